@@ -1,0 +1,1 @@
+//! Arcade's client: the session, the screens and the window.

@@ -1,0 +1,76 @@
+//! Leaderboards as a game describes them, and the record that a run leaves on one.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// One leaderboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Board {
+    /// The name in commands, routes and the database. It never changes.
+    pub id: &'static str,
+    /// The name for people.
+    pub title: &'static str,
+    /// How many rows make its top table.
+    pub top: u8,
+    /// What a row shows after the rank and the nickname.
+    pub columns: &'static [Column],
+}
+
+/// A figure of a [`Record`] that a table shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Column {
+    /// [`Record::score`].
+    Score,
+    /// [`Record::time_ms`].
+    Time,
+    /// The entry of [`Record::extras`] with this name.
+    Extra(&'static str),
+}
+
+impl Column {
+    /// The column's name, in lower case.
+    pub const fn heading(self) -> &'static str {
+        match self {
+            Self::Score => "score",
+            Self::Time => "time",
+            Self::Extra(name) => name,
+        }
+    }
+
+    /// This column of `record`, as every table prints it.
+    pub fn cell(self, record: &Record) -> String {
+        match self {
+            Self::Score => record.score.to_string(),
+            Self::Time => {
+                let tenths = record.time_ms / 100;
+                format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
+            }
+            Self::Extra(name) => record.extras.get(name).map_or("-".into(), i32::to_string),
+        }
+    }
+}
+
+/// What a run achieved.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    /// The run's place in its table's order: higher is better. It is for sorting, not for showing.
+    pub merit: i64,
+    /// The points.
+    pub score: i32,
+    /// The time played, counted in ticks, so that a pause adds none.
+    pub time_ms: u32,
+    /// The game's own further figures, by name.
+    pub extras: BTreeMap<String, i32>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_shows_minutes_seconds_and_tenths() {
+        let cell = |time_ms| Column::Time.cell(&Record { time_ms, ..Record::default() });
+        assert_eq!([cell(0), cell(59_999), cell(3_725_100)], ["0:00.0", "0:59.9", "62:05.1"]);
+    }
+}

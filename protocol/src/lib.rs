@@ -1,0 +1,1 @@
+//! Arcade's messages, their encodings and the replay file.

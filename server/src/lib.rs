@@ -1,0 +1,1 @@
+//! Arcade's authoritative server.

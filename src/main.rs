@@ -1,0 +1,2 @@
+//! Arcade.
+fn main() {}
