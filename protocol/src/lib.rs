@@ -1,1 +1,38 @@
 //! Arcade's messages, their encodings and the replay file.
+//!
+//! The binary encoding numbers enum variants and lays fields out in order. So within a protocol
+//! version nothing here is reordered or removed, and a new variant goes at the end.
+
+mod address;
+mod client_message;
+pub mod codec;
+mod handshake;
+mod identity;
+mod invite;
+pub mod limits;
+mod nickname;
+mod recording;
+mod refusal;
+mod replay;
+mod room;
+mod secret;
+mod server_message;
+mod table;
+mod text;
+mod time;
+
+pub use address::{AddressError, DEFAULT_PORT, ServerAddress};
+pub use client_message::{ClientMessage, Command, Entry, Keys, Request, Stamped};
+pub use handshake::{Challenge, Encoding, Greeting, Hello, PROTOCOL_VERSION, Welcome};
+pub use identity::{Identity, KeyFileError, PlayerKey, Proof};
+pub use invite::{CodeError, Invite, InviteError, RoomCode};
+pub use nickname::{Nickname, NicknameError};
+pub use recording::Recording;
+pub use refusal::Refusal;
+pub use replay::{End, Replay, ReplayError};
+pub use room::{Ending, LiveMatch, Phase, Player, Round, Status};
+pub use secret::{Secret, Token};
+pub use server_message::{Echo, Placing, SaveId, SaveInfo, ServerMessage, Shelf, UnnamedRun};
+pub use table::{Period, Row, RunId, Table, TableQuery};
+pub use text::printable;
+pub use time::{Schedule, ServerTime, Tick, Timestamp};

@@ -1,0 +1,131 @@
+//! What a client says. No message carries a score, a position or an outcome.
+
+use arcade_games::{KeyEvent, Setup};
+use serde::{Deserialize, Serialize};
+
+use crate::{Proof, RoomCode, RunId, SaveId, TableQuery, Tick, Token};
+
+/// A message from a client.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ClientMessage {
+    /// Key events for the current match.
+    Keys(Keys),
+    /// Asks for an [`Echo`](crate::Echo) with this number. It is also the heartbeat.
+    Probe(u8),
+    /// Says who the player is. A client that never does is a nameless guest.
+    SignIn {
+        /// The proof of a key. Without one the player can neither save nor be ranked.
+        #[serde(default)]
+        proof: Option<Proof>,
+        /// The name to duel under, used unless another key owns it.
+        #[serde(default)]
+        nickname: Option<String>,
+        /// Whether a program presses the keys.
+        #[serde(default)]
+        bot: bool,
+    },
+    /// Enters a room, leaving the current one.
+    Enter(Entry),
+    /// Acts on the current room.
+    Command(Command),
+    /// Asks for something that is no part of a match.
+    Request(Request),
+}
+
+/// A batch of key events.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Keys {
+    /// The [`Status::epoch`](crate::Status::epoch) that they were pressed in.
+    pub epoch: u8,
+    /// In a room with one client: the tick through which its keys are now complete.
+    #[serde(default)]
+    pub through: Tick,
+    /// The events, oldest first.
+    pub events: Vec<Stamped>,
+}
+
+/// A key event, and the tick that it belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamped {
+    /// The tick whose step applies it.
+    pub tick: Tick,
+    /// What happened.
+    pub event: KeyEvent,
+}
+
+/// A way into a room.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Entry {
+    /// A new match with every seat on this client.
+    Start(Setup),
+    /// A new, unlisted duel that waits for a friend.
+    Host(Setup),
+    /// A public duel with whoever waits for the same set-up.
+    Quick(Setup),
+    /// The free seat of a duel.
+    Join(RoomCode),
+    /// A place as a spectator.
+    Watch(RoomCode),
+    /// The seat that this client had before its line dropped.
+    Rejoin {
+        /// The room.
+        code: RoomCode,
+        /// The seat's token.
+        token: Token,
+    },
+    /// A saved or cut-off game.
+    Load(SaveId),
+}
+
+/// Something that a player does to their room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Command {
+    /// Stops the tick. In a duel it spends one of the player's pauses.
+    Pause,
+    /// Ends the player's own pause.
+    Resume,
+    /// Starts a new round once every player has asked: a restart, or a rematch.
+    Restart,
+    /// Runs a demonstration at this multiple of real time.
+    Pace(u8),
+    /// Stores a solo game and leaves.
+    Save,
+    /// Leaves for good. A duel is forfeited, and a solo game is thrown away.
+    Leave,
+    /// Leaves because the window closes. A duel is forfeited, and a solo game is kept to continue.
+    Suspend,
+    /// Asks for the replay of the round that has just ended.
+    Replay,
+}
+
+/// A question or an order that needs no room. Each gets one answer or one refusal.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Request {
+    /// A page of a leaderboard.
+    Table(TableQuery),
+    /// What the server keeps for this player.
+    Shelf,
+    /// The public matches that are being played.
+    Matches,
+    /// The replay of a run.
+    Replay(RunId),
+    /// Enters a finished run in its table. Repeating it changes nothing.
+    Name {
+        /// The run.
+        run: Token,
+        /// The nickname, as typed.
+        nickname: String,
+    },
+    /// Stops offering a finished run for a nickname. The answer is the shelf.
+    SkipName(Token),
+    /// Throws a saved or cut-off game away. The answer is the shelf.
+    Discard(SaveId),
+}

@@ -1,0 +1,174 @@
+//! Room codes, and the invites that carry one with a server's address.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::address::unwrapped;
+use crate::{AddressError, Secret, ServerAddress, printable};
+
+/// No character here is easily taken for another, in or out of the list.
+const ALPHABET: &[u8; 20] = b"ACDEFHJKMNPRTWXY3479";
+const LENGTH: usize = 5;
+
+/// The short name of a room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct RoomCode([u8; LENGTH]);
+
+/// Why a text is no room code.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CodeError {
+    /// It has this many characters.
+    #[error("A room code has {LENGTH} characters, and this one has {0}.")]
+    Length(usize),
+    /// It holds a character that no code does.
+    #[error("No room code has \"{0}\" in it. Check the code with your friend.")]
+    Character(String),
+}
+
+impl RoomCode {
+    /// Draws a code at random.
+    pub fn draw(entropy: &mut Secret) -> Self {
+        let mut number = u128::from_le_bytes(entropy.token().0);
+        Self([(); LENGTH].map(|()| {
+            let digit = (number % ALPHABET.len() as u128) as usize;
+            number /= ALPHABET.len() as u128;
+            ALPHABET[digit]
+        }))
+    }
+}
+
+impl FromStr for RoomCode {
+    type Err = CodeError;
+
+    fn from_str(text: &str) -> Result<Self, CodeError> {
+        let typed = text.nfkc().filter(|&c| !c.is_whitespace() && c != '-');
+        let typed: Vec<char> = typed.map(|c| c.to_ascii_uppercase()).collect();
+        let typed: [char; LENGTH] =
+            typed.try_into().map_err(|all: Vec<_>| CodeError::Length(all.len()))?;
+        match typed.iter().find(|&&c| !ALPHABET.iter().any(|&known| char::from(known) == c)) {
+            Some(stray) => Err(CodeError::Character(printable(&stray.to_string()))),
+            None => Ok(Self(typed.map(|c| c as u8))),
+        }
+    }
+}
+
+impl fmt::Display for RoomCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&String::from_utf8_lossy(&self.0))
+    }
+}
+
+impl TryFrom<String> for RoomCode {
+    type Error = CodeError;
+
+    fn try_from(text: String) -> Result<Self, CodeError> {
+        text.parse()
+    }
+}
+
+impl From<RoomCode> for String {
+    fn from(code: RoomCode) -> Self {
+        code.to_string()
+    }
+}
+
+/// `ADDRESS/CODE`, or a code alone for a server that is known already.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Invite {
+    /// The room's server, if the invite names it.
+    pub server: Option<ServerAddress>,
+    /// The room.
+    pub code: RoomCode,
+}
+
+/// Why a text is no invite.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum InviteError {
+    /// There is at most an address.
+    #[error("The room code is missing. An invite looks like 192.168.1.20/K7M3X.")]
+    NoCode,
+    /// The code is wrong.
+    #[error(transparent)]
+    Code(#[from] CodeError),
+    /// The address is wrong.
+    #[error(transparent)]
+    Address(#[from] AddressError),
+}
+
+impl FromStr for Invite {
+    type Err = InviteError;
+
+    fn from_str(text: &str) -> Result<Self, InviteError> {
+        let text = unwrapped(text);
+        let text = unwrapped(text.strip_prefix("arcade join ").unwrap_or(text));
+        let text = text.trim_end_matches(['/', '.', '!']);
+        let looks_like_address = |text: &str| text.contains(['.', ':']);
+        let split = (text.rsplit_once('/').filter(|(address, _)| !address.ends_with(":/")))
+            .or_else(|| text.split_once(char::is_whitespace).filter(|s| looks_like_address(s.0)));
+        match split {
+            Some((address, code)) => {
+                Ok(Self { server: Some(address.parse()?), code: code.parse()? })
+            }
+            None if text.is_empty() || looks_like_address(text) => Err(InviteError::NoCode),
+            None => Ok(Self { server: None, code: text.parse()? }),
+        }
+    }
+}
+
+impl fmt::Display for Invite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.server {
+            Some(server) => write!(f, "{server}/{}", self.code),
+            None => self.code.fmt(f),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn invites_are_read_as_people_type_them() {
+        for (typed, read) in [
+            ("k7m3x", "K7M3X"),
+            (" K7M 3x\n", "K7M3X"),
+            ("ｋ7m-3x", "K7M3X"),
+            ("192.168.1.20/k7m3x.", "192.168.1.20/K7M3X"),
+            ("192.168.1.20:9000 k7m 3x", "192.168.1.20:9000/K7M3X"),
+            ("192.168.1.20 / K7M3X", "192.168.1.20/K7M3X"),
+            ("arcade join '[::1]:9/K7M3X'", "[::1]:9/K7M3X"),
+            ("<HTTPS://Example.org/arcade/K7M3X/>", "wss://example.org/arcade/K7M3X"),
+            ("ws://example.org:7878 K7M3X", "example.org/K7M3X"),
+        ] {
+            assert_eq!(typed.parse::<Invite>().unwrap().to_string(), read);
+        }
+    }
+
+    #[test]
+    fn a_wrong_invite_names_its_fault() {
+        for (typed, error) in [
+            ("", InviteError::NoCode),
+            ("ws://example.org:7878/", InviteError::NoCode),
+            ("K7M3", CodeError::Length(4).into()),
+            ("a/K7M30", CodeError::Character("0".into()).into()),
+            ("a:b/K7M3X", AddressError::Port("b".into()).into()),
+        ] {
+            assert_eq!(typed.parse::<Invite>(), Err(error));
+        }
+    }
+
+    #[test]
+    fn drawn_codes_have_no_lookalike_characters() {
+        let mut entropy = Secret([0; 32]);
+        let codes: String = (0..200).map(|_| RoomCode::draw(&mut entropy).to_string()).collect();
+        assert!(!codes.contains(|c| "0OQ1IL2Z5S6G8BUV".contains(c)));
+        assert!(ALPHABET.iter().all(|&c| codes.contains(char::from(c))));
+    }
+}

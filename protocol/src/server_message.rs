@@ -1,0 +1,125 @@
+//! What a server says.
+
+use arcade_games::{Game, KeyEvent, Luck, Record, Seat};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    LiveMatch, Refusal, RoomCode, Round, ServerTime, Status, Table, Tick, Timestamp, Token,
+};
+
+/// A message from a server.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ServerMessage {
+    /// The next tick was played: the smallest delta, since the client has the rules.
+    Step {
+        /// The key events that it applied.
+        keys: Vec<KeyEvent>,
+        /// The luck of the tick that has just come within the horizon.
+        luck: Luck,
+        /// The answer to a probe, which rides along because a send costs more than a step.
+        echo: Option<Echo>,
+    },
+    /// The whole state at the tick just played. It overrides the client's own.
+    Snapshot {
+        /// The tick.
+        tick: Tick,
+        /// The state.
+        game: Box<Game>,
+    },
+    /// The answer to a probe.
+    Echo(Echo),
+    /// The sign-in was accepted.
+    SignedIn,
+    /// The client is in a room. A [`Self::Round`] and a [`Self::Status`] follow.
+    Seated {
+        /// The room.
+        code: RoomCode,
+        /// The seats whose keys this client presses. A spectator has none.
+        seats: Vec<Seat>,
+        /// What takes the seats back after a dropped line.
+        token: Option<Token>,
+    },
+    /// The match as it stands: sent on entering, and for each new round.
+    Round(Box<Round>),
+    /// The room's phase and players, whenever they change.
+    Status(Box<Status>),
+    /// What was asked cannot be done.
+    Refused(Refusal),
+    /// The save is committed, and the room is closed.
+    Saved,
+    /// A page of a leaderboard.
+    Table(Table),
+    /// What the server keeps for this player.
+    Shelf(Shelf),
+    /// The public matches that are being played.
+    Matches(Vec<LiveMatch>),
+    /// The bytes of a replay file.
+    Replay(Vec<u8>),
+    /// The run and its nickname are committed.
+    Placed(Placing),
+}
+
+/// When a probe arrived. From it the client learns how early it must send its keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Echo {
+    /// The probe's number.
+    pub probe: u8,
+    /// When it reached the server.
+    pub arrived: ServerTime,
+    /// How long the answer then waited for a step to ride with.
+    pub held_ms: u8,
+}
+
+/// Where a named run stands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Placing {
+    /// The nickname as the table spells it.
+    pub nickname: String,
+    /// The place that this run would take among the other nicknames' bests.
+    pub rank: u32,
+    /// Whether it is the nickname's best, and so its row.
+    pub is_best: bool,
+}
+
+/// The number of a saved or cut-off game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SaveId(pub i64);
+
+/// What a server keeps for one player. Each list has its newest first.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shelf {
+    /// Games that the player saved.
+    pub saves: Vec<SaveInfo>,
+    /// Games that were cut off. Each can be continued once.
+    pub cut_off: Vec<SaveInfo>,
+    /// Finished runs that wait for a nickname.
+    pub unnamed: Vec<UnnamedRun>,
+}
+
+/// A saved or cut-off game, without its secrets.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SaveInfo {
+    /// What loads it.
+    pub id: SaveId,
+    /// The game's name.
+    pub game: String,
+    /// When it was stored.
+    pub stored: Timestamp,
+    /// How far it had come.
+    pub record: Record,
+    /// Whether its next continuation counts for a table.
+    pub ranked: bool,
+}
+
+/// A stored run that has no nickname yet.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnnamedRun {
+    /// What names it.
+    pub run: Token,
+    /// The table that it counts for.
+    pub board: String,
+    /// What it achieved.
+    pub record: Record,
+}
