@@ -1,0 +1,89 @@
+//! Work that the hub needs from the database, and what comes back.
+
+use arcade_games::Record;
+use arcade_protocol::{
+    Nickname, PlayerKey, Recording, Refusal, Replay, RoomCode, RunId, SaveId, ServerMessage,
+    TableQuery, Token,
+};
+
+use crate::output::ConnectionId;
+
+/// A piece of database work.
+#[derive(Debug)]
+pub struct Errand(pub(crate) Task);
+
+#[derive(Debug)]
+pub(crate) enum Task {
+    Read(ConnectionId, Read),
+    Write(ConnectionId, PlayerKey, Write),
+    Save(RoomCode, Unfinished),
+    Deposit(Deposit),
+}
+
+/// Work that may overtake other work.
+#[derive(Debug)]
+pub(crate) enum Read {
+    SignIn(Option<PlayerKey>, Option<Nickname>),
+    Table(Option<PlayerKey>, TableQuery),
+    Replay(RunId),
+}
+
+/// A player's work, which must see all that was asked before it.
+#[derive(Debug)]
+pub(crate) enum Write {
+    Shelf,
+    Load(SaveId),
+    Discard(SaveId),
+    Name(Token, Nickname),
+    SkipName(Token),
+}
+
+/// Something that nobody waits for, and that is tried until it is stored.
+#[derive(Debug)]
+pub(crate) enum Deposit {
+    Run(Run),
+    CutOff(Unfinished),
+}
+
+/// A finished, ranked run.
+#[derive(Debug)]
+pub(crate) struct Run {
+    pub(crate) token: Token,
+    pub(crate) player: PlayerKey,
+    pub(crate) board: &'static str,
+    pub(crate) record: Record,
+    pub(crate) replay: Replay,
+}
+
+/// A solo game in progress.
+#[derive(Debug)]
+pub(crate) struct Unfinished {
+    pub(crate) player: PlayerKey,
+    pub(crate) ranked: bool,
+    pub(crate) recording: Recording,
+}
+
+/// The result of an [`Errand`].
+#[derive(Debug)]
+pub struct Report(pub(crate) Finding);
+
+#[derive(Debug)]
+pub(crate) enum Finding {
+    /// A message to pass on.
+    Answer(ConnectionId, ServerMessage),
+    SignedIn(ConnectionId, Option<PlayerKey>, Option<String>),
+    Loaded(ConnectionId, Box<Unfinished>),
+    Saved(RoomCode, Result<(), Refusal>),
+}
+
+impl From<Task> for Errand {
+    fn from(task: Task) -> Self {
+        Self(task)
+    }
+}
+
+impl From<Deposit> for Errand {
+    fn from(deposit: Deposit) -> Self {
+        Self(Task::Deposit(deposit))
+    }
+}

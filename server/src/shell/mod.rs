@@ -1,0 +1,100 @@
+//! The shell: the tasks that own the sockets, the timer and the database.
+
+mod connection;
+mod driver;
+mod http;
+mod lan;
+mod outgoing;
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::TcpListener;
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::JoinHandle;
+
+use self::driver::Event;
+use crate::config::Config;
+use crate::store::Store;
+
+/// Events that may wait for the hub before connections stop reading.
+const EVENT_QUEUE: usize = 4096;
+/// The longest that a shutdown waits for the database and the connections.
+const SHUTDOWN_DEADLINE: Duration = Duration::from_secs(8);
+
+/// A running server. Clones are handles to the same one.
+#[derive(Clone)]
+pub struct Server {
+    config: Arc<Config>,
+    events: mpsc::Sender<Event>,
+}
+
+/// An address on which a server takes connections. Dropping it stops that, and leaves the
+/// connections that are open.
+#[derive(Debug)]
+pub struct Listener {
+    address: SocketAddr,
+    accepting: JoinHandle<()>,
+}
+
+/// Why an address cannot be listened on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ListenError {
+    /// Another program has the port.
+    #[error("Port {} is taken, perhaps by another Arcade. Choose another with --listen.", .0.port())]
+    Taken(SocketAddr),
+    /// Anything else.
+    #[error("Cannot listen on {0}: {1}. Choose another address with --listen.")]
+    Other(SocketAddr, io::Error),
+}
+
+impl Server {
+    /// Starts a server on the current tokio runtime. It listens nowhere yet.
+    pub fn start(config: Config, store: Store) -> Self {
+        let (events, inbox) = mpsc::channel(EVENT_QUEUE);
+        tokio::spawn(driver::drive(config.clone(), store, inbox));
+        Self { config: Arc::new(config), events }
+    }
+
+    /// Takes connections on `address`, whose port may be 0 for any free one.
+    pub async fn listen(&self, address: SocketAddr) -> Result<Listener, ListenError> {
+        let failed = |error: io::Error| match error.kind() {
+            io::ErrorKind::AddrInUse => ListenError::Taken(address),
+            _ => ListenError::Other(address, error),
+        };
+        let socket = TcpListener::bind(address).await.map_err(failed)?;
+        let address = socket.local_addr().map_err(failed)?;
+        let accepting = tokio::spawn(http::serve(socket, address, self.clone()));
+        Ok(Listener { address, accepting })
+    }
+
+    /// Tells the players, stores the games in progress, and closes the database. It returns in
+    /// under ten seconds, whatever the connections do.
+    pub async fn shut_down(&self) {
+        let (done, is_done) = oneshot::channel();
+        let stop = async {
+            if self.events.send(Event::ShutDown(done)).await.is_ok() {
+                is_done.await.ok();
+            }
+        };
+        if tokio::time::timeout(SHUTDOWN_DEADLINE, stop).await.is_err() {
+            tracing::error!("the database did not finish in time for the shutdown");
+        }
+    }
+}
+
+impl Listener {
+    /// The address, with the port that was given.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.accepting.abort();
+    }
+}

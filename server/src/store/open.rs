@@ -1,0 +1,114 @@
+//! Opening and migrating the database.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use sqlx::migrate::MigrateError;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+
+use super::{Store, cause};
+
+const DATABASE_FILE: &str = "arcade.db";
+/// Every process that has the database open holds a shared lock on this file.
+const IN_USE_FILE: &str = "arcade.db.in-use";
+/// Held alone while migrating, which sqlx does not guard for SQLite.
+const MIGRATING_FILE: &str = "arcade.db.migrating";
+/// How long a write waits for another process's lock before the player is told.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+const READERS: u32 = 2;
+const SQLITE_CORRUPT: i32 = 11;
+const SQLITE_NOTADB: i32 = 26;
+
+/// Why a database cannot be opened. In every case the file is left as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    /// The data folder cannot be made or written.
+    #[error("The data folder {} cannot be written: {}. Choose another with --data-dir.", .0.display(), .1)]
+    Folder(PathBuf, io::Error),
+    /// A later release has migrated the database.
+    #[error("The database {} is from a newer release of Arcade. Update Arcade, or choose another folder with --data-dir.", .0.display())]
+    Newer(PathBuf),
+    /// The file is no database, or a broken one.
+    #[error("The database {} is damaged ({}), and was left as it is. Restore a backup, or move the file away.", .0.display(), .1)]
+    Damaged(PathBuf, String),
+    /// Anything else.
+    #[error("The database {} cannot be opened: {}.", .0.display(), .1)]
+    Other(PathBuf, String),
+}
+
+impl OpenError {
+    fn of(path: &Path, error: MigrateError) -> Self {
+        let path = path.to_owned();
+        match error {
+            MigrateError::VersionMissing(_) => Self::Newer(path),
+            MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => {
+                let code = error.as_database_error().and_then(|e| e.code()?.parse::<i32>().ok());
+                // The low byte of an extended result code is the primary one.
+                match code.map(|code| code & 0xFF) {
+                    Some(SQLITE_CORRUPT | SQLITE_NOTADB) => Self::Damaged(path, cause(&error)),
+                    _ => Self::Other(path, cause(&error)),
+                }
+            }
+            other => Self::Other(path, other.to_string()),
+        }
+    }
+}
+
+impl Store {
+    /// Opens the database in `folder`, making or migrating it as needed. Other processes may have
+    /// it open too.
+    pub async fn open(folder: &Path) -> Result<Self, OpenError> {
+        let owned = folder.to_owned();
+        let (in_use, _migrating) = (tokio::task::spawn_blocking(move || lock(&owned)).await)
+            .unwrap_or_else(|error| Err(io::Error::other(error)))
+            .map_err(|error| OpenError::Folder(folder.to_owned(), error))?;
+        let path = folder.join(DATABASE_FILE);
+        let options = SqliteConnectOptions::new().filename(&path).busy_timeout(BUSY_TIMEOUT);
+        let writing = (options.clone().create_if_missing(true))
+            .journal_mode(SqliteJournalMode::Wal)
+            .synchronous(SqliteSynchronous::Full);
+        let writer = migrated(writing).await.map_err(|error| OpenError::of(&path, error))?;
+        let readers = pool(READERS).connect_lazy_with(options.read_only(true));
+        Ok(Self { writer, readers, _in_use: Some(Arc::new(in_use)) })
+    }
+
+    /// An empty database that lasts as long as the store.
+    pub async fn in_memory() -> Result<Self, OpenError> {
+        let options = SqliteConnectOptions::new().in_memory(true);
+        let writer = migrated(options).await.map_err(|e| OpenError::of("in memory".as_ref(), e))?;
+        Ok(Self { readers: writer.clone(), writer, _in_use: None })
+    }
+}
+
+fn lock(folder: &Path) -> io::Result<(File, File)> {
+    fs::create_dir_all(folder)?;
+    let open = |name: &str| {
+        File::options().read(true).write(true).create(true).truncate(false).open(folder.join(name))
+    };
+    let (in_use, migrating) = (open(IN_USE_FILE)?, open(MIGRATING_FILE)?);
+    in_use.lock_shared()?;
+    migrating.lock()?;
+    Ok((in_use, migrating))
+}
+
+/// Connections stay open: a database in memory would go with its last one, and a server that has
+/// run out of file descriptors could not open another.
+fn pool(connections: u32) -> SqlitePoolOptions {
+    (SqlitePoolOptions::new().max_connections(connections))
+        .idle_timeout(None)
+        .max_lifetime(None)
+        .test_before_acquire(false)
+}
+
+async fn migrated(options: SqliteConnectOptions) -> Result<sqlx::SqlitePool, MigrateError> {
+    let writer = pool(1).connect_with(options).await?;
+    if let Err(error) = arcade_migrations::SQLITE.run(&writer).await {
+        writer.close().await;
+        return Err(error);
+    }
+    Ok(writer)
+}
