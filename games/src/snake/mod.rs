@@ -1,9 +1,13 @@
 //! Snake: impostors steal A+ grades, alone or in a duel.
 
+mod autopilot;
+mod rival;
 mod rules;
 mod setup;
 #[cfg(test)]
 mod tests;
 
+pub use autopilot::Autopilot;
+pub use rival::{Rival, Skill};
 pub use rules::{Cue, Game, Snake};
 pub use setup::{Mode, Setup, Speed};
