@@ -26,8 +26,8 @@ const TURN: i32 = 12;
 const DAWDLING_TURN: i32 = 120;
 /// A grade that the opponent is nearer to counts as this many steps further away.
 const LOST_RACE_STEPS: u32 = 25;
-/// A grade further away than this is no better than none, and no reason to take a risk.
-const LONGEST_ERRAND: u32 = 80;
+/// A grade out of reach counts as a detour of this many steps, so it is no reason to take a risk.
+const LONGEST_DETOUR: u32 = 60;
 /// The cells that it wants beyond its own length, to grow and to turn in.
 const SPARE_ROOM: usize = 4;
 
@@ -108,10 +108,11 @@ impl Temper {
         let needed = (me.body.len() + SPARE_ROOM).min(self.sight);
         let lack = |cells: usize| needed.saturating_sub(cells) as i32;
         let errands = game.grades.iter().map(|&grade| {
-            let steps = mine.steps_to(grade);
+            let limit = u32::from(me.head().distance(grade)) + LONGEST_DETOUR;
+            let steps = mine.steps_to(grade).min(limit);
             steps + if steps < theirs.steps_to(grade) { 0 } else { LOST_RACE_STEPS }
         });
-        let errand = errands.fold(LONGEST_ERRAND, u32::min) as i32;
+        let errand = errands.min().unwrap_or(0) as i32;
         let mut worth = -CRAMPED * lack(mine.room()) - GRADE_STEP * errand;
         if self.fights {
             let territory = mine.cells_ahead_of(theirs);
