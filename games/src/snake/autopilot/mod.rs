@@ -1,37 +1,76 @@
 //! Auto play: a snake that fills the board and cannot die.
+//!
+//! It keeps to one-way [`lanes`], plans a whole [`route`] to each grade, and takes only routes that
+//! leave its body obeying the law in [`trail`], from which there is always a next route.
 
+mod lanes;
+mod route;
 #[cfg(test)]
 mod tests;
+mod trail;
 
-use super::{Game, Rival, Skill};
-use crate::{Cell, Direction, KeyEvent, Pilot, Seat};
+use self::lanes::Lanes;
+use super::{Game, Rival, Setup, Skill};
+use crate::{Cell, Dice, Direction, KeyEvent, Pilot, Seat};
 
 /// The player of [`Mode::Auto`](super::Mode::Auto). It fills any board whose sides are even, and
 /// plays other boards as a [`Rival`] would.
 #[derive(Clone, Debug)]
 pub struct Autopilot {
+    plan: Option<Plan>,
     stand_in: Rival,
+}
+
+/// The way to one grade.
+#[derive(Clone, Debug)]
+struct Plan {
+    setup: Setup,
+    /// The game's step count when the plan was made.
+    start: u32,
+    /// The snake's length then, and until the grade.
+    length: usize,
+    /// The body then, tail first, and on from the head to the grade.
+    cells: Vec<Cell>,
+}
+
+impl Plan {
+    fn new(game: &Game) -> Option<Self> {
+        let ([snake], &[grade]) = (&game.snakes[..], &game.grades[..]) else { return None };
+        let setup @ Setup { width, height, .. } = game.setup;
+        if !width.is_multiple_of(2) || !height.is_multiple_of(2) {
+            return None;
+        }
+        let lanes = Lanes::new(width, height, snake.head(), snake.heading);
+        let cells = route::plan(&lanes, snake, grade, Dice::new(game.steps.into()))?;
+        Some(Self { setup, start: game.steps, length: snake.body.len(), cells })
+    }
+
+    /// The way on, if `game` is a state that the plan passes through.
+    fn way(&self, game: &Game) -> Option<Direction> {
+        let [snake] = &game.snakes[..] else { return None };
+        let ahead = self.cells.get(game.steps.checked_sub(self.start)? as usize..)?;
+        let (body, route) = ahead.split_at_checked(self.length)?;
+        let (&next, &grade) = (route.first()?, route.last()?);
+        let foreseen =
+            game.setup == self.setup && game.grades == [grade] && snake.body.iter().rev().eq(body);
+        let leads_on =
+            |way| snake.head().step(way, self.setup.width, self.setup.height) == Some(next);
+        Direction::ALL.into_iter().find(|&way| foreseen && leads_on(way))
+    }
 }
 
 impl Default for Autopilot {
     fn default() -> Self {
-        Self { stand_in: Rival::new(Skill::Hard, 0) }
+        Self { plan: None, stand_in: Rival::new(Skill::Hard, 0) }
     }
 }
 
-/// The way on from `cell` round a circuit of the whole board, which runs right along the row that
-/// the snake starts on.
-fn circuit(game: &Game, cell: Cell) -> Direction {
-    let (width, height) = (game.setup.width, game.setup.height);
-    let (y, down) = match height / 2 % 2 {
-        0 => (cell.y, Direction::Down),
-        _ => (height - 1 - cell.y, Direction::Up),
-    };
-    match (cell.x, y % 2) {
-        (0, _) if y > 0 => down.opposite(),
-        (x, 0) if x < width - 1 => Direction::Right,
-        (x, 1) if x > 1 || y == height - 1 => Direction::Left,
-        _ => down,
+impl Autopilot {
+    fn way(&mut self, game: &Game) -> Option<Direction> {
+        self.plan.as_ref().and_then(|plan| plan.way(game)).or_else(|| {
+            self.plan = Plan::new(game);
+            self.plan.as_ref()?.way(game)
+        })
     }
 }
 
@@ -39,11 +78,13 @@ impl Pilot for Autopilot {
     fn keys(&mut self, shown: &crate::Game, seat: Seat) -> Vec<KeyEvent> {
         #[allow(irrefutable_let_patterns)]
         let crate::Game::Snake(game) = shown else { return Vec::new() };
-        let even = game.setup.width.is_multiple_of(2) && game.setup.height.is_multiple_of(2);
-        let ([snake], true) = (&game.snakes[..], even) else {
-            return self.stand_in.keys(shown, seat);
-        };
-        let way = circuit(game, snake.head());
-        (way != snake.heading).then(|| KeyEvent::press(seat, way.key())).into_iter().collect()
+        if game.outcome.is_some() {
+            return Vec::new();
+        }
+        match self.way(game) {
+            Some(way) if way == game.snakes[0].heading => Vec::new(),
+            Some(way) => vec![KeyEvent::press(seat, way.key())],
+            None => self.stand_in.keys(shown, seat),
+        }
     }
 }

@@ -1,8 +1,13 @@
-//! Whole games of auto play under the real rules.
+//! Whole games of auto play under the real rules, and the law that its safety rests on.
+
+use std::collections::BTreeSet;
 
 use super::Autopilot;
-use crate::snake::{Mode, Setup};
-use crate::{Dice, Game, Outcome, Pilot, Seat};
+use super::lanes::Lanes;
+use super::route::Search;
+use crate::snake::tests::board;
+use crate::snake::{self, Mode, Setup};
+use crate::{Cell, Dice, Game, Outcome, Pilot, Seat};
 
 const WON: Option<Outcome> = Some(Outcome::Won(Seat::First));
 
@@ -10,7 +15,11 @@ const WON: Option<Outcome> = Some(Outcome::Won(Seat::First));
 fn play(pilot: &mut Autopilot, (width, height): (u8, u8), seed: u64, steps: u32) -> Game {
     let mut dice = Dice::new(seed);
     let setup = Setup { width, height, ..Setup::standard(Mode::Auto) };
-    let mut game = crate::Setup::Snake(setup).start(dice.luck());
+    let game = crate::Setup::Snake(setup).start(dice.luck());
+    play_on(pilot, game, &mut dice, steps)
+}
+
+fn play_on(pilot: &mut Autopilot, mut game: Game, dice: &mut Dice, steps: u32) -> Game {
     for _ in 0..steps {
         if game.outcome().is_some() {
             break;
@@ -37,8 +46,9 @@ fn it_fills_every_small_board_with_even_sides() {
 }
 
 #[test]
-fn it_fills_the_standard_board() {
-    let game = finish(&mut Autopilot::default(), (40, 20), 1);
+fn it_fills_the_standard_board_by_short_routes() {
+    // A fixed circuit takes about 160,000 steps.
+    let game = play(&mut Autopilot::default(), (40, 20), 1, 40_000);
     assert_eq!((game.outcome(), game.record().score), (WON, 797));
 }
 
@@ -57,5 +67,68 @@ fn it_steals_grades_on_a_board_with_an_odd_side() {
     for size in [(9, 9), (10, 7), (7, 10), (255, 3)] {
         let game = play(&mut Autopilot::default(), size, 1, 3000);
         assert!(game.record().score >= 10, "{size:?}: {game:?}");
+    }
+}
+
+#[test]
+fn it_plays_the_largest_board() {
+    let game = play(&mut Autopilot::default(), (254, 254), 1, 3000);
+    assert!(game.outcome().is_none() && game.record().score >= 10, "{game:?}");
+}
+
+#[test]
+fn asking_twice_changes_nothing() {
+    let (mut pilot, mut dice) = (Autopilot::default(), Dice::new(1));
+    let mut game = play(&mut pilot, (10, 10), 1, 0);
+    for _ in 0..500 {
+        assert_eq!(pilot.keys(&game, Seat::First), pilot.keys(&game, Seat::First));
+        game = play_on(&mut pilot, game, &mut dice, 1);
+    }
+}
+
+#[test]
+fn it_takes_over_a_snake_that_has_not_kept_to_the_lanes() {
+    let game = board("........ >>v..... ..>v.... ...>A... ......+. ........");
+    let game = play_on(&mut Autopilot::default(), Game::Snake(game), &mut Dice::new(1), 48 * 48);
+    assert_eq!(game.outcome(), WON);
+}
+
+fn lanes(game: &snake::Game) -> Lanes {
+    let snake = &game.snakes[0];
+    Lanes::new(game.setup.width, game.setup.height, snake.head(), snake.heading)
+}
+
+#[test]
+fn a_body_that_cuts_the_board_in_two_is_unlawful() {
+    let lawful = |picture| {
+        let game = board(picture);
+        Search::new(&lanes(&game), &game.snakes[0], game.grades[0], Dice::new(0)).flaw == 0
+    };
+    assert!(lawful("+v.... .v.... .A.... ......"));
+    assert!(!lawful("+v.... .v.... .v.... .A...."));
+}
+
+/// The guarantee itself: after every grade, the last resort leads to any free cell.
+#[test]
+fn every_route_leaves_a_safe_way_to_every_free_cell() {
+    for (size, seed) in [(6, 2), (6, 4), (8, 6), (10, 10)].into_iter().zip(0..) {
+        let (mut pilot, mut dice) = (Autopilot::default(), Dice::new(seed));
+        let mut shown = play(&mut pilot, size, seed, 0);
+        while shown.outcome().is_none() {
+            #[allow(irrefutable_let_patterns)]
+            let Game::Snake(game) = shown.clone() else { unreachable!() };
+            let (lanes, snake) = (lanes(&game), &game.snakes[0]);
+            for goal in Cell::all(size.0, size.1).filter(|cell| !snake.body.contains(cell)) {
+                let places = Search::new(&lanes, snake, goal, Dice::new(0)).sweep().unwrap();
+                let cells: Vec<_> = places.into_iter().map(|place| lanes.cell(place)).collect();
+                assert_eq!(cells.last(), Some(&goal));
+                assert!(cells.windows(2).all(|pair| pair[0].distance(pair[1]) == 1));
+                assert_eq!(BTreeSet::from_iter(&cells).len(), cells.len());
+            }
+            while shown.outcome().is_none() && shown.record().score == i32::from(snake.score) {
+                shown = play_on(&mut pilot, shown, &mut dice, 1);
+            }
+        }
+        assert_eq!(shown.outcome(), WON);
     }
 }
