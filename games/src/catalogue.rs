@@ -93,4 +93,5 @@ macro_rules! catalogue {
 // The order is the binary protocol's, so a new game or rules version goes at the end.
 catalogue! {
     Snake(crate::snake::Game),
+    Trek(crate::trek::Game),
 }

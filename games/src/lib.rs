@@ -11,6 +11,7 @@ mod input;
 mod luck;
 mod rules;
 pub mod snake;
+pub mod trek;
 
 pub use board::{Board, Column, Record};
 pub use catalogue::{Cue, Game, RULES, Setup, boards};
