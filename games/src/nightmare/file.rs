@@ -1,0 +1,219 @@
+//! Reads a maze from a file, however an editor or a spreadsheet saved it.
+//!
+//! A row is a line. Messages count every line and cell of the file, so that they name the place
+//! that its author sees.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::code::Object;
+use super::maze::{Maze, MazeError, Spot};
+
+/// The separators to try. The first wins a tie, and a space stands for any run of white space.
+const SEPARATORS: [u8; 5] = [b';', b'\t', b',', b'|', b' '];
+const QUOTES: [char; 2] = ['"', '\''];
+/// Old Windows programs end a text file with this.
+const END_OF_FILE: char = '\u{1A}';
+const GOAL: i8 = -2;
+const FLOOR: i8 = 0;
+const FIXED_WALL: i8 = 1;
+
+/// One line of the grid. An empty cell is `None`.
+struct Row {
+    line: usize,
+    cells: Vec<Option<i8>>,
+}
+
+impl Row {
+    fn code(&self, column: usize) -> Option<i8> {
+        self.cells.get(column).copied().flatten()
+    }
+
+    /// From its first code to its last.
+    fn span(&self) -> Option<Range<usize>> {
+        let first = self.cells.iter().position(Option::is_some)?;
+        Some(first..self.cells.iter().rposition(Option::is_some)? + 1)
+    }
+}
+
+impl Maze {
+    /// The size of the largest file that [`Self::parse`] reads. A caller need not load more than
+    /// one byte beyond it.
+    pub const MAX_FILE_BYTES: usize = 1 << 20;
+
+    /// Reads and checks the contents of a maze file.
+    pub fn parse(bytes: &[u8]) -> Result<Self, MazeError> {
+        let text = decode(bytes)?.replace("\r\n", "\n");
+        let lines: Vec<_> =
+            (1..).zip(text.trim_end_matches(END_OF_FILE).split(['\n', '\r'])).collect();
+        let heading = lines.iter().take_while(|(_, line)| is_heading(line));
+        let last_title = heading.filter(|(_, line)| !is_blank(line)).last();
+        let body = &lines[last_title.map_or(0, |&(number, _)| number)..];
+        let (blank, filled): (Vec<_>, Vec<_>) = body.iter().partition(|(_, line)| is_blank(line));
+        if let Some(&(row, _)) = filled.get(usize::from(Self::MAX_HEIGHT)) {
+            return Err(MazeError::too_large(Spot { row, column: 1 }));
+        }
+        if filled.is_empty() {
+            return Err(MazeError::new(
+                "The file has no rows of codes. Write each row as numbers, such as 1,-1,0,-2,1.",
+            ));
+        }
+
+        let separator = separator(&filled);
+        let mut rows = read_rows(&filled, separator)?;
+        let mut columns = written_columns(&rows);
+        if separator != b' ' && margins_are_floor(&rows, &columns) {
+            columns = 0..rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+            let empty = blank.iter().filter(|(_, line)| line.contains(char::from(separator)));
+            let empty = empty.take(Self::MAX_HEIGHT.into());
+            rows.extend(empty.map(|&(line, _)| Row { line, cells: Vec::new() }));
+            rows.sort_by_key(|row| row.line);
+        }
+
+        let locate = |x, y: usize| Spot { row: rows[y].line, column: columns.start + x + 1 };
+        if columns.len() > Self::MAX_WIDTH.into() {
+            let y = rows.iter().position(|row| row.cells.len() >= columns.end).unwrap_or(0);
+            return Err(MazeError::too_large(locate(Self::MAX_WIDTH.into(), y)));
+        }
+        let codes = |row: &Row| columns.clone().map(|x| row.code(x).unwrap_or(FLOOR)).collect();
+        let maze = Self { rows: rows.iter().map(codes).collect() };
+        maze.check_with(&locate)?;
+        Ok(maze)
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, MazeError> {
+    if bytes.len() > Maze::MAX_FILE_BYTES {
+        let limit = Maze::MAX_FILE_BYTES / 1024;
+        return Err(MazeError::new(format!("The file is too large for a maze: over {limit} KiB.")));
+    }
+    // `decode` lets a byte order mark overrule the guess.
+    let (text, ..) = guess_encoding(bytes).decode(bytes);
+    let is_binary = |c: char| c.is_ascii_control() && !c.is_whitespace() && c != '\u{1B}';
+    if text.trim_end_matches(END_OF_FILE).contains(is_binary) {
+        return Err(MazeError::new(
+            "The file is not plain text. From a spreadsheet, save the maze as CSV.",
+        ));
+    }
+    Ok(text)
+}
+
+/// Codes are ASCII, so in UTF-16 about every other byte is zero, and in any other encoding a wrong
+/// guess spoils only the title.
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    let mostly_zero = |first| {
+        bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count() > bytes.len() / 4
+    };
+    if mostly_zero(1) {
+        UTF_16LE
+    } else if mostly_zero(0) {
+        UTF_16BE
+    } else if str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else {
+        WINDOWS_1252
+    }
+}
+
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || QUOTES.contains(&c) || matches!(c, '\u{FEFF}' | '\u{200B}')
+}
+
+/// The pieces of a line, whatever its separator is.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let separates = |c| is_padding(c) || SEPARATORS.map(char::from).contains(&c);
+    line.split(separates).filter(|word| !word.is_empty())
+}
+
+fn is_blank(line: &str) -> bool {
+    words(line).next().is_none()
+}
+
+/// Whether a line above the grid is a title, a comment, Excel's `sep=;` or blank. A line that is
+/// mostly numbers is a row, so that a slip in the first row is reported and not skipped.
+fn is_heading(line: &str) -> bool {
+    let numbers = words(line).filter(|word| number(word, false).is_some()).count();
+    line.starts_with("# ") || 2 * numbers <= words(line).count()
+}
+
+/// The separator that finds the most numbers.
+fn separator(lines: &[(usize, &str)]) -> u8 {
+    let numbers = |&separator: &u8| {
+        let cells = lines.iter().flat_map(|(_, line)| split(line, separator));
+        cells.filter(|cell| number(cell, true).is_some()).count()
+    };
+    SEPARATORS.into_iter().rev().max_by_key(numbers).unwrap_or(b',')
+}
+
+fn split(line: &str, separator: u8) -> Vec<String> {
+    let trim = |cell: &str| cell.trim_matches(is_padding).to_owned();
+    if separator == b' ' {
+        return line.split_whitespace().map(trim).collect();
+    }
+    if !line.contains(char::from(separator)) {
+        return vec![trim(line)];
+    }
+    let mut builder = csv::ReaderBuilder::new();
+    let mut reader = builder.has_headers(false).delimiter(separator).from_reader(line.as_bytes());
+    match reader.records().next() {
+        Some(Ok(record)) => record.iter().map(trim).collect(),
+        _ => vec![trim(line)],
+    }
+}
+
+/// A number, which a program may have written as `1.0`, `1e+00` or with a typeset minus.
+fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
+    let plain = |c| match c {
+        ',' if decimal_comma && !cell.ends_with(',') => '.',
+        '\u{2212}' | '\u{2013}' | '\u{2011}' | '\u{FF0D}' => '-',
+        // Full-width digits.
+        '\u{FF10}'..='\u{FF19}' => char::from(b'0' + (c as u32 - 0xFF10) as u8),
+        _ => c,
+    };
+    cell.chars().map(plain).collect::<String>().parse().ok()
+}
+
+fn known_code(number: f64) -> Option<i8> {
+    Some(number as i8).filter(|&code| f64::from(code) == number && Object::of_code(code).is_some())
+}
+
+fn read_rows(lines: &[(usize, &str)], separator: u8) -> Result<Vec<Row>, MazeError> {
+    let texts: Vec<_> = lines.iter().map(|(_, line)| split(line, separator)).collect();
+    // Among plain numbers, `1,0` is more likely two cells with the wrong separator.
+    let decimal_comma = texts.iter().flatten().all(|text| text.is_empty() || text.contains(','));
+    let read_row = |(&(line, _), texts): (&(usize, &str), &Vec<String>)| {
+        let cells = (1..).zip(texts).map(|(column, text)| {
+            match number(text, decimal_comma).and_then(known_code) {
+                None if !text.is_empty() => {
+                    Err(MazeError::unknown_code(Spot { row: line, column }, text))
+                }
+                code => Ok(code),
+            }
+        });
+        Ok(Row { line, cells: cells.collect::<Result<_, _>>()? })
+    };
+    lines.iter().zip(&texts).map(read_row).collect()
+}
+
+/// The columns from the leftmost code to the rightmost.
+fn written_columns(rows: &[Row]) -> Range<usize> {
+    let spans = rows.iter().filter_map(Row::span);
+    spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
+}
+
+/// Whether wholly empty rows, and empty columns at the sides, are floor. They are only spacing in
+/// a file that writes all its floor as 0, and for a maze that is walled all round.
+fn margins_are_floor(rows: &[Row], columns: &Range<usize>) -> bool {
+    let has_gap = |row: &Row| row.span().is_some_and(|span| row.cells[span].contains(&None));
+    let writes_floor =
+        rows.iter().any(|row| row.cells.contains(&Some(FLOOR))) && !rows.iter().any(has_gap);
+    let is_walled = rows.iter().enumerate().all(|(y, row)| {
+        let is_outer =
+            |x| y == 0 || y + 1 == rows.len() || x == columns.start || x + 1 == columns.end;
+        let mut outline = columns.clone().filter(|&x| is_outer(x));
+        outline.all(|x| matches!(row.code(x), Some(FIXED_WALL | GOAL)))
+    });
+    !writes_floor && !is_walled
+}

@@ -1,0 +1,141 @@
+//! Maze files as people save them.
+
+use super::*;
+
+const FILE: &str = "1,1,1,1,1\n1,-1,0,4,1\n1,0,90,-2,1\n1,1,1,1,1\n";
+const PICTURE: &str = "##### #@.$# #.cG# #####";
+
+#[track_caller]
+fn reads(file: impl AsRef<[u8]>, picture: &str) {
+    assert_eq!(Maze::parse(file.as_ref()), Ok(maze(picture)));
+}
+
+#[track_caller]
+fn refuses(file: impl AsRef<[u8]>, start: &str) {
+    let message = Maze::parse(file.as_ref()).unwrap_err().to_string();
+    assert!(message.starts_with(start), "{message}");
+}
+
+#[test]
+fn any_separator_and_line_ending_reads_the_same() {
+    for separator in [",", ";", "\t", " ", "   ", ", ", ",\t", " ; ", "|", "\u{A0}"] {
+        for ending in ["\n", "\r\n", "\r", "\n\n", "\r\r\n", " \n"] {
+            reads(FILE.replace(',', separator).replace('\n', ending), PICTURE);
+        }
+    }
+}
+
+#[test]
+fn any_encoding_reads_the_same() {
+    for mark in ["", "\u{FEFF}"] {
+        for title in ["", "Alptr\u{E4}ume \u{4E00}\n"] {
+            let text = format!("{mark}{title}{FILE}");
+            reads(&text, PICTURE);
+            reads(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), PICTURE);
+            reads(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), PICTURE);
+        }
+    }
+    reads([b"Alptr\xE4ume\n", FILE.as_bytes(), b"\x1A"].concat(), PICTURE);
+}
+
+#[test]
+fn titles_are_skipped() {
+    for title in ["My maze", "Level 1", "\"Dark; deep, 2\",,,\n,,,", "sep=,", "# 1 2 3", "A\nB\n"] {
+        reads(format!("{title}\n{FILE}"), PICTURE);
+    }
+}
+
+#[test]
+fn numbers_may_be_quoted_or_formatted() {
+    reads("\"-1\",\"\",\"-2\"", "@.G");
+    reads("\"-1\" \"0\" \"-2\"", "@.G");
+    reads("\u{2212}1, +4, 1.0, '05\n0,0,0,-2.00", "@$#% ...G");
+    reads("-1.000e+00 1.1E+02 \u{FF0D}\u{FF12}", "@eG");
+    reads("-1,0;4,0;-2,0", "@$G");
+    reads("\"-1,0\",\"4,0\",\"-2,0\"", "@$G");
+}
+
+#[test]
+fn empty_and_missing_cells_are_floor() {
+    reads(FILE.replace(",0", ","), PICTURE);
+    reads("-1\t\t4\n5\n\t-2", "@.$ %.. .G.");
+}
+
+#[test]
+fn empty_rows_and_margins_are_spacing_round_walls_or_beside_zeros() {
+    for file in [FILE.to_owned(), FILE.replace(",0", ",")] {
+        reads(format!(",,,\n,{}", file.replace('\n', ",,\n,,,,,,\n,")), PICTURE);
+    }
+    reads("-1,0,\n,,\n0,-2,\n,,", "@. .G");
+}
+
+#[test]
+fn empty_rows_and_margins_are_floor_in_an_open_maze_without_zeros() {
+    reads(",,,\n,-1,1,-2\n\n,,,\n", ".... .@#G ....");
+}
+
+#[test]
+fn a_wrong_cell_is_named_by_its_place_in_the_file() {
+    refuses("Title\n\n,-1,7,-2", "Row 3, column 3: \"7\" is an unknown code.");
+    refuses("l,1,1\n-1,0,-2", "Row 1, column 1: \"l\" is an unknown code.");
+    refuses("-1;1,0;-2;0", "Row 1, column 2: \"1,0\" is an unknown code.");
+    for wrong in ["1.5", "94", "120", "257", "-", "NaN"] {
+        refuses(format!("-1,{wrong},-2"), &format!("Row 1, column 2: \"{wrong}\" is an unknown"));
+    }
+}
+
+#[test]
+fn a_maze_needs_one_player_and_a_goal_in_reach() {
+    refuses("0,-2", "The maze has no player.");
+    refuses("0,-1", "The maze has no goal.");
+    refuses(
+        "Title\n,-1,0\n\n,-2,-1",
+        "Row 4, column 3: a second player (-1). The first is at row 2, column 2;",
+    );
+    refuses("\n-1,1\n1,-2", "Row 3, column 2: the goal is sealed off");
+    reads("-1,5,5,-2", "@%%G");
+}
+
+#[test]
+fn size_and_enemies_are_limited() {
+    let grid = |width: usize, height: usize, code: &str| {
+        let row = format!("{}\n", vec![code; width].join(","));
+        format!("-1,-2\n{}", row.repeat(height - 1))
+    };
+    let Summary { width, height, .. } =
+        Maze::parse(grid(120, 60, "0").as_bytes()).unwrap().summary();
+    assert_eq!((width, height), (120, 60));
+    refuses(grid(121, 60, "0"), "Row 2, column 121: the maze is too large.");
+    refuses(grid(120, 61, "0"), "Row 61, column 1: the maze is too large.");
+    assert_eq!(Maze::parse(grid(100, 3, "90").as_bytes()).unwrap().summary().enemies, 200);
+    refuses(grid(100, 4, "90"), "Row 4, column 1: too many enemies.");
+    refuses(vec![b'0'; Maze::MAX_FILE_BYTES + 1], "The file is too large");
+}
+
+#[test]
+fn other_files_are_refused_for_what_they_are() {
+    refuses("", "The file has no rows of codes.");
+    refuses("#####\n#@.G#\n#####", "The file has no rows of codes.");
+    refuses(b"PK\x03\x04\x14\0\x06\0", "The file is not plain text.");
+}
+
+#[test]
+fn a_message_quotes_little_and_no_control_characters() {
+    refuses("-1,\x1B[2J\u{202E}\u{9B},-2", r#"Row 1, column 2: "\u{1b}[2J\u{202e}\u{9b}" is"#);
+    refuses(format!("-1,{},-2", "x".repeat(999)), "Row 1, column 2: \"xxxxxxxxxxxx...\" is");
+}
+
+#[test]
+fn a_summary_counts_what_is_there() {
+    let expected = Summary {
+        width: 11,
+        height: 2,
+        enemies: 2,
+        movable_walls: 3,
+        score_items: 5,
+        bullets: 4,
+        health_packs: 1,
+        shields: 0,
+    };
+    assert_eq!(maze("@cz*%%%H..G $$$$$BBBB##").summary(), expected);
+}
