@@ -94,4 +94,5 @@ macro_rules! catalogue {
 catalogue! {
     Snake(crate::snake::Game),
     Trek(crate::trek::Game),
+    Nightmare(crate::nightmare::Game),
 }

@@ -9,6 +9,7 @@ mod catalogue;
 mod grid;
 mod input;
 mod luck;
+pub mod nightmare;
 mod rules;
 pub mod snake;
 pub mod trek;
