@@ -41,7 +41,6 @@ fn free_cell(taken: &[bool], (width, height): (u8, u8), dice: &mut Dice) -> Opti
     free.get(dice.roll(free.len() as u32) as usize).copied()
 }
 
-#[allow(irrefutable_let_patterns)]
 fn position(shown: &mut Game) -> &mut snake::Game {
     let Game::Snake(game) = shown else { unreachable!("the referee shows only Snake") };
     game

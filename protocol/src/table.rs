@@ -1,9 +1,11 @@
 //! Leaderboards, and the ways to look at one.
 
-use arcade_games::Record;
+use std::str::FromStr;
+
+use arcade_games::{Board, Record};
 use serde::{Deserialize, Serialize};
 
-use crate::Timestamp;
+use crate::{Timestamp, printable};
 
 /// The number of a stored run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,8 +25,35 @@ pub enum Period {
 }
 
 impl Period {
+    /// The name in commands and routes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Week => "week",
+            Self::Day => "day",
+        }
+    }
+
+    /// The name for people.
+    pub const fn title(self) -> &'static str {
+        match self {
+            Self::All => "All time",
+            Self::Week => "This week",
+            Self::Day => "Today",
+        }
+    }
+
     /// Every period, longest first.
     pub const ALL: [Self; 3] = [Self::All, Self::Week, Self::Day];
+}
+
+impl FromStr for Period {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|period| period.name().eq_ignore_ascii_case(text));
+        found.ok_or_else(|| format!("\"{}\" is no period: use all, week or day", printable(text)))
+    }
 }
 
 /// Which rows of which table.
@@ -61,6 +90,36 @@ pub struct Table {
     pub rows: Vec<Row>,
     /// Whether more rows follow.
     pub more: bool,
+}
+
+impl Table {
+    /// The board's title and columns, if this build knows its game.
+    pub fn layout(&self) -> Option<&'static Board> {
+        arcade_games::boards().find(|board| board.id == self.board)
+    }
+
+    /// The table as the HTTP API and `arcade scores --json` give it.
+    pub fn to_json(&self) -> serde_json::Value {
+        let row = |row: &Row| {
+            serde_json::json!({
+                "rank": row.rank,
+                "id": row.run.0,
+                "nickname": row.nickname,
+                "score": row.record.score,
+                "time_ms": row.record.time_ms,
+                "extras": row.record.extras,
+                "date": row.finished.to_string(),
+                "replay": row.has_replay.then(|| format!("/api/v1/replays/{}", row.run.0)),
+            })
+        };
+        serde_json::json!({
+            "board": self.board,
+            "title": self.layout().map_or(self.board.as_str(), |board| board.title),
+            "period": self.period,
+            "rows": self.rows.iter().map(row).collect::<Vec<_>>(),
+            "more": self.more,
+        })
+    }
 }
 
 /// One nickname's best run.

@@ -76,7 +76,6 @@ impl Autopilot {
 
 impl Pilot for Autopilot {
     fn keys(&mut self, shown: &crate::Game, seat: Seat) -> Vec<KeyEvent> {
-        #[allow(irrefutable_let_patterns)]
         let crate::Game::Snake(game) = shown else { return Vec::new() };
         if game.outcome.is_some() {
             return Vec::new();

@@ -115,7 +115,6 @@ fn every_route_leaves_a_safe_way_to_every_free_cell() {
         let (mut pilot, mut dice) = (Autopilot::default(), Dice::new(seed));
         let mut shown = play(&mut pilot, size, seed, 0);
         while shown.outcome().is_none() {
-            #[allow(irrefutable_let_patterns)]
             let Game::Snake(game) = shown.clone() else { unreachable!() };
             let (lanes, snake) = (lanes(&game), &game.snakes[0]);
             for goal in Cell::all(size.0, size.1).filter(|cell| !snake.body.contains(cell)) {

@@ -124,7 +124,6 @@ impl Temper {
 
 impl Pilot for Rival {
     fn keys(&mut self, game: &crate::Game, seat: Seat) -> Vec<KeyEvent> {
-        #[allow(irrefutable_let_patterns)]
         let crate::Game::Snake(game) = game else { return Vec::new() };
         // A queued turn has settled this step already. An outcome is no reason to stop steering,
         // since it may rest on a wrong guess of the opponent's crash.

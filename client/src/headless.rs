@@ -1,0 +1,97 @@
+//! A client with no window, for tools and bots.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use arcade_protocol::{Entry, Refusal, Request, ServerAddress, ServerMessage};
+use tokio::runtime::Handle;
+use tokio::sync::Notify;
+use tokio::time::{Instant, timeout_at};
+
+use crate::session::{Credentials, LineError, Notice, Session};
+use crate::socket::{Network, Socket};
+
+/// A [`Session`] with a socket and a clock.
+pub struct Headless {
+    /// The session, to look at and act on between waits.
+    pub session: Session,
+    socket: Socket,
+    network: Network,
+    arrived: Arc<Notify>,
+    started: Instant,
+}
+
+/// Why a headless client did not get what it asked for.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    /// The server said no.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// The server cannot be reached.
+    #[error(transparent)]
+    Line(#[from] LineError),
+}
+
+impl Headless {
+    /// A client of the server at `address`, on the current tokio runtime.
+    pub fn new(address: ServerAddress, credentials: Credentials) -> Self {
+        let arrived = Arc::new(Notify::new());
+        let wake = arrived.clone();
+        let network = Network::new(Handle::current(), move || wake.notify_one());
+        let (session, socket) = (Session::new(address, credentials), network.socket());
+        Self { session, socket, network, arrived, started: Instant::now() }
+    }
+
+    /// The session's time.
+    pub fn now(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Runs the session until `check` gives a value. A refusal or a failure ends the wait, and
+    /// `check` sees each answer once.
+    pub async fn until<T>(
+        &mut self,
+        mut check: impl FnMut(&mut Session, Option<ServerMessage>) -> Option<T>,
+    ) -> Result<T, Failure> {
+        loop {
+            let now = self.now();
+            self.session.pump(&mut self.socket, now);
+            let answer = match self.session.next_notice() {
+                Some(Notice::Refused(refusal)) => return Err(refusal.into()),
+                Some(Notice::Failed(error)) => return Err(error.into()),
+                Some(Notice::Answer(answer)) => Some(answer),
+                None => None,
+            };
+            let may_be_more = answer.is_some();
+            let found = check(&mut self.session, answer);
+            self.session.flush(&mut self.socket);
+            if let Some(found) = found {
+                return Ok(found);
+            }
+            if !may_be_more {
+                let wake = self.started + self.session.next_wake(now);
+                timeout_at(wake, self.arrived.notified()).await.ok();
+            }
+        }
+    }
+
+    /// Sends `request`, and waits for its answer.
+    pub async fn ask(&mut self, request: Request) -> Result<ServerMessage, Failure> {
+        self.session.request(request);
+        self.until(|_, answer| answer).await
+    }
+
+    /// Enters a room, and waits until it has told its status.
+    pub async fn enter(&mut self, entry: Entry) -> Result<(), Failure> {
+        self.session.enter(entry);
+        self.until(|session, _| session.play()?.status().players.first().map(drop)).await
+    }
+
+    /// Leaves any room for good, and closes the connection.
+    pub async fn close(mut self) {
+        self.session.leave(false);
+        self.session.flush(&mut self.socket);
+        drop(self.socket);
+        self.network.drain().await;
+    }
+}

@@ -1,0 +1,59 @@
+//! What a session and the line under it say to each other.
+
+use arcade_protocol::{ClientMessage, ServerAddress, ServerMessage, Welcome};
+
+/// A line to a server: a real socket, or a simulated one.
+pub trait Transport {
+    /// Carries out a command, without waiting.
+    fn run(&mut self, command: LineCommand);
+
+    /// The next thing that has happened, if any.
+    fn poll(&mut self) -> Option<LineEvent>;
+}
+
+/// What a session asks of its line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LineCommand {
+    /// Connect and shake hands. Nothing more is heard of an earlier connection.
+    Dial(ServerAddress),
+    /// Send a message.
+    Send(ClientMessage),
+    /// Close the connection. Nothing more is heard of it.
+    HangUp,
+}
+
+/// What happens on a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LineEvent {
+    /// The handshake is done.
+    Opened {
+        /// What the server said.
+        welcome: Welcome,
+        /// The `host:port` that answered.
+        dialled: String,
+    },
+    /// A message has come.
+    Message(ServerMessage),
+    /// The connection has failed or ended.
+    Closed(LineError),
+}
+
+/// Why there is no connection. It displays as a sentence for the player.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LineError {
+    /// Nothing that speaks the protocol answered.
+    #[error("Cannot reach {address}: {cause}.")]
+    Unreachable {
+        /// What was dialled.
+        address: String,
+        /// What went wrong.
+        cause: String,
+    },
+    /// The server answered, and will not have this client.
+    #[error("{0}")]
+    Refused(String),
+    /// A working connection ended.
+    #[error("The connection to the server was lost: {0}.")]
+    Lost(String),
+}

@@ -1,0 +1,319 @@
+//! A client's place in a room: what it shows, and the keys and commands that it sends.
+
+mod receiving;
+mod running;
+
+use std::time::Duration;
+
+use arcade_games::{Cue, Game, Key, KeyEvent, Pilot, Seat, Setup, Terms};
+use arcade_protocol::limits::{KEYS_PER_MESSAGE, KEYS_PER_TICK, MAX_PACE};
+use arcade_protocol::{
+    ClientMessage, Command, Ending, Entry, Keys, Phase, Refusal, RoomCode, Round, Stamped, Status,
+    Tick, Token,
+};
+
+use super::pacer::Pacer;
+use super::playout::Playout;
+use super::prediction::Prediction;
+
+/// Cues that nobody takes are dropped beyond this many.
+const MAX_CUES: usize = 256;
+
+pub(super) struct Seating {
+    pub(super) code: RoomCode,
+    pub(super) seats: Vec<Seat>,
+    pub(super) token: Option<Token>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Role {
+    /// Holds every seat, so the room waits for this client.
+    Solo,
+    /// Holds one of two seats, and follows the server's clock.
+    Duellist,
+    Spectator,
+}
+
+/// A match as one client sees it.
+pub struct Play {
+    seating: Seating,
+    role: Role,
+    round: u32,
+    setup: Setup,
+    terms: Terms,
+    status: Status,
+    status_came: Duration,
+    /// False from a round's arrival until its status has come.
+    has_status: bool,
+    /// Whether a solo player has asked for a restart that has not come yet.
+    is_awaiting_round: bool,
+    is_reconnecting: bool,
+    closed: Option<Refusal>,
+    prediction: Prediction,
+    /// `None` while the game stands still.
+    pacer: Option<Pacer>,
+    playout: Playout,
+    wants_pause: bool,
+    pace: u8,
+    pilots: Vec<(Seat, Box<dyn Pilot>)>,
+    /// How many of the newest pending events have not been sent.
+    unsent: usize,
+    reported: Tick,
+    last_advance: Duration,
+    cues: Vec<Cue>,
+    messages: Vec<ClientMessage>,
+}
+
+impl Play {
+    pub(super) fn new(seating: Seating, round: Round, now: Duration) -> Option<Self> {
+        let terms = round.setup.terms().ok()?;
+        let role = match seating.seats.len() {
+            0 => Role::Spectator,
+            seats if seats < terms.seats.len() => Role::Duellist,
+            _ => Role::Solo,
+        };
+        Some(Self {
+            seating,
+            role,
+            round: round.number,
+            setup: round.setup,
+            terms,
+            status: Status { epoch: 0, phase: Phase::Paused, players: Vec::new(), ranked: false },
+            status_came: now,
+            has_status: false,
+            is_awaiting_round: false,
+            is_reconnecting: false,
+            closed: None,
+            prediction: Prediction::new(round.game, round.tick, round.luck),
+            pacer: None,
+            playout: Playout::default(),
+            wants_pause: false,
+            pace: 1,
+            pilots: Vec::new(),
+            unsent: 0,
+            reported: round.tick,
+            last_advance: now,
+            cues: Vec::new(),
+            messages: Vec::new(),
+        })
+    }
+
+    /// The room's code.
+    pub fn code(&self) -> RoomCode {
+        self.seating.code
+    }
+
+    /// The seats whose keys this client presses. A spectator has none.
+    pub fn seats(&self) -> &[Seat] {
+        &self.seating.seats
+    }
+
+    /// This client's seat, in a duel over the network.
+    pub fn duel_seat(&self) -> Option<Seat> {
+        self.seats().first().copied().filter(|_| self.role == Role::Duellist)
+    }
+
+    /// The round's number, which changes at a restart or a rematch.
+    pub fn round(&self) -> u32 {
+        self.round
+    }
+
+    /// What is played.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// How it is run.
+    pub fn terms(&self) -> Terms {
+        self.terms
+    }
+
+    /// The room's phase and players, as the server last told them.
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// The confirmed result of the round.
+    pub fn ending(&self) -> Option<&Ending> {
+        match &self.status.phase {
+            Phase::Over(ending) => Some(ending),
+            _ => None,
+        }
+    }
+
+    /// How much longer `seat` may hold the duel up.
+    pub fn hold(&self, seat: Seat, now: Duration) -> Option<Duration> {
+        let hold = Duration::from_millis(self.status.players.get(seat.index())?.hold_ms?.into());
+        Some(hold.saturating_sub(now.saturating_sub(self.status_came)))
+    }
+
+    /// Whether the line has dropped and the seat is not back yet.
+    pub fn is_reconnecting(&self) -> bool {
+        self.is_reconnecting
+    }
+
+    /// Why the client is no longer in the room, if it is not.
+    pub fn closed(&self) -> Option<&Refusal> {
+        self.closed.as_ref()
+    }
+
+    /// The last tick that the server has played, and the game at it.
+    pub fn confirmed(&self) -> (Tick, &Game) {
+        self.prediction.confirmed()
+    }
+
+    /// The tick that is shown, and the game at it.
+    pub fn shown(&self) -> (Tick, &Game) {
+        (self.prediction.shown(), self.prediction.games().1)
+    }
+
+    /// The game a tick before the shown one, to draw the motion from.
+    pub fn previous(&self) -> &Game {
+        self.prediction.games().0
+    }
+
+    /// Own key events that the next tick will take.
+    pub fn upcoming(&self) -> Vec<KeyEvent> {
+        self.prediction.upcoming().collect()
+    }
+
+    /// How often a shown tick of this round turned out wrong.
+    pub fn corrections(&self) -> u32 {
+        self.prediction.corrections
+    }
+
+    /// How often a snapshot of this round differed from the client's own confirmed game.
+    pub fn desyncs(&self) -> u32 {
+        self.prediction.desyncs
+    }
+
+    /// The cues of the ticks shown since the last call. None ever comes twice.
+    pub fn take_cues(&mut self) -> Vec<Cue> {
+        std::mem::take(&mut self.cues)
+    }
+
+    /// Lets `pilot` press the keys of `seat`.
+    pub fn set_pilot(&mut self, seat: Seat, pilot: Box<dyn Pilot>) {
+        self.pilots.retain(|(other, _)| *other != seat);
+        self.pilots.push((seat, pilot));
+    }
+
+    /// Takes a key event for the first tick that has not been shown. It is dropped while the game
+    /// stands still.
+    pub fn key(&mut self, event: KeyEvent) {
+        // A release always passes, or its key would stick.
+        let is_wanted = match event.down {
+            true => self.prediction.upcoming().count() < KEYS_PER_TICK,
+            false => self.terms.held_keys,
+        };
+        if is_wanted && self.pacer.is_some() && self.seats().contains(&event.seat) {
+            self.prediction.press(event);
+            self.unsent += 1;
+        }
+    }
+
+    /// Pauses or resumes. A duel stops only once the server says so.
+    pub fn set_paused(&mut self, paused: bool) {
+        if paused == self.wants_pause || self.role == Role::Spectator {
+            return;
+        }
+        self.wants_pause = paused;
+        if paused && self.role == Role::Solo {
+            self.stand_still();
+        }
+        self.command(if paused { Command::Pause } else { Command::Resume });
+    }
+
+    /// The multiple of real time at which a demonstration runs.
+    pub fn pace(&self) -> u8 {
+        self.pace
+    }
+
+    /// Sends a command, after the keys that came before it.
+    pub fn command(&mut self, command: Command) {
+        if self.is_reconnecting || self.closed.is_some() {
+            return;
+        }
+        self.send_keys();
+        match command {
+            Command::Restart if self.role == Role::Solo => {
+                self.stand_still();
+                self.is_awaiting_round = true;
+            }
+            Command::Pace(pace) if self.terms.demo && (1..=MAX_PACE).contains(&pace) => {
+                self.pace = pace;
+                let (from, at) = (self.prediction.shown(), self.last_advance.as_secs_f64());
+                self.pacer = self.pacer.map(|_| Pacer::new(from, at, self.rate()));
+            }
+            _ => {}
+        }
+        self.messages.push(ClientMessage::Command(command));
+    }
+
+    fn rate(&self) -> u32 {
+        u32::from(self.terms.ticks_per_second) * u32::from(self.pace)
+    }
+
+    /// Stops the clock. Keys that no shown tick has taken are dropped.
+    fn stand_still(&mut self) {
+        self.pacer = None;
+        let before = self.prediction.pending().len();
+        self.prediction.drop_unshown();
+        self.unsent = self.unsent.saturating_sub(before - self.prediction.pending().len());
+    }
+
+    /// Lets go of every key, since releases are lost while the game stands still.
+    fn release_keys(&mut self) {
+        for seat in self.seating.seats.clone() {
+            Key::ALL.iter().for_each(|&key| self.key(KeyEvent::release(seat, key)));
+        }
+    }
+
+    /// Sends the unsent events. A solo client sends those of shown ticks only, and says that these
+    /// ticks are complete.
+    fn send_keys(&mut self) {
+        let (pending, shown) = (self.prediction.pending(), self.prediction.shown());
+        let is_ready = |key: &Stamped| self.role == Role::Duellist || key.tick <= shown;
+        let unsent = pending.range(pending.len().saturating_sub(self.unsent)..).copied();
+        let mut events: Vec<Stamped> = unsent.take_while(is_ready).collect();
+        let has_news = !events.is_empty() || (self.role == Role::Solo && shown > self.reported);
+        if !has_news || self.is_reconnecting || self.closed.is_some() {
+            return;
+        }
+        self.unsent -= events.len();
+        let epoch = self.status.epoch;
+        while events.len() > KEYS_PER_MESSAGE {
+            let events = events.drain(..KEYS_PER_MESSAGE).collect();
+            self.messages.push(ClientMessage::Keys(Keys { epoch, through: Tick(0), events }));
+        }
+        self.reported = shown;
+        let through = if self.role == Role::Solo { shown } else { Tick(0) };
+        self.messages.push(ClientMessage::Keys(Keys { epoch, through, events }));
+    }
+
+    pub(super) fn take_messages(&mut self) -> Vec<ClientMessage> {
+        if self.role == Role::Duellist {
+            self.send_keys();
+        }
+        std::mem::take(&mut self.messages)
+    }
+
+    pub(super) fn way_back(&self) -> Entry {
+        let code = self.code();
+        self.seating.token.map_or(Entry::Watch(code), |token| Entry::Rejoin { code, token })
+    }
+
+    pub(super) fn line_down(&mut self) {
+        self.is_reconnecting = true;
+        self.stand_still();
+    }
+
+    pub(super) fn close(&mut self, why: Refusal) {
+        (self.closed, self.is_reconnecting) = (Some(why), false);
+        self.stand_still();
+    }
+}
+
+fn keep_cue(cues: &mut Vec<Cue>) -> impl FnMut(Cue) {
+    |cue| cues.extend((cues.len() < MAX_CUES).then_some(cue))
+}

@@ -1,0 +1,172 @@
+//! The confirmed game, and the game that is shown: the confirmed one plus the player's own keys.
+
+use std::collections::VecDeque;
+
+use arcade_games::{Cue, Game, KeyEvent, Luck, Seat};
+use arcade_protocol::limits::KEYS_PER_TICK;
+use arcade_protocol::{Stamped, Tick};
+
+/// No honest server gets here, and counting stops here.
+const LAST: Tick = Tick(u32::MAX);
+
+pub(super) struct Prediction {
+    confirmed: Game,
+    tick: Tick,
+    /// The luck of the ticks after `tick`.
+    luck: VecDeque<Luck>,
+    /// Own events that no step has confirmed. The server applies them in this order.
+    pending: VecDeque<Stamped>,
+    /// How many of `pending` the shown game has taken.
+    taken: usize,
+    shown: Tick,
+    current: Game,
+    previous: Game,
+    /// Whether `current` no longer follows from `confirmed` and `pending`.
+    is_stale: bool,
+    /// How often a shown tick turned out wrong.
+    pub(super) corrections: u32,
+    /// How often a snapshot differed from the confirmed game, which the rules make impossible.
+    pub(super) desyncs: u32,
+}
+
+impl Prediction {
+    pub(super) fn new(game: Game, tick: Tick, luck: Vec<Luck>) -> Self {
+        Self {
+            current: game.clone(),
+            previous: game.clone(),
+            confirmed: game,
+            tick,
+            luck: luck.into(),
+            pending: VecDeque::new(),
+            taken: 0,
+            shown: tick,
+            is_stale: false,
+            corrections: 0,
+            desyncs: 0,
+        }
+    }
+
+    pub(super) fn confirmed(&self) -> (Tick, &Game) {
+        (self.tick, &self.confirmed)
+    }
+
+    pub(super) fn shown(&self) -> Tick {
+        self.shown
+    }
+
+    /// The shown game, a tick ago and now.
+    pub(super) fn games(&self) -> (&Game, &Game) {
+        (&self.previous, &self.current)
+    }
+
+    pub(super) fn pending(&self) -> &VecDeque<Stamped> {
+        &self.pending
+    }
+
+    /// Own events that the next shown tick will take.
+    pub(super) fn upcoming(&self) -> impl Iterator<Item = KeyEvent> {
+        self.pending.range(self.taken..).map(|stamped| stamped.event)
+    }
+
+    /// Stamps `event` with the first tick that has not been shown.
+    pub(super) fn press(&mut self, event: KeyEvent) {
+        self.pending.push_back(Stamped { tick: self.shown + 1, event });
+    }
+
+    /// Drops the events that are stamped after the shown tick.
+    pub(super) fn drop_unshown(&mut self) {
+        self.pending.retain(|stamped| stamped.tick <= self.shown);
+    }
+
+    /// Drops all own events, and shows the confirmed game.
+    pub(super) fn rewind(&mut self) {
+        self.pending.clear();
+        (self.shown, self.taken, self.is_stale) = (self.tick, 0, false);
+        self.current.clone_from(&self.confirmed);
+        self.previous.clone_from(&self.confirmed);
+    }
+
+    /// Takes the server's state after a dropped line, and keeps the keys that it has yet to get.
+    pub(super) fn rebase(&mut self, game: Game, tick: Tick, luck: Vec<Luck>) {
+        while self.tick < tick && !self.pending.is_empty() && self.tick < self.shown {
+            self.tick = self.tick + 1;
+            self.pending.drain(..self.due(0, self.tick));
+        }
+        (self.confirmed, self.tick, self.luck, self.is_stale) = (game, tick, luck.into(), true);
+        self.settle();
+    }
+
+    /// How many pending events, from number `first` on, the step to `tick` takes.
+    fn due(&self, first: usize, tick: Tick) -> usize {
+        self.pending.range(first..).take(KEYS_PER_TICK).take_while(|key| key.tick <= tick).count()
+    }
+
+    fn next_luck(&self) -> Option<Luck> {
+        self.luck.get(self.shown.since(self.tick) as usize).copied().filter(|_| self.shown < LAST)
+    }
+
+    /// Whether the luck of the next tick has come.
+    pub(super) fn has_luck(&self) -> bool {
+        self.next_luck().is_some()
+    }
+
+    /// Shows the next tick, if its luck has come.
+    pub(super) fn advance(&mut self, cue: &mut dyn FnMut(Cue)) {
+        let Some(luck) = self.next_luck() else { return };
+        self.shown = self.shown + 1;
+        let count = self.due(self.taken, self.shown);
+        let keys: Vec<KeyEvent> = self.upcoming().take(count).collect();
+        self.taken += count;
+        self.previous.clone_from(&self.current);
+        self.current.step(&keys, luck, cue);
+    }
+
+    /// Applies the server's next step. A tick that had not been shown is shown now, with its cues.
+    pub(super) fn confirm(
+        &mut self,
+        keys: &[KeyEvent],
+        revealed: Luck,
+        own: &[Seat],
+        cue: &mut dyn FnMut(Cue),
+    ) {
+        self.luck.push_back(revealed);
+        let luck = self.luck.pop_front().unwrap_or(revealed);
+        self.tick = self.tick + 1;
+        let guessed = self.pending.range(..self.due(0, self.tick)).map(|stamped| &stamped.event);
+        let was_right = guessed.eq(keys);
+        let acknowledged = keys.iter().filter(|event| own.contains(&event.seat)).count();
+        self.pending.drain(..acknowledged.min(self.pending.len()));
+        self.taken = self.taken.saturating_sub(acknowledged);
+        if self.tick > self.shown {
+            self.previous.clone_from(&self.confirmed);
+            self.confirmed.step(keys, luck, cue);
+            self.current.clone_from(&self.confirmed);
+            (self.shown, self.taken, self.is_stale) = (self.tick, 0, false);
+        } else {
+            self.confirmed.step(keys, luck, &mut |_| {});
+            self.is_stale |= !was_right;
+            self.corrections = self.corrections.saturating_add((!was_right).into());
+        }
+    }
+
+    /// Takes the server's word for the confirmed game.
+    pub(super) fn overrule(&mut self, tick: Tick, game: Game) {
+        if game.rules() == self.confirmed.rules() && (tick, &game) != self.confirmed() {
+            (self.tick, self.confirmed, self.is_stale) = (tick, game, true);
+            self.desyncs = self.desyncs.saturating_add(1);
+        }
+    }
+
+    /// Simulates the shown game again if it is stale. Its cues have sounded already.
+    pub(super) fn settle(&mut self) {
+        if !std::mem::take(&mut self.is_stale) {
+            return;
+        }
+        let target = std::mem::replace(&mut self.shown, self.tick);
+        self.taken = 0;
+        self.current.clone_from(&self.confirmed);
+        while self.shown < target && self.has_luck() {
+            self.advance(&mut |_| {});
+        }
+    }
+}
