@@ -1,2 +1,65 @@
-//! Arcade.
-fn main() {}
+//! The `arcade` program: arguments in, crates wired together, nothing else.
+
+mod args;
+mod bot;
+mod embedded;
+mod files;
+mod scores;
+mod serve;
+#[cfg(feature = "window")]
+mod window;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use self::args::{Args, Command, MazeCommand, ReplayCommand};
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    let level = match args.command {
+        Some(Command::Serve(_)) => tracing::Level::INFO,
+        _ => tracing::Level::ERROR,
+    };
+    (tracing_subscriber::fmt().with_max_level(args.options.log.unwrap_or(level)))
+        .with_writer(io::stderr)
+        .with_ansi(io::stderr().is_terminal())
+        .init();
+    match run(args) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has seen enough, as in `arcade scores | head`.
+        Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("arcade: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(Args { command, options }: Args) -> Result<()> {
+    match command {
+        Some(Command::Serve(serve)) => block_on(serve::run(&options, serve)),
+        Some(Command::Scores(scores)) => block_on(scores::run(&options, scores)),
+        Some(Command::Bot(bot)) => block_on(bot::run(&options, bot)),
+        Some(Command::Replay(ReplayCommand::Verify { file })) => files::verify_replay(&file),
+        Some(Command::Maze(MazeCommand::Check { file })) => files::check_maze(&file),
+        #[cfg(feature = "window")]
+        other => window::run(&options, other),
+        #[cfg(not(feature = "window"))]
+        _ => anyhow::bail!("This build has no window. Run `arcade serve`, or see `arcade --help`."),
+    }
+}
+
+/// One thread is enough for the hub, and spares every message a wake-up across threads.
+fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(work);
+    runtime.shutdown_background();
+    result
+}
+
+fn is_broken_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}

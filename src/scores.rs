@@ -1,0 +1,105 @@
+//! `arcade scores`: leaderboards in the terminal.
+
+use std::io::{self, Write};
+
+use anyhow::{Result, bail};
+use arcade_client::{Credentials, Headless};
+use arcade_games::Column;
+use arcade_protocol::limits::TABLE_ROWS;
+use arcade_protocol::{
+    Period, Request, ServerAddress, ServerMessage, Table, TableQuery, printable,
+};
+use arcade_server::Store;
+use unicode_width::UnicodeWidthStr;
+
+use crate::args::Options;
+use crate::embedded::{Embedded, LOOPBACK};
+
+const NICKNAME_COLUMN: usize = 1;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// snake, trek, nightmare-MAZE-easy or nightmare-MAZE-hard [default: all of them]
+    board: Option<String>,
+    /// Print JSON, as the HTTP API gives it
+    #[arg(long)]
+    json: bool,
+    /// all, week or day, in UTC
+    #[arg(long, default_value = "all")]
+    period: Period,
+    /// Rows to print [default: the board's top five or ten]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=i64::from(TABLE_ROWS)))]
+    limit: Option<u32>,
+    /// Rows to skip
+    #[arg(long, default_value_t = 0)]
+    offset: u32,
+    /// Print the rows around this nickname
+    #[arg(long, value_name = "NICKNAME", requires = "board", conflicts_with = "offset")]
+    around: Option<String>,
+}
+
+pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
+    let tables = match options.home_server()? {
+        Some(server) => fetch(server, &args).await?,
+        None => {
+            let store = Store::open(&options.data_dir()?).await?;
+            let embedded = Embedded::start(options, store, LOOPBACK).await?;
+            let tables = fetch(embedded.address(), &args).await;
+            embedded.server.shut_down().await;
+            tables?
+        }
+    };
+    let text = match (args.json, &args.board, &tables[..]) {
+        (true, Some(_), [table]) => format!("{:#}\n", table.to_json()),
+        (true, ..) => {
+            let boards: Vec<_> = tables.iter().map(Table::to_json).collect();
+            format!("{:#}\n", serde_json::json!({ "boards": boards }))
+        }
+        (false, ..) => tables.iter().map(render).collect::<Vec<_>>().join("\n"),
+    };
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+async fn fetch(server: ServerAddress, args: &Args) -> Result<Vec<Table>> {
+    let boards = match &args.board {
+        Some(board) => vec![board.trim().to_lowercase()],
+        None => arcade_games::boards().map(|board| board.id.to_owned()).collect(),
+    };
+    let mut client = Headless::new(server, Credentials::default());
+    let mut tables = Vec::new();
+    for board in boards {
+        let Args { period, offset, limit, .. } = *args;
+        let query = TableQuery { board, period, offset, limit, around: args.around.clone() };
+        let ServerMessage::Table(table) = client.ask(Request::Table(query)).await? else {
+            bail!("The server answered with something other than a table.");
+        };
+        tables.push(table);
+    }
+    client.close().await;
+    Ok(tables)
+}
+
+fn render(table: &Table) -> String {
+    let id = printable(&table.board);
+    let title = table.layout().map_or(id.as_str(), |board| board.title);
+    let heading = format!("{title} ({id}), {}\n", table.period.title().to_lowercase());
+    if table.rows.is_empty() {
+        return heading + "  No runs yet.\n";
+    }
+    let columns = table.layout().map_or(&[Column::Score, Column::Time][..], |board| board.columns);
+    let names = ["#", "nickname"].into_iter().chain(columns.iter().map(|column| column.heading()));
+    let mut lines: Vec<Vec<String>> =
+        vec![names.chain(["date", "id"]).map(str::to_uppercase).collect()];
+    lines.extend(table.rows.iter().map(|row| {
+        let figures = columns.iter().map(|column| column.cell(&row.record));
+        let cells = [row.rank.to_string(), printable(&row.nickname)].into_iter().chain(figures);
+        cells.chain([row.finished.date(), row.run.0.to_string()]).collect()
+    }));
+    let pad = |(index, cell): (usize, &String)| {
+        let widest = lines.iter().map(|line| line[index].width()).max().unwrap_or_default();
+        let gap = " ".repeat(widest - cell.width());
+        if index == NICKNAME_COLUMN { format!("  {cell}{gap}") } else { format!("  {gap}{cell}") }
+    };
+    let body = lines.iter().map(|line| line.iter().enumerate().map(pad).collect::<String>() + "\n");
+    heading + &body.collect::<String>()
+}

@@ -1,0 +1,11 @@
+//! Tests over real sockets, real SQLite and the real program. They form one binary, since linking
+//! takes longer than running them.
+
+#![allow(clippy::unwrap_used)]
+
+mod bad_input;
+mod commands;
+mod duels;
+mod saves;
+mod scores;
+mod support;

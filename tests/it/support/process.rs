@@ -1,0 +1,73 @@
+//! Running the real program.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+/// The program with `args`, kept away from the user's data, display, settings and network.
+pub(crate) fn arcade(data_dir: &Path, args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_arcade"));
+    for (name, _) in std::env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("ARCADE_") || text.contains("DISPLAY") || text == "WAYLAND_SOCKET" {
+            command.env_remove(name);
+        }
+    }
+    command.env("ARCADE_DATA_DIR", data_dir).env("ARCADE_LISTEN", "127.0.0.1:0");
+    command.args(args).stdin(Stdio::null());
+    command
+}
+
+/// What a command that must succeed prints.
+#[track_caller]
+pub(crate) fn succeeds(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// What a command that must fail, without a panic, complains of.
+#[track_caller]
+pub(crate) fn fails(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert!(matches!(output.status.code(), Some(1 | 2)), "{}: {complaint}", output.status);
+    complaint
+}
+
+/// A process that is killed when the test ends.
+pub(crate) struct Running {
+    pub(crate) child: Child,
+    stdout: BufReader<ChildStdout>,
+}
+
+impl Running {
+    pub(crate) fn start(command: &mut Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        Self { stdout: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+
+    /// `arcade serve` with further `args`, and the address that it listens on.
+    pub(crate) fn server(data_dir: &Path, args: &[&str]) -> (Self, String) {
+        let mut server =
+            Self::start(arcade(data_dir, &["serve"]).args(args).env("ARCADE_LOG", "error"));
+        let address = server.line("listening on ");
+        (server, address)
+    }
+
+    /// The rest of the next line, which must start with `start`.
+    #[track_caller]
+    pub(crate) fn line(&mut self, start: &str) -> String {
+        let mut line = String::new();
+        self.stdout.read_line(&mut line).unwrap();
+        let rest = line.trim_end().strip_prefix(start);
+        rest.unwrap_or_else(|| panic!("expected {start:?}, got {line:?}")).to_owned()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}

@@ -1,0 +1,175 @@
+//! A bare connection that sends exactly what a test says.
+
+use arcade_games::{Game, Key, KeyEvent, Seat};
+use arcade_protocol::{
+    ClientMessage, Command, Ending, Entry, Greeting, Hello, Keys, Phase, Placing, Refusal, Request,
+    RoomCode, Round, ServerAddress, ServerMessage, Stamped, Status, Tick, Token, Welcome, codec,
+};
+use futures_util::{SinkExt, StreamExt};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
+
+use super::{identity, single, soon};
+
+pub(crate) struct Wire {
+    pub(crate) socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
+}
+
+/// All that a client is told as it enters a room.
+pub(crate) struct Seated {
+    pub(crate) code: RoomCode,
+    pub(crate) token: Option<Token>,
+    pub(crate) round: Round,
+    pub(crate) status: Status,
+}
+
+impl Wire {
+    /// Connects, says `hello`, and gives the server's greeting.
+    pub(crate) async fn open(server: &ServerAddress, hello: &str) -> (Self, Greeting) {
+        let url = server.socket_url(server.ports()[0]);
+        let (mut socket, _) =
+            tokio_tungstenite::connect_async_with_config(url, None, true).await.unwrap();
+        socket.send(Message::text(hello)).await.unwrap();
+        let greeting = soon(socket.next()).await.unwrap().unwrap();
+        (Self { socket }, codec::decode_json(greeting.to_text().unwrap()).unwrap())
+    }
+
+    pub(crate) async fn guest(server: &ServerAddress) -> (Self, Welcome) {
+        match Self::open(server, &codec::encode_json(&Hello::default())).await {
+            (wire, Greeting::Welcome(welcome)) => (wire, welcome),
+            (_, refused) => panic!("{refused:?}"),
+        }
+    }
+
+    pub(crate) async fn signed_in(server: &ServerAddress, key: u8) -> Self {
+        let (mut wire, welcome) = Self::guest(server).await;
+        let proof = identity(key).prove(&welcome.challenge, &server.authority(server.ports()[0]));
+        wire.send(ClientMessage::SignIn { proof: Some(proof), nickname: None, bot: false }).await;
+        assert_eq!(wire.next().await, ServerMessage::SignedIn);
+        wire
+    }
+
+    pub(crate) async fn send(&mut self, message: ClientMessage) {
+        self.socket.send(Message::binary(codec::encode(&message))).await.unwrap();
+    }
+
+    pub(crate) async fn command(&mut self, command: Command) {
+        self.send(ClientMessage::Command(command)).await;
+    }
+
+    pub(crate) async fn next(&mut self) -> ServerMessage {
+        loop {
+            match soon(self.socket.next()).await {
+                Some(Ok(Message::Binary(bytes))) => return codec::decode_server(&bytes).unwrap(),
+                Some(Ok(Message::Ping(_))) => {}
+                other => panic!("no message: {other:?}"),
+            }
+        }
+    }
+
+    /// Skips messages until `pick` takes one. A refusal that it does not take fails the test.
+    pub(crate) async fn until<T>(
+        &mut self,
+        mut pick: impl FnMut(&ServerMessage) -> Option<T>,
+    ) -> T {
+        loop {
+            let message = self.next().await;
+            if let Some(picked) = pick(&message) {
+                return picked;
+            }
+            assert!(!matches!(message, ServerMessage::Refused(_)), "{message:?}");
+        }
+    }
+
+    pub(crate) async fn refusal(&mut self) -> Refusal {
+        self.until(|m| if let ServerMessage::Refused(why) = m { Some(why.clone()) } else { None })
+            .await
+    }
+
+    pub(crate) async fn status(&mut self) -> Status {
+        self.until(
+            |m| if let ServerMessage::Status(status) = m { Some(*status.clone()) } else { None },
+        )
+        .await
+    }
+
+    pub(crate) async fn ending(&mut self) -> Ending {
+        loop {
+            if let Phase::Over(ending) = self.status().await.phase {
+                return ending;
+            }
+        }
+    }
+
+    /// Reads until the server closes the connection, and gives its reason.
+    pub(crate) async fn closed(&mut self) -> String {
+        loop {
+            match soon(self.socket.next()).await {
+                Some(Ok(Message::Close(Some(frame)))) => return frame.reason.to_string(),
+                Some(Ok(_)) => {}
+                _ => return String::new(),
+            }
+        }
+    }
+
+    pub(crate) async fn enter(&mut self, entry: Entry) -> Seated {
+        self.send(ClientMessage::Enter(entry)).await;
+        let (code, token) = (self.until(|message| match message {
+            ServerMessage::Seated { code, token, .. } => Some((*code, *token)),
+            _ => None,
+        }))
+        .await;
+        let ServerMessage::Round(round) = self.next().await else { panic!("no round") };
+        Seated { code, token, round: *round, status: self.status().await }
+    }
+
+    /// Presses `keys` for the first seat, and says that they are complete through `through`.
+    pub(crate) async fn keys(&mut self, seated: &Seated, through: u32, keys: &[(u32, Key)]) {
+        let stamp =
+            |&(tick, key)| Stamped { tick: Tick(tick), event: KeyEvent::press(Seat::First, key) };
+        let (epoch, events) = (seated.status.epoch, keys.iter().map(stamp).collect());
+        self.send(ClientMessage::Keys(Keys { epoch, through: Tick(through), events })).await;
+    }
+
+    /// Plays a solo game on for `ticks`, and gives the game as it then stands.
+    pub(crate) async fn play_on(
+        &mut self,
+        seated: &Seated,
+        ticks: u32,
+        keys: &[(u32, Key)],
+    ) -> Game {
+        self.keys(seated, seated.round.tick.0 + ticks, keys).await;
+        let mut game = seated.round.game.clone();
+        for &luck in &seated.round.luck[..ticks as usize] {
+            let keys = self.until(|m| {
+                if let ServerMessage::Step { keys, .. } = m { Some(keys.clone()) } else { None }
+            });
+            game.step(&keys.await, luck, &mut |_| {});
+        }
+        game
+    }
+
+    /// Steers the single snake of `seated` into the bottom edge.
+    pub(crate) async fn crash(&mut self, seated: &Seated) -> Ending {
+        let tick = seated.round.tick.0;
+        self.keys(seated, tick + 20, &[(tick + 1, Key::Down)]).await;
+        self.ending().await
+    }
+
+    /// Plays a short ranked run of Snake.
+    pub(crate) async fn finish_run(&mut self) -> Token {
+        let seated = self.enter(Entry::Start(single())).await;
+        self.crash(&seated).await.run.expect("the run should be ranked")
+    }
+
+    pub(crate) async fn name(&mut self, run: Token, nickname: &str) -> Result<Placing, Refusal> {
+        self.send(ClientMessage::Request(Request::Name { run, nickname: nickname.into() })).await;
+        self.until(|message| match message {
+            ServerMessage::Placed(placing) => Some(Ok(placing.clone())),
+            ServerMessage::Refused(refusal) => Some(Err(refusal.clone())),
+            _ => None,
+        })
+        .await
+    }
+}
