@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, KeyEvent, Luck, Outcome, Record, Rules, SetupError, Terms};
+use crate::{Achievement, Board, KeyEvent, Luck, Outcome, Record, Rules, Seat, SetupError, Terms};
 
 macro_rules! catalogue {
     ($($variant:ident($rules:ty),)+) => {
@@ -12,6 +12,11 @@ macro_rules! catalogue {
         /// Every leaderboard of every game.
         pub fn boards() -> impl Iterator<Item = &'static Board> {
             [$(<$rules>::BOARDS),+].into_iter().flatten()
+        }
+
+        /// Every achievement of every game.
+        pub fn achievements() -> impl Iterator<Item = &'static Achievement> {
+            std::iter::empty()$(.chain(<$rules>::FEATS.iter().map(|feat| &feat.achievement)))+
         }
 
         /// The choices made before a match of any game.
@@ -80,6 +85,15 @@ macro_rules! catalogue {
             /// See [`Rules::qualifies`].
             pub fn qualifies(&self) -> bool {
                 match self { $(Self::$variant(game) => game.qualifies(),)+ }
+            }
+
+            /// Calls `each` with every achievement that this state earns `seat`.
+            pub fn earned(&self, seat: Seat, each: &mut dyn FnMut(&'static Achievement)) {
+                match self {
+                    $(Self::$variant(game) => <$rules>::FEATS.iter()
+                        .filter(|feat| (feat.test)(game, seat))
+                        .for_each(|feat| each(&feat.achievement)),)+
+                }
             }
 
             /// See [`Rules::is_sound`].

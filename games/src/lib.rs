@@ -4,6 +4,7 @@
 //! all run it, so it uses integers only and has no clock, I/O or hash order. [`Game`], [`Setup`]
 //! and [`Cue`] wrap every game, which lets the rest of the program know none by name.
 
+mod achievement;
 mod board;
 mod catalogue;
 mod grid;
@@ -14,8 +15,9 @@ mod rules;
 pub mod snake;
 pub mod trek;
 
+pub use achievement::{Achievement, Feat};
 pub use board::{Board, Column, Record};
-pub use catalogue::{Cue, Game, RULES, Setup, boards};
+pub use catalogue::{Cue, Game, RULES, Setup, achievements, boards};
 pub use grid::{Cell, Direction};
 pub use input::{Key, KeyEvent, Seat};
 pub use luck::{Dice, Luck};

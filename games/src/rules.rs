@@ -5,16 +5,18 @@ use std::fmt::Debug;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Game, KeyEvent, Luck, Record, Seat};
+use crate::{Board, Feat, Game, KeyEvent, Luck, Record, Seat};
 
 /// One released version of one game. The implementing type is the whole state of a match.
-pub trait Rules: Clone + Debug + Eq + Serialize + DeserializeOwned {
+pub trait Rules: Clone + Debug + Eq + Serialize + DeserializeOwned + 'static {
     /// The game's name in the protocol and in replays.
     const NAME: &'static str;
     /// The version of these rules. Once released they are frozen, and a change is a new type.
     const VERSION: u16;
     /// The game's leaderboards.
     const BOARDS: &'static [Board];
+    /// The game's achievements. They only look at the state, so they are not frozen.
+    const FEATS: &'static [Feat<Self>];
 
     /// The choices made before a match. Replays hold it as JSON, so its names never change.
     type Setup: Clone + Debug + Eq + Serialize + DeserializeOwned;

@@ -63,3 +63,10 @@ CREATE TABLE saves (
     file      BLOB NOT NULL
 ) STRICT;
 CREATE INDEX saves_by_player ON saves (player_id, cut_off);
+
+CREATE TABLE achievements (
+    player_id INTEGER NOT NULL REFERENCES players,
+    id        TEXT NOT NULL,
+    earned    INTEGER NOT NULL,
+    PRIMARY KEY (player_id, id)
+) STRICT, WITHOUT ROWID;

@@ -32,7 +32,9 @@ pub use refusal::Refusal;
 pub use replay::{End, Replay, ReplayError};
 pub use room::{Ending, LiveMatch, Phase, Player, Round, Status};
 pub use secret::{Secret, Token};
-pub use server_message::{Echo, Placing, SaveId, SaveInfo, ServerMessage, Shelf, UnnamedRun};
+pub use server_message::{
+    Earned, Echo, Placing, SaveId, SaveInfo, ServerMessage, Shelf, UnnamedRun,
+};
 pub use table::{Period, Row, RunId, Table, TableQuery};
 pub use text::printable;
 pub use time::{Schedule, ServerTime, Tick, Timestamp};

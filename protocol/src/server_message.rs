@@ -59,6 +59,8 @@ pub enum ServerMessage {
     Replay(Vec<u8>),
     /// The run and its nickname are committed.
     Placed(Placing),
+    /// The player has earned the achievement with this id, and it is committed.
+    Achieved(String),
 }
 
 /// When a probe arrived. From it the client learns how early it must send its keys.
@@ -96,6 +98,17 @@ pub struct Shelf {
     pub cut_off: Vec<SaveInfo>,
     /// Finished runs that wait for a nickname.
     pub unnamed: Vec<UnnamedRun>,
+    /// The achievements earned.
+    pub achievements: Vec<Earned>,
+}
+
+/// An achievement that a player has.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Earned {
+    /// Its id.
+    pub id: String,
+    /// When it was earned.
+    pub at: Timestamp,
 }
 
 /// A saved or cut-off game, without its secrets.

@@ -39,18 +39,7 @@ impl Clerk {
             Task::Save(code, game) => {
                 Finding::Saved(code, self.store.keep_game(&game, false, now).await.map_err(refusal))
             }
-            Task::Deposit(deposit) => {
-                if self.backlog.len() < MAX_BACKLOG {
-                    self.backlog.push_back((deposit, now));
-                } else {
-                    tracing::error!("a result was dropped: {MAX_BACKLOG} wait for the database");
-                }
-                // With older ones waiting the database is failing, and the next retry will do.
-                if self.backlog.len() == 1 {
-                    self.retry().await;
-                }
-                return None;
-            }
+            Task::Deposit(deposit) => self.deposit(deposit, now).await?,
         }))
     }
 
@@ -66,15 +55,45 @@ impl Clerk {
         }
     }
 
+    async fn deposit(&mut self, deposit: Deposit, now: Timestamp) -> Option<Finding> {
+        // With older ones waiting the database is failing, and the next retry will do.
+        if self.backlog.is_empty() {
+            match self.store_deposit(&deposit, now).await {
+                Ok(finding) => return finding,
+                Err(error) => tracing::warn!(%error, "cannot store a result yet"),
+            }
+        }
+        if self.backlog.len() < MAX_BACKLOG {
+            self.backlog.push_back((deposit, now));
+        } else {
+            tracing::error!("a result was dropped: {MAX_BACKLOG} wait for the database");
+        }
+        None
+    }
+
     async fn clear_backlog(&mut self) -> Result<(), StoreError> {
         while let Some((deposit, at)) = self.backlog.front() {
-            match deposit {
-                Deposit::Run(run) => self.store.add_run(run, *at, self.recent_replay_bytes).await?,
-                Deposit::CutOff(game) => self.store.keep_game(game, true, *at).await?,
-            }
+            self.store_deposit(deposit, *at).await?;
             self.backlog.pop_front();
         }
         Ok(())
+    }
+
+    async fn store_deposit(
+        &self,
+        deposit: &Deposit,
+        at: Timestamp,
+    ) -> Result<Option<Finding>, StoreError> {
+        match *deposit {
+            Deposit::Run(ref run) => self.store.add_run(run, at, self.recent_replay_bytes).await?,
+            Deposit::CutOff(ref game) => self.store.keep_game(game, true, at).await?,
+            Deposit::Achievement(id, player, achievement) => {
+                let is_new = self.store.award(player, achievement, at).await?;
+                let news = ServerMessage::Achieved(achievement.to_owned());
+                return Ok(is_new.then_some(Finding::Answer(id, news)));
+            }
+        }
+        Ok(None)
     }
 
     async fn write(

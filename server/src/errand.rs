@@ -43,6 +43,8 @@ pub(crate) enum Write {
 pub(crate) enum Deposit {
     Run(Run),
     CutOff(Unfinished),
+    /// The connection is told if the achievement is new.
+    Achievement(ConnectionId, PlayerKey, &'static str),
 }
 
 /// A finished, ranked run.

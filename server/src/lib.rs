@@ -11,6 +11,7 @@ mod output;
 mod room;
 mod shell;
 mod store;
+mod web;
 
 pub use config::{Config, Limits};
 pub use shell::{ListenError, Listener, Server};

@@ -1,9 +1,12 @@
 //! Runs, nicknames and tables.
 
+use std::time::Duration;
+
 use arcade_client::{Credentials, Headless};
 use arcade_games::{Key, KeyEvent, Outcome, Seat};
 use arcade_protocol::{
-    End, Entry, Period, Placing, Refusal, Replay, Request, ServerMessage, Table, TableQuery, Token,
+    ClientMessage, Command, End, Entry, Keys, Period, Phase, Placing, Refusal, Replay, Request,
+    ServerMessage, Stamped, Table, TableQuery, Tick, Token,
 };
 use futures_util::future::join_all;
 use sqlx::Executor;
@@ -185,4 +188,43 @@ async fn old_replays_go_unless_they_are_in_a_table() {
     server.shelf(1).await;
     let kept = sqlx::query_scalar::<_, i64>("SELECT run_id FROM replays ORDER BY run_id");
     assert_eq!(kept.fetch_all(&mut server.database().await).await.unwrap(), [1, 3]);
+}
+
+#[tokio::test]
+async fn an_achievement_is_decided_by_the_server_told_once_and_kept() {
+    let mut server = TestServer::start().await;
+    let (mut winner, mut loser) = (server.wire(1).await, server.wire(2).await);
+    let code = loser.enter(Entry::Host(dual())).await.code;
+    winner.enter(Entry::Join(code)).await;
+    for _ in 0..2 {
+        let mut seated = loser.status().await;
+        while !matches!(seated.phase, Phase::Playing { .. }) {
+            seated = loser.status().await;
+        }
+        let events = vec![Stamped { tick: Tick(1), event: KeyEvent::press(Seat::First, Key::Up) }];
+        loser
+            .send(ClientMessage::Keys(Keys { epoch: seated.epoch, through: Tick(0), events }))
+            .await;
+        // A duellist who says nothing for three seconds counts as dropped.
+        while tokio::time::timeout(Duration::from_millis(500), loser.ending()).await.is_err() {
+            loser.send(ClientMessage::Probe(0)).await;
+            winner.send(ClientMessage::Probe(0)).await;
+        }
+        winner.command(Command::Restart).await;
+        loser.command(Command::Restart).await;
+    }
+    winner.send(ClientMessage::Request(Request::Shelf)).await;
+    let mut told = vec![];
+    (winner.until(|message| {
+        if let ServerMessage::Achieved(id) = message {
+            told.push(id.clone());
+        }
+        matches!(message, ServerMessage::Shelf(_)).then_some(())
+    }))
+    .await;
+    assert_eq!(told.iter().filter(|id| *id == "snake-duel").count(), 1);
+
+    server.restart().await;
+    assert!(server.shelf(1).await.achievements.iter().any(|earned| earned.id == "snake-duel"));
+    assert_eq!(server.shelf(2).await.achievements, []);
 }

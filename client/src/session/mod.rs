@@ -48,7 +48,7 @@ pub struct Credentials {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
-    /// The answer to a request or a command.
+    /// The answer to a request or a command, or the news of an achievement.
     Answer(ServerMessage),
     /// The server said no.
     Refused(Refusal),

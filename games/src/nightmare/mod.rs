@@ -3,6 +3,7 @@
 mod code;
 mod controls;
 mod enemy;
+mod feats;
 mod file;
 mod maze;
 mod pilot;

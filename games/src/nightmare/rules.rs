@@ -212,6 +212,7 @@ impl Game {
 impl Rules for Game {
     const NAME: &'static str = "nightmare";
     const VERSION: u16 = 1;
+    const FEATS: &'static [crate::Feat<Self>] = super::feats::FEATS;
     const BOARDS: &'static [Board] = BOARDS;
 
     type Setup = Setup;

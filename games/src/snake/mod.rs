@@ -1,6 +1,7 @@
 //! Snake: impostors steal A+ grades, alone or in a duel.
 
 mod autopilot;
+mod feats;
 mod rival;
 mod rules;
 mod setup;

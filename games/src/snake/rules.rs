@@ -208,6 +208,7 @@ impl Game {
 impl Rules for Game {
     const NAME: &'static str = "snake";
     const VERSION: u16 = 1;
+    const FEATS: &'static [crate::Feat<Self>] = super::feats::FEATS;
     const BOARDS: &'static [Board] = &[BOARD];
 
     type Setup = Setup;

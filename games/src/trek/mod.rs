@@ -3,6 +3,7 @@
 //! Lengths are in [`PIXEL`]ths of a pixel and times are in ticks, unless a name says otherwise.
 
 mod enemy;
+mod feats;
 mod helm;
 mod laser;
 mod pilots;

@@ -275,6 +275,7 @@ impl Game {
 impl Rules for Game {
     const NAME: &'static str = "trek";
     const VERSION: u16 = 1;
+    const FEATS: &'static [crate::Feat<Self>] = super::feats::FEATS;
     const BOARDS: &'static [Board] = &[BOARD];
 
     type Setup = Setup;

@@ -46,6 +46,8 @@ pub(super) struct Member {
     pub(super) through: Tick,
     /// A probe that waits for a step to ride with, and when it came.
     pub(super) probe: Option<(u8, Duration)>,
+    /// The achievements earned in this room, so that each goes to the store once.
+    pub(super) earned: Vec<&'static str>,
 }
 
 impl Member {
@@ -62,6 +64,7 @@ impl Member {
             keys: VecDeque::new(),
             through: Tick(0),
             probe: None,
+            earned: Vec::new(),
         }
     }
 

@@ -7,6 +7,7 @@ use arcade_protocol::limits::{HORIZON_SECONDS, KEYS_PER_TICK};
 use arcade_protocol::{End, Keys, Refusal, Tick};
 
 use super::{Context, Room, Stage};
+use crate::errand::Deposit;
 use crate::output::ConnectionId;
 
 /// A duellist probes every second. After this much silence the line counts as dropped, since TCP
@@ -114,9 +115,27 @@ impl Room {
             self.recording.end(End::TimeUp);
         }
         self.tell_step(&keys, cx);
+        self.award_achievements(cx);
         if self.recording.replay().end().is_some() {
             self.finish(cx);
             self.tell_status(cx);
+        }
+    }
+
+    /// Ranked runs and duels over the network earn achievements.
+    fn award_achievements(&mut self, cx: &mut Context) {
+        if !self.is_duel() && !self.is_ranked() {
+            return;
+        }
+        for (member, seat) in self.members.iter_mut().zip(Seat::ALL) {
+            let key = member.visitor.key.filter(|_| !member.visitor.bot);
+            let Some((key, line)) = key.zip(member.line) else { continue };
+            self.recording.game().earned(seat, &mut |achievement| {
+                if !member.earned.contains(&achievement.id) {
+                    member.earned.push(achievement.id);
+                    cx.out.errand(Deposit::Achievement(line.id, key, achievement.id));
+                }
+            });
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use arcade_protocol::{Challenge, ClientMessage, Hello, Secret, Timestamp};
+use arcade_protocol::{Challenge, ClientMessage, Hello, LiveMatch, Secret, Timestamp};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{self, Instant};
 
@@ -25,6 +25,7 @@ pub(super) enum Event {
     Connect(ConnectionId, Box<(Hello, Challenge, Outgoing)>),
     Message(ConnectionId, ClientMessage),
     Disconnect(ConnectionId),
+    LiveMatches(oneshot::Sender<Vec<LiveMatch>>),
     ShutDown(oneshot::Sender<()>),
 }
 
@@ -103,6 +104,9 @@ impl Driver {
             }
             Event::Message(..) => {}
             Event::Disconnect(id) => self.close(id),
+            Event::LiveMatches(reply) => {
+                reply.send(self.hub.live_matches(self.started.elapsed())).ok();
+            }
             Event::ShutDown(done) => return Some(done),
         }
         None

@@ -26,7 +26,8 @@ struct Site {
 
 pub(super) async fn serve(socket: TcpListener, listening: SocketAddr, server: Server) {
     let site = Site { server, lan: lan::address(listening).map(ServerAddress::from) };
-    let routes = Router::new().route("/ws", get(upgrade)).with_state(site);
+    let web = crate::web::routes(site.server.clone());
+    let routes = Router::new().route("/ws", get(upgrade)).with_state(site).merge(web);
     let socket = socket.tap_io(|stream| drop(stream.set_nodelay(true)));
     let service = routes.into_make_service_with_connect_info::<SocketAddr>();
     if let Err(error) = axum::serve(socket, service).await {

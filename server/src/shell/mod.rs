@@ -11,6 +11,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use arcade_protocol::LiveMatch;
 use tokio::net::TcpListener;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
@@ -28,6 +29,7 @@ const SHUTDOWN_DEADLINE: Duration = Duration::from_secs(8);
 #[derive(Clone)]
 pub struct Server {
     config: Arc<Config>,
+    store: Store,
     events: mpsc::Sender<Event>,
 }
 
@@ -55,8 +57,19 @@ impl Server {
     /// Starts a server on the current tokio runtime. It listens nowhere yet.
     pub fn start(config: Config, store: Store) -> Self {
         let (events, inbox) = mpsc::channel(EVENT_QUEUE);
-        tokio::spawn(driver::drive(config.clone(), store, inbox));
-        Self { config: Arc::new(config), events }
+        tokio::spawn(driver::drive(config.clone(), store.clone(), inbox));
+        Self { config: Arc::new(config), store, events }
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// The public matches, or `None` once the hub has stopped.
+    pub(crate) async fn live_matches(&self) -> Option<Vec<LiveMatch>> {
+        let (reply, answer) = oneshot::channel();
+        self.events.send(Event::LiveMatches(reply)).await.ok()?;
+        answer.await.ok()
     }
 
     /// Takes connections on `address`, whose port may be 0 for any free one.

@@ -1,5 +1,6 @@
 //! The store: all of the server's SQL, behind methods named for what they mean.
 
+mod achievements;
 mod open;
 mod players;
 mod runs;
@@ -42,6 +43,12 @@ impl Store {
     /// process has written in between.
     async fn begin(&self) -> Result<Transaction<'static, Sqlite>> {
         Ok(self.writer.begin_with("BEGIN IMMEDIATE").await?)
+    }
+
+    /// Whether the database can be read.
+    pub(crate) async fn check(&self) -> Result<()> {
+        sqlx::query("SELECT max(id) FROM runs").execute(&self.readers).await?;
+        Ok(())
     }
 
     /// Waits for work in progress, and closes the database.

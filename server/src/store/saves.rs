@@ -92,6 +92,7 @@ impl Store {
             saves: self.games(player, false).await?,
             cut_off: self.games(player, true).await?,
             unnamed: self.unnamed_runs(player).await?,
+            achievements: self.achievements(player).await?,
         })
     }
 
