@@ -10,6 +10,9 @@ mod profile;
 mod session;
 mod settings;
 mod socket;
+#[cfg(feature = "window")]
+#[allow(dead_code)]
+mod sound;
 
 pub use headless::{Failure, Headless};
 pub use profile::{Profile, ProfileError};
