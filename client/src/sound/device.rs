@@ -1,11 +1,12 @@
 //! The sound thread: finds a device quietly, and runs it only while there is something to hear.
 
 use std::error::Error;
+use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use maudio::MaResult;
 use maudio::audio::sample_rate::SampleRate;
@@ -19,40 +20,87 @@ use super::mixer::{Command, Mixer};
 
 /// The device stops after this much silence. Starting it again delays a sound a little.
 const LINGER: Duration = Duration::from_secs(3);
+/// A started device that takes no samples for this long is lost.
+const STALL: Duration = Duration::from_secs(3);
+/// The pause before each attempt to open a lost device again.
+const RETRY: Duration = Duration::from_secs(2);
 const PERIOD_MS: u32 = 15;
 
-/// Serves commands until the speaker is dropped, or there is no device to be had.
+/// Serves commands until the speaker is dropped. Returns at once if there is no device.
 pub(super) fn run(inbox: &Receiver<Command>) {
-    if let Err(error) = serve(inbox) {
-        tracing::debug!(%error, "no sound");
+    let mixer = match Library::load() {
+        Ok(library) => Arc::new(Mutex::new(Mixer::new(library))),
+        Err(error) => return tracing::error!(%error, "no sound"),
+    };
+    let Some((backend, mut device)) =
+        backends().into_iter().find_map(|backend| Some((backend, open(backend, &mixer)?)))
+    else {
+        return tracing::debug!("no sound: there is no device");
+    };
+    while let Err(error) = serve(&mut device, &mixer, inbox) {
+        tracing::debug!(%error, "the sound device is lost");
+        // Closing it can wait for ever on a dead server.
+        let _ = thread::Builder::new().spawn(move || drop(device));
+        // The card was unplugged or the server stopped, and either may come back.
+        device = loop {
+            thread::sleep(RETRY);
+            if catch_up(&mixer, inbox).is_break() {
+                return;
+            }
+            if backends().contains(&backend)
+                && let Some(device) = open(backend, &mixer)
+            {
+                break device;
+            }
+        };
     }
 }
 
-fn serve(inbox: &Receiver<Command>) -> Result<(), Box<dyn Error>> {
-    let mixer = Arc::new(Mutex::new(Mixer::new(Library::load()?)));
-    let mut device = open(&mixer)?;
-    // Effects that were asked for while the device opened would come too late.
-    for command in inbox.try_iter().filter(|command| !matches!(command, Command::Effect(_))) {
-        lock(&mixer).apply(command);
+/// Fails if the device is lost.
+fn serve(
+    device: &mut Device<f32>,
+    mixer: &Mutex<Mixer>,
+    inbox: &Receiver<Command>,
+) -> Result<(), Box<dyn Error>> {
+    if catch_up(mixer, inbox).is_break() {
+        return Ok(());
     }
-    let mut last_sound = Instant::now();
+    let pulled = device.get_callback_notifier();
+    let (mut last_sound, mut last_pull) = (Instant::now(), Instant::now());
     loop {
-        let idle = lock(&mixer).idle();
+        // A device whose server has died still says that it is started.
+        if pulled.take_delta() > 0 || !device.is_started() {
+            last_pull = Instant::now();
+        } else if last_pull.elapsed() >= STALL {
+            return Err("it takes no more samples".into());
+        }
+        let idle = lock(mixer).idle();
         if !idle {
             last_sound = Instant::now();
-            if !device.is_started() && device.device_start().is_err() {
-                // It was unplugged, and another may have taken its place.
-                device = open(&mixer)?;
+            if !device.is_started() {
                 device.device_start()?;
             }
         } else if device.is_started() && last_sound.elapsed() >= LINGER {
             device.device_stop()?;
         }
-        let patience = if device.is_started() { LINGER } else { Duration::MAX };
+        let patience = if idle && !device.is_started() { Duration::MAX } else { LINGER };
         match inbox.recv_timeout(patience) {
-            Ok(command) => lock(&mixer).apply(command),
+            Ok(command) => lock(mixer).apply(command),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        }
+    }
+}
+
+/// Applies what was sent while there was no device. Breaks if the speaker has been dropped.
+fn catch_up(mixer: &Mutex<Mixer>, inbox: &Receiver<Command>) -> ControlFlow<()> {
+    loop {
+        match inbox.try_recv() {
+            // It would come too late.
+            Ok(Command::Effect(_)) => {}
+            Ok(command) => lock(mixer).apply(command),
+            Err(TryRecvError::Empty) => return ControlFlow::Continue(()),
+            Err(TryRecvError::Disconnected) => return ControlFlow::Break(()),
         }
     }
 }
@@ -61,15 +109,10 @@ fn lock(mixer: &Mutex<Mixer>) -> MutexGuard<'_, Mixer> {
     mixer.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn open(mixer: &Arc<Mutex<Mixer>>) -> Result<Device<f32>, Box<dyn Error>> {
-    let mut failure = "there is no sound server and no sound card".into();
-    for backend in backends() {
-        match open_with(backend, Arc::clone(mixer)) {
-            Ok(device) => return Ok(device),
-            Err(error) => failure = error.into(),
-        }
-    }
-    Err(failure)
+fn open(backend: Backend, mixer: &Arc<Mutex<Mixer>>) -> Option<Device<f32>> {
+    open_with(backend, Arc::clone(mixer))
+        .inspect_err(|error| tracing::debug!(?backend, %error, "a sound device did not open"))
+        .ok()
 }
 
 fn open_with(backend: Backend, mixer: Arc<Mutex<Mixer>>) -> MaResult<Device<f32>> {
