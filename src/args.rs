@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use arcade_client::Profile;
 use arcade_protocol::{DEFAULT_PORT, Invite, ServerAddress, printable};
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
-use crate::{bot, scores, serve};
+use crate::{admin, bot, scores, serve};
 
 const EVERY_INTERFACE: IpAddr = IpAddr::V4(Ipv4Addr::UNSPECIFIED);
 
@@ -55,8 +55,13 @@ pub(crate) enum Command {
     Host,
     /// Join a friend's snake duel
     Join(InviteArg),
+    /// Watch a match in the window
+    Watch(InviteArg),
     /// Run a dedicated server
     Serve(serve::Args),
+    /// Back up, restore and moderate a server's database
+    #[command(subcommand)]
+    Admin(admin::Command),
     /// Print leaderboards
     Scores(scores::Args),
     /// Let the computer duel at snake, with no window
@@ -97,6 +102,23 @@ pub(crate) struct InviteArg {
     /// The whole invite that the host sees, or a room code with --server
     #[arg(required = true)]
     invite: Vec<String>,
+}
+
+impl Args {
+    /// Reads the command line and the environment, or exits with what is wrong.
+    pub(crate) fn read() -> Self {
+        let matches = without_empty_variables(Self::command()).get_matches();
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+}
+
+/// An empty variable counts as unset: that is what a compose file passes on for one that is.
+fn without_empty_variables(command: clap::Command) -> clap::Command {
+    let forget_if_empty = |arg: clap::Arg| match arg.get_env().and_then(std::env::var_os) {
+        Some(value) if value.is_empty() => arg.env(None),
+        _ => arg,
+    };
+    command.mut_args(forget_if_empty).mut_subcommands(without_empty_variables)
 }
 
 impl InviteArg {

@@ -1,5 +1,6 @@
 //! The `arcade` program: arguments in, crates wired together, nothing else.
 
+mod admin;
 mod args;
 mod bot;
 mod embedded;
@@ -13,12 +14,11 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
 
 use self::args::{Args, Command, MazeCommand, ReplayCommand};
 
 fn main() -> ExitCode {
-    let args = Args::parse();
+    let args = Args::read();
     let level = match args.command {
         Some(Command::Serve(_)) => tracing::Level::INFO,
         _ => tracing::Level::ERROR,
@@ -26,6 +26,8 @@ fn main() -> ExitCode {
     (tracing_subscriber::fmt().with_max_level(args.options.log.unwrap_or(level)))
         .with_writer(io::stderr)
         .with_ansi(io::stderr().is_terminal())
+        // A log that cannot be written, as on a full disk, must not stop the server.
+        .log_internal_errors(false)
         .init();
     match run(args) {
         Ok(()) => ExitCode::SUCCESS,
@@ -41,6 +43,7 @@ fn main() -> ExitCode {
 fn run(Args { command, options }: Args) -> Result<()> {
     match command {
         Some(Command::Serve(serve)) => block_on(serve::run(&options, serve)),
+        Some(Command::Admin(admin)) => block_on(admin::run(&options, admin)),
         Some(Command::Scores(scores)) => block_on(scores::run(&options, scores)),
         Some(Command::Bot(bot)) => block_on(bot::run(&options, bot)),
         Some(Command::Replay(ReplayCommand::Verify { file })) => files::verify_replay(&file),

@@ -1,23 +1,166 @@
 //! `arcade serve`: a dedicated server.
 
 use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::time::Duration;
 
-use anyhow::Result;
-use arcade_server::{Config, Server, Store};
+use anyhow::{Context, Result};
+use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
+use arcade_server::{AddressRange, Config, Limits, Server, Store};
 
-use crate::args::Options;
+use crate::args::{Options, listen_address};
+
+/// File descriptors kept for the database, the listeners and connections that are being refused.
+const RESERVED_FILES: u64 = 256;
+/// A sign-in needs this much room.
+const LEAST_MESSAGE_BYTES: i64 = 1024;
+const MIB: u64 = 1024 * 1024;
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// Proxies whose X-Forwarded-For is believed: addresses or CIDR ranges, with commas between
+    #[arg(long, env = "ARCADE_TRUSTED_PROXY", value_name = "RANGES", value_delimiter = ',')]
+    trusted_proxy: Vec<AddressRange>,
+    /// Where to serve Prometheus metrics, such as 127.0.0.1:9478 [default: nowhere]
+    #[arg(long, env = "ARCADE_METRICS_LISTEN", value_name = "ADDRESS", value_parser = listen_address)]
+    metrics_listen: Option<SocketAddr>,
+    /// Let clients run Snake's auto play on this server
+    #[arg(long, env = "ARCADE_DEMOS", value_parser = clap::builder::BoolishValueParser::new())]
+    demos: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
 
-pub(crate) async fn run(options: &Options, Args {}: Args) -> Result<()> {
-    let stop = stop_signal()?;
+/// The type of a field of [`Limits`], which its flag gives as a whole number.
+trait Amount {
+    fn from_flag(flag: u32) -> Self;
+    fn to_flag(self) -> u32;
+}
+
+macro_rules! amounts {
+    ($($type:ty: $from:expr, $to:expr;)*) => {$(
+        impl Amount for $type {
+            fn from_flag(flag: u32) -> Self {
+                $from(flag)
+            }
+
+            fn to_flag(self) -> u32 {
+                $to(self)
+            }
+        }
+    )*};
+}
+
+amounts! {
+    u32: |flag| flag, |count| count;
+    usize: |flag| flag as usize, |count| count as u32;
+    u64: |mib| u64::from(mib) * MIB, |bytes| (bytes / MIB) as u32;
+    Duration: |seconds| Duration::from_secs(u64::from(seconds)), |time: Duration| time.as_secs() as u32;
+}
+
+/// Declares each limit's flag, variable, range and field of [`Limits`], which has its default.
+macro_rules! limit_args {
+    ($(#[doc = $help:literal] $flag:ident, $variable:literal, $range:expr => $field:ident;)*) => {
+        #[derive(clap::Args)]
+        #[command(next_help_heading = "Limits")]
+        struct LimitArgs {$(
+            #[arg(long, env = $variable, help = $help.trim(), value_name = "N")]
+            #[arg(default_value_t = Limits::default().$field.to_flag())]
+            #[arg(value_parser = clap::value_parser!(u32).range($range))]
+            $flag: u32,
+        )*}
+
+        impl LimitArgs {
+            fn apply(&self, limits: &mut Limits) {
+                $(limits.$field = Amount::from_flag(self.$flag);)*
+            }
+        }
+    };
+}
+
+limit_args! {
+    /// Open connections, HTTP and WebSocket
+    max_connections, "ARCADE_MAX_CONNECTIONS", 1.. => connections;
+    /// Open connections from one address
+    max_connections_per_address, "ARCADE_MAX_CONNECTIONS_PER_ADDRESS", 1..
+        => connections_per_address;
+    /// HTTP requests from one address; opening a WebSocket is one
+    http_requests_per_minute, "ARCADE_HTTP_REQUESTS_PER_MINUTE", 1.. => http_requests_per_minute;
+    /// The time for an HTTP request's head, and then for the hello
+    handshake_seconds, "ARCADE_HANDSHAKE_SECONDS", 1.. => handshake;
+    /// The silence after which a connection is closed
+    idle_seconds, "ARCADE_IDLE_SECONDS", 1.. => idle;
+    /// The largest message from a client
+    max_message_bytes, "ARCADE_MAX_MESSAGE_BYTES",
+        LEAST_MESSAGE_BYTES..=CLIENT_MESSAGE_BYTES as i64 => message_bytes;
+    /// Messages on one connection
+    messages_per_second, "ARCADE_MESSAGES_PER_SECOND", 1.. => messages_per_second;
+    /// Sign-ins, entries, commands and requests on one connection
+    requests_per_second, "ARCADE_REQUESTS_PER_SECOND", 1.. => requests_per_second;
+    /// One connection's requests that wait for the database
+    max_pending_requests, "ARCADE_MAX_PENDING_REQUESTS", 1.. => pending_requests;
+    /// What may wait for a client that does not read
+    max_outgoing_bytes, "ARCADE_MAX_OUTGOING_BYTES", 1.. => outgoing_bytes;
+    /// Open rooms
+    max_rooms, "ARCADE_MAX_ROOMS", 1.. => rooms;
+    /// Open rooms that one address opened
+    max_rooms_per_address, "ARCADE_MAX_ROOMS_PER_ADDRESS", 1.. => rooms_per_address;
+    /// Rooms that one address opens
+    new_rooms_per_minute, "ARCADE_NEW_ROOMS_PER_MINUTE", 1.. => new_rooms_per_minute;
+    /// Spectators of one room
+    max_spectators, "ARCADE_MAX_SPECTATORS", 0.. => spectators;
+    /// The playing time after which a match ends and is scored
+    max_match_seconds, "ARCADE_MAX_MATCH_SECONDS", 1.. => match_length;
+    /// Wrong room codes from one address
+    guesses_per_minute, "ARCADE_GUESSES_PER_MINUTE", 1.. => guesses_per_minute;
+    /// Keys that play for the first time, from one address
+    new_players_per_hour, "ARCADE_NEW_PLAYERS_PER_HOUR", 1.. => new_players_per_hour;
+    /// Nicknames that one address claims
+    new_nicknames_per_hour, "ARCADE_NEW_NICKNAMES_PER_HOUR", 1.. => new_nicknames_per_hour;
+    /// Recent replays that are kept, beside those of each table's top 100
+    recent_replay_mib, "ARCADE_RECENT_REPLAY_MIB", 0.. => recent_replay_bytes;
+}
+
+/// Raises the limit on open files as far as is allowed, and keeps the connections within it.
+fn fit_open_files(limits: &mut Limits) {
+    let files = match rlimit::increase_nofile_limit(u64::MAX) {
+        Ok(files) => files,
+        Err(error) => return tracing::warn!(%error, "cannot raise the limit on open files"),
+    };
+    let connections = files.saturating_sub(RESERVED_FILES).max(files / 2);
+    if connections < limits.connections as u64 {
+        tracing::warn!(files, connections, "the limit on open files allows fewer connections");
+        limits.connections = connections as usize;
+    }
+}
+
+pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
+    let mut stop = std::pin::pin!(stop_signal()?);
     let mut config = Config::default();
     config.public_url = options.public_url.clone();
-    let server = Server::start(config, Store::open(&options.data_dir()?).await?);
+    (config.trusted_proxies, config.demos) = (args.trusted_proxy, args.demos);
+    args.limits.apply(&mut config.limits);
+    fit_open_files(&mut config.limits);
+    let folder = options.data_dir()?;
+    // Opening waits for a restore, and checks the whole database.
+    let store = tokio::select! {
+        store = Store::open(&folder) => store?,
+        () = &mut stop => return Ok(()),
+    };
+    let server = Server::start(config, store);
+    let metrics = match args.metrics_listen {
+        Some(address) => Some(server.listen_for_metrics(address).await.with_context(|| {
+            format!("Cannot serve metrics on {address}. Choose another with --metrics-listen")
+        })?),
+        None => None,
+    };
     let listener = server.listen(options.listen()).await?;
+    tracing::info!(address = %listener.address(), folder = %folder.display(), "serving");
     // A server whose output nobody reads still serves.
     writeln!(io::stdout(), "listening on {}", listener.address()).ok();
+    if let Some(metrics) = &metrics {
+        writeln!(io::stdout(), "metrics on {}", metrics.address()).ok();
+    }
     stop.await;
     tracing::info!("shutting down");
     drop(listener);

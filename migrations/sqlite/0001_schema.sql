@@ -8,8 +8,9 @@ CREATE TABLE players (
 -- A nickname belongs to the key that used it first. Two are the same if either likeness is.
 CREATE TABLE nicknames (
     id        INTEGER PRIMARY KEY,
-    player_id INTEGER NOT NULL REFERENCES players,
+    player_id INTEGER REFERENCES players, -- NULL once the operator has released it
     name      TEXT NOT NULL,
+    banned    INTEGER NOT NULL DEFAULT FALSE, -- a banned nickname has no rows in `bests`
     by_case   TEXT NOT NULL UNIQUE,
     by_looks  TEXT NOT NULL UNIQUE
 ) STRICT;
@@ -29,6 +30,7 @@ CREATE TABLE runs (
     finished    INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX runs_awaiting_name ON runs (player_id) WHERE awaits_name;
+CREATE INDEX runs_by_nickname ON runs (nickname_id) WHERE nickname_id IS NOT NULL;
 
 -- Each nickname's best run in each current period, so that a table is one walk along an index.
 CREATE TABLE bests (

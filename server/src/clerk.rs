@@ -90,7 +90,7 @@ impl Clerk {
             Deposit::Achievement(id, player, achievement) => {
                 let is_new = self.store.award(player, achievement, at).await?;
                 let news = ServerMessage::Achieved(achievement.to_owned());
-                return Ok(is_new.then_some(Finding::Answer(id, news)));
+                return Ok(is_new.then_some(Finding::News(id, news)));
             }
         }
         Ok(None)
@@ -110,9 +110,9 @@ impl Clerk {
             Write::SkipName(run) => self.store.skip_name(player, run).await?,
             Write::Discard(save) => self.store.discard_game(player, save).await?,
             Write::Load(save) => return Ok(Finding::Loaded(id, self.load(player, save).await?)),
-            Write::Name(run, nickname) => {
-                let placing = self.store.name_run(player, run, &nickname, now).await?;
-                return Ok(Finding::Answer(id, ServerMessage::Placed(placing)));
+            Write::Name { run, nickname, may_claim, peer } => {
+                let naming = self.store.name_run(player, run, &nickname, may_claim, now).await?;
+                return Ok(Finding::Named(id, peer, naming));
             }
         }
         Ok(Finding::Answer(id, ServerMessage::Shelf(self.store.shelf(player).await?)))
@@ -146,7 +146,11 @@ pub(crate) async fn read(store: &Store, id: ConnectionId, read: Read, now: Times
                 None => false,
             };
             let name = nickname.filter(|_| is_free).map(|nickname| nickname.to_string());
-            return Report(Finding::SignedIn(id, key, name));
+            let is_new = match key {
+                Some(key) => store.knows(key).await.map_err(refusal) == Ok(false),
+                None => false,
+            };
+            return Report(Finding::SignedIn { id, key, name, is_new });
         }
         Read::Table(key, query) => store.table(&query, key, now).await.map(ServerMessage::Table),
         Read::Replay(run) => store.replay(run).await.map(ServerMessage::Replay),

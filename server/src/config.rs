@@ -3,6 +3,9 @@
 use std::time::Duration;
 
 use arcade_protocol::ServerAddress;
+use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
+
+use crate::peer::AddressRange;
 
 /// A server's settings.
 #[derive(Clone, Debug, Default)]
@@ -13,21 +16,47 @@ pub struct Config {
     pub public_url: Option<ServerAddress>,
     /// Whether the server runs demonstrations, such as Snake's auto play.
     pub demos: bool,
+    /// The proxies whose `X-Forwarded-For` is believed.
+    pub trusted_proxies: Vec<AddressRange>,
     /// How much it takes on.
     pub limits: Limits,
 }
 
-/// The bounds past which a server refuses.
+/// The bounds past which a server refuses. An address is an IPv4 address or an IPv6 /64.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Limits {
+    /// Open connections, HTTP and WebSocket.
+    pub connections: usize,
+    /// Open connections from one address.
+    pub connections_per_address: usize,
+    /// HTTP requests from one address. Opening a WebSocket is one.
+    pub http_requests_per_minute: u32,
+    /// The largest message from a client.
+    pub message_bytes: usize,
+    /// Messages on one connection. A large one counts as several.
+    pub messages_per_second: u32,
+    /// Sign-ins, entries, commands and requests on one connection.
+    pub requests_per_second: u32,
+    /// One connection's requests that wait for the database.
+    pub pending_requests: u32,
     /// Open rooms.
     pub rooms: usize,
+    /// Open rooms that one address opened.
+    pub rooms_per_address: usize,
+    /// Rooms that one address opens.
+    pub new_rooms_per_minute: u32,
+    /// Wrong room codes from one address.
+    pub guesses_per_minute: u32,
+    /// Keys that play for the first time, from one address.
+    pub new_players_per_hour: u32,
+    /// Nicknames that one address claims.
+    pub new_nicknames_per_hour: u32,
     /// Spectators of one room.
     pub spectators: usize,
     /// The playing time after which a match ends and is scored.
     pub match_length: Duration,
-    /// The time that a new connection has to say hello.
+    /// The time that a connection has for each HTTP request's head, and then to say hello.
     pub handshake: Duration,
     /// The silence after which a connection is closed.
     pub idle: Duration,
@@ -40,7 +69,19 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self {
+            connections: 10_000,
+            connections_per_address: 500,
+            http_requests_per_minute: 3000,
+            message_bytes: CLIENT_MESSAGE_BYTES,
+            messages_per_second: 500,
+            requests_per_second: 20,
+            pending_requests: 32,
             rooms: 5000,
+            rooms_per_address: 500,
+            new_rooms_per_minute: 1200,
+            guesses_per_minute: 60,
+            new_players_per_hour: 300,
+            new_nicknames_per_hour: 300,
             spectators: 200,
             match_length: Duration::from_secs(4 * 60 * 60),
             handshake: Duration::from_secs(10),

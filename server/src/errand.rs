@@ -2,11 +2,12 @@
 
 use arcade_games::Record;
 use arcade_protocol::{
-    Nickname, PlayerKey, Recording, Refusal, Replay, RoomCode, RunId, SaveId, ServerMessage,
-    TableQuery, Token,
+    Nickname, Placing, PlayerKey, Recording, Refusal, Replay, RoomCode, RunId, SaveId,
+    ServerMessage, TableQuery, Token,
 };
 
 use crate::output::ConnectionId;
+use crate::peer::Peer;
 
 /// A piece of database work.
 #[derive(Debug)]
@@ -34,7 +35,13 @@ pub(crate) enum Write {
     Shelf,
     Load(SaveId),
     Discard(SaveId),
-    Name(Token, Nickname),
+    /// `may_claim` allows a nickname that is not the player's yet, and `peer` then answers for it.
+    Name {
+        run: Token,
+        nickname: Nickname,
+        may_claim: bool,
+        peer: Option<Peer>,
+    },
     SkipName(Token),
 }
 
@@ -71,11 +78,44 @@ pub struct Report(pub(crate) Finding);
 
 #[derive(Debug)]
 pub(crate) enum Finding {
-    /// A message to pass on.
+    /// The answer to a request, to pass on.
     Answer(ConnectionId, ServerMessage),
-    SignedIn(ConnectionId, Option<PlayerKey>, Option<String>),
+    /// A message that nobody asked for.
+    News(ConnectionId, ServerMessage),
+    /// `is_new` if the store does not know the key.
+    SignedIn {
+        id: ConnectionId,
+        key: Option<PlayerKey>,
+        name: Option<String>,
+        is_new: bool,
+    },
+    Named(ConnectionId, Option<Peer>, Naming),
     Loaded(ConnectionId, Box<Unfinished>),
     Saved(RoomCode, Result<(), Refusal>),
+}
+
+impl Finding {
+    /// The connection whose request this settles.
+    pub(crate) fn asker(&self) -> Option<ConnectionId> {
+        match *self {
+            Self::Answer(id, _)
+            | Self::SignedIn { id, .. }
+            | Self::Named(id, ..)
+            | Self::Loaded(id, _) => Some(id),
+            Self::News(..) | Self::Saved(..) => None,
+        }
+    }
+}
+
+/// What came of entering a run under a nickname.
+#[derive(Debug)]
+pub(crate) enum Naming {
+    Placed {
+        placing: Placing,
+        claimed: bool,
+    },
+    /// The nickname would have had to be claimed, which was not allowed.
+    Unclaimed,
 }
 
 impl From<Task> for Errand {

@@ -7,15 +7,20 @@ mod clerk;
 mod config;
 mod errand;
 mod hub;
+mod limit;
+mod metrics;
 mod output;
+mod peer;
+mod rate;
 mod room;
 mod shell;
 mod store;
 mod web;
 
 pub use config::{Config, Limits};
+pub use peer::{AddressRange, AddressRangeError};
 pub use shell::{ListenError, Listener, Server};
-pub use store::{OpenError, Store};
+pub use store::{AdminError, OpenError, Store};
 
 /// The server without its shell, for simulations in virtual time. It is not a stable interface.
 #[doc(hidden)]

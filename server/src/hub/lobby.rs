@@ -5,8 +5,10 @@ use std::time::Duration;
 use arcade_games::{Seat, Setup};
 use arcade_protocol::{Entry, Recording, Refusal, RoomCode, Token};
 
+use super::rooms::Opener;
 use super::{Hub, unknown};
 use crate::errand::{Deposit, Unfinished, Write};
+use crate::limit::Limit;
 use crate::output::ConnectionId;
 use crate::room::{Context, Kind, Line, Room, Visitor};
 
@@ -25,8 +27,10 @@ impl Hub {
                 Some(code) => self.join(id, code, now),
                 None => self.start(id, Kind::Quick, setup, now),
             },
-            Entry::Join(code) => self.join(id, code, now),
-            Entry::Watch(code) => self.watch(id, code, now),
+            Entry::Join(code) => self.guess(id, code, now).and_then(|()| self.join(id, code, now)),
+            Entry::Watch(code) => {
+                self.guess(id, code, now).and_then(|()| self.watch(id, code, now))
+            }
             Entry::Rejoin { code, token } => self.rejoin(id, code, token, now),
             Entry::Load(save) => self.write(id, Write::Load(save)),
             _ => Err(unknown()),
@@ -36,7 +40,7 @@ impl Hub {
     /// Opens a room for a game that the store has loaded, or puts the game back.
     pub(super) fn resume(&mut self, id: ConnectionId, game: Unfinished, now: Duration) {
         self.leave_room(id, now);
-        match self.check_new_room(id, game.recording.replay().setup()) {
+        match self.check_new_room(id, game.recording.replay().setup(), now) {
             Ok(()) => self.open(id, Kind::Solo, game.recording, !game.ranked, now),
             Err(refusal) => {
                 self.out.errand(Deposit::CutOff(game));
@@ -49,12 +53,45 @@ impl Hub {
         self.in_room_of(id, now, |room, cx| room.leave(id, true, cx));
     }
 
-    fn check_new_room(&self, id: ConnectionId, setup: &Setup) -> Result<(), Refusal> {
-        self.client(id)?.check_rules(setup)?;
-        if self.rooms.len() >= self.config.limits.rooms {
-            return Err(Refusal::Limit("The server has no free room. Try again later.".into()));
+    /// Counts a wrong code against the client's address. Past the limit a right one is refused too,
+    /// or guessing would still work, unless it is in the public list anyway.
+    fn guess(&mut self, id: ConnectionId, code: RoomCode, now: Duration) -> Result<(), Refusal> {
+        let (peer, room) = (self.client(id)?.peer, self.rooms.get(code));
+        if !self.quotas.may_guess(peer, now) && room.and_then(|room| room.listing(now)).is_none() {
+            return Err(self.past(Limit::Guesses));
+        }
+        if room.is_none() {
+            self.quotas.guessed_wrong(peer, now);
         }
         Ok(())
+    }
+
+    /// A key is stored with its first result, so it counts as a new player when it takes a seat.
+    fn check_player(&mut self, id: ConnectionId, now: Duration) -> Result<(), Refusal> {
+        let client = self.client(id)?;
+        let Some((peer, key)) = client.peer.zip(client.visitor.key).filter(|_| client.is_new)
+        else {
+            return Ok(());
+        };
+        self.quotas.admit_new_player(peer, key, now).map_err(|limit| self.past(limit))
+    }
+
+    fn check_new_room(
+        &mut self,
+        id: ConnectionId,
+        setup: &Setup,
+        now: Duration,
+    ) -> Result<(), Refusal> {
+        self.client(id)?.check_rules(setup)?;
+        if self.rooms.len() >= self.config.limits.rooms {
+            return Err(self.past(Limit::Rooms));
+        }
+        self.check_player(id, now)?;
+        let Some(peer) = self.client(id)?.peer else { return Ok(()) };
+        if self.rooms.count_opened_from(peer) >= self.config.limits.rooms_per_address {
+            return Err(self.past(Limit::AddressRooms));
+        }
+        self.quotas.open_room(peer, now).map_err(|limit| self.past(limit))
     }
 
     fn start(
@@ -64,7 +101,7 @@ impl Hub {
         setup: Setup,
         now: Duration,
     ) -> Result<(), Refusal> {
-        self.check_new_room(id, &setup)?;
+        self.check_new_room(id, &setup, now)?;
         let recording = Recording::start(setup, self.entropy.draw())
             .map_err(|error| Refusal::Invalid(error.to_string()))?;
         let terms = recording.replay().terms();
@@ -93,7 +130,11 @@ impl Hub {
             }
         };
         tracing::debug!(%code, ?kind, game = game.replay().setup().rules().0, "room opened");
-        self.rooms.insert(code, Room::new(code, kind, game, practice));
+        let opener = (self.client(id).ok()).map_or_else(Opener::default, |client| Opener {
+            key: client.visitor.key,
+            peer: client.peer,
+        });
+        self.rooms.insert(code, kind, Room::new(code, kind, game, practice), opener);
         self.admit(id, code, now, Room::seat);
     }
 
@@ -101,13 +142,14 @@ impl Hub {
         if !self.playable_room(id, code)?.has_free_seat() {
             return Err(Refusal::RoomFull(code));
         }
+        self.check_player(id, now)?;
         self.admit(id, code, now, Room::seat);
         Ok(())
     }
 
     fn watch(&mut self, id: ConnectionId, code: RoomCode, now: Duration) -> Result<(), Refusal> {
         if self.playable_room(id, code)?.spectators() >= self.config.limits.spectators {
-            return Err(Refusal::Limit(format!("Room {code} has no place for more spectators.")));
+            return Err(self.past(Limit::Spectators));
         }
         self.admit(id, code, now, |room, _, line, cx| room.admit_spectator(line, cx));
         Ok(())
@@ -120,10 +162,12 @@ impl Hub {
         token: Token,
         now: Duration,
     ) -> Result<(), Refusal> {
-        // A wrong token gets the same answer as a wrong code, so that it tells nothing.
-        if !self.playable_room(id, code)?.is_kept_for(token) {
+        // A wrong token gets the same answer as a wrong code. So it tells nothing, and need not
+        // count as a guess.
+        if !self.rooms.get(code).is_some_and(|room| room.is_kept_for(token)) {
             return Err(Refusal::UnknownRoom(code));
         }
+        self.playable_room(id, code)?;
         self.admit(id, code, now, |room, _, line, cx| room.rejoin(token, line, cx));
         Ok(())
     }

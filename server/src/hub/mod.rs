@@ -1,26 +1,39 @@
 //! The hub: every client and room of a server. It takes messages and the time, and does no I/O.
 
 mod lobby;
+mod quotas;
 mod requests;
 mod rooms;
+mod timing;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::{RULES, Setup};
 use arcade_protocol::{
-    Challenge, ClientMessage, Echo, Encoding, Hello, LiveMatch, Refusal, RoomCode, Secret,
+    Challenge, ClientMessage, Command, Echo, Encoding, Hello, LiveMatch, Refusal, RoomCode, Secret,
     ServerMessage, ServerTime,
 };
 
+use self::quotas::Quotas;
 use self::rooms::Rooms;
 use crate::config::Config;
+use crate::limit::Limit;
+use crate::metrics::Metrics;
 use crate::output::{ConnectionId, Outbox, Output};
+use crate::peer::Peer;
+use crate::rate::{Meter, Rate};
 use crate::room::{Context, Line, Room, Visitor};
 
 /// The most live matches in a list.
 const LISTED_MATCHES: usize = 50;
+/// The list is reused this long for each open room, so making it takes a fixed share of the time
+/// however often it is asked for.
+const LIST_AGE_PER_ROOM: Duration = Duration::from_micros(200);
+/// The seconds' worth of requests that a connection may make at once.
+const REQUEST_BURST_SECONDS: u32 = 5;
 
 /// The deciding part of a server.
 pub struct Hub {
@@ -29,6 +42,12 @@ pub struct Hub {
     clients: HashMap<ConnectionId, Client>,
     rooms: Rooms,
     out: Outbox,
+    quotas: Quotas,
+    /// The requests of all connections that wait for the store.
+    pending: usize,
+    /// The list of live matches, and when it is out of date.
+    listed: (Vec<LiveMatch>, Duration),
+    metrics: Arc<Metrics>,
 }
 
 struct Client {
@@ -39,6 +58,12 @@ struct Client {
     lacks: Vec<(&'static str, u16)>,
     /// The room that it entered last. Only the room knows whether it is still in there.
     room: Option<RoomCode>,
+    peer: Option<Peer>,
+    /// Whether the store did not know its key at the sign-in.
+    is_new: bool,
+    requests: Meter,
+    /// Its requests that wait for the store.
+    pending: u32,
 }
 
 impl Client {
@@ -55,16 +80,31 @@ impl Hub {
     /// A hub with nobody in it. All its codes, tokens and luck come from `entropy`.
     pub fn new(config: Config, entropy: Secret) -> Self {
         Self {
+            quotas: Quotas::new(&config.limits),
             config,
             entropy,
             clients: HashMap::new(),
             rooms: Rooms::default(),
             out: Outbox::default(),
+            pending: 0,
+            listed: Default::default(),
+            metrics: Arc::new(Metrics::new()),
         }
     }
 
     /// A connection has said `hello` and was given `challenge`.
     pub fn connect(&mut self, id: ConnectionId, hello: &Hello, challenge: Challenge) {
+        self.connect_from(None, id, hello, challenge);
+    }
+
+    /// Like [`Self::connect`], with the address whose limits the connection counts against.
+    pub(crate) fn connect_from(
+        &mut self,
+        peer: Option<Peer>,
+        id: ConnectionId,
+        hello: &Hello,
+        challenge: Challenge,
+    ) {
         let has_rules = hello.encoding == Encoding::Bincode;
         let knows = |game: &str, version: u16| hello.rules.get(game).is_some_and(|&v| v >= version);
         let client = Client {
@@ -73,6 +113,10 @@ impl Hub {
             challenge,
             lacks: RULES.iter().copied().filter(|&(g, v)| has_rules && !knows(g, v)).collect(),
             room: None,
+            peer,
+            is_new: false,
+            requests: Meter::default(),
+            pending: 0,
         };
         self.clients.insert(id, client);
     }
@@ -99,6 +143,7 @@ impl Hub {
                 }
                 Ok(())
             }
+            _ if !self.may_ask(id, &message, now) => Err(self.past(Limit::RequestRate)),
             ClientMessage::SignIn { proof, nickname, bot } => {
                 self.sign_in(id, proof, nickname, bot)
             }
@@ -143,12 +188,42 @@ impl Hub {
     }
 
     /// The public matches, most watched first.
-    pub(crate) fn live_matches(&self, now: Duration) -> Vec<LiveMatch> {
-        let mut matches: Vec<_> =
-            self.rooms.iter().filter_map(|(_, room)| room.listing(now)).collect();
-        matches.sort_by_key(|live| (Reverse((live.spectators, live.seconds)), live.code));
-        matches.truncate(LISTED_MATCHES);
-        matches
+    pub(crate) fn live_matches(&mut self, now: Duration) -> Vec<LiveMatch> {
+        if now >= self.listed.1 {
+            let mut matches: Vec<_> =
+                self.rooms.iter().filter_map(|(_, room)| room.listing(now)).collect();
+            matches.sort_by_key(|live| (Reverse((live.spectators, live.seconds)), live.code));
+            matches.truncate(LISTED_MATCHES);
+            self.listed = (matches, now + LIST_AGE_PER_ROOM * self.rooms.len() as u32);
+        }
+        self.listed.0.clone()
+    }
+
+    pub(crate) fn metrics(&self) -> &Arc<Metrics> {
+        &self.metrics
+    }
+
+    /// Brings the metrics up to date, once the outputs are with their connections.
+    pub(crate) fn measure(&mut self, clock: impl FnOnce() -> Duration) {
+        if self.metrics.is_watched() {
+            self.metrics.rooms.set(self.rooms.len() as i64);
+            self.rooms.timing.get_or_insert_default().record(&self.metrics, clock);
+        }
+    }
+
+    /// Counts `message` against the connection's rate of requests.
+    fn may_ask(&mut self, id: ConnectionId, message: &ClientMessage, now: Duration) -> bool {
+        // These cost next to nothing, and a client does not expect them to fail.
+        let is_free = matches!(
+            message,
+            ClientMessage::Command(Command::Leave | Command::Suspend | Command::Pace(_))
+        );
+        let rate = Rate::per_second(self.config.limits.requests_per_second, REQUEST_BURST_SECONDS);
+        is_free || self.clients.get_mut(&id).is_none_or(|client| client.requests.take(rate, now))
+    }
+
+    fn past(&self, limit: Limit) -> Refusal {
+        self.metrics.reached(limit).refusal()
     }
 
     fn in_room<T>(

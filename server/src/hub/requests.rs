@@ -7,8 +7,13 @@ use arcade_protocol::{
 };
 
 use super::{Hub, unknown};
-use crate::errand::{Finding, Read, Report, Task, Write};
+use crate::errand::{Finding, Naming, Read, Report, Task, Write};
+use crate::limit::Limit;
 use crate::output::ConnectionId;
+
+/// With this many requests waiting for the store, only sign-ins are added, so that players can
+/// still take their seats back.
+const MAX_PENDING: usize = 4096;
 
 impl Hub {
     pub(super) fn sign_in(
@@ -24,8 +29,7 @@ impl Hub {
         }
         // A name that this server cannot take makes a guest, which is better than no game.
         let nickname = nickname.and_then(|text| text.parse().ok());
-        self.out.errand(Task::Read(id, Read::SignIn(key, nickname)));
-        Ok(())
+        self.ask_store(id, Task::Read(id, Read::SignIn(key, nickname)))
     }
 
     fn check_proof(&self, id: ConnectionId, proof: &Proof) -> Result<PlayerKey, Refusal> {
@@ -46,18 +50,23 @@ impl Hub {
         request: Request,
         now: Duration,
     ) -> Result<(), Refusal> {
-        let key = self.client(id)?.visitor.key;
+        let (key, peer) = self.client(id).map(|client| (client.visitor.key, client.peer))?;
         match request {
-            Request::Table(query) => self.out.errand(Task::Read(id, Read::Table(key, query))),
-            Request::Replay(run) => self.out.errand(Task::Read(id, Read::Replay(run))),
-            Request::Matches => self.out.send(id, ServerMessage::Matches(self.live_matches(now))),
+            Request::Table(query) => self.ask_store(id, Task::Read(id, Read::Table(key, query)))?,
+            Request::Replay(run) => self.ask_store(id, Task::Read(id, Read::Replay(run)))?,
+            Request::Matches => {
+                let matches = self.live_matches(now);
+                self.out.send(id, ServerMessage::Matches(matches));
+            }
             Request::Shelf => {
                 key.inspect(|&key| self.shelve_dropped_games(key, now));
                 self.write(id, Write::Shelf)?;
             }
             Request::Name { run, nickname } => {
                 let refuse = |error: NicknameError| Refusal::Nickname(error.to_string());
-                self.write(id, Write::Name(run, nickname.parse::<Nickname>().map_err(refuse)?))?;
+                let nickname = nickname.parse::<Nickname>().map_err(refuse)?;
+                let may_claim = self.quotas.may_claim_nickname(peer, now);
+                self.write(id, Write::Name { run, nickname, may_claim, peer })?;
             }
             Request::SkipName(run) => self.write(id, Write::SkipName(run))?,
             Request::Discard(save) => self.write(id, Write::Discard(save))?,
@@ -69,7 +78,8 @@ impl Hub {
     /// A player who looks at their shelf has given up on their dropped lines, so the games that
     /// wait for those lines go on the shelf first.
     fn shelve_dropped_games(&mut self, key: PlayerKey, now: Duration) {
-        let waiting = self.rooms.iter().filter(|(_, room)| room.awaits(key)).map(|(code, _)| code);
+        let awaits = |&code: &_| self.rooms.get(code).is_some_and(|room| room.awaits(key));
+        let waiting = self.rooms.opened_by(key).filter(awaits);
         for code in waiting.collect::<Vec<_>>() {
             self.in_room(code, now, |room, cx| {
                 room.keep_for_later(cx.out);
@@ -81,19 +91,45 @@ impl Hub {
     pub(super) fn write(&mut self, id: ConnectionId, write: Write) -> Result<(), Refusal> {
         let key = self.client(id)?.visitor.key;
         let key = key.ok_or_else(|| Refusal::Invalid("Sign in with a key first.".into()))?;
-        self.out.errand(Task::Write(id, key, write));
-        Ok(())
+        self.ask_store(id, Task::Write(id, key, write))
+    }
+
+    fn ask_store(&mut self, id: ConnectionId, task: Task) -> Result<(), Refusal> {
+        let is_busy =
+            self.pending >= MAX_PENDING && !matches!(task, Task::Read(_, Read::SignIn(..)));
+        match self.clients.get_mut(&id) {
+            Some(client) if client.pending < self.config.limits.pending_requests && !is_busy => {
+                client.pending += 1;
+                self.pending += 1;
+                self.out.errand(task);
+                Ok(())
+            }
+            _ => Err(self.past(Limit::PendingRequests)),
+        }
     }
 
     /// The clerk has finished an errand.
     pub fn report(&mut self, report: Report, now: Duration) {
+        if let Some(id) = report.0.asker() {
+            self.pending = self.pending.saturating_sub(1);
+            self.clients.entry(id).and_modify(|c| c.pending = c.pending.saturating_sub(1));
+        }
         match report.0 {
-            Finding::Answer(id, message) => self.out.send(id, message),
-            Finding::SignedIn(id, key, name) => {
+            Finding::Answer(id, message) | Finding::News(id, message) => self.out.send(id, message),
+            Finding::SignedIn { id, key, name, is_new } => {
                 if let Some(client) = self.clients.get_mut(&id) {
-                    (client.visitor.key, client.visitor.name) = (key, name);
+                    (client.visitor.key, client.visitor.name, client.is_new) = (key, name, is_new);
                     self.out.send(id, ServerMessage::SignedIn);
                 }
+            }
+            Finding::Named(id, peer, Naming::Placed { placing, claimed }) => {
+                if claimed {
+                    self.quotas.claimed_nickname(peer, now);
+                }
+                self.out.send(id, ServerMessage::Placed(placing));
+            }
+            Finding::Named(id, _, Naming::Unclaimed) => {
+                self.out.refuse(id, self.past(Limit::NewNicknames));
             }
             Finding::Loaded(id, game) => self.resume(id, *game, now),
             Finding::Saved(code, result) => {

@@ -1,18 +1,23 @@
 //! The one task that owns the hub. It never waits for a socket or for the database.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::{Challenge, ClientMessage, Hello, LiveMatch, Secret, Timestamp};
+use arcade_protocol::{
+    Challenge, ClientMessage, Hello, LiveMatch, Secret, ServerMessage, Timestamp,
+};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{self, Instant};
 
 use super::outgoing::Outgoing;
 use crate::clerk::{self, Clerk};
-use crate::config::Config;
 use crate::errand::{Errand, Report, Task};
 use crate::hub::Hub;
+use crate::limit::Limit;
+use crate::metrics::Metrics;
 use crate::output::{ConnectionId, Output};
+use crate::peer::Peer;
 use crate::store::Store;
 
 const RETRY_PERIOD: Duration = Duration::from_secs(5);
@@ -22,7 +27,7 @@ const FAREWELL: Duration = Duration::from_secs(1);
 const NO_WAKE: Duration = Duration::from_secs(3600);
 
 pub(super) enum Event {
-    Connect(ConnectionId, Box<(Hello, Challenge, Outgoing)>),
+    Connect(ConnectionId, Box<(Peer, Hello, Challenge, Outgoing)>),
     Message(ConnectionId, ClientMessage),
     Disconnect(ConnectionId),
     LiveMatches(oneshot::Sender<Vec<LiveMatch>>),
@@ -41,13 +46,18 @@ struct Driver {
     reports: mpsc::UnboundedSender<Report>,
 }
 
-pub(super) async fn drive(config: Config, store: Store, mut inbox: mpsc::Receiver<Event>) {
+pub(super) async fn drive(
+    hub: Hub,
+    store: Store,
+    recent_replay_bytes: u64,
+    mut inbox: mpsc::Receiver<Event>,
+) {
     let (errands, queue) = mpsc::unbounded_channel();
     let (reports, mut reported) = mpsc::unbounded_channel();
-    let clerk = Clerk::new(store.clone(), Secret::random(), config.limits.recent_replay_bytes);
-    let clerk = tokio::spawn(work(clerk, queue, reports.clone()));
+    let clerk = Clerk::new(store.clone(), Secret::random(), recent_replay_bytes);
+    let clerk = tokio::spawn(work(clerk, queue, reports.clone(), hub.metrics().clone()));
     let mut driver = Driver {
-        hub: Hub::new(config, Secret::random()),
+        hub,
         started: Instant::now(),
         connections: HashMap::new(),
         closing: None,
@@ -77,6 +87,7 @@ pub(super) async fn drive(config: Config, store: Store, mut inbox: mpsc::Receive
         }
         driver.hub.advance(driver.started.elapsed());
         driver.deliver();
+        driver.hub.measure(|| driver.started.elapsed());
         if let Some(wake) = driver.hub.next_wake().map(|at| driver.started + at)
             && wake != timer.deadline()
         {
@@ -84,7 +95,9 @@ pub(super) async fn drive(config: Config, store: Store, mut inbox: mpsc::Receive
         }
     };
     drop(inbox);
-    driver.shut_down().await;
+    // Nothing is acknowledged from here on.
+    drop(reported);
+    tokio::join!(driver.shut_down(), store.hurry()).1.ok();
     clerk.await.ok();
     store.close().await;
     done.map(|done| done.send(()));
@@ -95,8 +108,8 @@ impl Driver {
     fn handle(&mut self, event: Event) -> Option<oneshot::Sender<()>> {
         match event {
             Event::Connect(id, greeted) => {
-                let (hello, challenge, outgoing) = *greeted;
-                self.hub.connect(id, &hello, challenge);
+                let (peer, hello, challenge, outgoing) = *greeted;
+                self.hub.connect_from(Some(peer), id, &hello, challenge);
                 self.connections.insert(id, outgoing);
             }
             Event::Message(id, message) if self.connections.contains_key(&id) => {
@@ -136,8 +149,12 @@ impl Driver {
     fn carry_out(&mut self, output: Output) {
         match output {
             Output::Send(id, message) => {
+                if let ServerMessage::Refused(refusal) = &message {
+                    self.hub.metrics().refused(refusal);
+                }
                 if self.connections.get(&id).is_some_and(|outgoing| !outgoing.push(&message)) {
-                    tracing::info!(connection = id.0, "dropped a client that does not read");
+                    self.hub.metrics().reached(Limit::OutgoingQueue);
+                    tracing::debug!(connection = id.0, "dropped a client that does not read");
                     self.close(id);
                 }
             }
@@ -173,6 +190,7 @@ async fn work(
     mut clerk: Clerk,
     mut queue: mpsc::UnboundedReceiver<Errand>,
     reports: mpsc::UnboundedSender<Report>,
+    metrics: Arc<Metrics>,
 ) {
     let mut retry = time::interval(RETRY_PERIOD);
     retry.set_missed_tick_behavior(time::MissedTickBehavior::Delay);
@@ -180,10 +198,12 @@ async fn work(
         tokio::select! {
             errand = queue.recv() => {
                 let Some(errand) = errand else { break };
+                let _timer = metrics.writes.start_timer();
                 clerk.run(errand, Timestamp::now()).await.map(|report| reports.send(report));
             }
             _ = retry.tick(), if clerk.backlog() > 0 => clerk.retry().await,
         }
+        metrics.backlog.set(clerk.backlog() as i64);
     }
     clerk.retry().await;
 }

@@ -1,21 +1,42 @@
-//! The routes of the server's one port.
+//! The server's one port: who gets in, for how long, and the routes.
 
-use std::net::SocketAddr;
+use std::convert::Infallible;
+use std::net::{IpAddr, SocketAddr};
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
 
 use arcade_protocol::ServerAddress;
-use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
-use axum::Router;
-use axum::extract::{ConnectInfo, State, WebSocketUpgrade};
-use axum::response::Response;
+use axum::extract::{State, WebSocketUpgrade};
+use axum::http::{Request, StatusCode, header};
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::serve::ListenerExt;
-use tokio::net::TcpListener;
+use axum::{Extension, Json, Router};
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::Notify;
+use tokio::time::timeout;
 
+use super::accept::{Acceptor, turn_away};
+use super::gate::Pass;
 use super::{Server, connection, lan};
+use crate::limit::Limit;
+use crate::peer;
 
 /// The library's default is 128 KiB for each connection, and most messages are a few bytes.
 const READ_BUFFER_BYTES: usize = 1024;
 const WRITE_BUFFER_BYTES: usize = 4096;
+/// The largest head of a request.
+const HEAD_BYTES: usize = 32 * 1024;
+/// How long a connection past a limit has to ask, and to read the answer.
+const DOORSTEP_TIME: Duration = Duration::from_secs(2);
+const RETRY_AFTER_SECONDS: &str = "5";
+const HEALTH_PATH: &str = "/healthz";
+const API_PATH: &str = "/api/";
 
 #[derive(Clone)]
 struct Site {
@@ -24,27 +45,133 @@ struct Site {
     lan: Option<ServerAddress>,
 }
 
+/// A TCP connection, which may be a proxy's.
+struct Visit {
+    from: IpAddr,
+    is_proxy: bool,
+    /// The limit that it is past, if it is on the doorstep.
+    past: Option<Limit>,
+    _passes: (Pass, Option<Pass>),
+}
+
+/// Who made a request. It holds their places, which a WebSocket keeps for its whole life.
+#[derive(Clone)]
+struct Caller {
+    ip: IpAddr,
+    _visit: Arc<Visit>,
+    _forwarded: Option<Arc<Pass>>,
+}
+
 pub(super) async fn serve(socket: TcpListener, listening: SocketAddr, server: Server) {
-    let site = Site { server, lan: lan::address(listening).map(ServerAddress::from) };
-    let web = crate::web::routes(site.server.clone());
+    let site = Site { server: server.clone(), lan: lan::address(listening).map(Into::into) };
+    let web = crate::web::routes(server.clone());
     let routes = Router::new().route("/ws", get(upgrade)).with_state(site).merge(web);
-    let socket = socket.tap_io(|stream| drop(stream.set_nodelay(true)));
-    let service = routes.into_make_service_with_connect_info::<SocketAddr>();
-    if let Err(error) = axum::serve(socket, service).await {
-        tracing::error!(%error, %listening, "stopped listening");
+    let mut acceptor = Acceptor::new(socket, server.metrics.clone());
+    loop {
+        let (stream, from) = acceptor.next().await;
+        match admit(&server, from) {
+            Ok(visit) => drop(tokio::spawn(talk(stream, visit, server.clone(), routes.clone()))),
+            Err(limit) => turn_away(stream, server.metrics.reached(limit)),
+        }
     }
 }
 
+fn admit(server: &Server, from: IpAddr) -> Result<Arc<Visit>, Limit> {
+    let (gate, is_proxy) = (&server.gate, peer::is_among(&server.config.trusted_proxies, from));
+    // A proxy's clients are counted as their requests name them.
+    let own = (!is_proxy).then(|| gate.enter_from(from.into())).transpose();
+    let (past, _passes) = match own.and_then(|own| Ok((gate.enter()?, own))) {
+        Ok(passes) => (None, passes),
+        Err(limit) => {
+            (Some(limit), (gate.wait(from.into(), from.is_loopback()).ok_or(limit)?, None))
+        }
+    };
+    Ok(Arc::new(Visit { from, is_proxy, past, _passes }))
+}
+
+/// Answers HTTP requests until the connection ends or becomes a WebSocket.
+async fn talk(stream: TcpStream, visit: Arc<Visit>, server: Server, routes: Router) {
+    let (limits, asked) = (&server.config.limits, Notify::new());
+    let routes = TowerToHyperService::new(routes);
+    let answer = async |mut request: Request<Incoming>| -> Result<Response, Infallible> {
+        asked.notify_one();
+        match identify(&server, &visit, &request) {
+            Ok(caller) => {
+                request.extensions_mut().insert(caller);
+                routes.call(request).await
+            }
+            Err(limit) => Ok(refuse(server.metrics.reached(limit), request.uri().path())),
+        }
+    };
+    let connection = (http1::Builder::new().timer(TokioTimer::new()))
+        .header_read_timeout(limits.handshake)
+        .max_buf_size(HEAD_BYTES)
+        .keep_alive(visit.past.is_none())
+        .serve_connection(TokioIo::new(stream), service_fn(|request| answer(request)))
+        .with_upgrades();
+    let mut connection = pin!(connection);
+    // The library times a request's head, but not a client that never reads the answer.
+    let patience = visit.past.map_or(limits.handshake + limits.idle, |_| DOORSTEP_TIME);
+    loop {
+        tokio::select! {
+            ended = &mut connection => {
+                if ended.is_err_and(|error| error.is_timeout()) {
+                    server.metrics.reached(Limit::Handshake);
+                }
+                return;
+            }
+            next = timeout(patience, asked.notified()) => if next.is_err() {
+                server.metrics.reached(visit.past.unwrap_or(Limit::Idle));
+                return;
+            },
+        }
+    }
+}
+
+fn identify(
+    server: &Server,
+    visit: &Arc<Visit>,
+    request: &Request<Incoming>,
+) -> Result<Caller, Limit> {
+    let forwarded = request.headers().get_all("x-forwarded-for").iter().map(|line| line.as_bytes());
+    let ip = peer::client(visit.from, forwarded, &server.config.trusted_proxies);
+    let is_health_check = request.uri().path() == HEALTH_PATH;
+    if let Some(limit) = visit.past.filter(|_| !is_health_check) {
+        return Err(limit);
+    }
+    server.gate.count_request(ip.into(), is_health_check)?;
+    let is_uncounted = visit.is_proxy && !is_health_check;
+    let forwarded = is_uncounted.then(|| server.gate.enter_from(ip.into())).transpose()?;
+    Ok(Caller { ip, _visit: visit.clone(), _forwarded: forwarded.map(Arc::new) })
+}
+
+pub(super) fn status_of(limit: Limit) -> StatusCode {
+    match limit {
+        Limit::Connections | Limit::Descriptors => StatusCode::SERVICE_UNAVAILABLE,
+        _ => StatusCode::TOO_MANY_REQUESTS,
+    }
+}
+
+fn refuse(limit: Limit, path: &str) -> Response {
+    let (status, retry) = (status_of(limit), [(header::RETRY_AFTER, RETRY_AFTER_SECONDS)]);
+    if !path.starts_with(API_PATH) {
+        return (status, retry, limit.reason()).into_response();
+    }
+    let cors = [(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")];
+    (status, retry, cors, Json(serde_json::json!({ "error": limit.reason() }))).into_response()
+}
+
 async fn upgrade(
-    State(site): State<Site>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    State(Site { server, lan }): State<Site>,
+    Extension(caller): Extension<Caller>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
     // A player on the server's own machine dialled loopback, which is no use to a friend.
-    let lan = site.lan.filter(|_| peer.ip().to_canonical().is_loopback());
-    let invite = site.server.config.public_url.clone().or(lan);
+    let lan = lan.filter(|_| caller.ip.is_loopback());
+    let invite = server.config.public_url.clone().or(lan).map(|address| address.to_string());
+    let (peer, bytes) = (caller.ip.into(), server.config.limits.message_bytes);
     (upgrade.read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(WRITE_BUFFER_BYTES))
-        .max_message_size(CLIENT_MESSAGE_BYTES)
-        .max_frame_size(CLIENT_MESSAGE_BYTES)
-        .on_upgrade(|socket| connection::run(socket, site.server, invite))
+        .max_message_size(bytes)
+        .max_frame_size(bytes)
+        .on_upgrade(move |socket| connection::run(socket, server, peer, invite, caller))
 }

@@ -32,13 +32,16 @@ pub(super) fn queue(encoding: Encoding, limit: usize) -> (Outgoing, Frames) {
     (outgoing, Frames { frames, queued_bytes })
 }
 
+pub(super) fn length(frame: &Message) -> usize {
+    match frame {
+        Message::Binary(bytes) => bytes.len(),
+        Message::Text(text) => text.len(),
+        _ => 0,
+    }
+}
+
 fn cost(frame: &Message) -> usize {
-    OVERHEAD_BYTES
-        + match frame {
-            Message::Binary(bytes) => bytes.len(),
-            Message::Text(text) => text.len(),
-            _ => 0,
-        }
+    OVERHEAD_BYTES + length(frame)
 }
 
 impl Outgoing {
@@ -71,6 +74,11 @@ impl Frames {
         let frame = self.frames.recv().await??;
         self.queued_bytes.fetch_sub(cost(&frame), Ordering::Relaxed);
         Some(frame)
+    }
+
+    /// Whether the hub has let go of the connection.
+    pub(super) fn is_abandoned(&self) -> bool {
+        self.frames.is_closed()
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -1,6 +1,8 @@
 //! The store: all of the server's SQL, behind methods named for what they mean.
 
 mod achievements;
+mod backup;
+mod moderation;
 mod open;
 mod players;
 mod runs;
@@ -15,6 +17,7 @@ use arcade_protocol::Refusal;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, Sqlite, SqlitePool, Transaction};
 
+pub use self::backup::AdminError;
 pub use self::open::OpenError;
 
 /// A server's database. Clones share it.
@@ -51,8 +54,15 @@ impl Store {
         Ok(())
     }
 
+    /// Stops waiting for the disk at each commit, so that a shutdown can store thousands of games.
+    /// The database stays sound, and closing it waits for the disk once.
+    pub(crate) async fn hurry(&self) -> Result<()> {
+        sqlx::query("PRAGMA synchronous = NORMAL").execute(&self.writer).await?;
+        Ok(())
+    }
+
     /// Waits for work in progress, and closes the database.
-    pub(crate) async fn close(&self) {
+    pub async fn close(&self) {
         self.readers.close().await;
         self.writer.close().await;
     }

@@ -8,12 +8,14 @@ use std::time::Duration;
 
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection};
 
+use super::backup::reading;
 use super::{Store, cause};
 
-const DATABASE_FILE: &str = "arcade.db";
+pub(super) const DATABASE_FILE: &str = "arcade.db";
 /// Every process that has the database open holds a shared lock on this file.
-const IN_USE_FILE: &str = "arcade.db.in-use";
+pub(super) const IN_USE_FILE: &str = "arcade.db.in-use";
 /// Held alone while migrating, which sqlx does not guard for SQLite.
 const MIGRATING_FILE: &str = "arcade.db.migrating";
 /// How long a write waits for another process's lock before the player is told.
@@ -67,12 +69,13 @@ impl Store {
             .unwrap_or_else(|error| Err(io::Error::other(error)))
             .map_err(|error| OpenError::Folder(folder.to_owned(), error))?;
         let path = folder.join(DATABASE_FILE);
+        check_for_damage(&path).await?;
         let options = SqliteConnectOptions::new().filename(&path).busy_timeout(BUSY_TIMEOUT);
         let writing = (options.clone().create_if_missing(true))
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full);
         let writer = migrated(writing).await.map_err(|error| OpenError::of(&path, error))?;
-        let readers = pool(READERS).connect_lazy_with(options.read_only(true));
+        let readers = opened_readers(options).await.map_err(|e| OpenError::of(&path, e.into()))?;
         Ok(Self { writer, readers, _in_use: Some(Arc::new(in_use)) })
     }
 
@@ -85,14 +88,52 @@ impl Store {
 }
 
 fn lock(folder: &Path) -> io::Result<(File, File)> {
-    fs::create_dir_all(folder)?;
-    let open = |name: &str| {
-        File::options().read(true).write(true).create(true).truncate(false).open(folder.join(name))
-    };
-    let (in_use, migrating) = (open(IN_USE_FILE)?, open(MIGRATING_FILE)?);
-    in_use.lock_shared()?;
+    let (in_use, migrating) = (share(folder)?, lock_file(folder, MIGRATING_FILE)?);
     migrating.lock()?;
     Ok((in_use, migrating))
+}
+
+/// Marks the database as in use for as long as the file is open.
+pub(super) fn share(folder: &Path) -> io::Result<File> {
+    let in_use = lock_file(folder, IN_USE_FILE)?;
+    in_use.lock_shared()?;
+    Ok(in_use)
+}
+
+pub(super) fn lock_file(folder: &Path, name: &str) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    File::options().read(true).write(true).create(true).truncate(false).open(folder.join(name))
+}
+
+/// Looks for damage before anything is written. Any other failure, such as there being no file
+/// yet, is left to the connection that does the work.
+pub(super) async fn check_for_damage(path: &Path) -> Result<(), OpenError> {
+    match first_fault(path).await.map_err(|error| OpenError::of(path, error.into())) {
+        Ok(Some(fault)) => Err(OpenError::Damaged(path.to_owned(), fault)),
+        Err(damaged @ OpenError::Damaged(..)) => Err(damaged),
+        _ => Ok(()),
+    }
+}
+
+/// Reads the whole database, without changing it.
+pub(super) async fn first_fault(path: &Path) -> sqlx::Result<Option<String>> {
+    let mut db = reading(path).connect().await?;
+    let verdict = sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(&mut db).await;
+    let verdict: String = db.close().await.and(verdict)?;
+    // A heading may stand above the fault.
+    Ok(verdict.lines().last().filter(|&line| line != "ok").map(arcade_protocol::printable))
+}
+
+/// Readers that have their files open already.
+async fn opened_readers(options: SqliteConnectOptions) -> sqlx::Result<sqlx::SqlitePool> {
+    let readers = pool(READERS).connect_lazy_with(options.read_only(true));
+    let mut opened = Vec::new();
+    for _ in 0..READERS {
+        let mut reader = readers.acquire().await?;
+        sqlx::query("SELECT max(id) FROM runs").execute(&mut *reader).await?;
+        opened.push(reader);
+    }
+    Ok(readers)
 }
 
 /// Connections stay open: a database in memory would go with its last one, and a server that has

@@ -1,11 +1,11 @@
 //! Finished runs: storing one, naming it, and keeping its replay.
 
-use arcade_protocol::{Nickname, Placing, PlayerKey, RunId, Timestamp, Token, UnnamedRun};
+use arcade_protocol::{Nickname, PlayerKey, RunId, Timestamp, Token, UnnamedRun};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, SqliteConnection};
 
 use super::{Result, Store, extras, not_found, players, record, tables};
-use crate::errand::Run;
+use crate::errand::{Naming, Run};
 
 /// The rows of each all-time table whose replays are kept for good.
 const KEPT_REPLAYS: u32 = 100;
@@ -44,8 +44,9 @@ impl Store {
         player: PlayerKey,
         run: Token,
         nickname: &Nickname,
+        may_claim: bool,
         now: Timestamp,
-    ) -> Result<Placing> {
+    ) -> Result<Naming> {
         let mut tx = self.begin().await?;
         let (id, named): (i64, Option<i64>) = sqlx::query_as(
             "SELECT r.id, r.nickname_id FROM runs r JOIN players p ON p.id = r.player_id
@@ -56,8 +57,14 @@ impl Store {
         .fetch_optional(&mut *tx)
         .await?
         .ok_or_else(|| not_found("This server does not have that run."))?;
+        let mut claimed = false;
         if named.is_none() {
-            let nickname = players::claim(&mut tx, player, nickname).await?;
+            let (nickname, is_new) = players::claim(&mut tx, player, nickname).await?;
+            if is_new && !may_claim {
+                tx.rollback().await?;
+                return Ok(Naming::Unclaimed);
+            }
+            claimed = is_new;
             sqlx::query("UPDATE runs SET nickname_id = ?, awaits_name = FALSE WHERE id = ?")
                 .bind(nickname)
                 .bind(id)
@@ -67,7 +74,7 @@ impl Store {
         }
         let placing = tables::placing(&mut tx, RunId(id)).await?;
         tx.commit().await?;
-        Ok(placing)
+        Ok(Naming::Placed { placing, claimed })
     }
 
     /// Stops offering a run for a nickname.
@@ -98,11 +105,11 @@ impl Store {
         Ok(rows.fetch_all(&self.readers).await?)
     }
 
-    /// The replay file of a run that has a nickname.
+    /// The replay file of a run whose nickname is not banned.
     pub(crate) async fn replay(&self, run: RunId) -> Result<Vec<u8>> {
         let query = sqlx::query_scalar(
-            "SELECT file FROM replays JOIN runs ON id = run_id
-             WHERE run_id = ? AND nickname_id IS NOT NULL",
+            "SELECT file FROM replays JOIN runs r ON r.id = run_id
+             JOIN nicknames n ON n.id = nickname_id WHERE run_id = ? AND NOT banned",
         );
         (query.bind(run.0).fetch_optional(&self.readers).await?)
             .ok_or_else(|| not_found(format!("This server has no replay of run {}.", run.0)))

@@ -60,12 +60,12 @@ impl Store {
         let mut rows = sqlx::query(
             "SELECT r.id, n.name, r.merit, r.score, r.time_ms, r.extras, r.finished,
                     EXISTS (SELECT 1 FROM replays WHERE run_id = r.id) AS has_replay,
-                    p.key IS ? AS is_own
+                    coalesce(p.key = ?, FALSE) AS is_own
              FROM (SELECT run_id, merit FROM bests WHERE board = ? AND days = ? AND first_day = ?
                    ORDER BY merit DESC, run_id LIMIT ? OFFSET ?) b
              JOIN runs r ON r.id = b.run_id
              JOIN nicknames n ON n.id = r.nickname_id
-             JOIN players p ON p.id = n.player_id
+             LEFT JOIN players p ON p.id = n.player_id
              ORDER BY b.merit DESC, b.run_id",
         )
         .bind(viewer.as_ref().map(|key| &key.0[..]))
@@ -161,6 +161,32 @@ pub(super) async fn enter(db: &mut SqliteConnection, run: RunId, now: Timestamp)
     Ok(())
 }
 
+/// Gives a nickname that has no rows its best run of each current period, unless it is banned.
+pub(super) async fn enter_all(
+    db: &mut SqliteConnection,
+    nickname: i64,
+    now: Timestamp,
+) -> Result<()> {
+    for period in Period::ALL {
+        let span = Span::containing(now, period);
+        sqlx::query(
+            "INSERT INTO bests (board, days, first_day, nickname_id, merit, run_id)
+             SELECT board, ?1, ?2, nickname_id, merit, id FROM (
+                 SELECT r.*, row_number() OVER (PARTITION BY board ORDER BY merit DESC, r.id) AS place
+                 FROM runs r JOIN nicknames n ON n.id = nickname_id
+                 WHERE nickname_id = ?3 AND NOT banned AND finished >= ?4)
+             WHERE place = 1",
+        )
+        .bind(span.days)
+        .bind(span.first_day)
+        .bind(nickname)
+        .bind(span.first_day * SECONDS_PER_DAY)
+        .execute(&mut *db)
+        .await?;
+    }
+    Ok(())
+}
+
 /// Where a named run stands in its all-time table.
 pub(super) async fn placing(db: &mut SqliteConnection, run: RunId) -> Result<Placing> {
     let (board, merit, nickname, is_best): (String, i64, String, bool) = sqlx::query_as(
@@ -170,8 +196,9 @@ pub(super) async fn placing(db: &mut SqliteConnection, run: RunId) -> Result<Pla
          WHERE r.id = ?",
     )
     .bind(run.0)
-    .fetch_one(&mut *db)
-    .await?;
+    .fetch_optional(&mut *db)
+    .await?
+    .ok_or_else(players::banned)?;
     let span = Span::containing(Timestamp(0), Period::All);
     // A better run of the same nickname is among those counted, and is no rival.
     let rank = rows_better_than(db, &board, span, merit, run).await? + u32::from(is_best);
