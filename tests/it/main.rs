@@ -3,9 +3,13 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod admin;
 mod bad_input;
 mod commands;
 mod duels;
+mod faults;
+mod limits;
+mod proxy;
 mod saves;
 mod scores;
 mod support;

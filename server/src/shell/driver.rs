@@ -97,7 +97,7 @@ pub(super) async fn drive(
     drop(inbox);
     // Nothing is acknowledged from here on.
     drop(reported);
-    tokio::join!(driver.shut_down(), store.hurry()).1.ok();
+    tokio::join!(driver.shut_down(), store.hurry());
     clerk.await.ok();
     store.close().await;
     done.map(|done| done.send(()));

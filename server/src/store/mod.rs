@@ -56,9 +56,10 @@ impl Store {
 
     /// Stops waiting for the disk at each commit, so that a shutdown can store thousands of games.
     /// The database stays sound, and closing it waits for the disk once.
-    pub(crate) async fn hurry(&self) -> Result<()> {
-        sqlx::query("PRAGMA synchronous = NORMAL").execute(&self.writer).await?;
-        Ok(())
+    pub(crate) async fn hurry(&self) {
+        if let Err(error) = sqlx::query("PRAGMA synchronous = NORMAL").execute(&self.writer).await {
+            tracing::warn!(error = cause(&error), "the shutdown waits for each commit");
+        }
     }
 
     /// Waits for work in progress, and closes the database.

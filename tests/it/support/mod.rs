@@ -1,6 +1,8 @@
 //! What the tests share: servers on loopback, players, and the program itself.
 
+mod http;
 mod process;
+mod served;
 mod wire;
 
 use std::path::Path;
@@ -14,7 +16,9 @@ use arcade_protocol::{
 use arcade_server::{Config, Listener, Server, Store};
 use tempfile::TempDir;
 
-pub(crate) use self::process::{Running, arcade, fails, succeeds};
+pub(crate) use self::http::*;
+pub(crate) use self::process::*;
+pub(crate) use self::served::{Served, eventually};
 pub(crate) use self::wire::Wire;
 
 /// Only a failing test waits this long.

@@ -6,7 +6,14 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 /// The program with `args`, kept away from the user's data, display, settings and network.
 pub(crate) fn arcade(data_dir: &Path, args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_arcade"));
+    let mut command = isolated(env!("CARGO_BIN_EXE_arcade"), data_dir);
+    command.args(args);
+    command
+}
+
+/// Any program, in the environment that [`arcade`] gets.
+pub(crate) fn isolated(program: &str, data_dir: &Path) -> Command {
+    let mut command = Command::new(program);
     for (name, _) in std::env::vars_os() {
         let text = name.to_string_lossy();
         if text.starts_with("ARCADE_") || text.contains("DISPLAY") || text == "WAYLAND_SOCKET" {
@@ -14,7 +21,7 @@ pub(crate) fn arcade(data_dir: &Path, args: &[&str]) -> Command {
         }
     }
     command.env("ARCADE_DATA_DIR", data_dir).env("ARCADE_LISTEN", "127.0.0.1:0");
-    command.args(args).stdin(Stdio::null());
+    command.stdin(Stdio::null());
     command
 }
 

@@ -7,7 +7,8 @@ use arcade_protocol::{
 };
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
-use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 
 use super::{identity, single, soon};
@@ -25,25 +26,58 @@ pub(crate) struct Seated {
 }
 
 impl Wire {
+    /// Connects, as a proxy would for `forwarded_for`. A refusal gives its status and body.
+    pub(crate) async fn dial(
+        server: &ServerAddress,
+        forwarded_for: Option<&str>,
+    ) -> Result<Self, (u16, String)> {
+        let mut request = server.socket_url(server.ports()[0]).into_client_request().unwrap();
+        if let Some(client) = forwarded_for {
+            request.headers_mut().insert("x-forwarded-for", client.parse().unwrap());
+        }
+        match soon(tokio_tungstenite::connect_async_with_config(request, None, true)).await {
+            Ok((socket, _)) => Ok(Self { socket }),
+            Err(Error::Http(answer)) => {
+                let body = String::from_utf8_lossy(answer.body().as_deref().unwrap_or_default());
+                Err((answer.status().as_u16(), body.into_owned()))
+            }
+            Err(error) => panic!("{error}"),
+        }
+    }
+
     /// Connects, says `hello`, and gives the server's greeting.
     pub(crate) async fn open(server: &ServerAddress, hello: &str) -> (Self, Greeting) {
-        let url = server.socket_url(server.ports()[0]);
-        let (mut socket, _) =
-            tokio_tungstenite::connect_async_with_config(url, None, true).await.unwrap();
-        socket.send(Message::text(hello)).await.unwrap();
-        let greeting = soon(socket.next()).await.unwrap().unwrap();
-        (Self { socket }, codec::decode_json(greeting.to_text().unwrap()).unwrap())
+        Self::dial(server, None).await.unwrap().say(hello).await
+    }
+
+    async fn say(mut self, hello: &str) -> (Self, Greeting) {
+        self.socket.send(Message::text(hello)).await.unwrap();
+        let greeting = soon(self.socket.next()).await.unwrap().unwrap();
+        (self, codec::decode_json(greeting.to_text().unwrap()).unwrap())
     }
 
     pub(crate) async fn guest(server: &ServerAddress) -> (Self, Welcome) {
-        match Self::open(server, &codec::encode_json(&Hello::default())).await {
+        Self::dial(server, None).await.unwrap().greet().await
+    }
+
+    async fn greet(self) -> (Self, Welcome) {
+        match self.say(&codec::encode_json(&Hello::default())).await {
             (wire, Greeting::Welcome(welcome)) => (wire, welcome),
             (_, refused) => panic!("{refused:?}"),
         }
     }
 
     pub(crate) async fn signed_in(server: &ServerAddress, key: u8) -> Self {
-        let (mut wire, welcome) = Self::guest(server).await;
+        Self::dial(server, None).await.unwrap().sign_in(server, key).await
+    }
+
+    /// Signed in through a proxy, for a client at the address `client`.
+    pub(crate) async fn forwarded(server: &ServerAddress, client: &str, key: u8) -> Self {
+        Self::dial(server, Some(client)).await.unwrap().sign_in(server, key).await
+    }
+
+    async fn sign_in(self, server: &ServerAddress, key: u8) -> Self {
+        let (mut wire, welcome) = self.greet().await;
         let proof = identity(key).prove(&welcome.challenge, &server.authority(server.ports()[0]));
         wire.send(ClientMessage::SignIn { proof: Some(proof), nickname: None, bot: false }).await;
         assert_eq!(wire.next().await, ServerMessage::SignedIn);
