@@ -106,7 +106,7 @@ async fn a_kill_loses_no_acknowledged_score_or_save() {
 }
 
 #[tokio::test]
-#[ignore = "needs about two minutes"]
+#[ignore = "needs about a minute"]
 async fn fifty_kills_lose_no_acknowledged_score_or_save() {
     kill_in_the_middle_of_writes(50).await;
 }
@@ -217,7 +217,7 @@ mod signals {
     }
 
     #[tokio::test]
-    #[ignore = "needs about half a minute, and 4,000 open files"]
+    #[ignore = "needs about ten seconds, and 4,000 open files"]
     async fn sigterm_stores_thousands_of_games_in_time() {
         rlimit::increase_nofile_limit(u64::MAX).unwrap();
         terminate_during(3000).await;

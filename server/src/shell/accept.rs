@@ -14,7 +14,7 @@ use crate::metrics::Metrics;
 /// The wait after a failure, and for the request of a connection that is turned away for it.
 const PAUSE: Duration = Duration::from_millis(50);
 const WARNING_PERIOD: Duration = Duration::from_secs(60);
-const REQUEST_BYTES: usize = 4096;
+const REQUEST_BYTES: u64 = 4096;
 
 pub(super) struct Acceptor {
     socket: TcpListener,
@@ -71,6 +71,6 @@ pub(super) fn turn_away(stream: TcpStream, limit: Limit) {
         "HTTP/1.1 {status}\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n{reason}"
     );
     // Closing with unread input would reset the connection, and lose the answer.
-    stream.read(&mut [0; REQUEST_BYTES]).ok();
+    io::copy(&mut (&stream).take(REQUEST_BYTES), &mut io::sink()).ok();
     stream.write_all(answer.as_bytes()).ok();
 }

@@ -107,7 +107,7 @@ async fn talk(stream: TcpStream, visit: Arc<Visit>, server: Server, routes: Rout
         .header_read_timeout(limits.handshake)
         .max_buf_size(HEAD_BYTES)
         .keep_alive(visit.past.is_none())
-        .serve_connection(TokioIo::new(stream), service_fn(|request| answer(request)))
+        .serve_connection(TokioIo::new(stream), service_fn(answer))
         .with_upgrades();
     let mut connection = pin!(connection);
     // The library times a request's head, but not a client that never reads the answer.
