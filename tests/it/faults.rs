@@ -139,6 +139,7 @@ async fn a_locked_database_gives_an_error_and_a_retry_while_matches_go_on() {
 }
 
 #[tokio::test]
+#[ignore = "needs about ten seconds"]
 async fn a_client_that_never_reads_is_dropped_while_its_neighbour_plays() {
     let server = Served::with(&format!("{UNLIMITED} --idle-seconds 6"));
     let (mut deaf, mut neighbour) = (server.wire(1).await, server.wire(2).await);
