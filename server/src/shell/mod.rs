@@ -74,6 +74,10 @@ impl Server {
         Self { config: Arc::new(config), store, events, gate, metrics }
     }
 
+    pub(crate) fn config(&self) -> &Config {
+        &self.config
+    }
+
     pub(crate) fn store(&self) -> &Store {
         &self.store
     }
