@@ -136,6 +136,11 @@ fn split_port(authority: &str) -> Result<(&str, Option<u16>), AddressError> {
     }
 }
 
+/// What comes before a final `/ws`.
+fn without_socket(path: &str) -> Option<&str> {
+    path.rsplit_once('/').filter(|(_, last)| last.eq_ignore_ascii_case("ws")).map(|split| split.0)
+}
+
 fn parse_host(text: &str) -> Result<Host, AddressError> {
     if text.is_empty() {
         return Err(AddressError::Empty);
@@ -172,9 +177,7 @@ impl FromStr for ServerAddress {
             }
         };
         let path = path.trim().trim_end_matches('/');
-        let socket = path.len().checked_sub("/ws".len()).and_then(|at| path.split_at_checked(at));
-        let prefix =
-            socket.filter(|(_, end)| end.eq_ignore_ascii_case("/ws")).map_or(path, |s| s.0);
+        let prefix = without_socket(path).unwrap_or(path).trim_end_matches('/');
         if !prefix.chars().all(|c| c.is_ascii_alphanumeric() || "/-._~%".contains(c)) {
             return Err(AddressError::Path(printable(prefix)));
         }
@@ -192,7 +195,9 @@ impl fmt::Display for ServerAddress {
             (_, None | Some(DEFAULT_PORT)) => write!(f, "{}", self.host),
             (_, Some(port)) => write!(f, "{}:{port}", self.host),
         }?;
-        f.write_str(&self.prefix)
+        // A folder that is itself named "ws" would be taken for the socket.
+        let socket = if without_socket(&self.prefix).is_some() { "/ws" } else { "" };
+        write!(f, "{}{socket}", self.prefix)
     }
 }
 
@@ -214,6 +219,8 @@ mod tests {
             ("WS://EXAMPLE.ORG:81/WS", "ws://example.org:81/ws"),
             ("https://example.org/Games/", "wss://example.org:443/Games/ws"),
             ("wss://example.org:8443/ws", "wss://example.org:8443/ws"),
+            ("example.org/ws/ws", "ws://example.org:7878/ws/ws"),
+            ("example.org/games//ws", "ws://example.org:7878/games/ws"),
             ("::1", "ws://[::1]:7878/ws"),
             ("[FD00::2]", "ws://[fd00::2]:7878/ws"),
             ("[::1]:9", "ws://[::1]:9/ws"),
