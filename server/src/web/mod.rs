@@ -1,14 +1,39 @@
 //! The routes for browsers and programs: the page, the API and the health check.
 
+mod api;
+mod art;
+mod fault;
+mod page;
+mod view;
+
 use axum::Router;
 use axum::extract::State;
-use axum::http::StatusCode;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::map_response;
+use axum::response::Response;
 use axum::routing::get;
 
+use self::fault::Fault;
 use crate::Server;
 
+/// No script at all, and nothing from another origin.
+const POLICY: &str = "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; \
+                      form-action 'self'; frame-ancestors 'none'";
+
 pub(crate) fn routes(server: Server) -> Router {
-    Router::new().route("/healthz", get(health)).with_state(server)
+    (page::routes().route("/healthz", get(health)))
+        .method_not_allowed_fallback(Fault::wrong_method)
+        .merge(api::routes())
+        .layer(map_response(guard))
+        .with_state(server)
+}
+
+async fn guard(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-cache"));
+    response
 }
 
 async fn health(State(server): State<Server>) -> (StatusCode, String) {

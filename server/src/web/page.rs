@@ -1,0 +1,168 @@
+//! The page at `/`: the tables, the live matches and how to join. Its links are relative, so that
+//! a proxy can serve it from a folder.
+
+use arcade_games::Board;
+use arcade_protocol::{LiveMatch, Nickname, Period, Player, ServerAddress, Table};
+use askama::Template;
+use axum::Router;
+use axum::extract::State;
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{Html, IntoResponse};
+use axum::routing::get;
+
+use super::art::Picture;
+use super::fault::Fault;
+use super::view::{Parameters, View};
+use crate::Server;
+
+const STYLE: &str = include_str!("style.css");
+const ASSET_CACHING: &str = "max-age=3600";
+/// The rows of a page that shows one board.
+const PAGE_ROWS: u32 = 25;
+/// Stands in a command when the server does not know its own address.
+const UNKNOWN_ADDRESS: &str = "ADDRESS";
+
+pub(super) fn routes() -> Router<Server> {
+    let asset = |kind, body: String| {
+        get(([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, ASSET_CACHING)], body))
+    };
+    Router::new()
+        .route("/", get(page))
+        .route("/style.css", asset("text/css; charset=utf-8", STYLE.into()))
+        .route("/icon.svg", asset("image/svg+xml", Picture::sprite("cabinet").to_string()))
+}
+
+#[derive(Template)]
+#[template(path = "page.html")]
+struct Page {
+    address: Option<ServerAddress>,
+    view: View,
+    cards: Vec<Card>,
+    matches: Vec<LiveMatch>,
+    /// Why there are no tables.
+    notice: Option<String>,
+}
+
+/// A table, and how its game lays it out.
+struct Card {
+    board: &'static Board,
+    table: Table,
+}
+
+async fn page(
+    State(server): State<Server>,
+    headers: HeaderMap,
+    parameters: Parameters,
+) -> impl IntoResponse {
+    let mut page = Page {
+        address: server.config().public_url.clone().or_else(|| dialled(&headers)),
+        view: View::default(),
+        cards: Vec::new(),
+        matches: server.live_matches().await.unwrap_or_default(),
+        notice: None,
+    };
+    let fault = page.fill(&server, parameters).await.err();
+    let status = fault.as_ref().map_or(StatusCode::OK, |fault| fault.status);
+    page.notice = fault.map(|fault| fault.message);
+    (status, Html(page.to_string()))
+}
+
+/// The address that the browser asked for. These headers shape only the answer to their sender,
+/// so they need no trusted proxy.
+fn dialled(headers: &HeaderMap) -> Option<ServerAddress> {
+    let host = Authority::try_from(headers.get(header::HOST)?.as_bytes()).ok()?;
+    let is_secure = headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
+    format!("{}://{host}", if is_secure { "https" } else { "http" }).parse().ok()
+}
+
+impl Page {
+    /// Unknown parameters pass, since other sites add their own to links.
+    async fn fill(&mut self, server: &Server, mut parameters: Parameters) -> Result<(), Fault> {
+        self.view = View::read(parameters.take("board")?, &mut parameters)?;
+        if self.view.board.is_some() {
+            self.view.rows.limit.get_or_insert(PAGE_ROWS);
+        }
+        let card = |table: Table| Some(Card { board: table.layout()?, table });
+        self.cards = self.view.tables(server).await?.into_iter().filter_map(card).collect();
+        Ok(())
+    }
+
+    /// The server's address followed by `rest`, as one word for a shell.
+    fn argument(&self, rest: &str) -> String {
+        let address = self.address.as_ref().map_or(UNKNOWN_ADDRESS.into(), ToString::to_string);
+        // A shell may take the brackets of an IPv6 address for a pattern.
+        let quote = if address.contains('[') { "\"" } else { "" };
+        format!("{quote}{address}{rest}{quote}")
+    }
+
+    fn invite(&self, live: &LiveMatch) -> String {
+        self.argument(&format!("/{}", live.code))
+    }
+
+    /// The board that the page is about, if it is about one that exists.
+    fn board(&self) -> Option<&'static Board> {
+        arcade_games::boards().find(|board| self.view.board.as_deref() == Some(board.id))
+    }
+
+    fn period_link(&self, period: &Period) -> String {
+        let board = self.board().map(|board| format!("board={}&", board.id)).unwrap_or_default();
+        format!("?{board}period={}#scores", period.name())
+    }
+
+    /// The links to the rows above and below those of `card`.
+    fn neighbours(&self, card: &Card) -> (Option<String>, Option<String>) {
+        let limit = self.view.rows.limit.unwrap_or(PAGE_ROWS);
+        let above = card.table.rows.first().map_or(self.view.rows.offset, |row| row.rank - 1);
+        let link = |offset: u32| {
+            let (board, period) = (card.board.id, card.table.period.name());
+            format!("?board={board}&period={period}&limit={limit}&offset={offset}#scores")
+        };
+        let below = card.table.rows.last().filter(|_| card.table.more);
+        ((above > 0).then(|| link(above.saturating_sub(limit))), below.map(|row| link(row.rank)))
+    }
+
+    /// Whether this is the row that the visitor looked for.
+    fn is_sought(&self, nickname: &str) -> bool {
+        let likenesses = |name: &str| name.parse::<Nickname>().map(|name| name.likenesses());
+        match self
+            .view
+            .rows
+            .around
+            .as_deref()
+            .map(|sought| (likenesses(sought), likenesses(nickname)))
+        {
+            Some((Ok(sought), Ok(found))) => sought.iter().zip(&found).any(|(a, b)| a == b),
+            _ => false,
+        }
+    }
+}
+
+impl Card {
+    /// A board's id is its game's name, and after a hyphen what tells it from the game's others.
+    fn game(&self) -> &'static str {
+        self.board.id.split('-').next().unwrap_or_default()
+    }
+
+    /// The game's title, and the rest of the board's.
+    fn titles(&self) -> (&'static str, &'static str) {
+        titles(self.board)
+    }
+}
+
+fn titles(board: &Board) -> (&'static str, &'static str) {
+    board.title.split_once(": ").unwrap_or((board.title, ""))
+}
+
+fn game_title(live: &LiveMatch) -> &str {
+    let board = arcade_games::boards().find(|board| board.id.starts_with(&live.game));
+    board.map_or(&live.game, |board| titles(board).0)
+}
+
+fn labels(live: &LiveMatch) -> Vec<String> {
+    live.players.iter().map(Player::label).collect()
+}
+
+fn clock(live: &LiveMatch) -> String {
+    format!("{}:{:02}", live.seconds / 60, live.seconds % 60)
+}

@@ -1,0 +1,121 @@
+//! The page in a real browser. It leaves screenshots in `target/tmp`.
+
+use std::path::Path;
+
+use arcade_protocol::Entry;
+use serde_json::json;
+
+use super::chromium::Chromium;
+use super::{MARKUP, busy_server, enter, live_match, url};
+use crate::support::*;
+
+const WIDE: &str = "한국어로쓴아주긴이름열여섯글자다";
+const SCREENS: [(&str, u32, u32); 4] =
+    [("small-phone", 320, 568), ("phone", 390, 844), ("tablet", 768, 1024), ("desktop", 1280, 800)];
+/// Lists what sticks out of its panel or the window, or has text cut off at its side.
+const MISFITS: &str =
+    "[...document.querySelectorAll('body :not(.unseen, path)')].filter(element => {
+    const box = element.getBoundingClientRect();
+    const frame = (element.closest('.panel') ?? document.documentElement).getBoundingClientRect();
+    const isCut = element.clientWidth > 0 && element.scrollWidth > element.clientWidth + 1;
+    return box.width > 0 && (box.left < frame.left || box.right > frame.right || isCut);
+}).map(element => element.outerHTML.slice(0, 80))";
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn the_page_fits_every_screen_keeps_markup_as_text_and_loads_only_its_own_files() {
+    let server = TestServer::start().await;
+    let snake = [WIDE, MARKUP, "Ada", "WWWWWWWWWWWWWWWW", "مريم", "Юля"];
+    let mut runs = vec![];
+    for (board, nicknames) in [
+        ("snake", &snake[..]),
+        ("trek", &snake[..5]),
+        ("nightmare-nursery-easy", &snake[..3]),
+        ("nightmare-nursery-hard", &snake[5..]),
+    ] {
+        runs.extend((0..).zip(nicknames).map(|(i, name)| (board, *name, 120 - 17 * i, 0)));
+    }
+    enter(&server, &runs).await;
+    let mut browser = Chromium::start().await;
+    let (mut first, mut second) = (server.wire(2).await, server.wire(3).await);
+    let (_wide, _markup) = (live_match(&server, WIDE).await, live_match(&server, MARKUP).await);
+    first.enter(Entry::Quick(dual())).await;
+    second.enter(Entry::Quick(dual())).await;
+
+    for (page, path) in [("home", "/"), ("board", "/?board=trek&around=ada")] {
+        browser.open(&url(&server, path)).await;
+        for (screen, width, height) in SCREENS {
+            browser.resize(width, height).await;
+            let file = format!("page-{page}-{screen}.png");
+            browser.screenshot(&Path::new(env!("CARGO_TARGET_TMPDIR")).join(file)).await;
+            assert_eq!(browser.evaluate(MISFITS).await, json!([]), "{page} on a {screen}");
+            assert_eq!(browser.evaluate("document.documentElement.scrollWidth").await, width);
+        }
+        assert_eq!(browser.texts("#trek bdi").await, json!(snake[..5]));
+        assert_eq!(browser.texts("img, bdi *").await, json!([]));
+        let live = browser.texts("#live bdi").await;
+        assert!([WIDE, MARKUP].iter().all(|name| live.as_array().unwrap().contains(&json!(name))));
+    }
+
+    let night = browser.evaluate("getComputedStyle(document.body).backgroundColor").await;
+    assert_eq!(night, "rgb(11, 10, 26)");
+    let requests = browser.events("Network.requestWillBeSent", "/request/url");
+    let is_own = |link: &&serde_json::Value| link.as_str().unwrap().starts_with(&url(&server, "/"));
+    assert!(requests.len() > 2 && requests.iter().all(is_own), "{requests:?}");
+    // A failed load and a breach of the policy both land here.
+    assert_eq!(json!(browser.events("Log.entryAdded", "/entry/text")), json!([]));
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_visitor_changes_the_period_pages_through_a_table_and_finds_a_nickname() {
+    let server = busy_server().await;
+    let mut browser = Chromium::start().await;
+    browser.open(&url(&server, "/")).await;
+    assert_eq!(browser.texts("#snake bdi").await, json!(["Old", "Ada", "가 나", MARKUP, "e"]));
+    browser.click("[aria-label=Period] a:nth-child(2)").await;
+    assert_eq!(browser.texts("[aria-current=page]").await, json!(["This week"]));
+    browser.click("#snake [rel=next]").await;
+    assert_eq!(browser.texts("td bdi").await, json!(["Ada", "가 나", MARKUP, "e", "f", "g"]));
+
+    browser.evaluate("document.querySelector('[name=around]').value = 'ADA'").await;
+    browser.click("form button").await;
+    assert_eq!(browser.texts("tr[aria-current] bdi").await, json!(["Ada"]));
+
+    browser.open(&url(&server, "/?board=snake&limit=3&offset=3")).await;
+    browser.click("[rel=next]").await;
+    assert_eq!(browser.texts("td.rank, [rel=next]").await, json!(["7"]));
+    browser.click("[rel=prev]").await;
+    browser.click("[rel=prev]").await;
+    assert_eq!(browser.texts("td.rank, [rel=prev]").await, json!(["1", "2", "3"]));
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_script_of_another_origin_reads_the_api() {
+    let server = busy_server().await;
+    let elsewhere = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let origin = format!("http://{}/", elsewhere.local_addr().unwrap());
+    tokio::spawn(async move {
+        use tokio::io::{AsyncReadExt, AsyncWriteExt};
+        while let Ok((mut stream, _)) = elsewhere.accept().await {
+            tokio::spawn(async move {
+                stream.read_u8().await?;
+                stream
+                    .write_all(
+                        b"HTTP/1.1 200 OK\r\ncontent-length: 2\r\nconnection: close\r\n\r\nhi",
+                    )
+                    .await?;
+                tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
+            });
+        }
+    });
+    let mut browser = Chromium::start().await;
+    browser.open(&origin).await;
+    // A header of the script's own makes the browser ask first.
+    let script = format!(
+        "fetch({}, {{ headers: {{ 'x-widget': '1' }} }}).then(answer => answer.json())",
+        json!(url(&server, "/api/v1/boards/snake"))
+    );
+    assert_eq!(browser.evaluate(&script).await["rows"][0]["nickname"], "Old");
+}
