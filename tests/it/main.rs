@@ -6,6 +6,7 @@
 mod admin;
 mod bad_input;
 mod commands;
+mod decoders;
 mod duels;
 mod faults;
 mod limits;
@@ -13,3 +14,4 @@ mod proxy;
 mod saves;
 mod scores;
 mod support;
+mod web;

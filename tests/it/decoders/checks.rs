@@ -1,0 +1,150 @@
+//! What must hold for any input to a decoder. The targets in `fuzz/` run these same checks.
+//!
+//! Each returns whether the input was accepted, and panics if a promise is broken.
+
+use std::fmt::Display;
+
+use arcade_games::nightmare::{self, Difficulty, Maze};
+use arcade_games::{Dice, Game, Key, KeyEvent, Seat, Setup};
+use arcade_protocol::{
+    ClientMessage, Entry, Greeting, Hello, Invite, Nickname, Replay, Request, ServerAddress,
+    ServerMessage, codec, printable,
+};
+
+/// How far a decoded game is played.
+const STEPS: u32 = 40;
+/// A few bytes can claim a day of play, which would take the time of a million other inputs.
+const SIMULATED_TICKS: u32 = 5000;
+/// A replay's magic and format version, which its length follows.
+pub(crate) const REPLAY_START: &[u8] = b"ARCADE\x1aR\x01\x00";
+
+/// A client's binary message.
+pub fn client_binary(bytes: &[u8]) -> bool {
+    accepted(codec::decode_client(bytes)).inspect(act_on).is_some()
+}
+
+/// A client's JSON message, or either half of the handshake.
+pub fn client_json(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let hello = accepted(codec::decode_json::<Hello>(&text));
+    let greeting = accepted(codec::decode_json::<Greeting>(&text));
+    let message = accepted(codec::decode_client_json(&text)).inspect(act_on);
+    hello.is_some() || greeting.is_some() || message.is_some()
+}
+
+fn act_on(message: &ClientMessage) {
+    assert_eq!(codec::decode_client(&codec::encode(message)).as_ref(), Ok(message));
+    assert_eq!(codec::decode_client_json(&codec::encode_json(message)).as_ref(), Ok(message));
+    match message {
+        ClientMessage::Enter(Entry::Start(setup) | Entry::Host(setup) | Entry::Quick(setup)) => {
+            if accepted(setup.terms()).is_some() {
+                start(setup);
+            }
+        }
+        ClientMessage::SignIn { nickname: Some(name), .. }
+        | ClientMessage::Request(Request::Name { nickname: name, .. }) => {
+            nickname(name);
+        }
+        _ => {}
+    }
+}
+
+/// A server's message. A game in it is played on.
+pub fn server_message(bytes: &[u8]) -> bool {
+    let Some(message) = accepted(codec::decode_server(bytes)) else { return false };
+    assert_eq!(codec::decode_server(&codec::encode(&message)).as_ref(), Ok(&message));
+    match message {
+        ServerMessage::Snapshot { game, .. } => play_on(*game),
+        ServerMessage::Round(round) => play_on(round.game),
+        ServerMessage::Refused(refusal) => assert_printable(refusal),
+        ServerMessage::Table(table) => assert!(table.to_json().is_object()),
+        _ => {}
+    }
+    true
+}
+
+/// `bytes` as a whole replay file, and as the body of one whose length and checksum are right.
+pub fn replay(bytes: &[u8]) -> bool {
+    accepted(Replay::from_bytes(bytes));
+    let mut file = [REPLAY_START, &(bytes.len() as u32).to_le_bytes(), bytes].concat();
+    file.extend(blake3::hash(&file).as_bytes());
+    let Some(replay) = accepted(Replay::from_bytes(&file)) else { return false };
+    assert_eq!(Replay::from_bytes(&replay.to_bytes()).as_ref(), Ok(&replay));
+    replay.names().iter().for_each(assert_printable);
+    if replay.ticks().0 <= SIMULATED_TICKS
+        && let Some(last) = accepted(replay.simulate())
+    {
+        assert!(last.is_sound());
+        assert_eq!(replay.outcome(&last).is_some(), replay.end().is_some());
+    }
+    true
+}
+
+/// A maze file. A maze that is read can be sent to a server and played.
+pub fn maze(bytes: &[u8]) -> bool {
+    let Some(maze) = accepted(Maze::parse(bytes)) else { return false };
+    let summary = maze.summary();
+    assert!(summary.width <= Maze::MAX_WIDTH && summary.height <= Maze::MAX_HEIGHT);
+    let setup = Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::Hard));
+    assert_eq!(setup.terms().err(), None);
+    act_on(&ClientMessage::Enter(Entry::Start(setup)));
+    true
+}
+
+/// Typed text as a nickname, an address and an invite. Each reads back from how it is shown.
+pub fn typed_text(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let address = accepted(text.parse::<ServerAddress>()).inspect(|address| {
+        assert_eq!(urls(&address.to_string().parse().unwrap()), urls(address));
+    });
+    let invite = accepted(text.parse::<Invite>()).inspect(|invite| {
+        let again: Invite = invite.to_string().parse().unwrap();
+        assert_eq!(again.code, invite.code);
+        assert_eq!(again.server.as_ref().map(urls), invite.server.as_ref().map(urls));
+    });
+    nickname(&text) || address.is_some() || invite.is_some()
+}
+
+fn urls(address: &ServerAddress) -> Vec<String> {
+    address.ports().into_iter().map(|port| address.socket_url(port)).collect()
+}
+
+fn nickname(text: &str) -> bool {
+    let Some(name) = accepted(text.parse::<Nickname>()) else { return false };
+    assert_eq!(name.as_str().parse().as_ref(), Ok(&name));
+    assert!(name.likenesses().iter().all(|likeness| !likeness.is_empty()));
+    assert_printable(name);
+    true
+}
+
+fn start(setup: &Setup) {
+    play_on(setup.start(Dice::new(0).luck()));
+}
+
+fn play_on(mut game: Game) {
+    let mut dice = Dice::new(0);
+    for _ in 0..STEPS {
+        assert!(game.is_sound(), "{game:?}");
+        game.record();
+        game.earned(Seat::First, &mut |_| {});
+        let ended = game.outcome();
+        game.step(&[any_key(&mut dice)], dice.luck(), &mut |_| {});
+        assert!(ended.is_none() || game.outcome() == ended, "{game:?}");
+    }
+}
+
+pub(crate) fn any_key(dice: &mut Dice) -> KeyEvent {
+    let seat = Seat::ALL[dice.roll(2) as usize];
+    let key = Key::ALL[dice.roll(Key::ALL.len() as u32) as usize];
+    KeyEvent { seat, key, down: dice.roll(4) > 0 }
+}
+
+/// The value, or `None` for an error, whose message must be safe to print.
+fn accepted<T>(result: Result<T, impl Display>) -> Option<T> {
+    result.map_err(assert_printable).ok()
+}
+
+fn assert_printable(text: impl Display) {
+    let text = text.to_string();
+    assert_eq!(printable(&text), text);
+}

@@ -1,0 +1,132 @@
+//! Good inputs for each decoder, from which the bad ones are bred.
+
+use arcade_games::nightmare::{self, BuiltIn, Difficulty, Maze};
+use arcade_games::{Dice, Setup, snake, trek};
+use arcade_protocol::{
+    Challenge, ClientMessage, Command, End, Entry, Greeting, Hello, Identity, Keys, LiveMatch,
+    Period, Phase, Player, Recording, Refusal, Request, Round, Row, RunId, Secret, ServerMessage,
+    Stamped, Status, Table, TableQuery, Tick, Timestamp, Token, Welcome, codec,
+};
+
+use super::checks::{REPLAY_START, any_key};
+
+const MAZE: &str =
+    "1,1,1,1,1,1,1\n1,-1,2,5,0,90,1\n1,3,4,6,91,0,1\n1,92,0,93,0,-2,1\n1,1,1,1,1,1,1\n";
+const LENGTH_BYTES: usize = 4;
+
+pub fn client_binary() -> Vec<Vec<u8>> {
+    client_messages().iter().map(codec::encode).collect()
+}
+
+pub fn client_json() -> Vec<Vec<u8>> {
+    let welcome = Greeting::Welcome(Welcome::new(Challenge([7; 32]), Some("example.org".into())));
+    let mut texts = vec![codec::encode_json(&Hello::default()), codec::encode_json(&welcome)];
+    texts.extend(client_messages().iter().map(codec::encode_json));
+    texts.into_iter().map(String::into_bytes).collect()
+}
+
+pub fn server_message() -> Vec<Vec<u8>> {
+    let players = vec![Player { name: Some("Юля".into()), ..Player::default() }];
+    let row = Row {
+        rank: 1,
+        run: RunId(1),
+        nickname: "Юля".into(),
+        record: recordings()[0].game().record(),
+        finished: Timestamp(1_798_223_400),
+        has_replay: true,
+        is_own: false,
+    };
+    let (code, game) = ("K7M3X".parse().unwrap(), "snake".to_owned());
+    let status = Status { epoch: 1, phase: Phase::Paused, players: players.clone(), ranked: true };
+    let table = Table { board: game.clone(), period: Period::Day, rows: vec![row], more: false };
+    let mut messages = vec![
+        ServerMessage::Status(Box::new(status)),
+        ServerMessage::Table(table),
+        ServerMessage::Refused(Refusal::Rules { game: game.clone(), version: 2 }),
+        ServerMessage::Matches(vec![LiveMatch { code, game, players, seconds: 9, spectators: 1 }]),
+    ];
+    for recording in recordings() {
+        let (tick, game) = (recording.replay().ticks(), recording.game().clone());
+        messages.push(ServerMessage::Snapshot { tick, game: Box::new(game.clone()) });
+        let (setup, luck) = (recording.replay().setup().clone(), vec![Dice::new(1).luck()]);
+        messages.push(ServerMessage::Round(Box::new(Round { number: 1, setup, tick, game, luck })));
+    }
+    messages.iter().map(codec::encode).collect()
+}
+
+/// The bodies of replay files.
+pub fn replay() -> Vec<Vec<u8>> {
+    let body = |mut recording: Recording| {
+        recording.name_players(["Юля".into(), "Guest".into()]);
+        recording.end(End::TimeUp);
+        let file = recording.replay().to_bytes();
+        file[REPLAY_START.len() + LENGTH_BYTES..file.len() - blake3::OUT_LEN].to_vec()
+    };
+    recordings().into_iter().map(body).collect()
+}
+
+pub fn maze() -> Vec<Vec<u8>> {
+    vec![
+        MAZE.into(),
+        format!("My maze\r\n{}", MAZE.replace(',', " ").replace('\n', "\r\n")).into(),
+        format!("sep=;\n{}", MAZE.replace(',', ",0;").replace('\n', ",0\n")).into(),
+        "\"-1\",,4,\n,,,\n,5,,\u{2212}2\n".into(),
+        format!("\u{FEFF}{MAZE}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ]
+}
+
+pub fn typed_text() -> Vec<Vec<u8>> {
+    [
+        "Zoe\u{308} 가나다 👩‍🚀",
+        "می‌خواهم नमस्ते",
+        "192.168.1.20:9000",
+        "HTTPS://bücher.example/games/ws/",
+        "arcade join '[fd00::2]:9/K7M3X'",
+        "wss://example.org/arcade/ws/k7m-3x.",
+    ]
+    .map(Vec::from)
+    .into()
+}
+
+fn client_messages() -> Vec<ClientMessage> {
+    let (code, token) = ("K7M3X".parse().unwrap(), Token([3; 16]));
+    let proof = Identity::new(Secret([1; 32])).prove(&Challenge([2; 32]), "example.org:7878");
+    let events = vec![Stamped { tick: Tick(3), event: any_key(&mut Dice::new(1)) }];
+    let query = TableQuery { around: Some("Юля".into()), ..TableQuery::top("snake") };
+    let mut messages = vec![
+        ClientMessage::Keys(Keys { epoch: 1, through: Tick(9), events }),
+        ClientMessage::SignIn { proof: Some(proof), nickname: Some("Юля".into()), bot: false },
+        ClientMessage::Enter(Entry::Rejoin { code, token }),
+        ClientMessage::Command(Command::Pace(8)),
+        ClientMessage::Request(Request::Table(query)),
+        ClientMessage::Request(Request::Name { run: token, nickname: "가나다".into() }),
+    ];
+    messages.extend(setups().map(|setup| ClientMessage::Enter(Entry::Start(setup))));
+    messages
+}
+
+fn setups() -> [Setup; 5] {
+    let maze = Maze::parse(MAZE.as_bytes()).unwrap();
+    [
+        Setup::Snake(snake::Setup::standard(snake::Mode::Single)),
+        Setup::Snake(snake::Setup::standard(snake::Mode::Dual)),
+        Setup::Trek(trek::Setup {}),
+        Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::Nursery, Difficulty::Easy)),
+        Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::Hard)),
+    ]
+}
+
+/// Each set-up just after its start, and after long enough for enemies to have come.
+fn recordings() -> Vec<Recording> {
+    let play = |setup: &Setup, ticks: u32| {
+        let mut recording = Recording::start(setup.clone(), Secret([5; 32])).unwrap();
+        let mut dice = Dice::new(ticks.into());
+        while recording.replay().ticks().0 < ticks && recording.replay().end().is_none() {
+            let key = any_key(&mut dice);
+            let pressed = recording.replay().terms().seats.contains(&key.seat) && dice.roll(3) == 0;
+            recording.step(pressed.then_some(key).as_slice());
+        }
+        recording
+    };
+    setups().iter().flat_map(|setup| [8, 600].map(|ticks| play(setup, ticks))).collect()
+}
