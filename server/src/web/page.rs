@@ -124,17 +124,9 @@ impl Page {
 
     /// Whether this is the row that the visitor looked for.
     fn is_sought(&self, nickname: &str) -> bool {
-        let likenesses = |name: &str| name.parse::<Nickname>().map(|name| name.likenesses());
-        match self
-            .view
-            .rows
-            .around
-            .as_deref()
-            .map(|sought| (likenesses(sought), likenesses(nickname)))
-        {
-            Some((Ok(sought), Ok(found))) => sought.iter().zip(&found).any(|(a, b)| a == b),
-            _ => false,
-        }
+        let likenesses = |name: &str| Some(name.parse::<Nickname>().ok()?.likenesses());
+        let sought = self.view.rows.around.as_deref().and_then(likenesses);
+        sought.is_some_and(|[a, b]| likenesses(nickname).is_some_and(|[c, d]| a == c || b == d))
     }
 }
 

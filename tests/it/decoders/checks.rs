@@ -37,9 +37,7 @@ fn act_on(message: &ClientMessage) {
     assert_eq!(codec::decode_client_json(&codec::encode_json(message)).as_ref(), Ok(message));
     match message {
         ClientMessage::Enter(Entry::Start(setup) | Entry::Host(setup) | Entry::Quick(setup)) => {
-            if accepted(setup.terms()).is_some() {
-                start(setup);
-            }
+            start(setup);
         }
         ClientMessage::SignIn { nickname: Some(name), .. }
         | ClientMessage::Request(Request::Name { nickname: name, .. }) => {
@@ -118,7 +116,9 @@ fn nickname(text: &str) -> bool {
 }
 
 fn start(setup: &Setup) {
-    play_on(setup.start(Dice::new(0).luck()));
+    if accepted(setup.terms()).is_some() {
+        play_on(setup.start(Dice::new(0).luck()));
+    }
 }
 
 fn play_on(mut game: Game) {

@@ -24,7 +24,7 @@ async fn the_api_the_command_and_the_socket_agree_row_for_row() {
     let week = TableQuery { period: Period::Week, ..top() };
     let today = TableQuery { period: Period::Day, offset: 4, ..top() };
     #[rustfmt::skip]
-    let views: [(&str, &[&str], TableQuery, &[&str], bool); 6] = [
+    let views: [(_, &[_], _, &[_], _); 6] = [
         ("", &[], top(), &["Old", "Ada", "가 나", MARKUP, "e"], true),
         ("offset=4&limit=2", &["--offset=4", "--limit=2"], page, &["e", "f"], true),
         ("offset=7", &["--offset=7"], TableQuery { offset: 7, ..top() }, &[], false),

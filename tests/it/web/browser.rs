@@ -4,6 +4,7 @@ use std::path::Path;
 
 use arcade_protocol::Entry;
 use serde_json::json;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::chromium::Chromium;
 use super::{MARKUP, busy_server, enter, live_match, url};
@@ -97,7 +98,6 @@ async fn a_script_of_another_origin_reads_the_api() {
     let elsewhere = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let origin = format!("http://{}/", elsewhere.local_addr().unwrap());
     tokio::spawn(async move {
-        use tokio::io::{AsyncReadExt, AsyncWriteExt};
         while let Ok((mut stream, _)) = elsewhere.accept().await {
             tokio::spawn(async move {
                 stream.read_u8().await?;

@@ -13,12 +13,13 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 
 use crate::support::soon;
 
-const FLAGS: [&str; 10] = [
+const FLAGS: [&str; 11] = [
     "--headless",
     "--remote-debugging-port=0",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
     "--no-first-run",
+    "--hide-scrollbars",
     "--disable-gpu",
     "--disable-quic",
     "--disable-background-networking",
