@@ -42,6 +42,8 @@ impl Chromium {
         let profile = tempfile::tempdir().unwrap();
         let mut command = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
+        // It is killed at the end, and would leave its temporary files behind.
+        command.env("TMPDIR", profile.path());
         // Chromium's sandbox refuses to run as root.
         #[cfg(unix)]
         if std::os::unix::fs::MetadataExt::uid(&profile.path().metadata().unwrap()) == 0 {
