@@ -148,6 +148,10 @@ impl Hub {
                 self.sign_in(id, proof, nickname, bot)
             }
             ClientMessage::Enter(entry) => self.enter(id, entry, now),
+            // The room may have closed while the farewell was on its way.
+            ClientMessage::Command(command @ (Command::Leave | Command::Suspend)) => {
+                self.in_room_of(id, now, |room, cx| room.command(id, command, cx)).unwrap_or(Ok(()))
+            }
             ClientMessage::Command(command) => self
                 .in_room_of(id, now, |room, cx| room.command(id, command, cx))
                 .unwrap_or_else(|| Err(Refusal::Invalid("You are in no room.".into()))),
