@@ -61,6 +61,7 @@ impl Room {
         if matches!(self.stage, Stage::Waiting | Stage::Saving) {
             return;
         }
+        self.catch_up(cx);
         self.members[index].wants_restart = true;
         if self.members.iter().all(|member| member.wants_restart) {
             self.recording.restart(cx.entropy.draw());
@@ -85,6 +86,7 @@ impl Room {
         if self.stage == Stage::Saving {
             return Ok(());
         }
+        self.catch_up(cx);
         match self.unfinished().filter(|_| self.terms().saves && self.is_under_way()) {
             Some(game) => cx.out.errand(Task::Save(self.code, game)),
             None => {

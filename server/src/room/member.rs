@@ -72,8 +72,14 @@ impl Member {
         self.line.is_none() && self.returns_by.is_none()
     }
 
-    pub(super) fn begin_round(&mut self) {
+    pub(super) fn begin_round(&mut self, now: Duration) {
         (self.pauses, self.hold_until, self.wants_restart) = (PAUSES_PER_ROUND, None, false);
+        self.last_heard = now;
+        // A host whose line is down as the friend arrives gets the usual time to come back.
+        if self.line.is_none() {
+            self.returns_by = Some(now + PAUSE);
+            self.spend_pause(now);
+        }
     }
 
     pub(super) fn forget_keys(&mut self, tick: Tick) {

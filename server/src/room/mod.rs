@@ -129,15 +129,11 @@ impl Room {
 
     /// Starts the round that the recording holds.
     fn begin(&mut self, cx: &mut Context) {
-        self.members.iter_mut().for_each(|member| member.begin_round());
+        self.members.iter_mut().for_each(|member| member.begin_round(cx.now));
         if let [first, second] = &self.members[..] {
             self.recording.name_players([first, second].map(|m| m.player(cx.now).label()));
         }
         self.run(cx.now);
-        // A host whose line is down as the friend arrives gets the usual time to come back.
-        for member in self.members.iter_mut().filter(|member| member.line.is_none()) {
-            member.spend_pause(cx.now);
-        }
         self.settle_holds(cx.now);
     }
 

@@ -70,6 +70,8 @@ impl Room {
             cx.out.refuse(old.id, Refusal::RoomClosed(why.into()));
         }
         (member.returns_by, member.hold_until, member.last_heard) = (None, None, cx.now);
+        // A seat's token must not carry a ranked game over to the encoding for bots.
+        member.visitor.bot |= !line.has_rules;
         member.forget_keys(tick);
         self.settle_holds(cx.now);
         self.welcome(line, cx.out);
@@ -100,6 +102,7 @@ impl Room {
     }
 
     pub(super) fn give_up_seat(&mut self, index: usize, keep: bool, cx: &mut Context) {
+        self.catch_up(cx);
         if keep {
             self.keep_for_later(cx.out);
         }

@@ -6,7 +6,8 @@ use arcade_games::Seat;
 use arcade_protocol::limits::{HORIZON_SECONDS, KEYS_PER_TICK};
 use arcade_protocol::{End, Keys, Refusal, Tick};
 
-use super::{Context, Room, Stage};
+use super::member::Member;
+use super::{Context, Kind, Room, Stage};
 use crate::errand::Deposit;
 use crate::output::ConnectionId;
 
@@ -67,8 +68,19 @@ impl Room {
 
     /// When [`Self::advance`] next has something to do.
     pub(crate) fn next_wake(&self) -> Option<Duration> {
-        let deadlines = self.members.iter().flat_map(|m| [m.hold_until, m.returns_by]);
+        let deadlines =
+            self.members.iter().flat_map(|m| [m.hold_until, m.returns_by, self.silent_at(m)]);
         deadlines.chain([self.next_step()]).flatten().min()
+    }
+
+    /// When `member`'s line counts as dropped, wherever an opponent would be kept waiting by it.
+    fn silent_at(&self, member: &Member) -> Option<Duration> {
+        let matters = match self.kind {
+            Kind::Solo => false,
+            Kind::Hosted => self.is_under_way(),
+            Kind::Quick => self.is_under_way() || self.has_free_seat(),
+        };
+        (matters && member.line?.has_rules).then_some(member.last_heard + DUEL_SILENCE)
     }
 
     fn next_step(&self) -> Option<Duration> {
@@ -88,18 +100,25 @@ impl Room {
         }
     }
 
+    /// Plays the ticks that a solo player has been shown and that are not due yet, as with a clock
+    /// that runs fast. It precedes whatever ends a round, so that none of them is lost.
+    pub(super) fn catch_up(&mut self, cx: &mut Context) {
+        while !self.is_duel() && self.next_step().is_some() {
+            self.step(cx);
+        }
+    }
+
     fn enforce_deadlines(&mut self, cx: &mut Context) {
         let now = cx.now;
         for index in 0..self.members.len() {
-            let is_racing = self.is_duel() && self.stage == Stage::Playing;
+            let is_silent = self.silent_at(&self.members[index]).is_some_and(|at| at <= now);
             let member = &mut self.members[index];
-            let is_silent = is_racing && now > member.last_heard + DUEL_SILENCE;
             if member.returns_by.is_some_and(|deadline| deadline <= now) {
                 self.give_up_seat(index, true, cx);
             } else if member.hold_until.take_if(|until| *until <= now).is_some() {
                 self.settle_holds(now);
                 self.tell_status(cx);
-            } else if let Some(line) = member.line.filter(|line| line.has_rules && is_silent) {
+            } else if let Some(line) = member.line.filter(|_| is_silent) {
                 cx.out.close(line.id);
                 self.drop_line(line.id, cx);
             }
