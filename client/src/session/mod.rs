@@ -9,6 +9,7 @@ mod pacer;
 mod play;
 mod playout;
 mod prediction;
+mod questions;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -21,6 +22,7 @@ use arcade_protocol::{
 use self::clock::Clock;
 pub use self::line::{LineCommand, LineError, LineEvent, Transport};
 pub use self::play::Play;
+use self::questions::{Asked, Questions};
 
 /// The waits between attempts to get a dropped line back. The last one repeats.
 const REDIAL_MS: [u64; 5] = [0, 250, 500, 1000, 2000];
@@ -74,10 +76,7 @@ pub struct Session {
     down_since: Option<Duration>,
     welcome: Option<Welcome>,
     clock: Clock,
-    /// The way into a room, until the server has answered.
-    entry: Option<Entry>,
-    /// The unanswered requests, which are safe to send again.
-    requests: VecDeque<Request>,
+    questions: Questions,
     play: Option<Play>,
     /// What the server said of the seat, until its round arrives.
     seating: Option<play::Seating>,
@@ -96,8 +95,7 @@ impl Session {
             down_since: None,
             welcome: None,
             clock: Clock::default(),
-            entry: None,
-            requests: VecDeque::new(),
+            questions: Questions::default(),
             play: None,
             seating: None,
             commands: Vec::new(),
@@ -105,30 +103,39 @@ impl Session {
         }
     }
 
-    /// Enters a room. [`Self::play`] has it once the server agrees.
+    /// Enters a room, and leaves any other as [`Self::leave`] does with `keep`. [`Self::play`] has
+    /// the new one once the server agrees.
     pub fn enter(&mut self, entry: Entry) {
-        (self.play, self.entry) = (None, Some(entry));
-        if self.link == Link::Up {
-            self.send_entry();
-        }
+        self.leave(true);
+        self.questions.entry = Some(entry);
+        self.ask_next();
     }
 
-    /// Asks for something. The outcome is a [`Notice`].
+    /// Asks for something. The outcome is a [`Notice`], and those of requests come in their order.
     pub fn request(&mut self, request: Request) {
-        if self.link == Link::Up {
-            self.send(ClientMessage::Request(request.clone()));
-        }
-        self.requests.push_back(request);
+        self.questions.push(request);
+        self.ask_next();
     }
 
-    /// Leaves the room. With `keep`, the server stores a solo game to be continued.
+    /// Leaves the room, or calls an entry off. With `keep`, the server stores a solo game to be
+    /// continued.
     pub fn leave(&mut self, keep: bool) {
-        self.entry = None;
+        let farewell = if keep { Command::Suspend } else { Command::Leave };
+        self.questions.regret(farewell);
         if let Some(play) = &mut self.play {
-            play.command(if keep { Command::Suspend } else { Command::Leave });
+            play.send_command(farewell);
         }
         self.forward_play();
-        self.play = None;
+        // The seat is this client's, though the rest of the room's welcome is still on its way.
+        let is_returning = self.play.take().is_some_and(|play| play.is_reconnecting());
+        if self.seating.take().is_some() {
+            self.send(ClientMessage::Command(Command::Suspend));
+        } else if is_returning
+            && self.link == Link::Up
+            && self.questions.asked != Some(Asked::Regretted(farewell))
+        {
+            self.send(ClientMessage::Command(farewell));
+        }
     }
 
     /// The room that the session is in, or was in last.
@@ -178,7 +185,7 @@ impl Session {
 
     /// Hands `transport` what must be sent, without advancing.
     pub fn flush(&mut self, transport: &mut dyn Transport) {
-        self.forward_play();
+        self.ask_next();
         self.commands.drain(..).for_each(|command| transport.run(command));
     }
 
@@ -194,7 +201,7 @@ impl Session {
 
     fn advance(&mut self, now: Duration) {
         let in_room = self.open_play().is_some();
-        let wants_line = in_room || self.entry.is_some() || !self.requests.is_empty();
+        let wants_line = in_room || !self.questions.is_empty();
         let patience = if in_room { SILENCE_IN_A_ROOM } else { SILENCE_ELSEWHERE };
         match self.link {
             Link::Down { redial_at } if wants_line && now >= redial_at => {
@@ -242,6 +249,8 @@ impl Session {
         let was_up = self.link == Link::Up;
         self.link = Link::Down { redial_at: now + Duration::from_millis(wait) };
         self.failures += 1;
+        let was_entering =
+            self.seating.take().is_some() | (self.questions.asked.take() == Some(Asked::Entry));
         let is_hopeless = now > *self.down_since.get_or_insert(now) + DUEL_PATIENCE;
         if let Some(play) = self.open_play() {
             match &error {
@@ -252,17 +261,12 @@ impl Session {
                 _ => return play.line_down(),
             }
         }
-        // A line that worked gets one more try for its requests, but an entry is never repeated:
-        // it could load a save twice.
-        if self.entry.is_some() || !(was_up && self.failures == 1) {
-            self.give_up(Notice::Failed(error));
-        }
-    }
-
-    fn give_up(&mut self, notice: Notice) {
-        if self.entry.take().is_some() || !self.requests.is_empty() {
-            self.requests.clear();
-            self.notices.push_back(notice);
+        // A line that worked gets one more try, but an entry is never repeated: it could load a
+        // save twice.
+        let may_retry = was_up && self.failures == 1;
+        if was_entering || !(may_retry || self.questions.is_empty()) {
+            self.questions = Questions::default();
+            self.notices.push_back(Notice::Failed(error));
         }
     }
 
@@ -271,8 +275,7 @@ impl Session {
             ServerMessage::Echo(echo) => self.clock.take(echo, now),
             ServerMessage::SignedIn => self.signed_in(),
             ServerMessage::Seated { code, seats, token } => {
-                let is_wanted = self.entry.take().is_some();
-                self.seating = is_wanted.then_some(play::Seating { code, seats, token });
+                self.seated(play::Seating { code, seats, token });
                 self.failures = 0;
             }
             ServerMessage::Round(round) if self.seating.is_some() => {
@@ -298,7 +301,10 @@ impl Session {
                 if answer == ServerMessage::Saved {
                     self.play = None;
                 }
-                self.settle_request(&answer);
+                if self.questions.is_answered_by(&answer) {
+                    self.questions.settle();
+                }
+                self.failures = 0;
                 self.notices.push_back(Notice::Answer(answer));
             }
         }
@@ -306,64 +312,75 @@ impl Session {
 
     fn signed_in(&mut self) {
         (self.link, self.down_since) = (Link::Up, None);
-        match self.open_play().map(|play| play.way_back()) {
-            Some(entry) => self.send(ClientMessage::Enter(entry)),
-            None => self.send_entry(),
-        }
-        for request in self.requests.clone() {
-            self.send(ClientMessage::Request(request));
+        if let Some(entry) = self.open_play().map(|play| play.way_back()) {
+            self.questions.asked = Some(Asked::Return);
+            self.send(ClientMessage::Enter(entry));
         }
     }
 
-    fn send_entry(&mut self) {
-        let Some(entry) = self.entry.clone() else { return };
-        if let (Entry::Start(setup) | Entry::Host(setup) | Entry::Quick(setup), Some(welcome)) =
-            (&entry, &self.welcome)
-            && let (game, version) = setup.rules()
-            && welcome.rules.get(game).is_none_or(|&newest| newest < version)
-        {
-            return self.give_up(Notice::Refused(Refusal::Invalid(format!(
+    fn seated(&mut self, seating: play::Seating) {
+        match self.questions.asked.take_if(|asked| *asked != Asked::Request) {
+            Some(Asked::Entry) => self.seating = Some(seating),
+            Some(Asked::Return) => {}
+            Some(Asked::Regretted(farewell)) => self.send(ClientMessage::Command(farewell)),
+            Some(Asked::Request) | None => self.send(ClientMessage::Command(Command::Suspend)),
+        }
+    }
+
+    /// Sends what the room has to say, and then the next question.
+    fn ask_next(&mut self) {
+        self.forward_play();
+        if self.link != Link::Up {
+            return;
+        }
+        if let Some(refusal) = self.missing_rules() {
+            self.questions.entry = None;
+            self.notices.push_back(Notice::Refused(refusal));
+        }
+        self.commands.extend(self.questions.next().map(LineCommand::Send));
+    }
+
+    /// Why the server could not even read the waiting entry, if it could not.
+    fn missing_rules(&self) -> Option<Refusal> {
+        let (Entry::Start(setup) | Entry::Host(setup) | Entry::Quick(setup)) =
+            self.questions.entry.as_ref()?
+        else {
+            return None;
+        };
+        let (game, version) = setup.rules();
+        self.welcome.as_ref()?.rules.get(game).is_none_or(|&newest| newest < version).then(|| {
+            Refusal::Invalid(format!(
                 "Your Arcade is newer than this server, which lacks version {version} of the \
                  {game} rules. Ask the server's host to update it."
-            ))));
-        }
-        self.send(ClientMessage::Enter(entry));
-    }
-
-    fn settle_request(&mut self, answer: &ServerMessage) {
-        let answers = |request: &Request| {
-            matches!(
-                (request, answer),
-                (Request::Table(_), ServerMessage::Table(_))
-                    | (Request::Matches, ServerMessage::Matches(_))
-                    | (Request::Replay(_), ServerMessage::Replay(_))
-                    | (Request::Name { .. }, ServerMessage::Placed(_))
-                    | (Request::Shelf | Request::SkipName(_), ServerMessage::Shelf(_))
-                    | (Request::Discard(_), ServerMessage::Shelf(_))
-            )
-        };
-        self.requests.iter().position(answers).map(|index| self.requests.remove(index));
-        self.failures = 0;
+            ))
+        })
     }
 
     fn refused(&mut self, refusal: Refusal, now: Duration) {
-        let ends_room = matches!(
-            refusal,
-            Refusal::UnknownRoom(_)
-                | Refusal::RoomClosed(_)
-                | Refusal::Rules { .. }
-                | Refusal::ShuttingDown
-        );
         if self.link == Link::SigningIn {
             self.commands.push(LineCommand::HangUp);
-            self.line_down(LineError::Refused(refusal.to_string()), now);
-        } else if let Some(play) = self.open_play().filter(|p| ends_room || p.is_reconnecting()) {
-            play.close(refusal);
-        } else if self.entry.take().is_some() {
-            self.notices.push_back(Notice::Refused(refusal));
-        } else if !ends_room {
-            self.requests.pop_front();
-            self.notices.push_back(Notice::Refused(refusal));
+            return self.line_down(LineError::Refused(refusal.to_string()), now);
+        }
+        let asked = self.questions.asked;
+        // These two answer no question.
+        let ends_room = matches!(refusal, Refusal::RoomClosed(_) | Refusal::ShuttingDown);
+        let may_be_for_a_save =
+            asked.is_none() || matches!(refusal, Refusal::Invalid(_) | Refusal::Storage(_));
+        match self.open_play() {
+            Some(play) if ends_room => play.close(refusal),
+            None if ends_room => {}
+            Some(play) if asked == Some(Asked::Return) => {
+                play.refuse_return(refusal);
+                self.questions.settle();
+            }
+            Some(play) if play.is_saving() && may_be_for_a_save => {
+                play.refuse_save();
+                self.notices.push_back(Notice::Refused(refusal));
+            }
+            _ => match self.questions.settle() {
+                Some(Asked::Regretted(_)) => {}
+                _ => self.notices.push_back(Notice::Refused(refusal)),
+            },
         }
     }
 

@@ -19,6 +19,9 @@ pub(super) struct Prediction {
     /// How many of `pending` the shown game has taken.
     taken: usize,
     shown: Tick,
+    /// The furthest tick that has been shown. A duel goes back from it at a pause, and the ticks up
+    /// to it then show again without their cues.
+    sounded: Tick,
     current: Game,
     previous: Game,
     /// Whether `current` no longer follows from `confirmed` and `pending`.
@@ -40,6 +43,7 @@ impl Prediction {
             pending: VecDeque::new(),
             taken: 0,
             shown: tick,
+            sounded: tick,
             is_stale: false,
             corrections: 0,
             desyncs: 0,
@@ -86,6 +90,12 @@ impl Prediction {
         self.previous.clone_from(&self.confirmed);
     }
 
+    /// Takes the server's state after a dropped line, and drops all own events.
+    pub(super) fn replace(&mut self, game: Game, tick: Tick, luck: Vec<Luck>) {
+        (self.confirmed, self.tick, self.luck) = (game, tick, luck.into());
+        self.rewind();
+    }
+
     /// Takes the server's state after a dropped line, and keeps the keys that it has yet to get.
     pub(super) fn rebase(&mut self, game: Game, tick: Tick, luck: Vec<Luck>) {
         while self.tick < tick && !self.pending.is_empty() && self.tick < self.shown {
@@ -118,7 +128,15 @@ impl Prediction {
         let keys: Vec<KeyEvent> = self.upcoming().take(count).collect();
         self.taken += count;
         self.previous.clone_from(&self.current);
+        let cue = if self.reach(self.shown) { cue } else { &mut |_| {} };
         self.current.step(&keys, luck, cue);
+    }
+
+    /// Notes that `tick` shows, and tells whether it is for the first time.
+    fn reach(&mut self, tick: Tick) -> bool {
+        let is_new = tick > self.sounded;
+        self.sounded = self.sounded.max(tick);
+        is_new
     }
 
     /// Applies the server's next step. A tick that had not been shown is shown now, with its cues.
@@ -139,6 +157,7 @@ impl Prediction {
         self.taken = self.taken.saturating_sub(acknowledged);
         if self.tick > self.shown {
             self.previous.clone_from(&self.confirmed);
+            let cue = if self.reach(self.tick) { cue } else { &mut |_| {} };
             self.confirmed.step(keys, luck, cue);
             self.current.clone_from(&self.confirmed);
             (self.shown, self.taken, self.is_stale) = (self.tick, 0, false);

@@ -2,14 +2,13 @@
 
 mod receiving;
 mod running;
+mod sending;
 
 use std::time::Duration;
 
-use arcade_games::{Cue, Game, Key, KeyEvent, Pilot, Seat, Setup, Terms};
-use arcade_protocol::limits::{KEYS_PER_MESSAGE, KEYS_PER_TICK, MAX_PACE};
+use arcade_games::{Cue, Game, KeyEvent, Pilot, Seat, Setup, Terms};
 use arcade_protocol::{
-    ClientMessage, Command, Ending, Entry, Keys, Phase, Refusal, RoomCode, Round, Stamped, Status,
-    Tick, Token,
+    ClientMessage, Command, Ending, Entry, Phase, Refusal, RoomCode, Round, Status, Tick, Token,
 };
 
 use super::pacer::Pacer;
@@ -45,8 +44,8 @@ pub struct Play {
     status_came: Duration,
     /// False from a round's arrival until its status has come.
     has_status: bool,
-    /// Whether a solo player has asked for a restart that has not come yet.
-    is_awaiting_round: bool,
+    /// A solo player's restart or save, until it is done. The game stands still meanwhile.
+    awaited: Option<Command>,
     is_reconnecting: bool,
     closed: Option<Refusal>,
     prediction: Prediction,
@@ -81,7 +80,7 @@ impl Play {
             status: Status { epoch: 0, phase: Phase::Paused, players: Vec::new(), ranked: false },
             status_came: now,
             has_status: false,
-            is_awaiting_round: false,
+            awaited: None,
             is_reconnecting: false,
             closed: None,
             prediction: Prediction::new(round.game, round.tick, round.luck),
@@ -198,106 +197,6 @@ impl Play {
         self.pilots.push((seat, pilot));
     }
 
-    /// Takes a key event for the first tick that has not been shown. It is dropped while the game
-    /// stands still.
-    pub fn key(&mut self, event: KeyEvent) {
-        // A release always passes, or its key would stick.
-        let is_wanted = match event.down {
-            true => self.prediction.upcoming().count() < KEYS_PER_TICK,
-            false => self.terms.held_keys,
-        };
-        if is_wanted && self.pacer.is_some() && self.seats().contains(&event.seat) {
-            self.prediction.press(event);
-            self.unsent += 1;
-        }
-    }
-
-    /// Pauses or resumes. A duel stops only once the server says so.
-    pub fn set_paused(&mut self, paused: bool) {
-        if paused == self.wants_pause || self.role == Role::Spectator {
-            return;
-        }
-        self.wants_pause = paused;
-        if paused && self.role == Role::Solo {
-            self.stand_still();
-        }
-        self.command(if paused { Command::Pause } else { Command::Resume });
-    }
-
-    /// The multiple of real time at which a demonstration runs.
-    pub fn pace(&self) -> u8 {
-        self.pace
-    }
-
-    /// Sends a command, after the keys that came before it.
-    pub fn command(&mut self, command: Command) {
-        if self.is_reconnecting || self.closed.is_some() {
-            return;
-        }
-        self.send_keys();
-        match command {
-            Command::Restart if self.role == Role::Solo => {
-                self.stand_still();
-                self.is_awaiting_round = true;
-            }
-            Command::Pace(pace) if self.terms.demo && (1..=MAX_PACE).contains(&pace) => {
-                self.pace = pace;
-                let (from, at) = (self.prediction.shown(), self.last_advance.as_secs_f64());
-                self.pacer = self.pacer.map(|_| Pacer::new(from, at, self.rate()));
-            }
-            _ => {}
-        }
-        self.messages.push(ClientMessage::Command(command));
-    }
-
-    fn rate(&self) -> u32 {
-        u32::from(self.terms.ticks_per_second) * u32::from(self.pace)
-    }
-
-    /// Stops the clock. Keys that no shown tick has taken are dropped.
-    fn stand_still(&mut self) {
-        self.pacer = None;
-        let before = self.prediction.pending().len();
-        self.prediction.drop_unshown();
-        self.unsent = self.unsent.saturating_sub(before - self.prediction.pending().len());
-    }
-
-    /// Lets go of every key, since releases are lost while the game stands still.
-    fn release_keys(&mut self) {
-        for seat in self.seating.seats.clone() {
-            Key::ALL.iter().for_each(|&key| self.key(KeyEvent::release(seat, key)));
-        }
-    }
-
-    /// Sends the unsent events. A solo client sends those of shown ticks only, and says that these
-    /// ticks are complete.
-    fn send_keys(&mut self) {
-        let (pending, shown) = (self.prediction.pending(), self.prediction.shown());
-        let is_ready = |key: &Stamped| self.role == Role::Duellist || key.tick <= shown;
-        let unsent = pending.range(pending.len().saturating_sub(self.unsent)..).copied();
-        let mut events: Vec<Stamped> = unsent.take_while(is_ready).collect();
-        let has_news = !events.is_empty() || (self.role == Role::Solo && shown > self.reported);
-        if !has_news || self.is_reconnecting || self.closed.is_some() {
-            return;
-        }
-        self.unsent -= events.len();
-        let epoch = self.status.epoch;
-        while events.len() > KEYS_PER_MESSAGE {
-            let events = events.drain(..KEYS_PER_MESSAGE).collect();
-            self.messages.push(ClientMessage::Keys(Keys { epoch, through: Tick(0), events }));
-        }
-        self.reported = shown;
-        let through = if self.role == Role::Solo { shown } else { Tick(0) };
-        self.messages.push(ClientMessage::Keys(Keys { epoch, through, events }));
-    }
-
-    pub(super) fn take_messages(&mut self) -> Vec<ClientMessage> {
-        if self.role == Role::Duellist {
-            self.send_keys();
-        }
-        std::mem::take(&mut self.messages)
-    }
-
     pub(super) fn way_back(&self) -> Entry {
         let code = self.code();
         self.seating.token.map_or(Entry::Watch(code), |token| Entry::Rejoin { code, token })
@@ -306,6 +205,21 @@ impl Play {
     pub(super) fn line_down(&mut self) {
         self.is_reconnecting = true;
         self.stand_still();
+    }
+
+    /// The server will not give the seat back.
+    pub(super) fn refuse_return(&mut self, refusal: Refusal) {
+        // The server's words are for someone who has mistyped a code.
+        let why = match self.role {
+            Role::Solo => {
+                "The server stopped waiting for you. If it kept the game, you can continue it from the menu."
+            }
+            Role::Duellist | Role::Spectator => "The match ended while the line was down.",
+        };
+        self.close(match refusal {
+            Refusal::UnknownRoom(_) => Refusal::RoomClosed(why.into()),
+            other => other,
+        });
     }
 
     pub(super) fn close(&mut self, why: Refusal) {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_protocol::{ClientMessage, Command, Phase, Refusal, Round, ServerMessage, Status};
+use arcade_protocol::{Command, Phase, Refusal, Round, ServerMessage, Status};
 
 use super::{Play, Role, keep_cue};
 use crate::session::clock::Clock;
@@ -17,7 +17,10 @@ impl Play {
         now: Duration,
     ) {
         match self.role {
-            Role::Spectator => self.playout.push(message, now),
+            Role::Spectator => {
+                self.is_reconnecting = false;
+                self.playout.push(message, now);
+            }
             _ if self.closed.is_some() => {}
             _ => self.apply(message, clock, now),
         }
@@ -41,29 +44,32 @@ impl Play {
             return self.close(Refusal::RoomClosed("The room now holds another game.".into()));
         }
         let is_same = round.number == self.round;
-        if is_same && self.role == Role::Solo {
-            self.prediction.rebase(round.game, round.tick, round.luck);
-        } else {
-            self.prediction = Prediction::new(round.game, round.tick, round.luck);
-            (self.wants_pause, self.pace) = (false, 1);
-        }
-        if !is_same {
-            // The old round's result must not show over the new one.
-            self.status.phase = Phase::Paused;
+        match self.role {
+            Role::Solo if is_same => self.prediction.rebase(round.game, round.tick, round.luck),
+            _ if is_same => self.prediction.replace(round.game, round.tick, round.luck),
+            _ => {
+                self.prediction = Prediction::new(round.game, round.tick, round.luck);
+                // The old round's result must not show over the new one.
+                (self.status.phase, self.pace) = (Phase::Paused, 1);
+                self.awaited.take_if(|command| *command == Command::Restart);
+            }
         }
         (self.round, self.reported) = (round.number, round.tick);
         (self.pacer, self.has_status) = (None, false);
         self.unsent = self.prediction.pending().len();
-        self.is_awaiting_round = false;
+        if self.role == Role::Duellist {
+            // The server has ended the player's pause, unless it was still on its way there.
+            self.set_paused(false);
+        }
     }
 
     fn take_status(&mut self, status: Status, clock: &Clock, now: Duration) {
         let is_new_epoch = !self.has_status || status.epoch != self.status.epoch;
-        let was_reconnecting = std::mem::take(&mut self.is_reconnecting);
+        // A spectator's status comes out of a buffer, and may be older than the dropped line.
+        let is_back = self.role != Role::Spectator && std::mem::take(&mut self.is_reconnecting);
         (self.status, self.status_came, self.has_status) = (status, now, true);
         match (self.role, self.status.phase.clone()) {
             (_, Phase::Over(_)) => self.restart_clock(None),
-            (Role::Solo, _) if was_reconnecting => self.catch_server_up(),
             (Role::Solo, _) => {}
             _ if !is_new_epoch => {}
             (role, Phase::Playing { from, at, countdown_ms }) => {
@@ -74,21 +80,14 @@ impl Play {
             }
             _ => self.restart_clock(None),
         }
+        if is_back && self.role == Role::Solo {
+            self.catch_server_up();
+        }
     }
 
     /// Goes back to the confirmed game, since the server has dropped the keys that it had not applied.
     fn restart_clock(&mut self, pacer: Option<Pacer>) {
         self.prediction.rewind();
         (self.pacer, self.unsent, self.reported) = (pacer, 0, self.prediction.shown());
-    }
-
-    /// Sends again all that a solo player did since the last step that the server played.
-    fn catch_server_up(&mut self) {
-        // A paused room takes no keys, so the resume goes first.
-        self.messages.push(ClientMessage::Command(Command::Resume));
-        self.send_keys();
-        if self.wants_pause {
-            self.command(Command::Pause);
-        }
     }
 }

@@ -70,7 +70,7 @@ impl Play {
     }
 
     fn advance_solo(&mut self, now: Duration) {
-        let is_held = self.wants_pause || self.is_reconnecting || self.is_awaiting_round;
+        let is_held = self.wants_pause || self.is_reconnecting || self.awaited.is_some();
         if is_held || !self.has_status || self.closed.is_some() || self.has_ended() {
             return;
         }
