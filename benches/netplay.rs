@@ -1,0 +1,87 @@
+//! How play feels over a given line, in virtual time. `docs/netcode.md` explains the figures.
+
+#![allow(clippy::unwrap_used)]
+
+#[path = "../tests/netsim/measure.rs"]
+mod measure;
+// The tests use more of the world than this does.
+#[allow(dead_code, unused_imports)]
+#[path = "../tests/netsim/world/mod.rs"]
+mod world;
+
+use std::time::Duration;
+
+use clap::Parser;
+use serde_json::{Map, json};
+
+use self::world::{Quality, ms, secs, solo_games};
+
+/// Plays duels and solo games over a simulated line, and prints the figures as one line of JSON.
+#[derive(Parser)]
+struct Args {
+    /// Each player's round trip to the server
+    #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u64).range(..=2000))]
+    rtt_ms: u64,
+    /// Each one-way delay varies by up to this much, either way
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u64).range(..=500))]
+    jitter_ms: u64,
+    /// How long each direction of a line stalls
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=1000))]
+    stall_ms: u64,
+    /// The mean time between two stalls
+    #[arg(long, default_value_t = 3000, value_parser = clap::value_parser!(u64).range(1000..=600_000))]
+    stall_every_ms: u64,
+    /// Duels are played until they hold this many turns
+    #[arg(long, default_value_t = 20_000, value_parser = clap::value_parser!(u32).range(1..))]
+    turns: u32,
+    /// How long each solo game is played
+    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    solo_seconds: u64,
+    /// Decides the luck, the delays and the moments of the keys
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Cargo passes this to every benchmark.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn in_ms(time: Duration) -> f64 {
+    (time.as_secs_f64() * 10_000.0).round() / 10.0
+}
+
+fn main() {
+    let args = Args::parse();
+    let quality = Quality {
+        round_trip: ms(args.rtt_ms),
+        jitter: ms(args.jitter_ms),
+        stall: ms(args.stall_ms),
+        stall_every: ms(args.stall_every_ms),
+    };
+    eprintln!("duels of {} turns over {quality:?}", args.turns);
+    let duels = measure::duels(args.seed, quality, args.turns);
+    let mut solo = Map::new();
+    for setup in solo_games() {
+        let (game, _) = setup.rules();
+        eprintln!("{} s of {game}", args.solo_seconds);
+        let measure::Solo { ticks, stutters, corrections } =
+            measure::solo(args.seed, quality, setup, secs(args.solo_seconds));
+        let figures = json!({ "ticks": ticks, "stutters": stutters, "corrections": corrections });
+        solo.insert(game.into(), figures);
+    }
+    let delays = &duels.key_to_picture;
+    let figures = json!({
+        "rtt_ms": args.rtt_ms,
+        "jitter_ms": args.jitter_ms,
+        "stall_ms": args.stall_ms,
+        "matches": duels.matches,
+        "turns": duels.turns,
+        "on_cell_fraction": duels.on_cell_fraction(),
+        "desyncs": duels.desyncs,
+        "key_to_picture_ms": {
+            "mean": in_ms(duels.mean_key_to_picture()),
+            "p99": in_ms(delays[delays.len() * 99 / 100]),
+        },
+        "solo": solo,
+    });
+    println!("{figures}");
+}

@@ -1,0 +1,173 @@
+//! A line drops, and the game survives it.
+
+use arcade_games::snake::Mode;
+use arcade_games::{Outcome, Seat};
+use arcade_protocol::{End, Entry, Phase, Refusal, Request, ServerMessage};
+
+use crate::world::{Quality, Told, Who, World, ms, secs, snake, solo_games};
+use crate::{players, start_duel, start_solo};
+
+const FOR_GOOD: std::time::Duration = secs(3600);
+
+#[test]
+fn a_solo_game_waits_for_its_line_and_loses_nothing() {
+    for (setup, told) in solo_games().iter().flat_map(|setup| Told::ALL.map(|told| (setup, told))) {
+        let mut world = World::new(1, |config| config.limits.match_length = secs(8));
+        let player = world.add(Quality::steady(200));
+        start_solo(&mut world, player, setup.clone());
+        world.cut(player, told, secs(10));
+        world.until(player, |play| play.is_reconnecting());
+        let (tick, game) = world.play(player).shown();
+        let waiting = (tick, game.clone());
+        assert!(world.play(player).confirmed().0 < waiting.0);
+
+        world.until(player, |play| !play.is_reconnecting() && play.confirmed().0 >= waiting.0);
+        assert_eq!(world.play(player).confirmed(), (waiting.0, &waiting.1));
+        world.ending(player);
+        world.replay(player).unwrap();
+    }
+}
+
+#[test]
+fn a_duellist_takes_the_seat_back_and_it_costs_one_pause() {
+    for told in Told::ALL {
+        let (mut world, [host, guest]) = players();
+        let code = world.enter(host, Entry::Host(snake(Mode::Dual)));
+        world.enter(guest, Entry::Join(code));
+        world.run(secs(2));
+        world.cut(guest, told, secs(8));
+        assert!(world.until(host, |play| play.status().phase == Phase::Paused) < ms(3100));
+        let stopped = world.play(host).confirmed().0;
+        world.until(guest, |play| play.confirmed().0 > stopped);
+        let player = &world.play(host).status().players[1];
+        assert_eq!((player.connected, player.pauses), (true, 2));
+    }
+}
+
+#[test]
+fn the_other_player_sees_30_seconds_count_down_and_then_wins() {
+    let (mut world, [host, guest]) = players();
+    start_duel(&mut world, host, guest);
+    world.cut(guest, Told::Both, FOR_GOOD);
+    world.until(host, |play| play.status().phase == Phase::Paused);
+    for left in [30, 20, 10] {
+        let now = world.clock(host);
+        assert!(world.play(host).hold(Seat::Second, now).unwrap().abs_diff(secs(left)) < ms(50));
+        world.run(if left > 10 { secs(10) } else { ms(9900) });
+    }
+    assert!(world.until(host, |play| play.ending().is_some()) < ms(200));
+    let ending = world.ending(host);
+    assert_eq!(
+        (ending.outcome, ending.end),
+        (Outcome::Won(Seat::First), End::Forfeit(Seat::Second))
+    );
+    world.replay(host).unwrap();
+    world.until(guest, |play| play.closed().is_some());
+}
+
+#[test]
+fn a_host_who_is_away_as_the_guest_arrives_gets_all_of_the_30_seconds() {
+    let (mut world, [host, guest]) = players();
+    let code = world.enter(host, Entry::Host(snake(Mode::Dual)));
+    world.cut(host, Told::Both, FOR_GOOD);
+    world.run(secs(20));
+    world.enter(guest, Entry::Join(code));
+    assert!(world.until(guest, |play| play.ending().is_some()).abs_diff(secs(30)) < ms(100));
+}
+
+#[test]
+fn a_line_that_dies_silently_in_a_pause_is_noticed() {
+    let (mut world, [host, guest]) = players();
+    start_duel(&mut world, host, guest);
+    world.play(host).set_paused(true);
+    world.cut(guest, Told::Neither, FOR_GOOD);
+    assert!(world.until(host, |play| !play.status().players[1].connected) < secs(4));
+}
+
+#[test]
+fn dropping_again_and_again_cannot_stall_a_duel() {
+    let (mut world, [host, guest]) = players();
+    start_duel(&mut world, host, guest);
+    for pauses_left in [2, 1, 0] {
+        world.cut(guest, Told::Both, secs(25));
+        world.until(host, |play| play.status().phase == Phase::Paused);
+        assert_eq!(world.play(host).status().players[1].pauses, pauses_left);
+        world.until(host, |play| play.is_running());
+    }
+    world.cut(guest, Told::Both, secs(25));
+    assert!(world.until(host, |play| play.ending().is_some()) < secs(10));
+    assert_eq!(world.ending(host).end, End::Rules);
+}
+
+#[test]
+fn a_pause_ends_by_itself_after_30_seconds() {
+    let (mut world, [host, guest]) = players();
+    start_duel(&mut world, host, guest);
+    world.play(guest).set_paused(true);
+    world.until(host, |play| !play.is_running());
+    assert!(world.until(host, |play| play.is_running()).abs_diff(secs(30)) < ms(50));
+}
+
+#[test]
+fn what_the_old_connection_delivers_late_counts_for_nothing() {
+    let (mut world, [player]) = players();
+    start_solo(&mut world, player, snake(Mode::Single));
+    // Its keys, its pause and its close all arrive after the seat has moved to a new connection.
+    world.stall(player, secs(12), secs(12));
+    world.run(secs(1));
+    world.play(player).set_paused(true);
+    world.until(player, |play| play.is_reconnecting());
+    world.play(player).set_paused(false);
+    world.until(player, |play| play.confirmed().0.0 > 200);
+    assert!(!world.client(player).link.has_ghost());
+    assert!(world.play(player).status().players[0].connected);
+}
+
+fn finish_a_run() -> (World, Who) {
+    let (mut world, [player]) = players();
+    world.enter(player, Entry::Start(snake(Mode::Single)));
+    world.ending(player);
+    (world, player)
+}
+
+#[test]
+fn a_run_that_waits_for_its_nickname_survives_a_reconnect_and_a_restart() {
+    let (mut world, player) = finish_a_run();
+    let run = world.ending(player).run.unwrap();
+    world.cut(player, Told::Both, secs(1));
+    world.until(player, |play| play.is_reconnecting());
+    world.until(player, |play| !play.is_reconnecting());
+    assert_eq!(world.ending(player).run, Some(run));
+
+    world.restart_server();
+    assert_eq!(world.shelf(player).unnamed[0].run, run);
+    let placed = world.ask(player, Request::Name { run, nickname: "Ada".into() });
+    assert!(matches!(placed, ServerMessage::Placed(placing) if placing.rank == 1));
+    assert_eq!(world.shelf(player).unnamed, []);
+}
+
+#[test]
+fn a_game_that_is_cut_off_continues_once_and_stays_ranked() {
+    let long_drop = |world: &mut World, player| {
+        world.cut(player, Told::Neither, secs(160));
+        world.until(player, |play| play.closed().is_some());
+        let why = world.play(player).closed().unwrap();
+        assert!(matches!(why, Refusal::RoomClosed(_)), "{why}");
+    };
+    let closed_window = |world: &mut World, player| world.session(player).leave(true);
+    let shutdown = |world: &mut World, _| world.restart_server();
+    let causes: [fn(&mut World, Who); 3] = [long_drop, closed_window, shutdown];
+    for (setup, cut_off) in solo_games().iter().flat_map(|setup| causes.map(|c| (setup, c))) {
+        let (mut world, [player]) = players();
+        start_solo(&mut world, player, setup.clone());
+        let confirmed = world.play(player).confirmed().0;
+        cut_off(&mut world, player);
+
+        let [game] = &world.shelf(player).cut_off[..] else { panic!("not offered once") };
+        world.enter(player, Entry::Load(game.id));
+        assert!(world.play(player).status().ranked && world.play(player).shown().0 >= confirmed);
+        world.session(player).leave(false);
+        assert_eq!(world.shelf(player).cut_off, []);
+        assert!(world.try_enter(player, Entry::Load(game.id)).is_err());
+    }
+}

@@ -1,0 +1,189 @@
+//! One player, who may hold both seats, and a spectator.
+
+use std::time::Duration;
+
+use arcade_client::Notice;
+use arcade_games::Setup;
+use arcade_games::snake::Mode;
+use arcade_protocol::{Command, Entry, Replay, Request, ServerMessage, TableQuery, Token};
+
+use super::{EVENTS, add_anyone, mash, mishap, pick, see_the_end, wait_a_little, watch};
+use crate::world::{Who, World, secs, snake, solo_games};
+
+struct Story<'a> {
+    world: &'a mut World,
+    player: Who,
+    spectator: Who,
+    setup: Setup,
+    match_length: Duration,
+    named: Vec<Token>,
+}
+
+/// How a player comes to be out of their room.
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    Save,
+    CloseWindow,
+    Shutdown,
+}
+
+pub(super) fn tell(world: &mut World, match_length: Duration) {
+    let [player, spectator] = [(); 2].map(|()| add_anyone(world));
+    let games = [solo_games(), solo_games(), [Mode::Single, Mode::Dual, Mode::Auto].map(snake)];
+    let setup = pick(world, games.as_flattened());
+    let mut story = Story { world, player, spectator, setup, match_length, named: Vec::new() };
+    story.enter(Entry::Start(story.setup.clone()));
+    for _ in 0..EVENTS {
+        wait_a_little(story.world);
+        story.act();
+    }
+    story.finish();
+    story.check_stored_runs();
+}
+
+impl Story<'_> {
+    fn act(&mut self) {
+        let (world, player) = (&mut *self.world, self.player);
+        let terms = world.play(player).terms();
+        match world.dice.roll(40) {
+            0..7 => mash(world, player),
+            7..10 => world.play(player).set_paused(true),
+            10..16 => world.play(player).set_paused(false),
+            16..25 => mishap(world, player),
+            25..27 => mishap(world, self.spectator),
+            27..29 => self.restart(),
+            29..34 => {
+                self.finish();
+                self.restart();
+            }
+            34..37 if terms.saves => self.go_and_continue(Exit::Save),
+            34..37 if terms.demo => {
+                let pace = pick(world, &[1, 2, 8]);
+                world.play(player).command(Command::Pace(pace));
+            }
+            34..39 => self.go_and_continue(Exit::CloseWindow),
+            _ => self.go_and_continue(Exit::Shutdown),
+        }
+    }
+
+    fn enter(&mut self, entry: Entry) {
+        let code = self.world.enter(self.player, entry);
+        self.world.autopilot(self.player);
+        watch(self.world, self.spectator, code);
+    }
+
+    /// Restarts. The window may lose the focus, or the line may fail, before the new round comes.
+    fn restart(&mut self) {
+        let (world, player) = (&mut *self.world, self.player);
+        let round = world.play(player).round();
+        world.play(player).command(Command::Restart);
+        match world.dice.roll(4) {
+            0 => world.play(player).set_paused(true),
+            1 => mishap(world, player),
+            _ => {}
+        }
+        world.until(player, |play| play.round() != round);
+        assert_eq!(world.play(player).round(), round + 1);
+    }
+
+    /// Plays the round out, and names some of the runs.
+    fn finish(&mut self) {
+        let (world, player) = (&mut *self.world, self.player);
+        world.play(player).set_paused(false);
+        if world.play(player).terms().demo {
+            // A demonstration has no time limit, so it only has to go on.
+            let shown = world.play(player).shown().0;
+            world.until(player, |play| play.confirmed().0 > shown || play.ending().is_some());
+            return;
+        }
+        let ending = world.ending(player);
+        let replay = world.replay(player).unwrap();
+        see_the_end(world, self.spectator, player);
+        let counts = world.play(player).status().ranked && world.play(player).shown().1.qualifies();
+        assert_eq!(ending.run.is_some(), counts);
+        let Some(run) = ending.run.filter(|_| pick(world, &[true, false])) else { return };
+        let nickname = "w".repeat(self.named.len() + 1);
+        mishap(world, player);
+        world.ask(player, Request::Name { run, nickname: nickname.clone() });
+        self.named.push(run);
+
+        let query = TableQuery::top(replay.terms().board.unwrap().id);
+        let query = TableQuery { limit: Some(EVENTS + 1), ..query };
+        let ServerMessage::Table(table) = world.ask(player, Request::Table(query)) else {
+            panic!("no table")
+        };
+        assert_eq!(table.rows.len(), self.named.len());
+        let row = table.rows.iter().find(|row| row.nickname == nickname).unwrap();
+        assert_eq!(row.record, ending.record);
+        let ServerMessage::Replay(file) = world.ask(player, Request::Replay(row.run)) else {
+            panic!("no replay")
+        };
+        assert_eq!(Replay::from_bytes(&file), Ok(replay));
+    }
+
+    /// Leaves the room, and continues the game from the shelf if it is there.
+    fn go_and_continue(&mut self, exit: Exit) {
+        let (world, player) = (&mut *self.world, self.player);
+        let saves = world.shelf(player).saves.first().map(|save| save.id);
+        let play = world.play(player);
+        let (round, terms, ranked) =
+            ((play.code(), play.round()), play.terms(), play.status().ranked);
+        let (confirmed, shown) = (play.confirmed().0, play.shown().0);
+        let limit = self.match_length.as_secs() as u32 * u32::from(terms.ticks_per_second);
+        let may_have_ended = play.shown().1.outcome().is_some() || shown.0 >= limit;
+        match exit {
+            Exit::Save if may_have_ended => return,
+            Exit::Save => {
+                play.command(Command::Save);
+                if pick(world, &[true, false]) {
+                    mishap(world, player);
+                }
+                world.find(|w| {
+                    w.session(player).play().is_none_or(|p| p.closed().is_some()).then_some(())
+                });
+                let notice = world.notice(player);
+                assert!(matches!(notice, None | Some(Notice::Answer(ServerMessage::Saved))));
+            }
+            Exit::CloseWindow => world.session(player).leave(true),
+            Exit::Shutdown => {
+                play.set_paused(true);
+                world.restart_server();
+                world.until(player, |play| play.closed().is_some());
+            }
+        }
+        world.run(secs(1));
+        world.find(|world| (!world.client(player).link.has_ghost()).then_some(()));
+
+        let shelf = world.shelf(player);
+        let saved = shelf.saves.first().filter(|save| Some(save.id) != saves);
+        let kept: Vec<_> = saved.into_iter().chain(&shelf.cut_off).collect();
+        let is_owed = terms.seats.len() == 1 && !terms.demo && confirmed.0 > 0 && !may_have_ended;
+        let game = match kept[..] {
+            [game] => game,
+            [] if !is_owed && exit != Exit::Save => {
+                return self.enter(Entry::Start(self.setup.clone()));
+            }
+            _ => panic!("the game should be kept once: {shelf:?}"),
+        };
+        assert_eq!((saved.is_some(), game.ranked), (exit == Exit::Save, ranked));
+        self.enter(Entry::Load(game.id));
+        let play = self.world.play(player);
+        assert_eq!(play.status().ranked, ranked);
+        let (tick, loaded) = (play.confirmed().0, play.confirmed().1.clone());
+        // A shutdown cannot wait for the keys that are on their way.
+        let oldest = if exit == Exit::Shutdown { confirmed } else { shown };
+        assert!((oldest..=shown).contains(&tick), "left at {shown:?}, continued at {tick:?}");
+        assert!(self.world.audit.game(round, tick).is_none_or(|seen| *seen == loaded));
+    }
+
+    /// Empties the list of unnamed runs, which must hold each run that was not named, once.
+    fn check_stored_runs(&mut self) {
+        let mut owed = self.world.announced_runs().to_vec();
+        owed.retain(|(run, _)| !self.named.contains(run));
+        while let Some(stored) = self.world.shelf(self.player).unnamed.into_iter().next() {
+            assert_eq!(owed.pop(), Some((stored.run, stored.record)));
+            self.world.ask(self.player, Request::SkipName(stored.run));
+        }
+        assert_eq!(owed, [], "runs were lost");
+    }
+}

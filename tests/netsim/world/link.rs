@@ -1,0 +1,199 @@
+//! A simulated line. Like TCP it keeps order, so a lost packet shows as a stall.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use arcade_client::{LineCommand, LineError, LineEvent, Transport};
+use arcade_games::Dice;
+use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
+use arcade_protocol::{Welcome, codec};
+
+use super::{ADDRESS, ms, up_to};
+
+/// How long a dial takes to fail while the network is away.
+const FAILED_DIAL: Duration = ms(500);
+
+/// How good a line is. Each direction has its own jitter and stalls.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Quality {
+    pub(crate) round_trip: Duration,
+    /// Each one-way delay is uniform within this much of half the round trip.
+    pub(crate) jitter: Duration,
+    pub(crate) stall: Duration,
+    /// The mean time from the end of one stall to the next.
+    pub(crate) stall_every: Duration,
+}
+
+impl Quality {
+    pub(crate) fn steady(round_trip_ms: u64) -> Self {
+        Self { round_trip: ms(round_trip_ms), ..Self::default() }
+    }
+}
+
+/// Which ends learn that a connection has broken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Told {
+    Both,
+    Client,
+    Server,
+    Neither,
+}
+
+impl Told {
+    pub(crate) const ALL: [Self; 4] = [Self::Both, Self::Client, Self::Server, Self::Neither];
+}
+
+pub(super) enum Packet {
+    Hello,
+    Welcome(Welcome),
+    Frame(Vec<u8>),
+    Close,
+}
+
+/// One direction of a connection.
+pub(super) struct Pipe {
+    quality: Quality,
+    dice: Dice,
+    packets: VecDeque<(Duration, Packet)>,
+    stalled_until: Duration,
+    next_stall: Duration,
+    is_broken: bool,
+}
+
+impl Pipe {
+    fn new(quality: Quality, dice: &mut Dice, now: Duration) -> Self {
+        Self {
+            quality,
+            dice: dice.luck().dice(),
+            packets: VecDeque::new(),
+            stalled_until: now,
+            next_stall: now + up_to(dice, quality.stall_every),
+            is_broken: false,
+        }
+    }
+
+    pub(super) fn send(&mut self, packet: Packet, now: Duration) {
+        let Quality { round_trip, jitter, stall, stall_every } = self.quality;
+        if !stall.is_zero() && now >= self.next_stall {
+            self.stalled_until = self.stalled_until.max(now + stall);
+            self.next_stall = now + stall + stall_every / 2 + up_to(&mut self.dice, stall_every);
+        }
+        let delay = (round_trip / 2 + up_to(&mut self.dice, 2 * jitter)).saturating_sub(jitter);
+        if !self.is_broken {
+            self.packets.push_back((now.max(self.stalled_until) + delay, packet));
+        }
+    }
+
+    pub(super) fn next_arrival(&self) -> Option<Duration> {
+        self.packets.front().map(|(at, _)| *at)
+    }
+
+    pub(super) fn receive(&mut self, now: Duration) -> Option<Packet> {
+        self.packets.pop_front_if(|(at, _)| *at <= now).map(|(_, packet)| packet)
+    }
+
+    /// Loses all that is on its way, and all that follows.
+    fn cut(&mut self, is_told: bool, at: Duration) {
+        self.packets.clear();
+        self.packets.extend(is_told.then_some((at, Packet::Close)));
+        self.is_broken = true;
+    }
+}
+
+pub(super) struct Connection {
+    pub(super) up: Pipe,
+    pub(super) down: Pipe,
+    /// While the server holds the connection open: when it last heard from it.
+    pub(super) heard: Option<Duration>,
+}
+
+/// All the connections that one client has made. The older ones may still deliver to the server.
+pub(crate) struct Link {
+    quality: Quality,
+    dice: Dice,
+    pub(super) now: Duration,
+    pub(super) connections: Vec<Connection>,
+    /// Whether the client listens to the newest connection.
+    is_listening: bool,
+    away_until: Duration,
+}
+
+impl Link {
+    pub(super) fn new(quality: Quality, dice: Dice, now: Duration) -> Self {
+        Self { quality, dice, now, connections: Vec::new(), is_listening: false, away_until: now }
+    }
+
+    /// Breaks the connection, and fails every dial for `outage`.
+    pub(super) fn cut(&mut self, told: Told, outage: Duration, now: Duration) {
+        self.away_until = now + outage;
+        if let Some(connection) = self.connections.last_mut().filter(|c| !c.up.is_broken) {
+            // A dial has a timeout, so its client always learns of the failure.
+            let is_dialling = connection.heard.is_none()
+                || matches!(connection.down.packets.front(), Some((_, Packet::Welcome(_))));
+            connection.up.cut(matches!(told, Told::Both | Told::Server), now);
+            connection.down.cut(is_dialling || matches!(told, Told::Both | Told::Client), now);
+        }
+    }
+
+    /// Holds up what is sent on this connection from now on. A new one is not affected.
+    pub(super) fn stall(&mut self, up: Duration, down: Duration, now: Duration) {
+        if let Some(connection) = self.connections.last_mut() {
+            (connection.up.stalled_until, connection.down.stalled_until) = (now + up, now + down);
+        }
+    }
+
+    /// Whether the server holds a connection open that is broken or given up.
+    pub(crate) fn has_ghost(&self) -> bool {
+        let mut newest_first = self.connections.iter().rev().enumerate();
+        newest_first
+            .any(|(age, c)| c.heard.is_some() && (age > 0 || c.up.is_broken || !self.is_listening))
+    }
+
+    fn send(&mut self, packet: Packet) {
+        if let Some(connection) = self.connections.last_mut().filter(|_| self.is_listening) {
+            connection.up.send(packet, self.now);
+        }
+    }
+}
+
+impl Transport for Link {
+    fn run(&mut self, command: LineCommand) {
+        match command {
+            LineCommand::Dial(_) => {
+                self.send(Packet::Close);
+                let [mut up, mut down] =
+                    [(); 2].map(|()| Pipe::new(self.quality, &mut self.dice, self.now));
+                if self.now < self.away_until {
+                    up.cut(false, self.now);
+                    down.cut(true, self.now + FAILED_DIAL);
+                }
+                // TCP and the WebSocket upgrade take a round trip each.
+                up.send(Packet::Hello, self.now + 2 * self.quality.round_trip);
+                self.connections.push(Connection { up, down, heard: None });
+                self.is_listening = true;
+            }
+            LineCommand::Send(message) => {
+                let bytes = codec::encode(&message);
+                assert!(bytes.len() <= CLIENT_MESSAGE_BYTES, "too large: {message:?}");
+                self.send(Packet::Frame(bytes));
+            }
+            LineCommand::HangUp => {
+                self.send(Packet::Close);
+                self.is_listening = false;
+            }
+        }
+    }
+
+    fn poll(&mut self) -> Option<LineEvent> {
+        let connection = self.connections.last_mut().filter(|_| self.is_listening)?;
+        Some(match connection.down.receive(self.now)? {
+            Packet::Welcome(welcome) => LineEvent::Opened { welcome, dialled: ADDRESS.into() },
+            Packet::Frame(bytes) => LineEvent::Message(codec::decode_server(&bytes).unwrap()),
+            Packet::Hello => unreachable!("a server says no hello"),
+            Packet::Close => {
+                self.is_listening = false;
+                LineEvent::Closed(LineError::Lost("it broke off".into()))
+            }
+        })
+    }
+}

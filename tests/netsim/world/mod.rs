@@ -1,0 +1,277 @@
+//! A server and its clients in virtual time. All that happens follows from one seed.
+
+mod audit;
+mod link;
+mod server;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use arcade_client::{Credentials, Notice, Play, Session};
+use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
+use arcade_games::snake::{self, Mode, Rival, Skill};
+use arcade_games::{Dice, Pilot, Record, Setup, trek};
+use arcade_protocol::{
+    Command, Ending, Entry, Identity, Replay, Request, RoomCode, Secret, ServerMessage, Shelf,
+    Token,
+};
+use arcade_server::Config;
+
+use self::audit::{Audit, Bookmark};
+use self::link::Link;
+pub(crate) use self::link::{Quality, Told};
+use self::server::Server;
+
+const ADDRESS: &str = "arcade.example:7878";
+/// The virtual time after which a wait fails.
+const PATIENCE: Duration = secs(300);
+/// 60 frames a second.
+pub(crate) const FRAME: Duration = Duration::from_micros(16_667);
+
+pub(crate) const fn ms(milliseconds: u64) -> Duration {
+    Duration::from_millis(milliseconds)
+}
+
+pub(crate) const fn secs(seconds: u64) -> Duration {
+    Duration::from_secs(seconds)
+}
+
+/// A uniformly random time below `most`.
+pub(crate) fn up_to(dice: &mut Dice, most: Duration) -> Duration {
+    Duration::from_micros(dice.roll(most.as_micros() as u32).into())
+}
+
+fn secret(dice: &mut Dice) -> Secret {
+    Secret(std::array::from_fn(|_| dice.luck().0[0]))
+}
+
+pub(crate) fn snake(mode: Mode) -> Setup {
+    Setup::Snake(snake::Setup::standard(mode))
+}
+
+/// A ranked solo game of each kind.
+pub(crate) fn solo_games() -> [Setup; 3] {
+    let nursery = nightmare::Setup::built_in(BuiltIn::Nursery, Difficulty::Easy);
+    [snake(Mode::Single), Setup::Trek(trek::Setup {}), Setup::Nightmare(nursery)]
+}
+
+fn pilot(setup: &Setup, dice: &mut Dice) -> Box<dyn Pilot> {
+    let seed = dice.roll(u32::MAX).into();
+    match setup {
+        Setup::Snake(setup) if setup.mode == Mode::Dual => Box::new(Rival::new(Skill::Hard, seed)),
+        Setup::Snake(_) => Box::new(snake::Autopilot::default()),
+        Setup::Trek(_) => Box::new(trek::Autopilot::new(trek::Style::Simple)),
+        Setup::Nightmare(_) => Box::new(Sleepwalker::default()),
+        other => panic!("no pilot plays {other:?}"),
+    }
+}
+
+/// A client's number in its world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Who(usize);
+
+pub(crate) struct Client {
+    pub(crate) session: Session,
+    pub(crate) link: Link,
+    pub(crate) notices: VecDeque<Notice>,
+    /// The time between two pumps of the session.
+    pub(crate) frame: Duration,
+    /// Seconds on its clock for each second on the server's.
+    pub(crate) clock_rate: f64,
+    next_frame: Duration,
+    /// What its clock read at the last frame.
+    clock: Duration,
+    bookmark: Option<Bookmark>,
+}
+
+pub(crate) struct World {
+    pub(crate) now: Duration,
+    pub(crate) dice: Dice,
+    pub(crate) audit: Audit,
+    server: Server,
+    clients: Vec<Client>,
+}
+
+impl World {
+    pub(crate) fn new(seed: u64, configure: impl FnOnce(&mut Config)) -> Self {
+        let (mut dice, mut config) = (Dice::new(seed), Config::default());
+        configure(&mut config);
+        let server = Server::new(config, dice.luck().dice());
+        Self { now: Duration::ZERO, dice, audit: Audit::default(), server, clients: Vec::new() }
+    }
+
+    /// A new player, with a key of their own.
+    pub(crate) fn add(&mut self, quality: Quality) -> Who {
+        let identity = Some(Identity::new(secret(&mut self.dice)));
+        let credentials = Credentials { identity, ..Credentials::default() };
+        self.clients.push(Client {
+            session: Session::new(ADDRESS.parse().unwrap(), credentials),
+            link: Link::new(quality, self.dice.luck().dice(), self.now),
+            notices: VecDeque::new(),
+            frame: FRAME,
+            clock_rate: 1.0,
+            next_frame: self.now + up_to(&mut self.dice, FRAME),
+            clock: up_to(&mut self.dice, secs(1000)),
+            bookmark: None,
+        });
+        Who(self.clients.len() - 1)
+    }
+
+    pub(crate) fn client(&mut self, who: Who) -> &mut Client {
+        &mut self.clients[who.0]
+    }
+
+    pub(crate) fn session(&mut self, who: Who) -> &mut Session {
+        &mut self.client(who).session
+    }
+
+    #[track_caller]
+    pub(crate) fn play(&mut self, who: Who) -> &mut Play {
+        self.session(who).play_mut().expect("the client should be in a room")
+    }
+
+    /// The time by the client's own clock.
+    pub(crate) fn clock(&self, who: Who) -> Duration {
+        self.clients[who.0].clock
+    }
+
+    /// Every ranked run that the server has announced.
+    pub(crate) fn announced_runs(&self) -> &[(Token, Record)] {
+        &self.server.runs
+    }
+
+    /// Runs to the next frame of any client and names it, unless `end` comes first.
+    pub(crate) fn frame_before(&mut self, end: Duration) -> Option<Who> {
+        let frames = self.clients.iter().enumerate().map(|(index, c)| (c.next_frame, index));
+        let frame = frames.min().filter(|(at, _)| *at <= end);
+        let stop = frame.map_or(end, |(at, _)| at);
+        while let Some(at) = self.server.next_event(&self.clients).filter(|at| *at <= stop) {
+            self.now = self.now.max(at);
+            self.server.run(&mut self.clients, self.now);
+        }
+        self.now = stop;
+        let who = Who(frame?.1);
+        let client = &mut self.clients[who.0];
+        client.clock += (stop - client.link.now).mul_f64(client.clock_rate);
+        (client.link.now, client.next_frame) = (stop, stop + client.frame);
+        client.session.pump(&mut client.link, client.clock);
+        client.notices.extend(std::iter::from_fn(|| client.session.next_notice()));
+        let play = client.session.play_mut();
+        client.bookmark = play.map(|play| self.audit.observe(play, client.bookmark));
+        Some(who)
+    }
+
+    pub(crate) fn run(&mut self, time: Duration) {
+        let end = self.now + time;
+        while self.frame_before(end).is_some() {}
+    }
+
+    /// Runs until `find` gives a value.
+    #[track_caller]
+    pub(crate) fn find<T>(&mut self, mut find: impl FnMut(&mut Self) -> Option<T>) -> T {
+        let end = self.now + PATIENCE;
+        loop {
+            if let Some(found) = find(self) {
+                return found;
+            }
+            assert!(self.frame_before(end).is_some(), "the wait never ended");
+        }
+    }
+
+    /// Runs until `holds` for the client's room, and tells how long that took.
+    #[track_caller]
+    pub(crate) fn until(&mut self, who: Who, holds: impl Fn(&Play) -> bool) -> Duration {
+        let start = self.now;
+        self.find(|world| world.session(who).play().is_some_and(&holds).then(|| world.now - start))
+    }
+
+    #[track_caller]
+    pub(crate) fn ending(&mut self, who: Who) -> Ending {
+        self.find(|world| world.play(who).ending().cloned())
+    }
+
+    /// Breaks the client's connection, and fails its dials for `outage`.
+    pub(crate) fn cut(&mut self, who: Who, told: Told, outage: Duration) {
+        self.clients[who.0].link.cut(told, outage, self.now);
+    }
+
+    pub(crate) fn stall(&mut self, who: Who, up: Duration, down: Duration) {
+        self.clients[who.0].link.stall(up, down, self.now);
+    }
+
+    /// The client's program hangs for `time`.
+    pub(crate) fn freeze(&mut self, who: Who, time: Duration) {
+        self.client(who).next_frame += time;
+    }
+
+    pub(crate) fn restart_server(&mut self) {
+        self.server.restart(&mut self.clients, self.now);
+    }
+
+    /// The next notice that is not the news of an achievement, if one has come.
+    pub(crate) fn notice(&mut self, who: Who) -> Option<Notice> {
+        let notices = &mut self.client(who).notices;
+        notices.retain(|notice| !matches!(notice, Notice::Answer(ServerMessage::Achieved(_))));
+        notices.pop_front()
+    }
+
+    #[track_caller]
+    pub(crate) fn try_enter(&mut self, who: Who, entry: Entry) -> Result<RoomCode, Notice> {
+        self.session(who).enter(entry);
+        self.find(|world| match world.session(who).play() {
+            Some(play) => play.status().players.first().map(|_| Ok(play.code())),
+            None => world.notice(who).map(Err),
+        })
+    }
+
+    #[track_caller]
+    pub(crate) fn enter(&mut self, who: Who, entry: Entry) -> RoomCode {
+        self.try_enter(who, entry).unwrap()
+    }
+
+    /// Lets computer players press the keys of the client's seats.
+    pub(crate) fn autopilot(&mut self, who: Who) {
+        let play = self.clients[who.0].session.play_mut().unwrap();
+        for seat in play.seats().to_vec() {
+            play.set_pilot(seat, pilot(play.setup(), &mut self.dice));
+        }
+    }
+
+    /// Makes a request, again if the line fails, and gives its answer.
+    #[track_caller]
+    pub(crate) fn ask(&mut self, who: Who, request: Request) -> ServerMessage {
+        self.session(who).request(request.clone());
+        self.find(|world| match world.notice(who)? {
+            Notice::Answer(answer) => Some(answer),
+            Notice::Failed(_) => {
+                world.session(who).request(request.clone());
+                None
+            }
+            refused => panic!("{request:?} met {refused:?}"),
+        })
+    }
+
+    #[track_caller]
+    pub(crate) fn shelf(&mut self, who: Who) -> Shelf {
+        match self.ask(who, Request::Shelf) {
+            ServerMessage::Shelf(shelf) => shelf,
+            other => panic!("no shelf: {other:?}"),
+        }
+    }
+
+    /// Fetches the replay of the round that has ended, and checks it against all that was seen.
+    /// There is none if the room closes first.
+    #[track_caller]
+    pub(crate) fn replay(&mut self, who: Who) -> Option<Replay> {
+        let round = (self.play(who).code(), self.play(who).round());
+        self.play(who).command(Command::Replay);
+        let file = self.find(|world| match world.notice(who) {
+            Some(Notice::Answer(ServerMessage::Replay(file))) => Some(Some(file)),
+            Some(other) => panic!("no replay: {other:?}"),
+            None => world.play(who).closed().map(|_| None),
+        })?;
+        let replay = Replay::from_bytes(&file).unwrap();
+        self.audit.check_replay(round, &replay);
+        Some(replay)
+    }
+}
