@@ -171,3 +171,10 @@ fn a_game_that_is_cut_off_continues_once_and_stays_ranked() {
         assert!(world.try_enter(player, Entry::Load(game.id)).is_err());
     }
 }
+
+#[test]
+fn a_replay_that_is_asked_for_as_the_line_drops_still_comes() {
+    let (mut world, player) = finish_a_run();
+    world.cut(player, Told::Neither, secs(1));
+    assert!(world.replay(player).is_some());
+}

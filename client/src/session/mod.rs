@@ -303,6 +303,8 @@ impl Session {
                 }
                 if self.questions.is_answered_by(&answer) {
                     self.questions.settle();
+                } else if let (ServerMessage::Replay(_), Some(play)) = (&answer, &mut self.play) {
+                    play.wants_replay = false;
                 }
                 self.failures = 0;
                 self.notices.push_back(Notice::Answer(answer));

@@ -174,8 +174,23 @@ impl World {
             if let Some(found) = find(self) {
                 return found;
             }
-            assert!(self.frame_before(end).is_some(), "the wait never ended");
+            assert!(self.frame_before(end).is_some(), "the wait never ended:\n{}", self.describe());
         }
+    }
+
+    fn describe(&self) -> String {
+        let describe = |client: &Client| match client.session.play() {
+            Some(play) => format!(
+                "round {}, shown {:?}, confirmed {:?}, closed {:?}, {:?}\n",
+                play.round(),
+                play.shown().0,
+                play.confirmed().0,
+                play.closed(),
+                play.status()
+            ),
+            None => format!("in no room, {:?}\n", client.notices),
+        };
+        self.clients.iter().map(describe).collect()
     }
 
     /// Runs until `holds` for the client's room, and tells how long that took.

@@ -46,6 +46,8 @@ pub struct Play {
     has_status: bool,
     /// A solo player's restart or save, until it is done. The game stands still meanwhile.
     awaited: Option<Command>,
+    /// Whether the round's replay has been asked for and has not come.
+    pub(super) wants_replay: bool,
     is_reconnecting: bool,
     closed: Option<Refusal>,
     prediction: Prediction,
@@ -81,6 +83,7 @@ impl Play {
             status_came: now,
             has_status: false,
             awaited: None,
+            wants_replay: false,
             is_reconnecting: false,
             closed: None,
             prediction: Prediction::new(round.game, round.tick, round.luck),

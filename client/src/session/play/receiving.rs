@@ -51,6 +51,7 @@ impl Play {
                 self.prediction = Prediction::new(round.game, round.tick, round.luck);
                 // The old round's result must not show over the new one.
                 (self.status.phase, self.pace) = (Phase::Paused, 1);
+                self.wants_replay = false;
                 self.awaited.take_if(|command| *command == Command::Restart);
             }
         }
@@ -79,6 +80,9 @@ impl Play {
                 self.release_keys();
             }
             _ => self.restart_clock(None),
+        }
+        if is_back && self.wants_replay {
+            self.send_command(Command::Replay);
         }
         if is_back && self.role == Role::Solo {
             self.catch_server_up();

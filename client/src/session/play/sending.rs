@@ -42,8 +42,8 @@ impl Play {
         self.pace
     }
 
-    /// Sends a command, after the keys that came before it. A solo game's restart or save
-    /// outlasts a dropped line; other commands are lost with it.
+    /// Sends a command, after the keys that came before it. It outlasts a dropped line, but for a
+    /// duellist's pause or wish to restart, which the server ends when a line drops.
     pub fn command(&mut self, command: Command) {
         match command {
             Command::Pause | Command::Resume => return self.set_paused(command == Command::Pause),
@@ -56,6 +56,7 @@ impl Play {
                 // A new round starts unpaused.
                 self.wants_pause &= command == Command::Save;
             }
+            Command::Replay => self.wants_replay = self.ending().is_some(),
             Command::Pace(pace) if self.terms.demo && (1..=MAX_PACE).contains(&pace) => {
                 self.pace = pace;
                 let (from, at) = (self.prediction.shown(), self.last_advance.as_secs_f64());
