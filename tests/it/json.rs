@@ -1,0 +1,147 @@
+//! Bots that speak JSON, written here as a stranger would write them: with none of our types.
+
+use std::process::Command;
+
+use arcade_protocol::{Challenge, Entry, Request, ServerMessage, Shelf};
+use futures_util::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::Message;
+
+use crate::support::*;
+
+struct Bot {
+    wire: Wire,
+    challenge: Challenge,
+}
+
+impl Bot {
+    async fn connect(server: &TestServer) -> Self {
+        match Wire::open(&server.address(), r#"{"protocol": 1, "encoding": "json"}"#).await {
+            (wire, arcade_protocol::Greeting::Welcome(welcome)) => {
+                Self { wire, challenge: welcome.challenge }
+            }
+            (_, refused) => panic!("{refused:?}"),
+        }
+    }
+
+    async fn send(&mut self, message: Value) {
+        self.wire.socket.send(Message::text(message.to_string())).await.unwrap();
+    }
+
+    /// Skips messages until one has something at the JSON pointer `path`.
+    async fn next(&mut self, path: &str) -> Value {
+        loop {
+            let Message::Text(text) = soon(self.wire.socket.next()).await.unwrap().unwrap() else {
+                continue;
+            };
+            let message: Value = serde_json::from_str(&text).unwrap();
+            if let Some(found) = message.pointer(path) {
+                return found.clone();
+            }
+            assert!(message.get("refused").is_none() && message.get("step").is_none(), "{text}");
+        }
+    }
+
+    /// Steers a single snake into the bottom edge, a snapshot at a time, and gives the ending.
+    async fn crash(&mut self, status: &Value) -> Value {
+        let down = json!({"seat": "first", "key": "down", "down": true});
+        for tick in 1..=10 {
+            let events = json!([{"tick": tick, "event": down}]);
+            self.send(
+                json!({"keys": {"epoch": status["epoch"], "through": tick, "events": events}}),
+            )
+            .await;
+            let snapshot = self.next("/snapshot").await;
+            assert_eq!(snapshot["tick"], tick);
+            assert_eq!(snapshot["game"]["snake"]["snakes"][0]["heading"], "down");
+        }
+        self.next("/status/phase/over").await
+    }
+}
+
+#[tokio::test]
+async fn a_json_player_is_a_bot_and_is_not_ranked_whatever_it_claims() {
+    let server = TestServer::start().await;
+    let mut bot = Bot::connect(&server).await;
+    let proof = identity(1).prove(&bot.challenge, &server.address().to_string());
+    bot.send(json!({"sign_in": {"proof": proof, "nickname": "Hal", "bot": false}})).await;
+    assert_eq!(bot.next("").await, "signed_in");
+    let setup = json!({"snake": {"mode": "single", "speed": "normal", "width": 40, "height": 20}});
+    bot.send(json!({"enter": {"start": setup}})).await;
+    let status = bot.next("/status").await;
+    assert_eq!((&status["players"][0]["bot"], &status["ranked"]), (&json!(true), &json!(false)));
+
+    let ending = bot.crash(&status).await;
+    assert_eq!((&ending["outcome"], &ending["run"]), (&json!("lost"), &Value::Null));
+    assert_eq!(server.shelf(1).await, Shelf::default());
+}
+
+#[tokio::test]
+async fn a_ranked_game_that_is_taken_over_in_json_stops_being_ranked() {
+    let server = TestServer::start().await;
+    let mut person = server.wire(1).await;
+    let seated = person.enter(Entry::Start(single())).await;
+    assert!(seated.status.ranked);
+    let mut bot = Bot::connect(&server).await;
+    bot.send(json!({"enter": {"rejoin": {"code": seated.code, "token": seated.token}}})).await;
+    let status = bot.next("/status").await;
+    assert_eq!(bot.crash(&status).await["run"], Value::Null);
+    assert_eq!(server.shelf(1).await.unnamed, []);
+}
+
+#[tokio::test]
+async fn a_json_duellist_needs_no_sign_in_and_others_see_that_it_is_a_bot() {
+    let server = TestServer::start().await;
+    let (mut bot, mut person) = (Bot::connect(&server).await, server.player(1));
+    let setup = json!({"snake": {"mode": "dual", "speed": "normal", "width": 40, "height": 20}});
+    bot.send(json!({"enter": {"quick": setup}})).await;
+    assert_eq!(bot.next("/seated/seats").await, json!(["first"]));
+    soon(person.enter(Entry::Quick(dual()))).await.unwrap();
+    let Ok(ServerMessage::Matches(live)) = soon(person.ask(Request::Matches)).await else {
+        panic!()
+    };
+    assert_eq!(live[0].players.iter().map(|p| p.label()).collect::<Vec<_>>(), ["Bot", "Guest"]);
+
+    let steer = async {
+        assert_eq!(bot.next("/status/phase").await, "waiting");
+        let epoch = bot.next("/status/epoch").await;
+        assert_eq!(bot.next("/snapshot/tick").await, 1);
+        // A key that comes too late for its tick applies on the next.
+        let events = json!([{"tick": 1, "event": {"seat": "first", "key": "up", "down": true}}]);
+        bot.send(json!({"keys": {"epoch": epoch, "events": events}})).await;
+        bot.next("/status/phase/over/outcome").await
+    };
+    let (outcome, ()) = tokio::join!(steer, in_play(&mut person, |play| play.ending().map(drop)));
+    assert_eq!(outcome, json!({"won": "second"}));
+}
+
+#[tokio::test]
+async fn a_mistake_in_json_is_named() {
+    let server = TestServer::start().await;
+    let mut bot = Bot::connect(&server).await;
+    bot.send(json!({"keys": {"events": []}})).await;
+    assert!(bot.wire.closed().await.contains("missing field `epoch`"));
+}
+
+#[test]
+#[ignore = "needs python3 with the websockets package"]
+fn the_python_bot_duels_the_built_in_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_server, address) = Running::server(folder.path(), &[]);
+    let host = ["bot", "host", "--skill", "easy", "--server", &address];
+    let mut host = Running::start(&mut arcade(folder.path(), &host));
+    let code = host.line("room ");
+    host.line("invite ");
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py");
+    let mut python = Command::new("python3");
+    let said =
+        succeeds(python.args([script, &format!("ws://{address}/ws"), &code]).env("no_proxy", "*"));
+    let results = (said.trim_end(), host.line("result: "));
+    assert!(
+        matches!(
+            (results.0, results.1.as_str()),
+            ("result: win", "loss") | ("result: loss", "win") | ("result: draw", "draw")
+        ),
+        "{results:?}"
+    );
+}

@@ -1,0 +1,137 @@
+//! The exact form of protocol 1 in both encodings. Released clients depend on every byte.
+//!
+//! A line of the files in `wire_format/` is a message in hexadecimal, a space, and the same in JSON.
+
+use std::fmt::Debug;
+
+use arcade_games::nightmare::{self, Difficulty, Maze};
+use arcade_games::{Game, Key, Luck, Outcome, Setup};
+use arcade_protocol::codec::{self, DecodeError};
+use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
+use arcade_protocol::{
+    Challenge, ClientMessage, Command, Encoding, End, Entry, Greeting, Hello, Period, Phase,
+    Recording, Refusal, Replay, Request, Secret, ServerMessage, Tick, Welcome,
+};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::replays::recorded;
+
+const CLIENT: &str = include_str!("wire_format/client.txt");
+const SERVER: &str = include_str!("wire_format/server.txt");
+const SAMPLE_TICKS: u32 = 50;
+
+fn check<T>(pins: &str, decode: fn(&[u8]) -> Result<T, DecodeError>)
+where
+    T: Serialize + DeserializeOwned + PartialEq + Debug,
+{
+    let mut changed = Vec::new();
+    for line in pins.lines() {
+        let message: T = codec::decode_json(line.split_once(' ').unwrap().1).expect(line);
+        let bytes = codec::encode(&message);
+        let hex: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+        let written = format!("{hex} {}", codec::encode_json(&message));
+        changed.extend((written != line).then_some(written));
+        assert_eq!(decode(&bytes), Ok(message));
+    }
+    assert!(changed.is_empty(), "these are now written as:\n{}\n", changed.join("\n"));
+}
+
+#[test]
+fn client_messages_keep_their_form() {
+    check(CLIENT, codec::decode_client);
+}
+
+#[test]
+fn server_messages_keep_their_form() {
+    check(SERVER, codec::decode_server);
+}
+
+/// Checks that `pins` holds each variant of `T`, straight after `before`.
+fn check_variants<T: DeserializeOwned + Debug>(pins: &str, before: &str) {
+    // serde's complaint about an unknown variant lists the known ones.
+    let complaint = serde_json::from_str::<T>(r#""?""#).unwrap_err().to_string();
+    let names: Vec<&str> = complaint.split('`').skip(3).step_by(2).collect();
+    assert!(names.len() > 1, "{complaint}");
+    for name in names {
+        let forms = [format!("{before}\"{name}\""), format!("{before}{{\"{name}\":")];
+        assert!(forms.iter().any(|form| pins.contains(form)), "add a line with {}", forms[0]);
+    }
+}
+
+#[test]
+fn every_variant_is_pinned() {
+    check_variants::<ClientMessage>(CLIENT, " ");
+    check_variants::<Entry>(CLIENT, r#""enter":"#);
+    check_variants::<Command>(CLIENT, r#""command":"#);
+    check_variants::<Request>(CLIENT, r#""request":"#);
+    check_variants::<Setup>(CLIENT, r#""start":"#);
+    check_variants::<Key>(CLIENT, r#""key":"#);
+    check_variants::<Period>(CLIENT, r#""period":"#);
+    check_variants::<ServerMessage>(SERVER, " ");
+    check_variants::<Refusal>(SERVER, r#""refused":"#);
+    check_variants::<Phase>(SERVER, r#""phase":"#);
+    check_variants::<End>(SERVER, r#""end":"#);
+    check_variants::<Outcome>(SERVER, r#""outcome":"#);
+}
+
+/// A digest of snapshots from all through a recorded game, in both encodings.
+fn snapshots(name: &str) -> String {
+    let replay = Replay::from_bytes(&std::fs::read(recorded(name)).unwrap()).unwrap();
+    let (mut game, mut digest) = (replay.start(), blake3::Hasher::new());
+    for tick in (1..=replay.ticks().0).map(Tick) {
+        game.step(&replay.keys(tick), replay.luck(tick), &mut |_| {});
+        if tick.0 % SAMPLE_TICKS == 1 || tick == replay.ticks() {
+            let snapshot = ServerMessage::Snapshot { tick, game: Box::new(game.clone()) };
+            let bytes = codec::encode(&snapshot);
+            digest.update(&bytes).update(codec::encode_json(&snapshot).as_bytes());
+            assert_eq!(codec::decode_server(&bytes), Ok(snapshot));
+        }
+    }
+    digest.finalize().to_hex()[..16].to_owned()
+}
+
+#[test]
+fn each_games_snapshots_keep_their_form() {
+    let games = ["snake-1-dual.replay", "trek-1.replay", "nightmare-1-manor-hard.replay"];
+    assert_eq!(games.map(snapshots), ["1ff51aa3d7259d37", "fa597f919c67609b", "23182e14cc31ebc2"]);
+}
+
+#[test]
+fn the_handshake_keeps_its_form_and_ignores_unknown_fields() {
+    let rules = [("snake".to_owned(), 1)].into();
+    let hello = Hello { protocol: 1, encoding: Encoding::Bincode, rules };
+    let text = r#"{"protocol":1,"encoding":"bincode","rules":{"snake":1}}"#;
+    assert_eq!(codec::encode_json(&hello), text);
+    assert_eq!(codec::decode_json(&text.replacen('{', r#"{"later":[],"#, 1)), Ok(hello.clone()));
+
+    let welcome = Welcome { rules: hello.rules, ..Welcome::new(Challenge([7; 32]), None) };
+    let text =
+        r#"{"welcome":{"protocol":1,"rules":{"snake":1},"challenge":[N],"invite_address":null}}"#;
+    let text = text.replace('N', &["7"; 32].join(","));
+    assert_eq!(codec::encode_json(&Greeting::Welcome(welcome)), text);
+    assert_eq!(codec::encode_json(&Greeting::Refused("No.".into())), r#"{"refused":"No."}"#);
+}
+
+#[test]
+fn the_largest_maze_fits_a_client_message_a_snapshot_and_a_replay() {
+    let (width, height) = (usize::from(Maze::MAX_WIDTH), usize::from(Maze::MAX_HEIGHT));
+    let mut codes = vec!["4"; width * height];
+    codes[..2].copy_from_slice(&["-1", "-2"]);
+    codes[width * height - Maze::MAX_ENEMIES..].fill("113");
+    let file: Vec<String> = codes.chunks(width).map(|row| row.join(",")).collect();
+    let maze = Maze::parse(file.join("\n").as_bytes()).unwrap();
+    let setup = Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::Hard));
+
+    let message = ClientMessage::Enter(Entry::Start(setup.clone()));
+    let (bytes, text) = (codec::encode(&message), codec::encode_json(&message));
+    assert!(bytes.len().max(text.len()) <= CLIENT_MESSAGE_BYTES);
+    assert_eq!(codec::decode_client(&bytes), Ok(message.clone()));
+    assert_eq!(codec::decode_client_json(&text), Ok(message));
+
+    let game: Box<Game> = Box::new(setup.start(Luck::default()));
+    let snapshot = ServerMessage::Snapshot { tick: Tick(0), game };
+    assert_eq!(codec::decode_server(&codec::encode(&snapshot)), Ok(snapshot));
+    let recording = Recording::start(setup, Secret([1; 32])).unwrap();
+    assert_eq!(Replay::from_bytes(&recording.replay().to_bytes()).as_ref(), Ok(recording.replay()));
+}
