@@ -31,6 +31,9 @@ struct Args {
     /// The mean time between two stalls
     #[arg(long, default_value_t = 3000, value_parser = clap::value_parser!(u64).range(1000..=600_000))]
     stall_every_ms: u64,
+    /// The duellists' frames in a second
+    #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(10..=1000))]
+    fps: u32,
     /// Duels are played until they hold this many turns
     #[arg(long, default_value_t = 20_000, value_parser = clap::value_parser!(u32).range(1..))]
     turns: u32,
@@ -58,7 +61,7 @@ fn main() {
         stall_every: ms(args.stall_every_ms),
     };
     eprintln!("duels of {} turns over {quality:?}", args.turns);
-    let duels = measure::duels(args.seed, quality, args.turns);
+    let duels = measure::duels(args.seed, quality, secs(1) / args.fps, args.turns);
     let mut solo = Map::new();
     for setup in solo_games() {
         let (game, _) = setup.rules();

@@ -94,8 +94,9 @@ impl Duellist {
     }
 }
 
-/// Plays duels, with both players on lines of this quality, until they have made `turns` turns.
-pub(crate) fn duels(seed: u64, quality: Quality, turns: u32) -> Duels {
+/// Plays duels, with both players on lines of this quality and drawing once every `frame`, until
+/// they have made `turns` turns.
+pub(crate) fn duels(seed: u64, quality: Quality, frame: Duration, turns: u32) -> Duels {
     let mut world = World::new(seed, |config| config.limits.match_length = secs(60));
     let mut players = Seat::ALL.map(|seat| Duellist {
         who: world.add(quality),
@@ -108,6 +109,7 @@ pub(crate) fn duels(seed: u64, quality: Quality, turns: u32) -> Duels {
     });
     let [host, guest] = [players[0].who, players[1].who];
     (world.client(host).clock_rate, world.client(guest).clock_rate) = (1.0 + DRIFT, 1.0 - DRIFT);
+    (world.client(host).frame, world.client(guest).frame) = (frame, frame);
     let code = world.enter(host, Entry::Host(snake(Mode::Dual)));
     world.enter(guest, Entry::Join(code));
     let mut figures = Duels::default();

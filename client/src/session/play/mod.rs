@@ -61,6 +61,8 @@ pub struct Play {
     unsent: usize,
     reported: Tick,
     last_advance: Duration,
+    /// The most seconds by which recent ticks have shown late, waiting for a frame.
+    frame_lag: f64,
     cues: Vec<Cue>,
     messages: Vec<ClientMessage>,
 }
@@ -95,6 +97,7 @@ impl Play {
             unsent: 0,
             reported: round.tick,
             last_advance: now,
+            frame_lag: 0.0,
             cues: Vec::new(),
             messages: Vec::new(),
         })

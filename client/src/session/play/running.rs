@@ -14,6 +14,12 @@ const REPORTS_PER_SECOND: u32 = 10;
 const MAX_CATCH_UP_SECONDS: f64 = 0.25;
 /// After a longer freeze it counts down again, so that the freeze cannot kill the player.
 const LONG_FREEZE_SECONDS: f64 = 0.75;
+/// The clock's own margin covers this much of the wait for a frame.
+const USUAL_FRAME_LAG_SECONDS: f64 = 0.017;
+/// A longer wait is a freeze, which no lead should follow.
+const MAX_FRAME_LAG_SECONDS: f64 = 0.07;
+/// What is left of the remembered lag after each tick.
+const FRAME_LAG_DECAY: f64 = 0.998;
 
 impl Play {
     /// What is left of the countdown, while there is one.
@@ -55,7 +61,9 @@ impl Play {
                     (&mut self.pacer, &self.status.phase)
                     && let Some(at) = clock.send_by(*at, now)
                 {
-                    pacer.slew(at, elapsed, now);
+                    // A key can be stamped for a tick until the frame that shows it.
+                    let slow_frames = (self.frame_lag - USUAL_FRAME_LAG_SECONDS).max(0.0);
+                    pacer.slew(at - slow_frames, elapsed, now);
                 }
                 self.show_due_ticks(now);
             }
@@ -113,6 +121,11 @@ impl Play {
             && self.prediction.has_luck()
             && !self.has_ended()
         {
+            let lag = pacer.overdue(self.prediction.shown() + 1, now);
+            self.frame_lag *= FRAME_LAG_DECAY;
+            if lag <= MAX_FRAME_LAG_SECONDS {
+                self.frame_lag = self.frame_lag.max(lag);
+            }
             let game = self.prediction.games().1;
             let pilots = self.pilots.iter_mut();
             let events: Vec<_> = pilots.flat_map(|(seat, pilot)| pilot.keys(game, *seat)).collect();
