@@ -1,9 +1,118 @@
 //! The commands that open the window.
 
+use std::net::SocketAddr;
+use std::path::Path;
+
 use anyhow::{Result, bail};
+use arcade_client::Profile;
+use arcade_client::desktop::{Desktop, Door, Opening, Start, ThisComputer};
+use arcade_games::nightmare::{self, BuiltIn, Difficulty};
+use arcade_games::snake::{self, Mode};
+use arcade_games::{Setup, trek};
+use arcade_protocol::ServerAddress;
+use arcade_server::{ListenError, Server, Store};
+use tokio::runtime::{self, Handle};
 
-use crate::args::{Command, Options};
+use crate::args::{Command, GameName, Options, ReplayCommand};
+use crate::embedded::{Embedded, LOOPBACK};
+use crate::files;
+use crate::serve::stop_signal;
 
-pub(crate) fn run(_options: &Options, _command: Option<Command>) -> Result<()> {
-    bail!("The window is not built yet.")
+pub(crate) fn run(options: &Options, command: Option<Command>) -> Result<()> {
+    let opening = opening(command)?;
+    let desktop = Desktop::connect()?;
+    let folder = options.data_dir()?;
+    let runtime = runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+    let (profile, troubles) = Profile::open(&folder);
+    let mut troubles: Vec<String> = troubles.iter().map(ToString::to_string).collect();
+    let (embedded, stop) = runtime.block_on(async {
+        let store = match Store::open(&folder).await {
+            Ok(store) => store,
+            Err(error) => {
+                troubles.insert(
+                    0,
+                    format!("{error} You can play, but this computer keeps nothing once you quit."),
+                );
+                Store::in_memory().await?
+            }
+        };
+        anyhow::Ok((Embedded::start(options, store, LOOPBACK).await?, stop_signal()?))
+    })?;
+    // Whoever names an address to listen on wants to host here, whatever their home server.
+    let hosts_here = matches!(opening, Opening::Host(_)) && options.listen.is_some();
+    let stored = Profile::home_server(&folder).ok().flatten().filter(|_| !hosts_here);
+    let computer = Computer {
+        server: embedded.server.clone(),
+        address: embedded.address(),
+        listen: options.listen(),
+        runtime: runtime.handle().clone(),
+    };
+    let home = options.server.clone().or(stored);
+    let start = Start { profile, home, computer: Box::new(computer), opening, troubles };
+    let result = desktop.run(start, &runtime, stop);
+    runtime.block_on(embedded.server.shut_down());
+    runtime.shutdown_background();
+    Ok(result?)
+}
+
+fn opening(command: Option<Command>) -> Result<Opening> {
+    Ok(match command {
+        Some(Command::Play { game, maze }) => Opening::Play(setup(game, maze.as_deref())?),
+        Some(Command::Host) => Opening::Host(setup(GameName::SnakeDual, None)?),
+        Some(Command::Join(invite)) => Opening::Join(invite.parse()?),
+        Some(Command::Watch(invite)) => Opening::Watch(invite.parse()?),
+        Some(Command::Replay(ReplayCommand::Watch { file })) => {
+            Opening::Replay(Box::new(files::read_replay(&file)?.0))
+        }
+        _ => Opening::Menu,
+    })
+}
+
+fn setup(game: GameName, maze: Option<&Path>) -> Result<Setup> {
+    let snake = |mode: Mode| Setup::Snake(snake::Setup::standard(mode));
+    Ok(match (game, maze) {
+        (GameName::Nightmare, Some(file)) => Setup::Nightmare(nightmare::Setup::custom(
+            files::read_maze(file)?,
+            Difficulty::default(),
+        )),
+        (_, Some(_)) => bail!("Only NIGHTMARE has mazes: use `arcade play nightmare --maze FILE`."),
+        (GameName::Nightmare, None) => {
+            Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::default(), Difficulty::default()))
+        }
+        (GameName::Trek, None) => Setup::Trek(trek::Setup {}),
+        (GameName::Snake, None) => snake(Mode::Single),
+        (GameName::SnakeDual, None) => snake(Mode::Dual),
+        (GameName::SnakeAuto, None) => snake(Mode::Auto),
+    })
+}
+
+struct Computer {
+    server: Server,
+    address: ServerAddress,
+    listen: SocketAddr,
+    runtime: Handle,
+}
+
+impl ThisComputer for Computer {
+    fn address(&self) -> ServerAddress {
+        self.address.clone()
+    }
+
+    fn open_door(&mut self) -> Result<Door, String> {
+        let listen = |address: SocketAddr| self.runtime.block_on(self.server.listen(address));
+        let (listener, taken) = match listen(self.listen) {
+            Err(ListenError::Taken(taken)) => {
+                (listen(SocketAddr::new(taken.ip(), 0)), Some(taken.port()))
+            }
+            other => (other, None),
+        };
+        let listener = listener.map_err(|error| error.to_string())?;
+        let port = listener.address().port();
+        let note = taken.map(|taken| {
+            format!(
+                "Port {taken} is taken, perhaps by another Arcade, so this room uses port {port}."
+            )
+        });
+        Ok(Door { address: listener.address().into(), note, guard: Box::new(listener) })
+    }
 }

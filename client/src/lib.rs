@@ -3,16 +3,25 @@
 //! A [`Session`] speaks the protocol and predicts the game, with no I/O of its own. [`Headless`]
 //! runs one for tools and bots, and the `window` feature adds the screens and the window.
 
+#[cfg(feature = "window")]
+mod cabinets;
+#[cfg(feature = "window")]
+mod draw;
 mod headless;
-// Only the window writes to a profile.
+// Without the window a profile is only read.
+#[cfg_attr(not(feature = "window"), allow(dead_code, unreachable_pub))]
+mod keys;
 #[cfg_attr(not(feature = "window"), allow(dead_code))]
 mod profile;
 mod session;
 mod settings;
 mod socket;
 #[cfg(feature = "window")]
-#[allow(dead_code)]
 mod sound;
+#[cfg(feature = "window")]
+mod ui;
+#[cfg(feature = "window")]
+mod window;
 
 pub use headless::{Failure, Headless};
 pub use profile::{Profile, ProfileError};
@@ -20,3 +29,13 @@ pub use session::{
     Credentials, LineCommand, LineError, LineEvent, Notice, Play, Session, Transport,
 };
 pub use socket::{Network, Socket};
+
+/// The window and its screens, for the `arcade` program and its tests. It is not a stable interface.
+#[cfg(feature = "window")]
+#[doc(hidden)]
+pub mod desktop {
+    pub use crate::draw::{HEIGHT, WIDTH};
+    pub use crate::keys::Position;
+    pub use crate::ui::{App, Door, Input, Opening, Press, Start, ThisComputer};
+    pub use crate::window::{Desktop, WindowError};
+}

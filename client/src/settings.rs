@@ -1,19 +1,69 @@
 //! The player's settings, as `settings.toml` holds them.
 
+use std::collections::BTreeMap;
+
 use arcade_protocol::ServerAddress;
 use serde::{Deserialize, Serialize};
 
+use crate::keys::Chord;
+
 /// What the player has chosen. A missing entry has its default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Settings {
     /// The last nickname entered.
     pub(crate) nickname: Option<String>,
     /// The home server; none means this computer.
     pub(crate) server: Option<Address>,
+    pub(crate) music_volume: Volume,
+    pub(crate) effects_volume: Volume,
+    pub(crate) muted: bool,
+    pub(crate) fullscreen: bool,
+    /// No flashes and no shaking.
+    pub(crate) reduce_flashing: bool,
+    pub(crate) colour_blind: bool,
+    /// The keys that differ from the defaults, by the action's id.
+    pub(crate) keys: BTreeMap<String, Chord>,
     /// Entries of a later release, which must outlive a save by this one.
     #[serde(flatten)]
     unknown: toml::Table,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            nickname: None,
+            server: None,
+            music_volume: Volume(6),
+            effects_volume: Volume(8),
+            muted: false,
+            fullscreen: false,
+            reduce_flashing: false,
+            colour_blind: false,
+            keys: BTreeMap::new(),
+            unknown: toml::Table::new(),
+        }
+    }
+}
+
+/// From 0 to [`Volume::MAX`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "i64")]
+pub(crate) struct Volume(pub(crate) u8);
+
+impl Volume {
+    pub(crate) const MAX: u8 = 10;
+}
+
+impl TryFrom<i64> for Volume {
+    type Error = String;
+
+    fn try_from(level: i64) -> Result<Self, String> {
+        let fitting = u8::try_from(level).ok().filter(|&level| level <= Self::MAX);
+        fitting
+            .map(Self)
+            .ok_or_else(|| format!("a volume runs from 0 to {}, not {level}", Self::MAX))
+    }
 }
 
 /// A server's address as text.

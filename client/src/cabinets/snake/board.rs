@@ -1,0 +1,152 @@
+//! Drawing the board: its floor, the grades and the snakes.
+
+use arcade_games::snake::{Game, Snake};
+use arcade_games::{Cell, Direction, Seat};
+
+use super::SPRITES;
+use crate::cabinets::{Scene, seat_color};
+use crate::draw::{Canvas, Color, EDGE, INK, Look, NIGHT, PANEL, Rect, TEXT};
+
+/// The part of the screen that a board may fill.
+const SPACE: Rect = Rect::new(0, 24, 640, 320);
+/// The size of a cell that sprites are drawn for. A larger board gets plain squares.
+const FULL_CELL: i32 = 16;
+const GUESS_OPACITY: f32 = 0.5;
+
+/// Where a board lies on the screen.
+#[derive(Clone, Copy)]
+pub(super) struct Board {
+    pub(super) area: Rect,
+    cell: i32,
+}
+
+impl Board {
+    pub(super) fn of(game: &Game) -> Self {
+        let (width, height) = (i32::from(game.setup.width), i32::from(game.setup.height));
+        let cell = (SPACE.w / width).min(SPACE.h / height).clamp(1, FULL_CELL);
+        Self { area: SPACE.centred(width * cell, height * cell), cell }
+    }
+
+    pub(super) fn shifted(self, dx: i32, dy: i32) -> Self {
+        Self { area: Rect { x: self.area.x + dx, y: self.area.y + dy, ..self.area }, ..self }
+    }
+
+    fn square(self, cell: Cell) -> Rect {
+        let (x, y) = (i32::from(cell.x) * self.cell, i32::from(cell.y) * self.cell);
+        Rect::new(self.area.x + x, self.area.y + y, self.cell, self.cell)
+    }
+
+    pub(super) fn centre(self, cell: Cell) -> (i32, i32) {
+        let square = self.square(cell);
+        (square.middle(), square.y + self.cell / 2)
+    }
+
+    /// The point `progress` of the way from one cell to its neighbour.
+    fn between(self, from: Cell, to: Cell, progress: f32) -> (i32, i32) {
+        let (a, b) = (self.centre(if from.distance(to) == 1 { from } else { to }), self.centre(to));
+        let along = |a: i32, b: i32| a + ((b - a) as f32 * progress).round() as i32;
+        (along(a.0, b.0), along(a.1, b.1))
+    }
+
+    pub(super) fn draw_floor(self, canvas: &mut Canvas, game: &Game, edge: Color) {
+        canvas.fill(self.area, NIGHT.mix(PANEL, 0.55));
+        for cell in
+            Cell::all(game.setup.width, game.setup.height).filter(|cell| (cell.x ^ cell.y) & 1 == 0)
+        {
+            canvas.fill(self.square(cell), PANEL.mix(EDGE, 0.08));
+        }
+        canvas.outline(self.area, edge);
+        canvas.outline(self.area.inset(1), edge.darker().darker());
+    }
+
+    pub(super) fn draw_grade(self, canvas: &mut Canvas, cell: Cell, clock: f32) {
+        let ((x, y), gold) = (self.centre(cell), canvas.hues.gold);
+        if self.cell < FULL_CELL {
+            return canvas.fill(self.square(cell), TEXT);
+        }
+        let pulse = (clock * 4.0 + f32::from(cell.x)).sin();
+        canvas.wash(self.square(cell).inset(-2), gold, 0.14 + 0.06 * pulse);
+        canvas.wash(self.square(cell).inset(-4), gold, 0.05);
+        canvas.sprite(x, y + pulse.round() as i32, SPRITES.get("grade"), Look::tinted(gold));
+    }
+
+    pub(super) fn draw_snake(
+        self,
+        canvas: &mut Canvas,
+        scene: &Scene,
+        seat: Seat,
+        before: &Snake,
+        snake: &Snake,
+    ) {
+        let color = seat_color(seat, &scene.hues);
+        let last = before.body.len() - 1;
+        let place = |index: usize| {
+            self.between(before.body[index.min(last)], snake.body[index], scene.progress)
+        };
+        let guessed = scene
+            .guessed
+            .filter(|(other, _)| *other == seat)
+            .map_or(0, |(_, ticks)| ticks as usize);
+
+        // The trail runs through the cells' centres, so that it keeps its corners as it slides.
+        let corners = snake.body.iter().skip(1).map(|&cell| self.centre(cell));
+        let trail: Vec<_> =
+            [place(0)].into_iter().chain(corners).chain([place(snake.body.len() - 1)]).collect();
+        for (half, shade) in
+            [(self.cell * 7 / 16, color.mix(INK, 0.35)), (self.cell * 6 / 16, color.mix(INK, 0.62))]
+        {
+            for (index, link) in trail.windows(2).enumerate().rev() {
+                let (a, b) = (link[0], link[1]);
+                let bar =
+                    Rect::new(a.0.min(b.0), a.1.min(b.1), (a.0 - b.0).abs(), (a.1 - b.1).abs());
+                let shade = if index < guessed { shade.mix(PANEL, GUESS_OPACITY) } else { shade };
+                canvas.pill(bar.inset(-half.max(1)), shade);
+            }
+        }
+        if self.cell < FULL_CELL {
+            return canvas.fill(self.square(snake.head()), color.lighter());
+        }
+        let suit = if seat == Seat::First { "first" } else { "second" };
+        let look = |index: usize| Look {
+            opacity: if index < guessed { GUESS_OPACITY } else { 1.0 },
+            ..Look::tinted(color)
+        };
+        let is_walking = before.head() != snake.head() && scene.progress < 1.0;
+        let hop = |index: usize| {
+            i32::from(is_walking && ((scene.clock * 8.0) as usize + index).is_multiple_of(2))
+        };
+        let follower = SPRITES.get(&format!("{suit}-small"));
+        for index in (1..snake.body.len()).rev() {
+            let (x, y) = place(index);
+            canvas.sprite(x, y - hop(index), follower, look(index));
+        }
+        let facing = facing(scene, seat, snake);
+        let side = match facing {
+            Direction::Up => "back",
+            Direction::Down => "front",
+            Direction::Left | Direction::Right => "side",
+        };
+        let (x, y) = place(0);
+        let head =
+            Look { mirrored: facing == Direction::Left, tint: color.mix(TEXT, 0.12), ..look(0) };
+        canvas.sprite(x, y - hop(0), SPRITES.get(&format!("{suit}-{side}")), head);
+    }
+
+    /// Where a crashed snake hit: the edge of its head's cell.
+    pub(super) fn impact(self, snake: &Snake) -> (i32, i32) {
+        let ((x, y), (dx, dy)) = (self.centre(snake.head()), snake.heading.offset());
+        (x + i32::from(dx) * self.cell / 2, y + i32::from(dy) * self.cell / 2)
+    }
+}
+
+/// A head looks where it will go next, so a key shows at once and not a step later.
+fn facing(scene: &Scene, seat: Seat, snake: &Snake) -> Direction {
+    let pressed = scene
+        .upcoming
+        .iter()
+        .filter(|event| event.seat == seat)
+        .filter_map(|event| Direction::of_key(event.key));
+    let mut turns = snake.turns.iter().copied().chain(pressed);
+    let turn = turns.find(|&turn| turn != snake.heading && turn != snake.heading.opposite());
+    turn.filter(|_| !snake.crashed).unwrap_or(snake.heading)
+}

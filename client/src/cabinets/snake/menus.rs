@@ -1,0 +1,128 @@
+//! Snake's menu, and the menu of dual play.
+
+use arcade_games::Setup;
+use arcade_games::snake::{self, Mode, Rival, Skill, Speed};
+
+use super::CABINET;
+use crate::ui::play::{Launch, Match};
+use crate::ui::screens::{InvitePrompt, Saves, ServerChoice, Tables};
+use crate::ui::widgets::{GameMenu, Item, Pick};
+use crate::ui::{Screen, Ui};
+
+const SPEEDS: [(Speed, &str); 3] =
+    [(Speed::Slow, "SLOW"), (Speed::Normal, "NORMAL"), (Speed::Fast, "FAST")];
+
+#[derive(Clone, Copy)]
+enum Main {
+    Play(Mode),
+    Load,
+    Ranking,
+    Exit,
+}
+
+pub(super) struct MainMenu(GameMenu);
+
+impl Default for MainMenu {
+    fn default() -> Self {
+        Self(GameMenu::new(&CABINET))
+    }
+}
+
+impl Screen for MainMenu {
+    fn show(&mut self, ui: &mut Ui) {
+        let single = format!(
+            "Steal as many A+ as you can. The run counts for the table on {}.",
+            ui.home_name()
+        );
+        let items = [
+            Item::new(Main::Play(Mode::Single), "SINGLE PLAY").about(single),
+            Item::new(Main::Play(Mode::Dual), "DUAL PLAY")
+                .about("Outlive a friend, a stranger or the computer."),
+            Item::new(Main::Play(Mode::Auto), "AUTO PLAY")
+                .about("The snake steers itself, and fills the board."),
+            Item::new(Main::Load, "LOAD").about("Continue a saved game exactly where it stood."),
+            Item::new(Main::Ranking, "RANKING").about("The top five of single play."),
+            Item::new(Main::Exit, "EXIT"),
+        ];
+        match self.0.show(ui, "Nobody suspects a thing.", &items).map(|pick| pick.step().0) {
+            Some(Main::Play(Mode::Dual)) => {
+                ui.push(DualMenu { menu: GameMenu::new(&CABINET), speed: 1 })
+            }
+            Some(Main::Play(mode)) => {
+                ui.push(Match::new(Launch::solo(Setup::Snake(snake::Setup::standard(mode)))))
+            }
+            Some(Main::Load) => ui.push(Saves::new(&CABINET)),
+            Some(Main::Ranking) => ui.push(Tables::of(CABINET.name)),
+            Some(Main::Exit) => ui.pop(),
+            None => {}
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Dual {
+    SameKeyboard,
+    Host,
+    Join,
+    Quick,
+    Computer(Skill),
+    Speed,
+    Back,
+}
+
+struct DualMenu {
+    menu: GameMenu,
+    /// A position in [`SPEEDS`].
+    speed: usize,
+}
+
+fn against(setup: Setup, skill: Skill) -> Launch {
+    let name = if skill == Skill::Easy { "Computer (easy)" } else { "Computer (hard)" };
+    Launch::against(setup, name, move |seed| Box::new(Rival::new(skill, seed)))
+}
+
+impl Screen for DualMenu {
+    fn show(&mut self, ui: &mut Ui) {
+        let (speed, speed_name) = SPEEDS[self.speed];
+        let items = [
+            Item::new(Dual::SameKeyboard, "SAME KEYBOARD").about("Two players, side by side."),
+            Item::new(Dual::Host, "HOST")
+                .about("Open a room, and get an invite to give to a friend."),
+            Item::new(Dual::Join, "JOIN").about("Enter the invite that a friend gave you."),
+            Item::new(Dual::Quick, "QUICK MATCH").about(
+                "Duel whoever waits on your shared server, at normal speed. Anyone can watch.",
+            ),
+            Item::new(Dual::Computer(Skill::Easy), "COMPUTER: EASY")
+                .about("It only has eyes for the A+."),
+            Item::new(Dual::Computer(Skill::Hard), "COMPUTER: HARD")
+                .about("It fights for room, and will cut you off."),
+            Item::new(Dual::Speed, "SPEED")
+                .value(speed_name)
+                .about(format!("{} steps a second.", speed.steps_per_second())),
+            Item::new(Dual::Back, "BACK"),
+        ];
+        let Some((choice, step)) =
+            self.menu.show(ui, "Dual play: the last snake alive wins.", &items).map(Pick::step)
+        else {
+            return;
+        };
+        let standard = snake::Setup::standard(Mode::Dual);
+        let (setup, standard) =
+            (Setup::Snake(snake::Setup { speed, ..standard }), Setup::Snake(standard));
+        match choice {
+            Dual::SameKeyboard => ui.push(Match::new(Launch::solo(setup))),
+            Dual::Host => ui.push(Match::new(Launch::host(setup))),
+            Dual::Join => ui.push(InvitePrompt::join()),
+            // One speed for all, so that the few who wait are not split three ways.
+            Dual::Quick => match (Launch::quick(standard, against(setup, Skill::Hard)), &ui.home) {
+                (launch, Some(_)) => ui.push(Match::new(launch)),
+                (launch, None) => ui.push(ServerChoice::needed_for(ui, launch)),
+            },
+            Dual::Computer(skill) => ui.push(Match::new(against(setup, skill))),
+            Dual::Speed => {
+                self.speed = (self.speed as i32 + step).rem_euclid(SPEEDS.len() as i32) as usize
+            }
+            Dual::Back => ui.pop(),
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! The buffer, and plain shapes. Everything is clipped, so any coordinates are safe.
+
+use super::font::Fonts;
+use super::palette::{Color, Hues, NIGHT, weight};
+
+/// The picture's width in pixels.
+pub const WIDTH: u32 = 640;
+/// The picture's height in pixels.
+pub const HEIGHT: u32 = 360;
+pub(crate) const SCREEN: Rect = Rect::new(0, 0, WIDTH as i32, HEIGHT as i32);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub(crate) x: i32,
+    pub(crate) y: i32,
+    pub(crate) w: i32,
+    pub(crate) h: i32,
+}
+
+impl Rect {
+    pub(crate) const fn new(x: i32, y: i32, w: i32, h: i32) -> Self {
+        Self { x, y, w, h }
+    }
+
+    /// A rectangle of this size in the middle of `self`.
+    pub(crate) const fn centred(self, w: i32, h: i32) -> Self {
+        Self::new(self.x + (self.w - w) / 2, self.y + (self.h - h) / 2, w, h)
+    }
+
+    pub(crate) const fn right(self) -> i32 {
+        self.x.saturating_add(self.w)
+    }
+
+    pub(crate) const fn bottom(self) -> i32 {
+        self.y.saturating_add(self.h)
+    }
+
+    /// The column of its middle.
+    pub(crate) const fn middle(self) -> i32 {
+        self.x + self.w / 2
+    }
+
+    pub(crate) const fn inset(self, by: i32) -> Self {
+        Self::new(self.x + by, self.y + by, self.w - 2 * by, self.h - 2 * by)
+    }
+
+    /// What is left without the first `rows` rows.
+    pub(crate) const fn below(self, rows: i32) -> Self {
+        Self::new(self.x, self.y + rows, self.w, self.h - rows)
+    }
+
+    pub(crate) const fn contains(self, x: i32, y: i32) -> bool {
+        x >= self.x && x < self.right() && y >= self.y && y < self.bottom()
+    }
+
+    fn meet(self, other: Self) -> Self {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let w = self.right().min(other.right()).saturating_sub(x);
+        let h = self.bottom().min(other.bottom()).saturating_sub(y);
+        if w > 0 && h > 0 { Self::new(x, y, w, h) } else { Self::default() }
+    }
+}
+
+pub(crate) struct Canvas {
+    pixels: Vec<[u8; 4]>,
+    clip: Rect,
+    pub(crate) hues: Hues,
+    pub(super) fonts: Fonts,
+}
+
+fn opaque(Color([r, g, b]): Color) -> [u8; 4] {
+    [r, g, b, u8::MAX]
+}
+
+fn blend(pixel: &mut [u8; 4], color: Color, weight: u16) {
+    *pixel = opaque(Color([pixel[0], pixel[1], pixel[2]]).mix_in(color, weight));
+}
+
+impl Canvas {
+    pub(crate) fn new() -> Self {
+        let pixels = vec![opaque(NIGHT); (WIDTH * HEIGHT) as usize];
+        Self { pixels, clip: SCREEN, hues: Hues::STANDARD, fonts: Fonts::default() }
+    }
+
+    pub(crate) fn rgba(&self) -> &[u8] {
+        self.pixels.as_flattened()
+    }
+
+    /// While a canvas is off, drawing on it does nothing.
+    pub(crate) fn switch(&mut self, on: bool) {
+        self.clip = if on { SCREEN } else { Rect::default() };
+    }
+
+    pub(crate) fn is_on(&self) -> bool {
+        self.clip.w > 0
+    }
+
+    /// Whether any of `rect` would be drawn.
+    pub(crate) fn shows(&self, rect: Rect) -> bool {
+        rect.meet(self.clip).w > 0
+    }
+
+    /// Runs `draw` with everything outside `rect` left alone.
+    pub(crate) fn within(&mut self, rect: Rect, draw: impl FnOnce(&mut Self)) {
+        let outer = self.clip;
+        self.clip = rect.meet(outer);
+        draw(self);
+        self.clip = outer;
+    }
+
+    fn rows(&mut self, rect: Rect) -> impl Iterator<Item = &mut [[u8; 4]]> {
+        let Rect { x, y, w, h } = rect.meet(self.clip);
+        let rows = self.pixels.chunks_exact_mut(WIDTH as usize).skip(y as usize).take(h as usize);
+        rows.map(move |row| &mut row[x as usize..(x + w) as usize])
+    }
+
+    /// One pixel, `opacity` from 0 to 1.
+    pub(crate) fn dot(&mut self, x: i32, y: i32, color: Color, opacity: f32) {
+        if self.clip.contains(x, y) {
+            let pixel = &mut self.pixels[(y * SCREEN.w + x) as usize];
+            if opacity >= 1.0 {
+                *pixel = opaque(color)
+            } else {
+                blend(pixel, color, weight(opacity))
+            }
+        }
+    }
+
+    pub(crate) fn fill(&mut self, rect: Rect, color: Color) {
+        self.rows(rect).for_each(|row| row.fill(opaque(color)));
+    }
+
+    /// Lays `color` over what is there, `opacity` from 0 to 1.
+    pub(crate) fn wash(&mut self, rect: Rect, color: Color, opacity: f32) {
+        // Bytes in a flat run, which the compiler turns into vector instructions.
+        const RUN: usize = 32;
+        let weight = weight(opacity);
+        let added: [u16; RUN] = std::array::from_fn(|i| u16::from(opaque(color)[i % 4]) * weight);
+        let mix = |run: &mut [u8]| {
+            for (byte, added) in run.iter_mut().zip(added) {
+                *byte = ((u16::from(*byte) * (256 - weight) + added) >> 8) as u8;
+            }
+        };
+        for row in self.rows(rect) {
+            let (runs, rest) = row.as_flattened_mut().as_chunks_mut::<RUN>();
+            runs.iter_mut().for_each(|run| mix(run));
+            mix(rest);
+        }
+    }
+
+    /// A filled rectangle without its corner pixels.
+    pub(crate) fn pill(&mut self, rect: Rect, color: Color) {
+        self.fill(Rect::new(rect.x + 1, rect.y, rect.w - 2, rect.h), color);
+        self.fill(Rect::new(rect.x, rect.y + 1, rect.w, rect.h - 2), color);
+    }
+
+    pub(crate) fn outline(&mut self, rect: Rect, color: Color) {
+        self.fill(Rect { h: 1, ..rect }, color);
+        self.fill(Rect { w: 1, ..rect }, color);
+        self.fill(Rect { y: rect.bottom() - 1, h: 1, ..rect }, color);
+        self.fill(Rect { x: rect.right() - 1, w: 1, ..rect }, color);
+    }
+
+    /// A fill from `top` to `bottom`.
+    pub(crate) fn gradient(&mut self, rect: Rect, top: Color, bottom: Color) {
+        for row in 0..rect.h {
+            self.fill(
+                Rect { y: rect.y + row, h: 1, ..rect },
+                top.mix(bottom, row as f32 / rect.h as f32),
+            );
+        }
+    }
+
+    /// Lays an earlier picture over this one, `opacity` from 0 to 1.
+    pub(crate) fn ghost(&mut self, earlier: &[u8], opacity: f32) {
+        let weight = weight(opacity);
+        for (byte, &old) in self.pixels.as_flattened_mut().iter_mut().zip(earlier) {
+            *byte = ((u16::from(*byte) * (256 - weight) + u16::from(old) * weight) >> 8) as u8;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::draw::TEXT;
+
+    #[test]
+    fn drawing_is_clipped_and_stays_opaque() {
+        let mut canvas = Canvas::new();
+        canvas.fill(Rect::new(i32::MAX, i32::MIN, i32::MAX, i32::MAX), TEXT);
+        canvas.within(Rect::new(637, -5, 99, 7), |canvas| canvas.wash(SCREEN, TEXT, 0.5));
+        assert_eq!(canvas.pixels.iter().filter(|&&pixel| pixel != opaque(NIGHT)).count(), 3 * 2);
+        assert_eq!(canvas.pixels[639], opaque(NIGHT.mix(TEXT, 0.5)));
+    }
+}

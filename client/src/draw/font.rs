@@ -1,0 +1,66 @@
+//! Glyphs: the arcade's own pixel font, and GNU Unifont for every other script.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use unifont_bitmap::Unifont;
+
+const ROWS: usize = 16;
+const OWN_ROWS: usize = 9;
+pub(super) const OWN_WIDTH: i32 = 5;
+
+/// Rows of pixels from the top, each with its leftmost pixel in the highest bit.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Glyph {
+    pub(super) rows: [u16; ROWS],
+    pub(super) width: i32,
+}
+
+static OWN: LazyLock<HashMap<char, Glyph>> = LazyLock::new(|| {
+    let blank = Glyph { width: OWN_WIDTH, ..Glyph::default() };
+    let mut glyphs = HashMap::from([(' ', blank)]);
+    let mut lines = include_str!("font.txt").lines();
+    while let Some(characters) = lines.find_map(|line| line.strip_prefix('=')) {
+        for (y, row) in lines.by_ref().take(OWN_ROWS).enumerate() {
+            for (c, pixels) in characters.chars().zip(row.split(' ')) {
+                let bits =
+                    pixels.bytes().fold(0, |bits, pixel| bits << 1 | u16::from(pixel == b'#'));
+                glyphs.entry(c).or_insert(blank).rows[y] = bits << (16 - OWN_WIDTH);
+            }
+        }
+    }
+    glyphs
+});
+
+pub(super) fn own(c: char) -> Option<Glyph> {
+    OWN.get(&c).copied()
+}
+
+/// Unifont, which unpacks itself a page at a time as it is needed.
+#[derive(Default)]
+pub(super) struct Fonts(Option<Box<Unifont>>);
+
+impl Fonts {
+    pub(super) fn unifont(&mut self, c: char) -> Glyph {
+        let font = self.0.get_or_insert_with(|| Box::new(Unifont::open()));
+        let bitmap = font.load_bitmap(c.into());
+        let bytes_per_row = if bitmap.is_wide() { 2 } else { 1 };
+        let mut glyph = Glyph { width: 8 * bytes_per_row as i32, ..Glyph::default() };
+        for (row, bytes) in glyph.rows.iter_mut().zip(bitmap.get_bytes().chunks(bytes_per_row)) {
+            *row = u16::from_be_bytes([bytes[0], bytes.get(1).copied().unwrap_or(0)]);
+        }
+        glyph
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_printable_ascii_character_has_a_glyph_of_its_own() {
+        let glyphs: std::collections::HashSet<_> =
+            (' '..='~').map(|c| own(c).unwrap().rows).collect();
+        assert_eq!(glyphs.len(), 95);
+    }
+}

@@ -1,0 +1,243 @@
+//! Lines and paragraphs of text.
+
+use unicode_bidi::ParagraphBidiInfo;
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthChar;
+
+use super::font::{self, Glyph, OWN_WIDTH};
+use super::{Canvas, Color, INK, Rect};
+
+/// The height of a capital in the pixel font.
+const CAP_HEIGHT: i32 = 7;
+const LINE_HEIGHT: i32 = 12;
+const UNIFONT_HEIGHT: i32 = 16;
+/// The rows of a Unifont glyph that lie above the middle of a capital.
+const UNIFONT_MIDDLE: i32 = 9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Align {
+    Left,
+    Centre,
+    Right,
+}
+
+/// How text is drawn. Its position is the top of its capitals.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Style {
+    color: Color,
+    scale: i32,
+    bold: bool,
+    shadow: Option<Color>,
+    align: Align,
+    all_unifont: bool,
+    max_width: i32,
+}
+
+impl Style {
+    /// Capitals of 7 pixels, 6 apart.
+    pub(crate) const fn small(color: Color) -> Self {
+        let (align, max_width) = (Align::Left, i32::MAX);
+        Self { color, scale: 1, bold: false, shadow: None, align, all_unifont: false, max_width }
+    }
+
+    /// Capitals of 14 pixels, 12 apart.
+    pub(crate) const fn medium(color: Color) -> Self {
+        Self { scale: 2, ..Self::small(color) }
+    }
+
+    /// Heavy capitals of 7 × `scale` pixels, with a shadow.
+    pub(crate) fn heading(color: Color, scale: i32) -> Self {
+        Self { scale, bold: true, shadow: Some(color.darker().darker()), ..Self::small(color) }
+    }
+
+    /// For what a player typed: all in Unifont, so that every script looks alike. It lines up
+    /// with [`Self::medium`].
+    pub(crate) const fn name(color: Color) -> Self {
+        Self { all_unifont: true, ..Self::medium(color) }
+    }
+
+    pub(crate) const fn centred(self) -> Self {
+        Self { align: Align::Centre, ..self }
+    }
+
+    pub(crate) const fn right(self) -> Self {
+        Self { align: Align::Right, ..self }
+    }
+
+    pub(crate) const fn shadowed(self) -> Self {
+        Self { shadow: Some(INK), ..self }
+    }
+
+    pub(crate) const fn unshadowed(self) -> Self {
+        Self { shadow: None, ..self }
+    }
+
+    /// Longer text is cut, and ends in an ellipsis.
+    pub(crate) const fn at_most(self, max_width: i32) -> Self {
+        Self { max_width, ..self }
+    }
+}
+
+/// A glyph, placed relative to the start of its line.
+struct Placed {
+    glyph: Glyph,
+    x: i32,
+    y: i32,
+    scale: i32,
+    /// How much thicker its strokes are.
+    weight: i32,
+    end: i32,
+}
+
+impl Canvas {
+    fn place(&mut self, c: char, x: i32, style: Style) -> Placed {
+        if let Some(glyph) = font::own(c).filter(|_| !style.all_unifont) {
+            let weight = if style.bold { (style.scale / 2).max(1) } else { 0 };
+            let end = x + (OWN_WIDTH + 1) * style.scale + weight;
+            return Placed { glyph, x, y: 0, scale: style.scale, weight, end };
+        }
+        let (glyph, scale) = (self.fonts.unifont(c), (style.scale / 2).max(1));
+        let y = (CAP_HEIGHT * style.scale + 1) / 2 - UNIFONT_MIDDLE * scale;
+        // Wide glyphs are too fine to thicken.
+        let weight = i32::from(style.all_unifont && glyph.width == 8);
+        Placed { glyph, x, y, scale, weight, end: x + glyph.width * scale + weight }
+    }
+
+    /// The glyphs of `text` from left to right, and their width.
+    fn lay_out(&mut self, text: &str, style: Style) -> (Vec<Placed>, i32) {
+        let visual = match text.is_ascii() {
+            true => text.into(),
+            false => ParagraphBidiInfo::new(text, None).reorder_line(0..text.len()),
+        };
+        let (mut line, mut width) = (Vec::<Placed>::with_capacity(text.len()), 0);
+        for c in visual.chars().filter(|&c| !c.is_control() && !is_joiner(c)) {
+            // An accent goes on top of the letter before it.
+            let under = line.last().filter(|_| c.width() == Some(0)).map(|last| last.x);
+            let placed = self.place(c, under.unwrap_or(width), style);
+            width = if under.is_some() { width } else { placed.end };
+            line.push(placed);
+        }
+        if width > style.max_width {
+            let room = style.max_width - self.place('…', 0, style).end;
+            line.truncate(line.iter().take_while(|placed| placed.end <= room).count());
+            let ellipsis = self.place('…', line.last().map_or(0, |last| last.end), style);
+            width = ellipsis.end;
+            line.push(ellipsis);
+        }
+        (line, width)
+    }
+
+    pub(crate) fn text_width(&mut self, text: &str, style: Style) -> i32 {
+        self.lay_out(text, style).1
+    }
+
+    /// Draws one line, and gives its width.
+    pub(crate) fn text(&mut self, x: i32, y: i32, text: &str, style: Style) -> i32 {
+        let (line, width) = self.lay_out(text, style);
+        let x = match style.align {
+            Align::Left => x,
+            Align::Centre => x - (width - style.scale) / 2,
+            Align::Right => x - width,
+        };
+        let drop = (style.scale * 2 / 3).max(1);
+        let layers = style.shadow.map(|color| (drop, color)).into_iter().chain([(0, style.color)]);
+        for (offset, color) in layers {
+            line.iter().for_each(|placed| self.stamp(x + offset, y + offset, placed, color));
+        }
+        width
+    }
+
+    fn stamp(&mut self, x: i32, y: i32, placed: &Placed, color: Color) {
+        let (x, y, scale) = (x + placed.x, y + placed.y, placed.scale);
+        if !self.shows(Rect::new(x, y, placed.end - placed.x, UNIFONT_HEIGHT * scale)) {
+            return;
+        }
+        for (row, mut bits) in (0..).zip(placed.glyph.rows) {
+            while bits != 0 {
+                let start = bits.leading_zeros();
+                let run = (bits << start).leading_ones();
+                bits &= u16::MAX.checked_shr(start + run).unwrap_or(0);
+                let (left, width) = (x + start as i32 * scale, run as i32 * scale + placed.weight);
+                self.fill(Rect::new(left, y + row * scale, width, scale), color);
+            }
+        }
+    }
+
+    /// Breaks `text` into lines of at most `width`: between words, or inside one that is too long.
+    fn wrap(&mut self, text: &str, width: i32, style: Style) -> Vec<String> {
+        let mut lines = Vec::new();
+        for paragraph in text.split('\n') {
+            let (mut line, mut used) = (String::new(), 0);
+            for word in paragraph.split_inclusive(' ') {
+                let is_too_long = self.text_width(word.trim_end(), style) > width;
+                let pieces = if is_too_long { word.graphemes(true).collect() } else { vec![word] };
+                for piece in pieces {
+                    if used > 0 && used + self.text_width(piece.trim_end(), style) > width {
+                        lines.push(std::mem::take(&mut line).trim_end().to_owned());
+                        used = 0;
+                    }
+                    used += self.text_width(piece, style);
+                    line.push_str(piece);
+                }
+            }
+            lines.push(line);
+        }
+        lines
+    }
+
+    /// The height that [`Self::paragraph`] needs for `text`.
+    pub(crate) fn paragraph_height(&mut self, width: i32, text: &str, style: Style) -> i32 {
+        self.wrap(text, width, style).len() as i32 * line_height(text, style)
+    }
+
+    /// Draws `text` wrapped into `area`, as far as it fits, and gives the height used.
+    pub(crate) fn paragraph(&mut self, area: Rect, text: &str, style: Style) -> i32 {
+        let x = match style.align {
+            Align::Left => area.x,
+            Align::Centre => area.middle(),
+            Align::Right => area.right(),
+        };
+        let step = line_height(text, style);
+        let mut y = area.y;
+        for line in self.wrap(text, area.w, style).iter().take((area.h / step).max(1) as usize) {
+            self.text(x, y, line, style);
+            y += step;
+        }
+        y - area.y
+    }
+}
+
+fn line_height(text: &str, style: Style) -> i32 {
+    let is_all_own =
+        !style.all_unifont && text.chars().all(|c| c == '\n' || font::own(c).is_some());
+    match (style.scale, is_all_own) {
+        (1, true) => LINE_HEIGHT,
+        (1, false) => UNIFONT_HEIGHT,
+        (scale, _) => (LINE_HEIGHT - 2) * scale,
+    }
+}
+
+/// Unifont draws these as boxes with their names in them.
+fn is_joiner(c: char) -> bool {
+    matches!(c, '\u{34F}' | '\u{200B}'..='\u{200F}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::draw::TEXT;
+
+    #[test]
+    fn lines_break_between_words_and_inside_long_ones() {
+        let lines = Canvas::new().wrap("an old /very/long/path\nend", 6 * 8, Style::small(TEXT));
+        assert_eq!(lines, ["an old /", "very/lon", "g/path", "end"]);
+    }
+
+    #[test]
+    fn sixteen_wide_characters_fit_a_name_and_more_are_cut() {
+        let (mut canvas, style) = (Canvas::new(), Style::name(TEXT));
+        assert_eq!(canvas.text_width(&"한".repeat(16), style.at_most(256)), 256);
+        assert_eq!(canvas.text_width(&"한".repeat(17), style.at_most(256)), 15 * 16 + 9);
+        assert_eq!(canvas.text_width("x\u{301}\u{200d}", style), canvas.text_width("x", style));
+    }
+}

@@ -1,0 +1,208 @@
+//! What a screen is, and all that it can use.
+
+use std::time::Duration;
+
+use arcade_games::Dice;
+use arcade_protocol::ServerAddress;
+
+use super::app::ThisComputer;
+use super::controls::Keymap;
+use super::input::{Input, Press};
+use super::widgets::Toasts;
+use crate::draw::{Canvas, Hues, Rect};
+use crate::keys::Position;
+use crate::profile::Profile;
+use crate::session::Transport;
+use crate::settings::Settings;
+use crate::sound::{Effect, Tune};
+
+pub(crate) const THIS_COMPUTER: &str = "this computer";
+
+/// One page of the interface.
+pub(crate) trait Screen {
+    /// Draws the screen, and reacts to [`Ui::input`]. Only the top screen is shown.
+    fn show(&mut self, ui: &mut Ui);
+
+    /// Keeps up with the network, once a frame. Covered screens are updated too.
+    fn update(&mut self, _ui: &mut Ui) {}
+
+    /// The screen has come to the top.
+    fn appear(&mut self, _ui: &mut Ui) {}
+
+    /// The window is closing.
+    fn close(&mut self) {}
+}
+
+pub(super) enum Move {
+    Push(Box<dyn Screen>),
+    Pop,
+    /// Removes the screen under the top one.
+    DropBelow,
+}
+
+pub(crate) struct Ui {
+    pub(crate) canvas: Canvas,
+    /// The input to react to. Whoever uses it takes it.
+    pub(crate) input: Option<Input>,
+    pub(crate) now: Duration,
+    pub(crate) has_focus: bool,
+    pub(crate) keymap: Keymap,
+    /// The home server; `None` is this computer.
+    pub(crate) home: Option<ServerAddress>,
+    pub(crate) profile: Profile,
+    pub(crate) computer: Box<dyn ThisComputer>,
+    pub(crate) transport: Box<dyn Fn() -> Box<dyn Transport>>,
+    /// Seeds for computer players and decoration.
+    pub(crate) dice: Dice,
+    pub(crate) toasts: Toasts,
+    pub(crate) wishes: Wishes,
+    pub(super) moves: Vec<Move>,
+    pub(super) effects: Vec<Effect>,
+    /// Text for the clipboard.
+    pub(crate) copied: Option<String>,
+}
+
+/// What the shown screen wants of the window. It says so anew each time that it is shown.
+#[derive(Default)]
+pub(crate) struct Wishes {
+    /// The window's title, after "Arcade - ".
+    pub(crate) title: String,
+    pub(crate) tune: Option<Tune>,
+    /// Where the text field is, if the screen has one.
+    pub(crate) text_field: Option<Rect>,
+    /// Whether the screen takes every key for itself, the mute key too.
+    pub(crate) takes_keys: bool,
+    /// Whether the picture moves, so that it needs every frame.
+    pub(crate) moves: bool,
+}
+
+impl Ui {
+    pub(crate) fn hues(&self) -> Hues {
+        self.canvas.hues
+    }
+
+    /// The time in seconds, for decoration. It wraps before an `f32` gets coarse.
+    pub(crate) fn clock(&self) -> f32 {
+        (self.now.as_millis() % 3_600_000) as f32 / 1000.0
+    }
+
+    /// The seconds since `then`.
+    pub(crate) fn since(&self, then: Duration) -> f32 {
+        self.now.saturating_sub(then).as_secs_f32()
+    }
+
+    pub(crate) fn seed(&mut self) -> u64 {
+        self.dice.roll(u32::MAX).into()
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.profile.settings
+    }
+
+    /// Changes the settings, and stores them. If they cannot be stored they last for this run.
+    pub(crate) fn change_settings(&mut self, change: impl Fn(&mut Settings)) {
+        if let Err(error) = self.profile.change(change) {
+            self.warn(error.to_string());
+        }
+        self.apply_settings();
+    }
+
+    pub(super) fn apply_settings(&mut self) {
+        let settings = &self.profile.settings;
+        self.canvas.hues = if settings.colour_blind { Hues::COLOUR_BLIND } else { Hues::STANDARD };
+        self.keymap.chosen.clone_from(&settings.keys);
+    }
+
+    pub(crate) fn home_name(&self) -> String {
+        self.home.as_ref().map_or(THIS_COMPUTER.into(), ToString::to_string)
+    }
+
+    pub(crate) fn sound(&mut self, effect: Effect) {
+        if !self.effects.contains(&effect) {
+            self.effects.push(effect);
+        }
+    }
+
+    pub(crate) fn tell(&mut self, news: impl Into<String>) {
+        self.toasts.add(news.into(), self.hues().cyan);
+    }
+
+    pub(crate) fn warn(&mut self, trouble: impl Into<String>) {
+        self.toasts.add(trouble.into(), self.hues().red);
+        self.sound(Effect::Refuse);
+    }
+
+    pub(crate) fn push(&mut self, screen: impl Screen + 'static) {
+        self.push_boxed(Box::new(screen));
+    }
+
+    pub(crate) fn push_boxed(&mut self, screen: Box<dyn Screen>) {
+        self.moves.push(Move::Push(screen));
+    }
+
+    /// Closes the top screen. Closing the last one ends the program.
+    pub(crate) fn pop(&mut self) {
+        self.moves.push(Move::Pop);
+    }
+
+    pub(crate) fn replace(&mut self, screen: impl Screen + 'static) {
+        self.pop();
+        self.push(screen);
+    }
+
+    pub(crate) fn drop_screen_below(&mut self) {
+        self.moves.push(Move::DropBelow);
+    }
+
+    pub(crate) fn press(&self) -> Option<&Press> {
+        match &self.input {
+            Some(Input::Press(press)) => Some(press),
+            _ => None,
+        }
+    }
+
+    fn take_if(&mut self, wanted: bool) -> bool {
+        self.input.take_if(|_| wanted).is_some()
+    }
+
+    /// Takes a fresh press of `key`.
+    pub(crate) fn pressed(&mut self, key: Position) -> bool {
+        self.take_if(self.press().is_some_and(|press| press.position == Some(key) && !press.repeat))
+    }
+
+    /// Takes a press or a repeat of `key`.
+    pub(crate) fn tapped(&mut self, key: Position) -> bool {
+        self.take_if(self.press().is_some_and(|press| press.position == Some(key)))
+    }
+
+    /// Takes a fresh press of Enter or Space.
+    pub(crate) fn confirmed(&mut self) -> bool {
+        self.pressed(Position::Enter) || self.pressed(Position::Space)
+    }
+
+    /// Takes a click inside `area`, and gives its column.
+    pub(crate) fn click_in(&mut self, area: Rect) -> Option<i32> {
+        let Some(Input::Click(x, y)) = self.input else { return None };
+        self.take_if(area.contains(x, y)).then_some(x)
+    }
+
+    /// Takes a turn of the wheel, or an arrow up or down, as -1 or 1.
+    pub(crate) fn vertical(&mut self) -> Option<i32> {
+        if let Some(Input::Wheel(turn)) = self.input {
+            self.input = None;
+            return Some(turn);
+        }
+        self.axis([Position::ArrowUp, Position::KeyW], [Position::ArrowDown, Position::KeyS])
+    }
+
+    /// Takes an arrow left or right, as -1 or 1.
+    pub(crate) fn horizontal(&mut self) -> Option<i32> {
+        self.axis([Position::ArrowLeft, Position::KeyA], [Position::ArrowRight, Position::KeyD])
+    }
+
+    fn axis(&mut self, less: [Position; 2], more: [Position; 2]) -> Option<i32> {
+        [(less, -1), (more, 1)]
+            .into_iter()
+            .find_map(|(keys, step)| keys.into_iter().any(|key| self.tapped(key)).then_some(step))
+    }
+}

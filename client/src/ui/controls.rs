@@ -1,0 +1,225 @@
+//! Actions, the keys that they are bound to, and what those keys are called on this keyboard.
+
+use std::collections::{BTreeMap, HashMap};
+
+use arcade_games::{Key, Seat};
+
+use super::input::{Press, letter_of};
+use crate::keys::{Chord, Position};
+
+/// The controls of every game.
+pub(crate) const GLOBAL_CONTROLS: &[Control] = &[
+    Control::letter("help", "Help", 'h', Does::Help),
+    Control::letter("mute", "Sound on or off", 'm', Does::Mute),
+];
+
+/// What an action does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Does {
+    /// Presses a key of the game. With one player at the keyboard, it is theirs whatever the seat.
+    Key(Seat, Key),
+    /// Doubles (true) or halves the pace of a demonstration.
+    Pace(bool),
+    /// Asks whether to leave the game.
+    Quit,
+    Help,
+    Mute,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Trigger {
+    /// The key in this place, whatever it shows.
+    At(Position),
+    /// The key that shows this letter, wherever it is.
+    Letter(char),
+}
+
+/// An action, and its default key.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Control {
+    /// The name in the settings file. It never changes.
+    pub(crate) id: &'static str,
+    pub(crate) label: &'static str,
+    /// Neighbours of one group share a line in help.
+    pub(crate) group: &'static str,
+    pub(crate) does: Does,
+    trigger: Trigger,
+    shift: bool,
+}
+
+impl Control {
+    pub(crate) const fn at(
+        id: &'static str,
+        label: &'static str,
+        key: Position,
+        does: Does,
+    ) -> Self {
+        Self { id, label, group: label, does, trigger: Trigger::At(key), shift: false }
+    }
+
+    /// A capital `letter` means with Shift.
+    pub(crate) const fn letter(
+        id: &'static str,
+        label: &'static str,
+        letter: char,
+        does: Does,
+    ) -> Self {
+        let trigger = Trigger::Letter(letter.to_ascii_lowercase());
+        Self { id, label, group: label, does, trigger, shift: letter.is_ascii_uppercase() }
+    }
+
+    pub(crate) const fn in_group(self, group: &'static str) -> Self {
+        Self { group, ..self }
+    }
+
+    /// Whether the action is live in a demonstration, or else in a game.
+    pub(crate) fn applies(&self, is_demo: bool) -> bool {
+        match self.does {
+            Does::Key(..) => !is_demo,
+            Does::Pace(_) => is_demo,
+            Does::Quit | Does::Help | Does::Mute => true,
+        }
+    }
+}
+
+/// The player's bindings, on the player's layout.
+#[derive(Default)]
+pub(crate) struct Keymap {
+    pub(super) chosen: BTreeMap<String, Chord>,
+    /// What the layout puts on each key, as far as is known.
+    layout: HashMap<Position, char>,
+}
+
+impl Keymap {
+    pub(super) fn learn(&mut self, position: Position, symbol: char) {
+        if position.us_label().len() == 1 && !symbol.is_whitespace() && !symbol.is_control() {
+            self.layout.extend(letter_of(symbol, Some(position)).map(|letter| (position, letter)));
+        }
+    }
+
+    fn binding(&self, control: &Control) -> (Trigger, bool) {
+        let chosen = self.chosen.get(control.id);
+        chosen.map_or((control.trigger, control.shift), |chord| {
+            (Trigger::At(chord.position), chord.shift)
+        })
+    }
+
+    /// The one action of `controls` that `press` means. A binding with Shift comes first, and one
+    /// by position comes before one by letter, so no layout puts two actions on a key.
+    pub(crate) fn action<'a>(
+        &self,
+        controls: impl Iterator<Item = &'a Control>,
+        press: &Press,
+    ) -> Option<Does> {
+        let rank = |control: &Control| match self.binding(control) {
+            (_, true) if !press.shift => None,
+            (Trigger::At(key), shift) if press.position == Some(key) => Some((!shift, 0)),
+            (Trigger::Letter(letter), shift) if press.letter() == Some(letter) => Some((!shift, 1)),
+            _ => None,
+        };
+        let ranked = controls.filter_map(|control| Some((rank(control)?, control.does)));
+        ranked.min_by_key(|(rank, _)| *rank).map(|(_, does)| does)
+    }
+
+    /// What the key of `control` shows on this keyboard.
+    pub(crate) fn label(&self, control: &Control) -> String {
+        let (trigger, shift) = self.binding(control);
+        let key = match trigger {
+            Trigger::At(key) => self
+                .layout
+                .get(&key)
+                .map_or(key.us_label().into(), |c| c.to_uppercase().to_string()),
+            Trigger::Letter(letter) => letter.to_uppercase().to_string(),
+        };
+        if shift { format!("Shift+{key}") } else { key }
+    }
+
+    /// Another action of `controls` that is on the same key as `control` at the same time.
+    pub(crate) fn conflict<'a>(
+        &self,
+        control: &Control,
+        mut controls: impl Iterator<Item = &'a Control>,
+    ) -> Option<&'a Control> {
+        controls.find(|other| {
+            let overlap =
+                [true, false].iter().any(|&demo| control.applies(demo) && other.applies(demo));
+            other.id != control.id && overlap && self.label(other) == self.label(control)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use Position::*;
+
+    use super::*;
+
+    const UP: Does = Does::Key(Seat::First, Key::Up);
+    const RIGHT: Does = Does::Key(Seat::First, Key::Right);
+    const MORE: Does = Does::Key(Seat::First, Key::RateUp);
+    const FEWER: Does = Does::Key(Seat::First, Key::RateDown);
+    const CONTROLS: [Control; 5] = [
+        GLOBAL_CONTROLS[0],
+        Control::at("up", "Up", KeyW, UP),
+        Control::at("right", "Right", KeyD, RIGHT),
+        Control::letter("more", "More", 'r', MORE),
+        Control::letter("fewer", "Fewer", 'R', FEWER),
+    ];
+
+    fn action(keymap: &Keymap, position: Position, symbol: char, shift: bool) -> Option<Does> {
+        let press =
+            Press { position: Some(position), symbol: Some(symbol), shift, ..Press::default() };
+        keymap.action(CONTROLS.iter(), &press)
+    }
+
+    #[test]
+    fn steering_goes_by_position_and_commands_by_letter_on_any_layout() {
+        let keymap = Keymap::default();
+        for (layout, position, symbol, shift, does) in [
+            ("AZERTY", KeyW, 'z', false, Some(UP)),
+            ("AZERTY", KeyZ, 'w', false, None),
+            ("Dvorak", KeyJ, 'h', false, Some(Does::Help)),
+            ("Dvorak", KeyH, 'd', false, None),
+            ("Workman", KeyD, 'h', false, Some(RIGHT)),
+            ("Russian", KeyH, 'р', false, Some(Does::Help)),
+            ("Korean", KeyR, 'ㄱ', true, Some(FEWER)),
+            ("Caps Lock", KeyR, 'R', false, Some(MORE)),
+            ("Shift held", KeyW, 'w', true, Some(UP)),
+        ] {
+            assert_eq!(action(&keymap, position, symbol, shift), does, "{layout}");
+        }
+    }
+
+    #[test]
+    fn labels_follow_the_layout() {
+        let mut keymap = Keymap::default();
+        keymap.learn(KeyW, 'z');
+        keymap.learn(KeyD, 'в');
+        assert_eq!(CONTROLS.map(|control| keymap.label(&control)), ["H", "Z", "D", "R", "Shift+R"]);
+    }
+
+    #[test]
+    fn a_rebound_key_replaces_the_default_and_its_conflict_is_found() {
+        let mut keymap = Keymap::default();
+        keymap.chosen.insert("up".into(), Chord { position: KeyR, shift: false });
+        assert_eq!(
+            [action(&keymap, KeyW, 'w', false), action(&keymap, KeyR, 'r', false)],
+            [None, Some(UP)]
+        );
+        let conflicts = CONTROLS
+            .map(|control| keymap.conflict(&control, CONTROLS.iter()).map(|other| other.id));
+        assert_eq!(conflicts, [None, Some("more"), None, Some("up"), None]);
+    }
+
+    #[test]
+    fn no_game_has_a_conflict_by_default() {
+        let keymap = Keymap::default();
+        for cabinet in crate::cabinets::CABINETS {
+            assert!(
+                cabinet
+                    .all_controls()
+                    .all(|c| keymap.conflict(c, cabinet.all_controls()).is_none())
+            );
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! A game that plays by itself behind a menu. It is decoration, so it needs no server.
+
+use std::time::Duration;
+
+use arcade_games::{Dice, Game, Pilot, Seat, Setup};
+
+use super::Ui;
+use crate::cabinets::{Cabinet, Scene, View};
+
+/// The longest stretch that one frame plays, so that a demo does not race after a rest.
+const MAX_FRAME: f32 = 0.1;
+
+pub(crate) struct Demo {
+    cabinet: &'static Cabinet,
+    run: Option<Run>,
+    last_frame: Duration,
+}
+
+struct Run {
+    setup: Setup,
+    rate: f32,
+    previous: Game,
+    game: Game,
+    pilots: Vec<Box<dyn Pilot>>,
+    dice: Dice,
+    view: Box<dyn View>,
+    ticks: u32,
+    clock: f32,
+}
+
+impl Demo {
+    pub(crate) fn new(cabinet: &'static Cabinet) -> Self {
+        Self { cabinet, run: None, last_frame: Duration::ZERO }
+    }
+
+    pub(crate) fn is_of(&self, cabinet: &Cabinet) -> bool {
+        self.cabinet.name == cabinet.name
+    }
+
+    /// Plays on while the window has the focus, and draws the whole screen.
+    pub(crate) fn draw(&mut self, ui: &mut Ui) {
+        ui.wishes.moves |= ui.has_focus;
+        if !ui.canvas.is_on() {
+            return;
+        }
+        let elapsed = ui.since(std::mem::replace(&mut self.last_frame, ui.now)).min(MAX_FRAME);
+        self.run.take_if(|run| run.game.outcome().is_some());
+        let run = self.run.get_or_insert_with(|| Run::start(self.cabinet, ui));
+        run.play(if ui.has_focus { elapsed } else { 0.0 }, ui);
+        let progress = (run.clock * run.rate - run.ticks as f32).clamp(0.0, 1.0);
+        let scene = Scene {
+            progress,
+            is_backdrop: true,
+            ..Scene::of(&run.setup, &run.previous, &run.game, run.clock, ui)
+        };
+        run.view.draw(&mut ui.canvas, &scene);
+    }
+}
+
+impl Run {
+    fn start(cabinet: &Cabinet, ui: &mut Ui) -> Self {
+        let seed = ui.seed();
+        let (demo, mut dice) = ((cabinet.demo)(seed), Dice::new(seed));
+        let game = demo.setup.start(dice.luck());
+        let mut run = Self {
+            rate: demo.setup.terms().map_or(1.0, |terms| terms.ticks_per_second.into()),
+            setup: demo.setup,
+            previous: game.clone(),
+            game,
+            pilots: demo.pilots,
+            dice,
+            view: (cabinet.view)(),
+            ticks: 0,
+            clock: 0.0,
+        };
+        run.play(demo.skip_seconds, ui);
+        run
+    }
+
+    fn play(&mut self, seconds: f32, ui: &Ui) {
+        self.clock += seconds;
+        while (self.ticks + 1) as f32 <= self.clock * self.rate && self.game.outcome().is_none() {
+            self.ticks += 1;
+            let pilots = self.pilots.iter_mut().zip(Seat::ALL);
+            let keys: Vec<_> =
+                pilots.flat_map(|(pilot, seat)| pilot.keys(&self.game, seat)).collect();
+            let mut cues = Vec::new();
+            self.previous.clone_from(&self.game);
+            self.game.step(&keys, self.dice.luck(), &mut |cue| cues.push(cue));
+            let scene = Scene::of(
+                &self.setup,
+                &self.previous,
+                &self.game,
+                self.ticks as f32 / self.rate,
+                ui,
+            );
+            for cue in &cues {
+                self.view.cue(cue, &scene);
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Help: the game's keys as this keyboard shows them, beside the game's own notes.
+
+use crate::cabinets::Cabinet;
+use crate::draw::{EDGE, Rect, Style, TEXT};
+use crate::session::Play;
+use crate::ui::widgets::{dialog, keycap};
+use crate::ui::{Control, Ui};
+
+const KEYS_WIDTH: i32 = 196;
+/// Where the labels start, unless the keys need more room.
+const LABEL_X: i32 = 66;
+const ROW: i32 = 17;
+
+pub(super) fn draw(ui: &mut Ui, play: &Play, cabinet: &Cabinet) {
+    let accent = (cabinet.accent)(&ui.hues());
+    let area = dialog(ui, "HELP", accent, 590, 266);
+    let controls: Vec<&Control> =
+        cabinet.all_controls().filter(|c| c.applies(play.terms().demo)).collect();
+    let mut rows: Vec<(Vec<String>, &str)> = (controls.chunk_by(|a, b| a.group == b.group))
+        .map(|group| {
+            (group.iter().map(|control| ui.keymap.label(control)).collect(), group[0].group)
+        })
+        .collect();
+    rows.extend(
+        [("Esc", "Menu"), ("F1", "Help"), ("F11", "Fullscreen")]
+            .map(|(key, does)| (vec![key.into()], does)),
+    );
+
+    let canvas = &mut ui.canvas;
+    let mut y = area.y + 4;
+    for (keys, does) in rows {
+        let mut x = area.x;
+        keys.iter().for_each(|key| x += keycap(canvas, x, y, key) + 2);
+        if x + canvas.text_width(does, Style::small(TEXT)) > area.x + KEYS_WIDTH {
+            (x, y) = (area.x, y + ROW - 4);
+        }
+        canvas.text((x + 4).max(area.x + LABEL_X), y, does, Style::small(TEXT));
+        y += ROW;
+    }
+    canvas.fill(Rect::new(area.x + KEYS_WIDTH + 6, area.y, 1, area.h), EDGE);
+    let notes =
+        Rect::new(area.x + KEYS_WIDTH + 18, area.y + 4, area.w - KEYS_WIDTH - 18, area.h - 4);
+    (cabinet.help)(canvas, notes, play.setup());
+}

@@ -1,0 +1,97 @@
+//! Which match to play, where, and against whom.
+
+use arcade_games::{Pilot, Setup};
+use arcade_protocol::{Entry, SaveId, ServerAddress};
+
+use crate::cabinets;
+
+pub(super) enum Place {
+    Home,
+    ThisComputer,
+    /// The home server; if that is this computer, with a door open for friends.
+    Hosting,
+    At(ServerAddress),
+}
+
+/// A computer player on the second seat.
+pub(super) struct Rival {
+    pub(super) name: &'static str,
+    pub(super) pilot: Box<dyn Fn(u64) -> Box<dyn Pilot>>,
+}
+
+pub(crate) struct Launch {
+    pub(super) entry: Entry,
+    pub(super) place: Place,
+    pub(super) rival: Option<Rival>,
+    /// What to offer while nobody comes.
+    pub(super) alternative: Option<Box<Self>>,
+    /// Whether the screen below asked for the invite, and is done once it has worked.
+    pub(super) is_over_prompt: bool,
+}
+
+impl Launch {
+    fn new(entry: Entry, place: Place) -> Self {
+        Self { entry, place, rival: None, alternative: None, is_over_prompt: false }
+    }
+
+    /// A match with every seat at this keyboard. What can count for nothing stays on this computer.
+    pub(crate) fn solo(setup: Setup) -> Self {
+        let stays_here = setup.terms().is_ok_and(|terms| terms.demo || terms.seats.len() > 1);
+        Self::new(Entry::Start(setup), if stays_here { Place::ThisComputer } else { Place::Home })
+    }
+
+    /// A duel against the computer player that `pilot` makes from a seed.
+    pub(crate) fn against(
+        setup: Setup,
+        name: &'static str,
+        pilot: impl Fn(u64) -> Box<dyn Pilot> + 'static,
+    ) -> Self {
+        Self { rival: Some(Rival { name, pilot: Box::new(pilot) }), ..Self::solo(setup) }
+    }
+
+    pub(crate) fn load(save: SaveId) -> Self {
+        Self::new(Entry::Load(save), Place::Home)
+    }
+
+    pub(crate) fn host(setup: Setup) -> Self {
+        Self::new(Entry::Host(setup), Place::Hosting)
+    }
+
+    /// A quick match on the home server, with `alternative` on offer while nobody comes.
+    pub(crate) fn quick(setup: Setup, alternative: Self) -> Self {
+        Self {
+            alternative: Some(Box::new(alternative)),
+            ..Self::new(Entry::Quick(setup), Place::Home)
+        }
+    }
+
+    /// Somebody else's room, on `server` or else on the home server.
+    pub(crate) fn visit(entry: Entry, server: Option<ServerAddress>) -> Self {
+        Self::new(entry, server.map_or(Place::Home, Place::At))
+    }
+
+    pub(crate) fn over_prompt(self) -> Self {
+        Self { is_over_prompt: true, ..self }
+    }
+
+    /// A save is loaded once; after that, playing again means a new game.
+    pub(super) fn remember(&mut self, setup: &Setup) {
+        if matches!(self.entry, Entry::Load(_)) {
+            self.entry = Entry::Start(setup.clone());
+        }
+    }
+
+    /// Whether this computer could run the match in place of the home server.
+    pub(super) fn can_move_here(&self) -> bool {
+        matches!((&self.entry, &self.place), (Entry::Start(_), Place::Home))
+    }
+
+    pub(super) fn game_title(&self) -> &'static str {
+        match &self.entry {
+            Entry::Start(setup) | Entry::Host(setup) | Entry::Quick(setup) => {
+                cabinets::of(setup).title
+            }
+            _ => "match",
+        }
+    }
+}

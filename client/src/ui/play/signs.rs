@@ -1,0 +1,113 @@
+//! What is written over a running match: the countdown, who holds it up, and the line's state.
+
+use std::time::Duration;
+
+use arcade_games::Seat;
+use arcade_protocol::Phase;
+
+use crate::draw::{Color, DIM, Rect, SCREEN, Style, TEXT};
+use crate::session::Play;
+use crate::ui::Ui;
+use crate::ui::context::THIS_COMPUTER;
+use crate::ui::link::Link;
+use crate::ui::widgets::{Hints, panel};
+
+pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
+    let hues = ui.hues();
+    let mut others = Seat::ALL
+        .into_iter()
+        .zip(&play.status().players)
+        .filter(|(seat, _)| !play.seats().contains(seat));
+    let holder = others.clone().find_map(|(seat, player)| Some((player, play.hold(seat, ui.now)?)));
+    if play.is_reconnecting() {
+        let detail = match play.duel_seat() {
+            Some(_) => "Your seat is kept for 30 seconds.",
+            None if play.seats().is_empty() => "The match goes on without you.",
+            None => "The game waits for you.",
+        };
+        sign(ui, "RECONNECTING…", None, detail, hues.orange);
+    } else if let Some((player, left)) = holder {
+        let seconds = whole_seconds(left);
+        let (heading, detail) = match (player.connected, player.wants_restart) {
+            (false, _) => {
+                ("LINE DROPPED", format!("forfeits in {seconds} s unless they come back."))
+            }
+            (true, true) => (
+                "RESTART?",
+                format!("asks for a restart: Esc, then RESTART agrees. {seconds} s left."),
+            ),
+            (true, false) => {
+                ("PAUSED", format!("has paused. Play goes on in {seconds} s at the latest."))
+            }
+        };
+        sign(ui, heading, Some(&player.label()), &detail, hues.gold);
+    } else if let Some(left) = play.countdown(ui.now) {
+        countdown(ui, play, left, server);
+    } else if play.seats().is_empty() && others.any(|(_, player)| !player.connected) {
+        sign(ui, "LINE DROPPED", None, "The game waits for its player.", hues.gold);
+    } else if play.seats().is_empty() && play.status().phase == Phase::Paused {
+        sign(ui, "PAUSED", None, "The player has paused.", hues.gold);
+    }
+}
+
+pub(super) fn whole_seconds(left: Duration) -> u64 {
+    left.as_millis().div_ceil(1000) as u64
+}
+
+fn sign(ui: &mut Ui, heading: &str, name: Option<&str>, detail: &str, accent: Color) {
+    let area = SCREEN.centred(400, if name.is_some() { 90 } else { 68 });
+    let canvas = &mut ui.canvas;
+    panel(canvas, area, accent);
+    canvas.text(area.middle(), area.y + 14, heading, Style::heading(accent, 3).centred());
+    canvas.text(
+        area.middle(),
+        area.y + 46,
+        name.unwrap_or_default(),
+        Style::name(TEXT).centred().at_most(380),
+    );
+    canvas.text(area.middle(), area.bottom() - 20, detail, Style::small(TEXT).centred());
+}
+
+fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
+    let (gold, canvas) = (ui.hues().gold, &mut ui.canvas);
+    let (text, scale) = match play.terms().countdown_seconds {
+        0 | 1 => ("READY".to_owned(), 4),
+        most => (whole_seconds(left).min(most.into()).to_string(), 8),
+    };
+    // Each number drops in.
+    let drop = (left.subsec_millis() as i32 - 850).max(0) / 12;
+    canvas.text(
+        SCREEN.middle(),
+        108 - 7 * scale - drop,
+        &text,
+        Style::heading(gold, scale).centred(),
+    );
+    let stakes = match (play.status().ranked, play.terms().board) {
+        _ if play.seats().is_empty() => return,
+        (true, _) => format!("This run counts for the table on {server}."),
+        (false, Some(_)) => "Practice: this run counts for no table.".into(),
+        (false, None) => return,
+    };
+    let style = Style::small(TEXT).centred().at_most(600);
+    let area = Rect { y: 120, ..SCREEN.centred(canvas.text_width(&stakes, style) + 16, 19) };
+    panel(canvas, area, gold.darker());
+    canvas.text(area.middle(), area.y + 6, &stakes, style);
+}
+
+/// Ends the hint bar with the server, and with the round trip where there is a network.
+pub(super) fn line_quality(ui: &mut Ui, hints: Hints, link: &Link) {
+    let Some(play) = link.session.play() else { return };
+    let mut parts = Vec::new();
+    let is_far = link.server != THIS_COMPUTER || play.duel_seat().is_some();
+    let is_bad = is_far && link.session.is_line_bad(ui.now);
+    parts.extend(play.terms().demo.then(|| format!("speed {}x", play.pace())));
+    parts.extend(play.seats().is_empty().then(|| "watching".to_owned()));
+    parts.extend(is_bad.then(|| "! BAD LINE".to_owned()));
+    parts.extend(
+        link.session.round_trip().filter(|_| is_far).map(|time| format!("{} ms", time.as_millis())),
+    );
+    parts.extend(is_far.then(|| format!("room {}", play.code())));
+    parts.push(format!("server: {}", link.server));
+    let color = if is_bad { ui.hues().orange } else { DIM };
+    hints.aside(ui, &parts.join(" · "), Style::small(color));
+}

@@ -1,0 +1,82 @@
+//! Typing or pasting an invite, to join or to watch.
+
+use arcade_protocol::{Entry, Invite, RoomCode};
+
+use crate::draw::{DIM, Rect, Style, TEXT};
+use crate::keys::Position;
+use crate::sound::Effect;
+use crate::ui::play::{Launch, Match};
+use crate::ui::widgets::{Field, Hints, page};
+use crate::ui::{Screen, Ui};
+
+pub(crate) struct InvitePrompt {
+    heading: &'static str,
+    entry: fn(RoomCode) -> Entry,
+    field: Field,
+    fault: Option<String>,
+}
+
+impl InvitePrompt {
+    pub(crate) fn join() -> Self {
+        Self { heading: "JOIN A DUEL", entry: Entry::Join, field: Field::default(), fault: None }
+    }
+
+    pub(crate) fn watch() -> Self {
+        Self { heading: "WATCH A ROOM", entry: Entry::Watch, ..Self::join() }
+    }
+
+    /// Opens the prompt as if `invite` had been entered, so that a failure leads back to it.
+    pub(crate) fn open_with(mut self, ui: &mut Ui, invite: &Invite) {
+        self.field = Field::offering(&invite.to_string());
+        let screen = self.submit(ui);
+        ui.push(self);
+        screen.into_iter().for_each(|screen| ui.push(screen));
+    }
+
+    fn submit(&mut self, ui: &mut Ui) -> Option<Match> {
+        self.fault = Some(match self.field.text().parse::<Invite>() {
+            Ok(Invite { server: None, .. }) if ui.home.is_none() => {
+                "A code alone needs a shared server. Enter the whole invite, with its address."
+                    .into()
+            }
+            Ok(Invite { server, code }) => {
+                return Some(Match::new(Launch::visit((self.entry)(code), server).over_prompt()));
+            }
+            Err(error) => error.to_string(),
+        });
+        ui.sound(Effect::Refuse);
+        None
+    }
+}
+
+impl Screen for InvitePrompt {
+    fn show(&mut self, ui: &mut Ui) {
+        let accent = ui.hues().cyan;
+        let area = page(ui, self.heading, accent).centred(480, 170);
+        ui.canvas.text(
+            area.middle(),
+            area.y,
+            "Type or paste the invite",
+            Style::medium(TEXT).centred(),
+        );
+        if self.field.show(ui, area.below(28), "192.168.1.20/K7M3X", accent) {
+            self.fault = None;
+        }
+        let tip = match &ui.home {
+            Some(home) => format!("On {home} the room code alone will do."),
+            None => "The host sees it on their screen. Case and spaces do not matter.".into(),
+        };
+        let (note, color) =
+            self.fault.as_ref().map_or((&tip, DIM), |fault| (fault, ui.hues().red.lighter()));
+        ui.canvas.paragraph(Rect { h: 80, ..area.below(68) }, note, Style::small(color).centred());
+
+        let mut hints = Hints::bar(ui);
+        if hints.offer(ui, Position::Enter, "go")
+            && let Some(screen) = self.submit(ui)
+        {
+            ui.push(screen);
+        }
+        hints.tell(ui, if cfg!(target_os = "macos") { "Cmd+V" } else { "Ctrl+V" }, "paste");
+        hints.back(ui);
+    }
+}

@@ -1,0 +1,99 @@
+//! The home server's public matches, to watch.
+
+use std::time::Duration;
+
+use arcade_protocol::{Entry, LiveMatch, Player, Request, ServerMessage, printable};
+
+use super::InvitePrompt;
+use crate::cabinets;
+use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
+use crate::keys::Position;
+use crate::ui::link::Question;
+use crate::ui::play::{Launch, Match};
+use crate::ui::widgets::{Cursor, Hints, notice, page, panel};
+use crate::ui::{Screen, Ui};
+
+const ROW: i32 = 40;
+const PAGE: usize = 7;
+const REFRESH_SECONDS: f32 = 4.0;
+
+#[derive(Default)]
+pub(super) struct LiveMatches {
+    question: Question,
+    answered: Option<Duration>,
+    matches: Vec<LiveMatch>,
+    page: usize,
+    cursor: Cursor,
+}
+
+fn draw_row(ui: &mut Ui, row: Rect, live: &LiveMatch, is_selected: bool) {
+    let (hues, cabinet) = (ui.hues(), cabinets::named(&live.game));
+    let canvas = &mut ui.canvas;
+    panel(canvas, row, if is_selected { hues.pink } else { EDGE });
+    canvas.text(
+        row.x + 6,
+        row.y + 11,
+        if is_selected { "▶" } else { "" },
+        Style::medium(hues.pink),
+    );
+    let names: Vec<String> = live.players.iter().take(2).map(Player::label).collect();
+    canvas.text(row.x + 24, row.y + 5, &names.join(" v "), Style::name(TEXT).at_most(row.w - 30));
+    let game = cabinet.map_or(printable(&live.game), |cabinet| cabinet.title.into());
+    let accent = cabinet.map_or(DIM, |cabinet| (cabinet.accent)(&hues));
+    let width = canvas.text(row.x + 24, row.y + 24, &game, Style::small(accent).at_most(200));
+    let (minutes, seconds) = (live.seconds / 60, live.seconds % 60);
+    let facts =
+        format!(" · {minutes}:{seconds:02} · {} watching · room {}", live.spectators, live.code);
+    canvas.text(row.x + 24 + width, row.y + 24, &facts, Style::small(DIM));
+}
+
+impl Screen for LiveMatches {
+    fn appear(&mut self, ui: &mut Ui) {
+        self.question.ask(ui, Request::Matches);
+    }
+
+    fn update(&mut self, ui: &mut Ui) {
+        if let Some(ServerMessage::Matches(matches)) = self.question.answer(ui) {
+            (self.matches, self.answered) = (matches, Some(ui.now));
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        if self.answered.is_some_and(|at| ui.since(at) > REFRESH_SECONDS) && ui.has_focus {
+            self.answered = Some(ui.now);
+            self.question.ask(ui, Request::Matches);
+        }
+        let area = page(ui, "WATCH", ui.hues().pink);
+        let pages = self.matches.len().div_ceil(PAGE).max(1);
+        self.page =
+            (self.page as i32 + ui.horizontal().unwrap_or(0)).rem_euclid(pages as i32) as usize;
+        let shown = self.matches.chunks(PAGE).nth(self.page).unwrap_or_default();
+        if self.cursor.steer(ui, Rect { h: ROW, ..area }, shown.len()) {
+            ui.push(Match::new(Launch::visit(Entry::Watch(shown[self.cursor.index].code), None)));
+        }
+        for (index, live) in shown.iter().enumerate() {
+            let row = Rect { h: ROW - 4, ..area.below(ROW * index as i32) };
+            draw_row(ui, row, live, index == self.cursor.index);
+        }
+        let mut hints = Hints::bar(ui);
+        if shown.is_empty() {
+            let empty = match ui.home {
+                Some(_) => "Nobody is playing a public match right now.",
+                None => "Live matches are played on shared servers: choose one under SERVER.",
+            };
+            // A refresh should not make the text blink.
+            let settled = Question::default();
+            let is_refresh = self.answered.is_some() && self.question.trouble.is_none();
+            notice(ui, area, if is_refresh { &settled } else { &self.question }, empty);
+        } else {
+            hints = hints.choosing(ui);
+        }
+        if pages > 1 && hints.tell(ui, "←→", &format!("page {}/{pages}", self.page + 1)) {
+            self.page += 1;
+        }
+        if hints.offer(ui, Position::Tab, "watch by invite") {
+            ui.push(InvitePrompt::watch());
+        }
+        hints.back(ui);
+    }
+}

@@ -1,0 +1,49 @@
+//! Something to read before going on.
+
+use crate::draw::{Rect, Style, TEXT};
+use crate::keys::Position;
+use crate::ui::widgets::{Hints, Item, Menu, dialog, page};
+use crate::ui::{Screen, Ui};
+
+const WIDTH: i32 = 440;
+const MAX_WORDS_HEIGHT: i32 = 220;
+
+pub(crate) struct Message {
+    heading: &'static str,
+    words: String,
+    is_trouble: bool,
+    menu: Menu,
+}
+
+impl Message {
+    pub(crate) fn news(heading: &'static str, words: String) -> Self {
+        Self { heading, words, is_trouble: false, menu: Menu::default() }
+    }
+
+    pub(crate) fn trouble(words: String) -> Self {
+        Self { is_trouble: true, ..Self::news("SOMETHING IS WRONG", words) }
+    }
+}
+
+impl Screen for Message {
+    fn show(&mut self, ui: &mut Ui) {
+        let (accent, style) = match self.is_trouble {
+            true => (ui.hues().red, Style::small(TEXT).centred()),
+            false => (ui.hues().gold, Style::medium(TEXT).centred()),
+        };
+        page(ui, "", accent);
+        ui.wishes.title =
+            format!("{} - {}", if self.is_trouble { "error" } else { "message" }, self.words);
+        let height = ui.canvas.paragraph_height(WIDTH, &self.words, style).min(MAX_WORDS_HEIGHT);
+        let area = dialog(ui, self.heading, accent, WIDTH, height + 12 + Menu::ROW);
+        ui.canvas.paragraph(Rect { h: height, ..area }, &self.words, style);
+        let button = area.below(height + 12).centred(140, Menu::ROW);
+        let chosen = self.menu.choose(ui, button, &[Item::new((), "CARRY ON")], accent).is_some();
+        if Hints::bar(ui).offer(ui, Position::Enter, "carry on")
+            || chosen
+            || ui.pressed(Position::Escape)
+        {
+            ui.pop();
+        }
+    }
+}

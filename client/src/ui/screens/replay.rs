@@ -1,0 +1,248 @@
+//! Watching a replay, with pause, speed and seeking.
+
+use std::time::Duration;
+
+use arcade_games::{Column, Cue, Game, Outcome, Record, Seat};
+use arcade_protocol::{Replay, Tick};
+
+use crate::cabinets::{self, Cabinet, Scene, Tag, View};
+use crate::draw::{EDGE, Rect, SCREEN, Style, TEXT};
+use crate::keys::Position;
+use crate::ui::widgets::{Hints, panel};
+use crate::ui::{Screen, Ui};
+
+const SPEEDS: [f32; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
+const NORMAL_SPEED: usize = 2;
+const SEEK_SECONDS: f64 = 5.0;
+/// Ticks between the states that are kept to seek from.
+const CHECKPOINT_TICKS: u32 = 1024;
+const MAX_FRAME_SECONDS: f32 = 0.1;
+const TRACK: Rect = Rect::new(0, 337, SCREEN.w, 7);
+
+/// A replay that can be wound to any tick.
+struct Tape {
+    replay: Replay,
+    tick: u32,
+    previous: Game,
+    game: Game,
+    checkpoints: Vec<Game>,
+}
+
+impl Tape {
+    fn new(replay: Replay) -> Self {
+        let game = replay.start();
+        Self { replay, tick: 0, previous: game.clone(), checkpoints: vec![game.clone()], game }
+    }
+
+    fn wind(&mut self, to: u32, cue: &mut dyn FnMut(Cue)) {
+        // From before `to`, so that the step to it is played and `previous` is right.
+        let nearest =
+            ((to.saturating_sub(1) / CHECKPOINT_TICKS) as usize).min(self.checkpoints.len() - 1);
+        let from = nearest as u32 * CHECKPOINT_TICKS;
+        if to < self.tick || from > self.tick {
+            self.tick = from;
+            self.game.clone_from(&self.checkpoints[nearest]);
+            self.previous.clone_from(&self.game);
+        }
+        while self.tick < to {
+            self.tick += 1;
+            if self.tick == to {
+                self.previous.clone_from(&self.game);
+            }
+            self.game.step(
+                &self.replay.keys(Tick(self.tick)),
+                self.replay.luck(Tick(self.tick)),
+                cue,
+            );
+            if self.tick == self.checkpoints.len() as u32 * CHECKPOINT_TICKS {
+                self.checkpoints.push(self.game.clone());
+            }
+        }
+    }
+}
+
+pub(crate) struct ReplayViewer {
+    cabinet: &'static Cabinet,
+    view: Box<dyn View>,
+    tape: Tape,
+    tags: [Tag; 2],
+    /// In ticks.
+    position: f64,
+    speed: usize,
+    is_paused: bool,
+    last_frame: Option<Duration>,
+    ended: Option<Duration>,
+}
+
+impl ReplayViewer {
+    /// `player` names a solo run, whose replay does not.
+    pub(crate) fn new(replay: Replay, player: Option<String>) -> Self {
+        let cabinet = cabinets::of(replay.setup());
+        let tags = Seat::ALL.map(|seat| {
+            let name = replay.names().get(seat.index()).or(player.as_ref()).cloned();
+            Tag {
+                name: name.unwrap_or_else(|| format!("Player {}", seat.index() + 1)),
+                ..Tag::default()
+            }
+        });
+        let (view, tape) = ((cabinet.view)(), Tape::new(replay));
+        Self {
+            cabinet,
+            view,
+            tape,
+            tags,
+            position: 0.0,
+            speed: NORMAL_SPEED,
+            is_paused: false,
+            last_frame: None,
+            ended: None,
+        }
+    }
+
+    fn rate(&self) -> f64 {
+        self.tape.replay.terms().ticks_per_second.into()
+    }
+
+    fn length(&self) -> f64 {
+        self.tape.replay.ticks().0.into()
+    }
+
+    fn seek(&mut self, position: f64) {
+        (self.position, self.ended, self.view) =
+            (position.clamp(0.0, self.length()), None, (self.cabinet.view)());
+        self.tape.wind(self.position.ceil() as u32, &mut |_| {});
+    }
+
+    fn play_and_draw(&mut self, ui: &mut Ui) {
+        let elapsed = self
+            .last_frame
+            .replace(ui.now)
+            .map_or(0.0, |last| ui.since(last).min(MAX_FRAME_SECONDS));
+        let speed = if self.is_paused { 0.0 } else { SPEEDS[self.speed] };
+        self.position =
+            (self.position + f64::from(elapsed * speed) * self.rate()).min(self.length());
+        let mut cues = Vec::new();
+        self.tape.wind(self.position.ceil() as u32, &mut |cue| cues.push(cue));
+        if self.position >= self.length() {
+            self.ended.get_or_insert(ui.now);
+        }
+        let Tape { replay, previous, game, tick, .. } = &self.tape;
+        let over_for = self.ended.map(|since| ui.since(since));
+        let clock = (self.position / self.rate()) as f32 + over_for.unwrap_or(0.0).min(2.0);
+        let scene = Scene {
+            progress: (self.position + 1.0 - f64::from(*tick)) as f32,
+            tags: self.tags.clone(),
+            ended: replay.outcome(game).zip(over_for),
+            ..Scene::of(replay.setup(), previous, game, clock, ui)
+        };
+        for effect in
+            cues.iter().filter_map(|cue| self.view.cue(cue, &scene)).filter(|_| speed <= 2.0)
+        {
+            ui.sound(effect);
+        }
+        self.view.draw(&mut ui.canvas, &scene);
+        if let Some((outcome, _)) = scene.ended {
+            let words = match outcome {
+                Outcome::Won(seat) if replay.terms().seats.len() > 1 => {
+                    format!("{} wins", self.tags[seat.index()].name)
+                }
+                Outcome::Draw => "A draw".into(),
+                _ => self.view.verdict(game, outcome).headline,
+            };
+            let style = Style::name(ui.hues().gold).centred().at_most(500);
+            let area =
+                Rect { y: 48, ..SCREEN.centred(ui.canvas.text_width(&words, style) + 32, 30) };
+            panel(&mut ui.canvas, area, EDGE);
+            ui.canvas.text(area.middle(), area.y + 8, &words, style);
+        }
+    }
+
+    fn time(&self, ticks: f64) -> String {
+        Column::Time
+            .cell(&Record { time_ms: (ticks * 1000.0 / self.rate()) as u32, ..Record::default() })
+    }
+}
+
+impl Screen for ReplayViewer {
+    fn show(&mut self, ui: &mut Ui) {
+        if ui.canvas.is_on() {
+            self.play_and_draw(ui);
+        }
+        let is_playing = !self.is_paused && self.ended.is_none();
+        ui.wishes.moves |= is_playing || self.ended.is_some_and(|since| ui.since(since) < 2.0);
+        ui.wishes.tune = is_playing.then(|| self.view.tune(&self.tape.game));
+        let state = if self.ended.is_some() {
+            "game over"
+        } else if self.is_paused {
+            "paused"
+        } else {
+            "playing"
+        };
+        ui.wishes.title = format!(
+            "{} replay - {state} - second {}",
+            self.cabinet.title,
+            (self.position / self.rate()) as u32
+        );
+
+        let (accent, share) =
+            ((self.cabinet.accent)(&ui.hues()), self.position / self.length().max(1.0));
+        let line = Rect { h: 3, ..TRACK.below(4) };
+        ui.canvas.fill(line, EDGE);
+        ui.canvas.fill(Rect { w: (share * f64::from(line.w)) as i32, ..line }, accent);
+        if let Some(x) = ui.click_in(TRACK) {
+            self.seek(self.length() * f64::from(x) / f64::from(TRACK.w));
+        }
+        let mut hints = Hints::bar(ui);
+        if hints.offer(ui, Position::Space, if is_playing { "pause" } else { "play" }) {
+            self.is_paused = is_playing;
+            if self.ended.is_some() {
+                self.seek(0.0);
+            }
+        }
+        if let Some(step) = hints.tell(ui, "←→", "seek").then_some(1).or_else(|| ui.horizontal())
+        {
+            self.seek(self.position + f64::from(step) * SEEK_SECONDS * self.rate());
+        }
+        if hints.tell(ui, "↑↓", &format!("speed {}x", SPEEDS[self.speed])) {
+            self.speed = (self.speed + 1) % SPEEDS.len();
+        } else if let Some(step) = ui.vertical() {
+            self.speed = self.speed.saturating_add_signed(-step as isize).min(SPEEDS.len() - 1);
+        }
+        if hints.offer(ui, Position::Escape, "back") {
+            ui.pop();
+        }
+        hints.aside(
+            ui,
+            &format!("REPLAY {} / {}", self.time(self.position), self.time(self.length())),
+            Style::small(TEXT),
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use arcade_games::{Pilot, Setup, snake};
+    use arcade_protocol::{Recording, Secret};
+
+    use super::*;
+
+    #[test]
+    fn winding_to_any_tick_in_any_order_gives_that_ticks_game() {
+        let setup = Setup::Snake(snake::Setup::standard(snake::Mode::Auto));
+        let mut recording = Recording::start(setup, Secret([1; 32])).unwrap();
+        let (mut pilot, mut games) = (snake::Autopilot::default(), vec![recording.game().clone()]);
+        for _ in 0..3000 {
+            recording.step(&pilot.keys(recording.game(), Seat::First));
+            games.push(recording.game().clone());
+        }
+        let mut tape = Tape::new(recording.replay().clone());
+        for tick in [5, 3000, 1024, 1025, 0, 2049, 2048, 2048, 1] {
+            tape.wind(tick as u32, &mut |_| {});
+            assert_eq!(
+                (&tape.previous, &tape.game),
+                (&games[tick.max(1) - 1], &games[tick]),
+                "{tick}"
+            );
+        }
+    }
+}

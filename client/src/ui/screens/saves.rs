@@ -1,0 +1,108 @@
+//! LOAD: the player's saved games.
+
+use arcade_games::Column;
+use arcade_protocol::{Request, SaveInfo, ServerMessage};
+
+use crate::cabinets::Cabinet;
+use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
+use crate::keys::Position;
+use crate::ui::link::Question;
+use crate::ui::play::{Launch, Match};
+use crate::ui::widgets::{Cursor, Hints, notice, page, panel};
+use crate::ui::{Screen, Ui};
+
+const ROW: i32 = 46;
+const SHOWN: usize = 5;
+
+pub(crate) struct Saves {
+    cabinet: &'static Cabinet,
+    question: Question,
+    saves: Vec<SaveInfo>,
+    cursor: Cursor,
+    /// The row that Delete was pressed on once.
+    doomed: Option<usize>,
+    /// Whether a lone save loads at once, which it must not after the player has deleted another.
+    is_eager: bool,
+}
+
+impl Saves {
+    pub(crate) fn new(cabinet: &'static Cabinet) -> Self {
+        let (question, cursor) = Default::default();
+        Self { cabinet, question, saves: Vec::new(), cursor, doomed: None, is_eager: true }
+    }
+
+    fn draw_row(&self, ui: &mut Ui, row: Rect, index: usize) {
+        let (hues, save) = (ui.hues(), &self.saves[index]);
+        let accent = (self.cabinet.accent)(&hues);
+        let canvas = &mut ui.canvas;
+        panel(canvas, row, if index == self.cursor.index { accent } else { EDGE });
+        canvas.text(
+            row.x + 8,
+            row.y + 13,
+            if index == self.cursor.index { "▶" } else { "" },
+            Style::medium(accent),
+        );
+        canvas.text(
+            row.x + 28,
+            row.y + 7,
+            &format!("SCORE {}", save.record.score),
+            Style::medium(TEXT),
+        );
+        let when =
+            format!("{} played · saved {}", Column::Time.cell(&save.record), save.stored.minute());
+        canvas.text(row.x + 28, row.y + 26, &when, Style::small(DIM));
+        let (stakes, color) = match save.ranked {
+            _ if self.doomed == Some(index) => ("Del again deletes it", hues.red),
+            true => ("★ counts for the table", hues.gold),
+            false => ("practice", DIM),
+        };
+        canvas.text(row.right() - 12, row.y + 16, stakes, Style::small(color).right());
+    }
+}
+
+impl Screen for Saves {
+    fn appear(&mut self, ui: &mut Ui) {
+        self.question.ask(ui, Request::Shelf);
+    }
+
+    fn update(&mut self, ui: &mut Ui) {
+        if let Some(ServerMessage::Shelf(shelf)) = self.question.answer(ui) {
+            self.saves = shelf
+                .saves
+                .into_iter()
+                .filter(|save| save.game == self.cabinet.name)
+                .take(SHOWN)
+                .collect();
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let area = page(ui, "LOAD", (self.cabinet.accent)(&ui.hues()));
+        let first = Rect { h: ROW, ..area.centred(500, area.h - 24) };
+        let is_chosen = self.cursor.steer(ui, first, self.saves.len());
+        self.doomed.take_if(|doomed| *doomed != self.cursor.index);
+        for index in 0..self.saves.len() {
+            self.draw_row(ui, Rect { y: first.y + ROW * index as i32, h: ROW - 6, ..first }, index);
+        }
+        let mut hints = Hints::bar(ui);
+        if let Some(save) = self.saves.get(self.cursor.index).map(|save| save.id) {
+            hints = hints.choosing(ui);
+            if is_chosen || (self.is_eager && self.saves.len() == 1) {
+                ui.replace(Match::new(Launch::load(save)));
+            } else if hints.offer(ui, Position::Delete, "delete")
+                && self.doomed.replace(self.cursor.index).is_some()
+            {
+                self.question.ask(ui, Request::Discard(save));
+                (self.saves, self.doomed, self.is_eager) = (Vec::new(), None, false);
+            }
+        } else {
+            notice(
+                ui,
+                area,
+                &self.question,
+                "There is no saved game. In single play, press Esc and choose SAVE.",
+            );
+        }
+        hints.back(ui);
+    }
+}

@@ -1,0 +1,132 @@
+//! Choosing the home server.
+
+use arcade_protocol::{Request, ServerAddress};
+
+use crate::draw::{DIM, Rect, Style, TEXT};
+use crate::keys::Position;
+use crate::settings::Address;
+use crate::sound::Effect;
+use crate::ui::link::Link;
+use crate::ui::play::{Launch, Match};
+use crate::ui::widgets::{Field, Hints, Item, Menu, page};
+use crate::ui::{Screen, Ui};
+
+const ABOUT: &str = "Your home server keeps your scores, saves and achievements. A shared one also \
+    finds you quick matches, and carries your duels to friends on the internet. Anyone can run one \
+    with \"arcade serve\".";
+
+pub(crate) struct ServerChoice {
+    menu: Menu,
+    field: Field,
+    is_typing: bool,
+    /// The address that is being tried.
+    trial: Option<(ServerAddress, Link)>,
+    /// What the trial found.
+    found: Option<Result<ServerAddress, String>>,
+    /// What the player wanted a shared server for.
+    then: Option<Launch>,
+}
+
+impl ServerChoice {
+    pub(crate) fn new(ui: &Ui) -> Self {
+        let field = Field::offering(&ui.home.as_ref().map(ToString::to_string).unwrap_or_default());
+        Self {
+            menu: Menu::default(),
+            field,
+            is_typing: false,
+            trial: None,
+            found: None,
+            then: None,
+        }
+    }
+
+    /// Asks for a shared server, and goes on to `launch` once there is one.
+    pub(crate) fn needed_for(ui: &Ui, launch: Launch) -> Self {
+        Self { is_typing: true, then: Some(launch), ..Self::new(ui) }
+    }
+
+    fn settle(&mut self, ui: &mut Ui, home: Option<ServerAddress>) {
+        ui.change_settings(|settings| settings.server = home.clone().map(Address));
+        ui.home = home;
+        ui.tell(format!("Your home server is {}.", ui.home_name()));
+        ui.pop();
+        if let Some(launch) = self.then.take() {
+            ui.push(Match::new(launch));
+        }
+    }
+
+    fn show_choices(&mut self, ui: &mut Ui, area: Rect) {
+        let tick = |is_home: bool| if is_home { " ✓" } else { "" };
+        let items = [
+            Item::new(false, format!("THIS COMPUTER{}", tick(ui.home.is_none()))),
+            Item::new(true, format!("A SHARED SERVER{}", tick(ui.home.is_some()))),
+        ];
+        match self.menu.choose(ui, area.centred(260, area.h), &items, ui.hues().cyan) {
+            Some(true) => self.is_typing = true,
+            Some(false) => self.settle(ui, None),
+            None => {}
+        }
+        Hints::bar(ui).choosing(ui).back(ui);
+    }
+
+    fn show_field(&mut self, ui: &mut Ui, area: Rect) {
+        let prompt = if self.then.is_some() {
+            "A quick match needs a shared server"
+        } else {
+            "The server's address"
+        };
+        ui.canvas.text(area.middle(), area.y, prompt, Style::medium(TEXT).centred());
+        if self.field.show(ui, area.below(26), "arcade.example.org", ui.hues().cyan) {
+            (self.trial, self.found) = (None, None);
+        }
+        let (note, color) = match &self.found {
+            Some(Err(fault)) => (fault.as_str(), ui.hues().red.lighter()),
+            _ if self.trial.is_some() => ("Calling…", DIM),
+            _ => ("A name or a number, with or without a port or wss://", DIM),
+        };
+        ui.canvas.paragraph(area.below(64), note, Style::small(color).centred());
+        let mut hints = Hints::bar(ui);
+        if hints.offer(ui, Position::Enter, "connect") {
+            match self.field.text().parse::<ServerAddress>() {
+                Ok(address) => {
+                    let mut link = Link::new(ui, Some(address.clone()));
+                    link.session.request(Request::Matches);
+                    (self.trial, self.found) = (Some((address, link)), None);
+                }
+                Err(error) => self.fail(ui, error.to_string()),
+            }
+        }
+        hints.back(ui);
+    }
+
+    fn fail(&mut self, ui: &mut Ui, fault: String) {
+        self.found = Some(Err(fault));
+        ui.sound(Effect::Refuse);
+    }
+}
+
+impl Screen for ServerChoice {
+    fn update(&mut self, ui: &mut Ui) {
+        let Some(news) = self.trial.as_mut().and_then(|(_, link)| link.pump(ui).pop()) else {
+            return;
+        };
+        match (news, self.trial.take()) {
+            (Ok(_), Some((address, _))) => self.found = Some(Ok(address)),
+            (Err(fault), _) => self.fail(ui, fault),
+            (Ok(_), None) => {}
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let area = page(ui, "SERVER", ui.hues().cyan).centred(480, 230);
+        ui.canvas.paragraph(area, ABOUT, Style::small(DIM).centred());
+        if self.is_typing {
+            self.show_field(ui, area.below(74));
+        } else {
+            self.show_choices(ui, area.below(80));
+        }
+        if let Some(Ok(address)) = self.found.take_if(|found| found.is_ok()) {
+            self.settle(ui, Some(address));
+        }
+    }
+}

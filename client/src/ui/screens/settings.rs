@@ -1,0 +1,96 @@
+//! The settings.
+
+use super::keys::KeysPage;
+use crate::draw::{DIM, Rect, Style};
+use crate::settings::{Settings, Volume};
+use crate::sound::{Effect, Tune};
+use crate::ui::widgets::{Hints, Item, Menu, Pick, page};
+use crate::ui::{Screen, Ui};
+
+#[derive(Clone, Copy)]
+enum Setting {
+    Level(fn(&mut Settings) -> &mut Volume),
+    Switch(fn(&mut Settings) -> &mut bool),
+    Keys,
+}
+
+#[derive(Default)]
+pub(crate) struct SettingsPage {
+    menu: Menu,
+}
+
+fn items(mut now: Settings) -> Vec<Item<Setting>> {
+    use Setting::{Keys, Level, Switch};
+    let all = [
+        (Level(|s| &mut s.music_volume), "MUSIC", "At 0 the music is off."),
+        (Level(|s| &mut s.effects_volume), "EFFECTS", "The games' sounds, and the menus'."),
+        (Switch(|s| &mut s.muted), "MUTE", "Silences both. The mute key does this anywhere."),
+        (Switch(|s| &mut s.fullscreen), "FULLSCREEN", "F11 does this anywhere."),
+        (
+            Switch(|s| &mut s.reduce_flashing),
+            "LESS FLASH AND SHAKE",
+            "The screen never flashes or shakes.",
+        ),
+        (
+            Switch(|s| &mut s.colour_blind),
+            "COLOUR-BLIND PALETTE",
+            "Colours that stay apart with red-green colour blindness.",
+        ),
+        (Keys, "KEYS", "Choose your own key for any action."),
+    ];
+    let item = |(setting, label, about): (Setting, &str, &str)| {
+        let item = Item::new(setting, label).about(about);
+        match setting {
+            Level(level) => {
+                let Volume(level) = *level(&mut now);
+                let bars = (0..Volume::MAX).map(|bar| if bar < level { '|' } else { '·' });
+                item.value(format!("{} {level:>2}", bars.collect::<String>()))
+            }
+            Switch(switch) => item.value(if *switch(&mut now) { "ON" } else { "OFF" }),
+            Keys => item,
+        }
+    };
+    all.into_iter().map(item).collect()
+}
+
+impl Screen for SettingsPage {
+    fn show(&mut self, ui: &mut Ui) {
+        let (hues, mut now) = (ui.hues(), ui.settings().clone());
+        let (area, items) =
+            (page(ui, "SETTINGS", hues.violet).centred(440, 240), items(now.clone()));
+        ui.wishes.tune = Some(Tune::Menu);
+        match self.menu.show(ui, area, &items, hues.violet).map(Pick::step) {
+            Some((Setting::Level(level), step)) => {
+                let next =
+                    Volume(level(&mut now).0.saturating_add_signed(step as i8).min(Volume::MAX));
+                ui.change_settings(|settings| *level(settings) = next);
+                ui.sound(Effect::Coin);
+            }
+            Some((Setting::Switch(switch), _)) => {
+                let next = !*switch(&mut now);
+                ui.change_settings(|settings| *switch(settings) = next);
+            }
+            Some((Setting::Keys, _)) => ui.push(KeysPage::default()),
+            None => {}
+        }
+        let below = area.below(Menu::height(&items) + 14);
+        let about = self.menu.selected(&items).map_or("", |item| &item.about);
+        ui.canvas.text(below.middle(), below.y, about, Style::small(DIM).centred());
+        let colors = [
+            hues.red,
+            hues.orange,
+            hues.gold,
+            hues.green,
+            hues.cyan,
+            hues.blue,
+            hues.violet,
+            hues.pink,
+        ];
+        for (index, color) in (-4..).zip(colors) {
+            ui.canvas.pill(Rect::new(below.middle() + index * 24 + 2, below.y + 26, 20, 12), color);
+        }
+        let mut hints = Hints::bar(ui).choosing(ui);
+        hints.tell(ui, "←→", "change");
+        hints.back(ui);
+    }
+}

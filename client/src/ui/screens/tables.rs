@@ -1,0 +1,173 @@
+//! The leaderboards: by board, period and page, with a way into each row's replay.
+
+use arcade_games::Board;
+use arcade_protocol::{Period, Replay, Request, ServerMessage, Table, TableQuery, printable};
+
+use super::ReplayViewer;
+use crate::draw::{DIM, Rect, Style, TEXT};
+use crate::keys::Position;
+use crate::sound::Effect;
+use crate::ui::link::Question;
+use crate::ui::widgets::{Cursor, Hints, TableRows, notice, page, tabs};
+use crate::ui::{Screen, Ui};
+
+pub(crate) struct Tables {
+    boards: Vec<&'static Board>,
+    board: usize,
+    query: TableQuery,
+    question: Question,
+    table: Option<Table>,
+    cursor: Cursor,
+    download: Question,
+    /// The replay that has come, and whose it is.
+    viewer: (Option<Replay>, String),
+}
+
+impl Tables {
+    /// The boards whose ids start with `prefix`.
+    pub(crate) fn of(prefix: &str) -> Self {
+        Self {
+            boards: arcade_games::boards().filter(|board| board.id.starts_with(prefix)).collect(),
+            board: 0,
+            query: TableQuery::default(),
+            question: Question::default(),
+            table: None,
+            cursor: Cursor::default(),
+            download: Question::default(),
+            viewer: Default::default(),
+        }
+    }
+
+    /// Starts on `board`.
+    pub(crate) fn at(self, board: &Board) -> Self {
+        Self {
+            board: self.boards.iter().position(|known| known.id == board.id).unwrap_or(0),
+            ..self
+        }
+    }
+
+    fn ask(&mut self, ui: &Ui, offset: u32, around: Option<String>) {
+        let board = self.boards[self.board].id.to_owned();
+        self.query = TableQuery { board, offset, around, ..self.query.clone() };
+        (self.table, self.cursor) = (None, Cursor::default());
+        self.question.ask(ui, Request::Table(self.query.clone()));
+    }
+
+    fn show_choosers(&mut self, ui: &mut Ui, area: Rect) {
+        let (gold, count) = (ui.hues().gold, self.boards.len());
+        let title = self.boards[self.board].title;
+        let text = if count > 1 { format!("◀ {title} ▶") } else { title.to_owned() };
+        let place =
+            Rect { w: ui.canvas.text(area.x, area.y, &text, Style::medium(TEXT)), h: 16, ..area };
+        let clicked = ui.click_in(place).map(|x| if x < place.x + 24 { -1 } else { 1 });
+        if let Some(step) = clicked.or_else(|| ui.horizontal()).filter(|_| count > 1) {
+            self.board = (self.board as i32 + step).rem_euclid(count as i32) as usize;
+            ui.sound(Effect::MenuMove);
+            self.ask(ui, 0, None);
+        }
+        let open = Period::ALL.iter().position(|&period| period == self.query.period).unwrap_or(0);
+        if let Some(index) =
+            tabs(ui, (area.right() - 177, 20), &Period::ALL.map(Period::title), open, gold)
+        {
+            self.query.period = Period::ALL[index];
+            self.ask(ui, 0, None);
+        }
+    }
+
+    fn show_rows(&mut self, ui: &mut Ui, area: Rect) {
+        let Some(table) = self.table.as_ref().filter(|table| !table.rows.is_empty()) else {
+            return notice(ui, area, &self.question, "No runs yet. The first place is free!");
+        };
+        let row_height = if self.boards[self.board].top > 5 { 23 } else { 32 };
+        let mut rows = TableRows { table, area, row_height, has_dates: true, selected: None };
+        let is_chosen = self.cursor.steer(ui, rows.row(0), table.rows.len());
+        rows.selected = Some((self.cursor.index, ui.hues().gold));
+        rows.draw(&mut ui.canvas);
+        match table.rows.get(self.cursor.index).filter(|_| is_chosen) {
+            Some(row) if row.has_replay => {
+                self.viewer.1 = printable(&row.nickname);
+                self.download.ask(ui, Request::Replay(row.run));
+            }
+            Some(_) => ui.warn("The server no longer keeps this run's replay."),
+            None => {}
+        }
+    }
+
+    fn show_hints(&mut self, ui: &mut Ui) {
+        let (mut hints, top) = (Hints::bar(ui), u32::from(self.boards[self.board].top));
+        let first = self
+            .table
+            .as_ref()
+            .and_then(|table| table.rows.first())
+            .map(|row| row.rank.saturating_sub(1));
+        if first.is_some() {
+            hints.tell(ui, "Enter", "replay");
+        }
+        if hints.offer(ui, Position::Tab, "period") {
+            let later =
+                Period::ALL.into_iter().skip_while(|&period| period != self.query.period).nth(1);
+            self.query.period = later.unwrap_or_default();
+            self.ask(ui, 0, None);
+        }
+        if let Some(first) = first {
+            let has_more = self.table.as_ref().is_some_and(|table| table.more);
+            if first > 0 && hints.offer(ui, Position::PageUp, "up") {
+                self.ask(ui, first.saturating_sub(top), None);
+            } else if has_more && hints.offer(ui, Position::PageDown, "more") {
+                self.ask(ui, first.saturating_add(top), None);
+            }
+        }
+        if self.query.around.is_some() {
+            if hints.offer(ui, Position::Home, "top") {
+                self.ask(ui, 0, None);
+            }
+        } else if let Some(nickname) = ui.settings().nickname.clone()
+            && hints.offer(ui, Position::Home, "find me")
+        {
+            self.ask(ui, 0, Some(nickname));
+        }
+        hints.back(ui);
+    }
+}
+
+impl Screen for Tables {
+    fn appear(&mut self, ui: &mut Ui) {
+        if self.table.is_none() {
+            self.ask(ui, 0, None);
+        }
+    }
+
+    fn update(&mut self, ui: &mut Ui) {
+        if let Some(ServerMessage::Table(table)) = self.question.answer(ui) {
+            let own = table.rows.iter().position(|row| row.is_own);
+            self.cursor.index = own.filter(|_| self.query.around.is_some()).unwrap_or(0);
+            self.table = Some(table);
+        }
+        if let Some(ServerMessage::Replay(file)) = self.download.answer(ui) {
+            match Replay::from_bytes(&file) {
+                Ok(replay) => self.viewer.0 = Some(replay),
+                Err(error) => ui.warn(format!("The replay cannot be played: {error}.")),
+            }
+        }
+        self.download.trouble.take().into_iter().for_each(|trouble| ui.warn(trouble));
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let area = page(ui, "RANKING", ui.hues().gold);
+        ui.wishes.title = format!("ranking - {}", self.boards[self.board].id);
+        self.show_choosers(ui, area);
+        self.show_rows(ui, area.below(28));
+        if self.download.is_open() {
+            ui.canvas.text(
+                area.right(),
+                area.y + 4,
+                "Fetching the replay…",
+                Style::small(DIM).right(),
+            );
+        }
+        self.show_hints(ui);
+        if let Some(replay) = self.viewer.0.take() {
+            ui.push(ReplayViewer::new(replay, Some(self.viewer.1.clone())));
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! The arcade's menu, over the games playing by themselves.
+
+use std::time::Duration;
+
+use arcade_games::Column;
+use arcade_protocol::{Request, SaveId, ServerMessage, Shelf, printable};
+
+use super::achievements::Achievements;
+use super::late_name::LateName;
+use super::live::LiveMatches;
+use super::{ServerChoice, SettingsPage, Tables};
+use crate::cabinets::{self, CABINETS};
+use crate::draw::{Rect, Style, TEXT};
+use crate::keys::Position;
+use crate::sound::Tune;
+use crate::ui::link::Question;
+use crate::ui::play::{Launch, Match};
+use crate::ui::widgets::{Hints, Item, Menu, about, shade_for_menu};
+use crate::ui::{Demo, Screen, Ui};
+
+const MENU_AREA: Rect = Rect::new(24, 112, 220, 220);
+/// How long each game plays while no game is selected.
+const TURN_SECONDS: f32 = 12.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Choice {
+    Continue(SaveId),
+    Name,
+    Game(usize),
+    Scores,
+    Watch,
+    Achievements,
+    Server,
+    Settings,
+    Exit,
+}
+
+pub(crate) struct Title {
+    menu: Menu,
+    demo: Demo,
+    /// Which game plays, and since when.
+    playing: (usize, Duration),
+    question: Question,
+    shelf: Shelf,
+}
+
+impl Default for Title {
+    fn default() -> Self {
+        Self {
+            menu: Menu::default(),
+            demo: Demo::new(CABINETS[0]),
+            playing: (0, Duration::ZERO),
+            question: Question::default(),
+            shelf: Shelf::default(),
+        }
+    }
+}
+
+impl Title {
+    /// What is left over from last time.
+    fn leftover(&self) -> Option<Item<Choice>> {
+        if let Some(game) = self.shelf.cut_off.first() {
+            let title =
+                cabinets::named(&game.game).map_or(printable(&game.game), |c| c.title.into());
+            let (score, time) = (game.record.score, Column::Time.cell(&game.record));
+            let stakes =
+                if game.ranked { "It still counts for the table." } else { "It is practice." };
+            let about = format!(
+                "Your game of {title} was cut off at {time}, with a score of {score}. {stakes}"
+            );
+            return Some(Item::new(Choice::Continue(game.id), "CONTINUE").about(about));
+        }
+        let run = self.shelf.unnamed.first()?;
+        let about =
+            format!("A finished run with a score of {} waits for your nickname.", run.record.score);
+        Some(Item::new(Choice::Name, "ENTER NAME").about(about))
+    }
+
+    fn items(&self, ui: &Ui) -> Vec<Item<Choice>> {
+        let games = CABINETS.iter().enumerate();
+        let games = games.map(|(i, cabinet)| {
+            Item::new(Choice::Game(i), cabinet.title.to_uppercase()).about(cabinet.blurb)
+        });
+        let server = format!(
+            "Your scores and saves are kept on {}. Choose a shared server to play with others.",
+            ui.home_name()
+        );
+        let rest = [
+            Item::new(Choice::Scores, "SCORES").about("Every table, and the replays of its runs."),
+            Item::new(Choice::Watch, "WATCH").about("See other people's matches, live."),
+            Item::new(Choice::Achievements, "ACHIEVEMENTS")
+                .about("What you have done, and what is left to do."),
+            Item::new(Choice::Server, "SERVER").about(server),
+            Item::new(Choice::Settings, "SETTINGS").about("Sound, picture and keys."),
+            Item::new(Choice::Exit, "EXIT"),
+        ];
+        self.leftover().into_iter().chain(games).chain(rest).collect()
+    }
+
+    /// Changes the shelf, and keeps the selection on its item unless it is still at the top.
+    fn set_shelf(&mut self, shelf: Shelf) {
+        let before = usize::from(self.leftover().is_some());
+        self.shelf = shelf;
+        let after = usize::from(self.leftover().is_some());
+        let index = &mut self.menu.cursor.index;
+        *index = if *index == 0 { 0 } else { *index + after - before };
+    }
+
+    fn choose_demo(&mut self, ui: &Ui) {
+        let selected = self.menu.cursor.index.checked_sub(self.leftover().is_some().into());
+        let (playing, since) = self.playing;
+        self.playing = match selected.filter(|&index| index < CABINETS.len()) {
+            Some(index) => (index, ui.now),
+            None if ui.since(since) > TURN_SECONDS && ui.has_focus => {
+                ((playing + 1) % CABINETS.len(), ui.now)
+            }
+            None => self.playing,
+        };
+        if !self.demo.is_of(CABINETS[self.playing.0]) {
+            self.demo = Demo::new(CABINETS[self.playing.0]);
+        }
+    }
+}
+
+fn draw_logo(ui: &mut Ui) {
+    let hues = ui.hues();
+    let colors = [hues.pink, hues.orange, hues.gold, hues.green, hues.cyan, hues.violet];
+    let is_still = !ui.has_focus || ui.settings().reduce_flashing;
+    let mut x = 24;
+    for (index, (letter, color)) in "ARCADE".chars().zip(colors).enumerate() {
+        let wave = if is_still { 0.0 } else { (ui.clock() * 2.5 - index as f32 * 0.7).sin() * 2.5 };
+        let (y, letter) = (24 + wave.round() as i32, letter.to_string());
+        let width = ui.canvas.text(x, y, &letter, Style::heading(color, 8));
+        let shine = Style::heading(color.lighter(), 8).unshadowed();
+        ui.canvas.within(Rect::new(x, y, width, 8), |canvas| _ = canvas.text(x, y, &letter, shine));
+        x += width + 2;
+    }
+    ui.canvas.text(26, 94, "Three games, one more go.", Style::small(TEXT).shadowed());
+}
+
+impl Screen for Title {
+    fn appear(&mut self, ui: &mut Ui) {
+        self.set_shelf(Shelf::default());
+        self.question.ask(ui, Request::Shelf);
+    }
+
+    fn update(&mut self, ui: &mut Ui) {
+        if let Some(ServerMessage::Shelf(shelf)) = self.question.answer(ui) {
+            self.set_shelf(shelf);
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        (ui.wishes.title, ui.wishes.tune) = ("menu".into(), Some(Tune::Menu));
+        self.choose_demo(ui);
+        self.demo.draw(ui);
+        shade_for_menu(ui);
+        draw_logo(ui);
+        let (items, accent) = (self.items(ui), ui.hues().gold);
+        match self.menu.choose(ui, MENU_AREA, &items, accent) {
+            Some(Choice::Continue(save)) => ui.push(Match::new(Launch::load(save))),
+            Some(Choice::Name) => {
+                let screen = LateName::new(ui, &self.shelf.unnamed[0]);
+                ui.push(screen);
+            }
+            Some(Choice::Game(index)) => ui.push_boxed((CABINETS[index].menu)()),
+            Some(Choice::Scores) => ui.push(Tables::of("")),
+            Some(Choice::Watch) => ui.push(LiveMatches::default()),
+            Some(Choice::Achievements) => ui.push(Achievements::default()),
+            Some(Choice::Server) => ui.push(ServerChoice::new(ui)),
+            Some(Choice::Settings) => ui.push(SettingsPage::default()),
+            Some(Choice::Exit) => ui.pop(),
+            None => {}
+        }
+        about(ui, self.menu.selected(&items).map_or("", |item| &item.about));
+        let mut hints = Hints::bar(ui).choosing(ui);
+        // One Esc too many should not close the program.
+        if ui.pressed(Position::Escape) {
+            self.menu.cursor.index = items.len() - 1;
+        }
+        hints.tell(ui, &ui.keymap.label(&crate::ui::GLOBAL_CONTROLS[1]), "sound");
+        match &self.question.trouble {
+            Some(_) if ui.home.is_some() => {
+                let text = format!("! not available: {}", ui.home_name());
+                hints.aside(ui, &text, Style::small(ui.hues().orange));
+            }
+            _ => hints.home(ui),
+        }
+    }
+}

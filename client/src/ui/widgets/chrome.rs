@@ -1,0 +1,87 @@
+//! Pages, panels, dialogs and tabs.
+
+use arcade_games::Dice;
+
+use crate::cabinets::HINT_BAR_HEIGHT;
+use crate::draw::{Canvas, Color, DIM, EDGE, INK, NIGHT, PANEL, Rect, SCREEN, Style, TEXT};
+use crate::sound::Effect;
+use crate::ui::Ui;
+use crate::ui::link::Question;
+
+const STARS: u32 = 70;
+const DIALOG_MARGIN: i32 = 14;
+const DIALOG_HEADING: i32 = 32;
+
+/// A whole screen with a heading. Gives the area under it.
+pub(crate) fn page(ui: &mut Ui, heading: &str, accent: Color) -> Rect {
+    ui.wishes.title = heading.to_lowercase();
+    let canvas = &mut ui.canvas;
+    canvas.gradient(SCREEN, NIGHT, PANEL.mix(accent, 0.08));
+    let mut dice = Dice::new(1);
+    for _ in 0..STARS {
+        let [x, y, light] = [SCREEN.w, SCREEN.h, 40].map(|most| dice.roll(most as u32) as i32);
+        canvas.dot(x, y, TEXT, light as f32 / 100.0);
+    }
+    canvas.text(24, 14, heading, Style::heading(accent, 3));
+    canvas.fill(Rect::new(24, 43, SCREEN.w - 48, 1), accent.darker());
+    Rect::new(24, 52, SCREEN.w - 48, SCREEN.h - 52 - HINT_BAR_HEIGHT - 6)
+}
+
+pub(crate) fn panel(canvas: &mut Canvas, area: Rect, border: Color) {
+    canvas.wash(Rect { x: area.x + 3, y: area.y + 3, ..area }, INK, 0.6);
+    canvas.pill(area, border);
+    canvas.fill(area.inset(1), PANEL);
+}
+
+/// A box with a heading, over the dimmed screen. Gives its inside, which is `width` by `height`.
+pub(crate) fn dialog(ui: &mut Ui, heading: &str, accent: Color, width: i32, height: i32) -> Rect {
+    let free = Rect { h: SCREEN.h - HINT_BAR_HEIGHT, ..SCREEN };
+    let outer =
+        free.centred(width + 2 * DIALOG_MARGIN, height + DIALOG_HEADING + 2 * DIALOG_MARGIN);
+    let canvas = &mut ui.canvas;
+    canvas.wash(SCREEN, NIGHT, 0.55);
+    panel(canvas, outer, EDGE);
+    canvas.fill(Rect::new(outer.x + 1, outer.y, outer.w - 2, 2), accent);
+    let inner = outer.inset(DIALOG_MARGIN);
+    canvas.text(
+        inner.middle(),
+        inner.y,
+        heading,
+        Style::heading(accent, 3).centred().at_most(inner.w),
+    );
+    inner.below(DIALOG_HEADING)
+}
+
+/// Fills an area that has nothing to list: with why `question` failed, that it is still open, or
+/// else with `empty`.
+pub(crate) fn notice(ui: &mut Ui, area: Rect, question: &Question, empty: &str) {
+    let (text, color) = match &question.trouble {
+        Some(trouble) => (trouble.as_str(), ui.hues().red.lighter()),
+        None if question.is_open() => ("Asking the server…", DIM),
+        None => (empty, DIM),
+    };
+    ui.canvas.paragraph(area.centred(420, 64), text, Style::small(color).centred());
+}
+
+/// A row of tabs from `x`, `y`. Gives the one that was clicked.
+pub(crate) fn tabs(
+    ui: &mut Ui,
+    (mut x, y): (i32, i32),
+    labels: &[&str],
+    open: usize,
+    accent: Color,
+) -> Option<usize> {
+    let mut clicked = None;
+    for (index, label) in labels.iter().enumerate() {
+        let area = Rect::new(x, y, ui.canvas.text_width(label, Style::small(TEXT)) + 13, 15);
+        let (back, front) = if index == open { (accent, INK) } else { (EDGE.darker(), DIM) };
+        ui.canvas.pill(area, back);
+        ui.canvas.text(x + 7, y + 4, label, Style::small(front));
+        if ui.click_in(area).is_some() {
+            ui.sound(Effect::MenuMove);
+            clicked = Some(index);
+        }
+        x = area.right() + 3;
+    }
+    clicked
+}

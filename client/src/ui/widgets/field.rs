@@ -1,0 +1,159 @@
+//! A line of text to type into.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::draw::{Color, DIM, INK, Rect, Style, TEXT};
+use crate::keys::Position;
+use crate::sound::Effect;
+use crate::ui::{Input, Ui};
+
+/// More than any nickname or invite, so that a refusal can say what is wrong with a long one.
+const MAX_BYTES: usize = 700;
+const PADDING: i32 = 6;
+
+#[derive(Default)]
+pub(crate) struct Field {
+    text: String,
+    /// A byte offset between two characters.
+    caret: usize,
+    /// Whether typing replaces the whole text.
+    is_selected: bool,
+    composing: String,
+}
+
+impl Field {
+    pub(crate) const HEIGHT: i32 = 26;
+
+    /// A field that offers `text`, selected.
+    pub(crate) fn offering(text: &str) -> Self {
+        let mut field = Self::default();
+        field.insert(text);
+        Self { is_selected: !field.text.is_empty(), ..field }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Shows the field at the top of `area`. True if its text has changed.
+    pub(crate) fn show(&mut self, ui: &mut Ui, area: Rect, example: &str, accent: Color) -> bool {
+        let area = Rect { h: Self::HEIGHT, ..area };
+        (ui.wishes.text_field, ui.wishes.takes_keys) = (Some(area), true);
+        let before = self.text.clone();
+        ui.input.take_if(|input| self.edit(input));
+        self.draw(ui, area, example, accent);
+        if self.text != before {
+            ui.sound(Effect::Type);
+        }
+        self.text != before
+    }
+
+    /// False if `input` is not for a field.
+    fn edit(&mut self, input: &Input) -> bool {
+        let before = self.text[..self.caret].graphemes(true).next_back().map_or(0, str::len);
+        let after = self.text[self.caret..].graphemes(true).next().map_or(0, str::len);
+        let (start, end) = (self.caret - before, self.caret + after);
+        match input {
+            Input::Text(text) => self.insert(text),
+            Input::Composing(text) => {
+                self.composing.clone_from(text);
+                return true;
+            }
+            Input::Press(press) => match (&press.text, press.position) {
+                (Some(text), _) => self.insert(text),
+                (_, Some(Position::Backspace | Position::Delete)) if self.is_selected => {
+                    self.insert("")
+                }
+                (_, Some(Position::Backspace)) => self.remove(start..self.caret),
+                (_, Some(Position::Delete)) => self.remove(self.caret..end),
+                (_, Some(Position::ArrowLeft)) => self.caret = start,
+                (_, Some(Position::ArrowRight)) => self.caret = end,
+                (_, Some(Position::Home)) => self.caret = 0,
+                (_, Some(Position::End)) => self.caret = self.text.len(),
+                _ => return false,
+            },
+            _ => return false,
+        }
+        self.is_selected = false;
+        true
+    }
+
+    fn remove(&mut self, range: std::ops::Range<usize>) {
+        self.caret = range.start;
+        self.text.replace_range(range, "");
+    }
+
+    fn insert(&mut self, typed: &str) {
+        if self.is_selected {
+            self.remove(0..self.text.len());
+        }
+        self.composing.clear();
+        let typed = typed.trim_matches(['\r', '\n']).chars();
+        for c in typed.map(|c| if c.is_whitespace() { ' ' } else { c }).filter(|c| !c.is_control())
+        {
+            if self.text.len() < MAX_BYTES {
+                self.text.insert(self.caret, c);
+                self.caret += c.len_utf8();
+            }
+        }
+    }
+
+    fn draw(&self, ui: &mut Ui, area: Rect, example: &str, accent: Color) {
+        let canvas = &mut ui.canvas;
+        canvas.pill(area, accent);
+        canvas.fill(area.inset(1), INK);
+        let style =
+            Style::name(if self.is_selected && self.composing.is_empty() { INK } else { TEXT });
+        let (head, tail) = match self.is_selected && !self.composing.is_empty() {
+            true => ("", ""),
+            false => self.text.split_at(self.caret),
+        };
+        let settled = canvas.text_width(head, style);
+        let caret = settled + canvas.text_width(&self.composing, style);
+        let x = area.x + PADDING - (caret - (area.w - 2 * PADDING)).max(0);
+        canvas.within(area.inset(2), |canvas| {
+            let y = area.y + 6;
+            if self.text.is_empty() && self.composing.is_empty() {
+                canvas.text(x + 4, y, example, Style::name(DIM.darker()));
+            }
+            let mark = if self.is_selected { (x - 1, settled + 2) } else { (x + caret, 2) };
+            canvas.fill(Rect::new(mark.0, area.y + 4, mark.1, 18), accent);
+            canvas.fill(Rect::new(x + settled, area.bottom() - 4, caret - settled, 1), TEXT);
+            canvas.text(x, y, &format!("{head}{}{tail}", self.composing), style);
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ui::Press;
+
+    fn key(position: Position) -> Input {
+        Input::Press(Press { position: Some(position), ..Press::default() })
+    }
+
+    fn edited(offered: &str, inputs: &[Input]) -> String {
+        let mut field = Field::offering(offered);
+        assert!(inputs.iter().all(|input| field.edit(input)));
+        field.text
+    }
+
+    #[test]
+    fn typing_replaces_the_offered_text_unless_the_caret_moves_first() {
+        assert_eq!(edited("Old", &[Input::Text("가".into()), Input::Text("나".into())]), "가나");
+        assert_eq!(edited("Old", &[key(Position::ArrowLeft), Input::Text("e".into())]), "Oled");
+        assert_eq!(edited("Old", &[key(Position::Backspace), key(Position::Backspace)]), "");
+    }
+
+    #[test]
+    fn backspace_takes_a_whole_character() {
+        assert_eq!(edited("a👩‍🚀", &[key(Position::End), key(Position::Backspace)]), "a");
+    }
+
+    #[test]
+    fn a_paste_becomes_one_bounded_line() {
+        assert_eq!(edited("", &[Input::Text("a\tb\x1b\nc\r\n".into())]), "a b c");
+        assert_eq!(edited("", &[Input::Text("x".repeat(1 << 20))]).len(), MAX_BYTES);
+    }
+}

@@ -1,0 +1,73 @@
+//! The bar of key hints at the bottom of every screen. A hint is also a button.
+
+use crate::cabinets::HINT_BAR_HEIGHT;
+use crate::draw::{Canvas, DIM, EDGE, INK, Rect, SCREEN, Style, TEXT};
+use crate::keys::Position;
+use crate::sound::Effect;
+use crate::ui::Ui;
+
+const BAR: Rect = SCREEN.below(SCREEN.h - HINT_BAR_HEIGHT);
+const TEXT_Y: i32 = BAR.y + 5;
+const MARGIN: i32 = 8;
+
+/// Draws a key whose label is at height `y`, and gives its width.
+pub(crate) fn keycap(canvas: &mut Canvas, x: i32, y: i32, label: &str) -> i32 {
+    let width = canvas.text_width(label, Style::small(TEXT)) + 5;
+    canvas.pill(Rect::new(x, y - 2, width, 12), EDGE);
+    canvas.text(x + 3, y, label, Style::small(TEXT));
+    width
+}
+
+pub(crate) struct Hints {
+    x: i32,
+}
+
+impl Hints {
+    pub(crate) fn bar(ui: &mut Ui) -> Self {
+        ui.canvas.fill(BAR, INK);
+        Self { x: MARGIN }
+    }
+
+    /// Shows a hint, and tells whether it was clicked.
+    pub(crate) fn tell(&mut self, ui: &mut Ui, keys: &str, action: &str) -> bool {
+        let start = self.x;
+        self.x += keycap(&mut ui.canvas, self.x, TEXT_Y, keys) + 4;
+        self.x += ui.canvas.text(self.x, TEXT_Y, action, Style::small(DIM)) + 10;
+        ui.click_in(Rect { x: start, w: self.x - start, ..BAR }).is_some()
+    }
+
+    /// Shows a hint, and tells whether it was clicked or its key pressed.
+    pub(crate) fn offer(&mut self, ui: &mut Ui, key: Position, action: &str) -> bool {
+        let taken = self.tell(ui, key.us_label(), action) || ui.pressed(key);
+        if taken {
+            ui.sound(if key == Position::Escape { Effect::MenuBack } else { Effect::MenuChoose });
+        }
+        taken
+    }
+
+    /// The hints of a menu.
+    pub(crate) fn choosing(mut self, ui: &mut Ui) -> Self {
+        self.tell(ui, "↑↓", "move");
+        self.tell(ui, "Enter", "choose");
+        self
+    }
+
+    /// Ends the bar with the way back, which closes the screen, and the home server's name.
+    pub(crate) fn back(mut self, ui: &mut Ui) {
+        if self.offer(ui, Position::Escape, "back") {
+            ui.pop();
+        }
+        self.home(ui);
+    }
+
+    pub(crate) fn home(self, ui: &mut Ui) {
+        let text = format!("server: {}", ui.home_name());
+        self.aside(ui, &text, Style::small(DIM));
+    }
+
+    /// Ends the bar with `text` on its right.
+    pub(crate) fn aside(self, ui: &mut Ui, text: &str, style: Style) {
+        let right = BAR.right() - MARGIN;
+        ui.canvas.text(right, TEXT_Y, text, style.right().at_most(right - self.x));
+    }
+}

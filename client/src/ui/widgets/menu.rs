@@ -1,0 +1,151 @@
+//! Lists to choose from, with the keyboard or the mouse.
+
+use crate::draw::{Color, DIM, INK, Rect, Style, TEXT};
+use crate::sound::Effect;
+use crate::ui::{Input, Ui};
+
+/// What the player did in a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pick<T> {
+    Chose(T),
+    /// Changed a value by -1 or 1.
+    Adjusted(T, i32),
+}
+
+impl<T> Pick<T> {
+    /// The item, and which way to change it. Choosing counts as forwards.
+    pub(crate) fn step(self) -> (T, i32) {
+        match self {
+            Self::Chose(item) => (item, 1),
+            Self::Adjusted(item, step) => (item, step),
+        }
+    }
+}
+
+/// The selected row of a list whose rows the caller draws.
+#[derive(Default)]
+pub(crate) struct Cursor {
+    pub(crate) index: usize,
+}
+
+impl Cursor {
+    /// Moves among `count` rows, of which `first` is the first. True if the selected one is chosen.
+    pub(crate) fn steer(&mut self, ui: &mut Ui, first: Rect, count: usize) -> bool {
+        if count == 0 {
+            return false;
+        }
+        let before = self.index.min(count - 1);
+        let list = Rect { h: first.h * count as i32, ..first };
+        self.index = match (ui.vertical(), &ui.input) {
+            (Some(step), _) => (before as i32 + step).rem_euclid(count as i32) as usize,
+            (_, Some(Input::Pointer(x, y) | Input::Click(x, y))) if list.contains(*x, *y) => {
+                ((y - list.y) / first.h) as usize
+            }
+            _ => before,
+        };
+        let chosen = ui.confirmed() || ui.click_in(list).is_some();
+        if chosen || self.index != before {
+            ui.sound(if chosen { Effect::MenuChoose } else { Effect::MenuMove });
+        }
+        chosen
+    }
+}
+
+/// One line of a [`Menu`], which stands for `id`.
+pub(crate) struct Item<T> {
+    id: T,
+    label: String,
+    value: Option<String>,
+    /// What it does, for menus that explain their items.
+    pub(crate) about: String,
+}
+
+impl<T> Item<T> {
+    pub(crate) fn new(id: T, label: impl Into<String>) -> Self {
+        Self { id, label: label.into(), value: None, about: String::new() }
+    }
+
+    /// Makes it a setting, which left and right change.
+    pub(crate) fn value(self, value: impl Into<String>) -> Self {
+        Self { value: Some(value.into()), ..self }
+    }
+
+    pub(crate) fn about(self, about: impl Into<String>) -> Self {
+        Self { about: about.into(), ..self }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Menu {
+    pub(crate) cursor: Cursor,
+}
+
+impl Menu {
+    pub(crate) const ROW: i32 = 22;
+
+    pub(crate) fn height<T>(items: &[Item<T>]) -> i32 {
+        Self::ROW * items.len() as i32
+    }
+
+    pub(crate) fn selected<'a, T>(&self, items: &'a [Item<T>]) -> Option<&'a Item<T>> {
+        items.get(self.cursor.index).or(items.last())
+    }
+
+    /// Shows `items` from the top of `area`.
+    pub(crate) fn show<T: Copy>(
+        &mut self,
+        ui: &mut Ui,
+        area: Rect,
+        items: &[Item<T>],
+        accent: Color,
+    ) -> Option<Pick<T>> {
+        let clicked_at = if let Some(Input::Click(x, _)) = ui.input { Some(x) } else { None };
+        let chosen = self.cursor.steer(ui, Rect { h: Self::ROW, ..area }, items.len());
+        let mut pick = None;
+        for (index, item) in items.iter().enumerate() {
+            let row = Rect::new(area.x, area.y + Self::ROW * index as i32, area.w, Self::ROW - 2);
+            let is_selected = index == self.cursor.index;
+            let value_x = draw_item(ui, row, item, is_selected.then_some(accent));
+            let is_back_arrow =
+                |x: i32| value_x.is_some_and(|left| (left - 4..left + 16).contains(&x));
+            if is_selected && chosen {
+                let back = clicked_at.is_some_and(is_back_arrow);
+                pick = Some(if back { Pick::Adjusted(item.id, -1) } else { Pick::Chose(item.id) });
+            } else if let Some(step) =
+                (is_selected && value_x.is_some()).then(|| ui.horizontal()).flatten()
+            {
+                ui.sound(Effect::MenuMove);
+                pick = Some(Pick::Adjusted(item.id, step));
+            }
+        }
+        pick
+    }
+
+    /// [`Self::show`] for a menu with no settings in it.
+    pub(crate) fn choose<T: Copy>(
+        &mut self,
+        ui: &mut Ui,
+        area: Rect,
+        items: &[Item<T>],
+        accent: Color,
+    ) -> Option<T> {
+        self.show(ui, area, items, accent).map(|pick| pick.step().0)
+    }
+}
+
+/// Gives the column at which the item's value starts.
+fn draw_item<T>(ui: &mut Ui, row: Rect, item: &Item<T>, highlight: Option<Color>) -> Option<i32> {
+    let (canvas, y) = (&mut ui.canvas, row.y + 3);
+    let (label, value) = match highlight {
+        Some(accent) => {
+            canvas.pill(row, accent);
+            canvas.text(row.x + 4, y, "▶", Style::medium(INK));
+            (Style::medium(INK), Style::medium(INK))
+        }
+        None => (Style::medium(TEXT).shadowed(), Style::medium(DIM).shadowed()),
+    };
+    canvas.text(row.x + 20, y, &item.label, label.at_most(row.w - 20));
+    let (right, text) = (row.right() - 3, item.value.as_ref()?);
+    let text = if highlight.is_some() { format!("◀{text}▶") } else { format!(" {text} ") };
+    Some(right - canvas.text(right, y, &text, value.right()))
+}

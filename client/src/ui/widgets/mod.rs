@@ -1,0 +1,22 @@
+//! The parts that screens are made of, which give them one look.
+
+mod chrome;
+mod confetti;
+mod field;
+mod game_menu;
+mod hints;
+mod menu;
+mod rows;
+mod story;
+mod toasts;
+
+pub(crate) use self::chrome::{dialog, notice, page, panel, tabs};
+pub(crate) use self::confetti::confetti;
+pub(crate) use self::field::Field;
+pub(crate) use self::game_menu::GameMenu;
+pub(super) use self::game_menu::{about, shade_for_menu};
+pub(crate) use self::hints::{Hints, keycap};
+pub(crate) use self::menu::{Cursor, Item, Menu, Pick};
+pub(crate) use self::rows::TableRows;
+pub(crate) use self::story::{Story, StoryPage};
+pub(crate) use self::toasts::Toasts;

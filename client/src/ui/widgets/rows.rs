@@ -1,0 +1,103 @@
+//! The rows of a leaderboard.
+
+use arcade_games::Column;
+use arcade_protocol::{Row, Table, printable};
+
+use crate::draw::{Canvas, Color, DIM, EDGE, INK, Rect, Style, TEXT};
+
+const HEADINGS_HEIGHT: i32 = 12;
+const RANK_WIDTH: i32 = 50;
+/// Sixteen wide characters.
+const NAME_WIDTH: i32 = 256;
+const DATE_WIDTH: i32 = 72;
+
+/// How a table is laid out in an area.
+pub(crate) struct TableRows<'a> {
+    pub(crate) table: &'a Table,
+    pub(crate) area: Rect,
+    pub(crate) row_height: i32,
+    pub(crate) has_dates: bool,
+    pub(crate) selected: Option<(usize, Color)>,
+}
+
+impl TableRows<'_> {
+    pub(crate) fn row(&self, index: usize) -> Rect {
+        Rect {
+            h: self.row_height,
+            ..self.area.below(HEADINGS_HEIGHT + self.row_height * index as i32)
+        }
+    }
+
+    pub(crate) fn height(rows: usize, row_height: i32) -> i32 {
+        HEADINGS_HEIGHT + row_height * rows as i32
+    }
+
+    /// The columns of figures, each with its right edge.
+    fn columns(&self) -> impl Iterator<Item = (Column, i32)> {
+        let columns = self.table.layout().map_or(&[Column::Score][..], |board| board.columns);
+        let left = self.area.x + RANK_WIDTH + NAME_WIDTH + 8;
+        let right = self.area.right() - 6 - if self.has_dates { DATE_WIDTH } else { 0 };
+        let weight = |column: &Column| if *column == Column::Time { 5 } else { 3 };
+        let total: i32 = columns.iter().map(weight).sum();
+        columns.iter().scan(0, move |before, column| {
+            *before += weight(column);
+            Some((*column, left + (right - left) * *before / total))
+        })
+    }
+
+    pub(crate) fn draw(&self, canvas: &mut Canvas) {
+        let (area, heading) = (self.area, Style::small(DIM));
+        canvas.text(area.x + RANK_WIDTH, area.y, "NICKNAME", heading);
+        for (column, right) in self.columns() {
+            canvas.text(right, area.y, &column.heading().to_uppercase(), heading.right());
+        }
+        if self.has_dates {
+            canvas.text(area.right() - 6, area.y, "DATE", heading.right());
+        }
+        for (index, row) in self.table.rows.iter().enumerate() {
+            if self.row(index).bottom() <= area.bottom() {
+                self.draw_row(canvas, index, row);
+            }
+        }
+    }
+
+    fn draw_row(&self, canvas: &mut Canvas, index: usize, row: &Row) {
+        let (hues, place) = (canvas.hues, Rect { h: self.row_height - 1, ..self.row(index) });
+        let highlight =
+            self.selected.filter(|(selected, _)| *selected == index).map(|(_, color)| color);
+        let stripe = if row.is_own { hues.gold.mix(INK, 0.78) } else { EDGE.mix(INK, 0.65) };
+        canvas.pill(place, highlight.unwrap_or(stripe));
+        canvas.fill(place.inset(1), stripe.mix(highlight.unwrap_or(stripe), 0.2));
+        let y = place.y + (place.h - 14) / 2;
+        let color = if row.is_own { hues.gold } else { TEXT };
+        let medal =
+            [hues.gold, TEXT, hues.orange].get((row.rank as usize).wrapping_sub(1)).copied();
+        let rank_right = place.x + RANK_WIDTH - 8;
+        match row.rank {
+            ..100 => canvas.text(
+                rank_right,
+                y,
+                &row.rank.to_string(),
+                Style::medium(medal.unwrap_or(DIM)).right(),
+            ),
+            _ => {
+                canvas.text(rank_right + 4, y + 4, &row.rank.to_string(), Style::small(DIM).right())
+            }
+        };
+        if row.is_own && row.rank < 100_000 {
+            canvas.text(place.x + 5, y + 4, "★", Style::small(hues.gold));
+        }
+        canvas.text(
+            place.x + RANK_WIDTH,
+            y,
+            &printable(&row.nickname),
+            Style::name(color).at_most(NAME_WIDTH),
+        );
+        for (column, right) in self.columns() {
+            canvas.text(right, y, &column.cell(&row.record), Style::name(color).right());
+        }
+        if self.has_dates {
+            canvas.text(place.right() - 6, y + 4, &row.finished.date(), Style::small(DIM).right());
+        }
+    }
+}
