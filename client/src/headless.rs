@@ -60,6 +60,7 @@ impl Headless {
                 Some(Notice::Refused(refusal)) => return Err(refusal.into()),
                 Some(Notice::Failed(error)) => return Err(error.into()),
                 Some(Notice::Answer(answer)) => Some(answer),
+                Some(Notice::Achieved(_)) => continue,
                 None => None,
             };
             let may_be_more = answer.is_some();

@@ -17,4 +17,6 @@ mod saves;
 mod scores;
 mod support;
 mod web;
+#[cfg(feature = "window")]
+mod windows;
 mod wire_format;

@@ -108,6 +108,15 @@ impl Canvas {
         self.clip = outer;
     }
 
+    /// Runs `draw` inside `rect`, and lets what was there show through: `opacity` from 0 to 1.
+    pub(crate) fn faintly(&mut self, rect: Rect, opacity: f32, draw: impl FnOnce(&mut Self)) {
+        let before: Vec<[u8; 4]> = self.rows(rect).flat_map(|row| row.iter().copied()).collect();
+        self.within(rect, draw);
+        for (pixel, [r, g, b, _]) in self.rows(rect).flatten().zip(before) {
+            blend(pixel, Color([r, g, b]), weight(1.0 - opacity));
+        }
+    }
+
     fn rows(&mut self, rect: Rect) -> impl Iterator<Item = &mut [[u8; 4]]> {
         let Rect { x, y, w, h } = rect.meet(self.clip);
         let rows = self.pixels.chunks_exact_mut(WIDTH as usize).skip(y as usize).take(h as usize);

@@ -50,8 +50,10 @@ pub struct Credentials {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
-    /// The answer to a request or a command, or the news of an achievement.
+    /// The answer to a request or a command.
     Answer(ServerMessage),
+    /// The player has earned the achievement with this id.
+    Achieved(String),
     /// The server said no.
     Refused(Refusal),
     /// The server cannot be reached, and what was asked is given up.
@@ -297,6 +299,7 @@ impl Session {
                 }
             }
             ServerMessage::Refused(refusal) => self.refused(refusal, now),
+            ServerMessage::Achieved(id) => self.notices.push_back(Notice::Achieved(id)),
             answer => {
                 if answer == ServerMessage::Saved {
                     self.play = None;

@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::time::Duration;
 
-use arcade_games::{Dice, Setup};
-use arcade_protocol::{Invite, Replay, ServerAddress};
+use arcade_games::{Dice, Game, Setup};
+use arcade_protocol::{Invite, Replay, ServerAddress, Tick};
 
 use super::context::{Move, Screen, Ui, Wishes};
 use super::controls::{Does, GLOBAL_CONTROLS};
@@ -162,6 +162,11 @@ impl App {
     /// The window's title, which says where the player is.
     pub fn title(&self) -> String {
         format!("Arcade - {}", self.ui.wishes.title)
+    }
+
+    /// The game that runs on the screen, and its tick: what a player would read off the picture.
+    pub fn game(&self) -> Option<(Tick, &Game)> {
+        self.screens.last()?.game()
     }
 
     /// Whether the player has left the last screen.

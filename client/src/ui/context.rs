@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use arcade_games::Dice;
-use arcade_protocol::ServerAddress;
+use arcade_games::{Dice, Game};
+use arcade_protocol::{ServerAddress, Tick};
 
 use super::app::ThisComputer;
 use super::controls::Keymap;
@@ -28,6 +28,11 @@ pub(crate) trait Screen {
 
     /// The screen has come to the top.
     fn appear(&mut self, _ui: &mut Ui) {}
+
+    /// The game that runs on the screen, and its tick.
+    fn game(&self) -> Option<(Tick, &Game)> {
+        None
+    }
 
     /// The window is closing.
     fn close(&mut self) {}

@@ -9,6 +9,7 @@ use crate::cabinets::{Cabinet, Scene, View};
 
 /// The longest stretch that one frame plays, so that a demo does not race after a rest.
 const MAX_FRAME: f32 = 0.1;
+const ATTEMPTS: usize = 5;
 
 pub(crate) struct Demo {
     cabinet: &'static Cabinet,
@@ -45,7 +46,13 @@ impl Demo {
         }
         let elapsed = ui.since(std::mem::replace(&mut self.last_frame, ui.now)).min(MAX_FRAME);
         self.run.take_if(|run| run.game.outcome().is_some());
-        let run = self.run.get_or_insert_with(|| Run::start(self.cabinet, ui));
+        let run = self.run.get_or_insert_with(|| {
+            // A game that ends in the part that is skipped would show for one frame.
+            let running = (0..ATTEMPTS)
+                .map(|_| Run::start(self.cabinet, ui))
+                .find(|run| run.game.outcome().is_none());
+            running.unwrap_or_else(|| Run::start(self.cabinet, ui))
+        });
         run.play(if ui.has_focus { elapsed } else { 0.0 }, ui);
         let progress = (run.clock * run.rate - run.ticks as f32).clamp(0.0, 1.0);
         let scene = Scene {

@@ -38,13 +38,18 @@ impl Link {
         let mut news = Vec::new();
         while let Some(notice) = self.session.next_notice() {
             match notice {
-                Notice::Answer(ServerMessage::Achieved(id)) => announce(ui, &id),
+                Notice::Achieved(id) => announce(ui, &id),
                 Notice::Answer(answer) => news.push(Ok(answer)),
                 Notice::Refused(refusal) => news.push(Err(refusal.to_string())),
                 Notice::Failed(error) => news.push(Err(error.to_string())),
             }
         }
         news
+    }
+
+    /// Dials at once, since a screen that stands still may not be updated for a while.
+    pub(crate) fn start(&mut self, ui: &Ui) {
+        self.session.pump(self.transport.as_mut(), ui.now);
     }
 
     pub(crate) fn flush(&mut self) {
@@ -73,6 +78,7 @@ impl Question {
     pub(crate) fn ask(&mut self, ui: &Ui, request: Request) {
         let mut link = Link::home(ui);
         link.session.request(request);
+        link.start(ui);
         (self.link, self.trouble) = (Some(link), None);
     }
 

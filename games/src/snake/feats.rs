@@ -11,14 +11,17 @@ pub(super) const FEATS: &[Feat<Game>] = &[
     }),
     feat("snake-30", "Honour Roll", "Steal 30 A+ in single play.", |game, _| stole(game, 30)),
     feat("snake-75", "Top of the Class", "Steal 75 A+ in single play.", |game, _| stole(game, 75)),
-    feat("snake-duel", "Last One Standing", "Win a duel over the network.", won_duel),
-    feat("snake-underdog", "Underdog", "Win such a duel as the shorter snake.", |game, seat| {
+    feat("snake-duel", "Last One Standing", "Win an online duel.", won_duel),
+    feat("snake-underdog", "Underdog", "Win an online duel as the shorter snake.", |game, seat| {
         let length = |seat: Seat| game.snakes[seat.index()].body.len();
         won_duel(game, seat) && length(seat) < length(seat.other())
     }),
-    feat("snake-overtime", "Overtime", "Win such a duel after 90 seconds.", |game, seat| {
-        won_duel(game, seat) && game.steps_until_growth() == Some(0)
-    }),
+    feat(
+        "snake-overtime",
+        "Overtime",
+        "Win an online duel that lasts over 90 seconds.",
+        |game, seat| won_duel(game, seat) && game.steps_until_growth() == Some(0),
+    ),
 ];
 
 fn stole(game: &Game, grades: u16) -> bool {

@@ -1,5 +1,7 @@
 //! What the tests share: servers on loopback, players, and the program itself.
 
+#[cfg(feature = "window")]
+pub(crate) mod desktop;
 mod http;
 mod process;
 mod served;

@@ -226,7 +226,7 @@ impl World {
     /// The next notice that is not the news of an achievement, if one has come.
     pub(crate) fn notice(&mut self, who: Who) -> Option<Notice> {
         let notices = &mut self.client(who).notices;
-        notices.retain(|notice| !matches!(notice, Notice::Answer(ServerMessage::Achieved(_))));
+        notices.retain(|notice| !matches!(notice, Notice::Achieved(_)));
         notices.pop_front()
     }
 

@@ -5,10 +5,12 @@ use arcade_games::{Cell, Direction, Seat};
 
 use super::SPRITES;
 use crate::cabinets::{Scene, seat_color};
-use crate::draw::{Canvas, Color, EDGE, INK, Look, NIGHT, PANEL, Rect, TEXT};
+use crate::draw::{Canvas, EDGE, INK, Look, NIGHT, PANEL, Rect, TEXT};
 
 /// The part of the screen that a board may fill.
 const SPACE: Rect = Rect::new(0, 24, 640, 320);
+/// The same behind a menu.
+const BESIDE_MENU: Rect = Rect::new(312, 8, 320, 336);
 /// The size of a cell that sprites are drawn for. A larger board gets plain squares.
 const FULL_CELL: i32 = 16;
 const GUESS_OPACITY: f32 = 0.5;
@@ -21,10 +23,11 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub(super) fn of(game: &Game) -> Self {
+    pub(super) fn of(game: &Game, scene: &Scene) -> Self {
+        let space = if scene.is_backdrop { BESIDE_MENU } else { SPACE };
         let (width, height) = (i32::from(game.setup.width), i32::from(game.setup.height));
-        let cell = (SPACE.w / width).min(SPACE.h / height).clamp(1, FULL_CELL);
-        Self { area: SPACE.centred(width * cell, height * cell), cell }
+        let cell = (space.w / width).min(space.h / height).clamp(1, FULL_CELL);
+        Self { area: space.centred(width * cell, height * cell), cell }
     }
 
     pub(super) fn shifted(self, dx: i32, dy: i32) -> Self {
@@ -48,15 +51,23 @@ impl Board {
         (along(a.0, b.0), along(a.1, b.1))
     }
 
-    pub(super) fn draw_floor(self, canvas: &mut Canvas, game: &Game, edge: Color) {
-        canvas.fill(self.area, NIGHT.mix(PANEL, 0.55));
-        for cell in
-            Cell::all(game.setup.width, game.setup.height).filter(|cell| (cell.x ^ cell.y) & 1 == 0)
-        {
-            canvas.fill(self.square(cell), PANEL.mix(EDGE, 0.08));
-        }
-        canvas.outline(self.area, edge);
-        canvas.outline(self.area.inset(1), edge.darker().darker());
+    /// Tiles `area` in line with the board's cells.
+    pub(super) fn draw_floor(self, canvas: &mut Canvas, area: Rect) {
+        canvas.fill(area, NIGHT.mix(PANEL, 0.55));
+        let span = |from: i32, to: i32, origin: i32| {
+            (from - origin).div_euclid(self.cell)..=(to - origin) / self.cell
+        };
+        let light = PANEL.mix(EDGE, 0.08);
+        canvas.within(area, |canvas| {
+            for row in span(area.y, area.bottom(), self.area.y) {
+                for column in
+                    span(area.x, area.right(), self.area.x).filter(|column| (column ^ row) & 1 == 0)
+                {
+                    let (x, y) = (self.area.x + column * self.cell, self.area.y + row * self.cell);
+                    canvas.fill(Rect::new(x, y, self.cell, self.cell), light);
+                }
+            }
+        });
     }
 
     pub(super) fn draw_grade(self, canvas: &mut Canvas, cell: Cell, clock: f32) {
@@ -93,7 +104,7 @@ impl Board {
         let trail: Vec<_> =
             [place(0)].into_iter().chain(corners).chain([place(snake.body.len() - 1)]).collect();
         for (half, shade) in
-            [(self.cell * 7 / 16, color.mix(INK, 0.35)), (self.cell * 6 / 16, color.mix(INK, 0.62))]
+            [(self.cell * 7 / 16, color.mix(INK, 0.2)), (self.cell * 6 / 16, color.mix(INK, 0.55))]
         {
             for (index, link) in trail.windows(2).enumerate().rev() {
                 let (a, b) = (link[0], link[1]);

@@ -56,8 +56,9 @@ const CONTROLS: &[Control] = &[
 
 fn demo(seed: u64) -> DemoPlan {
     let rival = |seed| Box::new(Rival::new(Skill::Hard, seed)) as Box<dyn Pilot>;
-    let setup = Setup::Snake(snake::Setup::standard(Mode::Dual));
-    DemoPlan { setup, pilots: vec![rival(seed), rival(seed + 1)], skip_seconds: 25.0 }
+    let setup =
+        Setup::Snake(snake::Setup { width: 20, height: 17, ..snake::Setup::standard(Mode::Dual) });
+    DemoPlan { setup, pilots: vec![rival(seed), rival(seed + 1)], skip_seconds: 10.0 }
 }
 
 fn pilot(setup: &Setup) -> Option<Box<dyn Pilot>> {

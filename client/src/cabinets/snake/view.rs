@@ -6,7 +6,7 @@ use arcade_games::{Cell, Column, Cue, Game, Outcome, Rules, Seat};
 use super::SPRITES;
 use super::board::Board;
 use crate::cabinets::{Scene, Tag, Verdict, View, seat_color};
-use crate::draw::{Canvas, DIM, EDGE, INK, Look, NIGHT, Rect, SCREEN, Sparks, Style, TEXT};
+use crate::draw::{Canvas, DIM, INK, Look, Rect, SCREEN, Sparks, Style, TEXT};
 use crate::sound::{Effect, Tune};
 use crate::ui::widgets::panel;
 
@@ -29,7 +29,7 @@ impl View for SnakeView {
         let (Cue::Snake(cue), Game::Snake(game)) = (cue, scene.game) else { return None };
         Some(match *cue {
             snake::Cue::Stole(seat, cell) => {
-                let (x, y) = Board::of(game).centre(cell);
+                let (x, y) = Board::of(game, scene).centre(cell);
                 self.sparks.burst((x as f32, y as f32), scene.hues.gold, 20.0, scene.clock);
                 self.thefts[seat.index()] = Some((cell, scene.clock));
                 if scene.tags[seat.other().index()].is_you {
@@ -53,14 +53,16 @@ impl View for SnakeView {
             .filter(|_| has_crashed && !scene.is_calm)
             .map_or(0.0, |(_, age)| (1.0 - age / SHAKE_SECONDS).max(0.0));
         let shake = |rate: f32| ((scene.clock * rate).sin() * 4.0 * force) as i32;
-        let board = Board::of(game).shifted(shake(90.0), shake(70.0));
+        let board = Board::of(game, scene).shifted(shake(90.0), shake(70.0));
 
-        canvas.fill(SCREEN, if scene.is_backdrop { NIGHT } else { INK });
-        board.draw_floor(
-            canvas,
-            game,
-            if scene.is_backdrop { EDGE } else { scene.hues.green.darker() },
-        );
+        if scene.is_backdrop {
+            board.draw_floor(canvas, SCREEN);
+        } else {
+            canvas.fill(SCREEN, INK);
+            board.draw_floor(canvas, board.area);
+            canvas.outline(board.area, scene.hues.green.darker());
+            canvas.outline(board.area.inset(1), scene.hues.green.mix(INK, 0.8));
+        }
         // A stolen grade stays until the thief is on top of it.
         let grades = if scene.progress < 0.5 { &before.grades } else { &game.grades };
         grades.iter().for_each(|&grade| board.draw_grade(canvas, grade, scene.clock));
@@ -77,9 +79,9 @@ impl View for SnakeView {
         } else {
             draw_solo_status(canvas, game);
         }
-        for (seat, snake) in
-            Seat::ALL.into_iter().zip(&game.snakes).filter(|_| scene.is_counting_down)
-        {
+        // A solo game that resumes needs its board in full view more than it needs a label.
+        let has_tags = scene.is_counting_down && (game.steps == 0 || game.snakes.len() > 1);
+        for (seat, snake) in Seat::ALL.into_iter().zip(&game.snakes).filter(|_| has_tags) {
             draw_tag(
                 canvas,
                 board.centre(snake.head()),
@@ -199,7 +201,7 @@ fn draw_duel_status(canvas: &mut Canvas, scene: &Scene, game: &snake::Game) {
         );
         let width = canvas.text(x(20), 4, &tag.name, inward(Style::name(color).at_most(256)));
         canvas.text(
-            x(23 + width),
+            x(25 + width),
             9,
             if tag.is_you { "YOU" } else { "" },
             inward(Style::small(TEXT)),
@@ -239,7 +241,7 @@ fn draw_tag(canvas: &mut Canvas, (x, y): (i32, i32), seat: Seat, tag: &Tag, mode
     let top = if y + 16 + height < SCREEN.h - 16 { y + 16 } else { y - 16 - height };
     let area = Rect::new((x - width / 2).clamp(2, SCREEN.w - width - 2), top, width, height);
     canvas.fill(Rect::new(x - 1, if top > y { y + 10 } else { y - 16 }, 2, 6), color);
-    panel(canvas, area, color);
+    canvas.faintly(area, 0.7, |canvas| panel(canvas, area, color));
     canvas.text(area.middle(), area.y + 5, name, name_style);
     canvas.text(area.middle(), area.y + 5 + name_height, &keys, keys_style);
 }

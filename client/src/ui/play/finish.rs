@@ -20,7 +20,7 @@ use crate::ui::{Input, Ui};
 const LINGER_SECONDS: f32 = 0.9;
 /// The window's title changes half a second before that.
 const TITLE_SECONDS: f32 = LINGER_SECONDS - 0.5;
-const DUEL_WIDTH: i32 = 400;
+const DUEL_WIDTH: i32 = 430;
 
 pub(super) struct Finish {
     ending: Ending,
@@ -226,8 +226,14 @@ impl Finish {
                 if tag.is_you { "(you)" } else { "" },
                 Style::small(DIM),
             );
-            let wins = self.ending.tally[seat.index()].to_string();
-            canvas.text(area.right() - 8, y, &wins, Style::heading(TEXT, 2).right());
+            let wins = self.ending.tally[seat.index()];
+            canvas.text(area.right() - 30, y, &wins.to_string(), Style::heading(TEXT, 2).right());
+            canvas.text(
+                area.right() - 26,
+                y + 7,
+                if wins == 1 { "win" } else { "wins" },
+                Style::small(DIM),
+            );
         }
         canvas.text(
             area.middle(),

@@ -1,7 +1,7 @@
 //! Help: the game's keys as this keyboard shows them, beside the game's own notes.
 
 use crate::cabinets::Cabinet;
-use crate::draw::{EDGE, Rect, Style, TEXT};
+use crate::draw::{EDGE, NIGHT, Rect, SCREEN, Style, TEXT};
 use crate::session::Play;
 use crate::ui::widgets::{dialog, keycap};
 use crate::ui::{Control, Ui};
@@ -13,6 +13,7 @@ const ROW: i32 = 17;
 
 pub(super) fn draw(ui: &mut Ui, play: &Play, cabinet: &Cabinet) {
     let accent = (cabinet.accent)(&ui.hues());
+    ui.canvas.fill(SCREEN, NIGHT);
     let area = dialog(ui, "HELP", accent, 590, 266);
     let controls: Vec<&Control> =
         cabinet.all_controls().filter(|c| c.applies(play.terms().demo)).collect();

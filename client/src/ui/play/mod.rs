@@ -9,8 +9,8 @@ mod round;
 mod scorecard;
 mod signs;
 
-use arcade_games::Seat;
-use arcade_protocol::{Phase, Refusal, ServerMessage};
+use arcade_games::{Game, Seat};
+use arcade_protocol::{Phase, Refusal, ServerMessage, Tick};
 
 pub(crate) use self::launch::Launch;
 use self::launch::Place;
@@ -38,7 +38,7 @@ enum Wish {
 
 pub(crate) struct Match {
     launch: Launch,
-    /// `None` until the first update.
+    /// `None` until the screen is first shown.
     link: Option<Link>,
     door: Option<Door>,
     /// Why there is no match.
@@ -72,6 +72,7 @@ impl Match {
             }
         };
         link.session.enter(self.launch.entry.clone());
+        link.start(ui);
         Ok(link)
     }
 
@@ -156,12 +157,6 @@ impl Match {
 
 impl Screen for Match {
     fn update(&mut self, ui: &mut Ui) {
-        if self.link.is_none() && self.trouble.is_none() {
-            match self.connect(ui) {
-                Ok(link) => self.link = Some(link),
-                Err(trouble) => self.trouble = Some((trouble, Menu::default())),
-            }
-        }
         for news in self.link.as_mut().map(|link| link.pump(ui)).unwrap_or_default() {
             self.hear(ui, news);
         }
@@ -185,6 +180,13 @@ impl Screen for Match {
     }
 
     fn show(&mut self, ui: &mut Ui) {
+        // Not in `update`, or a match would start under a message that covers it.
+        if self.link.is_none() && self.trouble.is_none() {
+            match self.connect(ui) {
+                Ok(link) => self.link = Some(link),
+                Err(trouble) => self.trouble = Some((trouble, Menu::default())),
+            }
+        }
         let wish = if self.is_saved {
             ui.tell("Saved. LOAD continues the game.");
             Some(Wish::Leave)
@@ -205,23 +207,20 @@ impl Screen for Match {
         }
     }
 
+    fn game(&self) -> Option<(Tick, &Game)> {
+        Some(self.link.as_ref()?.session.play().filter(|play| play.is_running())?.shown())
+    }
+
     fn close(&mut self) {
         self.leave(true);
     }
 }
 
-/// Why a match has ended with no result, and what is left of it.
+/// Why a match has ended with no result.
 fn cut_off(play: &Play, why: &Refusal) -> String {
-    let is_keepable =
-        play.terms().seats.len() == 1 && !play.seats().is_empty() && !play.terms().demo;
+    let is_kept = play.terms().seats.len() == 1 && !play.seats().is_empty();
     match why {
-        Refusal::UnknownRoom(_) if is_keepable => {
-            "The line was down for too long. If the server could keep your game, the arcade's menu \
-             offers to continue it."
-                .into()
-        }
-        Refusal::UnknownRoom(_) => "The line was down for too long, and the match is over.".into(),
-        Refusal::ShuttingDown if !is_keepable => "The server has shut down.".into(),
+        Refusal::ShuttingDown if !is_kept => "The server has shut down.".into(),
         other => other.to_string(),
     }
 }

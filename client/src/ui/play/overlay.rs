@@ -146,7 +146,9 @@ fn show_menu(
         Some(Choice::Exit) => return (Some(Overlay::Menu { menu, is_saving }), Some(Wish::Leave)),
         _ if is_saving => {}
         Some(Choice::Resume) => return (None, None),
-        Some(_) if play.is_reconnecting() => ui.warn("That must wait until the line is back."),
+        Some(_) if play.is_reconnecting() && play.duel_seat().is_some() => {
+            ui.warn("That must wait until the line is back.")
+        }
         Some(Choice::Restart) => {
             if play.terms().demo {
                 ui.tell(format!("Auto play's final score: {}", play.shown().1.record().score));

@@ -110,9 +110,6 @@ impl Round {
         if std::mem::replace(&mut self.was_holding, is_holding) && !is_holding {
             self.overlay = None;
         }
-        if play.is_reconnecting() {
-            self.overlay.iter_mut().for_each(Overlay::stop_saving);
-        }
         self.settle_pause(play);
     }
 

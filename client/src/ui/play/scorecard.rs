@@ -130,9 +130,16 @@ impl Scorecard {
             );
         }
         if let Some(table) = &self.table {
-            let area = rest.below(PLACING_HEIGHT);
-            TableRows { table, area, row_height: ROW_HEIGHT, has_dates: false, selected: None }
-                .draw(&mut ui.canvas);
+            let (area, nickname) = (rest.below(PLACING_HEIGHT), ui.settings().nickname.clone());
+            TableRows {
+                table,
+                area,
+                nickname,
+                row_height: ROW_HEIGHT,
+                has_dates: false,
+                selected: None,
+            }
+            .draw(&mut ui.canvas);
         }
         Some(area.below(FIGURES_HEIGHT + table_height))
     }

@@ -12,6 +12,8 @@ use crate::ui::context::THIS_COMPUTER;
 use crate::ui::link::Link;
 use crate::ui::widgets::{Hints, panel};
 
+const SIGN_OPACITY: f32 = 0.72;
+
 pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
     let hues = ui.hues();
     let mut others = Seat::ALL
@@ -74,14 +76,11 @@ fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
         0 | 1 => ("READY".to_owned(), 4),
         most => (whole_seconds(left).min(most.into()).to_string(), 8),
     };
-    // Each number drops in.
-    let drop = (left.subsec_millis() as i32 - 850).max(0) / 12;
-    canvas.text(
-        SCREEN.middle(),
-        108 - 7 * scale - drop,
-        &text,
-        Style::heading(gold, scale).centred(),
-    );
+    // Each number drops in. The player must still see what lies under it.
+    let y = 108 - 7 * scale - (left.subsec_millis() as i32 - 850).max(0) / 12;
+    canvas.faintly(Rect { y, ..SCREEN.centred(160, 8 * scale) }, SIGN_OPACITY, |canvas| {
+        canvas.text(SCREEN.middle(), y, &text, Style::heading(gold, scale).centred());
+    });
     let stakes = match (play.status().ranked, play.terms().board) {
         _ if play.seats().is_empty() => return,
         (true, _) => format!("This run counts for the table on {server}."),
@@ -90,7 +89,7 @@ fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
     };
     let style = Style::small(TEXT).centred().at_most(600);
     let area = Rect { y: 120, ..SCREEN.centred(canvas.text_width(&stakes, style) + 16, 19) };
-    panel(canvas, area, gold.darker());
+    canvas.faintly(area, SIGN_OPACITY, |canvas| panel(canvas, area, gold.darker()));
     canvas.text(area.middle(), area.y + 6, &stakes, style);
 }
 

@@ -9,7 +9,7 @@ use crate::ui::link::Question;
 use crate::ui::widgets::{Hints, notice, page, panel, tabs};
 use crate::ui::{Screen, Ui};
 
-const ROW: i32 = 37;
+const ROW: i32 = 38;
 
 #[derive(Default)]
 pub(super) struct Achievements {
@@ -35,11 +35,11 @@ fn draw_row(
     canvas.text(row.x + 20, row.y + 6, badge, Style::heading(color, 3).centred());
     canvas.text(
         row.x + 42,
-        row.y + 4,
+        row.y + 3,
         achievement.title,
         Style::medium(earned.map_or(DIM, |_| TEXT)),
     );
-    canvas.text(row.x + 42, row.y + 22, achievement.goal, Style::small(DIM));
+    canvas.text(row.x + 42, row.y + 23, achievement.goal, Style::small(DIM));
     let when = earned.map_or("not yet".into(), |earned| format!("✓ {}", earned.at.date()));
     canvas.text(
         row.right() - 10,
@@ -80,7 +80,7 @@ impl Screen for Achievements {
             for (index, achievement) in (0..).zip(of_game(cabinet.name)) {
                 draw_row(
                     ui,
-                    Rect { h: ROW - 4, ..area.below(24 + ROW * index) },
+                    Rect { h: ROW - 3, ..area.below(21 + ROW * index) },
                     achievement,
                     find(achievement),
                     accent,

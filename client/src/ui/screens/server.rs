@@ -8,7 +8,7 @@ use crate::settings::Address;
 use crate::sound::Effect;
 use crate::ui::link::Link;
 use crate::ui::play::{Launch, Match};
-use crate::ui::widgets::{Field, Hints, Item, Menu, page};
+use crate::ui::widgets::{Cursor, Field, Hints, Item, Menu, page};
 use crate::ui::{Screen, Ui};
 
 const ABOUT: &str = "Your home server keeps your scores, saves and achievements. A shared one also \
@@ -30,14 +30,8 @@ pub(crate) struct ServerChoice {
 impl ServerChoice {
     pub(crate) fn new(ui: &Ui) -> Self {
         let field = Field::offering(&ui.home.as_ref().map(ToString::to_string).unwrap_or_default());
-        Self {
-            menu: Menu::default(),
-            field,
-            is_typing: false,
-            trial: None,
-            found: None,
-            then: None,
-        }
+        let menu = Menu { cursor: Cursor { index: ui.home.is_some().into() } };
+        Self { menu, field, is_typing: false, trial: None, found: None, then: None }
     }
 
     /// Asks for a shared server, and goes on to `launch` once there is one.

@@ -79,7 +79,9 @@ impl Tables {
             return notice(ui, area, &self.question, "No runs yet. The first place is free!");
         };
         let row_height = if self.boards[self.board].top > 5 { 23 } else { 32 };
-        let mut rows = TableRows { table, area, row_height, has_dates: true, selected: None };
+        let nickname = ui.settings().nickname.clone();
+        let mut rows =
+            TableRows { table, nickname, area, row_height, has_dates: true, selected: None };
         let is_chosen = self.cursor.steer(ui, rows.row(0), table.rows.len());
         rows.selected = Some((self.cursor.index, ui.hues().gold));
         rows.draw(&mut ui.canvas);

@@ -22,8 +22,10 @@ pub(crate) fn page(ui: &mut Ui, heading: &str, accent: Color) -> Rect {
         let [x, y, light] = [SCREEN.w, SCREEN.h, 40].map(|most| dice.roll(most as u32) as i32);
         canvas.dot(x, y, TEXT, light as f32 / 100.0);
     }
-    canvas.text(24, 14, heading, Style::heading(accent, 3));
-    canvas.fill(Rect::new(24, 43, SCREEN.w - 48, 1), accent.darker());
+    if !heading.is_empty() {
+        canvas.text(24, 14, heading, Style::heading(accent, 3));
+        canvas.fill(Rect::new(24, 43, SCREEN.w - 48, 1), accent.darker());
+    }
     Rect::new(24, 52, SCREEN.w - 48, SCREEN.h - 52 - HINT_BAR_HEIGHT - 6)
 }
 

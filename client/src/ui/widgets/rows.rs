@@ -17,6 +17,8 @@ pub(crate) struct TableRows<'a> {
     pub(crate) area: Rect,
     pub(crate) row_height: i32,
     pub(crate) has_dates: bool,
+    /// The nickname in use, among the several that the player may own.
+    pub(crate) nickname: Option<String>,
     pub(crate) selected: Option<(usize, Color)>,
 }
 
@@ -65,11 +67,13 @@ impl TableRows<'_> {
         let (hues, place) = (canvas.hues, Rect { h: self.row_height - 1, ..self.row(index) });
         let highlight =
             self.selected.filter(|(selected, _)| *selected == index).map(|(_, color)| color);
-        let stripe = if row.is_own { hues.gold.mix(INK, 0.78) } else { EDGE.mix(INK, 0.65) };
+        let is_current =
+            row.is_own && self.nickname.as_ref().is_none_or(|own| *own == row.nickname);
+        let stripe = if is_current { hues.gold.mix(INK, 0.78) } else { EDGE.mix(INK, 0.65) };
         canvas.pill(place, highlight.unwrap_or(stripe));
         canvas.fill(place.inset(1), stripe.mix(highlight.unwrap_or(stripe), 0.2));
         let y = place.y + (place.h - 14) / 2;
-        let color = if row.is_own { hues.gold } else { TEXT };
+        let color = if is_current { hues.gold } else { TEXT };
         let medal =
             [hues.gold, TEXT, hues.orange].get((row.rank as usize).wrapping_sub(1)).copied();
         let rank_right = place.x + RANK_WIDTH - 8;

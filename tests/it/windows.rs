@@ -1,0 +1,238 @@
+//! The real program in real windows, under Xvfb and with real keys.
+
+use std::net::SocketAddr;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::time::{Instant, sleep_until};
+
+use crate::support::desktop::{Desktop, Window, eventually};
+use crate::support::*;
+
+/// X key codes, which name a position whatever the layout.
+const KEY_W: &str = "25";
+const KEY_H: &str = "43";
+const KEY_J: &str = "44";
+
+/// A proxy on loopback that holds every byte back for `delay` in each direction.
+fn delaying_proxy(
+    runtime: &tokio::runtime::Runtime,
+    server: SocketAddr,
+    delay: Duration,
+) -> String {
+    let pipe = move |mut from: OwnedReadHalf, mut to: OwnedWriteHalf| {
+        let (held, mut due) = tokio::sync::mpsc::unbounded_channel();
+        tokio::spawn(async move {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = from.read(&mut bytes).await {
+                held.send((Instant::now() + delay, bytes[..count].to_vec())).ok();
+            }
+        });
+        tokio::spawn(async move {
+            while let Some((at, bytes)) = due.recv().await {
+                sleep_until(at).await;
+                to.write_all(&bytes).await.ok();
+            }
+        });
+    };
+    let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    runtime.spawn(async move {
+        while let Ok((near, _)) = listener.accept().await {
+            let [near, far] = [near, TcpStream::connect(server).await.unwrap()].map(|stream| {
+                stream.set_nodelay(true).unwrap();
+                stream.into_split()
+            });
+            pipe(near.0, far.1);
+            pipe(far.0, near.1);
+        }
+    });
+    address
+}
+
+/// What `replay verify` says of the duel that `folder` has kept as its `round`.
+fn result_of(folder: &Path, round: u32) -> String {
+    let file = eventually(|| {
+        let files = std::fs::read_dir(folder.join("replays")).map_err(|error| error.to_string())?;
+        let mut names = files.map(|file| file.unwrap().path().to_string_lossy().into_owned());
+        names.find(|name| name.ends_with(&format!("-{round}.replay"))).ok_or("no replay".into())
+    });
+    let said = succeeds(&mut arcade(folder, &["replay", "verify", &file]));
+    said.lines().last().unwrap().to_owned()
+}
+
+/// Lets `loser` steer into the edge at once, while the other snake runs on.
+fn lose(loser: &Window, key: &str, winner: &Window) {
+    winner.title_with("playing");
+    loser.title_with("playing");
+    loser.keys(&[key]);
+    winner.end_screen("game over");
+    loser.end_screen("game over");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn two_windows_duel_over_a_slow_line_and_play_a_rematch() {
+    let (desktop, folders) = (Desktop::start(), [(); 3].map(|()| tempfile::tempdir().unwrap()));
+    let (_server, address) = Running::server(folders[2].path(), &[]);
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let far = delaying_proxy(&runtime, address.parse().unwrap(), Duration::from_millis(100));
+
+    let host = desktop.open(&mut desktop.arcade(folders[0].path(), &["host", "--server", &far]));
+    let code = host.title_with("waiting - room").rsplit(' ').next().unwrap().to_lowercase();
+    let guest =
+        desktop.open(&mut desktop.arcade(folders[1].path(), &["join", &format!("{far}/{code}")]));
+
+    lose(&guest, "s", &host);
+    host.keys(&["Return"]);
+    guest.keys(&["Return"]);
+    lose(&host, "Up", &guest);
+
+    for folder in &folders[..2] {
+        assert_eq!(result_of(folder.path(), 1), "result: player 1 (Guest) wins");
+        assert_eq!(result_of(folder.path(), 2), "result: player 2 (Guest) wins");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_window_hosts_with_no_server_and_a_second_on_the_same_folder_pastes_the_invite() {
+    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let listen = taken.local_addr().unwrap().to_string();
+    let host = desktop.open(&mut desktop.arcade(folder.path(), &["--listen", &listen]));
+    host.keys(&["Return", "Down", "Return", "Down", "Return"]);
+    host.title_with("waiting - room");
+    host.keys(&["Return"]);
+
+    let guest = desktop.open(&mut desktop.arcade(folder.path(), &[]));
+    guest.keys(&["Return", "Down", "Return", "Down", "Down", "Return"]);
+    guest.title_with("join a duel");
+    guest.keys(&["ctrl+v", "Return"]);
+    guest.title_with("playing");
+
+    host.close();
+    guest.title_with("game over");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_save_and_the_top_five_outlast_both_programs() {
+    let (desktop, folders) = (Desktop::start(), [(); 2].map(|()| tempfile::tempdir().unwrap()));
+    let (server, address) = Running::server(folders[1].path(), &[]);
+    let window = desktop
+        .open(&mut desktop.arcade(folders[0].path(), &["play", "snake", "--server", &address]));
+    window.title_with("playing");
+    window.keys(&["Escape", "Down", "Down", "Return"]);
+    window.title_with("Snake - menu");
+    window.close();
+    drop(server);
+
+    let (server, address) = Running::server(folders[1].path(), &[]);
+    let window = desktop.open(&mut desktop.arcade(folders[0].path(), &["--server", &address]));
+    window.keys(&["Return", "Down", "Down", "Down", "Return"]);
+    window.end_screen("enter name");
+    desktop.run("xdotool", &["type", "--delay", "400", "가Юë"]);
+    window.keys(&["Return"]);
+    window.title_with("game over");
+    drop(server);
+
+    let table = succeeds(&mut arcade(folders[1].path(), &["scores", "snake"]));
+    assert!(table.contains("1  가Юë"), "{table}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and setxkbmap"]
+fn keys_work_on_other_layouts() {
+    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    // The X server takes the layout of a keyboard when that first types.
+    desktop.run("xdotool", &["key", "Shift_L"]);
+    for (layout, help) in
+        [(&["fr"][..], KEY_H), (&["us", "dvorak"], KEY_J), (&["ru"], KEY_H), (&["kr"], KEY_H)]
+    {
+        desktop.run("setxkbmap", &[&["-variant", ""], layout].concat());
+        let maze = folder.path().join("maze.txt");
+        std::fs::write(&maze, "4 -2\n-1 0\n").unwrap();
+        let play = ["play", "nightmare", "--maze", maze.to_str().unwrap()];
+        let window = desktop.open(&mut desktop.arcade(folder.path(), &play));
+        window.title_with("playing");
+        window.keys(&["Caps_Lock", help]);
+        window.title_with("help");
+        window.keys(&[help]);
+        window.title_with("time 1");
+        window.keys(&[KEY_W, "Caps_Lock"]);
+        window.title_with("score 1");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd, netpbm and a Vulkan driver"]
+fn pixels_and_softbuffer_show_the_same_picture_at_any_size() {
+    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let mut pictures = Vec::new();
+    for renderer in ["softbuffer", "pixels"] {
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let mut command = desktop.arcade(folder.path(), &["--log", "info"]);
+        let window = desktop.open(
+            command.env("ARCADE_RENDERER", renderer).stderr(Stdio::from(log.reopen().unwrap())),
+        );
+        window.keys(&["Up", "Up", "Return"]);
+        window.title_with("settings");
+        // At an odd width `pixels` puts the picture one pixel further right.
+        for (index, size) in
+            [["1", "1"], ["333", "700"], ["1302", "731"], ["1280", "720"]].iter().enumerate()
+        {
+            window.tell("windowsize", size);
+            std::thread::sleep(Duration::from_secs(1));
+            if renderer == "softbuffer" {
+                pictures.push(window.screenshot());
+            } else if index > 1 {
+                eventually(|| {
+                    if window.screenshot() == pictures[index] {
+                        Ok(())
+                    } else {
+                        Err(format!("{size:?} differs"))
+                    }
+                });
+            }
+        }
+        window.tell("windowunmap", &[]);
+        window.tell("windowmap", &[]);
+        eventually(|| {
+            if window.screenshot() == pictures[3] { Ok(()) } else { Err("not redrawn".into()) }
+        });
+        window.close();
+        let log = std::fs::read_to_string(log.path()).unwrap();
+        assert!(
+            log.contains(&format!(": presenting through {renderer}")) && !log.contains("failed"),
+            "{log}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_data_folder_that_cannot_be_written_is_named_and_the_player_carries_on() {
+    let (desktop, file) = (Desktop::start(), tempfile::NamedTempFile::new().unwrap());
+    let window = desktop.open(&mut desktop.arcade(&file.path().join("below"), &["play", "snake"]));
+    window.title_with("below cannot be written");
+    window.keys(&["Return"]);
+    window.title_with("You play as a guest");
+    window.keys(&["Return"]);
+    window.title_with("game over");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_program_points_to_serve() {
+    let folder = tempfile::tempdir().unwrap();
+    let complaint = fails(&mut arcade(folder.path(), &[]));
+    assert!(
+        complaint.contains("no display") && complaint.contains("`arcade serve`"),
+        "{complaint}"
+    );
+}

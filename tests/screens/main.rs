@@ -1,0 +1,13 @@
+//! The real screens against the real hub and store, in virtual time, with no window.
+//!
+//! The pictures in `images/` are what the screens must look like. To renew them, and the README's:
+//! `ARCADE_RENEW=1 cargo test --test screens`
+
+#![allow(clippy::unwrap_used)]
+
+mod menus;
+mod online;
+mod other_games;
+mod picture;
+mod snake;
+mod stage;

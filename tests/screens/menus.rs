@@ -1,0 +1,123 @@
+//! The arcade's own menus.
+
+use arcade_client::desktop::Position::{self, *};
+use arcade_client::desktop::{HEIGHT, Input, Opening, Press, WIDTH};
+use arcade_games::snake::Mode;
+use arcade_games::{Dice, Direction};
+
+use crate::online::at_home_on_shared;
+use crate::snake::{game, setup};
+use crate::stage::{Stage, press};
+
+fn settings(stage: &mut Stage) -> String {
+    std::fs::read_to_string(stage.window().folder.path().join("settings.toml")).unwrap()
+}
+
+#[test]
+fn the_arcades_exit_quits_and_esc_does_not() {
+    let mut stage = Stage::new(Opening::Menu, "");
+    stage.illustrates("title");
+    stage.tap(&[Escape, Escape]);
+    assert!(!stage.window().app.has_quit());
+    stage.tap(&[Enter]);
+    assert!(stage.window().app.has_quit());
+}
+
+#[test]
+fn the_mouse_works_menus_and_hints() {
+    let mut stage = Stage::new(Opening::Menu, "");
+    for (x, y, title) in
+        [(60, 120, "Snake - menu"), (60, 200, "ranking - snake"), (90, 352, "Snake - menu")]
+    {
+        stage.input(Input::Click(x, y));
+        stage.run(0.2);
+        assert_eq!(stage.title(), format!("Arcade - {title}"));
+    }
+}
+
+#[test]
+fn settings_are_stored_as_they_change() {
+    let mut stage = Stage::new(Opening::Menu, "");
+    stage.tap(&[ArrowUp, ArrowUp, Enter, ArrowLeft, ArrowUp, ArrowUp, Enter]);
+    stage.looks_like("settings");
+    stage.tap(&[KeyM]);
+    for line in ["music_volume = 5", "colour_blind = true", "muted = true"] {
+        assert!(settings(&mut stage).contains(line), "{line}");
+    }
+}
+
+#[test]
+fn a_rebound_key_shows_its_conflict_and_then_steers() {
+    let mut stage = Stage::new(Opening::Menu, "");
+    stage.tap(&[ArrowUp, ArrowUp, Enter, ArrowUp, Enter, Enter, KeyM]);
+    stage.looks_like("keys");
+    stage.tap(&[Enter, KeyI]);
+    assert!(settings(&mut stage).contains("snake_1_up = \"KeyI\""));
+
+    let folder = stage.window().folder.clone();
+    stage.add_in(folder, Opening::Play(setup(Mode::Single)));
+    stage.tap(&[ArrowUp]);
+    stage.run(3.0);
+    assert_eq!(game(&mut stage).snakes[0].heading, Direction::Right);
+    stage.tap(&[KeyI]);
+    assert_eq!(game(&mut stage).snakes[0].heading, Direction::Up);
+}
+
+#[test]
+fn broken_settings_name_their_line_stay_as_they_are_and_do_not_stop_play() {
+    let broken = "muted = false\nmusic_volume = 11\n";
+    let mut stage = Stage::new(Opening::Play(setup(Mode::Single)), broken);
+    assert!(
+        stage.title().contains("line 2: a volume runs from 0 to 10, not 11"),
+        "{}",
+        stage.title()
+    );
+    stage.run(60.0);
+    stage.tap(&[Enter, KeyM]);
+    assert_eq!(game(&mut stage).steps, 0, "the game should wait behind the message");
+    assert_eq!(settings(&mut stage), broken);
+}
+
+#[test]
+fn the_home_server_is_chosen_in_the_window() {
+    let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
+    stage.tap(&[ArrowUp, ArrowUp, ArrowUp, Enter]);
+    stage.looks_like("server");
+    stage.tap(&[ArrowUp, Enter]);
+    assert!(!settings(&mut stage).contains("server"));
+}
+
+#[test]
+fn no_keys_or_clicks_make_a_screen_panic_or_lose_its_title() {
+    const KEYS: [Position; 22] = [
+        Enter, Enter, Enter, Enter, Space, Escape, Escape, ArrowUp, ArrowDown, ArrowDown,
+        ArrowDown, ArrowLeft, ArrowRight, Tab, Backspace, Delete, Home, PageDown, KeyH, KeyQ, KeyF,
+        KeyW,
+    ];
+    for seed in 0..6 {
+        let mut dice = Dice::new(seed);
+        let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Monkey"));
+        for _ in 0..1200 {
+            let key = KEYS[dice.roll(KEYS.len() as u32) as usize];
+            let (x, y) = (dice.roll(WIDTH + 20) as i32 - 10, dice.roll(HEIGHT + 20) as i32 - 10);
+            stage.input(match dice.roll(20) {
+                0 | 1 => Input::Click(x, y),
+                2 => Input::Pointer(x, y),
+                3 => Input::Wheel(1),
+                4 => Input::Text("a\u{301}\u{202e}👩‍🚀ש".into()),
+                5 => Input::Composing("ㅎ".into()),
+                6 => Input::Focus(dice.roll(3) > 0),
+                7 => Input::Release(key),
+                roll => Input::Press(Press { repeat: roll == 8, ..press(key) }),
+            });
+            stage.server.borrow_mut().offline = (dice.roll(60) == 0).then_some(stage.front);
+            stage.run([0.0, 0.0, 0.02, 0.1, 0.6][dice.roll(5) as usize]);
+            stage.frame(dice.roll(10) == 0);
+            assert!(stage.title().len() > "Arcade - ".len(), "seed {seed}");
+            if stage.window().app.has_quit() {
+                let folder = stage.window().folder.clone();
+                stage.add_in(folder, Opening::Menu);
+            }
+        }
+    }
+}
