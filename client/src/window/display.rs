@@ -37,7 +37,7 @@ const LIBRARIES: [[&str; 3]; 8] = [
     ["libXcursor.so", "libxcursor1", "libXcursor"],
     ["libXi.so", "libxi6", "libXi"],
     ["libxcb.so", "libxcb1", "libxcb"],
-    ["wayland library", "libwayland-client0", "libwayland-client"],
+    ["libwayland-client.so", "libwayland-client0", "libwayland-client"],
 ];
 
 fn missing([library, debian, fedora]: [&'static str; 3]) -> WindowError {
@@ -67,8 +67,10 @@ pub(super) fn check() -> Result<(), WindowError> {
 }
 
 pub(super) fn explain(error: EventLoopError) -> WindowError {
-    let text = error.to_string();
-    if let Some(library) = LIBRARIES.into_iter().find(|[name, ..]| text.contains(name)) {
+    // Only the debug form names a library that failed to load.
+    let (text, details) = (error.to_string(), format!("{error:?}"));
+    let details = details.replace("NoWaylandLib", "libwayland-client.so");
+    if let Some(library) = LIBRARIES.into_iter().find(|[name, ..]| details.contains(name)) {
         return missing(library);
     }
     match error {

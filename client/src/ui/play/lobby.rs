@@ -43,6 +43,7 @@ impl Lobby {
         let status = match (play.is_reconnecting(), is_host) {
             (true, _) => "Reconnecting",
             (false, true) => "Waiting for your friend",
+            (false, false) if play.seats().is_empty() => "Waiting for the duel to begin",
             (false, false) => "Looking for an opponent",
         };
         let y = if is_host { area.bottom() - 18 } else { area.y + 70 };
