@@ -147,17 +147,38 @@ impl Canvas {
         width
     }
 
+    /// Draws one character of the pixel font around `centre`, turned clockwise by `quarters`. It
+    /// allocates nothing, so a frame can afford a screenful.
+    pub(crate) fn glyph(
+        &mut self,
+        centre: (i32, i32),
+        c: char,
+        scale: i32,
+        color: Color,
+        quarters: u8,
+    ) {
+        let Some(glyph) = font::own(c) else { return };
+        let (left, mut top) = (-OWN_WIDTH * scale / 2, -CAP_HEIGHT * scale / 2);
+        for rows in glyph.rows.chunk_by(|a, b| a == b) {
+            let height = rows.len() as i32 * scale;
+            for (start, length) in runs(rows[0]) {
+                let upright = Rect::new(left + start * scale, top, length * scale, height);
+                let Rect { x, y, w, h } =
+                    (0..quarters).fold(upright, |r, _| Rect::new(-r.bottom(), r.x, r.h, r.w));
+                self.fill(Rect::new(centre.0 + x, centre.1 + y, w, h), color);
+            }
+            top += height;
+        }
+    }
+
     fn stamp(&mut self, x: i32, y: i32, placed: &Placed, color: Color) {
         let (x, y, scale) = (x + placed.x, y + placed.y, placed.scale);
         if !self.shows(Rect::new(x, y, placed.end - placed.x, UNIFONT_HEIGHT * scale)) {
             return;
         }
-        for (row, mut bits) in (0..).zip(placed.glyph.rows) {
-            while bits != 0 {
-                let start = bits.leading_zeros();
-                let run = (bits << start).leading_ones();
-                bits &= u16::MAX.checked_shr(start + run).unwrap_or(0);
-                let (left, width) = (x + start as i32 * scale, run as i32 * scale + placed.weight);
+        for (row, bits) in (0..).zip(placed.glyph.rows) {
+            for (start, length) in runs(bits) {
+                let (left, width) = (x + start * scale, length * scale + placed.weight);
                 self.fill(Rect::new(left, y + row * scale, width, scale), color);
             }
         }
@@ -207,6 +228,16 @@ impl Canvas {
     }
 }
 
+/// The start and the length of each stretch of pixels in a glyph's row.
+fn runs(mut bits: u16) -> impl Iterator<Item = (i32, i32)> {
+    std::iter::from_fn(move || {
+        let start = bits.leading_zeros();
+        let length = bits.checked_shl(start)?.leading_ones();
+        bits &= u16::MAX.checked_shr(start + length).unwrap_or(0);
+        Some((start as i32, length as i32))
+    })
+}
+
 fn line_height(text: &str, style: Style) -> i32 {
     let is_all_own =
         !style.all_unifont && text.chars().all(|c| c == '\n' || font::own(c).is_some());
@@ -231,6 +262,16 @@ mod tests {
     fn lines_break_between_words_and_inside_long_ones() {
         let lines = Canvas::new().wrap("an old /very/long/path\nend", 6 * 8, Style::small(TEXT));
         assert_eq!(lines, ["an old /", "very/lon", "g/path", "end"]);
+    }
+
+    #[test]
+    fn a_glyph_looks_like_text_and_can_be_turned() {
+        for (c, quarters, looks_like) in [('#', 0, "#"), ('g', 0, "g"), ('>', 2, "<")] {
+            let (mut glyph, mut text) = (Canvas::new(), Canvas::new());
+            glyph.glyph((25, 27), c, 2, TEXT, quarters);
+            text.text(20, 20, looks_like, Style::medium(TEXT));
+            assert!(glyph.rgba() == text.rgba(), "{c}");
+        }
     }
 
     #[test]
