@@ -1,0 +1,231 @@
+//! Draws the maze and all who are in it.
+
+use arcade_games::nightmare::{
+    Bullet, Enemy, Game, Item, Maze, REMAINS_TICKS, SIGHT, STEP_TICKS, Shooter, Tile,
+};
+use arcade_games::{Cell, Direction, Outcome};
+
+use super::camera::{Grid, Point, ahead, point, slide};
+use super::effects::Effects;
+use super::figures::{GOAL, Spot, enemy_color, item_look, stone};
+use crate::cabinets::Scene;
+use crate::draw::{Canvas, Color, DIM, INK, Rect, Style, TEXT};
+
+/// How far the player's light reaches, in cells.
+const LIGHT_REACH: f32 = 8.0;
+/// The light on a wall that is far from the player, and on one that is buried among others.
+const AMBIENT: f32 = 0.5;
+const BURIED: f32 = 0.1;
+const LAMP: Color = Color::hex(0xffdca8);
+/// A bullet's trail: its dots, and the cells between two of them.
+const TRAIL_DOTS: u8 = 7;
+const TRAIL_GAP: f32 = 0.25;
+/// The pixels between the field's edge and the sign that points to the goal.
+const SIGN_MARGIN: i32 = 20;
+
+/// One frame of the maze.
+pub(super) struct Board<'a> {
+    pub(super) scene: &'a Scene<'a>,
+    pub(super) game: &'a Game,
+    pub(super) effects: &'a Effects,
+    pub(super) grid: Grid,
+    /// Where the player is seen.
+    pub(super) player: Point,
+    /// The ticks that the picture is past the state.
+    pub(super) since_tick: f32,
+}
+
+impl Board<'_> {
+    pub(super) fn draw(&self, canvas: &mut Canvas) {
+        self.draw_ground(canvas);
+        self.draw_things(canvas);
+        for remains in &self.game.remains {
+            let left = (f32::from(remains.ticks_left) - self.since_tick) / f32::from(REMAINS_TICKS);
+            if left > 0.0 {
+                self.spot(point(remains.cell)).remains(canvas, left);
+            }
+        }
+        for enemy in self.game.enemies.iter().filter(|enemy| enemy.aiming) {
+            self.draw_warning(canvas, enemy);
+        }
+        self.draw_enemies(canvas);
+        self.game.bullets.iter().for_each(|bullet| self.draw_bullet(canvas, bullet));
+        self.draw_player(canvas);
+    }
+
+    fn spot(&self, at: Point) -> Spot {
+        Spot { centre: self.grid.centre(at), scale: self.grid.scale }
+    }
+
+    /// The player's light on `cell`, from 0 to 1.
+    fn light(&self, cell: Cell) -> f32 {
+        let (dx, dy) = (f32::from(cell.x) - self.player.0, f32::from(cell.y) - self.player.1);
+        (1.0 - (dx * dx + dy * dy).sqrt() / LIGHT_REACH).max(0.0).powi(2)
+    }
+
+    /// Whether there is nothing but fixed wall around `cell`.
+    fn is_buried(&self, Cell { x, y }: Cell) -> bool {
+        let around = |at: u8| at.saturating_sub(1)..=at.saturating_add(1);
+        around(y).all(|y| around(x).all(|x| self.game.tile(Cell::new(x, y)) == Tile::FixedWall))
+    }
+
+    fn draw_ground(&self, canvas: &mut Canvas) {
+        let stone = stone(self.game.built_in, &self.scene.hues);
+        for cell in self.grid.visible() {
+            let (spot, light) = (self.spot(point(cell)), self.light(cell));
+            match self.game.tile(cell) {
+                Tile::FixedWall if self.is_buried(cell) => spot.fixed_wall(canvas, stone, BURIED),
+                Tile::FixedWall => {
+                    let lit = AMBIENT + (1.0 - AMBIENT) * light.sqrt();
+                    spot.fixed_wall(canvas, stone.mix(LAMP, 0.6 * light), lit);
+                }
+                tile => {
+                    if light > 0.0 {
+                        canvas.fill(spot.rect(), INK.mix(LAMP, 0.2 * light));
+                    }
+                    if tile == Tile::Empty {
+                        let dot = spot.rect().centred(spot.scale, spot.scale);
+                        canvas.fill(dot, INK.mix(stone, 0.3).mix(LAMP, 0.5 * light));
+                    }
+                }
+            }
+        }
+        // An open edge acts as a wall, so it must be seen.
+        canvas.outline(self.grid.area.inset(-1), INK.mix(stone, AMBIENT));
+    }
+
+    fn draw_things(&self, canvas: &mut Canvas) {
+        let (player, clock) = (self.game.player, self.scene.clock);
+        let (from, to) = (point(player.place.from), point(player.place.cell));
+        let step = (to.0 - from.0, to.1 - from.1);
+        let pushed = player.pushing.then_some((to.0 + step.0, to.1 + step.1));
+        let mut has_rippled = false;
+        for cell in self.grid.visible() {
+            let at = point(cell);
+            match self.game.tile(cell) {
+                Tile::Empty | Tile::FixedWall => {}
+                Tile::MovableWall if pushed == Some(at) => {
+                    self.spot((self.player.0 + step.0, self.player.1 + step.1)).movable_wall(canvas)
+                }
+                Tile::MovableWall => self.spot(at).movable_wall(canvas),
+                Tile::Item(item) => {
+                    // A glint sweeps across the maze.
+                    let glint = ((clock * 1.6 - (at.0 + at.1) * 0.12).sin() - 0.93) * 10.0;
+                    self.spot(at).item(canvas, item, glint);
+                }
+                Tile::Goal => {
+                    // A maze may be paved with goals, and ripples are dear.
+                    if !std::mem::replace(&mut has_rippled, true) {
+                        self.spot(at).ripples(canvas, clock);
+                    }
+                    self.spot(at).goal(canvas, clock);
+                }
+            }
+        }
+    }
+
+    /// Marks the cells that a ranged enemy is about to fire across, more strongly as time runs out.
+    fn draw_warning(&self, canvas: &mut Canvas, enemy: &Enemy) {
+        let left = f32::from(enemy.wait) - self.since_tick;
+        let urgency = (1.0 - left / f32::from(self.game.difficulty.aim_ticks())).clamp(0.0, 1.0);
+        let red = self.scene.hues.red;
+        for cell in self.game.line_of_sight(enemy.place.cell, enemy.heading).take(SIGHT.into()) {
+            let spot = self.spot(point(cell));
+            canvas.wash(spot.rect(), red, 0.12 + 0.25 * urgency);
+            if self.game.tile(cell) == Tile::Empty {
+                dash(canvas, spot, enemy.heading, INK.mix(red, 0.6 + 0.4 * urgency));
+            }
+        }
+    }
+
+    fn draw_enemies(&self, canvas: &mut Canvas) {
+        let spots = self.game.enemies.iter().filter_map(|enemy| {
+            let spot = self.spot(slide(enemy.place, STEP_TICKS, self.since_tick));
+            let (x, y) = spot.centre;
+            self.grid.field.inset(-self.grid.side()).contains(x, y).then_some((enemy, spot))
+        });
+        for (enemy, spot) in spots.clone() {
+            let color = enemy_color(enemy.breed.strength, &self.scene.hues);
+            let glow = if enemy.aiming { 0.5 } else { self.effects.wound(enemy.id, self.scene) };
+            spot.enemy(canvas, enemy.breed, color.mix(TEXT, glow));
+        }
+        for (enemy, spot) in spots {
+            spot.vitals(canvas, enemy.breed, enemy.health, self.game.difficulty);
+        }
+    }
+
+    fn draw_bullet(&self, canvas: &mut Canvas, bullet: &Bullet) {
+        let (color, full_range) = match bullet.shooter {
+            Shooter::Player => (self.scene.hues.cyan, Maze::MAX_WIDTH),
+            Shooter::Enemy(_) => (self.scene.hues.red, SIGHT),
+        };
+        let at = slide(bullet.place, bullet.shooter.ticks_per_cell(), self.since_tick);
+        let flown = f32::from(full_range.saturating_sub(bullet.range));
+        for dot in 1..=TRAIL_DOTS {
+            let behind = f32::from(dot) * TRAIL_GAP;
+            if behind < flown - 0.5 {
+                let spot = self.spot(ahead(at, bullet.heading, -behind));
+                let opacity = 1.0 - f32::from(dot) / f32::from(TRAIL_DOTS + 1);
+                canvas.wash(spot.rect().centred(2 * spot.scale, 2 * spot.scale), color, opacity);
+            }
+        }
+        let spot = self.spot(at);
+        canvas.pill(spot.rect().centred(4 * spot.scale, 4 * spot.scale), color);
+        dash(canvas, spot, bullet.heading, TEXT);
+    }
+
+    fn draw_player(&self, canvas: &mut Canvas) {
+        let (player, hues) = (self.game.player, &self.scene.hues);
+        let spot = self.spot(ahead(self.player, player.facing, self.effects.lean(self.scene)));
+        if self.game.outcome == Some(Outcome::Lost) {
+            canvas.pill(spot.rect(), DIM);
+            return spot.letter(canvas, 'X', INK);
+        }
+        if player.shields > 0 {
+            canvas.pill(spot.rect().inset(-3 * spot.hair()), item_look(Item::Shield, hues).1);
+            canvas.pill(spot.rect().inset(-spot.hair()), INK);
+        }
+        spot.player(canvas, player.facing, TEXT.mix(hues.red, self.effects.pain(self.scene)));
+        if self.scene.is_counting_down {
+            let (area, style) = (spot.rect(), Style::small(INK).centred());
+            let is_at_top = area.y - 16 < self.grid.field.y;
+            let y = if is_at_top { area.bottom() + 4 } else { area.y - 15 };
+            let tag = Rect { y, ..area.centred(25, 11) };
+            canvas.pill(tag, hues.gold);
+            canvas.text(tag.middle(), y + 2, "YOU", style);
+        }
+    }
+
+    /// While no goal is in view, points to the nearest one from the edge of the field.
+    pub(super) fn draw_goal_sign(&self, canvas: &mut Canvas) {
+        let (game, field) = (self.game, self.grid.field);
+        let is_goal = |&cell: &Cell| game.tile(cell) == Tile::Goal;
+        if self.grid.visible().any(|cell| is_goal(&cell)) {
+            return;
+        }
+        let goals = Cell::all(game.width, game.height).filter(is_goal);
+        let Some(goal) = goals.min_by_key(|goal| goal.distance(game.player.place.cell)) else {
+            return;
+        };
+        let ((far_x, far_y), inner) = (self.grid.centre(point(goal)), field.inset(SIGN_MARGIN));
+        let (x, y) = (far_x.clamp(inner.x, inner.right()), far_y.clamp(inner.y, inner.bottom()));
+        let arrow = match (far_x - x, far_y - y) {
+            (dx, dy) if dx.abs() > dy.abs() && dx < 0 => '←',
+            (dx, dy) if dx.abs() > dy.abs() => '→',
+            (_, ..0) => '↑',
+            _ => '↓',
+        };
+        // It is small and lets the maze show through, since an enemy may pass under it.
+        let (sign, violet) = (Rect::new(x - 18, y - 6, 37, 13), self.scene.hues.violet);
+        canvas.wash(sign, INK, 0.7);
+        canvas.outline(sign, violet);
+        let text = format!("{arrow}{GOAL}{}", goal.distance(game.player.place.cell));
+        canvas.text(x, y - 3, &text, Style::small(violet.lighter()).centred());
+    }
+}
+
+/// A `-` that lies along `way`.
+fn dash(canvas: &mut Canvas, spot: Spot, way: Direction, color: Color) {
+    let quarters = u8::from(matches!(way, Direction::Up | Direction::Down));
+    canvas.glyph(spot.centre, '-', spot.scale, color, quarters);
+}

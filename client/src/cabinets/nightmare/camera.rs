@@ -1,0 +1,98 @@
+//! Where the maze lies on the screen: enlarged if it is small, and scrolling if it is large.
+
+use arcade_games::nightmare::{Game, Place};
+use arcade_games::{Cell, Direction};
+
+use crate::draw::Rect;
+
+/// The side of a cell, in pixels of the font.
+pub(super) const CELL: i32 = 8;
+const MIN_SCALE: i32 = 2;
+const MAX_SCALE: i32 = 6;
+/// The time in which the camera makes up about two thirds of its lag.
+const FOLLOW_SECONDS: f32 = 0.2;
+
+/// A position in the maze, in cells. Whole numbers are the middles of cells.
+pub(super) type Point = (f32, f32);
+
+pub(super) fn point(cell: Cell) -> Point {
+    (cell.x.into(), cell.y.into())
+}
+
+pub(super) fn ahead((x, y): Point, way: Direction, cells: f32) -> Point {
+    let (dx, dy) = way.offset();
+    (x + f32::from(dx) * cells, y + f32::from(dy) * cells)
+}
+
+fn between(from: Point, to: Point, share: f32) -> Point {
+    (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)
+}
+
+/// Where something is seen whose steps take `step_ticks`, `since_tick` ticks after the last tick.
+pub(super) fn slide(place: Place, step_ticks: u8, since_tick: f32) -> Point {
+    let share = (f32::from(place.age) + since_tick) / f32::from(step_ticks);
+    between(point(place.from), point(place.cell), share.min(1.0))
+}
+
+#[derive(Default)]
+pub(super) struct Camera {
+    /// What it looked at in the last frame, and when.
+    last: Option<(Point, f32)>,
+}
+
+impl Camera {
+    /// Eases towards `player`, and lays the maze out in `field`.
+    pub(super) fn follow(&mut self, game: &Game, player: Point, field: Rect, clock: f32) -> Grid {
+        let focus = self.last.map_or(player, |(focus, then)| {
+            between(player, focus, (-(clock - then).abs() / FOLLOW_SECONDS).exp())
+        });
+        self.last = Some((focus, clock));
+        let (columns, rows) = (i32::from(game.width), i32::from(game.height));
+        let scale = ((field.w / columns).min(field.h / rows) / CELL).clamp(MIN_SCALE, MAX_SCALE);
+        let side = CELL * scale;
+        let start = |room: i32, cells: i32, focus: f32| match room - cells * side {
+            spare @ 0.. => spare / 2,
+            lack => (room / 2 - ((focus + 0.5) * side as f32).round() as i32).clamp(lack, 0),
+        };
+        let left = field.x + start(field.w, columns, focus.0);
+        let top = field.y + start(field.h, rows, focus.1);
+        Grid { field, area: Rect::new(left, top, columns * side, rows * side), scale }
+    }
+}
+
+/// The maze's place in one frame.
+#[derive(Clone, Copy)]
+pub(super) struct Grid {
+    /// The part of the screen that shows the maze.
+    pub(super) field: Rect,
+    /// The whole maze, which may reach beyond the field.
+    pub(super) area: Rect,
+    /// The side of a pixel of the font.
+    pub(super) scale: i32,
+}
+
+impl Grid {
+    pub(super) fn side(self) -> i32 {
+        CELL * self.scale
+    }
+
+    pub(super) fn shifted(self, (x, y): (i32, i32)) -> Self {
+        Self { area: Rect { x: self.area.x + x, y: self.area.y + y, ..self.area }, ..self }
+    }
+
+    pub(super) fn centre(self, (x, y): Point) -> (i32, i32) {
+        let pixels = |cells: f32| ((cells + 0.5) * self.side() as f32).round() as i32;
+        (self.area.x + pixels(x), self.area.y + pixels(y))
+    }
+
+    /// The cells that show in the field, row by row.
+    pub(super) fn visible(self) -> impl Iterator<Item = Cell> {
+        let span = move |hidden: i32, room: i32, length: i32| {
+            let cell = |pixel: i32| (pixel.clamp(0, length - 1) / self.side()) as u8;
+            cell(hidden)..=cell(hidden + room - 1)
+        };
+        let columns = span(self.field.x - self.area.x, self.field.w, self.area.w);
+        let rows = span(self.field.y - self.area.y, self.field.h, self.area.h);
+        rows.flat_map(move |y| columns.clone().map(move |x| Cell::new(x, y)))
+    }
+}

@@ -1,0 +1,194 @@
+//! What a cue leaves behind for a moment: sparks, rising words, a flash, a jolt and a sound.
+
+use std::collections::VecDeque;
+
+use arcade_games::nightmare::{Cue, Game, Item};
+use arcade_games::{Cell, Direction, Outcome};
+
+use super::camera::{Grid, ahead, point};
+use super::figures::{enemy_color, item_look};
+use crate::cabinets::Scene;
+use crate::draw::{Canvas, Color, DIM, INK, Rect, Sparks, Style};
+use crate::sound::Effect;
+
+const MAX_WORDS: usize = 8;
+const WORD_SECONDS: f32 = 0.7;
+const WORD_RISE: f32 = 14.0;
+const PAIN_SECONDS: f32 = 0.35;
+const WOUND_SECONDS: f32 = 0.2;
+const LEAN_SECONDS: f32 = 0.14;
+/// How far the player leans into a wall, or back from a shot, in cells.
+const LEAN: f32 = 0.2;
+const SHAKE_PIXELS: f32 = 4.0;
+const ENDING_SECONDS: f32 = 0.8;
+/// At this health or less, the field's edge glows red.
+pub(super) const LOW_HEALTH: u16 = 2;
+const GLOW_PIXELS: i32 = 10;
+
+struct Word {
+    text: String,
+    color: Color,
+    cell: Cell,
+    born: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Effects {
+    sparks: Sparks,
+    words: VecDeque<Word>,
+    hurt_at: Option<f32>,
+    /// The enemy that was last wounded, and when.
+    wounded: Option<(u8, f32)>,
+    /// How far the player last leant forwards, and when.
+    leant: Option<(f32, f32)>,
+    has_ended: bool,
+}
+
+/// Falls from 1 to 0 in the `seconds` after `began`, and is 0 at any other time.
+fn fading(began: f32, seconds: f32, scene: &Scene) -> f32 {
+    let age = (scene.clock - began) / seconds;
+    if (0.0..1.0).contains(&age) { 1.0 - age } else { 0.0 }
+}
+
+impl Effects {
+    /// Starts what `cue` shows, and names its sound.
+    pub(super) fn start(&mut self, cue: Cue, game: &Game, scene: &Scene) -> Option<Effect> {
+        let (hues, clock) = (&scene.hues, scene.clock);
+        let mut burst = |cell, color, reach| self.sparks.burst(point(cell), color, reach, clock);
+        Some(match cue {
+            Cue::Stepped(_) => Effect::Step,
+            Cue::Pushed(_) => Effect::Push,
+            Cue::EnemyAimed(_) => Effect::Aim,
+            Cue::Bumped(_) => {
+                self.leant = Some((LEAN, clock));
+                Effect::Bump
+            }
+            Cue::PickedUp(item, cell) => {
+                let (c, color) = item_look(item, hues);
+                burst(cell, color, 16.0);
+                self.say(format!("+{c}"), color, cell, clock);
+                if item == Item::Score { Effect::Coin } else { Effect::Pickup }
+            }
+            Cue::Fired(cell) => {
+                let muzzle = ahead(point(cell), game.player.facing, 0.6);
+                self.sparks.burst(muzzle, hues.cyan, 8.0, clock);
+                self.leant = Some((-LEAN, clock));
+                Effect::Shot
+            }
+            Cue::Clicked(cell) => {
+                self.say("no bullets".into(), hues.cyan, cell, clock);
+                Effect::Click
+            }
+            Cue::Hit(cell) => {
+                burst(cell, hues.pink, 14.0);
+                let enemy = game.enemies.iter().min_by_key(|enemy| enemy.place.cell.distance(cell));
+                self.wounded = enemy.map(|enemy| (enemy.id, clock));
+                Effect::Hit
+            }
+            Cue::Killed(breed, cell) => {
+                burst(cell, enemy_color(breed.strength, hues), 32.0);
+                Effect::Kill
+            }
+            Cue::WallBroke(cell) => {
+                burst(cell, hues.orange, 26.0);
+                Effect::Crumble
+            }
+            Cue::Spent(cell) => {
+                burst(cell, DIM, 9.0);
+                return None;
+            }
+            Cue::Hurt(damage, cell) => {
+                burst(cell, hues.red, 30.0);
+                self.say(format!("-{damage}"), hues.red.lighter(), cell, clock);
+                self.hurt_at = Some(clock);
+                Effect::Hurt
+            }
+            Cue::Absorbed(cell) => {
+                let color = item_look(Item::Shield, hues).1;
+                burst(cell, color, 34.0);
+                self.say("blocked".into(), color.lighter(), cell, clock);
+                Effect::Shield
+            }
+            Cue::EnemyFired(cell) => {
+                burst(cell, hues.red, 10.0);
+                Effect::EnemyShot
+            }
+        })
+    }
+
+    fn say(&mut self, text: String, color: Color, cell: Cell, born: f32) {
+        self.words.retain(|word| word.cell != cell);
+        self.words.truncate(MAX_WORDS - 1);
+        self.words.push_front(Word { text, color, cell, born });
+    }
+
+    /// How fresh the player's last wound is, from 0 to 1.
+    pub(super) fn pain(&self, scene: &Scene) -> f32 {
+        self.hurt_at.filter(|_| !scene.is_calm).map_or(0.0, |at| fading(at, PAIN_SECONDS, scene))
+    }
+
+    /// How fresh an enemy's wound is, from 0 to 1.
+    pub(super) fn wound(&self, enemy: u8, scene: &Scene) -> f32 {
+        let wounded = self.wounded.filter(|&(id, _)| id == enemy && !scene.is_calm);
+        wounded.map_or(0.0, |(_, at)| fading(at, WOUND_SECONDS, scene))
+    }
+
+    /// How far the player leans forwards, in cells.
+    pub(super) fn lean(&self, scene: &Scene) -> f32 {
+        self.leant.map_or(0.0, |(cells, at)| cells * fading(at, LEAN_SECONDS, scene))
+    }
+
+    /// How far the maze is jolted, in pixels.
+    pub(super) fn shake(&self, scene: &Scene) -> (i32, i32) {
+        let force = if scene.is_backdrop { 0.0 } else { SHAKE_PIXELS * self.pain(scene) };
+        let swing = |rate: f32| ((scene.clock * rate).sin() * force) as i32;
+        (swing(90.0), swing(70.0))
+    }
+
+    pub(super) fn draw(&mut self, canvas: &mut Canvas, scene: &Scene, game: &Game, grid: Grid) {
+        if !scene.is_backdrop {
+            self.draw_danger(canvas, scene, game, grid);
+        }
+        if let Some((outcome, age)) = scene.ended {
+            let is_lost = outcome == Outcome::Lost;
+            if !std::mem::replace(&mut self.has_ended, true) {
+                let color = if is_lost { scene.hues.red } else { scene.hues.gold };
+                self.sparks.burst(point(game.player.place.cell), color, 90.0, scene.clock);
+            }
+            let (veil, opacity) = if is_lost { (INK, 0.6) } else { (scene.hues.violet, 0.25) };
+            canvas.wash(grid.field, veil, opacity * (age / ENDING_SECONDS).min(1.0));
+        }
+        self.sparks.draw(canvas, scene.clock, |at| {
+            let (x, y) = grid.centre(at);
+            (x as f32, y as f32)
+        });
+        for word in &self.words {
+            let left = fading(word.born, WORD_SECONDS, scene);
+            if left > 0.0 {
+                let (x, y) = grid.centre(ahead(point(word.cell), Direction::Up, 0.5));
+                let y = (y - 9 - ((1.0 - left * left) * WORD_RISE) as i32).max(grid.field.y + 1);
+                canvas.text(x, y, &word.text, Style::small(word.color).centred().shadowed());
+            }
+        }
+    }
+
+    fn draw_danger(&self, canvas: &mut Canvas, scene: &Scene, game: &Game, grid: Grid) {
+        let (red, pain) = (scene.hues.red, self.pain(scene));
+        if pain > 0.0 {
+            canvas.wash(grid.field, red, 0.22 * pain);
+        }
+        if game.player.health <= LOW_HEALTH && game.outcome.is_none() {
+            let beat = if scene.is_calm { 0.0 } else { (scene.clock * 5.0).sin() };
+            for depth in 0..GLOW_PIXELS {
+                let opacity = (0.4 + 0.12 * beat) * (1.0 - depth as f32 / GLOW_PIXELS as f32);
+                let ring = grid.field.inset(depth);
+                let (across, down) = (Rect { h: 1, ..ring }, Rect { w: 1, ..ring });
+                let (bottom, right) = (ring.bottom() - 1, ring.right() - 1);
+                for side in [across, down, Rect { y: bottom, ..across }, Rect { x: right, ..down }]
+                {
+                    canvas.wash(side, red, opacity);
+                }
+            }
+        }
+    }
+}

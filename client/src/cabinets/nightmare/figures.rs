@@ -1,0 +1,163 @@
+//! The character, colour and shape of everything in a maze. The legend draws with these too.
+
+use arcade_games::Direction;
+use arcade_games::nightmare::{Breed, BuiltIn, Difficulty, Item, Kind, Strength};
+
+use super::camera::CELL;
+use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Rect, TEXT};
+
+pub(super) const GOAL: char = '*';
+const RIPPLES: u8 = 2;
+const RIPPLE_SECONDS: f32 = 1.8;
+
+pub(super) fn item_look(item: Item, hues: &Hues) -> (char, Color) {
+    match item {
+        Item::Health => ('H', hues.green),
+        Item::Bullet => ('B', hues.cyan),
+        Item::Score => ('$', hues.gold),
+        Item::Shield => ('O', hues.blue.mix(TEXT, 0.25)),
+    }
+}
+
+pub(super) fn enemy_color(strength: Strength, hues: &Hues) -> Color {
+    match strength {
+        Strength::Weak => hues.pink.mix(TEXT, 0.25),
+        Strength::Strong => hues.pink,
+        Strength::Deadly => hues.red,
+    }
+}
+
+/// What a maze's walls are made of.
+pub(super) fn stone(maze: Option<BuiltIn>, hues: &Hues) -> Color {
+    match maze {
+        Some(BuiltIn::Nursery) => EDGE.mix(hues.blue, 0.55),
+        Some(BuiltIn::Cellar) => EDGE.mix(hues.green, 0.35),
+        Some(BuiltIn::Manor) => EDGE.mix(hues.violet, 0.45),
+        None => EDGE.mix(DIM, 0.55),
+    }
+}
+
+/// A cell's place on the screen, on which one figure can be drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub(super) centre: (i32, i32),
+    /// The side of a pixel of the font.
+    pub(super) scale: i32,
+}
+
+impl Spot {
+    pub(super) fn rect(self) -> Rect {
+        let side = CELL * self.scale;
+        Rect::new(self.centre.0 - side / 2, self.centre.1 - side / 2, side, side)
+    }
+
+    /// The width of a fine line.
+    pub(super) fn hair(self) -> i32 {
+        (self.scale / 2).max(1)
+    }
+
+    pub(super) fn shifted(self, x: i32, y: i32) -> Self {
+        Self { centre: (self.centre.0 + x, self.centre.1 + y), ..self }
+    }
+
+    pub(super) fn letter(self, canvas: &mut Canvas, c: char, color: Color) {
+        canvas.glyph(self.centre, c, self.scale, color, 0);
+    }
+
+    /// `light` runs from 0 to 1.
+    pub(super) fn fixed_wall(self, canvas: &mut Canvas, stone: Color, light: f32) {
+        canvas.fill(self.rect(), INK.mix(stone, 0.1 + 0.4 * light));
+        self.letter(canvas, '#', INK.mix(stone, 0.12 + 0.88 * light));
+    }
+
+    pub(super) fn movable_wall(self, canvas: &mut Canvas) {
+        let orange = canvas.hues.orange;
+        canvas.pill(self.rect(), INK.mix(orange, 0.6));
+        canvas.fill(self.rect().inset(self.hair()), INK.mix(orange, 0.25));
+        self.letter(canvas, '=', orange);
+    }
+
+    /// `gleam` runs from 0 to 1.
+    pub(super) fn item(self, canvas: &mut Canvas, item: Item, gleam: f32) {
+        let (c, color) = item_look(item, &canvas.hues);
+        self.letter(canvas, c, color.mix(TEXT, gleam));
+    }
+
+    pub(super) fn goal(self, canvas: &mut Canvas, clock: f32) {
+        let violet = canvas.hues.violet;
+        canvas.pill(self.rect(), violet.mix(INK, 0.3 + 0.15 * (clock * 3.5).sin()));
+        self.letter(canvas, GOAL, TEXT);
+    }
+
+    /// The light that spreads from a goal.
+    pub(super) fn ripples(self, canvas: &mut Canvas, clock: f32) {
+        for ripple in 0..RIPPLES {
+            let age = (clock / RIPPLE_SECONDS + f32::from(ripple) / f32::from(RIPPLES)).fract();
+            let reach = (age * (CELL * self.scale) as f32) as i32;
+            canvas.wash(self.rect().inset(-reach), canvas.hues.violet, 0.35 * (1.0 - age));
+        }
+    }
+
+    pub(super) fn player(self, canvas: &mut Canvas, facing: Direction, color: Color) {
+        let quarters = match facing {
+            Direction::Right => 0,
+            Direction::Down => 1,
+            Direction::Left => 2,
+            Direction::Up => 3,
+        };
+        canvas.pill(self.rect(), color);
+        // Drawn twice, for a heavier stroke.
+        let (dx, dy) = facing.offset();
+        for along in [-self.hair(), self.hair()] {
+            let centre = self.shifted(along * i32::from(dx), along * i32::from(dy)).centre;
+            canvas.glyph(centre, '>', self.scale, INK, quarters);
+        }
+    }
+
+    /// The letter tells the kind. A weak enemy is bare, a strong one boxed, and a deadly one solid.
+    pub(super) fn enemy(self, canvas: &mut Canvas, breed: Breed, color: Color) {
+        let c = match breed.kind {
+            Kind::Clockwise => 'R',
+            Kind::Counterclockwise => 'L',
+            Kind::Random => '?',
+            Kind::Ranged => 'T',
+        };
+        let (body, shade) = (self.rect(), INK.mix(color, 0.16));
+        if breed.strength != Strength::Weak {
+            canvas.pill(body.inset(-self.hair()), color);
+        }
+        if breed.strength == Strength::Deadly {
+            return self.letter(canvas, c, INK);
+        }
+        canvas.pill(body, shade);
+        self.letter(canvas, c, color);
+    }
+
+    /// An enemy's health as marks above it, and its attack as a digit at its foot.
+    pub(super) fn vitals(
+        self,
+        canvas: &mut Canvas,
+        breed: Breed,
+        health: u8,
+        difficulty: Difficulty,
+    ) {
+        let (hair, body, marks) = (self.hair(), self.rect(), i32::from(breed.health()));
+        let width = (5 * marks + 1) * hair;
+        let bar = Rect::new(self.centre.0 - width / 2, body.y - 4 * hair, width, 4 * hair);
+        canvas.fill(bar, INK);
+        for mark in 0..marks {
+            let color = if mark < health.into() { canvas.hues.green } else { EDGE };
+            let x = bar.x + (5 * mark + 1) * hair;
+            canvas.fill(Rect::new(x, bar.y + hair, 4 * hair, 2 * hair), color);
+        }
+        let (x, y) = (body.right() + hair, body.bottom() - 3 * hair);
+        canvas.pill(Rect::new(x - 7 * hair / 2, y - 9 * hair / 2, 7 * hair, 9 * hair), INK);
+        let digit = char::from_digit(breed.attack(difficulty).into(), 10).unwrap_or('+');
+        canvas.glyph((x, y), digit, hair, TEXT, 0);
+    }
+
+    /// A dead enemy, of which a share is `left`.
+    pub(super) fn remains(self, canvas: &mut Canvas, left: f32) {
+        self.letter(canvas, '%', INK.mix(canvas.hues.pink.mix(DIM, 0.5), left));
+    }
+}

@@ -1,0 +1,72 @@
+//! NIGHTMARE's cabinet.
+
+mod board;
+mod camera;
+mod effects;
+mod figures;
+mod help;
+mod menu;
+mod pictures;
+mod status;
+mod story;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
+use arcade_games::{Key, Seat, Setup};
+
+use super::{Cabinet, DemoPlan};
+use crate::keys::Position;
+use crate::ui::{Control, Does};
+
+pub(super) const CABINET: Cabinet = Cabinet {
+    name: "nightmare",
+    title: "NIGHTMARE",
+    blurb: "You are asleep in a house with too many rooms, and you are not alone. Push, shoot and \
+            sneak through a maze of letters, and wake up.",
+    accent: |hues| hues.violet,
+    controls: CONTROLS,
+    menu: || Box::new(menu::MainMenu::default()),
+    view: || Box::new(view::NightmareView::default()),
+    demo,
+    pilot: |_| None,
+    help: help::draw,
+};
+
+const fn walk(id: &'static str, label: &'static str, at: Position, key: Key) -> Control {
+    Control::at(id, label, at, Does::Key(Seat::First, key)).in_group("Walk")
+}
+
+const fn arrow(id: &'static str, label: &'static str, at: Position, key: Key) -> Control {
+    walk(id, label, at, key).in_group("Walk, too")
+}
+
+const CONTROLS: &[Control] = &[
+    walk("nightmare_up", "Up", Position::KeyW, Key::Up),
+    walk("nightmare_left", "Left", Position::KeyA, Key::Left),
+    walk("nightmare_down", "Down", Position::KeyS, Key::Down),
+    walk("nightmare_right", "Right", Position::KeyD, Key::Right),
+    arrow("nightmare_up_2", "Up, second key", Position::ArrowUp, Key::Up),
+    arrow("nightmare_left_2", "Left, second key", Position::ArrowLeft, Key::Left),
+    arrow("nightmare_down_2", "Down, second key", Position::ArrowDown, Key::Down),
+    arrow("nightmare_right_2", "Right, second key", Position::ArrowRight, Key::Right),
+    Control::at("nightmare_shoot", "Shoot", Position::KeyE, Does::Key(Seat::First, Key::Fire)),
+    Control::at("nightmare_quit", "Quit", Position::KeyQ, Does::Quit),
+];
+
+fn demo(seed: u64) -> DemoPlan {
+    let maze = if seed.is_multiple_of(2) { BuiltIn::Manor } else { BuiltIn::Cellar };
+    DemoPlan {
+        setup: Setup::Nightmare(nightmare::Setup::built_in(maze, Difficulty::Easy)),
+        pilots: vec![Box::new(Sleepwalker::default())],
+        skip_seconds: 20.0,
+    }
+}
+
+const fn difficulty_name(difficulty: Difficulty) -> &'static str {
+    match difficulty {
+        Difficulty::Easy => "EASY",
+        Difficulty::Hard => "HARD",
+    }
+}

@@ -1,0 +1,95 @@
+//! NIGHTMARE on the screen: puts the maze, the effects and the status together.
+
+use arcade_games::nightmare::{BuiltIn, STEP_TICKS, TICKS_PER_SECOND};
+use arcade_games::{Column, Cue, Game, Outcome};
+
+use super::board::Board;
+use super::camera::{Camera, slide};
+use super::effects::Effects;
+use super::{status, story};
+use crate::cabinets::{HINT_BAR_HEIGHT, Scene, Verdict, View};
+use crate::draw::{Canvas, INK, Rect, SCREEN};
+use crate::sound::{Effect, Tune};
+use crate::ui::widgets::Story;
+
+const FIELD: Rect = Rect { h: SCREEN.h - HINT_BAR_HEIGHT, ..SCREEN }.below(status::BAR.h);
+
+#[derive(Default)]
+pub(super) struct NightmareView {
+    camera: Camera,
+    effects: Effects,
+}
+
+impl View for NightmareView {
+    fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Effect> {
+        let (Cue::Nightmare(cue), Game::Nightmare(game)) = (cue, scene.game) else { return None };
+        self.effects.start(*cue, game, scene)
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, scene: &Scene) {
+        let Game::Nightmare(game) = scene.game else { return };
+        let has_tips = game.built_in == Some(BuiltIn::Nursery) && !scene.is_backdrop;
+        let field = match (scene.is_backdrop, has_tips) {
+            (true, _) => Rect { h: FIELD.bottom(), ..SCREEN },
+            (_, true) => Rect { h: FIELD.h - status::TIP.h, ..FIELD },
+            _ => FIELD,
+        };
+        // No tick follows the last, but its steps must still slide to their ends.
+        let since_tick = match scene.ended {
+            Some((_, seconds)) => 1.0 + seconds * f32::from(TICKS_PER_SECOND),
+            None if game.outcome.is_some() => 1.0,
+            None => scene.progress,
+        };
+        let player = slide(game.player.place, STEP_TICKS, since_tick);
+        let grid = self.camera.follow(game, player, field, scene.clock);
+        let grid = grid.shifted(self.effects.shake(scene));
+
+        canvas.fill(SCREEN, INK);
+        canvas.within(field, |canvas| {
+            let board = Board { scene, game, effects: &self.effects, grid, player, since_tick };
+            board.draw(canvas);
+            if !scene.is_backdrop {
+                board.draw_goal_sign(canvas);
+            }
+            self.effects.draw(canvas, scene, game, grid);
+        });
+        if !scene.is_backdrop {
+            status::draw_bar(canvas, game);
+        }
+        if has_tips {
+            status::draw_tip(canvas, status::tip(game.player.place.cell));
+        }
+    }
+
+    fn status(&self, game: &Game) -> Vec<(&'static str, String)> {
+        let Game::Nightmare(game) = game else { return Vec::new() };
+        vec![
+            ("health", game.player.health.to_string()),
+            ("bullets", game.player.bullets.to_string()),
+            ("shields", game.player.shields.to_string()),
+            ("score", game.player.score.to_string()),
+            ("time", (game.ticks / u32::from(TICKS_PER_SECOND)).to_string()),
+        ]
+    }
+
+    fn tune(&self, _: &Game) -> Tune {
+        Tune::Nightmare
+    }
+
+    fn verdict(&self, game: &Game, outcome: Outcome) -> Verdict {
+        let (headline, ending) = match outcome {
+            Outcome::Won(_) => ("YOU WAKE UP", story::WINNING),
+            Outcome::Lost | Outcome::Draw => ("YOU SLEEP ON", story::LOSING),
+        };
+        let time = Column::Time.cell(&game.record());
+        let figures = match game {
+            Game::Nightmare(game) => vec![
+                ("score", format!("{}/{}", game.player.score, game.tally.score_items)),
+                ("time", time),
+                ("health", game.player.health.to_string()),
+            ],
+            _ => Vec::new(),
+        };
+        Verdict { headline: headline.into(), figures, story: Some(Story::new(ending)) }
+    }
+}
