@@ -1,6 +1,7 @@
 //! How each game looks, sounds and is steered. A game is one folder here, and one line in
 //! [`CABINETS`].
 
+mod nightmare;
 mod snake;
 
 use arcade_games::{Cue, Game, KeyEvent, Outcome, Pilot, Seat, Setup};
@@ -11,7 +12,7 @@ use crate::sound::{Effect, Tune};
 use crate::ui::{Control, GLOBAL_CONTROLS, Screen, Ui};
 
 /// Every game, in the menu's order.
-pub(crate) const CABINETS: &[&Cabinet] = &[&snake::CABINET];
+pub(crate) const CABINETS: &[&Cabinet] = &[&snake::CABINET, &nightmare::CABINET];
 
 /// The rows at the bottom of the screen that the key hints cover.
 pub(crate) const HINT_BAR_HEIGHT: i32 = 16;
