@@ -14,9 +14,9 @@ use crate::draw::{Canvas, Color, DIM, INK, Rect, Style, TEXT};
 /// How far the player's light reaches, in cells.
 const LIGHT_REACH: f32 = 8.0;
 /// The light on a wall that is far from the player, and on one that is buried among others.
-const AMBIENT: f32 = 0.5;
-const BURIED: f32 = 0.1;
-const LAMP: Color = Color::hex(0xffdca8);
+const AMBIENT: f32 = 0.55;
+const BURIED: f32 = 0.17;
+const LAMP: Color = Color::hex(0xffcf8a);
 /// A bullet's trail: its dots, and the cells between two of them.
 const TRAIL_DOTS: u8 = 7;
 const TRAIL_GAP: f32 = 0.25;
@@ -77,11 +77,11 @@ impl Board<'_> {
                 Tile::FixedWall if self.is_buried(cell) => spot.fixed_wall(canvas, stone, BURIED),
                 Tile::FixedWall => {
                     let lit = AMBIENT + (1.0 - AMBIENT) * light.sqrt();
-                    spot.fixed_wall(canvas, stone.mix(LAMP, 0.6 * light), lit);
+                    spot.fixed_wall(canvas, stone.mix(LAMP, 0.75 * light), lit);
                 }
                 tile => {
                     if light > 0.0 {
-                        canvas.fill(spot.rect(), INK.mix(LAMP, 0.2 * light));
+                        canvas.fill(spot.rect(), INK.mix(LAMP, 0.24 * light));
                     }
                     if tile == Tile::Empty {
                         let dot = spot.rect().centred(spot.scale, spot.scale);

@@ -15,7 +15,7 @@ pub(super) fn item_look(item: Item, hues: &Hues) -> (char, Color) {
         Item::Health => ('H', hues.green),
         Item::Bullet => ('B', hues.cyan),
         Item::Score => ('$', hues.gold),
-        Item::Shield => ('O', hues.blue.mix(TEXT, 0.25)),
+        Item::Shield => ('U', hues.blue.mix(TEXT, 0.25)),
     }
 }
 
@@ -30,9 +30,9 @@ pub(super) fn enemy_color(strength: Strength, hues: &Hues) -> Color {
 /// What a maze's walls are made of.
 pub(super) fn stone(maze: Option<BuiltIn>, hues: &Hues) -> Color {
     match maze {
-        Some(BuiltIn::Nursery) => EDGE.mix(hues.blue, 0.55),
-        Some(BuiltIn::Cellar) => EDGE.mix(hues.green, 0.35),
-        Some(BuiltIn::Manor) => EDGE.mix(hues.violet, 0.45),
+        Some(BuiltIn::Nursery) => EDGE.mix(hues.blue, 0.7),
+        Some(BuiltIn::Cellar) => EDGE.mix(hues.green, 0.42),
+        Some(BuiltIn::Manor) => EDGE.mix(hues.violet, 0.55),
         None => EDGE.mix(DIM, 0.55),
     }
 }
@@ -66,8 +66,8 @@ impl Spot {
 
     /// `light` runs from 0 to 1.
     pub(super) fn fixed_wall(self, canvas: &mut Canvas, stone: Color, light: f32) {
-        canvas.fill(self.rect(), INK.mix(stone, 0.1 + 0.4 * light));
-        self.letter(canvas, '#', INK.mix(stone, 0.12 + 0.88 * light));
+        canvas.fill(self.rect(), INK.mix(stone, 0.1 + 0.26 * light));
+        self.letter(canvas, '#', INK.mix(stone, 0.14 + 0.86 * light));
     }
 
     pub(super) fn movable_wall(self, canvas: &mut Canvas) {

@@ -7,12 +7,15 @@ use super::figures::{Spot, enemy_color, stone};
 use crate::draw::{Canvas, DIM, Rect, Style, TEXT};
 
 const ROW: i32 = 19;
-const NOTES: &str = "Marks show an enemy's health, and the digit its attack. Its touch costs you that \
-    much, and removes it. A bullet takes one health, and flies over items. Kills score nothing.\n\
-    Tap to step, and hold to walk. A = moves only onto bare floor, and stops enemies and shots. \
-    In a large maze, a sign at the edge points to the goal. Wins rank by score, then time, and earn \
-    achievements; your own mazes do neither. Space turns a story's page. MUSIC is in the \
-    game's menu.";
+const NOTE_GAP: i32 = 5;
+const NOTES: [&str; 3] = [
+    "Marks show an enemy's health, and the digit its attack. Its touch costs you that much, and \
+     removes it. A bullet takes one health, and flies over items. Kills score nothing.",
+    "Tap to step, and hold to walk. A wall is pushed only onto bare floor, and stops enemies and \
+     shots. When the goal is out of view, a sign at the edge points to it.",
+    "Wins rank by score, then time, and earn achievements, except in your own mazes. The game's \
+     menu sets the maze, difficulty and music, and tells the story. Space turns its pages.",
+];
 
 pub(super) fn draw(canvas: &mut Canvas, area: Rect, setup: &Setup) {
     let Setup::Nightmare(setup) = setup else { return };
@@ -43,7 +46,7 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, setup: &Setup) {
         (Kind::Clockwise, "Enemy that turns right"),
         (Kind::Counterclockwise, "Enemy that turns left"),
         (Kind::Random, "Enemy that wanders"),
-        (Kind::Ranged, "Shows its line, then fires"),
+        (Kind::Ranged, "Enemy that aims, then fires"),
     ] {
         let breed = Breed { kind, strength: Strength::Weak };
         entry(words, &|canvas, spot| spot.enemy(canvas, breed, enemy_color(breed.strength, &hues)));
@@ -59,5 +62,8 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, setup: &Setup) {
     }
     spot(3).remains(canvas, 1.0);
     canvas.text(area.x + column * 3 + 22, y, "Dead", Style::small(TEXT));
-    canvas.paragraph(area.below(y - area.y + 24), NOTES, Style::small(DIM.lighter()));
+    let mut rest = area.below(y - area.y + 22);
+    for note in NOTES {
+        rest = rest.below(canvas.paragraph(rest, note, Style::small(DIM.lighter())) + NOTE_GAP);
+    }
 }

@@ -53,10 +53,8 @@ fn cycled<T: Copy>(all: &[T], index: usize, step: i32) -> T {
 impl MainMenu {
     fn items(&self, ui: &Ui) -> [Item<Choice>; 7] {
         let (title, summary) = (self.maze.title(), self.maze.maze().summary());
-        let play = format!(
-            "Find the way out of {title}. A win counts for the table on {}.",
-            ui.home_name()
-        );
+        let play =
+            format!("{title}: find the way out. A win counts for the table on {}.", ui.home_name());
         let maze = format!(
             "{}\n{} by {} cells, {} enemies, {} $.",
             self.maze.blurb(),

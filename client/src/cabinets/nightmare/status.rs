@@ -20,8 +20,8 @@ const ROOM_ROWS: [u8; 2] = [7, 13];
 const TIPS: [[&str; 3]; 3] = [
     [
         "Tap a key for one step, or hold it to walk. Gather $ on your way to the goal, the *.",
-        "Walk into a = to push it. It moves only onto bare floor.",
-        "B is a bullet. Face the = and shoot it open (E on QWERTY). H is one more health.",
+        "Walk into the = wall to push it. It moves only onto bare floor.",
+        "B is a bullet. Face the = wall and shoot it open (E on QWERTY). H is one more health.",
     ],
     [
         "? wanders. The marks above an enemy are its health, and the digit is what its touch costs.",
@@ -29,8 +29,8 @@ const TIPS: [[&str; 3]; 3] = [
         "R turns right at every wall. You are faster: let it go by, and follow it.",
     ],
     [
-        "O is a shield, and takes one hit. T fires along its red line: step aside in time.",
-        "A = stops shots. Push it ahead of you, and walk in its shelter.",
+        "U is a shield, and takes one hit. T fires along its red line: step aside in time.",
+        "The = wall stops shots. Push it ahead of you, and walk in its shelter.",
         "A boxed enemy takes two bullets, and hits harder. Reach the * to wake up.",
     ],
 ];

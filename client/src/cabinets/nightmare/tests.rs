@@ -1,1 +1,196 @@
-//! x
+//! Draws NIGHTMARE's states with no window, and looks at the pixels.
+
+use arcade_games::nightmare::{
+    self, Breed, BuiltIn, Bullet, Difficulty, Item, Kind, Maze, Shooter, Sleepwalker, Strength,
+};
+use arcade_games::{Cell, Cue, Dice, Direction, Game, Outcome, Pilot, Seat, Setup};
+
+use super::figures::Spot;
+use super::view::NightmareView;
+use super::{status, story};
+use crate::cabinets::{Scene, View};
+use crate::draw::{Canvas, Color, Hues, Rect, SCREEN, Style, TEXT};
+
+fn scene<'a>(setup: &'a Setup, game: &'a Game, clock: f32) -> Scene<'a> {
+    Scene {
+        setup,
+        previous: game,
+        game,
+        progress: 0.5,
+        clock,
+        upcoming: Vec::new(),
+        guessed: None,
+        tags: Default::default(),
+        is_counting_down: false,
+        ended: None,
+        is_backdrop: false,
+        is_calm: false,
+        hues: Hues::STANDARD,
+    }
+}
+
+/// A maze with the player in its first cell, a goal in its last, and `code` for the others.
+fn custom(width: usize, height: usize, code: impl Fn(usize) -> i8) -> (Setup, Game) {
+    let mut codes: Vec<_> = (0..width * height).map(|index| code(index).to_string()).collect();
+    (codes[0], codes[width * height - 1]) = ("-1".into(), "-2".into());
+    let rows: Vec<_> = codes.chunks(width).map(|row| row.join(",")).collect();
+    let maze = Maze::parse(rows.join("\n").as_bytes()).unwrap();
+    let setup = Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::Hard));
+    let game = setup.start(Dice::new(0).luck());
+    (setup, game)
+}
+
+/// Every tile, and 192 enemies of every breed.
+fn crowded(index: usize) -> i8 {
+    match (index % 120, index / 120) {
+        (x @ 1..=12, 1..=16) => [90, 100, 110][x % 3] + (x % 4) as i8,
+        (0, _) | (_, 59) => 0,
+        _ => (index % 7) as i8,
+    }
+}
+
+fn drawn(draw: impl FnOnce(&mut Canvas)) -> Vec<u8> {
+    let mut canvas = Canvas::new();
+    draw(&mut canvas);
+    canvas.rgba().to_vec()
+}
+
+/// How many pixels between the bars have `color`.
+fn count(canvas: &Canvas, Color(color): Color) -> usize {
+    let rows = canvas.rgba().chunks(4 * SCREEN.w as usize).take(344).skip(status::BAR.h as usize);
+    rows.flat_map(|row| row.chunks(4)).filter(|pixel| pixel[..3] == color).count()
+}
+
+#[test]
+fn the_player_stays_in_view_through_a_whole_game_in_each_maze() {
+    for maze in BuiltIn::ALL {
+        let setup = Setup::Nightmare(nightmare::Setup::built_in(maze, Difficulty::Easy));
+        let (mut dice, mut pilot) = (Dice::new(1), Sleepwalker::default());
+        let (mut view, mut canvas) = (NightmareView::default(), Canvas::new());
+        let mut game = setup.start(dice.luck());
+        for tick in 0..40_000 {
+            let (keys, mut cues) = (pilot.keys(&game, Seat::First), Vec::new());
+            game.step(&keys, dice.luck(), &mut |cue| cues.push(cue));
+            let scene = Scene { is_calm: true, ..scene(&setup, &game, tick as f32 / 30.0) };
+            cues.iter().for_each(|cue| _ = view.cue(cue, &scene));
+            if game.outcome().is_some() {
+                break;
+            }
+            if tick % 97 == 0 {
+                view.draw(&mut canvas, &scene);
+                assert!(count(&canvas, TEXT) > 120, "{maze:?} at tick {tick}");
+            }
+        }
+        assert_eq!(game.outcome(), Some(Outcome::Won(Seat::First)), "{maze:?}");
+    }
+}
+
+#[test]
+fn any_sound_state_can_be_drawn() {
+    let mut canvas = Canvas::new();
+    for (width, height) in [(1, 2), (2, 1), (120, 1), (1, 60), (120, 60)] {
+        for (byte, word, heading) in [
+            (0, 0, Direction::Up),
+            (0, 1, Direction::Left),
+            (u8::MAX, u16::MAX, Direction::Down),
+            (1, u16::MAX, Direction::Right),
+        ] {
+            let (setup, mut game) = custom(width, height, |i| crowded(i) * i8::from(width > 1));
+            let Game::Nightmare(state) = &mut game else { unreachable!() };
+            let corner = Cell::new(state.width - 1, state.height - 1);
+            let cell = if word == 0 { Cell::new(0, 0) } else { corner };
+            let place = nightmare::Place { cell, from: cell, age: byte };
+            state.player = nightmare::Player {
+                place,
+                facing: heading,
+                pushing: true,
+                health: word,
+                bullets: word,
+                shields: word,
+                score: word,
+                reload: byte,
+            };
+            (state.ticks, state.built_in) = (u32::from(word) * 65_537, Some(BuiltIn::Nursery));
+            for enemy in &mut state.enemies {
+                (enemy.aiming, enemy.wait, enemy.heading) = (true, byte, heading);
+                enemy.place.age = byte;
+            }
+            let breed = Breed { kind: Kind::Ranged, strength: Strength::Deadly };
+            state.bullets = [Shooter::Player, Shooter::Enemy(breed)]
+                .map(|shooter| Bullet { id: word, shooter, place, heading, range: byte })
+                .into();
+            state.remains.push(nightmare::Remains { cell, ticks_left: 1 });
+            assert!(game.is_sound());
+
+            let mut view = NightmareView::default();
+            for cue in [nightmare::Cue::Hurt(word, cell), nightmare::Cue::Hit(cell)] {
+                view.cue(&Cue::Nightmare(cue), &scene(&setup, &game, 5.0));
+            }
+            for (clock, ended) in [(5.1, None), (0.0, None), (1e9, Some((Outcome::Lost, 1e9)))] {
+                let scene = Scene { ended, is_counting_down: true, ..scene(&setup, &game, clock) };
+                view.draw(&mut canvas, &scene);
+                view.draw(&mut canvas, &Scene { is_backdrop: true, ..scene });
+            }
+        }
+    }
+}
+
+#[test]
+fn a_small_maze_is_enlarged() {
+    let [small, large] = [5, 40].map(|width| {
+        let ((setup, game), mut canvas) = (custom(width, 3, |_| 0), Canvas::new());
+        NightmareView::default().draw(&mut canvas, &scene(&setup, &game, 0.0));
+        count(&canvas, TEXT)
+    });
+    assert!(small > 8 * large, "{small} against {large}");
+}
+
+#[test]
+fn a_hit_neither_flashes_nor_shakes_for_a_player_who_wants_calm() {
+    let (setup, game) = custom(40, 20, |index| i8::from(index % 80 > 40));
+    let far_rows = |is_hit: bool, is_calm: bool| {
+        let (mut view, hurt) = (NightmareView::default(), nightmare::Cue::Hurt(1, Cell::new(0, 0)));
+        if is_hit {
+            view.cue(&Cue::Nightmare(hurt), &scene(&setup, &game, 1.0));
+        }
+        let pixels =
+            drawn(|canvas| view.draw(canvas, &Scene { is_calm, ..scene(&setup, &game, 1.05) }));
+        pixels[pixels.len() / 2..].to_vec()
+    };
+    assert!(far_rows(true, true) == far_rows(false, true));
+    assert!(far_rows(true, false) != far_rows(false, false));
+}
+
+#[test]
+fn breeds_items_and_facings_differ_by_shape_alone() {
+    let spot = Spot { centre: (20, 20), scale: 2 };
+    let mut shapes = Vec::new();
+    for kind in Kind::ALL {
+        let breeds = Strength::ALL.map(|strength| Breed { kind, strength });
+        shapes.extend(breeds.map(|breed| drawn(|canvas| spot.enemy(canvas, breed, TEXT))));
+    }
+    shapes.extend(Direction::ALL.map(|way| drawn(|canvas| spot.player(canvas, way, TEXT))));
+    let items = [Item::Bullet, Item::Health, Item::Score, Item::Shield];
+    shapes.extend(items.map(|item| drawn(|canvas| spot.item(canvas, item, 1.0))));
+    assert!((0..shapes.len()).all(|index| !shapes[..index].contains(&shapes[index])));
+}
+
+#[test]
+fn every_room_of_the_nursery_has_its_own_tip_that_fits() {
+    let summary = BuiltIn::Nursery.maze().summary();
+    let tips: std::collections::HashSet<_> =
+        Cell::all(summary.width, summary.height).map(status::tip).collect();
+    assert_eq!(tips.len(), 9);
+    let mut canvas = Canvas::new();
+    assert!(tips.iter().all(|tip| canvas.text_width(tip, Style::small(TEXT)) < status::TIP.w));
+}
+
+#[test]
+fn every_page_of_the_story_fits_and_has_a_picture_that_moves() {
+    for page in [story::OPENING, story::WINNING, story::LOSING].concat() {
+        let lines: Vec<_> = page.words.lines().collect();
+        assert!(lines.len() <= 4 && lines.iter().all(|line| line.len() <= 48), "{lines:?}");
+        let at = |age| drawn(|canvas| (page.picture)(canvas, Rect { h: 232, ..SCREEN }, age));
+        assert!(at(1.0) != at(2.0), "{lines:?}");
+    }
+}
