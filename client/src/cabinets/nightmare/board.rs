@@ -7,7 +7,7 @@ use arcade_games::{Cell, Direction, Outcome};
 
 use super::camera::{Grid, Point, ahead, point, slide};
 use super::effects::Effects;
-use super::figures::{GOAL, Spot, enemy_color, item_look, stone};
+use super::figures::{Spot, enemy_color, item_look, stone};
 use crate::cabinets::Scene;
 use crate::draw::{Canvas, Color, DIM, INK, Rect, Style, TEXT};
 
@@ -20,8 +20,8 @@ const LAMP: Color = Color::hex(0xffcf8a);
 /// A bullet's trail: its dots, and the cells between two of them.
 const TRAIL_DOTS: u8 = 7;
 const TRAIL_GAP: f32 = 0.25;
-/// The pixels between the field's edge and the sign that points to the goal.
-const SIGN_MARGIN: i32 = 20;
+/// The size of the sign that points to the goal.
+const SIGN: (i32, i32) = (43, 13);
 
 /// One frame of the maze.
 pub(super) struct Board<'a> {
@@ -42,7 +42,8 @@ impl Board<'_> {
         for remains in &self.game.remains {
             let left = (f32::from(remains.ticks_left) - self.since_tick) / f32::from(REMAINS_TICKS);
             if left > 0.0 {
-                self.spot(point(remains.cell)).remains(canvas, left);
+                let floor = floor(self.light(remains.cell));
+                self.spot(point(remains.cell)).remains(canvas, floor, left);
             }
         }
         for enemy in self.game.enemies.iter().filter(|enemy| enemy.aiming) {
@@ -81,7 +82,7 @@ impl Board<'_> {
                 }
                 tile => {
                     if light > 0.0 {
-                        canvas.fill(spot.rect(), INK.mix(LAMP, 0.24 * light));
+                        canvas.fill(spot.rect(), floor(light));
                     }
                     if tile == Tile::Empty {
                         let dot = spot.rect().centred(spot.scale, spot.scale);
@@ -110,7 +111,7 @@ impl Board<'_> {
                 Tile::MovableWall => self.spot(at).movable_wall(canvas),
                 Tile::Item(item) => {
                     // A glint sweeps across the maze.
-                    let glint = ((clock * 1.6 - (at.0 + at.1) * 0.12).sin() - 0.93) * 10.0;
+                    let glint = ((clock * 1.6 - (at.0 + at.1) * 0.12).sin() - 0.93) * 5.0;
                     self.spot(at).item(canvas, item, glint);
                 }
                 Tile::Goal => {
@@ -207,7 +208,8 @@ impl Board<'_> {
         let Some(goal) = goals.min_by_key(|goal| goal.distance(game.player.place.cell)) else {
             return;
         };
-        let ((far_x, far_y), inner) = (self.grid.centre(point(goal)), field.inset(SIGN_MARGIN));
+        let (far_x, far_y) = self.grid.centre(point(goal));
+        let inner = field.centred(field.w - SIGN.0, field.h - SIGN.1).inset(2);
         let (x, y) = (far_x.clamp(inner.x, inner.right()), far_y.clamp(inner.y, inner.bottom()));
         let arrow = match (far_x - x, far_y - y) {
             (dx, dy) if dx.abs() > dy.abs() && dx < 0 => '←',
@@ -216,12 +218,17 @@ impl Board<'_> {
             _ => '↓',
         };
         // It is small and lets the maze show through, since an enemy may pass under it.
-        let (sign, violet) = (Rect::new(x - 18, y - 6, 37, 13), self.scene.hues.violet);
+        let (sign, violet) =
+            (Rect::new(x - SIGN.0 / 2, y - SIGN.1 / 2, SIGN.0, SIGN.1), self.scene.hues.violet);
         canvas.wash(sign, INK, 0.7);
         canvas.outline(sign, violet);
-        let text = format!("{arrow}{GOAL}{}", goal.distance(game.player.place.cell));
+        let text = format!("GOAL {arrow}");
         canvas.text(x, y - 3, &text, Style::small(violet.lighter()).centred());
     }
+}
+
+fn floor(light: f32) -> Color {
+    INK.mix(LAMP, 0.22 * light)
 }
 
 /// A `-` that lies along `way`.

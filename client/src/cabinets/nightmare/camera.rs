@@ -41,10 +41,10 @@ pub(super) struct Camera {
 }
 
 impl Camera {
-    /// Eases towards `player`, and lays the maze out in `field`.
-    pub(super) fn follow(&mut self, game: &Game, player: Point, field: Rect, clock: f32) -> Grid {
-        let focus = self.last.map_or(player, |(focus, then)| {
-            between(player, focus, (-(clock - then).abs() / FOLLOW_SECONDS).exp())
+    /// Eases towards `target`, and lays the maze out in `field`.
+    pub(super) fn follow(&mut self, game: &Game, target: Point, field: Rect, clock: f32) -> Grid {
+        let focus = self.last.map_or(target, |(focus, then)| {
+            between(target, focus, (-(clock - then).abs() / FOLLOW_SECONDS).exp())
         });
         self.last = Some((focus, clock));
         let (columns, rows) = (i32::from(game.width), i32::from(game.height));

@@ -32,6 +32,22 @@ struct Word {
     born: f32,
 }
 
+impl Word {
+    /// `left` is the share of its time that remains.
+    fn draw(&self, canvas: &mut Canvas, grid: Grid, left: f32) {
+        let (style, height) = match grid.scale {
+            ..4 => (Style::small(self.color), 11),
+            _ => (Style::medium(self.color), 18),
+        };
+        let width = canvas.text_width(&self.text, style) + 3;
+        let (x, y) = grid.centre(ahead(point(self.cell), Direction::Up, 0.5));
+        let x = (x - width / 2).min(grid.field.right() - width).max(grid.field.x);
+        let y = (y - height - ((1.0 - left * left) * WORD_RISE) as i32).max(grid.field.y);
+        canvas.wash(Rect::new(x, y, width, height), INK, 0.8);
+        canvas.text(x + 2, y + 2, &self.text, style);
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Effects {
     sparks: Sparks,
@@ -165,9 +181,7 @@ impl Effects {
         for word in &self.words {
             let left = fading(word.born, WORD_SECONDS, scene);
             if left > 0.0 {
-                let (x, y) = grid.centre(ahead(point(word.cell), Direction::Up, 0.5));
-                let y = (y - 9 - ((1.0 - left * left) * WORD_RISE) as i32).max(grid.field.y + 1);
-                canvas.text(x, y, &word.text, Style::small(word.color).centred().shadowed());
+                word.draw(canvas, grid, left);
             }
         }
     }

@@ -6,7 +6,6 @@ use arcade_games::nightmare::{Breed, BuiltIn, Difficulty, Item, Kind, Strength};
 use super::camera::CELL;
 use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Rect, TEXT};
 
-pub(super) const GOAL: char = '*';
 const RIPPLES: u8 = 2;
 const RIPPLE_SECONDS: f32 = 1.8;
 
@@ -66,7 +65,7 @@ impl Spot {
 
     /// `light` runs from 0 to 1.
     pub(super) fn fixed_wall(self, canvas: &mut Canvas, stone: Color, light: f32) {
-        canvas.fill(self.rect(), INK.mix(stone, 0.1 + 0.26 * light));
+        canvas.fill(self.rect(), INK.mix(stone, 0.1 + 0.3 * light));
         self.letter(canvas, '#', INK.mix(stone, 0.14 + 0.86 * light));
     }
 
@@ -86,7 +85,7 @@ impl Spot {
     pub(super) fn goal(self, canvas: &mut Canvas, clock: f32) {
         let violet = canvas.hues.violet;
         canvas.pill(self.rect(), violet.mix(INK, 0.3 + 0.15 * (clock * 3.5).sin()));
-        self.letter(canvas, GOAL, TEXT);
+        self.letter(canvas, '*', TEXT);
     }
 
     /// The light that spreads from a goal.
@@ -156,8 +155,8 @@ impl Spot {
         canvas.glyph((x, y), digit, hair, TEXT, 0);
     }
 
-    /// A dead enemy, of which a share is `left`.
-    pub(super) fn remains(self, canvas: &mut Canvas, left: f32) {
-        self.letter(canvas, '%', INK.mix(canvas.hues.pink.mix(DIM, 0.5), left));
+    /// A dead enemy that fades into `floor`, and of which a share is `left`.
+    pub(super) fn remains(self, canvas: &mut Canvas, floor: Color, left: f32) {
+        self.letter(canvas, '%', floor.mix(canvas.hues.pink.mix(DIM, 0.5), left));
     }
 }

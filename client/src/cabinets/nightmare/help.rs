@@ -4,7 +4,7 @@ use arcade_games::nightmare::{Breed, Item, Kind, MazeChoice, Strength};
 use arcade_games::{Direction, Setup};
 
 use super::figures::{Spot, enemy_color, stone};
-use crate::draw::{Canvas, DIM, Rect, Style, TEXT};
+use crate::draw::{Canvas, DIM, PANEL, Rect, Style, TEXT};
 
 const ROW: i32 = 19;
 const NOTE_GAP: i32 = 5;
@@ -60,7 +60,7 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, setup: &Setup) {
         spot(index).vitals(canvas, breed, breed.health(), setup.difficulty);
         canvas.text(area.x + column * index + 26, y, name, Style::small(TEXT));
     }
-    spot(3).remains(canvas, 1.0);
+    spot(3).remains(canvas, PANEL, 1.0);
     canvas.text(area.x + column * 3 + 22, y, "Dead", Style::small(TEXT));
     let mut rest = area.below(y - area.y + 22);
     for note in NOTES {

@@ -95,7 +95,8 @@ fn any_sound_state_can_be_drawn() {
             (u8::MAX, u16::MAX, Direction::Down),
             (1, u16::MAX, Direction::Right),
         ] {
-            let (setup, mut game) = custom(width, height, |i| crowded(i) * i8::from(width > 1));
+            let (setup, mut game) =
+                custom(width, height, |i| crowded(i) * i8::from(width > 1 && height > 1));
             let Game::Nightmare(state) = &mut game else { unreachable!() };
             let corner = Cell::new(state.width - 1, state.height - 1);
             let cell = if word == 0 { Cell::new(0, 0) } else { corner };

@@ -13,6 +13,8 @@ use crate::sound::{Effect, Tune};
 use crate::ui::widgets::Story;
 
 const FIELD: Rect = Rect { h: SCREEN.h - HINT_BAR_HEIGHT, ..SCREEN }.below(status::BAR.h);
+/// How far the camera looks to the left in a backdrop, so that no menu covers the player.
+const MENU_CELLS: f32 = 9.0;
 
 #[derive(Default)]
 pub(super) struct NightmareView {
@@ -41,7 +43,8 @@ impl View for NightmareView {
             None => scene.progress,
         };
         let player = slide(game.player.place, STEP_TICKS, since_tick);
-        let grid = self.camera.follow(game, player, field, scene.clock);
+        let aside = if scene.is_backdrop { MENU_CELLS } else { 0.0 };
+        let grid = self.camera.follow(game, (player.0 - aside, player.1), field, scene.clock);
         let grid = grid.shifted(self.effects.shake(scene));
 
         canvas.fill(SCREEN, INK);
@@ -86,7 +89,10 @@ impl View for NightmareView {
             Game::Nightmare(game) => vec![
                 ("score", format!("{}/{}", game.player.score, game.tally.score_items)),
                 ("time", time),
-                ("health", game.player.health.to_string()),
+                match game.player.health {
+                    0 => ("kills", game.tally.kills.to_string()),
+                    health => ("health", health.to_string()),
+                },
             ],
             _ => Vec::new(),
         };
