@@ -10,6 +10,7 @@ use super::{Canvas, Color, INK, Rect};
 /// The height of a capital in the pixel font.
 const CAP_HEIGHT: i32 = 7;
 const LINE_HEIGHT: i32 = 12;
+const FIRST_NON_LATIN: char = '\u{370}';
 const UNIFONT_HEIGHT: i32 = 16;
 /// The rows of a Unifont glyph that lie above the middle of a capital.
 const UNIFONT_MIDDLE: i32 = 9;
@@ -98,8 +99,8 @@ impl Canvas {
         }
         let (glyph, scale) = (self.fonts.unifont(c), (style.scale / 2).max(1));
         let y = (CAP_HEIGHT * style.scale + 1) / 2 - UNIFONT_MIDDLE * scale;
-        // Wide glyphs are too fine to thicken.
-        let weight = i32::from(style.all_unifont && glyph.width == 8);
+        // The glyphs of other scripts are too fine to thicken.
+        let weight = i32::from(style.all_unifont && c < FIRST_NON_LATIN);
         Placed { glyph, x, y, scale, weight, end: x + glyph.width * scale + weight }
     }
 

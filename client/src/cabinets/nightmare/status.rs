@@ -21,7 +21,7 @@ const TIPS: [[&str; 3]; 3] = [
     [
         "Tap a key for one step, or hold it to walk. Gather $ on your way to the goal, the *.",
         "Walk into the = wall to push it. It moves only onto bare floor.",
-        "B is a bullet. Face the = wall and shoot it open (E on QWERTY). H is one more health.",
+        "B is a bullet. Face the = wall and shoot it open. H is one more health.",
     ],
     [
         "? wanders. The marks above an enemy are its health, and the digit is what its touch costs.",

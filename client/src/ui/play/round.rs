@@ -16,7 +16,7 @@ use crate::sound::Effect;
 use crate::ui::link::Link;
 use crate::ui::screens::Message;
 use crate::ui::widgets::Hints;
-use crate::ui::{Does, GLOBAL_CONTROLS, Input, Ui};
+use crate::ui::{Control, Does, GLOBAL_CONTROLS, Input, Ui};
 
 /// The most that the animation clock moves in a frame.
 const MAX_FRAME_SECONDS: f32 = 0.1;
@@ -241,8 +241,12 @@ impl Round {
         {
             self.overlay = Some(Overlay::Help { over_menu: false });
         }
-        let is_demo = play.terms().demo;
-        for control in self.cabinet.controls.iter().filter(|c| is_demo && c.applies(true)) {
+        let is_worth_a_hint = |control: &&Control| {
+            let is_weapon = matches!(control.does, Does::Key(_, Key::Fire | Key::Blast));
+            let is_live = control.applies(play.terms().demo) && !play.seats().is_empty();
+            is_live && (is_weapon || matches!(control.does, Does::Pace(_)))
+        };
+        for control in self.cabinet.controls.iter().filter(is_worth_a_hint) {
             hints.tell(ui, &ui.keymap.label(control), &control.label.to_lowercase());
         }
         signs::line_quality(ui, hints, link);

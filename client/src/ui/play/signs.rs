@@ -83,7 +83,7 @@ fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
     });
     let stakes = match (play.status().ranked, play.terms().board) {
         _ if play.seats().is_empty() => return,
-        (true, _) => format!("This run counts for the table on {server}."),
+        (true, _) => format!("Playing for the table on {server}."),
         (false, Some(_)) => "Practice: this run counts for no table.".into(),
         (false, None) => return,
     };

@@ -1,4 +1,4 @@
-//! Short news that slides in at the top of any screen.
+//! Short news that slides in over the hint bar, where it hides nothing of a game.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -10,8 +10,8 @@ const MAX_WAITING: usize = 6;
 const SLIDE_SECONDS: f32 = 0.15;
 const BASE_SECONDS: f32 = 1.5;
 const SECONDS_PER_CHARACTER: f32 = 0.04;
-const MAX_WIDTH: i32 = 420;
-const PADDING: i32 = 7;
+const MAX_WIDTH: i32 = 600;
+const PADDING: i32 = 5;
 
 #[derive(Default)]
 pub(crate) struct Toasts {
@@ -37,7 +37,7 @@ impl Toasts {
         let height = canvas.paragraph_height(width, text, style);
         let outer = SCREEN.centred(width + 2 * PADDING, height + 2 * PADDING - 5);
         let out = (age.min(life - age) / SLIDE_SECONDS).clamp(0.0, 1.0);
-        let outer = Rect { y: ((outer.h + 2) as f32 * out) as i32 - outer.h, ..outer };
+        let outer = Rect { y: SCREEN.h - (outer.h as f32 * out) as i32, ..outer };
         panel(canvas, outer, *color);
         canvas.paragraph(Rect { h: height, ..outer.inset(PADDING) }, text, style);
         if age >= life {
