@@ -3,6 +3,7 @@
 mod canvas;
 mod font;
 mod palette;
+mod shapes;
 mod sparks;
 mod sprite;
 mod text;
@@ -10,6 +11,7 @@ mod text;
 pub(crate) use self::canvas::{Canvas, Rect, SCREEN};
 pub use self::canvas::{HEIGHT, WIDTH};
 pub(crate) use self::palette::{Color, DIM, EDGE, Hues, INK, NIGHT, PANEL, TEXT};
+pub(crate) use self::shapes::Point;
 pub(crate) use self::sparks::Sparks;
 pub(crate) use self::sprite::{Look, Sheet};
 pub(crate) use self::text::Style;
