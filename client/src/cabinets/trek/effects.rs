@@ -1,0 +1,125 @@
+//! Explosions, ripples and floating points. Each stays where it happened in the galaxy, and is a
+//! function of its age.
+
+use std::collections::VecDeque;
+use std::f32::consts::TAU;
+
+use arcade_games::Dice;
+
+use super::camera::Camera;
+use super::sky::share;
+use crate::draw::{Canvas, Color, EDGE, Point, Style, TEXT};
+
+/// In a crowd the oldest give way, which bounds the cost of a frame.
+const MAX_EVENTS: usize = 24;
+const SECONDS: f32 = 1.0;
+const FIREBALL_SECONDS: f32 = 0.55;
+const RIPPLE_SECONDS: f32 = 0.6;
+const PUFFS: usize = 7;
+const SHARDS: usize = 14;
+
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Kill,
+    Ram,
+    Uncloak,
+    Rescue,
+}
+
+struct Event {
+    kind: Kind,
+    place: Point,
+    born: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Effects(VecDeque<Event>);
+
+impl Effects {
+    pub(super) fn add(&mut self, kind: Kind, place: Point, clock: f32) {
+        if self.0.len() == MAX_EVENTS {
+            self.0.pop_front();
+        }
+        self.0.push_back(Event { kind, place, born: clock });
+    }
+
+    fn living(&self, clock: f32) -> impl Iterator<Item = (&Event, f32)> {
+        let aged = self.0.iter().map(move |event| (event, clock - event.born));
+        aged.filter(|(_, age)| (0.0..SECONDS).contains(age))
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas, camera: Camera, clock: f32, is_calm: bool) {
+        for (event, age) in self.living(clock) {
+            let (at, seed) = (camera.project(event.place), event.place.x.to_bits().into());
+            match event.kind {
+                Kind::Kill => Explosion { at, radius: 15.0, seed, is_calm }.draw(canvas, age),
+                Kind::Ram => Explosion { at, radius: 21.0, seed, is_calm }.draw(canvas, age),
+                Kind::Uncloak => draw_ripple(canvas, at, canvas.hues.violet, age),
+                Kind::Rescue => draw_ripple(canvas, at, canvas.hues.green, age),
+            }
+        }
+    }
+
+    /// Draws what each event was worth, rising from it.
+    pub(super) fn draw_points(&self, canvas: &mut Canvas, camera: Camera, clock: f32) {
+        let hues = canvas.hues;
+        for (event, age) in self.living(clock) {
+            let (words, style) = match event.kind {
+                Kind::Kill => ("+10", Style::heading(hues.gold, 1)),
+                Kind::Ram => ("-50", Style::heading(hues.red, 2)),
+                Kind::Rescue => ("CADET ABOARD +25 POWER", Style::small(hues.green)),
+                Kind::Uncloak => continue,
+            };
+            let (x, y) = camera.project(event.place).pixel();
+            let rise = 14.0 + 20.0 * ease_out(age / SECONDS);
+            canvas.text(x, y - rise as i32, words, style.centred().shadowed());
+        }
+    }
+}
+
+/// From 0 to 1, quickly at first.
+pub(super) fn ease_out(share: f32) -> f32 {
+    1.0 - (1.0 - share.clamp(0.0, 1.0)).powi(3)
+}
+
+fn draw_ripple(canvas: &mut Canvas, at: Point, color: Color, seconds: f32) {
+    let age = seconds / RIPPLE_SECONDS;
+    if age < 1.0 {
+        canvas.ring(at, 8.0 + 34.0 * ease_out(age), 2.0, color, 0.9 * (1.0 - age));
+        canvas.ring(at, 4.0 + 24.0 * age, 1.0, color.lighter(), 0.7 * (1.0 - age));
+    }
+}
+
+pub(super) struct Explosion {
+    pub(super) at: Point,
+    /// Of its fireball. The shock wave and the shards go further.
+    pub(super) radius: f32,
+    pub(super) seed: u64,
+    pub(super) is_calm: bool,
+}
+
+impl Explosion {
+    pub(super) fn draw(&self, canvas: &mut Canvas, seconds: f32) {
+        let (age, hues) = (seconds / FIREBALL_SECONDS, canvas.hues);
+        if !(0.0..1.0).contains(&age) {
+            return;
+        }
+        let (spread, mut dice) = (self.radius * ease_out(age), Dice::new(self.seed));
+        let heat = [TEXT, hues.gold, hues.orange, hues.red, hues.red.darker(), EDGE];
+        let cooled = |age: f32| heat[((age * 6.0) as usize).clamp(self.is_calm.into(), 5)];
+        canvas.ring(self.at, 2.2 * spread, 1.5, hues.gold.lighter(), 0.7 - age);
+        for _ in 0..PUFFS {
+            let [angle, distance, size] = [(); 3].map(|()| share(&mut dice));
+            let at = self.at + Point::towards(angle * TAU) * (spread * (0.3 + 0.7 * distance));
+            let radius = self.radius * (0.35 + 0.3 * size) * (1.0 - age * age);
+            canvas.disc(at, radius, cooled(age + 0.25 * distance + 0.1), 1.0);
+            canvas.disc(at, radius * 0.6 * (1.0 - age), cooled(age * 0.6), 1.0);
+        }
+        for _ in 0..SHARDS {
+            let [angle, distance] = [(); 2].map(|()| share(&mut dice));
+            let way = Point::towards(angle * TAU) * (spread * (1.2 + 1.8 * distance));
+            let tail = self.at + way * (0.75 + 0.25 * age);
+            canvas.line(self.at + way, tail, 1.0, cooled(age * 0.5), 2.0 * (1.0 - age));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The background: a nebula, two planets, and layers of stars that streak with speed.
+
+use arcade_games::Dice;
+
+use super::camera::{Camera, GALAXY_PIXELS};
+use super::scenery;
+use crate::draw::{Canvas, Color, Point, SCREEN, TEXT};
+
+struct Layer {
+    /// Its share of the ship's pace. From a third up, a layer is as large as the screen.
+    parallax: f32,
+    stars: u32,
+    brightness: f32,
+}
+
+/// The galaxy is three screens wide, so at this pace the nebula repeats every screen.
+const NEBULA_PARALLAX: f32 = 1.0 / 3.0;
+const PLANET_PARALLAX: f32 = 0.6;
+const BEHIND_PLANETS: [Layer; 2] = [
+    Layer { parallax: NEBULA_PARALLAX, stars: 130, brightness: 0.45 },
+    Layer { parallax: 0.55, stars: 170, brightness: 0.8 },
+];
+const BEFORE_PLANETS: [Layer; 2] = [
+    Layer { parallax: 1.0, stars: 230, brightness: 0.9 },
+    Layer { parallax: 1.6, stars: 260, brightness: 0.55 },
+];
+/// Places in the galaxy. The world is in view at the start.
+const WORLD: Point = Point::new(600.0, 670.0);
+const GIANT: Point = Point::new(1480.0, 230.0);
+/// A streak is this many pixels long for each square of the pixels that its star moves in a tick.
+const STREAK: f32 = 1.7;
+/// The share of stars that twinkle with a cross of light.
+const BRIGHT_SHARE: f32 = 0.07;
+
+/// A number from 0 up to 1.
+pub(super) fn share(dice: &mut Dice) -> f32 {
+    const STEPS: u32 = 1 << 16;
+    dice.roll(STEPS) as f32 / STEPS as f32
+}
+
+pub(super) struct Sky {
+    pub(super) camera: Camera,
+    /// The ship's motion in a tick.
+    pub(super) motion: Point,
+    /// The nebula's colour.
+    pub(super) hue: Color,
+    pub(super) clock: f32,
+}
+
+impl Sky {
+    pub(super) fn draw(&self, canvas: &mut Canvas) {
+        self.draw_around(canvas, |canvas| {
+            scenery::draw_world(canvas, self.camera.project_far(WORLD, PLANET_PARALLAX), 1);
+            scenery::draw_giant(canvas, self.camera.project_far(GIANT, PLANET_PARALLAX));
+        });
+    }
+
+    /// Draws the sky with `planets` in place of its own.
+    pub(super) fn draw_around(&self, canvas: &mut Canvas, planets: impl FnOnce(&mut Canvas)) {
+        let corner = self.camera.project_far(Point::default(), NEBULA_PARALLAX);
+        scenery::draw_nebula(canvas, corner, self.hue);
+        BEHIND_PLANETS.iter().for_each(|layer| self.draw_stars(canvas, layer));
+        planets(canvas);
+        BEFORE_PLANETS.iter().for_each(|layer| self.draw_stars(canvas, layer));
+    }
+
+    fn draw_stars(&self, canvas: &mut Canvas, layer: &Layer) {
+        let (hues, step) = (canvas.hues, self.motion * layer.parallax);
+        let tints = [TEXT, TEXT, hues.cyan.lighter(), hues.blue.lighter(), hues.gold.lighter()];
+        let streak = step * (step.x.hypot(step.y) * STREAK);
+        let (mut dice, side) = (Dice::new(layer.stars.into()), GALAXY_PIXELS * layer.parallax);
+        let corner = self.camera.project_far(Point::default(), layer.parallax);
+        // Stars wrap this far off the screen, so that a streak slides out of view.
+        let margin = (side - Point::new(SCREEN.w as f32, SCREEN.h as f32)) * 0.5;
+        for color in tints.into_iter().cycle().take(layer.stars as usize) {
+            let [x, y, dimness] = [(); 3].map(|()| share(&mut dice));
+            // Whole pixels, so that all of a layer steps at once and its pattern holds still.
+            let home = Point::new(((x * side.x) as i32) as f32, ((y * side.y) as i32) as f32);
+            let at = home + corner + margin;
+            let at = Point::new(at.x.rem_euclid(side.x), at.y.rem_euclid(side.y)) - margin;
+            let light = layer.brightness * (1.0 - 0.6 * dimness);
+            canvas.line(at, at + streak, 1.0, color, light * 0.3);
+            canvas.line(at, at + streak * 0.4, 1.0, color, light * 0.4);
+            let (column, row) = at.pixel();
+            canvas.dot(column, row, color, light);
+            if dimness < BRIGHT_SHARE {
+                let twinkle = light * (0.4 + 0.2 * (self.clock * 2.0 + home.x).sin());
+                for (right, down) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
+                    canvas.dot(column + right, row + down, color, twinkle);
+                }
+            }
+        }
+    }
+}
