@@ -3,6 +3,7 @@
 
 mod nightmare;
 mod snake;
+mod trek;
 
 use arcade_games::{Cue, Game, KeyEvent, Outcome, Pilot, Seat, Setup};
 
@@ -13,6 +14,7 @@ use crate::ui::{Control, GLOBAL_CONTROLS, Screen, Ui};
 
 /// Every game, in the menu's order.
 pub(crate) const CABINETS: &[&Cabinet] = &[&snake::CABINET, &nightmare::CABINET];
+pub(crate) const CABINETS: &[&Cabinet] = &[&snake::CABINET, &trek::CABINET];
 
 /// The rows at the bottom of the screen that the key hints cover.
 pub(crate) const HINT_BAR_HEIGHT: i32 = 16;
