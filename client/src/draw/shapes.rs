@@ -67,6 +67,17 @@ impl Mul<f32> for Point {
 }
 
 impl Canvas {
+    /// A stretch of one row. For a short one this is quicker than a rectangle.
+    #[inline]
+    pub(crate) fn span(&mut self, x: i32, y: i32, length: i32, color: Color, opacity: f32) {
+        const SHORT: i32 = 4;
+        if length > SHORT && opacity >= 1.0 {
+            self.fill(Rect::new(x, y, length, 1), color);
+        } else {
+            (x..x + length).for_each(|x| self.dot(x, y, color, opacity));
+        }
+    }
+
     /// A line of at least one pixel's width and length. No pixel is covered twice.
     pub(crate) fn line(&mut self, from: Point, to: Point, width: f32, color: Color, opacity: f32) {
         let way = to - from;
@@ -90,7 +101,8 @@ impl Canvas {
     /// The outer `width` pixels of a disc.
     pub(crate) fn ring(&mut self, at: Point, radius: f32, width: f32, color: Color, opacity: f32) {
         let ((x, y), reach) = (at.pixel(), radius as i32);
-        if !self.shows(Rect::new(x - reach, y - reach, 2 * reach + 1, 2 * reach + 1)) {
+        let bounds = Rect::new(x - reach, y - reach, 2 * reach + 1, 2 * reach + 1);
+        if opacity <= 0.0 || !self.shows(bounds) {
             return;
         }
         for row in -reach..=reach {
@@ -98,11 +110,12 @@ impl Canvas {
                 square if square >= 0.0 && radius > 0.0 => square.sqrt() as i32,
                 _ => -1,
             };
-            for column in half_chord(radius - width) + 1..=half_chord(radius) {
-                self.dot(x + column, y + row, color, opacity);
-                if column > 0 {
-                    self.dot(x - column, y + row, color, opacity);
-                }
+            let (hole, end) = (half_chord(radius - width), half_chord(radius));
+            if hole < 0 {
+                self.span(x - end, y + row, 2 * end + 1, color, opacity);
+            } else {
+                self.span(x - end, y + row, end - hole, color, opacity);
+                self.span(x + hole + 1, y + row, end - hole, color, opacity);
             }
         }
     }

@@ -52,7 +52,13 @@ impl Bitmap {
     /// Draws a picture whose shades are positions in `colors`.
     pub(super) fn draw(&self, canvas: &mut Canvas, at: (i32, i32), scale: i32, colors: &[Color]) {
         for (run, shade) in self.runs(canvas, at, scale) {
-            canvas.fill(run, colors[usize::from(shade)]);
+            paint(canvas, run, colors[usize::from(shade)], 1.0);
         }
     }
+}
+
+/// Draws one of a picture's runs.
+#[inline]
+pub(super) fn paint(canvas: &mut Canvas, run: Rect, color: Color, opacity: f32) {
+    (run.y..run.bottom()).for_each(|y| canvas.span(run.x, y, run.w, color, opacity));
 }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::sync::OnceLock;
 
 use super::SPRITES;
-use super::bitmap::Bitmap;
+use super::bitmap::{Bitmap, paint};
 use crate::draw::{Canvas, DIM, Look, Point, Rect, Style, TEXT};
 
 /// The angles at which a sprite is kept: a multiple of the eight headings.
@@ -15,7 +15,8 @@ const SAMPLES: i32 = 4;
 const NACELLE: (f32, f32) = (19.0, 9.5);
 const INVADER_TAIL: f32 = 8.0;
 /// How far an invader's rows sway as it begins to uncloak, in pixels.
-const SHIMMER_SWAY: f32 = 7.0;
+const SHIMMER: [f32; 8] = [0.0, 5.0, 7.0, 5.0, 0.0, -5.0, -7.0, -5.0];
+const SHIMMER_ROWS_PER_SECOND: f32 = 30.0;
 const BEACON_SECONDS: f32 = 1.4;
 
 static SHIP: Turntable = Turntable::of("ship");
@@ -100,12 +101,14 @@ pub(super) fn draw_ship(canvas: &mut Canvas, pose: Pose, thrust: f32, glow: f32,
     let light = (thrust * 6.0).min(1.0);
     for side in [-aside, aside] {
         let nozzle = pose.astern(back, side);
-        canvas.disc(nozzle, (3.0 + 3.0 * thrust) * size, hues.blue, 0.3 * light);
+        canvas.disc(nozzle, (2.5 + 1.5 * thrust) * size, hues.blue, 0.3 * light);
         for (reach, width, color, opacity) in [
-            (1.0, 2.0, hues.blue, 0.4),
-            (0.7, 4.0, hues.blue, 0.4),
-            (0.5, 2.0, hues.cyan, 0.8),
-            (0.2, 2.0, TEXT, 1.0),
+            (1.0, 2.0, hues.blue, 0.25),
+            (0.8, 2.0, hues.blue, 0.35),
+            (0.6, 4.0, hues.blue, 0.3),
+            (0.45, 2.0, hues.cyan, 0.5),
+            (0.3, 2.0, hues.cyan, 0.9),
+            (0.1, 2.0, TEXT, 0.8),
         ] {
             let end = pose.astern(back + length * reach, side);
             canvas.line(nozzle, end, width * size, color, opacity * light);
@@ -114,7 +117,7 @@ pub(super) fn draw_ship(canvas: &mut Canvas, pose: Pose, thrust: f32, glow: f32,
     let look = Look::tinted(DIM.lighter());
     for (run, letter) in SHIP.at(pose.angle).runs(canvas, pose.at.pixel(), pose.scale) {
         let Some(color) = look.color(letter, &hues) else { continue };
-        canvas.fill(run, color.mix(hues.red, glow));
+        paint(canvas, run, color.mix(hues.red, glow), 1.0);
     }
 }
 
@@ -131,15 +134,15 @@ pub(super) fn draw_invader(
     let flame = if is_fleeing { 18.0 } else { 4.0 } + (clock * 27.0).sin();
     let (tail, end) = (pose.astern(INVADER_TAIL, 0.0), pose.astern(INVADER_TAIL + flame, 0.0));
     canvas.line(tail, end, 2.0 * pose.scale as f32, hues.orange, 0.6 * solid);
+    let phase = (clock * SHIMMER_ROWS_PER_SECOND) as usize;
     for (run, letter) in INVADER.at(pose.angle).runs(canvas, pose.at.pixel(), pose.scale) {
         let Some(color) = look.color(letter, &hues) else { continue };
         if haze > 0.0 {
-            let sway = (run.y as f32 * 0.9 + clock * 24.0).sin() * SHIMMER_SWAY * haze;
-            let (run, color) =
-                (Rect { x: run.x + sway as i32, ..run }, color.mix(hues.violet, haze));
-            canvas.wash(run, color, 0.3 + 0.7 * solid);
+            let sway = SHIMMER[phase.wrapping_add(run.y as usize) % SHIMMER.len()] * haze;
+            let run = Rect { x: run.x + sway as i32, ..run };
+            paint(canvas, run, color.mix(hues.violet, haze), 0.4 + 0.6 * solid);
         } else {
-            canvas.fill(run, color);
+            paint(canvas, run, color, 1.0);
         }
     }
     if is_fleeing {

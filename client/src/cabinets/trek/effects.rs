@@ -8,10 +8,10 @@ use arcade_games::Dice;
 
 use super::camera::Camera;
 use super::sky::share;
-use crate::draw::{Canvas, Color, EDGE, Point, Style, TEXT};
+use crate::draw::{Canvas, Color, EDGE, PANEL, Point, Style, TEXT};
 
 /// In a crowd the oldest give way, which bounds the cost of a frame.
-const MAX_EVENTS: usize = 24;
+const MAX_EVENTS: usize = 20;
 const SECONDS: f32 = 1.0;
 const FIREBALL_SECONDS: f32 = 0.55;
 const RIPPLE_SECONDS: f32 = 0.6;
@@ -64,14 +64,14 @@ impl Effects {
     pub(super) fn draw_points(&self, canvas: &mut Canvas, camera: Camera, clock: f32) {
         let hues = canvas.hues;
         for (event, age) in self.living(clock) {
-            let (words, style) = match event.kind {
-                Kind::Kill => ("+10", Style::heading(hues.gold, 1)),
-                Kind::Ram => ("-50", Style::heading(hues.red, 2)),
-                Kind::Rescue => ("CADET ABOARD +25 POWER", Style::small(hues.green)),
+            let (words, style, clearance) = match event.kind {
+                Kind::Kill => ("+10", Style::heading(hues.gold, 1), 20.0),
+                Kind::Ram => ("-50", Style::heading(hues.red.lighter(), 2), 42.0),
+                Kind::Rescue => ("CADET ABOARD +25 POWER", Style::small(hues.green), 26.0),
                 Kind::Uncloak => continue,
             };
             let (x, y) = camera.project(event.place).pixel();
-            let rise = 14.0 + 20.0 * ease_out(age / SECONDS);
+            let rise = clearance + 16.0 * ease_out(age / SECONDS);
             canvas.text(x, y - rise as i32, words, style.centred().shadowed());
         }
     }
@@ -85,8 +85,8 @@ pub(super) fn ease_out(share: f32) -> f32 {
 fn draw_ripple(canvas: &mut Canvas, at: Point, color: Color, seconds: f32) {
     let age = seconds / RIPPLE_SECONDS;
     if age < 1.0 {
-        canvas.ring(at, 8.0 + 34.0 * ease_out(age), 2.0, color, 0.9 * (1.0 - age));
-        canvas.ring(at, 4.0 + 24.0 * age, 1.0, color.lighter(), 0.7 * (1.0 - age));
+        canvas.ring(at, 8.0 + 24.0 * ease_out(age), 2.0, color, 0.9 * (1.0 - age));
+        canvas.ring(at, 4.0 + 18.0 * age, 1.0, color.lighter(), 0.7 * (1.0 - age));
     }
 }
 
@@ -105,15 +105,21 @@ impl Explosion {
             return;
         }
         let (spread, mut dice) = (self.radius * ease_out(age), Dice::new(self.seed));
-        let heat = [TEXT, hues.gold, hues.orange, hues.red, hues.red.darker(), EDGE];
+        // It cools to smoke without turning red, which would pass for an invader.
+        let heat = [TEXT, hues.gold, hues.orange, hues.orange.darker(), EDGE, PANEL];
         let cooled = |age: f32| heat[((age * 6.0) as usize).clamp(self.is_calm.into(), 5)];
         canvas.ring(self.at, 2.2 * spread, 1.5, hues.gold.lighter(), 0.7 - age);
-        for _ in 0..PUFFS {
+        let puffs = [(); PUFFS].map(|()| {
             let [angle, distance, size] = [(); 3].map(|()| share(&mut dice));
-            let at = self.at + Point::towards(angle * TAU) * (spread * (0.3 + 0.7 * distance));
-            let radius = self.radius * (0.35 + 0.3 * size) * (1.0 - age * age);
-            canvas.disc(at, radius, cooled(age + 0.25 * distance + 0.1), 1.0);
-            canvas.disc(at, radius * 0.6 * (1.0 - age), cooled(age * 0.6), 1.0);
+            let offset = Point::towards(angle * TAU) * (spread * (0.2 + 0.8 * distance));
+            (offset, self.radius * (0.3 + 0.35 * size) * (1.0 - age * age))
+        });
+        // Each layer goes over all of the last, so the puffs merge into one ball with a hot heart.
+        for (size, coolness) in [(1.0, 0.35), (0.75 - 0.4 * age, 0.17), (0.55 - age, 0.0)] {
+            for (offset, radius) in puffs {
+                let at = self.at + offset * (0.5 + 0.5 * size);
+                canvas.disc(at, radius * size, cooled(0.6 * age + coolness), 1.0);
+            }
         }
         for _ in 0..SHARDS {
             let [angle, distance] = [(); 2].map(|()| share(&mut dice));

@@ -65,8 +65,8 @@ const CONTROLS: &[Control] = &[
     Control::letter("trek_rate_down", "Fewer enemies", 'R', presses(Key::RateDown)),
 ];
 
-/// The simple pilot flies as a person would, and after two minutes it has plenty to shoot at.
+/// The simple pilot flies as a person would, and after three minutes it has plenty to shoot at.
 fn demo(_seed: u64) -> DemoPlan {
     let pilots = vec![Box::new(Autopilot::new(Style::Simple)) as _];
-    DemoPlan { setup: SETUP, pilots, skip_seconds: 130.0 }
+    DemoPlan { setup: SETUP, pilots, skip_seconds: 170.0 }
 }

@@ -11,7 +11,7 @@ use crate::draw::{Canvas, Color, INK, Point, Rect, SCREEN};
 const NEBULA_GRAIN: i32 = 2;
 const NEBULA_AREA: Rect = Rect::new(0, 0, SCREEN.w / NEBULA_GRAIN, SCREEN.h / NEBULA_GRAIN);
 /// How much of its hue each shade of the nebula has.
-const NEBULA_SHADES: [f32; 5] = [0.035, 0.065, 0.1, 0.14, 0.19];
+const NEBULA_SHADES: [f32; 6] = [0.03, 0.055, 0.085, 0.115, 0.15, 0.19];
 /// The same for a planet, from its night side on. They are dim, so that ships stand out on them.
 const PLANET_SHADES: [f32; 6] = [0.05, 0.12, 0.2, 0.3, 0.41, 0.54];
 
@@ -19,7 +19,7 @@ static NEBULA: LazyLock<Bitmap> = LazyLock::new(|| {
     let clouds = Clouds::new(11);
     Bitmap::new(NEBULA_AREA, |x, y| {
         let (u, v) = (x as f32 / NEBULA_AREA.w as f32, y as f32 / NEBULA_AREA.h as f32);
-        let shade = (clouds.at(u + v, v) - 0.46) * 17.0 + 0.25 * dither(x, y);
+        let shade = (clouds.at(u + v, v) - 0.46) * 20.0;
         (shade >= 0.0).then_some((shade as u8).min(NEBULA_SHADES.len() as u8 - 1))
     })
 });

@@ -17,12 +17,12 @@ struct Layer {
 const NEBULA_PARALLAX: f32 = 1.0 / 3.0;
 const PLANET_PARALLAX: f32 = 0.6;
 const BEHIND_PLANETS: [Layer; 2] = [
-    Layer { parallax: NEBULA_PARALLAX, stars: 130, brightness: 0.45 },
-    Layer { parallax: 0.55, stars: 170, brightness: 0.8 },
+    Layer { parallax: NEBULA_PARALLAX, stars: 150, brightness: 0.6 },
+    Layer { parallax: 0.55, stars: 170, brightness: 1.0 },
 ];
 const BEFORE_PLANETS: [Layer; 2] = [
-    Layer { parallax: 1.0, stars: 230, brightness: 0.9 },
-    Layer { parallax: 1.6, stars: 260, brightness: 0.55 },
+    Layer { parallax: 1.0, stars: 230, brightness: 1.3 },
+    Layer { parallax: 1.6, stars: 260, brightness: 0.8 },
 ];
 /// Places in the galaxy. The world is in view at the start.
 const WORLD: Point = Point::new(600.0, 670.0);
@@ -30,7 +30,7 @@ const GIANT: Point = Point::new(1480.0, 230.0);
 /// A streak is this many pixels long for each square of the pixels that its star moves in a tick.
 const STREAK: f32 = 1.7;
 /// The share of stars that twinkle with a cross of light.
-const BRIGHT_SHARE: f32 = 0.07;
+const BRIGHT_SHARE: f32 = 0.1;
 
 /// A number from 0 up to 1.
 pub(super) fn share(dice: &mut Dice) -> f32 {
@@ -68,23 +68,28 @@ impl Sky {
         let (hues, step) = (canvas.hues, self.motion * layer.parallax);
         let tints = [TEXT, TEXT, hues.cyan.lighter(), hues.blue.lighter(), hues.gold.lighter()];
         let streak = step * (step.x.hypot(step.y) * STREAK);
-        let (mut dice, side) = (Dice::new(layer.stars.into()), GALAXY_PIXELS * layer.parallax);
-        let corner = self.camera.project_far(Point::default(), layer.parallax);
-        // Stars wrap this far off the screen, so that a streak slides out of view.
-        let margin = (side - Point::new(SCREEN.w as f32, SCREEN.h as f32)) * 0.5;
+        let (width, height) = (GALAXY_PIXELS * layer.parallax).pixel();
+        // Whole pixels, so that all of a layer steps at once and its pattern holds still.
+        let (left, top) = self.camera.project_far(Point::default(), layer.parallax).pixel();
+        // A star wraps as far from the screen as it can, so that its streak slides out of view.
+        let field = SCREEN.centred(width, height);
+        let sight = SCREEN.inset(-(streak.x.hypot(streak.y) as i32));
+        let mut dice = Dice::new(layer.stars.into());
         for color in tints.into_iter().cycle().take(layer.stars as usize) {
-            let [x, y, dimness] = [(); 3].map(|()| share(&mut dice));
-            // Whole pixels, so that all of a layer steps at once and its pattern holds still.
-            let home = Point::new(((x * side.x) as i32) as f32, ((y * side.y) as i32) as f32);
-            let at = home + corner + margin;
-            let at = Point::new(at.x.rem_euclid(side.x), at.y.rem_euclid(side.y)) - margin;
+            let [x, y] = [width, height].map(|side| dice.roll(side as u32) as i32);
+            let dimness = share(&mut dice);
+            let column = (x + left - field.x).rem_euclid(width) + field.x;
+            let row = (y + top - field.y).rem_euclid(height) + field.y;
+            if !sight.contains(column, row) {
+                continue;
+            }
             let light = layer.brightness * (1.0 - 0.6 * dimness);
+            let at = Point::new(column as f32, row as f32);
             canvas.line(at, at + streak, 1.0, color, light * 0.3);
             canvas.line(at, at + streak * 0.4, 1.0, color, light * 0.4);
-            let (column, row) = at.pixel();
             canvas.dot(column, row, color, light);
             if dimness < BRIGHT_SHARE {
-                let twinkle = light * (0.4 + 0.2 * (self.clock * 2.0 + home.x).sin());
+                let twinkle = light * (0.4 + 0.2 * (self.clock * 2.0 + x as f32).sin());
                 for (right, down) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
                     canvas.dot(column + right, row + down, color, twinkle);
                 }

@@ -95,7 +95,10 @@ impl View for TrekView {
             trek::Cue::Uncloaked(place) => show(Kind::Uncloak, place, Effect::Uncloak),
             trek::Cue::Rescued(place) => show(Kind::Rescue, place, Effect::Rescue),
             trek::Cue::Rammed(place) => {
-                self.rammed_at = Some(scene.clock);
+                // A jolt runs its course, so a swarm cannot make the screen strobe.
+                if fading(self.rammed_at, JOLT_SECONDS, scene.clock) == 0.0 {
+                    self.rammed_at = Some(scene.clock);
+                }
                 show(Kind::Ram, place, Effect::Ram)
             }
             trek::Cue::LevelUp => Effect::LevelUp,
@@ -230,7 +233,7 @@ fn draw_laser(canvas: &mut Canvas, scene: &Scene, pose: Pose, game: &trek::Game)
         let tip = pose.at + ahead * (Laser::Standard.reach() / PIXEL) as f32;
         for side in [-4.0, 4.0] {
             let end = tip - ahead * 4.0 + ahead.turned_right() * side;
-            canvas.line(tip, end, 1.0, scene.hues.gold, 0.55);
+            canvas.line(tip, end, 1.0, scene.hues.gold, 0.8);
         }
     }
     if let Some(beam) = game.beam {
