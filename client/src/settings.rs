@@ -1,6 +1,6 @@
 //! The player's settings, as `settings.toml` holds them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use arcade_protocol::ServerAddress;
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,8 @@ pub(crate) struct Settings {
     /// No flashes and no shaking.
     pub(crate) reduce_flashing: bool,
     pub(crate) colour_blind: bool,
+    /// The games whose opening story has been told.
+    pub(crate) stories_told: BTreeSet<String>,
     /// The keys that differ from the defaults, by the action's id.
     pub(crate) keys: BTreeMap<String, Chord>,
     /// Entries of a later release, which must outlive a save by this one.
@@ -40,6 +42,7 @@ impl Default for Settings {
             fullscreen: false,
             reduce_flashing: false,
             colour_blind: false,
+            stories_told: BTreeSet::new(),
             keys: BTreeMap::new(),
             unknown: toml::Table::new(),
         }

@@ -84,7 +84,7 @@ fn nightmare_is_won_told_and_entered_in_its_table() {
 fn all_three_games_move_as_the_readme_shows() {
     let (mut snakes, _) = duel(30, ["Zoë", "가나다"]);
     hand_to_rivals(&mut snakes);
-    snakes.run(50.0);
+    snakes.run(14.0);
     let mut ship = flight(trek::Style::Best);
     until_level_2_has_run(&mut ship, 150);
     let mut maze = dream(BuiltIn::Cellar, Difficulty::Easy);

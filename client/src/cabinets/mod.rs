@@ -13,8 +13,7 @@ use crate::sound::{Effect, Tune};
 use crate::ui::{Control, GLOBAL_CONTROLS, Screen, Ui};
 
 /// Every game, in the menu's order.
-pub(crate) const CABINETS: &[&Cabinet] = &[&snake::CABINET, &nightmare::CABINET];
-pub(crate) const CABINETS: &[&Cabinet] = &[&snake::CABINET, &trek::CABINET];
+pub(crate) const CABINETS: &[&Cabinet] = &[&snake::CABINET, &trek::CABINET, &nightmare::CABINET];
 
 /// The rows at the bottom of the screen that the key hints cover.
 pub(crate) const HINT_BAR_HEIGHT: i32 = 16;
@@ -99,7 +98,6 @@ pub(crate) struct Tag {
 
 /// Everything that a view may draw from.
 pub(crate) struct Scene<'a> {
-    pub(crate) setup: &'a Setup,
     pub(crate) previous: &'a Game,
     pub(crate) game: &'a Game,
     /// How far the picture has moved from `previous` to `game`, from 0 to 1.
@@ -123,15 +121,8 @@ pub(crate) struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// A scene that shows `game` as it stands, with nobody at the keyboard.
-    pub(crate) fn of(
-        setup: &'a Setup,
-        previous: &'a Game,
-        game: &'a Game,
-        clock: f32,
-        ui: &Ui,
-    ) -> Self {
+    pub(crate) fn of(previous: &'a Game, game: &'a Game, clock: f32, ui: &Ui) -> Self {
         Self {
-            setup,
             previous,
             game,
             progress: 1.0,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_games::{Dice, Game, Pilot, Seat, Setup};
+use arcade_games::{Dice, Game, Pilot, Seat};
 
 use super::Ui;
 use crate::cabinets::{Cabinet, Scene, View};
@@ -18,7 +18,6 @@ pub(crate) struct Demo {
 }
 
 struct Run {
-    setup: Setup,
     rate: f32,
     previous: Game,
     game: Game,
@@ -58,7 +57,7 @@ impl Demo {
         let scene = Scene {
             progress,
             is_backdrop: true,
-            ..Scene::of(&run.setup, &run.previous, &run.game, run.clock, ui)
+            ..Scene::of(&run.previous, &run.game, run.clock, ui)
         };
         run.view.draw(&mut ui.canvas, &scene);
     }
@@ -71,7 +70,6 @@ impl Run {
         let game = demo.setup.start(dice.luck());
         let mut run = Self {
             rate: demo.setup.terms().map_or(1.0, |terms| terms.ticks_per_second.into()),
-            setup: demo.setup,
             previous: game.clone(),
             game,
             pilots: demo.pilots,
@@ -94,13 +92,7 @@ impl Run {
             let mut cues = Vec::new();
             self.previous.clone_from(&self.game);
             self.game.step(&keys, self.dice.luck(), &mut |cue| cues.push(cue));
-            let scene = Scene::of(
-                &self.setup,
-                &self.previous,
-                &self.game,
-                self.ticks as f32 / self.rate,
-                ui,
-            );
+            let scene = Scene::of(&self.previous, &self.game, self.ticks as f32 / self.rate, ui);
             for cue in &cues {
                 self.view.cue(cue, &scene);
             }

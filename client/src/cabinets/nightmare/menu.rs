@@ -1,4 +1,4 @@
-//! NIGHTMARE's menu, which also tells the opening story.
+//! NIGHTMARE's menu.
 
 use arcade_games::Setup;
 use arcade_games::nightmare::{self, BuiltIn, Difficulty};
@@ -6,9 +6,9 @@ use arcade_games::nightmare::{self, BuiltIn, Difficulty};
 use super::{CABINET, difficulty_name, story};
 use crate::settings::{Settings, Volume};
 use crate::sound::Tune;
-use crate::ui::play::{Launch, Match};
-use crate::ui::screens::Tables;
-use crate::ui::widgets::{GameMenu, Item, Pick, Story};
+use crate::ui::play::Launch;
+use crate::ui::screens::{Prologue, Tables};
+use crate::ui::widgets::{GameMenu, Item, Pick};
 use crate::ui::{Screen, Ui};
 
 const SILENT: Volume = Volume(0);
@@ -28,7 +28,6 @@ pub(super) struct MainMenu {
     menu: GameMenu,
     maze: BuiltIn,
     difficulty: Difficulty,
-    has_told_story: bool,
     /// The volume that the music comes back at.
     music_volume: Volume,
 }
@@ -39,7 +38,6 @@ impl Default for MainMenu {
             menu: GameMenu::new(&CABINET),
             maze: BuiltIn::default(),
             difficulty: Difficulty::default(),
-            has_told_story: false,
             music_volume: Settings::default().music_volume,
         }
     }
@@ -48,6 +46,10 @@ impl Default for MainMenu {
 /// The one of `all` that is `step` places on from the one at `index`, round the end.
 fn cycled<T: Copy>(all: &[T], index: usize, step: i32) -> T {
     all[(index as i32 + step).rem_euclid(all.len() as i32) as usize]
+}
+
+fn opening() -> Prologue {
+    Prologue::new(&CABINET, story::OPENING, Tune::Nightmare)
 }
 
 impl MainMenu {
@@ -88,11 +90,6 @@ impl MainMenu {
         Launch::solo(Setup::Nightmare(nightmare::Setup::built_in(self.maze, self.difficulty)))
     }
 
-    fn tell_story(&mut self, ui: &mut Ui, then: Option<Launch>) {
-        self.has_told_story = true;
-        ui.push(Opening { story: Story::new(story::OPENING), then });
-    }
-
     fn switch_music(&mut self, ui: &mut Ui) {
         let volume = match ui.settings().music_volume {
             SILENT => self.music_volume,
@@ -111,37 +108,17 @@ impl Screen for MainMenu {
         let pick = self.menu.show(ui, "The only way out is to wake up.", &items);
         let Some((choice, step)) = pick.map(Pick::step) else { return };
         match choice {
-            Choice::Play if self.has_told_story => ui.push(Match::new(self.launch())),
-            Choice::Play => self.tell_story(ui, Some(self.launch())),
+            Choice::Play => opening().lead_to(ui, self.launch()),
             Choice::Maze => self.maze = cycled(&BuiltIn::ALL, self.maze as usize, step),
             Choice::Difficulty => {
                 self.difficulty = cycled(&Difficulty::ALL, self.difficulty as usize, step)
             }
-            Choice::Story => self.tell_story(ui, None),
+            Choice::Story => ui.push(opening()),
             Choice::Ranking => {
                 ui.push(Tables::of(CABINET.name).at(self.maze.board(self.difficulty)))
             }
             Choice::Music => self.switch_music(ui),
             Choice::Exit => ui.pop(),
-        }
-    }
-}
-
-/// The opening story, and the game that follows it, if any.
-struct Opening {
-    story: Story,
-    then: Option<Launch>,
-}
-
-impl Screen for Opening {
-    fn show(&mut self, ui: &mut Ui) {
-        ui.wishes.title = format!("{} - story", CABINET.title);
-        ui.wishes.tune = Some(Tune::Nightmare);
-        if self.story.show(ui) {
-            match self.then.take() {
-                Some(launch) => ui.replace(Match::new(launch)),
-                None => ui.pop(),
-            }
         }
     }
 }

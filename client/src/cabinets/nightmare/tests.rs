@@ -11,9 +11,8 @@ use super::{status, story};
 use crate::cabinets::{Scene, View};
 use crate::draw::{Canvas, Color, Hues, Rect, SCREEN, Style, TEXT};
 
-fn scene<'a>(setup: &'a Setup, game: &'a Game, clock: f32) -> Scene<'a> {
+fn scene(game: &Game, clock: f32) -> Scene<'_> {
     Scene {
-        setup,
         previous: game,
         game,
         progress: 0.5,
@@ -30,14 +29,13 @@ fn scene<'a>(setup: &'a Setup, game: &'a Game, clock: f32) -> Scene<'a> {
 }
 
 /// A maze with the player in its first cell, a goal in its last, and `code` for the others.
-fn custom(width: usize, height: usize, code: impl Fn(usize) -> i8) -> (Setup, Game) {
+fn custom(width: usize, height: usize, code: impl Fn(usize) -> i8) -> Game {
     let mut codes: Vec<_> = (0..width * height).map(|index| code(index).to_string()).collect();
     (codes[0], codes[width * height - 1]) = ("-1".into(), "-2".into());
     let rows: Vec<_> = codes.chunks(width).map(|row| row.join(",")).collect();
     let maze = Maze::parse(rows.join("\n").as_bytes()).unwrap();
     let setup = Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::Hard));
-    let game = setup.start(Dice::new(0).luck());
-    (setup, game)
+    setup.start(Dice::new(0).luck())
 }
 
 /// Every tile, and 192 enemies of every breed.
@@ -71,7 +69,7 @@ fn the_player_stays_in_view_through_a_whole_game_in_each_maze() {
         for tick in 0..40_000 {
             let (keys, mut cues) = (pilot.keys(&game, Seat::First), Vec::new());
             game.step(&keys, dice.luck(), &mut |cue| cues.push(cue));
-            let scene = Scene { is_calm: true, ..scene(&setup, &game, tick as f32 / 30.0) };
+            let scene = Scene { is_calm: true, ..scene(&game, tick as f32 / 30.0) };
             cues.iter().for_each(|cue| _ = view.cue(cue, &scene));
             if game.outcome().is_some() {
                 break;
@@ -95,7 +93,7 @@ fn any_sound_state_can_be_drawn() {
             (u8::MAX, u16::MAX, Direction::Down),
             (1, u16::MAX, Direction::Right),
         ] {
-            let (setup, mut game) =
+            let mut game =
                 custom(width, height, |i| crowded(i) * i8::from(width > 1 && height > 1));
             let Game::Nightmare(state) = &mut game else { unreachable!() };
             let corner = Cell::new(state.width - 1, state.height - 1);
@@ -125,10 +123,10 @@ fn any_sound_state_can_be_drawn() {
 
             let mut view = NightmareView::default();
             for cue in [nightmare::Cue::Hurt(word, cell), nightmare::Cue::Hit(cell)] {
-                view.cue(&Cue::Nightmare(cue), &scene(&setup, &game, 5.0));
+                view.cue(&Cue::Nightmare(cue), &scene(&game, 5.0));
             }
             for (clock, ended) in [(5.1, None), (0.0, None), (1e9, Some((Outcome::Lost, 1e9)))] {
-                let scene = Scene { ended, is_counting_down: true, ..scene(&setup, &game, clock) };
+                let scene = Scene { ended, is_counting_down: true, ..scene(&game, clock) };
                 view.draw(&mut canvas, &scene);
                 view.draw(&mut canvas, &Scene { is_backdrop: true, ..scene });
             }
@@ -139,8 +137,8 @@ fn any_sound_state_can_be_drawn() {
 #[test]
 fn a_small_maze_is_enlarged() {
     let [small, large] = [5, 40].map(|width| {
-        let ((setup, game), mut canvas) = (custom(width, 3, |_| 0), Canvas::new());
-        NightmareView::default().draw(&mut canvas, &scene(&setup, &game, 0.0));
+        let (game, mut canvas) = (custom(width, 3, |_| 0), Canvas::new());
+        NightmareView::default().draw(&mut canvas, &scene(&game, 0.0));
         count(&canvas, TEXT)
     });
     assert!(small > 8 * large, "{small} against {large}");
@@ -148,14 +146,13 @@ fn a_small_maze_is_enlarged() {
 
 #[test]
 fn a_hit_neither_flashes_nor_shakes_for_a_player_who_wants_calm() {
-    let (setup, game) = custom(40, 20, |index| i8::from(index % 80 > 40));
+    let game = custom(40, 20, |index| i8::from(index % 80 > 40));
     let far_rows = |is_hit: bool, is_calm: bool| {
         let (mut view, hurt) = (NightmareView::default(), nightmare::Cue::Hurt(1, Cell::new(0, 0)));
         if is_hit {
-            view.cue(&Cue::Nightmare(hurt), &scene(&setup, &game, 1.0));
+            view.cue(&Cue::Nightmare(hurt), &scene(&game, 1.0));
         }
-        let pixels =
-            drawn(|canvas| view.draw(canvas, &Scene { is_calm, ..scene(&setup, &game, 1.05) }));
+        let pixels = drawn(|canvas| view.draw(canvas, &Scene { is_calm, ..scene(&game, 1.05) }));
         pixels[pixels.len() / 2..].to_vec()
     };
     assert!(far_rows(true, true) == far_rows(false, true));

@@ -1,10 +1,10 @@
-//! Star Trek's menu, and the briefing that comes before the first flight.
+//! Star Trek's menu.
 
 use super::{CABINET, SETUP, story};
 use crate::sound::Tune;
-use crate::ui::play::{Launch, Match};
-use crate::ui::screens::Tables;
-use crate::ui::widgets::{GameMenu, Item, Story};
+use crate::ui::play::Launch;
+use crate::ui::screens::{Prologue, Tables};
+use crate::ui::widgets::{GameMenu, Item};
 use crate::ui::{Screen, Ui};
 
 #[derive(Clone, Copy)]
@@ -17,24 +17,16 @@ enum Choice {
 
 pub(super) struct MainMenu {
     menu: GameMenu,
-    has_told_story: bool,
 }
 
 impl Default for MainMenu {
     fn default() -> Self {
-        Self { menu: GameMenu::new(&CABINET), has_told_story: false }
+        Self { menu: GameMenu::new(&CABINET) }
     }
 }
 
-fn flight() -> Match {
-    Match::new(Launch::solo(SETUP))
-}
-
-impl MainMenu {
-    fn brief(&mut self, ui: &mut Ui, then_flies: bool) {
-        self.has_told_story = true;
-        ui.push(Briefing { story: Story::new(story::PAGES), then_flies });
-    }
+fn briefing() -> Prologue {
+    Prologue::new(&CABINET, story::PAGES, Tune::Trek)
 }
 
 impl Screen for MainMenu {
@@ -52,29 +44,11 @@ impl Screen for MainMenu {
             Item::new(Choice::Exit, "EXIT"),
         ];
         match self.menu.show(ui, "No cadet is left behind.", &items).map(|pick| pick.step().0) {
-            Some(Choice::Play) if self.has_told_story => ui.push(flight()),
-            Some(Choice::Play) => self.brief(ui, true),
-            Some(Choice::Story) => self.brief(ui, false),
+            Some(Choice::Play) => briefing().lead_to(ui, Launch::solo(SETUP)),
+            Some(Choice::Story) => ui.push(briefing()),
             Some(Choice::Ranking) => ui.push(Tables::of(CABINET.name)),
             Some(Choice::Exit) => ui.pop(),
             None => {}
-        }
-    }
-}
-
-struct Briefing {
-    story: Story,
-    then_flies: bool,
-}
-
-impl Screen for Briefing {
-    fn show(&mut self, ui: &mut Ui) {
-        ui.wishes.title = format!("{} - story", CABINET.title);
-        ui.wishes.tune = Some(Tune::Trek);
-        match (self.story.show(ui), self.then_flies) {
-            (true, true) => ui.replace(flight()),
-            (true, false) => ui.pop(),
-            (false, _) => {}
         }
     }
 }

@@ -10,7 +10,6 @@ use crate::draw::{Canvas, Hues, SCREEN};
 
 fn scene<'a>(previous: &'a Game, game: &'a Game, clock: f32) -> Scene<'a> {
     Scene {
-        setup: &SETUP,
         previous,
         game,
         progress: 0.5,

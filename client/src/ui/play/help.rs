@@ -22,9 +22,11 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, cabinet: &Cabinet) {
             (group.iter().map(|control| ui.keymap.label(control)).collect(), group[0].group)
         })
         .collect();
+    rows.iter_mut()
+        .filter(|(_, does)| *does == "Help")
+        .for_each(|(keys, _)| keys.push("F1".into()));
     rows.extend(
-        [("Esc", "Menu"), ("F1", "Help"), ("F11", "Fullscreen")]
-            .map(|(key, does)| (vec![key.into()], does)),
+        [("Esc", "Menu"), ("F11", "Fullscreen")].map(|(key, does)| (vec![key.into()], does)),
     );
 
     let canvas = &mut ui.canvas;

@@ -164,7 +164,7 @@ impl Round {
             tags: self.tags(ui, play),
             is_counting_down: play.countdown(ui.now).is_some(),
             ended: self.finish.as_ref().map(|finish| finish.outcome_and_age(ui)),
-            ..Scene::of(play.setup(), play.previous(), play.shown().1, self.clock, ui)
+            ..Scene::of(play.previous(), play.shown().1, self.clock, ui)
         }
     }
 

@@ -6,6 +6,7 @@ mod keys;
 mod late_name;
 mod live;
 mod message;
+mod prologue;
 mod replay;
 mod saves;
 mod server;
@@ -15,6 +16,7 @@ mod title;
 
 pub(crate) use self::invite::InvitePrompt;
 pub(crate) use self::message::Message;
+pub(crate) use self::prologue::Prologue;
 pub(crate) use self::replay::ReplayViewer;
 pub(crate) use self::saves::Saves;
 pub(crate) use self::server::ServerChoice;

@@ -133,7 +133,7 @@ impl ReplayViewer {
             progress: (self.position + 1.0 - f64::from(*tick)) as f32,
             tags: self.tags.clone(),
             ended: replay.outcome(game).zip(over_for),
-            ..Scene::of(replay.setup(), previous, game, clock, ui)
+            ..Scene::of(previous, game, clock, ui)
         };
         for effect in
             cues.iter().filter_map(|cue| self.view.cue(cue, &scene)).filter(|_| speed <= 2.0)

@@ -1,0 +1,45 @@
+//! A game's opening story.
+
+use crate::cabinets::Cabinet;
+use crate::sound::Tune;
+use crate::ui::play::{Launch, Match};
+use crate::ui::widgets::{Story, StoryPage};
+use crate::ui::{Screen, Ui};
+
+pub(crate) struct Prologue {
+    cabinet: &'static Cabinet,
+    story: Story,
+    tune: Tune,
+    then: Option<Launch>,
+}
+
+impl Prologue {
+    pub(crate) fn new(cabinet: &'static Cabinet, pages: &'static [StoryPage], tune: Tune) -> Self {
+        Self { cabinet, story: Story::new(pages), tune, then: None }
+    }
+
+    /// Starts `launch`: after the story, if the player has never been told it.
+    pub(crate) fn lead_to(self, ui: &mut Ui, launch: Launch) {
+        if ui.settings().stories_told.contains(self.cabinet.name) {
+            ui.push(Match::new(launch));
+        } else {
+            ui.push(Self { then: Some(launch), ..self });
+        }
+    }
+}
+
+impl Screen for Prologue {
+    fn show(&mut self, ui: &mut Ui) {
+        ui.wishes.title = format!("{} - story", self.cabinet.title);
+        ui.wishes.tune = Some(self.tune);
+        if self.story.show(ui) {
+            ui.change_settings(|settings| {
+                _ = settings.stories_told.insert(self.cabinet.name.into())
+            });
+            match self.then.take() {
+                Some(launch) => ui.replace(Match::new(launch)),
+                None => ui.pop(),
+            }
+        }
+    }
+}
