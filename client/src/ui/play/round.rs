@@ -241,13 +241,16 @@ impl Round {
         {
             self.overlay = Some(Overlay::Help { over_menu: false });
         }
-        let is_worth_a_hint = |control: &&Control| {
-            let is_weapon = matches!(control.does, Does::Key(_, Key::Fire | Key::Blast));
-            let is_live = control.applies(play.terms().demo) && !play.seats().is_empty();
-            is_live && (is_weapon || matches!(control.does, Does::Pace(_)))
-        };
-        for control in self.cabinet.controls.iter().filter(is_worth_a_hint) {
-            hints.tell(ui, &ui.keymap.label(control), &control.label.to_lowercase());
+        let is_live = |control: &&Control| control.applies(play.terms().demo) && !play.seats().is_empty();
+        for control in self.cabinet.controls.iter().filter(is_live) {
+            let action = match control.does {
+                Does::Key(_, Key::Fire) => "fire",
+                Does::Key(_, Key::Blast) => "blast",
+                Does::Pace(true) => "faster",
+                Does::Pace(false) => "slower",
+                _ => continue,
+            };
+            hints.tell(ui, &ui.keymap.label(control), action);
         }
         signs::line_quality(ui, hints, link);
     }

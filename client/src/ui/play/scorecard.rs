@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use arcade_games::Board;
 use arcade_protocol::{
-    Nickname, Placing, Request, ServerMessage, Table, TableQuery, Token, printable,
+    Nickname, Placing, Request, ServerMessage, Table, TableQuery, Token,
 };
 
 use crate::cabinets::Verdict;
@@ -116,9 +116,9 @@ impl Scorecard {
         self.draw_figures(ui, area);
         let rest = Rect { h: table_height, ..area.below(FIGURES_HEIGHT) };
         if let Some((placing, _)) = &self.placing {
-            let (name, rank) = (printable(&placing.nickname), placing.rank);
+            let rank = placing.rank;
             let news = match placing.is_best {
-                true => format!("★ A new best for {name}: rank {rank} ★"),
+                true => format!("★ Your best yet: rank {rank} ★"),
                 false => format!("This run would be rank {rank}. The table keeps your best."),
             };
             let color = if placing.is_best { ui.hues().gold } else { TEXT };
