@@ -1,0 +1,210 @@
+//! What rooms cost the real server. `docs/performance.md` explains the figures.
+
+mod hands;
+mod line;
+mod player;
+mod serving;
+mod usage;
+
+use std::cell::RefCell;
+use std::net::SocketAddr;
+use std::ops::Range;
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use arcade_games::nightmare::{self, BuiltIn, Difficulty};
+use arcade_games::{Setup, snake, trek};
+use arcade_protocol::Entry;
+use clap::{Parser, ValueEnum};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use serde_json::json;
+use tokio::sync::mpsc;
+use tokio::task::{LocalSet, spawn_local};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+
+use self::line::Line;
+use self::player::{Player, Tally};
+use self::serving::Serving;
+use self::usage::{Lateness, Usage};
+
+const JOINS_AT_ONCE: usize = 32;
+/// Rooms open evenly over at least this long, so that their steps and probes are out of phase.
+const OPENING: Duration = Duration::from_secs(1);
+const OPENING_LIMIT: Duration = Duration::from_secs(120);
+const PROGRESS_PERIOD: Duration = Duration::from_secs(10);
+
+/// Holds rooms on `arcade serve` over loopback, and prints what they cost as one line of JSON.
+#[derive(Parser)]
+struct Args {
+    /// Rooms that play at once
+    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=9000))]
+    rooms: u32,
+    /// How long to measure
+    #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u64).range(5..=3600))]
+    seconds: u64,
+    /// How long the rooms play before that
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(..=3600))]
+    warm_up_seconds: u64,
+    /// Duels of Snake, or ranked solo runs of another game
+    #[arg(long, value_enum, default_value_t = Game::Snake)]
+    game: Game,
+    /// Cargo passes this to a benchmark, and not to a test.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Game {
+    Snake,
+    Trek,
+    Nightmare,
+}
+
+impl Game {
+    fn setup(self) -> Setup {
+        match self {
+            Self::Snake => Setup::Snake(snake::Setup::standard(snake::Mode::Dual)),
+            Self::Trek => Setup::Trek(trek::Setup {}),
+            Self::Nightmare => {
+                Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::Manor, Difficulty::Easy))
+            }
+        }
+    }
+}
+
+/// All the players.
+struct Crowd {
+    server: SocketAddr,
+    setup: Setup,
+    tally: Rc<RefCell<Tally>>,
+    faults: mpsc::UnboundedSender<anyhow::Error>,
+}
+
+impl Crowd {
+    async fn open_room(&self, number: u32) -> Result<()> {
+        let (setup, first) = (self.setup.clone(), format!("First {number}"));
+        if setup.terms()?.seats.len() == 1 {
+            return self.seat(first, Entry::Start(setup)).await.map(drop);
+        }
+        let code = self.seat(first, Entry::Host(setup)).await?;
+        self.seat(format!("Second {number}"), Entry::Join(code)).await.map(drop)
+    }
+
+    async fn seat(&self, nickname: String, entry: Entry) -> Result<arcade_protocol::RoomCode> {
+        let line = Line::signed_in(self.server, nickname).await?;
+        let (player, code) = Player::enter(line, entry, self.tally.clone()).await?;
+        let faults = self.faults.clone();
+        spawn_local(async move { player.play().await.map_err(|fault| faults.send(fault)) });
+        Ok(code)
+    }
+}
+
+/// Everything that is counted, at one moment.
+struct Sample {
+    lateness: Lateness,
+    server: Usage,
+    players: Usage,
+    tally: Tally,
+    at: Instant,
+}
+
+impl Sample {
+    async fn take(serving: &Serving, crowd: &Crowd) -> Result<Self> {
+        Ok(Self {
+            lateness: Lateness::read(serving.metrics).await?,
+            server: Usage::of(serving.process.0.id())?,
+            players: Usage::of(std::process::id())?,
+            tally: crowd.tally.borrow().clone(),
+            at: Instant::now(),
+        })
+    }
+}
+
+fn main() -> Result<()> {
+    if !cfg!(target_os = "linux") {
+        eprintln!("This benchmark needs Linux's /proc, so nothing was measured.");
+        return Ok(());
+    }
+    let args = match std::env::args().any(|arg| arg == "--bench") {
+        true => Args::parse(),
+        // As a test it plays just far enough to check a snapshot. Test runners have their own flags.
+        false if std::env::args().any(|arg| arg == "--list") => return Ok(()),
+        false => Args { rooms: 10, seconds: 5, warm_up_seconds: 3, game: Game::Snake, bench: false },
+    };
+    rlimit::increase_nofile_limit(u64::MAX)?;
+    let folder = tempfile::tempdir()?;
+    let serving = Serving::start(folder.path())?;
+    let (faults, mut fault) = mpsc::unbounded_channel();
+    let crowd =
+        Crowd { server: serving.address, setup: args.game.setup(), tally: Rc::default(), faults };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    LocalSet::new().block_on(&runtime, async {
+        tokio::select! {
+            measured = measure(&args, &serving, &crowd) => measured,
+            Some(fault) = fault.recv() => Err(fault),
+        }
+    })
+}
+
+async fn measure(args: &Args, serving: &Serving, crowd: &Crowd) -> Result<()> {
+    let (idle, began) = (Usage::of(serving.process.0.id())?, Instant::now());
+    let opening = stream::iter(0..args.rooms).map(async |number| {
+        sleep_until(began + OPENING * number / args.rooms).await;
+        crowd.open_room(number).await
+    });
+    let opening = opening.buffer_unordered(JOINS_AT_ONCE).try_collect::<()>();
+    timeout(OPENING_LIMIT, opening).await.context("the rooms did not open in time")??;
+    eprintln!("{} rooms opened in {:.1?}", args.rooms, began.elapsed());
+    sleep(Duration::from_secs(args.warm_up_seconds)).await;
+
+    let start = Sample::take(serving, crowd).await?;
+    let until = start.at + Duration::from_secs(args.seconds);
+    while Instant::now() < until {
+        eprintln!("measuring for {:.0?} more", until - Instant::now());
+        sleep_until(until.min(Instant::now() + PROGRESS_PERIOD)).await;
+    }
+    report(args, &idle, &start, &Sample::take(serving, crowd).await?)
+}
+
+fn rounded(value: f64, digits: i32) -> f64 {
+    (value * 10_f64.powi(digits)).round() / 10_f64.powi(digits)
+}
+
+fn report(args: &Args, idle: &Usage, start: &Sample, end: &Sample) -> Result<()> {
+    let terms = args.game.setup().terms()?;
+    let (rooms, seats) = (f64::from(args.rooms), terms.seats.len() as f64);
+    let seconds = (end.at - start.at).as_secs_f64();
+    let steps = (end.tally.steps - start.tally.steps) as f64;
+    let bytes = (end.tally.bytes - start.tally.bytes) as f64;
+    let snapshots = end.tally.snapshots - start.tally.snapshots;
+    ensure!(snapshots > 0, "no snapshot came, so the games went unchecked");
+    let within = |countdown: &Range<Instant>| {
+        countdown.end.min(end.at).saturating_duration_since(countdown.start.max(start.at))
+    };
+    let counting_down = end.tally.countdowns.iter().map(within).sum::<Duration>().as_secs_f64();
+    let player_seconds = rooms * seats * seconds;
+    let owed = (player_seconds - counting_down) * f64::from(terms.ticks_per_second);
+    let cpu = end.server.cpu() - start.server.cpu();
+    eprintln!(
+        "the server used {:.2} cores, {:.0}% in the kernel, and the players {:.2}; idle RSS {:.1} \
+         MB; {snapshots} snapshots checked; {:.2} cores stolen by the host",
+        cpu / seconds,
+        100.0 * (end.server.kernel - start.server.kernel) / cpu,
+        (end.players.cpu() - start.players.cpu()) / seconds,
+        idle.rss_kb / 1024.0,
+        (end.server.stolen - start.server.stolen) / seconds,
+    );
+    let figures = json!({
+        "rooms": args.rooms,
+        "server_cpu_us_per_room_step": rounded(cpu * 1e6 / (steps / seats), 1),
+        "server_rss_mb": rounded(end.server.rss_kb / 1024.0, 1),
+        "rss_kb_per_room": rounded((end.server.rss_kb - idle.rss_kb) / rooms, 1),
+        "payload_bytes_per_client_step": rounded(bytes / steps, 1),
+        "steps_delivered_fraction": rounded(steps / owed, 4),
+        "tick_late_p99_ms": end.lateness.p99_ms(&start.lateness),
+        "countdown_fraction": rounded(counting_down / player_seconds, 4),
+    });
+    println!("{figures}");
+    Ok(())
+}
