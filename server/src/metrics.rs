@@ -51,7 +51,7 @@ impl Metrics {
             steps: add(&registry, IntCounter::new("steps_total", "Steps played in all rooms.")?)?,
             lateness: histogram(
                 "tick_lateness_seconds",
-                "From when a step was due until it was queued for its clients.",
+                "From when a step was due until it was written to its clients.",
             )?,
             writes: histogram("write_seconds", "One piece of work of the database's writer.")?,
             refusals: add(&registry, IntCounterVec::new(refusals, &["kind"])?)?,

@@ -7,7 +7,7 @@ use arcade_protocol::ServerMessage;
 use crate::metrics::Metrics;
 use crate::output::Output;
 
-/// The steps whose messages have yet to be queued.
+/// The steps whose messages have yet to be written.
 #[derive(Default)]
 pub(super) struct Timing {
     steps: u64,

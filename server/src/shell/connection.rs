@@ -1,19 +1,20 @@
 //! One WebSocket: its handshake, then frames in and out until either end stops.
 
-use std::pin::pin;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use arcade_protocol::{
     Challenge, Encoding, Greeting, Hello, PROTOCOL_VERSION, Secret, Welcome, codec,
 };
-use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
-use futures_util::SinkExt;
 use tokio::time::{Instant, interval_at, timeout};
+use tungstenite::Message;
+use tungstenite::error::{Error, ProtocolError};
+use tungstenite::protocol::CloseFrame;
+use tungstenite::protocol::frame::coding::CloseCode;
 
 use super::Server;
 use super::driver::Event;
-use super::outgoing::{self, Frames};
+use super::socket::Socket;
 use crate::limit::Limit;
 use crate::output::ConnectionId;
 use crate::peer::Peer;
@@ -39,7 +40,7 @@ enum Stop {
     /// The client is past a limit.
     Past(Limit),
     /// The client's frame cannot be read.
-    Broken(axum::Error),
+    Broken(Error),
     /// The client's message cannot be understood, and it is told why.
     Malformed(String),
 }
@@ -52,21 +53,21 @@ impl Stop {
     /// Counts the stop, and gives what the client is told.
     fn farewell(self, server: &Server) -> CloseFrame {
         let (code, mut reason) = match self {
-            Self::Finished => (close_code::NORMAL, String::new()),
+            Self::Finished => (CloseCode::Normal, String::new()),
             Self::Past(limit) => {
-                (close_code::POLICY, server.metrics.reached(limit).reason().into())
+                (CloseCode::Policy, server.metrics.reached(limit).reason().into())
             }
             Self::Broken(error) => {
                 let bytes = server.config.limits.message_bytes;
                 let why = format!("unreadable or over {bytes} bytes: {error}");
-                if is_the_messages_fault(error) {
+                if is_the_messages_fault(&error) {
                     server.metrics.unreadable();
                 }
-                (close_code::PROTOCOL, why)
+                (CloseCode::Protocol, why)
             }
             Self::Malformed(why) => {
                 server.metrics.unreadable();
-                (close_code::POLICY, why)
+                (CloseCode::Policy, why)
             }
         };
         reason.truncate(reason.floor_char_boundary(REASON_BYTES));
@@ -75,12 +76,8 @@ impl Stop {
 }
 
 /// False for a line that only dropped.
-fn is_the_messages_fault(error: axum::Error) -> bool {
-    use tungstenite::error::{Error, ProtocolError};
-    !matches!(
-        error.into_inner().downcast_ref(),
-        Some(Error::Io(_) | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake))
-    )
+fn is_the_messages_fault(error: &Error) -> bool {
+    !matches!(error, Error::Io(_) | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake))
 }
 
 /// The messages that a connection may still send. The clock is read only when they run out.
@@ -92,7 +89,7 @@ struct Allowance {
 
 impl Allowance {
     fn take(&mut self, frame: &Message, per_second: u32) -> bool {
-        let cost = 1 + (outgoing::length(frame) / BYTES_PER_MESSAGE) as u32;
+        let cost = 1 + (frame.len() / BYTES_PER_MESSAGE) as u32;
         if self.left < cost {
             let rate = Rate::per_second(per_second, MESSAGE_BURST_SECONDS);
             let now = self.opened.elapsed();
@@ -109,9 +106,42 @@ impl Allowance {
     }
 }
 
+/// For how many parts of the idle limit a client has said nothing, or has taken nothing.
+#[derive(Default)]
+struct Patience {
+    quiet_parts: u32,
+    stuck_parts: u32,
+    /// The socket's progress at the last check, if it was behind then.
+    progress: Option<u64>,
+}
+
+impl Patience {
+    /// Counts one more part. It times writes too, which spares each a timer of its own.
+    fn check(&mut self, socket: &Socket) -> Result<(), Stop> {
+        let before = std::mem::replace(&mut self.progress, socket.progress_if_behind());
+        if self.progress.is_none() {
+            self.quiet_parts += 1;
+            match self.quiet_parts {
+                1 => {}
+                2..=IDLE_PARTS => socket.queue(Message::Ping(Default::default())),
+                _ => return Err(Stop::Past(Limit::Idle)),
+            }
+            return Ok(());
+        }
+        self.stuck_parts = if self.progress == before { self.stuck_parts + 1 } else { 1 };
+        if socket.is_abandoned() {
+            Err(Stop::Finished)
+        } else if self.stuck_parts > IDLE_PARTS {
+            Err(Stop::Past(Limit::OutgoingQueue))
+        } else {
+            Ok(())
+        }
+    }
+}
+
 /// Runs a connection, and keeps `_places` until it has closed.
 pub(super) async fn run(
-    mut socket: WebSocket,
+    mut socket: Socket,
     server: Server,
     peer: Peer,
     invite: Option<String>,
@@ -119,37 +149,28 @@ pub(super) async fn run(
 ) {
     let id = ConnectionId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
     // The handshake's state is boxed, so that it is not carried for the connection's whole life.
-    let (stop, _frames) = match Box::pin(greet(&mut socket, &server, id, peer, invite)).await {
-        Ok((encoding, mut frames)) => {
-            let stop = relay(&mut socket, &server, id, encoding, &mut frames).await;
+    let stop = match Box::pin(greet(&mut socket, &server, id, peer, invite)).await {
+        Ok(encoding) => {
+            let stop = relay(&socket, &server, id, encoding).await;
             server.events.send(Event::Disconnect(id)).await.ok();
-            (stop, Some(frames))
+            stop
         }
-        Err(stop) => (stop, None),
+        Err(stop) => stop,
     };
-    let close = async {
-        let farewell = stop.farewell(&server);
-        tracing::debug!(
-            connection = id.0,
-            reason = farewell.reason.as_str(),
-            "closed a connection"
-        );
-        socket.send(Message::Close(Some(farewell))).await.ok();
-        // Closing with unread input would reset the connection, and lose what was just sent.
-        while let Some(Ok(_)) = socket.recv().await {}
-    };
-    Box::pin(timeout(CLOSING, close)).await.ok();
+    let farewell = stop.farewell(&server);
+    tracing::debug!(connection = id.0, reason = farewell.reason.as_str(), "closed a connection");
+    Box::pin(timeout(CLOSING, socket.close(Message::Close(Some(farewell))))).await.ok();
 }
 
 async fn greet(
-    socket: &mut WebSocket,
+    socket: &mut Socket,
     server: &Server,
     id: ConnectionId,
     peer: Peer,
     invite: Option<String>,
-) -> Result<(Encoding, Frames), Stop> {
+) -> Result<Encoding, Stop> {
     let limits = &server.config.limits;
-    let first = timeout(limits.handshake, socket.recv()).await;
+    let first = timeout(limits.handshake, socket.next()).await;
     let hello = match first.map_err(|_| Stop::Past(Limit::Handshake))?.ok_or(Stop::Finished)? {
         Ok(Message::Text(text)) => read_hello(&text),
         Ok(_) => Err("The first message must be a hello in JSON text.".to_owned()),
@@ -160,13 +181,13 @@ async fn greet(
         Ok(_) => Greeting::Welcome(Welcome::new(challenge, invite)),
         Err(why) => Greeting::Refused(why.clone()),
     };
-    socket.send(Message::text(codec::encode_json(&greeting))).await.map_err(|_| Stop::Finished)?;
+    socket.queue(Message::text(codec::encode_json(&greeting)));
     let hello = hello.map_err(Stop::Malformed)?;
     let encoding = hello.encoding;
-    let (outgoing, frames) = outgoing::queue(encoding, limits.outgoing_bytes);
+    let outgoing = socket.outgoing(encoding, limits.outgoing_bytes);
     let connect = Event::Connect(id, Box::new((peer, hello, challenge, outgoing)));
     server.events.send(connect).await.map_err(|_| Stop::Finished)?;
-    Ok((encoding, frames))
+    Ok(encoding)
 }
 
 fn read_hello(text: &str) -> Result<Hello, String> {
@@ -186,75 +207,38 @@ fn read_hello(text: &str) -> Result<Hello, String> {
     }
 }
 
-async fn relay(
-    socket: &mut WebSocket,
-    server: &Server,
-    id: ConnectionId,
-    encoding: Encoding,
-    frames: &mut Frames,
-) -> Stop {
+/// Passes the client's messages to the hub.
+async fn relay(socket: &Socket, server: &Server, id: ConnectionId, encoding: Encoding) -> Stop {
     let idle = server.config.limits.idle;
     let mut idle_check = interval_at(Instant::now() + idle / IDLE_PARTS, idle / IDLE_PARTS);
-    let mut quiet_parts = 0;
+    let mut patience = Patience::default();
     let mut allowance = Allowance { left: 0, meter: Meter::default(), opened: Instant::now() };
     loop {
         let frame = tokio::select! {
-            frame = frames.next() => match frame {
-                Some(frame) => frame,
+            incoming = socket.next() => match incoming {
+                Some(Ok(frame)) => frame,
+                Some(Err(error)) => return Stop::Broken(error),
                 None => return Stop::Finished,
             },
-            incoming = socket.recv() => {
-                quiet_parts = 0;
-                if let Some(Ok(frame)) = &incoming
-                    && !allowance.take(frame, server.config.limits.messages_per_second)
-                {
-                    return Stop::Past(Limit::MessageRate);
-                }
-                let message = match (incoming, encoding) {
-                    (None | Some(Ok(Message::Close(_))), _) => return Stop::Finished,
-                    (Some(Err(error)), _) => return Stop::Broken(error),
-                    (Some(Ok(Message::Ping(_) | Message::Pong(_))), _) => continue,
-                    (Some(Ok(Message::Binary(b))), Encoding::Bincode) => codec::decode_client(&b),
-                    (Some(Ok(Message::Text(t))), Encoding::Json) => codec::decode_client_json(&t),
-                    _ => return Stop::malformed("a frame of the other encoding"),
-                };
-                match message {
-                    Ok(message) => server.events.send(Event::Message(id, message)).await.ok(),
-                    Err(error) => return Stop::malformed(error),
-                };
-                continue;
-            }
-            _ = idle_check.tick() => {
-                quiet_parts += 1;
-                match quiet_parts {
-                    1 => continue,
-                    2..=IDLE_PARTS => Message::Ping(Default::default()),
-                    _ => return Stop::Past(Limit::Idle),
-                }
-            }
+            _ = idle_check.tick() => match patience.check(socket) {
+                Ok(()) => continue,
+                Err(stop) => return stop,
+            },
         };
-        // Messages that are queued together leave in one write.
-        let is_last = frames.is_empty();
-        let mut write = pin!(async {
-            socket.feed(frame).await?;
-            if is_last { socket.flush().await } else { Ok(()) }
-        });
-        // The idle check times a write too, which spares each a timer of its own.
-        let mut stuck_parts = 0;
-        loop {
-            tokio::select! {
-                biased;
-                written = &mut write => match written {
-                    Ok(()) => break,
-                    Err(_) => return Stop::Finished,
-                },
-                _ = idle_check.tick() => stuck_parts += 1,
-            }
-            if frames.is_abandoned() {
-                return Stop::Finished;
-            } else if stuck_parts > IDLE_PARTS {
-                return Stop::Past(Limit::OutgoingQueue);
-            }
+        patience.quiet_parts = 0;
+        if !allowance.take(&frame, server.config.limits.messages_per_second) {
+            return Stop::Past(Limit::MessageRate);
         }
+        let message = match (frame, encoding) {
+            (Message::Close(_), _) => return Stop::Finished,
+            (Message::Ping(_) | Message::Pong(_), _) => continue,
+            (Message::Binary(bytes), Encoding::Bincode) => codec::decode_client(&bytes),
+            (Message::Text(text), Encoding::Json) => codec::decode_client_json(&text),
+            _ => return Stop::malformed("a frame of the other encoding"),
+        };
+        match message {
+            Ok(message) => server.events.send(Event::Message(id, message)).await.ok(),
+            Err(error) => return Stop::malformed(error),
+        };
     }
 }

@@ -7,10 +7,11 @@ use std::time::Duration;
 use arcade_protocol::{
     Challenge, ClientMessage, Hello, LiveMatch, Secret, ServerMessage, Timestamp,
 };
+use futures_util::future::join_all;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{self, Instant};
 
-use super::outgoing::Outgoing;
+use super::socket::Outgoing;
 use crate::clerk::{self, Clerk};
 use crate::errand::{Errand, Report, Task};
 use crate::hub::Hub;
@@ -41,6 +42,8 @@ struct Driver {
     /// Connections that were told to close during a shutdown.
     closing: Option<Vec<Outgoing>>,
     outputs: Vec<Output>,
+    /// Connections with messages that have yet to be written.
+    unflushed: Vec<ConnectionId>,
     store: Store,
     errands: mpsc::UnboundedSender<Errand>,
     reports: mpsc::UnboundedSender<Report>,
@@ -62,6 +65,7 @@ pub(super) async fn drive(
         connections: HashMap::new(),
         closing: None,
         outputs: Vec::new(),
+        unflushed: Vec::new(),
         store: store.clone(),
         errands,
         reports,
@@ -128,7 +132,6 @@ impl Driver {
     fn close(&mut self, id: ConnectionId) {
         if let Some(outgoing) = self.connections.remove(&id) {
             self.hub.disconnect(id, self.started.elapsed());
-            outgoing.close();
             if let Some(closing) = &mut self.closing {
                 closing.push(outgoing);
             }
@@ -144,6 +147,10 @@ impl Driver {
             self.hub.take_outputs(&mut outputs);
         }
         self.outputs = outputs;
+        // Last, so that all of a connection's messages leave in one write.
+        self.unflushed.dedup();
+        let unflushed = self.unflushed.drain(..).filter_map(|id| self.connections.get(&id));
+        unflushed.for_each(Outgoing::flush);
     }
 
     fn carry_out(&mut self, output: Output) {
@@ -152,6 +159,7 @@ impl Driver {
                 if let ServerMessage::Refused(refusal) = &message {
                     self.hub.metrics().refused(refusal);
                 }
+                self.unflushed.push(id);
                 if self.connections.get(&id).is_some_and(|outgoing| !outgoing.push(&message)) {
                     self.hub.metrics().reached(Limit::OutgoingQueue);
                     tracing::debug!(connection = id.0, "dropped a client that does not read");
@@ -176,11 +184,7 @@ impl Driver {
         self.closing = Some(Vec::new());
         self.hub.shut_down();
         self.deliver();
-        let farewells = async {
-            for outgoing in self.closing.iter().flatten() {
-                outgoing.ended().await;
-            }
-        };
+        let farewells = join_all(self.closing.iter_mut().flatten().map(Outgoing::close));
         time::timeout(FAREWELL, farewells).await.ok();
     }
 }

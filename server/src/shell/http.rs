@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_protocol::ServerAddress;
-use axum::extract::{State, WebSocketUpgrade};
+use axum::body::Body;
+use axum::extract::State;
 use axum::http::{Request, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -20,16 +21,15 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Notify;
 use tokio::time::timeout;
+use tungstenite::handshake::server::create_response_with_body;
 
 use super::accept::{Acceptor, turn_away};
 use super::gate::Pass;
+use super::socket::Socket;
 use super::{Server, connection, lan};
 use crate::limit::Limit;
 use crate::peer;
 
-/// The library's default is 128 KiB for each connection, and most messages are a few bytes.
-const READ_BUFFER_BYTES: usize = 1024;
-const WRITE_BUFFER_BYTES: usize = 4096;
 /// The largest head of a request.
 const HEAD_BYTES: usize = 32 * 1024;
 /// How long a connection past a limit has to ask, and to read the answer.
@@ -164,14 +164,22 @@ fn refuse(limit: Limit, path: &str) -> Response {
 async fn upgrade(
     State(Site { server, lan }): State<Site>,
     Extension(caller): Extension<Caller>,
-    upgrade: WebSocketUpgrade,
+    mut request: Request<Body>,
 ) -> Response {
+    let accepted = match create_response_with_body(&request, Body::empty) {
+        Ok(accepted) => accepted,
+        Err(error) => return (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
+    };
     // A player on the server's own machine dialled loopback, which is no use to a friend.
     let lan = lan.filter(|_| caller.ip.is_loopback());
     let invite = server.config.public_url.clone().or(lan).map(|address| address.to_string());
-    let (peer, bytes) = (caller.ip.into(), server.config.limits.message_bytes);
-    (upgrade.read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(WRITE_BUFFER_BYTES))
-        .max_message_size(bytes)
-        .max_frame_size(bytes)
-        .on_upgrade(move |socket| connection::run(socket, server, peer, invite, caller))
+    let upgrade = hyper::upgrade::on(&mut request);
+    tokio::spawn(async move {
+        // Taking the bare stream back frees the buffers of HTTP.
+        let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
+        let bytes = server.config.limits.message_bytes;
+        let socket = Socket::new(parts.io.into_inner(), parts.read_buf.to_vec(), bytes);
+        Some(tokio::spawn(connection::run(socket, server, caller.ip.into(), invite, caller)))
+    });
+    accepted
 }

@@ -6,8 +6,8 @@ mod driver;
 mod gate;
 mod http;
 mod lan;
-mod outgoing;
 mod scrape;
+mod socket;
 
 use std::io;
 use std::net::SocketAddr;
