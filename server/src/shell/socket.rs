@@ -48,6 +48,8 @@ struct Shared {
     /// Counts the writes that got through, so that a slow line can be told from a stuck one.
     progress: u64,
     is_closing: bool,
+    /// After a fault the library must not read on: it would take in a frame that it has refused.
+    is_unreadable: bool,
 }
 
 /// A TCP stream that never waits.
@@ -120,6 +122,14 @@ impl Shared {
         self.socket.flush()
     }
 
+    fn skip_input(&mut self) -> Result<(), Error> {
+        while !self.is_unreadable {
+            self.socket.read()?;
+        }
+        io::copy(self.socket.get_mut(), &mut io::sink())?;
+        Ok(())
+    }
+
     fn poll_caught_up(&mut self, cx: &mut Context) -> Poll<Result<(), Error>> {
         self.socket.get_mut().waker.clone_from(cx.waker());
         while self.is_behind {
@@ -145,6 +155,7 @@ impl Socket {
             backlog_bytes: 0,
             progress: 0,
             is_closing: false,
+            is_unreadable: false,
         };
         Self { shared: Arc::new(Mutex::new(shared)), alive: None }
     }
@@ -172,6 +183,7 @@ impl Socket {
             let frame = ready!(as_poll(shared.socket.read()));
             // The library has queued a pong.
             shared.is_behind = matches!(frame, Ok(Message::Ping(_)));
+            shared.is_unreadable = frame.is_err();
             Poll::Ready(Some(frame))
         })
         .await
@@ -182,7 +194,7 @@ impl Socket {
     pub(super) async fn close(&self, farewell: Message) {
         self.queue(farewell);
         poll_fn(|cx| lock(&self.shared).poll_caught_up(cx)).await.ok();
-        while poll_fn(|_| as_poll(lock(&self.shared).socket.read())).await.is_ok() {}
+        poll_fn(|_| as_poll(lock(&self.shared).skip_input())).await.ok();
     }
 
     /// While writes have to wait: a number that grows as they get through.
@@ -235,5 +247,62 @@ impl Outgoing {
 impl Drop for Outgoing {
     fn drop(&mut self) {
         self.let_go();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::net::TcpListener;
+
+    use super::*;
+
+    const MESSAGE_BYTES: usize = 1024;
+
+    async fn pair() -> (Socket, WebSocket<std::net::TcpStream>) {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let client = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let tcp = listener.accept().await.unwrap().0;
+        tcp.writable().await.unwrap();
+        let client = WebSocket::from_raw_socket(client, Role::Client, None);
+        (Socket::new(tcp, Vec::new(), MESSAGE_BYTES), client)
+    }
+
+    #[tokio::test]
+    async fn a_client_that_falls_behind_gets_every_message_in_order_and_then_the_close() {
+        let (mut socket, mut client) = pair().await;
+        let outgoing = socket.outgoing(Encoding::Bincode, 100_000);
+        let message = |number: usize| ServerMessage::Achieved(format!("{number:5000}"));
+        let is_taken = |&number: &usize| {
+            let has_room = outgoing.push(&message(number));
+            outgoing.flush();
+            has_room
+        };
+        let last = (0..).find(|number| !is_taken(number)).unwrap();
+        assert!(socket.progress_if_behind().is_some());
+        drop(outgoing);
+
+        let reading = tokio::task::spawn_blocking(move || {
+            for number in 0..=last {
+                assert_eq!(client.read().unwrap().into_data(), codec::encode(&message(number)));
+            }
+            assert!(client.read().unwrap().is_close());
+        });
+        assert!(socket.next().await.is_none());
+        socket.close(Message::Close(None)).await;
+        reading.await.unwrap();
+    }
+
+    #[tokio::test]
+    async fn an_oversized_message_is_skipped_so_that_its_sender_hears_the_farewell() {
+        let (socket, mut client) = pair().await;
+        let sending = tokio::task::spawn_blocking(move || {
+            // More than the system's buffers hold.
+            client.send(Message::binary(vec![0; 16 << 20])).unwrap();
+            assert!(client.read().unwrap().is_close());
+        });
+        assert!(matches!(socket.next().await, Some(Err(Error::Capacity(_)))));
+        socket.close(Message::Close(None)).await;
+        drop(socket);
+        sending.await.unwrap();
     }
 }
