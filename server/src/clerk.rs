@@ -109,7 +109,15 @@ impl Clerk {
             Write::Shelf => {}
             Write::SkipName(run) => self.store.skip_name(player, run).await?,
             Write::Discard(save) => self.store.discard_game(player, save).await?,
-            Write::Load(save) => return Ok(Finding::Loaded(id, self.load(player, save).await?)),
+            Write::Load(save) => {
+                let simulate = Read::Simulate(player, save, self.entropy.draw());
+                return Ok(Finding::Next(id, Box::new(Task::Read(id, simulate))));
+            }
+            Write::Continue(save, recording) => {
+                let ranked = self.store.begin_continuation(player, save).await?;
+                let game = Unfinished { player, ranked, recording: *recording };
+                return Ok(Finding::Loaded(id, Box::new(game)));
+            }
             Write::Name { run, nickname, may_claim, peer } => {
                 let naming = self.store.name_run(player, run, &nickname, may_claim, now).await?;
                 return Ok(Finding::Named(id, peer, naming));
@@ -117,23 +125,22 @@ impl Clerk {
         }
         Ok(Finding::Answer(id, ServerMessage::Shelf(self.store.shelf(player).await?)))
     }
+}
 
-    async fn load(
-        &mut self,
-        player: PlayerKey,
-        save: SaveId,
-    ) -> Result<Box<Unfinished>, StoreError> {
-        let (file, secret) = (self.store.saved_file(player, save).await?, self.entropy.draw());
-        // A long game takes a while to simulate, and no tick may wait for that.
-        let resume = move || Recording::resume(Replay::from_bytes(&file)?, secret);
-        let unreadable =
-            |cause: String| Refusal::Invalid(format!("The save cannot be loaded: {cause}."));
-        let recording = (tokio::task::spawn_blocking(resume).await)
-            .map_err(|error| unreadable(error.to_string()))?
-            .map_err(|error| unreadable(error.to_string()))?;
-        let ranked = self.store.begin_continuation(player, save).await?;
-        Ok(Box::new(Unfinished { player, ranked, recording }))
-    }
+/// The game that a save holds, with its luck from `secret` from now on.
+async fn simulate(
+    store: &Store,
+    player: PlayerKey,
+    save: SaveId,
+    secret: Secret,
+) -> Result<Recording, StoreError> {
+    let file = store.saved_file(player, save).await?;
+    // A long game takes a while to simulate, and no tick may wait for that.
+    let resume = move || Recording::resume(Replay::from_bytes(&file)?, secret);
+    let unreadable = |cause| Refusal::Invalid(format!("The save cannot be loaded: {cause}."));
+    Ok((tokio::task::spawn_blocking(resume).await)
+        .map_err(|error| unreadable(error.to_string()))?
+        .map_err(|error| unreadable(error.to_string()))?)
 }
 
 /// Answers a question. It changes nothing, so it need not wait for the clerk.
@@ -152,6 +159,13 @@ pub(crate) async fn read(store: &Store, id: ConnectionId, read: Read, now: Times
             };
             return Report(Finding::SignedIn { id, key, name, is_new });
         }
+        Read::Simulate(player, save, secret) => match simulate(store, player, save, secret).await {
+            Ok(recording) => {
+                let next = Task::Write(id, player, Write::Continue(save, Box::new(recording)));
+                return Report(Finding::Next(id, Box::new(next)));
+            }
+            Err(error) => Err(error),
+        },
         Read::Table(key, query) => store.table(&query, key, now).await.map(ServerMessage::Table),
         Read::Replay(run) => store.replay(run).await.map(ServerMessage::Replay),
     };

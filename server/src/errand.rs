@@ -2,7 +2,7 @@
 
 use arcade_games::Record;
 use arcade_protocol::{
-    Nickname, Placing, PlayerKey, Recording, Refusal, Replay, RoomCode, RunId, SaveId,
+    Nickname, Placing, PlayerKey, Recording, Refusal, Replay, RoomCode, RunId, SaveId, Secret,
     ServerMessage, TableQuery, Token,
 };
 
@@ -27,13 +27,18 @@ pub(crate) enum Read {
     SignIn(Option<PlayerKey>, Option<Nickname>),
     Table(Option<PlayerKey>, TableQuery),
     Replay(RunId),
+    /// The second part of a load: plays the save again, which takes a while if it is long.
+    Simulate(PlayerKey, SaveId, Secret),
 }
 
 /// A player's work, which must see all that was asked before it.
 #[derive(Debug)]
 pub(crate) enum Write {
     Shelf,
+    /// The first part of a load.
     Load(SaveId),
+    /// The last part of a load, and the only one that changes anything.
+    Continue(SaveId, Box<Recording>),
     Discard(SaveId),
     /// `may_claim` allows a nickname that is not the player's yet, and `peer` then answers for it.
     Name {
@@ -90,6 +95,8 @@ pub(crate) enum Finding {
         is_new: bool,
     },
     Named(ConnectionId, Option<Peer>, Naming),
+    /// The next part of the connection's request.
+    Next(ConnectionId, Box<Task>),
     Loaded(ConnectionId, Box<Unfinished>),
     Saved(RoomCode, Result<(), Refusal>),
 }
@@ -102,7 +109,7 @@ impl Finding {
             | Self::SignedIn { id, .. }
             | Self::Named(id, ..)
             | Self::Loaded(id, _) => Some(id),
-            Self::News(..) | Self::Saved(..) => None,
+            Self::News(..) | Self::Next(..) | Self::Saved(..) => None,
         }
     }
 }

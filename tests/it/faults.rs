@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use arcade_protocol::{
-    ClientMessage, Command, Entry, Refusal, Request, ServerMessage, Token, codec,
+    ClientMessage, Command, Entry, Recording, Refusal, Request, Secret, ServerMessage, Token, codec,
 };
 use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
@@ -158,6 +158,67 @@ async fn a_client_that_never_reads_is_dropped_while_its_neighbour_plays() {
     tokio::join!(ask, play);
     drop(neighbour);
     server.until_metric("connections", 0).await;
+}
+
+#[tokio::test]
+async fn a_cut_off_game_that_is_being_loaded_outlasts_a_shutdown() {
+    let mut server = TestServer::start().await;
+    let mut wire = server.wire(1).await;
+    let seated = wire.enter(Entry::Start(single())).await;
+    wire.play_on(&seated, 3, &[]).await;
+    server.restart().await;
+    let before = server.shelf(1).await.cut_off.remove(0);
+
+    // Again if the shutdown came before the load had reached the database.
+    eventually(async || {
+        let (mut wire, mut db) = (server.wire(1).await, server.database().await);
+        db.execute("BEGIN IMMEDIATE").await.unwrap();
+        wire.send(ClientMessage::Enter(Entry::Load(before.id))).await;
+        tokio::time::sleep(Duration::from_millis(200)).await;
+        let let_the_load_finish = async {
+            wire.refusal().await;
+            db.close().await.unwrap();
+        };
+        tokio::join!(server.restart(), let_the_load_finish);
+
+        let [after] = &server.shelf(1).await.cut_off[..] else { panic!("the game is lost") };
+        assert_eq!((&after.record, after.ranked), (&before.record, true));
+        after.id != before.id
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn loading_a_long_save_holds_up_nobodys_writes() {
+    let server = TestServer::start().await;
+    let (mut loader, mut other) = (server.wire(1).await, server.wire(2).await);
+    loader.enter(Entry::Start(single())).await;
+    save(&mut loader).await.unwrap();
+    let lengthen = sqlx::query("UPDATE saves SET file = ?").bind(a_day_of_circling());
+    lengthen.execute(&mut server.database().await).await.unwrap();
+    let id = server.shelf(1).await.saves[0].id;
+    other.enter(Entry::Start(single())).await;
+
+    loader.send(ClientMessage::Enter(Entry::Load(id))).await;
+    loader.send(ClientMessage::Probe(0)).await;
+    loader.next().await;
+    save(&mut other).await.unwrap();
+
+    assert!(server.shelf(1).await.saves[0].ranked, "the load should still be under way");
+    assert!(matches!(loader.next().await, ServerMessage::Seated { .. }));
+    assert!(!server.shelf(1).await.saves[0].ranked);
+}
+
+/// A save in which the snake goes round a small square.
+fn a_day_of_circling() -> Vec<u8> {
+    use arcade_games::{Key, KeyEvent, Seat};
+    let mut recording = Recording::start(single(), Secret([0; 32])).unwrap();
+    for key in [Key::Up, Key::Left, Key::Down, Key::Right].into_iter().cycle().take(432_000) {
+        recording.step(&[KeyEvent::press(Seat::First, key)]);
+        recording.step(&[]);
+    }
+    assert_eq!(recording.replay().end(), None);
+    recording.replay().to_bytes()
 }
 
 fn largest_maze() -> arcade_games::Setup {

@@ -131,6 +131,8 @@ impl Hub {
             Finding::Named(id, _, Naming::Unclaimed) => {
                 self.out.refuse(id, self.past(Limit::NewNicknames));
             }
+            Finding::Next(id, task) if self.clients.contains_key(&id) => self.out.errand(*task),
+            Finding::Next(..) => self.pending = self.pending.saturating_sub(1),
             Finding::Loaded(id, game) => self.resume(id, *game, now),
             Finding::Saved(code, result) => {
                 self.in_room(code, now, |room, cx| room.saved(result, cx));

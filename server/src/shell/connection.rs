@@ -54,9 +54,7 @@ impl Stop {
     fn farewell(self, server: &Server) -> CloseFrame {
         let (code, mut reason) = match self {
             Self::Finished => (CloseCode::Normal, String::new()),
-            Self::Past(limit) => {
-                (CloseCode::Policy, server.metrics.reached(limit).reason().into())
-            }
+            Self::Past(limit) => (CloseCode::Policy, server.metrics.reached(limit).reason().into()),
             Self::Broken(error) => {
                 let bytes = server.config.limits.message_bytes;
                 let why = format!("unreadable or over {bytes} bytes: {error}");

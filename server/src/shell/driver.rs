@@ -7,13 +7,13 @@ use std::time::Duration;
 use arcade_protocol::{
     Challenge, ClientMessage, Hello, LiveMatch, Secret, ServerMessage, Timestamp,
 };
-use futures_util::future::join_all;
-use tokio::sync::{mpsc, oneshot};
+use futures_util::future::{OptionFuture, join_all};
+use tokio::sync::{Semaphore, mpsc, oneshot};
 use tokio::time::{self, Instant};
 
 use super::socket::Outgoing;
 use crate::clerk::{self, Clerk};
-use crate::errand::{Errand, Report, Task};
+use crate::errand::{Errand, Read, Report, Task};
 use crate::hub::Hub;
 use crate::limit::Limit;
 use crate::metrics::Metrics;
@@ -24,6 +24,9 @@ use crate::store::Store;
 const RETRY_PERIOD: Duration = Duration::from_secs(5);
 /// How long connections get to deliver the news of a shutdown.
 const FAREWELL: Duration = Duration::from_secs(1);
+/// Saves that are simulated at once. A second lets short ones pass a long one, and many would take
+/// the processor from the hub.
+const SIMULATIONS_AT_ONCE: usize = 2;
 /// The timer's setting when no room needs it.
 const NO_WAKE: Duration = Duration::from_secs(3600);
 
@@ -45,6 +48,7 @@ struct Driver {
     /// Connections with messages that have yet to be written.
     unflushed: Vec<ConnectionId>,
     store: Store,
+    simulations: Arc<Semaphore>,
     errands: mpsc::UnboundedSender<Errand>,
     reports: mpsc::UnboundedSender<Report>,
 }
@@ -67,6 +71,7 @@ pub(super) async fn drive(
         outputs: Vec::new(),
         unflushed: Vec::new(),
         store: store.clone(),
+        simulations: Arc::new(Semaphore::new(SIMULATIONS_AT_ONCE)),
         errands,
         reports,
     };
@@ -99,10 +104,10 @@ pub(super) async fn drive(
         }
     };
     drop(inbox);
-    // Nothing is acknowledged from here on.
-    drop(reported);
-    tokio::join!(driver.shut_down(), store.hurry());
-    clerk.await.ok();
+    let (hub, ()) = tokio::join!(driver.shut_down(), store.hurry());
+    if let Ok(clerk) = clerk.await {
+        settle(hub, clerk, reported).await;
+    }
     store.close().await;
     done.map(|done| done.send(()));
 }
@@ -168,25 +173,48 @@ impl Driver {
             }
             Output::Close(id) => self.close(id),
             Output::Errand(errand) => match errand.0 {
-                Task::Read(id, read) => {
-                    let (store, reports) = (self.store.clone(), self.reports.clone());
-                    tokio::spawn(async move {
-                        reports.send(clerk::read(&store, id, read, Timestamp::now()).await).ok();
-                    });
-                }
+                Task::Read(id, read) => self.read_aside(id, read),
                 task => drop(self.errands.send(task.into())),
             },
         }
     }
 
+    /// Runs an errand that need not wait for the clerk, nor the clerk for it.
+    fn read_aside(&self, id: ConnectionId, read: Read) {
+        let (store, reports) = (self.store.clone(), self.reports.clone());
+        let turns = matches!(read, Read::Simulate(..)).then(|| self.simulations.clone());
+        tokio::spawn(async move {
+            let _turn = OptionFuture::from(turns.map(Semaphore::acquire_owned)).await;
+            reports.send(clerk::read(&store, id, read, Timestamp::now()).await).ok();
+        });
+    }
+
     /// Consumes the driver, which ends the clerk's queue.
-    async fn shut_down(mut self) {
+    async fn shut_down(mut self) -> Hub {
         self.closing = Some(Vec::new());
         self.hub.shut_down();
         self.deliver();
         let farewells = join_all(self.closing.iter_mut().flatten().map(Outgoing::close));
         time::timeout(FAREWELL, farewells).await.ok();
+        self.hub
     }
+}
+
+/// Gives a hub that has shut down the clerk's last reports. A game that was being loaded is in one
+/// of them and nowhere else, and the hub puts it back.
+async fn settle(mut hub: Hub, mut clerk: Clerk, mut reported: mpsc::UnboundedReceiver<Report>) {
+    let mut outputs = Vec::new();
+    while let Ok(report) = reported.try_recv() {
+        // With no room and no client left, the time makes no difference.
+        hub.report(report, Duration::ZERO);
+    }
+    hub.take_outputs(&mut outputs);
+    for output in outputs {
+        if let Output::Errand(errand) = output {
+            clerk.run(*errand, Timestamp::now()).await;
+        }
+    }
+    clerk.retry().await;
 }
 
 /// Runs the errands that write, in order, until there can be no more.
@@ -195,7 +223,7 @@ async fn work(
     mut queue: mpsc::UnboundedReceiver<Errand>,
     reports: mpsc::UnboundedSender<Report>,
     metrics: Arc<Metrics>,
-) {
+) -> Clerk {
     let mut retry = time::interval(RETRY_PERIOD);
     retry.set_missed_tick_behavior(time::MissedTickBehavior::Delay);
     loop {
@@ -209,5 +237,5 @@ async fn work(
         }
         metrics.backlog.set(clerk.backlog() as i64);
     }
-    clerk.retry().await;
+    clerk
 }
