@@ -17,7 +17,11 @@ const REPORT_PERIOD: Duration = Duration::from_millis(100);
 pub(crate) enum Hands {
     Duellist(Dice),
     /// The game's own computer player, ahead of the server as a solo client is.
-    Solo { pilot: Box<dyn Pilot>, shown: Box<Game>, tick: Tick },
+    Solo {
+        pilot: Box<dyn Pilot>,
+        shown: Box<Game>,
+        tick: Tick,
+    },
 }
 
 /// The match as the server has told it.

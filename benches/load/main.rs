@@ -130,7 +130,9 @@ fn main() -> Result<()> {
         true => Args::parse(),
         // As a test it plays just far enough to check a snapshot. Test runners have their own flags.
         false if std::env::args().any(|arg| arg == "--list") => return Ok(()),
-        false => Args { rooms: 10, seconds: 5, warm_up_seconds: 3, game: Game::Snake, bench: false },
+        false => {
+            Args { rooms: 10, seconds: 5, warm_up_seconds: 3, game: Game::Snake, bench: false }
+        }
     };
     rlimit::increase_nofile_limit(u64::MAX)?;
     let folder = tempfile::tempdir()?;

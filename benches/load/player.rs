@@ -137,7 +137,10 @@ impl Player {
             }
             (Phase::Over(ending), Some(_)) => {
                 let is_earned = self.confirmed.game.outcome() == Some(ending.outcome);
-                ensure!(ending.end == End::Rules && is_earned, "the steps do not lead to {ending:?}");
+                ensure!(
+                    ending.end == End::Rules && is_earned,
+                    "the steps do not lead to {ending:?}"
+                );
                 self.running = None;
                 self.line.send(&ClientMessage::Command(Command::Restart)).await?;
             }

@@ -136,7 +136,7 @@ async fn add_replay(db: &mut SqliteConnection, run: i64, file: &[u8], recent: u6
         "DELETE FROM replays WHERE written <= ? AND run_id NOT IN (
              SELECT r.id FROM json_each(?) boards JOIN runs r ON r.id IN (
                  SELECT run_id FROM bests WHERE board = boards.value AND days = 0 AND first_day = 0
-                 ORDER BY merit DESC, run_id LIMIT ?))",
+                 ORDER BY demerit, run_id LIMIT ?))",
     )
     .bind(older)
     .bind(arcade_protocol::codec::encode_json(&boards))

@@ -32,6 +32,18 @@ impl Span {
     }
 }
 
+/// A place in the order of a table.
+#[derive(Clone, Copy, sqlx::FromRow)]
+struct Place {
+    demerit: i64,
+    run_id: i64,
+}
+
+impl Place {
+    const ABOVE_ALL: Self = Self { demerit: i64::MIN, run_id: 0 };
+    const BELOW_ALL: Self = Self { demerit: i64::MAX, run_id: i64::MAX };
+}
+
 impl Store {
     /// A page of a table, as `viewer` sees it.
     pub(crate) async fn table(
@@ -57,23 +69,27 @@ impl Store {
             None => query.offset,
         };
         let mut rank = offset;
+        let (from, skipped) = stretch_with(&mut tx, board.id, span, offset).await?;
         let mut rows = sqlx::query(
             "SELECT r.id, n.name, r.merit, r.score, r.time_ms, r.extras, r.finished,
                     EXISTS (SELECT 1 FROM replays WHERE run_id = r.id) AS has_replay,
                     coalesce(p.key = ?, FALSE) AS is_own
-             FROM (SELECT run_id, merit FROM bests WHERE board = ? AND days = ? AND first_day = ?
-                   ORDER BY merit DESC, run_id LIMIT ? OFFSET ?) b
+             FROM (SELECT demerit, run_id FROM bests
+                   WHERE board = ? AND days = ? AND first_day = ? AND (demerit, run_id) >= (?, ?)
+                   ORDER BY demerit, run_id LIMIT ? OFFSET ?) b
              JOIN runs r ON r.id = b.run_id
              JOIN nicknames n ON n.id = r.nickname_id
              LEFT JOIN players p ON p.id = n.player_id
-             ORDER BY b.merit DESC, b.run_id",
+             ORDER BY b.demerit, b.run_id",
         )
         .bind(viewer.as_ref().map(|key| &key.0[..]))
         .bind(board.id)
         .bind(span.days)
         .bind(span.first_day)
+        .bind(from.demerit)
+        .bind(from.run_id)
         .bind(limit + 1)
-        .bind(offset)
+        .bind(offset - skipped)
         .try_map(|row: SqliteRow| {
             rank = rank.saturating_add(1);
             Ok(Row {
@@ -94,13 +110,36 @@ impl Store {
     }
 }
 
+/// Where the stretch starts that holds the row at `offset`, and how many rows stand above it.
+async fn stretch_with(
+    db: &mut SqliteConnection,
+    board: &str,
+    span: Span,
+    offset: u32,
+) -> Result<(Place, u32)> {
+    if offset == 0 {
+        return Ok((Place::ABOVE_ALL, 0));
+    }
+    let query = sqlx::query_as(
+        "SELECT demerit, run_id, through - length FROM (
+             SELECT *, sum(length) OVER (ORDER BY demerit, run_id) AS through FROM stretches
+             WHERE board = ? AND days = ? AND first_day = ?)
+         WHERE ? BETWEEN through - length AND through - 1 LIMIT 1",
+    );
+    let query = query.bind(board).bind(span.days).bind(span.first_day).bind(offset);
+    let found = query.fetch_optional(db).await?;
+    Ok(found.map_or((Place::BELOW_ALL, offset), |(demerit, run_id, above)| {
+        (Place { demerit, run_id }, above)
+    }))
+}
+
 /// How many rows stand above that of the nickname `name`.
 async fn rows_above(db: &mut SqliteConnection, board: &str, span: Span, name: &str) -> Result<u32> {
     let absent = || not_found(format!("\"{}\" has no row in this table.", printable(name)));
     let nickname: Nickname = name.parse().map_err(|_| absent())?;
     let id = players::alike(&mut *db, &nickname).await?.first().ok_or_else(absent)?.id;
-    let (merit, run): (i64, i64) = sqlx::query_as(
-        "SELECT merit, run_id FROM bests
+    let place = sqlx::query_as(
+        "SELECT demerit, run_id FROM bests
          WHERE board = ? AND days = ? AND first_day = ? AND nickname_id = ?",
     )
     .bind(board)
@@ -110,24 +149,27 @@ async fn rows_above(db: &mut SqliteConnection, board: &str, span: Span, name: &s
     .fetch_optional(&mut *db)
     .await?
     .ok_or_else(absent)?;
-    rows_better_than(db, board, span, merit, RunId(run)).await
+    rows_better_than(db, board, span, place).await
 }
 
 async fn rows_better_than(
     db: &mut SqliteConnection,
     board: &str,
     span: Span,
-    merit: i64,
-    run: RunId,
+    place: Place,
 ) -> Result<u32> {
-    // Two counts, since each is then a plain range of the index.
     let query = sqlx::query_scalar(
-        "SELECT (SELECT count(*) FROM bests
-                 WHERE board = ?1 AND days = ?2 AND first_day = ?3 AND merit > ?4)
-              + (SELECT count(*) FROM bests
-                 WHERE board = ?1 AND days = ?2 AND first_day = ?3 AND merit = ?4 AND run_id < ?5)",
+        "WITH begun AS (SELECT demerit, run_id, length FROM stretches
+                        WHERE board = ?1 AND days = ?2 AND first_day = ?3
+                          AND (demerit, run_id) <= (?4, ?5))
+         SELECT (SELECT sum(length) FROM begun) - own.length
+              + (SELECT count(*) FROM bests WHERE board = ?1 AND days = ?2 AND first_day = ?3
+                   AND (demerit, run_id) >= (own.demerit, own.run_id)
+                   AND (demerit, run_id) < (?4, ?5))
+         FROM (SELECT * FROM begun ORDER BY demerit DESC, run_id DESC LIMIT 1) own",
     );
-    let query = query.bind(board).bind(span.days).bind(span.first_day).bind(merit).bind(run.0);
+    let query = query.bind(board).bind(span.days).bind(span.first_day);
+    let query = query.bind(place.demerit).bind(place.run_id);
     Ok(query.fetch_one(db).await?)
 }
 
@@ -140,10 +182,10 @@ pub(super) async fn enter(db: &mut SqliteConnection, run: RunId, now: Timestamp)
     for period in Period::ALL {
         let span = Span::containing(Timestamp(finished), period);
         sqlx::query(
-            "INSERT INTO bests (board, days, first_day, nickname_id, merit, run_id)
-             SELECT board, ?, ?, nickname_id, merit, id FROM runs WHERE id = ?
-             ON CONFLICT DO UPDATE SET merit = excluded.merit, run_id = excluded.run_id
-             WHERE (excluded.merit, -excluded.run_id) > (merit, -run_id)",
+            "INSERT INTO bests (board, days, first_day, nickname_id, demerit, run_id)
+             SELECT board, ?, ?, nickname_id, -merit, id FROM runs WHERE id = ?
+             ON CONFLICT DO UPDATE SET demerit = excluded.demerit, run_id = excluded.run_id
+             WHERE (excluded.demerit, excluded.run_id) < (demerit, run_id)",
         )
         .bind(span.days)
         .bind(span.first_day)
@@ -170,8 +212,8 @@ pub(super) async fn enter_all(
     for period in Period::ALL {
         let span = Span::containing(now, period);
         sqlx::query(
-            "INSERT INTO bests (board, days, first_day, nickname_id, merit, run_id)
-             SELECT board, ?1, ?2, nickname_id, merit, id FROM (
+            "INSERT INTO bests (board, days, first_day, nickname_id, demerit, run_id)
+             SELECT board, ?1, ?2, nickname_id, -merit, id FROM (
                  SELECT r.*, row_number() OVER (PARTITION BY board ORDER BY merit DESC, r.id) AS place
                  FROM runs r JOIN nicknames n ON n.id = nickname_id
                  WHERE nickname_id = ?3 AND NOT banned AND finished >= ?4)
@@ -189,8 +231,8 @@ pub(super) async fn enter_all(
 
 /// Where a named run stands in its all-time table.
 pub(super) async fn placing(db: &mut SqliteConnection, run: RunId) -> Result<Placing> {
-    let (board, merit, nickname, is_best): (String, i64, String, bool) = sqlx::query_as(
-        "SELECT r.board, r.merit, n.name, b.run_id = r.id FROM runs r
+    let (board, demerit, nickname, is_best): (String, i64, String, bool) = sqlx::query_as(
+        "SELECT r.board, -r.merit, n.name, b.run_id = r.id FROM runs r
          JOIN nicknames n ON n.id = r.nickname_id
          JOIN bests b ON (b.board, b.days, b.first_day, b.nickname_id) = (r.board, 0, 0, n.id)
          WHERE r.id = ?",
@@ -201,6 +243,59 @@ pub(super) async fn placing(db: &mut SqliteConnection, run: RunId) -> Result<Pla
     .ok_or_else(players::banned)?;
     let span = Span::containing(Timestamp(0), Period::All);
     // A better run of the same nickname is among those counted, and is no rival.
-    let rank = rows_better_than(db, &board, span, merit, run).await? + u32::from(is_best);
+    let place = Place { demerit, run_id: run.0 };
+    let rank = rows_better_than(db, &board, span, place).await? + u32::from(is_best);
     Ok(Placing { nickname, rank, is_best })
+}
+
+#[cfg(test)]
+mod tests {
+    use sqlx::Executor;
+
+    use super::*;
+
+    /// Every run's nickname is its id. Merits are spread by a prime, and tie often.
+    const FILL: &str = "
+        INSERT INTO players VALUES (1, x'00');
+        WITH RECURSIVE n (id) AS (VALUES (1) UNION ALL SELECT id + 1 FROM n WHERE id < 9000)
+        INSERT INTO nicknames SELECT id, 1, id, FALSE, id, id FROM n;
+        INSERT INTO runs
+        SELECT id, CAST(name AS BLOB), 1, id, FALSE, 'snake', id * 7919 % 13, 0, 0, '{}', 0
+        FROM nicknames;
+        INSERT INTO bests SELECT board, 0, 0, id, -merit, id FROM runs;";
+
+    #[tokio::test]
+    async fn ranks_and_pages_of_a_long_table_stay_true_as_rows_come_move_and_go() {
+        let store = Store::in_memory().await.unwrap();
+        for change in [
+            FILL,
+            "UPDATE bests SET demerit = -20 WHERE run_id % 3 = 0",
+            "DELETE FROM bests WHERE demerit < -8",
+            "INSERT INTO bests VALUES ('snake', 0, 0, 3, -30, 3)",
+            "DELETE FROM bests",
+        ] {
+            store.writer.execute(change).await.unwrap();
+            let order = sqlx::query_as("SELECT demerit, run_id FROM bests ORDER BY 1, 2");
+            let order: Vec<Place> = order.fetch_all(&store.readers).await.unwrap();
+            let lengths = sqlx::query_scalar("SELECT length FROM stretches");
+            let lengths: Vec<u32> = lengths.fetch_all(&store.readers).await.unwrap();
+            assert!(lengths.iter().all(|length| (1..=2048).contains(length)), "{lengths:?}");
+            let ends = lengths.iter().scan(0, |end, length| {
+                *end += length;
+                Some(*end)
+            });
+            for offset in ends.flat_map(|end| [end - 1, end, end + 1]).chain([0]) {
+                let query = TableQuery { offset, limit: Some(3), ..TableQuery::top("snake") };
+                let rows = store.table(&query, None, Timestamp(0)).await.unwrap().rows;
+                let expected = order.iter().skip(offset as usize).take(3).map(|row| row.run_id);
+                assert!(rows.iter().map(|row| row.run.0).eq(expected), "{change}: {offset}");
+                if let Some(&place) = order.get(offset as usize) {
+                    let mut db = store.readers.acquire().await.unwrap();
+                    let span = Span::containing(Timestamp(0), Period::All);
+                    let above = rows_better_than(&mut db, "snake", span, place).await.unwrap();
+                    assert_eq!(above, offset, "{change}");
+                }
+            }
+        }
+    }
 }
