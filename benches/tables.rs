@@ -24,7 +24,7 @@ const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
 /// 1970 began on a Thursday.
 const DAYS_FROM_MONDAY_TO_EPOCH: i64 = 3;
 const ROWS_PER_INSERT: usize = 50_000;
-const REQUESTS: usize = 201;
+const REQUESTS: usize = 101;
 
 /// Fills databases with runs, asks `arcade serve` for tables, and prints the times as one line of
 /// JSON.
