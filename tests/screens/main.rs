@@ -9,5 +9,6 @@ mod menus;
 mod online;
 mod other_games;
 mod picture;
+mod slips;
 mod snake;
 mod stage;

@@ -155,11 +155,3 @@ fn a_lonely_quick_match_turns_into_a_duel_with_the_computer() {
     stage.run(2.0);
     assert!(stage.title().contains("waiting"), "the first player should have left the queue");
 }
-
-#[test]
-fn a_home_server_that_is_down_offers_this_computer() {
-    let mut stage = Stage::new(Opening::Play(setup(Mode::Single)), "server = 'gone.example'");
-    assert!(stage.title().contains("error - Cannot reach gone.example"));
-    stage.tap(&[ArrowDown, Enter]);
-    assert!(stage.title().contains("playing"));
-}

@@ -18,7 +18,7 @@ pub(crate) fn game(stage: &mut Stage) -> snake::Game {
     }
 }
 
-fn steal(stage: &mut Stage, grades: u32) {
+pub(crate) fn steal(stage: &mut Stage, grades: u32) {
     stage.window().pilot = Some((Box::new(Autopilot::default()), Seat::First));
     stage.until(|stage| stage.title().ends_with(&format!("playing - score {grades}")));
     stage.window().pilot = None;

@@ -300,18 +300,21 @@ impl Session {
             }
             ServerMessage::Refused(refusal) => self.refused(refusal, now),
             ServerMessage::Achieved(id) => self.notices.push_back(Notice::Achieved(id)),
-            answer => {
-                if answer == ServerMessage::Saved {
-                    self.play = None;
-                }
-                if self.questions.is_answered_by(&answer) {
-                    self.questions.settle();
-                } else if let (ServerMessage::Replay(_), Some(play)) = (&answer, &mut self.play) {
-                    play.wants_replay = false;
-                }
-                self.failures = 0;
-                self.notices.push_back(Notice::Answer(answer));
-            }
+            answer => self.answered(answer),
+        }
+    }
+
+    /// Passes on what was asked for, and nothing else: some answers end up in the player's files.
+    fn answered(&mut self, answer: ServerMessage) {
+        let is_wanted = match (&answer, &mut self.play) {
+            _ if self.questions.is_answered_by(&answer) => self.questions.settle().is_some(),
+            (ServerMessage::Saved, play) => play.take().is_some(),
+            (ServerMessage::Replay(_), Some(play)) => std::mem::take(&mut play.wants_replay),
+            _ => false,
+        };
+        if is_wanted {
+            self.failures = 0;
+            self.notices.push_back(Notice::Answer(answer));
         }
     }
 

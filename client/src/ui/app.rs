@@ -20,6 +20,8 @@ use crate::settings::Volume;
 use crate::sound::{Effect, Speaker, Tune};
 
 const FADE_SECONDS: f32 = 0.15;
+/// A click this soon after the focus came back is the one that brought it, and chooses nothing.
+const REFOCUS_SECONDS: f32 = 0.15;
 
 /// The server inside this program.
 pub trait ThisComputer {
@@ -77,6 +79,8 @@ pub struct App {
     ui: Ui,
     /// The last picture of the screen before, and when it began to fade.
     fading: Option<(Vec<u8>, Duration)>,
+    /// When the window last got the focus back.
+    refocused: Option<Duration>,
     speaker: Option<Speaker>,
     heard: Option<(Option<Tune>, [Volume; 2])>,
 }
@@ -111,7 +115,14 @@ impl App {
         for trouble in start.troubles.into_iter().rev() {
             ui.push(Message::trouble(trouble));
         }
-        let mut app = Self { screens: Vec::new(), ui, fading: None, speaker: None, heard: None };
+        let mut app = Self {
+            screens: Vec::new(),
+            ui,
+            fading: None,
+            refocused: None,
+            speaker: None,
+            heard: None,
+        };
         app.navigate();
         app.fading = None;
         app
@@ -121,7 +132,11 @@ impl App {
     pub fn input(&mut self, input: Input, now: Duration) {
         self.ui.now = now;
         match &input {
-            Input::Focus(has_focus) => self.ui.has_focus = *has_focus,
+            Input::Focus(has_focus) => {
+                self.refocused = (*has_focus && !self.ui.has_focus).then_some(now);
+                self.ui.has_focus = *has_focus;
+            }
+            Input::Click(..) if self.is_coming_to_front() => return,
             Input::Press(press) => {
                 if let Some((position, symbol)) = press.position.zip(press.symbol) {
                     self.learn_key(position, symbol);
@@ -185,6 +200,12 @@ impl App {
 
     pub(crate) fn connect_speaker(&mut self, speaker: Speaker) {
         self.speaker = Some(speaker);
+    }
+
+    /// Desktops differ in whether the click or the focus comes first.
+    fn is_coming_to_front(&self) -> bool {
+        let is_fresh = |then| self.ui.since(then) < REFOCUS_SECONDS;
+        !self.ui.has_focus || self.refocused.is_some_and(is_fresh)
     }
 
     fn show(&mut self, draws: bool) {

@@ -217,10 +217,15 @@ impl Play {
     pub(super) fn refuse_return(&mut self, refusal: Refusal) {
         // The server's words are for someone who has mistyped a code.
         let why = match self.role {
+            _ if self.status.phase == Phase::Waiting => "The room closed while the line was down.",
             Role::Solo => {
-                "The server stopped waiting for you. If it kept the game, you can continue it from the menu."
+                "The server stopped waiting for you. If it kept the game, CONTINUE is at the top \
+                 of the arcade's menu."
             }
-            Role::Duellist | Role::Spectator => "The match ended while the line was down.",
+            Role::Duellist => {
+                "The duel ended while the line was down. A player forfeits after 30 seconds away."
+            }
+            Role::Spectator => "The match ended while the line was down.",
         };
         self.close(match refusal {
             Refusal::UnknownRoom(_) => Refusal::RoomClosed(why.into()),

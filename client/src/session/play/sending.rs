@@ -74,7 +74,7 @@ impl Play {
         }
     }
 
-    pub(in crate::session) fn is_saving(&self) -> bool {
+    pub(crate) fn is_saving(&self) -> bool {
         self.awaited == Some(Command::Save)
     }
 

@@ -34,6 +34,8 @@ pub(super) struct Finish {
     menu: Menu,
     replay: Option<Replay>,
     wants_replay: bool,
+    /// Whether another round has been asked for. The server's status says so a round trip late.
+    wants_again: bool,
 }
 
 impl Finish {
@@ -81,6 +83,7 @@ impl Finish {
             menu,
             replay: None,
             wants_replay: false,
+            wants_again: false,
         })
     }
 
@@ -107,7 +110,10 @@ impl Finish {
     ) {
         match (news, &mut self.card) {
             (Ok(ServerMessage::Replay(file)), _) => {
-                self.replay = Replay::from_bytes(&file).ok();
+                match Replay::from_bytes(&file) {
+                    Ok(replay) => self.replay = Some(replay),
+                    Err(error) => return ui.warn(error.to_string()),
+                }
                 if let Some(play) = link.session.play().filter(|play| play.duel_seat().is_some()) {
                     let name =
                         format!("{}-{}-{}", Timestamp::now().date(), play.code(), play.round());
@@ -155,7 +161,8 @@ impl Finish {
         hints.aside(ui, &format!("server: {}", link.server), Style::small(DIM));
         match chosen.or(leaves.then_some(Wish::Leave))? {
             Wish::Again if play.closed().is_none() && !play.is_reconnecting() => {
-                play.command(Command::Restart)
+                self.wants_again = true;
+                play.command(Command::Restart);
             }
             Wish::Again if play.duel_seat().is_some() => {
                 ui.warn("That must wait until the line is back.")
@@ -166,6 +173,14 @@ impl Finish {
     }
 
     fn offer_replay(&mut self, ui: &mut Ui, hints: &mut Hints, play: &mut Play) {
+        // A dropped line withdraws a duellist's wish.
+        self.wants_again &=
+            play.duel_seat().is_none() || !(play.is_reconnecting() || is_deserted(play));
+        // The next round can start at any moment, and must not do so behind a replay.
+        if self.wants_again {
+            self.wants_replay = false;
+            return;
+        }
         let can_ask = play.closed().is_none() && !play.seats().is_empty();
         if (can_ask || self.replay.is_some()) && hints.offer(ui, Position::Tab, "watch the replay")
         {
@@ -174,24 +189,17 @@ impl Finish {
                 play.command(Command::Replay);
             }
         }
-        // After asking for a rematch the player must stay, since it can start at any moment.
-        let may_go = !play
-            .duel_seat()
-            .and_then(|seat| play.status().players.get(seat.index()))
-            .is_some_and(|own| own.wants_restart);
         if let Some(replay) =
-            self.replay.as_ref().filter(|_| std::mem::take(&mut self.wants_replay) && may_go)
+            self.replay.as_ref().filter(|_| std::mem::take(&mut self.wants_replay))
         {
             ui.push(ReplayViewer::new(replay.clone(), None));
         }
     }
 
     fn items(&self, play: &Play) -> Vec<Item<Wish>> {
-        let is_deserted =
-            play.closed().is_some() || play.status().players.iter().any(|player| player.left);
         let again = match (play.seats().len(), play.duel_seat()) {
             (0, _) => None,
-            (_, Some(_)) if is_deserted => None,
+            (_, Some(_)) if is_deserted(play) => None,
             (1, None) => Some("PLAY AGAIN"),
             _ => Some("REMATCH"),
         };
@@ -249,6 +257,9 @@ impl Finish {
         let pair = play.duel_seat().and_then(|seat| player(seat).zip(player(seat.other())));
         match (pair, self.ending.end) {
             (Some(_), _) if play.is_reconnecting() => "Reconnecting…",
+            (_, End::Forfeit(seat)) if self.tags[seat.index()].is_you => {
+                "You were away for too long, and forfeited."
+            }
             (Some((_, other)), _) if other.left || play.closed().is_some() => {
                 "Your opponent has left."
             }
@@ -259,4 +270,8 @@ impl Finish {
             (_, End::Rules) => "",
         }
     }
+}
+
+fn is_deserted(play: &Play) -> bool {
+    play.closed().is_some() || play.status().players.iter().any(|player| player.left)
 }

@@ -98,8 +98,10 @@ impl Match {
     fn show_trouble(&mut self, ui: &mut Ui) -> Option<Wish> {
         let (trouble, menu) = self.trouble.as_mut()?;
         let was_in_room = self.round.is_some();
+        let play = self.link.as_ref().and_then(|link| link.session.play());
+        let has_begun = play.is_some_and(|play| play.status().phase != Phase::Waiting);
         let mut items = Vec::new();
-        items.extend((!was_in_room).then(|| Item::new(Wish::Again, "TRY AGAIN")));
+        items.extend((!has_begun).then(|| Item::new(Wish::Again, "TRY AGAIN")));
         if !was_in_room && self.launch.can_move_here() && ui.home.is_some() {
             items.push(Item::new(Wish::Alternative, "USE THIS COMPUTER"));
         }
@@ -114,7 +116,9 @@ impl Match {
         let chosen = menu.choose(ui, area.below(words), &items, red);
         let leaves = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "back");
         if chosen == Some(Wish::Alternative) {
-            self.launch.place = Place::ThisComputer;
+            // For more than this match, or its save and its score would be nowhere to be seen.
+            ui.home = None;
+            ui.tell("Your home server is this computer, until you close Arcade.");
             return Some(Wish::Again);
         }
         chosen.or(leaves.then_some(Wish::Leave))
@@ -164,8 +168,7 @@ impl Screen for Match {
         if let Some(play) = link.session.play_mut() {
             if self.round.as_ref().is_none_or(|round| round.number != play.round()) {
                 self.seat_computers(ui, play);
-                self.round =
-                    Some(Round::new(play, self.launch.rival.as_ref().map(|rival| rival.name)));
+                self.round = Some(Round::new(play, &self.launch));
                 self.launch.remember(play.setup());
             }
             if let Some(why) = play.closed().filter(|_| play.ending().is_none()) {
@@ -220,7 +223,10 @@ impl Screen for Match {
 fn cut_off(play: &Play, why: &Refusal) -> String {
     let is_kept = play.terms().seats.len() == 1 && !play.seats().is_empty();
     match why {
-        Refusal::ShuttingDown if !is_kept => "The server has shut down.".into(),
+        Refusal::ShuttingDown if is_kept => "The server has shut down, and has kept your game. \
+            Once it is back, CONTINUE is at the top of the arcade's menu."
+            .into(),
+        Refusal::ShuttingDown => "The server has shut down.".into(),
         other => other.to_string(),
     }
 }

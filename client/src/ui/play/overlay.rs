@@ -15,7 +15,7 @@ const WIDTH: i32 = 250;
 const NOTE_HEIGHT: i32 = 34;
 
 pub(super) enum Overlay {
-    Menu { menu: Menu, is_saving: bool },
+    Menu(Menu),
     Help { over_menu: bool },
     Quit(Menu),
 }
@@ -33,28 +33,28 @@ type Next = (Option<Overlay>, Option<Wish>);
 
 impl Overlay {
     pub(super) fn menu() -> Self {
-        Self::Menu { menu: Menu::default(), is_saving: false }
+        Self::Menu(Menu::default())
     }
 
     pub(super) fn quit() -> Self {
         Self::Quit(Menu::default())
     }
 
-    /// The save has failed, and the player may try again.
-    pub(super) fn stop_saving(&mut self) {
-        if let Self::Menu { is_saving, .. } = self {
-            *is_saving = false;
-        }
-    }
-
-    pub(super) fn show(self, ui: &mut Ui, play: &mut Play, cabinet: &Cabinet) -> Next {
+    pub(super) fn show(
+        self,
+        ui: &mut Ui,
+        play: &mut Play,
+        cabinet: &Cabinet,
+        is_loaded: bool,
+    ) -> Next {
         match self {
-            Self::Menu { menu, is_saving } => show_menu(ui, play, cabinet, menu, is_saving),
+            Self::Menu(menu) => show_menu(ui, play, cabinet, menu, is_loaded),
             Self::Help { over_menu } => {
                 help::draw(ui, play, cabinet);
-                let closes = Hints::bar(ui).offer(ui, Position::Escape, "close")
-                    || ui.confirmed()
-                    || asks_help(ui);
+                let mut hints = Hints::bar(ui);
+                let closes =
+                    hints.offer(ui, Position::Escape, "close") || ui.confirmed() || asks_help(ui);
+                hints.aside(ui, &situation(ui, play).1, Style::small(ui.hues().orange));
                 (if closes { over_menu.then(Self::menu) } else { Some(self) }, None)
             }
             Self::Quit(mut menu) => {
@@ -80,16 +80,23 @@ fn asks_help(ui: &mut Ui) -> bool {
     ui.input.take_if(|_| asks).is_some() || ui.pressed(Position::F1)
 }
 
-fn items(play: &Play) -> Vec<Item<Choice>> {
+fn items(play: &Play, is_loaded: bool) -> Vec<Item<Choice>> {
     let (is_player, is_duel) = (!play.seats().is_empty(), play.duel_seat().is_some());
     let mut items = vec![Item::new(Choice::Resume, "RESUME")];
-    let restart = if is_duel { "It needs both players." } else { "A new game, from the start." };
+    // Only a save's first continuation is ranked.
+    let wastes_save = is_loaded && play.terms().saves && play.status().ranked;
+    let restart = match (is_duel, wastes_save) {
+        (true, _) => "It needs both players.",
+        (false, true) => "A new game. This one is ranked no more.",
+        (false, false) => "A new game, from the start.",
+    };
     items.extend(is_player.then(|| Item::new(Choice::Restart, "RESTART").about(restart)));
     if is_player && play.terms().saves {
         items.push(Item::new(Choice::Save, "SAVE").about("Keeps the game, and leaves."));
     }
     let exit = match (is_player, is_duel) {
         (true, true) => "Leaving forfeits the duel.",
+        (true, false) if wastes_save => "Unsaved, this game is ranked no more.",
         (true, false) => "Leaves without saving.",
         (false, _) => "",
     };
@@ -98,19 +105,22 @@ fn items(play: &Play) -> Vec<Item<Choice>> {
 }
 
 /// The dialog's heading, and the state of a duel or a line.
-fn situation(ui: &Ui, play: &Play, is_saving: bool) -> (&'static str, String) {
+fn situation(ui: &Ui, play: &Play) -> (&'static str, String) {
     let own =
         play.duel_seat().and_then(|seat| Some((seat, play.status().players.get(seat.index())?)));
     match own {
+        _ if play.is_reconnecting() && play.is_saving() => {
+            ("PAUSED", "Reconnecting, and then saving…".into())
+        }
         _ if play.is_reconnecting() => ("PAUSED", "Reconnecting…".into()),
-        _ if is_saving => ("PAUSED", "Saving…".into()),
+        _ if play.is_saving() => ("PAUSED", "Saving…".into()),
         _ if play.seats().is_empty() => ("WATCHING", String::new()),
         Some((_, player)) if player.wants_restart => {
             ("PAUSED", "Waiting for your opponent to agree…".into())
         }
         Some((seat, player)) => match play.hold(seat, ui.now).map(signs::whole_seconds) {
             Some(left) => ("PAUSED", format!("{left} s left · pauses to spare: {}", player.pauses)),
-            None if player.pauses == 0 => ("NO PAUSE LEFT", "The duel goes on!".into()),
+            None if player.pauses == 0 => ("PLAYING", "No pause is left: the duel goes on!".into()),
             None => ("PAUSED", String::new()),
         },
         None => ("PAUSED", String::new()),
@@ -122,10 +132,10 @@ fn show_menu(
     play: &mut Play,
     cabinet: &Cabinet,
     mut menu: Menu,
-    mut is_saving: bool,
+    is_loaded: bool,
 ) -> Next {
-    let (accent, items) = ((cabinet.accent)(&ui.hues()), items(play));
-    let (heading, situation) = situation(ui, play, is_saving);
+    let (accent, items) = ((cabinet.accent)(&ui.hues()), items(play, is_loaded));
+    let (heading, situation) = situation(ui, play);
     let area = dialog(ui, heading, accent, WIDTH, Menu::height(&items) + NOTE_HEIGHT - 6);
     let chosen = menu.choose(ui, area, &items, accent);
     let note = Rect { h: NOTE_HEIGHT, ..area.below(Menu::height(&items) + 6) };
@@ -143,8 +153,8 @@ fn show_menu(
         ui.push(SettingsPage::default());
     }
     match chosen.or(resumes.then_some(Choice::Resume)) {
-        Some(Choice::Exit) => return (Some(Overlay::Menu { menu, is_saving }), Some(Wish::Leave)),
-        _ if is_saving => {}
+        Some(Choice::Exit) => return (Some(Overlay::Menu(menu)), Some(Wish::Leave)),
+        Some(_) if play.is_saving() => ui.warn("The game is being saved."),
         Some(Choice::Resume) => return (None, None),
         Some(_) if play.is_reconnecting() && play.duel_seat().is_some() => {
             ui.warn("That must wait until the line is back.")
@@ -155,11 +165,8 @@ fn show_menu(
             }
             play.command(Command::Restart);
         }
-        Some(Choice::Save) => {
-            is_saving = true;
-            play.command(Command::Save);
-        }
+        Some(Choice::Save) => play.command(Command::Save),
         None => {}
     }
-    (Some(Overlay::Menu { menu, is_saving }), None)
+    (Some(Overlay::Menu(menu)), None)
 }

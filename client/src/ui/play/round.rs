@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use arcade_games::{Direction, Key, KeyEvent, Seat};
 use arcade_protocol::limits::MAX_PACE;
-use arcade_protocol::{Command, Phase, ServerMessage};
+use arcade_protocol::{Command, Entry, Phase, ServerMessage};
 
 use super::finish::Finish;
 use super::overlay::Overlay;
-use super::{Wish, signs};
+use super::{Launch, Wish, signs};
 use crate::cabinets::{self, Cabinet, Scene, Tag, View};
 use crate::keys::Position;
 use crate::session::Play;
@@ -29,6 +29,8 @@ pub(super) struct Round {
     view: Box<dyn View>,
     /// The name of the computer player on the second seat.
     rival: Option<&'static str>,
+    /// Whether the round goes on from a stored game.
+    is_loaded: bool,
     clock: f32,
     last_frame: Duration,
     /// The keys that are down, and what each pressed.
@@ -42,13 +44,14 @@ pub(super) struct Round {
 }
 
 impl Round {
-    pub(super) fn new(play: &Play, rival: Option<&'static str>) -> Self {
+    pub(super) fn new(play: &Play, launch: &Launch) -> Self {
         let cabinet = cabinets::of(play.setup());
         Self {
             number: play.round(),
             cabinet,
             view: (cabinet.view)(),
-            rival,
+            rival: launch.rival.as_ref().map(|rival| rival.name),
+            is_loaded: matches!(launch.entry, Entry::Load(_)),
             clock: 0.0,
             last_frame: Duration::ZERO,
             held: Vec::new(),
@@ -67,10 +70,7 @@ impl Round {
     ) {
         match (&mut self.finish, news) {
             (Some(finish), news) => finish.hear(ui, link, news),
-            (None, Err(trouble)) => {
-                self.overlay.iter_mut().for_each(Overlay::stop_saving);
-                ui.warn(trouble);
-            }
+            (None, Err(trouble)) => ui.warn(trouble),
             (None, Ok(_)) => {}
         }
     }
@@ -193,7 +193,7 @@ impl Round {
         }
         let wish = match self.overlay.take() {
             Some(overlay) => {
-                let (next, wish) = overlay.show(ui, play, self.cabinet);
+                let (next, wish) = overlay.show(ui, play, self.cabinet, self.is_loaded);
                 self.overlay = next;
                 wish
             }
@@ -241,7 +241,8 @@ impl Round {
         {
             self.overlay = Some(Overlay::Help { over_menu: false });
         }
-        let is_live = |control: &&Control| control.applies(play.terms().demo) && !play.seats().is_empty();
+        let is_live =
+            |control: &&Control| control.applies(play.terms().demo) && !play.seats().is_empty();
         for control in self.cabinet.controls.iter().filter(is_live) {
             let action = match control.does {
                 Does::Key(_, Key::Fire) => "fire",

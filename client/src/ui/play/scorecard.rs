@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use arcade_games::Board;
-use arcade_protocol::{
-    Nickname, Placing, Request, ServerMessage, Table, TableQuery, Token,
-};
+use arcade_protocol::{Nickname, Placing, Request, ServerMessage, Table, TableQuery, Token};
 
 use crate::cabinets::Verdict;
 use crate::draw::{Color, DIM, Rect, Style, TEXT};
 use crate::keys::Position;
+use crate::session::Play;
 use crate::sound::Effect;
 use crate::ui::Ui;
 use crate::ui::link::Link;
@@ -19,6 +18,7 @@ const FIGURES_HEIGHT: i32 = 34;
 const PLACING_HEIGHT: i32 = 18;
 const ROW_HEIGHT: i32 = 17;
 const NAMING_WIDTH: i32 = 360;
+const OFFLINE: &str = "Reconnecting… The server keeps the score, so you can also enter it later.";
 
 pub(crate) struct Scorecard {
     verdict: Verdict,
@@ -76,7 +76,9 @@ impl Scorecard {
     ) {
         match (news, &mut self.naming) {
             (Ok(ServerMessage::Placed(placing)), _) => {
-                ui.change_settings(|settings| settings.nickname = Some(placing.nickname.clone()));
+                if let Ok(nickname) = placing.nickname.parse::<Nickname>() {
+                    ui.change_settings(|settings| settings.nickname = Some(nickname.to_string()));
+                }
                 if placing.is_best {
                     ui.sound(Effect::NewBest);
                 }
@@ -175,8 +177,10 @@ impl Scorecard {
         if naming.field.show(ui, Rect { y: area.y + 14, ..area.centred(280, 0) }, "", accent) {
             naming.refusal = None;
         }
+        let is_offline = link.session.play().is_some_and(Play::is_reconnecting);
         let (note, color) = match &naming.refusal {
             Some(refusal) => (refusal.as_str(), ui.hues().red.lighter()),
+            None if is_offline => (OFFLINE, ui.hues().orange),
             None if naming.is_sent => ("Storing…", DIM),
             None => ("Up to 16 characters, in any script.", DIM),
         };
@@ -193,15 +197,17 @@ impl Scorecard {
                 Err(error) => naming.refuse(ui, error.to_string()),
             }
         }
-        // After a refusal the run stays on offer, since the player did want it entered.
-        let action = if naming.refusal.is_some() { "later" } else { "skip" };
-        if hints.offer(ui, Position::Escape, action) {
-            if naming.refusal.is_none() && !naming.is_sent {
-                link.session.request(Request::SkipName(naming.run));
+        if hints.offer(ui, Position::Escape, "later") {
+            if !naming.is_sent {
+                ui.tell("The score waits under ENTER NAME, in the arcade's menu.");
             }
-            self.naming = None;
-            self.ask_table(link);
+        } else if !naming.is_sent && hints.offer(ui, Position::Tab, "throw the score away") {
+            link.session.request(Request::SkipName(naming.run));
+        } else {
+            return;
         }
+        self.naming = None;
+        self.ask_table(link);
     }
 }
 

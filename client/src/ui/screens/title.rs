@@ -21,6 +21,10 @@ use crate::ui::{Demo, Screen, Ui};
 const MENU_AREA: Rect = Rect::new(24, 112, 220, 220);
 /// How long each game plays while no game is selected.
 const TURN_SECONDS: f32 = 12.0;
+/// How often a home server that is down is tried.
+const RETRY_SECONDS: f32 = 5.0;
+/// What is left over takes the selection only this early, before anyone has aimed at another item.
+const OPENING_SECONDS: f32 = 0.4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Choice {
@@ -41,7 +45,10 @@ pub(crate) struct Title {
     /// Which game plays, and since when.
     playing: (usize, Duration),
     question: Question,
+    /// When the home server last failed to answer, until it answers.
+    failed: Option<Duration>,
     shelf: Shelf,
+    first_shown: Option<Duration>,
 }
 
 impl Default for Title {
@@ -51,7 +58,9 @@ impl Default for Title {
             demo: Demo::new(CABINETS[0]),
             playing: (0, Duration::ZERO),
             question: Question::default(),
+            failed: None,
             shelf: Shelf::default(),
+            first_shown: None,
         }
     }
 }
@@ -97,13 +106,16 @@ impl Title {
         self.leftover().into_iter().chain(games).chain(rest).collect()
     }
 
-    /// Changes the shelf, and keeps the selection on its item unless it is still at the top.
-    fn set_shelf(&mut self, shelf: Shelf) {
+    /// Changes the shelf, and keeps the selection on its item.
+    fn set_shelf(&mut self, ui: &Ui, shelf: Shelf) {
         let before = usize::from(self.leftover().is_some());
         self.shelf = shelf;
         let after = usize::from(self.leftover().is_some());
+        let is_opening = self.first_shown.is_none_or(|then| ui.since(then) < OPENING_SECONDS);
         let index = &mut self.menu.cursor.index;
-        *index = if *index == 0 { 0 } else { *index + after - before };
+        if *index > 0 || !is_opening {
+            *index = (*index + after).saturating_sub(before);
+        }
     }
 
     fn choose_demo(&mut self, ui: &Ui) {
@@ -140,18 +152,27 @@ fn draw_logo(ui: &mut Ui) {
 
 impl Screen for Title {
     fn appear(&mut self, ui: &mut Ui) {
-        self.set_shelf(Shelf::default());
+        self.set_shelf(ui, Shelf::default());
+        self.failed = None;
         self.question.ask(ui, Request::Shelf);
     }
 
     fn update(&mut self, ui: &mut Ui) {
         if let Some(ServerMessage::Shelf(shelf)) = self.question.answer(ui) {
-            self.set_shelf(shelf);
+            self.set_shelf(ui, shelf);
+            self.failed = None;
+        } else if self.question.trouble.take().is_some() {
+            self.failed = Some(ui.now);
         }
     }
 
     fn show(&mut self, ui: &mut Ui) {
         (ui.wishes.title, ui.wishes.tune) = ("menu".into(), Some(Tune::Menu));
+        self.first_shown.get_or_insert(ui.now);
+        let is_due = self.failed.is_some_and(|then| ui.since(then) > RETRY_SECONDS);
+        if is_due && !self.question.is_open() {
+            self.question.ask(ui, Request::Shelf);
+        }
         self.choose_demo(ui);
         self.demo.draw(ui);
         shade_for_menu(ui);
@@ -179,7 +200,7 @@ impl Screen for Title {
             self.menu.cursor.index = items.len() - 1;
         }
         hints.tell(ui, &ui.keymap.label(&crate::ui::GLOBAL_CONTROLS[1]), "sound");
-        match &self.question.trouble {
+        match self.failed {
             Some(_) if ui.home.is_some() => {
                 let text = format!("! not available: {}", ui.home_name());
                 hints.aside(ui, &text, Style::small(ui.hues().orange));
