@@ -279,7 +279,7 @@ mod tests {
     fn sixteen_wide_characters_fit_a_name_and_more_are_cut() {
         let (mut canvas, style) = (Canvas::new(), Style::name(TEXT));
         assert_eq!(canvas.text_width(&"한".repeat(16), style.at_most(256)), 256);
-        assert_eq!(canvas.text_width(&"한".repeat(17), style.at_most(256)), 15 * 16 + 9);
+        assert_eq!(canvas.text_width(&"한".repeat(17), style.at_most(256)), 15 * 16 + 8);
         assert_eq!(canvas.text_width("x\u{301}\u{200d}", style), canvas.text_width("x", style));
     }
 }

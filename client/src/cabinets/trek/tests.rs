@@ -4,7 +4,7 @@ use arcade_games::trek::{self, Autopilot, Beam, Enemy, GALAXY, Laser, PIXEL, Shi
 use arcade_games::{Cue, Dice, Game, Luck, Outcome, Pilot, Rules, Seat};
 
 use super::view::TrekView;
-use super::{SETUP, story};
+use super::SETUP;
 use crate::cabinets::{Scene, View};
 use crate::draw::{Canvas, Hues, SCREEN};
 
