@@ -3,8 +3,8 @@
 use arcade_games::trek::{self, Autopilot, Beam, Enemy, GALAXY, Laser, PIXEL, Ship, Style, Vector};
 use arcade_games::{Cue, Dice, Game, Luck, Outcome, Pilot, Rules, Seat};
 
+use super::story;
 use super::view::TrekView;
-use super::SETUP;
 use crate::cabinets::{Scene, View};
 use crate::draw::{Canvas, Hues, SCREEN};
 
