@@ -151,10 +151,10 @@ fn keys_work_on_other_layouts() {
     let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
     // The X server takes the layout of a keyboard when that first types.
     desktop.run("xdotool", &["key", "Shift_L"]);
-    for (layout, help) in
-        [(&["fr"][..], KEY_H), (&["us", "dvorak"], KEY_J), (&["ru"], KEY_H), (&["kr"], KEY_H)]
+    for (layout, variant, help) in
+        [("fr", "", KEY_H), ("us", "dvorak", KEY_J), ("ru", "", KEY_H), ("kr", "", KEY_H)]
     {
-        desktop.run("setxkbmap", &[&["-variant", ""], layout].concat());
+        desktop.run("setxkbmap", &["-layout", layout, "-variant", variant]);
         let maze = folder.path().join("maze.txt");
         std::fs::write(&maze, "4 -2\n-1 0\n").unwrap();
         let play = ["play", "nightmare", "--maze", maze.to_str().unwrap()];
