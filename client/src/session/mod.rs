@@ -404,3 +404,25 @@ impl Session {
         self.commands.push(LineCommand::Send(message));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use arcade_protocol::RunId;
+
+    use super::*;
+
+    #[test]
+    fn only_an_answer_that_was_asked_for_is_passed_on() {
+        let mut session = Session::new("127.0.0.1".parse().unwrap(), Credentials::default());
+        let replay = ServerMessage::Replay(vec![1, 2, 3]);
+        for unasked in [ServerMessage::SignedIn, ServerMessage::Saved, replay.clone()] {
+            session.receive(unasked, Duration::ZERO);
+        }
+        assert_eq!(session.next_notice(), None);
+
+        session.request(Request::Replay(RunId(1)));
+        session.receive(replay.clone(), Duration::ZERO);
+        session.receive(replay.clone(), Duration::ZERO);
+        assert_eq!(Vec::from(session.notices), [Notice::Answer(replay)]);
+    }
+}
