@@ -122,6 +122,12 @@ pub(crate) struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// A scene that shows `game` as it stands, with nobody at the keyboard.
     pub(crate) fn of(previous: &'a Game, game: &'a Game, clock: f32, ui: &Ui) -> Self {
+        let plain = Self::plain(previous, game, clock);
+        Self { is_calm: ui.settings().reduce_flashing, hues: ui.hues(), ..plain }
+    }
+
+    /// The same with the default settings.
+    fn plain(previous: &'a Game, game: &'a Game, clock: f32) -> Self {
         Self {
             previous,
             game,
@@ -133,8 +139,8 @@ impl<'a> Scene<'a> {
             is_counting_down: false,
             ended: None,
             is_backdrop: false,
-            is_calm: ui.settings().reduce_flashing,
-            hues: ui.hues(),
+            is_calm: false,
+            hues: Hues::STANDARD,
         }
     }
 }

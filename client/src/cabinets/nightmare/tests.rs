@@ -9,23 +9,10 @@ use super::figures::Spot;
 use super::view::NightmareView;
 use super::{status, story};
 use crate::cabinets::{Scene, View};
-use crate::draw::{Canvas, Color, Hues, Rect, SCREEN, Style, TEXT};
+use crate::draw::{Canvas, Color, Rect, SCREEN, Style, TEXT};
 
 fn scene(game: &Game, clock: f32) -> Scene<'_> {
-    Scene {
-        previous: game,
-        game,
-        progress: 0.5,
-        clock,
-        upcoming: Vec::new(),
-        guessed: None,
-        tags: Default::default(),
-        is_counting_down: false,
-        ended: None,
-        is_backdrop: false,
-        is_calm: false,
-        hues: Hues::STANDARD,
-    }
+    Scene { progress: 0.5, ..Scene::plain(game, game, clock) }
 }
 
 /// A maze with the player in its first cell, a goal in its last, and `code` for the others.

@@ -6,23 +6,10 @@ use arcade_games::{Cue, Dice, Game, Luck, Outcome, Pilot, Rules, Seat};
 use super::story;
 use super::view::TrekView;
 use crate::cabinets::{Scene, View};
-use crate::draw::{Canvas, Hues, SCREEN};
+use crate::draw::{Canvas, SCREEN};
 
 fn scene<'a>(previous: &'a Game, game: &'a Game, clock: f32) -> Scene<'a> {
-    Scene {
-        previous,
-        game,
-        progress: 0.5,
-        clock,
-        upcoming: Vec::new(),
-        guessed: None,
-        tags: Default::default(),
-        is_counting_down: false,
-        ended: None,
-        is_backdrop: false,
-        is_calm: false,
-        hues: Hues::STANDARD,
-    }
+    Scene { progress: 0.5, ..Scene::plain(previous, game, clock) }
 }
 
 fn start() -> trek::Game {
