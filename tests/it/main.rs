@@ -12,6 +12,7 @@ mod faults;
 mod json;
 mod limits;
 mod proxy;
+mod release;
 mod replays;
 mod saves;
 mod scores;
