@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Achievement, Board, KeyEvent, Luck, Outcome, Record, Rules, Seat, SetupError, Terms};
+use crate::{Achievement, Board, Input, Luck, Placings, Record, SeatId, SetupError, Simulation, Spec};
 
 macro_rules! catalogue {
-    ($($variant:ident($rules:ty),)+) => {
+    ($($(#[$attribute:meta])* $variant:ident($rules:ty),)+) => {
         /// The name and version of every set of rules that this build can play.
         pub const RULES: &[(&str, u16)] = &[$((<$rules>::NAME, <$rules>::VERSION)),+];
 
@@ -16,7 +16,7 @@ macro_rules! catalogue {
 
         /// Every achievement of every game.
         pub fn achievements() -> impl Iterator<Item = &'static Achievement> {
-            std::iter::empty()$(.chain(<$rules>::FEATS.iter().map(|feat| &feat.achievement)))+
+            std::iter::empty()$(.chain(<$rules>::achievements()))+
         }
 
         /// The choices made before a match of any game.
@@ -24,7 +24,7 @@ macro_rules! catalogue {
         #[serde(rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum Setup {
-            $(#[doc = stringify!($variant)] $variant(<$rules as Rules>::Setup),)+
+            $(#[doc = stringify!($variant)] $(#[$attribute])* $variant(<$rules as Simulation>::Setup),)+
         }
 
         /// The state of a match of any game.
@@ -32,14 +32,14 @@ macro_rules! catalogue {
         #[serde(rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum Game {
-            $(#[doc = stringify!($variant)] $variant($rules),)+
+            $(#[doc = stringify!($variant)] $(#[$attribute])* $variant($rules),)+
         }
 
         /// A cue of any game.
         #[derive(Clone, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum Cue {
-            $(#[doc = stringify!($variant)] $variant(<$rules as Rules>::Cue),)+
+            $(#[doc = stringify!($variant)] $(#[$attribute])* $variant(<$rules as Simulation>::Cue),)+
         }
 
         impl Setup {
@@ -48,12 +48,13 @@ macro_rules! catalogue {
                 match self { $(Self::$variant(_) => (<$rules>::NAME, <$rules>::VERSION),)+ }
             }
 
-            /// See [`Rules::terms`].
-            pub fn terms(&self) -> Result<Terms, SetupError> {
-                match self { $(Self::$variant(setup) => <$rules>::terms(setup),)+ }
+            /// See [`Simulation::spec`].
+            #[doc(hidden)]
+            pub fn spec(&self) -> Result<Spec, SetupError> {
+                match self { $(Self::$variant(setup) => <$rules>::spec(setup),)+ }
             }
 
-            /// See [`Rules::start`].
+            /// The state at tick 0.
             pub fn start(&self, luck: Luck) -> Game {
                 match self { $(Self::$variant(setup) => Game::$variant(<$rules>::start(setup, luck)),)+ }
             }
@@ -65,38 +66,37 @@ macro_rules! catalogue {
                 match self { $(Self::$variant(_) => (<$rules>::NAME, <$rules>::VERSION),)+ }
             }
 
-            /// See [`Rules::step`].
-            pub fn step(&mut self, keys: &[KeyEvent], luck: Luck, cue: &mut dyn FnMut(Cue)) {
+            /// See [`Simulation::advance`].
+            #[doc(hidden)]
+            pub fn advance(&mut self, inputs: &[Input], luck: Luck, cue: &mut dyn FnMut(Cue)) {
                 match self {
-                    $(Self::$variant(game) => game.step(keys, luck, &mut |c| cue(Cue::$variant(c))),)+
+                    $(Self::$variant(game) => game.advance(inputs, luck, &mut |c| cue(Cue::$variant(c))),)+
                 }
             }
 
-            /// See [`Rules::outcome`].
-            pub fn outcome(&self) -> Option<Outcome> {
-                match self { $(Self::$variant(game) => game.outcome(),)+ }
+            /// See [`Simulation::placings`].
+            #[doc(hidden)]
+            pub fn placings(&self) -> Option<Placings> {
+                match self { $(Self::$variant(game) => game.placings(),)+ }
             }
 
-            /// See [`Rules::record`].
+            /// What the first seat has achieved so far.
             pub fn record(&self) -> Record {
                 match self { $(Self::$variant(game) => game.record(),)+ }
             }
 
-            /// See [`Rules::qualifies`].
+            /// Whether the game's table takes the run if it stops here.
             pub fn qualifies(&self) -> bool {
                 match self { $(Self::$variant(game) => game.qualifies(),)+ }
             }
 
-            /// Calls `each` with every achievement that this state earns `seat`.
-            pub fn earned(&self, seat: Seat, each: &mut dyn FnMut(&'static Achievement)) {
-                match self {
-                    $(Self::$variant(game) => <$rules>::FEATS.iter()
-                        .filter(|feat| (feat.test)(game, seat))
-                        .for_each(|feat| each(&feat.achievement)),)+
-                }
+            /// See [`Simulation::earned`].
+            #[doc(hidden)]
+            pub fn earned_by(&self, seat: SeatId, each: &mut dyn FnMut(&'static Achievement)) {
+                match self { $(Self::$variant(game) => game.earned(seat, each),)+ }
             }
 
-            /// See [`Rules::is_sound`].
+            /// Whether this state, which may come from a socket, is safe to step and to draw.
             pub fn is_sound(&self) -> bool {
                 match self { $(Self::$variant(game) => game.is_sound(),)+ }
             }
@@ -109,4 +109,6 @@ catalogue! {
     Snake(crate::snake::Game),
     Trek(crate::trek::Game),
     Nightmare(crate::nightmare::Game),
+    #[doc(hidden)]
+    Party(crate::party::Game),
 }

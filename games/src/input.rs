@@ -1,32 +1,42 @@
-//! Seats, and the key events that are a game's only input.
+//! Seats, and the key presses that are a game's only input.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize};
 
-/// A player's place in a match.
+/// A player's place in a match, numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Seat {
-    /// Player 1, and the only seat of a solo game.
-    First,
-    /// Player 2.
-    Second,
-}
+#[serde(try_from = "u8")]
+pub struct SeatId(u8);
 
-impl Seat {
-    /// Both seats, in order.
-    pub const ALL: [Self; 2] = [Self::First, Self::Second];
+impl SeatId {
+    /// The most seats in a match.
+    pub const MAX: usize = 8;
+    /// Player 1, and the only seat of a solo game.
+    pub const FIRST: Self = Self(0);
+    /// Player 2.
+    pub const SECOND: Self = Self(1);
+
+    /// The seat at `index`, if there can be one.
+    pub const fn new(index: usize) -> Option<Self> {
+        if index < Self::MAX { Some(Self(index as u8)) } else { None }
+    }
+
+    /// Every seat, in order.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..Self::MAX as u8).map(Self)
+    }
 
     /// The seat's position in a list of players.
     pub const fn index(self) -> usize {
-        self as usize
+        self.0 as usize
     }
+}
 
-    /// The opponent's seat.
-    pub const fn other(self) -> Self {
-        match self {
-            Self::First => Self::Second,
-            Self::Second => Self::First,
-        }
+impl TryFrom<u8> for SeatId {
+    type Error = String;
+
+    fn try_from(number: u8) -> Result<Self, String> {
+        Self::new(number.into())
+            .ok_or_else(|| format!("seats run from 0 to {}, not {number}", Self::MAX - 1))
     }
 }
 
@@ -75,80 +85,90 @@ impl Key {
     ];
 }
 
-/// One key going down or coming up.
+/// One seat's key going down or coming up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(remote = "Self")]
-pub struct KeyEvent {
+pub struct Input {
     /// Whose key it is.
-    pub seat: Seat,
+    pub seat: SeatId,
     /// Which key it is.
     pub key: Key,
     /// True for a press, false for a release.
     pub down: bool,
 }
 
-const SECOND_SEAT_BIT: u8 = 0x80;
+/// What each seat adds to an input's byte. The first two are those of replay format 1.
+const SEAT_BITS: [u8; SeatId::MAX] = [0x00, 0x80, 0x10, 0x90, 0x20, 0xA0, 0x30, 0xB0];
 const RELEASE_BIT: u8 = 0x40;
+const KEY_BITS: u8 = 0x0F;
+const _: () = assert!(Key::ALL.len() <= KEY_BITS as usize + 1);
 
-impl KeyEvent {
+impl Input {
     /// A key going down.
-    pub const fn press(seat: Seat, key: Key) -> Self {
+    pub const fn press(seat: SeatId, key: Key) -> Self {
         Self { seat, key, down: true }
     }
 
     /// A key coming up.
-    pub const fn release(seat: Seat, key: Key) -> Self {
+    pub const fn release(seat: SeatId, key: Key) -> Self {
         Self { seat, key, down: false }
     }
 
-    /// The event as replays and the binary protocol hold it.
+    /// The input as replays and the binary protocol hold it.
     pub fn to_byte(self) -> u8 {
-        let seat = if self.seat == Seat::Second { SECOND_SEAT_BIT } else { 0 };
-        let release = if self.down { 0 } else { RELEASE_BIT };
-        seat | release | self.key as u8
+        SEAT_BITS[self.seat.index()] | if self.down { 0 } else { RELEASE_BIT } | self.key as u8
     }
 
     /// The inverse of [`Self::to_byte`], or `None` for an unknown key.
     pub fn from_byte(byte: u8) -> Option<Self> {
+        let seat = SEAT_BITS.iter().position(|&bits| bits == byte & !(RELEASE_BIT | KEY_BITS));
         Some(Self {
-            seat: if byte & SECOND_SEAT_BIT == 0 { Seat::First } else { Seat::Second },
-            key: *Key::ALL.get(usize::from(byte & !(SECOND_SEAT_BIT | RELEASE_BIT)))?,
+            seat: SeatId::new(seat?)?,
+            key: *Key::ALL.get(usize::from(byte & KEY_BITS))?,
             down: byte & RELEASE_BIT == 0,
         })
     }
 }
 
-// Named fields in JSON, one byte in binary. `remote = "Self"` above derives the former as
-// inherent functions.
-impl Serialize for KeyEvent {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if serializer.is_human_readable() {
-            Self::serialize(self, serializer)
-        } else {
-            serializer.serialize_u8(self.to_byte())
+/// Serialises a type as its named fields in JSON, and as its one byte in binary. It needs
+/// `#[serde(remote = "Self")]`, which derives the former as inherent functions.
+macro_rules! byte_in_binary {
+    ($type:ty) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                if serializer.is_human_readable() {
+                    Self::serialize(self, serializer)
+                } else {
+                    serializer.serialize_u8(self.to_byte())
+                }
+            }
         }
-    }
-}
 
-impl<'de> Deserialize<'de> for KeyEvent {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if deserializer.is_human_readable() {
-            return Self::deserialize(deserializer);
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                if deserializer.is_human_readable() {
+                    return Self::deserialize(deserializer);
+                }
+                let byte = u8::deserialize(deserializer)?;
+                Self::from_byte(byte)
+                    .ok_or_else(|| serde::de::Error::custom(format!("unknown key event {byte}")))
+            }
         }
-        let byte = u8::deserialize(deserializer)?;
-        Self::from_byte(byte).ok_or_else(|| de::Error::custom(format!("unknown key event {byte}")))
-    }
+    };
 }
+pub(crate) use byte_in_binary;
+
+byte_in_binary!(Input);
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn every_event_has_its_own_byte() {
-        let events: Vec<_> = (0..=255).filter_map(|b| Some((b, KeyEvent::from_byte(b)?))).collect();
-        assert_eq!(events.len(), Key::ALL.len() * 4);
-        assert!(events.iter().all(|(byte, event)| event.to_byte() == *byte));
-        assert_eq!(KeyEvent::release(Seat::Second, Key::Left).to_byte(), 0xC3);
+    fn every_input_of_every_seat_has_its_own_byte() {
+        let inputs: Vec<_> = (0..=255).filter_map(|b| Some((b, Input::from_byte(b)?))).collect();
+        assert_eq!(inputs.len(), Key::ALL.len() * 2 * SeatId::MAX);
+        assert!(inputs.iter().all(|(byte, input)| input.to_byte() == *byte));
+        assert_eq!(Input::release(SeatId(7), Key::Left).to_byte(), 0xF3);
     }
 }

@@ -1,9 +1,10 @@
 //! What a client says. No message carries a score, a position or an outcome.
 
-use arcade_games::{KeyEvent, Setup};
+use arcade_games::Setup;
 use serde::{Deserialize, Serialize};
 
-use crate::{Proof, RoomCode, RunId, SaveId, TableQuery, Tick, Token};
+use crate::v2::{Call, CallId, Inputs};
+use crate::{Keys, Proof, RoomCode, RunId, SaveId, TableQuery, Token};
 
 /// A message from a client.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,27 +33,18 @@ pub enum ClientMessage {
     Command(Command),
     /// Asks for something that is no part of a match.
     Request(Request),
-}
-
-/// A batch of key events.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Keys {
-    /// The [`Status::epoch`](crate::Status::epoch) that they were pressed in.
-    pub epoch: u8,
-    /// In a room with one client: the tick through which its keys are now complete.
-    #[serde(default)]
-    pub through: Tick,
-    /// The events, oldest first.
-    pub events: Vec<Stamped>,
-}
-
-/// A key event, and the tick that it belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamped {
-    /// The tick whose step applies it.
-    pub tick: Tick,
-    /// What happened.
-    pub event: KeyEvent,
+    /// Protocol 2's form of [`Self::Keys`].
+    #[doc(hidden)]
+    Inputs(Inputs),
+    /// Protocol 2's form of a sign-in, an entry, a command or a request. It gets one reply.
+    #[doc(hidden)]
+    Call {
+        /// What the reply repeats.
+        id: CallId,
+        /// What is asked.
+        #[serde(rename = "body")]
+        call: Call,
+    },
 }
 
 /// A way into a room.

@@ -5,7 +5,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::limits::{CLIENT_MESSAGE_BYTES, KEYS_PER_MESSAGE, SERVER_MESSAGE_BYTES};
-use crate::{ClientMessage, ServerMessage, printable};
+use crate::v2::Response;
+use crate::{ClientMessage, Round, ServerMessage, printable};
 
 /// bincode's limit counts bytes as they are once decoded, when a one-byte number may fill eight.
 const WIDENING: usize = 8;
@@ -49,11 +50,11 @@ pub fn decode_client_json(text: &str) -> Result<ClientMessage, DecodeError> {
 pub fn decode_server(bytes: &[u8]) -> Result<ServerMessage, DecodeError> {
     let config = config::standard().with_limit::<{ SERVER_MESSAGE_BYTES * 2 }>();
     let message = decode(bytes, config)?;
+    let is_sound = |round: &Round| round.game.is_sound() && round.game.rules() == round.setup.rules();
     let sound = match &message {
         ServerMessage::Snapshot { game, .. } => game.is_sound(),
-        ServerMessage::Round(round) => {
-            round.game.is_sound() && round.game.rules() == round.setup.rules()
-        }
+        ServerMessage::Round(round) | ServerMessage::NewRound { round, .. } => is_sound(round),
+        ServerMessage::Reply { response: Response::Entered(entered), .. } => is_sound(&entered.round),
         _ => true,
     };
     if sound { Ok(message) } else { Err(DecodeError::new("a game state that cannot occur")) }
@@ -74,10 +75,13 @@ fn decode<T: DeserializeOwned>(bytes: &[u8], config: impl Config) -> Result<T, D
 }
 
 fn bounded(message: ClientMessage) -> Result<ClientMessage, DecodeError> {
-    match &message {
-        ClientMessage::Keys(keys) if keys.events.len() > KEYS_PER_MESSAGE => {
-            Err(DecodeError::new(format!("more than {KEYS_PER_MESSAGE} key events")))
-        }
-        _ => Ok(message),
+    let events = match &message {
+        ClientMessage::Keys(keys) => keys.events.len(),
+        ClientMessage::Inputs(inputs) => inputs.events.len(),
+        _ => 0,
+    };
+    if events > KEYS_PER_MESSAGE {
+        return Err(DecodeError::new(format!("more than {KEYS_PER_MESSAGE} key events")));
     }
+    Ok(message)
 }

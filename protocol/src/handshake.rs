@@ -3,10 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use arcade_games::RULES;
 use serde::{Deserialize, Serialize};
 
-/// The newest protocol that this build speaks.
+use crate::{v1, v2};
+
+/// The protocol that the documented messages of this crate make up. Every server speaks it.
 pub const PROTOCOL_VERSION: u16 = 1;
 
 /// How the messages after the handshake are written.
@@ -32,9 +33,28 @@ pub struct Hello {
 }
 
 impl Default for Hello {
-    /// The hello of this build's own client.
+    /// The hello of a binary client of [`PROTOCOL_VERSION`].
     fn default() -> Self {
-        Self { protocol: PROTOCOL_VERSION, encoding: Encoding::Bincode, rules: own_rules() }
+        Self::of(PROTOCOL_VERSION)
+    }
+}
+
+impl Hello {
+    /// The hello of a binary client that has all the rules of `protocol`.
+    #[doc(hidden)]
+    pub fn of(protocol: u16) -> Self {
+        Self { protocol, encoding: Encoding::Bincode, rules: rules_of(protocol) }
+    }
+
+    /// The rules of this build that the client cannot be sent.
+    #[doc(hidden)]
+    pub fn missing_rules(&self) -> Vec<(&'static str, u16)> {
+        let carried = rules_of(self.protocol);
+        let is_missing = |&(game, version): &(&str, u16)| {
+            let lacks = |rules: &BTreeMap<String, u16>| rules.get(game) < Some(&version);
+            lacks(&carried) || (self.encoding == Encoding::Bincode && lacks(&self.rules))
+        };
+        arcade_games::RULES.iter().copied().filter(is_missing).collect()
     }
 }
 
@@ -63,9 +83,15 @@ pub struct Welcome {
 }
 
 impl Welcome {
-    /// The welcome of this build's own server.
+    /// The welcome for a client of [`PROTOCOL_VERSION`].
     pub fn new(challenge: Challenge, invite_address: Option<String>) -> Self {
-        Self { protocol: PROTOCOL_VERSION, rules: own_rules(), challenge, invite_address }
+        Self::of(PROTOCOL_VERSION, challenge, invite_address)
+    }
+
+    /// The welcome for a client of `protocol`.
+    #[doc(hidden)]
+    pub fn of(protocol: u16, challenge: Challenge, invite_address: Option<String>) -> Self {
+        Self { protocol, rules: rules_of(protocol), challenge, invite_address }
     }
 }
 
@@ -73,7 +99,8 @@ impl Welcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Challenge(pub [u8; 32]);
 
-fn own_rules() -> BTreeMap<String, u16> {
+fn rules_of(protocol: u16) -> BTreeMap<String, u16> {
+    let rules = if protocol < v2::VERSION { v1::RULES } else { arcade_games::RULES };
     // A game's versions are listed oldest first, so the newest is the one that stays.
-    RULES.iter().map(|&(name, version)| (name.to_owned(), version)).collect()
+    rules.iter().map(|&(name, version)| (name.to_owned(), version)).collect()
 }

@@ -20,17 +20,23 @@ mod server_message;
 mod table;
 mod text;
 mod time;
+#[doc(hidden)]
+pub mod v1;
+#[doc(hidden)]
+pub mod v2;
 
 pub use address::{AddressError, DEFAULT_PORT, ServerAddress};
-pub use client_message::{ClientMessage, Command, Entry, Keys, Request, Stamped};
+pub use client_message::{ClientMessage, Command, Entry, Request};
 pub use handshake::{Challenge, Encoding, Greeting, Hello, PROTOCOL_VERSION, Welcome};
 pub use identity::{Identity, KeyFileError, PlayerKey, Proof};
 pub use invite::{CodeError, Invite, InviteError, RoomCode};
 pub use nickname::{Nickname, NicknameError};
 pub use recording::Recording;
 pub use refusal::Refusal;
-pub use replay::{End, Replay, ReplayError};
-pub use room::{Ending, LiveMatch, Phase, Player, Round, Status};
+#[doc(hidden)]
+pub use replay::Playback;
+pub use replay::{Replay, ReplayError};
+pub use room::{LiveMatch, Player, Round};
 pub use secret::{Secret, Token};
 pub use server_message::{
     Earned, Echo, Placing, SaveId, SaveInfo, ServerMessage, Shelf, UnnamedRun,
@@ -38,3 +44,5 @@ pub use server_message::{
 pub use table::{Period, Row, RunId, Table, TableQuery};
 pub use text::printable;
 pub use time::{Schedule, ServerTime, Tick, Timestamp};
+#[doc(inline)]
+pub use v1::{End, Ending, Keys, Phase, Stamped, Status};

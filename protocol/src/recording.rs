@@ -1,9 +1,10 @@
 //! A match that is being played and recorded.
 
-use arcade_games::{Game, KeyEvent, Setup, SetupError};
+use arcade_games::{Game, Input, SeatId, Setup, SetupError};
 
 use crate::limits::{KEYS_PER_TICK, REPLAY_EVENTS, REPLAY_TICKS};
-use crate::{End, Replay, ReplayError, Secret, Stamped, Tick};
+use crate::v2::{Cause, TimedInput};
+use crate::{Playback, Replay, ReplayError, Secret, Tick};
 
 /// A game together with the replay that leads to it.
 #[derive(Clone, Debug)]
@@ -16,11 +17,12 @@ impl Recording {
     /// A new match whose luck comes from `secret`.
     pub fn start(setup: Setup, secret: Secret) -> Result<Self, SetupError> {
         let replay = Replay {
-            terms: setup.terms()?,
+            spec: setup.spec()?,
             setup,
             names: Vec::new(),
             ticks: Tick(0),
-            end: None,
+            cause: None,
+            forfeits: Vec::new(),
             secrets: vec![(Tick(0), secret)],
             events: Vec::new(),
         };
@@ -30,18 +32,29 @@ impl Recording {
     /// A new match of the same set-up.
     pub fn restart(&mut self, secret: Secret) {
         let replay = &mut self.replay;
-        (replay.ticks, replay.end, replay.events) = (Tick(0), None, Vec::new());
+        (replay.ticks, replay.cause, replay.forfeits, replay.events) = Default::default();
         replay.secrets = vec![(Tick(0), secret)];
         self.game = replay.start();
     }
 
     /// Continues a save. From the next tick on its luck comes from `secret`, so what the player
     /// saw of the old horizon is worth nothing.
-    pub fn resume(mut replay: Replay, secret: Secret) -> Result<Self, ReplayError> {
-        if replay.end.is_some() {
+    pub fn resume(replay: Replay, secret: Secret) -> Result<Self, ReplayError> {
+        let playback = Playback::new(&replay);
+        Self::resume_from(replay, playback, secret)
+    }
+
+    /// [`Self::resume`], where `playback` has done some or all of the simulating.
+    #[doc(hidden)]
+    pub fn resume_from(
+        mut replay: Replay,
+        playback: Playback,
+        secret: Secret,
+    ) -> Result<Self, ReplayError> {
+        if replay.cause.is_some() {
             return Err(ReplayError::Inconsistent("it is a finished game, not a save"));
         }
-        let game = replay.simulate()?;
+        let game = playback.finish(&replay)?;
         replay.secrets.retain(|(from, _)| *from <= replay.ticks);
         replay.secrets.push((replay.ticks + 1, secret));
         Ok(Self { replay, game })
@@ -59,26 +72,40 @@ impl Recording {
 
     /// Plays and records the next tick. The match ends if the rules say so, or if the replay can
     /// hold no more.
-    pub fn step(&mut self, keys: &[KeyEvent]) {
+    #[doc(hidden)]
+    pub fn advance(&mut self, inputs: &[Input]) {
         let tick = self.replay.ticks + 1;
-        self.game.step(keys, self.replay.luck(tick), &mut |_| {});
+        self.game.advance(inputs, self.replay.luck(tick), &mut |_| {});
         self.replay.ticks = tick;
-        self.replay.events.extend(keys.iter().map(|&event| Stamped { tick, event }));
-        let room_for_keys = self.replay.events.len() + 2 * KEYS_PER_TICK <= REPLAY_EVENTS;
-        if self.game.outcome().is_some() {
-            self.end(End::Rules);
-        } else if tick.0 >= REPLAY_TICKS || !room_for_keys {
-            self.end(End::TimeUp);
+        self.replay.events.extend(inputs.iter().map(|&input| TimedInput { tick, input }));
+        let is_full = self.replay.events.len() + SeatId::MAX * KEYS_PER_TICK > REPLAY_EVENTS;
+        if self.game.placings().is_some() {
+            self.finish(Cause::Rules);
+        } else if tick.0 >= REPLAY_TICKS || is_full {
+            self.finish(Cause::TimeUp);
         }
     }
 
     /// Ends the match, unless it has ended already.
-    pub fn end(&mut self, end: End) {
-        self.replay.end.get_or_insert(end);
+    #[doc(hidden)]
+    pub fn finish(&mut self, cause: Cause) {
+        self.replay.cause.get_or_insert(cause);
     }
 
-    /// Names the players of a duel, by seat.
-    pub fn name_players(&mut self, names: [String; 2]) {
-        self.replay.names = names.into();
+    /// Gives a seat up. The match ends when only one is left.
+    #[doc(hidden)]
+    pub fn forfeit(&mut self, seat: SeatId) {
+        if self.replay.cause.is_none() && !self.replay.forfeits.contains(&seat) {
+            self.replay.forfeits.push(seat);
+            if self.replay.forfeits.len() + 1 >= self.replay.spec.seats {
+                self.finish(Cause::Forfeit);
+            }
+        }
+    }
+
+    /// Names the players, by seat.
+    #[doc(hidden)]
+    pub fn set_names(&mut self, names: Vec<String>) {
+        self.replay.names = names;
     }
 }

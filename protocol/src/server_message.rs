@@ -3,6 +3,7 @@
 use arcade_games::{Game, KeyEvent, Luck, Record, Seat};
 use serde::{Deserialize, Serialize};
 
+use crate::v2::{CallId, Delta, Response, RoomState};
 use crate::{
     LiveMatch, Refusal, RoomCode, Round, ServerTime, Status, Table, Tick, Timestamp, Token,
 };
@@ -18,7 +19,7 @@ pub enum ServerMessage {
         keys: Vec<KeyEvent>,
         /// The luck of the tick that has just come within the horizon.
         luck: Luck,
-        /// The answer to a probe, which rides along because a send costs more than a step.
+        /// The answer to a probe, sent with a step to save a packet.
         echo: Option<Echo>,
     },
     /// The whole state at the tick just played. It overrides the client's own.
@@ -61,6 +62,29 @@ pub enum ServerMessage {
     Placed(Placing),
     /// The player has earned the achievement with this id, and it is committed.
     Achieved(String),
+    /// Protocol 2's form of [`Self::Step`].
+    #[doc(hidden)]
+    Delta(Delta),
+    /// Protocol 2's form of [`Self::Status`].
+    #[doc(hidden)]
+    State(Box<RoomState>),
+    /// Protocol 2: a restart or a rematch has begun.
+    #[doc(hidden)]
+    NewRound {
+        /// The match at its start.
+        round: Box<Round>,
+        /// The room with it.
+        state: Box<RoomState>,
+    },
+    /// Protocol 2's form of every answer, and of a refusal that has a question.
+    #[doc(hidden)]
+    Reply {
+        /// That of the call.
+        id: CallId,
+        /// What came of it.
+        #[serde(rename = "body")]
+        response: Response,
+    },
 }
 
 /// When a probe arrived. From it the client learns how early it must send its keys.
@@ -70,7 +94,7 @@ pub struct Echo {
     pub probe: u8,
     /// When it reached the server.
     pub arrived: ServerTime,
-    /// How long the answer then waited for a step to ride with.
+    /// How long the answer then waited for a step to be sent with.
     pub held_ms: u8,
 }
 

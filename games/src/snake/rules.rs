@@ -61,7 +61,7 @@ pub enum Cue {
 }
 
 impl Snake {
-    fn new(body: VecDeque<Cell>, heading: Direction) -> Self {
+    pub(crate) fn new(body: VecDeque<Cell>, heading: Direction) -> Self {
         Self { body, heading, turns: Vec::new(), score: 0, growth: 0, crashed: false }
     }
 
@@ -80,8 +80,17 @@ impl Snake {
     }
 
     /// Whether it still covers `cell` after a step in which its tail stays or leaves.
-    fn will_cover(&self, cell: Cell, tail_stays: bool) -> bool {
+    pub(crate) fn will_cover(&self, cell: Cell, tail_stays: bool) -> bool {
         self.body.iter().take(self.body.len() - usize::from(!tail_stays)).any(|&own| own == cell)
+    }
+
+    /// Whether it is in one piece, on a board of this size.
+    pub(crate) fn is_sound(&self, width: u8, height: u8) -> bool {
+        let mut links = self.body.iter().zip(self.body.iter().skip(1));
+        !self.body.is_empty()
+            && self.turns.len() <= MAX_QUEUED_TURNS
+            && self.body.iter().all(|cell| cell.is_inside(width, height))
+            && links.all(|(a, b)| a.distance(*b) == 1)
     }
 }
 
@@ -274,17 +283,11 @@ impl Rules for Game {
 
     fn is_sound(&self) -> bool {
         let Setup { width, height, mode, .. } = self.setup;
-        let mut cells = self.snakes.iter().flat_map(|snake| &snake.body).chain(&self.grades);
         width >= MIN_WIDTH
             && height >= MIN_HEIGHT
             && self.snakes.len() == if mode == Mode::Dual { 2 } else { 1 }
             && self.grades.len() <= self.snakes.len()
-            && cells.all(|cell| cell.is_inside(width, height))
-            && self.snakes.iter().all(|snake| {
-                let mut links = snake.body.iter().zip(snake.body.iter().skip(1));
-                !snake.body.is_empty()
-                    && snake.turns.len() <= MAX_QUEUED_TURNS
-                    && links.all(|(a, b)| a.distance(*b) == 1)
-            })
+            && self.grades.iter().all(|cell| cell.is_inside(width, height))
+            && self.snakes.iter().all(|snake| snake.is_sound(width, height))
     }
 }

@@ -1,11 +1,11 @@
-//! What every game provides.
+//! What a game for one or two seats provides.
 
 use std::fmt::Debug;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Feat, Game, KeyEvent, Luck, Record, Seat};
+use crate::{Board, Feat, Game, KeyEvent, Luck, Record, Seat, SetupError};
 
 /// One released version of one game. The implementing type is the whole state of a match.
 pub trait Rules: Clone + Debug + Eq + Serialize + DeserializeOwned + 'static {
@@ -82,11 +82,6 @@ pub enum Outcome {
     /// Neither seat won.
     Draw,
 }
-
-/// Why a set-up cannot be played, in words for the player.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct SetupError(pub(crate) String);
 
 /// A computer player. It only presses keys, so it is no part of the frozen rules.
 pub trait Pilot: Send {

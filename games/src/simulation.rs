@@ -1,0 +1,144 @@
+//! What every game provides, for any number of seats.
+
+use std::fmt::Debug;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Achievement, Board, Game, Input, Luck, Record, SeatId};
+
+/// One version of one game. The implementing type is the whole state of a match.
+pub trait Simulation: Clone + Debug + Eq + Serialize + DeserializeOwned + 'static {
+    /// The game's name in the protocol and in replays.
+    const NAME: &'static str;
+    /// The version of these rules. Once released they are frozen, and a change is a new type.
+    const VERSION: u16;
+    /// The game's leaderboards.
+    const BOARDS: &'static [Board] = &[];
+
+    /// The choices made before a match. Replays hold it as JSON, so its names never change.
+    type Setup: Clone + Debug + Eq + Serialize + DeserializeOwned;
+    /// Something that happened in a tick and deserves a sound or an effect.
+    type Cue: Clone + Debug + Eq;
+
+    /// Checks a set-up, which may come from anyone, and says how a room must run it.
+    fn spec(setup: &Self::Setup) -> Result<Spec, SetupError>;
+
+    /// The state at tick 0, for a set-up that [`Self::spec`] accepts.
+    fn start(setup: &Self::Setup, luck: Luck) -> Self;
+
+    /// Plays one tick. `inputs` may be any, in any order.
+    ///
+    /// Prediction can step past a guessed ending, so this may be called after there are placings,
+    /// and must then leave them as they are.
+    fn advance(&mut self, inputs: &[Input], luck: Luck, cue: &mut dyn FnMut(Self::Cue));
+
+    /// The result, once the match has ended.
+    fn placings(&self) -> Option<Placings>;
+
+    /// What the first seat has achieved so far.
+    fn record(&self) -> Record;
+
+    /// Whether the game's table takes the run if it stops here.
+    fn qualifies(&self) -> bool {
+        true
+    }
+
+    /// The game's achievements. They only look at the state, so they are not frozen.
+    fn achievements() -> impl Iterator<Item = &'static Achievement> {
+        std::iter::empty()
+    }
+
+    /// Calls `each` with every achievement that this state earns `seat`.
+    fn earned(&self, _seat: SeatId, _each: &mut dyn FnMut(&'static Achievement)) {}
+
+    /// Whether this state, which may come from a socket, is safe to step and to draw. It holds
+    /// for every state that [`Self::start`] and [`Self::advance`] make.
+    fn is_sound(&self) -> bool;
+}
+
+/// How a room runs one set-up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spec {
+    /// The number of seats, from 1 to [`SeatId::MAX`].
+    pub seats: usize,
+    /// Steps in a second of real time.
+    pub ticks_per_second: u16,
+    /// The seconds of countdown before a start and a resume.
+    pub countdown_seconds: u8,
+    /// Whether a key's release matters. If not, releases are never sent.
+    pub held_keys: bool,
+    /// Whether the player may save. (Any game for one seat can be cut off and continued.)
+    pub saves: bool,
+    /// Whether the match is a demonstration, which may run faster than real time and leaves
+    /// nothing behind.
+    pub demo: bool,
+    /// The table that the match counts for.
+    pub board: Option<&'static Board>,
+}
+
+impl Spec {
+    /// The seats in play.
+    pub fn seat_ids(self) -> impl Iterator<Item = SeatId> + Clone {
+        SeatId::all().take(self.seats)
+    }
+}
+
+/// Each seat's place, from 1. Seats that tie share the better place. A lone player comes first by
+/// beating the game, and second otherwise.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Placings(Vec<u8>);
+
+impl Placings {
+    /// The result of a game for one seat.
+    pub fn solo(has_won: bool) -> Self {
+        Self(vec![if has_won { 1 } else { 2 }])
+    }
+
+    /// Places the seats by their `merits`, the greatest first.
+    pub fn by_merit<T: Ord>(merits: impl IntoIterator<Item = T>) -> Self {
+        let merits: Vec<T> = merits.into_iter().collect();
+        let place = |own: &T| 1 + merits.iter().filter(|other| *other > own).count() as u8;
+        Self(merits.iter().map(place).collect())
+    }
+
+    /// The number of seats.
+    pub fn seats(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The place of `seat`. A seat that did not play is behind all that did.
+    pub fn of(&self, seat: SeatId) -> u8 {
+        self.0.get(seat.index()).copied().unwrap_or(u8::MAX)
+    }
+
+    /// The seat that has the first place to itself.
+    pub fn winner(&self) -> Option<SeatId> {
+        let mut first = SeatId::all().filter(|&seat| self.of(seat) == 1);
+        first.next().filter(|_| first.next().is_none())
+    }
+}
+
+/// Why a set-up cannot be played, in words for the player.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SetupError(pub(crate) String);
+
+/// A computer player. It only presses keys, so it is no part of the frozen rules.
+pub trait Agent: Send {
+    /// The inputs of `seat` for the tick that follows `game`.
+    fn inputs(&mut self, game: &Game, seat: SeatId) -> Vec<Input>;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seats_that_tie_share_the_better_place_and_a_shared_first_place_has_no_winner() {
+        let placings = Placings::by_merit([5, 9, 5, 1]);
+        assert_eq!((&placings.0[..], placings.winner()), (&[2, 1, 2, 4][..], SeatId::new(1)));
+        assert_eq!(Placings::by_merit([9, 9, 1]).winner(), None);
+        assert_eq!([true, false].map(|won| Placings::solo(won).winner()), [SeatId::new(0), None]);
+    }
+}

@@ -1,0 +1,88 @@
+//! Calls, and the one response that each gets.
+
+use arcade_games::SeatId;
+use serde::{Deserialize, Serialize};
+
+use super::RoomState;
+use crate::{
+    Command, Entry, LiveMatch, Placing, Proof, Refusal, Request, RoomCode, Round, Shelf, Table,
+    Token,
+};
+
+/// A client's number for one of its calls. The server only repeats it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CallId(pub u32);
+
+/// Something that a client asks of a server.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Call {
+    /// Says who the player is. A client that never does is a nameless guest.
+    SignIn {
+        /// The proof of a key. Without one the player can neither save nor be ranked.
+        #[serde(default)]
+        proof: Option<Proof>,
+        /// The name to duel under, used unless another key owns it.
+        #[serde(default)]
+        nickname: Option<String>,
+        /// Whether a program presses the keys.
+        #[serde(default)]
+        bot: bool,
+    },
+    /// Enters a room, leaving the current one.
+    Enter(Entry),
+    /// Acts on the current room.
+    Command(Command),
+    /// Asks for something that is no part of a match.
+    Request(Request),
+}
+
+/// What came of a [`Call`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Response {
+    /// It cannot be done, and nothing has changed.
+    Refused(Refusal),
+    /// The command was carried out.
+    Done,
+    /// The sign-in was accepted.
+    SignedIn {
+        /// Why the player is only a guest, though they proved a key.
+        warning: Option<String>,
+    },
+    /// The client is in a room.
+    Entered(Box<Entered>),
+    /// The save is committed, and the room is closed.
+    Saved,
+    /// A page of a leaderboard.
+    Table(Table),
+    /// What the server keeps for this player.
+    Shelf(Shelf),
+    /// The public matches that are being played.
+    Matches(Vec<LiveMatch>),
+    /// The bytes of a replay file.
+    Replay(Vec<u8>),
+    /// The run and its nickname are committed.
+    Placed(Placing),
+}
+
+impl From<Result<Self, Refusal>> for Response {
+    fn from(result: Result<Self, Refusal>) -> Self {
+        result.unwrap_or_else(Self::Refused)
+    }
+}
+
+/// All that a client is told as it enters a room.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entered {
+    /// The room.
+    pub code: RoomCode,
+    /// The seats whose keys this client presses. A spectator has none.
+    pub seats: Vec<SeatId>,
+    /// What takes the seats back after a dropped line.
+    pub token: Option<Token>,
+    /// The match as it stands.
+    pub round: Round,
+    /// The room as it stands.
+    pub state: RoomState,
+}

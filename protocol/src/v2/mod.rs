@@ -1,0 +1,12 @@
+//! Protocol 2: up to eight seats, results as placings, and calls that carry an id.
+//!
+//! These types are the ones that Arcade uses inside. They are not a stable Rust interface.
+
+mod call;
+mod room;
+
+pub use self::call::{Call, CallId, Entered, Response};
+pub use self::room::{Cause, Delta, Inputs, MatchResult, RoomState, Stage, TimedInput};
+
+/// The newest protocol that this build speaks.
+pub const VERSION: u16 = 2;

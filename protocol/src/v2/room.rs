@@ -1,0 +1,102 @@
+//! What a room and its clients say to each other.
+
+use arcade_games::{Input, Luck, Placings, Record, SeatId};
+use serde::{Deserialize, Serialize};
+
+use crate::{Echo, Player, ServerTime, Tick, Token};
+
+/// A batch of a client's inputs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Inputs {
+    /// The [`RoomState::epoch`] that they were made in.
+    pub epoch: u8,
+    /// In a solo room: the tick through which the client's inputs are now complete.
+    #[serde(default)]
+    pub through: Tick,
+    /// The inputs, oldest first.
+    pub events: Vec<TimedInput>,
+}
+
+/// An input, and the tick whose step applies it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TimedInput {
+    /// The tick.
+    pub tick: Tick,
+    /// The input.
+    pub input: Input,
+}
+
+/// One played tick, for a client that has the rules.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Delta {
+    /// The inputs that it applied.
+    pub inputs: Vec<Input>,
+    /// The luck of the tick that has just come within the horizon.
+    pub luck: Luck,
+    /// The answer to a probe, sent with a step to save a packet.
+    pub echo: Option<Echo>,
+}
+
+/// Everything about a room that is not the game itself.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoomState {
+    /// Changes whenever unapplied inputs are dropped: at a new round, and when a real-time match
+    /// stops or goes on. Inputs of another epoch are ignored.
+    pub epoch: u8,
+    /// What the room is doing.
+    pub stage: Stage,
+    /// The clients that hold seats: one for each seat in a real-time room, else one for all.
+    pub players: Vec<Player>,
+    /// Whether the run counts for its table.
+    pub ranked: bool,
+}
+
+/// What a room is doing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    /// A seat is free.
+    Waiting,
+    /// The clock runs, or counts down to it.
+    Playing {
+        /// The tick that stands at `at`.
+        from: Tick,
+        /// When the countdown ends. The next step is due one period later.
+        at: ServerTime,
+        /// What is left of the countdown.
+        countdown_ms: u32,
+    },
+    /// The tick has stopped. [`Player::hold_ms`] tells who holds a real-time match up.
+    Paused,
+    /// The round has a result.
+    Over(MatchResult),
+}
+
+/// What ended a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// The game's own rules.
+    Rules,
+    /// The server's limit on a match's length.
+    TimeUp,
+    /// All players but one left, or did not come back.
+    Forfeit,
+}
+
+/// The result of a round.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MatchResult {
+    /// Each seat's place.
+    pub placings: Placings,
+    /// What ended it.
+    pub cause: Cause,
+    /// The seats that were given up, in order. They are placed last.
+    pub forfeits: Vec<SeatId>,
+    /// What the first seat achieved.
+    pub record: Record,
+    /// Each seat's wins in this room so far.
+    pub wins: Vec<u32>,
+    /// What enters the run in its table. Only the player gets it.
+    pub run: Option<Token>,
+}
