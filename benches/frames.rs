@@ -73,7 +73,7 @@ fn manor() -> Stage {
 }
 
 fn game(stage: &Stage) -> Option<&Game> {
-    stage.windows[stage.front].app.game().map(|(_, game)| game)
+    stage.windows[stage.front].driver.app.game().map(|(_, game)| game)
 }
 
 fn main() {

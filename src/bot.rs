@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::{Context, Result, bail};
 use arcade_client::{Credentials, Headless, Play};
 use arcade_games::snake::{self, Rival};
-use arcade_games::{Outcome, Seat, Setup};
+use arcade_games::{SeatId, Setup};
 use arcade_protocol::{Command, Entry, Secret, ServerAddress};
 use arcade_server::Store;
 
@@ -85,19 +85,19 @@ async fn play(client: &mut Headless, entry: Entry, args: &Args) -> Result<()> {
         writeln!(io::stdout(), "room {}\ninvite {invite}", invite.code)?;
     }
     let play = client.session.play_mut().context("The room has closed.")?;
-    let seat = play.duel_seat().context("The server gave the bot no seat in a duel.")?;
+    let seat = play.real_time_seat().context("The server gave the bot no seat in a duel.")?;
     let skill = match args.skill {
         Skill::Easy => snake::Skill::Easy,
         Skill::Hard => snake::Skill::Hard,
     };
     let seed = u128::from_le_bytes(Secret::random().token().0) as u64;
-    play.set_pilot(seat, Box::new(Rival::new(skill, seed)));
+    play.set_agent(seat, Box::new(Rival::new(skill, seed)));
     let mut rounds = Rounds { seat, reported: 0, asked: 0 };
     for _ in 0..args.rounds {
         let result = match client.until(|session, _| rounds.follow(session.play_mut()?)).await? {
-            News::Result(Outcome::Won(winner)) if winner == seat => "win",
-            News::Result(Outcome::Draw) => "draw",
-            News::Result(_) => "loss",
+            News::Result { winner: Some(winner) } if winner == seat => "win",
+            News::Result { winner: Some(_) } => "loss",
+            News::Result { winner: None } => "draw",
             News::NoRematch => break,
             News::Closed(why) => bail!(why),
         };
@@ -107,14 +107,14 @@ async fn play(client: &mut Headless, entry: Entry, args: &Args) -> Result<()> {
 }
 
 enum News {
-    Result(Outcome),
+    Result { winner: Option<SeatId> },
     NoRematch,
     Closed(String),
 }
 
 /// Follows a room from one result to the next.
 struct Rounds {
-    seat: Seat,
+    seat: SeatId,
     /// The last round whose result was told.
     reported: u32,
     /// The last round in which the bot asked for a new one.
@@ -125,12 +125,13 @@ impl Rounds {
     /// Asks for a rematch after a told result, and agrees to the opponent's restart.
     fn follow(&mut self, play: &mut Play) -> Option<News> {
         let round = play.round();
-        let opponent = play.status().players.get(self.seat.other().index()).cloned();
-        let opponent = opponent.unwrap_or_default();
+        let mut players = SeatId::all().zip(&play.state().players);
+        let opponent = players.find(|(seat, _)| *seat != self.seat);
+        let opponent = opponent.map(|(_, player)| player.clone()).unwrap_or_default();
         let is_told = round == self.reported;
-        if let Some(ending) = play.ending().filter(|_| !is_told) {
+        if let Some(result) = play.result().filter(|_| !is_told) {
             (self.reported, self.asked) = (round, 0);
-            return Some(News::Result(ending.outcome));
+            return Some(News::Result { winner: result.placings.winner() });
         }
         if is_told && (opponent.left || play.closed().is_some()) {
             return Some(News::NoRematch);

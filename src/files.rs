@@ -6,9 +6,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use arcade_games::nightmare::Maze;
-use arcade_games::{Column, Game, Outcome, Seat};
+use arcade_games::{Column, Game, SeatId};
 use arcade_protocol::limits::REPLAY_BYTES;
-use arcade_protocol::{End, Replay, ReplayError, printable};
+use arcade_protocol::v2::Cause;
+use arcade_protocol::{Replay, ReplayError, printable};
 
 /// Reads one byte more than `limit` at most, which is enough to know that a file is too large.
 fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
@@ -51,28 +52,33 @@ pub(crate) fn check_maze(path: &Path) -> Result<()> {
 
 pub(crate) fn verify_replay(path: &Path) -> Result<()> {
     let (replay, last) = read_replay(path)?;
-    let (is_duel, record) = (replay.terms().seats.len() > 1, last.record());
-    let player = |seat: Seat| match replay.names().get(seat.index()) {
+    let (seats, record, placings) = (replay.spec().seats, last.record(), replay.placings(&last));
+    let player = |seat: SeatId| match replay.names().get(seat.index()) {
         Some(name) => format!("player {} ({name})", seat.index() + 1),
         None => format!("player {}", seat.index() + 1),
     };
-    let result = match replay.outcome(&last) {
+    let result = match placings.as_ref().map(|placings| (placings.winner(), seats)) {
         None => "unfinished".into(),
-        Some(Outcome::Won(seat)) if is_duel => format!("{} wins", player(seat)),
-        Some(Outcome::Won(_)) => "won".into(),
-        Some(Outcome::Lost) => "lost".into(),
-        Some(Outcome::Draw) => "draw".into(),
+        Some((Some(_), 1)) => "won".into(),
+        Some((None, 1)) => "lost".into(),
+        Some((Some(seat), _)) => format!("{} wins", player(seat)),
+        Some((None, _)) => "draw".into(),
     };
-    let cause = match replay.end() {
-        Some(End::Forfeit(_)) => " by forfeit",
-        Some(End::TimeUp) => " at the server's time limit",
-        Some(End::Rules) | None => "",
+    let cause = match replay.cause() {
+        Some(Cause::Forfeit) => " by forfeit",
+        Some(Cause::TimeUp) => " at the server's time limit",
+        Some(Cause::Rules) | None => "",
     };
     let (game, version) = replay.setup().rules();
     let mut out = io::stdout();
     writeln!(out, "game: {game} (rules {version})\nticks: {}", replay.ticks().0)?;
     writeln!(out, "time: {}", Column::Time.cell(&record))?;
-    if !is_duel {
+    if let Some(placings) = placings.filter(|_| seats > 2) {
+        let mut seats = replay.spec().seat_ids();
+        seats
+            .try_for_each(|seat| writeln!(out, "{}: place {}", player(seat), placings.of(seat)))?;
+    }
+    if seats == 1 {
         writeln!(out, "score: {}", record.score)?;
         record.extras.iter().try_for_each(|(name, value)| writeln!(out, "{name}: {value}"))?;
     }

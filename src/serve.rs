@@ -117,6 +117,11 @@ limit_args! {
     new_players_per_hour, "ARCADE_NEW_PLAYERS_PER_HOUR", 1.. => new_players_per_hour;
     /// Nicknames that one address claims
     new_nicknames_per_hour, "ARCADE_NEW_NICKNAMES_PER_HOUR", 1.. => new_nicknames_per_hour;
+    /// Ranked runs that one key finishes
+    runs_per_minute_per_key, "ARCADE_RUNS_PER_MINUTE_PER_KEY", 1.. => runs_per_minute_per_key;
+    /// Ranked runs that one address finishes
+    runs_per_minute_per_address, "ARCADE_RUNS_PER_MINUTE_PER_ADDRESS", 1..
+        => runs_per_minute_per_address;
     /// Recent replays that are kept, beside those of each table's top 100
     recent_replay_mib, "ARCADE_RECENT_REPLAY_MIB", 0.. => recent_replay_bytes;
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use arcade_client::Profile;
-use arcade_client::desktop::{Desktop, Door, Opening, Start, ThisComputer};
+use arcade_client::desktop::{Desktop, Listener, Listening, LocalServer, Opening, Start};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty};
 use arcade_games::snake::{self, Mode};
 use arcade_games::{Setup, trek};
@@ -23,13 +23,13 @@ pub(crate) fn run(options: &Options, command: Option<Command>) -> Result<()> {
     let desktop = Desktop::connect()?;
     let folder = options.data_dir()?;
     let runtime = runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-    let (profile, troubles) = Profile::open(&folder);
-    let mut troubles: Vec<String> = troubles.iter().map(ToString::to_string).collect();
+    let (profile, errors) = Profile::open(&folder);
+    let mut errors: Vec<String> = errors.iter().map(ToString::to_string).collect();
     let (embedded, stop) = runtime.block_on(async {
         let store = match Store::open(&folder).await {
             Ok(store) => store,
             Err(error) => {
-                troubles.insert(
+                errors.insert(
                     0,
                     format!("{error} You can play, but this computer keeps nothing once you quit."),
                 );
@@ -48,7 +48,7 @@ pub(crate) fn run(options: &Options, command: Option<Command>) -> Result<()> {
         runtime: runtime.handle().clone(),
     };
     let home = options.server.clone().or(stored);
-    let start = Start { profile, home, computer: Box::new(computer), opening, troubles };
+    let start = Start { profile, home, local: Box::new(computer), opening, errors };
     let result = desktop.run(start, &runtime, stop);
     runtime.block_on(embedded.server.shut_down());
     runtime.shutdown_background();
@@ -93,12 +93,12 @@ struct Computer {
     runtime: Handle,
 }
 
-impl ThisComputer for Computer {
+impl LocalServer for Computer {
     fn address(&self) -> ServerAddress {
         self.address.clone()
     }
 
-    fn open_door(&mut self) -> Result<Door, String> {
+    fn listen(&mut self) -> Result<(Listening, Listener), String> {
         let listen = |address: SocketAddr| self.runtime.block_on(self.server.listen(address));
         let (listener, taken) = match listen(self.listen) {
             Err(ListenError::Taken(taken)) => {
@@ -113,6 +113,6 @@ impl ThisComputer for Computer {
                 "Port {taken} is taken, perhaps by another Arcade, so this room uses port {port}."
             )
         });
-        Ok(Door { address: listener.address().into(), note, guard: Box::new(listener) })
+        Ok((Listening { address: listener.address().into(), note }, Box::new(listener)))
     }
 }

@@ -8,7 +8,8 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use anyhow::{Context, Result};
 
 /// Every player comes from one address, so these are raised. They are still counted.
-const RAISED_LIMITS: [&str; 7] = [
+const RAISED_LIMITS: [&str; 8] = [
+    "--runs-per-minute-per-address",
     "--max-connections",
     "--max-connections-per-address",
     "--http-requests-per-minute",

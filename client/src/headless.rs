@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::{Entry, Refusal, Request, ServerAddress, ServerMessage};
+use arcade_protocol::{Entry, Request, ServerAddress, ServerMessage};
 use tokio::runtime::Handle;
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 
-use crate::session::{Credentials, LineError, Notice, Session};
+use crate::session::{Credentials, Failure, Notice, Session};
 use crate::socket::{Network, Socket};
 
 /// A [`Session`] with a socket and a clock.
@@ -19,17 +19,6 @@ pub struct Headless {
     network: Network,
     arrived: Arc<Notify>,
     started: Instant,
-}
-
-/// Why a headless client did not get what it asked for.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Failure {
-    /// The server said no.
-    #[error(transparent)]
-    Refused(#[from] Refusal),
-    /// The server cannot be reached.
-    #[error(transparent)]
-    Line(#[from] LineError),
 }
 
 impl Headless {
@@ -82,10 +71,10 @@ impl Headless {
         self.until(|_, answer| answer).await
     }
 
-    /// Enters a room, and waits until it has told its status.
+    /// Enters a room, and waits until it is in.
     pub async fn enter(&mut self, entry: Entry) -> Result<(), Failure> {
         self.session.enter(entry);
-        self.until(|session, _| session.play()?.status().players.first().map(drop)).await
+        self.until(|session, _| session.play().map(drop)).await
     }
 
     /// Leaves any room for good, and closes the connection.

@@ -7,6 +7,8 @@
 mod cabinets;
 #[cfg(feature = "window")]
 mod draw;
+#[cfg(feature = "window")]
+mod driver;
 mod headless;
 // Without the window a profile is only read.
 #[cfg_attr(not(feature = "window"), allow(dead_code, unreachable_pub))]
@@ -23,10 +25,10 @@ mod ui;
 #[cfg(feature = "window")]
 mod window;
 
-pub use headless::{Failure, Headless};
+pub use headless::Headless;
 pub use profile::{Profile, ProfileError};
 pub use session::{
-    Credentials, LineCommand, LineError, LineEvent, Notice, Play, Session, Transport,
+    Credentials, Failure, LineCommand, LineError, LineEvent, Notice, Play, Session, Transport,
 };
 pub use socket::{Network, Socket};
 
@@ -35,7 +37,8 @@ pub use socket::{Network, Socket};
 #[doc(hidden)]
 pub mod desktop {
     pub use crate::draw::{HEIGHT, WIDTH};
+    pub use crate::driver::{Driver, Listener, LocalServer, Start};
     pub use crate::keys::Position;
-    pub use crate::ui::{App, Door, Input, Opening, Press, Start, ThisComputer};
+    pub use crate::ui::{App, Event, Listening, Opening, Press};
     pub use crate::window::{Desktop, WindowError};
 }

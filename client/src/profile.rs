@@ -19,8 +19,8 @@ const REPLAY_FOLDER: &str = "replays";
 
 /// A player's key and settings.
 pub struct Profile {
-    folder: PathBuf,
-    identity: Option<Identity>,
+    pub(crate) folder: PathBuf,
+    pub(crate) identity: Option<Identity>,
     pub(crate) settings: Settings,
 }
 
@@ -43,11 +43,11 @@ impl Profile {
     /// Opens the profile in `folder`, making a key on the first run. What cannot be read is
     /// reported, and the player carries on without it.
     pub fn open(folder: &Path) -> (Self, Vec<ProfileError>) {
-        let mut troubles = Vec::new();
-        let identity = open_key(&folder.join(KEY_FILE)).map_err(|error| troubles.push(error)).ok();
+        let mut errors = Vec::new();
+        let identity = open_key(&folder.join(KEY_FILE)).map_err(|error| errors.push(error)).ok();
         let settings =
-            read_settings(folder).map_err(|error| troubles.push(error)).unwrap_or_default();
-        (Self { folder: folder.to_owned(), identity, settings }, troubles)
+            read_settings(folder).map_err(|error| errors.push(error)).unwrap_or_default();
+        (Self { folder: folder.to_owned(), identity, settings }, errors)
     }
 
     /// The home server that the settings in `folder` name, if it is not this computer.
@@ -60,24 +60,24 @@ impl Profile {
         let (identity, nickname) = (self.identity.clone(), self.settings.nickname.clone());
         Credentials { identity, nickname, bot: false }
     }
+}
 
-    /// Changes the settings here and on disk, where another window's changes are kept.
-    pub(crate) fn change(&mut self, change: impl Fn(&mut Settings)) -> Result<(), ProfileError> {
-        change(&mut self.settings);
-        let mut stored = read_settings(&self.folder)?;
-        change(&mut stored);
-        let path = self.folder.join(SETTINGS_FILE);
-        let text = toml::to_string(&stored).map_err(io::Error::other);
-        text.and_then(|text| replace(&path, text.as_bytes()))
-            .map_err(|e| ProfileError::Write(path, e))
-    }
+/// Changes the stored settings, which may hold another window's changes.
+pub(crate) fn change_settings(
+    folder: &Path,
+    change: impl Fn(&mut Settings),
+) -> Result<(), ProfileError> {
+    let mut stored = read_settings(folder)?;
+    change(&mut stored);
+    let path = folder.join(SETTINGS_FILE);
+    let text = toml::to_string(&stored).map_err(io::Error::other);
+    text.and_then(|text| replace(&path, text.as_bytes())).map_err(|e| ProfileError::Write(path, e))
+}
 
-    /// Stores a duel's replay as `name.replay`, and tells where.
-    pub(crate) fn keep_replay(&self, name: &str, file: &[u8]) -> Result<PathBuf, ProfileError> {
-        let path = self.folder.join(REPLAY_FOLDER).join(format!("{name}.replay"));
-        replace(&path, file).map_err(|error| ProfileError::Write(path.clone(), error))?;
-        Ok(path)
-    }
+/// Stores a match's replay as `name.replay`.
+pub(crate) fn keep_replay(folder: &Path, name: &str, file: &[u8]) -> Result<(), ProfileError> {
+    let path = folder.join(REPLAY_FOLDER).join(format!("{name}.replay"));
+    replace(&path, file).map_err(|error| ProfileError::Write(path, error))
 }
 
 /// A synced file with `bytes` beside `path`, that only its owner can read.
@@ -147,13 +147,26 @@ mod tests {
     fn a_change_keeps_the_other_windows_change_and_a_later_releases_entries() {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join(SETTINGS_FILE), "\u{feff}hat = 3\r\n").unwrap();
-        let [mut one, mut two] = [(); 2].map(|()| Profile::open(folder.path()).0);
-        one.change(|s| s.nickname = Some("가".into())).unwrap();
-        two.change(|s| s.server = "den".to_owned().try_into().ok()).unwrap();
+        change_settings(folder.path(), |s| s.nickname = Some("가".into())).unwrap();
+        change_settings(folder.path(), |s| s.server = "den".to_owned().try_into().ok()).unwrap();
         let text = fs::read_to_string(folder.path().join(SETTINGS_FILE)).unwrap();
         for line in ["nickname = \"가\"", "server = \"den\"", "hat = 3"] {
             assert!(text.lines().any(|stored| stored == line), "{text}");
         }
+    }
+
+    #[test]
+    fn the_settings_of_release_1_open_whole() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/it/release-1");
+        let settings = read_settings(&folder).unwrap();
+        let written: toml::Table = toml::to_string(&settings).unwrap().parse().unwrap();
+        let stored: toml::Table =
+            fs::read_to_string(folder.join(SETTINGS_FILE)).unwrap().parse().unwrap();
+        assert!(stored.iter().all(|(name, value)| written.get(name) == Some(value)), "{written}");
+        assert_eq!(settings.nickname.as_deref(), Some("Zoë"));
+        assert_eq!((settings.music_volume.0, settings.effects_volume.0), (5, 8));
+        assert!(settings.muted && settings.colour_blind && settings.stories_told.contains("trek"));
+        assert_eq!(settings.keys["snake_1_up"].position, crate::keys::Position::KeyI);
     }
 
     #[test]
@@ -162,16 +175,12 @@ mod tests {
         let files = [(KEY_FILE, "oops"), (SETTINGS_FILE, "nickname = 'a'\nserver = 'a b'\n")];
         files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
 
-        let (mut profile, troubles) = Profile::open(folder.path());
+        let (profile, errors) = Profile::open(folder.path());
 
         assert_eq!(key(&profile), None);
-        assert!(troubles[0].to_string().contains("64 hexadecimal digits"));
-        assert!(
-            troubles[1].to_string().contains("line 2: \"a b\" is not a host"),
-            "{}",
-            troubles[1]
-        );
-        assert!(profile.change(|s| s.nickname = None).is_err());
+        assert!(errors[0].to_string().contains("64 hexadecimal digits"));
+        assert!(errors[1].to_string().contains("line 2: \"a b\" is not a host"), "{}", errors[1]);
+        assert!(change_settings(folder.path(), |s| s.nickname = None).is_err());
         for (name, text) in files {
             assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), text);
         }

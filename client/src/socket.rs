@@ -1,13 +1,12 @@
-//! The real line: a WebSocket on a tokio task.
+//! The real transport: a WebSocket on a tokio task.
 
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_protocol::limits::SERVER_MESSAGE_BYTES;
-use arcade_protocol::{
-    ClientMessage, Greeting, Hello, PROTOCOL_VERSION, ServerAddress, Welcome, codec, printable,
-};
+use arcade_protocol::v2::VERSION;
+use arcade_protocol::{ClientMessage, Greeting, Hello, ServerAddress, Welcome, codec, printable};
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
 use tokio::runtime::Handle;
@@ -21,7 +20,7 @@ use crate::session::{LineCommand, LineError, LineEvent, Transport};
 
 const DIAL_TIMEOUT: Duration = Duration::from_secs(6);
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
-/// How long a closing line gets to deliver its last messages.
+/// How long a closing socket gets to deliver its last messages.
 const CLOSING: Duration = Duration::from_secs(1);
 /// Messages that may wait for the session before the socket stops reading.
 const INCOMING_QUEUE: usize = 4096;
@@ -36,30 +35,30 @@ type Stream = WebSocketStream<MaybeTlsStream<TcpStream>>;
 pub struct Network {
     runtime: Handle,
     wake: Arc<dyn Fn() + Send + Sync>,
-    /// Each running line holds a receiver.
-    lines: watch::Sender<()>,
+    /// Each running worker holds a receiver.
+    workers: watch::Sender<()>,
 }
 
 /// A [`Transport`] over a real connection. Dropping it sends what is queued, and then closes.
 pub struct Socket {
     network: Network,
-    line: Option<(mpsc::UnboundedSender<ClientMessage>, mpsc::Receiver<LineEvent>)>,
+    channels: Option<(mpsc::UnboundedSender<ClientMessage>, mpsc::Receiver<LineEvent>)>,
 }
 
 impl Network {
     /// `wake` is called, on any thread, whenever a socket has a new event.
     pub fn new(runtime: Handle, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { runtime, wake: Arc::new(wake), lines: watch::Sender::new(()) }
+        Self { runtime, wake: Arc::new(wake), workers: watch::Sender::new(()) }
     }
 
     /// A socket that has not dialled yet.
     pub fn socket(&self) -> Socket {
-        Socket { network: self.clone(), line: None }
+        Socket { network: self.clone(), channels: None }
     }
 
     /// Waits, briefly, until dropped sockets have delivered their last messages.
     pub async fn drain(&self) {
-        timeout(CLOSING, self.lines.closed()).await.ok();
+        timeout(CLOSING, self.workers.closed()).await.ok();
     }
 }
 
@@ -69,36 +68,37 @@ impl Transport for Socket {
             LineCommand::Dial(address) => {
                 let (sender, outgoing) = mpsc::unbounded_channel();
                 let (events, receiver) = mpsc::channel(INCOMING_QUEUE);
-                self.line = Some((sender, receiver));
-                let line = Line { outgoing, events, wake: self.network.wake.clone() };
-                let running = self.network.lines.subscribe();
+                self.channels = Some((sender, receiver));
+                let worker = Worker { outgoing, events, wake: self.network.wake.clone() };
+                let running = self.network.workers.subscribe();
                 self.network.runtime.spawn(async move {
-                    line.run(address).await;
+                    worker.run(address).await;
                     drop(running);
                 });
             }
             LineCommand::Send(message) => {
-                if let Some((sender, _)) = &self.line {
-                    // If the line has ended, its last event says so.
+                if let Some((sender, _)) = &self.channels {
+                    // If the worker has ended, its last event says so.
                     sender.send(message).ok();
                 }
             }
-            LineCommand::HangUp => self.line = None,
+            LineCommand::HangUp => self.channels = None,
         }
     }
 
     fn poll(&mut self) -> Option<LineEvent> {
-        self.line.as_mut()?.1.try_recv().ok()
+        self.channels.as_mut()?.1.try_recv().ok()
     }
 }
 
-struct Line {
+/// The task that runs one connection.
+struct Worker {
     outgoing: mpsc::UnboundedReceiver<ClientMessage>,
     events: mpsc::Sender<LineEvent>,
     wake: Arc<dyn Fn() + Send + Sync>,
 }
 
-impl Line {
+impl Worker {
     async fn run(mut self, address: ServerAddress) {
         let opened = tokio::select! {
             opened = open(&address) => opened,
@@ -159,14 +159,12 @@ async fn open(address: &ServerAddress) -> Result<(Stream, Welcome, String), Line
     let mut last_cause = String::new();
     for port in address.ports() {
         match timeout(DIAL_TIMEOUT, shake_hands(address.socket_url(port))).await {
-            Ok(Ok((stream, Greeting::Welcome(welcome))))
-                if welcome.protocol == PROTOCOL_VERSION =>
-            {
+            Ok(Ok((stream, Greeting::Welcome(welcome)))) if welcome.protocol == VERSION => {
                 return Ok((stream, welcome, address.authority(port)));
             }
             Ok(Ok((_, Greeting::Welcome(Welcome { protocol, .. })))) => {
                 return Err(LineError::Refused(format!(
-                    "The server speaks protocol {protocol}, and your Arcade {PROTOCOL_VERSION}. \
+                    "The server speaks protocol {protocol}, and your Arcade {VERSION}. \
                      The older of the two needs an update."
                 )));
             }
@@ -186,7 +184,7 @@ async fn shake_hands(url: String) -> Result<(Stream, Greeting), String> {
         .max_frame_size(Some(SERVER_MESSAGE_BYTES));
     let greet = async {
         let (mut stream, _) = connect_async_with_config(url, Some(config), true).await?;
-        stream.send(Message::text(codec::encode_json(&Hello::default()))).await?;
+        stream.send(Message::text(codec::encode_json(&Hello::of(VERSION)))).await?;
         let answer = stream.next().await.transpose()?;
         Ok((stream, answer))
     };

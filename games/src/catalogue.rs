@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Achievement, Board, Input, Luck, Placings, Record, SeatId, SetupError, Simulation, Spec};
+use crate::{
+    Achievement, Board, Input, Luck, Placings, Record, SeatId, SetupError, Simulation, Spec,
+};
 
 macro_rules! catalogue {
     ($($(#[$attribute:meta])* $variant:ident($rules:ty),)+) => {

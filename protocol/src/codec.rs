@@ -50,11 +50,14 @@ pub fn decode_client_json(text: &str) -> Result<ClientMessage, DecodeError> {
 pub fn decode_server(bytes: &[u8]) -> Result<ServerMessage, DecodeError> {
     let config = config::standard().with_limit::<{ SERVER_MESSAGE_BYTES * 2 }>();
     let message = decode(bytes, config)?;
-    let is_sound = |round: &Round| round.game.is_sound() && round.game.rules() == round.setup.rules();
+    let is_sound =
+        |round: &Round| round.game.is_sound() && round.game.rules() == round.setup.rules();
     let sound = match &message {
         ServerMessage::Snapshot { game, .. } => game.is_sound(),
         ServerMessage::Round(round) | ServerMessage::NewRound { round, .. } => is_sound(round),
-        ServerMessage::Reply { response: Response::Entered(entered), .. } => is_sound(&entered.round),
+        ServerMessage::Reply { response: Response::Entered(entered), .. } => {
+            is_sound(&entered.round)
+        }
         _ => true,
     };
     if sound { Ok(message) } else { Err(DecodeError::new("a game state that cannot occur")) }

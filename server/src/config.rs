@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use arcade_protocol::ServerAddress;
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
+use arcade_rooms::{HubConfig, Rate};
 
-use crate::peer::AddressRange;
+use crate::proxy::AddressRange;
 
 /// A server's settings.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +21,25 @@ pub struct Config {
     pub trusted_proxies: Vec<AddressRange>,
     /// How much it takes on.
     pub limits: Limits,
+}
+
+impl Config {
+    pub(crate) fn for_hub(&self) -> HubConfig {
+        let limits = &self.limits;
+        HubConfig {
+            demos: self.demos,
+            rooms: limits.rooms,
+            rooms_per_address: limits.rooms_per_address,
+            spectators: limits.spectators,
+            match_length: limits.match_length,
+            new_rooms: Rate::per_minute(limits.new_rooms_per_minute),
+            guesses: Rate::per_minute(limits.guesses_per_minute),
+            new_nicknames: Rate::per_hour(limits.new_nicknames_per_hour),
+            new_players: limits.new_players_per_hour as usize,
+            runs_per_key: Rate::per_minute(limits.runs_per_minute_per_key),
+            runs_per_address: Rate::per_minute(limits.runs_per_minute_per_address),
+        }
+    }
 }
 
 /// The bounds past which a server refuses. An address is an IPv4 address or an IPv6 /64.
@@ -52,6 +72,10 @@ pub struct Limits {
     pub new_players_per_hour: u32,
     /// Nicknames that one address claims.
     pub new_nicknames_per_hour: u32,
+    /// Ranked runs that one key finishes.
+    pub runs_per_minute_per_key: u32,
+    /// Ranked runs that one address finishes.
+    pub runs_per_minute_per_address: u32,
     /// Spectators of one room.
     pub spectators: usize,
     /// The playing time after which a match ends and is scored.
@@ -82,6 +106,8 @@ impl Default for Limits {
             guesses_per_minute: 60,
             new_players_per_hour: 300,
             new_nicknames_per_hour: 300,
+            runs_per_minute_per_key: 60,
+            runs_per_minute_per_address: 1200,
             spectators: 200,
             match_length: Duration::from_secs(4 * 60 * 60),
             handshake: Duration::from_secs(10),

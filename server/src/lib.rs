@@ -1,32 +1,28 @@
 //! Arcade's authoritative server.
 //!
-//! The hub and its rooms decide everything and do no I/O. The shell around them owns the sockets
-//! and the timer, and the clerk carries their errands to the store.
+//! The engine holds the rooms and the store, and each connection answers its own client's calls.
+//! The shell around them owns the sockets and the timers.
 
-mod clerk;
 mod config;
-mod errand;
-mod hub;
-mod limit;
+mod connection;
+mod engine;
 mod metrics;
-mod output;
-mod peer;
-mod rate;
-mod room;
+mod proxy;
+mod semaphore;
 mod shell;
+#[doc(hidden)]
+pub mod sim;
 mod store;
 mod web;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use config::{Config, Limits};
-pub use peer::{AddressRange, AddressRangeError};
+pub use proxy::{AddressRange, AddressRangeError};
 pub use shell::{ListenError, Listener, Server};
 pub use store::{AdminError, OpenError, Store};
 
-/// The server without its shell, for simulations in virtual time. It is not a stable interface.
-#[doc(hidden)]
-pub mod sim {
-    pub use crate::clerk::Clerk;
-    pub use crate::errand::{Errand, Report};
-    pub use crate::hub::Hub;
-    pub use crate::output::{ConnectionId, Output};
+/// A panic on one connection must not stop the others.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

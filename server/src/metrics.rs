@@ -3,12 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use arcade_protocol::Refusal;
+use arcade_rooms::Limit;
 use prometheus::core::Collector;
 use prometheus::{
     Histogram, HistogramOpts, IntCounter, IntCounterVec, IntGauge, Opts, Registry, TextEncoder,
 };
-
-use crate::limit::Limit;
 
 /// The upper bounds of the histograms' buckets.
 const BUCKETS_MS: [f64; 28] = [
@@ -47,7 +46,7 @@ impl Metrics {
         Ok(Self {
             connections: gauge("connections", "Open connections, HTTP and WebSocket.")?,
             rooms: gauge("rooms", "Open rooms.")?,
-            backlog: gauge("unstored_results", "Results that wait for a failing database.")?,
+            backlog: gauge("unstored_results", "Results that wait for the database.")?,
             steps: add(&registry, IntCounter::new("steps_total", "Steps played in all rooms.")?)?,
             lateness: histogram(
                 "tick_lateness_seconds",

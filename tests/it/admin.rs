@@ -51,7 +51,7 @@ async fn a_ban_hides_a_nickname_everywhere_until_it_is_undone() {
         assert_eq!(rows(&server, period).await, "Bea 5");
     }
     assert!(soon(server.player(1).ask(Request::Replay(RunId(1)))).await.is_err());
-    let proof = Some(identity(1).prove(&welcome.challenge, "localhost:1"));
+    let proof = Some(identity(1).prove(&welcome.challenge, &server.address().to_string()));
     wire.send(ClientMessage::SignIn { proof, nickname: Some("Ann".into()), bot: false }).await;
     wire.next().await;
     assert_eq!(wire.enter(Entry::Host(dual())).await.status.players[0].name, None);
@@ -121,7 +121,7 @@ async fn a_damaged_database_is_reported_and_kept_and_a_bad_backup_changes_nothin
     succeeds(&mut arcade(folder, &["scores"]));
     succeeds(&mut admin(folder, &["backup", &file("good")]));
     let mut db = database(folder).await;
-    db.execute("UPDATE _sqlx_migrations SET version = 9999").await.unwrap();
+    db.execute("UPDATE _sqlx_migrations SET version = 9999 WHERE version = 1").await.unwrap();
     db.close().await.unwrap();
     succeeds(&mut admin(folder, &["backup", &file("newer")]));
     // The last page is one that no start reads for its own sake.

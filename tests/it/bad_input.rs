@@ -40,7 +40,7 @@ async fn a_malformed_or_oversized_message_closes_that_one_connection() {
 async fn a_newer_or_broken_hello_is_told_why() {
     let server = TestServer::start().await;
     for (hello, why) in [
-        (r#"{"protocol": 2, "encoding": "telepathy"}"#, "Your Arcade is newer than this server"),
+        (r#"{"protocol": 3, "encoding": "telepathy"}"#, "Your Arcade is newer than this server"),
         (r#"{"protocol": 1, "encoding": "telepathy"}"#, "unknown variant `telepathy`"),
         ("hello", "malformed"),
     ] {

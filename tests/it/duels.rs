@@ -174,3 +174,25 @@ async fn the_invite_carries_the_public_url_or_else_the_dialled_server() {
         format!("wss://arcade.example/{code}")
     );
 }
+
+#[tokio::test]
+async fn a_duellist_whose_program_crashed_joins_again_and_has_the_seat() {
+    for way_in in [Entry::Host, Entry::Quick] {
+        let server = TestServer::start().await;
+        let (mut host, mut guest) = (server.wire(1).await, server.wire(2).await);
+        let code = host.enter(way_in(dual())).await.code;
+        let again =
+            if way_in(dual()) == Entry::Host(dual()) { Entry::Join(code) } else { way_in(dual()) };
+        guest.enter(again.clone()).await;
+        drop(guest);
+        while host.status().await.phase != Phase::Paused {}
+
+        let stranger = soon(server.player(3).enter(Entry::Join(code))).await;
+        assert_eq!(refusal(stranger), Refusal::RoomFull(code));
+        let mut back = server.player(2);
+        soon(back.enter(again)).await.unwrap();
+        let play = back.session.play().unwrap();
+        assert_eq!((play.code(), play.duel_seat()), (code, Some(Seat::Second)));
+        assert!(matches!(play.status().phase, Phase::Playing { .. }));
+    }
+}

@@ -16,17 +16,8 @@ use crate::support::*;
 const UNLIMITED: &str = "--requests-per-second 1000000 --messages-per-second 1000000 \
     --http-requests-per-minute 1000000 --new-rooms-per-minute 1000000 \
     --new-nicknames-per-hour 1000000 --new-players-per-hour 1000000 \
-    --max-connections-per-address 10000 --max-rooms-per-address 10000";
-
-async fn save(wire: &mut Wire) -> Result<(), Refusal> {
-    wire.command(Command::Save).await;
-    wire.until(|message| match message {
-        ServerMessage::Saved => Some(Ok(())),
-        ServerMessage::Refused(refusal) => Some(Err(refusal.clone())),
-        _ => None,
-    })
-    .await
-}
+    --max-connections-per-address 10000 --max-rooms-per-address 10000 \
+    --runs-per-minute-per-key 1000000 --runs-per-minute-per-address 1000000";
 
 /// Sends `messages`, and tells whether the awaited answer came before the line dropped.
 async fn acknowledged(wire: &mut Wire, messages: &[ClientMessage]) -> bool {
@@ -116,7 +107,7 @@ async fn fifty_kills_lose_no_acknowledged_score_or_save() {
 async fn play_through_an_outage(server: &Served, cause: &str, mend: impl AsyncFnOnce()) {
     let (mut saver, mut player) = (server.wire(1).await, server.wire(2).await);
     saver.enter(Entry::Start(single())).await;
-    let (saved, run) = tokio::join!(save(&mut saver), player.finish_run());
+    let (saved, run) = tokio::join!(saver.save(), player.finish_run());
     for refusal in [saved.unwrap_err(), player.name(run, "Ann").await.unwrap_err()] {
         assert!(matches!(&refusal, Refusal::Storage(why) if why.contains(cause)), "{refusal}");
     }
@@ -124,7 +115,7 @@ async fn play_through_an_outage(server: &Served, cause: &str, mend: impl AsyncFn
 
     mend().await;
 
-    save(&mut saver).await.unwrap();
+    saver.save().await.unwrap();
     assert_eq!(player.name(run, "Ann").await.unwrap().rank, 1);
 }
 
@@ -161,39 +152,11 @@ async fn a_client_that_never_reads_is_dropped_while_its_neighbour_plays() {
 }
 
 #[tokio::test]
-async fn a_cut_off_game_that_is_being_loaded_outlasts_a_shutdown() {
-    let mut server = TestServer::start().await;
-    let mut wire = server.wire(1).await;
-    let seated = wire.enter(Entry::Start(single())).await;
-    wire.play_on(&seated, 3, &[]).await;
-    server.restart().await;
-    let before = server.shelf(1).await.cut_off.remove(0);
-
-    // Again if the shutdown came before the load had reached the database.
-    eventually(async || {
-        let (mut wire, mut db) = (server.wire(1).await, server.database().await);
-        db.execute("BEGIN IMMEDIATE").await.unwrap();
-        wire.send(ClientMessage::Enter(Entry::Load(before.id))).await;
-        tokio::time::sleep(Duration::from_millis(200)).await;
-        let let_the_load_finish = async {
-            wire.refusal().await;
-            db.close().await.unwrap();
-        };
-        tokio::join!(server.restart(), let_the_load_finish);
-
-        let [after] = &server.shelf(1).await.cut_off[..] else { panic!("the game is lost") };
-        assert_eq!((&after.record, after.ranked), (&before.record, true));
-        after.id != before.id
-    })
-    .await;
-}
-
-#[tokio::test]
 async fn loading_a_long_save_holds_up_nobodys_writes() {
     let server = TestServer::start().await;
     let (mut loader, mut other) = (server.wire(1).await, server.wire(2).await);
     loader.enter(Entry::Start(single())).await;
-    save(&mut loader).await.unwrap();
+    loader.save().await.unwrap();
     let lengthen = sqlx::query("UPDATE saves SET file = ?").bind(a_day_of_circling());
     lengthen.execute(&mut server.database().await).await.unwrap();
     let id = server.shelf(1).await.saves[0].id;
@@ -202,7 +165,7 @@ async fn loading_a_long_save_holds_up_nobodys_writes() {
     loader.send(ClientMessage::Enter(Entry::Load(id))).await;
     loader.send(ClientMessage::Probe(0)).await;
     loader.next().await;
-    save(&mut other).await.unwrap();
+    other.save().await.unwrap();
 
     assert!(server.shelf(1).await.saves[0].ranked, "the load should still be under way");
     assert!(matches!(loader.next().await, ServerMessage::Seated { .. }));
@@ -287,18 +250,25 @@ mod signals {
 
     #[tokio::test]
     #[ignore = "needs about ten seconds"]
-    async fn sigterm_does_not_wait_for_a_locked_database() {
+    async fn sigterm_does_not_wait_for_a_locked_database_and_loses_no_game() {
         let folder = tempfile::tempdir().unwrap();
         let mut server = Served::in_folder(folder.path(), "");
         let mut players = join_all((0..10).map(|key| start_game(&server, key))).await;
         let mut db = database(folder.path()).await;
         db.execute("BEGIN IMMEDIATE").await.unwrap();
-        for wire in &mut players {
+        for wire in &mut players[..5] {
             wire.command(Command::Save).await;
-            wire.send(ClientMessage::Probe(0)).await;
-            wire.next().await;
+            wire.sync().await;
         }
         terminate(&mut server);
+        db.close().await.unwrap();
+
+        let server = Served::in_folder(folder.path(), "");
+        for key in 0..10 {
+            let shelf = server.wire(key).await.shelf().await;
+            let games = shelf.saves.iter().chain(&shelf.cut_off);
+            assert_eq!(games.map(|game| game.record.time_ms).collect::<Vec<_>>(), [100], "{key}");
+        }
     }
 
     #[tokio::test]

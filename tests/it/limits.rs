@@ -3,7 +3,7 @@
 use arcade_client::Headless;
 use arcade_protocol::{
     ClientMessage, Command, End, Entry, Refusal, Request, RoomCode, ServerMessage, TableQuery,
-    codec,
+    Token, codec,
 };
 use futures_util::SinkExt;
 use futures_util::future::join_all;
@@ -252,10 +252,32 @@ async fn the_metrics_count_a_duels_steps_once_and_stay_off_the_public_port() {
     ] {
         assert_eq!(server.metric(name).await, Some(value), "{name}");
     }
-    host.send(ClientMessage::Request(Request::Shelf)).await;
+    host.send(ClientMessage::Request(Request::SkipName(Token([0; 16])))).await;
     eventually(async || server.metric("write_seconds_count").await > Some(0.)).await;
     host.command(Command::Leave).await;
     guest.command(Command::Leave).await;
     server.until_metric("rooms", 0).await;
     assert_eq!(http_get(&server.host, "/metrics").await.0, 404);
+}
+
+#[tokio::test]
+async fn a_key_and_an_address_add_runs_no_faster_than_their_limits_and_lose_none() {
+    let server = Served::with(
+        "--trusted-proxy 127.0.0.1 --runs-per-minute-per-key 1 --runs-per-minute-per-address 3",
+    );
+    let from = async |ip, key| Wire::forwarded(&server.address, ip, key).await;
+    let (mut first, mut second) = (from("192.0.2.1", 1).await, from("192.0.2.1", 1).await);
+    tokio::join!(first.finish_run(), second.finish_run());
+    assert_eq!(first.shelf().await.unnamed.len(), 2, "a run that has begun is stored");
+    first.command(Command::Restart).await;
+    assert!(first.refusal().await.to_string().contains("Too many runs"));
+    assert!(
+        limit_of(&mut from("192.0.2.2", 1).await, Entry::Start(single())).await.contains("runs")
+    );
+
+    from("192.0.2.1", 2).await.finish_run().await;
+    let mut neighbour = from("192.0.2.1", 3).await;
+    assert!(limit_of(&mut neighbour, Entry::Start(single())).await.contains("from your address"));
+    neighbour.enter(Entry::Host(dual())).await;
+    from("192.0.2.2", 3).await.finish_run().await;
 }

@@ -92,3 +92,13 @@ fn its_program_duels_and_reads_tables_on_todays_server() {
         assert!(["win loss", "loss win", "draw draw"].contains(&results.as_str()), "{results}");
     }
 }
+
+#[test]
+#[ignore = "needs release 1's program, in RELEASE_1_PROGRAM"]
+fn todays_client_says_that_its_server_needs_updating() {
+    let program = std::env::var("RELEASE_1_PROGRAM").expect("see .ci/release-1");
+    let folder = tempfile::tempdir().unwrap();
+    let server = Served::start(isolated(&program, folder.path()).args(["serve", "--log", "error"]));
+    let said = fails(&mut arcade(folder.path(), &["scores", "--server", &server.host]));
+    assert!(said.contains("Ask the server's host to update it."), "{said}");
+}

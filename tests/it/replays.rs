@@ -83,7 +83,7 @@ fn verify_says_what_is_wrong_with_a_file() {
         (altered, "altered or damaged"),
         ([&good[..], b"\n"].concat(), "altered or damaged"),
         ([good.clone(), vec![0; REPLAY_BYTES]].concat(), "larger than a replay can be"),
-        (forged(&good, b"R\x01\x00", b"R\x02\x00"), "format 2, from a newer Arcade"),
+        (forged(&good, b"R\x01\x00", b"R\x03\x00"), "format 3, from a newer Arcade"),
         (forged(&good, b"snake\x01", b"snake\x63"), "version 99 of the snake rules"),
         (forged(&good, b"snake\x01", b"chess\x01"), "version 1 of the chess rules"),
         (forged(&good, b"\"width\":40", b"\"width\": 1"), "its set-up cannot be played"),

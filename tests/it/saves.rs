@@ -6,11 +6,6 @@ use futures_util::future::join_all;
 
 use crate::support::*;
 
-async fn save(wire: &mut Wire) {
-    wire.command(Command::Save).await;
-    wire.until(|message| (*message == ServerMessage::Saved).then_some(())).await;
-}
-
 async fn newest_save(server: &TestServer) -> SaveId {
     server.shelf(1).await.saves[0].id
 }
@@ -21,7 +16,7 @@ async fn load_continues_exactly_where_the_game_stood_after_a_restart() {
     let mut wire = server.wire(1).await;
     let seated = wire.enter(Entry::Start(single())).await;
     let stood = wire.play_on(&seated, 5, &[(2, Key::Up), (5, Key::Left), (5, Key::Down)]).await;
-    save(&mut wire).await;
+    wire.save().await.unwrap();
 
     server.restart().await;
 
@@ -35,7 +30,7 @@ async fn only_the_first_continuation_of_a_save_is_ranked() {
     let server = TestServer::start().await;
     let mut wire = server.wire(1).await;
     wire.enter(Entry::Start(single())).await;
-    save(&mut wire).await;
+    wire.save().await.unwrap();
     let id = newest_save(&server).await;
 
     let first = wire.enter(Entry::Load(id)).await;
@@ -43,7 +38,7 @@ async fn only_the_first_continuation_of_a_save_is_ranked() {
 
     assert!(!server.shelf(1).await.saves[0].ranked);
     assert!(!wire.enter(Entry::Load(id)).await.status.ranked);
-    save(&mut wire).await;
+    wire.save().await.unwrap();
     let practice = wire.enter(Entry::Load(newest_save(&server).await)).await;
     assert!(!practice.status.ranked && wire.crash(&practice).await.run.is_none());
 
@@ -57,7 +52,7 @@ async fn the_five_newest_saves_are_kept_and_are_their_owners_alone() {
     join_all((0..7).map(|_| async {
         let mut wire = server.wire(1).await;
         wire.enter(Entry::Start(single())).await;
-        save(&mut wire).await;
+        wire.save().await.unwrap();
     }))
     .await;
     let ids: Vec<_> = server.shelf(1).await.saves.iter().map(|save| save.id.0).collect();

@@ -1,4 +1,4 @@
-//! The exact form of protocol 1 in both encodings. Released clients depend on every byte.
+//! The exact form of every message in both encodings. Released clients depend on every byte.
 //!
 //! A line of the files in `wire_format/` is a message in hexadecimal, a space, and the same in JSON.
 
@@ -8,6 +8,7 @@ use arcade_games::nightmare::{self, Difficulty, Maze};
 use arcade_games::{Game, Key, Luck, Outcome, Setup};
 use arcade_protocol::codec::{self, DecodeError};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
+use arcade_protocol::v2::{Call, Cause, Response, Stage};
 use arcade_protocol::{
     Challenge, ClientMessage, Command, Encoding, End, Entry, Greeting, Hello, Period, Phase,
     Recording, Refusal, Replay, Request, Secret, ServerMessage, Tick, Welcome,
@@ -73,6 +74,10 @@ fn every_variant_is_pinned() {
     check_variants::<Phase>(SERVER, r#""phase":"#);
     check_variants::<End>(SERVER, r#""end":"#);
     check_variants::<Outcome>(SERVER, r#""outcome":"#);
+    check_variants::<Call>(CLIENT, r#""body":"#);
+    check_variants::<Response>(SERVER, r#""body":"#);
+    check_variants::<Stage>(SERVER, r#""stage":"#);
+    check_variants::<Cause>(SERVER, r#""cause":"#);
 }
 
 /// A digest of snapshots from all through a recorded game, in both encodings.

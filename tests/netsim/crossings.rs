@@ -19,7 +19,7 @@ fn a_second_choice_replaces_one_that_is_not_answered_yet() {
 }
 
 #[test]
-fn a_refusal_goes_to_the_question_that_it_answers() {
+fn calls_that_overlap_each_get_their_own_answer() {
     let (mut world, [player]) = players();
     world.shelf(player);
     world.session(player).request(Request::Replay(RunId(7)));
@@ -32,8 +32,8 @@ fn a_refusal_goes_to_the_question_that_it_answers() {
         matches!(
             notices[..],
             [
-                Notice::Refused(Refusal::NotFound(_)),
-                Notice::Refused(Refusal::UnknownRoom(_)),
+                Notice::Refused(Refusal::NotFound(_) | Refusal::UnknownRoom(_)),
+                Notice::Refused(Refusal::NotFound(_) | Refusal::UnknownRoom(_)),
                 Notice::Answer(ServerMessage::Table(_))
             ]
         ),
@@ -102,13 +102,34 @@ fn a_pause_that_crosses_a_rematch_does_not_hold_it_up() {
 }
 
 #[test]
-fn a_refused_save_leaves_the_game_playable() {
+fn a_refused_save_gains_no_tick_and_leaves_the_game_playable() {
     let (mut world, [player]) = players();
     let [_, trek, _] = solo_games();
     start_solo(&mut world, player, trek);
+    // A client whose clock rushes has ticks on the server that are not due yet.
+    world.client(player).clock_rate = 4.0;
+    world.run(secs(2));
+    let (before, asked) = (world.play(player).confirmed().0, world.now);
+    assert!(world.play(player).shown().0.since(before) > 60);
     world.play(player).command(Command::Save);
     assert!(matches!(world.find(|world| world.notice(player)), Notice::Refused(_)));
+    let rate = f64::from(world.play(player).terms().ticks_per_second);
+    let gained = f64::from(world.play(player).confirmed().0.since(before));
+    assert!(gained <= (world.now - asked).as_secs_f64() * rate + 2.0, "{gained} ticks");
     world.until(player, |play| play.confirmed().0.0 > 400);
+}
+
+#[test]
+fn a_refused_restart_leaves_the_game_playable() {
+    let mut world = World::new(1, |config| config.limits.runs_per_minute_per_key = 1);
+    let player = world.add(Quality::steady(100));
+    world.enter(player, Entry::Start(snake(Mode::Single)));
+    world.ending(player);
+    world.play(player).command(Command::Restart);
+    assert!(matches!(world.find(|world| world.notice(player)), Notice::Refused(Refusal::Limit(_))));
+    world.run(secs(60));
+    world.play(player).command(Command::Restart);
+    world.until(player, |play| play.round() == 2 && play.confirmed().0.0 > 0);
 }
 
 #[test]

@@ -62,7 +62,19 @@ fn the_other_player_sees_30_seconds_count_down_and_then_wins() {
         (Outcome::Won(Seat::First), End::Forfeit(Seat::Second))
     );
     world.replay(host).unwrap();
+    world.run(secs(60));
     world.until(guest, |play| play.closed().is_some());
+}
+
+#[test]
+fn a_duellist_who_was_away_too_long_sees_the_result_though_the_winner_has_gone() {
+    let (mut world, [host, guest]) = players();
+    start_duel(&mut world, host, guest);
+    world.cut(guest, Told::Both, secs(200));
+    let ending = world.ending(host);
+    world.session(host).leave(false);
+    assert_eq!(world.ending(guest), ending);
+    assert_eq!(world.replay(guest).unwrap().end(), Some(End::Forfeit(Seat::Second)));
 }
 
 #[test]

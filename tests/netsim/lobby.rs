@@ -1,8 +1,12 @@
 //! Finding an opponent, watching, and the limit on a match's length.
 
+use arcade_client::{LineCommand, Transport};
 use arcade_games::snake::{self, Mode, Speed};
-use arcade_games::{Outcome, Setup};
-use arcade_protocol::{Command, End, Entry, Phase, Request, RoomCode, ServerMessage, Tick};
+use arcade_games::{Key, KeyEvent, Outcome, Seat, Setup};
+use arcade_protocol::{
+    ClientMessage, Command, End, Entry, Keys, Phase, Request, RoomCode, ServerMessage, Stamped,
+    Tick,
+};
 
 use crate::world::{Quality, Told, Who, World, ms, secs, snake};
 use crate::{players, start_duel, start_solo};
@@ -77,9 +81,17 @@ fn a_spectator_cannot_steer_pause_or_restart() {
     start_solo(&mut world, player, snake(Mode::Single));
     let code = world.play(player).code();
     world.enter(spectator, Entry::Watch(code));
-    for command in [Command::Pause, Command::Restart, Command::Save] {
-        world.play(spectator).command(command);
+    world.until(spectator, |play| play.is_running());
+    // The real client sends none of this for a spectator, so it goes straight down the line.
+    let (epoch, soon) = (world.play(player).status().epoch, world.play(player).shown().0 + 3);
+    let turns = [Key::Up, Key::Left, Key::Down, Key::Right];
+    let events = turns.map(|key| Stamped { tick: soon, event: KeyEvent::press(Seat::First, key) });
+    let keys = ClientMessage::Keys(Keys { epoch, through: soon, events: events.into() });
+    let commands = [Command::Pause, Command::Restart, Command::Save].map(ClientMessage::Command);
+    for message in [keys].into_iter().chain(commands) {
+        world.client(spectator).link.run(LineCommand::Send(message));
     }
+    // The audit fails the test if the server applies a key that the player did not press.
     world.until(spectator, |play| play.shown().0 > Tick(60) && play.round() == 1);
 }
 

@@ -14,13 +14,14 @@ mod world;
 use arcade_games::snake::Mode;
 use arcade_protocol::Entry;
 
-use self::world::{Quality, Who, World, snake};
+use self::world::{Quality, Who, World, ms, snake};
 
 const ROUND_TRIP_MS: u64 = 100;
 
 /// A world with the default limits, and `N` players on steady lines.
 fn players<const N: usize>() -> (World, [Who; N]) {
     let mut world = World::new(1, |_| {});
+    world.slow_server(ms(2));
     let players = [(); N].map(|()| world.add(Quality::steady(ROUND_TRIP_MS)));
     (world, players)
 }

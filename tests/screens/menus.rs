@@ -1,7 +1,7 @@
 //! The arcade's own menus.
 
 use arcade_client::desktop::Position::{self, *};
-use arcade_client::desktop::{HEIGHT, Input, Opening, Press, WIDTH};
+use arcade_client::desktop::{Event, HEIGHT, Opening, Press, WIDTH};
 use arcade_games::snake::Mode;
 use arcade_games::{Dice, Direction};
 
@@ -18,9 +18,9 @@ fn the_arcades_exit_quits_and_esc_does_not() {
     let mut stage = Stage::new(Opening::Menu, "");
     stage.illustrates("title");
     stage.tap(&[Escape, Escape]);
-    assert!(!stage.window().app.has_quit());
+    assert!(!stage.window().driver.app.has_quit());
     stage.tap(&[Enter]);
-    assert!(stage.window().app.has_quit());
+    assert!(stage.window().driver.app.has_quit());
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn the_mouse_works_menus_and_hints() {
     for (x, y, title) in
         [(60, 120, "Snake - menu"), (60, 200, "ranking - snake"), (90, 352, "Snake - menu")]
     {
-        stage.input(Input::Click(x, y));
+        stage.input(Event::Click(x, y));
         stage.run(0.2);
         assert_eq!(stage.title(), format!("Arcade - {title}"));
     }
@@ -101,20 +101,20 @@ fn no_keys_or_clicks_make_a_screen_panic_or_lose_its_title() {
             let key = KEYS[dice.roll(KEYS.len() as u32) as usize];
             let (x, y) = (dice.roll(WIDTH + 20) as i32 - 10, dice.roll(HEIGHT + 20) as i32 - 10);
             stage.input(match dice.roll(20) {
-                0 | 1 => Input::Click(x, y),
-                2 => Input::Pointer(x, y),
-                3 => Input::Wheel(1),
-                4 => Input::Text("a\u{301}\u{202e}👩‍🚀ש".into()),
-                5 => Input::Composing("ㅎ".into()),
-                6 => Input::Focus(dice.roll(3) > 0),
-                7 => Input::Release(key),
-                roll => Input::Press(Press { repeat: roll == 8, ..press(key) }),
+                0 | 1 => Event::Click(x, y),
+                2 => Event::Pointer(x, y),
+                3 => Event::Wheel(1),
+                4 => Event::Text("a\u{301}\u{202e}👩‍🚀ש".into()),
+                5 => Event::Composing("ㅎ".into()),
+                6 => Event::Focus(dice.roll(3) > 0),
+                7 => Event::Release(key),
+                roll => Event::Press(Press { repeat: roll == 8, ..press(key) }),
             });
             stage.server.borrow_mut().offline = (dice.roll(60) == 0).then_some(stage.front);
             stage.run([0.0, 0.0, 0.02, 0.1, 0.6][dice.roll(5) as usize]);
             stage.frame(dice.roll(10) == 0);
             assert!(stage.title().len() > "Arcade - ".len(), "seed {seed}");
-            if stage.window().app.has_quit() {
+            if stage.window().driver.app.has_quit() {
                 let folder = stage.window().folder.clone();
                 stage.add_in(folder, Opening::Menu);
             }

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use arcade_client::desktop::Position::*;
-use arcade_client::desktop::{Input, Opening};
-use arcade_games::Seat;
+use arcade_client::desktop::{Event, Opening};
 use arcade_games::snake::{Mode, Rival, Skill};
+use arcade_games::{Seat, SeatId, Setup, party};
 use arcade_protocol::{Invite, Replay};
 
 use crate::snake::{game, setup};
 use crate::stage::Stage;
-use crate::stage::server::{DOOR, SHARED};
+use crate::stage::server::{LAN, SHARED};
 
 pub(crate) fn at_home_on_shared(nickname: &str) -> String {
     format!("server = '{SHARED}'\nnickname = '{nickname}'")
@@ -28,7 +28,7 @@ pub(crate) fn duel(round_trip_ms: u64, names: [&str; 2]) -> (Stage, Invite) {
     stage.until_title("waiting - room");
     let invite: Invite = format!("{SHARED}/{}", code(&stage)).parse().unwrap();
     stage.add(Opening::Join(invite.clone()), &format!("nickname = '{}'", names[1]));
-    stage.until(|stage| stage.windows.iter().all(|window| window.app.game().is_some()));
+    stage.until(|stage| stage.windows.iter().all(|window| window.driver.app.game().is_some()));
     (stage, invite)
 }
 
@@ -45,16 +45,16 @@ fn a_friend_joins_by_a_typed_invite_after_two_slips() {
     let code = code(&stage).to_lowercase();
     stage.add(Opening::Menu, "");
     stage.tap(&[Enter, ArrowDown, Enter, ArrowDown, ArrowDown, Enter]);
-    stage.input(Input::Text(code.clone()));
+    stage.input(Event::Text(code.clone()));
     stage.tap(&[Enter]);
     stage.looks_like("join");
 
     stage.tap(&[Home]);
-    stage.input(Input::Text("192.168.1.21/".into()));
+    stage.input(Event::Text("192.168.1.21/".into()));
     stage.tap(&[Enter]);
     stage.looks_like("unreachable");
     stage.tap(&[Escape, Backspace, Backspace]);
-    stage.input(Input::Text(format!("{} ", &DOOR[DOOR.len() - 1..])));
+    stage.input(Event::Text(format!("{} ", &LAN[LAN.len() - 1..])));
     stage.tap(&[Enter]);
     assert_eq!(stage.title(), "Arcade - Snake - playing - score1 0, score2 0");
 }
@@ -69,7 +69,7 @@ fn a_duel_has_a_countdown_a_pause_a_winner_a_replay_and_a_rematch() {
     stage.looks_like("duel-pause");
     stage.front = 0;
     stage.looks_like("duel-paused-by-other");
-    stage.until(|stage| stage.windows[1].app.title().contains("playing"));
+    stage.until(|stage| stage.windows[1].driver.app.title().contains("playing"));
 
     stage.run(0.5);
     stage.tap(&[KeyW]);
@@ -88,7 +88,7 @@ fn a_duel_has_a_countdown_a_pause_a_winner_a_replay_and_a_rematch() {
     }
     stage.tap(&[Enter]);
     stage.run(0.5);
-    assert!(stage.windows.iter().all(|window| window.app.title().contains("playing")));
+    assert!(stage.windows.iter().all(|window| window.driver.app.title().contains("playing")));
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn a_dropped_line_holds_the_duel_and_the_seat_comes_back() {
 fn quick_match_asks_for_a_server_offers_the_computer_and_can_be_watched() {
     let mut stage = Stage::new(Opening::Menu, "nickname = 'Zoë'");
     stage.tap(&[Enter, ArrowDown, Enter, ArrowDown, ArrowDown, ArrowDown, Enter]);
-    stage.input(Input::Text("HTTPS://Arcade.Example/".into()));
+    stage.input(Event::Text("HTTPS://Arcade.Example/".into()));
     stage.looks_like("server-address");
     stage.tap(&[Enter]);
     stage.run(5.0);
@@ -154,4 +154,36 @@ fn a_lonely_quick_match_turns_into_a_duel_with_the_computer() {
     stage.tap(&[Enter, ArrowDown, Enter, ArrowDown, ArrowDown, ArrowDown, Enter]);
     stage.run(2.0);
     assert!(stage.title().contains("waiting"), "the first player should have left the queue");
+}
+
+#[test]
+fn eight_play_a_party_and_each_sees_their_place() {
+    let party = Setup::Party(party::Setup { seats: 8 });
+    let mut stage = Stage::new(Opening::Host(party), &at_home_on_shared("Zoë"));
+    stage.until_title("waiting - room");
+    let invite: Invite = format!("{SHARED}/{}", code(&stage)).parse().unwrap();
+    for name in ["Юля", "李雷", "Ann", "Bea", "Cy", "Dov", "Eve"] {
+        stage.add(Opening::Join(invite.clone()), &format!("nickname = '{name}'"));
+    }
+    stage.front = 2;
+    stage.looks_like("party-countdown");
+    // The others run into the far edge or into these, who turn off one after another.
+    stage.run(2.9);
+    for (window, key) in [(0, ArrowUp), (7, ArrowDown), (1, ArrowUp), (6, KeyS), (3, KeyW)] {
+        stage.front = window;
+        stage.tap(&[key]);
+    }
+    stage.front = 5;
+    stage.run(2.0);
+    stage.tap(&[ArrowDown]);
+    stage.until_title("game over");
+    stage.run(3.0);
+    stage.looks_like("party-result");
+    stage.tap(&[Tab]);
+    stage.until_title("replay");
+    let file = std::fs::read_dir(stage.window().folder.path().join("replays")).unwrap().next();
+    let replay =
+        Replay::from_bytes(&std::fs::read(file.unwrap().unwrap().path()).unwrap()).unwrap();
+    assert_eq!(replay.names().len(), 8);
+    assert_eq!(replay.placings(&replay.simulate().unwrap()).unwrap().of(SeatId::FIRST), 8);
 }

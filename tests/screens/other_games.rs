@@ -25,7 +25,7 @@ fn dream(maze: BuiltIn, difficulty: Difficulty) -> Stage {
 }
 
 fn until_level_2_has_run(stage: &mut Stage, seconds: u32) {
-    stage.until(|stage| match stage.windows[0].app.game() {
+    stage.until(|stage| match stage.windows[0].driver.app.game() {
         Some((_, Game::Trek(game))) => game.level == 2 && game.level_time_ms() >= seconds * 1000,
         _ => false,
     });

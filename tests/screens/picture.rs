@@ -8,9 +8,6 @@ use arcade_client::desktop::{HEIGHT, WIDTH};
 
 use crate::stage::Stage;
 
-/// Another platform's sines may move a spark by a pixel.
-const TOLERATED_PIXELS: usize = 12;
-
 pub(crate) fn is_renewing() -> bool {
     std::env::var_os("ARCADE_RENEW").is_some()
 }
@@ -65,14 +62,16 @@ impl Stage {
     #[track_caller]
     pub(crate) fn looks_like(&mut self, name: &str) {
         self.frame(true);
-        let (rgba, path) =
-            (self.window().app.rgba(), in_project(&format!("tests/screens/images/{name}.png")));
+        let (rgba, path) = (
+            self.window().driver.app.rgba(),
+            in_project(&format!("tests/screens/images/{name}.png")),
+        );
         if is_renewing() {
             return write(&path, rgba, 1);
         }
         let stored = read(&path).unwrap_or_else(|| panic!("{} is missing", path.display()));
         let differing = stored.chunks(4).zip(rgba.chunks(4)).filter(|(a, b)| a != b).count();
-        if differing > TOLERATED_PIXELS {
+        if differing > 0 {
             let actual = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
             write(&actual, rgba, 1);
             panic!("{differing} pixels of {} differ from {}", actual.display(), path.display());
@@ -84,7 +83,11 @@ impl Stage {
     pub(crate) fn illustrates(&mut self, name: &str) {
         self.looks_like(name);
         if is_renewing() {
-            write(&in_project(&format!("docs/images/{name}.png")), self.window().app.rgba(), 2);
+            write(
+                &in_project(&format!("docs/images/{name}.png")),
+                self.window().driver.app.rgba(),
+                2,
+            );
         }
     }
 
@@ -93,7 +96,7 @@ impl Stage {
         let shoot = |_| {
             self.run(0.04);
             self.frame(true);
-            self.window().app.rgba().to_vec()
+            self.window().driver.app.rgba().to_vec()
         };
         (0..seconds * 20).map(shoot).collect()
     }

@@ -1,7 +1,7 @@
 //! A key at the wrong moment, or a line that fails at one, must cost the player nothing.
 
 use arcade_client::desktop::Position::*;
-use arcade_client::desktop::{Input, Opening};
+use arcade_client::desktop::{Event, Opening};
 use arcade_games::snake::Mode;
 
 use crate::online::{at_home_on_shared, duel};
@@ -43,10 +43,10 @@ fn esc_keeps_a_score_for_later_and_only_tab_throws_it_away() {
 
 #[test]
 fn the_click_that_brings_the_window_back_chooses_nothing() {
-    let (click, focus) = (Input::Click(320, 150), Input::Focus(true));
+    let (click, focus) = (Event::Click(320, 150), Event::Focus(true));
     for inputs in [[click.clone(), focus.clone()], [focus, click.clone()]] {
         let mut stage = single("");
-        stage.input(Input::Focus(false));
+        stage.input(Event::Focus(false));
         stage.run(1.0);
         inputs.into_iter().for_each(|input| stage.input(input));
         stage.run(0.5);
@@ -65,7 +65,7 @@ fn no_replay_opens_over_a_rematch() {
     stage.run(2.0);
     stage.tap(&[Enter]);
     stage.front = 0;
-    [Enter, Tab].into_iter().for_each(|key| stage.input(Input::Press(press(key))));
+    [Enter, Tab].into_iter().for_each(|key| stage.input(Event::Press(press(key))));
     stage.run(1.0);
     assert!(stage.title().contains("Snake - playing"), "{}", stage.title());
 }
@@ -83,7 +83,7 @@ fn continue_comes_when_the_server_is_back_and_does_not_take_the_selection() {
     let mut stage = single(&at_home_on_shared("Zoë"));
     steal(&mut stage, 2);
     let (stood, folder) = (game(&mut stage), stage.window().folder.clone());
-    stage.window().app.close();
+    stage.window().driver.close();
     stage.run(0.2);
     stage.server.borrow_mut().offline = Some(1);
     stage.add_in(folder, Opening::Menu);
@@ -126,10 +126,12 @@ fn a_waiting_room_that_was_lost_can_be_opened_again() {
 }
 
 #[test]
-fn a_player_who_was_away_too_long_is_told_of_the_forfeit() {
+fn a_player_who_was_away_too_long_sees_the_result() {
     let (mut stage, _) = duel(40, ["Zoë", "Юля"]);
     cut_line(&mut stage, true);
     stage.run(35.0);
     cut_line(&mut stage, false);
-    stage.until_title("A player forfeits after 30 seconds away.");
+    stage.until_title("game over");
+    stage.run(2.0);
+    stage.looks_like("duel-forfeited");
 }

@@ -1,7 +1,7 @@
 //! Snake at one keyboard.
 
 use arcade_client::desktop::Position::*;
-use arcade_client::desktop::{Input, Opening, Press};
+use arcade_client::desktop::{Event, Opening, Press};
 use arcade_games::snake::{self, Autopilot, Mode};
 use arcade_games::{Game, Seat, Setup};
 
@@ -12,7 +12,7 @@ pub(crate) fn setup(mode: Mode) -> Setup {
 }
 
 pub(crate) fn game(stage: &mut Stage) -> snake::Game {
-    match stage.window().app.game() {
+    match stage.window().driver.app.game() {
         Some((_, Game::Snake(game))) => game.clone(),
         _ => panic!("no snake runs"),
     }
@@ -28,7 +28,7 @@ pub(crate) fn steal(stage: &mut Stage, grades: u32) {
 pub(crate) fn enter_name(stage: &mut Stage, nickname: &str) {
     stage.until_title("enter name");
     stage.run(0.6);
-    stage.input(Input::Text(nickname.into()));
+    stage.input(Event::Text(nickname.into()));
     stage.tap(&[Enter]);
     stage.until_title("game over");
 }
@@ -76,7 +76,7 @@ fn an_end_screen_ignores_held_keys_and_its_first_moments() {
     stage.tap(&[KeyA, Enter]);
     stage.run(1.0);
     for key in [KeyD, Enter, Escape] {
-        stage.input(Input::Press(Press { repeat: true, ..press(key) }));
+        stage.input(Event::Press(Press { repeat: true, ..press(key) }));
     }
     stage.run(0.5);
     assert!(stage.title().contains("enter name"));
@@ -135,10 +135,10 @@ fn help_and_losing_the_focus_pause_a_solo_game() {
     stage.run(60.0);
     assert_eq!(stage.title(), "Arcade - Snake - help - score 0");
     stage.tap(&[KeyH]);
-    stage.input(Input::Focus(false));
+    stage.input(Event::Focus(false));
     stage.run(60.0);
     assert_eq!(stage.title(), "Arcade - Snake - paused - score 0");
-    stage.input(Input::Focus(true));
+    stage.input(Event::Focus(true));
     stage.tap(&[Escape]);
     assert_eq!(game(&mut stage), stood);
 }
@@ -148,14 +148,14 @@ fn a_closed_window_offers_its_game_once_and_then_its_unnamed_run() {
     let mut stage = Stage::new(Opening::Play(setup(Mode::Single)), "");
     steal(&mut stage, 3);
     let (stood, folder) = (game(&mut stage), stage.window().folder.clone());
-    stage.window().app.close();
+    stage.window().driver.close();
     stage.add_in(folder.clone(), Opening::Menu);
     stage.looks_like("continue");
     stage.tap(&[Enter]);
     assert_eq!(game(&mut stage), stood);
 
     stage.until_title("enter name");
-    stage.window().app.close();
+    stage.window().driver.close();
     stage.add_in(folder, Opening::Menu);
     stage.tap(&[Enter]);
     assert_eq!(stage.title(), "Arcade - scores - enter name");
@@ -198,7 +198,7 @@ fn the_computer_beats_a_player_who_only_circles() {
 fn auto_play_goes_on_unattended_fills_the_board_and_shows_its_score() {
     let mut stage = Stage::new(Opening::Play(setup(Mode::Auto)), "");
     stage.tap(&[KeyF; 8]);
-    stage.input(Input::Focus(false));
+    stage.input(Event::Focus(false));
     let before = game(&mut stage).steps;
     stage.run(10.0);
     assert!((6390..=6410).contains(&(game(&mut stage).steps - before)));

@@ -1,37 +1,42 @@
 //! A client's dealings with one server. It takes events and the time, and does no I/O.
 //!
-//! A session dials whenever it wants something, signs in, and after a dropped line dials again
-//! and takes its seat back.
+//! A session dials whenever it wants something and signs in. After a dropped connection it dials
+//! again and takes its seat back. It speaks protocol 2 only.
 
+mod calls;
 mod clock;
-mod line;
-mod pacer;
 mod play;
-mod playout;
-mod prediction;
-mod questions;
+#[cfg(test)]
+mod tests;
+mod transport;
+mod v1;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use arcade_protocol::v2::{Call, Response};
 use arcade_protocol::{
     ClientMessage, Command, Entry, Identity, Invite, Refusal, Request, ServerAddress,
-    ServerMessage, Welcome,
+    ServerMessage, Welcome, printable,
 };
 
+use self::calls::Calls;
+pub(crate) use self::calls::Purpose;
 use self::clock::Clock;
-pub use self::line::{LineCommand, LineError, LineEvent, Transport};
+use self::play::Outgoing;
 pub use self::play::Play;
-use self::questions::{Asked, Questions};
+pub use self::transport::{LineCommand, LineError, LineEvent, Transport};
+pub use self::v1::Notice;
 
-/// The waits between attempts to get a dropped line back. The last one repeats.
+/// The waits between attempts to reconnect. The last one repeats.
 const REDIAL_MS: [u64; 5] = [0, 250, 500, 1000, 2000];
-/// How long a probe may go unanswered before the line counts as dropped.
+/// How long a probe may go unanswered before the connection counts as dropped.
 const SILENCE_IN_A_ROOM: Duration = Duration::from_secs(4);
 /// Outside a room a probe may be stuck behind a long download.
 const SILENCE_ELSEWHERE: Duration = Duration::from_secs(20);
-/// By then the server has given a duellist's seat up. A solo player keeps trying.
-const DUEL_PATIENCE: Duration = Duration::from_secs(45);
+/// How long a player of a real-time match tries to reconnect: the server keeps the seat for 30
+/// seconds, and the result for five minutes more. A solo player never stops.
+const REAL_TIME_PATIENCE: Duration = Duration::from_secs(330);
 /// The longest that a session may go without [`Session::pump`].
 const IDLE_WAKE: Duration = Duration::from_millis(100);
 
@@ -46,22 +51,32 @@ pub struct Credentials {
     pub bot: bool,
 }
 
+/// Why a client did not get what it asked for.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    /// The server said no.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// The server cannot be reached.
+    #[error(transparent)]
+    Line(#[from] LineError),
+}
+
 /// Something that the session's user must hear of.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Notice {
-    /// The answer to a request or a command.
-    Answer(ServerMessage),
+pub(crate) enum SessionEvent {
+    /// A request or a command has succeeded.
+    Response(Response),
+    /// Something has failed: the call with this purpose, if it was a call.
+    Failed(Option<Purpose>, Failure),
     /// The player has earned the achievement with this id.
     Achieved(String),
-    /// The server said no.
-    Refused(Refusal),
-    /// The server cannot be reached, and what was asked is given up.
-    Failed(LineError),
+    /// Why the player is only a guest here, though they have a key.
+    Warning(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Link {
+enum Connection {
     Down { redial_at: Duration },
     Dialling,
     SigningIn,
@@ -72,18 +87,17 @@ enum Link {
 pub struct Session {
     address: ServerAddress,
     credentials: Credentials,
-    link: Link,
+    connection: Connection,
+    /// Connections that have failed since a call last succeeded.
     failures: usize,
-    /// When the line failed, until it works again.
+    /// When the connection failed, until a new one has signed in.
     down_since: Option<Duration>,
     welcome: Option<Welcome>,
     clock: Clock,
-    questions: Questions,
+    calls: Calls,
     play: Option<Play>,
-    /// What the server said of the seat, until its round arrives.
-    seating: Option<play::Seating>,
     commands: Vec<LineCommand>,
-    notices: VecDeque<Notice>,
+    events: VecDeque<SessionEvent>,
 }
 
 impl Session {
@@ -92,16 +106,15 @@ impl Session {
         Self {
             address,
             credentials,
-            link: Link::Down { redial_at: Duration::ZERO },
+            connection: Connection::Down { redial_at: Duration::ZERO },
             failures: 0,
             down_since: None,
             welcome: None,
             clock: Clock::default(),
-            questions: Questions::default(),
+            calls: Calls::default(),
             play: None,
-            seating: None,
             commands: Vec::new(),
-            notices: VecDeque::new(),
+            events: VecDeque::new(),
         }
     }
 
@@ -109,35 +122,30 @@ impl Session {
     /// the new one once the server agrees.
     pub fn enter(&mut self, entry: Entry) {
         self.leave(true);
-        self.questions.entry = Some(entry);
-        self.ask_next();
+        self.calls.entry = Some(entry);
+        self.send_waiting();
     }
 
     /// Asks for something. The outcome is a [`Notice`], and those of requests come in their order.
     pub fn request(&mut self, request: Request) {
-        self.questions.push(request);
-        self.ask_next();
+        self.calls.requests.push_back(request);
+        self.send_waiting();
     }
 
     /// Leaves the room, or calls an entry off. With `keep`, the server stores a solo game to be
     /// continued.
     pub fn leave(&mut self, keep: bool) {
-        let farewell = if keep { Command::Suspend } else { Command::Leave };
-        self.questions.regret(farewell);
+        let command = if keep { Command::Suspend } else { Command::Leave };
         if let Some(play) = &mut self.play {
-            play.send_command(farewell);
+            play.command(command);
         }
-        self.forward_play();
-        // The seat is this client's, though the rest of the room's welcome is still on its way.
-        let is_returning = self.play.take().is_some_and(|play| play.is_reconnecting());
-        if self.seating.take().is_some() {
-            self.send(ClientMessage::Command(Command::Suspend));
-        } else if is_returning
-            && self.link == Link::Up
-            && self.questions.asked != Some(Asked::Regretted(farewell))
-        {
-            self.send(ClientMessage::Command(farewell));
+        self.send_for_play();
+        // A rejoin takes effect as it arrives, so the command can follow it at once.
+        if self.calls.is_rejoining() {
+            self.command(command);
         }
+        self.calls.cancel_room();
+        self.play = None;
     }
 
     /// The room that the session is in, or was in last.
@@ -150,9 +158,9 @@ impl Session {
         self.play.as_mut()
     }
 
-    /// The oldest notice that has not been taken.
-    pub fn next_notice(&mut self) -> Option<Notice> {
-        self.notices.pop_front()
+    /// The oldest event that has not been taken.
+    pub(crate) fn next_event(&mut self) -> Option<SessionEvent> {
+        self.events.pop_front()
     }
 
     /// The usual time of a round trip, once it is known.
@@ -168,8 +176,8 @@ impl Session {
     /// What a friend needs to come to the room: its code, and the best known address.
     pub fn invite(&self) -> Option<Invite> {
         let offered = self.welcome.as_ref()?.invite_address.as_ref().and_then(|a| a.parse().ok());
-        // Behind a proxy a server takes everyone for local, so its LAN address is only for those
-        // who really dialled loopback.
+        // Behind a proxy, every client looks local to the server and is offered its LAN address.
+        // That address only helps a client that really dialled loopback.
         let is_better =
             |offered: &ServerAddress| self.address.is_loopback() || !offered.is_private();
         let server = offered.filter(is_better).unwrap_or_else(|| self.address.clone());
@@ -187,7 +195,7 @@ impl Session {
 
     /// Hands `transport` what must be sent, without advancing.
     pub fn flush(&mut self, transport: &mut dyn Transport) {
-        self.ask_next();
+        self.send_waiting();
         self.commands.drain(..).for_each(|command| transport.run(command));
     }
 
@@ -203,19 +211,19 @@ impl Session {
 
     fn advance(&mut self, now: Duration) {
         let in_room = self.open_play().is_some();
-        let wants_line = in_room || !self.questions.is_empty();
+        let is_needed = in_room || self.calls.has_unsent();
         let patience = if in_room { SILENCE_IN_A_ROOM } else { SILENCE_ELSEWHERE };
-        match self.link {
-            Link::Down { redial_at } if wants_line && now >= redial_at => {
-                self.link = Link::Dialling;
+        match self.connection {
+            Connection::Down { redial_at } if is_needed && now >= redial_at => {
+                self.connection = Connection::Dialling;
                 self.commands.push(LineCommand::Dial(self.address.clone()));
             }
-            Link::Down { .. } | Link::Dialling => {}
+            Connection::Down { .. } | Connection::Dialling => {}
             _ if self.clock.unanswered_for(now) > patience => {
                 self.commands.push(LineCommand::HangUp);
-                self.line_down(LineError::Lost("it stopped answering".into()), now);
+                self.disconnect(LineError::Lost("it stopped answering".into()), now);
             }
-            Link::SigningIn | Link::Up => self.probe(now),
+            Connection::SigningIn | Connection::Up => self.probe(now),
         }
         if let Some(play) = &mut self.play {
             play.advance(&self.clock, now);
@@ -233,125 +241,147 @@ impl Session {
             LineEvent::Opened { welcome, dialled } => {
                 let Credentials { identity, nickname, bot } = self.credentials.clone();
                 let proof = identity.map(|identity| identity.prove(&welcome.challenge, &dialled));
-                (self.link, self.welcome, self.clock) =
-                    (Link::SigningIn, Some(welcome), Clock::default());
+                (self.connection, self.welcome, self.clock) =
+                    (Connection::SigningIn, Some(welcome), Clock::default());
                 self.probe(now);
-                self.send(ClientMessage::SignIn { proof, nickname, bot });
+                self.call(Call::SignIn { proof, nickname, bot }, Purpose::SignIn);
             }
             LineEvent::Message(message) => {
                 self.clock.hear();
                 self.receive(message, now);
             }
-            LineEvent::Closed(error) => self.line_down(error, now),
+            LineEvent::Closed(error) => self.disconnect(error, now),
         }
     }
 
-    fn line_down(&mut self, error: LineError, now: Duration) {
+    fn disconnect(&mut self, error: LineError, now: Duration) {
         let wait = REDIAL_MS[self.failures.min(REDIAL_MS.len() - 1)];
-        let was_up = self.link == Link::Up;
-        self.link = Link::Down { redial_at: now + Duration::from_millis(wait) };
+        // A connection that worked gets one more try.
+        let may_retry = self.connection == Connection::Up && self.failures == 0;
+        self.connection = Connection::Down { redial_at: now + Duration::from_millis(wait) };
         self.failures += 1;
-        let was_entering =
-            self.seating.take().is_some() | (self.questions.asked.take() == Some(Asked::Entry));
-        let is_hopeless = now > *self.down_since.get_or_insert(now) + DUEL_PATIENCE;
+        let has_lost_entry = self.calls.disconnect();
+        let is_too_late = now > *self.down_since.get_or_insert(now) + REAL_TIME_PATIENCE;
         if let Some(play) = self.open_play() {
             match &error {
                 LineError::Refused(why) => play.close(Refusal::RoomClosed(why.clone())),
-                _ if play.duel_seat().is_some() && is_hopeless => {
+                _ if play.real_time_seat().is_some() && is_too_late => {
                     play.close(Refusal::RoomClosed(error.to_string()));
                 }
-                _ => return play.line_down(),
+                _ => return play.disconnect(),
             }
         }
-        // A line that worked gets one more try, but an entry is never repeated: it could load a
-        // save twice.
-        let may_retry = was_up && self.failures == 1;
-        if was_entering || !(may_retry || self.questions.is_empty()) {
-            self.questions = Questions::default();
-            self.notices.push_back(Notice::Failed(error));
+        if has_lost_entry || (self.calls.has_unsent() && !may_retry) {
+            let unsent = self.calls.give_up();
+            self.fail(has_lost_entry.then_some(Purpose::Enter).or(unsent), error);
         }
     }
 
     fn receive(&mut self, message: ServerMessage, now: Duration) {
         match message {
             ServerMessage::Echo(echo) => self.clock.take(echo, now),
-            ServerMessage::SignedIn => self.signed_in(),
-            ServerMessage::Seated { code, seats, token } => {
-                self.seated(play::Seating { code, seats, token });
-                self.failures = 0;
-            }
-            ServerMessage::Round(round) if self.seating.is_some() => {
-                self.play = self.seating.take().and_then(|seating| Play::new(seating, *round, now));
-                if self.play.is_none() {
-                    let why = "The server started a match that this Arcade cannot play.";
-                    self.notices.push_back(Notice::Refused(Refusal::Invalid(why.into())));
+            ServerMessage::Reply { id, response } => match (self.calls.finish(id), response) {
+                (Some(purpose), Response::Refused(why)) => self.refused(purpose, why, now),
+                (Some(purpose), response) => self.succeeded(purpose, response, now),
+                (None, _) => {}
+            },
+            ServerMessage::Refused(why @ (Refusal::RoomClosed(_) | Refusal::ShuttingDown)) => {
+                if let Some(play) = self.open_play() {
+                    play.close(why);
                 }
             }
-            ServerMessage::Step { .. }
-            | ServerMessage::Snapshot { .. }
-            | ServerMessage::Round(_)
-            | ServerMessage::Status(_) => {
-                if let ServerMessage::Step { echo: Some(echo), .. } = message {
+            ServerMessage::Refused(why) => self.fail(None, why),
+            ServerMessage::Achieved(id) => self.events.push_back(SessionEvent::Achieved(id)),
+            of_room => {
+                if let ServerMessage::Delta(delta) = &of_room
+                    && let Some(echo) = delta.echo
+                {
                     self.clock.take(echo, now);
                 }
                 if let Some(play) = &mut self.play {
-                    play.receive(message, &self.clock, now);
+                    play.receive(of_room, &self.clock, now);
                 }
             }
-            ServerMessage::Refused(refusal) => self.refused(refusal, now),
-            ServerMessage::Achieved(id) => self.notices.push_back(Notice::Achieved(id)),
-            answer => self.answered(answer),
         }
     }
 
-    /// Passes on what was asked for, and nothing else: some answers end up in the player's files.
-    fn answered(&mut self, answer: ServerMessage) {
-        let is_wanted = match (&answer, &mut self.play) {
-            _ if self.questions.is_answered_by(&answer) => self.questions.settle().is_some(),
-            (ServerMessage::Saved, play) => play.take().is_some(),
-            (ServerMessage::Replay(_), Some(play)) => std::mem::take(&mut play.wants_replay),
-            _ => false,
-        };
-        if is_wanted {
+    fn succeeded(&mut self, purpose: Purpose, response: Response, now: Duration) {
+        if purpose != Purpose::SignIn {
             self.failures = 0;
-            self.notices.push_back(Notice::Answer(answer));
+        }
+        match (purpose, response, &mut self.play) {
+            (Purpose::SignIn, Response::SignedIn { warning }, _) => {
+                (self.connection, self.down_since) = (Connection::Up, None);
+                self.events.extend(warning.map(|text| SessionEvent::Warning(printable(&text))));
+                if let Some(entry) = self.open_play().map(|play| play.way_back()) {
+                    self.call(Call::Enter(entry), Purpose::Rejoin);
+                }
+            }
+            (Purpose::Enter, Response::Entered(entered), _) => {
+                self.play = Play::new(*entered, &self.clock, now);
+                if self.play.is_none() {
+                    let why = "The server started a match that this Arcade cannot play.";
+                    self.fail(Some(Purpose::Enter), Refusal::Invalid(why.into()));
+                }
+            }
+            // A game that was being loaded must go back on the shelf.
+            (Purpose::Cancelled, ..) => self.command(Command::Suspend),
+            (Purpose::Rejoin, Response::Entered(entered), Some(play)) => {
+                play.rejoined(*entered, &self.clock, now);
+            }
+            (Purpose::Command(Command::Save), Response::Saved, _) => {
+                self.play = None;
+                self.events.push_back(SessionEvent::Response(Response::Saved));
+            }
+            (Purpose::Command(Command::Replay), replay @ Response::Replay(_), Some(play)) => {
+                self.events
+                    .extend(play.take_replay_wish().then_some(SessionEvent::Response(replay)));
+            }
+            (Purpose::Request(_), response, _) => {
+                self.events.push_back(SessionEvent::Response(response));
+            }
+            _ => {}
         }
     }
 
-    fn signed_in(&mut self) {
-        (self.link, self.down_since) = (Link::Up, None);
-        if let Some(entry) = self.open_play().map(|play| play.way_back()) {
-            self.questions.asked = Some(Asked::Return);
-            self.send(ClientMessage::Enter(entry));
+    fn refused(&mut self, purpose: Purpose, why: Refusal, now: Duration) {
+        match (&purpose, self.open_play()) {
+            (Purpose::SignIn, _) => {
+                self.commands.push(LineCommand::HangUp);
+                self.disconnect(LineError::Refused(why.to_string()), now);
+            }
+            (Purpose::Rejoin, Some(play)) => play.rejoin_refused(why),
+            (&Purpose::Command(command), Some(play)) => {
+                play.command_refused(command);
+                self.fail(Some(purpose), why);
+            }
+            (Purpose::Enter | Purpose::Request(_), _) => self.fail(Some(purpose), why),
+            // The player has left, or has been told that the room is closed.
+            (Purpose::Cancelled | Purpose::Rejoin | Purpose::Command(_), _) => {}
         }
     }
 
-    fn seated(&mut self, seating: play::Seating) {
-        match self.questions.asked.take_if(|asked| *asked != Asked::Request) {
-            Some(Asked::Entry) => self.seating = Some(seating),
-            Some(Asked::Return) => {}
-            Some(Asked::Regretted(farewell)) => self.send(ClientMessage::Command(farewell)),
-            Some(Asked::Request) | None => self.send(ClientMessage::Command(Command::Suspend)),
-        }
+    fn fail(&mut self, purpose: Option<Purpose>, failure: impl Into<Failure>) {
+        self.events.push_back(SessionEvent::Failed(purpose, failure.into()));
     }
 
-    /// Sends what the room has to say, and then the next question.
-    fn ask_next(&mut self) {
-        self.forward_play();
-        if self.link != Link::Up {
+    /// Sends what the room has to say, and then the entry and the request whose turn it is.
+    fn send_waiting(&mut self) {
+        self.send_for_play();
+        if self.connection != Connection::Up {
             return;
         }
         if let Some(refusal) = self.missing_rules() {
-            self.questions.entry = None;
-            self.notices.push_back(Notice::Refused(refusal));
+            self.calls.entry = None;
+            self.fail(Some(Purpose::Enter), refusal);
         }
-        self.commands.extend(self.questions.next().map(LineCommand::Send));
+        self.commands.extend(std::iter::from_fn(|| self.calls.next()).map(LineCommand::Send));
     }
 
     /// Why the server could not even read the waiting entry, if it could not.
     fn missing_rules(&self) -> Option<Refusal> {
         let (Entry::Start(setup) | Entry::Host(setup) | Entry::Quick(setup)) =
-            self.questions.entry.as_ref()?
+            self.calls.entry.as_ref()?
         else {
             return None;
         };
@@ -364,65 +394,25 @@ impl Session {
         })
     }
 
-    fn refused(&mut self, refusal: Refusal, now: Duration) {
-        if self.link == Link::SigningIn {
-            self.commands.push(LineCommand::HangUp);
-            return self.line_down(LineError::Refused(refusal.to_string()), now);
-        }
-        let asked = self.questions.asked;
-        // These two answer no question.
-        let ends_room = matches!(refusal, Refusal::RoomClosed(_) | Refusal::ShuttingDown);
-        let may_be_for_a_save =
-            asked.is_none() || matches!(refusal, Refusal::Invalid(_) | Refusal::Storage(_));
-        match self.open_play() {
-            Some(play) if ends_room => play.close(refusal),
-            None if ends_room => {}
-            Some(play) if asked == Some(Asked::Return) => {
-                play.refuse_return(refusal);
-                self.questions.settle();
+    fn send_for_play(&mut self) {
+        for outgoing in self.play.as_mut().map(Play::take_outgoing).unwrap_or_default() {
+            match outgoing {
+                Outgoing::Inputs(inputs) => self.send(ClientMessage::Inputs(inputs)),
+                Outgoing::Command(command) => self.command(command),
             }
-            Some(play) if play.is_saving() && may_be_for_a_save => {
-                play.refuse_save();
-                self.notices.push_back(Notice::Refused(refusal));
-            }
-            _ => match self.questions.settle() {
-                Some(Asked::Regretted(_)) => {}
-                _ => self.notices.push_back(Notice::Refused(refusal)),
-            },
         }
     }
 
-    fn forward_play(&mut self) {
-        let Some(play) = &mut self.play else { return };
-        let messages = play.take_messages();
-        if self.link == Link::Up {
-            self.commands.extend(messages.into_iter().map(LineCommand::Send));
-        }
+    fn command(&mut self, command: Command) {
+        self.call(Call::Command(command), Purpose::Command(command));
+    }
+
+    fn call(&mut self, call: Call, purpose: Purpose) {
+        let message = self.calls.make(call, purpose);
+        self.send(message);
     }
 
     fn send(&mut self, message: ClientMessage) {
         self.commands.push(LineCommand::Send(message));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use arcade_protocol::RunId;
-
-    use super::*;
-
-    #[test]
-    fn only_an_answer_that_was_asked_for_is_passed_on() {
-        let mut session = Session::new("127.0.0.1".parse().unwrap(), Credentials::default());
-        let replay = ServerMessage::Replay(vec![1, 2, 3]);
-        for unasked in [ServerMessage::SignedIn, ServerMessage::Saved, replay.clone()] {
-            session.receive(unasked, Duration::ZERO);
-        }
-        assert_eq!(session.next_notice(), None);
-
-        session.request(Request::Replay(RunId(1)));
-        session.receive(replay.clone(), Duration::ZERO);
-        session.receive(replay.clone(), Duration::ZERO);
-        assert_eq!(Vec::from(session.notices), [Notice::Answer(replay)]);
     }
 }

@@ -15,7 +15,7 @@ use maudio::context::ContextBuilder;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 use maudio::device::{Device, DeviceOps};
 
-use super::library::Library;
+use super::library::{Library, Soundtrack};
 use super::mixer::{Command, Mixer};
 
 /// The device stops after this much silence. Starting it again delays a sound a little.
@@ -27,8 +27,8 @@ const RETRY: Duration = Duration::from_secs(2);
 const PERIOD_MS: u32 = 15;
 
 /// Serves commands until the speaker is dropped. Returns at once if there is no device.
-pub(super) fn run(inbox: &Receiver<Command>) {
-    let mixer = match Library::load() {
+pub(super) fn run(soundtracks: &[Soundtrack], inbox: &Receiver<Command>) {
+    let mixer = match Library::load(soundtracks) {
         Ok(library) => Arc::new(Mutex::new(Mixer::new(library))),
         Err(error) => return tracing::error!(%error, "no sound"),
     };

@@ -1,65 +1,77 @@
-//! The names of the tunes and effects, and the scores that they stand for.
+//! Tunes and sound effects by name, and the clips that their scores make.
 
 use super::score::{Clip, Score, ScoreError};
 
-/// Declares an enum and the list of its variants, so that the two cannot drift apart.
-macro_rules! listed {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident),* $(,)? }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum $name { $($variant),* }
+/// A piece of music that loops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tune {
+    pub(crate) name: &'static str,
+    pub(crate) score: &'static str,
+}
 
-        impl $name {
-            pub(super) const ALL: &[Self] = &[$(Self::$variant),*];
-        }
+/// A sound effect: one part of a soundtrack's `effects.txt`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Sound {
+    pub(crate) part: &'static str,
+    /// The module that declares it.
+    pub(crate) owner: &'static str,
+}
+
+/// The tunes and sounds of one game, or of the menus.
+#[derive(Clone, Copy)]
+pub(crate) struct Soundtrack {
+    pub(crate) tunes: &'static [Tune],
+    pub(crate) sounds: &'static [Sound],
+    /// The score that holds the sounds.
+    pub(crate) effects: &'static str,
+}
+
+/// Declares a constant for each tune and sound whose scores lie beside the calling file, and
+/// `SOUNDTRACK`, which lists them.
+macro_rules! soundtrack {
+    (tunes: [$($tune:ident = $file:literal),*], effects: [$($sound:ident),* $(,)?],) => {
+        use $crate::sound::{Sound, Soundtrack, Tune};
+
+        $(pub(crate) const $tune: Tune = Tune {
+            name: concat!(module_path!(), "::", stringify!($tune)),
+            score: include_str!($file),
+        };)*
+        $(pub(crate) const $sound: Sound =
+            Sound { part: stringify!($sound), owner: module_path!() };)*
+        pub(crate) const SOUNDTRACK: Soundtrack = Soundtrack {
+            tunes: &[$($tune),*],
+            sounds: &[$($sound),*],
+            effects: include_str!("effects.txt"),
+        };
     };
 }
+pub(crate) use soundtrack;
 
-listed! {
-    /// A piece of music that loops.
-    Tune { Menu, Snake, Trek, TrekBattle, Nightmare }
-}
-
-listed! {
-    /// A short sound: the part of that name in `data/effects.txt`.
-    Effect {
-        MenuMove, MenuChoose, MenuBack, Refuse, Type, Count, Go, Win, Lose, Draw, NewBest,
-        Achievement, Steal, RivalSteal, Alarm, Crash, Laser, Blast, Click, Explosion, Ram, Uncloak,
-        Rescue, LevelUp, PowerLow, PowerOut, Step, Bump, Push, Coin, Pickup, Shot, Hit, Kill,
-        Crumble, Hurt, Shield, Aim, EnemyShot,
-    }
-}
-
-impl Tune {
-    fn text(self) -> &'static str {
-        match self {
-            Self::Menu => include_str!("data/menu.txt"),
-            Self::Snake => include_str!("data/snake.txt"),
-            Self::Trek => include_str!("data/trek.txt"),
-            Self::TrekBattle => include_str!("data/trek_battle.txt"),
-            Self::Nightmare => include_str!("data/nightmare.txt"),
-        }
-    }
-}
-
-/// Every clip, in the order of [`Tune::ALL`] and [`Effect::ALL`].
+#[derive(Default)]
 pub(super) struct Library {
-    pub(super) tunes: Vec<Clip>,
-    pub(super) effects: Vec<Clip>,
+    pub(super) tunes: Vec<(Tune, Clip)>,
+    pub(super) effects: Vec<(Sound, Clip)>,
 }
 
 impl Library {
-    pub(super) fn load() -> Result<Self, ScoreError> {
+    pub(super) fn load(soundtracks: &[Soundtrack]) -> Result<Self, ScoreError> {
         let drums = Score::default().read("drums", include_str!("data/drums.txt"))?;
-        let tunes = Tune::ALL
-            .iter()
-            .map(|tune| Ok(drums.clone().read(&format!("{tune:?}"), tune.text())?.tune()))
-            .collect::<Result<_, _>>()?;
-        let score = Score::default().read("effects", include_str!("data/effects.txt"))?;
-        let effects = Effect::ALL
-            .iter()
-            .map(|effect| score.effect(&format!("{effect:?}")))
-            .collect::<Result<_, _>>()?;
-        Ok(Self { tunes, effects })
+        let voices = Score::default().read("voices", include_str!("data/voices.txt"))?;
+        let mut library = Self::default();
+        for soundtrack in soundtracks {
+            for &tune in soundtrack.tunes {
+                library.tunes.push((tune, drums.clone().read(tune.name, tune.score)?.tune()));
+            }
+            let effects = voices.clone().read("effects", soundtrack.effects)?;
+            for &sound in soundtrack.sounds {
+                library.effects.push((sound, effects.effect(sound.part)?));
+            }
+        }
+        Ok(library)
     }
+}
+
+/// Where `name` is among `clips`.
+pub(super) fn position<T: PartialEq>(clips: &[(T, Clip)], name: T) -> Option<usize> {
+    clips.iter().position(|(other, _)| *other == name)
 }

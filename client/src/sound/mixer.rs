@@ -1,7 +1,7 @@
 //! Turns commands into frames: fades, volumes and the choice of effects. It has no I/O.
 
 use super::filter::{Echo, Limiter, LowPass, Ramp};
-use super::library::{Effect, Library, Tune};
+use super::library::{Library, Sound, Tune, position};
 use super::player::Player;
 use super::{Frame, RATE};
 
@@ -22,21 +22,23 @@ const RUMBLE_HZ: f32 = 15.0;
 
 #[derive(Clone, Copy)]
 pub(super) enum Command {
-    Effect(Effect),
+    Effect(Sound),
     Music(Option<Tune>),
     Volumes { music: f32, effects: f32 },
 }
 
 struct Playing {
-    effect: Effect,
+    /// Its place in the library.
+    effect: usize,
     player: Player,
     fade: Ramp,
 }
 
 pub(super) struct Mixer {
     library: Library,
-    wanted: Option<Tune>,
-    tune: Option<Tune>,
+    /// The places in the library of the tune that should play, and of the one that does.
+    wanted: Option<usize>,
+    tune: Option<usize>,
     music: Player,
     echo: Echo,
     fade: Ramp,
@@ -53,7 +55,8 @@ pub(super) struct Mixer {
 
 impl Mixer {
     pub(super) fn new(library: Library) -> Self {
-        let longest_delay = library.tunes.iter().map(|clip| clip.echo_delay).max().unwrap_or(0);
+        let longest_delay =
+            library.tunes.iter().map(|(_, clip)| clip.echo_delay).max().unwrap_or(0);
         Self {
             library,
             wanted: None,
@@ -73,8 +76,14 @@ impl Mixer {
 
     pub(super) fn apply(&mut self, command: Command) {
         match command {
-            Command::Effect(effect) => self.start_effect(effect),
-            Command::Music(tune) => self.wanted = tune,
+            Command::Effect(sound) => {
+                if let Some(effect) = position(&self.library.effects, sound) {
+                    self.start_effect(effect);
+                }
+            }
+            Command::Music(tune) => {
+                self.wanted = tune.and_then(|tune| position(&self.library.tunes, tune));
+            }
             Command::Volumes { music, effects } => {
                 set_volume(&mut self.music_volume, music, self.tune.is_none());
                 set_volume(&mut self.effects_volume, effects, self.effects.is_empty());
@@ -99,7 +108,7 @@ impl Mixer {
         }
     }
 
-    fn start_effect(&mut self, effect: Effect) {
+    fn start_effect(&mut self, effect: usize) {
         // Twice in one instant would only be the same sound twice as loud.
         let doubled = self.effects.iter().any(|old| old.effect == effect && !old.player.started());
         if doubled || self.effects_volume.target == 0.0 {
@@ -132,12 +141,12 @@ impl Mixer {
             self.tune = self.wanted;
             self.fade.level = 1.0;
             self.music.reset();
-            self.echo.reset(self.tune.map_or(0, |t| self.library.tunes[t as usize].echo_delay));
+            self.echo.reset(self.tune.map_or(0, |t| self.library.tunes[t].1.echo_delay));
         }
         self.fade.target = if self.tune == self.wanted { 1.0 } else { 0.0 };
         let gain = MUSIC_LEVEL * self.fade.gain() * self.music_volume.gain();
         let Some(tune) = self.tune.filter(|_| !muted) else { return [0.0; 2] };
-        let clip = &self.library.tunes[tune as usize];
+        let clip = &self.library.tunes[tune].1;
         self.music.repeat(clip);
         let (dry, send) = self.music.frame(clip);
         let wet = self.echo.frame(send);
@@ -148,7 +157,7 @@ impl Mixer {
         let volume = self.effects_volume.gain();
         let mut sum = [0.0; 2];
         let over = self.effects.extract_if(.., |playing| {
-            let clip = &self.library.effects[playing.effect as usize];
+            let clip = &self.library.effects[playing.effect].1;
             let ([left, right], _) = playing.player.frame(clip);
             let gain = playing.fade.gain() * volume;
             sum = [sum[0] + left * gain, sum[1] + right * gain];

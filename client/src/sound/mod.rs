@@ -1,4 +1,4 @@
-//! Music and effects, synthesised from the scores in `data/` off the game's thread.
+//! Music and effects, synthesised from scores off the game's thread.
 
 mod device;
 mod filter;
@@ -14,7 +14,7 @@ mod voice;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
-pub(crate) use library::{Effect, Tune};
+pub(crate) use library::{Sound, Soundtrack, Tune, soundtrack};
 use mixer::Command;
 
 /// Frames a second. The device resamples if it runs at another rate.
@@ -30,18 +30,18 @@ pub(crate) struct Speaker {
 
 impl Speaker {
     /// Returns at once. With no sound device the speaker stays silent.
-    pub(crate) fn open() -> Self {
+    pub(crate) fn open(soundtracks: Vec<Soundtrack>) -> Self {
         let (commands, inbox) = mpsc::channel();
         let thread = thread::Builder::new().name("sound".into());
-        if let Err(error) = thread.spawn(move || device::run(&inbox)) {
+        if let Err(error) = thread.spawn(move || device::run(&soundtracks, &inbox)) {
             tracing::debug!(%error, "no sound: its thread did not start");
         }
         Self { commands }
     }
 
     /// Plays an effect once.
-    pub(crate) fn effect(&self, effect: Effect) {
-        self.send(Command::Effect(effect));
+    pub(crate) fn effect(&self, sound: Sound) {
+        self.send(Command::Effect(sound));
     }
 
     /// Fades to a looping tune, or to silence. Asking for the same tune again changes nothing.

@@ -8,7 +8,9 @@ use std::{env, fs, process, thread};
 use super::library::Library;
 use super::mixer::{Command, EFFECTS, Mixer};
 use super::score::{Clip, Score};
-use super::{Effect, Frame, RATE, Speaker, Tune, device, pitch};
+use super::{Frame, RATE, Sound, Speaker, Tune, device, pitch};
+use crate::cabinets::soundtracks;
+use crate::ui::sounds::{COIN, MENU};
 
 /// The sharpest corner allowed among sine waves. A cut in one of them is many times this.
 const CLICK: f32 = 0.003;
@@ -22,12 +24,27 @@ fn clip(text: &str) -> Clip {
 }
 
 fn mixer_of(text: &str) -> Mixer {
-    let copies = |count| vec![clip(text); count];
-    Mixer::new(Library { tunes: copies(Tune::ALL.len()), effects: copies(Effect::ALL.len()) })
+    let tunes =
+        [MENU, tune("snake", "THEME"), tune("trek", "THEME")].map(|tune| (tune, clip(text))).into();
+    let effects = sounds().into_iter().map(|sound| (sound, clip(text))).collect();
+    Mixer::new(Library { tunes, effects })
+}
+
+fn library() -> Library {
+    Library::load(&soundtracks()).unwrap()
+}
+
+fn sounds() -> Vec<Sound> {
+    soundtracks().iter().flat_map(|soundtrack| soundtrack.sounds).copied().collect()
+}
+
+fn tune(game: &str, name: &str) -> Tune {
+    let mut tunes = soundtracks().into_iter().flat_map(|soundtrack| soundtrack.tunes);
+    *tunes.find(|tune| tune.name.ends_with(&format!("{game}::sounds::{name}"))).unwrap()
 }
 
 fn real_mixer() -> Mixer {
-    Mixer::new(Library::load().unwrap())
+    Mixer::new(library())
 }
 
 fn play(mixer: &mut Mixer, commands: &[Command], seconds: f32) -> Vec<Frame> {
@@ -93,17 +110,18 @@ fn a_mistake_in_a_score_is_named_with_its_line() {
 
 #[test]
 fn every_tune_is_of_a_good_length_and_starts_at_once() {
-    for (&tune, clip) in Tune::ALL.iter().zip(Library::load().unwrap().tunes) {
-        assert!((40.0..90.0).contains(&(clip.length as f32 / RATE)), "{tune:?}");
+    for (tune, clip) in library().tunes {
+        let name = tune.name.replace("::", "-");
+        assert!((40.0..90.0).contains(&(clip.length as f32 / RATE)), "{name}");
         let opening = play(&mut real_mixer(), &[music(tune)], 0.5);
-        assert!((-30.0..-14.0).contains(&loudness(&opening)), "{tune:?}");
+        assert!((-30.0..-14.0).contains(&loudness(&opening)), "{name}");
     }
 }
 
 #[test]
 fn every_effect_is_heard_and_starts_and_ends_softly() {
     let mut mixer = real_mixer();
-    for &effect in Effect::ALL {
+    for effect in sounds() {
         let frames = play(&mut mixer, &[Command::Effect(effect)], 2.0);
         assert!(mixer.idle(), "{effect:?} goes on");
         assert!((0.03..0.85).contains(&peak(&frames)), "{effect:?}: {}", peak(&frames));
@@ -112,7 +130,7 @@ fn every_effect_is_heard_and_starts_and_ends_softly() {
         let first = frames.iter().position(heard).unwrap();
         let last = frames.iter().rposition(heard).unwrap();
         assert!(peak(&[frames[first], frames[last]]) < 0.01, "{effect:?} has an edge");
-        if matches!(effect, Effect::Step | Effect::Laser | Effect::MenuMove | Effect::Type) {
+        if matches!(effect.part, "STEP" | "LASER" | "MENU_MOVE" | "TYPE") {
             assert!(last as f32 / RATE < 0.15 && peak(&frames) < 0.2, "{effect:?} would tire");
         }
     }
@@ -121,8 +139,8 @@ fn every_effect_is_heard_and_starts_and_ends_softly() {
 #[test]
 fn every_effect_at_once_over_music_does_not_clip() {
     let mut mixer = real_mixer();
-    let mut frames = play(&mut mixer, &[music(Tune::TrekBattle)], 0.0);
-    let all: Vec<_> = Effect::ALL.iter().copied().map(Command::Effect).collect();
+    let mut frames = play(&mut mixer, &[music(tune("trek", "BATTLE"))], 0.0);
+    let all: Vec<_> = sounds().into_iter().map(Command::Effect).collect();
     for burst in all.windows(EFFECTS).chain([&all[..]]) {
         frames.extend(play(&mut mixer, burst, 0.05));
     }
@@ -131,8 +149,8 @@ fn every_effect_at_once_over_music_does_not_clip() {
 
 #[test]
 fn a_loop_sounds_like_the_tune_written_out_again() {
-    let looped = play(&mut mixer_of(SINES), &[music(Tune::Menu)], 1.4);
-    let written = play(&mut mixer_of(&format!("{SINES} p p")), &[music(Tune::Menu)], 1.4);
+    let looped = play(&mut mixer_of(SINES), &[music(MENU)], 1.4);
+    let written = play(&mut mixer_of(&format!("{SINES} p p")), &[music(MENU)], 1.4);
     assert!(looped == written);
     assert!(peak(&looped) > 0.2 && corner(&looped) < CLICK, "{}", corner(&looped));
     let cut = [&looped[..1000], &looped[1100..2000]].concat();
@@ -144,10 +162,10 @@ fn changes_of_tune_and_volume_do_not_click() {
     let mut mixer = mixer_of(SINES);
     let mut frames = Vec::new();
     for (command, seconds) in [
-        (music(Tune::Menu), 0.11),
-        (music(Tune::Snake), 0.13),
-        (music(Tune::Menu), 0.07),
-        (music(Tune::Trek), 0.61),
+        (music(MENU), 0.11),
+        (music(tune("snake", "THEME")), 0.13),
+        (music(MENU), 0.07),
+        (music(tune("trek", "THEME")), 0.61),
         (volumes(0.0), 0.43),
         (volumes(1.0), 0.13),
         (volumes(f32::NAN), 0.03),
@@ -164,7 +182,7 @@ fn changes_of_tune_and_volume_do_not_click() {
 fn effects_give_way_and_are_limited_without_clicks() {
     let mut mixer = mixer_of("tempo 60\nvoice a sine volume=.3 sustain=1\npart p\na A2:4\nplay p");
     let mut frames = Vec::new();
-    for &effect in Effect::ALL.iter().chain(&[Effect::Coin; 4]) {
+    for effect in sounds().into_iter().chain([COIN; 4]) {
         frames.extend(play(&mut mixer, &[Command::Effect(effect)], 0.019));
     }
     assert!((0.85..0.95).contains(&peak(&frames)), "{}", peak(&frames));
@@ -175,12 +193,12 @@ fn effects_give_way_and_are_limited_without_clicks() {
 fn the_same_tune_again_changes_nothing_and_another_takes_over() {
     let after = |commands: &[Command]| {
         let mut mixer = real_mixer();
-        play(&mut mixer, &[music(Tune::Menu)], 0.1);
+        play(&mut mixer, &[music(MENU)], 0.1);
         play(&mut mixer, commands, 1.0)
     };
-    assert!(after(&[music(Tune::Menu)]) == after(&[]));
-    let alone = play(&mut real_mixer(), &[music(Tune::Snake)], 0.5);
-    let changed = after(&[music(Tune::Snake)]);
+    assert!(after(&[music(MENU)]) == after(&[]));
+    let alone = play(&mut real_mixer(), &[music(tune("snake", "THEME"))], 0.5);
+    let changed = after(&[music(tune("snake", "THEME"))]);
     assert!((loudness(&changed[alone.len()..]) - loudness(&alone)).abs() < 0.2);
 }
 
@@ -189,7 +207,7 @@ fn the_volumes_are_separate_and_a_muted_mixer_is_idle() {
     let level = |sound, music, effects| {
         peak(&play(&mut mixer_of(SINES), &[Command::Volumes { music, effects }, sound], 0.1))
     };
-    let (tune, coin) = (music(Tune::Menu), Command::Effect(Effect::Coin));
+    let (tune, coin) = (music(MENU), Command::Effect(COIN));
     assert!((level(tune, 0.5, 0.0) / level(tune, 1.0, 1.0) - 0.25).abs() < 1e-3);
     assert!((level(coin, 0.0, 0.5) / level(coin, 1.0, 1.0) - 0.25).abs() < 1e-3);
     let mut mixer = mixer_of(SINES);
@@ -212,17 +230,18 @@ fn a_card_counts_only_if_it_can_play_and_be_opened() {
 #[ignore = "needs time: renders every tune in full"]
 fn whole_tunes_are_clean_and_equally_loud() {
     let folder = env::var_os("ARCADE_WAV_DIR").map(PathBuf::from);
-    for (&tune, clip) in Tune::ALL.iter().zip(Library::load().unwrap().tunes) {
+    for (tune, clip) in library().tunes {
+        let name = tune.name.replace("::", "-");
         // One second more takes in the loop point.
         let frames = play(&mut real_mixer(), &[music(tune)], clip.length as f32 / RATE + 1.0);
         if let Some(folder) = &folder {
-            write_wav(&folder.join(format!("{tune:?}.wav")), &frames);
+            write_wav(&folder.join(format!("{name}.wav")), &frames);
         }
-        assert!((-22.0..-19.0).contains(&loudness(&frames)), "{tune:?}: {}", loudness(&frames));
-        assert!(peak(&frames) < 0.85, "{tune:?} needs the limiter");
-        assert!(mean(&frames, |sample| sample).abs() < 1e-4, "{tune:?} has an offset");
+        assert!((-22.0..-19.0).contains(&loudness(&frames)), "{name}: {}", loudness(&frames));
+        assert!(peak(&frames) < 0.85, "{name} needs the limiter");
+        assert!(mean(&frames, |sample| sample).abs() < 1e-4, "{name} has an offset");
         let mut seconds = frames.chunks_exact(RATE as usize);
-        assert!(seconds.all(|second| loudness(second) > -35.0), "{tune:?} has a gap");
+        assert!(seconds.all(|second| loudness(second) > -35.0), "{name} has a gap");
     }
 }
 
@@ -251,8 +270,8 @@ fn write_wav(path: &Path, frames: &[Frame]) {
 fn alsa_receives_the_mixers_samples_and_no_device_means_no_noise() {
     const CHILD: &str = "ARCADE_SOUND_CHILD";
     if env::var_os(CHILD).is_some() {
-        let speaker = Speaker::open();
-        speaker.music(Some(Tune::Menu));
+        let speaker = Speaker::open(soundtracks());
+        speaker.music(Some(MENU));
         return thread::sleep(Duration::from_secs(2));
     }
     let folder = tempfile::tempdir().unwrap();
@@ -272,7 +291,7 @@ fn alsa_receives_the_mixers_samples_and_no_device_means_no_noise() {
     }
     let bytes = fs::read(capture).unwrap();
     let heard = bytes.as_chunks().0.iter().map(|&sample| f32::from_le_bytes(sample));
-    let mixed = play(&mut real_mixer(), &[music(Tune::Menu)], 0.5).into_flattened();
+    let mixed = play(&mut real_mixer(), &[music(MENU)], 0.5).into_flattened();
     let mixed: Vec<_> = mixed.into_iter().skip_while(|sample| *sample == 0.0).collect();
     assert!(heard.skip_while(|sample| *sample == 0.0).take(mixed.len()).eq(mixed));
 }

@@ -3,24 +3,20 @@
 use std::time::Duration;
 
 use arcade_games::{Dice, Game};
-use arcade_protocol::{ServerAddress, Tick};
+use arcade_protocol::{Identity, ServerAddress, Tick};
 
-use super::app::ThisComputer;
-use super::controls::Keymap;
-use super::input::{Input, Press};
 use super::widgets::Toasts;
+use super::{Cabinets, Effect, Event, Keymap, Press, sounds};
 use crate::draw::{Canvas, Hues, Rect};
 use crate::keys::Position;
-use crate::profile::Profile;
-use crate::session::Transport;
 use crate::settings::Settings;
-use crate::sound::{Effect, Tune};
+use crate::sound::{Sound, Tune};
 
 pub(crate) const THIS_COMPUTER: &str = "this computer";
 
 /// One page of the interface.
 pub(crate) trait Screen {
-    /// Draws the screen, and reacts to [`Ui::input`]. Only the top screen is shown.
+    /// Draws the screen, and reacts to [`Ui::event`]. Only the top screen is shown.
     fn show(&mut self, ui: &mut Ui);
 
     /// Keeps up with the network, once a frame. Covered screens are updated too.
@@ -38,7 +34,7 @@ pub(crate) trait Screen {
     fn close(&mut self) {}
 }
 
-pub(super) enum Move {
+pub(super) enum Navigation {
     Push(Box<dyn Screen>),
     Pop,
     /// Removes the screen under the top one.
@@ -47,29 +43,30 @@ pub(super) enum Move {
 
 pub(crate) struct Ui {
     pub(crate) canvas: Canvas,
-    /// The input to react to. Whoever uses it takes it.
-    pub(crate) input: Option<Input>,
+    /// The event to react to. Whoever uses it takes it.
+    pub(crate) event: Option<Event>,
     pub(crate) now: Duration,
     pub(crate) has_focus: bool,
     pub(crate) keymap: Keymap,
     /// The home server; `None` is this computer.
     pub(crate) home: Option<ServerAddress>,
-    pub(crate) profile: Profile,
-    pub(crate) computer: Box<dyn ThisComputer>,
-    pub(crate) transport: Box<dyn Fn() -> Box<dyn Transport>>,
+    /// This computer's server.
+    pub(super) local: ServerAddress,
+    pub(super) identity: Option<Identity>,
+    settings: Settings,
+    pub(crate) cabinets: Cabinets,
     /// Seeds for computer players and decoration.
     pub(crate) dice: Dice,
     pub(crate) toasts: Toasts,
-    pub(crate) wishes: Wishes,
-    pub(super) moves: Vec<Move>,
-    pub(super) effects: Vec<Effect>,
-    /// Text for the clipboard.
-    pub(crate) copied: Option<String>,
+    pub(crate) output: Output,
+    pub(super) navigations: Vec<Navigation>,
+    /// For the shell to take.
+    pub(crate) effects: Vec<Effect>,
 }
 
 /// What the shown screen wants of the window. It says so anew each time that it is shown.
 #[derive(Default)]
-pub(crate) struct Wishes {
+pub(crate) struct Output {
     /// The window's title, after "Arcade - ".
     pub(crate) title: String,
     pub(crate) tune: Option<Tune>,
@@ -78,10 +75,39 @@ pub(crate) struct Wishes {
     /// Whether the screen takes every key for itself, the mute key too.
     pub(crate) takes_keys: bool,
     /// Whether the picture moves, so that it needs every frame.
-    pub(crate) moves: bool,
+    pub(crate) is_animating: bool,
 }
 
 impl Ui {
+    pub(crate) fn new(
+        cabinets: Cabinets,
+        identity: Option<Identity>,
+        settings: Settings,
+        local: ServerAddress,
+        home: Option<ServerAddress>,
+        seed: u64,
+    ) -> Self {
+        let mut ui = Self {
+            canvas: Canvas::new(),
+            event: None,
+            now: Duration::ZERO,
+            has_focus: true,
+            keymap: Keymap::default(),
+            home,
+            local,
+            identity,
+            settings,
+            cabinets,
+            dice: Dice::new(seed),
+            toasts: Toasts::default(),
+            output: Output::default(),
+            navigations: Vec::new(),
+            effects: Vec::new(),
+        };
+        ui.apply_settings();
+        ui
+    }
+
     pub(crate) fn hues(&self) -> Hues {
         self.canvas.hues
     }
@@ -101,19 +127,18 @@ impl Ui {
     }
 
     pub(crate) fn settings(&self) -> &Settings {
-        &self.profile.settings
+        &self.settings
     }
 
     /// Changes the settings, and stores them. If they cannot be stored they last for this run.
-    pub(crate) fn change_settings(&mut self, change: impl Fn(&mut Settings)) {
-        if let Err(error) = self.profile.change(change) {
-            self.warn(error.to_string());
-        }
+    pub(crate) fn change_settings(&mut self, change: impl Fn(&mut Settings) + Send + 'static) {
+        change(&mut self.settings);
         self.apply_settings();
+        self.effects.push(Effect::StoreSettings(Box::new(change)));
     }
 
-    pub(super) fn apply_settings(&mut self) {
-        let settings = &self.profile.settings;
+    fn apply_settings(&mut self) {
+        let settings = &self.settings;
         self.canvas.hues = if settings.colour_blind { Hues::COLOUR_BLIND } else { Hues::STANDARD };
         self.keymap.chosen.clone_from(&settings.keys);
     }
@@ -122,9 +147,10 @@ impl Ui {
         self.home.as_ref().map_or(THIS_COMPUTER.into(), ToString::to_string)
     }
 
-    pub(crate) fn sound(&mut self, effect: Effect) {
-        if !self.effects.contains(&effect) {
-            self.effects.push(effect);
+    pub(crate) fn sound(&mut self, sound: Sound) {
+        if !self.effects.iter().any(|effect| matches!(effect, Effect::Play(same) if *same == sound))
+        {
+            self.effects.push(Effect::Play(sound));
         }
     }
 
@@ -132,9 +158,9 @@ impl Ui {
         self.toasts.add(news.into(), self.hues().cyan);
     }
 
-    pub(crate) fn warn(&mut self, trouble: impl Into<String>) {
-        self.toasts.add(trouble.into(), self.hues().red);
-        self.sound(Effect::Refuse);
+    pub(crate) fn warn(&mut self, error: impl Into<String>) {
+        self.toasts.add(error.into(), self.hues().red);
+        self.sound(sounds::REFUSE);
     }
 
     pub(crate) fn push(&mut self, screen: impl Screen + 'static) {
@@ -142,12 +168,12 @@ impl Ui {
     }
 
     pub(crate) fn push_boxed(&mut self, screen: Box<dyn Screen>) {
-        self.moves.push(Move::Push(screen));
+        self.navigations.push(Navigation::Push(screen));
     }
 
     /// Closes the top screen. Closing the last one ends the program.
     pub(crate) fn pop(&mut self) {
-        self.moves.push(Move::Pop);
+        self.navigations.push(Navigation::Pop);
     }
 
     pub(crate) fn replace(&mut self, screen: impl Screen + 'static) {
@@ -156,18 +182,18 @@ impl Ui {
     }
 
     pub(crate) fn drop_screen_below(&mut self) {
-        self.moves.push(Move::DropBelow);
+        self.navigations.push(Navigation::DropBelow);
     }
 
     pub(crate) fn press(&self) -> Option<&Press> {
-        match &self.input {
-            Some(Input::Press(press)) => Some(press),
+        match &self.event {
+            Some(Event::Press(press)) => Some(press),
             _ => None,
         }
     }
 
     fn take_if(&mut self, wanted: bool) -> bool {
-        self.input.take_if(|_| wanted).is_some()
+        self.event.take_if(|_| wanted).is_some()
     }
 
     /// Takes a fresh press of `key`.
@@ -187,14 +213,14 @@ impl Ui {
 
     /// Takes a click inside `area`, and gives its column.
     pub(crate) fn click_in(&mut self, area: Rect) -> Option<i32> {
-        let Some(Input::Click(x, y)) = self.input else { return None };
+        let Some(Event::Click(x, y)) = self.event else { return None };
         self.take_if(area.contains(x, y)).then_some(x)
     }
 
     /// Takes a turn of the wheel, or an arrow up or down, as -1 or 1.
     pub(crate) fn vertical(&mut self) -> Option<i32> {
-        if let Some(Input::Wheel(turn)) = self.input {
-            self.input = None;
+        if let Some(Event::Wheel(turn)) = self.event {
+            self.event = None;
             return Some(turn);
         }
         self.axis([Position::ArrowUp, Position::KeyW], [Position::ArrowDown, Position::KeyS])

@@ -2,22 +2,22 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use arcade_games::{Key, Seat};
+use arcade_games::{Key, SeatId};
 
-use super::input::{Press, letter_of};
+use super::event::{Press, letter_of};
 use crate::keys::{Chord, Position};
 
 /// The controls of every game.
 pub(crate) const GLOBAL_CONTROLS: &[Control] = &[
-    Control::letter("help", "Help", 'h', Does::Help),
-    Control::letter("mute", "Sound on or off", 'm', Does::Mute),
+    Control::letter("help", "Help", 'h', Action::Help),
+    Control::letter("mute", "Sound on or off", 'm', Action::Mute),
 ];
 
-/// What an action does.
+/// What a control does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Does {
+pub(crate) enum Action {
     /// Presses a key of the game. With one player at the keyboard, it is theirs whatever the seat.
-    Key(Seat, Key),
+    Key(SeatId, Key),
     /// Doubles (true) or halves the pace of a demonstration.
     Pace(bool),
     /// Asks whether to leave the game.
@@ -42,7 +42,7 @@ pub(crate) struct Control {
     pub(crate) label: &'static str,
     /// Neighbours of one group share a line in help.
     pub(crate) group: &'static str,
-    pub(crate) does: Does,
+    pub(crate) action: Action,
     trigger: Trigger,
     shift: bool,
 }
@@ -52,9 +52,9 @@ impl Control {
         id: &'static str,
         label: &'static str,
         key: Position,
-        does: Does,
+        action: Action,
     ) -> Self {
-        Self { id, label, group: label, does, trigger: Trigger::At(key), shift: false }
+        Self { id, label, group: label, action, trigger: Trigger::At(key), shift: false }
     }
 
     /// A capital `letter` means with Shift.
@@ -62,10 +62,10 @@ impl Control {
         id: &'static str,
         label: &'static str,
         letter: char,
-        does: Does,
+        action: Action,
     ) -> Self {
         let trigger = Trigger::Letter(letter.to_ascii_lowercase());
-        Self { id, label, group: label, does, trigger, shift: letter.is_ascii_uppercase() }
+        Self { id, label, group: label, action, trigger, shift: letter.is_ascii_uppercase() }
     }
 
     pub(crate) const fn in_group(self, group: &'static str) -> Self {
@@ -74,10 +74,10 @@ impl Control {
 
     /// Whether the action is live in a demonstration, or else in a game.
     pub(crate) fn applies(&self, is_demo: bool) -> bool {
-        match self.does {
-            Does::Key(..) => !is_demo,
-            Does::Pace(_) => is_demo,
-            Does::Quit | Does::Help | Does::Mute => true,
+        match self.action {
+            Action::Key(..) => !is_demo,
+            Action::Pace(_) => is_demo,
+            Action::Quit | Action::Help | Action::Mute => true,
         }
     }
 }
@@ -110,15 +110,15 @@ impl Keymap {
         &self,
         controls: impl Iterator<Item = &'a Control>,
         press: &Press,
-    ) -> Option<Does> {
+    ) -> Option<Action> {
         let rank = |control: &Control| match self.binding(control) {
             (_, true) if !press.shift => None,
             (Trigger::At(key), shift) if press.position == Some(key) => Some((!shift, 0)),
             (Trigger::Letter(letter), shift) if press.letter() == Some(letter) => Some((!shift, 1)),
             _ => None,
         };
-        let ranked = controls.filter_map(|control| Some((rank(control)?, control.does)));
-        ranked.min_by_key(|(rank, _)| *rank).map(|(_, does)| does)
+        let ranked = controls.filter_map(|control| Some((rank(control)?, control.action)));
+        ranked.min_by_key(|(rank, _)| *rank).map(|(_, action)| action)
     }
 
     /// What the key of `control` shows on this keyboard.
@@ -154,10 +154,10 @@ mod tests {
 
     use super::*;
 
-    const UP: Does = Does::Key(Seat::First, Key::Up);
-    const RIGHT: Does = Does::Key(Seat::First, Key::Right);
-    const MORE: Does = Does::Key(Seat::First, Key::RateUp);
-    const FEWER: Does = Does::Key(Seat::First, Key::RateDown);
+    const UP: Action = Action::Key(SeatId::FIRST, Key::Up);
+    const RIGHT: Action = Action::Key(SeatId::FIRST, Key::Right);
+    const MORE: Action = Action::Key(SeatId::FIRST, Key::RateUp);
+    const FEWER: Action = Action::Key(SeatId::FIRST, Key::RateDown);
     const CONTROLS: [Control; 5] = [
         GLOBAL_CONTROLS[0],
         Control::at("up", "Up", KeyW, UP),
@@ -166,7 +166,7 @@ mod tests {
         Control::letter("fewer", "Fewer", 'R', FEWER),
     ];
 
-    fn action(keymap: &Keymap, position: Position, symbol: char, shift: bool) -> Option<Does> {
+    fn action(keymap: &Keymap, position: Position, symbol: char, shift: bool) -> Option<Action> {
         let press =
             Press { position: Some(position), symbol: Some(symbol), shift, ..Press::default() };
         keymap.action(CONTROLS.iter(), &press)
@@ -175,18 +175,18 @@ mod tests {
     #[test]
     fn steering_goes_by_position_and_commands_by_letter_on_any_layout() {
         let keymap = Keymap::default();
-        for (layout, position, symbol, shift, does) in [
+        for (layout, position, symbol, shift, expected) in [
             ("AZERTY", KeyW, 'z', false, Some(UP)),
             ("AZERTY", KeyZ, 'w', false, None),
-            ("Dvorak", KeyJ, 'h', false, Some(Does::Help)),
+            ("Dvorak", KeyJ, 'h', false, Some(Action::Help)),
             ("Dvorak", KeyH, 'd', false, None),
             ("Workman", KeyD, 'h', false, Some(RIGHT)),
-            ("Russian", KeyH, 'р', false, Some(Does::Help)),
+            ("Russian", KeyH, 'р', false, Some(Action::Help)),
             ("Korean", KeyR, 'ㄱ', true, Some(FEWER)),
             ("Caps Lock", KeyR, 'R', false, Some(MORE)),
             ("Shift held", KeyW, 'w', true, Some(UP)),
         ] {
-            assert_eq!(action(&keymap, position, symbol, shift), does, "{layout}");
+            assert_eq!(action(&keymap, position, symbol, shift), expected, "{layout}");
         }
     }
 
@@ -209,17 +209,5 @@ mod tests {
         let conflicts = CONTROLS
             .map(|control| keymap.conflict(&control, CONTROLS.iter()).map(|other| other.id));
         assert_eq!(conflicts, [None, Some("more"), None, Some("up"), None]);
-    }
-
-    #[test]
-    fn no_game_has_a_conflict_by_default() {
-        let keymap = Keymap::default();
-        for cabinet in crate::cabinets::CABINETS {
-            assert!(
-                cabinet
-                    .all_controls()
-                    .all(|c| keymap.conflict(c, cabinet.all_controls()).is_none())
-            );
-        }
     }
 }

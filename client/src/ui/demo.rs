@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use arcade_games::{Dice, Game, Pilot, Seat};
+use arcade_games::{Agent, Dice, Game, SeatId};
 
 use super::Ui;
-use crate::cabinets::{Cabinet, Scene, View};
+use crate::ui::{Cabinet, Scene, View};
 
 /// The longest stretch that one frame plays, so that a demo does not race after a rest.
 const MAX_FRAME: f32 = 0.1;
@@ -21,7 +21,7 @@ struct Run {
     rate: f32,
     previous: Game,
     game: Game,
-    pilots: Vec<Box<dyn Pilot>>,
+    pilots: Vec<Box<dyn Agent>>,
     dice: Dice,
     view: Box<dyn View>,
     ticks: u32,
@@ -39,17 +39,17 @@ impl Demo {
 
     /// Plays on while the window has the focus, and draws the whole screen.
     pub(crate) fn draw(&mut self, ui: &mut Ui) {
-        ui.wishes.moves |= ui.has_focus;
+        ui.output.is_animating |= ui.has_focus;
         if !ui.canvas.is_on() {
             return;
         }
         let elapsed = ui.since(std::mem::replace(&mut self.last_frame, ui.now)).min(MAX_FRAME);
-        self.run.take_if(|run| run.game.outcome().is_some());
+        self.run.take_if(|run| run.game.placings().is_some());
         let run = self.run.get_or_insert_with(|| {
             // A game that ends in the part that is skipped would show for one frame.
             let running = (0..ATTEMPTS)
                 .map(|_| Run::start(self.cabinet, ui))
-                .find(|run| run.game.outcome().is_none());
+                .find(|run| run.game.placings().is_none());
             running.unwrap_or_else(|| Run::start(self.cabinet, ui))
         });
         run.play(if ui.has_focus { elapsed } else { 0.0 }, ui);
@@ -67,14 +67,14 @@ impl Run {
     fn start(cabinet: &Cabinet, ui: &mut Ui) -> Self {
         let seed = ui.seed();
         let (demo, mut dice) = ((cabinet.demo)(seed), Dice::new(seed));
-        let game = demo.setup.start(dice.luck());
+        let (game, view) = (demo.setup.start(dice.luck()), (cabinet.view)(&demo.setup));
         let mut run = Self {
-            rate: demo.setup.terms().map_or(1.0, |terms| terms.ticks_per_second.into()),
+            rate: demo.setup.spec().map_or(1.0, |spec| spec.ticks_per_second.into()),
             previous: game.clone(),
             game,
             pilots: demo.pilots,
             dice,
-            view: (cabinet.view)(),
+            view,
             ticks: 0,
             clock: 0.0,
         };
@@ -84,14 +84,14 @@ impl Run {
 
     fn play(&mut self, seconds: f32, ui: &Ui) {
         self.clock += seconds;
-        while (self.ticks + 1) as f32 <= self.clock * self.rate && self.game.outcome().is_none() {
+        while (self.ticks + 1) as f32 <= self.clock * self.rate && self.game.placings().is_none() {
             self.ticks += 1;
-            let pilots = self.pilots.iter_mut().zip(Seat::ALL);
+            let pilots = self.pilots.iter_mut().zip(SeatId::all());
             let keys: Vec<_> =
-                pilots.flat_map(|(pilot, seat)| pilot.keys(&self.game, seat)).collect();
+                pilots.flat_map(|(pilot, seat)| pilot.inputs(&self.game, seat)).collect();
             let mut cues = Vec::new();
             self.previous.clone_from(&self.game);
-            self.game.step(&keys, self.dice.luck(), &mut |cue| cues.push(cue));
+            self.game.advance(&keys, self.dice.luck(), &mut |cue| cues.push(cue));
             let scene = Scene::of(&self.previous, &self.game, self.ticks as f32 / self.rate, ui);
             for cue in &cues {
                 self.view.cue(cue, &scene);

@@ -1,20 +1,28 @@
-//! The screens, and the stack that holds them. Nothing here knows of a window.
+//! The screens, and the stack that holds them. They know no window and no game, and do no I/O.
 //!
 //! The interface is immediate: a screen's one `show` function both draws and reacts. It runs once
-//! for each input with the canvas switched off, and once for each frame with no input.
+//! for each event with the canvas switched off, and once for each frame with no event.
 
 mod app;
+mod cabinet;
 mod context;
 mod controls;
 mod demo;
-mod input;
-mod link;
+mod effect;
+mod event;
 pub(crate) mod play;
+mod remote;
 pub(crate) mod screens;
+pub(crate) mod sounds;
 pub(crate) mod widgets;
 
-pub use self::app::{App, Door, Opening, Start, ThisComputer};
+pub use self::app::{App, Opening};
+pub(crate) use self::cabinet::{
+    Cabinet, Cabinets, DemoPlan, HINT_BAR_HEIGHT, Scene, Tag, Verdict, View, seat_color,
+};
 pub(crate) use self::context::{Screen, Ui};
-pub(crate) use self::controls::{Control, Does, GLOBAL_CONTROLS};
+pub(crate) use self::controls::{Action, Control, GLOBAL_CONTROLS, Keymap};
 pub(crate) use self::demo::Demo;
-pub use self::input::{Input, Press};
+pub use self::effect::Listening;
+pub(crate) use self::effect::{Effect, Mailbox, Shared};
+pub use self::event::{Event, Press};

@@ -44,7 +44,7 @@ fn missing([library, debian, fedora]: [&'static str; 3]) -> WindowError {
     WindowError::MissingLibrary { library, debian, fedora }
 }
 
-/// Finds the troubles that winit would report obscurely, or with a panic.
+/// Finds the errors that winit would report obscurely, or with a panic.
 #[cfg(all(unix, not(target_os = "macos")))]
 pub(super) fn check() -> Result<(), WindowError> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());

@@ -1,15 +1,15 @@
-//! Turning winit's key events into the app's inputs.
+//! Turning winit's key events into the app's events.
 
 use winit::event::KeyEvent;
 use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use crate::keys::Position;
-use crate::ui::{Input, Press};
+use crate::ui::{Event, Press};
 
 /// What a key event means.
 pub(super) enum Meaning {
-    Input(Input),
+    Event(Event),
     Paste,
 }
 
@@ -17,7 +17,7 @@ pub(super) fn read(event: &KeyEvent, modifiers: ModifiersState) -> Option<Meanin
     let unmodified = event.key_without_modifiers();
     let position = position(event, &unmodified);
     if !event.state.is_pressed() {
-        return position.map(|position| Meaning::Input(Input::Release(position)));
+        return position.map(|position| Meaning::Event(Event::Release(position)));
     }
     // AltGr, which types letters, arrives as Ctrl with Alt on Windows.
     let is_shortcut = modifiers.super_key() || (modifiers.control_key() && !modifiers.alt_key());
@@ -31,7 +31,7 @@ pub(super) fn read(event: &KeyEvent, modifiers: ModifiersState) -> Option<Meanin
     };
     let is_paste = (is_shortcut && press.letter() == Some('v'))
         || (press.shift && position == Some(Position::Insert));
-    Some(if is_paste { Meaning::Paste } else { Meaning::Input(Input::Press(press)) })
+    Some(if is_paste { Meaning::Paste } else { Meaning::Event(Event::Press(press)) })
 }
 
 /// Esc and Enter go by meaning, since people move the one and keyboards have two of the other.

@@ -15,20 +15,19 @@ use winit::event_loop::EventLoop;
 
 pub use self::display::WindowError;
 use self::shell::Shell;
+use crate::driver::{Driver, Start};
 use crate::socket::Network;
-use crate::sound::Speaker;
-use crate::ui::{App, Start};
 
 /// What other threads tell the window.
 #[derive(Clone, Copy, Debug)]
-enum Nudge {
+enum UserEvent {
     /// A socket has something new.
     Network,
     Close,
 }
 
 /// A connection to the desktop, on which the window can open.
-pub struct Desktop(EventLoop<Nudge>);
+pub struct Desktop(EventLoop<UserEvent>);
 
 impl Desktop {
     /// Connects to the desktop, or says why there is none. It must be called on the main thread.
@@ -47,21 +46,20 @@ impl Desktop {
         let (closer, waker) = (self.0.create_proxy(), self.0.create_proxy());
         runtime.spawn(async move {
             stop.await;
-            closer.send_event(Nudge::Close).ok();
+            closer.send_event(UserEvent::Close).ok();
         });
-        // One nudge does for all the messages that come before the next frame.
-        let is_nudged = Arc::new(AtomicBool::new(false));
-        let flag = is_nudged.clone();
+        // One wake-up does for all the messages that come before the next frame.
+        let is_woken = Arc::new(AtomicBool::new(false));
+        let flag = is_woken.clone();
         let network = Network::new(runtime.handle().clone(), move || {
             if !flag.swap(true, Ordering::AcqRel) {
-                waker.send_event(Nudge::Network).ok();
+                waker.send_event(UserEvent::Network).ok();
             }
         });
         let (sockets, seed) =
             (network.clone(), u128::from_le_bytes(Secret::random().token().0) as u64);
-        let mut app = App::new(start, move || Box::new(sockets.socket()), seed);
-        app.connect_speaker(Speaker::open());
-        let mut shell = Shell::new(app, is_nudged);
+        let driver = Driver::new(start, move || Box::new(sockets.socket()), seed);
+        let mut shell = Shell::new(driver, is_woken);
         let ended = self.0.run_app(&mut shell).map_err(display::explain);
         let closed = shell.finish();
         runtime.block_on(network.drain());

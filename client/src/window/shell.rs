@@ -13,10 +13,13 @@ use winit::window::{Fullscreen, Icon, Window, WindowId};
 
 use super::keyboard::{self, Meaning};
 use super::present::{Placement, Presenter};
-use super::{Nudge, WindowError, layout};
+use super::{UserEvent, WindowError, layout};
 use crate::cabinets;
 use crate::draw::{HEIGHT, Rect, WIDTH};
-use crate::ui::{App, Input};
+use crate::driver::Driver;
+use crate::settings::Volume;
+use crate::sound::Speaker;
+use crate::ui::{App, Effect, Event};
 
 /// How often a still picture is looked at again, for the clocks on it and for the heartbeat.
 const IDLE_FRAME: Duration = Duration::from_millis(250);
@@ -39,12 +42,13 @@ struct Surface {
 }
 
 pub(super) struct Shell {
-    app: App,
+    driver: Driver,
+    speaker: Speaker,
     surface: Option<Surface>,
     clipboard: Option<arboard::Clipboard>,
     started: Instant,
     next_frame: Instant,
-    is_nudged: Arc<AtomicBool>,
+    is_woken: Arc<AtomicBool>,
     is_occluded: bool,
     has_had_focus: bool,
     modifiers: ModifiersState,
@@ -54,15 +58,16 @@ pub(super) struct Shell {
 }
 
 impl Shell {
-    pub(super) fn new(app: App, is_nudged: Arc<AtomicBool>) -> Self {
+    pub(super) fn new(driver: Driver, is_woken: Arc<AtomicBool>) -> Self {
         let now = Instant::now();
         Self {
-            app,
+            driver,
+            speaker: Speaker::open(cabinets::soundtracks()),
             surface: None,
             clipboard: None,
             started: now,
             next_frame: now,
-            is_nudged,
+            is_woken,
             is_occluded: false,
             has_had_focus: false,
             modifiers: ModifiersState::empty(),
@@ -73,18 +78,34 @@ impl Shell {
     }
 
     pub(super) fn finish(mut self) -> Result<(), WindowError> {
-        self.app.close();
+        self.driver.close();
         self.failure.map_or(Ok(()), |why| Err(WindowError::Failed(why)))
     }
 
-    fn input(&mut self, input: Input) {
-        self.app.input(input, self.started.elapsed());
+    fn event(&mut self, event: Event) {
+        self.driver.event(event, self.started.elapsed());
+        self.carry_out_effects();
         self.hurry();
+    }
+
+    fn carry_out_effects(&mut self) {
+        for effect in std::mem::take(&mut self.driver.for_window) {
+            match effect {
+                Effect::Play(sound) => self.speaker.effect(sound),
+                Effect::Music(tune, volumes) => {
+                    let [music, effects] = volumes.map(|v| f32::from(v.0) / f32::from(Volume::MAX));
+                    self.speaker.volumes(music, effects);
+                    self.speaker.music(tune);
+                }
+                Effect::Copy(text) => self.copy(text),
+                _ => {}
+            }
+        }
     }
 
     /// A moving picture has its next frame coming anyway.
     fn hurry(&mut self) {
-        if !self.app.ui().wishes.moves {
+        if !self.driver.app.ui.output.is_animating {
             self.next_frame = self.next_frame.min(Instant::now());
         }
     }
@@ -96,43 +117,41 @@ impl Shell {
     }
 
     fn paste(&mut self) {
-        if self.app.ui().wishes.text_field.is_some() {
+        if self.driver.app.ui.output.text_field.is_some() {
             match self.clipboard().and_then(arboard::Clipboard::get_text) {
-                Ok(text) => self.input(Input::Text(text)),
-                Err(_) => self.app.ui().warn("The clipboard holds no text."),
+                Ok(text) => self.event(Event::Text(text)),
+                Err(_) => self.driver.app.ui.warn("The clipboard holds no text."),
             }
         }
     }
 
     fn copy(&mut self, text: String) {
         match self.clipboard().and_then(|clipboard| clipboard.set_text(text)) {
-            Ok(()) => self.app.ui().tell("Copied. Paste it to your friend."),
-            Err(error) => self.app.ui().warn(format!("Cannot copy: {error}")),
+            Ok(()) => self.driver.app.ui.tell("Copied. Paste it to your friend."),
+            Err(error) => self.driver.app.ui.warn(format!("Cannot copy: {error}")),
         }
     }
 
     fn learn_layout(&mut self) {
         for (position, symbol) in layout::current().unwrap_or_default() {
-            self.app.learn_key(position, symbol);
+            self.driver.app.learn_key(position, symbol);
         }
     }
 
     fn frame(&mut self) -> Result<(), String> {
-        if let Some(text) = self.app.ui().copied.take() {
-            self.copy(text);
-        }
-        let Some(surface) = &mut self.surface else { return Ok(()) };
         let (began, is_visible) = (Instant::now(), !self.is_occluded);
-        self.is_nudged.store(false, Ordering::Release);
-        self.app.frame(began - self.started, is_visible);
-        surface.follow(&mut self.app);
-        let has_changed = is_visible && surface.shown != self.app.rgba();
+        self.is_woken.store(false, Ordering::Release);
+        self.driver.frame(began - self.started, is_visible);
+        self.carry_out_effects();
+        let Some(surface) = &mut self.surface else { return Ok(()) };
+        surface.follow(&self.driver.app);
+        let has_changed = is_visible && surface.shown != self.driver.app.rgba();
         if has_changed {
             surface.shown.clear();
-            surface.shown.extend_from_slice(self.app.rgba());
+            surface.shown.extend_from_slice(self.driver.app.rgba());
             surface.present()?;
         }
-        self.next_frame = match (self.app.ui().wishes.moves, is_visible) {
+        self.next_frame = match (self.driver.app.ui.output.is_animating, is_visible) {
             (false, _) => began + IDLE_FRAME,
             (true, false) => began + HIDDEN_FRAME,
             // The wait for the refresh sets the pace; this only bounds a driver that does not wait.
@@ -155,13 +174,13 @@ impl Shell {
         };
         if self.wheel.abs() >= 1.0 {
             let turn = std::mem::take(&mut self.wheel).signum() as i32;
-            self.input(Input::Wheel(turn));
+            self.event(Event::Wheel(turn));
         }
     }
 
     fn check(&mut self, event_loop: &ActiveEventLoop, result: Result<(), String>) {
         self.failure = self.failure.take().or(result.err());
-        if self.failure.is_some() || self.app.has_quit() {
+        if self.failure.is_some() || self.driver.app.has_quit() {
             event_loop.exit();
         }
     }
@@ -200,14 +219,13 @@ impl Surface {
     }
 
     /// Makes the window what the app wants it to be.
-    fn follow(&mut self, app: &mut App) {
+    fn follow(&mut self, app: &App) {
         let title = app.title();
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
         }
-        let (text_field, is_fullscreen) =
-            (app.ui().wishes.text_field, app.ui().settings().fullscreen);
+        let (text_field, is_fullscreen) = (app.ui.output.text_field, app.ui.settings().fullscreen);
         if std::mem::replace(&mut self.is_fullscreen, is_fullscreen) != is_fullscreen {
             self.window.set_fullscreen(is_fullscreen.then_some(Fullscreen::Borderless(None)));
         }
@@ -241,7 +259,7 @@ fn refresh_period(window: &Window) -> Duration {
         / rate.filter(|&rate| rate >= DEFAULT_MILLIHERTZ / 3).unwrap_or(DEFAULT_MILLIHERTZ)
 }
 
-impl ApplicationHandler<Nudge> for Shell {
+impl ApplicationHandler<UserEvent> for Shell {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.surface.is_none() {
             self.learn_layout();
@@ -250,10 +268,10 @@ impl ApplicationHandler<Nudge> for Shell {
         }
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, nudge: Nudge) {
-        match nudge {
-            Nudge::Network => self.hurry(),
-            Nudge::Close => event_loop.exit(),
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {
+        match event {
+            UserEvent::Network => self.hurry(),
+            UserEvent::Close => event_loop.exit(),
         }
     }
 
@@ -280,7 +298,7 @@ impl ApplicationHandler<Nudge> for Shell {
                 if has_focus {
                     self.learn_layout();
                 }
-                self.input(Input::Focus(has_focus));
+                self.event(Event::Focus(has_focus));
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             // Synthetic presses are keys that were already down when the focus came.
@@ -288,25 +306,25 @@ impl ApplicationHandler<Nudge> for Shell {
                 if !(is_synthetic && event.state.is_pressed()) =>
             {
                 match keyboard::read(&event, self.modifiers) {
-                    Some(Meaning::Input(input)) => self.input(input),
+                    Some(Meaning::Event(event)) => self.event(event),
                     Some(Meaning::Paste) => self.paste(),
                     None => {}
                 }
             }
-            WindowEvent::Ime(Ime::Commit(text)) => self.input(Input::Text(text)),
-            WindowEvent::Ime(Ime::Preedit(text, _)) => self.input(Input::Composing(text)),
+            WindowEvent::Ime(Ime::Commit(text)) => self.event(Event::Text(text)),
+            WindowEvent::Ime(Ime::Preedit(text, _)) => self.event(Event::Composing(text)),
             WindowEvent::CursorMoved { position, .. } => {
                 let at = Placement::of(surface.window.inner_size()).to_picture(position);
                 // The first report is of where the pointer happened to lie, and selects nothing.
                 if self.pointer.replace(at).is_some_and(|before| before != at) {
-                    self.input(Input::Pointer(at.0, at.1));
+                    self.event(Event::Pointer(at.0, at.1));
                 }
             }
             WindowEvent::MouseInput { state, button: MouseButton::Left, .. }
                 if state.is_pressed() =>
             {
                 if let Some((x, y)) = self.pointer {
-                    self.input(Input::Click(x, y));
+                    self.event(Event::Click(x, y));
                 }
             }
             WindowEvent::MouseWheel { delta, .. } => self.turn_wheel(delta),
@@ -315,7 +333,7 @@ impl ApplicationHandler<Nudge> for Shell {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if Instant::now() >= self.next_frame && !event_loop.exiting() {
+        if Instant::now() >= self.next_frame && self.surface.is_some() && !event_loop.exiting() {
             let framed = self.frame();
             self.check(event_loop, framed);
         }

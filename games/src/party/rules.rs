@@ -5,9 +5,7 @@ use std::convert::Infallible;
 use serde::{Deserialize, Serialize};
 
 use crate::snake::Snake;
-use crate::{
-    Cell, Direction, Input, Luck, Placings, Record, SeatId, SetupError, Simulation, Spec,
-};
+use crate::{Cell, Direction, Input, Luck, Placings, Record, SeatId, SetupError, Simulation, Spec};
 
 /// Columns of the board.
 pub const WIDTH: u8 = 40;
@@ -63,7 +61,10 @@ impl Simulation for Game {
     fn spec(setup: &Setup) -> Result<Spec, SetupError> {
         let seats = usize::from(setup.seats);
         if !(2..=SeatId::MAX).contains(&seats) {
-            return Err(SetupError(format!("A party has 2 to {} seats, not {seats}.", SeatId::MAX)));
+            return Err(SetupError(format!(
+                "A party has 2 to {} seats, not {seats}.",
+                SeatId::MAX
+            )));
         }
         Ok(Spec {
             seats,

@@ -91,8 +91,7 @@ impl Replay {
     fn is_in_order(&self) -> bool {
         let (seats, forfeits) = (self.spec.seats, &self.forfeits);
         let is_playable = |event: &TimedInput| {
-            (Tick(1)..=self.ticks).contains(&event.tick)
-                && event.input.seat.index() < seats
+            (Tick(1)..=self.ticks).contains(&event.tick) && event.input.seat.index() < seats
         };
         let mut by_tick = self.events.chunk_by(|a, b| a.tick == b.tick);
         self.ticks.0 <= REPLAY_TICKS
@@ -100,7 +99,8 @@ impl Replay {
             && self.secrets.is_sorted_by(|a, b| a.0 < b.0)
             && self.events.iter().all(is_playable)
             && by_tick.all(|keys| keys.len() <= KEYS_PER_TICK * seats.max(FORMAT_1_SEATS))
-            && (forfeits.iter().enumerate()).all(|(index, seat)| seat.index() < seats && !forfeits[..index].contains(seat))
+            && (forfeits.iter().enumerate())
+                .all(|(index, seat)| seat.index() < seats && !forfeits[..index].contains(seat))
             && forfeits.len() < seats
             && (self.cause == Some(Cause::Forfeit)) == (seats > 1 && forfeits.len() == seats - 1)
     }

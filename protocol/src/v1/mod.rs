@@ -9,7 +9,8 @@ use arcade_games::{Input, SeatId};
 
 pub use self::types::{End, Ending, Keys, Phase, Stamped, Status};
 use crate::v2::{
-    Call, CallId, Cause, Delta, Entered, Inputs, MatchResult, Response, RoomState, Stage, TimedInput,
+    Call, CallId, Cause, Delta, Entered, Inputs, MatchResult, Response, RoomState, Stage,
+    TimedInput,
 };
 use crate::{ClientMessage, Round, ServerMessage};
 

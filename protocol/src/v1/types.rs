@@ -87,4 +87,3 @@ pub enum End {
     /// This seat's player left, or did not come back.
     Forfeit(Seat),
 }
-

@@ -5,10 +5,10 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use arcade_rooms::Limit;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::limit::Limit;
 use crate::metrics::Metrics;
 
 /// The wait after a failure, and for the request of a connection that is turned away for it.
@@ -39,7 +39,7 @@ impl Acceptor {
                         return (stream, from.ip().to_canonical());
                     }
                     timeout(PAUSE, stream.readable()).await.ok();
-                    turn_away(stream, self.metrics.reached(Limit::Descriptors));
+                    reject(stream, self.metrics.reached(Limit::Descriptors));
                 }
                 Err(error) if is_the_clients_fault(&error) => {}
                 Err(error) => self.make_room(&error).await,
@@ -63,7 +63,7 @@ fn is_the_clients_fault(error: &io::Error) -> bool {
 }
 
 /// Answers and closes without waiting for anything.
-pub(super) fn turn_away(stream: TcpStream, limit: Limit) {
+pub(super) fn reject(stream: TcpStream, limit: Limit) {
     let Ok(mut stream) = stream.into_std() else { return };
     let (status, reason) = (super::http::status_of(limit), limit.reason());
     let length = reason.len();

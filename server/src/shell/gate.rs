@@ -1,19 +1,17 @@
 //! Counting connections and HTTP requests, in all and by address.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
+use arcade_rooms::{Ledger, Limit, Meter, Peer, Rate, Usage};
 use tokio::time::Instant;
 
 use crate::config::Limits;
-use crate::limit::Limit;
 use crate::metrics::Metrics;
-use crate::peer::Peer;
-use crate::rate::{Account, Ledger, Meter, Rate};
 
 /// Connections past a limit that are kept for a moment, to be told why or to check the health.
-const DOORSTEP: usize = 128;
-const DOORSTEP_PER_ADDRESS: usize = 32;
+const OVERFLOW: usize = 128;
+const OVERFLOW_PER_ADDRESS: usize = 32;
 
 pub(super) struct Gate {
     connections: usize,
@@ -27,37 +25,37 @@ pub(super) struct Gate {
 #[derive(Default)]
 struct Counts {
     connections: usize,
-    doorstep: usize,
-    by_address: Ledger<Usage>,
+    overflow: usize,
+    by_address: Ledger<Peer, AddressUsage>,
 }
 
 #[derive(Default)]
-struct Usage {
+struct AddressUsage {
     connections: usize,
-    doorstep: usize,
+    overflow: usize,
     requests: Meter,
     /// Apart, so that other requests from the same address cannot fail a health check.
     health_checks: Meter,
 }
 
-impl Account for Usage {
-    fn is_settled(&self, now: Duration) -> bool {
-        self.connections + self.doorstep == 0
-            && self.requests.is_rested(now)
-            && self.health_checks.is_rested(now)
+impl Usage for AddressUsage {
+    fn is_unused(&self, now: Duration) -> bool {
+        self.connections + self.overflow == 0
+            && self.requests.is_unused(now)
+            && self.health_checks.is_unused(now)
     }
 }
 
-/// A place that is given back when this is dropped.
-pub(super) struct Pass {
+/// Room for one connection, which is given back when this is dropped.
+pub(super) struct Slot {
     gate: Arc<Gate>,
-    place: Place,
+    kind: Kind,
 }
 
-enum Place {
+enum Kind {
     Server,
     Address(Peer),
-    Doorstep(Peer),
+    Overflow(Peer),
 }
 
 impl Gate {
@@ -73,67 +71,67 @@ impl Gate {
     }
 
     /// One of the server's connections.
-    pub(super) fn enter(self: &Arc<Self>) -> Result<Pass, Limit> {
+    pub(super) fn enter(self: &Arc<Self>) -> Result<Slot, Limit> {
         let mut counts = self.counts();
         if counts.connections >= self.connections {
             return Err(Limit::Connections);
         }
         counts.connections += 1;
         self.metrics.connections.inc();
-        Ok(self.pass(Place::Server))
+        Ok(self.slot(Kind::Server))
     }
 
     /// One of `peer`'s connections.
-    pub(super) fn enter_from(self: &Arc<Self>, peer: Peer) -> Result<Pass, Limit> {
+    pub(super) fn enter_from(self: &Arc<Self>, peer: Peer) -> Result<Slot, Limit> {
         let mut counts = self.counts();
-        let usage = counts.by_address.account(peer, self.started.elapsed());
+        let usage = counts.by_address.usage(peer, self.started.elapsed());
         if usage.connections >= self.connections_per_address {
             return Err(Limit::AddressConnections);
         }
         usage.connections += 1;
-        Ok(self.pass(Place::Address(peer)))
+        Ok(self.slot(Kind::Address(peer)))
     }
 
-    /// A place on the doorstep. Other addresses cannot crowd out one that `is_local`.
-    pub(super) fn wait(self: &Arc<Self>, peer: Peer, is_local: bool) -> Option<Pass> {
+    /// A slot past the limits. Other addresses cannot crowd out one that `is_local`.
+    pub(super) fn overflow(self: &Arc<Self>, peer: Peer, is_local: bool) -> Option<Slot> {
         let counts = &mut *self.counts();
-        let usage = counts.by_address.account(peer, self.started.elapsed());
-        if usage.doorstep >= DOORSTEP_PER_ADDRESS || (counts.doorstep >= DOORSTEP && !is_local) {
+        let usage = counts.by_address.usage(peer, self.started.elapsed());
+        if usage.overflow >= OVERFLOW_PER_ADDRESS || (counts.overflow >= OVERFLOW && !is_local) {
             return None;
         }
-        usage.doorstep += 1;
-        counts.doorstep += 1;
-        Some(self.pass(Place::Doorstep(peer)))
+        usage.overflow += 1;
+        counts.overflow += 1;
+        Some(self.slot(Kind::Overflow(peer)))
     }
 
     pub(super) fn count_request(&self, peer: Peer, is_health_check: bool) -> Result<(), Limit> {
         let (mut counts, now) = (self.counts(), self.started.elapsed());
-        let usage = counts.by_address.account(peer, now);
+        let usage = counts.by_address.usage(peer, now);
         let meter = if is_health_check { &mut usage.health_checks } else { &mut usage.requests };
         meter.take(self.requests, now).then_some(()).ok_or(Limit::HttpRate)
     }
 
-    fn pass(self: &Arc<Self>, place: Place) -> Pass {
-        Pass { gate: self.clone(), place }
+    fn slot(self: &Arc<Self>, kind: Kind) -> Slot {
+        Slot { gate: self.clone(), kind }
     }
 
     fn counts(&self) -> MutexGuard<'_, Counts> {
-        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::lock(&self.counts)
     }
 }
 
-impl Drop for Pass {
+impl Drop for Slot {
     fn drop(&mut self) {
         let (mut counts, now) = (self.gate.counts(), self.gate.started.elapsed());
-        match self.place {
-            Place::Server => {
+        match self.kind {
+            Kind::Server => {
                 counts.connections -= 1;
                 self.gate.metrics.connections.dec();
             }
-            Place::Address(peer) => counts.by_address.account(peer, now).connections -= 1,
-            Place::Doorstep(peer) => {
-                counts.doorstep -= 1;
-                counts.by_address.account(peer, now).doorstep -= 1;
+            Kind::Address(peer) => counts.by_address.usage(peer, now).connections -= 1,
+            Kind::Overflow(peer) => {
+                counts.overflow -= 1;
+                counts.by_address.usage(peer, now).overflow -= 1;
             }
         }
     }

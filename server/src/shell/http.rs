@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_protocol::ServerAddress;
+use arcade_rooms::{Limit, Peer};
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::{Request, StatusCode, header};
@@ -21,19 +22,18 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Notify;
 use tokio::time::timeout;
-use tungstenite::handshake::server::create_response_with_body;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::accept::{Acceptor, turn_away};
-use super::gate::Pass;
-use super::socket::Socket;
-use super::{Server, connection, lan};
-use crate::limit::Limit;
-use crate::peer;
+use super::accept::{Acceptor, reject};
+use super::gate::Slot;
+use super::websocket::{self, Upgraded};
+use super::{Server, lan};
+use crate::proxy;
 
 /// The largest head of a request.
 const HEAD_BYTES: usize = 32 * 1024;
 /// How long a connection past a limit has to ask, and to read the answer.
-const DOORSTEP_TIME: Duration = Duration::from_secs(2);
+const OVERFLOW_TIME: Duration = Duration::from_secs(2);
 const RETRY_AFTER_SECONDS: &str = "5";
 const HEALTH_PATH: &str = "/healthz";
 const API_PATH: &str = "/api/";
@@ -46,82 +46,86 @@ struct Site {
 }
 
 /// A TCP connection, which may be a proxy's.
-struct Visit {
+struct Accepted {
     from: IpAddr,
     is_proxy: bool,
-    /// The limit that it is past, if it is on the doorstep.
+    /// The limit that it is past, if it is kept only to be told.
     past: Option<Limit>,
-    _passes: (Pass, Option<Pass>),
+    _slots: (Slot, Option<Slot>),
 }
 
-/// Who made a request. It holds their places, which a WebSocket keeps for its whole life.
+/// Who made a request. It holds their slots, which a WebSocket keeps for its whole life.
 #[derive(Clone)]
 struct Caller {
     ip: IpAddr,
-    _visit: Arc<Visit>,
-    _forwarded: Option<Arc<Pass>>,
+    _accepted: Arc<Accepted>,
+    _forwarded: Option<Arc<Slot>>,
 }
 
 pub(super) async fn serve(socket: TcpListener, listening: SocketAddr, server: Server) {
     let site = Site { server: server.clone(), lan: lan::address(listening).map(Into::into) };
     let web = crate::web::routes(server.clone());
     let routes = Router::new().route("/ws", get(upgrade)).with_state(site).merge(web);
-    let mut acceptor = Acceptor::new(socket, server.metrics.clone());
+    let mut acceptor = Acceptor::new(socket, server.engine.metrics.clone());
     loop {
         let (stream, from) = acceptor.next().await;
         match admit(&server, from) {
-            Ok(visit) => drop(tokio::spawn(talk(stream, visit, server.clone(), routes.clone()))),
-            Err(limit) => turn_away(stream, server.metrics.reached(limit)),
+            Ok(accepted) => {
+                drop(tokio::spawn(serve_http(stream, accepted, server.clone(), routes.clone())))
+            }
+            Err(limit) => reject(stream, server.engine.metrics.reached(limit)),
         }
     }
 }
 
-fn admit(server: &Server, from: IpAddr) -> Result<Arc<Visit>, Limit> {
-    let (gate, is_proxy) = (&server.gate, peer::is_among(&server.config.trusted_proxies, from));
+fn admit(server: &Server, from: IpAddr) -> Result<Arc<Accepted>, Limit> {
+    let (gate, is_proxy) =
+        (&server.gate, proxy::is_among(&server.engine.config.trusted_proxies, from));
     // A proxy's clients are counted as their requests name them.
     let own = (!is_proxy).then(|| gate.enter_from(from.into())).transpose();
-    let (past, _passes) = match own.and_then(|own| Ok((gate.enter()?, own))) {
-        Ok(passes) => (None, passes),
+    let (past, _slots) = match own.and_then(|own| Ok((gate.enter()?, own))) {
+        Ok(slots) => (None, slots),
         Err(limit) => {
-            (Some(limit), (gate.wait(from.into(), from.is_loopback()).ok_or(limit)?, None))
+            (Some(limit), (gate.overflow(from.into(), from.is_loopback()).ok_or(limit)?, None))
         }
     };
-    Ok(Arc::new(Visit { from, is_proxy, past, _passes }))
+    Ok(Arc::new(Accepted { from, is_proxy, past, _slots }))
 }
 
 /// Answers HTTP requests until the connection ends or becomes a WebSocket.
-async fn talk(stream: TcpStream, visit: Arc<Visit>, server: Server, routes: Router) {
-    let (limits, asked) = (&server.config.limits, Notify::new());
+async fn serve_http(stream: TcpStream, accepted: Arc<Accepted>, server: Server, routes: Router) {
+    let (limits, asked) = (&server.engine.config.limits, Notify::new());
     let routes = TowerToHyperService::new(routes);
     let answer = async |mut request: Request<Incoming>| -> Result<Response, Infallible> {
         asked.notify_one();
-        match identify(&server, &visit, &request) {
+        match identify(&server, &accepted, &request) {
             Ok(caller) => {
+                request.extensions_mut().insert(Peer::from(caller.ip));
                 request.extensions_mut().insert(caller);
                 routes.call(request).await
             }
-            Err(limit) => Ok(refuse(server.metrics.reached(limit), request.uri().path())),
+            Err(limit) => Ok(refuse(server.engine.metrics.reached(limit), request.uri().path())),
         }
     };
     let connection = (http1::Builder::new().timer(TokioTimer::new()))
         .header_read_timeout(limits.handshake)
         .max_buf_size(HEAD_BYTES)
-        .keep_alive(visit.past.is_none())
+        .keep_alive(accepted.past.is_none())
         .serve_connection(TokioIo::new(stream), service_fn(answer))
         .with_upgrades();
     let mut connection = pin!(connection);
     // The library times a request's head, but not a client that never reads the answer.
-    let patience = visit.past.map_or(limits.handshake + limits.idle, |_| DOORSTEP_TIME);
+    let stall_limit = accepted.past.map_or(limits.handshake + limits.idle, |_| OVERFLOW_TIME);
     loop {
         tokio::select! {
             ended = &mut connection => {
                 if ended.is_err_and(|error| error.is_timeout()) {
-                    server.metrics.reached(Limit::Handshake);
+                    server.engine.metrics.reached(Limit::Handshake);
                 }
                 return;
             }
-            next = timeout(patience, asked.notified()) => if next.is_err() {
-                server.metrics.reached(visit.past.unwrap_or(Limit::Idle));
+            next = timeout(stall_limit, asked.notified()) => if next.is_err() {
+                server.engine.metrics.reached(accepted.past.unwrap_or(Limit::Idle));
                 return;
             },
         }
@@ -130,19 +134,19 @@ async fn talk(stream: TcpStream, visit: Arc<Visit>, server: Server, routes: Rout
 
 fn identify(
     server: &Server,
-    visit: &Arc<Visit>,
+    accepted: &Arc<Accepted>,
     request: &Request<Incoming>,
 ) -> Result<Caller, Limit> {
     let forwarded = request.headers().get_all("x-forwarded-for").iter().map(|line| line.as_bytes());
-    let ip = peer::client(visit.from, forwarded, &server.config.trusted_proxies);
+    let ip = proxy::client(accepted.from, forwarded, &server.engine.config.trusted_proxies);
     let is_health_check = request.uri().path() == HEALTH_PATH;
-    if let Some(limit) = visit.past.filter(|_| !is_health_check) {
+    if let Some(limit) = accepted.past.filter(|_| !is_health_check) {
         return Err(limit);
     }
     server.gate.count_request(ip.into(), is_health_check)?;
-    let is_uncounted = visit.is_proxy && !is_health_check;
+    let is_uncounted = accepted.is_proxy && !is_health_check;
     let forwarded = is_uncounted.then(|| server.gate.enter_from(ip.into())).transpose()?;
-    Ok(Caller { ip, _visit: visit.clone(), _forwarded: forwarded.map(Arc::new) })
+    Ok(Caller { ip, _accepted: accepted.clone(), _forwarded: forwarded.map(Arc::new) })
 }
 
 pub(super) fn status_of(limit: Limit) -> StatusCode {
@@ -172,14 +176,17 @@ async fn upgrade(
     };
     // A player on the server's own machine dialled loopback, which is no use to a friend.
     let lan = lan.filter(|_| caller.ip.is_loopback());
-    let invite = server.config.public_url.clone().or(lan).map(|address| address.to_string());
+    let invite_address =
+        server.engine.config.public_url.clone().or(lan).map(|address| address.to_string());
     let upgrade = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         // Taking the bare stream back frees the buffers of HTTP.
         let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
-        let bytes = server.config.limits.message_bytes;
-        let socket = Socket::new(parts.io.into_inner(), parts.read_buf.to_vec(), bytes);
-        Some(tokio::spawn(connection::run(socket, server, caller.ip.into(), invite, caller)))
+        let (read, tcp) = (parts.read_buf.to_vec(), parts.io.into_inner());
+        let (local, peer) = (tcp.local_addr().ok()?, caller.ip.into());
+        let upgraded = Box::new(Upgraded { tcp, read, local, peer, invite_address });
+        let (engine, open) = (server.engine.clone(), server.connections.subscribe());
+        Some(tokio::spawn(websocket::run(engine, upgraded, (caller, open, server))))
     });
     accepted
 }

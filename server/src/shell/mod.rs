@@ -1,46 +1,42 @@
-//! The shell: the tasks that own the sockets, the timer and the database.
+//! The shell: the sockets, timers and tasks around the engine.
 
 mod accept;
-mod connection;
-mod driver;
 mod gate;
 mod http;
 mod lan;
 mod scrape;
-mod socket;
+mod sender;
+mod tasks;
+mod websocket;
 
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
-use arcade_protocol::{LiveMatch, Secret};
+use arcade_protocol::Secret;
 use tokio::net::{TcpListener, TcpSocket};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::JoinHandle;
+use tokio::time::Instant;
 
-use self::driver::Event;
 use self::gate::Gate;
+use self::tasks::SystemClock;
 use crate::config::Config;
-use crate::hub::Hub;
-use crate::metrics::Metrics;
+use crate::engine::Engine;
 use crate::store::Store;
 
-/// Events that may wait for the hub before connections stop reading.
-const EVENT_QUEUE: usize = 4096;
-/// The longest that a shutdown waits for the database and the connections.
-const SHUTDOWN_DEADLINE: Duration = Duration::from_secs(8);
 /// Connections that may wait to be accepted, as when every player comes back at once.
 const ACCEPT_QUEUE: u32 = 4096;
 
 /// A running server. Clones are handles to the same one.
 #[derive(Clone)]
 pub struct Server {
-    config: Arc<Config>,
-    store: Store,
-    events: mpsc::Sender<Event>,
+    pub(crate) engine: Arc<Engine>,
     gate: Arc<Gate>,
-    metrics: Arc<Metrics>,
+    /// Each open WebSocket holds a receiver.
+    connections: watch::Sender<()>,
+    /// Takes the reply channel of a shutdown. Dropping the last one shuts down too.
+    stop: mpsc::Sender<oneshot::Sender<()>>,
 }
 
 /// An address on which a server takes connections. Dropping it stops that, and leaves the
@@ -66,27 +62,13 @@ pub enum ListenError {
 impl Server {
     /// Starts a server on the current tokio runtime. It listens nowhere yet.
     pub fn start(config: Config, store: Store) -> Self {
-        let (events, inbox) = mpsc::channel(EVENT_QUEUE);
-        let hub = Hub::new(config.clone(), Secret::random());
-        let metrics = hub.metrics().clone();
-        tokio::spawn(driver::drive(hub, store.clone(), config.limits.recent_replay_bytes, inbox));
-        let gate = Gate::new(&config.limits, metrics.clone());
-        Self { config: Arc::new(config), store, events, gate, metrics }
-    }
-
-    pub(crate) fn config(&self) -> &Config {
-        &self.config
-    }
-
-    pub(crate) fn store(&self) -> &Store {
-        &self.store
-    }
-
-    /// The public matches, or `None` once the hub has stopped.
-    pub(crate) async fn live_matches(&self) -> Option<Vec<LiveMatch>> {
-        let (reply, answer) = oneshot::channel();
-        self.events.send(Event::LiveMatches(reply)).await.ok()?;
-        answer.await.ok()
+        let (started, connections) = (Instant::now(), watch::Sender::new(()));
+        let clock = Arc::new(SystemClock(started));
+        let engine = Arc::new(Engine::new(config, store, clock, Secret::random()));
+        let (stop, stopped) = mpsc::channel(1);
+        tokio::spawn(tasks::run(engine.clone(), started, connections.clone(), stopped));
+        let gate = Gate::new(&engine.config.limits, engine.metrics.clone());
+        Self { engine, gate, connections, stop }
     }
 
     /// Takes connections on `address`, whose port may be 0 for any free one.
@@ -105,10 +87,10 @@ impl Server {
     pub async fn listen_for_metrics(&self, address: SocketAddr) -> io::Result<Listener> {
         let socket = bind(address)?;
         let address = socket.local_addr()?;
-        self.metrics.watch();
+        self.engine.metrics.watch();
         Ok(Listener {
             address,
-            accepting: tokio::spawn(scrape::serve(socket, self.metrics.clone())),
+            accepting: tokio::spawn(scrape::serve(socket, self.engine.metrics.clone())),
         })
     }
 
@@ -116,13 +98,8 @@ impl Server {
     /// under ten seconds, whatever the connections do.
     pub async fn shut_down(&self) {
         let (done, is_done) = oneshot::channel();
-        let stop = async {
-            if self.events.send(Event::ShutDown(done)).await.is_ok() {
-                is_done.await.ok();
-            }
-        };
-        if tokio::time::timeout(SHUTDOWN_DEADLINE, stop).await.is_err() {
-            tracing::error!("the database did not finish in time for the shutdown");
+        if self.stop.send(done).await.is_ok() {
+            is_done.await.ok();
         }
     }
 }

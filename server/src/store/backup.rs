@@ -49,7 +49,7 @@ impl From<StoreError> for AdminError {
     fn from(error: StoreError) -> Self {
         match error {
             StoreError::Refused(refusal) => Self::NotFound(refusal.to_string()),
-            StoreError::Database(_) => Self::Database(error.to_string()),
+            StoreError::Database(_) | StoreError::Busy => Self::Database(error.to_string()),
         }
     }
 }

@@ -7,18 +7,30 @@ mod open;
 mod players;
 mod runs;
 mod saves;
+mod spool;
 mod tables;
+mod writes;
 
 use std::fs::File;
 use std::sync::Arc;
+use std::time::Duration;
 
 use arcade_games::Record;
-use arcade_protocol::Refusal;
+use arcade_protocol::{Refusal, Token};
+use arcade_rooms::Peer;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, Sqlite, SqlitePool, Transaction};
 
 pub use self::backup::AdminError;
 pub use self::open::OpenError;
+pub(crate) use self::players::KeyRecord;
+pub(crate) use self::saves::gone;
+use self::spool::Spool;
+use crate::semaphore::{FairSemaphore, Permit};
+
+const READERS: u32 = 2;
+/// How long a write waits for its turn. It outlasts one writer's wait for another process's lock.
+const WRITE_WAIT: Duration = Duration::from_secs(3);
 
 /// A server's database. Clones share it.
 #[derive(Clone, Debug)]
@@ -26,8 +38,24 @@ pub struct Store {
     /// One connection, since SQLite takes one writer at a time.
     writer: SqlitePool,
     readers: SqlitePool,
+    writer_turns: FairSemaphore,
+    reader_turns: FairSemaphore,
+    spool: Arc<Spool>,
     /// Locked, shared, for as long as the database is open.
     _in_use: Option<Arc<File>>,
+}
+
+/// One address's turn to read.
+pub(crate) struct Reader {
+    pool: SqlitePool,
+    _turn: Permit,
+}
+
+/// One address's turn to write. Other processes may write at the same time.
+pub(crate) struct Writer {
+    pool: SqlitePool,
+    spool: Arc<Spool>,
+    _turn: Permit,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -37,29 +65,67 @@ pub(crate) enum StoreError {
     Refused(#[from] Refusal),
     #[error("{}", cause(.0))]
     Database(#[from] sqlx::Error),
+    /// The turn to write did not come.
+    #[error("database is locked")]
+    Busy,
+}
+
+impl StoreError {
+    pub(crate) fn to_refusal(&self) -> Refusal {
+        match self {
+            Self::Refused(refusal) => refusal.clone(),
+            Self::Database(_) | Self::Busy => Refusal::Storage(self.to_string()),
+        }
+    }
+}
+
+impl From<StoreError> for Refusal {
+    fn from(error: StoreError) -> Self {
+        if !matches!(error, StoreError::Refused(_)) {
+            tracing::error!(%error, "the database failed");
+        }
+        error.to_refusal()
+    }
 }
 
 type Result<T> = std::result::Result<T, StoreError>;
 
-impl Store {
+impl Writer {
     /// Takes the write lock at once. Upgrading to it later fails, with no wait, when another
     /// process has written in between.
     async fn begin(&self) -> Result<Transaction<'static, Sqlite>> {
-        Ok(self.writer.begin_with("BEGIN IMMEDIATE").await?)
+        Ok(self.pool.begin_with("BEGIN IMMEDIATE").await?)
     }
+}
 
+impl Reader {
     /// Whether the database can be read.
     pub(crate) async fn check(&self) -> Result<()> {
-        sqlx::query("SELECT max(id) FROM runs").execute(&self.readers).await?;
+        sqlx::query("SELECT max(id) FROM runs").execute(&self.pool).await?;
         Ok(())
     }
+}
 
-    /// Stops waiting for the disk at each commit, so that a shutdown can store thousands of games.
-    /// The database stays sound, and closing it waits for the disk once.
-    pub(crate) async fn hurry(&self) {
-        if let Err(error) = sqlx::query("PRAGMA synchronous = NORMAL").execute(&self.writer).await {
-            tracing::warn!(error = cause(&error), "the shutdown waits for each commit");
+impl Store {
+    fn new(writer: SqlitePool, readers: SqlitePool, spool: Spool, in_use: Option<File>) -> Self {
+        Self {
+            writer,
+            readers,
+            writer_turns: FairSemaphore::new(1, 1),
+            reader_turns: FairSemaphore::new(READERS as usize, 1),
+            spool: Arc::new(spool),
+            _in_use: in_use.map(Arc::new),
         }
+    }
+
+    pub(crate) async fn reader(&self, peer: Peer) -> Reader {
+        Reader { _turn: self.reader_turns.acquire(peer).await, pool: self.readers.clone() }
+    }
+
+    pub(crate) async fn writer(&self, peer: Peer) -> Result<Writer> {
+        let turn = tokio::time::timeout(WRITE_WAIT, self.writer_turns.acquire(peer)).await;
+        let _turn = turn.map_err(|_| StoreError::Busy)?;
+        Ok(Writer { pool: self.writer.clone(), spool: self.spool.clone(), _turn })
     }
 
     /// Waits for work in progress, and closes the database.
@@ -90,4 +156,8 @@ fn record(row: &SqliteRow) -> sqlx::Result<Record> {
 
 fn extras(record: &Record) -> String {
     arcade_protocol::codec::encode_json(&record.extras)
+}
+
+fn token(row: &SqliteRow) -> sqlx::Result<Token> {
+    Ok(Token(row.try_get::<&[u8], _>("token")?.try_into().map_err(sqlx::Error::decode)?))
 }

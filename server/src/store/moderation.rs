@@ -1,6 +1,7 @@
 //! What an operator does to scores and nicknames.
 
 use arcade_protocol::{Nickname, RunId, Timestamp};
+use arcade_rooms::Peer;
 use sqlx::SqliteConnection;
 
 use super::{AdminError, Result, Store, not_found, players, tables};
@@ -33,7 +34,8 @@ impl Store {
     }
 
     async fn delete_run(&self, run: RunId) -> Result<()> {
-        let mut tx = self.begin().await?;
+        let writer = self.writer(Peer::SERVER).await?;
+        let mut tx = writer.begin().await?;
         let query = sqlx::query_scalar("SELECT nickname_id FROM runs WHERE id = ?").bind(run.0);
         let nickname: Option<i64> = query.fetch_optional(&mut *tx).await?.ok_or_else(|| {
             not_found(format!("There is no score {}. `arcade scores` shows the ids.", run.0))
@@ -52,7 +54,8 @@ impl Store {
     }
 
     async fn change_nickname(&self, nickname: &Nickname, change: &'static str) -> Result<String> {
-        let mut tx = self.begin().await?;
+        let writer = self.writer(Peer::SERVER).await?;
+        let mut tx = writer.begin().await?;
         let found = (players::alike(&mut *tx, nickname).await?.into_iter().next())
             .ok_or_else(|| not_found(format!("Nobody has used the nickname \"{nickname}\".")))?;
         sqlx::query(change).bind(found.id).execute(&mut *tx).await?;

@@ -3,7 +3,6 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::migrate::MigrateError;
@@ -11,7 +10,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 use sqlx::{ConnectOptions, Connection};
 
 use super::backup::reading;
-use super::{Store, cause};
+use super::{READERS, Spool, Store, cause};
 
 pub(super) const DATABASE_FILE: &str = "arcade.db";
 /// Every process that has the database open holds a shared lock on this file.
@@ -20,7 +19,6 @@ pub(super) const IN_USE_FILE: &str = "arcade.db.in-use";
 const MIGRATING_FILE: &str = "arcade.db.migrating";
 /// How long a write waits for another process's lock before the player is told.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
-const READERS: u32 = 2;
 const SQLITE_CORRUPT: i32 = 11;
 const SQLITE_NOTADB: i32 = 26;
 
@@ -65,7 +63,8 @@ impl Store {
     /// it open too.
     pub async fn open(folder: &Path) -> Result<Self, OpenError> {
         let owned = folder.to_owned();
-        let (in_use, _migrating) = (tokio::task::spawn_blocking(move || lock(&owned)).await)
+        let (in_use, _migrating, spool) = (tokio::task::spawn_blocking(move || enter(&owned))
+            .await)
             .unwrap_or_else(|error| Err(io::Error::other(error)))
             .map_err(|error| OpenError::Folder(folder.to_owned(), error))?;
         let path = folder.join(DATABASE_FILE);
@@ -76,21 +75,22 @@ impl Store {
             .synchronous(SqliteSynchronous::Full);
         let writer = migrated(writing).await.map_err(|error| OpenError::of(&path, error))?;
         let readers = opened_readers(options).await.map_err(|e| OpenError::of(&path, e.into()))?;
-        Ok(Self { writer, readers, _in_use: Some(Arc::new(in_use)) })
+        Ok(Self::new(writer, readers, spool, Some(in_use)))
     }
 
     /// An empty database that lasts as long as the store.
     pub async fn in_memory() -> Result<Self, OpenError> {
         let options = SqliteConnectOptions::new().in_memory(true);
         let writer = migrated(options).await.map_err(|e| OpenError::of("in memory".as_ref(), e))?;
-        Ok(Self { readers: writer.clone(), writer, _in_use: None })
+        Ok(Self::new(writer.clone(), writer, Spool::default(), None))
     }
 }
 
-fn lock(folder: &Path) -> io::Result<(File, File)> {
+/// The folder's two locks, and its spool.
+fn enter(folder: &Path) -> io::Result<(File, File, Spool)> {
     let (in_use, migrating) = (share(folder)?, lock_file(folder, MIGRATING_FILE)?);
     migrating.lock()?;
-    Ok((in_use, migrating))
+    Ok((in_use, migrating, Spool::open(folder)?))
 }
 
 /// Marks the database as in use for as long as the file is open.

@@ -1,9 +1,18 @@
 //! Players, and the nicknames that they own.
 
 use arcade_protocol::{Nickname, PlayerKey, Refusal};
+use arcade_rooms::Owner;
 use sqlx::{SqliteConnection, SqliteExecutor};
 
-use super::{Result, Store, StoreError};
+use super::{Reader, Result, StoreError};
+
+/// What is stored about a key.
+#[derive(sqlx::FromRow)]
+pub(crate) struct KeyRecord {
+    /// The name of this server under which it first had something stored. A key of release 1 has
+    /// none until its next write.
+    pub(crate) first_dialled: Option<String>,
+}
 
 /// A nickname that has been used.
 #[derive(sqlx::FromRow)]
@@ -21,11 +30,14 @@ impl Owned {
     }
 }
 
-impl Store {
-    /// Whether anything is stored for `player`.
-    pub(crate) async fn knows(&self, player: PlayerKey) -> Result<bool> {
-        let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM players WHERE key = ?)");
-        Ok(query.bind(&player.0[..]).fetch_one(&self.readers).await?)
+impl Reader {
+    /// `None` if nothing is stored for `player`.
+    pub(crate) async fn key_record(&self, player: PlayerKey) -> Result<Option<KeyRecord>> {
+        let query = sqlx::query_as(
+            "SELECT d.name AS first_dialled
+             FROM players p LEFT JOIN first_dialled d ON d.player_id = p.id WHERE p.key = $1",
+        );
+        Ok(query.bind(&player.0[..]).fetch_optional(&self.pool).await?)
     }
 
     /// Whether `nickname` is nobody's, or `player`'s own, and not banned.
@@ -37,7 +49,7 @@ impl Store {
         let is_open = |owned: &Owned| {
             !owned.banned && (owned.key.is_none() || player.is_some_and(|p| owned.belongs_to(p)))
         };
-        Ok(alike(&self.readers, nickname).await?.iter().all(is_open))
+        Ok(alike(&self.pool, nickname).await?.iter().all(is_open))
     }
 }
 
@@ -56,26 +68,34 @@ pub(super) async fn alike(db: impl SqliteExecutor<'_>, nickname: &Nickname) -> R
     Ok(query.bind(by_case).bind(by_looks).fetch_all(db).await?)
 }
 
-/// The id of `player`, who is added on their first write.
-pub(super) async fn enrol(db: &mut SqliteConnection, player: PlayerKey) -> Result<i64> {
+/// The id of `owner`, who is added on their first write.
+pub(super) async fn enrol(db: &mut SqliteConnection, owner: &Owner) -> Result<i64> {
     let query = sqlx::query_scalar(
-        "INSERT INTO players (key) VALUES (?) ON CONFLICT DO UPDATE SET key = key RETURNING id",
+        "INSERT INTO players (key) VALUES ($1)
+         ON CONFLICT (key) DO UPDATE SET key = excluded.key RETURNING id",
     );
-    Ok(query.bind(&player.0[..]).fetch_one(db).await?)
+    let id: i64 = query.bind(&owner.key.0[..]).fetch_one(&mut *db).await?;
+    let query = sqlx::query(
+        "INSERT INTO first_dialled (player_id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+    );
+    query.bind(id).bind(&owner.dialled).execute(db).await?;
+    Ok(id)
 }
 
-/// The id of `nickname`, and whether it was free and has only now become `player`'s.
+/// The id of `nickname`. If it is free and `admit` agrees, it becomes that of the player with
+/// this `key` and `id`.
 pub(super) async fn claim(
     db: &mut SqliteConnection,
-    player: PlayerKey,
+    (player, id): (PlayerKey, i64),
     nickname: &Nickname,
-) -> Result<(i64, bool)> {
+    admit: impl FnOnce() -> std::result::Result<(), Refusal>,
+) -> Result<i64> {
     let owners = alike(&mut *db, nickname).await?;
     if owners.iter().any(|owned| owned.banned) {
         return Err(banned());
     }
     if let Some(own) = owners.iter().find(|owned| owned.belongs_to(player)) {
-        return Ok((own.id, false));
+        return Ok(own.id);
     }
     if let Some(Owned { name, .. }) = owners.iter().find(|owned| owned.key.is_some()) {
         let why = if name == nickname.as_str() {
@@ -85,16 +105,17 @@ pub(super) async fn claim(
         };
         return Err(Refusal::Nickname(why).into());
     }
-    let (player, [by_case, by_looks]) = (enrol(db, player).await?, nickname.likenesses());
+    admit()?;
+    let [by_case, by_looks] = nickname.likenesses();
     if let Some(released) = owners.first() {
         let query = sqlx::query("UPDATE nicknames SET player_id = ? WHERE id = ?");
-        query.bind(player).bind(released.id).execute(db).await?;
-        return Ok((released.id, true));
+        query.bind(id).bind(released.id).execute(db).await?;
+        return Ok(released.id);
     }
     let query = sqlx::query_scalar(
         "INSERT INTO nicknames (player_id, name, by_case, by_looks) VALUES (?, ?, ?, ?)
          RETURNING id",
     );
-    let query = query.bind(player).bind(nickname.as_str()).bind(by_case).bind(by_looks);
-    Ok((query.fetch_one(db).await?, true))
+    let query = query.bind(id).bind(nickname.as_str()).bind(by_case).bind(by_looks);
+    Ok(query.fetch_one(db).await?)
 }

@@ -1,80 +1,115 @@
 //! Finished runs: storing one, naming it, and keeping its replay.
 
-use arcade_protocol::{Nickname, PlayerKey, RunId, Timestamp, Token, UnnamedRun};
+use arcade_protocol::{Nickname, Placing, PlayerKey, Refusal, RunId, Timestamp, Token, UnnamedRun};
+use arcade_rooms::Run;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{Row, SqliteConnection};
+use sqlx::{QueryBuilder, Row, SqliteConnection};
 
-use super::{Result, Store, extras, not_found, players, record, tables};
-use crate::errand::{Naming, Run};
+use super::{Reader, Result, Writer, extras, not_found, players, record, tables, token};
 
 /// The rows of each all-time table whose replays are kept for good.
-const KEPT_REPLAYS: u32 = 100;
+const KEPT_REPLAYS: i64 = 100;
+/// The most replays that go in one piece of work.
+const PRUNED_REPLAYS: i64 = 128;
 /// The most runs that are offered for a nickname at once.
 const OFFERED_RUNS: u32 = 5;
 
-impl Store {
-    /// Stores a run that has no nickname yet. Storing it again changes nothing.
-    pub(crate) async fn add_run(&self, run: &Run, now: Timestamp, recent_bytes: u64) -> Result<()> {
-        let mut tx = self.begin().await?;
-        let player = players::enrol(&mut tx, run.player).await?;
-        let id: Option<i64> = sqlx::query_scalar(
-            "INSERT INTO runs
-                (token, player_id, awaits_name, board, merit, score, time_ms, extras, finished)
-             VALUES (?, ?, TRUE, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id",
-        )
-        .bind(&run.token.0[..])
-        .bind(player)
-        .bind(run.board)
-        .bind(run.record.merit)
-        .bind(run.record.score)
-        .bind(run.record.time_ms)
-        .bind(extras(&run.record))
-        .bind(now.0)
-        .fetch_optional(&mut *tx)
-        .await?;
-        if let Some(id) = id {
-            add_replay(&mut tx, id, &run.replay.to_bytes(), recent_bytes).await?;
-        }
-        Ok(tx.commit().await?)
+/// Stores a run that has no nickname yet, unless its game has a run already.
+pub(super) async fn add(
+    db: &mut SqliteConnection,
+    player: i64,
+    run: &Run,
+    at: Timestamp,
+) -> Result<bool> {
+    let id: Option<i64> = sqlx::query_scalar(
+        "INSERT INTO runs
+            (token, player_id, awaits_name, board, merit, score, time_ms, extras, finished)
+         VALUES ($1, $2, TRUE, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING RETURNING id",
+    )
+    .bind(&run.token.0[..])
+    .bind(player)
+    .bind(&run.board)
+    .bind(run.record.merit)
+    .bind(run.record.score)
+    .bind(i64::from(run.record.time_ms))
+    .bind(extras(&run.record))
+    .bind(at.0)
+    .fetch_optional(&mut *db)
+    .await?;
+    let Some(id) = id else { return Ok(false) };
+    let query = sqlx::query(
+        "INSERT INTO replays (run_id, written, file)
+         SELECT $1, coalesce(max(written), 0) + $2, $3 FROM replays",
+    );
+    query.bind(id).bind(run.file.len() as i64).bind(&run.file).execute(db).await?;
+    Ok(true)
+}
+
+/// Deletes some of the replays that are neither among the newest `recent_bytes` nor near the top
+/// of a table, and tells whether there were any.
+pub(super) async fn prune_replays(db: &mut SqliteConnection, recent_bytes: u64) -> Result<bool> {
+    let written = sqlx::query_scalar("SELECT coalesce(max(written), 0) FROM replays");
+    let written: i64 = written.fetch_one(&mut *db).await?;
+    // The newest stays whatever its size: it cannot be in a table yet.
+    let older = written.saturating_sub_unsigned(recent_bytes.max(1));
+    if older <= 0 {
+        return Ok(false);
+    }
+    let mut query = QueryBuilder::new("SELECT run_id FROM replays WHERE written <= ");
+    query.push_bind(older);
+    for board in arcade_games::boards() {
+        query
+            .push(" AND run_id NOT IN (SELECT run_id FROM bests WHERE board = ")
+            .push_bind(board.id);
+        query.push(" AND days = 0 AND first_day = 0 ORDER BY demerit, run_id LIMIT ");
+        query.push_bind(KEPT_REPLAYS).push(")");
+    }
+    query.push(" ORDER BY written LIMIT ").push_bind(PRUNED_REPLAYS);
+    let runs: Vec<i64> = query.build_query_scalar().fetch_all(&mut *db).await?;
+    if !runs.is_empty() {
+        let mut query = QueryBuilder::new("DELETE FROM replays WHERE (run_id) IN ");
+        query.push_tuples(&runs, |mut row, run| _ = row.push_bind(run)).build().execute(db).await?;
+    }
+    Ok(!runs.is_empty())
+}
+
+impl Writer {
+    /// One piece of housekeeping: see [`prune_replays`].
+    pub(crate) async fn prune_replays(&self, recent_bytes: u64) -> Result<bool> {
+        prune_replays(&mut *self.pool.acquire().await?, recent_bytes).await
     }
 
     /// Enters a run in its tables. A run that has a nickname keeps it, so a retry is harmless.
+    /// `admit` is asked before a nickname is claimed.
     pub(crate) async fn name_run(
         &self,
         player: PlayerKey,
         run: Token,
         nickname: &Nickname,
-        may_claim: bool,
-        now: Timestamp,
-    ) -> Result<Naming> {
+        admit: impl FnOnce() -> std::result::Result<(), Refusal>,
+    ) -> Result<Placing> {
         let mut tx = self.begin().await?;
-        let (id, named): (i64, Option<i64>) = sqlx::query_as(
-            "SELECT r.id, r.nickname_id FROM runs r JOIN players p ON p.id = r.player_id
-             WHERE r.token = ? AND p.key = ?",
+        let (id, player_id, named): (i64, i64, Option<i64>) = sqlx::query_as(
+            "SELECT r.id, p.id, r.nickname_id FROM runs r JOIN players p ON p.id = r.player_id
+             WHERE r.token = $1 AND p.key = $2",
         )
         .bind(&run.0[..])
         .bind(&player.0[..])
         .fetch_optional(&mut *tx)
         .await?
         .ok_or_else(|| not_found("This server does not have that run."))?;
-        let mut claimed = false;
         if named.is_none() {
-            let (nickname, is_new) = players::claim(&mut tx, player, nickname).await?;
-            if is_new && !may_claim {
-                tx.rollback().await?;
-                return Ok(Naming::Unclaimed);
-            }
-            claimed = is_new;
-            sqlx::query("UPDATE runs SET nickname_id = ?, awaits_name = FALSE WHERE id = ?")
-                .bind(nickname)
-                .bind(id)
-                .execute(&mut *tx)
-                .await?;
-            tables::enter(&mut tx, RunId(id), now).await?;
+            let nickname = players::claim(&mut tx, (player, player_id), nickname, admit).await?;
+            let query = sqlx::query(
+                "UPDATE runs SET nickname_id = $1, awaits_name = FALSE
+                 WHERE id = $2 AND nickname_id IS NULL",
+            );
+            query.bind(nickname).bind(id).execute(&mut *tx).await?;
+            tables::enter(&mut tx, RunId(id)).await?;
         }
         let placing = tables::placing(&mut tx, RunId(id)).await?;
         tx.commit().await?;
-        Ok(Naming::Placed { placing, claimed })
+        Ok(placing)
     }
 
     /// Stops offering a run for a nickname.
@@ -83,10 +118,12 @@ impl Store {
             "UPDATE runs SET awaits_name = FALSE
              WHERE token = ? AND player_id = (SELECT id FROM players WHERE key = ?)",
         );
-        query.bind(&run.0[..]).bind(&player.0[..]).execute(&self.writer).await?;
+        query.bind(&run.0[..]).bind(&player.0[..]).execute(&self.pool).await?;
         Ok(())
     }
+}
 
+impl Reader {
     pub(super) async fn unnamed_runs(&self, player: PlayerKey) -> Result<Vec<UnnamedRun>> {
         let query = sqlx::query(
             "SELECT token, board, merit, score, time_ms, extras FROM runs
@@ -94,15 +131,13 @@ impl Store {
              ORDER BY id DESC LIMIT ?",
         );
         let rows = query.bind(&player.0[..]).bind(OFFERED_RUNS).try_map(|row: SqliteRow| {
-            let token =
-                row.try_get::<&[u8], _>("token")?.try_into().map_err(sqlx::Error::decode)?;
             Ok(UnnamedRun {
-                run: Token(token),
+                run: token(&row)?,
                 board: row.try_get("board")?,
                 record: record(&row)?,
             })
         });
-        Ok(rows.fetch_all(&self.readers).await?)
+        Ok(rows.fetch_all(&self.pool).await?)
     }
 
     /// The replay file of a run whose nickname is not banned.
@@ -111,37 +146,7 @@ impl Store {
             "SELECT file FROM replays JOIN runs r ON r.id = run_id
              JOIN nicknames n ON n.id = nickname_id WHERE run_id = ? AND NOT banned",
         );
-        (query.bind(run.0).fetch_optional(&self.readers).await?)
+        (query.bind(run.0).fetch_optional(&self.pool).await?)
             .ok_or_else(|| not_found(format!("This server has no replay of run {}.", run.0)))
     }
-}
-
-/// Stores a replay, and lets go of those that are neither recent nor near the top of a table.
-async fn add_replay(db: &mut SqliteConnection, run: i64, file: &[u8], recent: u64) -> Result<()> {
-    let written: i64 = sqlx::query_scalar(
-        "INSERT INTO replays (run_id, written, file)
-         SELECT ?1, coalesce(max(written), 0) + length(?2), ?2 FROM replays RETURNING written",
-    )
-    .bind(run)
-    .bind(file)
-    .fetch_one(&mut *db)
-    .await?;
-    // The newest stays whatever its size: it cannot be in a table yet.
-    let older = written.saturating_sub_unsigned(recent.max(1));
-    if older <= 0 {
-        return Ok(());
-    }
-    let boards: Vec<&str> = arcade_games::boards().map(|board| board.id).collect();
-    sqlx::query(
-        "DELETE FROM replays WHERE written <= ? AND run_id NOT IN (
-             SELECT r.id FROM json_each(?) boards JOIN runs r ON r.id IN (
-                 SELECT run_id FROM bests WHERE board = boards.value AND days = 0 AND first_day = 0
-                 ORDER BY demerit, run_id LIMIT ?))",
-    )
-    .bind(older)
-    .bind(arcade_protocol::codec::encode_json(&boards))
-    .bind(KEPT_REPLAYS)
-    .execute(db)
-    .await?;
-    Ok(())
 }

@@ -1,116 +1,154 @@
 //! Unfinished games: those that a player saved, and those that were cut off.
+//!
+//! A game that is being continued stays here as a cut-off copy, until a newer state of it is
+//! committed. So a crash of the server takes it back no further than to where it was loaded.
 
-use arcade_protocol::{PlayerKey, SaveId, SaveInfo, Shelf, Timestamp};
-use sqlx::Row;
+use arcade_protocol::{PlayerKey, SaveId, SaveInfo, Shelf, Timestamp, Token};
+use arcade_rooms::StoredGame;
 use sqlx::sqlite::SqliteRow;
+use sqlx::{Row, SqliteConnection};
 
-use super::{Result, Store, StoreError, extras, not_found, players, record};
-use crate::errand::Unfinished;
+use super::{Reader, Result, StoreError, Writer, extras, not_found, record, token};
 
 /// A player keeps this many saves, and as many cut-off games.
-const KEPT_GAMES: u32 = 5;
+const KEPT_GAMES: i64 = 5;
 
-fn gone() -> StoreError {
+pub(crate) fn gone() -> StoreError {
     not_found("That game is no longer on this server.")
 }
 
-impl Store {
-    /// Stores a game, and lets go of the player's oldest.
-    pub(crate) async fn keep_game(
+pub(super) async fn delete_cut_off_copy(db: &mut SqliteConnection, token: Token) -> Result<()> {
+    let query = sqlx::query("DELETE FROM saves WHERE token = $1 AND cut_off");
+    query.bind(&token.0[..]).execute(db).await?;
+    Ok(())
+}
+
+/// Stores a game, and deletes the player's oldest.
+pub(super) async fn add(
+    db: &mut SqliteConnection,
+    player: i64,
+    game: &StoredGame,
+    at: Timestamp,
+) -> Result<bool> {
+    let added = sqlx::query(
+        "INSERT INTO saves
+            (token, player_id, cut_off, ranked, game, merit, score, time_ms, extras, stored, file)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT DO NOTHING",
+    )
+    .bind(&game.token.0[..])
+    .bind(player)
+    .bind(game.cut_off)
+    .bind(game.ranked)
+    .bind(&game.rules)
+    .bind(game.record.merit)
+    .bind(game.record.score)
+    .bind(i64::from(game.record.time_ms))
+    .bind(extras(&game.record))
+    .bind(at.0)
+    .bind(&game.file)
+    .execute(&mut *db)
+    .await?;
+    let oldest = sqlx::query(
+        "DELETE FROM saves WHERE player_id = $1 AND cut_off = $2 AND id NOT IN (
+             SELECT id FROM saves WHERE player_id = $1 AND cut_off = $2 ORDER BY id DESC LIMIT $3)",
+    );
+    oldest.bind(player).bind(game.cut_off).bind(KEPT_GAMES).execute(db).await?;
+    Ok(added.rows_affected() > 0)
+}
+
+impl Writer {
+    /// Tells whether a continuation of a stored game is ranked, and the token of its cut-off copy
+    /// if it has one.
+    ///
+    /// A save's one ranked continuation moves to such a copy, along with the save's token. The save
+    /// gets the token `fresh`, and stays for practice.
+    pub(crate) async fn continue_game(
         &self,
-        game: &Unfinished,
-        cut_off: bool,
-        now: Timestamp,
-    ) -> Result<()> {
-        let (replay, record) = (game.recording.replay(), game.recording.game().record());
+        player: PlayerKey,
+        save: SaveId,
+        fresh: Token,
+    ) -> Result<(bool, Option<Token>)> {
+        let query = sqlx::query(
+            "SELECT token, ranked, cut_off FROM saves s JOIN players p ON p.id = s.player_id
+             WHERE s.id = $1 AND p.key = $2",
+        );
+        let row = query.bind(save.0).bind(&player.0[..]).fetch_optional(&self.pool).await?;
+        let row = row.ok_or_else(gone)?;
+        let (token, ranked): (Token, bool) = (token(&row)?, row.try_get("ranked")?);
+        if row.try_get("cut_off")? {
+            return Ok((ranked, Some(token)));
+        }
+        let is_first = ranked && self.move_to_copy(save, token, fresh).await?;
+        Ok((is_first, is_first.then_some(token)))
+    }
+
+    /// False if another process has taken the save's ranked continuation.
+    async fn move_to_copy(&self, save: SaveId, token: Token, fresh: Token) -> Result<bool> {
         let mut tx = self.begin().await?;
-        let player = players::enrol(&mut tx, game.player).await?;
-        sqlx::query(
+        let spend =
+            sqlx::query("UPDATE saves SET ranked = FALSE, token = $1 WHERE id = $2 AND ranked");
+        if spend.bind(&fresh.0[..]).bind(save.0).execute(&mut *tx).await?.rows_affected() == 0 {
+            return Ok(false);
+        }
+        let copy = sqlx::query(
             "INSERT INTO saves
-                (player_id, cut_off, ranked, game, merit, score, time_ms, extras, stored, file)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        )
-        .bind(player)
-        .bind(cut_off)
-        .bind(game.ranked)
-        .bind(replay.setup().rules().0)
-        .bind(record.merit)
-        .bind(record.score)
-        .bind(record.time_ms)
-        .bind(extras(&record))
-        .bind(now.0)
-        .bind(replay.to_bytes())
-        .execute(&mut *tx)
-        .await?;
-        let oldest = sqlx::query(
-            "DELETE FROM saves WHERE id IN (SELECT id FROM saves WHERE player_id = ? AND cut_off = ?
-                                            ORDER BY id DESC LIMIT -1 OFFSET ?)",
+                (token, player_id, cut_off, ranked, game, merit, score, time_ms, extras, stored, file)
+             SELECT $1, player_id, TRUE, TRUE, game, merit, score, time_ms, extras, stored, file
+             FROM saves WHERE id = $2 ON CONFLICT DO NOTHING",
         );
-        oldest.bind(player).bind(cut_off).bind(KEPT_GAMES).execute(&mut *tx).await?;
-        Ok(tx.commit().await?)
-    }
-
-    /// The unfinished replay of one of `player`'s games.
-    pub(crate) async fn saved_file(&self, player: PlayerKey, save: SaveId) -> Result<Vec<u8>> {
-        let query = sqlx::query_scalar(
-            "SELECT file FROM saves s JOIN players p ON p.id = player_id WHERE s.id = ? AND key = ?",
-        );
-        query.bind(save.0).bind(&player.0[..]).fetch_optional(&self.readers).await?.ok_or_else(gone)
-    }
-
-    /// Notes that a game is being continued, and tells whether this continuation is ranked. No
-    /// later one is, and a cut-off game has no later one.
-    pub(crate) async fn begin_continuation(&self, player: PlayerKey, save: SaveId) -> Result<bool> {
-        let mut tx = self.begin().await?;
-        let query = sqlx::query_as(
-            "SELECT ranked, cut_off FROM saves s JOIN players p ON p.id = player_id
-             WHERE s.id = ? AND key = ?",
-        );
-        let found = query.bind(save.0).bind(&player.0[..]).fetch_optional(&mut *tx).await?;
-        let (ranked, cut_off): (bool, bool) = found.ok_or_else(gone)?;
-        let change = if cut_off {
-            "DELETE FROM saves WHERE id = ?"
-        } else {
-            "UPDATE saves SET ranked = FALSE WHERE id = ?"
-        };
-        sqlx::query(change).bind(save.0).execute(&mut *tx).await?;
+        copy.bind(&token.0[..]).bind(save.0).execute(&mut *tx).await?;
         tx.commit().await?;
-        Ok(ranked)
+        Ok(true)
     }
 
     pub(crate) async fn discard_game(&self, player: PlayerKey, save: SaveId) -> Result<()> {
         let query = sqlx::query(
-            "DELETE FROM saves WHERE id = ? AND player_id = (SELECT id FROM players WHERE key = ?)",
+            "DELETE FROM saves WHERE id = $1 AND player_id = (SELECT id FROM players WHERE key = $2)",
         );
-        query.bind(save.0).bind(&player.0[..]).execute(&self.writer).await?;
+        query.bind(save.0).bind(&player.0[..]).execute(&self.pool).await?;
         Ok(())
     }
+}
 
-    /// All that is kept for `player`.
-    pub(crate) async fn shelf(&self, player: PlayerKey) -> Result<Shelf> {
-        Ok(Shelf {
-            saves: self.games(player, false).await?,
-            cut_off: self.games(player, true).await?,
-            unnamed: self.unnamed_runs(player).await?,
-            achievements: self.achievements(player).await?,
-        })
-    }
-
-    async fn games(&self, player: PlayerKey, cut_off: bool) -> Result<Vec<SaveInfo>> {
-        let query = sqlx::query(
-            "SELECT s.id, ranked, game, merit, score, time_ms, extras, stored
-             FROM saves s JOIN players p ON p.id = player_id
-             WHERE key = ? AND cut_off = ? ORDER BY s.id DESC",
+impl Reader {
+    /// The unfinished replay of one of `player`'s games.
+    pub(crate) async fn saved_file(&self, player: PlayerKey, save: SaveId) -> Result<Vec<u8>> {
+        let query = sqlx::query_scalar(
+            "SELECT file FROM saves s JOIN players p ON p.id = s.player_id
+             WHERE s.id = $1 AND p.key = $2",
         );
-        let games = query.bind(&player.0[..]).bind(cut_off).try_map(|row: SqliteRow| {
-            Ok(SaveInfo {
-                id: SaveId(row.try_get("id")?),
-                game: row.try_get("game")?,
-                stored: Timestamp(row.try_get("stored")?),
-                record: record(&row)?,
-                ranked: row.try_get("ranked")?,
-            })
-        });
-        Ok(games.fetch_all(&self.readers).await?)
+        query.bind(save.0).bind(&player.0[..]).fetch_optional(&self.pool).await?.ok_or_else(gone)
     }
+
+    /// All that is kept for `player`, with the cut-off games for which `is_offered` holds.
+    pub(crate) async fn shelf(
+        &self,
+        player: PlayerKey,
+        is_offered: impl Fn(Token) -> bool,
+    ) -> Result<Shelf> {
+        let query = sqlx::query(
+            "SELECT s.id, token, cut_off, ranked, game, merit, score, time_ms, extras, stored
+             FROM saves s JOIN players p ON p.id = s.player_id WHERE p.key = $1 ORDER BY s.id DESC",
+        );
+        let mut shelf = Shelf::default();
+        for row in query.bind(&player.0[..]).fetch_all(&self.pool).await? {
+            match row.try_get("cut_off")? {
+                false => shelf.saves.push(save_info(&row)?),
+                true if is_offered(token(&row)?) => shelf.cut_off.push(save_info(&row)?),
+                true => {}
+            }
+        }
+        let unnamed = self.unnamed_runs(player).await?;
+        Ok(Shelf { unnamed, achievements: self.achievements(player).await?, ..shelf })
+    }
+}
+
+fn save_info(row: &SqliteRow) -> sqlx::Result<SaveInfo> {
+    Ok(SaveInfo {
+        id: SaveId(row.try_get("id")?),
+        game: row.try_get("game")?,
+        stored: Timestamp(row.try_get("stored")?),
+        record: record(row)?,
+        ranked: row.try_get("ranked")?,
+    })
 }

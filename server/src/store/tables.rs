@@ -7,11 +7,13 @@ use arcade_protocol::{
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row as _, SqliteConnection};
 
-use super::{Result, Store, not_found, players, record};
+use super::{Reader, Result, Writer, not_found, players, record};
 
 const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
 /// 1970 began on a Thursday.
 const DAYS_FROM_MONDAY_TO_EPOCH: i64 = 3;
+/// The most rows of past periods that go in one piece of work.
+const PRUNED_ROWS: i64 = 256;
 
 /// A period as the `bests` table names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +46,33 @@ impl Place {
     const BELOW_ALL: Self = Self { demerit: i64::MAX, run_id: i64::MAX };
 }
 
-impl Store {
+impl Writer {
+    /// One piece of housekeeping: deletes some rows of periods that have ended, which nobody can
+    /// ask for, and tells whether there were any.
+    pub(crate) async fn prune_past_periods(&self, now: Timestamp) -> Result<bool> {
+        let spans = [Period::Day, Period::Week].map(|period| Span::containing(now, period));
+        for (board, span) in arcade_games::boards().flat_map(|b| spans.map(|span| (b.id, span))) {
+            // Looking first spares the write lock when there is nothing to do.
+            let any = sqlx::query(
+                "SELECT 1 FROM bests WHERE board = $1 AND days = $2 AND first_day < $3 LIMIT 1",
+            );
+            let any = any.bind(board).bind(span.days).bind(span.first_day);
+            if any.fetch_optional(&self.pool).await?.is_some() {
+                let delete = sqlx::query(
+                    "DELETE FROM bests WHERE (board, days, first_day, nickname_id) IN (
+                         SELECT board, days, first_day, nickname_id FROM bests
+                         WHERE board = $1 AND days = $2 AND first_day < $3 LIMIT $4)",
+                );
+                let delete = delete.bind(board).bind(span.days).bind(span.first_day);
+                delete.bind(PRUNED_ROWS).execute(&self.pool).await?;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+impl Reader {
     /// A page of a table, as `viewer` sees it.
     pub(crate) async fn table(
         &self,
@@ -61,7 +89,7 @@ impl Store {
         let span = Span::containing(now, query.period);
         let limit = query.limit.unwrap_or(board.top.into()).clamp(1, TABLE_ROWS);
         // One transaction, so that the rank and the rows are of the same moment.
-        let mut tx = self.readers.begin().await?;
+        let mut tx = self.pool.begin().await?;
         let offset = match &query.around {
             Some(name) => {
                 rows_above(&mut tx, board.id, span, name).await?.saturating_sub(limit / 2)
@@ -174,11 +202,9 @@ async fn rows_better_than(
 }
 
 /// Makes a named run its nickname's row in each period where it is their best.
-pub(super) async fn enter(db: &mut SqliteConnection, run: RunId, now: Timestamp) -> Result<()> {
-    let (board, finished): (String, i64) =
-        (sqlx::query_as("SELECT board, finished FROM runs WHERE id = ?").bind(run.0))
-            .fetch_one(&mut *db)
-            .await?;
+pub(super) async fn enter(db: &mut SqliteConnection, run: RunId) -> Result<()> {
+    let finished = sqlx::query_scalar("SELECT finished FROM runs WHERE id = $1").bind(run.0);
+    let finished: i64 = finished.fetch_one(&mut *db).await?;
     for period in Period::ALL {
         let span = Span::containing(Timestamp(finished), period);
         sqlx::query(
@@ -192,13 +218,6 @@ pub(super) async fn enter(db: &mut SqliteConnection, run: RunId, now: Timestamp)
         .bind(run.0)
         .execute(&mut *db)
         .await?;
-        // Nobody can ask for a period that has ended.
-        sqlx::query("DELETE FROM bests WHERE board = ? AND days = ? AND first_day < ?")
-            .bind(&board)
-            .bind(span.days)
-            .bind(Span::containing(now, period).first_day)
-            .execute(&mut *db)
-            .await?;
     }
     Ok(())
 }
@@ -250,9 +269,11 @@ pub(super) async fn placing(db: &mut SqliteConnection, run: RunId) -> Result<Pla
 
 #[cfg(test)]
 mod tests {
+    use arcade_rooms::Peer;
     use sqlx::Executor;
 
     use super::*;
+    use crate::Store;
 
     /// Every run's nickname is its id. Merits are spread by a prime, and tie often.
     const FILL: &str = "
@@ -263,6 +284,22 @@ mod tests {
         SELECT id, CAST(name AS BLOB), 1, id, FALSE, 'snake', id * 7919 % 13, 0, 0, '{}', 0
         FROM nicknames;
         INSERT INTO bests SELECT board, 0, 0, id, -merit, id FROM runs;";
+
+    #[tokio::test]
+    async fn past_periods_go_in_small_pieces_and_current_ones_stay() {
+        let store = Store::in_memory().await.unwrap();
+        let days = "INSERT INTO bests SELECT board, 1, id % 2, id, -merit, id FROM runs";
+        for fill in [FILL, days] {
+            store.writer.execute(fill).await.unwrap();
+        }
+        let (writer, mut pieces) = (store.writer(Peer::SERVER).await.unwrap(), 0);
+        while writer.prune_past_periods(Timestamp(SECONDS_PER_DAY)).await.unwrap() {
+            pieces += 1;
+        }
+        let left = sqlx::query_as("SELECT days, first_day, count(*) FROM bests GROUP BY 1, 2");
+        let left: Vec<(i64, i64, i64)> = left.fetch_all(&store.readers).await.unwrap();
+        assert_eq!((left, pieces), (vec![(0, 0, 9000), (1, 1, 4500)], 18));
+    }
 
     #[tokio::test]
     async fn ranks_and_pages_of_a_long_table_stay_true_as_rows_come_move_and_go() {
@@ -286,7 +323,13 @@ mod tests {
             });
             for offset in ends.flat_map(|end| [end - 1, end, end + 1]).chain([0]) {
                 let query = TableQuery { offset, limit: Some(3), ..TableQuery::top("snake") };
-                let rows = store.table(&query, None, Timestamp(0)).await.unwrap().rows;
+                let rows = store
+                    .reader(Peer::SERVER)
+                    .await
+                    .table(&query, None, Timestamp(0))
+                    .await
+                    .unwrap()
+                    .rows;
                 let expected = order.iter().skip(offset as usize).take(3).map(|row| row.run_id);
                 assert!(rows.iter().map(|row| row.run.0).eq(expected), "{change}: {offset}");
                 if let Some(&place) = order.get(offset as usize) {

@@ -1,18 +1,21 @@
 //! The read-only API under `/api/v1`, which `openapi.json` describes.
 
 use arcade_protocol::{RunId, Table};
+use arcade_rooms::Peer;
+use axum::body::Bytes;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::{Method, header};
 use axum::response::IntoResponse;
 use axum::routing::{MethodRouter, get};
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use serde_json::{Value, json};
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
-use super::fault::Fault;
+use super::error::HttpError;
 use super::view::{Parameters, View};
 use crate::Server;
+use crate::semaphore::Permit;
 
 const OPENAPI: &str = include_str!("openapi.json");
 
@@ -31,47 +34,66 @@ pub(super) fn routes() -> Router<Server> {
         .allow_headers(AllowHeaders::any())
         .expose_headers([header::CONTENT_DISPOSITION]);
     (endpoints().into_iter().fold(Router::new(), |all, (path, route)| all.route(path, route)))
-        .method_not_allowed_fallback(Fault::wrong_method)
-        .fallback(Fault::no_route)
+        .method_not_allowed_fallback(HttpError::wrong_method)
+        .fallback(HttpError::no_route)
         .layer(cors)
 }
 
 async fn boards(
     State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
     parameters: Parameters,
-) -> Result<Json<Value>, Fault> {
-    Ok(Json(json!({ "boards": tables(&server, None, parameters).await? })))
+) -> Result<Json<Value>, HttpError> {
+    Ok(Json(json!({ "boards": tables(&server, peer, None, parameters).await? })))
 }
 
 async fn board(
     State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
     board: Result<Path<String>, PathRejection>,
     parameters: Parameters,
-) -> Result<Json<Value>, Fault> {
-    Ok(Json(tables(&server, Some(board?.0), parameters).await?.remove(0)))
+) -> Result<Json<Value>, HttpError> {
+    Ok(Json(tables(&server, peer, Some(board?.0), parameters).await?.remove(0)))
 }
 
 async fn tables(
     server: &Server,
+    peer: Peer,
     board: Option<String>,
     mut parameters: Parameters,
-) -> Result<Vec<Value>, Fault> {
+) -> Result<Vec<Value>, HttpError> {
     let view = View::read(board, &mut parameters)?;
     parameters.finish()?;
-    Ok(view.tables(server).await?.iter().map(Table::to_json).collect())
+    Ok(view.tables(server, peer).await?.iter().map(Table::to_json).collect())
 }
 
 async fn replay(
     State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
     id: Result<Path<String>, PathRejection>,
-) -> Result<impl IntoResponse, Fault> {
+) -> Result<impl IntoResponse, HttpError> {
     let Path(text) = id?;
     let id = text.parse().map_err(|_| {
-        Fault::bad_request(format!("\"{text}\" is not the id of a run, which is a whole number."))
+        HttpError::bad_request(format!(
+            "\"{text}\" is not the id of a run, which is a whole number."
+        ))
     })?;
-    let file = server.store().replay(RunId(id)).await?;
+    let _permit = server.engine.downloads.acquire(peer).await;
+    let file = server.engine.store.reader(peer).await.replay(RunId(id)).await?;
     let name = format!("attachment; filename=\"arcade-{id}.replay\"");
-    Ok(([(header::CONTENT_DISPOSITION, name)], file))
+    Ok(([(header::CONTENT_DISPOSITION, name)], Bytes::from_owner(Download { file, _permit })))
+}
+
+/// A response's body, which keeps its permit until it has been sent.
+struct Download {
+    file: Vec<u8>,
+    _permit: Permit,
+}
+
+impl AsRef<[u8]> for Download {
+    fn as_ref(&self) -> &[u8] {
+        &self.file
+    }
 }
 
 #[cfg(test)]

@@ -2,18 +2,19 @@
 
 mod api;
 mod art;
-mod fault;
+mod error;
 mod page;
 mod view;
 
-use axum::Router;
+use arcade_rooms::Peer;
 use axum::extract::State;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::map_response;
 use axum::response::Response;
 use axum::routing::get;
+use axum::{Extension, Router};
 
-use self::fault::Fault;
+use self::error::HttpError;
 use crate::Server;
 
 /// No script at all, and nothing from another origin.
@@ -22,7 +23,7 @@ const POLICY: &str = "default-src 'none'; style-src 'self'; img-src 'self'; base
 
 pub(crate) fn routes(server: Server) -> Router {
     (page::routes().route("/healthz", get(health)))
-        .method_not_allowed_fallback(Fault::wrong_method)
+        .method_not_allowed_fallback(HttpError::wrong_method)
         .merge(api::routes())
         .layer(map_response(guard))
         .with_state(server)
@@ -36,10 +37,15 @@ async fn guard(mut response: Response) -> Response {
     response
 }
 
-async fn health(State(server): State<Server>) -> (StatusCode, String) {
-    match (server.store().check().await, server.live_matches().await) {
-        (Ok(()), Some(_)) => (StatusCode::OK, "ok\n".into()),
-        (Err(error), _) => (StatusCode::SERVICE_UNAVAILABLE, format!("database: {error}\n")),
-        (_, None) => (StatusCode::SERVICE_UNAVAILABLE, "shutting down\n".into()),
+async fn health(
+    State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
+) -> (StatusCode, String) {
+    match server.engine.store.reader(peer).await.check().await {
+        _ if server.engine.is_shut_down() => {
+            (StatusCode::SERVICE_UNAVAILABLE, "shutting down\n".into())
+        }
+        Ok(()) => (StatusCode::OK, "ok\n".into()),
+        Err(error) => (StatusCode::SERVICE_UNAVAILABLE, format!("database: {error}\n")),
     }
 }

@@ -3,16 +3,17 @@
 
 use arcade_games::Board;
 use arcade_protocol::{LiveMatch, Nickname, Period, Player, ServerAddress, Table};
+use arcade_rooms::{Hub, Peer};
 use askama::Template;
-use axum::Router;
 use axum::extract::State;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
+use axum::{Extension, Router};
 
 use super::art::Picture;
-use super::fault::Fault;
+use super::error::HttpError;
 use super::view::{Parameters, View};
 use crate::Server;
 
@@ -52,19 +53,20 @@ struct Card {
 
 async fn page(
     State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
     headers: HeaderMap,
     parameters: Parameters,
 ) -> impl IntoResponse {
     let mut page = Page {
-        address: server.config().public_url.clone().or_else(|| dialled(&headers)),
+        address: server.engine.config.public_url.clone().or_else(|| dialled(&headers)),
         view: View::default(),
         cards: Vec::new(),
-        matches: server.live_matches().await.unwrap_or_default(),
+        matches: server.engine.with_hub(Hub::live_matches),
         notice: None,
     };
-    let fault = page.fill(&server, parameters).await.err();
-    let status = fault.as_ref().map_or(StatusCode::OK, |fault| fault.status);
-    page.notice = fault.map(|fault| fault.message);
+    let error = page.fill(&server, peer, parameters).await.err();
+    let status = error.as_ref().map_or(StatusCode::OK, |error| error.status);
+    page.notice = error.map(|error| error.message);
     (status, Html(page.to_string()))
 }
 
@@ -78,13 +80,18 @@ fn dialled(headers: &HeaderMap) -> Option<ServerAddress> {
 
 impl Page {
     /// Unknown parameters pass, since other sites add their own to links.
-    async fn fill(&mut self, server: &Server, mut parameters: Parameters) -> Result<(), Fault> {
+    async fn fill(
+        &mut self,
+        server: &Server,
+        peer: Peer,
+        mut parameters: Parameters,
+    ) -> Result<(), HttpError> {
         self.view = View::read(parameters.take("board")?, &mut parameters)?;
         if self.view.board.is_some() {
             self.view.rows.limit.get_or_insert(PAGE_ROWS);
         }
         let card = |table: Table| Some(Card { board: table.layout()?, table });
-        self.cards = self.view.tables(server).await?.into_iter().filter_map(card).collect();
+        self.cards = self.view.tables(server, peer).await?.into_iter().filter_map(card).collect();
         Ok(())
     }
 

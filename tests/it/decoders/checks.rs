@@ -5,7 +5,9 @@
 use std::fmt::Display;
 
 use arcade_games::nightmare::{self, Difficulty, Maze};
-use arcade_games::{Dice, Game, Key, KeyEvent, Seat, Setup};
+use arcade_games::{Dice, Game, Input, Key, SeatId, Setup};
+use arcade_protocol::v1;
+use arcade_protocol::v2::Call;
 use arcade_protocol::{
     ClientMessage, Entry, Greeting, Hello, Invite, Nickname, Replay, Request, ServerAddress,
     ServerMessage, codec, printable,
@@ -15,8 +17,8 @@ use arcade_protocol::{
 const STEPS: u32 = 40;
 /// A few bytes can claim a day of play, which would take the time of a million other inputs.
 const SIMULATED_TICKS: u32 = 5000;
-/// A replay's magic and format version, which its length follows.
-pub(crate) const REPLAY_START: &[u8] = b"ARCADE\x1aR\x01\x00";
+/// A replay's magic, which its format version and its length follow.
+pub(crate) const REPLAY_MAGIC: &[u8] = b"ARCADE\x1aR";
 
 /// A client's binary message.
 pub fn client_binary(bytes: &[u8]) -> bool {
@@ -35,12 +37,13 @@ pub fn client_json(bytes: &[u8]) -> bool {
 fn act_on(message: &ClientMessage) {
     assert_eq!(codec::decode_client(&codec::encode(message)).as_ref(), Ok(message));
     assert_eq!(codec::decode_client_json(&codec::encode_json(message)).as_ref(), Ok(message));
-    match message {
-        ClientMessage::Enter(Entry::Start(setup) | Entry::Host(setup) | Entry::Quick(setup)) => {
+    let ClientMessage::Call { call, .. } = v1::upgrade(message.clone()) else { return };
+    match &call {
+        Call::Enter(Entry::Start(setup) | Entry::Host(setup) | Entry::Quick(setup)) => {
             start(setup);
         }
-        ClientMessage::SignIn { nickname: Some(name), .. }
-        | ClientMessage::Request(Request::Name { nickname: name, .. }) => {
+        Call::SignIn { nickname: Some(name), .. }
+        | Call::Request(Request::Name { nickname: name, .. }) => {
             nickname(name);
         }
         _ => {}
@@ -51,20 +54,27 @@ fn act_on(message: &ClientMessage) {
 pub fn server_message(bytes: &[u8]) -> bool {
     let Some(message) = accepted(codec::decode_server(bytes)) else { return false };
     assert_eq!(codec::decode_server(&codec::encode(&message)).as_ref(), Ok(&message));
-    match message {
-        ServerMessage::Snapshot { game, .. } => play_on(*game),
-        ServerMessage::Round(round) => play_on(round.game),
+    // Protocol 1 says all of protocol 2 in simpler messages, so one check serves both.
+    v1::downgrade(&message, &mut |message| match message {
+        ServerMessage::Snapshot { game, .. } => play_on(*game.clone()),
+        ServerMessage::Round(round) => play_on(round.game.clone()),
         ServerMessage::Refused(refusal) => assert_printable(refusal),
         ServerMessage::Table(table) => assert!(table.to_json().is_object()),
         _ => {}
-    }
+    });
     true
 }
 
-/// `bytes` as a whole replay file, and as the body of one whose length and checksum are right.
+/// `bytes` as a whole replay file, and as the body of one in each format whose length and checksum
+/// are right.
 pub fn replay(bytes: &[u8]) -> bool {
     accepted(Replay::from_bytes(bytes));
-    let mut file = [REPLAY_START, &(bytes.len() as u32).to_le_bytes(), bytes].concat();
+    replay_body(1, bytes) | replay_body(2, bytes)
+}
+
+fn replay_body(format: u16, bytes: &[u8]) -> bool {
+    let length = (bytes.len() as u32).to_le_bytes();
+    let mut file = [REPLAY_MAGIC, &format.to_le_bytes(), &length, bytes].concat();
     file.extend(blake3::hash(&file).as_bytes());
     let Some(replay) = accepted(Replay::from_bytes(&file)) else { return false };
     assert_eq!(Replay::from_bytes(&replay.to_bytes()).as_ref(), Ok(&replay));
@@ -126,17 +136,17 @@ fn play_on(mut game: Game) {
     for _ in 0..STEPS {
         assert!(game.is_sound(), "{game:?}");
         game.record();
-        game.earned(Seat::First, &mut |_| {});
-        let ended = game.outcome();
-        game.step(&[any_key(&mut dice)], dice.luck(), &mut |_| {});
-        assert!(ended.is_none() || game.outcome() == ended, "{game:?}");
+        SeatId::all().for_each(|seat| game.earned_by(seat, &mut |_| {}));
+        let ended = game.placings();
+        game.advance(&[any_input(&mut dice, SeatId::MAX)], dice.luck(), &mut |_| {});
+        assert!(ended.is_none() || game.placings() == ended, "{game:?}");
     }
 }
 
-pub(crate) fn any_key(dice: &mut Dice) -> KeyEvent {
-    let seat = Seat::ALL[dice.roll(2) as usize];
+pub(crate) fn any_input(dice: &mut Dice, seats: usize) -> Input {
+    let seat = SeatId::new(dice.roll(seats as u32) as usize).unwrap();
     let key = Key::ALL[dice.roll(Key::ALL.len() as u32) as usize];
-    KeyEvent { seat, key, down: dice.roll(4) > 0 }
+    Input { seat, key, down: dice.roll(4) > 0 }
 }
 
 /// The value, or `None` for an error, whose message must be safe to print.

@@ -1,18 +1,20 @@
 //! Good inputs for each decoder, from which the bad ones are bred.
 
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Maze};
-use arcade_games::{Dice, Setup, snake, trek};
+use arcade_games::{Dice, Placings, SeatId, Setup, party, snake, trek};
+use arcade_protocol::v1;
+use arcade_protocol::v2::{CallId, Cause, Delta, Entered, MatchResult, Response, RoomState, Stage};
 use arcade_protocol::{
-    Challenge, ClientMessage, Command, End, Entry, Greeting, Hello, Identity, Keys, LiveMatch,
-    Period, Phase, Player, Recording, Refusal, Request, Round, Row, RunId, Secret, ServerMessage,
-    Stamped, Status, Table, TableQuery, Tick, Timestamp, Token, Welcome, codec,
+    Challenge, ClientMessage, Command, Entry, Greeting, Hello, Identity, Keys, LiveMatch, Period,
+    Phase, Player, Recording, Refusal, Request, Round, Row, RunId, Secret, ServerMessage, Stamped,
+    Status, Table, TableQuery, Tick, Timestamp, Token, Welcome, codec,
 };
 
-use super::checks::{REPLAY_START, any_key};
+use super::checks::{REPLAY_MAGIC, any_input};
 
 const MAZE: &str =
     "1,1,1,1,1,1,1\n1,-1,2,5,0,90,1\n1,3,4,6,91,0,1\n1,92,0,93,0,-2,1\n1,1,1,1,1,1,1\n";
-const LENGTH_BYTES: usize = 4;
+const FORMAT_AND_LENGTH_BYTES: usize = 6;
 
 pub fn client_binary() -> Vec<Vec<u8>> {
     client_messages().iter().map(codec::encode).collect()
@@ -39,7 +41,20 @@ pub fn server_message() -> Vec<Vec<u8>> {
     let (code, game) = ("K7M3X".parse().unwrap(), "snake".to_owned());
     let status = Status { epoch: 1, phase: Phase::Paused, players: players.clone(), ranked: true };
     let table = Table { board: game.clone(), period: Period::Day, rows: vec![row], more: false };
+    let result = MatchResult {
+        placings: Placings::by_merit([3, 1, 3]),
+        cause: Cause::Forfeit,
+        forfeits: vec![SeatId::SECOND],
+        record: table.rows[0].record.clone(),
+        wins: vec![1, 0, 2],
+        run: None,
+    };
+    let state =
+        RoomState { epoch: 1, stage: Stage::Over(result), players: players.clone(), ranked: false };
+    let inputs = vec![any_input(&mut Dice::new(1), SeatId::MAX)];
     let mut messages = vec![
+        ServerMessage::Delta(Delta { inputs, luck: Dice::new(1).luck(), echo: None }),
+        ServerMessage::State(Box::new(state.clone())),
         ServerMessage::Status(Box::new(status)),
         ServerMessage::Table(table),
         ServerMessage::Refused(Refusal::Rules { game: game.clone(), version: 2 }),
@@ -49,7 +64,11 @@ pub fn server_message() -> Vec<Vec<u8>> {
         let (tick, game) = (recording.replay().ticks(), recording.game().clone());
         messages.push(ServerMessage::Snapshot { tick, game: Box::new(game.clone()) });
         let (setup, luck) = (recording.replay().setup().clone(), vec![Dice::new(1).luck()]);
-        messages.push(ServerMessage::Round(Box::new(Round { number: 1, setup, tick, game, luck })));
+        let (round, state) = (Round { number: 1, setup, tick, game, luck }, state.clone());
+        messages.push(ServerMessage::Round(Box::new(round.clone())));
+        let entered = Entered { code, seats: vec![SeatId::SECOND], token: None, round, state };
+        let response = Response::Entered(Box::new(entered));
+        messages.push(ServerMessage::Reply { id: CallId(300), response });
     }
     messages.iter().map(codec::encode).collect()
 }
@@ -57,10 +76,13 @@ pub fn server_message() -> Vec<Vec<u8>> {
 /// The bodies of replay files.
 pub fn replay() -> Vec<Vec<u8>> {
     let body = |mut recording: Recording| {
-        recording.name_players(["Юля".into(), "Guest".into()]);
-        recording.end(End::TimeUp);
+        recording.set_names(vec!["Юля".into(); recording.replay().spec().seats.max(2)]);
+        if recording.replay().spec().seats > 2 {
+            recording.forfeit(SeatId::SECOND);
+        }
+        recording.finish(Cause::TimeUp);
         let file = recording.replay().to_bytes();
-        file[REPLAY_START.len() + LENGTH_BYTES..file.len() - blake3::OUT_LEN].to_vec()
+        file[REPLAY_MAGIC.len() + FORMAT_AND_LENGTH_BYTES..file.len() - blake3::OUT_LEN].to_vec()
     };
     recordings().into_iter().map(body).collect()
 }
@@ -91,7 +113,8 @@ pub fn typed_text() -> Vec<Vec<u8>> {
 fn client_messages() -> Vec<ClientMessage> {
     let (code, token) = ("K7M3X".parse().unwrap(), Token([3; 16]));
     let proof = Identity::new(Secret([1; 32])).prove(&Challenge([2; 32]), "example.org:7878");
-    let events = vec![Stamped { tick: Tick(3), event: any_key(&mut Dice::new(1)) }];
+    let events =
+        vec![Stamped { tick: Tick(3), event: any_input(&mut Dice::new(1), 2).to_v1().unwrap() }];
     let query = TableQuery { around: Some("Юля".into()), ..TableQuery::top("snake") };
     let mut messages = vec![
         ClientMessage::Keys(Keys { epoch: 1, through: Tick(9), events }),
@@ -102,14 +125,16 @@ fn client_messages() -> Vec<ClientMessage> {
         ClientMessage::Request(Request::Name { run: token, nickname: "가나다".into() }),
     ];
     messages.extend(setups().map(|setup| ClientMessage::Enter(Entry::Start(setup))));
+    messages.extend(messages.clone().into_iter().map(v1::upgrade));
     messages
 }
 
-fn setups() -> [Setup; 5] {
+fn setups() -> [Setup; 6] {
     let maze = Maze::parse(MAZE.as_bytes()).unwrap();
     [
         Setup::Snake(snake::Setup::standard(snake::Mode::Single)),
         Setup::Snake(snake::Setup::standard(snake::Mode::Dual)),
+        Setup::Party(party::Setup { seats: 8 }),
         Setup::Trek(trek::Setup {}),
         Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::Nursery, Difficulty::Easy)),
         Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::Hard)),
@@ -122,9 +147,8 @@ fn recordings() -> Vec<Recording> {
         let mut recording = Recording::start(setup.clone(), Secret([5; 32])).unwrap();
         let mut dice = Dice::new(ticks.into());
         while recording.replay().ticks().0 < ticks && recording.replay().end().is_none() {
-            let key = any_key(&mut dice);
-            let pressed = recording.replay().terms().seats.contains(&key.seat) && dice.roll(3) == 0;
-            recording.step(pressed.then_some(key).as_slice());
+            let input = any_input(&mut dice, recording.replay().spec().seats);
+            recording.advance((dice.roll(3) == 0).then_some(input).as_slice());
         }
         recording
     };

@@ -21,7 +21,7 @@ use tempfile::TempDir;
 pub(crate) use self::http::*;
 pub(crate) use self::process::*;
 pub(crate) use self::served::{Served, eventually};
-pub(crate) use self::wire::Wire;
+pub(crate) use self::wire::{Seated, Wire};
 
 /// Only a failing test waits this long.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(90);

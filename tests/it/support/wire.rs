@@ -3,7 +3,8 @@
 use arcade_games::{Game, Key, KeyEvent, Seat};
 use arcade_protocol::{
     ClientMessage, Command, Ending, Entry, Greeting, Hello, Keys, Phase, Placing, Refusal, Request,
-    RoomCode, Round, ServerAddress, ServerMessage, Stamped, Status, Tick, Token, Welcome, codec,
+    RoomCode, Round, ServerAddress, ServerMessage, Shelf, Stamped, Status, Tick, Token, Welcome,
+    codec,
 };
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
@@ -134,6 +135,34 @@ impl Wire {
                 return ending;
             }
         }
+    }
+
+    /// Waits until the server has read all that was sent, and gives what it said meanwhile.
+    pub(crate) async fn sync(&mut self) -> Vec<ServerMessage> {
+        self.send(ClientMessage::Probe(0)).await;
+        let mut said = Vec::new();
+        loop {
+            match self.next().await {
+                ServerMessage::Echo(_) => return said,
+                message => said.push(message),
+            }
+        }
+    }
+
+    pub(crate) async fn save(&mut self) -> Result<(), Refusal> {
+        self.command(Command::Save).await;
+        self.until(|message| match message {
+            ServerMessage::Saved => Some(Ok(())),
+            ServerMessage::Refused(refusal) => Some(Err(refusal.clone())),
+            _ => None,
+        })
+        .await
+    }
+
+    pub(crate) async fn shelf(&mut self) -> Shelf {
+        self.send(ClientMessage::Request(Request::Shelf)).await;
+        self.until(|m| if let ServerMessage::Shelf(shelf) = m { Some(shelf.clone()) } else { None })
+            .await
     }
 
     /// Reads until the server closes the connection, and gives its reason.

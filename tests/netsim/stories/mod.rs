@@ -1,12 +1,13 @@
 //! Random evenings at the arcade: players who do anything, on lines that do anything.
 
 mod duel;
+mod party;
 mod solo;
 
 use std::panic::catch_unwind;
 use std::time::Duration;
 
-use arcade_games::{Key, KeyEvent};
+use arcade_games::{Input, Key};
 use arcade_protocol::{Entry, RoomCode};
 
 use crate::world::{Quality, Told, Who, World, ms, secs, up_to};
@@ -15,6 +16,9 @@ const QUICK_SEEDS: u64 = 40;
 const LONG_SEEDS: u64 = 1500;
 /// How many things happen in one story.
 const EVENTS: u32 = 14;
+/// The server's limits on a match. The longest outlasts a duel's 90 seconds before overtime, and
+/// the short ones end in the middle of the mishaps.
+const MATCH_SECONDS: [u64; 7] = [2, 4, 8, 15, 30, 60, 120];
 const LONGEST_GAP: Duration = ms(1500);
 /// The most by which a client's clock runs fast or slow. Real ones stay within a tenth of it.
 const DRIFT_PPM: u32 = 1000;
@@ -53,12 +57,15 @@ fn tell(seeds: u64) {
 
 /// Tells how many matches were played to their end and checked.
 fn story(seed: u64) -> u32 {
-    let match_length = secs(2 + seed % 7);
+    let match_length = secs(MATCH_SECONDS[seed as usize % MATCH_SECONDS.len()]);
     let mut world = World::new(seed, |config| {
         config.demos = true;
         (config.limits.match_length, config.limits.idle) = (match_length, secs(10));
     });
-    match seed % 5 {
+    let longest_turn = pick(&mut world, &[ms(1), ms(10), ms(120)]);
+    world.slow_server(longest_turn);
+    match seed % 6 {
+        5 => party::tell(&mut world),
         0 | 1 => duel::tell(&mut world),
         _ => solo::tell(&mut world, match_length),
     }
@@ -104,11 +111,11 @@ fn mishap(world: &mut World, who: Who) {
 
 /// Presses and releases keys at random: at times more than one tick takes.
 fn mash(world: &mut World, who: Who) {
-    let seats = world.play(who).seats().to_vec();
+    let seats = world.play(who).seat_ids().to_vec();
     for _ in 0..pick(world, &[1, 2, 60]) {
         let (seat, key) = (pick(world, &seats), pick(world, Key::ALL));
         let down = pick(world, &[true, false]);
-        world.play(who).key(KeyEvent { seat, key, down });
+        world.play(who).input(Input { seat, key, down });
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::hash_map::Entry;
 
 use arcade_client::Play;
 use arcade_games::{Cue, Game};
-use arcade_protocol::{End, Ending, Replay, RoomCode, Tick};
+use arcade_protocol::v2::{Cause, MatchResult};
+use arcade_protocol::{Replay, RoomCode, Tick};
 
 /// A room, and the number of one of its rounds.
 pub(crate) type RoundId = (RoomCode, u32);
@@ -14,7 +15,7 @@ pub(crate) type RoundId = (RoomCode, u32);
 #[derive(Default)]
 struct Account {
     games: HashMap<u32, Game>,
-    ending: Option<(Tick, Ending)>,
+    ending: Option<(Tick, MatchResult)>,
     /// Of a solo player: the first and the last tick that were shown, and the cues between them.
     solo: Option<(Tick, Tick, Vec<Cue>)>,
 }
@@ -56,11 +57,11 @@ impl Audit {
         if before.is_none_or(|mark| mark.confirmed != confirmed) {
             account.witness(play.confirmed());
         }
-        if play.seats() == play.terms().seats {
+        if play.seat_ids().len() == play.spec().seats {
             // All that a solo player is shown is final.
             assert_eq!(play.corrections(), 0, "a solo game was corrected");
             let (_, last, heard) = account.solo.get_or_insert((shown, shown, Vec::new()));
-            let is_cut_short = play.ending().is_some_and(|ending| ending.end == End::TimeUp);
+            let is_cut_short = play.result().is_some_and(|result| result.cause == Cause::TimeUp);
             assert!(shown >= *last || is_cut_short, "a solo game went back to {shown:?}");
             *last = shown.max(*last);
             heard.extend(cues);
@@ -68,8 +69,8 @@ impl Audit {
                 account.witness(play.shown());
             }
         }
-        if let Some(ending) = play.ending() {
-            let seen = (confirmed, Ending { run: None, ..ending.clone() });
+        if let Some(ending) = play.result() {
+            let seen = (confirmed, MatchResult { run: None, ..ending.clone() });
             assert_eq!(account.ending.get_or_insert_with(|| seen.clone()), &seen);
             assert_eq!(play.shown(), play.confirmed(), "a guess shows behind the result");
         }
@@ -89,15 +90,15 @@ impl Audit {
         let first = account.solo.as_ref().map_or(Tick(0), |(first, ..)| *first);
         for tick in (1..=replay.ticks().0).map(Tick) {
             let keep = &mut |cue| cues.extend((tick > first).then_some(cue));
-            game.step(&replay.keys(tick), replay.luck(tick), keep);
+            game.advance(&replay.inputs(tick), replay.luck(tick), keep);
             if let Some(seen) = account.games.get(&tick.0) {
                 assert_eq!(seen, &game, "the replay differs at {tick:?}");
             }
         }
         let (tick, ending) = account.ending.as_ref().unwrap();
         assert_eq!(
-            (replay.ticks(), replay.end(), replay.outcome(&game), game.record()),
-            (*tick, Some(ending.end), Some(ending.outcome), ending.record.clone())
+            (replay.ticks(), replay.cause(), replay.placings(&game), game.record()),
+            (*tick, Some(ending.cause), Some(ending.placings.clone()), ending.record.clone())
         );
         assert_eq!(replay.simulate(), Ok(game));
         match &account.solo {

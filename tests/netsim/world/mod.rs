@@ -100,6 +100,11 @@ impl World {
         Self { now: Duration::ZERO, dice, audit: Audit::default(), server, clients: Vec::new() }
     }
 
+    /// From now on each wake-up of the server takes up to `longest`.
+    pub(crate) fn slow_server(&mut self, longest: Duration) {
+        self.server.longest_turn = longest;
+    }
+
     /// A new player, with a key of their own.
     pub(crate) fn add(&mut self, quality: Quality) -> Who {
         let identity = Some(Identity::new(secret(&mut self.dice)));
@@ -145,7 +150,7 @@ impl World {
         let frames = self.clients.iter().enumerate().map(|(index, c)| (c.next_frame, index));
         let frame = frames.min().filter(|(at, _)| *at <= end);
         let stop = frame.map_or(end, |(at, _)| at);
-        while let Some(at) = self.server.next_event(&self.clients).filter(|at| *at <= stop) {
+        while let Some(at) = Some(self.server.next_event(&self.clients)).filter(|at| *at <= stop) {
             self.now = self.now.max(at);
             self.server.run(&mut self.clients, self.now);
         }
@@ -234,7 +239,7 @@ impl World {
     pub(crate) fn try_enter(&mut self, who: Who, entry: Entry) -> Result<RoomCode, Notice> {
         self.session(who).enter(entry);
         self.find(|world| match world.session(who).play() {
-            Some(play) => play.status().players.first().map(|_| Ok(play.code())),
+            Some(play) => Some(Ok(play.code())),
             None => world.notice(who).map(Err),
         })
     }

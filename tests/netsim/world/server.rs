@@ -1,34 +1,30 @@
-//! The real hub, clerk and store, in a shell that runs in virtual time.
+//! The real engine, connections and store, in a shell that runs in virtual time.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use arcade_games::{Dice, Record};
-use arcade_protocol::{
-    Challenge, Hello, Phase, Secret, ServerMessage, Timestamp, Token, Welcome, codec,
-};
-use arcade_server::sim::{Clerk, ConnectionId, Errand, Hub, Output};
-use arcade_server::{Config, Store};
-use tokio::runtime::{Builder, Runtime};
+use arcade_protocol::v2::{self, Stage};
+use arcade_protocol::{Hello, ServerMessage, Timestamp, Token, codec};
+use arcade_server::Config;
+use arcade_server::sim::{ConnectionId, Simulated};
 
 use super::link::{Connection, Packet};
 use super::{Client, ms, secret, up_to};
 
-/// The longest that the database takes over an errand.
-const ERRAND: Duration = ms(30);
+/// The longest that a piece of store work takes.
+const STORE_WORK: Duration = ms(30);
 
 pub(super) struct Server {
-    config: Config,
+    simulated: Simulated,
     dice: Dice,
-    entropy: Secret,
-    hub: Hub,
-    /// When the hub's clock read zero.
-    started: Duration,
-    /// Always there, until it is dropped inside the runtime that its store needs.
-    clerk: Option<Clerk>,
-    errands: VecDeque<(Duration, Errand)>,
-    runtime: Runtime,
-    /// Every ranked run that the hub has announced.
+    idle: Duration,
+    /// The longest that one wake-up takes. Messages and due steps pile up meanwhile.
+    pub(super) longest_turn: Duration,
+    busy_until: Duration,
+    /// When each piece of store work is done.
+    store_work: BTreeMap<Option<ConnectionId>, Duration>,
+    /// Every ranked run that a room has announced.
     pub(super) runs: Vec<(Token, Record)>,
 }
 
@@ -42,67 +38,50 @@ fn connection(clients: &mut [Client], id: ConnectionId) -> &mut Connection {
 
 impl Server {
     pub(super) fn new(config: Config, mut dice: Dice) -> Self {
-        let runtime = Builder::new_current_thread().enable_all().build().unwrap();
-        let store = runtime.block_on(Store::in_memory()).unwrap();
-        let mut entropy = secret(&mut dice);
         Self {
-            hub: Hub::new(config.clone(), entropy.draw()),
-            clerk: Some(Clerk::new(store, entropy.draw(), config.limits.recent_replay_bytes)),
-            config,
+            idle: config.limits.idle,
+            simulated: Simulated::new(config, secret(&mut dice), Timestamp(0)),
             dice,
-            entropy,
-            started: Duration::ZERO,
-            errands: VecDeque::new(),
-            runtime,
+            longest_turn: Duration::ZERO,
+            busy_until: Duration::ZERO,
+            store_work: BTreeMap::new(),
             runs: Vec::new(),
         }
     }
 
-    pub(super) fn next_event(&self, clients: &[Client]) -> Option<Duration> {
-        let mut next = self.hub.next_wake().map(|at| at + self.started);
-        let mut consider = |at: Option<Duration>| next = at.into_iter().chain(next).min();
-        consider(self.errands.front().map(|(at, _)| *at));
-        for connection in clients.iter().flat_map(|client| &client.link.connections) {
-            if let Some(heard) = connection.heard {
-                consider(Some(heard + self.config.limits.idle));
-            }
-            if let Some(arrival) = connection.up.next_arrival() {
-                consider(Some(arrival));
-            }
-        }
-        next
+    pub(super) fn next_event(&self, clients: &[Client]) -> Duration {
+        let connections = clients.iter().flat_map(|client| &client.link.connections);
+        let events =
+            connections.flat_map(|c| [c.heard.map(|at| at + self.idle), c.up.next_arrival()]);
+        let events = events.flatten().chain(self.store_work.values().copied());
+        events.fold(self.simulated.next_wake(), Duration::min).max(self.busy_until)
     }
 
     /// Does all that is due at `now`.
     pub(super) fn run(&mut self, clients: &mut [Client], now: Duration) {
+        self.simulated.set_time(now);
         for client in 0..clients.len() {
             for index in 0..clients[client].link.connections.len() {
                 self.read(id(client, index), clients, now);
             }
         }
-        while let Some((_, errand)) = self.errands.pop_front_if(|(at, _)| *at <= now) {
-            self.run_errand(errand, now);
+        for (piece, _) in self.store_work.extract_if(.., |_, at| *at <= now) {
+            self.simulated.work(piece);
         }
-        self.hub.advance(now - self.started);
+        self.simulated.advance();
         self.deliver(clients, now);
+        for piece in self.simulated.store_work() {
+            self.store_work.entry(piece).or_insert_with(|| now + up_to(&mut self.dice, STORE_WORK));
+        }
+        self.busy_until = now + up_to(&mut self.dice, self.longest_turn);
     }
 
-    /// A clean shutdown, and a new hub on the same database.
+    /// A clean shutdown, and a new start on the same database.
     pub(super) fn restart(&mut self, clients: &mut [Client], now: Duration) {
-        self.hub.shut_down();
+        self.simulated.set_time(now);
+        self.simulated.restart();
+        self.store_work.clear();
         self.deliver(clients, now);
-        while let Some((_, errand)) = self.errands.pop_front() {
-            self.run_errand(errand, now);
-            self.deliver(clients, now);
-        }
-        (self.hub, self.started) = (Hub::new(self.config.clone(), self.entropy.draw()), now);
-    }
-
-    fn run_errand(&mut self, errand: Errand, now: Duration) {
-        let work = self.clerk.as_mut().unwrap().run(errand, Timestamp(now.as_secs() as i64));
-        if let Some(report) = self.runtime.block_on(work) {
-            self.hub.report(report, now - self.started);
-        }
     }
 
     fn read(&mut self, id: ConnectionId, clients: &mut [Client], now: Duration) {
@@ -110,70 +89,61 @@ impl Server {
         while let Some(packet) = connection.up.receive(now) {
             match packet {
                 Packet::Hello => {
-                    let challenge = Challenge(self.entropy.draw().0);
-                    self.hub.connect(id, &Hello::default(), challenge);
+                    let (address, hello) = ((id.0 >> 32) as u16, Hello::of(v2::VERSION));
+                    let welcome = self.simulated.connect(id, address, &hello);
                     connection.heard = Some(now);
-                    connection.down.send(Packet::Welcome(Welcome::new(challenge, None)), now);
+                    connection.down.send(Packet::Welcome(welcome), now);
                 }
                 Packet::Frame(bytes) if connection.heard.is_some() => {
                     connection.heard = Some(now);
-                    self.hub.receive(id, codec::decode_client(&bytes).unwrap(), now - self.started);
+                    self.simulated.receive(id, &bytes);
                 }
                 Packet::Close => self.close(id, connection, now),
                 Packet::Frame(_) | Packet::Welcome(_) => {}
             }
         }
-        if connection.heard.is_some_and(|heard| now >= heard + self.config.limits.idle) {
+        if connection.heard.is_some_and(|heard| now >= heard + self.idle) {
             self.close(id, connection, now);
         }
     }
 
     fn close(&mut self, id: ConnectionId, connection: &mut Connection, now: Duration) {
         if connection.heard.take().is_some() {
-            self.hub.disconnect(id, now - self.started);
+            self.simulated.disconnect(id);
             connection.down.send(Packet::Close, now);
         }
     }
 
     fn deliver(&mut self, clients: &mut [Client], now: Duration) {
-        loop {
-            let mut outputs = Vec::new();
-            self.hub.take_outputs(&mut outputs);
-            if outputs.is_empty() {
-                return;
-            }
-            for output in outputs {
-                match output {
-                    Output::Send(id, message) => {
-                        self.note_run(&message);
-                        let connection = connection(clients, id);
+        let mut sent = self.simulated.take_sent();
+        while !sent.is_empty() {
+            for (id, frame) in sent {
+                let connection = connection(clients, id);
+                match frame {
+                    Some(bytes) => {
+                        self.note_run(&bytes);
                         if connection.heard.is_some() {
-                            connection.down.send(Packet::Frame(codec::encode(&message)), now);
+                            connection.down.send(Packet::Frame(bytes), now);
                         }
                     }
-                    Output::Close(id) => self.close(id, connection(clients, id), now),
-                    Output::Errand(errand) => {
-                        self.errands.push_back((now + up_to(&mut self.dice, ERRAND), *errand));
-                    }
+                    None => self.close(id, connection, now),
                 }
             }
+            sent = self.simulated.take_sent();
         }
     }
 
-    fn note_run(&mut self, message: &ServerMessage) {
-        if let ServerMessage::Status(status) = message
-            && let Phase::Over(ending) = &status.phase
-            && let Some(run) = ending.run
+    fn note_run(&mut self, frame: &[u8]) {
+        let state = match codec::decode_server(frame).unwrap() {
+            ServerMessage::State(state) => *state,
+            ServerMessage::Reply { response: v2::Response::Entered(entered), .. } => entered.state,
+            _ => return,
+        };
+        if let Stage::Over(result) = state.stage
+            && let Some(run) = result.run
             && self.runs.iter().all(|(known, _)| *known != run)
         {
-            self.runs.push((run, ending.record.clone()));
+            self.runs.push((run, result.record));
         }
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _inside = self.runtime.enter();
-        self.clerk = None;
     }
 }

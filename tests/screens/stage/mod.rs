@@ -7,12 +7,14 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use arcade_client::Profile;
-use arcade_client::desktop::{App, Door, Input, Opening, Position, Press, Start, ThisComputer};
+use arcade_client::desktop::{
+    Driver, Event, Listener, Listening, LocalServer, Opening, Position, Press, Start,
+};
 use arcade_games::{Game, Key, Pilot, Seat};
 use arcade_protocol::{ServerAddress, Tick};
 use tempfile::TempDir;
 
-use self::server::{DOOR, LOCAL, Server, Wire};
+use self::server::{LAN, LOCAL, Server, Wire};
 
 /// Short enough that a pilot sees every tick.
 const FRAME: Duration = Duration::from_millis(10);
@@ -20,18 +22,18 @@ const PATIENCE_SECONDS: f32 = 900.0;
 
 struct Computer;
 
-impl ThisComputer for Computer {
+impl LocalServer for Computer {
     fn address(&self) -> ServerAddress {
         LOCAL.parse().unwrap()
     }
 
-    fn open_door(&mut self) -> Result<Door, String> {
-        Ok(Door { address: DOOR.parse().unwrap(), note: None, guard: Box::new(()) })
+    fn listen(&mut self) -> Result<(Listening, Listener), String> {
+        Ok((Listening { address: LAN.parse().unwrap(), note: None }, Box::new(())))
     }
 }
 
 pub(crate) struct Window {
-    pub(crate) app: App,
+    pub(crate) driver: Driver,
     pub(crate) folder: Rc<TempDir>,
     /// Presses the keys for this seat, once for each tick that it sees.
     pub(crate) pilot: Option<(Box<dyn Pilot>, Seat)>,
@@ -63,17 +65,17 @@ impl Stage {
     }
 
     pub(crate) fn add_in(&mut self, folder: Rc<TempDir>, opening: Opening) {
-        let (profile, troubles) = Profile::open(folder.path());
-        let troubles = troubles.iter().map(ToString::to_string).collect();
+        let (profile, errors) = Profile::open(folder.path());
+        let errors = errors.iter().map(ToString::to_string).collect();
         let home = Profile::home_server(folder.path()).ok().flatten();
-        let start = Start { profile, home, computer: Box::new(Computer), opening, troubles };
+        let start = Start { profile, home, local: Box::new(Computer), opening, errors };
         let (server, window) = (self.server.clone(), self.windows.len());
-        let app = App::new(
+        let driver = Driver::new(
             start,
             move || Box::new(Wire { server: server.clone(), window, line: None }),
             7,
         );
-        self.windows.push(Window { app, folder, pilot: None, last_tick: None });
+        self.windows.push(Window { driver, folder, pilot: None, last_tick: None });
         self.front = window;
         self.run(0.3);
     }
@@ -83,7 +85,7 @@ impl Stage {
     }
 
     pub(crate) fn title(&self) -> String {
-        self.windows[self.front].app.title()
+        self.windows[self.front].driver.app.title()
     }
 
     /// One frame of every window. Only the front one is drawn, and only if asked. Gives the real
@@ -94,8 +96,9 @@ impl Stage {
         let mut took = Duration::ZERO;
         for (index, window) in self.windows.iter_mut().enumerate() {
             let began = Instant::now();
-            window.app.frame(self.now, draws && index == self.front);
+            window.driver.frame(self.now, draws && index == self.front);
             took = if index == self.front { began.elapsed() } else { took };
+            window.driver.wait_for_files();
             window.fly(self.now);
         }
         took
@@ -119,16 +122,16 @@ impl Stage {
         self.until(|stage| stage.title().contains(part));
     }
 
-    pub(crate) fn input(&mut self, input: Input) {
+    pub(crate) fn input(&mut self, input: Event) {
         let now = self.now;
-        self.window().app.input(input, now);
+        self.window().driver.event(input, now);
     }
 
     /// Taps each key in turn, and gives the screen time to follow.
     pub(crate) fn tap(&mut self, keys: &[Position]) {
         for &key in keys {
-            self.input(Input::Press(press(key)));
-            self.input(Input::Release(key));
+            self.input(Event::Press(press(key)));
+            self.input(Event::Release(key));
             self.run(0.2);
         }
     }
@@ -136,7 +139,8 @@ impl Stage {
 
 impl Window {
     fn fly(&mut self, now: Duration) {
-        let Some(((tick, game), (pilot, seat))) = self.app.game().zip(self.pilot.as_mut()) else {
+        let Some(((tick, game), (pilot, seat))) = self.driver.app.game().zip(self.pilot.as_mut())
+        else {
             return;
         };
         if self.last_tick.replace(tick) == Some(tick) {
@@ -157,8 +161,8 @@ impl Window {
                 _ => Position::KeyR,
             };
             let press = Press { shift: event.key == Key::RateDown, ..press(position) };
-            self.app.input(
-                if event.down { Input::Press(press) } else { Input::Release(position) },
+            self.driver.event(
+                if event.down { Event::Press(press) } else { Event::Release(position) },
                 now,
             );
         }

@@ -1,4 +1,4 @@
-//! A hub and its store behind lines with a fixed delay.
+//! A simulated server behind lines with a fixed delay.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -6,14 +6,13 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use arcade_client::{LineCommand, LineError, LineEvent, Transport};
-use arcade_protocol::{Challenge, ClientMessage, Hello, Secret, ServerAddress, Timestamp, Welcome};
-use arcade_server::sim::{Clerk, ConnectionId, Hub, Output};
-use arcade_server::{Config, Store};
-use tokio::runtime::{Builder, Runtime};
+use arcade_protocol::{ClientMessage, Hello, Secret, ServerAddress, Timestamp, codec, v2};
+use arcade_server::Config;
+use arcade_server::sim::{self, ConnectionId, Simulated};
 
 /// The names that lead to the server. The first two are this computer, and have no delay.
 pub(crate) const LOCAL: &str = "127.0.0.1:1";
-pub(crate) const DOOR: &str = "192.168.1.20";
+pub(crate) const LAN: &str = "192.168.1.20";
 pub(crate) const SHARED: &str = "wss://arcade.example";
 /// Noon on 1 June 2026.
 const EPOCH: i64 = 1_780_315_200;
@@ -32,25 +31,22 @@ pub(crate) struct Server {
     /// The window whose network is down.
     pub(crate) offline: Option<usize>,
     now: Duration,
-    hub: Hub,
-    clerk: Option<Clerk>,
+    simulated: Simulated,
     lines: Vec<Line>,
-    runtime: Runtime,
 }
 
 impl Server {
     pub(super) fn new() -> Self {
-        let runtime = Builder::new_current_thread().enable_all().build().unwrap();
         let mut config = Config::default();
         config.demos = true;
-        let store = runtime.block_on(Store::in_memory()).unwrap();
-        let clerk = Some(Clerk::new(store, Secret([2; 32]), u64::MAX));
-        let (hub, round_trip) = (Hub::new(config, Secret([1; 32])), Duration::from_millis(40));
-        Self { round_trip, offline: None, now: Duration::ZERO, hub, clerk, lines: vec![], runtime }
+        let simulated = Simulated::new(config, Secret([1; 32]), Timestamp(EPOCH));
+        let round_trip = Duration::from_millis(40);
+        Self { round_trip, offline: None, now: Duration::ZERO, simulated, lines: vec![] }
     }
 
     pub(super) fn run(&mut self, now: Duration) {
         self.now = now;
+        self.simulated.set_time(now);
         for (id, line) in (0..).map(ConnectionId).zip(&mut self.lines).filter(|(_, l)| l.is_open) {
             if self.offline == Some(line.window) && !line.delay.is_zero() {
                 line.up = [(now, None)].into();
@@ -60,40 +56,34 @@ impl Server {
             while let Some((_, message)) = line.up.pop_front_if(|(at, _)| *at <= now) {
                 line.is_open = message.is_some();
                 match message {
-                    Some(message) => self.hub.receive(id, message, now),
-                    None => self.hub.disconnect(id, now),
+                    Some(message) => self.simulated.receive(id, &codec::encode(&message)),
+                    None => self.simulated.disconnect(id),
                 }
             }
         }
-        self.hub.advance(now);
-        let mut outputs = Vec::new();
-        self.hub.take_outputs(&mut outputs);
-        outputs.into_iter().for_each(|output| self.carry_out(output));
-    }
-
-    fn carry_out(&mut self, output: Output) {
-        match output {
-            Output::Send(id, message) => {
-                let line = &mut self.lines[id.0 as usize];
-                line.down.push_back((self.now + line.delay, LineEvent::Message(message)));
-            }
-            Output::Close(id) => panic!("the hub closed {id:?}"),
-            Output::Errand(errand) => {
-                let time = Timestamp(EPOCH + self.now.as_secs() as i64);
-                let report = self.runtime.block_on(self.clerk.as_mut().unwrap().run(*errand, time));
-                report.into_iter().for_each(|report| self.hub.report(report, self.now));
-            }
+        self.simulated.advance();
+        self.simulated.store_work().into_iter().for_each(|piece| self.simulated.work(piece));
+        for (id, frame) in self.simulated.take_sent() {
+            let line = &mut self.lines[id.0 as usize];
+            let event = match frame {
+                Some(bytes) => LineEvent::Message(codec::decode_server(&bytes).unwrap()),
+                None if line.is_open => panic!("the server closed {id:?}"),
+                None => continue,
+            };
+            line.down.push_back((now + line.delay, event));
         }
     }
 
     fn dial(&mut self, window: usize, address: &ServerAddress) -> usize {
         let (name, id) = (address.to_string(), self.lines.len());
         let delay = if name == SHARED { self.round_trip / 2 } else { Duration::ZERO };
-        let is_there = [LOCAL, DOOR, SHARED].contains(&name.as_str());
+        let is_there = [LOCAL, LAN, SHARED].contains(&name.as_str());
         let is_open = is_there && (self.offline != Some(window) || delay.is_zero());
         let event = if is_open {
-            self.hub.connect(ConnectionId(id as u64), &Hello::default(), Challenge([3; 32]));
-            LineEvent::Opened { welcome: Welcome::new(Challenge([3; 32]), None), dialled: name }
+            let hello = Hello::of(v2::VERSION);
+            let welcome = self.simulated.connect(ConnectionId(id as u64), window as u16, &hello);
+            // One server stands in for several, so a key must count under all their names.
+            LineEvent::Opened { welcome, dialled: sim::LOCAL.to_string() }
         } else {
             let cause = "no server is listening there. Check the address and the port".into();
             LineEvent::Closed(LineError::Unreachable { address: name, cause })
@@ -101,14 +91,6 @@ impl Server {
         let down = [(self.now + 2 * delay, event)].into();
         self.lines.push(Line { window, delay, is_open, up: VecDeque::new(), down });
         id
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        // A store closes on its runtime.
-        let _inside = self.runtime.enter();
-        self.clerk = None;
     }
 }
 

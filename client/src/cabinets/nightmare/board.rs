@@ -8,8 +8,8 @@ use arcade_games::{Cell, Direction, Outcome};
 use super::camera::{Grid, Point, ahead, point, slide};
 use super::effects::Effects;
 use super::figures::{Spot, enemy_color, item_look, stone};
-use crate::cabinets::Scene;
 use crate::draw::{Canvas, Color, DIM, INK, Rect, Style, TEXT};
+use crate::ui::Scene;
 
 /// How far the player's light reaches, in cells.
 const LIGHT_REACH: f32 = 8.0;

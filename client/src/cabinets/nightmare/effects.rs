@@ -7,9 +7,10 @@ use arcade_games::{Cell, Direction, Outcome};
 
 use super::camera::{Grid, ahead, point};
 use super::figures::{enemy_color, item_look};
-use crate::cabinets::Scene;
+use super::sounds;
 use crate::draw::{Canvas, Color, DIM, INK, Rect, Sparks, Style};
-use crate::sound::Effect;
+use crate::sound::Sound;
+use crate::ui::Scene;
 
 const MAX_WORDS: usize = 8;
 const WORD_SECONDS: f32 = 0.7;
@@ -68,46 +69,46 @@ fn fading(began: f32, seconds: f32, scene: &Scene) -> f32 {
 
 impl Effects {
     /// Starts what `cue` shows, and names its sound.
-    pub(super) fn start(&mut self, cue: Cue, game: &Game, scene: &Scene) -> Option<Effect> {
+    pub(super) fn start(&mut self, cue: Cue, game: &Game, scene: &Scene) -> Option<Sound> {
         let (hues, clock) = (&scene.hues, scene.clock);
         let mut burst = |cell, color, reach| self.sparks.burst(point(cell), color, reach, clock);
         Some(match cue {
-            Cue::Stepped(_) => Effect::Step,
-            Cue::Pushed(_) => Effect::Push,
-            Cue::EnemyAimed(_) => Effect::Aim,
+            Cue::Stepped(_) => sounds::STEP,
+            Cue::Pushed(_) => sounds::PUSH,
+            Cue::EnemyAimed(_) => sounds::AIM,
             Cue::Bumped(_) => {
                 self.leant = Some((LEAN, clock));
-                Effect::Bump
+                sounds::BUMP
             }
             Cue::PickedUp(item, cell) => {
                 let (c, color) = item_look(item, hues);
                 burst(cell, color, 16.0);
                 self.say(format!("+{c}"), color, cell, clock);
-                if item == Item::Score { Effect::Coin } else { Effect::Pickup }
+                if item == Item::Score { sounds::COIN } else { sounds::PICKUP }
             }
             Cue::Fired(cell) => {
                 let muzzle = ahead(point(cell), game.player.facing, 0.6);
                 self.sparks.burst(muzzle, hues.cyan, 8.0, clock);
                 self.leant = Some((-LEAN, clock));
-                Effect::Shot
+                sounds::SHOT
             }
             Cue::Clicked(cell) => {
                 self.say("no bullets".into(), hues.cyan, cell, clock);
-                Effect::Click
+                sounds::CLICK
             }
             Cue::Hit(cell) => {
                 burst(cell, hues.pink, 14.0);
                 let enemy = game.enemies.iter().min_by_key(|enemy| enemy.place.cell.distance(cell));
                 self.wounded = enemy.map(|enemy| (enemy.id, clock));
-                Effect::Hit
+                sounds::HIT
             }
             Cue::Killed(breed, cell) => {
                 burst(cell, enemy_color(breed.strength, hues), 32.0);
-                Effect::Kill
+                sounds::KILL
             }
             Cue::WallBroke(cell) => {
                 burst(cell, hues.orange, 26.0);
-                Effect::Crumble
+                sounds::CRUMBLE
             }
             Cue::Spent(cell) => {
                 burst(cell, DIM, 9.0);
@@ -117,17 +118,17 @@ impl Effects {
                 burst(cell, hues.red, 30.0);
                 self.say(format!("-{damage}"), hues.red.lighter(), cell, clock);
                 self.hurt_at = Some(clock);
-                Effect::Hurt
+                sounds::HURT
             }
             Cue::Absorbed(cell) => {
                 let color = item_look(Item::Shield, hues).1;
                 burst(cell, color, 34.0);
                 self.say("blocked".into(), color.lighter(), cell, clock);
-                Effect::Shield
+                sounds::SHIELD
             }
             Cue::EnemyFired(cell) => {
                 burst(cell, hues.red, 10.0);
-                Effect::EnemyShot
+                sounds::ENEMY_SHOT
             }
         })
     }
@@ -165,8 +166,8 @@ impl Effects {
         if !scene.is_backdrop {
             self.draw_danger(canvas, scene, game, grid);
         }
-        if let Some((outcome, age)) = scene.ended {
-            let is_lost = outcome == Outcome::Lost;
+        if let Some(age) = scene.ended {
+            let is_lost = !matches!(game.outcome, Some(Outcome::Won(_)));
             if !std::mem::replace(&mut self.has_ended, true) {
                 let color = if is_lost { scene.hues.red } else { scene.hues.gold };
                 self.sparks.burst(point(game.player.place.cell), color, 90.0, scene.clock);

@@ -3,9 +3,9 @@
 use arcade_games::Setup;
 use arcade_games::nightmare::{self, BuiltIn, Difficulty};
 
+use super::sounds;
 use super::{CABINET, difficulty_name, story};
 use crate::settings::{Settings, Volume};
-use crate::sound::Tune;
 use crate::ui::play::Launch;
 use crate::ui::screens::{Prologue, Tables};
 use crate::ui::widgets::{GameMenu, Item, Pick};
@@ -49,7 +49,7 @@ fn cycled<T: Copy>(all: &[T], index: usize, step: i32) -> T {
 }
 
 fn opening() -> Prologue {
-    Prologue::new(&CABINET, story::OPENING, Tune::Nightmare)
+    Prologue::new(&CABINET, story::OPENING, sounds::THEME)
 }
 
 impl MainMenu {
@@ -98,7 +98,7 @@ impl MainMenu {
                 SILENT
             }
         };
-        ui.change_settings(|settings| settings.music_volume = volume);
+        ui.change_settings(move |settings| settings.music_volume = volume);
     }
 }
 

@@ -7,6 +7,7 @@ mod figures;
 mod help;
 mod menu;
 mod pictures;
+mod sounds;
 mod status;
 mod story;
 #[cfg(test)]
@@ -14,28 +15,30 @@ mod tests;
 mod view;
 
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
-use arcade_games::{Key, Seat, Setup};
+use arcade_games::{Key, SeatId, Setup};
 
-use super::{Cabinet, DemoPlan};
 use crate::keys::Position;
-use crate::ui::{Control, Does};
+use crate::ui::{Action, Control};
+use crate::ui::{Cabinet, DemoPlan};
 
 pub(super) const CABINET: Cabinet = Cabinet {
     name: "nightmare",
+    rules: &["nightmare"],
     title: "NIGHTMARE",
     blurb: "You are asleep in a house with too many rooms, and you are not alone. Push, shoot and \
             sneak through a maze of letters, and wake up.",
     accent: |hues| hues.violet,
     controls: CONTROLS,
     menu: || Box::new(menu::MainMenu::default()),
-    view: || Box::new(view::NightmareView::default()),
+    soundtrack: sounds::SOUNDTRACK,
+    view: |_| Box::new(view::NightmareView::default()),
     demo,
     pilot: |_| None,
     help: help::draw,
 };
 
 const fn walk(id: &'static str, label: &'static str, at: Position, key: Key) -> Control {
-    Control::at(id, label, at, Does::Key(Seat::First, key)).in_group("Walk")
+    Control::at(id, label, at, Action::Key(SeatId::FIRST, key)).in_group("Walk")
 }
 
 const fn arrow(id: &'static str, label: &'static str, at: Position, key: Key) -> Control {
@@ -51,8 +54,8 @@ const CONTROLS: &[Control] = &[
     arrow("nightmare_left_2", "Left, second key", Position::ArrowLeft, Key::Left),
     arrow("nightmare_down_2", "Down, second key", Position::ArrowDown, Key::Down),
     arrow("nightmare_right_2", "Right, second key", Position::ArrowRight, Key::Right),
-    Control::at("nightmare_shoot", "Shoot", Position::KeyE, Does::Key(Seat::First, Key::Fire)),
-    Control::at("nightmare_quit", "Quit", Position::KeyQ, Does::Quit),
+    Control::at("nightmare_shoot", "Shoot", Position::KeyE, Action::Key(SeatId::FIRST, Key::Fire)),
+    Control::at("nightmare_quit", "Quit", Position::KeyQ, Action::Quit),
 ];
 
 fn demo(seed: u64) -> DemoPlan {

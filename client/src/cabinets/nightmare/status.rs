@@ -6,8 +6,8 @@ use arcade_games::nightmare::{BuiltIn, Game, Item, TICKS_PER_SECOND};
 use super::difficulty_name;
 use super::effects::LOW_HEALTH;
 use super::figures::item_look;
-use crate::cabinets::HINT_BAR_HEIGHT;
 use crate::draw::{Canvas, DIM, EDGE, NIGHT, PANEL, Rect, SCREEN, Style, TEXT};
+use crate::ui::HINT_BAR_HEIGHT;
 
 pub(super) const BAR: Rect = Rect { h: 24, ..SCREEN };
 pub(super) const TIP: Rect = Rect { y: SCREEN.h - HINT_BAR_HEIGHT - 16, h: 16, ..SCREEN };

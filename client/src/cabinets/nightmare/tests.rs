@@ -3,13 +3,13 @@
 use arcade_games::nightmare::{
     self, Breed, BuiltIn, Bullet, Difficulty, Item, Kind, Maze, Shooter, Sleepwalker, Strength,
 };
-use arcade_games::{Cell, Cue, Dice, Direction, Game, Outcome, Pilot, Seat, Setup};
+use arcade_games::{Agent, Cell, Cue, Dice, Direction, Game, Placings, SeatId, Setup};
 
 use super::figures::Spot;
 use super::view::NightmareView;
 use super::{status, story};
-use crate::cabinets::{Scene, View};
 use crate::draw::{Canvas, Color, Rect, SCREEN, Style, TEXT};
+use crate::ui::{Scene, View};
 
 fn scene(game: &Game, clock: f32) -> Scene<'_> {
     Scene { progress: 0.5, ..Scene::plain(game, game, clock) }
@@ -54,11 +54,11 @@ fn the_player_stays_in_view_through_a_whole_game_in_each_maze() {
         let (mut view, mut canvas) = (NightmareView::default(), Canvas::new());
         let mut game = setup.start(dice.luck());
         for tick in 0..40_000 {
-            let (keys, mut cues) = (pilot.keys(&game, Seat::First), Vec::new());
-            game.step(&keys, dice.luck(), &mut |cue| cues.push(cue));
+            let (keys, mut cues) = (pilot.inputs(&game, SeatId::FIRST), Vec::new());
+            game.advance(&keys, dice.luck(), &mut |cue| cues.push(cue));
             let scene = Scene { is_calm: true, ..scene(&game, tick as f32 / 30.0) };
             cues.iter().for_each(|cue| _ = view.cue(cue, &scene));
-            if game.outcome().is_some() {
+            if game.placings().is_some() {
                 break;
             }
             if tick % 97 == 0 {
@@ -66,7 +66,7 @@ fn the_player_stays_in_view_through_a_whole_game_in_each_maze() {
                 assert!(count(&canvas, TEXT) > 120, "{maze:?} at tick {tick}");
             }
         }
-        assert_eq!(game.outcome(), Some(Outcome::Won(Seat::First)), "{maze:?}");
+        assert_eq!(game.placings(), Some(Placings::solo(true)), "{maze:?}");
     }
 }
 
@@ -112,7 +112,7 @@ fn any_sound_state_can_be_drawn() {
             for cue in [nightmare::Cue::Hurt(word, cell), nightmare::Cue::Hit(cell)] {
                 view.cue(&Cue::Nightmare(cue), &scene(&game, 5.0));
             }
-            for (clock, ended) in [(5.1, None), (0.0, None), (1e9, Some((Outcome::Lost, 1e9)))] {
+            for (clock, ended) in [(5.1, None), (0.0, None), (1e9, Some(1e9))] {
                 let scene = Scene { ended, is_counting_down: true, ..scene(&game, clock) };
                 view.draw(&mut canvas, &scene);
                 view.draw(&mut canvas, &Scene { is_backdrop: true, ..scene });

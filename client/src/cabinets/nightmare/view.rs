@@ -1,16 +1,18 @@
 //! NIGHTMARE on the screen: puts the maze, the effects and the status together.
 
 use arcade_games::nightmare::{BuiltIn, STEP_TICKS, TICKS_PER_SECOND};
-use arcade_games::{Column, Cue, Game, Outcome};
+use arcade_games::{Column, Cue, Game};
 
 use super::board::Board;
 use super::camera::{Camera, slide};
 use super::effects::Effects;
+use super::sounds;
 use super::{status, story};
-use crate::cabinets::{HINT_BAR_HEIGHT, Scene, Verdict, View};
 use crate::draw::{Canvas, INK, Rect, SCREEN};
-use crate::sound::{Effect, Tune};
+use crate::sound::Sound;
+use crate::sound::Tune;
 use crate::ui::widgets::Story;
+use crate::ui::{HINT_BAR_HEIGHT, Scene, Verdict, View};
 
 const FIELD: Rect = Rect { h: SCREEN.h - HINT_BAR_HEIGHT, ..SCREEN }.below(status::BAR.h);
 /// How far the camera looks to the left in a backdrop, so that no menu covers the player.
@@ -23,7 +25,7 @@ pub(super) struct NightmareView {
 }
 
 impl View for NightmareView {
-    fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Effect> {
+    fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound> {
         let (Cue::Nightmare(cue), Game::Nightmare(game)) = (cue, scene.game) else { return None };
         self.effects.start(*cue, game, scene)
     }
@@ -38,7 +40,7 @@ impl View for NightmareView {
         };
         // No tick follows the last, but its steps must still slide to their ends.
         let since_tick = match scene.ended {
-            Some((_, seconds)) => 1.0 + seconds * f32::from(TICKS_PER_SECOND),
+            Some(seconds) => 1.0 + seconds * f32::from(TICKS_PER_SECOND),
             None if game.outcome.is_some() => 1.0,
             None => scene.progress,
         };
@@ -76,13 +78,13 @@ impl View for NightmareView {
     }
 
     fn tune(&self, _: &Game) -> Tune {
-        Tune::Nightmare
+        sounds::THEME
     }
 
-    fn verdict(&self, game: &Game, outcome: Outcome) -> Verdict {
-        let (headline, ending) = match outcome {
-            Outcome::Won(_) => ("YOU WAKE UP", story::WINNING),
-            Outcome::Lost | Outcome::Draw => ("YOU SLEEP ON", story::LOSING),
+    fn verdict(&self, game: &Game, has_won: bool) -> Verdict {
+        let (headline, ending) = match has_won {
+            true => ("YOU WAKE UP", story::WINNING),
+            false => ("YOU SLEEP ON", story::LOSING),
         };
         let time = Column::Time.cell(&game.record());
         let figures = match game {

@@ -1,11 +1,11 @@
 //! Drawing the board: its floor, the grades and the snakes.
 
-use arcade_games::snake::{Game, Snake};
-use arcade_games::{Cell, Direction, Seat};
+use arcade_games::snake::Snake;
+use arcade_games::{Cell, Direction, SeatId};
 
 use super::SPRITES;
-use crate::cabinets::{Scene, seat_color};
 use crate::draw::{Canvas, EDGE, INK, Look, NIGHT, PANEL, Rect, TEXT};
+use crate::ui::{Scene, seat_color};
 
 /// The part of the screen that a board may fill.
 const SPACE: Rect = Rect::new(0, 24, 640, 320);
@@ -23,9 +23,9 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub(super) fn of(game: &Game, scene: &Scene) -> Self {
+    pub(super) fn new(width: u8, height: u8, scene: &Scene) -> Self {
         let space = if scene.is_backdrop { BESIDE_MENU } else { SPACE };
-        let (width, height) = (i32::from(game.setup.width), i32::from(game.setup.height));
+        let (width, height) = (i32::from(width), i32::from(height));
         let cell = (space.w / width).min(space.h / height).clamp(1, FULL_CELL);
         Self { area: space.centred(width * cell, height * cell), cell }
     }
@@ -85,7 +85,7 @@ impl Board {
         self,
         canvas: &mut Canvas,
         scene: &Scene,
-        seat: Seat,
+        seat: SeatId,
         before: &Snake,
         snake: &Snake,
     ) {
@@ -94,10 +94,7 @@ impl Board {
         let place = |index: usize| {
             self.between(before.body[index.min(last)], snake.body[index], scene.progress)
         };
-        let guessed = scene
-            .guessed
-            .filter(|(other, _)| *other == seat)
-            .map_or(0, |(_, ticks)| ticks as usize);
+        let guessed = if scene.is_opponent(seat) { scene.guessed_ticks as usize } else { 0 };
 
         // The trail runs through the cells' centres, so that it keeps its corners as it slides.
         let corners = snake.body.iter().skip(1).map(|&cell| self.centre(cell));
@@ -117,7 +114,7 @@ impl Board {
         if self.cell < FULL_CELL {
             return canvas.fill(self.square(snake.head()), color.lighter());
         }
-        let suit = if seat == Seat::First { "first" } else { "second" };
+        let suit = if seat.index().is_multiple_of(2) { "first" } else { "second" };
         let look = |index: usize| Look {
             opacity: if index < guessed { GUESS_OPACITY } else { 1.0 },
             ..Look::tinted(color)
@@ -151,7 +148,7 @@ impl Board {
 }
 
 /// A head looks where it will go next, so a key shows at once and not a step later.
-fn facing(scene: &Scene, seat: Seat, snake: &Snake) -> Direction {
+fn facing(scene: &Scene, seat: SeatId, snake: &Snake) -> Direction {
     let pressed = scene
         .upcoming
         .iter()

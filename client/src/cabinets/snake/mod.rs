@@ -2,29 +2,36 @@
 
 mod board;
 mod menus;
+mod party;
+mod sounds;
 mod view;
 
 use std::sync::LazyLock;
 
 use arcade_games::snake::{self, Autopilot, Mode, Rival, Skill};
-use arcade_games::{Key, Pilot, Seat, Setup};
+use arcade_games::{Agent, Key, SeatId, Setup};
 
-use super::{Cabinet, DemoPlan};
 use crate::draw::{Canvas, Color, DIM, Hues, Look, Rect, Sheet, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::{Control, Does};
+use crate::ui::{Action, Control};
+use crate::ui::{Cabinet, DemoPlan};
 
 static SPRITES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("sprites.txt")));
 
 pub(super) const CABINET: Cabinet = Cabinet {
     name: "snake",
+    rules: &["snake", "party"],
     title: "Snake",
     blurb: "Impostors are loose in the academy, stealing every A+ in sight. Play alone, duel a \
             friend, or watch the computer fill the board.",
     accent: |hues| hues.green,
     controls: CONTROLS,
     menu: || Box::new(menus::MainMenu::default()),
-    view: || Box::new(view::SnakeView::default()),
+    soundtrack: sounds::SOUNDTRACK,
+    view: |setup| match setup {
+        Setup::Party(_) => Box::new(party::PartyView),
+        _ => Box::new(view::SnakeView::default()),
+    },
     demo,
     pilot,
     help,
@@ -34,40 +41,45 @@ const fn steer(
     id: &'static str,
     label: &'static str,
     at: Position,
-    seat: Seat,
+    seat: SeatId,
     key: Key,
 ) -> Control {
-    let group = if matches!(seat, Seat::First) { "Player 1" } else { "Player 2" };
-    Control::at(id, label, at, Does::Key(seat, key)).in_group(group)
+    let group = if matches!(seat, SeatId::FIRST) { "Player 1" } else { "Player 2" };
+    Control::at(id, label, at, Action::Key(seat, key)).in_group(group)
 }
 
 const CONTROLS: &[Control] = &[
-    steer("snake_1_up", "Player 1 up", Position::ArrowUp, Seat::First, Key::Up),
-    steer("snake_1_left", "Player 1 left", Position::ArrowLeft, Seat::First, Key::Left),
-    steer("snake_1_down", "Player 1 down", Position::ArrowDown, Seat::First, Key::Down),
-    steer("snake_1_right", "Player 1 right", Position::ArrowRight, Seat::First, Key::Right),
-    steer("snake_2_up", "Player 2 up", Position::KeyW, Seat::Second, Key::Up),
-    steer("snake_2_left", "Player 2 left", Position::KeyA, Seat::Second, Key::Left),
-    steer("snake_2_down", "Player 2 down", Position::KeyS, Seat::Second, Key::Down),
-    steer("snake_2_right", "Player 2 right", Position::KeyD, Seat::Second, Key::Right),
-    Control::letter("snake_faster", "Faster", 'f', Does::Pace(true)),
-    Control::letter("snake_slower", "Slower", 's', Does::Pace(false)),
+    steer("snake_1_up", "Player 1 up", Position::ArrowUp, SeatId::FIRST, Key::Up),
+    steer("snake_1_left", "Player 1 left", Position::ArrowLeft, SeatId::FIRST, Key::Left),
+    steer("snake_1_down", "Player 1 down", Position::ArrowDown, SeatId::FIRST, Key::Down),
+    steer("snake_1_right", "Player 1 right", Position::ArrowRight, SeatId::FIRST, Key::Right),
+    steer("snake_2_up", "Player 2 up", Position::KeyW, SeatId::SECOND, Key::Up),
+    steer("snake_2_left", "Player 2 left", Position::KeyA, SeatId::SECOND, Key::Left),
+    steer("snake_2_down", "Player 2 down", Position::KeyS, SeatId::SECOND, Key::Down),
+    steer("snake_2_right", "Player 2 right", Position::KeyD, SeatId::SECOND, Key::Right),
+    Control::letter("snake_faster", "Faster", 'f', Action::Pace(true)),
+    Control::letter("snake_slower", "Slower", 's', Action::Pace(false)),
 ];
 
 fn demo(seed: u64) -> DemoPlan {
-    let rival = |seed| Box::new(Rival::new(Skill::Hard, seed)) as Box<dyn Pilot>;
+    let rival = |seed| Box::new(Rival::new(Skill::Hard, seed)) as Box<dyn Agent>;
     let setup =
         Setup::Snake(snake::Setup { width: 20, height: 17, ..snake::Setup::standard(Mode::Dual) });
     DemoPlan { setup, pilots: vec![rival(seed), rival(seed + 1)], skip_seconds: 10.0 }
 }
 
-fn pilot(setup: &Setup) -> Option<Box<dyn Pilot>> {
+fn pilot(setup: &Setup) -> Option<Box<dyn Agent>> {
     matches!(setup, Setup::Snake(setup) if setup.mode == Mode::Auto)
         .then(|| Box::new(Autopilot::default()) as _)
 }
 
 fn help(canvas: &mut Canvas, area: Rect, setup: &Setup) {
-    let Setup::Snake(setup) = setup else { return };
+    let Setup::Snake(setup) = setup else {
+        let rules = "The snakes grow by themselves, and the edge and every body are deadly. The \
+                     longer you last, the better your place.";
+        canvas.paragraph(area, rules, Style::small(TEXT));
+        return;
+    };
     let (hues, text) = (canvas.hues, Rect { x: area.x + 40, w: area.w - 40, ..area });
     let legend = [
         ("grade", "Steal an A+ to score 1 and to grow by 1."),

@@ -1,16 +1,18 @@
 //! Snake on the screen: the board, the status above it, and passing effects.
 
 use arcade_games::snake::{self, Mode};
-use arcade_games::{Cell, Column, Cue, Game, Outcome, Rules, Seat};
+use arcade_games::{Cell, Column, Cue, Game, SeatId, Simulation};
 
 use super::SPRITES;
 use super::board::Board;
-use crate::cabinets::{Scene, Tag, Verdict, View, seat_color};
+use super::sounds;
 use crate::draw::{Canvas, DIM, INK, Look, Rect, SCREEN, Sparks, Style, TEXT};
-use crate::sound::{Effect, Tune};
+use crate::sound::Sound;
+use crate::sound::Tune;
 use crate::ui::widgets::panel;
+use crate::ui::{Scene, Tag, Verdict, View, seat_color};
 
-const STATUS: Rect = Rect { h: 24, ..SCREEN };
+pub(super) const STATUS: Rect = Rect { h: 24, ..SCREEN };
 const SHAKE_SECONDS: f32 = 0.3;
 const POINT_SECONDS: f32 = 0.6;
 const GROWTH_NEWS_SECONDS: f32 = 2.5;
@@ -25,22 +27,18 @@ pub(super) struct SnakeView {
 }
 
 impl View for SnakeView {
-    fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Effect> {
+    fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound> {
         let (Cue::Snake(cue), Game::Snake(game)) = (cue, scene.game) else { return None };
         Some(match *cue {
             snake::Cue::Stole(seat, cell) => {
-                let (x, y) = Board::of(game, scene).centre(cell);
+                let (x, y) = board_of(game, scene).centre(cell);
                 self.sparks.burst((x as f32, y as f32), scene.hues.gold, 20.0, scene.clock);
                 self.thefts[seat.index()] = Some((cell, scene.clock));
-                if scene.tags[seat.other().index()].is_you {
-                    Effect::RivalSteal
-                } else {
-                    Effect::Steal
-                }
+                if scene.is_opponent(seat.into()) { sounds::RIVAL_STEAL } else { sounds::STEAL }
             }
             snake::Cue::GrowthBegan => {
                 self.growth_began = Some(scene.clock);
-                Effect::Alarm
+                sounds::ALARM
             }
         })
     }
@@ -51,9 +49,9 @@ impl View for SnakeView {
         let force = scene
             .ended
             .filter(|_| has_crashed && !scene.is_calm)
-            .map_or(0.0, |(_, age)| (1.0 - age / SHAKE_SECONDS).max(0.0));
+            .map_or(0.0, |age| (1.0 - age / SHAKE_SECONDS).max(0.0));
         let shake = |rate: f32| ((scene.clock * rate).sin() * 4.0 * force) as i32;
-        let board = Board::of(game, scene).shifted(shake(90.0), shake(70.0));
+        let board = board_of(game, scene).shifted(shake(90.0), shake(70.0));
 
         if scene.is_backdrop {
             board.draw_floor(canvas, SCREEN);
@@ -66,7 +64,7 @@ impl View for SnakeView {
         // A stolen grade stays until the thief is on top of it.
         let grades = if scene.progress < 0.5 { &before.grades } else { &game.grades };
         grades.iter().for_each(|&grade| board.draw_grade(canvas, grade, scene.clock));
-        for ((seat, before), snake) in Seat::ALL.into_iter().zip(&before.snakes).zip(&game.snakes) {
+        for ((seat, before), snake) in SeatId::all().zip(&before.snakes).zip(&game.snakes) {
             board.draw_snake(canvas, scene, seat, before, snake);
         }
         self.draw_effects(canvas, scene, game, board);
@@ -81,13 +79,13 @@ impl View for SnakeView {
         }
         // A solo game that resumes needs its board in full view more than it needs a label.
         let has_tags = scene.is_counting_down && (game.steps == 0 || game.snakes.len() > 1);
-        for (seat, snake) in Seat::ALL.into_iter().zip(&game.snakes).filter(|_| has_tags) {
+        for (seat, snake) in SeatId::all().zip(&game.snakes).filter(|_| has_tags) {
             draw_tag(
                 canvas,
                 board.centre(snake.head()),
                 seat,
-                &scene.tags[seat.index()],
-                game.setup.mode,
+                scene.tag(seat),
+                game.setup.mode == Mode::Dual,
             );
         }
     }
@@ -103,13 +101,13 @@ impl View for SnakeView {
     }
 
     fn tune(&self, _: &Game) -> Tune {
-        Tune::Snake
+        sounds::THEME
     }
 
-    fn verdict(&self, game: &Game, outcome: Outcome) -> Verdict {
+    fn verdict(&self, game: &Game, has_won: bool) -> Verdict {
         let record = game.record();
         Verdict {
-            headline: if outcome == Outcome::Lost { "GAME OVER" } else { "FULL MARKS!" }.into(),
+            headline: if has_won { "FULL MARKS!" } else { "GAME OVER" }.into(),
             figures: vec![
                 ("score", record.score.to_string()),
                 ("time", Column::Time.cell(&record)),
@@ -128,7 +126,7 @@ impl SnakeView {
         board: Board,
     ) {
         let is_first_frame = scene.ended.is_some() && !std::mem::replace(&mut self.has_burst, true);
-        for (seat, snake) in Seat::ALL.into_iter().zip(&game.snakes) {
+        for (seat, snake) in SeatId::all().zip(&game.snakes) {
             if snake.crashed && scene.ended.is_some() {
                 let (x, y) = board.impact(snake);
                 canvas.sprite(x, y, SPRITES.get("crash"), Look::tinted(TEXT));
@@ -167,6 +165,10 @@ impl SnakeView {
     }
 }
 
+fn board_of(game: &snake::Game, scene: &Scene) -> Board {
+    Board::new(game.setup.width, game.setup.height, scene)
+}
+
 fn draw_solo_status(canvas: &mut Canvas, game: &snake::Game) {
     let (gold, record) = (canvas.hues.gold, game.record());
     canvas.sprite(16, 12, SPRITES.get("grade"), Look::tinted(gold));
@@ -186,10 +188,10 @@ fn draw_solo_status(canvas: &mut Canvas, game: &snake::Game) {
 }
 
 fn draw_duel_status(canvas: &mut Canvas, scene: &Scene, game: &snake::Game) {
-    for (seat, snake) in Seat::ALL.into_iter().zip(&game.snakes) {
-        let (color, tag) = (seat_color(seat, &scene.hues), &scene.tags[seat.index()]);
+    for (seat, snake) in SeatId::all().zip(&game.snakes) {
+        let (color, tag) = (seat_color(seat, &scene.hues), scene.tag(seat));
         // The second seat's half is the first's, mirrored.
-        let is_first = seat == Seat::First;
+        let is_first = seat == SeatId::FIRST;
         let x = |from_edge: i32| if is_first { from_edge } else { STATUS.w - from_edge };
         let inward = |style: Style| if is_first { style } else { style.right() };
         let look = Look { mirrored: !is_first, ..Look::tinted(color) };
@@ -222,13 +224,19 @@ fn draw_duel_status(canvas: &mut Canvas, scene: &Scene, game: &snake::Game) {
     canvas.fill(Rect { y: 22, ..STATUS.centred(width as i32, 1) }, scene.hues.orange);
 }
 
-/// Names a snake, and its keys, beside its head.
-fn draw_tag(canvas: &mut Canvas, (x, y): (i32, i32), seat: Seat, tag: &Tag, mode: Mode) {
+/// Shows a snake's keys beside its head, and perhaps its name.
+pub(super) fn draw_tag(
+    canvas: &mut Canvas,
+    (x, y): (i32, i32),
+    seat: SeatId,
+    tag: &Tag,
+    has_name: bool,
+) {
     let keys = match (&tag.keys, tag.is_you) {
         (Some(keys), true) => format!("YOU: {keys}"),
         (keys, _) => keys.clone().unwrap_or_default(),
     };
-    let name = if mode == Mode::Dual { tag.name.as_str() } else { "" };
+    let name = if has_name { tag.name.as_str() } else { "" };
     let color = seat_color(seat, &canvas.hues);
     let (name_style, keys_style) =
         (Style::name(color).centred().at_most(300), Style::small(TEXT).centred().at_most(300));

@@ -1,7 +1,7 @@
 //! Star Trek's menu.
 
+use super::sounds;
 use super::{CABINET, SETUP, story};
-use crate::sound::Tune;
 use crate::ui::play::Launch;
 use crate::ui::screens::{Prologue, Tables};
 use crate::ui::widgets::{GameMenu, Item};
@@ -26,7 +26,7 @@ impl Default for MainMenu {
 }
 
 fn briefing() -> Prologue {
-    Prologue::new(&CABINET, story::PAGES, Tune::Trek)
+    Prologue::new(&CABINET, story::PAGES, sounds::THEME)
 }
 
 impl Screen for MainMenu {

@@ -11,6 +11,7 @@ mod menu;
 mod radar;
 mod scenery;
 mod sky;
+mod sounds;
 mod story;
 #[cfg(test)]
 mod tests;
@@ -19,12 +20,12 @@ mod view;
 use std::sync::LazyLock;
 
 use arcade_games::trek::{self, Autopilot, Style};
-use arcade_games::{Key, Seat, Setup};
+use arcade_games::{Key, SeatId, Setup};
 
-use super::{Cabinet, DemoPlan};
 use crate::draw::Sheet;
 use crate::keys::Position;
-use crate::ui::{Control, Does};
+use crate::ui::{Action, Control};
+use crate::ui::{Cabinet, DemoPlan};
 
 static SPRITES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("sprites.txt")));
 
@@ -32,20 +33,22 @@ const SETUP: Setup = Setup::Trek(trek::Setup {});
 
 pub(super) const CABINET: Cabinet = Cabinet {
     name: "trek",
+    rules: &["trek"],
     title: "Star Trek",
     blurb: "The academy's cadets are lost in space. Take the Enterprise out to find them, and hold \
             off the cloaked invaders for as long as you can.",
     accent: |hues| hues.cyan,
     controls: CONTROLS,
     menu: || Box::new(menu::MainMenu::default()),
-    view: || Box::new(view::TrekView::default()),
+    soundtrack: sounds::SOUNDTRACK,
+    view: |_| Box::new(view::TrekView::default()),
     demo,
     pilot: |_| None,
     help: help::draw,
 };
 
-const fn presses(key: Key) -> Does {
-    Does::Key(Seat::First, key)
+const fn presses(key: Key) -> Action {
+    Action::Key(SeatId::FIRST, key)
 }
 
 const fn steer(id: &'static str, label: &'static str, at: Position, key: Key) -> Control {

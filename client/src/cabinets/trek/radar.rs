@@ -3,8 +3,8 @@
 use arcade_games::trek::{self, Vector};
 
 use super::camera::{GALAXY_PIXELS, pixels};
-use crate::cabinets::HINT_BAR_HEIGHT;
 use crate::draw::{Canvas, Color, EDGE, INK, Point, Rect, SCREEN, TEXT};
+use crate::ui::HINT_BAR_HEIGHT;
 
 /// The galaxy's pixels in one of the radar's.
 const SHRINK: i32 = 24;

@@ -1,12 +1,13 @@
 //! The view is drawn from played games and from the extremes of what is sound.
 
 use arcade_games::trek::{self, Autopilot, Beam, Enemy, GALAXY, Laser, PIXEL, Ship, Style, Vector};
-use arcade_games::{Cue, Dice, Game, Luck, Outcome, Pilot, Rules, Seat};
+use arcade_games::{Agent, Cue, Dice, Game, Luck, Rules, SeatId};
 
+use super::sounds;
 use super::story;
 use super::view::TrekView;
-use crate::cabinets::{Scene, View};
 use crate::draw::{Canvas, SCREEN};
+use crate::ui::{Scene, View};
 
 fn scene<'a>(previous: &'a Game, game: &'a Game, clock: f32) -> Scene<'a> {
     Scene { progress: 0.5, ..Scene::plain(previous, game, clock) }
@@ -38,9 +39,10 @@ fn a_whole_game_is_drawn_and_every_cue_is_heard() {
     let (mut game, mut view, mut canvas) =
         (Game::Trek(start()), TrekView::default(), Canvas::new());
     let mut tick = 0;
-    while game.outcome().is_none() {
-        let (previous, keys, mut cues) = (game.clone(), pilot.keys(&game, Seat::First), Vec::new());
-        game.step(&keys, dice.luck(), &mut |cue| cues.push(cue));
+    while game.placings().is_none() {
+        let (previous, keys, mut cues) =
+            (game.clone(), pilot.inputs(&game, SeatId::FIRST), Vec::new());
+        game.advance(&keys, dice.luck(), &mut |cue| cues.push(cue));
         tick += 1;
         let scene = scene(&previous, &game, tick as f32 / 60.0);
         assert!(cues.iter().all(|cue| view.cue(cue, &scene).is_some()));
@@ -48,9 +50,9 @@ fn a_whole_game_is_drawn_and_every_cue_is_heard() {
             view.draw(&mut canvas, &scene);
         }
     }
-    let verdict = view.verdict(&game, Outcome::Lost);
+    let verdict = view.verdict(&game, false);
     assert_eq!(verdict.figures[0], ("level", "2".into()));
-    assert_eq!(view.tune(&game), crate::sound::Tune::TrekBattle);
+    assert_eq!(view.tune(&game), sounds::BATTLE);
 }
 
 #[test]
@@ -74,7 +76,7 @@ fn the_extremes_of_a_sound_state_are_drawn() {
         game.enemies = vec![enemy; trek::Game::MAX_ENEMIES];
         assert!(game.is_sound());
         let game = Game::Trek(game);
-        for (clock, ended) in [(0.0, None), (1e9, Some((Outcome::Lost, 0.4)))] {
+        for (clock, ended) in [(0.0, None), (1e9, Some(0.4))] {
             let (mut view, scene) = (TrekView::default(), scene(&previous, &game, clock));
             view.cue(&Cue::Trek(trek::Cue::Rammed(corner)), &scene);
             assert!(picture(&mut view, &Scene { ended, ..scene }) != Canvas::new().rgba());

@@ -3,16 +3,18 @@
 use std::f32::consts::{PI, TAU};
 
 use arcade_games::trek::{self, Beam, Laser, PIXEL, Ship, TICKS_PER_SECOND};
-use arcade_games::{Column, Cue, Game, Outcome};
+use arcade_games::{Column, Cue, Game};
 
 use super::camera::{Camera, between, pixels};
 use super::craft::{self, Pose};
 use super::effects::{Effects, Explosion, Kind};
 use super::sky::Sky;
+use super::sounds;
 use super::{beams, hud, radar};
-use crate::cabinets::{Scene, Verdict, View};
 use crate::draw::{Canvas, Point, SCREEN};
-use crate::sound::{Effect, Tune};
+use crate::sound::Sound;
+use crate::sound::Tune;
+use crate::ui::{Scene, Verdict, View};
 
 const CENTRE: Point = Point::new(SCREEN.w as f32 / 2.0, SCREEN.h as f32 / 2.0);
 /// Clear of a menu on the left, and of its note at the bottom right.
@@ -81,33 +83,33 @@ fn fading(since: Option<f32>, seconds: f32, clock: f32) -> f32 {
 }
 
 impl View for TrekView {
-    fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Effect> {
+    fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound> {
         let Cue::Trek(cue) = cue else { return None };
         let mut show = |kind, place, sound| {
             self.effects.add(kind, pixels(place), scene.clock);
             sound
         };
         Some(match *cue {
-            trek::Cue::Fired => Effect::Laser,
-            trek::Cue::Blasted => Effect::Blast,
-            trek::Cue::Clicked => Effect::Click,
-            trek::Cue::Killed(place) => show(Kind::Kill, place, Effect::Explosion),
-            trek::Cue::Uncloaked(place) => show(Kind::Uncloak, place, Effect::Uncloak),
-            trek::Cue::Rescued(place) => show(Kind::Rescue, place, Effect::Rescue),
+            trek::Cue::Fired => sounds::LASER,
+            trek::Cue::Blasted => sounds::BLAST,
+            trek::Cue::Clicked => sounds::CLICK,
+            trek::Cue::Killed(place) => show(Kind::Kill, place, sounds::EXPLOSION),
+            trek::Cue::Uncloaked(place) => show(Kind::Uncloak, place, sounds::UNCLOAK),
+            trek::Cue::Rescued(place) => show(Kind::Rescue, place, sounds::RESCUE),
             trek::Cue::Rammed(place) => {
                 // A jolt runs its course, so a swarm cannot make the screen strobe.
                 if fading(self.rammed_at, JOLT_SECONDS, scene.clock) == 0.0 {
                     self.rammed_at = Some(scene.clock);
                 }
-                show(Kind::Ram, place, Effect::Ram)
+                show(Kind::Ram, place, sounds::RAM)
             }
-            trek::Cue::LevelUp => Effect::LevelUp,
-            trek::Cue::PowerLow => Effect::PowerLow,
-            trek::Cue::PowerOut => Effect::PowerOut,
-            trek::Cue::SpeedChanged(_) => Effect::MenuMove,
+            trek::Cue::LevelUp => sounds::LEVEL_UP,
+            trek::Cue::PowerLow => sounds::POWER_LOW,
+            trek::Cue::PowerOut => sounds::POWER_OUT,
+            trek::Cue::SpeedChanged(_) => sounds::MENU_MOVE,
             trek::Cue::RateChanged(_) => {
                 self.rate_changed_at = Some(scene.clock);
-                Effect::MenuMove
+                sounds::MENU_MOVE
             }
         })
     }
@@ -132,7 +134,7 @@ impl View for TrekView {
         draw_others(canvas, scene, camera, before, game);
         let pose = Pose::new(camera.centre, bearing.angle);
         match scene.ended.filter(|_| game.score < 0) {
-            Some((_, age)) => draw_wreck(canvas, pose, age, scene.is_calm),
+            Some(age) => draw_wreck(canvas, pose, age, scene.is_calm),
             None => {
                 draw_laser(canvas, scene, pose, game);
                 craft::draw_ship(canvas, pose, bearing.thrust, 0.8 * jolt, scene.clock);
@@ -163,10 +165,10 @@ impl View for TrekView {
     }
 
     fn tune(&self, game: &Game) -> Tune {
-        if has_graduated(game) { Tune::TrekBattle } else { Tune::Trek }
+        if has_graduated(game) { sounds::BATTLE } else { sounds::THEME }
     }
 
-    fn verdict(&self, game: &Game, _: Outcome) -> Verdict {
+    fn verdict(&self, game: &Game, _: bool) -> Verdict {
         let record = game.record();
         let extra = |name| (name, Column::Extra(name).cell(&record));
         let time = ("time", Column::Time.cell(&record));

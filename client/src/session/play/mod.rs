@@ -1,244 +1,361 @@
-//! A client's place in a room: what it shows, and the keys and commands that it sends.
+//! A client's place in a room: a copy of the room, a role in it, and whether it is connected.
 
-mod receiving;
-mod running;
-mod sending;
+mod controller;
+mod mirror;
+mod pacer;
+mod playout;
+mod prediction;
+mod real_time;
+mod solo;
+mod spectator;
 
 use std::time::Duration;
 
-use arcade_games::{Cue, Game, KeyEvent, Pilot, Seat, Setup, Terms};
-use arcade_protocol::{
-    ClientMessage, Command, Ending, Entry, Phase, Refusal, RoomCode, Round, Status, Tick, Token,
-};
+use arcade_games::{Agent, Cue, Game, Input, SeatId, Setup, Spec};
+use arcade_protocol::v2::{Entered, MatchResult, RoomState, Stage};
+use arcade_protocol::{Command, Entry, Refusal, RoomCode, ServerMessage, Tick, Token};
 
-use super::pacer::Pacer;
-use super::playout::Playout;
-use super::prediction::Prediction;
+pub(super) use self::controller::Outgoing;
+use self::mirror::{Change, Mirror};
+use self::pacer::Pacer;
+use self::real_time::RealTime;
+use self::solo::Solo;
+use self::spectator::Spectator;
+use super::clock::Clock;
 
-/// Cues that nobody takes are dropped beyond this many.
-const MAX_CUES: usize = 256;
-
-pub(super) struct Seating {
-    pub(super) code: RoomCode,
-    pub(super) seats: Vec<Seat>,
-    pub(super) token: Option<Token>,
+enum Role {
+    Solo(Solo),
+    RealTime(RealTime),
+    Spectator(Spectator),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Role {
-    /// Holds every seat, so the room waits for this client.
-    Solo,
-    /// Holds one of two seats, and follows the server's clock.
-    Duellist,
-    Spectator,
+#[derive(PartialEq, Eq)]
+enum Presence {
+    Connected,
+    /// The connection has dropped, and the seat is not back yet.
+    Away,
+    /// The client is no longer in the room.
+    Left(Refusal),
 }
 
 /// A match as one client sees it.
 pub struct Play {
-    seating: Seating,
+    code: RoomCode,
+    token: Option<Token>,
+    pub(super) mirror: Mirror,
     role: Role,
-    round: u32,
-    setup: Setup,
-    terms: Terms,
-    status: Status,
-    status_came: Duration,
-    /// False from a round's arrival until its status has come.
-    has_status: bool,
-    /// A solo player's restart or save, until it is done. The game stands still meanwhile.
-    awaited: Option<Command>,
-    /// Whether the round's replay has been asked for and has not come.
-    pub(super) wants_replay: bool,
-    is_reconnecting: bool,
-    closed: Option<Refusal>,
-    prediction: Prediction,
-    /// `None` while the game stands still.
-    pacer: Option<Pacer>,
-    playout: Playout,
-    wants_pause: bool,
-    pace: u8,
-    pilots: Vec<(Seat, Box<dyn Pilot>)>,
-    /// How many of the newest pending events have not been sent.
-    unsent: usize,
-    reported: Tick,
-    last_advance: Duration,
-    /// The most seconds by which recent ticks have shown late, waiting for a frame.
-    frame_lag: f64,
-    cues: Vec<Cue>,
-    messages: Vec<ClientMessage>,
+    presence: Presence,
+    /// The round whose replay has been asked for and has not come.
+    replay_wish: Option<u32>,
 }
 
 impl Play {
-    pub(super) fn new(seating: Seating, round: Round, now: Duration) -> Option<Self> {
-        let terms = round.setup.terms().ok()?;
-        let role = match seating.seats.len() {
-            0 => Role::Spectator,
-            seats if seats < terms.seats.len() => Role::Duellist,
-            _ => Role::Solo,
+    /// `None` if the set-up is not valid.
+    pub(super) fn new(entered: Entered, clock: &Clock, now: Duration) -> Option<Self> {
+        let Entered { code, seats, token, round, state } = entered;
+        let mut mirror = Mirror::new(seats, round, state, now)?;
+        let role = if mirror.seats.is_empty() {
+            Role::Spectator(Spectator::new(&mirror, now))
+        } else if mirror.is_solo() {
+            Role::Solo(Solo::new(&mirror, now))
+        } else {
+            let mut player = RealTime::default();
+            player.follow(Change::NewRound, &mut mirror, clock, now);
+            Role::RealTime(player)
         };
-        Some(Self {
-            seating,
-            role,
-            round: round.number,
-            setup: round.setup,
-            terms,
-            status: Status { epoch: 0, phase: Phase::Paused, players: Vec::new(), ranked: false },
-            status_came: now,
-            has_status: false,
-            awaited: None,
-            wants_replay: false,
-            is_reconnecting: false,
-            closed: None,
-            prediction: Prediction::new(round.game, round.tick, round.luck),
-            pacer: None,
-            playout: Playout::default(),
-            wants_pause: false,
-            pace: 1,
-            pilots: Vec::new(),
-            unsent: 0,
-            reported: round.tick,
-            last_advance: now,
-            frame_lag: 0.0,
-            cues: Vec::new(),
-            messages: Vec::new(),
-        })
+        Some(Self { code, token, mirror, role, presence: Presence::Connected, replay_wish: None })
     }
 
     /// The room's code.
     pub fn code(&self) -> RoomCode {
-        self.seating.code
+        self.code
     }
 
     /// The seats whose keys this client presses. A spectator has none.
-    pub fn seats(&self) -> &[Seat] {
-        &self.seating.seats
+    #[doc(hidden)]
+    pub fn seat_ids(&self) -> &[SeatId] {
+        &self.mirror.seats
     }
 
-    /// This client's seat, in a duel over the network.
-    pub fn duel_seat(&self) -> Option<Seat> {
-        self.seats().first().copied().filter(|_| self.role == Role::Duellist)
+    /// This client's seat, where other clients hold the others.
+    #[doc(hidden)]
+    pub fn real_time_seat(&self) -> Option<SeatId> {
+        self.seat_ids().first().copied().filter(|_| matches!(self.role, Role::RealTime(_)))
     }
 
     /// The round's number, which changes at a restart or a rematch.
     pub fn round(&self) -> u32 {
-        self.round
+        self.mirror.round
     }
 
     /// What is played.
     pub fn setup(&self) -> &Setup {
-        &self.setup
+        &self.mirror.setup
     }
 
     /// How it is run.
-    pub fn terms(&self) -> Terms {
-        self.terms
+    #[doc(hidden)]
+    pub fn spec(&self) -> Spec {
+        self.mirror.spec
     }
 
-    /// The room's phase and players, as the server last told them.
-    pub fn status(&self) -> &Status {
-        &self.status
+    /// The room's stage and players, as the server last told them.
+    #[doc(hidden)]
+    pub fn state(&self) -> &RoomState {
+        &self.mirror.state
     }
 
     /// The confirmed result of the round.
-    pub fn ending(&self) -> Option<&Ending> {
-        match &self.status.phase {
-            Phase::Over(ending) => Some(ending),
+    #[doc(hidden)]
+    pub fn result(&self) -> Option<&MatchResult> {
+        match &self.state().stage {
+            Stage::Over(result) => Some(result),
             _ => None,
         }
     }
 
-    /// How much longer `seat` may hold the duel up.
-    pub fn hold(&self, seat: Seat, now: Duration) -> Option<Duration> {
-        let hold = Duration::from_millis(self.status.players.get(seat.index())?.hold_ms?.into());
-        Some(hold.saturating_sub(now.saturating_sub(self.status_came)))
+    /// How much longer `seat` may hold the match up.
+    pub(crate) fn hold_of(&self, seat: SeatId, now: Duration) -> Option<Duration> {
+        let hold = Duration::from_millis(self.state().players.get(seat.index())?.hold_ms?.into());
+        Some(hold.saturating_sub(now.saturating_sub(self.mirror.state_came)))
     }
 
-    /// Whether the line has dropped and the seat is not back yet.
+    /// Whether the connection has dropped and the seat is not back yet.
     pub fn is_reconnecting(&self) -> bool {
-        self.is_reconnecting
+        self.presence == Presence::Away
+    }
+
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
+    pub(crate) fn is_saving(&self) -> bool {
+        matches!(&self.role, Role::Solo(solo) if solo.is_saving())
     }
 
     /// Why the client is no longer in the room, if it is not.
     pub fn closed(&self) -> Option<&Refusal> {
-        self.closed.as_ref()
+        match &self.presence {
+            Presence::Left(why) => Some(why),
+            _ => None,
+        }
     }
 
     /// The last tick that the server has played, and the game at it.
     pub fn confirmed(&self) -> (Tick, &Game) {
-        self.prediction.confirmed()
+        self.mirror.prediction.confirmed()
     }
 
     /// The tick that is shown, and the game at it.
     pub fn shown(&self) -> (Tick, &Game) {
-        (self.prediction.shown(), self.prediction.games().1)
+        (self.mirror.prediction.shown(), self.mirror.prediction.games().1)
     }
 
     /// The game a tick before the shown one, to draw the motion from.
     pub fn previous(&self) -> &Game {
-        self.prediction.games().0
+        self.mirror.prediction.games().0
     }
 
-    /// Own key events that the next tick will take.
-    pub fn upcoming(&self) -> Vec<KeyEvent> {
-        self.prediction.upcoming().collect()
+    /// Own inputs that the next tick will take.
+    pub(crate) fn upcoming_inputs(&self) -> impl Iterator<Item = Input> {
+        self.mirror.prediction.upcoming()
     }
 
     /// How often a shown tick of this round turned out wrong.
     pub fn corrections(&self) -> u32 {
-        self.prediction.corrections
+        self.mirror.prediction.corrections
     }
 
     /// How often a snapshot of this round differed from the client's own confirmed game.
     pub fn desyncs(&self) -> u32 {
-        self.prediction.desyncs
+        self.mirror.prediction.desyncs
     }
 
     /// The cues of the ticks shown since the last call. None ever comes twice.
     pub fn take_cues(&mut self) -> Vec<Cue> {
-        std::mem::take(&mut self.cues)
+        std::mem::take(&mut self.mirror.cues)
     }
 
-    /// Lets `pilot` press the keys of `seat`.
-    pub fn set_pilot(&mut self, seat: Seat, pilot: Box<dyn Pilot>) {
-        self.pilots.retain(|(other, _)| *other != seat);
-        self.pilots.push((seat, pilot));
+    fn pacer(&self) -> Option<Pacer> {
+        match &self.role {
+            Role::Solo(solo) => solo.pacer(),
+            Role::RealTime(player) => player.pacer,
+            Role::Spectator(spectator) => spectator.pacer,
+        }
+    }
+
+    /// What is left of the countdown, while there is one.
+    pub fn countdown(&self, now: Duration) -> Option<Duration> {
+        self.pacer()?.countdown(now)
+    }
+
+    /// Whether ticks are being shown, or counted down to.
+    pub fn is_running(&self) -> bool {
+        self.pacer().is_some()
+    }
+
+    /// How far the picture has moved from the previous tick to the shown one, from 0 to 1.
+    pub fn progress(&self, now: Duration) -> f32 {
+        let ticks = match (&self.role, self.pacer()) {
+            (_, None) => 1.0,
+            (Role::Spectator(spectator), _) => {
+                let seconds = now.saturating_sub(spectator.playout.last_step).as_secs_f64();
+                seconds * f64::from(self.spec().ticks_per_second)
+            }
+            (_, Some(pacer)) if pacer.countdown(now).is_some() => 1.0,
+            (_, Some(pacer)) => pacer.past(self.shown().0, now),
+        };
+        ticks.clamp(0.0, 1.0) as f32
+    }
+
+    /// The multiple of real time at which a demonstration runs.
+    pub fn pace(&self) -> u8 {
+        if let Role::Solo(solo) = &self.role { solo.pace } else { 1 }
+    }
+
+    /// Lets `agent` press the keys of `seat`.
+    #[doc(hidden)]
+    pub fn set_agent(&mut self, seat: SeatId, agent: Box<dyn Agent>) {
+        if let Role::Solo(Solo { controller, .. }) | Role::RealTime(RealTime { controller, .. }) =
+            &mut self.role
+        {
+            controller.agents.retain(|(other, _)| *other != seat);
+            controller.agents.push((seat, agent));
+        }
+    }
+
+    /// Takes an input for the first tick that has not been shown. It is dropped while the game
+    /// stands still.
+    #[doc(hidden)]
+    pub fn input(&mut self, input: Input) {
+        if self.is_running() {
+            controller::take_input(&mut self.mirror, input);
+        }
+    }
+
+    /// Pauses or resumes. A match against others stops only once the server says so.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.command(if paused { Command::Pause } else { Command::Resume });
+    }
+
+    /// Sends a command, after the inputs that came before it. A solo player's is repeated after a
+    /// dropped connection, and so is a wish for the replay.
+    pub fn command(&mut self, command: Command) {
+        if command == Command::Replay {
+            self.replay_wish = self.result().map(|_| self.round());
+        }
+        match &mut self.role {
+            Role::Solo(solo) => solo.command(command, &mut self.mirror),
+            Role::RealTime(player) => player.command(command, &mut self.mirror),
+            Role::Spectator(spectator) => spectator.command(command),
+        }
+    }
+
+    pub(super) fn command_refused(&mut self, command: Command) {
+        if let Role::Solo(solo) = &mut self.role {
+            solo.command_refused(command, &mut self.mirror);
+        }
+    }
+
+    /// Whether this round's replay was asked for and has not come before.
+    pub(super) fn take_replay_wish(&mut self) -> bool {
+        self.replay_wish.take() == Some(self.round())
+    }
+
+    /// What must be sent. Without a connection it is dropped: a rejoin sends what still matters.
+    pub(super) fn take_outgoing(&mut self) -> Vec<Outgoing> {
+        let outgoing = std::mem::take(match &mut self.role {
+            Role::Solo(solo) => &mut solo.controller.outgoing,
+            Role::RealTime(player) => {
+                player.report(&mut self.mirror);
+                &mut player.controller.outgoing
+            }
+            Role::Spectator(spectator) => &mut spectator.outgoing,
+        });
+        if self.presence == Presence::Connected { outgoing } else { Vec::new() }
+    }
+
+    pub(super) fn receive(&mut self, message: ServerMessage, clock: &Clock, now: Duration) {
+        if matches!(&message, ServerMessage::NewRound { round, .. } if round.setup != *self.setup())
+        {
+            self.close(Refusal::RoomClosed("The room now holds another game.".into()));
+        }
+        let mirror = &mut self.mirror;
+        match &mut self.role {
+            _ if self.presence != Presence::Connected => {}
+            Role::Solo(solo) => solo.follow(mirror.apply(message, now), mirror),
+            Role::RealTime(player) => player.follow(mirror.apply(message, now), mirror, clock, now),
+            Role::Spectator(spectator) => spectator.playout.push(message, now),
+        }
+    }
+
+    pub(super) fn advance(&mut self, clock: &Clock, now: Duration) {
+        self.mirror.prediction.settle();
+        match &mut self.role {
+            Role::Spectator(spectator) => spectator.advance(&mut self.mirror, now),
+            _ if self.presence != Presence::Connected => {}
+            Role::Solo(solo) => solo.advance(&mut self.mirror, now),
+            Role::RealTime(player) => player.advance(&mut self.mirror, clock, now),
+        }
+    }
+
+    pub(super) fn next_tick_in(&self, now: Duration) -> Option<Duration> {
+        let overdue = self.pacer()?.overdue(self.shown().0 + 1, now);
+        // An overdue tick waits for a message, which wakes the client anyway.
+        Duration::try_from_secs_f64(-overdue).ok().map(|wait| wait + Duration::from_micros(1))
     }
 
     pub(super) fn way_back(&self) -> Entry {
-        let code = self.code();
-        self.seating.token.map_or(Entry::Watch(code), |token| Entry::Rejoin { code, token })
+        let code = self.code;
+        self.token.map_or(Entry::Watch(code), |token| Entry::Rejoin { code, token })
     }
 
-    pub(super) fn line_down(&mut self) {
-        self.is_reconnecting = true;
-        self.stand_still();
+    pub(super) fn disconnect(&mut self) {
+        self.go(Presence::Away);
     }
 
-    /// The server will not give the seat back.
-    pub(super) fn refuse_return(&mut self, refusal: Refusal) {
-        // The server's words are for someone who has mistyped a code.
+    pub(super) fn close(&mut self, why: Refusal) {
+        self.go(Presence::Left(why));
+    }
+
+    fn go(&mut self, presence: Presence) {
+        self.presence = presence;
+        match &mut self.role {
+            Role::Solo(solo) => solo.stop(&mut self.mirror),
+            Role::RealTime(player) => player.stop(&mut self.mirror),
+            Role::Spectator(spectator) => spectator.pacer = None,
+        }
+    }
+
+    pub(super) fn rejoined(&mut self, entered: Entered, clock: &Clock, now: Duration) {
+        if self.presence != Presence::Away {
+            return;
+        }
+        self.take_outgoing();
+        self.presence = Presence::Connected;
+        let (round, state) = (Box::new(entered.round), Box::new(entered.state));
+        self.receive(ServerMessage::NewRound { round, state }, clock, now);
+        if self.take_replay_wish() {
+            self.command(Command::Replay);
+        }
+        if let Role::Solo(solo) = &mut self.role {
+            solo.resend(&mut self.mirror);
+        }
+    }
+
+    pub(super) fn rejoin_refused(&mut self, refusal: Refusal) {
+        // The server's own words are for someone who has mistyped a code.
         let why = match self.role {
-            _ if self.status.phase == Phase::Waiting => "The room closed while the line was down.",
-            Role::Solo => {
+            _ if self.state().stage == Stage::Waiting => "The room closed while the line was down.",
+            Role::Solo(_) => {
                 "The server stopped waiting for you. If it kept the game, CONTINUE is at the top \
                  of the arcade's menu."
             }
-            Role::Duellist => {
-                "The duel ended while the line was down. A player forfeits after 30 seconds away."
+            Role::RealTime(_) => {
+                "The match ended while the line was down. A player forfeits after 30 seconds away."
             }
-            Role::Spectator => "The match ended while the line was down.",
+            Role::Spectator(_) => "The match ended while the line was down.",
         };
         self.close(match refusal {
             Refusal::UnknownRoom(_) => Refusal::RoomClosed(why.into()),
             other => other,
         });
     }
-
-    pub(super) fn close(&mut self, why: Refusal) {
-        (self.closed, self.is_reconnecting) = (Some(why), false);
-        self.stand_still();
-    }
-}
-
-fn keep_cue(cues: &mut Vec<Cue>) -> impl FnMut(Cue) {
-    |cue| cues.extend((cues.len() < MAX_CUES).then_some(cue))
 }

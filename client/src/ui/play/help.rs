@@ -1,8 +1,8 @@
 //! Help: the game's keys as this keyboard shows them, beside the game's own notes.
 
-use crate::cabinets::Cabinet;
 use crate::draw::{EDGE, NIGHT, Rect, SCREEN, Style, TEXT};
 use crate::session::Play;
+use crate::ui::Cabinet;
 use crate::ui::widgets::{dialog, keycap};
 use crate::ui::{Control, Ui};
 
@@ -16,7 +16,7 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, cabinet: &Cabinet) {
     ui.canvas.fill(SCREEN, NIGHT);
     let area = dialog(ui, "HELP", accent, 590, 266);
     let controls: Vec<&Control> =
-        cabinet.all_controls().filter(|c| c.applies(play.terms().demo)).collect();
+        cabinet.all_controls().filter(|c| c.applies(play.spec().demo)).collect();
     let mut rows: Vec<(Vec<String>, &str)> = (controls.chunk_by(|a, b| a.group == b.group))
         .map(|group| {
             (group.iter().map(|control| ui.keymap.label(control)).collect(), group[0].group)

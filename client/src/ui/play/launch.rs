@@ -1,14 +1,14 @@
 //! Which match to play, where, and against whom.
 
-use arcade_games::{Pilot, Setup};
+use arcade_games::{Agent, Setup};
 use arcade_protocol::{Entry, SaveId, ServerAddress};
 
-use crate::cabinets;
+use crate::ui::Ui;
 
 pub(super) enum Place {
     Home,
     ThisComputer,
-    /// The home server; if that is this computer, with a door open for friends.
+    /// The home server; if that is this computer, listening for friends.
     Hosting,
     At(ServerAddress),
 }
@@ -16,7 +16,7 @@ pub(super) enum Place {
 /// A computer player on the second seat.
 pub(super) struct Rival {
     pub(super) name: &'static str,
-    pub(super) pilot: Box<dyn Fn(u64) -> Box<dyn Pilot>>,
+    pub(super) pilot: Box<dyn Fn(u64) -> Box<dyn Agent>>,
 }
 
 pub(crate) struct Launch {
@@ -36,7 +36,7 @@ impl Launch {
 
     /// A match with every seat at this keyboard. What can count for nothing stays on this computer.
     pub(crate) fn solo(setup: Setup) -> Self {
-        let stays_here = setup.terms().is_ok_and(|terms| terms.demo || terms.seats.len() > 1);
+        let stays_here = setup.spec().is_ok_and(|spec| spec.demo || spec.seats > 1);
         Self::new(Entry::Start(setup), if stays_here { Place::ThisComputer } else { Place::Home })
     }
 
@@ -44,7 +44,7 @@ impl Launch {
     pub(crate) fn against(
         setup: Setup,
         name: &'static str,
-        pilot: impl Fn(u64) -> Box<dyn Pilot> + 'static,
+        pilot: impl Fn(u64) -> Box<dyn Agent> + 'static,
     ) -> Self {
         Self { rival: Some(Rival { name, pilot: Box::new(pilot) }), ..Self::solo(setup) }
     }
@@ -86,10 +86,10 @@ impl Launch {
         matches!((&self.entry, &self.place), (Entry::Start(_), Place::Home))
     }
 
-    pub(super) fn game_title(&self) -> &'static str {
+    pub(super) fn game_title(&self, ui: &Ui) -> &'static str {
         match &self.entry {
             Entry::Start(setup) | Entry::Host(setup) | Entry::Quick(setup) => {
-                cabinets::of(setup).title
+                ui.cabinets.of(setup).title
             }
             _ => "match",
         }

@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use arcade_protocol::{Entry, Invite};
 
-use super::{Launch, Wish};
-use crate::cabinets;
+use super::{Launch, Transition};
 use crate::draw::{DIM, EDGE, INK, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::sound::Tune;
-use crate::ui::Ui;
-use crate::ui::link::Link;
+use crate::ui::remote::Remote;
+use crate::ui::sounds;
 use crate::ui::widgets::{Hints, Item, Menu, page, panel};
+use crate::ui::{Effect, Ui};
 
 /// How long a quick match searches before it offers the computer.
 const OFFER_AFTER_SECONDS: f32 = 3.0;
@@ -26,24 +25,25 @@ impl Lobby {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        link: &Link,
+        remote: &Remote,
         launch: &Launch,
         note: Option<&str>,
-    ) -> Option<Wish> {
-        let (play, invite) = link.session.play().zip(link.session.invite())?;
-        let cabinet = cabinets::of(play.setup());
+    ) -> Option<Transition> {
+        let (play, invite) = remote.session.play().zip(remote.session.invite())?;
+        let cabinet = ui.cabinets.of(play.setup());
         let (accent, waited) =
             ((cabinet.accent)(&ui.hues()), ui.since(*self.began.get_or_insert(ui.now)));
         let is_host = matches!(launch.entry, Entry::Host(_));
         let area = page(ui, if is_host { "INVITE A FRIEND" } else { "WAITING ROOM" }, accent);
         let state = if play.is_reconnecting() { "reconnecting" } else { "waiting" };
-        ui.wishes.title = format!("{} - {state} - room {}", cabinet.title, invite.code);
-        ui.wishes.tune = Some(Tune::Menu);
+        ui.output.title = format!("{} - {state} - room {}", cabinet.title, invite.code);
+        ui.output.tune = Some(sounds::MENU);
 
         let status = match (play.is_reconnecting(), is_host) {
             (true, _) => "Reconnecting",
+            (false, true) if play.spec().seats > 2 => "Waiting for your friends",
             (false, true) => "Waiting for your friend",
-            (false, false) if play.seats().is_empty() => "Waiting for the duel to begin",
+            (false, false) if play.seat_ids().is_empty() => "Waiting for the match to begin",
             (false, false) => "Looking for an opponent",
         };
         let y = if is_host { area.bottom() - 18 } else { area.y + 70 };
@@ -55,7 +55,7 @@ impl Lobby {
             Style::medium(accent),
         );
 
-        let mut wish = None;
+        let mut transition = None;
         if is_host {
             draw_invite(ui, area, &invite, note);
         } else if launch.alternative.is_some() && waited > OFFER_AFTER_SECONDS {
@@ -68,17 +68,17 @@ impl Lobby {
             );
             let items = [
                 Item::new(None, "KEEP WAITING"),
-                Item::new(Some(Wish::Alternative), "PLAY THE COMPUTER"),
+                Item::new(Some(Transition::Alternative), "PLAY THE COMPUTER"),
             ];
-            wish = self.menu.choose(ui, offer, &items, accent).flatten();
+            transition = self.menu.choose(ui, offer, &items, accent).flatten();
         }
         let mut hints = Hints::bar(ui);
         if is_host && hints.offer(ui, Position::Enter, "copy the invite") {
-            ui.copied = Some(invite.to_string());
+            ui.effects.push(Effect::Copy(invite.to_string()));
         }
         let cancels = hints.offer(ui, Position::Escape, "cancel");
-        hints.aside(ui, &format!("server: {}", link.server), Style::small(DIM));
-        wish.or(cancels.then_some(Wish::Leave))
+        hints.aside(ui, &format!("server: {}", remote.server), Style::small(DIM));
+        transition.or(cancels.then_some(Transition::Leave))
     }
 }
 

@@ -8,29 +8,29 @@ mod overlay;
 mod round;
 mod scorecard;
 mod signs;
+mod standings;
 
-use arcade_games::{Game, Seat};
-use arcade_protocol::{Phase, Refusal, ServerMessage, Tick};
+use arcade_games::{Game, SeatId};
+use arcade_protocol::v2::{Response, Stage};
+use arcade_protocol::{Refusal, Tick};
 
 pub(crate) use self::launch::Launch;
 use self::launch::Place;
 use self::lobby::Lobby;
 use self::round::Round;
 pub(crate) use self::scorecard::Scorecard;
-use super::app::Door;
-use super::link::Link;
+use super::remote::{Remote, Reply};
 use super::widgets::{Hints, Item, Menu, dialog, page};
-use super::{Screen, Ui};
-use crate::cabinets;
+use super::{Effect, Listening, Screen, Shared, Ui};
 use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::session::Play;
 
-/// What a part of the screen asks of the whole.
+/// How the screen goes on, once a part of it is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Wish {
+enum Transition {
     Leave,
-    /// Starts over from the launch, on a new line.
+    /// Starts over from the launch, on a new connection.
     Again,
     /// Starts over with the launch's alternative.
     Alternative,
@@ -39,10 +39,11 @@ enum Wish {
 pub(crate) struct Match {
     launch: Launch,
     /// `None` until the screen is first shown.
-    link: Option<Link>,
-    door: Option<Door>,
+    remote: Option<Remote>,
+    /// While this computer hosts: where friends can reach it, once the shell has said.
+    listening: Option<Shared<Option<Result<Listening, String>>>>,
     /// Why there is no match.
-    trouble: Option<(String, Menu)>,
+    error: Option<(String, Menu)>,
     lobby: Lobby,
     round: Option<Round>,
     is_saved: bool,
@@ -52,166 +53,175 @@ impl Match {
     pub(crate) fn new(launch: Launch) -> Self {
         Self {
             launch,
-            link: None,
-            door: None,
-            trouble: None,
+            remote: None,
+            listening: None,
+            error: None,
             lobby: Lobby::default(),
             round: None,
             is_saved: false,
         }
     }
 
-    fn connect(&mut self, ui: &mut Ui) -> Result<Link, String> {
-        let mut link = match (&self.launch.place, &ui.home) {
-            (Place::Home, _) | (Place::Hosting, Some(_)) => Link::home(ui),
-            (Place::ThisComputer, _) => Link::new(ui, None),
-            (Place::At(server), _) => Link::new(ui, Some(server.clone())),
-            (Place::Hosting, None) => {
-                let address = self.door.insert(ui.computer.open_door()?).address.clone();
-                Link::named(ui, address, ui.home_name())
+    /// Dials the launch's server. A host on this computer first waits for the shell to listen.
+    fn connect(&mut self, ui: &mut Ui) {
+        let mut remote = match (&self.launch.place, &ui.home, &self.listening) {
+            (Place::Home, ..) | (Place::Hosting, Some(_), _) => Remote::home(ui),
+            (Place::ThisComputer, ..) => Remote::new(ui, None),
+            (Place::At(server), ..) => Remote::new(ui, Some(server.clone())),
+            (Place::Hosting, None, None) => {
+                ui.output.is_animating = true;
+                return ui
+                    .effects
+                    .push(Effect::Listen(self.listening.insert(Shared::default()).clone()));
             }
+            (Place::Hosting, None, Some(answer)) => match answer.borrow().clone() {
+                Some(Ok(listening)) => Remote::named(ui, listening.address, ui.home_name()),
+                Some(Err(error)) => return self.error = Some((error, Menu::default())),
+                None => return,
+            },
         };
-        link.session.enter(self.launch.entry.clone());
-        link.start(ui);
-        Ok(link)
+        remote.session.enter(self.launch.entry.clone());
+        remote.start(ui);
+        self.remote = Some(remote);
     }
 
-    fn hear(&mut self, ui: &mut Ui, news: Result<ServerMessage, String>) {
-        match (news, &mut self.round, &mut self.link) {
-            (Ok(ServerMessage::Saved), ..) => self.is_saved = true,
-            (news, Some(round), Some(link)) => round.hear(ui, link, news),
-            (Err(trouble), ..) => self.trouble = Some((trouble, Menu::default())),
+    fn receive(&mut self, ui: &mut Ui, reply: Reply) {
+        match (reply, &mut self.round, &mut self.remote) {
+            (Ok(Response::Saved), ..) => self.is_saved = true,
+            (reply, Some(round), Some(remote)) => round.receive(ui, remote, reply),
+            (Err(error), ..) => self.error = Some((error.message, Menu::default())),
             (Ok(_), ..) => {}
         }
     }
 
     fn seat_computers(&self, ui: &mut Ui, play: &mut Play) {
-        let pilot = (cabinets::of(play.setup()).pilot)(play.setup());
-        if let Some(pilot) = pilot.filter(|_| play.seats().contains(&Seat::First)) {
-            play.set_pilot(Seat::First, pilot);
+        let pilot = (ui.cabinets.of(play.setup()).pilot)(play.setup());
+        if let Some(pilot) = pilot.filter(|_| play.seat_ids().contains(&SeatId::FIRST)) {
+            play.set_agent(SeatId::FIRST, pilot);
         }
         if let Some(rival) = &self.launch.rival {
-            play.set_pilot(Seat::Second, (rival.pilot)(ui.seed()));
+            play.set_agent(SeatId::SECOND, (rival.pilot)(ui.seed()));
         }
     }
 
-    fn show_trouble(&mut self, ui: &mut Ui) -> Option<Wish> {
-        let (trouble, menu) = self.trouble.as_mut()?;
+    fn show_error(&mut self, ui: &mut Ui) -> Option<Transition> {
+        let (error, menu) = self.error.as_mut()?;
         let was_in_room = self.round.is_some();
-        let play = self.link.as_ref().and_then(|link| link.session.play());
-        let has_begun = play.is_some_and(|play| play.status().phase != Phase::Waiting);
+        let play = self.remote.as_ref().and_then(|remote| remote.session.play());
+        let has_begun = play.is_some_and(|play| play.state().stage != Stage::Waiting);
         let mut items = Vec::new();
-        items.extend((!has_begun).then(|| Item::new(Wish::Again, "TRY AGAIN")));
+        items.extend((!has_begun).then(|| Item::new(Transition::Again, "TRY AGAIN")));
         if !was_in_room && self.launch.can_move_here() && ui.home.is_some() {
-            items.push(Item::new(Wish::Alternative, "USE THIS COMPUTER"));
+            items.push(Item::new(Transition::Alternative, "USE THIS COMPUTER"));
         }
-        items.push(Item::new(Wish::Leave, "BACK"));
+        items.push(Item::new(Transition::Leave, "BACK"));
         let (red, style) = (ui.hues().red, Style::small(TEXT).centred());
         page(ui, "", red);
-        ui.wishes.title = format!("{} - error - {trouble}", self.launch.game_title());
-        let words = ui.canvas.paragraph_height(400, trouble, style).min(150) + 10;
+        ui.output.title = format!("{} - error - {error}", self.launch.game_title(ui));
+        let words = ui.canvas.paragraph_height(400, error, style).min(150) + 10;
         let heading = if was_in_room { "CUT OFF" } else { "CANNOT START" };
         let area = dialog(ui, heading, red, 400, words + Menu::height(&items));
-        ui.canvas.paragraph(Rect { h: words, ..area }, trouble, style);
+        ui.canvas.paragraph(Rect { h: words, ..area }, error, style);
         let chosen = menu.choose(ui, area.below(words), &items, red);
         let leaves = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "back");
-        if chosen == Some(Wish::Alternative) {
-            // For more than this match, or its save and its score would be nowhere to be seen.
+        if chosen == Some(Transition::Alternative) {
+            // The menus show the home server's saves and scores, so it must change too.
             ui.home = None;
             ui.tell("Your home server is this computer, until you close Arcade.");
-            return Some(Wish::Again);
+            return Some(Transition::Again);
         }
-        chosen.or(leaves.then_some(Wish::Leave))
+        chosen.or(leaves.then_some(Transition::Leave))
     }
 
-    fn show_dialling(&self, ui: &mut Ui) -> Option<Wish> {
+    fn show_dialling(&self, ui: &mut Ui) -> Option<Transition> {
         let area = page(ui, "", ui.hues().cyan);
-        ui.wishes.title = format!("{} - waiting", self.launch.game_title());
-        let server = self.link.as_ref().map_or("the server", |link| &link.server);
+        ui.output.title = format!("{} - waiting", self.launch.game_title(ui));
+        let server = self.remote.as_ref().map_or("the server", |remote| &remote.server);
         ui.canvas.paragraph(
             area.centred(560, 60),
             &format!("Calling {server}…"),
             Style::medium(DIM).centred(),
         );
-        Hints::bar(ui).offer(ui, Position::Escape, "cancel").then_some(Wish::Leave)
+        Hints::bar(ui).offer(ui, Position::Escape, "cancel").then_some(Transition::Leave)
     }
 
-    fn show_room(&mut self, ui: &mut Ui) -> Option<Wish> {
-        let (Some(link), Some(round)) = (&mut self.link, &mut self.round) else {
+    fn show_room(&mut self, ui: &mut Ui) -> Option<Transition> {
+        let (Some(remote), Some(round)) = (&mut self.remote, &mut self.round) else {
             return self.show_dialling(ui);
         };
         if std::mem::take(&mut self.launch.is_over_prompt) {
             ui.drop_screen_below();
         }
-        if link.session.play()?.status().phase != Phase::Waiting {
-            return round.show(ui, link);
+        if remote.session.play()?.state().stage != Stage::Waiting {
+            return round.show(ui, remote);
         }
-        let note = self.door.as_ref().and_then(|door| door.note.as_deref());
-        self.lobby.show(ui, link, &self.launch, note)
+        let note = self.listening.as_ref().and_then(|answer| answer.borrow().clone()?.ok()?.note);
+        self.lobby.show(ui, remote, &self.launch, note.as_deref())
     }
 
     fn leave(&mut self, keep: bool) {
-        if let Some(mut link) = self.link.take() {
-            link.session.leave(keep);
-            link.flush();
+        if let Some(mut remote) = self.remote.take() {
+            remote.session.leave(keep);
+            remote.flush();
         }
-        (self.door, self.round, self.trouble, self.lobby) = Default::default();
+        (self.listening, self.round, self.error, self.lobby) = Default::default();
     }
 }
 
 impl Screen for Match {
     fn update(&mut self, ui: &mut Ui) {
-        for news in self.link.as_mut().map(|link| link.pump(ui)).unwrap_or_default() {
-            self.hear(ui, news);
+        for reply in self.remote.as_mut().map(|remote| remote.pump(ui)).unwrap_or_default() {
+            self.receive(ui, reply);
         }
-        let Some(mut link) = self.link.take() else { return };
-        if let Some(play) = link.session.play_mut() {
+        let Some(mut remote) = self.remote.take() else { return };
+        remote.warning.take().into_iter().for_each(|warning| ui.warn(warning));
+        if let Some(play) = remote.session.play_mut() {
             if self.round.as_ref().is_none_or(|round| round.number != play.round()) {
                 self.seat_computers(ui, play);
-                self.round = Some(Round::new(play, &self.launch));
+                self.round = Some(Round::new(ui, play, &self.launch));
                 self.launch.remember(play.setup());
             }
-            if let Some(why) = play.closed().filter(|_| play.ending().is_none()) {
-                self.trouble.get_or_insert_with(|| (cut_off(play, why), Menu::default()));
+            if let Some(why) = play.closed().filter(|_| play.result().is_none()) {
+                self.error.get_or_insert_with(|| (cut_off(play, why), Menu::default()));
             }
         }
         if let Some(round) = &mut self.round {
-            round.update(ui, &mut link);
+            round.update(ui, &mut remote);
         }
-        link.flush();
-        self.link = Some(link);
+        remote.flush();
+        self.remote = Some(remote);
     }
 
     fn show(&mut self, ui: &mut Ui) {
         // Not in `update`, or a match would start under a message that covers it.
-        if self.link.is_none() && self.trouble.is_none() {
-            match self.connect(ui) {
-                Ok(link) => self.link = Some(link),
-                Err(trouble) => self.trouble = Some((trouble, Menu::default())),
-            }
+        if self.remote.is_none() && self.error.is_none() {
+            self.connect(ui);
         }
-        let wish = if self.is_saved {
+        let transition = if self.is_saved {
             ui.tell("Saved. LOAD continues the game.");
-            Some(Wish::Leave)
-        } else if self.trouble.is_some() {
-            self.show_trouble(ui)
+            Some(Transition::Leave)
+        } else if self.error.is_some() {
+            self.show_error(ui)
         } else {
             self.show_room(ui)
         };
-        if let Some(link) = &mut self.link {
-            link.flush();
+        if let Some(remote) = &mut self.remote {
+            remote.flush();
         }
-        let Some(wish) = wish else { return };
+        let Some(transition) = transition else { return };
         self.leave(false);
-        match (wish, self.launch.alternative.take_if(|_| wish == Wish::Alternative)) {
-            (Wish::Leave, _) => ui.pop(),
+        match (
+            transition,
+            self.launch.alternative.take_if(|_| transition == Transition::Alternative),
+        ) {
+            (Transition::Leave, _) => ui.pop(),
             (_, Some(alternative)) => self.launch = *alternative,
             (_, None) => {}
         }
     }
 
     fn game(&self) -> Option<(Tick, &Game)> {
-        Some(self.link.as_ref()?.session.play().filter(|play| play.is_running())?.shown())
+        Some(self.remote.as_ref()?.session.play().filter(|play| play.is_running())?.shown())
     }
 
     fn close(&mut self) {
@@ -221,7 +231,7 @@ impl Screen for Match {
 
 /// Why a match has ended with no result.
 fn cut_off(play: &Play, why: &Refusal) -> String {
-    let is_kept = play.terms().seats.len() == 1 && !play.seats().is_empty();
+    let is_kept = play.spec().seats == 1 && !play.seat_ids().is_empty();
     match why {
         Refusal::ShuttingDown if is_kept => "The server has shut down, and has kept your game. \
             Once it is back, CONTINUE is at the top of the arcade's menu."

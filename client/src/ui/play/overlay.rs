@@ -2,14 +2,14 @@
 
 use arcade_protocol::Command;
 
-use super::{Wish, help, signs};
-use crate::cabinets::Cabinet;
+use super::{Transition, help, signs};
 use crate::draw::{DIM, Rect, Style};
 use crate::keys::Position;
 use crate::session::Play;
+use crate::ui::Cabinet;
 use crate::ui::screens::SettingsPage;
 use crate::ui::widgets::{Hints, Item, Menu, dialog};
-use crate::ui::{Does, GLOBAL_CONTROLS, Ui};
+use crate::ui::{Action, GLOBAL_CONTROLS, Ui};
 
 const WIDTH: i32 = 250;
 const NOTE_HEIGHT: i32 = 34;
@@ -29,7 +29,7 @@ enum Choice {
 }
 
 /// What lies over the match next, and what is asked of the screen.
-type Next = (Option<Overlay>, Option<Wish>);
+type Next = (Option<Overlay>, Option<Transition>);
 
 impl Overlay {
     pub(super) fn menu() -> Self {
@@ -66,7 +66,7 @@ impl Overlay {
                     Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "keep playing");
                 match chosen.or(cancels.then_some(false)) {
                     Some(false) => (None, None),
-                    quits => (Some(Self::Quit(menu)), quits.map(|_| Wish::Leave)),
+                    quits => (Some(Self::Quit(menu)), quits.map(|_| Transition::Leave)),
                 }
             }
         }
@@ -75,23 +75,23 @@ impl Overlay {
 
 fn asks_help(ui: &mut Ui) -> bool {
     let press = ui.press().filter(|press| !press.repeat);
-    let asks =
-        press.and_then(|press| ui.keymap.action(GLOBAL_CONTROLS.iter(), press)) == Some(Does::Help);
-    ui.input.take_if(|_| asks).is_some() || ui.pressed(Position::F1)
+    let asks = press.and_then(|press| ui.keymap.action(GLOBAL_CONTROLS.iter(), press))
+        == Some(Action::Help);
+    ui.event.take_if(|_| asks).is_some() || ui.pressed(Position::F1)
 }
 
 fn items(play: &Play, is_loaded: bool) -> Vec<Item<Choice>> {
-    let (is_player, is_duel) = (!play.seats().is_empty(), play.duel_seat().is_some());
+    let (is_player, is_duel) = (!play.seat_ids().is_empty(), play.real_time_seat().is_some());
     let mut items = vec![Item::new(Choice::Resume, "RESUME")];
     // Only a save's first continuation is ranked.
-    let wastes_save = is_loaded && play.terms().saves && play.status().ranked;
+    let wastes_save = is_loaded && play.spec().saves && play.state().ranked;
     let restart = match (is_duel, wastes_save) {
         (true, _) => "It needs both players.",
         (false, true) => "A new game. This one is ranked no more.",
         (false, false) => "A new game, from the start.",
     };
     items.extend(is_player.then(|| Item::new(Choice::Restart, "RESTART").about(restart)));
-    if is_player && play.terms().saves {
+    if is_player && play.spec().saves {
         items.push(Item::new(Choice::Save, "SAVE").about("Keeps the game, and leaves."));
     }
     let exit = match (is_player, is_duel) {
@@ -106,19 +106,20 @@ fn items(play: &Play, is_loaded: bool) -> Vec<Item<Choice>> {
 
 /// The dialog's heading, and the state of a duel or a line.
 fn situation(ui: &Ui, play: &Play) -> (&'static str, String) {
-    let own =
-        play.duel_seat().and_then(|seat| Some((seat, play.status().players.get(seat.index())?)));
+    let own = play
+        .real_time_seat()
+        .and_then(|seat| Some((seat, play.state().players.get(seat.index())?)));
     match own {
         _ if play.is_reconnecting() && play.is_saving() => {
             ("PAUSED", "Reconnecting, and then saving…".into())
         }
         _ if play.is_reconnecting() => ("PAUSED", "Reconnecting…".into()),
         _ if play.is_saving() => ("PAUSED", "Saving…".into()),
-        _ if play.seats().is_empty() => ("WATCHING", String::new()),
+        _ if play.seat_ids().is_empty() => ("WATCHING", String::new()),
         Some((_, player)) if player.wants_restart => {
             ("PAUSED", "Waiting for your opponent to agree…".into())
         }
-        Some((seat, player)) => match play.hold(seat, ui.now).map(signs::whole_seconds) {
+        Some((seat, player)) => match play.hold_of(seat, ui.now).map(signs::whole_seconds) {
             Some(left) => ("PAUSED", format!("{left} s left · pauses to spare: {}", player.pauses)),
             None if player.pauses == 0 => ("PLAYING", "No pause is left: the duel goes on!".into()),
             None => ("PAUSED", String::new()),
@@ -149,18 +150,18 @@ fn show_menu(
         return (Some(Overlay::Help { over_menu: true }), None);
     }
     // A duel could go on unseen behind the settings.
-    if play.duel_seat().is_none() && hints.offer(ui, Position::Tab, "settings") {
+    if play.real_time_seat().is_none() && hints.offer(ui, Position::Tab, "settings") {
         ui.push(SettingsPage::default());
     }
     match chosen.or(resumes.then_some(Choice::Resume)) {
-        Some(Choice::Exit) => return (Some(Overlay::Menu(menu)), Some(Wish::Leave)),
+        Some(Choice::Exit) => return (Some(Overlay::Menu(menu)), Some(Transition::Leave)),
         Some(_) if play.is_saving() => ui.warn("The game is being saved."),
         Some(Choice::Resume) => return (None, None),
-        Some(_) if play.is_reconnecting() && play.duel_seat().is_some() => {
+        Some(_) if play.is_reconnecting() && play.real_time_seat().is_some() => {
             ui.warn("That must wait until the line is back.")
         }
         Some(Choice::Restart) => {
-            if play.terms().demo {
+            if play.spec().demo {
                 ui.tell(format!("Auto play's final score: {}", play.shown().1.record().score));
             }
             play.command(Command::Restart);

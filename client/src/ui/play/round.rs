@@ -2,21 +2,22 @@
 
 use std::time::Duration;
 
-use arcade_games::{Direction, Key, KeyEvent, Seat};
+use arcade_games::{Direction, Input, Key, SeatId};
 use arcade_protocol::limits::MAX_PACE;
-use arcade_protocol::{Command, Entry, Phase, ServerMessage};
+use arcade_protocol::v2::Stage;
+use arcade_protocol::{Command, Entry};
 
 use super::finish::Finish;
 use super::overlay::Overlay;
-use super::{Launch, Wish, signs};
-use crate::cabinets::{self, Cabinet, Scene, Tag, View};
+use super::{Launch, Transition, signs};
 use crate::keys::Position;
 use crate::session::Play;
-use crate::sound::Effect;
-use crate::ui::link::Link;
+use crate::ui::remote::{Remote, Reply};
 use crate::ui::screens::Message;
+use crate::ui::sounds;
 use crate::ui::widgets::Hints;
-use crate::ui::{Control, Does, GLOBAL_CONTROLS, Input, Ui};
+use crate::ui::{Action, Control, Event, GLOBAL_CONTROLS, Ui};
+use crate::ui::{Cabinet, Scene, Tag, View};
 
 /// The most that the animation clock moves in a frame.
 const MAX_FRAME_SECONDS: f32 = 0.1;
@@ -34,7 +35,7 @@ pub(super) struct Round {
     clock: f32,
     last_frame: Duration,
     /// The keys that are down, and what each pressed.
-    held: Vec<(Position, Seat, Key)>,
+    held: Vec<(Position, SeatId, Key)>,
     overlay: Option<Overlay>,
     /// Whether this player's pause held the duel up at the last update.
     was_holding: bool,
@@ -44,12 +45,12 @@ pub(super) struct Round {
 }
 
 impl Round {
-    pub(super) fn new(play: &Play, launch: &Launch) -> Self {
-        let cabinet = cabinets::of(play.setup());
+    pub(super) fn new(ui: &Ui, play: &Play, launch: &Launch) -> Self {
+        let cabinet = ui.cabinets.of(play.setup());
         Self {
             number: play.round(),
             cabinet,
-            view: (cabinet.view)(),
+            view: (cabinet.view)(play.setup()),
             rival: launch.rival.as_ref().map(|rival| rival.name),
             is_loaded: matches!(launch.entry, Entry::Load(_)),
             clock: 0.0,
@@ -62,21 +63,16 @@ impl Round {
         }
     }
 
-    pub(super) fn hear(
-        &mut self,
-        ui: &mut Ui,
-        link: &mut Link,
-        news: Result<ServerMessage, String>,
-    ) {
-        match (&mut self.finish, news) {
-            (Some(finish), news) => finish.hear(ui, link, news),
-            (None, Err(trouble)) => ui.warn(trouble),
+    pub(super) fn receive(&mut self, ui: &mut Ui, remote: &mut Remote, reply: Reply) {
+        match (&mut self.finish, reply) {
+            (Some(finish), reply) => finish.receive(ui, remote, reply),
+            (None, Err(error)) => ui.warn(error.message),
             (None, Ok(_)) => {}
         }
     }
 
-    pub(super) fn update(&mut self, ui: &mut Ui, link: &mut Link) {
-        let Some(play) = link.session.play_mut() else { return };
+    pub(super) fn update(&mut self, ui: &mut Ui, remote: &mut Remote) {
+        let Some(play) = remote.session.play_mut() else { return };
         let elapsed = ui.since(std::mem::replace(&mut self.last_frame, ui.now));
         if play.is_running() || self.finish.is_some() {
             self.clock += elapsed.min(MAX_FRAME_SECONDS);
@@ -90,23 +86,25 @@ impl Round {
         }
         let count = play.countdown(ui.now).map(|left| left.as_secs());
         if std::mem::replace(&mut self.count, count) != count && play.is_running() {
-            ui.sound(if count.is_some() { Effect::Count } else { Effect::Go });
+            ui.sound(if count.is_some() { sounds::COUNT } else { sounds::GO });
         }
         self.follow_pauses(ui, play);
-        if self.finish.is_none() && play.ending().is_some() {
+        if self.finish.is_none() && play.result().is_some() {
             let tags = self.tags(ui, play);
             self.overlay = None;
-            self.finish = Finish::new(ui, link, self.view.as_ref(), tags);
+            self.finish = Finish::new(ui, remote, self.view.as_ref(), tags);
         }
     }
 
     fn follow_pauses(&mut self, ui: &Ui, play: &mut Play) {
-        let is_solo = play.duel_seat().is_none() && !play.seats().is_empty() && !play.terms().demo;
+        let is_solo =
+            play.real_time_seat().is_none() && !play.seat_ids().is_empty() && !play.spec().demo;
         if !ui.has_focus && is_solo && self.finish.is_none() {
             self.overlay.get_or_insert_with(Overlay::menu);
         }
         // When a duel's pause runs out, the player must see the countdown.
-        let is_holding = play.duel_seat().is_some_and(|seat| play.hold(seat, ui.now).is_some());
+        let is_holding =
+            play.real_time_seat().is_some_and(|seat| play.hold_of(seat, ui.now).is_some());
         if std::mem::replace(&mut self.was_holding, is_holding) && !is_holding {
             self.overlay = None;
         }
@@ -123,34 +121,36 @@ impl Round {
     }
 
     /// The seats that people steer from this keyboard.
-    fn steered(&self, play: &Play) -> Vec<Seat> {
+    fn steered(&self, play: &Play) -> Vec<SeatId> {
         let is_human =
-            |seat: &Seat| !play.terms().demo && (*seat == Seat::First || self.rival.is_none());
-        play.seats().iter().copied().filter(is_human).collect()
+            |seat: &SeatId| !play.spec().demo && (*seat == SeatId::FIRST || self.rival.is_none());
+        play.seat_ids().iter().copied().filter(is_human).collect()
     }
 
-    fn tags(&self, ui: &Ui, play: &Play) -> [Tag; 2] {
-        let (steered, players) = (self.steered(play), &play.status().players);
-        Seat::ALL.map(|seat| {
+    fn tags(&self, ui: &Ui, play: &Play) -> Vec<Tag> {
+        let (steered, players) = (self.steered(play), &play.state().players);
+        let tag = |seat: SeatId| {
             let name = match (players.get(seat.index()), self.rival) {
-                (_, Some(rival)) if seat == Seat::Second => rival.to_owned(),
+                (_, Some(rival)) if seat == SeatId::SECOND => rival.to_owned(),
                 (Some(player), _) if players.len() > 1 || steered.len() < 2 => player.label(),
                 _ => format!("Player {}", seat.index() + 1),
             };
-            let sets = if steered.len() > 1 { &[seat][..] } else { play.terms().seats };
-            let keys: Vec<String> = sets.iter().map(|&set| self.steering_keys(ui, set)).collect();
+            // A lone player may use every seat's keys.
+            let sets = play.spec().seat_ids().filter(|&set| set == seat || steered.len() < 2);
+            let keys = sets.map(|set| self.steering_keys(ui, set)).filter(|keys| !keys.is_empty());
             Tag {
                 name,
-                keys: steered.contains(&seat).then(|| keys.join(" or ")),
+                keys: steered.contains(&seat).then(|| keys.collect::<Vec<_>>().join(" or ")),
                 is_you: steered == [seat],
             }
-        })
+        };
+        play.spec().seat_ids().map(tag).collect()
     }
 
-    fn steering_keys(&self, ui: &Ui, seat: Seat) -> String {
+    fn steering_keys(&self, ui: &Ui, seat: SeatId) -> String {
         let ways = [Direction::Up, Direction::Left, Direction::Down, Direction::Right];
         let control = |way: Direction| {
-            self.cabinet.controls.iter().find(|c| c.does == Does::Key(seat, way.key()))
+            self.cabinet.controls.iter().find(|c| c.action == Action::Key(seat, way.key()))
         };
         let labels: Vec<String> =
             ways.into_iter().filter_map(control).map(|c| ui.keymap.label(c)).collect();
@@ -160,58 +160,58 @@ impl Round {
     fn scene<'a>(&self, ui: &Ui, play: &'a Play) -> Scene<'a> {
         Scene {
             progress: play.progress(ui.now),
-            upcoming: play.upcoming(),
+            upcoming: play.upcoming_inputs().collect(),
             tags: self.tags(ui, play),
             is_counting_down: play.countdown(ui.now).is_some(),
-            ended: self.finish.as_ref().map(|finish| finish.outcome_and_age(ui)),
+            ended: self.finish.as_ref().map(|finish| finish.age(ui)),
             ..Scene::of(play.previous(), play.shown().1, self.clock, ui)
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, link: &mut Link) -> Option<Wish> {
-        let round_trip = link.session.round_trip().unwrap_or_default();
-        let play = link.session.play_mut()?;
+    pub(super) fn show(&mut self, ui: &mut Ui, remote: &mut Remote) -> Option<Transition> {
+        let round_trip = remote.session.round_trip().unwrap_or_default();
+        let play = remote.session.play_mut()?;
         if ui.canvas.is_on() {
             // The round trip gives a steady count, where the latest message would give a flicker.
             let ticks =
-                (round_trip.as_secs_f32() * f32::from(play.terms().ticks_per_second)).round();
+                (round_trip.as_secs_f32() * f32::from(play.spec().ticks_per_second)).round();
             let is_guessing = play.is_running() && play.countdown(ui.now).is_none();
-            let guessed =
-                play.duel_seat().filter(|_| is_guessing).map(|seat| (seat.other(), ticks as u32));
-            let scene = Scene { guessed, ..self.scene(ui, play) };
+            let is_online = play.real_time_seat().is_some();
+            let guessed_ticks = if is_guessing && is_online { ticks as u32 } else { 0 };
+            let scene = Scene { guessed_ticks, ..self.scene(ui, play) };
             self.view.draw(&mut ui.canvas, &scene);
         }
-        ui.wishes.moves |= play.is_running();
-        ui.wishes.tune = (play.is_running()).then(|| self.view.tune(play.shown().1));
+        ui.output.is_animating |= play.is_running();
+        ui.output.tune = (play.is_running()).then(|| self.view.tune(play.shown().1));
         let status = self.view.status(play.shown().1);
         let status: Vec<String> =
             status.iter().map(|(name, value)| format!("{name} {value}")).collect();
-        ui.wishes.title =
+        ui.output.title =
             format!("{} - {} - {}", self.cabinet.title, self.state(ui, play), status.join(", "));
         if let Some(finish) = &mut self.finish {
-            return finish.show(ui, link, self.cabinet);
+            return finish.show(ui, remote, self.cabinet);
         }
-        let wish = match self.overlay.take() {
+        let transition = match self.overlay.take() {
             Some(overlay) => {
-                let (next, wish) = overlay.show(ui, play, self.cabinet, self.is_loaded);
+                let (next, transition) = overlay.show(ui, play, self.cabinet, self.is_loaded);
                 self.overlay = next;
-                wish
+                transition
             }
             None => {
-                signs::draw(ui, play, &link.server);
-                self.show_bar(ui, link);
+                signs::draw(ui, play, &remote.server);
+                self.show_bar(ui, remote);
                 None
             }
         };
-        let play = link.session.play_mut()?;
+        let play = remote.session.play_mut()?;
         self.take_keys(ui, play);
         self.settle_pause(play);
-        if wish.is_some() && play.terms().demo {
+        if transition.is_some() && play.spec().demo {
             let score = play.shown().1.record().score;
             ui.replace(Message::news("AUTO PLAY", format!("Final score: {score}")));
             return None;
         }
-        wish
+        transition
     }
 
     fn state(&self, ui: &Ui, play: &Play) -> &'static str {
@@ -220,19 +220,14 @@ impl Round {
             _ if play.is_reconnecting() => "reconnecting",
             (_, Some(Overlay::Help { .. })) => "help",
             (_, Some(_)) => "paused",
-            // A solo room's status trails the player's own resume.
-            _ if play.status().phase == Phase::Paused
-                && !play.is_running()
-                && play.status().epoch > 0 =>
-            {
-                "paused"
-            }
+            // A solo room's stage trails the player's own resume.
+            _ if play.state().stage == Stage::Paused && !play.is_running() => "paused",
             _ => "playing",
         }
     }
 
-    fn show_bar(&mut self, ui: &mut Ui, link: &Link) {
-        let Some(play) = link.session.play() else { return };
+    fn show_bar(&mut self, ui: &mut Ui, remote: &Remote) {
+        let Some(play) = remote.session.play() else { return };
         let mut hints = Hints::bar(ui);
         if hints.offer(ui, Position::Escape, "menu") {
             self.overlay = Some(Overlay::menu());
@@ -242,54 +237,54 @@ impl Round {
             self.overlay = Some(Overlay::Help { over_menu: false });
         }
         let is_live =
-            |control: &&Control| control.applies(play.terms().demo) && !play.seats().is_empty();
+            |control: &&Control| control.applies(play.spec().demo) && !play.seat_ids().is_empty();
         for control in self.cabinet.controls.iter().filter(is_live) {
-            let action = match control.does {
-                Does::Key(_, Key::Fire) => "fire",
-                Does::Key(_, Key::Blast) => "blast",
-                Does::Pace(true) => "faster",
-                Does::Pace(false) => "slower",
+            let action = match control.action {
+                Action::Key(_, Key::Fire) => "fire",
+                Action::Key(_, Key::Blast) => "blast",
+                Action::Pace(true) => "faster",
+                Action::Pace(false) => "slower",
                 _ => continue,
             };
             hints.tell(ui, &ui.keymap.label(control), action);
         }
-        signs::line_quality(ui, hints, link);
+        signs::line_quality(ui, hints, remote);
     }
 
     fn take_keys(&mut self, ui: &mut Ui, play: &mut Play) {
-        match ui.input.clone() {
-            Some(Input::Focus(false)) => self.release_all(play),
-            Some(Input::Release(position)) => self.release(play, position),
-            Some(Input::Press(press)) if !press.repeat && self.overlay.is_none() => {
-                let controls = self.cabinet.all_controls().filter(|c| c.applies(play.terms().demo));
+        match ui.event.clone() {
+            Some(Event::Focus(false)) => self.release_all(play),
+            Some(Event::Release(position)) => self.release(play, position),
+            Some(Event::Press(press)) if !press.repeat && self.overlay.is_none() => {
+                let controls = self.cabinet.all_controls().filter(|c| c.applies(play.spec().demo));
                 match ui.keymap.action(controls, &press) {
-                    Some(Does::Key(seat, key)) => self.press(play, press.position, seat, key),
-                    Some(Does::Pace(faster)) => {
+                    Some(Action::Key(seat, key)) => self.press(play, press.position, seat, key),
+                    Some(Action::Pace(faster)) => {
                         let pace =
                             if faster { play.pace().saturating_mul(2) } else { play.pace() / 2 };
                         play.command(Command::Pace(pace.clamp(1, MAX_PACE)));
                     }
-                    Some(Does::Quit) => self.overlay = Some(Overlay::quit()),
-                    Some(Does::Help) => self.overlay = Some(Overlay::Help { over_menu: false }),
-                    Some(Does::Mute) | None => return,
+                    Some(Action::Quit) => self.overlay = Some(Overlay::quit()),
+                    Some(Action::Help) => self.overlay = Some(Overlay::Help { over_menu: false }),
+                    Some(Action::Mute) | None => return,
                 }
-                ui.input = None;
+                ui.event = None;
             }
             _ => {}
         }
     }
 
-    fn press(&mut self, play: &mut Play, position: Option<Position>, seat: Seat, key: Key) {
+    fn press(&mut self, play: &mut Play, position: Option<Position>, seat: SeatId, key: Key) {
         let seat = match self.steered(play)[..] {
             [] => return,
             [only] => only,
             _ => seat,
         };
-        play.key(KeyEvent::press(seat, key));
+        play.input(Input::press(seat, key));
         match position {
             Some(position) => self.held.push((position, seat, key)),
-            // Its release could not be told from any other's.
-            None => play.key(KeyEvent::release(seat, key)),
+            // A key with no known position reports no release, so it counts as a tap.
+            None => play.input(Input::release(seat, key)),
         }
     }
 
@@ -298,12 +293,12 @@ impl Round {
         for (_, seat, key) in released {
             // An arrow and a letter may hold the same key.
             if !self.held.iter().any(|held| (held.1, held.2) == (seat, key)) {
-                play.key(KeyEvent::release(seat, key));
+                play.input(Input::release(seat, key));
             }
         }
     }
 
     fn release_all(&mut self, play: &mut Play) {
-        self.held.drain(..).for_each(|(_, seat, key)| play.key(KeyEvent::release(seat, key)));
+        self.held.drain(..).for_each(|(_, seat, key)| play.input(Input::release(seat, key)));
     }
 }

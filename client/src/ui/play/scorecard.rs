@@ -3,15 +3,16 @@
 use std::time::Duration;
 
 use arcade_games::Board;
-use arcade_protocol::{Nickname, Placing, Request, ServerMessage, Table, TableQuery, Token};
+use arcade_protocol::v2::Response;
+use arcade_protocol::{Nickname, Placing, Request, Table, TableQuery, Token};
 
-use crate::cabinets::Verdict;
 use crate::draw::{Color, DIM, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::session::Play;
-use crate::sound::Effect;
+use crate::session::{Play, Purpose};
 use crate::ui::Ui;
-use crate::ui::link::Link;
+use crate::ui::Verdict;
+use crate::ui::remote::{CallError, Remote, Reply};
+use crate::ui::sounds;
 use crate::ui::widgets::{Field, Hints, TableRows, confetti, dialog};
 
 const FIGURES_HEIGHT: i32 = 34;
@@ -39,7 +40,7 @@ impl Scorecard {
     /// With `run`, the card starts by asking for a nickname.
     pub(crate) fn new(
         ui: &Ui,
-        link: &mut Link,
+        remote: &mut Remote,
         verdict: Verdict,
         board: Option<&'static Board>,
         run: Option<Token>,
@@ -53,7 +54,7 @@ impl Scorecard {
         });
         let card = Self { verdict, board, naming, placing: None, table: None };
         if card.naming.is_none() {
-            card.ask_table(link);
+            card.ask_table(remote);
         }
         card
     }
@@ -62,32 +63,32 @@ impl Scorecard {
         self.naming.is_some()
     }
 
-    fn ask_table(&self, link: &mut Link) {
+    fn ask_table(&self, remote: &mut Remote) {
         if let Some(board) = self.board {
-            link.session.request(Request::Table(TableQuery::top(board.id)));
+            remote.session.request(Request::Table(TableQuery::top(board.id)));
         }
     }
 
-    pub(crate) fn hear(
-        &mut self,
-        ui: &mut Ui,
-        link: &mut Link,
-        news: Result<ServerMessage, String>,
-    ) {
-        match (news, &mut self.naming) {
-            (Ok(ServerMessage::Placed(placing)), _) => {
+    pub(crate) fn receive(&mut self, ui: &mut Ui, remote: &mut Remote, reply: Reply) {
+        match (reply, &mut self.naming) {
+            (Ok(Response::Placed(placing)), _) => {
                 if let Ok(nickname) = placing.nickname.parse::<Nickname>() {
-                    ui.change_settings(|settings| settings.nickname = Some(nickname.to_string()));
+                    ui.change_settings(move |settings| {
+                        settings.nickname = Some(nickname.to_string())
+                    });
                 }
                 if placing.is_best {
-                    ui.sound(Effect::NewBest);
+                    ui.sound(sounds::NEW_BEST);
                 }
                 (self.naming, self.placing) = (None, Some((placing, ui.now)));
-                self.ask_table(link);
+                self.ask_table(remote);
             }
-            (Ok(ServerMessage::Table(table)), _) => self.table = Some(table),
-            (Err(refusal), Some(naming)) => naming.refuse(ui, refusal),
-            (Err(trouble), None) => ui.warn(trouble),
+            (Ok(Response::Table(table)), _) => self.table = Some(table),
+            (
+                Err(CallError { purpose: Some(Purpose::Request(Request::Name { .. })), message }),
+                Some(naming),
+            ) => naming.refuse(ui, message),
+            (Err(error), _) => ui.warn(error.message),
             (Ok(_), _) => {}
         }
     }
@@ -96,12 +97,12 @@ impl Scorecard {
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
-        link: &mut Link,
+        remote: &mut Remote,
         accent: Color,
         menu_height: i32,
     ) -> Option<Rect> {
         if self.naming.is_some() {
-            self.show_naming(ui, link, accent);
+            self.show_naming(ui, remote, accent);
             return None;
         }
         let (width, table_height) = self.board.map_or((NAMING_WIDTH, 0), |board| {
@@ -162,12 +163,12 @@ impl Scorecard {
         }
     }
 
-    fn show_naming(&mut self, ui: &mut Ui, link: &mut Link, accent: Color) {
+    fn show_naming(&mut self, ui: &mut Ui, remote: &mut Remote, accent: Color) {
         let area = dialog(ui, &self.verdict.headline, accent, NAMING_WIDTH, FIGURES_HEIGHT + 92);
         self.draw_figures(ui, area);
         let Some(naming) = &mut self.naming else { return };
         let area = area.below(FIGURES_HEIGHT + 6);
-        let prompt = format!("Your nickname, for the table on {}:", link.server);
+        let prompt = format!("Your nickname, for the table on {}:", remote.server);
         ui.canvas.text(
             area.middle(),
             area.y,
@@ -177,7 +178,7 @@ impl Scorecard {
         if naming.field.show(ui, Rect { y: area.y + 14, ..area.centred(280, 0) }, "", accent) {
             naming.refusal = None;
         }
-        let is_offline = link.session.play().is_some_and(Play::is_reconnecting);
+        let is_offline = remote.session.play().is_some_and(Play::is_reconnecting);
         let (note, color) = match &naming.refusal {
             Some(refusal) => (refusal.as_str(), ui.hues().red.lighter()),
             None if is_offline => (OFFLINE, ui.hues().orange),
@@ -190,7 +191,8 @@ impl Scorecard {
         if hints.offer(ui, Position::Enter, "enter the table") && !naming.is_sent {
             match naming.field.text().parse::<Nickname>() {
                 Ok(nickname) => {
-                    link.session
+                    remote
+                        .session
                         .request(Request::Name { run: naming.run, nickname: nickname.to_string() });
                     (naming.is_sent, naming.refusal) = (true, None);
                 }
@@ -202,18 +204,18 @@ impl Scorecard {
                 ui.tell("The score waits under ENTER NAME, in the arcade's menu.");
             }
         } else if !naming.is_sent && hints.offer(ui, Position::Tab, "throw the score away") {
-            link.session.request(Request::SkipName(naming.run));
+            remote.session.request(Request::SkipName(naming.run));
         } else {
             return;
         }
         self.naming = None;
-        self.ask_table(link);
+        self.ask_table(remote);
     }
 }
 
 impl Naming {
     fn refuse(&mut self, ui: &mut Ui, why: String) {
         (self.refusal, self.is_sent) = (Some(why), false);
-        ui.sound(Effect::Refuse);
+        ui.sound(sounds::REFUSE);
     }
 }

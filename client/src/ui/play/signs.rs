@@ -2,29 +2,29 @@
 
 use std::time::Duration;
 
-use arcade_games::Seat;
-use arcade_protocol::Phase;
+use arcade_games::SeatId;
+use arcade_protocol::v2::Stage;
 
 use crate::draw::{Color, DIM, Rect, SCREEN, Style, TEXT};
 use crate::session::Play;
 use crate::ui::Ui;
 use crate::ui::context::THIS_COMPUTER;
-use crate::ui::link::Link;
+use crate::ui::remote::Remote;
 use crate::ui::widgets::{Hints, panel};
 
 const SIGN_OPACITY: f32 = 0.72;
 
 pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
     let hues = ui.hues();
-    let mut others = Seat::ALL
-        .into_iter()
-        .zip(&play.status().players)
-        .filter(|(seat, _)| !play.seats().contains(seat));
-    let holder = others.clone().find_map(|(seat, player)| Some((player, play.hold(seat, ui.now)?)));
+    let mut others = SeatId::all()
+        .zip(&play.state().players)
+        .filter(|(seat, _)| !play.seat_ids().contains(seat));
+    let holder =
+        others.clone().find_map(|(seat, player)| Some((player, play.hold_of(seat, ui.now)?)));
     if play.is_reconnecting() {
-        let detail = match play.duel_seat() {
+        let detail = match play.real_time_seat() {
             Some(_) => "Your seat is kept for 30 seconds.",
-            None if play.seats().is_empty() => "The match goes on without you.",
+            None if play.seat_ids().is_empty() => "The match goes on without you.",
             None => "The game waits for you.",
         };
         sign(ui, "RECONNECTING…", None, detail, hues.orange);
@@ -45,9 +45,9 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
         sign(ui, heading, Some(&player.label()), &detail, hues.gold);
     } else if let Some(left) = play.countdown(ui.now) {
         countdown(ui, play, left, server);
-    } else if play.seats().is_empty() && others.any(|(_, player)| !player.connected) {
+    } else if play.seat_ids().is_empty() && others.any(|(_, player)| !player.connected) {
         sign(ui, "LINE DROPPED", None, "The game waits for its player.", hues.gold);
-    } else if play.seats().is_empty() && play.status().phase == Phase::Paused {
+    } else if play.seat_ids().is_empty() && play.state().stage == Stage::Paused {
         sign(ui, "PAUSED", None, "The player has paused.", hues.gold);
     }
 }
@@ -72,7 +72,7 @@ fn sign(ui: &mut Ui, heading: &str, name: Option<&str>, detail: &str, accent: Co
 
 fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
     let (gold, canvas) = (ui.hues().gold, &mut ui.canvas);
-    let (text, scale) = match play.terms().countdown_seconds {
+    let (text, scale) = match play.spec().countdown_seconds {
         0 | 1 => ("READY".to_owned(), 4),
         most => (whole_seconds(left).min(most.into()).to_string(), 8),
     };
@@ -81,8 +81,8 @@ fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
     canvas.faintly(Rect { y, ..SCREEN.centred(160, 8 * scale) }, SIGN_OPACITY, |canvas| {
         canvas.text(SCREEN.middle(), y, &text, Style::heading(gold, scale).centred());
     });
-    let stakes = match (play.status().ranked, play.terms().board) {
-        _ if play.seats().is_empty() => return,
+    let stakes = match (play.state().ranked, play.spec().board) {
+        _ if play.seat_ids().is_empty() => return,
         (true, _) => format!("Playing for the table on {server}."),
         (false, Some(_)) => "Practice: this run counts for no table.".into(),
         (false, None) => return,
@@ -94,19 +94,23 @@ fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
 }
 
 /// Ends the hint bar with the server, and with the round trip where there is a network.
-pub(super) fn line_quality(ui: &mut Ui, hints: Hints, link: &Link) {
-    let Some(play) = link.session.play() else { return };
+pub(super) fn line_quality(ui: &mut Ui, hints: Hints, remote: &Remote) {
+    let Some(play) = remote.session.play() else { return };
     let mut parts = Vec::new();
-    let is_far = link.server != THIS_COMPUTER || play.duel_seat().is_some();
-    let is_bad = is_far && link.session.is_line_bad(ui.now);
-    parts.extend(play.terms().demo.then(|| format!("speed {}x", play.pace())));
-    parts.extend(play.seats().is_empty().then(|| "watching".to_owned()));
+    let is_far = remote.server != THIS_COMPUTER || play.real_time_seat().is_some();
+    let is_bad = is_far && remote.session.is_line_bad(ui.now);
+    parts.extend(play.spec().demo.then(|| format!("speed {}x", play.pace())));
+    parts.extend(play.seat_ids().is_empty().then(|| "watching".to_owned()));
     parts.extend(is_bad.then(|| "! BAD LINE".to_owned()));
     parts.extend(
-        link.session.round_trip().filter(|_| is_far).map(|time| format!("{} ms", time.as_millis())),
+        remote
+            .session
+            .round_trip()
+            .filter(|_| is_far)
+            .map(|time| format!("{} ms", time.as_millis())),
     );
     parts.extend(is_far.then(|| format!("room {}", play.code())));
-    parts.push(format!("server: {}", link.server));
+    parts.push(format!("server: {}", remote.server));
     let color = if is_bad { ui.hues().orange } else { DIM };
     hints.aside(ui, &parts.join(" · "), Style::small(color));
 }

@@ -1,11 +1,11 @@
 //! The achievements of every game, earned or not.
 
 use arcade_games::{Achievement, achievements};
-use arcade_protocol::{Earned, Request, ServerMessage};
+use arcade_protocol::v2::Response;
+use arcade_protocol::{Earned, Request};
 
-use crate::cabinets::CABINETS;
 use crate::draw::{Color, DIM, EDGE, Rect, Style, TEXT};
-use crate::ui::link::Question;
+use crate::ui::remote::Query;
 use crate::ui::widgets::{Hints, notice, page, panel, tabs};
 use crate::ui::{Screen, Ui};
 
@@ -13,7 +13,7 @@ const ROW: i32 = 38;
 
 #[derive(Default)]
 pub(super) struct Achievements {
-    question: Question,
+    query: Query,
     earned: Option<Vec<Earned>>,
     cabinet: usize,
 }
@@ -51,17 +51,17 @@ fn draw_row(
 
 impl Screen for Achievements {
     fn appear(&mut self, ui: &mut Ui) {
-        self.question.ask(ui, Request::Shelf);
+        self.query.ask(ui, Request::Shelf);
     }
 
     fn update(&mut self, ui: &mut Ui) {
-        if let Some(ServerMessage::Shelf(shelf)) = self.question.answer(ui) {
+        if let Some(Response::Shelf(shelf)) = self.query.answer(ui) {
             self.earned = Some(shelf.achievements);
         }
     }
 
     fn show(&mut self, ui: &mut Ui) {
-        let cabinet = CABINETS[self.cabinet];
+        let cabinet = ui.cabinets.all[self.cabinet];
         let accent = (cabinet.accent)(&ui.hues());
         let area = page(ui, "ACHIEVEMENTS", ui.hues().gold);
         let mut step = ui.horizontal().unwrap_or(0);
@@ -73,7 +73,7 @@ impl Screen for Achievements {
             };
             ui.canvas.text(area.right(), 19, &count(""), Style::medium(TEXT).right());
             let labels: Vec<String> =
-                CABINETS.iter().map(|c| format!("{} {}", c.title, count(c.name))).collect();
+                ui.cabinets.all.iter().map(|c| format!("{} {}", c.title, count(c.name))).collect();
             let labels: Vec<&str> = labels.iter().map(String::as_str).collect();
             self.cabinet =
                 tabs(ui, (area.x, area.y), &labels, self.cabinet, accent).unwrap_or(self.cabinet);
@@ -87,11 +87,12 @@ impl Screen for Achievements {
                 );
             }
         } else {
-            notice(ui, area, &self.question, "");
+            notice(ui, area, &self.query, "");
         }
         let mut hints = Hints::bar(ui);
         step += i32::from(hints.tell(ui, "←→", "game"));
-        self.cabinet = (self.cabinet as i32 + step).rem_euclid(CABINETS.len() as i32) as usize;
+        self.cabinet =
+            (self.cabinet as i32 + step).rem_euclid(ui.cabinets.all.len() as i32) as usize;
         hints.back(ui);
     }
 }

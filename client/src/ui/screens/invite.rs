@@ -4,8 +4,8 @@ use arcade_protocol::{Entry, Invite, RoomCode};
 
 use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::sound::Effect;
 use crate::ui::play::{Launch, Match};
+use crate::ui::sounds;
 use crate::ui::widgets::{Field, Hints, page};
 use crate::ui::{Screen, Ui};
 
@@ -13,12 +13,12 @@ pub(crate) struct InvitePrompt {
     heading: &'static str,
     entry: fn(RoomCode) -> Entry,
     field: Field,
-    fault: Option<String>,
+    error: Option<String>,
 }
 
 impl InvitePrompt {
     pub(crate) fn join() -> Self {
-        Self { heading: "JOIN A DUEL", entry: Entry::Join, field: Field::default(), fault: None }
+        Self { heading: "JOIN A DUEL", entry: Entry::Join, field: Field::default(), error: None }
     }
 
     pub(crate) fn watch() -> Self {
@@ -34,7 +34,7 @@ impl InvitePrompt {
     }
 
     fn submit(&mut self, ui: &mut Ui) -> Option<Match> {
-        self.fault = Some(match self.field.text().parse::<Invite>() {
+        self.error = Some(match self.field.text().parse::<Invite>() {
             Ok(Invite { server: None, .. }) if ui.home.is_none() => {
                 "A code alone needs a shared server. Enter the whole invite, with its address."
                     .into()
@@ -44,7 +44,7 @@ impl InvitePrompt {
             }
             Err(error) => error.to_string(),
         });
-        ui.sound(Effect::Refuse);
+        ui.sound(sounds::REFUSE);
         None
     }
 }
@@ -60,14 +60,14 @@ impl Screen for InvitePrompt {
             Style::medium(TEXT).centred(),
         );
         if self.field.show(ui, area.below(28), "192.168.1.20/K7M3X", accent) {
-            self.fault = None;
+            self.error = None;
         }
         let tip = match &ui.home {
             Some(home) => format!("On {home} the room code alone will do."),
             None => "The host sees it on their screen. Case and spaces do not matter.".into(),
         };
         let (note, color) =
-            self.fault.as_ref().map_or((&tip, DIM), |fault| (fault, ui.hues().red.lighter()));
+            self.error.as_ref().map_or((&tip, DIM), |error| (error, ui.hues().red.lighter()));
         ui.canvas.paragraph(Rect { h: 80, ..area.below(68) }, note, Style::small(color).centred());
 
         let mut hints = Hints::bar(ui);

@@ -1,10 +1,9 @@
 //! Rebinding keys, game by game.
 
-use crate::cabinets::CABINETS;
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::{Chord, Position};
 use crate::ui::widgets::{Cursor, Hints, keycap, page, tabs};
-use crate::ui::{Control, Input, Screen, Ui};
+use crate::ui::{Control, Event, Screen, Ui};
 
 const ROW: i32 = 20;
 
@@ -17,8 +16,8 @@ pub(super) struct KeysPage {
 
 impl KeysPage {
     fn listen(&mut self, ui: &mut Ui, control: &Control) {
-        ui.wishes.takes_keys = true;
-        let Some(Input::Press(press)) = ui.input.take_if(|input| matches!(input, Input::Press(_)))
+        ui.output.takes_keys = true;
+        let Some(Event::Press(press)) = ui.event.take_if(|input| matches!(input, Event::Press(_)))
         else {
             return;
         };
@@ -28,8 +27,8 @@ impl KeysPage {
                 ui.warn(format!("{} has a job already.", position.us_label()))
             }
             Some(position) => {
-                let chord = Chord { position, shift: press.shift };
-                ui.change_settings(|settings| _ = settings.keys.insert(control.id.into(), chord));
+                let (id, chord) = (control.id, Chord { position, shift: press.shift });
+                ui.change_settings(move |settings| _ = settings.keys.insert(id.into(), chord));
                 self.is_listening = false;
             }
             None => {}
@@ -38,7 +37,8 @@ impl KeysPage {
 
     fn draw_row(&self, ui: &mut Ui, row: Rect, control: &Control, is_selected: bool) {
         let (hues, label) = (ui.hues(), ui.keymap.label(control));
-        let conflict = ui.keymap.conflict(control, CABINETS[self.cabinet].all_controls());
+        let conflict = ui.keymap.conflict(control, ui.cabinets.all[self.cabinet].all_controls());
+        let is_chosen = ui.settings().keys.contains_key(control.id);
         let (canvas, y) = (&mut ui.canvas, row.y + 6);
         if is_selected {
             canvas.pill(row, hues.violet);
@@ -53,9 +53,7 @@ impl KeysPage {
         keycap(canvas, row.x + 220, y, &label);
         let (note, color) = match conflict {
             Some(other) => (format!("! same key as: {}", other.label), hues.red.lighter()),
-            None if ui.profile.settings.keys.contains_key(control.id) => {
-                ("your choice".into(), DIM)
-            }
+            None if is_chosen => ("your choice".into(), DIM),
             None => return,
         };
         canvas.text(row.right() - 8, y, &note, Style::small(color).right());
@@ -65,7 +63,7 @@ impl KeysPage {
 impl Screen for KeysPage {
     fn show(&mut self, ui: &mut Ui) {
         let (violet, controls) =
-            (ui.hues().violet, CABINETS[self.cabinet].all_controls().collect::<Vec<_>>());
+            (ui.hues().violet, ui.cabinets.all[self.cabinet].all_controls().collect::<Vec<_>>());
         let area = page(ui, "KEYS", violet);
         let first = Rect { h: ROW, ..area.below(22) };
         if self.is_listening {
@@ -81,7 +79,7 @@ impl Screen for KeysPage {
                 index == self.cursor.index,
             );
         }
-        let titles: Vec<&str> = CABINETS.iter().map(|cabinet| cabinet.title).collect();
+        let titles: Vec<&str> = ui.cabinets.all.iter().map(|cabinet| cabinet.title).collect();
         let clicked = tabs(ui, (area.x, area.y), &titles, self.cabinet, violet);
         let mut hints = Hints::bar(ui);
         if self.is_listening {
@@ -92,7 +90,7 @@ impl Screen for KeysPage {
         let step = ui.horizontal().unwrap_or(0) + i32::from(hints.tell(ui, "←→", "game"));
         if hints.offer(ui, Position::Backspace, "default") {
             let id = controls[self.cursor.index].id;
-            ui.change_settings(|settings| _ = settings.keys.remove(id));
+            ui.change_settings(move |settings| _ = settings.keys.remove(id));
         }
         self.cabinet = clicked
             .unwrap_or((self.cabinet as i32 + step).rem_euclid(titles.len() as i32) as usize);

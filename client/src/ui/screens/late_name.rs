@@ -3,20 +3,20 @@
 use arcade_games::Column;
 use arcade_protocol::UnnamedRun;
 
-use crate::cabinets::Verdict;
-use crate::ui::link::Link;
+use crate::ui::Verdict;
 use crate::ui::play::Scorecard;
+use crate::ui::remote::Remote;
 use crate::ui::widgets::{Hints, Item, Menu, page};
 use crate::ui::{Screen, Ui};
 
 pub(super) struct LateName {
-    link: Link,
+    remote: Remote,
     card: Scorecard,
     menu: Menu,
 }
 
 impl LateName {
-    pub(super) fn new(ui: &Ui, run: &UnnamedRun) -> Self {
+    pub(super) fn new(ui: &mut Ui, run: &UnnamedRun) -> Self {
         let board = arcade_games::boards().find(|board| board.id == run.board);
         let columns = board.map_or(&[Column::Score][..], |board| board.columns);
         let verdict = Verdict {
@@ -30,25 +30,25 @@ impl LateName {
                 .collect(),
             story: None,
         };
-        let mut link = Link::home(ui);
-        let card = Scorecard::new(ui, &mut link, verdict, board, Some(run.run));
-        Self { link, card, menu: Menu::default() }
+        let mut remote = Remote::home(ui);
+        let card = Scorecard::new(ui, &mut remote, verdict, board, Some(run.run));
+        Self { remote, card, menu: Menu::default() }
     }
 }
 
 impl Screen for LateName {
     fn update(&mut self, ui: &mut Ui) {
-        for news in self.link.pump(ui) {
-            self.card.hear(ui, &mut self.link, news);
+        for reply in self.remote.pump(ui) {
+            self.card.receive(ui, &mut self.remote, reply);
         }
     }
 
     fn show(&mut self, ui: &mut Ui) {
         let accent = ui.hues().gold;
         page(ui, "", accent);
-        ui.wishes.title =
+        ui.output.title =
             if self.card.is_naming() { "scores - enter name" } else { "scores" }.into();
-        let Some(area) = self.card.show(ui, &mut self.link, accent, Menu::ROW) else { return };
+        let Some(area) = self.card.show(ui, &mut self.remote, accent, Menu::ROW) else { return };
         if self
             .menu
             .choose(ui, area.centred(140, area.h), &[Item::new((), "CARRY ON")], accent)

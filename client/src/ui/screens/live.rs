@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use arcade_protocol::{Entry, LiveMatch, Player, Request, ServerMessage, printable};
+use arcade_protocol::v2::Response;
+use arcade_protocol::{Entry, LiveMatch, Player, Request, printable};
 
 use super::InvitePrompt;
-use crate::cabinets;
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::link::Question;
 use crate::ui::play::{Launch, Match};
+use crate::ui::remote::Query;
 use crate::ui::widgets::{Cursor, Hints, notice, page, panel};
 use crate::ui::{Screen, Ui};
 
@@ -19,7 +19,7 @@ const REFRESH_SECONDS: f32 = 4.0;
 
 #[derive(Default)]
 pub(super) struct LiveMatches {
-    question: Question,
+    query: Query,
     answered: Option<Duration>,
     matches: Vec<LiveMatch>,
     page: usize,
@@ -27,7 +27,7 @@ pub(super) struct LiveMatches {
 }
 
 fn draw_row(ui: &mut Ui, row: Rect, live: &LiveMatch, is_selected: bool) {
-    let (hues, cabinet) = (ui.hues(), cabinets::named(&live.game));
+    let (hues, cabinet) = (ui.hues(), ui.cabinets.named(&live.game));
     let canvas = &mut ui.canvas;
     panel(canvas, row, if is_selected { hues.pink } else { EDGE });
     canvas.text(
@@ -49,11 +49,11 @@ fn draw_row(ui: &mut Ui, row: Rect, live: &LiveMatch, is_selected: bool) {
 
 impl Screen for LiveMatches {
     fn appear(&mut self, ui: &mut Ui) {
-        self.question.ask(ui, Request::Matches);
+        self.query.ask(ui, Request::Matches);
     }
 
     fn update(&mut self, ui: &mut Ui) {
-        if let Some(ServerMessage::Matches(matches)) = self.question.answer(ui) {
+        if let Some(Response::Matches(matches)) = self.query.answer(ui) {
             (self.matches, self.answered) = (matches, Some(ui.now));
         }
     }
@@ -61,7 +61,7 @@ impl Screen for LiveMatches {
     fn show(&mut self, ui: &mut Ui) {
         if self.answered.is_some_and(|at| ui.since(at) > REFRESH_SECONDS) && ui.has_focus {
             self.answered = Some(ui.now);
-            self.question.ask(ui, Request::Matches);
+            self.query.ask(ui, Request::Matches);
         }
         let area = page(ui, "WATCH", ui.hues().pink);
         let pages = self.matches.len().div_ceil(PAGE).max(1);
@@ -82,9 +82,9 @@ impl Screen for LiveMatches {
                 None => "Live matches are played on shared servers: choose one under SERVER.",
             };
             // A refresh should not make the text blink.
-            let settled = Question::default();
-            let is_refresh = self.answered.is_some() && self.question.trouble.is_none();
-            notice(ui, area, if is_refresh { &settled } else { &self.question }, empty);
+            let settled = Query::default();
+            let is_refresh = self.answered.is_some() && self.query.error.is_none();
+            notice(ui, area, if is_refresh { &settled } else { &self.query }, empty);
         } else {
             hints = hints.choosing(ui);
         }

@@ -11,29 +11,29 @@ const MAX_WORDS_HEIGHT: i32 = 220;
 pub(crate) struct Message {
     heading: &'static str,
     words: String,
-    is_trouble: bool,
+    is_error: bool,
     menu: Menu,
 }
 
 impl Message {
     pub(crate) fn news(heading: &'static str, words: String) -> Self {
-        Self { heading, words, is_trouble: false, menu: Menu::default() }
+        Self { heading, words, is_error: false, menu: Menu::default() }
     }
 
-    pub(crate) fn trouble(words: String) -> Self {
-        Self { is_trouble: true, ..Self::news("SOMETHING IS WRONG", words) }
+    pub(crate) fn error(words: String) -> Self {
+        Self { is_error: true, ..Self::news("SOMETHING IS WRONG", words) }
     }
 }
 
 impl Screen for Message {
     fn show(&mut self, ui: &mut Ui) {
-        let (accent, style) = match self.is_trouble {
+        let (accent, style) = match self.is_error {
             true => (ui.hues().red, Style::small(TEXT).centred()),
             false => (ui.hues().gold, Style::medium(TEXT).centred()),
         };
         page(ui, "", accent);
-        ui.wishes.title =
-            format!("{} - {}", if self.is_trouble { "error" } else { "message" }, self.words);
+        ui.output.title =
+            format!("{} - {}", if self.is_error { "error" } else { "message" }, self.words);
         let height = ui.canvas.paragraph_height(WIDTH, &self.words, style).min(MAX_WORDS_HEIGHT);
         let area = dialog(ui, self.heading, accent, WIDTH, height + 12 + Menu::ROW);
         ui.canvas.paragraph(Rect { h: height, ..area }, &self.words, style);

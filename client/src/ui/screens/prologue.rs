@@ -1,7 +1,7 @@
 //! A game's opening story.
 
-use crate::cabinets::Cabinet;
 use crate::sound::Tune;
+use crate::ui::Cabinet;
 use crate::ui::play::{Launch, Match};
 use crate::ui::widgets::{Story, StoryPage};
 use crate::ui::{Screen, Ui};
@@ -30,12 +30,11 @@ impl Prologue {
 
 impl Screen for Prologue {
     fn show(&mut self, ui: &mut Ui) {
-        ui.wishes.title = format!("{} - story", self.cabinet.title);
-        ui.wishes.tune = Some(self.tune);
+        ui.output.title = format!("{} - story", self.cabinet.title);
+        ui.output.tune = Some(self.tune);
         if self.story.show(ui) {
-            ui.change_settings(|settings| {
-                _ = settings.stories_told.insert(self.cabinet.name.into())
-            });
+            let name = self.cabinet.name;
+            ui.change_settings(|settings| _ = settings.stories_told.insert(name.into()));
             match self.then.take() {
                 Some(launch) => ui.replace(Match::new(launch)),
                 None => ui.pop(),

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use arcade_games::{Column, Cue, Game, Outcome, Record, Seat};
+use arcade_games::{Column, Cue, Game, Record};
 use arcade_protocol::{Replay, Tick};
 
-use crate::cabinets::{self, Cabinet, Scene, Tag, View};
 use crate::draw::{EDGE, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::widgets::{Hints, panel};
+use crate::ui::{Cabinet, Cabinets, Scene, Tag, View};
 use crate::ui::{Screen, Ui};
 
 const SPEEDS: [f32; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
@@ -49,8 +49,8 @@ impl Tape {
             if self.tick == to {
                 self.previous.clone_from(&self.game);
             }
-            self.game.step(
-                &self.replay.keys(Tick(self.tick)),
+            self.game.advance(
+                &self.replay.inputs(Tick(self.tick)),
                 self.replay.luck(Tick(self.tick)),
                 cue,
             );
@@ -65,7 +65,7 @@ pub(crate) struct ReplayViewer {
     cabinet: &'static Cabinet,
     view: Box<dyn View>,
     tape: Tape,
-    tags: [Tag; 2],
+    tags: Vec<Tag>,
     /// In ticks.
     position: f64,
     speed: usize,
@@ -76,16 +76,17 @@ pub(crate) struct ReplayViewer {
 
 impl ReplayViewer {
     /// `player` names a solo run, whose replay does not.
-    pub(crate) fn new(replay: Replay, player: Option<String>) -> Self {
-        let cabinet = cabinets::of(replay.setup());
-        let tags = Seat::ALL.map(|seat| {
+    pub(crate) fn new(cabinets: Cabinets, replay: Replay, player: Option<String>) -> Self {
+        let cabinet = cabinets.of(replay.setup());
+        let tags = replay.spec().seat_ids().map(|seat| {
             let name = replay.names().get(seat.index()).or(player.as_ref()).cloned();
             Tag {
                 name: name.unwrap_or_else(|| format!("Player {}", seat.index() + 1)),
                 ..Tag::default()
             }
         });
-        let (view, tape) = ((cabinet.view)(), Tape::new(replay));
+        let (tags, view, tape) =
+            (tags.collect(), (cabinet.view)(replay.setup()), Tape::new(replay));
         Self {
             cabinet,
             view,
@@ -100,7 +101,7 @@ impl ReplayViewer {
     }
 
     fn rate(&self) -> f64 {
-        self.tape.replay.terms().ticks_per_second.into()
+        self.tape.replay.spec().ticks_per_second.into()
     }
 
     fn length(&self) -> f64 {
@@ -108,8 +109,11 @@ impl ReplayViewer {
     }
 
     fn seek(&mut self, position: f64) {
-        (self.position, self.ended, self.view) =
-            (position.clamp(0.0, self.length()), None, (self.cabinet.view)());
+        (self.position, self.ended, self.view) = (
+            position.clamp(0.0, self.length()),
+            None,
+            (self.cabinet.view)(self.tape.replay.setup()),
+        );
         self.tape.wind(self.position.ceil() as u32, &mut |_| {});
     }
 
@@ -129,10 +133,11 @@ impl ReplayViewer {
         let Tape { replay, previous, game, tick, .. } = &self.tape;
         let over_for = self.ended.map(|since| ui.since(since));
         let clock = (self.position / self.rate()) as f32 + over_for.unwrap_or(0.0).min(2.0);
+        let placings = over_for.and_then(|_| replay.placings(game));
         let scene = Scene {
             progress: (self.position + 1.0 - f64::from(*tick)) as f32,
             tags: self.tags.clone(),
-            ended: replay.outcome(game).zip(over_for),
+            ended: over_for.filter(|_| placings.is_some()),
             ..Scene::of(previous, game, clock, ui)
         };
         for effect in
@@ -141,13 +146,13 @@ impl ReplayViewer {
             ui.sound(effect);
         }
         self.view.draw(&mut ui.canvas, &scene);
-        if let Some((outcome, _)) = scene.ended {
-            let words = match outcome {
-                Outcome::Won(seat) if replay.terms().seats.len() > 1 => {
-                    format!("{} wins", self.tags[seat.index()].name)
+        if let Some(placings) = placings {
+            let words = match placings.winner() {
+                winner if placings.seats() == 1 => {
+                    self.view.verdict(game, winner.is_some()).headline
                 }
-                Outcome::Draw => "A draw".into(),
-                _ => self.view.verdict(game, outcome).headline,
+                Some(seat) => format!("{} wins", scene.tag(seat).name),
+                None => "A draw".into(),
             };
             let style = Style::name(ui.hues().gold).centred().at_most(500);
             let area =
@@ -169,8 +174,9 @@ impl Screen for ReplayViewer {
             self.play_and_draw(ui);
         }
         let is_playing = !self.is_paused && self.ended.is_none();
-        ui.wishes.moves |= is_playing || self.ended.is_some_and(|since| ui.since(since) < 2.0);
-        ui.wishes.tune = is_playing.then(|| self.view.tune(&self.tape.game));
+        ui.output.is_animating |=
+            is_playing || self.ended.is_some_and(|since| ui.since(since) < 2.0);
+        ui.output.tune = is_playing.then(|| self.view.tune(&self.tape.game));
         let state = if self.ended.is_some() {
             "game over"
         } else if self.is_paused {
@@ -178,7 +184,7 @@ impl Screen for ReplayViewer {
         } else {
             "playing"
         };
-        ui.wishes.title = format!(
+        ui.output.title = format!(
             "{} replay - {state} - second {}",
             self.cabinet.title,
             (self.position / self.rate()) as u32
@@ -221,7 +227,7 @@ impl Screen for ReplayViewer {
 
 #[cfg(test)]
 mod tests {
-    use arcade_games::{Pilot, Setup, snake};
+    use arcade_games::{Agent, SeatId, Setup, snake};
     use arcade_protocol::{Recording, Secret};
 
     use super::*;
@@ -232,7 +238,7 @@ mod tests {
         let mut recording = Recording::start(setup, Secret([1; 32])).unwrap();
         let (mut pilot, mut games) = (snake::Autopilot::default(), vec![recording.game().clone()]);
         for _ in 0..3000 {
-            recording.step(&pilot.keys(recording.game(), Seat::First));
+            recording.advance(&pilot.inputs(recording.game(), SeatId::FIRST));
             games.push(recording.game().clone());
         }
         let mut tape = Tape::new(recording.replay().clone());

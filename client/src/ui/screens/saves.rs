@@ -1,13 +1,14 @@
 //! LOAD: the player's saved games.
 
 use arcade_games::Column;
-use arcade_protocol::{Request, SaveInfo, ServerMessage};
+use arcade_protocol::v2::Response;
+use arcade_protocol::{Request, SaveInfo};
 
-use crate::cabinets::Cabinet;
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::link::Question;
+use crate::ui::Cabinet;
 use crate::ui::play::{Launch, Match};
+use crate::ui::remote::Query;
 use crate::ui::widgets::{Cursor, Hints, notice, page, panel};
 use crate::ui::{Screen, Ui};
 
@@ -16,7 +17,7 @@ const SHOWN: usize = 5;
 
 pub(crate) struct Saves {
     cabinet: &'static Cabinet,
-    question: Question,
+    query: Query,
     saves: Vec<SaveInfo>,
     cursor: Cursor,
     /// The row that Delete was pressed on once.
@@ -27,8 +28,8 @@ pub(crate) struct Saves {
 
 impl Saves {
     pub(crate) fn new(cabinet: &'static Cabinet) -> Self {
-        let (question, cursor) = Default::default();
-        Self { cabinet, question, saves: Vec::new(), cursor, doomed: None, is_eager: true }
+        let (query, cursor) = Default::default();
+        Self { cabinet, query, saves: Vec::new(), cursor, doomed: None, is_eager: true }
     }
 
     fn draw_row(&self, ui: &mut Ui, row: Rect, index: usize) {
@@ -62,11 +63,11 @@ impl Saves {
 
 impl Screen for Saves {
     fn appear(&mut self, ui: &mut Ui) {
-        self.question.ask(ui, Request::Shelf);
+        self.query.ask(ui, Request::Shelf);
     }
 
     fn update(&mut self, ui: &mut Ui) {
-        if let Some(ServerMessage::Shelf(shelf)) = self.question.answer(ui) {
+        if let Some(Response::Shelf(shelf)) = self.query.answer(ui) {
             self.saves = shelf
                 .saves
                 .into_iter()
@@ -92,14 +93,14 @@ impl Screen for Saves {
             } else if hints.offer(ui, Position::Delete, "delete")
                 && self.doomed.replace(self.cursor.index).is_some()
             {
-                self.question.ask(ui, Request::Discard(save));
+                self.query.ask(ui, Request::Discard(save));
                 (self.saves, self.doomed, self.is_eager) = (Vec::new(), None, false);
             }
         } else {
             notice(
                 ui,
                 area,
-                &self.question,
+                &self.query,
                 "There is no saved game. In single play, press Esc and choose SAVE.",
             );
         }

@@ -5,9 +5,9 @@ use arcade_protocol::{Request, ServerAddress};
 use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::settings::Address;
-use crate::sound::Effect;
-use crate::ui::link::Link;
 use crate::ui::play::{Launch, Match};
+use crate::ui::remote::Remote;
+use crate::ui::sounds;
 use crate::ui::widgets::{Cursor, Field, Hints, Item, Menu, page};
 use crate::ui::{Screen, Ui};
 
@@ -20,7 +20,7 @@ pub(crate) struct ServerChoice {
     field: Field,
     is_typing: bool,
     /// The address that is being tried.
-    trial: Option<(ServerAddress, Link)>,
+    trial: Option<(ServerAddress, Remote)>,
     /// What the trial found.
     found: Option<Result<ServerAddress, String>>,
     /// What the player wanted a shared server for.
@@ -40,7 +40,8 @@ impl ServerChoice {
     }
 
     fn settle(&mut self, ui: &mut Ui, home: Option<ServerAddress>) {
-        ui.change_settings(|settings| settings.server = home.clone().map(Address));
+        let stored = home.clone().map(Address);
+        ui.change_settings(move |settings| settings.server.clone_from(&stored));
         ui.home = home;
         ui.tell(format!("Your home server is {}.", ui.home_name()));
         ui.pop();
@@ -74,7 +75,7 @@ impl ServerChoice {
             (self.trial, self.found) = (None, None);
         }
         let (note, color) = match &self.found {
-            Some(Err(fault)) => (fault.as_str(), ui.hues().red.lighter()),
+            Some(Err(error)) => (error.as_str(), ui.hues().red.lighter()),
             _ if self.trial.is_some() => ("Calling…", DIM),
             _ => ("A name or a number, with or without a port or wss://", DIM),
         };
@@ -83,9 +84,9 @@ impl ServerChoice {
         if hints.offer(ui, Position::Enter, "connect") {
             match self.field.text().parse::<ServerAddress>() {
                 Ok(address) => {
-                    let mut link = Link::new(ui, Some(address.clone()));
-                    link.session.request(Request::Matches);
-                    (self.trial, self.found) = (Some((address, link)), None);
+                    let mut remote = Remote::new(ui, Some(address.clone()));
+                    remote.session.request(Request::Matches);
+                    (self.trial, self.found) = (Some((address, remote)), None);
                 }
                 Err(error) => self.fail(ui, error.to_string()),
             }
@@ -93,20 +94,20 @@ impl ServerChoice {
         hints.back(ui);
     }
 
-    fn fail(&mut self, ui: &mut Ui, fault: String) {
-        self.found = Some(Err(fault));
-        ui.sound(Effect::Refuse);
+    fn fail(&mut self, ui: &mut Ui, error: String) {
+        self.found = Some(Err(error));
+        ui.sound(sounds::REFUSE);
     }
 }
 
 impl Screen for ServerChoice {
     fn update(&mut self, ui: &mut Ui) {
-        let Some(news) = self.trial.as_mut().and_then(|(_, link)| link.pump(ui).pop()) else {
+        let Some(reply) = self.trial.as_mut().and_then(|(_, remote)| remote.pump(ui).pop()) else {
             return;
         };
-        match (news, self.trial.take()) {
+        match (reply, self.trial.take()) {
             (Ok(_), Some((address, _))) => self.found = Some(Ok(address)),
-            (Err(fault), _) => self.fail(ui, fault),
+            (Err(error), _) => self.fail(ui, error.message),
             (Ok(_), None) => {}
         }
     }

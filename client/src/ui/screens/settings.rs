@@ -3,7 +3,7 @@
 use super::keys::KeysPage;
 use crate::draw::{DIM, Rect, Style};
 use crate::settings::{Settings, Volume};
-use crate::sound::{Effect, Tune};
+use crate::ui::sounds;
 use crate::ui::widgets::{Hints, Item, Menu, Pick, page};
 use crate::ui::{Screen, Ui};
 
@@ -58,17 +58,17 @@ impl Screen for SettingsPage {
         let (hues, mut now) = (ui.hues(), ui.settings().clone());
         let (area, items) =
             (page(ui, "SETTINGS", hues.violet).centred(440, 240), items(now.clone()));
-        ui.wishes.tune = Some(Tune::Menu);
+        ui.output.tune = Some(sounds::MENU);
         match self.menu.show(ui, area, &items, hues.violet).map(Pick::step) {
             Some((Setting::Level(level), step)) => {
                 let next =
                     Volume(level(&mut now).0.saturating_add_signed(step as i8).min(Volume::MAX));
-                ui.change_settings(|settings| *level(settings) = next);
-                ui.sound(Effect::Coin);
+                ui.change_settings(move |settings| *level(settings) = next);
+                ui.sound(sounds::COIN);
             }
             Some((Setting::Switch(switch), _)) => {
                 let next = !*switch(&mut now);
-                ui.change_settings(|settings| *switch(settings) = next);
+                ui.change_settings(move |settings| *switch(settings) = next);
             }
             Some((Setting::Keys, _)) => ui.push(KeysPage::default()),
             None => {}

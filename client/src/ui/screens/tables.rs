@@ -1,24 +1,25 @@
 //! The leaderboards: by board, period and page, with a way into each row's replay.
 
 use arcade_games::Board;
-use arcade_protocol::{Period, Replay, Request, ServerMessage, Table, TableQuery, printable};
+use arcade_protocol::v2::Response;
+use arcade_protocol::{Period, Replay, Request, Table, TableQuery, printable};
 
 use super::ReplayViewer;
 use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::sound::Effect;
-use crate::ui::link::Question;
+use crate::ui::remote::Query;
+use crate::ui::sounds;
 use crate::ui::widgets::{Cursor, Hints, TableRows, notice, page, tabs};
 use crate::ui::{Screen, Ui};
 
 pub(crate) struct Tables {
     boards: Vec<&'static Board>,
     board: usize,
-    query: TableQuery,
-    question: Question,
+    page: TableQuery,
+    query: Query,
     table: Option<Table>,
     cursor: Cursor,
-    download: Question,
+    download: Query,
     /// The replay that has come, and whose it is.
     viewer: (Option<Replay>, String),
 }
@@ -29,11 +30,11 @@ impl Tables {
         Self {
             boards: arcade_games::boards().filter(|board| board.id.starts_with(prefix)).collect(),
             board: 0,
-            query: TableQuery::default(),
-            question: Question::default(),
+            page: TableQuery::default(),
+            query: Query::default(),
             table: None,
             cursor: Cursor::default(),
-            download: Question::default(),
+            download: Query::default(),
             viewer: Default::default(),
         }
     }
@@ -46,11 +47,11 @@ impl Tables {
         }
     }
 
-    fn ask(&mut self, ui: &Ui, offset: u32, around: Option<String>) {
+    fn ask(&mut self, ui: &mut Ui, offset: u32, around: Option<String>) {
         let board = self.boards[self.board].id.to_owned();
-        self.query = TableQuery { board, offset, around, ..self.query.clone() };
+        self.page = TableQuery { board, offset, around, ..self.page.clone() };
         (self.table, self.cursor) = (None, Cursor::default());
-        self.question.ask(ui, Request::Table(self.query.clone()));
+        self.query.ask(ui, Request::Table(self.page.clone()));
     }
 
     fn show_choosers(&mut self, ui: &mut Ui, area: Rect) {
@@ -62,21 +63,21 @@ impl Tables {
         let clicked = ui.click_in(place).map(|x| if x < place.x + 24 { -1 } else { 1 });
         if let Some(step) = clicked.or_else(|| ui.horizontal()).filter(|_| count > 1) {
             self.board = (self.board as i32 + step).rem_euclid(count as i32) as usize;
-            ui.sound(Effect::MenuMove);
+            ui.sound(sounds::MENU_MOVE);
             self.ask(ui, 0, None);
         }
-        let open = Period::ALL.iter().position(|&period| period == self.query.period).unwrap_or(0);
+        let open = Period::ALL.iter().position(|&period| period == self.page.period).unwrap_or(0);
         if let Some(index) =
             tabs(ui, (area.right() - 177, 20), &Period::ALL.map(Period::title), open, gold)
         {
-            self.query.period = Period::ALL[index];
+            self.page.period = Period::ALL[index];
             self.ask(ui, 0, None);
         }
     }
 
     fn show_rows(&mut self, ui: &mut Ui, area: Rect) {
         let Some(table) = self.table.as_ref().filter(|table| !table.rows.is_empty()) else {
-            return notice(ui, area, &self.question, "No runs yet. The first place is free!");
+            return notice(ui, area, &self.query, "No runs yet. The first place is free!");
         };
         let row_height = if self.boards[self.board].top > 5 { 23 } else { 32 };
         let nickname = ui.settings().nickname.clone();
@@ -107,8 +108,8 @@ impl Tables {
         }
         if hints.offer(ui, Position::Tab, "period") {
             let later =
-                Period::ALL.into_iter().skip_while(|&period| period != self.query.period).nth(1);
-            self.query.period = later.unwrap_or_default();
+                Period::ALL.into_iter().skip_while(|&period| period != self.page.period).nth(1);
+            self.page.period = later.unwrap_or_default();
             self.ask(ui, 0, None);
         }
         if let Some(first) = first {
@@ -119,7 +120,7 @@ impl Tables {
                 self.ask(ui, first.saturating_add(top), None);
             }
         }
-        if self.query.around.is_some() {
+        if self.page.around.is_some() {
             if hints.offer(ui, Position::Home, "top") {
                 self.ask(ui, 0, None);
             }
@@ -140,23 +141,23 @@ impl Screen for Tables {
     }
 
     fn update(&mut self, ui: &mut Ui) {
-        if let Some(ServerMessage::Table(table)) = self.question.answer(ui) {
+        if let Some(Response::Table(table)) = self.query.answer(ui) {
             let own = table.rows.iter().position(|row| row.is_own);
-            self.cursor.index = own.filter(|_| self.query.around.is_some()).unwrap_or(0);
+            self.cursor.index = own.filter(|_| self.page.around.is_some()).unwrap_or(0);
             self.table = Some(table);
         }
-        if let Some(ServerMessage::Replay(file)) = self.download.answer(ui) {
+        if let Some(Response::Replay(file)) = self.download.answer(ui) {
             match Replay::from_bytes(&file) {
                 Ok(replay) => self.viewer.0 = Some(replay),
                 Err(error) => ui.warn(format!("The replay cannot be played: {error}.")),
             }
         }
-        self.download.trouble.take().into_iter().for_each(|trouble| ui.warn(trouble));
+        self.download.error.take().into_iter().for_each(|error| ui.warn(error));
     }
 
     fn show(&mut self, ui: &mut Ui) {
         let area = page(ui, "RANKING", ui.hues().gold);
-        ui.wishes.title = format!("ranking - {}", self.boards[self.board].id);
+        ui.output.title = format!("ranking - {}", self.boards[self.board].id);
         self.show_choosers(ui, area);
         self.show_rows(ui, area.below(28));
         if self.download.is_open() {
@@ -169,7 +170,7 @@ impl Screen for Tables {
         }
         self.show_hints(ui);
         if let Some(replay) = self.viewer.0.take() {
-            ui.push(ReplayViewer::new(replay, Some(self.viewer.1.clone())));
+            ui.push(ReplayViewer::new(ui.cabinets, replay, Some(self.viewer.1.clone())));
         }
     }
 }

@@ -3,20 +3,20 @@
 use std::time::Duration;
 
 use arcade_games::Column;
-use arcade_protocol::{Request, SaveId, ServerMessage, Shelf, printable};
+use arcade_protocol::v2::Response;
+use arcade_protocol::{Request, SaveId, Shelf, printable};
 
 use super::achievements::Achievements;
 use super::late_name::LateName;
 use super::live::LiveMatches;
 use super::{ServerChoice, SettingsPage, Tables};
-use crate::cabinets::{self, CABINETS};
 use crate::draw::{Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::sound::Tune;
-use crate::ui::link::Question;
 use crate::ui::play::{Launch, Match};
+use crate::ui::remote::Query;
+use crate::ui::sounds;
 use crate::ui::widgets::{Hints, Item, Menu, about, shade_for_menu};
-use crate::ui::{Demo, Screen, Ui};
+use crate::ui::{Cabinets, Demo, Screen, Ui};
 
 const MENU_AREA: Rect = Rect::new(24, 112, 220, 220);
 /// How long each game plays while no game is selected.
@@ -44,33 +44,31 @@ pub(crate) struct Title {
     demo: Demo,
     /// Which game plays, and since when.
     playing: (usize, Duration),
-    question: Question,
+    query: Query,
     /// When the home server last failed to answer, until it answers.
     failed: Option<Duration>,
     shelf: Shelf,
     first_shown: Option<Duration>,
 }
 
-impl Default for Title {
-    fn default() -> Self {
+impl Title {
+    pub(crate) fn new(cabinets: Cabinets) -> Self {
         Self {
             menu: Menu::default(),
-            demo: Demo::new(CABINETS[0]),
+            demo: Demo::new(cabinets.all[0]),
             playing: (0, Duration::ZERO),
-            question: Question::default(),
+            query: Query::default(),
             failed: None,
             shelf: Shelf::default(),
             first_shown: None,
         }
     }
-}
 
-impl Title {
     /// What is left over from last time.
-    fn leftover(&self) -> Option<Item<Choice>> {
+    fn leftover(&self, ui: &Ui) -> Option<Item<Choice>> {
         if let Some(game) = self.shelf.cut_off.first() {
             let title =
-                cabinets::named(&game.game).map_or(printable(&game.game), |c| c.title.into());
+                ui.cabinets.named(&game.game).map_or(printable(&game.game), |c| c.title.into());
             let (score, time) = (game.record.score, Column::Time.cell(&game.record));
             let stakes =
                 if game.ranked { "It still counts for the table." } else { "It is practice." };
@@ -86,7 +84,7 @@ impl Title {
     }
 
     fn items(&self, ui: &Ui) -> Vec<Item<Choice>> {
-        let games = CABINETS.iter().enumerate();
+        let games = ui.cabinets.all.iter().enumerate();
         let games = games.map(|(i, cabinet)| {
             Item::new(Choice::Game(i), cabinet.title.to_uppercase()).about(cabinet.blurb)
         });
@@ -103,14 +101,14 @@ impl Title {
             Item::new(Choice::Settings, "SETTINGS").about("Sound, picture and keys."),
             Item::new(Choice::Exit, "EXIT"),
         ];
-        self.leftover().into_iter().chain(games).chain(rest).collect()
+        self.leftover(ui).into_iter().chain(games).chain(rest).collect()
     }
 
     /// Changes the shelf, and keeps the selection on its item.
     fn set_shelf(&mut self, ui: &Ui, shelf: Shelf) {
-        let before = usize::from(self.leftover().is_some());
+        let before = usize::from(self.leftover(ui).is_some());
         self.shelf = shelf;
-        let after = usize::from(self.leftover().is_some());
+        let after = usize::from(self.leftover(ui).is_some());
         let is_opening = self.first_shown.is_none_or(|then| ui.since(then) < OPENING_SECONDS);
         let index = &mut self.menu.cursor.index;
         if *index > 0 || !is_opening {
@@ -119,17 +117,17 @@ impl Title {
     }
 
     fn choose_demo(&mut self, ui: &Ui) {
-        let selected = self.menu.cursor.index.checked_sub(self.leftover().is_some().into());
+        let selected = self.menu.cursor.index.checked_sub(self.leftover(ui).is_some().into());
         let (playing, since) = self.playing;
-        self.playing = match selected.filter(|&index| index < CABINETS.len()) {
+        self.playing = match selected.filter(|&index| index < ui.cabinets.all.len()) {
             Some(index) => (index, ui.now),
             None if ui.since(since) > TURN_SECONDS && ui.has_focus => {
-                ((playing + 1) % CABINETS.len(), ui.now)
+                ((playing + 1) % ui.cabinets.all.len(), ui.now)
             }
             None => self.playing,
         };
-        if !self.demo.is_of(CABINETS[self.playing.0]) {
-            self.demo = Demo::new(CABINETS[self.playing.0]);
+        if !self.demo.is_of(ui.cabinets.all[self.playing.0]) {
+            self.demo = Demo::new(ui.cabinets.all[self.playing.0]);
         }
     }
 }
@@ -154,24 +152,24 @@ impl Screen for Title {
     fn appear(&mut self, ui: &mut Ui) {
         self.set_shelf(ui, Shelf::default());
         self.failed = None;
-        self.question.ask(ui, Request::Shelf);
+        self.query.ask(ui, Request::Shelf);
     }
 
     fn update(&mut self, ui: &mut Ui) {
-        if let Some(ServerMessage::Shelf(shelf)) = self.question.answer(ui) {
+        if let Some(Response::Shelf(shelf)) = self.query.answer(ui) {
             self.set_shelf(ui, shelf);
             self.failed = None;
-        } else if self.question.trouble.take().is_some() {
+        } else if self.query.error.take().is_some() {
             self.failed = Some(ui.now);
         }
     }
 
     fn show(&mut self, ui: &mut Ui) {
-        (ui.wishes.title, ui.wishes.tune) = ("menu".into(), Some(Tune::Menu));
+        (ui.output.title, ui.output.tune) = ("menu".into(), Some(sounds::MENU));
         self.first_shown.get_or_insert(ui.now);
         let is_due = self.failed.is_some_and(|then| ui.since(then) > RETRY_SECONDS);
-        if is_due && !self.question.is_open() {
-            self.question.ask(ui, Request::Shelf);
+        if is_due && !self.query.is_open() {
+            self.query.ask(ui, Request::Shelf);
         }
         self.choose_demo(ui);
         self.demo.draw(ui);
@@ -184,7 +182,7 @@ impl Screen for Title {
                 let screen = LateName::new(ui, &self.shelf.unnamed[0]);
                 ui.push(screen);
             }
-            Some(Choice::Game(index)) => ui.push_boxed((CABINETS[index].menu)()),
+            Some(Choice::Game(index)) => ui.push_boxed((ui.cabinets.all[index].menu)()),
             Some(Choice::Scores) => ui.push(Tables::of("")),
             Some(Choice::Watch) => ui.push(LiveMatches::default()),
             Some(Choice::Achievements) => ui.push(Achievements::default()),

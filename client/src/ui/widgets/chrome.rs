@@ -2,11 +2,11 @@
 
 use arcade_games::Dice;
 
-use crate::cabinets::HINT_BAR_HEIGHT;
 use crate::draw::{Canvas, Color, DIM, EDGE, INK, NIGHT, PANEL, Rect, SCREEN, Style, TEXT};
-use crate::sound::Effect;
+use crate::ui::HINT_BAR_HEIGHT;
 use crate::ui::Ui;
-use crate::ui::link::Question;
+use crate::ui::remote::Query;
+use crate::ui::sounds;
 
 const STARS: u32 = 70;
 const DIALOG_MARGIN: i32 = 14;
@@ -14,7 +14,7 @@ const DIALOG_HEADING: i32 = 32;
 
 /// A whole screen with a heading. Gives the area under it.
 pub(crate) fn page(ui: &mut Ui, heading: &str, accent: Color) -> Rect {
-    ui.wishes.title = heading.to_lowercase();
+    ui.output.title = heading.to_lowercase();
     let canvas = &mut ui.canvas;
     canvas.gradient(SCREEN, NIGHT, PANEL.mix(accent, 0.08));
     let mut dice = Dice::new(1);
@@ -54,12 +54,12 @@ pub(crate) fn dialog(ui: &mut Ui, heading: &str, accent: Color, width: i32, heig
     inner.below(DIALOG_HEADING)
 }
 
-/// Fills an area that has nothing to list: with why `question` failed, that it is still open, or
+/// Fills an area that has nothing to list: with why `query` failed, that it is still open, or
 /// else with `empty`.
-pub(crate) fn notice(ui: &mut Ui, area: Rect, question: &Question, empty: &str) {
-    let (text, color) = match &question.trouble {
-        Some(trouble) => (trouble.as_str(), ui.hues().red.lighter()),
-        None if question.is_open() => ("Asking the server…", DIM),
+pub(crate) fn notice(ui: &mut Ui, area: Rect, query: &Query, empty: &str) {
+    let (text, color) = match &query.error {
+        Some(error) => (error.as_str(), ui.hues().red.lighter()),
+        None if query.is_open() => ("Asking the server…", DIM),
         None => (empty, DIM),
     };
     ui.canvas.paragraph(area.centred(420, 64), text, Style::small(color).centred());
@@ -80,7 +80,7 @@ pub(crate) fn tabs(
         ui.canvas.pill(area, back);
         ui.canvas.text(x + 7, y + 4, label, Style::small(front));
         if ui.click_in(area).is_some() {
-            ui.sound(Effect::MenuMove);
+            ui.sound(sounds::MENU_MOVE);
             clicked = Some(index);
         }
         x = area.right() + 3;

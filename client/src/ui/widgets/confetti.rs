@@ -13,7 +13,7 @@ pub(crate) fn confetti(ui: &mut Ui, age: f32) {
     if age > SECONDS {
         return;
     }
-    ui.wishes.moves = true;
+    ui.output.is_animating = true;
     let (hues, is_calm) = (ui.hues(), ui.settings().reduce_flashing);
     let colors = [hues.gold, hues.pink, hues.cyan, hues.green, hues.violet];
     let mut dice = Dice::new(5);

@@ -4,8 +4,8 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::draw::{Color, DIM, INK, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::sound::Effect;
-use crate::ui::{Input, Ui};
+use crate::ui::sounds;
+use crate::ui::{Event, Ui};
 
 /// More than any nickname or invite, so that a refusal can say what is wrong with a long one.
 const MAX_BYTES: usize = 700;
@@ -38,28 +38,28 @@ impl Field {
     /// Shows the field at the top of `area`. True if its text has changed.
     pub(crate) fn show(&mut self, ui: &mut Ui, area: Rect, example: &str, accent: Color) -> bool {
         let area = Rect { h: Self::HEIGHT, ..area };
-        (ui.wishes.text_field, ui.wishes.takes_keys) = (Some(area), true);
+        (ui.output.text_field, ui.output.takes_keys) = (Some(area), true);
         let before = self.text.clone();
-        ui.input.take_if(|input| self.edit(input));
+        ui.event.take_if(|input| self.edit(input));
         self.draw(ui, area, example, accent);
         if self.text != before {
-            ui.sound(Effect::Type);
+            ui.sound(sounds::TYPE);
         }
         self.text != before
     }
 
     /// False if `input` is not for a field.
-    fn edit(&mut self, input: &Input) -> bool {
+    fn edit(&mut self, input: &Event) -> bool {
         let before = self.text[..self.caret].graphemes(true).next_back().map_or(0, str::len);
         let after = self.text[self.caret..].graphemes(true).next().map_or(0, str::len);
         let (start, end) = (self.caret - before, self.caret + after);
         match input {
-            Input::Text(text) => self.insert(text),
-            Input::Composing(text) => {
+            Event::Text(text) => self.insert(text),
+            Event::Composing(text) => {
                 self.composing.clone_from(text);
                 return true;
             }
-            Input::Press(press) => match (&press.text, press.position) {
+            Event::Press(press) => match (&press.text, press.position) {
                 (Some(text), _) => self.insert(text),
                 (_, Some(Position::Backspace | Position::Delete)) if self.is_selected => {
                     self.insert("")
@@ -129,11 +129,11 @@ mod tests {
     use super::*;
     use crate::ui::Press;
 
-    fn key(position: Position) -> Input {
-        Input::Press(Press { position: Some(position), ..Press::default() })
+    fn key(position: Position) -> Event {
+        Event::Press(Press { position: Some(position), ..Press::default() })
     }
 
-    fn edited(offered: &str, inputs: &[Input]) -> String {
+    fn edited(offered: &str, inputs: &[Event]) -> String {
         let mut field = Field::offering(offered);
         assert!(inputs.iter().all(|input| field.edit(input)));
         field.text
@@ -141,8 +141,8 @@ mod tests {
 
     #[test]
     fn typing_replaces_the_offered_text_unless_the_caret_moves_first() {
-        assert_eq!(edited("Old", &[Input::Text("가".into()), Input::Text("나".into())]), "가나");
-        assert_eq!(edited("Old", &[key(Position::ArrowLeft), Input::Text("e".into())]), "Oled");
+        assert_eq!(edited("Old", &[Event::Text("가".into()), Event::Text("나".into())]), "가나");
+        assert_eq!(edited("Old", &[key(Position::ArrowLeft), Event::Text("e".into())]), "Oled");
         assert_eq!(edited("Old", &[key(Position::Backspace), key(Position::Backspace)]), "");
     }
 
@@ -153,7 +153,7 @@ mod tests {
 
     #[test]
     fn a_paste_becomes_one_bounded_line() {
-        assert_eq!(edited("", &[Input::Text("a\tb\x1b\nc\r\n".into())]), "a b c");
-        assert_eq!(edited("", &[Input::Text("x".repeat(1 << 20))]).len(), MAX_BYTES);
+        assert_eq!(edited("", &[Event::Text("a\tb\x1b\nc\r\n".into())]), "a b c");
+        assert_eq!(edited("", &[Event::Text("x".repeat(1 << 20))]).len(), MAX_BYTES);
     }
 }

@@ -1,9 +1,9 @@
 //! A game's own menu, over the game playing by itself.
 
 use super::{Hints, Item, Menu, Pick, panel};
-use crate::cabinets::Cabinet;
 use crate::draw::{EDGE, NIGHT, Rect, SCREEN, Style, TEXT};
-use crate::sound::Tune;
+use crate::ui::Cabinet;
+use crate::ui::sounds;
 use crate::ui::{Demo, Ui};
 
 const MENU_AREA: Rect = Rect::new(24, 104, 284, 230);
@@ -30,8 +30,8 @@ impl GameMenu {
         items: &[Item<T>],
     ) -> Option<Pick<T>> {
         let accent = (self.cabinet.accent)(&ui.hues());
-        ui.wishes.title = format!("{} - menu", self.cabinet.title);
-        ui.wishes.tune = Some(Tune::Menu);
+        ui.output.title = format!("{} - menu", self.cabinet.title);
+        ui.output.tune = Some(sounds::MENU);
         self.demo.draw(ui);
         shade_for_menu(ui);
         ui.canvas.text(24, 28, &self.cabinet.title.to_uppercase(), Style::heading(accent, 6));

@@ -1,10 +1,10 @@
 //! The bar of key hints at the bottom of every screen. A hint is also a button.
 
-use crate::cabinets::HINT_BAR_HEIGHT;
 use crate::draw::{Canvas, DIM, EDGE, INK, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
-use crate::sound::Effect;
+use crate::ui::HINT_BAR_HEIGHT;
 use crate::ui::Ui;
+use crate::ui::sounds;
 
 const BAR: Rect = SCREEN.below(SCREEN.h - HINT_BAR_HEIGHT);
 const TEXT_Y: i32 = BAR.y + 5;
@@ -40,7 +40,7 @@ impl Hints {
     pub(crate) fn offer(&mut self, ui: &mut Ui, key: Position, action: &str) -> bool {
         let taken = self.tell(ui, key.us_label(), action) || ui.pressed(key);
         if taken {
-            ui.sound(if key == Position::Escape { Effect::MenuBack } else { Effect::MenuChoose });
+            ui.sound(if key == Position::Escape { sounds::MENU_BACK } else { sounds::MENU_CHOOSE });
         }
         taken
     }

@@ -1,8 +1,8 @@
 //! Lists to choose from, with the keyboard or the mouse.
 
 use crate::draw::{Color, DIM, INK, Rect, Style, TEXT};
-use crate::sound::Effect;
-use crate::ui::{Input, Ui};
+use crate::ui::sounds;
+use crate::ui::{Event, Ui};
 
 /// What the player did in a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,16 +36,16 @@ impl Cursor {
         }
         let before = self.index.min(count - 1);
         let list = Rect { h: first.h * count as i32, ..first };
-        self.index = match (ui.vertical(), &ui.input) {
+        self.index = match (ui.vertical(), &ui.event) {
             (Some(step), _) => (before as i32 + step).rem_euclid(count as i32) as usize,
-            (_, Some(Input::Pointer(x, y) | Input::Click(x, y))) if list.contains(*x, *y) => {
+            (_, Some(Event::Pointer(x, y) | Event::Click(x, y))) if list.contains(*x, *y) => {
                 ((y - list.y) / first.h) as usize
             }
             _ => before,
         };
         let chosen = ui.confirmed() || ui.click_in(list).is_some();
         if chosen || self.index != before {
-            ui.sound(if chosen { Effect::MenuChoose } else { Effect::MenuMove });
+            ui.sound(if chosen { sounds::MENU_CHOOSE } else { sounds::MENU_MOVE });
         }
         chosen
     }
@@ -99,7 +99,7 @@ impl Menu {
         items: &[Item<T>],
         accent: Color,
     ) -> Option<Pick<T>> {
-        let clicked_at = if let Some(Input::Click(x, _)) = ui.input { Some(x) } else { None };
+        let clicked_at = if let Some(Event::Click(x, _)) = ui.event { Some(x) } else { None };
         let chosen = self.cursor.steer(ui, Rect { h: Self::ROW, ..area }, items.len());
         let mut pick = None;
         for (index, item) in items.iter().enumerate() {
@@ -114,7 +114,7 @@ impl Menu {
             } else if let Some(step) =
                 (is_selected && value_x.is_some()).then(|| ui.horizontal()).flatten()
             {
-                ui.sound(Effect::MenuMove);
+                ui.sound(sounds::MENU_MOVE);
                 pick = Some(Pick::Adjusted(item.id, step));
             }
         }

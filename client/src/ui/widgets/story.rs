@@ -40,7 +40,7 @@ impl Story {
         let letters =
             if self.is_hurried { usize::MAX } else { (age * LETTERS_PER_SECOND) as usize };
         let is_told = letters >= page.words.chars().count();
-        ui.wishes.moves |= ui.has_focus || !is_told;
+        ui.output.is_animating |= ui.has_focus || !is_told;
         ui.canvas.fill(SCREEN, INK);
         ui.canvas.within(PICTURE, |canvas| (page.picture)(canvas, PICTURE, age));
         let told: String = page.words.chars().take(letters).collect();

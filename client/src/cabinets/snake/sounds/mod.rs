@@ -1,0 +1,6 @@
+//! Snake's sounds.
+
+crate::sound::soundtrack! {
+    tunes: [THEME = "theme.txt"],
+    effects: [STEAL, RIVAL_STEAL, ALARM],
+}

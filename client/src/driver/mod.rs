@@ -1,0 +1,144 @@
+//! Runs the screens on a desktop: it carries out their effects on sockets and files.
+//!
+//! The window adds the picture, the speaker and the clipboard. Tests run it with none of them.
+
+mod files;
+
+use std::any::Any;
+use std::rc::Rc;
+use std::time::Duration;
+
+use arcade_protocol::{ServerAddress, Timestamp};
+
+use self::files::FileWorker;
+use crate::cabinets::CABINETS;
+use crate::profile::{self, Profile};
+use crate::session::Transport;
+use crate::ui::{App, Effect, Event, Listening, Mailbox, Opening, Shared, Ui};
+
+/// The server inside this program.
+pub trait LocalServer {
+    /// Its address on loopback.
+    fn address(&self) -> ServerAddress;
+
+    /// Lets friends reach it, or says why they cannot.
+    fn listen(&mut self) -> Result<(Listening, Listener), String>;
+}
+
+/// Dropping it stops the listening.
+pub type Listener = Box<dyn Any>;
+
+/// What the interface starts with.
+pub struct Start {
+    /// The player's key and settings.
+    pub profile: Profile,
+    /// The home server; `None` is this computer.
+    pub home: Option<ServerAddress>,
+    /// The server inside this program.
+    pub local: Box<dyn LocalServer>,
+    /// The first screen.
+    pub opening: Opening,
+    /// What went wrong on the way here, to show before the first screen.
+    pub errors: Vec<String>,
+}
+
+/// The screens, and all that they have asked to have open.
+pub struct Driver {
+    /// The screens.
+    pub app: App,
+    local: Box<dyn LocalServer>,
+    new_transport: Box<dyn Fn() -> Box<dyn Transport>>,
+    transports: Vec<(Shared<Mailbox>, Box<dyn Transport>)>,
+    /// Each with the memory that its screen holds.
+    listeners: Vec<(Rc<dyn Any>, Listener)>,
+    files: FileWorker,
+    /// The effects that only a window can carry out.
+    pub(crate) for_window: Vec<Effect>,
+}
+
+impl Driver {
+    /// Screens whose sessions run on what `new_transport` makes. `seed` decides their computer
+    /// players.
+    pub fn new(
+        start: Start,
+        new_transport: impl Fn() -> Box<dyn Transport> + 'static,
+        seed: u64,
+    ) -> Self {
+        let Start { profile: Profile { folder, identity, settings }, home, local, .. } = start;
+        let ui = Ui::new(CABINETS, identity, settings, local.address(), home, seed);
+        Self {
+            app: App::new(ui, start.opening, start.errors),
+            local,
+            new_transport: Box::new(new_transport),
+            transports: Vec::new(),
+            listeners: Vec::new(),
+            files: FileWorker::start(folder),
+            for_window: Vec::new(),
+        }
+    }
+
+    /// Lets the top screen react to `event`.
+    pub fn event(&mut self, event: Event, now: Duration) {
+        self.app.event(event, now);
+        self.carry_out_effects();
+    }
+
+    /// Moves on to `now`, and draws unless the window is hidden.
+    pub fn frame(&mut self, now: Duration, is_visible: bool) {
+        self.for_window.clear();
+        for (mailbox, transport) in &mut self.transports {
+            mailbox.borrow_mut().events.extend(std::iter::from_fn(|| transport.poll()));
+        }
+        self.files.errors().for_each(|error| self.app.ui.warn(error.to_string()));
+        self.app.frame(now, is_visible);
+        self.carry_out_effects();
+    }
+
+    /// Leaves every screen as the window closes. A solo game is kept, to be continued.
+    pub fn close(&mut self) {
+        self.app.close();
+        self.carry_out_effects();
+    }
+
+    /// Waits until every file that the screens have asked for is written.
+    pub fn wait_for_files(&mut self) {
+        self.files.wait();
+    }
+
+    fn carry_out_effects(&mut self) {
+        for effect in std::mem::take(&mut self.app.ui.effects) {
+            match effect {
+                Effect::StoreSettings(change) => {
+                    self.files.run(move |folder| profile::change_settings(folder, change));
+                }
+                Effect::StoreReplay(name, file) => {
+                    let name = format!("{}-{name}", Timestamp::now().date());
+                    self.files.run(move |folder| profile::keep_replay(folder, &name, &file));
+                }
+                Effect::Connect(mailbox) => self.transports.push((mailbox, (self.new_transport)())),
+                Effect::Listen(answer) => {
+                    // The port may still be held for a screen that has just gone.
+                    self.close_unused();
+                    let listening = self.local.listen().map(|(listening, listener)| {
+                        self.listeners.push((answer.clone(), listener));
+                        listening
+                    });
+                    answer.replace(Some(listening));
+                }
+                Effect::Play(_) | Effect::Music(..) | Effect::Copy(_) => {
+                    self.for_window.push(effect)
+                }
+            }
+        }
+        self.close_unused();
+    }
+
+    /// Sends what the sessions have to say, and closes what no screen holds any more.
+    fn close_unused(&mut self) {
+        self.transports.retain_mut(|(mailbox, transport)| {
+            mailbox.borrow_mut().commands.drain(..).for_each(|command| transport.run(command));
+            Rc::strong_count(mailbox) > 1
+        });
+        self.listeners.retain(|(answer, _)| Rc::strong_count(answer) > 1);
+    }
+}

@@ -1,0 +1,114 @@
+//! A client's copy of its room: the round, the room's state and the game.
+
+use std::cell::OnceCell;
+use std::time::Duration;
+
+use arcade_games::{Cue, SeatId, Setup, Spec};
+use arcade_protocol::v2::{RoomState, Stage};
+use arcade_protocol::{Round, ServerMessage, Status};
+
+use super::prediction::Prediction;
+
+/// Cues that nobody takes are dropped beyond this many.
+const MAX_CUES: usize = 256;
+
+/// How much a message has changed, the least first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Change {
+    /// The game or the players.
+    Minor,
+    /// The clock has started or stopped, and the server has dropped the inputs that it held.
+    Epoch,
+    /// The same round was sent whole, after a dropped connection.
+    Resync,
+    NewRound,
+}
+
+pub(in crate::session) struct Mirror {
+    pub(super) round: u32,
+    pub(super) setup: Setup,
+    pub(super) spec: Spec,
+    /// The seats that this client holds.
+    pub(super) seats: Vec<SeatId>,
+    pub(super) state: RoomState,
+    pub(super) state_came: Duration,
+    /// `state` as release 1 lends it out.
+    pub(in crate::session) v1_status: OnceCell<Status>,
+    pub(super) prediction: Prediction,
+    pub(super) cues: Vec<Cue>,
+}
+
+impl Mirror {
+    /// `None` if the set-up is not valid.
+    pub(super) fn new(
+        seats: Vec<SeatId>,
+        round: Round,
+        state: RoomState,
+        now: Duration,
+    ) -> Option<Self> {
+        Some(Self {
+            round: round.number,
+            spec: round.setup.spec().ok()?,
+            setup: round.setup,
+            seats,
+            state,
+            state_came: now,
+            v1_status: OnceCell::new(),
+            prediction: Prediction::new(round.game, round.tick, round.luck),
+            cues: Vec::new(),
+        })
+    }
+
+    pub(super) fn is_solo(&self) -> bool {
+        self.seats.len() >= self.spec.seats
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        matches!(self.state.stage, Stage::Over(_))
+    }
+
+    pub(super) fn apply(&mut self, message: ServerMessage, now: Duration) -> Change {
+        match message {
+            ServerMessage::Delta(delta) => {
+                let cue = &mut keep_cue(&mut self.cues);
+                self.prediction.confirm(&delta.inputs, delta.luck, &self.seats, cue);
+            }
+            ServerMessage::Snapshot { tick, game } => self.prediction.overrule(tick, *game),
+            ServerMessage::State(state) => return self.set_state(*state, now),
+            ServerMessage::NewRound { round, state } => {
+                self.set_state(*state, now);
+                return self.set_round(*round);
+            }
+            _ => {}
+        }
+        Change::Minor
+    }
+
+    fn set_state(&mut self, state: RoomState, now: Duration) -> Change {
+        let is_new_epoch = state.epoch != self.state.epoch;
+        (self.state, self.state_came, self.v1_status) = (state, now, OnceCell::new());
+        if is_new_epoch || self.is_over() { Change::Epoch } else { Change::Minor }
+    }
+
+    fn set_round(&mut self, Round { number, game, tick, luck, .. }: Round) -> Change {
+        if std::mem::replace(&mut self.round, number) != number {
+            self.prediction = Prediction::new(game, tick, luck);
+            return Change::NewRound;
+        }
+        if self.is_solo() {
+            self.prediction.rebase(game, tick, luck);
+        } else {
+            self.prediction.replace(game, tick, luck);
+        }
+        Change::Resync
+    }
+
+    /// Shows the next tick, and keeps its cues.
+    pub(super) fn show_next(&mut self) {
+        self.prediction.advance(&mut keep_cue(&mut self.cues));
+    }
+}
+
+fn keep_cue(cues: &mut Vec<Cue>) -> impl FnMut(Cue) {
+    |cue| cues.extend((cues.len() < MAX_CUES).then_some(cue))
+}

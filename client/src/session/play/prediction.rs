@@ -1,0 +1,207 @@
+//! The confirmed game, and the game that is shown: the confirmed one plus the player's own inputs.
+
+use std::collections::VecDeque;
+
+use arcade_games::{Cue, Game, Input, Luck, SeatId};
+use arcade_protocol::Tick;
+use arcade_protocol::limits::KEYS_PER_TICK;
+use arcade_protocol::v2::TimedInput;
+
+/// Ticks saturate here. Only a faulty server's get so far.
+const LAST: Tick = Tick(u32::MAX);
+
+pub(super) struct Prediction {
+    confirmed: Game,
+    tick: Tick,
+    /// The luck of the ticks after `tick`.
+    luck: VecDeque<Luck>,
+    /// Own inputs that no step has confirmed. The server applies them in this order.
+    pending: VecDeque<TimedInput>,
+    /// How many of `pending` the shown game has taken.
+    taken: usize,
+    /// How many of the newest of `pending` have not been sent.
+    unsent: usize,
+    shown: Tick,
+    /// The furthest tick that has been shown. A duel goes back from it at a pause, and the ticks up
+    /// to it then show again without their cues.
+    sounded: Tick,
+    current: Game,
+    previous: Game,
+    /// Whether `current` no longer follows from `confirmed` and `pending`.
+    is_stale: bool,
+    /// How often a shown tick turned out wrong.
+    pub(super) corrections: u32,
+    /// How often a snapshot differed from the confirmed game, which the rules make impossible.
+    pub(super) desyncs: u32,
+}
+
+impl Prediction {
+    pub(super) fn new(game: Game, tick: Tick, luck: Vec<Luck>) -> Self {
+        Self {
+            current: game.clone(),
+            previous: game.clone(),
+            confirmed: game,
+            tick,
+            luck: luck.into(),
+            pending: VecDeque::new(),
+            taken: 0,
+            unsent: 0,
+            shown: tick,
+            sounded: tick,
+            is_stale: false,
+            corrections: 0,
+            desyncs: 0,
+        }
+    }
+
+    pub(super) fn confirmed(&self) -> (Tick, &Game) {
+        (self.tick, &self.confirmed)
+    }
+
+    pub(super) fn shown(&self) -> Tick {
+        self.shown
+    }
+
+    /// The shown game, a tick ago and now.
+    pub(super) fn games(&self) -> (&Game, &Game) {
+        (&self.previous, &self.current)
+    }
+
+    /// The unsent inputs of the ticks through `last`, which count as sent from now on.
+    pub(super) fn take_unsent(&mut self, last: Tick) -> Vec<TimedInput> {
+        let unsent = self.pending.range(self.pending.len().saturating_sub(self.unsent)..);
+        let inputs: Vec<_> = unsent.copied().take_while(|timed| timed.tick <= last).collect();
+        self.unsent -= inputs.len();
+        inputs
+    }
+
+    /// Own inputs that the next shown tick will take.
+    pub(super) fn upcoming(&self) -> impl Iterator<Item = Input> {
+        self.pending.range(self.taken..).map(|timed| timed.input)
+    }
+
+    /// Stamps `input` with the first tick that has not been shown.
+    pub(super) fn press(&mut self, input: Input) {
+        self.pending.push_back(TimedInput { tick: self.shown + 1, input });
+        self.unsent += 1;
+    }
+
+    /// Drops the inputs that are stamped after the shown tick.
+    pub(super) fn drop_unshown(&mut self) {
+        while self.pending.pop_back_if(|timed| timed.tick > self.shown).is_some() {
+            self.unsent = self.unsent.saturating_sub(1);
+        }
+    }
+
+    /// Drops all own inputs, and shows the confirmed game.
+    pub(super) fn rewind(&mut self) {
+        self.pending.clear();
+        (self.shown, self.taken, self.unsent, self.is_stale) = (self.tick, 0, 0, false);
+        self.current.clone_from(&self.confirmed);
+        self.previous.clone_from(&self.confirmed);
+    }
+
+    /// Takes the server's state after a dropped connection, and drops all own inputs.
+    pub(super) fn replace(&mut self, game: Game, tick: Tick, luck: Vec<Luck>) {
+        (self.confirmed, self.tick, self.luck) = (game, tick, luck.into());
+        self.rewind();
+    }
+
+    /// Takes the server's state after a dropped connection, and keeps the inputs that it has yet to get.
+    pub(super) fn rebase(&mut self, game: Game, tick: Tick, luck: Vec<Luck>) {
+        while self.tick < tick && !self.pending.is_empty() && self.tick < self.shown {
+            self.tick = self.tick + 1;
+            self.pending.drain(..self.due(0, self.tick));
+        }
+        (self.confirmed, self.tick, self.luck, self.is_stale) = (game, tick, luck.into(), true);
+        self.unsent = self.pending.len();
+        self.settle();
+    }
+
+    /// How many pending inputs, from number `first` on, the step to `tick` takes.
+    fn due(&self, first: usize, tick: Tick) -> usize {
+        self.pending
+            .range(first..)
+            .take(KEYS_PER_TICK)
+            .take_while(|timed| timed.tick <= tick)
+            .count()
+    }
+
+    fn next_luck(&self) -> Option<Luck> {
+        self.luck.get(self.shown.since(self.tick) as usize).copied().filter(|_| self.shown < LAST)
+    }
+
+    /// Whether the luck of the next tick has come.
+    pub(super) fn has_luck(&self) -> bool {
+        self.next_luck().is_some()
+    }
+
+    /// Shows the next tick, if its luck has come.
+    pub(super) fn advance(&mut self, cue: &mut dyn FnMut(Cue)) {
+        let Some(luck) = self.next_luck() else { return };
+        self.shown = self.shown + 1;
+        let count = self.due(self.taken, self.shown);
+        let inputs: Vec<Input> = self.upcoming().take(count).collect();
+        self.taken += count;
+        self.previous.clone_from(&self.current);
+        let cue = if self.reach(self.shown) { cue } else { &mut |_| {} };
+        self.current.advance(&inputs, luck, cue);
+    }
+
+    /// Notes that `tick` shows, and tells whether it is for the first time.
+    fn reach(&mut self, tick: Tick) -> bool {
+        let is_new = tick > self.sounded;
+        self.sounded = self.sounded.max(tick);
+        is_new
+    }
+
+    /// Applies the server's next step. A tick that had not been shown is shown now, with its cues.
+    pub(super) fn confirm(
+        &mut self,
+        inputs: &[Input],
+        revealed: Luck,
+        own: &[SeatId],
+        cue: &mut dyn FnMut(Cue),
+    ) {
+        self.luck.push_back(revealed);
+        let luck = self.luck.pop_front().unwrap_or(revealed);
+        self.tick = self.tick + 1;
+        let guessed = self.pending.range(..self.due(0, self.tick)).map(|timed| &timed.input);
+        let was_right = guessed.eq(inputs);
+        let acknowledged = inputs.iter().filter(|input| own.contains(&input.seat)).count();
+        self.pending.drain(..acknowledged.min(self.pending.len()));
+        self.taken = self.taken.saturating_sub(acknowledged);
+        if self.tick > self.shown {
+            self.previous.clone_from(&self.confirmed);
+            let cue = if self.reach(self.tick) { cue } else { &mut |_| {} };
+            self.confirmed.advance(inputs, luck, cue);
+            self.current.clone_from(&self.confirmed);
+            (self.shown, self.taken, self.is_stale) = (self.tick, 0, false);
+        } else {
+            self.confirmed.advance(inputs, luck, &mut |_| {});
+            self.is_stale |= !was_right;
+            self.corrections = self.corrections.saturating_add((!was_right).into());
+        }
+    }
+
+    /// Replaces the confirmed game with a snapshot, if they differ.
+    pub(super) fn overrule(&mut self, tick: Tick, game: Game) {
+        if game.rules() == self.confirmed.rules() && (tick, &game) != self.confirmed() {
+            (self.tick, self.confirmed, self.is_stale) = (tick, game, true);
+            self.desyncs = self.desyncs.saturating_add(1);
+        }
+    }
+
+    /// Simulates the shown game again if it is stale. Its cues have sounded already.
+    pub(super) fn settle(&mut self) {
+        if !std::mem::take(&mut self.is_stale) {
+            return;
+        }
+        let target = std::mem::replace(&mut self.shown, self.tick);
+        self.taken = 0;
+        self.current.clone_from(&self.confirmed);
+        while self.shown < target && self.has_luck() {
+            self.advance(&mut |_| {});
+        }
+    }
+}

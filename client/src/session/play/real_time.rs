@@ -1,0 +1,99 @@
+//! A player who holds one seat of several. They run ahead of the server's clock by just enough
+//! for their inputs to arrive in time.
+
+use std::time::Duration;
+
+use arcade_protocol::v2::Stage;
+use arcade_protocol::{Command, Tick};
+
+use super::controller::{Controller, release_keys};
+use super::mirror::{Change, Mirror};
+use super::pacer::Pacer;
+use crate::session::clock::Clock;
+
+/// The clock's own margin covers this much of the wait for a frame.
+const USUAL_FRAME_LAG_SECONDS: f64 = 0.017;
+/// A longer wait is a freeze, which is no reason to run further ahead.
+const MAX_FRAME_LAG_SECONDS: f64 = 0.07;
+/// What is left of the remembered lag after each tick.
+const FRAME_LAG_DECAY: f64 = 0.998;
+
+#[derive(Default)]
+pub(super) struct RealTime {
+    pub(super) controller: Controller,
+    /// `None` while the game stands still.
+    pub(super) pacer: Option<Pacer>,
+    /// Whether the player has asked for a pause. The game stops only once the server says so.
+    is_pausing: bool,
+    last_advance: Duration,
+    /// The most seconds by which recent ticks have shown late, waiting for a frame.
+    frame_lag: f64,
+}
+
+impl RealTime {
+    /// Stops the clock. Inputs that no shown tick has taken are dropped.
+    pub(super) fn stop(&mut self, mirror: &mut Mirror) {
+        self.pacer = None;
+        mirror.prediction.drop_unshown();
+    }
+
+    pub(super) fn follow(
+        &mut self,
+        change: Change,
+        mirror: &mut Mirror,
+        clock: &Clock,
+        now: Duration,
+    ) {
+        if change >= Change::Epoch {
+            mirror.prediction.rewind();
+            self.pacer = Pacer::of(mirror, now, |at| clock.send_by(at, now));
+            if self.pacer.is_some() {
+                release_keys(mirror);
+            }
+        }
+        // The server has ended the player's pause, unless it was still on its way there.
+        if change >= Change::Resync {
+            self.command(Command::Resume, mirror);
+        }
+    }
+
+    pub(super) fn advance(&mut self, mirror: &mut Mirror, clock: &Clock, now: Duration) {
+        let elapsed = now.saturating_sub(std::mem::replace(&mut self.last_advance, now));
+        let Some(pacer) = &mut self.pacer else { return };
+        if let Stage::Playing { at, .. } = mirror.state.stage
+            && let Some(at) = clock.send_by(at, now)
+        {
+            // An input can still join a tick until the frame that shows it, so slow frames need
+            // a longer lead.
+            let slow_frames = (self.frame_lag - USUAL_FRAME_LAG_SECONDS).max(0.0);
+            pacer.slew(at - slow_frames, elapsed, now);
+        }
+        while pacer.past(mirror.prediction.shown(), now) >= 1.0 && mirror.prediction.has_luck() {
+            let lag = pacer.overdue(mirror.prediction.shown() + 1, now);
+            self.frame_lag *= FRAME_LAG_DECAY;
+            if lag <= MAX_FRAME_LAG_SECONDS {
+                self.frame_lag = self.frame_lag.max(lag);
+            }
+            self.controller.show_next(mirror);
+        }
+    }
+
+    pub(super) fn command(&mut self, command: Command, mirror: &mut Mirror) {
+        if let Command::Pause | Command::Resume = command {
+            let pauses = command == Command::Pause;
+            if std::mem::replace(&mut self.is_pausing, pauses) == pauses {
+                return;
+            }
+        }
+        self.report(mirror);
+        self.controller.send_command(command);
+    }
+
+    /// Sends every unsent input, whether or not its tick has been shown.
+    pub(super) fn report(&mut self, mirror: &mut Mirror) {
+        let inputs = mirror.prediction.take_unsent(Tick(u32::MAX));
+        if !inputs.is_empty() {
+            self.controller.send_inputs(mirror.state.epoch, inputs, Tick(0));
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! A player who holds every seat. The game runs on their own clock, and the room follows.
+
+use std::time::Duration;
+
+use arcade_protocol::limits::MAX_PACE;
+use arcade_protocol::{Command, Tick};
+
+use super::controller::{Controller, release_keys};
+use super::mirror::{Change, Mirror};
+use super::pacer::Pacer;
+
+/// How often the server is told how far the game has come.
+const REPORTS_PER_SECOND: u32 = 10;
+/// A game that falls further behind than this goes on from where it stands.
+const MAX_CATCH_UP_SECONDS: f64 = 0.25;
+/// After a longer freeze it counts down again, so that the freeze cannot kill the player.
+const LONG_FREEZE_SECONDS: f64 = 0.75;
+
+#[derive(Clone, Copy)]
+enum State {
+    /// It counts down as soon as nothing holds it.
+    Stopped,
+    Running(Pacer),
+    /// It stands still until the server has restarted the game.
+    Restarting,
+    /// It stands still until the server has stored the game, which closes the room.
+    Saving,
+}
+
+pub(super) struct Solo {
+    pub(super) controller: Controller,
+    state: State,
+    is_paused: bool,
+    /// The multiple of real time at which a demonstration runs.
+    pub(super) pace: u8,
+    /// The last tick that the server was told is complete.
+    reported: Tick,
+    last_advance: Duration,
+}
+
+impl Solo {
+    pub(super) fn new(mirror: &Mirror, now: Duration) -> Self {
+        Self {
+            controller: Controller::default(),
+            state: State::Stopped,
+            is_paused: false,
+            pace: 1,
+            reported: mirror.prediction.shown(),
+            last_advance: now,
+        }
+    }
+
+    pub(super) fn pacer(&self) -> Option<Pacer> {
+        match self.state {
+            State::Running(pacer) => Some(pacer),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_saving(&self) -> bool {
+        matches!(self.state, State::Saving)
+    }
+
+    /// The command that the game stands still for.
+    fn awaited(&self) -> Option<Command> {
+        match self.state {
+            State::Restarting => Some(Command::Restart),
+            State::Saving => Some(Command::Save),
+            State::Stopped | State::Running(_) => None,
+        }
+    }
+
+    /// Stops the clock. Inputs that no shown tick has taken are dropped.
+    pub(super) fn stop(&mut self, mirror: &mut Mirror) {
+        if let State::Running(_) = self.state {
+            self.state = State::Stopped;
+        }
+        mirror.prediction.drop_unshown();
+    }
+
+    pub(super) fn follow(&mut self, change: Change, mirror: &mut Mirror) {
+        if change == Change::NewRound {
+            self.pace = 1;
+            if !self.is_saving() {
+                self.state = State::Stopped;
+            }
+        }
+        if mirror.is_over() && change >= Change::Epoch {
+            self.stop(mirror);
+            mirror.prediction.rewind();
+        }
+        if mirror.is_over() || change >= Change::Resync {
+            self.reported = mirror.prediction.confirmed().0;
+        }
+    }
+
+    pub(super) fn advance(&mut self, mirror: &mut Mirror, now: Duration) {
+        self.last_advance = now;
+        if self.is_paused || self.awaited().is_some() || has_ended(mirror) {
+            return;
+        }
+        let next = mirror.prediction.shown() + 1;
+        match &mut self.state {
+            State::Running(_) if !mirror.prediction.has_luck() => {}
+            State::Running(pacer)
+                if pacer.overdue(next, now) < LONG_FREEZE_SECONDS || mirror.spec.demo =>
+            {
+                if pacer.overdue(next, now) > MAX_CATCH_UP_SECONDS {
+                    pacer.delay(pacer.overdue(next, now));
+                }
+            }
+            _ => self.count_down(mirror, now),
+        }
+        while self.pacer().is_some_and(|pacer| pacer.past(mirror.prediction.shown(), now) >= 1.0)
+            && mirror.prediction.has_luck()
+            && !has_ended(mirror)
+        {
+            self.controller.show_next(mirror);
+        }
+        let unreported = mirror.prediction.shown().since(self.reported);
+        let rate = u32::from(mirror.spec.ticks_per_second);
+        if unreported * REPORTS_PER_SECOND >= rate || has_ended(mirror) {
+            self.report(mirror);
+        }
+    }
+
+    fn count_down(&mut self, mirror: &mut Mirror, now: Duration) {
+        if mirror.prediction.shown().0 > 0 && self.pacer().is_none() {
+            release_keys(mirror);
+        }
+        self.run_from(mirror, now + Duration::from_secs(mirror.spec.countdown_seconds.into()));
+    }
+
+    fn run_from(&mut self, mirror: &Mirror, at: Duration) {
+        let rate = u32::from(mirror.spec.ticks_per_second) * u32::from(self.pace);
+        self.state = State::Running(Pacer::new(mirror.prediction.shown(), at.as_secs_f64(), rate));
+    }
+
+    pub(super) fn command(&mut self, command: Command, mirror: &mut Mirror) {
+        match command {
+            Command::Pause | Command::Resume => {
+                let pauses = command == Command::Pause;
+                if std::mem::replace(&mut self.is_paused, pauses) == pauses || self.is_saving() {
+                    return;
+                }
+                if pauses {
+                    self.stop(mirror);
+                }
+            }
+            Command::Restart | Command::Save => {
+                if self.is_saving() || self.awaited() == Some(command) {
+                    return;
+                }
+                self.stop(mirror);
+                let saves = command == Command::Save;
+                self.state = if saves { State::Saving } else { State::Restarting };
+                // A new round starts unpaused.
+                self.is_paused &= saves;
+            }
+            Command::Pace(pace) if mirror.spec.demo && (1..=MAX_PACE).contains(&pace) => {
+                self.pace = pace;
+                if self.pacer().is_some() {
+                    self.run_from(mirror, self.last_advance);
+                }
+            }
+            _ => {}
+        }
+        self.report(mirror);
+        self.controller.send_command(command);
+    }
+
+    /// If the game stood still for `command`, it goes on.
+    pub(super) fn command_refused(&mut self, command: Command, mirror: &mut Mirror) {
+        if self.awaited() == Some(command) {
+            self.state = State::Stopped;
+            self.resend(mirror);
+        }
+    }
+
+    /// Sends again all that the player has done since the last step that the server played.
+    pub(super) fn resend(&mut self, mirror: &mut Mirror) {
+        // A paused room takes no inputs, so the resume goes first.
+        self.controller.send_command(Command::Resume);
+        self.report(mirror);
+        let pace = mirror.spec.demo.then_some(Command::Pace(self.pace));
+        let pause = (self.is_paused && !self.is_saving()).then_some(Command::Pause);
+        for command in [pace, self.awaited(), pause].into_iter().flatten() {
+            self.controller.send_command(command);
+        }
+    }
+
+    /// Sends the inputs of the ticks that have been shown, which are complete.
+    fn report(&mut self, mirror: &mut Mirror) {
+        let shown = mirror.prediction.shown();
+        let inputs = mirror.prediction.take_unsent(shown);
+        if !inputs.is_empty() || shown > self.reported {
+            self.reported = shown;
+            self.controller.send_inputs(mirror.state.epoch, inputs, shown);
+        }
+    }
+}
+
+/// Whether the game has reached its end, confirmed or not.
+fn has_ended(mirror: &Mirror) -> bool {
+    mirror.is_over() || mirror.prediction.games().1.placings().is_some()
+}

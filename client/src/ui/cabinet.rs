@@ -1,0 +1,169 @@
+//! What the screens need of a game. They know no game by name.
+
+use arcade_games::{Agent, Cue, Game, Input, SeatId, Setup};
+
+use super::widgets::Story;
+use super::{Control, GLOBAL_CONTROLS, Screen, Ui};
+use crate::draw::{Canvas, Color, Hues, Rect};
+use crate::sound::{Sound, Soundtrack, Tune};
+
+/// The rows at the bottom of the screen that the key hints cover.
+pub(crate) const HINT_BAR_HEIGHT: i32 = 16;
+
+/// The games that the screens are given.
+#[derive(Clone, Copy)]
+pub(crate) struct Cabinets {
+    /// In the menu's order.
+    pub(crate) all: &'static [&'static Cabinet],
+}
+
+impl Cabinets {
+    /// The cabinet that shows the rules of this name.
+    pub(crate) fn named(self, rules: &str) -> Option<&'static Cabinet> {
+        self.all.iter().copied().find(|cabinet| cabinet.rules.contains(&rules))
+    }
+
+    pub(crate) fn of(self, setup: &Setup) -> &'static Cabinet {
+        self.named(setup.rules().0).expect("a test checks that all rules have a cabinet")
+    }
+}
+
+/// One game's part of the client.
+pub(crate) struct Cabinet {
+    /// What starts the ids of its boards and achievements.
+    pub(crate) name: &'static str,
+    /// The names of the rules that it shows.
+    pub(crate) rules: &'static [&'static str],
+    pub(crate) title: &'static str,
+    /// A line for the arcade's menu.
+    pub(crate) blurb: &'static str,
+    pub(crate) accent: fn(&Hues) -> Color,
+    pub(crate) controls: &'static [Control],
+    pub(crate) menu: fn() -> Box<dyn Screen>,
+    pub(crate) soundtrack: Soundtrack,
+    pub(crate) view: fn(&Setup) -> Box<dyn View>,
+    /// What plays behind the menus, for a seed.
+    pub(crate) demo: fn(u64) -> DemoPlan,
+    /// The computer player that a set-up needs on the first seat, if any.
+    pub(crate) pilot: fn(&Setup) -> Option<Box<dyn Agent>>,
+    /// Draws the part of help that is not the list of keys.
+    pub(crate) help: fn(&mut Canvas, Rect, &Setup),
+}
+
+impl Cabinet {
+    /// The game's own controls, then those of every game.
+    pub(crate) fn all_controls(&self) -> impl Iterator<Item = &'static Control> + use<> {
+        self.controls.iter().chain(GLOBAL_CONTROLS)
+    }
+}
+
+pub(crate) struct DemoPlan {
+    pub(crate) setup: Setup,
+    /// One for each seat.
+    pub(crate) pilots: Vec<Box<dyn Agent>>,
+    /// How far in the picture starts.
+    pub(crate) skip_seconds: f32,
+}
+
+/// Draws one round of a game, and keeps its passing effects. Any sound state must be safe to draw.
+pub(crate) trait View {
+    /// Starts the effect of a cue, and names its sound.
+    fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound>;
+
+    /// Draws the whole screen. The hint bar is drawn over its bottom.
+    fn draw(&mut self, canvas: &mut Canvas, scene: &Scene);
+
+    /// The names and numbers for the window's title.
+    fn status(&self, game: &Game) -> Vec<(&'static str, String)>;
+
+    fn tune(&self, game: &Game) -> Tune;
+
+    /// What to say when a solo game has ended.
+    fn verdict(&self, game: &Game, has_won: bool) -> Verdict;
+}
+
+/// The words at the end of a game.
+pub(crate) struct Verdict {
+    pub(crate) headline: String,
+    /// The figures to show, as names and values.
+    pub(crate) figures: Vec<(&'static str, String)>,
+    /// A scene to tell first.
+    pub(crate) story: Option<Story>,
+}
+
+/// Who sits in a seat.
+#[derive(Clone, Default)]
+pub(crate) struct Tag {
+    pub(crate) name: String,
+    /// The keys that steer the seat, if it is played at this keyboard.
+    pub(crate) keys: Option<String>,
+    /// Whether it is the one seat that is played here.
+    pub(crate) is_you: bool,
+}
+
+/// Everything that a view may draw from.
+pub(crate) struct Scene<'a> {
+    pub(crate) previous: &'a Game,
+    pub(crate) game: &'a Game,
+    /// How far the picture has moved from `previous` to `game`, from 0 to 1.
+    pub(crate) progress: f32,
+    /// Seconds for animation. They stand still in a pause.
+    pub(crate) clock: f32,
+    /// Own inputs that the next tick will take.
+    pub(crate) upcoming: Vec<Input>,
+    /// In a match over the network: for how many ticks the other seats' moves are a guess.
+    pub(crate) guessed_ticks: u32,
+    /// By seat. See [`Self::tag`].
+    pub(crate) tags: Vec<Tag>,
+    pub(crate) is_counting_down: bool,
+    /// The seconds since the result was confirmed.
+    pub(crate) ended: Option<f32>,
+    /// Whether a menu lies over the picture, which then needs no status.
+    pub(crate) is_backdrop: bool,
+    /// Whether the player wants no flashes and no shaking.
+    pub(crate) is_calm: bool,
+    pub(crate) hues: Hues,
+}
+
+impl<'a> Scene<'a> {
+    /// A scene that shows `game` as it stands, with nobody at the keyboard.
+    pub(crate) fn of(previous: &'a Game, game: &'a Game, clock: f32, ui: &Ui) -> Self {
+        let plain = Self::plain(previous, game, clock);
+        Self { is_calm: ui.settings().reduce_flashing, hues: ui.hues(), ..plain }
+    }
+
+    /// The same with the default settings.
+    pub(crate) fn plain(previous: &'a Game, game: &'a Game, clock: f32) -> Self {
+        Self {
+            previous,
+            game,
+            progress: 1.0,
+            clock,
+            upcoming: Vec::new(),
+            guessed_ticks: 0,
+            tags: Default::default(),
+            is_counting_down: false,
+            ended: None,
+            is_backdrop: false,
+            is_calm: false,
+            hues: Hues::STANDARD,
+        }
+    }
+
+    pub(crate) fn tag(&self, seat: SeatId) -> &Tag {
+        static NOBODY: Tag = Tag { name: String::new(), keys: None, is_you: false };
+        self.tags.get(seat.index()).unwrap_or(&NOBODY)
+    }
+
+    /// Whether the one player at this keyboard plays against `seat`.
+    pub(crate) fn is_opponent(&self, seat: SeatId) -> bool {
+        !self.tag(seat).is_you && self.tags.iter().any(|tag| tag.is_you)
+    }
+}
+
+/// The colour of a seat, wherever its player is named.
+pub(crate) fn seat_color(seat: SeatId, hues: &Hues) -> Color {
+    let Hues { red, cyan, gold, green, violet, orange, pink, blue } = *hues;
+    let colors: [Color; SeatId::MAX] = [red, cyan, gold, green, violet, orange, blue, pink];
+    colors[seat.index()]
+}

@@ -1,0 +1,59 @@
+//! A client, as the hub and its rooms know it.
+
+use arcade_games::Setup;
+use arcade_protocol::{PlayerKey, Refusal};
+
+use crate::{Owner, Peer};
+
+/// The number of a connection. It is never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ConnectionId(pub u64);
+
+/// One connection, and who is on it.
+#[derive(Clone, Debug)]
+pub struct Client {
+    /// The connection.
+    pub id: ConnectionId,
+    /// The address whose limits it counts against.
+    pub peer: Peer,
+    /// Whether it simulates the game. If not, it gets a snapshot for each step and sends no probes.
+    pub has_rules: bool,
+    /// The rules whose rooms it cannot enter.
+    pub missing_rules: Vec<(&'static str, u16)>,
+    /// Who has signed in.
+    pub account: Account,
+}
+
+/// What a sign-in established. The default is a nameless guest.
+#[derive(Clone, Debug, Default)]
+pub struct Account {
+    /// The player's key.
+    pub owner: Option<Owner>,
+    /// The name to show to other players.
+    pub name: Option<String>,
+    /// Whether a program presses the keys.
+    pub bot: bool,
+    /// Whether the store did not know the key.
+    pub is_new: bool,
+}
+
+impl Client {
+    pub(crate) fn check_rules(&self, setup: &Setup) -> Result<(), Refusal> {
+        let (game, version) = setup.rules();
+        if self.missing_rules.contains(&(game, version)) {
+            return Err(Refusal::Rules { game: game.to_owned(), version });
+        }
+        Ok(())
+    }
+}
+
+impl Account {
+    pub(crate) fn key(&self) -> Option<PlayerKey> {
+        self.owner.as_ref().map(|owner| owner.key)
+    }
+
+    /// The key of a person. Nothing is stored for a bot.
+    pub(crate) fn person(&self) -> Option<&Owner> {
+        self.owner.as_ref().filter(|_| !self.bot)
+    }
+}

@@ -1,0 +1,52 @@
+//! The settings of a hub.
+
+use std::time::Duration;
+
+use crate::Rate;
+
+/// What a hub allows.
+#[derive(Clone, Debug)]
+pub struct HubConfig {
+    /// Whether it runs demonstrations.
+    pub demos: bool,
+    /// Open rooms.
+    pub rooms: usize,
+    /// Open rooms that one address opened.
+    pub rooms_per_address: usize,
+    /// Spectators of one room.
+    pub spectators: usize,
+    /// The playing time after which a match ends and is scored.
+    pub match_length: Duration,
+    /// Rooms that one address opens.
+    pub new_rooms: Rate,
+    /// Wrong room codes from one address.
+    pub guesses: Rate,
+    /// Nicknames that one address claims.
+    pub new_nicknames: Rate,
+    /// Keys from one address that play for the first time, in an hour.
+    pub new_players: usize,
+    /// Ranked runs that one key finishes.
+    pub runs_per_key: Rate,
+    /// Ranked runs that one address finishes.
+    pub runs_per_address: Rate,
+}
+
+#[cfg(test)]
+impl HubConfig {
+    pub(crate) fn generous() -> Self {
+        let (count, rate) = (1_000_000, Rate::per_minute(1_000_000));
+        Self {
+            demos: true,
+            rooms: count,
+            rooms_per_address: count,
+            spectators: count,
+            match_length: Duration::MAX,
+            new_rooms: rate,
+            guesses: rate,
+            new_nicknames: rate,
+            new_players: count,
+            runs_per_key: rate,
+            runs_per_address: rate,
+        }
+    }
+}

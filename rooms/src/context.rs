@@ -1,0 +1,90 @@
+//! What the hub and its rooms share, and what they ask of the server around them.
+
+use std::time::Duration;
+
+use arcade_protocol::v2::{CallId, Response};
+use arcade_protocol::{Refusal, Secret, ServerMessage};
+
+use crate::quotas::Quotas;
+use crate::write_queue::{Waiter, WriteQueue};
+use crate::{Account, Change, ConnectionId, HubConfig, Limit, Owner, Peer, Write};
+
+/// One thing for the server to do.
+#[derive(Debug)]
+pub enum Output {
+    /// Send one message to each of these connections.
+    Send(Vec<ConnectionId>, ServerMessage),
+    /// Close a connection, after what was sent to it.
+    Close(ConnectionId),
+    /// Commit the [`Hub::batch`](crate::Hub::batch).
+    Commit,
+    /// Count a step, with its due time if it follows the server's clock.
+    Stepped(Option<Duration>),
+    /// Count that a client ran into a limit.
+    Reached(Limit),
+}
+
+pub(crate) struct Context {
+    pub(crate) now: Duration,
+    pub(crate) config: HubConfig,
+    pub(crate) entropy: Secret,
+    pub(crate) quotas: Quotas,
+    pub(crate) writes: WriteQueue,
+    pub(crate) outputs: Vec<Output>,
+}
+
+impl Context {
+    pub(crate) fn new(config: HubConfig, entropy: Secret) -> Self {
+        let (quotas, writes) = (Quotas::new(config.clone()), WriteQueue::default());
+        Self { now: Duration::ZERO, config, entropy, quotas, writes, outputs: Vec::new() }
+    }
+
+    pub(crate) fn send(
+        &mut self,
+        to: impl IntoIterator<Item = ConnectionId>,
+        message: impl FnOnce() -> ServerMessage,
+    ) {
+        let to: Vec<ConnectionId> = to.into_iter().collect();
+        if !to.is_empty() {
+            self.outputs.push(Output::Send(to, message()));
+        }
+    }
+
+    pub(crate) fn reply(&mut self, to: ConnectionId, id: CallId, response: Response) {
+        self.send([to], || ServerMessage::Reply { id, response });
+    }
+
+    /// Sends a refusal that answers no call.
+    pub(crate) fn refuse(&mut self, to: impl IntoIterator<Item = ConnectionId>, why: Refusal) {
+        self.send(to, || ServerMessage::Refused(why));
+    }
+
+    pub(crate) fn reached(&mut self, limit: Limit) -> Refusal {
+        self.outputs.push(Output::Reached(limit));
+        limit.refusal()
+    }
+
+    pub(crate) fn store(&mut self, peer: Peer, owner: Owner, change: Change, waiter: Waiter) {
+        if matches!(change, Change::Run(_)) {
+            self.quotas.count_run(peer, owner.key, self.now);
+        }
+        self.writes.push(peer, Write { owner, change }, waiter, self.now);
+        self.outputs.push(Output::Commit);
+    }
+
+    /// Refuses a solo game whose result could not be taken. Once begun, it always is.
+    pub(crate) fn admit_game(
+        &mut self,
+        peer: Peer,
+        account: &Account,
+        has_table: bool,
+    ) -> Result<(), Refusal> {
+        let Some(owner) = account.person() else { return Ok(()) };
+        let verdict = match has_table {
+            _ if self.writes.is_full_for(peer) => Err(Limit::UnstoredResults),
+            true => self.quotas.check_runs(peer, owner.key, self.now),
+            false => Ok(()),
+        };
+        verdict.map_err(|limit| self.reached(limit))
+    }
+}

@@ -1,0 +1,168 @@
+//! The open rooms: by code, by player, by address, and by when they next need to run.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use arcade_games::Setup;
+use arcade_protocol::{PlayerKey, RoomCode, codec};
+
+use crate::context::Context;
+use crate::room::Room;
+use crate::{FairQueue, Peer};
+
+#[derive(Default)]
+pub(super) struct Directory {
+    by_code: HashMap<RoomCode, Box<Listed>>,
+    by_player: Index<[u8; 32]>,
+    by_opener: Index<Peer>,
+    /// The public rooms with a free seat, by their encoded set-up.
+    waiting: Index<Vec<u8>>,
+    wakes: BTreeSet<(Duration, RoomCode)>,
+    /// The solo rooms with a step that is due.
+    runnable: FairQueue<RoomCode>,
+}
+
+/// A room, and its entries in the indexes.
+struct Listed {
+    room: Room,
+    opener: Peer,
+    players: Vec<PlayerKey>,
+    wake: Option<Duration>,
+    is_runnable: bool,
+}
+
+struct Index<K>(HashMap<K, BTreeSet<RoomCode>>);
+
+impl<K> Default for Index<K> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<K: Hash + Eq> Index<K> {
+    fn get(&self, key: &K) -> impl Iterator<Item = RoomCode> + use<'_, K> {
+        self.0.get(key).into_iter().flatten().copied()
+    }
+
+    fn insert(&mut self, key: K, code: RoomCode) -> bool {
+        self.0.entry(key).or_default().insert(code)
+    }
+
+    fn remove(&mut self, key: K, code: RoomCode) {
+        if let Entry::Occupied(mut codes) = self.0.entry(key) {
+            codes.get_mut().remove(&code);
+            if codes.get().is_empty() {
+                codes.remove();
+            }
+        }
+    }
+}
+
+impl Directory {
+    pub(super) fn len(&self) -> usize {
+        self.by_code.len()
+    }
+
+    pub(super) fn get(&self, code: RoomCode) -> Option<&Room> {
+        self.by_code.get(&code).map(|listed| &listed.room)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (RoomCode, &Room)> {
+        self.by_code.iter().map(|(&code, listed)| (code, &listed.room))
+    }
+
+    /// The rooms in which `key` has had a seat.
+    pub(super) fn of_player(&self, key: PlayerKey) -> impl Iterator<Item = (RoomCode, &Room)> {
+        self.by_player.get(&key.0).filter_map(|code| Some((code, self.get(code)?)))
+    }
+
+    pub(super) fn count_opened_from(&self, peer: Peer) -> usize {
+        self.by_opener.0.get(&peer).map_or(0, BTreeSet::len)
+    }
+
+    /// A public room of `setup` with a free seat, whose players are all there.
+    pub(super) fn quick_match(&self, setup: &Setup) -> Option<RoomCode> {
+        let is_ready = |code: &RoomCode| self.get(*code).is_some_and(|room| !room.expects_anyone());
+        self.waiting.get(&codec::encode(setup)).find(is_ready)
+    }
+
+    pub(super) fn next_wake(&self) -> Option<(Duration, RoomCode)> {
+        self.wakes.first().copied()
+    }
+
+    pub(super) fn has_runnable(&self) -> bool {
+        !self.runnable.is_empty()
+    }
+
+    /// Takes the solo room whose turn it is. It may have closed since it was queued.
+    pub(super) fn next_runnable(&mut self) -> Option<RoomCode> {
+        let code = self.runnable.pop()?;
+        self.by_code.entry(code).and_modify(|listed| listed.is_runnable = false);
+        Some(code)
+    }
+
+    pub(super) fn insert(&mut self, code: RoomCode, room: Room, opener: Peer) {
+        if room.is_public() {
+            self.waiting.insert(codec::encode(room.setup()), code);
+        }
+        self.by_opener.insert(opener, code);
+        let listed = Listed { room, opener, players: Vec::new(), wake: None, is_runnable: false };
+        self.by_code.insert(code, Box::new(listed));
+    }
+
+    pub(super) fn add_player(&mut self, code: RoomCode, key: PlayerKey) {
+        if let Some(listed) = self.by_code.get_mut(&code)
+            && self.by_player.insert(key.0, code)
+        {
+            listed.players.push(key);
+        }
+    }
+
+    /// The only way to change a room. It tells the room's clients what changed and keeps the
+    /// indexes true, and a panic ends only that room.
+    pub(super) fn update<T>(
+        &mut self,
+        code: RoomCode,
+        cx: &mut Context,
+        change: impl FnOnce(&mut Room, &mut Context) -> T,
+    ) -> Option<T> {
+        let listed = self.by_code.get_mut(&code)?;
+        let room = &mut listed.room;
+        let was_waiting = room.is_public() && room.has_free_seat();
+        let result = catch_unwind(AssertUnwindSafe(|| {
+            let result = change(room, cx);
+            room.publish(None, cx);
+            result
+        }));
+        if result.is_err() {
+            tracing::error!(%code, "a room panicked and was closed");
+            room.close("The match was ended by a fault in the server.", cx);
+        }
+        let is_closed = room.is_closed();
+        if was_waiting && (is_closed || !room.has_free_seat()) {
+            self.waiting.remove(codec::encode(room.setup()), code);
+        }
+        let step = room.next_solo_step().filter(|_| !listed.is_runnable && !is_closed);
+        if step.is_some_and(|due| due <= cx.now) {
+            listed.is_runnable = true;
+            self.runnable.push(listed.opener, code);
+        }
+        let later_step = step.filter(|&due| due > cx.now);
+        let wake = room.next_wake().into_iter().chain(later_step).min().filter(|_| !is_closed);
+        if wake != listed.wake {
+            listed.wake.map(|at| self.wakes.remove(&(at, code)));
+            self.wakes.extend(wake.map(|at| (at, code)));
+            listed.wake = wake;
+        }
+        if is_closed {
+            room.close("The players have left.", cx);
+            listed.players.iter().for_each(|key| self.by_player.remove(key.0, code));
+            self.by_opener.remove(listed.opener, code);
+            self.by_code.remove(&code);
+        }
+        result.ok()
+    }
+}

@@ -1,0 +1,285 @@
+//! The hub: every client and room of a server.
+
+mod directory;
+mod entry;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::time::Duration;
+
+use arcade_protocol::v2::{CallId, Inputs, Response};
+use arcade_protocol::{
+    Command, Entry, LiveMatch, PlayerKey, Refusal, RoomCode, Secret, ServerMessage, Timestamp,
+    Token,
+};
+
+use self::directory::Directory;
+use self::entry::Admission;
+use crate::context::Context;
+use crate::room::{Room, echo, invalid};
+use crate::write_queue::Waiter;
+use crate::{
+    Account, Batch, Change, Client, ConnectionId, HubConfig, LoadedGame, Output, Peer, WriteMark,
+};
+
+/// The most live matches in a list.
+const LISTED_MATCHES: usize = 50;
+/// The list is reused this long for each open room, so making it takes a fixed share of the time
+/// however often it is asked for.
+const LIST_AGE_PER_ROOM: Duration = Duration::from_micros(200);
+
+/// The deciding part of a server. Each method acts at the time last given to [`Self::set_time`].
+pub struct Hub {
+    /// With the room that each entered last. Only the room knows whether it is still in there.
+    clients: HashMap<ConnectionId, (Client, Option<RoomCode>)>,
+    rooms: Directory,
+    /// The list of live matches, and when it is out of date.
+    listed: (Vec<LiveMatch>, Duration),
+    cx: Context,
+}
+
+/// Clients.
+impl Hub {
+    /// A hub with nobody in it. All its codes, tokens and luck come from `entropy`.
+    pub fn new(config: HubConfig, entropy: Secret) -> Self {
+        let (clients, rooms, listed) = Default::default();
+        Self { clients, rooms, listed, cx: Context::new(config, entropy) }
+    }
+
+    /// Sets the time since the server started.
+    pub fn set_time(&mut self, now: Duration) {
+        self.cx.now = now;
+    }
+
+    /// Moves what the server must do now to the end of `outputs`.
+    pub fn take_outputs(&mut self, outputs: &mut Vec<Output>) {
+        outputs.append(&mut self.cx.outputs);
+    }
+
+    /// A connection has shaken hands.
+    pub fn connect(&mut self, client: Client) {
+        self.clients.insert(client.id, (client, None));
+    }
+
+    /// A connection has signed in. One that was a bot stays one.
+    pub fn sign_in(&mut self, id: ConnectionId, account: Account) {
+        if let Some((client, _)) = self.clients.get_mut(&id) {
+            client.account = Account { bot: client.account.bot || account.bot, ..account };
+        }
+    }
+
+    /// A connection is gone.
+    pub fn disconnect(&mut self, id: ConnectionId) {
+        self.in_room_of(id, |room, cx| room.disconnect(id, cx));
+        self.clients.remove(&id);
+    }
+
+    /// A connection has sent inputs.
+    pub fn take_inputs(&mut self, id: ConnectionId, inputs: Inputs) {
+        self.in_room_of(id, |room, cx| room.take_inputs(id, inputs, cx));
+    }
+
+    /// A connection has sent a probe.
+    pub fn probe(&mut self, id: ConnectionId, probe: u8) {
+        let now = self.cx.now;
+        if self.in_room_of(id, |room, _| room.hold_probe(id, probe, now)) != Some(true) {
+            self.cx.send([id], || ServerMessage::Echo(echo(probe, now, now)));
+        }
+    }
+
+    /// Sends the response to a call.
+    pub fn reply(&mut self, id: ConnectionId, call: CallId, response: Response) {
+        self.cx.reply(id, call, response);
+    }
+
+    /// Takes a client out of its room. With `keep`, a solo game is stored as cut off.
+    pub fn leave(&mut self, id: ConnectionId, keep: bool) {
+        self.in_room_of(id, |room, cx| room.leave(id, keep, cx));
+    }
+
+    /// Moves a client to another room, and replies. A stored game goes to [`Self::resume`].
+    pub fn enter(&mut self, id: ConnectionId, call: CallId, entry: Entry) {
+        self.admit(id, call, |admission| admission.enter(entry));
+    }
+
+    /// Moves a client to a new room that continues `game`, and replies.
+    pub fn resume(&mut self, id: ConnectionId, call: CallId, game: LoadedGame) {
+        self.admit(id, call, |admission| admission.resume(game));
+    }
+
+    /// Carries out a command, and replies now or once a save is committed.
+    pub fn command(&mut self, id: ConnectionId, call: CallId, command: Command) {
+        let reply = match command {
+            // The room may have closed while this was on its way.
+            Command::Leave | Command::Suspend => {
+                self.leave(id, command == Command::Suspend);
+                Ok(Some(Response::Done))
+            }
+            _ => (self.in_room_of(id, |room, cx| room.command(id, call, command, cx)))
+                .unwrap_or_else(|| invalid("You are in no room.")),
+        };
+        if let Some(response) = reply.transpose() {
+            self.reply(id, call, response.into());
+        }
+    }
+
+    /// Counts a new nickname against `peer`. False if that is past its limit.
+    pub fn take_new_nickname(&mut self, peer: Peer) -> bool {
+        self.cx.quotas.take_new_nickname(peer, self.cx.now)
+    }
+
+    fn admit(
+        &mut self,
+        id: ConnectionId,
+        call: CallId,
+        admit: impl FnOnce(Admission) -> Result<(RoomCode, Response), Refusal>,
+    ) {
+        self.leave(id, true);
+        let Some((client, room)) = self.clients.get_mut(&id) else { return };
+        let admitted = admit(Admission { client, rooms: &mut self.rooms, cx: &mut self.cx });
+        *room = admitted.as_ref().ok().map(|&(code, _)| code);
+        self.reply(id, call, admitted.map(|(_, response)| response).into());
+    }
+
+    fn in_room_of<T>(
+        &mut self,
+        id: ConnectionId,
+        change: impl FnOnce(&mut Room, &mut Context) -> T,
+    ) -> Option<T> {
+        self.rooms.update(self.clients.get(&id)?.1?, &mut self.cx, change)
+    }
+}
+
+/// Rooms.
+impl Hub {
+    /// The number of open rooms.
+    pub fn room_count(&self) -> usize {
+        self.rooms.len()
+    }
+
+    /// When [`Self::advance`] next has something to do.
+    pub fn next_wake(&self) -> Option<Duration> {
+        self.rooms.next_wake().map(|(at, _)| at)
+    }
+
+    /// Steps every real-time room that is due, and enforces deadlines. Call it only when all the
+    /// inputs that came before the hub's time have been taken.
+    pub fn advance(&mut self) {
+        while let Some((_, code)) = self.rooms.next_wake().filter(|&(at, _)| at <= self.cx.now) {
+            self.rooms.update(code, &mut self.cx, Room::advance);
+        }
+    }
+
+    /// Whether a solo room has steps that are due.
+    pub fn has_solo_steps(&self) -> bool {
+        self.rooms.has_runnable()
+    }
+
+    /// Plays a few steps of the solo room whose turn it is. Solo rooms can wait, so they get the
+    /// time that real-time rooms leave, in turns that are fair between addresses.
+    pub fn play_solo(&mut self) {
+        if let Some(code) = self.rooms.next_runnable() {
+            self.rooms.update(code, &mut self.cx, Room::play_solo);
+        }
+    }
+
+    /// The public matches, most watched first.
+    pub fn live_matches(&mut self) -> Vec<LiveMatch> {
+        let now = self.cx.now;
+        if now >= self.listed.1 {
+            let mut matches: Vec<_> =
+                self.rooms.iter().filter_map(|(_, room)| room.listing(now)).collect();
+            matches.sort_by_key(|live| (Reverse((live.spectators, live.seconds)), live.code));
+            matches.truncate(LISTED_MATCHES);
+            self.listed = (matches, now + LIST_AGE_PER_ROOM * self.rooms.len() as u32);
+        }
+        self.listed.0.clone()
+    }
+
+    /// Stores, as cut off, the solo games that wait for a dropped connection of `player`.
+    pub fn cut_off_dropped_games(&mut self, player: PlayerKey) {
+        let rooms = self.rooms.of_player(player);
+        let dropped = rooms.filter(|(_, room)| room.is_solo() && room.expects_anyone());
+        for code in dropped.map(|(code, _)| code).collect::<Vec<_>>() {
+            self.rooms.update(code, &mut self.cx, Room::cut_off);
+        }
+    }
+
+    /// Whether the stored copy of a game is out of date: the game is in play, or a newer state of
+    /// it waits to be committed.
+    pub fn has_newer(&self, player: PlayerKey, token: Token) -> bool {
+        self.rooms.of_player(player).any(|(_, room)| room.holds(player, token))
+            || self.cx.writes.has_game(player, token)
+    }
+
+    /// Draws a secret for a game that is continued.
+    pub fn draw_secret(&mut self) -> Secret {
+        self.cx.entropy.draw()
+    }
+
+    /// Tells every client and closes its connection, and stores the solo games in progress.
+    pub fn shut_down(&mut self) {
+        let clients: Vec<ConnectionId> = self.clients.drain().map(|(id, _)| id).collect();
+        self.cx.refuse(clients.iter().copied(), Refusal::ShuttingDown);
+        self.cx.outputs.extend(clients.into_iter().map(Output::Close));
+        let mut rooms = std::mem::take(&mut self.rooms);
+        for code in rooms.iter().map(|(code, _)| code).collect::<Vec<_>>() {
+            rooms.update(code, &mut self.cx, Room::cut_off);
+        }
+    }
+}
+
+/// Writes. One caller at a time takes a batch, and then says what came of it.
+impl Hub {
+    /// How many writes wait to be committed.
+    pub fn unstored(&self) -> usize {
+        self.cx.writes.len()
+    }
+
+    /// The point up to which writes have been made.
+    pub fn write_mark(&self) -> WriteMark {
+        self.cx.writes.mark()
+    }
+
+    /// Whether a write of `player`, made up to `mark`, waits to be committed.
+    pub fn has_unstored(&self, player: PlayerKey, mark: WriteMark) -> bool {
+        self.cx.writes.has_up_to(player, mark)
+    }
+
+    /// The next writes to commit. `wall` is the calendar's time.
+    pub fn batch(&mut self, wall: Timestamp) -> Batch {
+        self.cx.writes.batch(self.cx.now, wall)
+    }
+
+    /// The batch is committed. `is_new` tells for each write whether it added anything.
+    pub fn batch_committed(&mut self, is_new: &[bool]) {
+        for (queued, &is_new) in self.cx.writes.finish_batch().iter().zip(is_new) {
+            match (queued.waiter, &queued.write.change) {
+                (Waiter::Room(code), _) => _ = self.rooms.update(code, &mut self.cx, Room::saved),
+                (Waiter::Connection(to), Change::Achievement { id }) if is_new => {
+                    self.cx.send([to], || ServerMessage::Achieved(id.clone()));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The batch has failed. Players who wait for a save are told, and get their games back. All
+    /// other writes stay, to be tried again.
+    pub fn batch_failed(&mut self, why: &Refusal) {
+        for (code, save) in self.cx.writes.awaited_saves() {
+            let is_told =
+                self.rooms.update(code, &mut self.cx, |room, cx| room.save_failed(why, cx));
+            if is_told == Some(true) {
+                self.cx.writes.withdraw(&save);
+            }
+        }
+    }
+
+    /// Takes out every write that has not been committed, for the server to keep in another way.
+    pub fn take_unstored(&mut self, wall: Timestamp) -> Batch {
+        self.cx.writes.take_all(self.cx.now, wall)
+    }
+}

@@ -1,0 +1,30 @@
+//! Arcade's rooms and matchmaking. They take messages and the time, give messages, and do no I/O.
+//!
+//! This crate is a part of `arcade-server`, and is not a stable interface.
+
+#![doc(hidden)]
+
+mod client;
+mod config;
+mod context;
+mod fair_queue;
+mod hub;
+mod limit;
+mod peer;
+mod quotas;
+mod rate;
+mod room;
+mod write;
+mod write_queue;
+
+pub use client::{Account, Client, ConnectionId};
+pub use config::HubConfig;
+pub use context::Output;
+pub use fair_queue::FairQueue;
+pub use hub::Hub;
+pub use limit::Limit;
+pub use peer::Peer;
+pub use rate::{Ledger, Meter, Rate, Usage};
+pub use room::LoadedGame;
+pub use write::{Change, Owner, Run, StoredGame, Write};
+pub use write_queue::{Batch, WriteMark};

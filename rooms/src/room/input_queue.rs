@@ -1,0 +1,50 @@
+//! One client's inputs, while they wait for their ticks.
+
+use std::collections::VecDeque;
+
+use arcade_games::{Input, SeatId};
+use arcade_protocol::limits::KEYS_PER_TICK;
+use arcade_protocol::v2::{Inputs, TimedInput};
+use arcade_protocol::{Refusal, Tick};
+
+#[derive(Default)]
+pub(super) struct InputQueue {
+    /// In the order sent.
+    events: VecDeque<TimedInput>,
+    /// The tick through which the client has called its inputs complete.
+    pub(super) through: Tick,
+}
+
+impl InputQueue {
+    /// Takes the inputs of a client with `seats`, in a match at `tick` whose luck is known for
+    /// `horizon` ticks more.
+    pub(super) fn push(
+        &mut self,
+        inputs: Inputs,
+        seats: &[SeatId],
+        tick: Tick,
+        horizon: u32,
+    ) -> Result<(), Refusal> {
+        // A client stamps the tick after the last that it could show.
+        let (furthest, most) = (tick + horizon + 1, KEYS_PER_TICK * (horizon as usize + 1));
+        let Inputs { through, events, .. } = inputs;
+        let fault = if events.iter().any(|event| !seats.contains(&event.input.seat)) {
+            "are for a seat that is not yours"
+        } else if through > furthest || events.iter().any(|event| event.tick > furthest) {
+            "are stamped too far ahead"
+        } else if self.events.len() + events.len() > most {
+            "come faster than the game can take them"
+        } else {
+            self.events.extend(events);
+            self.through = self.through.max(through);
+            return Ok(());
+        };
+        Err(Refusal::Invalid(format!("The key events {fault}.")))
+    }
+
+    /// Takes out the inputs that are due at `tick`, late ones included.
+    pub(super) fn take_due(&mut self, tick: Tick) -> impl Iterator<Item = Input> {
+        let due = self.events.iter().take(KEYS_PER_TICK).take_while(|e| e.tick <= tick).count();
+        self.events.drain(..due).map(|event| event.input)
+    }
+}

@@ -1,0 +1,127 @@
+//! A player's place in a room, and whether they are in it.
+
+use std::time::Duration;
+
+use arcade_games::SeatId;
+use arcade_protocol::{Player, Token};
+
+use crate::{Account, Client, ConnectionId, Peer};
+
+pub(super) const PAUSES_PER_ROUND: u8 = 3;
+
+/// A connection that a room sends to: a player's or a spectator's.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Recipient {
+    pub(super) id: ConnectionId,
+    pub(super) has_rules: bool,
+}
+
+impl From<&Client> for Recipient {
+    fn from(client: &Client) -> Self {
+        Self { id: client.id, has_rules: client.has_rules }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Presence {
+    Connected {
+        to: Recipient,
+        last_heard: Duration,
+        /// A probe that the next step will answer, and when it came.
+        probe: Option<(u8, Duration)>,
+    },
+    /// The connection has dropped, and the seat is kept until then.
+    Away {
+        until: Duration,
+    },
+    /// The seat was given up in their absence. Until then they can come back for the result.
+    TimedOut {
+        until: Duration,
+    },
+    Left,
+}
+
+impl Presence {
+    pub(super) fn connected(client: &Client, now: Duration) -> Self {
+        Self::Connected { to: client.into(), last_heard: now, probe: None }
+    }
+}
+
+pub(super) struct Member {
+    pub(super) account: Account,
+    pub(super) peer: Peer,
+    pub(super) seats: Vec<SeatId>,
+    /// What takes the seats back.
+    pub(super) token: Token,
+    pub(super) presence: Presence,
+    /// The achievements earned in this room, so that each goes to the store once.
+    pub(super) earned: Vec<&'static str>,
+}
+
+impl Member {
+    pub(super) fn new(client: &Client, seats: Vec<SeatId>, token: Token, now: Duration) -> Self {
+        Self {
+            account: client.account.clone(),
+            peer: client.peer,
+            seats,
+            token,
+            presence: Presence::connected(client, now),
+            earned: Vec::new(),
+        }
+    }
+
+    pub(super) fn recipient(&self) -> Option<Recipient> {
+        match self.presence {
+            Presence::Connected { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+
+    pub(super) fn connection(&self) -> Option<ConnectionId> {
+        self.recipient().map(|to| to.id)
+    }
+
+    /// Whether the seats are no longer played.
+    pub(super) fn is_out(&self) -> bool {
+        matches!(self.presence, Presence::TimedOut { .. } | Presence::Left)
+    }
+
+    pub(super) fn has_left(&self) -> bool {
+        matches!(self.presence, Presence::Left)
+    }
+
+    /// While the player is absent and expected: until when.
+    pub(super) fn expected_until(&self) -> Option<Duration> {
+        match self.presence {
+            Presence::Away { until } | Presence::TimedOut { until } => Some(until),
+            Presence::Connected { .. } | Presence::Left => None,
+        }
+    }
+
+    pub(super) fn hear(&mut self, now: Duration) {
+        if let Presence::Connected { last_heard, .. } = &mut self.presence {
+            *last_heard = now;
+        }
+    }
+
+    /// Takes the probe that waits for a step.
+    pub(super) fn take_probe(&mut self) -> Option<(u8, Duration)> {
+        match &mut self.presence {
+            Presence::Connected { probe, .. } => probe.take(),
+            _ => None,
+        }
+    }
+
+    /// The player as others see them, with no pause spent.
+    pub(super) fn player(&self) -> Player {
+        Player {
+            name: self.account.name.clone(),
+            bot: self.account.bot,
+            connected: self.recipient().is_some(),
+            left: self.is_out(),
+            pauses: PAUSES_PER_ROUND,
+            hold_ms: None,
+            wants_restart: false,
+        }
+    }
+}

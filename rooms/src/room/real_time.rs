@@ -1,0 +1,304 @@
+//! A room with a client on each seat. It steps on the server's clock, and waits for nobody's inputs.
+
+use std::time::Duration;
+
+use arcade_games::SeatId;
+use arcade_protocol::v2::{Inputs, MatchResult, Response, Stage};
+use arcade_protocol::{Command, Player, Refusal, Schedule, ServerTime};
+
+use super::Reply;
+use super::input_queue::InputQueue;
+use super::member::{Member, PAUSES_PER_ROUND, Presence};
+use super::series::Series;
+use crate::context::Context;
+use crate::{Client, Output};
+
+/// How long a pause lasts, and how long a dropped player has to come back.
+const PAUSE: Duration = Duration::from_secs(30);
+/// How much longer a player who did not come back can still come for the result.
+const RESULT_KEPT: Duration = Duration::from_secs(5 * 60);
+/// A player probes every second. After this much silence the connection counts as dropped, since
+/// TCP itself would take minutes to say so.
+const SILENCE: Duration = Duration::from_secs(3);
+/// Clocks start on multiples of this, so that many rooms step on one wake-up of the server.
+const CLOCK_GRID_MS: u64 = 20;
+
+enum State {
+    /// A seat is free.
+    Waiting,
+    /// With one queue for each seat.
+    Playing {
+        schedule: Schedule,
+        inputs: Vec<InputQueue>,
+    },
+    /// A player holds the match up.
+    Paused,
+    Over(MatchResult),
+}
+
+/// One seat's say over the clock, in one round.
+#[derive(Clone, Copy)]
+struct Holds {
+    pauses_left: u8,
+    /// When its pause runs out.
+    until: Option<Duration>,
+    wants_restart: bool,
+}
+
+impl Holds {
+    const NEW: Self = Self { pauses_left: PAUSES_PER_ROUND, until: None, wants_restart: false };
+
+    /// Holds the match up, if a pause is left.
+    fn spend_pause(&mut self, now: Duration) {
+        if self.pauses_left > 0 {
+            (self.pauses_left, self.until) = (self.pauses_left - 1, Some(now + PAUSE));
+        }
+    }
+
+    fn release(&mut self) {
+        (self.until, self.wants_restart) = (None, false);
+    }
+}
+
+pub(super) struct RealTime {
+    /// Whether quick match fills it, and the list of live matches shows it.
+    pub(super) is_public: bool,
+    state: State,
+    /// By seat.
+    holds: Vec<Holds>,
+}
+
+impl RealTime {
+    pub(super) fn new(series: &Series, is_public: bool) -> Self {
+        Self { is_public, state: State::Waiting, holds: vec![Holds::NEW; series.spec().seats] }
+    }
+
+    pub(super) fn is_waiting(&self) -> bool {
+        matches!(self.state, State::Waiting)
+    }
+
+    fn is_under_way(&self) -> bool {
+        matches!(self.state, State::Playing { .. } | State::Paused)
+    }
+
+    pub(super) fn stage(&self, now: Duration) -> Stage {
+        match &self.state {
+            State::Waiting => Stage::Waiting,
+            State::Playing { schedule, .. } => Stage::Playing {
+                from: schedule.from,
+                at: ServerTime::at(schedule.at),
+                countdown_ms: schedule.at.saturating_sub(now).as_millis() as u32,
+            },
+            State::Paused => Stage::Paused,
+            State::Over(result) => Stage::Over(result.clone()),
+        }
+    }
+
+    pub(super) fn players(&self, series: &Series, now: Duration) -> Vec<Player> {
+        let player = |(member, holds): (&Member, &Holds)| Player {
+            pauses: holds.pauses_left,
+            hold_ms: holds.until.map(|until| until.saturating_sub(now).as_millis() as u32),
+            wants_restart: holds.wants_restart,
+            ..member.player()
+        };
+        series.members.iter().zip(&self.holds).map(player).collect()
+    }
+
+    /// Gives `client` the first free seat, if there is one, and starts when all are taken.
+    pub(super) fn seat(&mut self, series: &mut Series, client: &Client, cx: &mut Context) {
+        let members = &mut series.members;
+        let index = members.iter().position(Member::has_left).unwrap_or(members.len());
+        let Some(seat) = SeatId::new(index).filter(|_| self.is_waiting()) else { return };
+        let member = Member::new(client, vec![seat], cx.entropy.token(), cx.now);
+        members.splice(index..members.len().min(index + 1), [member]);
+        if members.iter().filter(|member| !member.has_left()).count() == self.holds.len() {
+            self.begin(series, cx.now);
+        }
+    }
+
+    /// Starts the round that `series` holds.
+    fn begin(&mut self, series: &mut Series, now: Duration) {
+        series.recording.set_names(series.members.iter().map(|m| m.player().label()).collect());
+        for (member, holds) in series.members.iter_mut().zip(&mut self.holds) {
+            *holds = Holds::NEW;
+            match &mut member.presence {
+                Presence::Connected { last_heard, .. } => *last_heard = now,
+                // A host who is away as the last guest arrives gets the usual time to come back.
+                Presence::Away { until } => {
+                    *until = now + PAUSE;
+                    holds.spend_pause(now);
+                }
+                Presence::TimedOut { .. } | Presence::Left => {
+                    series.recording.forfeit(member.seats[0]);
+                }
+            }
+        }
+        self.start_clock(series, now);
+        self.follow_holds(series, now);
+    }
+
+    fn start_clock(&mut self, series: &mut Series, now: Duration) {
+        let at = now + Duration::from_secs(series.spec().countdown_seconds.into());
+        let at = Duration::from_millis((at.as_millis() as u64).next_multiple_of(CLOCK_GRID_MS));
+        let schedule = Schedule { from: series.tick(), at, rate: series.rate() };
+        let inputs = self.holds.iter().map(|_| InputQueue::default()).collect();
+        self.enter_epoch(series, State::Playing { schedule, inputs });
+    }
+
+    fn enter_epoch(&mut self, series: &mut Series, state: State) {
+        self.state = state;
+        series.next_epoch();
+        series.members.iter_mut().for_each(|member| _ = member.take_probe());
+    }
+
+    /// Stops the clock while a player holds the match up, and starts it when none does.
+    fn follow_holds(&mut self, series: &mut Series, now: Duration) {
+        series.mark_changed();
+        match (&self.state, self.holds.iter().any(|holds| holds.until.is_some())) {
+            (State::Playing { .. }, true) => self.enter_epoch(series, State::Paused),
+            (State::Paused, false) => self.start_clock(series, now),
+            _ => {}
+        }
+    }
+
+    /// Queues inputs, and never steps: another seat's inputs for the same tick may be next.
+    pub(super) fn take_inputs(
+        &mut self,
+        series: &Series,
+        index: usize,
+        new: Inputs,
+    ) -> Result<(), Refusal> {
+        let State::Playing { inputs, .. } = &mut self.state else { return Ok(()) };
+        inputs[index].push(new, &series.members[index].seats, series.tick(), series.horizon())
+    }
+
+    /// Whether a step is due within one period, and can carry the answer to a probe.
+    pub(super) fn steps_soon(&self, now: Duration) -> bool {
+        matches!(self.state, State::Playing { schedule, .. } if now >= schedule.at)
+    }
+
+    pub(super) fn command(
+        &mut self,
+        series: &mut Series,
+        index: usize,
+        command: Command,
+        cx: &mut Context,
+    ) -> Reply {
+        let (is_under_way, holds) = (self.is_under_way(), &mut self.holds[index]);
+        match command {
+            Command::Pause if is_under_way && holds.until.is_none() => {
+                holds.spend_pause(cx.now);
+                self.follow_holds(series, cx.now);
+            }
+            // Going on withdraws a wish to restart.
+            Command::Resume if is_under_way => {
+                holds.release();
+                self.follow_holds(series, cx.now);
+            }
+            Command::Restart if !matches!(self.state, State::Waiting) => {
+                holds.wants_restart = true;
+                self.restart_if_agreed(series, cx);
+            }
+            Command::Pace(_) => return super::cannot_change_pace(),
+            Command::Save => return super::cannot_save(),
+            _ => {}
+        }
+        Ok(Some(Response::Done))
+    }
+
+    fn restart_if_agreed(&mut self, series: &mut Series, cx: &mut Context) {
+        series.mark_changed();
+        let mut voters = series.members.iter().zip(&self.holds).filter(|(m, _)| !m.is_out());
+        if voters.clone().count() > 1 && voters.all(|(_, holds)| holds.wants_restart) {
+            series.next_round(cx);
+            self.begin(series, cx.now);
+        }
+    }
+
+    pub(super) fn disconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
+        series.members[index].presence = Presence::Away { until: now + PAUSE };
+        self.holds[index].wants_restart = false;
+        if self.is_under_way() {
+            self.holds[index].spend_pause(now);
+        }
+        self.follow_holds(series, now);
+    }
+
+    pub(super) fn reconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
+        self.holds[index].until = None;
+        if let State::Playing { inputs, .. } = &mut self.state {
+            inputs[index] = InputQueue::default();
+        }
+        self.follow_holds(series, now);
+    }
+
+    /// A player stops playing, and forfeits a match that is under way.
+    pub(super) fn leave(&mut self, series: &mut Series, index: usize, cx: &mut Context) {
+        series.members[index].presence = Presence::Left;
+        self.holds[index].release();
+        if self.is_under_way() {
+            series.recording.forfeit(series.members[index].seats[0]);
+            self.finish_if_ended(series);
+        }
+        self.follow_holds(series, cx.now);
+        self.restart_if_agreed(series, cx);
+    }
+
+    /// An absent player's time is up.
+    pub(super) fn time_out(&mut self, series: &mut Series, index: usize, cx: &mut Context) {
+        let has_missed_result = !self.is_waiting() && !series.members[index].is_out();
+        self.leave(series, index, cx);
+        if has_missed_result {
+            series.members[index].presence = Presence::TimedOut { until: cx.now + RESULT_KEPT };
+        }
+    }
+
+    fn finish_if_ended(&mut self, series: &mut Series) {
+        if let Some(result) = series.conclude() {
+            self.state = State::Over(result);
+            self.holds.iter_mut().for_each(Holds::release);
+        }
+    }
+
+    /// When `member` counts as dropped, wherever others would be kept waiting by them.
+    fn silent_at(&self, member: &Member) -> Option<Duration> {
+        let Presence::Connected { to, last_heard, .. } = member.presence else { return None };
+        let matters = self.is_under_way() || (self.is_public && self.is_waiting());
+        (matters && to.has_rules).then_some(last_heard + SILENCE)
+    }
+
+    fn next_step(&self, series: &Series) -> Option<Duration> {
+        let State::Playing { schedule, .. } = self.state else { return None };
+        Some(schedule.due(series.tick() + 1))
+    }
+
+    pub(super) fn next_wake(&self, series: &Series) -> Option<Duration> {
+        let silences = series.members.iter().filter_map(|member| self.silent_at(member));
+        let pauses = self.holds.iter().filter_map(|holds| holds.until);
+        silences.chain(pauses).chain(self.next_step(series)).min()
+    }
+
+    /// Ends pauses, drops silent players, and plays the steps that are due.
+    pub(super) fn advance(&mut self, series: &mut Series, cx: &mut Context) {
+        let now = cx.now;
+        for index in 0..series.members.len() {
+            if self.holds[index].until.take_if(|until| *until <= now).is_some() {
+                self.follow_holds(series, now);
+            }
+            if self.silent_at(&series.members[index]).is_some_and(|at| at <= now) {
+                cx.outputs.extend(series.members[index].connection().map(Output::Close));
+                self.disconnect(series, index, now);
+            }
+        }
+        while let Some(due) = self.next_step(series).filter(|&due| due <= now)
+            && let State::Playing { inputs, .. } = &mut self.state
+        {
+            let tick = series.tick() + 1;
+            let inputs: Vec<_> = inputs.iter_mut().flat_map(|queue| queue.take_due(tick)).collect();
+            series.step(&inputs, series.rate(), cx);
+            cx.outputs.push(Output::Stepped(Some(due)));
+            series.award_achievements(cx);
+            self.finish_if_ended(series);
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! One round after another between the same players: the recording, and who is told of its steps.
+//! When a step is played is for the room's mode to say.
+
+use std::time::Duration;
+
+use arcade_games::{Input, Spec};
+use arcade_protocol::limits::HORIZON_SECONDS;
+use arcade_protocol::v2::{Cause, Delta, MatchResult};
+use arcade_protocol::{Echo, Recording, RoomCode, Round, ServerMessage, ServerTime, Tick};
+
+use super::member::{Member, Recipient};
+use crate::context::Context;
+use crate::write_queue::Waiter;
+use crate::{Change, ConnectionId};
+
+const SNAPSHOT_SECONDS: u32 = 5;
+
+/// What has changed since the clients were last told.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Changed {
+    #[default]
+    Nothing,
+    State,
+    /// A new round has begun.
+    Round,
+}
+
+pub(super) struct Series {
+    pub(super) code: RoomCode,
+    pub(super) recording: Recording,
+    /// See [`RoomState::epoch`](arcade_protocol::v2::RoomState::epoch).
+    pub(super) epoch: u8,
+    pub(super) members: Vec<Member>,
+    pub(super) spectators: Vec<Recipient>,
+    pub(super) changed: Changed,
+    number: u32,
+    wins: Vec<u32>,
+}
+
+impl Series {
+    pub(super) fn new(code: RoomCode, recording: Recording) -> Self {
+        Self {
+            code,
+            wins: vec![0; recording.replay().spec().seats],
+            recording,
+            epoch: 0,
+            members: Vec::new(),
+            spectators: Vec::new(),
+            changed: Changed::Nothing,
+            number: 1,
+        }
+    }
+
+    pub(super) fn spec(&self) -> Spec {
+        self.recording.replay().spec()
+    }
+
+    pub(super) fn tick(&self) -> Tick {
+        self.recording.replay().ticks()
+    }
+
+    pub(super) fn rate(&self) -> u32 {
+        self.spec().ticks_per_second.into()
+    }
+
+    /// The ticks for which luck is revealed ahead.
+    pub(super) fn horizon(&self) -> u32 {
+        HORIZON_SECONDS * self.rate()
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.recording.replay().cause().is_some()
+    }
+
+    pub(super) fn member_on(&self, id: ConnectionId) -> Option<usize> {
+        self.members.iter().position(|member| member.connection() == Some(id))
+    }
+
+    pub(super) fn recipients(&self) -> impl Iterator<Item = Recipient> {
+        self.members.iter().filter_map(Member::recipient).chain(self.spectators.iter().copied())
+    }
+
+    pub(super) fn mark_changed(&mut self) {
+        self.changed = self.changed.max(Changed::State);
+    }
+
+    pub(super) fn next_epoch(&mut self) {
+        self.epoch = self.epoch.wrapping_add(1);
+        self.mark_changed();
+    }
+
+    pub(super) fn next_round(&mut self, cx: &mut Context) {
+        self.recording.restart(cx.entropy.draw());
+        (self.number, self.changed) = (self.number.wrapping_add(1), Changed::Round);
+    }
+
+    pub(super) fn round(&self) -> Round {
+        let (replay, tick) = (self.recording.replay(), self.tick());
+        Round {
+            number: self.number,
+            setup: replay.setup().clone(),
+            tick,
+            game: self.recording.game().clone(),
+            luck: (1..=self.horizon()).map(|ahead| replay.luck(tick + ahead)).collect(),
+        }
+    }
+
+    /// Plays the next tick, and tells everyone. `rate` is the ticks in a second of real time.
+    pub(super) fn step(&mut self, inputs: &[Input], rate: u32, cx: &mut Context) {
+        self.recording.advance(inputs);
+        let seconds = u64::from(self.tick().0 / self.rate());
+        if !self.spec().demo && seconds >= cx.config.match_length.as_secs() {
+            self.recording.finish(Cause::TimeUp);
+        }
+        self.send_delta(inputs, cx);
+        let (tick, game) = (self.tick(), self.recording.game());
+        let is_due = tick.0.is_multiple_of(SNAPSHOT_SECONDS * rate);
+        let to = self.recipients().filter(|to| is_due || !to.has_rules).map(|to| to.id);
+        cx.send(to, || ServerMessage::Snapshot { tick, game: Box::new(game.clone()) });
+    }
+
+    fn send_delta(&mut self, inputs: &[Input], cx: &mut Context) {
+        let luck = self.recording.replay().luck(self.tick() + self.horizon());
+        let delta = |echo| ServerMessage::Delta(Delta { inputs: inputs.to_vec(), luck, echo });
+        let mut plain = Vec::new();
+        for member in &mut self.members {
+            match (member.recipient(), member.take_probe()) {
+                (Some(to), Some((probe, arrived))) => {
+                    let echo = echo(probe, arrived, cx.now);
+                    cx.send([to.id], || delta(Some(echo)));
+                }
+                (to, _) => plain.extend(to),
+            }
+        }
+        let plain = plain.iter().chain(&self.spectators).filter(|to| to.has_rules);
+        cx.send(plain.map(|to| to.id), || delta(None));
+    }
+
+    /// Stores the achievements that the current state earns.
+    pub(super) fn award_achievements(&mut self, cx: &mut Context) {
+        for member in &mut self.members {
+            let (Some(owner), Some(id)) = (member.account.person(), member.connection()) else {
+                continue;
+            };
+            self.recording.game().earned_by(member.seats[0], &mut |achievement| {
+                if !member.earned.contains(&achievement.id) && !cx.writes.is_full_for(member.peer) {
+                    member.earned.push(achievement.id);
+                    let change = Change::Achievement { id: achievement.id.to_owned() };
+                    cx.store(member.peer, owner.clone(), change, Waiter::Connection(id));
+                }
+            });
+        }
+    }
+
+    /// Counts the win of a round that has just ended, and gives its result.
+    pub(super) fn conclude(&mut self) -> Option<MatchResult> {
+        let (replay, game) = (self.recording.replay(), self.recording.game());
+        let (cause, placings) = replay.cause().zip(replay.placings(game))?;
+        if let Some(winner) = placings.winner() {
+            self.wins[winner.index()] += 1;
+        }
+        let (forfeits, record) = (replay.forfeits().to_vec(), game.record());
+        self.mark_changed();
+        Some(MatchResult { placings, cause, forfeits, record, wins: self.wins.clone(), run: None })
+    }
+}
+
+/// The answer at `now` to a probe.
+pub(crate) fn echo(probe: u8, arrived: Duration, now: Duration) -> Echo {
+    let held_ms = now.saturating_sub(arrived).as_millis().try_into().unwrap_or(u8::MAX);
+    Echo { probe, arrived: ServerTime::at(arrived), held_ms }
+}

@@ -1,0 +1,301 @@
+//! A room whose one client holds every seat. It steps as far as the client's inputs are complete.
+//!
+//! Real time pays for the steps. A round starts with no time in hand and can save up no more than
+//! the horizon, so over any stretch it gains at most that stretch plus the horizon.
+
+use std::time::Duration;
+
+use arcade_protocol::limits::{HORIZON_SECONDS, MAX_PACE};
+use arcade_protocol::v2::{CallId, Inputs, MatchResult, Response, Stage};
+use arcade_protocol::{Command, PlayerKey, Refusal, Schedule, ServerTime, Token};
+
+use super::input_queue::InputQueue;
+use super::member::Presence;
+use super::series::Series;
+use super::{Reply, invalid};
+use crate::context::Context;
+use crate::write_queue::Waiter;
+use crate::{Change, Output, Owner, Run, StoredGame};
+
+/// How long the room waits for a dropped connection before the game is stored as cut off.
+const AWAY: Duration = Duration::from_secs(120);
+const HORIZON: Duration = Duration::from_secs(HORIZON_SECONDS as u64);
+
+/// What a store knows the game in play by.
+#[derive(Debug)]
+pub(crate) struct Lineage {
+    /// See [`Change`].
+    pub(crate) token: Token,
+    /// Whether it continues a save that has been continued before.
+    pub(crate) is_practice: bool,
+    /// The owner of its cut-off copy, if the store holds one.
+    pub(crate) stored_for: Option<Owner>,
+}
+
+impl Lineage {
+    pub(crate) fn new(cx: &mut Context) -> Self {
+        Self { token: cx.entropy.token(), is_practice: false, stored_for: None }
+    }
+}
+
+/// A `call` is the save to reply to, until its connection drops.
+enum State {
+    Playing,
+    Paused,
+    /// A save waits for ticks that the player has been shown and that are not due yet.
+    CatchingUp {
+        call: Option<CallId>,
+    },
+    /// The save is in the write queue.
+    Saving {
+        call: Option<CallId>,
+    },
+    Over(MatchResult),
+}
+
+pub(super) struct Solo {
+    state: State,
+    lineage: Lineage,
+    inputs: InputQueue,
+    /// The earliest time of each step.
+    schedule: Schedule,
+}
+
+impl Solo {
+    /// Starts the round that `series` holds.
+    pub(super) fn start(series: &mut Series, lineage: Lineage, now: Duration) -> Self {
+        series.next_epoch();
+        let schedule = Schedule { from: series.tick(), at: now, rate: series.rate() };
+        Self { state: State::Playing, lineage, inputs: InputQueue::default(), schedule }
+    }
+
+    pub(super) fn stage(&self) -> Stage {
+        match &self.state {
+            // The client counts down by itself.
+            State::Playing => Stage::Playing {
+                from: self.schedule.from,
+                at: ServerTime::at(self.schedule.at),
+                countdown_ms: 0,
+            },
+            State::Over(result) => Stage::Over(result.clone()),
+            _ => Stage::Paused,
+        }
+    }
+
+    pub(super) fn is_ranked(&self, series: &Series) -> bool {
+        series.spec().board.is_some() && !self.lineage.is_practice && owner(series).is_some()
+    }
+
+    /// Whether `player` is playing the game with `token` here.
+    pub(super) fn holds(&self, series: &Series, player: PlayerKey, token: Token) -> bool {
+        series.members[0].account.key() == Some(player) && self.lineage.token == token
+    }
+
+    pub(super) fn take_inputs(&mut self, series: &Series, inputs: Inputs) -> Result<(), Refusal> {
+        match self.state {
+            State::Playing => {
+                self.inputs.push(inputs, &series.members[0].seats, series.tick(), series.horizon())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// When the next step may be played, if the client's inputs for it are complete.
+    pub(super) fn next_step(&self, series: &Series) -> Option<Duration> {
+        let is_ready = series.tick() < self.inputs.through && !series.has_ended();
+        is_ready.then(|| self.schedule.due(series.tick() + 1))
+    }
+
+    /// Plays up to `most` of the steps that are due.
+    pub(super) fn play(&mut self, series: &mut Series, most: u32, cx: &mut Context) {
+        let earliest = cx.now.saturating_sub(HORIZON);
+        if self.schedule.due(series.tick()) < earliest {
+            self.schedule = Schedule { from: series.tick(), at: earliest, ..self.schedule };
+        }
+        for _ in 0..most {
+            if self.next_step(series).is_none_or(|due| due > cx.now) {
+                break;
+            }
+            let inputs: Vec<_> = self.inputs.take_due(series.tick() + 1).collect();
+            series.step(&inputs, self.schedule.rate, cx);
+            cx.outputs.push(Output::Stepped(None));
+            if self.is_ranked(series) {
+                series.award_achievements(cx);
+            }
+            if let Some(result) = series.conclude() {
+                self.finish(series, result, cx);
+            }
+        }
+        if let (State::CatchingUp { call }, None) = (&self.state, self.next_step(series)) {
+            self.state = State::Saving { call: *call };
+            self.store_game(series, false, cx);
+        }
+    }
+
+    /// Plays every step that is due, before something that ends the round.
+    fn catch_up(&mut self, series: &mut Series, cx: &mut Context) {
+        self.play(series, u32::MAX, cx);
+    }
+
+    fn finish(&mut self, series: &Series, mut result: MatchResult, cx: &mut Context) {
+        self.reply_to_save(series, invalid("The game ended before it could be saved.").into(), cx);
+        let counts = self.is_ranked(series) && series.recording.game().qualifies();
+        match owner(series).zip(series.spec().board).filter(|_| counts) {
+            Some((owner, board)) => {
+                let (token, file) = (self.lineage.token, series.recording.replay().to_bytes());
+                let (board, record) = (board.id.to_owned(), result.record.clone());
+                let run = Change::Run(Run { token, board, record, file });
+                cx.store(series.members[0].peer, owner.clone(), run, Waiter::Nobody);
+                (result.run, self.lineage.stored_for) = (Some(token), None);
+            }
+            None => self.discard(series, cx),
+        }
+        self.state = State::Over(result);
+    }
+
+    pub(super) fn command(
+        &mut self,
+        series: &mut Series,
+        call: CallId,
+        command: Command,
+        cx: &mut Context,
+    ) -> Reply {
+        match (command, &mut self.state) {
+            (Command::Pause | Command::Resume, state @ (State::Playing | State::Paused)) => {
+                *state = if command == Command::Pause { State::Paused } else { State::Playing };
+                series.mark_changed();
+            }
+            (Command::Pace(pace), _) => self.set_pace(series, pace, cx.now)?,
+            (
+                Command::Save,
+                State::CatchingUp { call: waiting @ None } | State::Saving { call: waiting @ None },
+            ) => {
+                *waiting = Some(call);
+                return Ok(None);
+            }
+            (_, State::CatchingUp { .. } | State::Saving { .. }) => {}
+            (Command::Save, State::Playing | State::Paused)
+                if series.spec().saves && owner(series).is_some() =>
+            {
+                self.state = State::CatchingUp { call: Some(call) };
+                self.catch_up(series, cx);
+                return Ok(None);
+            }
+            (Command::Save, _) => return super::cannot_save(),
+            (Command::Restart, _) => self.restart(series, cx)?,
+            _ => {}
+        }
+        Ok(Some(Response::Done))
+    }
+
+    fn set_pace(&mut self, series: &Series, pace: u8, now: Duration) -> Result<(), Refusal> {
+        if !series.spec().demo || !(1..=MAX_PACE).contains(&pace) {
+            return super::cannot_change_pace();
+        }
+        let rate = series.rate() * u32::from(pace);
+        self.schedule = Schedule { from: series.tick(), at: now, rate };
+        Ok(())
+    }
+
+    fn restart(&mut self, series: &mut Series, cx: &mut Context) -> Result<(), Refusal> {
+        self.catch_up(series, cx);
+        let member = &series.members[0];
+        cx.admit_game(member.peer, &member.account, series.spec().board.is_some())?;
+        self.discard(series, cx);
+        series.next_round(cx);
+        *self = Self::start(series, Lineage::new(cx), cx.now);
+        Ok(())
+    }
+
+    /// The save is committed.
+    pub(super) fn saved(&mut self, series: &mut Series, cx: &mut Context) {
+        if !matches!(self.state, State::Saving { .. }) {
+            return;
+        }
+        if !self.reply_to_save(series, Response::Saved, cx) {
+            let why = Refusal::RoomClosed("The game was saved. LOAD continues it.".into());
+            cx.refuse(series.members[0].connection(), why);
+        }
+        series.members[0].presence = Presence::Left;
+        series.mark_changed();
+    }
+
+    /// The store has failed. True if the player was told, and has the game back to try again.
+    pub(super) fn save_failed(&mut self, series: &Series, why: &Refusal, cx: &mut Context) -> bool {
+        let is_told = self.reply_to_save(series, Response::Refused(why.clone()), cx);
+        if is_told {
+            self.state = State::Paused;
+        }
+        is_told
+    }
+
+    fn take_save_call(&mut self) -> Option<CallId> {
+        match &mut self.state {
+            State::CatchingUp { call } | State::Saving { call } => call.take(),
+            _ => None,
+        }
+    }
+
+    fn reply_to_save(&mut self, series: &Series, response: Response, cx: &mut Context) -> bool {
+        let waiting = series.members[0].connection().zip(self.take_save_call());
+        waiting.map(|(to, call)| cx.reply(to, call, response)).is_some()
+    }
+
+    pub(super) fn disconnect(&mut self, series: &mut Series, now: Duration) {
+        self.take_save_call();
+        series.members[0].presence = Presence::Away { until: now + AWAY };
+    }
+
+    /// The player is on a new connection, and will send again all that has not been played.
+    pub(super) fn reconnect(&mut self) {
+        self.take_save_call();
+        self.inputs = InputQueue::default();
+        if matches!(self.state, State::CatchingUp { .. }) {
+            self.state = State::Paused;
+        }
+    }
+
+    /// The player goes for good. With `keep`, a game in progress is stored as cut off. A save that
+    /// was asked for is made either way.
+    pub(super) fn leave(&mut self, series: &mut Series, keep: bool, cx: &mut Context) {
+        self.catch_up(series, cx);
+        self.reply_to_save(series, Response::Done, cx);
+        let spec = series.spec();
+        let is_worth_keeping = spec.seats == 1 && !spec.demo && series.tick().0 > 0;
+        match self.state {
+            State::CatchingUp { .. } => self.store_game(series, false, cx),
+            State::Playing | State::Paused if !keep => self.discard(series, cx),
+            State::Playing | State::Paused if is_worth_keeping => self.store_game(series, true, cx),
+            _ => {}
+        }
+        series.members[0].presence = Presence::Left;
+    }
+
+    fn store_game(&self, series: &Series, cut_off: bool, cx: &mut Context) {
+        let Some(owner) = owner(series).or(self.lineage.stored_for.as_ref()) else { return };
+        let replay = series.recording.replay();
+        let game = Change::Game(StoredGame {
+            token: self.lineage.token,
+            cut_off,
+            ranked: self.is_ranked(series),
+            rules: replay.setup().rules().0.to_owned(),
+            record: series.recording.game().record(),
+            file: replay.to_bytes(),
+        });
+        let waiter = if cut_off { Waiter::Nobody } else { Waiter::Room(series.code) };
+        cx.store(series.members[0].peer, owner.clone(), game, waiter);
+    }
+
+    /// Deletes the cut-off copy of a game that will not go on.
+    fn discard(&mut self, series: &Series, cx: &mut Context) {
+        if let Some(owner) = self.lineage.stored_for.take() {
+            let discard = Change::Discard { token: self.lineage.token };
+            cx.store(series.members[0].peer, owner, discard, Waiter::Nobody);
+        }
+    }
+}
+
+/// The key under which the game is saved and ranked.
+fn owner(series: &Series) -> Option<&Owner> {
+    series.members[0].account.person()
+}

@@ -1,0 +1,203 @@
+//! One client's dealings with the engine, whatever carries its frames.
+//!
+//! Inputs and what acts on a room go to the hub at once. Calls that need the store wait in the
+//! connection's own queue and are served one at a time, so they end when the connection does.
+
+mod requests;
+mod sign_in;
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex};
+
+use arcade_protocol::codec::DecodeError;
+use arcade_protocol::v2::{Call, CallId, Response};
+use arcade_protocol::{
+    Challenge, ClientMessage, Command, Encoding, Entry, Hello, PlayerKey, Refusal, Request,
+};
+use arcade_rooms::{Account, Client, ConnectionId, Limit, Meter, Peer, Rate};
+use tokio::sync::Notify;
+
+use crate::engine::{Dialect, Engine, Sink};
+use crate::lock;
+use crate::semaphore::Permit;
+
+/// The seconds' worth of calls that a connection may make at once.
+const CALL_BURST_SECONDS: u32 = 5;
+
+/// What is known of a connection once it has shaken hands.
+pub(crate) struct Handshake {
+    pub(crate) id: ConnectionId,
+    pub(crate) peer: Peer,
+    /// The server's end of it.
+    pub(crate) local: SocketAddr,
+    pub(crate) challenge: Challenge,
+}
+
+/// Dropping it disconnects the client.
+pub(crate) struct Connection {
+    engine: Arc<Engine>,
+    handshake: Handshake,
+    state: Mutex<State>,
+    queued: Notify,
+}
+
+struct State {
+    dialect: Dialect,
+    /// The key that has signed in, or why there is none.
+    key: Result<PlayerKey, Refusal>,
+    calls: Meter,
+    /// A call stays at the front until it has been served.
+    queue: VecDeque<(CallId, Call)>,
+}
+
+impl Connection {
+    /// `None` once the server has shut down.
+    pub(crate) fn open(
+        engine: Arc<Engine>,
+        handshake: Handshake,
+        hello: &Hello,
+        sink: Arc<dyn Sink>,
+    ) -> Option<Self> {
+        let (Handshake { id, peer, .. }, dialect) = (&handshake, Dialect::of(hello));
+        let has_rules = hello.encoding == Encoding::Bincode;
+        let account = Account { bot: !has_rules, ..Account::default() };
+        let missing_rules = hello.missing_rules();
+        let client = Client { id: *id, peer: *peer, has_rules, missing_rules, account };
+        let (key, calls, queue) = (Err(sign_in::no_key()), Meter::default(), VecDeque::new());
+        let state = Mutex::new(State { dialect, key, calls, queue });
+        (engine.connect(client, dialect, sink)).then(|| Self {
+            engine,
+            handshake,
+            state,
+            queued: Notify::new(),
+        })
+    }
+
+    pub(crate) fn decode(&self, payload: &[u8]) -> Result<ClientMessage, DecodeError> {
+        let mut state = lock(&self.state);
+        let (before, message) = (state.dialect, state.dialect.decode(payload));
+        if state.dialect != before {
+            self.engine.set_dialect(self.handshake.id, state.dialect);
+        }
+        message
+    }
+
+    /// Acts on a message from [`Self::decode`], or queues it.
+    pub(crate) fn receive(&self, message: ClientMessage) {
+        let (engine, id) = (&self.engine, self.handshake.id);
+        match message {
+            ClientMessage::Inputs(inputs) => engine.with_hub(|hub| hub.take_inputs(id, inputs)),
+            ClientMessage::Probe(probe) => engine.with_hub(|hub| hub.probe(id, probe)),
+            ClientMessage::Call { id: call_id, call } => {
+                if let Err(limit) = self.call(call_id, call) {
+                    self.reply(call_id, Response::Refused(engine.metrics.reached(limit).refusal()));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn call(&self, call_id: CallId, call: Call) -> Result<(), Limit> {
+        let (engine, id) = (&self.engine, self.handshake.id);
+        self.count(&call)?;
+        match call {
+            Call::Command(command) => engine.with_hub(|hub| hub.command(id, call_id, command)),
+            Call::Enter(Entry::Load(_)) => {
+                self.enqueue(call_id, call)?;
+                engine.with_hub(|hub| hub.leave(id, true));
+            }
+            Call::Enter(entry) => engine.with_hub(|hub| hub.enter(id, call_id, entry)),
+            Call::SignIn { .. } | Call::Request(_) => self.enqueue(call_id, call)?,
+        }
+        Ok(())
+    }
+
+    /// Counts `call` against the connection's rate of calls.
+    fn count(&self, call: &Call) -> Result<(), Limit> {
+        // These cost next to nothing, and a client does not expect them to fail.
+        let is_free =
+            matches!(call, Call::Command(Command::Leave | Command::Suspend | Command::Pace(_)));
+        let rate =
+            Rate::per_second(self.engine.config.limits.requests_per_second, CALL_BURST_SECONDS);
+        let is_allowed = is_free || lock(&self.state).calls.take(rate, self.engine.clock.now());
+        is_allowed.then_some(()).ok_or(Limit::RequestRate)
+    }
+
+    fn enqueue(&self, id: CallId, call: Call) -> Result<(), Limit> {
+        let queue = &mut lock(&self.state).queue;
+        if queue.len() >= self.engine.config.limits.pending_requests as usize {
+            return Err(Limit::PendingRequests);
+        }
+        queue.push_back((id, call));
+        self.queued.notify_one();
+        Ok(())
+    }
+
+    pub(crate) fn has_queued(&self) -> bool {
+        !lock(&self.state).queue.is_empty()
+    }
+
+    /// Waits until [`Self::serve_next`] has a call.
+    pub(crate) async fn queued(&self) {
+        while !self.has_queued() {
+            self.queued.notified().await;
+        }
+    }
+
+    /// Serves the oldest queued call. For a replay it gives a permit, to hold until that is sent.
+    pub(crate) async fn serve_next(&self) -> Option<Permit> {
+        let (id, call) = lock(&self.state).queue.front()?.clone();
+        let download = match call {
+            Call::Request(Request::Replay(_)) => {
+                Some(self.engine.downloads.acquire(self.peer()).await)
+            }
+            _ => None,
+        };
+        let response = match call {
+            Call::SignIn { proof, nickname, bot } => {
+                self.sign_in(proof, nickname, bot).await.map(Some)
+            }
+            Call::Request(request) => self.request(request).await.map(Some),
+            Call::Enter(Entry::Load(save)) => self.load(id, save).await.map(|()| None),
+            Call::Enter(_) | Call::Command(_) => Ok(None),
+        };
+        let mut state = lock(&self.state);
+        state.queue.pop_front();
+        state.queue.shrink_to_fit();
+        drop(state);
+        if let Some(response) = response.transpose() {
+            self.reply(id, response.into());
+        }
+        download
+    }
+
+    /// Disconnects the client, and drops its queued calls, but for those that change what is
+    /// stored: a player who has entered a nickname need not wait for the answer.
+    pub(crate) async fn close(&self) {
+        self.engine.disconnect(self.handshake.id);
+        lock(&self.state).queue.retain(|(_, call)| {
+            matches!(
+                call,
+                Call::Request(Request::Name { .. } | Request::SkipName(_) | Request::Discard(_))
+            )
+        });
+        while self.has_queued() {
+            self.serve_next().await;
+        }
+    }
+
+    fn peer(&self) -> Peer {
+        self.handshake.peer
+    }
+
+    fn reply(&self, id: CallId, response: Response) {
+        self.engine.with_hub(|hub| hub.reply(self.handshake.id, id, response));
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.engine.disconnect(self.handshake.id);
+    }
+}

@@ -1,0 +1,111 @@
+//! Signing in, and telling a proof that was made for this server from one that was passed on.
+//!
+//! A proof signs the name that its player dialled. A dishonest host can hand this server's
+//! challenge to its own guest, and present the answer here: that proof bears the host's name.
+
+use std::net::SocketAddr;
+
+use arcade_protocol::v2::Response;
+use arcade_protocol::{Nickname, Proof, Refusal, ServerAddress, printable};
+use arcade_rooms::{Account, Owner};
+
+use super::Connection;
+use crate::lock;
+use crate::store::{KeyRecord, Reader};
+
+/// A host name of 253 bytes, a colon and a port.
+const DIALLED_BYTES: usize = 259;
+
+pub(super) fn no_key() -> Refusal {
+    Refusal::Invalid("Sign in with a key first.".into())
+}
+
+impl Connection {
+    pub(super) async fn sign_in(
+        &self,
+        proof: Option<Proof>,
+        nickname: Option<String>,
+        bot: bool,
+    ) -> Result<Response, Refusal> {
+        let proven = match proof {
+            Some(proof) => Some(self.verify(proof).await?),
+            None => None,
+        };
+        let reader = self.engine.store.reader(self.peer()).await;
+        let (owner, is_new, warning) = match proven {
+            Some(owner) => match self.check_dialled(&reader, &owner).await {
+                Ok(is_new) => (Some(owner), is_new, None),
+                Err(why) => (None, false, Some(why)),
+            },
+            None => (None, false, None),
+        };
+        let key = owner.as_ref().map(|owner| owner.key);
+        // A name that cannot be had, or checked, is left out: that is better than no game.
+        let name = match nickname.and_then(|text| text.parse::<Nickname>().ok()) {
+            Some(name) if reader.may_use(key, &name).await.is_ok_and(|is_free| is_free) => {
+                Some(name.to_string())
+            }
+            _ => None,
+        };
+        lock(&self.state).key =
+            key.ok_or_else(|| warning.clone().map_or_else(no_key, Refusal::SignIn));
+        let account = Account { owner, name, bot, is_new };
+        self.engine.with_hub(|hub| hub.sign_in(self.handshake.id, account));
+        Ok(Response::SignedIn { warning })
+    }
+
+    async fn verify(&self, proof: Proof) -> Result<Owner, Refusal> {
+        let challenge = self.handshake.challenge;
+        let verify = move || {
+            let is_valid = proof.dialled.len() <= DIALLED_BYTES && proof.answers(&challenge);
+            is_valid.then_some(Owner { key: proof.key, dialled: proof.dialled })
+        };
+        let owner = (self.engine.signatures.run_blocking(self.peer(), verify).await.ok().flatten())
+            .ok_or_else(|| {
+                Refusal::SignIn("The signature does not answer the challenge.".into())
+            })?;
+        match &self.engine.config.public_url {
+            Some(url) if !is_name_of(url, &owner.dialled) => Err(Refusal::SignIn(format!(
+                "This server takes sign-ins under its public address only. Connect to {url}."
+            ))),
+            _ => Ok(owner),
+        }
+    }
+
+    /// Tells whether the key is new to the store, or why it does not count under this name.
+    ///
+    /// With no public URL the server knows only its own socket's address, and released clients also
+    /// come by host names and through routers. So each key is held to the first name that it used.
+    async fn check_dialled(&self, reader: &Reader, owner: &Owner) -> Result<bool, String> {
+        let is_own_name = self.engine.config.public_url.is_some()
+            || is_address_of(self.handshake.local, &owner.dialled);
+        match reader.key_record(owner.key).await {
+            Ok(None) => Ok(true),
+            _ if is_own_name => Ok(false),
+            Ok(Some(KeyRecord { first_dialled })) => match first_dialled {
+                Some(first) if first != owner.dialled => Err(format!(
+                    "You are a guest here: this server knows your key under another address than \
+                     {}. Use that one, or ask the server's host to set --public-url.",
+                    printable(&owner.dialled)
+                )),
+                _ => Ok(false),
+            },
+            Err(error) => Err(format!("You are a guest for now. {}", Refusal::from(error))),
+        }
+    }
+}
+
+/// Whether a client that dialled `dialled` meant the server at `url`. A loopback name is safe too:
+/// no other host can make a client dial it.
+fn is_name_of(url: &ServerAddress, dialled: &str) -> bool {
+    url.ports().into_iter().any(|port| url.authority(port) == dialled)
+        || dialled.parse::<ServerAddress>().is_ok_and(|address| address.is_loopback())
+}
+
+/// Whether `dialled` is the socket `local` itself, or its port on the client's own computer.
+fn is_address_of(local: SocketAddr, dialled: &str) -> bool {
+    let local = SocketAddr::new(local.ip().to_canonical(), local.port());
+    dialled == ServerAddress::from(local).authority(local.port())
+        || (dialled.parse::<ServerAddress>())
+            .is_ok_and(|address| address.is_loopback() && address.ports() == [local.port()])
+}

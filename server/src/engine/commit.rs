@@ -1,0 +1,81 @@
+//! The one path by which games, runs and achievements become durable: from the hub's queue into the
+//! store, or at a shutdown into a file that the next start commits.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use arcade_protocol::PlayerKey;
+use arcade_rooms::Peer;
+use prometheus::HistogramTimer;
+
+use super::Engine;
+use crate::store::{StoreError, Writer};
+
+/// How long a shutdown tries the database before it turns to the file.
+const SHUTDOWN_COMMITS: Duration = Duration::from_secs(5);
+
+impl Engine {
+    /// Waits for `peer`'s turn to write. The turn is timed for the metrics.
+    pub(crate) async fn writer(&self, peer: Peer) -> Result<(Writer, HistogramTimer), StoreError> {
+        Ok((self.store.writer(peer).await?, self.metrics.writes.start_timer()))
+    }
+
+    pub(crate) fn has_unstored(&self) -> bool {
+        self.store.has_spooled() || self.with_hub(|hub| hub.unstored() > 0)
+    }
+
+    /// Commits the next batch of writes, in a turn of `peer`'s.
+    pub(crate) async fn commit(self: &Arc<Self>, peer: Peer) -> Result<(), StoreError> {
+        let (engine, (writer, timer)) = (self.clone(), self.writer(peer).await?);
+        // A task of its own, since the batch holds others' writes and `peer` may go at any moment.
+        let commit = tokio::spawn(async move {
+            let (_timer, kept_bytes) = (timer, engine.config.limits.recent_replay_bytes);
+            let batch = engine.with_hub(|hub| hub.batch(engine.clock.wall()));
+            let committed = async {
+                writer.commit_spooled(kept_bytes).await?;
+                writer.commit(&batch, kept_bytes).await
+            };
+            let committed = committed.await;
+            engine.with_hub(|hub| match &committed {
+                Ok(is_new) => hub.batch_committed(is_new),
+                Err(error) => hub.batch_failed(&error.to_refusal()),
+            });
+            committed.map(drop)
+        });
+        commit.await.unwrap_or(Err(sqlx::Error::WorkerCrashed.into()))
+    }
+
+    /// Commits all that `player` has caused to be written so far, so that a read will see it.
+    pub(crate) async fn flush(
+        self: &Arc<Self>,
+        peer: Peer,
+        player: PlayerKey,
+    ) -> Result<(), StoreError> {
+        let mark = self.with_hub(|hub| hub.write_mark());
+        while self.store.has_spooled() || self.with_hub(|hub| hub.has_unstored(player, mark)) {
+            self.commit(peer).await?;
+        }
+        Ok(())
+    }
+
+    /// Commits every write, and puts those that the database does not take in time in a file.
+    pub(crate) async fn drain(self: &Arc<Self>) {
+        let commit_all = async {
+            while self.with_hub(|hub| hub.unstored() > 0) && self.commit(Peer::SERVER).await.is_ok()
+            {
+            }
+        };
+        tokio::time::timeout(SHUTDOWN_COMMITS, commit_all).await.ok();
+        let rest = self.with_hub(|hub| hub.take_unstored(self.clock.wall()));
+        if rest.is_empty() {
+            return;
+        }
+        let writes = rest.len();
+        match self.store.spool(rest).await {
+            Ok(path) => {
+                tracing::warn!(writes, file = %path.display(), "kept for the next start to store");
+            }
+            Err(error) => tracing::error!(writes, %error, "results are lost: nothing takes them"),
+        }
+    }
+}

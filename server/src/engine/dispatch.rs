@@ -1,0 +1,111 @@
+//! Carrying out what the hub asks for.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use arcade_protocol::ServerMessage;
+use arcade_protocol::v2::Response;
+use arcade_rooms::{ConnectionId, Hub, Limit, Output};
+
+use super::{Dialect, Engine, Frame};
+
+/// Where one connection's frames go. No method waits.
+pub(crate) trait Sink: Send + Sync {
+    /// Adds a frame to those that the next flush sends. False if too much waits for the client.
+    fn push(&self, frame: &Frame) -> bool;
+
+    fn flush(&self);
+
+    /// Ends the connection, after what was pushed.
+    fn close(&self);
+}
+
+#[derive(Default)]
+pub(super) struct Dispatcher {
+    connections: HashMap<ConnectionId, (Dialect, Arc<dyn Sink>)>,
+    // The rest is empty between calls, and kept for its capacity.
+    outputs: Vec<Output>,
+    /// One message in each dialect that it has been needed in.
+    frames: Vec<(Dialect, Frame)>,
+    unflushed: Vec<Arc<dyn Sink>>,
+    /// The due times of the steps that are unflushed.
+    due: Vec<Duration>,
+}
+
+impl Dispatcher {
+    pub(super) fn add(&mut self, id: ConnectionId, dialect: Dialect, sink: Arc<dyn Sink>) {
+        self.connections.insert(id, (dialect, sink));
+    }
+
+    pub(super) fn set_dialect(&mut self, id: ConnectionId, dialect: Dialect) {
+        self.connections.entry(id).and_modify(|connection| connection.0 = dialect);
+    }
+
+    pub(super) fn close(&mut self, id: ConnectionId, hub: &mut Hub) {
+        if let Some((_, sink)) = self.connections.remove(&id) {
+            sink.close();
+            hub.disconnect(id);
+        }
+    }
+
+    /// Carries out the hub's outputs, and those that follow from them.
+    pub(super) fn dispatch(&mut self, hub: &mut Hub, engine: &Engine) {
+        let (mut outputs, metrics) = (std::mem::take(&mut self.outputs), &engine.metrics);
+        hub.take_outputs(&mut outputs);
+        while !outputs.is_empty() {
+            outputs.drain(..).for_each(|output| self.carry_out(output, hub, engine));
+            hub.take_outputs(&mut outputs);
+        }
+        self.outputs = outputs;
+        // Last, so that all of a connection's messages leave in one write.
+        self.unflushed.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        self.unflushed.drain(..).for_each(|sink| sink.flush());
+        metrics.rooms.set(hub.room_count() as i64);
+        metrics.backlog.set(hub.unstored() as i64);
+        if !self.due.is_empty() {
+            let now = engine.clock.now();
+            let lateness = self.due.drain(..).map(|due| now.saturating_sub(due).as_secs_f64());
+            lateness.for_each(|seconds| metrics.lateness.observe(seconds));
+        }
+    }
+
+    fn carry_out(&mut self, output: Output, hub: &mut Hub, engine: &Engine) {
+        let metrics = &engine.metrics;
+        match output {
+            Output::Send(to, message) => {
+                if let ServerMessage::Refused(refusal)
+                | ServerMessage::Reply { response: Response::Refused(refusal), .. } = &message
+                {
+                    metrics.refused(refusal);
+                }
+                for id in to {
+                    if !self.send(id, &message) {
+                        metrics.reached(Limit::OutgoingQueue);
+                        tracing::debug!(connection = id.0, "dropped a client that does not read");
+                        self.close(id, hub);
+                    }
+                }
+                self.frames.clear();
+            }
+            Output::Close(id) => self.close(id, hub),
+            Output::Commit => engine.wrote.notify_one(),
+            Output::Stepped(due) if metrics.is_watched() => {
+                metrics.steps.inc();
+                self.due.extend(due);
+            }
+            Output::Stepped(_) => {}
+            Output::Reached(limit) => _ = metrics.reached(limit),
+        }
+    }
+
+    /// False if too much waits for the client.
+    fn send(&mut self, id: ConnectionId, message: &ServerMessage) -> bool {
+        let Some((dialect, sink)) = self.connections.get(&id) else { return true };
+        if self.frames.iter().all(|(other, _)| other != dialect) {
+            dialect.encode(message, &mut |frame| self.frames.push((*dialect, frame)));
+        }
+        self.unflushed.push(sink.clone());
+        self.frames.iter().filter(|(other, _)| other == dialect).all(|(_, frame)| sink.push(frame))
+    }
+}

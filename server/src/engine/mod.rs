@@ -1,0 +1,180 @@
+//! The engine: the hub behind a lock, the store, and what connections take turns at. It knows no
+//! socket and no timer, so the real server and the simulation both run it.
+
+mod commit;
+mod dialect;
+mod dispatch;
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use arcade_protocol::{Secret, Timestamp};
+use arcade_rooms::{Client, ConnectionId, Hub, Peer};
+use tokio::sync::Notify;
+
+pub(crate) use self::dialect::{Dialect, Frame};
+use self::dispatch::Dispatcher;
+pub(crate) use self::dispatch::Sink;
+use crate::config::Config;
+use crate::lock;
+use crate::metrics::Metrics;
+use crate::semaphore::FairSemaphore;
+use crate::store::Store;
+
+/// Threads for each kind of computing. More would take the processor from the rooms.
+const THREADS: usize = 2;
+/// Replay files that wait in memory for their readers.
+const DOWNLOADS: usize = 64;
+const DOWNLOADS_PER_ADDRESS: usize = 4;
+
+pub(crate) trait Clock: Send + Sync {
+    /// The time since the server started.
+    fn now(&self) -> Duration;
+
+    /// The calendar's time.
+    fn wall(&self) -> Timestamp;
+}
+
+pub(crate) struct Engine {
+    pub(crate) config: Config,
+    pub(crate) store: Store,
+    pub(crate) clock: Arc<dyn Clock>,
+    pub(crate) metrics: Arc<Metrics>,
+    pub(crate) signatures: FairSemaphore,
+    pub(crate) simulations: FairSemaphore,
+    pub(crate) downloads: FairSemaphore,
+    /// Notified when the rooms need to run before the time that [`Self::set_alarm`] gave.
+    pub(crate) alarm_moved: Notify,
+    /// Notified when there is a write to commit.
+    pub(crate) wrote: Notify,
+    thread: FairSemaphore,
+    state: Mutex<State>,
+}
+
+struct State {
+    hub: Hub,
+    dispatcher: Dispatcher,
+    alarm: Duration,
+    is_shut_down: bool,
+}
+
+impl State {
+    /// When the rooms next need to run.
+    fn next_work(&self) -> Duration {
+        let wake = self.hub.next_wake().unwrap_or(Duration::MAX);
+        if self.hub.has_solo_steps() { Duration::ZERO } else { wake }
+    }
+}
+
+impl Engine {
+    pub(crate) fn new(
+        config: Config,
+        store: Store,
+        clock: Arc<dyn Clock>,
+        entropy: Secret,
+    ) -> Self {
+        let (hub, dispatcher) = (Hub::new(config.for_hub(), entropy), Dispatcher::default());
+        Self {
+            config,
+            store,
+            clock,
+            metrics: Arc::new(Metrics::new()),
+            signatures: FairSemaphore::new(THREADS, 1),
+            simulations: FairSemaphore::new(THREADS, 1),
+            downloads: FairSemaphore::new(DOWNLOADS, DOWNLOADS_PER_ADDRESS),
+            alarm_moved: Notify::new(),
+            wrote: Notify::new(),
+            thread: FairSemaphore::new(1, 1),
+            state: Mutex::new(State {
+                hub,
+                dispatcher,
+                alarm: Duration::ZERO,
+                is_shut_down: false,
+            }),
+        }
+    }
+
+    /// Lets `act` use the hub, and carries out what follows from it. Nothing in here waits.
+    pub(crate) fn with_hub<T>(&self, act: impl FnOnce(&mut Hub) -> T) -> T {
+        self.with_state(|state| act(&mut state.hub))
+    }
+
+    fn with_state<T>(&self, act: impl FnOnce(&mut State) -> T) -> T {
+        let state = &mut *lock(&self.state);
+        state.hub.set_time(self.clock.now());
+        let result = act(state);
+        state.dispatcher.dispatch(&mut state.hub, self);
+        if state.next_work() < state.alarm {
+            state.alarm = Duration::ZERO;
+            self.alarm_moved.notify_one();
+        }
+        result
+    }
+
+    /// Adds a client. False once the server has shut down.
+    pub(crate) fn connect(&self, client: Client, dialect: Dialect, sink: Arc<dyn Sink>) -> bool {
+        self.with_state(|state| {
+            if !state.is_shut_down {
+                state.dispatcher.add(client.id, dialect, sink);
+                state.hub.connect(client);
+            }
+            !state.is_shut_down
+        })
+    }
+
+    pub(crate) fn set_dialect(&self, id: ConnectionId, dialect: Dialect) {
+        lock(&self.state).dispatcher.set_dialect(id, dialect);
+    }
+
+    pub(crate) fn disconnect(&self, id: ConnectionId) {
+        self.with_state(|state| state.dispatcher.close(id, &mut state.hub));
+    }
+
+    /// Waits for `peer`'s turn at the thread that the rooms run on, for any work that a client can
+    /// make large or frequent. The turn lasts until the caller next waits, and sockets and timers
+    /// are polled between one turn and the next.
+    pub(crate) async fn turn(&self, peer: Peer) {
+        let _permit = self.thread.acquire(peer).await;
+        tokio::task::yield_now().await;
+    }
+
+    /// Tells when the rooms next need to run, and notifies [`Self::alarm_moved`] if that changes.
+    pub(crate) fn set_alarm(&self) -> Duration {
+        let mut state = lock(&self.state);
+        state.alarm = state.next_work();
+        state.alarm
+    }
+
+    /// Whether [`Self::advance`] has something to do at `now`.
+    pub(crate) fn is_due(&self, now: Duration) -> bool {
+        lock(&self.state).hub.next_wake().is_some_and(|wake| wake <= now)
+    }
+
+    /// Steps the real-time rooms up to `heard`. All inputs that came before it must have been taken.
+    pub(crate) fn advance(&self, heard: Duration) {
+        self.with_hub(|hub| {
+            hub.set_time(heard);
+            hub.advance();
+        });
+    }
+
+    /// Gives one solo room its turn, and tells whether others wait for theirs.
+    pub(crate) fn play_solo(&self) -> bool {
+        self.with_hub(|hub| {
+            hub.play_solo();
+            hub.has_solo_steps()
+        })
+    }
+
+    pub(crate) fn is_shut_down(&self) -> bool {
+        lock(&self.state).is_shut_down
+    }
+
+    /// Tells and closes every client, and queues the writes of the games in progress.
+    pub(crate) fn close_rooms(&self) {
+        self.with_state(|state| {
+            state.is_shut_down = true;
+            state.hub.shut_down();
+        });
+    }
+}

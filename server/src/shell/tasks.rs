@@ -1,0 +1,125 @@
+//! The server's own tasks: running the rooms, committing writes, and housekeeping.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use arcade_protocol::Timestamp;
+use arcade_rooms::Peer;
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::{JoinSet, yield_now};
+use tokio::time::{Instant, sleep, timeout};
+
+use crate::engine::{Clock, Engine};
+use crate::store::StoreError;
+
+/// How long solo rooms run before sockets and real-time rooms are looked at again.
+const SOLO_SLICE: Duration = Duration::from_millis(1);
+/// The timer's setting when no room needs it.
+const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
+const RETRY_PERIOD: Duration = Duration::from_secs(1);
+const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(60);
+/// Between two pieces of housekeeping, so that other processes get the database's lock too.
+const HOUSEKEEPING_REST: Duration = Duration::from_millis(10);
+/// How long connections get to deliver the news of a shutdown, and the database to close.
+const CLOSING: Duration = Duration::from_secs(1);
+
+pub(super) struct SystemClock(pub(super) Instant);
+
+impl Clock for SystemClock {
+    fn now(&self) -> Duration {
+        self.0.elapsed()
+    }
+
+    fn wall(&self) -> Timestamp {
+        Timestamp::now()
+    }
+}
+
+/// Runs the tasks until a shutdown is asked for, or nothing is left that could ask. Each open
+/// connection holds a receiver of `connections`.
+pub(super) async fn run(
+    engine: Arc<Engine>,
+    started: Instant,
+    connections: tokio::sync::watch::Sender<()>,
+    mut stop: mpsc::Receiver<oneshot::Sender<()>>,
+) {
+    let mut tasks = JoinSet::new();
+    tasks.spawn(run_rooms(engine.clone(), started));
+    tasks.spawn(commit_writes(engine.clone()));
+    tasks.spawn(keep_house(engine.clone()));
+    let done = tokio::select! {
+        done = stop.recv() => done,
+        // They end only by a panic, and the server cannot go on without one of them.
+        _ = tasks.join_next() => None,
+    };
+    tasks.shutdown().await;
+    engine.close_rooms();
+    let (_, ()) = tokio::join!(timeout(CLOSING, connections.closed()), engine.drain());
+    timeout(CLOSING, engine.store.close()).await.ok();
+    done.map(|done| done.send(()));
+}
+
+async fn run_rooms(engine: Arc<Engine>, started: Instant) {
+    let mut timer = std::pin::pin!(sleep(LONGEST_SLEEP));
+    loop {
+        let (alarm, now) = (engine.set_alarm(), started.elapsed());
+        if alarm > now {
+            let deadline = started + alarm.min(now + LONGEST_SLEEP);
+            if deadline != timer.deadline() {
+                timer.as_mut().reset(deadline);
+            }
+            tokio::select! {
+                biased;
+                () = engine.alarm_moved.notified() => {}
+                () = &mut timer => {}
+            }
+        }
+        let now = started.elapsed();
+        if engine.is_due(now) {
+            // The runtime polls the sockets before this task goes on. So however late the server
+            // is, every input that had come by `now` is taken before the step that it is for.
+            yield_now().await;
+            engine.advance(now);
+        }
+        let began = Instant::now();
+        while engine.play_solo() {
+            if began.elapsed() >= SOLO_SLICE {
+                yield_now().await;
+                break;
+            }
+        }
+    }
+}
+
+async fn commit_writes(engine: Arc<Engine>) {
+    let mut is_failing = false;
+    loop {
+        while !engine.has_unstored() {
+            engine.wrote.notified().await;
+        }
+        let committed = engine.commit(Peer::SERVER).await;
+        match (&committed, std::mem::replace(&mut is_failing, committed.is_err())) {
+            (Err(error), false) => tracing::warn!(%error, "cannot store results yet"),
+            (Ok(()), true) => tracing::info!("results are being stored again"),
+            _ => {}
+        }
+        if is_failing {
+            // A player who saves meanwhile gets their answer without this wait.
+            timeout(RETRY_PERIOD, engine.wrote.notified()).await.ok();
+        }
+    }
+}
+
+async fn keep_house(engine: Arc<Engine>) {
+    loop {
+        let piece = async {
+            let (writer, _timer) = engine.writer(Peer::SERVER).await?;
+            let rows = writer.prune_past_periods(engine.clock.wall()).await?;
+            let replays = writer.prune_replays(engine.config.limits.recent_replay_bytes).await?;
+            Ok::<_, StoreError>(rows || replays)
+        };
+        let has_more = piece.await.inspect_err(|error| tracing::debug!(%error, "no housekeeping"));
+        sleep(if matches!(has_more, Ok(true)) { HOUSEKEEPING_REST } else { HOUSEKEEPING_PERIOD })
+            .await;
+    }
+}

@@ -1,0 +1,345 @@
+//! One WebSocket: its handshake, then frames in and out until either end stops.
+
+use std::convert::Infallible;
+use std::net::SocketAddr;
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use arcade_protocol::{
+    Challenge, ClientMessage, Encoding, Greeting, Hello, Secret, Welcome, codec, v2,
+};
+use arcade_rooms::{ConnectionId, Limit, Meter, Peer, Rate};
+use futures_util::future::OptionFuture;
+use futures_util::{SinkExt, StreamExt};
+use tokio::io::Join;
+use tokio::net::TcpStream;
+use tokio::net::tcp::OwnedReadHalf;
+use tokio::time::{Instant, sleep, timeout};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+
+use super::sender::{ControlWriter, Sender};
+use crate::connection::{Connection, Handshake};
+use crate::engine::{Engine, Frame, Sink};
+
+/// The library's default is 128 KiB for each connection, and most messages are a few bytes.
+const READ_BUFFER_BYTES: usize = 256;
+/// How long a closing connection gets to deliver its last messages, and to finish its writes.
+const CLOSING: Duration = Duration::from_secs(1);
+/// A close frame's reason has room for no more.
+const REASON_BYTES: usize = 123;
+/// A quiet client is pinged after each such part of the idle limit.
+const IDLE_PARTS: u32 = 3;
+/// The seconds' worth of messages that may arrive at once, as after a stall of the network.
+const MESSAGE_BURST_SECONDS: u32 = 4;
+/// A message counts once more for each this many bytes.
+const BYTES_PER_MESSAGE: usize = 512;
+/// Inputs and probes up to this rate, which no person's exceed, do not wait for a turn.
+const PROMPT_MESSAGES_PER_SECOND: u32 = 30;
+const PROMPT_BURST: u32 = 8;
+
+static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+
+/// A connection that has just become a WebSocket.
+pub(super) struct Upgraded {
+    pub(super) tcp: TcpStream,
+    /// What has been read from it already.
+    pub(super) read: Vec<u8>,
+    pub(super) local: SocketAddr,
+    pub(super) peer: Peer,
+    pub(super) invite_address: Option<String>,
+}
+
+/// Why a connection ends.
+enum Stop {
+    /// The client went away, or the engine is done with it.
+    Finished,
+    /// The client is past a limit.
+    Past(Limit),
+    /// The client's frame cannot be read.
+    Broken(Error),
+    /// The client's message cannot be understood, and it is told why.
+    Malformed(String),
+}
+
+impl Stop {
+    /// Counts the stop, and gives what the client is told.
+    fn close_frame(self, engine: &Engine) -> CloseFrame {
+        let (code, mut reason) = match self {
+            Self::Finished => (CloseCode::Normal, String::new()),
+            Self::Past(limit) => (CloseCode::Policy, engine.metrics.reached(limit).reason().into()),
+            Self::Broken(error) => {
+                let has_only_dropped = matches!(
+                    error,
+                    Error::Io(_) | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)
+                );
+                if !has_only_dropped {
+                    engine.metrics.unreadable();
+                }
+                let bytes = engine.config.limits.message_bytes;
+                (CloseCode::Protocol, format!("unreadable or over {bytes} bytes: {error}"))
+            }
+            Self::Malformed(why) => {
+                engine.metrics.unreadable();
+                (CloseCode::Policy, why)
+            }
+        };
+        reason.truncate(reason.floor_char_boundary(REASON_BYTES));
+        CloseFrame { code, reason: reason.into() }
+    }
+}
+
+type Stream = WebSocketStream<Join<OwnedReadHalf, ControlWriter>>;
+
+/// What the loops of one connection share.
+struct Socket {
+    engine: Arc<Engine>,
+    sender: Arc<Sender>,
+    peer: Peer,
+}
+
+/// Runs a connection, and keeps `_guards` until it has closed.
+pub(super) async fn run(engine: Arc<Engine>, upgraded: Box<Upgraded>, _guards: impl Send) {
+    let Upgraded { tcp, read, local, peer, invite_address } = *upgraded;
+    let limits = &engine.config.limits;
+    let config = (WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES))
+        .max_message_size(Some(limits.message_bytes))
+        .max_frame_size(Some(limits.message_bytes));
+    let (reader, writer) = tcp.into_split();
+    let sender = Sender::new(writer, limits.outgoing_bytes);
+    let io = tokio::io::join(reader, ControlWriter(sender.clone()));
+    // What happens once is boxed, so that its state is not carried for the connection's whole life.
+    let mut stream =
+        Box::pin(Stream::from_partially_read(io, read, Role::Server, Some(config))).await;
+    let socket = Socket { engine, sender, peer };
+    let greeted = Box::pin(socket.greet(&mut stream, local, invite_address)).await;
+    let (stop, connection) = match greeted {
+        Ok((connection, encoding)) => {
+            let Err(stop) = tokio::select! {
+                biased;
+                stop = socket.read(&mut stream, &connection, encoding) => stop,
+                stop = socket.write() => stop,
+                stop = socket.serve(&connection) => stop,
+            };
+            (stop, Some(connection))
+        }
+        Err(stop) => (stop, None),
+    };
+    Box::pin(timeout(CLOSING, socket.close(&mut stream, connection.as_ref(), stop))).await.ok();
+}
+
+impl Socket {
+    async fn greet(
+        &self,
+        stream: &mut Stream,
+        local: SocketAddr,
+        invite_address: Option<String>,
+    ) -> Result<(Connection, Encoding), Stop> {
+        let first = timeout(self.engine.config.limits.handshake, stream.next()).await;
+        let hello = match first.map_err(|_| Stop::Past(Limit::Handshake))?.ok_or(Stop::Finished)? {
+            Ok(Message::Text(text)) => {
+                self.engine.turn(self.peer).await;
+                read_hello(&text)
+            }
+            Ok(_) => Err("The first message must be a hello in JSON text.".to_owned()),
+            Err(error) => return Err(Stop::Broken(error)),
+        };
+        let challenge = Challenge(Secret::random().0);
+        let greeting = match &hello {
+            Ok(hello) => Greeting::Welcome(Welcome::of(hello.protocol, challenge, invite_address)),
+            Err(why) => Greeting::Refused(why.clone()),
+        };
+        let greeting = codec::encode_json(&greeting).into();
+        self.sender.push(&Frame {
+            payload: greeting,
+            encoding: Encoding::Json,
+            is_replaceable: false,
+        });
+        self.sender.flush();
+        let hello = hello.map_err(Stop::Malformed)?;
+        let id = ConnectionId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
+        let handshake = Handshake { id, peer: self.peer, local, challenge };
+        let connection =
+            Connection::open(self.engine.clone(), handshake, &hello, self.sender.clone());
+        Ok((connection.ok_or(Stop::Finished)?, hello.encoding))
+    }
+
+    /// Passes the client's messages on, and notices its silence.
+    async fn read(
+        &self,
+        stream: &mut Stream,
+        connection: &Connection,
+        encoding: Encoding,
+    ) -> Result<Infallible, Stop> {
+        let (engine, limits) = (&self.engine, &self.engine.config.limits);
+        let (mut last_heard, mut idle_check) =
+            (engine.clock.now(), pin!(sleep(limits.idle / IDLE_PARTS)));
+        let (mut allowed, mut prompt) = (Meter::default(), Meter::default());
+        let allowed_rate = Rate::per_second(limits.messages_per_second, MESSAGE_BURST_SECONDS);
+        let prompt_rate = Rate::with_burst(PROMPT_MESSAGES_PER_SECOND, PROMPT_BURST);
+        loop {
+            let frame = tokio::select! {
+                biased;
+                frame = stream.next() => frame.ok_or(Stop::Finished)?.map_err(Stop::Broken)?,
+                () = &mut idle_check => {
+                    let wait = Box::pin(self.check_idle(stream, &mut last_heard)).await?;
+                    idle_check.as_mut().reset(Instant::now() + wait);
+                    continue;
+                }
+            };
+            last_heard = engine.clock.now();
+            let cost = 1 + (frame.len() / BYTES_PER_MESSAGE) as u32;
+            if allowed.left(allowed_rate, last_heard) == 0 {
+                return Err(Stop::Past(Limit::MessageRate));
+            }
+            // A large message goes into debt, so that no size is too large for the rate.
+            allowed.spend(cost, allowed_rate, last_heard);
+            if cost > 1 || !prompt.take(prompt_rate, last_heard) {
+                Box::pin(engine.turn(self.peer)).await;
+            }
+            let message = match (&frame, encoding) {
+                (Message::Close(_), _) => return Err(Stop::Finished),
+                (Message::Ping(_) | Message::Pong(_), _) => continue,
+                (Message::Binary(_), Encoding::Bincode) | (Message::Text(_), Encoding::Json) => {
+                    connection
+                        .decode(&frame.into_data())
+                        .map_err(|e| Stop::Malformed(e.to_string()))?
+                }
+                _ => return Err(Stop::Malformed("a frame of the other encoding".into())),
+            };
+            if matches!(message, ClientMessage::Call { .. }) {
+                Box::pin(async {
+                    self.ready_for_call().await;
+                    connection.receive(message);
+                })
+                .await;
+            } else {
+                connection.receive(message);
+            }
+        }
+    }
+
+    /// Pings a quiet client or gives it up, and tells when to look again.
+    async fn check_idle(
+        &self,
+        stream: &mut Stream,
+        last_heard: &mut Duration,
+    ) -> Result<Duration, Stop> {
+        let (idle, now) = (self.engine.config.limits.idle, self.engine.clock.now());
+        if self.sender.is_behind() {
+            // A ping would wait behind the rest, and the writing has a time limit of its own.
+            *last_heard = now;
+        }
+        let quiet = now.saturating_sub(*last_heard);
+        let wait = next_idle_check(quiet, idle).ok_or(Stop::Past(Limit::Idle))?;
+        if quiet >= idle / IDLE_PARTS {
+            stream.send(Message::Ping(Default::default())).await.map_err(Stop::Broken)?;
+        }
+        Ok(wait)
+    }
+
+    /// A call waits until its answer has room, and then for its address's turn.
+    async fn ready_for_call(&self) {
+        self.sender.has_room().await;
+        self.engine.turn(self.peer).await;
+    }
+
+    /// Writes what the engine could not write at once.
+    async fn write(&self) -> Result<Infallible, Stop> {
+        while self.sender.has_work().await {
+            Box::pin(async {
+                let writable =
+                    timeout(self.engine.config.limits.idle, self.sender.writable()).await;
+                self.engine.turn(self.peer).await;
+                let written = writable.map_err(|_| Stop::Past(Limit::OutgoingQueue))?;
+                written.and_then(|()| self.sender.write_some()).map_err(|_| Stop::Finished)
+            })
+            .await?;
+        }
+        Err(Stop::Finished)
+    }
+
+    /// Serves the calls that need the store.
+    async fn serve(&self, connection: &Connection) -> Result<Infallible, Stop> {
+        loop {
+            connection.queued().await;
+            Box::pin(async {
+                self.ready_for_call().await;
+                let _download = connection.serve_next().await;
+                self.sender.has_room().await;
+            })
+            .await;
+        }
+    }
+
+    /// Sends a close frame after all that waits, and reads until the client has closed too:
+    /// closing with unread input would reset the connection, and lose what was just sent.
+    async fn close(&self, stream: &mut Stream, connection: Option<&Connection>, stop: Stop) {
+        // After a fault the library must not read on: it would take in a frame that it has refused.
+        let is_readable = !matches!(stop, Stop::Broken(_));
+        let frame = stop.close_frame(&self.engine);
+        tracing::debug!(reason = frame.reason.as_str(), "closed a connection");
+        let say_goodbye = async {
+            stream.close(Some(frame)).await.ok();
+            // If the client closed first, this sends the library's answer.
+            stream.flush().await.ok();
+            while self.sender.is_behind() {
+                self.sender.writable().await?;
+                self.sender.write_some()?;
+            }
+            if is_readable {
+                while let Some(Ok(_)) = stream.next().await {
+                    self.engine.turn(self.peer).await;
+                }
+                return Ok(0);
+            }
+            tokio::io::copy(stream.get_mut(), &mut tokio::io::sink()).await
+        };
+        // The engine lets go first, so that no message follows the close frame.
+        let (_, _) = tokio::join!(biased; OptionFuture::from(connection.map(Connection::close)), say_goodbye);
+    }
+}
+
+fn read_hello(text: &str) -> Result<Hello, String> {
+    /// Read first and alone, since a newer hello may hold values that this server does not know.
+    #[derive(serde::Deserialize)]
+    struct Version {
+        protocol: u64,
+    }
+    let malformed = |error: codec::DecodeError| format!("The hello is a {error}.");
+    match codec::decode_json::<Version>(text).map_err(malformed)?.protocol {
+        0 => Err("There is no protocol 0.".to_owned()),
+        version if version > v2::VERSION.into() => Err(format!(
+            "Your Arcade is newer than this server: it speaks protocol {version}, and the server \
+             only {}. Ask the server's host to update it.",
+            v2::VERSION
+        )),
+        _ => codec::decode_json(text).map_err(malformed),
+    }
+}
+
+/// How soon to look again at a client that has been `quiet`, or `None` if its time is up.
+fn next_idle_check(quiet: Duration, limit: Duration) -> Option<Duration> {
+    (quiet < limit).then(|| (limit / IDLE_PARTS).min(limit - quiet))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn silence_ends_at_the_limit_wherever_it_began_between_two_checks() {
+        let limit = Duration::from_secs(30);
+        for mut quiet in [0, 1, 5000, 9999].map(Duration::from_millis) {
+            while let Some(wait) = next_idle_check(quiet, limit) {
+                quiet += wait;
+            }
+            assert_eq!(quiet, limit);
+        }
+    }
+}

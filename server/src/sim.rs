@@ -1,0 +1,168 @@
+//! The engine and its connections in virtual time, for simulations. It is not a stable interface.
+//!
+//! Nothing happens by itself: the caller stands in for the shell's sockets and tasks.
+
+use std::collections::BTreeMap;
+use std::net::{Ipv6Addr, SocketAddr};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use arcade_protocol::{Challenge, Hello, Secret, Timestamp, Welcome};
+pub use arcade_rooms::ConnectionId;
+use arcade_rooms::Peer;
+use tokio::runtime::{Builder, Runtime};
+
+use crate::connection::{Connection, Handshake};
+use crate::engine::{Clock, Engine, Frame, Sink};
+use crate::{Config, Store, lock};
+
+/// The server's end of every connection.
+pub const LOCAL: SocketAddr =
+    SocketAddr::new(std::net::IpAddr::V4(std::net::Ipv4Addr::LOCALHOST), 1);
+
+/// A frame for a connection, or `None` to close it.
+pub type Sent = (ConnectionId, Option<Vec<u8>>);
+
+/// A server with a database in memory.
+pub struct Simulated {
+    /// `None` only while it is dropped, which must happen inside the runtime.
+    engine: Option<Arc<Engine>>,
+    connections: BTreeMap<ConnectionId, Connection>,
+    clock: Arc<VirtualClock>,
+    entropy: Secret,
+    sent: Arc<Mutex<Vec<Sent>>>,
+    runtime: Runtime,
+}
+
+struct VirtualClock {
+    /// The caller's time, and what it read when the server last started.
+    times: Mutex<(Duration, Duration)>,
+    epoch: Timestamp,
+}
+
+impl Clock for VirtualClock {
+    fn now(&self) -> Duration {
+        let (now, started) = *lock(&self.times);
+        now - started
+    }
+
+    fn wall(&self) -> Timestamp {
+        Timestamp(self.epoch.0 + lock(&self.times).0.as_secs() as i64)
+    }
+}
+
+struct Recorder(ConnectionId, Arc<Mutex<Vec<Sent>>>);
+
+impl Sink for Recorder {
+    fn push(&self, frame: &Frame) -> bool {
+        lock(&self.1).push((self.0, Some(frame.payload.to_vec())));
+        true
+    }
+
+    fn flush(&self) {}
+
+    fn close(&self) {
+        lock(&self.1).push((self.0, None));
+    }
+}
+
+impl Simulated {
+    /// A server whose calendar reads `epoch` at time zero.
+    pub fn new(config: Config, entropy: Secret, epoch: Timestamp) -> Self {
+        let runtime = Builder::new_current_thread().enable_all().build().expect("a runtime starts");
+        let store = runtime.block_on(Store::in_memory()).expect("a database opens in memory");
+        let clock = Arc::new(VirtualClock { times: Mutex::default(), epoch });
+        // The challenges and later starts get a stream of their own.
+        let (first, entropy) = (Secret(entropy.0), Secret(entropy.0.map(|byte| !byte)));
+        let engine = Some(Arc::new(Engine::new(config, store, clock.clone(), first)));
+        Self { engine, connections: BTreeMap::new(), clock, entropy, sent: Arc::default(), runtime }
+    }
+
+    fn engine(&self) -> &Arc<Engine> {
+        self.engine.as_ref().expect("the engine is there until the drop")
+    }
+
+    /// Sets the time.
+    pub fn set_time(&mut self, now: Duration) {
+        lock(&self.clock.times).0 = now;
+    }
+
+    /// Shakes hands with a client at address number `address`.
+    pub fn connect(&mut self, id: ConnectionId, address: u16, hello: &Hello) -> Welcome {
+        let peer =
+            Peer::from(std::net::IpAddr::V6(Ipv6Addr::new(0xfd00, address, 0, 0, 0, 0, 0, 1)));
+        let challenge = Challenge(self.entropy.draw().0);
+        let handshake = Handshake { id, peer, local: LOCAL, challenge };
+        let sink = Arc::new(Recorder(id, self.sent.clone()));
+        let connection = Connection::open(self.engine().clone(), handshake, hello, sink);
+        self.connections.extend(connection.map(|connection| (id, connection)));
+        Welcome::of(hello.protocol, challenge, None)
+    }
+
+    /// Takes a client's frame, which must be well formed.
+    pub fn receive(&mut self, id: ConnectionId, payload: &[u8]) {
+        if let Some(connection) = self.connections.get(&id) {
+            connection.receive(connection.decode(payload).expect("the frame is a message"));
+        }
+    }
+
+    /// Ends a connection.
+    pub fn disconnect(&mut self, id: ConnectionId) {
+        if let Some(connection) = self.connections.remove(&id) {
+            self.runtime.block_on(connection.close());
+        }
+    }
+
+    /// The pieces of store work that wait: each connection's next call, and `None` for a commit.
+    pub fn store_work(&self) -> Vec<Option<ConnectionId>> {
+        let calling = self.connections.iter().filter(|(_, connection)| connection.has_queued());
+        let commit = self.engine().has_unstored().then_some(None);
+        calling.map(|(&id, _)| Some(id)).chain(commit).collect()
+    }
+
+    /// Does one piece of [`Self::store_work`].
+    pub fn work(&mut self, piece: Option<ConnectionId>) {
+        match piece.map(|id| self.connections.get(&id)) {
+            Some(Some(connection)) => drop(self.runtime.block_on(connection.serve_next())),
+            Some(None) => {}
+            None => (self.runtime.block_on(self.engine().commit(Peer::SERVER)))
+                .expect("a database in memory takes every write"),
+        }
+    }
+
+    /// When [`Self::advance`] next has something to do.
+    pub fn next_wake(&self) -> Duration {
+        self.engine().set_alarm().saturating_add(lock(&self.clock.times).1)
+    }
+
+    /// Runs the rooms.
+    pub fn advance(&mut self) {
+        self.engine().advance(self.clock.now());
+        while self.engine().play_solo() {}
+    }
+
+    /// Shuts down cleanly, and starts again on the same database.
+    pub fn restart(&mut self) {
+        let old = self.engine().clone();
+        old.close_rooms();
+        self.connections.clear();
+        self.runtime.block_on(old.drain());
+        let now = lock(&self.clock.times).0;
+        *lock(&self.clock.times) = (now, now);
+        let (config, store) = (old.config.clone(), old.store.clone());
+        self.engine =
+            Some(Arc::new(Engine::new(config, store, self.clock.clone(), self.entropy.draw())));
+    }
+
+    /// What the server has sent since the last call.
+    pub fn take_sent(&mut self) -> Vec<Sent> {
+        std::mem::take(&mut lock(&self.sent))
+    }
+}
+
+impl Drop for Simulated {
+    fn drop(&mut self) {
+        let _inside = self.runtime.enter();
+        (self.connections, self.engine) = Default::default();
+    }
+}
