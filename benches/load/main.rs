@@ -1,7 +1,7 @@
 //! What rooms cost the real server. `docs/performance.md` explains the figures.
 
+mod client;
 mod hands;
-mod line;
 mod player;
 mod serving;
 mod usage;
@@ -23,7 +23,7 @@ use tokio::sync::mpsc;
 use tokio::task::{LocalSet, spawn_local};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
-use self::line::Line;
+use self::client::Client;
 use self::player::{Player, Tally};
 use self::serving::Serving;
 use self::usage::{Lateness, Usage};
@@ -92,8 +92,8 @@ impl Crowd {
     }
 
     async fn seat(&self, nickname: String, entry: Entry) -> Result<arcade_protocol::RoomCode> {
-        let line = Line::signed_in(self.server, nickname).await?;
-        let (player, code) = Player::enter(line, entry, self.tally.clone()).await?;
+        let client = Client::signed_in(self.server, nickname).await?;
+        let (player, code) = Player::enter(client, entry, self.tally.clone()).await?;
         let faults = self.faults.clone();
         spawn_local(async move { player.play().await.map_err(|fault| faults.send(fault)) });
         Ok(code)

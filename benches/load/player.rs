@@ -14,8 +14,8 @@ use arcade_protocol::{
 };
 use tokio::time::{Instant, sleep_until};
 
+use crate::client::Client;
 use crate::hands::{Confirmed, Hands};
-use crate::line::Line;
 
 const PROBE_PERIOD: Duration = Duration::from_secs(1);
 
@@ -30,7 +30,7 @@ pub(crate) struct Tally {
 }
 
 pub(crate) struct Player {
-    line: Line,
+    client: Client,
     tally: Rc<RefCell<Tally>>,
     seat: Seat,
     terms: Terms,
@@ -52,19 +52,19 @@ fn begin(round: Round) -> (Confirmed, Hands) {
 
 impl Player {
     pub(crate) async fn enter(
-        mut line: Line,
+        mut client: Client,
         entry: Entry,
         tally: Rc<RefCell<Tally>>,
     ) -> Result<(Self, RoomCode)> {
-        line.send(&ClientMessage::Enter(entry)).await?;
-        let (code, seat) = match line.next().await?.0 {
+        client.send(&ClientMessage::Enter(entry)).await?;
+        let (code, seat) = match client.next().await?.0 {
             ServerMessage::Seated { code, seats, .. } => (code, seats[0]),
             other => bail!("no seat: {other:?}"),
         };
-        let ServerMessage::Round(round) = line.next().await?.0 else { bail!("no round") };
+        let ServerMessage::Round(round) = client.next().await?.0 else { bail!("no round") };
         let (terms, next_keys) = (round.setup.terms()?, Instant::now());
         let (confirmed, hands) = begin(*round);
-        Ok((Self { line, tally, seat, terms, confirmed, hands, running: None, next_keys }, code))
+        Ok((Self { client, tally, seat, terms, confirmed, hands, running: None, next_keys }, code))
     }
 
     /// Plays until something is wrong.
@@ -74,14 +74,14 @@ impl Player {
         loop {
             tokio::select! {
                 biased;
-                next = self.line.next() => {
+                next = self.client.next() => {
                     let (message, bytes) = next?;
                     self.tally.borrow_mut().bytes += bytes as u64;
                     self.receive(message).await?;
                 }
                 () = &mut timer => if timer.deadline() == next_probe {
                     (probe, next_probe) = (probe.wrapping_add(1), next_probe + PROBE_PERIOD);
-                    self.line.send(&ClientMessage::Probe(probe)).await?;
+                    self.client.send(&ClientMessage::Probe(probe)).await?;
                 } else {
                     self.press_keys().await?;
                 },
@@ -98,7 +98,7 @@ impl Player {
         self.next_keys += self.hands.pause();
         let due = start.elapsed().as_secs_f64() * f64::from(self.terms.ticks_per_second);
         let keys = self.hands.keys(&self.confirmed, self.seat, Tick(due as u32), epoch);
-        self.line.send(&ClientMessage::Keys(keys)).await
+        self.client.send(&ClientMessage::Keys(keys)).await
     }
 
     async fn receive(&mut self, message: ServerMessage) -> Result<()> {
@@ -142,7 +142,7 @@ impl Player {
                     "the steps do not lead to {ending:?}"
                 );
                 self.running = None;
-                self.line.send(&ClientMessage::Command(Command::Restart)).await?;
+                self.client.send(&ClientMessage::Command(Command::Restart)).await?;
             }
             (Phase::Paused, _) => bail!("the server took a player for dropped"),
             _ => {}

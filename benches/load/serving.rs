@@ -30,16 +30,22 @@ pub(crate) struct Serving {
 }
 
 impl Serving {
+    /// This build, with the limits of one address raised.
     pub(crate) fn start(data_dir: &Path) -> Result<Self> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_arcade"));
+        command.arg("serve").args(RAISED_LIMITS.into_iter().flat_map(|flag| [flag, RAISED_TO]));
+        Self::run(&mut command, data_dir)
+    }
+
+    /// Runs `command`, which is some `arcade serve`.
+    pub(crate) fn run(command: &mut Command, data_dir: &Path) -> Result<Self> {
         for (name, _) in std::env::vars_os() {
             if name.to_string_lossy().starts_with("ARCADE_") {
                 command.env_remove(name);
             }
         }
-        command.args(["serve", "--log", "warn", "--data-dir"]).arg(data_dir);
+        command.args(["--log", "warn", "--data-dir"]).arg(data_dir);
         command.args(["--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0"]);
-        command.args(RAISED_LIMITS.into_iter().flat_map(|flag| [flag, RAISED_TO]));
         let mut process = Process(command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn()?);
         let mut lines = BufReader::new(process.0.stdout.take().context("no output")?).lines();
         let address = address_after("listening on ", &mut lines)?;

@@ -1,0 +1,270 @@
+//! The floods. Each stays within the server's default limits, or ignores its refusals.
+
+use std::cell::Cell;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use arcade_games::nightmare::{self, Difficulty, Maze};
+use arcade_games::snake::Mode;
+use arcade_games::{Key, KeyEvent, Seat, Setup};
+use arcade_protocol::{
+    ClientMessage, Command, Encoding, Entry, Identity, Phase, Recording, Request, RunId, Secret,
+    ServerMessage, TableQuery, Timestamp,
+};
+use clap::ValueEnum;
+use futures_util::StreamExt;
+use futures_util::future::{join_all, pending};
+use sqlx::{Executor, SqliteConnection};
+use tokio::time::{MissedTickBehavior, interval, sleep};
+
+use crate::client::Client;
+use crate::steps::{ask, enter, keys, newest_save, save, snake};
+
+const CONNECTIONS: u32 = 200;
+const CALLS_PER_SECOND: u32 = 20;
+const PROBES_PER_SECOND: u32 = 450;
+const LOADS_AT_ONCE: usize = 32;
+const YESTERDAYS_ROWS: u32 = 300_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Flood {
+    /// Nobody but the bystanders
+    Quiet,
+    /// 200 players crash and restart: half of them 20 times a second, half as each game ends
+    Runs,
+    /// 200 JSON spectators watch a maze of 120x60
+    Spectators,
+    /// 200 guests each ask for a replay of a megabyte, 20 times a second
+    Replays,
+    /// A player loads a day-long game 32 times at once, leaves, and comes again
+    Loads,
+    /// The day's first nickname is entered, with 300,000 rows left from yesterday
+    Yesterday,
+    /// 200 connections each sign in 20 times a second
+    SignIns,
+    /// 200 guests each ask for a table 20 times a second
+    Tables,
+    /// 200 guests each restart a maze of 120x60 20 times a second
+    Mazes,
+    /// 100 guests do the same, and read nothing
+    Deaf,
+    /// 200 guests each send 450 probes a second
+    Probes,
+}
+
+/// Whoever makes a flood.
+pub(crate) struct Flooders {
+    pub(crate) server: SocketAddr,
+    /// They come from this many loopback addresses, none of which is the bystanders'.
+    pub(crate) addresses: u32,
+    /// Messages sent and received, to show that there was a flood.
+    pub(crate) messages: Cell<u64>,
+}
+
+impl Flood {
+    /// Changes the database before the server starts.
+    pub(crate) async fn prepare(self, db: &mut SqliteConnection) -> Result<()> {
+        if self == Self::Yesterday {
+            db.execute("PRAGMA foreign_keys = OFF").await?;
+            let rows = sqlx::query(
+                "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION SELECT n + 1 FROM numbers LIMIT ?)
+                 INSERT INTO bests SELECT 'snake', 1, ?, n + 100, -(n % 200), n + 100 FROM numbers",
+            );
+            rows.bind(YESTERDAYS_ROWS).bind(Timestamp::now().0 / 86_400 - 1).execute(db).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Flooders {
+    /// Floods for ever, unless it cannot begin.
+    pub(crate) async fn run(&self, flood: Flood, db: &mut SqliteConnection) -> Result<()> {
+        let (binary, restart) = (Encoding::Bincode, ClientMessage::Command(Command::Restart));
+        let ask_often = async |request: Request| {
+            let message = ClientMessage::Request(request);
+            let ask = async |client| self.repeat(client, &message, CALLS_PER_SECOND).await;
+            self.crowd(CONNECTIONS, binary, async |_, client| ask(client).await).await;
+        };
+        match flood {
+            Flood::Quiet => {}
+            Flood::Runs => {
+                self.crowd(CONNECTIONS, binary, async |n, c| self.crash(n, c).await).await
+            }
+            Flood::Spectators => self.watch_a_maze().await?,
+            Flood::Replays => {
+                self.enter_a_run().await?;
+                sqlx::query("UPDATE replays SET file = ?").bind(long_game()?).execute(db).await?;
+                ask_often(Request::Replay(RunId(1))).await;
+            }
+            Flood::Loads => self.load_a_long_game(db).await?,
+            Flood::Yesterday => self.enter_a_run().await?,
+            Flood::SignIns => {
+                self.crowd(CONNECTIONS, binary, async |_, client| {
+                    let (proof, nickname) = (Some(client.proof.clone()), Some("Flood".into()));
+                    let sign_in = ClientMessage::SignIn { proof, nickname, bot: false };
+                    self.repeat(client, &sign_in, CALLS_PER_SECOND).await
+                })
+                .await;
+            }
+            Flood::Tables => ask_often(Request::Table(TableQuery::top("snake"))).await,
+            Flood::Mazes => {
+                let maze = largest_maze()?;
+                self.crowd(CONNECTIONS, binary, async |_, mut client| {
+                    enter(&mut client, Entry::Start(maze.clone())).await?;
+                    self.repeat(client, &restart, CALLS_PER_SECOND).await
+                })
+                .await;
+            }
+            Flood::Deaf => {
+                let maze = largest_maze()?;
+                self.crowd(CONNECTIONS / 2, binary, async |_, mut client| {
+                    enter(&mut client, Entry::Start(maze.clone())).await?;
+                    loop {
+                        self.count(client.send(&restart).await)?;
+                        sleep(Duration::from_secs(1) / CALLS_PER_SECOND).await;
+                    }
+                })
+                .await;
+            }
+            Flood::Probes => {
+                let probe =
+                    async |_, c| self.repeat(c, &ClientMessage::Probe(0), PROBES_PER_SECOND).await;
+                self.crowd(CONNECTIONS, binary, probe).await;
+            }
+        }
+        pending().await
+    }
+
+    fn count<T>(&self, result: Result<T>) -> Result<T> {
+        result.inspect(|_| self.messages.set(self.messages.get() + 1))
+    }
+
+    async fn open(&self, number: u32, encoding: Encoding) -> Result<Client> {
+        let from = Ipv4Addr::from(u32::from(Ipv4Addr::LOCALHOST) + 1 + number % self.addresses);
+        Client::open(self.server, from.into(), encoding, &Identity::new(Secret([number as u8; 32])))
+            .await
+    }
+
+    /// Runs `act` on `count` connections. One that the server drops comes back.
+    async fn crowd(
+        &self,
+        count: u32,
+        encoding: Encoding,
+        act: impl AsyncFn(u32, Client) -> Result<()>,
+    ) {
+        join_all((0..count).map(async |number| {
+            loop {
+                if let Ok(client) = self.open(number, encoding).await {
+                    act(number, client).await.ok();
+                }
+                sleep(Duration::from_secs(1)).await;
+            }
+        }))
+        .await;
+    }
+
+    /// Sends `message` at `rate`, and reads all that comes.
+    async fn repeat(&self, mut client: Client, message: &ClientMessage, rate: u32) -> Result<()> {
+        let mut beat = interval(Duration::from_secs(1) / rate);
+        beat.set_missed_tick_behavior(MissedTickBehavior::Skip);
+        loop {
+            tokio::select! {
+                _ = beat.tick() => self.count(client.send(message).await)?,
+                frame = client.socket.next() => drop(self.count(frame.context("closed"))??),
+            }
+        }
+    }
+
+    async fn crash(&self, number: u32, client: Client) -> Result<()> {
+        let mut client = client.sign_in(None).await?;
+        client.send(&ClientMessage::Enter(Entry::Start(snake(Mode::Single)))).await?;
+        let (mut beat, mut is_over) = (interval(Duration::from_secs(1) / CALLS_PER_SECOND), false);
+        loop {
+            tokio::select! {
+                _ = beat.tick(), if is_over || number.is_multiple_of(2) => {
+                    self.count(client.send(&ClientMessage::Command(Command::Restart)).await)?;
+                    is_over = false;
+                }
+                next = client.next() => match self.count(next)?.0 {
+                    ServerMessage::Status(status) if matches!(status.phase, Phase::Over(_)) => is_over = true,
+                    ServerMessage::Status(status) => client.send(&crash(status.epoch)).await?,
+                    _ => {}
+                },
+            }
+        }
+    }
+
+    async fn watch_a_maze(&self) -> Result<()> {
+        let mut player = self.open(0, Encoding::Bincode).await?;
+        let (code, status) = enter(&mut player, Entry::Start(largest_maze()?)).await?;
+        let play = async {
+            let is_step = |message| matches!(message, ServerMessage::Step { .. }).then_some(());
+            for tick in 1.. {
+                ask(&mut player, keys(status.epoch, tick, None), is_step).await?;
+            }
+            Ok(())
+        };
+        let watch = self.crowd(CONNECTIONS, Encoding::Json, async |_, mut client| {
+            client.send(&ClientMessage::Enter(Entry::Watch(code))).await?;
+            self.repeat(client, &ClientMessage::Probe(0), 1).await
+        });
+        tokio::select! {
+            played = play => played,
+            () = watch => Ok(()),
+        }
+    }
+
+    async fn enter_a_run(&self) -> Result<()> {
+        let client = &mut self.open(0, Encoding::Bincode).await?.sign_in(None).await?;
+        let (_, status) = enter(client, Entry::Start(snake(Mode::Single))).await?;
+        let run = ask(client, crash(status.epoch), |message| match message {
+            ServerMessage::Status(status) => match status.phase {
+                Phase::Over(ending) => ending.run,
+                _ => None,
+            },
+            _ => None,
+        });
+        let name = Request::Name { run: run.await?, nickname: "Flood".into() };
+        let is_placed = |message| matches!(message, ServerMessage::Placed(_)).then_some(());
+        self.count(ask(client, ClientMessage::Request(name), is_placed).await)
+    }
+
+    async fn load_a_long_game(&self, db: &mut SqliteConnection) -> Result<()> {
+        let client = &mut self.open(0, Encoding::Bincode).await?.sign_in(None).await?;
+        enter(client, Entry::Start(snake(Mode::Single))).await?;
+        save(client).await?;
+        let id = newest_save(client).await?;
+        let lengthen = sqlx::query("UPDATE saves SET file = ? WHERE id = ?");
+        lengthen.bind(long_game()?).bind(id.0).execute(db).await?;
+        loop {
+            let mut client = self.open(0, Encoding::Bincode).await?.sign_in(None).await?;
+            for _ in 0..LOADS_AT_ONCE {
+                self.count(client.send(&ClientMessage::Enter(Entry::Load(id))).await)?;
+            }
+            sleep(Duration::from_secs(1)).await;
+        }
+    }
+}
+
+/// Steers a single snake into the bottom edge.
+fn crash(epoch: u8) -> ClientMessage {
+    keys(epoch, 20, Some((1, Seat::First, Key::Down)))
+}
+
+/// A save in which the snake goes round a small square for a day.
+fn long_game() -> Result<Vec<u8>> {
+    let mut recording = Recording::start(snake(Mode::Single), Secret([0; 32]))?;
+    for key in [Key::Up, Key::Left, Key::Down, Key::Right].into_iter().cycle().take(432_000) {
+        recording.step(&[KeyEvent::press(Seat::First, key)]);
+        recording.step(&[]);
+    }
+    Ok(recording.replay().to_bytes())
+}
+
+fn largest_maze() -> Result<Setup> {
+    let mut cells = vec!["0"; 120 * 60];
+    (cells[0], cells[1]) = ("-1", "-2");
+    let text = cells.chunks(120).map(|row| row.join(",")).collect::<Vec<_>>().join("\n");
+    Ok(Setup::Nightmare(nightmare::Setup::custom(Maze::parse(text.as_bytes())?, Difficulty::Easy)))
+}
