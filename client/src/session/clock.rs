@@ -1,6 +1,8 @@
 //! Measuring the line: how long a round trip takes, and how early a key must leave.
 //!
-//! Each echo says when a probe arrived by the server's clock. Less the time at which it left by
+//! An echo gives a probe's arrival by the server's clock. Subtracting its departure by our clock
+//! leaves the uplink's delay plus the offset between the clocks. That sum is all that is needed to
+//! turn a deadline on the server into a time to send.
 //! ours, that is the uplink's delay plus the gap between the clocks. The two cannot be told apart
 //! and need not be: their sum is what turns a deadline there into a deadline here.
 

@@ -335,7 +335,7 @@ impl Session {
             }
             (Purpose::Command(Command::Replay), replay @ Response::Replay(_), Some(play)) => {
                 self.events
-                    .extend(play.take_replay_wish().then_some(SessionEvent::Response(replay)));
+                    .extend(play.take_awaited_replay().then_some(SessionEvent::Response(replay)));
             }
             (Purpose::Request(_), response, _) => {
                 self.events.push_back(SessionEvent::Response(response));

@@ -96,7 +96,7 @@ fn serve(
 fn catch_up(mixer: &Mutex<Mixer>, inbox: &Receiver<Command>) -> ControlFlow<()> {
     loop {
         match inbox.try_recv() {
-            // It would come too late.
+            // A sound effect that is this late would no longer match the picture.
             Ok(Command::Effect(_)) => {}
             Ok(command) => lock(mixer).apply(command),
             Err(TryRecvError::Empty) => return ControlFlow::Continue(()),

@@ -103,7 +103,7 @@ impl Limiter {
         let wanted = CEILING / self.peak;
         let ([left, right], oldest) = std::mem::replace(&mut self.line[self.at], (frame, wanted));
         self.at = (self.at + 1) % LOOKAHEAD;
-        // Every gain in this mean was chosen after the frame that now leaves had been seen.
+        // The output is delayed, so every gain in this mean already allows for this frame's peak.
         self.gains += f64::from(wanted) - f64::from(oldest);
         let gain = self.gains as f32 / LOOKAHEAD as f32;
         [left * gain, right * gain]

@@ -111,7 +111,7 @@ impl Shell {
     }
 
     fn clipboard(&mut self) -> Result<&mut arboard::Clipboard, arboard::Error> {
-        // It stays open, since on X11 what was copied lasts only as long.
+        // On X11, copied text is lost when the clipboard is closed, so it stays open.
         let clipboard = self.clipboard.take().map_or_else(arboard::Clipboard::new, Ok)?;
         Ok(self.clipboard.insert(clipboard))
     }
@@ -154,7 +154,7 @@ impl Shell {
         self.next_frame = match (self.driver.app.ui.output.is_animating, is_visible) {
             (false, _) => began + IDLE_FRAME,
             (true, false) => began + HIDDEN_FRAME,
-            // The wait for the refresh sets the pace; this only bounds a driver that does not wait.
+            // Vsync sets the pace. This only limits a graphics driver that ignores it.
             (true, true)
                 if has_changed
                     && surface.presenter.as_ref().is_some_and(Presenter::is_synchronised) =>

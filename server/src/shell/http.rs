@@ -81,7 +81,7 @@ pub(super) async fn serve(socket: TcpListener, listening: SocketAddr, server: Se
 fn admit(server: &Server, from: IpAddr) -> Result<Arc<Accepted>, Limit> {
     let (gate, is_proxy) =
         (&server.gate, proxy::is_among(&server.engine.config.trusted_proxies, from));
-    // A proxy's clients are counted as their requests name them.
+    // Behind a proxy the client's address is only known, and counted, with each request.
     let own = (!is_proxy).then(|| gate.enter_from(from.into())).transpose();
     let (past, _slots) = match own.and_then(|own| Ok((gate.enter()?, own))) {
         Ok(slots) => (None, slots),

@@ -106,7 +106,7 @@ impl Server {
 
 fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    // It lets a restarted server have its port at once. On Windows it would share a taken one.
+    // SO_REUSEADDR frees the port for a restart. On Windows it would share a port that is in use.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     socket.listen(ACCEPT_QUEUE)

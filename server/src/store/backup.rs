@@ -60,7 +60,7 @@ fn unwritable(path: &Path) -> impl Fn(io::Error) -> AdminError {
 
 fn database_in(folder: &Path) -> Result<PathBuf, AdminError> {
     let path = folder.join(DATABASE_FILE);
-    // What cannot be looked at is left to the opening, which names the cause.
+    // If this check fails, opening the file will fail too, with a better message.
     match path.try_exists() {
         Ok(false) => Err(AdminError::NoDatabase(folder.to_owned())),
         _ => Ok(path),

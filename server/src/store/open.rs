@@ -120,7 +120,7 @@ pub(super) async fn first_fault(path: &Path) -> sqlx::Result<Option<String>> {
     let mut db = reading(path).connect().await?;
     let verdict = sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(&mut db).await;
     let verdict: String = db.close().await.and(verdict)?;
-    // A heading may stand above the fault.
+    // SQLite may put a heading line before the first fault.
     Ok(verdict.lines().last().filter(|&line| line != "ok").map(arcade_protocol::printable))
 }
 

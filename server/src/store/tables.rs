@@ -261,7 +261,7 @@ pub(super) async fn placing(db: &mut SqliteConnection, run: RunId) -> Result<Pla
     .await?
     .ok_or_else(players::banned)?;
     let span = Span::containing(Timestamp(0), Period::All);
-    // A better run of the same nickname is among those counted, and is no rival.
+    // The count includes the nickname's own better run, which must not lower this one's rank.
     let place = Place { demerit, run_id: run.0 };
     let rank = rows_better_than(db, &board, span, place).await? + u32::from(is_best);
     Ok(Placing { nickname, rank, is_best })

@@ -115,7 +115,7 @@ impl Board<'_> {
                     self.spot(at).item(canvas, item, glint);
                 }
                 Tile::Goal => {
-                    // A maze may be paved with goals, and ripples are dear.
+                    // Ripples are slow to draw, and a custom maze may have thousands of goals.
                     if !std::mem::replace(&mut has_rippled, true) {
                         self.spot(at).ripples(canvas, clock);
                     }

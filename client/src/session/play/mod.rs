@@ -46,7 +46,7 @@ pub struct Play {
     role: Role,
     presence: Presence,
     /// The round whose replay has been asked for and has not come.
-    replay_wish: Option<u32>,
+    awaited_replay: Option<u32>,
 }
 
 impl Play {
@@ -63,7 +63,14 @@ impl Play {
             player.follow(Change::NewRound, &mut mirror, clock, now);
             Role::RealTime(player)
         };
-        Some(Self { code, token, mirror, role, presence: Presence::Connected, replay_wish: None })
+        Some(Self {
+            code,
+            token,
+            mirror,
+            role,
+            presence: Presence::Connected,
+            awaited_replay: None,
+        })
     }
 
     /// The room's code.
@@ -236,10 +243,10 @@ impl Play {
     }
 
     /// Sends a command, after the inputs that came before it. A solo player's is repeated after a
-    /// dropped connection, and so is a wish for the replay.
+    /// dropped connection, and so is a request for the replay.
     pub fn command(&mut self, command: Command) {
         if command == Command::Replay {
-            self.replay_wish = self.result().map(|_| self.round());
+            self.awaited_replay = self.result().map(|_| self.round());
         }
         match &mut self.role {
             Role::Solo(solo) => solo.command(command, &mut self.mirror),
@@ -255,8 +262,8 @@ impl Play {
     }
 
     /// Whether this round's replay was asked for and has not come before.
-    pub(super) fn take_replay_wish(&mut self) -> bool {
-        self.replay_wish.take() == Some(self.round())
+    pub(super) fn take_awaited_replay(&mut self) -> bool {
+        self.awaited_replay.take() == Some(self.round())
     }
 
     /// What must be sent. Without a connection it is dropped: a rejoin sends what still matters.
@@ -332,7 +339,7 @@ impl Play {
         self.presence = Presence::Connected;
         let (round, state) = (Box::new(entered.round), Box::new(entered.state));
         self.receive(ServerMessage::NewRound { round, state }, clock, now);
-        if self.take_replay_wish() {
+        if self.take_awaited_replay() {
             self.command(Command::Replay);
         }
         if let Role::Solo(solo) = &mut self.role {

@@ -51,7 +51,7 @@ impl RealTime {
                 release_keys(mirror);
             }
         }
-        // The server has ended the player's pause, unless it was still on its way there.
+        // A new round or a rejoin ends the player's pause. The resume cancels one that crossed it.
         if change >= Change::Resync {
             self.command(Command::Resume, mirror);
         }

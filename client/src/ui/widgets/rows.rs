@@ -61,7 +61,7 @@ impl TableRows<'_> {
                 self.draw_row(canvas, index, row);
             }
         }
-        // The places that are still to be had.
+        // Empty rows fill the table up to its size.
         let top = self.table.layout().map_or(0, |board| board.top.into());
         for index in self.table.rows.len()..top {
             canvas.pill(Rect { h: self.row_height - 1, ..self.row(index) }, EDGE.mix(INK, 0.8));
