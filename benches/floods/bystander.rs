@@ -26,6 +26,7 @@ pub(crate) struct Waits {
     pub(crate) save: Duration,
     pub(crate) load: Duration,
     pub(crate) visits: u32,
+    pub(crate) nicknames_refused: u32,
 }
 
 async fn timed<T>(longest: &mut Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
@@ -43,7 +44,7 @@ pub(crate) async fn visit(server: SocketAddr, end: Instant) -> Result<Waits> {
         };
         let client = &mut timed(&mut waits.sign_in, sign_in).await?;
         let (_, status) = enter(client, Entry::Start(snake(Mode::Single))).await?;
-        ensure!(status.players[0].name.is_some(), "the bystander's nickname was refused");
+        waits.nicknames_refused += u32::from(status.players[0].name.is_none());
         timed(&mut waits.save, save(client)).await?;
         let load = async {
             let id = newest_save(client).await?;

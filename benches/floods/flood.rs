@@ -8,13 +8,14 @@ use anyhow::{Context, Result};
 use arcade_games::nightmare::{self, Difficulty, Maze};
 use arcade_games::snake::Mode;
 use arcade_games::{Key, KeyEvent, Seat, Setup};
+use arcade_protocol::limits::HORIZON_SECONDS;
 use arcade_protocol::{
     ClientMessage, Command, Encoding, Entry, Identity, Phase, Recording, Request, RunId, Secret,
     ServerMessage, TableQuery, Timestamp,
 };
 use clap::ValueEnum;
 use futures_util::StreamExt;
-use futures_util::future::{join_all, pending};
+use futures_util::future::{join_all, pending, try_join_all};
 use sqlx::{Executor, SqliteConnection};
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
@@ -33,12 +34,14 @@ pub(crate) enum Flood {
     Quiet,
     /// 200 players crash and restart: half of them 20 times a second, half as each game ends
     Runs,
-    /// 200 JSON spectators watch a maze of 120x60
+    /// 200 JSON spectators watch a maze of 120x60, whose player sends 2 s of ticks at a time
     Spectators,
     /// 200 guests each ask for a replay of a megabyte, 20 times a second
     Replays,
     /// A player loads a day-long game 32 times at once, leaves, and comes again
     Loads,
+    /// The same on 200 connections
+    CrowdLoads,
     /// The day's first nickname is entered, with 300,000 rows left from yesterday
     Yesterday,
     /// 200 connections each sign in 20 times a second
@@ -47,7 +50,7 @@ pub(crate) enum Flood {
     Tables,
     /// 200 guests each restart a maze of 120x60 20 times a second
     Mazes,
-    /// 100 guests do the same, and read nothing
+    /// 100 guests each ask for that replay 20 times a second, and read nothing
     Deaf,
     /// 200 guests each send 450 probes a second
     Probes,
@@ -93,11 +96,11 @@ impl Flooders {
             }
             Flood::Spectators => self.watch_a_maze().await?,
             Flood::Replays => {
-                self.enter_a_run().await?;
-                sqlx::query("UPDATE replays SET file = ?").bind(long_game()?).execute(db).await?;
+                self.store_a_long_replay(db).await?;
                 ask_often(Request::Replay(RunId(1))).await;
             }
-            Flood::Loads => self.load_a_long_game(db).await?,
+            Flood::Loads => self.load_a_long_game(1, db).await?,
+            Flood::CrowdLoads => self.load_a_long_game(CONNECTIONS, db).await?,
             Flood::Yesterday => self.enter_a_run().await?,
             Flood::SignIns => {
                 self.crowd(CONNECTIONS, binary, async |_, client| {
@@ -117,11 +120,11 @@ impl Flooders {
                 .await;
             }
             Flood::Deaf => {
-                let maze = largest_maze()?;
+                self.store_a_long_replay(db).await?;
+                let request = ClientMessage::Request(Request::Replay(RunId(1)));
                 self.crowd(CONNECTIONS / 2, binary, async |_, mut client| {
-                    enter(&mut client, Entry::Start(maze.clone())).await?;
                     loop {
-                        self.count(client.send(&restart).await)?;
+                        self.count(client.send(&request).await)?;
                         sleep(Duration::from_secs(1) / CALLS_PER_SECOND).await;
                     }
                 })
@@ -141,9 +144,12 @@ impl Flooders {
     }
 
     async fn open(&self, number: u32, encoding: Encoding) -> Result<Client> {
+        self.open_as(number as u8, number, encoding).await
+    }
+
+    async fn open_as(&self, key: u8, number: u32, encoding: Encoding) -> Result<Client> {
         let from = Ipv4Addr::from(u32::from(Ipv4Addr::LOCALHOST) + 1 + number % self.addresses);
-        Client::open(self.server, from.into(), encoding, &Identity::new(Secret([number as u8; 32])))
-            .await
+        Client::open(self.server, from.into(), encoding, &Identity::new(Secret([key; 32]))).await
     }
 
     /// Runs `act` on `count` connections. One that the server drops comes back.
@@ -199,9 +205,15 @@ impl Flooders {
         let mut player = self.open(0, Encoding::Bincode).await?;
         let (code, status) = enter(&mut player, Entry::Start(largest_maze()?)).await?;
         let play = async {
-            let is_step = |message| matches!(message, ServerMessage::Step { .. }).then_some(());
-            for tick in 1.. {
-                ask(&mut player, keys(status.epoch, tick, None), is_step).await?;
+            let horizon = HORIZON_SECONDS * u32::from(nightmare::TICKS_PER_SECOND);
+            for burst in 1.. {
+                sleep(Duration::from_secs(HORIZON_SECONDS.into())).await;
+                let mut steps = 0;
+                ask(&mut player, keys(status.epoch, burst * horizon, None), |message| {
+                    steps += u32::from(matches!(message, ServerMessage::Step { .. }));
+                    (steps == horizon).then_some(())
+                })
+                .await?;
             }
             Ok(())
         };
@@ -230,20 +242,28 @@ impl Flooders {
         self.count(ask(client, ClientMessage::Request(name), is_placed).await)
     }
 
-    async fn load_a_long_game(&self, db: &mut SqliteConnection) -> Result<()> {
+    async fn store_a_long_replay(&self, db: &mut SqliteConnection) -> Result<()> {
+        self.enter_a_run().await?;
+        sqlx::query("UPDATE replays SET file = ?").bind(long_game()?).execute(db).await?;
+        Ok(())
+    }
+
+    async fn load_a_long_game(&self, connections: u32, db: &mut SqliteConnection) -> Result<()> {
         let client = &mut self.open(0, Encoding::Bincode).await?.sign_in(None).await?;
         enter(client, Entry::Start(snake(Mode::Single))).await?;
         save(client).await?;
         let id = newest_save(client).await?;
         let lengthen = sqlx::query("UPDATE saves SET file = ? WHERE id = ?");
         lengthen.bind(long_game()?).bind(id.0).execute(db).await?;
-        loop {
-            let mut client = self.open(0, Encoding::Bincode).await?.sign_in(None).await?;
+        let load = async |number| loop {
+            let mut client =
+                self.open_as(0, number, Encoding::Bincode).await?.sign_in(None).await?;
             for _ in 0..LOADS_AT_ONCE {
                 self.count(client.send(&ClientMessage::Enter(Entry::Load(id))).await)?;
             }
-            sleep(Duration::from_secs(1)).await;
-        }
+            sleep(Duration::from_secs(1) * connections.min(5)).await;
+        };
+        try_join_all((0..connections).map(load)).await.map(|_: Vec<()>| ())
     }
 }
 

@@ -109,6 +109,7 @@ fn measure(args: &Args, flood: Flood) -> Result<Value> {
         "load_ms": waits.load.as_millis(),
         "step_gap_ms": gap.as_millis(),
         "peak_growth_mb": (peak_kb(&serving)? - idle_kb) / 1024,
+        "nicknames_refused": waits.nicknames_refused,
         "visits": waits.visits,
         "flood_messages": flooders.messages.get(),
     }))

@@ -87,6 +87,7 @@ impl Connection {
     /// holds the game.
     pub(super) async fn load(&self, call: CallId, save: SaveId) -> Result<(), Refusal> {
         let (engine, peer, player) = (&self.engine, self.peer(), self.flushed_key().await?);
+        let _permit = engine.loads.acquire(peer).await;
         let file = engine.store.reader(peer).await.saved_file(player, save).await?;
         let recording = self.simulate(file).await?;
         // While the turn to write is held, no newer state of the game can be committed unseen.

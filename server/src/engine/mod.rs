@@ -26,6 +26,9 @@ const THREADS: usize = 2;
 /// Replay files that wait in memory for their readers.
 const DOWNLOADS: usize = 64;
 const DOWNLOADS_PER_ADDRESS: usize = 4;
+/// Saves that are in memory to be simulated.
+const LOADS: usize = 256;
+const LOADS_PER_ADDRESS: usize = 2;
 
 pub(crate) trait Clock: Send + Sync {
     /// The time since the server started.
@@ -43,6 +46,7 @@ pub(crate) struct Engine {
     pub(crate) signatures: FairSemaphore,
     pub(crate) simulations: FairSemaphore,
     pub(crate) downloads: FairSemaphore,
+    pub(crate) loads: FairSemaphore,
     /// Notified when the rooms need to run before the time that [`Self::set_alarm`] gave.
     pub(crate) alarm_moved: Notify,
     /// Notified when there is a write to commit.
@@ -82,6 +86,7 @@ impl Engine {
             signatures: FairSemaphore::new(THREADS, 1),
             simulations: FairSemaphore::new(THREADS, 1),
             downloads: FairSemaphore::new(DOWNLOADS, DOWNLOADS_PER_ADDRESS),
+            loads: FairSemaphore::new(LOADS, LOADS_PER_ADDRESS),
             alarm_moved: Notify::new(),
             wrote: Notify::new(),
             thread: FairSemaphore::new(1, 1),
