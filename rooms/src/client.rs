@@ -19,7 +19,7 @@ pub struct Client {
     /// Whether it simulates the game. If not, it gets a snapshot for each step and sends no probes.
     pub has_rules: bool,
     /// The rules whose rooms it cannot enter.
-    pub missing_rules: Vec<(&'static str, u16)>,
+    pub missing_rules: Box<[(&'static str, u16)]>,
     /// Who has signed in.
     pub account: Account,
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use arcade_protocol::v2::{CallId, Response};
 use arcade_protocol::{Refusal, Secret, ServerMessage};
+use smallvec::SmallVec;
 
 use crate::quotas::Quotas;
 use crate::write_queue::{Waiter, WriteQueue};
@@ -13,7 +14,7 @@ use crate::{Account, Change, ConnectionId, HubConfig, Limit, Owner, Peer, Write}
 #[derive(Debug)]
 pub enum Output {
     /// Send one message to each of these connections.
-    Send(Vec<ConnectionId>, ServerMessage),
+    Send(SmallVec<[ConnectionId; 2]>, ServerMessage),
     /// Close a connection, after what was sent to it.
     Close(ConnectionId),
     /// Commit the [`Hub::batch`](crate::Hub::batch).
@@ -44,7 +45,7 @@ impl Context {
         to: impl IntoIterator<Item = ConnectionId>,
         message: impl FnOnce() -> ServerMessage,
     ) {
-        let to: Vec<ConnectionId> = to.into_iter().collect();
+        let to: SmallVec<_> = to.into_iter().collect();
         if !to.is_empty() {
             self.outputs.push(Output::Send(to, message()));
         }

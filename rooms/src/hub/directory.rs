@@ -1,13 +1,12 @@
 //! The open rooms: by code, by player, by address, and by when they next need to run.
 
-use std::collections::hash_map::Entry;
-use std::collections::{BTreeSet, HashMap};
-use std::hash::Hash;
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use arcade_games::Setup;
 use arcade_protocol::{PlayerKey, RoomCode, codec};
+use rustc_hash::FxHashMap;
 
 use crate::context::Context;
 use crate::room::Room;
@@ -15,7 +14,8 @@ use crate::{FairQueue, Peer};
 
 #[derive(Default)]
 pub(super) struct Directory {
-    by_code: HashMap<RoomCode, Box<Listed>>,
+    /// The server draws the codes, so a fast hash is safe.
+    by_code: FxHashMap<RoomCode, Box<Listed>>,
     by_player: Index<[u8; 32]>,
     by_opener: Index<Peer>,
     /// The public rooms with a free seat, by their encoded set-up.
@@ -34,30 +34,27 @@ struct Listed {
     is_runnable: bool,
 }
 
-struct Index<K>(HashMap<K, BTreeSet<RoomCode>>);
+/// Rooms by a key that several may share. No entry has `None`, which is where a search starts.
+struct Index<K>(BTreeSet<(K, Option<RoomCode>)>);
 
 impl<K> Default for Index<K> {
     fn default() -> Self {
-        Self(HashMap::new())
+        Self(BTreeSet::new())
     }
 }
 
-impl<K: Hash + Eq> Index<K> {
-    fn get(&self, key: &K) -> impl Iterator<Item = RoomCode> + use<'_, K> {
-        self.0.get(key).into_iter().flatten().copied()
+impl<K: Ord + Clone> Index<K> {
+    fn get(&self, key: K) -> impl Iterator<Item = RoomCode> {
+        let from = self.0.range((key.clone(), None)..);
+        from.map_while(move |(other, code)| code.filter(|_| *other == key))
     }
 
     fn insert(&mut self, key: K, code: RoomCode) -> bool {
-        self.0.entry(key).or_default().insert(code)
+        self.0.insert((key, Some(code)))
     }
 
     fn remove(&mut self, key: K, code: RoomCode) {
-        if let Entry::Occupied(mut codes) = self.0.entry(key) {
-            codes.get_mut().remove(&code);
-            if codes.get().is_empty() {
-                codes.remove();
-            }
-        }
+        self.0.remove(&(key, Some(code)));
     }
 }
 
@@ -76,17 +73,17 @@ impl Directory {
 
     /// The rooms in which `key` has had a seat.
     pub(super) fn of_player(&self, key: PlayerKey) -> impl Iterator<Item = (RoomCode, &Room)> {
-        self.by_player.get(&key.0).filter_map(|code| Some((code, self.get(code)?)))
+        self.by_player.get(key.0).filter_map(|code| Some((code, self.get(code)?)))
     }
 
     pub(super) fn count_opened_from(&self, peer: Peer) -> usize {
-        self.by_opener.0.get(&peer).map_or(0, BTreeSet::len)
+        self.by_opener.get(peer).count()
     }
 
     /// A public room of `setup` with a free seat, whose players are all there.
     pub(super) fn quick_match(&self, setup: &Setup) -> Option<RoomCode> {
         let is_ready = |code: &RoomCode| self.get(*code).is_some_and(|room| !room.expects_anyone());
-        self.waiting.get(&codec::encode(setup)).find(is_ready)
+        self.waiting.get(codec::encode(setup)).find(is_ready)
     }
 
     pub(super) fn next_wake(&self) -> Option<(Duration, RoomCode)> {
@@ -109,7 +106,8 @@ impl Directory {
             self.waiting.insert(codec::encode(room.setup()), code);
         }
         self.by_opener.insert(opener, code);
-        let listed = Listed { room, opener, players: Vec::new(), wake: None, is_runnable: false };
+        let players = Vec::with_capacity(room.seats());
+        let listed = Listed { room, opener, players, wake: None, is_runnable: false };
         self.by_code.insert(code, Box::new(listed));
     }
 

@@ -6,7 +6,7 @@ mod entry;
 mod tests;
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+
 use std::time::Duration;
 
 use arcade_protocol::v2::{CallId, Inputs, Response};
@@ -14,6 +14,7 @@ use arcade_protocol::{
     Command, Entry, LiveMatch, PlayerKey, Refusal, RoomCode, Secret, ServerMessage, Timestamp,
     Token,
 };
+use rustc_hash::FxHashMap;
 
 use self::directory::Directory;
 use self::entry::Admission;
@@ -33,7 +34,7 @@ const LIST_AGE_PER_ROOM: Duration = Duration::from_micros(200);
 /// The deciding part of a server. Each method acts at the time last given to [`Self::set_time`].
 pub struct Hub {
     /// With the room that each entered last. Only the room knows whether it is still in there.
-    clients: HashMap<ConnectionId, (Client, Option<RoomCode>)>,
+    clients: FxHashMap<ConnectionId, (Box<Client>, Option<RoomCode>)>,
     rooms: Directory,
     /// The list of live matches, and when it is out of date.
     listed: (Vec<LiveMatch>, Duration),
@@ -60,7 +61,7 @@ impl Hub {
 
     /// A connection has shaken hands.
     pub fn connect(&mut self, client: Client) {
-        self.clients.insert(client.id, (client, None));
+        self.clients.insert(client.id, (Box::new(client), None));
     }
 
     /// A connection has signed in. One that was a bot stays one.
@@ -164,12 +165,11 @@ impl Hub {
         self.rooms.next_wake().map(|(at, _)| at)
     }
 
-    /// Steps every real-time room that is due, and enforces deadlines. Call it only when all the
-    /// inputs that came before the hub's time have been taken.
-    pub fn advance(&mut self) {
-        while let Some((_, code)) = self.rooms.next_wake().filter(|&(at, _)| at <= self.cx.now) {
-            self.rooms.update(code, &mut self.cx, Room::advance);
-        }
+    /// Steps the room that has been due for longest, or enforces its deadline. False if none is due.
+    /// Call it only when all the inputs that came before the hub's time have been taken.
+    pub fn advance(&mut self) -> bool {
+        let due = self.rooms.next_wake().filter(|&(at, _)| at <= self.cx.now);
+        due.map(|(_, code)| self.rooms.update(code, &mut self.cx, Room::advance)).is_some()
     }
 
     /// Whether a solo room has steps that are due.

@@ -21,7 +21,7 @@ impl Bench {
         let (id, peer) = (ConnectionId(self.clients), IpAddr::from([192, 0, 2, address]).into());
         let owner = Some(Owner { key: PlayerKey([address; 32]), dialled: String::new() });
         let account = Account { owner, ..Account::default() };
-        self.hub.connect(Client { id, peer, has_rules: true, missing_rules: vec![], account });
+        self.hub.connect(Client { id, peer, has_rules: true, missing_rules: [].into(), account });
         self.hub.enter(id, CallId(0), entry);
         match self.sent().pop() {
             Some((_, ServerMessage::Reply { response, .. })) => (id, response),
@@ -38,13 +38,14 @@ impl Bench {
     }
 
     fn sent(&mut self) -> Vec<(Vec<ConnectionId>, ServerMessage)> {
-        let sent = |output| if let Output::Send(to, m) = output { Some((to, m)) } else { None };
+        let sent =
+            |output| if let Output::Send(to, m) = output { Some((to.to_vec(), m)) } else { None };
         self.hub.cx.outputs.drain(..).filter_map(sent).collect()
     }
 
     fn pass(&mut self, seconds: u64) {
         self.hub.set_time(self.hub.cx.now + Duration::from_secs(seconds));
-        self.hub.advance();
+        while self.hub.advance() {}
     }
 }
 

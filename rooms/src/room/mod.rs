@@ -89,6 +89,10 @@ impl Room {
         self.series.recording.replay().setup()
     }
 
+    pub(crate) fn seats(&self) -> usize {
+        self.series.spec().seats
+    }
+
     pub(crate) fn is_closed(&self) -> bool {
         self.series.members.iter().all(Member::has_left)
     }

@@ -3,10 +3,11 @@
 
 use std::time::Duration;
 
-use arcade_games::{Input, Spec};
+use arcade_games::{Input, SeatId, Spec};
 use arcade_protocol::limits::HORIZON_SECONDS;
 use arcade_protocol::v2::{Cause, Delta, MatchResult};
 use arcade_protocol::{Echo, Recording, RoomCode, Round, ServerMessage, ServerTime, Tick};
+use smallvec::SmallVec;
 
 use super::member::{Member, Recipient};
 use crate::context::Context;
@@ -122,7 +123,7 @@ impl Series {
     fn send_delta(&mut self, inputs: &[Input], cx: &mut Context) {
         let luck = self.recording.replay().luck(self.tick() + self.horizon());
         let delta = |echo| ServerMessage::Delta(Delta { inputs: inputs.to_vec(), luck, echo });
-        let mut plain = Vec::new();
+        let mut plain = SmallVec::<[_; SeatId::MAX]>::new();
         for member in &mut self.members {
             match (member.recipient(), member.take_probe()) {
                 (Some(to), Some((probe, arrived))) => {

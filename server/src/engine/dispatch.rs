@@ -1,12 +1,12 @@
 //! Carrying out what the hub asks for.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_protocol::ServerMessage;
 use arcade_protocol::v2::Response;
 use arcade_rooms::{ConnectionId, Hub, Limit, Output};
+use rustc_hash::FxHashMap;
 
 use super::{Dialect, Engine, Frame};
 
@@ -23,7 +23,7 @@ pub(crate) trait Sink: Send + Sync {
 
 #[derive(Default)]
 pub(super) struct Dispatcher {
-    connections: HashMap<ConnectionId, (Dialect, Arc<dyn Sink>)>,
+    connections: FxHashMap<ConnectionId, (Dialect, Arc<dyn Sink>)>,
     // The rest is empty between calls, and kept for its capacity.
     outputs: Vec<Output>,
     /// One message in each dialect that it has been needed in.

@@ -157,10 +157,12 @@ impl Engine {
 
     /// Steps the real-time rooms up to `heard`. All inputs that came before it must have been taken.
     pub(crate) fn advance(&self, heard: Duration) {
-        self.with_hub(|hub| {
+        // Room by room, so that each one's step is sent while it is in the processor's cache.
+        let advance_one = |hub: &mut Hub| {
             hub.set_time(heard);
-            hub.advance();
-        });
+            hub.advance()
+        };
+        while self.with_hub(advance_one) {}
     }
 
     /// Gives one solo room its turn, and tells whether others wait for theirs.

@@ -103,8 +103,30 @@ struct Socket {
     peer: Peer,
 }
 
+/// A connection that has shaken hands.
+struct Open {
+    socket: Socket,
+    stream: Stream,
+    connection: Connection,
+    encoding: Encoding,
+}
+
 /// Runs a connection, and keeps `_guards` until it has closed.
 pub(super) async fn run(engine: Arc<Engine>, upgraded: Box<Upgraded>, _guards: impl Send) {
+    // What happens once is boxed, so that its state is not carried for the connection's whole life.
+    let Some(mut open) = Box::pin(open(engine, upgraded)).await else { return };
+    let Open { socket, stream, connection, encoding } = &mut *open;
+    let Err(stop) = tokio::select! {
+        biased;
+        stop = socket.read(stream, connection, *encoding) => stop,
+        stop = socket.write() => stop,
+        stop = socket.serve(connection) => stop,
+    };
+    Box::pin(timeout(CLOSING, socket.close(stream, Some(connection), stop))).await.ok();
+}
+
+/// Shakes hands, or closes the connection.
+async fn open(engine: Arc<Engine>, upgraded: Box<Upgraded>) -> Option<Box<Open>> {
     let Upgraded { tcp, read, local, peer, invite_address } = *upgraded;
     let limits = &engine.config.limits;
     let config = (WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES))
@@ -113,24 +135,15 @@ pub(super) async fn run(engine: Arc<Engine>, upgraded: Box<Upgraded>, _guards: i
     let (reader, writer) = tcp.into_split();
     let sender = Sender::new(writer, limits.outgoing_bytes);
     let io = tokio::io::join(reader, ControlWriter(sender.clone()));
-    // What happens once is boxed, so that its state is not carried for the connection's whole life.
-    let mut stream =
-        Box::pin(Stream::from_partially_read(io, read, Role::Server, Some(config))).await;
+    let mut stream = Stream::from_partially_read(io, read, Role::Server, Some(config)).await;
     let socket = Socket { engine, sender, peer };
-    let greeted = Box::pin(socket.greet(&mut stream, local, invite_address)).await;
-    let (stop, connection) = match greeted {
-        Ok((connection, encoding)) => {
-            let Err(stop) = tokio::select! {
-                biased;
-                stop = socket.read(&mut stream, &connection, encoding) => stop,
-                stop = socket.write() => stop,
-                stop = socket.serve(&connection) => stop,
-            };
-            (stop, Some(connection))
+    match socket.greet(&mut stream, local, invite_address).await {
+        Ok((connection, encoding)) => Some(Box::new(Open { socket, stream, connection, encoding })),
+        Err(stop) => {
+            timeout(CLOSING, socket.close(&mut stream, None, stop)).await.ok();
+            None
         }
-        Err(stop) => (stop, None),
-    };
-    Box::pin(timeout(CLOSING, socket.close(&mut stream, connection.as_ref(), stop))).await.ok();
+    }
 }
 
 impl Socket {
