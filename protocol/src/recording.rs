@@ -1,6 +1,8 @@
 //! A match that is being played and recorded.
 
-use arcade_games::{Game, Input, SeatId, Setup, SetupError};
+use std::collections::VecDeque;
+
+use arcade_games::{Game, Input, Luck, SeatId, Setup, SetupError};
 
 use crate::limits::{KEYS_PER_TICK, REPLAY_EVENTS, REPLAY_TICKS};
 use crate::v2::{Cause, TimedInput};
@@ -11,6 +13,8 @@ use crate::{Playback, Replay, ReplayError, Secret, Tick};
 pub struct Recording {
     replay: Replay,
     game: Game,
+    /// The luck of the next ticks, as far as it has been revealed. Each takes a hash to make.
+    revealed: VecDeque<Luck>,
 }
 
 impl Recording {
@@ -26,7 +30,7 @@ impl Recording {
             secrets: vec![(Tick(0), secret)],
             events: Vec::new(),
         };
-        Ok(Self { game: replay.start(), replay })
+        Ok(Self { game: replay.start(), replay, revealed: VecDeque::new() })
     }
 
     /// A new match of the same set-up.
@@ -35,6 +39,7 @@ impl Recording {
         (replay.ticks, replay.cause, replay.forfeits, replay.events) = Default::default();
         replay.secrets = vec![(Tick(0), secret)];
         self.game = replay.start();
+        self.revealed.clear();
     }
 
     /// Continues a save. From the next tick on its luck comes from `secret`, so what the player
@@ -57,7 +62,7 @@ impl Recording {
         let game = playback.finish(&replay)?;
         replay.secrets.retain(|(from, _)| *from <= replay.ticks);
         replay.secrets.push((replay.ticks + 1, secret));
-        Ok(Self { replay, game })
+        Ok(Self { replay, game, revealed: VecDeque::new() })
     }
 
     /// The current state.
@@ -70,12 +75,21 @@ impl Recording {
         &self.replay
     }
 
+    /// The luck of the tick that is `ahead` of the current one, by at least 1.
+    #[doc(hidden)]
+    pub fn reveal(&mut self, ahead: u32) -> Luck {
+        let unknown = self.revealed.len() as u32 + 1..ahead + 1;
+        self.revealed.extend(unknown.map(|ahead| self.replay.luck(self.replay.ticks + ahead)));
+        self.revealed[ahead as usize - 1]
+    }
+
     /// Plays and records the next tick. The match ends if the rules say so, or if the replay can
     /// hold no more.
     #[doc(hidden)]
     pub fn advance(&mut self, inputs: &[Input]) {
         let tick = self.replay.ticks + 1;
-        self.game.advance(inputs, self.replay.luck(tick), &mut |_| {});
+        let luck = self.revealed.pop_front().unwrap_or_else(|| self.replay.luck(tick));
+        self.game.advance(inputs, luck, &mut |_| {});
         self.replay.ticks = tick;
         self.replay.events.extend(inputs.iter().map(|&input| TimedInput { tick, input }));
         let is_full = self.replay.events.len() + SeatId::MAX * KEYS_PER_TICK > REPLAY_EVENTS;

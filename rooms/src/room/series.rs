@@ -121,7 +121,7 @@ impl Series {
     }
 
     fn send_delta(&mut self, inputs: &[Input], cx: &mut Context) {
-        let luck = self.recording.replay().luck(self.tick() + self.horizon());
+        let luck = self.recording.reveal(self.horizon());
         let delta = |echo| ServerMessage::Delta(Delta { inputs: inputs.to_vec(), luck, echo });
         let mut plain = SmallVec::<[_; SeatId::MAX]>::new();
         for member in &mut self.members {

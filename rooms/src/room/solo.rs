@@ -112,6 +112,7 @@ impl Solo {
         if self.schedule.due(series.tick()) < earliest {
             self.schedule = Schedule { from: series.tick(), at: earliest, ..self.schedule };
         }
+        let is_ranked = self.is_ranked(series);
         for _ in 0..most {
             if self.next_step(series).is_none_or(|due| due > cx.now) {
                 break;
@@ -119,7 +120,7 @@ impl Solo {
             let inputs: Vec<_> = self.inputs.take_due(series.tick() + 1).collect();
             series.step(&inputs, self.schedule.rate, cx);
             cx.outputs.push(Output::Stepped(None));
-            if self.is_ranked(series) {
+            if is_ranked {
                 series.award_achievements(cx);
             }
             if let Some(result) = series.conclude() {
