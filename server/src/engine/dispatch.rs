@@ -59,7 +59,7 @@ impl Dispatcher {
         }
         self.outputs = outputs;
         // Last, so that all of a connection's messages leave in one write.
-        self.unflushed.dedup_by(|a, b| Arc::ptr_eq(a, b));
+
         self.unflushed.drain(..).for_each(|sink| sink.flush());
         metrics.rooms.set(hub.room_count() as i64);
         metrics.backlog.set(hub.unstored() as i64);
@@ -105,7 +105,9 @@ impl Dispatcher {
         if self.frames.iter().all(|(other, _)| other != dialect) {
             dialect.encode(message, &mut |frame| self.frames.push((*dialect, frame)));
         }
-        self.unflushed.push(sink.clone());
+        if !self.unflushed.last().is_some_and(|last| Arc::ptr_eq(last, sink)) {
+            self.unflushed.push(sink.clone());
+        }
         self.frames.iter().filter(|(other, _)| other == dialect).all(|(_, frame)| sink.push(frame))
     }
 }

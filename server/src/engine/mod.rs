@@ -21,6 +21,9 @@ use crate::metrics::Metrics;
 use crate::semaphore::FairSemaphore;
 use crate::store::Store;
 
+/// Rooms that step before their messages are sent. Stepping and sending are each faster in a run,
+/// as long as the messages stay in the processor's cache.
+const ROOMS_PER_BATCH: usize = 32;
 /// Threads for each kind of computing. More would take the processor from the rooms.
 const THREADS: usize = 2;
 /// Replay files that wait in memory for their readers.
@@ -157,12 +160,11 @@ impl Engine {
 
     /// Steps the real-time rooms up to `heard`. All inputs that came before it must have been taken.
     pub(crate) fn advance(&self, heard: Duration) {
-        // Room by room, so that each one's step is sent while it is in the processor's cache.
-        let advance_one = |hub: &mut Hub| {
+        let advance_some = |hub: &mut Hub| {
             hub.set_time(heard);
-            hub.advance()
+            (0..ROOMS_PER_BATCH).all(|_| hub.advance())
         };
-        while self.with_hub(advance_one) {}
+        while self.with_hub(advance_some) {}
     }
 
     /// Gives one solo room its turn, and tells whether others wait for theirs.

@@ -203,7 +203,8 @@ impl Sink for Sender {
         }
         if queue.chunks.is_empty() && !queue.tail.is_empty() {
             // After a failure the connection's task tries again, and meets the same one.
-            queue.tail.drain(..self.tcp.try_write(&queue.tail).unwrap_or(0));
+            // The runtime's record of whether the socket is ready would only be a cache miss.
+            queue.tail.drain(..SockRef::from(self.tcp.as_ref()).send(&queue.tail).unwrap_or(0));
             queue.tail.shrink_to(IDLE_BYTES);
         }
         if !(queue.chunks.is_empty() && queue.tail.is_empty()) {
