@@ -1,5 +1,7 @@
 //! A client, as the hub and its rooms know it.
 
+use std::sync::Arc;
+
 use arcade_games::Setup;
 use arcade_protocol::{PlayerKey, Refusal};
 
@@ -21,7 +23,7 @@ pub struct Client {
     /// The rules whose rooms it cannot enter.
     pub missing_rules: Box<[(&'static str, u16)]>,
     /// Who has signed in.
-    pub account: Account,
+    pub account: Arc<Account>,
 }
 
 /// What a sign-in established. The default is a nameless guest.

@@ -67,7 +67,7 @@ impl Hub {
     /// A connection has signed in. One that was a bot stays one.
     pub fn sign_in(&mut self, id: ConnectionId, account: Account) {
         if let Some((client, _)) = self.clients.get_mut(&id) {
-            client.account = Account { bot: client.account.bot || account.bot, ..account };
+            client.account = Account { bot: client.account.bot || account.bot, ..account }.into();
         }
     }
 

@@ -20,7 +20,7 @@ impl Bench {
         self.clients += 1;
         let (id, peer) = (ConnectionId(self.clients), IpAddr::from([192, 0, 2, address]).into());
         let owner = Some(Owner { key: PlayerKey([address; 32]), dialled: String::new() });
-        let account = Account { owner, ..Account::default() };
+        let account = Account { owner, ..Account::default() }.into();
         self.hub.connect(Client { id, peer, has_rules: true, missing_rules: [].into(), account });
         self.hub.enter(id, CallId(0), entry);
         match self.sent().pop() {

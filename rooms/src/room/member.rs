@@ -1,5 +1,6 @@
 //! A player's place in a room, and whether they are in it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::SeatId;
@@ -48,7 +49,7 @@ impl Presence {
 }
 
 pub(super) struct Member {
-    pub(super) account: Account,
+    pub(super) account: Arc<Account>,
     pub(super) peer: Peer,
     pub(super) seats: Vec<SeatId>,
     /// What takes the seats back.

@@ -6,6 +6,7 @@ mod real_time;
 mod series;
 mod solo;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::Setup;
@@ -224,7 +225,7 @@ impl Room {
         cx.refuse(member.connection(), Refusal::RoomClosed(why.into()));
         member.presence = Presence::connected(client, cx.now);
         // A seat's token must not carry a ranked game over to the encoding for bots.
-        member.account.bot |= !client.has_rules;
+        Arc::make_mut(&mut member.account).bot |= !client.has_rules;
         series.mark_changed();
         match &mut self.mode {
             Mode::Solo(solo) => solo.reconnect(),

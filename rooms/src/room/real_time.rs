@@ -33,7 +33,7 @@ enum State {
     },
     /// A player holds the match up.
     Paused,
-    Over(MatchResult),
+    Over(Box<MatchResult>),
 }
 
 /// One seat's say over the clock, in one round.
@@ -90,7 +90,7 @@ impl RealTime {
                 countdown_ms: schedule.at.saturating_sub(now).as_millis() as u32,
             },
             State::Paused => Stage::Paused,
-            State::Over(result) => Stage::Over(result.clone()),
+            State::Over(result) => Stage::Over(*result.clone()),
         }
     }
 
@@ -255,7 +255,7 @@ impl RealTime {
 
     fn finish_if_ended(&mut self, series: &mut Series) {
         if let Some(result) = series.conclude() {
-            self.state = State::Over(result);
+            self.state = State::Over(Box::new(result));
             self.holds.iter_mut().for_each(Holds::release);
         }
     }

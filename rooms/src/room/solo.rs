@@ -50,7 +50,7 @@ enum State {
     Saving {
         call: Option<CallId>,
     },
-    Over(MatchResult),
+    Over(Box<MatchResult>),
 }
 
 pub(super) struct Solo {
@@ -77,7 +77,7 @@ impl Solo {
                 at: ServerTime::at(self.schedule.at),
                 countdown_ms: 0,
             },
-            State::Over(result) => Stage::Over(result.clone()),
+            State::Over(result) => Stage::Over(*result.clone()),
             _ => Stage::Paused,
         }
     }
@@ -151,7 +151,7 @@ impl Solo {
             }
             None => self.discard(series, cx),
         }
-        self.state = State::Over(result);
+        self.state = State::Over(Box::new(result));
     }
 
     pub(super) fn command(

@@ -61,7 +61,7 @@ impl Connection {
     ) -> Option<Self> {
         let (Handshake { id, peer, .. }, dialect) = (&handshake, Dialect::of(hello));
         let has_rules = hello.encoding == Encoding::Bincode;
-        let account = Account { bot: !has_rules, ..Account::default() };
+        let account = Arc::new(Account { bot: !has_rules, ..Account::default() });
         let missing_rules = hello.missing_rules().into();
         let client = Client { id: *id, peer: *peer, has_rules, missing_rules, account };
         let (key, calls, queue) = (Err(sign_in::no_key()), Meter::default(), VecDeque::new());

@@ -28,7 +28,7 @@ use crate::connection::{Connection, Handshake};
 use crate::engine::{Engine, Frame, Sink};
 
 /// The library's default is 128 KiB for each connection, and most messages are a few bytes.
-const READ_BUFFER_BYTES: usize = 256;
+const READ_BUFFER_BYTES: usize = 128;
 /// How long a closing connection gets to deliver its last messages, and to finish its writes.
 const CLOSING: Duration = Duration::from_secs(1);
 /// A close frame's reason has room for no more.
