@@ -78,10 +78,9 @@ fn quick_duels_are_listed_and_hosted_ones_are_watched_by_code_alone() {
 #[test]
 fn a_spectator_cannot_steer_pause_or_restart() {
     let (mut world, [player, spectator]) = players();
-    start_solo(&mut world, player, snake(Mode::Single));
-    let code = world.play(player).code();
+    let code = world.enter(player, Entry::Start(snake(Mode::Single)));
     world.enter(spectator, Entry::Watch(code));
-    world.until(spectator, |play| play.is_running());
+    world.until(player, |play| play.shown().0 > Tick(0));
     // The real client sends none of this for a spectator, so it goes straight down the line.
     let (epoch, soon) = (world.play(player).status().epoch, world.play(player).shown().0 + 3);
     let turns = [Key::Up, Key::Left, Key::Down, Key::Right];
@@ -91,8 +90,12 @@ fn a_spectator_cannot_steer_pause_or_restart() {
     for message in [keys].into_iter().chain(commands) {
         world.client(spectator).link.run(LineCommand::Send(message));
     }
-    // The audit fails the test if the server applies a key that the player did not press.
-    world.until(spectator, |play| play.shown().0 > Tick(60) && play.round() == 1);
+    // The player presses nothing, and so runs straight into the wall.
+    assert_eq!((world.ending(player).end, world.play(player).round()), (End::Rules, 1));
+    let replay = world.replay(player).unwrap();
+    assert!(replay.ticks() > soon);
+    assert!((1..=replay.ticks().0).all(|tick| replay.inputs(Tick(tick)).is_empty()));
+    assert_eq!(world.shelf(player).saves, []);
 }
 
 #[test]
