@@ -1,6 +1,7 @@
 use std::net::IpAddr;
 
 use arcade_games::{Setup, snake, trek};
+use arcade_protocol::v2::Stage;
 
 use super::*;
 use crate::{Limit, Owner};
@@ -46,6 +47,20 @@ impl Bench {
     fn pass(&mut self, seconds: u64) {
         self.hub.set_time(self.hub.cx.now + Duration::from_secs(seconds));
         while self.hub.advance() {}
+    }
+}
+
+#[test]
+fn a_countdown_is_whole_wherever_it_starts_on_the_clocks_grid() {
+    for microseconds in [0, 500, 19_999] {
+        let mut bench = Bench::new();
+        bench.hub.set_time(Duration::from_micros(microseconds));
+        let duel = Setup::Snake(snake::Setup::standard(snake::Mode::Dual));
+        let [_, (_, response)] =
+            [1, 2].map(|address| bench.enter(address, Entry::Quick(duel.clone())));
+        let Response::Entered(entered) = response else { panic!("{response:?}") };
+        let stage = entered.state.stage;
+        assert!(matches!(stage, Stage::Playing { countdown_ms: 3000..3020, .. }), "{stage:?}");
     }
 }
 

@@ -21,7 +21,7 @@ const RESULT_KEPT: Duration = Duration::from_secs(5 * 60);
 /// TCP itself would take minutes to say so.
 const SILENCE: Duration = Duration::from_secs(3);
 /// Clocks start on multiples of this, so that many rooms step on one wake-up of the server.
-const CLOCK_GRID_MS: u64 = 20;
+const CLOCK_GRID: Duration = Duration::from_millis(20);
 
 enum State {
     /// A seat is free.
@@ -139,7 +139,7 @@ impl RealTime {
 
     fn start_clock(&mut self, series: &mut Series, now: Duration) {
         let at = now + Duration::from_secs(series.spec().countdown_seconds.into());
-        let at = Duration::from_millis((at.as_millis() as u64).next_multiple_of(CLOCK_GRID_MS));
+        let at = Duration::from_nanos_u128(at.as_nanos().next_multiple_of(CLOCK_GRID.as_nanos()));
         let schedule = Schedule { from: series.tick(), at, rate: series.rate() };
         let inputs = self.holds.iter().map(|_| InputQueue::default()).collect();
         self.enter_epoch(series, State::Playing { schedule, inputs });
