@@ -141,10 +141,14 @@ impl Options {
 
     /// `--server`, or else the home server chosen in the window. `None` is this computer.
     pub(crate) fn home_server(&self) -> Result<Option<ServerAddress>> {
-        match &self.server {
-            Some(server) => Ok(Some(server.clone())),
-            None => Ok(Profile::home_server(&self.data_dir()?)?),
+        if self.server.is_some() {
+            return Ok(self.server.clone());
         }
+        let folder = self.data_dir()?;
+        if let Some(note) = Profile::unknown_settings(&folder, &[]) {
+            eprintln!("arcade: {note}");
+        }
+        Ok(Profile::home_server(&folder)?)
     }
 }
 

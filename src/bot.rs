@@ -11,7 +11,7 @@ use arcade_server::Store;
 
 use crate::args::{InviteArg, Options};
 use crate::embedded::Embedded;
-use crate::serve::stop_signal;
+use crate::stop::stop_signal;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -1,12 +1,17 @@
 //! The `arcade` program: arguments in, crates wired together, nothing else.
 
+// A double click on Windows opens no console.
+#![cfg_attr(all(feature = "window", not(test)), windows_subsystem = "windows")]
+
 mod admin;
 mod args;
 mod bot;
+mod console;
 mod embedded;
 mod files;
 mod scores;
 mod serve;
+mod stop;
 #[cfg(feature = "window")]
 mod window;
 
@@ -18,6 +23,7 @@ use anyhow::Result;
 use self::args::{Args, Command, MazeCommand, ReplayCommand};
 
 fn main() -> ExitCode {
+    console::attach();
     let args = Args::read();
     let level = match args.command {
         Some(Command::Serve(_)) => tracing::Level::INFO,
@@ -34,7 +40,7 @@ fn main() -> ExitCode {
         // The reader has seen enough, as in `arcade scores | head`.
         Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("arcade: {error:#}");
+            console::complain(&format!("{error:#}"));
             ExitCode::FAILURE
         }
     }

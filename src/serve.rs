@@ -9,6 +9,7 @@ use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
 use arcade_server::{AddressRange, Config, Limits, Server, Store};
 
 use crate::args::{Options, listen_address};
+use crate::stop::stop_signal;
 
 /// File descriptors kept for the database, the listeners and connections that are being refused.
 const RESERVED_FILES: u64 = 256;
@@ -171,31 +172,4 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
     drop(listener);
     server.shut_down().await;
     Ok(())
-}
-
-/// Catches Ctrl+C and SIGTERM from now on, and resolves at the first.
-#[cfg(unix)]
-pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-/// Catches Ctrl+C and the closing of the console from now on, and resolves at the first.
-#[cfg(windows)]
-pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::windows::{ctrl_c, ctrl_close};
-    let (mut interrupt, mut close) = (ctrl_c()?, ctrl_close()?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = close.recv() => {}
-        }
-    })
 }

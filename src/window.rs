@@ -1,7 +1,6 @@
 //! The commands that open the window.
 
 use std::net::SocketAddr;
-use std::path::Path;
 
 use anyhow::{Result, bail};
 use arcade_client::Profile;
@@ -16,10 +15,14 @@ use tokio::runtime::{self, Handle};
 use crate::args::{Command, GameName, Options, ReplayCommand};
 use crate::embedded::{Embedded, LOOPBACK};
 use crate::files;
-use crate::serve::stop_signal;
+use crate::stop::stop_signal;
+
+/// The most skipped lines of a maze file that one message has room for.
+const TITLES_SHOWN: usize = 8;
 
 pub(crate) fn run(options: &Options, command: Option<Command>) -> Result<()> {
-    let opening = opening(command)?;
+    let mut notes = Vec::new();
+    let opening = opening(command, &mut notes)?;
     let desktop = Desktop::connect()?;
     let folder = options.data_dir()?;
     let runtime = runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
@@ -48,17 +51,32 @@ pub(crate) fn run(options: &Options, command: Option<Command>) -> Result<()> {
         runtime: runtime.handle().clone(),
     };
     let home = options.server.clone().or(stored);
-    let start = Start { profile, home, local: Box::new(computer), opening, errors };
-    let result = desktop.run(start, &runtime, stop);
-    runtime.block_on(embedded.server.shut_down());
+    let start = || Start { profile, home, local: Box::new(computer), opening, errors, notes };
+    let finish = async move {
+        let embedded = embedded;
+        embedded.server.shut_down().await;
+    };
+    let result = desktop.run(runtime.handle(), start, stop, finish);
     runtime.shutdown_background();
     Ok(result?)
 }
 
-fn opening(command: Option<Command>) -> Result<Opening> {
+fn opening(command: Option<Command>, notes: &mut Vec<String>) -> Result<Opening> {
     Ok(match command {
-        Some(Command::Play { game, maze }) => Opening::Play(setup(game, maze.as_deref())?),
-        Some(Command::Host) => Opening::Host(setup(GameName::SnakeDual, None)?),
+        Some(Command::Play { game, maze: None }) => Opening::Play(setup(game)),
+        Some(Command::Play { game: GameName::Nightmare, maze: Some(file) }) => {
+            let (maze, mut skipped) = files::read_maze(&file)?;
+            if skipped.len() > TITLES_SHOWN {
+                skipped.truncate(TITLES_SHOWN);
+                skipped.push("\"arcade maze check\" lists the rest.".into());
+            }
+            notes.extend((!skipped.is_empty()).then(|| skipped.join("\n")));
+            Opening::Play(Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::default())))
+        }
+        Some(Command::Play { .. }) => {
+            bail!("Only NIGHTMARE has mazes: use `arcade play nightmare --maze FILE`.")
+        }
+        Some(Command::Host) => Opening::Host(setup(GameName::SnakeDual)),
         Some(Command::Join(invite)) => Opening::Join(invite.parse()?),
         Some(Command::Watch(invite)) => Opening::Watch(invite.parse()?),
         Some(Command::Replay(ReplayCommand::Watch { file })) => {
@@ -68,22 +86,17 @@ fn opening(command: Option<Command>) -> Result<Opening> {
     })
 }
 
-fn setup(game: GameName, maze: Option<&Path>) -> Result<Setup> {
+fn setup(game: GameName) -> Setup {
     let snake = |mode: Mode| Setup::Snake(snake::Setup::standard(mode));
-    Ok(match (game, maze) {
-        (GameName::Nightmare, Some(file)) => Setup::Nightmare(nightmare::Setup::custom(
-            files::read_maze(file)?,
-            Difficulty::default(),
-        )),
-        (_, Some(_)) => bail!("Only NIGHTMARE has mazes: use `arcade play nightmare --maze FILE`."),
-        (GameName::Nightmare, None) => {
+    match game {
+        GameName::Nightmare => {
             Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::default(), Difficulty::default()))
         }
-        (GameName::Trek, None) => Setup::Trek(trek::Setup {}),
-        (GameName::Snake, None) => snake(Mode::Single),
-        (GameName::SnakeDual, None) => snake(Mode::Dual),
-        (GameName::SnakeAuto, None) => snake(Mode::Auto),
-    })
+        GameName::Trek => Setup::Trek(trek::Setup {}),
+        GameName::Snake => snake(Mode::Single),
+        GameName::SnakeDual => snake(Mode::Dual),
+        GameName::SnakeAuto => snake(Mode::Auto),
+    }
 }
 
 struct Computer {

@@ -53,6 +53,21 @@ impl Position {
     pub(crate) fn is_reserved(self) -> bool {
         matches!(self, Self::Escape | Self::F1 | Self::F11)
     }
+
+    /// The key whose job a keypad key also does. Any other key gives itself.
+    pub(crate) fn off_keypad(self) -> Self {
+        match self {
+            Self::Numpad8 => Self::ArrowUp,
+            Self::Numpad2 => Self::ArrowDown,
+            Self::Numpad4 => Self::ArrowLeft,
+            Self::Numpad6 => Self::ArrowRight,
+            Self::Numpad7 => Self::Home,
+            Self::Numpad1 => Self::End,
+            Self::Numpad9 => Self::PageUp,
+            Self::Numpad3 => Self::PageDown,
+            other => other,
+        }
+    }
 }
 
 /// A key that the player chose for an action, written as `KeyW` or `Shift+KeyR`.
@@ -63,19 +78,21 @@ pub(crate) struct Chord {
     pub(crate) shift: bool,
 }
 
-const SHIFT: &str = "Shift+";
+const SHIFT: &str = "Shift";
 
 impl TryFrom<String> for Chord {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let name = text.strip_prefix(SHIFT).unwrap_or(&text);
+        let shifted =
+            text.split_once('+').filter(|(held, _)| held.trim().eq_ignore_ascii_case(SHIFT));
+        let name = shifted.map_or(&*text, |(_, name)| name).trim();
         let found = Position::NAMES.iter().find(|(_, known)| known.eq_ignore_ascii_case(name));
         match found {
             Some((position, _)) if position.is_reserved() => {
                 Err(format!("{name} cannot be rebound"))
             }
-            Some(&(position, _)) => Ok(Self { position, shift: name.len() < text.len() }),
+            Some(&(position, _)) => Ok(Self { position, shift: shifted.is_some() }),
             None => Err(format!("\"{text}\" is no key such as KeyW, ArrowUp or Shift+Space")),
         }
     }
@@ -83,6 +100,7 @@ impl TryFrom<String> for Chord {
 
 impl From<Chord> for String {
     fn from(chord: Chord) -> Self {
-        format!("{}{:?}", if chord.shift { SHIFT } else { "" }, chord.position)
+        let Chord { position, shift } = chord;
+        if shift { format!("{SHIFT}+{position:?}") } else { format!("{position:?}") }
     }
 }

@@ -36,6 +36,7 @@ pub use socket::{Network, Socket};
 #[cfg(feature = "window")]
 #[doc(hidden)]
 pub mod desktop {
+    pub use crate::cabinets::icon;
     pub use crate::draw::{HEIGHT, WIDTH};
     pub use crate::driver::{Driver, Listener, LocalServer, Start};
     pub use crate::keys::Position;

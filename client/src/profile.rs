@@ -3,19 +3,22 @@
 //! Every file appears whole or not at all, so two windows can share a folder. A file that cannot
 //! be read is reported and never overwritten.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use arcade_protocol::{Identity, Secret, ServerAddress, printable};
 use tempfile::NamedTempFile;
 
 use crate::session::Credentials;
-use crate::settings::Settings;
+use crate::settings::{Settings, SettingsFile};
 
 const KEY_FILE: &str = "player.key";
 const SETTINGS_FILE: &str = "settings.toml";
 const REPLAY_FOLDER: &str = "replays";
+const TEXT_KIB: u64 = 256;
+/// The most unknown settings that are named.
+const UNKNOWN_SHOWN: usize = 8;
 
 /// A player's key and settings.
 pub struct Profile {
@@ -45,14 +48,27 @@ impl Profile {
     pub fn open(folder: &Path) -> (Self, Vec<ProfileError>) {
         let mut errors = Vec::new();
         let identity = open_key(&folder.join(KEY_FILE)).map_err(|error| errors.push(error)).ok();
-        let settings =
-            read_settings(folder).map_err(|error| errors.push(error)).unwrap_or_default();
+        let file = read_settings(folder).map_err(|error| errors.push(error));
+        let settings = file.map(|file| file.settings).unwrap_or_default();
         (Self { folder: folder.to_owned(), identity, settings }, errors)
     }
 
     /// The home server that the settings in `folder` name, if it is not this computer.
     pub fn home_server(folder: &Path) -> Result<Option<ServerAddress>, ProfileError> {
-        Ok(read_settings(folder)?.server.map(|address| address.0))
+        Ok(read_settings(folder)?.settings.server.map(|address| address.0))
+    }
+
+    /// What to tell the player if the settings in `folder` have entries that mean nothing. Those
+    /// under `[keys]` are checked against `actions`, if there are any.
+    #[doc(hidden)]
+    pub fn unknown_settings(folder: &Path, actions: &[&str]) -> Option<String> {
+        let file = read_settings(folder).ok()?;
+        let mut unknown = file.unknown(actions);
+        let mut lines = vec![format!("In {}:", folder.join(SETTINGS_FILE).display())];
+        lines.extend(unknown.by_ref().take(UNKNOWN_SHOWN));
+        lines.extend(unknown.next().map(|_| "There are more.".into()));
+        let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
+        (lines.len() > 1).then(|| lines.join("\n"))
     }
 
     /// What the player signs in with.
@@ -67,11 +83,8 @@ pub(crate) fn change_settings(
     folder: &Path,
     change: impl Fn(&mut Settings),
 ) -> Result<(), ProfileError> {
-    let mut stored = read_settings(folder)?;
-    change(&mut stored);
-    let path = folder.join(SETTINGS_FILE);
-    let text = toml::to_string(&stored).map_err(io::Error::other);
-    text.and_then(|text| replace(&path, text.as_bytes())).map_err(|e| ProfileError::Write(path, e))
+    let (text, path) = (read_settings(folder)?.changed(change), folder.join(SETTINGS_FILE));
+    replace(&path, text.as_bytes()).map_err(|error| ProfileError::Write(path, error))
 }
 
 /// Stores a match's replay as `name.replay`.
@@ -107,22 +120,33 @@ fn open_key(path: &Path) -> Result<Identity, ProfileError> {
             return Err(unusable(&error));
         }
     }
-    let text = fs::read_to_string(path).map_err(|error| unusable(&error))?;
+    let text = read_text(path).map_err(|error| unusable(&error))?;
     Identity::from_file(&text).map_err(|error| unusable(&error))
 }
 
-fn read_settings(folder: &Path) -> Result<Settings, ProfileError> {
+fn read_settings(folder: &Path) -> Result<SettingsFile, ProfileError> {
     let path = folder.join(SETTINGS_FILE);
-    if !path.exists() {
-        return Ok(Settings::default());
+    let text = if path.exists() { read_text(&path) } else { Ok(String::new()) };
+    let file = text.and_then(|text| SettingsFile::parse(&text));
+    file.map_err(|cause| ProfileError::Settings(path, printable(&cause)))
+}
+
+/// A file in UTF-8, or in whatever its byte order mark names.
+fn read_text(path: &Path) -> Result<String, String> {
+    let (mut bytes, limit) = (Vec::new(), TEXT_KIB * 1024);
+    let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| error.to_string())? as u64 > limit {
+        return Err(format!("it is over {TEXT_KIB} KiB"));
     }
-    let unreadable = |cause: String| ProfileError::Settings(path.clone(), printable(&cause));
-    let text = fs::read_to_string(&path).map_err(|error| unreadable(error.to_string()))?;
-    toml::from_str(&text).map_err(|error| {
-        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        let (line, cause) = (before.matches('\n').count() + 1, error.message());
-        unreadable(format!("line {line}: {}", cause.trim().trim_end_matches('.')))
-    })
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let is_wrong = |c: char| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER);
+    match text.lines().position(|line| line.contains(is_wrong)) {
+        Some(index) => Err(format!(
+            "line {} is not UTF-8. In your editor, use Save As and choose the encoding UTF-8",
+            index + 1
+        )),
+        None => Ok(text.into_owned()),
+    }
 }
 
 #[cfg(test)]
@@ -156,13 +180,35 @@ mod tests {
     }
 
     #[test]
+    fn text_is_read_by_its_byte_order_mark_or_refused_with_a_remedy() {
+        let folder = tempfile::tempdir().unwrap();
+        let read = |bytes: &[u8]| {
+            fs::write(folder.path().join(SETTINGS_FILE), bytes).unwrap();
+            let file = read_settings(folder.path()).map_err(|error| error.to_string())?;
+            Ok::<_, String>(file.settings.nickname.unwrap())
+        };
+        let text = "\u{feff}muted = true\r\nnickname = 'Zoë'\r\n";
+        let wide =
+            |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+        for bytes in [text.into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+            assert_eq!(read(&bytes).unwrap(), "Zoë");
+        }
+        for (bytes, cause) in [
+            (&b"muted = true\nnickname = 'Zo\xEB'"[..], "line 2 is not UTF-8. In your editor"),
+            (&wide(u16::to_le_bytes)[2..], "line 1 is not UTF-8"),
+            (&[b'#'; 1 << 20], "over 256 KiB"),
+        ] {
+            assert!(read(bytes).unwrap_err().contains(cause), "{cause}");
+        }
+    }
+
+    #[test]
+    #[cfg(feature = "window")]
     fn the_settings_of_release_1_open_whole() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/it/release-1");
-        let settings = read_settings(&folder).unwrap();
-        let written: toml::Table = toml::to_string(&settings).unwrap().parse().unwrap();
-        let stored: toml::Table =
-            fs::read_to_string(folder.join(SETTINGS_FILE)).unwrap().parse().unwrap();
-        assert!(stored.iter().all(|(name, value)| written.get(name) == Some(value)), "{written}");
+        let settings = read_settings(&folder).unwrap().settings;
+        let actions = crate::cabinets::actions();
+        assert_eq!(Profile::unknown_settings(&folder, &actions), None);
         assert_eq!(settings.nickname.as_deref(), Some("Zoë"));
         assert_eq!((settings.music_volume.0, settings.effects_volume.0), (5, 8));
         assert!(settings.muted && settings.colour_blind && settings.stories_told.contains("trek"));

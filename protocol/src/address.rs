@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use url::Host;
 
-use crate::printable;
+use crate::{paste, printable};
 
 /// The port of a server whose address names none.
 pub const DEFAULT_PORT: u16 = 7878;
@@ -49,6 +49,9 @@ pub enum AddressError {
     /// Characters that do not belong in a path.
     #[error("\"{0}\" is not a path on a server.")]
     Path(String),
+    /// A pasted text with more than one address in it.
+    #[error("The text has more than one address: {0} and {1}. Give only one.")]
+    Several(String, String),
 }
 
 impl ServerAddress {
@@ -121,11 +124,6 @@ impl From<SocketAddr> for ServerAddress {
     }
 }
 
-/// `text` without the quotes and spaces that come along in a paste.
-pub(crate) fn unwrapped(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || "\"'`<>“”‘’\u{200b}\u{feff}".contains(c))
-}
-
 fn split_port(authority: &str) -> Result<(&str, Option<u16>), AddressError> {
     match authority.rsplit_once(':') {
         Some((host, port)) if !port.contains(']') => {
@@ -141,7 +139,21 @@ fn without_socket(path: &str) -> Option<&str> {
     path.rsplit_once('/').filter(|(_, last)| last.eq_ignore_ascii_case("ws")).map(|split| split.0)
 }
 
+/// The folder that the arcade is served under, given a path that may lead to one of its routes.
+fn prefix_of(path: &str) -> &str {
+    let trim = |path| str::trim_end_matches(path, ['/', '.']);
+    let path = trim(path.trim());
+    let page = path.split_once("/api/v1/").map(|split| split.0).or(path.strip_suffix("/healthz"));
+    trim(without_socket(path).or(page).unwrap_or(path))
+}
+
+/// Whether a word of a sentence is an address rather than a word.
+pub(crate) fn looks_like_address(word: &str) -> bool {
+    word.contains(['.', ':'])
+}
+
 fn parse_host(text: &str) -> Result<Host, AddressError> {
+    let text = text.trim_end_matches('.');
     if text.is_empty() {
         return Err(AddressError::Empty);
     }
@@ -158,8 +170,28 @@ fn parse_host(text: &str) -> Result<Host, AddressError> {
 impl FromStr for ServerAddress {
     type Err = AddressError;
 
+    /// Reads an address, or finds the only one in a pasted text.
     fn from_str(text: &str) -> Result<Self, AddressError> {
-        let text = unwrapped(text);
+        Self::parse_whole(paste::without_query(paste::unwrapped(text))).or_else(|error| {
+            let words = paste::words(text);
+            // A number that stands apart may be the port, which must not be lost.
+            if words.iter().any(|word| word.trim_start_matches(':').parse::<u16>().is_ok()) {
+                return Err(error);
+            }
+            let words = words.iter().filter(|word| looks_like_address(word));
+            let found = paste::only(
+                words.filter_map(|word| Self::parse_whole(paste::without_query(word)).ok()),
+            );
+            found.map_err(|[first, second]| AddressError::Several(first, second))?.ok_or(error)
+        })
+    }
+}
+
+impl ServerAddress {
+    /// Reads a text that is an address and nothing more, as a program sends it.
+    #[doc(hidden)]
+    pub fn parse_whole(text: &str) -> Result<Self, AddressError> {
+        let text = paste::unwrapped(text);
         let (scheme, rest) = match text.split_once("://") {
             None => (Scheme::Unstated, text),
             Some((scheme, rest)) => match scheme.trim().to_ascii_lowercase().as_str() {
@@ -176,8 +208,7 @@ impl FromStr for ServerAddress {
                 (parse_host(host)?, port)
             }
         };
-        let path = path.trim().trim_end_matches('/');
-        let prefix = without_socket(path).unwrap_or(path).trim_end_matches('/');
+        let prefix = prefix_of(path);
         if !prefix.chars().all(|c| c.is_ascii_alphanumeric() || "/-._~%".contains(c)) {
             return Err(AddressError::Path(printable(prefix)));
         }
@@ -195,8 +226,8 @@ impl fmt::Display for ServerAddress {
             (_, None | Some(DEFAULT_PORT)) => write!(f, "{}", self.host),
             (_, Some(port)) => write!(f, "{}:{port}", self.host),
         }?;
-        // A folder that is itself named "ws" would be taken for the socket.
-        let socket = if without_socket(&self.prefix).is_some() { "/ws" } else { "" };
+        // A folder that is named like a route would be taken for it.
+        let socket = if prefix_of(&self.prefix) == self.prefix { "" } else { "/ws" };
         write!(f, "{}{socket}", self.prefix)
     }
 }
@@ -226,6 +257,17 @@ mod tests {
             ("[::1]:9", "ws://[::1]:9/ws"),
             ("0.0.0.0:5", "ws://127.0.0.1:5/ws"),
             ("bücher.example", "ws://xn--bcher-kva.example:7878/ws"),
+            ("http://127.0.0.1:7878/?board=snake", "ws://127.0.0.1:7878/ws"),
+            ("https://example.org?board=snake#top", "wss://example.org:443/ws"),
+            ("https://example.org/a/api/v1/boards/snake", "wss://example.org:443/a/ws"),
+            ("example.org/healthz/ws", "ws://example.org:7878/healthz/ws"),
+            ("https://example.org/games.", "wss://example.org:443/games/ws"),
+            ("listening on 127.0.0.1:9000\n", "ws://127.0.0.1:9000/ws"),
+            ("[10:42] Ann: we are on (example.org:9000).", "ws://example.org:9000/ws"),
+            ("[example.org](https://example.org/)", "wss://example.org:443/ws"),
+            ("\u{200e}192.168.1.20：9000。", "ws://192.168.1.20:9000/ws"),
+            ("ready? example.org", "ws://example.org:7878/ws"),
+            ("try [::1]:9,", "ws://[::1]:9/ws"),
         ] {
             let address: ServerAddress = typed.parse().unwrap();
             assert_eq!(first_url(&address), url);
@@ -245,7 +287,10 @@ mod tests {
             ("a b", Host("a b".into())),
             ("192.168.1", Host("192.168.1".into())),
             ("192.168.1.300", Host("192.168.1.300".into())),
-            ("a/b?c", Path("/b?c".into())),
+            ("a/b*c", Path("/b*c".into())),
+            ("example.org port 9000", Host("example.org port 9000".into())),
+            ("ann:secret@example.org", Port("secret@example.org".into())),
+            ("a.org or b.org", Several("a.org".into(), "b.org".into())),
         ] {
             assert_eq!(typed.parse::<ServerAddress>(), Err(error));
         }

@@ -6,7 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::address::unwrapped;
+use crate::address::looks_like_address;
+use crate::paste::{self, unwrapped};
 use crate::{AddressError, Secret, ServerAddress, printable};
 
 /// No character here is easily taken for another, in or out of the list.
@@ -99,21 +100,45 @@ pub enum InviteError {
     /// The address is wrong.
     #[error(transparent)]
     Address(#[from] AddressError),
+    /// A pasted text with more than one invite in it.
+    #[error("The text has more than one invite: {0} and {1}. Give only one.")]
+    Several(String, String),
 }
 
 impl FromStr for Invite {
     type Err = InviteError;
 
+    /// Reads an invite, or finds the only one in a pasted text.
     fn from_str(text: &str) -> Result<Self, InviteError> {
+        let whole = Self::parse_whole(text);
+        let words = paste::words(text);
+        // A lone word may be a code alone. In a sentence, "we/TRACE" is less likely than an address.
+        let mut links: Vec<_> =
+            words.iter().filter(|w| w.contains('/') || words.len() == 1).collect();
+        if links.iter().any(|link| looks_like_address(link)) {
+            links.retain(|link| looks_like_address(link));
+        }
+        let found = paste::only(links.iter().filter_map(|link| Self::parse_whole(link).ok()));
+        match (found.map_err(|[first, second]| InviteError::Several(first, second))?, &links[..]) {
+            _ if whole.is_ok() => whole,
+            (Some(invite), _) => Ok(invite),
+            // The fault of the only link says more than that of its sentence.
+            (None, [link]) => Self::parse_whole(link),
+            (None, _) => whole,
+        }
+    }
+}
+
+impl Invite {
+    fn parse_whole(text: &str) -> Result<Self, InviteError> {
         let text = unwrapped(text);
         let text = unwrapped(text.strip_prefix("arcade join ").unwrap_or(text));
-        let text = text.trim_end_matches(['/', '.', '!']);
-        let looks_like_address = |text: &str| text.contains(['.', ':']);
+        let text = paste::without_query(text).trim_end_matches(['/', '.', '!']);
         let split = (text.rsplit_once('/').filter(|(address, _)| !address.ends_with(":/")))
             .or_else(|| text.split_once(char::is_whitespace).filter(|s| looks_like_address(s.0)));
         match split {
             Some((address, code)) => {
-                Ok(Self { server: Some(address.parse()?), code: code.parse()? })
+                Ok(Self { server: Some(ServerAddress::parse_whole(address)?), code: code.parse()? })
             }
             None if text.is_empty() || looks_like_address(text) => Err(InviteError::NoCode),
             None => Ok(Self { server: None, code: text.parse()? }),
@@ -146,6 +171,16 @@ mod tests {
             ("arcade join '[::1]:9/K7M3X'", "[::1]:9/K7M3X"),
             ("<HTTPS://Example.org/arcade/K7M3X/>", "wss://example.org/arcade/K7M3X"),
             ("ws://example.org:7878 K7M3X", "example.org/K7M3X"),
+            ("127.0.0.1:7878/K7M3X,", "127.0.0.1/K7M3X"),
+            ("room K7M3X\ninvite 127.0.0.1:7878/K7M3X\n", "127.0.0.1/K7M3X"),
+            ("[10:42] Ann: you and/or Bob? **den.lan/K7M3X**?!", "den.lan/K7M3X"),
+            ("come to den/K7M3X :)", "den/K7M3X"),
+            ("(https://example.org/K7M3X?from=a/b#c)", "wss://example.org/K7M3X"),
+            ("[example.org/K7M3X](https://example.org/K7M3X)", "wss://example.org/K7M3X"),
+            ("<https://example.org/K7M3X|example.org/K7M3X>", "wss://example.org/K7M3X"),
+            ("「１９２.168.1.20／K7M\u{200b}3X」。", "192.168.1.20/K7M3X"),
+            ("_[::1]:9/K7M3X_", "[::1]:9/K7M3X"),
+            ("*K7M3X*,", "K7M3X"),
         ] {
             assert_eq!(typed.parse::<Invite>().unwrap().to_string(), read);
         }
@@ -159,6 +194,11 @@ mod tests {
             ("K7M3", CodeError::Length(4).into()),
             ("a/K7M30", CodeError::Character("0".into()).into()),
             ("a:b/K7M3X", AddressError::Port("b".into()).into()),
+            ("join a.org/K7M30 now", CodeError::Character("0".into()).into()),
+            (
+                "a.org/K7M3X? No, a.org/K7M3A",
+                InviteError::Several("a.org/K7M3X".into(), "a.org/K7M3A".into()),
+            ),
         ] {
             assert_eq!(typed.parse::<Invite>(), Err(error));
         }

@@ -11,6 +11,7 @@ mod identity;
 mod invite;
 pub mod limits;
 mod nickname;
+mod paste;
 mod recording;
 mod refusal;
 mod replay;

@@ -7,8 +7,6 @@ use arcade_games::{Setup, snake};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
 use arcade_protocol::{ClientMessage, Entry, Greeting, Refusal, Request, ServerMessage, codec};
 use futures_util::SinkExt;
-use tokio::io::AsyncWriteExt;
-use tokio::net::TcpListener;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::support::*;
@@ -105,16 +103,6 @@ async fn an_address_with_no_arcade_behind_it_is_explained() {
         let mut client = Headless::new(address.into(), Credentials::default());
         soon(client.ask(Request::Matches)).await.unwrap_err().to_string()
     };
-    let web = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let address = web.local_addr().unwrap();
-    let answer = async {
-        let (mut stream, _) = web.accept().await.unwrap();
-        stream.write_all(b"HTTP/1.1 404 Not Found\r\ncontent-length: 0\r\n\r\n").await.unwrap();
-        stream
-    };
-    let (told, _stream) = tokio::join!(failure(address), answer);
-    assert!(told.contains("is no Arcade server (HTTP 404"), "{told}");
-
     // Bound, so that nothing else can have the port, but not listening.
     let unused = tokio::net::TcpSocket::new_v4().unwrap();
     unused.bind(([127, 0, 0, 1], 0).into()).unwrap();

@@ -139,6 +139,15 @@ fn a_wrong_invite_or_address_is_explained() {
 }
 
 #[test]
+fn a_tool_says_that_it_ignores_a_misspelt_setting() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("settings.toml"), "Server = 'den'").unwrap();
+    let output = arcade(folder.path(), &["scores", "snake"]).output().unwrap();
+    assert!(output.status.success());
+    assert!(String::from_utf8(output.stderr).unwrap().ends_with("The nearest is server.\n"));
+}
+
+#[test]
 fn maze_check_sums_a_maze_up_or_names_the_wrong_cell() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("maze.csv");
@@ -148,6 +157,7 @@ fn maze_check_sums_a_maze_up_or_names_the_wrong_cell() {
     assert!(
         succeeds(&mut check()).starts_with("ok: 3x2, enemies 1, movable walls 0, score items 1")
     );
+    assert_eq!(check().output().unwrap().stderr, b"Row 1 is skipped as a title: My maze\n");
     fs::write(&path, "-1,0\n7,-2\n").unwrap();
     assert!(fails(&mut check()).contains("Row 2, column 1"));
 }

@@ -204,9 +204,8 @@ mod signals {
 
     /// Sends SIGTERM, and holds the server to its promise.
     fn terminate(server: &mut Served) {
-        let (child, sent) = (&mut server.process.child, Instant::now());
-        succeeds(std::process::Command::new("sh").args(["-c", &format!("kill {}", child.id())]));
-        assert!(child.wait().unwrap().success());
+        let (process, sent) = (&mut server.process, Instant::now());
+        assert!(process.end_by("TERM").success());
         println!("exited after {:?}", sent.elapsed());
         assert!(sent.elapsed() < Duration::from_secs(10));
     }
@@ -239,6 +238,19 @@ mod signals {
     #[tokio::test]
     async fn sigterm_tells_the_players_stores_their_games_and_waits_for_no_connection() {
         terminate_during(20).await;
+    }
+
+    #[tokio::test]
+    async fn a_closing_terminal_stops_the_server_cleanly_unless_it_runs_under_nohup() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut server = Served::in_folder(folder.path(), "");
+        let _player = start_game(&server, 1).await;
+        assert!(server.process.end_by("HUP").success());
+
+        let args = [env!("CARGO_BIN_EXE_arcade"), "serve", "--log", "error"];
+        let server = Served::start(isolated("nohup", folder.path()).args(args));
+        server.process.signal("HUP");
+        assert_eq!(server.wire(1).await.shelf().await.cut_off.len(), 1);
     }
 
     #[tokio::test]

@@ -12,6 +12,8 @@ mod durability;
 mod faults;
 mod json;
 mod limits;
+#[cfg(target_os = "linux")]
+mod networks;
 mod proxy;
 mod real_time;
 mod release;
@@ -22,6 +24,7 @@ mod sign_in;
 mod support;
 mod versions;
 mod web;
+mod websocket;
 #[cfg(feature = "window")]
-mod windows;
+mod window;
 mod wire_format;

@@ -38,12 +38,39 @@ fn the_mouse_works_menus_and_hints() {
 #[test]
 fn settings_are_stored_as_they_change() {
     let mut stage = Stage::new(Opening::Menu, "");
-    stage.tap(&[ArrowUp, ArrowUp, Enter, ArrowLeft, ArrowUp, ArrowUp, Enter]);
+    stage.tap(&[ArrowUp, ArrowUp, Enter, Numpad2, Numpad4, ArrowUp, ArrowUp, ArrowUp, Enter]);
     stage.looks_like("settings");
     stage.tap(&[KeyM]);
     for line in ["music_volume = 5", "colour_blind = true", "muted = true"] {
         assert!(settings(&mut stage).contains(line), "{line}");
     }
+}
+
+#[test]
+fn the_nickname_is_changed_or_cleared_in_the_settings() {
+    let mut stage = Stage::new(Opening::Menu, "nickname = 'Ann' # me\n");
+    stage.tap(&[ArrowUp, ArrowUp, Enter, Enter]);
+    stage.input(Event::Text("x".repeat(17)));
+    stage.tap(&[Enter]);
+    stage.looks_like("nickname");
+    stage.tap(&[Escape, Enter]);
+    stage.input(Event::Text(" 가나 Zoë Юля ".into()));
+    stage.tap(&[Enter]);
+    stage.looks_like("settings-named");
+    assert_eq!(settings(&mut stage), "nickname = \"가나 Zoë Юля\" # me\n");
+    stage.tap(&[Enter, Backspace, Enter]);
+    assert_eq!(settings(&mut stage), "# me\n");
+}
+
+#[test]
+fn an_unknown_setting_is_named_and_kept() {
+    let text = "color_blind = true\n[keys]\nsnake_1_upp = 'KeyI'\n";
+    let mut stage = Stage::new(Opening::Menu, text);
+    for nearest in ["nearest is colour_blind.", "nearest is snake_1_up."] {
+        assert!(stage.title().contains(nearest), "{}", stage.title());
+    }
+    stage.tap(&[Enter, KeyM]);
+    assert_eq!(settings(&mut stage), text.replace("true\n", "true\nmuted = true\n"));
 }
 
 #[test]

@@ -81,9 +81,10 @@ fn an_end_screen_ignores_held_keys_and_its_first_moments() {
     stage.run(0.5);
     assert!(stage.title().contains("enter name"));
     stage.tap(&[Enter]);
+    assert!(stage.title().contains("game over"));
     let stored =
         std::fs::read_to_string(stage.window().folder.path().join("settings.toml")).unwrap();
-    assert!(stored.contains("nickname = \"Last\""), "{stored}");
+    assert_eq!(stored, "nickname = 'Last'\n");
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod nightmare;
 mod snake;
 mod trek;
 
-pub(crate) use self::snake::icon;
+pub use self::snake::icon;
 use crate::sound::Soundtrack;
 use crate::ui::{Cabinets, sounds};
 
@@ -15,6 +15,16 @@ pub(crate) const CABINETS: Cabinets =
 /// The menus' sounds, and every game's.
 pub(crate) fn soundtracks() -> Vec<Soundtrack> {
     CABINETS.all.iter().map(|cabinet| cabinet.soundtrack).chain([sounds::SOUNDTRACK]).collect()
+}
+
+/// The names by which the settings bind keys.
+pub(crate) fn actions() -> Vec<&'static str> {
+    CABINETS
+        .all
+        .iter()
+        .flat_map(|cabinet| cabinet.all_controls())
+        .map(|control| control.id)
+        .collect()
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use std::time::Duration;
 use arcade_protocol::{ServerAddress, Timestamp};
 
 use self::files::FileWorker;
-use crate::cabinets::CABINETS;
+use crate::cabinets::{self, CABINETS};
 use crate::profile::{self, Profile};
 use crate::session::Transport;
 use crate::ui::{App, Effect, Event, Listening, Mailbox, Opening, Shared, Ui};
@@ -40,6 +40,8 @@ pub struct Start {
     pub opening: Opening,
     /// What went wrong on the way here, to show before the first screen.
     pub errors: Vec<String>,
+    /// What was read otherwise than the player may think, to show after that.
+    pub notes: Vec<String>,
 }
 
 /// The screens, and all that they have asked to have open.
@@ -66,8 +68,10 @@ impl Driver {
     ) -> Self {
         let Start { profile: Profile { folder, identity, settings }, home, local, .. } = start;
         let ui = Ui::new(CABINETS, identity, settings, local.address(), home, seed);
+        let mut notes = start.notes;
+        notes.extend(Profile::unknown_settings(&folder, &cabinets::actions()));
         Self {
-            app: App::new(ui, start.opening, start.errors),
+            app: App::new(ui, start.opening, start.errors, notes),
             local,
             new_transport: Box::new(new_transport),
             transports: Vec::new(),

@@ -11,7 +11,6 @@ use std::{env, fs, thread};
 use maudio::MaResult;
 use maudio::audio::sample_rate::SampleRate;
 use maudio::backend::Backend;
-use maudio::context::ContextBuilder;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 use maudio::device::{Device, DeviceOps};
 
@@ -116,10 +115,9 @@ fn open(backend: Backend, mixer: &Arc<Mutex<Mixer>>) -> Option<Device<f32>> {
 }
 
 fn open_with(backend: Backend, mixer: Arc<Mutex<Mixer>>) -> MaResult<Device<f32>> {
-    let context = ContextBuilder::new().preferred_backends([backend]).build()?;
     DeviceBuilder::playback()
         .f32()
-        .context(&context)
+        .backends(&[backend])
         .playback_channels(2)
         .sample_rate(SampleRate::Sr48000)
         .period_size_millis(PERIOD_MS)

@@ -1,5 +1,14 @@
 //! Music and effects, synthesised from scores off the game's thread.
 
+// The targets that maudio has bindings for, as in `Cargo.toml`.
+#[cfg_attr(
+    not(any(
+        target_arch = "aarch64",
+        all(target_arch = "x86_64", not(target_env = "musl")),
+        all(target_arch = "x86", target_os = "linux", target_env = "gnu"),
+    )),
+    path = "no_device.rs"
+)]
 mod device;
 mod filter;
 mod library;

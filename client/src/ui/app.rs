@@ -47,10 +47,16 @@ pub struct App {
 }
 
 impl App {
-    /// Shows each of `errors`, and then `opening`.
-    pub(crate) fn new(mut ui: Ui, opening: Opening, errors: Vec<String>) -> Self {
+    /// Shows each of `errors` and `notes`, and then `opening`.
+    pub(crate) fn new(
+        mut ui: Ui,
+        opening: Opening,
+        errors: Vec<String>,
+        notes: Vec<String>,
+    ) -> Self {
         ui.push(Title::new(ui.cabinets));
         open(&mut ui, opening);
+        notes.into_iter().rev().for_each(|note| ui.push(Message::note(note)));
         errors.into_iter().rev().for_each(|error| ui.push(Message::error(error)));
         let mut app = Self { screens: Vec::new(), ui, fading: None, refocused: None, music: None };
         app.navigate();

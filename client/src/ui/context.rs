@@ -198,12 +198,12 @@ impl Ui {
 
     /// Takes a fresh press of `key`.
     pub(crate) fn pressed(&mut self, key: Position) -> bool {
-        self.take_if(self.press().is_some_and(|press| press.position == Some(key) && !press.repeat))
+        self.take_if(self.press().is_some_and(|press| press.key() == Some(key) && !press.repeat))
     }
 
     /// Takes a press or a repeat of `key`.
     pub(crate) fn tapped(&mut self, key: Position) -> bool {
-        self.take_if(self.press().is_some_and(|press| press.position == Some(key)))
+        self.take_if(self.press().is_some_and(|press| press.key() == Some(key)))
     }
 
     /// Takes a fresh press of Enter or Space.

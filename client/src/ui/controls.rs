@@ -105,7 +105,8 @@ impl Keymap {
     }
 
     /// The one action of `controls` that `press` means. A binding with Shift comes first, and one
-    /// by position comes before one by letter, so no layout puts two actions on a key.
+    /// by position comes before one by letter, so no layout puts two actions on a key. A keypad key
+    /// with no action of its own has that of its arrow.
     pub(crate) fn action<'a>(
         &self,
         controls: impl Iterator<Item = &'a Control>,
@@ -115,6 +116,7 @@ impl Keymap {
             (_, true) if !press.shift => None,
             (Trigger::At(key), shift) if press.position == Some(key) => Some((!shift, 0)),
             (Trigger::Letter(letter), shift) if press.letter() == Some(letter) => Some((!shift, 1)),
+            (Trigger::At(key), shift) if press.key() == Some(key) => Some((!shift, 2)),
             _ => None,
         };
         let ranked = controls.filter_map(|control| Some((rank(control)?, control.action)));
@@ -188,6 +190,15 @@ mod tests {
         ] {
             assert_eq!(action(&keymap, position, symbol, shift), expected, "{layout}");
         }
+    }
+
+    #[test]
+    fn a_keypad_arrow_steers_unless_it_is_bound_itself() {
+        let mut keymap = Keymap::default();
+        keymap.chosen.insert("up".into(), Chord { position: ArrowUp, shift: false });
+        assert_eq!(action(&keymap, Numpad8, '8', false), Some(UP));
+        keymap.chosen.insert("right".into(), Chord { position: Numpad8, shift: false });
+        assert_eq!(action(&keymap, Numpad8, '8', false), Some(RIGHT));
     }
 
     #[test]

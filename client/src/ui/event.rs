@@ -42,6 +42,11 @@ pub struct Press {
 }
 
 impl Press {
+    /// The key as menus and fields take it: the keypad's arrows are arrows.
+    pub(crate) fn key(&self) -> Option<Position> {
+        self.position.map(Position::off_keypad)
+    }
+
     /// The letter for commands such as `h`.
     pub(crate) fn letter(&self) -> Option<char> {
         letter_of(self.symbol?, self.position)

@@ -1,30 +1,22 @@
 //! The window: winit's events in, the app's picture out.
 
+mod app_thread;
 mod display;
 mod keyboard;
 mod layout;
+mod pacer;
 mod present;
+mod scaling;
 mod shell;
+mod surface;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use arcade_protocol::Secret;
-use tokio::runtime::Runtime;
+use tokio::runtime::Handle;
 use winit::event_loop::EventLoop;
 
+use self::app_thread::{AppThread, UserEvent};
 pub use self::display::WindowError;
 use self::shell::Shell;
-use crate::driver::{Driver, Start};
-use crate::socket::Network;
-
-/// What other threads tell the window.
-#[derive(Clone, Copy, Debug)]
-enum UserEvent {
-    /// A socket has something new.
-    Network,
-    Close,
-}
+use crate::driver::Start;
 
 /// A connection to the desktop, on which the window can open.
 pub struct Desktop(EventLoop<UserEvent>);
@@ -37,32 +29,19 @@ impl Desktop {
     }
 
     /// Shows the window until the player leaves, or `stop` resolves. Its sockets run on `runtime`.
+    ///
+    /// On macOS this may never return, so all that must happen before the program ends belongs in
+    /// `finish`. That runs once the screens have closed and sent their last messages.
     pub fn run(
         self,
-        start: Start,
-        runtime: &Runtime,
+        runtime: &Handle,
+        start: impl FnOnce() -> Start + Send + 'static,
         stop: impl Future<Output = ()> + Send + 'static,
+        finish: impl Future<Output = ()> + Send + 'static,
     ) -> Result<(), WindowError> {
-        let (closer, waker) = (self.0.create_proxy(), self.0.create_proxy());
-        runtime.spawn(async move {
-            stop.await;
-            closer.send_event(UserEvent::Close).ok();
-        });
-        // One wake-up does for all the messages that come before the next frame.
-        let is_woken = Arc::new(AtomicBool::new(false));
-        let flag = is_woken.clone();
-        let network = Network::new(runtime.handle().clone(), move || {
-            if !flag.swap(true, Ordering::AcqRel) {
-                waker.send_event(UserEvent::Network).ok();
-            }
-        });
-        let (sockets, seed) =
-            (network.clone(), u128::from_le_bytes(Secret::random().token().0) as u64);
-        let driver = Driver::new(start, move || Box::new(sockets.socket()), seed);
-        let mut shell = Shell::new(driver, is_woken);
-        let ended = self.0.run_app(&mut shell).map_err(display::explain);
-        let closed = shell.finish();
-        runtime.block_on(network.drain());
-        ended.and(closed)
+        let app = AppThread::start(self.0.create_proxy(), runtime.clone(), start, stop, finish);
+        let mut shell = Shell::new(app);
+        self.0.run_app(&mut shell).map_err(display::explain)?;
+        shell.failure.map_or(Ok(()), |why| Err(WindowError::Failed(why)))
     }
 }

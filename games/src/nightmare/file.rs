@@ -13,6 +13,10 @@ use super::maze::{Maze, MazeError, Spot};
 
 /// The separators to try. The first wins a tie, and a space stands for any run of white space.
 const SEPARATORS: [u8; 5] = [b';', b'\t', b',', b'|', b' '];
+/// The hyphen, and the typeset and full-width signs that stand for it.
+const MINUSES: [char; 5] = ['-', '\u{2212}', '\u{2013}', '\u{2011}', '\u{FF0D}'];
+/// Letters that get typed for 0 and 1: Latin, full-width, Cyrillic and Greek.
+const LOOKALIKES: [&str; 12] = ["O", "o", "l", "I", "-l", "-I", "Ｏ", "ｏ", "О", "о", "Ο", "ο"];
 const QUOTES: [char; 2] = ['"', '\''];
 /// Old Windows programs end a text file with this.
 const END_OF_FILE: char = '\u{1A}';
@@ -45,17 +49,28 @@ impl Maze {
 
     /// Reads and checks the contents of a maze file.
     pub fn parse(bytes: &[u8]) -> Result<Self, MazeError> {
+        Self::parse_with_titles(bytes).map(|(maze, _)| maze)
+    }
+
+    /// The same, with the number and the text of each line that was skipped as a title.
+    #[doc(hidden)]
+    pub fn parse_with_titles(bytes: &[u8]) -> Result<(Self, Vec<(usize, String)>), MazeError> {
         let text = decode(bytes)?.replace("\r\n", "\n");
         let lines: Vec<_> =
             (1..).zip(text.trim_end_matches(END_OF_FILE).split(['\n', '\r'])).collect();
         let heading = lines.iter().take_while(|(_, line)| is_heading(line));
-        let last_title = heading.filter(|(_, line)| !is_blank(line)).last();
-        let body = &lines[last_title.map_or(0, |&(number, _)| number)..];
+        let titles = heading.filter(|(_, line)| !is_blank(line));
+        let titles: Vec<_> =
+            titles.map(|&(number, line)| (number, line.trim().to_owned())).collect();
+        let body = &lines[titles.last().map_or(0, |&(number, _)| number)..];
         let (blank, filled): (Vec<_>, Vec<_>) = body.iter().partition(|(_, line)| is_blank(line));
         if let Some(&(row, _)) = filled.get(usize::from(Self::MAX_HEIGHT)) {
             return Err(MazeError::too_large(Spot { row, column: 1 }));
         }
-        if filled.is_empty() {
+        let mut texts = lines.iter().filter(|(_, line)| !line.starts_with("# "));
+        if let Some(error) = texts.find_map(|&(row, line)| foreign_separator(row, line, &filled)) {
+            return Err(error);
+        } else if filled.is_empty() {
             return Err(MazeError::new(
                 "The file has no rows of codes. Write each row as numbers, such as 1,-1,0,-2,1.",
             ));
@@ -80,7 +95,7 @@ impl Maze {
         let codes = |row: &Row| columns.clone().map(|x| row.code(x).unwrap_or(FLOOR)).collect();
         let maze = Self { rows: rows.iter().map(codes).collect() };
         maze.check_with(&locate)?;
-        Ok(maze)
+        Ok((maze, titles))
     }
 }
 
@@ -134,8 +149,26 @@ fn is_blank(line: &str) -> bool {
 /// Whether a line above the grid is a title, a comment, Excel's `sep=;` or blank. A line that is
 /// mostly numbers is a row, so that a slip in the first row is reported and not skipped.
 fn is_heading(line: &str) -> bool {
-    let numbers = words(line).filter(|word| number(word, false).is_some()).count();
-    line.starts_with("# ") || 2 * numbers <= words(line).count()
+    let is_number = |word: &&str| number(word, false).is_some();
+    let count = words(line).count();
+    let is_mistyped = |word: &&str| count > 1 && LOOKALIKES.contains(word);
+    let numbers = words(line).filter(|word| is_number(word) || is_mistyped(word)).count();
+    line.starts_with("# ") || 2 * numbers <= count
+}
+
+/// The error for a line that would be a row, but for what stands between its codes.
+fn foreign_separator(row: usize, line: &str, grid: &[(usize, &str)]) -> Option<MazeError> {
+    let is_code = |word: &str| number(word, false).and_then(known_code).is_some();
+    let is_foreign = |c: char| !c.is_alphanumeric() && !MINUSES.contains(&c) && !".+".contains(c);
+    let (column, sign) = (1..).zip(words(line)).find_map(|(column, word)| {
+        Some((column, word.chars().skip(1).find(|&c| is_foreign(c) && !c.is_control())?))
+    })?;
+    let cells = words(line).flat_map(|word| word.split(sign)).filter(|cell| !cell.is_empty());
+    // Above a grid, "1/2" or "5×5" is more likely a title.
+    let may_be_title =
+        !"，；｜、､".contains(sign) && grid.first().is_some_and(|&(first, _)| row < first);
+    (!may_be_title && cells.map(is_code).reduce(|a, b| a && b)?)
+        .then(|| MazeError::separator(Spot { row, column }, sign))
 }
 
 /// The separator that finds the most numbers.
@@ -167,7 +200,7 @@ fn split(line: &str, separator: u8) -> Vec<String> {
 fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
     let plain = |c| match c {
         ',' if decimal_comma && !cell.ends_with(',') => '.',
-        '\u{2212}' | '\u{2013}' | '\u{2011}' | '\u{FF0D}' => '-',
+        _ if MINUSES.contains(&c) => '-',
         // Full-width digits.
         '\u{FF10}'..='\u{FF19}' => char::from(b'0' + (c as u32 - 0xFF10) as u8),
         _ => c,

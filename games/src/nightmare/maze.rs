@@ -68,7 +68,21 @@ impl MazeError {
         if text.chars().nth(QUOTED_LENGTH).is_some() {
             quoted.push_str("...");
         }
-        Self::at(spot, format!("\"{quoted}\" is an unknown code. The codes are {CODES}."))
+        let hint =
+            if text.chars().all(char::is_alphabetic) { " Write digits, not letters." } else { "" };
+        Self::at(spot, format!("\"{quoted}\" is an unknown code.{hint} The codes are {CODES}."))
+    }
+
+    pub(super) fn separator(spot: Spot, sign: char) -> Self {
+        let name = match sign {
+            '\u{FF0C}' => "a full-width comma, ",
+            '\u{FF1B}' => "a full-width semicolon, ",
+            '\u{3001}' => "an ideographic comma, ",
+            _ => "",
+        };
+        let (shown, code) = (sign.escape_debug(), u32::from(sign));
+        let advice = "Use a plain comma, semicolon, tab or space.";
+        Self::at(spot, format!("\"{shown}\" ({name}U+{code:04X}) cannot separate codes. {advice}"))
     }
 
     pub(super) fn too_large(spot: Spot) -> Self {

@@ -99,13 +99,13 @@ impl Connection {
 /// no other host can make a client dial it.
 fn is_name_of(url: &ServerAddress, dialled: &str) -> bool {
     url.ports().into_iter().any(|port| url.authority(port) == dialled)
-        || dialled.parse::<ServerAddress>().is_ok_and(|address| address.is_loopback())
+        || ServerAddress::parse_whole(dialled).is_ok_and(|address| address.is_loopback())
 }
 
 /// Whether `dialled` is the socket `local` itself, or its port on the client's own computer.
 fn is_address_of(local: SocketAddr, dialled: &str) -> bool {
     let local = SocketAddr::new(local.ip().to_canonical(), local.port());
     dialled == ServerAddress::from(local).authority(local.port())
-        || (dialled.parse::<ServerAddress>())
+        || ServerAddress::parse_whole(dialled)
             .is_ok_and(|address| address.is_loopback() && address.ports() == [local.port()])
 }

@@ -1,28 +1,51 @@
-//! Finding this computer's address on the local network, by listing its interfaces.
+//! Finding this computer's address on the local network, among its virtual adapters and tunnels.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 
-/// Interfaces that lead to containers, virtual machines or tunnels, and so to no friend.
-const VIRTUAL: [&str; 10] =
-    ["docker", "br-", "veth", "virbr", "vmnet", "vbox", "vEthernet", "utun", "tun", "podman"];
+/// An address that is set aside for examples, and so is reached by the default route.
+const FAR_AWAY: (Ipv4Addr, u16) = (Ipv4Addr::new(203, 0, 113, 1), 9);
+
+/// One address of one interface.
+#[derive(Clone, Copy)]
+struct Candidate {
+    ip: IpAddr,
+    /// A VPN's, which no friend in the house can reach.
+    is_tunnel: bool,
+    /// Whether the way to the internet starts here.
+    is_routed: bool,
+}
 
 /// Where the local network reaches `listening`, if that is every interface.
 pub(super) fn address(listening: SocketAddr) -> Option<SocketAddr> {
     if !listening.ip().is_unspecified() {
         return None;
     }
-    let interfaces = if_addrs::get_if_addrs().ok()?;
-    let usable = interfaces.iter().filter(|i| !i.is_loopback() && !i.is_link_local());
-    let ip = best(usable.map(|i| (i.name.as_str(), i.ip())), listening.is_ipv6())?;
-    Some(SocketAddr::new(ip, listening.port()))
+    let (interfaces, routed) = (if_addrs::get_if_addrs().ok()?, routed());
+    let candidates = (interfaces.iter().filter(|i| !i.is_loopback() && !i.is_link_local()))
+        .filter(|i| listening.is_ipv6() || i.ip().is_ipv4())
+        .map(|i| Candidate {
+            ip: i.ip(),
+            // Windows marks few tunnels, but gives none a hardware address.
+            is_tunnel: i.is_p2p() || i.mac_addr.is_none(),
+            is_routed: Some(i.ip()) == routed,
+        });
+    Some(SocketAddr::new(best(candidates)?, listening.port()))
 }
 
-fn best<'a>(interfaces: impl Iterator<Item = (&'a str, IpAddr)>, ipv6: bool) -> Option<IpAddr> {
-    let rank = |&(name, ip): &(&str, IpAddr)| {
-        let is_home = matches!(ip, IpAddr::V4(ip) if matches!(ip.octets(), [192, 168, ..]));
-        (VIRTUAL.iter().any(|start| name.starts_with(start)), ip.is_ipv6() != ipv6, !is_home)
+/// Connecting a UDP socket only looks up the route. It sends nothing.
+fn routed() -> Option<IpAddr> {
+    let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
+    socket.connect(FAR_AWAY).and_then(|()| socket.local_addr()).ok().map(|local| local.ip())
+}
+
+/// Names are no guide: on Windows "Ethernet 2" may be virtual, and "vEthernet" the real network.
+fn best(candidates: impl Iterator<Item = Candidate>) -> Option<IpAddr> {
+    let rank = |&Candidate { ip, is_tunnel, is_routed }: &Candidate| {
+        // On the networks of its containers and virtual machines, this computer is the router.
+        let is_router = matches!(ip, IpAddr::V4(ip) if ip.octets()[3] == 1);
+        (is_tunnel, !is_routed, is_router, ip.is_ipv6())
     };
-    interfaces.filter(|(_, ip)| ipv6 || ip.is_ipv4()).min_by_key(rank).map(|(_, ip)| ip)
+    candidates.min_by_key(rank).map(|candidate| candidate.ip)
 }
 
 #[cfg(test)]
@@ -30,20 +53,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_home_network_beats_bridges_and_tunnels() {
-        let all = [
-            ("docker0", "172.17.0.1"),
-            ("virbr0", "192.168.122.1"),
-            ("wlan0", "fd00::5"),
-            ("eth0", "10.1.2.3"),
-            ("wlan0", "192.168.1.20"),
-        ];
-        let pick = |count: usize, ipv6| {
-            let list = all[..count].iter().map(|&(name, ip)| (name, ip.parse().unwrap()));
-            best(list, ipv6).unwrap().to_string()
+    fn the_home_network_beats_virtual_adapters_and_tunnels() {
+        let (virtual_box, wsl, vpn, home) =
+            ("192.168.56.1", "172.20.16.1", "10.8.0.6", "10.0.0.20");
+        let pick = |all: &[&str], routed: &str| {
+            let candidate = |&ip: &&str| Candidate {
+                ip: ip.parse().unwrap(),
+                is_tunnel: ip == vpn,
+                is_routed: ip == routed,
+            };
+            best(all.iter().map(candidate)).unwrap().to_string()
         };
-        assert_eq!(pick(5, false), "192.168.1.20");
-        assert_eq!(pick(4, false), "10.1.2.3");
-        assert_eq!(pick(5, true), "fd00::5");
+        for routed in [home, vpn, "no internet"] {
+            assert_eq!(pick(&[virtual_box, wsl, vpn, "fd00::5", home], routed), home);
+        }
+        assert_eq!(pick(&["192.168.99.7", home], home), home);
+        assert_eq!(pick(&[wsl, "fd00::5"], "no internet"), "fd00::5");
     }
 }

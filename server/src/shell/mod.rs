@@ -106,6 +106,10 @@ impl Server {
 
 fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    if address.is_ipv6() && address.ip().is_unspecified() {
+        // Systems differ in whether `[::]` takes IPv4 too, and a few cannot.
+        socket2::SockRef::from(&socket).set_only_v6(false).ok();
+    }
     // SO_REUSEADDR frees the port for a restart. On Windows it would share a port that is in use.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;

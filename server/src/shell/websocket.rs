@@ -82,7 +82,13 @@ impl Stop {
                     engine.metrics.unreadable();
                 }
                 let bytes = engine.config.limits.message_bytes;
-                (CloseCode::Protocol, format!("unreadable or over {bytes} bytes: {error}"))
+                match error {
+                    Error::Capacity(_) => {
+                        (CloseCode::Size, format!("a message over {bytes} bytes"))
+                    }
+                    Error::Utf8(_) => (CloseCode::Invalid, "text that is not UTF-8".into()),
+                    _ => (CloseCode::Protocol, format!("unreadable: {error}")),
+                }
             }
             Self::Malformed(why) => {
                 engine.metrics.unreadable();
@@ -153,14 +159,10 @@ impl Socket {
         local: SocketAddr,
         invite_address: Option<String>,
     ) -> Result<(Connection, Encoding), Stop> {
-        let first = timeout(self.engine.config.limits.handshake, stream.next()).await;
-        let hello = match first.map_err(|_| Stop::Past(Limit::Handshake))?.ok_or(Stop::Finished)? {
-            Ok(Message::Text(text)) => {
-                self.engine.turn(self.peer).await;
-                read_hello(&text)
-            }
-            Ok(_) => Err("The first message must be a hello in JSON text.".to_owned()),
-            Err(error) => return Err(Stop::Broken(error)),
+        let first = timeout(self.engine.config.limits.handshake, self.first_message(stream)).await;
+        let hello = match first.map_err(|_| Stop::Past(Limit::Handshake))?? {
+            Message::Text(text) => read_hello(&text),
+            _ => Err("The first message must be a hello in JSON text.".to_owned()),
         };
         let challenge = Challenge(Secret::random().0);
         let greeting = match &hello {
@@ -180,6 +182,19 @@ impl Socket {
         let connection =
             Connection::open(self.engine.clone(), handshake, &hello, self.sender.clone());
         Ok((connection.ok_or(Stop::Finished)?, hello.encoding))
+    }
+
+    /// Control frames may come at any time, and the library answers them.
+    async fn first_message(&self, stream: &mut Stream) -> Result<Message, Stop> {
+        loop {
+            let frame = stream.next().await.ok_or(Stop::Finished)?.map_err(Stop::Broken)?;
+            self.engine.turn(self.peer).await;
+            match frame {
+                Message::Ping(_) | Message::Pong(_) => {}
+                Message::Close(_) => return Err(Stop::Finished),
+                message => return Ok(message),
+            }
+        }
     }
 
     /// Passes the client's messages on, and notices its silence.

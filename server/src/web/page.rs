@@ -75,7 +75,8 @@ async fn page(
 fn dialled(headers: &HeaderMap) -> Option<ServerAddress> {
     let host = Authority::try_from(headers.get(header::HOST)?.as_bytes()).ok()?;
     let is_secure = headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
-    format!("{}://{host}", if is_secure { "https" } else { "http" }).parse().ok()
+    ServerAddress::parse_whole(&format!("{}://{host}", if is_secure { "https" } else { "http" }))
+        .ok()
 }
 
 impl Page {

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use super::{PATIENCE, Running, arcade, succeeds};
 
 pub(crate) struct Desktop {
-    display: String,
-    _server: Running,
+    pub(crate) display: String,
+    pub(crate) server: Running,
 }
 
 pub(crate) struct Window<'a> {
@@ -35,7 +35,7 @@ impl Desktop {
         let args =
             ["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1400x760x24"];
         let mut server = Running::start(Command::new("Xvfb").args(args).stderr(Stdio::null()));
-        Self { display: format!(":{}", server.line("")), _server: server }
+        Self { display: format!(":{}", server.line("")), server }
     }
 
     pub(crate) fn run(&self, program: &str, args: &[&str]) -> String {
@@ -58,20 +58,20 @@ impl Desktop {
     /// Starts `command`, and gives its window the focus.
     pub(crate) fn open(&self, command: &mut Command) -> Window<'_> {
         let program = Running::start(command);
-        let pid = program.child.id().to_string();
-        let search = ["search", "--all", "--onlyvisible", "--pid", &pid, "--name", "^Arcade - "];
-        let id = eventually(|| {
-            let found = Command::new("xdotool")
-                .args(search)
-                .env("DISPLAY", &self.display)
-                .output()
-                .unwrap();
-            let id = String::from_utf8(found.stdout).unwrap().trim().to_owned();
-            if id.is_empty() { Err("no window opened".into()) } else { Ok(id) }
-        });
-        let window = Window { desktop: self, id, program };
+        let window = Window { desktop: self, id: self.window_of(&program, ""), program };
         window.focus();
         window
+    }
+
+    /// Waits for a window of `program` that is not `other`.
+    fn window_of(&self, program: &Running, other: &str) -> String {
+        let pid = program.child.id().to_string();
+        let search = ["search", "--all", "--onlyvisible", "--pid", &pid, "--name", "^Arcade - "];
+        eventually(|| {
+            let found = Command::new("xdotool").args(search).env("DISPLAY", &self.display).output();
+            let ids = String::from_utf8(found.unwrap().stdout).unwrap();
+            ids.lines().find(|&id| id != other).map(String::from).ok_or("no window opened".into())
+        })
     }
 }
 
@@ -79,6 +79,11 @@ impl Window<'_> {
     /// Runs an xdotool command on this window.
     pub(crate) fn tell(&self, verb: &str, args: &[&str]) -> String {
         self.desktop.run("xdotool", &[&[verb, &self.id], args].concat())
+    }
+
+    /// Waits for the window that the program opens in this one's place.
+    pub(crate) fn follow_replacement(&mut self) {
+        self.id = self.desktop.window_of(&self.program, &self.id);
     }
 
     pub(crate) fn focus(&self) {
@@ -118,7 +123,6 @@ impl Window<'_> {
 
     /// Ends the program as the closing of its window does.
     pub(crate) fn close(mut self) {
-        succeeds(Command::new("kill").arg(self.program.child.id().to_string()));
-        assert!(self.program.child.wait().unwrap().success());
+        assert!(self.program.end_by("TERM").success());
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 
 /// The program with `args`, kept away from the user's data, display, settings and network.
 pub(crate) fn arcade(data_dir: &Path, args: &[&str]) -> Command {
@@ -60,6 +60,16 @@ impl Running {
             Self::start(arcade(data_dir, &["serve"]).args(args).env("ARCADE_LOG", "error"));
         let address = server.line("listening on ");
         (server, address)
+    }
+
+    /// Sends the signal that `kill` calls `name`.
+    pub(crate) fn signal(&self, name: &str) {
+        succeeds(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.child.id())]));
+    }
+
+    pub(crate) fn end_by(&mut self, signal: &str) -> ExitStatus {
+        self.signal(signal);
+        self.child.wait().unwrap()
     }
 
     /// The rest of the next line, which must start with `start`.

@@ -68,7 +68,8 @@ impl Stage {
         let (profile, errors) = Profile::open(folder.path());
         let errors = errors.iter().map(ToString::to_string).collect();
         let home = Profile::home_server(folder.path()).ok().flatten();
-        let start = Start { profile, home, local: Box::new(Computer), opening, errors };
+        let start =
+            Start { profile, home, local: Box::new(Computer), opening, errors, notes: vec![] };
         let (server, window) = (self.server.clone(), self.windows.len());
         let driver = Driver::new(
             start,

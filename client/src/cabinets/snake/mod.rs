@@ -119,7 +119,7 @@ fn help(canvas: &mut Canvas, area: Rect, setup: &Setup) {
 }
 
 /// The window's icon, an impostor: its RGBA bytes, and the length of its side.
-pub(crate) fn icon() -> (Vec<u8>, u32) {
+pub fn icon() -> (Vec<u8>, u32) {
     const SCALE: i32 = 4;
     let (sprite, look) = (SPRITES.get("first-front"), Look::tinted(Hues::STANDARD.red));
     let side = sprite.size().0 * SCALE;

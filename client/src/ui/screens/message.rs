@@ -8,32 +8,44 @@ use crate::ui::{Screen, Ui};
 const WIDTH: i32 = 440;
 const MAX_WORDS_HEIGHT: i32 = 220;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    News,
+    Note,
+    Error,
+}
+
 pub(crate) struct Message {
     heading: &'static str,
     words: String,
-    is_error: bool,
+    kind: Kind,
     menu: Menu,
 }
 
 impl Message {
     pub(crate) fn news(heading: &'static str, words: String) -> Self {
-        Self { heading, words, is_error: false, menu: Menu::default() }
+        Self { heading, words, kind: Kind::News, menu: Menu::default() }
+    }
+
+    pub(crate) fn note(words: String) -> Self {
+        Self { kind: Kind::Note, ..Self::news("PLEASE NOTE", words) }
     }
 
     pub(crate) fn error(words: String) -> Self {
-        Self { is_error: true, ..Self::news("SOMETHING IS WRONG", words) }
+        Self { kind: Kind::Error, ..Self::news("SOMETHING IS WRONG", words) }
     }
 }
 
 impl Screen for Message {
     fn show(&mut self, ui: &mut Ui) {
-        let (accent, style) = match self.is_error {
-            true => (ui.hues().red, Style::small(TEXT).centred()),
-            false => (ui.hues().gold, Style::medium(TEXT).centred()),
+        let (accent, style) = match self.kind {
+            Kind::News => (ui.hues().gold, Style::medium(TEXT).centred()),
+            Kind::Note => (ui.hues().gold, Style::small(TEXT).centred()),
+            Kind::Error => (ui.hues().red, Style::small(TEXT).centred()),
         };
         page(ui, "", accent);
-        ui.output.title =
-            format!("{} - {}", if self.is_error { "error" } else { "message" }, self.words);
+        let kind = if self.kind == Kind::Error { "error" } else { "message" };
+        ui.output.title = format!("{kind} - {}", self.words.replace('\n', " "));
         let height = ui.canvas.paragraph_height(WIDTH, &self.words, style).min(MAX_WORDS_HEIGHT);
         let area = dialog(ui, self.heading, accent, WIDTH, height + 12 + Menu::ROW);
         ui.canvas.paragraph(Rect { h: height, ..area }, &self.words, style);

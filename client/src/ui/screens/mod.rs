@@ -6,6 +6,7 @@ mod keys;
 mod late_name;
 mod live;
 mod message;
+mod nickname;
 mod prologue;
 mod replay;
 mod saves;

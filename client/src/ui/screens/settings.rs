@@ -1,6 +1,9 @@
 //! The settings.
 
+use arcade_protocol::printable;
+
 use super::keys::KeysPage;
+use super::nickname::NicknamePrompt;
 use crate::draw::{DIM, Rect, Style};
 use crate::settings::{Settings, Volume};
 use crate::ui::sounds;
@@ -11,6 +14,7 @@ use crate::ui::{Screen, Ui};
 enum Setting {
     Level(fn(&mut Settings) -> &mut Volume),
     Switch(fn(&mut Settings) -> &mut bool),
+    Nickname,
     Keys,
 }
 
@@ -20,12 +24,18 @@ pub(crate) struct SettingsPage {
 }
 
 fn items(mut now: Settings) -> Vec<Item<Setting>> {
-    use Setting::{Keys, Level, Switch};
+    use Setting::{Keys, Level, Nickname, Switch};
     let all = [
+        (Nickname, "NICKNAME", "Your name in duels, and the one that is offered for the tables."),
         (Level(|s| &mut s.music_volume), "MUSIC", "At 0 the music is off."),
         (Level(|s| &mut s.effects_volume), "EFFECTS", "The games' sounds, and the menus'."),
         (Switch(|s| &mut s.muted), "MUTE", "Silences both. The mute key does this anywhere."),
         (Switch(|s| &mut s.fullscreen), "FULLSCREEN", "F11 does this anywhere."),
+        (
+            Switch(|s| &mut s.integer_scaling),
+            "WHOLE-NUMBER SCALING",
+            "The picture grows only 2, 3, 4 times and so on, with black around it.",
+        ),
         (
             Switch(|s| &mut s.reduce_flashing),
             "LESS FLASH AND SHAKE",
@@ -47,6 +57,7 @@ fn items(mut now: Settings) -> Vec<Item<Setting>> {
                 item.value(format!("{} {level:>2}", bars.collect::<String>()))
             }
             Switch(switch) => item.value(if *switch(&mut now) { "ON" } else { "OFF" }),
+            Nickname => item.name(now.nickname.as_deref().map_or("Guest".into(), printable)),
             Keys => item,
         }
     };
@@ -57,7 +68,7 @@ impl Screen for SettingsPage {
     fn show(&mut self, ui: &mut Ui) {
         let (hues, mut now) = (ui.hues(), ui.settings().clone());
         let (area, items) =
-            (page(ui, "SETTINGS", hues.violet).centred(440, 240), items(now.clone()));
+            (page(ui, "SETTINGS", hues.violet).centred(440, 270), items(now.clone()));
         ui.output.tune = Some(sounds::MENU);
         match self.menu.show(ui, area, &items, hues.violet).map(Pick::step) {
             Some((Setting::Level(level), step)) => {
@@ -70,6 +81,7 @@ impl Screen for SettingsPage {
                 let next = !*switch(&mut now);
                 ui.change_settings(move |settings| *switch(settings) = next);
             }
+            Some((Setting::Nickname, _)) => ui.push(NicknamePrompt::new(ui)),
             Some((Setting::Keys, _)) => ui.push(KeysPage::default()),
             None => {}
         }

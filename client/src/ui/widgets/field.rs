@@ -7,8 +7,8 @@ use crate::keys::Position;
 use crate::ui::sounds;
 use crate::ui::{Event, Ui};
 
-/// More than any nickname or invite, so that a refusal can say what is wrong with a long one.
-const MAX_BYTES: usize = 700;
+/// Room for a chat's message around an invite.
+const MAX_BYTES: usize = 4000;
 const PADDING: i32 = 6;
 
 #[derive(Default)]
@@ -59,7 +59,7 @@ impl Field {
                 self.composing.clone_from(text);
                 return true;
             }
-            Event::Press(press) => match (&press.text, press.position) {
+            Event::Press(press) => match (&press.text, press.key()) {
                 (Some(text), _) => self.insert(text),
                 (_, Some(Position::Backspace | Position::Delete)) if self.is_selected => {
                     self.insert("")

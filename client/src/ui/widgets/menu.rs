@@ -51,11 +51,17 @@ impl Cursor {
     }
 }
 
+/// What stands at the right of an item.
+enum Value {
+    Adjustable(String),
+    Name(String),
+}
+
 /// One line of a [`Menu`], which stands for `id`.
 pub(crate) struct Item<T> {
     id: T,
     label: String,
-    value: Option<String>,
+    value: Option<Value>,
     /// What it does, for menus that explain their items.
     pub(crate) about: String,
 }
@@ -67,7 +73,12 @@ impl<T> Item<T> {
 
     /// Makes it a setting, which left and right change.
     pub(crate) fn value(self, value: impl Into<String>) -> Self {
-        Self { value: Some(value.into()), ..self }
+        Self { value: Some(Value::Adjustable(value.into())), ..self }
+    }
+
+    /// Shows a player's name beside it.
+    pub(crate) fn name(self, name: String) -> Self {
+        Self { value: Some(Value::Name(name)), ..self }
     }
 
     pub(crate) fn about(self, about: impl Into<String>) -> Self {
@@ -133,7 +144,7 @@ impl Menu {
     }
 }
 
-/// Gives the column at which the item's value starts.
+/// Gives the column at which the item's value starts, if left and right change it.
 fn draw_item<T>(ui: &mut Ui, row: Rect, item: &Item<T>, highlight: Option<Color>) -> Option<i32> {
     let (canvas, y) = (&mut ui.canvas, row.y + 3);
     let (label, value) = match highlight {
@@ -145,7 +156,15 @@ fn draw_item<T>(ui: &mut Ui, row: Rect, item: &Item<T>, highlight: Option<Color>
         None => (Style::medium(TEXT).shadowed(), Style::medium(DIM).shadowed()),
     };
     canvas.text(row.x + 20, y, &item.label, label.at_most(row.w - 20));
-    let (right, text) = (row.right() - 3, item.value.as_ref()?);
-    let text = if highlight.is_some() { format!("◀{text}▶") } else { format!(" {text} ") };
+    let right = row.right() - 3;
+    let text = match item.value.as_ref()? {
+        Value::Adjustable(text) if highlight.is_some() => format!("◀{text}▶"),
+        Value::Adjustable(text) => format!(" {text} "),
+        Value::Name(name) => {
+            let style = Style::name(highlight.map_or(DIM, |_| INK)).at_most(row.w * 2 / 3);
+            canvas.text(right - 12, y, name, style.right());
+            return None;
+        }
+    };
     Some(right - canvas.text(right, y, &text, value.right()))
 }

@@ -40,9 +40,40 @@ fn any_encoding_reads_the_same() {
 
 #[test]
 fn titles_are_skipped() {
-    for title in ["My maze", "Level 1", "\"Dark; deep, 2\",,,\n,,,", "sep=,", "# 1 2 3", "A\nB\n"] {
-        reads(format!("{title}\n{FILE}"), PICTURE);
+    for title in [
+        "My maze",
+        "Level 1",
+        "\"Dark; deep, 2\",,,\n,,,",
+        "sep=,",
+        "# 1 2 3",
+        "I",
+        "1/2",
+        "5×5",
+        "A,B,C,I,O",
+    ] {
+        let read = Maze::parse_with_titles(format!("\n{title}\nB\n\n{FILE}").as_bytes());
+        let (first, last) = (title.lines().next().unwrap(), 2 + title.lines().count());
+        assert_eq!(read, Ok((maze(PICTURE), vec![(2, first.into()), (last, "B".into())])));
     }
+}
+
+#[test]
+fn a_first_row_with_letters_for_digits_is_no_title() {
+    for (row, letter) in [("O,O,4", 'O'), ("o o o", 'o'), ("l;l;l", 'l'), ("О,О,4", 'О')] {
+        let rest = "-1,0,-2".replace(',', &row.chars().nth(1).unwrap().to_string());
+        let told = format!("Row 1, column 1: \"{letter}\" is an unknown code. Write digits, not");
+        refuses(format!("{row}\n{rest}"), &told);
+    }
+}
+
+#[test]
+fn a_separator_that_is_none_is_named_in_any_row() {
+    let comma = "\"，\" (a full-width comma, U+FF0C) cannot separate codes.";
+    refuses("-1，0，-2", &format!("Row 1, column 1: {comma}"));
+    refuses("0， 0， 4\n-1,0,-2", &format!("Row 1, column 1: {comma}"));
+    refuses("Title\n0,0,4\n-1,0，-2", &format!("Row 3, column 2: {comma}"));
+    refuses("-1、0、-2", "Row 1, column 1: \"、\" (an ideographic comma, U+3001)");
+    refuses("-1:0:-2", "Row 1, column 1: \":\" (U+003A) cannot");
 }
 
 #[test]

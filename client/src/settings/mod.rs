@@ -1,10 +1,13 @@
 //! The player's settings, as `settings.toml` holds them.
 
+mod file;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use arcade_protocol::ServerAddress;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::file::SettingsFile;
 use crate::keys::Chord;
 
 /// What the player has chosen. A missing entry has its default.
@@ -19,6 +22,8 @@ pub(crate) struct Settings {
     pub(crate) effects_volume: Volume,
     pub(crate) muted: bool,
     pub(crate) fullscreen: bool,
+    /// The picture grows only by whole numbers, and so may not fill the window.
+    pub(crate) integer_scaling: bool,
     /// No flashes and no shaking.
     pub(crate) reduce_flashing: bool,
     pub(crate) colour_blind: bool,
@@ -26,9 +31,6 @@ pub(crate) struct Settings {
     pub(crate) stories_told: BTreeSet<String>,
     /// The keys that differ from the defaults, by the action's id.
     pub(crate) keys: BTreeMap<String, Chord>,
-    /// Entries of a later release, which must outlive a save by this one.
-    #[serde(flatten)]
-    unknown: toml::Table,
 }
 
 impl Default for Settings {
@@ -40,11 +42,11 @@ impl Default for Settings {
             effects_volume: Volume(8),
             muted: false,
             fullscreen: false,
+            integer_scaling: false,
             reduce_flashing: false,
             colour_blind: false,
             stories_told: BTreeSet::new(),
             keys: BTreeMap::new(),
-            unknown: toml::Table::new(),
         }
     }
 }

@@ -1,34 +1,27 @@
 //! The real transport: a WebSocket on a tokio task.
 
-use std::io;
+mod dial;
+
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::limits::SERVER_MESSAGE_BYTES;
-use arcade_protocol::v2::VERSION;
-use arcade_protocol::{ClientMessage, Greeting, Hello, ServerAddress, Welcome, codec, printable};
+use arcade_protocol::{ClientMessage, ServerAddress, codec, printable};
 use futures_util::{SinkExt, StreamExt};
-use tokio::net::TcpStream;
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::{Error, Message};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
+use self::dial::{Stream, cause};
 use crate::session::{LineCommand, LineError, LineEvent, Transport};
 
-const DIAL_TIMEOUT: Duration = Duration::from_secs(6);
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a closing socket gets to deliver its last messages.
 const CLOSING: Duration = Duration::from_secs(1);
 /// Messages that may wait for the session before the socket stops reading.
 const INCOMING_QUEUE: usize = 4096;
-const READ_BUFFER_BYTES: usize = 4096;
-/// The most of a refusal's body that is shown.
-const BODY_CHARACTERS: usize = 200;
-
-type Stream = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 /// Makes sockets that run on one tokio runtime.
 #[derive(Clone)]
@@ -101,7 +94,7 @@ struct Worker {
 impl Worker {
     async fn run(mut self, address: ServerAddress) {
         let opened = tokio::select! {
-            opened = open(&address) => opened,
+            opened = dial::open(&address) => opened,
             () = self.events.closed() => return,
         };
         let ended = match opened {
@@ -130,17 +123,15 @@ impl Worker {
                     let sent = timeout(WRITE_TIMEOUT, send).await;
                     sent.map_err(|_| "it stopped reading")?.map_err(|error| cause(&error))?;
                 }
-                frame = stream.next() => match frame.transpose().map_err(|error| cause(&error))? {
-                    Some(Message::Binary(bytes)) => {
+                frame = stream.next() => match frame.ok_or("it was closed")? {
+                    Ok(Message::Binary(bytes)) => {
                         let message = codec::decode_server(&bytes);
                         let message = message.map_err(|error| format!("it sent a {error}"))?;
                         self.tell(LineEvent::Message(message)).await;
                     }
-                    Some(Message::Close(Some(frame))) if !frame.reason.is_empty() => {
-                        return Err(format!("it was closed ({})", printable(&frame.reason)));
-                    }
-                    Some(Message::Close(_)) | None => return Err("it was closed".into()),
-                    Some(_) => {}
+                    Ok(Message::Close(frame)) => return Err(closed(&mut stream, frame).await),
+                    Ok(_) => {}
+                    Err(error) => return Err(broken(&mut stream, &error).await),
                 },
             }
         }
@@ -154,74 +145,23 @@ impl Worker {
     }
 }
 
-/// Tries each port that the address may mean.
-async fn open(address: &ServerAddress) -> Result<(Stream, Welcome, String), LineError> {
-    let mut last_cause = String::new();
-    for port in address.ports() {
-        match timeout(DIAL_TIMEOUT, shake_hands(address.socket_url(port))).await {
-            Ok(Ok((stream, Greeting::Welcome(welcome)))) if welcome.protocol == VERSION => {
-                return Ok((stream, welcome, address.authority(port)));
-            }
-            Ok(Ok((_, Greeting::Welcome(Welcome { protocol, .. })))) => {
-                return Err(LineError::Refused(format!(
-                    "The server speaks protocol {protocol}, and your Arcade {VERSION}. \
-                     The older of the two needs an update."
-                )));
-            }
-            Ok(Ok((_, Greeting::Refused(why)))) => return Err(LineError::Refused(printable(&why))),
-            Ok(Err(cause)) => last_cause = cause,
-            Err(_) => last_cause = "no answer came. Check the address, and any firewall".into(),
-        }
+/// Answers the server's close frame, and gives its reason as the end of a sentence.
+async fn closed(stream: &mut Stream, frame: Option<CloseFrame>) -> String {
+    // The library has queued the answer.
+    timeout(CLOSING, stream.flush()).await.ok();
+    match frame.filter(|frame| !frame.reason.is_empty()) {
+        Some(frame) => format!("it was closed ({})", printable(&frame.reason)),
+        None => "it was closed".into(),
     }
-    Err(LineError::Unreachable { address: address.to_string(), cause: last_cause })
 }
 
-const NOT_ARCADE: &str = "what answers there is no Arcade server";
-
-async fn shake_hands(url: String) -> Result<(Stream, Greeting), String> {
-    let config = (WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES))
-        .max_message_size(Some(SERVER_MESSAGE_BYTES))
-        .max_frame_size(Some(SERVER_MESSAGE_BYTES));
-    let greet = async {
-        let (mut stream, _) = connect_async_with_config(url, Some(config), true).await?;
-        stream.send(Message::text(codec::encode_json(&Hello::of(VERSION)))).await?;
-        let answer = stream.next().await.transpose()?;
-        Ok((stream, answer))
+/// Tells the server what could not be read, if it still listens, and gives the cause.
+async fn broken(stream: &mut Stream, error: &Error) -> String {
+    let code = match error {
+        Error::Capacity(_) => CloseCode::Size,
+        Error::Utf8(_) => CloseCode::Invalid,
+        _ => CloseCode::Protocol,
     };
-    match greet.await {
-        Ok((stream, Some(Message::Text(text)))) => {
-            Ok((stream, codec::decode_json(&text).map_err(|_| NOT_ARCADE)?))
-        }
-        Ok(_) | Err(Error::Protocol(_) | Error::HttpFormat(_)) => Err(NOT_ARCADE.into()),
-        Err(error) => Err(cause(&error)),
-    }
-}
-
-/// What went wrong, as the end of a sentence.
-fn cause(error: &Error) -> String {
-    match error {
-        Error::Io(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
-            "no server is listening there. Check the address and the port".into()
-        }
-        Error::Io(error) => match error.get_ref().and_then(|inner| inner.downcast_ref()) {
-            Some(rustls::Error::InvalidCertificate(why)) => {
-                format!("its certificate is not trusted ({why})")
-            }
-            Some(_) => "it does not speak TLS. Try ws:// in place of wss://".into(),
-            // The standard library has no error kind for a failed look-up.
-            None if error.to_string().contains("failed to lookup address") => {
-                "no computer of that name was found. Check the spelling".into()
-            }
-            None => error.to_string(),
-        },
-        Error::Http(response) if matches!(response.status().as_u16(), 429 | 503) => {
-            let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
-            let body: String =
-                body.trim().trim_end_matches('.').chars().take(BODY_CHARACTERS).collect();
-            format!("it is busy ({})", printable(&body))
-        }
-        Error::Http(response) => format!("{NOT_ARCADE} (HTTP {})", response.status()),
-        Error::Protocol(_) => "it broke off".into(),
-        other => printable(&other.to_string()),
-    }
+    timeout(CLOSING, stream.close(Some(CloseFrame { code, reason: "".into() }))).await.ok();
+    cause(error)
 }

@@ -1,8 +1,11 @@
 //! The real program in real windows, under Xvfb and with real keys.
 
+mod picture;
+mod wayland;
+mod wine;
+
 use std::net::SocketAddr;
 use std::path::Path;
-use std::process::Stdio;
 use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -17,6 +20,9 @@ use crate::support::*;
 const KEY_W: &str = "25";
 const KEY_H: &str = "43";
 const KEY_J: &str = "44";
+const KEYPAD_8: &str = "80";
+const KEYPAD_2: &str = "88";
+const ICON: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/packaging/windows/arcade.ico");
 
 /// A proxy on loopback that holds every byte back for `delay` in each direction.
 fn delaying_proxy(
@@ -63,6 +69,24 @@ fn result_of(folder: &Path, round: u32) -> String {
     });
     let said = succeeds(&mut arcade(folder, &["replay", "verify", &file]));
     said.lines().last().unwrap().to_owned()
+}
+
+fn cut_off_games(folder: &Path) -> i64 {
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let count = sqlx::query_scalar("SELECT count(*) FROM saves WHERE cut_off");
+        count.fetch_one(&mut database(folder).await).await.unwrap()
+    })
+}
+
+/// Freezes `desktop` under a host who waits with this `title`, and lets a bot duel them. A host
+/// whose session stood still would hold the duel up, and store no replay of it.
+fn duel_ends_while_frozen(desktop: &Running, server: &Served, title: &str, folder: &Path) {
+    let invite = format!("{}/{}", server.host, title.rsplit(' ').next().unwrap());
+    desktop.signal("STOP");
+    let _bot = Running::start(&mut arcade(folder, &["bot", "join", &invite]));
+    let result = result_of(folder, 1);
+    desktop.signal("CONT");
+    assert!(!result.contains("forfeit"), "{result}");
 }
 
 /// Lets `loser` steer into the edge at once, while the other snake runs on.
@@ -170,48 +194,75 @@ fn keys_work_on_other_layouts() {
 }
 
 #[test]
-#[ignore = "needs Xvfb, xdotool, xwd, netpbm and a Vulkan driver"]
-fn pixels_and_softbuffer_show_the_same_picture_at_any_size() {
+#[ignore = "needs Xvfb and xdotool"]
+fn a_mazes_title_is_shown_and_the_keypad_steers_with_num_lock_on_or_off() {
     let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
-    let mut pictures = Vec::new();
-    for renderer in ["softbuffer", "pixels"] {
-        let log = tempfile::NamedTempFile::new().unwrap();
-        let mut command = desktop.arcade(folder.path(), &["--log", "info"]);
-        let window = desktop.open(
-            command.env("ARCADE_RENDERER", renderer).stderr(Stdio::from(log.reopen().unwrap())),
-        );
-        window.keys(&["Up", "Up", "Return"]);
-        window.title_with("settings");
-        // At an odd width `pixels` puts the picture one pixel further right.
-        for (index, size) in
-            [["1", "1"], ["333", "700"], ["1302", "731"], ["1280", "720"]].iter().enumerate()
-        {
-            window.tell("windowsize", size);
-            std::thread::sleep(Duration::from_secs(1));
-            if renderer == "softbuffer" {
-                pictures.push(window.screenshot());
-            } else if index > 1 {
-                eventually(|| {
-                    if window.screenshot() == pictures[index] {
-                        Ok(())
-                    } else {
-                        Err(format!("{size:?} differs"))
-                    }
-                });
-            }
-        }
-        window.tell("windowunmap", &[]);
-        window.tell("windowmap", &[]);
-        eventually(|| {
-            if window.screenshot() == pictures[3] { Ok(()) } else { Err("not redrawn".into()) }
-        });
-        window.close();
-        let log = std::fs::read_to_string(log.path()).unwrap();
-        assert!(
-            log.contains(&format!(": presenting through {renderer}")) && !log.contains("failed"),
-            "{log}"
-        );
+    let maze = folder.path().join("maze.txt");
+    std::fs::write(&maze, "The attic\n4 -2\n-1 0\n").unwrap();
+    for _ in 0..2 {
+        let play = ["play", "nightmare", "--maze", maze.to_str().unwrap()];
+        let window = desktop.open(&mut desktop.arcade(folder.path(), &play));
+        window.title_with("Row 1 is skipped as a title: The attic");
+        window.keys(&["Num_Lock", "Return"]);
+        window.title_with("time 1");
+        window.keys(&[KEYPAD_8]);
+        window.title_with("score 1");
+        window.keys(&["Escape", KEYPAD_2, KEYPAD_2, KEYPAD_8, "Return"]);
+        window.title_with("score 0");
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_solo_game_is_kept_when_the_terminal_closes_or_the_window_is_destroyed() {
+    let desktop = Desktop::start();
+    let hang_up = |window: &Window| window.program.signal("HUP");
+    for end in [hang_up, |window: &Window| drop(window.tell("windowclose", &[]))] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut window = desktop.open(&mut desktop.arcade(folder.path(), &["play", "nightmare"]));
+        window.title_with("time 1");
+        end(&window);
+        window.program.child.wait().unwrap();
+        assert_eq!(cut_off_games(folder.path()), 1);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_duel_goes_on_while_the_window_is_held_up() {
+    let (desktop, server, folder) =
+        (Desktop::start(), Served::with(""), tempfile::tempdir().unwrap());
+    let host =
+        desktop.open(&mut desktop.arcade(folder.path(), &["host", "--server", &server.host]));
+    duel_ends_while_frozen(
+        &desktop.server,
+        &server,
+        &host.title_with("waiting - room"),
+        folder.path(),
+    );
+    host.title_with("game over");
+}
+
+#[test]
+fn the_programs_icon_is_the_windows() {
+    let (rgba, side) = arcade_client::desktop::icon();
+    let enlarged = |scale: u32| {
+        let pixels = (0..side * scale).flat_map(|y| (0..side * scale).map(move |x| (x, y)));
+        let pixel =
+            |(x, y): (u32, u32)| rgba.as_chunks::<4>().0[(y / scale * side + x / scale) as usize];
+        ico::IconImage::from_rgba_data(side * scale, side * scale, pixels.flat_map(pixel).collect())
+    };
+    let images = [1, 256 / side].map(enlarged);
+    if std::env::var_os("ARCADE_RENEW").is_some() {
+        let mut icons = ico::IconDir::new(ico::ResourceType::Icon);
+        images
+            .iter()
+            .for_each(|image| icons.add_entry(ico::IconDirEntry::encode_as_png(image).unwrap()));
+        icons.write(std::fs::File::create(ICON).unwrap()).unwrap();
+    }
+    let stored = ico::IconDir::read(std::fs::File::open(ICON).unwrap()).unwrap();
+    let stored = stored.entries().iter().map(|entry| entry.decode().unwrap().into_rgba_data());
+    assert!(stored.eq(images.map(ico::IconImage::into_rgba_data)));
 }
 
 #[test]
