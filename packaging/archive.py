@@ -24,7 +24,11 @@ Package = dict[str, Any]
 
 def cargo(*args: str) -> str:
     done = subprocess.run(
-        ["cargo", *args, "--locked"], cwd=PROJECT, stdout=subprocess.PIPE, encoding="utf-8"
+        ["cargo", *args, "--locked"],
+        check=False,
+        cwd=PROJECT,
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
     )
     if done.returncode != 0:
         raise SystemExit(f"cargo {args[0]} failed, so there is no archive.")
@@ -34,10 +38,16 @@ def cargo(*args: str) -> str:
 def libraries(packages: list[Package], target: str) -> list[Package]:
     """The other people's crates that end up in the program."""
     tree = cargo(
-        "tree", "--package=arcade", f"--target={target}", "--edges=normal", "--prefix=none"
+        "tree",
+        "--package=arcade",
+        f"--target={target}",
+        "--edges=normal",
+        "--prefix=none",
     )
     used = {tuple(line.split()[:2]) for line in tree.splitlines()}
-    return [p for p in packages if p["source"] and (p["name"], f"v{p['version']}") in used]
+    return [
+        p for p in packages if p["source"] and (p["name"], f"v{p['version']}") in used
+    ]
 
 
 def notices(packages: list[Package]) -> str:
@@ -48,25 +58,35 @@ def notices(packages: list[Package]) -> str:
         folder = Path(package["manifest_path"]).parent
         authors = "".join(f"\nBy {author}" for author in package["authors"])
         parts.append(f"{'=' * 79}\n{folder.name}: {package['license']}{authors}\n")
-        for file in sorted(f for f in folder.rglob("*") if NOTICE.match(f.name) and f.is_file()):
+        for file in sorted(
+            f for f in folder.rglob("*") if NOTICE.match(f.name) and f.is_file()
+        ):
             name = file.relative_to(folder.parent).as_posix()
             text = file.read_text(encoding="utf-8", errors="replace").strip()
             first = first_seen.setdefault(text, name)
-            parts.append(f"--- {name}\n{text if first == name else f'The same as {first}.'}\n")
+            parts.append(
+                f"--- {name}\n{text if first == name else f'The same as {first}.'}\n"
+            )
     return "\n".join(parts)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("target", help="a Rust target, such as x86_64-unknown-linux-gnu")
-    parser.add_argument("--out", type=Path, default=PROJECT / "target" / "dist", metavar="FOLDER")
+    parser.add_argument(
+        "target", help="a Rust target, such as x86_64-unknown-linux-gnu"
+    )
+    parser.add_argument(
+        "--out", type=Path, default=PROJECT / "target" / "dist", metavar="FOLDER"
+    )
     args = parser.parse_args()
     target: str = args.target
     out: Path = args.out.resolve()
     is_windows = "windows" in target
 
     cargo("build", "--release", "--package=arcade", f"--target={target}")
-    metadata = json.loads(cargo("metadata", "--format-version=1", f"--filter-platform={target}"))
+    metadata = json.loads(
+        cargo("metadata", "--format-version=1", f"--filter-platform={target}")
+    )
     version = next(p["version"] for p in metadata["packages"] if p["name"] == "arcade")
     built = Path(metadata["target_directory"], target, "release")
     name = f"arcade-{version}-{target}"
