@@ -11,9 +11,6 @@ use arcade_protocol::limits::REPLAY_BYTES;
 use arcade_protocol::v2::Cause;
 use arcade_protocol::{Replay, ReplayError, printable};
 
-/// The most of a maze's title that is shown.
-const TITLE_CHARACTERS: usize = 60;
-
 /// Reads one byte more than `limit` at most, which is enough to know that a file is too large.
 fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -26,16 +23,11 @@ fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
-/// A maze, and a sentence for each line of its file that was skipped.
+/// A maze, and what to tell of how its file was read.
 pub(crate) fn read_maze(path: &Path) -> Result<(Maze, Vec<String>)> {
-    let read = Maze::parse_with_titles(&read(path, Maze::MAX_FILE_BYTES)?);
-    let (maze, titles) = read.with_context(|| shown(path))?;
-    let sentence = |(row, title): &(usize, String)| {
-        let mut start: String = title.replace('\t', " ").chars().take(TITLE_CHARACTERS).collect();
-        start.extend(title.chars().nth(TITLE_CHARACTERS).map(|_| '…'));
-        format!("Row {row} is skipped as a title: {}", printable(&start))
-    };
-    Ok((maze, titles.iter().map(sentence).collect()))
+    let read = Maze::parse_with_notes(&read(path, Maze::MAX_FILE_BYTES)?);
+    let (maze, notes) = read.with_context(|| shown(path))?;
+    Ok((maze, notes.iter().map(|note| printable(note)).collect()))
 }
 
 /// A replay that leads to its stated end, and its last state.
@@ -48,8 +40,8 @@ pub(crate) fn read_replay(path: &Path) -> Result<(Replay, Game)> {
 }
 
 pub(crate) fn check_maze(path: &Path) -> Result<()> {
-    let (maze, skipped) = read_maze(path)?;
-    skipped.iter().try_for_each(|sentence| writeln!(io::stderr(), "{sentence}"))?;
+    let (maze, notes) = read_maze(path)?;
+    notes.iter().try_for_each(|note| writeln!(io::stderr(), "{note}"))?;
     let maze = maze.summary();
     let counts = [
         ("enemies", maze.enemies),

@@ -17,8 +17,8 @@ use crate::embedded::{Embedded, LOOPBACK};
 use crate::files;
 use crate::stop::stop_signal;
 
-/// The most skipped lines of a maze file that one message has room for.
-const TITLES_SHOWN: usize = 8;
+/// The most notes on a maze file that one message has room for.
+const MAZE_NOTES_SHOWN: usize = 8;
 
 pub(crate) fn run(options: &Options, command: Option<Command>) -> Result<()> {
     let mut notes = Vec::new();
@@ -65,12 +65,12 @@ fn opening(command: Option<Command>, notes: &mut Vec<String>) -> Result<Opening>
     Ok(match command {
         Some(Command::Play { game, maze: None }) => Opening::Play(setup(game)),
         Some(Command::Play { game: GameName::Nightmare, maze: Some(file) }) => {
-            let (maze, mut skipped) = files::read_maze(&file)?;
-            if skipped.len() > TITLES_SHOWN {
-                skipped.truncate(TITLES_SHOWN);
-                skipped.push("\"arcade maze check\" lists the rest.".into());
+            let (maze, mut remarks) = files::read_maze(&file)?;
+            if remarks.len() > MAZE_NOTES_SHOWN {
+                remarks.truncate(MAZE_NOTES_SHOWN);
+                remarks.push("\"arcade maze check\" lists the rest.".into());
             }
-            notes.extend((!skipped.is_empty()).then(|| skipped.join("\n")));
+            notes.extend((!remarks.is_empty()).then(|| remarks.join("\n")));
             Opening::Play(Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::default())))
         }
         Some(Command::Play { .. }) => {

@@ -174,15 +174,14 @@ impl FromStr for ServerAddress {
     fn from_str(text: &str) -> Result<Self, AddressError> {
         Self::parse_whole(paste::without_query(paste::unwrapped(text))).or_else(|error| {
             let words = paste::words(text);
-            // A number that stands apart may be the port, which must not be lost.
-            if words.iter().any(|word| word.trim_start_matches(':').parse::<u16>().is_ok()) {
-                return Err(error);
-            }
+            let has_number = words.iter().any(|w| w.trim_start_matches(':').parse::<u16>().is_ok());
             let words = words.iter().filter(|word| looks_like_address(word));
             let found = paste::only(
                 words.filter_map(|word| Self::parse_whole(paste::without_query(word)).ok()),
             );
-            found.map_err(|[first, second]| AddressError::Several(first, second))?.ok_or(error)
+            let found = found.map_err(|[first, second]| AddressError::Several(first, second))?;
+            // A number that stands apart may be the port, which must not be lost.
+            found.filter(|address| address.port.is_some() || !has_number).ok_or(error)
         })
     }
 }
@@ -268,6 +267,9 @@ mod tests {
             ("\u{200e}192.168.1.20：9000。", "ws://192.168.1.20:9000/ws"),
             ("ready? example.org", "ws://example.org:7878/ws"),
             ("try [::1]:9,", "ws://[::1]:9/ws"),
+            ("use example.org:9 at 8 tonight", "ws://example.org:9/ws"),
+            ("ARCADE_SERVER=127.0.0.1:9", "ws://127.0.0.1:9/ws"),
+            ("127.0.0.1:9です", "ws://127.0.0.1:9/ws"),
         ] {
             let address: ServerAddress = typed.parse().unwrap();
             assert_eq!(first_url(&address), url);

@@ -27,7 +27,8 @@ pub enum CodeError {
     #[error("A room code has {LENGTH} characters, and this one has {0}.")]
     Length(usize),
     /// It holds a character that no code does.
-    #[error("No room code has \"{0}\" in it. Check the code with your friend.")]
+    #[error("No room code has \"{0}\" in it{aside}. Check the code with your friend.",
+        aside = if .0.is_ascii() { "" } else { ", only the letters A to Z and digits" })]
     Character(String),
 }
 
@@ -124,12 +125,24 @@ impl FromStr for Invite {
             (Some(invite), _) => Ok(invite),
             // The fault of the only link says more than that of its sentence.
             (None, [link]) => Self::parse_whole(link),
+            (None, []) => Self::parse_apart(text, &words).unwrap_or(whole),
             (None, _) => whole,
         }
     }
 }
 
 impl Invite {
+    /// Reads a sentence that has a code in capitals, as the game shows it, and perhaps an address.
+    fn parse_apart(text: &str, words: &[String]) -> Option<Result<Self, InviteError>> {
+        let shown = |word: &String| word.parse().ok().filter(|c: &RoomCode| c.to_string() == *word);
+        let code = match paste::only(words.iter().filter_map(shown)) {
+            Ok(code) => code?,
+            Err([first, second]) => return Some(Err(InviteError::Several(first, second))),
+        };
+        let server = words.iter().any(|word| looks_like_address(word)).then(|| text.parse());
+        Some(server.transpose().map(|server| Self { server, code }).map_err(Into::into))
+    }
+
     fn parse_whole(text: &str) -> Result<Self, InviteError> {
         let text = unwrapped(text);
         let text = unwrapped(text.strip_prefix("arcade join ").unwrap_or(text));
@@ -181,6 +194,11 @@ mod tests {
             ("「１９２.168.1.20／K7M\u{200b}3X」。", "192.168.1.20/K7M3X"),
             ("_[::1]:9/K7M3X_", "[::1]:9/K7M3X"),
             ("*K7M3X*,", "K7M3X"),
+            ("来玩吧127.0.0.1:9/K7M3Xで待ってる", "127.0.0.1:9/K7M3X"),
+            ("room K7M3X", "K7M3X"),
+            ("meet there, the code is K7M3X!", "K7M3X"),
+            ("den.lan:9, K7M3X", "den.lan:9/K7M3X"),
+            ("arcade join --server den.lan K7M3X", "den.lan/K7M3X"),
         ] {
             assert_eq!(typed.parse::<Invite>().unwrap().to_string(), read);
         }
@@ -194,6 +212,8 @@ mod tests {
             ("K7M3", CodeError::Length(4).into()),
             ("a/K7M30", CodeError::Character("0".into()).into()),
             ("a:b/K7M3X", AddressError::Port("b".into()).into()),
+            ("try K7M3X or K7M3A", InviteError::Several("K7M3X".into(), "K7M3A".into())),
+            ("room K7M3X on 10.0.1", AddressError::Host("room K7M3X on 10.0.1".into()).into()),
             ("join a.org/K7M30 now", CodeError::Character("0".into()).into()),
             (
                 "a.org/K7M3X? No, a.org/K7M3A",

@@ -4,6 +4,8 @@ use unicode_normalization::UnicodeNormalization;
 
 /// What stands around a link in a sentence, beside the characters that no link has.
 const PUNCTUATION: [char; 7] = ['.', ':', '?', '_', '~', '-', '='];
+/// Chinese, Japanese and Korean start here. They are written with no space around a link.
+const EAST_ASIAN: char = '\u{2e80}';
 
 /// `text` without the quotes and spaces that come along in a paste.
 pub(crate) fn unwrapped(text: &str) -> &str {
@@ -21,8 +23,12 @@ pub(crate) fn words(text: &str) -> Vec<String> {
     // Chats put these into a long link, so that it may wrap.
     let is_invisible = |c: &char| "\u{ad}\u{200b}\u{2060}\u{feff}".contains(*c);
     let text: String = text.nfkc().filter(|c| !is_invisible(c)).collect();
-    let is_in_link = |c: char| c.is_alphanumeric() || "-._~%:/[]?#=&+@".contains(c);
+    let is_letter = |c: char| c.is_alphanumeric() && c < EAST_ASIAN;
+    let is_in_link = |c: char| is_letter(c) || "-._~%:/[]?#=&+@".contains(c);
     let bare = |word: &str| {
+        // A flag's or a variable's name may stand before it, as in `--server=example.org`.
+        let named = word.split_once('=').filter(|(name, _)| !name.contains(['.', ':', '/', '?']));
+        let word = named.map_or(word, |(_, value)| value);
         let word = word.trim_end_matches(PUNCTUATION);
         // Brackets belong to an IPv6 address, and else to markup.
         let is_ipv6 = word.split(']').next().is_some_and(|host| host.matches(':').count() > 1);

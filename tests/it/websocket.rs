@@ -2,7 +2,7 @@
 
 use arcade_client::{Credentials, Headless};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
-use arcade_protocol::{Challenge, Greeting, Hello, Request, Welcome, codec, v2};
+use arcade_protocol::{Challenge, Greeting, Hello, Request, ServerAddress, Welcome, codec, v2};
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpListener;
@@ -19,7 +19,11 @@ fn bad_text() -> Message {
 
 /// What a client says of the server that listens on `listener`.
 async fn complaint(listener: &TcpListener) -> String {
-    let mut client = Headless::new(listener.local_addr().unwrap().into(), Credentials::default());
+    complaint_of(listener.local_addr().unwrap().into()).await
+}
+
+async fn complaint_of(address: ServerAddress) -> String {
+    let mut client = Headless::new(address, Credentials::default());
     soon(client.ask(Request::Matches)).await.unwrap_err().to_string()
 }
 
@@ -86,6 +90,13 @@ async fn the_client_takes_an_early_ping_and_answers_a_close_or_a_fault_with_a_cl
             code
         );
     }
+}
+
+#[tokio::test]
+async fn an_invite_in_place_of_a_server_is_explained() {
+    let server = TestServer::start().await;
+    let complaint = complaint_of(format!("{}/K7M3X", server.address()).parse().unwrap()).await;
+    assert!(complaint.contains("If that is an invite"), "{complaint}");
 }
 
 #[tokio::test]

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use strsim::damerau_levenshtein;
 use toml_edit::{DocumentMut, Item, TableLike, Value};
 
 use super::Settings;
 
 const KEYS: &str = "keys";
+const FORM: &str = "a line is name = value, and nothing else but a comment that starts with #";
 /// The most of an unknown name that is shown.
 const QUOTED_CHARACTERS: usize = 40;
 /// The settings that are left out of the file until they are set. Both are text.
@@ -43,10 +45,8 @@ impl SettingsFile {
         let keys = keys.filter(|name| !actions.is_empty() && !actions.contains(name));
         settings.chain(keys).map(|name| {
             let name: String = name.chars().take(QUOTED_CHARACTERS).collect();
-            let (lower, all) =
-                (name.to_lowercase(), names().chain(actions.iter().map(|&a| a.into())));
-            match all.min_by_key(|known| strsim::damerau_levenshtein(&lower, known)) {
-                Some(known) if known != name => {
+            match nearest(&name, actions) {
+                known if known != name => {
                     format!("\"{name}\" is no setting, and is ignored. The nearest is {known}.")
                 }
                 _ => format!("\"{name}\" is ignored unless it stands under [{KEYS}]."),
@@ -73,6 +73,13 @@ fn entries(settings: &Settings) -> DocumentMut {
 fn names() -> impl Iterator<Item = String> {
     let always = entries(&Settings::default()).into_table().into_iter();
     always.map(|(name, _)| name.to_string()).chain(OPTIONAL.map(String::from))
+}
+
+/// The setting or the action that `name` most likely stands for.
+fn nearest(name: &str, actions: &[&str]) -> String {
+    let (name, all) = (name.to_lowercase(), names().chain(actions.iter().map(|&a| a.into())));
+    let distance = |known: &String| (!known.contains(&name), damerau_levenshtein(&name, known));
+    all.min_by_key(distance).unwrap_or_default()
 }
 
 /// Makes in `file` the changes that lead from `before` to `after`. The comments of an entry that
@@ -115,34 +122,53 @@ fn merge(file: &mut dyn TableLike, before: &dyn TableLike, after: &dyn TableLike
     orphans
 }
 
-/// The parser's `message`, or better: what the line's setting takes, if it was given another kind.
+/// The parser's `message`, or better, how to mend the line.
 fn explain(text: &str, span: Option<Range<usize>>, message: &str) -> String {
     let before = span.and_then(|span| text.get(..span.start)).unwrap_or_default();
     let number = before.matches('\n').count();
-    let advice = text.lines().nth(number).and_then(|line| advice(line.split_once('=')?));
+    let is_key = before.lines().any(|line| line.trim_start().starts_with(&format!("[{KEYS}]")));
+    let advice = text.lines().nth(number).and_then(|line| advice(line, is_key));
     let cause = advice.unwrap_or_else(|| message.trim().trim_end_matches('.').to_owned());
     format!("line {}: {cause}", number + 1)
 }
 
-fn advice((name, written): (&str, &str)) -> Option<String> {
-    let (name, written) = (name.trim(), written.trim());
-    let given = format!("x = {written}").parse::<DocumentMut>().ok();
+/// `is_key` says whether the line stands under `[keys]`.
+fn advice(line: &str, is_key: bool) -> Option<String> {
+    let unquoted = line.split(QUOTES).next()?.split('#').next()?;
+    if let Some(space) = unquoted.chars().find(|c| c.is_whitespace() && !c.is_ascii()) {
+        return Some(format!("it has a special space (U+{:04X}). Type a plain one", space as u32));
+    }
+    let is_valid = |value: &str| value.trim().parse::<Value>().is_ok();
+    let Some((name, written)) = line.split_once('=') else {
+        let is_entry = !unquoted.trim().is_empty() && !unquoted.contains(['[', ']']);
+        return is_entry.then(|| FORM.into());
+    };
+    let (name, written) = (name.trim(), written.split(" #").next()?.trim());
+    let is_setting = names().any(|known| known == name);
+    let is_key = is_key || name.starts_with(&format!("{KEYS}."));
     let defaults = entries(&Settings::default());
     let wanted = defaults.get(name).and_then(Item::as_value);
-    if given
-        .is_some_and(|given| given["x"].type_name() == wanted.map_or("string", Value::type_name))
-    {
-        return None;
-    }
-    Some(match wanted {
-        Some(Value::Boolean(_)) => {
+    let text = written.trim_matches(QUOTES);
+    let given = written.parse::<Value>().ok();
+    Some(match (wanted, given) {
+        _ if name.starts_with([';', '/']) => FORM.into(),
+        _ if !is_setting && !is_key => {
+            let shown: String = name.chars().take(QUOTED_CHARACTERS).collect();
+            format!("\"{shown}\" is no setting. The nearest is {}", nearest(&shown, &[]))
+        }
+        _ if text.is_empty() => format!("{name} has no value. For the default, remove the line"),
+        (_, Some(given)) if given.type_name() == wanted.map_or("string", Value::type_name) => {
+            return None;
+        }
+        (_, None) if written.split([';', '/', ',']).next().is_some_and(is_valid) => FORM.into(),
+        (Some(Value::Boolean(_)), _) => {
             format!("{name} is true or false, in small letters and with no quotes")
         }
-        Some(example) => format!("{name} is written like {name} = {example}"),
-        None => {
-            let text = written.split(" #").next()?.trim().trim_matches(QUOTES);
-            format!("text needs straight quotes: {name} = {}", Value::from(text))
+        (Some(example), _) => format!("{name} is written like {name} = {example}"),
+        (None, Some(_)) if !is_setting => {
+            format!("under [{KEYS}] an entry names one key, such as \"KeyI\". Settings go above")
         }
+        (None, _) => format!("text needs straight quotes: {name} = {}", Value::from(text)),
     })
 }
 
@@ -213,6 +239,18 @@ mod tests {
             ("muted = True", "line 1: muted is true or false, in small letters and with no quotes"),
             ("music_volume = '5'", "line 1: music_volume is written like music_volume = 6"),
             ("music_volume = 11", "line 1: a volume runs from 0 to 10, not 11"),
+            ("Muted = True", "line 1: \"Muted\" is no setting. The nearest is muted"),
+            ("name = Zoë", "line 1: \"name\" is no setting. The nearest is nickname"),
+            ("server = ''", "line 1: server has no value. For the default, remove the line"),
+            ("muted =", "line 1: muted has no value. For the default, remove the line"),
+            ("muted\u{a0}= true", "line 1: it has a special space (U+00A0). Type a plain one"),
+            ("server: den", &format!("line 1: {FORM}")),
+            ("; muted = true", &format!("line 1: {FORM}")),
+            ("muted = true // quiet", &format!("line 1: {FORM}")),
+            (
+                "[keys]\ncolor_blind = true",
+                "line 2: under [keys] an entry names one key, such as \"KeyI\". Settings go above",
+            ),
             ("muted = true\nmuted = true", "line 2: duplicate key"),
             ("[keys]\nserver = 'den'", "server stands under [keys]. Move it above that line"),
         ] {

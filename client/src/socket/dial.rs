@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use arcade_protocol::limits::SERVER_MESSAGE_BYTES;
 use arcade_protocol::v2::VERSION;
-use arcade_protocol::{Greeting, Hello, ServerAddress, Welcome, codec, printable};
+use arcade_protocol::{Greeting, Hello, Invite, ServerAddress, Welcome, codec, printable};
 use futures_util::{SinkExt, StreamExt};
 use hyper_util::client::legacy::connect::HttpConnector;
 use rustls::ClientConfig;
@@ -51,13 +51,17 @@ pub(super) async fn open(address: &ServerAddress) -> Result<(Stream, Welcome, St
         }
     }
     causes.dedup();
-    let cause = match (&causes[..], &address.ports()[..]) {
+    let mut cause = match (&causes[..], &address.ports()[..]) {
         ([first, second], [one, other]) => {
             format!("on port {one} {first}. On port {other} {second}")
         }
         _ => causes.concat(),
     };
-    Err(LineError::Unreachable { address: address.to_string(), cause })
+    let address = address.to_string();
+    if cause.contains(NOT_ARCADE) && address.parse::<Invite>().is_ok_and(|i| i.server.is_some()) {
+        cause += ". If that is an invite, its server is the part before the code";
+    }
+    Err(LineError::Unreachable { address, cause })
 }
 
 async fn shake_hands(url: &str) -> Result<(Stream, Greeting), String> {

@@ -20,6 +20,8 @@ const LOOKALIKES: [&str; 12] = ["O", "o", "l", "I", "-l", "-I", "Ｏ", "ｏ", "�
 const QUOTES: [char; 2] = ['"', '\''];
 /// Old Windows programs end a text file with this.
 const END_OF_FILE: char = '\u{1A}';
+/// The most of a title that is shown.
+const TITLE_CHARACTERS: usize = 60;
 const GOAL: i8 = -2;
 const FLOOR: i8 = 0;
 const FIXED_WALL: i8 = 1;
@@ -49,20 +51,18 @@ impl Maze {
 
     /// Reads and checks the contents of a maze file.
     pub fn parse(bytes: &[u8]) -> Result<Self, MazeError> {
-        Self::parse_with_titles(bytes).map(|(maze, _)| maze)
+        Self::parse_with_notes(bytes).map(|(maze, _)| maze)
     }
 
-    /// The same, with the number and the text of each line that was skipped as a title.
+    /// The same, with a sentence for whatever was skipped or filled in, since that may be a slip.
     #[doc(hidden)]
-    pub fn parse_with_titles(bytes: &[u8]) -> Result<(Self, Vec<(usize, String)>), MazeError> {
+    pub fn parse_with_notes(bytes: &[u8]) -> Result<(Self, Vec<String>), MazeError> {
         let text = decode(bytes)?.replace("\r\n", "\n");
         let lines: Vec<_> =
             (1..).zip(text.trim_end_matches(END_OF_FILE).split(['\n', '\r'])).collect();
         let heading = lines.iter().take_while(|(_, line)| is_heading(line));
-        let titles = heading.filter(|(_, line)| !is_blank(line));
-        let titles: Vec<_> =
-            titles.map(|&(number, line)| (number, line.trim().to_owned())).collect();
-        let body = &lines[titles.last().map_or(0, |&(number, _)| number)..];
+        let titles: Vec<_> = heading.filter(|(_, line)| !is_blank(line)).collect();
+        let body = &lines[titles.last().map_or(0, |&&(number, _)| number)..];
         let (blank, filled): (Vec<_>, Vec<_>) = body.iter().partition(|(_, line)| is_blank(line));
         if let Some(&(row, _)) = filled.get(usize::from(Self::MAX_HEIGHT)) {
             return Err(MazeError::too_large(Spot { row, column: 1 }));
@@ -95,8 +95,24 @@ impl Maze {
         let codes = |row: &Row| columns.clone().map(|x| row.code(x).unwrap_or(FLOOR)).collect();
         let maze = Self { rows: rows.iter().map(codes).collect() };
         maze.check_with(&locate)?;
-        Ok((maze, titles))
+        let notes = titles.into_iter().map(title_note).chain(short_row_note(&rows));
+        Ok((maze, notes.collect()))
     }
+}
+
+fn title_note(&(row, line): &(usize, &str)) -> String {
+    let title = line.trim().replace('\t', " ");
+    let mut start: String = title.chars().take(TITLE_CHARACTERS).collect();
+    start.extend(title.chars().nth(TITLE_CHARACTERS).map(|_| '…'));
+    format!("Row {row} is skipped as a title: {start}")
+}
+
+/// A missed separator makes one code of two, and shows only in the length of its row.
+fn short_row_note(rows: &[Row]) -> Option<String> {
+    let end = written_columns(rows).end;
+    let long = rows.iter().find(|row| row.cells.len() >= end)?.line;
+    let short = rows.iter().find(|row| (1..end).contains(&row.cells.len()))?.line;
+    Some(format!("Row {short} is shorter than row {long}. Short rows are filled up with floor."))
 }
 
 fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, MazeError> {

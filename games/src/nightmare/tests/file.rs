@@ -51,10 +51,26 @@ fn titles_are_skipped() {
         "5×5",
         "A,B,C,I,O",
     ] {
-        let read = Maze::parse_with_titles(format!("\n{title}\nB\n\n{FILE}").as_bytes());
+        let read = Maze::parse_with_notes(format!("\n{title}\nB\n\n{FILE}").as_bytes());
         let (first, last) = (title.lines().next().unwrap(), 2 + title.lines().count());
-        assert_eq!(read, Ok((maze(PICTURE), vec![(2, first.into()), (last, "B".into())])));
+        let notes = [(2, first), (last, "B")]
+            .map(|(row, text)| format!("Row {row} is skipped as a title: {text}"));
+        assert_eq!(read, Ok((maze(PICTURE), notes.into())));
     }
+}
+
+#[test]
+fn a_row_that_a_slip_has_made_short_is_named() {
+    for (file, rows) in [
+        (FILE.replace("0,4", "04"), "Row 2 is shorter than row 1"),
+        (FILE.replace("0,4", "0,0,4"), "Row 1 is shorter than row 2"),
+        (format!("5,4\n{FILE}"), "Row 1 is shorter than row 2"),
+    ] {
+        let (_, notes) = Maze::parse_with_notes(file.as_bytes()).unwrap();
+        assert_eq!(notes, [format!("{rows}. Short rows are filled up with floor.")]);
+    }
+    let padded = FILE.replacen('\n', ",,\n", 1);
+    assert_eq!(Maze::parse_with_notes(padded.as_bytes()), Ok((maze(PICTURE), vec![])));
 }
 
 #[test]
