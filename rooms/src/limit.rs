@@ -20,6 +20,7 @@ pub enum Limit {
     AddressRooms,
     NewRooms,
     Spectators,
+    Downloads,
     Guesses,
     NewPlayers,
     NewNicknames,
@@ -66,6 +67,9 @@ impl Limit {
             Self::AddressRooms => ("address_rooms", "Too many rooms are open from your address."),
             Self::NewRooms => ("new_rooms", "Too many new rooms from your address. Wait a minute."),
             Self::Spectators => ("spectators", "That room has no place for more spectators."),
+            Self::Downloads => {
+                ("downloads", "Too many long replays are being sent. Try again soon.")
+            }
             Self::Guesses => {
                 ("guesses", "Too many wrong room codes from your address. Wait a minute.")
             }

@@ -42,6 +42,16 @@ impl FairSemaphore {
         receiver.await.expect("a waiter that is still there is always sent its permit")
     }
 
+    /// A permit, if `peer` need not wait for one.
+    pub(crate) fn try_acquire(&self, peer: Peer) -> Option<Permit> {
+        let state = &mut *lock(&self.0);
+        let held = state.held.get(&peer).copied().unwrap_or(0);
+        (state.free > 0 && held < state.per_address).then(|| {
+            state.take(peer);
+            Permit { semaphore: self.clone(), peer }
+        })
+    }
+
     /// Runs `work` on another thread, in `peer`'s turn. The turn lasts as long as the work does.
     pub(crate) async fn run_blocking<T: Send + 'static>(
         &self,
@@ -62,13 +72,17 @@ impl FairSemaphore {
 }
 
 impl State {
+    fn take(&mut self, peer: Peer) {
+        self.free -= 1;
+        *self.held.entry(peer).or_default() += 1;
+    }
+
     fn next_waiter(&mut self) -> Option<(Peer, oneshot::Sender<Permit>)> {
         while self.free > 0 {
             let has_room = |peer| self.held.get(&peer).is_none_or(|&held| held < self.per_address);
             let (peer, waiter) = self.waiting.pop_where(has_room)?;
             if !waiter.is_closed() {
-                self.free -= 1;
-                *self.held.entry(peer).or_default() += 1;
+                self.take(peer);
                 return Some((peer, waiter));
             }
         }

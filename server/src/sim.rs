@@ -123,7 +123,7 @@ impl Simulated {
     /// Does one piece of [`Self::store_work`].
     pub fn work(&mut self, piece: Option<ConnectionId>) {
         match piece.map(|id| self.connections.get(&id)) {
-            Some(Some(connection)) => drop(self.runtime.block_on(connection.serve_next())),
+            Some(Some(connection)) => self.runtime.block_on(connection.serve_next()),
             Some(None) => {}
             None => (self.runtime.block_on(self.engine().commit(Peer::SERVER)))
                 .expect("a database in memory takes every write"),

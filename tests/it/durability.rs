@@ -85,17 +85,30 @@ async fn a_continued_game_outlasts_a_kill_and_is_ranked_once() {
 }
 
 #[tokio::test]
-async fn a_game_that_two_processes_continue_enters_its_table_once() {
-    let folder = tempfile::tempdir().unwrap();
-    let servers = [(); 2].map(|()| Served::in_folder(folder.path(), ""));
-    let mut first = playing(servers[0].wire(1).await).await;
-    first.command(Command::Suspend).await;
-    let load = Entry::Load(only_game(&first.shelf().await).id);
-    let mut second = servers[1].wire(1).await;
-    let seats = (first.enter(load.clone()).await, second.enter(load).await);
-    tokio::join!(first.crash(&seats.0), second.crash(&seats.1));
-    first.shelf().await;
-    assert_eq!(second.shelf().await.unnamed.len(), 1);
+async fn a_game_that_one_process_continues_is_anothers_only_after_a_crash() {
+    for exit in [Command::Suspend, Command::Save] {
+        let folder = tempfile::tempdir().unwrap();
+        let [playing_on, other] = [(); 2].map(|()| Served::in_folder(folder.path(), ""));
+        let (mut first, mut second) =
+            (playing(playing_on.wire(1).await).await, other.wire(1).await);
+        match exit {
+            Command::Save => first.save().await.unwrap(),
+            _ => first.command(exit).await,
+        }
+        let load = Entry::Load(only_game(&first.shelf().await).id);
+        first.enter(load.clone()).await;
+        assert_eq!(second.shelf().await.cut_off, []);
+        if exit == Command::Suspend {
+            second.send(ClientMessage::Enter(load)).await;
+            assert!(second.refusal().await.to_string().contains("in another window"));
+        }
+        drop(playing_on);
+
+        let [game] = &second.shelf().await.cut_off[..] else { panic!("lost after {exit:?}") };
+        let seated = second.enter(Entry::Load(game.id)).await;
+        second.crash(&seated).await;
+        assert_eq!(second.shelf().await.unnamed.len(), 1);
+    }
 }
 
 #[tokio::test]

@@ -2,13 +2,14 @@
 
 use arcade_client::Headless;
 use arcade_protocol::{
-    ClientMessage, Command, End, Entry, Refusal, Request, RoomCode, ServerMessage, TableQuery,
-    Token, codec,
+    ClientMessage, Command, End, Entry, Refusal, Request, RoomCode, RunId, ServerMessage,
+    TableQuery, Token, codec,
 };
 use futures_util::SinkExt;
 use futures_util::future::join_all;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
+use tokio_tungstenite::MaybeTlsStream;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::support::*;
@@ -131,6 +132,39 @@ async fn each_request_of_a_burst_is_answered_or_refused() {
         assert!((1..=30 - least_answered).contains(&refused), "{flag}: {refused}");
         assert_eq!(server.refusals(kind).await, refused);
     }
+}
+
+#[tokio::test]
+async fn unread_long_replays_are_limited_and_hold_no_short_one_up() {
+    let server = TestServer::start().await;
+    let mut reader = server.wire(1).await;
+    for nickname in ["Long", "Short"] {
+        let run = reader.finish_run().await;
+        reader.name(run, nickname).await.unwrap();
+    }
+    let lengthen = sqlx::query("UPDATE replays SET file = zeroblob(4000000) WHERE run_id = 1");
+    lengthen.execute(&mut server.database().await).await.unwrap();
+    let ask = |run| ClientMessage::Request(Request::Replay(RunId(run)));
+    let mut is_sent = async |run| {
+        reader.send(ask(run)).await;
+        let answer = reader.until(|message| match message {
+            ServerMessage::Replay(_) => Some(true),
+            ServerMessage::Refused(Refusal::Limit(_)) => Some(false),
+            _ => None,
+        });
+        answer.await
+    };
+    let mut deaf = join_all([2; 4].map(|key| server.wire(key))).await;
+    for wire in &mut deaf {
+        wire.send(ask(1)).await;
+        let MaybeTlsStream::Plain(tcp) = wire.socket.get_ref() else { panic!("no plain socket") };
+        soon(tcp.peek(&mut [0])).await.unwrap();
+    }
+
+    assert!(!is_sent(1).await && is_sent(2).await);
+    assert_eq!(http_get(&server.address().to_string(), "/api/v1/replays/1").await.0, 429);
+    deaf.pop();
+    eventually(async || is_sent(1).await).await;
 }
 
 #[tokio::test]

@@ -25,7 +25,11 @@ impl Admission<'_> {
             Entry::Start(setup) => self.start(setup),
             Entry::Host(setup) => self.host(setup, false),
             Entry::Quick(setup) => {
-                match self.own_quick_match(&setup).or(self.rooms.quick_match(&setup)) {
+                // Somebody who is waiting comes before a room of one's own that has not started.
+                let own = self.own_quick_match(&setup);
+                let started = own
+                    .filter(|&code| self.rooms.get(code).is_some_and(|room| !room.has_free_seat()));
+                match started.or(self.rooms.quick_match(&setup)).or(own) {
                     Some(code) => self.join(code),
                     None => self.host(setup, true),
                 }

@@ -6,7 +6,6 @@ mod entry;
 mod tests;
 
 use std::cmp::Reverse;
-
 use std::time::Duration;
 
 use arcade_protocol::v2::{CallId, Inputs, Response};
@@ -198,13 +197,12 @@ impl Hub {
         self.listed.0.clone()
     }
 
-    /// Stores, as cut off, the solo games that wait for a dropped connection of `player`.
-    pub fn cut_off_dropped_games(&mut self, player: PlayerKey) {
-        let rooms = self.rooms.of_player(player);
-        let dropped = rooms.filter(|(_, room)| room.is_solo() && room.expects_anyone());
-        for code in dropped.map(|(code, _)| code).collect::<Vec<_>>() {
-            self.rooms.update(code, &mut self.cx, Room::cut_off);
-        }
+    /// Stores, as cut off, one solo game that waits for a dropped connection of `player`. False if
+    /// there is none. A long game takes milliseconds, so each needs a turn of its own.
+    pub fn cut_off_dropped_game(&mut self, player: PlayerKey) -> bool {
+        let is_dropped = |(_, room): &(_, &Room)| room.is_solo() && room.expects_anyone();
+        let dropped = self.rooms.of_player(player).find(is_dropped).map(|(code, _)| code);
+        dropped.map(|code| self.rooms.update(code, &mut self.cx, Room::cut_off)).is_some()
     }
 
     /// Whether the stored copy of a game is out of date: the game is in play, or a newer state of

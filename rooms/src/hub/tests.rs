@@ -1,7 +1,8 @@
 use std::net::IpAddr;
 
-use arcade_games::{Setup, snake, trek};
-use arcade_protocol::v2::Stage;
+use arcade_games::{Input, Key, SeatId, Setup, party, snake, trek};
+use arcade_protocol::Tick;
+use arcade_protocol::v2::{Entered, Stage, TimedInput};
 
 use super::*;
 use crate::{Limit, Owner};
@@ -33,7 +34,7 @@ impl Bench {
     /// A game of Star Trek whose inputs are complete for `ticks`.
     fn fly(&mut self, address: u8, ticks: u32) -> ConnectionId {
         let (id, _) = self.enter(address, Entry::Start(Setup::Trek(trek::Setup {})));
-        let through = arcade_protocol::Tick(ticks);
+        let through = Tick(ticks);
         self.hub.take_inputs(id, Inputs { epoch: 1, through, events: vec![] });
         id
     }
@@ -50,6 +51,11 @@ impl Bench {
     }
 }
 
+fn entered(response: Response) -> Entered {
+    let Response::Entered(entered) = response else { panic!("{response:?}") };
+    *entered
+}
+
 #[test]
 fn a_countdown_is_whole_wherever_it_starts_on_the_clocks_grid() {
     for microseconds in [0, 500, 19_999] {
@@ -58,8 +64,7 @@ fn a_countdown_is_whole_wherever_it_starts_on_the_clocks_grid() {
         let duel = Setup::Snake(snake::Setup::standard(snake::Mode::Dual));
         let [_, (_, response)] =
             [1, 2].map(|address| bench.enter(address, Entry::Quick(duel.clone())));
-        let Response::Entered(entered) = response else { panic!("{response:?}") };
-        let stage = entered.state.stage;
+        let stage = entered(response).state.stage;
         assert!(matches!(stage, Stage::Playing { countdown_ms: 3000..3020, .. }), "{stage:?}");
     }
 }
@@ -89,6 +94,62 @@ fn a_solo_game_waits_for_one_turn_of_an_address_with_many() {
     (0..2).for_each(|_| bench.hub.play_solo());
     let sent = bench.sent();
     assert!(sent.len() < 10 && sent.iter().any(|(to, _)| *to == [bystander]), "{sent:?}");
+}
+
+#[test]
+fn dropped_games_are_stored_one_a_turn_and_never_in_the_way_of_a_duels_step() {
+    let mut bench = Bench::new();
+    let ids = [(); 4].map(|()| bench.fly(1, 1));
+    bench.pass(1);
+    ids.into_iter().for_each(|id| bench.hub.disconnect(id));
+    assert!(bench.hub.cut_off_dropped_game(PlayerKey([1; 32])));
+    bench.pass(120);
+    for stored in 1..=4 {
+        assert_eq!(bench.hub.unstored(), stored);
+        while bench.hub.unstored() == stored && bench.hub.has_solo_steps() {
+            bench.hub.play_solo();
+        }
+    }
+    assert_eq!(bench.hub.room_count(), 0);
+}
+
+#[test]
+fn a_player_who_comes_back_to_the_queue_meets_one_who_came_meanwhile() {
+    let mut bench = Bench::new();
+    let quick = Entry::Quick(Setup::Snake(snake::Setup::standard(snake::Mode::Dual)));
+    let (crashed, _) = bench.enter(1, quick.clone());
+    bench.hub.disconnect(crashed);
+    let [other, back] = [2, 1].map(|address| entered(bench.enter(address, quick.clone()).1));
+    assert_eq!(back.code, other.code);
+}
+
+#[test]
+fn a_player_who_comes_back_after_a_forfeit_only_watches() {
+    let mut bench = Bench::new();
+    let quick = Entry::Quick(Setup::Party(party::Setup { seats: 3 }));
+    let [(dropped, first), (a, _), (b, _)] = [1, 2, 3].map(|at| bench.enter(at, quick.clone()));
+    bench.hub.disconnect(dropped);
+    for _ in 0..31 {
+        [a, b].into_iter().for_each(|id| bench.hub.probe(id, 0));
+        bench.pass(1);
+    }
+    let (back, response) = bench.enter(1, Entry::Join(entered(first).code));
+    let state = entered(response).state;
+    assert!(matches!(state.stage, Stage::Playing { .. }) && state.players[0].left, "{state:?}");
+
+    let input = Input { seat: SeatId::new(0).unwrap(), key: Key::Up, down: true };
+    let events = vec![TimedInput { tick: Tick(1), input }];
+    bench.hub.take_inputs(back, Inputs { epoch: state.epoch, through: Tick(0), events });
+    bench.hub.command(back, CallId(1), Command::Pause);
+    bench.hub.disconnect(back);
+    [a, b].into_iter().for_each(|id| bench.hub.probe(id, 0));
+    bench.hub.set_time(bench.hub.cx.now + Duration::from_millis(2500));
+    while bench.hub.advance() {}
+    let keys = bench.sent().into_iter().filter_map(|(_, message)| match message {
+        ServerMessage::Delta(delta) => Some(delta.inputs.len()),
+        _ => None,
+    });
+    assert_eq!(keys.max(), Some(0), "the others should play on, with no key of the first's");
 }
 
 #[test]

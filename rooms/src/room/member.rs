@@ -99,6 +99,10 @@ impl Member {
         }
     }
 
+    pub(super) fn is_overdue(&self, now: Duration) -> bool {
+        self.expected_until().is_some_and(|until| until <= now)
+    }
+
     pub(super) fn hear(&mut self, now: Duration) {
         if let Presence::Connected { last_heard, .. } = &mut self.presence {
             *last_heard = now;

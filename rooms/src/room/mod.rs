@@ -334,23 +334,12 @@ impl Room {
 
     /// When [`Self::advance`] next has something to do.
     pub(crate) fn next_wake(&self) -> Option<Duration> {
-        let own = match &self.mode {
-            Mode::Solo(_) => None,
-            Mode::RealTime(room) => room.next_wake(&self.series),
-        };
-        self.series.members.iter().filter_map(Member::expected_until).chain(own).min()
+        let Mode::RealTime(room) = &self.mode else { return None };
+        room.next_wake(&self.series)
     }
 
-    /// Does all that is due by now, but for a solo game's steps.
+    /// Does all that is due by now in a real-time room.
     pub(crate) fn advance(&mut self, cx: &mut Context) {
-        for index in 0..self.series.members.len() {
-            if self.series.members[index].expected_until().is_some_and(|until| until <= cx.now) {
-                match &mut self.mode {
-                    Mode::Solo(_) => self.cut_off(cx),
-                    Mode::RealTime(room) => room.time_out(&mut self.series, index, cx),
-                }
-            }
-        }
         if let Mode::RealTime(room) = &mut self.mode {
             room.advance(&mut self.series, cx);
         }
@@ -360,11 +349,16 @@ impl Room {
     pub(crate) fn next_solo_step(&self) -> Option<Duration> {
         let Mode::Solo(solo) = &self.mode else { return None };
         solo.next_step(&self.series)
+            .into_iter()
+            .chain(self.series.members[0].expected_until())
+            .min()
     }
 
-    /// Plays one turn's worth of the solo steps that are due.
+    /// Plays one turn's worth of the solo steps that are due, or gives up on an absent player.
     pub(crate) fn play_solo(&mut self, cx: &mut Context) {
-        if let Mode::Solo(solo) = &mut self.mode {
+        if self.series.members[0].is_overdue(cx.now) {
+            self.cut_off(cx);
+        } else if let Mode::Solo(solo) = &mut self.mode {
             solo.play(&mut self.series, SOLO_STEPS_PER_TURN, cx);
         }
     }

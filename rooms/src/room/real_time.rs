@@ -81,6 +81,12 @@ impl RealTime {
         matches!(self.state, State::Playing { .. } | State::Paused)
     }
 
+    /// Whether `member` has a say in a match that is under way. One who has forfeited and come
+    /// back only watches, until the next round.
+    fn is_playing(&self, series: &Series, member: &Member) -> bool {
+        self.is_under_way() && !series.recording.replay().forfeits().contains(&member.seats[0])
+    }
+
     pub(super) fn stage(&self, now: Duration) -> Stage {
         match &self.state {
             State::Waiting => Stage::Waiting,
@@ -99,6 +105,7 @@ impl RealTime {
             pauses: holds.pauses_left,
             hold_ms: holds.until.map(|until| until.saturating_sub(now).as_millis() as u32),
             wants_restart: holds.wants_restart,
+            left: member.is_out() || (self.is_under_way() && !self.is_playing(series, member)),
             ..member.player()
         };
         series.members.iter().zip(&self.holds).map(player).collect()
@@ -168,7 +175,10 @@ impl RealTime {
         index: usize,
         new: Inputs,
     ) -> Result<(), Refusal> {
-        let State::Playing { inputs, .. } = &mut self.state else { return Ok(()) };
+        let is_playing = self.is_playing(series, &series.members[index]);
+        let (State::Playing { inputs, .. }, true) = (&mut self.state, is_playing) else {
+            return Ok(());
+        };
         inputs[index].push(new, &series.members[index].seats, series.tick(), series.horizon())
     }
 
@@ -184,14 +194,15 @@ impl RealTime {
         command: Command,
         cx: &mut Context,
     ) -> Reply {
-        let (is_under_way, holds) = (self.is_under_way(), &mut self.holds[index]);
+        let is_playing = self.is_playing(series, &series.members[index]);
+        let holds = &mut self.holds[index];
         match command {
-            Command::Pause if is_under_way && holds.until.is_none() => {
+            Command::Pause if is_playing && holds.until.is_none() => {
                 holds.spend_pause(cx.now);
                 self.follow_holds(series, cx.now);
             }
             // Going on withdraws a wish to restart.
-            Command::Resume if is_under_way => {
+            Command::Resume if is_playing => {
                 holds.release();
                 self.follow_holds(series, cx.now);
             }
@@ -218,7 +229,7 @@ impl RealTime {
     pub(super) fn disconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
         series.members[index].presence = Presence::Away { until: now + PAUSE };
         self.holds[index].wants_restart = false;
-        if self.is_under_way() {
+        if self.is_playing(series, &series.members[index]) {
             self.holds[index].spend_pause(now);
         }
         self.follow_holds(series, now);
@@ -245,7 +256,7 @@ impl RealTime {
     }
 
     /// An absent player's time is up.
-    pub(super) fn time_out(&mut self, series: &mut Series, index: usize, cx: &mut Context) {
+    fn time_out(&mut self, series: &mut Series, index: usize, cx: &mut Context) {
         let has_missed_result = !self.is_waiting() && !series.members[index].is_out();
         self.leave(series, index, cx);
         if has_missed_result {
@@ -275,12 +286,18 @@ impl RealTime {
     pub(super) fn next_wake(&self, series: &Series) -> Option<Duration> {
         let silences = series.members.iter().filter_map(|member| self.silent_at(member));
         let pauses = self.holds.iter().filter_map(|holds| holds.until);
-        silences.chain(pauses).chain(self.next_step(series)).min()
+        let absences = series.members.iter().filter_map(Member::expected_until);
+        silences.chain(pauses).chain(absences).chain(self.next_step(series)).min()
     }
 
-    /// Ends pauses, drops silent players, and plays the steps that are due.
+    /// Ends absences and pauses, drops silent players, and plays the steps that are due.
     pub(super) fn advance(&mut self, series: &mut Series, cx: &mut Context) {
         let now = cx.now;
+        for index in 0..series.members.len() {
+            if series.members[index].is_overdue(now) {
+                self.time_out(series, index, cx);
+            }
+        }
         for index in 0..series.members.len() {
             if self.holds[index].until.take_if(|until| *until <= now).is_some() {
                 self.follow_holds(series, now);

@@ -20,7 +20,6 @@ use tokio::sync::Notify;
 
 use crate::engine::{Dialect, Engine, Sink};
 use crate::lock;
-use crate::semaphore::Permit;
 
 /// The seconds' worth of calls that a connection may make at once.
 const CALL_BURST_SECONDS: u32 = 5;
@@ -145,15 +144,9 @@ impl Connection {
         }
     }
 
-    /// Serves the oldest queued call. For a replay it gives a permit, to hold until that is sent.
-    pub(crate) async fn serve_next(&self) -> Option<Permit> {
-        let (id, call) = lock(&self.state).queue.front()?.clone();
-        let download = match call {
-            Call::Request(Request::Replay(_)) => {
-                Some(self.engine.downloads.acquire(self.peer()).await)
-            }
-            _ => None,
-        };
+    /// Serves the oldest queued call.
+    pub(crate) async fn serve_next(&self) {
+        let Some((id, call)) = lock(&self.state).queue.front().cloned() else { return };
         let response = match call {
             Call::SignIn { proof, nickname, bot } => {
                 self.sign_in(proof, nickname, bot).await.map(Some)
@@ -169,7 +162,6 @@ impl Connection {
         if let Some(response) = response.transpose() {
             self.reply(id, response.into());
         }
-        download
     }
 
     /// Disconnects the client, and drops its queued calls, but for those that change what is

@@ -33,7 +33,9 @@ impl Connection {
             Request::Shelf => {
                 // A player who looks at their shelf has given up on their dropped connections.
                 let player = self.key()?;
-                engine.with_hub(|hub| hub.cut_off_dropped_games(player));
+                while engine.with_hub(|hub| hub.cut_off_dropped_game(player)) {
+                    engine.turn(peer).await;
+                }
                 self.shelf().await
             }
             Request::Name { run, nickname } => self.name(run, &nickname).await,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use arcade_protocol::ServerMessage;
 use arcade_protocol::v2::Response;
-use arcade_rooms::{ConnectionId, Hub, Limit, Output};
+use arcade_rooms::{ConnectionId, Hub, Limit, Output, Peer};
 use rustc_hash::FxHashMap;
 
 use super::{Dialect, Engine, Frame};
@@ -23,7 +23,7 @@ pub(crate) trait Sink: Send + Sync {
 
 #[derive(Default)]
 pub(super) struct Dispatcher {
-    connections: FxHashMap<ConnectionId, (Dialect, Arc<dyn Sink>)>,
+    connections: FxHashMap<ConnectionId, (Dialect, Peer, Arc<dyn Sink>)>,
     // The rest is empty between calls, and kept for its capacity.
     outputs: Vec<Output>,
     /// One message in each dialect that it has been needed in.
@@ -34,8 +34,14 @@ pub(super) struct Dispatcher {
 }
 
 impl Dispatcher {
-    pub(super) fn add(&mut self, id: ConnectionId, dialect: Dialect, sink: Arc<dyn Sink>) {
-        self.connections.insert(id, (dialect, sink));
+    pub(super) fn add(
+        &mut self,
+        id: ConnectionId,
+        peer: Peer,
+        dialect: Dialect,
+        sink: Arc<dyn Sink>,
+    ) {
+        self.connections.insert(id, (dialect, peer, sink));
     }
 
     pub(super) fn set_dialect(&mut self, id: ConnectionId, dialect: Dialect) {
@@ -43,7 +49,7 @@ impl Dispatcher {
     }
 
     pub(super) fn close(&mut self, id: ConnectionId, hub: &mut Hub) {
-        if let Some((_, sink)) = self.connections.remove(&id) {
+        if let Some((.., sink)) = self.connections.remove(&id) {
             sink.close();
             hub.disconnect(id);
         }
@@ -59,7 +65,6 @@ impl Dispatcher {
         }
         self.outputs = outputs;
         // Last, so that all of a connection's messages leave in one write.
-
         self.unflushed.drain(..).for_each(|sink| sink.flush());
         metrics.rooms.set(hub.room_count() as i64);
         metrics.backlog.set(hub.unstored() as i64);
@@ -80,7 +85,7 @@ impl Dispatcher {
                     metrics.refused(refusal);
                 }
                 for id in to {
-                    if !self.send(id, &message) {
+                    if !self.send(id, &message, hub, engine) {
                         metrics.reached(Limit::OutgoingQueue);
                         tracing::debug!(connection = id.0, "dropped a client that does not read");
                         self.close(id, hub);
@@ -100,10 +105,31 @@ impl Dispatcher {
     }
 
     /// False if too much waits for the client.
-    fn send(&mut self, id: ConnectionId, message: &ServerMessage) -> bool {
-        let Some((dialect, sink)) = self.connections.get(&id) else { return true };
+    fn send(
+        &mut self,
+        id: ConnectionId,
+        message: &ServerMessage,
+        hub: &mut Hub,
+        engine: &Engine,
+    ) -> bool {
+        let Some((dialect, peer, sink)) = self.connections.get(&id) else { return true };
+        let mut download = None;
+        if let ServerMessage::Reply { id: call, response: Response::Replay(file) } = message {
+            match engine.download(*peer, file) {
+                Ok(granted) => download = Some(granted),
+                Err(limit) => {
+                    hub.reply(id, *call, Response::Refused(limit.refusal()));
+                    return true;
+                }
+            }
+        }
         if self.frames.iter().all(|(other, _)| other != dialect) {
-            dialect.encode(message, &mut |frame| self.frames.push((*dialect, frame)));
+            dialect.encode(message, &mut |mut frame| {
+                if let Some(download) = download.take() {
+                    frame.payload = download.carry(frame.payload);
+                }
+                self.frames.push((*dialect, frame));
+            });
         }
         if !self.unflushed.last().is_some_and(|last| Arc::ptr_eq(last, sink)) {
             self.unflushed.push(sink.clone());

@@ -4,6 +4,7 @@
 mod commit;
 mod dialect;
 mod dispatch;
+mod downloads;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -15,6 +16,7 @@ use tokio::sync::Notify;
 pub(crate) use self::dialect::{Dialect, Frame};
 use self::dispatch::Dispatcher;
 pub(crate) use self::dispatch::Sink;
+use self::downloads::{DOWNLOADS, DOWNLOADS_PER_ADDRESS};
 use crate::config::Config;
 use crate::lock;
 use crate::metrics::Metrics;
@@ -26,9 +28,6 @@ use crate::store::Store;
 const ROOMS_PER_BATCH: usize = 32;
 /// Threads for each kind of computing. More would take the processor from the rooms.
 const THREADS: usize = 2;
-/// Replay files that wait in memory for their readers.
-const DOWNLOADS: usize = 64;
-const DOWNLOADS_PER_ADDRESS: usize = 4;
 /// Saves that are in memory to be simulated.
 const LOADS: usize = 256;
 const LOADS_PER_ADDRESS: usize = 2;
@@ -48,12 +47,12 @@ pub(crate) struct Engine {
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) signatures: FairSemaphore,
     pub(crate) simulations: FairSemaphore,
-    pub(crate) downloads: FairSemaphore,
     pub(crate) loads: FairSemaphore,
     /// Notified when the rooms need to run before the time that [`Self::set_alarm`] gave.
     pub(crate) alarm_moved: Notify,
     /// Notified when there is a write to commit.
     pub(crate) wrote: Notify,
+    downloads: FairSemaphore,
     thread: FairSemaphore,
     state: Mutex<State>,
 }
@@ -123,7 +122,7 @@ impl Engine {
     pub(crate) fn connect(&self, client: Client, dialect: Dialect, sink: Arc<dyn Sink>) -> bool {
         self.with_state(|state| {
             if !state.is_shut_down {
-                state.dispatcher.add(client.id, dialect, sink);
+                state.dispatcher.add(client.id, client.peer, dialect, sink);
                 state.hub.connect(client);
             }
             !state.is_shut_down

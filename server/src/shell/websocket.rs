@@ -298,8 +298,7 @@ impl Socket {
             connection.queued().await;
             Box::pin(async {
                 self.ready_for_call().await;
-                let _download = connection.serve_next().await;
-                self.sender.has_room().await;
+                connection.serve_next().await;
             })
             .await;
         }

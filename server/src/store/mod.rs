@@ -5,6 +5,7 @@ mod backup;
 mod moderation;
 mod open;
 mod players;
+mod process;
 mod runs;
 mod saves;
 mod spool;
@@ -24,6 +25,7 @@ use sqlx::{Row, Sqlite, SqlitePool, Transaction};
 pub use self::backup::AdminError;
 pub use self::open::OpenError;
 pub(crate) use self::players::KeyRecord;
+use self::process::Process;
 pub(crate) use self::saves::gone;
 use self::spool::Spool;
 use crate::semaphore::{FairSemaphore, Permit};
@@ -40,21 +42,29 @@ pub struct Store {
     readers: SqlitePool,
     writer_turns: FairSemaphore,
     reader_turns: FairSemaphore,
-    spool: Arc<Spool>,
+    folder: Arc<Folder>,
+}
+
+/// What a store has in its data folder, beside the database.
+#[derive(Debug, Default)]
+struct Folder {
+    spool: Spool,
+    process: Process,
     /// Locked, shared, for as long as the database is open.
-    _in_use: Option<Arc<File>>,
+    _in_use: Option<File>,
 }
 
 /// One address's turn to read.
 pub(crate) struct Reader {
     pool: SqlitePool,
+    folder: Arc<Folder>,
     _turn: Permit,
 }
 
 /// One address's turn to write. Other processes may write at the same time.
 pub(crate) struct Writer {
     pool: SqlitePool,
-    spool: Arc<Spool>,
+    folder: Arc<Folder>,
     _turn: Permit,
 }
 
@@ -107,25 +117,25 @@ impl Reader {
 }
 
 impl Store {
-    fn new(writer: SqlitePool, readers: SqlitePool, spool: Spool, in_use: Option<File>) -> Self {
+    fn new(writer: SqlitePool, readers: SqlitePool, folder: Folder) -> Self {
         Self {
             writer,
             readers,
             writer_turns: FairSemaphore::new(1, 1),
             reader_turns: FairSemaphore::new(READERS as usize, 1),
-            spool: Arc::new(spool),
-            _in_use: in_use.map(Arc::new),
+            folder: Arc::new(folder),
         }
     }
 
     pub(crate) async fn reader(&self, peer: Peer) -> Reader {
-        Reader { _turn: self.reader_turns.acquire(peer).await, pool: self.readers.clone() }
+        let _turn = self.reader_turns.acquire(peer).await;
+        Reader { pool: self.readers.clone(), folder: self.folder.clone(), _turn }
     }
 
     pub(crate) async fn writer(&self, peer: Peer) -> Result<Writer> {
         let turn = tokio::time::timeout(WRITE_WAIT, self.writer_turns.acquire(peer)).await;
         let _turn = turn.map_err(|_| StoreError::Busy)?;
-        Ok(Writer { pool: self.writer.clone(), spool: self.spool.clone(), _turn })
+        Ok(Writer { pool: self.writer.clone(), folder: self.folder.clone(), _turn })
     }
 
     /// Waits for work in progress, and closes the database.

@@ -10,7 +10,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 use sqlx::{ConnectOptions, Connection};
 
 use super::backup::reading;
-use super::{READERS, Spool, Store, cause};
+use super::{Folder, Process, READERS, Spool, Store, cause};
 
 pub(super) const DATABASE_FILE: &str = "arcade.db";
 /// Every process that has the database open holds a shared lock on this file.
@@ -63,8 +63,7 @@ impl Store {
     /// it open too.
     pub async fn open(folder: &Path) -> Result<Self, OpenError> {
         let owned = folder.to_owned();
-        let (in_use, _migrating, spool) = (tokio::task::spawn_blocking(move || enter(&owned))
-            .await)
+        let (entered, _migrating) = (tokio::task::spawn_blocking(move || enter(&owned)).await)
             .unwrap_or_else(|error| Err(io::Error::other(error)))
             .map_err(|error| OpenError::Folder(folder.to_owned(), error))?;
         let path = folder.join(DATABASE_FILE);
@@ -75,22 +74,23 @@ impl Store {
             .synchronous(SqliteSynchronous::Full);
         let writer = migrated(writing).await.map_err(|error| OpenError::of(&path, error))?;
         let readers = opened_readers(options).await.map_err(|e| OpenError::of(&path, e.into()))?;
-        Ok(Self::new(writer, readers, spool, Some(in_use)))
+        Ok(Self::new(writer, readers, entered))
     }
 
     /// An empty database that lasts as long as the store.
     pub async fn in_memory() -> Result<Self, OpenError> {
         let options = SqliteConnectOptions::new().in_memory(true);
         let writer = migrated(options).await.map_err(|e| OpenError::of("in memory".as_ref(), e))?;
-        Ok(Self::new(writer.clone(), writer, Spool::default(), None))
+        Ok(Self::new(writer.clone(), writer, Folder::default()))
     }
 }
 
-/// The folder's two locks, and its spool.
-fn enter(folder: &Path) -> io::Result<(File, File, Spool)> {
-    let (in_use, migrating) = (share(folder)?, lock_file(folder, MIGRATING_FILE)?);
+/// Also gives the lock under which to migrate.
+fn enter(folder: &Path) -> io::Result<(Folder, File)> {
+    let (_in_use, migrating) = (Some(share(folder)?), lock_file(folder, MIGRATING_FILE)?);
     migrating.lock()?;
-    Ok((in_use, migrating, Spool::open(folder)?))
+    let (spool, process) = (Spool::open(folder)?, Process::enter(folder)?);
+    Ok((Folder { spool, process, _in_use }, migrating))
 }
 
 /// Marks the database as in use for as long as the file is open.

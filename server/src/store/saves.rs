@@ -2,6 +2,7 @@
 //!
 //! A game that is being continued stays here as a cut-off copy, until a newer state of it is
 //! committed. So a crash of the server takes it back no further than to where it was loaded.
+//! That copy names the process that holds it, so that a second window does not continue it too.
 
 use arcade_protocol::{PlayerKey, SaveId, SaveInfo, Shelf, Timestamp, Token};
 use arcade_rooms::StoredGame;
@@ -69,17 +70,31 @@ impl Writer {
         fresh: Token,
     ) -> Result<(bool, Option<Token>)> {
         let query = sqlx::query(
-            "SELECT token, ranked, cut_off FROM saves s JOIN players p ON p.id = s.player_id
+            "SELECT token, ranked, cut_off, held_by FROM saves s JOIN players p ON p.id = s.player_id
              WHERE s.id = $1 AND p.key = $2",
         );
         let row = query.bind(save.0).bind(&player.0[..]).fetch_optional(&self.pool).await?;
         let row = row.ok_or_else(gone)?;
         let (token, ranked): (Token, bool) = (token(&row)?, row.try_get("ranked")?);
         if row.try_get("cut_off")? {
+            self.hold(save, row.try_get("held_by")?).await?;
             return Ok((ranked, Some(token)));
         }
         let is_first = ranked && self.move_to_copy(save, token, fresh).await?;
         Ok((is_first, is_first.then_some(token)))
+    }
+
+    /// Takes a cut-off game over from `holder`, unless another process is playing it.
+    async fn hold(&self, save: SaveId, holder: Option<i64>) -> Result<()> {
+        let process = &self.folder.process;
+        let take = sqlx::query(
+            "UPDATE saves SET held_by = $1 WHERE id = $2 AND held_by IS NOT DISTINCT FROM $3",
+        );
+        let take = take.bind(process.number).bind(save.0).bind(holder);
+        if process.is_other(holder) || take.execute(&self.pool).await?.rows_affected() == 0 {
+            return Err(not_found("That game is being played in another window."));
+        }
+        Ok(())
     }
 
     /// False if another process has taken the save's ranked continuation.
@@ -92,11 +107,16 @@ impl Writer {
         }
         let copy = sqlx::query(
             "INSERT INTO saves
-                (token, player_id, cut_off, ranked, game, merit, score, time_ms, extras, stored, file)
-             SELECT $1, player_id, TRUE, TRUE, game, merit, score, time_ms, extras, stored, file
+                (token, player_id, cut_off, ranked, game, merit, score, time_ms, extras, stored, file,
+                 held_by)
+             SELECT $1, player_id, TRUE, TRUE, game, merit, score, time_ms, extras, stored, file, $3
              FROM saves WHERE id = $2 ON CONFLICT DO NOTHING",
         );
-        copy.bind(&token.0[..]).bind(save.0).execute(&mut *tx).await?;
+        copy.bind(&token.0[..])
+            .bind(save.0)
+            .bind(self.folder.process.number)
+            .execute(&mut *tx)
+            .await?;
         tx.commit().await?;
         Ok(true)
     }
@@ -120,20 +140,22 @@ impl Reader {
         query.bind(save.0).bind(&player.0[..]).fetch_optional(&self.pool).await?.ok_or_else(gone)
     }
 
-    /// All that is kept for `player`, with the cut-off games for which `is_offered` holds.
+    /// All that is kept for `player`, with the cut-off games for which `is_offered` holds and that
+    /// no other process is playing.
     pub(crate) async fn shelf(
         &self,
         player: PlayerKey,
         is_offered: impl Fn(Token) -> bool,
     ) -> Result<Shelf> {
         let query = sqlx::query(
-            "SELECT s.id, token, cut_off, ranked, game, merit, score, time_ms, extras, stored
+            "SELECT s.id, token, cut_off, ranked, game, merit, score, time_ms, extras, stored, held_by
              FROM saves s JOIN players p ON p.id = s.player_id WHERE p.key = $1 ORDER BY s.id DESC",
         );
         let mut shelf = Shelf::default();
         for row in query.bind(&player.0[..]).fetch_all(&self.pool).await? {
             match row.try_get("cut_off")? {
                 false => shelf.saves.push(save_info(&row)?),
+                true if self.folder.process.is_other(row.try_get("held_by")?) => {}
                 true if is_offered(token(&row)?) => shelf.cut_off.push(save_info(&row)?),
                 true => {}
             }

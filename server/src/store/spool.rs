@@ -48,12 +48,12 @@ impl Spool {
 impl Store {
     /// Whether an earlier shutdown has left writes that are not committed yet.
     pub(crate) fn has_spooled(&self) -> bool {
-        !lock(&self.spool.files).is_empty()
+        !lock(&self.folder.spool.files).is_empty()
     }
 
     /// Puts `writes` in a new file, which appears whole or not at all.
     pub(crate) async fn spool(&self, writes: Batch) -> io::Result<PathBuf> {
-        let folder = self.spool.folder.clone().ok_or(io::ErrorKind::Unsupported)?;
+        let folder = self.folder.spool.folder.clone().ok_or(io::ErrorKind::Unsupported)?;
         spawn_blocking(move || write(&folder, writes)).await?
     }
 }
@@ -61,7 +61,7 @@ impl Store {
 impl Writer {
     /// Commits each file that an earlier shutdown has left as one transaction, and deletes it.
     pub(crate) async fn commit_spooled(&self, replay_bytes: u64) -> Result<()> {
-        let next = || lock(&self.spool.files).last().cloned();
+        let next = || lock(&self.folder.spool.files).last().cloned();
         for path in iter::from_fn(next) {
             let (from, file) = (path.clone(), path.display());
             match spawn_blocking(move || read(&from)).await.unwrap_or_else(|e| Err(e.into())) {
@@ -74,7 +74,7 @@ impl Writer {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(error) => tracing::error!(%error, %file, "cannot read results; the file stays"),
             }
-            lock(&self.spool.files).pop();
+            lock(&self.folder.spool.files).pop();
         }
         Ok(())
     }

@@ -2,7 +2,6 @@
 
 use arcade_protocol::{RunId, Table};
 use arcade_rooms::Peer;
-use axum::body::Bytes;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::{Method, header};
@@ -15,7 +14,6 @@ use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 use super::error::HttpError;
 use super::view::{Parameters, View};
 use crate::Server;
-use crate::semaphore::Permit;
 
 const OPENAPI: &str = include_str!("openapi.json");
 
@@ -78,22 +76,10 @@ async fn replay(
             "\"{text}\" is not the id of a run, which is a whole number."
         ))
     })?;
-    let _permit = server.engine.downloads.acquire(peer).await;
     let file = server.engine.store.reader(peer).await.replay(RunId(id)).await?;
+    let download = server.engine.download(peer, &file)?;
     let name = format!("attachment; filename=\"arcade-{id}.replay\"");
-    Ok(([(header::CONTENT_DISPOSITION, name)], Bytes::from_owner(Download { file, _permit })))
-}
-
-/// A response's body, which keeps its permit until it has been sent.
-struct Download {
-    file: Vec<u8>,
-    _permit: Permit,
-}
-
-impl AsRef<[u8]> for Download {
-    fn as_ref(&self) -> &[u8] {
-        &self.file
-    }
+    Ok(([(header::CONTENT_DISPOSITION, name)], download.carry(file.into())))
 }
 
 #[cfg(test)]

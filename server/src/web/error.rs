@@ -1,6 +1,7 @@
 //! Why a request fails: a status and a sentence, which the API gives as JSON.
 
 use arcade_protocol::{Refusal, printable};
+use arcade_rooms::Limit;
 use axum::Json;
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::http::{Method, StatusCode, Uri};
@@ -44,6 +45,12 @@ impl From<StoreError> for HttpError {
                 Self::new(StatusCode::SERVICE_UNAVAILABLE, message)
             }
         }
+    }
+}
+
+impl From<Limit> for HttpError {
+    fn from(limit: Limit) -> Self {
+        Self::new(StatusCode::TOO_MANY_REQUESTS, limit.reason())
     }
 }
 
