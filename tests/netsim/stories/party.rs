@@ -40,10 +40,11 @@ pub(super) fn tell(world: &mut World) {
     }
 }
 
-/// Everybody asks for a new round, again if a dropped connection loses the request.
+/// Everybody asks for a new round, again if a dropped connection loses the request. One who left
+/// while their line was down is waited for until their seat's time is up.
 fn rematch(world: &mut World, players: &[Who]) {
     let round = world.play(players[0]).round();
-    for _ in 0..10 {
+    for _ in 0..25 {
         let behind = players.iter().filter(|&&who| world.play(who).round() == round);
         let behind: Vec<Who> = behind.copied().collect();
         if behind.is_empty() {
