@@ -26,9 +26,7 @@ impl Connection {
                 let (reader, viewer) = (engine.store.reader(peer).await, self.key().ok());
                 Ok(Response::Table(reader.table(&query, viewer, engine.clock.wall()).await?))
             }
-            Request::Replay(run) => {
-                Ok(Response::Replay(engine.store.reader(peer).await.replay(run).await?))
-            }
+            Request::Replay(run) => Ok(Response::Replay(engine.store.replay(peer, run).await?)),
             Request::Matches => Ok(Response::Matches(engine.with_hub(Hub::live_matches))),
             Request::Shelf => {
                 // A player who looks at their shelf has given up on their dropped connections.

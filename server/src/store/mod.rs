@@ -42,6 +42,7 @@ pub struct Store {
     readers: SqlitePool,
     writer_turns: FairSemaphore,
     reader_turns: FairSemaphore,
+    replay_turns: FairSemaphore,
     folder: Arc<Folder>,
 }
 
@@ -123,6 +124,7 @@ impl Store {
             readers,
             writer_turns: FairSemaphore::new(1, 1),
             reader_turns: FairSemaphore::new(READERS as usize, 1),
+            replay_turns: FairSemaphore::new(1, 1),
             folder: Arc::new(folder),
         }
     }

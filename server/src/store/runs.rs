@@ -1,11 +1,11 @@
 //! Finished runs: storing one, naming it, and keeping its replay.
 
 use arcade_protocol::{Nickname, Placing, PlayerKey, Refusal, RunId, Timestamp, Token, UnnamedRun};
-use arcade_rooms::Run;
+use arcade_rooms::{Peer, Run};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{QueryBuilder, Row, SqliteConnection};
 
-use super::{Reader, Result, Writer, extras, not_found, players, record, tables, token};
+use super::{Reader, Result, Store, Writer, extras, not_found, players, record, tables, token};
 
 /// The rows of each all-time table whose replays are kept for good.
 const KEPT_REPLAYS: i64 = 100;
@@ -139,14 +139,19 @@ impl Reader {
         });
         Ok(rows.fetch_all(&self.pool).await?)
     }
+}
 
-    /// The replay file of a run whose nickname is not banned.
-    pub(crate) async fn replay(&self, run: RunId) -> Result<Vec<u8>> {
+impl Store {
+    /// The replay file of a run whose nickname is not banned. Files can be large, so they are read
+    /// one at a time, which leaves a reader for everything else.
+    pub(crate) async fn replay(&self, peer: Peer, run: RunId) -> Result<Vec<u8>> {
+        let _turn = self.replay_turns.acquire(peer).await;
+        let reader = self.reader(peer).await;
         let query = sqlx::query_scalar(
             "SELECT file FROM replays JOIN runs r ON r.id = run_id
              JOIN nicknames n ON n.id = nickname_id WHERE run_id = ? AND NOT banned",
         );
-        (query.bind(run.0).fetch_optional(&self.pool).await?)
+        (query.bind(run.0).fetch_optional(&reader.pool).await?)
             .ok_or_else(|| not_found(format!("This server has no replay of run {}.", run.0)))
     }
 }

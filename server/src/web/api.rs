@@ -76,7 +76,7 @@ async fn replay(
             "\"{text}\" is not the id of a run, which is a whole number."
         ))
     })?;
-    let file = server.engine.store.reader(peer).await.replay(RunId(id)).await?;
+    let file = server.engine.store.replay(peer, RunId(id)).await?;
     let download = server.engine.download(peer, &file)?;
     let name = format!("attachment; filename=\"arcade-{id}.replay\"");
     Ok(([(header::CONTENT_DISPOSITION, name)], download.carry(file.into())))
