@@ -23,7 +23,7 @@ fn a_bot_hosts_with_no_server_and_beats_a_guest_who_never_turns() {
         assert_eq!(label, "Bot");
     });
     assert_eq!(host.line("result: "), "win");
-    assert!(host.child.wait().unwrap().success());
+    assert!(host.exit().success());
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -242,6 +242,7 @@ mod signals {
 
     #[tokio::test]
     async fn a_closing_terminal_stops_the_server_cleanly_unless_it_runs_under_nohup() {
+        let_children_hear_hangups();
         let folder = tempfile::tempdir().unwrap();
         let mut server = Served::in_folder(folder.path(), "");
         let _player = start_game(&server, 1).await;

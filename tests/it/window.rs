@@ -216,13 +216,15 @@ fn a_mazes_title_is_shown_and_the_keypad_steers_with_num_lock_on_or_off() {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_solo_game_is_kept_when_the_terminal_closes_or_the_window_is_destroyed() {
     let desktop = Desktop::start();
+    #[cfg(unix)]
+    let_children_hear_hangups();
     let hang_up = |window: &Window| window.program.signal("HUP");
     for end in [hang_up, |window: &Window| drop(window.tell("windowclose", &[]))] {
         let folder = tempfile::tempdir().unwrap();
         let mut window = desktop.open(&mut desktop.arcade(folder.path(), &["play", "nightmare"]));
         window.title_with("time 1");
         end(&window);
-        window.program.child.wait().unwrap();
+        window.program.exit();
         assert_eq!(cut_off_games(folder.path()), 1);
     }
 }

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
+use std::time::Duration;
 
 /// The program with `args`, kept away from the user's data, display, settings and network.
 pub(crate) fn arcade(data_dir: &Path, args: &[&str]) -> Command {
@@ -42,6 +43,17 @@ pub(crate) fn fails(command: &mut Command) -> String {
     complaint
 }
 
+/// Lets the programs started from now on hear SIGHUP, even if the tests run under `nohup`. A child
+/// inherits an ignored signal but not a caught one, and tokio's handler stays for good.
+#[cfg(unix)]
+pub(crate) fn let_children_hear_hangups() {
+    use tokio::signal::unix::{SignalKind, signal};
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let entered = runtime.enter();
+    drop((signal(SignalKind::hangup()).unwrap(), entered));
+    runtime.shutdown_background();
+}
+
 /// A process that is killed when the test ends.
 pub(crate) struct Running {
     pub(crate) child: Child,
@@ -69,7 +81,19 @@ impl Running {
 
     pub(crate) fn end_by(&mut self, signal: &str) -> ExitStatus {
         self.signal(signal);
-        self.child.wait().unwrap()
+        self.exit()
+    }
+
+    /// Waits for the process to end, and fails the test if it never does.
+    #[track_caller]
+    pub(crate) fn exit(&mut self) -> ExitStatus {
+        for _ in 0..6000 {
+            if let Some(status) = self.child.try_wait().unwrap() {
+                return status;
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        panic!("the process is still running after a minute");
     }
 
     /// The rest of the next line, which must start with `start`.

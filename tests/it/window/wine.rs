@@ -112,6 +112,6 @@ fn it_hosts_a_duel_stores_a_score_prints_in_a_terminal_and_keeps_a_game_at_a_log
     window.title_with("playing");
     std::thread::sleep(std::time::Duration::from_secs(5));
     succeeds(&mut wine.command("wineboot", &["--end-session"]));
-    window.program.child.wait().unwrap();
+    window.program.exit();
     assert_eq!(cut_off_games(wine.data.path()), 1);
 }
