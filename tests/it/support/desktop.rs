@@ -2,9 +2,9 @@
 
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{PATIENCE, Running, arcade, succeeds};
+use super::{PATIENCE, Running, arcade, succeeds, within};
 
 pub(crate) struct Desktop {
     pub(crate) display: String,
@@ -17,17 +17,9 @@ pub(crate) struct Window<'a> {
     pub(crate) program: Running,
 }
 
-/// Waits until `find` gives a value. Its error says what there is in place of one.
 #[track_caller]
-pub(crate) fn eventually<T>(mut find: impl FnMut() -> Result<T, String>) -> T {
-    let start = Instant::now();
-    loop {
-        match find() {
-            Ok(found) => return found,
-            Err(instead) => assert!(start.elapsed() < PATIENCE, "{instead}"),
-        }
-        std::thread::sleep(Duration::from_millis(40));
-    }
+pub(crate) fn eventually<T>(find: impl FnMut() -> Result<T, String>) -> T {
+    within(PATIENCE, find)
 }
 
 impl Desktop {

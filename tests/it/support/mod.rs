@@ -8,7 +8,7 @@ mod served;
 mod wire;
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use arcade_client::{Credentials, Failure, Headless, Play};
 use arcade_games::{Setup, snake};
@@ -28,6 +28,19 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(90);
 
 pub(crate) async fn soon<T>(work: impl Future<Output = T>) -> T {
     tokio::time::timeout(PATIENCE, work).await.expect("the wait should have ended")
+}
+
+/// Blocks until `find` gives a value. Its error says what there is in place of one.
+#[track_caller]
+fn within<T>(limit: Duration, mut find: impl FnMut() -> Result<T, String>) -> T {
+    let start = Instant::now();
+    loop {
+        match find() {
+            Ok(found) => return found,
+            Err(instead) => assert!(start.elapsed() < limit, "{instead}"),
+        }
+        std::thread::sleep(Duration::from_millis(40));
+    }
 }
 
 /// A server inside the test, with a data folder of its own.

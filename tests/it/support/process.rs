@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
+use super::within;
+
 /// The program with `args`, kept away from the user's data, display, settings and network.
 pub(crate) fn arcade(data_dir: &Path, args: &[&str]) -> Command {
     let mut command = isolated(env!("CARGO_BIN_EXE_arcade"), data_dir);
@@ -87,13 +89,9 @@ impl Running {
     /// Waits for the process to end, and fails the test if it never does.
     #[track_caller]
     pub(crate) fn exit(&mut self) -> ExitStatus {
-        for _ in 0..6000 {
-            if let Some(status) = self.child.try_wait().unwrap() {
-                return status;
-            }
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        panic!("the process is still running after a minute");
+        within(Duration::from_secs(60), || {
+            self.child.try_wait().unwrap().ok_or("the process is still running".to_owned())
+        })
     }
 
     /// The rest of the next line, which must start with `start`.
