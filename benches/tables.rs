@@ -68,8 +68,7 @@ async fn fill(db: &mut SqliteConnection, spread: &Spread, runs: u32, today: i64)
     db.execute("PRAGMA cache_size = -500000; PRAGMA synchronous = OFF; BEGIN").await?;
     let (nicknames, mut dice) = (runs / spread.runs_per_nickname, Dice::new(1));
     for ids in Vec::from_iter(1..=nicknames).chunks(ROWS_PER_INSERT) {
-        let keys =
-            "INSERT INTO players SELECT value, unhex(format('%064x', value)) FROM json_each(?)";
+        let keys = "INSERT INTO players (id, key) SELECT value, unhex(format('%064x', value)) FROM json_each(?)";
         insert(db, keys, ids.iter().map(|&id| id.into()).collect()).await?;
         let row = |id| {
             let name: Nickname = format!("P{id}").parse()?;

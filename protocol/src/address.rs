@@ -77,6 +77,16 @@ impl ServerAddress {
         format!("{scheme}://{}{}/ws", self.authority(port), self.prefix)
     }
 
+    /// The URL of the server's web page, with its final slash.
+    #[doc(hidden)]
+    pub fn site_url(&self) -> String {
+        let (scheme, usual) =
+            if self.scheme == Scheme::Secure { ("https", 443) } else { ("http", 80) };
+        let port = self.ports()[0];
+        let authority = if port == usual { self.host.to_string() } else { self.authority(port) };
+        format!("{scheme}://{authority}{}/", self.prefix)
+    }
+
     /// Whether only this computer can reach the address.
     pub fn is_loopback(&self) -> bool {
         match &self.host {

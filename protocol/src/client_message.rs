@@ -3,7 +3,7 @@
 use arcade_games::Setup;
 use serde::{Deserialize, Serialize};
 
-use crate::v2::{Call, CallId, Inputs};
+use crate::v2::{Call, CallId, Inputs, PairingCode};
 use crate::{Keys, Proof, RoomCode, RunId, SaveId, TableQuery, Token};
 
 /// A message from a client.
@@ -120,4 +120,10 @@ pub enum Request {
     SkipName(Token),
     /// Throws a saved or cut-off game away. The answer is the shelf.
     Discard(SaveId),
+    /// Protocol 2: a code for [`Self::Pair`], in place of the player's last one.
+    #[doc(hidden)]
+    PairingCode,
+    /// Protocol 2: joins this player, with all that they have, to the one who asked for the code.
+    #[doc(hidden)]
+    Pair(PairingCode),
 }

@@ -35,12 +35,28 @@ pub enum CodeError {
 impl RoomCode {
     /// Draws a code at random.
     pub fn draw(entropy: &mut Secret) -> Self {
-        let mut number = u128::from_le_bytes(entropy.token().0);
-        Self([(); LENGTH].map(|()| {
-            let digit = (number % ALPHABET.len() as u128) as usize;
-            number /= ALPHABET.len() as u128;
-            ALPHABET[digit]
-        }))
+        Self(draw_code(entropy))
+    }
+}
+
+/// `N` characters of [`ALPHABET`], at random.
+pub(crate) fn draw_code<const N: usize>(entropy: &mut Secret) -> [u8; N] {
+    let mut number = u128::from_le_bytes(entropy.token().0);
+    [(); N].map(|()| {
+        let digit = (number % ALPHABET.len() as u128) as usize;
+        number /= ALPHABET.len() as u128;
+        ALPHABET[digit]
+    })
+}
+
+/// `N` characters of [`ALPHABET`], in any case, and with any spaces and hyphens.
+pub(crate) fn read_code<const N: usize>(text: &str) -> Result<[u8; N], CodeError> {
+    let typed = text.nfkc().filter(|&c| !c.is_whitespace() && c != '-');
+    let typed: Vec<char> = typed.map(|c| c.to_ascii_uppercase()).collect();
+    let typed: [char; N] = typed.try_into().map_err(|all: Vec<_>| CodeError::Length(all.len()))?;
+    match typed.iter().find(|&&c| !ALPHABET.iter().any(|&known| char::from(known) == c)) {
+        Some(stray) => Err(CodeError::Character(printable(&stray.to_string()))),
+        None => Ok(typed.map(|c| c as u8)),
     }
 }
 
@@ -48,14 +64,7 @@ impl FromStr for RoomCode {
     type Err = CodeError;
 
     fn from_str(text: &str) -> Result<Self, CodeError> {
-        let typed = text.nfkc().filter(|&c| !c.is_whitespace() && c != '-');
-        let typed: Vec<char> = typed.map(|c| c.to_ascii_uppercase()).collect();
-        let typed: [char; LENGTH] =
-            typed.try_into().map_err(|all: Vec<_>| CodeError::Length(all.len()))?;
-        match typed.iter().find(|&&c| !ALPHABET.iter().any(|&known| char::from(known) == c)) {
-            Some(stray) => Err(CodeError::Character(printable(&stray.to_string()))),
-            None => Ok(Self(typed.map(|c| c as u8))),
-        }
+        read_code(text).map(Self)
     }
 }
 
@@ -132,6 +141,13 @@ impl FromStr for Invite {
 }
 
 impl Invite {
+    /// The invite as a link, which opens the room in a browser. It reads back as the same invite.
+    #[doc(hidden)]
+    pub fn link(&self) -> String {
+        let site = self.server.as_ref().map(ServerAddress::site_url).unwrap_or_default();
+        format!("{site}{}", self.code)
+    }
+
     /// Reads a sentence that has a code in capitals, as the game shows it, and perhaps an address.
     fn parse_apart(text: &str, words: &[String]) -> Option<Result<Self, InviteError>> {
         let shown = |word: &String| word.parse().ok().filter(|c: &RoomCode| c.to_string() == *word);
@@ -201,6 +217,21 @@ mod tests {
             ("arcade join --server den.lan K7M3X", "den.lan/K7M3X"),
         ] {
             assert_eq!(typed.parse::<Invite>().unwrap().to_string(), read);
+        }
+    }
+
+    #[test]
+    fn a_link_leads_a_browser_and_the_program_to_the_same_socket() {
+        for (invite, link) in [
+            ("192.168.1.20/k7m3x", "http://192.168.1.20:7878/K7M3X"),
+            ("[::1]:9/K7M3X", "http://[::1]:9/K7M3X"),
+            ("ws://example.org/K7M3X", "http://example.org/K7M3X"),
+            ("wss://example.org/games/K7M3X", "https://example.org/games/K7M3X"),
+        ] {
+            let [invite, again] = [invite, link].map(|text| text.parse::<Invite>().unwrap());
+            assert_eq!(invite.link(), link);
+            let socket = |server: ServerAddress| server.socket_url(server.ports()[0]);
+            assert_eq!(again.server.map(socket), invite.server.map(socket));
         }
     }
 

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::quotas::Quotas;
 use crate::write_queue::{Waiter, WriteQueue};
-use crate::{Account, Change, ConnectionId, HubConfig, Limit, Owner, Peer, Write};
+use crate::{Account, Change, Client, ConnectionId, HubConfig, Limit, Owner, Peer, Write};
 
 /// One thing for the server to do.
 #[derive(Debug)]
@@ -87,5 +87,12 @@ impl Context {
             false => Ok(()),
         };
         verdict.map_err(|limit| self.reached(limit))
+    }
+
+    /// A key is stored with its first result, so it counts as a new player when it takes a seat.
+    pub(crate) fn admit_player(&mut self, client: &Client) -> Result<(), Refusal> {
+        let Client { peer, account, .. } = client;
+        let Some(key) = account.key().filter(|_| account.is_new) else { return Ok(()) };
+        self.quotas.admit_new_player(*peer, key, self.now).map_err(|limit| self.reached(limit))
     }
 }

@@ -22,6 +22,7 @@ pub enum Limit {
     Spectators,
     Downloads,
     Guesses,
+    Pairings,
     NewPlayers,
     NewNicknames,
     KeyRuns,
@@ -72,6 +73,9 @@ impl Limit {
             }
             Self::Guesses => {
                 ("guesses", "Too many wrong room codes from your address. Wait a minute.")
+            }
+            Self::Pairings => {
+                ("pairings", "Too many pairing codes from your address. Wait a minute.")
             }
             Self::NewPlayers => {
                 ("new_players", "Too many new players from your address. Try again in an hour.")

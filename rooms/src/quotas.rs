@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use arcade_protocol::PlayerKey;
 
-use crate::{HubConfig, Ledger, Limit, Meter, Peer, Usage};
+use crate::{HubConfig, Ledger, Limit, Meter, Peer, Rate, Usage};
 
 /// How long a key that the store does not know counts as one of its address's new players.
 const NEW_FOR: Duration = Duration::from_secs(60 * 60);
+/// Pairing codes that one address asks for or tries.
+const PAIRINGS_PER_MINUTE: u32 = 20;
 
 pub(crate) struct Quotas {
     config: HubConfig,
@@ -21,6 +23,7 @@ struct AddressUsage {
     guesses: Meter,
     new_rooms: Meter,
     new_nicknames: Meter,
+    pairings: Meter,
     runs: Meter,
     /// With the time until which each counts. A key is new until its first result is stored, which
     /// may take many connections.
@@ -29,7 +32,7 @@ struct AddressUsage {
 
 impl Usage for AddressUsage {
     fn is_unused(&self, now: Duration) -> bool {
-        let meters = [self.guesses, self.new_rooms, self.new_nicknames, self.runs];
+        let meters = [self.guesses, self.new_rooms, self.new_nicknames, self.pairings, self.runs];
         meters.iter().all(|meter| meter.is_unused(now))
             && self.new_players.values().all(|&until| until <= now)
     }
@@ -50,6 +53,11 @@ impl Quotas {
 
     pub(crate) fn take_new_nickname(&mut self, peer: Peer, now: Duration) -> bool {
         self.by_address.usage(peer, now).new_nicknames.take(self.config.new_nicknames, now)
+    }
+
+    pub(crate) fn take_pairing(&mut self, peer: Peer, now: Duration) -> bool {
+        let rate = Rate::per_minute(PAIRINGS_PER_MINUTE);
+        self.by_address.usage(peer, now).pairings.take(rate, now)
     }
 
     pub(crate) fn check_runs(

@@ -12,7 +12,7 @@ use crate::v2::{
     Call, CallId, Cause, Delta, Entered, Inputs, MatchResult, Response, RoomState, Stage,
     TimedInput,
 };
-use crate::{ClientMessage, Round, ServerMessage};
+use crate::{ClientMessage, Refusal, Round, ServerMessage};
 
 /// The rules whose set-ups, states and results protocol 1 can carry.
 pub const RULES: &[(&str, u16)] = &[("snake", 1), ("trek", 1), ("nightmare", 1)];
@@ -74,6 +74,9 @@ impl Response {
             }
             Self::Replay(file) => ServerMessage::Replay(file),
             Self::Placed(placing) => ServerMessage::Placed(placing),
+            Self::PairingCode(_) | Self::Paired { .. } => {
+                ServerMessage::Refused(Refusal::Invalid("Its answer needs protocol 2.".into()))
+            }
         })
     }
 }

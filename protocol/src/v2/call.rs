@@ -3,7 +3,7 @@
 use arcade_games::SeatId;
 use serde::{Deserialize, Serialize};
 
-use super::RoomState;
+use super::{PairingCode, RoomState};
 use crate::{
     Command, Entry, LiveMatch, Placing, Proof, Refusal, Request, RoomCode, Round, Shelf, Table,
     Token,
@@ -64,6 +64,13 @@ pub enum Response {
     Replay(Vec<u8>),
     /// The run and its nickname are committed.
     Placed(Placing),
+    /// The code to enter on another device.
+    PairingCode(PairingCode),
+    /// The key is now that of the code's player.
+    Paired {
+        /// The newest nickname that they had.
+        nickname: Option<String>,
+    },
 }
 
 impl From<Result<Self, Refusal>> for Response {

@@ -3,9 +3,11 @@
 //! These types are the ones that Arcade uses inside. They are not a stable Rust interface.
 
 mod call;
+mod pairing;
 mod room;
 
 pub use self::call::{Call, CallId, Entered, Response};
+pub use self::pairing::PairingCode;
 pub use self::room::{Cause, Delta, Inputs, MatchResult, RoomState, Stage, TimedInput};
 
 /// The newest protocol that this build speaks.

@@ -55,7 +55,7 @@ pub struct RoomState {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
-    /// A seat is free.
+    /// A seat is free, or a player holds the start up.
     Waiting,
     /// The clock runs, or counts down to it.
     Playing {

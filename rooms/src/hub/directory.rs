@@ -18,7 +18,7 @@ pub(super) struct Directory {
     by_code: FxHashMap<RoomCode, Box<Listed>>,
     by_player: Index<[u8; 32]>,
     by_opener: Index<Peer>,
-    /// The public rooms with a free seat, by their encoded set-up.
+    /// The public rooms that have not started, by their encoded set-up.
     waiting: Index<Vec<u8>>,
     wakes: BTreeSet<(Duration, RoomCode)>,
     /// The solo rooms with a step that is due.
@@ -129,7 +129,7 @@ impl Directory {
     ) -> Option<T> {
         let listed = self.by_code.get_mut(&code)?;
         let room = &mut listed.room;
-        let was_waiting = room.is_public() && room.has_free_seat();
+        let was_waiting = room.is_public() && room.is_waiting();
         let result = catch_unwind(AssertUnwindSafe(|| {
             let result = change(room, cx);
             room.publish(None, cx);
@@ -140,7 +140,7 @@ impl Directory {
             room.close("The match was ended by a fault in the server.", cx);
         }
         let is_closed = room.is_closed();
-        if was_waiting && (is_closed || !room.has_free_seat()) {
+        if was_waiting && (is_closed || !room.is_waiting()) {
             self.waiting.remove(codec::encode(room.setup()), code);
         }
         let step = room.next_solo_step().filter(|_| !listed.is_runnable && !is_closed);

@@ -95,7 +95,7 @@ impl Admission<'_> {
         if !room.has_free_seat() {
             return Err(Refusal::RoomFull(code));
         }
-        self.check_player()?;
+        self.cx.admit_player(self.client)?;
         self.admit_player(code, Room::seat)
     }
 
@@ -158,21 +158,13 @@ impl Admission<'_> {
         Ok(())
     }
 
-    /// A key is stored with its first result, so it counts as a new player when it takes a seat.
-    fn check_player(&mut self) -> Result<(), Refusal> {
-        let Client { peer, account, .. } = self.client;
-        let Some(key) = account.key().filter(|_| account.is_new) else { return Ok(()) };
-        let admitted = self.cx.quotas.admit_new_player(*peer, key, self.cx.now);
-        admitted.map_err(|limit| self.cx.reached(limit))
-    }
-
     fn check_new_room(&mut self, setup: &Setup) -> Result<(), Refusal> {
         let peer = self.client.peer;
         self.client.check_rules(setup)?;
         if self.rooms.len() >= self.cx.config.rooms {
             return Err(self.cx.reached(Limit::Rooms));
         }
-        self.check_player()?;
+        self.cx.admit_player(self.client)?;
         if self.rooms.count_opened_from(peer) >= self.cx.config.rooms_per_address {
             return Err(self.cx.reached(Limit::AddressRooms));
         }

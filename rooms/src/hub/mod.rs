@@ -21,7 +21,8 @@ use crate::context::Context;
 use crate::room::{Room, echo, invalid};
 use crate::write_queue::Waiter;
 use crate::{
-    Account, Batch, Change, Client, ConnectionId, HubConfig, LoadedGame, Output, Peer, WriteMark,
+    Account, Batch, Change, Client, ConnectionId, HubConfig, Limit, LoadedGame, Output, Peer,
+    WriteMark,
 };
 
 /// The most live matches in a list.
@@ -130,6 +131,14 @@ impl Hub {
         self.cx.quotas.take_new_nickname(peer, self.cx.now)
     }
 
+    /// Counts the asking for a pairing code, or the trying of one, against the client's address.
+    pub fn admit_pairing(&mut self, id: ConnectionId) -> Result<(), Refusal> {
+        let Some((client, _)) = self.clients.get(&id) else { return Err(Refusal::ShuttingDown) };
+        self.cx.admit_player(client)?;
+        let is_allowed = self.cx.quotas.take_pairing(client.peer, self.cx.now);
+        is_allowed.then_some(()).ok_or_else(|| self.cx.reached(Limit::Pairings))
+    }
+
     fn admit(
         &mut self,
         id: ConnectionId,
@@ -203,6 +212,11 @@ impl Hub {
         let is_dropped = |(_, room): &(_, &Room)| room.is_solo() && room.expects_anyone();
         let dropped = self.rooms.of_player(player).find(is_dropped).map(|(code, _)| code);
         dropped.map(|code| self.rooms.update(code, &mut self.cx, Room::cut_off)).is_some()
+    }
+
+    /// Whether `player` is in a solo room.
+    pub fn has_solo_room(&self, player: PlayerKey) -> bool {
+        self.rooms.of_player(player).any(|(_, room)| room.is_solo())
     }
 
     /// Whether the stored copy of a game is out of date: the game is in play, or a newer state of

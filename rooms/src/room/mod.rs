@@ -108,6 +108,10 @@ impl Room {
     }
 
     pub(crate) fn has_free_seat(&self) -> bool {
+        matches!(&self.mode, Mode::RealTime(room) if room.has_free_seat(&self.series))
+    }
+
+    pub(crate) fn is_waiting(&self) -> bool {
         matches!(&self.mode, Mode::RealTime(room) if room.is_waiting())
     }
 
@@ -146,7 +150,7 @@ impl Room {
 
     /// The room's entry in the list of live matches: quick matches, and runs for a table.
     pub(crate) fn listing(&self, now: Duration) -> Option<LiveMatch> {
-        let is_under_way = !self.has_free_seat() && !self.has_ended();
+        let is_under_way = !self.is_waiting() && !self.has_ended();
         let is_attended = self.series.members.iter().any(|member| member.connection().is_some());
         ((self.is_public() || self.is_ranked()) && is_under_way && is_attended).then(|| LiveMatch {
             code: self.series.code,

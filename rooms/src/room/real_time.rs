@@ -15,6 +15,9 @@ use crate::{Client, Output};
 
 /// How long a pause lasts, and how long a dropped player has to come back.
 const PAUSE: Duration = Duration::from_secs(30);
+/// How long a hosted room that has not started waits for a player, such as a host who has gone to
+/// send the invite.
+const ERRAND: Duration = Duration::from_secs(10 * 60);
 /// How much longer a player who did not come back can still come for the result.
 const RESULT_KEPT: Duration = Duration::from_secs(5 * 60);
 /// A player probes every second. After this much silence the connection counts as dropped, since
@@ -24,7 +27,7 @@ const SILENCE: Duration = Duration::from_secs(3);
 const CLOCK_GRID: Duration = Duration::from_millis(20);
 
 enum State {
-    /// A seat is free.
+    /// A seat is free, or a player holds the start up.
     Waiting,
     /// With one queue for each seat.
     Playing {
@@ -77,6 +80,15 @@ impl RealTime {
         matches!(self.state, State::Waiting)
     }
 
+    fn awaits_friends(&self) -> bool {
+        self.is_waiting() && !self.is_public
+    }
+
+    pub(super) fn has_free_seat(&self, series: &Series) -> bool {
+        let taken = series.members.iter().filter(|member| !member.has_left());
+        self.is_waiting() && taken.count() < self.holds.len()
+    }
+
     fn is_under_way(&self) -> bool {
         matches!(self.state, State::Playing { .. } | State::Paused)
     }
@@ -111,16 +123,14 @@ impl RealTime {
         series.members.iter().zip(&self.holds).map(player).collect()
     }
 
-    /// Gives `client` the first free seat, if there is one, and starts when all are taken.
+    /// Gives `client` the first free seat, if there is one.
     pub(super) fn seat(&mut self, series: &mut Series, client: &Client, cx: &mut Context) {
         let members = &mut series.members;
         let index = members.iter().position(Member::has_left).unwrap_or(members.len());
         let Some(seat) = SeatId::new(index).filter(|_| self.is_waiting()) else { return };
         let member = Member::new(client, vec![seat], cx.entropy.token(), cx.now);
         members.splice(index..members.len().min(index + 1), [member]);
-        if members.iter().filter(|member| !member.has_left()).count() == self.holds.len() {
-            self.begin(series, cx.now);
-        }
+        self.follow_holds(series, cx.now);
     }
 
     /// Starts the round that `series` holds.
@@ -130,18 +140,13 @@ impl RealTime {
             *holds = Holds::NEW;
             match &mut member.presence {
                 Presence::Connected { last_heard, .. } => *last_heard = now,
-                // A host who is away as the last guest arrives gets the usual time to come back.
-                Presence::Away { until } => {
-                    *until = now + PAUSE;
-                    holds.spend_pause(now);
-                }
+                Presence::Away { .. } => {}
                 Presence::TimedOut { .. } | Presence::Left => {
                     series.recording.forfeit(member.seats[0]);
                 }
             }
         }
         self.start_clock(series, now);
-        self.follow_holds(series, now);
     }
 
     fn start_clock(&mut self, series: &mut Series, now: Duration) {
@@ -163,6 +168,7 @@ impl RealTime {
         series.mark_changed();
         match (&self.state, self.holds.iter().any(|holds| holds.until.is_some())) {
             (State::Playing { .. }, true) => self.enter_epoch(series, State::Paused),
+            (State::Waiting, false) if !self.has_free_seat(series) => self.begin(series, now),
             (State::Paused, false) => self.start_clock(series, now),
             _ => {}
         }
@@ -195,14 +201,19 @@ impl RealTime {
         cx: &mut Context,
     ) -> Reply {
         let is_playing = self.is_playing(series, &series.members[index]);
+        let awaits_friends = self.awaits_friends();
         let holds = &mut self.holds[index];
         match command {
+            Command::Pause if awaits_friends => {
+                holds.until = Some(cx.now + ERRAND);
+                self.follow_holds(series, cx.now);
+            }
             Command::Pause if is_playing && holds.until.is_none() => {
                 holds.spend_pause(cx.now);
                 self.follow_holds(series, cx.now);
             }
             // Going on withdraws a wish to restart.
-            Command::Resume if is_playing => {
+            Command::Resume if is_playing || awaits_friends => {
                 holds.release();
                 self.follow_holds(series, cx.now);
             }
@@ -227,9 +238,12 @@ impl RealTime {
     }
 
     pub(super) fn disconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
-        series.members[index].presence = Presence::Away { until: now + PAUSE };
+        let until = now + if self.awaits_friends() { ERRAND } else { PAUSE };
+        series.members[index].presence = Presence::Away { until };
         self.holds[index].wants_restart = false;
-        if self.is_playing(series, &series.members[index]) {
+        if self.is_waiting() {
+            self.holds[index].until = Some(until);
+        } else if self.is_playing(series, &series.members[index]) {
             self.holds[index].spend_pause(now);
         }
         self.follow_holds(series, now);

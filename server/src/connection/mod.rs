@@ -13,9 +13,9 @@ use std::sync::{Arc, Mutex};
 use arcade_protocol::codec::DecodeError;
 use arcade_protocol::v2::{Call, CallId, Response};
 use arcade_protocol::{
-    Challenge, ClientMessage, Command, Encoding, Entry, Hello, PlayerKey, Refusal, Request,
+    Challenge, ClientMessage, Command, Encoding, Entry, Hello, Refusal, Request,
 };
-use arcade_rooms::{Account, Client, ConnectionId, Limit, Meter, Peer, Rate};
+use arcade_rooms::{Account, Client, ConnectionId, Limit, Meter, Owner, Peer, Rate};
 use tokio::sync::Notify;
 
 use crate::engine::{Dialect, Engine, Sink};
@@ -43,8 +43,8 @@ pub(crate) struct Connection {
 
 struct State {
     dialect: Dialect,
-    /// The key that has signed in, or why there is none.
-    key: Result<PlayerKey, Refusal>,
+    /// The player who has signed in, or why there is none.
+    owner: Result<Owner, Refusal>,
     calls: Meter,
     /// A call stays at the front until it has been served.
     queue: VecDeque<(CallId, Call)>,
@@ -63,8 +63,8 @@ impl Connection {
         let account = Arc::new(Account { bot: !has_rules, ..Account::default() });
         let missing_rules = hello.missing_rules().into();
         let client = Client { id: *id, peer: *peer, has_rules, missing_rules, account };
-        let (key, calls, queue) = (Err(sign_in::no_key()), Meter::default(), VecDeque::new());
-        let state = Mutex::new(State { dialect, key, calls, queue });
+        let (owner, calls, queue) = (Err(sign_in::no_key()), Meter::default(), VecDeque::new());
+        let state = Mutex::new(State { dialect, owner, calls, queue });
         (engine.connect(client, dialect, sink)).then(|| Self {
             engine,
             handshake,

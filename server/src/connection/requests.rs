@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use arcade_protocol::v2::{CallId, Response};
+use arcade_protocol::v2::{CallId, PairingCode, Response};
 use arcade_protocol::{
     Nickname, Playback, PlayerKey, Recording, Refusal, Replay, Request, SaveId, Token,
 };
-use arcade_rooms::{Hub, Limit, LoadedGame};
+use arcade_rooms::{Hub, Limit, LoadedGame, Owner};
 
 use super::Connection;
 use crate::lock;
@@ -30,10 +30,7 @@ impl Connection {
             Request::Matches => Ok(Response::Matches(engine.with_hub(Hub::live_matches))),
             Request::Shelf => {
                 // A player who looks at their shelf has given up on their dropped connections.
-                let player = self.key()?;
-                while engine.with_hub(|hub| hub.cut_off_dropped_game(player)) {
-                    engine.turn(peer).await;
-                }
+                self.cut_off_dropped_games().await?;
                 self.shelf().await
             }
             Request::Name { run, nickname } => self.name(run, &nickname).await,
@@ -47,12 +44,25 @@ impl Connection {
                 engine.writer(peer).await?.0.discard_game(player, save).await?;
                 self.shelf().await
             }
+            Request::PairingCode => {
+                let owner = self.owner()?;
+                engine.with_hub(|hub| hub.admit_pairing(self.handshake.id))?;
+                let code = PairingCode::draw(&mut engine.with_hub(Hub::draw_secret));
+                let (writer, _timer) = engine.writer(peer).await?;
+                writer.offer_pairing(&owner, code, engine.clock.wall()).await?;
+                Ok(Response::PairingCode(code))
+            }
+            Request::Pair(code) => self.pair(code).await,
             _ => Err(Refusal::Invalid("This server does not know that request.".into())),
         }
     }
 
     fn key(&self) -> Result<PlayerKey, Refusal> {
-        lock(&self.state).key.clone()
+        Ok(self.owner()?.key)
+    }
+
+    fn owner(&self) -> Result<Owner, Refusal> {
+        lock(&self.state).owner.clone()
     }
 
     /// The player's key, once all that their rooms have written is in the store.
@@ -60,6 +70,27 @@ impl Connection {
         let player = self.key()?;
         self.engine.flush(self.peer(), player).await?;
         Ok(player)
+    }
+
+    async fn cut_off_dropped_games(&self) -> Result<(), Refusal> {
+        let player = self.key()?;
+        while self.engine.with_hub(|hub| hub.cut_off_dropped_game(player)) {
+            self.engine.turn(self.peer()).await;
+        }
+        Ok(())
+    }
+
+    async fn pair(&self, code: PairingCode) -> Result<Response, Refusal> {
+        let (engine, owner) = (&self.engine, self.owner()?);
+        engine.with_hub(|hub| hub.admit_pairing(self.handshake.id))?;
+        self.cut_off_dropped_games().await?;
+        self.flushed_key().await?;
+        let (writer, _timer) = engine.writer(self.peer()).await?;
+        // The stored copy of a game in play would be offered to the other player, as a second try.
+        if engine.with_hub(|hub| hub.has_solo_room(owner.key)) {
+            return Err(Refusal::Invalid("Finish or save your game first.".into()));
+        }
+        Ok(Response::Paired { nickname: writer.pair(&owner, code, engine.clock.wall()).await? })
     }
 
     async fn shelf(&self) -> Result<Response, Refusal> {

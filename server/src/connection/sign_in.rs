@@ -33,8 +33,11 @@ impl Connection {
         };
         let reader = self.engine.store.reader(self.peer()).await;
         let (owner, is_new, warning) = match proven {
-            Some(owner) => match self.check_dialled(&reader, &owner).await {
-                Ok(is_new) => (Some(owner), is_new, None),
+            Some(owner) => match self.look_up(&reader, &owner).await {
+                Ok(record) => {
+                    let key = record.as_ref().and_then(KeyRecord::paired_with).unwrap_or(owner.key);
+                    (Some(Owner { key, ..owner }), record.is_none(), None)
+                }
                 Err(why) => (None, false, Some(why)),
             },
             None => (None, false, None),
@@ -47,8 +50,8 @@ impl Connection {
             }
             _ => None,
         };
-        lock(&self.state).key =
-            key.ok_or_else(|| warning.clone().map_or_else(no_key, Refusal::SignIn));
+        lock(&self.state).owner =
+            owner.clone().ok_or_else(|| warning.clone().map_or_else(no_key, Refusal::SignIn));
         let account = Account { owner, name, bot, is_new };
         self.engine.with_hub(|hub| hub.sign_in(self.handshake.id, account));
         Ok(Response::SignedIn { warning })
@@ -72,25 +75,22 @@ impl Connection {
         }
     }
 
-    /// Tells whether the key is new to the store, or why it does not count under this name.
+    /// Tells what the store has about the key, or why it does not count under this name.
     ///
     /// With no public URL the server knows only its own socket's address, and released clients also
     /// come by host names and through routers. So each key is held to the first name that it used.
-    async fn check_dialled(&self, reader: &Reader, owner: &Owner) -> Result<bool, String> {
+    async fn look_up(&self, reader: &Reader, owner: &Owner) -> Result<Option<KeyRecord>, String> {
         let is_own_name = self.engine.config.public_url.is_some()
             || is_address_of(self.handshake.local, &owner.dialled);
-        match reader.key_record(owner.key).await {
-            Ok(None) => Ok(true),
-            _ if is_own_name => Ok(false),
-            Ok(Some(KeyRecord { first_dialled })) => match first_dialled {
-                Some(first) if first != owner.dialled => Err(format!(
-                    "You are a guest here: this server knows your key under another address than \
-                     {}. Use that one, or ask the server's host to set --public-url.",
-                    printable(&owner.dialled)
-                )),
-                _ => Ok(false),
-            },
-            Err(error) => Err(format!("You are a guest for now. {}", Refusal::from(error))),
+        let record = (reader.key_record(owner.key).await)
+            .map_err(|error| format!("You are a guest for now. {}", Refusal::from(error)))?;
+        match record.as_ref().and_then(|record| record.first_dialled.as_ref()) {
+            Some(first) if !is_own_name && *first != owner.dialled => Err(format!(
+                "You are a guest here: this server knows your key under another address than {}. \
+                 Use that one, or ask the server's host to set --public-url.",
+                printable(&owner.dialled)
+            )),
+            _ => Ok(record),
         }
     }
 }

@@ -4,6 +4,7 @@ mod achievements;
 mod backup;
 mod moderation;
 mod open;
+mod pairing;
 mod players;
 mod process;
 mod runs;

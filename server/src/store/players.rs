@@ -12,6 +12,14 @@ pub(crate) struct KeyRecord {
     /// The name of this server under which it first had something stored. A key of release 1 has
     /// none until its next write.
     pub(crate) first_dialled: Option<String>,
+    paired_with: Option<Vec<u8>>,
+}
+
+impl KeyRecord {
+    /// The key of the player that this one was paired with, which stands for both.
+    pub(crate) fn paired_with(&self) -> Option<PlayerKey> {
+        Some(PlayerKey(self.paired_with.as_deref()?.try_into().ok()?))
+    }
 }
 
 /// A nickname that has been used.
@@ -34,8 +42,9 @@ impl Reader {
     /// `None` if nothing is stored for `player`.
     pub(crate) async fn key_record(&self, player: PlayerKey) -> Result<Option<KeyRecord>> {
         let query = sqlx::query_as(
-            "SELECT d.name AS first_dialled
-             FROM players p LEFT JOIN first_dialled d ON d.player_id = p.id WHERE p.key = $1",
+            "SELECT d.name AS first_dialled, main.key AS paired_with
+             FROM players p LEFT JOIN first_dialled d ON d.player_id = p.id
+             LEFT JOIN players main ON main.id = p.paired_with WHERE p.key = $1",
         );
         Ok(query.bind(&player.0[..]).fetch_optional(&self.pool).await?)
     }
@@ -68,18 +77,20 @@ pub(super) async fn alike(db: impl SqliteExecutor<'_>, nickname: &Nickname) -> R
     Ok(query.bind(by_case).bind(by_looks).fetch_all(db).await?)
 }
 
-/// The id of `owner`, who is added on their first write.
+/// The id of `owner`, who is added on their first write, and may have been paired since they
+/// signed in.
 pub(super) async fn enrol(db: &mut SqliteConnection, owner: &Owner) -> Result<i64> {
-    let query = sqlx::query_scalar(
+    let query = sqlx::query_as(
         "INSERT INTO players (key) VALUES ($1)
-         ON CONFLICT (key) DO UPDATE SET key = excluded.key RETURNING id",
+         ON CONFLICT (key) DO UPDATE SET key = excluded.key RETURNING id, paired_with",
     );
-    let id: i64 = query.bind(&owner.key.0[..]).fetch_one(&mut *db).await?;
+    let (id, paired_with): (i64, Option<i64>) =
+        query.bind(&owner.key.0[..]).fetch_one(&mut *db).await?;
     let query = sqlx::query(
         "INSERT INTO first_dialled (player_id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING",
     );
     query.bind(id).bind(&owner.dialled).execute(db).await?;
-    Ok(id)
+    Ok(paired_with.unwrap_or(id))
 }
 
 /// The id of `nickname`. If it is free and `admit` agrees, it becomes that of the player with

@@ -277,7 +277,7 @@ mod tests {
 
     /// Every run's nickname is its id. Merits are spread by a prime, and tie often.
     const FILL: &str = "
-        INSERT INTO players VALUES (1, x'00');
+        INSERT INTO players (id, key) VALUES (1, x'00');
         WITH RECURSIVE n (id) AS (VALUES (1) UNION ALL SELECT id + 1 FROM n WHERE id < 9000)
         INSERT INTO nicknames SELECT id, 1, id, FALSE, id, id FROM n;
         INSERT INTO runs

@@ -8,6 +8,7 @@ use arcade_games::nightmare::{self, Difficulty, Maze};
 use arcade_games::{Dice, Game, Input, Key, SeatId, Setup};
 use arcade_protocol::v1;
 use arcade_protocol::v2::Call;
+use arcade_protocol::v2::PairingCode;
 use arcade_protocol::{
     ClientMessage, Entry, Greeting, Hello, Invite, Nickname, Replay, Request, ServerAddress,
     ServerMessage, codec, printable,
@@ -99,7 +100,7 @@ pub fn maze(bytes: &[u8]) -> bool {
     true
 }
 
-/// Typed text as a nickname, an address and an invite. Each reads back from how it is shown.
+/// Typed text as a nickname, an address, an invite and a pairing code. Each reads back from how it is shown.
 pub fn typed_text(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let address = accepted(text.parse::<ServerAddress>()).inspect(|address| {
@@ -109,8 +110,11 @@ pub fn typed_text(bytes: &[u8]) -> bool {
         let again: Invite = invite.to_string().parse().unwrap();
         assert_eq!(again.code, invite.code);
         assert_eq!(again.server.as_ref().map(urls), invite.server.as_ref().map(urls));
+        assert_eq!(invite.link().parse::<Invite>().unwrap().link(), invite.link());
     });
-    nickname(&text) || address.is_some() || invite.is_some()
+    let code = accepted(text.parse::<PairingCode>())
+        .inspect(|code| assert_eq!(code.to_string().parse(), Ok(*code)));
+    nickname(&text) || address.is_some() || invite.is_some() || code.is_some()
 }
 
 fn urls(address: &ServerAddress) -> Vec<String> {

@@ -104,6 +104,7 @@ pub fn typed_text() -> Vec<Vec<u8>> {
         "192.168.1.20:9000",
         "HTTPS://bücher.example/games/ws/",
         "arcade join '[fd00::2]:9/K7M3X'",
+        "K7M3X-9ADEF",
         "wss://example.org/arcade/ws/k7m-3x.",
         "Ann: [a.org/K7M3X](https://a.org/K7M3X?b=c#d), or a.org/api/v1/x/healthz。",
     ]

@@ -1,6 +1,7 @@
 //! A bare connection that sends exactly what a test says.
 
 use arcade_games::{Game, Key, KeyEvent, Seat};
+use arcade_protocol::v2::{Call, CallId, Response};
 use arcade_protocol::{
     ClientMessage, Command, Ending, Entry, Greeting, Hello, Keys, Phase, Placing, Refusal, Request,
     RoomCode, Round, ServerAddress, ServerMessage, Shelf, Stamped, Status, Tick, Token, Welcome,
@@ -83,6 +84,27 @@ impl Wire {
         wire.send(ClientMessage::SignIn { proof: Some(proof), nickname: None, bot: false }).await;
         assert_eq!(wire.next().await, ServerMessage::SignedIn);
         wire
+    }
+
+    /// Signed in with protocol 2, for [`Self::call`].
+    pub(crate) async fn caller(server: &ServerAddress, key: u8) -> Self {
+        let hello = codec::encode_json(&Hello::of(2));
+        let (mut wire, Greeting::Welcome(welcome)) = Self::open(server, &hello).await else {
+            panic!("protocol 2 is refused")
+        };
+        let proof = identity(key).prove(&welcome.challenge, &server.authority(server.ports()[0]));
+        let answer = wire.call(Call::SignIn { proof: Some(proof), nickname: None, bot: false });
+        assert_eq!(answer.await, Response::SignedIn { warning: None });
+        wire
+    }
+
+    pub(crate) async fn call(&mut self, call: Call) -> Response {
+        self.send(ClientMessage::Call { id: CallId(0), call }).await;
+        loop {
+            if let ServerMessage::Reply { response, .. } = self.next().await {
+                return response;
+            }
+        }
     }
 
     pub(crate) async fn send(&mut self, message: ClientMessage) {

@@ -1,0 +1,90 @@
+//! Giving a player several keys, one for each device.
+
+use arcade_protocol::v2::PairingCode;
+use arcade_protocol::{Refusal, Timestamp};
+use arcade_rooms::Owner;
+
+use super::players::enrol;
+use super::{Result, Writer, not_found};
+
+/// The most keys of one player. A browser that has lost its storage comes back with a new one.
+const KEYS: i64 = 100;
+
+/// Each gives player `$1` what player `$2` has. Runs with a nickname follow it.
+const HAND_OVER: [&str; 7] = [
+    "UPDATE players SET paired_with = $1 WHERE id = $2 OR paired_with = $2",
+    "UPDATE nicknames SET player_id = $1 WHERE player_id = $2",
+    "UPDATE runs SET player_id = $1 WHERE player_id = $2 AND awaits_name",
+    "UPDATE saves SET player_id = $1 WHERE player_id = $2",
+    "INSERT INTO achievements (player_id, id, earned)
+     SELECT $1, id, earned FROM achievements WHERE player_id = $2
+     ON CONFLICT (player_id, id) DO UPDATE SET earned = excluded.earned
+     WHERE excluded.earned < achievements.earned",
+    "DELETE FROM achievements WHERE player_id <> $1 AND player_id = $2",
+    "UPDATE pairing_codes SET used = 1 WHERE player_id IN ($1, $2)",
+];
+
+impl Writer {
+    /// Makes `code` the one that adds a key to `owner`.
+    pub(crate) async fn offer_pairing(
+        &self,
+        owner: &Owner,
+        code: PairingCode,
+        now: Timestamp,
+    ) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let query = sqlx::query(
+            "INSERT INTO pairing_codes (player_id, code, expires, used) VALUES ($1, $2, $3, 0)
+             ON CONFLICT (player_id) DO UPDATE SET code = $2, expires = $3, used = 0",
+        );
+        let (player, expires) = (enrol(&mut tx, owner).await?, now.0 + 60 * PairingCode::MINUTES);
+        query.bind(player).bind(code.to_string()).bind(expires).execute(&mut *tx).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// Joins `owner` to the player whose code this is, and gives that player's newest nickname.
+    /// Repeating it changes nothing.
+    pub(crate) async fn pair(
+        &self,
+        owner: &Owner,
+        code: PairingCode,
+        now: Timestamp,
+    ) -> Result<Option<String>> {
+        let mut tx = self.begin().await?;
+        let joiner = enrol(&mut tx, owner).await?;
+        // An update, so that two who race for one code take turns.
+        let query = sqlx::query_as(
+            "UPDATE pairing_codes SET used = used
+             WHERE code = $1 AND expires > $2 AND (used = 0 OR player_id = $3)
+             RETURNING player_id, used",
+        );
+        let found = query.bind(code.to_string()).bind(now.0).bind(joiner);
+        let (player, used): (i64, i64) =
+            found.fetch_optional(&mut *tx).await?.ok_or_else(|| {
+                not_found(
+                    "That code is wrong, used or too old. Show a new one on the other device.",
+                )
+            })?;
+        let query = sqlx::query_scalar(
+            "SELECT name FROM nicknames WHERE player_id = $1 AND NOT banned ORDER BY id DESC LIMIT 1",
+        );
+        let nickname = query.bind(player).fetch_optional(&mut *tx).await?;
+        if used > 0 {
+            return Ok(nickname);
+        } else if player == joiner {
+            let why = "That is your own code. Enter it on the other device.";
+            return Err(Refusal::Invalid(why.into()).into());
+        }
+        let query =
+            sqlx::query_scalar("SELECT count(*) FROM players WHERE paired_with IN ($1, $2)");
+        let paired: i64 = query.bind(player).bind(joiner).fetch_one(&mut *tx).await?;
+        if paired + 2 > KEYS {
+            return Err(Refusal::Limit(format!("A player has at most {KEYS} devices.")).into());
+        }
+        for statement in HAND_OVER {
+            sqlx::query(statement).bind(player).bind(joiner).execute(&mut *tx).await?;
+        }
+        tx.commit().await?;
+        Ok(nickname)
+    }
+}
