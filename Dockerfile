@@ -13,6 +13,7 @@ RUN apt-get update \
     && useradd --uid 10001 --user-group --home-dir /data --shell /usr/sbin/nologin arcade \
     && install -d -o arcade -g arcade -m 700 /data
 COPY --from=build /src/target/release/arcade /usr/local/bin/arcade
+COPY LICENSE-* /usr/share/doc/arcade/
 ENV ARCADE_DATA_DIR=/data ARCADE_LISTEN=0.0.0.0:7878
 USER 10001:10001
 WORKDIR /data

@@ -36,11 +36,18 @@ def cargo(*args: str) -> str:
 
 
 def libraries(packages: list[Package], target: str) -> list[Package]:
-    """The other people's crates that end up in the program."""
+    """The other people's crates that end up in the program, or in its browser client."""
     tree = cargo(
         "tree",
         "--package=arcade",
         f"--target={target}",
+        "--edges=normal",
+        "--prefix=none",
+    ) + cargo(
+        "tree",
+        "--package=arcade-client",
+        "--features=screens",
+        "--target=wasm32-unknown-unknown",
         "--edges=normal",
         "--prefix=none",
     )
@@ -84,9 +91,7 @@ def main() -> None:
     is_windows = "windows" in target
 
     cargo("build", "--release", "--package=arcade", f"--target={target}")
-    metadata = json.loads(
-        cargo("metadata", "--format-version=1", f"--filter-platform={target}")
-    )
+    metadata = json.loads(cargo("metadata", "--format-version=1"))
     version = next(p["version"] for p in metadata["packages"] if p["name"] == "arcade")
     built = Path(metadata["target_directory"], target, "release")
     name = f"arcade-{version}-{target}"

@@ -25,11 +25,20 @@ pub(crate) struct Args {
     /// Where to serve Prometheus metrics, such as 127.0.0.1:9478 [default: nowhere]
     #[arg(long, env = "ARCADE_METRICS_LISTEN", value_name = "ADDRESS", value_parser = listen_address)]
     metrics_listen: Option<SocketAddr>,
+    /// Where the web page sends visitors for the desktop program [default: to the server's host]
+    #[arg(long, env = "ARCADE_DOWNLOAD_URL", value_name = "URL", value_parser = web_link)]
+    download_url: Option<String>,
     /// Let clients run Snake's auto play on this server
     #[arg(long, env = "ARCADE_DEMOS", value_parser = clap::builder::BoolishValueParser::new())]
     demos: bool,
     #[command(flatten)]
     limits: LimitArgs,
+}
+
+fn web_link(text: &str) -> Result<String, &'static str> {
+    let (scheme, _) = text.trim().split_once("://").unwrap_or_default();
+    let is_web = ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web));
+    is_web.then(|| text.trim().into()).ok_or("a link starts with http:// or https://")
 }
 
 /// The type of a field of [`Limits`], which its flag gives as a whole number.
@@ -144,6 +153,7 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
     let mut stop = std::pin::pin!(stop_signal()?);
     let mut config = Config::default();
     config.public_url = options.public_url.clone();
+    config.download_url = args.download_url;
     (config.trusted_proxies, config.demos) = (args.trusted_proxy, args.demos);
     args.limits.apply(&mut config.limits);
     fit_open_files(&mut config.limits);

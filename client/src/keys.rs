@@ -49,6 +49,11 @@ positions! {
 }
 
 impl Position {
+    /// The key with this name, in any case. The names are those that browsers use too.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|found| found.0)
+    }
+
     /// Whether the key has a fixed meaning: the menu, help, fullscreen.
     pub(crate) fn is_reserved(self) -> bool {
         matches!(self, Self::Escape | Self::F1 | Self::F11)
@@ -87,12 +92,9 @@ impl TryFrom<String> for Chord {
         let shifted =
             text.split_once('+').filter(|(held, _)| held.trim().eq_ignore_ascii_case(SHIFT));
         let name = shifted.map_or(&*text, |(_, name)| name).trim();
-        let found = Position::NAMES.iter().find(|(_, known)| known.eq_ignore_ascii_case(name));
-        match found {
-            Some((position, _)) if position.is_reserved() => {
-                Err(format!("{name} cannot be rebound"))
-            }
-            Some(&(position, _)) => Ok(Self { position, shift: shifted.is_some() }),
+        match Position::named(name) {
+            Some(position) if position.is_reserved() => Err(format!("{name} cannot be rebound")),
+            Some(position) => Ok(Self { position, shift: shifted.is_some() }),
             None => Err(format!("\"{text}\" is no key such as KeyW, ArrowUp or Shift+Space")),
         }
     }

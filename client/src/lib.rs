@@ -1,36 +1,49 @@
 //! Arcade's client.
 //!
 //! A [`Session`] speaks the protocol and predicts the game, with no I/O of its own. [`Headless`]
-//! runs one for tools and bots, and the `window` feature adds the screens and the window.
+//! runs one for tools and bots, and the `window` feature adds the screens and the window. For
+//! WebAssembly, the `screens` feature puts the same screens into a web page.
 
-#[cfg(feature = "window")]
+// A page uses only a part of what the desktop does.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unreachable_pub, unused_imports))]
+
+#[cfg(all(feature = "screens", target_family = "wasm"))]
+#[warn(dead_code, unused_imports)]
+mod browser;
+#[cfg(feature = "screens")]
 mod cabinets;
-#[cfg(feature = "window")]
+#[cfg(feature = "screens")]
 mod draw;
 #[cfg(feature = "window")]
 mod driver;
+#[cfg(not(target_family = "wasm"))]
 mod headless;
 // Without the window a profile is only read.
 #[cfg_attr(not(feature = "window"), allow(dead_code, unreachable_pub))]
 mod keys;
+#[cfg(not(target_family = "wasm"))]
 #[cfg_attr(not(feature = "window"), allow(dead_code))]
 mod profile;
 mod session;
 mod settings;
+#[cfg(not(target_family = "wasm"))]
 mod socket;
-#[cfg(feature = "window")]
+#[cfg(feature = "screens")]
 mod sound;
-#[cfg(feature = "window")]
+#[cfg(feature = "screens")]
 mod ui;
 #[cfg(feature = "window")]
 mod window;
 
-pub use headless::Headless;
-pub use profile::{Profile, ProfileError};
 pub use session::{
     Credentials, Failure, LineCommand, LineError, LineEvent, Notice, Play, Session, Transport,
 };
-pub use socket::{Network, Socket};
+#[cfg(not(target_family = "wasm"))]
+pub use {
+    headless::Headless,
+    profile::{Profile, ProfileError},
+    socket::{Network, Socket},
+};
 
 /// The window and its screens, for the `arcade` program and its tests. It is not a stable interface.
 #[cfg(feature = "window")]
@@ -40,6 +53,6 @@ pub mod desktop {
     pub use crate::draw::{HEIGHT, WIDTH};
     pub use crate::driver::{Driver, Listener, LocalServer, Start};
     pub use crate::keys::Position;
-    pub use crate::ui::{App, Event, Listening, Opening, Press};
+    pub use crate::ui::{App, Bookmark, Device, Event, Finger, Gamepad, Listening, Opening, Press};
     pub use crate::window::{Desktop, WindowError};
 }

@@ -15,6 +15,8 @@ pub struct Config {
     /// The address that players reach the server by. It goes into invites, and a sign-in that was
     /// made out to another name is refused.
     pub public_url: Option<ServerAddress>,
+    /// Where the front page sends a visitor for the desktop program.
+    pub download_url: Option<String>,
     /// Whether the server runs demonstrations, such as Snake's auto play.
     pub demos: bool,
     /// The proxies whose `X-Forwarded-For` is believed.

@@ -5,6 +5,7 @@
 
 mod admin;
 mod bad_input;
+mod browser;
 mod commands;
 mod decoders;
 mod duels;
@@ -14,6 +15,7 @@ mod json;
 mod limits;
 #[cfg(target_os = "linux")]
 mod networks;
+mod pairing;
 mod proxy;
 mod real_time;
 mod release;

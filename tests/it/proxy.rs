@@ -23,6 +23,7 @@ mod nginx {
     use std::process::Command;
     use std::time::Duration;
 
+    use serde_json::json;
     use tokio::net::{TcpSocket, TcpStream};
 
     use super::*;
@@ -48,10 +49,10 @@ mod nginx {
         sockets.each_ref().map(|socket| socket.local_addr().unwrap().to_string())
     }
 
-    /// nginx, with the manual's own `location` block.
-    async fn start(folder: &Path, tls: &str, plain: &str, upstream: &str) -> Running {
-        let manual = include_str!("../../docs/hosting.md");
-        let location = manual.split("location / {").nth(1).unwrap().split('}').next().unwrap();
+    /// nginx, with the manual's own `location` block for `path`.
+    async fn start(folder: &Path, [tls, plain]: [&str; 2], path: &str, upstream: &str) -> Running {
+        let (manual, head) = (include_str!("../../docs/hosting.md"), format!("location {path} {{"));
+        let location = manual.split(&head).nth(1).unwrap().split('}').next().unwrap();
         let location = location.replace("127.0.0.1:7878", upstream);
         let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
             .map(|kind| format!("{kind}_temp_path {kind};"))
@@ -61,7 +62,7 @@ mod nginx {
              http {{ {temporary} access_log access.log; server {{
                  listen {tls} ssl; listen {plain}; proxy_read_timeout {READ_TIMEOUT_SECONDS}s;
                  ssl_certificate site.pem; ssl_certificate_key site.key;
-                 location / {{ {location} }} }} }}"
+                 {head} {location} }} }} }}"
         );
         fs::write(folder.join("nginx.conf"), config).unwrap();
         let mut nginx = Command::new("nginx");
@@ -81,7 +82,7 @@ mod nginx {
              --http-requests-per-minute 2"
         ));
         make_certificates(folder);
-        let _nginx = start(folder, &tls, &plain, &server.host).await;
+        let _nginx = start(folder, [&tls, &plain], "/", &server.host).await;
         let bot = |authority: &str, args: &[&str]| {
             let mut bot = arcade(folder, &[&["bot"], args].concat());
             bot.env("SSL_CERT_FILE", folder.join(authority)).env_remove("SSL_CERT_DIR");
@@ -109,5 +110,37 @@ mod nginx {
             statuses.push(http_get_on(stream, "/nothing", &forged).await.0);
         }
         assert_eq!(statuses, [404, 404, 429, 404]);
+    }
+
+    #[tokio::test]
+    #[ignore = "needs nginx, openssl and Chromium"]
+    async fn a_browser_plays_and_hosts_behind_tls_under_a_sub_path() {
+        let (folder, [tls, plain]) = (tempfile::tempdir().unwrap(), free_addresses());
+        let (folder, url) = (folder.path(), format!("https://{tls}/arcade"));
+        let server = Served::with(&format!("--public-url {url} --trusted-proxy 127.0.0.1"));
+        make_certificates(folder);
+        let _nginx = start(folder, [&tls, &plain], "/arcade/", &server.host).await;
+        let mut browser = chromium::Chromium::start().await;
+        browser.call("Security.setIgnoreCertificateErrors", json!({"ignore": true})).await;
+        browser.open(&url).await;
+        browser.click(".play").await;
+        browser.title_with("welcome").await;
+        browser.keys(&["Enter", "Enter", "Enter"]).await;
+        browser.end_screen("enter name").await;
+        browser.keys(&["Enter"]).await;
+        browser.title_with("game over").await;
+        let follow = "fetch('api/v1/boards/snake').then(async table =>
+            (await fetch(new URL((await table.json()).rows[0].replay_url, table.url))).status)";
+        assert_eq!(browser.evaluate(follow).await, 200);
+
+        browser.open(&format!("{url}/play/")).await;
+        browser.title_with("Arcade - menu").await;
+        browser.keys(&["Enter", "ArrowDown", "Enter", "ArrowDown", "Enter"]).await;
+        browser.title_with("waiting - room").await;
+        let link = browser.evaluate("location.href").await;
+        let mut bot = arcade(folder, &["bot", "join", link.as_str().unwrap()]);
+        let _bot = Running::start(bot.env("SSL_CERT_FILE", folder.join("ca.pem")));
+        browser.title_with("playing").await;
+        assert_eq!(browser.complaints(), json!([]));
     }
 }

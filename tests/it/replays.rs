@@ -19,6 +19,11 @@ pub(crate) fn recorded(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/replays").join(name)
 }
 
+pub(crate) fn recorded_games() -> impl Iterator<Item = PathBuf> {
+    let paths = fs::read_dir(recorded("")).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().is_some_and(|end| end == "replay"))
+}
+
 fn verify(folder: &Path, bytes: &[u8]) -> Command {
     let file = folder.join("game.replay");
     fs::write(&file, bytes).unwrap();
@@ -40,8 +45,7 @@ fn forged(file: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
 fn every_version_of_the_rules_has_recorded_games_that_end_as_they_always_did() {
     let folder = tempfile::tempdir().unwrap();
     let mut pinned = BTreeSet::new();
-    let paths = fs::read_dir(recorded("")).unwrap().map(|entry| entry.unwrap().path());
-    for path in paths.filter(|path| path.extension().is_some_and(|end| end == "replay")) {
+    for path in recorded_games() {
         let (file, result) = (fs::read(&path).unwrap(), path.with_extension("txt"));
         let said = succeeds(&mut verify(folder.path(), &file));
         assert_eq!(said, fs::read_to_string(result).unwrap(), "{}", path.display());

@@ -2,9 +2,9 @@
 
 mod api;
 mod browser;
-mod chromium;
 mod openapi;
 mod page;
+mod play;
 
 use arcade_client::{Credentials, Headless};
 use arcade_protocol::{Entry, RoomCode};

@@ -61,7 +61,7 @@ fn delaying_proxy(
 }
 
 /// What `replay verify` says of the duel that `folder` has kept as its `round`.
-fn result_of(folder: &Path, round: u32) -> String {
+pub(crate) fn result_of(folder: &Path, round: u32) -> String {
     let file = eventually(|| {
         let files = std::fs::read_dir(folder.join("replays")).map_err(|error| error.to_string())?;
         let mut names = files.map(|file| file.unwrap().path().to_string_lossy().into_owned());

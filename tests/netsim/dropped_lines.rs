@@ -1,5 +1,6 @@
 //! A line drops, and the game survives it.
 
+use arcade_client::Notice;
 use arcade_games::snake::Mode;
 use arcade_games::{Outcome, Seat};
 use arcade_protocol::{End, Entry, Phase, Refusal, Request, ServerMessage};
@@ -62,7 +63,7 @@ fn the_other_player_sees_30_seconds_count_down_and_then_wins() {
         (Outcome::Won(Seat::First), End::Forfeit(Seat::Second))
     );
     world.replay(host).unwrap();
-    world.run(secs(60));
+    world.run(secs(540));
     world.until(guest, |play| play.closed().is_some());
 }
 
@@ -78,13 +79,39 @@ fn a_duellist_who_was_away_too_long_sees_the_result_though_the_winner_has_gone()
 }
 
 #[test]
-fn a_host_who_is_away_as_the_guest_arrives_gets_all_of_the_30_seconds() {
-    let (mut world, [host, guest]) = players();
+fn a_duel_starts_only_when_its_host_is_back_from_sending_the_link() {
+    let leavings: [fn(&mut World, Who); 2] = [
+        |world, host| world.cut(host, Told::Both, secs(540)),
+        |world, host| world.play(host).set_paused(true),
+    ];
+    for leave in leavings {
+        let (mut world, [host, guest, late]) = players();
+        let code = world.enter(host, Entry::Host(snake(Mode::Dual)));
+        leave(&mut world, host);
+        world.run(secs(20));
+        world.enter(guest, Entry::Join(code));
+        let full = Notice::Refused(Refusal::RoomFull(code));
+        assert_eq!(world.try_enter(late, Entry::Join(code)), Err(full));
+        world.run(secs(515));
+        assert_eq!(world.play(guest).status().phase, Phase::Waiting);
+
+        world.play(host).set_paused(false);
+        world.until(guest, |play| play.is_running());
+        assert_eq!(world.play(guest).status().players[0].pauses, 3);
+    }
+}
+
+#[test]
+fn a_host_who_never_comes_back_holds_the_seat_for_ten_minutes() {
+    let (mut world, [host, guest, next]) = players();
     let code = world.enter(host, Entry::Host(snake(Mode::Dual)));
     world.cut(host, Told::Both, FOR_GOOD);
-    world.run(secs(20));
     world.enter(guest, Entry::Join(code));
-    assert!(world.until(guest, |play| play.ending().is_some()).abs_diff(secs(30)) < ms(100));
+    world.run(secs(595));
+    assert!(world.try_enter(next, Entry::Join(code)).is_err());
+    world.run(secs(10));
+    world.enter(next, Entry::Join(code));
+    world.until(guest, |play| play.is_running());
 }
 
 #[test]

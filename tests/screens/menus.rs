@@ -38,7 +38,8 @@ fn the_mouse_works_menus_and_hints() {
 #[test]
 fn settings_are_stored_as_they_change() {
     let mut stage = Stage::new(Opening::Menu, "");
-    stage.tap(&[ArrowUp, ArrowUp, Enter, Numpad2, Numpad4, ArrowUp, ArrowUp, ArrowUp, Enter]);
+    stage.tap(&[ArrowUp, ArrowUp, Enter, Numpad2, Numpad4]);
+    stage.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
     stage.looks_like("settings");
     stage.tap(&[KeyM]);
     for line in ["music_volume = 5", "colour_blind = true", "muted = true"] {

@@ -115,7 +115,8 @@ fn a_save_and_a_nickname_wait_visibly_for_a_dropped_line() {
 
 #[test]
 fn a_waiting_room_that_was_lost_can_be_opened_again() {
-    let mut stage = Stage::new(Opening::Host(setup(Mode::Dual)), &at_home_on_shared("Zoë"));
+    let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
+    stage.tap(&[Enter, ArrowDown, Enter, ArrowDown, ArrowDown, ArrowDown, Enter]);
     cut_line(&mut stage, true);
     stage.run(35.0);
     cut_line(&mut stage, false);

@@ -1,7 +1,9 @@
 //! The buffer, and plain shapes. Everything is clipped, so any coordinates are safe.
 
-use super::font::Fonts;
+use serde::Serialize;
+
 use super::palette::{Color, Hues, NIGHT, weight};
+use super::unifont::Unifont;
 
 /// The picture's width in pixels.
 pub const WIDTH: u32 = 640;
@@ -9,7 +11,7 @@ pub const WIDTH: u32 = 640;
 pub const HEIGHT: u32 = 360;
 pub(crate) const SCREEN: Rect = Rect::new(0, 0, WIDTH as i32, HEIGHT as i32);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct Rect {
     pub(crate) x: i32,
     pub(crate) y: i32,
@@ -65,7 +67,9 @@ pub(crate) struct Canvas {
     pixels: Vec<[u8; 4]>,
     clip: Rect,
     pub(crate) hues: Hues,
-    pub(super) fonts: Fonts,
+    pub(crate) unifont: Unifont,
+    /// The paragraphs since the last [`Self::switch`], for a screen that is too small to read.
+    pub(crate) paragraphs: Vec<String>,
 }
 
 fn opaque(Color([r, g, b]): Color) -> [u8; 4] {
@@ -79,7 +83,8 @@ fn blend(pixel: &mut [u8; 4], color: Color, weight: u16) {
 impl Canvas {
     pub(crate) fn new() -> Self {
         let pixels = vec![opaque(NIGHT); (WIDTH * HEIGHT) as usize];
-        Self { pixels, clip: SCREEN, hues: Hues::STANDARD, fonts: Fonts::default() }
+        let (unifont, paragraphs) = Default::default();
+        Self { pixels, clip: SCREEN, hues: Hues::STANDARD, unifont, paragraphs }
     }
 
     pub(crate) fn rgba(&self) -> &[u8] {
@@ -89,6 +94,7 @@ impl Canvas {
     /// While a canvas is off, drawing on it does nothing.
     pub(crate) fn switch(&mut self, on: bool) {
         self.clip = if on { SCREEN } else { Rect::default() };
+        self.paragraphs.clear();
     }
 
     pub(crate) fn is_on(&self) -> bool {

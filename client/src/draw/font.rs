@@ -1,9 +1,7 @@
-//! Glyphs: the arcade's own pixel font, and GNU Unifont for every other script.
+//! Glyphs: the arcade's own pixel font. GNU Unifont has every other script.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
-
-use unifont_bitmap::Unifont;
 
 const ROWS: usize = 16;
 const OWN_ROWS: usize = 9;
@@ -36,17 +34,12 @@ pub(super) fn own(c: char) -> Option<Glyph> {
     OWN.get(&c).copied()
 }
 
-/// Unifont, which unpacks itself a page at a time as it is needed.
-#[derive(Default)]
-pub(super) struct Fonts(Option<Box<Unifont>>);
-
-impl Fonts {
-    pub(super) fn unifont(&mut self, c: char) -> Glyph {
-        let font = self.0.get_or_insert_with(|| Box::new(Unifont::open()));
-        let bitmap = font.load_bitmap(c.into());
-        let bytes_per_row = if bitmap.is_wide() { 2 } else { 1 };
-        let mut glyph = Glyph { width: 8 * bytes_per_row as i32, ..Glyph::default() };
-        for (row, bytes) in glyph.rows.iter_mut().zip(bitmap.get_bytes().chunks(bytes_per_row)) {
+impl Glyph {
+    /// A glyph of Unifont, which has one byte for each row, or two.
+    pub(super) fn of_unifont(bitmap: &[u8]) -> Self {
+        let bytes_per_row = if bitmap.len() > ROWS { 2 } else { 1 };
+        let mut glyph = Self { width: 8 * bytes_per_row as i32, ..Self::default() };
+        for (row, bytes) in glyph.rows.iter_mut().zip(bitmap.chunks(bytes_per_row)) {
             *row = u16::from_be_bytes([bytes[0], bytes.get(1).copied().unwrap_or(0)]);
         }
         glyph

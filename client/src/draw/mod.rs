@@ -7,6 +7,8 @@ mod shapes;
 mod sparks;
 mod sprite;
 mod text;
+#[cfg_attr(target_family = "wasm", path = "fetched_unifont.rs")]
+mod unifont;
 
 pub(crate) use self::canvas::{Canvas, Rect, SCREEN};
 pub use self::canvas::{HEIGHT, WIDTH};

@@ -97,7 +97,7 @@ impl Canvas {
             let end = x + (OWN_WIDTH + 1) * style.scale + weight;
             return Placed { glyph, x, y: 0, scale: style.scale, weight, end };
         }
-        let (glyph, scale) = (self.fonts.unifont(c), (style.scale / 2).max(1));
+        let (glyph, scale) = (self.unifont.glyph(c), (style.scale / 2).max(1));
         let y = (CAP_HEIGHT * style.scale + 1) / 2 - UNIFONT_MIDDLE * scale;
         // The glyphs of other scripts are too fine to thicken.
         let weight = i32::from(style.all_unifont && c < FIRST_NON_LATIN);
@@ -219,6 +219,7 @@ impl Canvas {
             Align::Centre => area.middle(),
             Align::Right => area.right(),
         };
+        self.paragraphs.push(text.into());
         let step = line_height(text, style);
         let mut y = area.y;
         for line in self.wrap(text, area.w, style).iter().take((area.h / step).max(1) as usize) {

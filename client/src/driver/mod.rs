@@ -14,7 +14,7 @@ use self::files::FileWorker;
 use crate::cabinets::{self, CABINETS};
 use crate::profile::{self, Profile};
 use crate::session::Transport;
-use crate::ui::{App, Effect, Event, Listening, Mailbox, Opening, Shared, Ui};
+use crate::ui::{App, Effect, Event, Listening, Opening, Switchboard, Ui};
 
 /// The server inside this program.
 pub trait LocalServer {
@@ -50,7 +50,7 @@ pub struct Driver {
     pub app: App,
     local: Box<dyn LocalServer>,
     new_transport: Box<dyn Fn() -> Box<dyn Transport>>,
-    transports: Vec<(Shared<Mailbox>, Box<dyn Transport>)>,
+    switchboard: Switchboard,
     /// Each with the memory that its screen holds.
     listeners: Vec<(Rc<dyn Any>, Listener)>,
     files: FileWorker,
@@ -74,7 +74,7 @@ impl Driver {
             app: App::new(ui, start.opening, start.errors, notes),
             local,
             new_transport: Box::new(new_transport),
-            transports: Vec::new(),
+            switchboard: Switchboard::default(),
             listeners: Vec::new(),
             files: FileWorker::start(folder),
             for_window: Vec::new(),
@@ -90,9 +90,7 @@ impl Driver {
     /// Moves on to `now`, and draws unless the window is hidden.
     pub fn frame(&mut self, now: Duration, is_visible: bool) {
         self.for_window.clear();
-        for (mailbox, transport) in &mut self.transports {
-            mailbox.borrow_mut().events.extend(std::iter::from_fn(|| transport.poll()));
-        }
+        self.switchboard.deliver();
         self.files.errors().for_each(|error| self.app.ui.warn(error.to_string()));
         self.app.frame(now, is_visible);
         self.carry_out_effects();
@@ -119,7 +117,9 @@ impl Driver {
                     let name = format!("{}-{name}", Timestamp::now().date());
                     self.files.run(move |folder| profile::keep_replay(folder, &name, &file));
                 }
-                Effect::Connect(mailbox) => self.transports.push((mailbox, (self.new_transport)())),
+                Effect::Connect(mailbox) => {
+                    self.switchboard.connect(mailbox, (self.new_transport)())
+                }
                 Effect::Listen(answer) => {
                     // The port may still be held for a screen that has just gone.
                     self.close_unused();
@@ -129,7 +129,7 @@ impl Driver {
                     });
                     answer.replace(Some(listening));
                 }
-                Effect::Play(_) | Effect::Music(..) | Effect::Copy(_) => {
+                Effect::Sound(_) | Effect::Copy(_) | Effect::Visit(_) => {
                     self.for_window.push(effect)
                 }
             }
@@ -139,10 +139,7 @@ impl Driver {
 
     /// Sends what the sessions have to say, and closes what no screen holds any more.
     fn close_unused(&mut self) {
-        self.transports.retain_mut(|(mailbox, transport)| {
-            mailbox.borrow_mut().commands.drain(..).for_each(|command| transport.run(command));
-            Rc::strong_count(mailbox) > 1
-        });
+        self.switchboard.send();
         self.listeners.retain(|(answer, _)| Rc::strong_count(answer) > 1);
     }
 }

@@ -25,6 +25,7 @@ pub(crate) use self::calls::Purpose;
 use self::clock::Clock;
 use self::play::Outgoing;
 pub use self::play::Play;
+pub(crate) use self::transport::welcome_in;
 pub use self::transport::{LineCommand, LineError, LineEvent, Transport};
 pub use self::v1::Notice;
 
@@ -34,9 +35,9 @@ const REDIAL_MS: [u64; 5] = [0, 250, 500, 1000, 2000];
 const SILENCE_IN_A_ROOM: Duration = Duration::from_secs(4);
 /// Outside a room a probe may be stuck behind a long download.
 const SILENCE_ELSEWHERE: Duration = Duration::from_secs(20);
-/// How long a player of a real-time match tries to reconnect: the server keeps the seat for 30
-/// seconds, and the result for five minutes more. A solo player never stops.
-const REAL_TIME_PATIENCE: Duration = Duration::from_secs(330);
+/// How long a player of a real-time match tries to reconnect: as long as a waiting room keeps a
+/// seat, and longer than a match keeps its result. A solo player never stops.
+const REAL_TIME_PATIENCE: Duration = Duration::from_secs(10 * 60);
 /// The longest that a session may go without [`Session::pump`].
 const IDLE_WAKE: Duration = Duration::from_millis(100);
 

@@ -1,6 +1,7 @@
 //! What a session and the line under it say to each other.
 
-use arcade_protocol::{ClientMessage, ServerAddress, ServerMessage, Welcome};
+use arcade_protocol::v2::VERSION;
+use arcade_protocol::{ClientMessage, Greeting, ServerAddress, ServerMessage, Welcome, printable};
 
 /// A line to a server: a real socket, or a simulated one.
 pub trait Transport {
@@ -56,4 +57,16 @@ pub enum LineError {
     /// A working connection ended.
     #[error("The connection to the server was lost: {0}.")]
     Lost(String),
+}
+
+/// The welcome in a server's answer to this build's hello.
+pub(crate) fn welcome_in(greeting: Greeting) -> Result<Welcome, LineError> {
+    match greeting {
+        Greeting::Welcome(welcome) if welcome.protocol == VERSION => Ok(welcome),
+        Greeting::Welcome(Welcome { protocol, .. }) => Err(LineError::Refused(format!(
+            "The server speaks protocol {protocol}, and your Arcade {VERSION}. \
+             The older of the two needs an update."
+        ))),
+        Greeting::Refused(why) => Err(LineError::Refused(printable(&why))),
+    }
 }

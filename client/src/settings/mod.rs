@@ -1,5 +1,6 @@
 //! The player's settings, as `settings.toml` holds them.
 
+#[cfg(not(target_family = "wasm"))]
 mod file;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use arcade_protocol::ServerAddress;
 use serde::{Deserialize, Serialize};
 
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use self::file::SettingsFile;
 use crate::keys::Chord;
 

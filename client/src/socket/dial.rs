@@ -21,7 +21,7 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, client_async_tls_with_config};
 use tower_service::Service;
 
-use crate::session::LineError;
+use crate::session::{LineError, welcome_in};
 
 const DIAL_TIMEOUT: Duration = Duration::from_secs(6);
 const READ_BUFFER_BYTES: usize = 4096;
@@ -36,16 +36,9 @@ pub(super) async fn open(address: &ServerAddress) -> Result<(Stream, Welcome, St
     let mut causes = Vec::new();
     for port in address.ports() {
         match timeout(DIAL_TIMEOUT, shake_hands(&address.socket_url(port))).await {
-            Ok(Ok((stream, Greeting::Welcome(welcome)))) if welcome.protocol == VERSION => {
-                return Ok((stream, welcome, address.authority(port)));
+            Ok(Ok((stream, greeting))) => {
+                return Ok((stream, welcome_in(greeting)?, address.authority(port)));
             }
-            Ok(Ok((_, Greeting::Welcome(Welcome { protocol, .. })))) => {
-                return Err(LineError::Refused(format!(
-                    "The server speaks protocol {protocol}, and your Arcade {VERSION}. \
-                     The older of the two needs an update."
-                )));
-            }
-            Ok(Ok((_, Greeting::Refused(why)))) => return Err(LineError::Refused(printable(&why))),
             Ok(Err(cause)) => causes.push(cause),
             Err(_) => causes.push("no answer came. Check the address, and any firewall".into()),
         }

@@ -48,13 +48,13 @@ macro_rules! soundtrack {
 pub(crate) use soundtrack;
 
 #[derive(Default)]
-pub(super) struct Library {
+pub(crate) struct Library {
     pub(super) tunes: Vec<(Tune, Clip)>,
     pub(super) effects: Vec<(Sound, Clip)>,
 }
 
 impl Library {
-    pub(super) fn load(soundtracks: &[Soundtrack]) -> Result<Self, ScoreError> {
+    pub(crate) fn load(soundtracks: &[Soundtrack]) -> Result<Self, ScoreError> {
         let drums = Score::default().read("drums", include_str!("data/drums.txt"))?;
         let voices = Score::default().read("voices", include_str!("data/voices.txt"))?;
         let mut library = Self::default();

@@ -21,9 +21,12 @@ const TAIL: usize = RATE as usize / 4;
 const RUMBLE_HZ: f32 = 15.0;
 
 #[derive(Clone, Copy)]
-pub(super) enum Command {
+pub(crate) enum Command {
+    /// Plays an effect once.
     Effect(Sound),
+    /// Fades to a looping tune, or to silence. Asking for the same tune again changes nothing.
     Music(Option<Tune>),
+    /// From 0 to 1 as the ear hears it. Both are 1 at first.
     Volumes { music: f32, effects: f32 },
 }
 
@@ -34,7 +37,7 @@ struct Playing {
     fade: Ramp,
 }
 
-pub(super) struct Mixer {
+pub(crate) struct Mixer {
     library: Library,
     /// The places in the library of the tune that should play, and of the one that does.
     wanted: Option<usize>,
@@ -54,7 +57,7 @@ pub(super) struct Mixer {
 }
 
 impl Mixer {
-    pub(super) fn new(library: Library) -> Self {
+    pub(crate) fn new(library: Library) -> Self {
         let longest_delay =
             library.tunes.iter().map(|(_, clip)| clip.echo_delay).max().unwrap_or(0);
         Self {
@@ -74,7 +77,7 @@ impl Mixer {
         }
     }
 
-    pub(super) fn apply(&mut self, command: Command) {
+    pub(crate) fn apply(&mut self, command: Command) {
         match command {
             Command::Effect(sound) => {
                 if let Some(effect) = position(&self.library.effects, sound) {
@@ -92,7 +95,7 @@ impl Mixer {
     }
 
     /// Whether there is nothing but silence until the next command.
-    pub(super) fn idle(&self) -> bool {
+    pub(crate) fn idle(&self) -> bool {
         self.tail == 0 && !self.sounding()
     }
 
@@ -101,7 +104,7 @@ impl Mixer {
         (music && !self.music_volume.closed()) || !self.effects.is_empty()
     }
 
-    pub(super) fn render(&mut self, frames: &mut [Frame]) {
+    pub(crate) fn render(&mut self, frames: &mut [Frame]) {
         for frame in frames {
             self.tail = if self.sounding() { TAIL } else { self.tail.saturating_sub(1) };
             *frame = if self.tail == 0 { [0.0; 2] } else { self.frame() };

@@ -10,7 +10,7 @@ use super::voice::{Instrument, Note};
 const STEPS_PER_BEAT: f32 = 4.0;
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum ScoreError {
+pub(crate) enum ScoreError {
     #[error("score {score}, line {line}: {cause}")]
     Line { score: String, line: usize, cause: String },
     #[error("the effects have no part named {0}")]

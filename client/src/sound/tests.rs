@@ -271,7 +271,7 @@ fn alsa_receives_the_mixers_samples_and_no_device_means_no_noise() {
     const CHILD: &str = "ARCADE_SOUND_CHILD";
     if env::var_os(CHILD).is_some() {
         let speaker = Speaker::open(soundtracks());
-        speaker.music(Some(MENU));
+        speaker.send(Command::Music(Some(MENU)));
         return thread::sleep(Duration::from_secs(2));
     }
     let folder = tempfile::tempdir().unwrap();

@@ -1,17 +1,18 @@
 //! The whole interface as a function of events and time.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use arcade_games::{Game, Setup};
-use arcade_protocol::{Invite, Replay, Tick};
+use arcade_protocol::{Invite, Replay, RunId, Tick};
 
 use super::context::{Navigation, Output, Screen, Ui};
 use super::play::{Launch, Match};
-use super::screens::{InvitePrompt, Message, ReplayViewer, Title};
-use super::{Action, Effect, Event, GLOBAL_CONTROLS};
+use super::screens::{InvitePrompt, Message, NicknamePrompt, ReplayDownload, ReplayViewer, Title};
+use super::{Action, Bookmark, Device, Effect, Event, GLOBAL_CONTROLS, Gamepad};
 use crate::keys::Position;
 use crate::settings::Volume;
-use crate::sound::Tune;
+use crate::sound::{Command, Tune};
 
 const FADE_SECONDS: f32 = 0.15;
 /// A click this soon after the focus came back is the one that brought it, and chooses nothing.
@@ -32,6 +33,10 @@ pub enum Opening {
     Watch(Invite),
     /// A replay.
     Replay(Box<Replay>),
+    /// The replay of a run on the home server.
+    Run(RunId),
+    /// The match that the page showed before it was loaded again.
+    Resume(Bookmark),
 }
 
 /// The stack of screens.
@@ -42,7 +47,9 @@ pub struct App {
     fading: Option<(Vec<u8>, Duration)>,
     /// When the window last got the focus back.
     refocused: Option<Duration>,
-    /// The last [`Effect::Music`].
+    /// Each gamepad as it last was.
+    gamepads: HashMap<usize, Gamepad>,
+    /// The tune and the volumes that were last asked for.
     music: Option<(Option<Tune>, [Volume; 2])>,
 }
 
@@ -55,10 +62,16 @@ impl App {
         notes: Vec<String>,
     ) -> Self {
         ui.push(Title::new(ui.cabinets));
+        let is_here_to_play = matches!(opening, Opening::Menu | Opening::Join(_));
         open(&mut ui, opening);
+        if is_here_to_play && ui.is_in_browser && ui.settings().nickname.is_none() {
+            let welcome = NicknamePrompt::welcome(&mut ui);
+            ui.push(welcome);
+        }
         notes.into_iter().rev().for_each(|note| ui.push(Message::note(note)));
         errors.into_iter().rev().for_each(|error| ui.push(Message::error(error)));
-        let mut app = Self { screens: Vec::new(), ui, fading: None, refocused: None, music: None };
+        let (screens, gamepads) = Default::default();
+        let mut app = Self { screens, ui, fading: None, refocused: None, gamepads, music: None };
         app.navigate();
         app.fading = None;
         app
@@ -72,6 +85,9 @@ impl App {
                 self.refocused = (*has_focus && !self.ui.has_focus).then_some(now);
                 self.ui.has_focus = *has_focus;
             }
+            Event::Hidden(is_hidden) => self.ui.is_hidden = *is_hidden,
+            Event::Device(device) => self.ui.device = *device,
+            &Event::Gamepad(gamepad) => return self.follow_gamepad(gamepad),
             Event::Click(..) if self.is_coming_to_front() => return,
             Event::Press(press) => {
                 if let Some((position, symbol)) = press.position.zip(press.symbol) {
@@ -84,6 +100,16 @@ impl App {
         self.show(false);
         self.react_globally();
         self.ui.event = None;
+    }
+
+    fn follow_gamepad(&mut self, gamepad: Gamepad) {
+        let before = self.gamepads.insert(gamepad.index, gamepad).unwrap_or_default();
+        if gamepad.is_in_use() {
+            self.ui.device = Device::Gamepad;
+        }
+        for event in gamepad.events_since(before, self.ui.output.pad.is_some()) {
+            self.event(event, self.ui.now);
+        }
     }
 
     /// Notes what the keyboard's layout puts on a key, so that help can name it.
@@ -120,6 +146,11 @@ impl App {
         self.screens.last()?.game()
     }
 
+    /// The way back to the match that the player is in.
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        self.screens.iter().rev().find_map(|screen| screen.bookmark())
+    }
+
     /// Whether the player has left the last screen.
     pub fn has_quit(&self) -> bool {
         self.screens.is_empty()
@@ -133,7 +164,8 @@ impl App {
     /// Desktops differ in whether the click or the focus comes first.
     fn is_coming_to_front(&self) -> bool {
         let is_fresh = |then| self.ui.since(then) < REFOCUS_SECONDS;
-        !self.ui.has_focus || self.refocused.is_some_and(is_fresh)
+        self.ui.device != Device::Touch
+            && (!self.ui.has_focus || self.refocused.is_some_and(is_fresh))
     }
 
     fn show(&mut self, draws: bool) {
@@ -189,7 +221,9 @@ impl App {
         let is_attended = self.ui.has_focus || self.ui.output.is_animating;
         let wanted = (self.ui.output.tune.filter(|_| is_attended && volumes[0].0 > 0), volumes);
         if self.music.replace(wanted) != Some(wanted) {
-            self.ui.effects.push(Effect::Music(wanted.0, volumes));
+            let [music, effects] = volumes.map(|v| f32::from(v.0) / f32::from(Volume::MAX));
+            let commands = [Command::Volumes { music, effects }, Command::Music(wanted.0)];
+            self.ui.effects.extend(commands.map(Effect::Sound));
         }
     }
 }
@@ -213,5 +247,7 @@ fn open(ui: &mut Ui, opening: Opening) {
         Opening::Join(invite) => InvitePrompt::join().open_with(ui, &invite),
         Opening::Watch(invite) => InvitePrompt::watch().open_with(ui, &invite),
         Opening::Replay(replay) => ui.push(ReplayViewer::new(ui.cabinets, *replay, None)),
+        Opening::Run(run) => ui.push(ReplayDownload::new(run, None)),
+        Opening::Resume(bookmark) => ui.push(Match::new(Launch::resume(bookmark))),
     }
 }

@@ -3,7 +3,7 @@
 use arcade_games::{Agent, Cue, Game, Input, SeatId, Setup};
 
 use super::widgets::Story;
-use super::{Control, GLOBAL_CONTROLS, Screen, Ui};
+use super::{Control, GLOBAL_CONTROLS, Pad, Screen, Ui};
 use crate::draw::{Canvas, Color, Hues, Rect};
 use crate::sound::{Sound, Soundtrack, Tune};
 
@@ -39,6 +39,7 @@ pub(crate) struct Cabinet {
     pub(crate) blurb: &'static str,
     pub(crate) accent: fn(&Hues) -> Color,
     pub(crate) controls: &'static [Control],
+    pub(crate) pad: Pad,
     pub(crate) menu: fn() -> Box<dyn Screen>,
     pub(crate) soundtrack: Soundtrack,
     pub(crate) view: fn(&Setup) -> Box<dyn View>,

@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use arcade_games::{Dice, Game};
 use arcade_protocol::{Identity, ServerAddress, Tick};
+use serde::Serialize;
 
 use super::widgets::Toasts;
-use super::{Cabinets, Effect, Event, Keymap, Press, sounds};
+use super::{Bookmark, Cabinets, Device, Effect, Event, Keymap, Pad, Press, sounds};
 use crate::draw::{Canvas, Hues, Rect};
 use crate::keys::Position;
 use crate::settings::Settings;
-use crate::sound::{Sound, Tune};
+use crate::sound::{Command, Sound, Tune};
 
 pub(crate) const THIS_COMPUTER: &str = "this computer";
 
@@ -27,6 +28,11 @@ pub(crate) trait Screen {
 
     /// The game that runs on the screen, and its tick.
     fn game(&self) -> Option<(Tick, &Game)> {
+        None
+    }
+
+    /// The way back to this screen's match, after a page has been loaded again.
+    fn bookmark(&self) -> Option<Bookmark> {
         None
     }
 
@@ -47,6 +53,11 @@ pub(crate) struct Ui {
     pub(crate) event: Option<Event>,
     pub(crate) now: Duration,
     pub(crate) has_focus: bool,
+    /// See [`Event::Hidden`].
+    pub(crate) is_hidden: bool,
+    /// A page's home is the server that it came from, and it can reach no other.
+    pub(crate) is_in_browser: bool,
+    pub(crate) device: Device,
     pub(crate) keymap: Keymap,
     /// The home server; `None` is this computer.
     pub(crate) home: Option<ServerAddress>,
@@ -70,12 +81,25 @@ pub(crate) struct Output {
     /// The window's title, after "Arcade - ".
     pub(crate) title: String,
     pub(crate) tune: Option<Tune>,
-    /// Where the text field is, if the screen has one.
-    pub(crate) text_field: Option<Rect>,
+    /// Where the text field is and what it holds, if the screen has one.
+    pub(crate) text_field: Option<(Rect, String)>,
+    /// For a touch screen, the hints and the menu's items.
+    pub(crate) targets: Vec<Target>,
+    /// The game's controls, while it is being steered.
+    pub(crate) pad: Option<&'static Pad>,
     /// Whether the screen takes every key for itself, the mute key too.
     pub(crate) takes_keys: bool,
     /// Whether the picture moves, so that it needs every frame.
     pub(crate) is_animating: bool,
+}
+
+/// Something to tap, which a shell can show larger than the picture does.
+#[derive(Clone, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum Target {
+    Hint { label: String },
+    Item { label: String },
+    Setting { label: String, value: String },
 }
 
 impl Ui {
@@ -92,6 +116,9 @@ impl Ui {
             event: None,
             now: Duration::ZERO,
             has_focus: true,
+            is_hidden: false,
+            is_in_browser: false,
+            device: Device::Keyboard,
             keymap: Keymap::default(),
             home,
             local,
@@ -148,9 +175,9 @@ impl Ui {
     }
 
     pub(crate) fn sound(&mut self, sound: Sound) {
-        if !self.effects.iter().any(|effect| matches!(effect, Effect::Play(same) if *same == sound))
-        {
-            self.effects.push(Effect::Play(sound));
+        let is_same = |effect: &Effect| matches!(effect, Effect::Sound(Command::Effect(same)) if *same == sound);
+        if !self.effects.iter().any(is_same) {
+            self.effects.push(Effect::Sound(Command::Effect(sound)));
         }
     }
 
@@ -215,6 +242,15 @@ impl Ui {
     pub(crate) fn click_in(&mut self, area: Rect) -> Option<i32> {
         let Some(Event::Click(x, y)) = self.event else { return None };
         self.take_if(area.contains(x, y)).then_some(x)
+    }
+
+    /// Offers `target` on a touch screen, and takes a tap on it, as -1 or 1.
+    pub(crate) fn target(&mut self, target: Target) -> Option<i32> {
+        let (Target::Hint { label } | Target::Item { label } | Target::Setting { label, .. }) =
+            &target;
+        let tap = self.event.take_if(|event| matches!(event, Event::Tap(on, _) if on == label));
+        self.output.targets.push(target);
+        if let Some(Event::Tap(_, step)) = tap { Some(step.signum()) } else { None }
     }
 
     /// Takes a turn of the wheel, or an arrow up or down, as -1 or 1.

@@ -7,18 +7,18 @@ use std::rc::Rc;
 use arcade_protocol::ServerAddress;
 
 use crate::session::{LineCommand, LineEvent, Transport};
-use crate::settings::{Settings, Volume};
-use crate::sound::{Sound, Tune};
+use crate::settings::Settings;
+use crate::sound;
 
 /// Memory that a screen shares with the shell. The shell serves it until the screen drops it.
 pub(crate) type Shared<T> = Rc<RefCell<T>>;
 
 pub(crate) enum Effect {
-    Play(Sound),
-    /// Changes the tune, and the volumes of music and of sounds.
-    Music(Option<Tune>, [Volume; 2]),
+    Sound(sound::Command),
     /// Puts text on the clipboard.
     Copy(String),
+    /// In a browser: leaves the page for this URL.
+    Visit(#[cfg_attr(not(target_family = "wasm"), expect(dead_code))] String),
     /// Makes a change to the stored settings, and keeps any that another window has made.
     StoreSettings(Box<dyn Fn(&mut Settings) + Send>),
     /// Stores a replay file under a name that ends in this one.
@@ -41,8 +41,10 @@ pub struct Listening {
 /// A session's transport, which the shell connects to a real one.
 #[derive(Default)]
 pub(crate) struct Mailbox {
-    pub(crate) commands: Vec<LineCommand>,
-    pub(crate) events: VecDeque<LineEvent>,
+    /// Whether the session is with this computer's own server.
+    pub(crate) is_local: bool,
+    commands: Vec<LineCommand>,
+    events: VecDeque<LineEvent>,
 }
 
 impl Transport for Mailbox {
@@ -55,5 +57,30 @@ impl Transport for Mailbox {
 
     fn poll(&mut self) -> Option<LineEvent> {
         self.events.pop_front()
+    }
+}
+
+/// A shell's transports, each with the mailbox that it serves.
+#[derive(Default)]
+pub(crate) struct Switchboard(Vec<(Shared<Mailbox>, Box<dyn Transport>)>);
+
+impl Switchboard {
+    pub(crate) fn connect(&mut self, mailbox: Shared<Mailbox>, transport: Box<dyn Transport>) {
+        self.0.push((mailbox, transport));
+    }
+
+    /// Gives the sessions what has come for them.
+    pub(crate) fn deliver(&mut self) {
+        for (mailbox, transport) in &mut self.0 {
+            mailbox.borrow_mut().events.extend(std::iter::from_fn(|| transport.poll()));
+        }
+    }
+
+    /// Sends what the sessions have to say, and closes what no screen holds any more.
+    pub(crate) fn send(&mut self) {
+        self.0.retain_mut(|(mailbox, transport)| {
+            mailbox.borrow_mut().commands.drain(..).for_each(|command| transport.run(command));
+            Rc::strong_count(mailbox) > 1
+        });
     }
 }

@@ -1,16 +1,22 @@
-//! What the keyboard and the mouse tell the screens.
+//! What the player's keys, mouse, fingers and gamepads tell the screens.
 
+use serde::Deserialize;
+
+use super::Gamepad;
 use crate::keys::Position;
 
 /// Letters up to here are Latin.
 const LAST_LATIN: char = '\u{24F}';
 
 /// One thing that the player did.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Event {
     /// A key went down, or repeats.
+    #[serde(skip)]
     Press(Press),
     /// A key came up.
+    #[serde(skip)]
     Release(Position),
     /// Text from an input method or the clipboard.
     Text(String),
@@ -24,6 +30,43 @@ pub enum Event {
     Wheel(i32),
     /// The window gained or lost the keyboard.
     Focus(bool),
+    /// The page went out of sight, or came back. The browser may stop it at any time meanwhile.
+    Hidden(bool),
+    /// The player has changed over to this device.
+    Device(Device),
+    /// The browser's own text field now holds this.
+    Edited(String),
+    /// The player tapped the target with this label: forwards (1), or back (-1).
+    Tap(String, i32),
+    /// A finger that steers has landed, moved or lifted.
+    Finger(Finger),
+    /// The game's button with this number went down or up, on the screen or on a gamepad.
+    Button(usize, bool),
+    /// A gamepad has changed. The screens get it as keys, or as a stick and buttons.
+    Gamepad(Gamepad),
+    /// The stick of the gamepad with this number leans so many percent to the right and down.
+    Stick(usize, (i32, i32)),
+}
+
+/// What the player steers with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Device {
+    Keyboard,
+    Touch,
+    Gamepad,
+}
+
+/// A finger on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct Finger {
+    /// It is the same from landing to lifting.
+    pub id: i32,
+    /// Whether it landed on the left half (0) or the right (1), for two players at one screen.
+    pub side: usize,
+    /// Where it is, in CSS pixels. `None` once it has lifted.
+    pub at: Option<(i32, i32)>,
 }
 
 /// A key going down.

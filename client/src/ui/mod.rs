@@ -10,6 +10,8 @@ mod controls;
 mod demo;
 mod effect;
 mod event;
+mod gamepad;
+mod pad;
 pub(crate) mod play;
 mod remote;
 pub(crate) mod screens;
@@ -20,9 +22,12 @@ pub use self::app::{App, Opening};
 pub(crate) use self::cabinet::{
     Cabinet, Cabinets, DemoPlan, HINT_BAR_HEIGHT, Scene, Tag, Verdict, View, seat_color,
 };
-pub(crate) use self::context::{Screen, Ui};
+pub(crate) use self::context::{Screen, Target, Ui};
 pub(crate) use self::controls::{Action, Control, GLOBAL_CONTROLS, Keymap};
 pub(crate) use self::demo::Demo;
 pub use self::effect::Listening;
-pub(crate) use self::effect::{Effect, Mailbox, Shared};
-pub use self::event::{Event, Press};
+pub(crate) use self::effect::{Effect, Shared, Switchboard};
+pub use self::event::{Device, Event, Finger, Press};
+pub use self::gamepad::Gamepad;
+pub(crate) use self::pad::{Pad, Steering};
+pub use self::play::Bookmark;

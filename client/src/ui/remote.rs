@@ -6,7 +6,7 @@ use arcade_protocol::{Request, ServerAddress};
 use super::context::THIS_COMPUTER;
 use super::effect::{Effect, Mailbox, Shared};
 use super::{Ui, sounds};
-use crate::session::{Credentials, Purpose, Session, SessionEvent};
+use crate::session::{Credentials, Failure, Purpose, Session, SessionEvent};
 
 /// What a server has answered, or what has failed.
 pub(crate) type Reply = Result<Response, CallError>;
@@ -14,8 +14,8 @@ pub(crate) type Reply = Result<Response, CallError>;
 pub(crate) struct CallError {
     /// The call that failed, if it was a call.
     pub(crate) purpose: Option<Purpose>,
-    /// Why, for the player.
-    pub(crate) message: String,
+    /// It displays as a sentence for the player.
+    pub(crate) why: Failure,
 }
 
 /// A session and its transport. Each screen that needs a server has its own, so a player who sits
@@ -38,9 +38,10 @@ impl Remote {
     }
 
     pub(crate) fn named(ui: &mut Ui, address: ServerAddress, server: String) -> Self {
+        let mailbox = Shared::<Mailbox>::default();
+        mailbox.borrow_mut().is_local = address == ui.local;
         let (identity, nickname) = (ui.identity.clone(), ui.settings().nickname.clone());
         let session = Session::new(address, Credentials { identity, nickname, bot: false });
-        let mailbox = Shared::default();
         ui.effects.push(Effect::Connect(mailbox.clone()));
         Self { session, mailbox, server, warning: None }
     }
@@ -59,7 +60,7 @@ impl Remote {
                 SessionEvent::Warning(warning) => self.warning = Some(warning),
                 SessionEvent::Response(response) => replies.push(Ok(response)),
                 SessionEvent::Failed(purpose, why) => {
-                    replies.push(Err(CallError { purpose, message: why.to_string() }));
+                    replies.push(Err(CallError { purpose, why }));
                 }
             }
         }
@@ -109,6 +110,6 @@ impl Query {
     pub(crate) fn answer(&mut self, ui: &mut Ui) -> Option<Response> {
         let reply = self.remote.as_mut()?.pump(ui).into_iter().next()?;
         self.remote = None;
-        reply.map_err(|error| self.error = Some(error.message)).ok()
+        reply.map_err(|error| self.error = Some(error.why.to_string())).ok()
     }
 }

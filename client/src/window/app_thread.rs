@@ -18,7 +18,6 @@ use super::surface::WindowState;
 use crate::cabinets;
 use crate::driver::{Driver, Start};
 use crate::keys::Position;
-use crate::settings::Volume;
 use crate::socket::Network;
 use crate::sound::Speaker;
 use crate::ui::{App, Effect, Event};
@@ -202,12 +201,7 @@ impl Runner {
     fn carry_out_effects(&mut self) {
         for effect in std::mem::take(&mut self.driver.for_window) {
             match effect {
-                Effect::Play(sound) => self.speaker.effect(sound),
-                Effect::Music(tune, volumes) => {
-                    let [music, effects] = volumes.map(|v| f32::from(v.0) / f32::from(Volume::MAX));
-                    self.speaker.volumes(music, effects);
-                    self.speaker.music(tune);
-                }
+                Effect::Sound(command) => self.speaker.send(command),
                 Effect::Copy(text) => self.tell(UserEvent::Copy(text)),
                 _ => {}
             }
@@ -230,7 +224,7 @@ fn window_state(app: &App) -> WindowState {
     let settings = app.ui.settings();
     WindowState {
         title: app.title(),
-        text_field: app.ui.output.text_field,
+        text_field: app.ui.output.text_field.as_ref().map(|(area, _)| *area),
         is_fullscreen: settings.fullscreen,
         scaling: if settings.integer_scaling { Scaling::Integer } else { Scaling::Fill },
     }

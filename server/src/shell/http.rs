@@ -65,7 +65,9 @@ struct Caller {
 pub(super) async fn serve(socket: TcpListener, listening: SocketAddr, server: Server) {
     let site = Site { server: server.clone(), lan: lan::address(listening).map(Into::into) };
     let web = crate::web::routes(server.clone());
-    let routes = Router::new().route("/ws", get(upgrade)).with_state(site).merge(web);
+    // Somebody may give the desktop program the link to `/play` as its server.
+    let sockets = Router::new().route("/ws", get(upgrade)).route("/play/ws", get(upgrade));
+    let routes = sockets.with_state(site).merge(web);
     let mut acceptor = Acceptor::new(socket, server.engine.metrics.clone());
     loop {
         let (stream, from) = acceptor.next().await;

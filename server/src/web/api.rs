@@ -26,15 +26,15 @@ fn endpoints() -> [(&'static str, MethodRouter<Server>); 4] {
     ]
 }
 
-/// The API, and the answer for every path that nothing else has.
 pub(super) fn routes() -> Router<Server> {
-    let cors = (CorsLayer::new().allow_origin(Any).allow_methods([Method::GET, Method::HEAD]))
-        .allow_headers(AllowHeaders::any())
-        .expose_headers([header::CONTENT_DISPOSITION]);
     (endpoints().into_iter().fold(Router::new(), |all, (path, route)| all.route(path, route)))
         .method_not_allowed_fallback(HttpError::wrong_method)
-        .fallback(HttpError::no_route)
-        .layer(cors)
+}
+
+pub(super) fn cors() -> CorsLayer {
+    (CorsLayer::new().allow_origin(Any).allow_methods([Method::GET, Method::HEAD]))
+        .allow_headers(AllowHeaders::any())
+        .expose_headers([header::CONTENT_DISPOSITION])
 }
 
 async fn boards(
@@ -60,9 +60,20 @@ async fn tables(
     board: Option<String>,
     mut parameters: Parameters,
 ) -> Result<Vec<Value>, HttpError> {
+    let replays = if board.is_some() { "../replays" } else { "replays" };
     let view = View::read(board, &mut parameters)?;
     parameters.finish()?;
-    Ok(view.tables(server, peer).await?.iter().map(Table::to_json).collect())
+    Ok(view.tables(server, peer).await?.iter().map(|table| with_links(table, replays)).collect())
+}
+
+/// `replays` is relative to the URL that was asked for, so the links hold behind any proxy.
+fn with_links(table: &Table, replays: &str) -> Value {
+    let mut json = table.to_json();
+    for (index, row) in table.rows.iter().enumerate() {
+        let link = row.has_replay.then(|| format!("{replays}/{}", row.run.0));
+        json["rows"][index]["replay_url"] = link.into();
+    }
+    json
 }
 
 async fn replay(

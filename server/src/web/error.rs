@@ -24,7 +24,7 @@ impl HttpError {
         Self::new(StatusCode::BAD_REQUEST, message)
     }
 
-    pub(super) async fn no_route(uri: Uri) -> Self {
+    pub(super) fn no_route(uri: &Uri) -> Self {
         let path = uri.path();
         let message = format!("There is nothing at {path}. /api/v1/openapi.json lists the routes.");
         Self::new(StatusCode::NOT_FOUND, message)

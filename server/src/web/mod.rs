@@ -1,14 +1,17 @@
-//! The routes for browsers and programs: the page, the API and the health check.
+//! The routes for browsers and programs: the front page, the browser client, the API and the health check.
 
 mod api;
 mod art;
 mod error;
 mod page;
+mod play;
 mod view;
 
+use arcade_protocol::ServerAddress;
 use arcade_rooms::Peer;
 use axum::extract::State;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::map_response;
 use axum::response::Response;
 use axum::routing::get;
@@ -17,16 +20,38 @@ use axum::{Extension, Router};
 use self::error::HttpError;
 use crate::Server;
 
-/// No script at all, and nothing from another origin.
-const POLICY: &str = "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; \
+/// Nothing inline, no `eval`, and nothing from another origin.
+const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; \
+                      connect-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'; \
                       form-action 'self'; frame-ancestors 'none'";
 
 pub(crate) fn routes(server: Server) -> Router {
-    (page::routes().route("/healthz", get(health)))
+    (page::routes().merge(play::routes()).route("/healthz", get(health)))
         .method_not_allowed_fallback(HttpError::wrong_method)
-        .merge(api::routes())
+        .merge(api::routes().fallback(other_path).layer(api::cors()))
         .layer(map_response(guard))
         .with_state(server)
+}
+
+async fn other_path(
+    State(server): State<Server>,
+    method: Method,
+    uri: Uri,
+    headers: HeaderMap,
+) -> Result<Response, HttpError> {
+    let invite = method.is_safe().then(|| play::invite(&server, &uri, &headers));
+    invite.flatten().ok_or_else(|| HttpError::no_route(&uri))
+}
+
+/// The server's public address, or else the one that the browser asked for. These headers shape
+/// only the answer to their sender, so they need no trusted proxy.
+fn address(server: &Server, headers: &HeaderMap) -> Option<ServerAddress> {
+    server.engine.config.public_url.clone().or_else(|| {
+        let host = Authority::try_from(headers.get(header::HOST)?.as_bytes()).ok()?;
+        let is_secure = headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
+        let scheme = if is_secure { "https" } else { "http" };
+        ServerAddress::parse_whole(&format!("{scheme}://{host}")).ok()
+    })
 }
 
 async fn guard(mut response: Response) -> Response {

@@ -6,7 +6,6 @@ use arcade_protocol::{LiveMatch, Nickname, Period, Player, ServerAddress, Table}
 use arcade_rooms::{Hub, Peer};
 use askama::Template;
 use axum::extract::State;
-use axum::http::uri::Authority;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
@@ -14,6 +13,7 @@ use axum::{Extension, Router};
 
 use super::art::Picture;
 use super::error::HttpError;
+use super::play::BUILD;
 use super::view::{Parameters, View};
 use crate::Server;
 
@@ -38,6 +38,7 @@ pub(super) fn routes() -> Router<Server> {
 #[template(path = "page.html")]
 struct Page {
     address: Option<ServerAddress>,
+    download_url: Option<String>,
     view: View,
     cards: Vec<Card>,
     matches: Vec<LiveMatch>,
@@ -58,7 +59,8 @@ async fn page(
     parameters: Parameters,
 ) -> impl IntoResponse {
     let mut page = Page {
-        address: server.engine.config.public_url.clone().or_else(|| dialled(&headers)),
+        address: super::address(&server, &headers),
+        download_url: server.engine.config.download_url.clone(),
         view: View::default(),
         cards: Vec::new(),
         matches: server.engine.with_hub(Hub::live_matches),
@@ -68,15 +70,6 @@ async fn page(
     let status = error.as_ref().map_or(StatusCode::OK, |error| error.status);
     page.notice = error.map(|error| error.message);
     (status, Html(page.to_string()))
-}
-
-/// The address that the browser asked for. These headers shape only the answer to their sender,
-/// so they need no trusted proxy.
-fn dialled(headers: &HeaderMap) -> Option<ServerAddress> {
-    let host = Authority::try_from(headers.get(header::HOST)?.as_bytes()).ok()?;
-    let is_secure = headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
-    ServerAddress::parse_whole(&format!("{}://{host}", if is_secure { "https" } else { "http" }))
-        .ok()
 }
 
 impl Page {
@@ -96,16 +89,16 @@ impl Page {
         Ok(())
     }
 
-    /// The server's address followed by `rest`, as one word for a shell.
-    fn argument(&self, rest: &str) -> String {
+    /// The server's address, as one word for a shell.
+    fn argument(&self) -> String {
         let address = self.address.as_ref().map_or(UNKNOWN_ADDRESS.into(), ToString::to_string);
         // A shell may take the brackets of an IPv6 address for a pattern.
         let quote = if address.contains('[') { "\"" } else { "" };
-        format!("{quote}{address}{rest}{quote}")
+        format!("{quote}{address}{quote}")
     }
 
-    fn invite(&self, live: &LiveMatch) -> String {
-        self.argument(&format!("/{}", live.code))
+    fn title(&self) -> String {
+        format!("Arcade - {}", self.board().map_or("High scores", |board| board.title))
     }
 
     /// The board that the page is about, if it is about one that exists.

@@ -1,10 +1,12 @@
 //! What the tests share: servers on loopback, players, and the program itself.
 
+pub(crate) mod chromium;
 #[cfg(feature = "window")]
 pub(crate) mod desktop;
 mod http;
 mod process;
 mod served;
+pub(crate) mod visitor;
 mod wire;
 
 use std::path::Path;

@@ -7,6 +7,12 @@ use sqlx::Executor;
 use super::{MARKUP, ask, busy_server, get};
 use crate::support::*;
 
+/// Takes each row's `replay_url` out, which only the API has.
+fn take_links(table: &mut Value) -> Vec<Value> {
+    let rows = table["rows"].as_array_mut().unwrap().iter_mut();
+    rows.map(|row| row.as_object_mut().unwrap().shift_remove("replay_url").unwrap()).collect()
+}
+
 async fn scores(server: &TestServer, args: &[&str]) -> Value {
     let folder = tempfile::tempdir().unwrap();
     let mut command = arcade(folder.path(), &["scores", "--json"]);
@@ -33,7 +39,8 @@ async fn the_api_the_command_and_the_socket_agree_row_for_row() {
         ("around=%EA%B0%80+%EB%82%98&limit=3", &["--around=가 나", "--limit=3"], around, &["Ada", "가 나", MARKUP], true),
     ];
     for (query, args, request, nicknames, more) in views {
-        let table = get(&server, &format!("/api/v1/boards/snake?{query}")).await.json();
+        let mut table = get(&server, &format!("/api/v1/boards/snake?{query}")).await.json();
+        take_links(&mut table);
         let rows = table["rows"].as_array().unwrap();
         assert_eq!(rows.iter().map(|row| &row["nickname"]).collect::<Vec<_>>(), nicknames);
         assert_eq!(table["more"], more, "{query}");
@@ -41,7 +48,8 @@ async fn the_api_the_command_and_the_socket_agree_row_for_row() {
         assert_eq!(table, scores(&server, &[&["snake"], args].concat()).await, "{query}");
     }
 
-    let all = get(&server, "/api/v1/boards?period=week&limit=1").await.json();
+    let mut all = get(&server, "/api/v1/boards?period=week&limit=1").await.json();
+    all["boards"].as_array_mut().unwrap().iter_mut().for_each(|table| drop(take_links(table)));
     assert_eq!(all["boards"].as_array().unwrap().len(), arcade_games::boards().count());
     assert_eq!(all["boards"][1]["rows"][0]["extras"], json!({"cadets": 8, "kills": 6, "level": 2}));
     assert_eq!(all, scores(&server, &["--period=week", "--limit=1"]).await);
@@ -125,4 +133,13 @@ async fn any_origin_may_read_the_api_and_its_errors() {
     let answer = ask(&server, "OPTIONS", "/api/v1/boards", &preflight).await;
     assert_eq!((answer.status(), answer.header("access-control-allow-methods")), (200, "GET,HEAD"));
     assert_eq!(ask(&server, "GET", "/", &[origin]).await.header("access-control-allow-origin"), "");
+}
+
+#[tokio::test]
+async fn a_replays_url_is_relative_to_the_answers_own() {
+    let server = busy_server().await;
+    let mut all = get(&server, "/api/v1/boards?limit=1").await.json();
+    assert_eq!(take_links(&mut all["boards"][0]), ["replays/2"]);
+    let mut one = get(&server, "/api/v1/boards/snake?limit=1").await.json();
+    assert_eq!(take_links(&mut one), ["../replays/2"]);
 }

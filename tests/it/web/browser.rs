@@ -1,13 +1,11 @@
 //! The page in a real browser. It leaves screenshots in `target/tmp`.
 
-use std::path::Path;
-
 use arcade_protocol::Entry;
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use super::chromium::Chromium;
 use super::{MARKUP, busy_server, enter, live_match, url};
+use crate::support::chromium::Chromium;
 use crate::support::*;
 
 const WIDE: &str = "한국어로쓴아주긴이름열여섯글자다";
@@ -47,8 +45,7 @@ async fn the_page_fits_every_screen_keeps_markup_as_text_and_loads_only_its_own_
         browser.open(&url(&server, path)).await;
         for (screen, width, height) in SCREENS {
             browser.resize(width, height).await;
-            let file = format!("page-{page}-{screen}.png");
-            browser.screenshot(&Path::new(env!("CARGO_TARGET_TMPDIR")).join(file)).await;
+            browser.screenshot(&format!("page-{page}-{screen}")).await;
             assert_eq!(browser.evaluate(MISFITS).await, json!([]), "{page} on a {screen}");
             assert_eq!(browser.evaluate("document.documentElement.scrollWidth").await, width);
         }
@@ -63,8 +60,7 @@ async fn the_page_fits_every_screen_keeps_markup_as_text_and_loads_only_its_own_
     let requests = browser.events("Network.requestWillBeSent", "/request/url");
     let is_own = |link: &&serde_json::Value| link.as_str().unwrap().starts_with(&url(&server, "/"));
     assert!(requests.len() > 2 && requests.iter().all(is_own), "{requests:?}");
-    // A failed load and a breach of the policy both land here.
-    assert_eq!(json!(browser.events("Log.entryAdded", "/entry/text")), json!([]));
+    assert_eq!(browser.complaints(), json!([]));
 }
 
 #[tokio::test]
@@ -118,4 +114,24 @@ async fn a_script_of_another_origin_reads_the_api() {
         json!(url(&server, "/api/v1/boards/snake"))
     );
     assert_eq!(browser.evaluate(&script).await["rows"][0]["nickname"], "Old");
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn the_page_refreshes_itself_and_opens_a_replay_a_live_match_and_the_arcade() {
+    let mut server = TestServer::start().await;
+    let mut browser = Chromium::start().await;
+    browser.open(&url(&server, "/")).await;
+    enter(&server, &[("snake", MARKUP, 7, 0)]).await;
+    let _live = live_match(&server, "Ada").await;
+    browser.until("document.querySelector('#live li') && document.querySelector('td')").await;
+    assert_eq!(browser.texts("bdi").await, json!(["Ada", MARKUP]));
+
+    for (link, title) in [("td a", "Snake replay"), ("#live a", "Snake - "), (".play", "welcome")] {
+        browser.click(link).await;
+        assert!(!browser.title_with(title).await.contains("error"));
+        browser.open(&url(&server, "/")).await;
+    }
+    server.restart().await;
+    browser.until("!document.getElementById('stale').hidden").await;
 }

@@ -19,9 +19,9 @@ async fn the_page_has_every_table_and_only_the_public_matches() {
     let page = answer.text();
     assert!(answer.header("content-security-policy").starts_with("default-src 'none';"));
     assert!(arcade_games::boards().all(|board| page.contains(&format!("id=\"{}\"", board.id))));
-    assert!(page.contains(&format!("arcade watch {}/{public}<", server.address())));
+    assert!(page.contains(&format!("href=\"{public}?watch\"")));
     assert!(!page.contains(&private.to_string()));
-    assert!(page.contains("href=\"api/v1/replays/2\"") && page.contains("<bdi>Old</bdi>"));
+    assert!(page.contains("href=\"play?replay=2\"") && page.contains("<bdi>Old</bdi>"));
     assert_eq!(page.matches(&format!("<bdi>{ESCAPED_MARKUP}</bdi>")).count(), 2);
     assert!(!page.contains("<img"));
 
@@ -68,4 +68,15 @@ async fn the_address_to_join_is_the_public_one_or_else_a_valid_host() {
     let public = "https://example.net/games".parse().ok();
     let server = TestServer::with(|config| config.public_url = public).await;
     assert_eq!(shown(&server, &proxied).await, "wss://example.net/games");
+}
+
+#[tokio::test]
+async fn the_page_links_to_the_desktop_program_where_the_host_says() {
+    let server = Served::with("--download-url HTTPS://example.org/get?a=\"b");
+    let (_, page) = http_get(&server.host, "/").await;
+    assert!(page.contains("href=\"HTTPS://example.org/get?a=&#34;b\">get the desktop program"));
+
+    let folder = tempfile::tempdir().unwrap();
+    let said = fails(&mut arcade(folder.path(), &["serve", "--download-url", "javascript://x"]));
+    assert!(said.contains("a link starts with http:// or https://"), "{said}");
 }

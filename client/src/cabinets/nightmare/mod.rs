@@ -18,8 +18,7 @@ use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
 use arcade_games::{Key, SeatId, Setup};
 
 use crate::keys::Position;
-use crate::ui::{Action, Control};
-use crate::ui::{Cabinet, DemoPlan};
+use crate::ui::{Action, Cabinet, Control, DemoPlan, Pad, Steering};
 
 pub(super) const CABINET: Cabinet = Cabinet {
     name: "nightmare",
@@ -29,6 +28,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
             sneak through a maze of letters, and wake up.",
     accent: |hues| hues.violet,
     controls: CONTROLS,
+    pad: Pad { steering: Steering::FourWay, buttons: &[("SHOOT", Key::Fire)] },
     menu: || Box::new(menu::MainMenu::default()),
     soundtrack: sounds::SOUNDTRACK,
     view: |_| Box::new(view::NightmareView::default()),

@@ -13,8 +13,7 @@ use arcade_games::{Agent, Key, SeatId, Setup};
 
 use crate::draw::{Canvas, Color, DIM, Hues, Look, Rect, Sheet, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::{Action, Control};
-use crate::ui::{Cabinet, DemoPlan};
+use crate::ui::{Action, Cabinet, Control, DemoPlan, Pad, Steering};
 
 static SPRITES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("sprites.txt")));
 
@@ -26,6 +25,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
             friend, or watch the computer fill the board.",
     accent: |hues| hues.green,
     controls: CONTROLS,
+    pad: Pad { steering: Steering::Swipe, buttons: &[] },
     menu: || Box::new(menus::MainMenu::default()),
     soundtrack: sounds::SOUNDTRACK,
     view: |setup| match setup {
@@ -99,7 +99,7 @@ fn help(canvas: &mut Canvas, area: Rect, setup: &Setup) {
     }
     let more = match setup.mode {
         Mode::Single => {
-            "Either set of keys steers. Fill the whole board to win.\n\nSAVE keeps your five newest \
+            "Fill the whole board to win.\n\nSAVE keeps your five newest \
              games. A save loads any number of times, but only its first continuation counts for \
              the table; later ones are practice."
         }

@@ -24,8 +24,7 @@ use arcade_games::{Key, SeatId, Setup};
 
 use crate::draw::Sheet;
 use crate::keys::Position;
-use crate::ui::{Action, Control};
-use crate::ui::{Cabinet, DemoPlan};
+use crate::ui::{Action, Cabinet, Control, DemoPlan, Pad, Steering};
 
 static SPRITES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("sprites.txt")));
 
@@ -39,6 +38,17 @@ pub(super) const CABINET: Cabinet = Cabinet {
             off the cloaked invaders for as long as you can.",
     accent: |hues| hues.cyan,
     controls: CONTROLS,
+    pad: Pad {
+        steering: Steering::EightWay,
+        buttons: &[
+            ("FIRE", Key::Fire),
+            ("BLAST", Key::Blast),
+            ("SLOW", Key::Slower),
+            ("FAST", Key::Faster),
+            ("FEWER", Key::RateDown),
+            ("MORE", Key::RateUp),
+        ],
+    },
     menu: || Box::new(menu::MainMenu::default()),
     soundtrack: sounds::SOUNDTRACK,
     view: |_| Box::new(view::TrekView::default()),

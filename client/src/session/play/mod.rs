@@ -132,7 +132,7 @@ impl Play {
         self.presence == Presence::Away
     }
 
-    #[cfg_attr(not(feature = "window"), allow(dead_code))]
+    #[cfg_attr(not(feature = "screens"), allow(dead_code))]
     pub(crate) fn is_saving(&self) -> bool {
         matches!(&self.role, Role::Solo(solo) if solo.is_saving())
     }
@@ -309,7 +309,7 @@ impl Play {
         Duration::try_from_secs_f64(-overdue).ok().map(|wait| wait + Duration::from_micros(1))
     }
 
-    pub(super) fn way_back(&self) -> Entry {
+    pub(crate) fn way_back(&self) -> Entry {
         let code = self.code;
         self.token.map_or(Entry::Watch(code), |token| Entry::Rejoin { code, token })
     }

@@ -114,12 +114,12 @@ impl Finish {
                     ui.effects.push(Effect::StoreReplay(name, file));
                 }
             }
-            (Err(CallError { purpose: Some(Purpose::Command(Command::Restart)), message }), _) => {
+            (Err(CallError { purpose: Some(Purpose::Command(Command::Restart)), why }), _) => {
                 self.wants_again = false;
-                ui.warn(message);
+                ui.warn(why.to_string());
             }
             (reply, Some(card)) => card.receive(ui, remote, reply),
-            (Err(error), None) => ui.warn(error.message),
+            (Err(error), None) => ui.warn(error.why.to_string()),
             (Ok(_), None) => {}
         }
     }

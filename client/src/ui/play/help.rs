@@ -1,23 +1,23 @@
-//! Help: the game's keys as this keyboard shows them, beside the game's own notes.
+//! Help: the game's controls as the player's device shows them, beside the game's own notes.
 
 use crate::draw::{EDGE, NIGHT, Rect, SCREEN, Style, TEXT};
 use crate::session::Play;
-use crate::ui::Cabinet;
+use crate::ui::gamepad::BUTTON_LABELS;
 use crate::ui::widgets::{dialog, keycap};
-use crate::ui::{Control, Ui};
+use crate::ui::{Action, Cabinet, Control, Device, Steering, Ui};
 
 const KEYS_WIDTH: i32 = 196;
 /// Where the labels start, unless the keys need more room.
 const LABEL_X: i32 = 66;
 const ROW: i32 = 17;
 
-pub(super) fn draw(ui: &mut Ui, play: &Play, cabinet: &Cabinet) {
-    let accent = (cabinet.accent)(&ui.hues());
-    ui.canvas.fill(SCREEN, NIGHT);
-    let area = dialog(ui, "HELP", accent, 590, 266);
+/// Some controls, and what they do.
+type Row = (Vec<String>, &'static str);
+
+fn keyboard_rows(ui: &Ui, play: &Play, cabinet: &Cabinet) -> Vec<Row> {
     let controls: Vec<&Control> =
         cabinet.all_controls().filter(|c| c.applies(play.spec().demo)).collect();
-    let mut rows: Vec<(Vec<String>, &str)> = (controls.chunk_by(|a, b| a.group == b.group))
+    let mut rows: Vec<Row> = (controls.chunk_by(|a, b| a.group == b.group))
         .map(|group| {
             (group.iter().map(|control| ui.keymap.label(control)).collect(), group[0].group)
         })
@@ -28,6 +28,32 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, cabinet: &Cabinet) {
     rows.extend(
         [("Esc", "Menu"), ("F11", "Fullscreen")].map(|(key, does)| (vec![key.into()], does)),
     );
+    rows
+}
+
+fn pad_rows(device: Device, cabinet: &Cabinet) -> Vec<Row> {
+    let steering = match (device, cabinet.pad.steering) {
+        (Device::Gamepad, _) => ("Stick", "Steer"),
+        (_, Steering::Swipe) => ("Swipe", "Anywhere, to turn"),
+        _ => ("Drag", "Anywhere, to steer"),
+    };
+    let buttons =
+        cabinet.pad.buttons.iter().zip(BUTTON_LABELS).filter_map(|(&(label, key), button)| {
+            let presses_key = |c: &&Control| matches!(c.action, Action::Key(_, own) if own == key);
+            let does = cabinet.controls.iter().find(presses_key)?.label;
+            Some((if device == Device::Gamepad { button } else { label }, does))
+        });
+    [steering].into_iter().chain(buttons).map(|(name, does)| (vec![name.into()], does)).collect()
+}
+
+pub(super) fn draw(ui: &mut Ui, play: &Play, cabinet: &Cabinet) {
+    let accent = (cabinet.accent)(&ui.hues());
+    ui.canvas.fill(SCREEN, NIGHT);
+    let area = dialog(ui, "HELP", accent, 590, 266);
+    let rows = match ui.device {
+        Device::Keyboard => keyboard_rows(ui, play, cabinet),
+        device => pad_rows(device, cabinet),
+    };
 
     let canvas = &mut ui.canvas;
     let mut y = area.y + 4;

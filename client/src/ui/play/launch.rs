@@ -1,7 +1,8 @@
 //! Which match to play, where, and against whom.
 
 use arcade_games::{Agent, Setup};
-use arcade_protocol::{Entry, SaveId, ServerAddress};
+use arcade_protocol::{Entry, RoomCode, SaveId, ServerAddress};
+use serde::{Deserialize, Serialize};
 
 use crate::ui::Ui;
 
@@ -19,8 +20,29 @@ pub(super) struct Rival {
     pub(super) pilot: Box<dyn Fn(u64) -> Box<dyn Agent>>,
 }
 
+/// What a page keeps of a match on its home server, to come back to it after a reload.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bookmark {
+    /// How the player came in.
+    pub(super) entry: Entry,
+    pub(super) way_back: Entry,
+}
+
+impl Bookmark {
+    /// The room, if a link to it would be of use to a friend, and whether it is only watched.
+    pub fn shared_room(&self) -> Option<(RoomCode, bool)> {
+        match (&self.entry, &self.way_back) {
+            (Entry::Host(_) | Entry::Join(_), &Entry::Rejoin { code, .. }) => Some((code, false)),
+            (_, &Entry::Watch(code)) => Some((code, true)),
+            _ => None,
+        }
+    }
+}
+
 pub(crate) struct Launch {
     pub(super) entry: Entry,
+    /// What is tried first in place of `entry`.
+    pub(super) way_back: Option<Entry>,
     pub(super) place: Place,
     pub(super) rival: Option<Rival>,
     /// What to offer while nobody comes.
@@ -31,7 +53,7 @@ pub(crate) struct Launch {
 
 impl Launch {
     fn new(entry: Entry, place: Place) -> Self {
-        Self { entry, place, rival: None, alternative: None, is_over_prompt: false }
+        Self { entry, way_back: None, place, rival: None, alternative: None, is_over_prompt: false }
     }
 
     /// A match with every seat at this keyboard. What can count for nothing stays on this computer.
@@ -70,20 +92,26 @@ impl Launch {
         Self::new(entry, server.map_or(Place::Home, Place::At))
     }
 
+    pub(crate) fn resume(bookmark: Bookmark) -> Self {
+        Self { way_back: Some(bookmark.way_back), ..Self::new(bookmark.entry, Place::Home) }
+    }
+
     pub(crate) fn over_prompt(self) -> Self {
         Self { is_over_prompt: true, ..self }
     }
 
     /// A save is loaded once; after that, playing again means a new game.
     pub(super) fn remember(&mut self, setup: &Setup) {
+        self.way_back = None;
         if matches!(self.entry, Entry::Load(_)) {
             self.entry = Entry::Start(setup.clone());
         }
     }
 
     /// Whether this computer could run the match in place of the home server.
-    pub(super) fn can_move_here(&self) -> bool {
-        matches!((&self.entry, &self.place), (Entry::Start(_), Place::Home))
+    pub(super) fn can_move_here(&self, ui: &Ui) -> bool {
+        let has_another_home = ui.home.is_some() && !ui.is_in_browser;
+        has_another_home && matches!((&self.entry, &self.place), (Entry::Start(_), Place::Home))
     }
 
     pub(super) fn game_title(&self, ui: &Ui) -> &'static str {

@@ -1,6 +1,8 @@
 //! The screen of a match of any game, from dialling to the result.
 
+mod failure;
 mod finish;
+mod hands;
 mod help;
 mod launch;
 mod lobby;
@@ -12,17 +14,19 @@ mod standings;
 
 use arcade_games::{Game, SeatId};
 use arcade_protocol::v2::{Response, Stage};
-use arcade_protocol::{Refusal, Tick};
+use arcade_protocol::{Entry, Tick};
 
+use self::failure::{Failure, Remedy};
+pub use self::launch::Bookmark;
 pub(crate) use self::launch::Launch;
 use self::launch::Place;
 use self::lobby::Lobby;
 use self::round::Round;
 pub(crate) use self::scorecard::Scorecard;
 use super::remote::{Remote, Reply};
-use super::widgets::{Hints, Item, Menu, dialog, page};
+use super::widgets::{Hints, page};
 use super::{Effect, Listening, Screen, Shared, Ui};
-use crate::draw::{DIM, Rect, Style, TEXT};
+use crate::draw::{DIM, Style};
 use crate::keys::Position;
 use crate::session::Play;
 
@@ -43,7 +47,7 @@ pub(crate) struct Match {
     /// While this computer hosts: where friends can reach it, once the shell has said.
     listening: Option<Shared<Option<Result<Listening, String>>>>,
     /// Why there is no match.
-    error: Option<(String, Menu)>,
+    error: Option<Failure>,
     lobby: Lobby,
     round: Option<Round>,
     is_saved: bool,
@@ -76,11 +80,11 @@ impl Match {
             }
             (Place::Hosting, None, Some(answer)) => match answer.borrow().clone() {
                 Some(Ok(listening)) => Remote::named(ui, listening.address, ui.home_name()),
-                Some(Err(error)) => return self.error = Some((error, Menu::default())),
+                Some(Err(error)) => return self.error = Some(Failure::at_start(error)),
                 None => return,
             },
         };
-        remote.session.enter(self.launch.entry.clone());
+        remote.session.enter(self.launch.way_back.as_ref().unwrap_or(&self.launch.entry).clone());
         remote.start(ui);
         self.remote = Some(remote);
     }
@@ -89,7 +93,9 @@ impl Match {
         match (reply, &mut self.round, &mut self.remote) {
             (Ok(Response::Saved), ..) => self.is_saved = true,
             (reply, Some(round), Some(remote)) => round.receive(ui, remote, reply),
-            (Err(error), ..) => self.error = Some((error.message, Menu::default())),
+            (Err(error), ..) => {
+                self.error = Some(Failure::to_enter(ui, &error.why, &mut self.launch));
+            }
             (Ok(_), ..) => {}
         }
     }
@@ -105,32 +111,18 @@ impl Match {
     }
 
     fn show_error(&mut self, ui: &mut Ui) -> Option<Transition> {
-        let (error, menu) = self.error.as_mut()?;
-        let was_in_room = self.round.is_some();
-        let play = self.remote.as_ref().and_then(|remote| remote.session.play());
-        let has_begun = play.is_some_and(|play| play.state().stage != Stage::Waiting);
-        let mut items = Vec::new();
-        items.extend((!has_begun).then(|| Item::new(Transition::Again, "TRY AGAIN")));
-        if !was_in_room && self.launch.can_move_here() && ui.home.is_some() {
-            items.push(Item::new(Transition::Alternative, "USE THIS COMPUTER"));
+        let title = self.launch.game_title(ui);
+        match self.error.as_mut()?.show(ui, title)? {
+            Remedy::Retry => {}
+            Remedy::MoveHere => {
+                // The menus show the home server's saves and scores, so it must change too.
+                ui.home = None;
+                ui.tell("Your home server is this computer, until you close Arcade.");
+            }
+            Remedy::Watch(code) => self.launch.entry = Entry::Watch(code),
+            Remedy::Leave => return Some(Transition::Leave),
         }
-        items.push(Item::new(Transition::Leave, "BACK"));
-        let (red, style) = (ui.hues().red, Style::small(TEXT).centred());
-        page(ui, "", red);
-        ui.output.title = format!("{} - error - {error}", self.launch.game_title(ui));
-        let words = ui.canvas.paragraph_height(400, error, style).min(150) + 10;
-        let heading = if was_in_room { "CUT OFF" } else { "CANNOT START" };
-        let area = dialog(ui, heading, red, 400, words + Menu::height(&items));
-        ui.canvas.paragraph(Rect { h: words, ..area }, error, style);
-        let chosen = menu.choose(ui, area.below(words), &items, red);
-        let leaves = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "back");
-        if chosen == Some(Transition::Alternative) {
-            // The menus show the home server's saves and scores, so it must change too.
-            ui.home = None;
-            ui.tell("Your home server is this computer, until you close Arcade.");
-            return Some(Transition::Again);
-        }
-        chosen.or(leaves.then_some(Transition::Leave))
+        Some(Transition::Again)
     }
 
     fn show_dialling(&self, ui: &mut Ui) -> Option<Transition> {
@@ -182,7 +174,7 @@ impl Screen for Match {
                 self.launch.remember(play.setup());
             }
             if let Some(why) = play.closed().filter(|_| play.result().is_none()) {
-                self.error.get_or_insert_with(|| (cut_off(play, why), Menu::default()));
+                self.error.get_or_insert_with(|| Failure::cut_off(play, why));
             }
         }
         if let Some(round) = &mut self.round {
@@ -224,19 +216,21 @@ impl Screen for Match {
         Some(self.remote.as_ref()?.session.play().filter(|play| play.is_running())?.shown())
     }
 
+    fn bookmark(&self) -> Option<Bookmark> {
+        let play = self.remote.as_ref().and_then(|remote| remote.session.play());
+        // A finished run waits under ENTER NAME anyway.
+        let is_done = |play: &Play| {
+            play.closed().is_some() || (play.result().is_some() && play.real_time_seat().is_none())
+        };
+        let way_back = match (play, &self.launch.place) {
+            (_, Place::ThisComputer) => None,
+            (Some(play), _) => (!is_done(play)).then(|| play.way_back()),
+            (None, _) => self.launch.way_back.clone(),
+        };
+        way_back.map(|way_back| Bookmark { entry: self.launch.entry.clone(), way_back })
+    }
+
     fn close(&mut self) {
         self.leave(true);
-    }
-}
-
-/// Why a match has ended with no result.
-fn cut_off(play: &Play, why: &Refusal) -> String {
-    let is_kept = play.spec().seats == 1 && !play.seat_ids().is_empty();
-    match why {
-        Refusal::ShuttingDown if is_kept => "The server has shut down, and has kept your game. \
-            Once it is back, CONTINUE is at the top of the arcade's menu."
-            .into(),
-        Refusal::ShuttingDown => "The server has shut down.".into(),
-        other => other.to_string(),
     }
 }

@@ -146,7 +146,7 @@ fn show_menu(
 
     let mut hints = Hints::bar(ui).choosing(ui);
     let resumes = hints.offer(ui, Position::Escape, "resume");
-    if hints.tell(ui, &ui.keymap.label(&GLOBAL_CONTROLS[0]), "help") || asks_help(ui) {
+    if hints.button(ui, &ui.keymap.label(&GLOBAL_CONTROLS[0]), "help") || asks_help(ui) {
         return (Some(Overlay::Help { over_menu: true }), None);
     }
     // A duel could go on unseen behind the settings.

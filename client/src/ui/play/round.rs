@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use arcade_games::{Direction, Input, Key, SeatId};
+use arcade_games::{Direction, Key, SeatId};
 use arcade_protocol::limits::MAX_PACE;
 use arcade_protocol::v2::Stage;
 use arcade_protocol::{Command, Entry};
 
 use super::finish::Finish;
+use super::hands::{Hands, Source};
 use super::overlay::Overlay;
 use super::{Launch, Transition, signs};
 use crate::keys::Position;
@@ -16,7 +17,7 @@ use crate::ui::remote::{Remote, Reply};
 use crate::ui::screens::Message;
 use crate::ui::sounds;
 use crate::ui::widgets::Hints;
-use crate::ui::{Action, Control, Event, GLOBAL_CONTROLS, Ui};
+use crate::ui::{Action, Control, Device, Event, GLOBAL_CONTROLS, Ui};
 use crate::ui::{Cabinet, Scene, Tag, View};
 
 /// The most that the animation clock moves in a frame.
@@ -34,8 +35,7 @@ pub(super) struct Round {
     is_loaded: bool,
     clock: f32,
     last_frame: Duration,
-    /// The keys that are down, and what each pressed.
-    held: Vec<(Position, SeatId, Key)>,
+    hands: Hands,
     overlay: Option<Overlay>,
     /// Whether this player's pause held the duel up at the last update.
     was_holding: bool,
@@ -55,8 +55,9 @@ impl Round {
             is_loaded: matches!(launch.entry, Entry::Load(_)),
             clock: 0.0,
             last_frame: Duration::ZERO,
-            held: Vec::new(),
-            overlay: None,
+            hands: Hands::default(),
+            // After a reload, the player says when to go on.
+            overlay: (launch.way_back.is_some() && is_solo(play)).then(Overlay::menu),
             was_holding: false,
             count: None,
             finish: None,
@@ -66,7 +67,7 @@ impl Round {
     pub(super) fn receive(&mut self, ui: &mut Ui, remote: &mut Remote, reply: Reply) {
         match (&mut self.finish, reply) {
             (Some(finish), reply) => finish.receive(ui, remote, reply),
-            (None, Err(error)) => ui.warn(error.message),
+            (None, Err(error)) => ui.warn(error.why.to_string()),
             (None, Ok(_)) => {}
         }
     }
@@ -97,9 +98,7 @@ impl Round {
     }
 
     fn follow_pauses(&mut self, ui: &Ui, play: &mut Play) {
-        let is_solo =
-            play.real_time_seat().is_none() && !play.seat_ids().is_empty() && !play.spec().demo;
-        if !ui.has_focus && is_solo && self.finish.is_none() {
+        if (!ui.has_focus || ui.is_hidden) && is_solo(play) && self.finish.is_none() {
             self.overlay.get_or_insert_with(Overlay::menu);
         }
         // When a duel's pause runs out, the player must see the countdown.
@@ -108,15 +107,15 @@ impl Round {
         if std::mem::replace(&mut self.was_holding, is_holding) && !is_holding {
             self.overlay = None;
         }
-        self.settle_pause(play);
+        self.settle_pause(ui, play);
     }
 
-    fn settle_pause(&mut self, play: &mut Play) {
+    fn settle_pause(&mut self, ui: &Ui, play: &mut Play) {
         if self.overlay.is_some() {
-            self.release_all(play);
+            self.hands.release_all(play);
         }
         if self.finish.is_none() {
-            play.set_paused(self.overlay.is_some());
+            play.set_paused(self.overlay.is_some() || ui.is_hidden);
         }
     }
 
@@ -138,11 +137,15 @@ impl Round {
             // A lone player may use every seat's keys.
             let sets = play.spec().seat_ids().filter(|&set| set == seat || steered.len() < 2);
             let keys = sets.map(|set| self.steering_keys(ui, set)).filter(|keys| !keys.is_empty());
-            Tag {
-                name,
-                keys: steered.contains(&seat).then(|| keys.collect::<Vec<_>>().join(" or ")),
-                is_you: steered == [seat],
-            }
+            let keys = steered.iter().position(|&own| own == seat).map(|player| match ui.device {
+                Device::Keyboard => keys.collect::<Vec<_>>().join(" or "),
+                Device::Touch if steered.len() < 2 => "swipe".into(),
+                Device::Touch => {
+                    format!("swipe on the {}", if player == 0 { "left" } else { "right" })
+                }
+                Device::Gamepad => format!("gamepad {}", player + 1),
+            });
+            Tag { name, keys, is_you: steered == [seat] }
         };
         play.spec().seat_ids().map(tag).collect()
     }
@@ -204,8 +207,10 @@ impl Round {
             }
         };
         let play = remote.session.play_mut()?;
+        let is_steered = self.overlay.is_none() && !self.steered(play).is_empty();
+        ui.output.pad = is_steered.then_some(&self.cabinet.pad);
         self.take_keys(ui, play);
-        self.settle_pause(play);
+        self.settle_pause(ui, play);
         if transition.is_some() && play.spec().demo {
             let score = play.shown().1.record().score;
             ui.replace(Message::news("AUTO PLAY", format!("Final score: {score}")));
@@ -226,49 +231,55 @@ impl Round {
         }
     }
 
-    fn show_bar(&mut self, ui: &mut Ui, remote: &Remote) {
-        let Some(play) = remote.session.play() else { return };
+    fn show_bar(&mut self, ui: &mut Ui, remote: &mut Remote) {
+        let Some(play) = remote.session.play_mut() else { return };
         let mut hints = Hints::bar(ui);
         if hints.offer(ui, Position::Escape, "menu") {
             self.overlay = Some(Overlay::menu());
         }
-        if hints.tell(ui, &ui.keymap.label(&GLOBAL_CONTROLS[0]), "help") || ui.pressed(Position::F1)
+        if hints.button(ui, &ui.keymap.label(&GLOBAL_CONTROLS[0]), "help")
+            || ui.pressed(Position::F1)
         {
             self.overlay = Some(Overlay::Help { over_menu: false });
         }
-        let is_live =
-            |control: &&Control| control.applies(play.spec().demo) && !play.seat_ids().is_empty();
+        let (is_demo, is_player) = (play.spec().demo, !play.seat_ids().is_empty());
+        let is_live = |control: &&Control| control.applies(is_demo) && is_player;
         for control in self.cabinet.controls.iter().filter(is_live) {
-            let action = match control.action {
-                Action::Key(_, Key::Fire) => "fire",
-                Action::Key(_, Key::Blast) => "blast",
-                Action::Pace(true) => "faster",
-                Action::Pace(false) => "slower",
-                _ => continue,
-            };
-            hints.tell(ui, &ui.keymap.label(control), action);
+            let keys = ui.keymap.label(control);
+            match control.action {
+                Action::Pace(faster) => {
+                    let label = if faster { "faster" } else { "slower" };
+                    if hints.button(ui, &keys, label) {
+                        change_pace(play, faster);
+                    }
+                }
+                _ if ui.device != Device::Keyboard => {}
+                Action::Key(_, Key::Fire) => hints.tell(ui, &keys, "fire"),
+                Action::Key(_, Key::Blast) => hints.tell(ui, &keys, "blast"),
+                _ => {}
+            }
         }
         signs::line_quality(ui, hints, remote);
     }
 
     fn take_keys(&mut self, ui: &mut Ui, play: &mut Play) {
         match ui.event.clone() {
-            Some(Event::Focus(false)) => self.release_all(play),
-            Some(Event::Release(position)) => self.release(play, position),
+            Some(Event::Focus(false)) => self.hands.release_all(play),
+            Some(Event::Release(position)) => self.hands.release(play, Source::Key(Some(position))),
             Some(Event::Press(press)) if !press.repeat && self.overlay.is_none() => {
                 let controls = self.cabinet.all_controls().filter(|c| c.applies(play.spec().demo));
                 match ui.keymap.action(controls, &press) {
                     Some(Action::Key(seat, key)) => self.press(play, press.position, seat, key),
-                    Some(Action::Pace(faster)) => {
-                        let pace =
-                            if faster { play.pace().saturating_mul(2) } else { play.pace() / 2 };
-                        play.command(Command::Pace(pace.clamp(1, MAX_PACE)));
-                    }
+                    Some(Action::Pace(faster)) => change_pace(play, faster),
                     Some(Action::Quit) => self.overlay = Some(Overlay::quit()),
                     Some(Action::Help) => self.overlay = Some(Overlay::Help { over_menu: false }),
                     Some(Action::Mute) | None => return,
                 }
                 ui.event = None;
+            }
+            Some(event) if self.overlay.is_none() => {
+                let seats = self.steered(play);
+                self.hands.follow(play, &event, &self.cabinet.pad, &seats);
             }
             _ => {}
         }
@@ -280,25 +291,23 @@ impl Round {
             [only] => only,
             _ => seat,
         };
-        play.input(Input::press(seat, key));
-        match position {
-            Some(position) => self.held.push((position, seat, key)),
-            // A key with no known position reports no release, so it counts as a tap.
-            None => play.input(Input::release(seat, key)),
+        let source = Source::Key(position);
+        // A key's release can go missing, and must not swallow its next press.
+        self.hands.release(play, source);
+        self.hands.hold(play, source, seat, &[key]);
+        // A key with no known position reports no release, so it counts as a tap.
+        if position.is_none() {
+            self.hands.release(play, source);
         }
     }
+}
 
-    fn release(&mut self, play: &mut Play, position: Position) {
-        let released: Vec<_> = self.held.extract_if(.., |held| held.0 == position).collect();
-        for (_, seat, key) in released {
-            // An arrow and a letter may hold the same key.
-            if !self.held.iter().any(|held| (held.1, held.2) == (seat, key)) {
-                play.input(Input::release(seat, key));
-            }
-        }
-    }
+/// Whether a person plays, and nobody else waits while they pause.
+fn is_solo(play: &Play) -> bool {
+    play.real_time_seat().is_none() && !play.seat_ids().is_empty() && !play.spec().demo
+}
 
-    fn release_all(&mut self, play: &mut Play) {
-        self.held.drain(..).for_each(|(_, seat, key)| play.input(Input::release(seat, key)));
-    }
+fn change_pace(play: &mut Play, faster: bool) {
+    let pace = if faster { play.pace().saturating_mul(2) } else { play.pace() / 2 };
+    play.command(Command::Pace(pace.clamp(1, MAX_PACE)));
 }

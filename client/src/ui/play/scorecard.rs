@@ -85,10 +85,10 @@ impl Scorecard {
             }
             (Ok(Response::Table(table)), _) => self.table = Some(table),
             (
-                Err(CallError { purpose: Some(Purpose::Request(Request::Name { .. })), message }),
+                Err(CallError { purpose: Some(Purpose::Request(Request::Name { .. })), why }),
                 Some(naming),
-            ) => naming.refuse(ui, message),
-            (Err(error), _) => ui.warn(error.message),
+            ) => naming.refuse(ui, why.to_string()),
+            (Err(error), _) => ui.warn(error.why.to_string()),
             (Ok(_), _) => {}
         }
     }

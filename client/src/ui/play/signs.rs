@@ -36,7 +36,7 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
             }
             (true, true) => (
                 "RESTART?",
-                format!("asks for a restart: Esc, then RESTART agrees. {seconds} s left."),
+                format!("asks for a restart: RESTART in the menu agrees. {seconds} s left."),
             ),
             (true, false) => {
                 ("PAUSED", format!("has paused. Play goes on in {seconds} s at the latest."))

@@ -41,6 +41,7 @@ fn draw_row(
     );
     canvas.text(row.x + 42, row.y + 23, achievement.goal, Style::small(DIM));
     let when = earned.map_or("not yet".into(), |earned| format!("✓ {}", earned.at.date()));
+    canvas.paragraphs.push(format!("{} ({when})\n{}", achievement.title, achievement.goal));
     canvas.text(
         row.right() - 10,
         row.y + 13,
@@ -90,7 +91,7 @@ impl Screen for Achievements {
             notice(ui, area, &self.query, "");
         }
         let mut hints = Hints::bar(ui);
-        step += i32::from(hints.tell(ui, "←→", "game"));
+        step += i32::from(hints.button(ui, "←→", "game"));
         self.cabinet =
             (self.cabinet as i32 + step).rem_euclid(ui.cabinets.all.len() as i32) as usize;
         hints.back(ui);

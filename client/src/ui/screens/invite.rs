@@ -1,28 +1,27 @@
 //! Typing or pasting an invite, to join or to watch.
 
-use arcade_protocol::{Entry, Invite, RoomCode};
+use arcade_protocol::{Entry, Invite, ServerAddress};
 
 use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, Match};
 use crate::ui::sounds;
 use crate::ui::widgets::{Field, Hints, page};
-use crate::ui::{Screen, Ui};
+use crate::ui::{Effect, Screen, Ui};
 
 pub(crate) struct InvitePrompt {
-    heading: &'static str,
-    entry: fn(RoomCode) -> Entry,
+    is_for_watching: bool,
     field: Field,
     error: Option<String>,
 }
 
 impl InvitePrompt {
     pub(crate) fn join() -> Self {
-        Self { heading: "JOIN A DUEL", entry: Entry::Join, field: Field::default(), error: None }
+        Self { is_for_watching: false, field: Field::default(), error: None }
     }
 
     pub(crate) fn watch() -> Self {
-        Self { heading: "WATCH A ROOM", entry: Entry::Watch, ..Self::join() }
+        Self { is_for_watching: true, ..Self::join() }
     }
 
     /// Opens the prompt as if `invite` had been entered, so that a failure leads back to it.
@@ -39,8 +38,15 @@ impl InvitePrompt {
                 "A code alone needs a shared server. Enter the whole invite, with its address."
                     .into()
             }
+            Ok(invite) if ui.is_in_browser && is_elsewhere(ui, &invite) => {
+                let query = if self.is_for_watching { "?watch" } else { "" };
+                ui.effects.push(Effect::Visit(invite.link() + query));
+                return None;
+            }
             Ok(Invite { server, code }) => {
-                return Some(Match::new(Launch::visit((self.entry)(code), server).over_prompt()));
+                let entry =
+                    if self.is_for_watching { Entry::Watch(code) } else { Entry::Join(code) };
+                return Some(Match::new(Launch::visit(entry, server).over_prompt()));
             }
             Err(error) => error.to_string(),
         });
@@ -49,10 +55,17 @@ impl InvitePrompt {
     }
 }
 
+/// Whether `invite` names another server than the home one.
+fn is_elsewhere(ui: &Ui, invite: &Invite) -> bool {
+    let home = ui.home.as_ref().map(ServerAddress::site_url);
+    invite.server.as_ref().is_some_and(|server| Some(server.site_url()) != home)
+}
+
 impl Screen for InvitePrompt {
     fn show(&mut self, ui: &mut Ui) {
         let accent = ui.hues().cyan;
-        let area = page(ui, self.heading, accent).centred(480, 170);
+        let heading = if self.is_for_watching { "WATCH A ROOM" } else { "JOIN A DUEL" };
+        let area = page(ui, heading, accent).centred(480, 170);
         ui.canvas.text(
             area.middle(),
             area.y,

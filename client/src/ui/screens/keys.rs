@@ -87,7 +87,7 @@ impl Screen for KeysPage {
             return;
         }
         hints.tell(ui, "Enter", "rebind");
-        let step = ui.horizontal().unwrap_or(0) + i32::from(hints.tell(ui, "←→", "game"));
+        let step = ui.horizontal().unwrap_or(0) + i32::from(hints.button(ui, "←→", "game"));
         if hints.offer(ui, Position::Backspace, "default") {
             let id = controls[self.cursor.index].id;
             ui.change_settings(move |settings| _ = settings.keys.remove(id));

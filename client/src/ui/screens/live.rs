@@ -26,6 +26,10 @@ pub(super) struct LiveMatches {
     cursor: Cursor,
 }
 
+fn names(live: &LiveMatch) -> String {
+    live.players.iter().take(2).map(Player::label).collect::<Vec<_>>().join(" v ")
+}
+
 fn draw_row(ui: &mut Ui, row: Rect, live: &LiveMatch, is_selected: bool) {
     let (hues, cabinet) = (ui.hues(), ui.cabinets.named(&live.game));
     let canvas = &mut ui.canvas;
@@ -36,8 +40,7 @@ fn draw_row(ui: &mut Ui, row: Rect, live: &LiveMatch, is_selected: bool) {
         if is_selected { "▶" } else { "" },
         Style::medium(hues.pink),
     );
-    let names: Vec<String> = live.players.iter().take(2).map(Player::label).collect();
-    canvas.text(row.x + 24, row.y + 5, &names.join(" v "), Style::name(TEXT).at_most(row.w - 30));
+    canvas.text(row.x + 24, row.y + 5, &names(live), Style::name(TEXT).at_most(row.w - 30));
     let game = cabinet.map_or(printable(&live.game), |cabinet| cabinet.title.into());
     let accent = cabinet.map_or(DIM, |cabinet| (cabinet.accent)(&hues));
     let width = canvas.text(row.x + 24, row.y + 24, &game, Style::small(accent).at_most(200));
@@ -68,7 +71,10 @@ impl Screen for LiveMatches {
         self.page =
             (self.page as i32 + ui.horizontal().unwrap_or(0)).rem_euclid(pages as i32) as usize;
         let shown = self.matches.chunks(PAGE).nth(self.page).unwrap_or_default();
-        if self.cursor.steer(ui, Rect { h: ROW, ..area }, shown.len()) {
+        let labels = shown.iter().map(|live| format!("{}\nroom {}", names(live), live.code));
+        if self.cursor.steer(ui, Rect { h: ROW, ..area }, shown.len())
+            | self.cursor.offer(ui, labels)
+        {
             ui.push(Match::new(Launch::visit(Entry::Watch(shown[self.cursor.index].code), None)));
         }
         for (index, live) in shown.iter().enumerate() {
@@ -88,7 +94,7 @@ impl Screen for LiveMatches {
         } else {
             hints = hints.choosing(ui);
         }
-        if pages > 1 && hints.tell(ui, "←→", &format!("page {}/{pages}", self.page + 1)) {
+        if pages > 1 && hints.button(ui, "←→", &format!("page {}/{pages}", self.page + 1)) {
             self.page += 1;
         }
         if hints.offer(ui, Position::Tab, "watch by invite") {

@@ -1,16 +1,27 @@
-//! Choosing a nickname, from the settings.
+//! Choosing a nickname: from the settings, or on a first visit in a browser.
 
 use arcade_protocol::Nickname;
 
 use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::widgets::{Field, Hints, page};
+use crate::ui::widgets::{Field, Hints, Item, Menu, page};
 use crate::ui::{Screen, Ui, sounds};
 
 const ABOUT: &str = "It names you in duels, and is offered for the tables. On a shared server it \
     must not be somebody else's. Leave it empty to duel as a guest.";
 
-pub(super) struct NicknamePrompt {
+const WELCOME: &str = "Keep this one, or type your own. There is no sign-up.";
+const ADJECTIVES: [&str; 16] = [
+    "Brave", "Cosmic", "Dizzy", "Fuzzy", "Jolly", "Lucky", "Mighty", "Neon", "Nimble", "Plucky",
+    "Quiet", "Rapid", "Sleepy", "Sneaky", "Sunny", "Turbo",
+];
+const NOUNS: [&str; 16] = [
+    "Badger", "Cadet", "Cobra", "Comet", "Falcon", "Gecko", "Ghost", "Koala", "Mamba", "Moth",
+    "Otter", "Pilot", "Pixel", "Python", "Rocket", "Walrus",
+];
+
+pub(crate) struct NicknamePrompt {
+    is_welcome: bool,
     field: Field,
     error: Option<String>,
 }
@@ -18,7 +29,15 @@ pub(super) struct NicknamePrompt {
 impl NicknamePrompt {
     pub(super) fn new(ui: &Ui) -> Self {
         let field = Field::offering(ui.settings().nickname.as_deref().unwrap_or_default());
-        Self { field, error: None }
+        Self { is_welcome: false, field, error: None }
+    }
+
+    /// Offers a made-up nickname.
+    pub(crate) fn welcome(ui: &mut Ui) -> Self {
+        let [adjective, noun] =
+            [ADJECTIVES, NOUNS].map(|words| words[ui.dice.roll(words.len() as u32) as usize]);
+        let nickname = format!("{adjective}{noun}{}", 100 + ui.dice.roll(900));
+        Self { is_welcome: true, field: Field::offering(&nickname), error: None }
     }
 
     fn submit(&mut self, ui: &mut Ui) {
@@ -40,18 +59,27 @@ impl NicknamePrompt {
 impl Screen for NicknamePrompt {
     fn show(&mut self, ui: &mut Ui) {
         let accent = ui.hues().violet;
-        let area = page(ui, "NICKNAME", accent).centred(400, 170);
+        let (heading, about) =
+            if self.is_welcome { ("WELCOME", WELCOME) } else { ("NICKNAME", ABOUT) };
+        let area = page(ui, heading, accent).centred(400, 170);
         ui.canvas.text(area.middle(), area.y, "Your nickname", Style::medium(TEXT).centred());
         if self.field.show(ui, area.below(28), "Guest", accent) {
             self.error = None;
         }
         let (note, color) =
-            self.error.as_deref().map_or((ABOUT, DIM), |error| (error, ui.hues().red.lighter()));
+            self.error.as_deref().map_or((about, DIM), |error| (error, ui.hues().red.lighter()));
         ui.canvas.paragraph(Rect { h: 80, ..area.below(68) }, note, Style::small(color).centred());
         let mut hints = Hints::bar(ui);
-        if hints.offer(ui, Position::Enter, "keep") {
+        let is_kept = if self.is_welcome {
+            hints.tell(ui, "Enter", "play");
+            let button = area.below(110).centred(120, Menu::ROW);
+            Menu::default().choose(ui, button, &[Item::new((), "PLAY")], ui.hues().gold).is_some()
+        } else {
+            hints.offer(ui, Position::Enter, "keep")
+        };
+        if is_kept {
             self.submit(ui);
         }
-        hints.back(ui);
+        if self.is_welcome { hints.home(ui) } else { hints.back(ui) }
     }
 }

@@ -195,7 +195,7 @@ impl Screen for ReplayViewer {
         let line = Rect { h: 3, ..TRACK.below(4) };
         ui.canvas.fill(line, EDGE);
         ui.canvas.fill(Rect { w: (share * f64::from(line.w)) as i32, ..line }, accent);
-        if let Some(x) = ui.click_in(TRACK) {
+        if let Some(x) = ui.click_in(Rect { y: TRACK.y - 24, h: TRACK.h + 24, ..TRACK }) {
             self.seek(self.length() * f64::from(x) / f64::from(TRACK.w));
         }
         let mut hints = Hints::bar(ui);
@@ -205,11 +205,11 @@ impl Screen for ReplayViewer {
                 self.seek(0.0);
             }
         }
-        if let Some(step) = hints.tell(ui, "←→", "seek").then_some(1).or_else(|| ui.horizontal())
+        if let Some(step) = hints.button(ui, "←→", "seek").then_some(1).or_else(|| ui.horizontal())
         {
             self.seek(self.position + f64::from(step) * SEEK_SECONDS * self.rate());
         }
-        if hints.tell(ui, "↑↓", &format!("speed {}x", SPEEDS[self.speed])) {
+        if hints.button(ui, "↑↓", &format!("speed {}x", SPEEDS[self.speed])) {
             self.speed = (self.speed + 1) % SPEEDS.len();
         } else if let Some(step) = ui.vertical() {
             self.speed = self.speed.saturating_add_signed(-step as isize).min(SPEEDS.len() - 1);

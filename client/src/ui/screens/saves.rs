@@ -80,7 +80,11 @@ impl Screen for Saves {
     fn show(&mut self, ui: &mut Ui) {
         let area = page(ui, "LOAD", (self.cabinet.accent)(&ui.hues()));
         let first = Rect { h: ROW, ..area.centred(500, area.h - 24) };
-        let is_chosen = self.cursor.steer(ui, first, self.saves.len());
+        let labels = (1..).zip(&self.saves).map(|(number, save)| {
+            format!("{number}. Score {}\nsaved {}", save.record.score, save.stored.minute())
+        });
+        let is_chosen =
+            self.cursor.steer(ui, first, self.saves.len()) | self.cursor.offer(ui, labels);
         self.doomed.take_if(|doomed| *doomed != self.cursor.index);
         for index in 0..self.saves.len() {
             self.draw_row(ui, Rect { y: first.y + ROW * index as i32, h: ROW - 6, ..first }, index);
@@ -101,7 +105,7 @@ impl Screen for Saves {
                 ui,
                 area,
                 &self.query,
-                "There is no saved game. In single play, press Esc and choose SAVE.",
+                "There is no saved game. In single play, open the menu and choose SAVE.",
             );
         }
         hints.back(ui);

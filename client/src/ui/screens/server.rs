@@ -107,7 +107,7 @@ impl Screen for ServerChoice {
         };
         match (reply, self.trial.take()) {
             (Ok(_), Some((address, _))) => self.found = Some(Ok(address)),
-            (Err(error), _) => self.fail(ui, error.message),
+            (Err(error), _) => self.fail(ui, error.why.to_string()),
             (Ok(_), None) => {}
         }
     }

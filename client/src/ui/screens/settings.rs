@@ -4,6 +4,7 @@ use arcade_protocol::printable;
 
 use super::keys::KeysPage;
 use super::nickname::NicknamePrompt;
+use super::pairing::Pairing;
 use crate::draw::{DIM, Rect, Style};
 use crate::settings::{Settings, Volume};
 use crate::ui::sounds;
@@ -15,6 +16,7 @@ enum Setting {
     Level(fn(&mut Settings) -> &mut Volume),
     Switch(fn(&mut Settings) -> &mut bool),
     Nickname,
+    Devices,
     Keys,
 }
 
@@ -24,7 +26,7 @@ pub(crate) struct SettingsPage {
 }
 
 fn items(mut now: Settings) -> Vec<Item<Setting>> {
-    use Setting::{Keys, Level, Nickname, Switch};
+    use Setting::{Devices, Keys, Level, Nickname, Switch};
     let all = [
         (Nickname, "NICKNAME", "Your name in duels, and the one that is offered for the tables."),
         (Level(|s| &mut s.music_volume), "MUSIC", "At 0 the music is off."),
@@ -46,6 +48,7 @@ fn items(mut now: Settings) -> Vec<Item<Setting>> {
             "COLOUR-BLIND PALETTE",
             "Colours that stay apart with red-green colour blindness.",
         ),
+        (Devices, "OTHER DEVICES", "Be the same player on your computer and your phone."),
         (Keys, "KEYS", "Choose your own key for any action."),
     ];
     let item = |(setting, label, about): (Setting, &str, &str)| {
@@ -58,7 +61,7 @@ fn items(mut now: Settings) -> Vec<Item<Setting>> {
             }
             Switch(switch) => item.value(if *switch(&mut now) { "ON" } else { "OFF" }),
             Nickname => item.name(now.nickname.as_deref().map_or("Guest".into(), printable)),
-            Keys => item,
+            Devices | Keys => item,
         }
     };
     all.into_iter().map(item).collect()
@@ -82,10 +85,11 @@ impl Screen for SettingsPage {
                 ui.change_settings(move |settings| *switch(settings) = next);
             }
             Some((Setting::Nickname, _)) => ui.push(NicknamePrompt::new(ui)),
+            Some((Setting::Devices, _)) => ui.push(Pairing::default()),
             Some((Setting::Keys, _)) => ui.push(KeysPage::default()),
             None => {}
         }
-        let below = area.below(Menu::height(&items) + 14);
+        let below = area.below(Menu::height(&items) + 8);
         let about = self.menu.selected(&items).map_or("", |item| &item.about);
         ui.canvas.text(below.middle(), below.y, about, Style::small(DIM).centred());
         let colors = [
@@ -99,7 +103,7 @@ impl Screen for SettingsPage {
             hues.pink,
         ];
         for (index, color) in (-4..).zip(colors) {
-            ui.canvas.pill(Rect::new(below.middle() + index * 24 + 2, below.y + 26, 20, 12), color);
+            ui.canvas.pill(Rect::new(below.middle() + index * 24 + 2, below.y + 20, 20, 12), color);
         }
         let mut hints = Hints::bar(ui).choosing(ui);
         hints.tell(ui, "←→", "change");

@@ -2,15 +2,15 @@
 
 use arcade_games::Board;
 use arcade_protocol::v2::Response;
-use arcade_protocol::{Period, Replay, Request, Table, TableQuery, printable};
+use arcade_protocol::{Period, Request, Table, TableQuery, printable};
 
-use super::ReplayViewer;
-use crate::draw::{DIM, Rect, Style, TEXT};
+use super::ReplayDownload;
+use crate::draw::{Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::remote::Query;
 use crate::ui::sounds;
 use crate::ui::widgets::{Cursor, Hints, TableRows, notice, page, tabs};
-use crate::ui::{Screen, Ui};
+use crate::ui::{Screen, Target, Ui};
 
 pub(crate) struct Tables {
     boards: Vec<&'static Board>,
@@ -19,9 +19,6 @@ pub(crate) struct Tables {
     query: Query,
     table: Option<Table>,
     cursor: Cursor,
-    download: Query,
-    /// The replay that has come, and whose it is.
-    viewer: (Option<Replay>, String),
 }
 
 impl Tables {
@@ -34,8 +31,6 @@ impl Tables {
             query: Query::default(),
             table: None,
             cursor: Cursor::default(),
-            download: Query::default(),
-            viewer: Default::default(),
         }
     }
 
@@ -60,7 +55,9 @@ impl Tables {
         let text = if count > 1 { format!("◀ {title} ▶") } else { title.to_owned() };
         let place =
             Rect { w: ui.canvas.text(area.x, area.y, &text, Style::medium(TEXT)), h: 16, ..area };
-        let clicked = ui.click_in(place).map(|x| if x < place.x + 24 { -1 } else { 1 });
+        let clicked = ui.click_in(place.inset(-8)).map(|x| if x < place.x + 24 { -1 } else { 1 });
+        let target = Target::Setting { label: title.into(), value: String::new() };
+        let clicked = clicked.or(ui.target(target));
         if let Some(step) = clicked.or_else(|| ui.horizontal()).filter(|_| count > 1) {
             self.board = (self.board as i32 + step).rem_euclid(count as i32) as usize;
             ui.sound(sounds::MENU_MOVE);
@@ -83,13 +80,13 @@ impl Tables {
         let nickname = ui.settings().nickname.clone();
         let mut rows =
             TableRows { table, nickname, area, row_height, has_dates: true, selected: None };
-        let is_chosen = self.cursor.steer(ui, rows.row(0), table.rows.len());
+        let is_chosen = self.cursor.steer(ui, rows.row(0), table.rows.len())
+            | self.cursor.offer(ui, rows.labels());
         rows.selected = Some((self.cursor.index, ui.hues().gold));
         rows.draw(&mut ui.canvas);
         match table.rows.get(self.cursor.index).filter(|_| is_chosen) {
             Some(row) if row.has_replay => {
-                self.viewer.1 = printable(&row.nickname);
-                self.download.ask(ui, Request::Replay(row.run));
+                ui.push(ReplayDownload::new(row.run, Some(printable(&row.nickname))));
             }
             Some(_) => ui.warn("The server no longer keeps this run's replay."),
             None => {}
@@ -146,13 +143,6 @@ impl Screen for Tables {
             self.cursor.index = own.filter(|_| self.page.around.is_some()).unwrap_or(0);
             self.table = Some(table);
         }
-        if let Some(Response::Replay(file)) = self.download.answer(ui) {
-            match Replay::from_bytes(&file) {
-                Ok(replay) => self.viewer.0 = Some(replay),
-                Err(error) => ui.warn(format!("The replay cannot be played: {error}.")),
-            }
-        }
-        self.download.error.take().into_iter().for_each(|error| ui.warn(error));
     }
 
     fn show(&mut self, ui: &mut Ui) {
@@ -160,17 +150,6 @@ impl Screen for Tables {
         ui.output.title = format!("ranking - {}", self.boards[self.board].id);
         self.show_choosers(ui, area);
         self.show_rows(ui, area.below(28));
-        if self.download.is_open() {
-            ui.canvas.text(
-                area.right(),
-                area.y + 4,
-                "Fetching the replay…",
-                Style::small(DIM).right(),
-            );
-        }
         self.show_hints(ui);
-        if let Some(replay) = self.viewer.0.take() {
-            ui.push(ReplayViewer::new(ui.cabinets, replay, Some(self.viewer.1.clone())));
-        }
     }
 }

@@ -101,6 +101,7 @@ impl Title {
             Item::new(Choice::Settings, "SETTINGS").about("Sound, picture and keys."),
             Item::new(Choice::Exit, "EXIT"),
         ];
+        let rest = rest.into_iter().filter(|item| !(ui.is_in_browser && item.id == Choice::Server));
         self.leftover(ui).into_iter().chain(games).chain(rest).collect()
     }
 

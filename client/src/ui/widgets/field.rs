@@ -38,9 +38,9 @@ impl Field {
     /// Shows the field at the top of `area`. True if its text has changed.
     pub(crate) fn show(&mut self, ui: &mut Ui, area: Rect, example: &str, accent: Color) -> bool {
         let area = Rect { h: Self::HEIGHT, ..area };
-        (ui.output.text_field, ui.output.takes_keys) = (Some(area), true);
         let before = self.text.clone();
         ui.event.take_if(|input| self.edit(input));
+        (ui.output.text_field, ui.output.takes_keys) = (Some((area, self.text.clone())), true);
         self.draw(ui, area, example, accent);
         if self.text != before {
             ui.sound(sounds::TYPE);
@@ -55,6 +55,10 @@ impl Field {
         let (start, end) = (self.caret - before, self.caret + after);
         match input {
             Event::Text(text) => self.insert(text),
+            Event::Edited(text) => {
+                self.remove(0..self.text.len());
+                self.insert(text);
+            }
             Event::Composing(text) => {
                 self.composing.clone_from(text);
                 return true;

@@ -1,10 +1,10 @@
 //! The bar of key hints at the bottom of every screen. A hint is also a button.
+//!
+//! The bar is too thin for a finger. On a touch screen the shell shows its buttons, and it is empty.
 
 use crate::draw::{Canvas, DIM, EDGE, INK, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::HINT_BAR_HEIGHT;
-use crate::ui::Ui;
-use crate::ui::sounds;
+use crate::ui::{Device, HINT_BAR_HEIGHT, Target, Ui, gamepad, sounds};
 
 const BAR: Rect = SCREEN.below(SCREEN.h - HINT_BAR_HEIGHT);
 const TEXT_Y: i32 = BAR.y + 5;
@@ -18,6 +18,10 @@ pub(crate) fn keycap(canvas: &mut Canvas, x: i32, y: i32, label: &str) -> i32 {
     width
 }
 
+fn label(ui: &Ui, key: Position) -> &'static str {
+    gamepad::label_of(key).filter(|_| ui.device == Device::Gamepad).unwrap_or(key.us_label())
+}
+
 pub(crate) struct Hints {
     x: i32,
 }
@@ -28,17 +32,25 @@ impl Hints {
         Self { x: MARGIN }
     }
 
-    /// Shows a hint, and tells whether it was clicked.
-    pub(crate) fn tell(&mut self, ui: &mut Ui, keys: &str, action: &str) -> bool {
-        let start = self.x;
-        self.x += keycap(&mut ui.canvas, self.x, TEXT_Y, keys) + 4;
-        self.x += ui.canvas.text(self.x, TEXT_Y, action, Style::small(DIM)) + 10;
-        ui.click_in(Rect { x: start, w: self.x - start, ..BAR }).is_some()
+    /// Says what some keys do.
+    pub(crate) fn tell(&mut self, ui: &mut Ui, keys: &str, action: &str) {
+        if ui.device != Device::Touch {
+            self.x += keycap(&mut ui.canvas, self.x, TEXT_Y, keys) + 4;
+            self.x += ui.canvas.text(self.x, TEXT_Y, action, Style::small(DIM)) + 10;
+        }
     }
 
-    /// Shows a hint, and tells whether it was clicked or its key pressed.
+    /// Shows a hint, and tells whether it was clicked or tapped.
+    pub(crate) fn button(&mut self, ui: &mut Ui, keys: &str, action: &str) -> bool {
+        let start = self.x;
+        self.tell(ui, keys, action);
+        let is_tapped = ui.target(Target::Hint { label: action.into() }).is_some();
+        is_tapped || ui.click_in(Rect { x: start, w: self.x - start, ..BAR }).is_some()
+    }
+
+    /// A [`Self::button`] that its key presses too.
     pub(crate) fn offer(&mut self, ui: &mut Ui, key: Position, action: &str) -> bool {
-        let taken = self.tell(ui, key.us_label(), action) || ui.pressed(key);
+        let taken = self.button(ui, label(ui, key), action) || ui.pressed(key);
         if taken {
             ui.sound(if key == Position::Escape { sounds::MENU_BACK } else { sounds::MENU_CHOOSE });
         }
@@ -48,7 +60,7 @@ impl Hints {
     /// The hints of a menu.
     pub(crate) fn choosing(mut self, ui: &mut Ui) -> Self {
         self.tell(ui, "↑↓", "move");
-        self.tell(ui, "Enter", "choose");
+        self.tell(ui, label(ui, Position::Enter), "choose");
         self
     }
 

@@ -1,8 +1,8 @@
-//! Lists to choose from, with the keyboard or the mouse.
+//! Lists to choose from, with the keyboard, the mouse or a finger.
 
 use crate::draw::{Color, DIM, INK, Rect, Style, TEXT};
 use crate::ui::sounds;
-use crate::ui::{Event, Ui};
+use crate::ui::{Event, Target, Ui};
 
 /// What the player did in a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +49,14 @@ impl Cursor {
         }
         chosen
     }
+
+    /// Offers the rows to a touch screen under `labels`, which differ. True if one is tapped.
+    pub(crate) fn offer(&mut self, ui: &mut Ui, labels: impl Iterator<Item = String>) -> bool {
+        let tapped =
+            labels.map(|label| ui.target(Target::Item { label })).position(|tap| tap.is_some());
+        self.index = tapped.unwrap_or(self.index);
+        tapped.is_some()
+    }
 }
 
 /// What stands at the right of an item.
@@ -59,7 +67,7 @@ enum Value {
 
 /// One line of a [`Menu`], which stands for `id`.
 pub(crate) struct Item<T> {
-    id: T,
+    pub(crate) id: T,
     label: String,
     value: Option<Value>,
     /// What it does, for menus that explain their items.
@@ -83,6 +91,14 @@ impl<T> Item<T> {
 
     pub(crate) fn about(self, about: impl Into<String>) -> Self {
         Self { about: about.into(), ..self }
+    }
+
+    fn target(&self) -> Target {
+        let label = self.label.clone();
+        match &self.value {
+            Some(Value::Adjustable(value)) => Target::Setting { label, value: value.clone() },
+            _ => Target::Item { label },
+        }
     }
 }
 
@@ -119,7 +135,12 @@ impl Menu {
             let value_x = draw_item(ui, row, item, is_selected.then_some(accent));
             let is_back_arrow =
                 |x: i32| value_x.is_some_and(|left| (left - 4..left + 16).contains(&x));
-            if is_selected && chosen {
+            if let Some(step) = ui.target(item.target()) {
+                ui.sound(sounds::MENU_CHOOSE);
+                self.cursor.index = index;
+                pick =
+                    Some(if step < 0 { Pick::Adjusted(item.id, -1) } else { Pick::Chose(item.id) });
+            } else if is_selected && chosen {
                 let back = clicked_at.is_some_and(is_back_arrow);
                 pick = Some(if back { Pick::Adjusted(item.id, -1) } else { Pick::Chose(item.id) });
             } else if let Some(step) =

@@ -34,6 +34,15 @@ impl TableRows<'_> {
         HEADINGS_HEIGHT + row_height * rows as i32
     }
 
+    /// Each row as a line of text.
+    pub(crate) fn labels(&self) -> impl Iterator<Item = String> {
+        self.table.rows.iter().map(|row| {
+            let cells: Vec<_> =
+                self.columns().map(|(column, _)| column.cell(&row.record)).collect();
+            format!("{}. {}\n{}", row.rank, printable(&row.nickname), cells.join(" · "))
+        })
+    }
+
     /// The columns of figures, each with its right edge.
     fn columns(&self) -> impl Iterator<Item = (Column, i32)> {
         let columns = self.table.layout().map_or(&[Column::Score][..], |board| board.columns);

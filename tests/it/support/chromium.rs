@@ -11,12 +11,13 @@ use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 
-use crate::support::soon;
+use super::soon;
 
-const FLAGS: [&str; 11] = [
+/// A site on plain http that is no secure context, like one on a home network.
+pub(crate) const SITE: &str = "http://arcade.test";
+const FLAGS: [&str; 10] = [
     "--headless",
     "--remote-debugging-port=0",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
     "--no-first-run",
     "--hide-scrollbars",
@@ -27,7 +28,7 @@ const FLAGS: [&str; 11] = [
     "--disable-sync",
 ];
 
-pub(super) struct Chromium {
+pub(crate) struct Chromium {
     process: Child,
     _profile: TempDir,
     socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
@@ -37,11 +38,18 @@ pub(super) struct Chromium {
 }
 
 impl Chromium {
-    /// Starts the program that `CHROMIUM` names, or else `chromium`.
-    pub(super) async fn start() -> Self {
+    pub(crate) async fn start() -> Self {
+        Self::with_site("~NOTFOUND").await
+    }
+
+    /// Starts the program that `CHROMIUM` names, or else `chromium`. It finds [`SITE`] at `server`,
+    /// and no other name anywhere.
+    pub(crate) async fn with_site(server: &str) -> Self {
         let profile = tempfile::tempdir().unwrap();
         let mut command = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
+        let rules = format!("MAP arcade.test {server}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        command.arg(format!("--host-resolver-rules={rules}"));
         // It is killed at the end, and would leave its temporary files behind.
         command.env("TMPDIR", profile.path());
         // Chromium's sandbox refuses to run as root.
@@ -61,13 +69,13 @@ impl Chromium {
         let tab = this.call("Target.createTarget", json!({"url": "about:blank"})).await;
         let attach = json!({"targetId": tab["targetId"], "flatten": true});
         this.session = Some(this.call("Target.attachToTarget", attach).await["sessionId"].take());
-        for domain in ["Page", "Log", "Network"] {
+        for domain in ["Page", "Log", "Network", "Runtime"] {
             this.call(&format!("{domain}.enable"), json!({})).await;
         }
         this
     }
 
-    async fn call(&mut self, method: &str, params: Value) -> Value {
+    pub(crate) async fn call(&mut self, method: &str, params: Value) -> Value {
         let mut call = json!({"id": 1, "method": method, "params": params});
         if let Some(session) = &self.session {
             call["sessionId"] = session.clone();
@@ -93,27 +101,44 @@ impl Chromium {
     }
 
     /// What stands at `pointer` in each event named `method` so far.
-    pub(super) fn events(&self, method: &str, pointer: &str) -> Vec<&Value> {
+    pub(crate) fn events(&self, method: &str, pointer: &str) -> Vec<&Value> {
         let named = self.events.iter().filter(|event| event["method"] == method);
         named.map(|event| event["params"].pointer(pointer).unwrap()).collect()
     }
 
-    pub(super) async fn resize(&mut self, width: u32, height: u32) {
+    pub(crate) async fn resize(&mut self, width: u32, height: u32) {
         let mobile = width < height;
         let screen =
             json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": mobile});
         self.call("Emulation.setDeviceMetricsOverride", screen).await;
     }
 
-    pub(super) async fn evaluate(&mut self, script: &str) -> Value {
+    pub(crate) async fn evaluate(&mut self, script: &str) -> Value {
         let params = json!({"expression": script, "returnByValue": true, "awaitPromise": true});
         let mut answer = self.call("Runtime.evaluate", params).await;
         assert!(answer["exceptionDetails"].is_null(), "{answer}");
         answer["result"]["value"].take()
     }
 
+    /// Runs `source` in each page from now on, before the page's own scripts.
+    pub(crate) async fn prepare(&mut self, source: &str) {
+        self.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": source})).await;
+    }
+
+    /// Failed loads, breaches of the policy, and uncaught errors.
+    pub(crate) fn complaints(&self) -> Value {
+        let thrown = self.events("Runtime.exceptionThrown", "/exceptionDetails");
+        json!([self.events("Log.entryAdded", "/entry/text"), thrown].concat())
+    }
+
+    /// The bytes that have come over HTTP.
+    pub(crate) fn transferred(&self) -> f64 {
+        let sizes = self.events("Network.loadingFinished", "/encodedDataLength");
+        sizes.iter().map(|size| size.as_f64().unwrap()).sum()
+    }
+
     /// Runs a script that leaves the page, and waits until the next one has loaded.
-    pub(super) async fn leave(&mut self, script: &str) {
+    pub(crate) async fn leave(&mut self, script: &str) {
         let loads = |this: &Self| this.events("Page.loadEventFired", "").len();
         let before = loads(self);
         self.evaluate(script).await;
@@ -122,22 +147,23 @@ impl Chromium {
         }
     }
 
-    pub(super) async fn open(&mut self, url: &str) {
+    pub(crate) async fn open(&mut self, url: &str) {
         self.leave(&format!("location = {}", json!(url))).await;
     }
 
-    pub(super) async fn click(&mut self, selector: &str) {
+    pub(crate) async fn click(&mut self, selector: &str) {
         self.leave(&format!("document.querySelector({}).click()", json!(selector))).await;
     }
 
     /// The text of each element that `selector` finds.
-    pub(super) async fn texts(&mut self, selector: &str) -> Value {
+    pub(crate) async fn texts(&mut self, selector: &str) -> Value {
         let all = format!("document.querySelectorAll({})", json!(selector));
         self.evaluate(&format!("[...{all}].map(element => element.textContent)")).await
     }
 
-    /// Saves the whole page as a PNG.
-    pub(super) async fn screenshot(&mut self, path: &Path) {
+    /// Saves the whole page as a PNG in `target/tmp`.
+    pub(crate) async fn screenshot(&mut self, name: &str) {
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
         let mut clip = self.call("Page.getLayoutMetrics", json!({})).await["cssContentSize"].take();
         clip["scale"] = 1.into();
         let params = json!({"clip": clip, "captureBeyondViewport": true});

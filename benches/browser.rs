@@ -1,0 +1,119 @@
+//! The browser client in Chromium: what a visit transfers, how soon it shows, and how long the
+//! busiest scenes take with the CPU slowed four times. The last line of output is JSON.
+
+#![allow(clippy::unwrap_used)]
+
+// The tests use more of it.
+#[allow(dead_code, unused_imports)]
+#[path = "../tests/it/support/mod.rs"]
+mod support;
+
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+
+use self::support::Served;
+use self::support::chromium::{Chromium, SITE};
+use self::support::visitor::ON_ITS_SIDE;
+
+const VISITS: usize = 5;
+const SCENE_TIME: Duration = Duration::from_secs(10);
+/// Notes when each frame that paints has ended, and how long its script took.
+const STOPWATCH: &str = "window.frames_ = [];
+    const [request, put] = [requestAnimationFrame, CanvasRenderingContext2D.prototype.putImageData];
+    let hasPainted;
+    CanvasRenderingContext2D.prototype.putImageData = function (...image) {
+        hasPainted = true;
+        put.apply(this, image);
+    };
+    window.requestAnimationFrame = draw => request(() => {
+        const began = performance.now();
+        hasPainted = false;
+        draw();
+        if (hasPainted) frames_.push([performance.now(), performance.now() - began]);
+    })";
+
+/// A scene's name, the keys that lead to it from the menu, and what its title then matches.
+const SCENES: [(&str, &[&str], &str); 4] = [
+    ("menu", &[], "menu"),
+    ("snake_full", &["Enter", "ArrowDown", "ArrowDown", "Enter"], r"score [6-9]\d\d"),
+    ("trek", &["ArrowDown", "Enter", "Enter", "Escape"], r"enemies [3-9]\d"),
+    (
+        "nightmare",
+        &[
+            "ArrowDown",
+            "ArrowDown",
+            "Enter",
+            "ArrowDown",
+            "ArrowLeft",
+            "ArrowUp",
+            "Enter",
+            "Escape",
+        ],
+        "time 2",
+    ),
+];
+
+async fn phone(server: &Served) -> Chromium {
+    let mut phone = Chromium::with_site(&server.host).await;
+    phone.be_phone(ON_ITS_SIDE).await;
+    phone.prepare(STOPWATCH).await;
+    phone
+}
+
+/// The bytes and the milliseconds until the first frame.
+async fn visit(phone: &mut Chromium) -> (f64, f64) {
+    let before = phone.transferred();
+    phone.open(&format!("{SITE}/K7M3X")).await;
+    let shown = phone.until("frames_[0]?.[0]").await.as_f64().unwrap();
+    (phone.transferred() - before, shown.round())
+}
+
+async fn loading(server: &Served) -> Value {
+    let mut visits = Vec::new();
+    for _ in 0..VISITS {
+        let mut phone = phone(server).await;
+        let rate = 10_000_000 / 8;
+        let line = json!({"offline": false, "latency": 50, "downloadThroughput": rate, "uploadThroughput": rate});
+        phone.call("Network.emulateNetworkConditions", line).await;
+        visits.push([visit(&mut phone).await, visit(&mut phone).await]);
+    }
+    visits.sort_by(|a, b| a[0].1.total_cmp(&b[0].1));
+    let [first, second] = visits[VISITS / 2].map(|(bytes, ms)| json!({"bytes": bytes, "ms": ms}));
+    json!({"first": first, "second": second, "slowest_first_ms": visits[VISITS - 1][0].1})
+}
+
+async fn scene(server: &Served, keys: &[&str], title: &str) -> Value {
+    let mut phone = phone(server).await;
+    phone.arrive(&format!("{SITE}/play")).await;
+    phone.keys(keys).await;
+    // These speed auto play up, and call up Star Trek's enemies.
+    let has_begun = format!("/{title}/.test(document.title)");
+    while phone.evaluate(&has_begun).await == false {
+        phone.keys(&["KeyF", "KeyR"]).await;
+    }
+    phone.call("Emulation.setCPUThrottlingRate", json!({"rate": 4})).await;
+    let state = "document.title.split(' - ')[2]";
+    let script = format!(
+        "new Promise(done => {{
+            const [state, end] = [{state}, performance.now() + {}];
+            frames_ = [];
+            setInterval(() => ({state} !== state || performance.now() > end) && done(frames_), 100);
+        }}).then(frames => frames.map(frame => frame[1]).sort((a, b) => a - b))",
+        SCENE_TIME.as_millis()
+    );
+    let times: Vec<f64> = serde_json::from_value(phone.evaluate(&script).await).unwrap();
+    let ms = |percent: usize| (times[times.len() * percent / 100] * 10.0).round() / 10.0;
+    json!({"frames": times.len(), "median_ms": ms(50), "p99_ms": ms(99)})
+}
+
+#[tokio::main]
+async fn main() {
+    let (server, mut report) = (Served::with(""), Map::new());
+    report.insert("loading".into(), loading(&server).await);
+    for (name, keys, title) in SCENES {
+        eprintln!("{name}…");
+        report.insert(name.into(), scene(&server, keys, title).await);
+    }
+    println!("{}", Value::Object(report));
+}

@@ -1,0 +1,75 @@
+// The client's picture, as large as fits and with even pixels.
+
+import { byId } from "./dom.js";
+
+/** @import { Point } from "./types.js" */
+
+const WIDTH = 640;
+const HEIGHT = 360;
+/** From this scale on, nobody sees that some pixels are one dot wider than others. */
+const FINE_SCALE = 3;
+
+/** @param {HTMLCanvasElement} canvas */
+function contextOf(canvas) {
+  const context = canvas.getContext("2d", { alpha: false });
+  if (!context) throw new Error("this browser draws no canvas");
+  return context;
+}
+
+export class Picture {
+  frame = byId("frame", HTMLElement);
+  canvas = byId("picture", HTMLCanvasElement);
+  shown = contextOf(this.canvas);
+  image = new ImageData(WIDTH, HEIGHT);
+  original = contextOf(Object.assign(document.createElement("canvas"), { width: WIDTH, height: HEIGHT }));
+  hasIntegerScaling = false;
+
+  constructor() {
+    new ResizeObserver(() => this.fit()).observe(this.frame);
+  }
+
+  /** @param {boolean} isOn */
+  setIntegerScaling(isOn) {
+    if (isOn === this.hasIntegerScaling) return;
+    this.hasIntegerScaling = isOn;
+    this.fit();
+  }
+
+  /** At a small, odd scale, the picture is enlarged to the next whole one and shrunk smoothly. */
+  fit() {
+    const { canvas, frame } = this;
+    const room = Math.min(frame.clientWidth / WIDTH, frame.clientHeight / HEIGHT) * devicePixelRatio;
+    const scale = this.hasIntegerScaling && room >= 1 ? Math.floor(room) : room;
+    const isSharp = Number.isInteger(scale) || scale >= FINE_SCALE;
+    const factor = isSharp ? 1 : Math.ceil(scale);
+    [canvas.width, canvas.height] = [WIDTH * factor, HEIGHT * factor];
+    canvas.classList.toggle("sharp", isSharp);
+    document.body.style.setProperty("--pixel", `${scale / devicePixelRatio}px`);
+    this.present();
+  }
+
+  /** @param {Uint8Array} rgba */
+  paint(rgba) {
+    this.image.data.set(rgba);
+    this.present();
+  }
+
+  present() {
+    const { width, height } = this.canvas;
+    if (width === WIDTH) return this.shown.putImageData(this.image, 0, 0);
+    this.original.putImageData(this.image, 0, 0);
+    this.shown.imageSmoothingEnabled = false;
+    this.shown.drawImage(this.original.canvas, 0, 0, width, height);
+  }
+
+  /**
+   * The picture's pixel under a pointer.
+   * @param {PointerEvent} event
+   * @returns {Point}
+   */
+  pixelAt({ clientX, clientY }) {
+    const box = this.canvas.getBoundingClientRect();
+    const scale = box.width / WIDTH;
+    return [Math.floor((clientX - box.left) / scale), Math.floor((clientY - box.top) / scale)];
+  }
+}

@@ -1,0 +1,194 @@
+// Runs the client, and is its host: `client/src/browser/host.rs` lists what it may ask for.
+// The client calls these methods while it runs, so none of them may call it back at once.
+
+import { Page } from "arcade-client";
+
+import { Field } from "./field.js";
+import { pollGamepads } from "./gamepads.js";
+import { followKeys } from "./keys.js";
+import { Line } from "./line.js";
+import { Picture } from "./picture.js";
+import { followPointers } from "./pointers.js";
+import { share } from "./share.js";
+import { Speaker } from "./speaker.js";
+import { showTargets } from "./targets.js";
+
+/** @import { Device, Input, View } from "./types.js" */
+
+/** How often a picture that stands still is drawn, for its caret and its clocks. */
+const IDLE_MS = 250;
+/** After this long with no frame from the browser, the heartbeat moves the client on. */
+const STALL_MS = 50;
+const FONT_RETRY_MS = 5000;
+
+export class Shell {
+  /** @type {View | undefined} */
+  view;
+  /** @type {Device | undefined} */
+  device;
+  picture = new Picture();
+  speaker = new Speaker();
+  field = new Field(this);
+  needsDrawing = true;
+  hasCrashed = false;
+  lastDrawn = 0;
+  lastFrame = 0;
+
+  /**
+   * @param {URL} files
+   * @param {(error: unknown) => void} onCrash
+   */
+  constructor(files, onCrash) {
+    this.files = files;
+    this.onCrash = onCrash;
+    const name = location.pathname.replace(/.*\//, "");
+    this.page = new Page(this, new URL(".", location.href).href, name + location.search, history.state);
+  }
+
+  run() {
+    this.useDevice(matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard");
+    followKeys(this);
+    followPointers(this);
+    addEventListener("focus", () => this.send({ focus: true }));
+    addEventListener("blur", () => this.send({ focus: false }));
+    const tellVisibility = () => this.send({ hidden: document.hidden });
+    // A reload hides the page too, but runs no timer. It would else cost a pause as well as a drop.
+    document.addEventListener("visibilitychange", () => setTimeout(tellVisibility));
+    tellVisibility();
+    document.addEventListener("fullscreenchange", () => {
+      if (!document.fullscreenElement) this.call((page) => page.leaveFullscreen());
+    });
+    new Worker(new URL("heartbeat.js", this.files)).onmessage = () => this.keepUp();
+    const animate = () => {
+      pollGamepads(this);
+      this.frame(this.needsDrawing || performance.now() - this.lastDrawn > IDLE_MS);
+      requestAnimationFrame(animate);
+    };
+    animate();
+  }
+
+  /**
+   * Calls the client, unless it has crashed, and has the picture drawn again.
+   * @template T
+   * @param {(page: Page, now: number) => T} action
+   */
+  call(action) {
+    this.needsDrawing = true;
+    try {
+      return this.hasCrashed ? undefined : action(this.page, performance.now());
+    } catch (error) {
+      this.hasCrashed = true;
+      this.onCrash(error);
+      throw error;
+    }
+  }
+
+  /** @param {Input} input */
+  send(input) {
+    this.call((page, now) => page.event(JSON.stringify(input), now));
+  }
+
+  /** @param {Device} device */
+  useDevice(device) {
+    if (device === this.device) return;
+    this.device = document.body.dataset.device = device;
+    this.send({ device });
+  }
+
+  /** @param {boolean} draws */
+  frame(draws) {
+    const isOwed = this.needsDrawing && !draws;
+    this.call((page, now) => {
+      this.needsDrawing = page.frame(now, draws) || isOwed;
+      this.speaker.feed(page);
+      this.lastFrame = now;
+      if (draws) this.lastDrawn = now;
+    });
+  }
+
+  /** A hidden tab gets no frames, and must still answer its server. */
+  keepUp() {
+    if (performance.now() - this.lastFrame > STALL_MS) this.frame(false);
+  }
+
+  /** @param {Uint8Array} rgba */
+  paint(rgba) {
+    this.picture.paint(rgba);
+  }
+
+  /** @param {string} json */
+  show(json) {
+    const before = this.view;
+    const view = (this.view = /** @type {View} */ (JSON.parse(json)));
+    if (view.hasQuit) return location.replace(".");
+    document.title = view.title;
+    if (view.bookmark !== before?.bookmark || view.link !== before.link) {
+      history.replaceState(view.bookmark, "", view.link);
+    }
+    if (before && view.isFullscreen !== before.isFullscreen) this.setFullscreen(view.isFullscreen);
+    this.picture.setIntegerScaling(view.hasIntegerScaling);
+    this.field.show(view);
+    showTargets(this, view);
+  }
+
+  /** @param {boolean} isOn */
+  async setFullscreen(isOn) {
+    try {
+      if (isOn) await document.documentElement.requestFullscreen();
+      else if (document.fullscreenElement) await document.exitFullscreen();
+    } catch {
+      setTimeout(() => {
+        this.call((page) => page.leaveFullscreen());
+        this.call((page) => page.tell("This browser allows no fullscreen."));
+      });
+    }
+  }
+
+  isAudible() {
+    return this.speaker.isAudible();
+  }
+
+  /**
+   * @param {string} url
+   * @param {string} hello
+   */
+  dial(url, hello) {
+    return new Line(url, hello, () => {
+      this.needsDrawing = true;
+      this.keepUp();
+    });
+  }
+
+  /** @param {number} number */
+  async fetchFont(number) {
+    const text = await fetch(new URL(`font/${number}`, this.files))
+      .then((answer) => (answer.ok ? answer.text() : undefined))
+      .catch(() => undefined);
+    if (text) this.call((page) => page.addFont(number, text));
+    else setTimeout(() => this.fetchFont(number), FONT_RETRY_MS);
+  }
+
+  /** @param {string} link */
+  async share(link) {
+    const news = await share(link, this.device === "touch");
+    if (news) this.call((page) => page.tell(news));
+  }
+
+  /** @param {string} url */
+  visit(url) {
+    location.assign(url);
+  }
+
+  /** @param {string} name */
+  load(name) {
+    return localStorage.getItem(name);
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} text
+   */
+  store(name, text) {
+    localStorage.setItem(name, text);
+  }
+}

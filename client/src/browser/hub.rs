@@ -1,0 +1,106 @@
+//! "This computer" in a page: the server's own rooms, for one guest and with nothing stored.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::Duration;
+
+use arcade_protocol::v2::{Call, Response, VERSION};
+use arcade_protocol::{Challenge, ClientMessage, Refusal, Secret, Welcome};
+use arcade_rooms::{Account, Client, ConnectionId, Hub, HubConfig, Output, Peer, Rate};
+
+use crate::session::{LineCommand, LineEvent, Transport};
+
+const GUEST: ConnectionId = ConnectionId(0);
+const MATCH_LENGTH: Duration = Duration::from_secs(4 * 60 * 60);
+
+pub(super) struct PageHub {
+    hub: Hub,
+    now: Rc<Cell<Duration>>,
+    events: VecDeque<LineEvent>,
+}
+
+impl PageHub {
+    pub(super) fn new(now: Rc<Cell<Duration>>) -> Self {
+        let any = Rate::per_minute(1000);
+        let config = HubConfig {
+            demos: true,
+            rooms: 1,
+            rooms_per_address: 1,
+            spectators: 0,
+            match_length: MATCH_LENGTH,
+            new_rooms: any,
+            guesses: any,
+            new_nicknames: any,
+            new_players: 0,
+            runs_per_key: any,
+            runs_per_address: any,
+        };
+        Self { hub: Hub::new(config, Secret::random()), now, events: VecDeque::new() }
+    }
+
+    fn receive(&mut self, message: ClientMessage) {
+        let hub = &mut self.hub;
+        match message {
+            ClientMessage::Inputs(inputs) => hub.take_inputs(GUEST, inputs),
+            ClientMessage::Probe(probe) => hub.probe(GUEST, probe),
+            ClientMessage::Call { id, call } => match call {
+                Call::SignIn { nickname, .. } => {
+                    hub.sign_in(GUEST, Account { name: nickname, ..Account::default() });
+                    hub.reply(GUEST, id, Response::SignedIn { warning: None });
+                }
+                Call::Enter(entry) => hub.enter(GUEST, id, entry),
+                Call::Command(command) => hub.command(GUEST, id, command),
+                Call::Request(_) => {
+                    let why = Refusal::Invalid("A page keeps no scores or saves.".into());
+                    hub.reply(GUEST, id, Response::Refused(why));
+                }
+            },
+            _ => {}
+        }
+    }
+
+    fn advance(&mut self) {
+        self.hub.set_time(self.now.get());
+        while self.hub.advance() || self.hub.has_solo_steps() {
+            self.hub.play_solo();
+        }
+        let mut outputs = Vec::new();
+        self.hub.take_outputs(&mut outputs);
+        for output in outputs {
+            if let Output::Send(_, message) = output {
+                self.events.push_back(LineEvent::Message(message));
+            }
+        }
+    }
+}
+
+impl Transport for PageHub {
+    fn run(&mut self, command: LineCommand) {
+        self.hub.set_time(self.now.get());
+        match command {
+            LineCommand::Dial(address) => {
+                let (missing_rules, account) = Default::default();
+                let peer = Peer::SERVER;
+                self.hub.connect(Client {
+                    id: GUEST,
+                    peer,
+                    has_rules: true,
+                    missing_rules,
+                    account,
+                });
+                let welcome = Welcome::of(VERSION, Challenge(Secret::random().0), None);
+                self.events = [LineEvent::Opened { welcome, dialled: address.to_string() }].into();
+            }
+            LineCommand::Send(message) => self.receive(message),
+            LineCommand::HangUp => self.hub.disconnect(GUEST),
+        }
+    }
+
+    fn poll(&mut self) -> Option<LineEvent> {
+        if self.events.is_empty() {
+            self.advance();
+        }
+        self.events.pop_front()
+    }
+}

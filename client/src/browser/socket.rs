@@ -1,0 +1,89 @@
+//! The transport to the page's server: the browser's WebSocket.
+
+use std::rc::Rc;
+
+use arcade_protocol::v2::VERSION;
+use arcade_protocol::{Hello, ServerAddress, codec, printable};
+
+use super::host::{Host, Line};
+use crate::session::{LineCommand, LineError, LineEvent, Transport, welcome_in};
+
+/// A browser keeps the cause from a page.
+const NO_ANSWER: &str = "it does not answer. It may be switched off, or your network may be down";
+
+pub(super) struct Socket {
+    host: Rc<Host>,
+    connection: Option<Connection>,
+}
+
+/// Dropping it sends what is queued, and then closes.
+struct Connection {
+    line: Line,
+    address: ServerAddress,
+    is_greeted: bool,
+}
+
+impl Socket {
+    pub(super) fn new(host: Rc<Host>) -> Self {
+        Self { host, connection: None }
+    }
+}
+
+impl Transport for Socket {
+    fn run(&mut self, command: LineCommand) {
+        match command {
+            LineCommand::Dial(address) => {
+                let hello = codec::encode_json(&Hello::of(VERSION));
+                let line = self.host.dial(&address.socket_url(address.ports()[0]), &hello);
+                self.connection = Some(Connection { line, address, is_greeted: false });
+            }
+            LineCommand::Send(message) => {
+                if let Some(connection) = &self.connection {
+                    connection.line.send(&codec::encode(&message));
+                }
+            }
+            LineCommand::HangUp => self.connection = None,
+        }
+    }
+
+    fn poll(&mut self) -> Option<LineEvent> {
+        let event = self.connection.as_mut()?.next()?;
+        self.connection.take_if(|_| event.is_err());
+        Some(event.unwrap_or_else(LineEvent::Closed))
+    }
+}
+
+impl Connection {
+    fn next(&mut self) -> Option<Result<LineEvent, LineError>> {
+        Some(match self.line.receive() {
+            Some(bytes) if self.is_greeted => (codec::decode_server(&bytes)
+                .map(LineEvent::Message))
+            .map_err(|error| LineError::Lost(format!("it sent a {error}"))),
+            Some(greeting) => self.open(&greeting),
+            None => Err(match (printable(&self.line.ended()?).as_str(), self.is_greeted) {
+                ("", false) => self.unreachable(NO_ANSWER.into()),
+                ("", true) => LineError::Lost("it broke off".into()),
+                (reason, false) => self.unreachable(format!("it was closed ({reason})")),
+                (reason, true) => LineError::Lost(format!("it was closed ({reason})")),
+            }),
+        })
+    }
+
+    fn open(&mut self, greeting: &[u8]) -> Result<LineEvent, LineError> {
+        let greeting = codec::decode_json(&String::from_utf8_lossy(greeting))
+            .map_err(|error| self.unreachable(format!("it sent a {error}")))?;
+        self.is_greeted = true;
+        let dialled = self.address.authority(self.address.ports()[0]);
+        Ok(LineEvent::Opened { welcome: welcome_in(greeting)?, dialled })
+    }
+
+    fn unreachable(&self, cause: String) -> LineError {
+        LineError::Unreachable { address: self.address.to_string(), cause }
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.line.close();
+    }
+}

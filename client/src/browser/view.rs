@@ -1,0 +1,45 @@
+//! What surrounds the picture in a page. `browser/src/types.d.ts` has the same fields.
+
+use arcade_protocol::codec;
+use serde::Serialize;
+
+use super::opening;
+use crate::draw::Rect;
+use crate::ui::{App, Steering, Target};
+
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct View {
+    title: String,
+    has_quit: bool,
+    /// What to keep over a reload, and the link for the address bar meanwhile.
+    bookmark: Option<String>,
+    link: String,
+    field: Option<(Rect, String)>,
+    targets: Vec<Target>,
+    paragraphs: Vec<String>,
+    /// How fingers steer, while they do.
+    steering: Option<Steering>,
+    buttons: Vec<&'static str>,
+    is_fullscreen: bool,
+    has_integer_scaling: bool,
+}
+
+impl View {
+    pub(super) fn of(app: &App) -> Self {
+        let (output, settings, bookmark) = (&app.ui.output, app.ui.settings(), app.bookmark());
+        Self {
+            title: app.title(),
+            has_quit: app.has_quit(),
+            link: opening::link_to(bookmark.as_ref()),
+            bookmark: bookmark.as_ref().map(codec::encode_json),
+            field: output.text_field.clone(),
+            targets: output.targets.clone(),
+            paragraphs: app.ui.canvas.paragraphs.clone(),
+            steering: output.pad.map(|pad| pad.steering),
+            buttons: output.pad.iter().flat_map(|pad| pad.buttons).map(|button| button.0).collect(),
+            is_fullscreen: settings.fullscreen,
+            has_integer_scaling: settings.integer_scaling,
+        }
+    }
+}

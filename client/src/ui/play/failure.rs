@@ -1,0 +1,98 @@
+//! Why there is no match, and what the player can do about it.
+
+use arcade_protocol::v2::Stage;
+use arcade_protocol::{Refusal, RoomCode};
+
+use super::Launch;
+use crate::draw::{Rect, Style, TEXT};
+use crate::keys::Position;
+use crate::session::{self, Play};
+use crate::ui::Ui;
+use crate::ui::widgets::{Hints, Item, Menu, dialog, page};
+
+const WIDTH: i32 = 400;
+const MAX_WORDS_HEIGHT: i32 = 150;
+
+#[derive(Clone, Copy)]
+pub(super) enum Remedy {
+    Retry,
+    /// Plays on this computer in place of the home server.
+    MoveHere,
+    Watch(RoomCode),
+    Leave,
+}
+
+pub(super) struct Failure {
+    heading: &'static str,
+    words: String,
+    /// Leaving is offered after these.
+    remedies: Vec<Remedy>,
+    menu: Menu,
+}
+
+impl Failure {
+    fn new(heading: &'static str, words: impl ToString, remedies: &[Remedy]) -> Self {
+        Self { heading, words: words.to_string(), remedies: remedies.into(), menu: Menu::default() }
+    }
+
+    pub(super) fn at_start(words: impl ToString) -> Self {
+        Self::new("CANNOT START", words, &[Remedy::Retry])
+    }
+
+    /// The server did not let `launch` in. A way back that it refused is forgotten.
+    pub(super) fn to_enter(ui: &Ui, why: &session::Failure, launch: &mut Launch) -> Self {
+        match why {
+            session::Failure::Refused(Refusal::UnknownRoom(_)) if launch.way_back.is_some() => {
+                launch.way_back = None;
+                let words = "The room closed while you were away. If the server kept your game, \
+                             CONTINUE is at the top of the arcade's menu.";
+                Self::new("CUT OFF", words, &[])
+            }
+            &session::Failure::Refused(Refusal::RoomFull(code)) => {
+                Self::new("THE ROOM IS FULL", why, &[Remedy::Watch(code), Remedy::Retry])
+            }
+            _ => {
+                let mut failure = Self::at_start(why);
+                failure.remedies.extend(launch.can_move_here(ui).then_some(Remedy::MoveHere));
+                failure
+            }
+        }
+    }
+
+    /// The match has ended with no result.
+    pub(super) fn cut_off(play: &Play, why: &Refusal) -> Self {
+        let is_kept = play.spec().seats == 1 && !play.seat_ids().is_empty();
+        let words = match why {
+            Refusal::ShuttingDown if is_kept => "The server has shut down, and has kept your \
+                game. Once it is back, CONTINUE is at the top of the arcade's menu."
+                .into(),
+            Refusal::ShuttingDown => "The server has shut down.".into(),
+            other => other.to_string(),
+        };
+        let retry = (play.state().stage == Stage::Waiting).then_some(Remedy::Retry);
+        Self::new("CUT OFF", words, retry.as_slice())
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, game_title: &str) -> Option<Remedy> {
+        let item = |&remedy: &Remedy| {
+            let label = match remedy {
+                Remedy::Retry => "TRY AGAIN",
+                Remedy::MoveHere => "USE THIS COMPUTER",
+                Remedy::Watch(_) => "WATCH",
+                Remedy::Leave => "BACK",
+            };
+            Item::new(remedy, label)
+        };
+        let items: Vec<_> = self.remedies.iter().chain([&Remedy::Leave]).map(item).collect();
+        let (red, style) = (ui.hues().red, Style::small(TEXT).centred());
+        page(ui, "", red);
+        ui.output.title = format!("{game_title} - error - {}", self.words);
+        let words =
+            ui.canvas.paragraph_height(WIDTH, &self.words, style).min(MAX_WORDS_HEIGHT) + 10;
+        let area = dialog(ui, self.heading, red, WIDTH, words + Menu::height(&items));
+        ui.canvas.paragraph(Rect { h: words, ..area }, &self.words, style);
+        let chosen = self.menu.choose(ui, area.below(words), &items, red);
+        let leaves = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "back");
+        chosen.or(leaves.then_some(Remedy::Leave))
+    }
+}

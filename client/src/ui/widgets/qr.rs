@@ -1,0 +1,34 @@
+//! A link for a phone's camera.
+
+use qrcode::{EcLevel, QrCode};
+
+use crate::draw::{Canvas, Color, Rect};
+
+/// The light border that scanners need, in modules.
+const QUIET_ZONE: i32 = 4;
+
+pub(crate) struct Qr {
+    pub(crate) text: String,
+    /// `None` if the text is too long for one.
+    code: Option<QrCode>,
+}
+
+impl Qr {
+    pub(crate) fn new(text: String) -> Self {
+        // A screen has no smudges, so the least error correction gives the largest modules.
+        Self { code: QrCode::with_error_correction_level(&text, EcLevel::L).ok(), text }
+    }
+
+    /// Draws the code as large as fits the middle of `area`.
+    pub(crate) fn draw(&self, canvas: &mut Canvas, area: Rect) {
+        let Some(code) = &self.code else { return };
+        let modules = code.width() as i32;
+        let scale = area.w.min(area.h) / (modules + 2 * QUIET_ZONE);
+        let inner = area.centred(modules * scale, modules * scale);
+        canvas.fill(inner.inset(-QUIET_ZONE * scale), Color([u8::MAX; 3]));
+        for (index, _) in (0..).zip(code.to_colors()).filter(|(_, c)| *c == qrcode::Color::Dark) {
+            let (x, y) = (inner.x + index % modules * scale, inner.y + index / modules * scale);
+            canvas.fill(Rect::new(x, y, scale, scale), Color([0; 3]));
+        }
+    }
+}
