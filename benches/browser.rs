@@ -10,11 +10,13 @@ mod support;
 
 use std::time::Duration;
 
+use arcade_games::{Agent, Game, SeatId, Setup, trek};
+use arcade_protocol::{Recording, Secret};
 use serde_json::{Map, Value, json};
 
-use self::support::Served;
 use self::support::chromium::{Chromium, SITE};
 use self::support::visitor::ON_ITS_SIDE;
+use self::support::{Served, database, soon};
 
 const VISITS: usize = 5;
 const SCENE_TIME: Duration = Duration::from_secs(10);
@@ -37,7 +39,7 @@ const STOPWATCH: &str = "window.frames_ = [];
 const SCENES: [(&str, &[&str], &str); 4] = [
     ("menu", &[], "menu"),
     ("snake_full", &["Enter", "ArrowDown", "ArrowDown", "Enter"], r"score [6-9]\d\d"),
-    ("trek", &["ArrowDown", "Enter", "Enter", "Escape"], r"enemies [3-9]\d"),
+    ("trek", &["ArrowDown", "Enter", "Enter", "Escape"], "enemies [3-9]"),
     (
         "nightmare",
         &[
@@ -50,7 +52,7 @@ const SCENES: [(&str, &[&str], &str); 4] = [
             "Enter",
             "Escape",
         ],
-        "time 2",
+        "NIGHTMARE - playing",
     ),
 ];
 
@@ -61,11 +63,13 @@ async fn phone(server: &Served) -> Chromium {
     phone
 }
 
-/// The bytes and the milliseconds until the first frame.
+/// The bytes of a whole visit, and the milliseconds until its first frame.
 async fn visit(phone: &mut Chromium) -> (f64, f64) {
     let before = phone.transferred();
     phone.open(&format!("{SITE}/K7M3X")).await;
     let shown = phone.until("frames_[0]?.[0]").await.as_f64().unwrap();
+    // The nickname's page of the font comes after the first frame.
+    phone.evaluate("new Promise(done => setTimeout(done, 2000))").await;
     (phone.transferred() - before, shown.round())
 }
 
@@ -89,9 +93,47 @@ async fn scene(server: &Served, keys: &[&str], title: &str) -> Value {
     phone.keys(keys).await;
     // These speed auto play up, and call up Star Trek's enemies.
     let has_begun = format!("/{title}/.test(document.title)");
-    while phone.evaluate(&has_begun).await == false {
-        phone.keys(&["KeyF", "KeyR"]).await;
+    soon(async {
+        while phone.evaluate(&has_begun).await == false {
+            phone.keys(&["KeyF", "KeyR"]).await;
+        }
+    })
+    .await;
+    // NIGHTMARE waits for a first step.
+    phone.key("keyDown", "ArrowUp").await;
+    time_frames(phone).await
+}
+
+/// The last ten seconds of a replay of Star Trek, with over 60 enemies all through them.
+async fn battle() -> Value {
+    let mut recording = Recording::start(Setup::Trek(trek::Setup {}), Secret([1; 32])).unwrap();
+    let mut pilot = trek::Autopilot::new(trek::Style::Best);
+    let mut crowded_ticks = 0;
+    while crowded_ticks < 10 * u32::from(trek::TICKS_PER_SECOND) {
+        recording.advance(&pilot.inputs(recording.game(), SeatId::FIRST));
+        let Game::Trek(game) = recording.game() else { unreachable!() };
+        assert!(game.score >= 0, "the ship was lost before the battle");
+        crowded_ticks = if game.enemies.len() > 60 { crowded_ticks + 1 } else { 0 };
     }
+    let folder = tempfile::tempdir().unwrap();
+    let server = Served::in_folder(folder.path(), "");
+    let mut player = server.wire(1).await;
+    let run = player.finish_run().await;
+    player.name(run, "Pilot").await.unwrap();
+    let swap = sqlx::query("UPDATE replays SET file = ?").bind(recording.replay().to_bytes());
+    swap.execute(&mut database(folder.path()).await).await.unwrap();
+
+    let mut phone = phone(&server).await;
+    phone.open(&format!("{SITE}/play?replay=1")).await;
+    phone.title_with("replay - playing").await;
+    phone.tap_picture(639.0, 340.0).await;
+    phone.keys(&["ArrowLeft", "ArrowLeft"]).await;
+    phone.until("/playing - second \\d\\d/.test(document.title)").await;
+    time_frames(phone).await
+}
+
+/// Ends early if the game does.
+async fn time_frames(mut phone: Chromium) -> Value {
     phone.call("Emulation.setCPUThrottlingRate", json!({"rate": 4})).await;
     let state = "document.title.split(' - ')[2]";
     let script = format!(
@@ -115,5 +157,6 @@ async fn main() {
         eprintln!("{name}…");
         report.insert(name.into(), scene(&server, keys, title).await);
     }
+    report.insert("trek_battle".into(), battle().await);
     println!("{}", Value::Object(report));
 }

@@ -65,6 +65,8 @@ def compile_client() -> Path:
     folders = [Path(run("rustc", "--print=sysroot").strip())]
     folders += (home / "registry" / "src").iterdir()
     flags = [f"--remap-path-prefix={folder}=" for folder in folders]
+    # Drawing needs vector instructions to be quick. Safari was the last to get them, in 16.4.
+    flags.append("-Ctarget-feature=+simd128")
     run(
         *("cargo", "rustc", "--locked", "--package=arcade-client", "--profile=browser"),
         *("--no-default-features", "--features=screens", "--crate-type=cdylib"),

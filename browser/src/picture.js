@@ -20,11 +20,12 @@ export class Picture {
   frame = byId("frame", HTMLElement);
   canvas = byId("picture", HTMLCanvasElement);
   shown = contextOf(this.canvas);
-  image = new ImageData(WIDTH, HEIGHT);
   original = contextOf(Object.assign(document.createElement("canvas"), { width: WIDTH, height: HEIGHT }));
   hasIntegerScaling = false;
 
-  constructor() {
+  /** @param {() => void} redraw A canvas is blank after a change of size. */
+  constructor(redraw) {
+    this.redraw = redraw;
     new ResizeObserver(() => this.fit()).observe(this.frame);
   }
 
@@ -42,22 +43,18 @@ export class Picture {
     const scale = this.hasIntegerScaling && room >= 1 ? Math.floor(room) : room;
     const isSharp = Number.isInteger(scale) || scale >= FINE_SCALE;
     const factor = isSharp ? 1 : Math.ceil(scale);
-    [canvas.width, canvas.height] = [WIDTH * factor, HEIGHT * factor];
+    if (canvas.width !== WIDTH * factor) [canvas.width, canvas.height] = [WIDTH * factor, HEIGHT * factor];
     canvas.classList.toggle("sharp", isSharp);
     document.body.style.setProperty("--pixel", `${scale / devicePixelRatio}px`);
-    this.present();
+    this.redraw();
   }
 
-  /** @param {Uint8Array} rgba */
-  paint(rgba) {
-    this.image.data.set(rgba);
-    this.present();
-  }
-
-  present() {
+  /** @param {Uint8Array<ArrayBuffer>} rgba */
+  paint({ buffer, byteOffset, length }) {
+    const image = new ImageData(new Uint8ClampedArray(buffer, byteOffset, length), WIDTH);
     const { width, height } = this.canvas;
-    if (width === WIDTH) return this.shown.putImageData(this.image, 0, 0);
-    this.original.putImageData(this.image, 0, 0);
+    if (width === WIDTH) return this.shown.putImageData(image, 0, 0);
+    this.original.putImageData(image, 0, 0);
     this.shown.imageSmoothingEnabled = false;
     this.shown.drawImage(this.original.canvas, 0, 0, width, height);
   }

@@ -26,7 +26,7 @@ export class Shell {
   view;
   /** @type {Device | undefined} */
   device;
-  picture = new Picture();
+  picture = new Picture(() => requestAnimationFrame(() => this.frame(true)));
   speaker = new Speaker();
   field = new Field(this);
   needsDrawing = true;
@@ -111,7 +111,7 @@ export class Shell {
     if (performance.now() - this.lastFrame > STALL_MS) this.frame(false);
   }
 
-  /** @param {Uint8Array} rgba */
+  /** @param {Uint8Array<ArrayBuffer>} rgba */
   paint(rgba) {
     this.picture.paint(rgba);
   }
@@ -122,9 +122,8 @@ export class Shell {
     const view = (this.view = /** @type {View} */ (JSON.parse(json)));
     if (view.hasQuit) return location.replace(".");
     document.title = view.title;
-    if (view.bookmark !== before?.bookmark || view.link !== before.link) {
-      history.replaceState(view.bookmark, "", view.link);
-    }
+    // The link that was opened stays until a match begins, so that a reload does not lose an invite.
+    if (view.bookmark !== history.state) history.replaceState(view.bookmark, "", view.link);
     if (before && view.isFullscreen !== before.isFullscreen) this.setFullscreen(view.isFullscreen);
     this.picture.setIntegerScaling(view.hasIntegerScaling);
     this.field.show(view);

@@ -3,9 +3,9 @@
 /** @import { Page } from "arcade-client" */
 
 const RATE = 48000;
-const FRAMES = 1024;
+const FRAMES = 2048;
 /** How much sound is queued. A hidden tab is fed less often. */
-const AHEAD_SECONDS = 0.07;
+const AHEAD_SECONDS = 0.05;
 const HIDDEN_AHEAD_SECONDS = 0.3;
 /** Lets the first buffer after a silence start whole. */
 const LEAD_SECONDS = 0.02;

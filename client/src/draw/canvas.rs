@@ -72,7 +72,34 @@ pub(crate) struct Canvas {
     pub(crate) paragraphs: Vec<String>,
 }
 
-fn opaque(Color([r, g, b]): Color) -> [u8; 4] {
+/// A small picture that is ready to be laid over others.
+pub(crate) struct Stamp {
+    area: Rect,
+    /// For each byte: the 256ths of it that show through, and what is added to them.
+    kept: Vec<u16>,
+    added: Vec<u16>,
+}
+
+impl Stamp {
+    /// It is clear where `color(x, y)` is `None`.
+    pub(super) fn new(
+        width: i32,
+        height: i32,
+        opacity: f32,
+        color: impl Fn(i32, i32) -> Option<Color>,
+    ) -> Self {
+        let (mut kept, mut added) = (Vec::new(), Vec::new());
+        for color in (0..width * height).map(|index| color(index % width, index / width)) {
+            let (bytes, weight) = color.map_or(([0; 4], 0), |c| (opaque(c), weight(opacity)));
+            kept.extend([256 - weight; 4]);
+            added.extend(bytes.map(|byte| u16::from(byte) * weight));
+        }
+        Self { area: Rect::new(0, 0, width, height), kept, added }
+    }
+}
+
+/// A colour as a pixel of the buffer.
+pub(crate) fn opaque(Color([r, g, b]): Color) -> [u8; 4] {
     [r, g, b, u8::MAX]
 }
 
@@ -130,6 +157,7 @@ impl Canvas {
     }
 
     /// One pixel, `opacity` from 0 to 1.
+    #[inline(always)]
     pub(crate) fn dot(&mut self, x: i32, y: i32, color: Color, opacity: f32) {
         if self.clip.contains(x, y) {
             let pixel = &mut self.pixels[(y * SCREEN.w + x) as usize];
@@ -163,9 +191,32 @@ impl Canvas {
         }
     }
 
+    /// Draws `stamp` with its middle at `x`, `y`.
+    pub(crate) fn stamp(&mut self, x: i32, y: i32, stamp: &Stamp) {
+        let area = Rect::new(x, y, 0, 0).centred(stamp.area.w, stamp.area.h);
+        let shown = area.meet(self.clip);
+        for (y, row) in (shown.y..).zip(self.rows(shown)) {
+            let first = 4 * ((y - area.y) * area.w + shown.x - area.x) as usize;
+            let layer = stamp.kept[first..].iter().zip(&stamp.added[first..]);
+            for (byte, (kept, added)) in row.as_flattened_mut().iter_mut().zip(layer) {
+                *byte = ((u16::from(*byte) * kept + added) >> 8) as u8;
+            }
+        }
+    }
+
+    /// Copies a row of [`opaque`] pixels to `x`, `y`.
+    pub(crate) fn paste(&mut self, x: i32, y: i32, pixels: &[[u8; 4]]) {
+        let shown = Rect::new(x, y, pixels.len() as i32, 1).meet(self.clip);
+        for row in self.rows(shown) {
+            row.copy_from_slice(&pixels[(shown.x - x) as usize..][..row.len()]);
+        }
+    }
+
     /// A filled rectangle without its corner pixels.
     pub(crate) fn pill(&mut self, rect: Rect, color: Color) {
-        self.fill(Rect::new(rect.x + 1, rect.y, rect.w - 2, rect.h), color);
+        for y in [rect.y, rect.bottom() - 1] {
+            self.fill(Rect::new(rect.x + 1, y, rect.w - 2, rect.h.min(1)), color);
+        }
         self.fill(Rect::new(rect.x, rect.y + 1, rect.w, rect.h - 2), color);
     }
 
@@ -207,5 +258,24 @@ mod tests {
         canvas.within(Rect::new(637, -5, 99, 7), |canvas| canvas.wash(SCREEN, TEXT, 0.5));
         assert_eq!(canvas.pixels.iter().filter(|&&pixel| pixel != opaque(NIGHT)).count(), 3 * 2);
         assert_eq!(canvas.pixels[639], opaque(NIGHT.mix(TEXT, 0.5)));
+    }
+
+    #[test]
+    fn a_stamp_and_a_row_at_any_edge_give_what_their_dots_would() {
+        let color = |x: i32, y: i32| (x != y).then_some(Color([x as u8 * 40, y as u8 * 60, 255]));
+        let row: Vec<_> = (0..6).map(|x| opaque(color(x, 1).unwrap_or(TEXT))).collect();
+        for (left, top) in [(-2, -1), (637, 358), (50, 50), (-9, 400)] {
+            let (mut quick, mut slow) = (Canvas::new(), Canvas::new());
+            quick.stamp(left + 3, top + 2, &Stamp::new(6, 4, 0.5, color));
+            quick.paste(left, top + 1, &row);
+            for (x, y) in (0..6).flat_map(|x| (0..4).map(move |y| (x, y))) {
+                match (color(x, y), y) {
+                    (color, 1) => slow.dot(left + x, top + y, color.unwrap_or(TEXT), 1.0),
+                    (Some(color), _) => slow.dot(left + x, top + y, color, 0.5),
+                    (None, _) => {}
+                }
+            }
+            assert!(quick.pixels == slow.pixels, "at {left}, {top}");
+        }
     }
 }

@@ -10,7 +10,7 @@ mod text;
 #[cfg_attr(target_family = "wasm", path = "fetched_unifont.rs")]
 mod unifont;
 
-pub(crate) use self::canvas::{Canvas, Rect, SCREEN};
+pub(crate) use self::canvas::{Canvas, Rect, SCREEN, Stamp, opaque};
 pub use self::canvas::{HEIGHT, WIDTH};
 pub(crate) use self::palette::{Color, DIM, EDGE, Hues, INK, NIGHT, PANEL, TEXT};
 pub(crate) use self::shapes::Point;

@@ -4,7 +4,7 @@
 //! `k n d g w` are the greys from ink to white; `r o y e c b v p` are the hues (`e` is green);
 //! and `1 2 3` are the sprite's tint, plain, darker and lighter.
 
-use super::{Canvas, Color, DIM, EDGE, Hues, INK, PANEL, Rect, TEXT};
+use super::{Canvas, Color, DIM, EDGE, Hues, INK, PANEL, Stamp, TEXT};
 
 pub(crate) struct Sheet(Vec<(&'static str, Sprite)>);
 
@@ -75,25 +75,22 @@ impl Sprite {
     pub(crate) fn pixel(&self, x: i32, y: i32) -> u8 {
         self.0.get(y as usize).and_then(|row| row.get(x as usize)).copied().unwrap_or(b'.')
     }
+
+    /// The sprite in its colours, which is quicker for drawing a crowd.
+    pub(crate) fn stamp(&self, look: Look, hues: &Hues) -> Stamp {
+        let ((width, height), scale) = (self.size(), look.scale);
+        Stamp::new(width * scale, height * scale, look.opacity, |x, y| {
+            let column = if look.mirrored { width - 1 - x / scale } else { x / scale };
+            look.color(self.pixel(column, y / scale), hues)
+        })
+    }
 }
 
 impl Canvas {
     /// Draws `sprite` with its middle at `x`, `y`.
     pub(crate) fn sprite(&mut self, x: i32, y: i32, sprite: &Sprite, look: Look) {
-        let ((width, height), scale) = (sprite.size(), look.scale);
-        let area = Rect::new(x, y, 0, 0).centred(width * scale, height * scale);
-        if !self.shows(area) {
-            return;
-        }
-        for (row, column) in (0..height).flat_map(|row| (0..width).map(move |column| (row, column)))
-        {
-            let source = if look.mirrored { width - 1 - column } else { column };
-            let Some(color) = look.color(sprite.pixel(source, row), &self.hues) else { continue };
-            let (x, y) = (area.x + column * scale, area.y + row * scale);
-            match scale {
-                1 => self.dot(x, y, color, look.opacity),
-                _ => self.wash(Rect::new(x, y, scale, scale), color, look.opacity),
-            }
+        if self.is_on() {
+            self.stamp(x, y, &sprite.stamp(look, &self.hues));
         }
     }
 }

@@ -143,7 +143,7 @@ impl Canvas {
         let drop = (style.scale * 2 / 3).max(1);
         let layers = style.shadow.map(|color| (drop, color)).into_iter().chain([(0, style.color)]);
         for (offset, color) in layers {
-            line.iter().for_each(|placed| self.stamp(x + offset, y + offset, placed, color));
+            line.iter().for_each(|placed| self.print(x + offset, y + offset, placed, color));
         }
         width
     }
@@ -172,7 +172,7 @@ impl Canvas {
         }
     }
 
-    fn stamp(&mut self, x: i32, y: i32, placed: &Placed, color: Color) {
+    fn print(&mut self, x: i32, y: i32, placed: &Placed, color: Color) {
         let (x, y, scale) = (x + placed.x, y + placed.y, placed.scale);
         if !self.shows(Rect::new(x, y, placed.end - placed.x, UNIFONT_HEIGHT * scale)) {
             return;

@@ -95,6 +95,19 @@ async fn a_host_reloads_and_leaves_to_send_the_link_and_the_duel_waits() {
 
 #[tokio::test]
 #[ignore = "needs Chromium"]
+async fn an_invite_outlasts_a_reload_before_the_nickname_is_chosen() {
+    let server = TestServer::start().await;
+    let (mut host, mut browser) = (server.wire(1).await, visitor(&server).await);
+    let link = format!("{SITE}/{}", host.enter(Entry::Host(dual())).await.code);
+    browser.open(&link).await;
+    browser.title_with("welcome").await;
+    browser.reload().await;
+    browser.title_with("welcome").await;
+    assert_eq!(browser.evaluate("location.href").await, link);
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
 async fn somebody_who_finds_the_room_full_is_offered_to_watch() {
     let server = TestServer::start().await;
     let (mut host, mut guest) = (server.wire(1).await, server.wire(2).await);

@@ -4,7 +4,7 @@ use arcade_games::snake::Snake;
 use arcade_games::{Cell, Direction, SeatId};
 
 use super::SPRITES;
-use crate::draw::{Canvas, EDGE, INK, Look, NIGHT, PANEL, Rect, TEXT};
+use crate::draw::{Canvas, EDGE, INK, Look, NIGHT, PANEL, Point, Rect, TEXT};
 use crate::ui::{Scene, seat_color};
 
 /// The part of the screen that a board may fill.
@@ -47,8 +47,8 @@ impl Board {
     /// The point `progress` of the way from one cell to its neighbour.
     fn between(self, from: Cell, to: Cell, progress: f32) -> (i32, i32) {
         let (a, b) = (self.centre(if from.distance(to) == 1 { from } else { to }), self.centre(to));
-        let along = |a: i32, b: i32| a + ((b - a) as f32 * progress).round() as i32;
-        (along(a.0, b.0), along(a.1, b.1))
+        let (right, down) = (Point::new((b.0 - a.0) as f32, (b.1 - a.1) as f32) * progress).pixel();
+        (a.0 + right, a.1 + down)
     }
 
     /// Tiles `area` in line with the board's cells.
@@ -98,8 +98,8 @@ impl Board {
 
         // The trail runs through the cells' centres, so that it keeps its corners as it slides.
         let corners = snake.body.iter().skip(1).map(|&cell| self.centre(cell));
-        let trail: Vec<_> =
-            [place(0)].into_iter().chain(corners).chain([place(snake.body.len() - 1)]).collect();
+        let points = [place(0)].into_iter().chain(corners).chain([place(snake.body.len() - 1)]);
+        let trail = straightened(points, guessed);
         for (half, shade) in
             [(self.cell * 7 / 16, color.mix(INK, 0.2)), (self.cell * 6 / 16, color.mix(INK, 0.55))]
         {
@@ -124,9 +124,10 @@ impl Board {
             i32::from(is_walking && ((scene.clock * 8.0) as usize + index).is_multiple_of(2))
         };
         let follower = SPRITES.get(&format!("{suit}-small"));
+        let [faint, solid] = [0, guessed].map(|index| follower.stamp(look(index), &canvas.hues));
         for index in (1..snake.body.len()).rev() {
             let (x, y) = place(index);
-            canvas.sprite(x, y - hop(index), follower, look(index));
+            canvas.stamp(x, y - hop(index), if index < guessed { &faint } else { &solid });
         }
         let facing = facing(scene, seat, snake);
         let side = match facing {
@@ -145,6 +146,20 @@ impl Board {
         let ((x, y), (dx, dy)) = (self.centre(snake.head()), snake.heading.offset());
         (x + i32::from(dx) * self.cell / 2, y + i32::from(dy) * self.cell / 2)
     }
+}
+
+/// A path with one link for each straight stretch, but for its first `kept` links.
+fn straightened(points: impl Iterator<Item = (i32, i32)>, kept: usize) -> Vec<(i32, i32)> {
+    let mut path: Vec<(i32, i32)> = Vec::new();
+    for (x, y) in points {
+        if let Some([.., a, b]) = path.get(kept..)
+            && ((a.0, b.0) == (x, x) || (a.1, b.1) == (y, y))
+        {
+            path.pop();
+        }
+        path.push((x, y));
+    }
+    path
 }
 
 /// A head looks where it will go next, so a key shows at once and not a step later.

@@ -5,23 +5,26 @@ use std::sync::LazyLock;
 use arcade_games::Dice;
 
 use super::bitmap::Bitmap;
-use crate::draw::{Canvas, Color, INK, Point, Rect, SCREEN};
+use crate::draw::{Canvas, Color, INK, Point, Rect, SCREEN, opaque};
 
 /// The nebula's pixels are this many of the screen's.
-const NEBULA_GRAIN: i32 = 2;
-const NEBULA_AREA: Rect = Rect::new(0, 0, SCREEN.w / NEBULA_GRAIN, SCREEN.h / NEBULA_GRAIN);
+const NEBULA_GRAIN: usize = 2;
+const NEBULA_WIDTH: usize = SCREEN.w as usize / NEBULA_GRAIN;
+const NEBULA_HEIGHT: usize = SCREEN.h as usize / NEBULA_GRAIN;
 /// How much of its hue each shade of the nebula has.
-const NEBULA_SHADES: [f32; 6] = [0.03, 0.055, 0.085, 0.115, 0.15, 0.19];
+const NEBULA_SHADES: [f32; 7] = [0.0, 0.03, 0.055, 0.085, 0.115, 0.15, 0.19];
 /// The same for a planet, from its night side on. They are dim, so that ships stand out on them.
 const PLANET_SHADES: [f32; 6] = [0.05, 0.12, 0.2, 0.3, 0.41, 0.54];
 
-static NEBULA: LazyLock<Bitmap> = LazyLock::new(|| {
+/// Rows of shades. It has too many runs to be quick as a [`Bitmap`].
+static NEBULA: LazyLock<Vec<[u8; NEBULA_WIDTH]>> = LazyLock::new(|| {
     let clouds = Clouds::new(11);
-    Bitmap::new(NEBULA_AREA, |x, y| {
-        let (u, v) = (x as f32 / NEBULA_AREA.w as f32, y as f32 / NEBULA_AREA.h as f32);
-        let shade = (clouds.at(u + v, v) - 0.46) * 20.0;
-        (shade >= 0.0).then_some((shade as u8).min(NEBULA_SHADES.len() as u8 - 1))
-    })
+    let shade = |x: usize, y: usize| {
+        let (u, v) = (x as f32 / NEBULA_WIDTH as f32, y as f32 / NEBULA_HEIGHT as f32);
+        let shade = ((clouds.at(u + v, v) - 0.46) * 20.0).floor() + 1.0;
+        (shade as u8).min(NEBULA_SHADES.len() as u8 - 1)
+    };
+    (0..NEBULA_HEIGHT).map(|y| std::array::from_fn(|x| shade(x, y))).collect()
 });
 
 static GIANT: LazyLock<Bitmap> = LazyLock::new(|| {
@@ -53,12 +56,20 @@ static WORLD: LazyLock<Bitmap> = LazyLock::new(|| {
 
 /// Fills the screen with the nebula, which repeats every screen, with a corner at `corner`.
 pub(super) fn draw_nebula(canvas: &mut Canvas, corner: Point, hue: Color) {
+    if !canvas.is_on() {
+        return;
+    }
     let (blue, (x, y)) = (canvas.hues.blue, corner.pixel());
     let colors = NEBULA_SHADES.map(|share| INK.mix(blue.mix(hue, 0.35 + share * 4.0), share));
-    let (x, y) = (x.rem_euclid(SCREEN.w), y.rem_euclid(SCREEN.h));
-    canvas.fill(SCREEN, INK);
-    for at in [(x, y), (x - SCREEN.w, y), (x, y - SCREEN.h), (x - SCREEN.w, y - SCREEN.h)] {
-        NEBULA.draw(canvas, at, NEBULA_GRAIN, &colors);
+    let grains = colors.map(|color| [opaque(color); NEBULA_GRAIN]);
+    let left = x.rem_euclid(SCREEN.w);
+    for (top, shades) in (y..).step_by(NEBULA_GRAIN).zip(NEBULA.iter()) {
+        let row = shades.map(|shade| grains[usize::from(shade)]);
+        for y in (top..).take(NEBULA_GRAIN) {
+            for x in [left, left - SCREEN.w] {
+                canvas.paste(x, y.rem_euclid(SCREEN.h), row.as_flattened());
+            }
+        }
     }
 }
 
