@@ -127,8 +127,9 @@ async fn battle() -> Value {
     phone.open(&format!("{SITE}/play?replay=1")).await;
     phone.title_with("replay - playing").await;
     phone.tap_picture(639.0, 340.0).await;
+    phone.title_with("replay - game over").await;
     phone.keys(&["ArrowLeft", "ArrowLeft"]).await;
-    phone.until("/playing - second \\d\\d/.test(document.title)").await;
+    phone.title_with("replay - playing").await;
     time_frames(phone).await
 }
 

@@ -74,7 +74,8 @@ pub(crate) struct Canvas {
 
 /// A small picture that is ready to be laid over others.
 pub(crate) struct Stamp {
-    area: Rect,
+    width: i32,
+    height: i32,
     /// For each byte: the 256ths of it that show through, and what is added to them.
     kept: Vec<u16>,
     added: Vec<u16>,
@@ -94,7 +95,7 @@ impl Stamp {
             kept.extend([256 - weight; 4]);
             added.extend(bytes.map(|byte| u16::from(byte) * weight));
         }
-        Self { area: Rect::new(0, 0, width, height), kept, added }
+        Self { width, height, kept, added }
     }
 }
 
@@ -193,7 +194,7 @@ impl Canvas {
 
     /// Draws `stamp` with its middle at `x`, `y`.
     pub(crate) fn stamp(&mut self, x: i32, y: i32, stamp: &Stamp) {
-        let area = Rect::new(x, y, 0, 0).centred(stamp.area.w, stamp.area.h);
+        let area = Rect::new(x, y, 0, 0).centred(stamp.width, stamp.height);
         let shown = area.meet(self.clip);
         for (y, row) in (shown.y..).zip(self.rows(shown)) {
             let first = 4 * ((y - area.y) * area.w + shown.x - area.x) as usize;

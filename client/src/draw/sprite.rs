@@ -4,7 +4,7 @@
 //! `k n d g w` are the greys from ink to white; `r o y e c b v p` are the hues (`e` is green);
 //! and `1 2 3` are the sprite's tint, plain, darker and lighter.
 
-use super::{Canvas, Color, DIM, EDGE, Hues, INK, PANEL, Stamp, TEXT};
+use super::{Canvas, Color, DIM, EDGE, Hues, INK, PANEL, Rect, Stamp, TEXT};
 
 pub(crate) struct Sheet(Vec<(&'static str, Sprite)>);
 
@@ -89,7 +89,8 @@ impl Sprite {
 impl Canvas {
     /// Draws `sprite` with its middle at `x`, `y`.
     pub(crate) fn sprite(&mut self, x: i32, y: i32, sprite: &Sprite, look: Look) {
-        if self.is_on() {
+        let ((width, height), scale) = (sprite.size(), look.scale);
+        if self.shows(Rect::new(x, y, 0, 0).centred(width * scale, height * scale)) {
             self.stamp(x, y, &sprite.stamp(look, &self.hues));
         }
     }

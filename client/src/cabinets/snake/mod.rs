@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use arcade_games::snake::{self, Autopilot, Mode, Rival, Skill};
 use arcade_games::{Agent, Key, SeatId, Setup};
 
-use crate::draw::{Canvas, Color, DIM, Hues, Look, Rect, Sheet, Style, TEXT};
+use crate::draw::{Canvas, DIM, Hues, Look, Rect, Sheet, Style, TEXT, opaque};
 use crate::keys::Position;
 use crate::ui::{Action, Cabinet, Control, DemoPlan, Pad, Steering};
 
@@ -126,7 +126,7 @@ pub fn icon() -> (Vec<u8>, u32) {
     let pixel = |index: i32| {
         let color =
             look.color(sprite.pixel(index % side / SCALE, index / side / SCALE), &Hues::STANDARD);
-        color.map_or([0; 4], |Color([r, g, b])| [r, g, b, u8::MAX])
+        color.map_or([0; 4], opaque)
     };
     ((0..side * side).flat_map(pixel).collect(), side as u32)
 }
