@@ -13,7 +13,7 @@ use std::time::Duration;
 use arcade_client::desktop::{Opening, Position};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
 use arcade_games::snake::{self, Mode, Rival, Skill};
-use arcade_games::{Game, Pilot, Seat, Setup, trek};
+use arcade_games::{Agent, Game, SeatId, Setup, party, trek};
 use serde_json::{Map, Value, json};
 
 use self::stage::Stage;
@@ -22,20 +22,21 @@ use self::stage::server::SHARED;
 /// A scene's name, and what brings it on stage.
 type Scene = (&'static str, fn() -> Stage);
 
-const SCENES: [Scene; 5] = [
+const SCENES: [Scene; 6] = [
     ("menu", || Stage::new(Opening::Menu, "")),
     ("snake_duel", snake_duel),
     ("snake_full", snake_full),
+    ("party", party),
     ("trek", trek_at_its_end),
     ("nightmare", manor),
 ];
 
-fn far_away(opening: Opening, pilot: impl Pilot + 'static) -> Stage {
+fn far_away(opening: Opening, pilot: impl Agent + 'static) -> Stage {
     let settings = format!("server = '{SHARED}'");
     let mut stage = Stage::new(Opening::Menu, &settings);
     stage.server.borrow_mut().round_trip = Duration::from_millis(200);
     stage.add(opening, &settings);
-    stage.window().pilot = Some((Box::new(pilot), Seat::First));
+    stage.window().pilot = Some((Box::new(pilot), SeatId::FIRST));
     stage
 }
 
@@ -45,7 +46,7 @@ fn snake_duel() -> Stage {
     stage.until_title("room");
     let invite = format!("{SHARED}/{}", stage.title().rsplit(' ').next().unwrap());
     stage.add(Opening::Join(invite.parse().unwrap()), "");
-    stage.window().pilot = Some((Box::new(Rival::new(Skill::Hard, 2)), Seat::Second));
+    stage.window().pilot = Some((Box::new(Rival::new(Skill::Hard, 2)), SeatId::SECOND));
     stage.run(15.0);
     stage
 }
@@ -55,6 +56,22 @@ fn snake_full() -> Stage {
     let mut stage = Stage::new(Opening::Play(Setup::Snake(snake::Setup::standard(Mode::Auto))), "");
     stage.tap(&[Position::KeyF; 6]);
     stage.until(|stage| matches!(game(stage), Some(Game::Snake(g)) if g.snakes[0].score > 600));
+    stage
+}
+
+/// Eight snakes, as the dark closes in.
+fn party() -> Stage {
+    let setup = Setup::Party(party::Setup::default());
+    let mut stage = far_away(Opening::Host(setup), party::Computer::new(Skill::Hard, 1));
+    stage.until_title("room");
+    stage.tap(&[Position::ArrowUp; 2]);
+    for _ in 1..SeatId::MAX {
+        stage.tap(&[Position::Enter]);
+        stage.run(0.2);
+    }
+    // With every seat taken the selection is back on START.
+    stage.tap(&[Position::Enter]);
+    stage.until(|stage| matches!(game(stage), Some(Game::Party(game)) if game.steps == 60));
     stage
 }
 

@@ -19,6 +19,9 @@ use self::world::{Quality, ms, secs, solo_games};
 /// Plays duels and solo games over a simulated line, and prints the figures as one line of JSON.
 #[derive(Parser)]
 struct Args {
+    /// Play parties of so many, in place of duels
+    #[arg(long, value_parser = clap::value_parser!(u8).range(2..=8))]
+    players: Option<u8>,
     /// Each player's round trip to the server
     #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u64).range(..=2000))]
     rtt_ms: u64,
@@ -31,10 +34,10 @@ struct Args {
     /// The mean time between two stalls
     #[arg(long, default_value_t = 3000, value_parser = clap::value_parser!(u64).range(1000..=600_000))]
     stall_every_ms: u64,
-    /// The duellists' frames in a second
+    /// The players' frames in a second
     #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(10..=1000))]
     fps: u32,
-    /// Duels are played until they hold this many turns
+    /// Matches are played until they hold this many turns
     #[arg(long, default_value_t = 20_000, value_parser = clap::value_parser!(u32).range(1..))]
     turns: u32,
     /// How long each solo game is played
@@ -60,8 +63,14 @@ fn main() {
         stall: ms(args.stall_ms),
         stall_every: ms(args.stall_every_ms),
     };
-    eprintln!("duels of {} turns over {quality:?}", args.turns);
-    let duels = measure::duels(args.seed, quality, secs(1) / args.fps, args.turns);
+    eprintln!("matches of {} turns over {quality:?}", args.turns);
+    let played = measure::matches(
+        args.seed,
+        args.players.map(usize::from),
+        quality,
+        secs(1) / args.fps,
+        args.turns,
+    );
     let mut solo = Map::new();
     for setup in solo_games() {
         let (game, _) = setup.rules();
@@ -71,17 +80,18 @@ fn main() {
         let figures = json!({ "ticks": ticks, "stutters": stutters, "corrections": corrections });
         solo.insert(game.into(), figures);
     }
-    let delays = &duels.key_to_picture;
+    let delays = &played.key_to_picture;
     let figures = json!({
+        "players": args.players.unwrap_or(2),
         "rtt_ms": args.rtt_ms,
         "jitter_ms": args.jitter_ms,
         "stall_ms": args.stall_ms,
-        "matches": duels.matches,
-        "turns": duels.turns,
-        "on_cell_fraction": duels.on_cell_fraction(),
-        "desyncs": duels.desyncs,
+        "matches": played.matches,
+        "turns": played.turns,
+        "on_cell_fraction": played.on_cell_fraction(),
+        "desyncs": played.desyncs,
         "key_to_picture_ms": {
-            "mean": in_ms(duels.mean_key_to_picture()),
+            "mean": in_ms(played.mean_key_to_picture()),
             "p99": in_ms(delays[delays.len() * 99 / 100]),
         },
         "solo": solo,

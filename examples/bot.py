@@ -1,9 +1,9 @@
-"""A Snake duellist that knows none of Arcade's code. docs/protocol.md explains the messages.
+"""A Snake player that knows none of Arcade's code. docs/protocol.md explains the messages.
 
 pip install websockets
 python examples/bot.py ws://127.0.0.1:7878/ws [ROOM_CODE]
 
-With no room code it waits for a quick match.
+The room may be a duel or a party. With no room code it waits for a quick match.
 """
 
 import argparse
@@ -17,55 +17,79 @@ from websockets.sync.client import ClientConnection, connect
 Json = dict[str, Any]
 
 DUEL = {"snake": {"mode": "dual", "speed": "normal", "width": 40, "height": 20}}
-SEATS = ["first", "second"]
 MOVES = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
 
 
-def choose(game: Json, seat: str) -> str:
-    """The free way that leads closest to a grade."""
-    me = game["snakes"][SEATS.index(seat)]
-    head, board = me["body"][0], game["setup"]
-    taken = {(c["x"], c["y"]) for snake in game["snakes"] for c in snake["body"]}
+def choose(rows: list[str], snakes: list[Json], goals: list[Json], me: Json) -> str:
+    """The free way that leads closest to a goal."""
+    head = me["body"][0]
+    taken = {(c["x"], c["y"]) for snake in snakes for c in snake["body"]}
 
     def cost(way: str) -> tuple[bool, int]:
         x, y = head["x"] + MOVES[way][0], head["y"] + MOVES[way][1]
-        inside = 0 <= x < board["width"] and 0 <= y < board["height"]
-        distances = [abs(g["x"] - x) + abs(g["y"] - y) for g in game["grades"]]
-        return not inside or (x, y) in taken, min(distances, default=0)
+        inside = 0 <= y < len(rows) and 0 <= x < len(rows[y])
+        is_free = inside and rows[y][x] not in "#O" and (x, y) not in taken
+        distances = [abs(g["x"] - x) + abs(g["y"] - y) for g in goals]
+        return not is_free, min(distances, default=0)
 
     return min(MOVES, key=cost)
 
 
+def steer(game: Json, seat: int) -> str | None:
+    """The key for the next step, if the seat has a snake."""
+    match game:
+        case {"snake": {"setup": board, "snakes": snakes, "grades": grades}}:
+            rows = ["." * board["width"]] * board["height"]
+            return choose(rows, snakes, grades, snakes[seat])
+        case {"party": party} if me := party["players"][seat]["snake"]:
+            snakes = [player["snake"] for player in party["players"] if player["snake"]]
+            goals = [pickup["cell"] for pickup in party["pickups"]]
+            return choose(party["map"]["rows"], snakes, goals, me)
+    return None
+
+
+def verdict(state: Json, seat: int) -> str:
+    places = [place for place in state["stage"]["over"]["placings"] if place]
+    own = state["stage"]["over"]["placings"][seat]
+    if state["lobby"]:
+        return f"place {own} of {len(places)}"
+    return "draw" if places == [1, 1] else "win" if own == 1 else "loss"
+
+
 def play(server: ClientConnection, code: str | None) -> str:
-    """Plays one duel, and returns "win", "loss" or "draw"."""
+    """Plays one match, and tells how it ended."""
 
     def send(message: Json) -> None:
         server.send(json.dumps(message))
 
-    send({"protocol": 1, "encoding": "json"})
-    send({"enter": {"join": code} if code else {"quick": DUEL}})
-    seat, epoch = "", 0
+    send({"protocol": 2, "encoding": "json"})
+    entry = {"join": code} if code else {"quick": DUEL}
+    send({"call": {"id": 1, "body": {"enter": entry}}})
+    seat, epoch, has_played = 0, 0, False
     for text in server:
         match json.loads(text):
-            case {"refused": why}:
+            case {"refused": why} | {"reply": {"body": {"refused": why}}}:
                 sys.exit(f"The server refused: {json.dumps(why)}")
-            case {"seated": {"seats": [own]}}:
-                seat = own
-            case {"status": {"phase": {"over": {"outcome": outcome}}}}:
-                if outcome == "draw":
-                    return "draw"
-                return "win" if outcome == {"won": seat} else "loss"
-            case {"status": status}:
-                epoch = status["epoch"]
-            case {"snapshot": {"tick": tick, "game": {"snake": game}}}:
-                event = {"seat": seat, "key": choose(game, seat), "down": True}
-                events = [{"tick": tick + 1, "event": event}]
-                send({"keys": {"epoch": epoch, "events": events}})
+            case {"reply": {"body": {"entered": {"seats": [own], "state": state}}}}:
+                seat, epoch = own, state["epoch"]
+            # A lobby still shows the result of the match before.
+            case {"state": {"stage": {"over": _}} as state} if (
+                has_played or not state["lobby"]
+            ):
+                return verdict(state, seat)
+            case {"state": state} | {"new_round": {"state": state}}:
+                epoch = state["epoch"]
+            case {"snapshot": {"tick": tick, "game": game}}:
+                has_played = True
+                if key := steer(game, seat):
+                    press = {"seat": seat, "key": key, "down": True}
+                    events = [{"tick": tick + 1, "input": press}]
+                    send({"inputs": {"epoch": epoch, "events": events}})
     sys.exit("The server closed the connection.")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Duel at Snake on an Arcade server.")
+    parser = argparse.ArgumentParser(description="Play Snake on an Arcade server.")
     parser.add_argument("url", help="such as ws://127.0.0.1:7878/ws")
     parser.add_argument("code", nargs="?", help="a room to join")
     args = parser.parse_args()

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use arcade_games::snake::{self, Mode, Rival, Skill};
-use arcade_games::{Agent, Game, Input, Key, SeatId, Setup, nightmare, trek};
+use arcade_games::{Agent, Input, Key, SeatId, Setup, nightmare, party, trek};
 use arcade_protocol::v2::Cause;
 use arcade_protocol::{Recording, Secret, Tick, codec};
 
@@ -10,17 +10,14 @@ use arcade_protocol::{Recording, Secret, Tick, codec};
 const RELOAD: Tick = Tick(20);
 const TIME_LIMIT: Tick = Tick(30_000);
 
-/// Zigzags across a party's board, each seat in strides of its own length.
-struct Zigzag;
-
-impl Agent for Zigzag {
-    fn inputs(&mut self, game: &Game, seat: SeatId) -> Vec<Input> {
-        let Game::Party(game) = game else { return Vec::new() };
-        let ahead = if seat.index().is_multiple_of(2) { Key::Right } else { Key::Left };
-        let turns = [ahead, Key::Up, ahead, Key::Down];
-        let stride = game.steps as usize / (1 + seat.index() / 2);
-        vec![Input::press(seat, turns[stride % turns.len()])]
-    }
+/// A party fills from two to eight, so that it plays on every size of map. Somebody leaves, and
+/// somebody waits now and then.
+fn rooms_inputs(Tick(tick): Tick) -> impl Iterator<Item = Input> {
+    let arrivals = SeatId::all().zip([0, 0, 100, 100, 400, 400, 400, 400]);
+    let arrivals = arrivals.filter(move |it| it.1 == tick).map(|it| Input::press(it.0, Key::Seat));
+    arrivals
+        .chain((tick == 1000).then_some(Input::release(SeatId::SECOND, Key::Seat)))
+        .chain((tick % 50 < 2).then_some(Input::press(SeatId::FIRST, Key::Wait)))
 }
 
 fn main() -> Result<()> {
@@ -33,14 +30,18 @@ fn main() -> Result<()> {
         Setup::Snake(_) => Box::new(Rival::new(Skill::Hard, 0)),
         Setup::Trek(_) => Box::new(trek::Autopilot::new(trek::Style::Best)),
         Setup::Nightmare(_) => Box::new(nightmare::Sleepwalker::default()),
-        Setup::Party(_) => Box::new(Zigzag),
+        Setup::Party(_) => Box::new(party::Computer::new(Skill::Easy, 0)),
         _ => bail!("No computer player knows that game."),
     };
     let mut entropy = Secret([0; 32]);
     let mut recording = Recording::start(setup, entropy.draw())?;
     while recording.replay().cause().is_none() {
         let seats = recording.replay().spec().seat_ids();
-        let inputs: Vec<_> = seats.flat_map(|seat| pilot.inputs(recording.game(), seat)).collect();
+        let mut inputs: Vec<_> =
+            seats.flat_map(|seat| pilot.inputs(recording.game(), seat)).collect();
+        if recording.replay().spec().has_lobby {
+            inputs.extend(rooms_inputs(recording.replay().ticks()));
+        }
         recording.advance(&inputs);
         match (recording.replay().ticks(), recording.replay().cause()) {
             (RELOAD, None) => {

@@ -52,8 +52,12 @@ pub(crate) enum Command {
         maze: Option<PathBuf>,
     },
     /// Open a snake duel and show the invite
-    Host,
-    /// Join a friend's snake duel
+    Host {
+        /// Open a party for up to eight, in place of a duel
+        #[arg(long)]
+        party: bool,
+    },
+    /// Join a friend's snake duel or party
     Join(InviteArg),
     /// Watch a match in the window
     Watch(InviteArg),
@@ -64,7 +68,7 @@ pub(crate) enum Command {
     Admin(admin::Command),
     /// Print leaderboards
     Scores(scores::Args),
-    /// Let the computer duel at snake, with no window
+    /// Let the computer play a snake duel or party, with no window
     Bot(bot::Args),
     /// Check or watch a replay file
     #[command(subcommand)]

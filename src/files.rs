@@ -79,7 +79,7 @@ pub(crate) fn verify_replay(path: &Path) -> Result<()> {
     writeln!(out, "game: {game} (rules {version})\nticks: {}", replay.ticks().0)?;
     writeln!(out, "time: {}", Column::Time.cell(&record))?;
     if let Some(placings) = placings.filter(|_| seats > 2) {
-        let mut seats = replay.spec().seat_ids();
+        let mut seats = placings.ranking().into_iter();
         seats
             .try_for_each(|seat| writeln!(out, "{}: place {}", player(seat), placings.of(seat)))?;
     }

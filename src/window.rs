@@ -7,7 +7,7 @@ use arcade_client::Profile;
 use arcade_client::desktop::{Desktop, Listener, Listening, LocalServer, Opening, Start};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty};
 use arcade_games::snake::{self, Mode};
-use arcade_games::{Setup, trek};
+use arcade_games::{Setup, party, trek};
 use arcade_protocol::ServerAddress;
 use arcade_server::{ListenError, Server, Store};
 use tokio::runtime::{self, Handle};
@@ -76,7 +76,8 @@ fn opening(command: Option<Command>, notes: &mut Vec<String>) -> Result<Opening>
         Some(Command::Play { .. }) => {
             bail!("Only NIGHTMARE has mazes: use `arcade play nightmare --maze FILE`.")
         }
-        Some(Command::Host) => Opening::Host(setup(GameName::SnakeDual)),
+        Some(Command::Host { party: false }) => Opening::Host(setup(GameName::SnakeDual)),
+        Some(Command::Host { party: true }) => Opening::Host(Setup::Party(party::Setup::default())),
         Some(Command::Join(invite)) => Opening::Join(invite.parse()?),
         Some(Command::Watch(invite)) => Opening::Watch(invite.parse()?),
         Some(Command::Replay(ReplayCommand::Watch { file })) => {

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use arcade_games::snake::Mode;
 use arcade_games::{Key, Seat};
 use arcade_protocol::{
-    ClientMessage, Command, Encoding, Entry, Identity, Phase, Secret, ServerMessage,
+    ClientMessage, Command, Entry, Hello, Identity, PROTOCOL_VERSION, Phase, Secret, ServerMessage,
 };
 use tokio::time::{Instant, interval, sleep};
 
@@ -39,7 +39,7 @@ pub(crate) async fn visit(server: SocketAddr, end: Instant) -> Result<Waits> {
     let (identity, mut waits) = (Identity::new(Secret::random()), Waits::default());
     while Instant::now() < end {
         let sign_in = async {
-            let client = Client::open(server, server.ip(), Encoding::Bincode, &identity).await?;
+            let client = Client::open(server, server.ip(), Hello::default(), &identity).await?;
             client.sign_in(Some("Bystander".into())).await
         };
         let client = &mut timed(&mut waits.sign_in, sign_in).await?;
@@ -60,8 +60,8 @@ pub(crate) async fn visit(server: SocketAddr, end: Instant) -> Result<Waits> {
 
 /// Duels until `end`, and gives the longest time from one step to the next.
 pub(crate) async fn duel(server: SocketAddr, end: Instant) -> Result<Duration> {
-    let mut host = Client::signed_in(server, "Host".into()).await?;
-    let mut guest = Client::signed_in(server, "Guest".into()).await?;
+    let mut host = Client::signed_in(server, PROTOCOL_VERSION, "Host".into()).await?;
+    let mut guest = Client::signed_in(server, PROTOCOL_VERSION, "Guest".into()).await?;
     let (code, _) = enter(&mut host, Entry::Host(snake(Mode::Dual))).await?;
     let epoch = enter(&mut guest, Entry::Join(code)).await?.1.epoch;
     let gaps = tokio::try_join!(

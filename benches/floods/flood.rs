@@ -10,8 +10,8 @@ use arcade_games::snake::Mode;
 use arcade_games::{Key, KeyEvent, Seat, Setup};
 use arcade_protocol::limits::HORIZON_SECONDS;
 use arcade_protocol::{
-    ClientMessage, Command, Encoding, Entry, Identity, Phase, Recording, Request, RunId, Secret,
-    ServerMessage, TableQuery, Timestamp,
+    ClientMessage, Command, Encoding, Entry, Hello, Identity, Phase, Recording, Request, RunId,
+    Secret, ServerMessage, TableQuery, Timestamp,
 };
 use clap::ValueEnum;
 use futures_util::StreamExt;
@@ -149,7 +149,13 @@ impl Flooders {
 
     async fn open_as(&self, key: u8, number: u32, encoding: Encoding) -> Result<Client> {
         let from = Ipv4Addr::from(u32::from(Ipv4Addr::LOCALHOST) + 1 + number % self.addresses);
-        Client::open(self.server, from.into(), encoding, &Identity::new(Secret([key; 32]))).await
+        Client::open(
+            self.server,
+            from.into(),
+            Hello { encoding, ..Hello::default() },
+            &Identity::new(Secret([key; 32])),
+        )
+        .await
     }
 
     /// Runs `act` on `count` connections. One that the server drops comes back.

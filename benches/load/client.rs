@@ -1,8 +1,9 @@
-//! A bare connection in protocol 1, so that a benchmark runs against any release.
+//! A bare connection. It speaks protocol 1 where it can, so that a benchmark runs against any release.
 
 use std::net::{IpAddr, SocketAddr};
 
 use anyhow::{Context, Result, bail, ensure};
+use arcade_protocol::v2::Response;
 use arcade_protocol::{
     ClientMessage, Encoding, Greeting, Hello, Identity, Proof, Secret, ServerMessage, codec,
 };
@@ -27,7 +28,7 @@ impl Client {
     pub(crate) async fn open(
         server: SocketAddr,
         from: IpAddr,
-        encoding: Encoding,
+        hello: Hello,
         identity: &Identity,
     ) -> Result<Self> {
         let tcp = TcpSocket::new_v4()?;
@@ -37,7 +38,6 @@ impl Client {
         let config = Some(WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES));
         let url = format!("ws://{server}/ws");
         let mut socket = tokio_tungstenite::client_async_with_config(url, stream, config).await?.0;
-        let hello = Hello { encoding, ..Hello::default() };
         socket.send(Message::text(codec::encode_json(&hello))).await?;
         let greeting = socket.next().await.context("no greeting")??;
         let Greeting::Welcome(welcome) = codec::decode_json(greeting.to_text()?)? else {
@@ -45,15 +45,19 @@ impl Client {
         };
         Ok(Self {
             socket,
-            encoding,
+            encoding: hello.encoding,
             proof: identity.prove(&welcome.challenge, &server.to_string()),
         })
     }
 
     /// A new player, signed in as the real client does it.
-    pub(crate) async fn signed_in(server: SocketAddr, nickname: String) -> Result<Self> {
+    pub(crate) async fn signed_in(
+        server: SocketAddr,
+        protocol: u16,
+        nickname: String,
+    ) -> Result<Self> {
         let identity = Identity::new(Secret::random());
-        Self::open(server, server.ip(), Encoding::Bincode, &identity)
+        Self::open(server, server.ip(), Hello::of(protocol), &identity)
             .await?
             .sign_in(Some(nickname))
             .await
@@ -63,7 +67,12 @@ impl Client {
         let proof = Some(self.proof.clone());
         self.send(&ClientMessage::SignIn { proof, nickname, bot: false }).await?;
         let (answer, _) = self.next().await?;
-        ensure!(answer == ServerMessage::SignedIn, "not signed in: {answer:?}");
+        let is_signed_in = matches!(
+            answer,
+            ServerMessage::SignedIn
+                | ServerMessage::Reply { response: Response::SignedIn { .. }, .. }
+        );
+        ensure!(is_signed_in, "not signed in: {answer:?}");
         Ok(self)
     }
 

@@ -3,8 +3,11 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use arcade_games::{Dice, Direction, Game, KeyEvent, Luck, Pilot, Seat, nightmare, snake, trek};
-use arcade_protocol::{Keys, Stamped, Tick};
+use arcade_games::{
+    Agent, Dice, Direction, Game, Input, Luck, SeatId, nightmare, party, snake, trek,
+};
+use arcade_protocol::Tick;
+use arcade_protocol::v2::{Inputs, TimedInput};
 
 /// A duellist turns after 300 to 700 ms.
 const LEAST_TURN_MS: u32 = 300;
@@ -16,9 +19,11 @@ const REPORT_PERIOD: Duration = Duration::from_millis(100);
 
 pub(crate) enum Hands {
     Duellist(Dice),
+    /// The party's computer player, which looks once in each step.
+    Guest(Box<party::Computer>),
     /// The game's own computer player, ahead of the server as a solo client is.
     Solo {
-        pilot: Box<dyn Pilot>,
+        pilot: Box<dyn Agent>,
         shown: Box<Game>,
         tick: Tick,
     },
@@ -33,10 +38,16 @@ pub(crate) struct Confirmed {
 }
 
 impl Hands {
-    pub(crate) fn for_round(game: &Game, dice: Dice) -> Self {
-        let pilot: Box<dyn Pilot> = match game {
+    pub(crate) fn for_round(game: &Game, mut dice: Dice) -> Self {
+        let pilot: Box<dyn Agent> = match game {
             Game::Trek(_) => Box::new(trek::Autopilot::new(trek::Style::Simple)),
             Game::Nightmare(_) => Box::new(nightmare::Sleepwalker::default()),
+            Game::Party(_) => {
+                return Self::Guest(Box::new(party::Computer::new(
+                    snake::Skill::Hard,
+                    dice.roll(u32::MAX).into(),
+                )));
+            }
             _ => return Self::Duellist(dice),
         };
         Self::Solo { pilot, shown: Box::new(game.clone()), tick: Tick(0) }
@@ -48,29 +59,34 @@ impl Hands {
             Self::Duellist(dice) => {
                 Duration::from_millis((LEAST_TURN_MS + dice.roll(TURN_SPREAD_MS)).into())
             }
-            Self::Solo { .. } => REPORT_PERIOD,
+            Self::Solo { .. } | Self::Guest(_) => REPORT_PERIOD,
         }
     }
 
     /// What to send once the player's clock has reached the tick `due`.
-    pub(crate) fn keys(&mut self, at: &Confirmed, seat: Seat, due: Tick, epoch: u8) -> Keys {
-        let mut keys = Keys { epoch, through: Tick(0), events: Vec::new() };
+    pub(crate) fn keys(&mut self, at: &Confirmed, seat: SeatId, due: Tick, epoch: u8) -> Inputs {
+        let mut keys = Inputs { epoch, through: Tick(0), events: Vec::new() };
         match (self, &at.game) {
             (Self::Solo { pilot, shown, tick }, _) => {
                 while *tick < due
-                    && shown.outcome().is_none()
+                    && shown.placings().is_none()
                     && let Some(&luck) = at.luck.get(tick.since(at.tick) as usize)
                 {
                     *tick = *tick + 1;
-                    let events = pilot.keys(shown, seat);
-                    shown.step(&events, luck, &mut |_| {});
-                    keys.events.extend(events.iter().map(|&event| Stamped { tick: *tick, event }));
+                    let events = pilot.inputs(shown, seat);
+                    shown.advance(&events, luck, &mut |_| {});
+                    keys.events
+                        .extend(events.iter().map(|&input| TimedInput { tick: *tick, input }));
                 }
                 keys.through = *tick;
             }
             (Self::Duellist(_), Game::Snake(game)) => {
-                let event = KeyEvent::press(seat, turn(game, seat).key());
-                keys.events.push(Stamped { tick: at.tick + 1, event });
+                let input = Input::press(seat, turn(game, seat).key());
+                keys.events.push(TimedInput { tick: at.tick + 1, input });
+            }
+            (Self::Guest(computer), game) => {
+                let timed = |input: Input| TimedInput { tick: at.tick + 1, input };
+                keys.events.extend(computer.inputs(game, seat).into_iter().map(timed));
             }
             (Self::Duellist(_), _) => {}
         }
@@ -79,7 +95,7 @@ impl Hands {
 }
 
 /// Left or right: the side with more room, and then the one that is nearer to a grade.
-fn turn(game: &snake::Game, seat: Seat) -> Direction {
+fn turn(game: &snake::Game, seat: SeatId) -> Direction {
     let (own, setup) = (&game.snakes[seat.index()], game.setup);
     let worth = |way: Direction| {
         let step = |cell: &arcade_games::Cell| cell.step(way, setup.width, setup.height);

@@ -14,8 +14,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty};
-use arcade_games::{Setup, snake, trek};
-use arcade_protocol::Entry;
+use arcade_games::{Setup, party, snake, trek};
+use arcade_protocol::{Entry, PROTOCOL_VERSION, v2};
 use clap::{Parser, ValueEnum};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::json;
@@ -46,7 +46,7 @@ struct Args {
     /// How long the rooms play before that
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(..=3600))]
     warm_up_seconds: u64,
-    /// Duels of Snake, or ranked solo runs of another game
+    /// Duels of Snake, parties of eight, or ranked solo runs of another game
     #[arg(long, value_enum, default_value_t = Game::Snake)]
     game: Game,
     /// Cargo passes this to a benchmark, and not to a test.
@@ -57,6 +57,7 @@ struct Args {
 #[derive(Clone, Copy, ValueEnum)]
 enum Game {
     Snake,
+    Party,
     Trek,
     Nightmare,
 }
@@ -65,6 +66,7 @@ impl Game {
     fn setup(self) -> Setup {
         match self {
             Self::Snake => Setup::Snake(snake::Setup::standard(snake::Mode::Dual)),
+            Self::Party => Setup::Party(party::Setup::default()),
             Self::Trek => Setup::Trek(trek::Setup {}),
             Self::Nightmare => {
                 Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::Manor, Difficulty::Easy))
@@ -83,16 +85,17 @@ struct Crowd {
 
 impl Crowd {
     async fn open_room(&self, number: u32) -> Result<()> {
-        let (setup, first) = (self.setup.clone(), format!("First {number}"));
-        if setup.terms()?.seats.len() == 1 {
-            return self.seat(first, Entry::Start(setup)).await.map(drop);
+        let (setup, seats) = (self.setup.clone(), self.setup.spec()?.seats);
+        let mut entry = if seats == 1 { Entry::Start(setup) } else { Entry::Host(setup) };
+        for seat in 1..=seats {
+            entry = Entry::Join(self.seat(format!("Seat {seat} of {number}"), entry).await?);
         }
-        let code = self.seat(first, Entry::Host(setup)).await?;
-        self.seat(format!("Second {number}"), Entry::Join(code)).await.map(drop)
+        Ok(())
     }
 
     async fn seat(&self, nickname: String, entry: Entry) -> Result<arcade_protocol::RoomCode> {
-        let client = Client::signed_in(self.server, nickname).await?;
+        let protocol = if self.setup.spec()?.has_lobby { v2::VERSION } else { PROTOCOL_VERSION };
+        let client = Client::signed_in(self.server, protocol, nickname).await?;
         let (player, code) = Player::enter(client, entry, self.tally.clone()).await?;
         let faults = self.faults.clone();
         spawn_local(async move { player.play().await.map_err(|fault| faults.send(fault)) });
@@ -174,8 +177,8 @@ fn rounded(value: f64, digits: i32) -> f64 {
 }
 
 fn report(args: &Args, idle: &Usage, start: &Sample, end: &Sample) -> Result<()> {
-    let terms = args.game.setup().terms()?;
-    let (rooms, seats) = (f64::from(args.rooms), terms.seats.len() as f64);
+    let spec = args.game.setup().spec()?;
+    let (rooms, seats) = (f64::from(args.rooms), spec.seats as f64);
     let seconds = (end.at - start.at).as_secs_f64();
     let steps = (end.tally.steps - start.tally.steps) as f64;
     let bytes = (end.tally.bytes - start.tally.bytes) as f64;
@@ -186,7 +189,7 @@ fn report(args: &Args, idle: &Usage, start: &Sample, end: &Sample) -> Result<()>
     };
     let counting_down = end.tally.countdowns.iter().map(within).sum::<Duration>().as_secs_f64();
     let player_seconds = rooms * seats * seconds;
-    let owed = (player_seconds - counting_down) * f64::from(terms.ticks_per_second);
+    let owed = (player_seconds - counting_down) * f64::from(spec.ticks_per_second);
     let cpu = end.server.cpu() - start.server.cpu();
     eprintln!(
         "the server used {:.2} cores, {:.0}% in the kernel, and the players {:.2}; idle RSS {:.1} \

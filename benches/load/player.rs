@@ -8,9 +8,11 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use arcade_games::{Dice, Seat, Terms};
+use arcade_games::{Dice, Input, Luck, SeatId, Spec};
+use arcade_protocol::v2::{Call, CallId, Inputs, LobbyCall, Response, RoomState, TimedInput};
 use arcade_protocol::{
-    ClientMessage, Command, End, Entry, Phase, RoomCode, Round, Secret, ServerMessage, Status, Tick,
+    ClientMessage, Command, End, Entry, Keys, Phase, RoomCode, Round, Secret, ServerMessage,
+    Stamped, Status, Tick,
 };
 use tokio::time::{Instant, sleep_until};
 
@@ -32,8 +34,8 @@ pub(crate) struct Tally {
 pub(crate) struct Player {
     client: Client,
     tally: Rc<RefCell<Tally>>,
-    seat: Seat,
-    terms: Terms,
+    seat: SeatId,
+    spec: Spec,
     confirmed: Confirmed,
     hands: Hands,
     /// From a round's start to its end: its epoch, and when its countdown ends.
@@ -50,6 +52,11 @@ fn begin(round: Round) -> (Confirmed, Hands) {
     (Confirmed { game: round.game, tick: round.tick, luck: round.luck.into() }, hands)
 }
 
+fn in_protocol_1(Inputs { epoch, through, events }: Inputs) -> Keys {
+    let stamped = |TimedInput { tick, input }| Some(Stamped { tick, event: input.to_v1()? });
+    Keys { epoch, through, events: events.into_iter().filter_map(stamped).collect() }
+}
+
 impl Player {
     pub(crate) async fn enter(
         mut client: Client,
@@ -57,14 +64,28 @@ impl Player {
         tally: Rc<RefCell<Tally>>,
     ) -> Result<(Self, RoomCode)> {
         client.send(&ClientMessage::Enter(entry)).await?;
-        let (code, seat) = match client.next().await?.0 {
-            ServerMessage::Seated { code, seats, .. } => (code, seats[0]),
+        let (code, seat, round) = match client.next().await?.0 {
+            ServerMessage::Seated { code, seats, .. } => match client.next().await?.0 {
+                ServerMessage::Round(round) => (code, seats[0].into(), *round),
+                other => bail!("no round: {other:?}"),
+            },
+            ServerMessage::Reply { response: Response::Entered(it), .. } => {
+                (it.code, it.seats[0], it.round)
+            }
             other => bail!("no seat: {other:?}"),
         };
-        let ServerMessage::Round(round) = client.next().await?.0 else { bail!("no round") };
-        let (terms, next_keys) = (round.setup.terms()?, Instant::now());
-        let (confirmed, hands) = begin(*round);
-        Ok((Self { client, tally, seat, terms, confirmed, hands, running: None, next_keys }, code))
+        let (spec, next_keys) = (round.setup.spec()?, Instant::now());
+        let (confirmed, hands) = begin(round);
+        let mut player =
+            Self { client, tally, seat, spec, confirmed, hands, running: None, next_keys };
+        if spec.has_lobby {
+            player.call_lobby(LobbyCall::Ready(true)).await?;
+        }
+        Ok((player, code))
+    }
+
+    async fn call_lobby(&mut self, call: LobbyCall) -> Result<()> {
+        self.client.send(&ClientMessage::Call { id: CallId(0), call: Call::Lobby(call) }).await
     }
 
     /// Plays until something is wrong.
@@ -96,29 +117,64 @@ impl Player {
     async fn press_keys(&mut self) -> Result<()> {
         let Some((epoch, start)) = self.running else { return Ok(()) };
         self.next_keys += self.hands.pause();
-        let due = start.elapsed().as_secs_f64() * f64::from(self.terms.ticks_per_second);
+        let due = start.elapsed().as_secs_f64() * f64::from(self.spec.ticks_per_second);
         let keys = self.hands.keys(&self.confirmed, self.seat, Tick(due as u32), epoch);
-        self.client.send(&ClientMessage::Keys(keys)).await
+        match self.spec.has_lobby {
+            true if keys.events.is_empty() => Ok(()),
+            true => self.client.send(&ClientMessage::Inputs(keys)).await,
+            false => self.client.send(&ClientMessage::Keys(in_protocol_1(keys))).await,
+        }
+    }
+
+    fn step(&mut self, inputs: &[Input], luck: Luck) -> Result<()> {
+        let at = &mut self.confirmed;
+        ensure!(at.game.placings().is_none(), "a step came after the end");
+        at.game.advance(inputs, at.luck.pop_front().context("no luck")?, &mut |_| {});
+        at.luck.push_back(luck);
+        at.tick = at.tick + 1;
+        self.tally.borrow_mut().steps += 1;
+        Ok(())
     }
 
     async fn receive(&mut self, message: ServerMessage) -> Result<()> {
-        let at = &mut self.confirmed;
+        let at = &self.confirmed;
         match message {
             ServerMessage::Step { keys, luck, .. } => {
-                ensure!(at.game.outcome().is_none(), "a step came after the end");
-                at.game.step(&keys, at.luck.pop_front().context("no luck")?, &mut |_| {});
-                at.luck.push_back(luck);
-                at.tick = at.tick + 1;
-                self.tally.borrow_mut().steps += 1;
+                self.step(&keys.into_iter().map(Input::from).collect::<Vec<_>>(), luck)?;
             }
+            ServerMessage::Delta(delta) => self.step(&delta.inputs, delta.luck)?,
             ServerMessage::Snapshot { tick, game } => {
                 ensure!(tick == at.tick && *game == at.game, "the steps do not lead to {game:?}");
                 self.tally.borrow_mut().snapshots += 1;
             }
             ServerMessage::Round(round) => (self.confirmed, self.hands) = begin(*round),
+            ServerMessage::NewRound { round, state } => {
+                (self.confirmed, self.hands) = begin(*round);
+                self.take_state(*state).await?;
+            }
             ServerMessage::Status(status) => self.take_status(*status).await?,
-            ServerMessage::Echo(_) | ServerMessage::Achieved(_) => {}
+            ServerMessage::State(state) => self.take_state(*state).await?,
+            ServerMessage::Echo(_)
+            | ServerMessage::Achieved(_)
+            | ServerMessage::Reply { response: Response::Seats(_), .. } => {}
             other => bail!("a player was sent {other:?}"),
+        }
+        Ok(())
+    }
+
+    /// A party's host starts it once every seat is ready.
+    async fn take_state(&mut self, state: RoomState) -> Result<()> {
+        ensure!(
+            state.players.iter().all(|it| it.connected || it.left),
+            "the server took a player for dropped"
+        );
+        self.take_status(state.to_v1()).await?;
+        let lobby = state.lobby.context("no lobby")?;
+        if self.running.is_none()
+            && lobby.host == Some(self.seat)
+            && lobby.ready.len() == self.spec.seats
+        {
+            self.call_lobby(LobbyCall::Start).await?;
         }
         Ok(())
     }
@@ -127,8 +183,10 @@ impl Player {
         match (status.phase, self.running) {
             (Phase::Playing { countdown_ms, .. }, None) => {
                 let countdown = match self.hands {
-                    Hands::Duellist(_) => Duration::from_millis(countdown_ms.into()),
-                    Hands::Solo { .. } => Duration::from_secs(self.terms.countdown_seconds.into()),
+                    Hands::Duellist(_) | Hands::Guest(_) => {
+                        Duration::from_millis(countdown_ms.into())
+                    }
+                    Hands::Solo { .. } => Duration::from_secs(self.spec.countdown_seconds.into()),
                 };
                 let now = Instant::now();
                 self.tally.borrow_mut().countdowns.push(now..now + countdown);
@@ -142,7 +200,10 @@ impl Player {
                     "the steps do not lead to {ending:?}"
                 );
                 self.running = None;
-                self.client.send(&ClientMessage::Command(Command::Restart)).await?;
+                match self.spec.has_lobby {
+                    true => self.call_lobby(LobbyCall::Ready(true)).await?,
+                    false => self.client.send(&ClientMessage::Command(Command::Restart)).await?,
+                }
             }
             (Phase::Paused, _) => bail!("the server took a player for dropped"),
             _ => {}

@@ -48,7 +48,7 @@ function gameButton(shell, label, index) {
   const element = make("button", label);
   const hold = (/** @type {boolean} */ isDown) => () => {
     element.classList.toggle("held", isDown);
-    shell.send({ button: [index, isDown] });
+    shell.send({ button: [0, index, isDown] });
   };
   element.onpointerdown = hold(true);
   element.onpointerup = element.onpointercancel = hold(false);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Achievement, Board, Input, Luck, Placings, Record, SeatId, SetupError, Simulation, Spec,
+    Achievement, Agent, Board, Input, Luck, Placings, Record, SeatId, SetupError, Simulation, Spec,
 };
 
 macro_rules! catalogue {
@@ -56,6 +56,12 @@ macro_rules! catalogue {
                 match self { $(Self::$variant(setup) => <$rules>::spec(setup),)+ }
             }
 
+            /// See [`Simulation::computer`].
+            #[doc(hidden)]
+            pub fn computer(&self, seed: u64) -> Option<Box<dyn Agent>> {
+                match self { $(Self::$variant(_) => <$rules>::computer(seed),)+ }
+            }
+
             /// The state at tick 0.
             pub fn start(&self, luck: Luck) -> Game {
                 match self { $(Self::$variant(setup) => Game::$variant(<$rules>::start(setup, luck)),)+ }
@@ -80,6 +86,12 @@ macro_rules! catalogue {
             #[doc(hidden)]
             pub fn placings(&self) -> Option<Placings> {
                 match self { $(Self::$variant(game) => game.placings(),)+ }
+            }
+
+            /// See [`Simulation::standings`].
+            #[doc(hidden)]
+            pub fn standings(&self) -> Option<Placings> {
+                match self { $(Self::$variant(game) => game.standings(),)+ }
             }
 
             /// What the first seat has achieved so far.

@@ -67,10 +67,16 @@ pub enum Key {
     RateUp = 8,
     /// Fewer enemies.
     RateDown = 9,
+    /// Only a room presses it: a new player takes the seat. Its release says that they have left.
+    #[doc(hidden)]
+    Seat = 10,
+    /// Only a room presses it: the seat stands still for this tick, while the others play on.
+    #[doc(hidden)]
+    Wait = 11,
 }
 
 impl Key {
-    /// Every key, in the order of their numbers.
+    /// Every key that a player has, in the order of their numbers.
     pub const ALL: &[Self] = &[
         Self::Up,
         Self::Right,
@@ -83,6 +89,14 @@ impl Key {
         Self::RateUp,
         Self::RateDown,
     ];
+    /// The keys that follow them.
+    const OF_ROOMS: &[Self] = &[Self::Seat, Self::Wait];
+
+    /// Whether only a room presses it, on a seat's behalf.
+    #[doc(hidden)]
+    pub fn is_rooms(self) -> bool {
+        Self::OF_ROOMS.contains(&self)
+    }
 }
 
 /// One seat's key going down or coming up.
@@ -101,7 +115,7 @@ pub struct Input {
 const SEAT_BITS: [u8; SeatId::MAX] = [0x00, 0x80, 0x10, 0x90, 0x20, 0xA0, 0x30, 0xB0];
 const RELEASE_BIT: u8 = 0x40;
 const KEY_BITS: u8 = 0x0F;
-const _: () = assert!(Key::ALL.len() <= KEY_BITS as usize + 1);
+const _: () = assert!(Key::ALL.len() + Key::OF_ROOMS.len() <= KEY_BITS as usize + 1);
 
 impl Input {
     /// A key going down.
@@ -124,7 +138,7 @@ impl Input {
         let seat = SEAT_BITS.iter().position(|&bits| bits == byte & !(RELEASE_BIT | KEY_BITS));
         Some(Self {
             seat: SeatId::new(seat?)?,
-            key: *Key::ALL.get(usize::from(byte & KEY_BITS))?,
+            key: *Key::ALL.iter().chain(Key::OF_ROOMS).nth(usize::from(byte & KEY_BITS))?,
             down: byte & RELEASE_BIT == 0,
         })
     }
@@ -167,7 +181,7 @@ mod tests {
     #[test]
     fn every_input_of_every_seat_has_its_own_byte() {
         let inputs: Vec<_> = (0..=255).filter_map(|b| Some((b, Input::from_byte(b)?))).collect();
-        assert_eq!(inputs.len(), Key::ALL.len() * 2 * SeatId::MAX);
+        assert_eq!(inputs.len(), (Key::ALL.len() + Key::OF_ROOMS.len()) * 2 * SeatId::MAX);
         assert!(inputs.iter().all(|(byte, input)| input.to_byte() == *byte));
         assert_eq!(Input::release(SeatId(7), Key::Left).to_byte(), 0xF3);
     }

@@ -12,6 +12,7 @@ mod input;
 mod luck;
 pub mod nightmare;
 #[doc(hidden)]
+#[allow(missing_docs)]
 pub mod party;
 mod simulation;
 pub mod snake;

@@ -36,6 +36,16 @@ pub trait Simulation: Clone + Debug + Eq + Serialize + DeserializeOwned + 'stati
     /// The result, once the match has ended.
     fn placings(&self) -> Option<Placings>;
 
+    /// The places if the match is cut short here, where the rules can tell.
+    fn standings(&self) -> Option<Placings> {
+        self.placings()
+    }
+
+    /// The computer player that a lobby can seat.
+    fn computer(_seed: u64) -> Option<Box<dyn Agent>> {
+        None
+    }
+
     /// What the first seat has achieved so far.
     fn record(&self) -> Record;
 
@@ -73,6 +83,9 @@ pub struct Spec {
     /// Whether the match is a demonstration, which may run faster than real time and leaves
     /// nothing behind.
     pub demo: bool,
+    /// Whether players gather in a lobby, and come and go during a match. The rules learn who plays
+    /// from [`Key::Seat`](crate::Key::Seat).
+    pub has_lobby: bool,
     /// The table that the match counts for.
     pub board: Option<&'static Board>,
 }
@@ -84,8 +97,8 @@ impl Spec {
     }
 }
 
-/// Each seat's place, from 1. Seats that tie share the better place. A lone player comes first by
-/// beating the game, and second otherwise.
+/// Each seat's place from 1, or 0 if nobody played it. Seats that tie share the better place. A
+/// lone player comes first by beating the game, and second otherwise.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Placings(Vec<u8>);
 
@@ -97,9 +110,26 @@ impl Placings {
 
     /// Places the seats by their `merits`, the greatest first.
     pub fn by_merit<T: Ord>(merits: impl IntoIterator<Item = T>) -> Self {
-        let merits: Vec<T> = merits.into_iter().collect();
-        let place = |own: &T| 1 + merits.iter().filter(|other| *other > own).count() as u8;
-        Self(merits.iter().map(place).collect())
+        Self::among(merits.into_iter().map(Some))
+    }
+
+    /// The same, where a seat that nobody played has no merit.
+    pub fn among<T: Ord>(merits: impl IntoIterator<Item = Option<T>>) -> Self {
+        let merits: Vec<Option<T>> = merits.into_iter().collect();
+        let place = |own: &Option<T>| 1 + merits.iter().filter(|other| *other > own).count() as u8;
+        Self(merits.iter().map(|own| if own.is_some() { place(own) } else { 0 }).collect())
+    }
+
+    /// The seats that were played, the best first.
+    pub fn ranking(&self) -> Vec<SeatId> {
+        let mut seats: Vec<_> = SeatId::all().filter(|&seat| self.has(seat)).collect();
+        seats.sort_by_key(|&seat| self.of(seat));
+        seats
+    }
+
+    /// Whether `seat` was played.
+    pub fn has(&self, seat: SeatId) -> bool {
+        self.of(seat) != u8::MAX
     }
 
     /// The number of seats.
@@ -109,7 +139,7 @@ impl Placings {
 
     /// The place of `seat`. A seat that did not play is behind all that did.
     pub fn of(&self, seat: SeatId) -> u8 {
-        self.0.get(seat.index()).copied().unwrap_or(u8::MAX)
+        self.0.get(seat.index()).copied().filter(|&place| place > 0).unwrap_or(u8::MAX)
     }
 
     /// The seat that has the first place to itself.

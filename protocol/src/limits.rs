@@ -12,6 +12,8 @@ pub const REPLAY_EVENTS: usize = 500_000;
 pub const REPLAY_TICKS: u32 = 24 * 60 * 60 * 60;
 /// The most key events that one tick applies. The rest wait for the next.
 pub const KEYS_PER_TICK: usize = 16;
+/// The most inputs of one tick: each seat's key events, and one of each of the room's two keys.
+pub(crate) const INPUTS_PER_TICK: usize = arcade_games::SeatId::MAX * (KEYS_PER_TICK + 2);
 /// The most key events in one message.
 pub const KEYS_PER_MESSAGE: usize = 256;
 /// How far ahead of the confirmed tick luck is revealed.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use arcade_games::{Game, Input, Luck, SeatId, Setup, SetupError};
 
-use crate::limits::{KEYS_PER_TICK, REPLAY_EVENTS, REPLAY_TICKS};
+use crate::limits::{INPUTS_PER_TICK, REPLAY_EVENTS, REPLAY_TICKS};
 use crate::v2::{Cause, TimedInput};
 use crate::{Playback, Replay, ReplayError, Secret, Tick};
 
@@ -26,7 +26,7 @@ impl Recording {
             names: Vec::new(),
             ticks: Tick(0),
             cause: None,
-            forfeits: Vec::new(),
+            forfeit: None,
             secrets: vec![(Tick(0), secret)],
             events: Vec::new(),
         };
@@ -36,7 +36,7 @@ impl Recording {
     /// A new match of the same set-up.
     pub fn restart(&mut self, secret: Secret) {
         let replay = &mut self.replay;
-        (replay.ticks, replay.cause, replay.forfeits, replay.events) = Default::default();
+        (replay.ticks, replay.cause, replay.forfeit, replay.events) = Default::default();
         replay.secrets = vec![(Tick(0), secret)];
         self.game = replay.start();
         self.revealed.clear();
@@ -92,7 +92,7 @@ impl Recording {
         self.game.advance(inputs, luck, &mut |_| {});
         self.replay.ticks = tick;
         self.replay.events.extend(inputs.iter().map(|&input| TimedInput { tick, input }));
-        let is_full = self.replay.events.len() + SeatId::MAX * KEYS_PER_TICK > REPLAY_EVENTS;
+        let is_full = self.replay.events.len() + INPUTS_PER_TICK > REPLAY_EVENTS;
         if self.game.placings().is_some() {
             self.finish(Cause::Rules);
         } else if tick.0 >= REPLAY_TICKS || is_full {
@@ -106,14 +106,11 @@ impl Recording {
         self.replay.cause.get_or_insert(cause);
     }
 
-    /// Gives a seat up. The match ends when only one is left.
+    /// Ends a duel with the loss of `seat`, unless it has ended already.
     #[doc(hidden)]
     pub fn forfeit(&mut self, seat: SeatId) {
-        if self.replay.cause.is_none() && !self.replay.forfeits.contains(&seat) {
-            self.replay.forfeits.push(seat);
-            if self.replay.forfeits.len() + 1 >= self.replay.spec.seats {
-                self.finish(Cause::Forfeit);
-            }
+        if self.replay.cause.is_none() {
+            (self.replay.cause, self.replay.forfeit) = (Some(Cause::Forfeit), Some(seat));
         }
     }
 

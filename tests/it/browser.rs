@@ -2,6 +2,7 @@
 
 mod duels;
 mod mishaps;
+mod party;
 mod touch;
 
 use arcade_protocol::{Replay, codec};

@@ -16,6 +16,7 @@ mod limits;
 #[cfg(target_os = "linux")]
 mod networks;
 mod pairing;
+mod parties;
 mod proxy;
 mod real_time;
 mod release;

@@ -9,7 +9,7 @@ use arcade_protocol::{
 use crate::support::*;
 
 fn party() -> Setup {
-    Setup::Party(party::Setup { seats: 8 })
+    Setup::Party(party::Setup::default())
 }
 
 #[tokio::test]
@@ -32,7 +32,8 @@ async fn a_client_of_protocol_1_is_kept_out_of_a_match_that_it_could_not_read() 
     let code = host.session.play().unwrap().code();
     for entry in [Entry::Join(code), Entry::Watch(code), Entry::Host(party())] {
         old.send(ClientMessage::Enter(entry)).await;
-        assert_eq!(old.refusal().await, Refusal::Rules { game: "party".into(), version: 1 });
+        let words = old.refusal().await.to_string();
+        assert!(words.contains("link in a browser") && words.contains("newer program"), "{words}");
     }
 }
 

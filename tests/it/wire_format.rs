@@ -8,7 +8,7 @@ use arcade_games::nightmare::{self, Difficulty, Maze};
 use arcade_games::{Game, Key, Luck, Outcome, Setup};
 use arcade_protocol::codec::{self, DecodeError};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
-use arcade_protocol::v2::{Call, Cause, Response, Stage};
+use arcade_protocol::v2::{Call, Cause, LobbyCall, Response, Stage};
 use arcade_protocol::{
     Challenge, ClientMessage, Command, Encoding, End, Entry, Greeting, Hello, Period, Phase,
     Recording, Refusal, Replay, Request, Secret, ServerMessage, Tick, Welcome,
@@ -75,6 +75,7 @@ fn every_variant_is_pinned() {
     check_variants::<End>(SERVER, r#""end":"#);
     check_variants::<Outcome>(SERVER, r#""outcome":"#);
     check_variants::<Call>(CLIENT, r#""body":"#);
+    check_variants::<LobbyCall>(CLIENT, r#""lobby":"#);
     check_variants::<Response>(SERVER, r#""body":"#);
     check_variants::<Stage>(SERVER, r#""stage":"#);
     check_variants::<Cause>(SERVER, r#""cause":"#);
@@ -85,7 +86,7 @@ fn snapshots(name: &str) -> String {
     let replay = Replay::from_bytes(&std::fs::read(recorded(name)).unwrap()).unwrap();
     let (mut game, mut digest) = (replay.start(), blake3::Hasher::new());
     for tick in (1..=replay.ticks().0).map(Tick) {
-        game.step(&replay.keys(tick), replay.luck(tick), &mut |_| {});
+        game.advance(&replay.inputs(tick), replay.luck(tick), &mut |_| {});
         if tick.0 % SAMPLE_TICKS == 1 || tick == replay.ticks() {
             let snapshot = ServerMessage::Snapshot { tick, game: Box::new(game.clone()) };
             let bytes = codec::encode(&snapshot);
@@ -98,8 +99,12 @@ fn snapshots(name: &str) -> String {
 
 #[test]
 fn each_games_snapshots_keep_their_form() {
-    let games = ["snake-1-dual.replay", "trek-1.replay", "nightmare-1-manor-hard.replay"];
-    assert_eq!(games.map(snapshots), ["1ff51aa3d7259d37", "fa597f919c67609b", "23182e14cc31ebc2"]);
+    let games =
+        ["snake-1-dual.replay", "trek-1.replay", "nightmare-1-manor-hard.replay", "party-1.replay"];
+    assert_eq!(
+        games.map(snapshots),
+        ["1ff51aa3d7259d37", "fa597f919c67609b", "23182e14cc31ebc2", "d6ae42c6abc9bb87"]
+    );
 }
 
 #[test]

@@ -8,6 +8,7 @@
 mod menus;
 mod online;
 mod other_games;
+mod party;
 mod phones;
 mod picture;
 mod slips;

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use arcade_client::desktop::Position::*;
 use arcade_client::desktop::{Event, Opening};
+use arcade_games::SeatId;
 use arcade_games::snake::{Mode, Rival, Skill};
-use arcade_games::{Seat, SeatId, Setup, party};
 use arcade_protocol::{Invite, Replay};
 
 use crate::snake::{game, setup};
@@ -16,7 +16,7 @@ pub(crate) fn at_home_on_shared(nickname: &str) -> String {
     format!("server = '{SHARED}'\nnickname = '{nickname}'")
 }
 
-fn code(stage: &Stage) -> String {
+pub(crate) fn code(stage: &Stage) -> String {
     stage.title().rsplit(' ').next().unwrap().to_owned()
 }
 
@@ -33,7 +33,7 @@ pub(crate) fn duel(round_trip_ms: u64, names: [&str; 2]) -> (Stage, Invite) {
 }
 
 pub(crate) fn hand_to_rivals(stage: &mut Stage) {
-    for (window, seat) in stage.windows.iter_mut().zip(Seat::ALL) {
+    for (window, seat) in stage.windows.iter_mut().zip(SeatId::all()) {
         window.pilot = Some((Box::new(Rival::new(Skill::Hard, seat.index() as u64)), seat));
     }
 }
@@ -154,36 +154,4 @@ fn a_lonely_quick_match_turns_into_a_duel_with_the_computer() {
     stage.tap(&[Enter, ArrowDown, Enter, ArrowDown, ArrowDown, ArrowDown, Enter]);
     stage.run(2.0);
     assert!(stage.title().contains("waiting"), "the first player should have left the queue");
-}
-
-#[test]
-fn eight_play_a_party_and_each_sees_their_place() {
-    let party = Setup::Party(party::Setup { seats: 8 });
-    let mut stage = Stage::new(Opening::Host(party), &at_home_on_shared("Zoë"));
-    stage.until_title("waiting - room");
-    let invite: Invite = format!("{SHARED}/{}", code(&stage)).parse().unwrap();
-    for name in ["Юля", "李雷", "Ann", "Bea", "Cy", "Dov", "Eve"] {
-        stage.add(Opening::Join(invite.clone()), &format!("nickname = '{name}'"));
-    }
-    stage.front = 2;
-    stage.looks_like("party-countdown");
-    // The others run into the far edge or into these, who turn off one after another.
-    stage.run(2.9);
-    for (window, key) in [(0, ArrowUp), (7, ArrowDown), (1, ArrowUp), (6, KeyS), (3, KeyW)] {
-        stage.front = window;
-        stage.tap(&[key]);
-    }
-    stage.front = 5;
-    stage.run(2.0);
-    stage.tap(&[ArrowDown]);
-    stage.until_title("game over");
-    stage.run(3.0);
-    stage.looks_like("party-result");
-    stage.tap(&[Tab]);
-    stage.until_title("replay");
-    let file = std::fs::read_dir(stage.window().folder.path().join("replays")).unwrap().next();
-    let replay =
-        Replay::from_bytes(&std::fs::read(file.unwrap().unwrap().path()).unwrap()).unwrap();
-    assert_eq!(replay.names().len(), 8);
-    assert_eq!(replay.placings(&replay.simulate().unwrap()).unwrap().of(SeatId::FIRST), 8);
 }

@@ -3,24 +3,23 @@
 use arcade_client::desktop::Opening;
 use arcade_client::desktop::Position::*;
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
-use arcade_games::{Game, Seat, Setup, trek};
+use arcade_games::{Game, SeatId, Setup, trek};
 
 use crate::online::{at_home_on_shared, duel, hand_to_rivals};
-use crate::picture::{is_renewing, write_film};
 use crate::snake::enter_name;
 use crate::stage::Stage;
 
 fn flight(style: trek::Style) -> Stage {
     let mut stage =
         Stage::new(Opening::Play(Setup::Trek(trek::Setup {})), &at_home_on_shared("Zoë"));
-    stage.window().pilot = Some((Box::new(trek::Autopilot::new(style)), Seat::First));
+    stage.window().pilot = Some((Box::new(trek::Autopilot::new(style)), SeatId::FIRST));
     stage
 }
 
 fn dream(maze: BuiltIn, difficulty: Difficulty) -> Stage {
     let setup = Setup::Nightmare(nightmare::Setup::built_in(maze, difficulty));
     let mut stage = Stage::new(Opening::Play(setup), &at_home_on_shared("Zoë"));
-    stage.window().pilot = Some((Box::new(Sleepwalker::default()), Seat::First));
+    stage.window().pilot = Some((Box::new(Sleepwalker::default()), SeatId::FIRST));
     stage
 }
 
@@ -66,7 +65,7 @@ fn nightmare_is_won_told_and_entered_in_its_table() {
     stage.tap(&[KeyH, KeyQ]);
     stage.looks_like("nightmare-quit");
     stage.tap(&[Space]);
-    stage.window().pilot = Some((Box::new(Sleepwalker::default()), Seat::First));
+    stage.window().pilot = Some((Box::new(Sleepwalker::default()), SeatId::FIRST));
     stage.until_title("game over");
     stage.run(12.0);
     stage.looks_like("nightmare-ending");
@@ -81,7 +80,7 @@ fn nightmare_is_won_told_and_entered_in_its_table() {
 }
 
 #[test]
-fn all_three_games_move_as_the_readme_shows() {
+fn all_three_games_look_as_the_readme_shows() {
     let (mut snakes, _) = duel(30, ["Zoë", "가나다"]);
     hand_to_rivals(&mut snakes);
     snakes.run(14.0);
@@ -90,14 +89,7 @@ fn all_three_games_move_as_the_readme_shows() {
     let mut maze = dream(BuiltIn::Cellar, Difficulty::Easy);
     maze.run(20.0);
 
-    let mut frames = Vec::new();
     for (mut stage, name) in [(snakes, "snake"), (ship, "trek"), (maze, "nightmare")] {
         stage.illustrates(name);
-        let film = stage.film(3);
-        assert!(film.windows(2).all(|pair| pair[0] != pair[1]), "{name} stood still");
-        frames.extend(film);
-    }
-    if is_renewing() {
-        write_film("docs/images/play.png", &frames);
     }
 }

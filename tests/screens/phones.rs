@@ -39,7 +39,7 @@ fn two_fingers_and_a_gamepad_fly_the_ship_as_the_keys_do() {
         presses.into_iter().for_each(|press| stage.input(press));
     });
     let fingers =
-        [json!({"button": [0, true]}), finger(json!([90, 300])), finger(json!([120, 270]))];
+        [json!({"button": [0, 0, true]}), finger(json!([90, 300])), finger(json!([120, 270]))];
     assert!(by_keys == fly(&|stage| at_once(stage, &fingers)));
     assert!(by_keys == fly(&|stage| at_once(stage, &[gamepad([70, -70], 1)])));
     assert!(by_keys != fly(&|_| {}));

@@ -3,7 +3,7 @@
 use arcade_client::desktop::Position::*;
 use arcade_client::desktop::{Event, Opening, Press};
 use arcade_games::snake::{self, Autopilot, Mode};
-use arcade_games::{Game, Seat, Setup};
+use arcade_games::{Game, SeatId, Setup};
 
 use crate::stage::{Stage, press};
 
@@ -19,7 +19,7 @@ pub(crate) fn game(stage: &mut Stage) -> snake::Game {
 }
 
 pub(crate) fn steal(stage: &mut Stage, grades: u32) {
-    stage.window().pilot = Some((Box::new(Autopilot::default()), Seat::First));
+    stage.window().pilot = Some((Box::new(Autopilot::default()), SeatId::FIRST));
     stage.until(|stage| stage.title().ends_with(&format!("playing - score {grades}")));
     stage.window().pilot = None;
 }
@@ -57,7 +57,7 @@ fn single_play_leads_from_the_menu_through_a_nickname_to_the_ranking() {
     stage.run(1.0);
     stage.looks_like("snake-new-best");
 
-    stage.tap(&[Escape, ArrowUp, ArrowUp, Enter]);
+    stage.tap(&[Escape, ArrowUp, ArrowUp, ArrowUp, Enter]);
     stage.looks_like("ranking");
     stage.tap(&[Enter]);
     (0..30).for_each(|_| _ = stage.frame(true));

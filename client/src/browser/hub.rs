@@ -51,8 +51,8 @@ impl PageHub {
                 }
                 Call::Enter(entry) => hub.enter(GUEST, id, entry),
                 Call::Command(command) => hub.command(GUEST, id, command),
-                Call::Request(_) => {
-                    let why = Refusal::Invalid("A page keeps no scores or saves.".into());
+                Call::Request(_) | Call::Lobby(_) => {
+                    let why = Refusal::Invalid("That needs a server, not a page.".into());
                     hub.reply(GUEST, id, Response::Refused(why));
                 }
             },

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::palette::{Color, Hues, NIGHT, weight};
+use super::palette::{Color, Hues, INK, NIGHT, weight};
 use super::unifont::Unifont;
 
 /// The picture's width in pixels.
@@ -44,6 +44,10 @@ impl Rect {
 
     pub(crate) const fn inset(self, by: i32) -> Self {
         Self::new(self.x + by, self.y + by, self.w - 2 * by, self.h - 2 * by)
+    }
+
+    pub(crate) const fn moved(self, right: i32, down: i32) -> Self {
+        Self::new(self.x + right, self.y + down, self.w, self.h)
     }
 
     /// What is left without the first `rows` rows.
@@ -205,6 +209,15 @@ impl Canvas {
         }
     }
 
+    /// An enlarged copy of `rect`, which is black beyond the screen.
+    pub(crate) fn photograph(&self, rect: Rect, zoom: i32) -> Stamp {
+        Stamp::new(rect.w * zoom, rect.h * zoom, 1.0, |x, y| {
+            let (x, y) = (rect.x + x / zoom, rect.y + y / zoom);
+            let pixel = SCREEN.contains(x, y).then(|| self.pixels[(y * SCREEN.w + x) as usize]);
+            Some(pixel.map_or(INK, |[r, g, b, _]| Color([r, g, b])))
+        })
+    }
+
     /// Copies a row of [`opaque`] pixels to `x`, `y`.
     pub(crate) fn paste(&mut self, x: i32, y: i32, pixels: &[[u8; 4]]) {
         let shown = Rect::new(x, y, pixels.len() as i32, 1).meet(self.clip);
@@ -219,6 +232,14 @@ impl Canvas {
             self.fill(Rect::new(rect.x + 1, y, rect.w - 2, rect.h.min(1)), color);
         }
         self.fill(Rect::new(rect.x, rect.y + 1, rect.w, rect.h - 2), color);
+    }
+
+    /// A filled rectangle of at least 4x4, with rounder corners than a [`Self::pill`].
+    pub(crate) fn rounded(&mut self, rect: Rect, color: Color) {
+        for (row, cut) in [(0, 2), (1, 1), (rect.h - 2, 1), (rect.h - 1, 2)] {
+            self.fill(Rect::new(rect.x + cut, rect.y + row, rect.w - 2 * cut, 1), color);
+        }
+        self.fill(Rect::new(rect.x, rect.y + 2, rect.w, rect.h - 4), color);
     }
 
     pub(crate) fn outline(&mut self, rect: Rect, color: Color) {

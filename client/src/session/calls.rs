@@ -15,6 +15,7 @@ pub(crate) enum Purpose {
     /// The way back into the room after a dropped connection.
     Rejoin,
     Command(Command),
+    Lobby,
     Request(Request),
 }
 
@@ -75,7 +76,7 @@ impl Calls {
             if *purpose == Purpose::Enter {
                 *purpose = Purpose::Cancelled;
             }
-            !matches!(purpose, Purpose::Rejoin | Purpose::Command(_))
+            !matches!(purpose, Purpose::Rejoin | Purpose::Command(_) | Purpose::Lobby)
         });
     }
 

@@ -338,6 +338,7 @@ impl Session {
                 self.events
                     .extend(play.take_awaited_replay().then_some(SessionEvent::Response(replay)));
             }
+            (Purpose::Lobby, Response::Seats(seats), Some(play)) => play.set_seats(seats),
             (Purpose::Request(_), response, _) => {
                 self.events.push_back(SessionEvent::Response(response));
             }
@@ -356,7 +357,9 @@ impl Session {
                 play.command_refused(command);
                 self.fail(Some(purpose), why);
             }
-            (Purpose::Enter | Purpose::Request(_), _) => self.fail(Some(purpose), why),
+            (Purpose::Enter | Purpose::Lobby | Purpose::Request(_), _) => {
+                self.fail(Some(purpose), why)
+            }
             // The player has left, or has been told that the room is closed.
             (Purpose::Cancelled | Purpose::Rejoin | Purpose::Command(_), _) => {}
         }
@@ -400,6 +403,7 @@ impl Session {
             match outgoing {
                 Outgoing::Inputs(inputs) => self.send(ClientMessage::Inputs(inputs)),
                 Outgoing::Command(command) => self.command(command),
+                Outgoing::Lobby(call) => self.call(Call::Lobby(call), Purpose::Lobby),
             }
         }
     }

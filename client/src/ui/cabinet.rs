@@ -4,7 +4,8 @@ use arcade_games::{Agent, Cue, Game, Input, SeatId, Setup};
 
 use super::widgets::Story;
 use super::{Control, GLOBAL_CONTROLS, Pad, Screen, Ui};
-use crate::draw::{Canvas, Color, Hues, Rect};
+use crate::draw::{Canvas, Color, Hues, Rect, TEXT};
+use crate::session::Play;
 use crate::sound::{Sound, Soundtrack, Tune};
 
 /// The rows at the bottom of the screen that the key hints cover.
@@ -39,7 +40,9 @@ pub(crate) struct Cabinet {
     pub(crate) blurb: &'static str,
     pub(crate) accent: fn(&Hues) -> Color,
     pub(crate) controls: &'static [Control],
-    pub(crate) pad: Pad,
+    pub(crate) pad: fn(&Setup) -> &'static Pad,
+    /// For a game of several seats.
+    pub(crate) lineup: Option<&'static Lineup>,
     pub(crate) menu: fn() -> Box<dyn Screen>,
     pub(crate) soundtrack: Soundtrack,
     pub(crate) view: fn(&Setup) -> Box<dyn View>,
@@ -56,6 +59,40 @@ impl Cabinet {
     pub(crate) fn all_controls(&self) -> impl Iterator<Item = &'static Control> + use<> {
         self.controls.iter().chain(GLOBAL_CONTROLS)
     }
+
+    /// Those that do something in `play`.
+    pub(crate) fn live_controls(
+        &self,
+        play: &Play,
+    ) -> impl Iterator<Item = &'static Control> + use<> {
+        let (rules, is_demo) = (play.setup().rules().0, play.spec().demo);
+        self.all_controls().filter(move |control| control.applies(is_demo) && control.is_in(rules))
+    }
+}
+
+/// How a game shows its players outside a round, and what its lobby offers.
+pub(crate) struct Lineup {
+    /// What the game calls a player's figure, and each seat's.
+    pub(crate) figure: &'static str,
+    pub(crate) looks: [&'static str; SeatId::MAX],
+    /// Draws a seat's figure, standing on a point, at a scale. It is 26 pixels high at most.
+    pub(crate) portrait: fn(&mut Canvas, (i32, i32), SeatId, i32),
+    /// A seat's points, where they decide the match.
+    pub(crate) points: fn(&Game, SeatId) -> Option<u16>,
+    pub(crate) options: fn(&Setup) -> Vec<SetupOption>,
+    /// A set-up in a few words, for so many players.
+    pub(crate) summary: fn(&Setup, usize) -> String,
+    /// Draws the rules in brief, for those who wait.
+    pub(crate) primer: fn(&mut Canvas, Rect),
+}
+
+/// A part of a set-up that a host can change.
+pub(crate) struct SetupOption {
+    pub(crate) label: &'static str,
+    pub(crate) value: String,
+    pub(crate) about: String,
+    /// The set-ups with the value before, and the one after.
+    pub(crate) neighbours: [Setup; 2],
 }
 
 pub(crate) struct DemoPlan {
@@ -71,6 +108,17 @@ pub(crate) trait View {
     /// Starts the effect of a cue, and names its sound.
     fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound>;
 
+    /// The same for what has no cue, since it must wait for [`Scene::confirmed`]. It is called
+    /// before each frame.
+    fn follow(&mut self, _scene: &Scene) -> Option<Sound> {
+        None
+    }
+
+    /// What ended the game, if it can be pointed at.
+    fn crash(&self, _scene: &Scene) -> Option<Crash> {
+        None
+    }
+
     /// Draws the whole screen. The hint bar is drawn over its bottom.
     fn draw(&mut self, canvas: &mut Canvas, scene: &Scene);
 
@@ -81,6 +129,12 @@ pub(crate) trait View {
 
     /// What to say when a solo game has ended.
     fn verdict(&self, game: &Game, has_won: bool) -> Verdict;
+}
+
+/// Where on the screen a game ended, and a sentence on how.
+pub(crate) struct Crash {
+    pub(crate) at: (i32, i32),
+    pub(crate) words: String,
 }
 
 /// The words at the end of a game.
@@ -100,12 +154,18 @@ pub(crate) struct Tag {
     pub(crate) keys: Option<String>,
     /// Whether it is the one seat that is played here.
     pub(crate) is_you: bool,
+    /// Whether its player's line is down.
+    pub(crate) is_away: bool,
+    /// Its wins in this room.
+    pub(crate) wins: u32,
 }
 
 /// Everything that a view may draw from.
 pub(crate) struct Scene<'a> {
     pub(crate) previous: &'a Game,
     pub(crate) game: &'a Game,
+    /// The last state that the server has played. `game` may be a guess beyond it.
+    pub(crate) confirmed: &'a Game,
     /// How far the picture has moved from `previous` to `game`, from 0 to 1.
     pub(crate) progress: f32,
     /// Seconds for animation. They stand still in a pause.
@@ -119,6 +179,8 @@ pub(crate) struct Scene<'a> {
     pub(crate) is_counting_down: bool,
     /// The seconds since the result was confirmed.
     pub(crate) ended: Option<f32>,
+    /// Whether left and right are swapped, so that two at one keyboard start on their own sides.
+    pub(crate) is_mirrored: bool,
     /// Whether a menu lies over the picture, which then needs no status.
     pub(crate) is_backdrop: bool,
     /// Whether the player wants no flashes and no shaking.
@@ -138,6 +200,7 @@ impl<'a> Scene<'a> {
         Self {
             previous,
             game,
+            confirmed: game,
             progress: 1.0,
             clock,
             upcoming: Vec::new(),
@@ -145,6 +208,7 @@ impl<'a> Scene<'a> {
             tags: Default::default(),
             is_counting_down: false,
             ended: None,
+            is_mirrored: false,
             is_backdrop: false,
             is_calm: false,
             hues: Hues::STANDARD,
@@ -152,19 +216,25 @@ impl<'a> Scene<'a> {
     }
 
     pub(crate) fn tag(&self, seat: SeatId) -> &Tag {
-        static NOBODY: Tag = Tag { name: String::new(), keys: None, is_you: false };
+        static NOBODY: Tag =
+            Tag { name: String::new(), keys: None, is_you: false, is_away: false, wins: 0 };
         self.tags.get(seat.index()).unwrap_or(&NOBODY)
     }
 
-    /// Whether the one player at this keyboard plays against `seat`.
+    /// Whether `seat` is played from this keyboard.
+    pub(crate) fn is_own(&self, seat: SeatId) -> bool {
+        self.tag(seat).keys.is_some()
+    }
+
+    /// Whether the players at this keyboard play against `seat`.
     pub(crate) fn is_opponent(&self, seat: SeatId) -> bool {
-        !self.tag(seat).is_you && self.tags.iter().any(|tag| tag.is_you)
+        !self.is_own(seat) && self.tags.iter().any(|tag| tag.keys.is_some())
     }
 }
 
 /// The colour of a seat, wherever its player is named.
 pub(crate) fn seat_color(seat: SeatId, hues: &Hues) -> Color {
-    let Hues { red, cyan, gold, green, violet, orange, pink, blue } = *hues;
-    let colors: [Color; SeatId::MAX] = [red, cyan, gold, green, violet, orange, blue, pink];
+    let Hues { red, cyan, gold, green, violet, orange, blue, .. } = *hues;
+    let colors: [Color; SeatId::MAX] = [red, cyan, gold, green, violet, orange, blue, TEXT];
     colors[seat.index()]
 }

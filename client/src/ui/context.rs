@@ -87,6 +87,8 @@ pub(crate) struct Output {
     pub(crate) targets: Vec<Target>,
     /// The game's controls, while it is being steered.
     pub(crate) pad: Option<&'static Pad>,
+    /// The columns on the left that a dialog keeps clear of.
+    pub(crate) taken_columns: i32,
     /// Whether the screen takes every key for itself, the mute key too.
     pub(crate) takes_keys: bool,
     /// Whether the picture moves, so that it needs every frame.

@@ -16,7 +16,8 @@ pub(crate) const GLOBAL_CONTROLS: &[Control] = &[
 /// What a control does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
-    /// Presses a key of the game. With one player at the keyboard, it is theirs whatever the seat.
+    /// Presses a key of the game for the first, second or third player at the keyboard. A lone
+    /// player has them all.
     Key(SeatId, Key),
     /// Doubles (true) or halves the pace of a demonstration.
     Pace(bool),
@@ -43,6 +44,8 @@ pub(crate) struct Control {
     /// Neighbours of one group share a line in help.
     pub(crate) group: &'static str,
     pub(crate) action: Action,
+    /// The name of the only rules that have it, where the cabinet's others do not.
+    only_in: Option<&'static str>,
     trigger: Trigger,
     shift: bool,
 }
@@ -54,7 +57,15 @@ impl Control {
         key: Position,
         action: Action,
     ) -> Self {
-        Self { id, label, group: label, action, trigger: Trigger::At(key), shift: false }
+        Self {
+            id,
+            label,
+            group: label,
+            action,
+            only_in: None,
+            trigger: Trigger::At(key),
+            shift: false,
+        }
     }
 
     /// A capital `letter` means with Shift.
@@ -65,11 +76,27 @@ impl Control {
         action: Action,
     ) -> Self {
         let trigger = Trigger::Letter(letter.to_ascii_lowercase());
-        Self { id, label, group: label, action, trigger, shift: letter.is_ascii_uppercase() }
+        Self {
+            id,
+            label,
+            group: label,
+            action,
+            only_in: None,
+            trigger,
+            shift: letter.is_ascii_uppercase(),
+        }
     }
 
     pub(crate) const fn in_group(self, group: &'static str) -> Self {
         Self { group, ..self }
+    }
+
+    pub(crate) const fn only_in(self, rules: &'static str) -> Self {
+        Self { only_in: Some(rules), ..self }
+    }
+
+    pub(crate) fn is_in(&self, rules: &str) -> bool {
+        self.only_in.is_none_or(|only| only == rules)
     }
 
     /// Whether the action is live in a demonstration, or else in a game.

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use arcade_games::{Agent, Dice, Game, SeatId};
+use arcade_games::{Agent, Dice, Game, Input, Key, SeatId};
 
 use super::Ui;
-use crate::ui::{Cabinet, Scene, View};
+use crate::ui::{Cabinet, Cabinets, Scene, View};
 
 /// The longest stretch that one frame plays, so that a demo does not race after a rest.
 const MAX_FRAME: f32 = 0.1;
@@ -31,6 +31,11 @@ struct Run {
 impl Demo {
     pub(crate) fn new(cabinet: &'static Cabinet) -> Self {
         Self { cabinet, run: None, last_frame: Duration::ZERO }
+    }
+
+    /// One of the first game that friends can play together.
+    pub(crate) fn of_company(cabinets: Cabinets) -> Self {
+        Self::new(cabinets.all.iter().find(|it| it.lineup.is_some()).unwrap_or(&cabinets.all[0]))
     }
 
     pub(crate) fn is_of(&self, cabinet: &Cabinet) -> bool {
@@ -59,6 +64,7 @@ impl Demo {
             is_backdrop: true,
             ..Scene::of(&run.previous, &run.game, run.clock, ui)
         };
+        run.view.follow(&scene);
         run.view.draw(&mut ui.canvas, &scene);
     }
 }
@@ -67,7 +73,12 @@ impl Run {
     fn start(cabinet: &Cabinet, ui: &mut Ui) -> Self {
         let seed = ui.seed();
         let (demo, mut dice) = ((cabinet.demo)(seed), Dice::new(seed));
-        let (game, view) = (demo.setup.start(dice.luck()), (cabinet.view)(&demo.setup));
+        let (mut game, view) = (demo.setup.start(dice.luck()), (cabinet.view)(&demo.setup));
+        if demo.setup.spec().is_ok_and(|spec| spec.has_lobby) {
+            let seats = SeatId::all().take(demo.pilots.len());
+            let arrivals: Vec<_> = seats.map(|seat| Input::press(seat, Key::Seat)).collect();
+            game.advance(&arrivals, dice.luck(), &mut |_| {});
+        }
         let mut run = Self {
             rate: demo.setup.spec().map_or(1.0, |spec| spec.ticks_per_second.into()),
             previous: game.clone(),

@@ -40,8 +40,9 @@ pub enum Event {
     Tap(String, i32),
     /// A finger that steers has landed, moved or lifted.
     Finger(Finger),
-    /// The game's button with this number went down or up, on the screen or on a gamepad.
-    Button(usize, bool),
+    /// On the gamepad with the first number, the game's button with the second went down or up.
+    /// The buttons on the screen count as the first gamepad's.
+    Button(usize, usize, bool),
     /// A gamepad has changed. The screens get it as keys, or as a stick and buttons.
     Gamepad(Gamepad),
     /// The stick of the gamepad with this number leans so many percent to the right and down.

@@ -76,7 +76,9 @@ impl Gamepad {
         let changed = (0..MENU_KEYS.len()).filter(has_changed);
         let (mut events, mut keys) = (Vec::new(), Vec::new());
         if is_in_match {
-            events.extend(changed.map(|button| Event::Button(button, self.is_down(button))));
+            events.extend(
+                changed.map(|button| Event::Button(self.index, button, self.is_down(button))),
+            );
             events.push(Event::Stick(self.index, self.lean()));
         } else {
             keys.extend(changed.filter(|&button| self.is_down(button)).map(|i| MENU_KEYS[i]));

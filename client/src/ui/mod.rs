@@ -20,7 +20,8 @@ pub(crate) mod widgets;
 
 pub use self::app::{App, Opening};
 pub(crate) use self::cabinet::{
-    Cabinet, Cabinets, DemoPlan, HINT_BAR_HEIGHT, Scene, Tag, Verdict, View, seat_color,
+    Cabinet, Cabinets, Crash, DemoPlan, HINT_BAR_HEIGHT, Lineup, Scene, SetupOption, Tag, Verdict,
+    View, seat_color,
 };
 pub(crate) use self::context::{Screen, Target, Ui};
 pub(crate) use self::controls::{Action, Control, GLOBAL_CONTROLS, Keymap};

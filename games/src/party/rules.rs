@@ -1,53 +1,307 @@
-//! The rules of Party, version 1.
-
-use std::convert::Infallible;
+//! The rules of Party, version 1: a match's rounds and points, the dark, and what lies about.
+//!
+//! A client guesses that the others go straight on, and so often guesses their crashes wrongly.
+//! So what a crash changes for the rest comes late: a wreck lies for a moment before its A+ drop,
+//! and the last snake runs on for a moment after the round is decided.
 
 use serde::{Deserialize, Serialize};
 
-use crate::snake::Snake;
-use crate::{Cell, Direction, Input, Luck, Placings, Record, SeatId, SetupError, Simulation, Spec};
+use super::{Arena, Cause, Computer, Map, Setup, Snake};
+use crate::snake::Skill;
+use crate::{
+    Agent, Cell, Dice, Direction, Input, Key, Luck, Placings, Record, SeatId, SetupError,
+    Simulation, Spec,
+};
 
-/// Columns of the board.
-pub const WIDTH: u8 = 40;
-/// Rows of the board.
-pub const HEIGHT: u8 = 20;
-const TICKS_PER_SECOND: u16 = 10;
-const START_LENGTH: u8 = 3;
-/// The snakes grow by themselves, so that circling cannot last.
-const STEPS_PER_GROWTH: u32 = 5;
+// In seconds.
+const COUNTDOWN: u16 = 3;
+/// From a round's last crash to the next countdown.
+const BREAK: u16 = 4;
+/// The same to the end of the match.
+const LAST_BREAK: u16 = 1;
 
-/// The set-up of a party.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Setup {
-    /// How many play.
-    pub seats: u8,
-}
+// In steps.
+/// The snakes grow by themselves, so that they can cut each other off.
+const GROW_EVERY: u16 = 4;
+const LIGHTS_OUT: u16 = 100;
+/// From then until the dark has closed in from every side.
+const CLOSING: u16 = 220;
+const WRECK: u16 = 6;
+const RUN_ON: u16 = 8;
+const GRADE_EVERY: u16 = 8;
+const POWER_UP_EVERY: u16 = 45;
+/// Nothing is put down where it will be dark within this time.
+const PICKUP_LIGHT: u16 = 30;
+
+/// Ends a match in which nobody scores.
+const MAX_ROUNDS: u8 = 250;
+const MAX_POWER_UPS: usize = 2;
+const MAX_PICKUPS: usize = 64;
+/// Random cells that are tried for one new pickup.
+const PLACING_TRIES: usize = 4;
 
 /// A party in progress.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Game {
-    /// Steps played.
-    pub steps: u32,
-    /// One snake for each seat. One that has crashed is in nobody's way.
-    pub snakes: Vec<Snake>,
-    /// The steps that each snake has survived.
-    pub survived: Vec<u32>,
+    pub setup: Setup,
+    /// Ticks since the match began.
+    pub ticks: u32,
+    /// From 1. It is 0 before the first tick, which brings the players.
+    pub round: u8,
+    /// The points that win the match.
+    pub target: u16,
+    pub map: Map,
+    /// Ticks until this round's snakes move.
+    pub countdown: u16,
+    /// Steps of this round since then.
+    pub steps: u16,
+    /// The step that decided this round.
+    pub ended: Option<u16>,
+    pub is_over: bool,
+    /// By seat.
+    pub players: Box<[Player; SeatId::MAX]>,
+    pub pickups: Vec<Pickup>,
+}
+
+/// One seat's part in the match.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Player {
+    pub presence: Presence,
+    pub points: u16,
+    /// The part of them that is from this round.
+    pub gained: u16,
+    /// `None` until their first round, and once their wreck is cleared away.
+    pub snake: Option<Snake>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Presence {
+    #[default]
+    Empty,
+    Playing,
+    Left,
+}
+
+/// An item on the floor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pickup {
+    pub cell: Cell,
+    pub item: Item,
+}
+
+/// An A+, or a power-up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Item {
+    Grade,
+    Ghost,
+    Bell,
+    Torch,
+}
+
+/// Something worth a sound or an effect. A crash is none: it shows once the server confirms it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cue {
+    /// A second of the countdown has begun.
+    Count,
+    Go,
+    LightsOut,
+    Boosted(SeatId),
+    /// A snake came out of a vent, onto this cell.
+    Vented(SeatId, Cell),
+    Took(SeatId, Pickup),
 }
 
 impl Game {
-    fn living(&self) -> impl Iterator<Item = &Snake> {
-        self.snakes.iter().filter(|snake| !snake.crashed)
+    pub fn snake(&self, seat: SeatId) -> Option<&Snake> {
+        self.players[seat.index()].snake.as_ref()
     }
 
-    /// The cell that each snake reaches, or `None` if it crashes or has crashed.
-    fn arrivals(&self, grows: bool) -> Vec<Option<Cell>> {
-        let target = |snake: &Snake| snake.head().step(snake.heading, WIDTH, HEIGHT);
-        let arrival = |snake: &Snake| {
-            let to = target(snake).filter(|_| !snake.crashed)?;
-            let meets_head = self.living().filter(|other| target(other) == Some(to)).count() > 1;
-            (!meets_head && !self.living().any(|other| other.will_cover(to, grows))).then_some(to)
+    /// The snakes on the board, wrecks included.
+    pub fn snakes(&self) -> impl Iterator<Item = (SeatId, &Snake)> {
+        SeatId::all().filter_map(|seat| Some((seat, self.snake(seat)?)))
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = (SeatId, &Snake)> {
+        self.snakes().filter(|(_, snake)| snake.is_alive())
+    }
+
+    pub(super) fn living_mut(&mut self, seat: SeatId) -> Option<&mut Snake> {
+        self.players[seat.index()].snake.as_mut().filter(|snake| snake.is_alive())
+    }
+
+    /// The seats that are in the match.
+    pub fn playing(&self) -> impl Iterator<Item = SeatId> {
+        SeatId::all().filter(|seat| self.players[seat.index()].presence == Presence::Playing)
+    }
+
+    /// How many columns and rows are dark on each side, `ahead` steps from now.
+    pub fn dark(&self, ahead: u16) -> (u8, u8) {
+        let (plan, step) =
+            (self.map.plan(), self.ended.unwrap_or(self.steps.saturating_add(ahead)));
+        let closed = step.saturating_sub(LIGHTS_OUT).min(CLOSING);
+        let margin = |side: u8| (u16::from(side / 2) * closed / CLOSING) as u8;
+        (margin(plan.width), margin(plan.height))
+    }
+
+    pub(super) fn is_dark(&self, cell: Cell, ahead: u16) -> bool {
+        let ((columns, rows), opposite) = (self.dark(ahead), self.map.plan().opposite(cell));
+        cell.x.min(opposite.x) < columns || cell.y.min(opposite.y) < rows
+    }
+
+    /// The seat that has reached the target, and leads alone.
+    pub fn champion(&self) -> Option<SeatId> {
+        self.standings()?.winner().filter(|seat| self.players[seat.index()].points >= self.target)
+    }
+
+    fn rate(&self) -> u16 {
+        self.setup.speed.steps_per_second()
+    }
+
+    fn begin_round(&mut self, dice: &mut Dice) {
+        let seats: Vec<SeatId> = self.playing().collect();
+        let tour = Arena::ALL[usize::from(self.round) % Arena::ALL.len()];
+        self.map = Map { arena: self.setup.arena.unwrap_or(tour), players: seats.len() as u8 };
+        self.target = self.setup.length.target(seats.len());
+        (self.round, self.countdown) = (self.round.saturating_add(1), COUNTDOWN * self.rate());
+        (self.steps, self.ended) = (0, None);
+        self.pickups.clear();
+        self.players.iter_mut().for_each(|player| (player.snake, player.gained) = (None, 0));
+        let plan = self.map.plan();
+        let mut starts: Vec<_> = plan.starts().take(seats.len()).collect();
+        for seat in &seats {
+            let (head, heading) = starts.swap_remove(dice.roll(starts.len() as u32) as usize);
+            self.players[seat.index()].snake = Some(Snake::new(plan, head, heading));
+        }
+        seats.iter().for_each(|_| self.put_down(Item::Grade, dice));
+    }
+
+    fn take_input(&mut self, Input { seat, key, down }: Input, cue: &mut dyn FnMut(Cue)) {
+        if key == Key::Seat {
+            self.crash(seat, Cause::Left);
+            let player = &mut self.players[seat.index()];
+            (player.points, player.gained) = if down { (0, 0) } else { (player.points, 0) };
+            player.presence = if down { Presence::Playing } else { Presence::Left };
+        }
+        let is_counting_down = self.countdown > 0;
+        let Some(snake) = self.living_mut(seat).filter(|_| down) else { return };
+        match Direction::of_key(key) {
+            // Before the start a key only aims, so a player can wiggle to find their snake.
+            Some(way) if is_counting_down => {
+                snake.turns.clear();
+                snake.steer(way);
+            }
+            Some(way) => snake.steer(way),
+            None if key == Key::Fire && !is_counting_down && snake.start_boost() => {
+                cue(Cue::Boosted(seat));
+            }
+            None => {}
+        }
+    }
+
+    fn step(&mut self, inputs: &[Input], dice: &mut Dice, cue: &mut dyn FnMut(Cue)) {
+        self.steps = self.steps.saturating_add(1);
+        if self.ended.is_some_and(|ended| self.steps.saturating_sub(ended) > RUN_ON) {
+            return;
+        }
+        let waits = |seat: SeatId| inputs.contains(&Input::press(seat, Key::Wait));
+        let moves = |seat: SeatId, snake: &Snake| !waits(seat) && !snake.is_frozen();
+        self.move_snakes(|seat, snake| moves(seat, snake) && snake.boost > 0, cue);
+        self.move_snakes(moves, cue);
+        let grows = u8::from(self.steps.is_multiple_of(GROW_EVERY));
+        for seat in SeatId::all().filter(|&seat| !waits(seat)) {
+            if let Some(snake) = self.living_mut(seat) {
+                snake.growth = snake.growth.saturating_add(grows);
+                snake.run_timers();
+            }
+        }
+        if self.ended.is_none() {
+            self.clear_wrecks();
+            self.restock(dice);
+            if self.steps == LIGHTS_OUT {
+                cue(Cue::LightsOut);
+            }
+        }
+    }
+
+    /// Each leaves its A+, and one more, spread along its body.
+    fn clear_wrecks(&mut self) {
+        let is_due = |snake: &mut Snake| {
+            snake.crash.is_some_and(|crash| self.steps.saturating_sub(crash.step) >= WRECK)
         };
-        self.snakes.iter().map(arrival).collect()
+        let wrecks = self.players.iter_mut().filter_map(|player| player.snake.take_if(is_due));
+        for wreck in wrecks.collect::<Vec<_>>() {
+            let count = usize::from(wreck.grades) + 1;
+            for cell in (0..count).map(|index| wreck.body[index * wreck.body.len() / count]) {
+                if self.pickups.len() < MAX_PICKUPS && self.pickups.iter().all(|p| p.cell != cell) {
+                    self.pickups.push(Pickup { cell, item: Item::Grade });
+                }
+            }
+        }
+    }
+
+    fn restock(&mut self, dice: &mut Dice) {
+        let mut pickups = std::mem::take(&mut self.pickups);
+        pickups.retain(|pickup| !self.is_dark(pickup.cell, 0));
+        let grades = pickups.iter().filter(|pickup| pickup.item == Item::Grade).count();
+        let power_ups = pickups.len() - grades;
+        self.pickups = pickups;
+        if self.steps.is_multiple_of(GRADE_EVERY) && grades < self.map.players.into() {
+            self.put_down(Item::Grade, dice);
+        }
+        if self.steps.is_multiple_of(POWER_UP_EVERY) && power_ups < MAX_POWER_UPS {
+            // A torch is of no use while the lights are on.
+            let kinds = if self.steps < LIGHTS_OUT { 2 } else { 3 };
+            self.put_down([Item::Ghost, Item::Bell, Item::Torch][dice.roll(kinds) as usize], dice);
+        }
+    }
+
+    /// It tries random cells, since counting the free ones would let any wrong guess move it.
+    fn put_down(&mut self, item: Item, dice: &mut Dice) {
+        let (plan, (columns, rows)) = (self.map.plan(), self.dark(PICKUP_LIGHT));
+        let mut pick = |side: u8, margin: u8| {
+            let margin = margin.max(1);
+            margin + dice.roll((side - 2 * margin).into()) as u8
+        };
+        let tries = [(); PLACING_TRIES]
+            .map(|()| Cell::new(pick(plan.width, columns), pick(plan.height, rows)));
+        let is_free = |cell: &Cell| {
+            plan.is_floor(*cell)
+                && !self.is_dark(*cell, PICKUP_LIGHT)
+                && self.pickups.iter().all(|pickup| pickup.cell != *cell)
+                && self.snakes().all(|(_, snake)| !snake.body.contains(cell))
+        };
+        let cell = tries.into_iter().find(is_free).filter(|_| self.pickups.len() < MAX_PICKUPS);
+        self.pickups.extend(cell.map(|cell| Pickup { cell, item }));
+    }
+
+    /// Gives each living snake a point for each that it has just outlived.
+    fn score(&mut self, alive_before: usize) {
+        let living: Vec<SeatId> = self.living().map(|(seat, _)| seat).collect();
+        let outlived = (alive_before - living.len()) as u16;
+        for seat in &living {
+            let player = &mut self.players[seat.index()];
+            player.points = player.points.saturating_add(outlived);
+            player.gained = player.gained.saturating_add(outlived);
+        }
+        if living.len() < 2 && self.countdown == 0 {
+            self.ended.get_or_insert(self.steps);
+        }
+    }
+
+    fn end_break(&mut self, dice: &mut Dice, cue: &mut dyn FnMut(Cue)) {
+        let Some(rested) = self.ended.map(|ended| self.steps.saturating_sub(ended)) else { return };
+        let is_last =
+            self.playing().count() < 2 || self.champion().is_some() || self.round >= MAX_ROUNDS;
+        let seconds = if is_last { LAST_BREAK } else { BREAK };
+        if self.round == 0 || rested >= seconds * self.rate() {
+            self.is_over = is_last;
+            if !is_last {
+                self.begin_round(dice);
+                cue(Cue::Count);
+            }
+        }
     }
 }
 
@@ -56,77 +310,73 @@ impl Simulation for Game {
     const VERSION: u16 = 1;
 
     type Setup = Setup;
-    type Cue = Infallible;
+    type Cue = Cue;
 
     fn spec(setup: &Setup) -> Result<Spec, SetupError> {
-        let seats = usize::from(setup.seats);
-        if !(2..=SeatId::MAX).contains(&seats) {
-            return Err(SetupError(format!(
-                "A party has 2 to {} seats, not {seats}.",
-                SeatId::MAX
-            )));
-        }
-        Ok(Spec {
-            seats,
-            ticks_per_second: TICKS_PER_SECOND,
-            countdown_seconds: 3,
-            held_keys: false,
-            saves: false,
-            demo: false,
-            board: None,
-        })
+        setup.spec()
     }
 
-    /// The snakes start on rows of their own, from the left and the right in turn.
     fn start(setup: &Setup, _: Luck) -> Self {
-        let snake = |seat: u8| {
-            let (row, is_left) = ((seat + 1) * HEIGHT / (setup.seats + 1), seat.is_multiple_of(2));
-            let cell = |x: u8| Cell::new(if is_left { x } else { WIDTH - 1 - x }, row);
-            let heading = if is_left { Direction::Right } else { Direction::Left };
-            Snake::new((1..=START_LENGTH).rev().map(cell).collect(), heading)
-        };
-        let snakes = (0..setup.seats).map(snake).collect();
-        Self { steps: 0, snakes, survived: vec![0; setup.seats.into()] }
+        Self {
+            setup: *setup,
+            ticks: 0,
+            round: 0,
+            target: setup.length.target(0),
+            map: Map { arena: setup.arena.unwrap_or(Arena::ALL[0]), players: 0 },
+            countdown: 0,
+            steps: 0,
+            ended: Some(0),
+            is_over: false,
+            players: Default::default(),
+            pickups: Vec::new(),
+        }
     }
 
-    fn advance(&mut self, inputs: &[Input], _: Luck, _: &mut dyn FnMut(Infallible)) {
-        if self.living().count() < 2 {
+    fn advance(&mut self, inputs: &[Input], luck: Luck, cue: &mut dyn FnMut(Cue)) {
+        // A client cannot guess who joins, and must not end a match for want of them.
+        if self.is_over || (self.round == 0 && inputs.iter().all(|input| input.key != Key::Seat)) {
             return;
         }
-        self.steps = self.steps.saturating_add(1);
-        for input in inputs.iter().filter(|input| input.down) {
-            let snake = self.snakes.get_mut(input.seat.index());
-            if let (Some(snake), Some(direction)) = (snake, Direction::of_key(input.key)) {
-                snake.steer(direction);
+        self.ticks = self.ticks.saturating_add(1);
+        let (alive, dice) = (self.living().count(), &mut luck.dice());
+        inputs.iter().for_each(|&input| self.take_input(input, cue));
+        if self.countdown == 0 {
+            self.step(inputs, dice, cue);
+        } else {
+            self.countdown -= 1;
+            if self.countdown.is_multiple_of(self.rate()) {
+                cue(if self.countdown == 0 { Cue::Go } else { Cue::Count });
             }
         }
-        for snake in self.snakes.iter_mut().filter(|s| !s.crashed && !s.turns.is_empty()) {
-            snake.heading = snake.turns.remove(0);
-        }
-        let grows = self.steps.is_multiple_of(STEPS_PER_GROWTH);
-        for (seat, arrival) in self.arrivals(grows).into_iter().enumerate() {
-            let snake = &mut self.snakes[seat];
-            snake.crashed = arrival.is_none();
-            if let Some(to) = arrival {
-                snake.body.push_front(to);
-                snake.body.truncate(snake.body.len() - usize::from(!grows));
-                self.survived[seat] = self.steps;
-            }
-        }
+        self.score(alive);
+        self.end_break(dice, cue);
     }
 
     fn placings(&self) -> Option<Placings> {
-        (self.living().count() < 2).then(|| Placings::by_merit(&self.survived))
+        self.is_over.then(|| self.standings())?
+    }
+
+    /// By points, with those who left behind all who stayed.
+    fn standings(&self) -> Option<Placings> {
+        Some(Placings::among(self.players.iter().map(|player| {
+            let merit = (player.presence == Presence::Playing, player.points);
+            (player.presence != Presence::Empty).then_some(merit)
+        })))
     }
 
     fn record(&self) -> Record {
-        let time_ms = self.steps.saturating_mul(1000 / u32::from(TICKS_PER_SECOND));
-        Record { time_ms, ..Record::default() }
+        let time_ms = u64::from(self.ticks) * 1000 / u64::from(self.rate());
+        Record { time_ms: time_ms.try_into().unwrap_or(u32::MAX), ..Record::default() }
+    }
+
+    fn computer(seed: u64) -> Option<Box<dyn Agent>> {
+        Some(Box::new(Computer::new(Skill::Easy, seed)))
     }
 
     fn is_sound(&self) -> bool {
-        (2..=SeatId::MAX).contains(&self.snakes.len())
-            && self.survived.len() == self.snakes.len()
-            && self.snakes.iter().all(|snake| snake.is_sound(WIDTH, HEIGHT))
+        let plan = self.map.plan();
+        self.snakes().all(|(_, snake)| snake.is_sound(plan))
+            && self.pickups.len() <= MAX_PICKUPS
+            && self.pickups.iter().all(|pickup| plan.is_floor(pickup.cell))
     }
 }

@@ -35,9 +35,10 @@ impl From<KeyEvent> for Input {
 }
 
 impl Input {
-    /// `None` beyond the second seat.
+    /// `None` beyond the second seat, and for a room's keys.
     pub fn to_v1(self) -> Option<KeyEvent> {
-        Some(KeyEvent { seat: self.seat.to_v1()?, key: self.key, down: self.down })
+        let seat = self.seat.to_v1().filter(|_| !self.key.is_rooms())?;
+        Some(KeyEvent { seat, key: self.key, down: self.down })
     }
 }
 
@@ -55,8 +56,9 @@ impl Placings {
 impl Spec {
     /// Leaves out the seats beyond the second.
     pub fn to_v1(self) -> Terms {
-        let Self { seats, ticks_per_second, countdown_seconds, held_keys, saves, demo, board } =
-            self;
+        let Self {
+            seats, ticks_per_second, countdown_seconds, held_keys, saves, demo, board, ..
+        } = self;
         let seats = &Seat::ALL[..seats.min(Seat::ALL.len())];
         Terms { seats, ticks_per_second, countdown_seconds, held_keys, saves, demo, board }
     }
@@ -147,7 +149,8 @@ simulations! {
 
 fn spec(terms: Terms) -> Spec {
     let Terms { seats, ticks_per_second, countdown_seconds, held_keys, saves, demo, board } = terms;
-    Spec { seats: seats.len(), ticks_per_second, countdown_seconds, held_keys, saves, demo, board }
+    let (seats, has_lobby) = (seats.len(), false);
+    Spec { seats, ticks_per_second, countdown_seconds, held_keys, saves, demo, has_lobby, board }
 }
 
 fn placings(outcome: Outcome, seats: usize) -> Placings {

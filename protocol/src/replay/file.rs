@@ -5,7 +5,7 @@
 use arcade_games::{Input, RULES, SeatId, Setup, Spec};
 
 use super::{Replay, ReplayError};
-use crate::limits::{KEYS_PER_TICK, REPLAY_BYTES, REPLAY_EVENTS, REPLAY_TICKS};
+use crate::limits::{INPUTS_PER_TICK, KEYS_PER_TICK, REPLAY_BYTES, REPLAY_EVENTS, REPLAY_TICKS};
 use crate::v2::{Cause, TimedInput};
 use crate::{Secret, Tick, codec, printable};
 
@@ -16,7 +16,7 @@ const CHECKSUM_BYTES: usize = 32;
 /// A file stores a cause as its position here.
 const CAUSES: [Option<Cause>; 4] =
     [None, Some(Cause::Rules), Some(Cause::TimeUp), Some(Cause::Forfeit)];
-/// The position of a forfeit. Format 1 adds the seat to it, and has no list of forfeits.
+/// The position of a forfeit. The seat is added to it.
 const FORFEIT: usize = 3;
 
 impl Replay {
@@ -30,7 +30,8 @@ impl Replay {
         body.number(self.names.len() as u32);
         self.names.iter().for_each(|name| body.text(name));
         body.number(self.ticks.0);
-        self.write_end(&mut body);
+        let cause = CAUSES.iter().position(|&cause| cause == self.cause).unwrap_or_default();
+        body.number((cause + self.forfeit.map_or(0, SeatId::index)) as u32);
         body.number(self.secrets.len() as u32);
         for (from, secret) in &self.secrets {
             body.number(from.0);
@@ -63,7 +64,7 @@ impl Replay {
             .ok_or(ReplayError::Inconsistent("its set-up cannot be played"))?;
         let names = body.list(SeatId::MAX, |body| body.text().map(printable))?;
         let ticks = Tick(body.number()?);
-        let (cause, forfeits) = read_end(&mut body, format)?;
+        let (cause, forfeit) = read_end(&mut body)?;
         let secrets =
             body.list(usize::MAX, |body| Ok((Tick(body.number()?), Secret(body.array()?))))?;
         let mut tick = Tick(0);
@@ -72,37 +73,25 @@ impl Replay {
             let [byte] = body.array()?;
             Ok(TimedInput { tick, input: Input::from_byte(byte).ok_or(MALFORMED)? })
         })?;
-        let replay = Self { setup, spec, names, ticks, cause, forfeits, secrets, events };
+        let replay = Self { setup, spec, names, ticks, cause, forfeit, secrets, events };
         let is_whole = body.0.is_empty() && format == format_for(spec);
         if is_whole && replay.is_in_order() { Ok(replay) } else { Err(MALFORMED) }
     }
 
-    fn write_end(&self, body: &mut Writer) {
-        let cause = CAUSES.iter().position(|&cause| cause == self.cause).unwrap_or_default() as u32;
-        let mut forfeits = self.forfeits.iter().map(|seat| seat.index() as u32);
-        if format_for(self.spec) == 1 {
-            return body.number(cause + forfeits.next().unwrap_or(0));
-        }
-        body.number(cause);
-        body.number(forfeits.len() as u32);
-        forfeits.for_each(|seat| body.number(seat));
-    }
-
     fn is_in_order(&self) -> bool {
-        let (seats, forfeits) = (self.spec.seats, &self.forfeits);
-        let is_playable = |event: &TimedInput| {
-            (Tick(1)..=self.ticks).contains(&event.tick) && event.input.seat.index() < seats
+        let Spec { seats, has_lobby, .. } = self.spec;
+        let is_playable = |&TimedInput { tick, input }: &TimedInput| {
+            (Tick(1)..=self.ticks).contains(&tick)
+                && input.seat.index() < seats
+                && (has_lobby || !input.key.is_rooms())
         };
-        let mut by_tick = self.events.chunk_by(|a, b| a.tick == b.tick);
+        let most = if has_lobby { INPUTS_PER_TICK } else { KEYS_PER_TICK * FORMAT_1_SEATS };
         self.ticks.0 <= REPLAY_TICKS
             && self.secrets.first().is_some_and(|(from, _)| *from == Tick(0))
             && self.secrets.is_sorted_by(|a, b| a.0 < b.0)
             && self.events.iter().all(is_playable)
-            && by_tick.all(|keys| keys.len() <= KEYS_PER_TICK * seats.max(FORMAT_1_SEATS))
-            && (forfeits.iter().enumerate())
-                .all(|(index, seat)| seat.index() < seats && !forfeits[..index].contains(seat))
-            && forfeits.len() < seats
-            && (self.cause == Some(Cause::Forfeit)) == (seats > 1 && forfeits.len() == seats - 1)
+            && self.events.chunk_by(|a, b| a.tick == b.tick).all(|keys| keys.len() <= most)
+            && self.forfeit.is_none_or(|seat| seats == 2 && seat.index() < seats)
     }
 }
 
@@ -113,15 +102,10 @@ fn format_for(spec: Spec) -> u16 {
     if spec.seats <= FORMAT_1_SEATS { 1 } else { FORMAT_VERSION }
 }
 
-fn read_end(body: &mut Reader, format: u16) -> Result<(Option<Cause>, Vec<SeatId>), ReplayError> {
-    let seat = |index: usize| SeatId::new(index).ok_or(MALFORMED);
+fn read_end(body: &mut Reader) -> Result<(Option<Cause>, Option<SeatId>), ReplayError> {
     let end = body.number()? as usize;
-    let (end, forfeits) = match (format, end.checked_sub(FORFEIT)) {
-        (1, Some(index)) => (FORFEIT, vec![seat(index)?]),
-        (1, None) => (end, Vec::new()),
-        _ => (end, body.list(SeatId::MAX, |body| seat(body.number()? as usize))?),
-    };
-    Ok((*CAUSES.get(end).ok_or(MALFORMED)?, forfeits))
+    let forfeit = end.checked_sub(FORFEIT).map(|index| SeatId::new(index).ok_or(MALFORMED));
+    Ok((CAUSES[end.min(FORFEIT)], forfeit.transpose()?))
 }
 
 /// The format of `file` and the part between its header and its checksum, once both are found right.

@@ -2,8 +2,6 @@
 
 mod file;
 
-use std::cmp::Reverse;
-
 use arcade_games::{Game, Input, Luck, Placings, SeatId, Setup, Spec};
 
 use self::file::FORMAT_VERSION;
@@ -19,7 +17,7 @@ pub struct Replay {
     pub(crate) names: Vec<String>,
     pub(crate) ticks: Tick,
     pub(crate) cause: Option<Cause>,
-    pub(crate) forfeits: Vec<SeatId>,
+    pub(crate) forfeit: Option<SeatId>,
     /// Each secret and the first tick that it decides. The first starts at tick 0.
     pub(crate) secrets: Vec<(Tick, Secret)>,
     /// In order of their ticks.
@@ -81,10 +79,10 @@ impl Replay {
         self.cause
     }
 
-    /// The seats that were given up, in order.
+    /// The seat that was given up.
     #[doc(hidden)]
-    pub fn forfeits(&self) -> &[SeatId] {
-        &self.forfeits
+    pub fn forfeit(&self) -> Option<SeatId> {
+        self.forfeit
     }
 
     /// The luck of `tick`.
@@ -110,18 +108,14 @@ impl Replay {
         Playback::new(self).finish(self)
     }
 
-    /// The result, given the last state; `None` in a save. Seats that the rules have not placed
-    /// tie, and those that were given up come last, the earliest at the very end.
+    /// The result, given the last state; `None` in a save. Seats that nothing else places tie.
     #[doc(hidden)]
     pub fn placings(&self, last: &Game) -> Option<Placings> {
-        let by_rules = self.cause.map(|_| last.placings())?;
-        if self.spec.seats == 1 {
-            return by_rules.or(Some(Placings::solo(false)));
-        }
-        Some(Placings::by_merit(self.spec.seat_ids().map(|seat| {
-            let stayed = self.forfeits.iter().position(|&gone| gone == seat).unwrap_or(usize::MAX);
-            (stayed, Reverse(by_rules.as_ref().map(|placings| placings.of(seat))))
-        })))
+        let stayed = self.spec.seat_ids().map(|seat| self.forfeit != Some(seat));
+        Some(self.cause.map(|_| last.standings())?.unwrap_or_else(|| match self.spec.seats {
+            1 => Placings::solo(false),
+            _ => Placings::by_merit(stayed),
+        }))
     }
 }
 

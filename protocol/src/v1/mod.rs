@@ -63,6 +63,13 @@ impl Response {
     pub fn to_v1(self) -> Option<ServerMessage> {
         Some(match self {
             Self::Done | Self::Entered(_) => return None,
+            // Protocol 1's own words for missing rules do not mention the browser.
+            Self::Refused(Refusal::Rules { game, .. }) if RULES.iter().all(|it| it.0 != game) => {
+                ServerMessage::Refused(Refusal::Invalid(format!(
+                    "That is a {game} room, which your Arcade is too old for. Open the invite's \
+                     link in a browser, or get a newer program."
+                )))
+            }
             Self::Refused(refusal) => ServerMessage::Refused(refusal),
             Self::SignedIn { .. } => ServerMessage::SignedIn,
             Self::Saved => ServerMessage::Saved,
@@ -74,7 +81,7 @@ impl Response {
             }
             Self::Replay(file) => ServerMessage::Replay(file),
             Self::Placed(placing) => ServerMessage::Placed(placing),
-            Self::PairingCode(_) | Self::Paired { .. } => {
+            Self::PairingCode(_) | Self::Paired { .. } | Self::Seats(_) => {
                 ServerMessage::Refused(Refusal::Invalid("Its answer needs protocol 2.".into()))
             }
         })
@@ -88,29 +95,26 @@ impl RoomState {
             Stage::Waiting => Phase::Waiting,
             Stage::Playing { from, at, countdown_ms } => Phase::Playing { from, at, countdown_ms },
             Stage::Paused => Phase::Paused,
-            Stage::Over(ref result) => Phase::Over(ending(result)),
+            Stage::Over(ref result) => Phase::Over(ending(result, &self.wins)),
         };
         Status { epoch: self.epoch, phase, players: self.players.clone(), ranked: self.ranked }
     }
 }
 
-fn ending(result: &MatchResult) -> Ending {
+fn ending(result: &MatchResult, wins: &[u32]) -> Ending {
     Ending {
         outcome: result.placings.to_v1(),
-        end: end(result.cause, &result.forfeits),
+        end: end(result.cause, result.forfeit),
         record: result.record.clone(),
-        tally: [0, 1].map(|seat| result.wins.get(seat).copied().unwrap_or(0)),
+        tally: [0, 1].map(|seat| wins.get(seat).copied().unwrap_or(0)),
         run: result.run,
     }
 }
 
-fn end(cause: Cause, forfeits: &[SeatId]) -> End {
+fn end(cause: Cause, forfeit: Option<SeatId>) -> End {
     match cause {
         Cause::Rules => End::Rules,
         Cause::TimeUp => End::TimeUp,
-        // With more than two seats, at least one of the first two is among the forfeits.
-        Cause::Forfeit => {
-            forfeits.iter().find_map(|seat| seat.to_v1()).map_or(End::Rules, End::Forfeit)
-        }
+        Cause::Forfeit => forfeit.and_then(SeatId::to_v1).map_or(End::Rules, End::Forfeit),
     }
 }

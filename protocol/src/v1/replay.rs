@@ -14,7 +14,7 @@ impl Replay {
 
     /// What ended the match, or `None` in a save.
     pub fn end(&self) -> Option<End> {
-        Some(super::end(self.cause()?, self.forfeits()))
+        Some(super::end(self.cause()?, self.forfeit()))
     }
 
     /// The key events that the step to `tick` applied.

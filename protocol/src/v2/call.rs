@@ -3,7 +3,7 @@
 use arcade_games::SeatId;
 use serde::{Deserialize, Serialize};
 
-use super::{PairingCode, RoomState};
+use super::{LobbyCall, PairingCode, RoomState};
 use crate::{
     Command, Entry, LiveMatch, Placing, Proof, Refusal, Request, RoomCode, Round, Shelf, Table,
     Token,
@@ -35,6 +35,8 @@ pub enum Call {
     Command(Command),
     /// Asks for something that is no part of a match.
     Request(Request),
+    /// Acts on the current room's lobby.
+    Lobby(LobbyCall),
 }
 
 /// What came of a [`Call`].
@@ -71,6 +73,8 @@ pub enum Response {
         /// The newest nickname that they had.
         nickname: Option<String>,
     },
+    /// A call to a lobby was carried out, and the client now holds these seats.
+    Seats(Vec<SeatId>),
 }
 
 impl From<Result<Self, Refusal>> for Response {

@@ -3,10 +3,12 @@
 //! These types are the ones that Arcade uses inside. They are not a stable Rust interface.
 
 mod call;
+mod lobby;
 mod pairing;
 mod room;
 
 pub use self::call::{Call, CallId, Entered, Response};
+pub use self::lobby::{Lobby, LobbyCall, SEATS_PER_CLIENT};
 pub use self::pairing::PairingCode;
 pub use self::room::{Cause, Delta, Inputs, MatchResult, RoomState, Stage, TimedInput};
 

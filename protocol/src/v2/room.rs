@@ -3,6 +3,7 @@
 use arcade_games::{Input, Luck, Placings, Record, SeatId};
 use serde::{Deserialize, Serialize};
 
+use super::Lobby;
 use crate::{Echo, Player, ServerTime, Tick, Token};
 
 /// A batch of a client's inputs.
@@ -45,10 +46,15 @@ pub struct RoomState {
     pub epoch: u8,
     /// What the room is doing.
     pub stage: Stage,
-    /// The clients that hold seats: one for each seat in a real-time room, else one for all.
+    /// Who holds each seat, or the one client that holds them all. In a room with a lobby, the
+    /// player of an empty seat has `left`.
     pub players: Vec<Player>,
     /// Whether the run counts for its table.
     pub ranked: bool,
+    /// Each seat's wins in this room so far.
+    pub wins: Vec<u32>,
+    /// The lobby, if the game has one.
+    pub lobby: Option<Lobby>,
 }
 
 /// What a room is doing.
@@ -80,7 +86,7 @@ pub enum Cause {
     Rules,
     /// The server's limit on a match's length.
     TimeUp,
-    /// All players but one left, or did not come back.
+    /// A duellist left, or did not come back.
     Forfeit,
 }
 
@@ -91,12 +97,10 @@ pub struct MatchResult {
     pub placings: Placings,
     /// What ended it.
     pub cause: Cause,
-    /// The seats that were given up, in order. They are placed last.
-    pub forfeits: Vec<SeatId>,
+    /// The seat that was given up.
+    pub forfeit: Option<SeatId>,
     /// What the first seat achieved.
     pub record: Record,
-    /// Each seat's wins in this room so far.
-    pub wins: Vec<u32>,
     /// What enters the run in its table. Only the player gets it.
     pub run: Option<Token>,
 }

@@ -18,7 +18,7 @@ pub(super) struct Directory {
     by_code: FxHashMap<RoomCode, Box<Listed>>,
     by_player: Index<[u8; 32]>,
     by_opener: Index<Peer>,
-    /// The public rooms that have not started, by their encoded set-up.
+    /// The public rooms that take strangers, by their encoded set-up.
     waiting: Index<Vec<u8>>,
     wakes: BTreeSet<(Duration, RoomCode)>,
     /// The solo rooms with a step that is due.
@@ -32,6 +32,7 @@ struct Listed {
     players: Vec<PlayerKey>,
     wake: Option<Duration>,
     is_runnable: bool,
+    is_waiting: bool,
 }
 
 /// Rooms by a key that several may share. No entry has `None`, which is where a search starts.
@@ -71,7 +72,7 @@ impl Directory {
         self.by_code.iter().map(|(&code, listed)| (code, &listed.room))
     }
 
-    /// The rooms in which `key` has had a seat.
+    /// The rooms in which `key` has a seat, and some that it has left.
     pub(super) fn of_player(&self, key: PlayerKey) -> impl Iterator<Item = (RoomCode, &Room)> {
         self.by_player.get(key.0).filter_map(|code| Some((code, self.get(code)?)))
     }
@@ -80,10 +81,8 @@ impl Directory {
         self.by_opener.get(peer).count()
     }
 
-    /// A public room of `setup` with a free seat, whose players are all there.
     pub(super) fn quick_match(&self, setup: &Setup) -> Option<RoomCode> {
-        let is_ready = |code: &RoomCode| self.get(*code).is_some_and(|room| !room.expects_anyone());
-        self.waiting.get(codec::encode(setup)).find(is_ready)
+        self.waiting.get(codec::encode(setup)).next()
     }
 
     pub(super) fn next_wake(&self) -> Option<(Duration, RoomCode)> {
@@ -102,12 +101,10 @@ impl Directory {
     }
 
     pub(super) fn insert(&mut self, code: RoomCode, room: Room, opener: Peer) {
-        if room.is_public() {
-            self.waiting.insert(codec::encode(room.setup()), code);
-        }
         self.by_opener.insert(opener, code);
-        let players = Vec::with_capacity(room.seats());
-        let listed = Listed { room, opener, players, wake: None, is_runnable: false };
+        let players = Vec::with_capacity(2);
+        let listed =
+            Listed { room, opener, players, wake: None, is_runnable: false, is_waiting: false };
         self.by_code.insert(code, Box::new(listed));
     }
 
@@ -115,6 +112,9 @@ impl Directory {
         if let Some(listed) = self.by_code.get_mut(&code)
             && self.by_player.insert(key.0, code)
         {
+            // A party can outlast any number of players.
+            let gone = listed.players.extract_if(.., |key| !listed.room.has_player(*key));
+            gone.for_each(|key| self.by_player.remove(key.0, code));
             listed.players.push(key);
         }
     }
@@ -129,7 +129,6 @@ impl Directory {
     ) -> Option<T> {
         let listed = self.by_code.get_mut(&code)?;
         let room = &mut listed.room;
-        let was_waiting = room.is_public() && room.is_waiting();
         let result = catch_unwind(AssertUnwindSafe(|| {
             let result = change(room, cx);
             room.publish(None, cx);
@@ -140,8 +139,11 @@ impl Directory {
             room.close("The match was ended by a fault in the server.", cx);
         }
         let is_closed = room.is_closed();
-        if was_waiting && (is_closed || !room.is_waiting()) {
-            self.waiting.remove(codec::encode(room.setup()), code);
+        match (std::mem::replace(&mut listed.is_waiting, room.takes_strangers()), listed.is_waiting)
+        {
+            (false, true) => _ = self.waiting.insert(codec::encode(room.setup()), code),
+            (true, false) => self.waiting.remove(codec::encode(room.setup()), code),
+            _ => {}
         }
         let step = room.next_solo_step().filter(|_| !listed.is_runnable && !is_closed);
         if step.is_some_and(|due| due <= cx.now) {

@@ -6,7 +6,7 @@ use arcade_protocol::{Entry, Recording, Refusal, RoomCode, Token};
 
 use super::directory::Directory;
 use crate::context::Context;
-use crate::room::{Lineage, Room, invalid};
+use crate::room::{Lineage, Room, invalid, removed};
 use crate::{Client, Limit, LoadedGame};
 
 /// One client on its way into a room.
@@ -27,8 +27,8 @@ impl Admission<'_> {
             Entry::Quick(setup) => {
                 // Somebody who is waiting comes before a room of one's own that has not started.
                 let own = self.own_quick_match(&setup);
-                let started = own
-                    .filter(|&code| self.rooms.get(code).is_some_and(|room| !room.has_free_seat()));
+                let has_started = |room: &Room| !room.has_free_seat() || !room.is_waiting();
+                let started = own.filter(|&code| self.rooms.get(code).is_some_and(has_started));
                 match started.or(self.rooms.quick_match(&setup)).or(own) {
                     Some(code) => self.join(code),
                     None => self.host(setup, true),
@@ -53,6 +53,9 @@ impl Admission<'_> {
 
     fn start(&mut self, setup: Setup) -> Admitted {
         let recording = self.new_recording(setup)?;
+        if recording.replay().spec().has_lobby {
+            return invalid("That game has a lobby, so it is opened with `host` or `quick`.");
+        }
         let has_table = recording.replay().spec().board.is_some();
         self.cx.admit_game(self.client.peer, &self.client.account, has_table)?;
         let lineage = Lineage::new(self.cx);
@@ -91,6 +94,9 @@ impl Admission<'_> {
         // A player whose program crashed has lost the seat's token, but not their key.
         if let Some(token) = room.seat_kept_for(self.client).filter(|_| !room.is_solo()) {
             return self.rejoin(code, token);
+        }
+        if self.client.account.key().is_some_and(|key| room.has_removed(key)) {
+            return Err(removed());
         }
         if !room.has_free_seat() {
             return Err(Refusal::RoomFull(code));

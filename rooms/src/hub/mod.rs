@@ -8,7 +8,7 @@ mod tests;
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use arcade_protocol::v2::{CallId, Inputs, Response};
+use arcade_protocol::v2::{CallId, Inputs, LobbyCall, Response};
 use arcade_protocol::{
     Command, Entry, LiveMatch, PlayerKey, Refusal, RoomCode, Secret, ServerMessage, Timestamp,
     Token,
@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use self::directory::Directory;
 use self::entry::Admission;
 use crate::context::Context;
-use crate::room::{Room, echo, invalid};
+use crate::room::{Room, echo, in_no_lobby, invalid};
 use crate::write_queue::Waiter;
 use crate::{
     Account, Batch, Change, Client, ConnectionId, HubConfig, Limit, LoadedGame, Output, Peer,
@@ -124,6 +124,11 @@ impl Hub {
         if let Some(response) = reply.transpose() {
             self.reply(id, call, response.into());
         }
+    }
+
+    /// Carries out a call to a lobby. A nickname in it must have been checked.
+    pub fn lobby(&mut self, id: ConnectionId, call: LobbyCall) -> Result<Response, Refusal> {
+        self.in_room_of(id, |room, cx| room.lobby(id, call, cx)).unwrap_or_else(in_no_lobby)
     }
 
     /// Counts a new nickname against `peer`. False if that is past its limit.

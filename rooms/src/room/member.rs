@@ -6,9 +6,13 @@ use std::time::Duration;
 use arcade_games::SeatId;
 use arcade_protocol::{Player, Token};
 
+use super::input_queue::InputQueue;
 use crate::{Account, Client, ConnectionId, Peer};
 
 pub(super) const PAUSES_PER_ROUND: u8 = 3;
+/// A player probes every second. After this much silence the connection counts as dropped, since
+/// TCP itself would take minutes to say so.
+const SILENCE: Duration = Duration::from_secs(3);
 
 /// A connection that a room sends to: a player's or a spectator's.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +59,7 @@ pub(super) struct Member {
     /// What takes the seats back.
     pub(super) token: Token,
     pub(super) presence: Presence,
+    pub(super) inputs: InputQueue,
     /// The achievements earned in this room, so that each goes to the store once.
     pub(super) earned: Vec<&'static str>,
 }
@@ -67,6 +72,7 @@ impl Member {
             seats,
             token,
             presence: Presence::connected(client, now),
+            inputs: InputQueue::default(),
             earned: Vec::new(),
         }
     }
@@ -107,6 +113,12 @@ impl Member {
         if let Presence::Connected { last_heard, .. } = &mut self.presence {
             *last_heard = now;
         }
+    }
+
+    /// When the connection counts as dropped, unless more is heard. A JSON client need not probe.
+    pub(super) fn silent_at(&self) -> Option<Duration> {
+        let Presence::Connected { to, last_heard, .. } = self.presence else { return None };
+        to.has_rules.then_some(last_heard + SILENCE)
     }
 
     /// Takes the probe that waits for a step.

@@ -1,8 +1,10 @@
 //! A room: who is in it, and what they are told. Its mode decides when the match steps.
 
+mod clock;
+mod duel;
 mod input_queue;
 mod member;
-mod real_time;
+mod party;
 mod series;
 mod solo;
 
@@ -11,13 +13,16 @@ use std::time::Duration;
 
 use arcade_games::Setup;
 use arcade_protocol::limits::MAX_PACE;
-use arcade_protocol::v2::{CallId, Entered, Inputs, Response, RoomState, Stage};
+use arcade_protocol::v2::{CallId, Entered, Inputs, LobbyCall, Response, RoomState, Stage};
 use arcade_protocol::{
     Command, LiveMatch, PlayerKey, Recording, Refusal, RoomCode, ServerMessage, Token,
 };
 
+use self::clock::Clock;
+use self::duel::Duel;
+use self::input_queue::InputQueue;
 use self::member::{Member, Presence, Recipient};
-use self::real_time::RealTime;
+use self::party::Party;
 pub(crate) use self::series::echo;
 use self::series::{Changed, Series};
 pub(crate) use self::solo::Lineage;
@@ -44,7 +49,8 @@ pub struct LoadedGame {
 
 enum Mode {
     Solo(Solo),
-    RealTime(RealTime),
+    Duel(Duel),
+    Party(Box<Party>),
 }
 
 pub(crate) struct Room {
@@ -54,6 +60,14 @@ pub(crate) struct Room {
 
 pub(crate) fn invalid<T>(why: &str) -> Result<T, Refusal> {
     Err(Refusal::Invalid(why.into()))
+}
+
+pub(crate) fn in_no_lobby<T>() -> Result<T, Refusal> {
+    invalid("You have no seat in a party.")
+}
+
+pub(crate) fn removed() -> Refusal {
+    Refusal::RoomClosed("The host has removed you from the party.".into())
 }
 
 fn cannot_save<T>() -> Result<T, Refusal> {
@@ -79,19 +93,19 @@ impl Room {
         Self { mode: Mode::Solo(Solo::start(&mut series, lineage, cx.now)), series }
     }
 
-    /// An empty room, which starts once [`Self::seat`] has filled it.
+    /// An empty duel or party, for [`Self::seat`] to fill.
     pub(crate) fn real_time(code: RoomCode, recording: Recording, is_public: bool) -> Self {
         let mut series = Series::new(code, recording);
-        series.members.reserve_exact(series.spec().seats);
-        Self { mode: Mode::RealTime(RealTime::new(&series, is_public)), series }
+        series.members.reserve_exact(2);
+        let mode = match series.spec().has_lobby {
+            true => Mode::Party(Box::new(Party::new(&series, is_public))),
+            false => Mode::Duel(Duel::new(is_public)),
+        };
+        Self { mode, series }
     }
 
     pub(crate) fn setup(&self) -> &Setup {
-        self.series.recording.replay().setup()
-    }
-
-    pub(crate) fn seats(&self) -> usize {
-        self.series.spec().seats
+        self.series.setup()
     }
 
     pub(crate) fn is_closed(&self) -> bool {
@@ -104,15 +118,50 @@ impl Room {
 
     /// Whether quick match opened it.
     pub(crate) fn is_public(&self) -> bool {
-        matches!(&self.mode, Mode::RealTime(room) if room.is_public)
+        match &self.mode {
+            Mode::Solo(_) => false,
+            Mode::Duel(duel) => duel.is_public,
+            Mode::Party(party) => party.is_public,
+        }
     }
 
     pub(crate) fn has_free_seat(&self) -> bool {
-        matches!(&self.mode, Mode::RealTime(room) if room.has_free_seat(&self.series))
+        match &self.mode {
+            Mode::Solo(_) => false,
+            Mode::Duel(duel) => duel.has_free_seat(&self.series),
+            Mode::Party(party) => party.has_free_seat(),
+        }
+    }
+
+    /// Whether quick match may send somebody here. A duel needs its first player to be there.
+    pub(crate) fn takes_strangers(&self) -> bool {
+        let is_held = matches!(self.mode, Mode::Duel(_)) && self.expects_anyone();
+        self.is_public() && self.has_free_seat() && !is_held && !self.is_closed()
     }
 
     pub(crate) fn is_waiting(&self) -> bool {
-        matches!(&self.mode, Mode::RealTime(room) if room.is_waiting())
+        match &self.mode {
+            Mode::Solo(_) => false,
+            Mode::Duel(duel) => duel.is_waiting(),
+            Mode::Party(party) => party.clock().is_none(),
+        }
+    }
+
+    /// The server's clock, while the room steps by it.
+    fn clock(&self) -> Option<Clock> {
+        match &self.mode {
+            Mode::Solo(_) => None,
+            Mode::Duel(duel) => duel.clock(),
+            Mode::Party(party) => party.clock(),
+        }
+    }
+
+    pub(crate) fn has_player(&self, key: PlayerKey) -> bool {
+        self.series.members.iter().any(|member| member.account.key() == Some(key))
+    }
+
+    pub(crate) fn has_removed(&self, key: PlayerKey) -> bool {
+        matches!(&self.mode, Mode::Party(party) if party.has_removed(key))
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -155,7 +204,7 @@ impl Room {
         ((self.is_public() || self.is_ranked()) && is_under_way && is_attended).then(|| LiveMatch {
             code: self.series.code,
             game: self.setup().rules().0.to_owned(),
-            players: self.state(false, now).players,
+            players: self.state(false, now).players.into_iter().filter(|it| !it.left).collect(),
             seconds: self.series.tick().0 / self.series.rate(),
             spectators: self.spectators() as u32,
         })
@@ -166,14 +215,19 @@ impl Room {
     }
 
     fn state(&self, is_player: bool, now: Duration) -> RoomState {
-        let (mut stage, players) = match &self.mode {
-            Mode::Solo(solo) => (solo.stage(), vec![self.series.members[0].player()]),
-            Mode::RealTime(room) => (room.stage(now), room.players(&self.series, now)),
+        let series = &self.series;
+        let (mut stage, players, lobby) = match &self.mode {
+            Mode::Solo(solo) => (solo.stage(), vec![series.members[0].player()], None),
+            Mode::Duel(duel) => (duel.stage(now), duel.players(series, now), None),
+            Mode::Party(party) => {
+                (party.stage(now), party.players(series), Some(party.lobby(series, now)))
+            }
         };
         if let Stage::Over(result) = &mut stage {
             result.run.take_if(|_| !is_player);
         }
-        RoomState { epoch: self.series.epoch, stage, players, ranked: self.is_ranked() }
+        let (ranked, wins) = (self.is_ranked(), series.wins.clone());
+        RoomState { epoch: series.epoch, stage, players, ranked, wins, lobby }
     }
 
     /// Tells everyone but `except` what has changed.
@@ -210,9 +264,10 @@ impl Room {
     }
 
     pub(crate) fn seat(&mut self, client: &Client, cx: &mut Context) {
-        if let Mode::RealTime(room) = &mut self.mode {
-            room.seat(&mut self.series, client, cx);
-            self.series.mark_changed();
+        match &mut self.mode {
+            Mode::Solo(_) => {}
+            Mode::Duel(duel) => duel.seat(&mut self.series, client, cx),
+            Mode::Party(party) => party.seat(&mut self.series, client, cx),
         }
     }
 
@@ -227,13 +282,15 @@ impl Room {
         let member = &mut series.members[index];
         let why = "Your seat was taken back on another connection.";
         cx.refuse(member.connection(), Refusal::RoomClosed(why.into()));
-        member.presence = Presence::connected(client, cx.now);
+        (member.presence, member.inputs) =
+            (Presence::connected(client, cx.now), InputQueue::default());
         // A seat's token must not carry a ranked game over to the encoding for bots.
         Arc::make_mut(&mut member.account).bot |= !client.has_rules;
         series.mark_changed();
         match &mut self.mode {
             Mode::Solo(solo) => solo.reconnect(),
-            Mode::RealTime(room) => room.reconnect(series, index, cx.now),
+            Mode::Duel(duel) => duel.reconnect(series, index, cx.now),
+            Mode::Party(_) => {}
         }
     }
 
@@ -245,7 +302,8 @@ impl Room {
         series.mark_changed();
         match &mut self.mode {
             Mode::Solo(solo) => solo.disconnect(series, cx.now),
-            Mode::RealTime(room) => room.disconnect(series, index, cx.now),
+            Mode::Duel(duel) => duel.disconnect(series, index, cx.now),
+            Mode::Party(party) => party.disconnect(series, index, cx.now),
         }
     }
 
@@ -257,7 +315,8 @@ impl Room {
         series.mark_changed();
         match &mut self.mode {
             Mode::Solo(solo) => solo.leave(series, keep, cx),
-            Mode::RealTime(room) => room.leave(series, index, cx),
+            Mode::Duel(duel) => duel.leave(series, index, cx),
+            Mode::Party(party) => party.leave(series, index, cx.now),
         }
     }
 
@@ -278,17 +337,18 @@ impl Room {
     pub(crate) fn take_inputs(&mut self, id: ConnectionId, inputs: Inputs, cx: &mut Context) {
         let Some(index) = self.series.member_on(id) else { return };
         self.series.members[index].hear(cx.now);
-        let taken = match &mut self.mode {
-            _ if inputs.epoch != self.series.epoch => Ok(()),
-            Mode::Solo(solo) => solo.take_inputs(&self.series, inputs),
-            Mode::RealTime(room) => room.take_inputs(&self.series, index, inputs),
+        let is_open = match &self.mode {
+            Mode::Solo(solo) => solo.takes_inputs(),
+            Mode::Duel(_) | Mode::Party(_) => self.clock().is_some(),
         };
-        taken.unwrap_or_else(|why| cx.refuse([id], why));
+        if is_open && inputs.epoch == self.series.epoch {
+            self.series.take_inputs(index, inputs).unwrap_or_else(|why| cx.refuse([id], why));
+        }
     }
 
     /// Keeps a player's probe to answer with the next step. False if it needs an answer now.
     pub(crate) fn hold_probe(&mut self, id: ConnectionId, number: u8, now: Duration) -> bool {
-        let steps_soon = matches!(&self.mode, Mode::RealTime(room) if room.steps_soon(now));
+        let steps_soon = self.clock().is_some_and(|clock| clock.steps_soon(now));
         let Some(index) = self.series.member_on(id) else { return false };
         let member = &mut self.series.members[index];
         member.hear(now);
@@ -319,7 +379,20 @@ impl Room {
             // An unfinished replay would give the secret away.
             (Command::Replay, _) => invalid("The round has not ended, so it has no replay."),
             (_, Mode::Solo(solo)) => solo.command(series, call, command, cx),
-            (_, Mode::RealTime(room)) => room.command(series, index, command, cx),
+            (_, Mode::Duel(duel)) => duel.command(series, index, command, cx),
+            (_, Mode::Party(party)) => party.command(series, index, command, cx),
+        }
+    }
+
+    pub(crate) fn lobby(
+        &mut self,
+        id: ConnectionId,
+        call: LobbyCall,
+        cx: &mut Context,
+    ) -> Result<Response, Refusal> {
+        match (self.series.member_on(id), &mut self.mode) {
+            (Some(index), Mode::Party(party)) => party.call(&mut self.series, index, call, cx),
+            _ => in_no_lobby(),
         }
     }
 
@@ -338,14 +411,19 @@ impl Room {
 
     /// When [`Self::advance`] next has something to do.
     pub(crate) fn next_wake(&self) -> Option<Duration> {
-        let Mode::RealTime(room) = &self.mode else { return None };
-        room.next_wake(&self.series)
+        match &self.mode {
+            Mode::Solo(_) => None,
+            Mode::Duel(duel) => duel.next_wake(&self.series),
+            Mode::Party(party) => party.next_wake(&self.series),
+        }
     }
 
     /// Does all that is due by now in a real-time room.
     pub(crate) fn advance(&mut self, cx: &mut Context) {
-        if let Mode::RealTime(room) = &mut self.mode {
-            room.advance(&mut self.series, cx);
+        match &mut self.mode {
+            Mode::Solo(_) => {}
+            Mode::Duel(duel) => duel.advance(&mut self.series, cx),
+            Mode::Party(party) => party.advance(&mut self.series, cx),
         }
     }
 

@@ -3,10 +3,10 @@
 
 use std::time::Duration;
 
-use arcade_games::{Input, SeatId, Spec};
+use arcade_games::{Input, SeatId, Setup, Spec};
 use arcade_protocol::limits::HORIZON_SECONDS;
-use arcade_protocol::v2::{Cause, Delta, MatchResult};
-use arcade_protocol::{Echo, Recording, RoomCode, Round, ServerMessage, ServerTime, Tick};
+use arcade_protocol::v2::{Cause, Delta, Inputs, MatchResult};
+use arcade_protocol::{Echo, Recording, Refusal, RoomCode, Round, ServerMessage, ServerTime, Tick};
 use smallvec::SmallVec;
 
 use super::member::{Member, Recipient};
@@ -34,8 +34,9 @@ pub(super) struct Series {
     pub(super) members: Vec<Member>,
     pub(super) spectators: Vec<Recipient>,
     pub(super) changed: Changed,
+    /// By seat.
+    pub(super) wins: Vec<u32>,
     number: u32,
-    wins: Vec<u32>,
 }
 
 impl Series {
@@ -50,6 +51,10 @@ impl Series {
             changed: Changed::Nothing,
             number: 1,
         }
+    }
+
+    pub(super) fn setup(&self) -> &Setup {
+        self.recording.replay().setup()
     }
 
     pub(super) fn spec(&self) -> Spec {
@@ -77,6 +82,16 @@ impl Series {
         self.members.iter().position(|member| member.connection() == Some(id))
     }
 
+    pub(super) fn member_at(&self, seat: SeatId) -> Option<usize> {
+        self.members.iter().position(|member| member.seats.contains(&seat))
+    }
+
+    /// Queues a member's inputs, and never steps: another's for the same tick may be next.
+    pub(super) fn take_inputs(&mut self, index: usize, inputs: Inputs) -> Result<(), Refusal> {
+        let (tick, horizon, member) = (self.tick(), self.horizon(), &mut self.members[index]);
+        member.inputs.push(inputs, &member.seats, tick, horizon)
+    }
+
     pub(super) fn recipients(&self) -> impl Iterator<Item = Recipient> {
         self.members.iter().filter_map(Member::recipient).chain(self.spectators.iter().copied())
     }
@@ -87,11 +102,13 @@ impl Series {
 
     pub(super) fn next_epoch(&mut self) {
         self.epoch = self.epoch.wrapping_add(1);
+        self.members.iter_mut().for_each(|member| _ = member.take_probe());
         self.mark_changed();
     }
 
-    pub(super) fn next_round(&mut self, cx: &mut Context) {
-        self.recording.restart(cx.entropy.draw());
+    /// Begins a new match of a `setup` that has been checked.
+    pub(super) fn next_round(&mut self, setup: Setup, cx: &mut Context) {
+        self.recording = Recording::start(setup, cx.entropy.draw()).expect("it has been checked");
         (self.number, self.changed) = (self.number.wrapping_add(1), Changed::Round);
     }
 
@@ -160,9 +177,9 @@ impl Series {
         if let Some(winner) = placings.winner() {
             self.wins[winner.index()] += 1;
         }
-        let (forfeits, record) = (replay.forfeits().to_vec(), game.record());
+        let (forfeit, record) = (replay.forfeit(), game.record());
         self.mark_changed();
-        Some(MatchResult { placings, cause, forfeits, record, wins: self.wins.clone(), run: None })
+        Some(MatchResult { placings, cause, forfeit, record, run: None })
     }
 }
 

@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use arcade_protocol::limits::{HORIZON_SECONDS, MAX_PACE};
-use arcade_protocol::v2::{CallId, Inputs, MatchResult, Response, Stage};
+use arcade_protocol::v2::{CallId, MatchResult, Response, Stage};
 use arcade_protocol::{Command, PlayerKey, Refusal, Schedule, ServerTime, Token};
 
 use super::input_queue::InputQueue;
@@ -56,7 +56,6 @@ enum State {
 pub(super) struct Solo {
     state: State,
     lineage: Lineage,
-    inputs: InputQueue,
     /// The earliest time of each step.
     schedule: Schedule,
 }
@@ -65,8 +64,9 @@ impl Solo {
     /// Starts the round that `series` holds.
     pub(super) fn start(series: &mut Series, lineage: Lineage, now: Duration) -> Self {
         series.next_epoch();
+        series.members[0].inputs = InputQueue::default();
         let schedule = Schedule { from: series.tick(), at: now, rate: series.rate() };
-        Self { state: State::Playing, lineage, inputs: InputQueue::default(), schedule }
+        Self { state: State::Playing, lineage, schedule }
     }
 
     pub(super) fn stage(&self) -> Stage {
@@ -91,18 +91,13 @@ impl Solo {
         series.members[0].account.key() == Some(player) && self.lineage.token == token
     }
 
-    pub(super) fn take_inputs(&mut self, series: &Series, inputs: Inputs) -> Result<(), Refusal> {
-        match self.state {
-            State::Playing => {
-                self.inputs.push(inputs, &series.members[0].seats, series.tick(), series.horizon())
-            }
-            _ => Ok(()),
-        }
+    pub(super) fn takes_inputs(&self) -> bool {
+        matches!(self.state, State::Playing)
     }
 
     /// When the next step may be played, if the client's inputs for it are complete.
     pub(super) fn next_step(&self, series: &Series) -> Option<Duration> {
-        let is_ready = series.tick() < self.inputs.through && !series.has_ended();
+        let is_ready = series.tick() < series.members[0].inputs.through && !series.has_ended();
         is_ready.then(|| self.schedule.due(series.tick() + 1))
     }
 
@@ -117,7 +112,8 @@ impl Solo {
             if self.next_step(series).is_none_or(|due| due > cx.now) {
                 break;
             }
-            let inputs: Vec<_> = self.inputs.take_due(series.tick() + 1).collect();
+            let tick = series.tick() + 1;
+            let inputs: Vec<_> = series.members[0].inputs.take_due(tick).collect();
             series.step(&inputs, self.schedule.rate, cx);
             cx.outputs.push(Output::Stepped(None));
             if is_ranked {
@@ -203,7 +199,7 @@ impl Solo {
         let member = &series.members[0];
         cx.admit_game(member.peer, &member.account, series.spec().board.is_some())?;
         self.discard(series, cx);
-        series.next_round(cx);
+        series.next_round(series.setup().clone(), cx);
         *self = Self::start(series, Lineage::new(cx), cx.now);
         Ok(())
     }
@@ -250,7 +246,6 @@ impl Solo {
     /// The player is on a new connection, and will send again all that has not been played.
     pub(super) fn reconnect(&mut self) {
         self.take_save_call();
-        self.inputs = InputQueue::default();
         if matches!(self.state, State::CatchingUp { .. }) {
             self.state = State::Paused;
         }

@@ -11,7 +11,7 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
 use arcade_protocol::codec::DecodeError;
-use arcade_protocol::v2::{Call, CallId, Response};
+use arcade_protocol::v2::{Call, CallId, LobbyCall, Response};
 use arcade_protocol::{
     Challenge, ClientMessage, Command, Encoding, Entry, Hello, Refusal, Request,
 };
@@ -107,7 +107,12 @@ impl Connection {
                 engine.with_hub(|hub| hub.leave(id, true));
             }
             Call::Enter(entry) => engine.with_hub(|hub| hub.enter(id, call_id, entry)),
-            Call::SignIn { .. } | Call::Request(_) => self.enqueue(call_id, call)?,
+            Call::SignIn { .. } | Call::Request(_) | Call::Lobby(LobbyCall::Name { .. }) => {
+                self.enqueue(call_id, call)?;
+            }
+            Call::Lobby(call) => {
+                self.reply(call_id, engine.with_hub(|hub| hub.lobby(id, call)).into())
+            }
         }
         Ok(())
     }
@@ -153,7 +158,10 @@ impl Connection {
             }
             Call::Request(request) => self.request(request).await.map(Some),
             Call::Enter(Entry::Load(save)) => self.load(id, save).await.map(|()| None),
-            Call::Enter(_) | Call::Command(_) => Ok(None),
+            Call::Lobby(LobbyCall::Name { seat, nickname }) => {
+                self.name_seat(seat, &nickname).await.map(Some)
+            }
+            Call::Enter(_) | Call::Command(_) | Call::Lobby(_) => Ok(None),
         };
         let mut state = lock(&self.state);
         state.queue.pop_front();

@@ -5,7 +5,8 @@
 
 use std::net::SocketAddr;
 
-use arcade_protocol::v2::Response;
+use arcade_games::SeatId;
+use arcade_protocol::v2::{LobbyCall, Response};
 use arcade_protocol::{Nickname, Proof, Refusal, ServerAddress, printable};
 use arcade_rooms::{Account, Owner};
 
@@ -55,6 +56,17 @@ impl Connection {
         let account = Account { owner, name, bot, is_new };
         self.engine.with_hub(|hub| hub.sign_in(self.handshake.id, account));
         Ok(Response::SignedIn { warning })
+    }
+
+    /// Names a seat in a lobby. As at a sign-in, the name must not be somebody else's.
+    pub(super) async fn name_seat(&self, seat: SeatId, typed: &str) -> Result<Response, Refusal> {
+        let name = typed.parse::<Nickname>().map_err(|why| Refusal::Nickname(why.to_string()))?;
+        let key = lock(&self.state).owner.as_ref().ok().map(|owner| owner.key);
+        if !self.engine.store.reader(self.peer()).await.may_use(key, &name).await? {
+            return Err(Refusal::Nickname(format!("{name} is taken on this server. Try another.")));
+        }
+        let call = LobbyCall::Name { seat, nickname: name.to_string() };
+        self.engine.with_hub(|hub| hub.lobby(self.handshake.id, call))
     }
 
     async fn verify(&self, proof: Proof) -> Result<Owner, Refusal> {

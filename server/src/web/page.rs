@@ -147,9 +147,11 @@ fn titles(board: &Board) -> (&'static str, &'static str) {
     board.title.split_once(": ").unwrap_or((board.title, ""))
 }
 
-fn game_title(live: &LiveMatch) -> &str {
+/// A game with no table goes by the name of its rules.
+fn game_title(live: &LiveMatch) -> String {
     let board = arcade_games::boards().find(|board| board.id.starts_with(&live.game));
-    board.map_or(&live.game, |board| titles(board).0)
+    let (initial, rest) = live.game.split_at_checked(1).unwrap_or_default();
+    board.map_or(initial.to_uppercase() + rest, |board| titles(board).0.into())
 }
 
 fn labels(live: &LiveMatch) -> Vec<String> {

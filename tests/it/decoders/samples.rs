@@ -1,9 +1,11 @@
 //! Good inputs for each decoder, from which the bad ones are bred.
 
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Maze};
-use arcade_games::{Dice, Placings, SeatId, Setup, party, snake, trek};
+use arcade_games::{Dice, Input, Key, Placings, SeatId, Setup, party, snake, trek};
 use arcade_protocol::v1;
-use arcade_protocol::v2::{CallId, Cause, Delta, Entered, MatchResult, Response, RoomState, Stage};
+use arcade_protocol::v2::{
+    Call, CallId, Cause, Delta, Entered, Lobby, LobbyCall, MatchResult, Response, RoomState, Stage,
+};
 use arcade_protocol::{
     Challenge, ClientMessage, Command, Entry, Greeting, Hello, Identity, Keys, LiveMatch, Period,
     Phase, Player, Recording, Refusal, Request, Round, Row, RunId, Secret, ServerMessage, Stamped,
@@ -44,13 +46,22 @@ pub fn server_message() -> Vec<Vec<u8>> {
     let result = MatchResult {
         placings: Placings::by_merit([3, 1, 3]),
         cause: Cause::Forfeit,
-        forfeits: vec![SeatId::SECOND],
+        forfeit: Some(SeatId::SECOND),
         record: table.rows[0].record.clone(),
-        wins: vec![1, 0, 2],
         run: None,
     };
-    let state =
-        RoomState { epoch: 1, stage: Stage::Over(result), players: players.clone(), ranked: false };
+    let (seats, setup) = (vec![SeatId::SECOND], Setup::Party(party::Setup::default()));
+    let lobby =
+        Lobby { setup, host: None, ready: seats.clone(), computers: seats, starts_in_ms: Some(9) };
+    let (stage, wins) = (Stage::Over(result), vec![1, 0, 2]);
+    let state = RoomState {
+        epoch: 1,
+        stage,
+        players: players.clone(),
+        ranked: false,
+        wins,
+        lobby: Some(lobby),
+    };
     let inputs = vec![any_input(&mut Dice::new(1), SeatId::MAX)];
     let mut messages = vec![
         ServerMessage::Delta(Delta { inputs, luck: Dice::new(1).luck(), echo: None }),
@@ -77,9 +88,6 @@ pub fn server_message() -> Vec<Vec<u8>> {
 pub fn replay() -> Vec<Vec<u8>> {
     let body = |mut recording: Recording| {
         recording.set_names(vec!["Юля".into(); recording.replay().spec().seats.max(2)]);
-        if recording.replay().spec().seats > 2 {
-            recording.forfeit(SeatId::SECOND);
-        }
         recording.finish(Cause::TimeUp);
         let file = recording.replay().to_bytes();
         file[REPLAY_MAGIC.len() + FORMAT_AND_LENGTH_BYTES..file.len() - blake3::OUT_LEN].to_vec()
@@ -127,6 +135,10 @@ fn client_messages() -> Vec<ClientMessage> {
         ClientMessage::Request(Request::Name { run: token, nickname: "가나다".into() }),
     ];
     messages.extend(setups().map(|setup| ClientMessage::Enter(Entry::Start(setup))));
+    let name = LobbyCall::Name { seat: SeatId::SECOND, nickname: "Юля".into() };
+    let calls = [name, LobbyCall::Configure(Setup::Party(party::Setup::default()))];
+    messages
+        .extend(calls.map(|call| ClientMessage::Call { id: CallId(1), call: Call::Lobby(call) }));
     messages.extend(messages.clone().into_iter().map(v1::upgrade));
     messages
 }
@@ -136,7 +148,7 @@ fn setups() -> [Setup; 6] {
     [
         Setup::Snake(snake::Setup::standard(snake::Mode::Single)),
         Setup::Snake(snake::Setup::standard(snake::Mode::Dual)),
-        Setup::Party(party::Setup { seats: 8 }),
+        Setup::Party(party::Setup::default()),
         Setup::Trek(trek::Setup {}),
         Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::Nursery, Difficulty::Easy)),
         Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::Hard)),
@@ -148,6 +160,10 @@ fn recordings() -> Vec<Recording> {
     let play = |setup: &Setup, ticks: u32| {
         let mut recording = Recording::start(setup.clone(), Secret([5; 32])).unwrap();
         let mut dice = Dice::new(ticks.into());
+        if recording.replay().spec().has_lobby {
+            recording
+                .advance(&SeatId::all().map(|it| Input::press(it, Key::Seat)).collect::<Vec<_>>());
+        }
         while recording.replay().ticks().0 < ticks && recording.replay().end().is_none() {
             let input = any_input(&mut dice, recording.replay().spec().seats);
             recording.advance((dice.roll(3) == 0).then_some(input).as_slice());

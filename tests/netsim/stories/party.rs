@@ -1,57 +1,97 @@
-//! Three to eight players, any of whom may leave, and a spectator.
+//! A party whose people come, go, drop and meddle with the lobby, and a spectator.
 
-use arcade_games::{Setup, party};
-use arcade_protocol::{Command, Entry};
+use arcade_games::party::{self, Length};
+use arcade_games::{SeatId, Setup};
+use arcade_protocol::v2::{LobbyCall, Stage};
+use arcade_protocol::{Command, Entry, RoomCode};
 
 use super::{EVENTS, add_anyone, mash, mishap, pick, see_the_end, wait_a_little, watch};
 use crate::world::{Who, World, secs};
 
+fn setup(world: &mut World) -> Setup {
+    let length = Length::Points(pick(world, &[1, 3, 8]));
+    Setup::Party(party::Setup { length, ..party::Setup::default() })
+}
+
 pub(super) fn tell(world: &mut World) {
-    let seats = pick(world, &[3, 5, 8, 8]);
-    let mut players: Vec<Who> = (0..seats).map(|_| add_anyone(world)).collect();
-    let spectator = add_anyone(world);
-    let code = world.enter(players[0], Entry::Host(Setup::Party(party::Setup { seats })));
-    for (seat, &who) in players.iter().enumerate().skip(1) {
-        world.enter(who, Entry::Join(code));
-        assert_eq!(world.play(who).real_time_seat().unwrap().index(), seat);
-    }
+    let (host, spectator, setup) = (add_anyone(world), add_anyone(world), setup(world));
+    let (code, mut people) = (world.enter(host, Entry::Host(setup)), vec![host]);
+    (0..pick(world, &[1, 3, 7])).for_each(|_| arrive(world, code, &mut people));
     watch(world, spectator, code);
     for _ in 0..2 {
-        for _ in 0..EVENTS {
+        start(world, &people);
+        for _ in 0..2 * EVENTS {
             wait_a_little(world);
-            let who = pick(world, &players);
-            match world.dice.roll(16) {
-                0 => mishap(world, who),
-                1 if players.len() > 2 => {
-                    world.session(who).leave(false);
-                    players.retain(|&other| other != who);
-                }
-                _ => mash(world, who),
-            }
+            happen(world, code, &mut people);
+        }
+        // Whatever is on its way arrives, and may start another match or call this one off.
+        world.run(secs(15));
+        if world.play(people[0]).state().stage == Stage::Waiting {
+            start(world, &people);
         }
         // The audit compares every player's result with the others', and with the replay.
-        for &who in &players {
-            world.ending(who);
-            assert_eq!(world.play(who).result().unwrap().placings.seats(), usize::from(seats));
-        }
-        world.replay(players[0]).unwrap();
-        see_the_end(world, spectator, players[0]);
-        rematch(world, &players);
+        people.iter().for_each(|&who| drop(world.ending(who)));
+        let mut seats: Vec<_> =
+            people.iter().flat_map(|&who| world.play(who).seat_ids().to_vec()).collect();
+        seats.sort();
+        assert!(seats.is_sorted_by(|a, b| a < b), "two hold one seat: {seats:?}");
+        world.client(people[0]).notices.clear();
+        world.replay(people[0]).unwrap();
+        see_the_end(world, spectator, people[0]);
     }
 }
 
-/// Everybody asks for a new round, again if a dropped connection loses the request. One who left
-/// while their line was down is waited for until their seat's time is up.
-fn rematch(world: &mut World, players: &[Who]) {
-    let round = world.play(players[0]).round();
-    for _ in 0..25 {
-        let behind = players.iter().filter(|&&who| world.play(who).round() == round);
-        let behind: Vec<Who> = behind.copied().collect();
-        if behind.is_empty() {
+/// Somebody joins, unless the room is full.
+fn arrive(world: &mut World, code: RoomCode, people: &mut Vec<Who>) {
+    let who = add_anyone(world);
+    if world.try_enter(who, Entry::Join(code)).is_ok() {
+        world.autopilot(who);
+        people.push(who);
+    }
+}
+
+fn happen(world: &mut World, code: RoomCode, people: &mut Vec<Who>) {
+    let who = pick(world, people);
+    let own = world.play(who).seat_ids().to_vec();
+    match world.dice.roll(12) {
+        0 | 1 => mishap(world, who),
+        2 if people.len() > 2 => {
+            world.session(who).leave(false);
+            people.retain(|&other| other != who);
+        }
+        3 => arrive(world, code, people),
+        4 => {
+            let command = pick(world, &[Command::Pause, Command::Pause, Command::Restart]);
+            world.play(who).command(command);
+        }
+        5..=7 => {
+            let (last, to) = (own[own.len() - 1], pick(world, &SeatId::all().collect::<Vec<_>>()));
+            let calls = [
+                LobbyCall::Ready(true),
+                LobbyCall::Ready(false),
+                LobbyCall::Name { seat: last, nickname: "Юля".into() },
+                LobbyCall::Move { from: last, to },
+                LobbyCall::AddPlayer,
+                LobbyCall::AddComputer,
+                LobbyCall::Configure(setup(world)),
+                LobbyCall::Start,
+            ];
+            let call = pick(world, &calls);
+            world.play(who).call_lobby(call);
+        }
+        _ => mash(world, who),
+    }
+}
+
+/// Everybody tries to start, since the host may be anyone. A dropped connection loses the call.
+fn start(world: &mut World, people: &[Who]) {
+    let round = world.play(people[0]).round();
+    for _ in 0..100 {
+        if world.play(people[0]).round() != round {
             return;
         }
-        behind.into_iter().for_each(|who| world.play(who).command(Command::Restart));
+        people.iter().for_each(|&who| world.play(who).call_lobby(LobbyCall::StartAll));
         world.run(secs(2));
     }
-    panic!("the rematch never began");
+    panic!("the match never began");
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use arcade_client::{Credentials, Notice, Play, Session};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
 use arcade_games::snake::{self, Mode, Rival, Skill};
-use arcade_games::{Dice, Pilot, Record, Setup, trek};
+use arcade_games::{Agent, Dice, Record, Setup, party, trek};
 use arcade_protocol::{
     Command, Ending, Entry, Identity, Replay, Request, RoomCode, Secret, ServerMessage, Shelf,
     Token,
@@ -55,13 +55,14 @@ pub(crate) fn solo_games() -> [Setup; 3] {
     [snake(Mode::Single), Setup::Trek(trek::Setup {}), Setup::Nightmare(nursery)]
 }
 
-fn pilot(setup: &Setup, dice: &mut Dice) -> Box<dyn Pilot> {
+pub(crate) fn pilot(setup: &Setup, dice: &mut Dice) -> Box<dyn Agent> {
     let seed = dice.roll(u32::MAX).into();
     match setup {
         Setup::Snake(setup) if setup.mode == Mode::Dual => Box::new(Rival::new(Skill::Hard, seed)),
         Setup::Snake(_) => Box::new(snake::Autopilot::default()),
         Setup::Trek(_) => Box::new(trek::Autopilot::new(trek::Style::Simple)),
         Setup::Nightmare(_) => Box::new(Sleepwalker::default()),
+        Setup::Party(_) => Box::new(party::Computer::new(Skill::Hard, seed)),
         other => panic!("no pilot plays {other:?}"),
     }
 }
@@ -252,8 +253,8 @@ impl World {
     /// Lets computer players press the keys of the client's seats.
     pub(crate) fn autopilot(&mut self, who: Who) {
         let play = self.clients[who.0].session.play_mut().unwrap();
-        for seat in play.seats().to_vec() {
-            play.set_pilot(seat, pilot(play.setup(), &mut self.dice));
+        for seat in play.seat_ids().to_vec() {
+            play.set_agent(seat, pilot(play.setup(), &mut self.dice));
         }
     }
 

@@ -10,7 +10,7 @@ use arcade_client::Profile;
 use arcade_client::desktop::{
     Driver, Event, Listener, Listening, LocalServer, Opening, Position, Press, Start,
 };
-use arcade_games::{Game, Key, Pilot, Seat};
+use arcade_games::{Agent, Game, Key, SeatId};
 use arcade_protocol::{ServerAddress, Tick};
 use tempfile::TempDir;
 
@@ -36,7 +36,7 @@ pub(crate) struct Window {
     pub(crate) driver: Driver,
     pub(crate) folder: Rc<TempDir>,
     /// Presses the keys for this seat, once for each tick that it sees.
-    pub(crate) pilot: Option<(Box<dyn Pilot>, Seat)>,
+    pub(crate) pilot: Option<(Box<dyn Agent>, SeatId)>,
     last_tick: Option<Tick>,
 }
 
@@ -147,15 +147,15 @@ impl Window {
         if self.last_tick.replace(tick) == Some(tick) {
             return;
         }
-        let is_trek = matches!(game, Game::Trek(_));
-        for event in pilot.keys(game, *seat) {
+        let is_maze = matches!(game, Game::Nightmare(_));
+        for event in pilot.inputs(game, *seat) {
             let position = match event.key {
                 Key::Up => Position::ArrowUp,
                 Key::Down => Position::ArrowDown,
                 Key::Left => Position::ArrowLeft,
                 Key::Right => Position::ArrowRight,
-                Key::Fire if is_trek => Position::Space,
-                Key::Fire => Position::KeyE,
+                Key::Fire if is_maze => Position::KeyE,
+                Key::Fire => Position::Space,
                 Key::Blast => Position::KeyD,
                 Key::Faster => Position::KeyF,
                 Key::Slower => Position::KeyS,

@@ -1,7 +1,7 @@
-//! Snake's menu, and the menu of dual play.
+//! Snake's menu, and those of dual play and parties.
 
-use arcade_games::Setup;
 use arcade_games::snake::{self, Mode, Rival, Skill, Speed};
+use arcade_games::{Setup, party};
 
 use super::CABINET;
 use crate::ui::play::{Launch, Match};
@@ -9,12 +9,13 @@ use crate::ui::screens::{InvitePrompt, Saves, ServerChoice, Tables};
 use crate::ui::widgets::{GameMenu, Item, Pick};
 use crate::ui::{Screen, Ui};
 
-const SPEEDS: [(Speed, &str); 3] =
+pub(super) const SPEEDS: [(Speed, &str); 3] =
     [(Speed::Slow, "SLOW"), (Speed::Normal, "NORMAL"), (Speed::Fast, "FAST")];
 
 #[derive(Clone, Copy)]
 enum Main {
     Play(Mode),
+    Party,
     Load,
     Ranking,
     Exit,
@@ -42,6 +43,9 @@ impl Screen for MainMenu {
                 .about("The snake steers itself, and fills the board."),
             Item::new(Main::Load, "LOAD").about("Continue a saved game exactly where it stood."),
             Item::new(Main::Ranking, "RANKING").about("The top five of single play."),
+            Item::new(Main::Party, "PARTY").about(
+                "Up to eight on one board, round after round: friends, strangers or the computer.",
+            ),
             Item::new(Main::Exit, "EXIT"),
         ];
         match self.0.show(ui, "Nobody suspects a thing.", &items).map(|pick| pick.step().0) {
@@ -51,6 +55,7 @@ impl Screen for MainMenu {
             Some(Main::Play(mode)) => {
                 ui.push(Match::new(Launch::solo(Setup::Snake(snake::Setup::standard(mode)))))
             }
+            Some(Main::Party) => ui.push(PartyMenu(GameMenu::new(&CABINET))),
             Some(Main::Load) => ui.push(Saves::new(&CABINET)),
             Some(Main::Ranking) => ui.push(Tables::of(CABINET.name)),
             Some(Main::Exit) => ui.pop(),
@@ -114,15 +119,55 @@ impl Screen for DualMenu {
             Dual::Host => ui.push(Match::new(Launch::host(setup))),
             Dual::Join => ui.push(InvitePrompt::join()),
             // One speed for all, so that the few who wait are not split three ways.
-            Dual::Quick => match (Launch::quick(standard, against(setup, Skill::Hard)), &ui.home) {
-                (launch, Some(_)) => ui.push(Match::new(launch)),
-                (launch, None) => ui.push(ServerChoice::needed_for(ui, launch)),
-            },
+            Dual::Quick => {
+                meet_strangers(ui, Launch::quick(standard, Some(against(setup, Skill::Hard))))
+            }
             Dual::Computer(skill) => ui.push(Match::new(against(setup, skill))),
             Dual::Speed => {
                 self.speed = (self.speed as i32 + step).rem_euclid(SPEEDS.len() as i32) as usize
             }
             Dual::Back => ui.pop(),
+        }
+    }
+}
+
+/// Strangers meet on a shared server, so a player with none is asked for one.
+fn meet_strangers(ui: &mut Ui, launch: Launch) {
+    match ui.home {
+        Some(_) => ui.push(Match::new(launch)),
+        None => ui.push(ServerChoice::needed_for(ui, launch)),
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Party {
+    Host,
+    Join,
+    Public,
+    Back,
+}
+
+struct PartyMenu(GameMenu);
+
+impl Screen for PartyMenu {
+    fn show(&mut self, ui: &mut Ui) {
+        let items = [
+            Item::new(Party::Host, "HOST").about("Open a lobby. Send friends its link, share your keyboard, or add computer players."),
+            Item::new(Party::Join, "JOIN").about("Enter the invite that a friend gave you."),
+            Item::new(Party::Public, "PUBLIC PARTY").about("Play whoever is on your shared server. Computer players fill the free seats."),
+            Item::new(Party::Back, "BACK"),
+        ];
+        let setup = Setup::Party(party::Setup::default());
+        match self
+            .0
+            .show(ui, "Party: a point for each player that you outlive.", &items)
+            .map(|pick| pick.step().0)
+        {
+            Some(Party::Host) => ui.push(Match::new(Launch::host(setup))),
+            Some(Party::Join) => ui.push(InvitePrompt::join()),
+            Some(Party::Public) => meet_strangers(ui, Launch::quick(setup, None)),
+            Some(Party::Back) => ui.pop(),
+            None => {}
         }
     }
 }

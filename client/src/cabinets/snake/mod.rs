@@ -1,19 +1,28 @@
 //! Snake's cabinet.
 
 mod board;
+mod effects;
+mod help;
+mod impostor;
 mod menus;
 mod party;
+mod school;
 mod sounds;
+#[cfg(test)]
+mod tests;
+mod trail;
 mod view;
+mod words;
 
 use std::sync::LazyLock;
 
-use arcade_games::snake::{self, Autopilot, Mode, Rival, Skill};
-use arcade_games::{Agent, Key, SeatId, Setup};
+use arcade_games::party::{Arena, Computer};
+use arcade_games::snake::{Autopilot, Mode, Skill};
+use arcade_games::{Agent, Game, Key, SeatId, Setup};
 
-use crate::draw::{Canvas, DIM, Hues, Look, Rect, Sheet, Style, TEXT, opaque};
+use crate::draw::{Canvas, Color, Rect, SCREEN, Sheet, opaque};
 use crate::keys::Position;
-use crate::ui::{Action, Cabinet, Control, DemoPlan, Pad, Steering};
+use crate::ui::{Action, Cabinet, Control, DemoPlan, Lineup, Pad, Steering};
 
 static SPRITES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("sprites.txt")));
 
@@ -22,30 +31,57 @@ pub(super) const CABINET: Cabinet = Cabinet {
     rules: &["snake", "party"],
     title: "Snake",
     blurb: "Impostors are loose in the academy, stealing every A+ in sight. Play alone, duel a \
-            friend, or watch the computer fill the board.",
+            friend, or throw a party for up to eight.",
     accent: |hues| hues.green,
     controls: CONTROLS,
-    pad: Pad { steering: Steering::Swipe, buttons: &[] },
+    pad: |setup| match setup {
+        Setup::Party(_) => &Pad { steering: Steering::Swipe, buttons: &[("BOOST", Key::Fire)] },
+        _ => &Pad { steering: Steering::Swipe, buttons: &[] },
+    },
+    lineup: Some(&LINEUP),
     menu: || Box::new(menus::MainMenu::default()),
     soundtrack: sounds::SOUNDTRACK,
     view: |setup| match setup {
-        Setup::Party(_) => Box::new(party::PartyView),
+        Setup::Party(_) => Box::new(party::PartyView::default()),
         _ => Box::new(view::SnakeView::default()),
     },
     demo,
     pilot,
-    help,
+    help: help::draw,
 };
+
+const LINEUP: Lineup = Lineup {
+    figure: "IMPOSTOR",
+    looks: impostor::NAMES,
+    portrait: impostor::portrait,
+    points: |game, seat| match game {
+        Game::Party(game) => Some(game.players[seat.index()].points),
+        _ => None,
+    },
+    options: party::options,
+    summary: party::summary,
+    primer: help::draw_primer,
+};
+
+const THIRD: SeatId = SeatId::new(2).unwrap();
 
 const fn steer(
     id: &'static str,
     label: &'static str,
     at: Position,
-    seat: SeatId,
+    set: SeatId,
     key: Key,
 ) -> Control {
-    let group = if matches!(seat, SeatId::FIRST) { "Player 1" } else { "Player 2" };
-    Control::at(id, label, at, Action::Key(seat, key)).in_group(group)
+    let control = Control::at(id, label, at, Action::Key(set, key));
+    match set {
+        SeatId::FIRST => control.in_group("Player 1"),
+        SeatId::SECOND => control.in_group("Player 2"),
+        _ => control.in_group("Player 3").only_in("party"),
+    }
+}
+
+const fn boost(id: &'static str, label: &'static str, at: Position, set: SeatId) -> Control {
+    Control::at(id, label, at, Action::Key(set, Key::Fire)).in_group("Boost").only_in("party")
 }
 
 const CONTROLS: &[Control] = &[
@@ -57,15 +93,22 @@ const CONTROLS: &[Control] = &[
     steer("snake_2_left", "Player 2 left", Position::KeyA, SeatId::SECOND, Key::Left),
     steer("snake_2_down", "Player 2 down", Position::KeyS, SeatId::SECOND, Key::Down),
     steer("snake_2_right", "Player 2 right", Position::KeyD, SeatId::SECOND, Key::Right),
+    steer("snake_3_up", "Player 3 up", Position::KeyI, THIRD, Key::Up),
+    steer("snake_3_left", "Player 3 left", Position::KeyJ, THIRD, Key::Left),
+    steer("snake_3_down", "Player 3 down", Position::KeyK, THIRD, Key::Down),
+    steer("snake_3_right", "Player 3 right", Position::KeyL, THIRD, Key::Right),
+    boost("snake_1_boost", "Player 1 boost", Position::Space, SeatId::FIRST),
+    boost("snake_2_boost", "Player 2 boost", Position::KeyE, SeatId::SECOND),
+    boost("snake_3_boost", "Player 3 boost", Position::KeyO, THIRD),
     Control::letter("snake_faster", "Faster", 'f', Action::Pace(true)),
     Control::letter("snake_slower", "Slower", 's', Action::Pace(false)),
 ];
 
 fn demo(seed: u64) -> DemoPlan {
-    let rival = |seed| Box::new(Rival::new(Skill::Hard, seed)) as Box<dyn Agent>;
-    let setup =
-        Setup::Snake(snake::Setup { width: 20, height: 17, ..snake::Setup::standard(Mode::Dual) });
-    DemoPlan { setup, pilots: vec![rival(seed), rival(seed + 1)], skip_seconds: 10.0 }
+    let computer = |seat: u64| Box::new(Computer::new(Skill::Hard, seed + seat)) as Box<dyn Agent>;
+    let arena = Some(Arena::ALL[seed as usize % Arena::ALL.len()]);
+    let setup = Setup::Party(arcade_games::party::Setup { arena, ..Default::default() });
+    DemoPlan { setup, pilots: (0..6).map(computer).collect(), skip_seconds: 8.0 }
 }
 
 fn pilot(setup: &Setup) -> Option<Box<dyn Agent>> {
@@ -73,60 +116,24 @@ fn pilot(setup: &Setup) -> Option<Box<dyn Agent>> {
         .then(|| Box::new(Autopilot::default()) as _)
 }
 
-fn help(canvas: &mut Canvas, area: Rect, setup: &Setup) {
-    let Setup::Snake(setup) = setup else {
-        let rules = "The snakes grow by themselves, and the edge and every body are deadly. The \
-                     longer you last, the better your place.";
-        canvas.paragraph(area, rules, Style::small(TEXT));
-        return;
-    };
-    let (hues, text) = (canvas.hues, Rect { x: area.x + 40, w: area.w - 40, ..area });
-    let legend = [
-        ("grade", "Steal an A+ to score 1 and to grow by 1."),
-        (
-            "first-front",
-            "Quick turns are remembered, up to three. Turning straight back is ignored.",
-        ),
-        (
-            "crash",
-            "The edge and any snake's body are deadly. The cell that a tail is leaving is safe.",
-        ),
-    ];
-    for (row, (sprite, words)) in (0..).zip(legend) {
-        let look = Look { scale: 2, ..Look::tinted(hues.red) };
-        canvas.sprite(area.x + 16, area.y + 14 + 40 * row, SPRITES.get(sprite), look);
-        canvas.paragraph(text.below(4 + 40 * row), words, Style::small(TEXT));
-    }
-    let more = match setup.mode {
-        Mode::Single => {
-            "Fill the whole board to win.\n\nSAVE keeps your five newest \
-             games. A save loads any number of times, but only its first continuation counts for \
-             the table; later ones are practice."
-        }
-        Mode::Dual => {
-            "The last snake alive wins, whatever the lengths. Crashes on the same step are a draw. \
-             After 90 seconds, when the line under the names runs out, both snakes grow by \
-             themselves.\n\nOnline, either set of keys steers. You have three pauses of 30 seconds, \
-             and a dropped line spends one. RESTART needs both players, and EXIT forfeits. On a \
-             slow line the other snake's newest cells are a guess, and are drawn dimmer."
-        }
-        Mode::Auto => {
-            "The snake steers itself. It always keeps a safe way round the whole board, so it never \
-             dies and in the end fills every cell.\n\nIts speed runs from 1x to 64x."
-        }
-    };
-    canvas.paragraph(area.below(128), more, Style::small(DIM.lighter()));
-}
-
 /// The window's icon, an impostor: its RGBA bytes, and the length of its side.
 pub fn icon() -> (Vec<u8>, u32) {
-    const SCALE: i32 = 4;
-    let (sprite, look) = (SPRITES.get("first-front"), Look::tinted(Hues::STANDARD.red));
-    let side = sprite.size().0 * SCALE;
-    let pixel = |index: i32| {
-        let color =
-            look.color(sprite.pixel(index % side / SCALE, index / side / SCALE), &Hues::STANDARD);
-        color.map_or([0; 4], opaque)
-    };
-    ((0..side * side).flat_map(pixel).collect(), side as u32)
+    const SCALE: i32 = 2;
+    const AREA: Rect = Rect::new(0, 0, 32 * SCALE, 32 * SCALE);
+    /// No sprite has it.
+    const CLEAR: Color = Color::hex(0xff00ff);
+    let mut canvas = Canvas::new();
+    canvas.fill(AREA, CLEAR);
+    impostor::portrait(
+        &mut canvas,
+        (AREA.middle(), AREA.bottom() - 4 * SCALE),
+        SeatId::FIRST,
+        SCALE,
+    );
+    let rows = canvas.rgba().as_chunks().0.chunks(SCREEN.w as usize).take(AREA.h as usize);
+    let pixels = rows.flat_map(|row| &row[..AREA.w as usize]);
+    (
+        pixels.flat_map(|&pixel| if pixel == opaque(CLEAR) { [0; 4] } else { pixel }).collect(),
+        AREA.w as u32,
+    )
 }

@@ -1,29 +1,30 @@
-//! Snake on the screen: the board, the status above it, and passing effects.
+//! Classic Snake on the screen: the gym, its snakes and the status above them.
 
-use arcade_games::snake::{self, Mode};
-use arcade_games::{Cell, Column, Cue, Game, SeatId, Simulation};
+use arcade_games::party::{Arena, Cause};
+use arcade_games::snake::{self, Mode, Snake};
+use arcade_games::{Column, Cue, Game, SeatId, Simulation};
 
-use super::SPRITES;
 use super::board::Board;
-use super::sounds;
-use crate::draw::{Canvas, DIM, INK, Look, Rect, SCREEN, Sparks, Style, TEXT};
-use crate::sound::Sound;
-use crate::sound::Tune;
-use crate::ui::widgets::panel;
-use crate::ui::{Scene, Tag, Verdict, View, seat_color};
+use super::effects::{Effects, draw_pickup};
+use super::impostor::{Impostor, facing, portrait};
+use super::school::{STATUS, Scenery, draw_blackboard};
+use super::trail::Trail;
+use super::words::{crash_words, draw_tag};
+use super::{SPRITES, sounds};
+use crate::draw::{Canvas, DIM, Look, Rect, SCREEN, Style, TEXT};
+use crate::sound::{Sound, Tune};
+use crate::ui::{Crash, Scene, Verdict, View, seat_color};
 
-pub(super) const STATUS: Rect = Rect { h: 24, ..SCREEN };
-const SHAKE_SECONDS: f32 = 0.3;
-const POINT_SECONDS: f32 = 0.6;
 const GROWTH_NEWS_SECONDS: f32 = 2.5;
+/// More wins than this are written as a number.
+const MAX_STARS: u32 = 3;
 
 #[derive(Default)]
 pub(super) struct SnakeView {
-    sparks: Sparks,
-    /// Where and when each seat last stole a grade.
-    thefts: [Option<(Cell, f32)>; 2],
+    scenery: Scenery,
+    effects: Effects,
     growth_began: Option<f32>,
-    has_burst: bool,
+    has_ended: bool,
 }
 
 impl View for SnakeView {
@@ -31,9 +32,8 @@ impl View for SnakeView {
         let (Cue::Snake(cue), Game::Snake(game)) = (cue, scene.game) else { return None };
         Some(match *cue {
             snake::Cue::Stole(seat, cell) => {
-                let (x, y) = board_of(game, scene).centre(cell);
-                self.sparks.burst((x as f32, y as f32), scene.hues.gold, 20.0, scene.clock);
-                self.thefts[seat.index()] = Some((cell, scene.clock));
+                self.effects.pop(scene, board_of(game, scene), cell, "+1", scene.hues.gold);
+                self.effects.swallow(scene, seat.into(), cell);
                 if scene.is_opponent(seat.into()) { sounds::RIVAL_STEAL } else { sounds::STEAL }
             }
             snake::Cue::GrowthBegan => {
@@ -43,50 +43,72 @@ impl View for SnakeView {
         })
     }
 
+    fn follow(&mut self, scene: &Scene) -> Option<Sound> {
+        let Game::Snake(game) = scene.game else { return None };
+        if scene.ended.is_some() && !std::mem::replace(&mut self.has_ended, true) {
+            for (seat, snake) in wrecks(game) {
+                self.effects.wreck(scene, board_of(game, scene), seat, &snake.body);
+                self.effects.shake(scene);
+            }
+        }
+        None
+    }
+
+    fn crash(&self, scene: &Scene) -> Option<Crash> {
+        let Game::Snake(game) = scene.game else { return None };
+        let (seat, snake) = wrecks(game).next()?;
+        let mut words: Vec<_> =
+            wrecks(game).map(|it| crash_words(scene, it.0, cause(game, it.0), "")).collect();
+        words.truncate(if matches!(cause(game, seat), Cause::HeadOn(_)) { 1 } else { 2 });
+        Some(Crash {
+            at: board_of(game, scene).impact(snake.head(), snake.heading),
+            words: words.join(" "),
+        })
+    }
+
     fn draw(&mut self, canvas: &mut Canvas, scene: &Scene) {
         let (Game::Snake(before), Game::Snake(game)) = (scene.previous, scene.game) else { return };
-        let has_crashed = game.snakes.iter().any(|snake| snake.crashed);
-        let force = scene
-            .ended
-            .filter(|_| has_crashed && !scene.is_calm)
-            .map_or(0.0, |age| (1.0 - age / SHAKE_SECONDS).max(0.0));
-        let shake = |rate: f32| ((scene.clock * rate).sin() * 4.0 * force) as i32;
-        let board = board_of(game, scene).shifted(shake(90.0), shake(70.0));
-
-        if scene.is_backdrop {
-            board.draw_floor(canvas, SCREEN);
-        } else {
-            canvas.fill(SCREEN, INK);
-            board.draw_floor(canvas, board.area);
-            canvas.outline(board.area, scene.hues.green.darker());
-            canvas.outline(board.area.inset(1), scene.hues.green.mix(INK, 0.8));
-        }
+        let shake = self.effects.offset(scene);
+        self.scenery.draw(canvas, board_of(game, scene), Arena::Gym, None, shake);
+        let board = board_of(game, scene).moved(shake);
         // A stolen grade stays until the thief is on top of it.
-        let grades = if scene.progress < 0.5 { &before.grades } else { &game.grades };
-        grades.iter().for_each(|&grade| board.draw_grade(canvas, grade, scene.clock));
-        for ((seat, before), snake) in SeatId::all().zip(&before.snakes).zip(&game.snakes) {
-            board.draw_snake(canvas, scene, seat, before, snake);
+        for &cell in if scene.progress < 0.5 { &before.grades } else { &game.grades } {
+            draw_pickup(canvas, scene, board, cell, "grade", scene.hues.gold);
         }
-        self.draw_effects(canvas, scene, game, board);
-        if scene.is_backdrop {
-            return;
+        let snakes = SeatId::all().zip(&before.snakes).zip(&game.snakes);
+        let impostor = |((seat, before), snake): ((SeatId, &Snake), &Snake)| Impostor {
+            seat,
+            board,
+            trail: Trail::new(board, None, &before.body, &snake.body, scene.progress),
+            color: seat_color(seat, &scene.hues),
+            facing: facing(scene, seat, snake.heading, &snake.turns),
+            has_crashed: snake.crashed && scene.ended.is_some(),
+            bulges: self.effects.bulges(scene, seat, &snake.body),
+            lift: 0,
+            head_opacity: 1.0,
+        };
+        let impostors: Vec<_> = snakes.map(impostor).collect();
+        impostors.iter().for_each(|impostor| impostor.draw_body(canvas, scene));
+        draw_blackboard(canvas);
+        match game.setup.mode {
+            Mode::Dual => draw_duel_status(canvas, scene, game),
+            Mode::Single | Mode::Auto => draw_solo_status(canvas, game),
         }
-        canvas.fill(STATUS, INK);
-        if game.setup.mode == Mode::Dual {
-            draw_duel_status(canvas, scene, game);
-        } else {
-            draw_solo_status(canvas, game);
+        for (_, snake) in wrecks(game).filter(|_| scene.ended.is_some()) {
+            let ((x, y), (right, down)) =
+                (board.impact(snake.head(), snake.heading), board.offset(snake.heading));
+            canvas.sprite(x + 3 * right, y + 3 * down, SPRITES.get("crash"), Look::tinted(TEXT));
+        }
+        impostors.iter().for_each(|impostor| impostor.draw_head(canvas, scene));
+        self.effects.draw(canvas, scene, board);
+        if self.growth_began.is_some_and(|at| scene.clock - at < GROWTH_NEWS_SECONDS) {
+            let style = Style::heading(scene.hues.orange, 2).centred();
+            canvas.text(SCREEN.middle(), 34, "OVERTIME: SNAKES GROW!", style);
         }
         // A solo game that resumes needs its board in full view more than it needs a label.
         let has_tags = scene.is_counting_down && (game.steps == 0 || game.snakes.len() > 1);
-        for (seat, snake) in SeatId::all().zip(&game.snakes).filter(|_| has_tags) {
-            draw_tag(
-                canvas,
-                board.centre(snake.head()),
-                seat,
-                scene.tag(seat),
-                game.setup.mode == Mode::Dual,
-            );
+        for it in impostors.iter().filter(|_| has_tags) {
+            draw_tag(canvas, it.head(), it.seat, scene.tag(it.seat), game.setup.mode == Mode::Dual);
         }
     }
 
@@ -117,52 +139,24 @@ impl View for SnakeView {
     }
 }
 
-impl SnakeView {
-    fn draw_effects(
-        &mut self,
-        canvas: &mut Canvas,
-        scene: &Scene,
-        game: &snake::Game,
-        board: Board,
-    ) {
-        let is_first_frame = scene.ended.is_some() && !std::mem::replace(&mut self.has_burst, true);
-        for (seat, snake) in SeatId::all().zip(&game.snakes) {
-            if snake.crashed && scene.ended.is_some() {
-                let (x, y) = board.impact(snake);
-                canvas.sprite(x, y, SPRITES.get("crash"), Look::tinted(TEXT));
-                if is_first_frame {
-                    self.sparks.burst(
-                        (x as f32, y as f32),
-                        seat_color(seat, &scene.hues),
-                        56.0,
-                        scene.clock,
-                    );
-                }
-            }
-        }
-        self.sparks.draw(canvas, scene.clock, |at| at);
-        for (cell, at) in self.thefts.into_iter().flatten() {
-            let ((x, y), age) = (board.centre(cell), (scene.clock - at) / POINT_SECONDS);
-            if (0.0..1.0).contains(&age) {
-                canvas.text(
-                    x,
-                    y - 16 - (age * 12.0) as i32,
-                    "+1",
-                    Style::small(scene.hues.gold).centred().shadowed(),
-                );
-            }
-        }
-        if self.growth_began.is_some_and(|at| scene.clock - at < GROWTH_NEWS_SECONDS)
-            && !scene.is_backdrop
-        {
-            canvas.text(
-                SCREEN.middle(),
-                34,
-                "OVERTIME: SNAKES GROW!",
-                Style::heading(scene.hues.orange, 2).centred(),
-            );
-        }
-    }
+fn wrecks(game: &snake::Game) -> impl Iterator<Item = (SeatId, &Snake)> {
+    SeatId::all().zip(&game.snakes).filter(|(_, snake)| snake.crashed)
+}
+
+/// What a snake hit. The frozen rules do not say, but it still faces it.
+fn cause(game: &snake::Game, seat: SeatId) -> Cause {
+    let ahead =
+        |snake: &Snake| snake.head().step(snake.heading, game.setup.width, game.setup.height);
+    let own = &game.snakes[seat.index()];
+    let Some(to) = ahead(own) else { return Cause::Wall };
+    let meets = |&(other, snake): &(SeatId, &Snake)| {
+        other != seat
+            && (ahead(snake) == Some(to) || (snake.head(), ahead(snake)) == (to, Some(own.head())))
+    };
+    let owner = SeatId::all().zip(&game.snakes).find(|(_, snake)| snake.body.contains(&to));
+    wrecks(game)
+        .find(meets)
+        .map_or(Cause::Body(owner.map_or(seat, |it| it.0)), |it| Cause::HeadOn(it.0))
 }
 
 fn board_of(game: &snake::Game, scene: &Scene) -> Board {
@@ -187,69 +181,32 @@ fn draw_solo_status(canvas: &mut Canvas, game: &snake::Game) {
     }
 }
 
+/// Each player with their wins, on their own side, and between them the time until overtime.
 fn draw_duel_status(canvas: &mut Canvas, scene: &Scene, game: &snake::Game) {
-    for (seat, snake) in SeatId::all().zip(&game.snakes) {
+    for seat in [SeatId::FIRST, SeatId::SECOND] {
         let (color, tag) = (seat_color(seat, &scene.hues), scene.tag(seat));
-        // The second seat's half is the first's, mirrored.
-        let is_first = seat == SeatId::FIRST;
-        let x = |from_edge: i32| if is_first { from_edge } else { STATUS.w - from_edge };
-        let inward = |style: Style| if is_first { style } else { style.right() };
-        let look = Look { mirrored: !is_first, ..Look::tinted(color) };
-        canvas.sprite(
-            x(10),
-            11,
-            SPRITES.get(if is_first { "first-side" } else { "second-side" }),
-            look,
-        );
-        let width = canvas.text(x(20), 4, &tag.name, inward(Style::name(color).at_most(256)));
-        canvas.text(
-            x(25 + width),
-            9,
-            if tag.is_you { "YOU" } else { "" },
-            inward(Style::small(TEXT)),
-        );
-        let score =
-            if snake.score < 10 || width < 230 { Style::medium(TEXT) } else { Style::small(TEXT) };
-        canvas.text(
-            x(314),
-            4,
-            &snake.score.to_string(),
-            if is_first { score.right() } else { score },
-        );
+        let is_left = (seat == SeatId::FIRST) != scene.is_mirrored;
+        let x = |from_edge: i32| if is_left { from_edge } else { STATUS.w - from_edge };
+        let inward = |style: Style| if is_left { style } else { style.right() };
+        portrait(canvas, (x(12), STATUS.bottom()), seat, 1);
+        let mut used =
+            25 + canvas.text(x(25), 4, &tag.name, inward(Style::name(color).at_most(184)));
+        if tag.is_you {
+            used += 5 + canvas.text(x(used + 5), 9, "YOU", inward(Style::small(TEXT)));
+        }
+        let wins = if tag.wins > MAX_STARS {
+            format!("★{}", tag.wins)
+        } else {
+            "★".repeat(tag.wins as usize)
+        };
+        canvas.text(x(used + 5), 4, &wins, inward(Style::medium(scene.hues.gold)));
     }
-    canvas.text(STATUS.middle(), 4, ":", Style::medium(DIM).centred());
     let left = game.steps_until_growth().unwrap_or(0);
-    let width =
-        i64::from(STATUS.w) * i64::from(left) / (i64::from(left) + i64::from(game.steps)).max(1);
-    canvas.fill(Rect { y: 22, ..STATUS.centred(width as i32, 1) }, scene.hues.orange);
-}
-
-/// Shows a snake's keys beside its head, and perhaps its name.
-pub(super) fn draw_tag(
-    canvas: &mut Canvas,
-    (x, y): (i32, i32),
-    seat: SeatId,
-    tag: &Tag,
-    has_name: bool,
-) {
-    let keys = match (&tag.keys, tag.is_you) {
-        (Some(keys), true) => format!("YOU: {keys}"),
-        (keys, _) => keys.clone().unwrap_or_default(),
+    let (words, color) = match left.div_ceil(game.setup.speed.steps_per_second().into()) {
+        0 => ("OVERTIME".into(), scene.hues.orange),
+        seconds => (format!("overtime: {seconds} s"), DIM),
     };
-    let name = if has_name { tag.name.as_str() } else { "" };
-    let color = seat_color(seat, &canvas.hues);
-    let (name_style, keys_style) =
-        (Style::name(color).centred().at_most(300), Style::small(TEXT).centred().at_most(300));
-    let name_height = if name.is_empty() { 0 } else { 19 };
-    let height = name_height + if keys.is_empty() { 6 } else { 17 };
-    let width = canvas.text_width(name, name_style).max(canvas.text_width(&keys, keys_style)) + 14;
-    if name.is_empty() && keys.is_empty() {
-        return;
-    }
-    let top = if y + 16 + height < SCREEN.h - 16 { y + 16 } else { y - 16 - height };
-    let area = Rect::new((x - width / 2).clamp(2, SCREEN.w - width - 2), top, width, height);
-    canvas.fill(Rect::new(x - 1, if top > y { y + 10 } else { y - 16 }, 2, 6), color);
-    canvas.faintly(area, 0.7, |canvas| panel(canvas, area, color));
-    canvas.text(area.middle(), area.y + 5, name, name_style);
-    canvas.text(area.middle(), area.y + 5 + name_height, &keys, keys_style);
+    canvas.text(STATUS.middle(), 7, &words, Style::small(color).centred());
+    let width = 84 * i64::from(left) / (i64::from(left) + i64::from(game.steps)).max(1);
+    canvas.fill(Rect { y: 18, ..STATUS.centred(width as i32, 2) }, scene.hues.orange);
 }

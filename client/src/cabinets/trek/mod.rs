@@ -38,7 +38,8 @@ pub(super) const CABINET: Cabinet = Cabinet {
             off the cloaked invaders for as long as you can.",
     accent: |hues| hues.cyan,
     controls: CONTROLS,
-    pad: Pad {
+    lineup: None,
+    pad: |_| &Pad {
         steering: Steering::EightWay,
         buttons: &[
             ("FIRE", Key::Fire),

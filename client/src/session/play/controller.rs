@@ -2,7 +2,7 @@
 
 use arcade_games::{Agent, Input, Key, SeatId};
 use arcade_protocol::limits::{KEYS_PER_MESSAGE, KEYS_PER_TICK};
-use arcade_protocol::v2::{Inputs, TimedInput};
+use arcade_protocol::v2::{Inputs, LobbyCall, TimedInput};
 use arcade_protocol::{Command, Tick};
 
 use super::mirror::Mirror;
@@ -11,6 +11,7 @@ use super::mirror::Mirror;
 pub(in crate::session) enum Outgoing {
     Inputs(Inputs),
     Command(Command),
+    Lobby(LobbyCall),
 }
 
 #[derive(Default)]

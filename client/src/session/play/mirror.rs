@@ -63,6 +63,12 @@ impl Mirror {
         self.seats.len() >= self.spec.seats
     }
 
+    /// Whether the room can go on with `setup`. Only a lobby changes it, and never the game.
+    pub(super) fn can_become(&self, setup: &Setup) -> bool {
+        let is_variant = setup.rules() == self.setup.rules() && setup.spec().is_ok();
+        *setup == self.setup || (self.spec.has_lobby && is_variant)
+    }
+
     pub(super) fn is_over(&self) -> bool {
         matches!(self.state.stage, Stage::Over(_))
     }
@@ -90,7 +96,8 @@ impl Mirror {
         if is_new_epoch || self.is_over() { Change::Epoch } else { Change::Minor }
     }
 
-    fn set_round(&mut self, Round { number, game, tick, luck, .. }: Round) -> Change {
+    fn set_round(&mut self, Round { number, setup, game, tick, luck }: Round) -> Change {
+        (self.spec, self.setup) = (setup.spec().unwrap_or(self.spec), setup);
         if std::mem::replace(&mut self.round, number) != number {
             self.prediction = Prediction::new(game, tick, luck);
             return Change::NewRound;

@@ -12,7 +12,7 @@ mod spectator;
 use std::time::Duration;
 
 use arcade_games::{Agent, Cue, Game, Input, SeatId, Setup, Spec};
-use arcade_protocol::v2::{Entered, MatchResult, RoomState, Stage};
+use arcade_protocol::v2::{Entered, LobbyCall, MatchResult, RoomState, Stage};
 use arcade_protocol::{Command, Entry, Refusal, RoomCode, ServerMessage, Tick, Token};
 
 pub(super) use self::controller::Outgoing;
@@ -84,7 +84,7 @@ impl Play {
         &self.mirror.seats
     }
 
-    /// This client's seat, where other clients hold the others.
+    /// This client's first seat, where other clients hold the others.
     #[doc(hidden)]
     pub fn real_time_seat(&self) -> Option<SeatId> {
         self.seat_ids().first().copied().filter(|_| matches!(self.role, Role::RealTime(_)))
@@ -123,8 +123,18 @@ impl Play {
 
     /// How much longer `seat` may hold the match up.
     pub(crate) fn hold_of(&self, seat: SeatId, now: Duration) -> Option<Duration> {
-        let hold = Duration::from_millis(self.state().players.get(seat.index())?.hold_ms?.into());
-        Some(hold.saturating_sub(now.saturating_sub(self.mirror.state_came)))
+        Some(self.left_of(self.state().players.get(seat.index())?.hold_ms?, now))
+    }
+
+    /// How long until a public party starts.
+    #[cfg_attr(not(feature = "screens"), allow(dead_code))]
+    pub(crate) fn starts_in(&self, now: Duration) -> Option<Duration> {
+        Some(self.left_of(self.state().lobby.as_ref()?.starts_in_ms?, now))
+    }
+
+    /// What is left of a time that the room's state named.
+    fn left_of(&self, ms: u32, now: Duration) -> Duration {
+        Duration::from_millis(ms.into()).saturating_sub(now.saturating_sub(self.mirror.state_came))
     }
 
     /// Whether the connection has dropped and the seat is not back yet.
@@ -190,7 +200,8 @@ impl Play {
 
     /// What is left of the countdown, while there is one.
     pub fn countdown(&self, now: Duration) -> Option<Duration> {
-        self.pacer()?.countdown(now)
+        // A game with a lobby counts down by its own rules, before each of its rounds.
+        self.pacer().filter(|_| !self.spec().has_lobby)?.countdown(now)
     }
 
     /// Whether ticks are being shown, or counted down to.
@@ -255,6 +266,21 @@ impl Play {
         }
     }
 
+    /// Acts on the room's lobby. A dropped connection loses the call.
+    #[doc(hidden)]
+    pub fn call_lobby(&mut self, call: LobbyCall) {
+        if let Role::RealTime(player) = &mut self.role {
+            player.controller.outgoing.push(Outgoing::Lobby(call));
+        }
+    }
+
+    /// Takes the seats that a lobby has given.
+    pub(super) fn set_seats(&mut self, seats: Vec<SeatId>) {
+        if self.spec().has_lobby && self.real_time_seat().is_some() && !seats.is_empty() {
+            self.mirror.seats = seats;
+        }
+    }
+
     pub(super) fn command_refused(&mut self, command: Command) {
         if let Role::Solo(solo) = &mut self.role {
             solo.command_refused(command, &mut self.mirror);
@@ -280,7 +306,7 @@ impl Play {
     }
 
     pub(super) fn receive(&mut self, message: ServerMessage, clock: &Clock, now: Duration) {
-        if matches!(&message, ServerMessage::NewRound { round, .. } if round.setup != *self.setup())
+        if matches!(&message, ServerMessage::NewRound { round, .. } if !self.mirror.can_become(&round.setup))
         {
             self.close(Refusal::RoomClosed("The room now holds another game.".into()));
         }
@@ -337,6 +363,7 @@ impl Play {
         }
         self.take_outgoing();
         self.presence = Presence::Connected;
+        self.set_seats(entered.seats);
         let (round, state) = (Box::new(entered.round), Box::new(entered.state));
         self.receive(ServerMessage::NewRound { round, state }, clock, now);
         if self.take_awaited_replay() {
@@ -350,6 +377,7 @@ impl Play {
     pub(super) fn rejoin_refused(&mut self, refusal: Refusal) {
         // The server's own words are for someone who has mistyped a code.
         let why = match self.role {
+            _ if self.spec().has_lobby => "Your seat was given up while the line was down.",
             _ if self.state().stage == Stage::Waiting => "The room closed while the line was down.",
             Role::Solo(_) => {
                 "The server stopped waiting for you. If it kept the game, CONTINUE is at the top \

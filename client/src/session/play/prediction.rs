@@ -168,7 +168,8 @@ impl Prediction {
         self.tick = self.tick + 1;
         let guessed = self.pending.range(..self.due(0, self.tick)).map(|timed| &timed.input);
         let was_right = guessed.eq(inputs);
-        let acknowledged = inputs.iter().filter(|input| own.contains(&input.seat)).count();
+        let is_own = |input: &&Input| own.contains(&input.seat) && !input.key.is_rooms();
+        let acknowledged = inputs.iter().filter(is_own).count();
         self.pending.drain(..acknowledged.min(self.pending.len()));
         self.taken = self.taken.saturating_sub(acknowledged);
         if self.tick > self.shown {

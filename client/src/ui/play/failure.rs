@@ -70,6 +70,7 @@ impl Failure {
             other => other.to_string(),
         };
         let retry = (play.state().stage == Stage::Waiting).then_some(Remedy::Retry);
+        let retry = retry.filter(|_| !play.spec().has_lobby);
         Self::new("CUT OFF", words, retry.as_slice())
     }
 

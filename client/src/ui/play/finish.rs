@@ -5,6 +5,7 @@ use std::time::Duration;
 use arcade_protocol::v2::{Cause, MatchResult, Response};
 use arcade_protocol::{Command, Replay};
 
+use super::photo::{Photo, point_out};
 use super::{Scorecard, Transition, standings};
 use crate::draw::{DIM, Style};
 use crate::keys::Position;
@@ -13,13 +14,17 @@ use crate::ui::remote::{CallError, Remote, Reply};
 use crate::ui::screens::ReplayViewer;
 use crate::ui::sounds;
 use crate::ui::widgets::{Hints, Item, Menu, Story, confetti};
-use crate::ui::{Cabinet, Effect, Tag, View};
+use crate::ui::{Cabinet, Crash, Effect, Tag, View};
 use crate::ui::{Event, Ui};
 
 /// How long the last moment shows before anything covers it. Keys do nothing meanwhile.
 const LINGER_SECONDS: f32 = 0.9;
 /// The window's title changes half a second before that.
 const TITLE_SECONDS: f32 = LINGER_SECONDS - 0.5;
+/// How long the podium moves.
+const CEREMONY_SECONDS: f32 = 4.0;
+/// When a party's result gives way to its lobby.
+const LOBBY_SECONDS: f32 = 15.0;
 
 pub(super) struct Finish {
     result: MatchResult,
@@ -35,6 +40,8 @@ pub(super) struct Finish {
     wants_replay: bool,
     /// Whether another round has been asked for. The server's status says so a round trip late.
     wants_again: bool,
+    /// Whether the player has gone on to the lobby.
+    pub(super) is_dismissed: bool,
 }
 
 impl Finish {
@@ -53,7 +60,7 @@ impl Finish {
             (_, None) if spec.seats > 1 => sounds::DRAW,
             (_, None) => sounds::LOSE,
         });
-        if result.cause == Cause::Rules && (spec.seats > 1 || winner.is_none()) {
+        if result.cause == Cause::Rules && (spec.seats > 1 || winner.is_none()) && !spec.has_lobby {
             ui.sound(sounds::CRASH);
         }
         // The server does not keep an online match's replay.
@@ -81,6 +88,7 @@ impl Finish {
             replay: None,
             wants_replay: false,
             wants_again: false,
+            is_dismissed: false,
         })
     }
 
@@ -129,13 +137,29 @@ impl Finish {
         ui: &mut Ui,
         remote: &mut Remote,
         cabinet: &Cabinet,
+        crash: Option<Crash>,
     ) -> Option<Transition> {
-        let age = ui.since(self.since);
-        ui.output.is_animating |= age < 2.0 * LINGER_SECONDS;
+        let age = self.age(ui);
+        ui.output.is_animating |= age < CEREMONY_SECONDS;
+        self.is_dismissed = age > LOBBY_SECONDS && remote.session.play()?.spec().has_lobby;
         if age < LINGER_SECONDS {
+            crash.iter().for_each(|crash| point_out(ui, crash, age));
             Hints::bar(ui);
             return None;
         }
+        let photo = crash.map(|crash| Photo::take(ui, crash));
+        let transition = self.show_result(ui, remote, cabinet, age - LINGER_SECONDS);
+        photo.iter().for_each(|photo| photo.draw(ui));
+        transition
+    }
+
+    fn show_result(
+        &mut self,
+        ui: &mut Ui,
+        remote: &mut Remote,
+        cabinet: &Cabinet,
+        age: f32,
+    ) -> Option<Transition> {
         self.is_armed |= ui.press().is_some_and(|press| !press.repeat);
         ui.event.take_if(|input| matches!(input, Event::Press(_)) && !self.is_armed);
         if let Some(story) = &mut self.story {
@@ -151,6 +175,7 @@ impl Finish {
                 remote.session.play()?,
                 &self.result,
                 &self.tags,
+                age,
                 Menu::height(&items),
             ),
         };
@@ -160,14 +185,19 @@ impl Finish {
         } else if (self.result.placings.winner().and_then(|seat| self.tags.get(seat.index())))
             .is_some_and(|tag| tag.keys.is_some())
         {
-            confetti(ui, age - LINGER_SECONDS);
+            confetti(ui, age);
         }
         let play = remote.session.play_mut()?;
         let mut hints = Hints::bar(ui).choosing(ui);
-        let leaves = hints.offer(ui, Position::Escape, "exit");
+        let (escape, label) = match play.spec().has_lobby {
+            true => (Transition::Again, "lobby"),
+            false => (Transition::Leave, "exit"),
+        };
+        let escapes = hints.offer(ui, Position::Escape, label);
         self.offer_replay(ui, &mut hints, play);
         hints.aside(ui, &format!("server: {}", remote.server), Style::small(DIM));
-        match chosen.or(leaves.then_some(Transition::Leave))? {
+        match chosen.or(escapes.then_some(escape))? {
+            Transition::Again if play.spec().has_lobby => self.is_dismissed = true,
             Transition::Again if play.closed().is_none() && !play.is_reconnecting() => {
                 self.wants_again = true;
                 play.command(Command::Restart);
@@ -206,6 +236,7 @@ impl Finish {
 
     fn items(&self, play: &Play) -> Vec<Item<Transition>> {
         let again = match (play.seat_ids().len(), play.real_time_seat()) {
+            _ if play.spec().has_lobby => Some("TO THE LOBBY"),
             (0, _) => None,
             (_, Some(_)) if standings::is_deserted(play) => None,
             (1, None) => Some("PLAY AGAIN"),

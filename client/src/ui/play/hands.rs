@@ -16,20 +16,31 @@ pub(super) enum Source {
     Key(Option<Position>),
     Finger(i32),
     Stick(usize),
-    Button(usize),
+    Button(usize, usize),
 }
 
-#[derive(Default)]
 pub(super) struct Hands {
+    /// See [`Scene::is_mirrored`](crate::ui::Scene::is_mirrored).
+    pub(super) is_mirrored: bool,
     held: Vec<(Source, SeatId, Key)>,
     strokes: HashMap<i32, Stroke>,
 }
 
 impl Hands {
+    pub(super) fn new(is_mirrored: bool) -> Self {
+        Self { is_mirrored, held: Vec::new(), strokes: HashMap::new() }
+    }
+
     /// Lets `source` hold exactly `keys`.
     pub(super) fn hold(&mut self, play: &mut Play, source: Source, seat: SeatId, keys: &[Key]) {
+        let turned = |&key: &Key| match key {
+            Key::Left if self.is_mirrored => Key::Right,
+            Key::Right if self.is_mirrored => Key::Left,
+            _ => key,
+        };
+        let keys: Vec<Key> = keys.iter().map(turned).collect();
         self.release_where(play, |held, key| held == source && !keys.contains(&key));
-        for &key in keys {
+        for key in keys {
             if !self.held.contains(&(source, seat, key)) {
                 self.held.push((source, seat, key));
                 play.input(Input::press(seat, key));
@@ -59,19 +70,20 @@ impl Hands {
     /// Follows fingers and gamepads. Where there are several `seats`, each has a side of the
     /// screen and a gamepad.
     pub(super) fn follow(&mut self, play: &mut Play, event: &Event, pad: &Pad, seats: &[SeatId]) {
+        let player_on = |side: usize| side ^ usize::from(self.is_mirrored);
         let (source, player, keys) = match *event {
             Event::Finger(Finger { id, side, at: Some(at) }) => {
                 let stroke = self.strokes.entry(id).or_insert_with(|| Stroke::new(at));
-                (Source::Finger(id), side, stroke.move_to(at, pad.steering))
+                (Source::Finger(id), player_on(side), stroke.move_to(at, pad.steering))
             }
             Event::Finger(Finger { id, side, at: None }) => {
                 self.strokes.remove(&id);
-                (Source::Finger(id), side, Vec::new())
+                (Source::Finger(id), player_on(side), Vec::new())
             }
             Event::Stick(index, lean) => (Source::Stick(index), index, pad.steering.of_stick(lean)),
-            Event::Button(index, is_down) => {
+            Event::Button(gamepad, index, is_down) => {
                 let key = pad.buttons.get(index).filter(|_| is_down).map(|&(_, key)| key);
-                (Source::Button(index), 0, key.into_iter().collect())
+                (Source::Button(gamepad, index), gamepad, key.into_iter().collect())
             }
             _ => return,
         };

@@ -15,8 +15,7 @@ const ROW: i32 = 17;
 type Row = (Vec<String>, &'static str);
 
 fn keyboard_rows(ui: &Ui, play: &Play, cabinet: &Cabinet) -> Vec<Row> {
-    let controls: Vec<&Control> =
-        cabinet.all_controls().filter(|c| c.applies(play.spec().demo)).collect();
+    let controls: Vec<&Control> = cabinet.live_controls(play).collect();
     let mut rows: Vec<Row> = (controls.chunk_by(|a, b| a.group == b.group))
         .map(|group| {
             (group.iter().map(|control| ui.keymap.label(control)).collect(), group[0].group)
@@ -31,18 +30,18 @@ fn keyboard_rows(ui: &Ui, play: &Play, cabinet: &Cabinet) -> Vec<Row> {
     rows
 }
 
-fn pad_rows(device: Device, cabinet: &Cabinet) -> Vec<Row> {
-    let steering = match (device, cabinet.pad.steering) {
+fn pad_rows(device: Device, play: &Play, cabinet: &Cabinet) -> Vec<Row> {
+    let pad = (cabinet.pad)(play.setup());
+    let steering = match (device, pad.steering) {
         (Device::Gamepad, _) => ("Stick", "Steer"),
         (_, Steering::Swipe) => ("Swipe", "Anywhere, to turn"),
         _ => ("Drag", "Anywhere, to steer"),
     };
-    let buttons =
-        cabinet.pad.buttons.iter().zip(BUTTON_LABELS).filter_map(|(&(label, key), button)| {
-            let presses_key = |c: &&Control| matches!(c.action, Action::Key(_, own) if own == key);
-            let does = cabinet.controls.iter().find(presses_key)?.label;
-            Some((if device == Device::Gamepad { button } else { label }, does))
-        });
+    let buttons = pad.buttons.iter().zip(BUTTON_LABELS).filter_map(|(&(label, key), button)| {
+        let presses_key = |c: &&Control| matches!(c.action, Action::Key(_, own) if own == key);
+        let does = cabinet.controls.iter().find(presses_key)?.group;
+        Some((if device == Device::Gamepad { button } else { label }, does))
+    });
     [steering].into_iter().chain(buttons).map(|(name, does)| (vec![name.into()], does)).collect()
 }
 
@@ -52,7 +51,7 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, cabinet: &Cabinet) {
     let area = dialog(ui, "HELP", accent, 590, 266);
     let rows = match ui.device {
         Device::Keyboard => keyboard_rows(ui, play, cabinet),
-        device => pad_rows(device, cabinet),
+        device => pad_rows(device, play, cabinet),
     };
 
     let canvas = &mut ui.canvas;

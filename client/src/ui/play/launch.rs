@@ -80,9 +80,9 @@ impl Launch {
     }
 
     /// A quick match on the home server, with `alternative` on offer while nobody comes.
-    pub(crate) fn quick(setup: Setup, alternative: Self) -> Self {
+    pub(crate) fn quick(setup: Setup, alternative: Option<Self>) -> Self {
         Self {
-            alternative: Some(Box::new(alternative)),
+            alternative: alternative.map(Box::new),
             ..Self::new(Entry::Quick(setup), Place::Home)
         }
     }

@@ -4,13 +4,16 @@ mod failure;
 mod finish;
 mod hands;
 mod help;
+mod invite;
 mod launch;
 mod lobby;
 mod overlay;
+mod photo;
 mod round;
 mod scorecard;
 mod signs;
 mod standings;
+mod waiting;
 
 use arcade_games::{Game, SeatId};
 use arcade_protocol::v2::{Response, Stage};
@@ -21,8 +24,10 @@ pub use self::launch::Bookmark;
 pub(crate) use self::launch::Launch;
 use self::launch::Place;
 use self::lobby::Lobby;
+pub(crate) use self::photo::point_out;
 use self::round::Round;
 pub(crate) use self::scorecard::Scorecard;
+use self::waiting::WaitingRoom;
 use super::remote::{Remote, Reply};
 use super::widgets::{Hints, page};
 use super::{Effect, Listening, Screen, Shared, Ui};
@@ -48,6 +53,7 @@ pub(crate) struct Match {
     listening: Option<Shared<Option<Result<Listening, String>>>>,
     /// Why there is no match.
     error: Option<Failure>,
+    waiting_room: WaitingRoom,
     lobby: Lobby,
     round: Option<Round>,
     is_saved: bool,
@@ -60,6 +66,7 @@ impl Match {
             remote: None,
             listening: None,
             error: None,
+            waiting_room: WaitingRoom::default(),
             lobby: Lobby::default(),
             round: None,
             is_saved: false,
@@ -144,11 +151,17 @@ impl Match {
         if std::mem::take(&mut self.launch.is_over_prompt) {
             ui.drop_screen_below();
         }
-        if remote.session.play()?.state().stage != Stage::Waiting {
-            return round.show(ui, remote);
-        }
         let note = self.listening.as_ref().and_then(|answer| answer.borrow().clone()?.ok()?.note);
-        self.lobby.show(ui, remote, &self.launch, note.as_deref())
+        let state = remote.session.play()?.state();
+        match (&state.stage, state.lobby.is_some()) {
+            (Stage::Waiting, false) => {
+                self.waiting_room.show(ui, remote, &self.launch, note.as_deref())
+            }
+            (Stage::Waiting | Stage::Over(_), true) if !round.shows_result() => {
+                self.lobby.show(ui, remote, note.as_deref())
+            }
+            _ => round.show(ui, remote),
+        }
     }
 
     fn leave(&mut self, keep: bool) {
@@ -156,7 +169,8 @@ impl Match {
             remote.session.leave(keep);
             remote.flush();
         }
-        (self.listening, self.round, self.error, self.lobby) = Default::default();
+        (self.listening, self.round, self.error, self.waiting_room, self.lobby) =
+            Default::default();
     }
 }
 
@@ -173,12 +187,15 @@ impl Screen for Match {
                 self.round = Some(Round::new(ui, play, &self.launch));
                 self.launch.remember(play.setup());
             }
-            if let Some(why) = play.closed().filter(|_| play.result().is_none()) {
-                self.error.get_or_insert_with(|| Failure::cut_off(play, why));
-            }
+            self.lobby.update(ui, play);
         }
         if let Some(round) = &mut self.round {
             round.update(ui, &mut remote);
+            // A result stays on show, though its room has closed.
+            if let Some(play) = remote.session.play().filter(|_| !round.shows_result()) {
+                self.error =
+                    self.error.take().or_else(|| Some(Failure::cut_off(play, play.closed()?)));
+            }
         }
         remote.flush();
         self.remote = Some(remote);

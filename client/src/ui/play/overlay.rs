@@ -86,6 +86,7 @@ fn items(play: &Play, is_loaded: bool) -> Vec<Item<Choice>> {
     // Only a save's first continuation is ranked.
     let wastes_save = is_loaded && play.spec().saves && play.state().ranked;
     let restart = match (is_duel, wastes_save) {
+        _ if play.spec().has_lobby => "The host takes everybody to the lobby.",
         (true, _) => "It needs both players.",
         (false, true) => "A new game. This one is ranked no more.",
         (false, false) => "A new game, from the start.",
@@ -95,6 +96,7 @@ fn items(play: &Play, is_loaded: bool) -> Vec<Item<Choice>> {
         items.push(Item::new(Choice::Save, "SAVE").about("Keeps the game, and leaves."));
     }
     let exit = match (is_player, is_duel) {
+        (true, _) if play.spec().has_lobby => "The others play on without you.",
         (true, true) => "Leaving forfeits the duel.",
         (true, false) if wastes_save => "Unsaved, this game is ranked no more.",
         (true, false) => "Leaves without saving.",
@@ -116,6 +118,7 @@ fn situation(ui: &Ui, play: &Play) -> (&'static str, String) {
         _ if play.is_reconnecting() => ("PAUSED", "Reconnecting…".into()),
         _ if play.is_saving() => ("PAUSED", "Saving…".into()),
         _ if play.seat_ids().is_empty() => ("WATCHING", String::new()),
+        _ if play.spec().has_lobby => ("PLAYING", "A party has no pause: it goes on!".into()),
         Some((_, player)) if player.wants_restart => {
             ("PAUSED", "Waiting for your opponent to agree…".into())
         }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use arcade_games::{Direction, Key, SeatId};
 use arcade_protocol::limits::MAX_PACE;
-use arcade_protocol::v2::Stage;
+use arcade_protocol::v2::{LobbyCall, Stage};
 use arcade_protocol::{Command, Entry};
 
 use super::finish::Finish;
@@ -17,7 +17,7 @@ use crate::ui::remote::{Remote, Reply};
 use crate::ui::screens::Message;
 use crate::ui::sounds;
 use crate::ui::widgets::Hints;
-use crate::ui::{Action, Control, Device, Event, GLOBAL_CONTROLS, Ui};
+use crate::ui::{Action, Device, Event, GLOBAL_CONTROLS, Ui};
 use crate::ui::{Cabinet, Scene, Tag, View};
 
 /// The most that the animation clock moves in a frame.
@@ -41,6 +41,8 @@ pub(super) struct Round {
     was_holding: bool,
     /// The second of the countdown that was last heard.
     count: Option<u64>,
+    /// Whether the match was seen in play. Whoever comes to a lobby later has no result to see.
+    was_played: bool,
     finish: Option<Finish>,
 }
 
@@ -55,13 +57,23 @@ impl Round {
             is_loaded: matches!(launch.entry, Entry::Load(_)),
             clock: 0.0,
             last_frame: Duration::ZERO,
-            hands: Hands::default(),
+            hands: Hands::new(
+                play.seat_ids().len() == 2
+                    && play.real_time_seat().is_none()
+                    && launch.rival.is_none(),
+            ),
             // After a reload, the player says when to go on.
             overlay: (launch.way_back.is_some() && is_solo(play)).then(Overlay::menu),
             was_holding: false,
             count: None,
+            was_played: !play.spec().has_lobby,
             finish: None,
         }
+    }
+
+    /// Whether a result is on show, and has not been left for the lobby.
+    pub(super) fn shows_result(&self) -> bool {
+        self.finish.as_ref().is_some_and(|finish| !finish.is_dismissed)
     }
 
     pub(super) fn receive(&mut self, ui: &mut Ui, remote: &mut Remote, reply: Reply) {
@@ -80,7 +92,8 @@ impl Round {
         }
         let cues = play.take_cues();
         let scene = self.scene(ui, play);
-        for effect in cues.iter().filter_map(|cue| self.view.cue(cue, &scene)) {
+        let followed = self.view.follow(&scene);
+        for effect in cues.iter().filter_map(|cue| self.view.cue(cue, &scene)).chain(followed) {
             if play.pace() <= MAX_AUDIBLE_PACE {
                 ui.sound(effect);
             }
@@ -90,7 +103,8 @@ impl Round {
             ui.sound(if count.is_some() { sounds::COUNT } else { sounds::GO });
         }
         self.follow_pauses(ui, play);
-        if self.finish.is_none() && play.result().is_some() {
+        self.was_played |= play.is_running();
+        if self.finish.is_none() && play.result().is_some() && self.was_played {
             let tags = self.tags(ui, play);
             self.overlay = None;
             self.finish = Finish::new(ui, remote, self.view.as_ref(), tags);
@@ -134,26 +148,40 @@ impl Round {
                 (Some(player), _) if players.len() > 1 || steered.len() < 2 => player.label(),
                 _ => format!("Player {}", seat.index() + 1),
             };
-            // A lone player may use every seat's keys.
-            let sets = play.spec().seat_ids().filter(|&set| set == seat || steered.len() < 2);
-            let keys = sets.map(|set| self.steering_keys(ui, set)).filter(|keys| !keys.is_empty());
             let keys = steered.iter().position(|&own| own == seat).map(|player| match ui.device {
-                Device::Keyboard => keys.collect::<Vec<_>>().join(" or "),
+                Device::Keyboard if steered.len() > 1 => {
+                    let fire = SeatId::new(player).map(|set| Action::Key(set, Key::Fire));
+                    let fire = self
+                        .cabinet
+                        .live_controls(play)
+                        .find(|control| Some(control.action) == fire);
+                    let fire = fire.map(|control| format!(" + {}", ui.keymap.label(control)));
+                    self.steering_keys(ui, player) + &fire.unwrap_or_default()
+                }
+                // A lone player may use any set of keys.
+                Device::Keyboard => {
+                    let sets = (0..play.spec().seats.min(2)).map(|set| self.steering_keys(ui, set));
+                    sets.filter(|keys| !keys.is_empty()).collect::<Vec<_>>().join(" or ")
+                }
                 Device::Touch if steered.len() < 2 => "swipe".into(),
                 Device::Touch => {
-                    format!("swipe on the {}", if player == 0 { "left" } else { "right" })
+                    let is_left = (player == 0) != self.hands.is_mirrored;
+                    format!("swipe on the {}", if is_left { "left" } else { "right" })
                 }
                 Device::Gamepad => format!("gamepad {}", player + 1),
             });
-            Tag { name, keys, is_you: steered == [seat] }
+            let is_away = players.get(seat.index()).is_some_and(|player| !player.connected);
+            let wins = play.state().wins.get(seat.index()).copied().unwrap_or(0);
+            Tag { name, keys, is_you: steered == [seat], is_away, wins }
         };
         play.spec().seat_ids().map(tag).collect()
     }
 
-    fn steering_keys(&self, ui: &Ui, seat: SeatId) -> String {
+    fn steering_keys(&self, ui: &Ui, set: usize) -> String {
         let ways = [Direction::Up, Direction::Left, Direction::Down, Direction::Right];
         let control = |way: Direction| {
-            self.cabinet.controls.iter().find(|c| c.action == Action::Key(seat, way.key()))
+            let action = Action::Key(SeatId::new(set)?, way.key());
+            self.cabinet.controls.iter().find(|control| control.action == action)
         };
         let labels: Vec<String> =
             ways.into_iter().filter_map(control).map(|c| ui.keymap.label(c)).collect();
@@ -162,6 +190,8 @@ impl Round {
 
     fn scene<'a>(&self, ui: &Ui, play: &'a Play) -> Scene<'a> {
         Scene {
+            confirmed: play.confirmed().1,
+            is_mirrored: self.hands.is_mirrored,
             progress: play.progress(ui.now),
             upcoming: play.upcoming_inputs().collect(),
             tags: self.tags(ui, play),
@@ -191,8 +221,9 @@ impl Round {
             status.iter().map(|(name, value)| format!("{name} {value}")).collect();
         ui.output.title =
             format!("{} - {} - {}", self.cabinet.title, self.state(ui, play), status.join(", "));
+        let crash = self.finish.as_ref().and_then(|_| self.view.crash(&self.scene(ui, play)));
         if let Some(finish) = &mut self.finish {
-            return finish.show(ui, remote, self.cabinet);
+            return finish.show(ui, remote, self.cabinet, crash);
         }
         let transition = match self.overlay.take() {
             Some(overlay) => {
@@ -207,8 +238,9 @@ impl Round {
             }
         };
         let play = remote.session.play_mut()?;
-        let is_steered = self.overlay.is_none() && !self.steered(play).is_empty();
-        ui.output.pad = is_steered.then_some(&self.cabinet.pad);
+        let is_steered =
+            self.overlay.is_none() && !self.steered(play).is_empty() && !sits_out(play);
+        ui.output.pad = is_steered.then(|| (self.cabinet.pad)(play.setup()));
         self.take_keys(ui, play);
         self.settle_pause(ui, play);
         if transition.is_some() && play.spec().demo {
@@ -242,9 +274,12 @@ impl Round {
         {
             self.overlay = Some(Overlay::Help { over_menu: false });
         }
-        let (is_demo, is_player) = (play.spec().demo, !play.seat_ids().is_empty());
-        let is_live = |control: &&Control| control.applies(is_demo) && is_player;
-        for control in self.cabinet.controls.iter().filter(is_live) {
+        if sits_out(play) && hints.offer(ui, Position::Enter, "play from the next round") {
+            play.call_lobby(LobbyCall::Ready(true));
+        }
+        let (players, pad) = (self.steered(play).len(), (self.cabinet.pad)(play.setup()));
+        let is_player = !play.seat_ids().is_empty() && !sits_out(play);
+        for control in self.cabinet.live_controls(play).filter(|_| is_player) {
             let keys = ui.keymap.label(control);
             match control.action {
                 Action::Pace(faster) => {
@@ -254,8 +289,10 @@ impl Round {
                     }
                 }
                 _ if ui.device != Device::Keyboard => {}
-                Action::Key(_, Key::Fire) => hints.tell(ui, &keys, "fire"),
-                Action::Key(_, Key::Blast) => hints.tell(ui, &keys, "blast"),
+                Action::Key(set, key @ (Key::Fire | Key::Blast)) if set.index() < players => {
+                    let button = pad.buttons.iter().find(|button| button.1 == key);
+                    hints.tell(ui, &keys, &button.map_or("", |button| button.0).to_lowercase());
+                }
                 _ => {}
             }
         }
@@ -267,8 +304,7 @@ impl Round {
             Some(Event::Focus(false)) => self.hands.release_all(play),
             Some(Event::Release(position)) => self.hands.release(play, Source::Key(Some(position))),
             Some(Event::Press(press)) if !press.repeat && self.overlay.is_none() => {
-                let controls = self.cabinet.all_controls().filter(|c| c.applies(play.spec().demo));
-                match ui.keymap.action(controls, &press) {
+                match ui.keymap.action(self.cabinet.live_controls(play), &press) {
                     Some(Action::Key(seat, key)) => self.press(play, press.position, seat, key),
                     Some(Action::Pace(faster)) => change_pace(play, faster),
                     Some(Action::Quit) => self.overlay = Some(Overlay::quit()),
@@ -279,17 +315,16 @@ impl Round {
             }
             Some(event) if self.overlay.is_none() => {
                 let seats = self.steered(play);
-                self.hands.follow(play, &event, &self.cabinet.pad, &seats);
+                self.hands.follow(play, &event, (self.cabinet.pad)(play.setup()), &seats);
             }
             _ => {}
         }
     }
 
-    fn press(&mut self, play: &mut Play, position: Option<Position>, seat: SeatId, key: Key) {
-        let seat = match self.steered(play)[..] {
-            [] => return,
-            [only] => only,
-            _ => seat,
+    fn press(&mut self, play: &mut Play, position: Option<Position>, set: SeatId, key: Key) {
+        let steered = self.steered(play);
+        let Some(&seat) = steered.get(if steered.len() > 1 { set.index() } else { 0 }) else {
+            return;
         };
         let source = Source::Key(position);
         // A key's release can go missing, and must not swallow its next press.
@@ -305,6 +340,12 @@ impl Round {
 /// Whether a person plays, and nobody else waits while they pause.
 fn is_solo(play: &Play) -> bool {
     play.real_time_seat().is_none() && !play.seat_ids().is_empty() && !play.spec().demo
+}
+
+/// Whether the match began without this client's players, who were not ready.
+fn sits_out(play: &Play) -> bool {
+    let lobby = play.state().lobby.as_ref();
+    lobby.zip(play.real_time_seat()).is_some_and(|(lobby, seat)| !lobby.ready.contains(&seat))
 }
 
 fn change_pace(play: &mut Play, faster: bool) {

@@ -21,8 +21,10 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
         .filter(|(seat, _)| !play.seat_ids().contains(seat));
     let holder =
         others.clone().find_map(|(seat, player)| Some((player, play.hold_of(seat, ui.now)?)));
+    let waits_for_players = play.seat_ids().is_empty() && !play.spec().has_lobby;
     if play.is_reconnecting() {
         let detail = match play.real_time_seat() {
+            Some(_) if play.spec().has_lobby => "Your seat and your points are kept.",
             Some(_) => "Your seat is kept for 30 seconds.",
             None if play.seat_ids().is_empty() => "The match goes on without you.",
             None => "The game waits for you.",
@@ -45,10 +47,19 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
         sign(ui, heading, Some(&player.label()), &detail, hues.gold);
     } else if let Some(left) = play.countdown(ui.now) {
         countdown(ui, play, left, server);
-    } else if play.seat_ids().is_empty() && others.any(|(_, player)| !player.connected) {
+    } else if waits_for_players && others.any(|(_, player)| !player.connected) {
         sign(ui, "LINE DROPPED", None, "The game waits for its player.", hues.gold);
     } else if play.seat_ids().is_empty() && play.state().stage == Stage::Paused {
         sign(ui, "PAUSED", None, "The player has paused.", hues.gold);
+    }
+}
+
+/// The state of a room that has not started, for the window's title.
+pub(super) fn waiting_state(play: &Play, is_awaited: bool) -> &'static str {
+    match play.is_reconnecting() {
+        true => "reconnecting",
+        false if is_awaited => "waiting for you",
+        false => "waiting",
     }
 }
 

@@ -1,23 +1,25 @@
-//! The result of a match of several seats: each player's place, and their wins so far.
+//! The result of a match of several seats: a podium, and each player's place.
 
 use arcade_games::SeatId;
 use arcade_protocol::v2::{Cause, MatchResult};
 
-use crate::draw::{Color, DIM, Hues, Rect, Style, TEXT};
+use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Rect, Style, TEXT};
 use crate::session::Play;
 use crate::ui::widgets::dialog;
-use crate::ui::{Tag, Ui, seat_color};
+use crate::ui::{Lineup, Tag, Ui, seat_color};
 
-const WIDTH: i32 = 430;
-const NEWS_HEIGHT: i32 = 34;
+const WIDTH: i32 = 420;
+const PODIUM_HEIGHT: i32 = 92;
+const BLOCK_WIDTH: i32 = 64;
+const ROW: i32 = 19;
+/// More rows go on in a second column.
+const ROWS: i32 = 4;
+const NEWS_HEIGHT: i32 = 22;
 
-fn own_seat(tags: &[Tag]) -> Option<SeatId> {
-    SeatId::new(tags.iter().position(|tag| tag.is_you)?)
-}
-
-/// The place of the one player at this keyboard.
+/// The place of the one player at this keyboard, if they played.
 pub(super) fn own_place(result: &MatchResult, tags: &[Tag]) -> Option<u8> {
-    own_seat(tags).map(|seat| result.placings.of(seat))
+    let seat = SeatId::new(tags.iter().position(|tag| tag.is_you)?)?;
+    result.placings.has(seat).then(|| result.placings.of(seat))
 }
 
 /// Whether too few are left for another round.
@@ -25,49 +27,82 @@ pub(super) fn is_deserted(play: &Play) -> bool {
     play.closed().is_some() || play.state().players.iter().filter(|p| !p.left).count() < 2
 }
 
-/// Draws the dialog, and gives the area for its menu.
+/// Draws the dialog `age` seconds after it came, and gives the area for its menu.
 pub(super) fn draw(
     ui: &mut Ui,
     play: &Play,
     result: &MatchResult,
     tags: &[Tag],
+    age: f32,
     menu_height: i32,
 ) -> Rect {
-    let (hues, is_duel) = (ui.hues(), tags.len() <= 2);
-    let row_height = if is_duel { 26 } else { 20 };
-    let height = row_height * tags.len() as i32 + NEWS_HEIGHT;
-    let (heading, accent) = heading(result, tags, &hues);
+    let ranking = result.placings.ranking();
+    let (count, lineup) = (ranking.len() as i32, ui.cabinets.of(play.setup()).lineup);
+    let columns = if count > ROWS { 2 } else { 1 };
+    let rows = (count + columns - 1) / columns;
+    let height = PODIUM_HEIGHT + ROW * rows + NEWS_HEIGHT;
+    let (heading, accent) = heading(result, tags, &ui.hues());
     let area = dialog(ui, &heading, accent, WIDTH, height + menu_height);
-    let mut rows: Vec<_> = SeatId::all().zip(tags).collect();
-    // A duel's two rows stay in place from one round to the next.
-    rows.sort_by_key(|(seat, _)| if is_duel { 0 } else { result.placings.of(*seat) });
-    let canvas = &mut ui.canvas;
-    for (index, (seat, tag)) in (0..).zip(rows) {
-        let (y, color) = (area.y + 4 + row_height * index, seat_color(seat, &hues));
-        if result.placings.winner() == Some(seat) {
-            canvas.text(area.x + 8, y, "★", Style::medium(hues.gold));
-        } else if !is_duel {
-            canvas.text(area.x + 10, y, &result.placings.of(seat).to_string(), Style::medium(DIM));
-        }
-        let width = canvas.text(area.x + 28, y, &tag.name, Style::name(color).at_most(290));
-        let you = if tag.is_you { "(you)" } else { "" };
-        canvas.text(area.x + 34 + width, y + 5, you, Style::small(DIM));
-        let wins = result.wins.get(seat.index()).copied().unwrap_or(0);
-        canvas.text(area.right() - 30, y, &wins.to_string(), Style::heading(TEXT, 2).right());
-        let unit = if wins == 1 { "win" } else { "wins" };
-        canvas.text(area.right() - 26, y + 7, unit, Style::small(DIM));
+    let (hues, canvas) = (ui.hues(), &mut ui.canvas);
+    if let Some(lineup) = lineup {
+        draw_podium(canvas, Rect { h: PODIUM_HEIGHT - 8, ..area }, result, lineup, age);
     }
-    let (y, news) = (area.y + height - 24, news(play, result));
+    let width = if columns == 1 { 340 } else { WIDTH / columns };
+    let list = area.centred(width * columns, area.h).below(PODIUM_HEIGHT);
+    for (index, seat) in (0..).zip(ranking) {
+        let Some(tag) = tags.get(seat.index()) else { continue };
+        let row =
+            Rect::new(list.x + index / rows * width, list.y + index % rows * ROW, width - 8, ROW);
+        if tag.is_you {
+            canvas.pill(Rect { y: row.y - 2, h: ROW - 1, ..row }, EDGE);
+        }
+        let figure = match lineup.and_then(|lineup| (lineup.points)(play.shown().1, seat)) {
+            Some(points) => points.to_string(),
+            None if tag.wins == 1 => "1 win".into(),
+            None => format!("{} wins", tag.wins),
+        };
+        canvas.text(row.x + 4, row.y, &result.placings.of(seat).to_string(), Style::medium(DIM));
+        let taken = canvas.text(row.right() - 2, row.y, &figure, Style::medium(TEXT).right());
+        let style = Style::name(seat_color(seat, &hues)).at_most(row.w - taken - 30);
+        canvas.text(row.x + 22, row.y, &tag.name, style);
+    }
+    let (y, news) = (area.y + height - 16, news(play, result));
     canvas.text(area.middle(), y, news, Style::small(hues.gold).centred());
     area.below(height)
 }
 
+/// The first three, the winner in the middle. The blocks rise as the dialog comes.
+fn draw_podium(canvas: &mut Canvas, area: Rect, result: &MatchResult, lineup: &Lineup, age: f32) {
+    let (hues, ranking) = (canvas.hues, result.placings.ranking());
+    let shift = if ranking.len() == 2 { BLOCK_WIDTH / 2 } else { 0 };
+    for (seat, column) in ranking.into_iter().zip([0, -1, 1]) {
+        let place = result.placings.of(seat);
+        let (metal, full) = match place {
+            1 => (hues.gold, 32.0),
+            2 => (DIM.lighter(), 24.0),
+            _ => (hues.orange.darker().lighter(), 18.0),
+        };
+        let (x, h) =
+            (area.middle() + shift + column * BLOCK_WIDTH, (full * (age * 3.0).min(1.0)) as i32);
+        let block = Rect::new(x - BLOCK_WIDTH / 2 + 1, area.bottom() - h, BLOCK_WIDTH - 2, h);
+        canvas.within(block, |canvas| {
+            canvas.gradient(block, metal, metal.darker());
+            canvas.text(x, block.y + 3, &place.to_string(), Style::medium(INK).centred());
+        });
+        let hop = if place == 1 && age < 3.0 { (age * 7.0).sin().abs() * 4.0 } else { 0.0 };
+        (lineup.portrait)(canvas, (x, block.y - hop as i32), seat, 2);
+    }
+}
+
 fn heading(result: &MatchResult, tags: &[Tag], hues: &Hues) -> (String, Color) {
-    match (own_place(result, tags), result.placings.winner()) {
+    let (count, winner) = (result.placings.ranking().len(), result.placings.winner());
+    match (own_place(result, tags), winner.and_then(|seat| Some((seat, tags.get(seat.index())?)))) {
         (Some(1), Some(_)) => ("YOU WIN".into(), hues.gold),
-        (Some(2..), _) if tags.len() == 2 => ("YOU LOSE".into(), hues.violet),
-        (Some(place @ 2..), _) => (format!("PLACE {place} OF {}", tags.len()), hues.violet),
-        (_, Some(seat)) => (format!("PLAYER {} WINS", seat.index() + 1), seat_color(seat, hues)),
+        (Some(2..), _) if count == 2 => ("YOU LOSE".into(), hues.violet),
+        (Some(place @ 2..), _) => (format!("PLACE {place} OF {count}"), hues.violet),
+        (_, Some((seat, tag))) => {
+            (format!("{} WINS", tag.name.to_uppercase()), seat_color(seat, hues))
+        }
         (_, None) => ("DRAW".into(), TEXT),
     }
 }
@@ -75,20 +110,13 @@ fn heading(result: &MatchResult, tags: &[Tag], hues: &Hues) -> (String, Color) {
 /// Why the match ended, or what stands in the way of a rematch.
 fn news(play: &Play, result: &MatchResult) -> &'static str {
     let (seat, players) = (play.real_time_seat(), &play.state().players);
-    let by_count = |one, many| if play.spec().seats == 2 { one } else { many };
     match (seat.and_then(|seat| players.get(seat.index())), result.cause) {
         (Some(_), _) if play.is_reconnecting() => "Reconnecting…",
-        _ if seat.is_some_and(|seat| result.forfeits.contains(&seat)) => {
-            "You were away for too long, and forfeited."
-        }
-        (Some(_), _) if is_deserted(play) => {
-            by_count("Your opponent has left.", "The others have left.")
-        }
-        (Some(own), _) if own.wants_restart => {
-            by_count("Waiting for your opponent to agree…", "Waiting for the others to agree…")
-        }
-        (Some(_), _) if players.iter().any(|player| player.wants_restart) => {
-            by_count("Your opponent wants a rematch!", "Somebody wants a rematch!")
+        (Some(_), _) if seat == result.forfeit => "You were away for too long, and forfeited.",
+        (Some(_), _) if is_deserted(play) && !play.spec().has_lobby => "Your opponent has left.",
+        (Some(own), _) if own.wants_restart => "Waiting for your opponent to agree…",
+        (Some(_), _) if players.iter().any(|it| it.wants_restart) => {
+            "Your opponent wants a rematch!"
         }
         (_, Cause::Forfeit) => "Won by forfeit.",
         (_, Cause::TimeUp) => "The server's time limit was reached.",

@@ -2,22 +2,23 @@
 
 use arcade_protocol::{Entry, Invite, ServerAddress};
 
-use crate::draw::{DIM, Rect, Style, TEXT};
+use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, Match};
 use crate::ui::sounds;
-use crate::ui::widgets::{Field, Hints, page};
-use crate::ui::{Effect, Screen, Ui};
+use crate::ui::widgets::{Field, Hints, draw_crowd, lively_page, panel};
+use crate::ui::{Demo, Effect, Screen, Ui};
 
 pub(crate) struct InvitePrompt {
     is_for_watching: bool,
+    demo: Option<Demo>,
     field: Field,
     error: Option<String>,
 }
 
 impl InvitePrompt {
     pub(crate) fn join() -> Self {
-        Self { is_for_watching: false, field: Field::default(), error: None }
+        Self { is_for_watching: false, demo: None, field: Field::default(), error: None }
     }
 
     pub(crate) fn watch() -> Self {
@@ -64,8 +65,11 @@ fn is_elsewhere(ui: &Ui, invite: &Invite) -> bool {
 impl Screen for InvitePrompt {
     fn show(&mut self, ui: &mut Ui) {
         let accent = ui.hues().cyan;
-        let heading = if self.is_for_watching { "WATCH A ROOM" } else { "JOIN A DUEL" };
-        let area = page(ui, heading, accent).centred(480, 170);
+        let heading = if self.is_for_watching { "WATCH A ROOM" } else { "JOIN A DUEL OR PARTY" };
+        let demo = self.demo.get_or_insert_with(|| Demo::of_company(ui.cabinets));
+        let area = Rect { y: 150, ..lively_page(ui, demo, heading, accent).centred(480, 124) };
+        panel(&mut ui.canvas, area.inset(-16), EDGE);
+        draw_crowd(ui, area.middle(), area.y - 16);
         ui.canvas.text(
             area.middle(),
             area.y,
@@ -81,7 +85,7 @@ impl Screen for InvitePrompt {
         };
         let (note, color) =
             self.error.as_ref().map_or((&tip, DIM), |error| (error, ui.hues().red.lighter()));
-        ui.canvas.paragraph(Rect { h: 80, ..area.below(68) }, note, Style::small(color).centred());
+        ui.canvas.paragraph(Rect { h: 60, ..area.below(68) }, note, Style::small(color).centred());
 
         let mut hints = Hints::bar(ui);
         if hints.offer(ui, Position::Enter, "go")

@@ -5,7 +5,7 @@ use crate::keys::{Chord, Position};
 use crate::ui::widgets::{Cursor, Hints, keycap, page, tabs};
 use crate::ui::{Control, Event, Screen, Ui};
 
-const ROW: i32 = 20;
+const ROW: i32 = 14;
 
 #[derive(Default)]
 pub(super) struct KeysPage {
@@ -39,7 +39,7 @@ impl KeysPage {
         let (hues, label) = (ui.hues(), ui.keymap.label(control));
         let conflict = ui.keymap.conflict(control, ui.cabinets.all[self.cabinet].all_controls());
         let is_chosen = ui.settings().keys.contains_key(control.id);
-        let (canvas, y) = (&mut ui.canvas, row.y + 6);
+        let (canvas, y) = (&mut ui.canvas, row.y + 3);
         if is_selected {
             canvas.pill(row, hues.violet);
             canvas.fill(row.inset(1), EDGE.darker());
@@ -65,7 +65,7 @@ impl Screen for KeysPage {
         let (violet, controls) =
             (ui.hues().violet, ui.cabinets.all[self.cabinet].all_controls().collect::<Vec<_>>());
         let area = page(ui, "KEYS", violet);
-        let first = Rect { h: ROW, ..area.below(22) };
+        let first = Rect { h: ROW, ..area.below(20) };
         if self.is_listening {
             self.listen(ui, controls[self.cursor.index]);
         } else {

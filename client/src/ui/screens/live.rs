@@ -10,8 +10,8 @@ use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, Match};
 use crate::ui::remote::Query;
-use crate::ui::widgets::{Cursor, Hints, notice, page, panel};
-use crate::ui::{Screen, Ui};
+use crate::ui::widgets::{Cursor, Hints, draw_crowd, lively_page, notice, panel};
+use crate::ui::{Demo, Screen, Ui};
 
 const ROW: i32 = 40;
 const PAGE: usize = 7;
@@ -19,6 +19,7 @@ const REFRESH_SECONDS: f32 = 4.0;
 
 #[derive(Default)]
 pub(super) struct LiveMatches {
+    demo: Option<Demo>,
     query: Query,
     answered: Option<Duration>,
     matches: Vec<LiveMatch>,
@@ -27,7 +28,8 @@ pub(super) struct LiveMatches {
 }
 
 fn names(live: &LiveMatch) -> String {
-    live.players.iter().take(2).map(Player::label).collect::<Vec<_>>().join(" v ")
+    let names: Vec<String> = live.players.iter().map(Player::label).collect();
+    names.join(if names.len() == 2 { " v " } else { ", " })
 }
 
 fn draw_row(ui: &mut Ui, row: Rect, live: &LiveMatch, is_selected: bool) {
@@ -66,7 +68,8 @@ impl Screen for LiveMatches {
             self.answered = Some(ui.now);
             self.query.ask(ui, Request::Matches);
         }
-        let area = page(ui, "WATCH", ui.hues().pink);
+        let demo = self.demo.get_or_insert_with(|| Demo::of_company(ui.cabinets));
+        let area = lively_page(ui, demo, "WATCH", ui.hues().pink);
         let pages = self.matches.len().div_ceil(PAGE).max(1);
         self.page =
             (self.page as i32 + ui.horizontal().unwrap_or(0)).rem_euclid(pages as i32) as usize;
@@ -84,13 +87,18 @@ impl Screen for LiveMatches {
         let mut hints = Hints::bar(ui);
         if shown.is_empty() {
             let empty = match ui.home {
-                Some(_) => "Nobody is playing a public match right now.",
+                Some(_) => {
+                    "Nobody is playing a public match right now. Quick matches, public parties and runs for a table show up here as they start."
+                }
                 None => "Live matches are played on shared servers: choose one under SERVER.",
             };
             // A refresh should not make the text blink.
             let settled = Query::default();
             let is_refresh = self.answered.is_some() && self.query.error.is_none();
-            notice(ui, area, if is_refresh { &settled } else { &self.query }, empty);
+            let board = area.centred(460, 70);
+            panel(&mut ui.canvas, board, EDGE);
+            draw_crowd(ui, board.middle(), board.y);
+            notice(ui, area.below(36), if is_refresh { &settled } else { &self.query }, empty);
         } else {
             hints = hints.choosing(ui);
         }

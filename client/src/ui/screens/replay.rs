@@ -7,6 +7,7 @@ use arcade_protocol::{Replay, Tick};
 
 use crate::draw::{EDGE, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
+use crate::ui::play::point_out;
 use crate::ui::widgets::{Hints, panel};
 use crate::ui::{Cabinet, Cabinets, Scene, Tag, View};
 use crate::ui::{Screen, Ui};
@@ -140,12 +141,15 @@ impl ReplayViewer {
             ended: over_for.filter(|_| placings.is_some()),
             ..Scene::of(previous, game, clock, ui)
         };
-        for effect in
-            cues.iter().filter_map(|cue| self.view.cue(cue, &scene)).filter(|_| speed <= 2.0)
-        {
+        let followed = self.view.follow(&scene);
+        let effects = cues.iter().filter_map(|cue| self.view.cue(cue, &scene)).chain(followed);
+        for effect in effects.filter(|_| speed <= 2.0) {
             ui.sound(effect);
         }
         self.view.draw(&mut ui.canvas, &scene);
+        if let Some((crash, age)) = self.view.crash(&scene).zip(scene.ended) {
+            point_out(ui, &crash, age);
+        }
         if let Some(placings) = placings {
             let words = match placings.winner() {
                 winner if placings.seats() == 1 => {

@@ -1,12 +1,11 @@
 //! Pages, panels, dialogs and tabs.
 
-use arcade_games::Dice;
+use arcade_games::{Dice, SeatId};
 
 use crate::draw::{Canvas, Color, DIM, EDGE, INK, NIGHT, PANEL, Rect, SCREEN, Style, TEXT};
-use crate::ui::HINT_BAR_HEIGHT;
-use crate::ui::Ui;
 use crate::ui::remote::Query;
 use crate::ui::sounds;
+use crate::ui::{Demo, HINT_BAR_HEIGHT, Ui};
 
 const STARS: u32 = 70;
 const DIALOG_MARGIN: i32 = 14;
@@ -14,7 +13,6 @@ const DIALOG_HEADING: i32 = 32;
 
 /// A whole screen with a heading. Gives the area under it.
 pub(crate) fn page(ui: &mut Ui, heading: &str, accent: Color) -> Rect {
-    ui.output.title = heading.to_lowercase();
     let canvas = &mut ui.canvas;
     canvas.gradient(SCREEN, NIGHT, PANEL.mix(accent, 0.08));
     let mut dice = Dice::new(1);
@@ -22,11 +20,31 @@ pub(crate) fn page(ui: &mut Ui, heading: &str, accent: Color) -> Rect {
         let [x, y, light] = [SCREEN.w, SCREEN.h, 40].map(|most| dice.roll(most as u32) as i32);
         canvas.dot(x, y, TEXT, light as f32 / 100.0);
     }
+    draw_heading(ui, heading, accent)
+}
+
+/// A [`page`] over a game that plays by itself.
+pub(crate) fn lively_page(ui: &mut Ui, demo: &mut Demo, heading: &str, accent: Color) -> Rect {
+    demo.draw(ui);
+    ui.canvas.wash(SCREEN, NIGHT, 0.85);
+    draw_heading(ui, heading, accent)
+}
+
+fn draw_heading(ui: &mut Ui, heading: &str, accent: Color) -> Rect {
+    ui.output.title = heading.to_lowercase();
     if !heading.is_empty() {
-        canvas.text(24, 14, heading, Style::heading(accent, 3));
-        canvas.fill(Rect::new(24, 43, SCREEN.w - 48, 1), accent.darker());
+        ui.canvas.text(24, 14, heading, Style::heading(accent, 3));
+        ui.canvas.fill(Rect::new(24, 43, SCREEN.w - 48, 1), accent.darker());
     }
     Rect::new(24, 52, SCREEN.w - 48, SCREEN.h - 52 - HINT_BAR_HEIGHT - 6)
+}
+
+/// Every seat's figure, in a row that stands on `y`.
+pub(crate) fn draw_crowd(ui: &mut Ui, middle: i32, y: i32) {
+    let Some(lineup) = ui.cabinets.all.iter().find_map(|cabinet| cabinet.lineup) else { return };
+    for (column, seat) in (-7..).step_by(2).zip(SeatId::all()) {
+        (lineup.portrait)(&mut ui.canvas, (middle + column * 26, y), seat, 2);
+    }
 }
 
 pub(crate) fn panel(canvas: &mut Canvas, area: Rect, border: Color) {
@@ -37,7 +55,8 @@ pub(crate) fn panel(canvas: &mut Canvas, area: Rect, border: Color) {
 
 /// A box with a heading, over the dimmed screen. Gives its inside, which is `width` by `height`.
 pub(crate) fn dialog(ui: &mut Ui, heading: &str, accent: Color, width: i32, height: i32) -> Rect {
-    let free = Rect { h: SCREEN.h - HINT_BAR_HEIGHT, ..SCREEN };
+    let left = ui.output.taken_columns;
+    let free = Rect::new(left, 0, SCREEN.w - left, SCREEN.h - HINT_BAR_HEIGHT);
     let outer =
         free.centred(width + 2 * DIALOG_MARGIN, height + DIALOG_HEADING + 2 * DIALOG_MARGIN);
     let canvas = &mut ui.canvas;

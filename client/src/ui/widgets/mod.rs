@@ -11,7 +11,7 @@ mod rows;
 mod story;
 mod toasts;
 
-pub(crate) use self::chrome::{dialog, notice, page, panel, tabs};
+pub(crate) use self::chrome::{dialog, draw_crowd, lively_page, notice, page, panel, tabs};
 pub(crate) use self::confetti::confetti;
 pub(crate) use self::field::Field;
 pub(crate) use self::game_menu::GameMenu;

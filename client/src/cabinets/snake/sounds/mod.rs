@@ -2,5 +2,5 @@
 
 crate::sound::soundtrack! {
     tunes: [THEME = "theme.txt"],
-    effects: [STEAL, RIVAL_STEAL, ALARM],
+    effects: [STEAL, RIVAL_STEAL, ALARM, BOOST, VENT, POWER_UP, BELL, RIVAL_CRASH, LIGHTS_OUT],
 }

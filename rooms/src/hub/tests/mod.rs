@@ -1,8 +1,10 @@
+mod party;
+
 use std::net::IpAddr;
 
-use arcade_games::{Input, Key, SeatId, Setup, party, snake, trek};
+use arcade_games::{Setup, snake, trek};
 use arcade_protocol::Tick;
-use arcade_protocol::v2::{Entered, Stage, TimedInput};
+use arcade_protocol::v2::{Entered, Stage};
 
 use super::*;
 use crate::{Limit, Owner};
@@ -121,35 +123,6 @@ fn a_player_who_comes_back_to_the_queue_meets_one_who_came_meanwhile() {
     bench.hub.disconnect(crashed);
     let [other, back] = [2, 1].map(|address| entered(bench.enter(address, quick.clone()).1));
     assert_eq!(back.code, other.code);
-}
-
-#[test]
-fn a_player_who_comes_back_after_a_forfeit_only_watches() {
-    let mut bench = Bench::new();
-    let quick = Entry::Quick(Setup::Party(party::Setup { seats: 3 }));
-    let [(dropped, first), (a, _), (b, _)] = [1, 2, 3].map(|at| bench.enter(at, quick.clone()));
-    bench.hub.disconnect(dropped);
-    for _ in 0..31 {
-        [a, b].into_iter().for_each(|id| bench.hub.probe(id, 0));
-        bench.pass(1);
-    }
-    let (back, response) = bench.enter(1, Entry::Join(entered(first).code));
-    let state = entered(response).state;
-    assert!(matches!(state.stage, Stage::Playing { .. }) && state.players[0].left, "{state:?}");
-
-    let input = Input { seat: SeatId::new(0).unwrap(), key: Key::Up, down: true };
-    let events = vec![TimedInput { tick: Tick(1), input }];
-    bench.hub.take_inputs(back, Inputs { epoch: state.epoch, through: Tick(0), events });
-    bench.hub.command(back, CallId(1), Command::Pause);
-    bench.hub.disconnect(back);
-    [a, b].into_iter().for_each(|id| bench.hub.probe(id, 0));
-    bench.hub.set_time(bench.hub.cx.now + Duration::from_millis(2500));
-    while bench.hub.advance() {}
-    let keys = bench.sent().into_iter().filter_map(|(_, message)| match message {
-        ServerMessage::Delta(delta) => Some(delta.inputs.len()),
-        _ => None,
-    });
-    assert_eq!(keys.max(), Some(0), "the others should play on, with no key of the first's");
 }
 
 #[test]

@@ -1,13 +1,13 @@
-//! A room with a client on each seat. It steps on the server's clock, and waits for nobody's inputs.
+//! A room with a client on each of two seats. Either can hold the match up for a while.
 
 use std::time::Duration;
 
 use arcade_games::SeatId;
-use arcade_protocol::v2::{Inputs, MatchResult, Response, Stage};
-use arcade_protocol::{Command, Player, Refusal, Schedule, ServerTime};
+use arcade_protocol::v2::{MatchResult, Response, Stage};
+use arcade_protocol::{Command, Player};
 
 use super::Reply;
-use super::input_queue::InputQueue;
+use super::clock::Clock;
 use super::member::{Member, PAUSES_PER_ROUND, Presence};
 use super::series::Series;
 use crate::context::Context;
@@ -20,20 +20,11 @@ const PAUSE: Duration = Duration::from_secs(30);
 const ERRAND: Duration = Duration::from_secs(10 * 60);
 /// How much longer a player who did not come back can still come for the result.
 const RESULT_KEPT: Duration = Duration::from_secs(5 * 60);
-/// A player probes every second. After this much silence the connection counts as dropped, since
-/// TCP itself would take minutes to say so.
-const SILENCE: Duration = Duration::from_secs(3);
-/// Clocks start on multiples of this, so that many rooms step on one wake-up of the server.
-const CLOCK_GRID: Duration = Duration::from_millis(20);
 
 enum State {
     /// A seat is free, or a player holds the start up.
     Waiting,
-    /// With one queue for each seat.
-    Playing {
-        schedule: Schedule,
-        inputs: Vec<InputQueue>,
-    },
+    Playing(Clock),
     /// A player holds the match up.
     Paused,
     Over(Box<MatchResult>),
@@ -63,17 +54,17 @@ impl Holds {
     }
 }
 
-pub(super) struct RealTime {
+pub(super) struct Duel {
     /// Whether quick match fills it, and the list of live matches shows it.
     pub(super) is_public: bool,
     state: State,
     /// By seat.
-    holds: Vec<Holds>,
+    holds: [Holds; 2],
 }
 
-impl RealTime {
-    pub(super) fn new(series: &Series, is_public: bool) -> Self {
-        Self { is_public, state: State::Waiting, holds: vec![Holds::NEW; series.spec().seats] }
+impl Duel {
+    pub(super) fn new(is_public: bool) -> Self {
+        Self { is_public, state: State::Waiting, holds: [Holds::NEW; 2] }
     }
 
     pub(super) fn is_waiting(&self) -> bool {
@@ -90,23 +81,17 @@ impl RealTime {
     }
 
     fn is_under_way(&self) -> bool {
-        matches!(self.state, State::Playing { .. } | State::Paused)
+        matches!(self.state, State::Playing(_) | State::Paused)
     }
 
-    /// Whether `member` has a say in a match that is under way. One who has forfeited and come
-    /// back only watches, until the next round.
-    fn is_playing(&self, series: &Series, member: &Member) -> bool {
-        self.is_under_way() && !series.recording.replay().forfeits().contains(&member.seats[0])
+    pub(super) fn clock(&self) -> Option<Clock> {
+        if let State::Playing(clock) = self.state { Some(clock) } else { None }
     }
 
     pub(super) fn stage(&self, now: Duration) -> Stage {
         match &self.state {
             State::Waiting => Stage::Waiting,
-            State::Playing { schedule, .. } => Stage::Playing {
-                from: schedule.from,
-                at: ServerTime::at(schedule.at),
-                countdown_ms: schedule.at.saturating_sub(now).as_millis() as u32,
-            },
+            State::Playing(clock) => clock.stage(now),
             State::Paused => Stage::Paused,
             State::Over(result) => Stage::Over(*result.clone()),
         }
@@ -117,7 +102,6 @@ impl RealTime {
             pauses: holds.pauses_left,
             hold_ms: holds.until.map(|until| until.saturating_sub(now).as_millis() as u32),
             wants_restart: holds.wants_restart,
-            left: member.is_out() || (self.is_under_way() && !self.is_playing(series, member)),
             ..member.player()
         };
         series.members.iter().zip(&self.holds).map(player).collect()
@@ -138,59 +122,23 @@ impl RealTime {
         series.recording.set_names(series.members.iter().map(|m| m.player().label()).collect());
         for (member, holds) in series.members.iter_mut().zip(&mut self.holds) {
             *holds = Holds::NEW;
-            match &mut member.presence {
-                Presence::Connected { last_heard, .. } => *last_heard = now,
-                Presence::Away { .. } => {}
-                Presence::TimedOut { .. } | Presence::Left => {
-                    series.recording.forfeit(member.seats[0]);
-                }
-            }
+            member.hear(now);
         }
-        self.start_clock(series, now);
-    }
-
-    fn start_clock(&mut self, series: &mut Series, now: Duration) {
-        let at = now + Duration::from_secs(series.spec().countdown_seconds.into());
-        let at = Duration::from_nanos_u128(at.as_nanos().next_multiple_of(CLOCK_GRID.as_nanos()));
-        let schedule = Schedule { from: series.tick(), at, rate: series.rate() };
-        let inputs = self.holds.iter().map(|_| InputQueue::default()).collect();
-        self.enter_epoch(series, State::Playing { schedule, inputs });
-    }
-
-    fn enter_epoch(&mut self, series: &mut Series, state: State) {
-        self.state = state;
-        series.next_epoch();
-        series.members.iter_mut().for_each(|member| _ = member.take_probe());
+        self.state = State::Playing(Clock::start(series, now));
     }
 
     /// Stops the clock while a player holds the match up, and starts it when none does.
     fn follow_holds(&mut self, series: &mut Series, now: Duration) {
         series.mark_changed();
         match (&self.state, self.holds.iter().any(|holds| holds.until.is_some())) {
-            (State::Playing { .. }, true) => self.enter_epoch(series, State::Paused),
+            (State::Playing(_), true) => {
+                self.state = State::Paused;
+                series.next_epoch();
+            }
             (State::Waiting, false) if !self.has_free_seat(series) => self.begin(series, now),
-            (State::Paused, false) => self.start_clock(series, now),
+            (State::Paused, false) => self.state = State::Playing(Clock::start(series, now)),
             _ => {}
         }
-    }
-
-    /// Queues inputs, and never steps: another seat's inputs for the same tick may be next.
-    pub(super) fn take_inputs(
-        &mut self,
-        series: &Series,
-        index: usize,
-        new: Inputs,
-    ) -> Result<(), Refusal> {
-        let is_playing = self.is_playing(series, &series.members[index]);
-        let (State::Playing { inputs, .. }, true) = (&mut self.state, is_playing) else {
-            return Ok(());
-        };
-        inputs[index].push(new, &series.members[index].seats, series.tick(), series.horizon())
-    }
-
-    /// Whether a step is due within one period, and can carry the answer to a probe.
-    pub(super) fn steps_soon(&self, now: Duration) -> bool {
-        matches!(self.state, State::Playing { schedule, .. } if now >= schedule.at)
     }
 
     pub(super) fn command(
@@ -200,8 +148,7 @@ impl RealTime {
         command: Command,
         cx: &mut Context,
     ) -> Reply {
-        let is_playing = self.is_playing(series, &series.members[index]);
-        let awaits_friends = self.awaits_friends();
+        let (is_playing, awaits_friends) = (self.is_under_way(), self.awaits_friends());
         let holds = &mut self.holds[index];
         match command {
             Command::Pause if awaits_friends => {
@@ -230,9 +177,9 @@ impl RealTime {
 
     fn restart_if_agreed(&mut self, series: &mut Series, cx: &mut Context) {
         series.mark_changed();
-        let mut voters = series.members.iter().zip(&self.holds).filter(|(m, _)| !m.is_out());
-        if voters.clone().count() > 1 && voters.all(|(_, holds)| holds.wants_restart) {
-            series.next_round(cx);
+        let is_whole = !series.members.iter().any(Member::is_out);
+        if is_whole && self.holds.iter().all(|holds| holds.wants_restart) {
+            series.next_round(series.setup().clone(), cx);
             self.begin(series, cx.now);
         }
     }
@@ -243,7 +190,7 @@ impl RealTime {
         self.holds[index].wants_restart = false;
         if self.is_waiting() {
             self.holds[index].until = Some(until);
-        } else if self.is_playing(series, &series.members[index]) {
+        } else if self.is_under_way() {
             self.holds[index].spend_pause(now);
         }
         self.follow_holds(series, now);
@@ -251,9 +198,6 @@ impl RealTime {
 
     pub(super) fn reconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
         self.holds[index].until = None;
-        if let State::Playing { inputs, .. } = &mut self.state {
-            inputs[index] = InputQueue::default();
-        }
         self.follow_holds(series, now);
     }
 
@@ -266,7 +210,6 @@ impl RealTime {
             self.finish_if_ended(series);
         }
         self.follow_holds(series, cx.now);
-        self.restart_if_agreed(series, cx);
     }
 
     /// An absent player's time is up.
@@ -287,21 +230,16 @@ impl RealTime {
 
     /// When `member` counts as dropped, wherever others would be kept waiting by them.
     fn silent_at(&self, member: &Member) -> Option<Duration> {
-        let Presence::Connected { to, last_heard, .. } = member.presence else { return None };
         let matters = self.is_under_way() || (self.is_public && self.is_waiting());
-        (matters && to.has_rules).then_some(last_heard + SILENCE)
-    }
-
-    fn next_step(&self, series: &Series) -> Option<Duration> {
-        let State::Playing { schedule, .. } = self.state else { return None };
-        Some(schedule.due(series.tick() + 1))
+        member.silent_at().filter(|_| matters)
     }
 
     pub(super) fn next_wake(&self, series: &Series) -> Option<Duration> {
         let silences = series.members.iter().filter_map(|member| self.silent_at(member));
         let pauses = self.holds.iter().filter_map(|holds| holds.until);
         let absences = series.members.iter().filter_map(Member::expected_until);
-        silences.chain(pauses).chain(absences).chain(self.next_step(series)).min()
+        let step = self.clock().map(|clock| clock.next_step(series));
+        silences.chain(pauses).chain(absences).chain(step).min()
     }
 
     /// Ends absences and pauses, drops silent players, and plays the steps that are due.
@@ -321,13 +259,8 @@ impl RealTime {
                 self.disconnect(series, index, now);
             }
         }
-        while let Some(due) = self.next_step(series).filter(|&due| due <= now)
-            && let State::Playing { inputs, .. } = &mut self.state
-        {
-            let tick = series.tick() + 1;
-            let inputs: Vec<_> = inputs.iter_mut().flat_map(|queue| queue.take_due(tick)).collect();
-            series.step(&inputs, series.rate(), cx);
-            cx.outputs.push(Output::Stepped(Some(due)));
+        while let Some(clock) = self.clock().filter(|clock| clock.next_step(series) <= now) {
+            clock.step(series, Vec::new(), cx);
             series.award_achievements(cx);
             self.finish_if_ended(series);
         }

@@ -1,0 +1,129 @@
+//! What passes over the board in every mode: sparks, rising words, bulges and the shake of a crash.
+
+use std::collections::VecDeque;
+
+use arcade_games::{Cell, SeatId};
+
+use super::SPRITES;
+use super::board::Board;
+use crate::draw::{Canvas, Color, Look, Point, Sparks, Style, TEXT};
+use crate::ui::{Scene, seat_color};
+
+const SHAKE_SECONDS: f32 = 0.35;
+const SHAKE_PIXELS: f32 = 5.0;
+const POP_SECONDS: f32 = 0.7;
+const BULGE_SECONDS: f32 = 2.0;
+/// The most pops and bulges at once. Auto play at 64x would make hundreds.
+const MAX_KEPT: usize = 16;
+/// A wreck bursts at so many places along its body.
+const WRECK_BURSTS: usize = 5;
+
+/// A ring that spreads from a cell, and a word that rises from it.
+struct Pop {
+    cell: Cell,
+    word: &'static str,
+    color: Color,
+    born: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Effects {
+    sparks: Sparks,
+    pops: VecDeque<Pop>,
+    /// Who swallowed an A+, where and when.
+    meals: VecDeque<(SeatId, Cell, f32)>,
+    shaken: Option<f32>,
+}
+
+fn keep<T>(list: &mut VecDeque<T>, new: T) {
+    list.push_front(new);
+    list.truncate(MAX_KEPT);
+}
+
+impl Effects {
+    pub(super) fn pop(
+        &mut self,
+        scene: &Scene,
+        board: Board,
+        cell: Cell,
+        word: &'static str,
+        color: Color,
+    ) {
+        let Point { x, y } = board.point(cell);
+        self.sparks.burst((x, y), color, 20.0, scene.clock);
+        keep(&mut self.pops, Pop { cell, word, color, born: scene.clock });
+    }
+
+    pub(super) fn swallow(&mut self, scene: &Scene, seat: SeatId, cell: Cell) {
+        keep(&mut self.meals, (seat, cell, scene.clock));
+    }
+
+    pub(super) fn wreck(
+        &mut self,
+        scene: &Scene,
+        board: Board,
+        seat: SeatId,
+        body: &VecDeque<Cell>,
+    ) {
+        for (index, &cell) in body.iter().step_by(body.len().div_ceil(WRECK_BURSTS)).enumerate() {
+            let (Point { x, y }, reach) = (board.point(cell), if index == 0 { 56.0 } else { 18.0 });
+            self.sparks.burst((x, y), seat_color(seat, &scene.hues), reach, scene.clock);
+        }
+    }
+
+    pub(super) fn shake(&mut self, scene: &Scene) {
+        self.shaken = Some(scene.clock);
+    }
+
+    /// How far the board is shaken out of place.
+    pub(super) fn offset(&self, scene: &Scene) -> (i32, i32) {
+        let age = self.shaken.filter(|_| !scene.is_calm).map(|at| scene.clock - at);
+        let force = age.map_or(0.0, |age| (1.0 - age / SHAKE_SECONDS).clamp(0.0, 1.0));
+        let swing = |rate: f32| ((scene.clock * rate).sin() * SHAKE_PIXELS * force) as i32;
+        (swing(90.0), swing(70.0))
+    }
+
+    /// The cells of `body` on which its snake has lately swallowed an A+.
+    pub(super) fn bulges(&self, scene: &Scene, seat: SeatId, body: &VecDeque<Cell>) -> Vec<Cell> {
+        let shows = |&&(eater, cell, at): &&(SeatId, Cell, f32)| {
+            let mut middle = body.iter().take(body.len() - 1).skip(1);
+            eater == seat && scene.clock - at < BULGE_SECONDS && middle.any(|&own| own == cell)
+        };
+        self.meals.iter().filter(shows).map(|meal| meal.1).collect()
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas, scene: &Scene, board: Board) {
+        self.sparks.draw(canvas, scene.clock, |at| at);
+        for pop in &self.pops {
+            let ((x, y), age) = (board.centre(pop.cell), (scene.clock - pop.born) / POP_SECONDS);
+            if (0.0..1.0).contains(&age) {
+                canvas.ring(
+                    board.point(pop.cell),
+                    8.0 + 40.0 * age,
+                    2.0,
+                    pop.color,
+                    0.8 - 2.0 * age,
+                );
+                let style = Style::small(pop.color).centred().shadowed();
+                canvas.text(x, y - 22 - (age * 12.0) as i32, pop.word, style);
+            }
+        }
+    }
+}
+
+/// Draws something to pick up, in a halo of `glow`.
+pub(super) fn draw_pickup(
+    canvas: &mut Canvas,
+    scene: &Scene,
+    board: Board,
+    cell: Cell,
+    sprite: &str,
+    glow: Color,
+) {
+    if !board.has_sprites() {
+        return canvas.fill(board.square(cell), TEXT);
+    }
+    let ((x, y), pulse) = (board.centre(cell), (scene.clock * 4.0 + f32::from(cell.x)).sin());
+    canvas.disc(board.point(cell), 12.0 + pulse, glow, 0.2);
+    canvas.sprite(x, y + pulse.round() as i32, SPRITES.get(sprite), Look::tinted(canvas.hues.red));
+}

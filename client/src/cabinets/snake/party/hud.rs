@@ -1,0 +1,166 @@
+//! What is written over a party: the points, the start of a round, and who is out.
+
+use arcade_games::SeatId;
+use arcade_games::party::{Game, MAX_GRADES, Presence};
+
+use super::{Wreck, standings};
+use crate::cabinets::snake::board::Board;
+use crate::cabinets::snake::impostor::{Eyes, draw_figure, facing};
+use crate::cabinets::snake::school::{STATUS, decor, draw_blackboard};
+use crate::cabinets::snake::words::draw_tag;
+use crate::draw::{Canvas, Color, DIM, EDGE, INK, Look, Point, Rect, SCREEN, Style, TEXT};
+use crate::ui::{Scene, seat_color};
+
+const WIDEST_CHIP: i32 = 160;
+/// How long a crash is told of.
+const NEWS_SECONDS: f32 = 2.5;
+/// How long the crash that decides a round is left alone, before the standings come.
+const SPOTLIGHT_SECONDS: f32 = 1.5;
+
+pub(super) struct Hud<'a> {
+    pub(super) scene: &'a Scene<'a>,
+    pub(super) board: Board,
+    pub(super) game: &'a Game,
+    pub(super) confirmed: &'a Game,
+    pub(super) wrecks: &'a [Wreck],
+}
+
+impl Hud<'_> {
+    pub(super) fn draw(&self, canvas: &mut Canvas) {
+        draw_blackboard(canvas);
+        let seats: Vec<SeatId> = self.confirmed.playing().collect();
+        let width = (STATUS.w / seats.len().max(1) as i32).min(WIDEST_CHIP);
+        let first = Rect { w: width, ..STATUS.centred(width * seats.len() as i32, STATUS.h) };
+        for (index, seat) in (0..).zip(seats) {
+            self.draw_chip(canvas, first.moved(index * width, 0), seat);
+        }
+        match self.confirmed.ended {
+            _ if self.scene.ended.is_some() => {}
+            _ if self.game.countdown > 0 => self.draw_start(canvas),
+            Some(step) => {
+                self.draw_break(canvas, self.seconds(self.confirmed.steps.saturating_sub(step)))
+            }
+            None => self.draw_news(canvas),
+        }
+    }
+
+    fn seconds(&self, steps: u16) -> f32 {
+        f32::from(steps) / f32::from(self.game.setup.speed.steps_per_second())
+    }
+
+    fn is_alive(&self, seat: SeatId) -> bool {
+        self.confirmed.snake(seat).is_some_and(|snake| snake.is_alive())
+    }
+
+    fn draw_chip(&self, canvas: &mut Canvas, chip: Rect, seat: SeatId) {
+        let (hues, tag, is_alive) = (canvas.hues, self.scene.tag(seat), self.is_alive(seat));
+        let (color, points) =
+            (seat_color(seat, &hues), self.confirmed.players[seat.index()].points);
+        if self.scene.is_own(seat) {
+            canvas.fill(Rect { h: chip.h - 1, ..chip }, EDGE);
+        }
+        let look = Look { opacity: if is_alive { 1.0 } else { 0.5 }, ..Look::tinted(color) };
+        let eyes = if is_alive { Eyes::Looking(0, 0) } else { Eyes::Crossed };
+        canvas.within(chip, |canvas| draw_figure(canvas, (chip.x + 9, 15), seat, look, eyes));
+        let (x, style) = (chip.x + 19, Style::small(if is_alive { color } else { color.darker() }));
+        canvas.text(x, 3, &tag.name, style.at_most(chip.w - 19));
+        canvas.text(x, 14, &points.to_string(), Style::heading(TEXT, 1));
+        if tag.is_away {
+            canvas.text(x + 22, 14, "away", Style::small(hues.orange));
+        } else if let Some(snake) = self.game.snake(seat).filter(|_| is_alive) {
+            for grade in 0..MAX_GRADES {
+                let color = if grade < snake.grades { hues.gold } else { EDGE.mix(DIM, 0.2) };
+                canvas.pill(Rect::new(x + 22 + 7 * i32::from(grade), 14, 6, 7), color);
+            }
+        }
+    }
+
+    /// Each snake is named, and rings close in on the player's own.
+    fn draw_start(&self, canvas: &mut Canvas) {
+        let Self { scene, board, game, .. } = *self;
+        let left = self.seconds(game.countdown) + self.seconds(1) * (1.0 - scene.progress);
+        let (gold, middle) = (canvas.hues.gold, SCREEN.middle());
+        let card = Rect { y: 124, ..SCREEN.centred(220, 112) };
+        canvas.wash(card, INK, 0.6);
+        let round = format!("ROUND {}: {}", game.round, decor(game.map.arena).title.to_uppercase());
+        canvas.text(middle, card.y + 10, &round, Style::medium(TEXT).centred());
+        let count = self.seconds(game.countdown).ceil().to_string();
+        canvas.text(middle, card.y + 34, &count, Style::heading(gold, 7).centred());
+        let goal = format!("First to {} points", game.target);
+        canvas.text(middle, card.y + 96, &goal, Style::small(TEXT).centred());
+        for (seat, snake) in game.snakes() {
+            let ((x, y), color) = (board.centre(snake.head()), seat_color(seat, &scene.hues));
+            let (right, down) = board.offset(facing(scene, seat, snake.heading, &snake.turns));
+            let arrow = [((1, 0), "→"), ((-1, 0), "←"), ((0, 1), "↓")]
+                .into_iter()
+                .find(|it| it.0 == (right, down));
+            let style = Style::heading(color, 2).centred();
+            canvas.text(x + 24 * right, y - 7 + 26 * down, arrow.map_or("↑", |it| it.1), style);
+            if !scene.is_own(seat) {
+                let style = Style::small(color).centred().shadowed().at_most(84);
+                canvas.text(x, y + 12, &scene.tag(seat).name, style);
+            }
+        }
+        for (seat, snake) in game.snakes().filter(|it| scene.is_own(it.0)) {
+            let head = board.point(snake.head());
+            canvas.ring(
+                head,
+                18.0 + 90.0 * left.fract().powi(2),
+                3.0,
+                TEXT,
+                1.0 - 0.7 * left.fract(),
+            );
+            draw_tag(canvas, head.pixel(), seat, scene.tag(seat), !scene.tag(seat).is_you);
+        }
+    }
+
+    fn draw_break(&self, canvas: &mut Canvas, age: f32) {
+        let Self { scene, confirmed, .. } = *self;
+        match self.wrecks.last().filter(|_| age < SPOTLIGHT_SECONDS) {
+            Some(wreck) => {
+                canvas.ring(Point::new(wreck.at.0 as f32, wreck.at.1 as f32), 24.0, 2.0, TEXT, 0.9);
+                let y = if wreck.at.1 < SCREEN.h / 2 { 290 } else { 56 };
+                banner(canvas, y, &wreck.words(scene, confirmed), Style::name(TEXT));
+            }
+            None => standings::draw_full(canvas, scene, confirmed),
+        }
+    }
+
+    /// The newest crash, and the standings for a player who is out.
+    fn draw_news(&self, canvas: &mut Canvas) {
+        let Self { scene, confirmed, .. } = *self;
+        let own: Vec<SeatId> = SeatId::all().filter(|&seat| scene.is_own(seat)).collect();
+        let is_out = !own.is_empty() && own.iter().all(|&seat| !self.is_alive(seat));
+        let fresh =
+            || self.wrecks.iter().rev().filter(|wreck| scene.clock - wreck.since < NEWS_SECONDS);
+        if let Some(wreck) = fresh().find(|wreck| scene.is_own(wreck.seat)).filter(|_| is_out) {
+            let y = if wreck.at.1 < SCREEN.h / 2 { 290 } else { 56 };
+            return banner(canvas, y, &wreck.words(scene, confirmed), Style::name(TEXT));
+        }
+        if let Some(wreck) = fresh().next() {
+            let color: Color = seat_color(wreck.seat, &scene.hues);
+            canvas.text(
+                SCREEN.middle(),
+                331,
+                &wreck.words(scene, confirmed),
+                Style::small(color).centred().shadowed(),
+            );
+        }
+        if is_out {
+            let is_in = confirmed.players[own[0].index()].presence == Presence::Playing;
+            standings::draw_aside(
+                canvas,
+                scene,
+                confirmed,
+                if is_in { "You play next round" } else { "You are watching" },
+            );
+        }
+    }
+}
+
+fn banner(canvas: &mut Canvas, y: i32, words: &str, style: Style) {
+    let style = style.centred().at_most(SCREEN.w - 40);
+    let area = Rect { y, ..SCREEN.centred(canvas.text_width(words, style) + 24, 26) };
+    canvas.wash(area, INK, 0.8);
+    canvas.text(area.middle(), y + 6, words, style);
+}

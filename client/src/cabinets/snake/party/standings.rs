@@ -1,0 +1,99 @@
+//! The points so far, best first: between rounds, and beside the board for a player who is out.
+
+use std::cmp::Reverse;
+
+use arcade_games::SeatId;
+use arcade_games::party::Game;
+
+use crate::cabinets::snake::impostor::portrait;
+use crate::draw::{Canvas, DIM, EDGE, INK, Rect, SCREEN, Style, TEXT};
+use crate::ui::widgets::panel;
+use crate::ui::{Scene, seat_color};
+
+const ROW: i32 = 26;
+const SMALL_ROW: i32 = 15;
+
+fn ranking(game: &Game) -> Vec<SeatId> {
+    let mut seats: Vec<SeatId> = game.playing().collect();
+    seats.sort_by_key(|seat| Reverse(game.players[seat.index()].points));
+    seats
+}
+
+/// The part of `row` that so many `points` fill, on the way to the target.
+fn bar(row: Rect, game: &Game, points: u16) -> Rect {
+    Rect { w: row.w * i32::from(points.min(game.target)) / i32::from(game.target.max(1)), ..row }
+}
+
+pub(super) fn draw_full(canvas: &mut Canvas, scene: &Scene, game: &Game) {
+    let (seats, gold) = (ranking(game), scene.hues.gold);
+    let area = SCREEN.centred(400, ROW * seats.len() as i32 + 60).moved(0, 4);
+    panel(canvas, area, EDGE);
+    let (heading, color) = match game.living().next().map(|(seat, _)| (seat, scene.tag(seat))) {
+        Some((_, tag)) if tag.is_you => ("You take the round!".into(), gold),
+        Some((seat, tag)) => {
+            (format!("{} takes the round", tag.name), seat_color(seat, &scene.hues))
+        }
+        None => ("Nobody is left standing".into(), TEXT),
+    };
+    canvas.text(
+        area.middle(),
+        area.y + 10,
+        &heading,
+        Style::name(color).centred().at_most(area.w - 16),
+    );
+    for (index, seat) in (0..).zip(seats) {
+        let (player, color) = (&game.players[seat.index()], seat_color(seat, &scene.hues));
+        let row = Rect::new(area.x + 36, area.y + 38 + ROW * index, area.w - 84, ROW - 6);
+        canvas.fill(row, INK);
+        canvas.fill(bar(row, game, player.points), color.mix(INK, 0.4));
+        canvas.fill(
+            bar(row, game, player.points.saturating_sub(player.gained)),
+            color.mix(INK, 0.65),
+        );
+        if scene.is_own(seat) {
+            canvas.outline(row.inset(-1), TEXT);
+        }
+        portrait(canvas, (area.x + 20, row.bottom() + 2), seat, 1);
+        canvas.text(
+            row.x + 5,
+            row.y + 3,
+            &scene.tag(seat).name,
+            Style::name(TEXT).shadowed().at_most(row.w - 40),
+        );
+        if player.gained > 0 {
+            canvas.text(
+                row.right() - 4,
+                row.y + 7,
+                &format!("+{}", player.gained),
+                Style::small(gold).shadowed().right(),
+            );
+        }
+        canvas.text(
+            area.right() - 10,
+            row.y + 3,
+            &player.points.to_string(),
+            Style::heading(TEXT, 2).right(),
+        );
+    }
+    let goal = format!("First to {} points. Each player that you outlive is one.", game.target);
+    canvas.text(area.middle(), area.bottom() - 16, &goal, Style::small(DIM).centred());
+}
+
+pub(super) fn draw_aside(canvas: &mut Canvas, scene: &Scene, game: &Game, heading: &str) {
+    let seats = ranking(game);
+    let area = Rect::new(4, 30, 126, SMALL_ROW * seats.len() as i32 + 22);
+    canvas.wash(area, INK, 0.7);
+    canvas.text(area.middle(), area.y + 5, heading, Style::small(scene.hues.gold).centred());
+    for (index, seat) in (0..).zip(seats) {
+        let (points, color) = (game.players[seat.index()].points, seat_color(seat, &scene.hues));
+        let row = Rect::new(area.x + 4, area.y + 18 + SMALL_ROW * index, area.w - 8, SMALL_ROW - 2);
+        canvas.wash(bar(row, game, points), color, 0.3);
+        canvas.text(
+            row.x + 2,
+            row.y + 3,
+            &scene.tag(seat).name,
+            Style::small(color).at_most(row.w - 24),
+        );
+        canvas.text(row.right(), row.y + 3, &points.to_string(), Style::small(TEXT).right());
+    }
+}

@@ -1,0 +1,56 @@
+//! What is said about the snakes: whose each is, and what ended it.
+
+use arcade_games::SeatId;
+use arcade_games::party::Cause;
+
+use crate::draw::{Canvas, Rect, SCREEN, Style, TEXT};
+use crate::ui::widgets::panel;
+use crate::ui::{Scene, Tag, seat_color};
+
+/// A sentence on the crash of `seat`, in a room whose furniture is `obstacle`.
+pub(super) fn crash_words(scene: &Scene, seat: SeatId, cause: Cause, obstacle: &str) -> String {
+    let name = |seat: SeatId, you: &'static str| match scene.tag(seat) {
+        Tag { is_you: true, .. } => you,
+        tag => &tag.name,
+    };
+    let (who, own) = (name(seat, "You"), if scene.tag(seat).is_you { "your" } else { "their" });
+    match cause {
+        Cause::Wall => format!("{who} hit the wall."),
+        Cause::Furniture => format!("{who} hit {obstacle}."),
+        Cause::Dark => format!("{who} got lost in the dark."),
+        Cause::Body(other) if other == seat => format!("{who} bit {own} own tail."),
+        Cause::Body(other) => format!("{who} ran into {}.", name(other, "you")),
+        Cause::HeadOn(other) => format!("{who} met {} head on.", name(other, "you")),
+        Cause::Left => format!("{who} left the party."),
+    }
+}
+
+/// Shows a snake's keys beside its head, and perhaps its name.
+pub(super) fn draw_tag(
+    canvas: &mut Canvas,
+    (x, y): (i32, i32),
+    seat: SeatId,
+    tag: &Tag,
+    has_name: bool,
+) {
+    let keys = match (&tag.keys, tag.is_you) {
+        (Some(keys), true) => format!("YOU: {keys}"),
+        (keys, _) => keys.clone().unwrap_or_default(),
+    };
+    let name = if has_name { tag.name.as_str() } else { "" };
+    let color = seat_color(seat, &canvas.hues);
+    let (name_style, keys_style) =
+        (Style::name(color).centred().at_most(300), Style::small(TEXT).centred().at_most(300));
+    let name_height = if name.is_empty() { 0 } else { 19 };
+    let height = name_height + if keys.is_empty() { 6 } else { 17 };
+    let width = canvas.text_width(name, name_style).max(canvas.text_width(&keys, keys_style)) + 14;
+    if name.is_empty() && keys.is_empty() {
+        return;
+    }
+    let top = if y + 16 + height < SCREEN.h - 16 { y + 16 } else { y - 16 - height };
+    let area = Rect::new((x - width / 2).clamp(2, SCREEN.w - width - 2), top, width, height);
+    canvas.fill(Rect::new(x - 1, if top > y { y + 10 } else { y - 16 }, 2, 6), color);
+    canvas.faintly(area, 0.7, |canvas| panel(canvas, area, color));
+    canvas.text(area.middle(), area.y + 5, name, name_style);
+    canvas.text(area.middle(), area.y + 5 + name_height, &keys, keys_style);
+}

@@ -1,0 +1,123 @@
+//! What a player can do in the lobby.
+
+use arcade_games::SeatId;
+use arcade_protocol::v2::{Lobby, SEATS_PER_CLIENT};
+
+use crate::session::Play;
+use crate::ui::widgets::Item;
+use crate::ui::{Device, Lineup};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Choice {
+    /// Starts the match, or says whether the player is ready for it.
+    #[default]
+    Go,
+    /// Which of this keyboard's players the next two are for.
+    Player,
+    Name,
+    Look,
+    /// By its position in the game's options.
+    Option(usize),
+    AddComputer,
+    AddPlayer,
+    Remove,
+}
+
+/// The lobby as one client's player sees it.
+pub(super) struct Standpoint<'a> {
+    pub(super) play: &'a Play,
+    pub(super) lobby: &'a Lobby,
+    pub(super) lineup: &'a Lineup,
+    /// The seat that is being named and dressed.
+    pub(super) seat: SeatId,
+}
+
+impl Standpoint<'_> {
+    fn is_own(&self, seat: SeatId) -> bool {
+        self.play.seat_ids().contains(&seat)
+    }
+
+    fn taken(&self) -> impl Iterator<Item = SeatId> {
+        SeatId::all().zip(&self.play.state().players).filter(|it| !it.1.left).map(|it| it.0)
+    }
+
+    pub(super) fn is_host(&self) -> bool {
+        self.lobby.host.is_some_and(|host| self.is_own(host))
+    }
+
+    pub(super) fn is_ready(&self) -> bool {
+        self.lobby.ready.contains(&self.seat)
+    }
+
+    pub(super) fn name(&self, seat: SeatId) -> String {
+        self.play.state().players.get(seat.index()).map(|it| it.label()).unwrap_or_default()
+    }
+
+    /// Whether no other client holds `seat`.
+    pub(super) fn is_open(&self, seat: SeatId) -> bool {
+        self.is_own(seat)
+            || self.lobby.computers.contains(&seat)
+            || self.taken().all(|it| it != seat)
+    }
+
+    /// The nearest open seat in the direction of `step`.
+    pub(super) fn next_open(&self, step: i32) -> Option<SeatId> {
+        let at = |by: i32| (self.seat.index() as i32 + by * step).rem_euclid(SeatId::MAX as i32);
+        let others = (1..SeatId::MAX as i32).filter_map(|by| SeatId::new(at(by) as usize));
+        others.into_iter().find(|&seat| self.is_open(seat))
+    }
+
+    pub(super) fn removable(&self) -> Vec<SeatId> {
+        let first = self.play.real_time_seat();
+        let may = |&seat: &SeatId| Some(seat) != first && (self.is_host() || self.is_own(seat));
+        self.taken().filter(may).collect()
+    }
+
+    fn go(&self) -> Item<Choice> {
+        let is_idle = |&seat: &SeatId| !self.is_own(seat) && !self.lobby.ready.contains(&seat);
+        let (label, about) = match (self.is_host(), self.taken().filter(is_idle).count()) {
+            (true, 0) => ("START".into(), "A friend who comes later plays from the next round."),
+            (true, idle) => (
+                format!("START WITHOUT {idle}"),
+                "Those who are not ready watch, and can join any later round.",
+            ),
+            (false, _) if self.is_ready() => ("WAIT FOR ME".into(), "Takes your ready back."),
+            (false, _) => ("I AM READY".into(), "Puts you in the next match."),
+        };
+        Item::new(Choice::Go, label).about(about)
+    }
+
+    pub(super) fn items(&self, device: Device) -> Vec<Item<Choice>> {
+        let (own, lineup) = (self.play.seat_ids(), self.lineup);
+        let mut items = vec![self.go()];
+        if own.len() > 1 {
+            let number = own.iter().position(|&seat| seat == self.seat).unwrap_or(0) + 1;
+            let item = Item::new(Choice::Player, "PLAYER").value(number.to_string());
+            items.push(item.about("Which of you the name and the look are for."));
+        }
+        items.push(Item::new(Choice::Name, "NAME").name(self.name(self.seat)));
+        let look = Item::new(Choice::Look, lineup.figure).value(lineup.looks[self.seat.index()]);
+        items.push(look.about("Any that no other person has."));
+        if self.is_host() {
+            let options = (lineup.options)(&self.lobby.setup).into_iter().enumerate();
+            items.extend(options.map(|(index, it)| {
+                Item::new(Choice::Option(index), it.label).value(it.value).about(it.about)
+            }));
+        }
+        let has_room = self.taken().count() < SeatId::MAX;
+        if self.is_host() && has_room {
+            items.push(
+                Item::new(Choice::AddComputer, "ADD COMPUTER")
+                    .about("It gives its seat up when a friend needs it."),
+            );
+        }
+        if own.len() < SEATS_PER_CLIENT && device != Device::Touch && has_room {
+            items.push(
+                Item::new(Choice::AddPlayer, "ADD PLAYER HERE")
+                    .about("Somebody beside you, with keys or a gamepad of their own."),
+            );
+        }
+        items.extend((!self.removable().is_empty()).then(|| Item::new(Choice::Remove, "REMOVE…")));
+        items
+    }
+}

@@ -1,0 +1,233 @@
+//! A party's lobby: who is in, the invite, and the choices for the next match.
+
+mod cards;
+mod menu;
+
+use arcade_games::SeatId;
+use arcade_protocol::v2::{self, LobbyCall};
+use arcade_protocol::{Invite, Nickname};
+
+use self::menu::{Choice, Standpoint};
+use super::invite::{InviteCode, draw_link, reach};
+use super::{Transition, signs};
+use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
+use crate::keys::Position;
+use crate::session::Play;
+use crate::ui::remote::Remote;
+use crate::ui::widgets::{Field, Hints, Item, Menu, dialog, page, panel};
+use crate::ui::{Effect, Lineup, Ui, sounds};
+
+const CARDS: Rect = Rect::new(16, 50, 364, 170);
+const QR: Rect = Rect::new(16, 227, 111, 111);
+const LINK: Rect = Rect::new(135, 227, 245, 28);
+const MENU: Rect = Rect::new(388, 50, 236, 290);
+const ABOUT_HEIGHT: i32 = 20;
+/// It shows where the menu leaves room.
+const PRIMER: Rect = MENU.below(156);
+
+/// A question that lies over the lobby.
+enum Prompt {
+    Name(Field),
+    Remove(Menu),
+}
+
+#[derive(Default)]
+pub(super) struct Lobby {
+    menu: Menu,
+    /// Items come and go, and the selection stays on its own.
+    selected: Choice,
+    /// The position among this client's seats of the one that is being named and dressed.
+    player: usize,
+    prompt: Option<Prompt>,
+    code: InviteCode,
+    /// The name that was asked for the first seat. Once the server agrees, it is the nickname.
+    asked_name: Option<String>,
+    /// How many people and bots there were at the last update.
+    guests: Option<usize>,
+    /// Whether somebody has come while the page was out of sight.
+    is_awaited: bool,
+}
+
+impl Lobby {
+    /// Follows the room, during a match too.
+    pub(super) fn update(&mut self, ui: &mut Ui, play: &Play) {
+        let (state, Some(lobby)) = (play.state(), &play.state().lobby) else { return };
+        let guests = state.players.iter().filter(|player| !player.left).count();
+        let guests = guests.saturating_sub(lobby.computers.len());
+        let has_come = self.guests.replace(guests).is_some_and(|before| guests > before);
+        if has_come {
+            ui.sound(sounds::DOORBELL);
+        }
+        self.is_awaited = ui.is_hidden && (self.is_awaited || has_come);
+        let own = play.real_time_seat().and_then(|seat| state.players.get(seat.index()));
+        if let Some(name) =
+            self.asked_name.take_if(|name| own.is_some_and(|own| own.name.as_ref() == Some(name)))
+        {
+            ui.change_settings(move |settings| settings.nickname = Some(name.clone()));
+        }
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        remote: &mut Remote,
+        note: Option<&str>,
+    ) -> Option<Transition> {
+        let invite = remote.session.invite()?;
+        let play = remote.session.play_mut()?;
+        let cabinet = ui.cabinets.of(play.setup());
+        let (lobby, lineup) = play.state().lobby.as_ref().zip(cabinet.lineup)?;
+        // A prompt takes every event.
+        let event = ui.event.take_if(|_| self.prompt.is_some());
+        page(ui, "PARTY", (cabinet.accent)(&ui.hues()));
+        let state = signs::waiting_state(play, self.is_awaited);
+        ui.output.title = format!("{} - {state} - room {}", cabinet.title, invite.code);
+        (ui.output.tune, ui.output.is_animating) = (Some(sounds::MENU), ui.has_focus);
+        draw_heading(ui, play, lobby, lineup, &invite);
+        self.code.draw(ui, QR, &invite);
+        draw_link(ui, LINK, &invite);
+        let (words, color) =
+            note.map_or((reach(ui, &invite), DIM), |note| (note, ui.hues().orange));
+        ui.canvas.paragraph(
+            Rect { y: LINK.bottom() + 6, h: 80, ..LINK },
+            words,
+            Style::small(color),
+        );
+        let clicked = cards::show(ui, CARDS, play, lobby, lineup);
+
+        let seat = play.seat_ids().get(self.player).copied().or(play.real_time_seat());
+        let standpoint = seat.map(|seat| Standpoint { play, lobby, lineup, seat });
+        let mut call = standpoint.as_ref().and_then(|it| self.show_menu(ui, it, clicked));
+        let mut hints = Hints::bar(ui);
+        let mut leaves = false;
+        if let Some(standpoint) = standpoint.filter(|_| self.prompt.is_some()) {
+            ui.event = event;
+            ui.output.targets.clear();
+            call = self.show_prompt(ui, &standpoint, hints);
+        } else {
+            hints = if seat.is_some() { hints.choosing(ui) } else { hints };
+            if hints.offer(ui, Position::Tab, "copy the link") {
+                ui.effects.push(Effect::Copy(invite.link()));
+            }
+            leaves = hints.offer(ui, Position::Escape, "leave");
+            hints.aside(ui, &format!("server: {}", remote.server), Style::small(DIM));
+        }
+        match call {
+            Some(_) if play.is_reconnecting() => ui.warn("That must wait until the line is back."),
+            Some(call) => play.call_lobby(call),
+            None => {}
+        }
+        leaves.then_some(Transition::Leave)
+    }
+
+    fn show_menu(
+        &mut self,
+        ui: &mut Ui,
+        own: &Standpoint,
+        clicked: Option<SeatId>,
+    ) -> Option<LobbyCall> {
+        let (items, accent) =
+            (own.items(ui.device), (ui.cabinets.of(own.play.setup()).accent)(&ui.hues()));
+        self.menu.cursor.index =
+            items.iter().position(|item| item.id == self.selected).unwrap_or(0);
+        let pick = self.menu.show(ui, MENU, &items, accent);
+        let item = self.menu.selected(&items)?;
+        self.selected = item.id;
+        ui.canvas.paragraph(
+            MENU.below(Menu::height(&items) + 4).inset(4),
+            &item.about,
+            Style::small(DIM),
+        );
+        if MENU.y + Menu::height(&items) + ABOUT_HEIGHT <= PRIMER.y {
+            panel(&mut ui.canvas, PRIMER, EDGE);
+            (own.lineup.primer)(&mut ui.canvas, PRIMER.inset(8));
+        }
+        let move_to = |to: SeatId| LobbyCall::Move { from: own.seat, to };
+        let Some((choice, step)) = pick.map(|pick| pick.step()) else {
+            return clicked.filter(|&seat| own.is_open(seat)).map(move_to);
+        };
+        let players = own.play.seat_ids().len();
+        match choice {
+            Choice::Go if own.is_host() => return Some(LobbyCall::Start),
+            Choice::Go => return Some(LobbyCall::Ready(!own.is_ready())),
+            Choice::Look => return own.next_open(step).map(move_to),
+            Choice::Option(index) => {
+                let option = (own.lineup.options)(&own.lobby.setup).into_iter().nth(index)?;
+                let [before, after] = option.neighbours;
+                return Some(LobbyCall::Configure(if step < 0 { before } else { after }));
+            }
+            Choice::AddComputer => return Some(LobbyCall::AddComputer),
+            Choice::AddPlayer => {
+                self.player = players;
+                return Some(LobbyCall::AddPlayer);
+            }
+            Choice::Player => {
+                self.player = (self.player as i32 + step).rem_euclid(players as i32) as usize
+            }
+            Choice::Name => self.prompt = Some(Prompt::Name(Field::offering(&own.name(own.seat)))),
+            Choice::Remove => self.prompt = Some(Prompt::Remove(Menu::default())),
+        }
+        None
+    }
+
+    fn show_prompt(
+        &mut self,
+        ui: &mut Ui,
+        own: &Standpoint,
+        mut hints: Hints,
+    ) -> Option<LobbyCall> {
+        let accent = ui.hues().violet;
+        let call = match self.prompt.as_mut()? {
+            Prompt::Name(field) => {
+                let area = dialog(ui, "YOUR NAME", accent, 300, Field::HEIGHT);
+                field.show(ui, area, "", accent);
+                let typed = hints
+                    .offer(ui, Position::Enter, "keep")
+                    .then(|| field.text().parse::<Nickname>());
+                let nickname =
+                    typed.and_then(|typed| typed.map_err(|why| ui.warn(why.to_string())).ok());
+                nickname.map(|name| LobbyCall::Name { seat: own.seat, nickname: name.to_string() })
+            }
+            Prompt::Remove(menu) => {
+                let item = |seat: SeatId| {
+                    Item::new(seat, own.lineup.looks[seat.index()]).name(own.name(seat))
+                };
+                let items: Vec<_> = own.removable().into_iter().map(item).collect();
+                let area = dialog(ui, "REMOVE WHOM?", accent, 340, Menu::height(&items));
+                hints = hints.choosing(ui);
+                menu.choose(ui, area, &items, accent).map(LobbyCall::Remove)
+            }
+        };
+        if let Some(LobbyCall::Name { seat, nickname }) = &call
+            && own.play.real_time_seat() == Some(*seat)
+        {
+            self.asked_name = Some(nickname.clone());
+        }
+        if hints.offer(ui, Position::Escape, "back") || call.is_some() {
+            self.prompt = None;
+        }
+        call
+    }
+}
+
+/// Beside the heading: what the room waits for, the next match, and the room's code.
+fn draw_heading(ui: &mut Ui, play: &Play, lobby: &v2::Lobby, lineup: &Lineup, invite: &Invite) {
+    let players = play.state().players.iter().filter(|player| !player.left).count();
+    let is_host = lobby.host.is_some_and(|host| play.seat_ids().contains(&host));
+    let news = match (play.starts_in(ui.now).map(signs::whole_seconds), lobby.host) {
+        _ if play.is_reconnecting() => "Reconnecting…".into(),
+        (Some(seconds), _) => {
+            format!("Starts in {seconds} s. Computer players fill the free seats.")
+        }
+        (None, None) => "It starts soon after somebody is ready.".into(),
+        (None, Some(_)) if !is_host => "The host starts the match.".into(),
+        (None, Some(_)) if players < 2 => "Send your friends the link, or add a computer.".into(),
+        (None, Some(_)) => "Start when your friends are in.".into(),
+    };
+    let players = if lobby.host.is_some() { players } else { play.spec().seats };
+    let (gold, canvas) = (ui.hues().gold, &mut ui.canvas);
+    canvas.text(140, 15, &news, Style::small(TEXT));
+    canvas.text(140, 28, &(lineup.summary)(&lobby.setup, players), Style::small(DIM));
+    let width = canvas.text(616, 14, &invite.code.to_string(), Style::heading(gold, 3).right());
+    canvas.text(610 - width, 28, "ROOM", Style::small(DIM).right());
+}

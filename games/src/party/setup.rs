@@ -1,0 +1,69 @@
+//! The choices made before a party.
+
+use serde::{Deserialize, Serialize};
+
+use super::Arena;
+use crate::snake::Speed;
+use crate::{SeatId, SetupError, Spec};
+
+/// The highest target that a host can name.
+pub const MAX_POINTS: u8 = 99;
+
+/// The set-up of a party. Who plays is no part of it, since people come and go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Setup {
+    /// `None` tours them all, one a round.
+    pub arena: Option<Arena>,
+    pub speed: Speed,
+    pub length: Length,
+}
+
+/// How many points win the match.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Length {
+    Short,
+    #[default]
+    Normal,
+    Long,
+    /// This many, however many play.
+    Points(u8),
+}
+
+impl Length {
+    /// The points that win among so many `players`.
+    pub fn target(self, players: usize) -> u16 {
+        // Tuned so that a normal match takes about five minutes, however many play.
+        let normal = 7 * players.clamp(2, SeatId::MAX) as u16 - 3;
+        match self {
+            Self::Short => normal / 2,
+            Self::Normal => normal,
+            Self::Long => normal * 2,
+            Self::Points(points) => points.into(),
+        }
+    }
+}
+
+impl Setup {
+    pub(super) fn spec(&self) -> Result<Spec, SetupError> {
+        if let Length::Points(points) = self.length
+            && !(1..=MAX_POINTS).contains(&points)
+        {
+            return Err(SetupError(format!(
+                "A party is played to between 1 and {MAX_POINTS} points, not {points}."
+            )));
+        }
+        Ok(Spec {
+            seats: SeatId::MAX,
+            ticks_per_second: self.speed.steps_per_second(),
+            // Each round has its own.
+            countdown_seconds: 0,
+            held_keys: false,
+            saves: false,
+            demo: false,
+            has_lobby: true,
+            board: None,
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! The server's clock, by which duels and parties step. It waits for nobody's inputs.
+
+use std::time::Duration;
+
+use arcade_games::Input;
+use arcade_protocol::v2::Stage;
+use arcade_protocol::{Schedule, ServerTime};
+
+use super::input_queue::InputQueue;
+use super::series::Series;
+use crate::Output;
+use crate::context::Context;
+
+/// Clocks start on multiples of this, so that many rooms step on one wake-up of the server.
+const GRID: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Copy)]
+pub(super) struct Clock(Schedule);
+
+impl Clock {
+    /// Starts after the game's countdown, in a new epoch.
+    pub(super) fn start(series: &mut Series, now: Duration) -> Self {
+        series.next_epoch();
+        series.members.iter_mut().for_each(|member| member.inputs = InputQueue::default());
+        let at = now + Duration::from_secs(series.spec().countdown_seconds.into());
+        let at = Duration::from_nanos_u128(at.as_nanos().next_multiple_of(GRID.as_nanos()));
+        Self(Schedule { from: series.tick(), at, rate: series.rate() })
+    }
+
+    pub(super) fn stage(self, now: Duration) -> Stage {
+        let Schedule { from, at, .. } = self.0;
+        let countdown_ms = at.saturating_sub(now).as_millis() as u32;
+        Stage::Playing { from, at: ServerTime::at(at), countdown_ms }
+    }
+
+    /// Whether a step is due within one period, and can carry the answer to a probe.
+    pub(super) fn steps_soon(self, now: Duration) -> bool {
+        now >= self.0.at
+    }
+
+    pub(super) fn next_step(self, series: &Series) -> Duration {
+        self.0.due(series.tick() + 1)
+    }
+
+    /// Plays the next step, with the room's own `inputs` and then those of its members.
+    pub(super) fn step(self, series: &mut Series, mut inputs: Vec<Input>, cx: &mut Context) {
+        let (tick, due) = (series.tick() + 1, self.next_step(series));
+        inputs.extend(series.members.iter_mut().flat_map(|member| member.inputs.take_due(tick)));
+        series.step(&inputs, series.rate(), cx);
+        cx.outputs.push(Output::Stepped(Some(due)));
+    }
+}

@@ -1,0 +1,324 @@
+//! A room with a lobby. People come and go at any time, and nobody's absence stops the others.
+//!
+//! Its members stand in the order in which they came, and one who leaves is taken off the list.
+
+mod seat;
+mod seating;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use arcade_games::{SeatId, Setup};
+use arcade_protocol::v2::{Lobby, LobbyCall, MatchResult, Response, SEATS_PER_CLIENT, Stage};
+use arcade_protocol::{Command, Player, PlayerKey, Refusal};
+
+use self::seat::{Occupant, Seat};
+use self::seating::Seating;
+use super::clock::Clock;
+use super::member::{Member, Presence};
+use super::series::Series;
+use super::{Reply, invalid};
+use crate::context::Context;
+use crate::{Client, Output};
+
+/// How long a dropped player's seat is kept.
+const SEAT_KEPT: Duration = Duration::from_secs(10 * 60);
+/// The same in the lobby of a public party, where strangers want it.
+const PUBLIC_SEAT_KEPT: Duration = Duration::from_secs(30);
+/// How long a public party waits for more people, once somebody is ready.
+const PUBLIC_WAIT: Duration = Duration::from_secs(10);
+/// The removed players that a room keeps out. It forgets the earliest.
+const REMOVED_KEYS: usize = 64;
+
+enum State {
+    /// With the result of the last match.
+    Lobby(Option<Box<MatchResult>>),
+    Playing(Clock),
+}
+
+pub(super) struct Party {
+    /// Whether quick match fills it. It then has no host, and starts by itself.
+    pub(super) is_public: bool,
+    state: State,
+    /// What the next match will be.
+    setup: Setup,
+    seats: Seating,
+    starts_at: Option<Duration>,
+    removed: Vec<PlayerKey>,
+    /// Whether the member who opened the room is still in it, and so is the first.
+    has_opener: bool,
+}
+
+impl Party {
+    pub(super) fn new(series: &Series, is_public: bool) -> Self {
+        let (seats, starts_at, removed) = Default::default();
+        let (state, setup) = (State::Lobby(None), series.setup().clone());
+        Self { is_public, state, setup, seats, starts_at, removed, has_opener: true }
+    }
+
+    pub(super) fn clock(&self) -> Option<Clock> {
+        if let State::Playing(clock) = self.state { Some(clock) } else { None }
+    }
+
+    pub(super) fn has_free_seat(&self) -> bool {
+        self.seats.all(|seat| seat.is_empty() || seat.is_computer()).next().is_some()
+    }
+
+    pub(super) fn has_removed(&self, key: PlayerKey) -> bool {
+        self.removed.contains(&key)
+    }
+
+    /// Whoever opened the room, or else the person who has been in it longest. Those who are away
+    /// are passed over.
+    fn host(&self, series: &Series) -> Option<usize> {
+        let present = series.members.iter().enumerate().filter(|(_, m)| m.connection().is_some());
+        let is_other_bot = |&(index, member): &(usize, &Member)| {
+            member.account.bot && !(index == 0 && self.has_opener)
+        };
+        present.min_by_key(is_other_bot).map(|(index, _)| index).filter(|_| !self.is_public)
+    }
+
+    pub(super) fn stage(&self, now: Duration) -> Stage {
+        match &self.state {
+            State::Lobby(None) => Stage::Waiting,
+            State::Lobby(Some(result)) => Stage::Over(*result.clone()),
+            State::Playing(clock) => clock.stage(now),
+        }
+    }
+
+    pub(super) fn players(&self, series: &Series) -> Vec<Player> {
+        self.seats.players(series)
+    }
+
+    pub(super) fn lobby(&self, series: &Series, now: Duration) -> Lobby {
+        Lobby {
+            setup: self.setup.clone(),
+            host: self.host(series).map(|index| series.members[index].seats[0]),
+            ready: self.seats.all(|seat| seat.is_ready).collect(),
+            computers: self.seats.all(Seat::is_computer).collect(),
+            starts_in_ms: self.starts_at.map(|at| at.saturating_sub(now).as_millis() as u32),
+        }
+    }
+
+    /// Gives `client` a seat, if one is free. Only a person in a friend's lobby must say that they
+    /// are ready.
+    pub(super) fn seat(&mut self, series: &mut Series, client: &Client, cx: &mut Context) {
+        let Some(seat) = self.seats.free(series) else { return };
+        series.members.push(Member::new(client, Vec::new(), cx.entropy.token(), cx.now));
+        let is_ready = client.account.bot || self.is_public || self.clock().is_some();
+        self.give(series, series.members.len() - 1, seat, client.account.name.clone(), is_ready);
+        self.follow_lobby(series, cx.now);
+    }
+
+    fn give(
+        &mut self,
+        series: &mut Series,
+        index: usize,
+        seat: SeatId,
+        name: Option<String>,
+        is_ready: bool,
+    ) {
+        self.seats[seat].fill(Occupant::Member, name, series.members[index].account.bot);
+        (self.seats[seat].is_ready, series.wins[seat.index()]) = (is_ready, 0);
+        series.members[index].seats.push(seat);
+    }
+
+    fn set_ready(&mut self, member: &Member, is_ready: bool) {
+        // Once in a match, the way out is to leave.
+        if is_ready || self.clock().is_none() {
+            member.seats.iter().for_each(|&seat| self.seats[seat].is_ready = is_ready);
+        }
+    }
+
+    /// A public party counts down while somebody in its lobby is ready.
+    fn follow_lobby(&mut self, series: &mut Series, now: Duration) {
+        series.mark_changed();
+        let is_wanted = self.seats.all(|seat| seat.is_ready).next().is_some();
+        let counts = self.is_public && self.clock().is_none() && is_wanted;
+        self.starts_at = counts.then(|| self.starts_at.unwrap_or(now + PUBLIC_WAIT));
+    }
+
+    pub(super) fn call(
+        &mut self,
+        series: &mut Series,
+        index: usize,
+        call: LobbyCall,
+        cx: &mut Context,
+    ) -> Result<Response, Refusal> {
+        let (member, is_playing) = (&series.members[index], self.clock().is_some());
+        let (token, own, full) =
+            (member.token, member.seats.clone(), Refusal::RoomFull(series.code));
+        match call {
+            LobbyCall::Move { .. }
+            | LobbyCall::Configure(_)
+            | LobbyCall::Start
+            | LobbyCall::StartAll
+                if is_playing =>
+            {
+                return invalid("That must wait until the match is over.");
+            }
+            LobbyCall::Name { seat, .. } | LobbyCall::Move { from: seat, .. }
+                if !own.contains(&seat) =>
+            {
+                return invalid("That seat is not yours.");
+            }
+            LobbyCall::Ready(is_ready) => self.set_ready(member, is_ready),
+            LobbyCall::Name { seat, nickname } => {
+                // A player whose program has crashed finds their seat again by this name.
+                if seat == own[0] {
+                    Arc::make_mut(&mut series.members[index].account).name = Some(nickname.clone());
+                }
+                self.seats[seat].name = Some(nickname);
+            }
+            LobbyCall::Move { to, .. }
+                if series.member_at(to).is_some_and(|other| other != index) =>
+            {
+                return invalid("Somebody else has that seat.");
+            }
+            LobbyCall::Move { from, to } => self.seats.swap(series, from, to),
+            LobbyCall::AddPlayer if own.len() >= SEATS_PER_CLIENT => {
+                return invalid(&format!("At most {SEATS_PER_CLIENT} can share a keyboard."));
+            }
+            LobbyCall::AddPlayer => {
+                let seat = self.seats.free(series).ok_or(full)?;
+                self.give(series, index, seat, None, self.seats[own[0]].is_ready);
+            }
+            LobbyCall::Remove(seat) if seat == own[0] => return invalid("Leave the room instead."),
+            LobbyCall::Remove(seat) if own.contains(&seat) => {
+                series.members[index].seats.retain(|&other| other != seat);
+                self.seats[seat].vacate();
+            }
+            _ if self.host(series) != Some(index) => return only_the_host(),
+            LobbyCall::Remove(seat) => self.remove(series, index, seat, cx),
+            LobbyCall::AddComputer => {
+                self.seats.add_computer(series, cx).then_some(()).ok_or(full)?
+            }
+            LobbyCall::Configure(setup) if setup.rules() != self.setup.rules() => {
+                return invalid("A room keeps its game. Open a new one for another.");
+            }
+            LobbyCall::Configure(setup) => {
+                setup.spec().map_err(|error| Refusal::Invalid(error.to_string()))?;
+                self.setup = setup;
+            }
+            LobbyCall::Start | LobbyCall::StartAll => {
+                let plays = |seat: &SeatId| match call {
+                    LobbyCall::Start => self.seats[*seat].is_ready || own.contains(seat),
+                    _ => !self.seats[*seat].is_empty(),
+                };
+                let seats: Vec<SeatId> = SeatId::all().filter(plays).collect();
+                if seats.len() < 2 {
+                    return invalid("A party needs two who are ready. Wait, or add a computer.");
+                }
+                seats.into_iter().for_each(|seat| self.seats[seat].is_ready = true);
+                self.begin(series, cx);
+            }
+        }
+        self.follow_lobby(series, cx.now);
+        let member = series.members.iter().find(|member| member.token == token);
+        Ok(Response::Seats(member.map(|member| member.seats.clone()).unwrap_or_default()))
+    }
+
+    /// Removes a computer player, or a member with all who share their keyboard.
+    fn remove(&mut self, series: &mut Series, host: usize, seat: SeatId, cx: &mut Context) {
+        let Some(index) = series.member_at(seat) else { return self.seats[seat].vacate() };
+        let (member, own_key) = (&series.members[index], series.members[host].account.key());
+        cx.refuse(member.connection(), super::removed());
+        // A family shares a key, and the host must not lock themselves out.
+        self.removed.extend(member.account.key().filter(|&key| Some(key) != own_key));
+        self.removed.drain(..self.removed.len().saturating_sub(REMOVED_KEYS));
+        self.leave(series, index, cx.now);
+    }
+
+    fn begin(&mut self, series: &mut Series, cx: &mut Context) {
+        series.next_round(self.setup.clone(), cx);
+        self.seats.iter_mut().for_each(Seat::begin_match);
+        self.state = State::Playing(Clock::start(series, cx.now));
+    }
+
+    /// Brings everybody back to the lobby, where they must say again that they are ready.
+    fn finish(&mut self, series: &mut Series, result: Option<MatchResult>, now: Duration) {
+        self.state = State::Lobby(result.map(Box::new));
+        series.next_epoch();
+        for seat in self.seats.iter_mut() {
+            seat.is_ready = seat.is_computer();
+            if self.is_public && seat.is_computer() {
+                seat.vacate();
+            }
+        }
+        for member in &mut series.members {
+            if let Presence::Away { until } = &mut member.presence {
+                *until = (*until).min(now + self.seat_kept());
+            }
+        }
+    }
+
+    fn seat_kept(&self) -> Duration {
+        if self.is_public && self.clock().is_none() { PUBLIC_SEAT_KEPT } else { SEAT_KEPT }
+    }
+
+    pub(super) fn command(
+        &mut self,
+        series: &mut Series,
+        index: usize,
+        command: Command,
+        cx: &mut Context,
+    ) -> Reply {
+        match command {
+            Command::Restart if self.host(series) != Some(index) => return only_the_host(),
+            Command::Restart if self.clock().is_some() => {
+                series.next_round(self.setup.clone(), cx);
+                self.finish(series, None, cx.now);
+            }
+            Command::Pace(_) => return super::cannot_change_pace(),
+            Command::Save => return super::cannot_save(),
+            _ => {}
+        }
+        Ok(Some(Response::Done))
+    }
+
+    /// In a match the player's snakes run on unsteered, and keep their points.
+    pub(super) fn disconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
+        series.members[index].presence = Presence::Away { until: now + self.seat_kept() };
+        self.set_ready(&series.members[index], false);
+        self.follow_lobby(series, now);
+    }
+
+    pub(super) fn leave(&mut self, series: &mut Series, index: usize, now: Duration) {
+        series.members.remove(index).seats.into_iter().for_each(|seat| self.seats[seat].vacate());
+        self.has_opener &= index > 0;
+        self.follow_lobby(series, now);
+    }
+
+    pub(super) fn next_wake(&self, series: &Series) -> Option<Duration> {
+        let members = series.members.iter().flat_map(|m| m.silent_at().or(m.expected_until()));
+        members.chain(self.starts_at).chain(self.clock().map(|clock| clock.next_step(series))).min()
+    }
+
+    /// Ends absences, drops silent players, starts a public party and plays the steps that are due.
+    pub(super) fn advance(&mut self, series: &mut Series, cx: &mut Context) {
+        let now = cx.now;
+        for index in (0..series.members.len()).rev() {
+            if series.members[index].is_overdue(now) {
+                self.leave(series, index, now);
+            } else if series.members[index].silent_at().is_some_and(|at| at <= now) {
+                cx.outputs.extend(series.members[index].connection().map(Output::Close));
+                self.disconnect(series, index, now);
+            }
+        }
+        if self.starts_at.take_if(|at| *at <= now).is_some() {
+            while self.seats.add_computer(series, cx) {}
+            self.begin(series, cx);
+        }
+        while let Some(clock) = self.clock().filter(|clock| clock.next_step(series) <= now) {
+            let inputs = self.seats.take_inputs(series);
+            clock.step(series, inputs, cx);
+            if let Some(result) = series.conclude() {
+                self.finish(series, Some(result), now);
+            }
+        }
+    }
+}
+
+fn only_the_host<T>() -> Result<T, Refusal> {
+    invalid("Only a party's host can do that.")
+}

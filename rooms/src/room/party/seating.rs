@@ -1,0 +1,89 @@
+//! Who sits where in a party.
+
+use std::ops::{Index, IndexMut};
+
+use arcade_games::{Input, SeatId, Setup};
+use arcade_protocol::{Player, Tick};
+
+use super::seat::{Occupant, Seat};
+use crate::context::Context;
+use crate::room::series::Series;
+
+const COMPUTER_NAMES: [&str; SeatId::MAX] =
+    ["Bolt", "Chip", "Cog", "Diode", "Gizmo", "Relay", "Servo", "Volt"];
+
+#[derive(Default)]
+pub(super) struct Seating([Seat; SeatId::MAX]);
+
+impl Index<SeatId> for Seating {
+    type Output = Seat;
+
+    fn index(&self, seat: SeatId) -> &Seat {
+        &self.0[seat.index()]
+    }
+}
+
+impl IndexMut<SeatId> for Seating {
+    fn index_mut(&mut self, seat: SeatId) -> &mut Seat {
+        &mut self.0[seat.index()]
+    }
+}
+
+impl Seating {
+    pub(super) fn all(&self, test: impl Fn(&Seat) -> bool) -> impl Iterator<Item = SeatId> {
+        SeatId::all().filter(move |&seat| test(&self[seat]))
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Seat> {
+        self.0.iter_mut()
+    }
+
+    /// The seat for one more player. The standings keep a leaver's while there is another, and a
+    /// computer player gives way when there is none.
+    pub(super) fn free(&self, series: &Series) -> Option<SeatId> {
+        let standings = series.recording.game().standings();
+        let is_placed = |&seat: &SeatId| standings.as_ref().is_some_and(|it| it.has(seat));
+        self.all(Seat::is_empty).min_by_key(is_placed).or(self.all(Seat::is_computer).last())
+    }
+
+    /// False if no seat is empty.
+    pub(super) fn add_computer(&mut self, series: &mut Series, cx: &mut Context) -> bool {
+        let seed = u32::from_le_bytes(cx.entropy.draw().luck(Tick(0)).0).into();
+        let seat = self.free(series).filter(|&seat| self[seat].is_empty());
+        let Some((seat, agent)) = seat.zip(Setup::computer(series.setup(), seed)) else {
+            return false;
+        };
+        let is_unused =
+            |name: &&str| self.0.iter().all(|it| it.is_empty() || it.name.as_deref() != Some(name));
+        let name = COMPUTER_NAMES.into_iter().find(is_unused).map(String::from);
+        self[seat].fill(Occupant::Computer(agent), name, true);
+        (self[seat].is_ready, series.wins[seat.index()]) = (true, 0);
+        true
+    }
+
+    pub(super) fn swap(&mut self, series: &mut Series, a: SeatId, b: SeatId) {
+        self.0.swap(a.index(), b.index());
+        series.wins.swap(a.index(), b.index());
+        for seat in series.members.iter_mut().flat_map(|member| &mut member.seats) {
+            *seat = [(a, b), (b, a)].iter().find(|it| it.0 == *seat).map_or(*seat, |it| it.1);
+        }
+    }
+
+    pub(super) fn players(&self, series: &Series) -> Vec<Player> {
+        let is_connected = |seat: SeatId| {
+            series.member_at(seat).is_some_and(|at| series.members[at].connection().is_some())
+        };
+        SeatId::all().map(|seat| self[seat].player(seat, is_connected(seat))).collect()
+    }
+
+    /// The room's own inputs for the next step: who has come or gone, and the computers' keys.
+    pub(super) fn take_inputs(&mut self, series: &mut Series) -> Vec<Input> {
+        let mut inputs: Vec<_> = SeatId::all().filter_map(|it| self[it].take_news(it)).collect();
+        if !inputs.is_empty() {
+            series.recording.set_names(self.players(series).iter().map(Player::label).collect());
+        }
+        let game = series.recording.game();
+        inputs.extend(SeatId::all().flat_map(|seat| self[seat].computer_inputs(game, seat)));
+        inputs
+    }
+}
