@@ -32,5 +32,5 @@ export type Input =
   | { edited: string }
   | { tap: [label: string, step: number] }
   | { finger: { id: number; side: number; at: Point | null } }
-  | { button: [index: number, isDown: boolean] }
+  | { button: [gamepad: number, index: number, isDown: boolean] }
   | { gamepad: { index: number; stick: Point; buttons: number } };

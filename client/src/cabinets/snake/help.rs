@@ -24,8 +24,8 @@ fn legend(canvas: &mut Canvas, area: Rect, sprite: &str, scale: i32, words: &str
 pub(super) fn draw_primer(canvas: &mut Canvas, mut area: Rect) {
     let rules = [
         ("crash", "Outlive a player to score."),
-        ("grade", "Pays for a boost over snakes."),
-        ("vent", "Leads to its twin."),
+        ("grade", "An A+ pays for a leaping boost."),
+        ("vent", "A vent leads to its twin."),
     ];
     for (sprite, words) in
         rules.into_iter().chain(party::POWER_UPS.map(|it| (party::sprite(it.0), it.1)))

@@ -14,9 +14,9 @@ use crate::ui::{Scene, seat_color};
 
 /// What each does, for help.
 pub(in crate::cabinets::snake) const POWER_UPS: [(Item, &str); 3] = [
-    (Item::Ghost, "Lets you pass through snakes."),
-    (Item::Bell, "Freezes everybody else."),
-    (Item::Torch, "Keeps you safe in the dark."),
+    (Item::Ghost, "A ghost passes through snakes."),
+    (Item::Bell, "A bell freezes everybody else."),
+    (Item::Torch, "A torch is safe in the dark."),
 ];
 /// Cells glow red for so many steps before they go dark.
 const DARK_WARNING: u16 = 10;
