@@ -62,25 +62,28 @@ def play(server: ClientConnection, code: str | None) -> str:
     def send(message: Json) -> None:
         server.send(json.dumps(message))
 
+    def call(body: Json) -> None:
+        send({"call": {"id": 0, "body": body}})
+
     send({"protocol": 2, "encoding": "json"})
-    entry = {"join": code} if code else {"quick": DUEL}
-    send({"call": {"id": 1, "body": {"enter": entry}}})
-    seat, epoch, has_played = 0, 0, False
+    call({"enter": {"join": code} if code else {"quick": DUEL}})
+    seat, epoch, is_in_match = 0, 0, False
     for text in server:
         match json.loads(text):
             case {"refused": why} | {"reply": {"body": {"refused": why}}}:
                 sys.exit(f"The server refused: {json.dumps(why)}")
             case {"reply": {"body": {"entered": {"seats": [own], "state": state}}}}:
                 seat, epoch = own, state["epoch"]
-            # A lobby still shows the result of the match before.
-            case {"state": {"stage": {"over": _}} as state} if (
-                has_played or not state["lobby"]
-            ):
-                return verdict(state, seat)
             case {"state": state} | {"new_round": {"state": state}}:
-                epoch = state["epoch"]
+                epoch, lobby = state["epoch"], state["lobby"]
+                # A lobby goes on showing the result of the match before.
+                if "over" in state["stage"] and (is_in_match or not lobby):
+                    call({"command": "leave"})
+                    return verdict(state, seat)
+                if lobby and seat not in lobby["ready"]:
+                    call({"lobby": {"ready": True}})
             case {"snapshot": {"tick": tick, "game": game}}:
-                has_played = True
+                is_in_match = True
                 if key := steer(game, seat):
                     press = {"seat": seat, "key": key, "down": True}
                     events = [{"tick": tick + 1, "input": press}]

@@ -79,9 +79,18 @@ impl Player {
         let mut player =
             Self { client, tally, seat, spec, confirmed, hands, running: None, next_keys };
         if spec.has_lobby {
-            player.call_lobby(LobbyCall::Ready(true)).await?;
+            player.get_ready().await?;
         }
         Ok((player, code))
+    }
+
+    /// The host always is.
+    async fn get_ready(&mut self) -> Result<()> {
+        if self.seat == SeatId::FIRST {
+            Ok(())
+        } else {
+            self.call_lobby(LobbyCall::Ready(true)).await
+        }
     }
 
     async fn call_lobby(&mut self, call: LobbyCall) -> Result<()> {
@@ -201,7 +210,7 @@ impl Player {
                 );
                 self.running = None;
                 match self.spec.has_lobby {
-                    true => self.call_lobby(LobbyCall::Ready(true)).await?,
+                    true => self.get_ready().await?,
                     false => self.client.send(&ClientMessage::Command(Command::Restart)).await?,
                 }
             }

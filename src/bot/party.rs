@@ -1,6 +1,7 @@
 //! The bot in a party.
 
 use std::io::{self, Write};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use arcade_client::{Failure, Headless, Play};
@@ -9,6 +10,9 @@ use arcade_games::party::Computer;
 use arcade_games::snake::Skill;
 use arcade_protocol::Refusal;
 use arcade_protocol::v2::{LobbyCall, Stage};
+
+/// How long the bot, as a host, waits after a match for those who are not ready.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 /// Plays up to `matches` in the room that `client` is in. If it opened the room, the first starts
 /// once so many `players` are in.
@@ -22,7 +26,7 @@ pub(super) async fn play(
     let play = client.session.play_mut().context("The room has closed.")?;
     let seat = play.real_time_seat().context("The server gave the bot no seat.")?;
     play.set_agent(seat, Box::new(Computer::new(skill, seed)));
-    let mut guest = Guest { seat, players, round: None, has_played: false, asked: None };
+    let mut guest = Guest { seat, players, round: None, last_match: None, asked: None };
     let mut played = 0;
     while played < matches {
         match client.until(|session, _| guest.follow(session.play_mut()?)).await {
@@ -54,7 +58,8 @@ struct Guest {
     players: Option<usize>,
     /// The round in which the bot plays, until its result is told.
     round: Option<u32>,
-    has_played: bool,
+    /// When its last match ended.
+    last_match: Option<Instant>,
     /// The call that the lobby last needed, which has been made.
     asked: Option<LobbyCall>,
 }
@@ -67,17 +72,17 @@ impl Guest {
             Stage::Over(result)
                 if self.round.take().is_some() && result.placings.has(self.seat) =>
             {
-                self.has_played = true;
+                self.last_match = Some(Instant::now());
                 return Some(News::Placed(
                     result.placings.of(self.seat),
                     result.placings.ranking().len(),
                 ));
             }
-            _ if self.has_played && present(play) < 2 => return Some(News::Deserted),
+            _ if self.last_match.is_some() && present(play) < 2 => return Some(News::Deserted),
             _ => {}
         }
         if let Some(why) = play.closed() {
-            return Some(if self.has_played {
+            return Some(if self.last_match.is_some() {
                 News::Deserted
             } else {
                 News::Closed(why.to_string())
@@ -90,19 +95,20 @@ impl Guest {
         None
     }
 
-    /// The bot is always ready. As the host it starts once everybody else is too, but for the first
-    /// match of its own party, which only waits until they are in.
+    /// The bot is always ready. The first match of its own party starts when enough have joined.
+    /// Otherwise, as the host, it waits for everybody, and after a match only for a while.
     fn needed(&self, play: &Play) -> Option<LobbyCall> {
-        let (lobby, present) = (play.state().lobby.as_ref()?, present(play));
-        let may_start =
-            lobby.host == Some(self.seat) && !matches!(play.state().stage, Stage::Playing { .. });
-        let is_due = match self.players.filter(|_| !self.has_played) {
-            Some(players) => present >= players,
-            None => present >= 2 && lobby.ready.len() >= present,
-        };
-        match lobby.ready.contains(&self.seat) {
-            false => Some(LobbyCall::Ready(true)),
-            true => (may_start && is_due).then_some(LobbyCall::StartAll),
+        let (state, lobby) = (play.state(), play.state().lobby.as_ref()?);
+        let joined = state.players.iter().filter(|player| !player.left).count();
+        let is_late = self.last_match.is_some_and(|at| at.elapsed() > PATIENCE);
+        match self.players.filter(|_| self.last_match.is_none()) {
+            _ if !lobby.ready.contains(&self.seat) => Some(LobbyCall::Ready(true)),
+            _ if lobby.host != Some(self.seat) || matches!(state.stage, Stage::Playing { .. }) => {
+                None
+            }
+            Some(players) => (joined >= players).then_some(LobbyCall::StartAll),
+            None => (lobby.ready.len() >= if is_late { 2 } else { joined.max(2) })
+                .then_some(LobbyCall::Start),
         }
     }
 }

@@ -60,7 +60,7 @@ async fn a_seat_takes_any_name_that_is_not_somebody_elses() {
         let call = LobbyCall::Name { seat: SeatId::FIRST, nickname: typed.into() };
         host.session.play_mut().unwrap().call_lobby(call);
         let renamed = host.until(|session, _| {
-            session.play()?.state().players[0].name.clone().filter(|it| it != "Player 1")
+            session.play()?.state().players[0].name.clone().filter(|it| it != "Guest 1")
         });
         match (soon(renamed).await, named) {
             (Ok(name), Some(named)) => assert_eq!(name, named),

@@ -103,7 +103,7 @@ fn each_games_snapshots_keep_their_form() {
         ["snake-1-dual.replay", "trek-1.replay", "nightmare-1-manor-hard.replay", "party-1.replay"];
     assert_eq!(
         games.map(snapshots),
-        ["1ff51aa3d7259d37", "fa597f919c67609b", "23182e14cc31ebc2", "d6ae42c6abc9bb87"]
+        ["1ff51aa3d7259d37", "fa597f919c67609b", "23182e14cc31ebc2", "c7e9dde125bb1dcd"]
     );
 }
 

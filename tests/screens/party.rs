@@ -84,13 +84,19 @@ fn a_host_opens_a_party_from_the_menu_and_everyone_picks_a_name_and_an_impostor(
 }
 
 #[test]
-fn the_host_removes_a_player() {
+fn the_host_removes_a_player_and_a_guest_is_asked_before_leaving() {
     let (mut stage, _) = lobby(party::Setup::default(), 3);
-    stage.tap(&[ArrowUp, Enter, ArrowDown]);
+    stage.tap(&[ArrowUp, Enter, ArrowDown, ArrowDown]);
     stage.looks_like("party-remove");
     stage.tap(&[Enter]);
     stage.front = 2;
     assert!(stage.title().ends_with("The host has removed you from the party."));
+
+    stage.front = 1;
+    stage.tap(&[Escape, Enter]);
+    assert!(stage.title().contains("waiting - room"), "one Esc too many should not leave");
+    stage.tap(&[Escape, ArrowDown, Enter]);
+    assert!(!stage.title().contains("waiting"));
 }
 
 #[test]

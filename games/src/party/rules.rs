@@ -70,6 +70,8 @@ pub struct Player {
     pub points: u16,
     /// The part of them that is from this round.
     pub gained: u16,
+    /// The rounds that they have started in.
+    pub rounds: u8,
     /// `None` until their first round, and once their wreck is cleared away.
     pub snake: Option<Snake>,
 }
@@ -172,7 +174,9 @@ impl Game {
         let mut starts: Vec<_> = plan.starts().take(seats.len()).collect();
         for seat in &seats {
             let (head, heading) = starts.swap_remove(dice.roll(starts.len() as u32) as usize);
-            self.players[seat.index()].snake = Some(Snake::new(plan, head, heading));
+            let player = &mut self.players[seat.index()];
+            (player.snake, player.rounds) =
+                (Some(Snake::new(plan, head, heading)), player.rounds.saturating_add(1));
         }
         seats.iter().for_each(|_| self.put_down(Item::Grade, dice));
     }
@@ -181,8 +185,12 @@ impl Game {
         if key == Key::Seat {
             self.crash(seat, Cause::Left);
             let player = &mut self.players[seat.index()];
-            (player.points, player.gained) = if down { (0, 0) } else { (player.points, 0) };
-            player.presence = if down { Presence::Playing } else { Presence::Left };
+            *player = match std::mem::take(player) {
+                Player { snake, .. } if down => {
+                    Player { presence: Presence::Playing, snake, ..Player::default() }
+                }
+                leaver => Player { presence: Presence::Left, ..leaver },
+            };
         }
         let is_counting_down = self.countdown > 0;
         let Some(snake) = self.living_mut(seat).filter(|_| down) else { return };
@@ -356,10 +364,10 @@ impl Simulation for Game {
         self.is_over.then(|| self.standings())?
     }
 
-    /// By points, with those who left behind all who stayed.
+    /// By points, with those who left or never had a round behind the rest.
     fn standings(&self) -> Option<Placings> {
         Some(Placings::among(self.players.iter().map(|player| {
-            let merit = (player.presence == Presence::Playing, player.points);
+            let merit = (player.presence == Presence::Playing && player.rounds > 0, player.points);
             (player.presence != Presence::Empty).then_some(merit)
         })))
     }

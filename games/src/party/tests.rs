@@ -272,7 +272,7 @@ fn a_latecomer_plays_from_the_next_round_and_a_leaver_comes_last() {
     let mut game = board("aaA bbB");
     game.players[0].points = 5;
     tick(&mut game, &[Input::press(C, Key::Seat)]);
-    assert!(game.snake(C).is_none());
+    assert_eq!((game.snake(C), game.standings().unwrap().of(C)), (None, 3));
     tick(&mut game, &[Input::release(A, Key::Seat)]);
     assert_eq!(cause(&game, A), Some(Cause::Left));
     run(&mut game, 40);

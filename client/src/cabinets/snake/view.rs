@@ -190,7 +190,7 @@ fn draw_duel_status(canvas: &mut Canvas, scene: &Scene, game: &snake::Game) {
         let inward = |style: Style| if is_left { style } else { style.right() };
         portrait(canvas, (x(12), STATUS.bottom()), seat, 1);
         let mut used =
-            25 + canvas.text(x(25), 4, &tag.name, inward(Style::name(color).at_most(184)));
+            25 + canvas.text(x(25), 4, &tag.name, inward(Style::name(color).at_most(176)));
         if tag.is_you {
             used += 5 + canvas.text(x(used + 5), 9, "YOU", inward(Style::small(TEXT)));
         }
@@ -204,9 +204,9 @@ fn draw_duel_status(canvas: &mut Canvas, scene: &Scene, game: &snake::Game) {
     let left = game.steps_until_growth().unwrap_or(0);
     let (words, color) = match left.div_ceil(game.setup.speed.steps_per_second().into()) {
         0 => ("OVERTIME".into(), scene.hues.orange),
-        seconds => (format!("overtime: {seconds} s"), DIM),
+        seconds => (format!("overtime in {seconds} s"), DIM),
     };
     canvas.text(STATUS.middle(), 7, &words, Style::small(color).centred());
-    let width = 84 * i64::from(left) / (i64::from(left) + i64::from(game.steps)).max(1);
+    let width = 96 * i64::from(left) / (i64::from(left) + i64::from(game.steps)).max(1);
     canvas.fill(Rect { y: 18, ..STATUS.centred(width as i32, 2) }, scene.hues.orange);
 }

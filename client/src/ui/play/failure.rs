@@ -71,7 +71,11 @@ impl Failure {
         };
         let retry = (play.state().stage == Stage::Waiting).then_some(Remedy::Retry);
         let retry = retry.filter(|_| !play.spec().has_lobby);
-        Self::new("CUT OFF", words, retry.as_slice())
+        Self::new(
+            if play.spec().has_lobby { "PARTY OVER" } else { "CUT OFF" },
+            words,
+            retry.as_slice(),
+        )
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, game_title: &str) -> Option<Remedy> {

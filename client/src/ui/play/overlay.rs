@@ -86,7 +86,7 @@ fn items(play: &Play, is_loaded: bool) -> Vec<Item<Choice>> {
     // Only a save's first continuation is ranked.
     let wastes_save = is_loaded && play.spec().saves && play.state().ranked;
     let restart = match (is_duel, wastes_save) {
-        _ if play.spec().has_lobby => "The host takes everybody to the lobby.",
+        _ if play.spec().has_lobby => "Host only: ends the match for everybody.",
         (true, _) => "It needs both players.",
         (false, true) => "A new game. This one is ranked no more.",
         (false, false) => "A new game, from the start.",

@@ -2,10 +2,12 @@
 
 use crate::draw::{INK, Point, Rect, SCREEN, Stamp, Style, TEXT};
 use crate::ui::widgets::panel;
-use crate::ui::{Crash, Ui};
+use crate::ui::{Crash, HINT_BAR_HEIGHT, Ui};
 
 /// The side of the part of the screen that the photo shows.
 const CROP: i32 = 72;
+/// The screen without the status above and the hints below.
+const FIELD: Rect = Rect::new(0, 22, SCREEN.w, SCREEN.h - 22 - HINT_BAR_HEIGHT);
 const ZOOM: i32 = 2;
 const MARGIN: i32 = 6;
 const PAPER: Rect = Rect::new(12, 70, CROP * ZOOM + 2 * MARGIN, CROP * ZOOM + 2 * MARGIN + 44);
@@ -32,7 +34,9 @@ impl Photo {
     /// Takes it from the screen as it is, and keeps dialogs clear of where it will lie.
     pub(super) fn take(ui: &mut Ui, Crash { at: (x, y), words }: Crash) -> Self {
         ui.output.taken_columns = PAPER.right();
-        let crop = Rect::new(x, y, 0, 0).centred(CROP, CROP);
+        let x = (x - CROP / 2).clamp(FIELD.x, FIELD.right() - CROP);
+        let y = (y - CROP / 2).clamp(FIELD.y, FIELD.bottom() - CROP);
+        let crop = Rect::new(x, y, CROP, CROP);
         Self { picture: ui.canvas.photograph(crop, ZOOM), words }
     }
 

@@ -47,12 +47,12 @@ pub(super) fn draw(
     if let Some(lineup) = lineup {
         draw_podium(canvas, Rect { h: PODIUM_HEIGHT - 8, ..area }, result, lineup, age);
     }
-    let width = if columns == 1 { 340 } else { WIDTH / columns };
-    let list = area.centred(width * columns, area.h).below(PODIUM_HEIGHT);
+    let width = if columns == 1 { 340 } else { (WIDTH + 20) / columns };
+    let list = area.centred(width * columns - 20, area.h).below(PODIUM_HEIGHT);
     for (index, seat) in (0..).zip(ranking) {
         let Some(tag) = tags.get(seat.index()) else { continue };
         let row =
-            Rect::new(list.x + index / rows * width, list.y + index % rows * ROW, width - 8, ROW);
+            Rect::new(list.x + index / rows * width, list.y + index % rows * ROW, width - 20, ROW);
         if tag.is_you {
             canvas.pill(Rect { y: row.y - 2, h: ROW - 1, ..row }, EDGE);
         }

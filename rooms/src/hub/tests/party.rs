@@ -151,6 +151,9 @@ fn a_removed_player_is_told_and_kept_out() {
 fn the_room_outlives_its_host_and_a_host_who_only_dropped_gets_it_back() {
     let mut party = Party::open(Entry::Host(setup(5)), 3);
     party.bench.hub.disconnect(party.ids[0]);
+    party.play(44);
+    assert_eq!(party.lobby().host, Some(seat(0)));
+    party.play(1);
     assert_eq!(party.lobby().host, Some(seat(1)));
     assert_eq!(entered(party.join(1)).seats, seats(&[0]));
     assert_eq!(party.lobby().host, Some(seat(0)));
@@ -220,7 +223,7 @@ fn after_a_match_everyone_is_back_in_the_lobby_which_can_change_the_next() {
     party.until(|game| game.is_over);
     let state = party.state();
     assert!(matches!(state.stage, Stage::Over(_)) && state.wins.iter().sum::<u32>() == 1);
-    assert_eq!(party.lobby().ready, seats(&[1]));
+    assert_eq!(party.lobby().ready, seats(&[0, 1]), "the host and the computer");
 
     party.call(0, LobbyCall::Configure(setup(7))).unwrap();
     party.call(0, LobbyCall::Start).unwrap();
@@ -248,6 +251,25 @@ fn a_public_party_fills_with_computers_takes_strangers_and_waits_for_somebody_to
     party.call(1, LobbyCall::Ready(true)).unwrap();
     party.play(11);
     assert_eq!(party.game().playing().count(), 7, "whoever is not ready sits out");
+    party.until(|game| game.is_over);
+    assert!(party.call(0, LobbyCall::Ready(true)).unwrap_err().contains("no seat"));
+}
+
+#[test]
+fn a_public_party_that_is_full_of_idlers_makes_room_for_computers() {
+    let mut party = Party::open(Entry::Quick(setup(3)), 8);
+    (1..8).for_each(|who| _ = party.call(who, LobbyCall::Ready(false)).unwrap());
+    party.play(11);
+    assert_eq!((party.game().playing().count(), party.lobby().computers.len()), (8, 7));
+}
+
+#[test]
+fn two_cannot_pick_one_name() {
+    let mut party = Party::open(Entry::Host(setup(3)), 2);
+    let named = [(0, "Sam"), (1, "SAM"), (0, "sam")].map(|(who, name)| {
+        party.call(who, LobbyCall::Name { seat: seat(who), nickname: name.into() }).is_ok()
+    });
+    assert_eq!(named, [true, false, true]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use arcade_games::{SeatId, Setup};
 use arcade_protocol::v2::{Lobby, LobbyCall, MatchResult, Response, SEATS_PER_CLIENT, Stage};
-use arcade_protocol::{Command, Player, PlayerKey, Refusal};
+use arcade_protocol::{Command, Player, PlayerKey, Refusal, Token};
 
 use self::seat::{Occupant, Seat};
 use self::seating::Seating;
@@ -25,6 +25,8 @@ use crate::{Client, Output};
 const SEAT_KEPT: Duration = Duration::from_secs(10 * 60);
 /// The same in the lobby of a public party, where strangers want it.
 const PUBLIC_SEAT_KEPT: Duration = Duration::from_secs(30);
+/// How long a dropped host stays the host: enough for a reload, or to send the link from a phone.
+const HOST_KEPT: Duration = Duration::from_secs(45);
 /// How long a public party waits for more people, once somebody is ready.
 const PUBLIC_WAIT: Duration = Duration::from_secs(10);
 /// The removed players that a room keeps out. It forgets the earliest.
@@ -45,15 +47,17 @@ pub(super) struct Party {
     seats: Seating,
     starts_at: Option<Duration>,
     removed: Vec<PlayerKey>,
+    /// A host who is away, and until when they stay the host.
+    absent_host: Option<(Token, Duration)>,
     /// Whether the member who opened the room is still in it, and so is the first.
     has_opener: bool,
 }
 
 impl Party {
     pub(super) fn new(series: &Series, is_public: bool) -> Self {
-        let (seats, starts_at, removed) = Default::default();
+        let (seats, starts_at, removed, absent_host) = Default::default();
         let (state, setup) = (State::Lobby(None), series.setup().clone());
-        Self { is_public, state, setup, seats, starts_at, removed, has_opener: true }
+        Self { is_public, state, setup, seats, starts_at, removed, absent_host, has_opener: true }
     }
 
     pub(super) fn clock(&self) -> Option<Clock> {
@@ -68,10 +72,13 @@ impl Party {
         self.removed.contains(&key)
     }
 
-    /// Whoever opened the room, or else the person who has been in it longest. Those who are away
-    /// are passed over.
+    /// Whoever opened the room, or else the person who has been in it longest. Those who have been
+    /// away for a while are passed over.
     fn host(&self, series: &Series) -> Option<usize> {
-        let present = series.members.iter().enumerate().filter(|(_, m)| m.connection().is_some());
+        let kept = self.absent_host.map(|(token, _)| token);
+        let is_present =
+            |(_, it): &(usize, &Member)| it.connection().is_some() || Some(it.token) == kept;
+        let present = series.members.iter().enumerate().filter(is_present);
         let is_other_bot = |&(index, member): &(usize, &Member)| {
             member.account.bot && !(index == 0 && self.has_opener)
         };
@@ -91,10 +98,15 @@ impl Party {
     }
 
     pub(super) fn lobby(&self, series: &Series, now: Duration) -> Lobby {
+        let hosts = self.host(series).map_or(&[][..], |index| &series.members[index].seats);
+        // A host says that they are ready by starting.
+        let is_ready = |seat: &SeatId| {
+            self.seats[*seat].is_ready || (self.clock().is_none() && hosts.contains(seat))
+        };
         Lobby {
             setup: self.setup.clone(),
-            host: self.host(series).map(|index| series.members[index].seats[0]),
-            ready: self.seats.all(|seat| seat.is_ready).collect(),
+            host: hosts.first().copied(),
+            ready: SeatId::all().filter(is_ready).collect(),
             computers: self.seats.all(Seat::is_computer).collect(),
             starts_in_ms: self.starts_at.map(|at| at.saturating_sub(now).as_millis() as u32),
         }
@@ -118,7 +130,9 @@ impl Party {
         name: Option<String>,
         is_ready: bool,
     ) {
-        self.seats[seat].fill(Occupant::Member, name, series.members[index].account.bot);
+        let is_bot = series.members[index].account.bot;
+        let name = name.or_else(|| self.seats.bot_name().filter(|_| is_bot));
+        self.seats[seat].fill(Occupant::Member, name, is_bot);
         (self.seats[seat].is_ready, series.wins[seat.index()]) = (is_ready, 0);
         series.members[index].seats.push(seat);
     }
@@ -163,6 +177,9 @@ impl Party {
                 return invalid("That seat is not yours.");
             }
             LobbyCall::Ready(is_ready) => self.set_ready(member, is_ready),
+            LobbyCall::Name { seat, nickname } if self.seats.has_name(&nickname, Some(seat)) => {
+                return Err(Refusal::Nickname("Somebody in this party has that name.".into()));
+            }
             LobbyCall::Name { seat, nickname } => {
                 // A player whose program has crashed finds their seat again by this name.
                 if seat == own[0] {
@@ -223,10 +240,24 @@ impl Party {
         let Some(index) = series.member_at(seat) else { return self.seats[seat].vacate() };
         let (member, own_key) = (&series.members[index], series.members[host].account.key());
         cx.refuse(member.connection(), super::removed());
-        // A family shares a key, and the host must not lock themselves out.
-        self.removed.extend(member.account.key().filter(|&key| Some(key) != own_key));
+        // A family shares a key, and the host must not lock themselves out. Removing somebody who
+        // is away only frees their seat.
+        let key = member.connection().and(member.account.key());
+        self.removed.extend(key.filter(|&key| Some(key) != own_key));
         self.removed.drain(..self.removed.len().saturating_sub(REMOVED_KEYS));
         self.leave(series, index, cx.now);
+    }
+
+    /// A public party's seats are for those who play.
+    fn remove_idle(&mut self, series: &mut Series, cx: &mut Context) {
+        for index in (0..series.members.len()).rev() {
+            let member = &series.members[index];
+            if self.is_public && !self.seats[member.seats[0]].is_ready {
+                let why = "You were not ready for a long time, so your seat went to others.";
+                cx.refuse(member.connection(), Refusal::RoomClosed(why.into()));
+                self.leave(series, index, cx.now);
+            }
+        }
     }
 
     fn begin(&mut self, series: &mut Series, cx: &mut Context) {
@@ -278,6 +309,9 @@ impl Party {
 
     /// In a match the player's snakes run on unsteered, and keep their points.
     pub(super) fn disconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
+        if self.host(series) == Some(index) {
+            self.absent_host = Some((series.members[index].token, now + HOST_KEPT));
+        }
         series.members[index].presence = Presence::Away { until: now + self.seat_kept() };
         self.set_ready(&series.members[index], false);
         self.follow_lobby(series, now);
@@ -291,7 +325,8 @@ impl Party {
 
     pub(super) fn next_wake(&self, series: &Series) -> Option<Duration> {
         let members = series.members.iter().flat_map(|m| m.silent_at().or(m.expected_until()));
-        members.chain(self.starts_at).chain(self.clock().map(|clock| clock.next_step(series))).min()
+        let step = self.clock().map(|clock| clock.next_step(series));
+        members.chain(self.starts_at).chain(self.absent_host.map(|it| it.1)).chain(step).min()
     }
 
     /// Ends absences, drops silent players, starts a public party and plays the steps that are due.
@@ -305,7 +340,14 @@ impl Party {
                 self.disconnect(series, index, now);
             }
         }
-        if self.starts_at.take_if(|at| *at <= now).is_some() {
+        if self.absent_host.take_if(|(_, until)| *until <= now).is_some() {
+            series.mark_changed();
+        }
+        if self.starts_at.is_some_and(|at| at <= now) {
+            if self.seats.all(|seat| seat.is_ready || seat.is_empty()).count() < 2 {
+                self.remove_idle(series, cx);
+            }
+            self.starts_at = None;
             while self.seats.add_computer(series, cx) {}
             self.begin(series, cx);
         }
@@ -313,6 +355,7 @@ impl Party {
             let inputs = self.seats.take_inputs(series);
             clock.step(series, inputs, cx);
             if let Some(result) = series.conclude() {
+                self.remove_idle(series, cx);
                 self.finish(series, Some(result), now);
             }
         }

@@ -74,7 +74,7 @@ impl Seat {
 
     /// The nameless are told apart by their seats.
     pub(super) fn player(&self, seat: SeatId, is_connected: bool) -> Player {
-        let name = self.name.clone().unwrap_or_else(|| format!("Player {}", seat.index() + 1));
+        let name = self.name.clone().unwrap_or_else(|| format!("Guest {}", seat.index() + 1));
         Player {
             name: Some(name),
             bot: self.is_bot,

@@ -9,7 +9,8 @@ use super::seat::{Occupant, Seat};
 use crate::context::Context;
 use crate::room::series::Series;
 
-const COMPUTER_NAMES: [&str; SeatId::MAX] =
+/// For computer players, and bots that bring no name.
+const BOT_NAMES: [&str; SeatId::MAX] =
     ["Bolt", "Chip", "Cog", "Diode", "Gizmo", "Relay", "Servo", "Volt"];
 
 #[derive(Default)]
@@ -38,12 +39,27 @@ impl Seating {
         self.0.iter_mut()
     }
 
-    /// The seat for one more player. The standings keep a leaver's while there is another, and a
-    /// computer player gives way when there is none.
+    /// The seat for one more player. The standings keep a leaver's while there is another, and the
+    /// computer player that is furthest behind gives way when there is none.
     pub(super) fn free(&self, series: &Series) -> Option<SeatId> {
         let standings = series.recording.game().standings();
         let is_placed = |&seat: &SeatId| standings.as_ref().is_some_and(|it| it.has(seat));
-        self.all(Seat::is_empty).min_by_key(is_placed).or(self.all(Seat::is_computer).last())
+        let place = |&seat: &SeatId| standings.as_ref().map(|it| it.of(seat));
+        self.all(Seat::is_empty)
+            .min_by_key(is_placed)
+            .or(self.all(Seat::is_computer).max_by_key(place))
+    }
+
+    /// Whether somebody who is not on `except` goes by `name`.
+    pub(super) fn has_name(&self, name: &str, except: Option<SeatId>) -> bool {
+        let is_named = |seat: &Seat| {
+            seat.name.as_ref().is_some_and(|own| own.to_lowercase() == name.to_lowercase())
+        };
+        self.all(|seat| !seat.is_empty() && is_named(seat)).any(|seat| Some(seat) != except)
+    }
+
+    pub(super) fn bot_name(&self) -> Option<String> {
+        BOT_NAMES.into_iter().find(|name| !self.has_name(name, None)).map(String::from)
     }
 
     /// False if no seat is empty.
@@ -53,9 +69,7 @@ impl Seating {
         let Some((seat, agent)) = seat.zip(Setup::computer(series.setup(), seed)) else {
             return false;
         };
-        let is_unused =
-            |name: &&str| self.0.iter().all(|it| it.is_empty() || it.name.as_deref() != Some(name));
-        let name = COMPUTER_NAMES.into_iter().find(is_unused).map(String::from);
+        let name = self.bot_name();
         self[seat].fill(Occupant::Computer(agent), name, true);
         (self[seat].is_ready, series.wins[seat.index()]) = (true, 0);
         true

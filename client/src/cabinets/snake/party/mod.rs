@@ -49,6 +49,11 @@ fn board_of(game: &party::Game, scene: &Scene) -> Board {
 
 impl Wreck {
     fn words(self, scene: &Scene, game: &party::Game) -> String {
+        // Whoever left has lost their name to the newcomer.
+        if self.cause == Cause::Left && game.playing().any(|seat| seat == self.seat) {
+            let tag = scene.tag(self.seat);
+            return format!("{} took over a seat.", if tag.is_you { "You" } else { &tag.name });
+        }
         crash_words(scene, self.seat, self.cause, decor(game.map.arena).obstacle)
     }
 }
@@ -100,7 +105,7 @@ impl View for PartyView {
             let at = board.impact(snake.head(), snake.heading);
             self.wrecks.push(Wreck { seat, cause, at, since: scene.clock });
             self.effects.wreck(scene, board, seat, &snake.body);
-            if scene.is_own(seat) || game.ended.is_some() {
+            if (scene.is_own(seat) && cause != Cause::Left) || game.ended.is_some() {
                 self.effects.shake(scene);
                 sound = Some(ui::sounds::CRASH);
             }

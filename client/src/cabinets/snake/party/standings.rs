@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use arcade_games::SeatId;
 use arcade_games::party::Game;
 
+use super::board_of;
 use crate::cabinets::snake::impostor::portrait;
 use crate::draw::{Canvas, DIM, EDGE, INK, Rect, SCREEN, Style, TEXT};
 use crate::ui::widgets::panel;
@@ -82,9 +83,17 @@ pub(super) fn draw_full(canvas: &mut Canvas, scene: &Scene, game: &Game) {
 pub(super) fn draw_aside(canvas: &mut Canvas, scene: &Scene, game: &Game, heading: &str) {
     let seats = ranking(game);
     let area = Rect::new(4, 30, 126, SMALL_ROW * seats.len() as i32 + 22);
+    // It fades while somebody plays under it.
+    let board = board_of(game, scene);
+    let hides = |(x, y): (i32, i32)| area.inset(-12).contains(x, y);
+    let opacity = if game.living().any(|it| hides(board.centre(it.1.head()))) { 0.35 } else { 1.0 };
+    canvas.faintly(area, opacity, |canvas| draw_rows(canvas, area, scene, game, heading));
+}
+
+fn draw_rows(canvas: &mut Canvas, area: Rect, scene: &Scene, game: &Game, heading: &str) {
     canvas.wash(area, INK, 0.7);
     canvas.text(area.middle(), area.y + 5, heading, Style::small(scene.hues.gold).centred());
-    for (index, seat) in (0..).zip(seats) {
+    for (index, seat) in (0..).zip(ranking(game)) {
         let (points, color) = (game.players[seat.index()].points, seat_color(seat, &scene.hues));
         let row = Rect::new(area.x + 4, area.y + 18 + SMALL_ROW * index, area.w - 8, SMALL_ROW - 2);
         canvas.wash(bar(row, game, points), color, 0.3);

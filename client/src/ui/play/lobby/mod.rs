@@ -3,8 +3,10 @@
 mod cards;
 mod menu;
 
+use std::time::Duration;
+
 use arcade_games::SeatId;
-use arcade_protocol::v2::{self, LobbyCall};
+use arcade_protocol::v2::{self, LobbyCall, Stage};
 use arcade_protocol::{Invite, Nickname};
 
 use self::menu::{Choice, Standpoint};
@@ -24,11 +26,21 @@ const MENU: Rect = Rect::new(388, 50, 236, 290);
 const ABOUT_HEIGHT: i32 = 20;
 /// It shows where the menu leaves room.
 const PRIMER: Rect = MENU.below(156);
+/// After a podium, keys do nothing for this long: they were meant for the podium.
+const SETTLE_SECONDS: f32 = 0.5;
+
+/// What the player has decided.
+enum Wish {
+    Call(LobbyCall),
+    Leave,
+}
 
 /// A question that lies over the lobby.
 enum Prompt {
     Name(Field),
-    Remove(Menu),
+    /// With the seats on offer as it opened, so that none slips under the selection.
+    Remove(Menu, Vec<SeatId>),
+    Leave(Menu),
 }
 
 #[derive(Default)]
@@ -46,6 +58,9 @@ pub(super) struct Lobby {
     guests: Option<usize>,
     /// Whether somebody has come while the page was out of sight.
     is_awaited: bool,
+    was_playing: bool,
+    /// When the lobby first showed after the last match.
+    shown_since: Option<Duration>,
 }
 
 impl Lobby {
@@ -57,6 +72,13 @@ impl Lobby {
         let has_come = self.guests.replace(guests).is_some_and(|before| guests > before);
         if has_come {
             ui.sound(sounds::DOORBELL);
+        }
+        let is_playing = matches!(state.stage, Stage::Playing { .. });
+        if std::mem::replace(&mut self.was_playing, is_playing) && state.stage == Stage::Waiting {
+            ui.tell("The host has called the match off.");
+        }
+        if is_playing {
+            (self.shown_since, self.prompt, self.selected) = Default::default();
         }
         self.is_awaited = ui.is_hidden && (self.is_awaited || has_come);
         let own = play.real_time_seat().and_then(|seat| state.players.get(seat.index()));
@@ -77,6 +99,8 @@ impl Lobby {
         let play = remote.session.play_mut()?;
         let cabinet = ui.cabinets.of(play.setup());
         let (lobby, lineup) = play.state().lobby.as_ref().zip(cabinet.lineup)?;
+        let age = ui.since(*self.shown_since.get_or_insert(ui.now));
+        ui.event.take_if(|_| age < SETTLE_SECONDS && play.result().is_some());
         // A prompt takes every event.
         let event = ui.event.take_if(|_| self.prompt.is_some());
         page(ui, "PARTY", (cabinet.accent)(&ui.hues()));
@@ -97,27 +121,40 @@ impl Lobby {
 
         let seat = play.seat_ids().get(self.player).copied().or(play.real_time_seat());
         let standpoint = seat.map(|seat| Standpoint { play, lobby, lineup, seat });
-        let mut call = standpoint.as_ref().and_then(|it| self.show_menu(ui, it, clicked));
+        let mut wish =
+            standpoint.as_ref().and_then(|it| self.show_menu(ui, it, clicked)).map(Wish::Call);
+        if standpoint
+            .as_ref()
+            .is_none_or(|it| MENU.y + Menu::height(&it.items(ui.device)) + ABOUT_HEIGHT <= PRIMER.y)
+        {
+            panel(&mut ui.canvas, PRIMER, EDGE);
+            (lineup.primer)(&mut ui.canvas, PRIMER.inset(8));
+        }
         let mut hints = Hints::bar(ui);
-        let mut leaves = false;
         if let Some(standpoint) = standpoint.filter(|_| self.prompt.is_some()) {
             ui.event = event;
             ui.output.targets.clear();
-            call = self.show_prompt(ui, &standpoint, hints);
+            wish = self.show_prompt(ui, &standpoint, hints);
         } else {
             hints = if seat.is_some() { hints.choosing(ui) } else { hints };
             if hints.offer(ui, Position::Tab, "copy the link") {
                 ui.effects.push(Effect::Copy(invite.link()));
             }
-            leaves = hints.offer(ui, Position::Escape, "leave");
+            if hints.offer(ui, Position::Escape, "leave") {
+                let has_company = seat.is_some() && self.guests > Some(play.seat_ids().len());
+                self.prompt = has_company.then(|| Prompt::Leave(Menu::default()));
+                wish = (!has_company).then_some(Wish::Leave);
+            }
             hints.aside(ui, &format!("server: {}", remote.server), Style::small(DIM));
         }
-        match call {
-            Some(_) if play.is_reconnecting() => ui.warn("That must wait until the line is back."),
-            Some(call) => play.call_lobby(call),
-            None => {}
+        match wish? {
+            Wish::Leave => return Some(Transition::Leave),
+            Wish::Call(_) if play.is_reconnecting() => {
+                ui.warn("That must wait until the line is back.")
+            }
+            Wish::Call(call) => play.call_lobby(call),
         }
-        leaves.then_some(Transition::Leave)
+        None
     }
 
     fn show_menu(
@@ -138,10 +175,6 @@ impl Lobby {
             &item.about,
             Style::small(DIM),
         );
-        if MENU.y + Menu::height(&items) + ABOUT_HEIGHT <= PRIMER.y {
-            panel(&mut ui.canvas, PRIMER, EDGE);
-            (own.lineup.primer)(&mut ui.canvas, PRIMER.inset(8));
-        }
         let move_to = |to: SeatId| LobbyCall::Move { from: own.seat, to };
         let Some((choice, step)) = pick.map(|pick| pick.step()) else {
             return clicked.filter(|&seat| own.is_open(seat)).map(move_to);
@@ -165,48 +198,58 @@ impl Lobby {
                 self.player = (self.player as i32 + step).rem_euclid(players as i32) as usize
             }
             Choice::Name => self.prompt = Some(Prompt::Name(Field::offering(&own.name(own.seat)))),
-            Choice::Remove => self.prompt = Some(Prompt::Remove(Menu::default())),
+            Choice::Remove => self.prompt = Some(Prompt::Remove(Menu::default(), own.removable())),
         }
         None
     }
 
-    fn show_prompt(
-        &mut self,
-        ui: &mut Ui,
-        own: &Standpoint,
-        mut hints: Hints,
-    ) -> Option<LobbyCall> {
+    fn show_prompt(&mut self, ui: &mut Ui, own: &Standpoint, mut hints: Hints) -> Option<Wish> {
         let accent = ui.hues().violet;
-        let call = match self.prompt.as_mut()? {
+        // `Some(None)` closes the prompt, and does nothing else.
+        let answer = match self.prompt.as_mut()? {
             Prompt::Name(field) => {
                 let area = dialog(ui, "YOUR NAME", accent, 300, Field::HEIGHT);
                 field.show(ui, area, "", accent);
                 let typed = hints
                     .offer(ui, Position::Enter, "keep")
                     .then(|| field.text().parse::<Nickname>());
-                let nickname =
+                let name =
                     typed.and_then(|typed| typed.map_err(|why| ui.warn(why.to_string())).ok());
-                nickname.map(|name| LobbyCall::Name { seat: own.seat, nickname: name.to_string() })
+                name.map(|name| {
+                    let (seat, nickname) = (own.seat, name.to_string());
+                    self.asked_name =
+                        (own.play.real_time_seat() == Some(seat)).then(|| nickname.clone());
+                    Some(Wish::Call(LobbyCall::Name { seat, nickname }))
+                })
             }
-            Prompt::Remove(menu) => {
-                let item = |seat: SeatId| {
-                    Item::new(seat, own.lineup.looks[seat.index()]).name(own.name(seat))
+            Prompt::Remove(menu, seats) => {
+                let item = |&seat: &SeatId| {
+                    Item::new(Some(seat), own.lineup.looks[seat.index()]).name(own.name(seat))
                 };
-                let items: Vec<_> = own.removable().into_iter().map(item).collect();
-                let area = dialog(ui, "REMOVE WHOM?", accent, 340, Menu::height(&items));
+                let items: Vec<_> =
+                    [Item::new(None, "NOBODY")].into_iter().chain(seats.iter().map(item)).collect();
+                let area = dialog(ui, "REMOVE WHOM?", accent, 340, Menu::height(&items) + 16);
+                let warning = "Somebody from another computer cannot come back.";
+                ui.canvas.text(
+                    area.middle(),
+                    area.bottom() - 8,
+                    warning,
+                    Style::small(DIM).centred(),
+                );
                 hints = hints.choosing(ui);
-                menu.choose(ui, area, &items, accent).map(LobbyCall::Remove)
+                menu.choose(ui, area, &items, accent)
+                    .map(|seat| seat.map(LobbyCall::Remove).map(Wish::Call))
+            }
+            Prompt::Leave(menu) => {
+                let items = [Item::new(false, "STAY"), Item::new(true, "LEAVE")];
+                let area = dialog(ui, "LEAVE THE PARTY?", accent, 320, Menu::height(&items));
+                hints = hints.choosing(ui);
+                menu.choose(ui, area, &items, accent).map(|leaves| leaves.then_some(Wish::Leave))
             }
         };
-        if let Some(LobbyCall::Name { seat, nickname }) = &call
-            && own.play.real_time_seat() == Some(*seat)
-        {
-            self.asked_name = Some(nickname.clone());
-        }
-        if hints.offer(ui, Position::Escape, "back") || call.is_some() {
-            self.prompt = None;
-        }
-        call
+        let wish = answer.or(hints.offer(ui, Position::Escape, "back").then_some(None))?;
+        self.prompt = None;
+        wish
     }
 }
 
