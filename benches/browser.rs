@@ -36,9 +36,14 @@ const STOPWATCH: &str = "window.frames_ = [];
     })";
 
 /// A scene's name, the keys that lead to it from the menu, and what its title then matches.
-const SCENES: [(&str, &[&str], &str); 4] = [
+const SCENES: [(&str, &[&str], &str); 5] = [
     ("menu", &[], "menu"),
     ("snake_full", &["Enter", "ArrowDown", "ArrowDown", "Enter"], r"score [6-9]\d\d"),
+    (
+        "party",
+        &["Enter", "ArrowUp", "ArrowUp", "Enter", "ArrowDown", "ArrowDown", "Enter"],
+        "round 1, alive [1-7]",
+    ),
     ("trek", &["ArrowDown", "Enter", "Enter", "Escape"], "enemies [3-9]"),
     (
         "nightmare",

@@ -91,6 +91,10 @@ fn its_program_duels_and_reads_tables_on_todays_server() {
         let results = [host.line("result: "), guest.line("result: ")].join(" ");
         assert!(["win loss", "loss win", "draw draw"].contains(&results.as_str()), "{results}");
     }
+
+    let (_party, invite) = crate::parties::host(folder.path(), "2", &["--server", &address]);
+    let said = fails(&mut old(&["bot", "join", &invite]));
+    assert!(said.contains("link in a browser, or get a newer program"), "{said}");
 }
 
 #[test]

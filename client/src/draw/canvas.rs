@@ -148,6 +148,9 @@ impl Canvas {
 
     /// Runs `draw` inside `rect`, and lets what was there show through: `opacity` from 0 to 1.
     pub(crate) fn faintly(&mut self, rect: Rect, opacity: f32, draw: impl FnOnce(&mut Self)) {
+        if opacity >= 1.0 {
+            return self.within(rect, draw);
+        }
         let before: Vec<[u8; 4]> = self.rows(rect).flat_map(|row| row.iter().copied()).collect();
         self.within(rect, draw);
         for (pixel, [r, g, b, _]) in self.rows(rect).flatten().zip(before) {

@@ -90,8 +90,22 @@ impl Canvas {
     /// Draws `sprite` with its middle at `x`, `y`.
     pub(crate) fn sprite(&mut self, x: i32, y: i32, sprite: &Sprite, look: Look) {
         let ((width, height), scale) = (sprite.size(), look.scale);
-        if self.shows(Rect::new(x, y, 0, 0).centred(width * scale, height * scale)) {
-            self.stamp(x, y, &sprite.stamp(look, &self.hues));
+        let area = Rect::new(x, y, 0, 0).centred(width * scale, height * scale);
+        if !self.shows(area) {
+            return;
+        }
+        for (top, row) in (area.y..).step_by(scale as usize).zip(&sprite.0) {
+            let mut column = 0;
+            for run in row.chunk_by(u8::eq) {
+                let length = run.len() as i32 * scale;
+                let left =
+                    if look.mirrored { area.right() - column - length } else { area.x + column };
+                if let Some(color) = look.color(run[0], &self.hues) {
+                    (top..top + scale)
+                        .for_each(|y| self.span(left, y, length, color, look.opacity));
+                }
+                column += length;
+            }
         }
     }
 }

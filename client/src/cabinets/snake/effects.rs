@@ -14,7 +14,7 @@ const SHAKE_PIXELS: f32 = 5.0;
 const POP_SECONDS: f32 = 0.7;
 const BULGE_SECONDS: f32 = 2.0;
 /// The most pops and bulges at once. Auto play at 64x would make hundreds.
-const MAX_KEPT: usize = 16;
+const MAX_KEPT: usize = 8;
 /// A wreck bursts at so many places along its body.
 const WRECK_BURSTS: usize = 5;
 
@@ -49,6 +49,9 @@ impl Effects {
         word: &'static str,
         color: Color,
     ) {
+        if self.pops.get(MAX_KEPT - 1).is_some_and(|pop| scene.clock - pop.born < POP_SECONDS) {
+            return;
+        }
         let Point { x, y } = board.point(cell);
         self.sparks.burst((x, y), color, 20.0, scene.clock);
         keep(&mut self.pops, Pop { cell, word, color, born: scene.clock });

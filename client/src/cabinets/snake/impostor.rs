@@ -127,13 +127,10 @@ impl Impostor<'_> {
         if !self.board.has_sprites() {
             return bars.iter().for_each(|bar| canvas.fill(bar.0.inset(-half.max(1)), self.color));
         }
-        for (thinner, raised, color) in
-            [(0, 0, INK), (1, 0, self.color.darker()), (2, 1, self.color)]
-        {
-            for &(bar, swell, shade) in &bars {
-                let bar = bar.inset(thinner - half - swell).moved(0, -raised);
-                canvas.rounded(bar, if thinner == 0 { color } else { color.mix(PANEL, shade) });
-            }
+        let rim = self.color.mix(INK, 0.72);
+        bars.iter().for_each(|&(bar, swell, _)| canvas.rounded(bar.inset(-half - swell), rim));
+        for &(bar, swell, shade) in &bars {
+            canvas.rounded(bar.inset(2 - half - swell).moved(0, -1), self.color.mix(PANEL, shade));
         }
         let look = Look { opacity: 0.6, ..Look::tinted(self.color) };
         let mark = SPRITES.get(&format!("mark-{}", self.seat.index())).stamp(look, &canvas.hues);

@@ -2,12 +2,12 @@
 
 use crate::draw::{INK, Point, Rect, SCREEN, Stamp, Style, TEXT};
 use crate::ui::widgets::panel;
-use crate::ui::{Crash, HINT_BAR_HEIGHT, Ui};
+use crate::ui::{Crash, Ui};
 
 /// The side of the part of the screen that the photo shows.
 const CROP: i32 = 72;
-/// The screen without the status above and the hints below.
-const FIELD: Rect = Rect::new(0, 22, SCREEN.w, SCREEN.h - 22 - HINT_BAR_HEIGHT);
+/// The screen without the status above, and with a margin in which an edge shows.
+const FIELD: Rect = Rect::new(-16, 22, SCREEN.w + 32, SCREEN.h - 22);
 const ZOOM: i32 = 2;
 const MARGIN: i32 = 6;
 const PAPER: Rect = Rect::new(12, 70, CROP * ZOOM + 2 * MARGIN, CROP * ZOOM + 2 * MARGIN + 44);

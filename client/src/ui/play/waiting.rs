@@ -119,7 +119,8 @@ fn draw_duellists(ui: &mut Ui, area: Rect, play: &Play, lineup: &Lineup) {
         let player = play.state().players.get(seat.index()).filter(|player| !player.left);
         let feet = (area.middle() + side * 130, area.bottom() - 20);
         let opacity = if player.is_some() { 1.0 } else { 0.25 };
-        canvas.faintly(area, opacity, |canvas| (lineup.portrait)(canvas, feet, seat, scale));
+        let spot = Rect { x: feet.0 - 10 * scale, w: 20 * scale, ..area };
+        canvas.faintly(spot, opacity, |canvas| (lineup.portrait)(canvas, feet, seat, scale));
         let name = player.map_or("?".into(), |player| player.label());
         canvas.text(
             feet.0,

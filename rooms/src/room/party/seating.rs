@@ -11,7 +11,7 @@ use crate::room::series::Series;
 
 /// For computer players, and bots that bring no name.
 const BOT_NAMES: [&str; SeatId::MAX] =
-    ["Bolt", "Chip", "Cog", "Diode", "Gizmo", "Relay", "Servo", "Volt"];
+    ["Bolt", "Chip", "Cog", "Byte", "Fuse", "Gear", "Volt", "Watt"];
 
 #[derive(Default)]
 pub(super) struct Seating([Seat; SeatId::MAX]);
