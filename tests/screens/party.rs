@@ -190,6 +190,7 @@ fn a_round_moves_as_the_readme_shows() {
         lobby(party::Setup { arena: Some(Arena::Cafeteria), ..Default::default() }, 6);
     start(&mut stage);
     until(&mut stage, |game| game.steps == 110);
+    stage.front = game(&stage).unwrap().living().last().unwrap().0.index();
     let film = stage.film(8);
     assert!(film.windows(2).all(|pair| pair[0] != pair[1]), "the round stood still");
     if is_renewing() {

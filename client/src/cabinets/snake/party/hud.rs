@@ -64,7 +64,7 @@ impl Hud<'_> {
         canvas.within(chip, |canvas| draw_figure(canvas, (chip.x + 9, 15), seat, look, eyes));
         let (x, style) = (chip.x + 19, Style::small(if is_alive { color } else { color.darker() }));
         canvas.text(x, 3, &tag.name, style.at_most(chip.w - 19));
-        canvas.text(x, 14, &points.to_string(), Style::heading(TEXT, 1));
+        canvas.text(x, 14, &points.to_string(), Style::small(TEXT));
         if tag.is_away {
             canvas.text(x + 22, 14, "away", Style::small(hues.orange));
         } else if let Some(snake) = self.game.snake(seat).filter(|_| is_alive) {
