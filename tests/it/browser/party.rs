@@ -78,4 +78,5 @@ async fn a_phone_gets_ready_boosts_and_has_its_seat_back_after_a_reload() {
         phone.title_with("playing - round").await;
     };
     assert_eq!(tokio::join!(hosting, visiting).0, SeatId::SECOND);
+    assert_eq!(phone.complaints(), json!([]));
 }
