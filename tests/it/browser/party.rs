@@ -46,7 +46,7 @@ async fn a_phone_gets_ready_boosts_and_has_its_seat_back_after_a_reload() {
     let link = format!("{SITE}/{}", host.session.play().unwrap().code());
     let hosting = async {
         let seat =
-            in_play(&mut host, |play| play.state().lobby.as_ref()?.ready.first().copied()).await;
+            in_play(&mut host, |play| play.state().lobby.as_ref()?.ready.get(1).copied()).await;
         host.session.play_mut().unwrap().call_lobby(LobbyCall::Start);
         in_play(&mut host, |play| match play.confirmed().1 {
             Game::Party(game) => (game.snake(seat)?.boost > 0).then_some(()),
