@@ -41,7 +41,17 @@ const SCENES: [(&str, &[&str], &str); 5] = [
     ("snake_full", &["Enter", "ArrowDown", "ArrowDown", "Enter"], r"score [6-9]\d\d"),
     (
         "party",
-        &["Enter", "ArrowUp", "ArrowUp", "Enter", "ArrowDown", "ArrowDown", "Enter"],
+        &[
+            "Enter",
+            "ArrowUp",
+            "ArrowUp",
+            "ArrowUp",
+            "ArrowUp",
+            "Enter",
+            "ArrowDown",
+            "ArrowDown",
+            "Enter",
+        ],
         "round 1, alive [1-7]",
     ),
     ("trek", &["ArrowDown", "Enter", "Enter", "Escape"], "enemies [3-9]"),

@@ -13,7 +13,7 @@ use std::time::Duration;
 use arcade_client::desktop::{Opening, Position};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
 use arcade_games::snake::{self, Mode, Rival, Skill};
-use arcade_games::{Agent, Game, SeatId, Setup, party, trek};
+use arcade_games::{Agent, Game, SeatId, Setup, descent, party, rescue, term, trek};
 use serde_json::{Map, Value, json};
 
 use self::stage::Stage;
@@ -22,13 +22,17 @@ use self::stage::server::SHARED;
 /// A scene's name, and what brings it on stage.
 type Scene = (&'static str, fn() -> Stage);
 
-const SCENES: [Scene; 6] = [
+const SCENES: [Scene; 10] = [
     ("menu", || Stage::new(Opening::Menu, "")),
     ("snake_duel", snake_duel),
     ("snake_full", snake_full),
     ("party", party),
     ("trek", trek_at_its_end),
     ("nightmare", manor),
+    ("term", power_cut),
+    ("rescue", late_wave),
+    ("descent", deep_floor),
+    ("editor", largest_draft),
 ];
 
 fn far_away(opening: Opening, pilot: impl Agent + 'static) -> Stage {
@@ -86,6 +90,36 @@ fn manor() -> Stage {
     let setup = Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::Manor, Difficulty::Hard));
     let mut stage = far_away(Opening::Play(setup), Sleepwalker::default());
     stage.run(40.0);
+    stage
+}
+
+/// The level that is played in the dark.
+fn power_cut() -> Stage {
+    let mut stage = far_away(Opening::Play(Setup::Term(term::Setup::Level(11))), term::Truant);
+    stage.run(10.0);
+    stage
+}
+
+fn late_wave() -> Stage {
+    let pilot = rescue::Captain::new(rescue::Style::Rescuer);
+    let mut stage = far_away(Opening::Play(Setup::Rescue(rescue::Setup {})), pilot);
+    stage.until(|stage| matches!(game(stage), Some(Game::Rescue(game)) if game.wave.number == 7));
+    stage
+}
+
+fn deep_floor() -> Stage {
+    let pilot = descent::Dreamer(descent::Style::Careful);
+    let mut stage = far_away(Opening::Play(Setup::Descent(descent::Setup {})), pilot);
+    stage.until(|stage| matches!(game(stage), Some(Game::Descent(game)) if game.floor.depth == 6));
+    stage
+}
+
+fn largest_draft() -> Stage {
+    use Position::{ArrowDown, ArrowLeft, ArrowUp, Enter, Escape};
+    let mut stage = Stage::new(Opening::Menu, "");
+    stage.tap(&[ArrowDown, ArrowDown, Enter, ArrowUp, ArrowUp, Enter, Enter]);
+    stage.tap(&[Escape, ArrowDown, ArrowDown, ArrowLeft, Escape]);
+    stage.until_title("editor");
     stage
 }
 

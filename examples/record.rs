@@ -2,7 +2,9 @@
 
 use anyhow::{Context, Result, bail};
 use arcade_games::snake::{self, Mode, Rival, Skill};
-use arcade_games::{Agent, Input, Key, SeatId, Setup, nightmare, party, trek};
+use arcade_games::{
+    Agent, Input, Key, SeatId, Setup, descent, nightmare, party, rescue, term, trek,
+};
 use arcade_protocol::v2::Cause;
 use arcade_protocol::{Recording, Secret, Tick, codec};
 
@@ -31,6 +33,9 @@ fn main() -> Result<()> {
         Setup::Trek(_) => Box::new(trek::Autopilot::new(trek::Style::Best)),
         Setup::Nightmare(_) => Box::new(nightmare::Sleepwalker::default()),
         Setup::Party(_) => Box::new(party::Computer::new(Skill::Easy, 0)),
+        Setup::Term(_) => Box::new(term::Truant),
+        Setup::Rescue(_) => Box::new(rescue::Captain::new(rescue::Style::Rescuer)),
+        Setup::Descent(_) => Box::new(descent::Dreamer(descent::Style::Careful)),
         _ => bail!("No computer player knows that game."),
     };
     let mut entropy = Secret([0; 32]);

@@ -47,7 +47,7 @@ pub(crate) enum Command {
     /// Go straight into a match
     Play {
         game: GameName,
-        /// Play NIGHTMARE in a maze of your own
+        /// Play NIGHTMARE in a maze of your own: a file, or a link from the editor
         #[arg(long, value_name = "FILE")]
         maze: Option<PathBuf>,
     },
@@ -85,6 +85,9 @@ pub(crate) enum GameName {
     SnakeAuto,
     Trek,
     Nightmare,
+    Term,
+    Rescue,
+    Descent,
 }
 
 #[derive(Subcommand)]
@@ -97,7 +100,7 @@ pub(crate) enum ReplayCommand {
 
 #[derive(Subcommand)]
 pub(crate) enum MazeCommand {
-    /// Say what a maze file holds, or what is wrong with it
+    /// Say what a maze's file or link holds, or what is wrong with it
     Check { file: PathBuf },
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use arcade_games::nightmare::Maze;
+use arcade_games::nightmare::{Maze, MazeFile};
 use arcade_games::{Column, Game, SeatId};
 use arcade_protocol::limits::REPLAY_BYTES;
 use arcade_protocol::v2::Cause;
@@ -23,11 +23,20 @@ fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
-/// A maze, and what to tell of how its file was read.
-pub(crate) fn read_maze(path: &Path) -> Result<(Maze, Vec<String>)> {
-    let read = Maze::parse_with_notes(&read(path, Maze::MAX_FILE_BYTES)?);
-    let (maze, notes) = read.with_context(|| shown(path))?;
-    Ok((maze, notes.iter().map(|note| printable(note)).collect()))
+/// `path` as text, if it is no file but the link of a maze.
+pub(crate) fn link_in(path: &Path) -> Option<&str> {
+    path.to_str().filter(|text| text.contains(MazeFile::LINK_MARK) && !path.exists())
+}
+
+/// A maze, with notes that are safe to print.
+pub(crate) fn read_maze(path: &Path) -> Result<MazeFile> {
+    let file = match link_in(path) {
+        Some(link) => MazeFile::from_link(link)?,
+        None => (MazeFile::decode(&read(path, Maze::MAX_FILE_BYTES)?))
+            .and_then(|text| MazeFile::parse(&text))
+            .with_context(|| shown(path))?,
+    };
+    Ok(MazeFile { notes: file.notes.iter().map(|note| printable(note)).collect(), ..file })
 }
 
 /// A replay that leads to its stated end, and its last state.
@@ -40,7 +49,7 @@ pub(crate) fn read_replay(path: &Path) -> Result<(Replay, Game)> {
 }
 
 pub(crate) fn check_maze(path: &Path) -> Result<()> {
-    let (maze, notes) = read_maze(path)?;
+    let MazeFile { maze, notes, .. } = read_maze(path)?;
     notes.iter().try_for_each(|note| writeln!(io::stderr(), "{note}"))?;
     let maze = maze.summary();
     let counts = [

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Result, bail};
 use arcade_client::{Credentials, Headless};
-use arcade_games::Column;
+use arcade_games::{Column, Contest, Target};
 use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::{
     Period, Request, ServerAddress, ServerMessage, Table, TableQuery, printable,
@@ -19,7 +19,8 @@ const NICKNAME_COLUMN: usize = 1;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// snake, trek, nightmare-MAZE-easy or nightmare-MAZE-hard [default: all of them]
+    /// snake, trek, nightmare-MAZE-easy, nightmare-MAZE-hard, snake-term, trek-rescue or
+    /// nightmare-descent [default: all of them]
     board: Option<String>,
     /// Print JSON, as the HTTP API gives it
     #[arg(long)]
@@ -84,7 +85,10 @@ fn render(table: &Table) -> String {
     let title = table.layout().map_or(id.as_str(), |board| board.title);
     let heading = format!("{title} ({id}), {}\n", table.period.title().to_lowercase());
     if table.rows.is_empty() {
-        return heading + "  No runs yet.\n";
+        let targets = table.layout().map(|board| Contest(board.id).targets()).unwrap_or_default();
+        let target =
+            |it: &Target| format!("  The game's {} medal: {}\n", it.medal.name(), it.words);
+        return heading + "  No runs yet.\n" + &targets.iter().map(target).collect::<String>();
     }
     let columns = table.layout().map_or(&[Column::Score, Column::Time][..], |board| board.columns);
     let names = ["#", "nickname"].into_iter().chain(columns.iter().map(|column| column.heading()));

@@ -5,9 +5,9 @@ use std::net::SocketAddr;
 use anyhow::{Result, bail};
 use arcade_client::Profile;
 use arcade_client::desktop::{Desktop, Listener, Listening, LocalServer, Opening, Start};
-use arcade_games::nightmare::{self, BuiltIn, Difficulty};
+use arcade_games::nightmare::{self, BuiltIn, Difficulty, MazeFile};
 use arcade_games::snake::{self, Mode};
-use arcade_games::{Setup, party, trek};
+use arcade_games::{Setup, descent, party, rescue, term, trek};
 use arcade_protocol::ServerAddress;
 use arcade_server::{ListenError, Server, Store};
 use tokio::runtime::{self, Handle};
@@ -65,7 +65,11 @@ fn opening(command: Option<Command>, notes: &mut Vec<String>) -> Result<Opening>
     Ok(match command {
         Some(Command::Play { game, maze: None }) => Opening::Play(setup(game)),
         Some(Command::Play { game: GameName::Nightmare, maze: Some(file) }) => {
-            let (maze, mut remarks) = files::read_maze(&file)?;
+            let read = files::read_maze(&file)?;
+            if files::link_in(&file).is_some() {
+                return Ok(Opening::Link(read.fragment()));
+            }
+            let MazeFile { maze, notes: mut remarks, .. } = read;
             if remarks.len() > MAZE_NOTES_SHOWN {
                 remarks.truncate(MAZE_NOTES_SHOWN);
                 remarks.push("\"arcade maze check\" lists the rest.".into());
@@ -94,6 +98,9 @@ fn setup(game: GameName) -> Setup {
             Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::default(), Difficulty::default()))
         }
         GameName::Trek => Setup::Trek(trek::Setup {}),
+        GameName::Term => Setup::Term(term::Setup::Attack),
+        GameName::Rescue => Setup::Rescue(rescue::Setup {}),
+        GameName::Descent => Setup::Descent(descent::Setup {}),
         GameName::Snake => snake(Mode::Single),
         GameName::SnakeDual => snake(Mode::Dual),
         GameName::SnakeAuto => snake(Mode::Auto),

@@ -40,13 +40,16 @@ export function followPointers(shell) {
     shell.useDevice(isMouse ? "keyboard" : "touch");
     if (event.target instanceof Element && event.target.closest("button, input")) return;
     if (isMouse) {
-      if (event.button === 0) shell.send({ click: picture.pixelAt(event) });
+      if (event.button !== 0) return;
+      shell.send({ grab: picture.pixelAt(event) });
+      shell.send({ click: picture.pixelAt(event) });
     } else if (shell.view?.steering) {
       const side = Number(event.clientX > innerWidth / 2);
       fingers.set(event.pointerId, { side, origin: [event.clientX, event.clientY] });
       steer(event, true);
     } else if (event.target === picture.canvas) {
       pointing = event.pointerId;
+      shell.send({ grab: picture.pixelAt(event) });
       shell.send({ pointer: picture.pixelAt(event) });
     }
   });
@@ -54,6 +57,7 @@ export function followPointers(shell) {
     steer(event, true);
     if (event.pointerType === "mouse" || event.pointerId === pointing) {
       shell.send({ pointer: picture.pixelAt(event) });
+      if (event.buttons === 1) shell.send({ drag: picture.pixelAt(event) });
     }
   });
   // A finger chooses as it lifts, so that it can first slide to the right row.

@@ -42,13 +42,16 @@ export class Shell {
     this.files = files;
     this.onCrash = onCrash;
     const name = location.pathname.replace(/.*\//, "");
-    this.page = new Page(this, new URL(".", location.href).href, name + location.search, history.state);
+    const link = name + location.search + location.hash;
+    this.page = new Page(this, new URL(".", location.href).href, link, history.state);
   }
 
   run() {
     this.useDevice(matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard");
     followKeys(this);
     followPointers(this);
+    // A level's link that is opened in this tab differs only after its `#`, and so loads nothing.
+    addEventListener("hashchange", () => location.reload());
     addEventListener("focus", () => this.send({ focus: true }));
     addEventListener("blur", () => this.send({ focus: false }));
     const tellVisibility = () => this.send({ hidden: document.hidden });

@@ -25,6 +25,8 @@ export type Point = [x: number, y: number];
 export type Input =
   | { pointer: Point }
   | { click: Point }
+  | { grab: Point }
+  | { drag: Point }
   | { wheel: number }
   | { focus: boolean }
   | { hidden: boolean }

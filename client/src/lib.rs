@@ -21,6 +21,8 @@ mod headless;
 // Without the window a profile is only read.
 #[cfg_attr(not(feature = "window"), allow(dead_code, unreachable_pub))]
 mod keys;
+#[cfg(feature = "screens")]
+mod logbook;
 #[cfg(not(target_family = "wasm"))]
 #[cfg_attr(not(feature = "window"), allow(dead_code))]
 mod profile;

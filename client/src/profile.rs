@@ -40,6 +40,9 @@ pub enum ProfileError {
     /// A file cannot be written.
     #[error("{} cannot be written: {}.", .0.display(), .1)]
     Write(PathBuf, io::Error),
+    /// Another file cannot be read.
+    #[error("{} cannot be read: {}. The file stays as it is until you mend or remove it.", .0.display(), .1)]
+    Read(PathBuf, String),
 }
 
 impl Profile {
@@ -103,7 +106,7 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     Ok(file)
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft(path, bytes)?.persist(path)?;
     Ok(())
 }
@@ -132,7 +135,7 @@ fn read_settings(folder: &Path) -> Result<SettingsFile, ProfileError> {
 }
 
 /// A file in UTF-8, or in whatever its byte order mark names.
-fn read_text(path: &Path) -> Result<String, String> {
+pub(crate) fn read_text(path: &Path) -> Result<String, String> {
     let (mut bytes, limit) = (Vec::new(), TEXT_KIB * 1024);
     let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
     if read.map_err(|error| error.to_string())? as u64 > limit {

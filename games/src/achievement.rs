@@ -1,6 +1,6 @@
 //! Achievements, which a server decides from the state of a match.
 
-use crate::Seat;
+use crate::SeatId;
 
 /// Something that a player can earn once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,27 +13,35 @@ pub struct Achievement {
     pub goal: &'static str,
 }
 
-/// An achievement, and the test that a state of game `G` must pass for a seat to earn it.
+/// An achievement, and the count that earns it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Goal {
+    pub achievement: Achievement,
+    pub needed: u32,
+}
+
+/// An achievement, and how far a state of game `G` has taken a seat towards it.
 pub struct Feat<G> {
-    pub(crate) achievement: Achievement,
-    pub(crate) test: fn(&G, Seat) -> bool,
+    pub(crate) goal: Goal,
+    pub(crate) count: fn(&G, SeatId) -> u32,
 }
 
 pub(crate) const fn feat<G>(
     id: &'static str,
     title: &'static str,
     goal: &'static str,
-    test: fn(&G, Seat) -> bool,
+    needed: u32,
+    count: fn(&G, SeatId) -> u32,
 ) -> Feat<G> {
-    Feat { achievement: Achievement { id, title, goal }, test }
+    Feat { goal: Goal { achievement: Achievement { id, title, goal }, needed }, count }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use crate::nightmare::{BuiltIn, Difficulty, Sleepwalker};
     use crate::snake::{Mode, Rival, Skill};
-    use crate::{Dice, Pilot, Setup, achievements, nightmare, snake, trek};
+    use crate::{Dice, Pilot, Seat, Setup, achievements, nightmare, snake, trek};
 
     /// All that the first seat earns in one game of `pilots`.
     fn earned(setup: Setup, mut pilots: Vec<Box<dyn Pilot>>) -> Vec<&'static str> {

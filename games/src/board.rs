@@ -64,6 +64,18 @@ pub struct Record {
     pub extras: BTreeMap<String, i32>,
 }
 
+impl Record {
+    /// That of a run which is ranked by its score.
+    pub(crate) fn scored(score: u32, ticks: u32, rate: u16, extras: &[(&str, u16)]) -> Self {
+        Self {
+            merit: score.into(),
+            score: score.try_into().unwrap_or(i32::MAX),
+            time_ms: (u64::from(ticks) * 1000 / u64::from(rate)).try_into().unwrap_or(u32::MAX),
+            extras: extras.iter().map(|&(name, count)| (name.into(), count.into())).collect(),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Achievement, Agent, Board, Input, Luck, Placings, Record, SeatId, SetupError, Simulation, Spec,
+    Achievement, Agent, Board, Course, Goal, Input, Luck, Placings, Record, SeatId, SetupError,
+    Simulation, Spec,
 };
 
 macro_rules! catalogue {
@@ -16,9 +17,17 @@ macro_rules! catalogue {
             [$(<$rules>::BOARDS),+].into_iter().flatten()
         }
 
-        /// Every achievement of every game.
-        pub fn achievements() -> impl Iterator<Item = &'static Achievement> {
-            std::iter::empty()$(.chain(<$rules>::achievements()))+
+        /// The leaderboards of the rules with this name.
+        pub fn boards_of(rules: &str) -> &'static [Board] {
+            match rules {
+                $(<$rules>::NAME => <$rules>::BOARDS,)+
+                _ => &[],
+            }
+        }
+
+        /// Every achievement of every game, with the count that earns it.
+        pub fn goals() -> impl Iterator<Item = &'static Goal> {
+            std::iter::empty()$(.chain(<$rules>::FEATS.iter().map(|feat| &feat.goal)))+
         }
 
         /// The choices made before a match of any game.
@@ -104,10 +113,20 @@ macro_rules! catalogue {
                 match self { $(Self::$variant(game) => game.qualifies(),)+ }
             }
 
-            /// See [`Simulation::earned`].
+            /// Calls `each` with every goal of these rules, and the count of `seat` in this state.
             #[doc(hidden)]
-            pub fn earned_by(&self, seat: SeatId, each: &mut dyn FnMut(&'static Achievement)) {
-                match self { $(Self::$variant(game) => game.earned(seat, each),)+ }
+            pub fn progress(&self, seat: SeatId, each: &mut dyn FnMut(&'static Goal, u32)) {
+                match self {
+                    $(Self::$variant(game) => {
+                        <$rules>::FEATS.iter().for_each(|it| each(&it.goal, (it.count)(game, seat)))
+                    })+
+                }
+            }
+
+            /// See [`Simulation::course`].
+            #[doc(hidden)]
+            pub fn course(&self) -> Option<&Course> {
+                match self { $(Self::$variant(game) => game.course(),)+ }
             }
 
             /// Whether this state, which may come from a socket, is safe to step and to draw.
@@ -125,4 +144,27 @@ catalogue! {
     Nightmare(crate::nightmare::Game),
     #[doc(hidden)]
     Party(crate::party::Game),
+    #[doc(hidden)]
+    Term(crate::term::Game),
+    #[doc(hidden)]
+    Rescue(crate::rescue::Game),
+    #[doc(hidden)]
+    Descent(crate::descent::Game),
+}
+
+/// Every achievement of every game.
+pub fn achievements() -> impl Iterator<Item = &'static Achievement> {
+    goals().map(|goal| &goal.achievement)
+}
+
+impl Game {
+    /// Calls `each` with every achievement that this state earns `seat`.
+    #[doc(hidden)]
+    pub fn earned_by(&self, seat: SeatId, each: &mut dyn FnMut(&'static Achievement)) {
+        self.progress(seat, &mut |goal, count| {
+            if count >= goal.needed {
+                each(&goal.achievement);
+            }
+        });
+    }
 }

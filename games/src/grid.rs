@@ -1,5 +1,7 @@
 //! Cells and directions, for the games that are played on a grid.
 
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Key;
@@ -44,6 +46,44 @@ impl Cell {
     /// Every cell of a grid, row by row.
     pub fn all(width: u8, height: u8) -> impl Iterator<Item = Self> {
         (0..height).flat_map(move |y| (0..width).map(move |x| Self::new(x, y)))
+    }
+}
+
+/// The steps from each cell of a grid to one of them.
+pub(crate) struct Distances {
+    width: u8,
+    steps: Vec<u16>,
+}
+
+impl Distances {
+    /// `next` gives the cell that a step leads to, if it can be taken.
+    pub(crate) fn from(
+        start: Cell,
+        (width, height): (u8, u8),
+        next: impl Fn(Cell, Direction) -> Option<Cell>,
+    ) -> Self {
+        let mut steps = vec![u16::MAX; usize::from(width) * usize::from(height)];
+        steps[start.index(width)] = 0;
+        let mut open = VecDeque::from([start]);
+        while let Some(cell) = open.pop_front() {
+            for to in Direction::ALL.into_iter().filter_map(|way| next(cell, way)) {
+                if steps[to.index(width)] == u16::MAX {
+                    steps[to.index(width)] = steps[cell.index(width)] + 1;
+                    open.push_back(to);
+                }
+            }
+        }
+        Self { width, steps }
+    }
+
+    /// `None` where no way leads.
+    pub(crate) fn to(&self, cell: Cell) -> Option<u16> {
+        Some(self.steps[cell.index(self.width)]).filter(|&steps| steps < u16::MAX)
+    }
+
+    /// How many cells a way leads to.
+    pub(crate) fn count(&self) -> usize {
+        self.steps.iter().filter(|&&steps| steps < u16::MAX).count()
     }
 }
 

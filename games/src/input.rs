@@ -128,6 +128,11 @@ impl Input {
         Self { seat, key, down: false }
     }
 
+    /// A key going down and coming up again.
+    pub(crate) const fn tap(seat: SeatId, key: Key) -> [Self; 2] {
+        [Self::press(seat, key), Self::release(seat, key)]
+    }
+
     /// The input as replays and the binary protocol hold it.
     pub fn to_byte(self) -> u8 {
         SEAT_BITS[self.seat.index()] | if self.down { 0 } else { RELEASE_BIT } | self.key as u8

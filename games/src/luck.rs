@@ -34,6 +34,16 @@ impl Dice {
         Luck(self.next().to_le_bytes())
     }
 
+    /// Takes one of `things` out, unless there are none.
+    pub(crate) fn draw<T>(&mut self, things: &mut Vec<T>) -> Option<T> {
+        (!things.is_empty()).then(|| things.swap_remove(self.roll(things.len() as u32) as usize))
+    }
+
+    /// One of `things`, of which there is at least one.
+    pub(crate) fn pick<T: Copy>(&mut self, things: &[T]) -> T {
+        things[self.roll(things.len() as u32) as usize]
+    }
+
     fn next(&mut self) -> u32 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let a = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);

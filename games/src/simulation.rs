@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Achievement, Board, Game, Input, Luck, Record, SeatId};
+use crate::{Board, Course, Feat, Game, Input, Luck, Record, SeatId};
 
 /// One version of one game. The implementing type is the whole state of a match.
 pub trait Simulation: Clone + Debug + Eq + Serialize + DeserializeOwned + 'static {
@@ -15,6 +15,8 @@ pub trait Simulation: Clone + Debug + Eq + Serialize + DeserializeOwned + 'stati
     const VERSION: u16;
     /// The game's leaderboards.
     const BOARDS: &'static [Board] = &[];
+    /// The game's achievements. They only look at the state, so they are not frozen.
+    const FEATS: &'static [Feat<Self>] = &[];
 
     /// The choices made before a match. Replays hold it as JSON, so its names never change.
     type Setup: Clone + Debug + Eq + Serialize + DeserializeOwned;
@@ -54,13 +56,10 @@ pub trait Simulation: Clone + Debug + Eq + Serialize + DeserializeOwned + 'stati
         true
     }
 
-    /// The game's achievements. They only look at the state, so they are not frozen.
-    fn achievements() -> impl Iterator<Item = &'static Achievement> {
-        std::iter::empty()
+    /// The parts of its course that the game waits for, if [`Spec::has_course`].
+    fn course(&self) -> Option<&Course> {
+        None
     }
-
-    /// Calls `each` with every achievement that this state earns `seat`.
-    fn earned(&self, _seat: SeatId, _each: &mut dyn FnMut(&'static Achievement)) {}
 
     /// Whether this state, which may come from a socket, is safe to step and to draw. It holds
     /// for every state that [`Self::start`] and [`Self::advance`] make.
@@ -86,11 +85,33 @@ pub struct Spec {
     /// Whether players gather in a lobby, and come and go during a match. The rules learn who plays
     /// from [`Key::Seat`](crate::Key::Seat).
     pub has_lobby: bool,
+    /// Whether it is a run of a [`Course`], which is made for one more go: it starts with no
+    /// countdown, and ends with no question.
+    pub has_course: bool,
     /// The table that the match counts for.
     pub board: Option<&'static Board>,
 }
 
 impl Spec {
+    /// That of a run of a course.
+    pub(crate) fn course(
+        ticks_per_second: u16,
+        held_keys: bool,
+        board: Option<&'static Board>,
+    ) -> Self {
+        Self {
+            seats: 1,
+            ticks_per_second,
+            countdown_seconds: 1,
+            held_keys,
+            saves: false,
+            demo: false,
+            has_lobby: false,
+            has_course: true,
+            board,
+        }
+    }
+
     /// The seats in play.
     pub fn seat_ids(self) -> impl Iterator<Item = SeatId> + Clone {
         SeatId::all().take(self.seats)

@@ -18,6 +18,7 @@ pub(crate) const INPUTS_PER_TICK: usize = arcade_games::SeatId::MAX * (KEYS_PER_
 pub const KEYS_PER_MESSAGE: usize = 256;
 /// How far ahead of the confirmed tick luck is revealed.
 pub const HORIZON_SECONDS: u32 = 2;
+const _: () = assert!(HORIZON_SECONDS <= arcade_games::DEALING_SECONDS as u32);
 /// The highest multiple of real time at which a demonstration runs.
 pub const MAX_PACE: u8 = 64;
 /// The most rows in one page of a table.

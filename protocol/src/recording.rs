@@ -77,9 +77,16 @@ impl Recording {
 
     /// The luck of the tick that is `ahead` of the current one, by at least 1.
     #[doc(hidden)]
+    pub fn luck(&self, ahead: u32) -> Luck {
+        self.replay.luck_ahead(self.replay.ticks, &self.game, ahead)
+    }
+
+    /// The same, kept for the step that will need it.
+    #[doc(hidden)]
     pub fn reveal(&mut self, ahead: u32) -> Luck {
         let unknown = self.revealed.len() as u32 + 1..ahead + 1;
-        self.revealed.extend(unknown.map(|ahead| self.replay.luck(self.replay.ticks + ahead)));
+        let Self { replay, game, revealed } = self;
+        revealed.extend(unknown.map(|ahead| replay.luck_ahead(replay.ticks, game, ahead)));
         self.revealed[ahead as usize - 1]
     }
 
@@ -88,7 +95,7 @@ impl Recording {
     #[doc(hidden)]
     pub fn advance(&mut self, inputs: &[Input]) {
         let tick = self.replay.ticks + 1;
-        let luck = self.revealed.pop_front().unwrap_or_else(|| self.replay.luck(tick));
+        let luck = self.revealed.pop_front().unwrap_or_else(|| self.luck(1));
         self.game.advance(inputs, luck, &mut |_| {});
         self.replay.ticks = tick;
         self.replay.events.extend(inputs.iter().map(|&input| TimedInput { tick, input }));

@@ -24,7 +24,16 @@ impl Secret {
 
     /// The luck of `tick`: the first four bytes of BLAKE3, keyed by the secret, of the tick.
     pub fn luck(&self, tick: Tick) -> Luck {
-        let [a, b, c, d, ..] = *blake3::keyed_hash(&self.0, &tick.0.to_le_bytes()).as_bytes();
+        self.four_bytes(&tick.0.to_le_bytes())
+    }
+
+    /// The seed of a course's part: the same, of `part` and its number.
+    pub(crate) fn part(&self, number: u32) -> Luck {
+        self.four_bytes([*b"part", number.to_le_bytes()].as_flattened())
+    }
+
+    fn four_bytes(&self, of: &[u8]) -> Luck {
+        let [a, b, c, d, ..] = *blake3::keyed_hash(&self.0, of).as_bytes();
         Luck([a, b, c, d])
     }
 

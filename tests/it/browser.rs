@@ -1,5 +1,6 @@
 //! The browser client in Chromium. It leaves screenshots in `target/tmp`.
 
+mod courses;
 mod duels;
 mod mishaps;
 mod party;

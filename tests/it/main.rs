@@ -7,6 +7,7 @@ mod admin;
 mod bad_input;
 mod browser;
 mod commands;
+mod courses;
 mod decoders;
 mod duels;
 mod durability;

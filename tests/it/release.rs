@@ -28,6 +28,12 @@ fn data_folder() -> TempDir {
     folder
 }
 
+/// Release 1's tables in the output of `scores --json`. Later ones follow them.
+fn released_boards(scores: &str) -> Vec<serde_json::Value> {
+    let scores: serde_json::Value = serde_json::from_str(scores).unwrap();
+    scores["boards"].as_array().unwrap()[..8].to_vec()
+}
+
 #[tokio::test]
 async fn its_database_opens_whole_for_its_key() {
     let folder = data_folder();
@@ -37,7 +43,8 @@ async fn its_database_opens_whole_for_its_key() {
     let mut player = Headless::new(server.address.clone(), profile.credentials());
 
     let scores = ["scores", "--json", "--server", &server.host];
-    assert_eq!(succeeds(&mut arcade(folder.path(), &scores)), said("scores.json"));
+    let scores = succeeds(&mut arcade(folder.path(), &scores));
+    assert_eq!(released_boards(&scores), released_boards(&said("scores.json")));
     let shelf: Shelf = serde_json::from_str(&said("shelf.json")).unwrap();
     assert_eq!(player.ask(Request::Shelf).await, Ok(ServerMessage::Shelf(shelf.clone())));
 
@@ -81,7 +88,8 @@ fn its_program_duels_and_reads_tables_on_todays_server() {
         command.args(args).args(["--server", &address]);
         command
     };
-    assert_eq!(succeeds(&mut old(&["scores", "--json"])), said("scores.json"));
+    let scores = succeeds(&mut old(&["scores", "--json"]));
+    assert_eq!(released_boards(&scores), released_boards(&said("scores.json")));
 
     let mut host = Running::start(&mut old(&["bot", "host", "--skill", "easy", "--rounds", "2"]));
     let (code, _) = (host.line("room "), host.line("invite "));

@@ -86,7 +86,11 @@ fn snapshots(name: &str) -> String {
     let replay = Replay::from_bytes(&std::fs::read(recorded(name)).unwrap()).unwrap();
     let (mut game, mut digest) = (replay.start(), blake3::Hasher::new());
     for tick in (1..=replay.ticks().0).map(Tick) {
-        game.advance(&replay.inputs(tick), replay.luck(tick), &mut |_| {});
+        game.advance(
+            &replay.inputs(tick),
+            replay.luck_ahead(Tick(tick.0 - 1), &game, 1),
+            &mut |_| {},
+        );
         if tick.0 % SAMPLE_TICKS == 1 || tick == replay.ticks() {
             let snapshot = ServerMessage::Snapshot { tick, game: Box::new(game.clone()) };
             let bytes = codec::encode(&snapshot);
@@ -99,11 +103,26 @@ fn snapshots(name: &str) -> String {
 
 #[test]
 fn each_games_snapshots_keep_their_form() {
-    let games =
-        ["snake-1-dual.replay", "trek-1.replay", "nightmare-1-manor-hard.replay", "party-1.replay"];
+    let games = [
+        "snake-1-dual.replay",
+        "trek-1.replay",
+        "nightmare-1-manor-hard.replay",
+        "party-1.replay",
+        "term-1-level-12.replay",
+        "rescue-1.replay",
+        "descent-1.replay",
+    ];
     assert_eq!(
         games.map(snapshots),
-        ["1ff51aa3d7259d37", "fa597f919c67609b", "23182e14cc31ebc2", "c7e9dde125bb1dcd"]
+        [
+            "1ff51aa3d7259d37",
+            "fa597f919c67609b",
+            "23182e14cc31ebc2",
+            "c7e9dde125bb1dcd",
+            "868268eb05195fb3",
+            "bcbde40ebc8f2aa8",
+            "882d5962f7cb4364"
+        ]
     );
 }
 

@@ -5,6 +5,8 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod courses;
+mod editor;
 mod menus;
 mod online;
 mod other_games;

@@ -52,7 +52,7 @@ fn start(stage: &mut Stage) {
 #[test]
 fn a_host_opens_a_party_from_the_menu_and_everyone_picks_a_name_and_an_impostor() {
     let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
-    stage.tap(&[Enter, ArrowUp, ArrowUp, Enter]);
+    stage.tap(&[Enter, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
     stage.looks_like("party-menu");
     stage.tap(&[Enter]);
     stage.until_title("waiting - room");
@@ -162,7 +162,7 @@ fn eight_play_round_after_round_to_a_podium_and_are_back_in_the_lobby() {
 fn a_public_party_is_found_from_the_menu_and_fills_with_computers() {
     let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
     let find = |stage: &mut Stage| {
-        stage.tap(&[Enter, ArrowUp, ArrowUp, Enter, ArrowDown, ArrowDown, Enter])
+        stage.tap(&[Enter, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter, ArrowDown, ArrowDown, Enter])
     };
     find(&mut stage);
     stage.add(Opening::Menu, &at_home_on_shared("Юля"));

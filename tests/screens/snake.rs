@@ -57,7 +57,7 @@ fn single_play_leads_from_the_menu_through_a_nickname_to_the_ranking() {
     stage.run(1.0);
     stage.looks_like("snake-new-best");
 
-    stage.tap(&[Escape, ArrowUp, ArrowUp, ArrowUp, Enter]);
+    stage.tap(&[Escape, ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
     stage.looks_like("ranking");
     stage.tap(&[Enter]);
     (0..30).for_each(|_| _ = stage.frame(true));

@@ -60,7 +60,7 @@ impl Page {
         let (storage, identity, settings) = Storage::open(host.clone(), &mut errors, &mut notes);
         let seed = u128::from_le_bytes(Secret::random().token().0) as u64;
         let mut ui = Ui::new(CABINETS, identity, settings, LOCAL.parse()?, Some(home), seed);
-        ui.is_in_browser = true;
+        (ui.is_in_browser, ui.logbook) = (true, storage.logbook(&mut errors));
         let opening = opening::of(link, bookmark.as_deref(), &mut errors);
         Ok(Self {
             app: App::new(ui, opening, errors, notes),
@@ -160,13 +160,18 @@ impl Page {
                 Effect::Copy(text) => self.host.share(&text),
                 Effect::Visit(url) => self.host.visit(&url),
                 Effect::StoreSettings(change) => self.storage.change_settings(change),
+                Effect::Log(entries) => self.storage.log(&entries),
+                Effect::List(folder, answer) => _ = answer.replace(Some(self.storage.list(folder))),
+                Effect::Store(folder, name, text, answer) => {
+                    answer.replace(Some(self.storage.store(folder, name, text)));
+                }
                 Effect::Connect(mailbox) if mailbox.borrow().is_local => {
                     self.switchboard.connect(mailbox, Box::new(PageHub::new(self.now.clone())));
                 }
                 Effect::Connect(mailbox) => {
                     self.switchboard.connect(mailbox, Box::new(Socket::new(self.host.clone())));
                 }
-                // A page keeps no files, and hosts its rooms on its server.
+                // A page keeps no replays, and hosts its rooms on its server.
                 Effect::StoreReplay(..) | Effect::Listen(_) => {}
             }
         }

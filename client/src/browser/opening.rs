@@ -1,5 +1,6 @@
-//! What a page's URL asks for: `play`, `play?replay=ID`, `CODE` or `CODE?watch`.
+//! What a page's URL asks for: `play`, `play?replay=ID`, `play#maze=…`, `CODE` or `CODE?watch`.
 
+use arcade_games::nightmare::MazeFile;
 use arcade_protocol::{Invite, RunId, codec, printable};
 
 use crate::ui::{Bookmark, Opening};
@@ -9,6 +10,10 @@ pub(super) fn of(link: &str, bookmark: Option<&str>, errors: &mut Vec<String>) -
     if let Some(bookmark) = bookmark.and_then(|json| codec::decode_json(json).ok()) {
         return Opening::Resume(bookmark);
     }
+    if link.contains(MazeFile::LINK_MARK) {
+        return Opening::Link(link.into());
+    }
+    let link = link.split('#').next().unwrap_or_default();
     let (path, query) = link.split_once('?').unwrap_or((link, ""));
     let pairs = query.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
     let value = |name| pairs.clone().find(|pair| pair.0 == name).map(|pair| pair.1);

@@ -5,6 +5,8 @@ mod nightmare;
 mod snake;
 mod trek;
 
+#[cfg(feature = "window")]
+pub(crate) use self::nightmare::decode;
 pub use self::snake::icon;
 use crate::sound::Soundtrack;
 use crate::ui::{Cabinets, sounds};
@@ -37,6 +39,18 @@ mod tests {
         for (rules, _) in arcade_games::RULES {
             assert!(CABINETS.named(rules).is_some(), "{rules}");
         }
+    }
+
+    #[test]
+    fn every_achievement_has_a_badge_of_its_own() {
+        let pixels = |id: &str| {
+            let badge = CABINETS.named(id.split('-').next().unwrap()).unwrap().badges.get(id);
+            assert_eq!(badge.size(), (9, 9), "{id}");
+            (0..81).map(|index| badge.pixel(index % 9, index / 9)).collect::<Vec<_>>()
+        };
+        let badges: std::collections::HashSet<_> =
+            arcade_games::achievements().map(|it| pixels(it.id)).collect();
+        assert_eq!(badges.len(), arcade_games::achievements().count());
     }
 
     #[test]

@@ -2,9 +2,11 @@
 //!
 //! The window adds the picture, the speaker and the clipboard. Tests run it with none of them.
 
+mod belongings;
 mod files;
 
 use std::any::Any;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -53,6 +55,7 @@ pub struct Driver {
     switchboard: Switchboard,
     /// Each with the memory that its screen holds.
     listeners: Vec<(Rc<dyn Any>, Listener)>,
+    folder: PathBuf,
     files: FileWorker,
     /// The effects that only a window can carry out.
     pub(crate) for_window: Vec<Effect>,
@@ -67,16 +70,19 @@ impl Driver {
         seed: u64,
     ) -> Self {
         let Start { profile: Profile { folder, identity, settings }, home, local, .. } = start;
-        let ui = Ui::new(CABINETS, identity, settings, local.address(), home, seed);
-        let mut notes = start.notes;
+        let mut ui = Ui::new(CABINETS, identity, settings, local.address(), home, seed);
+        let (mut notes, mut errors) = (start.notes, start.errors);
+        let logbook = belongings::read_logbook(&folder);
+        ui.logbook = logbook.map_err(|error| errors.push(error.to_string())).unwrap_or_default();
         notes.extend(Profile::unknown_settings(&folder, &cabinets::actions()));
         Self {
-            app: App::new(ui, start.opening, start.errors, notes),
+            app: App::new(ui, start.opening, errors, notes),
             local,
             new_transport: Box::new(new_transport),
             switchboard: Switchboard::default(),
             listeners: Vec::new(),
-            files: FileWorker::start(folder),
+            files: FileWorker::start(folder.clone()),
+            folder,
             for_window: Vec::new(),
         }
     }
@@ -116,6 +122,15 @@ impl Driver {
                 Effect::StoreReplay(name, file) => {
                     let name = format!("{}-{name}", Timestamp::now().date());
                     self.files.run(move |folder| profile::keep_replay(folder, &name, &file));
+                }
+                Effect::Log(entries) => self.files.run(move |data| belongings::log(data, &entries)),
+                Effect::List(folder, answer) => {
+                    answer.replace(Some(belongings::list(&self.folder, folder)));
+                }
+                Effect::Store(folder, name, text, answer) => {
+                    let path = self.folder.join(folder.name).join(name);
+                    let stored = belongings::store(&path, text.as_deref());
+                    answer.replace(Some(stored.map_err(|error| error.to_string())));
                 }
                 Effect::Connect(mailbox) => {
                     self.switchboard.connect(mailbox, (self.new_transport)())

@@ -176,13 +176,17 @@ impl Session {
 
     /// What a friend needs to come to the room: its code, and the best known address.
     pub fn invite(&self) -> Option<Invite> {
+        Some(Invite { server: Some(self.best_address()?), code: self.play.as_ref()?.code() })
+    }
+
+    /// The best known address by which a friend reaches the server, once it has answered.
+    pub(crate) fn best_address(&self) -> Option<ServerAddress> {
         let offered = self.welcome.as_ref()?.invite_address.as_ref().and_then(|a| a.parse().ok());
         // Behind a proxy, every client looks local to the server and is offered its LAN address.
         // That address only helps a client that really dialled loopback.
         let is_better =
             |offered: &ServerAddress| self.address.is_loopback() || !offered.is_private();
-        let server = offered.filter(is_better).unwrap_or_else(|| self.address.clone());
-        Some(Invite { server: Some(server), code: self.play.as_ref()?.code() })
+        Some(offered.filter(is_better).unwrap_or_else(|| self.address.clone()))
     }
 
     /// Takes what `transport` has received, advances, and hands it what must be sent.

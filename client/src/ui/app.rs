@@ -9,6 +9,7 @@ use arcade_protocol::{Invite, Replay, RunId, Tick};
 use super::context::{Navigation, Output, Screen, Ui};
 use super::play::{Launch, Match};
 use super::screens::{InvitePrompt, Message, NicknamePrompt, ReplayDownload, ReplayViewer, Title};
+use super::widgets::draw_award;
 use super::{Action, Bookmark, Device, Effect, Event, GLOBAL_CONTROLS, Gamepad};
 use crate::keys::Position;
 use crate::settings::Volume;
@@ -35,6 +36,8 @@ pub enum Opening {
     Replay(Box<Replay>),
     /// The replay of a run on the home server.
     Run(RunId),
+    /// A link that carries a level.
+    Link(String),
     /// The match that the page showed before it was loaded again.
     Resume(Bookmark),
 }
@@ -88,7 +91,7 @@ impl App {
             Event::Hidden(is_hidden) => self.ui.is_hidden = *is_hidden,
             Event::Device(device) => self.ui.device = *device,
             &Event::Gamepad(gamepad) => return self.follow_gamepad(gamepad),
-            Event::Click(..) if self.is_coming_to_front() => return,
+            Event::Click(..) | Event::Grab(..) if self.is_coming_to_front() => return,
             Event::Press(press) => {
                 if let Some((position, symbol)) = press.position.zip(press.symbol) {
                     self.learn_key(position, symbol);
@@ -127,6 +130,7 @@ impl App {
         if let Some((picture, began)) = &self.fading {
             ui.canvas.ghost(picture, 1.0 - ui.since(*began) / FADE_SECONDS);
         }
+        draw_award(ui);
         ui.output.is_animating |= ui.toasts.draw(&mut ui.canvas, now) | self.fading.is_some();
         self.choose_music();
     }
@@ -248,6 +252,10 @@ fn open(ui: &mut Ui, opening: Opening) {
         Opening::Watch(invite) => InvitePrompt::watch().open_with(ui, &invite),
         Opening::Replay(replay) => ui.push(ReplayViewer::new(ui.cabinets, *replay, None)),
         Opening::Run(run) => ui.push(ReplayDownload::new(run, None)),
+        Opening::Link(link) => match ui.cabinets.all.iter().find_map(|it| (it.open_link)(&link)) {
+            Some(screen) => ui.push_boxed(screen),
+            None => ui.warn("This arcade does not know what the end of the link means."),
+        },
         Opening::Resume(bookmark) => ui.push(Match::new(Launch::resume(bookmark))),
     }
 }

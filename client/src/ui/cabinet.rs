@@ -1,10 +1,12 @@
 //! What the screens need of a game. They know no game by name.
 
-use arcade_games::{Agent, Cue, Game, Input, SeatId, Setup};
+use std::sync::LazyLock;
+
+use arcade_games::{Agent, Cue, Game, Input, Key, SeatId, Setup};
 
 use super::widgets::Story;
 use super::{Control, GLOBAL_CONTROLS, Pad, Screen, Ui};
-use crate::draw::{Canvas, Color, Hues, Rect, TEXT};
+use crate::draw::{Canvas, Color, Hues, Rect, Sheet, TEXT};
 use crate::session::Play;
 use crate::sound::{Sound, Soundtrack, Tune};
 
@@ -31,7 +33,7 @@ impl Cabinets {
 
 /// One game's part of the client.
 pub(crate) struct Cabinet {
-    /// What starts the ids of its boards and achievements.
+    /// What starts the ids of its boards, and the name of its classic rules.
     pub(crate) name: &'static str,
     /// The names of the rules that it shows.
     pub(crate) rules: &'static [&'static str],
@@ -52,9 +54,20 @@ pub(crate) struct Cabinet {
     pub(crate) pilot: fn(&Setup) -> Option<Box<dyn Agent>>,
     /// Draws the part of help that is not the list of keys.
     pub(crate) help: fn(&mut Canvas, Rect, &Setup),
+    /// A sprite for each achievement, named by its id.
+    pub(crate) badges: &'static LazyLock<Sheet>,
+    /// What a win leads on to, and its label.
+    pub(crate) next: fn(&Setup) -> Option<(&'static str, Setup)>,
+    /// The screen for a link, if it carries a level of this game.
+    pub(crate) open_link: fn(&str) -> Option<Box<dyn Screen>>,
 }
 
 impl Cabinet {
+    /// What people call the cabinet's rules of this name.
+    pub(crate) fn title_of(&self, rules: &str) -> String {
+        if rules == self.name { self.title.into() } else { rules.to_uppercase() }
+    }
+
     /// The game's own controls, then those of every game.
     pub(crate) fn all_controls(&self) -> impl Iterator<Item = &'static Control> + use<> {
         self.controls.iter().chain(GLOBAL_CONTROLS)
@@ -125,6 +138,11 @@ pub(crate) trait View {
     /// The names and numbers for the window's title.
     fn status(&self, game: &Game) -> Vec<(&'static str, String)>;
 
+    /// Whether the game waits for a choice, which Enter then makes as the fire key does.
+    fn is_choosing(&self, _: &Game) -> bool {
+        false
+    }
+
     fn tune(&self, game: &Game) -> Tune;
 
     /// What to say when a solo game has ended.
@@ -176,6 +194,10 @@ pub(crate) struct Scene<'a> {
     pub(crate) guessed_ticks: u32,
     /// By seat. See [`Self::tag`].
     pub(crate) tags: Vec<Tag>,
+    /// What the first player presses for each key that steers nothing. See [`Self::label`].
+    pub(crate) labels: Vec<(Key, String)>,
+    /// The next thing that a solo run can beat, in a few words.
+    pub(crate) to_beat: Option<String>,
     pub(crate) is_counting_down: bool,
     /// The seconds since the result was confirmed.
     pub(crate) ended: Option<f32>,
@@ -206,6 +228,8 @@ impl<'a> Scene<'a> {
             upcoming: Vec::new(),
             guessed_ticks: 0,
             tags: Default::default(),
+            labels: Vec::new(),
+            to_beat: None,
             is_counting_down: false,
             ended: None,
             is_mirrored: false,
@@ -219,6 +243,11 @@ impl<'a> Scene<'a> {
         static NOBODY: Tag =
             Tag { name: String::new(), keys: None, is_you: false, is_away: false, wins: 0 };
         self.tags.get(seat.index()).unwrap_or(&NOBODY)
+    }
+
+    /// What to press for `key`, on the device in use. For a spectator it is nothing.
+    pub(crate) fn label(&self, key: Key) -> &str {
+        self.labels.iter().find(|label| label.0 == key).map_or("", |label| &label.1)
     }
 
     /// Whether `seat` is played from this keyboard.

@@ -6,10 +6,11 @@ use arcade_games::{Dice, Game};
 use arcade_protocol::{Identity, ServerAddress, Tick};
 use serde::Serialize;
 
-use super::widgets::Toasts;
+use super::widgets::{Awards, Toasts};
 use super::{Bookmark, Cabinets, Device, Effect, Event, Keymap, Pad, Press, sounds};
 use crate::draw::{Canvas, Hues, Rect};
 use crate::keys::Position;
+use crate::logbook::Logbook;
 use crate::settings::Settings;
 use crate::sound::{Command, Sound, Tune};
 
@@ -65,10 +66,13 @@ pub(crate) struct Ui {
     pub(super) local: ServerAddress,
     pub(super) identity: Option<Identity>,
     settings: Settings,
+    /// [`Self::log`] adds to it.
+    pub(crate) logbook: Logbook,
     pub(crate) cabinets: Cabinets,
     /// Seeds for computer players and decoration.
     pub(crate) dice: Dice,
     pub(crate) toasts: Toasts,
+    pub(super) awards: Awards,
     pub(crate) output: Output,
     pub(super) navigations: Vec<Navigation>,
     /// For the shell to take.
@@ -87,6 +91,8 @@ pub(crate) struct Output {
     pub(crate) targets: Vec<Target>,
     /// The game's controls, while it is being steered.
     pub(crate) pad: Option<&'static Pad>,
+    /// The column at which the hints of the bar end.
+    pub(crate) hints_end: i32,
     /// The columns on the left that a dialog keeps clear of.
     pub(crate) taken_columns: i32,
     /// Whether the screen takes every key for itself, the mute key too.
@@ -128,7 +134,9 @@ impl Ui {
             settings,
             cabinets,
             dice: Dice::new(seed),
+            logbook: Logbook::default(),
             toasts: Toasts::default(),
+            awards: Awards::default(),
             output: Output::default(),
             navigations: Vec::new(),
             effects: Vec::new(),
@@ -164,6 +172,15 @@ impl Ui {
         change(&mut self.settings);
         self.apply_settings();
         self.effects.push(Effect::StoreSettings(Box::new(change)));
+    }
+
+    /// Adds `entries` to the logbook, and stores it if that changes anything.
+    pub(crate) fn log(&mut self, entries: Logbook) {
+        let before = self.logbook.clone();
+        self.logbook.merge(&entries);
+        if self.logbook != before {
+            self.effects.push(Effect::Log(entries));
+        }
     }
 
     fn apply_settings(&mut self) {

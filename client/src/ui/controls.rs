@@ -44,8 +44,8 @@ pub(crate) struct Control {
     /// Neighbours of one group share a line in help.
     pub(crate) group: &'static str,
     pub(crate) action: Action,
-    /// The name of the only rules that have it, where the cabinet's others do not.
-    only_in: Option<&'static str>,
+    /// The names of the only rules that have it, where the cabinet's others do not.
+    only_in: Option<&'static [&'static str]>,
     trigger: Trigger,
     shift: bool,
 }
@@ -91,12 +91,12 @@ impl Control {
         Self { group, ..self }
     }
 
-    pub(crate) const fn only_in(self, rules: &'static str) -> Self {
+    pub(crate) const fn only_in(self, rules: &'static [&'static str]) -> Self {
         Self { only_in: Some(rules), ..self }
     }
 
     pub(crate) fn is_in(&self, rules: &str) -> bool {
-        self.only_in.is_none_or(|only| only == rules)
+        self.only_in.is_none_or(|only| only.contains(&rules))
     }
 
     /// Whether the action is live in a demonstration, or else in a game.
@@ -172,7 +172,12 @@ impl Keymap {
         controls.find(|other| {
             let overlap =
                 [true, false].iter().any(|&demo| control.applies(demo) && other.applies(demo));
-            other.id != control.id && overlap && self.label(other) == self.label(control)
+            let share_rules =
+                control.only_in.is_none_or(|own| own.iter().any(|it| other.is_in(it)));
+            other.id != control.id
+                && overlap
+                && share_rules
+                && self.label(other) == self.label(control)
         })
     }
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use arcade_protocol::ServerAddress;
 
+use crate::logbook::Logbook;
 use crate::session::{LineCommand, LineEvent, Transport};
 use crate::settings::Settings;
 use crate::sound;
@@ -23,10 +24,35 @@ pub(crate) enum Effect {
     StoreSettings(Box<dyn Fn(&mut Settings) + Send>),
     /// Stores a replay file under a name that ends in this one.
     StoreReplay(String, Vec<u8>),
+    /// Merges these entries into the stored logbook.
+    Log(Logbook),
+    /// Reads the files of a folder.
+    List(&'static Folder, Shared<Option<Vec<Document>>>),
+    /// Stores a text under a name, or with none removes the file, and says how that went.
+    Store(&'static Folder, String, Option<String>, Shared<Option<Result<(), String>>>),
     /// Gives a session a socket.
     Connect(Shared<Mailbox>),
     /// Lets friends reach this computer's server, and says where, or why they cannot.
     Listen(Shared<Option<Result<Listening, String>>>),
+}
+
+/// Where a cabinet keeps the levels that the player has made.
+pub(crate) struct Folder {
+    pub(crate) name: &'static str,
+    /// Of one file. A page stores only what the game wrote.
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    pub(crate) max_bytes: usize,
+}
+
+impl Folder {
+    pub(crate) const MAX_FILES: usize = 200;
+}
+
+/// A file of a [`Folder`].
+pub(crate) struct Document {
+    pub(crate) name: String,
+    /// Its text, or why that cannot be had.
+    pub(crate) text: Result<String, String>,
 }
 
 /// An address on which friends can reach this computer's server.

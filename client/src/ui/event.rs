@@ -24,8 +24,12 @@ pub enum Event {
     Composing(String),
     /// The pointer moved to this pixel of the picture.
     Pointer(i32, i32),
-    /// The main button went down on this pixel.
+    /// The main button went down on this pixel, or a finger lifted from it.
     Click(i32, i32),
+    /// The main button or a finger went down on this pixel, which begins a stroke.
+    Grab(i32, i32),
+    /// The stroke has reached this pixel.
+    Drag(i32, i32),
     /// The wheel turned: 1 is down and -1 is up.
     Wheel(i32),
     /// The window gained or lost the keyboard.

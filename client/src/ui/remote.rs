@@ -3,9 +3,10 @@
 use arcade_protocol::v2::Response;
 use arcade_protocol::{Request, ServerAddress};
 
+use super::Ui;
 use super::context::THIS_COMPUTER;
 use super::effect::{Effect, Mailbox, Shared};
-use super::{Ui, sounds};
+use crate::logbook::Logbook;
 use crate::session::{Credentials, Failure, Purpose, Session, SessionEvent};
 
 /// What a server has answered, or what has failed.
@@ -50,15 +51,20 @@ impl Remote {
         Self::new(ui, ui.home.clone())
     }
 
-    /// Runs the session, and gives its replies. It announces achievements itself.
+    /// Runs the session, and gives its replies. It logs achievements itself.
     pub(crate) fn pump(&mut self, ui: &mut Ui) -> Vec<Reply> {
         self.start(ui);
         let mut replies = Vec::new();
         while let Some(event) = self.session.next_event() {
             match event {
-                SessionEvent::Achieved(id) => announce(ui, &id),
+                SessionEvent::Achieved(id) => announce(ui, id),
                 SessionEvent::Warning(warning) => self.warning = Some(warning),
-                SessionEvent::Response(response) => replies.push(Ok(response)),
+                SessionEvent::Response(response) => {
+                    if let Response::Shelf(shelf) = &response {
+                        ui.log(Logbook::of_earned(&shelf.achievements));
+                    }
+                    replies.push(Ok(response));
+                }
                 SessionEvent::Failed(purpose, why) => {
                     replies.push(Err(CallError { purpose, why }));
                 }
@@ -77,12 +83,9 @@ impl Remote {
     }
 }
 
-fn announce(ui: &mut Ui, id: &str) {
-    if let Some(achievement) = arcade_games::achievements().find(|known| known.id == id) {
-        let news = format!("★ {}: {}", achievement.title, achievement.goal);
-        ui.toasts.add(news, ui.hues().gold);
-        ui.sound(sounds::ACHIEVEMENT);
-    }
+fn announce(ui: &mut Ui, id: String) {
+    ui.awards.add(&id);
+    ui.log(Logbook { earned: [(id, None)].into(), ..Logbook::default() });
 }
 
 /// One request to the home server. The connection is closed once it is answered.
@@ -96,7 +99,12 @@ pub(crate) struct Query {
 impl Query {
     /// Asks, in place of any request that is still open.
     pub(crate) fn ask(&mut self, ui: &mut Ui, request: Request) {
-        let mut remote = Remote::home(ui);
+        self.ask_at(ui, ui.home.clone(), request);
+    }
+
+    /// The same of another server. `None` is this computer.
+    pub(crate) fn ask_at(&mut self, ui: &mut Ui, server: Option<ServerAddress>, request: Request) {
+        let mut remote = Remote::new(ui, server);
         remote.session.request(request);
         remote.start(ui);
         (self.remote, self.error) = (Some(remote), None);

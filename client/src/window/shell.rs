@@ -34,6 +34,7 @@ pub(super) struct Shell {
     clipboard: Option<arboard::Clipboard>,
     modifiers: ModifiersState,
     pointer: Option<PhysicalPosition<f64>>,
+    is_button_down: bool,
     wheel: f64,
     pub(super) failure: Option<String>,
 }
@@ -53,6 +54,7 @@ impl Shell {
             clipboard: None,
             modifiers: ModifiersState::empty(),
             pointer: None,
+            is_button_down: false,
             wheel: 0.0,
             failure: None,
         }
@@ -190,12 +192,16 @@ impl ApplicationHandler<UserEvent> for Shell {
                 // The first report is of where the pointer happened to lie, and selects nothing.
                 if self.pointer.replace(position).is_some_and(|before| before != position) {
                     self.event(Event::Pointer(x, y));
+                    if self.is_button_down {
+                        self.event(Event::Drag(x, y));
+                    }
                 }
             }
-            WindowEvent::MouseInput { state, button: MouseButton::Left, .. }
-                if state.is_pressed() =>
-            {
-                if let Some((x, y)) = self.pointer.map(|at| surface.placement().to_picture(at)) {
+            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
+                self.is_button_down = state.is_pressed();
+                let pointer = self.pointer.filter(|_| self.is_button_down);
+                if let Some((x, y)) = pointer.map(|at| surface.placement().to_picture(at)) {
+                    self.event(Event::Grab(x, y));
                     self.event(Event::Click(x, y));
                 }
             }

@@ -90,14 +90,54 @@ pub struct Breed {
 
 /// What a code puts on its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Object {
+#[allow(missing_docs)]
+pub enum Object {
     Tile(Tile),
     Player,
     Enemy(Breed),
     DeadEnemy,
 }
 
+/// The letter of each code in a drawing. The screen tells an enemy's strength by a box, which a
+/// text cannot, so the stronger ones have signs of their own.
+#[rustfmt::skip]
+const LETTERS: [(char, i8); 22] = [
+    ('#', 1), ('.', 0), ('=', 5), ('$', 4), ('H', 3), ('B', 2), ('U', 6), ('>', -1), ('*', -2),
+    ('R', 90), ('L', 91), ('?', 92), ('T', 93),
+    (')', 100), ('(', 101), ('!', 102), ('Y', 103),
+    (']', 110), ('[', 111), ('&', 112), ('X', 113),
+    ('%', -99),
+];
+
 impl Object {
+    /// Every one, in the order of a palette.
+    pub fn all() -> impl Iterator<Item = Self> {
+        LETTERS.into_iter().filter_map(|(_, code)| Self::of_code(code))
+    }
+
+    fn entry(self) -> (char, i8) {
+        let found = LETTERS.into_iter().find(|&(_, code)| Self::of_code(code) == Some(self));
+        found.expect("a test finds every code's letter")
+    }
+
+    pub(super) fn code(self) -> i8 {
+        self.entry().1
+    }
+
+    pub(super) fn letter(self) -> char {
+        self.entry().0
+    }
+
+    /// Reads a letter in either case, and what people write in place of some.
+    pub(super) fn of_letter(letter: char) -> Option<Self> {
+        let letter = match letter.to_ascii_uppercase() {
+            '<' | '^' | 'V' | '@' => '>',
+            ' ' | '\u{A0}' | '·' => '.',
+            letter => letter,
+        };
+        Self::of_code(LETTERS.into_iter().find(|entry| entry.0 == letter)?.1)
+    }
+
     pub(super) fn of_code(code: i8) -> Option<Self> {
         Some(match code {
             -99 => Self::DeadEnemy,

@@ -5,26 +5,26 @@ use crate::achievement::{Feat, feat};
 use crate::{Outcome, Seat};
 
 pub(super) const FEATS: &[Feat<Game>] = &[
-    feat("nightmare-nursery", "Lights On", "Escape the Nursery.", |game, _| {
-        escaped(game) == Some(BuiltIn::Nursery)
+    feat("nightmare-nursery", "Lights On", "Escape the Nursery.", 1, |game, _| {
+        (escaped(game) == Some(BuiltIn::Nursery)).into()
     }),
-    feat("nightmare-cellar", "Up the Stairs", "Escape the Cellar.", |game, _| {
-        escaped(game) == Some(BuiltIn::Cellar)
+    feat("nightmare-cellar", "Up the Stairs", "Escape the Cellar.", 1, |game, _| {
+        (escaped(game) == Some(BuiltIn::Cellar)).into()
     }),
-    feat("nightmare-manor", "Morning at Last", "Escape the Manor.", |game, _| {
-        escaped(game) == Some(BuiltIn::Manor)
+    feat("nightmare-manor", "Morning at Last", "Escape the Manor.", 1, |game, _| {
+        (escaped(game) == Some(BuiltIn::Manor)).into()
     }),
-    feat("nightmare-hard", "Heavy Sleeper", "Escape a maze on Hard.", |game, _| {
-        escaped(game).is_some() && game.difficulty == Difficulty::Hard
+    feat("nightmare-hard", "Heavy Sleeper", "Escape a maze on Hard.", 1, |game, _| {
+        (escaped(game).is_some() && game.difficulty == Difficulty::Hard).into()
     }),
-    feat("nightmare-unhurt", "Not a Scratch", "Escape a maze and lose no health.", |game, _| {
-        escaped(game).is_some() && game.tally.damage == 0
+    feat("nightmare-unhurt", "Not a Scratch", "Escape a maze and lose no health.", 1, |game, _| {
+        (escaped(game).is_some() && game.tally.damage == 0).into()
     }),
-    feat("nightmare-rich", "Sweet Dreams", "Escape a maze with every $.", |game, _| {
-        escaped(game).is_some() && game.player.score == game.tally.score_items
+    feat("nightmare-rich", "Sweet Dreams", "Escape a maze with every $.", 1, |game, _| {
+        (escaped(game).is_some() && game.player.score == game.tally.score_items).into()
     }),
-    feat("nightmare-close", "Close Call", "Escape a maze with 1 health.", |game, _| {
-        escaped(game).is_some() && game.player.health == 1
+    feat("nightmare-close", "Close Call", "Escape a maze with 1 health.", 1, |game, _| {
+        (escaped(game).is_some() && game.player.health == 1).into()
     }),
 ];
 

@@ -5,7 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::code::{CODES, Item, Object, Tile};
-use crate::{Cell, Direction};
+use crate::Cell;
+use crate::grid::Distances;
 
 /// How much of a wrong cell a message quotes, in characters.
 const QUOTED_LENGTH: usize = 12;
@@ -53,6 +54,11 @@ pub(super) struct Spot {
     pub column: usize,
 }
 
+fn quoted(text: &str) -> String {
+    let more = if text.chars().nth(QUOTED_LENGTH).is_some() { "..." } else { "" };
+    text.chars().take(QUOTED_LENGTH).flat_map(char::escape_debug).chain(more.chars()).collect()
+}
+
 impl MazeError {
     pub(super) fn new(problem: impl fmt::Display) -> Self {
         Self { at: None, problem: problem.to_string() }
@@ -63,14 +69,16 @@ impl MazeError {
     }
 
     pub(super) fn unknown_code(spot: Spot, text: &str) -> Self {
-        let mut quoted: String =
-            text.chars().take(QUOTED_LENGTH).flat_map(char::escape_debug).collect();
-        if text.chars().nth(QUOTED_LENGTH).is_some() {
-            quoted.push_str("...");
-        }
+        let quoted = quoted(text);
         let hint =
             if text.chars().all(char::is_alphabetic) { " Write digits, not letters." } else { "" };
         Self::at(spot, format!("\"{quoted}\" is an unknown code.{hint} The codes are {CODES}."))
+    }
+
+    pub(super) fn unknown_letter(spot: Spot, text: &str) -> Self {
+        let letters: Vec<String> = Object::all().map(|object| object.letter().into()).collect();
+        let (quoted, letters) = (quoted(text), letters.join(" "));
+        Self::at(spot, format!("\"{quoted}\" is no letter of a maze. They are {letters}"))
     }
 
     pub(super) fn separator(spot: Spot, sign: char) -> Self {
@@ -125,8 +133,36 @@ impl Maze {
         summary
     }
 
+    /// One that is all `object`, and so not yet playable. Its size is cut to the limits.
+    #[doc(hidden)]
+    pub fn filled(width: u8, height: u8, object: Object) -> Self {
+        let row = vec![object.code(); width.min(Self::MAX_WIDTH).into()];
+        Self { rows: vec![row; height.min(Self::MAX_HEIGHT).into()] }
+    }
+
+    /// Does nothing outside the maze.
+    #[doc(hidden)]
+    pub fn set(&mut self, cell: Cell, object: Object) {
+        let row = self.rows.get_mut(usize::from(cell.y));
+        row.and_then(|row| row.get_mut(usize::from(cell.x)))
+            .into_iter()
+            .for_each(|code| *code = object.code());
+    }
+
+    /// The `$` that fixed walls keep the player from.
+    #[doc(hidden)]
+    pub fn walled_off(&self) -> Vec<Cell> {
+        let player = self.objects().find(|&(_, object)| object == Object::Player);
+        let Some(reached) = player.map(|(cell, _)| self.reachable_from(cell)) else {
+            return Vec::new();
+        };
+        let gold = self.objects().filter(|it| it.1 == Object::Tile(Tile::Item(Item::Score)));
+        gold.map(|it| it.0).filter(|&cell| reached.to(cell).is_none()).collect()
+    }
+
     /// Every cell with what it holds, row by row.
-    pub(super) fn objects(&self) -> impl Iterator<Item = (Cell, Object)> {
+    #[doc(hidden)]
+    pub fn objects(&self) -> impl Iterator<Item = (Cell, Object)> {
         let (width, height) = self.size();
         Cell::all(width, height).map(|cell| (cell, self.object(cell)))
     }
@@ -144,7 +180,9 @@ impl Maze {
 
         let mut players = find(|object| object == Object::Player);
         let Some(player) = players.next() else {
-            return Err(MazeError::new("The maze has no player. Put -1 where the player starts."));
+            return Err(MazeError::new(
+                "The maze has no player. Put -1, or > in a drawing, where the player starts.",
+            ));
         };
         if let Some(second) = players.next() {
             let Spot { row, column } = spot(player);
@@ -156,10 +194,12 @@ impl Maze {
 
         let mut goals = find(|object| object == Object::Tile(Tile::Goal)).peekable();
         if goals.peek().is_none() {
-            return Err(MazeError::new("The maze has no goal. Put -2 at the way out."));
+            return Err(MazeError::new(
+                "The maze has no goal. Put -2, or * in a drawing, at the way out.",
+            ));
         }
-        let (reached, width) = (self.reachable_from(player), self.size().0);
-        if let Some(goal) = goals.find(|goal| !reached[goal.index(width)]) {
+        let reached = self.reachable_from(player);
+        if let Some(goal) = goals.find(|&goal| reached.to(goal).is_none()) {
             let problem = "the goal is sealed off by fixed walls (1). Open a way from the player.";
             return Err(MazeError::at(spot(goal), problem));
         }
@@ -192,27 +232,25 @@ impl Maze {
     }
 
     /// Which cells the player could reach if only fixed walls stood in the way.
-    fn reachable_from(&self, start: Cell) -> Vec<bool> {
+    fn reachable_from(&self, start: Cell) -> Distances {
         let (width, height) = self.size();
-        let mut reached = vec![false; usize::from(width) * usize::from(height)];
-        let mut open = vec![start];
-        while let Some(cell) = open.pop() {
-            let is_wall = self.object(cell) == Object::Tile(Tile::FixedWall);
-            if !is_wall && !std::mem::replace(&mut reached[cell.index(width)], true) {
-                open.extend(Direction::ALL.iter().filter_map(|&way| cell.step(way, width, height)));
-            }
-        }
-        reached
+        let is_open = |&cell: &Cell| self.object(cell) != Object::Tile(Tile::FixedWall);
+        Distances::from(start, (width, height), |cell, way| {
+            cell.step(way, width, height).filter(is_open)
+        })
     }
 
-    fn size(&self) -> (u8, u8) {
+    /// Its columns and rows.
+    #[doc(hidden)]
+    pub fn size(&self) -> (u8, u8) {
         let width = self.rows.first().map_or(0, Vec::len).min(Self::MAX_WIDTH.into());
         (width as u8, self.rows.len().min(Self::MAX_HEIGHT.into()) as u8)
     }
 
     /// The gaps and wrong codes of an unchecked maze count as walls.
-    fn object(&self, cell: Cell) -> Object {
-        let code = self.rows[usize::from(cell.y)].get(usize::from(cell.x));
+    #[doc(hidden)]
+    pub fn object(&self, cell: Cell) -> Object {
+        let code = self.rows.get(usize::from(cell.y)).and_then(|row| row.get(usize::from(cell.x)));
         code.and_then(|&code| Object::of_code(code)).unwrap_or(Object::Tile(Tile::FixedWall))
     }
 }

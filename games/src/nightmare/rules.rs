@@ -19,6 +19,9 @@ use crate::{
 const START_BULLETS: u16 = 6;
 const RELOAD_TICKS: u8 = 5;
 
+/// Whether a wall may be pushed from one cell onto another, which is free.
+type PushRule<'a> = &'a dyn Fn(&Game, Cell, Cell) -> bool;
+
 fn add_one(count: &mut u16) {
     *count = count.saturating_add(1);
 }
@@ -40,19 +43,19 @@ impl Game {
         }
     }
 
-    fn move_player(&mut self, cue: &mut dyn FnMut(Cue)) {
+    fn move_player(&mut self, may_push: PushRule, cue: &mut dyn FnMut(Cue)) {
         if self.player.place.age < STEP_TICKS {
             return;
         }
         while let Some(way) = self.controls.take_step() {
-            if self.try_step(way, cue) {
+            if self.try_step(way, may_push, cue) {
                 return;
             }
             cue(Cue::Bumped(self.player.place.cell));
         }
         if let Some(way) = self.controls.walking() {
             self.player.facing = way;
-            self.try_step(way, cue);
+            self.try_step(way, may_push, cue);
         }
     }
 
@@ -63,13 +66,14 @@ impl Game {
     }
 
     /// Takes a step, and tells whether that was possible.
-    fn try_step(&mut self, way: Direction, cue: &mut dyn FnMut(Cue)) -> bool {
+    fn try_step(&mut self, way: Direction, may_push: PushRule, cue: &mut dyn FnMut(Cue)) -> bool {
         let Some(to) = self.next_to(self.player.place.cell, way) else { return false };
         let tile = self.tile(to);
         match tile {
             Tile::FixedWall => return false,
             Tile::MovableWall => {
-                let Some(target) = self.push_target(to, way) else { return false };
+                let target = self.push_target(to, way).filter(|&target| may_push(self, to, target));
+                let Some(target) = target else { return false };
                 self.set_tile(to, Tile::Empty);
                 self.set_tile(target, Tile::MovableWall);
                 add_one(&mut self.tally.pushes);
@@ -186,7 +190,7 @@ impl Game {
         }
     }
 
-    fn hurt(&mut self, attack: u16, cue: &mut dyn FnMut(Cue)) {
+    pub(crate) fn hurt(&mut self, attack: u16, cue: &mut dyn FnMut(Cue)) {
         let cell = self.player.place.cell;
         if self.player.shields > 0 {
             self.player.shields -= 1;
@@ -198,6 +202,34 @@ impl Game {
             self.tally.damage = self.tally.damage.saturating_add(damage);
             cue(Cue::Hurt(damage, cell));
         }
+    }
+
+    /// Plays a tick. DESCENT plays its floors with this, and forbids some pushes.
+    pub(crate) fn play(
+        &mut self,
+        keys: &[KeyEvent],
+        luck: Luck,
+        may_push: PushRule,
+        cue: &mut dyn FnMut(Cue),
+    ) {
+        if self.outcome.is_some() {
+            return;
+        }
+        self.advance_clocks();
+        for &event in keys.iter().filter(|event| event.seat == Seat::First) {
+            self.controls.read(event, &mut self.player.facing);
+        }
+        self.move_player(may_push, cue);
+        self.judge_contact(cue);
+        self.outcome = self.judge();
+        if self.outcome.is_some() {
+            return;
+        }
+        self.fire(cue);
+        self.move_bullets(cue);
+        self.move_enemies(&mut luck.dice(), cue);
+        self.judge_contact(cue);
+        self.outcome = self.judge();
     }
 
     fn judge(&self) -> Option<Outcome> {
@@ -271,24 +303,7 @@ impl Rules for Game {
     }
 
     fn step(&mut self, keys: &[KeyEvent], luck: Luck, cue: &mut dyn FnMut(Cue)) {
-        if self.outcome.is_some() {
-            return;
-        }
-        self.advance_clocks();
-        for &event in keys.iter().filter(|event| event.seat == Seat::First) {
-            self.controls.read(event, &mut self.player.facing);
-        }
-        self.move_player(cue);
-        self.judge_contact(cue);
-        self.outcome = self.judge();
-        if self.outcome.is_some() {
-            return;
-        }
-        self.fire(cue);
-        self.move_bullets(cue);
-        self.move_enemies(&mut luck.dice(), cue);
-        self.judge_contact(cue);
-        self.outcome = self.judge();
+        self.play(keys, luck, &|_, _, _| true, cue);
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::file::MazeFile;
 use super::maze::Maze;
 use crate::{Board, Column, Seat, SetupError, Terms};
 
@@ -105,7 +106,7 @@ impl BuiltIn {
                 include_str!("mazes/cellar.txt"),
                 include_str!("mazes/manor.txt"),
             ]
-            .map(|file| Maze::parse(file.as_bytes()).expect("the tests play every built-in maze"))
+            .map(|file| MazeFile::parse(file).expect("the tests play every built-in maze").maze)
         });
         &MAZES[self as usize]
     }

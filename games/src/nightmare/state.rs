@@ -62,11 +62,11 @@ pub struct Place {
 }
 
 impl Place {
-    pub(super) const fn at(cell: Cell) -> Self {
+    pub(crate) const fn at(cell: Cell) -> Self {
         Self { cell, from: cell, age: u8::MAX }
     }
 
-    pub(super) fn move_to(&mut self, cell: Cell) {
+    pub(crate) fn move_to(&mut self, cell: Cell) {
         *self = Self { cell, from: self.cell, age: 0 };
     }
 }
@@ -203,16 +203,16 @@ impl Game {
             .take_while(|&cell| !self.tile(cell).is_wall())
     }
 
-    pub(super) fn next_to(&self, cell: Cell, way: Direction) -> Option<Cell> {
+    pub(crate) fn next_to(&self, cell: Cell, way: Direction) -> Option<Cell> {
         cell.step(way, self.width, self.height)
     }
 
-    pub(super) fn set_tile(&mut self, cell: Cell, tile: Tile) {
+    pub(crate) fn set_tile(&mut self, cell: Cell, tile: Tile) {
         self.tiles[cell.index(self.width)] = tile;
     }
 
     /// The position in `enemies` of the one on `cell`.
-    pub(super) fn enemy_at(&self, cell: Cell) -> Option<usize> {
+    pub(crate) fn enemy_at(&self, cell: Cell) -> Option<usize> {
         self.enemies.iter().position(|enemy| enemy.place.cell == cell)
     }
 

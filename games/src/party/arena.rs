@@ -89,12 +89,12 @@ pub struct Plan {
 }
 
 impl Plan {
-    fn parse(drawing: &'static str) -> Self {
+    pub(crate) fn parse(drawing: &'static str) -> Self {
         let rows: Vec<&str> = drawing.lines().collect();
         Self { width: rows[0].len() as u8, height: rows.len() as u8, rows }
     }
 
-    fn letter(&self, cell: Cell) -> Option<u8> {
+    pub(crate) fn letter(&self, cell: Cell) -> Option<u8> {
         self.rows.get(usize::from(cell.y))?.as_bytes().get(usize::from(cell.x)).copied()
     }
 
@@ -112,7 +112,7 @@ impl Plan {
 
     /// Whether a snake or an item can lie on `cell`.
     pub fn is_floor(&self, cell: Cell) -> bool {
-        matches!(self.letter(cell), Some(b'.' | b'<' | b'>'))
+        !matches!(self.letter(cell), None | Some(b'#' | b'O'))
     }
 
     /// Where a half turn takes `cell`, and so where a vent leads.

@@ -24,9 +24,7 @@ impl Game {
             let Some(snake) = self.living_mut(seat).filter(|snake| moves(seat, snake)) else {
                 continue;
             };
-            if !snake.turns.is_empty() {
-                snake.heading = snake.turns.remove(0);
-            }
+            snake.turn();
             let (from, way, tail_stays) = (snake.head(), snake.heading, snake.growth > 0);
             let (has_torch, ahead) = (snake.torch > 0, from.step(way, plan.width, plan.height));
             match plan.next(from, way) {
@@ -41,9 +39,7 @@ impl Game {
             match (hit, self.living_mut(step.seat)) {
                 (Some(cause), _) => self.crash(step.seat, cause),
                 (None, Some(snake)) => {
-                    snake.body.push_front(step.to);
-                    snake.body.truncate(snake.body.len() - usize::from(!step.tail_stays));
-                    snake.growth = snake.growth.saturating_sub(1);
+                    snake.move_to(step.to);
                     if step.from.distance(step.to) > 1 {
                         cue(Cue::Vented(step.seat, step.to));
                     }
@@ -64,7 +60,7 @@ impl Game {
         };
         let covers = |&(seat, snake): &(SeatId, &Snake)| {
             let tail_leaves = planned.iter().any(|step| step.seat == seat && !step.tail_stays);
-            snake.body.range(..snake.body.len() - usize::from(tail_leaves)).any(|&c| c == own.to)
+            snake.covers(own.to, tail_leaves)
         };
         (planned.iter().find(meets).map(|other| Cause::HeadOn(other.seat)))
             .or_else(|| self.snakes().find(covers).map(|(seat, _)| Cause::Body(seat)))

@@ -373,8 +373,7 @@ impl Simulation for Game {
     }
 
     fn record(&self) -> Record {
-        let time_ms = u64::from(self.ticks) * 1000 / u64::from(self.rate());
-        Record { time_ms: time_ms.try_into().unwrap_or(u32::MAX), ..Record::default() }
+        Record::scored(0, self.ticks, self.rate(), &[])
     }
 
     fn computer(seed: u64) -> Option<Box<dyn Agent>> {

@@ -63,6 +63,7 @@ impl Setup {
             saves: false,
             demo: false,
             has_lobby: true,
+            has_course: false,
             board: None,
         })
     }

@@ -69,7 +69,7 @@ pub enum Cause {
 }
 
 impl Snake {
-    pub(super) fn new(plan: &Plan, head: Cell, heading: Direction) -> Self {
+    pub(crate) fn new(plan: &Plan, head: Cell, heading: Direction) -> Self {
         let behind = |&cell: &Cell| plan.next(cell, heading.opposite());
         Self {
             body: std::iter::successors(Some(head), behind).take(START_LENGTH).collect(),
@@ -97,12 +97,12 @@ impl Snake {
         (1..=FREEZE).contains(&self.bell)
     }
 
-    pub(super) fn passes_snakes(&self) -> bool {
+    pub(crate) fn passes_snakes(&self) -> bool {
         self.boost > 0 || self.ghost > 0
     }
 
     /// Queues a turn, unless it is a reversal, no turn at all, or one too many.
-    pub(super) fn steer(&mut self, way: Direction) {
+    pub(crate) fn steer(&mut self, way: Direction) {
         let last = self.turns.last().copied().unwrap_or(self.heading);
         if way != last && way != last.opposite() && self.turns.len() < MAX_QUEUED_TURNS {
             self.turns.push(way);
@@ -110,7 +110,7 @@ impl Snake {
     }
 
     /// Spends an A+ on a boost, if it can.
-    pub(super) fn start_boost(&mut self) -> bool {
+    pub(crate) fn start_boost(&mut self) -> bool {
         let can = self.grades > 0 && self.boost == 0 && !self.is_frozen();
         if can {
             (self.grades, self.boost) = (self.grades - 1, BOOST);
@@ -118,7 +118,7 @@ impl Snake {
         can
     }
 
-    pub(super) fn take(&mut self, item: Item) {
+    pub(crate) fn take(&mut self, item: Item) {
         match item {
             Item::Grade => {
                 self.grades = MAX_GRADES.min(self.grades + 1);
@@ -130,19 +130,37 @@ impl Snake {
         }
     }
 
-    pub(super) fn hear_bell(&mut self) {
+    /// Takes its next turn, if one waits.
+    pub(crate) fn turn(&mut self) {
+        if !self.turns.is_empty() {
+            self.heading = self.turns.remove(0);
+        }
+    }
+
+    /// Whether its body lies on `cell`. The cell of a tail that is `leaving` is free.
+    pub(crate) fn covers(&self, cell: Cell, leaving: bool) -> bool {
+        self.body.range(..self.body.len() - usize::from(leaving)).any(|&own| own == cell)
+    }
+
+    pub(crate) fn move_to(&mut self, cell: Cell) {
+        self.body.push_front(cell);
+        self.body.truncate(self.body.len() - usize::from(self.growth == 0));
+        self.growth = self.growth.saturating_sub(1);
+    }
+
+    pub(crate) fn hear_bell(&mut self) {
         if self.bell == 0 {
             self.bell = BELL_WARNING + FREEZE;
         }
     }
 
-    pub(super) fn run_timers(&mut self) {
+    pub(crate) fn run_timers(&mut self) {
         for timer in [&mut self.boost, &mut self.ghost, &mut self.torch, &mut self.bell] {
             *timer = timer.saturating_sub(1);
         }
     }
 
-    pub(super) fn is_sound(&self, plan: &Plan) -> bool {
+    pub(crate) fn is_sound(&self, plan: &Plan) -> bool {
         let cells = usize::from(plan.width) * usize::from(plan.height);
         (1..=cells).contains(&self.body.len())
             && self.body.iter().all(|&cell| plan.is_floor(cell))

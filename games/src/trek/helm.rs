@@ -19,7 +19,7 @@ pub struct Helm {
 
 impl Helm {
     /// Takes a tick's events. Returns the keys that went down, and the new heading if there is one.
-    pub(super) fn read(&mut self, events: &[KeyEvent]) -> (Vec<Key>, Option<Heading>) {
+    pub(crate) fn read(&mut self, events: &[KeyEvent]) -> (Vec<Key>, Option<Heading>) {
         let mut steers = self.grace == 1;
         self.grace = self.grace.saturating_sub(1);
         let mut pressed = Vec::new();
@@ -43,7 +43,7 @@ impl Helm {
         (pressed, heading)
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         let is_first = |(index, key)| !self.held[..index].contains(key);
         self.grace <= GRACE_TICKS && self.held.iter().enumerate().all(is_first)
     }

@@ -20,7 +20,7 @@ const RESCUE_DISTANCE: i32 = 24 * PIXEL;
 const PODS: usize = 4;
 const TICKS_TO_FIRST_ENEMY: u16 = 2 * TICKS_PER_SECOND;
 /// Puts every run that reached level 2 above every count of kills.
-const LEVEL_2_MERIT: i64 = 1 << 32;
+pub(crate) const LEVEL_2_MERIT: i64 = 1 << 32;
 
 const BOARD: Board = Board {
     id: "trek",

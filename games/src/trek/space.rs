@@ -43,20 +43,20 @@ impl Vector {
         self.is_within(SCREEN.scaled(1, 2))
     }
 
-    pub(super) fn is_within(self, limit: Self) -> bool {
+    pub(crate) fn is_within(self, limit: Self) -> bool {
         (-limit.x..=limit.x).contains(&self.x) && (-limit.y..=limit.y).contains(&self.y)
     }
 
-    pub(super) fn wrapped(self) -> Self {
+    pub(crate) fn wrapped(self) -> Self {
         Self::new(self.x.rem_euclid(GALAXY.x), self.y.rem_euclid(GALAXY.y))
     }
 
-    pub(super) fn is_in_galaxy(self) -> bool {
+    pub(crate) fn is_in_galaxy(self) -> bool {
         self == self.wrapped()
     }
 
     /// A random place that a ship at this one cannot see.
-    pub(super) fn somewhere_out_of_view(self, dice: &mut Dice) -> Self {
+    pub(crate) fn somewhere_out_of_view(self, dice: &mut Dice) -> Self {
         let [x, y] = [GALAXY.x, GALAXY.y].map(|side| dice.roll(side as u32) as i32);
         let place = Self::new(x, y);
         let near = SCREEN.scaled(1, 2) + Self::new(OUT_OF_VIEW, OUT_OF_VIEW);
@@ -67,34 +67,34 @@ impl Vector {
         }
     }
 
-    pub(super) fn scaled(self, times: i32, over: i32) -> Self {
+    pub(crate) fn scaled(self, times: i32, over: i32) -> Self {
         let scale = |part| (i64::from(part) * i64::from(times) / i64::from(over)) as i32;
         Self::new(scale(self.x), scale(self.y))
     }
 
-    pub(super) fn dot(self, other: Self) -> i64 {
+    pub(crate) fn dot(self, other: Self) -> i64 {
         i64::from(self.x) * i64::from(other.x) + i64::from(self.y) * i64::from(other.y)
     }
 
-    pub(super) fn length(self) -> i32 {
+    pub(crate) fn length(self) -> i32 {
         self.dot(self).unsigned_abs().isqrt() as i32
     }
 
-    pub(super) fn is_shorter_than(self, length: i32) -> bool {
+    pub(crate) fn is_shorter_than(self, length: i32) -> bool {
         self.dot(self) < i64::from(length).pow(2)
     }
 
     /// The same direction at another length. Zero stays zero.
-    pub(super) fn resized(self, length: i32) -> Self {
+    pub(crate) fn resized(self, length: i32) -> Self {
         self.scaled(length, self.length().max(1))
     }
 
-    pub(super) fn turned_right(self) -> Self {
+    pub(crate) fn turned_right(self) -> Self {
         Self::new(-self.y, self.x)
     }
 
     /// How far this reaches along `direction`, which is one pixel long.
-    pub(super) fn along(self, direction: Self) -> i32 {
+    pub(crate) fn along(self, direction: Self) -> i32 {
         (self.dot(direction) / i64::from(PIXEL)) as i32
     }
 }
@@ -179,7 +179,7 @@ impl Heading {
     }
 
     /// The heading this many eighths of a turn clockwise.
-    pub(super) const fn turned(self, eighths: usize) -> Self {
+    pub(crate) const fn turned(self, eighths: usize) -> Self {
         Self::ALL[(self as usize + eighths) % Self::ALL.len()]
     }
 }

@@ -8,8 +8,8 @@ mod rules;
 pub use self::input::{KeyEvent, Seat};
 pub use self::rules::{Outcome, Pilot, Rules, Terms};
 use crate::{
-    Achievement, Agent, Board, Cue, Game, Input, Luck, Placings, Record, SeatId, Setup, SetupError,
-    Spec,
+    Achievement, Agent, Board, Cue, Feat, Game, Input, Luck, Placings, Record, SeatId, Setup,
+    SetupError, Spec,
 };
 
 impl From<Seat> for SeatId {
@@ -95,6 +95,7 @@ macro_rules! simulations {
             const NAME: &'static str = <Self as Rules>::NAME;
             const VERSION: u16 = <Self as Rules>::VERSION;
             const BOARDS: &'static [Board] = <Self as Rules>::BOARDS;
+            const FEATS: &'static [Feat<Self>] = <Self as Rules>::FEATS;
 
             type Setup = <Self as Rules>::Setup;
             type Cue = <Self as Rules>::Cue;
@@ -124,16 +125,6 @@ macro_rules! simulations {
                 Rules::qualifies(self)
             }
 
-            fn achievements() -> impl Iterator<Item = &'static Achievement> {
-                Self::FEATS.iter().map(|feat| &feat.achievement)
-            }
-
-            fn earned(&self, seat: SeatId, each: &mut dyn FnMut(&'static Achievement)) {
-                let Some(seat) = seat.to_v1() else { return };
-                let earned = Self::FEATS.iter().filter(|feat| (feat.test)(self, seat));
-                earned.for_each(|feat| each(&feat.achievement));
-            }
-
             fn is_sound(&self) -> bool {
                 Rules::is_sound(self)
             }
@@ -149,8 +140,18 @@ simulations! {
 
 fn spec(terms: Terms) -> Spec {
     let Terms { seats, ticks_per_second, countdown_seconds, held_keys, saves, demo, board } = terms;
-    let (seats, has_lobby) = (seats.len(), false);
-    Spec { seats, ticks_per_second, countdown_seconds, held_keys, saves, demo, has_lobby, board }
+    let (seats, has_lobby, has_course) = (seats.len(), false, false);
+    Spec {
+        seats,
+        ticks_per_second,
+        countdown_seconds,
+        held_keys,
+        saves,
+        demo,
+        has_lobby,
+        has_course,
+        board,
+    }
 }
 
 fn placings(outcome: Outcome, seats: usize) -> Placings {

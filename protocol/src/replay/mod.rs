@@ -91,6 +91,16 @@ impl Replay {
         self.secrets[later - 1].1.luck(tick)
     }
 
+    /// The luck that the rules get so far `ahead` of `game`, which stands at `tick`.
+    /// A course comes from the first secret, so it stays the same when its run is continued.
+    #[doc(hidden)]
+    pub fn luck_ahead(&self, tick: Tick, game: &Game, ahead: u32) -> Luck {
+        match game.course().map(|course| course.part_in(ahead)) {
+            Some(part) => part.map_or(Luck::default(), |number| self.secrets[0].1.part(number)),
+            None => self.luck(tick + ahead),
+        }
+    }
+
     /// The inputs that the step to `tick` applied.
     #[doc(hidden)]
     pub fn inputs(&self, tick: Tick) -> Vec<Input> {
@@ -136,8 +146,9 @@ impl Playback {
     pub fn step(&mut self, replay: &Replay) -> bool {
         let goes_on = self.tick < replay.ticks && self.game.placings().is_none();
         if goes_on {
+            let luck = replay.luck_ahead(self.tick, &self.game, 1);
             self.tick = self.tick + 1;
-            self.game.advance(&replay.inputs(self.tick), replay.luck(self.tick), &mut |_| {});
+            self.game.advance(&replay.inputs(self.tick), luck, &mut |_| {});
         }
         goes_on
     }

@@ -8,6 +8,7 @@ mod tests;
 use std::cmp::Reverse;
 use std::time::Duration;
 
+use arcade_games::Setup;
 use arcade_protocol::v2::{CallId, Inputs, LobbyCall, Response};
 use arcade_protocol::{
     Command, Entry, LiveMatch, PlayerKey, Refusal, RoomCode, Secret, ServerMessage, Timestamp,
@@ -108,6 +109,11 @@ impl Hub {
     /// Moves a client to a new room that continues `game`, and replies.
     pub fn resume(&mut self, id: ConnectionId, call: CallId, game: LoadedGame) {
         self.admit(id, call, |admission| admission.resume(game));
+    }
+
+    /// Refuses a game that the client could not play, before the store gives it out.
+    pub fn check_rules(&self, id: ConnectionId, setup: &Setup) -> Result<(), Refusal> {
+        self.clients.get(&id).map_or(Ok(()), |(client, _)| client.check_rules(setup))
     }
 
     /// Carries out a command, and replies now or once a save is committed.

@@ -119,7 +119,7 @@ impl Series {
             setup: replay.setup().clone(),
             tick,
             game: self.recording.game().clone(),
-            luck: (1..=self.horizon()).map(|ahead| replay.luck(tick + ahead)).collect(),
+            luck: (1..=self.horizon()).map(|ahead| self.recording.luck(ahead)).collect(),
         }
     }
 

@@ -107,7 +107,7 @@ impl Solo {
         if self.schedule.due(series.tick()) < earliest {
             self.schedule = Schedule { from: series.tick(), at: earliest, ..self.schedule };
         }
-        let is_ranked = self.is_ranked(series);
+        let earns = self.is_ranked(series) || series.spec().has_course;
         for _ in 0..most {
             if self.next_step(series).is_none_or(|due| due > cx.now) {
                 break;
@@ -116,7 +116,7 @@ impl Solo {
             let inputs: Vec<_> = series.members[0].inputs.take_due(tick).collect();
             series.step(&inputs, self.schedule.rate, cx);
             cx.outputs.push(Output::Stepped(None));
-            if is_ranked {
+            if earns {
                 series.award_achievements(cx);
             }
             if let Some(result) = series.conclude() {

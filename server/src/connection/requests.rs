@@ -121,6 +121,7 @@ impl Connection {
         let _permit = engine.loads.acquire(peer).await;
         let file = engine.store.reader(peer).await.saved_file(player, save).await?;
         let recording = self.simulate(file).await?;
+        engine.with_hub(|hub| hub.check_rules(self.handshake.id, recording.replay().setup()))?;
         // While the turn to write is held, no newer state of the game can be committed unseen.
         let (writer, _timer) = engine.writer(peer).await?;
         let fresh = engine.with_hub(Hub::draw_secret).token();

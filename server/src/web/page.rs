@@ -1,7 +1,7 @@
 //! The page at `/`: the tables, the live matches and how to join. Its links are relative, so that
 //! a proxy can serve it from a folder.
 
-use arcade_games::Board;
+use arcade_games::{Board, Contest, Target};
 use arcade_protocol::{LiveMatch, Nickname, Period, Player, ServerAddress, Table};
 use arcade_rooms::{Hub, Peer};
 use askama::Template;
@@ -132,9 +132,12 @@ impl Page {
 }
 
 impl Card {
-    /// A board's id is its game's name, and after a hyphen what tells it from the game's others.
     fn game(&self) -> &'static str {
-        self.board.id.split('-').next().unwrap_or_default()
+        game_of(self.board)
+    }
+
+    fn targets(&self) -> Vec<Target> {
+        Contest(self.board.id).targets()
     }
 
     /// The game's title, and the rest of the board's.
@@ -143,15 +146,28 @@ impl Card {
     }
 }
 
+/// A board's id is its game's name, and after a hyphen what tells it from the game's others.
+fn game_of(board: &Board) -> &'static str {
+    board.id.split('-').next().unwrap_or_default()
+}
+
+/// The game whose picture and colour a match has.
+fn game(live: &LiveMatch) -> &str {
+    arcade_games::boards_of(&live.game).first().map_or(&live.game, |board| game_of(board))
+}
+
 fn titles(board: &Board) -> (&'static str, &'static str) {
     board.title.split_once(": ").unwrap_or((board.title, ""))
 }
 
 /// A game with no table goes by the name of its rules.
 fn game_title(live: &LiveMatch) -> String {
-    let board = arcade_games::boards().find(|board| board.id.starts_with(&live.game));
     let (initial, rest) = live.game.split_at_checked(1).unwrap_or_default();
-    board.map_or(initial.to_uppercase() + rest, |board| titles(board).0.into())
+    match arcade_games::boards_of(&live.game) {
+        [] => initial.to_uppercase() + rest,
+        [board] => board.title.into(),
+        [board, ..] => titles(board).0.into(),
+    }
 }
 
 fn labels(live: &LiveMatch) -> Vec<String> {

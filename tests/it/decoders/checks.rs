@@ -4,7 +4,7 @@
 
 use std::fmt::Display;
 
-use arcade_games::nightmare::{self, Difficulty, Maze};
+use arcade_games::nightmare::{self, Difficulty, Maze, MazeFile};
 use arcade_games::{Dice, Game, Input, Key, SeatId, Setup};
 use arcade_protocol::v1;
 use arcade_protocol::v2::Call;
@@ -91,7 +91,10 @@ fn replay_body(format: u16, bytes: &[u8]) -> bool {
 
 /// A maze file. A maze that is read can be sent to a server and played.
 pub fn maze(bytes: &[u8]) -> bool {
-    let Some(maze) = accepted(Maze::parse(bytes)) else { return false };
+    let linked = accepted(MazeFile::from_link(&String::from_utf8_lossy(bytes))).map(|it| it.maze);
+    let Some(maze) = accepted(Maze::parse(bytes)).or(linked) else { return false };
+    let file = MazeFile { maze: maze.clone(), title: String::new(), notes: Vec::new() };
+    assert_eq!(MazeFile::from_link(&file.fragment()).unwrap().maze, maze);
     let summary = maze.summary();
     assert!(summary.width <= Maze::MAX_WIDTH && summary.height <= Maze::MAX_HEIGHT);
     let setup = Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::Hard));

@@ -1,7 +1,9 @@
 //! Good inputs for each decoder, from which the bad ones are bred.
 
-use arcade_games::nightmare::{self, BuiltIn, Difficulty, Maze};
-use arcade_games::{Dice, Input, Key, Placings, SeatId, Setup, party, snake, trek};
+use arcade_games::nightmare::{self, BuiltIn, Difficulty, Maze, MazeFile};
+use arcade_games::{
+    Dice, Input, Key, Placings, SeatId, Setup, descent, party, rescue, snake, term, trek,
+};
 use arcade_protocol::v1;
 use arcade_protocol::v2::{
     Call, CallId, Cause, Delta, Entered, Lobby, LobbyCall, MatchResult, Response, RoomState, Stage,
@@ -98,6 +100,9 @@ pub fn replay() -> Vec<Vec<u8>> {
 pub fn maze() -> Vec<Vec<u8>> {
     vec![
         MAZE.into(),
+        MazeFile::parse(MAZE).unwrap().text().into(),
+        MazeFile::parse(MAZE).unwrap().fragment().into(),
+        "Attic\n#,>,'=,$\n#,,R,*\n".into(),
         format!("My maze\r\n{}", MAZE.replace(',', " ").replace('\n', "\r\n")).into(),
         format!("sep=;\n{}", MAZE.replace(',', ",0;").replace('\n', ",0\n")).into(),
         "\"-1\",,4,\n,,,\n,5,,\u{2212}2\n".into(),
@@ -143,13 +148,17 @@ fn client_messages() -> Vec<ClientMessage> {
     messages
 }
 
-fn setups() -> [Setup; 6] {
+fn setups() -> [Setup; 10] {
     let maze = Maze::parse(MAZE.as_bytes()).unwrap();
     [
         Setup::Snake(snake::Setup::standard(snake::Mode::Single)),
         Setup::Snake(snake::Setup::standard(snake::Mode::Dual)),
         Setup::Party(party::Setup::default()),
         Setup::Trek(trek::Setup {}),
+        Setup::Term(term::Setup::Level(12)),
+        Setup::Term(term::Setup::Attack),
+        Setup::Rescue(rescue::Setup {}),
+        Setup::Descent(descent::Setup {}),
         Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::Nursery, Difficulty::Easy)),
         Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::Hard)),
     ]

@@ -51,7 +51,7 @@ impl Chromium {
     }
 
     /// Lets the page show what the last input did.
-    async fn next_frame(&mut self) {
+    pub(crate) async fn next_frame(&mut self) {
         self.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))").await;
     }
 
@@ -91,9 +91,15 @@ impl Chromium {
 
     /// Taps this pixel of the picture.
     pub(crate) async fn tap_picture(&mut self, x: f64, y: f64) {
+        let point = self.on_picture(x, y).await;
+        self.tap_at(point).await;
+    }
+
+    /// Where a pixel of the picture is on the page.
+    pub(crate) async fn on_picture(&mut self, x: f64, y: f64) -> Point {
         let area = self.evaluate("picture.getBoundingClientRect().toJSON()").await;
         let [left, top, width] = ["x", "y", "width"].map(|name| area[name].as_f64().unwrap());
-        self.tap_at((left + x * width / 640., top + y * width / 640.)).await;
+        (left + x * width / 640., top + y * width / 640.)
     }
 
     /// The middle of the button or the field that shows `label`. It must be large enough to hit.

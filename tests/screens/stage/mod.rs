@@ -147,7 +147,7 @@ impl Window {
         if self.last_tick.replace(tick) == Some(tick) {
             return;
         }
-        let is_maze = matches!(game, Game::Nightmare(_));
+        let is_maze = matches!(game, Game::Nightmare(_) | Game::Descent(_));
         for event in pilot.inputs(game, *seat) {
             let position = match event.key {
                 Key::Up => Position::ArrowUp,

@@ -6,7 +6,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use arcade_client::{LineCommand, LineError, LineEvent, Transport};
-use arcade_protocol::{ClientMessage, Hello, Secret, ServerAddress, Timestamp, codec, v2};
+use arcade_protocol::{
+    ClientMessage, Hello, Request, Secret, ServerAddress, ServerMessage, TableQuery, Timestamp,
+    codec, v2,
+};
 use arcade_server::Config;
 use arcade_server::sim::{self, ConnectionId, Simulated};
 
@@ -71,6 +74,21 @@ impl Server {
                 None => continue,
             };
             line.down.push_back((now + line.delay, event));
+        }
+    }
+
+    /// The nicknames in a table, asked for on a line that no window has.
+    #[allow(dead_code, reason = "the benchmark shares this file")]
+    pub(crate) fn nicknames_in(&mut self, board: &str) -> Vec<String> {
+        let id = ConnectionId(u64::MAX);
+        let request = ClientMessage::Request(Request::Table(TableQuery::top(board)));
+        self.simulated.connect(id, u16::MAX, &Hello::of(1));
+        self.simulated.receive(id, &codec::encode(&request));
+        self.simulated.work(Some(id));
+        let (_, frame) = self.simulated.take_sent().pop().unwrap();
+        match codec::decode_server(&frame.unwrap()).unwrap() {
+            ServerMessage::Table(table) => table.rows.into_iter().map(|row| row.nickname).collect(),
+            other => panic!("{other:?}"),
         }
     }
 

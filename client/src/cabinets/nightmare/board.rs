@@ -1,20 +1,24 @@
 //! Draws the maze and all who are in it.
 
+use arcade_games::descent::Floor;
 use arcade_games::nightmare::{
-    Bullet, Enemy, Game, Item, Maze, REMAINS_TICKS, SIGHT, STEP_TICKS, Shooter, Tile,
+    Bullet, Enemy, Game, Item, Maze, REMAINS_TICKS, SIGHT, STEP_TICKS, Shooter, TICKS_PER_SECOND,
+    Tile,
 };
 use arcade_games::{Cell, Direction, Outcome};
 
 use super::camera::{Grid, Point, ahead, point, slide};
 use super::effects::Effects;
-use super::figures::{Spot, enemy_color, item_look, stone};
+use super::figures::{Spot, enemy_color, item_look};
 use crate::draw::{Canvas, Color, DIM, INK, Rect, Style, TEXT};
 use crate::ui::Scene;
 
 /// How far the player's light reaches, in cells.
 const LIGHT_REACH: f32 = 8.0;
-/// The light on a wall that is far from the player, and on one that is buried among others.
+/// The light on a wall that is far from the player, on one that is only remembered, and on one
+/// that is buried among others.
 const AMBIENT: f32 = 0.55;
+const REMEMBERED: f32 = 0.22;
 const BURIED: f32 = 0.17;
 const LAMP: Color = Color::hex(0xffcf8a);
 /// A bullet's trail: its dots, and the cells between two of them.
@@ -33,13 +37,47 @@ pub(super) struct Board<'a> {
     pub(super) player: Point,
     /// The ticks that the picture is past the state.
     pub(super) since_tick: f32,
+    /// What the walls are made of.
+    pub(super) stone: Color,
+    /// With none, the whole maze shows.
+    pub(super) fog: Option<Fog<'a>>,
+}
+
+/// What a player with limited sight knows of a floor.
+pub(super) struct Fog<'a> {
+    pub(super) floor: &'a Floor,
+    /// For each cell, whether it is in view.
+    pub(super) in_view: Vec<bool>,
+    /// How far the light is drawn, in cells.
+    pub(super) reach: f32,
+}
+
+/// The ticks that the picture is past `game`.
+pub(super) fn since_tick(scene: &Scene, game: &Game) -> f32 {
+    // No tick follows the last, but its steps must still slide to their ends.
+    match scene.ended {
+        Some(seconds) => 1.0 + seconds * f32::from(TICKS_PER_SECOND),
+        None if game.outcome.is_some() => 1.0,
+        None => scene.progress,
+    }
 }
 
 impl Board<'_> {
-    pub(super) fn draw(&self, canvas: &mut Canvas) {
-        self.draw_ground(canvas);
+    pub(super) fn is_in_view(&self, cell: Cell) -> bool {
+        self.fog.as_ref().is_none_or(|fog| fog.in_view[cell.index(self.game.width)])
+    }
+
+    /// The cells on the screen that the player has seen.
+    fn known(&self) -> impl Iterator<Item = Cell> {
+        self.grid
+            .visible()
+            .filter(|&cell| self.fog.as_ref().is_none_or(|it| it.floor.has_seen(cell)))
+    }
+
+    /// Draws all that lies or moves on the ground.
+    pub(super) fn draw_contents(&self, canvas: &mut Canvas) {
         self.draw_things(canvas);
-        for remains in &self.game.remains {
+        for remains in self.game.remains.iter().filter(|it| self.is_in_view(it.cell)) {
             let left = (f32::from(remains.ticks_left) - self.since_tick) / f32::from(REMAINS_TICKS);
             if left > 0.0 {
                 let floor = floor(self.light(remains.cell));
@@ -54,14 +92,19 @@ impl Board<'_> {
         self.draw_player(canvas);
     }
 
-    fn spot(&self, at: Point) -> Spot {
+    pub(super) fn spot(&self, at: Point) -> Spot {
         Spot { centre: self.grid.centre(at), scale: self.grid.scale }
     }
 
     /// The player's light on `cell`, from 0 to 1.
     fn light(&self, cell: Cell) -> f32 {
         let (dx, dy) = (f32::from(cell.x) - self.player.0, f32::from(cell.y) - self.player.1);
-        (1.0 - (dx * dx + dy * dy).sqrt() / LIGHT_REACH).max(0.0).powi(2)
+        let light = |reach: f32| (1.0 - (dx * dx + dy * dy).sqrt() / reach).max(0.0);
+        match &self.fog {
+            None => light(LIGHT_REACH).powi(2),
+            Some(fog) if self.is_in_view(cell) => light(fog.reach).max(0.05),
+            Some(_) => 0.0,
+        }
     }
 
     /// Whether there is nothing but fixed wall around `cell`.
@@ -70,14 +113,14 @@ impl Board<'_> {
         around(y).all(|y| around(x).all(|x| self.game.tile(Cell::new(x, y)) == Tile::FixedWall))
     }
 
-    fn draw_ground(&self, canvas: &mut Canvas) {
-        let stone = stone(self.game.built_in, &self.scene.hues);
-        for cell in self.grid.visible() {
+    pub(super) fn draw_ground(&self, canvas: &mut Canvas) {
+        let (stone, ambient) = (self.stone, if self.fog.is_some() { REMEMBERED } else { AMBIENT });
+        for cell in self.known() {
             let (spot, light) = (self.spot(point(cell)), self.light(cell));
             match self.game.tile(cell) {
                 Tile::FixedWall if self.is_buried(cell) => spot.fixed_wall(canvas, stone, BURIED),
                 Tile::FixedWall => {
-                    let lit = AMBIENT + (1.0 - AMBIENT) * light.sqrt();
+                    let lit = ambient + (1.0 - ambient) * light.sqrt();
                     spot.fixed_wall(canvas, stone.mix(LAMP, 0.75 * light), lit);
                 }
                 tile => {
@@ -92,7 +135,9 @@ impl Board<'_> {
             }
         }
         // An open edge acts as a wall, so it must be seen.
-        canvas.outline(self.grid.area.inset(-1), INK.mix(stone, AMBIENT));
+        if self.fog.is_none() {
+            canvas.outline(self.grid.area.inset(-1), INK.mix(stone, AMBIENT));
+        }
     }
 
     fn draw_things(&self, canvas: &mut Canvas) {
@@ -101,7 +146,7 @@ impl Board<'_> {
         let step = (to.0 - from.0, to.1 - from.1);
         let pushed = player.pushing.then_some((to.0 + step.0, to.1 + step.1));
         let mut has_rippled = false;
-        for cell in self.grid.visible() {
+        for cell in self.known() {
             let at = point(cell);
             match self.game.tile(cell) {
                 Tile::Empty | Tile::FixedWall => {}
@@ -140,11 +185,16 @@ impl Board<'_> {
     }
 
     fn draw_enemies(&self, canvas: &mut Canvas) {
-        let spots = self.game.enemies.iter().filter_map(|enemy| {
-            let spot = self.spot(slide(enemy.place, STEP_TICKS, self.since_tick));
-            let (x, y) = spot.centre;
-            self.grid.field.inset(-self.grid.side()).contains(x, y).then_some((enemy, spot))
-        });
+        let spots = self
+            .game
+            .enemies
+            .iter()
+            .filter(|it| it.aiming || self.is_in_view(it.place.cell))
+            .filter_map(|enemy| {
+                let spot = self.spot(slide(enemy.place, STEP_TICKS, self.since_tick));
+                let (x, y) = spot.centre;
+                self.grid.field.inset(-self.grid.side()).contains(x, y).then_some((enemy, spot))
+            });
         for (enemy, spot) in spots.clone() {
             let color = enemy_color(enemy.breed.strength, &self.scene.hues);
             let glow = if enemy.aiming { 0.5 } else { self.effects.wound(enemy.id, self.scene) };

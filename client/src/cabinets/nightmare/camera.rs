@@ -1,6 +1,6 @@
 //! Where the maze lies on the screen: enlarged if it is small, and scrolling if it is large.
 
-use arcade_games::nightmare::{Game, Place};
+use arcade_games::nightmare::Place;
 use arcade_games::{Cell, Direction};
 
 use crate::draw::Rect;
@@ -38,25 +38,24 @@ pub(super) fn slide(place: Place, step_ticks: u8, since_tick: f32) -> Point {
 pub(super) struct Camera {
     /// What it looked at in the last frame, and when.
     last: Option<(Point, f32)>,
+    /// See [`Grid::around`].
+    pub(super) is_close: bool,
 }
 
 impl Camera {
     /// Eases towards `target`, and lays the maze out in `field`.
-    pub(super) fn follow(&mut self, game: &Game, target: Point, field: Rect, clock: f32) -> Grid {
+    pub(super) fn follow(
+        &mut self,
+        size: (u8, u8),
+        target: Point,
+        field: Rect,
+        clock: f32,
+    ) -> Grid {
         let focus = self.last.map_or(target, |(focus, then)| {
             between(target, focus, (-(clock - then).abs() / FOLLOW_SECONDS).exp())
         });
         self.last = Some((focus, clock));
-        let (columns, rows) = (i32::from(game.width), i32::from(game.height));
-        let scale = ((field.w / columns).min(field.h / rows) / CELL).clamp(MIN_SCALE, MAX_SCALE);
-        let side = CELL * scale;
-        let start = |room: i32, cells: i32, focus: f32| match room - cells * side {
-            spare @ 0.. => spare / 2,
-            lack => (room / 2 - ((focus + 0.5) * side as f32).round() as i32).clamp(lack, 0),
-        };
-        let left = field.x + start(field.w, columns, focus.0);
-        let top = field.y + start(field.h, rows, focus.1);
-        Grid { field, area: Rect::new(left, top, columns * side, rows * side), scale }
+        Grid::around(size, focus, field, self.is_close)
     }
 }
 
@@ -72,6 +71,26 @@ pub(super) struct Grid {
 }
 
 impl Grid {
+    /// Lays a maze of `size` out in `field`, with `focus` as near its middle as can be. A close
+    /// view is larger, and keeps it there at the maze's edges too.
+    pub(super) fn around(size: (u8, u8), focus: Point, field: Rect, is_close: bool) -> Self {
+        let (columns, rows) = (i32::from(size.0), i32::from(size.1));
+        let scale = ((field.w / columns).min(field.h / rows) / CELL)
+            .clamp(MIN_SCALE + i32::from(is_close), MAX_SCALE);
+        let side = CELL * scale;
+        let start = |room: i32, cells: i32, focus: f32| {
+            let centred = room / 2 - ((focus + 0.5) * side as f32).round() as i32;
+            match room - cells * side {
+                _ if is_close => centred,
+                spare @ 0.. => spare / 2,
+                lack => centred.clamp(lack, 0),
+            }
+        };
+        let left = field.x + start(field.w, columns, focus.0);
+        let top = field.y + start(field.h, rows, focus.1);
+        Self { field, area: Rect::new(left, top, columns * side, rows * side), scale }
+    }
+
     pub(super) fn side(self) -> i32 {
         CELL * self.scale
     }
@@ -83,6 +102,12 @@ impl Grid {
     pub(super) fn centre(self, (x, y): Point) -> (i32, i32) {
         let pixels = |cells: f32| ((cells + 0.5) * self.side() as f32).round() as i32;
         (self.area.x + pixels(x), self.area.y + pixels(y))
+    }
+
+    /// The cell at a pixel, if it is in the maze.
+    pub(super) fn cell_at(self, x: i32, y: i32) -> Option<Cell> {
+        let along = |pixels: i32| (pixels / self.side()) as u8;
+        self.area.contains(x, y).then(|| Cell::new(along(x - self.area.x), along(y - self.area.y)))
     }
 
     /// The cells that show in the field, row by row.

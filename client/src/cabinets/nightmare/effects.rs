@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use arcade_games::nightmare::{Cue, Game, Item};
+use arcade_games::nightmare::{Breed, Cue, Game, Item, Kind, REMAINS_TICKS};
 use arcade_games::{Cell, Direction, Outcome};
 
 use super::camera::{Grid, ahead, point};
@@ -10,7 +10,7 @@ use super::figures::{enemy_color, item_look};
 use super::sounds;
 use crate::draw::{Canvas, Color, DIM, INK, Rect, Sparks, Style};
 use crate::sound::Sound;
-use crate::ui::Scene;
+use crate::ui::{Crash, Scene};
 
 const MAX_WORDS: usize = 8;
 const WORD_SECONDS: f32 = 0.7;
@@ -59,6 +59,9 @@ pub(super) struct Effects {
     /// How far the player last leant forwards, and when.
     leant: Option<(f32, f32)>,
     has_ended: bool,
+    /// Where the player was last drawn, and the enemy that was nearest while they lived.
+    player_at: (i32, i32),
+    nearest: Option<Breed>,
 }
 
 /// Falls from 1 to 0 in the `seconds` after `began`, and is 0 at any other time.
@@ -133,7 +136,28 @@ impl Effects {
         })
     }
 
-    fn say(&mut self, text: String, color: Color, cell: Cell, born: f32) {
+    /// What killed the player: an enemy that died on their cell, or else a shot.
+    pub(super) fn death(&self, game: &Game) -> Option<Crash> {
+        let here = game.player.place.cell;
+        let was_touched =
+            game.remains.iter().any(|it| it.cell == here && it.ticks_left == REMAINS_TICKS);
+        let words = match self.nearest.filter(|_| was_touched).map(|breed| breed.kind) {
+            Some(Kind::Clockwise) => "An R caught you on its round.",
+            Some(Kind::Counterclockwise) => "An L caught you on its round.",
+            Some(Kind::Random) => "A wandering ? found you.",
+            Some(Kind::Ranged) => "You walked into a T.",
+            None if was_touched => "An enemy caught you.",
+            None => "A T shot you.",
+        };
+        (game.outcome == Some(Outcome::Lost))
+            .then(|| Crash { at: self.player_at, words: words.into() })
+    }
+
+    pub(super) fn burst(&mut self, cell: Cell, color: Color, reach: f32, scene: &Scene) {
+        self.sparks.burst(point(cell), color, reach, scene.clock);
+    }
+
+    pub(super) fn say(&mut self, text: String, color: Color, cell: Cell, born: f32) {
         self.words.retain(|word| word.cell != cell);
         self.words.truncate(MAX_WORDS - 1);
         self.words.push_front(Word { text, color, cell, born });
@@ -163,6 +187,12 @@ impl Effects {
     }
 
     pub(super) fn draw(&mut self, canvas: &mut Canvas, scene: &Scene, game: &Game, grid: Grid) {
+        let here = game.player.place.cell;
+        self.player_at = grid.centre(point(here));
+        if game.outcome.is_none() {
+            let nearest = game.enemies.iter().min_by_key(|enemy| enemy.place.cell.distance(here));
+            self.nearest = nearest.map(|enemy| enemy.breed);
+        }
         if !scene.is_backdrop {
             self.draw_danger(canvas, scene, game, grid);
         }
@@ -172,7 +202,7 @@ impl Effects {
                 let color = if is_lost { scene.hues.red } else { scene.hues.gold };
                 self.sparks.burst(point(game.player.place.cell), color, 90.0, scene.clock);
             }
-            let (veil, opacity) = if is_lost { (INK, 0.6) } else { (scene.hues.violet, 0.25) };
+            let (veil, opacity) = if is_lost { (INK, 0.35) } else { (scene.hues.violet, 0.25) };
             canvas.wash(grid.field, veil, opacity * (age / ENDING_SECONDS).min(1.0));
         }
         self.sparks.draw(canvas, scene.clock, |at| {

@@ -1,7 +1,7 @@
 //! The character, colour and shape of everything in a maze. The legend draws with these too.
 
 use arcade_games::Direction;
-use arcade_games::nightmare::{Breed, BuiltIn, Difficulty, Item, Kind, Strength};
+use arcade_games::nightmare::{Breed, BuiltIn, Difficulty, Item, Kind, Object, Strength, Tile};
 
 use super::camera::CELL;
 use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Rect, TEXT};
@@ -153,6 +153,23 @@ impl Spot {
         canvas.pill(Rect::new(x - 7 * hair / 2, y - 9 * hair / 2, 7 * hair, 9 * hair), INK);
         let digit = char::from_digit(breed.attack(difficulty).into(), 10).unwrap_or('+');
         canvas.glyph((x, y), digit, hair, TEXT, 0);
+    }
+
+    /// Draws whatever a maze can hold, as it is at the start.
+    pub(super) fn object(self, canvas: &mut Canvas, object: Object) {
+        let hues = canvas.hues;
+        match object {
+            Object::Tile(Tile::Empty) => {
+                canvas.fill(self.rect().centred(self.scale, self.scale), EDGE)
+            }
+            Object::Tile(Tile::FixedWall) => self.fixed_wall(canvas, stone(None, &hues), 0.8),
+            Object::Tile(Tile::MovableWall) => self.movable_wall(canvas),
+            Object::Tile(Tile::Goal) => self.goal(canvas, 0.0),
+            Object::Tile(Tile::Item(item)) => self.item(canvas, item, 0.0),
+            Object::Player => self.player(canvas, Direction::Right, TEXT),
+            Object::Enemy(breed) => self.enemy(canvas, breed, enemy_color(breed.strength, &hues)),
+            Object::DeadEnemy => self.remains(canvas, INK, 1.0),
+        }
     }
 
     /// A dead enemy that fades into `floor`, and of which a share is `left`.

@@ -1,7 +1,7 @@
 //! The legend and the notes in help.
 
-use arcade_games::nightmare::{Breed, Item, Kind, MazeChoice, Strength};
-use arcade_games::{Direction, Setup};
+use arcade_games::Direction;
+use arcade_games::nightmare::{Breed, Item, Kind, MazeChoice, Setup, Strength};
 
 use super::figures::{Spot, enemy_color, stone};
 use crate::draw::{Canvas, DIM, PANEL, Rect, Style, TEXT};
@@ -18,7 +18,6 @@ const NOTES: [&str; 3] = [
 ];
 
 pub(super) fn draw(canvas: &mut Canvas, area: Rect, setup: &Setup) {
-    let Setup::Nightmare(setup) = setup else { return };
     let maze = match setup.maze {
         MazeChoice::BuiltIn(maze) => Some(maze),
         MazeChoice::Custom(_) => None,

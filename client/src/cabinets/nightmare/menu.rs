@@ -1,17 +1,24 @@
-//! NIGHTMARE's menu.
+//! NIGHTMARE's menu, and its editor's.
 
-use arcade_games::Setup;
-use arcade_games::nightmare::{self, BuiltIn, Difficulty};
+use arcade_games::nightmare::{self, BuiltIn, Difficulty, MazeFile};
+use arcade_games::{Contest, Setup, Simulation, descent};
+use arcade_protocol::printable;
 
-use super::sounds;
-use super::{CABINET, difficulty_name, story};
+use super::editor::Editor;
+use super::library::{Library, Own, Write};
+use super::share::{self, LinkPrompt, Share};
+use super::{CABINET, difficulty_name, sounds, story};
 use crate::settings::{Settings, Volume};
-use crate::ui::play::Launch;
+use crate::ui::play::{Launch, Match};
 use crate::ui::screens::{Prologue, Tables};
-use crate::ui::widgets::{GameMenu, Item, Pick};
+use crate::ui::widgets::{GameMenu, Item, Pick, cycled, standing};
 use crate::ui::{Screen, Ui};
 
 const SILENT: Volume = Volume(0);
+/// The most of a title that fits beside MAZE.
+const VALUE_CHARACTERS: usize = 14;
+/// The most notes on a file that the menu shows.
+const NOTES_SHOWN: usize = 3;
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -21,31 +28,51 @@ enum Choice {
     Story,
     Ranking,
     Music,
+    Descent,
+    Editor,
     Exit,
+    New,
+    Edit,
+    Share,
+    Delete,
+    Link,
+    Back,
 }
 
 pub(super) struct MainMenu {
     menu: GameMenu,
-    maze: BuiltIn,
+    library: Library,
+    /// A position among the built-in mazes, and after them the player's own.
+    maze: usize,
     difficulty: Difficulty,
     /// The volume that the music comes back at.
     music_volume: Volume,
+    /// Whether the editor's items show in place of the game's.
+    is_editing: bool,
+    /// Whether DELETE was the last thing chosen.
+    is_doomed: bool,
+    /// Whether DESCENT was, so that RANKING opens its table.
+    has_descended: bool,
+    write: Write,
+    /// Whether the library has been read before, so that a new maze in it is the player's latest.
+    has_library: bool,
 }
 
 impl Default for MainMenu {
     fn default() -> Self {
         Self {
             menu: GameMenu::new(&CABINET),
-            maze: BuiltIn::default(),
+            library: Library::default(),
+            maze: 0,
             difficulty: Difficulty::default(),
             music_volume: Settings::default().music_volume,
+            is_editing: false,
+            is_doomed: false,
+            has_descended: false,
+            write: Write::default(),
+            has_library: false,
         }
     }
-}
-
-/// The one of `all` that is `step` places on from the one at `index`, round the end.
-fn cycled<T: Copy>(all: &[T], index: usize, step: i32) -> T {
-    all[(index as i32 + step).rem_euclid(all.len() as i32) as usize]
 }
 
 fn opening() -> Prologue {
@@ -53,41 +80,126 @@ fn opening() -> Prologue {
 }
 
 impl MainMenu {
-    fn items(&self, ui: &Ui) -> [Item<Choice>; 7] {
-        let (title, summary) = (self.maze.title(), self.maze.maze().summary());
-        let play =
-            format!("{title}: find the way out. A win counts for the table on {}.", ui.home_name());
-        let maze = format!(
-            "{}\n{} by {} cells, {} enemies, {} $.",
-            self.maze.blurb(),
-            summary.width,
-            summary.height,
-            summary.enemies,
-            summary.score_items
-        );
+    fn built_in(&self) -> Option<BuiltIn> {
+        BuiltIn::ALL.get(self.maze).copied()
+    }
+
+    fn own(&self) -> Option<&Own> {
+        self.library.mazes.get(self.maze.checked_sub(BuiltIn::ALL.len())?)
+    }
+
+    /// The chosen maze. If its file is wrong, the player is told how.
+    fn file(&self, ui: &mut Ui) -> Option<MazeFile> {
+        let copy = |it: BuiltIn| MazeFile {
+            maze: it.maze().clone(),
+            title: it.title().into(),
+            notes: Vec::new(),
+        };
+        let own = || self.own()?.file.clone().map_err(|why| ui.warn(why)).ok();
+        self.built_in().map(copy).or_else(own)
+    }
+
+    fn maze_item(&self, ui: &Ui) -> Item<Choice> {
+        let (name, about) = match (self.built_in(), self.own()) {
+            (None, Some(own)) => {
+                let about = match &own.file {
+                    Ok(file) => {
+                        let notes = file
+                            .notes
+                            .iter()
+                            .take(NOTES_SHOWN)
+                            .map(|it| format!("\n{}", printable(it)));
+                        share::summary(&file.maze) + &notes.collect::<String>()
+                    }
+                    Err(why) => format!("It cannot be played. {why}"),
+                };
+                (own.title(), format!("{}\n{about}", own.title()))
+            }
+            (maze, _) => {
+                let maze = maze.unwrap_or_default();
+                let medal = standing(ui, Contest(maze.board(self.difficulty).id));
+                (
+                    maze.name().into(),
+                    format!("{}\n{}\n{medal}", maze.blurb(), share::summary(maze.maze())),
+                )
+            }
+        };
+        let name: String = name.to_uppercase().chars().take(VALUE_CHARACTERS).collect();
+        Item::new(Choice::Maze, "MAZE").value(name).about(about)
+    }
+
+    fn items(&self, ui: &Ui) -> Vec<Item<Choice>> {
+        let play = match self.built_in() {
+            Some(maze) => format!(
+                "{}: find the way out. A win counts for the table on {}.",
+                maze.title(),
+                ui.home_name()
+            ),
+            None => "Find the way out. Your own mazes count for no table.".into(),
+        };
         let enemies = match self.difficulty {
             Difficulty::Easy => "and time to think",
             Difficulty::Hard => "and enemies are faster and hit harder",
         };
         let difficulty = format!("You have {} health, {enemies}.", self.difficulty.start_health());
-        [
+        vec![
             Item::new(Choice::Play, "PLAY").about(play),
-            Item::new(Choice::Maze, "MAZE").value(self.maze.name().to_uppercase()).about(maze),
+            self.maze_item(ui),
             Item::new(Choice::Difficulty, "DIFFICULTY")
                 .value(difficulty_name(self.difficulty))
                 .about(difficulty),
             Item::new(Choice::Story, "STORY").about("How the night began."),
-            Item::new(Choice::Ranking, "RANKING")
-                .about("The top ten wins of each maze and difficulty: by score, then by time."),
+            Item::new(Choice::Ranking, "RANKING").about(
+                "The top ten wins of each maze and difficulty: by score, then by time. \
+                 DESCENT's follow them.",
+            ),
             Item::new(Choice::Music, "MUSIC")
                 .value(if ui.settings().music_volume == SILENT { "OFF" } else { "ON" })
                 .about("The music of the whole arcade. SETTINGS has its volume."),
+            Item::new(Choice::Descent, "DESCENT").about(format!(
+                "Floor under floor, in the dark, and something sleeps on each. How deep can \
+                 you go?\n\n{}",
+                standing(ui, Contest(descent::Game::BOARDS[0].id))
+            )),
+            Item::new(Choice::Editor, "EDITOR").about("Draw a maze, share it, or open a friend's."),
             Item::new(Choice::Exit, "EXIT"),
         ]
     }
 
-    fn launch(&self) -> Launch {
-        Launch::solo(Setup::Nightmare(nightmare::Setup::built_in(self.maze, self.difficulty)))
+    fn editors_items(&self, ui: &Ui) -> Vec<Item<Choice>> {
+        let is_editors = self.own().is_some_and(|own| own.is_editors);
+        let edit = if is_editors {
+            "Change the chosen maze."
+        } else {
+            "Change a copy of the chosen maze."
+        };
+        let delete = if self.is_doomed { "REALLY DELETE" } else { "DELETE" };
+        let items = [
+            Some(
+                Item::new(Choice::New, "NEW MAZE")
+                    .about("Draw with the mouse, a finger or the keys."),
+            ),
+            Some(self.maze_item(ui)),
+            Some(Item::new(Choice::Edit, "EDIT").about(edit)),
+            Some(
+                Item::new(Choice::Share, "SHARE").about("Get a link that carries the chosen maze."),
+            ),
+            is_editors.then(|| {
+                Item::new(Choice::Delete, delete).about("Remove the chosen maze for good.")
+            }),
+            Some(Item::new(Choice::Link, "OPEN A LINK").about("Paste one that a friend sent you.")),
+            Some(Item::new(Choice::Back, "BACK")),
+        ];
+        items.into_iter().flatten().collect()
+    }
+
+    fn play(&self, ui: &mut Ui) {
+        if let Some(maze) = self.built_in() {
+            let setup = Setup::Nightmare(nightmare::Setup::built_in(maze, self.difficulty));
+            opening().lead_to(ui, Launch::solo(setup));
+        } else if let Some(file) = self.file(ui) {
+            share::play(ui, &file.maze, self.difficulty);
+        }
     }
 
     fn switch_music(&mut self, ui: &mut Ui) {
@@ -100,25 +212,72 @@ impl MainMenu {
         };
         ui.change_settings(move |settings| settings.music_volume = volume);
     }
+
+    fn switch_items(&mut self, is_editing: bool) {
+        (self.is_editing, self.menu.menu.cursor.index) = (is_editing, 0);
+    }
 }
 
 impl Screen for MainMenu {
+    fn appear(&mut self, ui: &mut Ui) {
+        self.library.refresh(ui);
+    }
+
     fn show(&mut self, ui: &mut Ui) {
-        let items = self.items(ui);
-        let pick = self.menu.show(ui, "The only way out is to wake up.", &items);
-        let Some((choice, step)) = pick.map(Pick::step) else { return };
+        if self.write.is_done(ui) {
+            self.menu.menu.cursor.index = 1;
+            self.library.refresh(ui);
+        }
+        let latest = self.library.update(ui).filter(|_| self.has_library);
+        let count = BuiltIn::ALL.len() + self.library.mazes.len();
+        self.maze = latest.map_or(self.maze.min(count - 1), |index| BuiltIn::ALL.len() + index);
+        self.has_library |= self.is_editing;
+        if self.is_editing && ui.pressed(crate::keys::Position::Escape) {
+            self.switch_items(false);
+        }
+        let (subtitle, items) = match self.is_editing {
+            true => ("Editor: a nightmare of your own.", self.editors_items(ui)),
+            false => ("The only way out is to wake up.", self.items(ui)),
+        };
+        let Some((choice, step)) = self.menu.show(ui, subtitle, &items).map(Pick::step) else {
+            return;
+        };
+        let was_doomed = std::mem::take(&mut self.is_doomed);
+        let has_descended = std::mem::take(&mut self.has_descended);
         match choice {
-            Choice::Play => opening().lead_to(ui, self.launch()),
-            Choice::Maze => self.maze = cycled(&BuiltIn::ALL, self.maze as usize, step),
+            Choice::Play => self.play(ui),
+            Choice::Maze => self.maze = (self.maze as i32 + step).rem_euclid(count as i32) as usize,
             Choice::Difficulty => {
                 self.difficulty = cycled(&Difficulty::ALL, self.difficulty as usize, step)
             }
             Choice::Story => ui.push(opening()),
             Choice::Ranking => {
-                ui.push(Tables::of(CABINET.name).at(self.maze.board(self.difficulty)))
+                let board = self.built_in().unwrap_or_default().board(self.difficulty);
+                let board = if has_descended { &descent::Game::BOARDS[0] } else { board };
+                ui.push(Tables::of(CABINET.name).at(board));
             }
             Choice::Music => self.switch_music(ui),
+            Choice::Descent => {
+                self.has_descended = true;
+                ui.push(Match::new(Launch::solo(Setup::Descent(descent::Setup {}))));
+            }
+            Choice::Editor => self.switch_items(true),
+            Choice::Back => self.switch_items(false),
             Choice::Exit => ui.pop(),
+            Choice::New => ui.push(Editor::blank()),
+            Choice::Edit => {
+                let name = self.own().filter(|own| own.is_editors).map(|own| own.name.clone());
+                self.file(ui).into_iter().for_each(|file| ui.push(Editor::new(file, name.clone())));
+            }
+            Choice::Share => {
+                let share = self.file(ui).map(|file| Share::new(ui, &file));
+                share.into_iter().for_each(|share| ui.push(share));
+            }
+            Choice::Delete if was_doomed => {
+                self.own().into_iter().for_each(|own| self.write.start(ui, &own.name, None));
+            }
+            Choice::Delete => self.is_doomed = true,
+            Choice::Link => ui.push(LinkPrompt::default()),
         }
     }
 }

@@ -2,11 +2,15 @@
 
 mod board;
 mod camera;
+mod descent;
+mod editor;
 mod effects;
 mod figures;
 mod help;
+mod library;
 mod menu;
 mod pictures;
+mod share;
 mod sounds;
 mod status;
 mod story;
@@ -14,15 +18,22 @@ mod story;
 mod tests;
 mod view;
 
-use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
+use std::sync::LazyLock;
+
+use arcade_games::nightmare::{self, BuiltIn, Difficulty, MazeChoice, Sleepwalker};
 use arcade_games::{Key, SeatId, Setup};
 
+#[cfg(feature = "window")]
+pub(crate) use self::library::decode;
+use crate::draw::Sheet;
 use crate::keys::Position;
 use crate::ui::{Action, Cabinet, Control, DemoPlan, Pad, Steering};
 
+static BADGES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("badges.txt")));
+
 pub(super) const CABINET: Cabinet = Cabinet {
     name: "nightmare",
-    rules: &["nightmare"],
+    rules: &["nightmare", "descent"],
     title: "NIGHTMARE",
     blurb: "You are asleep in a house with too many rooms, and you are not alone. Push, shoot and \
             sneak through a maze of letters, and wake up.",
@@ -32,10 +43,19 @@ pub(super) const CABINET: Cabinet = Cabinet {
     pad: |_| &Pad { steering: Steering::FourWay, buttons: &[("SHOOT", Key::Fire)] },
     menu: || Box::new(menu::MainMenu::default()),
     soundtrack: sounds::SOUNDTRACK,
-    view: |_| Box::new(view::NightmareView::default()),
+    view: |setup| match setup {
+        Setup::Descent(_) => Box::new(descent::DescentView::default()),
+        _ => Box::new(view::NightmareView::default()),
+    },
     demo,
     pilot: |_| None,
-    help: help::draw,
+    help: |canvas, area, setup| match setup {
+        Setup::Nightmare(setup) => help::draw(canvas, area, setup),
+        _ => descent::draw_help(canvas, area),
+    },
+    badges: &BADGES,
+    next,
+    open_link: share::open_link,
 };
 
 const fn walk(id: &'static str, label: &'static str, at: Position, key: Key) -> Control {
@@ -56,8 +76,25 @@ const CONTROLS: &[Control] = &[
     arrow("nightmare_down_2", "Down, second key", Position::ArrowDown, Key::Down),
     arrow("nightmare_right_2", "Right, second key", Position::ArrowRight, Key::Right),
     Control::at("nightmare_shoot", "Shoot", Position::KeyE, Action::Key(SeatId::FIRST, Key::Fire)),
+    Control::at(
+        "descent_shoot_2",
+        "Shoot, second key",
+        Position::Space,
+        Action::Key(SeatId::FIRST, Key::Fire),
+    )
+    .in_group("Shoot")
+    .only_in(&["descent"]),
     Control::at("nightmare_quit", "Quit", Position::KeyQ, Action::Quit),
 ];
+
+fn next(setup: &Setup) -> Option<(&'static str, Setup)> {
+    let Setup::Nightmare(nightmare::Setup { maze: MazeChoice::BuiltIn(maze), difficulty }) = *setup
+    else {
+        return None;
+    };
+    let next = *BuiltIn::ALL.get(maze as usize + 1)?;
+    Some(("NEXT MAZE", Setup::Nightmare(nightmare::Setup::built_in(next, difficulty))))
+}
 
 fn demo(seed: u64) -> DemoPlan {
     let maze = if seed.is_multiple_of(2) { BuiltIn::Manor } else { BuiltIn::Cellar };

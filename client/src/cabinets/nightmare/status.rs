@@ -1,7 +1,7 @@
 //! The status bar above the maze, and the Nursery's tips below it.
 
 use arcade_games::Cell;
-use arcade_games::nightmare::{BuiltIn, Game, Item, TICKS_PER_SECOND};
+use arcade_games::nightmare::{BuiltIn, Game, Item, Player, TICKS_PER_SECOND};
 
 use super::difficulty_name;
 use super::effects::LOW_HEALTH;
@@ -35,8 +35,9 @@ const TIPS: [[&str; 3]; 3] = [
     ],
 ];
 
-pub(super) fn draw_bar(canvas: &mut Canvas, game: &Game) {
-    let (player, hues) = (game.player, canvas.hues);
+/// Draws the bar with what the player carries, from its left to about its middle.
+pub(super) fn draw_gauges(canvas: &mut Canvas, player: &Player) {
+    let hues = canvas.hues;
     canvas.fill(BAR, NIGHT);
     canvas.fill(BAR.below(BAR.h - 1), EDGE);
     for (x, item, name, count, is_low) in [
@@ -56,6 +57,11 @@ pub(super) fn draw_bar(canvas: &mut Canvas, game: &Game) {
                 .fill(Rect::new(x + 46 + 5 * mark, 13, 4, 6), if is_low { figure } else { color });
         }
     }
+}
+
+pub(super) fn draw_bar(canvas: &mut Canvas, game: &Game) {
+    let (player, hues) = (game.player, canvas.hues);
+    draw_gauges(canvas, &player);
     canvas.glyph((367, 11), '$', 2, hues.gold, 0);
     let width = canvas.text(378, 4, &player.score.to_string(), Style::medium(TEXT));
     canvas.text(380 + width, 11, &format!("of {}", game.tally.score_items), Style::small(DIM));

@@ -3,18 +3,20 @@
 use arcade_games::nightmare::{BuiltIn, STEP_TICKS, TICKS_PER_SECOND};
 use arcade_games::{Column, Cue, Game};
 
-use super::board::Board;
+use super::board::{Board, since_tick};
 use super::camera::{Camera, slide};
 use super::effects::Effects;
+use super::figures::stone;
 use super::sounds;
 use super::{status, story};
 use crate::draw::{Canvas, INK, Rect, SCREEN};
 use crate::sound::Sound;
 use crate::sound::Tune;
 use crate::ui::widgets::Story;
-use crate::ui::{HINT_BAR_HEIGHT, Scene, Verdict, View};
+use crate::ui::{Crash, HINT_BAR_HEIGHT, Scene, Verdict, View};
 
-const FIELD: Rect = Rect { h: SCREEN.h - HINT_BAR_HEIGHT, ..SCREEN }.below(status::BAR.h);
+pub(super) const FIELD: Rect =
+    Rect { h: SCREEN.h - HINT_BAR_HEIGHT, ..SCREEN }.below(status::BAR.h);
 /// How far the camera looks to the left in a backdrop, so that no menu covers the player.
 const MENU_CELLS: f32 = 9.0;
 
@@ -30,6 +32,11 @@ impl View for NightmareView {
         self.effects.start(*cue, game, scene)
     }
 
+    fn crash(&self, scene: &Scene) -> Option<Crash> {
+        let Game::Nightmare(game) = scene.game else { return None };
+        self.effects.death(game)
+    }
+
     fn draw(&mut self, canvas: &mut Canvas, scene: &Scene) {
         let Game::Nightmare(game) = scene.game else { return };
         let has_tips = game.built_in == Some(BuiltIn::Nursery) && !scene.is_backdrop;
@@ -38,21 +45,32 @@ impl View for NightmareView {
             (_, true) => Rect { h: FIELD.h - status::TIP.h, ..FIELD },
             _ => FIELD,
         };
-        // No tick follows the last, but its steps must still slide to their ends.
-        let since_tick = match scene.ended {
-            Some(seconds) => 1.0 + seconds * f32::from(TICKS_PER_SECOND),
-            None if game.outcome.is_some() => 1.0,
-            None => scene.progress,
-        };
+        let since_tick = since_tick(scene, game);
         let player = slide(game.player.place, STEP_TICKS, since_tick);
         let aside = if scene.is_backdrop { MENU_CELLS } else { 0.0 };
-        let grid = self.camera.follow(game, (player.0 - aside, player.1), field, scene.clock);
+        let grid = self.camera.follow(
+            (game.width, game.height),
+            (player.0 - aside, player.1),
+            field,
+            scene.clock,
+        );
         let grid = grid.shifted(self.effects.shake(scene));
 
+        let stone = stone(game.built_in, &scene.hues);
         canvas.fill(SCREEN, INK);
         canvas.within(field, |canvas| {
-            let board = Board { scene, game, effects: &self.effects, grid, player, since_tick };
-            board.draw(canvas);
+            let board = Board {
+                scene,
+                game,
+                effects: &self.effects,
+                grid,
+                player,
+                since_tick,
+                stone,
+                fog: None,
+            };
+            board.draw_ground(canvas);
+            board.draw_contents(canvas);
             if !scene.is_backdrop {
                 board.draw_goal_sign(canvas);
             }

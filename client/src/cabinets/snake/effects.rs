@@ -21,7 +21,7 @@ const WRECK_BURSTS: usize = 5;
 /// A ring that spreads from a cell, and a word that rises from it.
 struct Pop {
     cell: Cell,
-    word: &'static str,
+    word: String,
     color: Color,
     born: f32,
 }
@@ -46,7 +46,7 @@ impl Effects {
         scene: &Scene,
         board: Board,
         cell: Cell,
-        word: &'static str,
+        word: &str,
         color: Color,
     ) {
         if self.pops.get(MAX_KEPT - 1).is_some_and(|pop| scene.clock - pop.born < POP_SECONDS) {
@@ -54,7 +54,7 @@ impl Effects {
         }
         let Point { x, y } = board.point(cell);
         self.sparks.burst((x, y), color, 20.0, scene.clock);
-        keep(&mut self.pops, Pop { cell, word, color, born: scene.clock });
+        keep(&mut self.pops, Pop { cell, word: word.into(), color, born: scene.clock });
     }
 
     pub(super) fn swallow(&mut self, scene: &Scene, seat: SeatId, cell: Cell) {
@@ -108,7 +108,7 @@ impl Effects {
                     0.8 - 2.0 * age,
                 );
                 let style = Style::small(pop.color).centred().shadowed();
-                canvas.text(x, y - 22 - (age * 12.0) as i32, pop.word, style);
+                canvas.text(x, y - 22 - (age * 12.0) as i32, &pop.word, style);
             }
         }
     }

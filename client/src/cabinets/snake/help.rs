@@ -9,6 +9,7 @@ use crate::draw::{Canvas, DIM, Look, Rect, Style, TEXT};
 pub(super) fn draw(canvas: &mut Canvas, area: Rect, setup: &Setup) {
     match setup {
         Setup::Snake(setup) => draw_classic(canvas, area, setup.mode),
+        Setup::Term(_) => draw_term(canvas, area),
         _ => draw_party(canvas, area),
     }
 }
@@ -54,6 +55,33 @@ fn draw_party(canvas: &mut Canvas, mut area: Rect) {
                 the floor glows red first.\n\nA party has no pause. If your line drops, your seat \
                 and your points are kept. A lone player may use any set of keys.";
     canvas.paragraph(area.below(8), more, Style::small(DIM.lighter()));
+}
+
+fn draw_term(canvas: &mut Canvas, mut area: Rect) {
+    for (sprite, words) in [
+        (
+            "grade",
+            "An A+ scores 10 times the combo, and raises it. It also pays for a boost, which leaps over your body and over teachers.",
+        ),
+        (
+            "exam",
+            "An exam paper scores 50 times the combo. Like every prize, it is gone when its ring is.",
+        ),
+        (
+            "teacher",
+            "Keep your head off a teacher and out of their torch. Brushing past one, or a leap, raises the combo: once for each A+.",
+        ),
+        ("vent", "A vent leads to the other one of its colour."),
+        ("ghost", "A ghost passes through your body and teachers."),
+        ("bell", "A bell freezes the teachers."),
+        ("torch", "A torch lights a dark room."),
+        (
+            "door",
+            "The door opens when you have enough A+. Be out before the bell, with as much as you dare.",
+        ),
+    ] {
+        area = legend(canvas, area, sprite, 1, words);
+    }
 }
 
 fn draw_classic(canvas: &mut Canvas, area: Rect, mode: Mode) {

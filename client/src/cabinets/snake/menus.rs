@@ -3,10 +3,10 @@
 use arcade_games::snake::{self, Mode, Rival, Skill, Speed};
 use arcade_games::{Setup, party};
 
-use super::CABINET;
+use super::{CABINET, term};
 use crate::ui::play::{Launch, Match};
 use crate::ui::screens::{InvitePrompt, Saves, ServerChoice, Tables};
-use crate::ui::widgets::{GameMenu, Item, Pick};
+use crate::ui::widgets::{GameMenu, Item, Pick, cycled};
 use crate::ui::{Screen, Ui};
 
 pub(super) const SPEEDS: [(Speed, &str); 3] =
@@ -16,25 +16,33 @@ pub(super) const SPEEDS: [(Speed, &str); 3] =
 enum Main {
     Play(Mode),
     Party,
+    Term,
+    Speed,
     Load,
     Ranking,
     Exit,
 }
 
-pub(super) struct MainMenu(GameMenu);
+pub(super) struct MainMenu {
+    menu: GameMenu,
+    /// Of single play, as a position in [`SPEEDS`].
+    speed: usize,
+}
 
 impl Default for MainMenu {
     fn default() -> Self {
-        Self(GameMenu::new(&CABINET))
+        Self { menu: GameMenu::new(&CABINET), speed: 1 }
     }
 }
 
 impl Screen for MainMenu {
     fn show(&mut self, ui: &mut Ui) {
-        let single = format!(
-            "Steal as many A+ as you can. The run counts for the table on {}.",
-            ui.home_name()
-        );
+        let (speed, speed_name) = SPEEDS[self.speed];
+        let stakes = match speed {
+            Speed::Normal => format!("The run counts for the table on {}.", ui.home_name()),
+            _ => "Only the normal speed counts for the table.".into(),
+        };
+        let single = format!("Steal as many A+ as you can. {stakes}");
         let items = [
             Item::new(Main::Play(Mode::Single), "SINGLE PLAY").about(single),
             Item::new(Main::Play(Mode::Dual), "DUAL PLAY")
@@ -46,20 +54,30 @@ impl Screen for MainMenu {
             Item::new(Main::Party, "PARTY").about(
                 "Up to eight on one board, round after round: friends, strangers or the computer.",
             ),
+            Item::new(Main::Term, "TERM").about(
+                "Twelve levels of desks, vents and teachers, and a two-minute score attack.",
+            ),
+            Item::new(Main::Speed, "SPEED").value(speed_name).about(format!(
+                "Single play at {} steps a second. {stakes}",
+                speed.steps_per_second()
+            )),
             Item::new(Main::Exit, "EXIT"),
         ];
-        match self.0.show(ui, "Nobody suspects a thing.", &items).map(|pick| pick.step().0) {
-            Some(Main::Play(Mode::Dual)) => {
-                ui.push(DualMenu { menu: GameMenu::new(&CABINET), speed: 1 })
+        let pick = self.menu.show(ui, "Nobody suspects a thing.", &items);
+        let Some((choice, step)) = pick.map(Pick::step) else { return };
+        match choice {
+            Main::Play(Mode::Dual) => ui.push(DualMenu { menu: GameMenu::new(&CABINET), speed: 1 }),
+            Main::Play(mode) => {
+                let speed = if mode == Mode::Single { speed } else { Speed::Normal };
+                let setup = snake::Setup { speed, ..snake::Setup::standard(mode) };
+                ui.push(Match::new(Launch::solo(Setup::Snake(setup))));
             }
-            Some(Main::Play(mode)) => {
-                ui.push(Match::new(Launch::solo(Setup::Snake(snake::Setup::standard(mode)))))
-            }
-            Some(Main::Party) => ui.push(PartyMenu(GameMenu::new(&CABINET))),
-            Some(Main::Load) => ui.push(Saves::new(&CABINET)),
-            Some(Main::Ranking) => ui.push(Tables::of(CABINET.name)),
-            Some(Main::Exit) => ui.pop(),
-            None => {}
+            Main::Party => ui.push(PartyMenu(GameMenu::new(&CABINET))),
+            Main::Term => ui.push(term::Campaign::default()),
+            Main::Speed => self.speed = cycled(&[0, 1, 2], self.speed, step),
+            Main::Load => ui.push(Saves::new(&CABINET)),
+            Main::Ranking => ui.push(Tables::only(CABINET.name)),
+            Main::Exit => ui.pop(),
         }
     }
 }
@@ -123,9 +141,7 @@ impl Screen for DualMenu {
                 meet_strangers(ui, Launch::quick(standard, Some(against(setup, Skill::Hard))))
             }
             Dual::Computer(skill) => ui.push(Match::new(against(setup, skill))),
-            Dual::Speed => {
-                self.speed = (self.speed as i32 + step).rem_euclid(SPEEDS.len() as i32) as usize
-            }
+            Dual::Speed => self.speed = cycled(&[0, 1, 2], self.speed, step),
             Dual::Back => ui.pop(),
         }
     }

@@ -6,8 +6,10 @@ mod help;
 mod impostor;
 mod menus;
 mod party;
+mod racers;
 mod school;
 mod sounds;
+mod term;
 #[cfg(test)]
 mod tests;
 mod trail;
@@ -25,17 +27,20 @@ use crate::keys::Position;
 use crate::ui::{Action, Cabinet, Control, DemoPlan, Lineup, Pad, Steering};
 
 static SPRITES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("sprites.txt")));
+static BADGES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("badges.txt")));
 
 pub(super) const CABINET: Cabinet = Cabinet {
     name: "snake",
-    rules: &["snake", "party"],
+    rules: &["snake", "party", "term"],
     title: "Snake",
-    blurb: "Impostors are loose in the academy, stealing every A+ in sight. Play alone, duel a \
-            friend, or throw a party for up to eight.",
+    blurb: "Impostors are loose in the academy, stealing every A+ in sight. Play a term of \
+            levels, duel a friend, or throw a party for up to eight.",
     accent: |hues| hues.green,
     controls: CONTROLS,
     pad: |setup| match setup {
-        Setup::Party(_) => &Pad { steering: Steering::Swipe, buttons: &[("BOOST", Key::Fire)] },
+        Setup::Party(_) | Setup::Term(_) => {
+            &Pad { steering: Steering::Swipe, buttons: &[("BOOST", Key::Fire)] }
+        }
         _ => &Pad { steering: Steering::Swipe, buttons: &[] },
     },
     lineup: Some(&LINEUP),
@@ -43,11 +48,15 @@ pub(super) const CABINET: Cabinet = Cabinet {
     soundtrack: sounds::SOUNDTRACK,
     view: |setup| match setup {
         Setup::Party(_) => Box::new(party::PartyView::default()),
+        Setup::Term(_) => Box::new(term::TermView::default()),
         _ => Box::new(view::SnakeView::default()),
     },
     demo,
     pilot,
     help: help::draw,
+    badges: &BADGES,
+    next: term::next,
+    open_link: |_| None,
 };
 
 const LINEUP: Lineup = Lineup {
@@ -76,12 +85,13 @@ const fn steer(
     match set {
         SeatId::FIRST => control.in_group("Player 1"),
         SeatId::SECOND => control.in_group("Player 2"),
-        _ => control.in_group("Player 3").only_in("party"),
+        _ => control.in_group("Player 3").only_in(&["party"]),
     }
 }
 
 const fn boost(id: &'static str, label: &'static str, at: Position, set: SeatId) -> Control {
-    Control::at(id, label, at, Action::Key(set, Key::Fire)).in_group("Boost").only_in("party")
+    let rules: &[&str] = if matches!(set, THIRD) { &["party"] } else { &["party", "term"] };
+    Control::at(id, label, at, Action::Key(set, Key::Fire)).in_group("Boost").only_in(rules)
 }
 
 const CONTROLS: &[Control] = &[

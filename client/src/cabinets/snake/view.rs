@@ -92,7 +92,7 @@ impl View for SnakeView {
         draw_blackboard(canvas);
         match game.setup.mode {
             Mode::Dual => draw_duel_status(canvas, scene, game),
-            Mode::Single | Mode::Auto => draw_solo_status(canvas, game),
+            Mode::Single | Mode::Auto => draw_solo_status(canvas, scene, game),
         }
         for (_, snake) in wrecks(game).filter(|_| scene.ended.is_some()) {
             let ((x, y), (right, down)) =
@@ -163,7 +163,7 @@ fn board_of(game: &snake::Game, scene: &Scene) -> Board {
     Board::new(game.setup.width, game.setup.height, scene)
 }
 
-fn draw_solo_status(canvas: &mut Canvas, game: &snake::Game) {
+fn draw_solo_status(canvas: &mut Canvas, scene: &Scene, game: &snake::Game) {
     let (gold, record) = (canvas.hues.gold, game.record());
     canvas.sprite(16, 12, SPRITES.get("grade"), Look::tinted(gold));
     canvas.text(32, 5, &record.score.to_string(), Style::heading(gold, 2));
@@ -174,7 +174,14 @@ fn draw_solo_status(canvas: &mut Canvas, game: &snake::Game) {
         &format!("{}:{:02}", seconds / 60, seconds % 60),
         Style::medium(DIM).right(),
     );
-    if game.setup.mode == Mode::Auto {
+    if let Some(words) = &scene.to_beat {
+        canvas.text(
+            STATUS.middle(),
+            9,
+            &format!("TO BEAT · {words}"),
+            Style::small(TEXT).centred(),
+        );
+    } else if game.setup.mode == Mode::Auto {
         let cells = usize::from(game.setup.width) * usize::from(game.setup.height);
         let text = format!("AUTO PLAY · {}% full", game.snakes[0].body.len() * 100 / cells);
         canvas.text(STATUS.middle(), 9, &text, Style::small(TEXT).centred());

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::SPRITES;
 use super::bitmap::{Bitmap, paint};
-use crate::draw::{Canvas, DIM, Look, Point, Rect, Style, TEXT};
+use crate::draw::{Canvas, Color, DIM, Look, Point, Rect, Style, TEXT};
 
 /// The angles at which a sprite is kept: a multiple of the eight headings.
 const ANGLES: usize = 48;
@@ -20,17 +20,25 @@ const SHIMMER_ROWS_PER_SECOND: f32 = 30.0;
 const BEACON_SECONDS: f32 = 1.4;
 
 static SHIP: Turntable = Turntable::of("ship");
-static INVADER: Turntable = Turntable::of("invader");
+pub(super) static INVADER: Turntable = Turntable::of("invader");
 
 /// A sprite at every angle, each worked out when it is first needed.
-struct Turntable {
+pub(super) struct Turntable {
     sprite: &'static str,
     turned: [OnceLock<Bitmap>; ANGLES],
 }
 
 impl Turntable {
-    const fn of(sprite: &'static str) -> Self {
+    pub(super) const fn of(sprite: &'static str) -> Self {
         Self { sprite, turned: [const { OnceLock::new() }; ANGLES] }
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas, pose: Pose, look: Look, glow: (Color, f32)) {
+        let hues = canvas.hues;
+        for (run, letter) in self.at(pose.angle).runs(canvas, pose.at.pixel(), pose.scale) {
+            let Some(color) = look.color(letter, &hues) else { continue };
+            paint(canvas, run, color.mix(glow.0, glow.1), look.opacity);
+        }
     }
 
     fn at(&self, angle: f32) -> &Bitmap {
@@ -114,11 +122,7 @@ pub(super) fn draw_ship(canvas: &mut Canvas, pose: Pose, thrust: f32, glow: f32,
             canvas.line(nozzle, end, width * size, color, opacity * light);
         }
     }
-    let look = Look::tinted(DIM.lighter());
-    for (run, letter) in SHIP.at(pose.angle).runs(canvas, pose.at.pixel(), pose.scale) {
-        let Some(color) = look.color(letter, &hues) else { continue };
-        paint(canvas, run, color.mix(hues.red, glow), 1.0);
-    }
+    SHIP.draw(canvas, pose, Look::tinted(DIM.lighter()), (hues.red, glow));
 }
 
 /// Draws an invader that has uncloaked by the share `solid`.

@@ -22,6 +22,10 @@ const SHARDS: usize = 14;
 pub(super) enum Kind {
     Kill,
     Ram,
+    /// An explosion of this radius.
+    Blast(f32),
+    /// A shot that armour or a shield stops.
+    Glance,
     Uncloak,
     Rescue,
 }
@@ -29,6 +33,8 @@ pub(super) enum Kind {
 struct Event {
     kind: Kind,
     place: Point,
+    /// What it was worth.
+    words: String,
     born: f32,
 }
 
@@ -36,11 +42,11 @@ struct Event {
 pub(super) struct Effects(VecDeque<Event>);
 
 impl Effects {
-    pub(super) fn add(&mut self, kind: Kind, place: Point, clock: f32) {
+    pub(super) fn add(&mut self, kind: Kind, place: Point, words: &str, clock: f32) {
         if self.0.len() == MAX_EVENTS {
             self.0.pop_front();
         }
-        self.0.push_back(Event { kind, place, born: clock });
+        self.0.push_back(Event { kind, place, words: words.into(), born: clock });
     }
 
     fn living(&self, clock: f32) -> impl Iterator<Item = (&Event, f32)> {
@@ -54,6 +60,10 @@ impl Effects {
             match event.kind {
                 Kind::Kill => Explosion { at, radius: 15.0, seed, is_calm }.draw(canvas, age),
                 Kind::Ram => Explosion { at, radius: 21.0, seed, is_calm }.draw(canvas, age),
+                Kind::Blast(radius) => Explosion { at, radius, seed, is_calm }.draw(canvas, age),
+                Kind::Glance => {
+                    canvas.ring(at, 3.0 + 40.0 * age, 2.0, canvas.hues.cyan, 1.0 - 4.0 * age)
+                }
                 Kind::Uncloak => draw_ripple(canvas, at, canvas.hues.violet, age),
                 Kind::Rescue => draw_ripple(canvas, at, canvas.hues.green, age),
             }
@@ -64,15 +74,15 @@ impl Effects {
     pub(super) fn draw_points(&self, canvas: &mut Canvas, camera: Camera, clock: f32) {
         let hues = canvas.hues;
         for (event, age) in self.living(clock) {
-            let (words, style, clearance) = match event.kind {
-                Kind::Kill => ("+10", Style::heading(hues.gold, 1), 20.0),
-                Kind::Ram => ("-50", Style::heading(hues.red.lighter(), 2), 42.0),
-                Kind::Rescue => ("CADET ABOARD +25 POWER", Style::small(hues.green), 26.0),
-                Kind::Uncloak => continue,
+            let (style, clearance) = match event.kind {
+                Kind::Kill | Kind::Blast(_) => (Style::heading(hues.gold, 1), 20.0),
+                Kind::Ram => (Style::heading(hues.red.lighter(), 2), 42.0),
+                Kind::Rescue => (Style::small(hues.green), 26.0),
+                Kind::Uncloak | Kind::Glance => (Style::small(hues.violet.lighter()), 26.0),
             };
             let (x, y) = camera.project(event.place).pixel();
             let rise = clearance + 16.0 * ease_out(age / SECONDS);
-            canvas.text(x, y - rise as i32, words, style.centred().shadowed());
+            canvas.text(x, y - rise as i32, &event.words, style.centred().shadowed());
         }
     }
 }

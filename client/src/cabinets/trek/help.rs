@@ -2,7 +2,6 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use arcade_games::Setup;
 use arcade_games::trek::Laser;
 
 use super::craft::{self, Pose};
@@ -52,7 +51,7 @@ const LEVELS: &str = "100 points win level 1. In level 2 the rate keys do nothin
     invaders come ever faster: last as long as you can. The table ranks level 2 runs by their time \
     there, then level 1 losses by their kills.";
 
-pub(super) fn draw(canvas: &mut Canvas, mut area: Rect, _: &Setup) {
+pub(super) fn draw(canvas: &mut Canvas, mut area: Rect) {
     for (picture, words) in LEGEND {
         let text = Rect { x: area.x + PICTURE_WIDTH, w: area.w - PICTURE_WIDTH, ..area };
         let height = canvas.paragraph(text, words, Style::small(TEXT));

@@ -7,7 +7,7 @@ use super::effects::ease_out;
 use crate::draw::{Canvas, Color, DIM, EDGE, INK, Look, Rect, SCREEN, Style, TEXT};
 
 /// It is see-through, as invaders come from under it.
-const BAR: Rect = Rect { h: 27, ..SCREEN };
+pub(super) const BAR: Rect = Rect { h: 27, ..SCREEN };
 const LABEL_Y: i32 = 4;
 const VALUE_Y: i32 = 15;
 const POWER_GAUGE: Rect = Rect::new(8, VALUE_Y, 100, 7);
@@ -19,7 +19,7 @@ const GOAL_STEPS: i32 = 10;
 const SAFE_SCORE: i32 = 50;
 const WARNING_Y: i32 = 292;
 const BANNER: Rect = Rect::new(0, 44, SCREEN.w, 50);
-const BANNER_SECONDS: f32 = 3.5;
+pub(super) const BANNER_SECONDS: f32 = 3.5;
 const BANNER_OPENING_SECONDS: f32 = 0.3;
 
 /// Draws the status. `pulse` swings between 0 and 1 for what needs attention.
@@ -120,8 +120,15 @@ pub(super) fn draw_banner(canvas: &mut Canvas, level: u8, age: f32) {
         1 => ("LEVEL 1", "Shoot your way to 100 points. One early ram is fatal.", canvas.hues.cyan),
         _ => ("LEVEL 2", "Level 1 is won. Now they never stop: hold out!", canvas.hues.gold),
     };
+    announce(canvas, heading, orders, color, age / BANNER_SECONDS);
+}
+
+/// Draws a banner of whose time the share `age` has passed.
+pub(super) fn announce(canvas: &mut Canvas, heading: &str, orders: &str, color: Color, age: f32) {
+    let age = age * BANNER_SECONDS;
     let open = ease_out(age.min(BANNER_SECONDS - age) / BANNER_OPENING_SECONDS);
-    let area = BANNER.centred(380, (BANNER.h as f32 * open) as i32);
+    let width = 380.max(canvas.text_width(orders, Style::small(TEXT)) + 24);
+    let area = BANNER.centred(width, (BANNER.h as f32 * open) as i32);
     canvas.within(area, |canvas| {
         canvas.wash(area, INK, 0.5);
         canvas.fill(Rect { h: 1, ..area }, color);
@@ -135,4 +142,11 @@ pub(super) fn draw_banner(canvas: &mut Canvas, level: u8, age: f32) {
 pub(super) fn draw_rate_news(canvas: &mut Canvas, rate: u16) {
     let (words, color) = (format!("{rate} enemies a minute"), canvas.hues.gold);
     canvas.text(478, BAR.bottom() + 5, &words, Style::small(color).centred().shadowed());
+}
+
+/// Tells a player under an empty sky what `key` is for.
+pub(super) fn draw_rate_tip(canvas: &mut Canvas, key: &str) {
+    let (words, color) =
+        (format!("Too quiet? Press {key} to bring invaders faster."), canvas.hues.gold);
+    canvas.text(SCREEN.middle(), BANNER.y + 8, &words, Style::small(color).centred().shadowed());
 }

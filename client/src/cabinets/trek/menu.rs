@@ -1,10 +1,12 @@
 //! Star Trek's menu.
 
+use arcade_games::{Board, Contest, Setup, Simulation, rescue};
+
 use super::sounds;
 use super::{CABINET, SETUP, story};
-use crate::ui::play::Launch;
+use crate::ui::play::{Launch, Match};
 use crate::ui::screens::{Prologue, Tables};
-use crate::ui::widgets::{GameMenu, Item};
+use crate::ui::widgets::{GameMenu, Item, standing};
 use crate::ui::{Screen, Ui};
 
 #[derive(Clone, Copy)]
@@ -12,16 +14,19 @@ enum Choice {
     Play,
     Story,
     Ranking,
+    Rescue,
     Exit,
 }
 
 pub(super) struct MainMenu {
     menu: GameMenu,
+    /// The table of what was last played.
+    board: Option<&'static Board>,
 }
 
 impl Default for MainMenu {
     fn default() -> Self {
-        Self { menu: GameMenu::new(&CABINET) }
+        Self { menu: GameMenu::new(&CABINET), board: None }
     }
 }
 
@@ -40,13 +45,27 @@ impl Screen for MainMenu {
             Item::new(Choice::Play, "PLAY").about(play),
             Item::new(Choice::Story, "STORY").about("The night of the attack, and your orders."),
             Item::new(Choice::Ranking, "RANKING")
-                .about("The top ten: who held out longest in level 2."),
+                .about("The top ten: who held out longest in level 2. RESCUE's is beside it."),
+            Item::new(Choice::Rescue, "RESCUE").about(format!(
+                "Wave after wave, with bosses. Every cadet that you save multiplies the score, or \
+                 crews an upgrade.\n\n{}",
+                standing(ui, Contest(rescue::Game::BOARDS[0].id))
+            )),
             Item::new(Choice::Exit, "EXIT"),
         ];
         match self.menu.show(ui, "No cadet is left behind.", &items).map(|pick| pick.step().0) {
-            Some(Choice::Play) => briefing().lead_to(ui, Launch::solo(SETUP)),
+            Some(Choice::Play) => {
+                self.board = None;
+                briefing().lead_to(ui, Launch::solo(SETUP));
+            }
             Some(Choice::Story) => ui.push(briefing()),
-            Some(Choice::Ranking) => ui.push(Tables::of(CABINET.name)),
+            Some(Choice::Ranking) => {
+                ui.push(self.board.into_iter().fold(Tables::of(CABINET.name), Tables::at))
+            }
+            Some(Choice::Rescue) => {
+                self.board = rescue::Game::BOARDS.first();
+                ui.push(Match::new(Launch::solo(Setup::Rescue(rescue::Setup {}))))
+            }
             Some(Choice::Exit) => ui.pop(),
             None => {}
         }

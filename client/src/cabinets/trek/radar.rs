@@ -1,6 +1,6 @@
 //! The radar: the whole galaxy around the ship. A pod is a cross, and an invader a square.
 
-use arcade_games::trek::{self, Vector};
+use arcade_games::trek::{Heading, Vector};
 
 use super::camera::{GALAXY_PIXELS, pixels};
 use crate::draw::{Canvas, Color, EDGE, INK, Point, Rect, SCREEN, TEXT};
@@ -12,19 +12,21 @@ const SIZE: (i32, i32) = (GALAXY_PIXELS.x as i32 / SHRINK + 5, GALAXY_PIXELS.y a
 const AREA: Rect =
     Rect::new(SCREEN.w - SIZE.0 - 5, SCREEN.h - HINT_BAR_HEIGHT - SIZE.1 - 5, SIZE.0, SIZE.1);
 
-pub(super) fn draw(canvas: &mut Canvas, game: &trek::Game) {
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    ship: Vector,
+    heading: Heading,
+    invaders: impl Iterator<Item = Vector>,
+    pods: impl Iterator<Item = Vector>,
+) {
     let centre = Point::new(AREA.middle() as f32, (AREA.y + AREA.h / 2) as f32);
     let blip =
-        |place: Vector| (centre + pixels(game.offset(place)) * (1.0 / SHRINK as f32)).pixel();
+        |place: Vector| (centre + pixels(ship.offset_to(place)) * (1.0 / SHRINK as f32)).pixel();
     draw_frame(canvas, AREA);
     canvas.outline(AREA.centred(SCREEN.w / SHRINK + 1, SCREEN.h / SHRINK), EDGE);
-    for enemy in game.enemies.iter().filter(|enemy| !enemy.cloaked) {
-        draw_invader(canvas, blip(enemy.position));
-    }
-    for pod in &game.pods {
-        draw_cross(canvas, blip(pod.position), canvas.hues.green);
-    }
-    canvas.line(centre, centre + pixels(game.ship.heading.vector()) * 4.0, 1.0, TEXT, 0.7);
+    invaders.for_each(|place| draw_invader(canvas, blip(place)));
+    pods.for_each(|place| draw_cross(canvas, blip(place), canvas.hues.green));
+    canvas.line(centre, centre + pixels(heading.vector()) * 4.0, 1.0, TEXT, 0.7);
     canvas.disc(centre, 1.5, TEXT, 1.0);
 }
 

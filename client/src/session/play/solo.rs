@@ -128,7 +128,9 @@ impl Solo {
         if mirror.prediction.shown().0 > 0 && self.pacer().is_none() {
             release_keys(mirror);
         }
-        self.run_from(mirror, now + Duration::from_secs(mirror.spec.countdown_seconds.into()));
+        let starts_at_once = mirror.spec.has_course && mirror.prediction.shown().0 == 0;
+        let seconds = if starts_at_once { 0 } else { mirror.spec.countdown_seconds };
+        self.run_from(mirror, now + Duration::from_secs(seconds.into()));
     }
 
     fn run_from(&mut self, mirror: &Mirror, at: Duration) {

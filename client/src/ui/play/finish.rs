@@ -6,7 +6,7 @@ use arcade_protocol::v2::{Cause, MatchResult, Response};
 use arcade_protocol::{Command, Replay};
 
 use super::photo::{Photo, point_out};
-use super::{Scorecard, Transition, standings};
+use super::{Scorecard, Stakes, Transition, standings};
 use crate::draw::{DIM, Style};
 use crate::keys::Position;
 use crate::session::{Play, Purpose};
@@ -21,6 +21,8 @@ use crate::ui::{Event, Ui};
 const LINGER_SECONDS: f32 = 0.9;
 /// The window's title changes half a second before that.
 const TITLE_SECONDS: f32 = LINGER_SECONDS - 0.5;
+/// A run of a course takes the key for one more go from then on.
+const AGAIN_SECONDS: f32 = 0.5;
 /// How long the podium moves.
 const CEREMONY_SECONDS: f32 = 4.0;
 /// When a party's result gives way to its lobby.
@@ -50,6 +52,7 @@ impl Finish {
         remote: &mut Remote,
         view: &dyn View,
         tags: Vec<Tag>,
+        stakes: Option<Stakes>,
     ) -> Option<Self> {
         let play = remote.session.play_mut()?;
         let (result, spec) = (play.result()?.clone(), play.spec());
@@ -67,14 +70,18 @@ impl Finish {
         if play.real_time_seat().is_some() {
             play.command(Command::Replay);
         }
-        let mut story = None;
+        let (mut story, record) = (None, play.shown().1.qualifies().then(|| result.record.clone()));
         let verdict = (spec.seats == 1).then(|| view.verdict(play.shown().1, winner.is_some()));
         let card = verdict.map(|mut verdict| {
             story = verdict.story.take().filter(|_| result.cause == Cause::Rules);
             if result.cause == Cause::TimeUp {
                 verdict.headline = "TIME IS UP".into();
             }
-            Scorecard::new(ui, remote, verdict, spec.board, result.run)
+            let mut card = Scorecard::new(ui, remote, verdict, stakes, record, result.run);
+            if spec.has_course {
+                card.enter_unasked(ui, remote);
+            }
+            card
         });
         let (since, menu) = (ui.now, Menu::default());
         Some(Self {
@@ -101,7 +108,7 @@ impl Finish {
     pub(super) fn state(&self, ui: &Ui) -> Option<&'static str> {
         let is_naming =
             self.story.is_none() && self.card.as_ref().is_some_and(Scorecard::is_naming);
-        (ui.since(self.since) >= TITLE_SECONDS).then_some(if is_naming {
+        (self.age(ui) >= TITLE_SECONDS).then_some(if is_naming {
             "enter name"
         } else {
             "game over"
@@ -144,10 +151,17 @@ impl Finish {
         self.is_dismissed = age > LOBBY_SECONDS && remote.session.play()?.spec().has_lobby;
         if age < LINGER_SECONDS {
             crash.iter().for_each(|crash| point_out(ui, crash, age));
-            Hints::bar(ui);
-            return None;
+            let (mut hints, play) = (Hints::bar(ui), remote.session.play_mut()?);
+            let is_open = play.spec().has_course
+                && age >= AGAIN_SECONDS
+                && self.result.placings.winner().is_none()
+                && !play.seat_ids().is_empty()
+                && !self.card.as_ref().is_some_and(Scorecard::is_naming);
+            let is_wanted = is_open && hints.offer(ui, Position::Enter, "play again");
+            return self.follow(ui, play, is_wanted.then_some(Transition::Again)?);
         }
-        let photo = crash.map(|crash| Photo::take(ui, crash));
+        let has_room = self.card.as_ref().is_none_or(|card| card.width() <= Photo::ROOM_BESIDE);
+        let photo = crash.filter(|_| has_room).map(|crash| Photo::take(ui, crash));
         let transition = self.show_result(ui, remote, cabinet, age - LINGER_SECONDS);
         photo.iter().for_each(|photo| photo.draw(ui));
         transition
@@ -167,7 +181,8 @@ impl Finish {
             self.story.take_if(|_| is_over);
             return None;
         }
-        let (accent, items) = ((cabinet.accent)(&ui.hues()), self.items(remote.session.play()?));
+        let (accent, items) =
+            ((cabinet.accent)(&ui.hues()), self.items(remote.session.play()?, cabinet));
         let area = match &mut self.card {
             Some(card) => card.show(ui, remote, accent, Menu::height(&items))?,
             None => standings::draw(
@@ -196,7 +211,17 @@ impl Finish {
         let escapes = hints.offer(ui, Position::Escape, label);
         self.offer_replay(ui, &mut hints, play);
         hints.aside(ui, &format!("server: {}", remote.server), Style::small(DIM));
-        match chosen.or(escapes.then_some(escape))? {
+        self.follow(ui, play, chosen.or(escapes.then_some(escape))?)
+    }
+
+    /// Does what can be done in this room, and gives what cannot.
+    fn follow(
+        &mut self,
+        ui: &mut Ui,
+        play: &mut Play,
+        transition: Transition,
+    ) -> Option<Transition> {
+        match transition {
             Transition::Again if play.spec().has_lobby => self.is_dismissed = true,
             Transition::Again if play.closed().is_none() && !play.is_reconnecting() => {
                 self.wants_again = true;
@@ -234,7 +259,7 @@ impl Finish {
         }
     }
 
-    fn items(&self, play: &Play) -> Vec<Item<Transition>> {
+    fn items(&self, play: &Play, cabinet: &Cabinet) -> Vec<Item<Transition>> {
         let again = match (play.seat_ids().len(), play.real_time_seat()) {
             _ if play.spec().has_lobby => Some("TO THE LOBBY"),
             (0, _) => None,
@@ -243,6 +268,9 @@ impl Finish {
             _ => Some("REMATCH"),
         };
         let again = again.map(|label| Item::new(Transition::Again, label));
-        again.into_iter().chain([Item::new(Transition::Leave, "EXIT")]).collect()
+        let has_won = self.result.placings.winner().is_some_and(|it| play.seat_ids() == [it]);
+        let next = (cabinet.next)(play.setup()).filter(|_| has_won);
+        let next = next.map(|(label, _)| Item::new(Transition::Next, label));
+        next.into_iter().chain(again).chain([Item::new(Transition::Leave, "EXIT")]).collect()
     }
 }

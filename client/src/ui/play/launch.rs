@@ -62,6 +62,11 @@ impl Launch {
         Self::new(Entry::Start(setup), if stays_here { Place::ThisComputer } else { Place::Home })
     }
 
+    /// A game that no server is to see but this computer's.
+    pub(crate) fn private(setup: Setup) -> Self {
+        Self::new(Entry::Start(setup), Place::ThisComputer)
+    }
+
     /// A duel against the computer player that `pilot` makes from a seed.
     pub(crate) fn against(
         setup: Setup,

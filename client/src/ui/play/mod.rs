@@ -12,6 +12,7 @@ mod photo;
 mod round;
 mod scorecard;
 mod signs;
+mod stakes;
 mod standings;
 mod waiting;
 
@@ -27,6 +28,7 @@ use self::lobby::Lobby;
 pub(crate) use self::photo::point_out;
 use self::round::Round;
 pub(crate) use self::scorecard::Scorecard;
+pub(crate) use self::stakes::Stakes;
 use self::waiting::WaitingRoom;
 use super::remote::{Remote, Reply};
 use super::widgets::{Hints, page};
@@ -43,6 +45,8 @@ enum Transition {
     Again,
     /// Starts over with the launch's alternative.
     Alternative,
+    /// Goes on to what the win leads to.
+    Next,
 }
 
 pub(crate) struct Match {
@@ -182,12 +186,14 @@ impl Screen for Match {
         let Some(mut remote) = self.remote.take() else { return };
         remote.warning.take().into_iter().for_each(|warning| ui.warn(warning));
         if let Some(play) = remote.session.play_mut() {
+            self.lobby.update(ui, play);
             if self.round.as_ref().is_none_or(|round| round.number != play.round()) {
                 self.seat_computers(ui, play);
-                self.round = Some(Round::new(ui, play, &self.launch));
+                let mut round = Round::new(ui, play, &self.launch);
                 self.launch.remember(play.setup());
+                round.stakes = Stakes::of(ui, &mut remote);
+                self.round.replace(round).into_iter().for_each(|last| last.log(ui));
             }
-            self.lobby.update(ui, play);
         }
         if let Some(round) = &mut self.round {
             round.update(ui, &mut remote);
@@ -218,6 +224,12 @@ impl Screen for Match {
             remote.flush();
         }
         let Some(transition) = transition else { return };
+        let play = self.remote.as_ref().and_then(|remote| remote.session.play());
+        let next = play.and_then(|play| (ui.cabinets.of(play.setup()).next)(play.setup()));
+        if let Some((_, setup)) = next.filter(|_| transition == Transition::Next) {
+            self.launch = Launch::solo(setup);
+        }
+        self.round.iter().for_each(|round| round.log(ui));
         self.leave(false);
         match (
             transition,

@@ -31,6 +31,9 @@ pub(super) struct Photo {
 }
 
 impl Photo {
+    /// The widest inside of a dialog that fits beside it.
+    pub(super) const ROOM_BESIDE: i32 = SCREEN.w - PAPER.right() - 32;
+
     /// Takes it from the screen as it is, and keeps dialogs clear of where it will lie.
     pub(super) fn take(ui: &mut Ui, Crash { at: (x, y), words }: Crash) -> Self {
         ui.output.taken_columns = PAPER.right();

@@ -10,9 +10,11 @@ use arcade_protocol::{Command, Entry};
 use super::finish::Finish;
 use super::hands::{Hands, Source};
 use super::overlay::Overlay;
-use super::{Launch, Transition, signs};
+use super::{Launch, Stakes, Transition, signs, stakes};
 use crate::keys::Position;
+use crate::logbook::Logbook;
 use crate::session::Play;
+use crate::ui::gamepad::BUTTON_LABELS;
 use crate::ui::remote::{Remote, Reply};
 use crate::ui::screens::Message;
 use crate::ui::sounds;
@@ -44,6 +46,9 @@ pub(super) struct Round {
     /// Whether the match was seen in play. Whoever comes to a lobby later has no result to see.
     was_played: bool,
     finish: Option<Finish>,
+    pub(super) stakes: Option<Stakes>,
+    /// What the round has to add to the logbook.
+    entries: Logbook,
 }
 
 impl Round {
@@ -68,6 +73,8 @@ impl Round {
             count: None,
             was_played: !play.spec().has_lobby,
             finish: None,
+            stakes: None,
+            entries: Logbook::default(),
         }
     }
 
@@ -77,11 +84,18 @@ impl Round {
     }
 
     pub(super) fn receive(&mut self, ui: &mut Ui, remote: &mut Remote, reply: Reply) {
-        match (&mut self.finish, reply) {
-            (Some(finish), reply) => finish.receive(ui, remote, reply),
-            (None, Err(error)) => ui.warn(error.why.to_string()),
-            (None, Ok(_)) => {}
+        let reply = match (&mut self.finish, &mut self.stakes) {
+            (Some(finish), _) => return finish.receive(ui, remote, reply),
+            (None, Some(stakes)) => stakes.receive(reply),
+            (None, None) => Some(reply),
+        };
+        if let Some(Err(error)) = reply {
+            ui.warn(error.why.to_string());
         }
+    }
+
+    pub(super) fn log(&self, ui: &mut Ui) {
+        ui.log(self.entries.clone());
     }
 
     pub(super) fn update(&mut self, ui: &mut Ui, remote: &mut Remote) {
@@ -104,10 +118,15 @@ impl Round {
         }
         self.follow_pauses(ui, play);
         self.was_played |= play.is_running();
+        stakes::progress(play, play.confirmed().1, &mut self.entries);
         if self.finish.is_none() && play.result().is_some() && self.was_played {
-            let tags = self.tags(ui, play);
+            let (tags, game) = (self.tags(ui, play), play.confirmed().1);
+            let is_practice = play.spec().board.is_some() && !play.state().ranked;
+            let stakes = self.stakes.as_ref().filter(|_| game.qualifies() && !is_practice);
+            self.entries.bests.extend(stakes.map(|it| (it.contest.0.into(), game.record())));
             self.overlay = None;
-            self.finish = Finish::new(ui, remote, self.view.as_ref(), tags);
+            self.finish = Finish::new(ui, remote, self.view.as_ref(), tags, self.stakes.clone());
+            self.log(ui);
         }
     }
 
@@ -188,6 +207,23 @@ impl Round {
         labels.join(" ")
     }
 
+    fn labels(&self, ui: &Ui, play: &Play) -> Vec<(Key, String)> {
+        let buttons = (self.cabinet.pad)(play.setup()).buttons.iter().zip(BUTTON_LABELS);
+        let label = |(&(on_screen, key), on_gamepad): (&(&str, Key), &str)| {
+            let mut controls = self.cabinet.live_controls(play);
+            let control = controls.find(|it| it.action == Action::Key(SeatId::FIRST, key))?;
+            Some((
+                key,
+                match ui.device {
+                    Device::Keyboard => ui.keymap.label(control),
+                    Device::Touch => on_screen.into(),
+                    Device::Gamepad => on_gamepad.into(),
+                },
+            ))
+        };
+        buttons.filter(|_| !play.seat_ids().is_empty()).filter_map(label).collect()
+    }
+
     fn scene<'a>(&self, ui: &Ui, play: &'a Play) -> Scene<'a> {
         Scene {
             confirmed: play.confirmed().1,
@@ -211,7 +247,9 @@ impl Round {
             let is_guessing = play.is_running() && play.countdown(ui.now).is_none();
             let is_online = play.real_time_seat().is_some();
             let guessed_ticks = if is_guessing && is_online { ticks as u32 } else { 0 };
-            let scene = Scene { guessed_ticks, ..self.scene(ui, play) };
+            let to_beat = self.stakes.as_ref().and_then(|it| it.to_beat(&play.shown().1.record()));
+            let labels = self.labels(ui, play);
+            let scene = Scene { guessed_ticks, labels, to_beat, ..self.scene(ui, play) };
             self.view.draw(&mut ui.canvas, &scene);
         }
         ui.output.is_animating |= play.is_running();
@@ -279,6 +317,7 @@ impl Round {
         }
         let (players, pad) = (self.steered(play).len(), (self.cabinet.pad)(play.setup()));
         let is_player = !play.seat_ids().is_empty() && !sits_out(play);
+        let mut told = None;
         for control in self.cabinet.live_controls(play).filter(|_| is_player) {
             let keys = ui.keymap.label(control);
             match control.action {
@@ -289,6 +328,8 @@ impl Round {
                     }
                 }
                 _ if ui.device != Device::Keyboard => {}
+                // A second key for the same thing is left to the help.
+                Action::Key(set, key) if told.replace((set, key)) == Some((set, key)) => {}
                 Action::Key(set, key @ (Key::Fire | Key::Blast)) if set.index() < players => {
                     let button = pad.buttons.iter().find(|button| button.1 == key);
                     hints.tell(ui, &keys, &button.map_or("", |button| button.0).to_lowercase());
@@ -309,6 +350,11 @@ impl Round {
                     Some(Action::Pace(faster)) => change_pace(play, faster),
                     Some(Action::Quit) => self.overlay = Some(Overlay::quit()),
                     Some(Action::Help) => self.overlay = Some(Overlay::Help { over_menu: false }),
+                    None if press.position == Some(Position::Enter)
+                        && self.view.is_choosing(play.shown().1) =>
+                    {
+                        self.press(play, press.position, SeatId::FIRST, Key::Fire)
+                    }
                     Some(Action::Mute) | None => return,
                 }
                 ui.event = None;

@@ -2,30 +2,34 @@
 
 use std::time::Duration;
 
-use arcade_games::Board;
+use arcade_games::{Medal, Record};
 use arcade_protocol::v2::Response;
 use arcade_protocol::{Nickname, Placing, Request, Table, TableQuery, Token};
 
+use super::Stakes;
 use crate::draw::{Color, DIM, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::session::{Play, Purpose};
-use crate::ui::Ui;
-use crate::ui::Verdict;
 use crate::ui::remote::{CallError, Remote, Reply};
-use crate::ui::sounds;
-use crate::ui::widgets::{Field, Hints, TableRows, confetti, dialog};
+use crate::ui::widgets::{Field, Hints, TableRows, confetti, dialog, draw_medal, draw_target};
+use crate::ui::{Ui, Verdict, sounds};
 
-const FIGURES_HEIGHT: i32 = 34;
-const PLACING_HEIGHT: i32 = 18;
-const ROW_HEIGHT: i32 = 17;
-const NAMING_WIDTH: i32 = 360;
+const FIGURES_HEIGHT: i32 = 30;
+const NEWS_HEIGHT: i32 = 15;
+const ROW_HEIGHT: i32 = 16;
+const TARGET_HEIGHT: i32 = 22;
+const NAMING_WIDTH: i32 = 374;
 const OFFLINE: &str = "Reconnecting… The server keeps the score, so you can also enter it later.";
 
 pub(crate) struct Scorecard {
     verdict: Verdict,
-    board: Option<&'static Board>,
+    stakes: Option<Stakes>,
+    /// The run's record, if it counts.
+    record: Option<Record>,
     naming: Option<Naming>,
-    placing: Option<(Placing, Duration)>,
+    placing: Option<Placing>,
+    /// When the run turned out to deserve confetti.
+    feted: Option<Duration>,
     table: Option<Table>,
 }
 
@@ -34,15 +38,18 @@ struct Naming {
     field: Field,
     refusal: Option<String>,
     is_sent: bool,
+    /// Whether the last nickname was sent with no question, and has not been refused.
+    is_unasked: bool,
 }
 
 impl Scorecard {
     /// With `run`, the card starts by asking for a nickname.
     pub(crate) fn new(
-        ui: &Ui,
+        ui: &mut Ui,
         remote: &mut Remote,
         verdict: Verdict,
-        board: Option<&'static Board>,
+        stakes: Option<Stakes>,
+        record: Option<Record>,
         run: Option<Token>,
     ) -> Self {
         let last = ui.settings().nickname.as_deref().unwrap_or_default();
@@ -51,46 +58,115 @@ impl Scorecard {
             field: Field::offering(last),
             refusal: None,
             is_sent: false,
+            is_unasked: false,
         });
-        let card = Self { verdict, board, naming, placing: None, table: None };
+        let mut card =
+            Self { verdict, stakes, record, naming, placing: None, feted: None, table: None };
         if card.naming.is_none() {
             card.ask_table(remote);
+        }
+        if card.stakes.as_ref().is_some_and(|stakes| stakes.board.is_none()) && card.beats_best() {
+            card.fete(ui);
         }
         card
     }
 
+    /// Enters the run under the last nickname, if there is one.
+    pub(super) fn enter_unasked(&mut self, ui: &mut Ui, remote: &mut Remote) {
+        if let Some(naming) = self.naming.as_mut().filter(|it| !it.field.text().is_empty()) {
+            naming.is_unasked = true;
+            naming.send(ui, remote);
+        }
+    }
+
     pub(crate) fn is_naming(&self) -> bool {
-        self.naming.is_some()
+        self.naming.as_ref().is_some_and(|naming| !naming.is_unasked)
     }
 
     fn ask_table(&self, remote: &mut Remote) {
-        if let Some(board) = self.board {
+        if let Some(board) = self.stakes.as_ref().and_then(|stakes| stakes.board) {
             remote.session.request(Request::Table(TableQuery::top(board.id)));
         }
     }
 
+    fn medal(&self) -> Option<Medal> {
+        self.stakes.as_ref()?.contest.medal(self.record.as_ref()?)
+    }
+
+    fn best(&self) -> Option<&Record> {
+        self.stakes.as_ref()?.best.as_ref()
+    }
+
+    /// A first run is a best only in name, unless it wins a medal.
+    fn beats_best(&self) -> bool {
+        match self.best().zip(self.record.as_ref()) {
+            Some((best, record)) => record.merit > best.merit,
+            None => self.medal().is_some(),
+        }
+    }
+
+    fn fete(&mut self, ui: &mut Ui) {
+        self.feted = Some(ui.now);
+        ui.sound(sounds::NEW_BEST);
+    }
+
+    fn place(&mut self, ui: &mut Ui, remote: &mut Remote, placing: Placing) {
+        if let Ok(nickname) = placing.nickname.parse::<Nickname>() {
+            ui.change_settings(move |settings| settings.nickname = Some(nickname.to_string()));
+        }
+        let is_another = |it: &&mut Stakes| it.nickname.as_ref() != Some(&placing.nickname);
+        if let Some(stakes) = self.stakes.as_mut().filter(is_another) {
+            stakes.best = None;
+        }
+        // The row of a best is this run by now.
+        if let Some(stakes) =
+            self.stakes.as_mut().filter(|it| it.best.is_none() && !placing.is_best)
+        {
+            stakes.ask(remote, &placing.nickname);
+        }
+        if placing.is_best && self.beats_best() {
+            self.fete(ui);
+        }
+        (self.naming, self.placing) = (None, Some(placing));
+        self.ask_table(remote);
+    }
+
     pub(crate) fn receive(&mut self, ui: &mut Ui, remote: &mut Remote, reply: Reply) {
+        let reply = match &mut self.stakes {
+            Some(stakes) => stakes.receive(reply),
+            None => Some(reply),
+        };
         match (reply, &mut self.naming) {
-            (Ok(Response::Placed(placing)), _) => {
-                if let Ok(nickname) = placing.nickname.parse::<Nickname>() {
-                    ui.change_settings(move |settings| {
-                        settings.nickname = Some(nickname.to_string())
-                    });
-                }
-                if placing.is_best {
-                    ui.sound(sounds::NEW_BEST);
-                }
-                (self.naming, self.placing) = (None, Some((placing, ui.now)));
-                self.ask_table(remote);
-            }
-            (Ok(Response::Table(table)), _) => self.table = Some(table),
+            (Some(Ok(Response::Placed(placing))), _) => self.place(ui, remote, placing),
+            (Some(Ok(Response::Table(table))), _) => self.table = Some(table),
             (
-                Err(CallError { purpose: Some(Purpose::Request(Request::Name { .. })), why }),
+                Some(Err(CallError { purpose: Some(Purpose::Request(Request::Name { .. })), why })),
                 Some(naming),
             ) => naming.refuse(ui, why.to_string()),
-            (Err(error), _) => ui.warn(error.why.to_string()),
-            (Ok(_), _) => {}
+            (Some(Err(error)), _) => ui.warn(error.why.to_string()),
+            _ => {}
         }
+    }
+
+    /// How the run stands against the player's best.
+    fn news(&self) -> Option<String> {
+        let stakes = self.stakes.as_ref()?;
+        let (best, rank) = (self.best().map(|best| stakes.describe(best)), self.placing.as_ref());
+        let is_best = rank.map_or(self.feted.is_some(), |placing| placing.is_best);
+        let rank = rank.map(|placing| format!(": rank {}", placing.rank)).unwrap_or_default();
+        Some(match (is_best, best) {
+            (true, Some(best)) => format!("★ New best{rank}. It was {best}. ★"),
+            (true, None) if self.feted.is_some() => format!("★ Your best yet{rank} ★"),
+            (true, None) => format!("Your best so far{rank}."),
+            (false, Some(best)) => format!("Your best stands: {best}."),
+            (false, None) => return None,
+        })
+    }
+
+    /// The width that it needs inside its dialog.
+    pub(super) fn width(&self) -> i32 {
+        let board = self.stakes.as_ref().and_then(|it| it.board).filter(|_| !self.is_naming());
+        board.map_or(NAMING_WIDTH, |board| 312 + 62 * board.columns.len() as i32)
     }
 
     /// Shows the card. Once no nickname is needed, it gives an area of `menu_height` for a menu.
@@ -101,73 +177,71 @@ impl Scorecard {
         accent: Color,
         menu_height: i32,
     ) -> Option<Rect> {
-        if self.naming.is_some() {
+        if self.is_naming() {
             self.show_naming(ui, remote, accent);
             return None;
         }
-        let (width, table_height) = self.board.map_or((NAMING_WIDTH, 0), |board| {
-            let width = 340 + 55 * board.columns.len() as i32;
-            (width.min(580), PLACING_HEIGHT + TableRows::height(board.top.into(), ROW_HEIGHT) + 4)
+        let body = self.stakes.as_ref().map_or(4, |stakes| match stakes.board {
+            Some(board) => NEWS_HEIGHT + TableRows::height(board.top.into(), ROW_HEIGHT) + 3,
+            None => NEWS_HEIGHT + TARGET_HEIGHT * stakes.targets.len() as i32 + 6,
         });
-        let area = dialog(
-            ui,
-            &self.verdict.headline,
-            accent,
-            width,
-            FIGURES_HEIGHT + table_height + menu_height - 4,
-        );
+        let height = FIGURES_HEIGHT + body + menu_height - 6;
+        let area = dialog(ui, &self.verdict.headline, accent, self.width(), height);
         self.draw_figures(ui, area);
-        let rest = Rect { h: table_height, ..area.below(FIGURES_HEIGHT) };
-        if let Some((placing, _)) = &self.placing {
-            let rank = placing.rank;
-            let news = match placing.is_best {
-                true => format!("★ Your best yet: rank {rank} ★"),
-                false => format!("This run would be rank {rank}. The table keeps your best."),
-            };
-            let color = if placing.is_best { ui.hues().gold } else { TEXT };
-            ui.canvas.text(
-                rest.middle(),
-                rest.y + 2,
-                &news,
-                Style::small(color).centred().at_most(width),
-            );
+        let rest = Rect { h: body, ..area.below(FIGURES_HEIGHT) };
+        if let Some(news) = self.news() {
+            let style = Style::small(self.feted.map_or(TEXT, |_| ui.hues().gold)).centred();
+            ui.canvas.paragraph(Rect { h: NEWS_HEIGHT, ..rest.below(2) }, &news, style);
         }
+        self.draw_rows(ui, rest.below(NEWS_HEIGHT));
+        Some(area.below(FIGURES_HEIGHT + body))
+    }
+
+    /// The table, or for a level its medals.
+    fn draw_rows(&self, ui: &mut Ui, area: Rect) {
         if let Some(table) = &self.table {
-            let (area, nickname) = (rest.below(PLACING_HEIGHT), ui.settings().nickname.clone());
-            TableRows {
-                table,
-                area,
-                nickname,
-                row_height: ROW_HEIGHT,
-                has_dates: false,
-                selected: None,
+            let (nickname, row_height) = (ui.settings().nickname.clone(), ROW_HEIGHT);
+            let rows =
+                TableRows { table, area, nickname, row_height, has_dates: false, selected: None };
+            rows.draw(&mut ui.canvas);
+        } else if let Some(stakes) = self.stakes.as_ref().filter(|stakes| stakes.board.is_none()) {
+            let won = self.medal().max(self.best().and_then(|best| stakes.contest.medal(best)));
+            for (index, target) in (0..).zip(stakes.targets.iter().rev()) {
+                let row = Rect { h: TARGET_HEIGHT - 2, ..area.below(TARGET_HEIGHT * index) };
+                draw_target(&mut ui.canvas, row, target, Some(target.medal) <= won);
             }
-            .draw(&mut ui.canvas);
         }
-        Some(area.below(FIGURES_HEIGHT + table_height))
     }
 
     /// Showers a new best with confetti.
     pub(crate) fn celebrate(&self, ui: &mut Ui) {
-        if let Some((_, since)) = self.placing.as_ref().filter(|(placing, _)| placing.is_best) {
-            confetti(ui, ui.since(*since));
-        }
+        self.feted.into_iter().for_each(|since| confetti(ui, ui.since(since)));
     }
 
     fn draw_figures(&self, ui: &mut Ui, area: Rect) {
-        let count = self.verdict.figures.len() as i32;
+        let count = (self.verdict.figures.len() + usize::from(self.medal().is_some())) as i32;
+        let column =
+            |index: i32| area.middle() + (2 * index + 1 - count) * (area.w / count).min(110) / 2;
         for (index, (name, value)) in (0..).zip(&self.verdict.figures) {
-            let x = area.middle() + (2 * index + 1 - count) * (area.w / count).min(110) / 2;
-            ui.canvas.text(x, area.y, &name.to_uppercase(), Style::small(DIM).centred());
-            ui.canvas.text(x, area.y + 11, value, Style::heading(TEXT, 2).centred());
+            ui.canvas.text(
+                column(index),
+                area.y,
+                &name.to_uppercase(),
+                Style::small(DIM).centred(),
+            );
+            ui.canvas.text(column(index), area.y + 11, value, Style::heading(TEXT, 2).centred());
+        }
+        if let Some((medal, x)) = self.medal().map(|medal| (medal, column(count - 1))) {
+            ui.canvas.text(x, area.y, &medal.name().to_uppercase(), Style::small(DIM).centred());
+            draw_medal(&mut ui.canvas, (x, area.y + 18), medal, true);
         }
     }
 
     fn show_naming(&mut self, ui: &mut Ui, remote: &mut Remote, accent: Color) {
-        let area = dialog(ui, &self.verdict.headline, accent, NAMING_WIDTH, FIGURES_HEIGHT + 92);
+        let area = dialog(ui, &self.verdict.headline, accent, NAMING_WIDTH, FIGURES_HEIGHT + 96);
         self.draw_figures(ui, area);
         let Some(naming) = &mut self.naming else { return };
-        let area = area.below(FIGURES_HEIGHT + 6);
+        let area = area.below(FIGURES_HEIGHT + 10);
         let prompt = format!("Your nickname, for the table on {}:", remote.server);
         ui.canvas.text(
             area.middle(),
@@ -189,15 +263,7 @@ impl Scorecard {
 
         let mut hints = Hints::bar(ui);
         if hints.offer(ui, Position::Enter, "enter the table") && !naming.is_sent {
-            match naming.field.text().parse::<Nickname>() {
-                Ok(nickname) => {
-                    remote
-                        .session
-                        .request(Request::Name { run: naming.run, nickname: nickname.to_string() });
-                    (naming.is_sent, naming.refusal) = (true, None);
-                }
-                Err(error) => naming.refuse(ui, error.to_string()),
-            }
+            naming.send(ui, remote);
         }
         if hints.offer(ui, Position::Escape, "later") {
             if !naming.is_sent {
@@ -214,8 +280,20 @@ impl Scorecard {
 }
 
 impl Naming {
+    fn send(&mut self, ui: &mut Ui, remote: &mut Remote) {
+        match self.field.text().parse::<Nickname>() {
+            Ok(nickname) => {
+                remote
+                    .session
+                    .request(Request::Name { run: self.run, nickname: nickname.to_string() });
+                (self.is_sent, self.refusal) = (true, None);
+            }
+            Err(error) => self.refuse(ui, error.to_string()),
+        }
+    }
+
     fn refuse(&mut self, ui: &mut Ui, why: String) {
-        (self.refusal, self.is_sent) = (Some(why), false);
+        (self.refusal, self.is_sent, self.is_unasked) = (Some(why), false, false);
         ui.sound(sounds::REFUSE);
     }
 }

@@ -1,99 +1,86 @@
-//! The achievements of every game, earned or not.
+//! The achievements of every game: those earned anywhere, and how far the others have come.
 
-use arcade_games::{Achievement, achievements};
-use arcade_protocol::v2::Response;
-use arcade_protocol::{Earned, Request};
+use arcade_games::{Goal, goals};
+use arcade_protocol::Request;
 
 use crate::draw::{Color, DIM, EDGE, Rect, Style, TEXT};
 use crate::ui::remote::Query;
-use crate::ui::widgets::{Hints, notice, page, panel, tabs};
+use crate::ui::widgets::{Hints, draw_badge, page, panel, tabs};
 use crate::ui::{Screen, Ui};
 
 const ROW: i32 = 38;
+const GAUGE_WIDTH: i32 = 90;
 
 #[derive(Default)]
 pub(super) struct Achievements {
-    query: Query,
-    earned: Option<Vec<Earned>>,
-    cabinet: usize,
+    /// Of the home server and of this computer. Their answers go into the logbook.
+    queries: [Query; 2],
+    tab: usize,
 }
 
-fn of_game(name: &str) -> impl Iterator<Item = &'static Achievement> {
-    achievements().filter(move |achievement| achievement.id.starts_with(name))
+/// An achievement's id starts with the name of its rules.
+fn of_rules(name: &str) -> impl Iterator<Item = &'static Goal> {
+    goals().filter(move |goal| goal.achievement.id.starts_with(name))
 }
 
-fn draw_row(
-    ui: &mut Ui,
-    row: Rect,
-    achievement: &Achievement,
-    earned: Option<&Earned>,
-    accent: Color,
-) {
-    let (gold, canvas) = (ui.hues().gold, &mut ui.canvas);
-    panel(canvas, row, earned.map_or(EDGE, |_| accent));
-    let (badge, color) = earned.map_or(("?", EDGE), |_| ("★", gold));
-    canvas.text(row.x + 20, row.y + 6, badge, Style::heading(color, 3).centred());
-    canvas.text(
-        row.x + 42,
-        row.y + 3,
-        achievement.title,
-        Style::medium(earned.map_or(DIM, |_| TEXT)),
-    );
-    canvas.text(row.x + 42, row.y + 23, achievement.goal, Style::small(DIM));
-    let when = earned.map_or("not yet".into(), |earned| format!("✓ {}", earned.at.date()));
-    canvas.paragraphs.push(format!("{} ({when})\n{}", achievement.title, achievement.goal));
-    canvas.text(
-        row.right() - 10,
-        row.y + 13,
-        &when,
-        Style::small(earned.map_or(DIM, |_| gold)).right(),
-    );
+fn count(ui: &Ui, rules: &str) -> String {
+    let earned = of_rules(rules).filter(|goal| ui.logbook.earned.contains_key(goal.achievement.id));
+    format!("{}/{}", earned.count(), of_rules(rules).count())
+}
+
+fn draw_row(ui: &mut Ui, row: Rect, Goal { achievement, needed }: &Goal, accent: Color) {
+    let earned = ui.logbook.earned.get(achievement.id).copied();
+    let count = ui.logbook.counts.get(achievement.id).map_or(0, |&count| count.min(*needed));
+    panel(&mut ui.canvas, row, earned.map_or(EDGE, |_| accent));
+    draw_badge(ui, (row.x + 21, row.y + row.h / 2), achievement.id, 2, earned.is_some());
+    let (gold, canvas, right) = (ui.hues().gold, &mut ui.canvas, row.right() - 10);
+    let title = Style::medium(earned.map_or(DIM, |_| TEXT));
+    canvas.text(row.x + 44, row.y + 3, achievement.title, title);
+    canvas.text(row.x + 44, row.y + 23, achievement.goal, Style::small(DIM));
+    let state = match earned {
+        Some(at) => format!("✓ {}", at.map_or("earned".into(), |at| at.date())),
+        None => format!("{count} of {needed}"),
+    };
+    canvas.paragraphs.push(format!("{} ({state})\n{}", achievement.title, achievement.goal));
+    canvas.text(right, row.y + 9, &state, Style::small(earned.map_or(DIM, |_| gold)).right());
+    let gauge = Rect::new(right - GAUGE_WIDTH, row.y + 22, GAUGE_WIDTH, 4);
+    let filled = earned.map_or(GAUGE_WIDTH * count as i32 / *needed as i32, |_| GAUGE_WIDTH);
+    canvas.fill(gauge, EDGE);
+    canvas.fill(Rect { w: filled, ..gauge }, earned.map_or(accent, |_| gold));
 }
 
 impl Screen for Achievements {
     fn appear(&mut self, ui: &mut Ui) {
-        self.query.ask(ui, Request::Shelf);
+        self.queries[0].ask(ui, Request::Shelf);
+        if ui.home.is_some() && !ui.is_in_browser {
+            self.queries[1].ask_at(ui, None, Request::Shelf);
+        }
     }
 
     fn update(&mut self, ui: &mut Ui) {
-        if let Some(Response::Shelf(shelf)) = self.query.answer(ui) {
-            self.earned = Some(shelf.achievements);
-        }
+        self.queries.iter_mut().for_each(|query| _ = query.answer(ui));
+        self.queries[0].error.take().into_iter().for_each(|error| ui.warn(error));
     }
 
     fn show(&mut self, ui: &mut Ui) {
-        let cabinet = ui.cabinets.all[self.cabinet];
+        let modes =
+            ui.cabinets.all.iter().flat_map(|it| it.rules.iter().map(move |&rules| (it, rules)));
+        let modes: Vec<_> = modes.filter(|mode| of_rules(mode.1).next().is_some()).collect();
+        let (cabinet, rules) = modes[self.tab];
         let accent = (cabinet.accent)(&ui.hues());
         let area = page(ui, "ACHIEVEMENTS", ui.hues().gold);
-        let mut step = ui.horizontal().unwrap_or(0);
-        if let Some(earned) = &self.earned {
-            let find =
-                |achievement: &Achievement| earned.iter().find(|own| own.id == achievement.id);
-            let count = |name: &str| {
-                format!("{}/{}", of_game(name).filter_map(find).count(), of_game(name).count())
-            };
-            ui.canvas.text(area.right(), 19, &count(""), Style::medium(TEXT).right());
-            let labels: Vec<String> =
-                ui.cabinets.all.iter().map(|c| format!("{} {}", c.title, count(c.name))).collect();
-            let labels: Vec<&str> = labels.iter().map(String::as_str).collect();
-            self.cabinet =
-                tabs(ui, (area.x, area.y), &labels, self.cabinet, accent).unwrap_or(self.cabinet);
-            for (index, achievement) in (0..).zip(of_game(cabinet.name)) {
-                draw_row(
-                    ui,
-                    Rect { h: ROW - 3, ..area.below(21 + ROW * index) },
-                    achievement,
-                    find(achievement),
-                    accent,
-                );
-            }
-        } else {
-            notice(ui, area, &self.query, "");
+        ui.canvas.text(area.right(), 19, &count(ui, ""), Style::medium(TEXT).right());
+        let labels: Vec<String> = (modes.iter())
+            .map(|(cabinet, rules)| format!("{} {}", cabinet.title_of(rules), count(ui, rules)))
+            .collect();
+        let labels: Vec<&str> = labels.iter().map(String::as_str).collect();
+        self.tab = tabs(ui, (area.x, area.y), &labels, self.tab, accent).unwrap_or(self.tab);
+        for (index, goal) in (0..).zip(of_rules(rules)) {
+            draw_row(ui, Rect { h: ROW - 3, ..area.below(21 + ROW * index) }, goal, accent);
         }
         let mut hints = Hints::bar(ui);
-        step += i32::from(hints.button(ui, "←→", "game"));
-        self.cabinet =
-            (self.cabinet as i32 + step).rem_euclid(ui.cabinets.all.len() as i32) as usize;
+        let step = ui.horizontal().unwrap_or(0) + i32::from(hints.button(ui, "←→", "game"));
+        self.tab = (self.tab as i32 + step).rem_euclid(modes.len() as i32) as usize;
         hints.back(ui);
     }
 }

@@ -1,10 +1,10 @@
 //! Entering a run that was finished last time, and never got its nickname.
 
-use arcade_games::Column;
+use arcade_games::{Column, Contest};
 use arcade_protocol::UnnamedRun;
 
 use crate::ui::Verdict;
-use crate::ui::play::Scorecard;
+use crate::ui::play::{Scorecard, Stakes};
 use crate::ui::remote::Remote;
 use crate::ui::widgets::{Hints, Item, Menu, page};
 use crate::ui::{Screen, Ui};
@@ -31,7 +31,15 @@ impl LateName {
             story: None,
         };
         let mut remote = Remote::home(ui);
-        let card = Scorecard::new(ui, &mut remote, verdict, board, Some(run.run));
+        let stakes = board.map(|board| Stakes::new(ui, Contest(board.id), Some(board)));
+        let card = Scorecard::new(
+            ui,
+            &mut remote,
+            verdict,
+            stakes,
+            Some(run.record.clone()),
+            Some(run.run),
+        );
         Self { remote, card, menu: Menu::default() }
     }
 }

@@ -43,7 +43,7 @@ fn draw_row(ui: &mut Ui, row: Rect, live: &LiveMatch, is_selected: bool) {
         Style::medium(hues.pink),
     );
     canvas.text(row.x + 24, row.y + 5, &names(live), Style::name(TEXT).at_most(row.w - 30));
-    let game = cabinet.map_or(printable(&live.game), |cabinet| cabinet.title.into());
+    let game = cabinet.map_or(printable(&live.game), |cabinet| cabinet.title_of(&live.game));
     let accent = cabinet.map_or(DIM, |cabinet| (cabinet.accent)(&hues));
     let width = canvas.text(row.x + 24, row.y + 24, &game, Style::small(accent).at_most(200));
     let (minutes, seconds) = (live.seconds / 60, live.seconds % 60);

@@ -46,15 +46,12 @@ impl Tape {
             self.previous.clone_from(&self.game);
         }
         while self.tick < to {
+            let luck = self.replay.luck_ahead(Tick(self.tick), &self.game, 1);
             self.tick += 1;
             if self.tick == to {
                 self.previous.clone_from(&self.game);
             }
-            self.game.advance(
-                &self.replay.inputs(Tick(self.tick)),
-                self.replay.luck(Tick(self.tick)),
-                cue,
-            );
+            self.game.advance(&self.replay.inputs(Tick(self.tick)), luck, cue);
             if self.tick == self.checkpoints.len() as u32 * CHECKPOINT_TICKS {
                 self.checkpoints.push(self.game.clone());
             }

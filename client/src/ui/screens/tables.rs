@@ -34,6 +34,13 @@ impl Tables {
         }
     }
 
+    /// The board with this id, and no other.
+    pub(crate) fn only(id: &str) -> Self {
+        let mut tables = Self::of(id);
+        tables.boards.retain(|board| board.id == id);
+        tables
+    }
+
     /// Starts on `board`.
     pub(crate) fn at(self, board: &Board) -> Self {
         Self {
@@ -73,9 +80,7 @@ impl Tables {
     }
 
     fn show_rows(&mut self, ui: &mut Ui, area: Rect) {
-        let Some(table) = self.table.as_ref().filter(|table| !table.rows.is_empty()) else {
-            return notice(ui, area, &self.query, "No runs yet. The first place is free!");
-        };
+        let Some(table) = &self.table else { return notice(ui, area, &self.query, "") };
         let row_height = if self.boards[self.board].top > 5 { 23 } else { 32 };
         let nickname = ui.settings().nickname.clone();
         let mut rows =
@@ -84,6 +89,10 @@ impl Tables {
             | self.cursor.offer(ui, rows.labels());
         rows.selected = Some((self.cursor.index, ui.hues().gold));
         rows.draw(&mut ui.canvas);
+        if table.rows.is_empty() {
+            let (first, words) = (rows.row(0), "No runs yet. The first place is free!");
+            ui.canvas.paragraph(first.below(first.h / 2 - 4), words, Style::small(TEXT).centred());
+        }
         match table.rows.get(self.cursor.index).filter(|_| is_chosen) {
             Some(row) if row.has_replay => {
                 ui.push(ReplayDownload::new(row.run, Some(printable(&row.nickname))));

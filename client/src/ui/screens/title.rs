@@ -67,8 +67,8 @@ impl Title {
     /// What is left over from last time.
     fn leftover(&self, ui: &Ui) -> Option<Item<Choice>> {
         if let Some(game) = self.shelf.cut_off.first() {
-            let title =
-                ui.cabinets.named(&game.game).map_or(printable(&game.game), |c| c.title.into());
+            let title = (ui.cabinets.named(&game.game))
+                .map_or(printable(&game.game), |it| it.title_of(&game.game));
             let (score, time) = (game.record.score, Column::Time.cell(&game.record));
             let stakes =
                 if game.ranked { "It still counts for the table." } else { "It is practice." };

@@ -7,8 +7,8 @@ use crate::keys::Position;
 use crate::ui::sounds;
 use crate::ui::{Event, Ui};
 
-/// Room for a chat's message around an invite.
-const MAX_BYTES: usize = 4000;
+/// Room for a chat's message around the link of the largest maze.
+const MAX_BYTES: usize = 8000;
 const PADDING: i32 = 6;
 
 #[derive(Default)]

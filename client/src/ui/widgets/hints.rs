@@ -6,8 +6,8 @@ use crate::draw::{Canvas, DIM, EDGE, INK, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::{Device, HINT_BAR_HEIGHT, Target, Ui, gamepad, sounds};
 
-const BAR: Rect = SCREEN.below(SCREEN.h - HINT_BAR_HEIGHT);
-const TEXT_Y: i32 = BAR.y + 5;
+pub(super) const BAR: Rect = SCREEN.below(SCREEN.h - HINT_BAR_HEIGHT);
+pub(super) const TEXT_Y: i32 = BAR.y + 5;
 const MARGIN: i32 = 8;
 
 /// Draws a key whose label is at height `y`, and gives its width.
@@ -37,6 +37,7 @@ impl Hints {
         if ui.device != Device::Touch {
             self.x += keycap(&mut ui.canvas, self.x, TEXT_Y, keys) + 4;
             self.x += ui.canvas.text(self.x, TEXT_Y, action, Style::small(DIM)) + 10;
+            ui.output.hints_end = self.x;
         }
     }
 

@@ -22,6 +22,11 @@ impl<T> Pick<T> {
     }
 }
 
+/// The one of `all` that is `step` places on from the one at `index`, round the end.
+pub(crate) fn cycled<T: Copy>(all: &[T], index: usize, step: i32) -> T {
+    all[(index as i32 + step).rem_euclid(all.len() as i32) as usize]
+}
+
 /// The selected row of a list whose rows the caller draws.
 #[derive(Default)]
 pub(crate) struct Cursor {

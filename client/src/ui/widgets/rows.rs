@@ -1,8 +1,9 @@
 //! The rows of a leaderboard.
 
-use arcade_games::Column;
+use arcade_games::{Column, Contest};
 use arcade_protocol::{Row, Table, printable};
 
+use super::draw_target;
 use crate::draw::{Canvas, Color, DIM, EDGE, INK, Rect, Style, TEXT};
 
 const HEADINGS_HEIGHT: i32 = 12;
@@ -70,10 +71,19 @@ impl TableRows<'_> {
                 self.draw_row(canvas, index, row);
             }
         }
-        // Empty rows fill the table up to its size.
-        let top = self.table.layout().map_or(0, |board| board.top.into());
-        for index in self.table.rows.len()..top {
-            canvas.pill(Rect { h: self.row_height - 1, ..self.row(index) }, EDGE.mix(INK, 0.8));
+        // Empty rows fill the table up to its size, and the last of them show what to aim for.
+        let Some(board) = self.table.layout() else { return };
+        let (mut targets, free) =
+            (Contest(board.id).targets(), self.table.rows.len()..board.top.into());
+        targets.truncate(if free.len() < targets.len() { 0 } else { targets.len() });
+        for (from_last, index) in free.rev().enumerate() {
+            let row = Rect { h: self.row_height - 1, ..self.row(index) };
+            let is_own = |own: &&Row| own.is_own && self.nickname.as_ref() == Some(&own.nickname);
+            let own = self.table.rows.iter().find(is_own).map(|own| own.record.merit);
+            match targets.get(from_last) {
+                Some(target) => draw_target(canvas, row, target, own >= Some(target.merit)),
+                None => canvas.pill(row, EDGE.mix(INK, 0.8)),
+            }
         }
     }
 

@@ -5,13 +5,17 @@ use super::*;
 const FILE: &str = "1,1,1,1,1\n1,-1,0,4,1\n1,0,90,-2,1\n1,1,1,1,1\n";
 const PICTURE: &str = "##### #@.$# #.cG# #####";
 
+pub(super) fn with_notes(text: &str) -> Result<(Maze, Vec<String>), MazeError> {
+    MazeFile::parse(text).map(|file| (file.maze, file.notes))
+}
+
 #[track_caller]
-fn reads(file: impl AsRef<[u8]>, picture: &str) {
+pub(super) fn reads(file: impl AsRef<[u8]>, picture: &str) {
     assert_eq!(Maze::parse(file.as_ref()), Ok(maze(picture)));
 }
 
 #[track_caller]
-fn refuses(file: impl AsRef<[u8]>, start: &str) {
+pub(super) fn refuses(file: impl AsRef<[u8]>, start: &str) {
     let message = Maze::parse(file.as_ref()).unwrap_err().to_string();
     assert!(message.starts_with(start), "{message}");
 }
@@ -51,7 +55,7 @@ fn titles_are_skipped() {
         "5×5",
         "A,B,C,I,O",
     ] {
-        let read = Maze::parse_with_notes(format!("\n{title}\nB\n\n{FILE}").as_bytes());
+        let read = with_notes(&format!("\n{title}\nB\n\n{FILE}"));
         let (first, last) = (title.lines().next().unwrap(), 2 + title.lines().count());
         let notes = [(2, first), (last, "B")]
             .map(|(row, text)| format!("Row {row} is skipped as a title: {text}"));
@@ -66,11 +70,11 @@ fn a_row_that_a_slip_has_made_short_is_named() {
         (FILE.replace("0,4", "0,0,4"), "Row 1 is shorter than row 2"),
         (format!("5,4\n{FILE}"), "Row 1 is shorter than row 2"),
     ] {
-        let (_, notes) = Maze::parse_with_notes(file.as_bytes()).unwrap();
-        assert_eq!(notes, [format!("{rows}. Short rows are filled up with floor.")]);
+        let (_, notes) = with_notes(&file).unwrap();
+        assert_eq!(notes[0], format!("{rows}. Short rows are filled up with floor."));
     }
     let padded = FILE.replacen('\n', ",,\n", 1);
-    assert_eq!(Maze::parse_with_notes(padded.as_bytes()), Ok((maze(PICTURE), vec![])));
+    assert_eq!(with_notes(&padded), Ok((maze(PICTURE), vec![])));
 }
 
 #[test]
@@ -162,7 +166,7 @@ fn size_and_enemies_are_limited() {
 #[test]
 fn other_files_are_refused_for_what_they_are() {
     refuses("", "The file has no rows of codes.");
-    refuses("#####\n#@.G#\n#####", "The file has no rows of codes.");
+    refuses("Dear Sam,\nno maze today.", "The file has no rows of codes.");
     refuses(b"PK\x03\x04\x14\0\x06\0", "The file is not plain text.");
 }
 

@@ -4,6 +4,7 @@
 //! a dead enemy. From weak to deadly, `cde` are clockwise enemies, `klm` counterclockwise, `ruv`
 //! random and `xyz` ranged.
 
+mod drawing;
 mod file;
 mod mazes;
 mod properties;

@@ -1,16 +1,13 @@
 //! What moves on a party's board: the dark, the pickups and the snakes.
 
-use arcade_games::party::{Game, Item, Snake};
-use arcade_games::{Dice, SeatId};
+use arcade_games::Dice;
+use arcade_games::party::{Game, Item};
 
-use crate::cabinets::snake::SPRITES;
 use crate::cabinets::snake::board::Board;
 use crate::cabinets::snake::effects::{Effects, draw_pickup};
-use crate::cabinets::snake::impostor::{Impostor, facing};
-use crate::cabinets::snake::school::vent_color;
-use crate::cabinets::snake::trail::Trail;
-use crate::draw::{Canvas, Color, DIM, Hues, INK, Look, Point, Rect, TEXT};
-use crate::ui::{Scene, seat_color};
+use crate::cabinets::snake::racers::{Racer, Track};
+use crate::draw::{Canvas, Color, Hues, INK, Rect};
+use crate::ui::Scene;
 
 /// What each does, for help.
 pub(in crate::cabinets::snake) const POWER_UPS: [(Item, &str); 3] = [
@@ -20,10 +17,6 @@ pub(in crate::cabinets::snake) const POWER_UPS: [(Item, &str); 3] = [
 ];
 /// Cells glow red for so many steps before they go dark.
 const DARK_WARNING: u16 = 10;
-/// A power-up blinks for its last steps.
-const FADING: u8 = 12;
-/// A vent shows where it leads to a player who is within so many cells of it.
-const VENT_SIGHT: usize = 7;
 const EYES_IN_THE_DARK: u32 = 40;
 
 pub(in crate::cabinets::snake) fn sprite(item: Item) -> &'static str {
@@ -73,110 +66,15 @@ impl Arena<'_> {
                 canvas.ring(board.point(pickup.cell), 11.5, 2.0, color, 0.9);
             }
         }
-        let mut snakes: Vec<_> =
-            self.game.snakes().map(|(seat, it)| (it, self.impostor(seat, it, effects))).collect();
-        // Whoever leaps is on top.
-        snakes.sort_by_key(|(snake, _)| (snake.is_alive(), snake.boost > 0 || snake.ghost > 0));
-        snakes.iter().for_each(|(snake, it)| self.draw_under(canvas, snake, it));
-        snakes.iter().for_each(|(_, it)| it.draw_body(canvas, scene));
-        snakes.iter().for_each(|(snake, it)| self.draw_head(canvas, snake, it));
-        effects.draw(canvas, scene, board);
-    }
-
-    /// Whether something that lasts `steps` more is to be seen just now.
-    fn shows(&self, steps: u8) -> bool {
-        steps > FADING || (steps > 0 && (self.scene.is_calm || steps % 4 < 2))
-    }
-
-    fn impostor(&self, seat: SeatId, snake: &Snake, effects: &Effects) -> Impostor<'static> {
-        let Self { scene, board, .. } = *self;
-        let before = self.before.snake(seat).unwrap_or(snake);
-        let trail = Trail::new(
-            board,
-            Some(self.game.map.plan()),
-            &before.body,
-            &snake.body,
-            scene.progress,
-        );
-        let has_crashed = self.confirmed.snake(seat).is_some_and(|it| !it.is_alive());
-        let color = match seat_color(seat, &scene.hues) {
-            color if has_crashed => color.mix(DIM.darker(), 0.55),
-            color if snake.is_frozen() => color.mix(TEXT, 0.25),
-            color => color,
-        };
-        let is_leaping = !has_crashed && (snake.boost > 0 || before.boost > 0);
-        Impostor {
+        let racer = |(seat, snake)| Racer {
             seat,
-            board,
-            trail,
-            color,
-            facing: facing(scene, seat, snake.heading, &snake.turns),
-            has_crashed,
-            bulges: effects.bulges(scene, seat, &snake.body),
-            lift: if is_leaping { 6 } else { 0 },
-            head_opacity: if self.shows(snake.ghost) { 0.55 } else { 1.0 },
-        }
-    }
-
-    /// A torch's light, a boost's wake, and where the vent ahead leads.
-    fn draw_under(&self, canvas: &mut Canvas, snake: &Snake, it: &Impostor) {
-        let (hues, plan, (x, y)) = (canvas.hues, self.game.map.plan(), it.head());
-        let head = Point::new(x as f32, y as f32);
-        if self.shows(snake.torch) && !it.has_crashed {
-            canvas.disc(head, 34.0, hues.gold, 0.14);
-            canvas.disc(head, 22.0, hues.gold, 0.14);
-        }
-        for back in (0..6).filter(|_| it.lift > 0) {
-            let (x, y) = it.trail.at((it.trail.head + back as f32 * 0.7).min(it.trail.tail));
-            canvas.disc(Point::new(x as f32, y as f32), 13.0 - back as f32, TEXT, 0.3);
-        }
-        let ahead = std::iter::successors(Some(snake.head()), |cell| {
-            cell.step(it.facing, plan.width, plan.height)
-        });
-        let vent = ahead
-            .take(VENT_SIGHT)
-            .find(|&cell| !plan.is_floor(cell))
-            .filter(|&cell| plan.is_vent(cell));
-        if let Some(vent) = vent.filter(|_| self.scene.is_own(it.seat) && !it.has_crashed) {
-            let (exit, color) =
-                (self.board.point(plan.opposite(vent)), vent_color(plan, vent, &hues));
-            canvas.line(self.board.point(vent), exit, 1.0, color, 0.35);
-            canvas.ring(exit, 16.0, 2.0, color, 0.9);
-        }
-    }
-
-    fn draw_head(&self, canvas: &mut Canvas, snake: &Snake, it: &Impostor) {
-        let ((x, y), look) = (it.head(), Look::tinted(canvas.hues.red));
-        if it.has_crashed {
-            let ((x, y), (right, down)) =
-                (self.board.impact(snake.head(), snake.heading), self.board.offset(snake.heading));
-            canvas.sprite(x + 3 * right, y + 3 * down, SPRITES.get("crash"), look);
-            return it.draw_head(canvas, self.scene);
-        }
-        it.draw_head(canvas, self.scene);
-        if snake.is_frozen() {
-            let (ice, color) =
-                (Rect::new(x, y - 2, 0, 0).centred(24, 24), canvas.hues.cyan.lighter());
-            canvas.wash(ice, color, 0.45);
-            canvas.outline(ice, color);
-        }
-        let badge = [
-            (snake.bell > 0 && !snake.is_frozen(), Item::Bell),
-            (self.shows(snake.ghost), Item::Ghost),
-            (self.shows(snake.torch), Item::Torch),
-        ];
-        if let Some(&(_, item)) = badge.iter().find(|badge| badge.0) {
-            canvas.sprite(x + 14, y - 14, SPRITES.get(sprite(item)), look);
-        }
-        if self.scene.is_own(it.seat) {
-            canvas.sprite(x, y - 21, SPRITES.get("pointer"), look);
-            // The boosts in hand stand over the pointer, where the player's eyes are.
-            for grade in 0..i32::from(snake.grades) {
-                let pip = Rect::new(x + 5 * grade - 5 * i32::from(snake.grades) / 2, y - 30, 5, 5);
-                canvas.fill(pip, INK);
-                canvas.fill(pip.inset(1), canvas.hues.gold);
-            }
-        }
+            snake,
+            before: self.before.snake(seat).unwrap_or(snake),
+            has_crashed: self.confirmed.snake(seat).is_some_and(|it| !it.is_alive()),
+        };
+        let track = Track { scene, board, plan: self.game.map.plan() };
+        track.draw(canvas, self.game.snakes().map(racer).collect(), effects);
+        effects.draw(canvas, scene, board);
     }
 
     /// The part of the board that is still lit in `ahead` steps.

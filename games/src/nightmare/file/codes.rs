@@ -1,15 +1,10 @@
-//! Reads a maze from a file, however an editor or a spreadsheet saved it.
-//!
-//! A row is a line. Messages count every line and cell of the file, so that they name the place
-//! that its author sees.
+//! A maze that is written as rows of codes, in an editor or a spreadsheet.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-use super::code::Object;
-use super::maze::{Maze, MazeError, Spot};
+use super::{Line, MazeFile};
+use crate::nightmare::code::Object;
+use crate::nightmare::maze::{Maze, MazeError, Spot};
 
 /// The separators to try. The first wins a tie, and a space stands for any run of white space.
 const SEPARATORS: [u8; 5] = [b';', b'\t', b',', b'|', b' '];
@@ -18,10 +13,6 @@ const MINUSES: [char; 5] = ['-', '\u{2212}', '\u{2013}', '\u{2011}', '\u{FF0D}']
 /// Letters that get typed for 0 and 1: Latin, full-width, Cyrillic and Greek.
 const LOOKALIKES: [&str; 12] = ["O", "o", "l", "I", "-l", "-I", "Ｏ", "ｏ", "О", "о", "Ο", "ο"];
 const QUOTES: [char; 2] = ['"', '\''];
-/// Old Windows programs end a text file with this.
-const END_OF_FILE: char = '\u{1A}';
-/// The most of a title that is shown.
-const TITLE_CHARACTERS: usize = 60;
 const GOAL: i8 = -2;
 const FLOOR: i8 = 0;
 const FIXED_WALL: i8 = 1;
@@ -44,67 +35,42 @@ impl Row {
     }
 }
 
-impl Maze {
-    /// The size of the largest file that [`Self::parse`] reads. A caller need not load more than
-    /// one byte beyond it.
-    pub const MAX_FILE_BYTES: usize = 1 << 20;
-
-    /// Reads and checks the contents of a maze file.
-    pub fn parse(bytes: &[u8]) -> Result<Self, MazeError> {
-        Self::parse_with_notes(bytes).map(|(maze, _)| maze)
+pub(super) fn read(lines: &[Line]) -> Result<MazeFile, MazeError> {
+    let heading = lines.iter().take_while(|(_, line)| is_heading(line));
+    let titles: Vec<_> = heading.filter(|(_, line)| !is_blank(line)).copied().collect();
+    let body = &lines[titles.last().map_or(0, |&(number, _)| number)..];
+    let (blank, filled): (Vec<_>, Vec<_>) = body.iter().partition(|(_, line)| is_blank(line));
+    if let Some(&(row, _)) = filled.get(usize::from(Maze::MAX_HEIGHT)) {
+        return Err(MazeError::too_large(Spot { row, column: 1 }));
+    }
+    let mut texts = lines.iter().filter(|(_, line)| !line.starts_with("# "));
+    if let Some(error) = texts.find_map(|&(row, line)| foreign_separator(row, line, &filled)) {
+        return Err(error);
+    } else if filled.is_empty() {
+        return Err(MazeError::new(
+            "The file has no rows of codes. Write each row as numbers, such as 1,-1,0,-2,1, or draw it, such as #>.*#.",
+        ));
     }
 
-    /// The same, with a sentence for whatever was skipped or filled in, since that may be a slip.
-    #[doc(hidden)]
-    pub fn parse_with_notes(bytes: &[u8]) -> Result<(Self, Vec<String>), MazeError> {
-        let text = decode(bytes)?.replace("\r\n", "\n");
-        let lines: Vec<_> =
-            (1..).zip(text.trim_end_matches(END_OF_FILE).split(['\n', '\r'])).collect();
-        let heading = lines.iter().take_while(|(_, line)| is_heading(line));
-        let titles: Vec<_> = heading.filter(|(_, line)| !is_blank(line)).collect();
-        let body = &lines[titles.last().map_or(0, |&&(number, _)| number)..];
-        let (blank, filled): (Vec<_>, Vec<_>) = body.iter().partition(|(_, line)| is_blank(line));
-        if let Some(&(row, _)) = filled.get(usize::from(Self::MAX_HEIGHT)) {
-            return Err(MazeError::too_large(Spot { row, column: 1 }));
-        }
-        let mut texts = lines.iter().filter(|(_, line)| !line.starts_with("# "));
-        if let Some(error) = texts.find_map(|&(row, line)| foreign_separator(row, line, &filled)) {
-            return Err(error);
-        } else if filled.is_empty() {
-            return Err(MazeError::new(
-                "The file has no rows of codes. Write each row as numbers, such as 1,-1,0,-2,1.",
-            ));
-        }
-
-        let separator = separator(&filled);
-        let mut rows = read_rows(&filled, separator)?;
-        let mut columns = written_columns(&rows);
-        if separator != b' ' && margins_are_floor(&rows, &columns) {
-            columns = 0..rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-            let empty = blank.iter().filter(|(_, line)| line.contains(char::from(separator)));
-            let empty = empty.take(Self::MAX_HEIGHT.into());
-            rows.extend(empty.map(|&(line, _)| Row { line, cells: Vec::new() }));
-            rows.sort_by_key(|row| row.line);
-        }
-
-        let locate = |x, y: usize| Spot { row: rows[y].line, column: columns.start + x + 1 };
-        if columns.len() > Self::MAX_WIDTH.into() {
-            let y = rows.iter().position(|row| row.cells.len() >= columns.end).unwrap_or(0);
-            return Err(MazeError::too_large(locate(Self::MAX_WIDTH.into(), y)));
-        }
-        let codes = |row: &Row| columns.clone().map(|x| row.code(x).unwrap_or(FLOOR)).collect();
-        let maze = Self { rows: rows.iter().map(codes).collect() };
-        maze.check_with(&locate)?;
-        let notes = titles.into_iter().map(title_note).chain(short_row_note(&rows));
-        Ok((maze, notes.collect()))
+    let separator = separator(&filled);
+    let mut rows = read_rows(&filled, separator)?;
+    let mut columns = written_columns(&rows);
+    if separator != b' ' && margins_are_floor(&rows, &columns) {
+        columns = 0..rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let empty = blank.iter().filter(|(_, line)| line.contains(char::from(separator)));
+        let empty = empty.take(Maze::MAX_HEIGHT.into());
+        rows.extend(empty.map(|&(line, _)| Row { line, cells: Vec::new() }));
+        rows.sort_by_key(|row| row.line);
     }
-}
 
-fn title_note(&(row, line): &(usize, &str)) -> String {
-    let title = line.trim().replace('\t', " ");
-    let mut start: String = title.chars().take(TITLE_CHARACTERS).collect();
-    start.extend(title.chars().nth(TITLE_CHARACTERS).map(|_| '…'));
-    format!("Row {row} is skipped as a title: {start}")
+    let locate = |x, y: usize| Spot { row: rows[y].line, column: columns.start + x + 1 };
+    if columns.len() > Maze::MAX_WIDTH.into() {
+        let y = rows.iter().position(|row| row.cells.len() >= columns.end).unwrap_or(0);
+        return Err(MazeError::too_large(locate(Maze::MAX_WIDTH.into(), y)));
+    }
+    let codes = |row: &Row| columns.clone().map(|x| row.code(x).unwrap_or(FLOOR)).collect();
+    let maze = Maze { rows: rows.iter().map(codes).collect() };
+    MazeFile::checked(maze, &locate, &titles, short_row_note(&rows))
 }
 
 /// A missed separator makes one code of two, and shows only in the length of its row.
@@ -112,44 +78,11 @@ fn short_row_note(rows: &[Row]) -> Option<String> {
     let end = written_columns(rows).end;
     let long = rows.iter().find(|row| row.cells.len() >= end)?.line;
     let short = rows.iter().find(|row| (1..end).contains(&row.cells.len()))?.line;
-    Some(format!("Row {short} is shorter than row {long}. Short rows are filled up with floor."))
-}
-
-fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, MazeError> {
-    if bytes.len() > Maze::MAX_FILE_BYTES {
-        let limit = Maze::MAX_FILE_BYTES / 1024;
-        return Err(MazeError::new(format!("The file is too large for a maze: over {limit} KiB.")));
-    }
-    // `decode` lets a byte order mark overrule the guess.
-    let (text, ..) = guess_encoding(bytes).decode(bytes);
-    let is_binary = |c: char| c.is_ascii_control() && !c.is_whitespace() && c != '\u{1B}';
-    if text.trim_end_matches(END_OF_FILE).contains(is_binary) {
-        return Err(MazeError::new(
-            "The file is not plain text. From a spreadsheet, save the maze as CSV.",
-        ));
-    }
-    Ok(text)
-}
-
-/// Codes are ASCII, so in UTF-16 about every other byte is zero, and in any other encoding a wrong
-/// guess spoils only the title.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let mostly_zero = |first| {
-        bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count() > bytes.len() / 4
-    };
-    if mostly_zero(1) {
-        UTF_16LE
-    } else if mostly_zero(0) {
-        UTF_16BE
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
-    }
+    Some(super::short_row_note(short, long))
 }
 
 fn is_padding(c: char) -> bool {
-    c.is_whitespace() || QUOTES.contains(&c) || matches!(c, '\u{FEFF}' | '\u{200B}')
+    c.is_whitespace() || QUOTES.contains(&c) || super::INVISIBLE.contains(&c)
 }
 
 /// The pieces of a line, whatever its separator is.
@@ -158,7 +91,7 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(separates).filter(|word| !word.is_empty())
 }
 
-fn is_blank(line: &str) -> bool {
+pub(super) fn is_blank(line: &str) -> bool {
     words(line).next().is_none()
 }
 

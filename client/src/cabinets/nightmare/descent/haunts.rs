@@ -1,0 +1,119 @@
+//! What DESCENT adds to a maze: doors, keys, boards, spikes and the stalker.
+
+use arcade_games::Cell;
+use arcade_games::descent::{Floor, Spikes, Stalker};
+
+use crate::cabinets::nightmare::board::Board;
+use crate::cabinets::nightmare::camera::{point, slide};
+use crate::cabinets::nightmare::figures::Spot;
+use crate::draw::{Canvas, DIM, INK, Rect, TEXT};
+use crate::ui::Scene;
+
+const JAWS_SECONDS: f32 = 0.45;
+const FACE: [&str; 5] =
+    [r"\__     __/", r" (@)   (@) ", r"           ", r"VVVVVVVVVVV", r" AAAAAAAAA "];
+
+impl Spot {
+    pub(super) fn door(self, canvas: &mut Canvas) {
+        let gold = canvas.hues.gold;
+        canvas.pill(self.rect(), gold);
+        canvas.fill(self.rect().inset(self.hair()), INK.mix(gold, 0.3));
+        self.letter(canvas, 'D', gold);
+    }
+
+    pub(super) fn key(self, canvas: &mut Canvas) {
+        canvas.pill(self.rect(), INK.mix(canvas.hues.gold, 0.25));
+        self.letter(canvas, 'k', canvas.hues.gold.lighter());
+    }
+
+    /// `light` runs from 0 to 1.
+    pub(super) fn board(self, canvas: &mut Canvas, light: f32) {
+        canvas.wash(self.rect().inset(self.hair()), canvas.hues.orange, 0.16 * light);
+        self.letter(canvas, '~', INK.mix(canvas.hues.orange, 0.85 * light));
+    }
+
+    pub(super) fn spikes(self, canvas: &mut Canvas, spikes: Spikes) {
+        let red = canvas.hues.red;
+        canvas.outline(self.rect().inset(self.hair()), INK.mix(red, 0.55));
+        match spikes {
+            Spikes::Down => self.letter(canvas, ':', INK.mix(red, 0.6)),
+            Spikes::Stirring => self.letter(canvas, '^', red),
+            Spikes::Up => {
+                canvas.fill(self.rect().inset(self.hair()), INK.mix(red, 0.75));
+                self.letter(canvas, 'M', TEXT);
+            }
+        }
+    }
+
+    /// In the dark only its eyes show.
+    pub(super) fn stalker(self, canvas: &mut Canvas, is_in_view: bool, is_awake: bool) {
+        if is_in_view {
+            canvas.pill(self.rect().inset(-self.scale), INK);
+            Self { scale: self.scale + 1, ..self }.letter(
+                canvas,
+                '&',
+                if is_awake { TEXT } else { DIM.darker() },
+            );
+        }
+        for side in [-2, 2].into_iter().filter(|_| is_awake) {
+            let eye = self.shifted(side * self.scale, -2 * self.scale).rect();
+            canvas.wash(eye.centred(4 * self.scale, 3 * self.scale), canvas.hues.red, 0.3);
+            canvas.fill(eye.centred(2 * self.scale, self.scale), canvas.hues.red);
+        }
+    }
+}
+
+pub(super) fn draw_fixtures(canvas: &mut Canvas, board: &Board, floor: &Floor) {
+    let seen = |cells: &[Cell]| -> Vec<(Cell, Spot)> {
+        cells
+            .iter()
+            .filter(|&&it| floor.has_seen(it))
+            .map(|&it| (it, board.spot(point(it))))
+            .collect()
+    };
+    for (cell, spot) in seen(&floor.boards) {
+        spot.board(canvas, if board.is_in_view(cell) { 1.0 } else { 0.4 });
+    }
+    for (cell, spot) in seen(&floor.spikes) {
+        spot.spikes(
+            canvas,
+            if board.is_in_view(cell) { floor.spikes_at(cell, 0) } else { Spikes::Down },
+        );
+    }
+    seen(&floor.doors).into_iter().for_each(|(_, spot)| spot.door(canvas));
+    seen(&floor.keys).into_iter().for_each(|(_, spot)| spot.key(canvas));
+}
+
+pub(super) fn draw_stalker(canvas: &mut Canvas, board: &Board, stalker: &Stalker) {
+    let twitch = |rate: f32| {
+        if board.scene.is_calm { 0 } else { ((board.scene.clock * rate).sin() * 1.8) as i32 }
+    };
+    let spot = board.spot(slide(stalker.place, stalker.pace(), board.since_tick));
+    spot.shifted(twitch(47.0), twitch(61.0)).stalker(
+        canvas,
+        board.is_in_view(stalker.place.cell),
+        stalker.stun == 0,
+    );
+}
+
+/// Its face, which lunges at the player `seconds` after a bite.
+pub(super) fn draw_jaws(canvas: &mut Canvas, scene: &Scene, field: Rect, seconds: f32) {
+    let age = seconds / JAWS_SECONDS;
+    if scene.is_calm || !(0.0..1.0).contains(&age) {
+        return;
+    }
+    canvas.wash(field, INK, 0.9 * (1.0 - age * age));
+    let (scale, middle) = (5 + (age * 4.0) as i32, field.centred(0, 0));
+    for (row, line) in (-2..).zip(FACE) {
+        for (column, c) in (-5..).zip(line.chars()) {
+            let color = INK.mix(if row < 0 { scene.hues.red } else { TEXT }, 1.2 - age);
+            canvas.glyph(
+                (middle.x + 6 * scale * column, middle.y + 8 * scale * row),
+                c,
+                scale,
+                color,
+                0,
+            );
+        }
+    }
+}

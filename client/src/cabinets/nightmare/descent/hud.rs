@@ -1,0 +1,170 @@
+//! DESCENT's status, its map, the line that says what to do, the boons, and its help.
+
+use arcade_games::descent::{Boon, Floor, Game, Spikes};
+use arcade_games::nightmare::{Item, Object, Tile};
+use arcade_games::{Cell, Key};
+
+use crate::cabinets::nightmare::figures::{Spot, item_look};
+use crate::cabinets::nightmare::status::{BAR, TIP, draw_gauges};
+use crate::draw::{Canvas, DIM, EDGE, Hues, INK, NIGHT, Rect, SCREEN, Style, TEXT};
+use crate::ui::Scene;
+use crate::ui::widgets::{Card, draw_cards};
+
+const DREAD: Rect = Rect::new(362, 13, 84, 6);
+/// The side of a cell on the map.
+const MAP_CELL: i32 = 2;
+/// What is this near is what the line at the bottom speaks of.
+const NEAR: u16 = 3;
+
+pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, game: &Game) {
+    let (hues, floor) = (canvas.hues, &game.floor);
+    let (words, color) = match game.stalker {
+        _ if scene.ended.is_some() => (String::new(), DIM),
+        Some(_) => (
+            format!(
+                "It is awake. Run for the stairs. A shot ({}) only stuns it.",
+                scene.label(Key::Fire)
+            ),
+            hues.red,
+        ),
+        None => (advice(game).into(), DIM.lighter()),
+    };
+    canvas.fill(TIP, NIGHT);
+    canvas.paragraph(TIP.below(4), &words, Style::small(color).centred());
+    if let Some(offer) = &game.offer {
+        let note = format!("Floor {} is behind you. Something lies on the steps.", floor.depth);
+        draw_cards(canvas, scene, ("THE STAIRS", &note), offer, |boon| card(boon, &hues));
+    } else if game.is_on_the_stairs() {
+        canvas.wash(SCREEN, INK, 0.85);
+        canvas.text(SCREEN.middle(), 170, "Further down…", Style::medium(DIM).centred());
+    }
+    draw_gauges(canvas, &floor.maze.player);
+    let share = i32::from(game.dread.min(game.patience())) * DREAD.w / i32::from(game.patience());
+    let heat = hues.violet.mix(hues.red, share as f32 / DREAD.w as f32);
+    canvas.text(
+        DREAD.x,
+        3,
+        if game.stalker.is_some() { "IT IS AWAKE" } else { "IT SLEEPS" },
+        Style::small(heat),
+    );
+    canvas.fill(DREAD, EDGE.darker());
+    canvas.fill(Rect { w: share, ..DREAD }, heat);
+    if game.keys > 0 {
+        Spot { centre: (462, 11), scale: 2 }.key(canvas);
+    }
+    let status = format!("FLOOR {} · {} POINTS", floor.depth, game.score);
+    canvas.text(BAR.right() - 7, 3, &status, Style::small(hues.gold).right());
+    canvas.text(
+        BAR.right() - 7,
+        13,
+        scene.to_beat.as_deref().unwrap_or_default(),
+        Style::small(DIM).right(),
+    );
+}
+
+/// What matters most where the player stands.
+fn advice(game: &Game) -> &'static str {
+    let floor = &game.floor;
+    let is_near =
+        |cell: &Cell| cell.distance(floor.player()) <= NEAR && floor.sees(*cell, game.sight());
+    let is_block = |cell: &Cell| floor.maze.tile(*cell) == Tile::MovableWall && is_near(cell);
+    let is_new = floor.depth <= 2;
+    match () {
+        () if game.keys == 0 && floor.doors.iter().any(is_near) => {
+            "The door is locked. Its key, a k, lies on this side."
+        }
+        () if game.dread > game.patience() / 5 * 4 => "Something stirs, back where you came in.",
+        () if is_new && floor.spikes.iter().any(is_near) => {
+            "Spikes rise and fall. Cross just after they have sunk."
+        }
+        () if is_new && Cell::all(floor.maze.width, floor.maze.height).any(|it| is_block(&it)) => {
+            "Push the = aside to reach the treasure, or shoot them, which is loud."
+        }
+        () if is_new && floor.boards.iter().any(is_near) => {
+            "A ~ creaks. Every noise brings it nearer to waking."
+        }
+        () if game.keys > 0 => "You have a key. Find its door, the D.",
+        () if floor.doors.is_empty() => "Find the stairs, the *.",
+        () => "Find the key, the k. Do not linger.",
+    }
+}
+
+/// Draws what the player has seen of the floor, in a corner of `field`.
+pub(super) fn draw_map(canvas: &mut Canvas, floor: &Floor, field: Rect) {
+    let (maze, hues) = (&floor.maze, canvas.hues);
+    let (w, h) = (MAP_CELL * i32::from(maze.width), MAP_CELL * i32::from(maze.height));
+    let area = Rect::new(field.right() - w - 5, field.y + 5, w, h);
+    let square = |cell: Cell| {
+        Rect::new(
+            area.x + MAP_CELL * i32::from(cell.x),
+            area.y + MAP_CELL * i32::from(cell.y),
+            MAP_CELL,
+            MAP_CELL,
+        )
+    };
+    canvas.wash(area.inset(-2), INK, 0.8);
+    canvas.outline(area.inset(-2), EDGE.darker());
+    let seen = || Cell::all(maze.width, maze.height).filter(|&cell| floor.has_seen(cell));
+    seen().filter(|&it| !maze.tile(it).is_wall()).for_each(|it| canvas.fill(square(it), EDGE));
+    let locks = floor.keys.iter().chain(&floor.doors).map(|&cell| (cell, hues.gold));
+    let stairs = floor.stairs().map(|cell| (cell, hues.violet));
+    for (cell, color) in locks.chain(stairs).chain([(floor.player(), TEXT)]) {
+        if floor.has_seen(cell) {
+            canvas.fill(square(cell).inset(-1), color);
+        }
+    }
+}
+
+fn card(boon: Boon, hues: &Hues) -> Card {
+    let ((sign, color), title, words) = match boon {
+        Boon::Milk => (item_look(Item::Health, hues), "WARM MILK", "Three more health."),
+        Boon::Caps => (item_look(Item::Bullet, hues), "CAPS", "Five more bullets."),
+        Boon::Blanket => {
+            (item_look(Item::Shield, hues), "BLANKET", "Two more shields. Each takes a whole hit.")
+        }
+        Boon::Lantern => (('i', hues.gold), "LANTERN", "From now on you see further."),
+        Boon::Slippers => (('~', hues.orange), "SLIPPERS", "From now on you make half the noise."),
+        Boon::Lullaby => {
+            (('z', hues.violet), "LULLABY", "From now on it sleeps 20 seconds longer.")
+        }
+        Boon::Map => (('#', TEXT), "MAP", "From now on you know where keys and stairs are."),
+        Boon::Piggy => {
+            (item_look(Item::Score, hues), "PIGGY BANK", "From now on a $ scores double.")
+        }
+    };
+    Card { sign, title, words: words.into(), color }
+}
+
+pub(in crate::cabinets::nightmare) fn draw_help(canvas: &mut Canvas, mut area: Rect) {
+    type Figure = fn(Spot, &mut Canvas);
+    let legend: [(Figure, &str); 7] = [
+        (|spot, canvas| spot.goal(canvas, 0.0), "The stairs: 100 points, and a boon. A $ is 10."),
+        (Spot::key, "A key. It opens a door as you come near."),
+        (Spot::door, "A locked door."),
+        (
+            |spot, canvas| spot.spikes(canvas, Spikes::Up),
+            "Spikes rise and fall, and take 2 health.",
+        ),
+        (
+            |spot, canvas| spot.board(canvas, 1.0),
+            "A board that creaks. Shots and pushes are noise too.",
+        ),
+        (
+            |spot, canvas| spot.object(canvas, Object::Tile(Tile::MovableWall)),
+            "Blocks guard treasure. Push them, or shoot them. One never moves so as to shut you in.",
+        ),
+        (
+            |spot, canvas| spot.stalker(canvas, true, true),
+            "Time and noise wake the stalker where you came in. It gets ever faster, and its bite \
+             takes 3 health. A bullet stuns it. It does not follow you down.",
+        ),
+    ];
+    for (figure, words) in legend {
+        figure(Spot { centre: (area.x + 8, area.y + 4), scale: 2 }, canvas);
+        let text = Rect { x: area.x + 24, w: area.w - 24, ..area };
+        area = area.below(canvas.paragraph(text, words, Style::small(TEXT)) + 9);
+    }
+    let more = "The rest is NIGHTMARE's. R and L patrol, ? wanders, and T fires along its red line. \
+                Their touch costs you the digit at their foot. H is health, B a bullet, U a shield.";
+    canvas.paragraph(area, more, Style::small(DIM.lighter()));
+}

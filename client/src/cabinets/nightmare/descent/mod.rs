@@ -1,0 +1,162 @@
+//! DESCENT on the screen: a maze as NIGHTMARE draws it, in the dark, and what haunts it.
+
+mod haunts;
+mod hud;
+
+use arcade_games::descent::{self, Hazard};
+use arcade_games::nightmare::STEP_TICKS;
+use arcade_games::{Cell, Column, Cue, Game};
+
+pub(super) use self::hud::draw_help;
+use super::board::{Board, Fog, since_tick};
+use super::camera::{Camera, slide};
+use super::effects::Effects;
+use super::view::FIELD;
+use super::{sounds, status};
+use crate::draw::{Canvas, EDGE, INK, Rect, SCREEN};
+use crate::sound::{Sound, Tune};
+use crate::ui::{Crash, Scene, Verdict, View};
+
+/// The stalker's steps are heard within so many cells, and it dims the light.
+const EARSHOT: u16 = 14;
+const FADE_IN_TICKS: f32 = 20.0;
+
+#[derive(Default)]
+pub(super) struct DescentView {
+    camera: Camera,
+    effects: Effects,
+    /// The floor that those two are of.
+    depth: u16,
+    bitten_at: Option<f32>,
+}
+
+/// How near the stalker is, from 0 to 1.
+fn menace(game: &descent::Game) -> f32 {
+    let far = game.stalker.map_or(EARSHOT, |it| it.place.cell.distance(game.floor.player()));
+    1.0 - f32::from(far.min(EARSHOT)) / f32::from(EARSHOT)
+}
+
+impl View for DescentView {
+    fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound> {
+        let (Cue::Descent(cue), Game::Descent(game)) = (cue, scene.game) else { return None };
+        let hues = scene.hues;
+        let (cell, words, color, sound) = match *cue {
+            descent::Cue::Maze(cue) => return self.effects.start(cue, &game.floor.maze, scene),
+            descent::Cue::Creaked(cell) => (cell, "creak", hues.orange, sounds::CREAK),
+            descent::Cue::TookKey(cell) => (cell, "a key", hues.gold, sounds::KEY),
+            descent::Cue::Unlocked(cell) => (cell, "unlocked", hues.gold, sounds::UNLOCK),
+            descent::Cue::Stunned(cell) => (cell, "run", hues.red, sounds::SHRIEK),
+            descent::Cue::StalkerCame => return Some(sounds::WAKING),
+            descent::Cue::StalkerStepped(_) => {
+                return (menace(game) > 0.0).then_some(sounds::TREAD);
+            }
+            descent::Cue::OnTheStairs | descent::Cue::Descended => return Some(sounds::STAIRS),
+            descent::Cue::Blessed => return Some(sounds::PICKUP),
+            descent::Cue::Bitten => {
+                self.bitten_at = Some(scene.clock);
+                return Some(sounds::SHRIEK);
+            }
+        };
+        self.effects.burst(cell, color, 18.0, scene);
+        self.effects.say(words.into(), color, cell, scene.clock);
+        Some(sound)
+    }
+
+    fn crash(&self, scene: &Scene) -> Option<Crash> {
+        let Game::Descent(game) = scene.game else { return None };
+        let death = self.effects.death(&game.floor.maze)?;
+        let words = match game.killer {
+            Some(Hazard::Spikes) => "The spikes rose under you.".into(),
+            Some(Hazard::Stalker) => "The stalker found you.".into(),
+            None => death.words,
+        };
+        Some(Crash { words, ..death })
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, scene: &Scene) {
+        let Game::Descent(game) = scene.game else { return };
+        let (floor, maze, hues) = (&*game.floor, &game.floor.maze, scene.hues);
+        if std::mem::replace(&mut self.depth, floor.depth) != floor.depth {
+            (self.camera, self.effects) = Default::default();
+            self.camera.is_close = true;
+        }
+        let since_tick = since_tick(scene, maze);
+        let (player, field) = (
+            slide(maze.player.place, STEP_TICKS, since_tick),
+            Rect { h: FIELD.h - status::TIP.h, ..FIELD },
+        );
+        let grid = self.camera.follow((maze.width, maze.height), player, field, scene.clock);
+        let grid = grid.shifted(self.effects.shake(scene));
+        let flicker = if scene.is_calm {
+            0.0
+        } else {
+            (scene.clock * 11.0).sin() * (scene.clock * 4.3).sin()
+        };
+        let reach =
+            f32::from(game.sight()) + 2.0 - 3.0 * menace(game) + flicker * (0.25 + menace(game));
+        let in_view =
+            Cell::all(maze.width, maze.height).map(|it| floor.sees(it, game.sight())).collect();
+        let hue =
+            [hues.blue, hues.green, hues.violet, hues.red][usize::from(floor.depth / 3).min(3)];
+        let (stone, fog) = (EDGE.mix(hue, 0.45), Some(Fog { floor, in_view, reach }));
+
+        canvas.fill(SCREEN, INK);
+        canvas.within(field, |canvas| {
+            let board = Board {
+                scene,
+                game: maze,
+                effects: &self.effects,
+                grid,
+                player,
+                since_tick,
+                stone,
+                fog,
+            };
+            board.draw_ground(canvas);
+            haunts::draw_fixtures(canvas, &board, floor);
+            board.draw_contents(canvas);
+            game.stalker.iter().for_each(|stalker| haunts::draw_stalker(canvas, &board, stalker));
+            self.effects.draw(canvas, scene, maze, grid);
+            if scene.ended.is_none() {
+                hud::draw_map(canvas, floor, field);
+            }
+            let dark = 1.0 - maze.ticks as f32 / FADE_IN_TICKS;
+            if floor.depth > 1 && dark > 0.0 {
+                canvas.wash(field, INK, dark);
+            }
+            self.bitten_at
+                .iter()
+                .for_each(|at| haunts::draw_jaws(canvas, scene, field, scene.clock - at));
+        });
+        hud::draw(canvas, scene, game);
+    }
+
+    fn status(&self, game: &Game) -> Vec<(&'static str, String)> {
+        let Game::Descent(game) = game else { return Vec::new() };
+        let player = game.floor.maze.player;
+        [
+            ("floor", game.floor.depth.into()),
+            ("health", player.health.into()),
+            ("bullets", player.bullets.into()),
+            ("score", game.score),
+        ]
+        .map(|(name, value)| (name, value.to_string()))
+        .into()
+    }
+
+    fn is_choosing(&self, game: &Game) -> bool {
+        matches!(game, Game::Descent(game) if game.offer.is_some())
+    }
+
+    fn tune(&self, game: &Game) -> Tune {
+        let is_hunted = matches!(game, Game::Descent(game) if game.stalker.is_some());
+        if is_hunted { sounds::HUNTED } else { sounds::DEPTHS }
+    }
+
+    fn verdict(&self, game: &Game, _: bool) -> Verdict {
+        let (record, columns) =
+            (game.record(), [Column::Score, Column::Extra("floor"), Column::Time]);
+        let figures = columns.map(|column| (column.heading(), column.cell(&record))).into();
+        Verdict { headline: "YOU SLEEP ON".into(), figures, story: None }
+    }
+}

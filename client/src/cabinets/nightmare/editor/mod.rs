@@ -1,0 +1,202 @@
+//! The maze editor: its commands, its menu and its title.
+
+mod draft;
+mod easel;
+
+use arcade_games::nightmare::{Difficulty, MazeFile};
+
+use self::draft::Draft;
+use self::easel::Easel;
+use super::library::{Write, new_name};
+use super::share::{self, Share};
+use super::{CABINET, sounds};
+use crate::draw::{DIM, Style};
+use crate::keys::Position;
+use crate::ui::widgets::{Field, Hints, Item, Menu, Pick, cycled, dialog};
+use crate::ui::{Screen, Ui};
+
+/// The first fits a finger, the second fills the screen, and the last is the limit.
+const SIZES: [(u8, u8); 4] = [(20, 9), (40, 19), (60, 30), (120, 60)];
+const WIDTH: i32 = 330;
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Resume,
+    Title,
+    Size,
+    Share,
+    SaveAndExit,
+    Exit,
+}
+
+enum Overlay {
+    Menu(Menu),
+    /// With what is to be done once it is entered.
+    Title(Field, Option<Then>),
+}
+
+/// What follows a save.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Then {
+    Stay,
+    Leave,
+}
+
+pub(super) struct Editor {
+    draft: Draft,
+    easel: Easel,
+    title: String,
+    /// The file that it is saved in, once it has one.
+    name: Option<String>,
+    /// What leaving now would not lose.
+    kept: MazeFile,
+    overlay: Option<Overlay>,
+    write: Write,
+    /// What is being written.
+    saving: Option<(MazeFile, Then)>,
+}
+
+impl Editor {
+    /// Without a `name`, saving makes a new file.
+    pub(super) fn new(file: MazeFile, name: Option<String>) -> Self {
+        let (draft, title) = (Draft::new(file.maze.clone()), file.title.clone());
+        let (kept, write) = (MazeFile { notes: Vec::new(), ..file }, Write::default());
+        Self { draft, easel: Easel::new(), title, name, kept, overlay: None, write, saving: None }
+    }
+
+    pub(super) fn blank() -> Self {
+        Self::new(
+            MazeFile { maze: draft::blank(SIZES[0]), title: String::new(), notes: Vec::new() },
+            None,
+        )
+    }
+
+    fn file(&self) -> MazeFile {
+        MazeFile { maze: self.draft.maze().clone(), title: self.title.clone(), notes: Vec::new() }
+    }
+
+    /// The maze, if it can be played. If not, the player is told why.
+    fn playable(&mut self, ui: &mut Ui) -> Option<MazeFile> {
+        self.draft.verdict().clone().map_err(|why| ui.warn(why)).ok().map(|_| self.file())
+    }
+
+    fn save(&mut self, ui: &mut Ui, then: Then) {
+        let Some(file) = self.playable(ui) else { return };
+        if self.title.is_empty() {
+            return self.overlay = Some(Overlay::Title(Field::offering("My maze"), Some(then)));
+        }
+        let name = self.name.get_or_insert_with(|| new_name(ui, &file.title));
+        self.write.start(ui, name, Some(&file));
+        self.saving = Some((file, then));
+    }
+
+    fn show_commands(&mut self, ui: &mut Ui) {
+        self.easel.react(ui, &mut self.draft);
+        let (letter, is_shifted) = ui.press().map_or((None, false), |it| (it.letter(), it.shift));
+        let mut hints = Hints::bar(ui);
+        hints.tell(ui, "Space", "draw");
+        if hints.offer(ui, Position::Tab, "brush") {
+            self.easel.next_brush(if is_shifted { -1 } else { 1 });
+        }
+        let mut asks = |ui: &mut Ui, key: char, label: &str| {
+            hints.button(ui, &key.to_ascii_uppercase().to_string(), label) || letter == Some(key)
+        };
+        let (undoes, redoes, saves) =
+            (asks(ui, 'z', "undo"), asks(ui, 'y', "redo"), asks(ui, 's', "save"));
+        if undoes || redoes {
+            let is_done = if undoes && !is_shifted { self.draft.undo() } else { self.draft.redo() };
+            ui.sound(if is_done { sounds::PUSH } else { sounds::BUMP });
+        } else if saves {
+            self.save(ui, Then::Stay);
+        }
+        if let Some(file) =
+            hints.offer(ui, Position::Enter, "test").then(|| self.playable(ui)).flatten()
+        {
+            share::play(ui, &file.maze, Difficulty::default());
+        }
+        if hints.offer(ui, Position::Escape, "menu") {
+            self.overlay = Some(Overlay::Menu(Menu::default()));
+        }
+        hints.aside(ui, if self.file() == self.kept { "" } else { "not saved" }, Style::small(DIM));
+    }
+
+    fn show_menu(&mut self, ui: &mut Ui, mut menu: Menu) {
+        let (accent, (width, height)) = (ui.hues().violet, self.draft.maze().size());
+        let is_kept = self.file() == self.kept;
+        let items = [
+            Item::new(Choice::Resume, "RESUME"),
+            Item::new(Choice::Title, "TITLE").name(self.title.clone()),
+            Item::new(Choice::Size, "SIZE").value(format!("{width}x{height}")),
+            Item::new(Choice::Share, "SHARE"),
+            Item::new(Choice::SaveAndExit, "SAVE AND EXIT"),
+            Item::new(Choice::Exit, if is_kept { "EXIT" } else { "THROW CHANGES AWAY" }),
+        ];
+        let area = dialog(ui, "EDITOR", accent, WIDTH, Menu::height(&items));
+        let pick = menu.show(ui, area, &items, accent).map(Pick::step);
+        let resumes = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "resume");
+        self.overlay = Some(Overlay::Menu(menu));
+        match pick.or(resumes.then_some((Choice::Resume, 1))) {
+            Some((Choice::Resume, _)) => self.overlay = None,
+            Some((Choice::Title, _)) => {
+                self.overlay = Some(Overlay::Title(Field::offering(&self.title), None))
+            }
+            Some((Choice::Size, step)) => {
+                let fits = SIZES.iter().position(|it| it.0 >= width && it.1 >= height).unwrap_or(0);
+                let is_between = SIZES[fits] != (width, height) && step > 0;
+                self.draft.resize(cycled(&SIZES, fits, if is_between { 0 } else { step }));
+            }
+            Some((Choice::Share, _)) => {
+                let share = self.playable(ui).map(|file| Share::new(ui, &file));
+                share.into_iter().for_each(|share| ui.push(share));
+            }
+            Some((Choice::SaveAndExit, _)) => self.save(ui, Then::Leave),
+            Some((Choice::Exit, _)) => ui.pop(),
+            None => {}
+        }
+    }
+
+    fn show_title(&mut self, ui: &mut Ui, mut field: Field, then: Option<Then>) {
+        let accent = ui.hues().violet;
+        let area = dialog(ui, "TITLE", accent, WIDTH, Field::HEIGHT + 4);
+        field.show(ui, area, "", accent);
+        let (mut hints, title) = (Hints::bar(ui), field.text().trim().to_owned());
+        let (keeps, cancels) =
+            (hints.offer(ui, Position::Enter, "keep"), hints.offer(ui, Position::Escape, "cancel"));
+        let is_good = (1..=MazeFile::TITLE_CHARACTERS).contains(&title.chars().count());
+        if keeps && is_good {
+            self.title = title;
+            return then.into_iter().for_each(|then| self.save(ui, then));
+        } else if keeps {
+            ui.warn(format!("A title has 1 to {} characters.", MazeFile::TITLE_CHARACTERS));
+        }
+        self.overlay = (!cancels).then_some(Overlay::Title(field, then));
+    }
+}
+
+impl Screen for Editor {
+    fn appear(&mut self, _: &mut Ui) {
+        self.easel.lift();
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        if let Some((file, then)) = self.write.is_done(ui).then(|| self.saving.take()).flatten() {
+            self.kept = file;
+            ui.tell("Saved. It is under MAZE, in NIGHTMARE's menu.");
+            if then == Then::Leave {
+                ui.pop();
+            }
+        }
+        (ui.output.title, ui.output.tune) = (format!("{} - editor", CABINET.title), None);
+        if ui.canvas.is_on() {
+            self.easel.draw(&mut ui.canvas, &mut self.draft);
+        }
+        if self.overlay.is_some() {
+            self.easel.lift();
+        }
+        match self.overlay.take() {
+            Some(Overlay::Menu(menu)) => self.show_menu(ui, menu),
+            Some(Overlay::Title(field, then)) => self.show_title(ui, field, then),
+            None => self.show_commands(ui),
+        }
+    }
+}

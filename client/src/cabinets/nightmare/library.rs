@@ -1,0 +1,97 @@
+//! The player's own mazes, as files.
+
+use arcade_games::nightmare::{Maze, MazeFile};
+use arcade_protocol::printable;
+
+use crate::ui::{Document, Effect, Folder, Shared, Ui};
+
+static FOLDER: Folder = Folder { name: "mazes", max_bytes: Maze::MAX_FILE_BYTES };
+/// The most of a title that goes into a file's name.
+const NAME_CHARACTERS: usize = 24;
+
+/// The text of a maze file. Only a desktop needs it, which keeps the decoders out of the page.
+#[cfg(feature = "window")]
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
+    MazeFile::decode(bytes).map(Into::into).map_err(|error| error.to_string())
+}
+
+/// One file of the folder.
+#[derive(Clone)]
+pub(super) struct Own {
+    pub(super) name: String,
+    /// Its maze, or what is wrong with it.
+    pub(super) file: Result<MazeFile, String>,
+    /// Whether it is just as the editor writes it, so that writing over it loses nothing else.
+    pub(super) is_editors: bool,
+}
+
+impl Own {
+    fn read(Document { name, text }: Document) -> Self {
+        let file =
+            text.clone().and_then(|it| MazeFile::parse(&it).map_err(|error| error.to_string()));
+        let is_editors = file.as_ref().is_ok_and(|file| text == Ok(file.text()));
+        Self { name, file, is_editors }
+    }
+
+    /// Its title, or else its file's name.
+    pub(super) fn title(&self) -> String {
+        let title = self.file.as_ref().ok().map(|file| &file.title).filter(|it| !it.is_empty());
+        printable(title.unwrap_or(&self.name))
+    }
+}
+
+/// The folder, as it was last read.
+#[derive(Default)]
+pub(super) struct Library {
+    pub(super) mazes: Vec<Own>,
+    answer: Shared<Option<Vec<Document>>>,
+}
+
+impl Library {
+    pub(super) fn refresh(&mut self, ui: &mut Ui) {
+        ui.effects.push(Effect::List(&FOLDER, self.answer.clone()));
+    }
+
+    /// Takes the shell's answer, and gives the place of a maze that is new or has changed.
+    pub(super) fn update(&mut self, ui: &mut Ui) -> Option<usize> {
+        let mut documents = self.answer.take()?;
+        if documents.len() > Folder::MAX_FILES {
+            documents.truncate(Folder::MAX_FILES);
+            ui.warn(format!("Only your first {} mazes are listed.", Folder::MAX_FILES));
+        }
+        let before =
+            std::mem::replace(&mut self.mazes, documents.into_iter().map(Own::read).collect());
+        let is_known =
+            |own: &Own| before.iter().any(|it| (&it.name, &it.file) == (&own.name, &own.file));
+        self.mazes.iter().position(|own| !is_known(own))
+    }
+}
+
+/// A file's name that is safe on every system, and that no other is likely to have.
+pub(super) fn new_name(ui: &mut Ui, title: &str) -> String {
+    let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let start: String =
+        words.flat_map(|word| word.chars().chain(['-'])).take(NAME_CHARACTERS).collect();
+    format!("{}{:08x}.txt", start.to_lowercase(), ui.seed())
+}
+
+/// A write that the shell has been asked for.
+#[derive(Default)]
+pub(super) struct Write(Shared<Option<Result<(), String>>>);
+
+impl Write {
+    /// Stores `file` under `name`, or with none removes that file.
+    pub(super) fn start(&self, ui: &mut Ui, name: &str, file: Option<&MazeFile>) {
+        ui.effects.push(Effect::Store(
+            &FOLDER,
+            name.into(),
+            file.map(MazeFile::text),
+            self.0.clone(),
+        ));
+    }
+
+    /// True once, when it has worked. A failure is shown.
+    pub(super) fn is_done(&self, ui: &mut Ui) -> bool {
+        self.0.take().is_some_and(|result| result.map_err(|why| ui.warn(why)).is_ok())
+    }
+}

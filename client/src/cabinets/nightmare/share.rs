@@ -1,0 +1,201 @@
+//! A maze in a link: sending one, and getting one.
+
+use arcade_games::Setup;
+use arcade_games::nightmare::{self, Difficulty, Maze, MazeFile};
+use arcade_protocol::{Request, printable};
+
+use super::editor::Editor;
+use super::library::{Write, new_name};
+use super::{CABINET, difficulty_name};
+use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
+use crate::keys::Position;
+use crate::ui::play::{Launch, Match};
+use crate::ui::screens::Message;
+use crate::ui::widgets::{Field, GameMenu, Hints, Item, Pick, Qr, cycled, page, panel};
+use crate::ui::{Effect, Listening, Remote, Screen, Shared, Ui, sounds};
+
+/// See [`Cabinet::open_link`](crate::ui::Cabinet::open_link).
+pub(super) fn open_link(link: &str) -> Option<Box<dyn Screen>> {
+    link.contains(MazeFile::LINK_MARK).then(|| match MazeFile::from_link(link) {
+        Ok(file) => Box::new(Gift::new(file)) as Box<dyn Screen>,
+        Err(error) => Box::new(Message::error(error.to_string())),
+    })
+}
+
+/// Starts a game in a maze of the player's own, which no other server sees.
+pub(super) fn play(ui: &mut Ui, maze: &Maze, difficulty: Difficulty) {
+    let setup = Setup::Nightmare(nightmare::Setup::custom(maze.clone(), difficulty));
+    ui.push(Match::new(Launch::private(setup)));
+}
+
+/// A maze's size and contents, in a sentence.
+pub(super) fn summary(maze: &Maze) -> String {
+    let it = maze.summary();
+    let enemies = if it.enemies == 1 { "enemy" } else { "enemies" };
+    format!("{} by {} cells, {} {enemies}, {} $.", it.width, it.height, it.enemies, it.score_items)
+}
+
+/// Shows the link of a maze. A browser needs a server for its page, so with no shared one this
+/// computer listens for as long as the link shows.
+pub(super) struct Share {
+    fragment: String,
+    listening: Option<Shared<Option<Result<Listening, String>>>>,
+    /// Asks the server for the address that friends know it by.
+    remote: Option<Remote>,
+    code: Option<Qr>,
+}
+
+impl Share {
+    pub(super) fn new(ui: &mut Ui, file: &MazeFile) -> Self {
+        let listening = ui.home.is_none().then(Shared::default);
+        ui.effects.extend(listening.clone().map(Effect::Listen));
+        Self { fragment: file.fragment(), listening, remote: None, code: None }
+    }
+}
+
+impl Screen for Share {
+    fn update(&mut self, ui: &mut Ui) {
+        let own = self.listening.as_ref().and_then(|answer| answer.borrow().clone()?.ok());
+        if self.remote.is_none() && (own.is_some() || ui.home.is_some()) {
+            let mut remote = Remote::new(ui, own.map(|it| it.address).or(ui.home.clone()));
+            remote.session.request(Request::Matches);
+            self.remote = Some(remote);
+        }
+        self.remote.iter_mut().for_each(|remote| _ = remote.pump(ui));
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let area = page(ui, "SHARE A MAZE", ui.hues().violet);
+        let server =
+            self.remote.as_ref().and_then(|it| it.session.best_address()).or(ui.home.clone());
+        let page = server.as_ref().map(|server| server.site_url() + "play");
+        let link = page.unwrap_or_default() + &self.fragment;
+        let browser = match (&server, &ui.home) {
+            (None, _) => "For a browser it needs a shared server: SERVER in the arcade's menu.",
+            (_, None) => {
+                "A browser on your own network can open it while this screen shows. With a shared \
+                 server it would work anywhere."
+            }
+            _ => "A friend can open it in a browser.",
+        };
+        let words = format!(
+            "The whole maze is in the link, and no server keeps any of it.\n\n{browser}\n\n\
+             In the program, OPEN A LINK under EDITOR takes it."
+        );
+        let (text, frame) =
+            (Rect { w: 300, ..area.below(8) }, Rect { w: 300, h: 84, ..area.below(190) });
+        ui.canvas.paragraph(text, &words, Style::small(TEXT));
+        panel(&mut ui.canvas, frame, EDGE);
+        ui.canvas.paragraph(frame.inset(6), &link, Style::small(DIM));
+        ui.canvas.paragraphs.pop();
+        self.code.take_if(|code| code.text != link);
+        let code = self.code.get_or_insert_with(|| Qr::new(link.clone()));
+        code.draw(&mut ui.canvas, Rect { x: area.x + 312, w: area.w - 312, ..area });
+        ui.output.is_animating |= server.is_none();
+        let mut hints = Hints::bar(ui);
+        if hints.offer(ui, Position::Enter, "copy the link") {
+            ui.effects.push(Effect::Copy(link));
+        }
+        hints.back(ui);
+    }
+}
+
+/// Asks for a link.
+#[derive(Default)]
+pub(super) struct LinkPrompt {
+    field: Field,
+    error: Option<String>,
+}
+
+impl Screen for LinkPrompt {
+    fn show(&mut self, ui: &mut Ui) {
+        let (accent, red) = (ui.hues().violet, ui.hues().red.lighter());
+        let area = page(ui, "OPEN A LINK", accent).centred(480, 130);
+        ui.canvas.text(
+            area.middle(),
+            area.y,
+            "Paste the maze's link",
+            Style::medium(TEXT).centred(),
+        );
+        if self.field.show(ui, area.below(28), "", accent) {
+            self.error = None;
+        }
+        let note = self.error.as_deref().unwrap_or_default();
+        ui.canvas.paragraph(area.below(68), note, Style::small(red).centred());
+        let mut hints = Hints::bar(ui);
+        if hints.offer(ui, Position::Enter, "open") {
+            match MazeFile::from_link(self.field.text()) {
+                Ok(file) => ui.replace(Gift::new(file)),
+                Err(error) => {
+                    self.error = Some(error.to_string());
+                    ui.sound(sounds::REFUSE);
+                }
+            }
+        }
+        hints.back(ui);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Play,
+    Difficulty,
+    Keep,
+    Edit,
+    Back,
+}
+
+/// A maze that came in a link.
+struct Gift {
+    file: MazeFile,
+    menu: GameMenu,
+    difficulty: Difficulty,
+    write: Write,
+    is_kept: bool,
+}
+
+impl Gift {
+    fn new(file: MazeFile) -> Self {
+        let (difficulty, write) = Default::default();
+        Self { file, menu: GameMenu::new(&CABINET), difficulty, write, is_kept: false }
+    }
+}
+
+impl Screen for Gift {
+    fn show(&mut self, ui: &mut Ui) {
+        if self.write.is_done(ui) {
+            self.is_kept = true;
+            ui.tell("It is under MAZE, in NIGHTMARE's menu.");
+        }
+        let title = printable(&self.file.title);
+        let items = [
+            Some(
+                Item::new(Choice::Play, "PLAY")
+                    .about(format!("{title}\n{}", summary(&self.file.maze))),
+            ),
+            Some(
+                Item::new(Choice::Difficulty, "DIFFICULTY").value(difficulty_name(self.difficulty)),
+            ),
+            (!self.is_kept)
+                .then(|| Item::new(Choice::Keep, "KEEP").about("Add it to your own mazes.")),
+            Some(Item::new(Choice::Edit, "EDIT").about("Change a copy of it.")),
+            Some(Item::new(Choice::Back, "BACK")),
+        ];
+        let items: Vec<_> = items.into_iter().flatten().collect();
+        let pick = self.menu.show(ui, &format!("A friend's maze: {title}"), &items);
+        ui.output.title = format!("{} - a friend's maze", CABINET.title);
+        let Some((choice, step)) = pick.map(Pick::step) else { return };
+        match choice {
+            Choice::Play => play(ui, &self.file.maze, self.difficulty),
+            Choice::Difficulty => {
+                self.difficulty = cycled(&Difficulty::ALL, self.difficulty as usize, step)
+            }
+            Choice::Keep => {
+                let name = new_name(ui, &self.file.title);
+                self.write.start(ui, &name, Some(&self.file));
+            }
+            Choice::Edit => ui.push(Editor::new(self.file.clone(), None)),
+            Choice::Back => ui.pop(),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! TERM's timetable: every level with its medals, and the score attack.
+
+use arcade_games::term::{self, Level};
+use arcade_games::{Contest, Setup};
+
+use crate::cabinets::snake::school::decor;
+use crate::draw::{DIM, EDGE, INK, Rect, Style, TEXT};
+use crate::keys::Position;
+use crate::ui::play::{Launch, Match};
+use crate::ui::screens::Tables;
+use crate::ui::widgets::{Cursor, Hints, draw_medal, medal_of, page, panel, standing};
+use crate::ui::{Screen, Ui};
+
+const LIST_WIDTH: i32 = 300;
+const ROW: i32 = 22;
+/// The side of a cell in a level's sketch.
+const SKETCH_CELL: i32 = 6;
+
+#[derive(Default)]
+pub(in crate::cabinets::snake) struct Campaign {
+    cursor: Cursor,
+    /// The levels that had a medal when it was last shown.
+    passed: Option<usize>,
+}
+
+fn levels() -> Vec<(term::Setup, &'static Level)> {
+    term::Setup::campaign().chain([term::Setup::Attack]).zip(Level::all()).collect()
+}
+
+fn label(setup: term::Setup, level: &Level) -> String {
+    match setup {
+        term::Setup::Level(number) => format!("{number:>2} {}", level.title.to_uppercase()),
+        term::Setup::Attack => format!(" ★ {}", level.title.to_uppercase()),
+    }
+}
+
+fn draw_about(ui: &mut Ui, area: Rect, level: &Level) {
+    let (plan, hues, contest) = (level.plan(), ui.hues(), Contest(level.id));
+    let best =
+        ui.logbook.bests.get(level.id).map(|best| format!("Your best here is {}. ", best.score));
+    let task = match level.door() {
+        Some(_) => {
+            format!("{}: {} A+ in {} seconds.", decor(level.room).title, level.quota, level.seconds)
+        }
+        None => format!("It counts for the table on {}.", ui.home_name()),
+    };
+    let words = format!(
+        "{task}\n\n{}\n\n{}{}",
+        level.lesson,
+        best.unwrap_or_default(),
+        standing(ui, contest)
+    );
+    let canvas = &mut ui.canvas;
+    panel(canvas, area, EDGE);
+    let [width, height] = [plan.width, plan.height].map(|cells| SKETCH_CELL * i32::from(cells));
+    let sketch = Rect { h: 132, ..area }.centred(width, height);
+    canvas.fill(sketch.inset(-1), DIM);
+    canvas.fill(sketch, INK);
+    for cell in plan.cells() {
+        let (color, inset) = match () {
+            () if plan.is_furniture(cell) => (DIM, 0),
+            () if plan.is_vent(cell) => (hues.cyan, 0),
+            () if level.door() == Some(cell) => (hues.green, 0),
+            () if level.is_patrolled(cell) => (hues.gold, 2),
+            () => continue,
+        };
+        let (x, y) = (SKETCH_CELL * i32::from(cell.x), SKETCH_CELL * i32::from(cell.y));
+        canvas.fill(
+            Rect::new(sketch.x + x, sketch.y + y, SKETCH_CELL, SKETCH_CELL).inset(inset),
+            color,
+        );
+    }
+    canvas.paragraph(area.inset(12).below(124), &words, Style::small(TEXT));
+}
+
+impl Screen for Campaign {
+    /// After a level is passed, the first that is not is selected.
+    fn appear(&mut self, ui: &mut Ui) {
+        let has_medal = |level: &&Level| medal_of(ui, Contest(level.id)).is_some();
+        let passed = Level::all().filter(has_medal).count();
+        if self.passed.replace(passed) != Some(passed) {
+            self.cursor.index = Level::all().take_while(has_medal).count().min(levels().len() - 1);
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let (green, levels) = (ui.hues().green, levels());
+        let area = page(ui, "TERM", green);
+        (ui.output.title, ui.output.tune) = ("Snake - term".into(), Some(crate::ui::sounds::MENU));
+        let first = Rect { w: LIST_WIDTH, h: ROW, ..area };
+        let won: Vec<_> = levels.iter().map(|it| medal_of(ui, Contest(it.1.id))).collect();
+        let labels = levels.iter().zip(&won).map(|(&(setup, level), won)| {
+            let medal = won.map(|medal| format!("\n{}", medal.name()));
+            label(setup, level).trim_start().to_owned() + &medal.unwrap_or_default()
+        });
+        let is_chosen = self.cursor.steer(ui, first, levels.len()) | self.cursor.offer(ui, labels);
+        let count: usize = won.iter().flatten().map(|&medal| medal as usize + 1).sum();
+        let count = format!("{count}/{} medals", 3 * levels.len());
+        ui.canvas.text(area.right(), 19, &count, Style::medium(TEXT).right());
+        for (index, (&(setup, level), won)) in levels.iter().zip(won).enumerate() {
+            let row = Rect { h: ROW - 2, ..first.moved(0, ROW * index as i32) };
+            let is_selected = index == self.cursor.index;
+            if is_selected {
+                ui.canvas.pill(row, green);
+                ui.canvas.pill(Rect { x: row.right() - 58, w: 56, ..row.inset(2) }, INK);
+            }
+            let style = Style::medium(if is_selected { INK } else { TEXT });
+            ui.canvas.text(row.x + 6, row.y + 3, &label(setup, level), style);
+            for (x, target) in (row.right() - 47..).step_by(17).zip(Contest(level.id).targets()) {
+                draw_medal(
+                    &mut ui.canvas,
+                    (x, row.y + 10),
+                    target.medal,
+                    Some(target.medal) <= won,
+                );
+            }
+        }
+        let (setup, level) = levels[self.cursor.index];
+        draw_about(
+            ui,
+            Rect { x: area.x + LIST_WIDTH + 16, w: area.w - LIST_WIDTH - 16, ..area },
+            level,
+        );
+        if is_chosen {
+            ui.push(Match::new(Launch::solo(Setup::Term(setup))));
+        }
+        let mut hints = Hints::bar(ui).choosing(ui);
+        if hints.offer(ui, Position::Tab, "score attack's table") {
+            ui.push(Tables::only(levels[levels.len() - 1].1.id));
+        }
+        hints.back(ui);
+    }
+}

@@ -1,0 +1,98 @@
+//! The ship as it is drawn: how it turns, how a hit jolts it, and how it breaks up.
+
+use std::f32::consts::{PI, TAU};
+
+use arcade_games::trek::{Heading, Vector};
+
+use super::camera::pixels;
+use super::craft::{self, Pose};
+use super::effects::Explosion;
+use crate::draw::{Canvas, Point, SCREEN};
+use crate::ui::Scene;
+
+pub(super) const CENTRE: Point = Point::new(SCREEN.w as f32 / 2.0, SCREEN.h as f32 / 2.0);
+/// The time in which the picture closes two thirds of its gap to the ship's heading, and speed.
+const TURN_SECONDS: f32 = 0.045;
+const SPOOL_SECONDS: f32 = 0.15;
+const JOLT_SECONDS: f32 = 0.4;
+const JOLT_PIXELS: f32 = 7.0;
+/// The ship's last explosions: their delays in seconds, offsets and radii.
+const WRECK: [(f32, Point, f32); 4] = [
+    (0.0, Point::new(0.0, 0.0), 26.0),
+    (0.1, Point::new(-18.0, 12.0), 18.0),
+    (0.2, Point::new(17.0, -10.0), 18.0),
+    (0.32, Point::new(0.0, 0.0), 46.0),
+];
+
+/// It eases after the ship of the rules.
+#[derive(Clone, Copy)]
+pub(super) struct Bearing {
+    pub(super) angle: f32,
+    /// Pixels in a tick.
+    pub(super) motion: Point,
+    /// From 0 to 1.
+    pub(super) thrust: f32,
+    clock: f32,
+}
+
+impl Bearing {
+    /// Brings `shown` nearer to a ship that flies so.
+    pub(super) fn follow(
+        shown: &mut Option<Self>,
+        scene: &Scene,
+        heading: Heading,
+        velocity: Vector,
+        thrust: f32,
+    ) -> Self {
+        let running = if scene.ended.is_none() { 1.0 } else { 0.0 };
+        let (angle, motion) = (pixels(heading.vector()).angle(), pixels(velocity) * running);
+        let goal = Self { angle, motion, thrust: thrust * running, clock: scene.clock };
+        *shown.insert(shown.map_or(goal, |was| was.eased_to(goal)))
+    }
+
+    fn eased_to(self, goal: Self) -> Self {
+        let closed = |seconds: f32| 1.0 - (-(goal.clock - self.clock).abs() / seconds).exp();
+        let short_turn = (goal.angle - self.angle + PI).rem_euclid(TAU) - PI;
+        Self {
+            angle: (self.angle + short_turn * closed(TURN_SECONDS)).rem_euclid(TAU),
+            motion: self.motion + (goal.motion - self.motion) * closed(SPOOL_SECONDS),
+            thrust: self.thrust + (goal.thrust - self.thrust) * closed(SPOOL_SECONDS),
+            clock: goal.clock,
+        }
+    }
+}
+
+/// From 1 at `since` down to 0 after `seconds`.
+pub(super) fn fading(since: Option<f32>, seconds: f32, clock: f32) -> f32 {
+    since.map_or(0.0, |since| (1.0 - (clock - since).abs() / seconds).max(0.0))
+}
+
+/// When the ship was last hit.
+#[derive(Default)]
+pub(super) struct Jolt(Option<f32>);
+
+impl Jolt {
+    /// A jolt runs its course, so a swarm cannot make the screen strobe.
+    pub(super) fn start(&mut self, scene: &Scene) {
+        if fading(self.0, JOLT_SECONDS, scene.clock) == 0.0 {
+            self.0 = Some(scene.clock);
+        }
+    }
+
+    /// Its force from 0 to 1, and how far it shakes the picture.
+    pub(super) fn force(&self, scene: &Scene) -> (f32, Point) {
+        let is_quiet = scene.is_calm || scene.is_backdrop;
+        let force = if is_quiet { 0.0 } else { fading(self.0, JOLT_SECONDS, scene.clock) };
+        let shake = Point::new((scene.clock * 83.0).sin(), (scene.clock * 67.0).cos());
+        (force, shake * (JOLT_PIXELS * force))
+    }
+}
+
+/// The ship burns, `age` seconds after the end. Its hull stays for the photo.
+pub(super) fn draw_wreck(canvas: &mut Canvas, pose: Pose, age: f32, is_calm: bool) {
+    let (last_delay, ..) = WRECK[WRECK.len() - 1];
+    craft::draw_ship(canvas, pose, 0.0, (age / last_delay).min(0.7), 0.0);
+    for (seed, (delay, offset, radius)) in (0..).zip(WRECK) {
+        Explosion { at: pose.at + offset, radius, seed, is_calm }.draw(canvas, age - delay);
+    }
+}

@@ -1,0 +1,121 @@
+//! The invaders' fleet: each kind's name, its picture, and the answer to it.
+
+use arcade_games::rescue::{Enemy, Kind};
+use arcade_games::trek::PIXEL;
+
+use crate::cabinets::trek::camera::pixels;
+use crate::cabinets::trek::craft::{self, INVADER, Pose, Turntable};
+use crate::draw::{Canvas, Color, EDGE, Hues, Look, Point, Rect, Style, TEXT};
+
+static SNATCHER: Turntable = Turntable::of("snatcher");
+static GUNSHIP: Turntable = Turntable::of("gunship");
+static MINE: Turntable = Turntable::of("mine");
+static BULWARK: Turntable = Turntable::of("bulwark");
+static LANCER: Turntable = Turntable::of("lancer");
+static CARRIER: Turntable = Turntable::of("carrier");
+static DREADNOUGHT: Turntable = Turntable::of("dreadnought");
+
+/// The rays that draw an arc of armour, each side of the nose.
+const ARMOUR_RAYS: i32 = 6;
+
+pub(super) fn name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Rammer => "RAMMER",
+        Kind::Snatcher => "SNATCHER",
+        Kind::Gunship => "GUNSHIP",
+        Kind::Mine => "MINE",
+        Kind::Bulwark => "BULWARK",
+        Kind::Lancer => "LANCER",
+        Kind::Carrier => "CARRIER",
+        Kind::Dreadnought => "DREADNOUGHT",
+    }
+}
+
+pub(super) fn answer(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Rammer => "Turn and shoot before it hits you.",
+        Kind::Snatcher => "It tows a pod away. Hunt it down.",
+        Kind::Gunship => "It keeps away. Powered guns reach it.",
+        Kind::Mine => "Shoot it from afar, best among invaders.",
+        Kind::Bulwark => "Its front is armoured. Get behind it.",
+        Kind::Lancer => "Leave its line. Shoot while it is seen.",
+        Kind::Carrier => "It launches rammers. Keep your distance.",
+        Kind::Dreadnought => "Armour and a lance. Get behind it.",
+    }
+}
+
+fn picture(kind: Kind, hues: &Hues) -> (&'static Turntable, Color) {
+    match kind {
+        Kind::Rammer => (&INVADER, hues.red),
+        Kind::Snatcher => (&SNATCHER, hues.violet),
+        Kind::Gunship => (&GUNSHIP, hues.orange),
+        Kind::Mine => (&MINE, hues.gold),
+        Kind::Bulwark => (&BULWARK, hues.blue),
+        Kind::Lancer => (&LANCER, hues.pink),
+        Kind::Carrier => (&CARRIER, hues.red),
+        Kind::Dreadnought => (&DREADNOUGHT, hues.pink),
+    }
+}
+
+/// `glow` is that of a fresh hit, from 0 to 1.
+pub(super) fn draw_enemy(
+    canvas: &mut Canvas,
+    enemy: &Enemy,
+    at: Point,
+    wave: u16,
+    glow: f32,
+    clock: f32,
+) {
+    let (kind, hues, radius) = (enemy.kind, canvas.hues, (enemy.kind.radius() / PIXEL) as f32);
+    let ((sprite, tint), angle) = (picture(kind, &hues), pixels(enemy.facing).angle());
+    if let Some(ticks) = enemy.charging() {
+        let urgency = 1.0 - f32::from(ticks) / f32::from(Enemy::CHARGE);
+        let end = at + Point::towards(angle) * (Enemy::LANCE_REACH / PIXEL) as f32;
+        canvas.line(at, end, 1.0 + 4.0 * urgency, hues.pink, 0.3 + 0.4 * urgency);
+    }
+    if kind == Kind::Mine {
+        canvas.ring(at, 20.0 + (clock * 5.0).sin(), 1.0, hues.red, 0.5);
+    }
+    let pose = Pose { at, angle, scale: 1 + i32::from(kind.is_boss()) };
+    let look = Look { opacity: if enemy.is_cloaked() { 0.14 } else { 1.0 }, ..Look::tinted(tint) };
+    sprite.draw(canvas, pose, look, (TEXT, glow));
+    if kind.is_armoured() {
+        let ray = |index: i32| at + Point::towards(angle + index as f32 * 0.175) * (radius + 4.0);
+        (-ARMOUR_RAYS..ARMOUR_RAYS)
+            .for_each(|it| canvas.line(ray(it), ray(it + 1), 2.0, hues.cyan, 0.8));
+    }
+    let ((x, y), full) = (at.pixel(), kind.hull(wave));
+    if enemy.hull < full && !enemy.is_cloaked() {
+        let bar = Rect::new(x, y - radius as i32 - 8, 0, 0).centred(2 * radius as i32, 2);
+        canvas.fill(bar, EDGE);
+        canvas.fill(
+            Rect { w: bar.w * i32::from(enemy.hull) / i32::from(full), ..bar },
+            hues.red.lighter(),
+        );
+    }
+}
+
+pub(in crate::cabinets::trek) fn draw_help(canvas: &mut Canvas, mut area: Rect) {
+    craft::draw_pod(canvas, Point::new((area.x + 14) as f32, (area.y + 14) as f32), 1, 0.0);
+    let cadets = "Fly over a pod before its countdown ends. Each cadet on the bridge adds 1 to the \
+                  multiplier. After a wave, two can leave it to crew an upgrade.\n\
+                  One system has the power. Guns fire faster, further and through a line. Engines \
+                  double your speed. The shield recharges, and keeps its layers when the power moves.";
+    let text = Rect { x: area.x + 34, w: area.w - 34, ..area };
+    area = area.below(canvas.paragraph(text, cadets, Style::small(TEXT)) + 8);
+    for kind in
+        [Kind::Rammer, Kind::Snatcher, Kind::Gunship, Kind::Mine, Kind::Bulwark, Kind::Lancer]
+    {
+        let ((sprite, tint), at) =
+            (picture(kind, &canvas.hues), Point::new((area.x + 14) as f32, (area.y + 9) as f32));
+        sprite.draw(canvas, Pose::new(at, 0.0), Look::tinted(tint), (TEXT, 0.0));
+        canvas.text(text.x, area.y, name(kind), Style::small(tint));
+        canvas.paragraph(Rect { y: area.y + 11, ..text }, answer(kind), Style::small(TEXT));
+        area = area.below(26);
+    }
+    canvas.paragraph(
+        area.below(2),
+        "Every fourth wave has a boss. A long wave gets ever faster.",
+        Style::small(TEXT),
+    );
+}

@@ -1,0 +1,223 @@
+//! RESCUE on the screen: what is drawn in which order, and what each cue sets off.
+
+mod fleet;
+mod hud;
+
+use arcade_games::rescue::{self, Beam, Enemy, Kind, Power};
+use arcade_games::trek::{Laser, PIXEL, Vector};
+use arcade_games::{Column, Cue, Game};
+
+pub(super) use self::fleet::draw_help;
+use super::bearing::{Bearing, CENTRE, Jolt, draw_wreck, fading};
+use super::camera::{Camera, between, pixels};
+use super::craft::{self, Pose};
+use super::effects::{self, Effects};
+use super::sky::Sky;
+use super::{beams, sounds};
+use crate::draw::{Canvas, Point, SCREEN, TEXT};
+use crate::sound::{Sound, Tune};
+use crate::ui::{Crash, Scene, Verdict, View};
+
+const WOUND_SECONDS: f32 = 0.15;
+const LANCE_SECONDS: f32 = 0.3;
+const SHIELD_RADIUS: f32 = 24.0;
+
+#[derive(Default)]
+pub(super) struct RescueView {
+    effects: Effects,
+    bearing: Option<Bearing>,
+    jolt: Jolt,
+    /// The enemies that were lately hit, and when.
+    wounds: Vec<(u16, f32)>,
+    /// The lances that have lately struck: from where, which way and when.
+    lances: Vec<(Vector, Vector, f32)>,
+}
+
+impl View for RescueView {
+    fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound> {
+        let (Cue::Rescue(cue), Game::Rescue(game)) = (cue, scene.game) else { return None };
+        let mut show = |kind, place, words: &str, sound| {
+            self.effects.add(kind, pixels(place), words, scene.clock);
+            sound
+        };
+        Some(match *cue {
+            rescue::Cue::WaveBegan if game.wave.boss().is_some() => sounds::BOSS,
+            rescue::Cue::WaveBegan => sounds::UNCLOAK,
+            rescue::Cue::WaveCleared => sounds::LEVEL_UP,
+            rescue::Cue::Crewed | rescue::Cue::Recharged => sounds::RECHARGE,
+            rescue::Cue::Rerouted(_) => sounds::REROUTE,
+            rescue::Cue::Fired => sounds::LASER,
+            rescue::Cue::Snatched => sounds::MAYDAY,
+            rescue::Cue::Launched => sounds::TORPEDO,
+            rescue::Cue::Charging => sounds::CHARGE,
+            rescue::Cue::Deflected(place) => show(effects::Kind::Glance, place, "", sounds::GLANCE),
+            rescue::Cue::PodLost(place) => {
+                show(effects::Kind::Uncloak, place, "CADET LOST", sounds::POD_LOST)
+            }
+            rescue::Cue::Absorbed => {
+                show(effects::Kind::Glance, game.ship.position, "SHIELD HIT", sounds::BLAST)
+            }
+            rescue::Cue::Rescued(place, points) => {
+                let words = format!("CADET ABOARD +{points} · x{}", game.multiplier());
+                show(effects::Kind::Rescue, place, &words, sounds::RESCUE)
+            }
+            rescue::Cue::Killed(kind, place, points) => {
+                let radius = if kind == Kind::Mine {
+                    rescue::Game::MINE_BLAST / 2
+                } else {
+                    kind.radius() + 4 * PIXEL
+                };
+                let words = if points > 0 { format!("+{points}") } else { String::new() };
+                show(
+                    effects::Kind::Blast((radius / PIXEL) as f32),
+                    place,
+                    &words,
+                    sounds::EXPLOSION,
+                )
+            }
+            rescue::Cue::Hurt => {
+                self.jolt.start(scene);
+                show(effects::Kind::Ram, game.ship.position, "HULL HIT", sounds::RAM)
+            }
+            rescue::Cue::Hit(id) => {
+                self.wounds.retain(|it| fading(Some(it.1), WOUND_SECONDS, scene.clock) > 0.0);
+                self.wounds.push((id, scene.clock));
+                return None;
+            }
+            rescue::Cue::Lanced(from, way) => {
+                self.lances.retain(|it| fading(Some(it.2), LANCE_SECONDS, scene.clock) > 0.0);
+                self.lances.push((from, way, scene.clock));
+                sounds::LANCE
+            }
+        })
+    }
+
+    fn crash(&self, scene: &Scene) -> Option<Crash> {
+        let Game::Rescue(game) = scene.game else { return None };
+        let words = format!("A {} broke your hull.", fleet::name(game.killer?).to_lowercase());
+        Some(Crash { at: CENTRE.pixel(), words })
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, scene: &Scene) {
+        let (Game::Rescue(before), Game::Rescue(game)) = (scene.previous, scene.game) else {
+            return;
+        };
+        let (ship, hues, (jolt, shake)) = (&game.ship, scene.hues, self.jolt.force(scene));
+        let (velocity, thrust) = match ship.power {
+            _ if game.offer.is_some() => (Vector::default(), 0.0),
+            Power::Engines => (ship.velocity(), 1.0),
+            _ => (ship.velocity(), 0.3),
+        };
+        let bearing = Bearing::follow(&mut self.bearing, scene, ship.heading, velocity, thrust);
+        let eye = between(before.ship.position, ship.position, scene.progress);
+        let camera = Camera { eye, centre: CENTRE + shake };
+        let hue = [hues.red, hues.blue, hues.green, hues.violet][usize::from(game.wave.number % 4)];
+        Sky { camera, motion: bearing.motion, hue, clock: scene.clock }.draw(canvas);
+        self.draw_others(canvas, scene, camera, before, game);
+        let pose = Pose::new(camera.centre, bearing.angle);
+        match scene.ended.filter(|_| game.killer.is_some()) {
+            Some(age) => draw_wreck(canvas, pose, age, scene.is_calm),
+            None => draw_ship(canvas, scene, pose, game, bearing.thrust, jolt),
+        }
+        self.effects.draw(canvas, camera, scene.clock, scene.is_calm);
+        if jolt > 0.0 {
+            canvas.wash(SCREEN, hues.red, 0.25 * jolt * jolt);
+        }
+        self.effects.draw_points(canvas, camera, scene.clock);
+        hud::draw(canvas, scene, game);
+    }
+
+    fn status(&self, game: &Game) -> Vec<(&'static str, String)> {
+        let Game::Rescue(game) = game else { return Vec::new() };
+        vec![
+            ("wave", game.wave.number.to_string()),
+            ("hull", game.ship.hull.to_string()),
+            ("power", hud::system(game.ship.power).to_lowercase()),
+            ("cadets", game.cadets.to_string()),
+            ("score", game.score.to_string()),
+        ]
+    }
+
+    fn is_choosing(&self, game: &Game) -> bool {
+        matches!(game, Game::Rescue(game) if game.offer.is_some())
+    }
+
+    fn tune(&self, game: &Game) -> Tune {
+        let has_boss = matches!(game, Game::Rescue(game) if game.wave.boss().is_some());
+        if has_boss { sounds::BATTLE } else { sounds::SORTIE }
+    }
+
+    fn verdict(&self, game: &Game, _: bool) -> Verdict {
+        let (record, columns) =
+            (game.record(), [Column::Score, Column::Extra("wave"), Column::Extra("cadets")]);
+        let figures = columns.map(|column| (column.heading(), column.cell(&record))).into();
+        Verdict { headline: "SHIP LOST".into(), figures, story: None }
+    }
+}
+
+impl RescueView {
+    fn draw_others(
+        &self,
+        canvas: &mut Canvas,
+        scene: &Scene,
+        camera: Camera,
+        before: &rescue::Game,
+        game: &rescue::Game,
+    ) {
+        let project = |was: Vector, now: Vector| camera.project(between(was, now, scene.progress));
+        for pod in &game.pods {
+            craft::draw_pod(canvas, project(pod.position, pod.position), 1, scene.clock);
+        }
+        for enemy in &game.enemies {
+            let was = before.enemies.iter().find(|was| was.id == enemy.id).unwrap_or(enemy);
+            let wounded = self.wounds.iter().rfind(|it| it.0 == enemy.id && !scene.is_calm);
+            let glow = fading(wounded.map(|it| it.1), WOUND_SECONDS, scene.clock);
+            let at = project(was.position, enemy.position);
+            fleet::draw_enemy(canvas, enemy, at, game.wave.number, glow, scene.clock);
+        }
+        for torpedo in &game.torpedoes {
+            let at = project(torpedo.position - torpedo.velocity, torpedo.position);
+            canvas.line(at, at - pixels(torpedo.velocity) * 6.0, 2.0, scene.hues.orange, 0.5);
+            canvas.disc(at, 4.0, scene.hues.orange, 1.0);
+            canvas.disc(at, 2.0, TEXT, 1.0);
+        }
+        for &(from, way, struck) in &self.lances {
+            let (from, left) =
+                (project(from, from), fading(Some(struck), LANCE_SECONDS, scene.clock));
+            let to = from + pixels(way) * (Enemy::LANCE_REACH / PIXEL) as f32;
+            for (width, color) in
+                [(10.0, scene.hues.pink), (3.0, TEXT)].into_iter().filter(|_| left > 0.0)
+            {
+                canvas.line(from, to, width * left, color, left);
+            }
+        }
+    }
+}
+
+fn draw_ship(
+    canvas: &mut Canvas,
+    scene: &Scene,
+    pose: Pose,
+    game: &rescue::Game,
+    thrust: f32,
+    jolt: f32,
+) {
+    let (ship, hues, ahead) = (&game.ship, scene.hues, Point::towards(pose.angle));
+    let tip = pose.at + ahead * (ship.reach() / PIXEL) as f32;
+    for side in [-4.0, 4.0] {
+        canvas.line(tip, tip - ahead * 4.0 + ahead.turned_right() * side, 1.0, hues.gold, 0.8);
+    }
+    if let Some(beam) = game.beam {
+        let age = (f32::from(beam.age) + scene.progress) / f32::from(Beam::LIFE_TICKS);
+        let end = pose.at + pixels(beam.tip);
+        if ship.power == Power::Guns {
+            canvas.line(pose.at, end, 7.0, hues.red, 0.4 * (1.0 - age));
+        }
+        beams::draw(canvas, Laser::Standard, pose.at, end, age);
+    }
+    craft::draw_ship(canvas, pose, thrust, 0.8 * jolt, scene.clock);
+    let light = if ship.power == Power::Shield { 0.8 } else { 0.3 };
+    for layer in 0..ship.shield {
+        canvas.ring(pose.at, SHIELD_RADIUS + 3.0 * f32::from(layer), 1.0, hues.cyan, light);
+    }
+}

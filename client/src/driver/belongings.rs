@@ -1,0 +1,59 @@
+//! The files that only the screens need: the logbook, and the levels that the player has made.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use arcade_protocol::{codec, printable};
+
+use crate::cabinets::decode;
+use crate::logbook::Logbook;
+use crate::profile::{ProfileError, read_text, replace};
+use crate::ui::{Document, Folder};
+
+const LOGBOOK_FILE: &str = "logbook.json";
+
+pub(super) fn read_logbook(data: &Path) -> Result<Logbook, ProfileError> {
+    let path = data.join(LOGBOOK_FILE);
+    let text = if path.exists() { read_text(&path) } else { Ok("{}".into()) };
+    let logbook = text.and_then(|text| codec::decode_json(&text).map_err(|it| it.to_string()));
+    logbook.map_err(|cause| ProfileError::Read(path, printable(&cause)))
+}
+
+/// Adds to the stored logbook, which may hold another window's entries.
+pub(super) fn log(data: &Path, entries: &Logbook) -> Result<(), ProfileError> {
+    let (mut logbook, path) = (read_logbook(data)?, data.join(LOGBOOK_FILE));
+    logbook.merge(entries);
+    replace(&path, codec::encode_json(&logbook).as_bytes())
+        .map_err(|it| ProfileError::Write(path, it))
+}
+
+/// By name, and one more than the folder may hold if it has too many.
+pub(super) fn list(data: &Path, folder: &Folder) -> Vec<Document> {
+    let path = data.join(folder.name);
+    let entries = match fs::read_dir(&path) {
+        Ok(entries) => entries.flatten(),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Vec::new(),
+        Err(error) => {
+            return vec![Document { name: folder.name.into(), text: Err(error.to_string()) }];
+        }
+    };
+    let names = entries.filter(|entry| entry.path().is_file()).map(|entry| entry.file_name());
+    let mut names: Vec<_> =
+        names.filter(|name| !name.as_encoded_bytes().starts_with(b".")).collect();
+    names.sort();
+    let read = |name: &std::ffi::OsString| {
+        let (mut bytes, limit) = (Vec::new(), folder.max_bytes as u64 + 1);
+        let read =
+            File::open(path.join(name)).and_then(|it| it.take(limit).read_to_end(&mut bytes));
+        let text = read.map_err(|error| error.to_string()).and_then(|_| decode(&bytes));
+        Document { name: name.to_string_lossy().into(), text }
+    };
+    names.iter().take(Folder::MAX_FILES + 1).map(read).collect()
+}
+
+/// Writes a file, or with no `text` removes it.
+pub(super) fn store(path: &Path, text: Option<&str>) -> Result<(), ProfileError> {
+    let done = text.map_or_else(|| fs::remove_file(path), |text| replace(path, text.as_bytes()));
+    done.map_err(|error| ProfileError::Write(path.to_owned(), error))
+}

@@ -1,0 +1,94 @@
+//! What a solo run is measured against: the game's medals, and the player's own best.
+
+use arcade_games::{Board, Column, Contest, Game, Record, SeatId, Target};
+use arcade_protocol::v2::Response;
+use arcade_protocol::{Request, TableQuery};
+
+use crate::logbook::Logbook;
+use crate::session::{Play, Purpose};
+use crate::ui::Ui;
+use crate::ui::remote::{CallError, Remote, Reply};
+
+#[derive(Clone)]
+pub(crate) struct Stakes {
+    pub(super) contest: Contest,
+    pub(super) board: Option<&'static Board>,
+    pub(super) targets: Vec<Target>,
+    /// The best before this run: the row of `nickname`, or for a level the logbook's.
+    pub(super) best: Option<Record>,
+    pub(super) nickname: Option<String>,
+    /// The request for that row, until it is answered.
+    asked: Option<Request>,
+}
+
+impl Stakes {
+    pub(crate) fn new(ui: &Ui, contest: Contest, board: Option<&'static Board>) -> Self {
+        let best = ui.logbook.bests.get(contest.0).filter(|_| board.is_none()).cloned();
+        Self { contest, board, targets: contest.targets(), best, nickname: None, asked: None }
+    }
+
+    /// Those of the player's own run, if anything is at stake.
+    pub(super) fn of(ui: &Ui, remote: &mut Remote) -> Option<Self> {
+        let play = remote.session.play().filter(|play| !play.seat_ids().is_empty())?;
+        let mut stakes = Self::new(ui, Contest::of(play.setup())?, play.spec().board);
+        ui.settings().nickname.iter().for_each(|nickname| stakes.ask(remote, nickname));
+        Some(stakes)
+    }
+
+    /// Asks for the best of `nickname`.
+    pub(super) fn ask(&mut self, remote: &mut Remote, nickname: &str) {
+        let Some(board) = self.board else { return };
+        let query = TableQuery {
+            around: Some(nickname.into()),
+            limit: Some(1),
+            ..TableQuery::top(board.id)
+        };
+        (self.best, self.nickname) = (None, Some(nickname.into()));
+        remote.session.request(self.asked.insert(Request::Table(query)).clone());
+    }
+
+    /// Takes its own answer, and gives any other back. Requests are answered in turn.
+    pub(super) fn receive(&mut self, reply: Reply) -> Option<Reply> {
+        match reply {
+            Ok(Response::Table(table)) if self.asked.take().is_some() => {
+                self.best = table.rows.into_iter().find(|row| row.is_own).map(|row| row.record);
+            }
+            // A nickname with no row is refused.
+            Err(CallError { purpose: Some(Purpose::Request(request)), .. })
+                if self.asked.as_ref() == Some(&request) =>
+            {
+                self.asked = None
+            }
+            other => return Some(other),
+        }
+        None
+    }
+
+    /// A run by its leading figures, as in "level 2, time 1:05.0".
+    pub(super) fn describe(&self, record: &Record) -> String {
+        let columns = self.board.map_or(&[Column::Score][..], |board| board.columns);
+        let figure = |column: &Column| format!("{} {}", column.heading(), column.cell(record));
+        columns.iter().take(2).map(figure).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The player's best while a run is behind it, and then the next medal.
+    pub(super) fn to_beat(&self, record: &Record) -> Option<String> {
+        let best = self.best.as_ref().filter(|best| best.merit >= record.merit && best.merit > 0);
+        let medal = self.targets.iter().find(|target| target.merit > record.merit);
+        (best.map(|best| format!("your best: {}", best.score)))
+            .or(medal.map(|target| format!("{}: {}", target.medal.name(), target.words)))
+    }
+}
+
+/// The counts that `game` has reached towards achievements, where a server would award them.
+pub(super) fn progress(play: &Play, game: &Game, logbook: &mut Logbook) {
+    let counts = play.state().ranked || play.spec().has_course || play.real_time_seat().is_some();
+    let seat: Option<&SeatId> = play.seat_ids().first().filter(|_| counts);
+    let Some(&seat) = seat else { return };
+    game.progress(seat, &mut |goal, count| {
+        let id = goal.achievement.id;
+        if count > logbook.counts.get(id).copied().unwrap_or(0) {
+            logbook.counts.insert(id.into(), count);
+        }
+    });
+}

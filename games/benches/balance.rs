@@ -1,0 +1,51 @@
+//! How scripted players fare in TERM, RESCUE and DESCENT. Each mode's page explains its figures.
+
+use arcade_games::{Agent, Dealer, Game, Setup, descent, rescue, term};
+use serde_json::{Value, json};
+
+/// Two hours at the fastest tick rate, which no run comes near.
+const MAX_TICKS: u32 = 2 * 60 * 60 * 60;
+
+/// The least, the median and the greatest of a figure, and its mean.
+fn spread(games: &[Game], figure: impl Fn(&Game) -> i64) -> Value {
+    let mut figures: Vec<i64> = games.iter().map(figure).collect();
+    figures.sort_unstable();
+    let mean = figures.iter().sum::<i64>() as f64 / figures.len() as f64;
+    json!([figures[0], figures[figures.len() / 2], figures[figures.len() - 1], mean])
+}
+
+fn report<A: Agent>(name: &str, seeds: u32, setup: &Setup, agent: impl Fn() -> A) {
+    let play = |seed| Dealer(seed).play(setup, &mut agent(), MAX_TICKS, |_| {});
+    let games: Vec<Game> = (0..seeds).map(play).collect();
+    let count = |holds: fn(&Game) -> bool| games.iter().filter(|game| holds(game)).count();
+    let mut line = json!({
+        "pilot": name,
+        "ended": count(|game| game.placings().is_some()),
+        "won": count(|game| game.placings().is_some_and(|it| it.winner().is_some())),
+        "seconds": spread(&games, |game| (game.record().time_ms / 1000).into()),
+        "score": spread(&games, |game| game.record().score.into()),
+    });
+    for name in games[0].record().extras.keys() {
+        line[name] = spread(&games, |game| game.record().extras[name].into());
+    }
+    if matches!(setup, Setup::Descent(_)) {
+        line["dead_by_floor_3"] = count(|game| game.record().extras["floor"] <= 3).into();
+    }
+    println!("{line}");
+}
+
+fn main() {
+    // `cargo test --all-targets` runs a benchmark without this argument, only to see that it works.
+    let seeds = if std::env::args().any(|argument| argument == "--bench") { 100 } else { 1 };
+    for setup in term::Setup::campaign().chain([term::Setup::Attack]) {
+        report(&format!("term {setup:?}"), seeds, &Setup::Term(setup), || term::Truant);
+    }
+    for style in [rescue::Style::Facer, rescue::Style::Rescuer, rescue::Style::Runner] {
+        let setup = Setup::Rescue(rescue::Setup {});
+        report(&format!("rescue {style:?}"), seeds, &setup, || rescue::Captain::new(style));
+    }
+    for style in [descent::Style::Walker, descent::Style::Careful] {
+        let setup = Setup::Descent(descent::Setup {});
+        report(&format!("descent {style:?}"), seeds, &setup, || descent::Dreamer(style));
+    }
+}

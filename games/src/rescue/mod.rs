@@ -1,0 +1,18 @@
+//! RESCUE: the Enterprise against waves of invaders, with cadets to save. `docs/rescue.md` has the
+//! rules. It has Star Trek's galaxy, units and helm.
+
+mod combat;
+mod enemy;
+mod feats;
+mod pilot;
+mod rules;
+mod ship;
+#[cfg(test)]
+mod tests;
+mod wave;
+
+pub use self::enemy::{Enemy, Kind, Torpedo};
+pub use self::pilot::{Captain, Style};
+pub use self::rules::{Beam, Cue, Game, Setup, Tally};
+pub use self::ship::{Power, Ship, Upgrade};
+pub use self::wave::{Pod, Wave};

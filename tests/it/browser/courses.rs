@@ -1,0 +1,100 @@
+//! TERM, RESCUE, DESCENT and the maze editor on a phone, with fingers alone.
+
+use std::time::Duration;
+
+use arcade_games::nightmare::MazeFile;
+use arcade_protocol::TableQuery;
+use serde_json::json;
+
+use super::{PLAY, visitor};
+use crate::support::chromium::Chromium;
+use crate::support::visitor::UPRIGHT;
+use crate::support::*;
+
+async fn phone_at(server: &TestServer, url: &str) -> Chromium {
+    let mut phone = visitor(server).await;
+    phone.be_phone(UPRIGHT).await;
+    phone.open(url).await;
+    phone
+}
+
+/// The finger rests before it lifts. Otherwise it is a fling, which the next tap only stops.
+async fn drag(phone: &mut Chromium, from: (f64, f64), to: (f64, f64)) {
+    phone.touch("Start", &[from]).await;
+    phone.touch("Move", &[to]).await;
+    tokio::time::sleep(Duration::from_millis(500)).await;
+    phone.touch("End", &[]).await;
+    phone.next_frame().await;
+}
+
+async fn swipe_up(phone: &mut Chromium) {
+    drag(phone, (90., 700.), (90., 650.)).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_score_attack_is_entered_unasked_and_one_tap_starts_the_next() {
+    let server = TestServer::start().await;
+    let mut phone = phone_at(&server, PLAY).await;
+    phone.tap(&["PLAY", "SNAKE", "TERM", "★"]).await;
+    phone.title_with("time 120").await;
+    phone.screenshot("phone-term").await;
+    swipe_up(&mut phone).await;
+    phone.end_screen("game over").await;
+    phone.tap(&["PLAY AGAIN"]).await;
+    phone.title_with("time 120").await;
+    assert_eq!(server.table(TableQuery::top("snake-term")).await.rows.len(), 1);
+    assert_eq!(phone.complaints(), json!([]));
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn rescue_and_descent_are_played_and_go_on_after_a_reload() {
+    let server = TestServer::start().await;
+    let mut phone = phone_at(&server, PLAY).await;
+    phone.tap(&["PLAY", "STAR TREK", "RESCUE", "SHIELD"]).await;
+    phone.title_with("power shield").await;
+    phone.screenshot("phone-rescue").await;
+    phone.reload().await;
+    phone.title_with("power shield").await;
+    assert_eq!(phone.complaints(), json!([]));
+
+    let mut phone = phone_at(&server, PLAY).await;
+    phone.tap(&["PLAY", "NIGHTMARE", "DESCENT"]).await;
+    phone.title_with("bullets 4").await;
+    swipe_up(&mut phone).await;
+    phone.tap(&["SHOOT"]).await;
+    phone.title_with("bullets 3").await;
+    phone.screenshot("phone-descent").await;
+    phone.reload().await;
+    phone.title_with("bullets 3").await;
+    assert_eq!(phone.complaints(), json!([]));
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_link_brings_a_maze_that_a_finger_changes_and_the_browser_keeps() {
+    let server = TestServer::start().await;
+    let row = |cells: &str| format!("{cells:.<20}\n");
+    let drawing =
+        |second| ["Title: 다락방\n".into(), row(">*"), row(second), row("").repeat(7)].concat();
+    let link = MazeFile::parse(&drawing("")).unwrap().fragment();
+    let mut phone = phone_at(&server, &format!("{PLAY}{link}")).await;
+    phone.tap(&["EDIT"]).await;
+    phone.title_with("editor").await;
+    let (from, to) = (phone.on_picture(48., 80.).await, phone.on_picture(144., 80.).await);
+    drag(&mut phone, from, to).await;
+    phone.screenshot("phone-editor").await;
+    phone.tap(&["save"]).await;
+    let kept = phone.until("localStorage['arcade.mazes']").await;
+    assert!(
+        kept.as_str().unwrap().contains(json!(drawing(".####")).to_string().as_str()),
+        "{kept}"
+    );
+    phone.tap(&["test"]).await;
+    phone.title_with("NIGHTMARE - playing").await;
+
+    let requests = json!(phone.events("Network.requestWillBeSent", "/request/url")).to_string();
+    assert!(!requests.contains("maze="), "{requests}");
+    assert_eq!(phone.complaints(), json!([]));
+}

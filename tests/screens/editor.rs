@@ -1,0 +1,139 @@
+//! The maze editor, the player's own mazes, and their links.
+
+use std::fs;
+
+use arcade_client::desktop::Position::*;
+use arcade_client::desktop::{Event, Opening};
+use arcade_games::Game;
+use arcade_games::nightmare::MazeFile;
+
+use crate::online::at_home_on_shared;
+use crate::stage::{Stage, press};
+
+/// Where a cell of a new maze is.
+fn at(x: i32, y: i32) -> (i32, i32) {
+    (16 + 32 * x, 48 + 32 * y)
+}
+
+impl Stage {
+    fn stroke(&mut self, cells: &[(i32, i32)]) {
+        let (x, y) = at(cells[0].0, cells[0].1);
+        self.input(Event::Grab(x, y));
+        self.input(Event::Click(x, y));
+        cells.iter().map(|&(x, y)| at(x, y)).for_each(|(x, y)| self.input(Event::Drag(x, y)));
+    }
+
+    fn pick_brush(&mut self, index: i32) {
+        self.input(Event::Grab(15 + 29 * index, 10));
+        self.input(Event::Click(15 + 29 * index, 10));
+    }
+
+    fn mazes(&mut self) -> Vec<String> {
+        let files = fs::read_dir(self.window().folder.path().join("mazes")).unwrap();
+        let mut texts: Vec<_> =
+            files.map(|it| fs::read_to_string(it.unwrap().path()).unwrap()).collect();
+        texts.sort();
+        texts
+    }
+
+    /// From the arcade's menu to NIGHTMARE's EDITOR.
+    fn open_editors_menu(&mut self) {
+        self.tap(&[ArrowDown, ArrowDown, Enter, ArrowUp, ArrowUp, Enter]);
+    }
+}
+
+const DRAWN: &str = "Title: 다락방
+####################
+#>.#...............#
+#..#RRR............#
+#..#......####.....#
+#..#......#$$#.....#
+#..#......####.....#
+#..................#
+#.................*#
+####################
+";
+
+#[test]
+fn a_maze_is_drawn_undone_tested_saved_and_listed_by_its_title() {
+    let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
+    stage.open_editors_menu();
+    stage.looks_like("editor-menu");
+    stage.tap(&[Enter]);
+    stage.stroke(&[(3, 1), (3, 7)]);
+    stage.tap(&[Enter]);
+    assert!(stage.title().ends_with("editor"), "a sealed maze is not played");
+    stage.tap(&[KeyZ]);
+    stage.stroke(&[(3, 1), (3, 5)]);
+    stage.stroke(&[(10, 3), (13, 3), (13, 5), (10, 5), (10, 3)]);
+    stage.tap(&[KeyZ, KeyY]);
+    stage.pick_brush(3);
+    stage.stroke(&[(11, 4), (12, 4)]);
+    stage.tap(&[Tab, Tab, Tab, Tab, Tab, Tab, ArrowRight, ArrowRight]);
+    stage.input(Event::Press(press(Space)));
+    stage.tap(&[ArrowRight, ArrowRight, ArrowRight]);
+    stage.input(Event::Release(Space));
+    stage.tap(&[Backspace, ArrowDown]);
+    stage.run(5.0);
+    stage.frame(true);
+    stage.run(5.0);
+    stage.frame(true);
+    stage.illustrates("editor");
+
+    stage.tap(&[Enter]);
+    assert!(
+        matches!(stage.window().driver.app.game(), Some((_, Game::Nightmare(it))) if it.enemies.len() == 3)
+    );
+    stage.tap(&[KeyQ, ArrowDown, Enter, KeyS]);
+    stage.input(Event::Text("다락방".into()));
+    stage.tap(&[Enter]);
+    assert_eq!(stage.mazes(), [DRAWN]);
+
+    stage.tap(&[Escape, ArrowDown, ArrowDown, ArrowRight]);
+    stage.looks_like("editor-options");
+    // Through every size and back, which must lose nothing.
+    stage.tap(&[ArrowLeft, ArrowLeft, ArrowRight, ArrowDown, Enter]);
+    stage.looks_like("editor-share");
+    stage.tap(&[Escape, ArrowDown, Enter]);
+    assert_eq!(stage.mazes(), [DRAWN], "a second save goes into the same file");
+    stage.tap(&[Escape, ArrowDown]);
+    stage.looks_like("own-maze");
+}
+
+#[test]
+fn a_link_opens_its_maze_to_be_played_kept_and_deleted() {
+    let link = format!("https://example.org/play{}", MazeFile::parse(DRAWN).unwrap().fragment());
+    let mut stage = Stage::new(Opening::Link(link.clone()), "");
+    stage.looks_like("friends-maze");
+    stage.tap(&[Enter]);
+    assert!(stage.title().contains("playing"));
+
+    let mut stage = Stage::new(Opening::Menu, "");
+    stage.open_editors_menu();
+    stage.tap(&[ArrowUp, ArrowUp, Enter]);
+    stage.input(Event::Text(format!("try this {link} !")));
+    stage.tap(&[Enter, ArrowDown, ArrowDown, Enter, Escape]);
+    assert_eq!(stage.mazes(), [DRAWN]);
+    stage.tap(&[Enter]);
+    assert_eq!(stage.mazes().len(), 1, "DELETE asks first");
+    stage.tap(&[Enter]);
+    assert_eq!(stage.mazes(), [""; 0]);
+
+    let stage = Stage::new(Opening::Link(link[..link.len() - 9].into()), "");
+    assert!(stage.title().contains("error - The maze's link is cut short"));
+}
+
+#[test]
+fn a_file_of_the_players_own_is_listed_and_never_written_over() {
+    const CSV: &str = "My sheet\n-1,0,0\n0,0,0\n0,0,-2\n";
+    let mut stage = Stage::new(Opening::Menu, "");
+    let folder = stage.window().folder.path().join("mazes");
+    fs::create_dir(&folder).unwrap();
+    fs::write(folder.join("a.csv"), CSV).unwrap();
+    fs::write(folder.join("b.txt"), "#>?#").unwrap();
+    stage.open_editors_menu();
+    stage.tap(&[ArrowDown, ArrowLeft]);
+    stage.looks_like("broken-maze");
+    stage.tap(&[ArrowLeft, ArrowDown, Enter, ArrowUp, Space, KeyS]);
+    assert_eq!(stage.mazes(), ["#>?#", CSV, "Title: My sheet\n>..\n..#\n..*\n"]);
+}
