@@ -30,7 +30,7 @@ const SCENES: [Scene; 10] = [
     ("trek", trek_at_its_end),
     ("nightmare", manor),
     ("term", power_cut),
-    ("rescue", late_wave),
+    ("rescue", first_boss),
     ("descent", deep_floor),
     ("editor", largest_draft),
 ];
@@ -100,17 +100,17 @@ fn power_cut() -> Stage {
     stage
 }
 
-fn late_wave() -> Stage {
+fn first_boss() -> Stage {
     let pilot = rescue::Captain::new(rescue::Style::Rescuer);
     let mut stage = far_away(Opening::Play(Setup::Rescue(rescue::Setup {})), pilot);
-    stage.until(|stage| matches!(game(stage), Some(Game::Rescue(game)) if game.wave.number == 7));
+    stage.until(|stage| matches!(game(stage), Some(Game::Rescue(game)) if game.wave.number == 4));
     stage
 }
 
 fn deep_floor() -> Stage {
     let pilot = descent::Dreamer(descent::Style::Careful);
     let mut stage = far_away(Opening::Play(Setup::Descent(descent::Setup {})), pilot);
-    stage.until(|stage| matches!(game(stage), Some(Game::Descent(game)) if game.floor.depth == 6));
+    stage.until(|stage| matches!(game(stage), Some(Game::Descent(game)) if game.floor.depth == 4));
     stage
 }
 

@@ -29,8 +29,9 @@ enum Exit {
 
 pub(super) fn tell(world: &mut World, match_length: Duration) {
     let [player, spectator] = [(); 2].map(|()| add_anyone(world));
-    let games = [solo_games(), solo_games(), [Mode::Single, Mode::Dual, Mode::Auto].map(snake)];
-    let setup = pick(world, games.as_flattened());
+    let games =
+        [&solo_games()[..], &solo_games(), &[Mode::Single, Mode::Dual, Mode::Auto].map(snake)];
+    let setup = pick(world, &games.concat());
     let mut story = Story { world, player, spectator, setup, match_length, named: Vec::new() };
     story.enter(Entry::Start(story.setup.clone()));
     for _ in 0..EVENTS {

@@ -90,7 +90,8 @@ impl Audit {
         let first = account.solo.as_ref().map_or(Tick(0), |(first, ..)| *first);
         for tick in (1..=replay.ticks().0).map(Tick) {
             let keep = &mut |cue| cues.extend((tick > first).then_some(cue));
-            game.advance(&replay.inputs(tick), replay.luck(tick), keep);
+            let luck = replay.luck_ahead(Tick(tick.0 - 1), &game, 1);
+            game.advance(&replay.inputs(tick), luck, keep);
             if let Some(seen) = account.games.get(&tick.0) {
                 assert_eq!(seen, &game, "the replay differs at {tick:?}");
             }

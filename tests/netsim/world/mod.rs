@@ -10,7 +10,7 @@ use std::time::Duration;
 use arcade_client::{Credentials, Notice, Play, Session};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
 use arcade_games::snake::{self, Mode, Rival, Skill};
-use arcade_games::{Agent, Dice, Record, Setup, party, trek};
+use arcade_games::{Agent, Dice, Record, Setup, descent, party, rescue, term, trek};
 use arcade_protocol::{
     Command, Ending, Entry, Identity, Replay, Request, RoomCode, Secret, ServerMessage, Shelf,
     Token,
@@ -50,9 +50,16 @@ pub(crate) fn snake(mode: Mode) -> Setup {
 }
 
 /// A ranked solo game of each kind.
-pub(crate) fn solo_games() -> [Setup; 3] {
+pub(crate) fn solo_games() -> [Setup; 6] {
     let nursery = nightmare::Setup::built_in(BuiltIn::Nursery, Difficulty::Easy);
-    [snake(Mode::Single), Setup::Trek(trek::Setup {}), Setup::Nightmare(nursery)]
+    [
+        snake(Mode::Single),
+        Setup::Trek(trek::Setup {}),
+        Setup::Nightmare(nursery),
+        Setup::Term(term::Setup::Attack),
+        Setup::Rescue(rescue::Setup {}),
+        Setup::Descent(descent::Setup {}),
+    ]
 }
 
 pub(crate) fn pilot(setup: &Setup, dice: &mut Dice) -> Box<dyn Agent> {
@@ -62,6 +69,9 @@ pub(crate) fn pilot(setup: &Setup, dice: &mut Dice) -> Box<dyn Agent> {
         Setup::Snake(_) => Box::new(snake::Autopilot::default()),
         Setup::Trek(_) => Box::new(trek::Autopilot::new(trek::Style::Simple)),
         Setup::Nightmare(_) => Box::new(Sleepwalker::default()),
+        Setup::Term(_) => Box::new(term::Truant),
+        Setup::Rescue(_) => Box::new(rescue::Captain::new(rescue::Style::Rescuer)),
+        Setup::Descent(_) => Box::new(descent::Dreamer(descent::Style::Careful)),
         Setup::Party(_) => Box::new(party::Computer::new(Skill::Hard, seed)),
         other => panic!("no pilot plays {other:?}"),
     }
