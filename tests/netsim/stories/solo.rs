@@ -17,6 +17,8 @@ struct Story<'a> {
     setup: Setup,
     match_length: Duration,
     named: Vec<Token>,
+    /// Rounds that were left as they ended. Their runs may be stored with nobody to tell.
+    unheard: u32,
 }
 
 /// How a player comes to be out of their room.
@@ -32,7 +34,8 @@ pub(super) fn tell(world: &mut World, match_length: Duration) {
     let games =
         [&solo_games()[..], &solo_games(), &[Mode::Single, Mode::Dual, Mode::Auto].map(snake)];
     let setup = pick(world, &games.concat());
-    let mut story = Story { world, player, spectator, setup, match_length, named: Vec::new() };
+    let mut story =
+        Story { world, player, spectator, setup, match_length, named: Vec::new(), unheard: 0 };
     story.enter(Entry::Start(story.setup.clone()));
     for _ in 0..EVENTS {
         wait_a_little(story.world);
@@ -73,8 +76,18 @@ impl Story<'_> {
         watch(self.world, self.spectator, code);
     }
 
+    /// Tells whether the round has ended on the screen, and counts it if no result has come.
+    fn count_unheard(&mut self) -> bool {
+        let play = self.world.play(self.player);
+        let limit = self.match_length.as_secs() as u32 * u32::from(play.terms().ticks_per_second);
+        let has_ended = play.shown().1.outcome().is_some() || play.shown().0.0 >= limit;
+        self.unheard += u32::from(has_ended && play.ending().is_none());
+        has_ended
+    }
+
     /// Restarts. The window may lose the focus, or the line may fail, before the new round comes.
     fn restart(&mut self) {
+        self.count_unheard();
         let (world, player) = (&mut *self.world, self.player);
         let round = world.play(player).round();
         world.play(player).command(Command::Restart);
@@ -124,14 +137,13 @@ impl Story<'_> {
 
     /// Leaves the room, and continues the game from the shelf if it is there.
     fn go_and_continue(&mut self, exit: Exit) {
+        let saves = self.world.shelf(self.player).saves.first().map(|save| save.id);
+        let may_have_ended = self.count_unheard();
         let (world, player) = (&mut *self.world, self.player);
-        let saves = world.shelf(player).saves.first().map(|save| save.id);
         let play = world.play(player);
         let (round, terms, ranked) =
             ((play.code(), play.round()), play.terms(), play.status().ranked);
         let (confirmed, shown) = (play.confirmed().0, play.shown().0);
-        let limit = self.match_length.as_secs() as u32 * u32::from(terms.ticks_per_second);
-        let may_have_ended = play.shown().1.outcome().is_some() || shown.0 >= limit;
         match exit {
             Exit::Save if may_have_ended => return,
             Exit::Save => {
@@ -182,7 +194,11 @@ impl Story<'_> {
         let mut owed = self.world.announced_runs().to_vec();
         owed.retain(|(run, _)| !self.named.contains(run));
         while let Some(stored) = self.world.shelf(self.player).unnamed.into_iter().next() {
-            assert_eq!(owed.pop(), Some((stored.run, stored.record)));
+            if self.world.announced_runs().iter().any(|(run, _)| *run == stored.run) {
+                assert_eq!(owed.pop(), Some((stored.run, stored.record)));
+            } else {
+                self.unheard = self.unheard.checked_sub(1).expect("a run that no round ended in");
+            }
             self.world.ask(self.player, Request::SkipName(stored.run));
         }
         assert_eq!(owed, [], "runs were lost");
