@@ -1,11 +1,10 @@
 #!/usr/bin/env python3
 """Builds the browser client into server/generated, or checks that it is in step with the source.
 
-Building needs npm, and a Rust that has the target wasm32-unknown-unknown.
+Building needs npm, zopfli, and a Rust that has the target wasm32-unknown-unknown.
 """
 
 import argparse
-import gzip
 import hashlib
 import os
 import re
@@ -113,7 +112,9 @@ def build() -> None:
     shutil.rmtree(OUT, ignore_errors=True)
     OUT.mkdir()
     for file in served:
-        (OUT / f"{file.name}.gz").write_bytes(gzip.compress(file.read_bytes(), mtime=0))
+        # It makes gzip that is a twentieth smaller than zlib's.
+        run("zopfli", file)
+        shutil.move(f"{file}.gz", OUT)
     shutil.copy(WORK / "client.d.ts", OUT)
     shutil.copy(PROJECT / PREVIEW, OUT / "preview.png")
     (OUT / "README.md").write_bytes(README.encode())

@@ -1,14 +1,17 @@
 """A Snake player that knows none of Arcade's code. docs/protocol.md explains the messages.
 
 pip install websockets
-python examples/bot.py ws://127.0.0.1:7878/ws [ROOM_CODE]
+python examples/bot.py ws://127.0.0.1:7878/ws [ROOM_CODE] [--rounds N]
 
-The room may be a duel or a party. With no room code it waits for a quick match.
+The room may be a duel or a party. With no room code it waits for a quick match. A private server's
+password goes in ARCADE_PASSWORD.
 """
 
 import argparse
 import json
+import os
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from websockets.exceptions import WebSocketException
@@ -56,8 +59,8 @@ def verdict(state: Json, seat: int) -> str:
     return "draw" if places == [1, 1] else "win" if own == 1 else "loss"
 
 
-def play(server: ClientConnection, code: str | None) -> str:
-    """Plays one match, and tells how it ended."""
+def play(server: ClientConnection, code: str | None, rounds: int) -> Iterator[str]:
+    """Plays so many matches, and tells how each ended."""
 
     def send(message: Json) -> None:
         server.send(json.dumps(message))
@@ -65,29 +68,56 @@ def play(server: ClientConnection, code: str | None) -> str:
     def call(body: Json) -> None:
         send({"call": {"id": 0, "body": body}})
 
-    send({"protocol": 2, "encoding": "json"})
+    send(
+        {
+            "protocol": 2,
+            "encoding": "json",
+            "password": os.environ.get("ARCADE_PASSWORD"),
+        }
+    )
     call({"enter": {"join": code} if code else {"quick": DUEL}})
     seat, epoch, is_in_match = 0, 0, False
     for text in server:
         match json.loads(text):
-            case {"refused": why} | {"reply": {"body": {"refused": why}}}:
+            case (
+                {"refused": why}
+                | {"locked": why}
+                | {"reply": {"body": {"refused": why}}}
+            ):
                 sys.exit(f"The server refused: {json.dumps(why)}")
             case {"reply": {"body": {"entered": {"seats": [own], "state": state}}}}:
                 seat, epoch = own, state["epoch"]
+                is_in_match = "playing" in state["stage"] and not state["lobby"]
             case {"state": state} | {"new_round": {"state": state}}:
                 epoch, lobby = state["epoch"], state["lobby"]
                 # A lobby goes on showing the result of the match before.
-                if "over" in state["stage"] and (is_in_match or not lobby):
-                    call({"command": "leave"})
-                    return verdict(state, seat)
+                if "over" in state["stage"] and is_in_match:
+                    yield verdict(state, seat)
+                    rounds, is_in_match = rounds - 1, False
+                    if rounds == 0:
+                        return call({"command": "leave"})
+                    if not lobby:
+                        call({"command": "restart"})
+                elif (
+                    "over" in state["stage"]
+                    and sum(not p["left"] for p in state["players"]) < 2
+                ):
+                    return
+                is_in_match |= "playing" in state["stage"] and not lobby
                 if lobby and seat not in lobby["ready"]:
                     call({"lobby": {"ready": True}})
             case {"snapshot": {"tick": tick, "game": game}}:
                 is_in_match = True
-                if key := steer(game, seat):
-                    press = {"seat": seat, "key": key, "down": True}
-                    events = [{"tick": tick + 1, "input": press}]
-                    send({"inputs": {"epoch": epoch, "events": events}})
+                key = steer(game, seat)
+                press = {
+                    "tick": tick + 1,
+                    "input": {"seat": seat, "key": key, "down": True},
+                }
+                # `through` lets a room in lockstep go on, and does no harm in any other.
+                events = [press] if key else []
+                send(
+                    {"inputs": {"epoch": epoch, "through": tick + 1, "events": events}}
+                )
     sys.exit("The server closed the connection.")
 
 
@@ -95,10 +125,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Play Snake on an Arcade server.")
     parser.add_argument("url", help="such as ws://127.0.0.1:7878/ws")
     parser.add_argument("code", nargs="?", help="a room to join")
+    parser.add_argument(
+        "--rounds", type=int, default=1, help="how many matches to play"
+    )
     args = parser.parse_args()
     try:
         with connect(args.url) as server:
-            print(f"result: {play(server, args.code)}")
+            for result in play(server, args.code, args.rounds):
+                print(f"result: {result}")
     except (OSError, WebSocketException) as error:
         sys.exit(f"Cannot play on {args.url}: {error}")
 

@@ -3,9 +3,12 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use arcade_client::Profile;
+use anyhow::{Context, Error, Result, anyhow};
+use arcade_client::{Failure, Keyring, LineError, Profile};
 use arcade_protocol::{DEFAULT_PORT, Invite, ServerAddress, printable};
+use arcade_server::Password;
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::{admin, bot, scores, serve};
@@ -40,6 +43,22 @@ pub(crate) struct Options {
     /// How much to log: error, warn, info, debug or trace [default: info to serve, else error]
     #[arg(long, global = true, env = "ARCADE_LOG", value_name = "LEVEL")]
     pub(crate) log: Option<tracing::Level>,
+    /// How to write the log
+    #[arg(
+        long,
+        global = true,
+        env = "ARCADE_LOG_FORMAT",
+        value_name = "FORMAT",
+        default_value = "text",
+        ignore_case = true
+    )]
+    pub(crate) log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum LogFormat {
+    Text,
+    Json,
 }
 
 #[derive(Subcommand)]
@@ -57,13 +76,13 @@ pub(crate) enum Command {
         #[arg(long)]
         party: bool,
     },
-    /// Join a friend's snake duel or party
+    /// Join a friend's snake duel or party, or follow a challenge's or a tournament's link
     Join(InviteArg),
     /// Watch a match in the window
     Watch(InviteArg),
     /// Run a dedicated server
     Serve(serve::Args),
-    /// Back up, restore and moderate a server's database
+    /// Watch, moderate and back up the server on this computer, and hold tournaments
     #[command(subcommand)]
     Admin(admin::Command),
     /// Print leaderboards
@@ -93,7 +112,12 @@ pub(crate) enum GameName {
 #[derive(Subcommand)]
 pub(crate) enum ReplayCommand {
     /// Simulate a replay again and print its result
-    Verify { file: PathBuf },
+    Verify {
+        file: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Watch a replay in the window
     Watch { file: PathBuf },
 }
@@ -115,6 +139,13 @@ impl Args {
     /// Reads the command line and the environment, or exits with what is wrong.
     pub(crate) fn read() -> Self {
         let matches = without_empty_variables(Self::command()).get_matches();
+        if matches.subcommand_name() == Some("admin")
+            && matches.value_source("server") == Some(ValueSource::CommandLine)
+        {
+            let why = "admin works on a data folder, and cannot reach another computer's server. Run it \
+                       there without --server, and name the folder with --data-dir.";
+            Self::command().error(ErrorKind::ArgumentConflict, why).exit();
+        }
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
 }
@@ -129,9 +160,13 @@ fn without_empty_variables(command: clap::Command) -> clap::Command {
 }
 
 impl InviteArg {
-    /// The invite, which the shell splits if it was typed with spaces.
+    /// What was typed, which the shell has split at its spaces.
+    pub(crate) fn text(&self) -> String {
+        self.invite.join(" ")
+    }
+
     pub(crate) fn parse(&self) -> Result<Invite> {
-        Ok(self.invite.join(" ").parse()?)
+        Ok(self.text().parse()?)
     }
 }
 
@@ -156,6 +191,34 @@ impl Options {
             eprintln!("arcade: {note}");
         }
         Ok(Profile::home_server(&folder)?)
+    }
+
+    /// The passwords that the window has stored, and `ARCADE_PASSWORD`. That is for the home server,
+    /// and only if there is none for `named`: an invite must not draw it to another.
+    pub(crate) fn keyring(&self, named: &ServerAddress) -> Result<Keyring> {
+        let folder = self.data_dir().ok();
+        let keyring = folder.as_deref().map(Keyring::open).transpose()?.unwrap_or_default();
+        if let Some(password) = password_variable()? {
+            let home = self.server.clone().or_else(|| Profile::home_server(&folder?).ok()?);
+            keyring.lend(home.as_ref().unwrap_or(named), &password);
+        }
+        Ok(keyring)
+    }
+}
+
+pub(crate) fn password_variable() -> Result<Option<Password>> {
+    let value = std::env::var_os("ARCADE_PASSWORD").filter(|value| !value.is_empty());
+    let password = value.map(|value| value.to_string_lossy().parse().map_err(Error::msg));
+    password.transpose().context("ARCADE_PASSWORD cannot be used")
+}
+
+/// Says how a tool gives a password, if that is what `error` is about.
+pub(crate) fn with_password_advice(error: Error) -> Error {
+    match error.downcast_ref() {
+        Some(Failure::Line(LineError::Locked { why, .. })) => {
+            anyhow!("{why} Name the server with --server, and put its password in ARCADE_PASSWORD.")
+        }
+        _ => error,
     }
 }
 

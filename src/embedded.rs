@@ -18,9 +18,17 @@ pub(crate) struct Embedded {
 }
 
 impl Embedded {
-    pub(crate) async fn start(options: &Options, store: Store, listen: SocketAddr) -> Result<Self> {
+    pub(crate) async fn start(
+        options: &Options,
+        store: Store,
+        listen: SocketAddr,
+        configure: impl FnOnce(&mut Config),
+    ) -> Result<Self> {
         let mut config = Config::default();
         (config.demos, config.public_url) = (true, options.public_url.clone());
+        // A whole class may take turns at one computer.
+        config.limits.nicknames_per_key = u32::MAX;
+        configure(&mut config);
         let server = Server::start(config, store);
         Ok(Self { listener: server.listen(listen).await?, server })
     }

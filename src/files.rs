@@ -10,16 +10,17 @@ use arcade_games::{Column, Game, SeatId};
 use arcade_protocol::limits::REPLAY_BYTES;
 use arcade_protocol::v2::Cause;
 use arcade_protocol::{Replay, ReplayError, printable};
+use serde_json::{Value, json};
 
 /// Reads one byte more than `limit` at most, which is enough to know that a file is too large.
-fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
+pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     (File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes)))
         .with_context(|| format!("Cannot read {}", shown(path)))?;
     Ok(bytes)
 }
 
-fn shown(path: &Path) -> String {
+pub(crate) fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
@@ -64,8 +65,35 @@ pub(crate) fn check_maze(path: &Path) -> Result<()> {
     Ok(writeln!(io::stdout(), "ok: {}x{}, {counts}", maze.width, maze.height)?)
 }
 
-pub(crate) fn verify_replay(path: &Path) -> Result<()> {
+fn replay_json(replay: &Replay, last: &Game) -> Value {
+    let ((game, rules), record, placings) =
+        (replay.setup().rules(), last.record(), replay.placings(last));
+    let player = |seat: SeatId| {
+        let place = placings.as_ref().map(|placings| placings.of(seat));
+        json!({ "seat": seat.index(), "name": replay.names().get(seat.index()), "place": place })
+    };
+    let seats =
+        replay.spec().seat_ids().filter(|&seat| placings.as_ref().is_none_or(|it| it.has(seat)));
+    let is_solo = replay.spec().seats == 1;
+    json!({
+        "game": game,
+        "rules": rules,
+        "setup": replay.setup(),
+        "ticks": replay.ticks().0,
+        "time_ms": record.time_ms,
+        "cause": replay.cause(),
+        "winner": placings.as_ref().and_then(|placings| placings.winner()).map(SeatId::index),
+        "players": seats.map(player).collect::<Value>(),
+        "score": is_solo.then_some(record.score),
+        "extras": is_solo.then_some(&record.extras),
+    })
+}
+
+pub(crate) fn verify_replay(path: &Path, as_json: bool) -> Result<()> {
     let (replay, last) = read_replay(path)?;
+    if as_json {
+        return Ok(writeln!(io::stdout(), "{:#}", replay_json(&replay, &last))?);
+    }
     let (seats, record, placings) = (replay.spec().seats, last.record(), replay.placings(&last));
     let player = |seat: SeatId| match replay.names().get(seat.index()) {
         Some(name) => format!("player {} ({name})", seat.index() + 1),

@@ -9,13 +9,14 @@ mod bot;
 mod console;
 mod embedded;
 mod files;
+mod log;
 mod scores;
 mod serve;
 mod stop;
 #[cfg(feature = "window")]
 mod window;
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -29,13 +30,10 @@ fn main() -> ExitCode {
         Some(Command::Serve(_)) => tracing::Level::INFO,
         _ => tracing::Level::ERROR,
     };
-    (tracing_subscriber::fmt().with_max_level(args.options.log.unwrap_or(level)))
-        .with_writer(io::stderr)
-        .with_ansi(io::stderr().is_terminal())
-        // A log that cannot be written, as on a full disk, must not stop the server.
-        .log_internal_errors(false)
-        .init();
-    match run(args) {
+    let log = log::start(args.options.log.unwrap_or(level), args.options.log_format);
+    let result = run(args).map_err(args::with_password_advice);
+    drop(log);
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         // The reader has seen enough, as in `arcade scores | head`.
         Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
@@ -52,7 +50,9 @@ fn run(Args { command, options }: Args) -> Result<()> {
         Some(Command::Admin(admin)) => block_on(admin::run(&options, admin)),
         Some(Command::Scores(scores)) => block_on(scores::run(&options, scores)),
         Some(Command::Bot(bot)) => block_on(bot::run(&options, bot)),
-        Some(Command::Replay(ReplayCommand::Verify { file })) => files::verify_replay(&file),
+        Some(Command::Replay(ReplayCommand::Verify { file, json })) => {
+            files::verify_replay(&file, json)
+        }
         Some(Command::Maze(MazeCommand::Check { file })) => files::check_maze(&file),
         #[cfg(feature = "window")]
         other => window::run(&options, other),

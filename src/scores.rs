@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, bail};
-use arcade_client::{Credentials, Headless};
+use arcade_client::{Credentials, Headless, Keyring};
 use arcade_games::{Column, Contest, Target};
 use arcade_protocol::limits::TABLE_ROWS;
+use arcade_protocol::v2::{BoardId, Day};
 use arcade_protocol::{
     Period, Request, ServerAddress, ServerMessage, Table, TableQuery, printable,
 };
@@ -20,14 +21,20 @@ const NICKNAME_COLUMN: usize = 1;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// snake, trek, nightmare-MAZE-easy, nightmare-MAZE-hard, snake-term, trek-rescue or
-    /// nightmare-descent [default: all of them]
+    /// nightmare-descent. A daily's has its date, as in snake-term-2026-12-25 [default: all of them]
     board: Option<String>,
     /// Print JSON, as the HTTP API gives it
     #[arg(long)]
     json: bool,
-    /// all, week or day, in UTC
-    #[arg(long, default_value = "all")]
-    period: Period,
+    /// Print CSV, for a spreadsheet
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// all, week or day, in UTC [default: all, or day with --date]
+    #[arg(long)]
+    period: Option<Period>,
+    /// A past day, or a day of a past week, such as 2026-12-25
+    #[arg(long)]
+    date: Option<Day>,
     /// Rows to print [default: the board's top five or ten]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=i64::from(TABLE_ROWS)))]
     limit: Option<u32>,
@@ -40,38 +47,49 @@ pub(crate) struct Args {
 }
 
 pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
+    if args.date.is_some() && args.period == Some(Period::All) {
+        bail!("--date needs the period day or week.");
+    }
     let tables = match options.home_server()? {
-        Some(server) => fetch(server, &args).await?,
+        Some(server) => fetch(server.clone(), options.keyring(&server)?, &args).await?,
         None => {
             let store = Store::open(&options.data_dir()?).await?;
-            let embedded = Embedded::start(options, store, LOOPBACK).await?;
-            let tables = fetch(embedded.address(), &args).await;
+            let embedded = Embedded::start(options, store, LOOPBACK, |_| {}).await?;
+            let tables = fetch(embedded.address(), Keyring::default(), &args).await;
             embedded.server.shut_down().await;
             tables?
         }
     };
+    if args.csv {
+        return Ok(io::stdout().write_all(&arcade_server::tables_as_csv(&tables))?);
+    }
     let text = match (args.json, &args.board, &tables[..]) {
         (true, Some(_), [table]) => format!("{:#}\n", table.to_json()),
         (true, ..) => {
             let boards: Vec<_> = tables.iter().map(Table::to_json).collect();
             format!("{:#}\n", serde_json::json!({ "boards": boards }))
         }
-        (false, ..) => tables.iter().map(render).collect::<Vec<_>>().join("\n"),
+        (false, ..) => tables.iter().map(|it| render(it, args.date)).collect::<Vec<_>>().join("\n"),
     };
     Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
-async fn fetch(server: ServerAddress, args: &Args) -> Result<Vec<Table>> {
+async fn fetch(server: ServerAddress, keyring: Keyring, args: &Args) -> Result<Vec<Table>> {
     let boards = match &args.board {
         Some(board) => vec![board.trim().to_lowercase()],
         None => arcade_games::boards().map(|board| board.id.to_owned()).collect(),
     };
-    let mut client = Headless::new(server, Credentials::default());
+    let mut client = Headless::with_keyring(server, Credentials::default(), keyring);
     let mut tables = Vec::new();
     for board in boards {
-        let Args { period, offset, limit, .. } = *args;
+        let Args { period, date, offset, limit, .. } = *args;
+        let period = period.or(date.and(Some(Period::Day))).unwrap_or_default();
         let query = TableQuery { board, period, offset, limit, around: args.around.clone() };
-        let ServerMessage::Table(table) = client.ask(Request::Table(query)).await? else {
+        let request = match date {
+            Some(day) => Request::PastTable(query, day),
+            None => Request::Table(query),
+        };
+        let ServerMessage::Table(table) = client.ask(request).await? else {
             bail!("The server answered with something other than a table.");
         };
         tables.push(table);
@@ -80,10 +98,16 @@ async fn fetch(server: ServerAddress, args: &Args) -> Result<Vec<Table>> {
     Ok(tables)
 }
 
-fn render(table: &Table) -> String {
+fn render(table: &Table, date: Option<Day>) -> String {
     let id = printable(&table.board);
     let title = table.layout().map_or(id.as_str(), |board| board.title);
-    let heading = format!("{title} ({id}), {}\n", table.period.title().to_lowercase());
+    let span = match (BoardId::find(&table.board).and_then(|id| id.daily), date) {
+        (Some(day), _) => format!("daily of {day}"),
+        (None, Some(day)) if table.period == Period::Week => format!("week of {}", day.monday()),
+        (None, Some(day)) => day.to_string(),
+        (None, None) => table.period.title().to_lowercase(),
+    };
+    let heading = format!("{title} ({id}), {span}\n");
     if table.rows.is_empty() {
         let targets = table.layout().map(|board| Contest(board.id).targets()).unwrap_or_default();
         let target =

@@ -2,11 +2,14 @@
 
 use std::io::{self, Write};
 use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use crate::files;
+use anyhow::{Context, Error, Result, ensure};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
-use arcade_server::{AddressRange, Config, Limits, Server, Store};
+use arcade_protocol::one_line;
+use arcade_server::{AddressRange, BlockedWords, Config, Limits, Server, Store};
 
 use crate::args::{Options, listen_address};
 use crate::stop::stop_signal;
@@ -15,10 +18,35 @@ use crate::stop::stop_signal;
 const RESERVED_FILES: u64 = 256;
 /// A sign-in needs this much room.
 const LEAST_MESSAGE_BYTES: i64 = 1024;
+const NAME_CHARACTERS: usize = 40;
+const MOTD_CHARACTERS: usize = 200;
+const WORD_LIST_MIB: usize = 4;
 const MIB: u64 = 1024 * 1024;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// What the server is called, in the client and on its page
+    #[arg(long, env = "ARCADE_NAME", value_name = "TEXT", value_parser = |text: &str| one_line("It", text, NAME_CHARACTERS))]
+    name: Option<String>,
+    /// A message of the day, to show beside the name
+    #[arg(long, env = "ARCADE_MOTD", value_name = "TEXT", value_parser = |text: &str| one_line("It", text, MOTD_CHARACTERS))]
+    motd: Option<String>,
+    /// Make the server private. The variable keeps it out of the list of processes
+    // Any value passes here, since a refusal would print it.
+    #[arg(
+        long,
+        env = "ARCADE_PASSWORD",
+        value_name = "TEXT",
+        hide_env_values = true,
+        allow_hyphen_values = true
+    )]
+    password: Option<String>,
+    /// A file of words, one on each line, that no nickname may contain
+    #[arg(long, env = "ARCADE_BLOCKED_WORDS", value_name = "FILE")]
+    blocked_words: Option<PathBuf>,
+    /// Let bots play each other in lockstep, as fast as they answer
+    #[arg(long, env = "ARCADE_LOCKSTEP", value_parser = clap::builder::BoolishValueParser::new())]
+    lockstep: bool,
     /// Proxies whose X-Forwarded-For is believed: addresses or CIDR ranges, with commas between
     #[arg(long, env = "ARCADE_TRUSTED_PROXY", value_name = "RANGES", value_delimiter = ',')]
     trusted_proxy: Vec<AddressRange>,
@@ -123,6 +151,11 @@ limit_args! {
     max_match_seconds, "ARCADE_MAX_MATCH_SECONDS", 1.. => match_length;
     /// Wrong room codes from one address
     guesses_per_minute, "ARCADE_GUESSES_PER_MINUTE", 1.. => guesses_per_minute;
+    /// Different wrong passwords from one address
+    password_guesses_per_minute, "ARCADE_PASSWORD_GUESSES_PER_MINUTE", 1..
+        => password_guesses_per_minute;
+    /// Nicknames of one player
+    max_nicknames_per_key, "ARCADE_MAX_NICKNAMES_PER_KEY", 1.. => nicknames_per_key;
     /// Keys that play for the first time, from one address
     new_players_per_hour, "ARCADE_NEW_PLAYERS_PER_HOUR", 1.. => new_players_per_hour;
     /// Nicknames that one address claims
@@ -132,8 +165,10 @@ limit_args! {
     /// Ranked runs that one address finishes
     runs_per_minute_per_address, "ARCADE_RUNS_PER_MINUTE_PER_ADDRESS", 1..
         => runs_per_minute_per_address;
-    /// Recent replays that are kept, beside those of each table's top 100
+    /// Recent replays that are kept, of runs and again of matches, beside each table's top 100
     recent_replay_mib, "ARCADE_RECENT_REPLAY_MIB", 0.. => recent_replay_bytes;
+    /// Duels and parties that are kept
+    kept_matches, "ARCADE_KEPT_MATCHES", 1.. => kept_matches;
 }
 
 /// Raises the limit on open files as far as is allowed, and keeps the connections within it.
@@ -149,11 +184,27 @@ fn fit_open_files(limits: &mut Limits) {
     }
 }
 
+fn read_words(path: &Path) -> Result<BlockedWords> {
+    let (limit, name) = (WORD_LIST_MIB * MIB as usize, files::shown(path));
+    let bytes = files::read(path, limit)?;
+    ensure!(bytes.len() <= limit, "The word list {name} is over {WORD_LIST_MIB} MiB.");
+    BlockedWords::from_file(&bytes).with_context(|| format!("The word list {name} cannot be used"))
+}
+
 pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
     let mut stop = std::pin::pin!(stop_signal()?);
     let mut config = Config::default();
     config.public_url = options.public_url.clone();
-    config.download_url = args.download_url;
+    (config.name, config.motd, config.download_url) = (args.name, args.motd, args.download_url);
+    config.password = args.password.map(|text| text.parse()).transpose().map_err(Error::msg)?;
+    config.lockstep = args.lockstep;
+    if let Some(path) = &args.blocked_words {
+        config.blocked_words = read_words(path)?;
+        match config.blocked_words.count() {
+            0 => tracing::warn!("the list of blocked words is empty"),
+            entries => tracing::info!(entries, "read the blocked words"),
+        }
+    }
     (config.trusted_proxies, config.demos) = (args.trusted_proxy, args.demos);
     args.limits.apply(&mut config.limits);
     fit_open_files(&mut config.limits);
@@ -163,6 +214,7 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
         store = Store::open(&folder) => store?,
         () = &mut stop => return Ok(()),
     };
+    let private = config.password.is_some();
     let server = Server::start(config, store);
     let metrics = match args.metrics_listen {
         Some(address) => Some(server.listen_for_metrics(address).await.with_context(|| {
@@ -171,7 +223,7 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
         None => None,
     };
     let listener = server.listen(options.listen()).await?;
-    tracing::info!(address = %listener.address(), folder = %folder.display(), "serving");
+    tracing::info!(address = %listener.address(), folder = %folder.display(), private, "serving");
     // A server whose output nobody reads still serves.
     writeln!(io::stdout(), "listening on {}", listener.address()).ok();
     if let Some(metrics) = &metrics {

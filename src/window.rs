@@ -2,17 +2,18 @@
 
 use std::net::SocketAddr;
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, bail};
 use arcade_client::Profile;
 use arcade_client::desktop::{Desktop, Listener, Listening, LocalServer, Opening, Start};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, MazeFile};
 use arcade_games::snake::{self, Mode};
 use arcade_games::{Setup, descent, party, rescue, term, trek};
 use arcade_protocol::ServerAddress;
+use arcade_protocol::v2::Link;
 use arcade_server::{ListenError, Server, Store};
 use tokio::runtime::{self, Handle};
 
-use crate::args::{Command, GameName, Options, ReplayCommand};
+use crate::args::{Command, GameName, Options, ReplayCommand, password_variable};
 use crate::embedded::{Embedded, LOOPBACK};
 use crate::files;
 use crate::stop::stop_signal;
@@ -28,6 +29,10 @@ pub(crate) fn run(options: &Options, command: Option<Command>) -> Result<()> {
     let runtime = runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let (profile, errors) = Profile::open(&folder);
     let mut errors: Vec<String> = errors.iter().map(ToString::to_string).collect();
+    if let Some((server, password)) = options.server.as_ref().zip(password_variable()?) {
+        profile.keyring.lend(server, &password);
+    }
+    let owner = profile.credentials().identity.map(|identity| identity.key());
     let (embedded, stop) = runtime.block_on(async {
         let store = match Store::open(&folder).await {
             Ok(store) => store,
@@ -39,7 +44,10 @@ pub(crate) fn run(options: &Options, command: Option<Command>) -> Result<()> {
                 Store::in_memory().await?
             }
         };
-        anyhow::Ok((Embedded::start(options, store, LOOPBACK).await?, stop_signal()?))
+        anyhow::Ok((
+            Embedded::start(options, store, LOOPBACK, |it| it.owner = owner).await?,
+            stop_signal()?,
+        ))
     })?;
     // Whoever names an address to listen on wants to host here, whatever their home server.
     let hosts_here = matches!(opening, Opening::Host(_)) && options.listen.is_some();
@@ -82,7 +90,12 @@ fn opening(command: Option<Command>, notes: &mut Vec<String>) -> Result<Opening>
         }
         Some(Command::Host { party: false }) => Opening::Host(setup(GameName::SnakeDual)),
         Some(Command::Host { party: true }) => Opening::Host(Setup::Party(party::Setup::default())),
-        Some(Command::Join(invite)) => Opening::Join(invite.parse()?),
+        Some(Command::Join(invite)) => match Link::find(&invite.text()) {
+            Some(link) => {
+                link.map(|it| Opening::Linked(Some(it.server), it.to)).map_err(Error::msg)?
+            }
+            None => Opening::Join(invite.parse()?),
+        },
         Some(Command::Watch(invite)) => Opening::Watch(invite.parse()?),
         Some(Command::Replay(ReplayCommand::Watch { file })) => {
             Opening::Replay(Box::new(files::read_replay(&file)?.0))

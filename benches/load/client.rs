@@ -69,8 +69,7 @@ impl Client {
         let (answer, _) = self.next().await?;
         let is_signed_in = matches!(
             answer,
-            ServerMessage::SignedIn
-                | ServerMessage::Reply { response: Response::SignedIn { .. }, .. }
+            ServerMessage::SignedIn | ServerMessage::Reply { response: Response::SignedIn, .. }
         );
         ensure!(is_signed_in, "not signed in: {answer:?}");
         Ok(self)

@@ -8,7 +8,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use anyhow::{Context, Result};
 
 /// Every player comes from one address, so these are raised. They are still counted.
-const RAISED_LIMITS: [&str; 8] = [
+const RAISED_LIMITS: [&str; 9] = [
     "--runs-per-minute-per-address",
     "--max-connections",
     "--max-connections-per-address",
@@ -17,6 +17,7 @@ const RAISED_LIMITS: [&str; 8] = [
     "--max-rooms-per-address",
     "--new-rooms-per-minute",
     "--new-players-per-hour",
+    "--new-nicknames-per-hour",
 ];
 const RAISED_TO: &str = "19000";
 

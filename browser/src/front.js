@@ -1,19 +1,23 @@
-// Keeps the front page's live matches and tables fresh. The page reads as well without it.
+// Keeps a page's live matches, tables and bracket fresh. The page reads as well without it.
 
 const PERIOD_MS = 5000;
-const PARTS = ["#live", ".cards"];
+const PARTS = ["#news", "#tournament", "#live", "#daily", "#duels", ".cards"];
+const SCROLLER = "ul, .bracket";
 
 async function refresh() {
   const answer = await fetch(location.href, { signal: AbortSignal.timeout(2 * PERIOD_MS) });
+  // The password has changed, and the page now asks for it.
+  if (answer.status === 401) return location.reload();
   if (answer.status >= 500) throw new Error("the server is in trouble");
   const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
   for (const part of PARTS) {
     const [before, after] = [document, fresh].map((page) => page.querySelector(part));
-    if (!before || !after) throw new Error(`the answer has no ${part}`);
+    if (!before) continue;
+    if (!after) throw new Error(`the answer has no ${part}`);
     if (before.isEqualNode(after) || isInUse(before)) continue;
-    const scrolled = before.querySelector("ul")?.scrollTop ?? 0;
+    const { scrollLeft = 0, scrollTop = 0 } = before.querySelector(SCROLLER) ?? {};
     before.replaceWith(after);
-    after.querySelector("ul")?.scrollTo(0, scrolled);
+    after.querySelector(SCROLLER)?.scrollTo(scrollLeft, scrollTop);
   }
 }
 

@@ -1,20 +1,20 @@
-// Getting a link out of the page.
+// Getting a link, or a few lines that end in one, out of the page.
 
 /**
- * Hands `link` to another app where a phone can, or else copies it. Gives the news for the player.
- * @param {string} link
+ * Hands `text` to another app where a phone can, or else copies it. Gives the news for the player.
+ * @param {string} text
  * @param {boolean} isPhone
  */
-export async function share(link, isPhone) {
+export async function share(text, isPhone) {
   if (isPhone && navigator.share) {
     // The player may close the sheet.
-    return navigator.share({ url: link }).catch(() => {});
+    return navigator.share(text.includes("\n") ? { text } : { url: text }).catch(() => {});
   }
   // A page on plain http has no `navigator.clipboard`, and this works on every page.
-  const holder = Object.assign(document.createElement("input"), { value: link, readOnly: true });
+  const holder = Object.assign(document.createElement("textarea"), { value: text, readOnly: true });
   document.body.append(holder);
   holder.select();
   const isCopied = document.execCommand("copy");
   holder.remove();
-  return isCopied ? "Copied" : "Copy the link from the address bar.";
+  return isCopied ? "Copied" : "This browser would not copy it.";
 }

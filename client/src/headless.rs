@@ -3,18 +3,23 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use arcade_protocol::v2::Response;
 use arcade_protocol::{Entry, Request, ServerAddress, ServerMessage};
 use tokio::runtime::Handle;
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 
-use crate::session::{Credentials, Failure, Notice, Session};
+use crate::keyring::Keyring;
+use crate::session::{Credentials, Failure, Session, SessionEvent};
 use crate::socket::{Network, Socket};
 
 /// A [`Session`] with a socket and a clock.
 pub struct Headless {
     /// The session, to look at and act on between waits.
     pub session: Session,
+    /// Why the client last went on without its key or its nickname.
+    #[doc(hidden)]
+    pub warning: Option<String>,
     socket: Socket,
     network: Network,
     arrived: Arc<Notify>,
@@ -24,11 +29,22 @@ pub struct Headless {
 impl Headless {
     /// A client of the server at `address`, on the current tokio runtime.
     pub fn new(address: ServerAddress, credentials: Credentials) -> Self {
+        Self::with_keyring(address, credentials, Keyring::default())
+    }
+
+    /// The same for a server that may be private.
+    #[doc(hidden)]
+    pub fn with_keyring(
+        address: ServerAddress,
+        credentials: Credentials,
+        keyring: Keyring,
+    ) -> Self {
         let arrived = Arc::new(Notify::new());
         let wake = arrived.clone();
-        let network = Network::new(Handle::current(), move || wake.notify_one());
+        let mut network = Network::new(Handle::current(), move || wake.notify_one());
+        network.keyring = keyring;
         let (session, socket) = (Session::new(address, credentials), network.socket());
-        Self { session, socket, network, arrived, started: Instant::now() }
+        Self { session, warning: None, socket, network, arrived, started: Instant::now() }
     }
 
     /// The session's time.
@@ -42,14 +58,24 @@ impl Headless {
         &mut self,
         mut check: impl FnMut(&mut Session, Option<ServerMessage>) -> Option<T>,
     ) -> Result<T, Failure> {
+        self.run(|session, response| check(session, response.and_then(Response::to_v1))).await
+    }
+
+    async fn run<T>(
+        &mut self,
+        mut check: impl FnMut(&mut Session, Option<Response>) -> Option<T>,
+    ) -> Result<T, Failure> {
         loop {
             let now = self.now();
             self.session.pump(&mut self.socket, now);
-            let answer = match self.session.next_notice() {
-                Some(Notice::Refused(refusal)) => return Err(refusal.into()),
-                Some(Notice::Failed(error)) => return Err(error.into()),
-                Some(Notice::Answer(answer)) => Some(answer),
-                Some(Notice::Achieved(_)) => continue,
+            let answer = match self.session.next_event() {
+                Some(SessionEvent::Failed(_, failure)) => return Err(failure),
+                Some(SessionEvent::Response(response)) => Some(response),
+                Some(SessionEvent::Warning(why)) => {
+                    self.warning = Some(why);
+                    continue;
+                }
+                Some(SessionEvent::Achieved(_) | SessionEvent::Announcement(_)) => continue,
                 None => None,
             };
             let may_be_more = answer.is_some();
@@ -69,6 +95,13 @@ impl Headless {
     pub async fn ask(&mut self, request: Request) -> Result<ServerMessage, Failure> {
         self.session.request(request);
         self.until(|_, answer| answer).await
+    }
+
+    /// The same for a request of protocol 2.
+    #[doc(hidden)]
+    pub async fn call(&mut self, request: Request) -> Result<Response, Failure> {
+        self.session.request(request);
+        self.run(|_, response| response).await
     }
 
     /// Enters a room, and waits until it is in.

@@ -18,6 +18,8 @@ mod draw;
 mod driver;
 #[cfg(not(target_family = "wasm"))]
 mod headless;
+#[cfg(not(target_family = "wasm"))]
+mod keyring;
 // Without the window a profile is only read.
 #[cfg_attr(not(feature = "window"), allow(dead_code, unreachable_pub))]
 mod keys;
@@ -37,6 +39,9 @@ mod ui;
 #[cfg(feature = "window")]
 mod window;
 
+#[cfg(not(target_family = "wasm"))]
+#[doc(hidden)]
+pub use keyring::Keyring;
 pub use session::{
     Credentials, Failure, LineCommand, LineError, LineEvent, Notice, Play, Session, Transport,
 };

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use arcade_protocol::{Identity, Secret, ServerAddress, printable};
 use tempfile::NamedTempFile;
 
+use crate::keyring::Keyring;
 use crate::session::Credentials;
 use crate::settings::{Settings, SettingsFile};
 
@@ -25,6 +26,9 @@ pub struct Profile {
     pub(crate) folder: PathBuf,
     pub(crate) identity: Option<Identity>,
     pub(crate) settings: Settings,
+    /// The passwords of private servers.
+    #[doc(hidden)]
+    pub keyring: Keyring,
 }
 
 /// A file of the data folder that cannot be used. It displays as a sentence for the player.
@@ -53,7 +57,8 @@ impl Profile {
         let identity = open_key(&folder.join(KEY_FILE)).map_err(|error| errors.push(error)).ok();
         let file = read_settings(folder).map_err(|error| errors.push(error));
         let settings = file.map(|file| file.settings).unwrap_or_default();
-        (Self { folder: folder.to_owned(), identity, settings }, errors)
+        let keyring = Keyring::open(folder).map_err(|error| errors.push(error)).unwrap_or_default();
+        (Self { folder: folder.to_owned(), identity, settings, keyring }, errors)
     }
 
     /// The home server that the settings in `folder` name, if it is not this computer.

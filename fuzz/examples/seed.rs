@@ -13,6 +13,7 @@ fn main() -> io::Result<()> {
         ("replay", samples::replay()),
         ("maze", samples::maze()),
         ("typed_text", samples::typed_text()),
+        ("word_list", samples::word_list()),
     ] {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(target);
         fs::create_dir_all(&folder)?;

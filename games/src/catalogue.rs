@@ -152,6 +152,21 @@ catalogue! {
     Descent(crate::descent::Game),
 }
 
+/// The set-up of each game that has both a course and a table, with that table.
+pub fn courses() -> impl Iterator<Item = (Setup, &'static Board)> {
+    let setups = [
+        Setup::Term(crate::term::Setup::Attack),
+        Setup::Rescue(crate::rescue::Setup {}),
+        Setup::Descent(crate::descent::Setup {}),
+    ];
+    setups.into_iter().filter_map(|setup| Some((setup.clone(), setup.spec().ok()?.board?)))
+}
+
+/// What a tournament's matches are made of.
+pub fn duel() -> Setup {
+    Setup::Snake(crate::snake::Setup::standard(crate::snake::Mode::Dual))
+}
+
 /// Every achievement of every game.
 pub fn achievements() -> impl Iterator<Item = &'static Achievement> {
     goals().map(|goal| &goal.achievement)

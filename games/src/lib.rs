@@ -40,7 +40,7 @@ pub use achievement::{Achievement, Feat};
 pub use board::{Board, Column, Record};
 pub use catalogue::{Cue, Game, RULES, Setup, achievements, boards};
 #[doc(hidden)]
-pub use catalogue::{boards_of, goals};
+pub use catalogue::{boards_of, courses, duel, goals};
 #[doc(hidden)]
 pub use course::{Course, DEALING_SECONDS, Dealer};
 pub use grid::{Cell, Direction};

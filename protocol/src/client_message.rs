@@ -3,7 +3,9 @@
 use arcade_games::Setup;
 use serde::{Deserialize, Serialize};
 
-use crate::v2::{Call, CallId, Inputs, PairingCode};
+use crate::v2::{
+    Call, CallId, Day, HistoryQuery, Inputs, Ladder, MatchId, Move, PairingCode, Plan, TournamentId,
+};
 use crate::{Keys, Proof, RoomCode, RunId, SaveId, TableQuery, Token};
 
 /// A message from a client.
@@ -71,6 +73,45 @@ pub enum Entry {
     },
     /// A saved or cut-off game.
     Load(SaveId),
+    /// Protocol 2: [`Self::Quick`], where the opponent may be a bot.
+    #[doc(hidden)]
+    QuickOrBot(Setup),
+    /// Protocol 2: today's course of a set-up. A player's first try counts.
+    #[doc(hidden)]
+    Daily(Setup),
+    /// Protocol 2: practice on the course of a replay.
+    #[doc(hidden)]
+    Race {
+        /// The replay's set-up.
+        setup: Setup,
+        /// Its first secret.
+        course: [u8; 32],
+    },
+    /// Protocol 2: [`Self::Host`] for bots alone, where each step waits for all of them.
+    #[doc(hidden)]
+    Lockstep {
+        /// What is played.
+        setup: Setup,
+        /// What the luck of every round comes from.
+        seed: u64,
+    },
+}
+
+impl Entry {
+    /// What it would play, where it says so.
+    #[doc(hidden)]
+    pub fn setup(&self) -> Option<&Setup> {
+        match self {
+            Self::Start(setup)
+            | Self::Host(setup)
+            | Self::Quick(setup)
+            | Self::QuickOrBot(setup)
+            | Self::Daily(setup)
+            | Self::Race { setup, .. }
+            | Self::Lockstep { setup, .. } => Some(setup),
+            Self::Join(_) | Self::Watch(_) | Self::Rejoin { .. } | Self::Load(_) => None,
+        }
+    }
 }
 
 /// Something that a player does to their room.
@@ -94,6 +135,9 @@ pub enum Command {
     Suspend,
     /// Asks for the replay of the round that has just ended.
     Replay,
+    /// Protocol 2: says whether the player wants the next round of a hosted duel rated.
+    #[doc(hidden)]
+    Rate(bool),
 }
 
 /// A question or an order that needs no room. Each gets one answer or one refusal.
@@ -126,4 +170,47 @@ pub enum Request {
     /// Protocol 2: joins this player, with all that they have, to the one who asked for the code.
     #[doc(hidden)]
     Pair(PairingCode),
+    /// Protocol 2: [`Self::Table`] for the day or the week that holds this day.
+    #[doc(hidden)]
+    PastTable(TableQuery, Day),
+    /// Protocol 2: the challenge of this day, or of today.
+    #[doc(hidden)]
+    Daily(Option<Day>),
+    /// Protocol 2: a page of a ladder.
+    #[doc(hidden)]
+    Ladder {
+        /// Which one.
+        ladder: Ladder,
+        /// Rows to skip.
+        offset: u32,
+        /// The most rows to give.
+        limit: u32,
+    },
+    /// Protocol 2: the page of this nickname.
+    #[doc(hidden)]
+    Career(String),
+    /// Protocol 2: a page of stored matches.
+    #[doc(hidden)]
+    History(HistoryQuery),
+    /// Protocol 2: the replay of a stored match.
+    #[doc(hidden)]
+    MatchReplay(MatchId),
+    /// Protocol 2: whose run this is, and what it achieved.
+    #[doc(hidden)]
+    Run(RunId),
+    /// Protocol 2: the server's name and messages.
+    #[doc(hidden)]
+    About,
+    /// Protocol 2: the newest tournaments.
+    #[doc(hidden)]
+    Tournaments,
+    /// Protocol 2: opens a tournament. Repeating it during the check-in changes nothing.
+    #[doc(hidden)]
+    OpenTournament(Plan),
+    /// Protocol 2: a tournament's bracket.
+    #[doc(hidden)]
+    Bracket(TournamentId),
+    /// Protocol 2: acts on a tournament. The answer is its bracket.
+    #[doc(hidden)]
+    Tournament(TournamentId, Move),
 }

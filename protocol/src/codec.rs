@@ -4,6 +4,7 @@ use bincode::config::{self, Config};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::explain::explain;
 use crate::limits::{CLIENT_MESSAGE_BYTES, KEYS_PER_MESSAGE, SERVER_MESSAGE_BYTES};
 use crate::v2::Response;
 use crate::{ClientMessage, Round, ServerMessage, printable};
@@ -11,7 +12,7 @@ use crate::{ClientMessage, Round, ServerMessage, printable};
 /// bincode's limit counts bytes as they are once decoded, when a one-byte number may fill eight.
 const WIDENING: usize = 8;
 /// serde quotes the offending input, which may be long.
-const MAX_ERROR_CHARACTERS: usize = 300;
+const MAX_ERROR_CHARACTERS: usize = 500;
 
 /// Why bytes are not a message.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,7 +44,13 @@ pub fn decode_client(bytes: &[u8]) -> Result<ClientMessage, DecodeError> {
 
 /// Reads a client's JSON message.
 pub fn decode_client_json(text: &str) -> Result<ClientMessage, DecodeError> {
-    bounded(decode_json(text)?)
+    bounded(decode_explained(text)?)
+}
+
+/// Reads JSON that somebody may have written by hand, so an error says what was expected, and where.
+#[doc(hidden)]
+pub fn decode_explained<T: DeserializeOwned>(text: &str) -> Result<T, DecodeError> {
+    serde_json::from_str(text).map_err(|error| DecodeError::new(explain::<T>(text, &error)))
 }
 
 /// Reads a server's binary message. A game in it is safe to step and to draw.

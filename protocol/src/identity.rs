@@ -6,7 +6,7 @@ use data_encoding::HEXLOWER_PERMISSIVE;
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
-use crate::{Challenge, Secret};
+use crate::{Challenge, Nickname, Secret};
 
 const KEY_FILE_LABEL: &str = "arcade-key-1";
 
@@ -54,6 +54,13 @@ impl Identity {
         format!("{KEY_FILE_LABEL} {}\n", HEXLOWER_PERMISSIVE.encode(self.0.as_bytes()))
     }
 
+    /// The key pair of this player's bot with this `name`. It tells nothing of the player's own.
+    #[doc(hidden)]
+    pub fn of_bot(&self, name: &Nickname) -> Self {
+        let key = blake3::derive_key("Arcade bot key 1", self.0.as_bytes());
+        Self::new(Secret(blake3::keyed_hash(&key, name.as_str().to_lowercase().as_bytes()).into()))
+    }
+
     /// The public key.
     pub fn key(&self) -> PlayerKey {
         PlayerKey(self.0.verifying_key().to_bytes())
@@ -64,6 +71,14 @@ impl Identity {
         let signature = self.0.sign(&signed_text(challenge, dialled));
         let signature = [*signature.r_bytes(), *signature.s_bytes()];
         Proof { key: self.key(), dialled: dialled.to_owned(), signature }
+    }
+}
+
+impl PlayerKey {
+    /// What an operator knows it by.
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> String {
+        HEXLOWER_PERMISSIVE.encode(&blake3::hash(&self.0).as_bytes()[..6])
     }
 }
 

@@ -6,6 +6,7 @@
 mod address;
 mod client_message;
 pub mod codec;
+mod explain;
 mod handshake;
 mod identity;
 mod invite;
@@ -43,6 +44,8 @@ pub use server_message::{
     Earned, Echo, Placing, SaveId, SaveInfo, ServerMessage, Shelf, UnnamedRun,
 };
 pub use table::{Period, Row, RunId, Table, TableQuery};
+#[doc(hidden)]
+pub use text::one_line;
 pub use text::printable;
 pub use time::{Schedule, ServerTime, Tick, Timestamp};
 #[doc(inline)]

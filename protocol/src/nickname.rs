@@ -54,6 +54,13 @@ impl Nickname {
         let looks = |text: &str| unicode_security::skeleton(text).collect::<String>();
         [fold(&looks(&fold(&plain))), looks(&fold(&looks(&plain)))]
     }
+
+    /// Whether two texts are the same nickname.
+    #[doc(hidden)]
+    pub fn are_alike(a: &str, b: &str) -> bool {
+        let [[a_case, a_looks], [b_case, b_looks]] = [a, b].map(|it| Self(it.into()).likenesses());
+        a_case == b_case || a_looks == b_looks
+    }
 }
 
 impl FromStr for Nickname {

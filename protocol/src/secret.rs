@@ -22,6 +22,12 @@ impl Secret {
         Self(bytes)
     }
 
+    /// The secret that `seed` stands for, where luck is meant to repeat.
+    #[doc(hidden)]
+    pub fn of_seed(seed: u64) -> Self {
+        Self(blake3::derive_key("Arcade seed 1", &seed.to_le_bytes()))
+    }
+
     /// The luck of `tick`: the first four bytes of BLAKE3, keyed by the secret, of the tick.
     pub fn luck(&self, tick: Tick) -> Luck {
         self.four_bytes(&tick.0.to_le_bytes())

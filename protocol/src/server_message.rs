@@ -85,6 +85,12 @@ pub enum ServerMessage {
         #[serde(rename = "body")]
         response: Response,
     },
+    /// Protocol 2: why the player goes on without their key or their nickname.
+    #[doc(hidden)]
+    Warning(String),
+    /// Protocol 2: the operator's words to everybody.
+    #[doc(hidden)]
+    Announcement(String),
 }
 
 /// When a probe arrived. From it the client learns how early it must send its keys.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use arcade_games::{Board, Record};
 use serde::{Deserialize, Serialize};
 
+use crate::v2::BoardId;
 use crate::{Timestamp, printable};
 
 /// The number of a stored run.
@@ -95,7 +96,7 @@ pub struct Table {
 impl Table {
     /// The board's title and columns, if this build knows its game.
     pub fn layout(&self) -> Option<&'static Board> {
-        arcade_games::boards().find(|board| board.id == self.board)
+        BoardId::find(&self.board).map(|id| id.layout)
     }
 
     /// The table as the HTTP API and `arcade scores --json` give it.
@@ -114,7 +115,7 @@ impl Table {
         };
         serde_json::json!({
             "board": self.board,
-            "title": self.layout().map_or(self.board.as_str(), |board| board.title),
+            "title": BoardId::find(&self.board).map_or(self.board.clone(), BoardId::title),
             "period": self.period,
             "rows": self.rows.iter().map(row).collect::<Vec<_>>(),
             "more": self.more,

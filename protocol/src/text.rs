@@ -14,6 +14,20 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if steers(c) { char::REPLACEMENT_CHARACTER } else { c }).collect()
 }
 
+/// `text` as one line to show to others, with single spaces; or why it is not fit to be `what`.
+#[doc(hidden)]
+pub fn one_line(what: &str, text: &str, most: usize) -> Result<String, String> {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.chars().count() {
+        0 => Err(format!("{what} is empty.")),
+        count if count > most => {
+            Err(format!("{what} has at most {most} characters, and this one has {count}."))
+        }
+        _ if printable(&line) != line => Err(format!("{what} has an invisible character in it.")),
+        _ => Ok(line),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -72,12 +72,16 @@ impl Timestamp {
 
     /// The day, such as `2026-12-25`.
     pub fn date(self) -> String {
-        self.calendar().strftime("%Y-%m-%d").to_string()
+        self.civil().date().to_string()
     }
 
     /// The day and the minute, such as `2026-12-25 18:30 UTC`.
     pub fn minute(self) -> String {
-        self.calendar().strftime("%Y-%m-%d %H:%M UTC").to_string()
+        format!("{} {:02}:{:02} UTC", self.date(), self.civil().hour(), self.civil().minute())
+    }
+
+    fn civil(self) -> jiff::civil::DateTime {
+        jiff::tz::Offset::UTC.to_datetime(self.calendar())
     }
 
     fn calendar(self) -> jiff::Timestamp {

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use arcade_games::Setup;
+use arcade_protocol::v2::Rating;
 use arcade_protocol::{PlayerKey, Refusal};
 
-use crate::{Owner, Peer};
+use crate::{Owner, Peer, Visitor};
 
-/// The number of a connection. It is never reused.
+/// The number of a connection. It is never reused, and a later one has a higher one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ConnectionId(pub u64);
 
@@ -18,6 +19,8 @@ pub struct Client {
     pub id: ConnectionId,
     /// The address whose limits it counts against.
     pub peer: Peer,
+    /// Whether it speaks protocol 2, and so knows of ratings and of lockstep.
+    pub speaks_v2: bool,
     /// Whether it simulates the game. If not, it gets a snapshot for each step and sends no probes.
     pub has_rules: bool,
     /// The rules whose rooms it cannot enter.
@@ -37,6 +40,8 @@ pub struct Account {
     pub bot: bool,
     /// Whether the store did not know the key.
     pub is_new: bool,
+    /// The name's rating, where a key owns the name. It is read on the way into a duel.
+    pub rating: Option<Rating>,
 }
 
 impl Client {
@@ -50,12 +55,17 @@ impl Client {
 }
 
 impl Account {
-    pub(crate) fn key(&self) -> Option<PlayerKey> {
+    /// The player's key.
+    pub fn key(&self) -> Option<PlayerKey> {
         self.owner.as_ref().map(|owner| owner.key)
     }
 
+    pub(crate) fn seen_from(&self, peer: Peer) -> Visitor<'_> {
+        Visitor { key: self.key(), name: self.name.as_deref(), peer }
+    }
+
     /// The key of a person. Nothing is stored for a bot.
-    pub(crate) fn person(&self) -> Option<&Owner> {
+    pub fn person(&self) -> Option<&Owner> {
         self.owner.as_ref().filter(|_| !self.bot)
     }
 }

@@ -9,6 +9,8 @@ use crate::Rate;
 pub struct HubConfig {
     /// Whether it runs demonstrations.
     pub demos: bool,
+    /// Whether bots may play in lockstep.
+    pub lockstep: bool,
     /// Open rooms.
     pub rooms: usize,
     /// Open rooms that one address opened.
@@ -29,6 +31,8 @@ pub struct HubConfig {
     pub runs_per_key: Rate,
     /// Ranked runs that one address finishes.
     pub runs_per_address: Rate,
+    /// Whether two names would pass for each other. Its Unicode tables stay out of a page.
+    pub are_alike: fn(&str, &str) -> bool,
 }
 
 #[cfg(test)]
@@ -37,6 +41,7 @@ impl HubConfig {
         let (count, rate) = (1_000_000, Rate::per_minute(1_000_000));
         Self {
             demos: true,
+            lockstep: true,
             rooms: count,
             rooms_per_address: count,
             spectators: count,
@@ -47,6 +52,7 @@ impl HubConfig {
             new_players: count,
             runs_per_key: rate,
             runs_per_address: rate,
+            are_alike: arcade_protocol::Nickname::are_alike,
         }
     }
 }

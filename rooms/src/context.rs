@@ -69,7 +69,11 @@ impl Context {
         if matches!(change, Change::Run(_)) {
             self.quotas.count_run(peer, owner.key, self.now);
         }
-        self.writes.push(peer, Write { owner, change }, waiter, self.now);
+        self.write(peer, Write { owner: Some(owner), change }, waiter);
+    }
+
+    pub(crate) fn write(&mut self, peer: Peer, write: Write, waiter: Waiter) {
+        self.writes.push(peer, write, waiter, self.now);
         self.outputs.push(Output::Commit);
     }
 
@@ -87,6 +91,15 @@ impl Context {
             false => Ok(()),
         };
         verdict.map_err(|limit| self.reached(limit))
+    }
+
+    /// The same for a duel or a party, which is stored whoever plays it.
+    pub(crate) fn admit_match(&mut self, peer: Peer) -> Result<(), Refusal> {
+        if self.writes.is_full_for(peer) {
+            Err(self.reached(Limit::UnstoredResults))
+        } else {
+            Ok(())
+        }
     }
 
     /// A key is stored with its first result, so it counts as a new player when it takes a seat.

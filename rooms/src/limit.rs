@@ -21,10 +21,13 @@ pub enum Limit {
     NewRooms,
     Spectators,
     Downloads,
+    Streams,
     Guesses,
+    Passwords,
     Pairings,
     NewPlayers,
     NewNicknames,
+    KeyNicknames,
     KeyRuns,
     AddressRuns,
     UnstoredResults,
@@ -71,9 +74,17 @@ impl Limit {
             Self::Downloads => {
                 ("downloads", "Too many long replays are being sent. Try again soon.")
             }
+            Self::Streams => ("streams", "Too many event streams are open. Close one first."),
             Self::Guesses => {
                 ("guesses", "Too many wrong room codes from your address. Wait a minute.")
             }
+            Self::Passwords => {
+                ("passwords", "Too many wrong passwords from your address. Wait a minute.")
+            }
+            Self::KeyNicknames => (
+                "key_nicknames",
+                "You have all the nicknames that this server allows. Use one of them.",
+            ),
             Self::Pairings => {
                 ("pairings", "Too many pairing codes from your address. Wait a minute.")
             }

@@ -1,5 +1,6 @@
 //! The address that limits and fair queues count by.
 
+use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 /// The part of an IPv6 address that one subscriber cannot vary: its /64.
@@ -12,6 +13,17 @@ pub struct Peer(IpAddr);
 impl Peer {
     /// The server itself, for work that no one client asked for.
     pub const SERVER: Self = Self(IpAddr::V4(Ipv4Addr::UNSPECIFIED));
+
+    /// The address, or the first of the network.
+    pub fn ip(self) -> IpAddr {
+        self.0
+    }
+}
+
+impl fmt::Display for Peer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.0, if self.0.is_ipv6() { "/64" } else { "" })
+    }
 }
 
 impl From<IpAddr> for Peer {

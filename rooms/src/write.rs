@@ -2,9 +2,12 @@
 //!
 //! A server that cannot commit these keeps them in a file as JSON, so their names never change.
 
-use arcade_games::Record;
+use arcade_games::{Record, SeatId};
+use arcade_protocol::v2::{Cause, Day, Ladder, Rating, Score};
 use arcade_protocol::{PlayerKey, Token};
 use serde::{Deserialize, Serialize};
+
+use crate::FixtureId;
 
 /// The player whom something is stored for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,8 +21,8 @@ pub struct Owner {
 /// A change to the store. Committing it twice is the same as committing it once.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Write {
-    /// Whose it is.
-    pub owner: Owner,
+    /// Whose it is. A match is nobody's alone.
+    pub owner: Option<Owner>,
     /// What changes.
     pub change: Change,
 }
@@ -43,6 +46,65 @@ pub enum Change {
         /// Its id.
         id: String,
     },
+    /// An online duel or party has ended.
+    Match(Match),
+    /// A match of a tournament has come so far.
+    Fixture {
+        /// The match.
+        id: FixtureId,
+        /// How it stands.
+        score: Score,
+    },
+}
+
+/// What came of a committed [`Write`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Receipt {
+    /// The store had it already, or it adds nothing.
+    Nothing,
+    /// It is new.
+    Added,
+    /// It is a new match that has given each seat this rating, and moved it by so much.
+    Rated([(Rating, i16); 2]),
+}
+
+/// A finished duel or party.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Match {
+    /// What lets it be stored only once.
+    pub token: Token,
+    /// The name of its rules.
+    pub game: String,
+    /// False if only its players may see it.
+    pub is_public: bool,
+    /// Whether it had two seats, and so counts head to head.
+    pub is_duel: bool,
+    /// Where it is rated, if it is.
+    pub ladder: Option<Ladder>,
+    /// What ended it.
+    pub cause: Cause,
+    /// The time played.
+    pub time_ms: u32,
+    /// Who played, by seat.
+    pub entrants: Vec<Entrant>,
+    /// Its replay file.
+    #[serde(with = "base64")]
+    pub file: Vec<u8>,
+}
+
+/// One seat of a [`Match`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entrant {
+    /// The seat.
+    pub seat: SeatId,
+    /// Its place, from 1.
+    pub place: u8,
+    /// The key that played it.
+    pub owner: Option<Owner>,
+    /// The name that it showed.
+    pub name: Option<String>,
+    /// Whether a program played it.
+    pub bot: bool,
 }
 
 /// A finished, ranked game.
@@ -70,6 +132,9 @@ pub struct StoredGame {
     pub ranked: bool,
     /// The name of its rules.
     pub rules: String,
+    /// The day whose challenge it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub daily: Option<Day>,
     /// How far it has come.
     pub record: Record,
     /// Its unfinished replay file.
@@ -77,21 +142,33 @@ pub struct StoredGame {
     pub file: Vec<u8>,
 }
 
+impl Write {
+    pub(crate) fn concerns(&self, player: PlayerKey) -> bool {
+        let is_theirs = |owner: &Option<Owner>| owner.as_ref().is_some_and(|it| it.key == player);
+        match &self.change {
+            Change::Match(played) => played.entrants.iter().any(|it| is_theirs(&it.owner)),
+            _ => is_theirs(&self.owner),
+        }
+    }
+}
+
 impl Change {
-    /// The game that it is about.
+    /// The solo game that it is about.
     pub fn token(&self) -> Option<Token> {
         match *self {
             Self::Run(Run { token, .. })
             | Self::Game(StoredGame { token, .. })
             | Self::Discard { token } => Some(token),
-            Self::Achievement { .. } => None,
+            Self::Achievement { .. } | Self::Match(_) | Self::Fixture { .. } => None,
         }
     }
 
     pub(crate) fn file_bytes(&self) -> usize {
         match self {
-            Self::Run(Run { file, .. }) | Self::Game(StoredGame { file, .. }) => file.len(),
-            Self::Discard { .. } | Self::Achievement { .. } => 0,
+            Self::Run(Run { file, .. })
+            | Self::Game(StoredGame { file, .. })
+            | Self::Match(Match { file, .. }) => file.len(),
+            Self::Discard { .. } | Self::Achievement { .. } | Self::Fixture { .. } => 0,
         }
     }
 }

@@ -4,9 +4,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::{PlayerKey, RoomCode, Timestamp, Token};
+use arcade_protocol::{PlayerKey, RoomCode, Timestamp};
 
-use crate::{ConnectionId, FairQueue, Peer, Write};
+use crate::{Change, ConnectionId, FairQueue, Peer, Write};
 
 /// A batch is one transaction. These keep it short, since everybody else's writes wait for it.
 const BATCH_WRITES: usize = 64;
@@ -28,6 +28,8 @@ pub(crate) enum Waiter {
     Nobody,
     /// A room whose player has asked to save.
     Room(RoomCode),
+    /// A room whose players would like to see their new ratings.
+    Duel(RoomCode),
     /// A connection that has earned an achievement.
     Connection(ConnectionId),
 }
@@ -72,12 +74,12 @@ impl WriteQueue {
 
     /// Whether a write of `player`, made up to `mark`, is still here.
     pub(crate) fn has_up_to(&self, player: PlayerKey, mark: WriteMark) -> bool {
-        self.iter().any(|queued| queued.mark <= mark && queued.write.owner.key == player)
+        self.iter().any(|queued| queued.mark <= mark && queued.write.concerns(player))
     }
 
-    pub(crate) fn has_game(&self, player: PlayerKey, token: Token) -> bool {
-        let of_player = self.iter().filter(|queued| queued.write.owner.key == player);
-        of_player.filter_map(|queued| queued.write.change.token()).any(|other| other == token)
+    pub(crate) fn changes_of(&self, player: PlayerKey) -> impl Iterator<Item = &Change> {
+        let of_player = self.iter().filter(move |queued| queued.write.concerns(player));
+        of_player.map(|queued| &queued.write.change)
     }
 
     /// The next writes to commit. `wall` is the calendar's time at `now`.

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use arcade_protocol::ServerAddress;
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
+use arcade_protocol::v2::Password;
+use arcade_protocol::{Nickname, PlayerKey, ServerAddress};
 use arcade_rooms::{HubConfig, Rate};
 
 use crate::proxy::AddressRange;
+use crate::words::BlockedWords;
 
 /// A server's settings.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +19,18 @@ pub struct Config {
     pub public_url: Option<ServerAddress>,
     /// Where the front page sends a visitor for the desktop program.
     pub download_url: Option<String>,
+    /// What the server is called, in the client and on its pages.
+    pub name: Option<String>,
+    /// The message of the day, which shows beside the name.
+    pub motd: Option<String>,
+    /// What a private server asks of everybody.
+    pub password: Option<Password>,
+    /// What no nickname may contain.
+    pub blocked_words: BlockedWords,
+    /// A player who may organise tournaments without being named: the owner of the computer.
+    pub owner: Option<PlayerKey>,
+    /// Whether bots may play each other in lockstep, as fast as they answer.
+    pub lockstep: bool,
     /// Whether the server runs demonstrations, such as Snake's auto play.
     pub demos: bool,
     /// The proxies whose `X-Forwarded-For` is believed.
@@ -30,6 +44,7 @@ impl Config {
         let limits = &self.limits;
         HubConfig {
             demos: self.demos,
+            lockstep: self.lockstep,
             rooms: limits.rooms,
             rooms_per_address: limits.rooms_per_address,
             spectators: limits.spectators,
@@ -40,6 +55,7 @@ impl Config {
             new_players: limits.new_players_per_hour as usize,
             runs_per_key: Rate::per_minute(limits.runs_per_minute_per_key),
             runs_per_address: Rate::per_minute(limits.runs_per_minute_per_address),
+            are_alike: Nickname::are_alike,
         }
     }
 }
@@ -70,6 +86,10 @@ pub struct Limits {
     pub new_rooms_per_minute: u32,
     /// Wrong room codes from one address.
     pub guesses_per_minute: u32,
+    /// Different wrong passwords from one address.
+    pub password_guesses_per_minute: u32,
+    /// The nicknames of one player, banned ones aside.
+    pub nicknames_per_key: u32,
     /// Keys that play for the first time, from one address.
     pub new_players_per_hour: u32,
     /// Nicknames that one address claims.
@@ -88,8 +108,10 @@ pub struct Limits {
     pub idle: Duration,
     /// Bytes that may wait for a client that does not read.
     pub outgoing_bytes: usize,
-    /// Bytes of recent replays, kept beside those of each table's top 100.
+    /// Bytes of recent replays, kept beside those of each table's top 100. Matches have as many.
     pub recent_replay_bytes: u64,
+    /// The duels and parties that are kept. Older ones go, and their ratings and counts stay.
+    pub kept_matches: u32,
 }
 
 impl Default for Limits {
@@ -106,6 +128,8 @@ impl Default for Limits {
             rooms_per_address: 500,
             new_rooms_per_minute: 1200,
             guesses_per_minute: 60,
+            password_guesses_per_minute: 20,
+            nicknames_per_key: 1000,
             new_players_per_hour: 300,
             new_nicknames_per_hour: 300,
             runs_per_minute_per_key: 60,
@@ -116,6 +140,7 @@ impl Default for Limits {
             idle: Duration::from_secs(30),
             outgoing_bytes: 256 * 1024,
             recent_replay_bytes: 256 * 1024 * 1024,
+            kept_matches: 2_000_000,
         }
     }
 }

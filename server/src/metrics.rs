@@ -17,6 +17,9 @@ const BUCKETS_MS: [f64; 28] = [
 
 pub(crate) struct Metrics {
     pub(crate) connections: IntGauge,
+    pub(crate) players: IntGauge,
+    pub(crate) matches: IntCounterVec,
+    pub(crate) runs: IntCounter,
     pub(crate) rooms: IntGauge,
     pub(crate) backlog: IntGauge,
     pub(crate) steps: IntCounter,
@@ -43,8 +46,13 @@ impl Metrics {
             add(&registry, Histogram::with_opts(HistogramOpts::new(name, help).buckets(buckets))?)
         };
         let refusals = Opts::new("refusals_total", "Refusals and dropped connections.");
+        let matches =
+            Opts::new("matches_total", "Duels and parties that were finished and stored.");
         Ok(Self {
             connections: gauge("connections", "Open connections, HTTP and WebSocket.")?,
+            players: gauge("players", "Connected clients that hold a seat.")?,
+            matches: add(&registry, IntCounterVec::new(matches, &["game"])?)?,
+            runs: add(&registry, IntCounter::new("runs_total", "Ranked runs that were stored.")?)?,
             rooms: gauge("rooms", "Open rooms.")?,
             backlog: gauge("unstored_results", "Results that wait for the database.")?,
             steps: add(&registry, IntCounter::new("steps_total", "Steps played in all rooms.")?)?,
@@ -89,12 +97,7 @@ impl Metrics {
         });
     }
 
-    /// Counts a connection that was closed for an oversized or malformed message.
-    pub(crate) fn unreadable(&self) {
-        self.count_refusal("unreadable");
-    }
-
-    fn count_refusal(&self, kind: &str) {
+    pub(crate) fn count_refusal(&self, kind: &str) {
         self.refusals.with_label_values(&[kind]).inc();
     }
 

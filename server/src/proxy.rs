@@ -25,6 +25,13 @@ impl FromStr for AddressRange {
     }
 }
 
+impl AddressRange {
+    /// The range that it is to a ban, which takes an IPv6 address for its whole /64.
+    pub(crate) fn as_banned(self) -> IpNet {
+        IpNet::new(self.0.addr(), self.0.prefix_len().min(64)).unwrap_or(self.0).trunc()
+    }
+}
+
 pub(crate) fn is_among(ranges: &[AddressRange], ip: IpAddr) -> bool {
     ranges.iter().any(|range| range.0.contains(&ip.to_canonical()))
 }

@@ -7,6 +7,7 @@ use std::net::{Ipv6Addr, SocketAddr};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use arcade_protocol::v2::PastMatch;
 use arcade_protocol::{Challenge, Hello, Secret, Timestamp, Welcome};
 pub use arcade_rooms::ConnectionId;
 use arcade_rooms::Peer;
@@ -14,6 +15,7 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::connection::{Connection, Handshake};
 use crate::engine::{Clock, Engine, Frame, Sink};
+use crate::operator::Operator;
 use crate::{Config, Store, lock};
 
 /// The server's end of every connection.
@@ -141,6 +143,20 @@ impl Simulated {
         while self.engine().play_solo() {}
     }
 
+    /// Follows the operator and the tournaments, which the shell does four times a second.
+    pub fn attend(&mut self) {
+        self.runtime.block_on(self.engine().attend()).expect("a database in memory works");
+    }
+
+    /// Does something as the operator. It cannot be one that needs an answer from the server.
+    pub fn operate<T>(&mut self, work: impl AsyncFnOnce(Operator) -> T) -> T {
+        let done = self
+            .runtime
+            .block_on(work(Operator { store: &self.engine().store, now: self.clock.wall() }));
+        self.attend();
+        done
+    }
+
     /// Shuts down cleanly, and starts again on the same database.
     pub fn restart(&mut self) {
         let old = self.engine().clone();
@@ -152,6 +168,12 @@ impl Simulated {
         let (config, store) = (old.config.clone(), old.store.clone());
         self.engine =
             Some(Arc::new(Engine::new(config, store, self.clock.clone(), self.entropy.draw())));
+    }
+
+    /// The newest matches in the store, unlisted ones too.
+    pub fn stored_matches(&self) -> Vec<PastMatch> {
+        let matches = self.engine().store.all_matches(None, u32::MAX);
+        self.runtime.block_on(matches).expect("a database in memory can be read")
     }
 
     /// What the server has sent since the last call.

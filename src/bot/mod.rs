@@ -2,14 +2,16 @@
 
 mod duel;
 mod party;
+mod tournament;
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result};
-use arcade_client::{Credentials, Headless};
+use anyhow::{Context, Error, Result, bail};
+use arcade_client::{Credentials, Headless, Profile};
 use arcade_games::party::{Length, MAX_POINTS};
 use arcade_games::{SeatId, Setup, snake};
-use arcade_protocol::{Entry, Secret, ServerAddress};
+use arcade_protocol::v2::{Destination, Link, TournamentId};
+use arcade_protocol::{Entry, Nickname, Secret, ServerAddress};
 use arcade_server::Store;
 
 use crate::args::{InviteArg, Options};
@@ -26,20 +28,29 @@ pub(crate) struct Args {
     /// How many matches to play, as long as the others want a rematch
     #[arg(long, global = true, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
+    /// The nickname to play under. With one it has a key, a rating, and can enter tournaments
+    #[arg(long, global = true, value_name = "NICKNAME")]
+    name: Option<Nickname>,
+    /// What its own choices come from, and in lockstep the luck of its room [default: any]
+    #[arg(long, global = true, value_name = "N")]
+    seed: Option<u64>,
 }
 
 #[derive(clap::Subcommand)]
 enum WayIn {
     /// Open a duel or a party, and print its room code and invite
-    Host(PartyArgs),
-    /// Join a duel or a party
+    Host(HostArgs),
+    /// Join a duel or a party, or play in a tournament by its link
     Join(InviteArg),
-    /// Duel whoever waits for a quick match
+    /// Duel a bot that waits for a quick match, or a person who has asked for one
     Quick,
 }
 
 #[derive(clap::Args)]
-struct PartyArgs {
+struct HostArgs {
+    /// Let only bots in, and step as soon as all have answered
+    #[arg(long)]
+    lockstep: bool,
     /// Open a party that starts when so many are in, the bot included
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=SeatId::MAX as i64))]
     players: Option<u8>,
@@ -54,34 +65,64 @@ enum Skill {
     Hard,
 }
 
+enum Errand {
+    Room(Entry),
+    Tournament(TournamentId),
+}
+
 pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
     let stop = stop_signal()?;
     let setup = match args.way_in {
-        WayIn::Host(PartyArgs { players: Some(_), points }) => {
+        WayIn::Host(HostArgs { players: Some(_), points, .. }) => {
             let length = points.map_or(Length::Normal, Length::Points);
             Setup::Party(arcade_games::party::Setup { length, ..Default::default() })
         }
-        _ => Setup::Snake(snake::Setup::standard(snake::Mode::Dual)),
+        _ => arcade_games::duel(),
     };
+    let seed = args.seed.unwrap_or_else(|| u128::from_le_bytes(Secret::random().token().0) as u64);
     let mut embedded = None;
-    let (server, entry) = match (&args.way_in, &options.server) {
-        (WayIn::Host(_), Some(server)) => (server.clone(), Entry::Host(setup)),
-        (WayIn::Host(_), None) => {
-            // A match leaves nothing in a database.
-            let own = Embedded::start(options, Store::in_memory().await?, options.listen()).await?;
-            (embedded.insert(own).address(), Entry::Host(setup))
+    let (server, errand) = match &args.way_in {
+        WayIn::Host(HostArgs { lockstep, .. }) => {
+            let entry =
+                if *lockstep { Entry::Lockstep { setup, seed } } else { Entry::Host(setup) };
+            let server = match &options.server {
+                Some(server) => server.clone(),
+                None => {
+                    // Its matches are not worth a database on disk.
+                    let own = Embedded::start(
+                        options,
+                        Store::in_memory().await?,
+                        options.listen(),
+                        |it| it.lockstep = *lockstep,
+                    )
+                    .await?;
+                    embedded.insert(own).address()
+                }
+            };
+            (server, Errand::Room(entry))
         }
-        (WayIn::Quick, _) => (shared_server(options, "A quick match")?, Entry::Quick(setup)),
-        (WayIn::Join(invite), _) => {
-            let invite = invite.parse()?;
-            let server =
-                invite.server.map_or_else(|| shared_server(options, "A room code alone"), Ok)?;
-            (server, Entry::Join(invite.code))
+        WayIn::Quick => {
+            (shared_server(options, "A quick match")?, Errand::Room(Entry::Quick(setup)))
         }
+        WayIn::Join(invite) => match Link::find(&invite.text()).transpose().map_err(Error::msg)? {
+            Some(Link { server, to: Destination::Tournament(id) }) => {
+                (server, Errand::Tournament(id))
+            }
+            Some(_) => bail!("A bot cannot take up a challenge."),
+            None => {
+                let invite = invite.parse()?;
+                let server = invite
+                    .server
+                    .map_or_else(|| shared_server(options, "A room code alone"), Ok)?;
+                (server, Errand::Room(Entry::Join(invite.code)))
+            }
+        },
     };
-    let mut client = Headless::new(server, Credentials { bot: true, ..Credentials::default() });
+    let (credentials, keyring) =
+        (credentials(options, args.name.as_ref())?, options.keyring(&server)?);
+    let mut client = Headless::with_keyring(server, credentials, keyring);
     let result = tokio::select! {
-        result = play(&mut client, entry, &args) => result,
+        result = play(&mut client, errand, seed, &args) => result,
         () = stop => Ok(()),
     };
     client.close().await;
@@ -97,19 +138,39 @@ fn shared_server(options: &Options, what: &str) -> Result<ServerAddress> {
         .with_context(|| format!("{what} needs a server. Name one with --server."))
 }
 
-async fn play(client: &mut Headless, entry: Entry, args: &Args) -> Result<()> {
-    let is_host = matches!(entry, Entry::Host(_));
-    client.enter(entry).await?;
-    if let Some(invite) = client.session.invite().filter(|_| is_host) {
-        writeln!(io::stdout(), "room {}\ninvite {invite}", invite.code)?;
-    }
+/// A named bot's key comes from its owner's and its name, so it is the same each time.
+fn credentials(options: &Options, name: Option<&Nickname>) -> Result<Credentials> {
+    let Some(name) = name else { return Ok(Credentials { bot: true, ..Credentials::default() }) };
+    let (profile, errors) = Profile::open(&options.data_dir()?);
+    let Some(owner) = profile.credentials().identity else {
+        bail!(errors.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "));
+    };
+    Ok(Credentials {
+        identity: Some(owner.of_bot(name)),
+        nickname: Some(name.to_string()),
+        bot: true,
+    })
+}
+
+async fn play(client: &mut Headless, errand: Errand, seed: u64, args: &Args) -> Result<()> {
     let skill = match args.skill {
         Skill::Easy => snake::Skill::Easy,
         Skill::Hard => snake::Skill::Hard,
     };
-    let seed = u128::from_le_bytes(Secret::random().token().0) as u64;
+    match errand {
+        Errand::Room(entry) => client.enter(entry).await?,
+        Errand::Tournament(_) if args.name.is_none() => {
+            bail!("A tournament needs a nickname. Give one with --name.")
+        }
+        Errand::Tournament(id) => return tournament::play(client, id, skill, seed).await,
+    }
+    client.warning.take().into_iter().for_each(|why| eprintln!("arcade: {why}"));
+    if let Some(invite) = client.session.invite().filter(|_| matches!(args.way_in, WayIn::Host(_)))
+    {
+        writeln!(io::stdout(), "room {}\ninvite {invite}", invite.code)?;
+    }
     let players = match args.way_in {
-        WayIn::Host(PartyArgs { players, .. }) => players.map(usize::from),
+        WayIn::Host(HostArgs { players, .. }) => players.map(usize::from),
         WayIn::Join(_) | WayIn::Quick => None,
     };
     match client.session.play().is_some_and(|play| play.spec().has_lobby) {

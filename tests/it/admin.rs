@@ -9,11 +9,11 @@ use sqlx::{Connection, Executor};
 use crate::scores::enter_runs;
 use crate::support::*;
 
-fn admin(folder: &Path, args: &[&str]) -> std::process::Command {
+pub(crate) fn admin(folder: &Path, args: &[&str]) -> std::process::Command {
     arcade(folder, &[&["admin"], args].concat())
 }
 
-async fn rows(server: &TestServer, period: Period) -> String {
+pub(crate) async fn rows(server: &TestServer, period: Period) -> String {
     let table = server.table(TableQuery { period, ..TableQuery::top("snake") }).await;
     assert!(table.rows.iter().all(|row| !row.is_own));
     let rows = table.rows.iter().map(|row| format!("{} {}", row.nickname, row.record.score));
@@ -39,13 +39,13 @@ async fn removing_a_score_brings_the_next_best_of_each_period_up() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_ban_hides_a_nickname_everywhere_until_it_is_undone() {
+async fn a_ban_of_a_nickname_hides_it_everywhere_until_it_is_undone() {
     let server = TestServer::start().await;
     let (folder, (mut wire, welcome)) =
         (server.folder.path(), Wire::guest(&server.address()).await);
     enter_runs(&server, &[("Ann", 5), ("Bea", 5), ("Ann", 5)]).await;
 
-    assert_eq!(succeeds(&mut admin(folder, &["ban", "ANN"])), "banned Ann\n");
+    assert_eq!(succeeds(&mut admin(folder, &["ban", "--name-only", "ANN"])), "banned Ann\n");
 
     for period in Period::ALL {
         assert_eq!(rows(&server, period).await, "Bea 5");
@@ -64,7 +64,7 @@ async fn a_ban_hides_a_nickname_everywhere_until_it_is_undone() {
         assert_eq!(rows(&server, period).await, "Ann 5, Bea 5");
     }
     wire.name(run, "Ann").await.unwrap();
-    assert!(fails(&mut admin(folder, &["ban", "Cy"])).contains("Nobody has used"));
+    assert!(fails(&mut admin(folder, &["unban", "Cy"])).contains("Nobody has used"));
 }
 
 #[tokio::test(flavor = "multi_thread")]

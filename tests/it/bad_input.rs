@@ -39,7 +39,7 @@ async fn a_newer_or_broken_hello_is_told_why() {
     let server = TestServer::start().await;
     for (hello, why) in [
         (r#"{"protocol": 3, "encoding": "telepathy"}"#, "Your Arcade is newer than this server"),
-        (r#"{"protocol": 1, "encoding": "telepathy"}"#, "unknown variant `telepathy`"),
+        (r#"{"protocol": 1, "encoding": "telepathy"}"#, "at encoding: unknown name `telepathy`"),
         ("hello", "malformed"),
     ] {
         let (_, greeting) = Wire::open(&server.address(), hello).await;

@@ -1,6 +1,8 @@
 //! The browser client in Chromium. It leaves screenshots in `target/tmp`.
 
+mod club;
 mod courses;
+mod daily;
 mod duels;
 mod mishaps;
 mod party;

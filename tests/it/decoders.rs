@@ -86,3 +86,8 @@ fn maze_files_survive_damage() {
 fn nicknames_addresses_and_invites_survive_damage() {
     survives(checks::typed_text, &samples::typed_text());
 }
+
+#[test]
+fn word_lists_survive_damage() {
+    survives(checks::word_list, &samples::word_list());
+}

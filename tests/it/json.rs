@@ -96,7 +96,7 @@ async fn a_json_duellist_needs_no_sign_in_and_others_see_that_it_is_a_bot() {
     let setup = json!({"snake": {"mode": "dual", "speed": "normal", "width": 40, "height": 20}});
     bot.send(json!({"enter": {"quick": setup}})).await;
     assert_eq!(bot.next("/seated/seats").await, json!(["first"]));
-    soon(person.enter(Entry::Quick(dual()))).await.unwrap();
+    soon(person.enter(Entry::QuickOrBot(dual()))).await.unwrap();
     let Ok(ServerMessage::Matches(live)) = soon(person.ask(Request::Matches)).await else {
         panic!()
     };
@@ -120,28 +120,64 @@ async fn a_mistake_in_json_is_named() {
     let server = TestServer::start().await;
     let mut bot = Bot::connect(&server).await;
     bot.send(json!({"keys": {"events": []}})).await;
+    assert_eq!(
+        bot.next("/refused/invalid").await,
+        "malformed message: at keys: missing field `epoch`"
+    );
     assert!(bot.wire.closed().await.contains("missing field `epoch`"));
+}
+
+#[tokio::test]
+async fn a_step_in_lockstep_waits_for_every_bots_answer_and_for_nothing_else() {
+    let server = TestServer::with(|config| config.lockstep = true).await;
+    let mut bots = Vec::new();
+    let mut entry = json!({"lockstep": {"setup": dual(), "seed": 7}});
+    for _ in 0..2 {
+        let (wire, _) =
+            Wire::open(&server.address(), r#"{"protocol": 2, "encoding": "json"}"#).await;
+        let mut bot = Bot { wire, challenge: Challenge([0; 32]) };
+        bot.send(json!({"call": {"id": 1, "body": {"enter": entry}}})).await;
+        entry = json!({"join": bot.next("/reply/body/entered/code").await});
+        bots.push(bot);
+    }
+    let epoch = bots[0].next("/state/epoch").await;
+    for tick in 1..=5 {
+        for bot in &mut bots {
+            assert_eq!(bot.next("/snapshot/tick").await, tick);
+        }
+        let answer = json!({"inputs": {"epoch": epoch, "through": tick + 1, "events": []}});
+        bots[0].send(answer.clone()).await;
+        for _ in 0..3 {
+            bots[0].send(json!({"probe": 1})).await;
+            assert!(bots[0].next("").await.get("echo").is_some());
+        }
+        bots[1].send(answer).await;
+    }
 }
 
 #[test]
 #[ignore = "needs python3 with the websockets package"]
 fn the_python_bot_duels_the_built_in_one() {
     let folder = tempfile::tempdir().unwrap();
-    let (_server, address) = Running::server(folder.path(), &[]);
-    let host = ["bot", "host", "--skill", "easy", "--server", &address];
-    let mut host = Running::start(&mut arcade(folder.path(), &host));
+    let (_server, address) = Running::server(folder.path(), &["--lockstep"]);
+    python_duels(folder.path(), &address, &[], "1");
+    python_duels(folder.path(), &address, &["--lockstep"], "5");
+}
+
+fn python_duels(folder: &std::path::Path, address: &str, flags: &[&str], rounds: &str) {
+    let host = ["bot", "host", "--skill", "easy", "--server", address, "--rounds", rounds];
+    let mut host = Running::start(arcade(folder, &host).args(flags));
     let code = host.line("room ");
     host.line("invite ");
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py");
-    let mut python = Command::new("python3");
-    let said =
-        succeeds(python.args([script, &format!("ws://{address}/ws"), &code]).env("no_proxy", "*"));
-    let results = (said.trim_end(), host.line("result: "));
-    assert!(
-        matches!(
-            (results.0, results.1.as_str()),
-            ("result: win", "loss") | ("result: loss", "win") | ("result: draw", "draw")
-        ),
-        "{results:?}"
-    );
+    let args = [script, &format!("ws://{address}/ws"), &code, "--rounds", rounds];
+    let said = succeeds(Command::new("python3").args(args).env("no_proxy", "*"));
+    assert_eq!(said.lines().count().to_string(), rounds);
+    for line in said.lines() {
+        let results = format!("{line} {}", host.line("result: "));
+        assert!(
+            ["win loss", "loss win", "draw draw"].iter().any(|it| results.ends_with(it)),
+            "{results}"
+        );
+    }
 }

@@ -5,8 +5,10 @@
 
 mod admin;
 mod bad_input;
+mod bots;
 mod browser;
 mod commands;
+mod console;
 mod courses;
 mod decoders;
 mod duels;
@@ -14,10 +16,12 @@ mod durability;
 mod faults;
 mod json;
 mod limits;
+mod moderation;
 #[cfg(target_os = "linux")]
 mod networks;
 mod pairing;
 mod parties;
+mod private;
 mod proxy;
 mod real_time;
 mod release;

@@ -20,7 +20,7 @@ fn said(name: &str) -> String {
     fs::read_to_string(released(name)).unwrap()
 }
 
-fn data_folder() -> TempDir {
+pub(crate) fn data_folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for name in ["arcade.db", "player.key", "settings.toml"] {
         fs::copy(released(name), folder.path().join(name)).unwrap();
@@ -99,6 +99,10 @@ fn its_program_duels_and_reads_tables_on_todays_server() {
         let results = [host.line("result: "), guest.line("result: ")].join(" ");
         assert!(["win loss", "loss win", "draw draw"].contains(&results.as_str()), "{results}");
     }
+
+    let (_private, closed) = Running::server(elsewhere.path(), &["--password", "sesame"]);
+    let said = fails(isolated(&program, elsewhere.path()).args(["scores", "--server", &closed]));
+    assert!(said.contains("This server is private, and your Arcade is too old"), "{said}");
 
     let (_party, invite) = crate::parties::host(folder.path(), "2", &["--server", &address]);
     let said = fails(&mut old(&["bot", "join", &invite]));

@@ -2,6 +2,7 @@
 
 mod api;
 mod browser;
+mod matches;
 mod openapi;
 mod page;
 mod play;
@@ -97,10 +98,40 @@ async fn busy_server() -> TestServer {
     server
 }
 
+/// The real client with key number `key`, under `nickname`.
+fn named(server: &TestServer, key: u8, nickname: &str) -> Headless {
+    Headless::new(
+        server.address(),
+        Credentials { nickname: Some(nickname.into()), ..credentials(key) },
+    )
+}
+
+/// Puts everybody who has a rating on the ladder, which would take them a dozen duels.
+async fn list_everybody(server: &TestServer) {
+    let list = sqlx::query("UPDATE ratings SET listed_until = played + 999");
+    list.execute(&mut server.database().await).await.unwrap();
+}
+
+/// A duel between keys 1 and 2, which the second leaves once it has begun. A hosted one is unlisted.
+async fn duel(server: &TestServer, nicknames: [&str; 2], is_quick: bool) {
+    let (mut winner, mut loser) = (named(server, 1, nicknames[0]), named(server, 2, nicknames[1]));
+    soon(winner.enter(if is_quick { Entry::Quick } else { Entry::Host }(dual()))).await.unwrap();
+    let code = winner.session.play().unwrap().code();
+    let lose = async {
+        soon(loser.enter(if is_quick { Entry::Quick(dual()) } else { Entry::Join(code) }))
+            .await
+            .unwrap();
+        in_play(&mut loser, |play| (play.confirmed().0.0 > 0).then_some(())).await;
+        loser.close().await;
+    };
+    tokio::join!(in_play(&mut winner, |play| play.ending().map(drop)), lose);
+    // The shelf is read after all that its player has caused is stored.
+    server.shelf(1).await;
+}
+
 /// A ranked game of Snake, which stands still for as long as its player is not run.
 async fn live_match(server: &TestServer, nickname: &str) -> (Headless, RoomCode) {
-    let named = Credentials { nickname: Some(nickname.into()), ..credentials(1) };
-    let mut player = Headless::new(server.address(), named);
+    let mut player = named(server, 1, nickname);
     soon(player.enter(Entry::Start(single()))).await.unwrap();
     let code = player.session.play().unwrap().code();
     (player, code)

@@ -289,3 +289,26 @@ fn with_no_display_the_program_points_to_serve() {
         "{complaint}"
     );
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_password_is_typed_once_and_asked_for_again_when_it_has_changed() {
+    let (desktop, [data, home]) =
+        (Desktop::start(), [(); 2].map(|()| tempfile::tempdir().unwrap()));
+    let (server, address) = Running::server(data.path(), &["--password", "open"]);
+    let open = || desktop.open(&mut desktop.arcade(home.path(), &["host", "--server", &address]));
+    let window = open();
+    for password in [["o", "o", "p", "s"], ["o", "p", "e", "n"]] {
+        window.end_screen("password");
+        window.keys(&[&password[..], &["Return"]].concat());
+    }
+    window.title_with("waiting - room");
+    window.close();
+    open().title_with("waiting - room");
+    succeeds(&mut arcade(home.path(), &["scores", "--server", &address]));
+
+    drop(server);
+    let _server = Running::server(data.path(), &["--password", "shut", "--listen", &address]);
+
+    open().title_with("password");
+}

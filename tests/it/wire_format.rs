@@ -8,7 +8,7 @@ use arcade_games::nightmare::{self, Difficulty, Maze};
 use arcade_games::{Game, Key, Luck, Outcome, Setup};
 use arcade_protocol::codec::{self, DecodeError};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
-use arcade_protocol::v2::{Call, Cause, LobbyCall, Response, Stage};
+use arcade_protocol::v2::{Call, Cause, LobbyCall, Move, Occasion, Response, Stage, Try, Whose};
 use arcade_protocol::{
     Challenge, ClientMessage, Command, Encoding, End, Entry, Greeting, Hello, Period, Phase,
     Recording, Refusal, Replay, Request, Secret, ServerMessage, Tick, Welcome,
@@ -20,6 +20,7 @@ use crate::replays::recorded;
 
 const CLIENT: &str = include_str!("wire_format/client.txt");
 const SERVER: &str = include_str!("wire_format/server.txt");
+const MANUAL: &str = include_str!("../../docs/protocol.md");
 const SAMPLE_TICKS: u32 = 50;
 
 fn check<T>(pins: &str, decode: fn(&[u8]) -> Result<T, DecodeError>)
@@ -78,7 +79,47 @@ fn every_variant_is_pinned() {
     check_variants::<LobbyCall>(CLIENT, r#""lobby":"#);
     check_variants::<Response>(SERVER, r#""body":"#);
     check_variants::<Stage>(SERVER, r#""stage":"#);
+    check_variants::<Occasion>(SERVER, r#""occasion":"#);
+    check_variants::<Try>(SERVER, r#""own":"#);
+    check_variants::<Whose>(CLIENT, r#""of":"#);
+    check_variants::<Move>(CLIENT, r#""tournament":[3,"#);
     check_variants::<Cause>(SERVER, r#""cause":"#);
+}
+
+#[test]
+fn the_manual_shows_every_call_and_each_is_well_formed() {
+    let table = MANUAL.split("### Every call").nth(1).unwrap().split("\n\n").nth(2).unwrap();
+    let cells =
+        table.lines().flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2));
+    let read = |cell: &str| {
+        let json = cell
+            .replace("TOKEN", &format!("{:?}", [0; 16]))
+            .replace("SECRET", &format!("{:?}", [0; 32]));
+        format!(" {}", codec::encode_json(&codec::decode_explained::<Call>(&json).expect(cell)))
+    };
+    let shown: String = cells.map(read).collect();
+    check_variants::<Call>(&shown, " ");
+    check_variants::<Entry>(&shown, r#""enter":"#);
+    check_variants::<Command>(&shown, r#""command":"#);
+    check_variants::<Request>(&shown, r#""request":"#);
+    check_variants::<Move>(&shown, r#""tournament":[3,"#);
+}
+
+#[test]
+fn the_manual_names_every_field_of_every_games_snapshots() {
+    let section = MANUAL.split("\n## Snapshots").nth(1).unwrap();
+    let mut unnamed = std::collections::BTreeSet::new();
+    for path in crate::replays::recorded_games() {
+        let replay = Replay::from_bytes(&std::fs::read(path).unwrap()).unwrap();
+        let json = codec::encode_json(&[replay.start(), replay.simulate().unwrap()]);
+        let fields = json.split("\":").filter_map(|before| Some(before.rsplit_once('"')?.1));
+        let fields =
+            fields.filter(|field| field.chars().all(|c| c.is_ascii_lowercase() || c == '_'));
+        unnamed.extend(
+            fields.filter(|field| !section.contains(&format!("`{field}`"))).map(String::from),
+        );
+    }
+    assert!(unnamed.is_empty(), "{unnamed:?}");
 }
 
 /// A digest of snapshots from all through a recorded game, in both encodings.

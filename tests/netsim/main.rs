@@ -3,12 +3,19 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod bans;
+mod club;
 mod crossings;
+mod dailies;
 mod dropped_lines;
 mod feel;
+mod ladders;
 mod lobby;
 mod measure;
+mod names;
+mod rejoining;
 mod stories;
+mod tournaments;
 mod world;
 
 use arcade_games::snake::Mode;

@@ -9,16 +9,16 @@ use crate::online::at_home_on_shared;
 use crate::snake::enter_name;
 use crate::stage::Stage;
 
-const ATTACK: Setup = Setup::Term(term::Setup::Attack);
-const RESCUE: Setup = Setup::Rescue(rescue::Setup {});
-const DESCENT: Setup = Setup::Descent(descent::Setup {});
+pub(crate) const ATTACK: Setup = Setup::Term(term::Setup::Attack);
+pub(crate) const RESCUE: Setup = Setup::Rescue(rescue::Setup {});
+pub(crate) const DESCENT: Setup = Setup::Descent(descent::Setup {});
 
 impl Stage {
-    fn fly(&mut self, pilot: impl Agent + 'static) {
+    pub(crate) fn fly(&mut self, pilot: impl Agent + 'static) {
         self.window().pilot = Some((Box::new(pilot), SeatId::FIRST));
     }
 
-    fn game(&self) -> Option<&Game> {
+    pub(crate) fn game(&self) -> Option<&Game> {
         self.windows[self.front].driver.app.game().map(|(_, game)| game)
     }
 
@@ -31,7 +31,7 @@ impl Stage {
     }
 }
 
-fn run_of(setup: Setup) -> Stage {
+pub(crate) fn run_of(setup: Setup) -> Stage {
     Stage::new(Opening::Play(setup), &at_home_on_shared("Zoë"))
 }
 
@@ -246,6 +246,6 @@ fn achievements_from_one_server_show_on_another_with_their_counts() {
     stage.add_in(folder, Opening::Menu);
     stage.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter, ArrowRight]);
     stage.looks_like("achievements-elsewhere");
-    stage.tap(&[Escape, ArrowUp, ArrowUp, Enter, ArrowLeft]);
+    stage.tap(&[Escape, ArrowUp, ArrowUp, ArrowUp, Enter, ArrowLeft]);
     stage.looks_like("empty-table");
 }

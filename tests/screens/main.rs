@@ -5,14 +5,18 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod clubs;
 mod courses;
+mod daily;
 mod editor;
+mod ghosts;
 mod menus;
 mod online;
 mod other_games;
 mod party;
 mod phones;
 mod picture;
+mod players;
 mod slips;
 mod snake;
 mod stage;

@@ -27,7 +27,7 @@ fn the_arcades_exit_quits_and_esc_does_not() {
 fn the_mouse_works_menus_and_hints() {
     let mut stage = Stage::new(Opening::Menu, "");
     for (x, y, title) in
-        [(60, 120, "Snake - menu"), (60, 200, "ranking - snake"), (90, 352, "Snake - menu")]
+        [(60, 87, "Snake - menu"), (60, 200, "ranking - snake"), (90, 352, "Snake - menu")]
     {
         stage.input(Event::Click(x, y));
         stage.run(0.2);

@@ -59,13 +59,13 @@ fn single_play_leads_from_the_menu_through_a_nickname_to_the_ranking() {
 
     stage.tap(&[Escape, ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
     stage.looks_like("ranking");
-    stage.tap(&[Enter]);
+    stage.tap(&[Enter, Enter]);
     (0..30).for_each(|_| _ = stage.frame(true));
     stage.tap(&[ArrowRight, ArrowRight, ArrowUp, Space]);
     assert_eq!(stage.title(), "Arcade - Snake replay - paused - second 10");
     stage.looks_like("replay");
 
-    stage.tap(&[Escape, Escape, Escape, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
+    stage.tap(&[Escape, Escape, Escape, Escape, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
     stage.looks_like("achievements");
 }
 

@@ -26,9 +26,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = fetchFont)]
     pub(super) fn fetch_font(this: &Host, page: u32);
 
-    /// Hands a link to another app, or to the clipboard.
+    /// Hands a text to another app, or to the clipboard.
     #[wasm_bindgen(method)]
-    pub(super) fn share(this: &Host, link: &str);
+    pub(super) fn share(this: &Host, text: &str);
 
     #[wasm_bindgen(method)]
     pub(super) fn visit(this: &Host, url: &str);

@@ -25,6 +25,7 @@ impl PageHub {
         let any = Rate::per_minute(1000);
         let config = HubConfig {
             demos: true,
+            lockstep: false,
             rooms: 1,
             rooms_per_address: 1,
             spectators: 0,
@@ -35,6 +36,7 @@ impl PageHub {
             new_players: 0,
             runs_per_key: any,
             runs_per_address: any,
+            are_alike: str::eq_ignore_ascii_case,
         };
         Self { hub: Hub::new(config, Secret::random()), now, events: VecDeque::new() }
     }
@@ -47,7 +49,7 @@ impl PageHub {
             ClientMessage::Call { id, call } => match call {
                 Call::SignIn { nickname, .. } => {
                     hub.sign_in(GUEST, Account { name: nickname, ..Account::default() });
-                    hub.reply(GUEST, id, Response::SignedIn { warning: None });
+                    hub.reply(GUEST, id, Response::SignedIn);
                 }
                 Call::Enter(entry) => hub.enter(GUEST, id, entry),
                 Call::Command(command) => hub.command(GUEST, id, command),
@@ -85,6 +87,7 @@ impl Transport for PageHub {
                 self.hub.connect(Client {
                     id: GUEST,
                     peer,
+                    speaks_v2: true,
                     has_rules: true,
                     missing_rules,
                     account,

@@ -171,8 +171,8 @@ impl Page {
                 Effect::Connect(mailbox) => {
                     self.switchboard.connect(mailbox, Box::new(Socket::new(self.host.clone())));
                 }
-                // A page keeps no replays, and hosts its rooms on its server.
-                Effect::StoreReplay(..) | Effect::Listen(_) => {}
+                // A page keeps no replays, hosts its rooms on its server, and is let in by a cookie.
+                Effect::StoreReplay(..) | Effect::Listen(_) | Effect::Unlock(..) => {}
             }
         }
         self.switchboard.send();

@@ -1,6 +1,8 @@
-//! What a page's URL asks for: `play`, `play?replay=ID`, `play#maze=…`, `CODE` or `CODE?watch`.
+//! What a page's URL asks for: `CODE`, `CODE?watch`, or `play` with `?replay=ID`, `?match=ID`,
+//! `?race=ID`, `?tournament=ID`, `?daily` or `#maze=…`.
 
 use arcade_games::nightmare::MazeFile;
+use arcade_protocol::v2::{Destination, MatchId, TournamentId};
 use arcade_protocol::{Invite, RunId, codec, printable};
 
 use crate::ui::{Bookmark, Opening};
@@ -17,16 +19,28 @@ pub(super) fn of(link: &str, bookmark: Option<&str>, errors: &mut Vec<String>) -
     let (path, query) = link.split_once('?').unwrap_or((link, ""));
     let pairs = query.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
     let value = |name| pairs.clone().find(|pair| pair.0 == name).map(|pair| pair.1);
-    match (path.parse::<Invite>(), value("replay").map(|id| (id, id.parse()))) {
-        (Ok(invite), _) if value("watch").is_some() => Opening::Watch(invite),
-        (Ok(invite), _) => Opening::Join(invite),
-        (_, Some((_, Ok(id)))) => Opening::Run(RunId(id)),
-        (_, Some((id, Err(_)))) => {
-            errors.push(format!("The link is broken: \"{}\" is no run's number.", printable(id)));
-            Opening::Menu
-        }
-        (_, None) => Opening::Menu,
+    if let Ok(invite) = path.parse::<Invite>() {
+        return if value("watch").is_some() {
+            Opening::Watch(invite)
+        } else {
+            Opening::Join(invite)
+        };
     }
+    let mut number = |name| {
+        let id: &str = value(name)?;
+        let broken =
+            |_| errors.push(format!("The link is broken: \"{}\" is no number.", printable(id)));
+        id.parse().map_err(broken).ok()
+    };
+    (number("replay").map(|id| Opening::Run(RunId(id))))
+        .or_else(|| number("match").map(|id| Opening::Match(MatchId(id))))
+        .or_else(|| number("race").map(|id| Opening::Linked(None, Destination::Race(RunId(id)))))
+        .or_else(|| {
+            number("tournament")
+                .map(|id| Opening::Linked(None, Destination::Tournament(TournamentId(id))))
+        })
+        .or(value("daily").map(|_| Opening::Daily))
+        .unwrap_or(Opening::Menu)
 }
 
 /// The link for the address bar.

@@ -11,6 +11,8 @@ use crate::session::{LineCommand, LineError, LineEvent, Transport, welcome_in};
 /// A browser keeps the cause from a page.
 const NO_ANSWER: &str = "it does not answer. It may be switched off, or your network may be down";
 
+const NEW_PASSWORD: &str = "The server has a new password. Reload the page to enter it.";
+
 pub(super) struct Socket {
     host: Rc<Host>,
     connection: Option<Connection>,
@@ -74,7 +76,10 @@ impl Connection {
             .map_err(|error| self.unreachable(format!("it sent a {error}")))?;
         self.is_greeted = true;
         let dialled = self.address.authority(self.address.ports()[0]);
-        Ok(LineEvent::Opened { welcome: welcome_in(greeting)?, dialled })
+        match welcome_in(greeting, &dialled) {
+            Err(LineError::Locked { .. }) => Err(LineError::Refused(NEW_PASSWORD.into())),
+            welcome => Ok(LineEvent::Opened { welcome: welcome?, dialled }),
+        }
     }
 
     fn unreachable(&self, cause: String) -> LineError {

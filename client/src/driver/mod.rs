@@ -6,7 +6,6 @@ mod belongings;
 mod files;
 
 use std::any::Any;
-use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -14,6 +13,7 @@ use arcade_protocol::{ServerAddress, Timestamp};
 
 use self::files::FileWorker;
 use crate::cabinets::{self, CABINETS};
+use crate::keyring::{self, Keyring};
 use crate::profile::{self, Profile};
 use crate::session::Transport;
 use crate::ui::{App, Effect, Event, Listening, Opening, Switchboard, Ui};
@@ -55,8 +55,8 @@ pub struct Driver {
     switchboard: Switchboard,
     /// Each with the memory that its screen holds.
     listeners: Vec<(Rc<dyn Any>, Listener)>,
-    folder: PathBuf,
     files: FileWorker,
+    keyring: Keyring,
     /// The effects that only a window can carry out.
     pub(crate) for_window: Vec<Effect>,
 }
@@ -69,7 +69,8 @@ impl Driver {
         new_transport: impl Fn() -> Box<dyn Transport> + 'static,
         seed: u64,
     ) -> Self {
-        let Start { profile: Profile { folder, identity, settings }, home, local, .. } = start;
+        let Start { profile: Profile { folder, identity, settings, keyring }, home, local, .. } =
+            start;
         let mut ui = Ui::new(CABINETS, identity, settings, local.address(), home, seed);
         let (mut notes, mut errors) = (start.notes, start.errors);
         let logbook = belongings::read_logbook(&folder);
@@ -81,8 +82,8 @@ impl Driver {
             new_transport: Box::new(new_transport),
             switchboard: Switchboard::default(),
             listeners: Vec::new(),
-            files: FileWorker::start(folder.clone()),
-            folder,
+            files: FileWorker::start(folder),
+            keyring,
             for_window: Vec::new(),
         }
     }
@@ -98,14 +99,23 @@ impl Driver {
         self.for_window.clear();
         self.switchboard.deliver();
         self.files.errors().for_each(|error| self.app.ui.warn(error.to_string()));
+        self.files.deliver();
         self.app.frame(now, is_visible);
         self.carry_out_effects();
+        self.app.ui.output.is_animating |= self.files.is_awaited();
     }
 
     /// Leaves every screen as the window closes. A solo game is kept, to be continued.
     pub fn close(&mut self) {
         self.app.close();
         self.carry_out_effects();
+    }
+
+    /// The text that the screens have put on the clipboard since the last frame.
+    pub fn copied(&self) -> Option<&str> {
+        self.for_window
+            .iter()
+            .find_map(|it| if let Effect::Copy(text) = it { Some(&**text) } else { None })
     }
 
     /// Waits until every file that the screens have asked for is written.
@@ -123,15 +133,18 @@ impl Driver {
                     let name = format!("{}-{name}", Timestamp::now().date());
                     self.files.run(move |folder| profile::keep_replay(folder, &name, &file));
                 }
+                Effect::Unlock(socket, password) => {
+                    self.keyring.set(socket.clone(), password.clone());
+                    self.files.run(move |folder| keyring::store(folder, socket, password));
+                }
                 Effect::Log(entries) => self.files.run(move |data| belongings::log(data, &entries)),
                 Effect::List(folder, answer) => {
-                    answer.replace(Some(belongings::list(&self.folder, folder)));
+                    self.files.ask(answer, move |data| belongings::list(data, folder));
                 }
-                Effect::Store(folder, name, text, answer) => {
-                    let path = self.folder.join(folder.name).join(name);
-                    let stored = belongings::store(&path, text.as_deref());
-                    answer.replace(Some(stored.map_err(|error| error.to_string())));
-                }
+                Effect::Store(folder, name, text, answer) => self.files.ask(answer, move |data| {
+                    let path = data.join(folder.name).join(name);
+                    belongings::store(&path, text.as_deref()).map_err(|error| error.to_string())
+                }),
                 Effect::Connect(mailbox) => {
                     self.switchboard.connect(mailbox, (self.new_transport)())
                 }

@@ -72,8 +72,10 @@ pub(crate) enum SessionEvent {
     Failed(Option<Purpose>, Failure),
     /// The player has earned the achievement with this id.
     Achieved(String),
-    /// Why the player is only a guest here, though they have a key.
+    /// Why the player goes on without their key or their nickname.
     Warning(String),
+    /// What the operator says to everybody.
+    Announcement(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -269,7 +271,9 @@ impl Session {
         let is_too_late = now > *self.down_since.get_or_insert(now) + REAL_TIME_PATIENCE;
         if let Some(play) = self.open_play() {
             match &error {
-                LineError::Refused(why) => play.close(Refusal::RoomClosed(why.clone())),
+                LineError::Refused(why) | LineError::Locked { why, .. } => {
+                    play.close(Refusal::RoomClosed(why.clone()))
+                }
                 _ if play.real_time_seat().is_some() && is_too_late => {
                     play.close(Refusal::RoomClosed(error.to_string()));
                 }
@@ -297,6 +301,12 @@ impl Session {
             }
             ServerMessage::Refused(why) => self.fail(None, why),
             ServerMessage::Achieved(id) => self.events.push_back(SessionEvent::Achieved(id)),
+            ServerMessage::Warning(why) => {
+                self.events.push_back(SessionEvent::Warning(printable(&why)))
+            }
+            ServerMessage::Announcement(text) => {
+                self.events.push_back(SessionEvent::Announcement(printable(&text)));
+            }
             of_room => {
                 if let ServerMessage::Delta(delta) = &of_room
                     && let Some(echo) = delta.echo
@@ -315,9 +325,8 @@ impl Session {
             self.failures = 0;
         }
         match (purpose, response, &mut self.play) {
-            (Purpose::SignIn, Response::SignedIn { warning }, _) => {
+            (Purpose::SignIn, Response::SignedIn, _) => {
                 (self.connection, self.down_since) = (Connection::Up, None);
-                self.events.extend(warning.map(|text| SessionEvent::Warning(printable(&text))));
                 if let Some(entry) = self.open_play().map(|play| play.way_back()) {
                     self.call(Call::Enter(entry), Purpose::Rejoin);
                 }
@@ -388,12 +397,7 @@ impl Session {
 
     /// Why the server could not even read the waiting entry, if it could not.
     fn missing_rules(&self) -> Option<Refusal> {
-        let (Entry::Start(setup) | Entry::Host(setup) | Entry::Quick(setup)) =
-            self.calls.entry.as_ref()?
-        else {
-            return None;
-        };
-        let (game, version) = setup.rules();
+        let (game, version) = self.calls.entry.as_ref()?.setup()?.rules();
         self.welcome.as_ref()?.rules.get(game).is_none_or(|&newest| newest < version).then(|| {
             Refusal::Invalid(format!(
                 "Your Arcade is newer than this server, which lacks version {version} of the \

@@ -14,7 +14,7 @@ fn signed_in() -> Session {
     let mut session = Session::new("127.0.0.1".parse().unwrap(), Credentials::default());
     let welcome = Welcome::of(VERSION, Challenge([0; 32]), None);
     session.handle(LineEvent::Opened { welcome, dialled: String::new() }, Duration::ZERO);
-    reply(&mut session, 1, Response::SignedIn { warning: None });
+    reply(&mut session, 1, Response::SignedIn);
     session
 }
 

@@ -1,7 +1,7 @@
 //! What a session and the line under it say to each other.
 
-use arcade_protocol::v2::VERSION;
-use arcade_protocol::{ClientMessage, Greeting, ServerAddress, ServerMessage, Welcome, printable};
+use arcade_protocol::v2::{Answer, VERSION};
+use arcade_protocol::{ClientMessage, ServerAddress, ServerMessage, Welcome, printable};
 
 /// A line to a server: a real socket, or a simulated one.
 pub trait Transport {
@@ -57,16 +57,27 @@ pub enum LineError {
     /// A working connection ended.
     #[error("The connection to the server was lost: {0}.")]
     Lost(String),
+    /// The server is private, and was not given its password.
+    #[error("{why}")]
+    Locked {
+        /// The URL of its socket.
+        socket: String,
+        /// What it said.
+        why: String,
+    },
 }
 
-/// The welcome in a server's answer to this build's hello.
-pub(crate) fn welcome_in(greeting: Greeting) -> Result<Welcome, LineError> {
-    match greeting {
-        Greeting::Welcome(welcome) if welcome.protocol == VERSION => Ok(welcome),
-        Greeting::Welcome(Welcome { protocol, .. }) => Err(LineError::Refused(format!(
+/// The welcome in the answer from `socket` to this build's hello.
+pub(crate) fn welcome_in(answer: Answer, socket: &str) -> Result<Welcome, LineError> {
+    match answer {
+        Answer::Welcome(welcome) if welcome.protocol == VERSION => Ok(welcome),
+        Answer::Welcome(Welcome { protocol, .. }) => Err(LineError::Refused(format!(
             "The server speaks protocol {protocol}, and your Arcade {VERSION}. \
              The older of the two needs an update."
         ))),
-        Greeting::Refused(why) => Err(LineError::Refused(printable(&why))),
+        Answer::Locked(why) => {
+            Err(LineError::Locked { socket: socket.into(), why: printable(&why) })
+        }
+        Answer::Refused(why) => Err(LineError::Refused(printable(&why))),
     }
 }

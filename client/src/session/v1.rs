@@ -30,7 +30,7 @@ impl Session {
             SessionEvent::Failed(_, Failure::Line(error)) => Some(Notice::Failed(error)),
             SessionEvent::Achieved(id) => Some(Notice::Achieved(id)),
             // Whatever needs the key is refused in the same words.
-            SessionEvent::Warning(_) => None,
+            SessionEvent::Warning(_) | SessionEvent::Announcement(_) => None,
         })
     }
 }

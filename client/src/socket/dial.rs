@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_protocol::limits::SERVER_MESSAGE_BYTES;
-use arcade_protocol::v2::VERSION;
-use arcade_protocol::{Greeting, Hello, Invite, ServerAddress, Welcome, codec, printable};
+use arcade_protocol::v2::{Answer, Knock};
+use arcade_protocol::{Invite, ServerAddress, Welcome, codec, printable};
 use futures_util::{SinkExt, StreamExt};
 use hyper_util::client::legacy::connect::HttpConnector;
 use rustls::ClientConfig;
@@ -21,6 +21,7 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, client_async_tls_with_config};
 use tower_service::Service;
 
+use crate::keyring::Keyring;
 use crate::session::{LineError, welcome_in};
 
 const DIAL_TIMEOUT: Duration = Duration::from_secs(6);
@@ -32,12 +33,16 @@ const NOT_ARCADE: &str = "what answers there is no Arcade server";
 pub(super) type Stream = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 /// Tries each port that the address may mean, and also gives the `host:port` that answered.
-pub(super) async fn open(address: &ServerAddress) -> Result<(Stream, Welcome, String), LineError> {
+pub(super) async fn open(
+    address: &ServerAddress,
+    keyring: &Keyring,
+) -> Result<(Stream, Welcome, String), LineError> {
     let mut causes = Vec::new();
     for port in address.ports() {
-        match timeout(DIAL_TIMEOUT, shake_hands(&address.socket_url(port))).await {
-            Ok(Ok((stream, greeting))) => {
-                return Ok((stream, welcome_in(greeting)?, address.authority(port)));
+        let url = address.socket_url(port);
+        match timeout(DIAL_TIMEOUT, shake_hands(&url, Knock::new(keyring.get(&url)))).await {
+            Ok(Ok((stream, answer))) => {
+                return Ok((stream, welcome_in(answer, &url)?, address.authority(port)));
             }
             Ok(Err(cause)) => causes.push(cause),
             Err(_) => causes.push("no answer came. Check the address, and any firewall".into()),
@@ -57,7 +62,7 @@ pub(super) async fn open(address: &ServerAddress) -> Result<(Stream, Welcome, St
     Err(LineError::Unreachable { address, cause })
 }
 
-async fn shake_hands(url: &str) -> Result<(Stream, Greeting), String> {
+async fn shake_hands(url: &str, knock: Knock) -> Result<(Stream, Answer), String> {
     let url: Uri = url.parse().map_err(|_| "that is no address")?;
     let config = (WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES))
         .max_message_size(Some(SERVER_MESSAGE_BYTES))
@@ -65,7 +70,7 @@ async fn shake_hands(url: &str) -> Result<(Stream, Greeting), String> {
     let (tcp, tls) = (connect(url.clone()).await?, tls_for(&url)?);
     let greet = async {
         let (mut stream, _) = client_async_tls_with_config(url, tcp, Some(config), tls).await?;
-        stream.send(Message::text(codec::encode_json(&Hello::of(VERSION)))).await?;
+        stream.send(Message::text(codec::encode_json(&knock))).await?;
         loop {
             match stream.next().await.transpose()? {
                 Some(Message::Ping(_) | Message::Pong(_)) => {}

@@ -15,6 +15,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 use self::dial::{Stream, cause};
+use crate::keyring::Keyring;
 use crate::session::{LineCommand, LineError, LineEvent, Transport};
 
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -30,6 +31,7 @@ pub struct Network {
     wake: Arc<dyn Fn() + Send + Sync>,
     /// Each running worker holds a receiver.
     workers: watch::Sender<()>,
+    pub(crate) keyring: Keyring,
 }
 
 /// A [`Transport`] over a real connection. Dropping it sends what is queued, and then closes.
@@ -41,7 +43,12 @@ pub struct Socket {
 impl Network {
     /// `wake` is called, on any thread, whenever a socket has a new event.
     pub fn new(runtime: Handle, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { runtime, wake: Arc::new(wake), workers: watch::Sender::new(()) }
+        Self {
+            runtime,
+            wake: Arc::new(wake),
+            workers: watch::Sender::new(()),
+            keyring: Keyring::default(),
+        }
     }
 
     /// A socket that has not dialled yet.
@@ -63,9 +70,10 @@ impl Transport for Socket {
                 let (events, receiver) = mpsc::channel(INCOMING_QUEUE);
                 self.channels = Some((sender, receiver));
                 let worker = Worker { outgoing, events, wake: self.network.wake.clone() };
-                let running = self.network.workers.subscribe();
+                let (running, keyring) =
+                    (self.network.workers.subscribe(), self.network.keyring.clone());
                 self.network.runtime.spawn(async move {
-                    worker.run(address).await;
+                    worker.run(address, keyring).await;
                     drop(running);
                 });
             }
@@ -92,9 +100,9 @@ struct Worker {
 }
 
 impl Worker {
-    async fn run(mut self, address: ServerAddress) {
+    async fn run(mut self, address: ServerAddress, keyring: Keyring) {
         let opened = tokio::select! {
-            opened = dial::open(&address) => opened,
+            opened = dial::open(&address, &keyring) => opened,
             () = self.events.closed() => return,
         };
         let ended = match opened {

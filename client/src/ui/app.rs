@@ -4,11 +4,16 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use arcade_games::{Game, Setup};
-use arcade_protocol::{Invite, Replay, RunId, Tick};
+use arcade_protocol::v2::{Destination, MatchId};
+use arcade_protocol::{Invite, Replay, RunId, ServerAddress, Tick};
 
 use super::context::{Navigation, Output, Screen, Ui};
 use super::play::{Launch, Match};
-use super::screens::{InvitePrompt, Message, NicknamePrompt, ReplayDownload, ReplayViewer, Title};
+use super::screens::{
+    self, DailyPage, InvitePrompt, Message, NicknamePrompt, ReplayDownload, ReplayViewer, Title,
+    TournamentPage,
+};
+use super::usher::Usher;
 use super::widgets::draw_award;
 use super::{Action, Bookmark, Device, Effect, Event, GLOBAL_CONTROLS, Gamepad};
 use crate::keys::Position;
@@ -36,6 +41,12 @@ pub enum Opening {
     Replay(Box<Replay>),
     /// The replay of a run on the home server.
     Run(RunId),
+    /// The replay of a duel or a party there.
+    Match(MatchId),
+    /// A challenge or a tournament, on this server or else on the home server.
+    Linked(Option<ServerAddress>, Destination),
+    /// The daily challenge.
+    Daily,
     /// A link that carries a level.
     Link(String),
     /// The match that the page showed before it was loaded again.
@@ -64,8 +75,19 @@ impl App {
         errors: Vec<String>,
         notes: Vec<String>,
     ) -> Self {
-        ui.push(Title::new(ui.cabinets));
-        let is_here_to_play = matches!(opening, Opening::Menu | Opening::Join(_));
+        let mut title = Title::new(ui.cabinets);
+        // A page that opens on a match must still find the player's tournament.
+        if ui.is_in_browser && matches!(opening, Opening::Resume(_) | Opening::Watch(_)) {
+            title.appear(&mut ui);
+        }
+        ui.push(title);
+        let is_here_to_play = matches!(
+            opening,
+            Opening::Menu
+                | Opening::Join(_)
+                | Opening::Daily
+                | Opening::Linked(_, Destination::Tournament(_))
+        );
         open(&mut ui, opening);
         if is_here_to_play && ui.is_in_browser && ui.settings().nickname.is_none() {
             let welcome = NicknamePrompt::welcome(&mut ui);
@@ -124,6 +146,7 @@ impl App {
     pub(crate) fn frame(&mut self, now: Duration, is_visible: bool) {
         self.ui.now = now;
         self.screens.iter_mut().for_each(|screen| screen.update(&mut self.ui));
+        Usher::update(&mut self.ui);
         self.show(is_visible);
         let ui = &mut self.ui;
         self.fading.take_if(|(_, began)| ui.since(*began) >= FADE_SECONDS || !is_visible);
@@ -142,7 +165,11 @@ impl App {
 
     /// The window's title, which says where the player is.
     pub fn title(&self) -> String {
-        format!("Arcade - {}", self.ui.output.title)
+        let is_called = self.ui.is_hidden && self.ui.usher.called.is_some();
+        format!(
+            "Arcade - {}",
+            if is_called { "YOUR MATCH IS READY" } else { &self.ui.output.title }
+        )
     }
 
     /// The game that runs on the screen, and its tick: what a player would read off the picture.
@@ -176,7 +203,12 @@ impl App {
         let title = std::mem::take(&mut self.ui.output.title);
         self.ui.output = Output { title, tune: self.ui.output.tune, ..Output::default() };
         self.ui.canvas.switch(draws);
-        if let Some(screen) = self.screens.last_mut() {
+        if !self.ui.prompts.is_empty() {
+            let mut prompt = self.ui.prompts.remove(0);
+            if prompt.show(&mut self.ui) {
+                self.ui.prompts.insert(0, prompt);
+            }
+        } else if let Some(screen) = self.screens.last_mut() {
             screen.show(&mut self.ui);
         }
         self.navigate();
@@ -206,6 +238,9 @@ impl App {
             match step {
                 Navigation::Push(screen) => self.screens.push(screen),
                 Navigation::Pop => drop(self.screens.pop()),
+                Navigation::MakeWay => {
+                    self.screens.extract_if(.., |it| it.gives_way()).for_each(|mut it| it.close());
+                }
                 Navigation::DropBelow => {
                     drop(self.screens.len().checked_sub(2).map(|i| self.screens.remove(i)))
                 }
@@ -251,11 +286,23 @@ fn open(ui: &mut Ui, opening: Opening) {
         Opening::Join(invite) => InvitePrompt::join().open_with(ui, &invite),
         Opening::Watch(invite) => InvitePrompt::watch().open_with(ui, &invite),
         Opening::Replay(replay) => ui.push(ReplayViewer::new(ui.cabinets, *replay, None)),
-        Opening::Run(run) => ui.push(ReplayDownload::new(run, None)),
+        Opening::Run(run) => ui.open(|ui| ReplayDownload::of_run(ui, ui.home.clone(), run, None)),
+        Opening::Match(id) => ui.open(|ui| ReplayDownload::of_match(ui, id)),
+        Opening::Linked(server, to) => {
+            let screen = screens::linked(ui, server, to);
+            ui.push_boxed(screen);
+        }
+        Opening::Daily => ui.push(DailyPage::default()),
         Opening::Link(link) => match ui.cabinets.all.iter().find_map(|it| (it.open_link)(&link)) {
             Some(screen) => ui.push_boxed(screen),
             None => ui.warn("This arcade does not know what the end of the link means."),
         },
-        Opening::Resume(bookmark) => ui.push(Match::new(Launch::resume(bookmark))),
+        Opening::Resume(bookmark) => {
+            ui.usher.visited.extend(bookmark.shared_room().filter(|it| !it.1).map(|it| it.0));
+            if let Some(id) = bookmark.tournament {
+                ui.open(|ui| TournamentPage::new(ui, ui.home.clone(), id));
+            }
+            ui.push(Match::new(Launch::resume(bookmark)));
+        }
     }
 }

@@ -13,6 +13,9 @@ use crate::sound::{Sound, Soundtrack, Tune};
 /// The rows at the bottom of the screen that the key hints cover.
 pub(crate) const HINT_BAR_HEIGHT: i32 = 16;
 
+/// How solid a ghost is drawn.
+pub(crate) const GHOST_OPACITY: f32 = 0.42;
+
 /// The games that the screens are given.
 #[derive(Clone, Copy)]
 pub(crate) struct Cabinets {
@@ -196,6 +199,8 @@ pub(crate) struct Scene<'a> {
     pub(crate) tags: Vec<Tag>,
     /// What the first player presses for each key that steers nothing. See [`Self::label`].
     pub(crate) labels: Vec<(Key, String)>,
+    /// The run that is raced, as it was a tick ago and as it is.
+    pub(crate) ghost: Option<[&'a Game; 2]>,
     /// The next thing that a solo run can beat, in a few words.
     pub(crate) to_beat: Option<String>,
     pub(crate) is_counting_down: bool,
@@ -229,6 +234,7 @@ impl<'a> Scene<'a> {
             guessed_ticks: 0,
             tags: Default::default(),
             labels: Vec::new(),
+            ghost: None,
             to_beat: None,
             is_counting_down: false,
             ended: None,

@@ -1,13 +1,19 @@
 //! What a screen is, and all that it can use.
 
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use arcade_games::{Dice, Game};
 use arcade_protocol::{Identity, ServerAddress, Tick};
 use serde::Serialize;
 
+use super::password::PasswordPrompt;
+use super::usher::Usher;
 use super::widgets::{Awards, Toasts};
-use super::{Bookmark, Cabinets, Device, Effect, Event, Keymap, Pad, Press, sounds};
+use super::{
+    Bookmark, Cabinets, Device, Effect, Event, Keymap, Listening, Pad, Port, Press, sounds,
+};
 use crate::draw::{Canvas, Hues, Rect};
 use crate::keys::Position;
 use crate::logbook::Logbook;
@@ -15,6 +21,9 @@ use crate::settings::Settings;
 use crate::sound::{Command, Sound, Tune};
 
 pub(crate) const THIS_COMPUTER: &str = "this computer";
+
+/// The same announcement within this time is the one that has just been shown.
+const ECHO_SECONDS: f32 = 5.0;
 
 /// One page of the interface.
 pub(crate) trait Screen {
@@ -37,7 +46,12 @@ pub(crate) trait Screen {
         None
     }
 
-    /// The window is closing.
+    /// Whether the player's match of a tournament closes it. Any other screen is only covered.
+    fn gives_way(&self) -> bool {
+        false
+    }
+
+    /// The window is closing, or the screen gives way.
     fn close(&mut self) {}
 }
 
@@ -46,6 +60,8 @@ pub(super) enum Navigation {
     Pop,
     /// Removes the screen under the top one.
     DropBelow,
+    /// Closes the screens that [give way](Screen::gives_way).
+    MakeWay,
 }
 
 pub(crate) struct Ui {
@@ -74,6 +90,13 @@ pub(crate) struct Ui {
     pub(crate) toasts: Toasts,
     pub(super) awards: Awards,
     pub(crate) output: Output,
+    /// The first of these covers all screens.
+    pub(super) prompts: Vec<PasswordPrompt>,
+    pub(super) usher: Usher,
+    /// This computer's port for friends, while anything holds it.
+    listening: Weak<RefCell<Option<Result<Listening, String>>>>,
+    /// The last announcement, which may come on several connections.
+    announced: Option<(String, Duration)>,
     pub(super) navigations: Vec<Navigation>,
     /// For the shell to take.
     pub(crate) effects: Vec<Effect>,
@@ -138,6 +161,10 @@ impl Ui {
             toasts: Toasts::default(),
             awards: Awards::default(),
             output: Output::default(),
+            prompts: Vec::new(),
+            usher: Usher::default(),
+            listening: Weak::new(),
+            announced: None,
             navigations: Vec::new(),
             effects: Vec::new(),
         };
@@ -209,8 +236,32 @@ impl Ui {
         self.sound(sounds::REFUSE);
     }
 
+    pub(crate) fn announce(&mut self, text: &str) {
+        let last = self.announced.replace((text.into(), self.now));
+        if last.is_none_or(|(last, then)| last != text || self.since(then) > ECHO_SECONDS) {
+            self.toasts.add_lasting(format!("Announcement: {text}"), self.hues().gold);
+            self.sound(sounds::DOORBELL);
+        }
+    }
+
+    /// Lets friends reach this computer's server, for as long as anything holds the answer.
+    pub(crate) fn listen(&mut self) -> Port {
+        self.listening.upgrade().unwrap_or_else(|| {
+            let port = Port::default();
+            self.listening = Rc::downgrade(&port);
+            self.effects.push(Effect::Listen(port.clone()));
+            port
+        })
+    }
+
     pub(crate) fn push(&mut self, screen: impl Screen + 'static) {
         self.push_boxed(Box::new(screen));
+    }
+
+    /// Pushes a screen that needs this to be made.
+    pub(crate) fn open<S: Screen + 'static>(&mut self, make: impl FnOnce(&mut Self) -> S) {
+        let screen = make(self);
+        self.push(screen);
     }
 
     pub(crate) fn push_boxed(&mut self, screen: Box<dyn Screen>) {

@@ -5,14 +5,18 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use arcade_protocol::ServerAddress;
+use arcade_protocol::v2::Password;
 
 use crate::logbook::Logbook;
-use crate::session::{LineCommand, LineEvent, Transport};
+use crate::session::{LineCommand, LineError, LineEvent, Transport};
 use crate::settings::Settings;
 use crate::sound;
 
 /// Memory that a screen shares with the shell. The shell serves it until the screen drops it.
 pub(crate) type Shared<T> = Rc<RefCell<T>>;
+
+/// Where friends can reach this computer's server or why they cannot, once the shell has said.
+pub(crate) type Port = Shared<Option<Result<Listening, String>>>;
 
 pub(crate) enum Effect {
     Sound(sound::Command),
@@ -30,10 +34,13 @@ pub(crate) enum Effect {
     List(&'static Folder, Shared<Option<Vec<Document>>>),
     /// Stores a text under a name, or with none removes the file, and says how that went.
     Store(&'static Folder, String, Option<String>, Shared<Option<Result<(), String>>>),
+    /// Keeps the password of the server that has this socket, and gives it there from now on.
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    Unlock(String, Password),
     /// Gives a session a socket.
     Connect(Shared<Mailbox>),
     /// Lets friends reach this computer's server, and says where, or why they cannot.
-    Listen(Shared<Option<Result<Listening, String>>>),
+    Listen(Port),
 }
 
 /// Where a cabinet keeps the levels that the player has made.
@@ -71,12 +78,37 @@ pub(crate) struct Mailbox {
     pub(crate) is_local: bool,
     commands: Vec<LineCommand>,
     events: VecDeque<LineEvent>,
+    dialled: Option<ServerAddress>,
+}
+
+impl Mailbox {
+    /// Takes the news that a server wants its password, with its socket and its words. The session
+    /// then goes on waiting for its line, until [`Self::redial`] or [`Self::give_up`].
+    pub(super) fn take_lock(&mut self) -> Option<(String, String)> {
+        let is_lock =
+            |event: &mut LineEvent| matches!(event, LineEvent::Closed(LineError::Locked { .. }));
+        match self.events.pop_front_if(is_lock)? {
+            LineEvent::Closed(LineError::Locked { socket, why }) => Some((socket, why)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn redial(&mut self) {
+        self.commands.extend(self.dialled.clone().map(LineCommand::Dial));
+    }
+
+    pub(super) fn give_up(&mut self, why: String) {
+        self.events.push_back(LineEvent::Closed(LineError::Refused(why)));
+    }
 }
 
 impl Transport for Mailbox {
     fn run(&mut self, command: LineCommand) {
         if !matches!(command, LineCommand::Send(_)) {
             self.events.clear();
+        }
+        if let LineCommand::Dial(address) = &command {
+            self.dialled = Some(address.clone());
         }
         self.commands.push(command);
     }

@@ -10,26 +10,30 @@ mod controls;
 mod demo;
 mod effect;
 mod event;
+mod follower;
 mod gamepad;
 mod pad;
+mod password;
 pub(crate) mod play;
 mod remote;
 pub(crate) mod screens;
 pub(crate) mod sounds;
+mod usher;
 pub(crate) mod widgets;
 
 pub use self::app::{App, Opening};
 pub(crate) use self::cabinet::{
-    Cabinet, Cabinets, Crash, DemoPlan, HINT_BAR_HEIGHT, Lineup, Scene, SetupOption, Tag, Verdict,
-    View, seat_color,
+    Cabinet, Cabinets, Crash, DemoPlan, GHOST_OPACITY, HINT_BAR_HEIGHT, Lineup, Scene, SetupOption,
+    Tag, Verdict, View, seat_color,
 };
 pub(crate) use self::context::{Screen, Target, Ui};
 pub(crate) use self::controls::{Action, Control, GLOBAL_CONTROLS, Keymap};
 pub(crate) use self::demo::Demo;
 pub use self::effect::Listening;
-pub(crate) use self::effect::{Document, Effect, Folder, Shared, Switchboard};
+pub(crate) use self::effect::{Document, Effect, Folder, Port, Shared, Switchboard};
 pub use self::event::{Device, Event, Finger, Press};
 pub use self::gamepad::Gamepad;
 pub(crate) use self::pad::{Pad, Steering};
 pub use self::play::Bookmark;
-pub(crate) use self::remote::Remote;
+
+const PASTE_KEYS: &str = if cfg!(target_os = "macos") { "Cmd+V" } else { "Ctrl+V" };

@@ -1,13 +1,20 @@
 //! A screen's own session with a server.
 
+use std::collections::VecDeque;
+
 use arcade_protocol::v2::Response;
 use arcade_protocol::{Request, ServerAddress};
 
 use super::Ui;
 use super::context::THIS_COMPUTER;
 use super::effect::{Effect, Mailbox, Shared};
+use super::password::PasswordPrompt;
+use super::widgets::Field;
 use crate::logbook::Logbook;
-use crate::session::{Credentials, Failure, Purpose, Session, SessionEvent};
+use crate::session::{Credentials, Failure, LineError, Purpose, Session, SessionEvent};
+
+/// One for the key, and one for the nickname.
+const MAX_WARNINGS: usize = 2;
 
 /// What a server has answered, or what has failed.
 pub(crate) type Reply = Result<Response, CallError>;
@@ -19,6 +26,11 @@ pub(crate) struct CallError {
     pub(crate) why: Failure,
 }
 
+/// Whether the server will not have the player, so that asking again is of no use.
+pub(crate) fn is_final(failure: &Failure) -> bool {
+    matches!(failure, Failure::Line(LineError::Refused(_)))
+}
+
 /// A session and its transport. Each screen that needs a server has its own, so a player who sits
 /// in a menu holds no connection, and a failure shows where it matters.
 pub(crate) struct Remote {
@@ -26,8 +38,8 @@ pub(crate) struct Remote {
     mailbox: Shared<Mailbox>,
     /// The server's name for the player.
     pub(crate) server: String,
-    /// Why the player is only a guest there, though they have a key.
-    pub(crate) warning: Option<String>,
+    /// Why the player goes on there without their key or their nickname.
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Remote {
@@ -44,7 +56,7 @@ impl Remote {
         let (identity, nickname) = (ui.identity.clone(), ui.settings().nickname.clone());
         let session = Session::new(address, Credentials { identity, nickname, bot: false });
         ui.effects.push(Effect::Connect(mailbox.clone()));
-        Self { session, mailbox, server, warning: None }
+        Self { session, mailbox, server, warnings: Vec::new() }
     }
 
     pub(crate) fn home(ui: &mut Ui) -> Self {
@@ -53,12 +65,17 @@ impl Remote {
 
     /// Runs the session, and gives its replies. It logs achievements itself.
     pub(crate) fn pump(&mut self, ui: &mut Ui) -> Vec<Reply> {
+        self.ask_for_password(ui);
         self.start(ui);
         let mut replies = Vec::new();
         while let Some(event) = self.session.next_event() {
             match event {
                 SessionEvent::Achieved(id) => announce(ui, id),
-                SessionEvent::Warning(warning) => self.warning = Some(warning),
+                SessionEvent::Warning(warning) if self.warnings.len() < MAX_WARNINGS => {
+                    self.warnings.push(warning);
+                }
+                SessionEvent::Warning(_) => {}
+                SessionEvent::Announcement(text) => ui.announce(&text),
                 SessionEvent::Response(response) => {
                     if let Response::Shelf(shelf) = &response {
                         ui.log(Logbook::of_earned(&shelf.achievements));
@@ -71,6 +88,18 @@ impl Remote {
             }
         }
         replies
+    }
+
+    fn ask_for_password(&self, ui: &mut Ui) {
+        let Some((socket, why)) = self.mailbox.borrow_mut().take_lock() else { return };
+        let (server, mailbox) = (self.server.clone(), self.mailbox.clone());
+        match ui.prompts.iter_mut().find(|prompt| prompt.socket == socket) {
+            Some(prompt) => prompt.waiting.push(mailbox),
+            None => {
+                let (waiting, field) = (vec![mailbox], Field::secret());
+                ui.prompts.push(PasswordPrompt { server, socket, why, waiting, field });
+            }
+        }
     }
 
     /// Dials at once, since a screen that stands still may not be updated for a while.
@@ -88,36 +117,67 @@ fn announce(ui: &mut Ui, id: String) {
     ui.log(Logbook { earned: [(id, None)].into(), ..Logbook::default() });
 }
 
-/// One request to the home server. The connection is closed once it is answered.
+/// Requests to the home server. The connection is closed once they are answered, or one has failed.
 #[derive(Default)]
 pub(crate) struct Query {
     remote: Option<Remote>,
-    /// Why the last one got no answer.
+    unanswered: usize,
+    answers: VecDeque<Response>,
+    /// Why the last ones got no answer.
     pub(crate) error: Option<String>,
+    /// The same, for a screen that acts on its kind.
+    pub(crate) failure: Option<Failure>,
+    /// See [`Remote::warnings`].
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Query {
     /// Asks, in place of any request that is still open.
     pub(crate) fn ask(&mut self, ui: &mut Ui, request: Request) {
-        self.ask_at(ui, ui.home.clone(), request);
+        self.ask_at(ui, ui.home.clone(), vec![request]);
     }
 
-    /// The same of another server. `None` is this computer.
-    pub(crate) fn ask_at(&mut self, ui: &mut Ui, server: Option<ServerAddress>, request: Request) {
-        let mut remote = Remote::new(ui, server);
-        remote.session.request(request);
+    /// The same for several, and of any server. `None` is this computer.
+    pub(crate) fn ask_at(
+        &mut self,
+        ui: &mut Ui,
+        server: Option<ServerAddress>,
+        requests: Vec<Request>,
+    ) {
+        let remote = Remote::new(ui, server);
+        self.ask_on(ui, remote, requests);
+    }
+
+    /// [`Self::ask`] as nobody, which costs the server no signature and its log no line.
+    pub(crate) fn peek(&mut self, ui: &mut Ui, request: Request) {
+        let mut remote = Remote::home(ui);
+        remote.session =
+            Session::new(ui.home.clone().unwrap_or(ui.local.clone()), Credentials::default());
+        self.ask_on(ui, remote, vec![request]);
+    }
+
+    fn ask_on(&mut self, ui: &Ui, mut remote: Remote, requests: Vec<Request>) {
+        let unanswered = requests.len();
+        requests.into_iter().for_each(|request| remote.session.request(request));
         remote.start(ui);
-        (self.remote, self.error) = (Some(remote), None);
+        *self = Self { remote: Some(remote), unanswered, ..Self::default() };
     }
 
     pub(crate) fn is_open(&self) -> bool {
         self.remote.is_some()
     }
 
-    /// The answer, once.
+    /// Each answer, once.
     pub(crate) fn answer(&mut self, ui: &mut Ui) -> Option<Response> {
-        let reply = self.remote.as_mut()?.pump(ui).into_iter().next()?;
-        self.remote = None;
-        reply.map_err(|error| self.error = Some(error.why.to_string())).ok()
+        for reply in self.remote.as_mut().map(|remote| remote.pump(ui)).unwrap_or_default() {
+            self.unanswered = self.unanswered.saturating_sub(1);
+            match reply {
+                Ok(response) => self.answers.push_back(response),
+                Err(it) => (self.error, self.failure) = (Some(it.why.to_string()), Some(it.why)),
+            }
+        }
+        self.remote.iter_mut().for_each(|remote| self.warnings.append(&mut remote.warnings));
+        self.remote.take_if(|_| self.unanswered == 0 || self.error.is_some());
+        self.answers.pop_front()
     }
 }

@@ -81,15 +81,17 @@ impl AppThread {
         // One wake-up does for all the messages that come before the next frame.
         let is_woken = Arc::new(AtomicBool::new(false));
         let flag = is_woken.clone();
-        let network = Network::new(runtime.clone(), move || {
+        let mut network = Network::new(runtime.clone(), move || {
             if !flag.swap(true, Ordering::AcqRel) {
                 waker.send(Request::Network).ok();
             }
         });
         let thread = thread::spawn(move || {
+            let start = start();
+            network.keyring = start.profile.keyring.clone();
             let (sockets, seed) =
                 (network.clone(), u128::from_le_bytes(Secret::random().token().0));
-            let driver = Driver::new(start(), move || Box::new(sockets.socket()), seed as u64);
+            let driver = Driver::new(start, move || Box::new(sockets.socket()), seed as u64);
             Runner::new(driver, window, is_woken).run(inbox);
             runtime.block_on(async {
                 network.drain().await;

@@ -85,6 +85,12 @@ impl Replay {
         self.forfeit
     }
 
+    /// The secret that its course comes from.
+    #[doc(hidden)]
+    pub fn course(&self) -> Secret {
+        self.secrets[0].1
+    }
+
     /// The luck of `tick`.
     pub fn luck(&self, tick: Tick) -> Luck {
         let later = self.secrets.partition_point(|(from, _)| *from <= tick);
@@ -96,7 +102,7 @@ impl Replay {
     #[doc(hidden)]
     pub fn luck_ahead(&self, tick: Tick, game: &Game, ahead: u32) -> Luck {
         match game.course().map(|course| course.part_in(ahead)) {
-            Some(part) => part.map_or(Luck::default(), |number| self.secrets[0].1.part(number)),
+            Some(part) => part.map_or(Luck::default(), |number| self.course().part(number)),
             None => self.luck(tick + ahead),
         }
     }
@@ -140,6 +146,11 @@ impl Playback {
     /// Starts at tick 0.
     pub fn new(replay: &Replay) -> Self {
         Self { game: replay.start(), tick: Tick(0) }
+    }
+
+    /// The state that it has come to.
+    pub fn game(&self) -> &Game {
+        &self.game
     }
 
     /// Plays the next tick. False if the replay or the game has ended.

@@ -54,6 +54,8 @@ pub fn downgrade(message: &ServerMessage, send: &mut dyn FnMut(&ServerMessage)) 
             [seated, round(&entered.round), status(&entered.state)].iter().for_each(send);
         }
         ServerMessage::Reply { response, .. } => response.clone().to_v1().iter().for_each(send),
+        // A released client would take any such news for the failure of its next question.
+        ServerMessage::Warning(_) | ServerMessage::Announcement(_) => {}
         unchanged => send(unchanged),
     }
 }
@@ -71,7 +73,7 @@ impl Response {
                 )))
             }
             Self::Refused(refusal) => ServerMessage::Refused(refusal),
-            Self::SignedIn { .. } => ServerMessage::SignedIn,
+            Self::SignedIn => ServerMessage::SignedIn,
             Self::Saved => ServerMessage::Saved,
             Self::Table(table) => ServerMessage::Table(table),
             Self::Shelf(shelf) => ServerMessage::Shelf(shelf),
@@ -81,9 +83,7 @@ impl Response {
             }
             Self::Replay(file) => ServerMessage::Replay(file),
             Self::Placed(placing) => ServerMessage::Placed(placing),
-            Self::PairingCode(_) | Self::Paired { .. } | Self::Seats(_) => {
-                ServerMessage::Refused(Refusal::Invalid("Its answer needs protocol 2.".into()))
-            }
+            _ => ServerMessage::Refused(Refusal::Invalid("Its answer needs protocol 2.".into())),
         })
     }
 }

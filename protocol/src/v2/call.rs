@@ -3,7 +3,10 @@
 use arcade_games::SeatId;
 use serde::{Deserialize, Serialize};
 
-use super::{LobbyCall, PairingCode, RoomState};
+use super::{
+    About, Bracket, Career, Daily, LobbyCall, NamedRun, Page, PairingCode, PastMatch, RoomState,
+    Standing, Tournament,
+};
 use crate::{
     Command, Entry, LiveMatch, Placing, Proof, Refusal, Request, RoomCode, Round, Shelf, Table,
     Token,
@@ -48,10 +51,7 @@ pub enum Response {
     /// The command was carried out.
     Done,
     /// The sign-in was accepted.
-    SignedIn {
-        /// Why the player is only a guest, though they proved a key.
-        warning: Option<String>,
-    },
+    SignedIn,
     /// The client is in a room.
     Entered(Box<Entered>),
     /// The save is committed, and the room is closed.
@@ -75,6 +75,22 @@ pub enum Response {
     },
     /// A call to a lobby was carried out, and the client now holds these seats.
     Seats(Vec<SeatId>),
+    /// A day's challenge.
+    Daily(Daily),
+    /// A page of a ladder.
+    Ladder(Page<Standing>),
+    /// A player's page.
+    Career(Box<Career>),
+    /// A page of stored matches.
+    History(Page<PastMatch>),
+    /// One run.
+    Run(NamedRun),
+    /// What the server says of itself.
+    About(Box<About>),
+    /// The newest tournaments, the open ones first.
+    Tournaments(Vec<Tournament>),
+    /// A tournament as it stands now.
+    Bracket(Box<Bracket>),
 }
 
 impl From<Result<Self, Refusal>> for Response {

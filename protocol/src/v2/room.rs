@@ -3,7 +3,7 @@
 use arcade_games::{Input, Luck, Placings, Record, SeatId};
 use serde::{Deserialize, Serialize};
 
-use super::Lobby;
+use super::{Billing, Day, Lobby, Wager};
 use crate::{Echo, Player, ServerTime, Tick, Token};
 
 /// A batch of a client's inputs.
@@ -11,7 +11,7 @@ use crate::{Echo, Player, ServerTime, Tick, Token};
 pub struct Inputs {
     /// The [`RoomState::epoch`] that they were made in.
     pub epoch: u8,
-    /// In a solo room: the tick through which the client's inputs are now complete.
+    /// In a solo room, or in lockstep: the tick through which the client's inputs are now complete.
     #[serde(default)]
     pub through: Tick,
     /// The inputs, oldest first.
@@ -55,6 +55,26 @@ pub struct RoomState {
     pub wins: Vec<u32>,
     /// The lobby, if the game has one.
     pub lobby: Option<Lobby>,
+    /// What the match is played for.
+    pub occasion: Occasion,
+}
+
+/// What sets a match apart from others of its set-up.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Occasion {
+    /// Nothing.
+    Plain,
+    /// It is the course of this day's challenge.
+    Daily(Day),
+    /// The player has brought the course, so it earns nothing.
+    Race,
+    /// It is a duel between two clients.
+    Duel(Wager),
+    /// It is a match of a tournament.
+    Tournament(Billing),
+    /// It is between bots, and each step waits for their answers to the one before.
+    Lockstep,
 }
 
 /// What a room is doing.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::context::Context;
 use crate::room::Room;
-use crate::{FairQueue, Peer};
+use crate::{Client, FairQueue, Peer};
 
 #[derive(Default)]
 pub(super) struct Directory {
@@ -81,8 +81,21 @@ impl Directory {
         self.by_opener.get(peer).count()
     }
 
-    pub(super) fn quick_match(&self, setup: &Setup) -> Option<RoomCode> {
-        self.waiting.get(codec::encode(setup)).next()
+    pub(super) fn open_to_strangers(
+        &self,
+        setup: &Setup,
+    ) -> impl Iterator<Item = (RoomCode, &Room)> {
+        self.waiting.get(codec::encode(setup)).filter_map(|code| Some((code, self.get(code)?)))
+    }
+
+    /// A quick match of `setup` that has not ended, and keeps a seat for `client`.
+    pub(super) fn kept_quick_match(&self, client: &Client, setup: &Setup) -> Option<RoomCode> {
+        let is_kept = |room: &Room| {
+            let is_live = room.is_public() && !room.has_ended() && room.setup() == setup;
+            is_live && room.seat_kept_for(client).is_some()
+        };
+        let mut rooms = self.of_player(client.account.key()?);
+        rooms.find(|(_, room)| is_kept(room)).map(|(code, _)| code)
     }
 
     pub(super) fn next_wake(&self) -> Option<(Duration, RoomCode)> {
@@ -100,7 +113,17 @@ impl Directory {
         Some(code)
     }
 
+    pub(super) fn new_code(&self, cx: &mut Context) -> RoomCode {
+        loop {
+            let code = RoomCode::draw(&mut cx.entropy);
+            if self.get(code).is_none() {
+                return code;
+            }
+        }
+    }
+
     pub(super) fn insert(&mut self, code: RoomCode, room: Room, opener: Peer) {
+        tracing::debug!(%code, game = room.setup().rules().0, "room opened");
         self.by_opener.insert(opener, code);
         let players = Vec::with_capacity(2);
         let listed =

@@ -2,11 +2,12 @@
 
 use arcade_games::Setup;
 use arcade_protocol::v2::Response;
-use arcade_protocol::{Entry, Recording, Refusal, RoomCode, Token};
+use arcade_protocol::{Entry, Recording, Refusal, RoomCode, Secret, Token};
 
 use super::directory::Directory;
 use crate::context::Context;
-use crate::room::{Lineage, Room, invalid, removed};
+use crate::room::{Course, Lineage, Listing, Room, invalid, removed};
+use crate::seeker::Seeker;
 use crate::{Client, Limit, LoadedGame};
 
 /// One client on its way into a room.
@@ -17,21 +18,21 @@ pub(super) struct Admission<'a> {
 }
 
 /// The room that a client is now in, and what it is told of it.
-type Admitted = Result<(RoomCode, Response), Refusal>;
+pub(super) type Admitted = Result<(RoomCode, Response), Refusal>;
 
 impl Admission<'_> {
-    pub(super) fn enter(mut self, entry: Entry) -> Admitted {
+    pub(super) fn enter(&mut self, entry: Entry) -> Admitted {
         match entry {
             Entry::Start(setup) => self.start(setup),
-            Entry::Host(setup) => self.host(setup, false),
-            Entry::Quick(setup) => {
-                // Somebody who is waiting comes before a room of one's own that has not started.
-                let own = self.own_quick_match(&setup);
-                let has_started = |room: &Room| !room.has_free_seat() || !room.is_waiting();
-                let started = own.filter(|&code| self.rooms.get(code).is_some_and(has_started));
-                match started.or(self.rooms.quick_match(&setup)).or(own) {
+            Entry::Race { setup, course } => self.race(setup, Secret(course)),
+            Entry::Host(setup) => self.host(setup, Listing::Unlisted),
+            Entry::Lockstep { setup, seed } => self.host_lockstep(setup, seed),
+            // A party. Duels have a queue.
+            Entry::Quick(setup) | Entry::QuickOrBot(setup) => {
+                let open = self.rooms.open_to_strangers(&setup).map(|(code, _)| code).next();
+                match open.or(self.rooms.kept_quick_match(self.client, &setup)) {
                     Some(code) => self.join(code),
-                    None => self.host(setup, true),
+                    None => self.host(setup, Listing::Public),
                 }
             }
             Entry::Join(code) => self.guess(code).and_then(|()| self.join(code)),
@@ -41,18 +42,19 @@ impl Admission<'_> {
         }
     }
 
-    pub(super) fn resume(mut self, game: LoadedGame) -> Admitted {
+    pub(super) fn resume(&mut self, game: LoadedGame) -> Admitted {
         self.check_new_room(game.recording.replay().setup())?;
         let lineage = Lineage {
             token: game.copy.unwrap_or_else(|| self.cx.entropy.token()),
             is_practice: !game.ranked,
             stored_for: game.copy.and(self.client.account.owner.clone()),
+            course: game.daily.map_or(Course::Fresh, |terms| Course::daily(terms, self.cx.now)),
         };
         self.open_solo(game.recording, lineage)
     }
 
     fn start(&mut self, setup: Setup) -> Admitted {
-        let recording = self.new_recording(setup)?;
+        let recording = self.new_recording(setup, None)?;
         if recording.replay().spec().has_lobby {
             return invalid("That game has a lobby, so it is opened with `host` or `quick`.");
         }
@@ -62,34 +64,61 @@ impl Admission<'_> {
         self.open_solo(recording, lineage)
     }
 
+    fn race(&mut self, setup: Setup, course: Secret) -> Admitted {
+        let recording = self.new_recording(setup, Some(course))?;
+        if !recording.replay().spec().has_course {
+            return invalid("That game has no course to race on.");
+        }
+        let lineage = Lineage::new(self.cx).practising(Course::Brought);
+        self.open_solo(recording, lineage)
+    }
+
     fn open_solo(&mut self, recording: Recording, lineage: Lineage) -> Admitted {
-        let code = self.new_code(&recording);
+        let code = self.rooms.new_code(self.cx);
         let room = Room::solo(code, recording, lineage, self.client, self.cx);
         self.rooms.insert(code, room, self.client.peer);
         self.admit_player(code, |_, _, _| {})
     }
 
-    fn host(&mut self, setup: Setup, is_public: bool) -> Admitted {
-        let recording = self.new_recording(setup)?;
+    fn host(&mut self, setup: Setup, listing: Listing) -> Admitted {
+        self.cx.admit_match(self.client.peer)?;
+        let first =
+            if let Listing::Lockstep(mut seeds) = listing { Some(seeds.draw()) } else { None };
+        let recording = self.new_recording(setup, first)?;
         if recording.replay().spec().seats < 2 {
             return invalid("That game has no second seat.");
         }
-        let code = self.new_code(&recording);
-        self.rooms.insert(code, Room::real_time(code, recording, is_public), self.client.peer);
+        let code = self.rooms.new_code(self.cx);
+        self.rooms.insert(code, Room::real_time(code, recording, listing), self.client.peer);
         self.admit_player(code, Room::seat)
     }
 
-    /// A quick match of `setup` that has not ended, and keeps a seat for this player.
-    fn own_quick_match(&self, setup: &Setup) -> Option<RoomCode> {
-        let is_own = |room: &Room| {
-            let is_live = room.is_public() && !room.has_ended() && room.setup() == setup;
-            is_live && room.seat_kept_for(self.client).is_some()
-        };
-        let mut rooms = self.rooms.of_player(self.client.account.key()?);
-        rooms.find(|(_, room)| is_own(room)).map(|(code, _)| code)
+    fn host_lockstep(&mut self, setup: Setup, seed: u64) -> Admitted {
+        if !self.cx.config.lockstep {
+            return invalid("This server has lockstep off. Its host can allow it with --lockstep.");
+        }
+        self.check_is_bot()?;
+        self.host(setup, Listing::Lockstep(Secret::of_seed(seed)))
     }
 
-    fn join(&mut self, code: RoomCode) -> Admitted {
+    fn check_is_bot(&self) -> Result<(), Refusal> {
+        match self.client.account.bot && self.client.speaks_v2 {
+            true => Ok(()),
+            false => {
+                invalid("A room in lockstep is only for the bots that play in it, in protocol 2.")
+            }
+        }
+    }
+
+    /// Waits in a room for a quick duel. One that keeps a seat for the player will do.
+    pub(super) fn wait(&mut self, setup: Setup, seeker: Seeker) -> Admitted {
+        match self.rooms.kept_quick_match(self.client, &setup) {
+            Some(code) => self.join(code),
+            None => self.host(setup, Listing::Seeking(seeker)),
+        }
+    }
+
+    pub(super) fn join(&mut self, code: RoomCode) -> Admitted {
         let room = self.playable_room(code)?;
         // A player whose program crashed has lost the seat's token, but not their key.
         if let Some(token) = room.seat_kept_for(self.client).filter(|_| !room.is_solo()) {
@@ -101,12 +130,20 @@ impl Admission<'_> {
         if !room.has_free_seat() {
             return Err(Refusal::RoomFull(code));
         }
+        if room.is_lockstep() {
+            self.check_is_bot()?;
+        }
+        self.cx.admit_match(self.client.peer)?;
         self.cx.admit_player(self.client)?;
         self.admit_player(code, Room::seat)
     }
 
     fn watch(&mut self, code: RoomCode) -> Admitted {
-        if self.playable_room(code)?.spectators() >= self.cx.config.spectators {
+        let room = self.playable_room(code)?;
+        if room.is_lockstep() {
+            return invalid("A room in lockstep runs too fast to be watched.");
+        }
+        if room.spectators() >= self.cx.config.spectators {
             return Err(self.cx.reached(Limit::Spectators));
         }
         self.admit(code, |room, client, _| room.watch(client))
@@ -118,7 +155,9 @@ impl Admission<'_> {
         if !self.rooms.get(code).is_some_and(|room| room.is_kept_for(token)) {
             return Err(Refusal::UnknownRoom(code));
         }
-        self.playable_room(code)?;
+        if self.playable_room(code)?.has_overtaken(token, self.client.id) {
+            return Err(Refusal::RoomClosed("Your seat is in use on a newer connection.".into()));
+        }
         self.admit(code, |room, client, cx| room.rejoin(token, client, cx))
     }
 
@@ -177,24 +216,17 @@ impl Admission<'_> {
         self.cx.quotas.open_room(peer, self.cx.now).map_err(|limit| self.cx.reached(limit))
     }
 
-    fn new_recording(&mut self, setup: Setup) -> Result<Recording, Refusal> {
+    fn new_recording(
+        &mut self,
+        setup: Setup,
+        secret: Option<Secret>,
+    ) -> Result<Recording, Refusal> {
         self.check_new_room(&setup)?;
-        let recording = Recording::start(setup, self.cx.entropy.draw())
+        let recording = Recording::start(setup, secret.unwrap_or_else(|| self.cx.entropy.draw()))
             .map_err(|error| Refusal::Invalid(error.to_string()))?;
         if recording.replay().spec().demo && !self.cx.config.demos {
             return invalid("Auto play runs on your own computer only.");
         }
         Ok(recording)
-    }
-
-    fn new_code(&mut self, recording: &Recording) -> RoomCode {
-        let code = loop {
-            let code = RoomCode::draw(&mut self.cx.entropy);
-            if self.rooms.get(code).is_none() {
-                break code;
-            }
-        };
-        tracing::debug!(%code, game = recording.replay().setup().rules().0, "room opened");
-        code
     }
 }

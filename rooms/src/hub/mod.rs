@@ -2,14 +2,18 @@
 
 mod directory;
 mod entry;
+mod fixtures;
+mod oversight;
+mod queue;
 #[cfg(test)]
 mod tests;
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::Setup;
-use arcade_protocol::v2::{CallId, Inputs, LobbyCall, Response};
+use arcade_protocol::v2::{CallId, Day, Inputs, LobbyCall, Rating, Response};
 use arcade_protocol::{
     Command, Entry, LiveMatch, PlayerKey, Refusal, RoomCode, Secret, ServerMessage, Timestamp,
     Token,
@@ -17,13 +21,16 @@ use arcade_protocol::{
 use rustc_hash::FxHashMap;
 
 use self::directory::Directory;
-use self::entry::Admission;
+use self::entry::{Admission, Admitted};
+pub use self::oversight::{RoomSummary, Visitor};
+use self::queue::{Queue, Ticket};
 use crate::context::Context;
 use crate::room::{Room, echo, in_no_lobby, invalid};
+use crate::seeker::Seeker;
 use crate::write_queue::Waiter;
 use crate::{
-    Account, Batch, Change, Client, ConnectionId, HubConfig, Limit, LoadedGame, Output, Peer,
-    WriteMark,
+    Account, Batch, Change, Client, ConnectionId, DueFixture, HubConfig, Limit, LoadedGame, Output,
+    Peer, Receipt, WriteMark,
 };
 
 /// The most live matches in a list.
@@ -37,6 +44,9 @@ pub struct Hub {
     /// With the room that each entered last. Only the room knows whether it is still in there.
     clients: FxHashMap<ConnectionId, (Box<Client>, Option<RoomCode>)>,
     rooms: Directory,
+    queue: Queue,
+    /// The rooms of tournaments.
+    fixtures: Vec<(DueFixture, RoomCode)>,
     /// The list of live matches, and when it is out of date.
     listed: (Vec<LiveMatch>, Duration),
     cx: Context,
@@ -46,8 +56,8 @@ pub struct Hub {
 impl Hub {
     /// A hub with nobody in it. All its codes, tokens and luck come from `entropy`.
     pub fn new(config: HubConfig, entropy: Secret) -> Self {
-        let (clients, rooms, listed) = Default::default();
-        Self { clients, rooms, listed, cx: Context::new(config, entropy) }
+        let (clients, rooms, queue, fixtures, listed) = Default::default();
+        Self { clients, rooms, queue, fixtures, listed, cx: Context::new(config, entropy) }
     }
 
     /// Sets the time since the server started.
@@ -72,8 +82,27 @@ impl Hub {
         }
     }
 
+    /// Who a connection is.
+    pub fn account(&self, id: ConnectionId) -> Option<Arc<Account>> {
+        self.clients.get(&id).map(|(client, _)| client.account.clone())
+    }
+
+    /// Sets the name that a connection shows in its next room, and that name's rating.
+    pub fn set_name(&mut self, id: ConnectionId, name: Option<String>, rating: Option<Rating>) {
+        if let Some((client, _)) = self.clients.get_mut(&id) {
+            let account = Arc::make_mut(&mut client.account);
+            (account.name, account.rating) = (name, rating);
+        }
+    }
+
+    /// Tells a player why they go on without their key or their nickname.
+    pub fn warn(&mut self, id: ConnectionId, why: String) {
+        self.cx.send([id], || ServerMessage::Warning(why));
+    }
+
     /// A connection is gone.
     pub fn disconnect(&mut self, id: ConnectionId) {
+        self.leave_queue(id);
         self.in_room_of(id, |room, cx| room.disconnect(id, cx));
         self.clients.remove(&id);
     }
@@ -91,6 +120,12 @@ impl Hub {
         }
     }
 
+    /// Whether a connection plays in lockstep, and so may talk as fast as it can.
+    pub fn is_in_lockstep(&self, id: ConnectionId) -> bool {
+        let room = self.clients.get(&id).and_then(|(_, code)| self.rooms.get((*code)?));
+        room.is_some_and(|room| room.is_lockstep() && room.is_playing_on(id).is_some())
+    }
+
     /// Sends the response to a call.
     pub fn reply(&mut self, id: ConnectionId, call: CallId, response: Response) {
         self.cx.reply(id, call, response);
@@ -98,17 +133,37 @@ impl Hub {
 
     /// Takes a client out of its room. With `keep`, a solo game is stored as cut off.
     pub fn leave(&mut self, id: ConnectionId, keep: bool) {
+        self.leave_queue(id);
         self.in_room_of(id, |room, cx| room.leave(id, keep, cx));
     }
 
-    /// Moves a client to another room, and replies. A stored game goes to [`Self::resume`].
+    /// Moves a client to another room, and replies now or once the queue has paired it. A stored
+    /// game and a daily go to [`Self::resume`].
     pub fn enter(&mut self, id: ConnectionId, call: CallId, entry: Entry) {
-        self.admit(id, call, |admission| admission.enter(entry));
+        self.leave(id, true);
+        let Some((client, _)) = self.clients.get(&id) else { return };
+        let (Entry::Quick(setup) | Entry::QuickOrBot(setup)) = &entry else {
+            self.admit(id, call, |admission| admission.enter(entry));
+            return;
+        };
+        // A room of one's own that has started comes before anybody who waits.
+        let has_started = |room: &Room| !room.has_free_seat() || !room.is_waiting();
+        let own = self.rooms.kept_quick_match(client, setup);
+        if let Some(code) = own.filter(|&code| self.rooms.get(code).is_some_and(has_started)) {
+            self.admit(id, call, |admission| admission.join(code));
+        } else if setup.spec().is_ok_and(|spec| spec.has_lobby) {
+            self.admit(id, call, |admission| admission.enter(entry));
+        } else {
+            let takes_bots = matches!(entry, Entry::QuickOrBot(_));
+            let seeker = Seeker::new(&client.account, takes_bots, self.cx.now);
+            self.seek(Ticket { id, call, setup: setup.clone(), seeker });
+        }
     }
 
-    /// Moves a client to a new room that continues `game`, and replies.
-    pub fn resume(&mut self, id: ConnectionId, call: CallId, game: LoadedGame) {
-        self.admit(id, call, |admission| admission.resume(game));
+    /// Moves a client to a new room that plays `game`, and replies. False if it was refused.
+    pub fn resume(&mut self, id: ConnectionId, call: CallId, game: LoadedGame) -> bool {
+        self.leave(id, true);
+        self.admit(id, call, |admission| admission.resume(game))
     }
 
     /// Refuses a game that the client could not play, before the store gives it out.
@@ -137,9 +192,15 @@ impl Hub {
         self.in_room_of(id, |room, cx| room.lobby(id, call, cx)).unwrap_or_else(in_no_lobby)
     }
 
-    /// Counts a new nickname against `peer`. False if that is past its limit.
-    pub fn take_new_nickname(&mut self, peer: Peer) -> bool {
-        self.cx.quotas.take_new_nickname(peer, self.cx.now)
+    /// Counts a key that the store does not know against its address, before it is stored.
+    pub fn admit_player(&mut self, id: ConnectionId) -> Result<(), Refusal> {
+        self.clients.get(&id).map_or(Ok(()), |(client, _)| self.cx.admit_player(client))
+    }
+
+    /// Counts a new nickname against `peer`.
+    pub fn admit_nickname(&mut self, peer: Peer) -> Result<(), Refusal> {
+        let is_allowed = self.cx.quotas.take_new_nickname(peer, self.cx.now);
+        is_allowed.then_some(()).ok_or_else(|| self.cx.reached(Limit::NewNicknames))
     }
 
     /// Counts the asking for a pairing code, or the trying of one, against the client's address.
@@ -150,17 +211,18 @@ impl Hub {
         is_allowed.then_some(()).ok_or_else(|| self.cx.reached(Limit::Pairings))
     }
 
+    /// Replies to an entry, and tells whether the client is in a room.
     fn admit(
         &mut self,
         id: ConnectionId,
         call: CallId,
-        admit: impl FnOnce(Admission) -> Result<(RoomCode, Response), Refusal>,
-    ) {
-        self.leave(id, true);
-        let Some((client, room)) = self.clients.get_mut(&id) else { return };
-        let admitted = admit(Admission { client, rooms: &mut self.rooms, cx: &mut self.cx });
+        admit: impl FnOnce(&mut Admission) -> Admitted,
+    ) -> bool {
+        let Some((client, room)) = self.clients.get_mut(&id) else { return false };
+        let admitted = admit(&mut Admission { client, rooms: &mut self.rooms, cx: &mut self.cx });
         *room = admitted.as_ref().ok().map(|&(code, _)| code);
-        self.reply(id, call, admitted.map(|(_, response)| response).into());
+        self.cx.reply(id, call, admitted.map(|(_, response)| response).into());
+        room.is_some()
     }
 
     fn in_room_of<T>(
@@ -179,14 +241,22 @@ impl Hub {
         self.rooms.len()
     }
 
+    /// The number of connections.
+    pub fn client_count(&self) -> usize {
+        self.clients.len()
+    }
+
     /// When [`Self::advance`] next has something to do.
     pub fn next_wake(&self) -> Option<Duration> {
-        self.rooms.next_wake().map(|(at, _)| at)
+        self.rooms.next_wake().map(|(at, _)| at).into_iter().chain(self.queue.next_wave()).min()
     }
 
     /// Steps the room that has been due for longest, or enforces its deadline. False if none is due.
     /// Call it only when all the inputs that came before the hub's time have been taken.
     pub fn advance(&mut self) -> bool {
+        if self.queue.next_wave().is_some_and(|at| at <= self.cx.now) {
+            self.run_wave();
+        }
         let due = self.rooms.next_wake().filter(|&(at, _)| at <= self.cx.now);
         due.map(|(_, code)| self.rooms.update(code, &mut self.cx, Room::advance)).is_some()
     }
@@ -234,7 +304,16 @@ impl Hub {
     /// it waits to be committed.
     pub fn has_newer(&self, player: PlayerKey, token: Token) -> bool {
         self.rooms.of_player(player).any(|(_, room)| room.holds(player, token))
-            || self.cx.writes.has_game(player, token)
+            || self.cx.writes.changes_of(player).any(|change| change.token() == Some(token))
+    }
+
+    /// Whether `player`'s try at a daily is in play, or is cut off and waits to be committed.
+    pub fn has_open_try(&self, player: PlayerKey, day: Day, rules: &str) -> bool {
+        self.rooms.of_player(player).any(|(_, room)| room.is_open_try(day, rules))
+            || self.cx.writes.changes_of(player).any(|change| {
+                matches!(change, Change::Game(game)
+                    if game.ranked && game.daily == Some(day) && game.rules == rules)
+            })
     }
 
     /// Draws a secret for a game that is continued.
@@ -276,12 +355,16 @@ impl Hub {
         self.cx.writes.batch(self.cx.now, wall)
     }
 
-    /// The batch is committed. `is_new` tells for each write whether it added anything.
-    pub fn batch_committed(&mut self, is_new: &[bool]) {
-        for (queued, &is_new) in self.cx.writes.finish_batch().iter().zip(is_new) {
-            match (queued.waiter, &queued.write.change) {
-                (Waiter::Room(code), _) => _ = self.rooms.update(code, &mut self.cx, Room::saved),
-                (Waiter::Connection(to), Change::Achievement { id }) if is_new => {
+    /// The batch is committed. It has a receipt for each write.
+    pub fn batch_committed(&mut self, receipts: &[Receipt]) {
+        for (queued, &receipt) in self.cx.writes.finish_batch().iter().zip(receipts) {
+            match (queued.waiter, &queued.write.change, receipt) {
+                (Waiter::Duel(code), Change::Match(played), Receipt::Rated(ratings)) => {
+                    self.rooms
+                        .update(code, &mut self.cx, |room, _| room.rated(played.token, ratings));
+                }
+                (Waiter::Room(code), ..) => _ = self.rooms.update(code, &mut self.cx, Room::saved),
+                (Waiter::Connection(to), Change::Achievement { id }, Receipt::Added) => {
                     self.cx.send([to], || ServerMessage::Achieved(id.clone()));
                 }
                 _ => {}

@@ -1,4 +1,5 @@
-//! The server's clock, by which duels and parties step. It waits for nobody's inputs.
+//! The server's clock, by which duels and parties step. It waits for nobody's inputs,
+//! but in lockstep, where it waits for everybody's and for nothing else.
 
 use std::time::Duration;
 
@@ -7,6 +8,7 @@ use arcade_protocol::v2::Stage;
 use arcade_protocol::{Schedule, ServerTime};
 
 use super::input_queue::InputQueue;
+use super::member::Member;
 use super::series::Series;
 use crate::Output;
 use crate::context::Context;
@@ -24,6 +26,7 @@ impl Clock {
         series.members.iter_mut().for_each(|member| member.inputs = InputQueue::default());
         let at = now + Duration::from_secs(series.spec().countdown_seconds.into());
         let at = Duration::from_nanos_u128(at.as_nanos().next_multiple_of(GRID.as_nanos()));
+        let at = if series.is_lockstep() { now } else { at };
         Self(Schedule { from: series.tick(), at, rate: series.rate() })
     }
 
@@ -39,7 +42,17 @@ impl Clock {
     }
 
     pub(super) fn next_step(self, series: &Series) -> Duration {
-        self.0.due(series.tick() + 1)
+        if !series.is_lockstep() {
+            return self.0.due(series.tick() + 1);
+        }
+        let present = || series.members.iter().filter(|member| member.connection().is_some());
+        let has_answered =
+            |it: &Member| !it.inputs.has_seen_step || it.inputs.through > series.tick();
+        if present().next().is_some() && present().all(has_answered) {
+            self.0.at
+        } else {
+            Duration::MAX
+        }
     }
 
     /// Plays the next step, with the room's own `inputs` and then those of its members.
@@ -47,6 +60,7 @@ impl Clock {
         let (tick, due) = (series.tick() + 1, self.next_step(series));
         inputs.extend(series.members.iter_mut().flat_map(|member| member.inputs.take_due(tick)));
         series.step(&inputs, series.rate(), cx);
-        cx.outputs.push(Output::Stepped(Some(due)));
+        series.members.iter_mut().for_each(|member| member.inputs.has_seen_step = true);
+        cx.outputs.push(Output::Stepped((!series.is_lockstep()).then_some(due)));
     }
 }

@@ -3,14 +3,17 @@
 use std::time::Duration;
 
 use arcade_games::SeatId;
-use arcade_protocol::v2::{MatchResult, Response, Stage};
+use arcade_protocol::v2::{MatchResult, Occasion, Response, Stage};
 use arcade_protocol::{Command, Player};
 
 use super::Reply;
 use super::clock::Clock;
+use super::fixture::{DueFixture, Fixture};
 use super::member::{Member, PAUSES_PER_ROUND, Presence};
 use super::series::Series;
+use super::wager::Terms;
 use crate::context::Context;
+use crate::seeker::Seeker;
 use crate::{Client, Output};
 
 /// How long a pause lasts, and how long a dropped player has to come back.
@@ -55,16 +58,64 @@ impl Holds {
 }
 
 pub(super) struct Duel {
-    /// Whether quick match fills it, and the list of live matches shows it.
-    pub(super) is_public: bool,
+    /// The player who opened it, if quick match fills it.
+    pub(super) seeker: Option<Box<Seeker>>,
+    pub(super) terms: Terms,
+    /// While the room is a tournament's.
+    pub(super) fixture: Option<Box<Fixture>>,
     state: State,
     /// By seat.
     holds: [Holds; 2],
 }
 
 impl Duel {
-    pub(super) fn new(is_public: bool) -> Self {
-        Self { is_public, state: State::Waiting, holds: [Holds::NEW; 2] }
+    pub(super) fn new(seeker: Option<Seeker>) -> Self {
+        let (terms, seeker) = (Terms::new(seeker.is_some()), seeker.map(Box::new));
+        Self { seeker, terms, fixture: None, state: State::Waiting, holds: [Holds::NEW; 2] }
+    }
+
+    pub(super) fn of_fixture(series: &mut Series, due: DueFixture, cx: &mut Context) -> Self {
+        let expect = |(seat, account)| Member::expected(account, seat, cx.entropy.token());
+        series.members = SeatId::all().zip(due.players.clone()).map(expect).collect();
+        series.wins = due.wins.map(u32::from).into();
+        let mut duel = Self { fixture: Some(Fixture::new(due, cx.now).into()), ..Self::new(None) };
+        duel.reserve_seats(series);
+        duel
+    }
+
+    /// Between a tournament's duels, keeps the seat of whoever is not here until the deadline.
+    fn reserve_seats(&mut self, series: &mut Series) {
+        let open = self.fixture.as_ref().filter(|it| it.ending.is_none() && !self.is_under_way());
+        let Some(until) = open.map(|fixture| fixture.deadline) else { return };
+        let is_waiting = self.is_waiting();
+        for (member, holds) in series.members.iter_mut().zip(&mut self.holds) {
+            if member.connection().is_none() {
+                (member.presence, holds.until) =
+                    (Presence::Away { until }, is_waiting.then_some(until));
+            }
+        }
+    }
+
+    /// When a tournament's next duel is set up.
+    fn next_duel(&self) -> Option<Duration> {
+        let fixture = self.fixture.as_ref().filter(|fixture| fixture.ending.is_none())?;
+        matches!(self.state, State::Over(_)).then_some(fixture.break_until)
+    }
+
+    pub(super) fn is_public(&self) -> bool {
+        self.seeker.is_some()
+    }
+
+    /// Whether anybody may see this round, live and afterwards.
+    pub(super) fn is_listed(&self) -> bool {
+        self.is_public() || self.terms.ladder.is_some() || self.fixture.is_some()
+    }
+
+    pub(super) fn occasion(&self, series: &Series) -> Occasion {
+        match &self.fixture {
+            Some(fixture) => Occasion::Tournament(fixture.billing()),
+            None => Occasion::Duel(self.terms.wager(series)),
+        }
     }
 
     pub(super) fn is_waiting(&self) -> bool {
@@ -72,12 +123,12 @@ impl Duel {
     }
 
     fn awaits_friends(&self) -> bool {
-        self.is_waiting() && !self.is_public
+        self.is_waiting() && !self.is_public() && self.fixture.is_none()
     }
 
     pub(super) fn has_free_seat(&self, series: &Series) -> bool {
         let taken = series.members.iter().filter(|member| !member.has_left());
-        self.is_waiting() && taken.count() < self.holds.len()
+        self.is_waiting() && taken.count() < self.holds.len() && self.fixture.is_none()
     }
 
     fn is_under_way(&self) -> bool {
@@ -112,8 +163,13 @@ impl Duel {
         let members = &mut series.members;
         let index = members.iter().position(Member::has_left).unwrap_or(members.len());
         let Some(seat) = SeatId::new(index).filter(|_| self.is_waiting()) else { return };
-        let member = Member::new(client, vec![seat], cx.entropy.token(), cx.now);
+        let mut member = Member::new(client, vec![seat], cx.entropy.token(), cx.now);
+        let others = members.iter().filter(|other| !other.has_left());
+        member.yield_name(others.filter_map(|other| other.account.name.as_deref()), cx);
         members.splice(index..members.len().min(index + 1), [member]);
+        if !self.is_public() {
+            self.terms.greet(series, index, client.speaks_v2, cx.now);
+        }
         self.follow_holds(series, cx.now);
     }
 
@@ -124,18 +180,22 @@ impl Duel {
             *holds = Holds::NEW;
             member.hear(now);
         }
+        self.terms.begin(series);
         self.state = State::Playing(Clock::start(series, now));
     }
 
     /// Stops the clock while a player holds the match up, and starts it when none does.
     fn follow_holds(&mut self, series: &mut Series, now: Duration) {
         series.mark_changed();
-        match (&self.state, self.holds.iter().any(|holds| holds.until.is_some())) {
+        self.reserve_seats(series);
+        let is_whole = series.members.iter().filter(|member| !member.has_left()).count() == 2;
+        let is_held = self.holds.iter().any(|holds| holds.until.is_some());
+        match (&self.state, is_held || self.terms.asks_until.is_some()) {
             (State::Playing(_), true) => {
                 self.state = State::Paused;
                 series.next_epoch();
             }
-            (State::Waiting, false) if !self.has_free_seat(series) => self.begin(series, now),
+            (State::Waiting, false) if is_whole => self.begin(series, now),
             (State::Paused, false) => self.state = State::Playing(Clock::start(series, now)),
             _ => {}
         }
@@ -149,10 +209,20 @@ impl Duel {
         cx: &mut Context,
     ) -> Reply {
         let (is_playing, awaits_friends) = (self.is_under_way(), self.awaits_friends());
+        let deadline = self.fixture.as_ref().filter(|_| self.is_waiting()).map(|it| it.deadline);
+        let errand = deadline.or(awaits_friends.then_some(cx.now + ERRAND));
         let holds = &mut self.holds[index];
         match command {
-            Command::Pause if awaits_friends => {
-                holds.until = Some(cx.now + ERRAND);
+            Command::Restart | Command::Rate(_) if self.fixture.is_some() => {
+                return super::invalid(
+                    "A tournament's duels follow by themselves, and are unrated.",
+                );
+            }
+            Command::Rate(_) if series.is_lockstep() => {
+                return super::invalid("A duel in lockstep is not rated.");
+            }
+            Command::Pause if errand.is_some() => {
+                holds.until = errand;
                 self.follow_holds(series, cx.now);
             }
             Command::Pause if is_playing && holds.until.is_none() => {
@@ -160,13 +230,22 @@ impl Duel {
                 self.follow_holds(series, cx.now);
             }
             // Going on withdraws a wish to restart.
-            Command::Resume if is_playing || awaits_friends => {
+            Command::Resume if is_playing || errand.is_some() => {
                 holds.release();
                 self.follow_holds(series, cx.now);
             }
             Command::Restart if !matches!(self.state, State::Waiting) => {
                 holds.wants_restart = true;
                 self.restart_if_agreed(series, cx);
+            }
+            Command::Rate(_) if self.seeker.is_some() => {
+                return super::invalid("A quick match is rated whenever it can be.");
+            }
+            Command::Rate(agrees) => {
+                self.terms.answer(series, index, agrees);
+                if awaits_friends {
+                    self.follow_holds(series, cx.now);
+                }
             }
             Command::Pace(_) => return super::cannot_change_pace(),
             Command::Save => return super::cannot_save(),
@@ -179,7 +258,8 @@ impl Duel {
         series.mark_changed();
         let is_whole = !series.members.iter().any(Member::is_out);
         if is_whole && self.holds.iter().all(|holds| holds.wants_restart) {
-            series.next_round(series.setup().clone(), cx);
+            let secret = series.draw_secret(cx);
+            series.next_round(series.setup().clone(), secret);
             self.begin(series, cx.now);
         }
     }
@@ -205,32 +285,45 @@ impl Duel {
     pub(super) fn leave(&mut self, series: &mut Series, index: usize, cx: &mut Context) {
         series.members[index].presence = Presence::Left;
         self.holds[index].release();
+        self.terms.asks_until = None;
         if self.is_under_way() {
             series.recording.forfeit(series.members[index].seats[0]);
-            self.finish_if_ended(series);
+            self.finish_if_ended(series, cx);
         }
         self.follow_holds(series, cx.now);
     }
 
     /// An absent player's time is up.
     fn time_out(&mut self, series: &mut Series, index: usize, cx: &mut Context) {
-        let has_missed_result = !self.is_waiting() && !series.members[index].is_out();
+        let is_waiting = self.is_waiting();
+        if let Some(fixture) = self.fixture.as_mut().filter(|it| is_waiting && it.ending.is_none())
+        {
+            fixture.give_up(series, cx);
+        }
+        let has_missed_result = !is_waiting && !series.members[index].is_out();
         self.leave(series, index, cx);
-        if has_missed_result {
+        if has_missed_result && series.members[index].has_left() {
             series.members[index].presence = Presence::TimedOut { until: cx.now + RESULT_KEPT };
         }
     }
 
-    fn finish_if_ended(&mut self, series: &mut Series) {
+    fn finish_if_ended(&mut self, series: &mut Series, cx: &mut Context) {
         if let Some(result) = series.conclude() {
+            // Whoever leaves in the countdown has not played.
+            self.terms.ladder.take_if(|_| series.tick().0 == 0);
+            let played_by = |seat: SeatId| Some(&*series.members.get(seat.index())?.account);
+            self.terms.stored =
+                series.store_match(&result, played_by, self.is_listed(), self.terms.ladder, cx);
+            self.fixture.iter_mut().for_each(|fixture| fixture.count(series, &result, cx));
             self.state = State::Over(Box::new(result));
             self.holds.iter_mut().for_each(Holds::release);
+            self.reserve_seats(series);
         }
     }
 
     /// When `member` counts as dropped, wherever others would be kept waiting by them.
     fn silent_at(&self, member: &Member) -> Option<Duration> {
-        let matters = self.is_under_way() || (self.is_public && self.is_waiting());
+        let matters = self.is_under_way() || (self.is_waiting() && !self.awaits_friends());
         member.silent_at().filter(|_| matters)
     }
 
@@ -239,12 +332,19 @@ impl Duel {
         let pauses = self.holds.iter().filter_map(|holds| holds.until);
         let absences = series.members.iter().filter_map(Member::expected_until);
         let step = self.clock().map(|clock| clock.next_step(series));
-        silences.chain(pauses).chain(absences).chain(step).min()
+        let others = [step, self.terms.asks_until, self.next_duel()].into_iter().flatten();
+        silences.chain(pauses).chain(absences).chain(others).min()
     }
 
     /// Ends absences and pauses, drops silent players, and plays the steps that are due.
     pub(super) fn advance(&mut self, series: &mut Series, cx: &mut Context) {
         let now = cx.now;
+        if self.next_duel().is_some_and(|at| at <= now) {
+            series.next_round(series.setup().clone(), cx.entropy.draw());
+            self.state = State::Waiting;
+            series.members.iter_mut().for_each(|member| member.hear(now));
+            self.follow_holds(series, now);
+        }
         for index in 0..series.members.len() {
             if series.members[index].is_overdue(now) {
                 self.time_out(series, index, cx);
@@ -259,10 +359,13 @@ impl Duel {
                 self.disconnect(series, index, now);
             }
         }
+        if self.terms.asks_until.take_if(|until| *until <= now).is_some() {
+            self.follow_holds(series, now);
+        }
         while let Some(clock) = self.clock().filter(|clock| clock.next_step(series) <= now) {
             clock.step(series, Vec::new(), cx);
             series.award_achievements(cx);
-            self.finish_if_ended(series);
+            self.finish_if_ended(series, cx);
         }
     }
 }

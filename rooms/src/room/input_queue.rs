@@ -13,6 +13,8 @@ pub(super) struct InputQueue {
     events: VecDeque<TimedInput>,
     /// The tick through which the client has called its inputs complete.
     pub(super) through: Tick,
+    /// Whether the client has been sent a step in this epoch, so that lockstep waits for it.
+    pub(super) has_seen_step: bool,
 }
 
 impl InputQueue {

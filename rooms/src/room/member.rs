@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::SeatId;
-use arcade_protocol::{Player, Token};
+use arcade_protocol::{Player, ServerMessage, Token};
 
 use super::input_queue::InputQueue;
+use crate::context::Context;
 use crate::{Account, Client, ConnectionId, Peer};
 
 pub(super) const PAUSES_PER_ROUND: u8 = 3;
@@ -19,11 +20,12 @@ const SILENCE: Duration = Duration::from_secs(3);
 pub(super) struct Recipient {
     pub(super) id: ConnectionId,
     pub(super) has_rules: bool,
+    pub(super) speaks_v2: bool,
 }
 
 impl From<&Client> for Recipient {
     fn from(client: &Client) -> Self {
-        Self { id: client.id, has_rules: client.has_rules }
+        Self { id: client.id, has_rules: client.has_rules, speaks_v2: client.speaks_v2 }
     }
 }
 
@@ -59,6 +61,8 @@ pub(super) struct Member {
     /// What takes the seats back.
     pub(super) token: Token,
     pub(super) presence: Presence,
+    /// The connection on which the seats were first taken.
+    pub(super) seated_on: ConnectionId,
     pub(super) inputs: InputQueue,
     /// The achievements earned in this room, so that each goes to the store once.
     pub(super) earned: Vec<&'static str>,
@@ -72,9 +76,39 @@ impl Member {
             seats,
             token,
             presence: Presence::connected(client, now),
+            seated_on: client.id,
             inputs: InputQueue::default(),
             earned: Vec::new(),
         }
+    }
+
+    /// One who has yet to come, and whose key will give them the seat.
+    pub(super) fn expected(account: Arc<Account>, seat: SeatId, token: Token) -> Self {
+        Self {
+            account,
+            peer: Peer::SERVER,
+            seats: vec![seat],
+            token,
+            presence: Presence::Left,
+            seated_on: ConnectionId(0),
+            inputs: InputQueue::default(),
+            earned: Vec::new(),
+        }
+    }
+
+    /// Gives up the name if one of those `shown` would pass for it, and tells the player.
+    pub(super) fn yield_name<'a>(
+        &mut self,
+        mut shown: impl Iterator<Item = &'a str>,
+        cx: &mut Context,
+    ) {
+        let is_shown = |name: &&String| shown.any(|other| (cx.config.are_alike)(name, other));
+        let Some(name) = self.account.name.as_ref().filter(is_shown) else { return };
+        let why =
+            format!("Somebody in this room already goes by \"{name}\", so you are a guest here.");
+        cx.send(self.connection(), || ServerMessage::Warning(why));
+        let account = Arc::make_mut(&mut self.account);
+        (account.name, account.rating) = (None, None);
     }
 
     pub(super) fn recipient(&self) -> Option<Recipient> {

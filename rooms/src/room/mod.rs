@@ -2,33 +2,38 @@
 
 mod clock;
 mod duel;
+mod fixture;
 mod input_queue;
+mod lineage;
 mod member;
 mod party;
 mod series;
 mod solo;
+mod view;
+mod wager;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::Setup;
 use arcade_protocol::limits::MAX_PACE;
-use arcade_protocol::v2::{CallId, Entered, Inputs, LobbyCall, Response, RoomState, Stage};
-use arcade_protocol::{
-    Command, LiveMatch, PlayerKey, Recording, Refusal, RoomCode, ServerMessage, Token,
-};
+use arcade_protocol::v2::{CallId, Day, Inputs, LobbyCall, Rating, Response};
+use arcade_protocol::{Command, PlayerKey, Recording, Refusal, RoomCode, Secret, Token};
 
 use self::clock::Clock;
 use self::duel::Duel;
+pub use self::fixture::{DueFixture, FixtureId};
 use self::input_queue::InputQueue;
+pub use self::lineage::DailyTerms;
+pub(crate) use self::lineage::{Course, Lineage};
 use self::member::{Member, Presence, Recipient};
 use self::party::Party;
+use self::series::Series;
 pub(crate) use self::series::echo;
-use self::series::{Changed, Series};
-pub(crate) use self::solo::Lineage;
 use self::solo::Solo;
 use crate::context::Context;
-use crate::{Client, ConnectionId};
+use crate::seeker::Seeker;
+use crate::{Client, ConnectionId, Visitor};
 
 /// The most steps of a solo room in one turn. A client reports about six at a time.
 const SOLO_STEPS_PER_TURN: u32 = 8;
@@ -36,15 +41,28 @@ const SOLO_STEPS_PER_TURN: u32 = 8;
 /// The response to a command, or `None` if the room sends it later.
 pub(crate) type Reply = Result<Option<Response>, Refusal>;
 
-/// A saved or cut-off game that the store has given out.
+/// A saved game, a cut-off one or a daily that the store has given out.
 #[derive(Debug)]
 pub struct LoadedGame {
-    /// The game, with a fresh secret.
+    /// The game, as it is to go on.
     pub recording: Recording,
     /// Whether this continuation counts for a table.
     pub ranked: bool,
     /// The token of its cut-off copy, if the store holds one.
     pub copy: Option<Token>,
+    /// Whose challenge it is, if it is a day's.
+    pub daily: Option<DailyTerms>,
+}
+
+/// Who can find a duel or a party.
+#[derive(Clone, Copy)]
+pub(crate) enum Listing {
+    Unlisted,
+    Public,
+    /// It is public, and opened by this player.
+    Seeking(Seeker),
+    /// It is unlisted and in lockstep, and all its luck comes from this.
+    Lockstep(Secret),
 }
 
 enum Mode {
@@ -94,14 +112,39 @@ impl Room {
     }
 
     /// An empty duel or party, for [`Self::seat`] to fill.
-    pub(crate) fn real_time(code: RoomCode, recording: Recording, is_public: bool) -> Self {
+    pub(crate) fn real_time(code: RoomCode, recording: Recording, listing: Listing) -> Self {
+        let is_public = matches!(listing, Listing::Public | Listing::Seeking(_));
+        let seeker = if let Listing::Seeking(seeker) = listing { Some(seeker) } else { None };
         let mut series = Series::new(code, recording);
         series.members.reserve_exact(2);
+        if let Listing::Lockstep(seeds) = listing {
+            // The first of them has started the recording.
+            series.seeds.insert(Box::new(seeds)).draw();
+        }
         let mode = match series.spec().has_lobby {
             true => Mode::Party(Box::new(Party::new(&series, is_public))),
-            false => Mode::Duel(Duel::new(is_public)),
+            false => Mode::Duel(Duel::new(seeker)),
         };
         Self { mode, series }
+    }
+
+    /// A tournament's match, whose seats wait for their players.
+    pub(crate) fn fixture(
+        code: RoomCode,
+        recording: Recording,
+        due: DueFixture,
+        cx: &mut Context,
+    ) -> Self {
+        let mut series = Series::new(code, recording);
+        Self { mode: Mode::Duel(Duel::of_fixture(&mut series, due, cx)), series }
+    }
+
+    pub(crate) fn is_fixture(&self) -> bool {
+        matches!(&self.mode, Mode::Duel(duel) if duel.fixture.is_some())
+    }
+
+    pub(crate) fn is_lockstep(&self) -> bool {
+        self.series.is_lockstep()
     }
 
     pub(crate) fn setup(&self) -> &Setup {
@@ -109,7 +152,7 @@ impl Room {
     }
 
     pub(crate) fn is_closed(&self) -> bool {
-        self.series.members.iter().all(Member::has_left)
+        !self.is_fixture() && self.series.members.iter().all(Member::has_left)
     }
 
     pub(crate) fn is_solo(&self) -> bool {
@@ -120,7 +163,7 @@ impl Room {
     pub(crate) fn is_public(&self) -> bool {
         match &self.mode {
             Mode::Solo(_) => false,
-            Mode::Duel(duel) => duel.is_public,
+            Mode::Duel(duel) => duel.is_public(),
             Mode::Party(party) => party.is_public,
         }
     }
@@ -137,6 +180,11 @@ impl Room {
     pub(crate) fn takes_strangers(&self) -> bool {
         let is_held = matches!(self.mode, Mode::Duel(_)) && self.expects_anyone();
         self.is_public() && self.has_free_seat() && !is_held && !self.is_closed()
+    }
+
+    /// The player who opened it, if it is a quick duel.
+    pub(crate) fn seeker(&self) -> Option<Seeker> {
+        if let Mode::Duel(duel) = &self.mode { duel.seeker.as_deref().copied() } else { None }
     }
 
     pub(crate) fn is_waiting(&self) -> bool {
@@ -182,6 +230,12 @@ impl Room {
         matches!(&self.mode, Mode::Solo(solo) if solo.holds(&self.series, player, token))
     }
 
+    /// Whether the try that counts at the daily with these `rules` is being played here.
+    pub(crate) fn is_open_try(&self, day: Day, rules: &str) -> bool {
+        matches!(&self.mode, Mode::Solo(solo) if solo.open_try(&self.series) == Some(day))
+            && self.series.setup().rules().0 == rules
+    }
+
     pub(crate) fn is_kept_for(&self, token: Token) -> bool {
         self.series.members.iter().any(|member| member.token == token && !member.has_left())
     }
@@ -194,73 +248,12 @@ impl Room {
             member.account.key() == Some(key) && member.expected_until().is_some()
         });
         let namesake = absent.clone().find(|member| member.account.name == client.account.name);
-        namesake.or(absent.next().filter(|_| !self.has_free_seat())).map(|member| member.token)
-    }
-
-    /// The room's entry in the list of live matches: quick matches, and runs for a table.
-    pub(crate) fn listing(&self, now: Duration) -> Option<LiveMatch> {
-        let is_under_way = !self.is_waiting() && !self.has_ended();
-        let is_attended = self.series.members.iter().any(|member| member.connection().is_some());
-        ((self.is_public() || self.is_ranked()) && is_under_way && is_attended).then(|| LiveMatch {
-            code: self.series.code,
-            game: self.setup().rules().0.to_owned(),
-            players: self.state(false, now).players.into_iter().filter(|it| !it.left).collect(),
-            seconds: self.series.tick().0 / self.series.rate(),
-            spectators: self.spectators() as u32,
-        })
-    }
-
-    fn is_ranked(&self) -> bool {
-        matches!(&self.mode, Mode::Solo(solo) if solo.is_ranked(&self.series))
-    }
-
-    fn state(&self, is_player: bool, now: Duration) -> RoomState {
-        let series = &self.series;
-        let (mut stage, players, lobby) = match &self.mode {
-            Mode::Solo(solo) => (solo.stage(), vec![series.members[0].player()], None),
-            Mode::Duel(duel) => (duel.stage(now), duel.players(series, now), None),
-            Mode::Party(party) => {
-                (party.stage(now), party.players(series), Some(party.lobby(series, now)))
-            }
+        // A tournament leads all of a player's devices here, and they choose by coming again.
+        let own = || {
+            self.series.members.iter().find(|it| self.is_fixture() && it.account.key() == Some(key))
         };
-        if let Stage::Over(result) = &mut stage {
-            result.run.take_if(|_| !is_player);
-        }
-        let (ranked, wins) = (self.is_ranked(), series.wins.clone());
-        RoomState { epoch: series.epoch, stage, players, ranked, wins, lobby }
-    }
-
-    /// Tells everyone but `except` what has changed.
-    pub(crate) fn publish(&mut self, except: Option<ConnectionId>, cx: &mut Context) {
-        let changed = std::mem::take(&mut self.series.changed);
-        if changed == Changed::Nothing {
-            return;
-        }
-        let (series, now) = (&self.series, cx.now);
-        for is_player in [true, false] {
-            let to = series.recipients().map(|to| to.id);
-            let to =
-                to.filter(|&id| Some(id) != except && series.member_on(id).is_some() == is_player);
-            cx.send(to, || match (changed, Box::new(self.state(is_player, now))) {
-                (Changed::Round, state) => {
-                    ServerMessage::NewRound { round: Box::new(series.round()), state }
-                }
-                (_, state) => ServerMessage::State(state),
-            });
-        }
-    }
-
-    /// Tells the others of a client that has just come in, and gives what it is told itself.
-    pub(crate) fn welcome(&mut self, id: ConnectionId, cx: &mut Context) -> Response {
-        self.publish(Some(id), cx);
-        let member = self.series.member_on(id).map(|index| &self.series.members[index]);
-        Response::Entered(Box::new(Entered {
-            code: self.series.code,
-            seats: member.map_or_else(Vec::new, |member| member.seats.clone()),
-            token: member.map(|member| member.token),
-            round: self.series.round(),
-            state: self.state(member.is_some(), cx.now),
-        }))
+        let kept = namesake.or(absent.next().filter(|_| !self.has_free_seat())).or_else(own);
+        kept.map(|member| member.token)
     }
 
     pub(crate) fn seat(&mut self, client: &Client, cx: &mut Context) {
@@ -273,6 +266,13 @@ impl Room {
 
     pub(crate) fn watch(&mut self, client: &Client) {
         self.series.spectators.push(Recipient::from(client));
+    }
+
+    /// Whether the seats with `token` have come back on a connection that was dialled after `id`. Then
+    /// `id` is a try that its player gave up on, and its call was held up on the way.
+    pub(crate) fn has_overtaken(&self, token: Token, id: ConnectionId) -> bool {
+        let member = self.series.members.iter().find(|member| member.token == token);
+        member.is_some_and(|it| it.seated_on < id && it.connection() > Some(id))
     }
 
     /// Moves the seats with `token` to `client`. Their old connection no longer counts.
@@ -309,14 +309,55 @@ impl Room {
 
     /// The connection's player or spectator leaves for good. With `keep`, a solo game is stored.
     pub(crate) fn leave(&mut self, id: ConnectionId, keep: bool, cx: &mut Context) {
+        self.series.spectators.retain(|to| to.id != id);
+        if let Some(index) = self.series.member_on(id) {
+            self.unseat(index, keep, cx);
+        }
+    }
+
+    fn unseat(&mut self, index: usize, keep: bool, cx: &mut Context) {
         let series = &mut self.series;
-        series.spectators.retain(|to| to.id != id);
-        let Some(index) = series.member_on(id) else { return };
         series.mark_changed();
         match &mut self.mode {
             Mode::Solo(solo) => solo.leave(series, keep, cx),
             Mode::Duel(duel) => duel.leave(series, index, cx),
             Mode::Party(party) => party.leave(series, index, cx.now),
+        }
+    }
+
+    /// Unseats those against whom there is a `charge`, absent ones too, and gives their connections.
+    pub(crate) fn expel(
+        &mut self,
+        charge: &dyn Fn(Visitor) -> Option<String>,
+        cx: &mut Context,
+    ) -> Vec<(Option<ConnectionId>, String)> {
+        let mut expelled = Vec::new();
+        for index in (0..self.series.members.len()).rev() {
+            let member = &self.series.members[index];
+            let visitor = member.account.seen_from(member.peer);
+            let further = member.seats.iter().filter_map(|&seat| match &self.mode {
+                Mode::Party(party) => Some(Visitor { name: party.name_on(seat), ..visitor }),
+                _ => None,
+            });
+            let why = [visitor].into_iter().chain(further).find_map(charge);
+            if let Some(why) = why.filter(|_| !member.has_left()) {
+                expelled.push((member.connection(), why));
+                // A tournament goes on keeping the seat, but for the player's key alone.
+                self.series.members[index].token = cx.entropy.token();
+                self.unseat(index, true, cx);
+            }
+        }
+        expelled
+    }
+
+    /// Ends the room of a match that is no longer due, once its result has been seen.
+    pub(crate) fn retire(&mut self, cx: &mut Context) {
+        let Mode::Duel(Duel { fixture: Some(fixture), .. }) = &self.mode else { return };
+        match fixture.ending.clone() {
+            Some(_) if cx.now < fixture.break_until => {}
+            Some(why) => self.close(&why, cx),
+            None => self
+                .close("An organiser has stopped this match. The bracket says how it goes on.", cx),
         }
     }
 
@@ -332,6 +373,9 @@ impl Room {
         cx.refuse(self.series.recipients().map(|to| to.id), Refusal::RoomClosed(why.into()));
         self.series.members.iter_mut().for_each(|member| member.presence = Presence::Left);
         self.series.spectators.clear();
+        if let Mode::Duel(duel) = &mut self.mode {
+            duel.fixture = None;
+        }
     }
 
     pub(crate) fn take_inputs(&mut self, id: ConnectionId, inputs: Inputs, cx: &mut Context) {
@@ -348,7 +392,8 @@ impl Room {
 
     /// Keeps a player's probe to answer with the next step. False if it needs an answer now.
     pub(crate) fn hold_probe(&mut self, id: ConnectionId, number: u8, now: Duration) -> bool {
-        let steps_soon = self.clock().is_some_and(|clock| clock.steps_soon(now));
+        let steps_soon =
+            self.clock().is_some_and(|clock| clock.steps_soon(now)) && !self.is_lockstep();
         let Some(index) = self.series.member_on(id) else { return false };
         let member = &mut self.series.members[index];
         member.hear(now);
@@ -372,7 +417,13 @@ impl Room {
         let Some(index) = series.member_on(id) else {
             return invalid("Only a player of this match can do that.");
         };
+        if command == Command::Restart && !matches!(self.mode, Mode::Solo(_)) {
+            cx.admit_match(series.members[index].peer)?;
+        }
         match (command, &mut self.mode) {
+            (Command::Replay, Mode::Solo(solo)) if solo.is_secret(cx.now) => {
+                invalid("A daily's replay stays secret until its day is over.")
+            }
             (Command::Replay, _) if series.has_ended() => {
                 Ok(Some(Response::Replay(series.recording.replay().to_bytes())))
             }
@@ -393,6 +444,13 @@ impl Room {
         match (self.series.member_on(id), &mut self.mode) {
             (Some(index), Mode::Party(party)) => party.call(&mut self.series, index, call, cx),
             _ => in_no_lobby(),
+        }
+    }
+
+    /// The rated match with `token` is committed.
+    pub(crate) fn rated(&mut self, token: Token, ratings: [(Rating, i16); 2]) {
+        if let Mode::Duel(duel) = &mut self.mode {
+            duel.terms.settle(&mut self.series, token, ratings);
         }
     }
 

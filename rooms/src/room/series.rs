@@ -5,14 +5,16 @@ use std::time::Duration;
 
 use arcade_games::{Input, SeatId, Setup, Spec};
 use arcade_protocol::limits::HORIZON_SECONDS;
-use arcade_protocol::v2::{Cause, Delta, Inputs, MatchResult};
-use arcade_protocol::{Echo, Recording, Refusal, RoomCode, Round, ServerMessage, ServerTime, Tick};
+use arcade_protocol::v2::{Cause, Delta, Inputs, Ladder, MatchResult};
+use arcade_protocol::{
+    Echo, Recording, Refusal, RoomCode, Round, Secret, ServerMessage, ServerTime, Tick, Token,
+};
 use smallvec::SmallVec;
 
 use super::member::{Member, Recipient};
 use crate::context::Context;
 use crate::write_queue::Waiter;
-use crate::{Change, ConnectionId};
+use crate::{Account, Change, ConnectionId, Entrant, Match, Write};
 
 const SNAPSHOT_SECONDS: u32 = 5;
 
@@ -21,6 +23,8 @@ const SNAPSHOT_SECONDS: u32 = 5;
 pub(super) enum Changed {
     #[default]
     Nothing,
+    /// Only what a released client knows nothing of.
+    Wager,
     State,
     /// A new round has begun.
     Round,
@@ -36,6 +40,8 @@ pub(super) struct Series {
     pub(super) changed: Changed,
     /// By seat.
     pub(super) wins: Vec<u32>,
+    /// In lockstep: where its luck comes from.
+    pub(super) seeds: Option<Box<Secret>>,
     number: u32,
 }
 
@@ -49,6 +55,7 @@ impl Series {
             members: Vec::new(),
             spectators: Vec::new(),
             changed: Changed::Nothing,
+            seeds: None,
             number: 1,
         }
     }
@@ -72,6 +79,15 @@ impl Series {
     /// The ticks for which luck is revealed ahead.
     pub(super) fn horizon(&self) -> u32 {
         HORIZON_SECONDS * self.rate()
+    }
+
+    pub(super) fn is_lockstep(&self) -> bool {
+        self.seeds.is_some()
+    }
+
+    /// A secret for anything that decides how a round goes.
+    pub(super) fn draw_secret(&mut self, cx: &mut Context) -> Secret {
+        self.seeds.as_deref_mut().unwrap_or(&mut cx.entropy).draw()
     }
 
     pub(super) fn has_ended(&self) -> bool {
@@ -107,8 +123,8 @@ impl Series {
     }
 
     /// Begins a new match of a `setup` that has been checked.
-    pub(super) fn next_round(&mut self, setup: Setup, cx: &mut Context) {
-        self.recording = Recording::start(setup, cx.entropy.draw()).expect("it has been checked");
+    pub(super) fn next_round(&mut self, setup: Setup, secret: Secret) {
+        self.recording = Recording::start(setup, secret).expect("it has been checked");
         (self.number, self.changed) = (self.number.wrapping_add(1), Changed::Round);
     }
 
@@ -180,6 +196,42 @@ impl Series {
         let (forfeit, record) = (replay.forfeit(), game.record());
         self.mark_changed();
         Some(MatchResult { placings, cause, forfeit, record, run: None })
+    }
+
+    /// Stores a duel or a party that has just ended, and gives its token. One in lockstep is an
+    /// experiment, and is not kept.
+    pub(super) fn store_match<'a>(
+        &self,
+        result: &MatchResult,
+        played_by: impl Fn(SeatId) -> Option<&'a Account>,
+        is_public: bool,
+        ladder: Option<Ladder>,
+        cx: &mut Context,
+    ) -> Option<Token> {
+        if self.is_lockstep() {
+            return None;
+        }
+        let entrant = |seat| {
+            let Account { owner, name, bot, .. } = played_by(seat)?.clone();
+            Some(Entrant { seat, place: result.placings.of(seat), owner, name, bot })
+        };
+        let token = cx.entropy.token();
+        let change = Change::Match(Match {
+            token,
+            game: self.setup().rules().0.to_owned(),
+            is_public,
+            is_duel: !self.spec().has_lobby,
+            ladder,
+            cause: result.cause,
+            time_ms: (u64::from(self.tick().0) * 1000 / u64::from(self.rate())) as u32,
+            entrants: SeatId::all()
+                .filter(|&it| result.placings.has(it))
+                .filter_map(entrant)
+                .collect(),
+            file: self.recording.replay().to_bytes(),
+        });
+        cx.write(self.members[0].peer, Write { owner: None, change }, Waiter::Duel(self.code));
+        Some(token)
     }
 }
 

@@ -6,13 +6,13 @@
 use std::time::Duration;
 
 use arcade_protocol::limits::{HORIZON_SECONDS, MAX_PACE};
-use arcade_protocol::v2::{CallId, MatchResult, Response, Stage};
+use arcade_protocol::v2::{BoardId, CallId, Cause, Day, MatchResult, Occasion, Response, Stage};
 use arcade_protocol::{Command, PlayerKey, Refusal, Schedule, ServerTime, Token};
 
 use super::input_queue::InputQueue;
 use super::member::Presence;
 use super::series::Series;
-use super::{Reply, invalid};
+use super::{Course, Lineage, Reply, invalid};
 use crate::context::Context;
 use crate::write_queue::Waiter;
 use crate::{Change, Output, Owner, Run, StoredGame};
@@ -20,23 +20,6 @@ use crate::{Change, Output, Owner, Run, StoredGame};
 /// How long the room waits for a dropped connection before the game is stored as cut off.
 const AWAY: Duration = Duration::from_secs(120);
 const HORIZON: Duration = Duration::from_secs(HORIZON_SECONDS as u64);
-
-/// What a store knows the game in play by.
-#[derive(Debug)]
-pub(crate) struct Lineage {
-    /// See [`Change`].
-    pub(crate) token: Token,
-    /// Whether it continues a save that has been continued before.
-    pub(crate) is_practice: bool,
-    /// The owner of its cut-off copy, if the store holds one.
-    pub(crate) stored_for: Option<Owner>,
-}
-
-impl Lineage {
-    pub(crate) fn new(cx: &mut Context) -> Self {
-        Self { token: cx.entropy.token(), is_practice: false, stored_for: None }
-    }
-}
 
 /// A `call` is the save to reply to, until its connection drops.
 enum State {
@@ -86,6 +69,24 @@ impl Solo {
         series.spec().board.is_some() && !self.lineage.is_practice && owner(series).is_some()
     }
 
+    pub(super) fn occasion(&self) -> Occasion {
+        match self.lineage.course {
+            Course::Fresh => Occasion::Plain,
+            Course::Brought => Occasion::Race,
+            Course::Daily { day, .. } => Occasion::Daily(day),
+        }
+    }
+
+    /// Whether others are still playing for the course that its replay would give away.
+    pub(super) fn is_secret(&self, now: Duration) -> bool {
+        self.lineage.course.day().is_some() && !self.lineage.course.has_closed(now)
+    }
+
+    /// The day whose one try that counts is under way.
+    pub(super) fn open_try(&self, series: &Series) -> Option<Day> {
+        self.lineage.course.day().filter(|_| self.is_ranked(series) && !series.has_ended())
+    }
+
     /// Whether `player` is playing the game with `token` here.
     pub(super) fn holds(&self, series: &Series, player: PlayerKey, token: Token) -> bool {
         series.members[0].account.key() == Some(player) && self.lineage.token == token
@@ -107,7 +108,12 @@ impl Solo {
         if self.schedule.due(series.tick()) < earliest {
             self.schedule = Schedule { from: series.tick(), at: earliest, ..self.schedule };
         }
-        let earns = self.is_ranked(series) || series.spec().has_course;
+        if !self.lineage.is_practice && self.lineage.course.has_closed(cx.now) {
+            self.lineage.is_practice = true;
+            series.mark_changed();
+        }
+        let earns = self.is_ranked(series)
+            || (series.spec().has_course && self.occasion() != Occasion::Race);
         for _ in 0..most {
             if self.next_step(series).is_none_or(|due| due > cx.now) {
                 break;
@@ -140,7 +146,8 @@ impl Solo {
         match owner(series).zip(series.spec().board).filter(|_| counts) {
             Some((owner, board)) => {
                 let (token, file) = (self.lineage.token, series.recording.replay().to_bytes());
-                let (board, record) = (board.id.to_owned(), result.record.clone());
+                let board = BoardId { layout: board, daily: self.lineage.course.day() };
+                let (board, record) = (board.to_string(), result.record.clone());
                 let run = Change::Run(Run { token, board, record, file });
                 cx.store(series.members[0].peer, owner.clone(), run, Waiter::Nobody);
                 (result.run, self.lineage.stored_for) = (Some(token), None);
@@ -198,10 +205,23 @@ impl Solo {
         self.catch_up(series, cx);
         let member = &series.members[0];
         cx.admit_game(member.peer, &member.account, series.spec().board.is_some())?;
-        self.discard(series, cx);
-        series.next_round(series.setup().clone(), cx);
-        *self = Self::start(series, Lineage::new(cx), cx.now);
+        self.abandon(series, cx);
+        let (lineage, secret) = match self.lineage.course {
+            Course::Fresh => (Lineage::new(cx), cx.entropy.draw()),
+            same => (Lineage::new(cx).practising(same), series.recording.replay().course()),
+        };
+        series.next_round(series.setup().clone(), secret);
+        *self = Self::start(series, lineage, cx.now);
         Ok(())
+    }
+
+    /// Throws the game away. The one try at a daily counts as it stands.
+    fn abandon(&mut self, series: &mut Series, cx: &mut Context) {
+        if self.open_try(series).is_none() {
+            return self.discard(series, cx);
+        }
+        series.recording.finish(Cause::TimeUp);
+        series.conclude().into_iter().for_each(|result| self.finish(series, result, cx));
     }
 
     /// The save is committed.
@@ -257,10 +277,12 @@ impl Solo {
         self.catch_up(series, cx);
         self.reply_to_save(series, Response::Done, cx);
         let spec = series.spec();
-        let is_worth_keeping = spec.seats == 1 && !spec.demo && series.tick().0 > 0;
+        let has_begun = series.tick().0 > 0 || self.open_try(series).is_some();
+        let is_worth_keeping =
+            spec.seats == 1 && !spec.demo && has_begun && self.occasion() != Occasion::Race;
         match self.state {
             State::CatchingUp { .. } => self.store_game(series, false, cx),
-            State::Playing | State::Paused if !keep => self.discard(series, cx),
+            State::Playing | State::Paused if !keep => self.abandon(series, cx),
             State::Playing | State::Paused if is_worth_keeping => self.store_game(series, true, cx),
             _ => {}
         }
@@ -275,6 +297,7 @@ impl Solo {
             cut_off,
             ranked: self.is_ranked(series),
             rules: replay.setup().rules().0.to_owned(),
+            daily: self.lineage.course.day(),
             record: series.recording.game().record(),
             file: replay.to_bytes(),
         });

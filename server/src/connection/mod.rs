@@ -3,15 +3,18 @@
 //! Inputs and what acts on a room go to the hub at once. Calls that need the store wait in the
 //! connection's own queue and are served one at a time, so they end when the connection does.
 
+mod games;
+mod names;
 mod requests;
 mod sign_in;
+mod tournaments;
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
 use arcade_protocol::codec::DecodeError;
-use arcade_protocol::v2::{Call, CallId, LobbyCall, Response};
+use arcade_protocol::v2::{self, Call, CallId, LobbyCall, Response};
 use arcade_protocol::{
     Challenge, ClientMessage, Command, Encoding, Entry, Hello, Refusal, Request,
 };
@@ -62,7 +65,8 @@ impl Connection {
         let has_rules = hello.encoding == Encoding::Bincode;
         let account = Arc::new(Account { bot: !has_rules, ..Account::default() });
         let missing_rules = hello.missing_rules().into();
-        let client = Client { id: *id, peer: *peer, has_rules, missing_rules, account };
+        let speaks_v2 = hello.protocol >= v2::VERSION;
+        let client = Client { id: *id, peer: *peer, speaks_v2, has_rules, missing_rules, account };
         let (owner, calls, queue) = (Err(sign_in::no_key()), Meter::default(), VecDeque::new());
         let state = Mutex::new(State { dialect, owner, calls, queue });
         (engine.connect(client, dialect, sink)).then(|| Self {
@@ -101,20 +105,34 @@ impl Connection {
         let (engine, id) = (&self.engine, self.handshake.id);
         self.count(&call)?;
         match call {
-            Call::Command(command) => engine.with_hub(|hub| hub.command(id, call_id, command)),
-            Call::Enter(Entry::Load(_)) => {
-                self.enqueue(call_id, call)?;
-                engine.with_hub(|hub| hub.leave(id, true));
-            }
-            Call::Enter(entry) => engine.with_hub(|hub| hub.enter(id, call_id, entry)),
             Call::SignIn { .. } | Call::Request(_) | Call::Lobby(LobbyCall::Name { .. }) => {
                 self.enqueue(call_id, call)?;
             }
-            Call::Lobby(call) => {
-                self.reply(call_id, engine.with_hub(|hub| hub.lobby(id, call)).into())
+            // What follows an entry is meant for that room, so it must not overtake it.
+            _ if lock(&self.state).queue.iter().any(|(_, call)| takes_a_seat(call)) => {
+                self.enqueue(call_id, call)?;
             }
+            Call::Enter(Entry::Load(_) | Entry::Daily(_)) => {
+                self.enqueue(call_id, call)?;
+                engine.with_hub(|hub| hub.leave(id, true));
+            }
+            _ if takes_a_seat(&call) && self.claimant().is_some() => self.enqueue(call_id, call)?,
+            _ => self.pass_to_hub(call_id, call),
         }
         Ok(())
+    }
+
+    fn pass_to_hub(&self, call_id: CallId, call: Call) {
+        let id = self.handshake.id;
+        self.engine.with_hub(|hub| match call {
+            Call::Command(command) => hub.command(id, call_id, command),
+            Call::Enter(entry) => hub.enter(id, call_id, entry),
+            Call::Lobby(call) => {
+                let response = hub.lobby(id, call);
+                hub.reply(id, call_id, response.into());
+            }
+            Call::SignIn { .. } | Call::Request(_) => {}
+        });
     }
 
     /// Counts `call` against the connection's rate of calls.
@@ -125,7 +143,18 @@ impl Connection {
         let rate =
             Rate::per_second(self.engine.config.limits.requests_per_second, CALL_BURST_SECONDS);
         let is_allowed = is_free || lock(&self.state).calls.take(rate, self.engine.clock.now());
-        is_allowed.then_some(()).ok_or(Limit::RequestRate)
+        let is_next_round = matches!(
+            call,
+            Call::Command(Command::Restart) | Call::Lobby(LobbyCall::Ready(_) | LobbyCall::Start)
+        );
+        (is_allowed || (is_next_round && self.is_in_lockstep()))
+            .then_some(())
+            .ok_or(Limit::RequestRate)
+    }
+
+    /// Whether the client plays as fast as it can, so that its turns at the thread are its only limit.
+    pub(crate) fn is_in_lockstep(&self) -> bool {
+        self.engine.with_hub(|hub| hub.is_in_lockstep(self.handshake.id))
     }
 
     fn enqueue(&self, id: CallId, call: Call) -> Result<(), Limit> {
@@ -161,7 +190,14 @@ impl Connection {
             Call::Lobby(LobbyCall::Name { seat, nickname }) => {
                 self.name_seat(seat, &nickname).await.map(Some)
             }
-            Call::Enter(_) | Call::Command(_) | Call::Lobby(_) => Ok(None),
+            Call::Enter(Entry::Daily(setup)) => self.begin_daily(id, setup).await.map(|()| None),
+            Call::Enter(_) | Call::Command(_) | Call::Lobby(_) => {
+                if takes_a_seat(&call) {
+                    self.bring_name().await;
+                }
+                self.pass_to_hub(id, call);
+                Ok(None)
+            }
         };
         let mut state = lock(&self.state);
         state.queue.pop_front();
@@ -191,9 +227,27 @@ impl Connection {
         self.handshake.peer
     }
 
+    fn warn(&self, why: String) {
+        self.engine.with_hub(|hub| hub.warn(self.handshake.id, why));
+    }
+
     fn reply(&self, id: CallId, response: Response) {
         self.engine.with_hub(|hub| hub.reply(self.handshake.id, id, response));
     }
+}
+
+/// Whether `call` leads into a duel or a party.
+fn takes_a_seat(call: &Call) -> bool {
+    matches!(
+        call,
+        Call::Enter(
+            Entry::Host(_)
+                | Entry::Quick(_)
+                | Entry::QuickOrBot(_)
+                | Entry::Join(_)
+                | Entry::Lockstep { .. }
+        )
+    )
 }
 
 impl Drop for Connection {

@@ -1,32 +1,41 @@
-//! Requests and loads: the calls that read or change the store.
+//! Requests: the calls that read or change the store, and need no room.
 
-use std::time::{Duration, Instant};
-
-use arcade_protocol::v2::{CallId, PairingCode, Response};
-use arcade_protocol::{
-    Nickname, Playback, PlayerKey, Recording, Refusal, Replay, Request, SaveId, Token,
-};
-use arcade_rooms::{Hub, Limit, LoadedGame, Owner};
+use arcade_protocol::v2::{About, Day, HistoryQuery, PairingCode, Response, Whose};
+use arcade_protocol::{PlayerKey, Refusal, Request, TableQuery, Token};
+use arcade_rooms::{Hub, Owner};
 
 use super::Connection;
 use crate::lock;
-use crate::store::gone;
-
-/// A long game is simulated in turns of this length, so that short ones pass it, and so that the
-/// work stops when its client goes.
-const SIMULATION_TURN: Duration = Duration::from_millis(5);
-/// Reading the clock costs as much as a tick of Snake.
-const TICKS_PER_CHECK: u32 = 16;
+use crate::store::Selection;
 
 impl Connection {
     pub(super) async fn request(&self, request: Request) -> Result<Response, Refusal> {
-        let (engine, peer) = (&self.engine, self.peer());
+        let (engine, peer, now) = (&self.engine, self.peer(), self.engine.clock.wall());
         match request {
-            Request::Table(query) => {
-                let (reader, viewer) = (engine.store.reader(peer).await, self.key().ok());
-                Ok(Response::Table(reader.table(&query, viewer, engine.clock.wall()).await?))
+            Request::Table(query) => self.table(&query, None).await,
+            Request::PastTable(query, day) => self.table(&query, Some(day)).await,
+            Request::Replay(run) => {
+                Ok(Response::Replay(engine.store.replay(peer, run, now).await?))
             }
-            Request::Replay(run) => Ok(Response::Replay(engine.store.replay(peer, run).await?)),
+            Request::Run(run) => {
+                Ok(Response::Run(engine.store.reader(peer).await.run(run, now).await?))
+            }
+            Request::MatchReplay(id) => {
+                Ok(Response::Replay(engine.store.match_replay(peer, id, self.key().ok()).await?))
+            }
+            Request::Daily(day) => {
+                let viewer = self.viewer().await;
+                Ok(Response::Daily(engine.store.reader(peer).await.daily(day, viewer, now).await?))
+            }
+            Request::Ladder { ladder, offset, limit } => {
+                let reader = engine.store.reader(peer).await;
+                Ok(Response::Ladder(reader.ladder(ladder, offset, limit, now).await?))
+            }
+            Request::Career(nickname) => {
+                let (viewer, reader) = (self.viewer().await, engine.store.reader(peer).await);
+                Ok(Response::Career(Box::new(reader.career(&nickname, viewer, now).await?)))
+            }
+            Request::History(query) => self.history(&query).await,
             Request::Matches => Ok(Response::Matches(engine.with_hub(Hub::live_matches))),
             Request::Shelf => {
                 // A player who looks at their shelf has given up on their dropped connections.
@@ -53,26 +62,70 @@ impl Connection {
                 Ok(Response::PairingCode(code))
             }
             Request::Pair(code) => self.pair(code).await,
+            Request::About => self.about().await,
+            Request::Tournaments => self.tournaments().await,
+            Request::OpenTournament(plan) => self.open_tournament(&plan).await,
+            Request::Bracket(id) => self.bracket(id).await,
+            Request::Tournament(id, step) => self.act_on_tournament(id, &step).await,
             _ => Err(Refusal::Invalid("This server does not know that request.".into())),
         }
     }
 
-    fn key(&self) -> Result<PlayerKey, Refusal> {
+    pub(super) fn key(&self) -> Result<PlayerKey, Refusal> {
         Ok(self.owner()?.key)
     }
 
-    fn owner(&self) -> Result<Owner, Refusal> {
+    pub(super) fn owner(&self) -> Result<Owner, Refusal> {
         lock(&self.state).owner.clone()
     }
 
     /// The player's key, once all that their rooms have written is in the store.
-    async fn flushed_key(&self) -> Result<PlayerKey, Refusal> {
+    pub(super) async fn flushed_key(&self) -> Result<PlayerKey, Refusal> {
         let player = self.key()?;
         self.engine.flush(self.peer(), player).await?;
         Ok(player)
     }
 
-    async fn cut_off_dropped_games(&self) -> Result<(), Refusal> {
+    /// The same for a read that a guest may make, and that must work while writes wait.
+    async fn viewer(&self) -> Option<PlayerKey> {
+        self.flushed_key().await.or_else(|_| self.key()).ok()
+    }
+
+    async fn about(&self) -> Result<Response, Refusal> {
+        let (engine, viewer) = (&self.engine, self.key().ok());
+        let reader = engine.store.reader(self.peer()).await;
+        let open = reader
+            .open_tournaments()
+            .await?
+            .into_iter()
+            .filter(|_| engine.store.process().directs());
+        Ok(Response::About(Box::new(About {
+            name: engine.config.name.clone(),
+            motd: engine.config.motd.clone(),
+            announcement: engine.announcement(),
+            may_organise: engine.may_organise(&reader, viewer).await?,
+            tournament: open
+                .map(|it| it.bracket(viewer, false).tournament)
+                .min_by_key(|it| it.own.is_none()),
+        })))
+    }
+
+    async fn table(&self, query: &TableQuery, day: Option<Day>) -> Result<Response, Refusal> {
+        let (reader, now) = (self.engine.store.reader(self.peer()).await, self.engine.clock.wall());
+        Ok(Response::Table(reader.table(query, day, self.key().ok(), now).await?))
+    }
+
+    async fn history(&self, query: &HistoryQuery) -> Result<Response, Refusal> {
+        let selection = match &query.of {
+            Whose::Everybody => Selection::Public,
+            Whose::Nickname(typed) => Selection::Nickname(typed),
+            Whose::Own => Selection::Key(self.viewer().await.map_or_else(|| self.key(), Ok)?),
+        };
+        let reader = self.engine.store.reader(self.peer()).await;
+        Ok(Response::History(reader.history(selection, query.before, 0, query.limit).await?))
+    }
+
+    pub(super) async fn cut_off_dropped_games(&self) -> Result<(), Refusal> {
         let player = self.key()?;
         while self.engine.with_hub(|hub| hub.cut_off_dropped_game(player)) {
             self.engine.turn(self.peer()).await;
@@ -101,62 +154,17 @@ impl Connection {
 
     async fn name(&self, run: Token, nickname: &str) -> Result<Response, Refusal> {
         let (engine, peer) = (&self.engine, self.peer());
-        let nickname =
-            nickname.parse::<Nickname>().map_err(|error| Refusal::Nickname(error.to_string()))?;
-        let player = self.flushed_key().await?;
+        let (nickname, player) = (self.vet(nickname)?, self.flushed_key().await?);
         let (writer, _timer) = engine.writer(peer).await?;
-        let claim = || {
-            let is_allowed = engine.with_hub(|hub| hub.take_new_nickname(peer));
-            is_allowed
-                .then_some(())
-                .ok_or_else(|| engine.metrics.reached(Limit::NewNicknames).refusal())
-        };
-        Ok(Response::Placed(writer.name_run(player, run, &nickname, claim).await?))
+        let admit = |owned| self.admit_nickname(owned);
+        let placing = writer.name_run(player, run, &nickname, admit).await?;
+        tracing::info!(
+            nickname = placing.nickname,
+            rank = placing.rank,
+            key = player.fingerprint(),
+            "run named"
+        );
+        engine.news.send_replace(());
+        Ok(Response::Placed(placing))
     }
-
-    /// Continues a stored game in a new room, which replies. Wherever this stops, the store still
-    /// holds the game.
-    pub(super) async fn load(&self, call: CallId, save: SaveId) -> Result<(), Refusal> {
-        let (engine, peer, player) = (&self.engine, self.peer(), self.flushed_key().await?);
-        let _permit = engine.loads.acquire(peer).await;
-        let file = engine.store.reader(peer).await.saved_file(player, save).await?;
-        let recording = self.simulate(file).await?;
-        engine.with_hub(|hub| hub.check_rules(self.handshake.id, recording.replay().setup()))?;
-        // While the turn to write is held, no newer state of the game can be committed unseen.
-        let (writer, _timer) = engine.writer(peer).await?;
-        let fresh = engine.with_hub(Hub::draw_secret).token();
-        let (ranked, copy) = writer.continue_game(player, save, fresh).await?;
-        engine.with_hub(|hub| {
-            if copy.is_some_and(|token| hub.has_newer(player, token)) {
-                return Err(gone().into());
-            }
-            hub.resume(self.handshake.id, call, LoadedGame { recording, ranked, copy });
-            Ok(())
-        })
-    }
-
-    /// The game that a save holds, with fresh luck from here on.
-    async fn simulate(&self, file: Vec<u8>) -> Result<Recording, Refusal> {
-        let (threads, peer) = (&self.engine.simulations, self.peer());
-        let open = move || Replay::from_bytes(&file).map(|replay| (Playback::new(&replay), replay));
-        let opened = threads.run_blocking(peer, open).await.map_err(unreadable)?;
-        let ((mut playback, mut replay), mut has_more) = (opened.map_err(unreadable)?, true);
-        while has_more {
-            let turn = move || {
-                let began = Instant::now();
-                while began.elapsed() < SIMULATION_TURN && has_more {
-                    has_more = (0..TICKS_PER_CHECK).all(|_| playback.step(&replay));
-                }
-                (playback, replay, has_more)
-            };
-            (playback, replay, has_more) =
-                threads.run_blocking(peer, turn).await.map_err(unreadable)?;
-        }
-        let secret = self.engine.with_hub(Hub::draw_secret);
-        Recording::resume_from(replay, playback, secret).map_err(unreadable)
-    }
-}
-
-fn unreadable(cause: impl std::fmt::Display) -> Refusal {
-    Refusal::Invalid(format!("The save cannot be loaded: {cause}."))
 }

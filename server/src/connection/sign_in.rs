@@ -5,9 +5,8 @@
 
 use std::net::SocketAddr;
 
-use arcade_games::SeatId;
-use arcade_protocol::v2::{LobbyCall, Response};
-use arcade_protocol::{Nickname, Proof, Refusal, ServerAddress, printable};
+use arcade_protocol::v2::Response;
+use arcade_protocol::{Proof, Refusal, ServerAddress, printable};
 use arcade_rooms::{Account, Owner};
 
 use super::Connection;
@@ -32,6 +31,7 @@ impl Connection {
             Some(proof) => Some(self.verify(proof).await?),
             None => None,
         };
+        let device = proven.as_ref().map(|owner| owner.key);
         let reader = self.engine.store.reader(self.peer()).await;
         let (owner, is_new, warning) = match proven {
             Some(owner) => match self.look_up(&reader, &owner).await {
@@ -44,29 +44,22 @@ impl Connection {
             None => (None, false, None),
         };
         let key = owner.as_ref().map(|owner| owner.key);
-        // A name that cannot be had, or checked, is left out: that is better than no game.
-        let name = match nickname.and_then(|text| text.parse::<Nickname>().ok()) {
-            Some(name) if reader.may_use(key, &name).await.is_ok_and(|is_free| is_free) => {
-                Some(name.to_string())
-            }
-            _ => None,
+        let name = match nickname {
+            Some(typed) => self.check_name(&reader, key, &typed).await,
+            None => None,
         };
+        // Held until the hub knows the account, so that a new ban finds it in one place or the other.
+        let blocklist = lock(&self.engine.blocklist);
+        device
+            .and_then(|key| blocklist.against_key(key))
+            .map_or(Ok(()), |why| Err(Refusal::SignIn(why)))?;
+        self.engine.log_sign_in(self.peer(), device, name.as_deref(), bot);
         lock(&self.state).owner =
             owner.clone().ok_or_else(|| warning.clone().map_or_else(no_key, Refusal::SignIn));
-        let account = Account { owner, name, bot, is_new };
+        warning.into_iter().for_each(|why| self.warn(why));
+        let account = Account { owner, name, bot, is_new, rating: None };
         self.engine.with_hub(|hub| hub.sign_in(self.handshake.id, account));
-        Ok(Response::SignedIn { warning })
-    }
-
-    /// Names a seat in a lobby. As at a sign-in, the name must not be somebody else's.
-    pub(super) async fn name_seat(&self, seat: SeatId, typed: &str) -> Result<Response, Refusal> {
-        let name = typed.parse::<Nickname>().map_err(|why| Refusal::Nickname(why.to_string()))?;
-        let key = lock(&self.state).owner.as_ref().ok().map(|owner| owner.key);
-        if !self.engine.store.reader(self.peer()).await.may_use(key, &name).await? {
-            return Err(Refusal::Nickname(format!("{name} is taken on this server. Try another.")));
-        }
-        let call = LobbyCall::Name { seat, nickname: name.to_string() };
-        self.engine.with_hub(|hub| hub.lobby(self.handshake.id, call))
+        Ok(Response::SignedIn)
     }
 
     async fn verify(&self, proof: Proof) -> Result<Owner, Refusal> {
@@ -97,6 +90,10 @@ impl Connection {
         let record = (reader.key_record(owner.key).await)
             .map_err(|error| format!("You are a guest for now. {}", Refusal::from(error)))?;
         match record.as_ref().and_then(|record| record.first_dialled.as_ref()) {
+            _ if record.as_ref().is_some_and(|record| record.is_dropped) => {
+                Err("You are a guest here: the server's operator has dropped this device's key."
+                    .into())
+            }
             Some(first) if !is_own_name && *first != owner.dialled => Err(format!(
                 "You are a guest here: this server knows your key under another address than {}. \
                  Use that one, or ask the server's host to set --public-url.",

@@ -1,11 +1,11 @@
-//! The one path by which games, runs and achievements become durable: from the hub's queue into the
+//! The one path by which games, results and achievements become durable: from the hub's queue into the
 //! store, or at a shutdown into a file that the next start commits.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_protocol::PlayerKey;
-use arcade_rooms::Peer;
+use arcade_rooms::{Peer, Receipt};
 use prometheus::HistogramTimer;
 
 use super::Engine;
@@ -37,10 +37,15 @@ impl Engine {
             };
             let committed = committed.await;
             engine.with_hub(|hub| match &committed {
-                Ok(is_new) => hub.batch_committed(is_new),
+                Ok(receipts) => hub.batch_committed(receipts),
                 Err(error) => hub.batch_failed(&error.to_refusal()),
             });
-            committed.map(drop)
+            for ((_, write), receipt) in batch.iter().zip(committed?) {
+                if receipt != Receipt::Nothing {
+                    engine.log_write(write, receipt);
+                }
+            }
+            Ok(())
         });
         commit.await.unwrap_or(Err(sqlx::Error::WorkerCrashed.into()))
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::ServerMessage;
 use arcade_protocol::v2::Response;
+use arcade_protocol::{Refusal, ServerMessage};
 use arcade_rooms::{ConnectionId, Hub, Limit, Output, Peer};
 use rustc_hash::FxHashMap;
 
@@ -79,11 +79,7 @@ impl Dispatcher {
         let metrics = &engine.metrics;
         match output {
             Output::Send(to, message) => {
-                if let ServerMessage::Refused(refusal)
-                | ServerMessage::Reply { response: Response::Refused(refusal), .. } = &message
-                {
-                    metrics.refused(refusal);
-                }
+                self.note_refusal(&to, &message, engine);
                 for id in to {
                     if !self.send(id, &message, hub, engine) {
                         metrics.reached(Limit::OutgoingQueue);
@@ -102,6 +98,25 @@ impl Dispatcher {
             Output::Stepped(_) => {}
             Output::Reached(limit) => _ = metrics.reached(limit),
         }
+    }
+
+    fn note_refusal(&self, to: &[ConnectionId], message: &ServerMessage, engine: &Engine) {
+        let why = match message {
+            ServerMessage::Refused(why)
+            | ServerMessage::Reply { response: Response::Refused(why), .. } => {
+                engine.metrics.refused(why);
+                let (Refusal::Limit(why) | Refusal::SignIn(why) | Refusal::Nickname(why)) = why
+                else {
+                    return;
+                };
+                why
+            }
+            ServerMessage::Warning(why) => why,
+            _ => return,
+        };
+        to.iter()
+            .filter_map(|id| self.connections.get(id))
+            .for_each(|it| engine.log_refusal(it.1, why));
     }
 
     /// False if too much waits for the client.

@@ -5,19 +5,27 @@ mod commit;
 mod dialect;
 mod dispatch;
 mod downloads;
+mod journal;
+mod oversight;
+mod reports;
+mod tournaments;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use arcade_protocol::{Secret, Timestamp};
-use arcade_rooms::{Client, ConnectionId, Hub, Peer};
-use tokio::sync::Notify;
+use arcade_protocol::{Secret, ServerAddress, Timestamp};
+use arcade_rooms::{Client, ConnectionId, Hub, Limit, Peer, Rate};
+use tokio::sync::{Notify, watch};
 
 pub(crate) use self::dialect::{Dialect, Frame};
 use self::dispatch::Dispatcher;
 pub(crate) use self::dispatch::Sink;
 use self::downloads::{DOWNLOADS, DOWNLOADS_PER_ADDRESS};
+use self::journal::LogLines;
+use crate::blocklist::Blocklist;
 use crate::config::Config;
+use crate::door::{Door, Shut};
 use crate::lock;
 use crate::metrics::Metrics;
 use crate::semaphore::FairSemaphore;
@@ -31,6 +39,9 @@ const THREADS: usize = 2;
 /// Saves that are in memory to be simulated.
 const LOADS: usize = 256;
 const LOADS_PER_ADDRESS: usize = 2;
+/// Open streams of results.
+const STREAMS: usize = 256;
+const STREAMS_PER_ADDRESS: usize = 8;
 
 pub(crate) trait Clock: Send + Sync {
     /// The time since the server started.
@@ -52,6 +63,22 @@ pub(crate) struct Engine {
     pub(crate) alarm_moved: Notify,
     /// Notified when there is a write to commit.
     pub(crate) wrote: Notify,
+    /// Sent to when the feed of results may have grown, and at a shutdown.
+    pub(crate) news: watch::Sender<()>,
+    pub(crate) streams: FairSemaphore,
+    /// Of a private server.
+    pub(crate) door: Option<Door>,
+    /// It is never locked while the hub is.
+    pub(crate) blocklist: Mutex<Blocklist>,
+    /// The best known address by which players reach the server.
+    pub(crate) address: Mutex<Option<ServerAddress>>,
+    /// The operator's last one, and until when it shows.
+    announcement: Mutex<Option<(String, Duration)>>,
+    /// The numbers of the last action and the last order that were followed.
+    instructions_seen: tokio::sync::Mutex<Option<(i64, i64)>>,
+    /// Whether this server holds the rooms of tournaments.
+    is_directing: AtomicBool,
+    log_lines: Mutex<LogLines>,
     downloads: FairSemaphore,
     thread: FairSemaphore,
     state: Mutex<State>,
@@ -80,7 +107,15 @@ impl Engine {
         entropy: Secret,
     ) -> Self {
         let (hub, dispatcher) = (Hub::new(config.for_hub(), entropy), Dispatcher::default());
+        let guesses = Rate::per_minute(config.limits.password_guesses_per_minute);
         Self {
+            door: config.password.as_ref().map(|password| Door::new(password, store.salt, guesses)),
+            blocklist: Mutex::default(),
+            address: Mutex::new(config.public_url.clone()),
+            announcement: Mutex::default(),
+            instructions_seen: tokio::sync::Mutex::default(),
+            is_directing: AtomicBool::new(false),
+            log_lines: Mutex::default(),
             config,
             store,
             clock,
@@ -91,6 +126,8 @@ impl Engine {
             loads: FairSemaphore::new(LOADS, LOADS_PER_ADDRESS),
             alarm_moved: Notify::new(),
             wrote: Notify::new(),
+            news: watch::Sender::new(()),
+            streams: FairSemaphore::new(STREAMS, STREAMS_PER_ADDRESS),
             thread: FairSemaphore::new(1, 1),
             state: Mutex::new(State {
                 hub,
@@ -116,6 +153,30 @@ impl Engine {
             self.alarm_moved.notify_one();
         }
         result
+    }
+
+    /// Asks for the password of a private server, and counts a wrong one.
+    pub(crate) fn unlock(&self, peer: Peer, typed: Option<&str>) -> Result<(), Shut> {
+        let opened =
+            self.door.as_ref().map_or(Ok(()), |door| door.open(peer, typed, self.clock.now()));
+        match opened {
+            Err(Shut::Guessing) => _ = self.reached(peer, Limit::Passwords),
+            Err(Shut::Wrong) => self.turn_away(peer, "password", Shut::Wrong.reason()),
+            Ok(()) | Err(Shut::Missing) => {}
+        }
+        opened
+    }
+
+    /// Counts and logs a refusal that no message carries.
+    pub(crate) fn turn_away(&self, peer: Peer, kind: &str, why: &str) {
+        self.metrics.count_refusal(kind);
+        self.log_refusal(peer, why);
+    }
+
+    /// The same for a limit.
+    pub(crate) fn reached(&self, peer: Peer, limit: Limit) -> Limit {
+        self.turn_away(peer, limit.label(), limit.reason());
+        limit
     }
 
     /// Adds a client. False once the server has shut down.
@@ -184,5 +245,6 @@ impl Engine {
             state.is_shut_down = true;
             state.hub.shut_down();
         });
+        self.news.send_replace(());
     }
 }

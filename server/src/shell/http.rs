@@ -1,7 +1,7 @@
 //! The server's one port: who gets in, for how long, and the routes.
 
 use std::convert::Infallible;
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,10 +24,10 @@ use tokio::sync::Notify;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
+use super::Server;
 use super::accept::{Acceptor, reject};
 use super::gate::Slot;
 use super::websocket::{self, Upgraded};
-use super::{Server, lan};
 use crate::proxy;
 
 /// The largest head of a request.
@@ -62,8 +62,18 @@ struct Caller {
     _forwarded: Option<Arc<Slot>>,
 }
 
-pub(super) async fn serve(socket: TcpListener, listening: SocketAddr, server: Server) {
-    let site = Site { server: server.clone(), lan: lan::address(listening).map(Into::into) };
+/// What keeps an HTTP connection open: a new request, or a stream that is still being read.
+#[derive(Clone, Default)]
+pub(crate) struct Progress(Arc<Notify>);
+
+impl Progress {
+    pub(crate) fn report(&self) {
+        self.0.notify_one();
+    }
+}
+
+pub(super) async fn serve(socket: TcpListener, lan: Option<ServerAddress>, server: Server) {
+    let site = Site { server: server.clone(), lan };
     let web = crate::web::routes(server.clone());
     // Somebody may give the desktop program the link to `/play` as its server.
     let sockets = Router::new().route("/ws", get(upgrade)).route("/play/ws", get(upgrade));
@@ -75,7 +85,7 @@ pub(super) async fn serve(socket: TcpListener, listening: SocketAddr, server: Se
             Ok(accepted) => {
                 drop(tokio::spawn(serve_http(stream, accepted, server.clone(), routes.clone())))
             }
-            Err(limit) => reject(stream, server.engine.metrics.reached(limit)),
+            Err(limit) => reject(stream, server.engine.reached(from.into(), limit)),
         }
     }
 }
@@ -96,17 +106,21 @@ fn admit(server: &Server, from: IpAddr) -> Result<Arc<Accepted>, Limit> {
 
 /// Answers HTTP requests until the connection ends or becomes a WebSocket.
 async fn serve_http(stream: TcpStream, accepted: Arc<Accepted>, server: Server, routes: Router) {
-    let (limits, asked) = (&server.engine.config.limits, Notify::new());
+    let (limits, progress) = (&server.engine.config.limits, Progress::default());
     let routes = TowerToHyperService::new(routes);
     let answer = async |mut request: Request<Incoming>| -> Result<Response, Infallible> {
-        asked.notify_one();
-        match identify(&server, &accepted, &request) {
+        progress.report();
+        let forwarded =
+            request.headers().get_all("x-forwarded-for").iter().map(|line| line.as_bytes());
+        let ip = proxy::client(accepted.from, forwarded, &server.engine.config.trusted_proxies);
+        match identify(&server, &accepted, ip, &request) {
             Ok(caller) => {
                 request.extensions_mut().insert(Peer::from(caller.ip));
                 request.extensions_mut().insert(caller);
+                request.extensions_mut().insert(progress.clone());
                 routes.call(request).await
             }
-            Err(limit) => Ok(refuse(server.engine.metrics.reached(limit), request.uri().path())),
+            Err(limit) => Ok(refuse(server.engine.reached(ip.into(), limit), request.uri().path())),
         }
     };
     let connection = (http1::Builder::new().timer(TokioTimer::new()))
@@ -126,7 +140,7 @@ async fn serve_http(stream: TcpStream, accepted: Arc<Accepted>, server: Server, 
                 }
                 return;
             }
-            next = timeout(stall_limit, asked.notified()) => if next.is_err() {
+            next = timeout(stall_limit, progress.0.notified()) => if next.is_err() {
                 server.engine.metrics.reached(accepted.past.unwrap_or(Limit::Idle));
                 return;
             },
@@ -137,10 +151,9 @@ async fn serve_http(stream: TcpStream, accepted: Arc<Accepted>, server: Server, 
 fn identify(
     server: &Server,
     accepted: &Arc<Accepted>,
+    ip: IpAddr,
     request: &Request<Incoming>,
 ) -> Result<Caller, Limit> {
-    let forwarded = request.headers().get_all("x-forwarded-for").iter().map(|line| line.as_bytes());
-    let ip = proxy::client(accepted.from, forwarded, &server.engine.config.trusted_proxies);
     let is_health_check = request.uri().path() == HEALTH_PATH;
     if let Some(limit) = accepted.past.filter(|_| !is_health_check) {
         return Err(limit);
@@ -180,13 +193,14 @@ async fn upgrade(
     let lan = lan.filter(|_| caller.ip.is_loopback());
     let invite_address =
         server.engine.config.public_url.clone().or(lan).map(|address| address.to_string());
+    let has_cookie = crate::web::has_cookie(&server, request.headers());
     let upgrade = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         // Taking the bare stream back frees the buffers of HTTP.
         let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
         let (read, tcp) = (parts.read_buf.to_vec(), parts.io.into_inner());
         let (local, peer) = (tcp.local_addr().ok()?, caller.ip.into());
-        let upgraded = Box::new(Upgraded { tcp, read, local, peer, invite_address });
+        let upgraded = Box::new(Upgraded { tcp, read, local, peer, invite_address, has_cookie });
         let (engine, open) = (server.engine.clone(), server.connections.subscribe());
         Some(tokio::spawn(websocket::run(engine, upgraded, (caller, open, server))))
     });

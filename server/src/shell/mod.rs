@@ -2,6 +2,7 @@
 
 mod accept;
 mod gate;
+mod greeting;
 mod http;
 mod lan;
 mod scrape;
@@ -13,16 +14,18 @@ use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use arcade_protocol::Secret;
+use arcade_protocol::{Secret, ServerAddress};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::JoinHandle;
 use tokio::time::Instant;
 
 use self::gate::Gate;
+pub(crate) use self::http::Progress;
 use self::tasks::SystemClock;
 use crate::config::Config;
 use crate::engine::Engine;
+use crate::lock;
 use crate::store::Store;
 
 /// Connections that may wait to be accepted, as when every player comes back at once.
@@ -79,7 +82,12 @@ impl Server {
         };
         let socket = bind(address).map_err(failed)?;
         let address = socket.local_addr().map_err(failed)?;
-        let accepting = tokio::spawn(http::serve(socket, address, self.clone()));
+        let (lan, engine) = (lan::address(address).map(ServerAddress::from), &self.engine);
+        *lock(&engine.address) =
+            engine.config.public_url.clone().or(lan.clone()).or(Some(address.into()));
+        // The bans must be known before the first player comes. A failure is tried again.
+        engine.attend().await.ok();
+        let accepting = tokio::spawn(http::serve(socket, lan, self.clone()));
         Ok(Listener { address, accepting })
     }
 
@@ -90,7 +98,7 @@ impl Server {
         self.engine.metrics.watch();
         Ok(Listener {
             address,
-            accepting: tokio::spawn(scrape::serve(socket, self.engine.metrics.clone())),
+            accepting: tokio::spawn(scrape::serve(socket, self.engine.clone())),
         })
     }
 

@@ -14,15 +14,16 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::accept::Acceptor;
-use crate::metrics::Metrics;
+use crate::engine::Engine;
 
 const SCRAPES_AT_ONCE: usize = 8;
 const SCRAPE_TIME: Duration = Duration::from_secs(5);
 
-pub(super) async fn serve(socket: TcpListener, metrics: Arc<Metrics>) {
-    let mut acceptor = Acceptor::new(socket, metrics.clone());
+pub(super) async fn serve(socket: TcpListener, engine: Arc<Engine>) {
+    let mut acceptor = Acceptor::new(socket, engine.metrics.clone());
     let text = async move || {
-        let text = metrics.to_text().map_err(|_| StatusCode::INTERNAL_SERVER_ERROR);
+        engine.metrics.players.set(engine.with_hub(|hub| hub.player_count()) as i64);
+        let text = engine.metrics.to_text().map_err(|_| StatusCode::INTERNAL_SERVER_ERROR);
         ([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], text)
     };
     let routes = TowerToHyperService::new(Router::new().route("/metrics", get(text)));

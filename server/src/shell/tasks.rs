@@ -1,4 +1,4 @@
-//! The server's own tasks: running the rooms, committing writes, and housekeeping.
+//! The server's own tasks: running the rooms, committing writes, following the operator, and housekeeping.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,6 +9,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::task::{JoinSet, yield_now};
 use tokio::time::{Instant, sleep, timeout};
 
+use crate::Limits;
 use crate::engine::{Clock, Engine};
 use crate::store::StoreError;
 
@@ -17,6 +18,8 @@ const SOLO_SLICE: Duration = Duration::from_millis(1);
 /// The timer's setting when no room needs it.
 const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
 const RETRY_PERIOD: Duration = Duration::from_secs(1);
+/// How often the database is looked at for an operator's doings, and for the matches of tournaments.
+const ATTENDING_PERIOD: Duration = Duration::from_millis(250);
 const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(60);
 /// Between two pieces of housekeeping, so that other processes get the database's lock too.
 const HOUSEKEEPING_REST: Duration = Duration::from_millis(10);
@@ -47,6 +50,7 @@ pub(super) async fn run(
     tasks.spawn(run_rooms(engine.clone(), started));
     tasks.spawn(commit_writes(engine.clone()));
     tasks.spawn(keep_house(engine.clone()));
+    tasks.spawn(attend(engine.clone()));
     let done = tokio::select! {
         done = stop.recv() => done,
         // They end only by a panic, and the server cannot go on without one of them.
@@ -110,13 +114,22 @@ async fn commit_writes(engine: Arc<Engine>) {
     }
 }
 
+async fn attend(engine: Arc<Engine>) {
+    loop {
+        if let Err(error) = engine.attend().await {
+            tracing::debug!(%error, "cannot follow the operator and the tournaments");
+        }
+        sleep(ATTENDING_PERIOD).await;
+    }
+}
+
 async fn keep_house(engine: Arc<Engine>) {
     loop {
         let piece = async {
             let (writer, _timer) = engine.writer(Peer::SERVER).await?;
-            let rows = writer.prune_past_periods(engine.clock.wall()).await?;
-            let replays = writer.prune_replays(engine.config.limits.recent_replay_bytes).await?;
-            Ok::<_, StoreError>(rows || replays)
+            let Limits { kept_matches, recent_replay_bytes, .. } = engine.config.limits;
+            let matches = writer.prune_matches(kept_matches, recent_replay_bytes).await?;
+            Ok::<_, StoreError>(writer.prune_replays(recent_replay_bytes).await? || matches)
         };
         let has_more = piece.await.inspect_err(|error| tracing::debug!(%error, "no housekeeping"));
         sleep(if matches!(has_more, Ok(true)) { HOUSEKEEPING_REST } else { HOUSEKEEPING_PERIOD })

@@ -7,12 +7,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use super::greeting;
+use arcade_protocol::v2::Answer;
 use arcade_protocol::{
-    Challenge, ClientMessage, Encoding, Greeting, Hello, Secret, Welcome, codec, v2,
+    Challenge, ClientMessage, Encoding, Refusal, Secret, ServerMessage, Welcome, codec,
 };
 use arcade_rooms::{ConnectionId, Limit, Meter, Peer, Rate};
 use futures_util::future::OptionFuture;
 use futures_util::{SinkExt, StreamExt};
+use serde::Serialize;
 use tokio::io::Join;
 use tokio::net::TcpStream;
 use tokio::net::tcp::OwnedReadHalf;
@@ -53,12 +56,16 @@ pub(super) struct Upgraded {
     pub(super) local: SocketAddr,
     pub(super) peer: Peer,
     pub(super) invite_address: Option<String>,
+    /// Whether a browser has shown that it was given the password.
+    pub(super) has_cookie: bool,
 }
 
 /// Why a connection ends.
 enum Stop {
     /// The client went away, or the engine is done with it.
     Finished,
+    /// Its hello has had this answer.
+    TurnedAway(Answer),
     /// The client is past a limit.
     Past(Limit),
     /// The client's frame cannot be read.
@@ -69,17 +76,20 @@ enum Stop {
 
 impl Stop {
     /// Counts the stop, and gives what the client is told.
-    fn close_frame(self, engine: &Engine) -> CloseFrame {
+    fn close_frame(self, engine: &Engine, peer: Peer) -> CloseFrame {
         let (code, mut reason) = match self {
-            Self::Finished => (CloseCode::Normal, String::new()),
-            Self::Past(limit) => (CloseCode::Policy, engine.metrics.reached(limit).reason().into()),
+            Self::TurnedAway(Answer::Refused(why) | Answer::Locked(why)) => {
+                (CloseCode::Policy, why)
+            }
+            Self::Finished | Self::TurnedAway(_) => (CloseCode::Normal, String::new()),
+            Self::Past(limit) => (CloseCode::Policy, engine.reached(peer, limit).reason().into()),
             Self::Broken(error) => {
                 let has_only_dropped = matches!(
                     error,
                     Error::Io(_) | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)
                 );
                 if !has_only_dropped {
-                    engine.metrics.unreadable();
+                    engine.turn_away(peer, "unreadable", "a frame that cannot be read");
                 }
                 let bytes = engine.config.limits.message_bytes;
                 match error {
@@ -91,7 +101,7 @@ impl Stop {
                 }
             }
             Self::Malformed(why) => {
-                engine.metrics.unreadable();
+                engine.turn_away(peer, "unreadable", &why);
                 (CloseCode::Policy, why)
             }
         };
@@ -133,7 +143,7 @@ pub(super) async fn run(engine: Arc<Engine>, upgraded: Box<Upgraded>, _guards: i
 
 /// Shakes hands, or closes the connection.
 async fn open(engine: Arc<Engine>, upgraded: Box<Upgraded>) -> Option<Box<Open>> {
-    let Upgraded { tcp, read, local, peer, invite_address } = *upgraded;
+    let Upgraded { tcp, read, local, peer, invite_address, has_cookie } = *upgraded;
     let limits = &engine.config.limits;
     let config = (WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES))
         .max_message_size(Some(limits.message_bytes))
@@ -143,7 +153,7 @@ async fn open(engine: Arc<Engine>, upgraded: Box<Upgraded>) -> Option<Box<Open>>
     let io = tokio::io::join(reader, ControlWriter(sender.clone()));
     let mut stream = Stream::from_partially_read(io, read, Role::Server, Some(config)).await;
     let socket = Socket { engine, sender, peer };
-    match socket.greet(&mut stream, local, invite_address).await {
+    match socket.greet(&mut stream, local, invite_address, has_cookie).await {
         Ok((connection, encoding)) => Some(Box::new(Open { socket, stream, connection, encoding })),
         Err(stop) => {
             timeout(CLOSING, socket.close(&mut stream, None, stop)).await.ok();
@@ -158,30 +168,30 @@ impl Socket {
         stream: &mut Stream,
         local: SocketAddr,
         invite_address: Option<String>,
+        has_cookie: bool,
     ) -> Result<(Connection, Encoding), Stop> {
         let first = timeout(self.engine.config.limits.handshake, self.first_message(stream)).await;
-        let hello = match first.map_err(|_| Stop::Past(Limit::Handshake))?? {
-            Message::Text(text) => read_hello(&text),
-            _ => Err("The first message must be a hello in JSON text.".to_owned()),
-        };
+        let first = first.map_err(|_| Stop::Past(Limit::Handshake))??;
+        let text = if let Message::Text(text) = &first { Some(text.as_str()) } else { None };
         let challenge = Challenge(Secret::random().0);
-        let greeting = match &hello {
-            Ok(hello) => Greeting::Welcome(Welcome::of(hello.protocol, challenge, invite_address)),
-            Err(why) => Greeting::Refused(why.clone()),
-        };
-        let greeting = codec::encode_json(&greeting).into();
-        self.sender.push(&Frame {
-            payload: greeting,
-            encoding: Encoding::Json,
-            is_replaceable: false,
-        });
-        self.sender.flush();
-        let hello = hello.map_err(Stop::Malformed)?;
+        let hello =
+            greeting::admit(&self.engine, self.peer, has_cookie, text).map_err(|answer| {
+                self.say(&answer);
+                Stop::TurnedAway(answer)
+            })?;
+        self.say(&Answer::Welcome(Welcome::of(hello.protocol, challenge, invite_address)));
         let id = ConnectionId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
         let handshake = Handshake { id, peer: self.peer, local, challenge };
         let connection =
             Connection::open(self.engine.clone(), handshake, &hello, self.sender.clone());
         Ok((connection.ok_or(Stop::Finished)?, hello.encoding))
+    }
+
+    /// Sends a JSON text that is not the engine's.
+    fn say(&self, message: &impl Serialize) {
+        let (payload, encoding) = (codec::encode_json(message).into(), Encoding::Json);
+        self.sender.push(&Frame { payload, encoding, is_replaceable: false });
+        self.sender.flush();
     }
 
     /// Control frames may come at any time, and the library answers them.
@@ -223,7 +233,10 @@ impl Socket {
             last_heard = engine.clock.now();
             let cost = 1 + (frame.len() / BYTES_PER_MESSAGE) as u32;
             if allowed.left(allowed_rate, last_heard) == 0 {
-                return Err(Stop::Past(Limit::MessageRate));
+                if !connection.is_in_lockstep() {
+                    return Err(Stop::Past(Limit::MessageRate));
+                }
+                allowed = Meter::default();
             }
             // A large message goes into debt, so that no size is too large for the rate.
             allowed.spend(cost, allowed_rate, last_heard);
@@ -234,9 +247,13 @@ impl Socket {
                 (Message::Close(_), _) => return Err(Stop::Finished),
                 (Message::Ping(_) | Message::Pong(_), _) => continue,
                 (Message::Binary(_), Encoding::Bincode) | (Message::Text(_), Encoding::Json) => {
-                    connection
-                        .decode(&frame.into_data())
-                        .map_err(|e| Stop::Malformed(e.to_string()))?
+                    connection.decode(&frame.into_data()).map_err(|error| {
+                        // A close frame has no room for all of it.
+                        if encoding == Encoding::Json {
+                            self.say(&ServerMessage::Refused(Refusal::Invalid(error.to_string())));
+                        }
+                        Stop::Malformed(error.to_string())
+                    })?
                 }
                 _ => return Err(Stop::Malformed("a frame of the other encoding".into())),
             };
@@ -309,7 +326,7 @@ impl Socket {
     async fn close(&self, stream: &mut Stream, connection: Option<&Connection>, stop: Stop) {
         // After a fault the library must not read on: it would take in a frame that it has refused.
         let is_readable = !matches!(stop, Stop::Broken(_));
-        let frame = stop.close_frame(&self.engine);
+        let frame = stop.close_frame(&self.engine, self.peer);
         tracing::debug!(reason = frame.reason.as_str(), "closed a connection");
         let say_goodbye = async {
             stream.close(Some(frame)).await.ok();
@@ -329,24 +346,6 @@ impl Socket {
         };
         // The engine lets go first, so that no message follows the close frame.
         let (_, _) = tokio::join!(biased; OptionFuture::from(connection.map(Connection::close)), say_goodbye);
-    }
-}
-
-fn read_hello(text: &str) -> Result<Hello, String> {
-    /// Read first and alone, since a newer hello may hold values that this server does not know.
-    #[derive(serde::Deserialize)]
-    struct Version {
-        protocol: u64,
-    }
-    let malformed = |error: codec::DecodeError| format!("The hello is a {error}.");
-    match codec::decode_json::<Version>(text).map_err(malformed)?.protocol {
-        0 => Err("There is no protocol 0.".to_owned()),
-        version if version > v2::VERSION.into() => Err(format!(
-            "Your Arcade is newer than this server: it speaks protocol {version}, and the server \
-             only {}. Ask the server's host to update it.",
-            v2::VERSION
-        )),
-        _ => codec::decode_json(text).map_err(malformed),
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
-use arcade_protocol::Timestamp;
+use arcade_protocol::{Refusal, Timestamp};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection};
 use tempfile::TempPath;
@@ -34,6 +34,15 @@ pub enum AdminError {
     /// A file cannot be written.
     #[error("Cannot write {}: {}.", .0.display(), .1)]
     Write(PathBuf, String),
+    /// No server runs on the database, and the command needs one.
+    #[error("No server is running on this data folder. Name the server's folder with --data-dir.")]
+    NoServer,
+    /// A server runs on the database, and has not answered.
+    #[error("The server has not answered. It may be stopped, or its disk full.")]
+    NoAnswer,
+    /// The command makes no sense here or now. The text says why.
+    #[error("{0}")]
+    Refused(String),
     /// There is no such score or nickname. The text says which.
     #[error("{0}")]
     NotFound(String),
@@ -48,7 +57,8 @@ pub enum AdminError {
 impl From<StoreError> for AdminError {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::Refused(refusal) => Self::NotFound(refusal.to_string()),
+            StoreError::Refused(why @ Refusal::NotFound(_)) => Self::NotFound(why.to_string()),
+            StoreError::Refused(why) => Self::Refused(why.to_string()),
             StoreError::Database(_) | StoreError::Busy => Self::Database(error.to_string()),
         }
     }

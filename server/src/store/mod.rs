@@ -1,16 +1,26 @@
 //! The store: all of the server's SQL, behind methods named for what they mean.
 
+mod accounts;
 mod achievements;
 mod backup;
+mod bans;
+mod careers;
+mod dailies;
+mod history;
+mod matches;
 mod moderation;
 mod open;
+mod orders;
 mod pairing;
 mod players;
 mod process;
+mod ratings;
+mod results;
 mod runs;
 mod saves;
 mod spool;
 mod tables;
+mod tournaments;
 mod writes;
 
 use std::fs::File;
@@ -18,17 +28,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::Record;
-use arcade_protocol::{Refusal, Token};
+use arcade_protocol::{PlayerKey, Refusal, Token};
 use arcade_rooms::Peer;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, Sqlite, SqlitePool, Transaction};
 
 pub use self::backup::AdminError;
+pub(crate) use self::history::Selection;
 pub use self::open::OpenError;
+pub(crate) use self::orders::{Actor, Order};
 pub(crate) use self::players::KeyRecord;
 use self::process::Process;
+pub(crate) use self::results::Outcome;
 pub(crate) use self::saves::gone;
 use self::spool::Spool;
+pub(crate) use self::tournaments::OPEN_TOURNAMENTS;
 use crate::semaphore::{FairSemaphore, Permit};
 
 const READERS: u32 = 2;
@@ -44,6 +58,8 @@ pub struct Store {
     writer_turns: FairSemaphore,
     reader_turns: FairSemaphore,
     replay_turns: FairSemaphore,
+    /// Random bytes that stay with the database.
+    pub(crate) salt: [u8; 32],
     folder: Arc<Folder>,
 }
 
@@ -119,15 +135,23 @@ impl Reader {
 }
 
 impl Store {
-    fn new(writer: SqlitePool, readers: SqlitePool, folder: Folder) -> Self {
-        Self {
+    async fn new(writer: SqlitePool, readers: SqlitePool, folder: Folder) -> sqlx::Result<Self> {
+        let salt: Vec<u8> =
+            sqlx::query_scalar("SELECT bytes FROM salt").fetch_one(&readers).await?;
+        Ok(Self {
+            salt: blake3::hash(&salt).into(),
             writer,
             readers,
             writer_turns: FairSemaphore::new(1, 1),
             reader_turns: FairSemaphore::new(READERS as usize, 1),
             replay_turns: FairSemaphore::new(1, 1),
             folder: Arc::new(folder),
-        }
+        })
+    }
+
+    /// This process, among those that share the database.
+    pub(crate) fn process(&self) -> &Process {
+        &self.folder.process
     }
 
     pub(crate) async fn reader(&self, peer: Peer) -> Reader {
@@ -143,6 +167,7 @@ impl Store {
 
     /// Waits for work in progress, and closes the database.
     pub async fn close(&self) {
+        self.process().retire();
         self.readers.close().await;
         self.writer.close().await;
     }
@@ -169,6 +194,11 @@ fn record(row: &SqliteRow) -> sqlx::Result<Record> {
 
 fn extras(record: &Record) -> String {
     arcade_protocol::codec::encode_json(&record.extras)
+}
+
+/// A viewer's key as a parameter. A stranger's is NULL, which equals nothing.
+fn key_of(viewer: Option<PlayerKey>) -> Option<Vec<u8>> {
+    viewer.map(|key| key.0.to_vec())
 }
 
 fn token(row: &SqliteRow) -> sqlx::Result<Token> {

@@ -1,15 +1,21 @@
 //! What an operator does to scores and nicknames.
 
-use arcade_protocol::{Nickname, RunId, Timestamp};
+use arcade_protocol::{Nickname, Refusal, RunId, Timestamp};
 use arcade_rooms::Peer;
 use sqlx::SqliteConnection;
 
-use super::{AdminError, Result, Store, not_found, players, tables};
+use super::players::Owned;
+use super::{Actor, AdminError, Result, Store, Writer, bans, not_found, players, tables};
+use crate::blocklist::Ban;
 
 impl Store {
     /// Deletes a run and its replay. Its nickname's next best run takes its place in the tables.
     pub async fn remove_score(&self, run: RunId) -> std::result::Result<(), AdminError> {
-        Ok(self.delete_run(run).await?)
+        Ok(self
+            .writer(Peer::SERVER)
+            .await?
+            .remove_score(Actor::operator(Timestamp::now()), run)
+            .await?)
     }
 
     /// Hides a nickname's rows and replays and stops its use, or undoes that. Gives the nickname
@@ -19,23 +25,27 @@ impl Store {
         nickname: &Nickname,
         banned: bool,
     ) -> std::result::Result<String, AdminError> {
-        let change = match banned {
-            true => "UPDATE nicknames SET banned = TRUE WHERE id = ?",
-            false => "UPDATE nicknames SET banned = FALSE WHERE id = ?",
-        };
-        Ok(self.change_nickname(nickname, change).await?)
+        let (writer, actor) = (self.writer(Peer::SERVER).await?, Actor::operator(Timestamp::now()));
+        Ok(match banned {
+            true => writer.ban(actor, nickname, false, &Ban::default()).await?.0.concat(),
+            false => writer.unban(actor, nickname).await?,
+        })
     }
 
     /// Takes a nickname from its owner. It goes, with its rows, to whoever enters it next. Gives
     /// the nickname as the tables spell it.
     pub async fn release(&self, nickname: &Nickname) -> std::result::Result<String, AdminError> {
-        let change = "UPDATE nicknames SET player_id = NULL WHERE id = ?";
-        Ok(self.change_nickname(nickname, change).await?)
+        Ok(self
+            .writer(Peer::SERVER)
+            .await?
+            .release(Actor::operator(Timestamp::now()), nickname)
+            .await?)
     }
+}
 
-    async fn delete_run(&self, run: RunId) -> Result<()> {
-        let writer = self.writer(Peer::SERVER).await?;
-        let mut tx = writer.begin().await?;
+impl Writer {
+    async fn remove_score(&self, actor: Actor<'_>, run: RunId) -> Result<()> {
+        let mut tx = self.begin().await?;
         let query = sqlx::query_scalar("SELECT nickname_id FROM runs WHERE id = ?").bind(run.0);
         let nickname: Option<i64> = query.fetch_optional(&mut *tx).await?.ok_or_else(|| {
             not_found(format!("There is no score {}. `arcade scores` shows the ids.", run.0))
@@ -50,23 +60,80 @@ impl Store {
         if let Some(nickname) = nickname {
             enter_afresh(&mut tx, nickname).await?;
         }
+        actor.did(&mut tx, &format!("removed score {}", run.0)).await?;
         Ok(tx.commit().await?)
     }
 
-    async fn change_nickname(&self, nickname: &Nickname, change: &'static str) -> Result<String> {
-        let writer = self.writer(Peer::SERVER).await?;
-        let mut tx = writer.begin().await?;
-        let found = (players::alike(&mut *tx, nickname).await?.into_iter().next())
-            .ok_or_else(|| not_found(format!("Nobody has used the nickname \"{nickname}\".")))?;
-        sqlx::query(change).bind(found.id).execute(&mut *tx).await?;
-        enter_afresh(&mut tx, found.id).await?;
+    async fn release(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<String> {
+        let mut tx = self.begin().await?;
+        let found = used(&mut tx, nickname).await?;
+        for statement in [
+            // A nickname that was banned with its owner stays so, or a cheat's rows would come back.
+            "INSERT INTO bans (nickname_id, reason, until) SELECT n.id, NULL, until
+             FROM bans b JOIN nicknames n ON n.player_id = b.player_id WHERE n.id = $1 ON CONFLICT DO NOTHING",
+            "UPDATE nicknames SET player_id = NULL WHERE id = $1",
+            // Its next owner must not learn of unlisted duels.
+            "DELETE FROM rivalries WHERE nickname_id = $1 AND NOT is_public",
+        ] {
+            sqlx::query(statement).bind(found.id).execute(&mut *tx).await?;
+        }
+        actor.did(&mut tx, &format!("released {}", found.name)).await?;
+        tx.commit().await?;
+        Ok(found.name)
+    }
+
+    /// Gives a nickname another spelling, and tells the old one. That is read as the new one from now on.
+    pub(crate) async fn rename(
+        &self,
+        actor: Actor<'_>,
+        old: &Nickname,
+        new: &Nickname,
+    ) -> Result<String> {
+        let mut tx = self.begin().await?;
+        let (found, [by_case, by_looks]) = (used(&mut tx, old).await?, new.likenesses());
+        let query = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT 1 FROM bans WHERE nickname_id = $1 AND is_stand_in)",
+        );
+        if query.bind(found.id).fetch_one(&mut *tx).await? {
+            return Err(not_found(format!(
+                "Nobody goes by \"{old}\". `arcade admin bans` shows what became of it."
+            )));
+        }
+        for taken in players::alike(&mut *tx, new).await? {
+            bans::free_former(&mut tx, found.id, Some(taken.id)).await?;
+        }
+        let others = players::alike(&mut *tx, new).await?;
+        if let Some(other) = others.iter().find(|other| other.id != found.id) {
+            let why = format!("\"{}\" is in use or banned. Choose another nickname.", other.name);
+            return Err(Refusal::Nickname(why).into());
+        }
+        let query = sqlx::query(
+            "UPDATE nicknames SET name = $2, by_case = $3, by_looks = $4 WHERE id = $1",
+        );
+        query
+            .bind(found.id)
+            .bind(new.as_str())
+            .bind(by_case)
+            .bind(by_looks)
+            .execute(&mut *tx)
+            .await?;
+        if players::alike(&mut *tx, old).await?.is_empty() {
+            bans::forward(&mut tx, old, found.id).await?;
+        }
+        actor.did(&mut tx, &format!("renamed {} to {new}", found.name)).await?;
         tx.commit().await?;
         Ok(found.name)
     }
 }
 
+/// The nickname that an operator means, banned or not.
+pub(super) async fn used(db: &mut SqliteConnection, nickname: &Nickname) -> Result<Owned> {
+    let found = players::alike(db, nickname).await?.into_iter().next();
+    found.ok_or_else(|| not_found(format!("Nobody has used the nickname \"{nickname}\".")))
+}
+
 /// Works a nickname's rows out again from its runs. A banned one has none.
-async fn enter_afresh(db: &mut SqliteConnection, nickname: i64) -> Result<()> {
+pub(super) async fn enter_afresh(db: &mut SqliteConnection, nickname: i64) -> Result<()> {
     sqlx::query("DELETE FROM bests WHERE nickname_id = ?").bind(nickname).execute(&mut *db).await?;
-    tables::enter_all(db, nickname, Timestamp::now()).await
+    tables::enter_all(db, nickname).await
 }

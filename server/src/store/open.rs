@@ -19,6 +19,8 @@ pub(super) const IN_USE_FILE: &str = "arcade.db.in-use";
 const MIGRATING_FILE: &str = "arcade.db.migrating";
 /// How long a write waits for another process's lock before the player is told.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+#[cfg(unix)]
+const PRIVATE: u32 = 0o600;
 const SQLITE_CORRUPT: i32 = 11;
 const SQLITE_NOTADB: i32 = 26;
 
@@ -71,17 +73,20 @@ impl Store {
         let options = SqliteConnectOptions::new().filename(&path).busy_timeout(BUSY_TIMEOUT);
         let writing = (options.clone().create_if_missing(true))
             .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Full);
+            .synchronous(SqliteSynchronous::Full)
+            // What is erased must not linger in the free space of a page.
+            .pragma("secure_delete", "FAST");
         let writer = migrated(writing).await.map_err(|error| OpenError::of(&path, error))?;
         let readers = opened_readers(options).await.map_err(|e| OpenError::of(&path, e.into()))?;
-        Ok(Self::new(writer, readers, entered))
+        Self::new(writer, readers, entered).await.map_err(|e| OpenError::of(&path, e.into()))
     }
 
     /// An empty database that lasts as long as the store.
     pub async fn in_memory() -> Result<Self, OpenError> {
         let options = SqliteConnectOptions::new().in_memory(true);
-        let writer = migrated(options).await.map_err(|e| OpenError::of("in memory".as_ref(), e))?;
-        Ok(Self::new(writer.clone(), writer, Folder::default()))
+        let failed = |error| OpenError::of("in memory".as_ref(), error);
+        let writer = migrated(options).await.map_err(failed)?;
+        Self::new(writer.clone(), writer, Folder::default()).await.map_err(|e| failed(e.into()))
     }
 }
 
@@ -89,6 +94,7 @@ impl Store {
 fn enter(folder: &Path) -> io::Result<(Folder, File)> {
     let (_in_use, migrating) = (Some(share(folder)?), lock_file(folder, MIGRATING_FILE)?);
     migrating.lock()?;
+    keep_private(folder)?;
     let (spool, process) = (Spool::open(folder)?, Process::enter(folder)?);
     Ok((Folder { spool, process, _in_use }, migrating))
 }
@@ -102,7 +108,43 @@ pub(super) fn share(folder: &Path) -> io::Result<File> {
 
 pub(super) fn lock_file(folder: &Path, name: &str) -> io::Result<File> {
     fs::create_dir_all(folder)?;
-    File::options().read(true).write(true).create(true).truncate(false).open(folder.join(name))
+    private().read(true).create(true).truncate(false).open(folder.join(name))
+}
+
+/// Options to write a file that, if they make it, only its owner can read.
+fn private() -> fs::OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, PRIVATE);
+    options.write(true);
+    options
+}
+
+/// Makes the database, whose mode SQLite gives to its side files, and closes those of release 1 to
+/// others. None that exists is opened: closing it again would drop this process's locks on it.
+fn keep_private(folder: &Path) -> io::Result<()> {
+    match private().create_new(true).open(folder.join(DATABASE_FILE)) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+        _ => {}
+    }
+    #[cfg(unix)]
+    for path in fs::read_dir(folder)?.flatten().map(|entry| entry.path()) {
+        use std::os::unix::fs::PermissionsExt;
+        let is_ours =
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DATABASE_FILE));
+        if let Some(mode) = path
+            .metadata()
+            .ok()
+            .filter(|it| is_ours && it.is_file())
+            .map(|it| it.permissions().mode())
+            && mode & 0o077 != 0
+            && let Err(error) =
+                fs::set_permissions(&path, fs::Permissions::from_mode(mode & PRIVATE))
+        {
+            tracing::warn!(%error, file = %path.display(), "others can read this file");
+        }
+    }
+    Ok(())
 }
 
 /// Looks for damage before anything is written. Any other failure, such as there being no file

@@ -3,6 +3,7 @@
 use arcade_protocol::v2::PairingCode;
 use arcade_protocol::{Refusal, Timestamp};
 use arcade_rooms::Owner;
+use sqlx::SqliteConnection;
 
 use super::players::enrol;
 use super::{Result, Writer, not_found};
@@ -11,11 +12,16 @@ use super::{Result, Writer, not_found};
 const KEYS: i64 = 100;
 
 /// Each gives player `$1` what player `$2` has. Runs with a nickname follow it.
-const HAND_OVER: [&str; 7] = [
+const HAND_OVER: [&str; 11] = [
     "UPDATE players SET paired_with = $1 WHERE id = $2 OR paired_with = $2",
+    "UPDATE players SET is_organiser = TRUE WHERE id = $1 AND (SELECT is_organiser FROM players WHERE id = $2)",
     "UPDATE nicknames SET player_id = $1 WHERE player_id = $2",
     "UPDATE runs SET player_id = $1 WHERE player_id = $2 AND awaits_name",
     "UPDATE saves SET player_id = $1 WHERE player_id = $2",
+    "UPDATE match_players SET player_id = $1 WHERE player_id = $2",
+    "INSERT INTO daily_tries (player_id, day, board, run_id)
+     SELECT $1, day, board, run_id FROM daily_tries WHERE player_id = $2 ON CONFLICT DO NOTHING",
+    "DELETE FROM daily_tries WHERE player_id <> $1 AND player_id = $2",
     "INSERT INTO achievements (player_id, id, earned)
      SELECT $1, id, earned FROM achievements WHERE player_id = $2
      ON CONFLICT (player_id, id) DO UPDATE SET earned = excluded.earned
@@ -23,6 +29,21 @@ const HAND_OVER: [&str; 7] = [
     "DELETE FROM achievements WHERE player_id <> $1 AND player_id = $2",
     "UPDATE pairing_codes SET used = 1 WHERE player_id IN ($1, $2)",
 ];
+
+/// Makes `code` the one that adds a key to `player`.
+pub(super) async fn offer(
+    db: &mut SqliteConnection,
+    player: i64,
+    code: PairingCode,
+    until: Timestamp,
+) -> Result<()> {
+    let query = sqlx::query(
+        "INSERT INTO pairing_codes (player_id, code, expires, used) VALUES ($1, $2, $3, 0)
+         ON CONFLICT (player_id) DO UPDATE SET code = $2, expires = $3, used = 0",
+    );
+    query.bind(player).bind(code.to_string()).bind(until.0).execute(db).await?;
+    Ok(())
+}
 
 impl Writer {
     /// Makes `code` the one that adds a key to `owner`.
@@ -33,12 +54,8 @@ impl Writer {
         now: Timestamp,
     ) -> Result<()> {
         let mut tx = self.begin().await?;
-        let query = sqlx::query(
-            "INSERT INTO pairing_codes (player_id, code, expires, used) VALUES ($1, $2, $3, 0)
-             ON CONFLICT (player_id) DO UPDATE SET code = $2, expires = $3, used = 0",
-        );
-        let (player, expires) = (enrol(&mut tx, owner).await?, now.0 + 60 * PairingCode::MINUTES);
-        query.bind(player).bind(code.to_string()).bind(expires).execute(&mut *tx).await?;
+        let player = enrol(&mut tx, owner).await?;
+        offer(&mut tx, player, code, Timestamp(now.0 + 60 * PairingCode::MINUTES)).await?;
         Ok(tx.commit().await?)
     }
 
@@ -75,10 +92,15 @@ impl Writer {
             let why = "That is your own code. Enter it on the other device.";
             return Err(Refusal::Invalid(why.into()).into());
         }
-        let query =
-            sqlx::query_scalar("SELECT count(*) FROM players WHERE paired_with IN ($1, $2)");
+        let query = sqlx::query_scalar(
+            "SELECT count(*) FROM players WHERE paired_with IN ($1, $2) AND NOT is_dropped",
+        );
         let paired: i64 = query.bind(player).bind(joiner).fetch_one(&mut *tx).await?;
-        if paired + 2 > KEYS {
+        let query =
+            sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM bans WHERE player_id IN ($1, $2))");
+        if query.bind(player).bind(joiner).fetch_one(&mut *tx).await? {
+            return Err(Refusal::Invalid("A banned player cannot pair devices.".into()).into());
+        } else if paired + 2 > KEYS {
             return Err(Refusal::Limit(format!("A player has at most {KEYS} devices.")).into());
         }
         for statement in HAND_OVER {

@@ -1,10 +1,10 @@
 //! Players, and the nicknames that they own.
 
-use arcade_protocol::{Nickname, PlayerKey, Refusal};
+use arcade_protocol::{Nickname, PlayerKey, Refusal, printable};
 use arcade_rooms::Owner;
 use sqlx::{SqliteConnection, SqliteExecutor};
 
-use super::{Reader, Result, StoreError};
+use super::{Reader, Result, StoreError, Writer, not_found};
 
 /// What is stored about a key.
 #[derive(sqlx::FromRow)]
@@ -12,6 +12,7 @@ pub(crate) struct KeyRecord {
     /// The name of this server under which it first had something stored. A key of release 1 has
     /// none until its next write.
     pub(crate) first_dialled: Option<String>,
+    pub(crate) is_dropped: bool,
     paired_with: Option<Vec<u8>>,
 }
 
@@ -28,38 +29,83 @@ pub(super) struct Owned {
     pub(super) id: i64,
     pub(super) name: String,
     banned: bool,
-    /// `None` once it has been released.
-    key: Option<Vec<u8>>,
-}
-
-impl Owned {
-    fn belongs_to(&self, player: PlayerKey) -> bool {
-        self.key.as_deref() == Some(&player.0[..])
-    }
+    pub(super) public_matches: u32,
+    /// These two are `None` once it has been released.
+    pub(super) player_id: Option<i64>,
+    pub(super) key: Option<Vec<u8>>,
 }
 
 impl Reader {
     /// `None` if nothing is stored for `player`.
     pub(crate) async fn key_record(&self, player: PlayerKey) -> Result<Option<KeyRecord>> {
         let query = sqlx::query_as(
-            "SELECT d.name AS first_dialled, main.key AS paired_with
+            "SELECT d.name AS first_dialled, p.is_dropped, main.key AS paired_with
              FROM players p LEFT JOIN first_dialled d ON d.player_id = p.id
              LEFT JOIN players main ON main.id = p.paired_with WHERE p.key = $1",
         );
         Ok(query.bind(&player.0[..]).fetch_optional(&self.pool).await?)
     }
 
-    /// Whether `nickname` is nobody's, or `player`'s own, and not banned.
-    pub(crate) async fn may_use(
+    /// Whether `nickname` is `player`'s own already. It is refused unless they could have it.
+    pub(crate) async fn owns(
         &self,
         player: Option<PlayerKey>,
         nickname: &Nickname,
     ) -> Result<bool> {
-        let is_open = |owned: &Owned| {
-            !owned.banned && (owned.key.is_none() || player.is_some_and(|p| owned.belongs_to(p)))
-        };
-        Ok(alike(&self.pool, nickname).await?.iter().all(is_open))
+        let owners = alike(&self.pool, nickname).await?;
+        let is_own = |owned: &Owned| player.is_some_and(|key| owned.key.as_deref() == Some(&key.0));
+        Ok(own_among(&owners, nickname, is_own)?.is_some())
     }
+}
+
+impl Writer {
+    /// Makes `nickname` that of `owner`, if it is free and `admit` agrees.
+    pub(crate) async fn claim(
+        &self,
+        owner: &Owner,
+        nickname: &Nickname,
+        admit: impl Admit,
+    ) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let player = enrol(&mut tx, owner).await?;
+        claim(&mut tx, player, nickname, admit).await?;
+        Ok(tx.commit().await?)
+    }
+}
+
+/// What is asked before a nickname is claimed, with the number that its player has.
+pub(crate) trait Admit: FnOnce(u32) -> std::result::Result<(), Refusal> {}
+
+impl<F: FnOnce(u32) -> std::result::Result<(), Refusal>> Admit for F {}
+
+/// The id of the player's own among the nicknames that are like theirs, or `None` if it is free.
+pub(super) fn own_among(
+    owners: &[Owned],
+    nickname: &Nickname,
+    is_own: impl Fn(&Owned) -> bool,
+) -> Result<Option<i64>> {
+    if owners.iter().any(|owned| owned.banned) {
+        return Err(banned());
+    }
+    let why = match (owners.iter().find(|it| is_own(it)), owners.iter().find(|it| it.key.is_some()))
+    {
+        (Some(own), _) => return Ok(Some(own.id)),
+        (None, None) => return Ok(None),
+        (None, Some(Owned { name, .. })) if name == nickname.as_str() => {
+            format!("\"{name}\" belongs to another player. Try another nickname.")
+        }
+        (None, Some(Owned { name, .. })) => {
+            format!("That is too like \"{name}\", which belongs to another player.")
+        }
+    };
+    Err(Refusal::Nickname(why).into())
+}
+
+/// The nickname that a reader means by `typed`, unless it is banned.
+pub(super) async fn find(db: impl SqliteExecutor<'_>, typed: &str) -> Result<Owned> {
+    let absent = || not_found(format!("Nobody has played as \"{}\" here.", printable(typed)));
+    let nickname = typed.parse().map_err(|_| absent())?;
+    alike(db, &nickname).await?.into_iter().next().filter(|it| !it.banned).ok_or_else(absent)
 }
 
 pub(super) fn banned() -> StoreError {
@@ -70,7 +116,7 @@ pub(super) fn banned() -> StoreError {
 pub(super) async fn alike(db: impl SqliteExecutor<'_>, nickname: &Nickname) -> Result<Vec<Owned>> {
     let [by_case, by_looks] = nickname.likenesses();
     let query = sqlx::query_as(
-        "SELECT n.id, n.name, n.banned, p.key
+        "SELECT n.id, n.name, n.banned, n.public_matches, n.player_id, p.key
          FROM nicknames n LEFT JOIN players p ON p.id = n.player_id
          WHERE n.by_case = ?1 OR n.by_looks = ?2 ORDER BY n.by_case = ?1 DESC",
     );
@@ -93,40 +139,38 @@ pub(super) async fn enrol(db: &mut SqliteConnection, owner: &Owner) -> Result<i6
     Ok(paired_with.unwrap_or(id))
 }
 
-/// The id of `nickname`. If it is free and `admit` agrees, it becomes that of the player with
-/// this `key` and `id`.
+/// The id of `nickname`. If it is free and `admit` agrees, it becomes that of player `id`.
 pub(super) async fn claim(
     db: &mut SqliteConnection,
-    (player, id): (PlayerKey, i64),
+    id: i64,
     nickname: &Nickname,
-    admit: impl FnOnce() -> std::result::Result<(), Refusal>,
+    admit: impl Admit,
 ) -> Result<i64> {
     let owners = alike(&mut *db, nickname).await?;
-    if owners.iter().any(|owned| owned.banned) {
-        return Err(banned());
+    if let Some(own) = own_among(&owners, nickname, |owned| owned.player_id == Some(id))? {
+        return Ok(own);
     }
-    if let Some(own) = owners.iter().find(|owned| owned.belongs_to(player)) {
-        return Ok(own.id);
-    }
-    if let Some(Owned { name, .. }) = owners.iter().find(|owned| owned.key.is_some()) {
-        let why = if name == nickname.as_str() {
-            format!("\"{name}\" belongs to another player. Try another nickname.")
-        } else {
-            format!("That is too like \"{name}\", which belongs to another player.")
-        };
-        return Err(Refusal::Nickname(why).into());
-    }
-    admit()?;
-    let [by_case, by_looks] = nickname.likenesses();
+    let count =
+        sqlx::query_scalar("SELECT count(*) FROM nicknames WHERE player_id = $1 AND NOT banned");
+    admit(count.bind(id).fetch_one(&mut *db).await?)?;
     if let Some(released) = owners.first() {
         let query = sqlx::query("UPDATE nicknames SET player_id = ? WHERE id = ?");
         query.bind(id).bind(released.id).execute(db).await?;
         return Ok(released.id);
     }
+    add_nickname(db, Some(id), nickname).await
+}
+
+pub(super) async fn add_nickname(
+    db: &mut SqliteConnection,
+    player: Option<i64>,
+    nickname: &Nickname,
+) -> Result<i64> {
+    let [by_case, by_looks] = nickname.likenesses();
     let query = sqlx::query_scalar(
         "INSERT INTO nicknames (player_id, name, by_case, by_looks) VALUES (?, ?, ?, ?)
          RETURNING id",
     );
-    let query = query.bind(id).bind(nickname.as_str()).bind(by_case).bind(by_looks);
+    let query = query.bind(player).bind(nickname.as_str()).bind(by_case).bind(by_looks);
     Ok(query.fetch_one(db).await?)
 }

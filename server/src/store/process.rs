@@ -1,42 +1,88 @@
-//! The processes that share a data folder. Each has a number for as long as it holds that number's
+//! The processes that share a data folder. Each holds a role for as long as it holds that role's
 //! lock, which the system takes back however the process ends.
 
-use std::fs::{File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::open::lock_file;
 
+/// The names of the locks. Those that several can hold end in a number.
+const PROCESS: &str = "arcade.db.process-";
+const SERVER: &str = "arcade.db.server-";
+const DIRECTOR: &str = "arcade.db.director";
+
 /// This process. The default is one that is alone, on a database in memory.
 #[derive(Debug, Default)]
-pub(super) struct Process {
+pub(crate) struct Process {
     /// From 1 in a folder.
     pub(super) number: i64,
     lock: Option<(PathBuf, File)>,
+    server: OnceLock<File>,
+    director: OnceLock<File>,
 }
 
 impl Process {
-    /// Takes the lowest number that is free in `folder`.
     pub(super) fn enter(folder: &Path) -> io::Result<Self> {
-        let mut number = 1;
-        loop {
-            let file = file_of(folder, number)?;
-            match file.try_lock() {
-                Ok(()) => return Ok(Self { number, lock: Some((folder.to_owned(), file)) }),
-                Err(TryLockError::WouldBlock) => number += 1,
-                Err(TryLockError::Error(error)) => return Err(error),
-            }
-        }
+        let (number, file) = take_lowest(folder, PROCESS)?;
+        Ok(Self { number, lock: Some((folder.to_owned(), file)), ..Self::default() })
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        self.lock.as_ref().map(|(folder, _)| folder.as_path())
     }
 
     /// Whether `number` is that of another process, and it still runs.
     pub(super) fn is_other(&self, number: Option<i64>) -> bool {
-        let other = self.lock.as_ref().zip(number.filter(|&number| number != self.number));
-        let file = other.and_then(|((folder, _), number)| file_of(folder, number).ok());
-        file.is_some_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+        let other = self.folder().zip(number.filter(|&number| number != self.number));
+        other.is_some_and(|(folder, number)| is_held(folder, &format!("{PROCESS}{number}")))
+    }
+
+    /// Says that this process takes an operator's orders from now on.
+    pub(crate) fn serve(&self) -> io::Result<()> {
+        if let Some(folder) = self.folder() {
+            self.server.set(take_lowest(folder, SERVER)?.1).ok();
+        }
+        Ok(())
+    }
+
+    /// How many processes [serve](Self::serve).
+    pub(crate) fn servers(&self) -> io::Result<usize> {
+        let Some(folder) = self.folder() else { return Ok(0) };
+        let names =
+            fs::read_dir(folder)?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+        Ok(names.filter(|name| name.starts_with(SERVER) && is_held(folder, name)).count())
+    }
+
+    /// Whether this is the one process that holds the rooms of tournaments. It is if it asks first.
+    pub(crate) fn directs(&self) -> bool {
+        let Some(folder) = self.folder().filter(|_| self.director.get().is_none()) else {
+            return true;
+        };
+        let file = lock_file(folder, DIRECTOR).ok().filter(|file| file.try_lock().is_ok());
+        file.is_some_and(|file| self.director.set(file).is_ok())
+    }
+
+    /// Gives up the roles of a server.
+    pub(super) fn retire(&self) {
+        self.server.get().into_iter().chain(self.director.get()).for_each(|file| _ = file.unlock());
     }
 }
 
-fn file_of(folder: &Path, number: i64) -> io::Result<File> {
-    lock_file(folder, &format!("arcade.db.process-{number}"))
+fn take_lowest(folder: &Path, role: &str) -> io::Result<(i64, File)> {
+    let mut number = 1;
+    loop {
+        let file = lock_file(folder, &format!("{role}{number}"))?;
+        match file.try_lock() {
+            Ok(()) => return Ok((number, file)),
+            Err(TryLockError::WouldBlock) => number += 1,
+            Err(TryLockError::Error(error)) => return Err(error),
+        }
+    }
+}
+
+fn is_held(folder: &Path, name: &str) -> bool {
+    let file = lock_file(folder, name);
+    file.is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }

@@ -1,11 +1,15 @@
 //! Finished runs: storing one, naming it, and keeping its replay.
 
-use arcade_protocol::{Nickname, Placing, PlayerKey, Refusal, RunId, Timestamp, Token, UnnamedRun};
+use arcade_protocol::v2::{BoardId, Day, NamedRun};
+use arcade_protocol::{Nickname, Placing, PlayerKey, RunId, Timestamp, Token, UnnamedRun};
 use arcade_rooms::{Peer, Run};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{QueryBuilder, Row, SqliteConnection};
 
-use super::{Reader, Result, Store, Writer, extras, not_found, players, record, tables, token};
+use super::{
+    Reader, Result, Store, Writer, dailies, extras, not_found, players, record, results, tables,
+    token,
+};
 
 /// The rows of each all-time table whose replays are kept for good.
 const KEPT_REPLAYS: i64 = 100;
@@ -13,6 +17,10 @@ const KEPT_REPLAYS: i64 = 100;
 const PRUNED_REPLAYS: i64 = 128;
 /// The most runs that are offered for a nickname at once.
 const OFFERED_RUNS: u32 = 5;
+
+fn is_secret(board: &str, now: Timestamp) -> bool {
+    BoardId::find(board).is_some_and(|board| board.is_secret(now))
+}
 
 /// Stores a run that has no nickname yet, unless its game has a run already.
 pub(super) async fn add(
@@ -37,6 +45,7 @@ pub(super) async fn add(
     .fetch_optional(&mut *db)
     .await?;
     let Some(id) = id else { return Ok(false) };
+    dailies::link_run(db, player, &run.board, id).await?;
     let query = sqlx::query(
         "INSERT INTO replays (run_id, written, file)
          SELECT $1, coalesce(max(written), 0) + $2, $3 FROM replays",
@@ -86,11 +95,11 @@ impl Writer {
         player: PlayerKey,
         run: Token,
         nickname: &Nickname,
-        admit: impl FnOnce() -> std::result::Result<(), Refusal>,
+        admit: impl players::Admit,
     ) -> Result<Placing> {
         let mut tx = self.begin().await?;
-        let (id, player_id, named): (i64, i64, Option<i64>) = sqlx::query_as(
-            "SELECT r.id, p.id, r.nickname_id FROM runs r JOIN players p ON p.id = r.player_id
+        let (id, player_id, named, board): (i64, i64, Option<i64>, String) = sqlx::query_as(
+            "SELECT r.id, p.id, r.nickname_id, r.board FROM runs r JOIN players p ON p.id = r.player_id
              WHERE r.token = $1 AND p.key = $2",
         )
         .bind(&run.0[..])
@@ -99,13 +108,15 @@ impl Writer {
         .await?
         .ok_or_else(|| not_found("This server does not have that run."))?;
         if named.is_none() {
-            let nickname = players::claim(&mut tx, (player, player_id), nickname, admit).await?;
+            let nickname = players::claim(&mut tx, player_id, nickname, admit).await?;
+            dailies::check_is_first(&mut tx, &board, nickname).await?;
             let query = sqlx::query(
                 "UPDATE runs SET nickname_id = $1, awaits_name = FALSE
                  WHERE id = $2 AND nickname_id IS NULL",
             );
             query.bind(nickname).bind(id).execute(&mut *tx).await?;
             tables::enter(&mut tx, RunId(id)).await?;
+            results::announce(&mut tx, None, Some(RunId(id))).await?;
         }
         let placing = tables::placing(&mut tx, RunId(id)).await?;
         tx.commit().await?;
@@ -124,6 +135,26 @@ impl Writer {
 }
 
 impl Reader {
+    /// A run that has a nickname, which is not banned.
+    pub(crate) async fn run(&self, id: RunId, now: Timestamp) -> Result<NamedRun> {
+        let query = sqlx::query(
+            "SELECT board, name, merit, score, time_ms, extras, finished,
+                    EXISTS (SELECT 1 FROM replays WHERE run_id = r.id) AS has_replay
+             FROM runs r JOIN nicknames n ON n.id = nickname_id WHERE r.id = $1 AND NOT banned",
+        );
+        let row = (query.bind(id.0).fetch_optional(&self.pool).await?)
+            .ok_or_else(|| not_found(format!("This server has no run {}.", id.0)))?;
+        let board: String = row.try_get("board")?;
+        Ok(NamedRun {
+            id,
+            nickname: row.try_get("name")?,
+            record: record(&row)?,
+            finished: Timestamp(row.try_get("finished")?),
+            has_replay: row.try_get("has_replay")? && !is_secret(&board, now),
+            board,
+        })
+    }
+
     pub(super) async fn unnamed_runs(&self, player: PlayerKey) -> Result<Vec<UnnamedRun>> {
         let query = sqlx::query(
             "SELECT token, board, merit, score, time_ms, extras FROM runs
@@ -144,14 +175,21 @@ impl Reader {
 impl Store {
     /// The replay file of a run whose nickname is not banned. Files can be large, so they are read
     /// one at a time, which leaves a reader for everything else.
-    pub(crate) async fn replay(&self, peer: Peer, run: RunId) -> Result<Vec<u8>> {
+    pub(crate) async fn replay(&self, peer: Peer, run: RunId, now: Timestamp) -> Result<Vec<u8>> {
         let _turn = self.replay_turns.acquire(peer).await;
         let reader = self.reader(peer).await;
-        let query = sqlx::query_scalar(
-            "SELECT file FROM replays JOIN runs r ON r.id = run_id
+        let query = sqlx::query_as(
+            "SELECT board, file FROM replays JOIN runs r ON r.id = run_id
              JOIN nicknames n ON n.id = nickname_id WHERE run_id = ? AND NOT banned",
         );
-        (query.bind(run.0).fetch_optional(&reader.pool).await?)
-            .ok_or_else(|| not_found(format!("This server has no replay of run {}.", run.0)))
+        let (board, file): (String, _) = (query.bind(run.0).fetch_optional(&reader.pool).await?)
+            .ok_or_else(|| not_found(format!("This server has no replay of run {}.", run.0)))?;
+        if is_secret(&board, now) {
+            let minutes = Day::GRACE_MINUTES;
+            let why =
+                format!("A daily's replay is secret until {minutes} minutes after midnight UTC.");
+            return Err(not_found(why));
+        }
+        Ok(file)
     }
 }

@@ -4,6 +4,7 @@
 //! committed. So a crash of the server takes it back no further than to where it was loaded.
 //! That copy names the process that holds it, so that a second window does not continue it too.
 
+use arcade_protocol::v2::Day;
 use arcade_protocol::{PlayerKey, SaveId, SaveInfo, Shelf, Timestamp, Token};
 use arcade_rooms::StoredGame;
 use sqlx::sqlite::SqliteRow;
@@ -33,8 +34,9 @@ pub(super) async fn add(
 ) -> Result<bool> {
     let added = sqlx::query(
         "INSERT INTO saves
-            (token, player_id, cut_off, ranked, game, merit, score, time_ms, extras, stored, file)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT DO NOTHING",
+            (token, player_id, cut_off, ranked, game, merit, score, time_ms, extras, stored, file,
+              daily)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING",
     )
     .bind(&game.token.0[..])
     .bind(player)
@@ -47,6 +49,7 @@ pub(super) async fn add(
     .bind(extras(&game.record))
     .bind(at.0)
     .bind(&game.file)
+    .bind(game.daily.map(|day| day.0))
     .execute(&mut *db)
     .await?;
     let oldest = sqlx::query(
@@ -131,13 +134,18 @@ impl Writer {
 }
 
 impl Reader {
-    /// The unfinished replay of one of `player`'s games.
-    pub(crate) async fn saved_file(&self, player: PlayerKey, save: SaveId) -> Result<Vec<u8>> {
-        let query = sqlx::query_scalar(
-            "SELECT file FROM saves s JOIN players p ON p.id = s.player_id
+    /// The unfinished replay of one of `player`'s games, and the day whose challenge it is.
+    pub(crate) async fn saved_file(
+        &self,
+        player: PlayerKey,
+        save: SaveId,
+    ) -> Result<(Vec<u8>, Option<Day>)> {
+        let query = sqlx::query_as(
+            "SELECT file, daily FROM saves s JOIN players p ON p.id = s.player_id
              WHERE s.id = $1 AND p.key = $2",
         );
-        query.bind(save.0).bind(&player.0[..]).fetch_optional(&self.pool).await?.ok_or_else(gone)
+        let found = query.bind(save.0).bind(&player.0[..]).fetch_optional(&self.pool).await?;
+        found.map(|(file, day): (_, Option<i32>)| (file, day.map(Day))).ok_or_else(gone)
     }
 
     /// All that is kept for `player`, with the cut-off games for which `is_offered` holds and that

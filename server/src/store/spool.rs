@@ -127,9 +127,15 @@ mod tests {
             r#"{"achievement":{"id":"snake-10"}}"#.to_owned(),
         ];
         let owner = format!(r#"{{"key":{:?},"dialled":"a:1"}}"#, [1; 32]).replace(' ', "");
-        changes
-            .map(|c| format!("{{\"at\":7,\"write\":{{\"owner\":{owner},\"change\":{c}}}}}\n"))
-            .concat()
+        let entrant = format!(r#"{{"seat":0,"place":1,"owner":{owner},"name":"Ada","bot":false}}"#);
+        let duel = format!(
+            r#"{{"match":{{{},"game":"snake","is_public":true,"is_duel":true,"ladder":"people","cause":"time_up","time_ms":9,"entrants":[{entrant}],"file":"AQID"}}}}"#,
+            token(4)
+        );
+        let line = |owner: &str, change: String| {
+            format!("{{\"at\":7,\"write\":{{\"owner\":{owner},\"change\":{change}}}}}\n")
+        };
+        changes.map(|change| line(&owner, change)).concat() + &line("null", duel)
     }
 
     #[tokio::test]
@@ -151,6 +157,8 @@ mod tests {
         let counts =
             [shelf.unnamed.len(), shelf.saves.len(), shelf.cut_off.len(), shelf.achievements.len()];
         assert_eq!((counts, shelf.saves[0].stored), ([1, 1, 0, 1], Timestamp(7)));
+        drop(reader);
+        assert_eq!(store.all_matches(None, 9).await.unwrap().len(), 1);
         assert_eq!([first, again, damaged].map(|path| path.exists()), [false, false, true]);
         assert!(!store.has_spooled());
     }

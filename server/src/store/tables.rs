@@ -1,19 +1,14 @@
 //! Leaderboards: one row for each nickname, by merit and then by age.
 
 use arcade_protocol::limits::TABLE_ROWS;
+use arcade_protocol::v2::{BoardId, Day};
 use arcade_protocol::{
     Nickname, Period, Placing, PlayerKey, Row, RunId, Table, TableQuery, Timestamp, printable,
 };
 use sqlx::sqlite::SqliteRow;
-use sqlx::{Row as _, SqliteConnection};
+use sqlx::{Row as _, SqliteConnection, SqliteExecutor};
 
-use super::{Reader, Result, Writer, not_found, players, record};
-
-const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
-/// 1970 began on a Thursday.
-const DAYS_FROM_MONDAY_TO_EPOCH: i64 = 3;
-/// The most rows of past periods that go in one piece of work.
-const PRUNED_ROWS: i64 = 256;
+use super::{Reader, Result, not_found, players, record};
 
 /// A period as the `bests` table names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,13 +18,13 @@ struct Span {
 }
 
 impl Span {
-    fn containing(time: Timestamp, period: Period) -> Self {
-        let day = time.0.div_euclid(SECONDS_PER_DAY);
-        let weekday = (day + DAYS_FROM_MONDAY_TO_EPOCH).rem_euclid(7);
+    const ALL_TIME: Self = Self { days: 0, first_day: 0 };
+
+    fn containing(day: Day, period: Period) -> Self {
         match period {
-            Period::All => Self { days: 0, first_day: 0 },
-            Period::Week => Self { days: 7, first_day: day - weekday },
-            Period::Day => Self { days: 1, first_day: day },
+            Period::All => Self::ALL_TIME,
+            Period::Week => Self { days: 7, first_day: day.monday().0.into() },
+            Period::Day => Self { days: 1, first_day: day.0.into() },
         }
     }
 }
@@ -46,58 +41,34 @@ impl Place {
     const BELOW_ALL: Self = Self { demerit: i64::MAX, run_id: i64::MAX };
 }
 
-impl Writer {
-    /// One piece of housekeeping: deletes some rows of periods that have ended, which nobody can
-    /// ask for, and tells whether there were any.
-    pub(crate) async fn prune_past_periods(&self, now: Timestamp) -> Result<bool> {
-        let spans = [Period::Day, Period::Week].map(|period| Span::containing(now, period));
-        for (board, span) in arcade_games::boards().flat_map(|b| spans.map(|span| (b.id, span))) {
-            // Looking first spares the write lock when there is nothing to do.
-            let any = sqlx::query(
-                "SELECT 1 FROM bests WHERE board = $1 AND days = $2 AND first_day < $3 LIMIT 1",
-            );
-            let any = any.bind(board).bind(span.days).bind(span.first_day);
-            if any.fetch_optional(&self.pool).await?.is_some() {
-                let delete = sqlx::query(
-                    "DELETE FROM bests WHERE (board, days, first_day, nickname_id) IN (
-                         SELECT board, days, first_day, nickname_id FROM bests
-                         WHERE board = $1 AND days = $2 AND first_day < $3 LIMIT $4)",
-                );
-                let delete = delete.bind(board).bind(span.days).bind(span.first_day);
-                delete.bind(PRUNED_ROWS).execute(&self.pool).await?;
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-}
-
 impl Reader {
-    /// A page of a table, as `viewer` sees it.
+    /// A page of a table, as `viewer` sees it. Its period is the one that holds `day`.
     pub(crate) async fn table(
         &self,
         query: &TableQuery,
+        day: Option<Day>,
         viewer: Option<PlayerKey>,
         now: Timestamp,
     ) -> Result<Table> {
-        let board =
-            arcade_games::boards().find(|board| board.id == query.board).ok_or_else(|| {
-                let known: Vec<&str> = arcade_games::boards().map(|board| board.id).collect();
-                let (asked, known) = (printable(&query.board), known.join(", "));
-                not_found(format!("There is no board \"{asked}\". The boards are: {known}."))
-            })?;
-        let span = Span::containing(now, query.period);
-        let limit = query.limit.unwrap_or(board.top.into()).clamp(1, TABLE_ROWS);
+        let id = BoardId::find(&query.board).ok_or_else(|| {
+            let known: Vec<&str> = arcade_games::boards().map(|board| board.id).collect();
+            let (asked, known) = (printable(&query.board), known.join(", "));
+            not_found(format!("There is no board \"{asked}\". The boards are: {known}."))
+        })?;
+        let span = match id.daily {
+            Some(_) => Span::ALL_TIME,
+            None => Span::containing(day.unwrap_or(Day::of(now)), query.period),
+        };
+        let board = query.board.as_str();
+        let limit = query.limit.unwrap_or(id.layout.top.into()).clamp(1, TABLE_ROWS);
         // One transaction, so that the rank and the rows are of the same moment.
         let mut tx = self.pool.begin().await?;
         let offset = match &query.around {
-            Some(name) => {
-                rows_above(&mut tx, board.id, span, name).await?.saturating_sub(limit / 2)
-            }
+            Some(name) => rows_above(&mut tx, board, span, name).await?.saturating_sub(limit / 2),
             None => query.offset,
         };
         let mut rank = offset;
-        let (from, skipped) = stretch_with(&mut tx, board.id, span, offset).await?;
+        let (from, skipped) = stretch_with(&mut tx, board, span, offset).await?;
         let mut rows = sqlx::query(
             "SELECT r.id, n.name, r.merit, r.score, r.time_ms, r.extras, r.finished,
                     EXISTS (SELECT 1 FROM replays WHERE run_id = r.id) AS has_replay,
@@ -111,7 +82,7 @@ impl Reader {
              ORDER BY b.demerit, b.run_id",
         )
         .bind(viewer.as_ref().map(|key| &key.0[..]))
-        .bind(board.id)
+        .bind(board)
         .bind(span.days)
         .bind(span.first_day)
         .bind(from.demerit)
@@ -126,7 +97,7 @@ impl Reader {
                 nickname: row.try_get("name")?,
                 record: record(&row)?,
                 finished: Timestamp(row.try_get("finished")?),
-                has_replay: row.try_get("has_replay")?,
+                has_replay: row.try_get("has_replay")? && !id.is_secret(now),
                 is_own: row.try_get("is_own")?,
             })
         })
@@ -134,7 +105,7 @@ impl Reader {
         .await?;
         let more = rows.len() > limit as usize;
         rows.truncate(limit as usize);
-        Ok(Table { board: board.id.to_owned(), period: query.period, rows, more })
+        Ok(Table { board: board.to_owned(), period: query.period, rows, more })
     }
 }
 
@@ -206,7 +177,7 @@ pub(super) async fn enter(db: &mut SqliteConnection, run: RunId) -> Result<()> {
     let finished = sqlx::query_scalar("SELECT finished FROM runs WHERE id = $1").bind(run.0);
     let finished: i64 = finished.fetch_one(&mut *db).await?;
     for period in Period::ALL {
-        let span = Span::containing(Timestamp(finished), period);
+        let span = Span::containing(Day::of(Timestamp(finished)), period);
         sqlx::query(
             "INSERT INTO bests (board, days, first_day, nickname_id, demerit, run_id)
              SELECT board, ?, ?, nickname_id, -merit, id FROM runs WHERE id = ?
@@ -222,30 +193,30 @@ pub(super) async fn enter(db: &mut SqliteConnection, run: RunId) -> Result<()> {
     Ok(())
 }
 
-/// Gives a nickname that has no rows its best run of each current period, unless it is banned.
-pub(super) async fn enter_all(
-    db: &mut SqliteConnection,
-    nickname: i64,
-    now: Timestamp,
-) -> Result<()> {
-    for period in Period::ALL {
-        let span = Span::containing(now, period);
-        sqlx::query(
-            "INSERT INTO bests (board, days, first_day, nickname_id, demerit, run_id)
-             SELECT board, ?1, ?2, nickname_id, -merit, id FROM (
-                 SELECT r.*, row_number() OVER (PARTITION BY board ORDER BY merit DESC, r.id) AS place
-                 FROM runs r JOIN nicknames n ON n.id = nickname_id
-                 WHERE nickname_id = ?3 AND NOT banned AND finished >= ?4)
-             WHERE place = 1",
-        )
-        .bind(span.days)
-        .bind(span.first_day)
-        .bind(nickname)
-        .bind(span.first_day * SECONDS_PER_DAY)
-        .execute(&mut *db)
-        .await?;
-    }
+/// Gives a nickname that has no rows its best run of each period, unless it is banned.
+pub(super) async fn enter_all(db: &mut SqliteConnection, nickname: i64) -> Result<()> {
+    let query = sqlx::query(
+        "INSERT INTO bests (board, days, first_day, nickname_id, demerit, run_id)
+         SELECT board, days, first_day, $1, -merit, id FROM (
+             SELECT *, row_number() OVER (
+                 PARTITION BY board, days, first_day ORDER BY merit DESC, id) AS place
+             FROM (SELECT r.id, board, merit, days, CASE days WHEN 0 THEN 0
+                          ELSE finished / 86400 - (finished / 86400 + 3) % days END AS first_day
+                   FROM runs r JOIN nicknames n ON n.id = nickname_id,
+                        (SELECT 0 AS days UNION SELECT 1 UNION SELECT 7) periods
+                   WHERE nickname_id = $1 AND NOT banned) dated) placed
+         WHERE place = 1",
+    );
+    query.bind(nickname).execute(db).await?;
     Ok(())
+}
+
+/// The rows of an all-time table.
+pub(super) async fn length(db: impl SqliteExecutor<'_>, board: &str) -> Result<u32> {
+    let query = sqlx::query_scalar(
+        "SELECT coalesce(sum(length), 0) FROM stretches WHERE board = $1 AND days = 0",
+    );
+    Ok(query.bind(board).fetch_one(db).await?)
 }
 
 /// Where a named run stands in its all-time table.
@@ -260,10 +231,9 @@ pub(super) async fn placing(db: &mut SqliteConnection, run: RunId) -> Result<Pla
     .fetch_optional(&mut *db)
     .await?
     .ok_or_else(players::banned)?;
-    let span = Span::containing(Timestamp(0), Period::All);
     // The count includes the nickname's own better run, which must not lower this one's rank.
     let place = Place { demerit, run_id: run.0 };
-    let rank = rows_better_than(db, &board, span, place).await? + u32::from(is_best);
+    let rank = rows_better_than(db, &board, Span::ALL_TIME, place).await? + u32::from(is_best);
     Ok(Placing { nickname, rank, is_best })
 }
 
@@ -279,27 +249,11 @@ mod tests {
     const FILL: &str = "
         INSERT INTO players (id, key) VALUES (1, x'00');
         WITH RECURSIVE n (id) AS (VALUES (1) UNION ALL SELECT id + 1 FROM n WHERE id < 9000)
-        INSERT INTO nicknames SELECT id, 1, id, FALSE, id, id FROM n;
+        INSERT INTO nicknames SELECT id, 1, id, FALSE, id, id, 0 FROM n;
         INSERT INTO runs
         SELECT id, CAST(name AS BLOB), 1, id, FALSE, 'snake', id * 7919 % 13, 0, 0, '{}', 0
         FROM nicknames;
         INSERT INTO bests SELECT board, 0, 0, id, -merit, id FROM runs;";
-
-    #[tokio::test]
-    async fn past_periods_go_in_small_pieces_and_current_ones_stay() {
-        let store = Store::in_memory().await.unwrap();
-        let days = "INSERT INTO bests SELECT board, 1, id % 2, id, -merit, id FROM runs";
-        for fill in [FILL, days] {
-            store.writer.execute(fill).await.unwrap();
-        }
-        let (writer, mut pieces) = (store.writer(Peer::SERVER).await.unwrap(), 0);
-        while writer.prune_past_periods(Timestamp(SECONDS_PER_DAY)).await.unwrap() {
-            pieces += 1;
-        }
-        let left = sqlx::query_as("SELECT days, first_day, count(*) FROM bests GROUP BY 1, 2");
-        let left: Vec<(i64, i64, i64)> = left.fetch_all(&store.readers).await.unwrap();
-        assert_eq!((left, pieces), (vec![(0, 0, 9000), (1, 1, 4500)], 18));
-    }
 
     #[tokio::test]
     async fn ranks_and_pages_of_a_long_table_stay_true_as_rows_come_move_and_go() {
@@ -326,7 +280,7 @@ mod tests {
                 let rows = store
                     .reader(Peer::SERVER)
                     .await
-                    .table(&query, None, Timestamp(0))
+                    .table(&query, None, None, Timestamp(0))
                     .await
                     .unwrap()
                     .rows;
@@ -334,7 +288,7 @@ mod tests {
                 assert!(rows.iter().map(|row| row.run.0).eq(expected), "{change}: {offset}");
                 if let Some(&place) = order.get(offset as usize) {
                     let mut db = store.readers.acquire().await.unwrap();
-                    let span = Span::containing(Timestamp(0), Period::All);
+                    let span = Span::ALL_TIME;
                     let above = rows_better_than(&mut db, "snake", span, place).await.unwrap();
                     assert_eq!(above, offset, "{change}");
                 }

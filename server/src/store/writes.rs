@@ -3,43 +3,52 @@
 use std::sync::Arc;
 
 use arcade_protocol::Timestamp;
-use arcade_rooms::{Change, Write};
+use arcade_rooms::{Change, Receipt, Write};
 use sqlx::SqliteConnection;
 
-use super::{Result, Writer, achievements, players, runs, saves};
+use super::{Result, Writer, achievements, matches, players, runs, saves, tournaments};
 
 impl Writer {
-    /// Commits `writes` as one transaction, and tells for each whether it added anything. Replays
+    /// Commits `writes` as one transaction, with a receipt for each. Replays
     /// beyond the newest `replay_bytes` may go.
     pub(crate) async fn commit(
         &self,
         writes: &[(Timestamp, Arc<Write>)],
         replay_bytes: u64,
-    ) -> Result<Vec<bool>> {
+    ) -> Result<Vec<Receipt>> {
         if writes.is_empty() {
             return Ok(Vec::new());
         }
-        let (mut tx, mut is_new) = (self.begin().await?, Vec::new());
+        let (mut tx, mut receipts) = (self.begin().await?, Vec::new());
         for (at, write) in writes {
-            is_new.push(apply(&mut tx, write, *at).await?);
+            receipts.push(apply(&mut tx, write, *at).await?);
         }
         if writes.iter().any(|(_, write)| matches!(write.change, Change::Run(_))) {
             runs::prune_replays(&mut tx, replay_bytes).await?;
         }
+        if writes.iter().any(|(_, write)| matches!(write.change, Change::Match(_))) {
+            matches::prune_replays(&mut tx, replay_bytes).await?;
+        }
         tx.commit().await?;
-        Ok(is_new)
+        Ok(receipts)
     }
 }
 
-async fn apply(db: &mut SqliteConnection, write: &Write, at: Timestamp) -> Result<bool> {
-    let player = players::enrol(db, &write.owner).await?;
+async fn apply(db: &mut SqliteConnection, write: &Write, at: Timestamp) -> Result<Receipt> {
+    let player = match &write.owner {
+        Some(owner) => Some(players::enrol(db, owner).await?),
+        None => None,
+    };
     if let Some(token) = write.change.token() {
         saves::delete_cut_off_copy(db, token).await?;
     }
-    match &write.change {
-        Change::Run(run) => runs::add(db, player, run, at).await,
-        Change::Game(game) => saves::add(db, player, game, at).await,
-        Change::Discard { .. } => Ok(false),
-        Change::Achievement { id } => achievements::add(db, player, id, at).await,
-    }
+    let is_new = match (&write.change, player) {
+        (Change::Match(played), _) => return matches::add(db, played, at).await,
+        (&Change::Fixture { id, score }, _) => tournaments::record(db, id, score).await?,
+        (Change::Run(run), Some(player)) => runs::add(db, player, run, at).await?,
+        (Change::Game(game), Some(player)) => saves::add(db, player, game, at).await?,
+        (Change::Achievement { id }, Some(player)) => achievements::add(db, player, id, at).await?,
+        (Change::Discard { .. }, _) | (_, None) => false,
+    };
+    Ok(if is_new { Receipt::Added } else { Receipt::Nothing })
 }

@@ -1,27 +1,51 @@
 //! The read-only API under `/api/v1`, which `openapi.json` describes.
 
-use arcade_protocol::{RunId, Table};
-use arcade_rooms::Peer;
+use arcade_protocol::v2::{self, Ladder, MatchId, Page, TournamentId};
+use arcade_protocol::{RunId, TableQuery};
+use arcade_rooms::{Hub, Peer};
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::{Method, header};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
 use axum::{Extension, Json, Router};
 use serde_json::{Value, json};
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
 use super::error::HttpError;
-use super::view::{Parameters, View};
+use super::json::{self, Links};
+use super::parameters::Parameters;
+use super::view::View;
+use super::{events, sheet};
 use crate::Server;
+use crate::store::Selection;
 
 const OPENAPI: &str = include_str!("openapi.json");
+/// The items of a page that is given no limit.
+const PAGE_ITEMS: u32 = 20;
+/// Further back, matches are reached by `before`, which costs the same at any depth.
+const DEEPEST_MATCH: u32 = 10_000;
 
-fn endpoints() -> [(&'static str, MethodRouter<Server>); 4] {
+type Answer = Result<Response, HttpError>;
+type Segment = Result<Path<String>, PathRejection>;
+
+fn endpoints() -> [(&'static str, MethodRouter<Server>); 16] {
     [
         ("/api/v1/boards", get(boards)),
         ("/api/v1/boards/{board}", get(board)),
+        ("/api/v1/runs/{id}", get(run)),
         ("/api/v1/replays/{id}", get(replay)),
+        ("/api/v1/daily", get(daily)),
+        ("/api/v1/players/{nickname}", get(player)),
+        ("/api/v1/ratings", get(ratings)),
+        ("/api/v1/matches", get(matches)),
+        ("/api/v1/matches/{id}", get(past_match)),
+        ("/api/v1/matches/{id}/replay", get(match_replay)),
+        ("/api/v1/tournaments", get(tournaments)),
+        ("/api/v1/tournaments/{id}", get(tournament)),
+        ("/api/v1/live", get(live)),
+        ("/api/v1/status", get(status)),
+        ("/api/v1/events", get(events::events)),
         ("/api/v1/openapi.json", get(([(header::CONTENT_TYPE, "application/json")], OPENAPI))),
     ]
 }
@@ -33,25 +57,48 @@ pub(super) fn routes() -> Router<Server> {
 
 pub(super) fn cors() -> CorsLayer {
     (CorsLayer::new().allow_origin(Any).allow_methods([Method::GET, Method::HEAD]))
-        .allow_headers(AllowHeaders::any())
+        // A wildcard would not cover `Authorization`.
+        .allow_headers(AllowHeaders::mirror_request())
         .expose_headers([header::CONTENT_DISPOSITION])
+}
+
+fn as_json(value: Value) -> Answer {
+    Ok(Json(value).into_response())
+}
+
+fn as_csv(name: &str, sheet: Vec<u8>) -> Answer {
+    let name = format!("attachment; filename=\"arcade-{name}.csv\"");
+    let kind = "text/csv; charset=utf-8".to_owned();
+    Ok(([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, name)], sheet).into_response())
+}
+
+fn as_replay(server: &Server, peer: Peer, name: &str, file: Vec<u8>) -> Answer {
+    let download = server.engine.download(peer, &file)?;
+    let name = format!("attachment; filename=\"arcade-{name}.replay\"");
+    Ok(([(header::CONTENT_DISPOSITION, name)], download.carry(file.into())).into_response())
+}
+
+fn id_of(what: &str, segment: Segment) -> Result<i64, HttpError> {
+    let Path(text) = segment?;
+    let why = || format!("\"{text}\" is not the id of a {what}, which is a whole number.");
+    text.parse().map_err(|_| HttpError::bad_request(why()))
 }
 
 async fn boards(
     State(server): State<Server>,
     Extension(peer): Extension<Peer>,
     parameters: Parameters,
-) -> Result<Json<Value>, HttpError> {
-    Ok(Json(json!({ "boards": tables(&server, peer, None, parameters).await? })))
+) -> Answer {
+    tables(&server, peer, None, parameters).await
 }
 
 async fn board(
     State(server): State<Server>,
     Extension(peer): Extension<Peer>,
-    board: Result<Path<String>, PathRejection>,
+    board: Segment,
     parameters: Parameters,
-) -> Result<Json<Value>, HttpError> {
-    Ok(Json(tables(&server, peer, Some(board?.0), parameters).await?.remove(0)))
+) -> Answer {
+    tables(&server, peer, Some(board?.0), parameters).await
 }
 
 async fn tables(
@@ -59,38 +106,176 @@ async fn tables(
     peer: Peer,
     board: Option<String>,
     mut parameters: Parameters,
-) -> Result<Vec<Value>, HttpError> {
-    let replays = if board.is_some() { "../replays" } else { "replays" };
-    let view = View::read(board, &mut parameters)?;
+) -> Answer {
+    let (view, wants_csv) = (View::read(board, &mut parameters)?, parameters.wants_csv()?);
     parameters.finish()?;
-    Ok(view.tables(server, peer).await?.iter().map(|table| with_links(table, replays)).collect())
+    let tables = view.tables(server, peer).await?;
+    match view.board {
+        _ if wants_csv => as_csv("scores", sheet::tables_as_csv(&tables)),
+        Some(_) => as_json(Links::OF_ITEM.table(&tables[0])),
+        None => {
+            let boards: Value = tables.iter().map(|table| Links::OF_LIST.table(table)).collect();
+            as_json(json!({ "boards": boards }))
+        }
+    }
 }
 
-/// `replays` is relative to the URL that was asked for, so the links hold behind any proxy.
-fn with_links(table: &Table, replays: &str) -> Value {
-    let mut json = table.to_json();
-    for (index, row) in table.rows.iter().enumerate() {
-        let link = row.has_replay.then(|| format!("{replays}/{}", row.run.0));
-        json["rows"][index]["replay_url"] = link.into();
-    }
-    json
+async fn run(
+    State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
+    id: Segment,
+    parameters: Parameters,
+) -> Answer {
+    let (engine, id) = (&server.engine, parameters.finish().and(id_of("run", id))?);
+    let run = engine.store.reader(peer).await.run(RunId(id), engine.clock.wall()).await?;
+    as_json(Links::OF_ITEM.run(&run))
 }
 
 async fn replay(
     State(server): State<Server>,
     Extension(peer): Extension<Peer>,
-    id: Result<Path<String>, PathRejection>,
-) -> Result<impl IntoResponse, HttpError> {
-    let Path(text) = id?;
-    let id = text.parse().map_err(|_| {
-        HttpError::bad_request(format!(
-            "\"{text}\" is not the id of a run, which is a whole number."
-        ))
-    })?;
-    let file = server.engine.store.replay(peer, RunId(id)).await?;
-    let download = server.engine.download(peer, &file)?;
-    let name = format!("attachment; filename=\"arcade-{id}.replay\"");
-    Ok(([(header::CONTENT_DISPOSITION, name)], download.carry(file.into())))
+    id: Segment,
+) -> Answer {
+    let (engine, id) = (&server.engine, id_of("run", id)?);
+    let file = engine.store.replay(peer, RunId(id), engine.clock.wall()).await?;
+    as_replay(&server, peer, &id.to_string(), file)
+}
+
+async fn daily(
+    State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
+    mut parameters: Parameters,
+) -> Answer {
+    let (day, (limit, offset)) = (parameters.parsed("date")?, parameters.page(u32::MAX)?);
+    parameters.finish()?;
+    let engine = &server.engine;
+    let daily = engine.store.reader(peer).await.daily(day, None, engine.clock.wall()).await?;
+    let rows = TableQuery { limit, offset: offset.unwrap_or(0), ..TableQuery::default() };
+    let ids = daily.courses.iter().map(|course| course.board.clone()).collect();
+    let tables = View { rows, ..View::default() }.tables_of(ids, &server, peer).await?;
+    as_json(json!({
+        "date": daily.day.to_string(),
+        "ends": daily.day.plus(1).start().to_string(),
+        "seconds_left": daily.seconds_left,
+        "boards": tables.iter().map(|table| Links::OF_LIST.table(table)).collect::<Value>(),
+    }))
+}
+
+async fn player(
+    State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
+    nickname: Segment,
+    parameters: Parameters,
+) -> Answer {
+    let (engine, Path(nickname)) = (&server.engine, nickname?);
+    parameters.finish()?;
+    let career =
+        engine.store.reader(peer).await.career(&nickname, None, engine.clock.wall()).await?;
+    as_json(Links::OF_ITEM.career(&career))
+}
+
+async fn ratings(
+    State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
+    mut parameters: Parameters,
+) -> Answer {
+    let ladder = Ladder::of(parameters.is_second("ladder", ["people", "bots"])?);
+    let ((limit, offset), wants_csv) = (parameters.page(u32::MAX)?, parameters.wants_csv()?);
+    parameters.finish()?;
+    let (reader, now) = (server.engine.store.reader(peer).await, server.engine.clock.wall());
+    let page = reader.ladder(ladder, offset.unwrap_or(0), limit.unwrap_or(PAGE_ITEMS), now).await?;
+    if wants_csv {
+        return as_csv("ratings", sheet::ladder_as_csv(&page.items));
+    }
+    as_json(json::page("ratings", &page, json::standing))
+}
+
+async fn matches(
+    State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
+    mut parameters: Parameters,
+) -> Answer {
+    let (player, before) = (parameters.take("player")?, parameters.number("before", 1..=i64::MAX)?);
+    let ((limit, offset), wants_csv) = (parameters.page(DEEPEST_MATCH)?, parameters.wants_csv()?);
+    parameters.finish()?;
+    let selection = player.as_deref().map_or(Selection::Public, Selection::Nickname);
+    let (offset, limit) = (offset.unwrap_or(0), limit.unwrap_or(PAGE_ITEMS));
+    let reader = server.engine.store.reader(peer).await;
+    let page = reader.history(selection, before.map(MatchId), offset, limit).await?;
+    if wants_csv {
+        return as_csv("matches", sheet::matches_as_csv(&page.items));
+    }
+    as_json(json::page("matches", &page, |played| Links::OF_LIST.past_match(played)))
+}
+
+async fn past_match(
+    State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
+    id: Segment,
+    parameters: Parameters,
+) -> Answer {
+    let id = MatchId(parameters.finish().and(id_of("match", id))?);
+    let played = server.engine.store.reader(peer).await.past_match(Selection::Public, id).await?;
+    as_json(Links::OF_ITEM.past_match(&played))
+}
+
+async fn match_replay(
+    State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
+    id: Segment,
+) -> Answer {
+    let id = id_of("match", id)?;
+    let file = server.engine.store.match_replay(peer, MatchId(id), None).await?;
+    as_replay(&server, peer, &format!("match-{id}"), file)
+}
+
+async fn tournaments(
+    State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
+    mut parameters: Parameters,
+) -> Answer {
+    let (limit, offset) = parameters.page(u32::MAX)?;
+    parameters.finish()?;
+    let reader = server.engine.store.reader(peer).await;
+    let page = reader.tournaments(offset.unwrap_or(0), limit.unwrap_or(PAGE_ITEMS)).await?;
+    as_json(json::page("tournaments", &page, |it| {
+        json::tournament(&it.bracket(None, false).tournament)
+    }))
+}
+
+async fn tournament(
+    State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
+    id: Segment,
+    parameters: Parameters,
+) -> Answer {
+    let id = TournamentId(parameters.finish().and(id_of("tournament", id))?);
+    as_json(json::bracket(&server.engine.bracket(peer, id, None).await?))
+}
+
+async fn live(State(server): State<Server>, mut parameters: Parameters) -> Answer {
+    let (limit, offset) = parameters.page(u32::MAX)?;
+    parameters.finish()?;
+    let matches = server.engine.with_hub(Hub::live_matches).into_iter();
+    let page =
+        Page::of(matches.skip(offset.unwrap_or(0) as usize).collect(), limit.unwrap_or(PAGE_ITEMS));
+    as_json(json::page("live", &page, json::live))
+}
+
+async fn status(State(server): State<Server>, parameters: Parameters) -> Answer {
+    parameters.finish()?;
+    let engine = &server.engine;
+    let (clients, rooms) = engine.with_hub(|hub| (hub.client_count(), hub.room_count()));
+    as_json(json!({
+        "name": engine.config.name,
+        "motd": engine.config.motd,
+        "version": env!("CARGO_PKG_VERSION"),
+        "protocol": v2::VERSION,
+        "time": engine.clock.wall().to_string(),
+        "uptime_seconds": engine.clock.now().as_secs(),
+        "clients": clients,
+        "rooms": rooms,
+    }))
 }
 
 #[cfg(test)]

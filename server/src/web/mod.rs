@@ -3,21 +3,30 @@
 mod api;
 mod art;
 mod error;
+mod events;
+mod json;
+mod lock;
 mod page;
+mod parameters;
 mod play;
+mod player;
+mod sheet;
+mod tournament;
 mod view;
 
 use arcade_protocol::ServerAddress;
 use arcade_rooms::Peer;
-use axum::extract::State;
+use axum::extract::{DefaultBodyLimit, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
-use axum::middleware::map_response;
+use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
 use axum::routing::get;
 use axum::{Extension, Router};
 
 use self::error::HttpError;
+pub(crate) use self::lock::has_cookie;
+pub use self::sheet::tables_as_csv;
 use crate::Server;
 
 /// Nothing inline, no `eval`, and nothing from another origin.
@@ -25,12 +34,20 @@ const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; 
                       connect-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'; \
                       form-action 'self'; frame-ancestors 'none'";
 
+const UNNAMED: &str = "Arcade";
+
 pub(crate) fn routes(server: Server) -> Router {
-    (page::routes().merge(play::routes()).route("/healthz", get(health)))
-        .method_not_allowed_fallback(HttpError::wrong_method)
-        .merge(api::routes().fallback(other_path).layer(api::cors()))
-        .layer(map_response(guard))
-        .with_state(server)
+    (page::routes()
+        .merge(player::routes())
+        .merge(tournament::routes())
+        .merge(play::routes())
+        .route("/healthz", get(health)))
+    .method_not_allowed_fallback(HttpError::wrong_method)
+    .merge(api::routes().fallback(other_path).layer(api::cors()))
+    .layer(from_fn_with_state(server.clone(), lock::guard))
+    .layer(DefaultBodyLimit::max(lock::FORM_BYTES))
+    .layer(map_response(guard))
+    .with_state(server)
 }
 
 async fn other_path(
@@ -41,6 +58,10 @@ async fn other_path(
 ) -> Result<Response, HttpError> {
     let invite = method.is_safe().then(|| play::invite(&server, &uri, &headers));
     invite.flatten().ok_or_else(|| HttpError::no_route(&uri))
+}
+
+fn name(server: &Server) -> &str {
+    server.engine.config.name.as_deref().unwrap_or(UNNAMED)
 }
 
 /// The server's public address, or else the one that the browser asked for. These headers shape

@@ -1,7 +1,8 @@
-//! The page at `/`: the tables, the live matches and how to join. Its links are relative, so that
+//! The page at `/`: the tables, the daily, the ladder, the matches and how to join. Its links are relative, so that
 //! a proxy can serve it from a folder.
 
 use arcade_games::{Board, Contest, Target};
+use arcade_protocol::v2::{BoardId, Daily, Day, Ladder, PastMatch, Standing, Tournament};
 use arcade_protocol::{LiveMatch, Nickname, Period, Player, ServerAddress, Table};
 use arcade_rooms::{Hub, Peer};
 use askama::Template;
@@ -13,14 +14,23 @@ use axum::{Extension, Router};
 
 use super::art::Picture;
 use super::error::HttpError;
+use super::parameters::Parameters;
 use super::play::BUILD;
-use super::view::{Parameters, View};
+use super::player;
+use super::view::View;
 use crate::Server;
+use crate::store::Selection;
 
 const STYLE: &str = include_str!("style.css");
 const ASSET_CACHING: &str = "max-age=3600";
 /// The rows of a page that shows one board.
 const PAGE_ROWS: u32 = 25;
+/// The rows of the ladder, the latest matches, and each daily's rows on the whole page.
+const GLANCE_ROWS: u32 = 10;
+const DAILY_ROWS: u32 = 5;
+/// The most tournaments on the page, and for how long a finished one stays.
+const TOURNAMENTS: u32 = 3;
+const CHAMPION_DAYS: i32 = 7;
 /// Stands in a command when the server does not know its own address.
 const UNKNOWN_ADDRESS: &str = "ADDRESS";
 
@@ -39,16 +49,31 @@ pub(super) fn routes() -> Router<Server> {
 struct Page {
     address: Option<ServerAddress>,
     download_url: Option<String>,
+    name: Option<String>,
+    /// The message of the day, and any announcement.
+    news: Vec<String>,
+    tournaments: Vec<Tournament>,
     view: View,
     cards: Vec<Card>,
     matches: Vec<LiveMatch>,
+    /// What only the whole page has.
+    lounge: Option<Lounge>,
+    today: Day,
     /// Why there are no tables.
     notice: Option<String>,
+}
+
+struct Lounge {
+    daily: Daily,
+    cards: Vec<Card>,
+    ladders: Vec<Vec<Standing>>,
+    recent: Vec<PastMatch>,
 }
 
 /// A table, and how its game lays it out.
 struct Card {
     board: &'static Board,
+    daily: Option<Day>,
     table: Table,
 }
 
@@ -61,9 +86,19 @@ async fn page(
     let mut page = Page {
         address: super::address(&server, &headers),
         download_url: server.engine.config.download_url.clone(),
+        name: server.engine.config.name.clone(),
+        news: server
+            .engine
+            .announcement()
+            .into_iter()
+            .chain(server.engine.config.motd.clone())
+            .collect(),
+        tournaments: Vec::new(),
         view: View::default(),
         cards: Vec::new(),
         matches: server.engine.with_hub(Hub::live_matches),
+        lounge: None,
+        today: Day::of(server.engine.clock.wall()),
         notice: None,
     };
     let error = page.fill(&server, peer, parameters).await.err();
@@ -84,8 +119,19 @@ impl Page {
         if self.view.board.is_some() {
             self.view.rows.limit.get_or_insert(PAGE_ROWS);
         }
-        let card = |table: Table| Some(Card { board: table.layout()?, table });
-        self.cards = self.view.tables(server, peer).await?.into_iter().filter_map(card).collect();
+        self.cards = Card::all(self.view.tables(server, peer).await?);
+        if self.view.board.is_none() {
+            let day = parameters.parsed("daily")?;
+            self.lounge = Some(Lounge::read(server, peer, day).await?);
+            let newest = server.engine.store.reader(peer).await.tournaments(0, TOURNAMENTS).await?;
+            let newest = newest.items.iter().map(|it| it.bracket(None, false).tournament);
+            let is_news = |it: &Tournament| {
+                it.progress.is_open()
+                    || (it.champion.is_some()
+                        && Day::of(it.opened).plus(CHAMPION_DAYS) >= self.today)
+            };
+            self.tournaments = newest.filter(is_news).collect();
+        }
         Ok(())
     }
 
@@ -98,40 +144,91 @@ impl Page {
     }
 
     fn title(&self) -> String {
-        format!("Arcade - {}", self.board().map_or("High scores", |board| board.title))
+        let name = self.name.as_deref().unwrap_or(super::UNNAMED);
+        format!("{name} - {}", self.board().map_or("High scores".into(), BoardId::title))
     }
 
     /// The board that the page is about, if it is about one that exists.
-    fn board(&self) -> Option<&'static Board> {
-        arcade_games::boards().find(|board| self.view.board.as_deref() == Some(board.id))
+    fn board(&self) -> Option<BoardId> {
+        BoardId::find(self.view.board.as_deref()?)
+    }
+
+    fn link(&self, period: Period, date: Option<Day>) -> String {
+        let board = self.board().map(|board| format!("board={board}&")).unwrap_or_default();
+        format!("?{board}period={}{}#scores", period.name(), date_parameter(date))
     }
 
     fn period_link(&self, period: &Period) -> String {
-        let board = self.board().map(|board| format!("board={}&", board.id)).unwrap_or_default();
-        format!("?{board}period={}#scores", period.name())
+        self.link(*period, None)
+    }
+
+    /// The day or the week that shows, and the links to the one before and the one after.
+    fn calendar(&self) -> Option<(String, String, Option<String>)> {
+        let (period, day) = (self.view.rows.period, self.view.date.unwrap_or(self.today));
+        let (first, days, prefix) = match period {
+            Period::All => return None,
+            Period::Week => (day.monday(), 7, "Week of "),
+            Period::Day => (day, 1, ""),
+        };
+        let later = Some(first.plus(days)).filter(|&later| later <= self.today);
+        let link = |date: Day| self.link(period, Some(date));
+        Some((format!("{prefix}{first}"), link(first.plus(-days)), later.map(link)))
+    }
+
+    /// The link to all the rows of `card`.
+    fn whole(&self, card: &Card) -> String {
+        let date = date_parameter(self.view.date.filter(|_| card.daily.is_none()));
+        format!("?board={}&period={}{date}", card.table.board, card.table.period.name())
     }
 
     /// The links to the rows above and below those of `card`.
     fn neighbours(&self, card: &Card) -> (Option<String>, Option<String>) {
         let limit = self.view.rows.limit.unwrap_or(PAGE_ROWS);
         let above = card.table.rows.first().map_or(self.view.rows.offset, |row| row.rank - 1);
-        let link = |offset: u32| {
-            let (board, period) = (card.board.id, card.table.period.name());
-            format!("?board={board}&period={period}&limit={limit}&offset={offset}#scores")
-        };
+        let link =
+            |offset: u32| format!("{}&limit={limit}&offset={offset}#scores", self.whole(card));
         let below = card.table.rows.last().filter(|_| card.table.more);
         ((above > 0).then(|| link(above.saturating_sub(limit))), below.map(|row| link(row.rank)))
     }
 
     /// Whether this is the row that the visitor looked for.
     fn is_sought(&self, nickname: &str) -> bool {
-        let likenesses = |name: &str| Some(name.parse::<Nickname>().ok()?.likenesses());
-        let sought = self.view.rows.around.as_deref().and_then(likenesses);
-        sought.is_some_and(|[a, b]| likenesses(nickname).is_some_and(|[c, d]| a == c || b == d))
+        let sought = self.view.rows.around.as_deref().and_then(|it| it.parse::<Nickname>().ok());
+        sought.is_some_and(|sought| Nickname::are_alike(sought.as_str(), nickname))
+    }
+}
+
+fn date_parameter(date: Option<Day>) -> String {
+    date.map(|date| format!("&date={date}")).unwrap_or_default()
+}
+
+impl Lounge {
+    async fn read(server: &Server, peer: Peer, day: Option<Day>) -> Result<Self, HttpError> {
+        let (store, now) = (&server.engine.store, server.engine.clock.wall());
+        let daily = store.reader(peer).await.daily(day, None, now).await?;
+        let mut view = View::default();
+        view.rows.limit = Some(DAILY_ROWS);
+        let boards = daily.courses.iter().map(|course| course.board.clone()).collect();
+        let (cards, mut ladders) =
+            (Card::all(view.tables_of(boards, server, peer).await?), Vec::new());
+        for ladder in [Ladder::People, Ladder::Bots] {
+            ladders.push(store.reader(peer).await.ladder(ladder, 0, GLANCE_ROWS, now).await?.items);
+        }
+        let recent =
+            store.reader(peer).await.history(Selection::Public, None, 0, GLANCE_ROWS).await?;
+        Ok(Self { daily, cards, ladders, recent: recent.items })
     }
 }
 
 impl Card {
+    fn all(tables: Vec<Table>) -> Vec<Self> {
+        let card = |table: Table| {
+            let BoardId { layout, daily } = BoardId::find(&table.board)?;
+            Some(Self { board: layout, daily, table })
+        };
+        tables.into_iter().filter_map(card).collect()
+    }
+
     fn game(&self) -> &'static str {
         game_of(self.board)
     }
@@ -147,7 +244,7 @@ impl Card {
 }
 
 /// A board's id is its game's name, and after a hyphen what tells it from the game's others.
-fn game_of(board: &Board) -> &'static str {
+pub(super) fn game_of(board: &Board) -> &'static str {
     board.id.split('-').next().unwrap_or_default()
 }
 

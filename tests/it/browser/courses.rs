@@ -11,7 +11,7 @@ use crate::support::chromium::Chromium;
 use crate::support::visitor::UPRIGHT;
 use crate::support::*;
 
-async fn phone_at(server: &TestServer, url: &str) -> Chromium {
+pub(super) async fn phone_at(server: &TestServer, url: &str) -> Chromium {
     let mut phone = visitor(server).await;
     phone.be_phone(UPRIGHT).await;
     phone.open(url).await;
@@ -27,7 +27,7 @@ async fn drag(phone: &mut Chromium, from: (f64, f64), to: (f64, f64)) {
     phone.next_frame().await;
 }
 
-async fn swipe_up(phone: &mut Chromium) {
+pub(super) async fn swipe_up(phone: &mut Chromium) {
     drag(phone, (90., 700.), (90., 650.)).await;
 }
 

@@ -28,7 +28,7 @@ async fn a_touch_player_swipes_without_lifting_and_enters_a_score() {
     phone.tap_picture(320., 260.).await;
     phone.title_with("Arcade - menu").await;
     phone.screenshot("phone-menu").await;
-    phone.tap_picture(60., 118.).await;
+    phone.tap_picture(60., 87.).await;
     phone.tap_picture(60., 118.).await;
     phone.title_with("Snake - playing").await;
 

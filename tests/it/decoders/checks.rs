@@ -7,14 +7,15 @@ use std::fmt::Display;
 use arcade_games::nightmare::{self, Difficulty, Maze, MazeFile};
 use arcade_games::{Dice, Game, Input, Key, SeatId, Setup};
 use arcade_protocol::v1;
-use arcade_protocol::v2::Call;
-use arcade_protocol::v2::PairingCode;
+use arcade_protocol::v2::{BoardId, Call, Day, Link, PairingCode, Password};
 use arcade_protocol::{
     ClientMessage, Entry, Greeting, Hello, Invite, Nickname, Replay, Request, ServerAddress,
     ServerMessage, codec, printable,
 };
+use arcade_server::BlockedWords;
 
 /// How far a decoded game is played.
+const NAMES_TRIED: usize = 8;
 const STEPS: u32 = 40;
 /// A few bytes can claim a day of play, which would take the time of a million other inputs.
 const SIMULATED_TICKS: u32 = 5000;
@@ -117,7 +118,28 @@ pub fn typed_text(bytes: &[u8]) -> bool {
     });
     let code = accepted(text.parse::<PairingCode>())
         .inspect(|code| assert_eq!(code.to_string().parse(), Ok(*code)));
-    nickname(&text) || address.is_some() || invite.is_some() || code.is_some()
+    let day = accepted(text.parse::<Day>()).inspect(|day| assert_eq!(day.to_string(), text));
+    let board = BoardId::find(&text).inspect(|board| assert_eq!(board.to_string(), text));
+    let race = Link::find(&text).and_then(accepted).inspect(|link| {
+        assert!(
+            Link::find(&link.url()).is_some_and(|again| again.is_ok_and(|it| it.to == link.to))
+        );
+    });
+    accepted(text.parse::<Password>());
+    let is_known = day.is_some() || board.is_some() || race.is_some();
+    nickname(&text) || address.is_some() || invite.is_some() || code.is_some() || is_known
+}
+
+/// An operator's list of words. A line that counts as one entry is found in itself.
+pub fn word_list(bytes: &[u8]) -> bool {
+    let Some(words) = accepted(BlockedWords::from_file(bytes)) else { return false };
+    for line in String::from_utf8_lossy(bytes).lines().take(NAMES_TRIED) {
+        let name: String = line.chars().take(Nickname::MAX_CHARACTERS).collect();
+        words.occur_in(&name);
+        let alone = BlockedWords::from_file(name.as_bytes()).unwrap_or_default();
+        assert!(alone.count() == 0 || alone.occur_in(&name), "{name:?}");
+    }
+    true
 }
 
 fn urls(address: &ServerAddress) -> Vec<String> {

@@ -6,7 +6,8 @@ use arcade_games::{
 };
 use arcade_protocol::v1;
 use arcade_protocol::v2::{
-    Call, CallId, Cause, Delta, Entered, Lobby, LobbyCall, MatchResult, Response, RoomState, Stage,
+    Call, CallId, Cause, Delta, Entered, Lobby, LobbyCall, MatchResult, Occasion, Response,
+    RoomState, Stage, Wager,
 };
 use arcade_protocol::{
     Challenge, ClientMessage, Command, Entry, Greeting, Hello, Identity, Keys, LiveMatch, Period,
@@ -63,6 +64,7 @@ pub fn server_message() -> Vec<Vec<u8>> {
         ranked: false,
         wins,
         lobby: Some(lobby),
+        occasion: Occasion::Duel(Wager { changes: Some([-9, 9]), ..Wager::default() }),
     };
     let inputs = vec![any_input(&mut Dice::new(1), SeatId::MAX)];
     let mut messages = vec![
@@ -118,11 +120,19 @@ pub fn typed_text() -> Vec<Vec<u8>> {
         "HTTPS://bücher.example/games/ws/",
         "arcade join '[fd00::2]:9/K7M3X'",
         "K7M3X-9ADEF",
+        "2026-12-25",
+        "trek-rescue-2024-02-29",
+        "Beat this! <https://a.org/arcade/play?race=12&b=c>",
+        "Cup: http://a.org/tournament?id=3",
         "wss://example.org/arcade/ws/k7m-3x.",
         "Ann: [a.org/K7M3X](https://a.org/K7M3X?b=c#d), or a.org/api/v1/x/healthz。",
     ]
     .map(Vec::from)
     .into()
+}
+
+pub fn word_list() -> Vec<Vec<u8>> {
+    vec!["\u{feff}# ours\r\nturnip, \"Bad Apple\"\r\nморковь;바보\tgra$$ # why\n💩".into()]
 }
 
 fn client_messages() -> Vec<ClientMessage> {

@@ -52,7 +52,7 @@ impl Wire {
         Self::dial(server, None).await.unwrap().say(hello).await
     }
 
-    async fn say(mut self, hello: &str) -> (Self, Greeting) {
+    pub(crate) async fn say(mut self, hello: &str) -> (Self, Greeting) {
         self.socket.send(Message::text(hello)).await.unwrap();
         let greeting = soon(self.socket.next()).await.unwrap().unwrap();
         (self, codec::decode_json(greeting.to_text().unwrap()).unwrap())
@@ -70,31 +70,52 @@ impl Wire {
     }
 
     pub(crate) async fn signed_in(server: &ServerAddress, key: u8) -> Self {
-        Self::dial(server, None).await.unwrap().sign_in(server, key).await
+        Self::named(server, key, None).await
+    }
+
+    pub(crate) async fn named(server: &ServerAddress, key: u8, nickname: Option<&str>) -> Self {
+        Self::dial(server, None).await.unwrap().sign_in(server, key, nickname).await
     }
 
     /// Signed in through a proxy, for a client at the address `client`.
     pub(crate) async fn forwarded(server: &ServerAddress, client: &str, key: u8) -> Self {
-        Self::dial(server, Some(client)).await.unwrap().sign_in(server, key).await
+        Self::dial(server, Some(client)).await.unwrap().sign_in(server, key, None).await
     }
 
-    async fn sign_in(self, server: &ServerAddress, key: u8) -> Self {
+    async fn sign_in(self, server: &ServerAddress, key: u8, nickname: Option<&str>) -> Self {
         let (mut wire, welcome) = self.greet().await;
         let proof = identity(key).prove(&welcome.challenge, &server.authority(server.ports()[0]));
-        wire.send(ClientMessage::SignIn { proof: Some(proof), nickname: None, bot: false }).await;
+        wire.send(ClientMessage::SignIn {
+            proof: Some(proof),
+            nickname: nickname.map(Into::into),
+            bot: false,
+        })
+        .await;
         assert_eq!(wire.next().await, ServerMessage::SignedIn);
         wire
     }
 
     /// Signed in with protocol 2, for [`Self::call`].
     pub(crate) async fn caller(server: &ServerAddress, key: u8) -> Self {
+        Self::named_caller(server, key, None).await
+    }
+
+    pub(crate) async fn named_caller(
+        server: &ServerAddress,
+        key: u8,
+        nickname: Option<&str>,
+    ) -> Self {
         let hello = codec::encode_json(&Hello::of(2));
         let (mut wire, Greeting::Welcome(welcome)) = Self::open(server, &hello).await else {
             panic!("protocol 2 is refused")
         };
         let proof = identity(key).prove(&welcome.challenge, &server.authority(server.ports()[0]));
-        let answer = wire.call(Call::SignIn { proof: Some(proof), nickname: None, bot: false });
-        assert_eq!(answer.await, Response::SignedIn { warning: None });
+        let answer = wire.call(Call::SignIn {
+            proof: Some(proof),
+            nickname: nickname.map(Into::into),
+            bot: false,
+        });
+        assert_eq!(answer.await, Response::SignedIn);
         wire
     }
 

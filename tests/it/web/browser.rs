@@ -1,13 +1,14 @@
 //! The page in a real browser. It leaves screenshots in `target/tmp`.
 
-use arcade_protocol::Entry;
+use arcade_protocol::{Entry, Timestamp};
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use super::{MARKUP, busy_server, enter, live_match, url};
+use super::{MARKUP, busy_server, duel, enter, list_everybody, live_match, url};
 use crate::support::chromium::Chromium;
 use crate::support::*;
 
+const RIVAL: &str = "<i>MMMMMMMMMMMMM";
 const WIDE: &str = "한국어로쓴아주긴이름열여섯글자다";
 const SCREENS: [(&str, u32, u32); 4] =
     [("small-phone", 320, 568), ("phone", 390, 844), ("tablet", 768, 1024), ("desktop", 1280, 800)];
@@ -25,35 +26,48 @@ const MISFITS: &str =
 async fn the_page_fits_every_screen_keeps_markup_as_text_and_loads_only_its_own_files() {
     let server = TestServer::start().await;
     let snake = [WIDE, MARKUP, "Ada", "WWWWWWWWWWWWWWWW", "مريم", "Юля"];
-    let mut runs = vec![];
+    let (mut runs, daily) = (vec![], format!("snake-term-{}", Timestamp::now().date()));
     for (board, nicknames) in [
         ("snake", &snake[..]),
         ("trek", &snake[..5]),
         ("nightmare-nursery-easy", &snake[..3]),
         ("nightmare-nursery-hard", &snake[5..]),
+        ("snake-term", &snake[..2]),
+        (&daily, &snake[..3]),
     ] {
         runs.extend((0..).zip(nicknames).map(|(i, name)| (board, *name, 120 - 17 * i, 0)));
     }
     enter(&server, &runs).await;
+    for _ in 0..2 {
+        duel(&server, [WIDE, RIVAL], true).await;
+    }
+    list_everybody(&server).await;
     let mut browser = Chromium::start().await;
     let (mut first, mut second) = (server.wire(2).await, server.wire(3).await);
     let (_wide, _markup) = (live_match(&server, WIDE).await, live_match(&server, MARKUP).await);
     first.enter(Entry::Quick(dual())).await;
     second.enter(Entry::Quick(dual())).await;
 
-    for (page, path) in [("home", "/"), ("board", "/?board=trek&around=ada")] {
-        browser.open(&url(&server, path)).await;
+    let fits = async |browser: &mut Chromium, page: &str| {
         for (screen, width, height) in SCREENS {
             browser.resize(width, height).await;
             browser.screenshot(&format!("page-{page}-{screen}")).await;
             assert_eq!(browser.evaluate(MISFITS).await, json!([]), "{page} on a {screen}");
             assert_eq!(browser.evaluate("document.documentElement.scrollWidth").await, width);
         }
+    };
+    for (page, path) in [("home", "/"), ("board", "/?board=trek&around=ada")] {
+        browser.open(&url(&server, path)).await;
+        fits(&mut browser, page).await;
         assert_eq!(browser.texts("#trek bdi").await, json!(snake[..5]));
         assert_eq!(browser.texts("img, bdi *").await, json!([]));
         let live = browser.texts("#live bdi").await;
         assert!([WIDE, MARKUP].iter().all(|name| live.as_array().unwrap().contains(&json!(name))));
     }
+
+    browser.click("#trek td a").await;
+    assert_eq!(browser.texts("h1, #rivals bdi").await, json!([WIDE, RIVAL]));
+    fits(&mut browser, "player").await;
 
     let night = browser.evaluate("getComputedStyle(document.body).backgroundColor").await;
     assert_eq!(night, "rgb(11, 10, 26)");
@@ -71,7 +85,7 @@ async fn a_visitor_changes_the_period_pages_through_a_table_and_finds_a_nickname
     browser.open(&url(&server, "/")).await;
     assert_eq!(browser.texts("#snake bdi").await, json!(["Old", "Ada", "가 나", MARKUP, "e"]));
     browser.click("[aria-label=Period] a:nth-child(2)").await;
-    assert_eq!(browser.texts("[aria-current=page]").await, json!(["This week"]));
+    assert_eq!(browser.texts("#scores [aria-current=page]").await, json!(["This week"]));
     browser.click("#snake [rel=next]").await;
     assert_eq!(browser.texts("td bdi").await, json!(["Ada", "가 나", MARKUP, "e", "f", "g"]));
 
@@ -127,7 +141,9 @@ async fn the_page_refreshes_itself_and_opens_a_replay_a_live_match_and_the_arcad
     browser.until("document.querySelector('#live li') && document.querySelector('td')").await;
     assert_eq!(browser.texts("bdi").await, json!(["Ada", MARKUP]));
 
-    for (link, title) in [("td a", "Snake replay"), ("#live a", "Snake - "), (".play", "welcome")] {
+    for (link, title) in
+        [("td.replay a", "Snake replay"), ("#live a", "Snake - "), (".play", "welcome")]
+    {
         browser.click(link).await;
         assert!(!browser.title_with(title).await.contains("error"));
         browser.open(&url(&server, "/")).await;

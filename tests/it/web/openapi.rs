@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use arcade_protocol::Request;
+use arcade_protocol::v2::{Move, TournamentId};
 use serde_json::Value;
 use sqlx::Executor;
 
-use super::{busy_server, get};
+use super::{busy_server, duel, get, list_everybody, named};
 use crate::support::*;
 
 struct Contract {
@@ -20,7 +22,9 @@ impl Contract {
     }
 
     fn paths(&self) -> Vec<String> {
-        self.file["paths"].as_object().unwrap().keys().cloned().collect()
+        // The stream has no end, and a test of its own.
+        let paths = self.file["paths"].as_object().unwrap().keys().cloned();
+        paths.filter(|path| !path.ends_with("/events")).collect()
     }
 
     fn parameters(&self, path: &str) -> Vec<Value> {
@@ -63,10 +67,22 @@ impl Contract {
     }
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread")]
 async fn every_described_answer_is_given_and_fits_its_schema() {
     let server = busy_server().await;
+    duel(&server, ["Ada", "Bo"], true).await;
+    let _live = super::live_match(&server, "Ada").await;
+    let tournament = |args: &[&str]| {
+        succeeds(crate::admin::admin(server.folder.path(), &["tournament"]).args(args))
+    };
+    tournament(&["open", "Cup"]);
+    for (key, name) in [(1, "Ada"), (2, "Bo"), (3, "Cy")] {
+        let check_in = Request::Tournament(TournamentId(1), Move::CheckIn);
+        soon(named(&server, key, name).call(check_in)).await.unwrap();
+    }
+    tournament(&["start", "1"]);
     let mut database = server.database().await;
+    list_everybody(&server).await;
     database.execute("DELETE FROM replays WHERE run_id = 2").await.unwrap();
     let mut file = get(&server, "/api/v1/openapi.json").await.json();
     // The file lets later releases add fields, but this release must describe all of its own.
@@ -88,10 +104,14 @@ async fn every_described_answer_is_given_and_fits_its_schema() {
                     cases.extend([(bound.into(), 200), ((bound + beyond).into(), 400)]);
                 }
             }
-            let is_free_text = schema["type"] == "string" && schema["enum"].is_null();
+            let is_free_text = schema["type"] == "string"
+                && schema["enum"].is_null()
+                && schema["format"].is_null();
             cases.push(("nonsense".into(), if is_free_text { 404 } else { 400 }));
             if parameter["name"] == "id" {
                 cases.push((999.into(), 404));
+            } else if path.ends_with("/daily") && parameter["name"] == "date" {
+                cases.push(("2999-01-01".into(), 404));
             }
             for (value, status) in cases {
                 let url = contract.url(&path, &parameter, &value);
@@ -99,9 +119,15 @@ async fn every_described_answer_is_given_and_fits_its_schema() {
             }
         }
     }
-    database.execute("DROP TABLE bests; DROP TABLE replays").await.unwrap();
+    let tables = "DROP TABLE bests; DROP TABLE replays; DROP TABLE ratings; DROP TABLE match_replays; DROP TABLE entrants";
+    database.execute(tables).await.unwrap();
     for path in contract.paths() {
         contract.check(&server, &path, &contract.url(&path, &Value::Null, &Value::Null)).await;
+    }
+
+    let private = TestServer::with(|config| config.password = "sesame".parse().ok()).await;
+    for path in contract.paths() {
+        contract.check(&private, &path, &contract.url(&path, &Value::Null, &Value::Null)).await;
     }
 
     for path in contract.paths() {

@@ -69,6 +69,7 @@ fn story(seed: u64) -> u32 {
         0 | 1 => duel::tell(&mut world),
         _ => solo::tell(&mut world, match_length),
     }
+    world.check_stored_matches();
     world.audit.replays
 }
 

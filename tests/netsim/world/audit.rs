@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use arcade_client::Play;
 use arcade_games::{Cue, Game};
-use arcade_protocol::v2::{Cause, MatchResult};
+use arcade_protocol::v2::{Cause, MatchResult, PastMatch};
 use arcade_protocol::{Replay, RoomCode, Tick};
 
 /// A room, and the number of one of its rounds.
@@ -16,6 +16,8 @@ pub(crate) type RoundId = (RoomCode, u32);
 struct Account {
     games: HashMap<u32, Game>,
     ending: Option<(Tick, MatchResult)>,
+    /// Of an online round: its ticks in a second.
+    rate: Option<u32>,
     /// Of a solo player: the first and the last tick that were shown, and the cues between them.
     solo: Option<(Tick, Tick, Vec<Cue>)>,
 }
@@ -49,6 +51,8 @@ impl Audit {
         let round = (play.code(), play.round());
         let before = before.filter(|mark| mark.round == round);
         let account = self.accounts.entry(round).or_default();
+        account.rate =
+            account.rate.or(play.real_time_seat().map(|_| play.spec().ticks_per_second.into()));
         let (confirmed, shown, cues) = (play.confirmed().0, play.shown().0, play.take_cues());
         let is_further = before.is_none_or(|mark| shown > mark.furthest);
         assert_eq!(play.desyncs(), 0, "a snapshot differed from the confirmed game");
@@ -76,6 +80,23 @@ impl Audit {
         }
         let furthest = before.map_or(shown, |mark| mark.furthest.max(shown));
         Bookmark { round, confirmed, furthest }
+    }
+
+    pub(super) fn check_stored(&self, mut stored: Vec<PastMatch>) {
+        let mut unseen = 0;
+        for account in self.accounts.values() {
+            let Some(rate) = account.rate else { continue };
+            let Some((tick, result)) = &account.ending else {
+                unseen += 1;
+                continue;
+            };
+            let is_it = |played: &PastMatch| {
+                (played.time_ms, played.cause) == (tick.0 * 1000 / rate, result.cause)
+                    && played.players.iter().map(|it| it.seat).eq(result.placings.ranking())
+            };
+            stored.remove(stored.iter().position(is_it).expect("a result should be stored"));
+        }
+        assert!(stored.len() <= unseen, "nobody played {stored:?}");
     }
 
     /// The game at `tick`, if a client has seen it.

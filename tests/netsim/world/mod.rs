@@ -116,10 +116,14 @@ impl World {
         self.server.longest_turn = longest;
     }
 
-    /// A new player, with a key of their own.
+    /// A new player, with a key and a nickname of their own.
     pub(crate) fn add(&mut self, quality: Quality) -> Who {
         let identity = Some(Identity::new(secret(&mut self.dice)));
-        let credentials = Credentials { identity, ..Credentials::default() };
+        let credentials = Credentials {
+            identity,
+            nickname: Some(format!("P{}", self.clients.len())),
+            bot: false,
+        };
         self.clients.push(Client {
             session: Session::new(ADDRESS.parse().unwrap(), credentials),
             link: Link::new(quality, self.dice.luck().dice(), self.now),
@@ -149,6 +153,12 @@ impl World {
     /// The time by the client's own clock.
     pub(crate) fn clock(&self, who: Who) -> Duration {
         self.clients[who.0].clock
+    }
+
+    /// Checks that each online round whose end a client has seen is stored, and none twice.
+    pub(crate) fn check_stored_matches(&mut self) {
+        let stored = self.server.stored_matches();
+        self.audit.check_stored(stored);
     }
 
     /// Every ranked run that the server has announced.

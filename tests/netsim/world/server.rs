@@ -76,6 +76,13 @@ impl Server {
         self.busy_until = now + up_to(&mut self.dice, self.longest_turn);
     }
 
+    pub(super) fn stored_matches(&mut self) -> Vec<v2::PastMatch> {
+        while self.simulated.store_work().contains(&None) {
+            self.simulated.work(None);
+        }
+        self.simulated.stored_matches()
+    }
+
     /// A clean shutdown, and a new start on the same database.
     pub(super) fn restart(&mut self, clients: &mut [Client], now: Duration) {
         self.simulated.set_time(now);

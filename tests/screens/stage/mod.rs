@@ -51,10 +51,14 @@ pub(crate) struct Stage {
 impl Stage {
     /// One window, whose settings file holds `settings`.
     pub(crate) fn new(opening: Opening, settings: &str) -> Self {
-        let server = Rc::new(RefCell::new(Server::new()));
-        let mut stage = Self { windows: vec![], front: 0, server, now: Duration::ZERO };
+        let mut stage = Self::around(Server::new(|_| {}));
         stage.add(opening, settings);
         stage
+    }
+
+    /// No window yet.
+    pub(crate) fn around(server: Server) -> Self {
+        Self { windows: vec![], front: 0, server: Rc::new(server.into()), now: Duration::ZERO }
     }
 
     /// Opens a window for another player.
@@ -126,6 +130,14 @@ impl Stage {
     pub(crate) fn input(&mut self, input: Event) {
         let now = self.now;
         self.window().driver.event(input, now);
+    }
+
+    /// Presses Enter, and gives what that has copied.
+    #[allow(dead_code, reason = "the benchmark shares this file")]
+    pub(crate) fn copy(&mut self) -> String {
+        self.input(Event::Press(press(Position::Enter)));
+        self.input(Event::Release(Position::Enter));
+        self.window().driver.copied().expect("something should be copied").to_owned()
     }
 
     /// Taps each key in turn, and gives the screen time to follow.

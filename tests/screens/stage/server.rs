@@ -17,6 +17,8 @@ use arcade_server::sim::{self, ConnectionId, Simulated};
 pub(crate) const LOCAL: &str = "127.0.0.1:1";
 pub(crate) const LAN: &str = "192.168.1.20";
 pub(crate) const SHARED: &str = "wss://arcade.example";
+/// It always asks for a password.
+pub(crate) const PRIVATE: &str = "wss://private.example";
 /// Noon on 1 June 2026.
 const EPOCH: i64 = 1_780_315_200;
 
@@ -33,18 +35,28 @@ pub(crate) struct Server {
     pub(crate) round_trip: Duration,
     /// The window whose network is down.
     pub(crate) offline: Option<usize>,
+    /// Whether the test expects the server to close a connection.
+    pub(crate) may_close: bool,
     now: Duration,
-    simulated: Simulated,
+    pub(crate) simulated: Simulated,
     lines: Vec<Line>,
 }
 
 impl Server {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new(configure: impl FnOnce(&mut Config)) -> Self {
         let mut config = Config::default();
         config.demos = true;
+        configure(&mut config);
         let simulated = Simulated::new(config, Secret([1; 32]), Timestamp(EPOCH));
         let round_trip = Duration::from_millis(40);
-        Self { round_trip, offline: None, now: Duration::ZERO, simulated, lines: vec![] }
+        Self {
+            round_trip,
+            offline: None,
+            may_close: false,
+            now: Duration::ZERO,
+            simulated,
+            lines: vec![],
+        }
     }
 
     pub(super) fn run(&mut self, now: Duration) {
@@ -64,12 +76,18 @@ impl Server {
                 }
             }
         }
+        if now.as_millis().is_multiple_of(250) {
+            self.simulated.attend();
+        }
         self.simulated.advance();
         self.simulated.store_work().into_iter().for_each(|piece| self.simulated.work(piece));
         for (id, frame) in self.simulated.take_sent() {
             let line = &mut self.lines[id.0 as usize];
             let event = match frame {
                 Some(bytes) => LineEvent::Message(codec::decode_server(&bytes).unwrap()),
+                None if line.is_open && self.may_close => {
+                    LineEvent::Closed(LineError::Lost("it was closed".into()))
+                }
                 None if line.is_open => panic!("the server closed {id:?}"),
                 None => continue,
             };
@@ -102,6 +120,9 @@ impl Server {
             let welcome = self.simulated.connect(ConnectionId(id as u64), window as u16, &hello);
             // One server stands in for several, so a key must count under all their names.
             LineEvent::Opened { welcome, dialled: sim::LOCAL.to_string() }
+        } else if name == PRIVATE {
+            let why = "This server is private, and needs its password.".into();
+            LineEvent::Closed(LineError::Locked { socket: address.socket_url(443), why })
         } else {
             let cause = "no server is listening there. Check the address and the port".into();
             LineEvent::Closed(LineError::Unreachable { address: name, cause })

@@ -6,7 +6,7 @@ use arcade_protocol::printable;
 
 use super::editor::Editor;
 use super::library::{Library, Own, Write};
-use super::share::{self, LinkPrompt, Share};
+use super::share::{self, LinkPrompt};
 use super::{CABINET, difficulty_name, sounds, story};
 use crate::settings::{Settings, Volume};
 use crate::ui::play::{Launch, Match};
@@ -270,7 +270,7 @@ impl Screen for MainMenu {
                 self.file(ui).into_iter().for_each(|file| ui.push(Editor::new(file, name.clone())));
             }
             Choice::Share => {
-                let share = self.file(ui).map(|file| Share::new(ui, &file));
+                let share = self.file(ui).map(|file| share::share(ui, &file));
                 share.into_iter().for_each(|share| ui.push(share));
             }
             Choice::Delete if was_doomed => {

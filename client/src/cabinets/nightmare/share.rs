@@ -2,17 +2,17 @@
 
 use arcade_games::Setup;
 use arcade_games::nightmare::{self, Difficulty, Maze, MazeFile};
-use arcade_protocol::{Request, printable};
+use arcade_protocol::printable;
 
 use super::editor::Editor;
 use super::library::{Write, new_name};
 use super::{CABINET, difficulty_name};
-use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
+use crate::draw::{Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, Match};
-use crate::ui::screens::Message;
-use crate::ui::widgets::{Field, GameMenu, Hints, Item, Pick, Qr, cycled, page, panel};
-use crate::ui::{Effect, Listening, Remote, Screen, Shared, Ui, sounds};
+use crate::ui::screens::{Message, Share};
+use crate::ui::widgets::{Field, GameMenu, Hints, Item, Pick, cycled, page};
+use crate::ui::{Screen, Ui, sounds};
 
 /// See [`Cabinet::open_link`](crate::ui::Cabinet::open_link).
 pub(super) fn open_link(link: &str) -> Option<Box<dyn Screen>> {
@@ -35,69 +35,11 @@ pub(super) fn summary(maze: &Maze) -> String {
     format!("{} by {} cells, {} {enemies}, {} $.", it.width, it.height, it.enemies, it.score_items)
 }
 
-/// Shows the link of a maze. A browser needs a server for its page, so with no shared one this
-/// computer listens for as long as the link shows.
-pub(super) struct Share {
-    fragment: String,
-    listening: Option<Shared<Option<Result<Listening, String>>>>,
-    /// Asks the server for the address that friends know it by.
-    remote: Option<Remote>,
-    code: Option<Qr>,
-}
-
-impl Share {
-    pub(super) fn new(ui: &mut Ui, file: &MazeFile) -> Self {
-        let listening = ui.home.is_none().then(Shared::default);
-        ui.effects.extend(listening.clone().map(Effect::Listen));
-        Self { fragment: file.fragment(), listening, remote: None, code: None }
-    }
-}
-
-impl Screen for Share {
-    fn update(&mut self, ui: &mut Ui) {
-        let own = self.listening.as_ref().and_then(|answer| answer.borrow().clone()?.ok());
-        if self.remote.is_none() && (own.is_some() || ui.home.is_some()) {
-            let mut remote = Remote::new(ui, own.map(|it| it.address).or(ui.home.clone()));
-            remote.session.request(Request::Matches);
-            self.remote = Some(remote);
-        }
-        self.remote.iter_mut().for_each(|remote| _ = remote.pump(ui));
-    }
-
-    fn show(&mut self, ui: &mut Ui) {
-        let area = page(ui, "SHARE A MAZE", ui.hues().violet);
-        let server =
-            self.remote.as_ref().and_then(|it| it.session.best_address()).or(ui.home.clone());
-        let page = server.as_ref().map(|server| server.site_url() + "play");
-        let link = page.unwrap_or_default() + &self.fragment;
-        let browser = match (&server, &ui.home) {
-            (None, _) => "For a browser it needs a shared server: SERVER in the arcade's menu.",
-            (_, None) => {
-                "A browser on your own network can open it while this screen shows. With a shared \
-                 server it would work anywhere."
-            }
-            _ => "A friend can open it in a browser.",
-        };
-        let words = format!(
-            "The whole maze is in the link, and no server keeps any of it.\n\n{browser}\n\n\
-             In the program, OPEN A LINK under EDITOR takes it."
-        );
-        let (text, frame) =
-            (Rect { w: 300, ..area.below(8) }, Rect { w: 300, h: 84, ..area.below(190) });
-        ui.canvas.paragraph(text, &words, Style::small(TEXT));
-        panel(&mut ui.canvas, frame, EDGE);
-        ui.canvas.paragraph(frame.inset(6), &link, Style::small(DIM));
-        ui.canvas.paragraphs.pop();
-        self.code.take_if(|code| code.text != link);
-        let code = self.code.get_or_insert_with(|| Qr::new(link.clone()));
-        code.draw(&mut ui.canvas, Rect { x: area.x + 312, w: area.w - 312, ..area });
-        ui.output.is_animating |= server.is_none();
-        let mut hints = Hints::bar(ui);
-        if hints.offer(ui, Position::Enter, "copy the link") {
-            ui.effects.push(Effect::Copy(link));
-        }
-        hints.back(ui);
-    }
+/// The screen that shows the link of a maze.
+pub(super) fn share(ui: &mut Ui, file: &MazeFile) -> Share {
+    let about = "The whole maze is in the link, and no server keeps any of it. In the program, \
+                 OPEN A LINK under EDITOR takes it.";
+    Share::new(ui, "SHARE A MAZE", about, String::new(), file.fragment())
 }
 
 /// Asks for a link.

@@ -113,7 +113,7 @@ impl Screen for DualMenu {
                 .about("Open a room, and get an invite to give to a friend."),
             Item::new(Dual::Join, "JOIN").about("Enter the invite that a friend gave you."),
             Item::new(Dual::Quick, "QUICK MATCH").about(
-                "Duel whoever waits on your shared server, at normal speed. Anyone can watch.",
+                "Duel whoever waits on your shared server, at normal speed. It is rated if you both have a nickname, and anyone can watch.",
             ),
             Item::new(Dual::Computer(Skill::Easy), "COMPUTER: EASY")
                 .about("It only has eyes for the A+."),

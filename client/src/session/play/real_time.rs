@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use arcade_protocol::v2::Stage;
+use arcade_protocol::v2::{Occasion, Stage};
 use arcade_protocol::{Command, Tick};
 
 use super::controller::{Controller, release_keys};
@@ -60,6 +60,9 @@ impl RealTime {
     pub(super) fn advance(&mut self, mirror: &mut Mirror, clock: &Clock, now: Duration) {
         let elapsed = now.saturating_sub(std::mem::replace(&mut self.last_advance, now));
         let Some(pacer) = &mut self.pacer else { return };
+        if mirror.state.occasion == Occasion::Lockstep {
+            return self.answer_step(mirror);
+        }
         if let Stage::Playing { at, .. } = mirror.state.stage
             && let Some(at) = clock.send_by(at, now)
         {
@@ -75,6 +78,17 @@ impl RealTime {
                 self.frame_lag = self.frame_lag.max(lag);
             }
             self.controller.show_next(mirror);
+        }
+    }
+
+    /// In lockstep: answers the last step at once, with the computer players' keys for the next.
+    fn answer_step(&mut self, mirror: &mut Mirror) {
+        let (tick, game) = mirror.prediction.confirmed();
+        let has_stepped = matches!(mirror.state.stage, Stage::Playing { from, .. } if tick > from);
+        if has_stepped && mirror.prediction.shown() == tick && game.placings().is_none() {
+            self.controller.show_next(mirror);
+            let inputs = mirror.prediction.take_unsent(tick + 1);
+            self.controller.send_inputs(mirror.state.epoch, inputs, tick + 1);
         }
     }
 

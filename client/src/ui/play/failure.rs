@@ -3,7 +3,7 @@
 use arcade_protocol::v2::Stage;
 use arcade_protocol::{Refusal, RoomCode};
 
-use super::Launch;
+use super::{Launch, wager};
 use crate::draw::{Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::session::{self, Play};
@@ -27,12 +27,19 @@ pub(super) struct Failure {
     words: String,
     /// Leaving is offered after these.
     remedies: Vec<Remedy>,
+    is_fault: bool,
     menu: Menu,
 }
 
 impl Failure {
     fn new(heading: &'static str, words: impl ToString, remedies: &[Remedy]) -> Self {
-        Self { heading, words: words.to_string(), remedies: remedies.into(), menu: Menu::default() }
+        Self {
+            heading,
+            words: words.to_string(),
+            remedies: remedies.into(),
+            is_fault: true,
+            menu: Menu::default(),
+        }
     }
 
     pub(super) fn at_start(words: impl ToString) -> Self {
@@ -66,11 +73,18 @@ impl Failure {
             Refusal::ShuttingDown if is_kept => "The server has shut down, and has kept your \
                 game. Once it is back, CONTINUE is at the top of the arcade's menu."
                 .into(),
+            Refusal::ShuttingDown if wager::billing(play).is_some() => {
+                "The server has shut down. Once it is back, the match goes on from its last duel."
+                    .into()
+            }
             Refusal::ShuttingDown => "The server has shut down.".into(),
             other => other.to_string(),
         };
+        if wager::billing(play).is_some_and(|billing| billing.is_decided) {
+            return Self { is_fault: false, ..Self::new("THE MATCH IS OVER", words, &[]) };
+        }
         let retry = (play.state().stage == Stage::Waiting).then_some(Remedy::Retry);
-        let retry = retry.filter(|_| !play.spec().has_lobby);
+        let retry = retry.filter(|_| !play.spec().has_lobby && wager::billing(play).is_none());
         Self::new(
             if play.spec().has_lobby { "PARTY OVER" } else { "CUT OFF" },
             words,
@@ -89,14 +103,16 @@ impl Failure {
             Item::new(remedy, label)
         };
         let items: Vec<_> = self.remedies.iter().chain([&Remedy::Leave]).map(item).collect();
-        let (red, style) = (ui.hues().red, Style::small(TEXT).centred());
-        page(ui, "", red);
-        ui.output.title = format!("{game_title} - error - {}", self.words);
+        let (accent, state) =
+            if self.is_fault { (ui.hues().red, "error") } else { (ui.hues().gold, "over") };
+        let style = Style::small(TEXT).centred();
+        page(ui, "", accent);
+        ui.output.title = format!("{game_title} - {state} - {}", self.words);
         let words =
             ui.canvas.paragraph_height(WIDTH, &self.words, style).min(MAX_WORDS_HEIGHT) + 10;
-        let area = dialog(ui, self.heading, red, WIDTH, words + Menu::height(&items));
+        let area = dialog(ui, self.heading, accent, WIDTH, words + Menu::height(&items));
         ui.canvas.paragraph(Rect { h: words, ..area }, &self.words, style);
-        let chosen = self.menu.choose(ui, area.below(words), &items, red);
+        let chosen = self.menu.choose(ui, area.below(words), &items, accent);
         let leaves = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "back");
         chosen.or(leaves.then_some(Remedy::Leave))
     }

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use arcade_protocol::v2::{Cause, MatchResult, Response};
+use arcade_games::Contest;
+use arcade_protocol::v2::{Cause, MatchResult, Occasion, Response};
 use arcade_protocol::{Command, Replay};
 
 use super::photo::{Photo, point_out};
-use super::{Scorecard, Stakes, Transition, standings};
+use super::{OwnBest, Scorecard, Stakes, Transition, standings, wager};
 use crate::draw::{DIM, Style};
 use crate::keys::Position;
 use crate::session::{Play, Purpose};
@@ -14,7 +15,7 @@ use crate::ui::remote::{CallError, Remote, Reply};
 use crate::ui::screens::ReplayViewer;
 use crate::ui::sounds;
 use crate::ui::widgets::{Hints, Item, Menu, Story, confetti};
-use crate::ui::{Cabinet, Crash, Effect, Tag, View};
+use crate::ui::{Cabinet, Crash, Effect, Shared, Tag, View};
 use crate::ui::{Event, Ui};
 
 /// How long the last moment shows before anything covers it. Keys do nothing meanwhile.
@@ -44,7 +45,16 @@ pub(super) struct Finish {
     wants_again: bool,
     /// Whether the player has gone on to the lobby.
     pub(super) is_dismissed: bool,
+    /// Whether the players decide if a rematch is rated.
+    pub(super) is_hosted: bool,
+    /// The contest whose ghost this run is to be, until its replay has come.
+    new_ghost: Option<Contest>,
+    /// What has come of storing it.
+    ghost_stored: Shared<Option<Result<(), String>>>,
 }
+
+/// An item of the menu: where it leads, and for a hosted duel's rematch whether that is to be rated.
+type Choice = (Transition, Option<bool>);
 
 impl Finish {
     pub(super) fn new(
@@ -66,7 +76,7 @@ impl Finish {
         if result.cause == Cause::Rules && (spec.seats > 1 || winner.is_none()) && !spec.has_lobby {
             ui.sound(sounds::CRASH);
         }
-        // The server does not keep an online match's replay.
+        // The server does not keep an online match's replay for ever.
         if play.real_time_seat().is_some() {
             play.command(Command::Replay);
         }
@@ -96,7 +106,16 @@ impl Finish {
             wants_replay: false,
             wants_again: false,
             is_dismissed: false,
+            is_hosted: false,
+            new_ghost: None,
+            ghost_stored: Shared::default(),
         })
+    }
+
+    /// Keeps the run on this device, to be raced.
+    pub(super) fn keep_ghost(&mut self, remote: &mut Remote, contest: Contest) {
+        self.new_ghost = Some(contest);
+        remote.session.play_mut().into_iter().for_each(|play| play.command(Command::Replay));
     }
 
     /// The seconds since the result came.
@@ -121,6 +140,9 @@ impl Finish {
                 match Replay::from_bytes(&file) {
                     Ok(replay) => self.replay = Some(replay),
                     Err(error) => return ui.warn(error.to_string()),
+                }
+                if let Some(contest) = self.new_ghost.take() {
+                    self.ghost_stored = OwnBest::keep(ui, contest, &file);
                 }
                 if let Some(play) =
                     remote.session.play().filter(|play| play.real_time_seat().is_some())
@@ -147,6 +169,7 @@ impl Finish {
         crash: Option<Crash>,
     ) -> Option<Transition> {
         let age = self.age(ui);
+        self.ghost_stored.take().and_then(Result::err).into_iter().for_each(|why| ui.warn(why));
         ui.output.is_animating |= age < CEREMONY_SECONDS;
         self.is_dismissed = age > LOBBY_SECONDS && remote.session.play()?.spec().has_lobby;
         if age < LINGER_SECONDS {
@@ -182,7 +205,7 @@ impl Finish {
             return None;
         }
         let (accent, items) =
-            ((cabinet.accent)(&ui.hues()), self.items(remote.session.play()?, cabinet));
+            ((cabinet.accent)(&ui.hues()), self.items(ui, remote.session.play()?, cabinet));
         let area = match &mut self.card {
             Some(card) => card.show(ui, remote, accent, Menu::height(&items))?,
             None => standings::draw(
@@ -203,7 +226,7 @@ impl Finish {
             confetti(ui, age);
         }
         let play = remote.session.play_mut()?;
-        let mut hints = Hints::bar(ui).choosing(ui);
+        let mut hints = if items.is_empty() { Hints::bar(ui) } else { Hints::bar(ui).choosing(ui) };
         let (escape, label) = match play.spec().has_lobby {
             true => (Transition::Again, "lobby"),
             false => (Transition::Leave, "exit"),
@@ -211,6 +234,11 @@ impl Finish {
         let escapes = hints.offer(ui, Position::Escape, label);
         self.offer_replay(ui, &mut hints, play);
         hints.aside(ui, &format!("server: {}", remote.server), Style::small(DIM));
+        chosen
+            .and_then(|(_, rated)| rated)
+            .into_iter()
+            .for_each(|it| play.command(Command::Rate(it)));
+        let chosen = chosen.map(|(transition, _)| transition);
         self.follow(ui, play, chosen.or(escapes.then_some(escape))?)
     }
 
@@ -240,11 +268,12 @@ impl Finish {
         self.wants_again &= play.real_time_seat().is_none()
             || !(play.is_reconnecting() || standings::is_deserted(play));
         // The next round can start at any moment, and must not do so behind a replay.
-        if self.wants_again {
+        if self.wants_again || wager::billing(play).is_some() {
             self.wants_replay = false;
             return;
         }
-        let can_ask = play.closed().is_none() && !play.seat_ids().is_empty();
+        let is_secret = matches!(play.state().occasion, Occasion::Daily(_));
+        let can_ask = play.closed().is_none() && !play.seat_ids().is_empty() && !is_secret;
         if (can_ask || self.replay.is_some()) && hints.offer(ui, Position::Tab, "watch the replay")
         {
             self.wants_replay = true;
@@ -259,18 +288,38 @@ impl Finish {
         }
     }
 
-    fn items(&self, play: &Play, cabinet: &Cabinet) -> Vec<Item<Transition>> {
-        let again = match (play.seat_ids().len(), play.real_time_seat()) {
+    fn items(&self, ui: &Ui, play: &Play, cabinet: &Cabinet) -> Vec<Item<Choice>> {
+        let (occasion, item) = (&play.state().occasion, |to, label| Item::new((to, None), label));
+        if let Some(billing) = wager::billing(play) {
+            // Between two duels, an Enter too many must not take a player out of their match.
+            return Vec::from_iter(billing.is_decided.then(|| item(Transition::Leave, "CARRY ON")));
+        }
+        let again = match (play.seat_ids().len(), play.real_time_seat(), occasion) {
             _ if play.spec().has_lobby => Some("TO THE LOBBY"),
-            (0, _) => None,
-            (_, Some(_)) if standings::is_deserted(play) => None,
-            (1, None) => Some("PLAY AGAIN"),
+            (0, ..) => None,
+            (_, Some(_), _) if standings::is_deserted(play) => None,
+            (_, _, Occasion::Daily(_)) => Some("PRACTISE"),
+            (_, _, Occasion::Race) => Some("RACE AGAIN"),
+            (1, None, _) => Some("PLAY AGAIN"),
             _ => Some("REMATCH"),
         };
-        let again = again.map(|label| Item::new(Transition::Again, label));
         let has_won = self.result.placings.winner().is_some_and(|it| play.seat_ids() == [it]);
         let next = (cabinet.next)(play.setup()).filter(|_| has_won);
-        let next = next.map(|(label, _)| Item::new(Transition::Next, label));
-        next.into_iter().chain(again).chain([Item::new(Transition::Leave, "EXIT")]).collect()
+        let mut items = Vec::from_iter(next.map(|(label, _)| item(Transition::Next, label)));
+        match wager::of(play).filter(|wager| wager.is_possible && self.is_hosted && again.is_some())
+        {
+            // Enter plays on as before.
+            Some(wager) => items.extend([wager.is_rated, !wager.is_rated].map(|is_rated| {
+                let label = if is_rated { "RATED REMATCH" } else { "REMATCH" };
+                Item::new((Transition::Again, Some(is_rated)), label)
+            })),
+            None => items.extend(again.map(|label| item(Transition::Again, label))),
+        }
+        let is_own_run = play.spec().has_course && *occasion == Occasion::Plain && again.is_some();
+        let best = Contest::of(play.setup())
+            .filter(|it| is_own_run && ui.logbook.bests.contains_key(it.0));
+        items.extend(best.map(|contest| item(Transition::RaceBest(contest), "RACE YOUR BEST")));
+        items.push(item(Transition::Leave, "EXIT"));
+        items
     }
 }

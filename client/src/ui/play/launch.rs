@@ -1,9 +1,14 @@
 //! Which match to play, where, and against whom.
 
+use std::rc::Rc;
+
 use arcade_games::{Agent, Setup};
+use arcade_protocol::v2::{Occasion, TournamentId};
 use arcade_protocol::{Entry, RoomCode, SaveId, ServerAddress};
 use serde::{Deserialize, Serialize};
 
+use super::Pacemaker;
+use crate::session::Play;
 use crate::ui::Ui;
 
 pub(super) enum Place {
@@ -26,6 +31,8 @@ pub struct Bookmark {
     /// How the player came in.
     pub(super) entry: Entry,
     pub(super) way_back: Entry,
+    /// Whose bracket lies under the match.
+    pub(crate) tournament: Option<TournamentId>,
 }
 
 impl Bookmark {
@@ -45,6 +52,7 @@ pub(crate) struct Launch {
     pub(super) way_back: Option<Entry>,
     pub(super) place: Place,
     pub(super) rival: Option<Rival>,
+    pub(super) pacemaker: Option<Rc<Pacemaker>>,
     /// What to offer while nobody comes.
     pub(super) alternative: Option<Box<Self>>,
     /// Whether the screen below asked for the invite, and is done once it has worked.
@@ -53,7 +61,8 @@ pub(crate) struct Launch {
 
 impl Launch {
     fn new(entry: Entry, place: Place) -> Self {
-        Self { entry, way_back: None, place, rival: None, alternative: None, is_over_prompt: false }
+        let (way_back, rival, pacemaker, alternative) = Default::default();
+        Self { entry, way_back, place, rival, pacemaker, alternative, is_over_prompt: false }
     }
 
     /// A match with every seat at this keyboard. What can count for nothing stays on this computer.
@@ -74,6 +83,19 @@ impl Launch {
         pilot: impl Fn(u64) -> Box<dyn Agent> + 'static,
     ) -> Self {
         Self { rival: Some(Rival { name, pilot: Box::new(pilot) }), ..Self::solo(setup) }
+    }
+
+    pub(crate) fn daily(setup: Setup) -> Self {
+        Self::new(Entry::Daily(setup), Place::Home)
+    }
+
+    /// A race counts for nothing, so it stays on this computer.
+    pub(crate) fn race(pacemaker: Pacemaker) -> Self {
+        let (setup, course) = (pacemaker.replay.setup().clone(), pacemaker.replay.course().0);
+        Self {
+            pacemaker: Some(pacemaker.into()),
+            ..Self::new(Entry::Race { setup, course }, Place::ThisComputer)
+        }
     }
 
     pub(crate) fn load(save: SaveId) -> Self {
@@ -97,6 +119,11 @@ impl Launch {
         Self::new(entry, server.map_or(Place::Home, Place::At))
     }
 
+    /// The player's own match of a tournament. With no `server` it is on this computer.
+    pub(crate) fn fixture(room: RoomCode, server: Option<ServerAddress>) -> Self {
+        Self::new(Entry::Join(room), server.map_or(Place::ThisComputer, Place::At))
+    }
+
     pub(crate) fn resume(bookmark: Bookmark) -> Self {
         Self { way_back: Some(bookmark.way_back), ..Self::new(bookmark.entry, Place::Home) }
     }
@@ -106,10 +133,11 @@ impl Launch {
     }
 
     /// A save is loaded once; after that, playing again means a new game.
-    pub(super) fn remember(&mut self, setup: &Setup) {
+    pub(super) fn remember(&mut self, play: &Play) {
         self.way_back = None;
         if matches!(self.entry, Entry::Load(_)) {
-            self.entry = Entry::Start(setup.clone());
+            let is_daily = matches!(play.state().occasion, Occasion::Daily(_));
+            self.entry = if is_daily { Entry::Daily } else { Entry::Start }(play.setup().clone());
         }
     }
 
@@ -120,11 +148,6 @@ impl Launch {
     }
 
     pub(super) fn game_title(&self, ui: &Ui) -> &'static str {
-        match &self.entry {
-            Entry::Start(setup) | Entry::Host(setup) | Entry::Quick(setup) => {
-                ui.cabinets.of(setup).title
-            }
-            _ => "match",
-        }
+        self.entry.setup().map_or("match", |setup| ui.cabinets.of(setup).title)
     }
 }

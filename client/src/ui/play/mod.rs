@@ -2,6 +2,7 @@
 
 mod failure;
 mod finish;
+mod ghost;
 mod hands;
 mod help;
 mod invite;
@@ -14,13 +15,15 @@ mod scorecard;
 mod signs;
 mod stakes;
 mod standings;
+mod wager;
 mod waiting;
 
-use arcade_games::{Game, SeatId};
+use arcade_games::{Contest, Game, SeatId};
 use arcade_protocol::v2::{Response, Stage};
 use arcade_protocol::{Entry, Tick};
 
 use self::failure::{Failure, Remedy};
+pub(crate) use self::ghost::{OwnBest, Pacemaker};
 pub use self::launch::Bookmark;
 pub(crate) use self::launch::Launch;
 use self::launch::Place;
@@ -31,8 +34,9 @@ pub(crate) use self::scorecard::Scorecard;
 pub(crate) use self::stakes::Stakes;
 use self::waiting::WaitingRoom;
 use super::remote::{Remote, Reply};
+use super::screens::ReplayDownload;
 use super::widgets::{Hints, page};
-use super::{Effect, Listening, Screen, Shared, Ui};
+use super::{Port, Screen, Ui};
 use crate::draw::{DIM, Style};
 use crate::keys::Position;
 use crate::session::Play;
@@ -47,6 +51,10 @@ enum Transition {
     Alternative,
     /// Goes on to what the win leads to.
     Next,
+    /// Goes back into the queue, where a bot will do too.
+    TakeBots,
+    /// Goes on to race the player's own best.
+    RaceBest(Contest),
 }
 
 pub(crate) struct Match {
@@ -54,7 +62,7 @@ pub(crate) struct Match {
     /// `None` until the screen is first shown.
     remote: Option<Remote>,
     /// While this computer hosts: where friends can reach it, once the shell has said.
-    listening: Option<Shared<Option<Result<Listening, String>>>>,
+    listening: Option<Port>,
     /// Why there is no match.
     error: Option<Failure>,
     waiting_room: WaitingRoom,
@@ -85,9 +93,7 @@ impl Match {
             (Place::At(server), ..) => Remote::new(ui, Some(server.clone())),
             (Place::Hosting, None, None) => {
                 ui.output.is_animating = true;
-                return ui
-                    .effects
-                    .push(Effect::Listen(self.listening.insert(Shared::default()).clone()));
+                return self.listening = Some(ui.listen());
             }
             (Place::Hosting, None, Some(answer)) => match answer.borrow().clone() {
                 Some(Ok(listening)) => Remote::named(ui, listening.address, ui.home_name()),
@@ -140,11 +146,14 @@ impl Match {
         let area = page(ui, "", ui.hues().cyan);
         ui.output.title = format!("{} - waiting", self.launch.game_title(ui));
         let server = self.remote.as_ref().map_or("the server", |remote| &remote.server);
-        ui.canvas.paragraph(
-            area.centred(560, 60),
-            &format!("Calling {server}…"),
-            Style::medium(DIM).centred(),
-        );
+        let is_through = self.remote.as_ref().is_some_and(|it| it.session.round_trip().is_some());
+        let words = match self.launch.entry {
+            Entry::Quick(_) | Entry::QuickOrBot(_) if is_through => {
+                "Looking for an opponent near your rating…".into()
+            }
+            _ => format!("Calling {server}…"),
+        };
+        ui.canvas.paragraph(area.centred(560, 60), &words, Style::medium(DIM).centred());
         Hints::bar(ui).offer(ui, Position::Escape, "cancel").then_some(Transition::Leave)
     }
 
@@ -184,14 +193,14 @@ impl Screen for Match {
             self.receive(ui, reply);
         }
         let Some(mut remote) = self.remote.take() else { return };
-        remote.warning.take().into_iter().for_each(|warning| ui.warn(warning));
+        remote.warnings.drain(..).for_each(|warning| ui.warn(warning));
         if let Some(play) = remote.session.play_mut() {
             self.lobby.update(ui, play);
             if self.round.as_ref().is_none_or(|round| round.number != play.round()) {
                 self.seat_computers(ui, play);
                 let mut round = Round::new(ui, play, &self.launch);
-                self.launch.remember(play.setup());
-                round.stakes = Stakes::of(ui, &mut remote);
+                self.launch.remember(play);
+                round.stakes = Stakes::of(ui, &mut remote, &self.launch);
                 self.round.replace(round).into_iter().for_each(|last| last.log(ui));
             }
         }
@@ -236,6 +245,15 @@ impl Screen for Match {
             self.launch.alternative.take_if(|_| transition == Transition::Alternative),
         ) {
             (Transition::Leave, _) => ui.pop(),
+            (Transition::RaceBest(contest), _) => {
+                ui.pop();
+                ui.open(|ui| ReplayDownload::of_own_best(ui, contest));
+            }
+            (Transition::TakeBots, _) => {
+                if let Entry::Quick(setup) = &self.launch.entry {
+                    self.launch.entry = Entry::QuickOrBot(setup.clone());
+                }
+            }
             (_, Some(alternative)) => self.launch = *alternative,
             (_, None) => {}
         }
@@ -256,7 +274,16 @@ impl Screen for Match {
             (Some(play), _) => (!is_done(play)).then(|| play.way_back()),
             (None, _) => self.launch.way_back.clone(),
         };
-        way_back.map(|way_back| Bookmark { entry: self.launch.entry.clone(), way_back })
+        let (entry, tournament) = (self.launch.entry.clone(), play.and_then(wager::billing));
+        way_back.map(|way_back| Bookmark {
+            entry,
+            way_back,
+            tournament: tournament.map(|it| it.tournament),
+        })
+    }
+
+    fn gives_way(&self) -> bool {
+        true
     }
 
     fn close(&mut self) {

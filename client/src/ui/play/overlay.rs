@@ -1,8 +1,9 @@
 //! What a player opens over a match: the menu, help, and the question before quitting.
 
 use arcade_protocol::Command;
+use arcade_protocol::v2::Occasion;
 
-use super::{Transition, help, signs};
+use super::{Transition, help, signs, wager};
 use crate::draw::{DIM, Rect, Style};
 use crate::keys::Position;
 use crate::session::Play;
@@ -85,18 +86,27 @@ fn items(play: &Play, is_loaded: bool) -> Vec<Item<Choice>> {
     let mut items = vec![Item::new(Choice::Resume, "RESUME")];
     // Only a save's first continuation is ranked.
     let wastes_save = is_loaded && play.spec().saves && play.state().ranked;
+    let is_try = matches!(play.state().occasion, Occasion::Daily(_)) && play.state().ranked;
     let restart = match (is_duel, wastes_save) {
+        _ if is_try => "Ends today's try as it stands.",
         _ if play.spec().has_lobby => "Host only: ends the match for everybody.",
         (true, _) => "It needs both players.",
         (false, true) => "A new game. This one is ranked no more.",
         (false, false) => "A new game, from the start.",
     };
-    items.extend(is_player.then(|| Item::new(Choice::Restart, "RESTART").about(restart)));
+    let is_fixture = wager::billing(play).is_some();
+    items.extend(
+        (is_player && !is_fixture).then(|| Item::new(Choice::Restart, "RESTART").about(restart)),
+    );
     if is_player && play.spec().saves {
         items.push(Item::new(Choice::Save, "SAVE").about("Keeps the game, and leaves."));
     }
+    let is_rated = wager::of(play).is_some_and(|it| it.is_rated) && play.confirmed().0.0 > 0;
     let exit = match (is_player, is_duel) {
         (true, _) if play.spec().has_lobby => "The others play on without you.",
+        (true, _) if is_try => "Ends today's try as it stands.",
+        (true, _) if is_fixture => "Forfeits this duel. The bracket leads back.",
+        (true, _) if is_rated => "Leaving is a rated loss.",
         (true, true) => "Leaving forfeits the duel.",
         (true, false) if wastes_save => "Unsaved, this game is ranked no more.",
         (true, false) => "Leaves without saving.",

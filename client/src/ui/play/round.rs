@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use arcade_games::{Direction, Key, SeatId};
+use arcade_games::{Contest, Direction, Key, SeatId};
 use arcade_protocol::limits::MAX_PACE;
-use arcade_protocol::v2::{LobbyCall, Stage};
+use arcade_protocol::v2::{LobbyCall, Occasion, Stage};
 use arcade_protocol::{Command, Entry};
 
 use super::finish::Finish;
+use super::ghost::Ghost;
 use super::hands::{Hands, Source};
 use super::overlay::Overlay;
 use super::{Launch, Stakes, Transition, signs, stakes};
@@ -33,6 +34,9 @@ pub(super) struct Round {
     view: Box<dyn View>,
     /// The name of the computer player on the second seat.
     rival: Option<&'static str>,
+    ghost: Option<Ghost>,
+    /// Whether the room is a friend's or the player's own, so that they have a say in its being rated.
+    is_hosted: bool,
     /// Whether the round goes on from a stored game.
     is_loaded: bool,
     clock: f32,
@@ -59,6 +63,8 @@ impl Round {
             cabinet,
             view: (cabinet.view)(play.setup()),
             rival: launch.rival.as_ref().map(|rival| rival.name),
+            ghost: launch.pacemaker.clone().map(Ghost::new),
+            is_hosted: matches!(launch.entry, Entry::Host(_) | Entry::Join(_)),
             is_loaded: matches!(launch.entry, Entry::Load(_)),
             clock: 0.0,
             last_frame: Duration::ZERO,
@@ -104,6 +110,7 @@ impl Round {
         if play.is_running() || self.finish.is_some() {
             self.clock += elapsed.min(MAX_FRAME_SECONDS);
         }
+        self.ghost.iter_mut().for_each(|ghost| ghost.follow(play.shown()));
         let cues = play.take_cues();
         let scene = self.scene(ui, play);
         let followed = self.view.follow(&scene);
@@ -122,10 +129,21 @@ impl Round {
         if self.finish.is_none() && play.result().is_some() && self.was_played {
             let (tags, game) = (self.tags(ui, play), play.confirmed().1);
             let is_practice = play.spec().board.is_some() && !play.state().ranked;
-            let stakes = self.stakes.as_ref().filter(|_| game.qualifies() && !is_practice);
-            self.entries.bests.extend(stakes.map(|it| (it.contest.0.into(), game.record())));
+            let counts =
+                game.qualifies() && !is_practice && play.state().occasion == Occasion::Plain;
+            let (contest, record) =
+                (self.stakes.as_ref().filter(|_| counts).map(|it| it.contest), game.record());
+            let is_best = |it: &Contest| {
+                ui.logbook.bests.get(it.0).is_none_or(|best| best.merit < record.merit)
+            };
+            let new_ghost = contest.filter(|it| play.spec().has_course && is_best(it));
+            self.entries.bests.extend(contest.map(|it| (it.0.into(), record)));
             self.overlay = None;
-            self.finish = Finish::new(ui, remote, self.view.as_ref(), tags, self.stakes.clone());
+            self.finish = Finish::new(ui, remote, self.view.as_ref(), tags, self.stakes.take());
+            if let Some(finish) = &mut self.finish {
+                finish.is_hosted = self.is_hosted;
+                new_ghost.into_iter().for_each(|contest| finish.keep_ghost(remote, contest));
+            }
             self.log(ui);
         }
     }
@@ -249,8 +267,16 @@ impl Round {
             let guessed_ticks = if is_guessing && is_online { ticks as u32 } else { 0 };
             let to_beat = self.stakes.as_ref().and_then(|it| it.to_beat(&play.shown().1.record()));
             let labels = self.labels(ui, play);
-            let scene = Scene { guessed_ticks, labels, to_beat, ..self.scene(ui, play) };
+            let ghost = self.ghost.as_ref().filter(|_| self.finish.is_none());
+            let scene = Scene {
+                guessed_ticks,
+                labels,
+                to_beat,
+                ghost: ghost.and_then(Ghost::games),
+                ..self.scene(ui, play)
+            };
             self.view.draw(&mut ui.canvas, &scene);
+            ghost.iter().for_each(|ghost| ghost.draw_lead(ui, self.view.as_ref(), play.shown().1));
         }
         ui.output.is_animating |= play.is_running();
         ui.output.tune = (play.is_running()).then(|| self.view.tune(play.shown().1));

@@ -85,7 +85,7 @@ impl Scorecard {
 
     fn ask_table(&self, remote: &mut Remote) {
         if let Some(board) = self.stakes.as_ref().and_then(|stakes| stakes.board) {
-            remote.session.request(Request::Table(TableQuery::top(board.id)));
+            remote.session.request(Request::Table(TableQuery::top(&board.to_string())));
         }
     }
 
@@ -152,6 +152,22 @@ impl Scorecard {
     fn news(&self) -> Option<String> {
         let stakes = self.stakes.as_ref()?;
         let (best, rank) = (self.best().map(|best| stakes.describe(best)), self.placing.as_ref());
+        if let Some((ghost, (theirs, own))) =
+            stakes.ghost.as_ref().zip(self.best().zip(self.record.as_ref()))
+        {
+            return Some(match i64::from(own.score) - i64::from(theirs.score) {
+                0 => format!("A dead heat with the ghost: {ghost}."),
+                lead @ 1.. => format!("★ {lead} ahead of the ghost: {ghost} ★"),
+                lead => format!("{} behind the ghost: {ghost}.", -lead),
+            });
+        } else if let Some(ghost) = &stakes.ghost {
+            return Some(format!("The ghost wins: {ghost}."));
+        } else if stakes.is_daily() {
+            let counted =
+                rank.map(|placing| format!("Your try at the daily: rank {}.", placing.rank));
+            return counted
+                .or(best.map(|best| format!("That was practice. Your try stands: {best}.")));
+        }
         let is_best = rank.map_or(self.feted.is_some(), |placing| placing.is_best);
         let rank = rank.map(|placing| format!(": rank {}", placing.rank)).unwrap_or_default();
         Some(match (is_best, best) {
@@ -166,7 +182,7 @@ impl Scorecard {
     /// The width that it needs inside its dialog.
     pub(super) fn width(&self) -> i32 {
         let board = self.stakes.as_ref().and_then(|it| it.board).filter(|_| !self.is_naming());
-        board.map_or(NAMING_WIDTH, |board| 312 + 62 * board.columns.len() as i32)
+        board.map_or(NAMING_WIDTH, |board| 312 + 62 * board.layout.columns.len() as i32)
     }
 
     /// Shows the card. Once no nickname is needed, it gives an area of `menu_height` for a menu.
@@ -182,7 +198,7 @@ impl Scorecard {
             return None;
         }
         let body = self.stakes.as_ref().map_or(4, |stakes| match stakes.board {
-            Some(board) => NEWS_HEIGHT + TableRows::height(board.top.into(), ROW_HEIGHT) + 3,
+            Some(board) => NEWS_HEIGHT + TableRows::height(board.layout.top.into(), ROW_HEIGHT) + 3,
             None => NEWS_HEIGHT + TARGET_HEIGHT * stakes.targets.len() as i32 + 6,
         });
         let height = FIGURES_HEIGHT + body + menu_height - 6;
@@ -265,11 +281,14 @@ impl Scorecard {
         if hints.offer(ui, Position::Enter, "enter the table") && !naming.is_sent {
             naming.send(ui, remote);
         }
+        // A day has only one score, which a slip of the finger must not cost.
+        let is_daily = self.stakes.as_ref().is_some_and(Stakes::is_daily);
+        let can_skip = !naming.is_sent && !is_daily;
         if hints.offer(ui, Position::Escape, "later") {
             if !naming.is_sent {
                 ui.tell("The score waits under ENTER NAME, in the arcade's menu.");
             }
-        } else if !naming.is_sent && hints.offer(ui, Position::Tab, "throw the score away") {
+        } else if can_skip && hints.offer(ui, Position::Tab, "throw the score away") {
             remote.session.request(Request::SkipName(naming.run));
         } else {
             return;

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use arcade_games::SeatId;
-use arcade_protocol::v2::Stage;
+use arcade_protocol::v2::{Occasion, Stage};
 
+use super::wager;
 use crate::draw::{Color, DIM, Rect, SCREEN, Style, TEXT};
 use crate::session::Play;
 use crate::ui::Ui;
@@ -94,6 +95,7 @@ fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
     });
     let stakes = match (play.state().ranked, play.spec().board) {
         _ if play.seat_ids().is_empty() => return,
+        _ if let Some(stakes) = wager::stakes(play).or(wager::bill(play)) => stakes,
         (true, _) => format!("Playing for the table on {server}."),
         (false, Some(_)) => "Practice: this run counts for no table.".into(),
         (false, None) => return,
@@ -112,6 +114,14 @@ pub(super) fn line_quality(ui: &mut Ui, hints: Hints, remote: &Remote) {
     let is_bad = is_far && remote.session.is_line_bad(ui.now);
     parts.extend(play.spec().demo.then(|| format!("speed {}x", play.pace())));
     parts.extend(play.seat_ids().is_empty().then(|| "watching".to_owned()));
+    parts.extend(match (&play.state().occasion, play.state().ranked) {
+        (Occasion::Daily(_), true) => Some("DAILY: this try counts".to_owned()),
+        (Occasion::Daily(_), false) => Some("daily: practice".into()),
+        (Occasion::Race, _) => Some("race: unranked".into()),
+        (Occasion::Duel(wager), _) => wager.is_rated.then(|| "rated".into()),
+        (Occasion::Tournament(_), _) => wager::bill(play),
+        (Occasion::Plain | Occasion::Lockstep, _) => None,
+    });
     parts.extend(is_bad.then(|| "! BAD LINE".to_owned()));
     parts.extend(
         remote

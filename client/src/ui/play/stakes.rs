@@ -1,36 +1,53 @@
 //! What a solo run is measured against: the game's medals, and the player's own best.
 
-use arcade_games::{Board, Column, Contest, Game, Record, SeatId, Target};
-use arcade_protocol::v2::Response;
+use arcade_games::{Column, Contest, Game, Record, SeatId, Target};
+use arcade_protocol::v2::{BoardId, Occasion, Response};
 use arcade_protocol::{Request, TableQuery};
 
+use super::Launch;
 use crate::logbook::Logbook;
 use crate::session::{Play, Purpose};
 use crate::ui::Ui;
 use crate::ui::remote::{CallError, Remote, Reply};
 
-#[derive(Clone)]
 pub(crate) struct Stakes {
     pub(super) contest: Contest,
-    pub(super) board: Option<&'static Board>,
+    pub(super) board: Option<BoardId>,
     pub(super) targets: Vec<Target>,
     /// The best before this run: the row of `nickname`, or for a level the logbook's.
     pub(super) best: Option<Record>,
     pub(super) nickname: Option<String>,
+    /// In a race: whose run `best` is.
+    pub(super) ghost: Option<String>,
     /// The request for that row, until it is answered.
     asked: Option<Request>,
 }
 
 impl Stakes {
-    pub(crate) fn new(ui: &Ui, contest: Contest, board: Option<&'static Board>) -> Self {
+    pub(crate) fn new(ui: &Ui, contest: Contest, board: Option<BoardId>) -> Self {
         let best = ui.logbook.bests.get(contest.0).filter(|_| board.is_none()).cloned();
-        Self { contest, board, targets: contest.targets(), best, nickname: None, asked: None }
+        Self {
+            contest,
+            board,
+            targets: contest.targets(),
+            best,
+            nickname: None,
+            ghost: None,
+            asked: None,
+        }
     }
 
     /// Those of the player's own run, if anything is at stake.
-    pub(super) fn of(ui: &Ui, remote: &mut Remote) -> Option<Self> {
+    pub(super) fn of(ui: &Ui, remote: &mut Remote, launch: &Launch) -> Option<Self> {
         let play = remote.session.play().filter(|play| !play.seat_ids().is_empty())?;
-        let mut stakes = Self::new(ui, Contest::of(play.setup())?, play.spec().board);
+        let contest = Contest::of(play.setup())?;
+        if let Some(run) = &launch.pacemaker {
+            let (best, ghost) = (Some(run.record.clone()), Some(run.name.clone()));
+            return Some(Self { best, ghost, ..Self::new(ui, contest, None) });
+        }
+        let daily = if let Occasion::Daily(day) = play.state().occasion { Some(day) } else { None };
+        let mut stakes =
+            Self::new(ui, contest, play.spec().board.map(|layout| BoardId { layout, daily }));
         ui.settings().nickname.iter().for_each(|nickname| stakes.ask(remote, nickname));
         Some(stakes)
     }
@@ -41,7 +58,7 @@ impl Stakes {
         let query = TableQuery {
             around: Some(nickname.into()),
             limit: Some(1),
-            ..TableQuery::top(board.id)
+            ..TableQuery::top(&board.to_string())
         };
         (self.best, self.nickname) = (None, Some(nickname.into()));
         remote.session.request(self.asked.insert(Request::Table(query)).clone());
@@ -66,23 +83,36 @@ impl Stakes {
 
     /// A run by its leading figures, as in "level 2, time 1:05.0".
     pub(super) fn describe(&self, record: &Record) -> String {
-        let columns = self.board.map_or(&[Column::Score][..], |board| board.columns);
+        let columns = self.board.map_or(&[Column::Score][..], |board| board.layout.columns);
         let figure = |column: &Column| format!("{} {}", column.heading(), column.cell(record));
         columns.iter().take(2).map(figure).collect::<Vec<_>>().join(", ")
+    }
+
+    pub(super) fn is_daily(&self) -> bool {
+        self.board.is_some_and(|board| board.daily.is_some())
+    }
+
+    fn best_name(&self) -> &'static str {
+        match &self.ghost {
+            Some(_) => "the ghost",
+            None if self.is_daily() => "your try",
+            None => "your best",
+        }
     }
 
     /// The player's best while a run is behind it, and then the next medal.
     pub(super) fn to_beat(&self, record: &Record) -> Option<String> {
         let best = self.best.as_ref().filter(|best| best.merit >= record.merit && best.merit > 0);
         let medal = self.targets.iter().find(|target| target.merit > record.merit);
-        (best.map(|best| format!("your best: {}", best.score)))
+        (best.map(|best| format!("{}: {}", self.best_name(), best.score)))
             .or(medal.map(|target| format!("{}: {}", target.medal.name(), target.words)))
     }
 }
 
 /// The counts that `game` has reached towards achievements, where a server would award them.
 pub(super) fn progress(play: &Play, game: &Game, logbook: &mut Logbook) {
-    let counts = play.state().ranked || play.spec().has_course || play.real_time_seat().is_some();
+    let has_course = play.spec().has_course && play.state().occasion != Occasion::Race;
+    let counts = play.state().ranked || has_course || play.real_time_seat().is_some();
     let seat: Option<&SeatId> = play.seat_ids().first().filter(|_| counts);
     let Some(&seat) = seat else { return };
     game.progress(seat, &mut |goal, count| {

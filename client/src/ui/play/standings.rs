@@ -3,6 +3,7 @@
 use arcade_games::SeatId;
 use arcade_protocol::v2::{Cause, MatchResult};
 
+use super::wager;
 use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Rect, Style, TEXT};
 use crate::session::Play;
 use crate::ui::widgets::dialog;
@@ -47,7 +48,8 @@ pub(super) fn draw(
     if let Some(lineup) = lineup {
         draw_podium(canvas, Rect { h: PODIUM_HEIGHT - 8, ..area }, result, lineup, age);
     }
-    let width = if columns == 1 { 340 } else { (WIDTH + 20) / columns };
+    let is_rated = wager::of(play).is_some_and(|wager| wager.is_rated);
+    let width = if columns == 1 && !is_rated { 340 } else { (WIDTH + 20) / columns };
     let list = area.centred(width * columns - 20, area.h).below(PODIUM_HEIGHT);
     for (index, seat) in (0..).zip(ranking) {
         let Some(tag) = tags.get(seat.index()) else { continue };
@@ -62,7 +64,20 @@ pub(super) fn draw(
             None => format!("{} wins", tag.wins),
         };
         canvas.text(row.x + 4, row.y, &result.placings.of(seat).to_string(), Style::medium(DIM));
-        let taken = canvas.text(row.right() - 2, row.y, &figure, Style::medium(TEXT).right());
+        let mut taken = canvas.text(row.right() - 2, row.y, &figure, Style::medium(TEXT).right());
+        let change = wager::of(play).and_then(|it| it.changes?.get(seat.index()).copied());
+        if let Some(rating) = wager::rating(play, seat).filter(|_| change.is_some()) {
+            let color =
+                [hues.red.lighter(), TEXT, hues.green][(change.unwrap_or(0).signum() + 1) as usize];
+            taken += 20
+                + canvas.text(
+                    row.right() - taken - 22,
+                    row.y,
+                    &rating,
+                    Style::medium(color).right(),
+                );
+            canvas.paragraphs.push(format!("{}: {rating}", tag.name));
+        }
         let style = Style::name(seat_color(seat, &hues)).at_most(row.w - taken - 30);
         canvas.text(row.x + 22, row.y, &tag.name, style);
     }
@@ -112,12 +127,23 @@ fn news(play: &Play, result: &MatchResult) -> &'static str {
     let (seat, players) = (play.real_time_seat(), &play.state().players);
     match (seat.and_then(|seat| players.get(seat.index())), result.cause) {
         (Some(_), _) if play.is_reconnecting() => "Reconnecting…",
+        _ if let Some(billing) = wager::billing(play) => match billing.is_decided {
+            true => "That decides the match.",
+            false => "The next duel starts in a moment.",
+        },
         (Some(_), _) if seat == result.forfeit => "You were away for too long, and forfeited.",
         (Some(_), _) if is_deserted(play) && !play.spec().has_lobby => "Your opponent has left.",
         (Some(own), _) if own.wants_restart => "Waiting for your opponent to agree…",
         (Some(_), _) if players.iter().any(|it| it.wants_restart) => {
-            "Your opponent wants a rematch!"
+            let is_rated = wager::wishes(play).is_some_and(|[_, other]| other)
+                && wager::of(play).is_some_and(|wager| wager.is_possible);
+            if is_rated {
+                "Your opponent wants a rated rematch!"
+            } else {
+                "Your opponent wants a rematch!"
+            }
         }
+        _ if let Some(excuse) = wager::excuse(play) => excuse,
         (_, Cause::Forfeit) => "Won by forfeit.",
         (_, Cause::TimeUp) => "The server's time limit was reached.",
         (_, Cause::Rules) => "",

@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use arcade_games::SeatId;
-use arcade_protocol::{Entry, Invite};
+use arcade_protocol::{Command, Entry, Invite, printable};
 
 use super::invite::{InviteCode, draw_link, reach};
-use super::{Launch, Transition, signs};
-use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
+use super::{Launch, Transition, signs, wager};
+use crate::draw::{Color, DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::session::Play;
 use crate::ui::remote::Remote;
-use crate::ui::widgets::{Hints, Item, Menu, lively_page, panel};
+use crate::ui::widgets::{Hints, Item, Menu, dialog, lively_page, panel};
 use crate::ui::{Demo, Effect, Lineup, Ui, seat_color, sounds};
 
 /// How long a quick match searches before it offers the computer.
@@ -32,7 +32,7 @@ impl WaitingRoom {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        remote: &Remote,
+        remote: &mut Remote,
         launch: &Launch,
         note: Option<&str>,
     ) -> Option<Transition> {
@@ -42,8 +42,12 @@ impl WaitingRoom {
             ((cabinet.accent)(&ui.hues()), ui.since(*self.began.get_or_insert(ui.now)));
         let is_host = matches!(launch.entry, Entry::Host(_));
         let demo = self.demo.get_or_insert_with(|| Demo::new(cabinet));
-        let area =
-            lively_page(ui, demo, if is_host { "INVITE A FRIEND" } else { "WAITING ROOM" }, accent);
+        let heading = match wager::billing(play) {
+            Some(billing) => &printable(&billing.round).to_uppercase(),
+            None if is_host => "INVITE A FRIEND",
+            None => "WAITING ROOM",
+        };
+        let area = lively_page(ui, demo, heading, accent);
         let players = play.state().players.iter().filter(|player| !player.left);
         let is_full = players.count() == play.spec().seats;
         let is_awaited = is_full && ui.is_hidden;
@@ -56,9 +60,14 @@ impl WaitingRoom {
 
         let status = match (play.is_reconnecting(), is_host) {
             (true, _) => "Reconnecting",
+            (false, _) if wager::of(play).is_some_and(|it| it.is_asking) => {
+                "Asking about a rated duel"
+            }
+            (false, _) if wager::billing(play).is_some() => "Waiting for the other player",
             (false, _) if is_full => "Waiting for a friend to come back",
             (false, true) => "Waiting for your friend",
             (false, false) if play.seat_ids().is_empty() => "Waiting for the match to begin",
+            _ if matches!(launch.entry, Entry::QuickOrBot(_)) => "Looking for a person or a bot",
             (false, false) => "Looking for an opponent",
         };
         let stage = if is_host { area.below(184) } else { area };
@@ -73,7 +82,17 @@ impl WaitingRoom {
             Style::medium(accent),
         );
 
-        let mut transition = None;
+        let deadline = SeatId::all().find_map(|seat| play.hold_of(seat, ui.now));
+        if let Some((bill, left)) = wager::bill(play).zip(deadline.map(signs::whole_seconds)) {
+            let words = format!("{bill}\nWhoever is not here in {left} s forfeits the match.");
+            ui.canvas.paragraph(area.below(190), &words, Style::small(TEXT).centred());
+        }
+
+        let (mut transition, wishes) = (None, wager::wishes(play));
+        if wager::of(play).is_some_and(|it| it.is_asking) && wishes == Some([false, true]) {
+            ui.output.title = format!("{} - rated? - room {}", cabinet.title, invite.code);
+            return self.ask_guest(ui, remote, accent);
+        }
         if is_host {
             self.code.draw(
                 ui,
@@ -89,19 +108,47 @@ impl WaitingRoom {
                 "Nobody else is here yet.",
                 Style::small(DIM).centred(),
             );
-            let items = [
+            let mut items = vec![
                 Item::new(None, "KEEP WAITING"),
                 Item::new(Some(Transition::Alternative), "PLAY THE COMPUTER"),
             ];
+            if matches!(launch.entry, Entry::Quick(_)) {
+                items.push(Item::new(Some(Transition::TakeBots), "ACCEPT A BOT TOO"));
+            }
             transition = self.menu.choose(ui, offer, &items, accent).flatten();
         }
         let mut hints = Hints::bar(ui);
         if is_host && hints.offer(ui, Position::Enter, "copy the link") {
             ui.effects.push(Effect::Copy(invite.link()));
         }
+        if let Some([is_rated, _]) = wishes.filter(|_| is_host) {
+            let can_be = play.real_time_seat().and_then(|seat| wager::rating(play, seat)).is_some();
+            let label = if is_rated { "rated and public: on" } else { "rated: off" };
+            match hints.offer(ui, Position::Tab, label) {
+                true if can_be => remote.session.play_mut()?.command(Command::Rate(!is_rated)),
+                true => {
+                    ui.warn("A rating needs a nickname of your own. Choose one under SETTINGS.")
+                }
+                false => {}
+            }
+        }
         let cancels = hints.offer(ui, Position::Escape, "cancel");
         hints.aside(ui, &format!("server: {}", remote.server), Style::small(DIM));
         transition.or(cancels.then_some(Transition::Leave))
+    }
+
+    fn ask_guest(&mut self, ui: &mut Ui, remote: &mut Remote, accent: Color) -> Option<Transition> {
+        let items = [Item::new(true, "PLAY RATED"), Item::new(false, "PLAY UNRATED")];
+        let area = dialog(ui, "A RATED DUEL?", accent, 320, 36 + Menu::height(&items));
+        let words = "The host would like this duel to count for your ratings. It is then public.";
+        ui.canvas.paragraph(area, words, Style::small(TEXT).centred());
+        if let Some(agrees) = self.menu.choose(ui, area.below(36), &items, accent) {
+            remote.session.play_mut()?.command(Command::Rate(agrees));
+        }
+        Hints::bar(ui)
+            .choosing(ui)
+            .offer(ui, Position::Escape, "leave")
+            .then_some(Transition::Leave)
     }
 }
 
@@ -118,10 +165,11 @@ fn draw_duellists(ui: &mut Ui, area: Rect, play: &Play, lineup: &Lineup) {
     for (seat, side) in [(SeatId::FIRST, -1), (SeatId::SECOND, 1)] {
         let player = play.state().players.get(seat.index()).filter(|player| !player.left);
         let feet = (area.middle() + side * 130, area.bottom() - 20);
-        let opacity = if player.is_some() { 1.0 } else { 0.25 };
+        let opacity = if player.is_some_and(|it| it.connected) { 1.0 } else { 0.25 };
         let spot = Rect { x: feet.0 - 10 * scale, w: 20 * scale, ..area };
         canvas.faintly(spot, opacity, |canvas| (lineup.portrait)(canvas, feet, seat, scale));
-        let name = player.map_or("?".into(), |player| player.label());
+        let rating = wager::rating(play, seat).map(|it| format!(" ({it})")).unwrap_or_default();
+        let name = player.map_or("?".into(), |player| player.label() + &rating);
         canvas.text(
             feet.0,
             feet.1 + 4,

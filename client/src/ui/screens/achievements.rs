@@ -53,7 +53,7 @@ impl Screen for Achievements {
     fn appear(&mut self, ui: &mut Ui) {
         self.queries[0].ask(ui, Request::Shelf);
         if ui.home.is_some() && !ui.is_in_browser {
-            self.queries[1].ask_at(ui, None, Request::Shelf);
+            self.queries[1].ask_at(ui, None, vec![Request::Shelf]);
         }
     }
 

@@ -1,39 +1,95 @@
-//! Fetching a run's replay from the home server, to watch it.
+//! Fetching a replay, to watch it or to race its ghost.
 
-use arcade_protocol::v2::Response;
-use arcade_protocol::{Replay, Request, RunId};
+use arcade_games::{Contest, Record};
+use arcade_protocol::v2::{MatchId, NamedRun, Response};
+use arcade_protocol::{Replay, Request, RunId, ServerAddress, printable};
 
 use super::ReplayViewer;
+use crate::ui::play::{Launch, Match, OwnBest, Pacemaker};
 use crate::ui::remote::Query;
 use crate::ui::widgets::{Hints, notice, page};
 use crate::ui::{Screen, Ui};
 
 pub(crate) struct ReplayDownload {
-    run: RunId,
-    /// Whose run it is, if that is known.
-    player: Option<String>,
     query: Query,
+    own: Option<OwnBest>,
+    purpose: Purpose,
+}
+
+enum Purpose {
+    /// With its player, whom a run's replay does not name.
+    Watch(Option<String>),
+    Race(String, Record),
 }
 
 impl ReplayDownload {
-    pub(crate) fn new(run: RunId, player: Option<String>) -> Self {
-        Self { run, player, query: Query::default() }
+    fn from(
+        ui: &mut Ui,
+        server: Option<ServerAddress>,
+        request: Request,
+        purpose: Purpose,
+    ) -> Self {
+        let mut query = Query::default();
+        query.ask_at(ui, server, vec![request]);
+        Self { query, own: None, purpose }
+    }
+
+    /// `None` is this computer.
+    pub(crate) fn of_run(
+        ui: &mut Ui,
+        server: Option<ServerAddress>,
+        run: RunId,
+        player: Option<String>,
+    ) -> Self {
+        Self::from(ui, server, Request::Replay(run), Purpose::Watch(player))
+    }
+
+    pub(crate) fn of_match(ui: &mut Ui, id: MatchId) -> Self {
+        Self::from(ui, ui.home.clone(), Request::MatchReplay(id), Purpose::Watch(None))
+    }
+
+    pub(super) fn to_race(ui: &mut Ui, server: Option<ServerAddress>, run: &NamedRun) -> Self {
+        let purpose = Purpose::Race(printable(&run.nickname), run.record.clone());
+        Self::from(ui, server, Request::Replay(run.id), purpose)
+    }
+
+    /// To race the player's best on this device.
+    pub(crate) fn of_own_best(ui: &mut Ui, contest: Contest) -> Self {
+        let record = ui.logbook.bests.get(contest.0).cloned().unwrap_or_default();
+        let (own, purpose) =
+            (Some(OwnBest::read(ui, contest)), Purpose::Race("Your best".into(), record));
+        Self { query: Query::default(), own, purpose }
+    }
+
+    fn file(&mut self, ui: &mut Ui) -> Option<Result<Vec<u8>, String>> {
+        match self.query.answer(ui) {
+            Some(Response::Replay(file)) => Some(Ok(file)),
+            _ => self.own.as_ref()?.take(),
+        }
+    }
+
+    fn open(&self, ui: &mut Ui, file: &[u8]) -> Result<(), String> {
+        let replay = Replay::from_bytes(file)
+            .map_err(|why| format!("The replay cannot be played: {why}."))?;
+        match &self.purpose {
+            Purpose::Watch(player) => {
+                ui.replace(ReplayViewer::new(ui.cabinets, replay, player.clone()))
+            }
+            Purpose::Race(name, record) => {
+                let pacemaker = Pacemaker { name: name.clone(), record: record.clone(), replay };
+                ui.replace(Match::new(Launch::race(pacemaker)));
+            }
+        }
+        Ok(())
     }
 }
 
 impl Screen for ReplayDownload {
-    fn appear(&mut self, ui: &mut Ui) {
-        self.query.ask(ui, Request::Replay(self.run));
-    }
-
     fn show(&mut self, ui: &mut Ui) {
-        if let Some(Response::Replay(file)) = self.query.answer(ui) {
-            match Replay::from_bytes(&file) {
-                Ok(replay) => {
-                    return ui.replace(ReplayViewer::new(ui.cabinets, replay, self.player.take()));
-                }
-                Err(why) => self.query.error = Some(format!("The replay cannot be played: {why}.")),
-            }
+        match self.file(ui).map(|file| self.open(ui, &file?)) {
+            Some(Ok(())) => return,
+            Some(Err(why)) => self.query.error = Some(why),
+            None => {}
         }
         let area = page(ui, "REPLAY", ui.hues().gold);
         if let Some(error) = &self.query.error {

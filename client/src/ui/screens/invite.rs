@@ -1,7 +1,10 @@
-//! Typing or pasting an invite, to join or to watch.
+//! Typing or pasting an invite, to join or to watch. A challenge's or a tournament's link is
+//! taken too.
 
+use arcade_protocol::v2::{Destination, Link};
 use arcade_protocol::{Entry, Invite, ServerAddress};
 
+use super::{RunPage, TournamentPage};
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, Match};
@@ -30,36 +33,71 @@ impl InvitePrompt {
         self.field = Field::offering(&invite.to_string());
         let screen = self.submit(ui);
         ui.push(self);
-        screen.into_iter().for_each(|screen| ui.push(screen));
+        screen.into_iter().for_each(|screen| ui.push_boxed(screen));
     }
 
-    fn submit(&mut self, ui: &mut Ui) -> Option<Match> {
-        self.error = Some(match self.field.text().parse::<Invite>() {
-            Ok(Invite { server: None, .. }) if ui.home.is_none() => {
-                "A code alone needs a shared server. Enter the whole invite, with its address."
-                    .into()
+    fn submit(&mut self, ui: &mut Ui) -> Option<Box<dyn Screen>> {
+        let entered = match Link::find(self.field.text()) {
+            Some(link) => link.map(|link| open_link(ui, link)),
+            None => self.open_invite(ui),
+        };
+        entered.unwrap_or_else(|why| {
+            self.error = Some(why);
+            ui.sound(sounds::REFUSE);
+            None
+        })
+    }
+
+    fn open_invite(&self, ui: &mut Ui) -> Result<Option<Box<dyn Screen>>, String> {
+        match self.field.text().parse::<Invite>().map_err(|error| error.to_string())? {
+            Invite { server: None, .. } if ui.home.is_none() => {
+                Err("A code alone needs a shared server. Enter the whole invite, with its address."
+                    .into())
             }
-            Ok(invite) if ui.is_in_browser && is_elsewhere(ui, &invite) => {
+            invite if invite.server.as_ref().is_some_and(|server| is_out_of_reach(ui, server)) => {
                 let query = if self.is_for_watching { "?watch" } else { "" };
                 ui.effects.push(Effect::Visit(invite.link() + query));
-                return None;
+                Ok(None)
             }
-            Ok(Invite { server, code }) => {
+            Invite { server, code } => {
                 let entry =
                     if self.is_for_watching { Entry::Watch(code) } else { Entry::Join(code) };
-                return Some(Match::new(Launch::visit(entry, server).over_prompt()));
+                Ok(Some(Box::new(Match::new(Launch::visit(entry, server).over_prompt()))))
             }
-            Err(error) => error.to_string(),
-        });
-        ui.sound(sounds::REFUSE);
-        None
+        }
     }
 }
 
-/// Whether `invite` names another server than the home one.
-fn is_elsewhere(ui: &Ui, invite: &Invite) -> bool {
-    let home = ui.home.as_ref().map(ServerAddress::site_url);
-    invite.server.as_ref().is_some_and(|server| Some(server.site_url()) != home)
+fn open_link(ui: &mut Ui, link: Link) -> Option<Box<dyn Screen>> {
+    if is_out_of_reach(ui, &link.server) {
+        ui.effects.push(Effect::Visit(link.url()));
+        return None;
+    }
+    let elsewhere = Some(link.server).filter(|server| !is_home(ui, server));
+    Some(linked(ui, elsewhere, link.to))
+}
+
+/// The screen that a link leads to, on `server` or else on the home server.
+pub(crate) fn linked(
+    ui: &mut Ui,
+    server: Option<ServerAddress>,
+    to: Destination,
+) -> Box<dyn Screen> {
+    match to {
+        Destination::Race(run) => Box::new(RunPage::challenge(ui, server, run)),
+        Destination::Tournament(id) => {
+            Box::new(TournamentPage::new(ui, server.or(ui.home.clone()), id))
+        }
+    }
+}
+
+fn is_home(ui: &Ui, server: &ServerAddress) -> bool {
+    ui.home.as_ref().is_some_and(|home| home.site_url() == server.site_url())
+}
+
+/// A page can reach only the server that it came from.
+fn is_out_of_reach(ui: &Ui, server: &ServerAddress) -> bool {
+    ui.is_in_browser && !is_home(ui, server)
 }
 
 impl Screen for InvitePrompt {
@@ -91,9 +129,9 @@ impl Screen for InvitePrompt {
         if hints.offer(ui, Position::Enter, "go")
             && let Some(screen) = self.submit(ui)
         {
-            ui.push(screen);
+            ui.push_boxed(screen);
         }
-        hints.tell(ui, if cfg!(target_os = "macos") { "Cmd+V" } else { "Ctrl+V" }, "paste");
+        hints.tell(ui, crate::ui::PASTE_KEYS, "paste");
         hints.back(ui);
     }
 }

@@ -2,7 +2,9 @@
 
 use arcade_games::{Column, Contest};
 use arcade_protocol::UnnamedRun;
+use arcade_protocol::v2::BoardId;
 
+use crate::draw::{Style, TEXT};
 use crate::ui::Verdict;
 use crate::ui::play::{Scorecard, Stakes};
 use crate::ui::remote::Remote;
@@ -11,17 +13,19 @@ use crate::ui::{Screen, Ui};
 
 pub(super) struct LateName {
     remote: Remote,
+    /// The title of the run's table.
+    table: String,
     card: Scorecard,
     menu: Menu,
 }
 
 impl LateName {
     pub(super) fn new(ui: &mut Ui, run: &UnnamedRun) -> Self {
-        let board = arcade_games::boards().find(|board| board.id == run.board);
-        let columns = board.map_or(&[Column::Score][..], |board| board.columns);
+        let board = BoardId::find(&run.board);
+        let columns = board.map_or(&[Column::Score][..], |board| board.layout.columns);
         let verdict = Verdict {
             headline: board
-                .and_then(|board| board.title.split(':').next())
+                .and_then(|board| board.layout.title.split(':').next())
                 .unwrap_or("A RUN")
                 .to_uppercase(),
             figures: columns
@@ -31,7 +35,7 @@ impl LateName {
             story: None,
         };
         let mut remote = Remote::home(ui);
-        let stakes = board.map(|board| Stakes::new(ui, Contest(board.id), Some(board)));
+        let stakes = board.map(|board| Stakes::new(ui, Contest(board.layout.id), Some(board)));
         let card = Scorecard::new(
             ui,
             &mut remote,
@@ -40,7 +44,12 @@ impl LateName {
             Some(run.record.clone()),
             Some(run.run),
         );
-        Self { remote, card, menu: Menu::default() }
+        Self {
+            remote,
+            table: board.map(BoardId::title).unwrap_or_default(),
+            card,
+            menu: Menu::default(),
+        }
     }
 }
 
@@ -53,7 +62,8 @@ impl Screen for LateName {
 
     fn show(&mut self, ui: &mut Ui) {
         let accent = ui.hues().gold;
-        page(ui, "", accent);
+        let area = page(ui, "", accent);
+        ui.canvas.text(area.middle(), 24, &self.table, Style::small(TEXT).centred());
         ui.output.title =
             if self.card.is_naming() { "scores - enter name" } else { "scores" }.into();
         let Some(area) = self.card.show(ui, &mut self.remote, accent, Menu::ROW) else { return };

@@ -1,30 +1,42 @@
 //! The screens that belong to no one game.
 
 mod achievements;
+mod career;
+mod daily;
 mod download;
+mod history;
 mod invite;
 mod keys;
 mod late_name;
 mod live;
 mod message;
 mod nickname;
+mod noticeboard;
 mod pairing;
+mod players;
 mod prologue;
 mod replay;
+mod run;
 mod saves;
 mod server;
 mod settings;
+mod share;
 mod tables;
 mod title;
+mod tournament;
 
+pub(crate) use self::daily::DailyPage;
 pub(crate) use self::download::ReplayDownload;
-pub(crate) use self::invite::InvitePrompt;
+pub(crate) use self::invite::{InvitePrompt, linked};
 pub(crate) use self::message::Message;
 pub(crate) use self::nickname::NicknamePrompt;
 pub(crate) use self::prologue::Prologue;
 pub(crate) use self::replay::ReplayViewer;
+use self::run::RunPage;
 pub(crate) use self::saves::Saves;
 pub(crate) use self::server::ServerChoice;
 pub(crate) use self::settings::SettingsPage;
+pub(crate) use self::share::Share;
 pub(crate) use self::tables::Tables;
 pub(crate) use self::title::Title;
+pub(crate) use self::tournament::TournamentPage;

@@ -10,6 +10,7 @@ use crate::ui::{Screen, Ui, sounds};
 const ABOUT: &str = "It names you in duels, and is offered for the tables. On a shared server it \
     must not be somebody else's. Leave it empty to duel as a guest.";
 
+const NEEDED: &str = "It names you in the bracket, and must not be somebody else's.";
 const WELCOME: &str = "Keep this one, or type your own. There is no sign-up.";
 const ADJECTIVES: [&str; 16] = [
     "Brave", "Cosmic", "Dizzy", "Fuzzy", "Jolly", "Lucky", "Mighty", "Neon", "Nimble", "Plucky",
@@ -22,6 +23,7 @@ const NOUNS: [&str; 16] = [
 
 pub(crate) struct NicknamePrompt {
     is_welcome: bool,
+    about: &'static str,
     field: Field,
     error: Option<String>,
 }
@@ -29,7 +31,12 @@ pub(crate) struct NicknamePrompt {
 impl NicknamePrompt {
     pub(super) fn new(ui: &Ui) -> Self {
         let field = Field::offering(ui.settings().nickname.as_deref().unwrap_or_default());
-        Self { is_welcome: false, field, error: None }
+        Self { is_welcome: false, about: ABOUT, field, error: None }
+    }
+
+    /// For a tournament, which takes no guest.
+    pub(super) fn needed(ui: &Ui, refusal: Option<String>) -> Self {
+        Self { about: NEEDED, error: refusal, ..Self::new(ui) }
     }
 
     /// Offers a made-up nickname.
@@ -37,7 +44,7 @@ impl NicknamePrompt {
         let [adjective, noun] =
             [ADJECTIVES, NOUNS].map(|words| words[ui.dice.roll(words.len() as u32) as usize]);
         let nickname = format!("{adjective}{noun}{}", 100 + ui.dice.roll(900));
-        Self { is_welcome: true, field: Field::offering(&nickname), error: None }
+        Self { is_welcome: true, about: WELCOME, field: Field::offering(&nickname), error: None }
     }
 
     fn submit(&mut self, ui: &mut Ui) {
@@ -59,8 +66,7 @@ impl NicknamePrompt {
 impl Screen for NicknamePrompt {
     fn show(&mut self, ui: &mut Ui) {
         let accent = ui.hues().violet;
-        let (heading, about) =
-            if self.is_welcome { ("WELCOME", WELCOME) } else { ("NICKNAME", ABOUT) };
+        let (heading, about) = (if self.is_welcome { "WELCOME" } else { "NICKNAME" }, self.about);
         let area = page(ui, heading, accent).centred(400, 170);
         ui.canvas.text(area.middle(), area.y, "Your nickname", Style::medium(TEXT).centred());
         if self.field.show(ui, area.below(28), "Guest", accent) {

@@ -144,8 +144,9 @@ impl ReplayViewer {
             ui.sound(effect);
         }
         self.view.draw(&mut ui.canvas, &scene);
-        if let Some((crash, age)) = self.view.crash(&scene).zip(scene.ended) {
-            point_out(ui, &crash, age);
+        let crash = self.view.crash(&scene);
+        if let Some((crash, age)) = crash.as_ref().zip(scene.ended) {
+            point_out(ui, crash, age);
         }
         if let Some(placings) = placings {
             let words = match placings.winner() {
@@ -156,8 +157,8 @@ impl ReplayViewer {
                 None => "A draw".into(),
             };
             let style = Style::name(ui.hues().gold).centred().at_most(500);
-            let area =
-                Rect { y: 48, ..SCREEN.centred(ui.canvas.text_width(&words, style) + 32, 30) };
+            let y = if crash.is_some_and(|it| it.at.1 < SCREEN.h / 2) { 280 } else { 48 };
+            let area = Rect { y, ..SCREEN.centred(ui.canvas.text_width(&words, style) + 32, 30) };
             panel(&mut ui.canvas, area, EDGE);
             ui.canvas.text(area.middle(), area.y + 8, &words, style);
         }

@@ -1,10 +1,10 @@
-//! The leaderboards: by board, period and page, with a way into each row's replay.
+//! The leaderboards: by board, period and page, with a way into each row's run.
 
 use arcade_games::Board;
-use arcade_protocol::v2::Response;
-use arcade_protocol::{Period, Request, Table, TableQuery, printable};
+use arcade_protocol::v2::{BoardId, Day, Response};
+use arcade_protocol::{Period, Request, Table, TableQuery};
 
-use super::ReplayDownload;
+use super::RunPage;
 use crate::draw::{Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::remote::Query;
@@ -13,9 +13,13 @@ use crate::ui::widgets::{Cursor, Hints, TableRows, notice, page, tabs};
 use crate::ui::{Screen, Target, Ui};
 
 pub(crate) struct Tables {
-    boards: Vec<&'static Board>,
+    boards: Vec<BoardId>,
     board: usize,
     page: TableQuery,
+    /// The server's, once it has said.
+    today: Option<Day>,
+    /// How many days or weeks before the current one.
+    back: i32,
     query: Query,
     table: Option<Table>,
     cursor: Cursor,
@@ -24,8 +28,15 @@ pub(crate) struct Tables {
 impl Tables {
     /// The boards whose ids start with `prefix`.
     pub(crate) fn of(prefix: &str) -> Self {
+        let boards = arcade_games::boards().filter(|board| board.id.starts_with(prefix));
+        Self::among(boards.map(|layout| BoardId { layout, daily: None }).collect())
+    }
+
+    pub(super) fn among(boards: Vec<BoardId>) -> Self {
         Self {
-            boards: arcade_games::boards().filter(|board| board.id.starts_with(prefix)).collect(),
+            boards,
+            today: None,
+            back: 0,
             board: 0,
             page: TableQuery::default(),
             query: Query::default(),
@@ -37,28 +48,71 @@ impl Tables {
     /// The board with this id, and no other.
     pub(crate) fn only(id: &str) -> Self {
         let mut tables = Self::of(id);
-        tables.boards.retain(|board| board.id == id);
+        tables.boards.retain(|board| board.layout.id == id);
         tables
     }
 
     /// Starts on `board`.
     pub(crate) fn at(self, board: &Board) -> Self {
         Self {
-            board: self.boards.iter().position(|known| known.id == board.id).unwrap_or(0),
+            board: self.boards.iter().position(|known| known.layout.id == board.id).unwrap_or(0),
             ..self
         }
     }
 
     fn ask(&mut self, ui: &mut Ui, offset: u32, around: Option<String>) {
-        let board = self.boards[self.board].id.to_owned();
+        let board = self.boards[self.board].to_string();
         self.page = TableQuery { board, offset, around, ..self.page.clone() };
         (self.table, self.cursor) = (None, Cursor::default());
-        self.query.ask(ui, Request::Table(self.page.clone()));
+        let table = match self.past() {
+            Some(day) => Request::PastTable(self.page.clone(), day),
+            None => Request::Table(self.page.clone()),
+        };
+        let calendar = (self.today.is_none() && self.page.period != Period::All)
+            .then_some(Request::Daily(None));
+        self.query.ask_at(ui, ui.home.clone(), [table].into_iter().chain(calendar).collect());
+    }
+
+    /// The first day of the period that shows, unless that is the current one.
+    fn past(&self) -> Option<Day> {
+        let today = self.today.filter(|_| self.back > 0)?;
+        Some(match self.page.period {
+            Period::Week => today.monday().plus(-7 * self.back),
+            _ => today.plus(-self.back),
+        })
+    }
+
+    fn show_calendar(&mut self, ui: &mut Ui, area: Rect, hints: &mut Hints) {
+        let daily = self.boards[self.board].daily;
+        let span = match (daily, self.past(), self.page.period) {
+            (Some(day), ..) => format!("Daily of {day}"),
+            (_, Some(day), Period::Week) => format!("Week of {day}"),
+            (_, day, _) => day.map(|day| day.to_string()).unwrap_or_default(),
+        };
+        ui.canvas.text(area.right(), area.y + 4, &span, Style::small(TEXT).right());
+        if daily.is_some() {
+            return;
+        }
+        let open = Period::ALL.iter().position(|&period| period == self.page.period).unwrap_or(0);
+        let titles = Period::ALL.map(Period::title);
+        let clicked = tabs(ui, (area.right() - 177, 20), &titles, open, ui.hues().gold);
+        let next = hints.offer(ui, Position::Tab, "period").then_some((open + 1) % titles.len());
+        if let Some(index) = clicked.or(next) {
+            (self.page.period, self.back) = (Period::ALL[index], 0);
+        } else if open > 0
+            && self.today.is_some()
+            && hints.offer(ui, Position::Backspace, "earlier")
+        {
+            self.back += 1;
+        } else {
+            return;
+        }
+        self.ask(ui, 0, None);
     }
 
     fn show_choosers(&mut self, ui: &mut Ui, area: Rect) {
-        let (gold, count) = (ui.hues().gold, self.boards.len());
-        let title = self.boards[self.board].title;
+        let count = self.boards.len();
+        let title = self.boards[self.board].layout.title;
         let text = if count > 1 { format!("◀ {title} ▶") } else { title.to_owned() };
         let place =
             Rect { w: ui.canvas.text(area.x, area.y, &text, Style::medium(TEXT)), h: 16, ..area };
@@ -70,18 +124,11 @@ impl Tables {
             ui.sound(sounds::MENU_MOVE);
             self.ask(ui, 0, None);
         }
-        let open = Period::ALL.iter().position(|&period| period == self.page.period).unwrap_or(0);
-        if let Some(index) =
-            tabs(ui, (area.right() - 177, 20), &Period::ALL.map(Period::title), open, gold)
-        {
-            self.page.period = Period::ALL[index];
-            self.ask(ui, 0, None);
-        }
     }
 
     fn show_rows(&mut self, ui: &mut Ui, area: Rect) {
         let Some(table) = &self.table else { return notice(ui, area, &self.query, "") };
-        let row_height = if self.boards[self.board].top > 5 { 23 } else { 32 };
+        let row_height = if self.boards[self.board].layout.top > 5 { 23 } else { 32 };
         let nickname = ui.settings().nickname.clone();
         let mut rows =
             TableRows { table, nickname, area, row_height, has_dates: true, selected: None };
@@ -90,34 +137,27 @@ impl Tables {
         rows.selected = Some((self.cursor.index, ui.hues().gold));
         rows.draw(&mut ui.canvas);
         if table.rows.is_empty() {
-            let (first, words) = (rows.row(0), "No runs yet. The first place is free!");
+            let is_dated = self.back > 0 || self.boards[self.board].daily.is_some();
+            let words = if is_dated { "No runs." } else { "No runs yet. The first place is free!" };
+            let first = rows.row(0);
             ui.canvas.paragraph(first.below(first.h / 2 - 4), words, Style::small(TEXT).centred());
         }
-        match table.rows.get(self.cursor.index).filter(|_| is_chosen) {
-            Some(row) if row.has_replay => {
-                ui.push(ReplayDownload::new(row.run, Some(printable(&row.nickname))));
-            }
-            Some(_) => ui.warn("The server no longer keeps this run's replay."),
-            None => {}
+        if let Some(row) = table.rows.get(self.cursor.index).filter(|_| is_chosen) {
+            ui.open(|ui| RunPage::new(ui, row.run));
         }
     }
 
-    fn show_hints(&mut self, ui: &mut Ui) {
-        let (mut hints, top) = (Hints::bar(ui), u32::from(self.boards[self.board].top));
+    fn show_hints(&mut self, ui: &mut Ui, area: Rect) {
+        let (mut hints, top) = (Hints::bar(ui), u32::from(self.boards[self.board].layout.top));
         let first = self
             .table
             .as_ref()
             .and_then(|table| table.rows.first())
             .map(|row| row.rank.saturating_sub(1));
         if first.is_some() {
-            hints.tell(ui, "Enter", "replay");
+            hints.tell(ui, "Enter", "open");
         }
-        if hints.offer(ui, Position::Tab, "period") {
-            let later =
-                Period::ALL.into_iter().skip_while(|&period| period != self.page.period).nth(1);
-            self.page.period = later.unwrap_or_default();
-            self.ask(ui, 0, None);
-        }
+        self.show_calendar(ui, area, &mut hints);
         if let Some(first) = first {
             let has_more = self.table.as_ref().is_some_and(|table| table.more);
             if first > 0 && hints.offer(ui, Position::PageUp, "up") {
@@ -147,7 +187,11 @@ impl Screen for Tables {
     }
 
     fn update(&mut self, ui: &mut Ui) {
-        if let Some(Response::Table(table)) = self.query.answer(ui) {
+        while let Some(answer) = self.query.answer(ui) {
+            if let Response::Daily(daily) = &answer {
+                self.today = Some(daily.day);
+            }
+            let Response::Table(table) = answer else { continue };
             let own = table.rows.iter().position(|row| row.is_own);
             self.cursor.index = own.filter(|_| self.page.around.is_some()).unwrap_or(0);
             self.table = Some(table);
@@ -156,9 +200,9 @@ impl Screen for Tables {
 
     fn show(&mut self, ui: &mut Ui) {
         let area = page(ui, "RANKING", ui.hues().gold);
-        ui.output.title = format!("ranking - {}", self.boards[self.board].id);
+        ui.output.title = format!("ranking - {}", self.boards[self.board]);
         self.show_choosers(ui, area);
         self.show_rows(ui, area.below(28));
-        self.show_hints(ui);
+        self.show_hints(ui, area);
     }
 }

@@ -3,26 +3,34 @@
 use std::time::Duration;
 
 use arcade_games::Column;
-use arcade_protocol::v2::Response;
+use arcade_protocol::v2::{About, Response};
 use arcade_protocol::{Request, SaveId, Shelf, printable};
 
 use super::achievements::Achievements;
+use super::daily::Report;
 use super::late_name::LateName;
 use super::live::LiveMatches;
-use super::{ServerChoice, SettingsPage, Tables};
-use crate::draw::{Rect, Style, TEXT};
+use super::players::Players;
+use super::tournament::Tournaments;
+use super::{DailyPage, ServerChoice, SettingsPage, Tables, TournamentPage, noticeboard};
+use crate::draw::{EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, Match};
-use crate::ui::remote::Query;
+use crate::ui::remote::{Query, is_final};
 use crate::ui::sounds;
+use crate::ui::usher::Usher;
 use crate::ui::widgets::{Hints, Item, Menu, about, shade_for_menu};
 use crate::ui::{Cabinets, Demo, Screen, Ui};
 
-const MENU_AREA: Rect = Rect::new(24, 112, 220, 220);
+const MENU_AREA: Rect = Rect::new(24, 79, 220, 264);
+const DAILY_AREA: Rect = Rect::new(386, 12, 230, 96);
+const NOTICE_AREA: Rect = Rect::new(386, 114, 230, 170);
 /// How long each game plays while no game is selected.
 const TURN_SECONDS: f32 = 12.0;
 /// How often a home server that is down is tried.
 const RETRY_SECONDS: f32 = 5.0;
+/// How often a shared server is asked for its news.
+const NEWS_SECONDS: f32 = 20.0;
 /// What is left over takes the selection only this early, before anyone has aimed at another item.
 const OPENING_SECONDS: f32 = 0.4;
 
@@ -31,7 +39,9 @@ enum Choice {
     Continue(SaveId),
     Name,
     Game(usize),
+    Daily,
     Scores,
+    Players,
     Watch,
     Achievements,
     Server,
@@ -47,7 +57,12 @@ pub(crate) struct Title {
     query: Query,
     /// When the home server last failed to answer, until it answers.
     failed: Option<Duration>,
+    /// Why the home server will not have the player.
+    turned_away: Option<String>,
+    /// With when it was last asked for.
+    about: (About, Duration),
     shelf: Shelf,
+    daily: Option<Report>,
     first_shown: Option<Duration>,
 }
 
@@ -59,7 +74,10 @@ impl Title {
             playing: (0, Duration::ZERO),
             query: Query::default(),
             failed: None,
+            turned_away: None,
+            about: Default::default(),
             shelf: Shelf::default(),
+            daily: None,
             first_shown: None,
         }
     }
@@ -92,8 +110,14 @@ impl Title {
             "Your scores and saves are kept on {}. Choose a shared server to play with others.",
             ui.home_name()
         );
+        let today = self.daily.as_ref().map(|report| report.summary(ui)).unwrap_or_default();
         let rest = [
-            Item::new(Choice::Scores, "SCORES").about("Every table, and the replays of its runs."),
+            Item::new(Choice::Daily, "DAILY")
+                .about(format!("Three new courses a day, the same for everybody. {today}")),
+            Item::new(Choice::Scores, "SCORES")
+                .about("Every table, with replays and ghosts to race."),
+            Item::new(Choice::Players, "PLAYERS")
+                .about("Your page, the duel ladder and the latest matches."),
             Item::new(Choice::Watch, "WATCH").about("See other people's matches, live."),
             Item::new(Choice::Achievements, "ACHIEVEMENTS")
                 .about("What you have done, and what is left to do."),
@@ -114,6 +138,26 @@ impl Title {
         let index = &mut self.menu.cursor.index;
         if *index > 0 || !is_opening {
             *index = (*index + after).saturating_sub(before);
+        }
+    }
+
+    fn ask(&mut self, ui: &mut Ui) {
+        self.query.ask_at(
+            ui,
+            ui.home.clone(),
+            vec![Request::About, Request::Shelf, Request::Daily(None)],
+        );
+        self.about.1 = ui.now;
+    }
+
+    fn show_noticeboard(&self, ui: &mut Ui) {
+        let about = &self.about.0;
+        let mut notes = noticeboard::notes(ui, about);
+        notes.extend(self.turned_away.clone().map(|why| (why, ui.hues().orange)));
+        let frame = noticeboard::draw(ui, NOTICE_AREA, about.name.as_deref(), &notes);
+        if let Some(tournament) = about.tournament.as_ref().filter(|_| ui.click_in(frame).is_some())
+        {
+            ui.open(|ui| TournamentPage::new(ui, ui.home.clone(), tournament.id));
         }
     }
 
@@ -140,28 +184,43 @@ fn draw_logo(ui: &mut Ui) {
     let mut x = 24;
     for (index, (letter, color)) in "ARCADE".chars().zip(colors).enumerate() {
         let wave = if is_still { 0.0 } else { (ui.clock() * 2.5 - index as f32 * 0.7).sin() * 2.5 };
-        let (y, letter) = (24 + wave.round() as i32, letter.to_string());
-        let width = ui.canvas.text(x, y, &letter, Style::heading(color, 8));
-        let shine = Style::heading(color.lighter(), 8).unshadowed();
-        ui.canvas.within(Rect::new(x, y, width, 8), |canvas| _ = canvas.text(x, y, &letter, shine));
+        let (y, letter) = (9 + wave.round() as i32, letter.to_string());
+        let width = ui.canvas.text(x, y, &letter, Style::heading(color, 7));
+        let shine = Style::heading(color.lighter(), 7).unshadowed();
+        ui.canvas.within(Rect::new(x, y, width, 7), |canvas| _ = canvas.text(x, y, &letter, shine));
         x += width + 2;
     }
-    ui.canvas.text(26, 94, "Three games, one more go.", Style::small(TEXT).shadowed());
+    ui.canvas.text(26, 67, "Three games, one more go.", Style::small(TEXT).shadowed());
 }
 
 impl Screen for Title {
     fn appear(&mut self, ui: &mut Ui) {
         self.set_shelf(ui, Shelf::default());
-        self.failed = None;
-        self.query.ask(ui, Request::Shelf);
+        (self.failed, self.about.0.tournament) = (None, None);
+        self.ask(ui);
     }
 
     fn update(&mut self, ui: &mut Ui) {
-        if let Some(Response::Shelf(shelf)) = self.query.answer(ui) {
-            self.set_shelf(ui, shelf);
-            self.failed = None;
-        } else if self.query.error.take().is_some() {
-            self.failed = Some(ui.now);
+        while let Some(answer) = self.query.answer(ui) {
+            (self.failed, self.turned_away) = (None, None);
+            match answer {
+                Response::About(mut about) => {
+                    if let (Some(new), Some(known)) =
+                        (&mut about.tournament, &self.about.0.tournament)
+                    {
+                        new.own = new.own.or(known.own.filter(|_| known.id == new.id));
+                    }
+                    about.tournament.iter().for_each(|it| Usher::notice(ui, &ui.home.clone(), it));
+                    self.about.0 = *about;
+                }
+                Response::Shelf(shelf) => self.set_shelf(ui, shelf),
+                Response::Daily(daily) => self.daily = Some(Report(daily, ui.now)),
+                _ => {}
+            }
+        }
+        if let Some(why) = self.query.error.take() {
+            (self.failed, self.daily, self.about.0) = (Some(ui.now), None, About::default());
+            self.turned_away = self.query.failure.as_ref().is_some_and(is_final).then_some(why);
         }
     }
 
@@ -169,22 +228,41 @@ impl Screen for Title {
         (ui.output.title, ui.output.tune) = ("menu".into(), Some(sounds::MENU));
         self.first_shown.get_or_insert(ui.now);
         let is_due = self.failed.is_some_and(|then| ui.since(then) > RETRY_SECONDS);
-        if is_due && !self.query.is_open() {
-            self.query.ask(ui, Request::Shelf);
+        let is_new_day = self.daily.take_if(|report| report.is_stale(ui)).is_some();
+        let is_idle = !self.query.is_open() && self.turned_away.is_none();
+        if is_new_day || (is_due && is_idle) {
+            self.ask(ui);
+        } else if is_idle
+            && ui.home.is_some()
+            && ui.has_focus
+            && ui.since(self.about.1) > NEWS_SECONDS
+        {
+            self.query.peek(ui, Request::About);
+            self.about.1 = ui.now;
         }
         self.choose_demo(ui);
         self.demo.draw(ui);
         shade_for_menu(ui);
         draw_logo(ui);
         let (items, accent) = (self.items(ui), ui.hues().gold);
-        match self.menu.choose(ui, MENU_AREA, &items, accent) {
+        let mut chosen = self.menu.choose(ui, MENU_AREA, &items, accent);
+        if let Some(report) = &self.daily {
+            let is_selected = self.menu.selected(&items).is_some_and(|it| it.id == Choice::Daily);
+            report.draw_brief(ui, DAILY_AREA, if is_selected { accent } else { EDGE });
+            chosen = chosen.or(ui.click_in(DAILY_AREA).map(|_| Choice::Daily));
+        }
+        self.show_noticeboard(ui);
+        match chosen {
             Some(Choice::Continue(save)) => ui.push(Match::new(Launch::load(save))),
             Some(Choice::Name) => {
-                let screen = LateName::new(ui, &self.shelf.unnamed[0]);
-                ui.push(screen);
+                ui.open(|ui| LateName::new(ui, &self.shelf.unnamed[0]));
             }
             Some(Choice::Game(index)) => ui.push_boxed((ui.cabinets.all[index].menu)()),
             Some(Choice::Scores) => ui.push(Tables::of("")),
+            Some(Choice::Daily) => ui.push(DailyPage::default()),
+            Some(Choice::Players) => {
+                ui.open(Players::new);
+            }
             Some(Choice::Watch) => ui.push(LiveMatches::default()),
             Some(Choice::Achievements) => ui.push(Achievements::default()),
             Some(Choice::Server) => ui.push(ServerChoice::new(ui)),
@@ -197,6 +275,9 @@ impl Screen for Title {
         // One Esc too many should not close the program.
         if ui.pressed(Position::Escape) {
             self.menu.cursor.index = items.len() - 1;
+        }
+        if hints.offer(ui, Position::Tab, "tournaments") {
+            ui.push(Tournaments::default());
         }
         hints.tell(ui, &ui.keymap.label(&crate::ui::GLOBAL_CONTROLS[1]), "sound");
         match self.failed {

@@ -2,7 +2,9 @@
 
 use arcade_games::{Dice, SeatId};
 
+use super::Hints;
 use crate::draw::{Canvas, Color, DIM, EDGE, INK, NIGHT, PANEL, Rect, SCREEN, Style, TEXT};
+use crate::keys::Position;
 use crate::ui::remote::Query;
 use crate::ui::sounds;
 use crate::ui::{Demo, HINT_BAR_HEIGHT, Ui};
@@ -82,6 +84,22 @@ pub(crate) fn notice(ui: &mut Ui, area: Rect, query: &Query, empty: &str) {
         None => (empty, DIM),
     };
     ui.canvas.paragraph(area.centred(420, 64), text, Style::small(color).centred());
+}
+
+/// [`tabs`] that Tab and the side arrows move along too. Gives the one to open, if that changes.
+pub(crate) fn tab_bar(
+    ui: &mut Ui,
+    hints: &mut Hints,
+    labels: &[&str],
+    open: usize,
+    accent: Color,
+) -> Option<usize> {
+    let width: i32 =
+        labels.iter().map(|it| ui.canvas.text_width(it, Style::small(TEXT)) + 16).sum();
+    let clicked = tabs(ui, (SCREEN.w - 21 - width, 20), labels, open, accent);
+    let beside = |step: i32| (open as i32 + step).rem_euclid(labels.len() as i32) as usize;
+    let next = hints.offer(ui, Position::Tab, &labels[beside(1)].to_lowercase());
+    clicked.or(next.then_some(1).or_else(|| ui.horizontal()).map(beside))
 }
 
 /// A row of tabs from `x`, `y`. Gives the one that was clicked.

@@ -19,6 +19,8 @@ pub(crate) struct Field {
     /// Whether typing replaces the whole text.
     is_selected: bool,
     composing: String,
+    /// Whether stars stand in for the text.
+    is_secret: bool,
 }
 
 impl Field {
@@ -29,6 +31,10 @@ impl Field {
         let mut field = Self::default();
         field.insert(text);
         Self { is_selected: !field.text.is_empty(), ..field }
+    }
+
+    pub(crate) fn secret() -> Self {
+        Self { is_secret: true, ..Self::default() }
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -112,7 +118,11 @@ impl Field {
             true => ("", ""),
             false => self.text.split_at(self.caret),
         };
-        let settled = canvas.text_width(head, style);
+        let shown = |text: &str| {
+            if self.is_secret { "*".repeat(text.chars().count()) } else { text.into() }
+        };
+        let (head, tail) = (shown(head), shown(tail));
+        let settled = canvas.text_width(&head, style);
         let caret = settled + canvas.text_width(&self.composing, style);
         let x = area.x + PADDING - (caret - (area.w - 2 * PADDING)).max(0);
         canvas.within(area.inset(2), |canvas| {

@@ -7,6 +7,7 @@ mod confetti;
 mod field;
 mod game_menu;
 mod hints;
+mod list;
 mod medals;
 mod menu;
 mod qr;
@@ -16,12 +17,15 @@ mod toasts;
 
 pub(super) use self::award::{Awards, draw_award, draw_badge};
 pub(crate) use self::cards::{Card, draw_cards};
-pub(crate) use self::chrome::{dialog, draw_crowd, lively_page, notice, page, panel, tabs};
+pub(crate) use self::chrome::{
+    dialog, draw_crowd, lively_page, notice, page, panel, tab_bar, tabs,
+};
 pub(crate) use self::confetti::confetti;
 pub(crate) use self::field::Field;
 pub(crate) use self::game_menu::GameMenu;
 pub(super) use self::game_menu::{about, shade_for_menu};
 pub(crate) use self::hints::{Hints, keycap};
+pub(crate) use self::list::{Line, show_list};
 pub(crate) use self::medals::{draw_medal, draw_target, medal_of, standing};
 pub(crate) use self::menu::{Cursor, Item, Menu, Pick, cycled};
 pub(crate) use self::qr::Qr;

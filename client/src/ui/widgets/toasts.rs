@@ -9,29 +9,39 @@ use crate::draw::{Canvas, Color, Rect, SCREEN, Style, TEXT};
 const MAX_WAITING: usize = 6;
 const SLIDE_SECONDS: f32 = 0.15;
 const BASE_SECONDS: f32 = 1.5;
+const LASTING_SECONDS: f32 = 8.0;
 const SECONDS_PER_CHARACTER: f32 = 0.04;
 const MAX_WIDTH: i32 = 600;
 const PADDING: i32 = 5;
 
 #[derive(Default)]
 pub(crate) struct Toasts {
-    waiting: VecDeque<(String, Color)>,
+    /// Each with the seconds that it shows for, beside those that its length earns.
+    waiting: VecDeque<(String, Color, f32)>,
     first_shown: Option<Duration>,
 }
 
 impl Toasts {
     pub(crate) fn add(&mut self, text: String, color: Color) {
-        if self.waiting.len() < MAX_WAITING && self.waiting.iter().all(|(other, _)| *other != text)
-        {
-            self.waiting.push_back((text, color));
+        self.queue(text, color, BASE_SECONDS);
+    }
+
+    /// For news that a player did not cause, and may be too busy to read at once.
+    pub(crate) fn add_lasting(&mut self, text: String, color: Color) {
+        self.queue(text, color, LASTING_SECONDS);
+    }
+
+    fn queue(&mut self, text: String, color: Color, seconds: f32) {
+        if self.waiting.len() < MAX_WAITING && self.waiting.iter().all(|other| other.0 != text) {
+            self.waiting.push_back((text, color, seconds));
         }
     }
 
     /// Draws the oldest toast. True while there is one.
     pub(in crate::ui) fn draw(&mut self, canvas: &mut Canvas, now: Duration) -> bool {
-        let Some((text, color)) = self.waiting.front() else { return false };
+        let Some((text, color, seconds)) = self.waiting.front() else { return false };
         let age = now.saturating_sub(*self.first_shown.get_or_insert(now)).as_secs_f32();
-        let life = BASE_SECONDS + SECONDS_PER_CHARACTER * text.chars().count() as f32;
+        let life = seconds + SECONDS_PER_CHARACTER * text.chars().count() as f32;
         let style = Style::small(TEXT).centred();
         let width = canvas.text_width(text, style).min(MAX_WIDTH);
         let height = canvas.paragraph_height(width, text, style);

@@ -25,7 +25,8 @@ impl Bench {
         let (id, peer) = (ConnectionId(self.clients), IpAddr::from([192, 0, 2, address]).into());
         let owner = Some(Owner { key: PlayerKey([address; 32]), dialled: String::new() });
         let account = Account { owner, ..Account::default() }.into();
-        self.hub.connect(Client { id, peer, has_rules: true, missing_rules: [].into(), account });
+        let (has_rules, speaks_v2, missing_rules) = (true, true, [].into());
+        self.hub.connect(Client { id, peer, has_rules, speaks_v2, missing_rules, account });
         self.hub.enter(id, CallId(0), entry);
         match self.sent().pop() {
             Some((_, ServerMessage::Reply { response, .. })) => (id, response),
@@ -138,7 +139,7 @@ fn a_backlog_refuses_its_own_addresss_new_games_and_holds_no_other_write_up() {
     assert_eq!(refused, Response::Refused(Limit::UnstoredResults.refusal()));
 
     cut_off_a_game(&mut bench, 2);
-    assert_eq!(bench.hub.batch(Timestamp(0))[1].1.owner.key, PlayerKey([2; 32]));
+    assert!(bench.hub.batch(Timestamp(0))[1].1.concerns(PlayerKey([2; 32])));
     bench.hub.batch_failed(&Refusal::Storage("full".into()));
     assert_eq!(bench.hub.take_unstored(Timestamp(0)).len(), 1001);
 }

@@ -68,6 +68,10 @@ impl Party {
         self.seats.all(|seat| seat.is_empty() || seat.is_computer()).next().is_some()
     }
 
+    pub(super) fn name_on(&self, seat: SeatId) -> Option<&str> {
+        self.seats[seat].name.as_deref()
+    }
+
     pub(super) fn has_removed(&self, key: PlayerKey) -> bool {
         self.removed.contains(&key)
     }
@@ -115,10 +119,14 @@ impl Party {
     /// Gives `client` a seat, if one is free. Only a person in a friend's lobby must say that they
     /// are ready.
     pub(super) fn seat(&mut self, series: &mut Series, client: &Client, cx: &mut Context) {
-        let Some(seat) = self.seats.free(series) else { return };
-        series.members.push(Member::new(client, Vec::new(), cx.entropy.token(), cx.now));
+        let former = client.account.name.as_ref().and_then(|name| self.seats.left_by(name, cx));
+        let Some(seat) = former.or(self.seats.free(series)) else { return };
+        let mut member = Member::new(client, Vec::new(), cx.entropy.token(), cx.now);
+        member.yield_name(self.seats.names(Some(seat)), cx);
+        let name = member.account.name.clone();
+        series.members.push(member);
         let is_ready = client.account.bot || self.is_public || self.clock().is_some();
-        self.give(series, series.members.len() - 1, seat, client.account.name.clone(), is_ready);
+        self.give(series, series.members.len() - 1, seat, name, is_ready);
         self.follow_lobby(series, cx.now);
     }
 
@@ -162,6 +170,9 @@ impl Party {
         let (member, is_playing) = (&series.members[index], self.clock().is_some());
         let (token, own, full) =
             (member.token, member.seats.clone(), Refusal::RoomFull(series.code));
+        if matches!(call, LobbyCall::Start | LobbyCall::StartAll | LobbyCall::Ready(true)) {
+            cx.admit_match(member.peer)?;
+        }
         match call {
             LobbyCall::Move { .. }
             | LobbyCall::Configure(_)
@@ -177,7 +188,10 @@ impl Party {
                 return invalid("That seat is not yours.");
             }
             LobbyCall::Ready(is_ready) => self.set_ready(member, is_ready),
-            LobbyCall::Name { seat, nickname } if self.seats.has_name(&nickname, Some(seat)) => {
+            LobbyCall::Name { seat, nickname }
+                if self.seats.names(Some(seat)).any(|it| (cx.config.are_alike)(it, &nickname))
+                    || (is_playing && self.seats.left_by(&nickname, cx).is_some()) =>
+            {
                 return Err(Refusal::Nickname("Somebody in this party has that name.".into()));
             }
             LobbyCall::Name { seat, nickname } => {
@@ -261,7 +275,8 @@ impl Party {
     }
 
     fn begin(&mut self, series: &mut Series, cx: &mut Context) {
-        series.next_round(self.setup.clone(), cx);
+        let secret = series.draw_secret(cx);
+        series.next_round(self.setup.clone(), secret);
         self.seats.iter_mut().for_each(Seat::begin_match);
         self.state = State::Playing(Clock::start(series, cx.now));
     }
@@ -297,7 +312,8 @@ impl Party {
         match command {
             Command::Restart if self.host(series) != Some(index) => return only_the_host(),
             Command::Restart if self.clock().is_some() => {
-                series.next_round(self.setup.clone(), cx);
+                let secret = series.draw_secret(cx);
+                series.next_round(self.setup.clone(), secret);
                 self.finish(series, None, cx.now);
             }
             Command::Pace(_) => return super::cannot_change_pace(),
@@ -355,6 +371,8 @@ impl Party {
             let inputs = self.seats.take_inputs(series);
             clock.step(series, inputs, cx);
             if let Some(result) = series.conclude() {
+                let played_by = |seat| self.seats[seat].played_by.as_ref();
+                series.store_match(&result, played_by, self.is_public, None, cx);
                 self.remove_idle(series, cx);
                 self.finish(series, Some(result), now);
             }

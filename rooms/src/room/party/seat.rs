@@ -3,6 +3,8 @@
 use arcade_games::{Agent, Game, Input, Key, SeatId};
 use arcade_protocol::Player;
 
+use crate::{Account, Owner};
+
 #[derive(Default)]
 pub(super) enum Occupant {
     #[default]
@@ -30,6 +32,8 @@ pub(super) struct Seat {
     is_bot: bool,
     pub(super) is_ready: bool,
     known: Known,
+    /// Who last played it in this match, and so has its place.
+    pub(super) played_by: Option<Account>,
 }
 
 impl Seat {
@@ -55,7 +59,12 @@ impl Seat {
 
     /// A new match knows nobody.
     pub(super) fn begin_match(&mut self) {
-        self.known = Known::Nobody;
+        (self.known, self.played_by) = (Known::Nobody, None);
+    }
+
+    pub(super) fn enter_match(&mut self, owner: Option<Owner>) {
+        let (name, bot) = (self.name.clone(), self.is_bot);
+        self.played_by = Some(Account { owner, name, bot, ..Account::default() });
     }
 
     /// The input that tells the rules who has come or gone, if anybody has.

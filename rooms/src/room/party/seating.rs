@@ -50,21 +50,26 @@ impl Seating {
             .or(self.all(Seat::is_computer).max_by_key(place))
     }
 
-    /// Whether somebody who is not on `except` goes by `name`.
-    pub(super) fn has_name(&self, name: &str, except: Option<SeatId>) -> bool {
-        let is_named = |seat: &Seat| {
-            seat.name.as_ref().is_some_and(|own| own.to_lowercase() == name.to_lowercase())
-        };
-        self.all(|seat| !seat.is_empty() && is_named(seat)).any(|seat| Some(seat) != except)
+    /// The seat that a player has left, so that they are not in the standings twice if they return.
+    pub(super) fn left_by(&self, name: &str, cx: &Context) -> Option<SeatId> {
+        let is_theirs = |shown: &String| (cx.config.are_alike)(shown, name);
+        self.all(|seat| seat.is_empty() && seat.name.as_ref().is_some_and(is_theirs)).next()
+    }
+
+    /// The names of those who are not on `except`.
+    pub(super) fn names(&self, except: Option<SeatId>) -> impl Iterator<Item = &str> {
+        let others = self.all(|seat| !seat.is_empty()).filter(move |&seat| Some(seat) != except);
+        others.filter_map(|seat| self[seat].name.as_deref())
     }
 
     pub(super) fn bot_name(&self) -> Option<String> {
-        BOT_NAMES.into_iter().find(|name| !self.has_name(name, None)).map(String::from)
+        let is_free = |name: &&str| !self.names(None).any(|it| it.eq_ignore_ascii_case(name));
+        BOT_NAMES.into_iter().find(is_free).map(String::from)
     }
 
     /// False if no seat is empty.
     pub(super) fn add_computer(&mut self, series: &mut Series, cx: &mut Context) -> bool {
-        let seed = u32::from_le_bytes(cx.entropy.draw().luck(Tick(0)).0).into();
+        let seed = u32::from_le_bytes(series.draw_secret(cx).luck(Tick(0)).0).into();
         let seat = self.free(series).filter(|&seat| self[seat].is_empty());
         let Some((seat, agent)) = seat.zip(Setup::computer(series.setup(), seed)) else {
             return false;
@@ -93,6 +98,10 @@ impl Seating {
     /// The room's own inputs for the next step: who has come or gone, and the computers' keys.
     pub(super) fn take_inputs(&mut self, series: &mut Series) -> Vec<Input> {
         let mut inputs: Vec<_> = SeatId::all().filter_map(|it| self[it].take_news(it)).collect();
+        for arrival in inputs.iter().filter(|input| input.down) {
+            let member = series.member_at(arrival.seat).map(|index| &series.members[index]);
+            self[arrival.seat].enter_match(member.and_then(|it| it.account.owner.clone()));
+        }
         if !inputs.is_empty() {
             series.recording.set_names(self.players(series).iter().map(Player::label).collect());
         }

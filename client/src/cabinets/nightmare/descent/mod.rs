@@ -15,7 +15,7 @@ use super::view::FIELD;
 use super::{sounds, status};
 use crate::draw::{Canvas, EDGE, INK, Rect, SCREEN};
 use crate::sound::{Sound, Tune};
-use crate::ui::{Crash, Scene, Verdict, View};
+use crate::ui::{Crash, GHOST_OPACITY, Scene, Verdict, View};
 
 /// The stalker's steps are heard within so many cells, and it dims the light.
 const EARSHOT: u16 = 14;
@@ -34,6 +34,19 @@ pub(super) struct DescentView {
 fn menace(game: &descent::Game) -> f32 {
     let far = game.stalker.map_or(EARSHOT, |it| it.place.cell.distance(game.floor.player()));
     1.0 - f32::from(far.min(EARSHOT)) / f32::from(EARSHOT)
+}
+
+/// It shows on its own floor, even in the dark.
+fn draw_ghost(canvas: &mut Canvas, board: &Board, depth: u16) {
+    let Some([_, Game::Descent(game)]) = board.scene.ghost else { return };
+    let player = game.floor.maze.player;
+    let spot = board.spot(slide(player.place, STEP_TICKS, board.scene.progress));
+    if game.floor.depth == depth {
+        let color = board.scene.hues.cyan.lighter();
+        canvas.faintly(spot.rect().inset(-8), GHOST_OPACITY, |canvas| {
+            spot.player(canvas, player.facing, color)
+        });
+    }
 }
 
 impl View for DescentView {
@@ -114,6 +127,7 @@ impl View for DescentView {
             };
             board.draw_ground(canvas);
             haunts::draw_fixtures(canvas, &board, floor);
+            draw_ghost(canvas, &board, floor.depth);
             board.draw_contents(canvas);
             game.stalker.iter().for_each(|stalker| haunts::draw_stalker(canvas, &board, stalker));
             self.effects.draw(canvas, scene, maze, grid);

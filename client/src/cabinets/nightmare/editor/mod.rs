@@ -8,7 +8,7 @@ use arcade_games::nightmare::{Difficulty, MazeFile};
 use self::draft::Draft;
 use self::easel::Easel;
 use super::library::{Write, new_name};
-use super::share::{self, Share};
+use super::share;
 use super::{CABINET, sounds};
 use crate::draw::{DIM, Style};
 use crate::keys::Position;
@@ -146,7 +146,7 @@ impl Editor {
                 self.draft.resize(cycled(&SIZES, fits, if is_between { 0 } else { step }));
             }
             Some((Choice::Share, _)) => {
-                let share = self.playable(ui).map(|file| Share::new(ui, &file));
+                let share = self.playable(ui).map(|file| share::share(ui, &file));
                 share.into_iter().for_each(|share| ui.push(share));
             }
             Some((Choice::SaveAndExit, _)) => self.save(ui, Then::Leave),

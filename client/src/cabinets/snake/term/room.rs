@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use arcade_games::term::{Game, Teacher};
-use arcade_games::{Direction, SeatId};
+use arcade_games::{Direction, Game as AnyGame, SeatId};
 
 use super::{has_crashed, look};
 use crate::cabinets::snake::SPRITES;
@@ -11,11 +11,13 @@ use crate::cabinets::snake::board::Board;
 use crate::cabinets::snake::effects::{Effects, draw_pickup};
 use crate::cabinets::snake::racers::{Racer, Track};
 use crate::draw::{Canvas, DIM, INK, Look, Point, Rect, TEXT};
-use crate::ui::Scene;
+use crate::ui::{GHOST_OPACITY, Scene};
 
 /// How far the snake sees in a dark room, in pixels, and how dark it is beyond each reach.
 const GLOOM: [(f32, f32); 3] = [(62.0, 0.45), (78.0, 0.55), (94.0, 0.8)];
 const TIMER_DOTS: u32 = 20;
+/// The one whose impostor is white.
+const GHOST_SEAT: SeatId = SeatId::new(7).unwrap();
 
 #[derive(Clone, Copy)]
 pub(super) struct Room<'a> {
@@ -31,6 +33,7 @@ impl Room<'_> {
         for cell in level.plan().cells().filter(|&cell| level.is_patrolled(cell)) {
             canvas.wash(board.square(cell).centred(2, 2), scene.hues.gold, 0.4);
         }
+        self.draw_ghost(canvas);
         let has_crashed = has_crashed(game) && scene.ended.is_some();
         let racer =
             Racer { seat: SeatId::FIRST, snake: &game.snake, before: &before.snake, has_crashed };
@@ -44,6 +47,24 @@ impl Room<'_> {
         self.draw_door(canvas);
         self.draw_loot(canvas, if scene.progress < 0.5 { before } else { game });
         effects.draw(canvas, scene, board);
+    }
+
+    fn draw_ghost(&self, canvas: &mut Canvas) {
+        let Self { scene, board, .. } = *self;
+        let Some([AnyGame::Term(before), AnyGame::Term(game)]) = scene.ghost else { return };
+        let racer = Racer {
+            seat: GHOST_SEAT,
+            snake: &game.snake,
+            before: &before.snake,
+            has_crashed: false,
+        };
+        canvas.faintly(board.area.inset(-12), GHOST_OPACITY, |canvas| {
+            Track { scene, board, plan: game.level().plan() }.draw(
+                canvas,
+                vec![racer],
+                &Effects::default(),
+            );
+        });
     }
 
     fn draw_door(&self, canvas: &mut Canvas) {

@@ -14,9 +14,9 @@ use super::craft::{self, Pose};
 use super::effects::{self, Effects};
 use super::sky::Sky;
 use super::{beams, sounds};
-use crate::draw::{Canvas, Point, SCREEN, TEXT};
+use crate::draw::{Canvas, Point, Rect, SCREEN, TEXT};
 use crate::sound::{Sound, Tune};
-use crate::ui::{Crash, Scene, Verdict, View};
+use crate::ui::{Crash, GHOST_OPACITY, Scene, Verdict, View};
 
 const WOUND_SECONDS: f32 = 0.15;
 const LANCE_SECONDS: f32 = 0.3;
@@ -113,6 +113,7 @@ impl View for RescueView {
         let camera = Camera { eye, centre: CENTRE + shake };
         let hue = [hues.red, hues.blue, hues.green, hues.violet][usize::from(game.wave.number % 4)];
         Sky { camera, motion: bearing.motion, hue, clock: scene.clock }.draw(canvas);
+        draw_ghost(canvas, scene, camera);
         self.draw_others(canvas, scene, camera, before, game);
         let pose = Pose::new(camera.centre, bearing.angle);
         match scene.ended.filter(|_| game.killer.is_some()) {
@@ -192,6 +193,24 @@ impl RescueView {
             }
         }
     }
+}
+
+/// Off the screen, it is a ring at the edge that it lies beyond.
+fn draw_ghost(canvas: &mut Canvas, scene: &Scene, camera: Camera) {
+    let Some([Game::Rescue(before), Game::Rescue(game)]) = scene.ghost else { return };
+    let at = camera.project(between(before.ship.position, game.ship.position, scene.progress));
+    let ((x, y), seen) = (at.pixel(), SCREEN.inset(24));
+    if !seen.contains(x, y) {
+        let edge = Point::new(
+            x.clamp(seen.x, seen.right()) as f32,
+            y.clamp(seen.y + 12, seen.bottom()) as f32,
+        );
+        return canvas.ring(edge, 5.0, 2.0, TEXT, GHOST_OPACITY);
+    }
+    let pose = Pose::new(at, pixels(game.ship.heading.vector()).angle());
+    canvas.faintly(Rect::new(x, y, 0, 0).centred(80, 80), GHOST_OPACITY, |canvas| {
+        craft::draw_ship(canvas, pose, 0.0, 0.0, scene.clock);
+    });
 }
 
 fn draw_ship(

@@ -1,9 +1,11 @@
-//! How long tables take as runs pile up. `docs/performance.md` explains the figures.
+//! How long the API takes as runs and matches pile up. `docs/performance.md` explains the figures.
 
 // The load benchmark uses more of it than this does.
 #[allow(dead_code)]
-#[path = "load/serving.rs"]
+#[path = "../load/serving.rs"]
 mod serving;
+
+mod matches;
 
 use std::path::Path;
 use std::time::Instant;
@@ -34,6 +36,9 @@ struct Args {
     #[arg(long, value_delimiter = ',', default_values_t = [100_000, 1_000_000])]
     #[arg(value_parser = clap::value_parser!(u32).range(3000..=10_000_000))]
     runs: Vec<u32>,
+    /// The matches of one more database, which is asked while duels are stored in it
+    #[arg(long, default_value_t = 1_000_000, value_parser = clap::value_parser!(u32).range(3000..=2_000_000))]
+    matches: u32,
     /// Cargo passes this to a benchmark, and not to a test.
     #[arg(long, hide = true)]
     bench: bool,
@@ -124,11 +129,17 @@ async fn probes(db: &mut SqliteConnection, days: i64) -> Result<Vec<(String, u32
     Ok(query.bind(days).bind(REQUESTS as u32).fetch_all(db).await?)
 }
 
-/// The rows of a table, and the milliseconds that they took.
-fn get(client: &ureq::Agent, url: &str) -> Result<(Vec<Value>, f64)> {
+/// An answer, and the milliseconds that it took.
+fn timed(client: &ureq::Agent, url: &str) -> Result<(String, f64)> {
     let asked = Instant::now();
-    let body = client.get(url).call()?.body_mut().read_to_string()?;
-    let ms = (asked.elapsed().as_secs_f64() * 1e6).round() / 1e3;
+    let body =
+        client.get(url).call().with_context(|| url.to_owned())?.body_mut().read_to_string()?;
+    Ok((body, (asked.elapsed().as_secs_f64() * 1e6).round() / 1e3))
+}
+
+/// The same for the rows of a table.
+fn get(client: &ureq::Agent, url: &str) -> Result<(Vec<Value>, f64)> {
+    let (body, ms) = timed(client, url)?;
     let rows = serde_json::from_str::<Value>(&body)?["rows"].as_array().context("no rows")?.clone();
     Ok((rows, ms))
 }
@@ -177,11 +188,14 @@ async fn measure(folder: &Path, spread: &Spread, runs: u32) -> Result<Value> {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
-    let sizes = match std::env::args().any(|arg| arg == "--bench") {
-        true => Args::parse().runs,
+    let (sizes, matches) = match std::env::args().any(|arg| arg == "--bench") {
+        true => {
+            let Args { runs, matches, .. } = Args::parse();
+            (runs, matches)
+        }
         // As a test it only checks the ranks. Test runners have their own flags.
         false if std::env::args().any(|arg| arg == "--list") => return Ok(()),
-        false => vec![3000],
+        false => (vec![3000], 3000),
     };
     let mut figures = Map::new();
     for spread in &SPREADS {
@@ -193,6 +207,10 @@ async fn main() -> Result<()> {
         }
         figures.insert(spread.name.into(), by_size.into());
     }
+    eprintln!("{matches} matches");
+    let (folder, tasks) = (tempfile::tempdir()?, tokio::task::LocalSet::new());
+    figures
+        .insert("matches".into(), tasks.run_until(matches::measure(folder.path(), matches)).await?);
     println!("{}", Value::from(figures));
     Ok(())
 }

@@ -1,0 +1,78 @@
+//! Stored matches a page at a time, with a way into each one's replay.
+
+use arcade_protocol::Request;
+use arcade_protocol::v2::{HistoryQuery, MatchId, Page, PastMatch, Response, Whose};
+
+use super::ReplayDownload;
+use crate::draw::Rect;
+use crate::keys::Position;
+use crate::ui::Ui;
+use crate::ui::remote::Query;
+use crate::ui::widgets::{Cursor, Hints, Line, notice, show_list};
+
+const ROWS: u32 = 11;
+
+pub(super) struct History {
+    of: Whose,
+    /// Where each page after the first began, up to the one that shows.
+    trail: Vec<MatchId>,
+    query: Query,
+    page: Option<Page<PastMatch>>,
+    cursor: Cursor,
+}
+
+impl History {
+    pub(super) fn new(ui: &mut Ui, of: Whose) -> Self {
+        let (trail, query, page, cursor) = Default::default();
+        let mut history = Self { of, trail, query, page, cursor };
+        history.ask(ui);
+        history
+    }
+
+    fn ask(&mut self, ui: &mut Ui) {
+        let (of, before) = (self.of.clone(), self.trail.last().copied());
+        (self.page, self.cursor) = Default::default();
+        self.query.ask(ui, Request::History(HistoryQuery { of, before, limit: ROWS }));
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, area: Rect, hints: &mut Hints) {
+        if let Some(Response::History(page)) = self.query.answer(ui) {
+            self.page = Some(page);
+        }
+        let Some(page) = self.page.as_ref().filter(|page| !page.items.is_empty()) else {
+            let empty = match self.of {
+                Whose::Own => {
+                    "Your online duels and parties will be kept here, with their replays."
+                }
+                _ => "No public match has been played yet.",
+            };
+            return notice(ui, area, &self.query, empty);
+        };
+        let line = |played: &PastMatch| {
+            Line::new(
+                format!("#{}", played.id.0),
+                played.headline(),
+                format!("{} · {}", played.kind(), played.finished.date()),
+            )
+        };
+        let lines: Vec<Line> = page.items.iter().map(line).collect();
+        match show_list(ui, &mut self.cursor, area, &lines, ui.hues().green)
+            .map(|it| &page.items[it])
+        {
+            Some(played) if played.has_replay => {
+                ui.open(|ui| ReplayDownload::of_match(ui, played.id));
+            }
+            Some(_) => ui.warn("The server no longer keeps this match's replay."),
+            None => {}
+        }
+        hints.tell(ui, "Enter", "replay");
+        let last = page.items.last().map(|played| played.id).filter(|_| page.more);
+        if !self.trail.is_empty() && hints.offer(ui, Position::PageUp, "newer") {
+            self.trail.pop();
+            self.ask(ui);
+        } else if last.is_some() && hints.offer(ui, Position::PageDown, "older") {
+            self.trail.extend(last);
+            self.ask(ui);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The home server's tournaments, and opening a new one.
+
+use arcade_protocol::v2::{Plan, Response, Tournament};
+use arcade_protocol::{Request, printable};
+
+use super::TournamentPage;
+use crate::draw::{DIM, Rect, Style, TEXT};
+use crate::keys::Position;
+use crate::ui::remote::Query;
+use crate::ui::widgets::{Cursor, Field, Hints, Item, Line, Menu, cycled, notice, page, show_list};
+use crate::ui::{Screen, Ui};
+
+const WAITS: [u16; 5] = [30, 60, 120, 300, 600];
+
+#[derive(Default)]
+pub(in crate::ui::screens) struct Tournaments {
+    query: Query,
+    tournaments: Vec<Tournament>,
+    may_organise: bool,
+    cursor: Cursor,
+}
+
+impl Screen for Tournaments {
+    fn appear(&mut self, ui: &mut Ui) {
+        self.query.ask_at(ui, ui.home.clone(), vec![Request::About, Request::Tournaments]);
+    }
+
+    fn update(&mut self, ui: &mut Ui) {
+        while let Some(answer) = self.query.answer(ui) {
+            match answer {
+                Response::About(about) => self.may_organise = about.may_organise,
+                Response::Tournaments(tournaments) => self.tournaments = tournaments,
+                _ => {}
+            }
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let hues = ui.hues();
+        let area = page(ui, "TOURNAMENTS", hues.green);
+        let line = |it: &Tournament| Line {
+            color: if it.progress.is_open() { hues.gold } else { TEXT },
+            ..Line::new(it.opened.date(), printable(&it.plan.title), it.status())
+        };
+        let new = Line::new("", "OPEN A TOURNAMENT".into(), "a knockout of snake duels".into());
+        let new = self.may_organise.then_some(Line { color: hues.green, ..new });
+        let lines: Vec<Line> = self.tournaments.iter().map(line).chain(new).collect();
+        match show_list(ui, &mut self.cursor, area, &lines, hues.green)
+            .map(|it| self.tournaments.get(it))
+        {
+            Some(Some(chosen)) => ui.open(|ui| TournamentPage::new(ui, ui.home.clone(), chosen.id)),
+            Some(None) => ui.push(Planning::new()),
+            None => {}
+        }
+        if self.tournaments.is_empty() {
+            let who = if self.may_organise {
+                ""
+            } else {
+                " The server's operator says who may open one."
+            };
+            notice(ui, area, &self.query, &format!("There has been no tournament yet.{who}"));
+        }
+        Hints::bar(ui).choosing(ui).back(ui);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Choice {
+    BestOf,
+    Wait,
+    Open,
+}
+
+struct Planning {
+    plan: Plan,
+    /// Until the title has been entered.
+    field: Option<Field>,
+    menu: Menu,
+    query: Query,
+}
+
+impl Planning {
+    fn new() -> Self {
+        let (plan, menu, query): (Plan, _, _) = Default::default();
+        Self { field: Some(Field::offering(&plan.title)), plan, menu, query }
+    }
+
+    fn show_choices(&mut self, ui: &mut Ui, area: Rect) {
+        let Plan { best_of, wait_seconds, .. } = &mut self.plan;
+        let items = [
+            Item::new(Choice::Open, "OPEN THE CHECK-IN"),
+            Item::new(Choice::BestOf, "BEST OF").value(best_of.to_string()),
+            Item::new(Choice::Wait, "NO-SHOW AFTER").value(format!("{wait_seconds} s")),
+        ];
+        match self
+            .menu
+            .show(ui, area.centred(340, area.h), &items, ui.hues().green)
+            .map(|pick| pick.step())
+        {
+            Some((Choice::BestOf, step)) => {
+                *best_of = cycled(&Plan::BEST_OF, usize::from(*best_of / 2), step)
+            }
+            Some((Choice::Wait, step)) => {
+                *wait_seconds =
+                    cycled(&WAITS, WAITS.partition_point(|wait| wait < wait_seconds), step);
+            }
+            Some((Choice::Open, _)) => {
+                self.query.ask(ui, Request::OpenTournament(self.plan.clone()))
+            }
+            None => {}
+        }
+    }
+}
+
+impl Screen for Planning {
+    fn show(&mut self, ui: &mut Ui) {
+        let green = ui.hues().green;
+        let area = page(ui, "A NEW TOURNAMENT", green).centred(440, 220);
+        if let Some(Response::Bracket(opened)) = self.query.answer(ui) {
+            ui.pop();
+            return ui.open(|ui| TournamentPage::new(ui, ui.home.clone(), opened.tournament.id));
+        }
+        if self.query.error.is_some() {
+            self.field.get_or_insert_with(|| Field::offering(&self.plan.title));
+        }
+        let about = "Up to 64 check in by a link. They are seeded by rating, and play a knockout of snake duels.";
+        notice(ui, area.below(140), &self.query, about);
+        ui.canvas.text(area.middle(), area.y, "Its title", Style::small(DIM).centred());
+        let mut hints = Hints::bar(ui);
+        if let Some(field) = &mut self.field {
+            field.show(ui, area.below(16), "", green);
+            if hints.offer(ui, Position::Enter, "go on") {
+                self.plan.title = field.text().into();
+                (self.field, self.query.error) = (None, None);
+            }
+        } else {
+            let style = Style::name(TEXT).centred().at_most(area.w);
+            ui.canvas.text(area.middle(), area.y + 22, &self.plan.title, style);
+            self.show_choices(ui, area.below(62));
+            hints = hints.choosing(ui);
+        }
+        hints.back(ui);
+    }
+}

@@ -1,0 +1,134 @@
+//! What can be done with a tournament, or with one of its matches.
+
+use std::time::Duration;
+
+use arcade_protocol::RoomCode;
+use arcade_protocol::v2::{Bracket, Fixture, Move, Progress};
+
+use crate::draw::{DIM, Rect, Style};
+use crate::keys::Position;
+use crate::ui::widgets::{Hints, Item, Menu, dialog};
+use crate::ui::{Event, Ui};
+
+const WIDTH: i32 = 400;
+const NOTE_HEIGHT: i32 = 28;
+/// A click this soon after a popup has opened is the second half of the one that opened it.
+const DOUBLE_CLICK_SECONDS: f32 = 0.35;
+const VOID: &str = "Later matches that followed from another winner are void.";
+
+#[derive(Clone)]
+pub(super) enum Deed {
+    Make(Move),
+    /// Asks first, since it cannot be undone.
+    Confirm(Move),
+    Play(RoomCode),
+    Watch(RoomCode),
+    Share,
+    Nothing,
+}
+
+/// Each with its label, and what it does in words.
+pub(super) type Deeds = Vec<(Deed, String, &'static str)>;
+
+/// Those of the whole tournament.
+pub(super) fn of_tournament(bracket: &Bracket) -> Deeds {
+    let (tournament, mut deeds) = (&bracket.tournament, Deeds::new());
+    let is_check_in = tournament.progress == Progress::CheckIn;
+    let mut offer = |is_possible: bool, deed, label: &str, about| {
+        deeds.extend(is_possible.then(|| (deed, label.into(), about)));
+    };
+    let check_in = "You are taken to each of your matches, from any screen.";
+    offer(is_check_in && tournament.own.is_none(), Deed::Make(Move::CheckIn), "CHECK IN", check_in);
+    offer(true, Deed::Share, "SHARE THE LINK", "It opens in a browser, to play or to watch.");
+    offer(
+        is_check_in && tournament.own.is_some(),
+        Deed::Make(Move::Withdraw),
+        "WITHDRAW",
+        "Gives up your place.",
+    );
+    let start = Deed::Confirm(Move::Start);
+    offer(
+        is_check_in && bracket.may_organise,
+        start,
+        "START",
+        "Closes the check-in, and seeds by rating.",
+    );
+    let cancel = Deed::Confirm(Move::Cancel);
+    offer(
+        tournament.progress.is_open() && bracket.may_organise,
+        cancel,
+        "CALL IT OFF",
+        "Ends it with no champion.",
+    );
+    deeds
+}
+
+pub(super) fn of_fixture(bracket: &Bracket, fixture: &Fixture) -> Deeds {
+    let mut deeds =
+        Deeds::from_iter(fixture.room.map(|room| match bracket.own_room() == Some(room) {
+            true => (Deed::Play(room), "PLAY".into(), "Your seat is waiting."),
+            false => (Deed::Watch(room), "WATCH".into(), ""),
+        }));
+    let may_rule = bracket.may_organise && bracket.tournament.progress != Progress::Cancelled;
+    if may_rule && !fixture.sides.contains(&None) {
+        let number = fixture.number;
+        for winner in
+            fixture.sides.iter().filter_map(|&side| bracket.entrant(side)?.nickname.clone())
+        {
+            let label = format!("GIVE IT TO {}", arcade_protocol::printable(&winner));
+            deeds.push((Deed::Confirm(Move::Award { number, winner }), label, VOID));
+        }
+        deeds.push((Deed::Confirm(Move::Replay(number)), "PLAY IT AGAIN".into(), VOID));
+    }
+    deeds
+}
+
+/// Shows `deeds` from the top of `area`, with what the selected one does under them.
+pub(super) fn choose(ui: &mut Ui, menu: &mut Menu, area: Rect, deeds: &Deeds) -> Option<Deed> {
+    let item = |(index, (_, label, about)): (usize, &(Deed, String, &str))| {
+        Item::new(index, label).about(*about)
+    };
+    let items: Vec<_> = deeds.iter().enumerate().map(item).collect();
+    let chosen = menu.choose(ui, area, &items, ui.hues().green);
+    let about = menu.selected(&items).map_or("", |item| &item.about);
+    ui.canvas.paragraph(area.below(Menu::height(&items) + 6), about, Style::small(DIM).centred());
+    chosen.map(|index| deeds[index].0.clone())
+}
+
+/// A choice that lies over the page. Its deeds stay as they were when it opened, so that none moves
+/// under the player's finger.
+pub(super) struct Popup {
+    heading: String,
+    deeds: Deeds,
+    menu: Menu,
+    opened: Option<Duration>,
+}
+
+impl Popup {
+    pub(super) fn new(heading: impl Into<String>, deeds: Deeds) -> Self {
+        Self { heading: heading.into(), deeds, menu: Menu::default(), opened: None }
+    }
+
+    pub(super) fn confirming(step: Move) -> Self {
+        let (heading, about) = match &step {
+            Move::Start => ("START NOW?".into(), "Nobody can check in afterwards."),
+            Move::Replay(number) => (format!("REPLAY MATCH {number}?"), VOID),
+            Move::Award { number, .. } => (format!("DECIDE MATCH {number}?"), VOID),
+            _ => ("CALL IT OFF?".into(), "It cannot be undone."),
+        };
+        Self::new(
+            heading,
+            vec![(Deed::Nothing, "NO".into(), about), (Deed::Make(step), "YES".into(), about)],
+        )
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Deed> {
+        let is_new = ui.since(*self.opened.get_or_insert(ui.now)) < DOUBLE_CLICK_SECONDS;
+        ui.event.take_if(|event| is_new && matches!(event, Event::Click(..)));
+        let height = Menu::ROW * self.deeds.len() as i32 + NOTE_HEIGHT;
+        let area = dialog(ui, &self.heading, ui.hues().green, WIDTH, height);
+        let chosen = choose(ui, &mut self.menu, area, &self.deeds);
+        let closes = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "close");
+        chosen.or(closes.then_some(Deed::Nothing))
+    }
+}

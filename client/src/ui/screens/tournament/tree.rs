@@ -1,0 +1,149 @@
+//! The picture of a bracket: three rounds of it, around the selected match.
+
+use arcade_protocol::v2::{Bracket, Fixture};
+
+use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
+use crate::ui::widgets::panel;
+use crate::ui::{Target, Ui, sounds};
+
+const COLUMNS: usize = 3;
+const GAP: i32 = 16;
+const HEADING: i32 = 13;
+const CARD_HEIGHT: i32 = 52;
+
+/// The selected match.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tree {
+    round: usize,
+    row: usize,
+}
+
+impl Tree {
+    pub(super) fn at(bracket: &Bracket, fixture: &Fixture) -> Self {
+        let place = |(round, all): (usize, &[Fixture])| {
+            Some(Self { round, row: all.iter().position(|it| it.number == fixture.number)? })
+        };
+        bracket.rounds().enumerate().find_map(place).unwrap_or_default()
+    }
+
+    /// Moves on to the next round, and from the final to the first.
+    pub(super) fn next_round(&mut self, bracket: &Bracket) {
+        let is_last = self.round + 1 >= bracket.rounds().count();
+        *self = if is_last {
+            Self::default()
+        } else {
+            Self { round: self.round + 1, row: self.row / 2 }
+        };
+    }
+
+    /// Gives the match that is chosen.
+    pub(super) fn show<'a>(
+        &mut self,
+        ui: &mut Ui,
+        area: Rect,
+        bracket: &'a Bracket,
+    ) -> Option<&'a Fixture> {
+        let rounds: Vec<&[Fixture]> = bracket.rounds().collect();
+        self.steer(ui, &rounds);
+        let mut is_chosen = ui.confirmed();
+        // The last column has one match, and those before it all that lead there.
+        let last = self.round.max(COLUMNS - 1).min(rounds.len().checked_sub(1)?);
+        let (first, top) =
+            (last.saturating_sub(COLUMNS - 1), self.row >> last.saturating_sub(self.round));
+        let width = (area.w + GAP) / COLUMNS as i32;
+        let left = area.middle() - (width * (last - first + 1) as i32 - GAP) / 2;
+        for (column, round) in (0..).zip(first..=last) {
+            let (count, x) = (1 << (last - round), left + column * width);
+            let mut name = bracket.round_name(rounds[round][0].round).to_uppercase();
+            if count < rounds[round].len() {
+                name += &format!(" ({}/{})", top + 1, rounds[round].len() / count);
+            }
+            ui.canvas.text(x + (width - GAP) / 2, area.y, &name, Style::small(DIM).centred());
+            let pitch = (area.h - HEADING) / count as i32;
+            let shown = rounds[round].iter().enumerate().skip(top * count).take(count);
+            for (index, (row, fixture)) in (0..).zip(shown) {
+                let slot = Rect::new(x, area.y + HEADING + index * pitch, width - GAP, pitch);
+                let card = slot.centred(slot.w, CARD_HEIGHT);
+                if round > first {
+                    draw_fork(ui, card, pitch / 2);
+                }
+                if ui.click_in(card).is_some() {
+                    (*self, is_chosen) = (Self { round, row }, true);
+                }
+                draw_card(ui, card, bracket, fixture, (round, row) == (self.round, self.row));
+            }
+        }
+        for (row, fixture) in rounds.get(self.round)?.iter().enumerate() {
+            if ui.target(Target::Item { label: bracket.describe(fixture) }).is_some() {
+                (self.row, is_chosen) = (row, true);
+            }
+        }
+        rounds[self.round].get(self.row).filter(|_| is_chosen)
+    }
+
+    fn steer(&mut self, ui: &mut Ui, rounds: &[&[Fixture]]) {
+        let rows = rounds.get(self.round).map_or(1, |round| round.len()) as i32;
+        *self = match (ui.horizontal(), ui.vertical()) {
+            (Some(-1), _) if self.round > 0 => Self { round: self.round - 1, row: self.row * 2 },
+            (Some(1), _) if self.round + 1 < rounds.len() => {
+                Self { round: self.round + 1, row: self.row / 2 }
+            }
+            (_, Some(step)) => {
+                Self { row: (self.row as i32 + step).rem_euclid(rows) as usize, ..*self }
+            }
+            _ => return,
+        };
+        ui.sound(sounds::MENU_MOVE);
+    }
+}
+
+/// The lines from the two matches that lead to `card`, which are `apart`.
+fn draw_fork(ui: &mut Ui, card: Rect, apart: i32) {
+    let (x, y, half) = (card.x - GAP / 2, card.y + card.h / 2, GAP / 2);
+    ui.canvas.fill(Rect::new(x, y - apart / 2, 1, apart + 1), DIM.darker());
+    for (x, y) in [(x, y), (x - half, y - apart / 2), (x - half, y - apart / 2 + apart)] {
+        ui.canvas.fill(Rect::new(x, y, half, 1), DIM.darker());
+    }
+}
+
+fn draw_card(ui: &mut Ui, card: Rect, bracket: &Bracket, fixture: &Fixture, is_selected: bool) {
+    let (hues, canvas) = (ui.hues(), &mut ui.canvas);
+    panel(canvas, card, if is_selected { hues.green } else { EDGE });
+    let number = format!("{}Match {}", if is_selected { "▶" } else { "" }, fixture.number);
+    canvas.text(
+        card.x + 5,
+        card.y + 4,
+        &number,
+        Style::small(if is_selected { hues.green } else { DIM }),
+    );
+    let remark =
+        Style::small(if fixture.room.is_some() { hues.pink } else { DIM }).right().at_most(112);
+    canvas.text(card.right() - 4, card.y + 4, fixture.remark().unwrap_or_default(), remark);
+    for (side, y) in [(0, card.y + 15), (1, card.y + 33)] {
+        let place = fixture.sides[side];
+        let Some((seed, entrant)) = place.zip(bracket.entrant(place)) else { continue };
+        let color = match fixture.winner() {
+            Some(winner) if winner == seed => hues.gold,
+            Some(_) => DIM,
+            None => TEXT,
+        };
+        if place == bracket.tournament.own {
+            canvas.fill(Rect::new(card.x + 1, y - 2, card.w - 2, 18), EDGE);
+        }
+        canvas.text(
+            card.x + 17,
+            y + 4,
+            &(u16::from(seed) + 1).to_string(),
+            Style::small(DIM).right(),
+        );
+        canvas.text(card.x + 21, y, &entrant.label(), Style::name(color).at_most(card.w - 40));
+        if !fixture.sides.contains(&None) {
+            canvas.text(
+                card.right() - 3,
+                y,
+                &fixture.score.wins[side].to_string(),
+                Style::medium(color).right(),
+            );
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! What a server says of itself.
+
+use serde::{Deserialize, Serialize};
+
+use super::Tournament;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct About {
+    pub name: Option<String>,
+    /// The message of the day.
+    pub motd: Option<String>,
+    /// The operator's announcement of the last minutes.
+    pub announcement: Option<String>,
+    /// Whether the asker may open and run tournaments.
+    pub may_organise: bool,
+    /// An open tournament that the asker is in, or else the newest open one.
+    pub tournament: Option<Tournament>,
+}

@@ -1,0 +1,51 @@
+//! A day's challenge: one course of each game, and one try that counts.
+
+use arcade_games::Record;
+use serde::{Deserialize, Serialize};
+
+use super::Day;
+use crate::Row;
+
+/// A day's challenge, as one player sees it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Daily {
+    pub day: Day,
+    /// Until the day ends. It is 0 for a past day.
+    pub seconds_left: u32,
+    /// The days in a row on which the player has tried, up to today or yesterday.
+    pub streak: u32,
+    pub courses: Vec<DailyCourse>,
+}
+
+/// One game's part of a [`Daily`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DailyCourse {
+    /// The id of the day's table.
+    pub board: String,
+    /// The rows of that table, and its first.
+    pub players: u32,
+    pub leader: Option<Row>,
+    pub own: Try,
+}
+
+impl Daily {
+    /// The time until the day ends, in words.
+    pub fn time_left(&self, seconds_since: u32) -> String {
+        let minutes = self.seconds_left.saturating_sub(seconds_since).div_ceil(60);
+        format!("{} h {} min", minutes / 60, minutes % 60)
+    }
+}
+
+/// What has come of a player's one try.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Try {
+    Open,
+    /// It has begun, and has left no run.
+    Spent,
+    /// It has a rank once it has a nickname.
+    Finished {
+        record: Record,
+        rank: Option<u32>,
+    },
+}

@@ -1,0 +1,240 @@
+//! A knockout tournament, as its players, its spectators and its organisers see it.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{RoomCode, Timestamp, printable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TournamentId(pub i64);
+
+/// What an organiser chooses for a tournament.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Plan {
+    pub title: String,
+    /// The most duels of a match, draws aside. It is odd.
+    pub best_of: u8,
+    /// How long a match waits for a player, who then forfeits it.
+    pub wait_seconds: u16,
+}
+
+impl Plan {
+    pub const TITLE_CHARACTERS: usize = 40;
+    pub const BEST_OF: [u8; 5] = [1, 3, 5, 7, 9];
+    pub const WAIT_SECONDS: RangeInclusive<u16> = 10..=3600;
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self { title: "Snake cup".into(), best_of: 3, wait_seconds: 120 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Progress {
+    CheckIn,
+    Running,
+    Finished,
+    Cancelled,
+}
+
+impl Progress {
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::CheckIn | Self::Running)
+    }
+}
+
+/// A tournament in a list.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tournament {
+    pub id: TournamentId,
+    pub plan: Plan,
+    pub opened: Timestamp,
+    pub progress: Progress,
+    pub players: u8,
+    pub champion: Option<String>,
+    /// The asker's index among the [`Bracket::entrants`].
+    pub own: Option<u8>,
+}
+
+impl Tournament {
+    pub const MAX_PLAYERS: u8 = 64;
+
+    /// How far it has come, in a few words.
+    pub fn status(&self) -> String {
+        match (self.progress, &self.champion) {
+            (Progress::CheckIn, _) => format!("check-in is open, {} in", self.players),
+            (Progress::Running, _) => format!("under way, {} players", self.players),
+            (Progress::Finished, Some(name)) => format!("won by {}", printable(name)),
+            (Progress::Finished, None) => "finished".into(),
+            (Progress::Cancelled, _) => "cancelled".into(),
+        }
+    }
+}
+
+/// All of a tournament.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bracket {
+    pub tournament: Tournament,
+    /// In the order of their check-in, and from the start on in that of their seeds.
+    pub entrants: Vec<Competitor>,
+    /// Round by round, and from the top of each. There are none before the start.
+    pub fixtures: Vec<Fixture>,
+    /// Whether the asker may run it.
+    pub may_organise: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Competitor {
+    /// `None` if it is banned or erased.
+    pub nickname: Option<String>,
+    pub bot: bool,
+    /// From the start on, the one that seeded them.
+    pub rating: i16,
+}
+
+/// One match of a bracket: two entrants, and the duels between them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fixture {
+    /// From 1.
+    pub number: u8,
+    /// From 1.
+    pub round: u8,
+    /// Indexes into the entrants. `None` is a bye, or the winner of a match that is undecided.
+    pub sides: [Option<u8>; 2],
+    pub score: Score,
+    /// Where to watch it, and where its two players join.
+    pub room: Option<RoomCode>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Score {
+    /// The duels that each side has won.
+    pub wins: [u8; 2],
+    /// The side that goes on, and why.
+    pub winner: Option<(u8, Decision)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Decision {
+    Played,
+    Bye,
+    NoShow,
+    Organiser,
+}
+
+/// Something that is done to a tournament. All but the first two are for organisers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Move {
+    CheckIn,
+    /// Undoes the check-in.
+    Withdraw,
+    /// Undoes that of this nickname.
+    Remove(String),
+    Start,
+    /// Has the match with this number played again, and those that followed from it.
+    Replay(u8),
+    /// Sets the result of a match.
+    Award {
+        number: u8,
+        winner: String,
+    },
+    Cancel,
+}
+
+/// What a tournament's room is played for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Billing {
+    pub tournament: TournamentId,
+    /// Such as "Semi-final".
+    pub round: String,
+    pub best_of: u8,
+    /// Whether the last duel has been played.
+    pub is_decided: bool,
+}
+
+impl Fixture {
+    /// The entrant who goes on.
+    pub fn winner(&self) -> Option<u8> {
+        *self.sides.get(usize::from(self.score.winner?.0))?
+    }
+
+    /// Its two entrants, while it waits to be decided between them.
+    pub fn due(&self) -> Option<[u8; 2]> {
+        self.score.winner.is_none().then_some([self.sides[0]?, self.sides[1]?])
+    }
+
+    /// What its figures do not tell.
+    pub fn remark(&self) -> Option<&'static str> {
+        match self.score.winner {
+            Some((_, Decision::Bye)) => Some("bye"),
+            Some((_, Decision::NoShow)) => Some("no-show"),
+            Some((_, Decision::Organiser)) => Some("ruling"),
+            Some((_, Decision::Played)) => None,
+            None => self.room.map(|_| "live"),
+        }
+    }
+}
+
+impl Competitor {
+    /// The name to show.
+    pub fn label(&self) -> String {
+        let name = self.nickname.as_deref().map_or("(removed)".into(), printable);
+        if self.bot { name + " (bot)" } else { name }
+    }
+}
+
+impl Bracket {
+    pub fn rounds(&self) -> impl Iterator<Item = &[Fixture]> {
+        self.fixtures.chunk_by(|a, b| a.round == b.round)
+    }
+
+    pub fn round_name(&self, round: u8) -> String {
+        match self.fixtures.last().map(|last| last.round.saturating_sub(round)) {
+            Some(0) => "Final".into(),
+            Some(1) => "Semi-final".into(),
+            Some(2) => "Quarter-final".into(),
+            _ => format!("Round {round}"),
+        }
+    }
+
+    pub fn entrant(&self, index: Option<u8>) -> Option<&Competitor> {
+        self.entrants.get(usize::from(index?))
+    }
+
+    /// A match in words, as in "Match 3: Ann 2 - 1 Bo".
+    pub fn describe(&self, fixture: &Fixture) -> String {
+        let name = |place: Option<u8>| self.entrant(place).map_or("…".into(), Competitor::label);
+        if fixture.sides.contains(&None) {
+            let ([a, b], number) = (fixture.sides.map(name), fixture.number);
+            let is_bye = fixture.score.winner.is_some();
+            return if is_bye {
+                format!("Match {number}: {a} has a bye")
+            } else {
+                format!("Match {number}: {a} v {b}")
+            };
+        }
+        let ([a, b], [a_wins, b_wins]) = (fixture.sides.map(name), fixture.score.wins);
+        let remark = match (fixture.remark(), fixture.winner()) {
+            (Some(remark), None) => format!(" ({remark})"),
+            (Some(remark), winner) => format!(" ({remark}: {} goes on)", name(winner)),
+            (None, _) => String::new(),
+        };
+        format!("Match {}: {a} {a_wins} - {b_wins} {b}{remark}", fixture.number)
+    }
+
+    /// The furthest match that the asker has reached.
+    pub fn own_fixture(&self) -> Option<&Fixture> {
+        let own = Some(self.tournament.own?);
+        self.fixtures.iter().rfind(|fixture| fixture.sides.contains(&own))
+    }
+
+    /// The room that waits for the asker.
+    pub fn own_room(&self) -> Option<RoomCode> {
+        self.own_fixture().filter(|fixture| fixture.due().is_some())?.room
+    }
+}

@@ -1,0 +1,54 @@
+//! The rooms of tournaments. The store says which matches are due, and the hub follows it.
+
+use arcade_games::Setup;
+use arcade_protocol::v2::TournamentId;
+use arcade_protocol::{Recording, RoomCode};
+
+use super::Hub;
+use crate::room::Room;
+use crate::{Account, DueFixture, Peer};
+
+impl Hub {
+    /// Has a room of `setup` for each match that is `due`, and closes those of all others.
+    ///
+    /// Only this ends such a room, so a match whose result waits for the store is not opened again.
+    pub fn hold_fixtures(&mut self, due: &[DueFixture], setup: &Setup) {
+        for (held, code) in &self.fixtures {
+            if !due.iter().any(|fixture| fixture.is_like(held)) {
+                self.rooms.update(*code, &mut self.cx, Room::retire);
+            }
+        }
+        self.fixtures.retain(|&(_, code)| self.rooms.get(code).is_some());
+        for fixture in due {
+            if self.fixtures.iter().all(|(held, _)| held.id != fixture.id)
+                && !self.is_engaged(fixture)
+            {
+                self.open_fixture(fixture, setup);
+            }
+        }
+    }
+
+    /// The room of each match of a tournament that has one, by the match's number.
+    pub fn fixture_rooms(&self, tournament: TournamentId) -> Vec<(u8, RoomCode)> {
+        let own = self.fixtures.iter().filter(|(held, _)| held.id.tournament == tournament);
+        own.map(|(held, code)| (held.id.number, *code)).collect()
+    }
+
+    /// Whether one of its players has another match, or is still looking at the result of one.
+    fn is_engaged(&self, fixture: &DueFixture) -> bool {
+        let keys = fixture.players.iter().map(AsRef::as_ref).filter_map(Account::key);
+        keys.flat_map(|key| self.rooms.of_player(key)).any(|(_, room)| room.is_fixture())
+    }
+
+    fn open_fixture(&mut self, fixture: &DueFixture, setup: &Setup) {
+        let Ok(recording) = Recording::start(setup.clone(), self.cx.entropy.draw()) else { return };
+        let code = self.rooms.new_code(&mut self.cx);
+        let room = Room::fixture(code, recording, fixture.clone(), &mut self.cx);
+        self.rooms.insert(code, room, Peer::SERVER);
+        for key in fixture.players.iter().filter_map(|account| account.key()) {
+            self.rooms.add_player(code, key);
+        }
+        self.rooms.update(code, &mut self.cx, |_, _| {});
+        self.fixtures.push((fixture.clone(), code));
+    }
+}

@@ -1,0 +1,120 @@
+//! What makes a duel a match of a tournament: reserved seats, a count of wins, and a deadline.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use arcade_protocol::v2::{Billing, Decision, MatchResult, Score, TournamentId};
+use serde::{Deserialize, Serialize};
+
+use super::series::Series;
+use crate::context::Context;
+use crate::write_queue::Waiter;
+use crate::{Account, Change, Peer, Write};
+
+/// How long a duel's result shows, before the next duel or the end of the room.
+const BREAK: Duration = Duration::from_secs(6);
+/// The draws that are played again. Any more go to the better seed, so that a match ends.
+const DRAWS: u8 = 3;
+
+/// One try at one match of a tournament. An organiser's ruling makes a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FixtureId {
+    /// The tournament.
+    pub tournament: TournamentId,
+    /// The match.
+    pub number: u8,
+    /// Counts the rulings that have touched it.
+    pub attempt: u32,
+}
+
+/// A match that is due, as the store has it.
+#[derive(Clone, Debug)]
+pub struct DueFixture {
+    /// Which one.
+    pub id: FixtureId,
+    /// What its clients are told.
+    pub billing: Billing,
+    /// Whom the seats are for.
+    pub players: [Arc<Account>; 2],
+    /// The seat of the better seed.
+    pub favourite: u8,
+    /// The duels won so far.
+    pub wins: [u8; 2],
+    /// How long a seat waits for its player.
+    pub wait: Duration,
+}
+
+impl DueFixture {
+    /// Whether a room for one is right for the other. A ban, a renaming or a pairing changes a player.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let mut pairs = self.players.iter().zip(&other.players);
+        self.id == other.id && pairs.all(|(a, b)| (&a.owner, &a.name) == (&b.owner, &b.name))
+    }
+}
+
+pub(super) struct Fixture {
+    pub(super) due: DueFixture,
+    draws: u8,
+    /// When a player who is not here forfeits the match.
+    pub(super) deadline: Duration,
+    /// When the last result has shown for long enough.
+    pub(super) break_until: Duration,
+    /// Why the room ends, once the match is decided.
+    pub(super) ending: Option<String>,
+}
+
+impl Fixture {
+    pub(super) fn new(due: DueFixture, now: Duration) -> Self {
+        let can_both_come = due.players.iter().all(|account| account.owner.is_some());
+        let deadline = if can_both_come { now + due.wait } else { now };
+        Self { deadline, due, draws: 0, break_until: now, ending: None }
+    }
+
+    pub(super) fn billing(&self) -> Billing {
+        Billing { is_decided: self.ending.is_some(), ..self.due.billing.clone() }
+    }
+
+    /// Counts a duel that has just ended.
+    pub(super) fn count(&mut self, series: &mut Series, result: &MatchResult, cx: &mut Context) {
+        if result.placings.winner().is_none() {
+            self.draws = self.draws.saturating_add(1);
+            series.wins[usize::from(self.due.favourite)] += u32::from(self.draws > DRAWS);
+        }
+        self.break_until = cx.now + BREAK;
+        self.deadline = self.break_until + self.due.wait;
+        let most = u32::from(self.due.billing.best_of);
+        let winner = (0..2).find(|&side| 2 * series.wins[usize::from(side)] > most);
+        self.report(series, winner.map(|side| (side, Decision::Played)), cx);
+    }
+
+    /// The deadline has passed. If nobody has come, it goes to whoever could have, and then to the
+    /// leader, and then to the better seed.
+    pub(super) fn give_up(&mut self, series: &mut Series, cx: &mut Context) {
+        let claim = |side: u8| {
+            let (member, wins) =
+                (&series.members[usize::from(side)], series.wins[usize::from(side)]);
+            (
+                member.connection().is_some(),
+                member.account.owner.is_some(),
+                wins,
+                side == self.due.favourite,
+            )
+        };
+        let winner = u8::from(claim(1) > claim(0));
+        self.report(series, Some((winner, Decision::NoShow)), cx);
+    }
+
+    fn report(&mut self, series: &mut Series, winner: Option<(u8, Decision)>, cx: &mut Context) {
+        let name = |side: u8| series.members[usize::from(side)].player().label();
+        self.ending = winner.map(|(side, decision)| match decision {
+            Decision::NoShow => {
+                format!("{} did not come, so {} goes on.", name(1 - side), name(side))
+            }
+            _ => format!("{} has won the match.", name(side)),
+        });
+        let score = Score { wins: [0, 1].map(|side| series.wins[side] as u8), winner };
+        let change = Change::Fixture { id: self.due.id, score };
+        cx.write(Peer::SERVER, Write { owner: None, change }, Waiter::Nobody);
+        series.mark_changed();
+    }
+}

@@ -1,0 +1,71 @@
+//! Where a solo game comes from, and what it can count for.
+
+use std::time::Duration;
+
+use arcade_protocol::Token;
+use arcade_protocol::v2::Day;
+
+use crate::Owner;
+use crate::context::Context;
+
+/// A day's challenge, as a room must know it.
+#[derive(Clone, Copy, Debug)]
+pub struct DailyTerms {
+    /// The day.
+    pub day: Day,
+    /// The time until it [closes](Day::closes).
+    pub open_for: Duration,
+}
+
+/// Where a game's course comes from. A restart keeps any but a fresh one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Course {
+    Fresh,
+    /// From the player.
+    Brought,
+    Daily {
+        day: Day,
+        closes: Duration,
+    },
+}
+
+impl Course {
+    pub(crate) fn daily(terms: DailyTerms, now: Duration) -> Self {
+        Self::Daily { day: terms.day, closes: now + terms.open_for }
+    }
+
+    pub(super) fn day(self) -> Option<Day> {
+        if let Self::Daily { day, .. } = self { Some(day) } else { None }
+    }
+
+    pub(super) fn has_closed(self, now: Duration) -> bool {
+        matches!(self, Self::Daily { closes, .. } if closes <= now)
+    }
+}
+
+/// What a store knows the game in play by.
+#[derive(Debug)]
+pub(crate) struct Lineage {
+    /// See [`Change`](crate::Change).
+    pub(crate) token: Token,
+    /// Whether it is a second try: at a save, a daily or a race.
+    pub(crate) is_practice: bool,
+    /// The owner of its cut-off copy, if the store holds one.
+    pub(crate) stored_for: Option<Owner>,
+    pub(crate) course: Course,
+}
+
+impl Lineage {
+    pub(crate) fn new(cx: &mut Context) -> Self {
+        Self {
+            token: cx.entropy.token(),
+            is_practice: false,
+            stored_for: None,
+            course: Course::Fresh,
+        }
+    }
+
+    pub(crate) fn practising(self, course: Course) -> Self {
+        Self { is_practice: true, course, ..self }
+    }
+}

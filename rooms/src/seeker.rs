@@ -1,0 +1,49 @@
+//! Whom a quick match may pair.
+
+use std::time::Duration;
+
+use arcade_protocol::PlayerKey;
+use arcade_protocol::v2::Rating;
+
+use crate::Account;
+
+/// The gap between two ratings that is taken at once, and what each second of waiting adds.
+const FIRST_GAP: u64 = 100;
+const GAP_PER_SECOND: u64 = 50;
+
+/// A player who waits for a quick duel.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seeker {
+    pub(crate) key: Option<PlayerKey>,
+    is_bot: bool,
+    takes_bots: bool,
+    rating: Rating,
+    pub(crate) since: Duration,
+}
+
+impl Seeker {
+    pub(crate) fn new(account: &Account, asks_for_bots: bool, now: Duration) -> Self {
+        let (is_bot, rating) = (account.bot, account.rating.unwrap_or(Rating::START));
+        Self { key: account.key(), is_bot, takes_bots: is_bot || asks_for_bots, rating, since: now }
+    }
+
+    /// Whether the two may meet, sooner or later.
+    pub(crate) fn suits(&self, other: &Self) -> bool {
+        (self.key.is_none() || self.key != other.key)
+            && (self.takes_bots || !other.is_bot)
+            && (other.takes_bots || !self.is_bot)
+    }
+
+    /// How far apart they are at the least, given how little may be known of them.
+    pub(crate) fn gap(&self, other: &Self) -> u64 {
+        let doubt = (u64::from(self.rating.deviation) + u64::from(other.rating.deviation)) / 2;
+        let apart = u64::from(self.rating.points.abs_diff(other.rating.points));
+        if self.is_bot == other.is_bot { apart.saturating_sub(doubt) } else { 0 }
+    }
+
+    /// Whether they have waited long enough for their gap.
+    pub(crate) fn is_near(&self, other: &Self, now: Duration) -> bool {
+        let waited = now.saturating_sub(self.since.min(other.since)).as_secs();
+        self.gap(other) <= FIRST_GAP + GAP_PER_SECOND * waited
+    }
+}

@@ -1,0 +1,102 @@
+//! The name that a player shows to others. A key claims it on the way into a duel or a party.
+//!
+//! A name that cannot be had is left out, and its player is told: that is better than no game.
+
+use std::sync::Arc;
+
+use arcade_games::SeatId;
+use arcade_protocol::v2::{AS_A_GUEST, Ladder, LobbyCall, Response};
+use arcade_protocol::{Nickname, PlayerKey, Refusal};
+use arcade_rooms::{Account, Limit, Owner};
+
+use super::Connection;
+use crate::lock;
+use crate::store::{Reader, StoreError};
+
+impl Connection {
+    /// The nickname that is `typed`, unless the operator has forbidden it.
+    pub(super) fn vet(&self, typed: &str) -> Result<Nickname, Refusal> {
+        let name = typed.parse::<Nickname>().map_err(|why| Refusal::Nickname(why.to_string()))?;
+        let blocklist = lock(&self.engine.blocklist);
+        let name = blocklist.current(name);
+        let ban = blocklist.against_name(name.as_str());
+        let is_blocked = self.engine.config.blocked_words.occur_in(name.as_str());
+        let blocked = is_blocked.then(|| {
+            format!("\"{name}\" has a word in it that this server does not allow. Try another.")
+        });
+        ban.or(blocked).map_or(Ok(name), |why| Err(Refusal::Nickname(why)))
+    }
+
+    /// Counts one more nickname for a player who has `owned` already.
+    pub(super) fn admit_nickname(&self, owned: u32) -> Result<(), Refusal> {
+        if owned >= self.engine.config.limits.nicknames_per_key {
+            return Err(self.engine.metrics.reached(Limit::KeyNicknames).refusal());
+        }
+        self.engine.with_hub(|hub| hub.admit_nickname(self.peer()))
+    }
+
+    /// The name that `key` signs in under, if it is theirs or free.
+    pub(super) async fn check_name(
+        &self,
+        reader: &Reader,
+        key: Option<PlayerKey>,
+        typed: &str,
+    ) -> Option<String> {
+        let check = async {
+            let name = self.vet(typed)?;
+            reader.owns(key, &name).await?;
+            Ok(name.to_string())
+        };
+        check.await.map_err(|why| self.warn_of_name(&why)).ok()
+    }
+
+    fn warn_of_name(&self, why: &Refusal) {
+        self.warn(format!("{AS_A_GUEST}{why}"));
+    }
+
+    /// The player's name, and their account.
+    pub(super) fn claimant(&self) -> Option<(Nickname, Arc<Account>)> {
+        let account = self.engine.with_hub(|hub| hub.account(self.handshake.id))?;
+        Some((account.name.as_ref()?.parse().ok()?, account))
+    }
+
+    /// Makes sure of the player's name, and reads its rating if they have a key. While the database
+    /// fails they keep the name, and are not rated.
+    pub(super) async fn bring_name(&self) {
+        let Some((name, account)) = self.claimant() else { return };
+        let rating = async {
+            self.claim(account.owner.as_ref(), &name).await?;
+            if account.owner.is_none() {
+                return Ok(None);
+            }
+            let reader = self.engine.store.reader(self.peer()).await;
+            reader.rating(&name, Ladder::of(account.bot)).await.map(Some)
+        };
+        let (name, rating) = match rating.await {
+            Err(StoreError::Refused(why)) => {
+                self.warn_of_name(&why);
+                (None, None)
+            }
+            rating => (Some(name.to_string()), rating.ok().flatten()),
+        };
+        self.engine.with_hub(|hub| hub.set_name(self.handshake.id, name, rating));
+    }
+
+    /// Names a seat in a lobby.
+    pub(super) async fn name_seat(&self, seat: SeatId, typed: &str) -> Result<Response, Refusal> {
+        let name = self.vet(typed)?;
+        self.claim(self.owner().ok().as_ref(), &name).await?;
+        let call = LobbyCall::Name { seat, nickname: name.to_string() };
+        self.engine.with_hub(|hub| hub.lobby(self.handshake.id, call))
+    }
+
+    /// Refuses a name that is somebody else's. A free one goes to `owner`.
+    async fn claim(&self, owner: Option<&Owner>, name: &Nickname) -> Result<(), StoreError> {
+        let (engine, peer, key) = (&self.engine, self.peer(), owner.map(|owner| owner.key));
+        let is_own = engine.store.reader(peer).await.owns(key, name).await?;
+        let Some(owner) = owner.filter(|_| !is_own) else { return Ok(()) };
+        engine.with_hub(|hub| hub.admit_player(self.handshake.id))?;
+        let admit = |owned| self.admit_nickname(owned);
+        engine.writer(peer).await?.0.claim(owner, name, admit).await
+    }
+}

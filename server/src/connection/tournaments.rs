@@ -1,0 +1,87 @@
+//! The requests of a tournament's players, spectators and organisers.
+
+use arcade_protocol::Refusal;
+use arcade_protocol::v2::{Ladder, Move, Plan, Response, TournamentId};
+
+use super::Connection;
+use crate::store::{Actor, OPEN_TOURNAMENTS};
+
+impl Connection {
+    pub(super) async fn tournaments(&self) -> Result<Response, Refusal> {
+        let page =
+            self.engine.store.reader(self.peer()).await.tournaments(0, OPEN_TOURNAMENTS).await?;
+        let (all, viewer) = (page.items.iter(), self.key().ok());
+        Ok(Response::Tournaments(all.map(|it| it.bracket(viewer, false).tournament).collect()))
+    }
+
+    /// Of the programs on one data folder, one holds the matches, and so all players must go to it.
+    fn check_directs(&self) -> Result<(), Refusal> {
+        let why =
+            "Another program on this data folder holds the tournaments. Use it as your server.";
+        self.engine
+            .store
+            .process()
+            .directs()
+            .then_some(())
+            .ok_or_else(|| Refusal::Invalid(why.into()))
+    }
+
+    pub(super) async fn bracket(&self, id: TournamentId) -> Result<Response, Refusal> {
+        self.check_directs()?;
+        Ok(Response::Bracket(self.engine.bracket(self.peer(), id, self.key().ok()).await?.into()))
+    }
+
+    pub(super) async fn open_tournament(&self, plan: &Plan) -> Result<Response, Refusal> {
+        self.check_directs()?;
+        let (engine, organiser, plan) =
+            (&self.engine, self.organiser().await?, crate::knockout::checked(plan)?);
+        if engine.config.blocked_words.occur_in(&plan.title) {
+            return Err(Refusal::Invalid(
+                "The title has a word in it that this server does not allow.".into(),
+            ));
+        }
+        let actor = Actor(&organiser, engine.clock.wall());
+        let id = engine.writer(self.peer()).await?.0.open_tournament(actor, &plan).await?;
+        self.bracket(id).await
+    }
+
+    pub(super) async fn act_on_tournament(
+        &self,
+        id: TournamentId,
+        step: &Move,
+    ) -> Result<Response, Refusal> {
+        self.check_directs()?;
+        let (engine, peer, owner) = (&self.engine, self.peer(), self.owner()?);
+        match step {
+            Move::CheckIn => {
+                let nameless =
+                    || Refusal::Nickname("A tournament needs a nickname of your own.".into());
+                let (name, account) = self.claimant().ok_or_else(nameless)?;
+                engine.with_hub(|hub| hub.admit_player(self.handshake.id))?;
+                let (entrant, admit) =
+                    ((&owner, &name, Ladder::of(account.bot)), |owned| self.admit_nickname(owned));
+                engine.writer(peer).await?.0.check_in(id, entrant, admit).await?;
+            }
+            Move::Withdraw => engine.writer(peer).await?.0.withdraw(id, owner.key).await?,
+            ruling => {
+                let organiser = self.organiser().await?;
+                let actor = Actor(&organiser, engine.clock.wall());
+                engine.writer(peer).await?.0.rule(actor, id, ruling).await?;
+            }
+        }
+        self.bracket(id).await
+    }
+
+    /// How the record of actions names this player, if they may organise.
+    async fn organiser(&self) -> Result<String, Refusal> {
+        let (key, reader) = (self.key()?, self.engine.store.reader(self.peer()).await);
+        if !self.engine.may_organise(&reader, Some(key)).await? {
+            return Err(Refusal::Invalid(
+                "Only an organiser can do that. The server's operator names them.".into(),
+            ));
+        }
+        Ok(self
+            .claimant()
+            .map_or(format!("key {}", key.fingerprint()), |(name, _)| format!("organiser {name}")))
+    }
+}

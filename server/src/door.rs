@@ -1,0 +1,120 @@
+//! The password of a private server, and the limit on guessing it.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use arcade_protocol::v2::Password;
+use arcade_rooms::{Ledger, Limit, Meter, Peer, Rate, Usage};
+use blake3::Hash;
+
+use crate::lock;
+
+/// The wrong passwords of an address that cost it no further guess. After a change, a whole club
+/// behind one address comes with the old one.
+const REMEMBERED: usize = 4;
+
+pub(crate) struct Door {
+    salt: [u8; 32],
+    /// What the password comes to. Browsers keep it, as a cookie.
+    pass: Hash,
+    guesses: Rate,
+    by_address: Mutex<Ledger<Peer, Guesser>>,
+}
+
+/// Why somebody is not let in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shut {
+    Missing,
+    Wrong,
+    Guessing,
+}
+
+#[derive(Default)]
+struct Guesser {
+    meter: Meter,
+    wrong: VecDeque<Hash>,
+}
+
+impl Usage for Guesser {
+    fn is_unused(&self, now: Duration) -> bool {
+        self.meter.is_unused(now)
+    }
+}
+
+impl Shut {
+    pub(crate) fn reason(self) -> &'static str {
+        match self {
+            Self::Missing => "This server is private, and needs its password.",
+            Self::Wrong => "That is not this server's password. It may have been changed.",
+            Self::Guessing => Limit::Passwords.reason(),
+        }
+    }
+}
+
+impl Door {
+    pub(crate) fn new(password: &Password, salt: [u8; 32], guesses: Rate) -> Self {
+        let pass = blake3::keyed_hash(&salt, password.as_bytes());
+        Self { salt, pass, guesses, by_address: Mutex::default() }
+    }
+
+    /// Past the limit the right password is refused too, or guessing would still work.
+    pub(crate) fn open(&self, peer: Peer, typed: Option<&str>, now: Duration) -> Result<(), Shut> {
+        let typed = typed.filter(|typed| !typed.is_empty()).ok_or(Shut::Missing)?;
+        let password: Password = typed.parse().map_err(|_| Shut::Wrong)?;
+        let (tried, mut ledger) =
+            (blake3::keyed_hash(&self.salt, password.as_bytes()), lock(&self.by_address));
+        let guesser = ledger.usage(peer, now);
+        if guesser.meter.left(self.guesses, now) == 0 {
+            return Err(Shut::Guessing);
+        } else if tried == self.pass {
+            return Ok(());
+        } else if !guesser.wrong.contains(&tried) {
+            guesser.meter.spend(1, self.guesses, now);
+            guesser.wrong.push_front(tried);
+            guesser.wrong.truncate(REMEMBERED);
+        }
+        Err(Shut::Wrong)
+    }
+
+    /// The cookie that stands for the password. Its name is this server's alone, since cookies do
+    /// not tell a host's ports apart.
+    pub(crate) fn cookie(&self) -> String {
+        format!("{}={}", self.cookie_name(), self.pass)
+    }
+
+    fn cookie_name(&self) -> String {
+        format!("arcade-{}", &blake3::hash(&self.salt).to_hex()[..8])
+    }
+
+    /// Whether a `Cookie` header holds [`Self::cookie`]. It cannot be guessed, so it has no limit.
+    pub(crate) fn knows(&self, cookies: &str) -> bool {
+        let values = cookies.split(';').filter_map(|cookie| cookie.split_once('='));
+        values.filter_map(|(_, value)| Hash::from_hex(value).ok()).any(|pass| pass == self.pass)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_new_wrong_passwords_count_and_only_against_their_address() {
+        let door = Door::new(&"new".parse().unwrap(), [1; 32], Rate::per_minute(3));
+        let [club, other] =
+            [[192, 0, 2, 1], [192, 0, 2, 2]].map(|ip| std::net::IpAddr::from(ip).into());
+        let open = |peer, typed, seconds| door.open(peer, typed, Duration::from_secs(seconds));
+        for _ in 0..300 {
+            assert_eq!(open(club, None, 0), Err(Shut::Missing));
+            assert_eq!(open(club, Some("old"), 0), Err(Shut::Wrong));
+        }
+        assert_eq!(open(club, Some("new\r\n"), 0), Ok(()));
+
+        ["a", "b"]
+            .into_iter()
+            .for_each(|guess| assert_eq!(open(club, Some(guess), 0), Err(Shut::Wrong)));
+
+        assert_eq!(open(club, Some("new"), 0), Err(Shut::Guessing));
+        assert_eq!([open(other, Some("new"), 0), open(club, Some("new"), 20)], [Ok(()); 2]);
+    }
+}

@@ -1,0 +1,117 @@
+//! Following the operator: their bans, their actions and their orders, as the database shows them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use arcade_protocol::Nickname;
+use arcade_rooms::{Peer, Visitor};
+use ipnet::IpNet;
+
+use super::{Engine, reports};
+use crate::blocklist::Blocklist;
+use crate::lock;
+use crate::store::{Order, StoreError};
+
+/// How long players who come later still see an announcement.
+const ANNOUNCED_FOR: Duration = Duration::from_secs(10 * 60);
+
+impl Engine {
+    /// Acts on what the database has gained since the last call.
+    pub(crate) async fn attend(self: &Arc<Self>) -> Result<(), StoreError> {
+        let mut seen = self.instructions_seen.lock().await;
+        let (action, order) = self.store.reader(Peer::SERVER).await.last_instructions().await?;
+        let (seen_action, seen_order) = match &mut *seen {
+            Some(seen) => seen,
+            None => {
+                self.read_bans().await?;
+                if let Err(error) = self.store.process().serve() {
+                    tracing::warn!(%error, "`arcade admin` cannot see this server");
+                }
+                // A dedicated server comes before any window that shares its folder.
+                if self.config.owner.is_none() {
+                    self.store.process().directs();
+                }
+                seen.insert((action, order))
+            }
+        };
+        if action > *seen_action {
+            self.read_bans().await?;
+            for done in self
+                .store
+                .reader(Peer::SERVER)
+                .await
+                .actions(*seen_action, action, u32::MAX)
+                .await?
+            {
+                tracing::info!(by = done.actor, action = done.words, "admin action");
+            }
+            *seen_action = action;
+        }
+        self.direct_tournaments().await?;
+        if order > *seen_order {
+            let orders = self.store.reader(Peer::SERVER).await.orders(*seen_order, order).await?;
+            for (id, order) in orders {
+                *seen_order = id;
+                let answer = self.obey(order).await?;
+                self.writer(Peer::SERVER).await?.0.answer_order(id, &answer).await?;
+            }
+        }
+        let now = self.clock.wall();
+        if lock(&self.blocklist).bans.iter().any(|ban| ban.until.is_some_and(|until| until <= now))
+        {
+            self.writer(Peer::SERVER).await?.0.lift_expired_bans(now).await?;
+            self.read_bans().await?;
+        }
+        Ok(())
+    }
+
+    /// Puts out whoever a new ban covers.
+    async fn read_bans(&self) -> Result<(), StoreError> {
+        let bans = self.store.reader(Peer::SERVER).await.bans().await?;
+        let mut blocklist = lock(&self.blocklist);
+        if blocklist.bans != bans {
+            *blocklist = Blocklist::new(bans);
+            self.with_hub(|hub| hub.expel(&|visitor| blocklist.against(visitor)));
+        }
+        Ok(())
+    }
+
+    async fn obey(self: &Arc<Self>, order: Order) -> Result<String, StoreError> {
+        Ok(match order {
+            Order::CatchUp => String::new(),
+            Order::Address if !self.store.process().directs() => String::new(),
+            Order::Address => {
+                lock(&self.address).as_ref().map(ToString::to_string).unwrap_or_default()
+            }
+            Order::Status => reports::status(self),
+            Order::Who => self.with_hub(|hub| reports::who(hub)),
+            Order::Rooms => reports::rooms(self.with_hub(|hub| hub.room_summaries())),
+            Order::Announce(text) => {
+                *lock(&self.announcement) = Some((text.clone(), self.clock.now() + ANNOUNCED_FOR));
+                self.with_hub(|hub| hub.announce(&text)).to_string()
+            }
+            Order::Kick { keys, name, address, why } => {
+                let range: Option<IpNet> = address.and_then(|address| address.parse().ok());
+                let is_meant = |it: Visitor| {
+                    it.key.is_some_and(|key| keys.contains(&key))
+                        || range.is_some_and(|range| range.contains(&it.peer.ip()))
+                        || it
+                            .name
+                            .zip(name.as_deref())
+                            .is_some_and(|(a, b)| Nickname::are_alike(a, b))
+                };
+                let count = self.with_hub(|hub| hub.expel(&|it| is_meant(it).then(|| why.clone())));
+                for key in keys {
+                    self.flush(Peer::SERVER, key).await?;
+                }
+                count.to_string()
+            }
+        })
+    }
+
+    /// The operator's announcement of the last minutes.
+    pub(crate) fn announcement(&self) -> Option<String> {
+        let announcement = lock(&self.announcement).clone();
+        announcement.filter(|(_, until)| self.clock.now() < *until).map(|(text, _)| text)
+    }
+}

@@ -1,0 +1,57 @@
+//! Giving the matches of tournaments their rooms.
+
+use std::sync::atomic::Ordering;
+
+use arcade_protocol::PlayerKey;
+use arcade_protocol::v2::{Bracket, Progress, TournamentId};
+use arcade_rooms::Peer;
+
+use super::Engine;
+use crate::knockout::Knockout;
+use crate::store::{Reader, StoreError};
+
+impl Engine {
+    pub(crate) async fn may_organise(
+        &self,
+        reader: &Reader,
+        player: Option<PlayerKey>,
+    ) -> Result<bool, StoreError> {
+        let Some(key) = player else { return Ok(false) };
+        Ok(player == self.config.owner || reader.is_organiser(key).await?)
+    }
+
+    /// A tournament as `viewer` sees it.
+    ///
+    /// No room opens until somebody has looked at a running one. So after a restart nobody forfeits
+    /// while nobody can connect, and a tool that shares the database leaves the matches alone.
+    pub(crate) async fn bracket(
+        &self,
+        peer: Peer,
+        id: TournamentId,
+        viewer: Option<PlayerKey>,
+    ) -> Result<Bracket, StoreError> {
+        let reader = self.store.reader(peer).await;
+        let mut bracket =
+            reader.tournament(id).await?.bracket(viewer, self.may_organise(&reader, viewer).await?);
+        if bracket.tournament.progress == Progress::Running && self.store.process().directs() {
+            self.is_directing.store(true, Ordering::Relaxed);
+        }
+        for (number, code) in self.with_hub(|hub| hub.fixture_rooms(id)) {
+            let fixture =
+                bracket.fixtures.iter_mut().find(|it| it.number == number && it.due().is_some());
+            fixture.into_iter().for_each(|fixture| fixture.room = Some(code));
+        }
+        Ok(bracket)
+    }
+
+    /// Opens the rooms of the matches that are due, and closes the others.
+    pub(super) async fn direct_tournaments(&self) -> Result<(), StoreError> {
+        // The spool may hold the result of a match that the database still has as due.
+        if self.is_directing.load(Ordering::Relaxed) && !self.store.has_spooled() {
+            let open = self.store.reader(Peer::SERVER).await.open_tournaments().await?;
+            let due: Vec<_> = open.iter().flat_map(Knockout::due).collect();
+            self.with_hub(|hub| hub.hold_fixtures(&due, &arcade_games::duel()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,378 @@
+//! The rules of a knockout tournament: its check-in, its seeding, and who meets whom.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+use std::time::Duration;
+
+use arcade_protocol::v2::{
+    Billing, Bracket, Competitor, Decision, Fixture, Move, Plan, Progress, Score, Tournament,
+    TournamentId,
+};
+use arcade_protocol::{Nickname, PlayerKey, Refusal, Timestamp, one_line, printable};
+use arcade_rooms::{Account, DueFixture, FixtureId, Owner};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Knockout {
+    pub(crate) id: TournamentId,
+    pub(crate) plan: Plan,
+    pub(crate) opened: Timestamp,
+    pub(crate) progress: Progress,
+    /// In the order of their check-in, and from the start on in that of their seeds.
+    pub(crate) entrants: Vec<Entrant>,
+    /// Round by round. The winners of `2 * n` and `2 * n + 1` meet in `n` of the later rounds.
+    pub(crate) results: Vec<MatchRecord>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entrant {
+    pub(crate) nickname_id: Option<i64>,
+    /// That of the nickname's owner.
+    pub(crate) key: Option<PlayerKey>,
+    pub(crate) shown: Competitor,
+}
+
+/// It is stored as JSON, so its names never change.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct MatchRecord {
+    /// See [`FixtureId::attempt`].
+    attempt: u32,
+    #[serde(flatten)]
+    score: Score,
+}
+
+fn refuse<T>(why: impl Into<String>) -> Result<T, Refusal> {
+    Err(Refusal::Invalid(why.into()))
+}
+
+/// `plan` with its title tidied, if it is within the limits.
+pub(crate) fn checked(plan: &Plan) -> Result<Plan, Refusal> {
+    let title = one_line("The title", &plan.title, Plan::TITLE_CHARACTERS).or_else(refuse)?;
+    let (least, most) = Plan::WAIT_SECONDS.into_inner();
+    if !Plan::BEST_OF.contains(&plan.best_of) {
+        refuse("A match is the best of 1, 3, 5, 7 or 9 duels.")
+    } else if !Plan::WAIT_SECONDS.contains(&plan.wait_seconds) {
+        refuse(format!("The wait for a player is from {least} to {most} seconds."))
+    } else {
+        Ok(Plan { title, ..*plan })
+    }
+}
+
+/// The seeds from the top of a bracket of `size` to its bottom, so that the best meet last.
+fn seed_order(size: u8) -> Vec<u8> {
+    match size {
+        0 | 1 => vec![0],
+        _ => seed_order(size / 2).into_iter().flat_map(|seed| [seed, size - 1 - seed]).collect(),
+    }
+}
+
+impl Knockout {
+    /// Adds `entrant`, in place of any entry of the same player.
+    pub(crate) fn check_in(&mut self, entrant: Entrant) -> Result<(), Refusal> {
+        self.check_progress(Progress::CheckIn)?;
+        self.drop_the_keyless();
+        match self.place_of(entrant.key) {
+            Some(place) => self.entrants[usize::from(place)] = entrant,
+            None if self.entrants.len() < Tournament::MAX_PLAYERS.into() => {
+                self.entrants.push(entrant)
+            }
+            None => return refuse(format!("All {} places are taken.", Tournament::MAX_PLAYERS)),
+        }
+        Ok(())
+    }
+
+    pub(crate) fn withdraw(&mut self, player: PlayerKey) -> Result<(), Refusal> {
+        self.check_progress(Progress::CheckIn)?;
+        self.entrants.retain(|entrant| entrant.key != Some(player));
+        Ok(())
+    }
+
+    /// Carries out an organiser's move, and says in words what it did.
+    pub(crate) fn rule(&mut self, ruling: &Move) -> Result<String, Refusal> {
+        let id = self.id.0;
+        Ok(match ruling {
+            Move::CheckIn | Move::Withdraw => return refuse("That is for a player to do."),
+            Move::Remove(name) => {
+                self.check_progress(Progress::CheckIn)?;
+                let gone = self.entrants.remove(self.find(name)?.into());
+                format!("removed {} from tournament {id}", gone.shown.label())
+            }
+            Move::Start => {
+                self.start()?;
+                format!("started tournament {id} with {} players", self.entrants.len())
+            }
+            &Move::Replay(number) => {
+                self.overrule(number, None)?;
+                format!("reopened match {number} of tournament {id}")
+            }
+            Move::Award { number, winner } => {
+                let place = self.find(winner)?;
+                self.overrule(*number, Some(place))?;
+                let winner = self.entrants[usize::from(place)].shown.label();
+                format!("gave match {number} of tournament {id} to {winner}")
+            }
+            Move::Cancel => {
+                self.check_progress(Progress::CheckIn).or(self.check_progress(Progress::Running))?;
+                self.progress = Progress::Cancelled;
+                format!("cancelled tournament {id}")
+            }
+        })
+    }
+
+    fn check_progress(&self, needed: Progress) -> Result<(), Refusal> {
+        match self.progress {
+            progress if progress == needed => Ok(()),
+            Progress::CheckIn => refuse("The tournament has not started yet."),
+            Progress::Running => refuse("The tournament has started, so its check-in is closed."),
+            Progress::Finished => refuse("The tournament is over."),
+            Progress::Cancelled => refuse("The tournament was cancelled."),
+        }
+    }
+
+    fn place_of(&self, player: Option<PlayerKey>) -> Option<u8> {
+        let player = Some(player?);
+        self.entrants.iter().position(|entrant| entrant.key == player).map(|place| place as u8)
+    }
+
+    fn find(&self, typed: &str) -> Result<u8, Refusal> {
+        let sought = typed.parse::<Nickname>().map_err(|why| Refusal::Nickname(why.to_string()))?;
+        let is_sought = |name: &str| Nickname::are_alike(name, sought.as_str());
+        let found =
+            self.entrants.iter().position(|it| it.shown.nickname.as_deref().is_some_and(is_sought));
+        let absent = || Refusal::NotFound(format!("\"{sought}\" is not in this tournament."));
+        found.map(|place| place as u8).ok_or_else(absent)
+    }
+
+    /// Those who were banned or erased after their check-in.
+    fn drop_the_keyless(&mut self) {
+        self.entrants.retain(|entrant| entrant.key.is_some());
+    }
+
+    fn start(&mut self) -> Result<(), Refusal> {
+        self.check_progress(Progress::CheckIn)?;
+        self.drop_the_keyless();
+        if self.entrants.len() < 2 {
+            return refuse("A tournament needs two players who have checked in.");
+        }
+        self.entrants.sort_by_key(|entrant| Reverse(entrant.shown.rating));
+        self.results = vec![MatchRecord::default(); self.entrants.len().next_power_of_two() - 1];
+        for (index, fixture) in self.fixtures().iter().enumerate() {
+            let is_bye = fixture.round == 1 && fixture.sides[1].is_none();
+            self.results[index].score.winner = is_bye.then_some((0, Decision::Bye));
+        }
+        self.progress = Progress::Running;
+        Ok(())
+    }
+
+    /// Gives a match to `winner`, or has it played again. What followed from another winner is void.
+    fn overrule(&mut self, number: u8, winner: Option<u8>) -> Result<(), Refusal> {
+        self.check_progress(Progress::Finished).or(self.check_progress(Progress::Running))?;
+        let before = self.fixtures();
+        let Some(index) = before.iter().position(|fixture| fixture.number == number) else {
+            return refuse(format!("The matches are numbered from 1 to {}.", before.len()));
+        };
+        let sides = before[index].sides;
+        if sides.contains(&None) {
+            return refuse(format!("Match {number} does not have two players."));
+        }
+        let mut score = Score::default();
+        if let Some(winner) = winner {
+            let Some(side) = (0..2).find(|&side| sides[usize::from(side)] == Some(winner)) else {
+                let name = self.entrants[usize::from(winner)].shown.label();
+                return refuse(format!("{name} is not in match {number}."));
+            };
+            score = Score { winner: Some((side, Decision::Organiser)), ..before[index].score };
+        }
+        self.results[index] = MatchRecord { attempt: self.results[index].attempt + 1, score };
+        for (later, fixture) in before.iter().enumerate().skip(index + 1) {
+            if self.fixtures()[later].sides != fixture.sides {
+                let attempt = self.results[later].attempt + 1;
+                self.results[later] = MatchRecord { attempt, score: Score::default() };
+            }
+        }
+        self.follow_final();
+        Ok(())
+    }
+
+    /// Takes a room's report, unless a ruling or a newer report has overtaken it.
+    pub(crate) fn record(&mut self, id: FixtureId, score: Score) {
+        let played = |score: Score| score.wins.map(u16::from).iter().sum::<u16>();
+        let known = self.results.get_mut(usize::from(id.number).wrapping_sub(1));
+        if let Some(known) = known.filter(|_| self.progress == Progress::Running)
+            && (known.attempt, known.score.winner) == (id.attempt, None)
+            && played(score) >= played(known.score)
+        {
+            known.score = score;
+            self.follow_final();
+        }
+    }
+
+    fn follow_final(&mut self) {
+        let is_won = self.results.last().is_some_and(|last| last.score.winner.is_some());
+        self.progress = if is_won { Progress::Finished } else { Progress::Running };
+    }
+
+    fn fixtures(&self) -> Vec<Fixture> {
+        let size = self.results.len() + 1;
+        let seeds = seed_order(size as u8).into_iter();
+        // Who comes to each side of each match. Winners join its end as they are found.
+        let mut comers: Vec<_> =
+            seeds.map(|seed| (usize::from(seed) < self.entrants.len()).then_some(seed)).collect();
+        let fixture = |(index, record): (usize, &MatchRecord)| {
+            let fixture = Fixture {
+                number: index as u8 + 1,
+                round: (size.ilog2() - (size - 1 - index).ilog2()) as u8,
+                sides: [comers[2 * index], comers[2 * index + 1]],
+                score: record.score,
+                room: None,
+            };
+            comers.push(fixture.winner());
+            fixture
+        };
+        self.results.iter().enumerate().map(fixture).collect()
+    }
+
+    /// The tournament as `viewer` sees it, but for its rooms.
+    pub(crate) fn bracket(&self, viewer: Option<PlayerKey>, may_organise: bool) -> Bracket {
+        let (fixtures, entrants) = (self.fixtures(), &self.entrants);
+        let champion = fixtures.last().and_then(|last| entrants.get(usize::from(last.winner()?)));
+        let tournament = Tournament {
+            id: self.id,
+            plan: self.plan.clone(),
+            opened: self.opened,
+            progress: self.progress,
+            players: entrants.len() as u8,
+            champion: champion.and_then(|it| it.shown.nickname.as_deref().map(printable)),
+            own: self.place_of(viewer),
+        };
+        let entrants = entrants.iter().map(|entrant| entrant.shown.clone()).collect();
+        Bracket { tournament, entrants, fixtures, may_organise }
+    }
+
+    /// The matches that can be played now.
+    pub(crate) fn due(&self) -> Vec<DueFixture> {
+        let account = |place: u8| {
+            let Entrant { key, shown, .. } = &self.entrants[usize::from(place)];
+            // The store has known the key since its check-in, and so needs no name of the server.
+            let owner = key.map(|key| Owner { key, dialled: String::new() });
+            Arc::new(Account {
+                owner,
+                name: shown.nickname.clone(),
+                bot: shown.bot,
+                ..Account::default()
+            })
+        };
+        let (bracket, best_of) = (self.bracket(None, false), self.plan.best_of);
+        let due = |(fixture, record): (&Fixture, &MatchRecord)| {
+            let places = fixture.due().filter(|_| self.progress == Progress::Running)?;
+            Some(DueFixture {
+                id: FixtureId {
+                    tournament: self.id,
+                    number: fixture.number,
+                    attempt: record.attempt,
+                },
+                billing: Billing {
+                    tournament: self.id,
+                    round: bracket.round_name(fixture.round),
+                    best_of,
+                    is_decided: false,
+                },
+                players: places.map(account),
+                favourite: (places[1] < places[0]).into(),
+                wins: fixture.score.wins,
+                wait: Duration::from_secs(self.plan.wait_seconds.into()),
+            })
+        };
+        bracket.fixtures.iter().zip(&self.results).filter_map(due).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Started. The last to check in has the best rating, and is called P0.
+    fn started(players: u8) -> Knockout {
+        let (id, plan, opened) = (TournamentId(1), Plan::default(), Timestamp(0));
+        let (progress, entrants, results) = (Progress::CheckIn, vec![], vec![]);
+        let mut knockout = Knockout { id, plan, opened, progress, entrants, results };
+        for seed in (0..players).rev() {
+            let (nickname, rating) = (Some(format!("P{seed}")), 2000 - i16::from(seed));
+            let (key, shown) =
+                (Some(PlayerKey([seed; 32])), Competitor { nickname, bot: false, rating });
+            knockout.check_in(Entrant { nickname_id: None, key, shown }).unwrap();
+        }
+        knockout.rule(&Move::Start).unwrap();
+        knockout
+    }
+
+    /// The better seed wins each match. Gives how many there were.
+    fn play_out(knockout: &mut Knockout) -> u8 {
+        let mut played = 0;
+        while let Some(due) = knockout.due().pop() {
+            let winner = Some((due.favourite, Decision::Played));
+            knockout.record(due.id, Score { wins: [2, 2], winner });
+            played += 1;
+        }
+        played
+    }
+
+    #[test]
+    fn at_every_size_the_best_seeds_get_the_byes_and_meet_last() {
+        for players in 2..=Tournament::MAX_PLAYERS {
+            let mut knockout = started(players);
+            let mut byes: Vec<_> = knockout.fixtures().iter().filter_map(Fixture::winner).collect();
+            byes.sort_unstable();
+            assert_eq!(byes, Vec::from_iter(0..players.next_power_of_two() - players));
+
+            assert_eq!(play_out(&mut knockout), players - 1);
+
+            let bracket = knockout.bracket(None, false);
+            assert_eq!(bracket.tournament.champion.as_deref(), Some("P0"));
+            for round in bracket.rounds() {
+                assert!(round.iter().all(|it| usize::from(it.winner().unwrap()) < round.len()));
+            }
+        }
+    }
+
+    #[test]
+    fn a_ruling_voids_only_what_followed_from_another_winner() {
+        let mut knockout = started(8);
+        let stale = knockout.due()[0].id;
+        play_out(&mut knockout);
+        let award = |name: &str| Move::Award { number: 1, winner: name.into() };
+        let undecided = |knockout: &Knockout| -> Vec<u8> {
+            knockout
+                .fixtures()
+                .iter()
+                .filter(|it| it.winner().is_none())
+                .map(|it| it.number)
+                .collect()
+        };
+
+        knockout.rule(&award("p0")).unwrap();
+        assert_eq!((undecided(&knockout), knockout.progress), (vec![], Progress::Finished));
+        knockout.rule(&award("P7")).unwrap();
+        assert_eq!((undecided(&knockout), knockout.progress), (vec![5, 7], Progress::Running));
+        knockout.rule(&Move::Replay(1)).unwrap();
+        knockout.record(stale, Score { wins: [2, 0], winner: Some((0, Decision::Played)) });
+        assert_eq!(undecided(&knockout), [1, 5, 7]);
+
+        for (ruling, why) in [
+            (award("P1"), "P1 is not in match 1."),
+            (award("Zed"), "\"Zed\" is not in this tournament."),
+            (Move::Replay(7), "Match 7 does not have two players."),
+            (Move::Replay(0), "The matches are numbered from 1 to 7."),
+            (Move::Start, "The tournament has started, so its check-in is closed."),
+        ] {
+            assert_eq!(knockout.rule(&ruling).unwrap_err().to_string(), why);
+        }
+    }
+
+    #[test]
+    fn a_stored_result_keeps_its_form() {
+        let json = r#"{"attempt":1,"wins":[0,1],"winner":[1,"no_show"]}"#;
+        let record: MatchRecord = serde_json::from_str(json).unwrap();
+        assert_eq!(serde_json::to_string(&record).unwrap(), json);
+    }
+}

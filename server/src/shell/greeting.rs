@@ -1,0 +1,58 @@
+//! Reading a client's hello, and deciding whether it may come in.
+
+use arcade_protocol::v2::{self, Answer};
+use arcade_protocol::{Hello, codec};
+use arcade_rooms::Peer;
+use serde::Deserialize;
+
+use crate::engine::Engine;
+use crate::lock;
+
+/// Read first and alone, since a newer hello may hold values that this server does not know.
+#[derive(Deserialize)]
+struct Opening {
+    protocol: u64,
+    password: Option<String>,
+}
+
+fn read(text: Option<&str>) -> Result<(Hello, Option<String>), String> {
+    let text = text.ok_or("The first message must be a hello in JSON text.")?;
+    let malformed = |error: codec::DecodeError| format!("The hello is a {error}.");
+    let Opening { protocol, password } = codec::decode_explained(text).map_err(malformed)?;
+    match protocol {
+        0 => Err("There is no protocol 0.".to_owned()),
+        version if version > v2::VERSION.into() => Err(format!(
+            "Your Arcade is newer than this server: it speaks protocol {version}, and the server \
+             only {}. Ask the server's host to update it.",
+            v2::VERSION
+        )),
+        _ => Ok((codec::decode_explained(text).map_err(malformed)?, password)),
+    }
+}
+
+/// The hello in a client's first message, or else the answer that turns it away.
+pub(super) fn admit(
+    engine: &Engine,
+    peer: Peer,
+    has_cookie: bool,
+    text: Option<&str>,
+) -> Result<Hello, Answer> {
+    let refuse = |kind: &str, why: String| {
+        engine.turn_away(peer, kind, &why);
+        Answer::Refused(why)
+    };
+    let (hello, password) = read(text).map_err(|why| refuse("unreadable", why))?;
+    let ban = lock(&engine.blocklist).against_address(peer);
+    ban.map_or(Ok(()), |why| Err(refuse("banned", why)))?;
+    match if has_cookie { Ok(()) } else { engine.unlock(peer, password.as_deref()) } {
+        Ok(()) => Ok(hello),
+        Err(shut) if hello.protocol >= v2::VERSION => Err(Answer::Locked(shut.reason().into())),
+        Err(shut) if password.is_some() => Err(Answer::Refused(shut.reason().into())),
+        Err(_) => Err(refuse(
+            "password",
+            "This server is private, and your Arcade is too old to give its password. Open the \
+             server's address in a browser, or get a newer program."
+                .into(),
+        )),
+    }
+}

@@ -1,0 +1,263 @@
+//! Bans on nicknames, players and addresses.
+
+use std::collections::BTreeMap;
+
+use arcade_protocol::{Nickname, PlayerKey, Timestamp};
+use ipnet::IpNet;
+use sqlx::SqliteConnection;
+
+use super::moderation::{enter_afresh, used};
+use super::{Actor, Reader, Result, Writer, not_found, players};
+use crate::blocklist::Ban;
+
+/// What a ban's row names. Just one of the first three is set.
+#[derive(Default, sqlx::FromRow)]
+struct Subject {
+    nickname_id: Option<i64>,
+    player_id: Option<i64>,
+    address: Option<String>,
+    is_stand_in: bool,
+}
+
+const LIFTED: &str = " RETURNING nickname_id, player_id, address, is_stand_in";
+
+impl Writer {
+    /// Bans a nickname on the `terms` of a [`Ban`], and with `is_personal` its owner too, who loses all
+    /// their nicknames. Gives those that it covers, the one that was named first, and whether it
+    /// found an owner.
+    pub(crate) async fn ban(
+        &self,
+        actor: Actor<'_>,
+        nickname: &Nickname,
+        is_personal: bool,
+        terms: &Ban,
+    ) -> Result<(Vec<String>, bool)> {
+        let mut tx = self.begin().await?;
+        let found = players::alike(&mut *tx, nickname).await?.into_iter().next();
+        let owner = found.as_ref().and_then(|found| found.player_id).filter(|_| is_personal);
+        let name = found.as_ref().map_or(nickname.to_string(), |found| found.name.clone());
+        let mut names = match (found, owner) {
+            (None, _) => ban_unused(&mut tx, nickname, terms).await?,
+            (_, Some(_)) => {
+                impose(&mut tx, Subject { player_id: owner, ..Subject::default() }, terms).await?
+            }
+            (Some(found), None) => {
+                impose(
+                    &mut tx,
+                    Subject { nickname_id: Some(found.id), ..Subject::default() },
+                    terms,
+                )
+                .await?
+            }
+        };
+        names.sort_by_key(|other| *other != name);
+        let what = if owner.is_some() { "the player" } else { "the nickname" };
+        actor.did(&mut tx, &format!("banned {what} {name}{}", terms.terms())).await?;
+        tx.commit().await?;
+        Ok((names, owner.is_some()))
+    }
+
+    pub(crate) async fn ban_address(
+        &self,
+        actor: Actor<'_>,
+        range: IpNet,
+        terms: &Ban,
+    ) -> Result<()> {
+        let mut tx = self.begin().await?;
+        impose(&mut tx, Subject { address: Some(range.to_string()), ..Subject::default() }, terms)
+            .await?;
+        actor.did(&mut tx, &format!("banned the address {range}{}", terms.terms())).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// Lifts the bans on a nickname and on its owner, and gives it as the tables spell it.
+    pub(crate) async fn unban(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<String> {
+        let mut tx = self.begin().await?;
+        let found = used(&mut tx, nickname).await?;
+        let mut query = sqlx::QueryBuilder::new("DELETE FROM bans WHERE nickname_id = ");
+        query.push_bind(found.id).push(" OR player_id = ").push_bind(found.player_id).push(LIFTED);
+        for subject in query.build_query_as().fetch_all(&mut *tx).await? {
+            clear_up(&mut tx, subject).await?;
+        }
+        // A program of release 1 sets the mark alone.
+        follow(&mut tx, Some(found.id), None).await?;
+        actor.did(&mut tx, &format!("unbanned {}", found.name)).await?;
+        tx.commit().await?;
+        Ok(found.name)
+    }
+
+    pub(crate) async fn unban_address(&self, actor: Actor<'_>, range: IpNet) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let query = sqlx::query("DELETE FROM bans WHERE address = $1").bind(range.to_string());
+        if query.execute(&mut *tx).await?.rows_affected() == 0 {
+            return Err(not_found(format!(
+                "No ban is on {range}. `arcade admin bans` lists them."
+            )));
+        }
+        actor.did(&mut tx, &format!("unbanned the address {range}")).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// Lifts the bans whose time is up.
+    pub(crate) async fn lift_expired_bans(&self, now: Timestamp) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let mut query = sqlx::QueryBuilder::new("DELETE FROM bans WHERE until <= ");
+        query.push_bind(now.0).push(LIFTED);
+        for subject in query.build_query_as().fetch_all(&mut *tx).await? {
+            let ended = clear_up(&mut tx, subject).await?;
+            Actor("the clock", now).did(&mut tx, &format!("ended the ban on {ended}")).await?;
+        }
+        Ok(tx.commit().await?)
+    }
+}
+
+/// Keeps `old` for the nickname that it has become.
+pub(super) async fn forward(
+    db: &mut SqliteConnection,
+    old: &Nickname,
+    nickname: i64,
+) -> Result<()> {
+    ban_unused(db, old, &Ban::default()).await?;
+    let query = sqlx::query("UPDATE bans SET renamed_to = $2 WHERE nickname_id = $1");
+    query.bind(used(db, old).await?.id).bind(nickname).execute(db).await?;
+    Ok(())
+}
+
+/// Frees the former spellings of a nickname: all of them, or `only` that with this id. Gives them.
+pub(super) async fn free_former(
+    db: &mut SqliteConnection,
+    nickname: i64,
+    only: Option<i64>,
+) -> Result<Vec<String>> {
+    let mut query = sqlx::QueryBuilder::new("DELETE FROM bans WHERE renamed_to = ");
+    query
+        .push_bind(nickname)
+        .push(" AND nickname_id = coalesce(")
+        .push_bind(only)
+        .push(", nickname_id)");
+    let mut freed = Vec::new();
+    for subject in query.push(LIFTED).build_query_as().fetch_all(&mut *db).await? {
+        freed.push(clear_up(db, subject).await?);
+    }
+    Ok(freed)
+}
+
+/// Bans a nickname that has no row, by giving it one. Guests who went by it are hidden with it.
+async fn ban_unused(
+    db: &mut SqliteConnection,
+    nickname: &Nickname,
+    terms: &Ban,
+) -> Result<Vec<String>> {
+    let id = players::add_nickname(db, None, nickname).await?;
+    for guest in guests_like(db, nickname.as_str()).await? {
+        let query = sqlx::query("UPDATE match_players SET nickname_id = $1 WHERE guest_name = $2");
+        query.bind(id).bind(guest).execute(&mut *db).await?;
+    }
+    impose(db, Subject { nickname_id: Some(id), is_stand_in: true, ..Subject::default() }, terms)
+        .await
+}
+
+/// The spellings of `name` under which guests have played stored matches.
+async fn guests_like(db: &mut SqliteConnection, name: &str) -> Result<Vec<String>> {
+    let query = sqlx::query_scalar(
+        "SELECT DISTINCT guest_name FROM match_players WHERE guest_name IS NOT NULL",
+    );
+    let mut guests: Vec<String> = query.fetch_all(db).await?;
+    guests.retain(|guest| Nickname::are_alike(guest, name));
+    Ok(guests)
+}
+
+/// Adds a ban, or gives the same one new terms, and tells which nicknames it covers.
+async fn impose(db: &mut SqliteConnection, subject: Subject, terms: &Ban) -> Result<Vec<String>> {
+    for statement in [
+        "INSERT INTO bans (nickname_id, player_id, address, is_stand_in, reason, until)
+         VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
+        "UPDATE bans SET is_stand_in = is_stand_in OR $4, renamed_to = NULL, reason = $5, until = $6
+         WHERE nickname_id = $1 OR player_id = $2 OR address = $3",
+    ] {
+        (sqlx::query(statement)
+            .bind(subject.nickname_id)
+            .bind(subject.player_id)
+            .bind(&subject.address))
+        .bind(subject.is_stand_in)
+        .bind(&terms.reason)
+        .bind(terms.until.map(|until| until.0))
+        .execute(&mut *db)
+        .await?;
+    }
+    follow(db, subject.nickname_id, subject.player_id).await
+}
+
+/// Undoes what a deleted ban did, and names its subject.
+async fn clear_up(db: &mut SqliteConnection, subject: Subject) -> Result<String> {
+    let names = follow(db, subject.nickname_id, subject.player_id).await?;
+    let statements = [
+        "UPDATE match_players SET nickname_id = NULL WHERE guest_name IS NOT NULL AND nickname_id = $1",
+        "DELETE FROM nicknames WHERE id = $1",
+    ];
+    for statement in statements.into_iter().filter(|_| subject.is_stand_in) {
+        sqlx::query(statement).bind(subject.nickname_id).execute(&mut *db).await?;
+    }
+    Ok(subject.address.unwrap_or(names.join(", ")))
+}
+
+/// Hides or shows a nickname, or all of a player's, as the bans now have it. Gives their names.
+async fn follow(
+    db: &mut SqliteConnection,
+    nickname: Option<i64>,
+    player: Option<i64>,
+) -> Result<Vec<String>> {
+    let query = sqlx::query_as(
+        "UPDATE nicknames SET banned = EXISTS (
+             SELECT 1 FROM bans WHERE nickname_id = nicknames.id OR bans.player_id = nicknames.player_id)
+         WHERE id = $1 OR player_id = $2 RETURNING id, name, banned",
+    );
+    let rows: Vec<(i64, String, bool)> =
+        query.bind(nickname).bind(player).fetch_all(&mut *db).await?;
+    for &(id, _, is_banned) in &rows {
+        let query = sqlx::query("UPDATE ratings SET banned = $2 WHERE nickname_id = $1");
+        query.bind(id).bind(is_banned).execute(&mut *db).await?;
+        enter_afresh(db, id).await?;
+    }
+    Ok(rows.into_iter().map(|(_, name, _)| name).collect())
+}
+
+impl Reader {
+    /// Every ban, the oldest first. One whose time is up stays until it is lifted.
+    pub(crate) async fn bans(&self) -> Result<Vec<Ban>> {
+        #[derive(sqlx::FromRow)]
+        struct Row {
+            id: i64,
+            address: Option<String>,
+            reason: Option<String>,
+            until: Option<i64>,
+            renamed_to: Option<String>,
+            name: Option<String>,
+            key: Option<Vec<u8>>,
+        }
+        let query = sqlx::query_as(
+            "SELECT b.id, address, reason, until, new.name AS renamed_to, n.name, NULL AS key FROM bans b
+             LEFT JOIN nicknames n ON n.id = nickname_id OR n.player_id = b.player_id
+             LEFT JOIN nicknames new ON new.id = renamed_to
+             UNION ALL
+             SELECT b.id, address, reason, until, NULL, NULL, key FROM bans b
+             JOIN players p ON p.id = player_id OR paired_with = player_id",
+        );
+        let mut bans = BTreeMap::new();
+        for Row { id, address, reason, until, renamed_to, name, key } in
+            query.fetch_all(&self.pool).await?
+        {
+            let (address, until) = (address.and_then(|it| it.parse().ok()), until.map(Timestamp));
+            let ban = bans.entry(id).or_insert(Ban {
+                address,
+                reason,
+                until,
+                renamed_to,
+                ..Ban::default()
+            });
+            ban.names.extend(name);
+            ban.keys.extend(key.and_then(|key| key.try_into().ok()).map(PlayerKey));
+        }
+        Ok(bans.into_values().collect())
+    }
+}

@@ -1,0 +1,167 @@
+//! The daily challenge: each day's secrets, and each player's one try at them.
+
+use arcade_protocol::v2::{BoardId, Daily, DailyCourse, Day, Try};
+use arcade_protocol::{PlayerKey, Refusal, RunId, SaveId, Secret, TableQuery, Timestamp};
+use arcade_rooms::Owner;
+use sqlx::{Row, SqliteConnection};
+
+use super::{Reader, Result, Writer, key_of, not_found, players, record, tables};
+
+impl Writer {
+    /// Gives the secret of a day's `board`, which is `fresh` if nobody has asked before, and tells
+    /// whether this is the first try of `owner`. From now on that is spent.
+    pub(crate) async fn begin_try(
+        &self,
+        board: BoardId,
+        fresh: Secret,
+        owner: Option<&Owner>,
+    ) -> Result<(Secret, bool)> {
+        let (mut tx, id) = (self.begin().await?, board.to_string());
+        let draw = sqlx::query("INSERT INTO dailies VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        draw.bind(&id).bind(&fresh.0[..]).execute(&mut *tx).await?;
+        let secret = sqlx::query_scalar("SELECT secret FROM dailies WHERE board = $1").bind(&id);
+        let secret: Vec<u8> = secret.fetch_one(&mut *tx).await?;
+        let secret = Secret(secret[..].try_into().map_err(sqlx::Error::decode)?);
+        let mut is_first = false;
+        if let Some(owner) = owner {
+            let spend = sqlx::query(
+                "INSERT INTO daily_tries (player_id, day, board) VALUES ($1, $2, $3)
+                 ON CONFLICT DO NOTHING",
+            );
+            let spend = spend.bind(players::enrol(&mut tx, owner).await?);
+            let spend = spend.bind(board.daily.map(|day| day.0)).bind(&id);
+            is_first = spend.execute(&mut *tx).await?.rows_affected() > 0;
+        }
+        tx.commit().await?;
+        Ok((secret, is_first))
+    }
+
+    /// The game in which `player` left their try at the daily with these `rules`, if it can go on.
+    pub(crate) async fn cut_off_try(
+        &self,
+        player: PlayerKey,
+        day: Day,
+        rules: &str,
+    ) -> Result<Option<SaveId>> {
+        let query = sqlx::query_scalar(
+            "SELECT s.id FROM saves s JOIN players p ON p.id = s.player_id
+             WHERE p.key = $1 AND daily = $2 AND game = $3 AND ranked",
+        );
+        let query = query.bind(&player.0[..]).bind(day.0).bind(rules);
+        Ok(query.fetch_optional(&self.pool).await?.map(SaveId))
+    }
+
+    /// Gives back a try that found no room, and so has shown nothing of the course.
+    pub(crate) async fn return_try(&self, board: BoardId, player: PlayerKey) -> Result<()> {
+        let query = sqlx::query(
+            "DELETE FROM daily_tries
+             WHERE player_id = (SELECT id FROM players WHERE key = $1) AND day = $2 AND board = $3",
+        );
+        let query = query.bind(&player.0[..]).bind(board.daily.map(|day| day.0));
+        query.bind(board.to_string()).execute(&self.pool).await?;
+        Ok(())
+    }
+}
+
+/// Notes the run that a try has led to, if `board` is a day's.
+pub(super) async fn link_run(
+    db: &mut SqliteConnection,
+    player: i64,
+    board: &str,
+    run: i64,
+) -> Result<()> {
+    let Some(day) = BoardId::find(board).and_then(|id| id.daily) else { return Ok(()) };
+    let query = sqlx::query(
+        "UPDATE daily_tries SET run_id = $4
+         WHERE player_id = $1 AND day = $2 AND board = $3 AND run_id IS NULL",
+    );
+    query.bind(player).bind(day.0).bind(board).bind(run).execute(db).await?;
+    Ok(())
+}
+
+/// Refuses a nickname's second run on a day's board. A spare key could bring one along as it is paired.
+pub(super) async fn check_is_first(
+    db: &mut SqliteConnection,
+    board: &str,
+    nickname: i64,
+) -> Result<()> {
+    if BoardId::find(board).is_none_or(|id| id.daily.is_none()) {
+        return Ok(());
+    }
+    let query = sqlx::query(
+        "SELECT 1 FROM bests WHERE board = $1 AND days = 0 AND first_day = 0 AND nickname_id = $2",
+    );
+    match query.bind(board).bind(nickname).fetch_optional(db).await? {
+        Some(_) => {
+            Err(Refusal::Nickname("That nickname has had its try at this daily.".into()).into())
+        }
+        None => Ok(()),
+    }
+}
+
+impl Reader {
+    /// The challenge of `day`, or of today, as `viewer` sees it.
+    pub(crate) async fn daily(
+        &self,
+        day: Option<Day>,
+        viewer: Option<PlayerKey>,
+        now: Timestamp,
+    ) -> Result<Daily> {
+        let today = Day::of(now);
+        let day = day.unwrap_or(today);
+        if !(Day(0)..=today).contains(&day) {
+            return Err(not_found(format!(
+                "There is no daily of that day. Today is {today} in UTC."
+            )));
+        }
+        let mut courses = Vec::new();
+        for (_, layout) in arcade_games::courses() {
+            let board = BoardId { layout, daily: Some(day) }.to_string();
+            let first = TableQuery { limit: Some(1), ..TableQuery::top(&board) };
+            courses.push(DailyCourse {
+                players: tables::length(&self.pool, &board).await?,
+                leader: self.table(&first, None, viewer, now).await?.rows.pop(),
+                own: self.own_try(viewer, day, &board).await?,
+                board,
+            });
+        }
+        let streak = match viewer {
+            Some(player) => self.streak(player, today).await?,
+            None => 0,
+        };
+        let seconds_left = (day.plus(1).start().0 - now.0).max(0) as u32;
+        Ok(Daily { day, seconds_left, streak, courses })
+    }
+
+    async fn own_try(&self, viewer: Option<PlayerKey>, day: Day, board: &str) -> Result<Try> {
+        let query = sqlx::query(
+            "SELECT r.id, merit, score, time_ms, extras, coalesce(NOT banned, FALSE) AS has_row
+             FROM daily_tries t JOIN players p ON p.id = t.player_id
+             LEFT JOIN runs r ON r.id = t.run_id LEFT JOIN nicknames n ON n.id = r.nickname_id
+             WHERE p.key = $1 AND t.day = $2 AND t.board = $3",
+        );
+        let query = query.bind(key_of(viewer)).bind(day.0).bind(board);
+        let Some(row) = query.fetch_optional(&self.pool).await? else { return Ok(Try::Open) };
+        let Some(run) = row.try_get("id")? else { return Ok(Try::Spent) };
+        let mut rank = None;
+        if row.try_get("has_row")? {
+            rank = Some(tables::placing(&mut *self.pool.acquire().await?, RunId(run)).await?.rank);
+        }
+        Ok(Try::Finished { record: record(&row)?, rank })
+    }
+
+    /// The days in a row with a try. Today need not have one yet.
+    pub(super) async fn streak(&self, player: PlayerKey, today: Day) -> Result<u32> {
+        let query = sqlx::query_scalar(
+            "WITH own AS (SELECT id FROM players WHERE key = $1)
+             SELECT (SELECT max(day) FROM daily_tries WHERE player_id = (SELECT id FROM own)
+                     AND day >= $2 - 1) + 1
+                  - (SELECT day FROM daily_tries t WHERE player_id = (SELECT id FROM own) AND NOT EXISTS (
+                         SELECT 1 FROM daily_tries WHERE player_id = t.player_id AND day = t.day - 1)
+                     ORDER BY day DESC LIMIT 1)",
+        );
+        let streak: Option<u32> =
+            query.bind(&player.0[..]).bind(today.0).fetch_one(&self.pool).await?;
+        Ok(streak.unwrap_or(0))
+    }
+}

@@ -1,0 +1,156 @@
+//! Reading stored matches. An unlisted one is for its players and the operator alone.
+
+use arcade_games::SeatId;
+use arcade_protocol::limits::TABLE_ROWS;
+use arcade_protocol::v2::{MatchId, Page, PastMatch, PastPlayer};
+use arcade_protocol::{PlayerKey, Timestamp};
+use arcade_rooms::Peer;
+use sqlx::sqlite::SqliteRow;
+use sqlx::{QueryBuilder, Row};
+
+use super::matches::CAUSES;
+use super::{AdminError, Reader, Result, Store, StoreError, key_of, not_found, players};
+
+/// Which matches.
+#[derive(Clone, Copy)]
+pub(crate) enum Selection<'a> {
+    Public,
+    /// The public ones of a nickname, as typed.
+    Nickname(&'a str),
+    /// All that a player was in.
+    Key(PlayerKey),
+    /// For the operator.
+    All,
+}
+
+impl Reader {
+    /// A page of matches, newest first.
+    pub(crate) async fn history(
+        &self,
+        selection: Selection<'_>,
+        before: Option<MatchId>,
+        offset: u32,
+        limit: u32,
+    ) -> Result<Page<PastMatch>> {
+        let mut query = QueryBuilder::new(
+            "SELECT m.id, game, finished, time_ms, cause, m.is_public, seat, place, bot, rating, change,
+                    coalesce(n.name, guest_name) AS name, n.id IS NOT NULL AS is_owned,
+                    coalesce(banned, FALSE) AS banned,
+                    EXISTS (SELECT 1 FROM match_replays WHERE match_id = m.id) AS has_replay
+             FROM matches m JOIN match_players p ON p.match_id = m.id
+             LEFT JOIN nicknames n ON n.id = p.nickname_id WHERE m.id IN (",
+        );
+        let of_players = "SELECT DISTINCT match_id FROM match_players WHERE ";
+        match selection {
+            Selection::Public => query.push("SELECT id FROM matches WHERE is_public AND id"),
+            Selection::All => query.push("SELECT id FROM matches WHERE id"),
+            Selection::Nickname(typed) => {
+                (query.push(of_players).push("is_public AND nickname_id = "))
+                    .push_bind(players::find(&self.pool, typed).await?.id)
+                    .push(" AND match_id")
+            }
+            Selection::Key(key) => (query.push(of_players))
+                .push("player_id = (SELECT id FROM players WHERE key = ")
+                .push_bind(key.0.to_vec())
+                .push(") AND match_id"),
+        };
+        let limit = limit.clamp(1, TABLE_ROWS);
+        query.push(" < ").push_bind(before.map_or(i64::MAX, |id| id.0));
+        query.push(" ORDER BY 1 DESC LIMIT ").push_bind(i64::from(limit) + 1);
+        query.push(" OFFSET ").push_bind(i64::from(offset));
+        let rows =
+            query.push(") ORDER BY m.id DESC, place, seat").build().fetch_all(&self.pool).await?;
+        let id = |row: &SqliteRow| row.try_get::<i64, _>("id").ok();
+        let matches = rows.chunk_by(|a, b| id(a) == id(b)).map(past_match);
+        Ok(Page::of(matches.collect::<sqlx::Result<_>>()?, limit))
+    }
+
+    /// One match of `selection`. One that is not in it gets the same answer as one that never was.
+    pub(crate) async fn past_match(
+        &self,
+        selection: Selection<'_>,
+        id: MatchId,
+    ) -> Result<PastMatch> {
+        let page = self.history(selection, Some(MatchId(id.0.saturating_add(1))), 0, 1).await?;
+        let found = page.items.into_iter().find(|found| found.id == id);
+        found.ok_or_else(|| not_found(format!("This server shows no match {}.", id.0)))
+    }
+}
+
+/// From a row for each of its players.
+fn past_match(rows: &[SqliteRow]) -> sqlx::Result<PastMatch> {
+    let (row, mut players, mut has_banned) = (&rows[0], Vec::new(), false);
+    let malformed =
+        |column: &str| sqlx::Error::Decode(format!("a match's {column} is unknown").into());
+    for row in rows {
+        let is_banned: bool = row.try_get("banned")?;
+        has_banned |= is_banned;
+        players.push(PastPlayer {
+            seat: SeatId::new(row.try_get::<u8, _>("seat")?.into())
+                .ok_or_else(|| malformed("seat"))?,
+            place: row.try_get("place")?,
+            name: row.try_get::<Option<String>, _>("name")?.filter(|_| !is_banned),
+            is_owned: row.try_get("is_owned")? && !is_banned,
+            bot: row.try_get("bot")?,
+            rating: Option::zip(row.try_get("rating")?, row.try_get("change")?),
+        });
+    }
+    let cause: &str = row.try_get("cause")?;
+    Ok(PastMatch {
+        id: MatchId(row.try_get("id")?),
+        game: row.try_get("game")?,
+        finished: Timestamp(row.try_get("finished")?),
+        time_ms: row.try_get("time_ms")?,
+        cause: CAUSES.iter().find(|it| it.1 == cause).ok_or_else(|| malformed("cause"))?.0,
+        is_public: row.try_get("is_public")?,
+        // A replay holds its players' names.
+        has_replay: row.try_get("has_replay")? && !has_banned,
+        players,
+    })
+}
+
+impl Store {
+    /// The replay of a match that is public, or that `viewer` played in, and that has no banned name.
+    pub(crate) async fn match_replay(
+        &self,
+        peer: Peer,
+        id: MatchId,
+        viewer: Option<PlayerKey>,
+    ) -> Result<Vec<u8>> {
+        let _turn = self.replay_turns.acquire(peer).await;
+        let query = sqlx::query_scalar(
+            "SELECT file FROM match_replays JOIN matches m ON m.id = match_id
+             WHERE m.id = $1
+               AND (m.is_public OR EXISTS (SELECT 1 FROM match_players JOIN players p ON p.id = player_id
+                                           WHERE match_id = $1 AND p.key = $2))
+               AND NOT EXISTS (SELECT 1 FROM match_players JOIN nicknames n ON n.id = nickname_id
+                               WHERE match_id = $1 AND banned)",
+        );
+        let reader = self.reader(peer).await;
+        let file = query.bind(id.0).bind(key_of(viewer)).fetch_optional(&reader.pool).await?;
+        file.ok_or_else(|| no_replay(id))
+    }
+
+    /// For the operator: the newest matches before `before`, unlisted ones too.
+    #[doc(hidden)]
+    pub async fn all_matches(
+        &self,
+        before: Option<MatchId>,
+        limit: u32,
+    ) -> std::result::Result<Vec<PastMatch>, AdminError> {
+        Ok(self.reader(Peer::SERVER).await.history(Selection::All, before, 0, limit).await?.items)
+    }
+
+    /// For the operator: the replay of any match.
+    #[doc(hidden)]
+    pub async fn any_match_replay(&self, id: MatchId) -> std::result::Result<Vec<u8>, AdminError> {
+        let query = sqlx::query_scalar("SELECT file FROM match_replays WHERE match_id = $1");
+        let file =
+            query.bind(id.0).fetch_optional(&self.readers).await.map_err(StoreError::from)?;
+        Ok(file.ok_or_else(|| no_replay(id))?)
+    }
+}
+
+fn no_replay(id: MatchId) -> StoreError {
+    not_found(format!("This server has no replay of match {}.", id.0))
+}

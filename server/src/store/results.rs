@@ -1,0 +1,67 @@
+//! The feed of public results, which a reader can take up again where it left off.
+
+use arcade_protocol::v2::{MatchId, NamedRun, PastMatch};
+use arcade_protocol::{RunId, Timestamp};
+use sqlx::SqliteConnection;
+
+use super::{Reader, Result, Selection, StoreError};
+
+/// How far back a reader can take the feed up.
+const KEPT_RESULTS: i64 = 10_000;
+/// The most that one turn at the database reads.
+const RESULTS_PER_TURN: i64 = 16;
+
+pub(crate) enum Outcome {
+    Match(PastMatch),
+    Run(NamedRun),
+}
+
+/// Adds a match or a run that has just become public.
+pub(super) async fn announce(
+    db: &mut SqliteConnection,
+    played: Option<MatchId>,
+    run: Option<RunId>,
+) -> Result<()> {
+    let add =
+        sqlx::query_scalar("INSERT INTO results (match_id, run_id) VALUES ($1, $2) RETURNING id");
+    let id: i64 =
+        add.bind(played.map(|id| id.0)).bind(run.map(|id| id.0)).fetch_one(&mut *db).await?;
+    sqlx::query("DELETE FROM results WHERE id <= $1").bind(id - KEPT_RESULTS).execute(db).await?;
+    Ok(())
+}
+
+impl Reader {
+    pub(crate) async fn last_result(&self) -> Result<i64> {
+        Ok(sqlx::query_scalar("SELECT coalesce(max(id), 0) FROM results")
+            .fetch_one(&self.pool)
+            .await?)
+    }
+
+    /// The next few results after number `last`, with their numbers. One that has since been removed
+    /// or banned is `None`.
+    pub(crate) async fn results_after(
+        &self,
+        last: i64,
+        now: Timestamp,
+    ) -> Result<Vec<(i64, Option<Outcome>)>> {
+        let query = sqlx::query_as(
+            "SELECT id, match_id, run_id FROM results WHERE id > $1 ORDER BY id LIMIT $2",
+        );
+        let mut results = Vec::new();
+        for row in query.bind(last).bind(RESULTS_PER_TURN).fetch_all(&self.pool).await? {
+            let (id, outcome) = match row {
+                (id, Some(played), _) => (
+                    id,
+                    self.past_match(Selection::Public, MatchId(played)).await.map(Outcome::Match),
+                ),
+                (id, None, Some(run)) => (id, self.run(RunId(run), now).await.map(Outcome::Run)),
+                (_, None, None) => continue,
+            };
+            results.push(match outcome {
+                Err(StoreError::Refused(_)) => (id, None),
+                outcome => (id, Some(outcome?)),
+            });
+        }
+        Ok(results)
+    }
+}

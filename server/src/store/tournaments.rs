@@ -1,0 +1,228 @@
+//! Tournaments. One is read whole, changed by its rules, and written back under its row's lock.
+
+use arcade_protocol::limits::TABLE_ROWS;
+use arcade_protocol::v2::{
+    Competitor, Ladder, Move, Page, Plan, Progress, Rating, Score, TournamentId,
+};
+use arcade_protocol::{Nickname, PlayerKey, Refusal, Timestamp, codec};
+use arcade_rooms::{FixtureId, Owner};
+use sqlx::sqlite::SqliteRow;
+use sqlx::{QueryBuilder, Row, Sqlite, SqliteConnection};
+
+use super::{Actor, Reader, Result, Writer, not_found, players};
+use crate::knockout::{self, Entrant, Knockout};
+
+/// The most tournaments that are at their check-in or under way.
+pub(crate) const OPEN_TOURNAMENTS: u32 = 10;
+const IS_OPEN: &str = "progress IN ('check_in', 'running')";
+/// Each stage, and its name in the database.
+const PROGRESS: [(Progress, &str); 4] = [
+    (Progress::CheckIn, "check_in"),
+    (Progress::Running, "running"),
+    (Progress::Finished, "finished"),
+    (Progress::Cancelled, "cancelled"),
+];
+
+fn select() -> QueryBuilder<Sqlite> {
+    QueryBuilder::new("SELECT * FROM tournaments ")
+}
+
+fn knockout(row: &SqliteRow) -> sqlx::Result<Knockout> {
+    let progress: &str = row.try_get("progress")?;
+    let progress = PROGRESS.iter().find(|it| it.1 == progress);
+    Ok(Knockout {
+        id: TournamentId(row.try_get("id")?),
+        plan: Plan {
+            title: row.try_get("title")?,
+            best_of: row.try_get("best_of")?,
+            wait_seconds: row.try_get("wait_seconds")?,
+        },
+        opened: Timestamp(row.try_get("opened")?),
+        progress: progress
+            .ok_or_else(|| sqlx::Error::Decode("a tournament's progress is unknown".into()))?
+            .0,
+        entrants: Vec::new(),
+        results: serde_json::from_str(row.try_get("results")?).map_err(sqlx::Error::decode)?,
+    })
+}
+
+/// Until the start, an entrant's rating is that of today.
+fn entrant(row: &SqliteRow, progress: Progress) -> sqlx::Result<Entrant> {
+    let today = row.try_get::<Option<f64>, _>("today")?.filter(|_| progress == Progress::CheckIn);
+    let rating = today.map_or(row.try_get("rating"), |rating| Ok(rating.round() as i16))?;
+    Ok(Entrant {
+        nickname_id: row.try_get("nickname_id")?,
+        key: row
+            .try_get::<Option<&[u8]>, _>("key")?
+            .and_then(|key| key.try_into().ok())
+            .map(PlayerKey),
+        shown: Competitor { nickname: row.try_get("name")?, bot: row.try_get("bot")?, rating },
+    })
+}
+
+/// The tournaments that `query` gives. A banned entrant has no name and no key.
+async fn load(db: &mut SqliteConnection, mut query: QueryBuilder<Sqlite>) -> Result<Vec<Knockout>> {
+    let mut knockouts = query.build().try_map(|row| knockout(&row)).fetch_all(&mut *db).await?;
+    for knockout in &mut knockouts {
+        let query = sqlx::query(
+            "SELECT e.*, name, key, r.rating AS today FROM entrants e
+             LEFT JOIN nicknames n ON n.id = e.nickname_id AND NOT n.banned
+             LEFT JOIN players p ON p.id = n.player_id
+             LEFT JOIN ratings r ON r.nickname_id = n.id AND r.bot = e.bot
+             WHERE tournament_id = $1 ORDER BY place",
+        );
+        let progress = knockout.progress;
+        let entrants = query.bind(knockout.id.0).try_map(|row| entrant(&row, progress));
+        knockout.entrants = entrants.fetch_all(&mut *db).await?;
+    }
+    Ok(knockouts)
+}
+
+async fn load_one(
+    db: &mut SqliteConnection,
+    mut query: QueryBuilder<Sqlite>,
+    id: TournamentId,
+    ending: &str,
+) -> Result<Knockout> {
+    query.push("WHERE id = ").push_bind(id.0).push(ending);
+    let found = load(db, query).await?.pop();
+    found.ok_or_else(|| not_found(format!("This server has no tournament {}.", id.0)))
+}
+
+/// Reads a tournament by writing it, so that another writer waits until this one is done.
+async fn take(db: &mut SqliteConnection, id: TournamentId) -> Result<Knockout> {
+    load_one(db, QueryBuilder::new("UPDATE tournaments SET opened = opened "), id, " RETURNING *")
+        .await
+}
+
+async fn put_back(db: &mut SqliteConnection, knockout: &Knockout) -> Result<()> {
+    let (id, progress) = (knockout.id.0, PROGRESS.iter().find(|it| it.0 == knockout.progress));
+    let query = sqlx::query("UPDATE tournaments SET progress = $2, results = $3 WHERE id = $1");
+    let results = codec::encode_json(&knockout.results);
+    query.bind(id).bind(progress.map(|it| it.1)).bind(results).execute(&mut *db).await?;
+    sqlx::query("DELETE FROM entrants WHERE tournament_id = $1").bind(id).execute(&mut *db).await?;
+    if !knockout.entrants.is_empty() {
+        let mut query = QueryBuilder::new(
+            "INSERT INTO entrants (tournament_id, place, nickname_id, bot, rating) ",
+        );
+        query.push_values((0_i16..).zip(&knockout.entrants), |mut row, (place, entrant)| {
+            row.push_bind(id).push_bind(place).push_bind(entrant.nickname_id);
+            row.push_bind(entrant.shown.bot).push_bind(entrant.shown.rating);
+        });
+        query.build().execute(db).await?;
+    }
+    Ok(())
+}
+
+/// Takes what a room reports of its match, and tells whether that tournament exists.
+pub(super) async fn record(db: &mut SqliteConnection, id: FixtureId, score: Score) -> Result<bool> {
+    let mut knockout = match take(db, id.tournament).await {
+        // A spool file can outlast a restore of the database.
+        Err(super::StoreError::Refused(_)) => return Ok(false),
+        other => other?,
+    };
+    knockout.record(id, score);
+    put_back(db, &knockout).await.map(|()| true)
+}
+
+impl Reader {
+    pub(crate) async fn tournament(&self, id: TournamentId) -> Result<Knockout> {
+        load_one(&mut *self.pool.begin().await?, select(), id, "").await
+    }
+
+    /// The open ones, newest first.
+    pub(crate) async fn open_tournaments(&self) -> Result<Vec<Knockout>> {
+        let mut query = select();
+        query.push("WHERE ").push(IS_OPEN).push(" ORDER BY id DESC");
+        load(&mut *self.pool.begin().await?, query).await
+    }
+
+    /// A page of all of them: the open ones first, and the newest first.
+    pub(crate) async fn tournaments(&self, offset: u32, limit: u32) -> Result<Page<Knockout>> {
+        let (mut query, limit) = (select(), limit.clamp(1, TABLE_ROWS));
+        query.push("ORDER BY ").push(IS_OPEN).push(" DESC, id DESC LIMIT ");
+        query.push_bind(i64::from(limit) + 1).push(" OFFSET ").push_bind(i64::from(offset));
+        Ok(Page::of(load(&mut *self.pool.begin().await?, query).await?, limit))
+    }
+}
+
+impl Writer {
+    /// Opens a tournament's check-in, unless one with that title is open already.
+    pub(crate) async fn open_tournament(
+        &self,
+        actor: Actor<'_>,
+        plan: &Plan,
+    ) -> Result<TournamentId> {
+        let (plan, mut tx) = (knockout::checked(plan)?, self.begin().await?);
+        let mut query = select();
+        query.push("WHERE ").push(IS_OPEN);
+        let open = load(&mut tx, query).await?;
+        let namesake =
+            open.iter().find(|it| it.progress == Progress::CheckIn && it.plan.title == plan.title);
+        let why = match namesake {
+            Some(same) if same.plan == plan => return Ok(same.id),
+            Some(_) => Some(format!("\"{}\" is open already. Choose another title.", plan.title)),
+            None => (open.len() >= OPEN_TOURNAMENTS as usize).then(|| {
+                format!("{OPEN_TOURNAMENTS} tournaments are open. Finish or cancel one first.")
+            }),
+        };
+        why.map_or(Ok(()), |why| Err(Refusal::Invalid(why)))?;
+        let query = sqlx::query_scalar(
+            "INSERT INTO tournaments (title, best_of, wait_seconds, opened, progress, results)
+             VALUES ($1, $2, $3, $4, 'check_in', '[]') RETURNING id",
+        );
+        let query = query
+            .bind(&plan.title)
+            .bind(i16::from(plan.best_of))
+            .bind(i32::from(plan.wait_seconds));
+        let id: i64 = query.bind(actor.1.0).fetch_one(&mut *tx).await?;
+        actor.did(&mut tx, &format!("opened tournament {id}: {}", plan.title)).await?;
+        tx.commit().await?;
+        Ok(TournamentId(id))
+    }
+
+    /// Checks `owner` in under `nickname`, which they claim if it is free and `admit` agrees.
+    pub(crate) async fn check_in(
+        &self,
+        id: TournamentId,
+        (owner, nickname, ladder): (&Owner, &Nickname, Ladder),
+        admit: impl players::Admit,
+    ) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let (mut knockout, player) =
+            (take(&mut tx, id).await?, players::enrol(&mut tx, owner).await?);
+        let nickname_id = Some(players::claim(&mut tx, player, nickname, admit).await?);
+        let shown = Competitor {
+            nickname: None,
+            bot: ladder == Ladder::Bots,
+            rating: Rating::START.points,
+        };
+        knockout.check_in(Entrant { nickname_id, key: Some(owner.key), shown })?;
+        put_back(&mut tx, &knockout).await?;
+        Ok(tx.commit().await?)
+    }
+
+    pub(crate) async fn withdraw(&self, id: TournamentId, player: PlayerKey) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let mut knockout = take(&mut tx, id).await?;
+        knockout.withdraw(player)?;
+        put_back(&mut tx, &knockout).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// Carries out an organiser's move, and says in words what it did.
+    pub(crate) async fn rule(
+        &self,
+        actor: Actor<'_>,
+        id: TournamentId,
+        ruling: &Move,
+    ) -> Result<String> {
+        let mut tx = self.begin().await?;
+        let mut knockout = take(&mut tx, id).await?;
+        let done = knockout.rule(ruling)?;
+        put_back(&mut tx, &knockout).await?;
+        actor.did(&mut tx, &done).await?;
+        tx.commit().await?;
+        Ok(done)
+    }
+}

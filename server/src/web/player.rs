@@ -1,0 +1,80 @@
+//! A player's page, at `/player?name=NICKNAME`. A nickname such as `..` could not be part of a path.
+
+use arcade_games::{Achievement, Board};
+use arcade_protocol::ServerAddress;
+use arcade_protocol::v2::{Best, BoardId, Career, Ladder};
+use arcade_rooms::Peer;
+use askama::Template;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{Html, IntoResponse};
+use axum::routing::get;
+use axum::{Extension, Router};
+
+use super::art::Picture;
+use super::error::HttpError;
+use super::page::game_of;
+use super::parameters::Parameters;
+use super::play::BUILD;
+use crate::Server;
+
+/// The `viewBox` of the rating's graph.
+const GRAPH: (i32, i32) = (400, 120);
+
+pub(super) fn routes() -> Router<Server> {
+    Router::new().route("/player", get(page))
+}
+
+#[derive(Template)]
+#[template(path = "player.html")]
+struct Page {
+    address: Option<ServerAddress>,
+    /// Or why there is none.
+    career: Result<Career, String>,
+}
+
+async fn page(
+    State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+    mut parameters: Parameters,
+) -> impl IntoResponse {
+    let career = async {
+        let name = parameters.take("name")?;
+        let name = name.ok_or_else(|| HttpError::bad_request("The link names no player."))?;
+        let reader = server.engine.store.reader(peer).await;
+        Ok::<_, HttpError>(reader.career(&name, None, server.engine.clock.wall()).await?)
+    };
+    let career = career.await;
+    let status = career.as_ref().map_or_else(|error| error.status, |_| StatusCode::OK);
+    let (address, career) = (super::address(&server, &headers), career.map_err(|it| it.message));
+    (status, Html(Page { address, career }.to_string()))
+}
+
+impl Page {
+    fn title(&self) -> String {
+        format!("Arcade - {}", self.career.as_ref().map_or("Player", |career| &career.nickname))
+    }
+}
+
+/// Whether a run of the board with this id has a course to race on.
+pub(super) fn can_race(board: &str) -> bool {
+    BoardId::find(board).and_then(BoardId::course).is_some()
+}
+
+/// The points of the graph's line, and what its bottom and its top stand for.
+fn graph(career: &Career) -> (String, i32, i32) {
+    let (points, [low, high]) = career.plot(GRAPH);
+    (points.iter().map(|(x, y)| format!("{x},{y} ")).collect(), low, high)
+}
+
+fn bests(career: &Career) -> impl Iterator<Item = (&'static Board, &Best)> {
+    let board = |best: &Best| arcade_games::boards().find(|board| board.id == best.board);
+    career.bests.iter().filter_map(move |best| Some((board(best)?, best)))
+}
+
+fn achievements(career: &Career) -> Vec<&'static Achievement> {
+    arcade_games::achievements()
+        .filter(|it| career.achievements.iter().any(|id| id == it.id))
+        .collect()
+}

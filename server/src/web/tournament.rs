@@ -1,0 +1,78 @@
+//! A tournament's bracket, at `/tournament?id=NUMBER`.
+
+use arcade_protocol::ServerAddress;
+use arcade_protocol::v2::{Bracket, Fixture, Progress, TournamentId};
+use arcade_rooms::Peer;
+use askama::Template;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{Html, IntoResponse};
+use axum::routing::get;
+use axum::{Extension, Router};
+
+use super::error::HttpError;
+use super::parameters::Parameters;
+use super::play::BUILD;
+use crate::Server;
+
+pub(super) fn routes() -> Router<Server> {
+    Router::new().route("/tournament", get(page))
+}
+
+#[derive(Template)]
+#[template(path = "tournament.html")]
+struct Page<'a> {
+    address: Option<ServerAddress>,
+    name: &'a str,
+    /// Or why there is none.
+    bracket: Result<Bracket, String>,
+}
+
+async fn page(
+    State(server): State<Server>,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+    mut parameters: Parameters,
+) -> impl IntoResponse {
+    let bracket = async {
+        let id = parameters.number("id", 1..=i64::MAX)?;
+        let id = id.ok_or_else(|| HttpError::bad_request("The link names no tournament."))?;
+        Ok::<_, HttpError>(server.engine.bracket(peer, TournamentId(id), None).await?)
+    };
+    let bracket = bracket.await;
+    let status = bracket.as_ref().map_or_else(|error| error.status, |_| StatusCode::OK);
+    let (address, bracket) = (super::address(&server, &headers), bracket.map_err(|it| it.message));
+    (status, Html(Page { address, name: super::name(&server), bracket }.to_string()))
+}
+
+impl Page<'_> {
+    fn title(&self) -> String {
+        let title = self.bracket.as_ref().map_or("Tournament", |it| &it.tournament.plan.title);
+        format!("{} - {title}", self.name)
+    }
+}
+
+fn heading(bracket: &Bracket, round: &[Fixture]) -> String {
+    bracket.round_name(round[0].round)
+}
+
+fn has_both(fixture: &Fixture) -> bool {
+    !fixture.sides.contains(&None)
+}
+
+/// One line of a match.
+struct Side {
+    seed: u8,
+    label: String,
+    wins: u8,
+    class: &'static str,
+}
+
+fn sides(bracket: &Bracket, fixture: &Fixture) -> [Option<Side>; 2] {
+    [0, 1].map(|side| {
+        let (place, winner) = (fixture.sides[side]?, fixture.winner());
+        let class = winner.map_or("", |winner| if winner == place { "won" } else { "lost" });
+        let label = bracket.entrant(Some(place))?.label();
+        Some(Side { seed: place + 1, label, wins: fixture.score.wins[side], class })
+    })
+}

@@ -1,0 +1,94 @@
+//! The bot in a tournament. It outlasts a restart of the server.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, bail};
+use arcade_client::{Failure, Headless, LineError};
+use arcade_games::snake::{Rival, Skill};
+use arcade_protocol::v2::{AS_A_GUEST, Bracket, Move, Progress, Response, TournamentId};
+use arcade_protocol::{Entry, Refusal, Request, RoomCode};
+
+const POLL_PERIOD: Duration = Duration::from_secs(1);
+/// How long the bot tries to reach a server that has gone.
+const PATIENCE: Duration = Duration::from_secs(10 * 60);
+
+/// Checks in unless it is in already, and plays until it is out or the tournament is over.
+pub(super) async fn play(
+    client: &mut Headless,
+    id: TournamentId,
+    skill: Skill,
+    seed: u64,
+) -> Result<()> {
+    if ask(client, Request::Bracket(id)).await?.tournament.own.is_none() {
+        let checked_in = ask(client, Request::Tournament(id, Move::CheckIn)).await;
+        checked_in.map_err(|error| {
+            client.warning.take().map_or(error.into(), |why| anyhow!(why.replace(AS_A_GUEST, "")))
+        })?;
+    }
+    writeln!(io::stdout(), "checked in")?;
+    let mut answered = Instant::now();
+    loop {
+        match ask(client, Request::Bracket(id)).await {
+            Ok(bracket) => {
+                if let Some(fate) = fate(&bracket) {
+                    return Ok(writeln!(io::stdout(), "result: {fate}")?);
+                }
+                // The next bracket tells whether a match that broke off is still to be played.
+                if let Some(room) = bracket.own_room() {
+                    play_match(client, room, skill, seed).await.ok();
+                }
+                answered = Instant::now();
+            }
+            Err(failure) if is_passing(&failure) && answered.elapsed() < PATIENCE => {}
+            Err(failure) => bail!(failure),
+        }
+        tokio::time::sleep(POLL_PERIOD).await;
+    }
+}
+
+async fn ask(client: &mut Headless, request: Request) -> Result<Bracket, Failure> {
+    match client.call(request).await? {
+        Response::Bracket(bracket) => Ok(*bracket),
+        _ => {
+            Err(Refusal::Invalid("The server answered with something other than a bracket.".into())
+                .into())
+        }
+    }
+}
+
+fn is_passing(failure: &Failure) -> bool {
+    matches!(
+        failure,
+        Failure::Line(LineError::Lost(_) | LineError::Unreachable { .. })
+            | Failure::Refused(Refusal::Storage(_) | Refusal::Limit(_))
+    )
+}
+
+fn fate(bracket: &Bracket) -> Option<String> {
+    let (tournament, last) = (&bracket.tournament, bracket.own_fixture());
+    match last.and_then(|last| Some((last.round, last.winner()?))) {
+        Some((_, winner)) if Some(winner) == tournament.own => Some("champion".into()),
+        Some((round, _)) => Some(format!("out ({})", bracket.round_name(round))),
+        None if tournament.progress == Progress::Cancelled => Some("cancelled".into()),
+        None => tournament.own.is_none().then(|| "removed".into()),
+    }
+}
+
+/// Plays in `room` until it closes.
+async fn play_match(
+    client: &mut Headless,
+    room: RoomCode,
+    skill: Skill,
+    seed: u64,
+) -> Result<(), Failure> {
+    client.enter(Entry::Join(room)).await?;
+    if let Some(play) = client.session.play_mut()
+        && let Some(seat) = play.real_time_seat()
+    {
+        play.set_agent(seat, Box::new(Rival::new(skill, seed)));
+    }
+    client
+        .until(|session, _| session.play().is_none_or(|play| play.closed().is_some()).then_some(()))
+        .await
+}

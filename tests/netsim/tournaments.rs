@@ -1,0 +1,242 @@
+//! Tournaments: who may do what, whose the seats are, and what ends a match.
+
+use arcade_protocol::v2::{
+    Bracket, Call, Decision, Move, Plan, Progress, Response, Score, TournamentId,
+};
+use arcade_protocol::{Command, Entry, Request, RoomCode};
+use arcade_server::operator::Target;
+use arcade_server::sim::ConnectionId;
+
+use crate::club::{Club, GUEST, refused};
+use crate::world::ms;
+
+const ID: TournamentId = TournamentId(1);
+const WAIT_SECONDS: u16 = 20;
+
+impl Club {
+    fn open_cup(&mut self) {
+        let plan = Plan { wait_seconds: WAIT_SECONDS, ..Plan::default() };
+        self.server.operate(async |it| it.open_tournament(&plan).await).unwrap();
+    }
+
+    /// A best of three under way. Keys 1 to `N` are its seeds in that order.
+    fn cup<const N: usize>() -> (Self, [ConnectionId; N]) {
+        let mut club = Self::new(1);
+        club.open_cup();
+        let players = std::array::from_fn(|index| club.person(index as u16 + 1));
+        players.iter().for_each(|&id| _ = club.make(id, Move::CheckIn).unwrap());
+        club.rule(Move::Start);
+        (club, players)
+    }
+
+    fn make(&mut self, id: ConnectionId, step: Move) -> Result<Bracket, String> {
+        match self.ask(id, Request::Tournament(ID, step)) {
+            Response::Bracket(bracket) => Ok(*bracket),
+            other => Err(refused(other)),
+        }
+    }
+
+    fn rule(&mut self, ruling: Move) {
+        self.server.operate(async |it| it.rule(ID, &ruling).await).unwrap();
+        self.bracket();
+    }
+
+    /// With the rooms that asking for it has opened.
+    fn bracket(&mut self) -> Bracket {
+        let reader = self.sign_in(GUEST, "Reader", false);
+        self.ask(reader, Request::Bracket(ID));
+        self.attend();
+        let Response::Bracket(bracket) = self.ask(reader, Request::Bracket(ID)) else { panic!() };
+        self.disconnect(reader);
+        *bracket
+    }
+
+    fn room(&mut self, number: usize) -> RoomCode {
+        self.bracket().fixtures[number - 1].room.unwrap()
+    }
+
+    fn score(&mut self, number: usize) -> Score {
+        self.bracket().fixtures[number - 1].score
+    }
+
+    fn seat(&mut self, number: usize, players: &[ConnectionId]) {
+        let room = self.room(number);
+        players.iter().for_each(|&id| _ = self.enter(id, Entry::Join(room)));
+    }
+
+    fn wait(&mut self, seconds: u16) {
+        for _ in 0..seconds {
+            self.pass(ms(1000));
+            self.attend();
+        }
+    }
+}
+
+#[test]
+fn only_an_organiser_opens_and_rules_and_the_best_rated_of_64_is_the_first_seed() {
+    let mut club = Club::new(1);
+    let players: Vec<_> = (1..=65).map(|key| club.person(key)).collect();
+    club.beat(players[63], players[0]);
+    let (boss, open) = (players[0], || Request::OpenTournament(Plan::default()));
+    assert!(refused(club.ask(boss, open())).starts_with("Only an organiser"));
+    club.server.operate(async |it| it.set_organiser(&"P1".parse().unwrap(), true).await).unwrap();
+    assert_eq!(club.ask(boss, open()), club.ask(boss, open()));
+    assert!(club.make(boss, Move::Start).unwrap_err().contains("needs two players"));
+
+    players[..64].iter().for_each(|&id| _ = club.make(id, Move::CheckIn).unwrap());
+
+    let (sibling, guest) = (club.sign_in(2, "Sibling", false), club.sign_in(GUEST, "G", false));
+    assert_eq!(club.make(sibling, Move::CheckIn).unwrap().entrants[1].label(), "Sibling");
+    assert_eq!(club.make(players[64], Move::CheckIn).unwrap_err(), "All 64 places are taken.");
+    assert_eq!(club.make(guest, Move::CheckIn).unwrap_err(), "Sign in with a key first.");
+    for ruling in [Move::Start, Move::Cancel, Move::Remove("P3".into()), Move::Replay(1)] {
+        assert!(club.make(players[1], ruling).unwrap_err().starts_with("Only an organiser"));
+    }
+    assert_eq!(club.make(players[4], Move::Withdraw).unwrap().tournament.own, None);
+    club.make(players[64], Move::CheckIn).unwrap();
+    let started = club.make(boss, Move::Start).unwrap();
+    assert_eq!([0, 1, 63].map(|seed| started.entrants[seed].label()), ["P64", "Sibling", "P1"]);
+    assert_eq!(club.bracket().fixtures.iter().filter(|it| it.room.is_some()).count(), 32);
+}
+
+#[test]
+fn a_seat_is_its_players_alone_and_anybody_can_watch() {
+    let (mut club, [first, second, third]) = Club::cup();
+    let (room, stranger) = (club.room(2), club.person(9));
+    let impostor = club.sign_in(GUEST, "P2", false);
+    let knock = |club: &mut Club| {
+        for id in [stranger, impostor, first] {
+            assert!(
+                refused(club.call(id, Call::Enter(Entry::Join(room))).unwrap()).contains("is full")
+            );
+        }
+    };
+    knock(&mut club);
+    assert_eq!(club.enter(third, Entry::Join(room)).unwrap().seats[0].index(), 1);
+    club.command(third, Command::Leave);
+    knock(&mut club);
+
+    club.seat(2, &[second, third]);
+
+    let phone = club.person(3);
+    club.seat(2, &[phone]);
+    assert_eq!(club.farewell(third).unwrap(), "Your seat was taken back on another connection.");
+    assert!(club.enter(stranger, Entry::Watch(room)).unwrap().seats.is_empty());
+    assert!(
+        matches!(club.ask(first, Request::Matches), Response::Matches(live) if live[0].code == room)
+    );
+    assert!(refused(club.command(second, Command::Restart)).contains("follow by themselves"));
+}
+
+#[test]
+fn a_no_show_forfeits_at_the_stated_time_and_of_two_the_better_seed_goes_on() {
+    let (mut club, [.., fourth]) = Club::cup::<4>();
+    club.seat(1, &[fourth]);
+    club.wait(WAIT_SECONDS - 1);
+    assert_eq!([1, 2].map(|number| club.score(number).winner), [None; 2]);
+
+    club.wait(1);
+
+    assert_eq!(
+        [1, 2].map(|number| club.score(number).winner),
+        [1, 0].map(|side| Some((side, Decision::NoShow)))
+    );
+    assert_eq!(club.farewell(fourth).unwrap(), "P1 did not come, so P4 goes on.");
+    assert_eq!(club.bracket().fixtures[2].due(), Some([3, 1]));
+    assert_eq!(club.server.stored_matches(), []);
+}
+
+#[test]
+fn leaving_forfeits_one_duel_and_a_restart_keeps_the_duels_that_were_won() {
+    let (mut club, [first, second]) = Club::cup();
+    club.seat(1, &[first, second]);
+    club.wait(4);
+    club.command(first, Command::Leave);
+    assert_eq!(club.score(1), Score { wins: [0, 1], winner: None });
+    club.seat(1, &[first]);
+    club.wait(10);
+    club.command(second, Command::Leave);
+
+    club.server.restart();
+    // Nobody forfeits while nobody can connect.
+    club.wait(3 * WAIT_SECONDS);
+
+    let [first, second] = [1, 2].map(|key| club.person(key));
+    assert_eq!(club.score(1), Score { wins: [1, 1], winner: None });
+    club.seat(1, &[first, second]);
+    club.wait(4);
+    club.command(first, Command::Leave);
+    assert_eq!(club.score(1), Score { wins: [1, 2], winner: Some((1, Decision::Played)) });
+    assert_eq!(club.bracket().tournament.champion.as_deref(), Some("P2"));
+    assert!(
+        club.server.stored_matches().iter().map(|it| it.is_public && !it.is_rated()).eq([true; 3])
+    );
+}
+
+#[test]
+fn two_who_never_steer_do_not_draw_for_ever() {
+    let (mut club, players) = Club::cup::<2>();
+    club.seat(1, &players);
+    club.wait(120);
+    assert_eq!(club.score(1), Score { wins: [2, 0], winner: Some((0, Decision::Played)) });
+    assert_eq!(club.server.stored_matches().len(), 5);
+    assert_eq!(club.farewell(players[1]).unwrap(), "P1 has won the match.");
+}
+
+#[test]
+fn a_ruling_stops_the_match_in_play_and_a_replay_starts_it_from_nothing() {
+    let (mut club, [first, second, third]) = Club::cup();
+    club.seat(2, &[second, third]);
+    club.wait(4);
+
+    club.rule(Move::Award { number: 2, winner: "P3".into() });
+
+    assert_eq!(
+        club.farewell(second).unwrap(),
+        "An organiser has stopped this match. The bracket says how it goes on."
+    );
+    club.seat(3, &[first, third]);
+    club.wait(4);
+    club.command(first, Command::Leave);
+
+    club.rule(Move::Replay(2));
+
+    assert_eq!(club.bracket().fixtures[2].sides, [Some(0), None]);
+    assert_eq!([2, 3].map(|number| club.score(number)), [Score::default(); 2]);
+    club.seat(2, &[second, third]);
+    club.rule(Move::Cancel);
+    assert!(club.farewell(second).is_some());
+    let bracket = club.bracket();
+    assert!(
+        bracket.tournament.progress == Progress::Cancelled
+            && bracket.fixtures.iter().all(|it| it.room.is_none())
+    );
+}
+
+#[test]
+fn a_player_who_is_away_from_their_screen_has_until_the_deadline() {
+    let (mut club, [first, second]) = Club::cup();
+    club.seat(1, &[first]);
+    club.command(first, Command::Pause);
+    club.seat(1, &[second]);
+    club.wait(WAIT_SECONDS - 1);
+    assert_eq!(club.ask(second, Request::Matches), Response::Matches(vec![]));
+    club.wait(1);
+    assert_ne!(club.ask(second, Request::Matches), Response::Matches(vec![]));
+}
+
+#[test]
+fn a_banned_player_holds_nobody_up_and_a_renamed_one_plays_on_in_a_new_room() {
+    let (mut club, _) = Club::cup::<4>();
+    let (before, name) = (club.room(2), |name: &str| name.parse().unwrap());
+
+    club.server.operate(async |it| it.ban(&Target::Player(name("P1")), None, None).await).unwrap();
+    club.server.operate(async |it| it.rename(&name("P2"), &name("Two")).await).unwrap();
+
+    club.wait(1);
+    assert_eq!(club.score(1).winner, Some((1, Decision::NoShow)));
+    // Their device still signs in under the old name.
+    let (renamed, room) = (club.person(2), club.room(2));
+    let seated = club.enter(renamed, Entry::Join(room)).unwrap();
+    assert!(room != before && seated.state.players[0].label() == "Two");
+}
