@@ -177,6 +177,11 @@ async fn an_erased_player_is_in_no_table_of_the_database_and_in_none_of_its_byte
     let mut solo = server.wire(1).await;
     solo.enter(Entry::Start(single())).await;
     let [_erased, mut other] = duel(&server, ["Forgetme", "Bea"]).await;
+    let mut database = server.database().await;
+    // A long replay fills pages of its own, which are freed whole.
+    let lengthen = "PRAGMA secure_delete = ON; UPDATE replays
+                    SET file = CAST(replace(hex(zeroblob(9000)), '00', 'Forgetme') AS BLOB)";
+    assert_eq!(database.execute(lengthen).await.unwrap().rows_affected(), 2);
     let unsure = fails(&mut admin(server.folder.path(), &["erase", "Metoo"]));
     assert!(unsure.contains("Forgetme, Metoo for good"), "{unsure}");
 
@@ -188,7 +193,6 @@ async fn an_erased_player_is_in_no_table_of_the_database_and_in_none_of_its_byte
     assert!(run(&server, &["log"]).contains("the operator renamed (erased) to (erased)\n"));
     assert!(run(&server, &["matches"]).contains("Bea beat Guest"));
     assert!(run(&server, &["tournament", "show", "1"]).contains("(removed)"));
-    let mut database = server.database().await;
     for table in ["runs", "replays", "saves", "bests", "match_replays"] {
         let count = sqlx::AssertSqlSafe(format!("SELECT count(*) FROM {table}"));
         assert_eq!(database.fetch_one(count).await.unwrap().get::<i64, _>(0), 0, "{table}");
@@ -201,4 +205,18 @@ async fn an_erased_player_is_in_no_table_of_the_database_and_in_none_of_its_byte
             assert!(!bytes.windows(trace.len()).any(|it| it == trace), "{}", trace.escape_ascii());
         }
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_released_function_bans_one_nickname_and_only_one_that_was_used() {
+    let server = TestServer::start().await;
+    enter_runs(&server, &[("Cheater", 9), ("Alt", 8)]).await;
+    let store = arcade_server::Store::open(server.folder.path()).await.unwrap();
+    let ban = async |name: &str| store.set_banned(&name.parse().unwrap(), true).await;
+
+    assert_eq!(ban("cheater").await.unwrap(), "Cheater");
+    assert!(ban("Cy").await.unwrap_err().to_string().contains("Nobody has used"));
+
+    let bans = run(&server, &["bans"]);
+    assert!(bans.contains("Cheater") && !bans.contains("Alt") && !bans.contains("Cy"), "{bans}");
 }

@@ -26,6 +26,8 @@ impl Store {
         banned: bool,
     ) -> std::result::Result<String, AdminError> {
         let (writer, actor) = (self.writer(Peer::SERVER).await?, Actor::operator(Timestamp::now()));
+        // Release 1 refuses a nickname that nobody has used, and its callers may count on that.
+        writer.check_used(nickname).await?;
         Ok(match banned {
             true => writer.ban(actor, nickname, false, &Ban::default()).await?.0.concat(),
             false => writer.unban(actor, nickname).await?,
@@ -44,6 +46,10 @@ impl Store {
 }
 
 impl Writer {
+    async fn check_used(&self, nickname: &Nickname) -> Result<()> {
+        used(&mut *self.begin().await?, nickname).await.map(drop)
+    }
+
     async fn remove_score(&self, actor: Actor<'_>, run: RunId) -> Result<()> {
         let mut tx = self.begin().await?;
         let query = sqlx::query_scalar("SELECT nickname_id FROM runs WHERE id = ?").bind(run.0);

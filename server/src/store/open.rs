@@ -74,8 +74,8 @@ impl Store {
         let writing = (options.clone().create_if_missing(true))
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full)
-            // What is erased must not linger in the free space of a page.
-            .pragma("secure_delete", "FAST");
+            // What is erased must not linger in free space. `FAST` would skip the pages that are freed whole.
+            .pragma("secure_delete", "ON");
         let writer = migrated(writing).await.map_err(|error| OpenError::of(&path, error))?;
         let readers = opened_readers(options).await.map_err(|e| OpenError::of(&path, e.into()))?;
         Self::new(writer, readers, entered).await.map_err(|e| OpenError::of(&path, e.into()))
