@@ -28,6 +28,7 @@ pub struct Config {
     /// What no nickname may contain.
     pub blocked_words: BlockedWords,
     /// A player who may organise tournaments without being named: the owner of the computer.
+    #[doc(hidden)]
     pub owner: Option<PlayerKey>,
     /// Whether bots may play each other in lockstep, as fast as they answer.
     pub lockstep: bool,

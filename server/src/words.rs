@@ -118,11 +118,13 @@ impl BlockedWords {
     }
 
     /// The number of different entries.
+    #[doc(hidden)]
     pub fn count(&self) -> usize {
         self.0.len()
     }
 
     /// Whether `text` spells an entry. Any letter may repeat, and anything but letters may come between.
+    #[doc(hidden)]
     pub fn occur_in(&self, text: &str) -> bool {
         if self.0.is_empty() {
             return false;
