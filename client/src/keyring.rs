@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use arcade_protocol::ServerAddress;
 use arcade_protocol::v2::Password;
-use arcade_protocol::{ServerAddress, codec};
 
-use crate::profile::{ProfileError, read_text};
+use crate::profile::{ProfileError, read_json};
 
 const FILE: &str = "passwords.json";
 
@@ -21,7 +21,7 @@ pub struct Keyring(Arc<Mutex<Passwords>>);
 impl Keyring {
     /// Those that are stored in a data folder.
     pub fn open(folder: &Path) -> Result<Self, ProfileError> {
-        Ok(Self(Mutex::new(read(folder)?).into()))
+        Ok(Self(Mutex::new(read_json(&folder.join(FILE))?).into()))
     }
 
     /// Takes `password` for `server`, on each port that its address may mean. It is not stored.
@@ -45,19 +45,9 @@ impl Keyring {
     }
 }
 
-fn read(folder: &Path) -> Result<Passwords, ProfileError> {
-    let path = folder.join(FILE);
-    let text = if path.exists() { read_text(&path) } else { Ok("{}".into()) };
-    let passwords =
-        text.and_then(|text| codec::decode_explained(&text).map_err(|it| it.to_string()));
-    passwords.map_err(|cause| ProfileError::Read(path, cause))
-}
-
 /// Adds to the stored ones, which may hold another window's.
 #[cfg(feature = "window")]
 pub(crate) fn store(folder: &Path, socket: String, password: Password) -> Result<(), ProfileError> {
-    let (mut passwords, path) = (read(folder)?, folder.join(FILE));
-    passwords.insert(socket, password);
-    crate::profile::replace(&path, codec::encode_json(&passwords).as_bytes())
-        .map_err(|it| ProfileError::Write(path, it))
+    let add = |passwords: &mut Passwords| _ = passwords.insert(socket, password);
+    crate::profile::update_json(&folder.join(FILE), add)
 }

@@ -7,7 +7,9 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use arcade_protocol::{Identity, Secret, ServerAddress, printable};
+use arcade_protocol::{Identity, Secret, ServerAddress, codec, printable};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
 use crate::keyring::Keyring;
@@ -109,6 +111,24 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)
+}
+
+/// A JSON file that the program keeps, and need not have written yet.
+pub(crate) fn read_json<T: Default + DeserializeOwned>(path: &Path) -> Result<T, ProfileError> {
+    let decode = |text: String| codec::decode_explained(&text).map_err(|it| it.to_string());
+    let value = if path.exists() { read_text(path).and_then(decode) } else { Ok(T::default()) };
+    value.map_err(|cause| ProfileError::Read(path.to_owned(), printable(&cause)))
+}
+
+/// Changes such a file as it is now, since another window may have written it.
+pub(crate) fn update_json<T: Default + DeserializeOwned + Serialize>(
+    path: &Path,
+    change: impl FnOnce(&mut T),
+) -> Result<(), ProfileError> {
+    let mut value = read_json(path)?;
+    change(&mut value);
+    replace(path, codec::encode_json(&value).as_bytes())
+        .map_err(|error| ProfileError::Write(path.to_owned(), error))
 }
 
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -172,7 +172,7 @@ impl Knockout {
             return refuse(format!("The matches are numbered from 1 to {}.", before.len()));
         };
         let sides = before[index].sides;
-        if sides.contains(&None) {
+        if !before[index].has_both() {
             return refuse(format!("Match {number} does not have two players."));
         }
         let mut score = Score::default();
@@ -196,7 +196,7 @@ impl Knockout {
 
     /// Takes a room's report, unless a ruling or a newer report has overtaken it.
     pub(crate) fn record(&mut self, id: FixtureId, score: Score) {
-        let played = |score: Score| score.wins.map(u16::from).iter().sum::<u16>();
+        let played = |score: Score| (score.wins.map(u16::from).iter().sum::<u16>(), score.draws);
         let known = self.results.get_mut(usize::from(id.number).wrapping_sub(1));
         if let Some(known) = known.filter(|_| self.progress == Progress::Running)
             && (known.attempt, known.score.winner) == (id.attempt, None)
@@ -232,20 +232,25 @@ impl Knockout {
         self.results.iter().enumerate().map(fixture).collect()
     }
 
-    /// The tournament as `viewer` sees it, but for its rooms.
-    pub(crate) fn bracket(&self, viewer: Option<PlayerKey>, may_organise: bool) -> Bracket {
-        let (fixtures, entrants) = (self.fixtures(), &self.entrants);
-        let champion = fixtures.last().and_then(|last| entrants.get(usize::from(last.winner()?)));
-        let tournament = Tournament {
+    /// Its line in a list, as `viewer` sees it.
+    pub(crate) fn summary(&self, viewer: Option<PlayerKey>) -> Tournament {
+        let winner = self.fixtures().last().and_then(Fixture::winner);
+        let champion = winner.and_then(|place| self.entrants.get(usize::from(place)));
+        Tournament {
             id: self.id,
             plan: self.plan.clone(),
             opened: self.opened,
             progress: self.progress,
-            players: entrants.len() as u8,
+            players: self.entrants.len() as u8,
             champion: champion.and_then(|it| it.shown.nickname.as_deref().map(printable)),
             own: self.place_of(viewer),
-        };
-        let entrants = entrants.iter().map(|entrant| entrant.shown.clone()).collect();
+        }
+    }
+
+    /// The tournament as `viewer` sees it, but for its rooms.
+    pub(crate) fn bracket(&self, viewer: Option<PlayerKey>, may_organise: bool) -> Bracket {
+        let (tournament, fixtures) = (self.summary(viewer), self.fixtures());
+        let entrants = self.entrants.iter().map(|entrant| entrant.shown.clone()).collect();
         Bracket { tournament, entrants, fixtures, may_organise }
     }
 
@@ -280,6 +285,7 @@ impl Knockout {
                 players: places.map(account),
                 favourite: (places[1] < places[0]).into(),
                 wins: fixture.score.wins,
+                draws: fixture.score.draws,
                 wait: Duration::from_secs(self.plan.wait_seconds.into()),
             })
         };
@@ -311,7 +317,7 @@ mod tests {
         let mut played = 0;
         while let Some(due) = knockout.due().pop() {
             let winner = Some((due.favourite, Decision::Played));
-            knockout.record(due.id, Score { wins: [2, 2], winner });
+            knockout.record(due.id, Score { wins: [2, 2], draws: 0, winner });
             played += 1;
         }
         played
@@ -355,7 +361,8 @@ mod tests {
         knockout.rule(&award("P7")).unwrap();
         assert_eq!((undecided(&knockout), knockout.progress), (vec![5, 7], Progress::Running));
         knockout.rule(&Move::Replay(1)).unwrap();
-        knockout.record(stale, Score { wins: [2, 0], winner: Some((0, Decision::Played)) });
+        knockout
+            .record(stale, Score { wins: [2, 0], draws: 0, winner: Some((0, Decision::Played)) });
         assert_eq!(undecided(&knockout), [1, 5, 7]);
 
         for (ruling, why) in [
@@ -371,7 +378,7 @@ mod tests {
 
     #[test]
     fn a_stored_result_keeps_its_form() {
-        let json = r#"{"attempt":1,"wins":[0,1],"winner":[1,"no_show"]}"#;
+        let json = r#"{"attempt":1,"wins":[0,1],"draws":2,"winner":[1,"no_show"]}"#;
         let record: MatchRecord = serde_json::from_str(json).unwrap();
         assert_eq!(serde_json::to_string(&record).unwrap(), json);
     }

@@ -295,7 +295,7 @@ impl Operator<'_> {
 
     pub async fn tournaments(self, limit: u32) -> Result<Vec<Tournament>> {
         let page = self.reader().await.tournaments(0, limit).await?;
-        Ok(page.items.iter().map(|knockout| knockout.bracket(None, true).tournament).collect())
+        Ok(page.items.iter().map(|knockout| knockout.summary(None)).collect())
     }
 
     pub async fn bracket(self, id: TournamentId) -> Result<Bracket> {

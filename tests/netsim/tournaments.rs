@@ -152,7 +152,7 @@ fn leaving_forfeits_one_duel_and_a_restart_keeps_the_duels_that_were_won() {
     club.seat(1, &[first, second]);
     club.wait(4);
     club.command(first, Command::Leave);
-    assert_eq!(club.score(1), Score { wins: [0, 1], winner: None });
+    assert_eq!(club.score(1), Score { wins: [0, 1], draws: 0, winner: None });
     club.seat(1, &[first]);
     club.wait(10);
     club.command(second, Command::Leave);
@@ -162,11 +162,14 @@ fn leaving_forfeits_one_duel_and_a_restart_keeps_the_duels_that_were_won() {
     club.wait(3 * WAIT_SECONDS);
 
     let [first, second] = [1, 2].map(|key| club.person(key));
-    assert_eq!(club.score(1), Score { wins: [1, 1], winner: None });
+    assert_eq!(club.score(1), Score { wins: [1, 1], draws: 0, winner: None });
     club.seat(1, &[first, second]);
     club.wait(4);
     club.command(first, Command::Leave);
-    assert_eq!(club.score(1), Score { wins: [1, 2], winner: Some((1, Decision::Played)) });
+    assert_eq!(
+        club.score(1),
+        Score { wins: [1, 2], draws: 0, winner: Some((1, Decision::Played)) }
+    );
     assert_eq!(club.bracket().tournament.champion.as_deref(), Some("P2"));
     assert!(
         club.server.stored_matches().iter().map(|it| it.is_public && !it.is_rated()).eq([true; 3])
@@ -174,11 +177,22 @@ fn leaving_forfeits_one_duel_and_a_restart_keeps_the_duels_that_were_won() {
 }
 
 #[test]
-fn two_who_never_steer_do_not_draw_for_ever() {
+fn two_who_never_steer_do_not_draw_for_ever_even_through_a_restart() {
     let (mut club, players) = Club::cup::<2>();
     club.seat(1, &players);
+    let has_drawn_twice = |_| {
+        club.wait(1);
+        club.score(1).draws == 2
+    };
+    assert!((0..60).any(has_drawn_twice));
+    club.server.restart();
+
+    let players = [1, 2].map(|key| club.person(key));
+    club.seat(1, &players);
     club.wait(120);
-    assert_eq!(club.score(1), Score { wins: [2, 0], winner: Some((0, Decision::Played)) });
+
+    let winner = Some((0, Decision::Played));
+    assert_eq!(club.score(1), Score { wins: [2, 0], draws: 5, winner });
     assert_eq!(club.server.stored_matches().len(), 5);
     assert_eq!(club.farewell(players[1]).unwrap(), "P1 has won the match.");
 }

@@ -4,28 +4,20 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use arcade_protocol::{codec, printable};
-
 use crate::cabinets::decode;
 use crate::logbook::Logbook;
-use crate::profile::{ProfileError, read_text, replace};
+use crate::profile::{ProfileError, read_json, replace, update_json};
 use crate::ui::{Document, Folder};
 
 const LOGBOOK_FILE: &str = "logbook.json";
 
 pub(super) fn read_logbook(data: &Path) -> Result<Logbook, ProfileError> {
-    let path = data.join(LOGBOOK_FILE);
-    let text = if path.exists() { read_text(&path) } else { Ok("{}".into()) };
-    let logbook = text.and_then(|text| codec::decode_json(&text).map_err(|it| it.to_string()));
-    logbook.map_err(|cause| ProfileError::Read(path, printable(&cause)))
+    read_json(&data.join(LOGBOOK_FILE))
 }
 
 /// Adds to the stored logbook, which may hold another window's entries.
 pub(super) fn log(data: &Path, entries: &Logbook) -> Result<(), ProfileError> {
-    let (mut logbook, path) = (read_logbook(data)?, data.join(LOGBOOK_FILE));
-    logbook.merge(entries);
-    replace(&path, codec::encode_json(&logbook).as_bytes())
-        .map_err(|it| ProfileError::Write(path, it))
+    update_json(&data.join(LOGBOOK_FILE), |logbook: &mut Logbook| logbook.merge(entries))
 }
 
 /// By name, and one more than the folder may hold if it has too many.

@@ -113,6 +113,8 @@ pub struct Fixture {
 pub struct Score {
     /// The duels that each side has won.
     pub wins: [u8; 2],
+    /// The duels that were drawn.
+    pub draws: u8,
     /// The side that goes on, and why.
     pub winner: Option<(u8, Decision)>,
 }
@@ -163,6 +165,11 @@ impl Fixture {
         *self.sides.get(usize::from(self.score.winner?.0))?
     }
 
+    /// Whether both of its players are known.
+    pub fn has_both(&self) -> bool {
+        !self.sides.contains(&None)
+    }
+
     /// Its two entrants, while it waits to be decided between them.
     pub fn due(&self) -> Option<[u8; 2]> {
         self.score.winner.is_none().then_some([self.sides[0]?, self.sides[1]?])
@@ -209,7 +216,7 @@ impl Bracket {
     /// A match in words, as in "Match 3: Ann 2 - 1 Bo".
     pub fn describe(&self, fixture: &Fixture) -> String {
         let name = |place: Option<u8>| self.entrant(place).map_or("…".into(), Competitor::label);
-        if fixture.sides.contains(&None) {
+        if !fixture.has_both() {
             let ([a, b], number) = (fixture.sides.map(name), fixture.number);
             let is_bye = fixture.score.winner.is_some();
             return if is_bye {

@@ -80,10 +80,10 @@ impl Admission<'_> {
         self.admit_player(code, |_, _, _| {})
     }
 
-    fn host(&mut self, setup: Setup, listing: Listing) -> Admitted {
+    fn host(&mut self, setup: Setup, mut listing: Listing) -> Admitted {
         self.cx.admit_match(self.client.peer)?;
         let first =
-            if let Listing::Lockstep(mut seeds) = listing { Some(seeds.draw()) } else { None };
+            if let Listing::Lockstep(seeds) = &mut listing { Some(seeds.draw()) } else { None };
         let recording = self.new_recording(setup, first)?;
         if recording.replay().spec().seats < 2 {
             return invalid("That game has no second seat.");

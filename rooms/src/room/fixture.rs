@@ -40,6 +40,8 @@ pub struct DueFixture {
     pub favourite: u8,
     /// The duels won so far.
     pub wins: [u8; 2],
+    /// The duels drawn so far.
+    pub draws: u8,
     /// How long a seat waits for its player.
     pub wait: Duration,
 }
@@ -54,7 +56,6 @@ impl DueFixture {
 
 pub(super) struct Fixture {
     pub(super) due: DueFixture,
-    draws: u8,
     /// When a player who is not here forfeits the match.
     pub(super) deadline: Duration,
     /// When the last result has shown for long enough.
@@ -67,7 +68,7 @@ impl Fixture {
     pub(super) fn new(due: DueFixture, now: Duration) -> Self {
         let can_both_come = due.players.iter().all(|account| account.owner.is_some());
         let deadline = if can_both_come { now + due.wait } else { now };
-        Self { deadline, due, draws: 0, break_until: now, ending: None }
+        Self { deadline, due, break_until: now, ending: None }
     }
 
     pub(super) fn billing(&self) -> Billing {
@@ -77,8 +78,8 @@ impl Fixture {
     /// Counts a duel that has just ended.
     pub(super) fn count(&mut self, series: &mut Series, result: &MatchResult, cx: &mut Context) {
         if result.placings.winner().is_none() {
-            self.draws = self.draws.saturating_add(1);
-            series.wins[usize::from(self.due.favourite)] += u32::from(self.draws > DRAWS);
+            self.due.draws = self.due.draws.saturating_add(1);
+            series.wins[usize::from(self.due.favourite)] += u32::from(self.due.draws > DRAWS);
         }
         self.break_until = cx.now + BREAK;
         self.deadline = self.break_until + self.due.wait;
@@ -112,7 +113,8 @@ impl Fixture {
             }
             _ => format!("{} has won the match.", name(side)),
         });
-        let score = Score { wins: [0, 1].map(|side| series.wins[side] as u8), winner };
+        let wins = [0, 1].map(|side| series.wins[side] as u8);
+        let score = Score { wins, draws: self.due.draws, winner };
         let change = Change::Fixture { id: self.due.id, score };
         cx.write(Peer::SERVER, Write { owner: None, change }, Waiter::Nobody);
         series.mark_changed();

@@ -7,12 +7,12 @@ mod input_queue;
 mod lineage;
 mod member;
 mod party;
+mod seating;
 mod series;
 mod solo;
 mod view;
 mod wager;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::Setup;
@@ -23,17 +23,16 @@ use arcade_protocol::{Command, PlayerKey, Recording, Refusal, RoomCode, Secret, 
 use self::clock::Clock;
 use self::duel::Duel;
 pub use self::fixture::{DueFixture, FixtureId};
-use self::input_queue::InputQueue;
 pub use self::lineage::DailyTerms;
 pub(crate) use self::lineage::{Course, Lineage};
-use self::member::{Member, Presence, Recipient};
+use self::member::{Member, Presence};
 use self::party::Party;
 use self::series::Series;
 pub(crate) use self::series::echo;
 use self::solo::Solo;
 use crate::context::Context;
 use crate::seeker::Seeker;
-use crate::{Client, ConnectionId, Visitor};
+use crate::{Client, ConnectionId};
 
 /// The most steps of a solo room in one turn. A client reports about six at a time.
 const SOLO_STEPS_PER_TURN: u32 = 8;
@@ -118,8 +117,7 @@ impl Room {
         let mut series = Series::new(code, recording);
         series.members.reserve_exact(2);
         if let Listing::Lockstep(seeds) = listing {
-            // The first of them has started the recording.
-            series.seeds.insert(Box::new(seeds)).draw();
+            series.seeds = Some(Box::new(seeds));
         }
         let mode = match series.spec().has_lobby {
             true => Mode::Party(Box::new(Party::new(&series, is_public))),
@@ -234,120 +232,6 @@ impl Room {
     pub(crate) fn is_open_try(&self, day: Day, rules: &str) -> bool {
         matches!(&self.mode, Mode::Solo(solo) if solo.open_try(&self.series) == Some(day))
             && self.series.setup().rules().0 == rules
-    }
-
-    pub(crate) fn is_kept_for(&self, token: Token) -> bool {
-        self.series.members.iter().any(|member| member.token == token && !member.has_left())
-    }
-
-    /// The token of a seat that waits for `client`'s key. Where a family shares the key, the seat
-    /// with the same name comes first, and another's is not taken while one is free.
-    pub(crate) fn seat_kept_for(&self, client: &Client) -> Option<Token> {
-        let key = client.account.key()?;
-        let mut absent = (self.series.members.iter()).filter(|member| {
-            member.account.key() == Some(key) && member.expected_until().is_some()
-        });
-        let namesake = absent.clone().find(|member| member.account.name == client.account.name);
-        // A tournament leads all of a player's devices here, and they choose by coming again.
-        let own = || {
-            self.series.members.iter().find(|it| self.is_fixture() && it.account.key() == Some(key))
-        };
-        let kept = namesake.or(absent.next().filter(|_| !self.has_free_seat())).or_else(own);
-        kept.map(|member| member.token)
-    }
-
-    pub(crate) fn seat(&mut self, client: &Client, cx: &mut Context) {
-        match &mut self.mode {
-            Mode::Solo(_) => {}
-            Mode::Duel(duel) => duel.seat(&mut self.series, client, cx),
-            Mode::Party(party) => party.seat(&mut self.series, client, cx),
-        }
-    }
-
-    pub(crate) fn watch(&mut self, client: &Client) {
-        self.series.spectators.push(Recipient::from(client));
-    }
-
-    /// Whether the seats with `token` have come back on a connection that was dialled after `id`. Then
-    /// `id` is a try that its player gave up on, and its call was held up on the way.
-    pub(crate) fn has_overtaken(&self, token: Token, id: ConnectionId) -> bool {
-        let member = self.series.members.iter().find(|member| member.token == token);
-        member.is_some_and(|it| it.seated_on < id && it.connection() > Some(id))
-    }
-
-    /// Moves the seats with `token` to `client`. Their old connection no longer counts.
-    pub(crate) fn rejoin(&mut self, token: Token, client: &Client, cx: &mut Context) {
-        let series = &mut self.series;
-        let Some(index) = series.members.iter().position(|m| m.token == token) else { return };
-        let member = &mut series.members[index];
-        let why = "Your seat was taken back on another connection.";
-        cx.refuse(member.connection(), Refusal::RoomClosed(why.into()));
-        (member.presence, member.inputs) =
-            (Presence::connected(client, cx.now), InputQueue::default());
-        // A seat's token must not carry a ranked game over to the encoding for bots.
-        Arc::make_mut(&mut member.account).bot |= !client.has_rules;
-        series.mark_changed();
-        match &mut self.mode {
-            Mode::Solo(solo) => solo.reconnect(),
-            Mode::Duel(duel) => duel.reconnect(series, index, cx.now),
-            Mode::Party(_) => {}
-        }
-    }
-
-    /// The connection is gone, but its player may come back.
-    pub(crate) fn disconnect(&mut self, id: ConnectionId, cx: &mut Context) {
-        let series = &mut self.series;
-        series.spectators.retain(|to| to.id != id);
-        let Some(index) = series.member_on(id) else { return };
-        series.mark_changed();
-        match &mut self.mode {
-            Mode::Solo(solo) => solo.disconnect(series, cx.now),
-            Mode::Duel(duel) => duel.disconnect(series, index, cx.now),
-            Mode::Party(party) => party.disconnect(series, index, cx.now),
-        }
-    }
-
-    /// The connection's player or spectator leaves for good. With `keep`, a solo game is stored.
-    pub(crate) fn leave(&mut self, id: ConnectionId, keep: bool, cx: &mut Context) {
-        self.series.spectators.retain(|to| to.id != id);
-        if let Some(index) = self.series.member_on(id) {
-            self.unseat(index, keep, cx);
-        }
-    }
-
-    fn unseat(&mut self, index: usize, keep: bool, cx: &mut Context) {
-        let series = &mut self.series;
-        series.mark_changed();
-        match &mut self.mode {
-            Mode::Solo(solo) => solo.leave(series, keep, cx),
-            Mode::Duel(duel) => duel.leave(series, index, cx),
-            Mode::Party(party) => party.leave(series, index, cx.now),
-        }
-    }
-
-    /// Unseats those against whom there is a `charge`, absent ones too, and gives their connections.
-    pub(crate) fn expel(
-        &mut self,
-        charge: &dyn Fn(Visitor) -> Option<String>,
-        cx: &mut Context,
-    ) -> Vec<(Option<ConnectionId>, String)> {
-        let mut expelled = Vec::new();
-        for index in (0..self.series.members.len()).rev() {
-            let member = &self.series.members[index];
-            let visitor = member.account.seen_from(member.peer);
-            let further = member.seats.iter().filter_map(|&seat| match &self.mode {
-                Mode::Party(party) => Some(Visitor { name: party.name_on(seat), ..visitor }),
-                _ => None,
-            });
-            let why = [visitor].into_iter().chain(further).find_map(charge);
-            if let Some(why) = why.filter(|_| !member.has_left()) {
-                expelled.push((member.connection(), why));
-                // A tournament goes on keeping the seat, but for the player's key alone.
-                self.series.members[index].token = cx.entropy.token();
-                self.unseat(index, true, cx);
-            }
-        }
-        expelled
     }
 
     /// Ends the room of a match that is no longer due, once its result has been seen.

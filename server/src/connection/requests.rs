@@ -104,9 +104,7 @@ impl Connection {
             motd: engine.config.motd.clone(),
             announcement: engine.announcement(),
             may_organise: engine.may_organise(&reader, viewer).await?,
-            tournament: open
-                .map(|it| it.bracket(viewer, false).tournament)
-                .min_by_key(|it| it.own.is_none()),
+            tournament: open.map(|it| it.summary(viewer)).min_by_key(|it| it.own.is_none()),
         })))
     }
 

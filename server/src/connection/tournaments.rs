@@ -11,7 +11,7 @@ impl Connection {
         let page =
             self.engine.store.reader(self.peer()).await.tournaments(0, OPEN_TOURNAMENTS).await?;
         let (all, viewer) = (page.items.iter(), self.key().ok());
-        Ok(Response::Tournaments(all.map(|it| it.bracket(viewer, false).tournament).collect()))
+        Ok(Response::Tournaments(all.map(|it| it.summary(viewer)).collect()))
     }
 
     /// Of the programs on one data folder, one holds the matches, and so all players must go to it.

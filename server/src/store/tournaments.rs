@@ -78,6 +78,12 @@ async fn load(db: &mut SqliteConnection, mut query: QueryBuilder<Sqlite>) -> Res
     Ok(knockouts)
 }
 
+async fn load_open(db: &mut SqliteConnection) -> Result<Vec<Knockout>> {
+    let mut query = select();
+    query.push("WHERE ").push(IS_OPEN).push(" ORDER BY id DESC");
+    load(db, query).await
+}
+
 async fn load_one(
     db: &mut SqliteConnection,
     mut query: QueryBuilder<Sqlite>,
@@ -132,9 +138,7 @@ impl Reader {
 
     /// The open ones, newest first.
     pub(crate) async fn open_tournaments(&self) -> Result<Vec<Knockout>> {
-        let mut query = select();
-        query.push("WHERE ").push(IS_OPEN).push(" ORDER BY id DESC");
-        load(&mut *self.pool.begin().await?, query).await
+        load_open(&mut *self.pool.begin().await?).await
     }
 
     /// A page of all of them: the open ones first, and the newest first.
@@ -154,9 +158,7 @@ impl Writer {
         plan: &Plan,
     ) -> Result<TournamentId> {
         let (plan, mut tx) = (knockout::checked(plan)?, self.begin().await?);
-        let mut query = select();
-        query.push("WHERE ").push(IS_OPEN);
-        let open = load(&mut tx, query).await?;
+        let open = load_open(&mut tx).await?;
         let namesake =
             open.iter().find(|it| it.progress == Progress::CheckIn && it.plan.title == plan.title);
         let why = match namesake {

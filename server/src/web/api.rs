@@ -238,9 +238,7 @@ async fn tournaments(
     parameters.finish()?;
     let reader = server.engine.store.reader(peer).await;
     let page = reader.tournaments(offset.unwrap_or(0), limit.unwrap_or(PAGE_ITEMS)).await?;
-    as_json(json::page("tournaments", &page, |it| {
-        json::tournament(&it.bracket(None, false).tournament)
-    }))
+    as_json(json::page("tournaments", &page, |it| json::tournament(&it.summary(None))))
 }
 
 async fn tournament(

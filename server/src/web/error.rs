@@ -71,3 +71,11 @@ impl IntoResponse for HttpError {
         (self.status, Json(serde_json::json!({ "error": self.message }))).into_response()
     }
 }
+
+/// The status of a page, and what it shows: its subject, or why there is none.
+pub(super) fn for_page<T>(found: Result<T, HttpError>) -> (StatusCode, Result<T, String>) {
+    match found {
+        Ok(subject) => (StatusCode::OK, Ok(subject)),
+        Err(HttpError { status, message }) => (status, Err(message)),
+    }
+}

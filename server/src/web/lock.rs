@@ -114,13 +114,11 @@ async fn enter(
     let uri = request.uri();
     let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
     let back = format!("./{}{query}", uri.path().rsplit('/').next().unwrap_or_default());
-    let is_secure =
-        request.headers().get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
+    let secure = if super::is_secure(request.headers()) { "; Secure" } else { "" };
     let Form(Entered { password }) =
         Form::from_request(request, &()).await.map_err(|_| Shut::Wrong)?;
     server.engine.unlock(peer, Some(&password))?;
     // With no `Path` it is for the arcade's own folder, wherever a proxy has put that.
-    let secure = if is_secure { "; Secure" } else { "" };
     let cookie =
         format!("{}; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}", door.cookie());
     Ok(([(header::SET_COOKIE, cookie)], Redirect::to(&back)).into_response())

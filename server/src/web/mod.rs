@@ -69,10 +69,14 @@ fn name(server: &Server) -> &str {
 fn address(server: &Server, headers: &HeaderMap) -> Option<ServerAddress> {
     server.engine.config.public_url.clone().or_else(|| {
         let host = Authority::try_from(headers.get(header::HOST)?.as_bytes()).ok()?;
-        let is_secure = headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
-        let scheme = if is_secure { "https" } else { "http" };
+        let scheme = if is_secure(headers) { "https" } else { "http" };
         ServerAddress::parse_whole(&format!("{scheme}://{host}")).ok()
     })
+}
+
+/// Whether the browser reached a proxy in front of the server over TLS.
+fn is_secure(headers: &HeaderMap) -> bool {
+    headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https")
 }
 
 async fn guard(mut response: Response) -> Response {

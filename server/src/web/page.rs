@@ -124,7 +124,7 @@ impl Page {
             let day = parameters.parsed("daily")?;
             self.lounge = Some(Lounge::read(server, peer, day).await?);
             let newest = server.engine.store.reader(peer).await.tournaments(0, TOURNAMENTS).await?;
-            let newest = newest.items.iter().map(|it| it.bracket(None, false).tournament);
+            let newest = newest.items.iter().map(|it| it.summary(None));
             let is_news = |it: &Tournament| {
                 it.progress.is_open()
                     || (it.champion.is_some()

@@ -6,13 +6,13 @@ use arcade_protocol::v2::{Best, BoardId, Career, Ladder};
 use arcade_rooms::Peer;
 use askama::Template;
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::HeaderMap;
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
 use axum::{Extension, Router};
 
 use super::art::Picture;
-use super::error::HttpError;
+use super::error::{HttpError, for_page};
 use super::page::game_of;
 use super::parameters::Parameters;
 use super::play::BUILD;
@@ -45,9 +45,8 @@ async fn page(
         let reader = server.engine.store.reader(peer).await;
         Ok::<_, HttpError>(reader.career(&name, None, server.engine.clock.wall()).await?)
     };
-    let career = career.await;
-    let status = career.as_ref().map_or_else(|error| error.status, |_| StatusCode::OK);
-    let (address, career) = (super::address(&server, &headers), career.map_err(|it| it.message));
+    let (status, career) = for_page(career.await);
+    let address = super::address(&server, &headers);
     (status, Html(Page { address, career }.to_string()))
 }
 

@@ -5,12 +5,12 @@ use arcade_protocol::v2::{Bracket, Fixture, Progress, TournamentId};
 use arcade_rooms::Peer;
 use askama::Template;
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::HeaderMap;
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
 use axum::{Extension, Router};
 
-use super::error::HttpError;
+use super::error::{HttpError, for_page};
 use super::parameters::Parameters;
 use super::play::BUILD;
 use crate::Server;
@@ -39,9 +39,8 @@ async fn page(
         let id = id.ok_or_else(|| HttpError::bad_request("The link names no tournament."))?;
         Ok::<_, HttpError>(server.engine.bracket(peer, TournamentId(id), None).await?)
     };
-    let bracket = bracket.await;
-    let status = bracket.as_ref().map_or_else(|error| error.status, |_| StatusCode::OK);
-    let (address, bracket) = (super::address(&server, &headers), bracket.map_err(|it| it.message));
+    let (status, bracket) = for_page(bracket.await);
+    let address = super::address(&server, &headers);
     (status, Html(Page { address, name: super::name(&server), bracket }.to_string()))
 }
 
@@ -54,10 +53,6 @@ impl Page<'_> {
 
 fn heading(bracket: &Bracket, round: &[Fixture]) -> String {
     bracket.round_name(round[0].round)
-}
-
-fn has_both(fixture: &Fixture) -> bool {
-    !fixture.sides.contains(&None)
 }
 
 /// One line of a match.

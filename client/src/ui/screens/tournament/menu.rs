@@ -70,7 +70,7 @@ pub(super) fn of_fixture(bracket: &Bracket, fixture: &Fixture) -> Deeds {
             false => (Deed::Watch(room), "WATCH".into(), ""),
         }));
     let may_rule = bracket.may_organise && bracket.tournament.progress != Progress::Cancelled;
-    if may_rule && !fixture.sides.contains(&None) {
+    if may_rule && fixture.has_both() {
         let number = fixture.number;
         for winner in
             fixture.sides.iter().filter_map(|&side| bracket.entrant(side)?.nickname.clone())

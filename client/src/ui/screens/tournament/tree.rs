@@ -137,7 +137,7 @@ fn draw_card(ui: &mut Ui, card: Rect, bracket: &Bracket, fixture: &Fixture, is_s
             Style::small(DIM).right(),
         );
         canvas.text(card.x + 21, y, &entrant.label(), Style::name(color).at_most(card.w - 40));
-        if !fixture.sides.contains(&None) {
+        if fixture.has_both() {
             canvas.text(
                 card.right() - 3,
                 y,
