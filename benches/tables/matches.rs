@@ -39,7 +39,8 @@ const FILL: &str = "
     UPDATE nicknames SET public_matches =
         (SELECT count(*) FROM match_players WHERE is_public AND nickname_id = nicknames.id);
     INSERT INTO ratings
-    SELECT id, FALSE, 1000 + id / 100.0, 60, 0.06, 30, 9, unixepoch(), unixepoch() + 86400, FALSE
+    SELECT id, FALSE, 1000 + id / 100.0, 60, 0.06, 30, 9, unixepoch(),
+           (unixepoch() / 86400 + 2 + id % 30) * 86400, FALSE
     FROM nicknames;
     INSERT INTO bests
     SELECT 'snake-term-' || date(), 0, 0, nickname_id, demerit, run_id FROM bests WHERE days = 0;

@@ -58,12 +58,37 @@ CREATE TABLE ratings (
     games        INTEGER NOT NULL,
     opponents    INTEGER NOT NULL, -- the established players whom it has met
     played       INTEGER NOT NULL,
-    listed_until INTEGER NOT NULL, -- 0 unless it is established
+    listed_until INTEGER NOT NULL, -- a midnight, or 0 unless it is established
     banned       INTEGER NOT NULL DEFAULT FALSE, -- the nickname's, repeated for the index below
+    band         INTEGER NOT NULL AS (CAST(rating / 16 AS INTEGER)) STORED,
     PRIMARY KEY (nickname_id, bot)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX ladders ON ratings (bot, banned, rating DESC, nickname_id, listed_until)
+CREATE INDEX ladders ON ratings (bot, banned, band DESC, rating DESC, nickname_id, listed_until)
     WHERE listed_until > 0;
+
+-- How many of `ratings` that are not banned share a band and a last day on the ladder. A rank is
+-- then a sum of these and a short count. The triggers below keep them.
+CREATE TABLE bands (
+    bot          INTEGER NOT NULL,
+    listed_until INTEGER NOT NULL,
+    band         INTEGER NOT NULL,
+    players      INTEGER NOT NULL,
+    PRIMARY KEY (bot, listed_until, band)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER rating_added AFTER INSERT ON ratings BEGIN
+    INSERT INTO bands VALUES (new.bot, new.listed_until, new.band, NOT new.banned)
+    ON CONFLICT DO UPDATE SET players = players + excluded.players;
+END;
+CREATE TRIGGER rating_removed AFTER DELETE ON ratings BEGIN
+    UPDATE bands SET players = players - (NOT old.banned)
+    WHERE (bot, listed_until, band) = (old.bot, old.listed_until, old.band);
+END;
+CREATE TRIGGER rating_changed AFTER UPDATE OF rating, listed_until, banned ON ratings BEGIN
+    INSERT INTO bands VALUES (old.bot, old.listed_until, old.band, -(NOT old.banned)),
+                             (new.bot, new.listed_until, new.band, NOT new.banned)
+    ON CONFLICT DO UPDATE SET players = players + excluded.players;
+END;
 
 -- The latest public results, in the order in which they became public.
 CREATE TABLE results (

@@ -54,11 +54,12 @@ impl Skill {
         Rating { points: self.rating.round() as i16, deviation: self.deviation.round() as u16 }
     }
 
-    /// Until when the ladder lists it, or 0.
+    /// Until when the ladder lists it, or 0. It is a midnight, so that the store can count many as one.
     pub(crate) fn listed_until(self) -> i64 {
         let is_proven =
             !self.rounded().is_provisional() && self.opponents >= Ladder::OPPONENTS.into();
-        if is_proven { self.played + Ladder::ACTIVE_DAYS * Day::SECONDS } else { 0 }
+        let next_midnight = Day::of(Timestamp(self.played)).plus(1).start().0;
+        if is_proven { next_midnight + Ladder::ACTIVE_DAYS * Day::SECONDS } else { 0 }
     }
 
     fn at(self, now: Timestamp) -> Glicko2Rating {

@@ -6,6 +6,7 @@ use arcade_games::Dice;
 use arcade_games::snake::Mode;
 use arcade_protocol::v2::{Call, Ladder, Occasion, Response, Stage, Standing, Wager};
 use arcade_protocol::{Command, Entry, Request, RoomCode, ServerMessage};
+use arcade_server::operator::Target;
 use arcade_server::sim::ConnectionId;
 
 use crate::club::{Club, entered, quick};
@@ -188,6 +189,36 @@ fn a_friend_who_never_loses_tops_a_club_of_four() {
     }
     let listed = ladder(&mut club, ace, Ladder::People);
     assert_eq!((listed.len(), listed[0].nickname.as_str()), (4, "P1"), "{listed:?}");
+}
+
+#[test]
+fn a_pages_rank_is_the_ladders_through_a_ban_an_erasure_and_a_month_away() {
+    let mut club = Club::new(1);
+    let players = two_classes(&mut club, false);
+    let check = |club: &mut Club, listed: usize| {
+        let asker = club.person(9);
+        let rows = ladder(club, asker, Ladder::People);
+        assert_eq!(rows.len(), listed);
+        for (offset, row) in (0..).zip(rows) {
+            let page =
+                club.ask(asker, Request::Ladder { ladder: Ladder::People, offset, limit: 1 });
+            assert!(matches!(page, Response::Ladder(page) if page.items == [row.clone()]));
+            assert_eq!(club.career(asker, &row.nickname).standing, Some(row));
+        }
+    };
+    check(&mut club, 4);
+    club.pass(secs(2 * 24 * 60 * 60));
+    club.beat(players[2], players[3]);
+    let name = "P1".parse().unwrap();
+    let target = Target::Player("P1".parse().unwrap());
+    club.server.operate(async |it| it.ban(&target, None, None).await).unwrap();
+    check(&mut club, 3);
+    club.server.operate(async |it| it.unban(&target).await).unwrap();
+    check(&mut club, 4);
+    club.server.operate(async |it| it.erase(&name, true).await).unwrap();
+    check(&mut club, 3);
+    club.pass(secs(29 * 24 * 60 * 60));
+    check(&mut club, 2);
 }
 
 #[test]

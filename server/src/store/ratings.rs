@@ -128,7 +128,7 @@ impl Reader {
         Ok(skill.map_or(Rating::START, Skill::rounded))
     }
 
-    /// A page of those who are listed, the best first.
+    /// A page of those who are listed, the best first. The bands above it are counted, and not read.
     pub(crate) async fn ladder(
         &self,
         ladder: Ladder,
@@ -138,10 +138,16 @@ impl Reader {
     ) -> Result<Page<Standing>> {
         let (limit, mut rank) = (limit.clamp(1, TABLE_ROWS), offset);
         let rows = sqlx::query(
-            "SELECT r.*, n.name FROM (
+            "WITH above AS (
+                 SELECT band, sum(sum(players)) OVER (ORDER BY band DESC) - sum(players) AS players
+                 FROM bands WHERE bot = $1 AND listed_until > $2 GROUP BY band),
+             start AS (SELECT * FROM above WHERE players <= $4 ORDER BY band LIMIT 1)
+             SELECT r.*, n.name FROM (
                  SELECT nickname_id FROM ratings
                  WHERE bot = $1 AND banned = FALSE AND listed_until > 0 AND listed_until > $2
-                 ORDER BY rating DESC, nickname_id LIMIT $3 OFFSET $4) page
+                   AND band <= (SELECT band FROM start)
+                 ORDER BY band DESC, rating DESC, nickname_id
+                 LIMIT $3 OFFSET $4 - coalesce((SELECT players FROM start), 0)) page
              CROSS JOIN ratings r CROSS JOIN nicknames n
              WHERE r.nickname_id = page.nickname_id AND r.bot = $1 AND n.id = r.nickname_id
              ORDER BY r.rating DESC, r.nickname_id",
@@ -167,13 +173,14 @@ impl Reader {
         let (skill, is_bot, mut rank) = (Skill::from_row(&row)?, row.try_get("bot")?, None);
         if skill.listed_until() > now.0 {
             let above = sqlx::query_scalar(
-                "SELECT (SELECT count(*) FROM ratings WHERE bot = $1 AND banned = FALSE
-                         AND listed_until > 0 AND listed_until > $2 AND rating > $3)
+                "SELECT (SELECT coalesce(sum(players), 0) FROM bands
+                         WHERE bot = $1 AND listed_until > $2 AND band > $3)
                       + (SELECT count(*) FROM ratings WHERE bot = $1 AND banned = FALSE
-                         AND listed_until > 0 AND listed_until > $2 AND rating = $3
-                         AND nickname_id <= $4)",
+                         AND listed_until > 0 AND listed_until > $2 AND band = $3
+                         AND rating >= $4 AND (rating > $4 OR nickname_id <= $5))",
             );
-            let above = above.bind(is_bot).bind(now.0).bind(skill.rating).bind(of.id);
+            let band: i32 = row.try_get("band")?;
+            let above = above.bind(is_bot).bind(now.0).bind(band).bind(skill.rating).bind(of.id);
             rank = Some(above.fetch_one(&self.pool).await?);
         }
         Ok(Some(standing(of.name.clone(), Ladder::of(is_bot), skill, rank)))
