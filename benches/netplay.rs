@@ -2,7 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
-#[path = "../tests/netsim/measure.rs"]
+#[path = "../tests/netsim/measure/mod.rs"]
 mod measure;
 // The tests use more of the world than this does.
 #[allow(dead_code, unused_imports)]
@@ -12,8 +12,9 @@ mod world;
 use std::time::Duration;
 
 use clap::Parser;
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
+use self::measure::{Tally, Trial};
 use self::world::{Quality, ms, secs, solo_games};
 
 /// Plays duels and solo games over a simulated line, and prints the figures as one line of JSON.
@@ -31,6 +32,21 @@ struct Args {
     /// How long each direction of a line stalls
     #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=1000))]
     stall_ms: u64,
+    /// The first player's round trip, if it is not the others'
+    #[arg(long, value_parser = clap::value_parser!(u64).range(..=2000))]
+    first_rtt_ms: Option<u64>,
+    /// The same for their jitter
+    #[arg(long, value_parser = clap::value_parser!(u64).range(..=500))]
+    first_jitter_ms: Option<u64>,
+    /// The same for their stalls
+    #[arg(long, value_parser = clap::value_parser!(u64).range(..=1000))]
+    first_stall_ms: Option<u64>,
+    /// No step waits for late keys
+    #[arg(long)]
+    no_grace: bool,
+    /// The first player cheats: they keep fatal steps waiting, and turn away meanwhile
+    #[arg(long)]
+    hold_back: bool,
     /// The mean time between two stalls
     #[arg(long, default_value_t = 3000, value_parser = clap::value_parser!(u64).range(1000..=600_000))]
     stall_every_ms: u64,
@@ -55,6 +71,30 @@ fn in_ms(time: Duration) -> f64 {
     (time.as_secs_f64() * 10_000.0).round() / 10.0
 }
 
+fn spread(times: &[Duration]) -> Value {
+    let mut sorted = times.to_vec();
+    sorted.sort_unstable();
+    let p99 = sorted.get(sorted.len() * 99 / 100).copied().map(in_ms);
+    json!({ "mean": in_ms(Tally::mean(times)), "p99": p99 })
+}
+
+fn figures_of(tally: &Tally) -> Map<String, Value> {
+    let per_1000 = |count| json!((tally.per_turn(count) * 1e5).round() / 100.0);
+    let figures = [
+        ("turns", json!(tally.turns)),
+        ("on_cell_fraction", json!(tally.per_turn(tally.on_cell))),
+        ("desyncs", json!(tally.desyncs)),
+        ("key_to_picture_ms", spread(&tally.key_to_picture)),
+        ("opponent_turn_ms", spread(&tally.opponent_turns)),
+        ("deaths", json!(tally.deaths)),
+        ("deaths_per_1000_turns", per_1000(tally.deaths)),
+        ("line_deaths_per_1000_turns", per_1000(tally.line_deaths)),
+        ("free_cell_deaths_per_1000_turns", per_1000(tally.unseen_deaths)),
+        ("opponent_corrections_per_1000_turns", per_1000(tally.opponent_corrections)),
+    ];
+    figures.into_iter().map(|(name, figure)| (name.to_owned(), figure)).collect()
+}
+
 fn main() {
     let args = Args::parse();
     let quality = Quality {
@@ -64,13 +104,22 @@ fn main() {
         stall_every: ms(args.stall_every_ms),
     };
     eprintln!("matches of {} turns over {quality:?}", args.turns);
-    let played = measure::matches(
-        args.seed,
-        args.players.map(usize::from),
-        quality,
-        secs(1) / args.fps,
-        args.turns,
-    );
+    let first = Quality {
+        round_trip: ms(args.first_rtt_ms.unwrap_or(args.rtt_ms)),
+        jitter: ms(args.first_jitter_ms.unwrap_or(args.jitter_ms)),
+        stall: ms(args.first_stall_ms.unwrap_or(args.stall_ms)),
+        ..quality
+    };
+    let trial = Trial {
+        seed: args.seed,
+        players: args.players.map(usize::from),
+        first,
+        frame: secs(1) / args.fps,
+        grace: !args.no_grace,
+        holds_back: args.hold_back,
+        ..Trial::on(quality, args.turns)
+    };
+    let played = trial.play();
     let mut solo = Map::new();
     for setup in solo_games() {
         let (game, _) = setup.rules();
@@ -80,21 +129,17 @@ fn main() {
         let figures = json!({ "ticks": ticks, "stutters": stutters, "corrections": corrections });
         solo.insert(game.into(), figures);
     }
-    let delays = &played.key_to_picture;
-    let figures = json!({
+    let mut figures = json!({
         "players": args.players.unwrap_or(2),
         "rtt_ms": args.rtt_ms,
         "jitter_ms": args.jitter_ms,
         "stall_ms": args.stall_ms,
+        "grace": trial.grace,
         "matches": played.matches,
-        "turns": played.turns,
-        "on_cell_fraction": played.on_cell_fraction(),
-        "desyncs": played.desyncs,
-        "key_to_picture_ms": {
-            "mean": in_ms(played.mean_key_to_picture()),
-            "p99": in_ms(delays[delays.len() * 99 / 100]),
-        },
+        "first": figures_of(&played.first),
+        "others": figures_of(&played.others),
         "solo": solo,
     });
+    figures.as_object_mut().unwrap().extend(figures_of(&played.all()));
     println!("{figures}");
 }

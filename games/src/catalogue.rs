@@ -103,6 +103,12 @@ macro_rules! catalogue {
                 match self { $(Self::$variant(game) => game.standings(),)+ }
             }
 
+            /// See [`Simulation::is_alive`].
+            #[doc(hidden)]
+            pub fn is_alive(&self, seat: SeatId) -> bool {
+                match self { $(Self::$variant(game) => game.is_alive(seat),)+ }
+            }
+
             /// What the first seat has achieved so far.
             pub fn record(&self) -> Record {
                 match self { $(Self::$variant(game) => game.record(),)+ }

@@ -43,6 +43,12 @@ pub trait Simulation: Clone + Debug + Eq + Serialize + DeserializeOwned + 'stati
         self.placings()
     }
 
+    /// Whether `seat` is still in the running, where seats play each other. A room tells of a change
+    /// at once, and gives late keys a little time before a step that would put a seat out.
+    fn is_alive(&self, _seat: SeatId) -> bool {
+        true
+    }
+
     /// The computer player that a lobby can seat.
     fn computer(_seed: u64) -> Option<Box<dyn Agent>> {
         None

@@ -138,6 +138,9 @@ pub enum Command {
     /// Protocol 2: says whether the player wants the next round of a hosted duel rated.
     #[doc(hidden)]
     Rate(bool),
+    /// Protocol 2: asks for a snapshot, since a checksum has differed.
+    #[doc(hidden)]
+    Snapshot,
 }
 
 /// A question or an order that needs no room. Each gets one answer or one refusal.

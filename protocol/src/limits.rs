@@ -16,6 +16,9 @@ pub const KEYS_PER_TICK: usize = 16;
 pub(crate) const INPUTS_PER_TICK: usize = arcade_games::SeatId::MAX * (KEYS_PER_TICK + 2);
 /// The most key events in one message.
 pub const KEYS_PER_MESSAGE: usize = 256;
+/// The most ticks in one delta.
+#[doc(hidden)]
+pub const STEPS_PER_DELTA: usize = 64;
 /// How far ahead of the confirmed tick luck is revealed.
 pub const HORIZON_SECONDS: u32 = 2;
 const _: () = assert!(HORIZON_SECONDS <= arcade_games::DEALING_SECONDS as u32);

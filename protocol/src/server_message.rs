@@ -3,7 +3,7 @@
 use arcade_games::{Game, KeyEvent, Luck, Record, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::v2::{CallId, Delta, Response, RoomState};
+use crate::v2::{CallId, Checksum, Delta, Response, RoomState};
 use crate::{
     LiveMatch, Refusal, RoomCode, Round, ServerTime, Status, Table, Tick, Timestamp, Token,
 };
@@ -91,6 +91,9 @@ pub enum ServerMessage {
     /// Protocol 2: the operator's words to everybody.
     #[doc(hidden)]
     Announcement(String),
+    /// Protocol 2: what a player gets in place of a [`Self::Snapshot`].
+    #[doc(hidden)]
+    Checksum(Checksum),
 }
 
 /// When a probe arrived. From it the client learns how early it must send its keys.
@@ -100,7 +103,7 @@ pub struct Echo {
     pub probe: u8,
     /// When it reached the server.
     pub arrived: ServerTime,
-    /// How long the answer then waited for a step to be sent with.
+    /// How long the answer then waited for a step to be sent with. 255 is that long or longer.
     pub held_ms: u8,
 }
 

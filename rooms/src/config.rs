@@ -11,6 +11,8 @@ pub struct HubConfig {
     pub demos: bool,
     /// Whether bots may play in lockstep.
     pub lockstep: bool,
+    /// Whether a fatal step waits for a player's late keys.
+    pub grace: bool,
     /// Open rooms.
     pub rooms: usize,
     /// Open rooms that one address opened.
@@ -42,6 +44,7 @@ impl HubConfig {
         Self {
             demos: true,
             lockstep: true,
+            grace: true,
             rooms: count,
             rooms_per_address: count,
             spectators: count,

@@ -32,6 +32,9 @@ pub struct Config {
     pub owner: Option<PlayerKey>,
     /// Whether bots may play each other in lockstep, as fast as they answer.
     pub lockstep: bool,
+    /// Whether no step waits for late keys, so that a benchmark can show what that gains.
+    #[doc(hidden)]
+    pub no_grace: bool,
     /// Whether the server runs demonstrations, such as Snake's auto play.
     pub demos: bool,
     /// The proxies whose `X-Forwarded-For` is believed.
@@ -46,6 +49,7 @@ impl Config {
         HubConfig {
             demos: self.demos,
             lockstep: self.lockstep,
+            grace: !self.no_grace,
             rooms: limits.rooms,
             rooms_per_address: limits.rooms_per_address,
             spectators: limits.spectators,

@@ -1,7 +1,7 @@
 //! Play over a long line feels like play over a short one.
 
-use crate::measure::{matches, solo};
-use crate::world::{FRAME, Quality, ms, secs, solo_games};
+use crate::measure::{Tally, Trial, solo};
+use crate::world::{Quality, ms, secs, solo_games};
 
 const TURNS: u32 = 1000;
 
@@ -9,42 +9,60 @@ fn ocean() -> Quality {
     Quality { jitter: ms(20), ..Quality::steady(200) }
 }
 
+fn stalling() -> Quality {
+    Quality { round_trip: ms(300), stall: ms(500), stall_every: secs(3), ..ocean() }
+}
+
+fn assert_on_cell(tally: &Tally) {
+    assert!(tally.per_turn(tally.on_cell) >= 0.999, "{} of {}", tally.on_cell, tally.turns);
+}
+
 #[test]
 fn at_200_ms_a_key_shows_as_soon_as_at_0_and_turns_on_the_cell_that_showed() {
-    let [near, far] =
-        [Quality::steady(0), ocean()].map(|quality| matches(1, None, quality, FRAME, TURNS));
-    assert!(far.mean_key_to_picture().abs_diff(near.mean_key_to_picture()) < ms(5));
-    assert!(far.on_cell_fraction() >= 0.999, "{} of {}", far.on_cell, far.turns);
+    let [near, far] = [Quality::steady(0), ocean()].map(|line| Trial::on(line, TURNS).play().all());
+    assert!(Tally::mean(&far.key_to_picture).abs_diff(Tally::mean(&near.key_to_picture)) < ms(5));
+    assert_on_cell(&far);
     assert_eq!(near.on_cell, near.turns);
+    // The rest of its own tick, the lead, one round trip and a frame: no step with a key waits.
+    assert!(far.opponent_turns.iter().all(|&time| time < ms(450)));
 }
 
 #[test]
 fn eight_in_a_party_at_200_ms_turn_on_the_cell_that_showed() {
-    let party = matches(1, Some(8), ocean(), FRAME, TURNS);
-    assert!(party.on_cell_fraction() >= 0.999, "{} of {}", party.on_cell, party.turns);
+    assert_on_cell(&Trial { players: Some(8), ..Trial::on(ocean(), TURNS) }.play().all());
 }
 
 #[test]
 fn a_computer_that_draws_slowly_turns_on_the_cell_too() {
-    let slow = matches(1, None, Quality::steady(200), secs(1) / 22, TURNS);
-    assert!(slow.on_cell_fraction() >= 0.999, "{} of {}", slow.on_cell, slow.turns);
+    let slow = Trial { frame: secs(1) / 22, ..Trial::on(Quality::steady(200), TURNS) };
+    assert_on_cell(&slow.play().all());
+}
+
+#[test]
+fn grace_averts_most_of_the_deaths_that_stalls_cause() {
+    for players in [None, Some(8)] {
+        let [with, without] = [true, false].map(|grace| {
+            let tally = Trial { players, grace, ..Trial::on(stalling(), 2 * TURNS) }.play().all();
+            tally.per_turn(tally.line_deaths)
+        });
+        assert!(with * 4.0 < without, "{with} against {without} with {players:?}");
+    }
 }
 
 #[test]
 fn at_300_ms_with_stalls_a_solo_game_neither_stutters_nor_is_corrected() {
-    let quality = Quality { stall: ms(500), stall_every: secs(3), ..ocean() };
     for setup in solo_games() {
-        let figures = solo(1, Quality { round_trip: ms(300), ..quality }, setup, secs(60));
+        let figures = solo(1, stalling(), setup, secs(60));
         assert_eq!((figures.stutters, figures.corrections), (0, 0));
     }
 }
 
 #[test]
 fn stalls_that_no_netcode_can_hide_show_in_the_figures() {
-    let stalling = |stall| Quality { stall, stall_every: secs(3), ..ocean() };
-    assert!(matches(1, None, stalling(ms(500)), FRAME, 200).on_cell_fraction() < 0.99);
+    let duels = Trial::on(stalling(), 200).play().all();
+    assert!(duels.per_turn(duels.on_cell) < 0.99);
     let [setup, ..] = solo_games();
-    assert!(solo(1, stalling(ms(2500)), setup, secs(20)).stutters > 0);
+    assert!(solo(1, Quality { stall: ms(2500), ..stalling() }, setup, secs(20)).stutters > 0);
 }
 
 #[test]

@@ -26,6 +26,7 @@ impl PageHub {
         let config = HubConfig {
             demos: true,
             lockstep: false,
+            grace: false,
             rooms: 1,
             rooms_per_address: 1,
             spectators: 0,

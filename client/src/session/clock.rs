@@ -3,8 +3,6 @@
 //! An echo gives a probe's arrival by the server's clock. Subtracting its departure by our clock
 //! leaves the uplink's delay plus the offset between the clocks. That sum is all that is needed to
 //! turn a deadline on the server into a time to send.
-//! ours, that is the uplink's delay plus the gap between the clocks. The two cannot be told apart
-//! and need not be: their sum is what turns a deadline there into a deadline here.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -31,13 +29,8 @@ pub(super) struct Clock {
     waiting_since: Option<Duration>,
     /// The first sum, from which the others are counted, so that none of them wraps.
     base: Option<i32>,
-    samples: VecDeque<Sample>,
-}
-
-#[derive(Clone, Copy)]
-struct Sample {
-    uplink_ms: i32,
-    round_trip: Duration,
+    uplinks_ms: VecDeque<i32>,
+    round_trips: VecDeque<Duration>,
 }
 
 impl Clock {
@@ -66,17 +59,18 @@ impl Clock {
         let index = self.in_flight.iter().position(|&(probe, _)| probe == echo.probe);
         let Some((_, sent)) = index.and_then(|index| self.in_flight.remove(index)) else { return };
         let sum = echo.arrived.since(ServerTime::at(sent));
-        let sample = Sample {
-            uplink_ms: sum.wrapping_sub(*self.base.get_or_insert(sum)),
-            round_trip: now.saturating_sub(sent + Duration::from_millis(echo.held_ms.into())),
-        };
-        push_bounded(&mut self.samples, sample);
+        push_bounded(&mut self.uplinks_ms, sum.wrapping_sub(*self.base.get_or_insert(sum)));
+        // An echo cannot say how much longer than that it was held.
+        if echo.held_ms < u8::MAX {
+            let held = Duration::from_millis(echo.held_ms.into());
+            push_bounded(&mut self.round_trips, now.saturating_sub(sent + held));
+        }
     }
 
     /// The least uplink sum, and how far above it three quarters of them stay. A rare stall thus
     /// does not make the player lead by its length.
     fn uplink(&self) -> Option<(i64, i64)> {
-        let mut sums: Vec<i64> = self.samples.iter().map(|s| s.uplink_ms.into()).collect();
+        let mut sums: Vec<i64> = self.uplinks_ms.iter().map(|&sum| sum.into()).collect();
         sums.sort_unstable();
         let least = *sums.first()?;
         Some((least, sums[(sums.len() - 1) * 3 / 4] - least))
@@ -90,7 +84,7 @@ impl Clock {
     }
 
     pub(super) fn round_trip(&self) -> Option<Duration> {
-        let mut recent: Vec<_> = self.samples.iter().rev().take(5).map(|s| s.round_trip).collect();
+        let mut recent: Vec<_> = self.round_trips.iter().rev().take(5).copied().collect();
         recent.sort_unstable();
         recent.get(recent.len() / 2).copied()
     }

@@ -308,11 +308,6 @@ impl Session {
                 self.events.push_back(SessionEvent::Announcement(printable(&text)));
             }
             of_room => {
-                if let ServerMessage::Delta(delta) = &of_room
-                    && let Some(echo) = delta.echo
-                {
-                    self.clock.take(echo, now);
-                }
                 if let Some(play) = &mut self.play {
                     play.receive(of_room, &self.clock, now);
                 }

@@ -372,6 +372,10 @@ impl Simulation for Game {
         })))
     }
 
+    fn is_alive(&self, seat: SeatId) -> bool {
+        self.snake(seat).is_some_and(Snake::is_alive)
+    }
+
     fn record(&self) -> Record {
         Record::scored(0, self.ticks, self.rate(), &[])
     }

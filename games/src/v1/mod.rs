@@ -88,9 +88,10 @@ impl Game {
     }
 }
 
-/// Makes each classic game a [`Simulation`](crate::Simulation), given its number of seats.
+/// Makes each classic game a [`Simulation`](crate::Simulation), given its number of seats and
+/// which of them are alive.
 macro_rules! simulations {
-    ($($game:ty: $seats:expr;)+) => {$(
+    ($($game:ty: $seats:expr, $is_alive:expr;)+) => {$(
         impl crate::Simulation for $game {
             const NAME: &'static str = <Self as Rules>::NAME;
             const VERSION: u16 = <Self as Rules>::VERSION;
@@ -117,6 +118,10 @@ macro_rules! simulations {
                 self.outcome().map(|outcome| placings(outcome, $seats(self)))
             }
 
+            fn is_alive(&self, seat: SeatId) -> bool {
+                $is_alive(self, seat.index())
+            }
+
             fn record(&self) -> Record {
                 Rules::record(self)
             }
@@ -133,9 +138,10 @@ macro_rules! simulations {
 }
 
 simulations! {
-    crate::snake::Game: |game: &Self| game.snakes.len();
-    crate::trek::Game: |_| 1;
-    crate::nightmare::Game: |_| 1;
+    crate::snake::Game: |game: &Self| game.snakes.len(),
+        |game: &Self, seat: usize| game.snakes.get(seat).is_some_and(|snake| !snake.crashed);
+    crate::trek::Game: |_| 1, |_, _| true;
+    crate::nightmare::Game: |_| 1, |_, _| true;
 }
 
 fn spec(terms: Terms) -> Spec {

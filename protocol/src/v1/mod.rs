@@ -9,8 +9,7 @@ use arcade_games::{Input, SeatId};
 
 pub use self::types::{End, Ending, Keys, Phase, Stamped, Status};
 use crate::v2::{
-    Call, CallId, Cause, Delta, Entered, Inputs, MatchResult, Response, RoomState, Stage,
-    TimedInput,
+    Call, CallId, Cause, Entered, Inputs, MatchResult, Response, RoomState, Stage, TimedInput,
 };
 use crate::{ClientMessage, Refusal, Round, ServerMessage};
 
@@ -39,9 +38,11 @@ pub fn downgrade(message: &ServerMessage, send: &mut dyn FnMut(&ServerMessage)) 
     let status = |state: &RoomState| ServerMessage::Status(Box::new(state.to_v1()));
     let round = |round: &Round| ServerMessage::Round(Box::new(round.clone()));
     match message {
-        ServerMessage::Delta(Delta { inputs, luck, echo }) => {
-            let keys = inputs.iter().copied().filter_map(Input::to_v1).collect();
-            send(&ServerMessage::Step { keys, luck: *luck, echo: *echo });
+        ServerMessage::Delta(delta) => {
+            for (inputs, luck) in delta.steps() {
+                let keys = inputs.iter().copied().filter_map(Input::to_v1).collect();
+                send(&ServerMessage::Step { keys, luck, echo: None });
+            }
         }
         ServerMessage::State(state) => send(&status(state)),
         ServerMessage::NewRound { round: new, state } => {

@@ -27,7 +27,9 @@ pub use self::link::{Destination, Link};
 pub use self::lobby::{Lobby, LobbyCall, SEATS_PER_CLIENT};
 pub use self::pairing::PairingCode;
 pub use self::rating::{Ladder, Rating, Standing, Wager};
-pub use self::room::{Cause, Delta, Inputs, MatchResult, Occasion, RoomState, Stage, TimedInput};
+pub use self::room::{
+    Cause, Checksum, Delta, Inputs, MatchResult, Occasion, RoomState, Stage, TimedInput,
+};
 pub use self::tournament::{
     Billing, Bracket, Competitor, Decision, Fixture, Move, Plan, Progress, Score, Tournament,
     TournamentId,

@@ -1,17 +1,17 @@
 //! What a room and its clients say to each other.
 
-use arcade_games::{Input, Luck, Placings, Record, SeatId};
+use arcade_games::{Game, Input, Luck, Placings, Record, SeatId};
 use serde::{Deserialize, Serialize};
 
 use super::{Billing, Day, Lobby, Wager};
-use crate::{Echo, Player, ServerTime, Tick, Token};
+use crate::{Player, ServerTime, Tick, Token, codec};
 
 /// A batch of a client's inputs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Inputs {
     /// The [`RoomState::epoch`] that they were made in.
     pub epoch: u8,
-    /// In a solo room, or in lockstep: the tick through which the client's inputs are now complete.
+    /// The tick through which the client's inputs are now complete.
     #[serde(default)]
     pub through: Tick,
     /// The inputs, oldest first.
@@ -27,15 +27,33 @@ pub struct TimedInput {
     pub input: Input,
 }
 
-/// One played tick, for a client that has the rules.
+/// One or more played ticks, for a client that has the rules.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Delta {
-    /// The inputs that it applied.
+    /// For each of them: the luck of the tick that it brought within the horizon.
+    pub luck: Vec<Luck>,
+    /// The inputs that the last one applied. Those before it had none.
     pub inputs: Vec<Input>,
-    /// The luck of the tick that has just come within the horizon.
-    pub luck: Luck,
-    /// The answer to a probe, sent with a step to save a packet.
-    pub echo: Option<Echo>,
+}
+
+impl Delta {
+    /// The inputs and the revealed luck of each tick.
+    pub fn steps(&self) -> impl Iterator<Item = (&[Input], Luck)> {
+        let inputs = |count| if count == self.luck.len() { &self.inputs[..] } else { &[] };
+        (1..).map(inputs).zip(self.luck.iter().copied())
+    }
+}
+
+/// What stands for a whole state, so that a client can check its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Checksum([u8; 4]);
+
+impl Checksum {
+    /// The first four bytes of BLAKE3 of the tick and the state, in the binary encoding.
+    pub fn of(tick: Tick, game: &Game) -> Self {
+        let [a, b, c, d, ..] = *blake3::hash(&codec::encode(&(tick, game))).as_bytes();
+        Self([a, b, c, d])
+    }
 }
 
 /// Everything about a room that is not the game itself.

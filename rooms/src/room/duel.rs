@@ -75,7 +75,7 @@ impl Duel {
     }
 
     pub(super) fn of_fixture(series: &mut Series, due: DueFixture, cx: &mut Context) -> Self {
-        let expect = |(seat, account)| Member::expected(account, seat, cx.entropy.token());
+        let expect = |(seat, account)| Member::expected(account, vec![seat], cx.entropy.token());
         series.members = SeatId::all().zip(due.players.clone()).map(expect).collect();
         series.wins = due.wins.map(u32::from).into();
         let mut duel = Self { fixture: Some(Fixture::new(due, cx.now).into()), ..Self::new(None) };
@@ -362,7 +362,9 @@ impl Duel {
         if self.terms.asks_until.take_if(|until| *until <= now).is_some() {
             self.follow_holds(series, now);
         }
-        while let Some(clock) = self.clock().filter(|clock| clock.next_step(series) <= now) {
+        while let State::Playing(clock) = &mut self.state
+            && clock.next_step(series) <= now
+        {
             clock.step(series, Vec::new(), cx);
             series.award_achievements(cx);
             self.finish_if_ended(series, cx);

@@ -46,9 +46,24 @@ impl InputQueue {
         Err(Refusal::Invalid(format!("The key events {fault}.")))
     }
 
-    /// Takes out the inputs that are due at `tick`, late ones included.
+    /// The inputs that are due at `tick`, late ones included.
+    pub(super) fn due(&self, tick: Tick) -> impl Iterator<Item = Input> {
+        let due = self.events.iter().take(KEYS_PER_TICK).take_while(move |it| it.tick <= tick);
+        due.map(|event| event.input)
+    }
+
+    /// Takes them out.
     pub(super) fn take_due(&mut self, tick: Tick) -> impl Iterator<Item = Input> {
-        let due = self.events.iter().take(KEYS_PER_TICK).take_while(|e| e.tick <= tick).count();
-        self.events.drain(..due).map(|event| event.input)
+        self.events.drain(..self.due(tick).count()).map(|event| event.input)
+    }
+
+    /// Whether one of them was meant for an earlier tick.
+    pub(super) fn has_late(&self, tick: Tick) -> bool {
+        self.events.front().is_some_and(|event| event.tick < tick)
+    }
+
+    /// Makes an input harmless. It stays, since a client counts the inputs that steps confirm.
+    pub(super) fn make_release(&mut self, index: usize) {
+        self.events[index].input.down = false;
     }
 }

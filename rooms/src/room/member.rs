@@ -6,6 +6,7 @@ use std::time::Duration;
 use arcade_games::SeatId;
 use arcade_protocol::{Player, ServerMessage, Token};
 
+use super::grace::Grace;
 use super::input_queue::InputQueue;
 use crate::context::Context;
 use crate::{Account, Client, ConnectionId, Peer};
@@ -23,6 +24,13 @@ pub(super) struct Recipient {
     pub(super) speaks_v2: bool,
 }
 
+impl Recipient {
+    /// Whether, as a player, it takes several steps at once, and tells when its keys are complete.
+    pub(super) fn takes_runs(self) -> bool {
+        self.has_rules && self.speaks_v2
+    }
+}
+
 impl From<&Client> for Recipient {
     fn from(client: &Client) -> Self {
         Self { id: client.id, has_rules: client.has_rules, speaks_v2: client.speaks_v2 }
@@ -34,7 +42,7 @@ pub(super) enum Presence {
     Connected {
         to: Recipient,
         last_heard: Duration,
-        /// A probe that the next step will answer, and when it came.
+        /// A probe whose answer waits for the next steps that are sent, and when it came.
         probe: Option<(u8, Duration)>,
     },
     /// The connection has dropped, and the seat is kept until then.
@@ -64,6 +72,7 @@ pub(super) struct Member {
     /// The connection on which the seats were first taken.
     pub(super) seated_on: ConnectionId,
     pub(super) inputs: InputQueue,
+    pub(super) grace: Grace,
     /// The achievements earned in this room, so that each goes to the store once.
     pub(super) earned: Vec<&'static str>,
 }
@@ -71,27 +80,24 @@ pub(super) struct Member {
 impl Member {
     pub(super) fn new(client: &Client, seats: Vec<SeatId>, token: Token, now: Duration) -> Self {
         Self {
-            account: client.account.clone(),
             peer: client.peer,
-            seats,
-            token,
             presence: Presence::connected(client, now),
             seated_on: client.id,
-            inputs: InputQueue::default(),
-            earned: Vec::new(),
+            ..Self::expected(client.account.clone(), seats, token)
         }
     }
 
     /// One who has yet to come, and whose key will give them the seat.
-    pub(super) fn expected(account: Arc<Account>, seat: SeatId, token: Token) -> Self {
+    pub(super) fn expected(account: Arc<Account>, seats: Vec<SeatId>, token: Token) -> Self {
         Self {
             account,
             peer: Peer::SERVER,
-            seats: vec![seat],
+            seats,
             token,
             presence: Presence::Left,
             seated_on: ConnectionId(0),
             inputs: InputQueue::default(),
+            grace: Grace::default(),
             earned: Vec::new(),
         }
     }

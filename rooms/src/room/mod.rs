@@ -2,7 +2,9 @@
 
 mod clock;
 mod duel;
+mod feed;
 mod fixture;
+mod grace;
 mod input_queue;
 mod lineage;
 mod member;
@@ -22,13 +24,13 @@ use arcade_protocol::{Command, PlayerKey, Recording, Refusal, RoomCode, Secret, 
 
 use self::clock::Clock;
 use self::duel::Duel;
+pub(crate) use self::feed::echo;
 pub use self::fixture::{DueFixture, FixtureId};
 pub use self::lineage::DailyTerms;
 pub(crate) use self::lineage::{Course, Lineage};
 use self::member::{Member, Presence};
 use self::party::Party;
 use self::series::Series;
-pub(crate) use self::series::echo;
 use self::solo::Solo;
 use crate::context::Context;
 use crate::seeker::Seeker;
@@ -313,6 +315,11 @@ impl Room {
             }
             // An unfinished replay would give the secret away.
             (Command::Replay, _) => invalid("The round has not ended, so it has no replay."),
+            (Command::Snapshot, _) => {
+                series.flush(None, cx);
+                series.send_snapshot([id], cx);
+                Ok(Some(Response::Done))
+            }
             (_, Mode::Solo(solo)) => solo.command(series, call, command, cx),
             (_, Mode::Duel(duel)) => duel.command(series, index, command, cx),
             (_, Mode::Party(party)) => party.command(series, index, command, cx),

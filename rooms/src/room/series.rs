@@ -1,22 +1,17 @@
-//! One round after another between the same players: the recording, and who is told of its steps.
+//! One round after another between the same players: the recording, and who is in the room.
 //! When a step is played is for the room's mode to say.
-
-use std::time::Duration;
 
 use arcade_games::{Input, SeatId, Setup, Spec};
 use arcade_protocol::limits::HORIZON_SECONDS;
-use arcade_protocol::v2::{Cause, Delta, Inputs, Ladder, MatchResult};
-use arcade_protocol::{
-    Echo, Recording, Refusal, RoomCode, Round, Secret, ServerMessage, ServerTime, Tick, Token,
-};
-use smallvec::SmallVec;
+use arcade_protocol::v2::{Cause, Inputs, Ladder, MatchResult};
+use arcade_protocol::{Recording, Refusal, RoomCode, Round, Secret, Tick, Token};
 
+use super::feed::Unsent;
+use super::grace::Past;
 use super::member::{Member, Recipient};
 use crate::context::Context;
 use crate::write_queue::Waiter;
 use crate::{Account, Change, ConnectionId, Entrant, Match, Write};
-
-const SNAPSHOT_SECONDS: u32 = 5;
 
 /// What has changed since the clients were last told.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,6 +33,8 @@ pub(super) struct Series {
     pub(super) members: Vec<Member>,
     pub(super) spectators: Vec<Recipient>,
     pub(super) changed: Changed,
+    pub(super) unsent: Unsent,
+    pub(super) past: Option<Box<Past>>,
     /// By seat.
     pub(super) wins: Vec<u32>,
     /// In lockstep: where its luck comes from.
@@ -55,6 +52,8 @@ impl Series {
             members: Vec::new(),
             spectators: Vec::new(),
             changed: Changed::Nothing,
+            unsent: Unsent::default(),
+            past: None,
             seeds: None,
             number: 1,
         }
@@ -124,6 +123,7 @@ impl Series {
 
     /// Begins a new match of a `setup` that has been checked.
     pub(super) fn next_round(&mut self, setup: Setup, secret: Secret) {
+        self.unsent = Unsent::default();
         self.recording = Recording::start(setup, secret).expect("it has been checked");
         (self.number, self.changed) = (self.number.wrapping_add(1), Changed::Round);
     }
@@ -141,33 +141,20 @@ impl Series {
 
     /// Plays the next tick, and tells everyone. `rate` is the ticks in a second of real time.
     pub(super) fn step(&mut self, inputs: &[Input], rate: u32, cx: &mut Context) {
+        let alive = self.alive();
         self.recording.advance(inputs);
         let seconds = u64::from(self.tick().0 / self.rate());
         if !self.spec().demo && seconds >= cx.config.match_length.as_secs() {
             self.recording.finish(Cause::TimeUp);
         }
-        self.send_delta(inputs, cx);
-        let (tick, game) = (self.tick(), self.recording.game());
-        let is_due = tick.0.is_multiple_of(SNAPSHOT_SECONDS * rate);
-        let to = self.recipients().filter(|to| is_due || !to.has_rules).map(|to| to.id);
-        cx.send(to, || ServerMessage::Snapshot { tick, game: Box::new(game.clone()) });
+        let is_news = alive != self.alive() || self.has_ended() || self.is_lockstep();
+        self.tell_step(inputs, is_news, rate, cx);
     }
 
-    fn send_delta(&mut self, inputs: &[Input], cx: &mut Context) {
-        let luck = self.recording.reveal(self.horizon());
-        let delta = |echo| ServerMessage::Delta(Delta { inputs: inputs.to_vec(), luck, echo });
-        let mut plain = SmallVec::<[_; SeatId::MAX]>::new();
-        for member in &mut self.members {
-            match (member.recipient(), member.take_probe()) {
-                (Some(to), Some((probe, arrived))) => {
-                    let echo = echo(probe, arrived, cx.now);
-                    cx.send([to.id], || delta(Some(echo)));
-                }
-                (to, _) => plain.extend(to),
-            }
-        }
-        let plain = plain.iter().chain(&self.spectators).filter(|to| to.has_rules);
-        cx.send(plain.map(|to| to.id), || delta(None));
+    /// A bit for each seat that is alive.
+    fn alive(&self) -> u8 {
+        let seats = self.spec().seat_ids().filter(|&seat| self.recording.game().is_alive(seat));
+        seats.map(|seat| 1 << seat.index()).sum()
     }
 
     /// Stores the achievements that the current state earns.
@@ -233,10 +220,4 @@ impl Series {
         cx.write(self.members[0].peer, Write { owner: None, change }, Waiter::Duel(self.code));
         Some(token)
     }
-}
-
-/// The answer at `now` to a probe.
-pub(crate) fn echo(probe: u8, arrived: Duration, now: Duration) -> Echo {
-    let held_ms = now.saturating_sub(arrived).as_millis().try_into().unwrap_or(u8::MAX);
-    Echo { probe, arrived: ServerTime::at(arrived), held_ms }
 }

@@ -129,6 +129,7 @@ impl Solo {
                 self.finish(series, result, cx);
             }
         }
+        series.flush(None, cx);
         if let (State::CatchingUp { call }, None) = (&self.state, self.next_step(series)) {
             self.state = State::Saving { call: *call };
             self.store_game(series, false, cx);

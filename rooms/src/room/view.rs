@@ -93,6 +93,7 @@ impl Room {
         if changed == Changed::Nothing {
             return;
         }
+        self.series.flush(except, cx);
         let (series, now) = (&self.series, cx.now);
         for is_player in [true, false] {
             let to = series.recipients().filter(|to| to.speaks_v2 || changed > Changed::Wager);

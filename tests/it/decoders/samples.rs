@@ -68,7 +68,7 @@ pub fn server_message() -> Vec<Vec<u8>> {
     };
     let inputs = vec![any_input(&mut Dice::new(1), SeatId::MAX)];
     let mut messages = vec![
-        ServerMessage::Delta(Delta { inputs, luck: Dice::new(1).luck(), echo: None }),
+        ServerMessage::Delta(Delta { inputs, luck: vec![Dice::new(1).luck(); 2] }),
         ServerMessage::State(Box::new(state.clone())),
         ServerMessage::Status(Box::new(status)),
         ServerMessage::Table(table),

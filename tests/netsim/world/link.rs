@@ -6,7 +6,7 @@ use std::time::Duration;
 use arcade_client::{LineCommand, LineError, LineEvent, Transport};
 use arcade_games::Dice;
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
-use arcade_protocol::{Welcome, codec};
+use arcade_protocol::{ClientMessage, Tick, Welcome, codec};
 
 use super::{ADDRESS, ms, up_to};
 
@@ -116,11 +116,25 @@ pub(crate) struct Link {
     /// Whether the client listens to the newest connection.
     is_listening: bool,
     away_until: Duration,
+    /// Whether the client cheats, and never says that its keys are complete.
+    pub(crate) holds_back: bool,
+    /// Whether its next keys claim to have been made in time for any step.
+    pub(crate) backdates: bool,
 }
 
 impl Link {
     pub(super) fn new(quality: Quality, dice: Dice, now: Duration) -> Self {
-        Self { quality, dice, now, connections: Vec::new(), is_listening: false, away_until: now }
+        let (connections, is_listening, holds_back, backdates) = Default::default();
+        Self {
+            quality,
+            dice,
+            now,
+            connections,
+            is_listening,
+            away_until: now,
+            holds_back,
+            backdates,
+        }
     }
 
     /// Breaks the connection, and fails every dial for `outage`.
@@ -172,7 +186,13 @@ impl Transport for Link {
                 self.connections.push(Connection { up, down, heard: None });
                 self.is_listening = true;
             }
-            LineCommand::Send(message) => {
+            LineCommand::Send(mut message) => {
+                if let (ClientMessage::Inputs(inputs), true) = (&mut message, self.holds_back) {
+                    inputs.through = Tick(0);
+                    if !inputs.events.is_empty() && std::mem::take(&mut self.backdates) {
+                        inputs.events.iter_mut().for_each(|event| event.tick = Tick(0));
+                    }
+                }
                 let bytes = codec::encode(&message);
                 assert!(bytes.len() <= CLIENT_MESSAGE_BYTES, "too large: {message:?}");
                 self.send(Packet::Frame(bytes));

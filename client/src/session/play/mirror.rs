@@ -77,7 +77,9 @@ impl Mirror {
         match message {
             ServerMessage::Delta(delta) => {
                 let cue = &mut keep_cue(&mut self.cues);
-                self.prediction.confirm(&delta.inputs, delta.luck, &self.seats, cue);
+                for (inputs, luck) in delta.steps() {
+                    self.prediction.confirm(inputs, luck, &self.seats, cue);
+                }
             }
             ServerMessage::Snapshot { tick, game } => self.prediction.overrule(tick, *game),
             ServerMessage::State(state) => return self.set_state(*state, now),

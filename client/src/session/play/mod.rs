@@ -12,7 +12,7 @@ mod spectator;
 use std::time::Duration;
 
 use arcade_games::{Agent, Cue, Game, Input, SeatId, Setup, Spec};
-use arcade_protocol::v2::{Entered, LobbyCall, MatchResult, RoomState, Stage};
+use arcade_protocol::v2::{Checksum, Entered, LobbyCall, MatchResult, RoomState, Stage};
 use arcade_protocol::{Command, Entry, Refusal, RoomCode, ServerMessage, Tick, Token};
 
 pub(super) use self::controller::Outgoing;
@@ -309,6 +309,11 @@ impl Play {
         if matches!(&message, ServerMessage::NewRound { round, .. } if !self.mirror.can_become(&round.setup))
         {
             self.close(Refusal::RoomClosed("The room now holds another game.".into()));
+        }
+        if let ServerMessage::Checksum(checksum) = message
+            && checksum != Checksum::of(self.confirmed().0, self.confirmed().1)
+        {
+            self.command(Command::Snapshot);
         }
         let mirror = &mut self.mirror;
         match &mut self.role {

@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use arcade_games::SeatId;
 use arcade_protocol::v2::{Occasion, Stage};
 use arcade_protocol::{Command, Tick};
 
@@ -25,6 +26,8 @@ pub(super) struct RealTime {
     pub(super) pacer: Option<Pacer>,
     /// Whether the player has asked for a pause. The game stops only once the server says so.
     is_pausing: bool,
+    /// The last tick that the server was told is complete.
+    reported: Tick,
     last_advance: Duration,
     /// The most seconds by which recent ticks have shown late, waiting for a frame.
     frame_lag: f64,
@@ -46,6 +49,7 @@ impl RealTime {
     ) {
         if change >= Change::Epoch {
             mirror.prediction.rewind();
+            self.reported = mirror.prediction.shown();
             self.pacer = Pacer::of(mirror, now, |at| clock.send_by(at, now));
             if self.pacer.is_some() {
                 release_keys(mirror);
@@ -103,11 +107,17 @@ impl RealTime {
         self.controller.send_command(command);
     }
 
-    /// Sends every unsent input, whether or not its tick has been shown.
+    /// Sends every unsent input, whether or not its tick has been shown. The server waits for more
+    /// before it lets a player crash, so one who is shown a crash says that there are none.
     pub(super) fn report(&mut self, mirror: &mut Mirror) {
         let inputs = mirror.prediction.take_unsent(Tick(u32::MAX));
-        if !inputs.is_empty() {
-            self.controller.send_inputs(mirror.state.epoch, inputs, Tick(0));
+        let (shown, prediction) = (mirror.prediction.shown(), &mirror.prediction);
+        let is_doomed = |&seat: &SeatId| {
+            prediction.confirmed().1.is_alive(seat) && !prediction.games().1.is_alive(seat)
+        };
+        if !inputs.is_empty() || (shown > self.reported && mirror.seats.iter().any(is_doomed)) {
+            self.reported = shown;
+            self.controller.send_inputs(mirror.state.epoch, inputs, shown);
         }
     }
 }

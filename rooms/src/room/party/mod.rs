@@ -367,7 +367,9 @@ impl Party {
             while self.seats.add_computer(series, cx) {}
             self.begin(series, cx);
         }
-        while let Some(clock) = self.clock().filter(|clock| clock.next_step(series) <= now) {
+        while let State::Playing(clock) = &mut self.state
+            && clock.next_step(series) <= now
+        {
             let inputs = self.seats.take_inputs(series);
             clock.step(series, inputs, cx);
             if let Some(result) = series.conclude() {

@@ -38,7 +38,7 @@ impl Hud<'_> {
             _ if self.scene.ended.is_some() => {}
             _ if self.game.countdown > 0 => self.draw_start(canvas),
             Some(step) => {
-                self.draw_break(canvas, self.seconds(self.confirmed.steps.saturating_sub(step)))
+                self.draw_break(canvas, self.seconds(self.game.steps.saturating_sub(step)))
             }
             None => self.draw_news(canvas),
         }
