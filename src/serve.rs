@@ -9,7 +9,7 @@ use crate::files;
 use anyhow::{Context, Error, Result, ensure};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
 use arcade_protocol::one_line;
-use arcade_server::{AddressRange, BlockedWords, Config, Limits, Server, Store};
+use arcade_server::{AddressRange, BlockedWords, Config, Keeping, Limits, Server, Store};
 
 use crate::args::{Options, listen_address};
 use crate::stop::stop_signal;
@@ -197,7 +197,7 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
     config.public_url = options.public_url.clone();
     (config.name, config.motd, config.download_url) = (args.name, args.motd, args.download_url);
     config.password = args.password.map(|text| text.parse()).transpose().map_err(Error::msg)?;
-    config.lockstep = args.lockstep;
+    (config.lockstep, config.keeping) = (args.lockstep, Keeping::Always);
     if let Some(path) = &args.blocked_words {
         config.blocked_words = read_words(path)?;
         match config.blocked_words.count() {
@@ -231,7 +231,8 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
     }
     stop.await;
     tracing::info!("shutting down");
-    drop(listener);
     server.shut_down().await;
+    // Only now, so that a server that gets the port finds every room handed over.
+    drop(listener);
     Ok(())
 }

@@ -10,7 +10,7 @@ use arcade_games::snake::{self, Mode};
 use arcade_games::{Setup, descent, party, rescue, term, trek};
 use arcade_protocol::ServerAddress;
 use arcade_protocol::v2::Link;
-use arcade_server::{ListenError, Server, Store};
+use arcade_server::{Keeping, ListenError, Server, Store};
 use tokio::runtime::{self, Handle};
 
 use crate::args::{Command, GameName, Options, ReplayCommand, password_variable};
@@ -45,7 +45,10 @@ pub(crate) fn run(options: &Options, command: Option<Command>) -> Result<()> {
             }
         };
         anyhow::Ok((
-            Embedded::start(options, store, LOOPBACK, |it| it.owner = owner).await?,
+            Embedded::start(options, store, LOOPBACK, |it| {
+                (it.owner, it.keeping) = (owner, Keeping::AgainstCrashes)
+            })
+            .await?,
             stop_signal()?,
         ))
     })?;

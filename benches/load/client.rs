@@ -1,4 +1,4 @@
-//! A bare connection. It speaks protocol 1 where it can, so that a benchmark runs against any release.
+//! A bare connection. It says protocol 1's messages, which any release takes in either protocol.
 
 use std::net::{IpAddr, SocketAddr};
 

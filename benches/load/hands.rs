@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use arcade_games::{
-    Agent, Dice, Direction, Game, Input, Luck, SeatId, nightmare, party, snake, trek,
+    Agent, Dice, Direction, Game, Input, Luck, SeatId, descent, nightmare, party, rescue, snake,
+    term, trek,
 };
 use arcade_protocol::Tick;
 use arcade_protocol::v2::{Inputs, TimedInput};
@@ -37,20 +38,40 @@ pub(crate) struct Confirmed {
     pub(crate) luck: VecDeque<Luck>,
 }
 
+impl Confirmed {
+    /// The game at `tick`, if no keys come but those that are `sent`.
+    pub(crate) fn guess(&self, tick: Tick, sent: &[TimedInput]) -> Game {
+        let mut game = self.game.clone();
+        for (tick, &luck) in (self.tick.0 + 1..=tick.0).zip(&self.luck) {
+            let inputs = sent.iter().filter(|it| it.tick.0 == tick).map(|it| it.input);
+            game.advance(&inputs.collect::<Vec<_>>(), luck, &mut |_| {});
+        }
+        game
+    }
+}
+
+/// The best computer player of a solo game.
+pub(crate) fn pilot(game: &Game) -> Option<Box<dyn Agent>> {
+    Some(match game {
+        Game::Snake(game) if game.snakes.len() == 1 => Box::new(snake::Autopilot::default()),
+        Game::Trek(_) => Box::new(trek::Autopilot::new(trek::Style::Best)),
+        Game::Nightmare(_) => Box::new(nightmare::Sleepwalker::default()),
+        Game::Term(_) => Box::new(term::Truant),
+        Game::Rescue(_) => Box::new(rescue::Captain::new(rescue::Style::Rescuer)),
+        Game::Descent(_) => Box::new(descent::Dreamer(descent::Style::Careful)),
+        _ => return None,
+    })
+}
+
 impl Hands {
-    pub(crate) fn for_round(game: &Game, mut dice: Dice) -> Self {
-        let pilot: Box<dyn Agent> = match game {
-            Game::Trek(_) => Box::new(trek::Autopilot::new(trek::Style::Simple)),
-            Game::Nightmare(_) => Box::new(nightmare::Sleepwalker::default()),
-            Game::Party(_) => {
-                return Self::Guest(Box::new(party::Computer::new(
-                    snake::Skill::Hard,
-                    dice.roll(u32::MAX).into(),
-                )));
-            }
-            _ => return Self::Duellist(dice),
-        };
-        Self::Solo { pilot, shown: Box::new(game.clone()), tick: Tick(0) }
+    pub(crate) fn for_round(game: &Game, tick: Tick, mut dice: Dice) -> Self {
+        match (pilot(game), game) {
+            (Some(pilot), _) => Self::Solo { pilot, shown: Box::new(game.clone()), tick },
+            (None, Game::Party(_)) => Self::Guest(
+                party::Computer::new(snake::Skill::Hard, dice.roll(u32::MAX).into()).into(),
+            ),
+            (None, _) => Self::Duellist(dice),
+        }
     }
 
     /// The wait from one call of [`Self::keys`] to the next.
@@ -64,33 +85,40 @@ impl Hands {
     }
 
     /// What to send once the player's clock has reached the tick `due`.
-    pub(crate) fn keys(&mut self, at: &Confirmed, seat: SeatId, due: Tick, epoch: u8) -> Inputs {
-        let mut keys = Inputs { epoch, through: Tick(0), events: Vec::new() };
-        match (self, &at.game) {
-            (Self::Solo { pilot, shown, tick }, _) => {
+    pub(crate) fn keys(
+        &mut self,
+        at: &Confirmed,
+        sent: &[TimedInput],
+        seat: SeatId,
+        due: Tick,
+        epoch: u8,
+    ) -> Inputs {
+        let (mut through, mut events) = (due.max(at.tick), Vec::new());
+        let timed = move |input: Input| TimedInput { tick: through + 1, input };
+        match self {
+            Self::Solo { pilot, shown, tick } => {
                 while *tick < due
                     && shown.placings().is_none()
                     && let Some(&luck) = at.luck.get(tick.since(at.tick) as usize)
                 {
                     *tick = *tick + 1;
-                    let events = pilot.inputs(shown, seat);
-                    shown.advance(&events, luck, &mut |_| {});
-                    keys.events
-                        .extend(events.iter().map(|&input| TimedInput { tick: *tick, input }));
+                    let inputs = pilot.inputs(shown, seat);
+                    shown.advance(&inputs, luck, &mut |_| {});
+                    events.extend(inputs.iter().map(|&input| TimedInput { tick: *tick, input }));
                 }
-                keys.through = *tick;
+                through = *tick;
             }
-            (Self::Duellist(_), Game::Snake(game)) => {
-                let input = Input::press(seat, turn(game, seat).key());
-                keys.events.push(TimedInput { tick: at.tick + 1, input });
+            Self::Duellist(_) => {
+                let Game::Snake(game) = at.guess(due, sent) else {
+                    unreachable!("a duel is of Snake")
+                };
+                events.push(timed(Input::press(seat, turn(&game, seat).key())));
             }
-            (Self::Guest(computer), game) => {
-                let timed = |input: Input| TimedInput { tick: at.tick + 1, input };
-                keys.events.extend(computer.inputs(game, seat).into_iter().map(timed));
+            Self::Guest(computer) => {
+                events.extend(computer.inputs(&at.guess(due, sent), seat).into_iter().map(timed))
             }
-            (Self::Duellist(_), _) => {}
         }
-        keys
+        Inputs { epoch, through, events }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What rooms cost the real server. `docs/performance.md` explains the figures.
 
+mod busiest;
 mod client;
 mod hands;
 mod player;
@@ -14,24 +15,25 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty};
-use arcade_games::{Setup, party, snake, trek};
-use arcade_protocol::{Entry, PROTOCOL_VERSION, v2};
+use arcade_games::{Setup, descent, party, rescue, snake, term, trek};
+use arcade_protocol::{Entry, RoomCode, v2};
 use clap::{Parser, ValueEnum};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::json;
-use tokio::sync::mpsc;
+use tokio::sync::{Mutex, mpsc};
 use tokio::task::{LocalSet, spawn_local};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
+use self::busiest::Saves;
 use self::client::Client;
-use self::player::{Player, Tally};
+use self::player::{Player, Presses, Tally};
 use self::serving::Serving;
 use self::usage::{Lateness, Usage};
 
 const JOINS_AT_ONCE: usize = 32;
 /// Rooms open evenly over at least this long, so that their steps and probes are out of phase.
 const OPENING: Duration = Duration::from_secs(1);
-const OPENING_LIMIT: Duration = Duration::from_secs(120);
+const OPENING_LIMIT: Duration = Duration::from_secs(600);
 const PROGRESS_PERIOD: Duration = Duration::from_secs(10);
 
 /// Holds rooms on `arcade serve` over loopback, and prints what they cost as one line of JSON.
@@ -43,10 +45,13 @@ struct Args {
     /// How long to measure
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u64).range(5..=3600))]
     seconds: u64,
-    /// How long the rooms play before that
-    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(..=3600))]
-    warm_up_seconds: u64,
-    /// Duels of Snake, parties of eight, or ranked solo runs of another game
+    /// How long the rooms play before that [default: 10, and 1 for a solo game]
+    #[arg(long, value_parser = clap::value_parser!(u64).range(..=3600))]
+    warm_up_seconds: Option<u64>,
+    /// What the players speak
+    #[arg(long, default_value_t = v2::VERSION, value_parser = clap::value_parser!(u16).range(1..=2))]
+    protocol: u16,
+    /// Duels of Snake, parties of eight, or ranked solo runs from their busiest point on
     #[arg(long, value_enum, default_value_t = Game::Snake)]
     game: Game,
     /// Cargo passes this to a benchmark, and not to a test.
@@ -58,8 +63,12 @@ struct Args {
 enum Game {
     Snake,
     Party,
+    SoloSnake,
     Trek,
     Nightmare,
+    Term,
+    Rescue,
+    Descent,
 }
 
 impl Game {
@@ -69,8 +78,12 @@ impl Game {
             Self::Party => Setup::Party(party::Setup::default()),
             Self::Trek => Setup::Trek(trek::Setup {}),
             Self::Nightmare => {
-                Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::Manor, Difficulty::Easy))
+                Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::Manor, Difficulty::Hard))
             }
+            Self::SoloSnake => Setup::Snake(snake::Setup::standard(snake::Mode::Single)),
+            Self::Term => Setup::Term(term::Setup::Attack),
+            Self::Rescue => Setup::Rescue(rescue::Setup {}),
+            Self::Descent => Setup::Descent(descent::Setup {}),
         }
     }
 }
@@ -78,25 +91,31 @@ impl Game {
 /// All the players.
 struct Crowd {
     server: SocketAddr,
+    protocol: u16,
     setup: Setup,
+    /// For a solo game.
+    saves: Option<Mutex<Saves>>,
     tally: Rc<RefCell<Tally>>,
     faults: mpsc::UnboundedSender<anyhow::Error>,
 }
 
 impl Crowd {
     async fn open_room(&self, number: u32) -> Result<()> {
-        let (setup, seats) = (self.setup.clone(), self.setup.spec()?.seats);
-        let mut entry = if seats == 1 { Entry::Start(setup) } else { Entry::Host(setup) };
-        for seat in 1..=seats {
-            entry = Entry::Join(self.seat(format!("Seat {seat} of {number}"), entry).await?);
+        let (mut entry, presses) = (Entry::Host(self.setup.clone()), Presses::default());
+        for seat in 1..=self.setup.spec()?.seats {
+            entry = Entry::Join(
+                self.seat(format!("Seat {seat} of {number}"), entry, presses.clone()).await?,
+            );
         }
         Ok(())
     }
 
-    async fn seat(&self, nickname: String, entry: Entry) -> Result<arcade_protocol::RoomCode> {
-        let protocol = if self.setup.spec()?.has_lobby { v2::VERSION } else { PROTOCOL_VERSION };
-        let client = Client::signed_in(self.server, protocol, nickname).await?;
-        let (player, code) = Player::enter(client, entry, self.tally.clone()).await?;
+    async fn seat(&self, nickname: String, mut entry: Entry, presses: Presses) -> Result<RoomCode> {
+        let client = Client::signed_in(self.server, self.protocol, nickname).await?;
+        if let Some(saves) = &self.saves {
+            entry = Entry::Load(saves.lock().await.give(client.proof.key).await?);
+        }
+        let (player, code) = Player::enter(client, entry, self.tally.clone(), presses).await?;
         let faults = self.faults.clone();
         spawn_local(async move { player.play().await.map_err(|fault| faults.send(fault)) });
         Ok(code)
@@ -133,18 +152,32 @@ fn main() -> Result<()> {
         true => Args::parse(),
         // As a test it plays just far enough to check a snapshot. Test runners have their own flags.
         false if std::env::args().any(|arg| arg == "--list") => return Ok(()),
-        false => {
-            Args { rooms: 10, seconds: 5, warm_up_seconds: 3, game: Game::Snake, bench: false }
-        }
+        false => Args {
+            rooms: 10,
+            seconds: 5,
+            warm_up_seconds: Some(3),
+            protocol: v2::VERSION,
+            game: Game::Snake,
+            bench: false,
+        },
     };
     rlimit::increase_nofile_limit(u64::MAX)?;
     let folder = tempfile::tempdir()?;
     let serving = Serving::start(folder.path())?;
     let (faults, mut fault) = mpsc::unbounded_channel();
-    let crowd =
-        Crowd { server: serving.address, setup: args.game.setup(), tally: Rc::default(), faults };
+    let (server, protocol, setup) = (serving.address, args.protocol, args.game.setup());
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     LocalSet::new().block_on(&runtime, async {
+        let mut saves = None;
+        if setup.spec()?.seats == 1 {
+            let game = busiest::find(&setup)?;
+            eprintln!(
+                "it is busiest after {} s",
+                game.ticks().0 / u32::from(game.spec().ticks_per_second)
+            );
+            saves = Some(Mutex::new(Saves::open(folder.path(), game).await?));
+        }
+        let crowd = Crowd { server, protocol, setup, saves, tally: Rc::default(), faults };
         tokio::select! {
             measured = measure(&args, &serving, &crowd) => measured,
             Some(fault) = fault.recv() => Err(fault),
@@ -161,7 +194,9 @@ async fn measure(args: &Args, serving: &Serving, crowd: &Crowd) -> Result<()> {
     let opening = opening.buffer_unordered(JOINS_AT_ONCE).try_collect::<()>();
     timeout(OPENING_LIMIT, opening).await.context("the rooms did not open in time")??;
     eprintln!("{} rooms opened in {:.1?}", args.rooms, began.elapsed());
-    sleep(Duration::from_secs(args.warm_up_seconds)).await;
+    crowd.tally.borrow_mut().has_begun = true;
+    let usual_warm_up = if crowd.saves.is_some() { 1 } else { 10 };
+    sleep(Duration::from_secs(args.warm_up_seconds.unwrap_or(usual_warm_up))).await;
 
     let start = Sample::take(serving, crowd).await?;
     let until = start.at + Duration::from_secs(args.seconds);
@@ -200,14 +235,21 @@ fn report(args: &Args, idle: &Usage, start: &Sample, end: &Sample) -> Result<()>
         idle.rss_kb / 1024.0,
         (end.server.stolen - start.server.stolen) / seconds,
     );
+    let mut turns = end.tally.opponent_turns[start.tally.opponent_turns.len()..].to_vec();
+    turns.sort_unstable();
+    let turn_ms = |percent| {
+        Some(rounded(turns.get(turns.len() * percent / 100_usize)?.as_secs_f64() * 1e3, 1))
+    };
     let figures = json!({
         "rooms": args.rooms,
+        "protocol": args.protocol,
         "server_cpu_us_per_room_step": rounded(cpu * 1e6 / (steps / seats), 1),
         "server_rss_mb": rounded(end.server.rss_kb / 1024.0, 1),
         "rss_kb_per_room": rounded((end.server.rss_kb - idle.rss_kb) / rooms, 1),
         "payload_bytes_per_client_step": rounded(bytes / steps, 1),
         "steps_delivered_fraction": rounded(steps / owed, 4),
         "tick_late_p99_ms": end.lateness.p99_ms(&start.lateness),
+        "opponent_turn_ms": { "median": turn_ms(50), "p99": turn_ms(99) },
         "countdown_fraction": rounded(counting_down / player_seconds, 4),
     });
     println!("{figures}");

@@ -1,6 +1,7 @@
 //! One player: it probes, presses keys and asks for rematches, and checks all that it is sent.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::convert::Infallible;
 use std::ops::Range;
 use std::pin::pin;
@@ -9,7 +10,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use arcade_games::{Dice, Input, Luck, SeatId, Spec};
-use arcade_protocol::v2::{Call, CallId, Inputs, LobbyCall, Response, RoomState, TimedInput};
+use arcade_protocol::v2::{
+    Call, CallId, Checksum, Inputs, LobbyCall, Response, RoomState, TimedInput,
+};
 use arcade_protocol::{
     ClientMessage, Command, End, Entry, Keys, Phase, RoomCode, Round, Secret, ServerMessage,
     Stamped, Status, Tick,
@@ -20,26 +23,42 @@ use crate::client::Client;
 use crate::hands::{Confirmed, Hands};
 
 const PROBE_PERIOD: Duration = Duration::from_secs(1);
+/// A solo game that has ended is not started again, since it would not be busy.
+const FOR_GOOD: Duration = Duration::from_secs(24 * 60 * 60);
+/// How far a real client on such a line runs ahead of the server.
+const LEAD: Duration = Duration::from_millis(25);
+
+/// For each seat of one room: when its keys were pressed that the other player has not heard of.
+pub(crate) type Presses = Rc<RefCell<[VecDeque<Instant>; 2]>>;
 
 /// What all players together have received.
 #[derive(Clone, Default)]
 pub(crate) struct Tally {
     pub(crate) steps: u64,
     pub(crate) bytes: u64,
-    /// Snapshots that equalled the player's own state. Any other ends the run.
+    /// Snapshots and checksums that fitted the player's own state. Any other ends the run.
     pub(crate) snapshots: u64,
+    /// Times in which a player is owed no step.
     pub(crate) countdowns: Vec<Range<Instant>>,
+    /// From each of a duellist's keys until the other player has its step.
+    pub(crate) opponent_turns: Vec<Duration>,
+    /// Solo players wait for this, so that all are at their busiest together.
+    pub(crate) has_begun: bool,
 }
 
 pub(crate) struct Player {
     client: Client,
     tally: Rc<RefCell<Tally>>,
+    presses: Presses,
+    speaks_v2: bool,
     seat: SeatId,
     spec: Spec,
     confirmed: Confirmed,
+    /// Own keys for ticks that are not confirmed.
+    sent: Vec<TimedInput>,
     hands: Hands,
-    /// From a round's start to its end: its epoch, and when its countdown ends.
-    running: Option<(u8, Instant)>,
+    /// From a round's start to its end: its epoch, when its countdown ends, and on which tick.
+    running: Option<(u8, Instant, Tick)>,
     next_keys: Instant,
 }
 
@@ -48,7 +67,7 @@ fn dice() -> Dice {
 }
 
 fn begin(round: Round) -> (Confirmed, Hands) {
-    let hands = Hands::for_round(&round.game, dice());
+    let hands = Hands::for_round(&round.game, round.tick, dice());
     (Confirmed { game: round.game, tick: round.tick, luck: round.luck.into() }, hands)
 }
 
@@ -62,22 +81,37 @@ impl Player {
         mut client: Client,
         entry: Entry,
         tally: Rc<RefCell<Tally>>,
+        presses: Presses,
     ) -> Result<(Self, RoomCode)> {
         client.send(&ClientMessage::Enter(entry)).await?;
-        let (code, seat, round) = match client.next().await?.0 {
+        let (code, seat, round, state) = match client.next().await?.0 {
             ServerMessage::Seated { code, seats, .. } => match client.next().await?.0 {
-                ServerMessage::Round(round) => (code, seats[0].into(), *round),
+                ServerMessage::Round(round) => (code, seats[0].into(), *round, None),
                 other => bail!("no round: {other:?}"),
             },
             ServerMessage::Reply { response: Response::Entered(it), .. } => {
-                (it.code, it.seats[0], it.round)
+                (it.code, it.seats[0], it.round, Some(it.state))
             }
             other => bail!("no seat: {other:?}"),
         };
-        let (spec, next_keys) = (round.setup.spec()?, Instant::now());
-        let (confirmed, hands) = begin(round);
-        let mut player =
-            Self { client, tally, seat, spec, confirmed, hands, running: None, next_keys };
+        let (spec, next_keys, speaks_v2) = (round.setup.spec()?, Instant::now(), state.is_some());
+        let ((confirmed, hands), (sent, running)) = (begin(round), Default::default());
+        let mut player = Self {
+            client,
+            tally,
+            presses,
+            speaks_v2,
+            seat,
+            spec,
+            confirmed,
+            sent,
+            hands,
+            running,
+            next_keys,
+        };
+        if let Some(state) = state {
+            player.take_state(state).await?;
+        }
         if spec.has_lobby {
             player.get_ready().await?;
         }
@@ -124,25 +158,63 @@ impl Player {
     }
 
     async fn press_keys(&mut self) -> Result<()> {
-        let Some((epoch, start)) = self.running else { return Ok(()) };
+        let Some((epoch, start, from)) = &mut self.running else { return Ok(()) };
         self.next_keys += self.hands.pause();
-        let due = start.elapsed().as_secs_f64() * f64::from(self.spec.ticks_per_second);
-        let keys = self.hands.keys(&self.confirmed, self.seat, Tick(due as u32), epoch);
-        match self.spec.has_lobby {
-            true if keys.events.is_empty() => Ok(()),
+        let is_solo = self.spec.seats == 1;
+        if is_solo && !self.tally.borrow().has_begun {
+            *start = Instant::now();
+            return Ok(());
+        }
+        let played = start.elapsed() + if is_solo { Duration::ZERO } else { LEAD };
+        let due = *from + (played.as_secs_f64() * f64::from(self.spec.ticks_per_second)) as u32;
+        let keys = self.hands.keys(&self.confirmed, &self.sent, self.seat, due, *epoch);
+        self.sent.extend(&keys.events);
+        if let Hands::Duellist(_) = self.hands {
+            self.presses.borrow_mut()[self.seat.index()].push_back(Instant::now());
+        }
+        match self.speaks_v2 {
+            _ if keys.events.is_empty() && !is_solo => Ok(()),
             true => self.client.send(&ClientMessage::Inputs(keys)).await,
             false => self.client.send(&ClientMessage::Keys(in_protocol_1(keys))).await,
         }
     }
 
+    /// Says that no key will avert a crash in the next step, for which the server would wait.
+    async fn own_up(&mut self) -> Result<()> {
+        let (at, through) = (&self.confirmed, self.confirmed.tick + 1);
+        match self.running {
+            Some((epoch, ..))
+                if self.spec.seats > 1
+                    && at.game.is_alive(self.seat)
+                    && !at.guess(through, &self.sent).is_alive(self.seat) =>
+            {
+                self.client
+                    .send(&ClientMessage::Inputs(Inputs { epoch, through, events: Vec::new() }))
+                    .await
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn step(&mut self, inputs: &[Input], luck: Luck) -> Result<()> {
-        let at = &mut self.confirmed;
+        let (at, mut tally) = (&mut self.confirmed, self.tally.borrow_mut());
         ensure!(at.game.placings().is_none(), "a step came after the end");
         at.game.advance(inputs, at.luck.pop_front().context("no luck")?, &mut |_| {});
         at.luck.push_back(luck);
         at.tick = at.tick + 1;
-        self.tally.borrow_mut().steps += 1;
+        self.sent.retain(|key| key.tick > at.tick);
+        tally.steps += 1;
+        for input in inputs.iter().filter(|it| it.seat != self.seat && !self.spec.has_lobby) {
+            let pressed = self.presses.borrow_mut()[input.seat.index()].pop_front();
+            tally.opponent_turns.extend(pressed.map(|at| at.elapsed()));
+        }
         Ok(())
+    }
+
+    fn begin(&mut self, round: Round) {
+        (self.confirmed, self.hands) = begin(round);
+        self.sent.clear();
+        self.presses.borrow_mut()[self.seat.index() % 2].clear();
     }
 
     async fn receive(&mut self, message: ServerMessage) -> Result<()> {
@@ -151,21 +223,28 @@ impl Player {
             ServerMessage::Step { keys, luck, .. } => {
                 self.step(&keys.into_iter().map(Input::from).collect::<Vec<_>>(), luck)?;
             }
-            ServerMessage::Delta(delta) => self.step(&delta.inputs, delta.luck)?,
+            ServerMessage::Delta(delta) => {
+                delta.steps().try_for_each(|(inputs, luck)| self.step(inputs, luck))?;
+                self.own_up().await?;
+            }
             ServerMessage::Snapshot { tick, game } => {
                 ensure!(tick == at.tick && *game == at.game, "the steps do not lead to {game:?}");
                 self.tally.borrow_mut().snapshots += 1;
             }
-            ServerMessage::Round(round) => (self.confirmed, self.hands) = begin(*round),
+            ServerMessage::Checksum(checksum) => {
+                ensure!(checksum == Checksum::of(at.tick, &at.game), "a checksum differs");
+                self.tally.borrow_mut().snapshots += 1;
+            }
+            ServerMessage::Round(round) => self.begin(*round),
             ServerMessage::NewRound { round, state } => {
-                (self.confirmed, self.hands) = begin(*round);
+                self.begin(*round);
                 self.take_state(*state).await?;
             }
             ServerMessage::Status(status) => self.take_status(*status).await?,
             ServerMessage::State(state) => self.take_state(*state).await?,
             ServerMessage::Echo(_)
             | ServerMessage::Achieved(_)
-            | ServerMessage::Reply { response: Response::Seats(_), .. } => {}
+            | ServerMessage::Reply { response: Response::Seats(_) | Response::Done, .. } => {}
             other => bail!("a player was sent {other:?}"),
         }
         Ok(())
@@ -178,8 +257,8 @@ impl Player {
             "the server took a player for dropped"
         );
         self.take_status(state.to_v1()).await?;
-        let lobby = state.lobby.context("no lobby")?;
-        if self.running.is_none()
+        if let Some(lobby) = state.lobby
+            && self.running.is_none()
             && lobby.host == Some(self.seat)
             && lobby.ready.len() == self.spec.seats
         {
@@ -190,16 +269,10 @@ impl Player {
 
     async fn take_status(&mut self, status: Status) -> Result<()> {
         match (status.phase, self.running) {
-            (Phase::Playing { countdown_ms, .. }, None) => {
-                let countdown = match self.hands {
-                    Hands::Duellist(_) | Hands::Guest(_) => {
-                        Duration::from_millis(countdown_ms.into())
-                    }
-                    Hands::Solo { .. } => Duration::from_secs(self.spec.countdown_seconds.into()),
-                };
-                let now = Instant::now();
+            (Phase::Playing { countdown_ms, from, .. }, None) => {
+                let (now, countdown) = (Instant::now(), Duration::from_millis(countdown_ms.into()));
                 self.tally.borrow_mut().countdowns.push(now..now + countdown);
-                self.running = Some((status.epoch, now + countdown));
+                self.running = Some((status.epoch, now + countdown, from));
                 self.next_keys = now + countdown + self.hands.pause();
             }
             (Phase::Over(ending), Some(_)) => {
@@ -211,6 +284,10 @@ impl Player {
                 self.running = None;
                 match self.spec.has_lobby {
                     true => self.get_ready().await?,
+                    false if self.spec.seats == 1 => {
+                        let now = Instant::now();
+                        self.tally.borrow_mut().countdowns.push(now..now + FOR_GOOD);
+                    }
                     false => self.client.send(&ClientMessage::Command(Command::Restart)).await?,
                 }
             }

@@ -45,23 +45,34 @@ impl Recording {
     /// Continues a save. From the next tick on its luck comes from `secret`, so what the player
     /// saw of the old horizon is worth nothing.
     pub fn resume(replay: Replay, secret: Secret) -> Result<Self, ReplayError> {
-        let playback = Playback::new(&replay);
-        Self::resume_from(replay, playback, secret)
+        Self::resume_from(Playback::new(&replay), replay, secret)
     }
 
     /// [`Self::resume`], where `playback` has done some or all of the simulating.
     #[doc(hidden)]
     pub fn resume_from(
-        mut replay: Replay,
         playback: Playback,
+        replay: Replay,
         secret: Secret,
     ) -> Result<Self, ReplayError> {
         if replay.cause.is_some() {
             return Err(ReplayError::Inconsistent("it is a finished game, not a save"));
         }
+        Self::restore(playback, replay, secret)
+    }
+
+    /// The same for a match that may have ended.
+    #[doc(hidden)]
+    pub fn restore(
+        playback: Playback,
+        mut replay: Replay,
+        secret: Secret,
+    ) -> Result<Self, ReplayError> {
         let game = playback.finish(&replay)?;
-        replay.secrets.retain(|(from, _)| *from <= replay.ticks);
-        replay.secrets.push((replay.ticks + 1, secret));
+        if replay.cause.is_none() {
+            replay.secrets.retain(|(from, _)| *from <= replay.ticks);
+            replay.secrets.push((replay.ticks + 1, secret));
+        }
         Ok(Self { replay, game, revealed: VecDeque::new() })
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use arcade_games::Setup;
 use arcade_protocol::v2::Rating;
 use arcade_protocol::{PlayerKey, Refusal};
+use serde::{Deserialize, Serialize};
 
 use crate::{Owner, Peer, Visitor};
 
@@ -30,7 +31,7 @@ pub struct Client {
 }
 
 /// What a sign-in established. The default is a nameless guest.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Account {
     /// The player's key.
     pub owner: Option<Owner>,
@@ -39,6 +40,7 @@ pub struct Account {
     /// Whether a program presses the keys.
     pub bot: bool,
     /// Whether the store did not know the key.
+    #[serde(skip)]
     pub is_new: bool,
     /// The name's rating, where a key owns the name. It is read on the way into a duel.
     pub rating: Option<Rating>,

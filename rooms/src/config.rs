@@ -4,6 +4,18 @@ use std::time::Duration;
 
 use crate::Rate;
 
+/// What becomes of the open rooms when a server stops.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Keeping {
+    /// A shutdown stores the solo games as cut off, and a crash loses them.
+    #[default]
+    Nothing,
+    /// The same, but the next start finds them after a crash.
+    AgainstCrashes,
+    /// The rooms go on at the next start, and their players are expected back.
+    Always,
+}
+
 /// What a hub allows.
 #[derive(Clone, Debug)]
 pub struct HubConfig {
@@ -13,6 +25,8 @@ pub struct HubConfig {
     pub lockstep: bool,
     /// Whether a fatal step waits for a player's late keys.
     pub grace: bool,
+    /// Whether rooms outlast the hub.
+    pub keeping: Keeping,
     /// Open rooms.
     pub rooms: usize,
     /// Open rooms that one address opened.
@@ -45,6 +59,7 @@ impl HubConfig {
             demos: true,
             lockstep: true,
             grace: true,
+            keeping: Keeping::Nothing,
             rooms: count,
             rooms_per_address: count,
             spectators: count,

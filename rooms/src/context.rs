@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use arcade_protocol::v2::{CallId, Response};
-use arcade_protocol::{Refusal, Secret, ServerMessage};
+use arcade_protocol::{Refusal, RoomCode, Secret, ServerMessage};
 use smallvec::SmallVec;
 
 use crate::quotas::Quotas;
@@ -25,8 +25,21 @@ pub enum Output {
     Reached(Limit),
 }
 
+/// Whether the hub still plays.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Life {
+    Running,
+    /// It was asked to stop.
+    Stopped,
+    /// It had to stop, and any of its rooms may be the cause.
+    Failed,
+}
+
 pub(crate) struct Context {
+    pub(crate) life: Life,
     pub(crate) now: Duration,
+    /// The room that is being changed.
+    pub(crate) room: Option<RoomCode>,
     pub(crate) config: HubConfig,
     pub(crate) entropy: Secret,
     pub(crate) quotas: Quotas,
@@ -37,7 +50,16 @@ pub(crate) struct Context {
 impl Context {
     pub(crate) fn new(config: HubConfig, entropy: Secret) -> Self {
         let (quotas, writes) = (Quotas::new(config.clone()), WriteQueue::default());
-        Self { now: Duration::ZERO, config, entropy, quotas, writes, outputs: Vec::new() }
+        Self {
+            life: Life::Running,
+            now: Duration::ZERO,
+            room: None,
+            config,
+            entropy,
+            quotas,
+            writes,
+            outputs: Vec::new(),
+        }
     }
 
     pub(crate) fn send(
@@ -73,7 +95,7 @@ impl Context {
     }
 
     pub(crate) fn write(&mut self, peer: Peer, write: Write, waiter: Waiter) {
-        self.writes.push(peer, write, waiter, self.now);
+        self.writes.push(peer, self.room, write, waiter, self.now);
         self.outputs.push(Output::Commit);
     }
 

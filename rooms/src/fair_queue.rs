@@ -56,6 +56,19 @@ impl<T> FairQueue<T> {
         }
     }
 
+    /// Takes out every item that `is_wanted`.
+    pub(crate) fn extract(&mut self, is_wanted: impl Fn(&T) -> bool) -> Vec<T> {
+        let mut taken = Vec::new();
+        self.items.retain(|_, items| {
+            let wanted: VecDeque<T>;
+            (wanted, *items) = items.drain(..).partition(&is_wanted);
+            taken.extend(wanted);
+            !items.is_empty()
+        });
+        self.order.retain(|peer| self.items.contains_key(peer));
+        taken
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.order.is_empty()
     }

@@ -19,13 +19,13 @@ mod write;
 mod write_queue;
 
 pub use client::{Account, Client, ConnectionId};
-pub use config::HubConfig;
+pub use config::{HubConfig, Keeping};
 pub use context::Output;
 pub use fair_queue::FairQueue;
 pub use hub::{Hub, RoomSummary, Visitor};
 pub use limit::Limit;
 pub use peer::Peer;
 pub use rate::{Ledger, Meter, Rate, Usage};
-pub use room::{DailyTerms, DueFixture, FixtureId, LoadedGame};
-pub use write::{Change, Entrant, Match, Owner, Receipt, Run, StoredGame, Write};
+pub use room::{DailyTerms, DueFixture, FixtureId, LoadedGame, RoomImage};
+pub use write::{Change, Checkpoint, Entrant, Match, Owner, Receipt, Run, StoredGame, Write};
 pub use write_queue::{Batch, WriteMark};

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use arcade_protocol::PlayerKey;
 use arcade_protocol::v2::Rating;
+use serde::{Deserialize, Serialize};
 
 use crate::Account;
 
@@ -12,12 +13,13 @@ const FIRST_GAP: u64 = 100;
 const GAP_PER_SECOND: u64 = 50;
 
 /// A player who waits for a quick duel.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Seeker {
     pub(crate) key: Option<PlayerKey>,
     is_bot: bool,
     takes_bots: bool,
     rating: Rating,
+    #[serde(skip)]
     pub(crate) since: Duration,
 }
 

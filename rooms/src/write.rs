@@ -4,7 +4,7 @@
 
 use arcade_games::{Record, SeatId};
 use arcade_protocol::v2::{Cause, Day, Ladder, Rating, Score};
-use arcade_protocol::{PlayerKey, Token};
+use arcade_protocol::{PlayerKey, RoomCode, Token};
 use serde::{Deserialize, Serialize};
 
 use crate::FixtureId;
@@ -55,7 +55,37 @@ pub enum Change {
         /// How it stands.
         score: Score,
     },
+    /// An open room has come so far.
+    Checkpoint(Checkpoint),
+    /// A room is no longer to be brought back.
+    Closed {
+        /// The room.
+        code: RoomCode,
+    },
 }
+
+/// All that is needed to bring a room back. It replaces the room's last one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    /// The room.
+    pub code: RoomCode,
+    /// Its [`RoomImage`](crate::RoomImage), as JSON.
+    pub image: String,
+    /// Whether its players will come back to a server that starts in place of this one.
+    pub is_awaited: bool,
+    /// Whether this server has stopped playing it.
+    pub is_last: bool,
+    /// How often it has been brought back without its match getting any further.
+    pub strikes: u32,
+    /// The number of the first of `pieces`. The store has those before it.
+    pub first_piece: u32,
+    /// The rest of its replay. The last piece is not full.
+    pub pieces: Vec<Piece>,
+}
+
+/// See [`Replay::piece`](arcade_protocol::Replay::piece).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Piece(#[serde(with = "base64")] pub Vec<u8>);
 
 /// What came of a committed [`Write`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,7 +189,7 @@ impl Change {
             Self::Run(Run { token, .. })
             | Self::Game(StoredGame { token, .. })
             | Self::Discard { token } => Some(token),
-            Self::Achievement { .. } | Self::Match(_) | Self::Fixture { .. } => None,
+            _ => None,
         }
     }
 
@@ -168,7 +198,8 @@ impl Change {
             Self::Run(Run { file, .. })
             | Self::Game(StoredGame { file, .. })
             | Self::Match(Match { file, .. }) => file.len(),
-            Self::Discard { .. } | Self::Achievement { .. } | Self::Fixture { .. } => 0,
+            Self::Checkpoint(kept) => kept.pieces.iter().map(|piece| piece.0.len()).sum(),
+            _ => 0,
         }
     }
 }

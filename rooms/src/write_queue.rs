@@ -1,6 +1,7 @@
 //! The writes that the store has yet to commit. One leaves the queue only once it is committed,
 //! or once its player has been told that it failed.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use crate::{Change, ConnectionId, FairQueue, Peer, Write};
 
 /// A batch is one transaction. These keep it short, since everybody else's writes wait for it.
 const BATCH_WRITES: usize = 64;
-const BATCH_BYTES: usize = 1024 * 1024;
+pub(crate) const BATCH_BYTES: usize = 1024 * 1024;
 /// With this many waiting, no game starts that could add another. The games in progress still can.
 const MAX_WRITES: usize = 10_000;
 const MAX_WRITES_PER_ADDRESS: usize = 1000;
@@ -39,6 +40,8 @@ pub(crate) struct Queued {
     pub(crate) write: Arc<Write>,
     pub(crate) waiter: Waiter,
     peer: Peer,
+    /// The room that made it.
+    room: Option<RoomCode>,
     mark: WriteMark,
     made: Duration,
 }
@@ -53,11 +56,18 @@ pub(crate) struct WriteQueue {
 }
 
 impl WriteQueue {
-    pub(crate) fn push(&mut self, peer: Peer, write: Write, waiter: Waiter, now: Duration) {
+    pub(crate) fn push(
+        &mut self,
+        peer: Peer,
+        room: Option<RoomCode>,
+        write: Write,
+        waiter: Waiter,
+        now: Duration,
+    ) {
         self.last.0 += 1;
         self.len += 1;
         let (write, mark) = (Arc::new(write), self.last);
-        self.waiting.push(peer, Queued { write, waiter, peer, mark, made: now });
+        self.waiting.push(peer, Queued { write, waiter, peer, room, mark, made: now });
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -82,8 +92,8 @@ impl WriteQueue {
         of_player.map(|queued| &queued.write.change)
     }
 
-    /// The next writes to commit. `wall` is the calendar's time at `now`.
-    pub(crate) fn batch(&mut self, now: Duration, wall: Timestamp) -> Batch {
+    /// Fills the batch, and names the rooms that have a write in it.
+    pub(crate) fn fill_batch(&mut self) -> BTreeSet<RoomCode> {
         let mut bytes: usize = self.batch.iter().map(|q| q.write.change.file_bytes()).sum();
         while self.batch.len() < BATCH_WRITES
             && bytes < BATCH_BYTES
@@ -92,6 +102,19 @@ impl WriteQueue {
             bytes += queued.write.change.file_bytes();
             self.batch.push(queued);
         }
+        self.batch.iter().filter_map(|queued| queued.room).collect()
+    }
+
+    /// The batch, with all else that `rooms` have written. `wall` is the calendar's time at `now`.
+    pub(crate) fn batch_with(
+        &mut self,
+        rooms: &BTreeSet<RoomCode>,
+        now: Duration,
+        wall: Timestamp,
+    ) -> Batch {
+        let mut rest = self.waiting.extract(|it| it.room.is_some_and(|room| rooms.contains(&room)));
+        rest.sort_by_key(|queued| queued.mark);
+        self.batch.append(&mut rest);
         dated(&self.batch, now, wall)
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
 use arcade_protocol::v2::Password;
 use arcade_protocol::{Nickname, PlayerKey, ServerAddress};
-use arcade_rooms::{HubConfig, Rate};
+use arcade_rooms::{HubConfig, Keeping, Rate};
 
 use crate::proxy::AddressRange;
 use crate::words::BlockedWords;
@@ -32,6 +32,9 @@ pub struct Config {
     pub owner: Option<PlayerKey>,
     /// Whether bots may play each other in lockstep, as fast as they answer.
     pub lockstep: bool,
+    /// Whether its rooms outlast it.
+    #[doc(hidden)]
+    pub keeping: Keeping,
     /// Whether no step waits for late keys, so that a benchmark can show what that gains.
     #[doc(hidden)]
     pub no_grace: bool,
@@ -49,6 +52,7 @@ impl Config {
         HubConfig {
             demos: self.demos,
             lockstep: self.lockstep,
+            keeping: self.keeping,
             grace: !self.no_grace,
             rooms: limits.rooms,
             rooms_per_address: limits.rooms_per_address,

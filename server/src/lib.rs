@@ -26,6 +26,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[doc(inline)]
 pub use arcade_protocol::v2::Password;
+#[doc(hidden)]
+pub use arcade_rooms::Keeping;
 pub use config::{Config, Limits};
 pub use proxy::{AddressRange, AddressRangeError};
 pub use shell::{ListenError, Listener, Server};

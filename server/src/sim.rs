@@ -77,7 +77,10 @@ impl Simulated {
         // The challenges and later starts get a stream of their own.
         let (first, entropy) = (Secret(entropy.0), Secret(entropy.0.map(|byte| !byte)));
         let engine = Some(Arc::new(Engine::new(config, store, clock.clone(), first)));
-        Self { engine, connections: BTreeMap::new(), clock, entropy, sent: Arc::default(), runtime }
+        let (connections, sent) = Default::default();
+        let simulated = Self { engine, connections, clock, entropy, sent, runtime };
+        simulated.restore_rooms();
+        simulated
     }
 
     fn engine(&self) -> &Arc<Engine> {
@@ -159,15 +162,31 @@ impl Simulated {
 
     /// Shuts down cleanly, and starts again on the same database.
     pub fn restart(&mut self) {
-        let old = self.engine().clone();
-        old.close_rooms();
+        self.engine().close_rooms(true);
         self.connections.clear();
-        self.runtime.block_on(old.drain());
+        self.runtime.block_on(self.engine().drain());
+        self.start();
+    }
+
+    /// Stops with no word to anybody and nothing more stored, and starts again.
+    pub fn kill(&mut self) {
+        self.connections.clear();
+        self.take_sent();
+        self.start();
+    }
+
+    fn start(&mut self) {
+        let old = self.engine().clone();
         let now = lock(&self.clock.times).0;
         *lock(&self.clock.times) = (now, now);
         let (config, store) = (old.config.clone(), old.store.clone());
         self.engine =
             Some(Arc::new(Engine::new(config, store, self.clock.clone(), self.entropy.draw())));
+        self.restore_rooms();
+    }
+
+    fn restore_rooms(&self) {
+        self.runtime.block_on(self.engine().restore_rooms()).expect("a database in memory works");
     }
 
     /// The newest matches in the store, unlisted ones too.

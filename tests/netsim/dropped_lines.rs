@@ -194,7 +194,11 @@ fn a_game_that_is_cut_off_continues_once_and_stays_ranked() {
         assert!(matches!(why, Refusal::RoomClosed(_)), "{why}");
     };
     let closed_window = |world: &mut World, player| world.session(player).leave(true);
-    let shutdown = |world: &mut World, _| world.restart_server();
+    let shutdown = |world: &mut World, player| {
+        world.restart_server();
+        world.cut(player, Told::Both, secs(1));
+        world.session(player).leave(true);
+    };
     let causes: [fn(&mut World, Who); 3] = [long_drop, closed_window, shutdown];
     for (setup, cut_off) in solo_games().iter().flat_map(|setup| causes.map(|c| (setup, c))) {
         let (mut world, [player]) = players();

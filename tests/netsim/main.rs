@@ -14,6 +14,7 @@ mod lobby;
 mod measure;
 mod names;
 mod rejoining;
+mod restarts;
 mod stories;
 mod tournaments;
 mod world;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use arcade_protocol::v2::{Call, Response, VERSION};
 use arcade_protocol::{Challenge, ClientMessage, Refusal, Secret, Welcome};
-use arcade_rooms::{Account, Client, ConnectionId, Hub, HubConfig, Output, Peer, Rate};
+use arcade_rooms::{Account, Client, ConnectionId, Hub, HubConfig, Keeping, Output, Peer, Rate};
 
 use crate::session::{LineCommand, LineEvent, Transport};
 
@@ -27,6 +27,7 @@ impl PageHub {
             demos: true,
             lockstep: false,
             grace: false,
+            keeping: Keeping::Nothing,
             rooms: 1,
             rooms_per_address: 1,
             spectators: 0,

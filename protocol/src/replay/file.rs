@@ -12,6 +12,7 @@ use crate::{Secret, Tick, codec, printable};
 const MAGIC: &[u8; 8] = b"ARCADE\x1aR";
 pub(super) const FORMAT_VERSION: u16 = 2;
 const FORMAT_1_SEATS: usize = 2;
+const PIECE_EVENTS: usize = 1024;
 const CHECKSUM_BYTES: usize = 32;
 /// A file stores a cause as its position here.
 const CAUSES: [Option<Cause>; 4] =
@@ -22,6 +23,35 @@ const FORFEIT: usize = 3;
 impl Replay {
     /// The file's bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.file_with(&self.events)
+    }
+
+    /// How many pieces are full, and so will not change as the match goes on. A match is stored in
+    /// pieces while it is played, so that storing it again costs no more for being long.
+    #[doc(hidden)]
+    pub fn full_pieces(&self) -> u32 {
+        (self.events.len() / PIECE_EVENTS) as u32
+    }
+
+    /// The file, with only the key events of one piece.
+    #[doc(hidden)]
+    pub fn piece(&self, number: u32) -> Vec<u8> {
+        self.file_with(self.events.chunks(PIECE_EVENTS).nth(number as usize).unwrap_or_default())
+    }
+
+    /// Reads the `full` pieces, and the `last` one, which says how the match stands.
+    #[doc(hidden)]
+    pub fn from_pieces(full: &[Vec<u8>], last: &[u8]) -> Result<Self, ReplayError> {
+        let (mut replay, mut events) = (Self::from_bytes(last)?, Vec::new());
+        for piece in full {
+            events.append(&mut Self::from_bytes(piece)?.events);
+        }
+        replay.events.splice(..0, events);
+        let is_whole = replay.events.is_sorted_by_key(|event| event.tick) && replay.is_in_order();
+        if is_whole { Ok(replay) } else { Err(MALFORMED) }
+    }
+
+    fn file_with(&self, events: &[TimedInput]) -> Vec<u8> {
         let (game, version) = self.setup.rules();
         let mut body = Writer(Vec::new());
         body.text(game);
@@ -37,9 +67,9 @@ impl Replay {
             body.number(from.0);
             body.0.extend(secret.0);
         }
-        body.number(self.events.len() as u32);
+        body.number(events.len() as u32);
         let mut previous = Tick(0);
-        for event in &self.events {
+        for event in events {
             body.number(event.tick.since(previous));
             body.0.push(event.input.to_byte());
             previous = event.tick;

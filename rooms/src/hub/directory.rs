@@ -1,4 +1,4 @@
-//! The open rooms: by code, by player, by address, and by when they next need to run.
+//! The open rooms: by code, by player, by address, and by when they next need to run or be stored.
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::context::Context;
 use crate::room::Room;
-use crate::{Client, FairQueue, Peer};
+use crate::{Change, Client, FairQueue, Keeping, Peer};
 
 #[derive(Default)]
 pub(super) struct Directory {
@@ -23,6 +23,8 @@ pub(super) struct Directory {
     wakes: BTreeSet<(Duration, RoomCode)>,
     /// The solo rooms with a step that is due.
     runnable: FairQueue<RoomCode>,
+    /// When each room's checkpoint is due. A room that is not open has one to delete.
+    stale: BTreeSet<(Duration, RoomCode)>,
 }
 
 /// A room, and its entries in the indexes.
@@ -31,6 +33,9 @@ struct Listed {
     opener: Peer,
     players: Vec<PlayerKey>,
     wake: Option<Duration>,
+    stale_at: Option<Duration>,
+    /// Whether the store may hold a checkpoint of it.
+    is_stored: bool,
     is_runnable: bool,
     is_waiting: bool,
 }
@@ -126,8 +131,16 @@ impl Directory {
         tracing::debug!(%code, game = room.setup().rules().0, "room opened");
         self.by_opener.insert(opener, code);
         let players = Vec::with_capacity(2);
-        let listed =
-            Listed { room, opener, players, wake: None, is_runnable: false, is_waiting: false };
+        let listed = Listed {
+            room,
+            opener,
+            players,
+            wake: None,
+            stale_at: None,
+            is_stored: false,
+            is_runnable: false,
+            is_waiting: false,
+        };
         self.by_code.insert(code, Box::new(listed));
     }
 
@@ -152,6 +165,7 @@ impl Directory {
     ) -> Option<T> {
         let listed = self.by_code.get_mut(&code)?;
         let room = &mut listed.room;
+        cx.room = Some(code);
         let result = catch_unwind(AssertUnwindSafe(|| {
             let result = change(room, cx);
             room.publish(None, cx);
@@ -161,7 +175,16 @@ impl Directory {
             tracing::error!(%code, "a room panicked and was closed");
             room.close("The match was ended by a fault in the server.", cx);
         }
+        cx.room = None;
         let is_closed = room.is_closed();
+        if let Some(at) =
+            room.take_checkpoint_time(cx.now).filter(|_| cx.config.keeping != Keeping::Nothing)
+            && listed.stale_at.is_none_or(|known| at < known)
+            && room.is_kept()
+        {
+            listed.stale_at.replace(at).map(|known| self.stale.remove(&(known, code)));
+            self.stale.insert((at, code));
+        }
         match (std::mem::replace(&mut listed.is_waiting, room.takes_strangers()), listed.is_waiting)
         {
             (false, true) => _ = self.waiting.insert(codec::encode(room.setup()), code),
@@ -184,8 +207,51 @@ impl Directory {
             room.close("The players have left.", cx);
             listed.players.iter().for_each(|key| self.by_player.remove(key.0, code));
             self.by_opener.remove(listed.opener, code);
+            listed.stale_at.map(|at| self.stale.remove(&(at, code)));
+            self.stale.extend(listed.is_stored.then_some((cx.now, code)));
             self.by_code.remove(&code);
         }
         result.ok()
+    }
+}
+
+/// Checkpoints.
+impl Directory {
+    /// The rooms whose checkpoint is due, longest first.
+    pub(super) fn stale(&self, now: Duration) -> impl Iterator<Item = RoomCode> {
+        self.stale.iter().take_while(move |(at, _)| *at <= now).map(|&(_, code)| code)
+    }
+
+    /// Takes the room whose checkpoint has been due for longest.
+    pub(super) fn next_stale(&mut self, now: Duration) -> Option<RoomCode> {
+        self.stale(now).next()?;
+        self.stale.pop_first().map(|(_, code)| code)
+    }
+
+    /// The store may hold a checkpoint of `code`, and it is out of date.
+    pub(super) fn make_stale(&mut self, code: RoomCode) {
+        if let Some(listed) = self.by_code.get_mut(&code) {
+            listed.stale_at.replace(Duration::ZERO).map(|at| self.stale.remove(&(at, code)));
+            listed.is_stored = true;
+        }
+        self.stale.insert((Duration::ZERO, code));
+    }
+
+    /// The checkpoint of `code` was not committed.
+    pub(super) fn lose_checkpoint(&mut self, code: RoomCode) {
+        self.by_code.entry(code).and_modify(|listed| listed.room.forget_checkpoint());
+        self.make_stale(code);
+    }
+
+    /// What makes the store's checkpoint of `code` true.
+    pub(super) fn checkpoint(&mut self, code: RoomCode, cx: &Context) -> Change {
+        let Some(listed) = self.by_code.get_mut(&code) else { return Change::Closed { code } };
+        listed.stale_at.take().map(|at| self.stale.remove(&(at, code)));
+        listed.is_stored = true;
+        if listed.room.is_kept() {
+            return Change::Checkpoint(listed.room.checkpoint(listed.opener, cx));
+        }
+        listed.room.forget_checkpoint();
+        Change::Closed { code }
     }
 }

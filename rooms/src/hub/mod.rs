@@ -5,18 +5,20 @@ mod entry;
 mod fixtures;
 mod oversight;
 mod queue;
+mod restart;
 #[cfg(test)]
 mod tests;
+mod writes;
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::Setup;
 use arcade_protocol::v2::{CallId, Day, Inputs, LobbyCall, Rating, Response};
 use arcade_protocol::{
-    Command, Entry, LiveMatch, PlayerKey, Refusal, RoomCode, Secret, ServerMessage, Timestamp,
-    Token,
+    Command, Entry, LiveMatch, PlayerKey, Refusal, RoomCode, Secret, ServerMessage, Token,
 };
 use rustc_hash::FxHashMap;
 
@@ -27,10 +29,8 @@ use self::queue::{Queue, Ticket};
 use crate::context::Context;
 use crate::room::{Room, echo, in_no_lobby, invalid};
 use crate::seeker::Seeker;
-use crate::write_queue::Waiter;
 use crate::{
-    Account, Batch, Change, Client, ConnectionId, DueFixture, HubConfig, Limit, LoadedGame, Output,
-    Peer, Receipt, WriteMark,
+    Account, Change, Client, ConnectionId, DueFixture, HubConfig, Limit, LoadedGame, Output, Peer,
 };
 
 /// The most live matches in a list.
@@ -49,6 +49,8 @@ pub struct Hub {
     fixtures: Vec<(DueFixture, RoomCode)>,
     /// The list of live matches, and when it is out of date.
     listed: (Vec<LiveMatch>, Duration),
+    /// The rooms whose checkpoints are in the batch that is being committed.
+    checkpointed: BTreeSet<RoomCode>,
     cx: Context,
 }
 
@@ -56,8 +58,16 @@ pub struct Hub {
 impl Hub {
     /// A hub with nobody in it. All its codes, tokens and luck come from `entropy`.
     pub fn new(config: HubConfig, entropy: Secret) -> Self {
-        let (clients, rooms, queue, fixtures, listed) = Default::default();
-        Self { clients, rooms, queue, fixtures, listed, cx: Context::new(config, entropy) }
+        let (clients, rooms, queue, fixtures, listed, checkpointed) = Default::default();
+        Self {
+            clients,
+            rooms,
+            queue,
+            fixtures,
+            listed,
+            checkpointed,
+            cx: Context::new(config, entropy),
+        }
     }
 
     /// Sets the time since the server started.
@@ -319,73 +329,5 @@ impl Hub {
     /// Draws a secret for a game that is continued.
     pub fn draw_secret(&mut self) -> Secret {
         self.cx.entropy.draw()
-    }
-
-    /// Tells every client and closes its connection, and stores the solo games in progress.
-    pub fn shut_down(&mut self) {
-        let clients: Vec<ConnectionId> = self.clients.drain().map(|(id, _)| id).collect();
-        self.cx.refuse(clients.iter().copied(), Refusal::ShuttingDown);
-        self.cx.outputs.extend(clients.into_iter().map(Output::Close));
-        let mut rooms = std::mem::take(&mut self.rooms);
-        for code in rooms.iter().map(|(code, _)| code).collect::<Vec<_>>() {
-            rooms.update(code, &mut self.cx, Room::cut_off);
-        }
-    }
-}
-
-/// Writes. One caller at a time takes a batch, and then says what came of it.
-impl Hub {
-    /// How many writes wait to be committed.
-    pub fn unstored(&self) -> usize {
-        self.cx.writes.len()
-    }
-
-    /// The point up to which writes have been made.
-    pub fn write_mark(&self) -> WriteMark {
-        self.cx.writes.mark()
-    }
-
-    /// Whether a write of `player`, made up to `mark`, waits to be committed.
-    pub fn has_unstored(&self, player: PlayerKey, mark: WriteMark) -> bool {
-        self.cx.writes.has_up_to(player, mark)
-    }
-
-    /// The next writes to commit. `wall` is the calendar's time.
-    pub fn batch(&mut self, wall: Timestamp) -> Batch {
-        self.cx.writes.batch(self.cx.now, wall)
-    }
-
-    /// The batch is committed. It has a receipt for each write.
-    pub fn batch_committed(&mut self, receipts: &[Receipt]) {
-        for (queued, &receipt) in self.cx.writes.finish_batch().iter().zip(receipts) {
-            match (queued.waiter, &queued.write.change, receipt) {
-                (Waiter::Duel(code), Change::Match(played), Receipt::Rated(ratings)) => {
-                    self.rooms
-                        .update(code, &mut self.cx, |room, _| room.rated(played.token, ratings));
-                }
-                (Waiter::Room(code), ..) => _ = self.rooms.update(code, &mut self.cx, Room::saved),
-                (Waiter::Connection(to), Change::Achievement { id }, Receipt::Added) => {
-                    self.cx.send([to], || ServerMessage::Achieved(id.clone()));
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// The batch has failed. Players who wait for a save are told, and get their games back. All
-    /// other writes stay, to be tried again.
-    pub fn batch_failed(&mut self, why: &Refusal) {
-        for (code, save) in self.cx.writes.awaited_saves() {
-            let is_told =
-                self.rooms.update(code, &mut self.cx, |room, cx| room.save_failed(why, cx));
-            if is_told == Some(true) {
-                self.cx.writes.withdraw(&save);
-            }
-        }
-    }
-
-    /// Takes out every write that has not been committed, for the server to keep in another way.
-    pub fn take_unstored(&mut self, wall: Timestamp) -> Batch {
-        self.cx.writes.take_all(self.cx.now, wall)
     }
 }

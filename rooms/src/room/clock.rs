@@ -26,14 +26,26 @@ pub(super) struct Clock {
 impl Clock {
     /// Starts after the game's countdown, in a new epoch.
     pub(super) fn start(series: &mut Series, now: Duration) -> Self {
+        Self::start_in(Duration::from_secs(series.spec().countdown_seconds.into()), series, now)
+    }
+
+    /// The same after any `countdown`.
+    pub(super) fn start_in(countdown: Duration, series: &mut Series, now: Duration) -> Self {
         series.next_epoch();
         series.reset_grace();
         series.members.iter_mut().for_each(|member| member.inputs = InputQueue::default());
-        let at = now + Duration::from_secs(series.spec().countdown_seconds.into());
+        let at = now + countdown;
         let at = Duration::from_nanos_u128(at.as_nanos().next_multiple_of(GRID.as_nanos()));
         let at = if series.is_lockstep() { now } else { at };
         let schedule = Schedule { from: series.tick(), at, rate: series.rate() };
         Self { schedule, waits_until: Duration::ZERO }
+    }
+
+    /// Starts anew if that makes the countdown shorter.
+    pub(super) fn hasten(&mut self, countdown: Duration, series: &mut Series, now: Duration) {
+        if self.schedule.at > now + countdown + GRID {
+            *self = Self::start_in(countdown, series, now);
+        }
     }
 
     pub(super) fn stage(self, now: Duration) -> Stage {
@@ -70,7 +82,7 @@ impl Clock {
                 let waiting = series.give_grace(Duration::from_secs(1) / series.rate(), cx.now);
                 inputs.extend(waiting.into_iter().map(|seat| Input::press(seat, Key::Wait)));
             } else if !series.give_grace(GRID, cx.now).is_empty() {
-                self.waits_until = cx.now + GRID;
+                self.waits_until = due + GRID;
                 return series.flush(None, cx);
             }
         }

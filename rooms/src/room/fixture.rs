@@ -28,7 +28,7 @@ pub struct FixtureId {
 }
 
 /// A match that is due, as the store has it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DueFixture {
     /// Which one.
     pub id: FixtureId,

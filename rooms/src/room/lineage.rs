@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use arcade_protocol::Token;
 use arcade_protocol::v2::Day;
+use arcade_protocol::{Timestamp, Token};
 
 use crate::Owner;
 use crate::context::Context;
@@ -15,6 +15,13 @@ pub struct DailyTerms {
     pub day: Day,
     /// The time until it [closes](Day::closes).
     pub open_for: Duration,
+}
+
+impl DailyTerms {
+    /// Those of `day`, when the calendar reads `now`.
+    pub fn at(day: Day, now: Timestamp) -> Self {
+        Self { day, open_for: Duration::from_secs((day.closes().0 - now.0).max(0).unsigned_abs()) }
+    }
 }
 
 /// Where a game's course comes from. A restart keeps any but a fresh one.

@@ -5,6 +5,7 @@ mod duel;
 mod feed;
 mod fixture;
 mod grace;
+mod image;
 mod input_queue;
 mod lineage;
 mod member;
@@ -26,6 +27,7 @@ use self::clock::Clock;
 use self::duel::Duel;
 pub(crate) use self::feed::echo;
 pub use self::fixture::{DueFixture, FixtureId};
+pub use self::image::RoomImage;
 pub use self::lineage::DailyTerms;
 pub(crate) use self::lineage::{Course, Lineage};
 use self::member::{Member, Presence};
@@ -109,6 +111,7 @@ impl Room {
         let mut series = Series::new(code, recording);
         let seats = series.spec().seat_ids().collect();
         series.members = vec![Member::new(client, seats, cx.entropy.token(), cx.now)];
+        series.keep(image::AFTER_ARRIVAL);
         Self { mode: Mode::Solo(Solo::start(&mut series, lineage, cx.now)), series }
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use arcade_protocol::{Refusal, Token};
 
+use super::image::AFTER_ARRIVAL;
 use super::input_queue::InputQueue;
 use super::member::{Presence, Recipient};
 use super::{Mode, Room};
@@ -32,6 +33,7 @@ impl Room {
     }
 
     pub(crate) fn seat(&mut self, client: &Client, cx: &mut Context) {
+        self.series.keep(AFTER_ARRIVAL);
         match &mut self.mode {
             Mode::Solo(_) => {}
             Mode::Duel(duel) => duel.seat(&mut self.series, client, cx),
@@ -65,7 +67,7 @@ impl Room {
         match &mut self.mode {
             Mode::Solo(solo) => solo.reconnect(),
             Mode::Duel(duel) => duel.reconnect(series, index, cx.now),
-            Mode::Party(_) => {}
+            Mode::Party(party) => party.follow_lobby(series, cx.now),
         }
     }
 

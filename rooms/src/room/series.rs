@@ -1,6 +1,8 @@
 //! One round after another between the same players: the recording, and who is in the room.
 //! When a step is played is for the room's mode to say.
 
+use std::time::Duration;
+
 use arcade_games::{Input, SeatId, Setup, Spec};
 use arcade_protocol::limits::HORIZON_SECONDS;
 use arcade_protocol::v2::{Cause, Inputs, Ladder, MatchResult};
@@ -8,6 +10,7 @@ use arcade_protocol::{Recording, Refusal, RoomCode, Round, Secret, Tick, Token};
 
 use super::feed::Unsent;
 use super::grace::Past;
+use super::image::{AFTER_NEWS, AFTER_STEP};
 use super::member::{Member, Recipient};
 use crate::context::Context;
 use crate::write_queue::Waiter;
@@ -39,7 +42,14 @@ pub(super) struct Series {
     pub(super) wins: Vec<u32>,
     /// In lockstep: where its luck comes from.
     pub(super) seeds: Option<Box<Secret>>,
-    number: u32,
+    pub(super) number: u32,
+    pub(super) next_number: u32,
+    /// How soon what has changed must be in a checkpoint.
+    pub(super) keep_within: Option<Duration>,
+    /// The pieces of the replay that checkpoints have stored in full.
+    pub(super) kept_pieces: u32,
+    /// See [`Checkpoint::strikes`](crate::Checkpoint::strikes).
+    pub(super) strikes: u32,
 }
 
 impl Series {
@@ -56,6 +66,10 @@ impl Series {
             past: None,
             seeds: None,
             number: 1,
+            next_number: 2,
+            keep_within: None,
+            kept_pieces: 0,
+            strikes: 0,
         }
     }
 
@@ -125,7 +139,12 @@ impl Series {
     pub(super) fn next_round(&mut self, setup: Setup, secret: Secret) {
         self.unsent = Unsent::default();
         self.recording = Recording::start(setup, secret).expect("it has been checked");
-        (self.number, self.changed) = (self.number.wrapping_add(1), Changed::Round);
+        (self.kept_pieces, self.changed) = (0, Changed::Round);
+        self.take_next_number();
+    }
+
+    pub(super) fn take_next_number(&mut self) {
+        (self.number, self.next_number) = (self.next_number, self.next_number.wrapping_add(1));
     }
 
     pub(super) fn round(&self) -> Round {
@@ -149,6 +168,8 @@ impl Series {
         }
         let is_news = alive != self.alive() || self.has_ended() || self.is_lockstep();
         self.tell_step(inputs, is_news, rate, cx);
+        let clears_suspicion = std::mem::take(&mut self.strikes) > 0;
+        self.keep(if clears_suspicion { AFTER_NEWS } else { AFTER_STEP });
     }
 
     /// A bit for each seat that is alive.

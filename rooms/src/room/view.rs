@@ -5,6 +5,7 @@ use std::time::Duration;
 use arcade_protocol::v2::{Entered, Occasion, Response, RoomState, Stage};
 use arcade_protocol::{LiveMatch, ServerMessage};
 
+use super::image::AFTER_NEWS;
 use super::series::Changed;
 use super::{Mode, Room};
 use crate::context::Context;
@@ -93,6 +94,7 @@ impl Room {
         if changed == Changed::Nothing {
             return;
         }
+        self.series.keep(AFTER_NEWS);
         self.series.flush(except, cx);
         let (series, now) = (&self.series, cx.now);
         for is_player in [true, false] {

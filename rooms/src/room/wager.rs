@@ -5,16 +5,19 @@ use std::time::Duration;
 
 use arcade_protocol::Token;
 use arcade_protocol::v2::{Ladder, Rating, Wager};
+use serde::{Deserialize, Serialize};
 
 use super::series::{Changed, Series};
 
 /// How long a guest has to accept a rated duel. After that it starts unrated.
 const ANSWER: Duration = Duration::from_secs(30);
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Terms {
     /// By seat. In a quick match nobody has a say.
     agrees: [bool; 2],
     /// When the question to the guest runs out.
+    #[serde(skip)]
     pub(super) asks_until: Option<Duration>,
     /// Where this round is rated. It is fixed as the round begins, so no player can back out.
     pub(super) ladder: Option<Ladder>,

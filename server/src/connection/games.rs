@@ -1,20 +1,12 @@
 //! The solo games that come from the store: a saved or cut-off one, and a day's challenge.
 
-use std::time::{Duration, Instant};
-
 use arcade_games::Setup;
 use arcade_protocol::v2::{BoardId, CallId, Day};
-use arcade_protocol::{Playback, Recording, Refusal, Replay, SaveId, Timestamp};
+use arcade_protocol::{Recording, Refusal, Replay, SaveId};
 use arcade_rooms::{DailyTerms, Hub, LoadedGame};
 
 use super::Connection;
 use crate::store::gone;
-
-/// A long game is simulated in turns of this length, so that short ones pass it, and so that the
-/// work stops when its client goes.
-const SIMULATION_TURN: Duration = Duration::from_millis(5);
-/// Reading the clock costs as much as a tick of Snake.
-const TICKS_PER_CHECK: u32 = 16;
 
 impl Connection {
     /// Starts today's course of `setup` in a new room, which replies. The try is spent before the
@@ -49,7 +41,7 @@ impl Connection {
             let (secret, ranked) = writer.begin_try(board, fresh, owner.as_ref()).await?;
             let recording = Recording::start(setup, secret).map_err(unreadable)?;
             let game =
-                LoadedGame { recording, ranked, copy: None, daily: Some(terms_of(day, now)) };
+                LoadedGame { recording, ranked, copy: None, daily: Some(DailyTerms::at(day, now)) };
             let is_seated = engine.with_hub(|hub| hub.resume(id, call, game));
             if let Some(owner) = owner.filter(|_| ranked && !is_seated)
                 && let Err(error) = writer.return_try(board, owner.key).await
@@ -65,6 +57,7 @@ impl Connection {
     /// holds the game.
     pub(super) async fn load(&self, call: CallId, save: SaveId) -> Result<(), Refusal> {
         let (engine, peer, player) = (&self.engine, self.peer(), self.flushed_key().await?);
+        engine.restored_for(player).await;
         let _permit = engine.loads.acquire(peer).await;
         let (file, day) = engine.store.reader(peer).await.saved_file(player, save).await?;
         let recording = self.simulate(file).await?;
@@ -77,7 +70,7 @@ impl Connection {
             if copy.is_some_and(|token| hub.has_newer(player, token)) {
                 return Err(gone().into());
             }
-            let daily = day.map(|day| terms_of(day, engine.clock.wall()));
+            let daily = day.map(|day| DailyTerms::at(day, engine.clock.wall()));
             let ranked = ranked && daily.is_none_or(|terms| !terms.open_for.is_zero());
             hub.resume(self.handshake.id, call, LoadedGame { recording, ranked, copy, daily });
             Ok(())
@@ -86,33 +79,13 @@ impl Connection {
 
     /// The game that a save holds, with fresh luck from here on.
     async fn simulate(&self, file: Vec<u8>) -> Result<Recording, Refusal> {
-        let (threads, peer) = (&self.engine.simulations, self.peer());
-        let open = move || Replay::from_bytes(&file).map(|replay| (Playback::new(&replay), replay));
-        let opened = threads.run_blocking(peer, open).await.map_err(unreadable)?;
-        let ((mut playback, mut replay), mut has_more) = (opened.map_err(unreadable)?, true);
-        while has_more {
-            let turn = move || {
-                let began = Instant::now();
-                while began.elapsed() < SIMULATION_TURN && has_more {
-                    has_more = (0..TICKS_PER_CHECK).all(|_| playback.step(&replay));
-                }
-                (playback, replay, has_more)
-            };
-            (playback, replay, has_more) =
-                threads.run_blocking(peer, turn).await.map_err(unreadable)?;
-        }
-        let secret = self.engine.with_hub(Hub::draw_secret);
-        Recording::resume_from(replay, playback, secret).map_err(unreadable)
+        let played = self.engine.simulate(self.peer(), move || Replay::from_bytes(&file)).await;
+        let ((playback, replay), secret) =
+            (played.map_err(unreadable)?, self.engine.with_hub(Hub::draw_secret));
+        Recording::resume_from(playback, replay, secret).map_err(unreadable)
     }
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Refusal {
     Refusal::Invalid(format!("The save cannot be loaded: {cause}."))
-}
-
-fn terms_of(day: Day, now: Timestamp) -> DailyTerms {
-    DailyTerms {
-        day,
-        open_for: Duration::from_secs((day.closes().0 - now.0).max(0).unsigned_abs()),
-    }
 }

@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex};
 use arcade_protocol::codec::DecodeError;
 use arcade_protocol::v2::{self, Call, CallId, LobbyCall, Response};
 use arcade_protocol::{
-    Challenge, ClientMessage, Command, Encoding, Entry, Hello, Refusal, Request,
+    Challenge, ClientMessage, Command, Encoding, Entry, Hello, Refusal, Request, RoomCode,
 };
 use arcade_rooms::{Account, Client, ConnectionId, Limit, Meter, Owner, Peer, Rate};
 use tokio::sync::Notify;
@@ -109,12 +109,19 @@ impl Connection {
                 self.enqueue(call_id, call)?;
             }
             // What follows an entry is meant for that room, so it must not overtake it.
-            _ if lock(&self.state).queue.iter().any(|(_, call)| takes_a_seat(call)) => {
+            _ if lock(&self.state)
+                .queue
+                .iter()
+                .any(|(_, call)| takes_a_seat(call) || room_of(call).is_some()) =>
+            {
                 self.enqueue(call_id, call)?;
             }
             Call::Enter(Entry::Load(_) | Entry::Daily(_)) => {
                 self.enqueue(call_id, call)?;
                 engine.with_hub(|hub| hub.leave(id, true));
+            }
+            _ if room_of(&call).is_some() && !engine.is_restored() => {
+                self.enqueue(call_id, call)?
             }
             _ if takes_a_seat(&call) && self.claimant().is_some() => self.enqueue(call_id, call)?,
             _ => self.pass_to_hub(call_id, call),
@@ -192,6 +199,9 @@ impl Connection {
             }
             Call::Enter(Entry::Daily(setup)) => self.begin_daily(id, setup).await.map(|()| None),
             Call::Enter(_) | Call::Command(_) | Call::Lobby(_) => {
+                if let Some(code) = room_of(&call) {
+                    self.engine.restored(code).await;
+                }
                 if takes_a_seat(&call) {
                     self.bring_name().await;
                 }
@@ -233,6 +243,16 @@ impl Connection {
 
     fn reply(&self, id: CallId, response: Response) {
         self.engine.with_hub(|hub| hub.reply(self.handshake.id, id, response));
+    }
+}
+
+/// The room that `call` asks for by its code.
+fn room_of(call: &Call) -> Option<RoomCode> {
+    match *call {
+        Call::Enter(Entry::Join(code) | Entry::Watch(code) | Entry::Rejoin { code, .. }) => {
+            Some(code)
+        }
+        _ => None,
     }
 }
 

@@ -125,6 +125,7 @@ impl Connection {
 
     pub(super) async fn cut_off_dropped_games(&self) -> Result<(), Refusal> {
         let player = self.key()?;
+        self.engine.restored_for(player).await;
         while self.engine.with_hub(|hub| hub.cut_off_dropped_game(player)) {
             self.engine.turn(self.peer()).await;
         }

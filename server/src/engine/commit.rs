@@ -1,4 +1,4 @@
-//! The one path by which games, results and achievements become durable: from the hub's queue into the
+//! The one path by which games, results and checkpoints become durable: from the hub's queue into the
 //! store, or at a shutdown into a file that the next start commits.
 
 use std::sync::Arc;
@@ -21,7 +21,7 @@ impl Engine {
     }
 
     pub(crate) fn has_unstored(&self) -> bool {
-        self.store.has_spooled() || self.with_hub(|hub| hub.unstored() > 0)
+        self.store.has_spooled() || self.with_hub(|hub| hub.has_batch())
     }
 
     /// Commits the next batch of writes, in a turn of `peer`'s.
@@ -66,9 +66,7 @@ impl Engine {
     /// Commits every write, and puts those that the database does not take in time in a file.
     pub(crate) async fn drain(self: &Arc<Self>) {
         let commit_all = async {
-            while self.with_hub(|hub| hub.unstored() > 0) && self.commit(Peer::SERVER).await.is_ok()
-            {
-            }
+            while self.with_hub(|hub| hub.has_batch()) && self.commit(Peer::SERVER).await.is_ok() {}
         };
         tokio::time::timeout(SHUTDOWN_COMMITS, commit_all).await.ok();
         let rest = self.with_hub(|hub| hub.take_unstored(self.clock.wall()));

@@ -8,6 +8,8 @@ mod downloads;
 mod journal;
 mod oversight;
 mod reports;
+mod restoring;
+mod simulating;
 mod tournaments;
 
 use std::sync::atomic::AtomicBool;
@@ -15,7 +17,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use arcade_protocol::{Secret, ServerAddress, Timestamp};
-use arcade_rooms::{Client, ConnectionId, Hub, Limit, Peer, Rate};
+use arcade_rooms::{Client, ConnectionId, Hub, Keeping, Limit, Peer, Rate};
 use tokio::sync::{Notify, watch};
 
 pub(crate) use self::dialect::{Dialect, Frame};
@@ -23,6 +25,7 @@ use self::dispatch::Dispatcher;
 pub(crate) use self::dispatch::Sink;
 use self::downloads::{DOWNLOADS, DOWNLOADS_PER_ADDRESS};
 use self::journal::LogLines;
+use self::restoring::Restoring;
 use crate::blocklist::Blocklist;
 use crate::config::Config;
 use crate::door::{Door, Shut};
@@ -57,7 +60,7 @@ pub(crate) struct Engine {
     pub(crate) clock: Arc<dyn Clock>,
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) signatures: FairSemaphore,
-    pub(crate) simulations: FairSemaphore,
+    simulations: FairSemaphore,
     pub(crate) loads: FairSemaphore,
     /// Notified when the rooms need to run before the time that [`Self::set_alarm`] gave.
     pub(crate) alarm_moved: Notify,
@@ -78,6 +81,7 @@ pub(crate) struct Engine {
     instructions_seen: tokio::sync::Mutex<Option<(i64, i64)>>,
     /// Whether this server holds the rooms of tournaments.
     is_directing: AtomicBool,
+    restoring: Restoring,
     log_lines: Mutex<LogLines>,
     downloads: FairSemaphore,
     thread: FairSemaphore,
@@ -108,6 +112,11 @@ impl Engine {
     ) -> Self {
         let (hub, dispatcher) = (Hub::new(config.for_hub(), entropy), Dispatcher::default());
         let guesses = Rate::per_minute(config.limits.password_guesses_per_minute);
+        if config.keeping != Keeping::Nothing
+            && let Err(error) = store.process().keep_rooms()
+        {
+            tracing::warn!(%error, "another server on this folder may take this one's rooms");
+        }
         Self {
             door: config.password.as_ref().map(|password| Door::new(password, store.salt, guesses)),
             blocklist: Mutex::default(),
@@ -115,6 +124,7 @@ impl Engine {
             announcement: Mutex::default(),
             instructions_seen: tokio::sync::Mutex::default(),
             is_directing: AtomicBool::new(false),
+            restoring: Restoring::new(config.keeping),
             log_lines: Mutex::default(),
             config,
             store,
@@ -239,11 +249,11 @@ impl Engine {
         lock(&self.state).is_shut_down
     }
 
-    /// Tells and closes every client, and queues the writes of the games in progress.
-    pub(crate) fn close_rooms(&self) {
+    /// See [`Hub::shut_down`].
+    pub(crate) fn close_rooms(&self, is_planned: bool) {
         self.with_state(|state| {
             state.is_shut_down = true;
-            state.hub.shut_down();
+            state.hub.shut_down(is_planned);
         });
         self.news.send_replace(());
     }

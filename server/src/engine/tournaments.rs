@@ -46,8 +46,12 @@ impl Engine {
 
     /// Opens the rooms of the matches that are due, and closes the others.
     pub(super) async fn direct_tournaments(&self) -> Result<(), StoreError> {
-        // The spool may hold the result of a match that the database still has as due.
-        if self.is_directing.load(Ordering::Relaxed) && !self.store.has_spooled() {
+        // The spool may hold the result of a match that the database still has as due, and a
+        // checkpoint its room.
+        if self.is_directing.load(Ordering::Relaxed)
+            && !self.store.has_spooled()
+            && self.is_restored()
+        {
             let open = self.store.reader(Peer::SERVER).await.open_tournaments().await?;
             let due: Vec<_> = open.iter().flat_map(Knockout::due).collect();
             self.with_hub(|hub| hub.hold_fixtures(&due, &arcade_games::duel()));

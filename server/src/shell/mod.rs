@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use arcade_protocol::{Secret, ServerAddress};
 use tokio::net::{TcpListener, TcpSocket};
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{Notify, mpsc, oneshot, watch};
 use tokio::task::JoinHandle;
 use tokio::time::Instant;
 
@@ -38,6 +38,7 @@ pub struct Server {
     gate: Arc<Gate>,
     /// Each open WebSocket holds a receiver.
     connections: watch::Sender<()>,
+    listens: Arc<Notify>,
     /// Takes the reply channel of a shutdown. Dropping the last one shuts down too.
     stop: mpsc::Sender<oneshot::Sender<()>>,
 }
@@ -68,10 +69,16 @@ impl Server {
         let (started, connections) = (Instant::now(), watch::Sender::new(()));
         let clock = Arc::new(SystemClock(started));
         let engine = Arc::new(Engine::new(config, store, clock, Secret::random()));
-        let (stop, stopped) = mpsc::channel(1);
-        tokio::spawn(tasks::run(engine.clone(), started, connections.clone(), stopped));
+        let ((stop, stopped), listens) = (mpsc::channel(1), Arc::new(Notify::new()));
+        tokio::spawn(tasks::run(
+            engine.clone(),
+            started,
+            connections.clone(),
+            listens.clone(),
+            stopped,
+        ));
         let gate = Gate::new(&engine.config.limits, engine.metrics.clone());
-        Self { engine, gate, connections, stop }
+        Self { engine, gate, connections, listens, stop }
     }
 
     /// Takes connections on `address`, whose port may be 0 for any free one.
@@ -87,6 +94,7 @@ impl Server {
             engine.config.public_url.clone().or(lan.clone()).or(Some(address.into()));
         // The bans must be known before the first player comes. A failure is tried again.
         engine.attend().await.ok();
+        self.listens.notify_one();
         let accepting = tokio::spawn(http::serve(socket, lan, self.clone()));
         Ok(Listener { address, accepting })
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use arcade_protocol::Timestamp;
 use arcade_rooms::Peer;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::task::{JoinSet, yield_now};
 use tokio::time::{Instant, sleep, timeout};
 
@@ -18,6 +18,8 @@ const SOLO_SLICE: Duration = Duration::from_millis(1);
 /// The timer's setting when no room needs it.
 const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
 const RETRY_PERIOD: Duration = Duration::from_secs(1);
+/// How often the hub is asked whether a checkpoint is due.
+const CHECKPOINT_POLL: Duration = Duration::from_millis(250);
 /// How often the database is looked at for an operator's doings, and for the matches of tournaments.
 const ATTENDING_PERIOD: Duration = Duration::from_millis(250);
 const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(60);
@@ -44,6 +46,7 @@ pub(super) async fn run(
     engine: Arc<Engine>,
     started: Instant,
     connections: tokio::sync::watch::Sender<()>,
+    listens: Arc<Notify>,
     mut stop: mpsc::Receiver<oneshot::Sender<()>>,
 ) {
     let mut tasks = JoinSet::new();
@@ -51,13 +54,14 @@ pub(super) async fn run(
     tasks.spawn(commit_writes(engine.clone()));
     tasks.spawn(keep_house(engine.clone()));
     tasks.spawn(attend(engine.clone()));
-    let done = tokio::select! {
-        done = stop.recv() => done,
+    tasks.spawn(restore_rooms(engine.clone(), listens));
+    let (done, is_planned) = tokio::select! {
+        done = stop.recv() => (done, true),
         // They end only by a panic, and the server cannot go on without one of them.
-        _ = tasks.join_next() => None,
+        _ = tasks.join_next() => (None, false),
     };
     tasks.shutdown().await;
-    engine.close_rooms();
+    engine.close_rooms(is_planned);
     let (_, ()) = tokio::join!(timeout(CLOSING, connections.closed()), engine.drain());
     timeout(CLOSING, engine.store.close()).await.ok();
     done.map(|done| done.send(()));
@@ -99,7 +103,7 @@ async fn commit_writes(engine: Arc<Engine>) {
     let mut is_failing = false;
     loop {
         while !engine.has_unstored() {
-            engine.wrote.notified().await;
+            timeout(CHECKPOINT_POLL, engine.wrote.notified()).await.ok();
         }
         let committed = engine.commit(Peer::SERVER).await;
         match (&committed, std::mem::replace(&mut is_failing, committed.is_err())) {
@@ -112,6 +116,16 @@ async fn commit_writes(engine: Arc<Engine>) {
             timeout(RETRY_PERIOD, engine.wrote.notified()).await.ok();
         }
     }
+}
+
+/// A server that cannot have its port must leave the rooms for one that can, so this waits until it `listens`.
+async fn restore_rooms(engine: Arc<Engine>, listens: Arc<Notify>) {
+    listens.notified().await;
+    while let Err(error) = engine.restore_rooms().await {
+        tracing::warn!(%error, "cannot bring back the rooms of the last run yet");
+        sleep(RETRY_PERIOD).await;
+    }
+    std::future::pending().await
 }
 
 async fn attend(engine: Arc<Engine>) {

@@ -5,7 +5,7 @@ use arcade_protocol::{Nickname, PlayerKey, Refusal, Timestamp};
 use sqlx::SqliteConnection;
 
 use super::moderation::enter_afresh;
-use super::{Actor, Reader, Result, Writer, bans, not_found, pairing, players};
+use super::{Actor, Reader, Result, Writer, bans, checkpoints, not_found, pairing, players};
 
 /// Each deletes something of player `$1`. Others keep their side of a match, but not its replay, which
 /// holds the names and the key presses of both.
@@ -176,6 +176,9 @@ impl Writer {
         }
         for trace in traces {
             sqlx::query(BLOT_OUT).bind(format!(" {trace}")).execute(&mut *tx).await?;
+        }
+        for (key, _) in &holder.keys {
+            checkpoints::delete_of(&mut tx, *key).await?;
         }
         for statement in ERASURE {
             let statement = statement.replace("{keys}", KEYS).replace("{names}", NAMES);

@@ -5,6 +5,7 @@ mod achievements;
 mod backup;
 mod bans;
 mod careers;
+mod checkpoints;
 mod dailies;
 mod history;
 mod matches;
@@ -34,6 +35,7 @@ use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, Sqlite, SqlitePool, Transaction};
 
 pub use self::backup::AdminError;
+pub(crate) use self::checkpoints::Adopted;
 pub(crate) use self::history::Selection;
 pub use self::open::OpenError;
 pub(crate) use self::orders::{Actor, Order};

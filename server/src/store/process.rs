@@ -11,6 +11,7 @@ use super::open::lock_file;
 /// The names of the locks. Those that several can hold end in a number.
 const PROCESS: &str = "arcade.db.process-";
 const SERVER: &str = "arcade.db.server-";
+const KEEPER: &str = "arcade.db.keeper-";
 const DIRECTOR: &str = "arcade.db.director";
 
 /// This process. The default is one that is alone, on a database in memory.
@@ -20,6 +21,7 @@ pub(crate) struct Process {
     pub(super) number: i64,
     lock: Option<(PathBuf, File)>,
     server: OnceLock<File>,
+    keeper: OnceLock<(i64, File)>,
     director: OnceLock<File>,
 }
 
@@ -45,6 +47,26 @@ impl Process {
             self.server.set(take_lowest(folder, SERVER)?.1).ok();
         }
         Ok(())
+    }
+
+    /// Gives this process a number under which to hold rooms. Tools take none, so that they cannot
+    /// pass for a server that has crashed.
+    pub(crate) fn keep_rooms(&self) -> io::Result<()> {
+        if let Some(folder) = self.folder() {
+            self.keeper.set(take_lowest(folder, KEEPER)?).ok();
+        }
+        Ok(())
+    }
+
+    /// That number.
+    pub(super) fn keeper(&self) -> i64 {
+        self.keeper.get().map_or(0, |(number, _)| *number)
+    }
+
+    /// Whether another process has that `number`, and still runs.
+    pub(super) fn is_other_keeper(&self, number: i64) -> bool {
+        let folder = self.folder().filter(|_| number != self.keeper());
+        folder.is_some_and(|folder| is_held(folder, &format!("{KEEPER}{number}")))
     }
 
     /// How many processes [serve](Self::serve).

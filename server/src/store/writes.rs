@@ -6,7 +6,9 @@ use arcade_protocol::Timestamp;
 use arcade_rooms::{Change, Receipt, Write};
 use sqlx::SqliteConnection;
 
-use super::{Result, Writer, achievements, matches, players, runs, saves, tournaments};
+use super::{
+    Result, Writer, achievements, checkpoints, matches, players, runs, saves, tournaments,
+};
 
 impl Writer {
     /// Commits `writes` as one transaction, with a receipt for each. Replays
@@ -23,6 +25,11 @@ impl Writer {
         for (at, write) in writes {
             receipts.push(apply(&mut tx, write, *at).await?);
         }
+        let kept = writes.iter().filter_map(|(at, write)| match &write.change {
+            Change::Checkpoint(kept) => Some((*at, kept)),
+            _ => None,
+        });
+        checkpoints::put(&mut tx, &kept.collect::<Vec<_>>(), self.folder.process.keeper()).await?;
         if writes.iter().any(|(_, write)| matches!(write.change, Change::Run(_))) {
             runs::prune_replays(&mut tx, replay_bytes).await?;
         }
@@ -48,7 +55,9 @@ async fn apply(db: &mut SqliteConnection, write: &Write, at: Timestamp) -> Resul
         (Change::Run(run), Some(player)) => runs::add(db, player, run, at).await?,
         (Change::Game(game), Some(player)) => saves::add(db, player, game, at).await?,
         (Change::Achievement { id }, Some(player)) => achievements::add(db, player, id, at).await?,
-        (Change::Discard { .. }, _) | (_, None) => false,
+        (&Change::Closed { code }, _) => checkpoints::delete(db, code).await.map(|()| false)?,
+        // A batch's checkpoints share one statement.
+        (Change::Discard { .. } | Change::Checkpoint(_), _) | (_, None) => false,
     };
     Ok(if is_new { Receipt::Added } else { Receipt::Nothing })
 }

@@ -36,12 +36,7 @@ pub(super) fn tell(world: &mut World) {
                 finish(world, players, spectator);
                 restart(world, players);
             }
-            38 => {
-                world.restart_server();
-                return players.iter().for_each(|&who| {
-                    world.until(who, |play| play.closed().is_some());
-                });
-            }
+            38 => world.restart_server(),
             _ => {
                 let other = if who == host { guest } else { host };
                 world.session(who).leave(false);

@@ -59,6 +59,7 @@ fn happen(world: &mut World, code: RoomCode, people: &mut Vec<Who>) {
             world.session(who).leave(false);
             people.retain(|&other| other != who);
         }
+        8 if world.dice.roll(4) == 0 => world.restart_server(),
         3 => arrive(world, code, people),
         4 => {
             let command = pick(world, &[Command::Pause, Command::Pause, Command::Restart]);

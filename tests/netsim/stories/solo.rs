@@ -26,7 +26,6 @@ struct Story<'a> {
 enum Exit {
     Save,
     CloseWindow,
-    Shutdown,
 }
 
 pub(super) fn tell(world: &mut World, match_length: Duration) {
@@ -65,8 +64,8 @@ impl Story<'_> {
                 let pace = pick(world, &[1, 2, 8]);
                 world.play(player).command(Command::Pace(pace));
             }
-            34..39 => self.go_and_continue(Exit::CloseWindow),
-            _ => self.go_and_continue(Exit::Shutdown),
+            39 if !terms.demo => world.restart_server(),
+            _ => self.go_and_continue(Exit::CloseWindow),
         }
     }
 
@@ -158,11 +157,6 @@ impl Story<'_> {
                 assert!(matches!(notice, None | Some(Notice::Answer(ServerMessage::Saved))));
             }
             Exit::CloseWindow => world.session(player).leave(true),
-            Exit::Shutdown => {
-                play.set_paused(true);
-                world.restart_server();
-                world.until(player, |play| play.closed().is_some());
-            }
         }
         world.run(secs(1));
         world.find(|world| (!world.client(player).link.has_ghost()).then_some(()));
@@ -183,9 +177,7 @@ impl Story<'_> {
         let play = self.world.play(player);
         assert_eq!(play.status().ranked, ranked);
         let (tick, loaded) = (play.confirmed().0, play.confirmed().1.clone());
-        // A shutdown cannot wait for the keys that are on their way.
-        let oldest = if exit == Exit::Shutdown { confirmed } else { shown };
-        assert!((oldest..=shown).contains(&tick), "left at {shown:?}, continued at {tick:?}");
+        assert_eq!(tick, shown);
         assert!(self.world.audit.game(round, tick).is_none_or(|seen| *seen == loaded));
     }
 

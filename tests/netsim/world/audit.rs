@@ -15,6 +15,10 @@ pub(crate) type RoundId = (RoomCode, u32);
 #[derive(Default)]
 struct Account {
     games: HashMap<u32, Game>,
+    /// The last of those ticks that the server has confirmed.
+    confirmed: Tick,
+    /// Whether a restart has given new luck to ticks that a solo player may have been shown.
+    is_redealt: bool,
     ending: Option<(Tick, MatchResult)>,
     /// Of an online round: its ticks in a second.
     rate: Option<u32>,
@@ -60,8 +64,9 @@ impl Audit {
         assert!(before.is_none_or(|mark| confirmed >= mark.confirmed), "the server rewound");
         if before.is_none_or(|mark| mark.confirmed != confirmed) {
             account.witness(play.confirmed());
+            account.confirmed = account.confirmed.max(confirmed);
         }
-        if play.seat_ids().len() == play.spec().seats {
+        if play.seat_ids().len() == play.spec().seats && !account.is_redealt {
             // All that a solo player is shown is final.
             assert_eq!(play.corrections(), 0, "a solo game was corrected");
             let (_, last, heard) = account.solo.get_or_insert((shown, shown, Vec::new()));
@@ -80,6 +85,13 @@ impl Audit {
         }
         let furthest = before.map_or(shown, |mark| mark.furthest.max(shown));
         Bookmark { round, confirmed, furthest }
+    }
+
+    pub(super) fn note_restart(&mut self) {
+        for account in self.accounts.values_mut() {
+            account.games.retain(|&tick, _| tick <= account.confirmed.0);
+            (account.is_redealt, account.solo) = (true, None);
+        }
     }
 
     pub(super) fn check_stored(&self, mut stored: Vec<PastMatch>) {

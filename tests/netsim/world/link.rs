@@ -149,6 +149,16 @@ impl Link {
         }
     }
 
+    /// The server's system closes every connection, after what was sent, and dials fail for `outage`.
+    pub(super) fn reset(&mut self, outage: Duration, now: Duration) {
+        self.away_until = self.away_until.max(now + outage);
+        for connection in &mut self.connections {
+            connection.heard = None;
+            connection.up.cut(false, now);
+            connection.down.send(Packet::Close, now);
+        }
+    }
+
     /// Holds up what is sent on this connection from now on. A new one is not affected.
     pub(super) fn stall(&mut self, up: Duration, down: Duration, now: Duration) {
         if let Some(connection) = self.connections.last_mut() {

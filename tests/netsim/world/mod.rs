@@ -11,11 +11,12 @@ use arcade_client::{Credentials, Notice, Play, Session};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
 use arcade_games::snake::{self, Mode, Rival, Skill};
 use arcade_games::{Agent, Dice, Record, Setup, descent, party, rescue, term, trek};
+use arcade_protocol::v2::PastMatch;
 use arcade_protocol::{
     Command, Ending, Entry, Identity, Replay, Request, RoomCode, Secret, ServerMessage, Shelf,
     Token,
 };
-use arcade_server::Config;
+use arcade_server::{Config, Keeping};
 
 use self::audit::{Audit, Bookmark};
 use self::link::Link;
@@ -106,6 +107,7 @@ pub(crate) struct World {
 impl World {
     pub(crate) fn new(seed: u64, configure: impl FnOnce(&mut Config)) -> Self {
         let (mut dice, mut config) = (Dice::new(seed), Config::default());
+        config.keeping = Keeping::Always;
         configure(&mut config);
         let server = Server::new(config, dice.luck().dice());
         Self { now: Duration::ZERO, dice, audit: Audit::default(), server, clients: Vec::new() }
@@ -157,8 +159,12 @@ impl World {
 
     /// Checks that each online round whose end a client has seen is stored, and none twice.
     pub(crate) fn check_stored_matches(&mut self) {
-        let stored = self.server.stored_matches();
+        let stored = self.stored_matches();
         self.audit.check_stored(stored);
+    }
+
+    pub(crate) fn stored_matches(&mut self) -> Vec<PastMatch> {
+        self.server.stored_matches()
     }
 
     /// Every ranked run that the server has announced.
@@ -246,7 +252,17 @@ impl World {
     }
 
     pub(crate) fn restart_server(&mut self) {
+        self.audit.note_restart();
         self.server.restart(&mut self.clients, self.now);
+    }
+
+    /// The server's process ends at once, and another starts after `outage`.
+    pub(crate) fn kill_server(&mut self, outage: Duration) {
+        for client in &mut self.clients {
+            client.link.reset(outage, self.now);
+        }
+        self.audit.note_restart();
+        self.server.kill(self.now);
     }
 
     /// The next notice that is not the news of an achievement, if one has come.

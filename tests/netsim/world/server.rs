@@ -91,6 +91,12 @@ impl Server {
         self.deliver(clients, now);
     }
 
+    pub(super) fn kill(&mut self, now: Duration) {
+        self.simulated.set_time(now);
+        self.simulated.kill();
+        self.store_work.clear();
+    }
+
     fn read(&mut self, id: ConnectionId, clients: &mut [Client], now: Duration) {
         let connection = connection(clients, id);
         while let Some(packet) = connection.up.receive(now) {

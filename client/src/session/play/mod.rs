@@ -201,7 +201,8 @@ impl Play {
     /// What is left of the countdown, while there is one.
     pub fn countdown(&self, now: Duration) -> Option<Duration> {
         // A game with a lobby counts down by its own rules, before each of its rounds.
-        self.pacer().filter(|_| !self.spec().has_lobby)?.countdown(now)
+        let is_resumed = matches!(self.state().stage, Stage::Playing { from, .. } if from.0 > 0);
+        self.pacer().filter(|_| !self.spec().has_lobby || is_resumed)?.countdown(now)
     }
 
     /// Whether ticks are being shown, or counted down to.

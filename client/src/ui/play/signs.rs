@@ -85,6 +85,7 @@ fn sign(ui: &mut Ui, heading: &str, name: Option<&str>, detail: &str, accent: Co
 fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
     let (gold, canvas) = (ui.hues().gold, &mut ui.canvas);
     let (text, scale) = match play.spec().countdown_seconds {
+        0 if play.spec().has_lobby => (whole_seconds(left).min(9).to_string(), 8),
         0 | 1 => ("READY".to_owned(), 4),
         most => (whole_seconds(left).min(most.into()).to_string(), 8),
     };

@@ -3,8 +3,8 @@ mod party;
 use std::net::IpAddr;
 
 use arcade_games::{Setup, snake, trek};
-use arcade_protocol::Tick;
 use arcade_protocol::v2::{Entered, Stage};
+use arcade_protocol::{Tick, Timestamp};
 
 use super::*;
 use crate::{Limit, Owner};

@@ -2,6 +2,7 @@
 //!
 //! Its members stand in the order in which they came, and one who leaves is taken off the list.
 
+mod image;
 mod seat;
 mod seating;
 
@@ -12,6 +13,7 @@ use arcade_games::{SeatId, Setup};
 use arcade_protocol::v2::{Lobby, LobbyCall, MatchResult, Response, SEATS_PER_CLIENT, Stage};
 use arcade_protocol::{Command, Player, PlayerKey, Refusal, Token};
 
+pub(super) use self::image::PartyImage;
 use self::seat::{Occupant, Seat};
 use self::seating::Seating;
 use super::clock::Clock;
@@ -29,6 +31,9 @@ const PUBLIC_SEAT_KEPT: Duration = Duration::from_secs(30);
 const HOST_KEPT: Duration = Duration::from_secs(45);
 /// How long a public party waits for more people, once somebody is ready.
 const PUBLIC_WAIT: Duration = Duration::from_secs(10);
+/// The countdown of a match that was brought back, once one of its players is, and once all are.
+const FIRST_BACK: Duration = Duration::from_secs(9);
+const ALL_BACK: Duration = Duration::from_secs(3);
 /// The removed players that a room keeps out. It forgets the earliest.
 const REMOVED_KEYS: usize = 64;
 
@@ -152,11 +157,20 @@ impl Party {
         }
     }
 
-    /// A public party counts down while somebody in its lobby is ready.
-    fn follow_lobby(&mut self, series: &mut Series, now: Duration) {
+    /// A public party counts down while somebody in its lobby is ready, and a match that was brought
+    /// back does as its players return.
+    pub(super) fn follow_lobby(&mut self, series: &mut Series, now: Duration) {
         series.mark_changed();
+        let present = series.members.iter().filter_map(Member::connection).count();
+        if let (State::Playing(clock), 1..) = (&mut self.state, present) {
+            clock.hasten(
+                if present < series.members.len() { FIRST_BACK } else { ALL_BACK },
+                series,
+                now,
+            );
+        }
         let is_wanted = self.seats.all(|seat| seat.is_ready).next().is_some();
-        let counts = self.is_public && self.clock().is_none() && is_wanted;
+        let counts = self.is_public && self.clock().is_none() && is_wanted && present > 0;
         self.starts_at = counts.then(|| self.starts_at.unwrap_or(now + PUBLIC_WAIT));
     }
 

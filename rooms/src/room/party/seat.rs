@@ -1,21 +1,24 @@
 //! One seat of a party, and what the rules have been told of it.
 
-use arcade_games::{Agent, Game, Input, Key, SeatId};
+use arcade_games::{Input, Key, SeatId};
 use arcade_protocol::Player;
+use serde::{Deserialize, Serialize};
 
 use crate::{Account, Owner};
 
-#[derive(Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Occupant {
     #[default]
     Nobody,
     /// The member who lists the seat.
     Member,
-    Computer(Box<dyn Agent>),
+    Computer,
 }
 
 /// Who the rules think is playing the seat.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 enum Known {
     #[default]
     Nobody,
@@ -24,9 +27,9 @@ enum Known {
     Former,
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Seat {
-    pub(super) occupant: Occupant,
+    occupant: Occupant,
     /// This and `is_bot` outlast the occupant, for the standings of the match that they left.
     pub(super) name: Option<String>,
     is_bot: bool,
@@ -38,11 +41,11 @@ pub(super) struct Seat {
 
 impl Seat {
     pub(super) fn is_empty(&self) -> bool {
-        matches!(self.occupant, Occupant::Nobody)
+        self.occupant == Occupant::Nobody
     }
 
     pub(super) fn is_computer(&self) -> bool {
-        matches!(self.occupant, Occupant::Computer(_))
+        self.occupant == Occupant::Computer
     }
 
     pub(super) fn fill(&mut self, occupant: Occupant, name: Option<String>, is_bot: bool) {
@@ -72,13 +75,6 @@ impl Seat {
         let known = if self.is_ready { Known::Occupant } else { Known::Nobody };
         let input = Input { seat, key: Key::Seat, down: self.is_ready };
         (std::mem::replace(&mut self.known, known) != known).then_some(input)
-    }
-
-    pub(super) fn computer_inputs(&mut self, game: &Game, seat: SeatId) -> Vec<Input> {
-        match &mut self.occupant {
-            Occupant::Computer(agent) => agent.inputs(game, seat),
-            Occupant::Nobody | Occupant::Member => Vec::new(),
-        }
     }
 
     /// The nameless are told apart by their seats.

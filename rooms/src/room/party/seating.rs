@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use arcade_games::{Input, SeatId, Setup};
+use arcade_games::{Agent, Input, SeatId, Setup};
 use arcade_protocol::{Player, Tick};
 
 use super::seat::{Occupant, Seat};
@@ -14,29 +14,49 @@ const BOT_NAMES: [&str; SeatId::MAX] =
     ["Bolt", "Chip", "Cog", "Byte", "Fuse", "Gear", "Volt", "Watt"];
 
 #[derive(Default)]
-pub(super) struct Seating([Seat; SeatId::MAX]);
+pub(super) struct Seating {
+    pub(super) seats: [Seat; SeatId::MAX],
+    /// Of the computer that has each seat, or had it last.
+    minds: [Option<Box<dyn Agent>>; SeatId::MAX],
+}
 
 impl Index<SeatId> for Seating {
     type Output = Seat;
 
     fn index(&self, seat: SeatId) -> &Seat {
-        &self.0[seat.index()]
+        &self.seats[seat.index()]
     }
 }
 
 impl IndexMut<SeatId> for Seating {
     fn index_mut(&mut self, seat: SeatId) -> &mut Seat {
-        &mut self.0[seat.index()]
+        &mut self.seats[seat.index()]
     }
 }
 
+fn new_mind(series: &mut Series, cx: &mut Context) -> Option<Box<dyn Agent>> {
+    let seed = u32::from_le_bytes(series.draw_secret(cx).luck(Tick(0)).0).into();
+    Setup::computer(series.setup(), seed)
+}
+
 impl Seating {
+    /// Gives the computers of a checkpoint new minds.
+    pub(super) fn restore(
+        seats: [Seat; SeatId::MAX],
+        series: &mut Series,
+        cx: &mut Context,
+    ) -> Self {
+        let minds =
+            seats.each_ref().map(|seat| seat.is_computer().then(|| new_mind(series, cx))?);
+        Self { seats, minds }
+    }
+
     pub(super) fn all(&self, test: impl Fn(&Seat) -> bool) -> impl Iterator<Item = SeatId> {
         SeatId::all().filter(move |&seat| test(&self[seat]))
     }
 
     pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Seat> {
-        self.0.iter_mut()
+        self.seats.iter_mut()
     }
 
     /// The seat for one more player. The standings keep a leaver's while there is another, and the
@@ -69,19 +89,21 @@ impl Seating {
 
     /// False if no seat is empty.
     pub(super) fn add_computer(&mut self, series: &mut Series, cx: &mut Context) -> bool {
-        let seed = u32::from_le_bytes(series.draw_secret(cx).luck(Tick(0)).0).into();
+        let mind = new_mind(series, cx);
         let seat = self.free(series).filter(|&seat| self[seat].is_empty());
-        let Some((seat, agent)) = seat.zip(Setup::computer(series.setup(), seed)) else {
+        let Some((seat, mind)) = seat.zip(mind) else {
             return false;
         };
         let name = self.bot_name();
-        self[seat].fill(Occupant::Computer(agent), name, true);
+        self[seat].fill(Occupant::Computer, name, true);
+        self.minds[seat.index()] = Some(mind);
         (self[seat].is_ready, series.wins[seat.index()]) = (true, 0);
         true
     }
 
     pub(super) fn swap(&mut self, series: &mut Series, a: SeatId, b: SeatId) {
-        self.0.swap(a.index(), b.index());
+        self.seats.swap(a.index(), b.index());
+        self.minds.swap(a.index(), b.index());
         series.wins.swap(a.index(), b.index());
         for seat in series.members.iter_mut().flat_map(|member| &mut member.seats) {
             *seat = [(a, b), (b, a)].iter().find(|it| it.0 == *seat).map_or(*seat, |it| it.1);
@@ -106,7 +128,10 @@ impl Seating {
             series.recording.set_names(self.players(series).iter().map(Player::label).collect());
         }
         let game = series.recording.game();
-        inputs.extend(SeatId::all().flat_map(|seat| self[seat].computer_inputs(game, seat)));
+        for ((id, seat), mind) in SeatId::all().zip(&self.seats).zip(&mut self.minds) {
+            let mind = mind.as_mut().filter(|_| seat.is_computer());
+            inputs.extend(mind.into_iter().flat_map(|mind| mind.inputs(game, id)));
+        }
         inputs
     }
 }

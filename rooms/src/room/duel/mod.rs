@@ -1,11 +1,14 @@
 //! A room with a client on each of two seats. Either can hold the match up for a while.
 
+mod image;
+
 use std::time::Duration;
 
 use arcade_games::SeatId;
 use arcade_protocol::v2::{MatchResult, Occasion, Response, Stage};
 use arcade_protocol::{Command, Player};
 
+pub(super) use self::image::DuelImage;
 use super::Reply;
 use super::clock::Clock;
 use super::fixture::{DueFixture, Fixture};
@@ -66,12 +69,21 @@ pub(super) struct Duel {
     state: State,
     /// By seat.
     holds: [Holds; 2],
+    /// Whether nobody has come since it was brought back.
+    is_deserted: bool,
 }
 
 impl Duel {
     pub(super) fn new(seeker: Option<Seeker>) -> Self {
         let (terms, seeker) = (Terms::new(seeker.is_some()), seeker.map(Box::new));
-        Self { seeker, terms, fixture: None, state: State::Waiting, holds: [Holds::NEW; 2] }
+        Self {
+            seeker,
+            terms,
+            fixture: None,
+            state: State::Waiting,
+            holds: [Holds::NEW; 2],
+            is_deserted: false,
+        }
     }
 
     pub(super) fn of_fixture(series: &mut Series, due: DueFixture, cx: &mut Context) -> Self {
@@ -167,6 +179,7 @@ impl Duel {
         let others = members.iter().filter(|other| !other.has_left());
         member.yield_name(others.filter_map(|other| other.account.name.as_deref()), cx);
         members.splice(index..members.len().min(index + 1), [member]);
+        self.is_deserted = false;
         if !self.is_public() {
             self.terms.greet(series, index, client.speaks_v2, cx.now);
         }
@@ -277,7 +290,7 @@ impl Duel {
     }
 
     pub(super) fn reconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
-        self.holds[index].until = None;
+        (self.holds[index].until, self.is_deserted) = (None, false);
         self.follow_holds(series, now);
     }
 
@@ -339,6 +352,12 @@ impl Duel {
     /// Ends absences and pauses, drops silent players, and plays the steps that are due.
     pub(super) fn advance(&mut self, series: &mut Series, cx: &mut Context) {
         let now = cx.now;
+        // It was the server that stayed away too long, so neither of them has lost.
+        if self.is_deserted && series.members.iter().any(|member| member.is_overdue(now)) {
+            series.members.iter_mut().for_each(|member| member.presence = Presence::Left);
+            self.fixture = None;
+            return;
+        }
         if self.next_duel().is_some_and(|at| at <= now) {
             series.next_round(series.setup().clone(), cx.entropy.draw());
             self.state = State::Waiting;

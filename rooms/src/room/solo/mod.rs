@@ -3,12 +3,15 @@
 //! Real time pays for the steps. A round starts with no time in hand and can save up no more than
 //! the horizon, so over any stretch it gains at most that stretch plus the horizon.
 
+mod image;
+
 use std::time::Duration;
 
 use arcade_protocol::limits::{HORIZON_SECONDS, MAX_PACE};
 use arcade_protocol::v2::{BoardId, CallId, Cause, Day, MatchResult, Occasion, Response, Stage};
 use arcade_protocol::{Command, PlayerKey, Refusal, Schedule, ServerTime, Token};
 
+pub(super) use self::image::SoloImage;
 use super::input_queue::InputQueue;
 use super::member::Presence;
 use super::series::Series;
@@ -92,6 +95,10 @@ impl Solo {
         series.members[0].account.key() == Some(player) && self.lineage.token == token
     }
 
+    pub(super) fn is_saving(&self) -> bool {
+        matches!(self.state, State::Saving { .. })
+    }
+
     pub(super) fn takes_inputs(&self) -> bool {
         matches!(self.state, State::Playing)
     }
@@ -137,7 +144,7 @@ impl Solo {
     }
 
     /// Plays every step that is due, before something that ends the round.
-    fn catch_up(&mut self, series: &mut Series, cx: &mut Context) {
+    pub(super) fn catch_up(&mut self, series: &mut Series, cx: &mut Context) {
         self.play(series, u32::MAX, cx);
     }
 

@@ -1,0 +1,72 @@
+//! Solo games at their busiest, as saves for the players to load.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use arcade_games::{SeatId, Setup};
+use arcade_protocol::{PlayerKey, Recording, Replay, SaveId, Secret};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, SqliteConnection};
+
+use crate::hands::pilot;
+
+const GAMES: u64 = 5;
+const LONGEST_SECONDS: usize = 20 * 60;
+const STRETCH_SECONDS: usize = 20;
+
+/// The game that a computer player has played up to the stretch whose steps take longest.
+pub(crate) fn find(setup: &Setup) -> Result<Replay> {
+    let mut busiest = None;
+    for seed in 0..GAMES {
+        let mut recording = Recording::start(setup.clone(), Secret::of_seed(seed))?;
+        let (mut pilot, mut seconds) = (pilot(recording.game()).context("no pilot")?, Vec::new());
+        while recording.replay().cause().is_none() && seconds.len() < LONGEST_SECONDS {
+            let (start, mut times) = (recording.replay().clone(), Vec::new());
+            while recording.replay().cause().is_none()
+                && times.len() < start.spec().ticks_per_second.into()
+            {
+                let (inputs, began) =
+                    (pilot.inputs(recording.game(), SeatId::FIRST), Instant::now());
+                recording.advance(&inputs);
+                times.push(began.elapsed());
+            }
+            // The median is not moved by whatever else the machine does.
+            times.sort_unstable();
+            seconds.push((start, times[times.len() / 2]));
+        }
+        for stretch in seconds.windows(STRETCH_SECONDS.min(seconds.len())) {
+            let cost = stretch.iter().map(|(_, time)| time).sum::<Duration>();
+            if busiest.as_ref().is_none_or(|(most, _)| cost > *most) {
+                busiest = Some((cost, stretch[0].0.clone()));
+            }
+        }
+    }
+    Ok(busiest.context("no game was played")?.1)
+}
+
+/// The server's database, which gets the saves with no play.
+pub(crate) struct Saves {
+    database: SqliteConnection,
+    game: Replay,
+}
+
+impl Saves {
+    pub(crate) async fn open(folder: &Path, game: Replay) -> Result<Self> {
+        let database =
+            SqliteConnectOptions::new().filename(folder.join("arcade.db")).connect().await?;
+        Ok(Self { database, game })
+    }
+
+    /// Gives a new player the game, to continue for its table.
+    pub(crate) async fn give(&mut self, key: PlayerKey) -> Result<SaveId> {
+        let player = sqlx::query("INSERT INTO players (key) VALUES ($1)").bind(&key.0[..]);
+        let player = player.execute(&mut self.database).await?.last_insert_rowid();
+        let save = sqlx::query(
+            "INSERT INTO saves (player_id, cut_off, ranked, game, merit, score, time_ms, extras, stored, file)
+             VALUES ($1, TRUE, TRUE, $2, 0, 0, 0, '{}', 0, $3)",
+        );
+        let save = save.bind(player).bind(self.game.setup().rules().0).bind(self.game.to_bytes());
+        Ok(SaveId(save.execute(&mut self.database).await?.last_insert_rowid()))
+    }
+}

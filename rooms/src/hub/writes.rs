@@ -1,0 +1,107 @@
+//! What the hub has for the store. One caller at a time takes a batch, and then says what came of it.
+//!
+//! A room's writes and its checkpoint are always in the same batch. So no result is lost behind a
+//! checkpoint that has moved on, and no match is brought back once its result is stored.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use arcade_protocol::{PlayerKey, Refusal, ServerMessage, Timestamp};
+
+use super::Hub;
+use crate::room::Room;
+use crate::write_queue::{BATCH_BYTES, Waiter};
+use crate::{Batch, Change, Keeping, Receipt, Write, WriteMark};
+
+/// Making this many takes about a millisecond, for which no room steps.
+const BATCH_CHECKPOINTS: usize = 128;
+
+impl Hub {
+    /// How many writes wait to be committed.
+    pub fn unstored(&self) -> usize {
+        self.cx.writes.len()
+    }
+
+    /// The point up to which writes have been made.
+    pub fn write_mark(&self) -> WriteMark {
+        self.cx.writes.mark()
+    }
+
+    /// Whether a write of `player`, made up to `mark`, waits to be committed.
+    pub fn has_unstored(&self, player: PlayerKey, mark: WriteMark) -> bool {
+        self.cx.writes.has_up_to(player, mark)
+    }
+
+    /// Whether a write waits, or a checkpoint is due.
+    pub fn has_batch(&self) -> bool {
+        self.unstored() > 0 || self.rooms.stale(self.cx.now).next().is_some()
+    }
+
+    /// The next writes to commit. `wall` is the calendar's time.
+    pub fn batch(&mut self, wall: Timestamp) -> Batch {
+        let mut writing = self.cx.writes.fill_batch();
+        writing.retain(|_| self.cx.config.keeping != Keeping::Nothing);
+        let (mut checkpoints, mut bytes) = (Vec::new(), 0);
+        while let Some(code) = writing.pop_first().or_else(|| {
+            let has_room = checkpoints.len() < BATCH_CHECKPOINTS && bytes < BATCH_BYTES;
+            has_room.then(|| self.rooms.next_stale(self.cx.now))?
+        }) {
+            if self.checkpointed.insert(code) {
+                let change = self.rooms.checkpoint(code, &self.cx);
+                bytes += change.file_bytes();
+                checkpoints.push(of_room(change, wall));
+            }
+        }
+        [self.cx.writes.batch_with(&self.checkpointed, self.cx.now, wall), checkpoints].concat()
+    }
+
+    /// The batch is committed. It has a receipt for each write.
+    pub fn batch_committed(&mut self, receipts: &[Receipt]) {
+        self.checkpointed.clear();
+        for (queued, &receipt) in self.cx.writes.finish_batch().iter().zip(receipts) {
+            match (queued.waiter, &queued.write.change, receipt) {
+                (Waiter::Duel(code), Change::Match(played), Receipt::Rated(ratings)) => {
+                    self.rooms
+                        .update(code, &mut self.cx, |room, _| room.rated(played.token, ratings));
+                }
+                (Waiter::Room(code), ..) => _ = self.rooms.update(code, &mut self.cx, Room::saved),
+                (Waiter::Connection(to), Change::Achievement { id }, Receipt::Added) => {
+                    self.cx.send([to], || ServerMessage::Achieved(id.clone()));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The batch has failed. Players who wait for a save are told, and get their games back. All
+    /// other writes stay, to be tried again.
+    pub fn batch_failed(&mut self, why: &Refusal) {
+        self.lose_checkpoints();
+        for (code, save) in self.cx.writes.awaited_saves() {
+            let is_told =
+                self.rooms.update(code, &mut self.cx, |room, cx| room.save_failed(why, cx));
+            if is_told == Some(true) {
+                self.cx.writes.withdraw(&save);
+            }
+        }
+    }
+
+    /// Takes out every write that has not been committed, for the server to keep in another way.
+    pub fn take_unstored(&mut self, wall: Timestamp) -> Batch {
+        self.lose_checkpoints();
+        let mut writes = self.cx.writes.take_all(self.cx.now, wall);
+        while let Some(code) = self.rooms.next_stale(Duration::MAX) {
+            writes.push(of_room(self.rooms.checkpoint(code, &self.cx), wall));
+        }
+        writes
+    }
+
+    fn lose_checkpoints(&mut self) {
+        let lost = std::mem::take(&mut self.checkpointed);
+        lost.into_iter().for_each(|code| self.rooms.lose_checkpoint(code));
+    }
+}
+
+fn of_room(change: Change, wall: Timestamp) -> (Timestamp, Arc<Write>) {
+    (wall, Arc::new(Write { owner: None, change }))
+}
