@@ -237,8 +237,8 @@ fn report(args: &Args, idle: &Usage, start: &Sample, end: &Sample) -> Result<()>
     );
     let mut turns = end.tally.opponent_turns[start.tally.opponent_turns.len()..].to_vec();
     turns.sort_unstable();
-    let turn_ms = |percent| {
-        Some(rounded(turns.get(turns.len() * percent / 100_usize)?.as_secs_f64() * 1e3, 1))
+    let turn_ms = |percent: usize| {
+        Some(rounded(turns.get(turns.len() * percent / 100)?.as_secs_f64() * 1e3, 1))
     };
     let figures = json!({
         "rooms": args.rooms,

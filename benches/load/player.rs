@@ -224,7 +224,7 @@ impl Player {
                 self.step(&keys.into_iter().map(Input::from).collect::<Vec<_>>(), luck)?;
             }
             ServerMessage::Delta(delta) => {
-                delta.steps().try_for_each(|(inputs, luck)| self.step(inputs, luck))?;
+                delta.steps().try_for_each(|(inputs, luck)| self.step(&inputs, luck))?;
                 self.own_up().await?;
             }
             ServerMessage::Snapshot { tick, game } => {

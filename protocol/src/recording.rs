@@ -101,6 +101,12 @@ impl Recording {
         self.revealed[ahead as usize - 1]
     }
 
+    /// The luck of the furthest `ticks` that have been revealed.
+    #[doc(hidden)]
+    pub fn last_revealed(&self, ticks: usize) -> impl Iterator<Item = Luck> {
+        self.revealed.range(self.revealed.len().saturating_sub(ticks)..).copied()
+    }
+
     /// Plays and records the next tick. The match ends if the rules say so, or if the replay can
     /// hold no more.
     #[doc(hidden)]

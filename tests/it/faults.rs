@@ -221,22 +221,22 @@ mod signals {
         let folder = tempfile::tempdir().unwrap();
         let mut server = Served::in_folder(folder.path(), UNLIMITED);
         let starts = futures_util::stream::iter(0..games).map(|n| start_game(&server, n as u8));
-        let mut players: Vec<Wire> = starts.buffered(100).collect().await;
+        let _players: Vec<Wire> = starts.buffered(100).collect().await;
+        let mut idle = server.wire(1).await;
         let _no_hello = Wire::dial(&server.address, None).await.unwrap();
         let mut half_a_head = TcpStream::connect(&server.host).await.unwrap();
         half_a_head.write_all(b"GET / HT").await.unwrap();
 
         terminate(&mut server);
 
-        assert_eq!(players[0].refusal().await, Refusal::ShuttingDown);
-        // Only each key's newest are kept, but the ids count all that were stored.
-        let kept = sqlx::query_scalar("SELECT max(id) FROM saves WHERE cut_off");
+        assert_eq!(idle.refusal().await, Refusal::ShuttingDown);
+        let kept = sqlx::query_scalar("SELECT count(*) FROM checkpoints WHERE held_by IS NULL");
         let kept: i64 = kept.fetch_one(&mut database(folder.path()).await).await.unwrap();
         assert_eq!(kept as usize, games);
     }
 
     #[tokio::test]
-    async fn sigterm_tells_the_players_stores_their_games_and_waits_for_no_connection() {
+    async fn sigterm_keeps_the_rooms_tells_those_in_none_and_waits_for_no_connection() {
         terminate_during(20).await;
     }
 

@@ -26,6 +26,8 @@ mod proxy;
 mod real_time;
 mod release;
 mod replays;
+#[cfg(unix)]
+mod restarts;
 mod saves;
 mod scores;
 mod sign_in;

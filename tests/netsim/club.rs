@@ -9,8 +9,8 @@ use arcade_protocol::{
     ClientMessage, Command, Entry, Hello, Identity, Request, Secret, ServerMessage, Timestamp,
     codec,
 };
-use arcade_server::Config;
 use arcade_server::sim::{ConnectionId, LOCAL, Simulated};
+use arcade_server::{Config, Keeping};
 
 use crate::world::{ms, snake};
 
@@ -36,7 +36,8 @@ impl Club {
         Self::with(seed, Config::default())
     }
 
-    pub(crate) fn with(seed: u8, config: Config) -> Self {
+    pub(crate) fn with(seed: u8, mut config: Config) -> Self {
+        config.keeping = Keeping::Always;
         let server = Simulated::new(config, Secret([seed; 32]), NOON);
         Self { server, now: Duration::ZERO, inboxes: BTreeMap::new(), connections: 0 }
     }

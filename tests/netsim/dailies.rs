@@ -236,3 +236,23 @@ fn a_streak_counts_days_in_a_row_and_past_periods_keep_their_tables() {
         assert_eq!(table(&mut club, id, past).rows.len(), rows, "{period:?} {days_on}");
     }
 }
+
+#[test]
+fn a_try_outlasts_a_kill_and_still_counts_once() {
+    let mut club = Club::new(1);
+    let id = club.person(1);
+    let mut room = begin(&mut club, id);
+    for _ in 0..4 {
+        fly(&mut club, id, &room);
+        room.round.tick = room.round.tick + 60;
+    }
+    club.server.kill();
+
+    let id = club.person(1);
+    let again = begin(&mut club, id);
+    assert_eq!((again.round.tick, again.state.ranked), (room.round.tick, true));
+    assert!(finish(&mut club, id, again).is_some());
+    club.server.kill();
+    let id = club.person(1);
+    assert!(!begin(&mut club, id).state.ranked);
+}

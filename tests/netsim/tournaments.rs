@@ -254,3 +254,20 @@ fn a_banned_player_holds_nobody_up_and_a_renamed_one_plays_on_in_a_new_room() {
     let seated = club.enter(renamed, Entry::Join(room)).unwrap();
     assert!(room != before && seated.state.players[0].label() == "Two");
 }
+
+#[test]
+fn a_tournaments_duel_goes_on_in_its_room_after_a_kill() {
+    let (mut club, players) = Club::cup::<2>();
+    club.seat(1, &players);
+    club.wait(5);
+    let room = club.room(1);
+    club.server.kill();
+
+    let [first, second] = [1, 2].map(|key| club.person(key));
+    assert_eq!(club.room(1), room);
+    assert!(club.enter(first, Entry::Join(room)).unwrap().round.tick.0 > 0);
+    club.enter(second, Entry::Join(room));
+    club.wait(4);
+    club.command(first, Command::Leave);
+    assert_eq!(club.score(1), Score { wins: [0, 1], draws: 0, winner: None });
+}

@@ -114,6 +114,13 @@ impl Replay {
         self.events[first..].iter().take_while(|e| e.tick == tick).map(|e| e.input).collect()
     }
 
+    /// The inputs of the steps after `tick`. It is quick for a recent one.
+    #[doc(hidden)]
+    pub fn inputs_after(&self, tick: Tick) -> &[TimedInput] {
+        &self.events
+            [self.events.iter().rposition(|event| event.tick <= tick).map_or(0, |it| it + 1)..]
+    }
+
     /// The state at tick 0.
     pub fn start(&self) -> Game {
         self.setup.start(self.luck(Tick(0)))

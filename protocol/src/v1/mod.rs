@@ -40,7 +40,7 @@ pub fn downgrade(message: &ServerMessage, send: &mut dyn FnMut(&ServerMessage)) 
     match message {
         ServerMessage::Delta(delta) => {
             for (inputs, luck) in delta.steps() {
-                let keys = inputs.iter().copied().filter_map(Input::to_v1).collect();
+                let keys = inputs.into_iter().filter_map(Input::to_v1).collect();
                 send(&ServerMessage::Step { keys, luck, echo: None });
             }
         }

@@ -32,15 +32,15 @@ pub struct TimedInput {
 pub struct Delta {
     /// For each of them: the luck of the tick that it brought within the horizon.
     pub luck: Vec<Luck>,
-    /// The inputs that the last one applied. Those before it had none.
-    pub inputs: Vec<Input>,
+    /// The inputs that they applied, each with the place of its tick among them, from 0.
+    pub inputs: Vec<(u8, Input)>,
 }
 
 impl Delta {
     /// The inputs and the revealed luck of each tick.
-    pub fn steps(&self) -> impl Iterator<Item = (&[Input], Luck)> {
-        let inputs = |count| if count == self.luck.len() { &self.inputs[..] } else { &[] };
-        (1..).map(inputs).zip(self.luck.iter().copied())
+    pub fn steps(&self) -> impl Iterator<Item = (Vec<Input>, Luck)> {
+        let inputs = |step| self.inputs.iter().filter(|it| it.0 == step).map(|it| it.1).collect();
+        (0..=u8::MAX).map(inputs).zip(self.luck.iter().copied())
     }
 }
 

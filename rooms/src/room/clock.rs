@@ -77,13 +77,14 @@ impl Clock {
     /// a party's seat sits the step out, and a duel puts it off.
     pub(super) fn step(&mut self, series: &mut Series, mut inputs: Vec<Input>, cx: &mut Context) {
         let (tick, due) = (series.tick() + 1, self.next_step(series));
+        series.note_late_keys();
         if cx.config.grace && !series.is_lockstep() {
             if series.spec().has_lobby {
                 let waiting = series.give_grace(Duration::from_secs(1) / series.rate(), cx.now);
                 inputs.extend(waiting.into_iter().map(|seat| Input::press(seat, Key::Wait)));
             } else if !series.give_grace(GRID, cx.now).is_empty() {
                 self.waits_until = due + GRID;
-                return series.flush(None, cx);
+                return series.flush(cx);
             }
         }
         inputs.extend(series.members.iter_mut().flat_map(|member| member.inputs.take_due(tick)));

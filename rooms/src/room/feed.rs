@@ -1,30 +1,41 @@
 //! Telling a room's clients of its steps.
 //!
-//! Sending costs far more than stepping, and a player has foreseen any step in which nothing new
-//! happened. So for them such steps wait, and share a packet. Everybody else gets each at once.
+//! Sending costs far more than stepping, and a player has foreseen any step that holds nothing but
+//! their own punctual keys. So for them such steps wait, and share a packet with the next that is
+//! news. Everybody else gets each step at once.
 
 use std::time::Duration;
 
-use arcade_games::{Input, Luck};
+use arcade_games::{Input, SeatId};
 use arcade_protocol::limits::STEPS_PER_DELTA;
 use arcade_protocol::v2::{Checksum, Delta};
-use arcade_protocol::{Echo, ServerMessage, ServerTime};
+use arcade_protocol::{Echo, ServerMessage, ServerTime, Tick};
+use smallvec::SmallVec;
 
-use super::member::{Member, Recipient};
+use super::member::{Member, Presence};
 use super::series::Series;
 use crate::ConnectionId;
 use crate::context::Context;
 
 /// How often a client can check its state.
 const CHECK_SECONDS: u32 = 5;
-/// The least that a player gets. What waits is missing from the luck that carries them over a stall.
-const DELTAS_PER_SECOND: u32 = 2;
+/// The most play that waits. It is missing from the luck that carries a player over a stall.
+const HELD_MS: u32 = 700;
 
-/// What the players have yet to be sent.
-#[derive(Default)]
+/// What one player has yet to be sent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Unsent {
-    luck: Vec<Luck>,
+    steps: u8,
     checksum: bool,
+}
+
+type Recipients = SmallVec<[ConnectionId; SeatId::MAX]>;
+
+impl Member {
+    fn has_foreseen(&self, inputs: &[Input], tick: Tick) -> bool {
+        let is_own = |input: &Input| self.seats.contains(&input.seat) && !input.key.is_rooms();
+        inputs.is_empty() || (inputs.iter().all(is_own) && !self.grace.is_astray(tick))
+    }
 }
 
 impl Series {
@@ -36,28 +47,30 @@ impl Series {
         rate: u32,
         cx: &mut Context,
     ) {
-        let luck = self.recording.reveal(self.horizon());
-        let is_checked = self.tick().0.is_multiple_of(CHECK_SECONDS * rate);
+        self.recording.reveal(self.horizon());
+        let (tick, most) =
+            (self.tick(), STEPS_PER_DELTA.min((self.rate() * HELD_MS / 1000) as usize));
+        let is_checked = tick.0.is_multiple_of(CHECK_SECONDS * rate);
         let players = self.members.iter().filter_map(Member::recipient);
         let others = players.filter(|to| !to.takes_runs()).chain(self.spectators.iter().copied());
-        let delta = || ServerMessage::Delta(Delta { luck: vec![luck], inputs: inputs.to_vec() });
-        cx.send(others.clone().filter(|to| to.has_rules).map(|to| to.id), delta);
+        cx.send(others.clone().filter(|to| to.has_rules).map(|to| to.id), || self.delta(1));
         self.send_snapshot(others.filter(|to| is_checked || !to.has_rules).map(|to| to.id), cx);
-        self.answer_probes(|to| !to.takes_runs(), cx);
-
-        self.unsent.luck.push(luck);
-        self.unsent.checksum |= is_checked;
-        let most = STEPS_PER_DELTA.min((rate / DELTAS_PER_SECOND) as usize);
-        if is_news || !inputs.is_empty() || self.unsent.luck.len() >= most {
-            self.send_run(inputs, None, cx);
+        for member in &mut self.members {
+            if let Presence::Connected { to, unsent, .. } = &mut member.presence
+                && to.takes_runs()
+            {
+                *unsent =
+                    Unsent { steps: unsent.steps + 1, checksum: unsent.checksum || is_checked };
+            }
         }
+        self.send_unsent(cx, |member, steps| {
+            is_news || !(1..most).contains(&steps.into()) || !member.has_foreseen(inputs, tick)
+        });
     }
 
-    /// Sends the steps that wait, to all but `except`. It comes before any other news of the room.
-    pub(super) fn flush(&mut self, except: Option<ConnectionId>, cx: &mut Context) {
-        if !self.unsent.luck.is_empty() {
-            self.send_run(&[], except, cx);
-        }
+    /// Sends the steps that wait. It comes before any other news of the room.
+    pub(super) fn flush(&mut self, cx: &mut Context) {
+        self.send_unsent(cx, |_, steps| steps > 0);
     }
 
     pub(super) fn send_snapshot(
@@ -69,27 +82,40 @@ impl Series {
         cx.send(to, || ServerMessage::Snapshot { tick, game: Box::new(game.clone()) });
     }
 
-    fn send_run(&mut self, inputs: &[Input], except: Option<ConnectionId>, cx: &mut Context) {
-        let Unsent { luck, checksum } = std::mem::take(&mut self.unsent);
-        let players = self.members.iter().filter_map(Member::recipient);
-        let to = players.filter(|to| to.takes_runs() && Some(to.id) != except).map(|to| to.id);
-        cx.send(to.clone(), || ServerMessage::Delta(Delta { luck, inputs: inputs.to_vec() }));
-        if checksum {
-            cx.send(to, || {
-                ServerMessage::Checksum(Checksum::of(self.tick(), self.recording.game()))
-            });
-        }
-        self.answer_probes(Recipient::takes_runs, cx);
-    }
-
-    /// Answers the probes that have waited to share a packet with a step.
-    fn answer_probes(&mut self, is_sent_to: fn(Recipient) -> bool, cx: &mut Context) {
-        for member in self.members.iter_mut().filter(|it| it.recipient().is_some_and(is_sent_to)) {
+    /// Sends what waits to each player who `is_due` with so many steps, and answers their probe.
+    fn send_unsent(&mut self, cx: &mut Context, is_due: impl Fn(&Member, u8) -> bool) {
+        // Those who are owed the same share its encoding.
+        let mut owed = SmallVec::<[(Unsent, Recipients); 2]>::new();
+        for member in &mut self.members {
+            let Presence::Connected { to, unsent, .. } = member.presence else { continue };
+            if !is_due(member, unsent.steps) {
+                continue;
+            }
             if let Some((probe, arrived)) = member.take_probe() {
                 let echo = echo(probe, arrived, cx.now);
-                cx.send(member.connection(), || ServerMessage::Echo(echo));
+                cx.send([to.id], || ServerMessage::Echo(echo));
+            }
+            member.forget_unsent();
+            match owed.iter_mut().find(|(other, _)| *other == unsent) {
+                Some((_, recipients)) => recipients.push(to.id),
+                None => owed.extend((unsent.steps > 0).then(|| (unsent, [to.id][..].into()))),
             }
         }
+        for (Unsent { steps, checksum }, to) in owed {
+            cx.send(to.iter().copied(), || self.delta(steps));
+            let sum = || ServerMessage::Checksum(Checksum::of(self.tick(), self.recording.game()));
+            cx.send(to.into_iter().filter(|_| checksum), sum);
+        }
+    }
+
+    /// The last so many `steps`.
+    fn delta(&self, steps: u8) -> ServerMessage {
+        let before = Tick(self.tick().0 - u32::from(steps));
+        let inputs = self.recording.replay().inputs_after(before).iter();
+        ServerMessage::Delta(Delta {
+            luck: self.recording.last_revealed(steps.into()).collect(),
+            inputs: inputs.map(|it| (it.tick.since(before + 1) as u8, it.input)).collect(),
+        })
     }
 }
 

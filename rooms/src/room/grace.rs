@@ -36,6 +36,12 @@ pub(super) struct Grace {
     astray_through: Tick,
 }
 
+impl Grace {
+    pub(super) fn is_astray(&self, tick: Tick) -> bool {
+        tick <= self.astray_through
+    }
+}
+
 /// Two recent states, of which the first is older than any key that is too new.
 pub(super) struct Past([(Tick, Game); 2]);
 
@@ -84,11 +90,8 @@ impl Trial<'_> {
 impl Member {
     /// Their keys for the step to `tick`, once those that a wrong picture made fatal are harmless.
     fn safe_keys(&mut self, trial: &Trial, tick: Tick) -> Vec<Input> {
-        if self.inputs.has_late(tick) {
-            self.grace.astray_through = tick + ASTRAY_TICKS;
-        }
         let mut keys: Vec<Input> = self.inputs.due(tick).collect();
-        for index in (0..keys.len().min(TRIED_KEYS)).filter(|_| tick <= self.grace.astray_through) {
+        for index in (0..keys.len().min(TRIED_KEYS)).filter(|_| self.grace.is_astray(tick)) {
             if trial.is_fatal(&keys[..=index]) {
                 keys[index].down = false;
                 self.inputs.make_release(index);
@@ -103,6 +106,13 @@ impl Series {
     pub(super) fn reset_grace(&mut self) {
         self.past = None;
         self.members.iter_mut().for_each(|member| member.grace.astray_through = Tick(0));
+    }
+
+    /// Notes whose keys for the next step are late.
+    pub(super) fn note_late_keys(&mut self) {
+        let tick = self.tick() + 1;
+        let late = self.members.iter_mut().filter(|member| member.inputs.has_late(tick));
+        late.for_each(|member| member.grace.astray_through = tick + ASTRAY_TICKS);
     }
 
     /// Gives grace before the next step, and names the seats that it waits for. Their players pay

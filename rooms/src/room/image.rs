@@ -148,7 +148,7 @@ impl Room {
         if let Mode::Solo(solo) = &mut self.mode {
             solo.catch_up(&mut self.series, cx);
         }
-        self.series.flush(None, cx);
+        self.series.flush(cx);
     }
 
     pub(crate) fn checkpoint(&mut self, opener: Peer, cx: &Context) -> Checkpoint {

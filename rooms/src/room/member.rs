@@ -6,6 +6,7 @@ use std::time::Duration;
 use arcade_games::SeatId;
 use arcade_protocol::{Player, ServerMessage, Token};
 
+use super::feed::Unsent;
 use super::grace::Grace;
 use super::input_queue::InputQueue;
 use crate::context::Context;
@@ -44,6 +45,7 @@ pub(super) enum Presence {
         last_heard: Duration,
         /// A probe whose answer waits for the next steps that are sent, and when it came.
         probe: Option<(u8, Duration)>,
+        unsent: Unsent,
     },
     /// The connection has dropped, and the seat is kept until then.
     Away {
@@ -58,7 +60,12 @@ pub(super) enum Presence {
 
 impl Presence {
     pub(super) fn connected(client: &Client, now: Duration) -> Self {
-        Self::Connected { to: client.into(), last_heard: now, probe: None }
+        Self::Connected {
+            to: client.into(),
+            last_heard: now,
+            probe: None,
+            unsent: Unsent::default(),
+        }
     }
 }
 
@@ -166,6 +173,12 @@ impl Member {
         match &mut self.presence {
             Presence::Connected { probe, .. } => probe.take(),
             _ => None,
+        }
+    }
+
+    pub(super) fn forget_unsent(&mut self) {
+        if let Presence::Connected { unsent, .. } = &mut self.presence {
+            *unsent = Unsent::default();
         }
     }
 

@@ -319,7 +319,7 @@ impl Room {
             // An unfinished replay would give the secret away.
             (Command::Replay, _) => invalid("The round has not ended, so it has no replay."),
             (Command::Snapshot, _) => {
-                series.flush(None, cx);
+                series.flush(cx);
                 series.send_snapshot([id], cx);
                 Ok(Some(Response::Done))
             }

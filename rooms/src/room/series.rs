@@ -8,7 +8,6 @@ use arcade_protocol::limits::HORIZON_SECONDS;
 use arcade_protocol::v2::{Cause, Inputs, Ladder, MatchResult};
 use arcade_protocol::{Recording, Refusal, RoomCode, Round, Secret, Tick, Token};
 
-use super::feed::Unsent;
 use super::grace::Past;
 use super::image::{AFTER_NEWS, AFTER_STEP};
 use super::member::{Member, Recipient};
@@ -36,7 +35,6 @@ pub(super) struct Series {
     pub(super) members: Vec<Member>,
     pub(super) spectators: Vec<Recipient>,
     pub(super) changed: Changed,
-    pub(super) unsent: Unsent,
     pub(super) past: Option<Box<Past>>,
     /// By seat.
     pub(super) wins: Vec<u32>,
@@ -62,7 +60,6 @@ impl Series {
             members: Vec::new(),
             spectators: Vec::new(),
             changed: Changed::Nothing,
-            unsent: Unsent::default(),
             past: None,
             seeds: None,
             number: 1,
@@ -137,7 +134,7 @@ impl Series {
 
     /// Begins a new match of a `setup` that has been checked.
     pub(super) fn next_round(&mut self, setup: Setup, secret: Secret) {
-        self.unsent = Unsent::default();
+        self.members.iter_mut().for_each(Member::forget_unsent);
         self.recording = Recording::start(setup, secret).expect("it has been checked");
         (self.kept_pieces, self.changed) = (0, Changed::Round);
         self.take_next_number();
@@ -181,11 +178,12 @@ impl Series {
     /// Stores the achievements that the current state earns.
     pub(super) fn award_achievements(&mut self, cx: &mut Context) {
         for member in &mut self.members {
-            let (Some(owner), Some(id)) = (member.account.person(), member.connection()) else {
-                continue;
-            };
+            let Some(id) = member.connection() else { continue };
             self.recording.game().earned_by(member.seats[0], &mut |achievement| {
-                if !member.earned.contains(&achievement.id) && !cx.writes.is_full_for(member.peer) {
+                if !member.earned.contains(&achievement.id)
+                    && let Some(owner) = member.account.person()
+                    && !cx.writes.is_full_for(member.peer)
+                {
                     member.earned.push(achievement.id);
                     let change = Change::Achievement { id: achievement.id.to_owned() };
                     cx.store(member.peer, owner.clone(), change, Waiter::Connection(id));

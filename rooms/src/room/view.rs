@@ -95,7 +95,7 @@ impl Room {
             return;
         }
         self.series.keep(AFTER_NEWS);
-        self.series.flush(except, cx);
+        self.series.flush(cx);
         let (series, now) = (&self.series, cx.now);
         for is_player in [true, false] {
             let to = series.recipients().filter(|to| to.speaks_v2 || changed > Changed::Wager);

@@ -25,7 +25,7 @@ use crate::lock;
 /// A frame of this size is shared between its recipients, and a smaller one is copied.
 const LARGE_BYTES: usize = 4096;
 /// The most buffer that is kept while nothing waits.
-const IDLE_BYTES: usize = 256;
+const IDLE_BYTES: usize = 64;
 /// The system's own send buffer is one part in this many of the limit.
 const SYSTEM_SHARE: usize = 4;
 

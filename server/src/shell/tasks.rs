@@ -18,6 +18,8 @@ const SOLO_SLICE: Duration = Duration::from_millis(1);
 /// The timer's setting when no room needs it.
 const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
 const RETRY_PERIOD: Duration = Duration::from_secs(1);
+/// After a commit, so that on a busy server many writes share the next.
+const COMMIT_REST: Duration = Duration::from_millis(100);
 /// How often the hub is asked whether a checkpoint is due.
 const CHECKPOINT_POLL: Duration = Duration::from_millis(250);
 /// How often the database is looked at for an operator's doings, and for the matches of tournaments.
@@ -114,6 +116,8 @@ async fn commit_writes(engine: Arc<Engine>) {
         if is_failing {
             // A player who saves meanwhile gets their answer without this wait.
             timeout(RETRY_PERIOD, engine.wrote.notified()).await.ok();
+        } else if !engine.has_unstored() {
+            sleep(COMMIT_REST).await;
         }
     }
 }

@@ -9,8 +9,8 @@ use super::{Reader, Result, Writer};
 
 /// How long a checkpoint is left for a process of the kind that wrote it: as long as its clients dial.
 const RESERVED_SECONDS: i64 = 10 * 60;
-/// The most in one statement, which can take only so many values.
-const ROWS: usize = 256;
+/// So many share a statement, which spares each a trip to the database's thread.
+const ROWS: usize = 16;
 
 /// A room that this process has taken over.
 pub(crate) struct Adopted {
@@ -29,7 +29,9 @@ pub(super) async fn put(
     all: &[(Timestamp, &Checkpoint)],
     holder: i64,
 ) -> Result<()> {
-    for some in all.chunks(ROWS) {
+    // Only two lengths, so that each statement is prepared once.
+    let (chunks, rest) = all.split_at(all.len() / ROWS * ROWS);
+    for some in chunks.chunks(ROWS).chain(rest.chunks(1)) {
         let mut query = QueryBuilder::new("INSERT INTO checkpoints ");
         query.push_values(some, |mut row, (at, kept)| {
             row.push_bind(kept.code.to_string())
@@ -47,7 +49,7 @@ pub(super) async fn put(
               strikes = excluded.strikes, stored = excluded.stored, image = excluded.image,
               full_pieces = excluded.full_pieces, last_piece = excluded.last_piece",
         );
-        query.build().persistent(false).execute(&mut *db).await?;
+        query.build().execute(&mut *db).await?;
     }
     for (_, kept) in all {
         let full = kept.pieces.split_last().map_or(&[][..], |(_, full)| full);

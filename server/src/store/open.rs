@@ -19,6 +19,8 @@ pub(super) const IN_USE_FILE: &str = "arcade.db.in-use";
 const MIGRATING_FILE: &str = "arcade.db.migrating";
 /// How long a write waits for another process's lock before the player is told.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+/// Checkpoints would fill any cache with pages that the system keeps anyway.
+const WRITER_CACHE_PAGES: &str = "64";
 #[cfg(unix)]
 const PRIVATE: u32 = 0o600;
 const SQLITE_CORRUPT: i32 = 11;
@@ -75,7 +77,8 @@ impl Store {
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full)
             // What is erased must not linger in free space. `FAST` would skip the pages that are freed whole.
-            .pragma("secure_delete", "ON");
+            .pragma("secure_delete", "ON")
+            .pragma("cache_size", WRITER_CACHE_PAGES);
         let writer = migrated(writing).await.map_err(|error| OpenError::of(&path, error))?;
         let readers = opened_readers(options).await.map_err(|e| OpenError::of(&path, e.into()))?;
         Self::new(writer, readers, entered).await.map_err(|e| OpenError::of(&path, e.into()))

@@ -68,7 +68,10 @@ pub fn server_message() -> Vec<Vec<u8>> {
     };
     let inputs = vec![any_input(&mut Dice::new(1), SeatId::MAX)];
     let mut messages = vec![
-        ServerMessage::Delta(Delta { inputs, luck: vec![Dice::new(1).luck(); 2] }),
+        ServerMessage::Delta(Delta {
+            inputs: (0..).zip(inputs).collect(),
+            luck: vec![Dice::new(1).luck(); 2],
+        }),
         ServerMessage::State(Box::new(state.clone())),
         ServerMessage::Status(Box::new(status)),
         ServerMessage::Table(table),

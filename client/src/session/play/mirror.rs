@@ -78,7 +78,7 @@ impl Mirror {
             ServerMessage::Delta(delta) => {
                 let cue = &mut keep_cue(&mut self.cues);
                 for (inputs, luck) in delta.steps() {
-                    self.prediction.confirm(inputs, luck, &self.seats, cue);
+                    self.prediction.confirm(&inputs, luck, &self.seats, cue);
                 }
             }
             ServerMessage::Snapshot { tick, game } => self.prediction.overrule(tick, *game),

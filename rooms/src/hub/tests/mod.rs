@@ -1,4 +1,6 @@
+mod checkpoints;
 mod party;
+mod steps;
 
 use std::net::IpAddr;
 

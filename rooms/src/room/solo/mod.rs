@@ -136,7 +136,7 @@ impl Solo {
                 self.finish(series, result, cx);
             }
         }
-        series.flush(None, cx);
+        series.flush(cx);
         if let (State::CatchingUp { call }, None) = (&self.state, self.next_step(series)) {
             self.state = State::Saving { call: *call };
             self.store_game(series, false, cx);

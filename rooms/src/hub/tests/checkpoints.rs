@@ -1,0 +1,88 @@
+//! What a hub gives the store of its rooms.
+
+use super::*;
+use crate::{Checkpoint, Keeping, RoomImage};
+
+/// One image of each kind. Later releases must read these.
+const IMAGES: &str = include_str!("images.jsonl");
+
+fn keeping() -> Bench {
+    let config = HubConfig { keeping: Keeping::Always, ..HubConfig::generous() };
+    Bench { hub: Hub::new(config, Secret([0; 32])), clients: 0 }
+}
+
+fn changes(bench: &mut Bench) -> Vec<Change> {
+    bench.hub.batch(Timestamp(0)).iter().map(|(_, write)| write.change.clone()).collect()
+}
+
+fn checkpoints(bench: &mut Bench) -> Vec<Checkpoint> {
+    let kept = |change| if let Change::Checkpoint(kept) = change { Some(kept) } else { None };
+    let kept = changes(bench).into_iter().filter_map(kept).collect();
+    bench.hub.batch_committed(&[]);
+    kept
+}
+
+#[test]
+fn an_image_keeps_its_form() {
+    for line in IMAGES.lines() {
+        assert_eq!(arcade_protocol::codec::encode_json(&RoomImage::parse(line).unwrap()), line);
+    }
+    assert!(
+        ["solo", "duel", "party"]
+            .iter()
+            .all(|kind| IMAGES.contains(&format!(r#""mode":{{"{kind}""#)))
+    );
+}
+
+#[test]
+fn a_room_is_stored_as_it_opens_and_then_only_when_it_has_changed() {
+    let mut bench = keeping();
+    let id = bench.fly(1, 0);
+    assert_eq!(checkpoints(&mut bench).len(), 1);
+    bench.pass(61);
+    assert!(!bench.hub.has_batch());
+
+    bench.hub.take_inputs(id, Inputs { epoch: 1, through: Tick(1), events: vec![] });
+    bench.hub.play_solo();
+    assert_eq!(
+        [2, 1].map(|seconds| {
+            bench.pass(seconds);
+            bench.hub.has_batch()
+        }),
+        [false, true]
+    );
+}
+
+#[test]
+fn a_result_shares_its_batch_with_its_rooms_checkpoint_however_many_wait() {
+    let mut bench = keeping();
+    for _ in 0..300 {
+        let id = bench.fly(1, 1);
+        checkpoints(&mut bench);
+        bench.pass(1);
+        bench.hub.play_solo();
+        bench.hub.disconnect(id);
+    }
+    while bench.hub.cut_off_dropped_game(PlayerKey([1; 32])) {}
+    let mut games = 0;
+    while bench.hub.has_batch() {
+        let batch = changes(&mut bench);
+        let stored = batch.iter().filter(|it| matches!(it, Change::Game(_))).count();
+        assert_eq!(batch.len(), 2 * stored, "each game goes with the deleting of its checkpoint");
+        bench.hub.batch_committed(&[]);
+        games += stored;
+    }
+    assert_eq!(games, 300);
+}
+
+#[test]
+fn a_failed_batch_does_not_pile_up_and_a_room_that_panics_is_not_kept() {
+    let mut bench = keeping();
+    let id = bench.fly(1, 0);
+    for _ in 0..3 {
+        assert!(matches!(changes(&mut bench)[..], [Change::Checkpoint(_)]));
+        bench.hub.batch_failed(&Refusal::Storage(String::new()));
+    }
+    bench.hub.in_room_of::<()>(id, |_, _| panic!("on purpose"));
+    assert!(matches!(changes(&mut bench)[..], [Change::Closed { .. }]));
+}
