@@ -5,9 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::explain::explain;
-use crate::limits::{
-    CLIENT_MESSAGE_BYTES, KEYS_PER_MESSAGE, SERVER_MESSAGE_BYTES, STEPS_PER_DELTA,
-};
+use crate::limits::{CLIENT_MESSAGE_BYTES, KEYS_PER_MESSAGE, SERVER_MESSAGE_BYTES};
 use crate::v2::Response;
 use crate::{ClientMessage, Round, ServerMessage, printable};
 
@@ -63,7 +61,6 @@ pub fn decode_server(bytes: &[u8]) -> Result<ServerMessage, DecodeError> {
         |round: &Round| round.game.is_sound() && round.game.rules() == round.setup.rules();
     let sound = match &message {
         ServerMessage::Snapshot { game, .. } => game.is_sound(),
-        ServerMessage::Delta(delta) => (1..=STEPS_PER_DELTA).contains(&delta.luck.len()),
         ServerMessage::Round(round) | ServerMessage::NewRound { round, .. } => is_sound(round),
         ServerMessage::Reply { response: Response::Entered(entered), .. } => {
             is_sound(&entered.round)

@@ -27,5 +27,5 @@ pub use limit::Limit;
 pub use peer::Peer;
 pub use rate::{Ledger, Meter, Rate, Usage};
 pub use room::{DailyTerms, DueFixture, FixtureId, LoadedGame, RoomImage};
-pub use write::{Change, Checkpoint, Entrant, Match, Owner, Receipt, Run, StoredGame, Write};
+pub use write::{Change, Checkpoint, Entrant, Head, Match, Owner, Receipt, Run, StoredGame, Write};
 pub use write_queue::{Batch, WriteMark};

@@ -69,7 +69,18 @@ pub enum Change {
 pub struct Checkpoint {
     /// The room.
     pub code: RoomCode,
-    /// Its [`RoomImage`](crate::RoomImage), as JSON.
+    /// `None` if the store has it as it stands, and only the replay has grown.
+    pub head: Option<Head>,
+    /// The number of the first of `pieces`. The store has those before it.
+    pub first_piece: u32,
+    /// The rest of its replay. The last piece is not full.
+    pub pieces: Vec<Piece>,
+}
+
+/// A [`Checkpoint`] but for its replay.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Head {
+    /// The [`RoomImage`](crate::RoomImage), as JSON.
     pub image: String,
     /// Whether its players will come back to a server that starts in place of this one.
     pub is_awaited: bool,
@@ -77,10 +88,6 @@ pub struct Checkpoint {
     pub is_last: bool,
     /// How often it has been brought back without its match getting any further.
     pub strikes: u32,
-    /// The number of the first of `pieces`. The store has those before it.
-    pub first_piece: u32,
-    /// The rest of its replay. The last piece is not full.
-    pub pieces: Vec<Piece>,
 }
 
 /// See [`Replay::piece`](arcade_protocol::Replay::piece).

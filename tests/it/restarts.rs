@@ -96,10 +96,10 @@ async fn a_second_server_on_the_folder_takes_no_room_from_one_that_runs() {
 #[tokio::test]
 async fn a_damaged_checkpoint_costs_only_its_own_room() {
     for damage in [
-        "image = '{'",
-        "last_piece = x'00'",
-        "full_pieces = 1",
-        "image = replace(image, '[0,0]', '[]')",
+        "checkpoints SET image = '{'",
+        "checkpoints SET image = replace(image, '[0,0]', '[]')",
+        "checkpoint_pieces SET piece = x'00'",
+        "checkpoint_pieces SET number = 1",
     ] {
         let folder = tempfile::tempdir().unwrap();
         let mut server = Served::in_folder(folder.path(), "");
@@ -108,7 +108,7 @@ async fn a_damaged_checkpoint_costs_only_its_own_room() {
             join_all(hosts.iter_mut().map(async |it| it.enter(Entry::Host(dual())).await.code))
                 .await;
         assert!(server.process.end_by("TERM").success());
-        let damage = format!("UPDATE checkpoints SET {damage} WHERE code = '{}'", codes[0]);
+        let damage = format!("UPDATE {damage} WHERE code = '{}'", codes[0]);
         database(folder.path()).await.execute(sqlx::AssertSqlSafe(damage)).await.unwrap();
 
         let server = Served::in_folder(folder.path(), "");

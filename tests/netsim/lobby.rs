@@ -104,10 +104,10 @@ fn a_slow_spectator_holds_nobody_up_and_catches_up() {
     start_duel(&mut world, host, guest);
     let code = world.play(host).code();
     world.enter(spectator, Entry::Watch(code));
-    let start = world.play(host).confirmed().0;
+    let start = world.play(host).shown().0;
     world.freeze(spectator, secs(10));
     world.run(secs(10));
-    assert!(world.play(host).confirmed().0.since(start).abs_diff(100) <= 1);
+    assert!(world.play(host).shown().0.since(start).abs_diff(100) <= 1);
     world.run(secs(12));
     assert!(world.play(host).confirmed().0.since(world.play(spectator).shown().0) <= 10);
 }

@@ -18,7 +18,8 @@ const PERIOD: Duration = Duration::from_secs(1);
 const BASE_MARGIN_MS: i64 = 25;
 const BAD_ROUND_TRIP: Duration = Duration::from_millis(250);
 const BAD_JITTER_MS: i64 = 80;
-const BAD_SILENCE: Duration = Duration::from_millis(900);
+/// Longer than a server holds steps back, or waits for another player.
+const BAD_SILENCE: Duration = Duration::from_millis(1200);
 
 #[derive(Default)]
 pub(super) struct Clock {

@@ -39,16 +39,21 @@ impl Replay {
         self.file_with(self.events.chunks(PIECE_EVENTS).nth(number as usize).unwrap_or_default())
     }
 
-    /// Reads the `full` pieces, and the `last` one, which says how the match stands.
+    /// Reads pieces up to the first that is not full, which says how the match stands.
     #[doc(hidden)]
-    pub fn from_pieces(full: &[Vec<u8>], last: &[u8]) -> Result<Self, ReplayError> {
-        let (mut replay, mut events) = (Self::from_bytes(last)?, Vec::new());
-        for piece in full {
-            events.append(&mut Self::from_bytes(piece)?.events);
+    pub fn from_pieces(pieces: &[Vec<u8>]) -> Result<Self, ReplayError> {
+        let mut events = Vec::new();
+        for piece in pieces {
+            let mut replay = Self::from_bytes(piece)?;
+            let is_last = replay.events.len() < PIECE_EVENTS;
+            events.append(&mut replay.events);
+            if is_last {
+                replay.events = events;
+                let is_whole = replay.events.is_sorted_by_key(|it| it.tick) && replay.is_in_order();
+                return if is_whole { Ok(replay) } else { Err(MALFORMED) };
+            }
         }
-        replay.events.splice(..0, events);
-        let is_whole = replay.events.is_sorted_by_key(|event| event.tick) && replay.is_in_order();
-        if is_whole { Ok(replay) } else { Err(MALFORMED) }
+        Err(ReplayError::Inconsistent("a piece of it is missing"))
     }
 
     fn file_with(&self, events: &[TimedInput]) -> Vec<u8> {

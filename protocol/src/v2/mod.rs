@@ -7,6 +7,7 @@ mod call;
 mod career;
 mod daily;
 mod day;
+mod delta;
 mod door;
 mod link;
 mod lobby;
@@ -22,14 +23,13 @@ pub use self::career::{
 };
 pub use self::daily::{Daily, DailyCourse, Try};
 pub use self::day::{BoardId, Day};
+pub use self::delta::{Checksum, Delta};
 pub use self::door::{Answer, Knock, Password};
 pub use self::link::{Destination, Link};
 pub use self::lobby::{Lobby, LobbyCall, SEATS_PER_CLIENT};
 pub use self::pairing::PairingCode;
 pub use self::rating::{Ladder, Rating, Standing, Wager};
-pub use self::room::{
-    Cause, Checksum, Delta, Inputs, MatchResult, Occasion, RoomState, Stage, TimedInput,
-};
+pub use self::room::{Cause, Inputs, MatchResult, Occasion, RoomState, Stage, TimedInput};
 pub use self::tournament::{
     Billing, Bracket, Competitor, Decision, Fixture, Move, Plan, Progress, Score, Tournament,
     TournamentId,

@@ -1,10 +1,10 @@
 //! What a room and its clients say to each other.
 
-use arcade_games::{Game, Input, Luck, Placings, Record, SeatId};
+use arcade_games::{Input, Placings, Record, SeatId};
 use serde::{Deserialize, Serialize};
 
 use super::{Billing, Day, Lobby, Wager};
-use crate::{Player, ServerTime, Tick, Token, codec};
+use crate::{Player, ServerTime, Tick, Token};
 
 /// A batch of a client's inputs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,35 +25,6 @@ pub struct TimedInput {
     pub tick: Tick,
     /// The input.
     pub input: Input,
-}
-
-/// One or more played ticks, for a client that has the rules.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Delta {
-    /// For each of them: the luck of the tick that it brought within the horizon.
-    pub luck: Vec<Luck>,
-    /// The inputs that they applied, each with the place of its tick among them, from 0.
-    pub inputs: Vec<(u8, Input)>,
-}
-
-impl Delta {
-    /// The inputs and the revealed luck of each tick.
-    pub fn steps(&self) -> impl Iterator<Item = (Vec<Input>, Luck)> {
-        let inputs = |step| self.inputs.iter().filter(|it| it.0 == step).map(|it| it.1).collect();
-        (0..=u8::MAX).map(inputs).zip(self.luck.iter().copied())
-    }
-}
-
-/// What stands for a whole state, so that a client can check its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Checksum([u8; 4]);
-
-impl Checksum {
-    /// The first four bytes of BLAKE3 of the tick and the state, in the binary encoding.
-    pub fn of(tick: Tick, game: &Game) -> Self {
-        let [a, b, c, d, ..] = *blake3::hash(&codec::encode(&(tick, game))).as_bytes();
-        Self([a, b, c, d])
-    }
 }
 
 /// Everything about a room that is not the game itself.

@@ -14,7 +14,9 @@ use crate::Output;
 use crate::context::Context;
 
 /// Clocks start on multiples of this, so that many rooms step on one wake-up of the server.
-const GRID: Duration = Duration::from_millis(20);
+const GRID: Duration = Duration::from_millis(10);
+/// How often a duel that waits out of grace looks again.
+const LOOK_AGAIN: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy)]
 pub(super) struct Clock {
@@ -82,8 +84,8 @@ impl Clock {
             if series.spec().has_lobby {
                 let waiting = series.give_grace(Duration::from_secs(1) / series.rate(), cx.now);
                 inputs.extend(waiting.into_iter().map(|seat| Input::press(seat, Key::Wait)));
-            } else if !series.give_grace(GRID, cx.now).is_empty() {
-                self.waits_until = due + GRID;
+            } else if !series.give_grace(LOOK_AGAIN, cx.now).is_empty() {
+                self.waits_until = due + LOOK_AGAIN;
                 return series.flush(cx);
             }
         }

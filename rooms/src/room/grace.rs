@@ -24,6 +24,8 @@ const REFILL_MS_PER_SECOND: u32 = 200;
 const ASTRAY_TICKS: u32 = 8;
 /// How long another's key counts as too new to have been answered.
 const UNSEEN_TICKS: u32 = 4;
+/// How often [`Past`] is renewed. The keys just before that count as seen.
+const PAST_TICKS: u32 = 64;
 /// The keys of one step that are tried. The rules queue fewer turns, and each try costs steps.
 const TRIED_KEYS: usize = 6;
 
@@ -42,13 +44,13 @@ impl Grace {
     }
 }
 
-/// Two recent states, of which the first is older than any key that is too new.
-pub(super) struct Past([(Tick, Game); 2]);
+/// A recent state, to play on from.
+pub(super) struct Past(Tick, Game);
 
 impl Past {
     /// The game as a player with `seats` could have foreseen it: without the others' newest keys.
     fn foreseen(&self, recording: &Recording, seats: &[SeatId]) -> Game {
-        let ((from, mut game), replay) = (self.0[0].clone(), recording.replay());
+        let (from, mut game, replay) = (self.0, self.1.clone(), recording.replay());
         for tick in (from.0..replay.ticks().0).map(Tick) {
             let mut inputs = replay.inputs(tick + 1);
             inputs
@@ -122,12 +124,8 @@ impl Series {
             (Rate::with_burst(REFILL_MS_PER_SECOND, CREDIT_MS), wait.as_millis() as u32);
         let (last, luck) = (self.tick(), self.recording.reveal(1));
         let (tick, game) = (last + 1, self.recording.game());
-        let past =
-            self.past.get_or_insert_with(|| Past([(); 2].map(|()| (last, game.clone()))).into());
-        if last.since(past.0[1].0) >= UNSEEN_TICKS {
-            past.0.swap(0, 1);
-            past.0[1] = (last, game.clone());
-        }
+        self.past.take_if(|_| last.0.is_multiple_of(PAST_TICKS));
+        let past = self.past.get_or_insert_with(|| Past(last, game.clone()).into());
         let (trial, mut with_no_keys, mut waiting) = (Trial { game, luck }, None, Vec::new());
         let has_grace = |it: &&mut Member| it.recipient().is_some_and(Recipient::takes_runs);
         for member in self.members.iter_mut().filter(has_grace) {

@@ -3,11 +3,13 @@
 //! An image is stored as JSON, and a later release must read it, so its names never change. It holds
 //! no time and no connection: every player comes back as one whose line has dropped.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::SeatId;
 use arcade_protocol::{PlayerKey, Recording, RoomCode, Timestamp, Token, codec};
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::duel::{Duel, DuelImage};
@@ -17,7 +19,7 @@ use super::series::Series;
 use super::solo::{Solo, SoloImage};
 use super::{DueFixture, Mode, Room};
 use crate::context::{Context, Life};
-use crate::write::Piece;
+use crate::write::{Head, Piece};
 use crate::{Account, Checkpoint, Keeping, Peer};
 
 /// How soon a checkpoint follows a new player, any other news, and a step. Each is the period of a
@@ -25,6 +27,8 @@ use crate::{Account, Checkpoint, Keeping, Peer};
 pub(super) const AFTER_ARRIVAL: Duration = Duration::from_nanos(1);
 pub(super) const AFTER_NEWS: Duration = Duration::from_secs(1);
 pub(super) const AFTER_STEP: Duration = Duration::from_secs(4);
+/// A head that has not changed is still written this often, for its date.
+const HEAD_SECONDS: u64 = 120;
 /// More rounds than can have begun since a checkpoint.
 const LOST_ROUNDS: u32 = 1000;
 
@@ -67,7 +71,7 @@ enum ModeImage {
 }
 
 impl RoomImage {
-    /// Reads [`Checkpoint::image`].
+    /// Reads the image of a [`Checkpoint`].
     pub fn parse(json: &str) -> Result<Self, codec::DecodeError> {
         codec::decode_json(json)
     }
@@ -99,7 +103,7 @@ impl MemberImage {
             Presence::TimedOut { .. } => Part::TimedOut,
             Presence::Left => Part::Left,
         };
-        let (account, seats) = (member.account.clone(), member.seats.clone());
+        let (account, seats) = (member.account.clone(), member.seats.to_vec());
         Self { account, peer: member.peer, seats, token: member.token, part }
     }
 
@@ -138,9 +142,9 @@ impl Room {
         Some(Duration::from_nanos_u128(now.as_nanos().next_multiple_of(grid.as_nanos())))
     }
 
-    /// The last checkpoint was not committed, so the next must hold the whole replay.
+    /// The last checkpoint was not committed, so the next must hold everything.
     pub(crate) fn forget_checkpoint(&mut self) {
-        self.series.kept_pieces = 0;
+        (self.series.kept_head, self.series.kept_pieces) = (None, 0);
     }
 
     /// Plays what a solo player has reported, and tells the players of every step.
@@ -170,12 +174,16 @@ impl Room {
         };
         let replay = series.recording.replay();
         let first_piece = std::mem::replace(&mut series.kept_pieces, replay.full_pieces());
-        Checkpoint {
-            code: series.code,
+        let head = Head {
             image: codec::encode_json(&image),
             is_awaited: cx.config.keeping == Keeping::Always,
             is_last: cx.life != Life::Running,
             strikes: if is_suspect { series.strikes } else { 0 },
+        };
+        let hash = FxBuildHasher.hash_one((&head, cx.now.as_secs() / HEAD_SECONDS));
+        Checkpoint {
+            code: series.code,
+            head: (series.kept_head.replace(hash) != Some(hash)).then_some(head),
             first_piece,
             pieces: (first_piece..=series.kept_pieces).map(|it| Piece(replay.piece(it))).collect(),
         }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use arcade_games::SeatId;
 use arcade_protocol::{Player, ServerMessage, Token};
+use smallvec::SmallVec;
 
 use super::feed::Unsent;
 use super::grace::Grace;
@@ -72,7 +73,7 @@ impl Presence {
 pub(super) struct Member {
     pub(super) account: Arc<Account>,
     pub(super) peer: Peer,
-    pub(super) seats: Vec<SeatId>,
+    pub(super) seats: SmallVec<[SeatId; SeatId::MAX]>,
     /// What takes the seats back.
     pub(super) token: Token,
     pub(super) presence: Presence,
@@ -99,7 +100,7 @@ impl Member {
         Self {
             account,
             peer: Peer::SERVER,
-            seats,
+            seats: seats[..].into(),
             token,
             presence: Presence::Left,
             seated_on: ConnectionId(0),

@@ -44,9 +44,11 @@ pub(super) struct Series {
     pub(super) next_number: u32,
     /// How soon what has changed must be in a checkpoint.
     pub(super) keep_within: Option<Duration>,
+    /// The hash of the last head that a checkpoint had.
+    pub(super) kept_head: Option<u64>,
     /// The pieces of the replay that checkpoints have stored in full.
     pub(super) kept_pieces: u32,
-    /// See [`Checkpoint::strikes`](crate::Checkpoint::strikes).
+    /// See [`Head::strikes`](crate::Head::strikes).
     pub(super) strikes: u32,
 }
 
@@ -65,6 +67,7 @@ impl Series {
             number: 1,
             next_number: 2,
             keep_within: None,
+            kept_head: None,
             kept_pieces: 0,
             strikes: 0,
         }

@@ -117,7 +117,7 @@ impl Room {
         let member = self.series.member_on(id).map(|index| &self.series.members[index]);
         Response::Entered(Box::new(Entered {
             code: self.series.code,
-            seats: member.map_or_else(Vec::new, |member| member.seats.clone()),
+            seats: member.map_or_else(Vec::new, |member| member.seats.to_vec()),
             token: member.map(|member| member.token),
             round: self.series.round(),
             state: self.state(member.is_some(), cx.now),

@@ -46,9 +46,7 @@ impl Engine {
                 Err(error) => self.give_up(kept.code, &error.to_string()),
             }
         }
-        rooms.sort_by_key(|(kept, _)| {
-            (kept.full_pieces.as_ref().map(Vec::len), kept.last_piece.len())
-        });
+        rooms.sort_by_key(|(kept, _)| kept.pieces.iter().map(Vec::len).sum::<usize>());
         let awaited = rooms
             .iter()
             .map(|(kept, image)| (kept.code, (image.players(), watch::Sender::new(()))));
@@ -84,12 +82,11 @@ impl Engine {
     }
 
     async fn restore_room(&self, kept: Adopted, image: RoomImage) -> Result<(), String> {
-        let Adopted { code, strikes, full_pieces, last_piece, .. } = kept;
+        let Adopted { code, strikes, pieces, .. } = kept;
         if strikes > MAX_STRIKES {
             return Err(format!("it has got no further in {MAX_STRIKES} starts"));
         }
-        let full_pieces = full_pieces.ok_or("a piece of its replay is missing")?;
-        let read = move || Replay::from_pieces(&full_pieces, &last_piece);
+        let read = move || Replay::from_pieces(&pieces);
         let (playback, replay) = self.simulate(Peer::SERVER, read).await?;
         let recording = Recording::restore(playback, replay, self.with_hub(Hub::draw_secret));
         let recording = recording.map_err(|error| error.to_string())?;

@@ -18,8 +18,9 @@ const SOLO_SLICE: Duration = Duration::from_millis(1);
 /// The timer's setting when no room needs it.
 const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
 const RETRY_PERIOD: Duration = Duration::from_secs(1);
-/// After a commit, so that on a busy server many writes share the next.
-const COMMIT_REST: Duration = Duration::from_millis(100);
+/// The rest after a commit, so that on a busy server many writes share the next.
+const COMMIT_REST_PER_ROOM: Duration = Duration::from_micros(100);
+const LONGEST_COMMIT_REST: Duration = Duration::from_millis(100);
 /// How often the hub is asked whether a checkpoint is due.
 const CHECKPOINT_POLL: Duration = Duration::from_millis(250);
 /// How often the database is looked at for an operator's doings, and for the matches of tournaments.
@@ -117,7 +118,8 @@ async fn commit_writes(engine: Arc<Engine>) {
             // A player who saves meanwhile gets their answer without this wait.
             timeout(RETRY_PERIOD, engine.wrote.notified()).await.ok();
         } else if !engine.has_unstored() {
-            sleep(COMMIT_REST).await;
+            let rooms = engine.with_hub(|hub| hub.room_count()) as u32;
+            sleep(LONGEST_COMMIT_REST.min(COMMIT_REST_PER_ROOM * rooms)).await;
         }
     }
 }

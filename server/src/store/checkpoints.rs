@@ -3,7 +3,7 @@
 
 use arcade_protocol::{PlayerKey, RoomCode, Timestamp, codec};
 use arcade_rooms::Checkpoint;
-use sqlx::{QueryBuilder, Row, SqliteConnection};
+use sqlx::{QueryBuilder, SqliteConnection};
 
 use super::{Reader, Result, Writer};
 
@@ -18,9 +18,8 @@ pub(crate) struct Adopted {
     /// With this start.
     pub(crate) strikes: u32,
     pub(crate) image: String,
-    /// `None` if one is missing.
-    pub(crate) full_pieces: Option<Vec<Vec<u8>>>,
-    pub(crate) last_piece: Vec<u8>,
+    /// From the first on, as far as none is missing.
+    pub(crate) pieces: Vec<Vec<u8>>,
 }
 
 /// Stores checkpoints of different rooms, as those of the process `holder`.
@@ -29,51 +28,63 @@ pub(super) async fn put(
     all: &[(Timestamp, &Checkpoint)],
     holder: i64,
 ) -> Result<()> {
-    // Only two lengths, so that each statement is prepared once.
-    let (chunks, rest) = all.split_at(all.len() / ROWS * ROWS);
-    for some in chunks.chunks(ROWS).chain(rest.chunks(1)) {
+    let heads = all.iter().filter_map(|(at, kept)| Some((at, kept.code, kept.head.as_ref()?)));
+    for some in statements(&heads.collect::<Vec<_>>()) {
         let mut query = QueryBuilder::new("INSERT INTO checkpoints ");
-        query.push_values(some, |mut row, (at, kept)| {
-            row.push_bind(kept.code.to_string())
-                .push_bind((!kept.is_last).then_some(holder))
-                .push_bind(kept.is_awaited)
-                .push_bind(i64::from(kept.strikes))
+        query.push_values(some, |mut row, (at, code, head)| {
+            row.push_bind(code.to_string())
+                .push_bind((!head.is_last).then_some(holder))
+                .push_bind(head.is_awaited)
+                .push_bind(i64::from(head.strikes))
                 .push_bind(at.0)
-                .push_bind(&kept.image)
-                .push_bind(i64::from(kept.first_piece) + kept.pieces.len() as i64 - 1)
-                .push_bind(kept.pieces.last().map(|piece| &piece.0));
+                .push_bind(&head.image);
         });
         query.push(
             " ON CONFLICT (code) DO UPDATE SET
               held_by = excluded.held_by, is_awaited = excluded.is_awaited,
-              strikes = excluded.strikes, stored = excluded.stored, image = excluded.image,
-              full_pieces = excluded.full_pieces, last_piece = excluded.last_piece",
+              strikes = excluded.strikes, stored = excluded.stored, image = excluded.image",
         );
         query.build().execute(&mut *db).await?;
     }
-    for (_, kept) in all {
-        let full = kept.pieces.split_last().map_or(&[][..], |(_, full)| full);
-        for (number, piece) in (i64::from(kept.first_piece)..).zip(full) {
-            let query = sqlx::query(
-                "INSERT INTO checkpoint_pieces VALUES ($1, $2, $3)
-                 ON CONFLICT (code, number) DO UPDATE SET piece = excluded.piece",
-            );
-            query.bind(kept.code.to_string()).bind(number).bind(&piece.0).execute(&mut *db).await?;
-        }
+    let pieces = all.iter().flat_map(|(_, kept)| {
+        (i64::from(kept.first_piece)..)
+            .zip(&kept.pieces)
+            .map(|(number, piece)| (kept.code, number, &piece.0))
+    });
+    for some in statements(&pieces.collect::<Vec<_>>()) {
+        let mut query = QueryBuilder::new("INSERT INTO checkpoint_pieces ");
+        query.push_values(some, |mut row, &(code, number, piece)| {
+            row.push_bind(code.to_string()).push_bind(number).push_bind(piece);
+        });
+        query.push(" ON CONFLICT (code, number) DO UPDATE SET piece = excluded.piece");
+        query.build().execute(&mut *db).await?;
     }
     Ok(())
 }
 
-pub(super) async fn delete(db: &mut SqliteConnection, code: RoomCode) -> Result<()> {
-    let query = sqlx::query("DELETE FROM checkpoints WHERE code = $1");
-    query.bind(code.to_string()).execute(db).await?;
+/// The rows of each statement. They come in only two lengths, so that each is prepared once.
+fn statements<T>(rows: &[T]) -> Vec<&[T]> {
+    let (many, rest) = rows.split_at(rows.len() / ROWS * ROWS);
+    many.chunks(ROWS).chain(rest.chunks(1)).collect()
+}
+
+pub(super) async fn delete(db: &mut SqliteConnection, code: &str) -> Result<()> {
+    for delete in
+        ["DELETE FROM checkpoints WHERE code = $1", "DELETE FROM checkpoint_pieces WHERE code = $1"]
+    {
+        sqlx::query(delete).bind(code).execute(&mut *db).await?;
+    }
     Ok(())
 }
 
 /// Deletes the checkpoints of the rooms that `player` is in.
 pub(super) async fn delete_of(db: &mut SqliteConnection, player: PlayerKey) -> Result<()> {
-    let query = sqlx::query("DELETE FROM checkpoints WHERE image LIKE $1");
-    query.bind(format!("%{}%", codec::encode_json(&player))).execute(db).await?;
+    let query = sqlx::query_scalar("SELECT code FROM checkpoints WHERE image LIKE $1");
+    let codes: Vec<String> =
+        query.bind(format!("%{}%", codec::encode_json(&player))).fetch_all(&mut *db).await?;
+    for code in codes {
+        delete(db, &code).await?;
+    }
     Ok(())
 }
 
@@ -102,32 +113,27 @@ impl Writer {
                 release.bind(holder).execute(&mut *tx).await?;
             }
         }
-        let take = sqlx::query(
+        let take = sqlx::query_as(
             "UPDATE checkpoints SET held_by = $1, strikes = strikes + 1
-             WHERE held_by IS NULL AND (is_awaited = $2 OR stored < $3)
-             RETURNING code, strikes, image, full_pieces, last_piece",
+             WHERE held_by IS NULL AND (is_awaited = $2 OR stored < $3) RETURNING code, strikes, image",
         );
         let take = take.bind(process.keeper()).bind(are_awaited).bind(now.0 - RESERVED_SECONDS);
-        let mut adopted = Vec::new();
-        for row in take.fetch_all(&mut *tx).await? {
-            let (code, count): (&str, i64) = (row.try_get("code")?, row.try_get("full_pieces")?);
-            let mut full_pieces = Vec::new();
-            if count > 0 {
-                let pieces = sqlx::query_scalar(
-                    "SELECT piece FROM checkpoint_pieces WHERE code = $1 AND number < $2 ORDER BY number",
-                );
-                full_pieces = pieces.bind(code).bind(count).fetch_all(&mut *tx).await?;
-            }
-            let full_pieces = (full_pieces.len() as i64 == count).then_some(full_pieces);
-            let Ok(code) = code.parse() else { continue };
-            let (strikes, image) = (row.try_get("strikes")?, row.try_get("image")?);
-            adopted.push(Adopted {
+        let (rooms, mut adopted): (Vec<(String, u32, String)>, _) =
+            (take.fetch_all(&mut *tx).await?, Vec::new());
+        for (code, strikes, image) in rooms {
+            let query = sqlx::query_as(
+                "SELECT number, piece FROM checkpoint_pieces WHERE code = $1 ORDER BY number",
+            );
+            let rows: Vec<(u32, Vec<u8>)> = query.bind(&code).fetch_all(&mut *tx).await?;
+            let pieces = (0..)
+                .zip(rows)
+                .map_while(|(next, (number, piece))| (number == next).then_some(piece));
+            adopted.extend(code.parse().map(|code| Adopted {
                 code,
                 strikes,
                 image,
-                full_pieces,
-                last_piece: row.try_get("last_piece")?,
-            });
+                pieces: pieces.collect(),
+            }));
         }
         tx.commit().await?;
         Ok(adopted)

@@ -55,7 +55,9 @@ async fn apply(db: &mut SqliteConnection, write: &Write, at: Timestamp) -> Resul
         (Change::Run(run), Some(player)) => runs::add(db, player, run, at).await?,
         (Change::Game(game), Some(player)) => saves::add(db, player, game, at).await?,
         (Change::Achievement { id }, Some(player)) => achievements::add(db, player, id, at).await?,
-        (&Change::Closed { code }, _) => checkpoints::delete(db, code).await.map(|()| false)?,
+        (&Change::Closed { code }, _) => {
+            checkpoints::delete(db, &code.to_string()).await.map(|()| false)?
+        }
         // A batch's checkpoints share one statement.
         (Change::Discard { .. } | Change::Checkpoint(_), _) | (_, None) => false,
     };

@@ -69,7 +69,7 @@ pub fn server_message() -> Vec<Vec<u8>> {
     let inputs = vec![any_input(&mut Dice::new(1), SeatId::MAX)];
     let mut messages = vec![
         ServerMessage::Delta(Delta {
-            inputs: (0..).zip(inputs).collect(),
+            inputs: inputs.into_iter().map(|it| (1, it)).collect(),
             luck: vec![Dice::new(1).luck(); 2],
         }),
         ServerMessage::State(Box::new(state.clone())),

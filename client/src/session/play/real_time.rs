@@ -89,7 +89,9 @@ impl RealTime {
     fn answer_step(&mut self, mirror: &mut Mirror) {
         let (tick, game) = mirror.prediction.confirmed();
         let has_stepped = matches!(mirror.state.stage, Stage::Playing { from, .. } if tick > from);
-        if has_stepped && mirror.prediction.shown() == tick && game.placings().is_none() {
+        // The first step can come with the seat, before there is anybody to answer it.
+        let can_answer = has_stepped && !self.controller.agents.is_empty();
+        if can_answer && mirror.prediction.shown() == tick && game.placings().is_none() {
             self.controller.show_next(mirror);
             let inputs = mirror.prediction.take_unsent(tick + 1);
             self.controller.send_inputs(mirror.state.epoch, inputs, tick + 1);

@@ -73,10 +73,6 @@ impl Failure {
             Refusal::ShuttingDown if is_kept => "The server has shut down, and has kept your \
                 game. Once it is back, CONTINUE is at the top of the arcade's menu."
                 .into(),
-            Refusal::ShuttingDown if wager::billing(play).is_some() => {
-                "The server has shut down. Once it is back, the match goes on from its last duel."
-                    .into()
-            }
             Refusal::ShuttingDown => "The server has shut down.".into(),
             other => other.to_string(),
         };

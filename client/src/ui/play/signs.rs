@@ -26,7 +26,7 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
     if play.is_reconnecting() {
         let detail = match play.real_time_seat() {
             Some(_) if play.spec().has_lobby => "Your seat and your points are kept.",
-            Some(_) => "Your seat is kept for 30 seconds.",
+            Some(_) => "Your seat is kept for 30 seconds, and through a restart.",
             None if play.seat_ids().is_empty() => "The match goes on without you.",
             None => "The game waits for you.",
         };

@@ -111,7 +111,7 @@ fn a_press_that_kills_only_because_an_earlier_one_came_late_is_harmless() {
 fn no_step_waits_for_a_danger_that_the_other_has_only_just_made() {
     let mut duel = Duel::new();
     // The heads would pass in neighbouring rows, but the second snake swerves.
-    duel.send(SeatId::SECOND, 0, &[(1, Key::Up), (7, Key::Left), (15, Key::Up)]);
+    duel.send(SeatId::SECOND, 0, &[(1, Key::Up), (7, Key::Left), (16, Key::Up)]);
     let end = (100..3000).step_by(100).find(|&ms| duel.at(ms) > 0 && duel.has_ended);
-    assert_eq!(end, Some(100 * duel.at(3000) as u64));
+    assert_eq!(end, Some(1800));
 }

@@ -230,7 +230,7 @@ impl Party {
             }
             LobbyCall::Remove(seat) if seat == own[0] => return invalid("Leave the room instead."),
             LobbyCall::Remove(seat) if own.contains(&seat) => {
-                series.members[index].seats.retain(|&other| other != seat);
+                series.members[index].seats.retain(|other| *other != seat);
                 self.seats[seat].vacate();
             }
             _ if self.host(series) != Some(index) => return only_the_host(),
@@ -260,7 +260,7 @@ impl Party {
         }
         self.follow_lobby(series, cx.now);
         let member = series.members.iter().find(|member| member.token == token);
-        Ok(Response::Seats(member.map(|member| member.seats.clone()).unwrap_or_default()))
+        Ok(Response::Seats(member.map(|member| member.seats.to_vec()).unwrap_or_default()))
     }
 
     /// Removes a computer player, or a member with all who share their keyboard.
