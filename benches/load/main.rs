@@ -33,6 +33,9 @@ use self::usage::{Lateness, Usage};
 const JOINS_AT_ONCE: usize = 32;
 /// Rooms open evenly over at least this long, so that their steps and probes are out of phase.
 const OPENING: Duration = Duration::from_secs(1);
+/// Each room beyond so many opens this much later. New players write a lot, and all count as one address.
+const QUICK_ROOMS: u32 = 3000;
+const LATER_OPENING: Duration = Duration::from_millis(25);
 const OPENING_LIMIT: Duration = Duration::from_secs(600);
 const PROGRESS_PERIOD: Duration = Duration::from_secs(10);
 
@@ -188,7 +191,12 @@ fn main() -> Result<()> {
 async fn measure(args: &Args, serving: &Serving, crowd: &Crowd) -> Result<()> {
     let (idle, began) = (Usage::of(serving.process.0.id())?, Instant::now());
     let opening = stream::iter(0..args.rooms).map(async |number| {
-        sleep_until(began + OPENING * number / args.rooms).await;
+        sleep_until(
+            began
+                + OPENING * number / args.rooms
+                + LATER_OPENING * number.saturating_sub(QUICK_ROOMS),
+        )
+        .await;
         crowd.open_room(number).await
     });
     let opening = opening.buffer_unordered(JOINS_AT_ONCE).try_collect::<()>();

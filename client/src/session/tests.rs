@@ -1,7 +1,8 @@
 //! What a session makes of replies. Whole matches are in `tests/netsim`.
 
-use arcade_protocol::v2::{CallId, VERSION};
-use arcade_protocol::{Challenge, RunId};
+use arcade_games::{Luck, SeatId};
+use arcade_protocol::v2::{CallId, Checksum, Entered, Occasion, RoomState, Stage, VERSION};
+use arcade_protocol::{Challenge, Round, RunId, Tick};
 
 use super::*;
 
@@ -42,4 +43,42 @@ fn refusals_that_come_out_of_order_name_their_own_calls() {
         Vec::from(session.events),
         [failed(Purpose::Enter, "entry"), failed(Purpose::Request(Request::Shelf), "shelf")]
     );
+}
+
+#[test]
+fn a_checksum_that_differs_asks_for_a_snapshot() {
+    let (setup, tick) = (arcade_games::duel(), Tick(0));
+    let (game, mut session) = (setup.start(Luck::default()), signed_in());
+    let state = RoomState {
+        epoch: 0,
+        stage: Stage::Waiting,
+        players: Vec::new(),
+        ranked: false,
+        wins: Vec::new(),
+        lobby: None,
+        occasion: Occasion::Plain,
+    };
+    let round = Round { number: 1, setup, tick, game: game.clone(), luck: Vec::new() };
+    let (code, seats) = ("K7M3X".parse().unwrap(), vec![SeatId::FIRST]);
+    session.enter(Entry::Join(code));
+    reply(
+        &mut session,
+        2,
+        Response::Entered(Entered { code, seats, token: None, round, state }.into()),
+    );
+    for (tick, differs) in [(tick, false), (tick + 1, true)] {
+        session.commands.clear();
+        session.receive(ServerMessage::Checksum(Checksum::of(tick, &game)), Duration::ZERO);
+        session.send_waiting();
+        let asks = |sent: &LineCommand| {
+            matches!(
+                sent,
+                LineCommand::Send(ClientMessage::Call {
+                    call: Call::Command(Command::Snapshot),
+                    ..
+                })
+            )
+        };
+        assert_eq!(session.commands.iter().any(asks), differs);
+    }
 }

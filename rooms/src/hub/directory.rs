@@ -107,6 +107,13 @@ impl Directory {
         self.wakes.first().copied()
     }
 
+    pub(super) fn due(&self, now: Duration) -> impl Iterator<Item = &Room> {
+        self.wakes
+            .iter()
+            .take_while(move |(at, _)| *at <= now)
+            .filter_map(|&(_, code)| self.get(code))
+    }
+
     pub(super) fn has_runnable(&self) -> bool {
         !self.runnable.is_empty()
     }

@@ -27,7 +27,7 @@ use self::entry::{Admission, Admitted};
 pub use self::oversight::{RoomSummary, Visitor};
 use self::queue::{Queue, Ticket};
 use crate::context::Context;
-use crate::room::{Room, echo, in_no_lobby, invalid};
+use crate::room::{Room, echo, in_no_lobby, invalid, prefetch};
 use crate::seeker::Seeker;
 use crate::{
     Account, Change, Client, ConnectionId, DueFixture, HubConfig, Limit, LoadedGame, Output, Peer,
@@ -269,6 +269,11 @@ impl Hub {
         }
         let due = self.rooms.next_wake().filter(|&(at, _)| at <= self.cx.now);
         due.map(|(_, code)| self.rooms.update(code, &mut self.cx, Room::advance)).is_some()
+    }
+
+    /// Has the processor fetch the next so many `rooms` that are due, which makes their steps quicker.
+    pub fn prefetch(&self, rooms: usize) {
+        prefetch(self.rooms.due(self.cx.now).take(rooms));
     }
 
     /// Whether a solo room has steps that are due.

@@ -27,6 +27,9 @@ use crate::{Account, Checkpoint, Keeping, Peer};
 pub(super) const AFTER_ARRIVAL: Duration = Duration::from_nanos(1);
 pub(super) const AFTER_NEWS: Duration = Duration::from_secs(1);
 pub(super) const AFTER_STEP: Duration = Duration::from_secs(4);
+/// A room's grid is shifted by so many parts for the first letter of its code. That spreads the work,
+/// and keeps together the rooms that share the store's pages.
+const SHIFTS: u32 = 16;
 /// A head that has not changed is still written this often, for its date.
 const HEAD_SECONDS: u64 = 120;
 /// More rounds than can have begun since a checkpoint.
@@ -139,7 +142,11 @@ impl Room {
     /// When what has changed since the last call must be in a checkpoint.
     pub(crate) fn take_checkpoint_time(&mut self, now: Duration) -> Option<Duration> {
         let grid = self.series.keep_within.take()?;
-        Some(Duration::from_nanos_u128(now.as_nanos().next_multiple_of(grid.as_nanos())))
+        let shift = grid / SHIFTS * u32::from(self.series.initial);
+        Some(
+            Duration::from_nanos_u128((now + shift).as_nanos().next_multiple_of(grid.as_nanos()))
+                - shift,
+        )
     }
 
     /// The last checkpoint was not committed, so the next must hold everything.

@@ -29,6 +29,8 @@ pub(super) enum Changed {
 
 pub(super) struct Series {
     pub(super) code: RoomCode,
+    /// The first letter of that.
+    pub(super) initial: u8,
     pub(super) recording: Recording,
     /// See [`RoomState::epoch`](arcade_protocol::v2::RoomState::epoch).
     pub(super) epoch: u8,
@@ -56,6 +58,7 @@ impl Series {
     pub(super) fn new(code: RoomCode, recording: Recording) -> Self {
         Self {
             code,
+            initial: code.to_string().as_bytes()[0],
             wins: vec![0; recording.replay().spec().seats],
             recording,
             epoch: 0,

@@ -232,6 +232,7 @@ impl Engine {
     pub(crate) fn advance(&self, heard: Duration) {
         let advance_some = |hub: &mut Hub| {
             hub.set_time(heard);
+            hub.prefetch(ROOMS_PER_BATCH);
             (0..ROOMS_PER_BATCH).all(|_| hub.advance())
         };
         while self.with_hub(advance_some) {}

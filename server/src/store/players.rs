@@ -126,6 +126,13 @@ pub(super) async fn alike(db: impl SqliteExecutor<'_>, nickname: &Nickname) -> R
 /// The id of `owner`, who is added on their first write, and may have been paired since they
 /// signed in.
 pub(super) async fn enrol(db: &mut SqliteConnection, owner: &Owner) -> Result<i64> {
+    // Nearly all are known, and looking writes no page.
+    let known = sqlx::query_scalar(
+        "SELECT coalesce(paired_with, id) FROM players JOIN first_dialled ON player_id = id WHERE key = $1",
+    );
+    if let Some(id) = known.bind(&owner.key.0[..]).fetch_optional(&mut *db).await? {
+        return Ok(id);
+    }
     let query = sqlx::query_as(
         "INSERT INTO players (key) VALUES ($1)
          ON CONFLICT (key) DO UPDATE SET key = excluded.key RETURNING id, paired_with",

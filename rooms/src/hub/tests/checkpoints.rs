@@ -44,13 +44,8 @@ fn a_room_is_stored_as_it_opens_and_then_only_when_it_has_changed() {
 
     bench.hub.take_inputs(id, Inputs { epoch: 1, through: Tick(1), events: vec![] });
     bench.hub.play_solo();
-    assert_eq!(
-        [2, 1].map(|seconds| {
-            bench.pass(seconds);
-            bench.hub.has_batch()
-        }),
-        [false, true]
-    );
+    bench.pass(4);
+    assert!(matches!(checkpoints(&mut bench)[..], [Checkpoint { head: None, .. }]));
 }
 
 #[test]
