@@ -16,11 +16,13 @@ use crate::store::{Adopted, StoreError};
 /// is so many because a kill from outside counts too.
 const MAX_STRIKES: u32 = 20;
 
+/// The players of a room that is not back yet. Dropping the sender wakes whoever waits for it.
+type Awaited = (Vec<PlayerKey>, watch::Sender<()>);
+
 pub(super) struct Restoring {
     /// Whether the store has said which rooms there are.
     is_known: watch::Sender<bool>,
-    /// Those that are not back yet, with their players. Dropping the sender wakes whoever waits.
-    rooms: Mutex<HashMap<RoomCode, (Vec<PlayerKey>, watch::Sender<()>)>>,
+    rooms: Mutex<HashMap<RoomCode, Awaited>>,
 }
 
 impl Restoring {
