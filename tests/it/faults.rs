@@ -220,9 +220,10 @@ mod signals {
     async fn terminate_during(games: usize) {
         let folder = tempfile::tempdir().unwrap();
         let mut server = Served::in_folder(folder.path(), UNLIMITED);
-        let starts = futures_util::stream::iter(0..games).map(|n| start_game(&server, n as u8));
+        let starts =
+            futures_util::stream::iter(0..games).map(|n| start_game(&server, (n % 255) as u8));
         let _players: Vec<Wire> = starts.buffered(100).collect().await;
-        let mut idle = server.wire(1).await;
+        let mut idle = server.wire(u8::MAX).await;
         let _no_hello = Wire::dial(&server.address, None).await.unwrap();
         let mut half_a_head = TcpStream::connect(&server.host).await.unwrap();
         half_a_head.write_all(b"GET / HT").await.unwrap();

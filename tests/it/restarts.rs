@@ -236,7 +236,7 @@ async fn stop_under_load(tables: u8, signals: &[&str]) {
         () = stopping => {}
     }
     assert!(server.process.end_by("TERM").success());
-    check_results(folder.path(), &crowd.wins.borrow().clone()).await;
+    check_results(folder.path(), &crowd.wins.take()).await;
     println!(
         "{count} clients lost at most {} s to {} stops",
         crowd.most_seconds_lost.get(),

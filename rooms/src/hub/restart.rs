@@ -18,9 +18,16 @@ impl Hub {
         }
         for (id, (client, code)) in std::mem::take(&mut self.clients) {
             // A client that is told gives its room up. The others dial until the server is back.
-            let room =
-                code.and_then(|code| self.rooms.get(code)).filter(|_| goes_on && client.has_rules);
-            if !room.is_some_and(|room| room.is_kept() && room.is_playing_on(id).is_some()) {
+            let room = code.and_then(|code| self.rooms.get(code));
+            let is_expected = match room.filter(|room| room.is_playing_on(id).is_some()) {
+                Some(room) => room.is_kept(),
+                // It may be on its way back to a seat.
+                None => client
+                    .account
+                    .key()
+                    .is_none_or(|key| self.rooms.of_player(key).next().is_some()),
+            };
+            if !(goes_on && client.has_rules && is_expected) {
                 self.cx.refuse([id], Refusal::ShuttingDown);
             }
             self.cx.outputs.push(Output::Close(id));
