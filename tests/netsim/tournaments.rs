@@ -1,7 +1,7 @@
 //! Tournaments: who may do what, whose the seats are, and what ends a match.
 
 use arcade_protocol::v2::{
-    Bracket, Call, Decision, Move, Plan, Progress, Response, Score, TournamentId,
+    Bracket, Call, Decision, Move, Plan, Progress, Response, Score, Stage, TournamentId,
 };
 use arcade_protocol::{Command, Entry, Request, RoomCode};
 use arcade_server::operator::Target;
@@ -265,7 +265,7 @@ fn a_tournaments_duel_goes_on_in_its_room_after_a_kill() {
 
     let [first, second] = [1, 2].map(|key| club.person(key));
     assert_eq!(club.room(1), room);
-    assert!(club.enter(first, Entry::Join(room)).unwrap().round.tick.0 > 0);
+    assert_eq!(club.enter(first, Entry::Join(room)).unwrap().state.stage, Stage::Paused);
     club.enter(second, Entry::Join(room));
     club.wait(4);
     club.command(first, Command::Leave);
