@@ -76,9 +76,10 @@ impl App {
         notes: Vec<String>,
     ) -> Self {
         let mut title = Title::new(ui.cabinets);
-        // A page that opens on a match must still find the player's tournament.
+        // A page that opens on a match must still find the player's tournament. It must not ask for
+        // the shelf, which gives up the very game that the page may be on its way back to.
         if ui.is_in_browser && matches!(opening, Opening::Resume(_) | Opening::Watch(_)) {
-            title.appear(&mut ui);
+            title.ask_for_news(&mut ui);
         }
         ui.push(title);
         let is_here_to_play = matches!(

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use arcade_games::nightmare::MazeFile;
-use arcade_protocol::TableQuery;
+use arcade_protocol::v2::Call;
+use arcade_protocol::{ClientMessage, Request, TableQuery, codec};
+use data_encoding::BASE64;
 use serde_json::json;
 
 use super::{PLAY, visitor};
@@ -57,6 +59,14 @@ async fn rescue_and_descent_are_played_and_go_on_after_a_reload() {
     phone.screenshot("phone-rescue").await;
     phone.reload().await;
     phone.title_with("power shield").await;
+    let sent = json!(phone.events("Network.webSocketFrameSent", "/response/payloadData"));
+    let is_shelf = |frame: &serde_json::Value| {
+        let bytes = BASE64.decode(frame.as_str().unwrap().as_bytes()).unwrap_or_default();
+        let message = codec::decode_client(&bytes);
+        matches!(message, Ok(ClientMessage::Call { call: Call::Request(Request::Shelf), .. }))
+    };
+    let shelves = sent.as_array().unwrap().iter().filter(|it| is_shelf(it)).count();
+    assert_eq!(shelves, 1, "only the first menu asks, since asking gives a dropped game up");
     assert_eq!(phone.complaints(), json!([]));
 
     let mut phone = phone_at(&server, PLAY).await;

@@ -150,6 +150,10 @@ impl Title {
         self.about.1 = ui.now;
     }
 
+    pub(crate) fn ask_for_news(&mut self, ui: &mut Ui) {
+        self.query.ask(ui, Request::About);
+    }
+
     fn show_noticeboard(&self, ui: &mut Ui) {
         let about = &self.about.0;
         let mut notes = noticeboard::notes(ui, about);
