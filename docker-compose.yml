@@ -3,7 +3,7 @@
 name: arcade
 
 services:
-  arcade:
+  arcade: &server
     build: .
     restart: unless-stopped
     ports:
@@ -54,6 +54,67 @@ services:
     ulimits: *open-files
     logging: *rotated-logs
 
+  # The "nodes" profile: `docker compose up -d nodes` starts these four, and neither of the above.
+  nodes:
+    profiles: [nodes]
+    image: caddy:2
+    restart: unless-stopped
+    depends_on: [node-1, node-2]
+    ports: ["80:80", "443:443"]
+    environment:
+      NODE_1_URL: &node-1-url ${NODE_1_URL:-https://one.arcade.localhost}
+      NODE_2_URL: &node-2-url ${NODE_2_URL:-https://two.arcade.localhost}
+    volumes:
+      - ./deploy/nodes.Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+    networks:
+      default:
+        ipv4_address: 172.30.78.2
+    ulimits: *open-files
+    logging: *rotated-logs
+
+  node-1: &node
+    <<: *server
+    profiles: [nodes]
+    depends_on:
+      postgres:
+        condition: service_healthy
+    ports: []
+    environment: &node-environment
+      ARCADE_PUBLIC_URL: *node-1-url
+      ARCADE_REGION: ${ARCADE_REGION:-home}
+      ARCADE_DATABASE_URL: postgres://arcade@postgres/arcade
+      PGPASSWORD: ${POSTGRES_PASSWORD:-}
+      ARCADE_TRUSTED_PROXY: 172.30.78.2
+    volumes:
+      - node-1:/data
+
+  node-2:
+    <<: *node
+    environment:
+      <<: *node-environment
+      ARCADE_PUBLIC_URL: *node-2-url
+    volumes:
+      - node-2:/data
+
+  postgres:
+    profiles: [nodes]
+    image: postgres:15
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: arcade
+      # With none, the image refuses to start, and says so.
+      POSTGRES_PASSWORD:
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, since the image's first start runs a server that has only a socket.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, arcade]
+      interval: 5s
+      start_period: 30s
+    shm_size: 256m
+    logging: *rotated-logs
+
 networks:
   default:
     ipam:
@@ -66,3 +127,6 @@ networks:
 volumes:
   data:
   certificates:
+  node-1:
+  node-2:
+  postgres:

@@ -72,6 +72,8 @@ def compile_client() -> Path:
         f"--config=target.{TARGET}.rustflags={flags!r}",
         f"--target={TARGET}",
         f"--target-dir={WORK}",
+        # The screens are built for speed, which would else copy large functions into each caller.
+        *("--", "-Cllvm-args=-inline-threshold=120"),
     )
     return WORK / TARGET / "browser" / "arcade_client.wasm"
 
@@ -94,7 +96,7 @@ def bind(module: Path) -> None:
 
 def bundle() -> list[Path]:
     """The syntax is old, so that an old browser gets as far as the message for it."""
-    names = ["main.js", "heartbeat.js", "front.js", "play.css"]
+    names = ["main.js", "heartbeat.js", "front.js", "key.js", "play.css"]
     run("npm", "ci", folder=PROJECT / "browser")
     run(
         *("npm", "exec", "--", "esbuild", *(f"src/{name}" for name in names)),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Error, Result, anyhow};
 use arcade_client::{Failure, Keyring, LineError, Profile};
 use arcade_protocol::{DEFAULT_PORT, Invite, ServerAddress, printable};
-use arcade_server::Password;
+use arcade_server::{DatabaseUrl, Password};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
@@ -55,6 +55,26 @@ pub(crate) struct Options {
     pub(crate) log_format: LogFormat,
 }
 
+#[derive(clap::Args)]
+pub(crate) struct DatabaseArg {
+    /// A PostgreSQL database that several servers share [default: SQLite, in the data folder]
+    // Any value passes here, since a refusal would print its password.
+    #[arg(
+        long,
+        global = true,
+        env = "ARCADE_DATABASE_URL",
+        value_name = "URL",
+        hide_env_values = true
+    )]
+    database_url: Option<String>,
+}
+
+impl DatabaseArg {
+    pub(crate) fn url(&self) -> Result<Option<DatabaseUrl>> {
+        self.database_url.as_deref().map(DatabaseUrl::parse).transpose().map_err(Error::msg)
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum LogFormat {
     Text,
@@ -82,9 +102,8 @@ pub(crate) enum Command {
     Watch(InviteArg),
     /// Run a dedicated server
     Serve(serve::Args),
-    /// Watch, moderate and back up the server on this computer, and hold tournaments
-    #[command(subcommand)]
-    Admin(admin::Command),
+    /// Watch, moderate and back up a server, and hold tournaments
+    Admin(admin::Args),
     /// Print leaderboards
     Scores(scores::Args),
     /// Let the computer play a snake duel or party, with no window

@@ -11,7 +11,7 @@ use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
 use arcade_protocol::one_line;
 use arcade_server::{AddressRange, BlockedWords, Config, Keeping, Limits, Server, Store};
 
-use crate::args::{Options, listen_address};
+use crate::args::{DatabaseArg, Options, listen_address};
 use crate::stop::stop_signal;
 
 /// File descriptors kept for the database, the listeners and connections that are being refused.
@@ -21,6 +21,8 @@ const LEAST_MESSAGE_BYTES: i64 = 1024;
 const NAME_CHARACTERS: usize = 40;
 const MOTD_CHARACTERS: usize = 200;
 const WORD_LIST_MIB: usize = 4;
+/// A fifth of the codes that a node draws from.
+const NODE_ROOMS: usize = 20_000;
 const MIB: u64 = 1024 * 1024;
 
 #[derive(clap::Args)]
@@ -59,6 +61,11 @@ pub(crate) struct Args {
     /// Let clients run Snake's auto play on this server
     #[arg(long, env = "ARCADE_DEMOS", value_parser = clap::builder::BoolishValueParser::new())]
     demos: bool,
+    #[command(flatten)]
+    database: DatabaseArg,
+    /// Where in the world this node is, such as eu. A node's matches go first to others in its region
+    #[arg(long, env = "ARCADE_REGION", value_name = "NAME", value_parser = |text: &str| one_line("It", text, NAME_CHARACTERS))]
+    region: Option<String>,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -208,10 +215,23 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
     (config.trusted_proxies, config.demos) = (args.trusted_proxy, args.demos);
     args.limits.apply(&mut config.limits);
     fit_open_files(&mut config.limits);
-    let folder = options.data_dir()?;
-    // Opening waits for a restore, and checks the whole database.
+    let (folder, database) = (options.data_dir()?, args.database.url()?);
+    config.region = args.region;
+    // Opening waits for a restore or a migration, and checks the whole of a folder's database.
+    let open = async {
+        let Some(url) = &database else { return Ok(Store::open(&folder).await?) };
+        ensure!(
+            config.public_url.is_some(),
+            "A node needs --public-url, for the others to send players to."
+        );
+        ensure!(
+            config.limits.rooms <= NODE_ROOMS,
+            "A node has at most {NODE_ROOMS} rooms. Lower --max-rooms."
+        );
+        Ok(Store::connect(url, Some(&folder)).await?)
+    };
     let store = tokio::select! {
-        store = Store::open(&folder) => store?,
+        store = open => store?,
         () = &mut stop => return Ok(()),
     };
     let private = config.password.is_some();
@@ -223,7 +243,8 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
         None => None,
     };
     let listener = server.listen(options.listen()).await?;
-    tracing::info!(address = %listener.address(), folder = %folder.display(), private, "serving");
+    let database = database.map(|url| url.to_string());
+    tracing::info!(address = %listener.address(), folder = %folder.display(), database, private, "serving");
     // A server whose output nobody reads still serves.
     writeln!(io::stdout(), "listening on {}", listener.address()).ok();
     if let Some(metrics) = &metrics {

@@ -87,7 +87,10 @@ impl Client {
     pub(crate) async fn next(&mut self) -> Result<(ServerMessage, usize)> {
         loop {
             match self.socket.next().await.context("a player was disconnected")?? {
-                Message::Binary(bytes) => return Ok((codec::decode_server(&bytes)?, bytes.len())),
+                Message::Binary(bytes) => match codec::decode_server(&bytes)? {
+                    ServerMessage::Nodes(_) => {}
+                    message => return Ok((message, bytes.len())),
+                },
                 Message::Ping(_) => {}
                 other => bail!("a player was sent {other:?}"),
             }

@@ -4,6 +4,7 @@ mod busiest;
 mod client;
 mod hands;
 mod player;
+mod postgres;
 mod serving;
 mod usage;
 
@@ -18,6 +19,7 @@ use arcade_games::nightmare::{self, BuiltIn, Difficulty};
 use arcade_games::{Setup, descent, party, rescue, snake, term, trek};
 use arcade_protocol::{Entry, RoomCode, v2};
 use clap::{Parser, ValueEnum};
+use futures_util::future::OptionFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::json;
 use tokio::sync::{Mutex, mpsc};
@@ -27,7 +29,8 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use self::busiest::Saves;
 use self::client::Client;
 use self::player::{Player, Presses, Tally};
-use self::serving::Serving;
+use self::postgres::Work;
+use self::serving::{Serving, new_database};
 use self::usage::{Lateness, Usage};
 
 const JOINS_AT_ONCE: usize = 32;
@@ -57,6 +60,9 @@ struct Args {
     /// Duels of Snake, parties of eight, or ranked solo runs from their busiest point on
     #[arg(long, value_enum, default_value_t = Game::Snake)]
     game: Game,
+    /// Run the server as a node, and add the database's work. It needs `pg_virtualenv -t`
+    #[arg(long, conflicts_with = "game")]
+    postgres: bool,
     /// Cargo passes this to a benchmark, and not to a test.
     #[arg(long, hide = true)]
     bench: bool,
@@ -94,6 +100,7 @@ impl Game {
 /// All the players.
 struct Crowd {
     server: SocketAddr,
+    database: Option<String>,
     protocol: u16,
     setup: Setup,
     /// For a solo game.
@@ -130,6 +137,7 @@ struct Sample {
     lateness: Lateness,
     server: Usage,
     players: Usage,
+    database: Option<Work>,
     tally: Tally,
     at: Instant,
 }
@@ -137,6 +145,9 @@ struct Sample {
 impl Sample {
     async fn take(serving: &Serving, crowd: &Crowd) -> Result<Self> {
         Ok(Self {
+            database: OptionFuture::from(crowd.database.as_deref().map(Work::read))
+                .await
+                .transpose()?,
             lateness: Lateness::read(serving.metrics).await?,
             server: Usage::of(serving.process.0.id())?,
             players: Usage::of(std::process::id())?,
@@ -161,15 +172,17 @@ fn main() -> Result<()> {
             warm_up_seconds: Some(3),
             protocol: v2::VERSION,
             game: Game::Snake,
+            postgres: false,
             bench: false,
         },
     };
     rlimit::increase_nofile_limit(u64::MAX)?;
     let folder = tempfile::tempdir()?;
-    let serving = Serving::start(folder.path())?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let database = args.postgres.then(|| runtime.block_on(new_database())).transpose()?;
+    let serving = Serving::start(folder.path(), database.as_deref())?;
     let (faults, mut fault) = mpsc::unbounded_channel();
     let (server, protocol, setup) = (serving.address, args.protocol, args.game.setup());
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     LocalSet::new().block_on(&runtime, async {
         let mut saves = None;
         if setup.spec()?.seats == 1 {
@@ -180,7 +193,8 @@ fn main() -> Result<()> {
             );
             saves = Some(Mutex::new(Saves::open(folder.path(), game).await?));
         }
-        let crowd = Crowd { server, protocol, setup, saves, tally: Rc::default(), faults };
+        let crowd =
+            Crowd { server, database, protocol, setup, saves, tally: Rc::default(), faults };
         tokio::select! {
             measured = measure(&args, &serving, &crowd) => measured,
             Some(fault) = fault.recv() => Err(fault),
@@ -248,7 +262,7 @@ fn report(args: &Args, idle: &Usage, start: &Sample, end: &Sample) -> Result<()>
     let turn_ms = |percent: usize| {
         Some(rounded(turns.get(turns.len() * percent / 100)?.as_secs_f64() * 1e3, 1))
     };
-    let figures = json!({
+    let mut figures = json!({
         "rooms": args.rooms,
         "protocol": args.protocol,
         "server_cpu_us_per_room_step": rounded(cpu * 1e6 / (steps / seats), 1),
@@ -260,6 +274,9 @@ fn report(args: &Args, idle: &Usage, start: &Sample, end: &Sample) -> Result<()>
         "opponent_turn_ms": { "median": turn_ms(50), "p99": turn_ms(99) },
         "countdown_fraction": rounded(counting_down / player_seconds, 4),
     });
+    if let Some((now, then)) = end.database.as_ref().zip(start.database.as_ref()) {
+        figures["database"] = now.per_second(then, seconds);
+    }
     println!("{figures}");
     Ok(())
 }

@@ -6,6 +6,8 @@ use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result};
+use arcade_protocol::Secret;
+use sqlx::{Connection, Executor, PgConnection};
 
 /// Every player comes from one address, so these are raised. They are still counted.
 const RAISED_LIMITS: [&str; 9] = [
@@ -31,10 +33,15 @@ pub(crate) struct Serving {
 }
 
 impl Serving {
-    /// This build, with the limits of one address raised.
-    pub(crate) fn start(data_dir: &Path) -> Result<Self> {
+    /// This build, with the limits of one address raised. With a `database` it is a node.
+    pub(crate) fn start(data_dir: &Path, database: Option<&str>) -> Result<Self> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_arcade"));
         command.arg("serve").args(RAISED_LIMITS.into_iter().flat_map(|flag| [flag, RAISED_TO]));
+        command.args(
+            database
+                .into_iter()
+                .flat_map(|url| ["--database-url", url, "--public-url", "localhost"]),
+        );
         Self::run(&mut command, data_dir)
     }
 
@@ -52,6 +59,15 @@ impl Serving {
         let address = address_after("listening on ", &mut lines)?;
         Ok(Self { process, address, metrics: address_after("metrics on ", &mut lines)? })
     }
+}
+
+/// The URL of a new PostgreSQL database. The variables that `pg_virtualenv` sets say the rest.
+pub(crate) async fn new_database() -> Result<String> {
+    std::env::var("PG_CLUSTER_CONF_ROOT").context("--postgres runs under `pg_virtualenv -t`")?;
+    let name = format!("bench_{}", u128::from_le_bytes(Secret::random().token().0));
+    let create = sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}"));
+    PgConnection::connect("postgres://").await?.execute(create).await?;
+    Ok(format!("postgres:///{name}"))
 }
 
 fn address_after(start: &str, lines: &mut Lines<BufReader<ChildStdout>>) -> Result<SocketAddr> {

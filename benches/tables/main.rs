@@ -13,13 +13,13 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use arcade_games::Dice;
 use arcade_protocol::{Nickname, Timestamp};
-use arcade_server::Store;
+use arcade_server::{DatabaseUrl, Store};
 use clap::Parser;
 use serde_json::{Map, Value, json};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, Executor, SqliteConnection};
 
-use self::serving::{Serving, http_client};
+use self::serving::{Serving, http_client, new_database};
 
 const BOARD: &str = "snake";
 const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
@@ -39,6 +39,9 @@ struct Args {
     /// The matches of one more database, which is asked while duels are stored in it
     #[arg(long, default_value_t = 1_000_000, value_parser = clap::value_parser!(u32).range(3000..=2_000_000))]
     matches: u32,
+    /// Copy each database to PostgreSQL, and ask a node. It needs `pg_virtualenv -t`
+    #[arg(long)]
+    postgres: bool,
     /// Cargo passes this to a benchmark, and not to a test.
     #[arg(long, hide = true)]
     bench: bool,
@@ -144,7 +147,19 @@ fn get(client: &ureq::Agent, url: &str) -> Result<(Vec<Value>, f64)> {
     Ok((rows, ms))
 }
 
-async fn measure(folder: &Path, spread: &Spread, runs: u32) -> Result<Value> {
+/// A server on the data in `folder`, or on a copy of it in `postgres`.
+async fn serve(folder: &Path, postgres: bool) -> Result<Serving> {
+    if !postgres {
+        return Serving::start(folder, None);
+    }
+    let (url, began) = (new_database().await?, Instant::now());
+    let target = DatabaseUrl::parse(&url).map_err(anyhow::Error::msg)?;
+    let rows = Store::copy_to(folder, &target, &mut |_, _| {}).await?;
+    eprintln!("  copied {rows} rows in {:.1?}", began.elapsed());
+    Serving::start(folder, Some(&url))
+}
+
+async fn measure(folder: &Path, spread: &Spread, runs: u32, postgres: bool) -> Result<Value> {
     Store::open(folder).await?.close().await;
     let mut db = SqliteConnectOptions::new().filename(folder.join("arcade.db")).connect().await?;
     let (today, began) = (Timestamp::now().0 / SECONDS_PER_DAY, Instant::now());
@@ -155,7 +170,7 @@ async fn measure(folder: &Path, spread: &Spread, runs: u32) -> Result<Value> {
     }
     db.close().await?;
     let (filled, began) = (began.elapsed(), Instant::now());
-    let (serving, client) = (Serving::start(folder)?, http_client());
+    let (serving, client) = (serve(folder, postgres).await?, http_client());
     eprintln!("  filled in {filled:.1?}; the server started in {:.1?}", began.elapsed());
 
     let mut figures = Map::new();
@@ -188,14 +203,14 @@ async fn measure(folder: &Path, spread: &Spread, runs: u32) -> Result<Value> {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
-    let (sizes, matches) = match std::env::args().any(|arg| arg == "--bench") {
+    let (sizes, matches, postgres) = match std::env::args().any(|arg| arg == "--bench") {
         true => {
-            let Args { runs, matches, .. } = Args::parse();
-            (runs, matches)
+            let Args { runs, matches, postgres, .. } = Args::parse();
+            (runs, matches, postgres)
         }
         // As a test it only checks the ranks. Test runners have their own flags.
         false if std::env::args().any(|arg| arg == "--list") => return Ok(()),
-        false => (vec![3000], 3000),
+        false => (vec![3000], 3000, false),
     };
     let mut figures = Map::new();
     for spread in &SPREADS {
@@ -203,14 +218,16 @@ async fn main() -> Result<()> {
         for &runs in &sizes {
             eprintln!("{runs} runs, {} spread", spread.name);
             let folder = tempfile::tempdir()?;
-            by_size.insert(runs.to_string(), measure(folder.path(), spread, runs).await?);
+            by_size.insert(runs.to_string(), measure(folder.path(), spread, runs, postgres).await?);
         }
         figures.insert(spread.name.into(), by_size.into());
     }
     eprintln!("{matches} matches");
     let (folder, tasks) = (tempfile::tempdir()?, tokio::task::LocalSet::new());
-    figures
-        .insert("matches".into(), tasks.run_until(matches::measure(folder.path(), matches)).await?);
+    figures.insert(
+        "matches".into(),
+        tasks.run_until(matches::measure(folder.path(), matches, postgres)).await?,
+    );
     println!("{}", Value::from(figures));
     Ok(())
 }

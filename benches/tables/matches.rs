@@ -14,7 +14,7 @@ use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, Executor};
 use tokio::task::{JoinSet, spawn_blocking};
 
-use super::serving::{Serving, http_client};
+use super::serving::http_client;
 use super::{REQUESTS, SPREADS, timed};
 
 /// Pairs of clients that duel, one rated match after another.
@@ -110,7 +110,7 @@ fn time_routes(api: &str, matches: u32) -> Result<Value> {
     Ok(json!({ "stored_per_second": stored.round(), "routes": figures }))
 }
 
-pub(crate) async fn measure(folder: &Path, matches: u32) -> Result<Value> {
+pub(crate) async fn measure(folder: &Path, matches: u32, postgres: bool) -> Result<Value> {
     Store::open(folder).await?.close().await;
     let mut db = SqliteConnectOptions::new().filename(folder.join("arcade.db")).connect().await?;
     super::fill(&mut db, &SPREADS[0], matches, Day::of(Timestamp::now()).0.into()).await?;
@@ -120,7 +120,7 @@ pub(crate) async fn measure(folder: &Path, matches: u32) -> Result<Value> {
     let after: i64 = sqlx::query_scalar(size).fetch_one(&mut db).await?;
     db.close().await?;
 
-    let (serving, mut duellists) = (Serving::start(folder)?, JoinSet::new());
+    let (serving, mut duellists) = (super::serve(folder, postgres).await?, JoinSet::new());
     for key in 0..2 * PAIRS {
         duellists.spawn_local(duel(serving.address.into(), key));
     }

@@ -15,7 +15,7 @@ const KEY_FILE_LABEL: &str = "arcade-key-1";
 pub struct Identity(SigningKey);
 
 /// A player's public key, by which a server knows them.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PlayerKey(pub [u8; 32]);
 
 /// A signature of one challenge and of the name that was dialled, so a server learns nothing

@@ -3,9 +3,9 @@
 use arcade_games::{Game, KeyEvent, Luck, Record, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::v2::{CallId, Checksum, Delta, Response, RoomState};
+use crate::v2::{CallId, Checksum, Delta, Nodes, Response, RoomState};
 use crate::{
-    LiveMatch, Refusal, RoomCode, Round, ServerTime, Status, Table, Tick, Timestamp, Token,
+    Entry, LiveMatch, Refusal, RoomCode, Round, ServerTime, Status, Table, Tick, Timestamp, Token,
 };
 
 /// A message from a server.
@@ -94,6 +94,18 @@ pub enum ServerMessage {
     /// Protocol 2: what a player gets in place of a [`Self::Snapshot`].
     #[doc(hidden)]
     Checksum(Checksum),
+    /// Protocol 2: the servers of this arcade, if it runs on nodes.
+    #[doc(hidden)]
+    Nodes(Nodes),
+    /// Protocol 2: the room in which the client waited for strangers is closed, since some wait on
+    /// another node.
+    #[doc(hidden)]
+    Moved {
+        /// Its public address.
+        node: String,
+        /// The quick match to ask for there.
+        entry: Box<Entry>,
+    },
 }
 
 /// When a probe arrived. From it the client learns how early it must send its keys.

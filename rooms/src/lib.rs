@@ -22,7 +22,7 @@ pub use client::{Account, Client, ConnectionId};
 pub use config::{HubConfig, Keeping};
 pub use context::Output;
 pub use fair_queue::FairQueue;
-pub use hub::{Hub, RoomSummary, Visitor};
+pub use hub::{Hub, RoomSummary, Vacancy, Visitor, most_watched};
 pub use limit::Limit;
 pub use peer::Peer;
 pub use rate::{Ledger, Meter, Rate, Usage};

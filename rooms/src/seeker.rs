@@ -29,6 +29,10 @@ impl Seeker {
         Self { key: account.key(), is_bot, takes_bots: is_bot || asks_for_bots, rating, since: now }
     }
 
+    pub(crate) fn asks_for_bots(&self) -> bool {
+        self.takes_bots && !self.is_bot
+    }
+
     /// Whether the two may meet, sooner or later.
     pub(crate) fn suits(&self, other: &Self) -> bool {
         (self.key.is_none() || self.key != other.key)
@@ -45,7 +49,10 @@ impl Seeker {
 
     /// Whether they have waited long enough for their gap.
     pub(crate) fn is_near(&self, other: &Self, now: Duration) -> bool {
-        let waited = now.saturating_sub(self.since.min(other.since)).as_secs();
-        self.gap(other) <= FIRST_GAP + GAP_PER_SECOND * waited
+        self.is_near_after(other, now.saturating_sub(self.since.min(other.since)).as_secs())
+    }
+
+    pub(crate) fn is_near_after(&self, other: &Self, seconds: u64) -> bool {
+        self.gap(other) <= FIRST_GAP + GAP_PER_SECOND * seconds
     }
 }

@@ -88,6 +88,12 @@ pub struct Head {
     pub is_last: bool,
     /// How often it has been brought back without its match getting any further.
     pub strikes: u32,
+    /// The player of a solo room.
+    #[serde(default)]
+    pub soloist: Option<PlayerKey>,
+    /// Whether it is a match of a tournament.
+    #[serde(default)]
+    pub is_fixture: bool,
 }
 
 /// See [`Replay::piece`](arcade_protocol::Replay::piece).

@@ -30,6 +30,9 @@ pub struct Config {
     /// A player who may organise tournaments without being named: the owner of the computer.
     #[doc(hidden)]
     pub owner: Option<PlayerKey>,
+    /// Where in the world a node is.
+    #[doc(hidden)]
+    pub region: Option<String>,
     /// Whether bots may play each other in lockstep, as fast as they answer.
     pub lockstep: bool,
     /// Whether its rooms outlast it.

@@ -61,6 +61,9 @@ impl Door {
     /// Past the limit the right password is refused too, or guessing would still work.
     pub(crate) fn open(&self, peer: Peer, typed: Option<&str>, now: Duration) -> Result<(), Shut> {
         let typed = typed.filter(|typed| !typed.is_empty()).ok_or(Shut::Missing)?;
+        if self.is_pass(typed) {
+            return Ok(());
+        }
         let password: Password = typed.parse().map_err(|_| Shut::Wrong)?;
         let (tried, mut ledger) =
             (blake3::keyed_hash(&self.salt, password.as_bytes()), lock(&self.by_address));
@@ -77,6 +80,16 @@ impl Door {
         Err(Shut::Wrong)
     }
 
+    /// What lets somebody who is in go on to another node, as the password would.
+    pub(crate) fn pass(&self) -> Option<Password> {
+        self.pass.to_hex().parse().ok()
+    }
+
+    /// It cannot be guessed, so it has no limit.
+    fn is_pass(&self, text: &str) -> bool {
+        Hash::from_hex(text).is_ok_and(|pass| pass == self.pass)
+    }
+
     /// The cookie that stands for the password. Its name is this server's alone, since cookies do
     /// not tell a host's ports apart.
     pub(crate) fn cookie(&self) -> String {
@@ -87,10 +100,9 @@ impl Door {
         format!("arcade-{}", &blake3::hash(&self.salt).to_hex()[..8])
     }
 
-    /// Whether a `Cookie` header holds [`Self::cookie`]. It cannot be guessed, so it has no limit.
+    /// Whether a `Cookie` header holds [`Self::cookie`].
     pub(crate) fn knows(&self, cookies: &str) -> bool {
-        let values = cookies.split(';').filter_map(|cookie| cookie.split_once('='));
-        values.filter_map(|(_, value)| Hash::from_hex(value).ok()).any(|pass| pass == self.pass)
+        cookies.split(';').filter_map(|cookie| cookie.split_once('=')).any(|it| self.is_pass(it.1))
     }
 }
 

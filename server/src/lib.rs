@@ -31,6 +31,8 @@ pub use arcade_rooms::Keeping;
 pub use config::{Config, Limits};
 pub use proxy::{AddressRange, AddressRangeError};
 pub use shell::{ListenError, Listener, Server};
+#[doc(hidden)]
+pub use store::DatabaseUrl;
 pub use store::{AdminError, OpenError, Store};
 #[doc(hidden)]
 pub use web::tables_as_csv;

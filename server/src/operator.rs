@@ -64,13 +64,13 @@ impl Operator<'_> {
         Ok(self.store.writer(Peer::SERVER).await?)
     }
 
-    fn servers(self) -> Result<usize> {
-        self.store.process().servers().map_err(|error| AdminError::Database(error.to_string()))
+    async fn servers(self) -> Result<usize> {
+        Ok(self.reader().await.servers().await?)
     }
 
     /// The answer of each running server. There may be none.
     async fn tell_all(self, order: Order) -> Result<Vec<String>> {
-        if self.servers()? == 0 {
+        if self.servers().await? == 0 {
             return Ok(Vec::new());
         }
         let (id, began) =
@@ -78,12 +78,12 @@ impl Operator<'_> {
         let answers = loop {
             sleep(POLL_PERIOD).await;
             let answers = self.reader().await.answers(id).await?;
-            if answers.len() >= self.servers()? || began.elapsed() > PATIENCE {
+            if answers.len() >= self.servers().await? || began.elapsed() > PATIENCE {
                 break answers;
             }
         };
         self.writer().await?.withdraw_order(id, self.now).await?;
-        if answers.is_empty() && self.servers()? > 0 {
+        if answers.is_empty() && self.servers().await? > 0 {
             Err(AdminError::NoAnswer)
         } else {
             Ok(answers)

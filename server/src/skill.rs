@@ -29,6 +29,7 @@ pub(crate) struct Dealings {
     /// The share of the allowance that is used, from -1 to 1.
     pub(crate) used: f64,
     /// Whether they are among the player's [`Skill::opponents`].
+    #[sqlx(try_from = "crate::store::Flag")]
     pub(crate) is_counted: bool,
 }
 

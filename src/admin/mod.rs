@@ -4,23 +4,34 @@ mod tournament;
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result, bail};
 use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::v2::{Day, MatchId, PastMatch};
 use arcade_protocol::{Nickname, RunId, Timestamp};
 use arcade_server::operator::{Operator, Target};
-use arcade_server::{AddressRange, Store};
+use arcade_server::{AddressRange, DatabaseUrl, Store};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::args::Options;
+use crate::args::{DatabaseArg, Options};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    database: DatabaseArg,
+}
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {
+enum Command {
     /// Copy the database to a new file
     Backup { file: PathBuf },
     /// Put a backup in the database's place, while no server runs
     Restore { file: PathBuf },
+    /// Copy the data folder's database into an empty one on PostgreSQL, while no server runs
+    CopyTo { url: String },
     #[command(flatten)]
     Look(Look),
     #[command(flatten)]
@@ -142,10 +153,19 @@ fn after(text: &str) -> Result<Timestamp, &'static str> {
         .map_err(|_| "give a time such as 30m, 12h, 7d or 2w")
 }
 
-pub(crate) async fn run(options: &Options, command: Command) -> Result<()> {
-    let folder = &options.data_dir()?;
-    let open = async || Store::open_existing(folder).await;
+pub(crate) async fn run(options: &Options, Args { command, database }: Args) -> Result<()> {
+    let (folder, database) = (&options.data_dir()?, database.url()?);
+    let open = async || match &database {
+        Some(url) => Ok(Store::connect(url, None).await?),
+        None => Store::open_existing(folder).await,
+    };
     let (store, done) = match command {
+        Command::Backup { .. } | Command::Restore { .. } if database.is_some() => {
+            bail!("That is for a data folder. For PostgreSQL, use pg_dump and pg_restore.")
+        }
+        Command::CopyTo { url } => {
+            return copy(folder, &DatabaseUrl::parse(&url).map_err(Error::msg)?).await;
+        }
         Command::Backup { file } => {
             Store::back_up(folder, &file).await?;
             return print(&format!("backed up to {}", file.display()));
@@ -175,6 +195,19 @@ pub(crate) async fn run(options: &Options, command: Command) -> Result<()> {
     };
     store.close().await;
     print(&done?)
+}
+
+async fn copy(folder: &Path, url: &DatabaseUrl) -> Result<()> {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} rows, {eta} left")?;
+    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+    let mut show = move |done, total| {
+        bar.set_length(total);
+        bar.set_position(done);
+    };
+    let rows = Store::copy_to(folder, url, &mut show).await?;
+    drop(show);
+    print(&format!("copied and checked {rows} rows; start the nodes on {url}"))
 }
 
 fn print(text: &str) -> Result<()> {

@@ -2,20 +2,24 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use arcade_client::{Headless, Play};
 use arcade_games::SeatId;
 use arcade_games::snake::{Rival, Skill};
 use arcade_protocol::Command;
 
+use super::Place;
+
 /// Plays up to `duels` in the room that `client` is in.
 pub(super) async fn play(client: &mut Headless, skill: Skill, seed: u64, duels: u32) -> Result<()> {
-    let play = client.session.play_mut().context("The room has closed.")?;
-    let seat = play.real_time_seat().context("The server gave the bot no seat.")?;
-    play.set_agent(seat, Box::new(Rival::new(skill, seed)));
-    let mut rounds = Rounds { seat, reported: 0, asked: 0 };
+    let (mut place, mut rounds) = (Place::default(), Rounds::default());
     for _ in 0..duels {
-        let result = match client.until(|session, _| rounds.follow(session.play_mut()?)).await? {
+        let news = client.until(|session, _| {
+            let (play, seat) = place.take(session, || Box::new(Rival::new(skill, seed)))?;
+            Some((rounds.follow(play, seat)?, seat))
+        });
+        let (news, seat) = news.await?;
+        let result = match news {
             News::Result { winner: Some(winner) } if winner == seat => "win",
             News::Result { winner: Some(_) } => "loss",
             News::Result { winner: None } => "draw",
@@ -34,8 +38,8 @@ enum News {
 }
 
 /// Follows a room from one result to the next.
+#[derive(Default)]
 struct Rounds {
-    seat: SeatId,
     /// The last round whose result was told.
     reported: u32,
     /// The last round in which the bot asked for a new one.
@@ -44,10 +48,10 @@ struct Rounds {
 
 impl Rounds {
     /// Asks for a rematch after a told result, and agrees to the opponent's restart.
-    fn follow(&mut self, play: &mut Play) -> Option<News> {
+    fn follow(&mut self, play: &mut Play, own: SeatId) -> Option<News> {
         let round = play.round();
         let mut players = SeatId::all().zip(&play.state().players);
-        let opponent = players.find(|(seat, _)| *seat != self.seat);
+        let opponent = players.find(|(seat, _)| *seat != own);
         let opponent = opponent.map(|(_, player)| player.clone()).unwrap_or_default();
         let is_told = round == self.reported;
         if let Some(result) = play.result().filter(|_| !is_told) {

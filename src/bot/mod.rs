@@ -7,11 +7,11 @@ mod tournament;
 use std::io::{self, Write};
 
 use anyhow::{Context, Error, Result, bail};
-use arcade_client::{Credentials, Headless, Profile};
+use arcade_client::{Credentials, Headless, Play, Profile, Session};
 use arcade_games::party::{Length, MAX_POINTS};
-use arcade_games::{SeatId, Setup, snake};
+use arcade_games::{Agent, SeatId, Setup, snake};
 use arcade_protocol::v2::{Destination, Link, TournamentId};
-use arcade_protocol::{Entry, Nickname, Secret, ServerAddress};
+use arcade_protocol::{Entry, Nickname, RoomCode, Secret, ServerAddress};
 use arcade_server::Store;
 
 use crate::args::{InviteArg, Options};
@@ -68,6 +68,26 @@ enum Skill {
 enum Errand {
     Room(Entry),
     Tournament(TournamentId),
+}
+
+/// The room in which the bot has taken its seat. A quick match can move it to another.
+#[derive(Default)]
+struct Place(Option<RoomCode>);
+
+impl Place {
+    /// The session's room and its seat there, which an `agent` is given the first time.
+    fn take<'a>(
+        &mut self,
+        session: &'a mut Session,
+        agent: impl FnOnce() -> Box<dyn Agent>,
+    ) -> Option<(&'a mut Play, SeatId)> {
+        let play = session.play_mut()?;
+        let seat = play.real_time_seat()?;
+        if self.0.replace(play.code()) != Some(play.code()) {
+            play.set_agent(seat, agent());
+        }
+        Some((play, seat))
+    }
 }
 
 pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {

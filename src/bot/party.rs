@@ -3,13 +3,15 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use arcade_client::{Failure, Headless, Play};
 use arcade_games::SeatId;
 use arcade_games::party::Computer;
 use arcade_games::snake::Skill;
 use arcade_protocol::Refusal;
 use arcade_protocol::v2::{LobbyCall, Stage};
+
+use super::Place;
 
 /// How long the bot, as a host, waits after a match for those who are not ready.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -23,13 +25,14 @@ pub(super) async fn play(
     matches: u32,
     players: Option<usize>,
 ) -> Result<()> {
-    let play = client.session.play_mut().context("The room has closed.")?;
-    let seat = play.real_time_seat().context("The server gave the bot no seat.")?;
-    play.set_agent(seat, Box::new(Computer::new(skill, seed)));
-    let mut guest = Guest { seat, players, round: None, last_match: None, asked: None };
-    let mut played = 0;
+    let mut guest = Guest { players, round: None, last_match: None, asked: None };
+    let (mut place, mut played) = (Place::default(), 0);
     while played < matches {
-        match client.until(|session, _| guest.follow(session.play_mut()?)).await {
+        let news = client.until(|session, _| {
+            let (play, seat) = place.take(session, || Box::new(Computer::new(skill, seed)))?;
+            guest.follow(play, seat)
+        });
+        match news.await {
             Ok(News::Placed(place, of)) => {
                 writeln!(io::stdout(), "result: place {place} of {of}")?;
                 played += 1;
@@ -54,7 +57,6 @@ enum News {
 
 /// Follows a party from one result to the next.
 struct Guest {
-    seat: SeatId,
     players: Option<usize>,
     /// The round in which the bot plays, until its result is told.
     round: Option<u32>,
@@ -65,16 +67,14 @@ struct Guest {
 }
 
 impl Guest {
-    fn follow(&mut self, play: &mut Play) -> Option<News> {
+    fn follow(&mut self, play: &mut Play, own: SeatId) -> Option<News> {
         let state = play.state();
         match &state.stage {
             Stage::Playing { .. } => self.round = Some(play.round()),
-            Stage::Over(result)
-                if self.round.take().is_some() && result.placings.has(self.seat) =>
-            {
+            Stage::Over(result) if self.round.take().is_some() && result.placings.has(own) => {
                 self.last_match = Some(Instant::now());
                 return Some(News::Placed(
-                    result.placings.of(self.seat),
+                    result.placings.of(own),
                     result.placings.ranking().len(),
                 ));
             }
@@ -88,7 +88,7 @@ impl Guest {
                 News::Closed(why.to_string())
             });
         }
-        let needed = self.needed(play).filter(|_| !play.is_reconnecting());
+        let needed = self.needed(play, own).filter(|_| !play.is_reconnecting());
         if std::mem::replace(&mut self.asked, needed.clone()) != needed {
             play.call_lobby(needed?);
         }
@@ -97,15 +97,13 @@ impl Guest {
 
     /// The bot is always ready. The first match of its own party starts when enough have joined.
     /// Otherwise, as the host, it waits for everybody, and after a match only for a while.
-    fn needed(&self, play: &Play) -> Option<LobbyCall> {
+    fn needed(&self, play: &Play, own: SeatId) -> Option<LobbyCall> {
         let (state, lobby) = (play.state(), play.state().lobby.as_ref()?);
         let joined = state.players.iter().filter(|player| !player.left).count();
         let is_late = self.last_match.is_some_and(|at| at.elapsed() > PATIENCE);
         match self.players.filter(|_| self.last_match.is_none()) {
-            _ if !lobby.ready.contains(&self.seat) => Some(LobbyCall::Ready(true)),
-            _ if lobby.host != Some(self.seat) || matches!(state.stage, Stage::Playing { .. }) => {
-                None
-            }
+            _ if !lobby.ready.contains(&own) => Some(LobbyCall::Ready(true)),
+            _ if lobby.host != Some(own) || matches!(state.stage, Stage::Playing { .. }) => None,
             Some(players) => (joined >= players).then_some(LobbyCall::StartAll),
             None => (lobby.ready.len() >= if is_late { 2 } else { joined.max(2) })
                 .then_some(LobbyCall::Start),

@@ -19,6 +19,8 @@ mod limits;
 mod moderation;
 #[cfg(target_os = "linux")]
 mod networks;
+#[cfg(unix)]
+mod nodes;
 mod pairing;
 mod parties;
 mod private;

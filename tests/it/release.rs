@@ -37,7 +37,11 @@ fn released_boards(scores: &str) -> Vec<serde_json::Value> {
 #[tokio::test]
 async fn its_database_opens_whole_for_its_key() {
     let folder = data_folder();
-    let server = Served::in_folder(folder.path(), "");
+    check_is_whole(&folder, &Served::in_folder(folder.path(), ""), &[]).await;
+}
+
+/// Checks what `server` has of the [`data_folder`]. `admin` reaches its database with `flags`.
+pub(crate) async fn check_is_whole(folder: &TempDir, server: &Served, flags: &[&str]) {
     let (profile, errors) = Profile::open(folder.path());
     assert!(errors.is_empty(), "{errors:?}");
     let mut player = Headless::new(server.address.clone(), profile.credentials());
@@ -58,7 +62,7 @@ async fn its_database_opens_whole_for_its_key() {
     let Ok(ServerMessage::Placed(placing)) = player.ask(name).await else { panic!("not placed") };
     assert_eq!((placing.nickname.as_str(), placing.is_best), ("Zoë", false));
 
-    succeeds(&mut arcade(folder.path(), &["admin", "unban", "Cheater"]));
+    succeeds(arcade(folder.path(), &["admin", "unban", "Cheater"]).args(flags));
     let runs = sqlx::query_as("SELECT id, score FROM runs");
     let runs: Vec<(i64, i32)> = runs.fetch_all(&mut database(folder.path()).await).await.unwrap();
     assert_eq!(runs.len(), 5);

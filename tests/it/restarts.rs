@@ -1,19 +1,15 @@
 //! The real program is stopped or killed, and its matches go on in the next one.
 
-use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
-use arcade_client::{Credentials, Failure, Headless, Play};
-use arcade_games::snake::{self, Rival, Skill};
-use arcade_games::{Agent, Dice, SeatId, Setup, party, trek};
-use arcade_protocol::v2::LobbyCall;
+use arcade_games::Dice;
 use arcade_protocol::{ClientMessage, Command, Entry, Phase, Refusal, Tick};
 use futures_util::future::join_all;
 use sqlx::{Connection, Executor};
 use tokio::time::sleep;
 
+use crate::support::crowd::{Crowd, check_results, gather};
 use crate::support::*;
 
 const FLAGS: &str = "--max-match-seconds 15 --http-requests-per-minute 100000";
@@ -120,105 +116,12 @@ async fn a_damaged_checkpoint_costs_only_its_own_room() {
     }
 }
 
-/// What the clients of a busy server have seen.
-#[derive(Default)]
-struct Crowd {
-    /// How often one has got its seat back.
-    returns: Cell<usize>,
-    most_seconds_lost: Cell<f64>,
-    /// Whether to ask for no more matches.
-    is_closing: Cell<bool>,
-    /// By nickname, once it has ended its last match.
-    wins: RefCell<HashMap<String, u32>>,
-}
-
-impl Crowd {
-    /// Plays one match after another.
-    async fn play(&self, mut client: Headless, nickname: String) {
-        let play = client.session.play_mut().unwrap();
-        let (room, seat) = ((play.code(), play.seat_ids().to_vec()), play.seat_ids()[0]);
-        play.set_agent(seat, agent(play.setup(), seat));
-        let (mut lost_at, mut next_ask) = (None, std::time::Instant::now());
-        let mut follow = |play: &mut Play| {
-            assert_eq!((play.closed(), play.desyncs()), (None, 0));
-            assert_eq!((play.code(), play.seat_ids()), (room.0, &room.1[..]));
-            if play.is_reconnecting() {
-                lost_at = Some(play.confirmed().0);
-            } else if let Some(before) = lost_at.take() {
-                let lost = f64::from(before.since(play.confirmed().0))
-                    / f64::from(play.spec().ticks_per_second);
-                self.most_seconds_lost.set(self.most_seconds_lost.get().max(lost));
-                self.returns.set(self.returns.get() + 1);
-            } else if self.is_closing.get() {
-                let wins = play.result().map(|_| play.state().wins[seat.index()]);
-                self.wins.borrow_mut().remove(&nickname);
-                self.wins.borrow_mut().extend(wins.map(|wins| (nickname.clone(), wins)));
-            } else if !play.is_running() && next_ask.elapsed() > Duration::from_millis(500) {
-                next_ask = std::time::Instant::now();
-                match play.spec().has_lobby {
-                    true => play.call_lobby(LobbyCall::StartAll),
-                    false if play.result().is_some() => play.command(Command::Restart),
-                    false => {}
-                }
-            }
-            None::<()>
-        };
-        // Only a party's host can start it.
-        while let Err(Failure::Refused(Refusal::Invalid(_))) =
-            client.until(|session, _| follow(session.play_mut()?)).await
-        {}
-        panic!("{nickname} has stopped");
-    }
-}
-
-fn agent(setup: &Setup, seat: SeatId) -> Box<dyn Agent> {
-    match setup {
-        Setup::Party(_) => Box::new(party::Computer::new(Skill::Easy, seat.index() as u64)),
-        Setup::Trek(_) => Box::new(trek::Autopilot::new(trek::Style::Simple)),
-        _ => Box::new(Rival::new(Skill::Easy, seat.index() as u64)),
-    }
-}
-
-/// Each table has a rated duel, a party of three and a solo game.
-async fn gather(server: &Served, tables: u8) -> Vec<(Headless, String)> {
-    let (mut clients, party) = (Vec::new(), Setup::Party(party::Setup::default()));
-    for width in 12..12 + tables {
-        let duel = Setup::Snake(snake::Setup {
-            width,
-            height: 8,
-            ..snake::Setup::standard(snake::Mode::Dual)
-        });
-        let rooms = [
-            (Entry::Quick(duel), 2),
-            (Entry::Host(party.clone()), 3),
-            (Entry::Start(Setup::Trek(trek::Setup {})), 1),
-        ];
-        for (mut entry, players) in rooms {
-            for _ in 0..players {
-                let (key, nickname) = (
-                    clients.len() as u8,
-                    "w".repeat(clients.len() / 10 + 1) + &(clients.len() % 10).to_string(),
-                );
-                let credentials =
-                    Credentials { nickname: Some(nickname.clone()), ..credentials(key) };
-                let mut client = Headless::new(server.address.clone(), credentials);
-                soon(client.enter(entry.clone())).await.unwrap();
-                entry = Entry::Join(client.session.play().unwrap().code());
-                clients.push((client, nickname));
-            }
-        }
-    }
-    clients
-}
-
 async fn stop_under_load(tables: u8, signals: &[&str]) {
     let folder = tempfile::tempdir().unwrap();
     let (mut server, crowd) = (Served::in_folder(folder.path(), FLAGS), Crowd::default());
-    let clients = gather(&server, tables).await;
+    let clients = gather(std::slice::from_ref(&server.address), tables).await;
     let (count, mut dice) = (clients.len(), Dice::new(1));
-    let playing = join_all(clients.into_iter().map(|(client, name)| crowd.play(client, name)));
     let stopping = async {
-        sleep(Duration::from_secs(4)).await;
         for (stops, &signal) in (1..).zip(signals) {
             sleep(Duration::from_millis(dice.roll(7000).into())).await;
             replace(&mut server, folder.path(), signal);
@@ -226,44 +129,15 @@ async fn stop_under_load(tables: u8, signals: &[&str]) {
             eventually(async || crowd.returns.get() >= returns + count).await;
             assert!(signals[..stops].contains(&"KILL") || crowd.most_seconds_lost.get() == 0.0);
         }
-        sleep(Duration::from_secs(2)).await;
-        crowd.is_closing.set(true);
-        sleep(Duration::from_secs(2)).await;
-        eventually(async || crowd.wins.borrow().len() == count).await;
     };
-    tokio::select! {
-        _ = playing => {}
-        () = stopping => {}
-    }
+    crowd.play_through(clients, stopping).await;
     assert!(server.process.end_by("TERM").success());
-    check_results(folder.path(), &crowd.wins.take()).await;
+    check_results(&format!("sqlite:{}", folder.path().join("arcade.db").display()), &crowd).await;
     println!(
         "{count} clients lost at most {} s to {} stops",
         crowd.most_seconds_lost.get(),
         signals.len()
     );
-}
-
-/// The store has each win that a room has counted, once, and has rated each duel once.
-async fn check_results(folder: &Path, wins: &HashMap<String, u32>) {
-    let db = &mut database(folder).await;
-    let stored = sqlx::query_as(
-        "SELECT name, sum(place = 1 AND (SELECT count(*) FROM match_players o
-                                         WHERE o.match_id = m.match_id AND place = 1) = 1),
-                count(m.rating) = coalesce((SELECT games FROM ratings WHERE nickname_id = n.id), 0)
-         FROM match_players m JOIN nicknames n ON n.id = nickname_id GROUP BY name",
-    );
-    let stored: Vec<(String, u32, bool)> = stored.fetch_all(&mut *db).await.unwrap();
-    assert_eq!(stored.len(), wins.len() / 6 * 5);
-    for (name, stored_wins, is_rated_once) in stored {
-        assert_eq!((stored_wins, is_rated_once), (wins[&name], true), "{name}");
-    }
-    let counts = sqlx::query_as(
-        "SELECT (SELECT count(*) FROM matches), (SELECT count(*) FROM runs), (SELECT sum(games) / 2 FROM ratings)",
-    );
-    let (matches, runs, rated): (u32, u32, u32) = counts.fetch_one(db).await.unwrap();
-    println!("{matches} matches, {rated} of them rated, and {runs} runs are stored");
-    assert!(rated > 0 && runs > 0);
 }
 
 #[tokio::test]

@@ -4,15 +4,10 @@ mod picture;
 mod wayland;
 mod wine;
 
-use std::net::SocketAddr;
 use std::path::Path;
 use std::time::Duration;
 
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
-use tokio::net::{TcpListener, TcpStream};
-use tokio::time::{Instant, sleep_until};
-
+use crate::support::delay::delaying_proxy;
 use crate::support::desktop::{Desktop, Window, eventually};
 use crate::support::*;
 
@@ -23,42 +18,6 @@ const KEY_J: &str = "44";
 const KEYPAD_8: &str = "80";
 const KEYPAD_2: &str = "88";
 const ICON: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/packaging/windows/arcade.ico");
-
-/// A proxy on loopback that holds every byte back for `delay` in each direction.
-fn delaying_proxy(
-    runtime: &tokio::runtime::Runtime,
-    server: SocketAddr,
-    delay: Duration,
-) -> String {
-    let pipe = move |mut from: OwnedReadHalf, mut to: OwnedWriteHalf| {
-        let (held, mut due) = tokio::sync::mpsc::unbounded_channel();
-        tokio::spawn(async move {
-            let mut bytes = [0; 4096];
-            while let Ok(count @ 1..) = from.read(&mut bytes).await {
-                held.send((Instant::now() + delay, bytes[..count].to_vec())).ok();
-            }
-        });
-        tokio::spawn(async move {
-            while let Some((at, bytes)) = due.recv().await {
-                sleep_until(at).await;
-                to.write_all(&bytes).await.ok();
-            }
-        });
-    };
-    let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
-    let address = listener.local_addr().unwrap().to_string();
-    runtime.spawn(async move {
-        while let Ok((near, _)) = listener.accept().await {
-            let [near, far] = [near, TcpStream::connect(server).await.unwrap()].map(|stream| {
-                stream.set_nodelay(true).unwrap();
-                stream.into_split()
-            });
-            pipe(near.0, far.1);
-            pipe(far.0, near.1);
-        }
-    });
-    address
-}
 
 /// What `replay verify` says of the duel that `folder` has kept as its `round`.
 pub(crate) fn result_of(folder: &Path, round: u32) -> String {
@@ -103,8 +62,7 @@ fn lose(loser: &Window, key: &str, winner: &Window) {
 fn two_windows_duel_over_a_slow_line_and_play_a_rematch() {
     let (desktop, folders) = (Desktop::start(), [(); 3].map(|()| tempfile::tempdir().unwrap()));
     let (_server, address) = Running::server(folders[2].path(), &[]);
-    let runtime = tokio::runtime::Runtime::new().unwrap();
-    let far = delaying_proxy(&runtime, address.parse().unwrap(), Duration::from_millis(100));
+    let far = delaying_proxy(address.clone(), Duration::from_millis(100));
 
     let host = desktop.open(&mut desktop.arcade(folders[0].path(), &["host", "--server", &far]));
     let code = host.title_with("waiting - room").rsplit(' ').next().unwrap().to_lowercase();

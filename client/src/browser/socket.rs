@@ -1,12 +1,12 @@
-//! The transport to the page's server: the browser's WebSocket.
+//! The transport to the page's server and its fellow nodes: the browser's WebSocket.
 
 use std::rc::Rc;
 
-use arcade_protocol::v2::VERSION;
-use arcade_protocol::{Hello, ServerAddress, codec, printable};
+use arcade_protocol::v2::Knock;
+use arcade_protocol::{ServerAddress, codec, printable};
 
 use super::host::{Host, Line};
-use crate::session::{LineCommand, LineError, LineEvent, Transport, welcome_in};
+use crate::session::{LineCommand, LineError, LineEvent, Race, Transport, welcome_in};
 
 /// A browser keeps the cause from a page.
 const NO_ANSWER: &str = "it does not answer. It may be switched off, or your network may be down";
@@ -15,7 +15,8 @@ const NEW_PASSWORD: &str = "The server has a new password. Reload the page to en
 
 pub(super) struct Socket {
     host: Rc<Host>,
-    connection: Option<Connection>,
+    /// Several only until one has been greeted.
+    connections: Vec<Connection>,
 }
 
 /// Dropping it sends what is queued, and then closes.
@@ -27,31 +28,42 @@ struct Connection {
 
 impl Socket {
     pub(super) fn new(host: Rc<Host>) -> Self {
-        Self { host, connection: None }
+        Self { host, connections: Vec::new() }
     }
 }
 
 impl Transport for Socket {
     fn run(&mut self, command: LineCommand) {
         match command {
-            LineCommand::Dial(address) => {
-                let hello = codec::encode_json(&Hello::of(VERSION));
-                let line = self.host.dial(&address.socket_url(address.ports()[0]), &hello);
-                self.connection = Some(Connection { line, address, is_greeted: false });
-            }
+            LineCommand::Dial(address) => self.race(address.into()),
             LineCommand::Send(message) => {
-                if let Some(connection) = &self.connection {
-                    connection.line.send(&codec::encode(&message));
-                }
+                self.connections.iter().for_each(|it| it.line.send(&codec::encode(&message)));
             }
-            LineCommand::HangUp => self.connection = None,
+            LineCommand::HangUp => self.connections.clear(),
         }
     }
 
+    fn race(&mut self, Race { nodes, pass }: Race) {
+        let hello = codec::encode_json(&Knock::new(pass));
+        let dial = |address: ServerAddress| {
+            let line = self.host.dial(&address.socket_url(address.ports()[0]), &hello);
+            Connection { line, address, is_greeted: false }
+        };
+        self.connections = nodes.into_iter().map(dial).collect();
+    }
+
     fn poll(&mut self) -> Option<LineEvent> {
-        let event = self.connection.as_mut()?.next()?;
-        self.connection.take_if(|_| event.is_err());
-        Some(event.unwrap_or_else(LineEvent::Closed))
+        let mut all = self.connections.iter_mut().enumerate();
+        let (index, event) = all.find_map(|(index, it)| Some((index, it.next()?)))?;
+        let connection = self.connections.swap_remove(index);
+        match event {
+            Ok(event) => {
+                self.connections = vec![connection];
+                Some(event)
+            }
+            Err(error) if self.connections.is_empty() => Some(LineEvent::Closed(error)),
+            Err(_) => self.poll(),
+        }
     }
 }
 

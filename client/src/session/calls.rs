@@ -26,6 +26,8 @@ pub(super) struct Calls {
     last_id: u32,
     /// An entry that has not been sent.
     pub(super) entry: Option<Entry>,
+    /// The last one that has.
+    sent_entry: Option<Entry>,
     /// The requests that have not been sent.
     pub(super) requests: VecDeque<Request>,
     in_flight: Vec<(CallId, Purpose)>,
@@ -62,11 +64,24 @@ impl Calls {
     pub(super) fn next(&mut self) -> Option<ClientMessage> {
         let is_entering = self.purposes().any(|p| matches!(p, Purpose::Enter | Purpose::Cancelled));
         if let Some(entry) = self.entry.take_if(|_| !is_entering) {
+            self.sent_entry = Some(entry.clone());
             return Some(self.make(Call::Enter(entry), Purpose::Enter));
         }
         let is_asking = self.purposes().any(|purpose| matches!(purpose, Purpose::Request(_)));
         let request = self.requests.pop_front_if(|_| !is_asking)?;
         Some(self.make(Call::Request(request.clone()), Purpose::Request(request)))
+    }
+
+    /// Lets a call that was made on the wrong node wait to be sent again. False if a server has no
+    /// reason to send it on.
+    pub(super) fn take_back(&mut self, purpose: &Purpose) -> bool {
+        match purpose {
+            Purpose::Enter => self.entry = self.sent_entry.take(),
+            Purpose::Request(Request::Shelf) => self.requests.push_front(Request::Shelf),
+            Purpose::Rejoin => {}
+            _ => return false,
+        }
+        true
     }
 
     /// Forgets every call that concerns a room.

@@ -1,11 +1,12 @@
 //! A client's dealings with one server. It takes events and the time, and does no I/O.
 //!
 //! A session dials whenever it wants something and signs in. After a dropped connection it dials
-//! again and takes its seat back. It speaks protocol 2 only.
+//! again and takes its seat back, on whichever node has it by then. It speaks protocol 2 only.
 
 mod calls;
 mod clock;
 mod play;
+mod route;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -25,12 +26,16 @@ pub(crate) use self::calls::Purpose;
 use self::clock::Clock;
 use self::play::Outgoing;
 pub use self::play::Play;
-pub(crate) use self::transport::welcome_in;
+pub(crate) use self::route::Roster;
+use self::route::Route;
+pub(crate) use self::transport::{Errand, Race, welcome_in};
 pub use self::transport::{LineCommand, LineError, LineEvent, Transport};
 pub use self::v1::Notice;
 
 /// The waits between attempts to reconnect. The last one repeats.
 const REDIAL_MS: [u64; 5] = [0, 250, 500, 1000, 2000];
+/// How many failures and redirects in a row a call outlasts, where an arcade has several nodes.
+const DETOURS: usize = 7;
 /// How long a probe may go unanswered before the connection counts as dropped.
 const SILENCE_IN_A_ROOM: Duration = Duration::from_secs(4);
 /// Outside a room a probe may be stuck behind a long download.
@@ -88,7 +93,7 @@ enum Connection {
 
 /// A client's side of the protocol.
 pub struct Session {
-    address: ServerAddress,
+    route: Route,
     credentials: Credentials,
     connection: Connection,
     /// Connections that have failed since a call last succeeded.
@@ -99,7 +104,7 @@ pub struct Session {
     clock: Clock,
     calls: Calls,
     play: Option<Play>,
-    commands: Vec<LineCommand>,
+    errands: Vec<Errand>,
     events: VecDeque<SessionEvent>,
 }
 
@@ -107,7 +112,7 @@ impl Session {
     /// A session that will dial `address` once it is asked for something.
     pub fn new(address: ServerAddress, credentials: Credentials) -> Self {
         Self {
-            address,
+            route: Route::to(address),
             credentials,
             connection: Connection::Down { redial_at: Duration::ZERO },
             failures: 0,
@@ -116,7 +121,7 @@ impl Session {
             clock: Clock::default(),
             calls: Calls::default(),
             play: None,
-            commands: Vec::new(),
+            errands: Vec::new(),
             events: VecDeque::new(),
         }
     }
@@ -186,9 +191,14 @@ impl Session {
         let offered = self.welcome.as_ref()?.invite_address.as_ref().and_then(|a| a.parse().ok());
         // Behind a proxy, every client looks local to the server and is offered its LAN address.
         // That address only helps a client that really dialled loopback.
-        let is_better =
-            |offered: &ServerAddress| self.address.is_loopback() || !offered.is_private();
-        Some(offered.filter(is_better).unwrap_or_else(|| self.address.clone()))
+        let dialled = &self.route.address;
+        let is_better = |offered: &ServerAddress| dialled.is_loopback() || !offered.is_private();
+        Some(offered.filter(is_better).unwrap_or_else(|| dialled.clone()))
+    }
+
+    /// The nodes that it knows of, which another session with the same arcade can start from.
+    pub(crate) fn roster(&mut self) -> &mut Option<Roster> {
+        &mut self.route.roster
     }
 
     /// Takes what `transport` has received, advances, and hands it what must be sent.
@@ -203,7 +213,7 @@ impl Session {
     /// Hands `transport` what must be sent, without advancing.
     pub fn flush(&mut self, transport: &mut dyn Transport) {
         self.send_waiting();
-        self.commands.drain(..).for_each(|command| transport.run(command));
+        self.errands.drain(..).for_each(|errand| errand.give_to(transport));
     }
 
     /// When [`Self::pump`] should next be called, if nothing arrives before.
@@ -216,18 +226,27 @@ impl Session {
         self.play.as_mut().filter(|play| play.closed().is_none())
     }
 
+    /// Whether a room is to be hosted, on a node that is yet to be chosen.
+    fn must_find_nearest(&self) -> bool {
+        matches!(self.calls.entry, Some(Entry::Host(_))) && self.route.may_have_nearer()
+    }
+
     fn advance(&mut self, now: Duration) {
         let in_room = self.open_play().is_some();
         let is_needed = in_room || self.calls.has_unsent();
         let patience = if in_room { SILENCE_IN_A_ROOM } else { SILENCE_ELSEWHERE };
+        if self.must_find_nearest() {
+            self.route.seek_nearest();
+            self.start_over(now);
+        }
         match self.connection {
             Connection::Down { redial_at } if is_needed && now >= redial_at => {
                 self.connection = Connection::Dialling;
-                self.commands.push(LineCommand::Dial(self.address.clone()));
+                self.errands.push(self.route.dial());
             }
             Connection::Down { .. } | Connection::Dialling => {}
             _ if self.clock.unanswered_for(now) > patience => {
-                self.commands.push(LineCommand::HangUp);
+                self.errands.push(Errand::Run(LineCommand::HangUp));
                 self.disconnect(LineError::Lost("it stopped answering".into()), now);
             }
             Connection::SigningIn | Connection::Up => self.probe(now),
@@ -246,6 +265,7 @@ impl Session {
     fn handle(&mut self, event: LineEvent, now: Duration) {
         match event {
             LineEvent::Opened { welcome, dialled } => {
+                self.route.arrive(&welcome);
                 let Credentials { identity, nickname, bot } = self.credentials.clone();
                 let proof = identity.map(|identity| identity.prove(&welcome.challenge, &dialled));
                 (self.connection, self.welcome, self.clock) =
@@ -261,10 +281,29 @@ impl Session {
         }
     }
 
+    /// Hangs up, to dial another node at once.
+    fn start_over(&mut self, now: Duration) {
+        self.errands.push(Errand::Run(LineCommand::HangUp));
+        self.connection = Connection::Down { redial_at: now };
+        self.calls.disconnect();
+    }
+
+    /// Goes on with `node`. Each redirect counts as a failure, so that nodes that disagree are not raced between.
+    fn follow(&mut self, node: &str, now: Duration) {
+        let why = format!("it has sent you on to {}, to no avail", printable(node));
+        self.errands.push(Errand::Run(LineCommand::HangUp));
+        self.disconnect(LineError::Lost(why), now);
+        ServerAddress::parse_whole(node).into_iter().for_each(|node| self.route.follow(node));
+    }
+
     fn disconnect(&mut self, error: LineError, now: Duration) {
         let wait = REDIAL_MS[self.failures.min(REDIAL_MS.len() - 1)];
         // A connection that worked gets one more try.
-        let may_retry = self.connection == Connection::Up && self.failures == 0;
+        let may_retry = (self.connection == Connection::Up && self.failures == 0)
+            || (self.route.roster.is_some() && self.failures < DETOURS && !error.is_final());
+        if self.connection != Connection::Up {
+            self.route.miss();
+        }
         self.connection = Connection::Down { redial_at: now + Duration::from_millis(wait) };
         self.failures += 1;
         let has_lost_entry = self.calls.disconnect();
@@ -291,6 +330,11 @@ impl Session {
             ServerMessage::Echo(echo) => self.clock.take(echo, now),
             ServerMessage::Reply { id, response } => match (self.calls.finish(id), response) {
                 (Some(purpose), Response::Refused(why)) => self.refused(purpose, why, now),
+                (Some(purpose), Response::Elsewhere { node, .. })
+                    if self.calls.take_back(&purpose) =>
+                {
+                    self.follow(&node, now);
+                }
                 (Some(purpose), response) => self.succeeded(purpose, response, now),
                 (None, _) => {}
             },
@@ -300,6 +344,15 @@ impl Session {
                 }
             }
             ServerMessage::Refused(why) => self.fail(None, why),
+            ServerMessage::Nodes(nodes) => self.route.learn(nodes),
+            ServerMessage::Moved { node, entry } => {
+                if matches!(*entry, Entry::Quick(_) | Entry::QuickOrBot(_))
+                    && self.play.take().is_some()
+                {
+                    self.calls.entry = Some(*entry);
+                    self.follow(&node, now);
+                }
+            }
             ServerMessage::Achieved(id) => self.events.push_back(SessionEvent::Achieved(id)),
             ServerMessage::Warning(why) => {
                 self.events.push_back(SessionEvent::Warning(printable(&why)))
@@ -334,7 +387,7 @@ impl Session {
                 }
             }
             // A game that was being loaded must go back on the shelf.
-            (Purpose::Cancelled, ..) => self.command(Command::Suspend),
+            (Purpose::Cancelled, Response::Entered(_), _) => self.command(Command::Suspend),
             (Purpose::Rejoin, Response::Entered(entered), Some(play)) => {
                 play.rejoined(*entered, &self.clock, now);
             }
@@ -357,8 +410,14 @@ impl Session {
     fn refused(&mut self, purpose: Purpose, why: Refusal, now: Duration) {
         match (&purpose, self.open_play()) {
             (Purpose::SignIn, _) => {
-                self.commands.push(LineCommand::HangUp);
+                self.errands.push(Errand::Run(LineCommand::HangUp));
                 self.disconnect(LineError::Refused(why.to_string()), now);
+            }
+            // This node cannot tell where the room is. Another may have it.
+            (Purpose::Rejoin, _) if matches!(why, Refusal::Storage(_)) => {
+                self.errands.push(Errand::Run(LineCommand::HangUp));
+                self.disconnect(LineError::Lost(why.to_string()), now);
+                self.route.miss();
             }
             (Purpose::Rejoin, Some(play)) => play.rejoin_refused(why),
             (&Purpose::Command(command), Some(play)) => {
@@ -380,14 +439,16 @@ impl Session {
     /// Sends what the room has to say, and then the entry and the request whose turn it is.
     fn send_waiting(&mut self) {
         self.send_for_play();
-        if self.connection != Connection::Up {
+        if self.connection != Connection::Up || self.must_find_nearest() {
             return;
         }
         if let Some(refusal) = self.missing_rules() {
             self.calls.entry = None;
             self.fail(Some(Purpose::Enter), refusal);
         }
-        self.commands.extend(std::iter::from_fn(|| self.calls.next()).map(LineCommand::Send));
+        while let Some(message) = self.calls.next() {
+            self.send(message);
+        }
     }
 
     /// Why the server could not even read the waiting entry, if it could not.
@@ -421,6 +482,6 @@ impl Session {
     }
 
     fn send(&mut self, message: ClientMessage) {
-        self.commands.push(LineCommand::Send(message));
+        self.errands.push(Errand::Run(LineCommand::Send(message)));
     }
 }

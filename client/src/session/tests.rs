@@ -67,18 +67,18 @@ fn a_checksum_that_differs_asks_for_a_snapshot() {
         Response::Entered(Entered { code, seats, token: None, round, state }.into()),
     );
     for (tick, differs) in [(tick, false), (tick + 1, true)] {
-        session.commands.clear();
+        session.errands.clear();
         session.receive(ServerMessage::Checksum(Checksum::of(tick, &game)), Duration::ZERO);
         session.send_waiting();
-        let asks = |sent: &LineCommand| {
+        let asks = |sent: &Errand| {
             matches!(
                 sent,
-                LineCommand::Send(ClientMessage::Call {
+                Errand::Run(LineCommand::Send(ClientMessage::Call {
                     call: Call::Command(Command::Snapshot),
                     ..
-                })
+                }))
             )
         };
-        assert_eq!(session.commands.iter().any(asks), differs);
+        assert_eq!(session.errands.iter().any(asks), differs);
     }
 }

@@ -1,6 +1,6 @@
 //! What a session and the line under it say to each other.
 
-use arcade_protocol::v2::{Answer, VERSION};
+use arcade_protocol::v2::{Answer, Password, VERSION};
 use arcade_protocol::{ClientMessage, ServerAddress, ServerMessage, Welcome, printable};
 
 /// A line to a server: a real socket, or a simulated one.
@@ -10,6 +10,43 @@ pub trait Transport {
 
     /// The next thing that has happened, if any.
     fn poll(&mut self) -> Option<LineEvent>;
+
+    /// [`LineCommand::Dial`] for several nodes at once. The line goes to the first that shakes hands,
+    /// which is the one with the shortest round trip. A transport that cannot race takes the first.
+    #[doc(hidden)]
+    fn race(&mut self, race: Race) {
+        race.nodes.into_iter().take(1).for_each(|node| self.run(LineCommand::Dial(node)));
+    }
+}
+
+/// Nodes of one arcade, of which any will do.
+#[derive(Clone, Debug)]
+pub struct Race {
+    /// At least one.
+    pub nodes: Vec<ServerAddress>,
+    /// What a node has given in place of the arcade's password.
+    pub pass: Option<Password>,
+}
+
+impl From<ServerAddress> for Race {
+    fn from(server: ServerAddress) -> Self {
+        Self { nodes: vec![server], pass: None }
+    }
+}
+
+/// A call to a [`Transport`] that is yet to be made.
+pub(crate) enum Errand {
+    Run(LineCommand),
+    Race(Race),
+}
+
+impl Errand {
+    pub(crate) fn give_to(self, transport: &mut dyn Transport) {
+        match self {
+            Self::Run(command) => transport.run(command),
+            Self::Race(race) => transport.race(race),
+        }
+    }
 }
 
 /// What a session asks of its line.
@@ -65,6 +102,13 @@ pub enum LineError {
         /// What it said.
         why: String,
     },
+}
+
+impl LineError {
+    /// Whether dialling again is of no use.
+    pub(super) fn is_final(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::Locked { .. })
+    }
 }
 
 /// The welcome in the answer from `socket` to this build's hello.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_protocol::limits::SERVER_MESSAGE_BYTES;
-use arcade_protocol::v2::{Answer, Knock};
+use arcade_protocol::v2::{Answer, Knock, Password};
 use arcade_protocol::{Invite, ServerAddress, Welcome, codec, printable};
 use futures_util::{SinkExt, StreamExt};
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -36,11 +36,13 @@ pub(super) type Stream = WebSocketStream<MaybeTlsStream<TcpStream>>;
 pub(super) async fn open(
     address: &ServerAddress,
     keyring: &Keyring,
+    pass: Option<&Password>,
 ) -> Result<(Stream, Welcome, String), LineError> {
     let mut causes = Vec::new();
     for port in address.ports() {
         let url = address.socket_url(port);
-        match timeout(DIAL_TIMEOUT, shake_hands(&url, Knock::new(keyring.get(&url)))).await {
+        let knock = Knock::new(keyring.get(&url).or(pass.cloned()));
+        match timeout(DIAL_TIMEOUT, shake_hands(&url, knock)).await {
             Ok(Ok((stream, answer))) => {
                 return Ok((stream, welcome_in(answer, &url)?, address.authority(port)));
             }

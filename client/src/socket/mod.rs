@@ -5,7 +5,8 @@ mod dial;
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::{ClientMessage, ServerAddress, codec, printable};
+use arcade_protocol::{ClientMessage, codec, printable};
+use futures_util::future::select_ok;
 use futures_util::{SinkExt, StreamExt};
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
@@ -16,7 +17,7 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 
 use self::dial::{Stream, cause};
 use crate::keyring::Keyring;
-use crate::session::{LineCommand, LineError, LineEvent, Transport};
+use crate::session::{LineCommand, LineError, LineEvent, Race, Transport};
 
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a closing socket gets to deliver its last messages.
@@ -65,18 +66,7 @@ impl Network {
 impl Transport for Socket {
     fn run(&mut self, command: LineCommand) {
         match command {
-            LineCommand::Dial(address) => {
-                let (sender, outgoing) = mpsc::unbounded_channel();
-                let (events, receiver) = mpsc::channel(INCOMING_QUEUE);
-                self.channels = Some((sender, receiver));
-                let worker = Worker { outgoing, events, wake: self.network.wake.clone() };
-                let (running, keyring) =
-                    (self.network.workers.subscribe(), self.network.keyring.clone());
-                self.network.runtime.spawn(async move {
-                    worker.run(address, keyring).await;
-                    drop(running);
-                });
-            }
+            LineCommand::Dial(address) => self.race(address.into()),
             LineCommand::Send(message) => {
                 if let Some((sender, _)) = &self.channels {
                     // If the worker has ended, its last event says so.
@@ -85,6 +75,18 @@ impl Transport for Socket {
             }
             LineCommand::HangUp => self.channels = None,
         }
+    }
+
+    fn race(&mut self, race: Race) {
+        let (sender, outgoing) = mpsc::unbounded_channel();
+        let (events, receiver) = mpsc::channel(INCOMING_QUEUE);
+        self.channels = Some((sender, receiver));
+        let worker = Worker { outgoing, events, wake: self.network.wake.clone() };
+        let (running, keyring) = (self.network.workers.subscribe(), self.network.keyring.clone());
+        self.network.runtime.spawn(async move {
+            worker.run(race, keyring).await;
+            drop(running);
+        });
     }
 
     fn poll(&mut self) -> Option<LineEvent> {
@@ -100,9 +102,10 @@ struct Worker {
 }
 
 impl Worker {
-    async fn run(mut self, address: ServerAddress, keyring: Keyring) {
+    async fn run(mut self, Race { nodes, pass }: Race, keyring: Keyring) {
+        let dials = nodes.iter().map(|node| Box::pin(dial::open(node, &keyring, pass.as_ref())));
         let opened = tokio::select! {
-            opened = dial::open(&address, &keyring) => opened,
+            opened = select_ok(dials) => opened.map(|(first, _)| first),
             () = self.events.closed() => return,
         };
         let ended = match opened {

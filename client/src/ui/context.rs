@@ -17,6 +17,7 @@ use super::{
 use crate::draw::{Canvas, Hues, Rect};
 use crate::keys::Position;
 use crate::logbook::Logbook;
+use crate::session::Roster;
 use crate::settings::Settings;
 use crate::sound::{Command, Sound, Tune};
 
@@ -72,12 +73,14 @@ pub(crate) struct Ui {
     pub(crate) has_focus: bool,
     /// See [`Event::Hidden`].
     pub(crate) is_hidden: bool,
-    /// A page's home is the server that it came from, and it can reach no other.
+    /// A page's home is the server that it came from, and it can reach only that arcade.
     pub(crate) is_in_browser: bool,
     pub(crate) device: Device,
     pub(crate) keymap: Keymap,
     /// The home server; `None` is this computer.
     pub(crate) home: Option<ServerAddress>,
+    /// A home server and its arcade's nodes, which stand in for it while it is down.
+    pub(super) roster: Option<(ServerAddress, Roster)>,
     /// This computer's server.
     pub(super) local: ServerAddress,
     pub(super) identity: Option<Identity>,
@@ -152,6 +155,7 @@ impl Ui {
             device: Device::Keyboard,
             keymap: Keymap::default(),
             home,
+            roster: None,
             local,
             identity,
             settings,

@@ -8,7 +8,7 @@ use arcade_protocol::ServerAddress;
 use arcade_protocol::v2::Password;
 
 use crate::logbook::Logbook;
-use crate::session::{LineCommand, LineError, LineEvent, Transport};
+use crate::session::{Errand, LineCommand, LineError, LineEvent, Race, Transport};
 use crate::settings::Settings;
 use crate::sound;
 
@@ -76,9 +76,9 @@ pub struct Listening {
 pub(crate) struct Mailbox {
     /// Whether the session is with this computer's own server.
     pub(crate) is_local: bool,
-    commands: Vec<LineCommand>,
+    errands: Vec<Errand>,
     events: VecDeque<LineEvent>,
-    dialled: Option<ServerAddress>,
+    dialled: Option<Race>,
 }
 
 impl Mailbox {
@@ -94,7 +94,7 @@ impl Mailbox {
     }
 
     pub(super) fn redial(&mut self) {
-        self.commands.extend(self.dialled.clone().map(LineCommand::Dial));
+        self.errands.extend(self.dialled.clone().map(Errand::Race));
     }
 
     pub(super) fn give_up(&mut self, why: String) {
@@ -108,9 +108,15 @@ impl Transport for Mailbox {
             self.events.clear();
         }
         if let LineCommand::Dial(address) = &command {
-            self.dialled = Some(address.clone());
+            self.dialled = Some(address.clone().into());
         }
-        self.commands.push(command);
+        self.errands.push(Errand::Run(command));
+    }
+
+    fn race(&mut self, race: Race) {
+        self.events.clear();
+        self.dialled = Some(race.clone());
+        self.errands.push(Errand::Race(race));
     }
 
     fn poll(&mut self) -> Option<LineEvent> {
@@ -137,7 +143,11 @@ impl Switchboard {
     /// Sends what the sessions have to say, and closes what no screen holds any more.
     pub(crate) fn send(&mut self) {
         self.0.retain_mut(|(mailbox, transport)| {
-            mailbox.borrow_mut().commands.drain(..).for_each(|command| transport.run(command));
+            mailbox
+                .borrow_mut()
+                .errands
+                .drain(..)
+                .for_each(|errand| errand.give_to(&mut **transport));
             Rc::strong_count(mailbox) > 1
         });
     }

@@ -36,6 +36,8 @@ pub(crate) fn is_final(failure: &Failure) -> bool {
 pub(crate) struct Remote {
     pub(crate) session: Session,
     mailbox: Shared<Mailbox>,
+    /// What was dialled first.
+    address: ServerAddress,
     /// The server's name for the player.
     pub(crate) server: String,
     /// Why the player goes on there without their key or their nickname.
@@ -54,9 +56,11 @@ impl Remote {
         let mailbox = Shared::<Mailbox>::default();
         mailbox.borrow_mut().is_local = address == ui.local;
         let (identity, nickname) = (ui.identity.clone(), ui.settings().nickname.clone());
-        let session = Session::new(address, Credentials { identity, nickname, bot: false });
+        let mut session =
+            Session::new(address.clone(), Credentials { identity, nickname, bot: false });
+        *session.roster() = ui.roster.clone().filter(|it| it.0 == address).map(|it| it.1);
         ui.effects.push(Effect::Connect(mailbox.clone()));
-        Self { session, mailbox, server, warnings: Vec::new() }
+        Self { session, mailbox, address, server, warnings: Vec::new() }
     }
 
     pub(crate) fn home(ui: &mut Ui) -> Self {
@@ -67,6 +71,11 @@ impl Remote {
     pub(crate) fn pump(&mut self, ui: &mut Ui) -> Vec<Reply> {
         self.ask_for_password(ui);
         self.start(ui);
+        if let Some(roster) =
+            self.session.roster().as_ref().filter(|_| ui.home.as_ref() == Some(&self.address))
+        {
+            ui.roster = Some((self.address.clone(), roster.clone()));
+        }
         let mut replies = Vec::new();
         while let Some(event) = self.session.next_event() {
             match event {
@@ -151,8 +160,9 @@ impl Query {
     /// [`Self::ask`] as nobody, which costs the server no signature and its log no line.
     pub(crate) fn peek(&mut self, ui: &mut Ui, request: Request) {
         let mut remote = Remote::home(ui);
-        remote.session =
-            Session::new(ui.home.clone().unwrap_or(ui.local.clone()), Credentials::default());
+        let roster = remote.session.roster().take();
+        remote.session = Session::new(remote.address.clone(), Credentials::default());
+        *remote.session.roster() = roster;
         self.ask_on(ui, remote, vec![request]);
     }
 

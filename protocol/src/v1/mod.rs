@@ -56,7 +56,7 @@ pub fn downgrade(message: &ServerMessage, send: &mut dyn FnMut(&ServerMessage)) 
         }
         ServerMessage::Reply { response, .. } => response.clone().to_v1().iter().for_each(send),
         // A released client would take any such news for the failure of its next question.
-        ServerMessage::Warning(_) | ServerMessage::Announcement(_) => {}
+        ServerMessage::Warning(_) | ServerMessage::Announcement(_) | ServerMessage::Nodes(_) => {}
         unchanged => send(unchanged),
     }
 }
@@ -74,6 +74,16 @@ impl Response {
                 )))
             }
             Self::Refused(refusal) => ServerMessage::Refused(refusal),
+            Self::Elsewhere { node, code } => {
+                ServerMessage::Refused(Refusal::Invalid(match code {
+                    Some(code) => format!(
+                        "That room is on another of this arcade's servers. Its invite is {node}/{code}"
+                    ),
+                    None => {
+                        format!("Your game is open on another of this arcade's servers: {node}")
+                    }
+                }))
+            }
             Self::SignedIn => ServerMessage::SignedIn,
             Self::Saved => ServerMessage::Saved,
             Self::Table(table) => ServerMessage::Table(table),

@@ -91,6 +91,13 @@ pub enum Response {
     Tournaments(Vec<Tournament>),
     /// A tournament as it stands now.
     Bracket(Box<Bracket>),
+    /// Nothing was done. The call must be made again on another node of this arcade.
+    Elsewhere {
+        /// Its public address.
+        node: String,
+        /// The room, if the call named one.
+        code: Option<RoomCode>,
+    },
 }
 
 impl From<Result<Self, Refusal>> for Response {

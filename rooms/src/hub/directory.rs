@@ -25,6 +25,8 @@ pub(super) struct Directory {
     runnable: FairQueue<RoomCode>,
     /// When each room's checkpoint is due. A room that is not open has one to delete.
     stale: BTreeSet<(Duration, RoomCode)>,
+    /// Which codes it may draw, where others draw some too.
+    pub(super) is_own_code: Option<Box<dyn Fn(RoomCode) -> bool + Send>>,
 }
 
 /// A room, and its entries in the indexes.
@@ -93,6 +95,11 @@ impl Directory {
         self.waiting.get(codec::encode(setup)).filter_map(|code| Some((code, self.get(code)?)))
     }
 
+    /// The same for every set-up.
+    pub(super) fn all_open_to_strangers(&self) -> impl Iterator<Item = (RoomCode, &Room)> {
+        self.waiting.0.iter().filter_map(|&(_, code)| Some((code?, self.get(code?)?)))
+    }
+
     /// A quick match of `setup` that has not ended, and keeps a seat for `client`.
     pub(super) fn kept_quick_match(&self, client: &Client, setup: &Setup) -> Option<RoomCode> {
         let is_kept = |room: &Room| {
@@ -128,7 +135,9 @@ impl Directory {
     pub(super) fn new_code(&self, cx: &mut Context) -> RoomCode {
         loop {
             let code = RoomCode::draw(&mut cx.entropy);
-            if self.get(code).is_none() {
+            if self.is_own_code.as_ref().is_none_or(|is_own| is_own(code))
+                && self.get(code).is_none()
+            {
                 return code;
             }
         }

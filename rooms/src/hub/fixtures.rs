@@ -1,12 +1,11 @@
 //! The rooms of tournaments. The store says which matches are due, and the hub follows it.
 
 use arcade_games::Setup;
-use arcade_protocol::v2::TournamentId;
 use arcade_protocol::{Recording, RoomCode};
 
 use super::Hub;
 use crate::room::Room;
-use crate::{Account, DueFixture, Peer};
+use crate::{Account, DueFixture, FixtureId, Peer};
 
 impl Hub {
     /// Has a room of `setup` for each match that is `due`, and closes those of all others.
@@ -28,10 +27,9 @@ impl Hub {
         }
     }
 
-    /// The room of each match of a tournament that has one, by the match's number.
-    pub fn fixture_rooms(&self, tournament: TournamentId) -> Vec<(u8, RoomCode)> {
-        let own = self.fixtures.iter().filter(|(held, _)| held.id.tournament == tournament);
-        own.map(|(held, code)| (held.id.number, *code)).collect()
+    /// The room of each match that has one.
+    pub fn fixture_rooms(&self) -> Vec<(FixtureId, RoomCode)> {
+        self.fixtures.iter().map(|(held, code)| (held.id, *code)).collect()
     }
 
     /// Whether one of its players has another match, or is still looking at the result of one.

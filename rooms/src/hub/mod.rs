@@ -3,6 +3,7 @@
 mod directory;
 mod entry;
 mod fixtures;
+mod nodes;
 mod oversight;
 mod queue;
 mod restart;
@@ -24,6 +25,7 @@ use rustc_hash::FxHashMap;
 
 use self::directory::Directory;
 use self::entry::{Admission, Admitted};
+pub use self::nodes::Vacancy;
 pub use self::oversight::{RoomSummary, Visitor};
 use self::queue::{Queue, Ticket};
 use crate::context::Context;
@@ -38,6 +40,14 @@ const LISTED_MATCHES: usize = 50;
 /// The list is reused this long for each open room, so making it takes a fixed share of the time
 /// however often it is asked for.
 const LIST_AGE_PER_ROOM: Duration = Duration::from_micros(200);
+
+/// Those of `matches` that make the list, in its order.
+pub fn most_watched(matches: impl Iterator<Item = LiveMatch>) -> Vec<LiveMatch> {
+    let mut matches: Vec<_> = matches.collect();
+    matches.sort_by_key(|live| (Reverse((live.spectators, live.seconds)), live.code));
+    matches.truncate(LISTED_MATCHES);
+    matches
+}
 
 /// The deciding part of a server. Each method acts at the time last given to [`Self::set_time`].
 pub struct Hub {
@@ -105,9 +115,15 @@ impl Hub {
         }
     }
 
-    /// Tells a player why they go on without their key or their nickname.
-    pub fn warn(&mut self, id: ConnectionId, why: String) {
-        self.cx.send([id], || ServerMessage::Warning(why));
+    /// Sends a message that answers no call.
+    pub fn tell(&mut self, id: ConnectionId, message: ServerMessage) {
+        self.cx.send([id], || message);
+    }
+
+    /// The same for every client. Gives their number.
+    pub fn tell_all(&mut self, message: ServerMessage) -> usize {
+        self.cx.send(self.clients.keys().copied(), || message);
+        self.clients.len()
     }
 
     /// A connection is gone.
@@ -293,10 +309,7 @@ impl Hub {
     pub fn live_matches(&mut self) -> Vec<LiveMatch> {
         let now = self.cx.now;
         if now >= self.listed.1 {
-            let mut matches: Vec<_> =
-                self.rooms.iter().filter_map(|(_, room)| room.listing(now)).collect();
-            matches.sort_by_key(|live| (Reverse((live.spectators, live.seconds)), live.code));
-            matches.truncate(LISTED_MATCHES);
+            let matches = most_watched(self.rooms.iter().filter_map(|(_, room)| room.listing(now)));
             self.listed = (matches, now + LIST_AGE_PER_ROOM * self.rooms.len() as u32);
         }
         self.listed.0.clone()

@@ -1,6 +1,6 @@
 //! What an operator sees of a hub, and does to its clients.
 
-use arcade_protocol::{LiveMatch, PlayerKey, Refusal, RoomCode, ServerMessage};
+use arcade_protocol::{LiveMatch, PlayerKey, Refusal, RoomCode};
 
 use super::Hub;
 use crate::{Client, ConnectionId, Output, Peer};
@@ -44,12 +44,6 @@ impl Hub {
     /// Every room, unlisted ones too.
     pub fn room_summaries(&self) -> Vec<RoomSummary> {
         self.rooms.iter().map(|(_, room)| room.summary(self.cx.now)).collect()
-    }
-
-    /// Tells every client, and gives their number.
-    pub fn announce(&mut self, text: &str) -> usize {
-        self.cx.send(self.clients.keys().copied(), || ServerMessage::Announcement(text.into()));
-        self.clients.len()
     }
 
     /// Takes the seats and closes the connections of all against whom there is a `charge`, tells

@@ -165,7 +165,7 @@ impl Room {
     pub(crate) fn checkpoint(&mut self, opener: Peer, cx: &Context) -> Checkpoint {
         let is_exact = cx.life == Life::Stopped;
         let is_suspect = !is_exact && !self.is_waiting() && !self.has_ended();
-        let series = &mut self.series;
+        let (is_solo, is_fixture, series) = (self.is_solo(), self.is_fixture(), &mut self.series);
         let image = RoomImage {
             opener,
             is_exact,
@@ -186,6 +186,8 @@ impl Room {
             is_awaited: cx.config.keeping == Keeping::Always,
             is_last: cx.life != Life::Running,
             strikes: if is_suspect { series.strikes } else { 0 },
+            soloist: image.players().pop().filter(|_| is_solo),
+            is_fixture,
         };
         let hash = FxBuildHasher.hash_one((&head, cx.now.as_secs() / HEAD_SECONDS));
         Checkpoint {

@@ -187,6 +187,17 @@ impl Room {
         self.is_public() && self.has_free_seat() && !is_held && !self.is_closed()
     }
 
+    /// The one client in a room that has yet to start, if it can be sent to another node.
+    pub(crate) fn lone_mover(&self) -> Option<ConnectionId> {
+        let mut members = self.series.members.iter().filter(|member| !member.has_left());
+        let (Some(Member { presence: Presence::Connected { to, .. }, .. }), None) =
+            (members.next(), members.next())
+        else {
+            return None;
+        };
+        (to.takes_runs() && self.is_waiting() && self.spectators() == 0).then_some(to.id)
+    }
+
     /// The player who opened it, if it is a quick duel.
     pub(crate) fn seeker(&self) -> Option<Seeker> {
         if let Mode::Duel(duel) = &self.mode { duel.seeker.as_deref().copied() } else { None }

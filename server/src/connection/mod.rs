@@ -17,11 +17,12 @@ use arcade_protocol::codec::DecodeError;
 use arcade_protocol::v2::{self, Call, CallId, LobbyCall, Response};
 use arcade_protocol::{
     Challenge, ClientMessage, Command, Encoding, Entry, Hello, Refusal, Request, RoomCode,
+    ServerMessage,
 };
 use arcade_rooms::{Account, Client, ConnectionId, Limit, Meter, Owner, Peer, Rate};
 use tokio::sync::Notify;
 
-use crate::engine::{Dialect, Engine, Sink};
+use crate::engine::{Dialect, Engine, Sink, Sought};
 use crate::lock;
 
 /// The seconds' worth of calls that a connection may make at once.
@@ -120,7 +121,7 @@ impl Connection {
                 self.enqueue(call_id, call)?;
                 engine.with_hub(|hub| hub.leave(id, true));
             }
-            _ if room_of(&call).is_some() && !engine.is_restored() => {
+            _ if room_of(&call).is_some() && (!engine.is_restored() || engine.node().is_some()) => {
                 self.enqueue(call_id, call)?
             }
             _ if takes_a_seat(&call) && self.claimant().is_some() => self.enqueue(call_id, call)?,
@@ -188,7 +189,39 @@ impl Connection {
     /// Serves the oldest queued call.
     pub(crate) async fn serve_next(&self) {
         let Some((id, call)) = lock(&self.state).queue.front().cloned() else { return };
-        let response = match call {
+        let response = match self.redirect(&call).await {
+            Ok(None) => self.serve(id, call).await,
+            redirected => redirected,
+        };
+        let mut state = lock(&self.state);
+        state.queue.pop_front();
+        state.queue.shrink_to_fit();
+        drop(state);
+        if let Some(response) = response.transpose() {
+            self.reply(id, response.into());
+        }
+    }
+
+    /// The answer to a call that is for another node.
+    async fn redirect(&self, call: &Call) -> Result<Option<Response>, Refusal> {
+        let (code, soloist) = (room_of(call), self.key().ok().map(Sought::Soloist));
+        let sought = match call {
+            &Call::Enter(Entry::Rejoin { code, token }) => Some(Sought::Room(code, Some(token))),
+            Call::Enter(Entry::Load(_) | Entry::Daily(_)) => soloist,
+            // A released client cannot follow, and is better off with the shelf as it is stored.
+            Call::Request(Request::Shelf) if lock(&self.state).dialect.follows_redirects() => {
+                soloist
+            }
+            _ => code.map(|code| Sought::Room(code, None)),
+        };
+        let Some(sought) = sought else { return Ok(None) };
+        let node = self.engine.route(self.peer(), sought).await?;
+        Ok(node.map(|node| Response::Elsewhere { node, code }))
+    }
+
+    /// `None` if the hub replies.
+    async fn serve(&self, id: CallId, call: Call) -> Result<Option<Response>, Refusal> {
+        match call {
             Call::SignIn { proof, nickname, bot } => {
                 self.sign_in(proof, nickname, bot).await.map(Some)
             }
@@ -208,13 +241,6 @@ impl Connection {
                 self.pass_to_hub(id, call);
                 Ok(None)
             }
-        };
-        let mut state = lock(&self.state);
-        state.queue.pop_front();
-        state.queue.shrink_to_fit();
-        drop(state);
-        if let Some(response) = response.transpose() {
-            self.reply(id, response.into());
         }
     }
 
@@ -238,7 +264,7 @@ impl Connection {
     }
 
     fn warn(&self, why: String) {
-        self.engine.with_hub(|hub| hub.warn(self.handshake.id, why));
+        self.engine.with_hub(|hub| hub.tell(self.handshake.id, ServerMessage::Warning(why)));
     }
 
     fn reply(&self, id: CallId, response: Response) {

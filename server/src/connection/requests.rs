@@ -5,6 +5,7 @@ use arcade_protocol::{PlayerKey, Refusal, Request, TableQuery, Token};
 use arcade_rooms::{Hub, Owner};
 
 use super::Connection;
+use crate::engine::Sought;
 use crate::lock;
 use crate::store::Selection;
 
@@ -36,7 +37,7 @@ impl Connection {
                 Ok(Response::Career(Box::new(reader.career(&nickname, viewer, now).await?)))
             }
             Request::History(query) => self.history(&query).await,
-            Request::Matches => Ok(Response::Matches(engine.with_hub(Hub::live_matches))),
+            Request::Matches => Ok(Response::Matches(engine.live_matches())),
             Request::Shelf => {
                 // A player who looks at their shelf has given up on their dropped connections.
                 self.cut_off_dropped_games().await?;
@@ -98,7 +99,7 @@ impl Connection {
             .open_tournaments()
             .await?
             .into_iter()
-            .filter(|_| engine.store.process().directs());
+            .filter(|_| engine.store.process().offers_tournaments());
         Ok(Response::About(Box::new(About {
             name: engine.config.name.clone(),
             motd: engine.config.motd.clone(),
@@ -137,9 +138,10 @@ impl Connection {
         engine.with_hub(|hub| hub.admit_pairing(self.handshake.id))?;
         self.cut_off_dropped_games().await?;
         self.flushed_key().await?;
+        let elsewhere = engine.route(self.peer(), Sought::Soloist(owner.key)).await?;
         let (writer, _timer) = engine.writer(self.peer()).await?;
         // The stored copy of a game in play would be offered to the other player, as a second try.
-        if engine.with_hub(|hub| hub.has_solo_room(owner.key)) {
+        if elsewhere.is_some() || engine.with_hub(|hub| hub.has_solo_room(owner.key)) {
             return Err(Refusal::Invalid("Finish or save your game first.".into()));
         }
         Ok(Response::Paired { nickname: writer.pair(&owner, code, engine.clock.wall()).await? })

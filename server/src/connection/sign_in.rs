@@ -65,7 +65,9 @@ impl Connection {
     async fn verify(&self, proof: Proof) -> Result<Owner, Refusal> {
         let challenge = self.handshake.challenge;
         let verify = move || {
-            let is_valid = proof.dialled.len() <= DIALLED_BYTES && proof.answers(&challenge);
+            // PostgreSQL would refuse a NUL, and with it everybody else's results in that batch.
+            let is_name = proof.dialled.len() <= DIALLED_BYTES && !proof.dialled.contains('\0');
+            let is_valid = is_name && proof.answers(&challenge);
             is_valid.then_some(Owner { key: proof.key, dialled: proof.dialled })
         };
         let owner = (self.engine.signatures.run_blocking(self.peer(), verify).await.ok().flatten())

@@ -21,7 +21,7 @@ impl Connection {
         self.engine
             .store
             .process()
-            .directs()
+            .offers_tournaments()
             .then_some(())
             .ok_or_else(|| Refusal::Invalid(why.into()))
     }

@@ -14,6 +14,8 @@ use crate::store::{StoreError, Writer};
 /// How long a shutdown tries the database before it turns to the file.
 const SHUTDOWN_COMMITS: Duration = Duration::from_secs(5);
 
+const LEAVING: Duration = Duration::from_secs(1);
+
 impl Engine {
     /// Waits for `peer`'s turn to write. The turn is timed for the metrics.
     pub(crate) async fn writer(&self, peer: Peer) -> Result<(Writer, HistogramTimer), StoreError> {
@@ -71,6 +73,10 @@ impl Engine {
         tokio::time::timeout(SHUTDOWN_COMMITS, commit_all).await.ok();
         let rest = self.with_hub(|hub| hub.take_unstored(self.clock.wall()));
         if rest.is_empty() {
+            if let Some(node) = self.node() {
+                // Otherwise the others go by its lease.
+                tokio::time::timeout(LEAVING, node.leave()).await.ok();
+            }
             return;
         }
         let writes = rest.len();

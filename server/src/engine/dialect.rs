@@ -26,6 +26,10 @@ impl Dialect {
         Self { version: hello.protocol, encoding: hello.encoding }
     }
 
+    pub(crate) fn follows_redirects(self) -> bool {
+        self.version >= v2::VERSION
+    }
+
     /// Reads a client's message as one of the newest protocol.
     ///
     /// A client that numbers a call speaks protocol 2 from then on. That is today's session behind

@@ -55,6 +55,10 @@ impl Dispatcher {
         }
     }
 
+    pub(super) fn close_all(&mut self) {
+        self.connections.drain().for_each(|(_, (.., sink))| sink.close());
+    }
+
     /// Carries out the hub's outputs, and those that follow from them.
     pub(super) fn dispatch(&mut self, hub: &mut Hub, engine: &Engine) {
         let (mut outputs, metrics) = (std::mem::take(&mut self.outputs), &engine.metrics);

@@ -6,9 +6,11 @@ mod dialect;
 mod dispatch;
 mod downloads;
 mod journal;
+mod nodes;
 mod oversight;
 mod reports;
 mod restoring;
+mod routing;
 mod simulating;
 mod tournaments;
 
@@ -16,7 +18,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use arcade_protocol::{Secret, ServerAddress, Timestamp};
+use arcade_protocol::{Secret, ServerAddress, ServerMessage, Timestamp};
 use arcade_rooms::{Client, ConnectionId, Hub, Keeping, Limit, Peer, Rate};
 use tokio::sync::{Notify, watch};
 
@@ -25,7 +27,9 @@ use self::dispatch::Dispatcher;
 pub(crate) use self::dispatch::Sink;
 use self::downloads::{DOWNLOADS, DOWNLOADS_PER_ADDRESS};
 use self::journal::LogLines;
+use self::nodes::Roster;
 use self::restoring::Restoring;
+pub(crate) use self::routing::Sought;
 use crate::blocklist::Blocklist;
 use crate::config::Config;
 use crate::door::{Door, Shut};
@@ -77,10 +81,12 @@ pub(crate) struct Engine {
     pub(crate) address: Mutex<Option<ServerAddress>>,
     /// The operator's last one, and until when it shows.
     announcement: Mutex<Option<(String, Duration)>>,
-    /// The numbers of the last action and the last order that were followed.
-    instructions_seen: tokio::sync::Mutex<Option<(i64, i64)>>,
-    /// Whether this server holds the rooms of tournaments.
-    is_directing: AtomicBool,
+    /// The numbers of the last action, order and public result that were followed.
+    followed: tokio::sync::Mutex<Option<(i64, i64, i64)>>,
+    /// Whether somebody has looked at a running tournament.
+    has_audience: AtomicBool,
+    /// It is never locked while the hub is.
+    roster: Mutex<Roster>,
     restoring: Restoring,
     log_lines: Mutex<LogLines>,
     downloads: FairSemaphore,
@@ -122,9 +128,12 @@ impl Engine {
             blocklist: Mutex::default(),
             address: Mutex::new(config.public_url.clone()),
             announcement: Mutex::default(),
-            instructions_seen: tokio::sync::Mutex::default(),
-            is_directing: AtomicBool::new(false),
-            restoring: Restoring::new(config.keeping),
+            followed: tokio::sync::Mutex::default(),
+            has_audience: AtomicBool::new(false),
+            roster: Mutex::default(),
+            restoring: Restoring::new(
+                config.keeping != Keeping::Nothing && store.process().node().is_none(),
+            ),
             log_lines: Mutex::default(),
             config,
             store,
@@ -191,10 +200,12 @@ impl Engine {
 
     /// Adds a client. False once the server has shut down.
     pub(crate) fn connect(&self, client: Client, dialect: Dialect, sink: Arc<dyn Sink>) -> bool {
+        let (id, nodes) = (client.id, self.nodes());
         self.with_state(|state| {
             if !state.is_shut_down {
-                state.dispatcher.add(client.id, client.peer, dialect, sink);
+                state.dispatcher.add(id, client.peer, dialect, sink);
                 state.hub.connect(client);
+                nodes.into_iter().for_each(|nodes| state.hub.tell(id, ServerMessage::Nodes(nodes)));
             }
             !state.is_shut_down
         })

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::Nickname;
+use arcade_protocol::{Nickname, ServerMessage};
 use arcade_rooms::{Peer, Visitor};
 use ipnet::IpNet;
 
@@ -18,9 +18,9 @@ const ANNOUNCED_FOR: Duration = Duration::from_secs(10 * 60);
 impl Engine {
     /// Acts on what the database has gained since the last call.
     pub(crate) async fn attend(self: &Arc<Self>) -> Result<(), StoreError> {
-        let mut seen = self.instructions_seen.lock().await;
-        let (action, order) = self.store.reader(Peer::SERVER).await.last_instructions().await?;
-        let (seen_action, seen_order) = match &mut *seen {
+        let mut seen = self.followed.lock().await;
+        let (action, order, result) = self.store.reader(Peer::SERVER).await.latest().await?;
+        let (seen_action, seen_order, seen_result) = match &mut *seen {
             Some(seen) => seen,
             None => {
                 self.read_bans().await?;
@@ -31,9 +31,12 @@ impl Engine {
                 if self.config.owner.is_none() {
                     self.store.process().directs();
                 }
-                seen.insert((action, order))
+                seen.insert((action, order, result))
             }
         };
+        if std::mem::replace(seen_result, result) != result {
+            self.news.send_replace(());
+        }
         if action > *seen_action {
             self.read_bans().await?;
             for done in self
@@ -88,7 +91,7 @@ impl Engine {
             Order::Rooms => reports::rooms(self.with_hub(|hub| hub.room_summaries())),
             Order::Announce(text) => {
                 *lock(&self.announcement) = Some((text.clone(), self.clock.now() + ANNOUNCED_FOR));
-                self.with_hub(|hub| hub.announce(&text)).to_string()
+                self.with_hub(|hub| hub.tell_all(ServerMessage::Announcement(text))).to_string()
             }
             Order::Kick { keys, name, address, why } => {
                 let range: Option<IpNet> = address.and_then(|address| address.parse().ok());

@@ -27,7 +27,9 @@ pub(super) fn status(engine: &Engine) -> String {
         ("rooms", rooms),
         ("unstored results", unstored),
     ];
-    lines.map(|(name, value)| format!("{name}: {value}")).join("\n")
+    let region = config.region.clone().map(|region| ("region", region));
+    let lines = lines.into_iter().chain(region).map(|(name, value)| format!("{name}: {value}"));
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn who(hub: &Hub) -> String {

@@ -1,7 +1,8 @@
-//! Bringing back the rooms that an earlier server left. It goes on beside the serving, shortest match
-//! first, and only a client that wants one of those rooms waits for it.
+//! Bringing back the rooms that an earlier server or another node left. It goes on beside the serving,
+//! shortest match first, and only a client that wants one of those rooms waits for it.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use arcade_protocol::{PlayerKey, Recording, Replay, RoomCode};
@@ -15,19 +16,32 @@ use crate::store::{Adopted, StoreError};
 /// A match that has got no further in this many starts may be what ends them, and is given up. It
 /// is so many because a kill from outside counts too.
 const MAX_STRIKES: u32 = 20;
+/// A node takes this many rooms at a time, so that the others get their share.
+const ADOPTED: usize = 256;
 
 /// The players of a room that is not back yet. Dropping the sender wakes whoever waits for it.
 type Awaited = (Vec<PlayerKey>, watch::Sender<()>);
 
 pub(super) struct Restoring {
-    /// Whether the store has said which rooms there are.
+    /// Whether the data folder has said which rooms there are.
     is_known: watch::Sender<bool>,
     rooms: Mutex<HashMap<RoomCode, Awaited>>,
+    /// The rooms of other nodes that this one is about to take, or may have taken.
+    wanted: Mutex<Vec<String>>,
+    /// Whether this node has found no room left to take, since it became the director.
+    has_found_all: AtomicBool,
 }
 
 impl Restoring {
-    pub(super) fn new(keeping: Keeping) -> Self {
-        Self { is_known: watch::Sender::new(keeping == Keeping::Nothing), rooms: Mutex::default() }
+    pub(super) fn new(reads_folder: bool) -> Self {
+        let (rooms, wanted, has_found_all) = Default::default();
+        Self { is_known: watch::Sender::new(!reads_folder), rooms, wanted, has_found_all }
+    }
+
+    /// Gives up the rooms that are on their way.
+    pub(super) fn forget(&self) {
+        lock(&self.rooms).clear();
+        self.has_found_all.store(false, Ordering::Relaxed);
     }
 
     async fn known(&self) {
@@ -36,13 +50,16 @@ impl Restoring {
 }
 
 impl Engine {
-    /// Brings the rooms back, unless that has been done. After a failure it can be called again.
-    pub(crate) async fn restore_rooms(self: &Arc<Self>) -> Result<(), StoreError> {
-        if *self.restoring.is_known.borrow() {
-            return Ok(());
-        }
+    /// Brings back the rooms that are this server's to take: once from a data folder, and from other
+    /// nodes whenever there are some. Tells whether there were. After a failure it can be called again.
+    pub(crate) async fn restore_rooms(self: &Arc<Self>) -> Result<bool, StoreError> {
+        let adopted = match self.node() {
+            Some(_) => self.adopt_orphans().await?,
+            None if *self.restoring.is_known.borrow() => return Ok(false),
+            None => self.adopt_rooms().await?,
+        };
         let mut rooms = Vec::new();
-        for kept in self.adopt_rooms().await? {
+        for kept in adopted {
             match RoomImage::parse(&kept.image) {
                 Ok(image) => rooms.push((kept, image)),
                 Err(error) => self.give_up(kept.code, &error.to_string()),
@@ -66,9 +83,27 @@ impl Engine {
             lock(&self.restoring.rooms).shrink_to_fit();
             let blocklist = lock(&self.blocklist);
             self.with_hub(|hub| hub.expel(&|visitor| blocklist.against(visitor)));
-            tracing::info!(rooms = count, "brought back the rooms of the last run");
+            tracing::info!(rooms = count, "brought rooms back");
         }
-        Ok(())
+        Ok(count > 0)
+    }
+
+    async fn adopt_orphans(&self) -> Result<Vec<Adopted>, StoreError> {
+        let (mut wanted, directs) =
+            (lock(&self.restoring.wanted).clone(), self.store.process().directs());
+        let space = self.config.limits.rooms.saturating_sub(self.with_hub(|hub| hub.room_count()));
+        if wanted.is_empty() && space > 0 && lock(&self.roster).defers_until <= self.clock.now() {
+            wanted =
+                self.store.reader(Peer::SERVER).await.orphans(directs, space.min(ADOPTED)).await?;
+            self.restoring.has_found_all.fetch_or(directs && wanted.is_empty(), Ordering::Relaxed);
+            lock(&self.restoring.wanted).clone_from(&wanted);
+        }
+        if wanted.is_empty() {
+            return Ok(Vec::new());
+        }
+        let adopted = self.writer(Peer::SERVER).await?.0.adopt_orphans(&wanted).await?;
+        lock(&self.restoring.wanted).clear();
+        Ok(adopted)
     }
 
     async fn adopt_rooms(&self) -> Result<Vec<Adopted>, StoreError> {
@@ -92,8 +127,9 @@ impl Engine {
         let (playback, replay) = self.simulate(Peer::SERVER, read).await?;
         let recording = Recording::restore(playback, replay, self.with_hub(Hub::draw_secret));
         let recording = recording.map_err(|error| error.to_string())?;
-        let is_back =
-            self.with_hub(|hub| hub.restore(code, image, recording, strikes, self.clock.wall()));
+        // A node may have lost the room again meanwhile.
+        let is_back = !lock(&self.restoring.rooms).contains_key(&code)
+            || self.with_hub(|hub| hub.restore(code, image, recording, strikes, self.clock.wall()));
         is_back.then_some(()).ok_or_else(|| "its players do not fit its match".into())
     }
 
@@ -105,6 +141,12 @@ impl Engine {
     /// Whether every room is back.
     pub(crate) fn is_restored(&self) -> bool {
         *self.restoring.is_known.borrow() && lock(&self.restoring.rooms).is_empty()
+    }
+
+    /// Whether this server directs the tournaments, and no room of theirs is still to come back.
+    pub(super) fn has_all_fixtures(&self) -> bool {
+        let has_found_all = self.restoring.has_found_all.load(Ordering::Relaxed);
+        (self.node().is_none() || has_found_all) && self.is_restored()
     }
 
     /// Waits until the room with `code` is back, if there is one to come.

@@ -33,12 +33,16 @@ impl Engine {
         let reader = self.store.reader(peer).await;
         let mut bracket =
             reader.tournament(id).await?.bracket(viewer, self.may_organise(&reader, viewer).await?);
-        if bracket.tournament.progress == Progress::Running && self.store.process().directs() {
-            self.is_directing.store(true, Ordering::Relaxed);
+        if bracket.tournament.progress == Progress::Running
+            && self.store.process().offers_tournaments()
+        {
+            self.has_audience.store(true, Ordering::Relaxed);
         }
-        for (number, code) in self.with_hub(|hub| hub.fixture_rooms(id)) {
-            let fixture =
-                bracket.fixtures.iter_mut().find(|it| it.number == number && it.due().is_some());
+        for (held, code) in self.fixture_rooms().into_iter().filter(|it| it.0.tournament == id) {
+            let fixture = bracket
+                .fixtures
+                .iter_mut()
+                .find(|it| it.number == held.number && it.due().is_some());
             fixture.into_iter().for_each(|fixture| fixture.room = Some(code));
         }
         Ok(bracket)
@@ -48,9 +52,9 @@ impl Engine {
     pub(super) async fn direct_tournaments(&self) -> Result<(), StoreError> {
         // The spool may hold the result of a match that the database still has as due, and a
         // checkpoint its room.
-        if self.is_directing.load(Ordering::Relaxed)
+        if self.has_audience.load(Ordering::Relaxed)
             && !self.store.has_spooled()
-            && self.is_restored()
+            && self.has_all_fixtures()
         {
             let open = self.store.reader(Peer::SERVER).await.open_tournaments().await?;
             let due: Vec<_> = open.iter().flat_map(Knockout::due).collect();

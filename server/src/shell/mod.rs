@@ -61,6 +61,10 @@ pub enum ListenError {
     /// Anything else.
     #[error("Cannot listen on {0}: {1}. Choose another address with --listen.")]
     Other(SocketAddr, io::Error),
+    /// The server cannot become a node of its database.
+    #[doc(hidden)]
+    #[error("Cannot join the other nodes: {0}.")]
+    Join(String),
 }
 
 impl Server {
@@ -92,6 +96,13 @@ impl Server {
         let (lan, engine) = (lan::address(address).map(ServerAddress::from), &self.engine);
         *lock(&engine.address) =
             engine.config.public_url.clone().or(lan.clone()).or(Some(address.into()));
+        if let Some(node) = engine.node().filter(|node| node.id() == 0) {
+            let join = async {
+                engine.join(node).await?;
+                engine.beat(node).await
+            };
+            join.await.map_err(|error| ListenError::Join(error.to_string()))?;
+        }
         // The bans must be known before the first player comes. A failure is tried again.
         engine.attend().await.ok();
         self.listens.notify_one();

@@ -7,7 +7,7 @@ use arcade_protocol::Timestamp;
 use arcade_rooms::Peer;
 use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::task::{JoinSet, yield_now};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, MissedTickBehavior, interval, sleep, timeout};
 
 use crate::Limits;
 use crate::engine::{Clock, Engine};
@@ -23,8 +23,9 @@ const COMMIT_REST_PER_ROOM: Duration = Duration::from_micros(100);
 const LONGEST_COMMIT_REST: Duration = Duration::from_millis(100);
 /// How often the hub is asked whether a checkpoint is due.
 const CHECKPOINT_POLL: Duration = Duration::from_millis(250);
-/// How often the database is looked at for an operator's doings, and for the matches of tournaments.
+/// How often the database is looked at for an operator's doings, tournaments' matches and rooms to take.
 const ATTENDING_PERIOD: Duration = Duration::from_millis(250);
+const HEARTBEAT: Duration = Duration::from_secs(1);
 const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(60);
 /// Between two pieces of housekeeping, so that other processes get the database's lock too.
 const HOUSEKEEPING_REST: Duration = Duration::from_millis(10);
@@ -57,7 +58,7 @@ pub(super) async fn run(
     tasks.spawn(commit_writes(engine.clone()));
     tasks.spawn(keep_house(engine.clone()));
     tasks.spawn(attend(engine.clone()));
-    tasks.spawn(restore_rooms(engine.clone(), listens));
+    tasks.spawn(once_listening(engine.clone(), listens));
     let (done, is_planned) = tokio::select! {
         done = stop.recv() => (done, true),
         // They end only by a panic, and the server cannot go on without one of them.
@@ -103,18 +104,14 @@ async fn run_rooms(engine: Arc<Engine>, started: Instant) {
 }
 
 async fn commit_writes(engine: Arc<Engine>) {
-    let mut is_failing = false;
+    let mut trouble = Trouble::default();
     loop {
         while !engine.has_unstored() {
             timeout(CHECKPOINT_POLL, engine.wrote.notified()).await.ok();
         }
         let committed = engine.commit(Peer::SERVER).await;
-        match (&committed, std::mem::replace(&mut is_failing, committed.is_err())) {
-            (Err(error), false) => tracing::warn!(%error, "cannot store results yet"),
-            (Ok(()), true) => tracing::info!("results are being stored again"),
-            _ => {}
-        }
-        if is_failing {
+        trouble.note(&committed, "store results");
+        if committed.is_err() {
             // A player who saves meanwhile gets their answer without this wait.
             timeout(RETRY_PERIOD, engine.wrote.notified()).await.ok();
         } else if !engine.has_unstored() {
@@ -125,13 +122,43 @@ async fn commit_writes(engine: Arc<Engine>) {
 }
 
 /// A server that cannot have its port must leave the rooms for one that can, so this waits until it `listens`.
-async fn restore_rooms(engine: Arc<Engine>, listens: Arc<Notify>) {
+async fn once_listening(engine: Arc<Engine>, listens: Arc<Notify>) {
     listens.notified().await;
-    while let Err(error) = engine.restore_rooms().await {
-        tracing::warn!(%error, "cannot bring back the rooms of the last run yet");
-        sleep(RETRY_PERIOD).await;
+    tokio::join!(restore_rooms(&engine), beat(&engine));
+}
+
+async fn restore_rooms(engine: &Arc<Engine>) {
+    let mut trouble = Trouble::default();
+    loop {
+        let restored = engine.restore_rooms().await;
+        trouble.note(&restored, "bring rooms back");
+        if !matches!(restored, Ok(true)) {
+            sleep(ATTENDING_PERIOD).await;
+        }
     }
-    std::future::pending().await
+}
+
+async fn beat(engine: &Engine) {
+    let (mut trouble, mut pulse) = (Trouble::default(), interval(HEARTBEAT));
+    pulse.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    while let Some(node) = engine.node() {
+        pulse.tick().await;
+        trouble.note(&engine.beat(node).await, "reach the other nodes");
+    }
+}
+
+/// Whether some work is failing. It logs the first failure in a row, and the end of the row.
+#[derive(Default)]
+struct Trouble(bool);
+
+impl Trouble {
+    fn note<T>(&mut self, outcome: &Result<T, StoreError>, work: &str) {
+        match (outcome, std::mem::replace(&mut self.0, outcome.is_err())) {
+            (Err(error), false) => tracing::warn!(%error, "cannot {work} yet"),
+            (Ok(_), true) => tracing::info!("can {work} again"),
+            _ => {}
+        }
+    }
 }
 
 async fn attend(engine: Arc<Engine>) {
@@ -148,6 +175,7 @@ async fn keep_house(engine: Arc<Engine>) {
         let piece = async {
             let (writer, _timer) = engine.writer(Peer::SERVER).await?;
             let Limits { kept_matches, recent_replay_bytes, .. } = engine.config.limits;
+            writer.prune_results().await?;
             let matches = writer.prune_matches(kept_matches, recent_replay_bytes).await?;
             Ok::<_, StoreError>(writer.prune_replays(recent_replay_bytes).await? || matches)
         };

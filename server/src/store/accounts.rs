@@ -2,9 +2,10 @@
 
 use arcade_protocol::v2::PairingCode;
 use arcade_protocol::{Nickname, PlayerKey, Refusal, Timestamp};
-use sqlx::SqliteConnection;
+use sqlx::AnyConnection;
 
 use super::moderation::enter_afresh;
+use super::sql::Flag;
 use super::{Actor, Reader, Result, Writer, bans, checkpoints, not_found, pairing, players};
 
 /// Each deletes something of player `$1`. Others keep their side of a match, but not its replay, which
@@ -49,7 +50,7 @@ pub(crate) struct Holder {
     pub(crate) keys: Vec<(PlayerKey, bool)>,
 }
 
-async fn holder(db: &mut SqliteConnection, nickname: &Nickname) -> Result<Holder> {
+async fn holder(db: &mut AnyConnection, nickname: &Nickname) -> Result<Holder> {
     let found = players::alike(&mut *db, nickname).await?.into_iter().next();
     let (id, name) = found.and_then(|found| Some((found.player_id?, found.name))).ok_or_else(|| {
         not_found(format!(
@@ -61,9 +62,10 @@ async fn holder(db: &mut SqliteConnection, nickname: &Nickname) -> Result<Holder
     let keys = sqlx::query_as(
         "SELECT key, is_dropped FROM players WHERE id = $1 OR paired_with = $1 ORDER BY id",
     );
-    let keys: Vec<(Vec<u8>, bool)> = keys.bind(id).fetch_all(db).await?;
-    let key =
-        |(key, is_dropped): (Vec<u8>, bool)| Some((PlayerKey(key.try_into().ok()?), is_dropped));
+    let keys: Vec<(Vec<u8>, Flag)> = keys.bind(id).fetch_all(db).await?;
+    let key = |(key, Flag(is_dropped)): (Vec<u8>, Flag)| {
+        Some((PlayerKey(key.try_into().ok()?), is_dropped))
+    };
     Ok(Holder { id, name, nicknames, keys: keys.into_iter().filter_map(key).collect() })
 }
 
@@ -74,7 +76,7 @@ impl Reader {
 
     pub(crate) async fn is_organiser(&self, player: PlayerKey) -> Result<bool> {
         let query = sqlx::query_scalar("SELECT is_organiser FROM players WHERE key = $1");
-        Ok(query.bind(&player.0[..]).fetch_optional(&self.pool).await?.unwrap_or(false))
+        Ok(query.bind(&player.0[..]).fetch_optional(&self.pool).await?.is_some_and(|Flag(may)| may))
     }
 
     /// The first nickname of each organiser.
@@ -96,7 +98,7 @@ impl Writer {
         nickname: &Nickname,
         may: bool,
     ) -> Result<String> {
-        let mut tx = self.begin().await?;
+        let mut tx = self.begin_alone().await?;
         let Holder { id, name, .. } = holder(&mut tx, nickname).await?;
         let query = sqlx::query("UPDATE players SET is_organiser = $2 WHERE id = $1");
         query.bind(id).bind(may).execute(&mut *tx).await?;
@@ -118,7 +120,7 @@ impl Writer {
         code: PairingCode,
         until: Timestamp,
     ) -> Result<String> {
-        let mut tx = self.begin().await?;
+        let mut tx = self.begin_alone().await?;
         let Holder { id, name, .. } = holder(&mut tx, nickname).await?;
         pairing::offer(&mut tx, id, code, until).await?;
         actor.did(&mut tx, &format!("issued a pairing code for {name}")).await?;
@@ -134,7 +136,7 @@ impl Writer {
         nickname: &Nickname,
         fingerprint: &str,
     ) -> Result<Holder> {
-        let mut tx = self.begin().await?;
+        let mut tx = self.begin_alone().await?;
         let holder = holder(&mut tx, nickname).await?;
         let (name, mut keys) = (&holder.name, holder.keys.iter().map(|(key, _)| key));
         let key = keys.find(|key| key.fingerprint().eq_ignore_ascii_case(fingerprint.trim()));
@@ -152,10 +154,10 @@ impl Writer {
 
     /// Deletes all that is stored of the owner of `nickname`. The record of it names nobody.
     pub(crate) async fn erase(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<Holder> {
-        let mut tx = self.begin().await?;
+        let mut tx = self.begin_alone().await?;
         let holder = holder(&mut tx, nickname).await?;
         let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM bans WHERE player_id = $1)");
-        if query.bind(holder.id).fetch_one(&mut *tx).await? {
+        if let Flag(true) = query.bind(holder.id).fetch_one(&mut *tx).await? {
             let why = format!(
                 "{} is banned, and the ban would go with their key. Unban them first.",
                 holder.name

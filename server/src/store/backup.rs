@@ -35,7 +35,9 @@ pub enum AdminError {
     #[error("Cannot write {}: {}.", .0.display(), .1)]
     Write(PathBuf, String),
     /// No server runs on the database, and the command needs one.
-    #[error("No server is running on this data folder. Name the server's folder with --data-dir.")]
+    #[error(
+        "No server is running on this database. Name the server's folder with --data-dir, or its --database-url."
+    )]
     NoServer,
     /// A server runs on the database, and has not answered.
     #[error("The server has not answered. It may be stopped, or its disk full.")]
@@ -54,12 +56,24 @@ pub enum AdminError {
     Database(String),
 }
 
+impl AdminError {
+    /// The database in `folder` cannot be had alone.
+    pub(super) fn of_lock(folder: &Path, error: TryLockError) -> Self {
+        match error {
+            TryLockError::WouldBlock => Self::InUse(folder.to_owned()),
+            TryLockError::Error(error) => unwritable(folder)(error),
+        }
+    }
+}
+
 impl From<StoreError> for AdminError {
     fn from(error: StoreError) -> Self {
         match error {
             StoreError::Refused(why @ Refusal::NotFound(_)) => Self::NotFound(why.to_string()),
             StoreError::Refused(why) => Self::Refused(why.to_string()),
-            StoreError::Database(_) | StoreError::Busy => Self::Database(error.to_string()),
+            StoreError::Database(_) | StoreError::Busy | StoreError::Fenced => {
+                Self::Database(error.to_string())
+            }
         }
     }
 }
@@ -101,10 +115,7 @@ impl Store {
         let bad = |why: String| AdminError::BadBackup(backup.to_owned(), why);
         check_backup(backup).await.map_err(bad)?;
         let in_use = open::lock_file(folder, IN_USE_FILE).map_err(unwritable(folder))?;
-        in_use.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => AdminError::InUse(folder.to_owned()),
-            TryLockError::Error(error) => unwritable(folder)(error),
-        })?;
+        in_use.try_lock().map_err(|error| AdminError::of_lock(folder, error))?;
         let database = folder.join(DATABASE_FILE);
         let copy = copy_beside(backup, &database).await?;
         let kept = set_aside(&database).map_err(unwritable(folder))?;

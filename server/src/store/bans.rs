@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use arcade_protocol::{Nickname, PlayerKey, Timestamp};
 use ipnet::IpNet;
-use sqlx::SqliteConnection;
+use sqlx::AnyConnection;
 
 use super::moderation::{enter_afresh, used};
+use super::sql::{Flag, Query, built};
 use super::{Actor, Reader, Result, Writer, not_found, players};
 use crate::blocklist::Ban;
 
@@ -16,10 +17,24 @@ struct Subject {
     nickname_id: Option<i64>,
     player_id: Option<i64>,
     address: Option<String>,
+    #[sqlx(try_from = "Flag")]
     is_stand_in: bool,
 }
 
-const LIFTED: &str = " RETURNING nickname_id, player_id, address, is_stand_in";
+/// A statement that deletes the bans for which `condition` holds, to be given to [`lift`].
+fn delete(condition: &str) -> Query {
+    let subject = " RETURNING nickname_id, player_id, address, is_stand_in";
+    built(&["DELETE FROM bans WHERE ", condition, subject])
+}
+
+/// Deletes bans and undoes what they did. Names their subjects.
+async fn lift(db: &mut AnyConnection, delete: Query) -> Result<Vec<String>> {
+    let mut lifted = Vec::new();
+    for row in delete.fetch_all(&mut *db).await? {
+        lifted.push(clear_up(db, sqlx::FromRow::from_row(&row)?).await?);
+    }
+    Ok(lifted)
+}
 
 impl Writer {
     /// Bans a nickname on the `terms` of a [`Ban`], and with `is_personal` its owner too, who loses all
@@ -32,7 +47,7 @@ impl Writer {
         is_personal: bool,
         terms: &Ban,
     ) -> Result<(Vec<String>, bool)> {
-        let mut tx = self.begin().await?;
+        let mut tx = self.begin_alone().await?;
         let found = players::alike(&mut *tx, nickname).await?.into_iter().next();
         let owner = found.as_ref().and_then(|found| found.player_id).filter(|_| is_personal);
         let name = found.as_ref().map_or(nickname.to_string(), |found| found.name.clone());
@@ -63,7 +78,7 @@ impl Writer {
         range: IpNet,
         terms: &Ban,
     ) -> Result<()> {
-        let mut tx = self.begin().await?;
+        let mut tx = self.begin_alone().await?;
         impose(&mut tx, Subject { address: Some(range.to_string()), ..Subject::default() }, terms)
             .await?;
         actor.did(&mut tx, &format!("banned the address {range}{}", terms.terms())).await?;
@@ -72,13 +87,10 @@ impl Writer {
 
     /// Lifts the bans on a nickname and on its owner, and gives it as the tables spell it.
     pub(crate) async fn unban(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<String> {
-        let mut tx = self.begin().await?;
+        let mut tx = self.begin_alone().await?;
         let found = used(&mut tx, nickname).await?;
-        let mut query = sqlx::QueryBuilder::new("DELETE FROM bans WHERE nickname_id = ");
-        query.push_bind(found.id).push(" OR player_id = ").push_bind(found.player_id).push(LIFTED);
-        for subject in query.build_query_as().fetch_all(&mut *tx).await? {
-            clear_up(&mut tx, subject).await?;
-        }
+        let bans = delete("nickname_id = $1 OR player_id = $2");
+        lift(&mut tx, bans.bind(found.id).bind(found.player_id)).await?;
         // A program of release 1 sets the mark alone.
         follow(&mut tx, Some(found.id), None).await?;
         actor.did(&mut tx, &format!("unbanned {}", found.name)).await?;
@@ -87,7 +99,7 @@ impl Writer {
     }
 
     pub(crate) async fn unban_address(&self, actor: Actor<'_>, range: IpNet) -> Result<()> {
-        let mut tx = self.begin().await?;
+        let mut tx = self.begin_alone().await?;
         let query = sqlx::query("DELETE FROM bans WHERE address = $1").bind(range.to_string());
         if query.execute(&mut *tx).await?.rows_affected() == 0 {
             return Err(not_found(format!(
@@ -100,11 +112,8 @@ impl Writer {
 
     /// Lifts the bans whose time is up.
     pub(crate) async fn lift_expired_bans(&self, now: Timestamp) -> Result<()> {
-        let mut tx = self.begin().await?;
-        let mut query = sqlx::QueryBuilder::new("DELETE FROM bans WHERE until <= ");
-        query.push_bind(now.0).push(LIFTED);
-        for subject in query.build_query_as().fetch_all(&mut *tx).await? {
-            let ended = clear_up(&mut tx, subject).await?;
+        let mut tx = self.begin_alone().await?;
+        for ended in lift(&mut tx, delete("until <= $1").bind(now.0)).await? {
             Actor("the clock", now).did(&mut tx, &format!("ended the ban on {ended}")).await?;
         }
         Ok(tx.commit().await?)
@@ -112,11 +121,7 @@ impl Writer {
 }
 
 /// Keeps `old` for the nickname that it has become.
-pub(super) async fn forward(
-    db: &mut SqliteConnection,
-    old: &Nickname,
-    nickname: i64,
-) -> Result<()> {
+pub(super) async fn forward(db: &mut AnyConnection, old: &Nickname, nickname: i64) -> Result<()> {
     ban_unused(db, old, &Ban::default()).await?;
     let query = sqlx::query("UPDATE bans SET renamed_to = $2 WHERE nickname_id = $1");
     query.bind(used(db, old).await?.id).bind(nickname).execute(db).await?;
@@ -125,30 +130,21 @@ pub(super) async fn forward(
 
 /// Frees the former spellings of a nickname: all of them, or `only` that with this id. Gives them.
 pub(super) async fn free_former(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     nickname: i64,
     only: Option<i64>,
 ) -> Result<Vec<String>> {
-    let mut query = sqlx::QueryBuilder::new("DELETE FROM bans WHERE renamed_to = ");
-    query
-        .push_bind(nickname)
-        .push(" AND nickname_id = coalesce(")
-        .push_bind(only)
-        .push(", nickname_id)");
-    let mut freed = Vec::new();
-    for subject in query.push(LIFTED).build_query_as().fetch_all(&mut *db).await? {
-        freed.push(clear_up(db, subject).await?);
-    }
-    Ok(freed)
+    let bans = delete("renamed_to = $1 AND nickname_id = coalesce($2, nickname_id)");
+    lift(db, bans.bind(nickname).bind(only)).await
 }
 
 /// Bans a nickname that has no row, by giving it one. Guests who went by it are hidden with it.
 async fn ban_unused(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     nickname: &Nickname,
     terms: &Ban,
 ) -> Result<Vec<String>> {
-    let id = players::add_nickname(db, None, nickname).await?;
+    let id = players::add_nickname(db, None, nickname).await?.ok_or(super::StoreError::Busy)?;
     for guest in guests_like(db, nickname.as_str()).await? {
         let query = sqlx::query("UPDATE match_players SET nickname_id = $1 WHERE guest_name = $2");
         query.bind(id).bind(guest).execute(&mut *db).await?;
@@ -158,7 +154,7 @@ async fn ban_unused(
 }
 
 /// The spellings of `name` under which guests have played stored matches.
-async fn guests_like(db: &mut SqliteConnection, name: &str) -> Result<Vec<String>> {
+async fn guests_like(db: &mut AnyConnection, name: &str) -> Result<Vec<String>> {
     let query = sqlx::query_scalar(
         "SELECT DISTINCT guest_name FROM match_players WHERE guest_name IS NOT NULL",
     );
@@ -168,7 +164,7 @@ async fn guests_like(db: &mut SqliteConnection, name: &str) -> Result<Vec<String
 }
 
 /// Adds a ban, or gives the same one new terms, and tells which nicknames it covers.
-async fn impose(db: &mut SqliteConnection, subject: Subject, terms: &Ban) -> Result<Vec<String>> {
+async fn impose(db: &mut AnyConnection, subject: Subject, terms: &Ban) -> Result<Vec<String>> {
     for statement in [
         "INSERT INTO bans (nickname_id, player_id, address, is_stand_in, reason, until)
          VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
@@ -189,7 +185,7 @@ async fn impose(db: &mut SqliteConnection, subject: Subject, terms: &Ban) -> Res
 }
 
 /// Undoes what a deleted ban did, and names its subject.
-async fn clear_up(db: &mut SqliteConnection, subject: Subject) -> Result<String> {
+async fn clear_up(db: &mut AnyConnection, subject: Subject) -> Result<String> {
     let names = follow(db, subject.nickname_id, subject.player_id).await?;
     let statements = [
         "UPDATE match_players SET nickname_id = NULL WHERE guest_name IS NOT NULL AND nickname_id = $1",
@@ -203,7 +199,7 @@ async fn clear_up(db: &mut SqliteConnection, subject: Subject) -> Result<String>
 
 /// Hides or shows a nickname, or all of a player's, as the bans now have it. Gives their names.
 async fn follow(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     nickname: Option<i64>,
     player: Option<i64>,
 ) -> Result<Vec<String>> {
@@ -212,9 +208,9 @@ async fn follow(
              SELECT 1 FROM bans WHERE nickname_id = nicknames.id OR bans.player_id = nicknames.player_id)
          WHERE id = $1 OR player_id = $2 RETURNING id, name, banned",
     );
-    let rows: Vec<(i64, String, bool)> =
+    let rows: Vec<(i64, String, Flag)> =
         query.bind(nickname).bind(player).fetch_all(&mut *db).await?;
-    for &(id, _, is_banned) in &rows {
+    for &(id, _, Flag(is_banned)) in &rows {
         let query = sqlx::query("UPDATE ratings SET banned = $2 WHERE nickname_id = $1");
         query.bind(id).bind(is_banned).execute(&mut *db).await?;
         enter_afresh(db, id).await?;

@@ -2,9 +2,10 @@
 
 use arcade_protocol::v2::{Best, Career, Day, Ladder, Rivalry};
 use arcade_protocol::{PlayerKey, RunId, Timestamp};
-use sqlx::sqlite::SqliteRow;
-use sqlx::{QueryBuilder, Row};
+use sqlx::Row;
+use sqlx::any::AnyRow;
 
+use super::sql::{Query, Unsigned, built, flag, parameters};
 use super::{Reader, Result, Selection, players, record};
 
 const GRAPH_POINTS: i64 = 100;
@@ -72,26 +73,32 @@ impl Reader {
         );
         let rows =
             query.bind(nickname).bind(with_unlisted).bind(RIVALS).fetch_all(&self.pool).await?;
-        let rivalry = |(nickname, wins, losses, draws)| Rivalry { nickname, wins, losses, draws };
+        let rivalry = |(nickname, Unsigned(wins), Unsigned(losses), Unsigned(draws))| Rivalry {
+            nickname,
+            wins,
+            losses,
+            draws,
+        };
         Ok(rows.into_iter().map(rivalry).collect())
     }
 
     /// In the order of the boards.
     async fn bests(&self, nickname: i64) -> Result<Vec<Best>> {
-        let mut query = QueryBuilder::new(
+        let boards = arcade_games::boards().map(|board| board.id);
+        let query = built(&[
             "SELECT r.id, r.board, merit, score, time_ms, extras,
                     EXISTS (SELECT 1 FROM replays WHERE run_id = r.id) AS has_replay
              FROM bests b JOIN runs r ON r.id = b.run_id
-             WHERE days = 0 AND first_day = 0 AND b.nickname_id = ",
-        );
-        query.push_bind(nickname).push(" AND (b.board) IN ");
-        query.push_tuples(arcade_games::boards(), |mut row, board| _ = row.push_bind(board.id));
-        let bests = query.build().try_map(|row: SqliteRow| {
+             WHERE days = 0 AND first_day = 0 AND b.nickname_id = $1 AND b.board IN (",
+            &parameters(2, arcade_games::boards().count()),
+            ")",
+        ]);
+        let bests = boards.fold(query.bind(nickname), Query::bind).try_map(|row: AnyRow| {
             Ok(Best {
                 board: row.try_get("board")?,
                 run: RunId(row.try_get("id")?),
                 record: record(&row)?,
-                has_replay: row.try_get("has_replay")?,
+                has_replay: flag(&row, "has_replay")?,
             })
         });
         let mut bests = bests.fetch_all(&self.pool).await?;

@@ -1,16 +1,20 @@
-//! The checkpoints of open rooms. Each belongs to the process that plays its room, and once that has
-//! ended, to the next one that starts.
+//! The checkpoints of open rooms. Each belongs to the process that plays its room. Once that has ended,
+//! it goes to the next one that starts on the data folder, or to any other node.
+
+use std::collections::HashMap;
 
 use arcade_protocol::{PlayerKey, RoomCode, Timestamp, codec};
 use arcade_rooms::Checkpoint;
-use sqlx::{QueryBuilder, SqliteConnection};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Row};
 
+use super::sql::{Flag, Query, built, in_statements, parameters, tuples, unsigned};
 use super::{Reader, Result, Writer};
 
 /// How long a checkpoint is left for a process of the kind that wrote it: as long as its clients dial.
 const RESERVED_SECONDS: i64 = 10 * 60;
-/// So many share a statement, which spares each a trip to the database's thread.
-const ROWS: usize = 16;
+const TAKE: &str = "UPDATE checkpoints SET held_by = $1, strikes = strikes + 1 WHERE ";
+const TAKEN: &str = " RETURNING code, strikes, image";
 
 /// A room that this process has taken over.
 pub(crate) struct Adopted {
@@ -24,79 +28,117 @@ pub(crate) struct Adopted {
 
 /// Stores checkpoints of different rooms, as those of the process `holder`.
 pub(super) async fn put(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     all: &[(Timestamp, &Checkpoint)],
     holder: i64,
 ) -> Result<()> {
     let heads = all.iter().filter_map(|(at, kept)| Some((at, kept.code, kept.head.as_ref()?)));
-    for some in statements(&heads.collect::<Vec<_>>()) {
-        let mut query = QueryBuilder::new("INSERT INTO checkpoints ");
-        query.push_values(some, |mut row, (at, code, head)| {
-            row.push_bind(code.to_string())
-                .push_bind((!head.is_last).then_some(holder))
-                .push_bind(head.is_awaited)
-                .push_bind(i64::from(head.strikes))
-                .push_bind(at.0)
-                .push_bind(&head.image);
-        });
-        query.push(
+    for some in in_statements(&heads.collect::<Vec<_>>()) {
+        let query = built(&[
+            "INSERT INTO checkpoints
+                 (code, held_by, is_awaited, strikes, stored, image, soloist, is_fixture) VALUES ",
+            &tuples(some.len(), 8),
             " ON CONFLICT (code) DO UPDATE SET
-              held_by = excluded.held_by, is_awaited = excluded.is_awaited,
-              strikes = excluded.strikes, stored = excluded.stored, image = excluded.image",
-        );
-        query.build().execute(&mut *db).await?;
+              held_by = excluded.held_by, is_awaited = excluded.is_awaited, strikes = excluded.strikes,
+              stored = excluded.stored, image = excluded.image, soloist = excluded.soloist,
+              is_fixture = excluded.is_fixture",
+        ]);
+        let query = some.iter().fold(query, |query, (at, code, head)| {
+            (query.bind(code.to_string()).bind((!head.is_last).then_some(holder)))
+                .bind(head.is_awaited)
+                .bind(i64::from(head.strikes))
+                .bind(at.0)
+                .bind(&head.image)
+                .bind(super::key_of(head.soloist))
+                .bind(head.is_fixture)
+        });
+        query.execute(&mut *db).await?;
     }
     let pieces = all.iter().flat_map(|(_, kept)| {
         (i64::from(kept.first_piece)..)
             .zip(&kept.pieces)
             .map(|(number, piece)| (kept.code, number, &piece.0))
     });
-    for some in statements(&pieces.collect::<Vec<_>>()) {
-        let mut query = QueryBuilder::new("INSERT INTO checkpoint_pieces ");
-        query.push_values(some, |mut row, &(code, number, piece)| {
-            row.push_bind(code.to_string()).push_bind(number).push_bind(piece);
+    for some in in_statements(&pieces.collect::<Vec<_>>()) {
+        let query = built(&[
+            "INSERT INTO checkpoint_pieces VALUES ",
+            &tuples(some.len(), 3),
+            " ON CONFLICT (code, number) DO UPDATE SET piece = excluded.piece",
+        ]);
+        let query = (some.iter()).fold(query, |it, &(code, number, piece)| {
+            it.bind(code.to_string()).bind(number).bind(piece)
         });
-        query.push(" ON CONFLICT (code, number) DO UPDATE SET piece = excluded.piece");
-        query.build().execute(&mut *db).await?;
+        query.execute(&mut *db).await?;
     }
     Ok(())
 }
 
-/// The rows of each statement. They come in only two lengths, so that each is prepared once.
-fn statements<T>(rows: &[T]) -> Vec<&[T]> {
-    let (many, rest) = rows.split_at(rows.len() / ROWS * ROWS);
-    many.chunks(ROWS).chain(rest.chunks(1)).collect()
+/// `start`, and then a test for one of `codes`.
+fn of_rooms(start: &str, codes: &[String], end: &str) -> Query {
+    let query = built(&[start, " WHERE code IN (", &parameters(1, codes.len()), ")", end]);
+    codes.iter().fold(query, Query::bind)
 }
 
-pub(super) async fn delete(db: &mut SqliteConnection, code: &str) -> Result<()> {
-    for delete in
-        ["DELETE FROM checkpoints WHERE code = $1", "DELETE FROM checkpoint_pieces WHERE code = $1"]
-    {
-        sqlx::query(delete).bind(code).execute(&mut *db).await?;
+pub(super) async fn delete(db: &mut AnyConnection, codes: &[String]) -> Result<()> {
+    for some in in_statements(codes) {
+        for delete in ["DELETE FROM checkpoints", "DELETE FROM checkpoint_pieces"] {
+            of_rooms(delete, some, "").execute(&mut *db).await?;
+        }
     }
     Ok(())
 }
 
 /// Deletes the checkpoints of the rooms that `player` is in.
-pub(super) async fn delete_of(db: &mut SqliteConnection, player: PlayerKey) -> Result<()> {
+pub(super) async fn delete_of(db: &mut AnyConnection, player: PlayerKey) -> Result<()> {
     let query = sqlx::query_scalar("SELECT code FROM checkpoints WHERE image LIKE $1");
-    let codes: Vec<String> =
+    let codes =
         query.bind(format!("%{}%", codec::encode_json(&player))).fetch_all(&mut *db).await?;
-    for code in codes {
-        delete(db, &code).await?;
+    delete(db, &codes).await
+}
+
+/// The rooms that [`TAKEN`] has given, with their replays.
+async fn with_pieces(db: &mut AnyConnection, rows: Vec<AnyRow>) -> Result<Vec<Adopted>> {
+    let codes: Vec<String> =
+        rows.iter().map(|row| row.try_get("code")).collect::<sqlx::Result<_>>()?;
+    let mut pieces: HashMap<String, Vec<Vec<u8>>> = HashMap::new();
+    for some in in_statements(&codes) {
+        let query = of_rooms("SELECT * FROM checkpoint_pieces", some, " ORDER BY code, number");
+        for row in query.fetch_all(&mut *db).await? {
+            let so_far = pieces.entry(row.try_get("code")?).or_default();
+            if so_far.len() == unsigned::<usize>(&row, "number")? {
+                so_far.push(row.try_get("piece")?);
+            }
+        }
     }
-    Ok(())
+    let mut adopted = Vec::new();
+    for (row, code) in rows.iter().zip(codes) {
+        let (strikes, image) = (unsigned(row, "strikes")?, row.try_get("image")?);
+        let pieces = pieces.remove(&code).unwrap_or_default();
+        adopted.extend(code.parse().map(|code| Adopted { code, strikes, image, pieces }));
+    }
+    Ok(adopted)
 }
 
 impl Reader {
     pub(crate) async fn has_checkpoints(&self) -> Result<bool> {
         let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM checkpoints)");
-        Ok(query.fetch_one(&self.pool).await?)
+        Ok(query.fetch_one(&self.pool).await.map(|Flag(any)| any)?)
+    }
+
+    /// The codes of up to `limit` rooms that no node has, tournaments' rooms only for their `director`.
+    /// They are drawn at random, so that nodes that ask together share them.
+    pub(crate) async fn orphans(&self, is_director: bool, limit: usize) -> Result<Vec<String>> {
+        let query = sqlx::query_scalar(
+            "SELECT code FROM checkpoints WHERE held_by IS NULL AND ($1 OR NOT is_fixture)
+             ORDER BY random() LIMIT $2",
+        );
+        Ok(query.bind(is_director).bind(limit as i64).fetch_all(&self.pool).await?)
     }
 }
 
 impl Writer {
-    /// Takes over the rooms that no other process plays, for one whose rooms `are_awaited` or not.
+    /// Takes over the rooms that no other process on the data folder plays, for one whose rooms
+    /// `are_awaited` or not.
     pub(crate) async fn adopt_rooms(
         &self,
         are_awaited: bool,
@@ -113,28 +155,27 @@ impl Writer {
                 release.bind(holder).execute(&mut *tx).await?;
             }
         }
-        let take = sqlx::query_as(
-            "UPDATE checkpoints SET held_by = $1, strikes = strikes + 1
-             WHERE held_by IS NULL AND (is_awaited = $2 OR stored < $3) RETURNING code, strikes, image",
-        );
+        let take = built(&[TAKE, "held_by IS NULL AND (is_awaited = $2 OR stored < $3)", TAKEN]);
         let take = take.bind(process.keeper()).bind(are_awaited).bind(now.0 - RESERVED_SECONDS);
-        let (rooms, mut adopted): (Vec<(String, u32, String)>, _) =
-            (take.fetch_all(&mut *tx).await?, Vec::new());
-        for (code, strikes, image) in rooms {
-            let query = sqlx::query_as(
-                "SELECT number, piece FROM checkpoint_pieces WHERE code = $1 ORDER BY number",
-            );
-            let rows: Vec<(u32, Vec<u8>)> = query.bind(&code).fetch_all(&mut *tx).await?;
-            let pieces = (0..)
-                .zip(rows)
-                .map_while(|(next, (number, piece))| (number == next).then_some(piece));
-            adopted.extend(code.parse().map(|code| Adopted {
-                code,
-                strikes,
-                image,
-                pieces: pieces.collect(),
-            }));
-        }
+        let taken = take.fetch_all(&mut *tx).await?;
+        let adopted = with_pieces(&mut tx, taken).await?;
+        tx.commit().await?;
+        Ok(adopted)
+    }
+
+    /// Takes over those of the [`Reader::orphans`] that no other node has taken since. A commit that
+    /// seems to fail may have worked, so after a failure it must be called with the same `codes`.
+    pub(crate) async fn adopt_orphans(&self, codes: &[String]) -> Result<Vec<Adopted>> {
+        let take = built(&[
+            TAKE,
+            "code IN (SELECT code FROM checkpoints WHERE code = ANY (string_to_array($2, ' '))
+                      AND coalesce(held_by, $1) = $1 ORDER BY code FOR UPDATE)",
+            TAKEN,
+        ]);
+        let (take, mut tx) =
+            (take.bind(self.folder.process.keeper()).bind(codes.join(" ")), self.begin().await?);
+        let taken = take.fetch_all(&mut *tx).await?;
+        let adopted = with_pieces(&mut tx, taken).await?;
         tx.commit().await?;
         Ok(adopted)
     }

@@ -3,8 +3,9 @@
 use arcade_protocol::v2::{BoardId, Daily, DailyCourse, Day, Try};
 use arcade_protocol::{PlayerKey, Refusal, RunId, SaveId, Secret, TableQuery, Timestamp};
 use arcade_rooms::Owner;
-use sqlx::{Row, SqliteConnection};
+use sqlx::{AnyConnection, Row};
 
+use super::sql::{Unsigned, flag};
 use super::{Reader, Result, Writer, key_of, not_found, players, record, tables};
 
 impl Writer {
@@ -65,7 +66,7 @@ impl Writer {
 
 /// Notes the run that a try has led to, if `board` is a day's.
 pub(super) async fn link_run(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     player: i64,
     board: &str,
     run: i64,
@@ -81,13 +82,16 @@ pub(super) async fn link_run(
 
 /// Refuses a nickname's second run on a day's board. A spare key could bring one along as it is paired.
 pub(super) async fn check_is_first(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     board: &str,
     nickname: i64,
 ) -> Result<()> {
     if BoardId::find(board).is_none_or(|id| id.daily.is_none()) {
         return Ok(());
     }
+    // So that another node that enters this nickname waits until this one is done.
+    let take = sqlx::query("UPDATE nicknames SET banned = banned WHERE id = $1");
+    take.bind(nickname).execute(&mut *db).await?;
     let query = sqlx::query(
         "SELECT 1 FROM bests WHERE board = $1 AND days = 0 AND first_day = 0 AND nickname_id = $2",
     );
@@ -144,7 +148,7 @@ impl Reader {
         let Some(row) = query.fetch_optional(&self.pool).await? else { return Ok(Try::Open) };
         let Some(run) = row.try_get("id")? else { return Ok(Try::Spent) };
         let mut rank = None;
-        if row.try_get("has_row")? {
+        if flag(&row, "has_row")? {
             rank = Some(tables::placing(&mut *self.pool.acquire().await?, RunId(run)).await?.rank);
         }
         Ok(Try::Finished { record: record(&row)?, rank })
@@ -160,8 +164,8 @@ impl Reader {
                          SELECT 1 FROM daily_tries WHERE player_id = t.player_id AND day = t.day - 1)
                      ORDER BY day DESC LIMIT 1)",
         );
-        let streak: Option<u32> =
+        let streak: Option<_> =
             query.bind(&player.0[..]).bind(today.0).fetch_one(&self.pool).await?;
-        Ok(streak.unwrap_or(0))
+        Ok(streak.map_or(0, |Unsigned(days)| days))
     }
 }

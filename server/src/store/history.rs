@@ -5,10 +5,11 @@ use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::v2::{MatchId, Page, PastMatch, PastPlayer};
 use arcade_protocol::{PlayerKey, Timestamp};
 use arcade_rooms::Peer;
-use sqlx::sqlite::SqliteRow;
-use sqlx::{QueryBuilder, Row};
+use sqlx::Row;
+use sqlx::any::AnyRow;
 
 use super::matches::CAUSES;
+use super::sql::{built, flag, unsigned};
 use super::{AdminError, Reader, Result, Store, StoreError, key_of, not_found, players};
 
 /// Which matches.
@@ -32,35 +33,40 @@ impl Reader {
         offset: u32,
         limit: u32,
     ) -> Result<Page<PastMatch>> {
-        let mut query = QueryBuilder::new(
+        let (ids, nickname, key) = match selection {
+            Selection::Public => ("SELECT id FROM matches WHERE is_public AND id", None, None),
+            Selection::All => ("SELECT id FROM matches WHERE id", None, None),
+            Selection::Nickname(typed) => (
+                "SELECT DISTINCT match_id FROM match_players
+                 WHERE is_public AND nickname_id = $4 AND match_id",
+                Some(players::find(&self.pool, typed).await?.id),
+                None,
+            ),
+            Selection::Key(key) => (
+                "SELECT DISTINCT match_id FROM match_players
+                 WHERE player_id = (SELECT id FROM players WHERE key = $5) AND match_id",
+                None,
+                Some(key),
+            ),
+        };
+        let query = built(&[
             "SELECT m.id, game, finished, time_ms, cause, m.is_public, seat, place, bot, rating, change,
                     coalesce(n.name, guest_name) AS name, n.id IS NOT NULL AS is_owned,
                     coalesce(banned, FALSE) AS banned,
                     EXISTS (SELECT 1 FROM match_replays WHERE match_id = m.id) AS has_replay
              FROM matches m JOIN match_players p ON p.match_id = m.id
              LEFT JOIN nicknames n ON n.id = p.nickname_id WHERE m.id IN (",
-        );
-        let of_players = "SELECT DISTINCT match_id FROM match_players WHERE ";
-        match selection {
-            Selection::Public => query.push("SELECT id FROM matches WHERE is_public AND id"),
-            Selection::All => query.push("SELECT id FROM matches WHERE id"),
-            Selection::Nickname(typed) => {
-                (query.push(of_players).push("is_public AND nickname_id = "))
-                    .push_bind(players::find(&self.pool, typed).await?.id)
-                    .push(" AND match_id")
-            }
-            Selection::Key(key) => (query.push(of_players))
-                .push("player_id = (SELECT id FROM players WHERE key = ")
-                .push_bind(key.0.to_vec())
-                .push(") AND match_id"),
-        };
+            ids,
+            " < $1 ORDER BY 1 DESC LIMIT $2 OFFSET $3) ORDER BY m.id DESC, place, seat",
+        ]);
         let limit = limit.clamp(1, TABLE_ROWS);
-        query.push(" < ").push_bind(before.map_or(i64::MAX, |id| id.0));
-        query.push(" ORDER BY 1 DESC LIMIT ").push_bind(i64::from(limit) + 1);
-        query.push(" OFFSET ").push_bind(i64::from(offset));
-        let rows =
-            query.push(") ORDER BY m.id DESC, place, seat").build().fetch_all(&self.pool).await?;
-        let id = |row: &SqliteRow| row.try_get::<i64, _>("id").ok();
+        let rows = (query.bind(before.map_or(i64::MAX, |id| id.0)).bind(i64::from(limit) + 1))
+            .bind(i64::from(offset))
+            .bind(nickname)
+            .bind(key_of(key))
+            .fetch_all(&self.pool)
+            .await?;
+        let id = |row: &AnyRow| row.try_get::<i64, _>("id").ok();
         let matches = rows.chunk_by(|a, b| id(a) == id(b)).map(past_match);
         Ok(Page::of(matches.collect::<sqlx::Result<_>>()?, limit))
     }
@@ -78,20 +84,19 @@ impl Reader {
 }
 
 /// From a row for each of its players.
-fn past_match(rows: &[SqliteRow]) -> sqlx::Result<PastMatch> {
+fn past_match(rows: &[AnyRow]) -> sqlx::Result<PastMatch> {
     let (row, mut players, mut has_banned) = (&rows[0], Vec::new(), false);
     let malformed =
         |column: &str| sqlx::Error::Decode(format!("a match's {column} is unknown").into());
     for row in rows {
-        let is_banned: bool = row.try_get("banned")?;
+        let is_banned: bool = flag(row, "banned")?;
         has_banned |= is_banned;
         players.push(PastPlayer {
-            seat: SeatId::new(row.try_get::<u8, _>("seat")?.into())
-                .ok_or_else(|| malformed("seat"))?,
-            place: row.try_get("place")?,
+            seat: SeatId::new(unsigned(row, "seat")?).ok_or_else(|| malformed("seat"))?,
+            place: unsigned(row, "place")?,
             name: row.try_get::<Option<String>, _>("name")?.filter(|_| !is_banned),
-            is_owned: row.try_get("is_owned")? && !is_banned,
-            bot: row.try_get("bot")?,
+            is_owned: flag(row, "is_owned")? && !is_banned,
+            bot: flag(row, "bot")?,
             rating: Option::zip(row.try_get("rating")?, row.try_get("change")?),
         });
     }
@@ -100,11 +105,11 @@ fn past_match(rows: &[SqliteRow]) -> sqlx::Result<PastMatch> {
         id: MatchId(row.try_get("id")?),
         game: row.try_get("game")?,
         finished: Timestamp(row.try_get("finished")?),
-        time_ms: row.try_get("time_ms")?,
+        time_ms: unsigned(row, "time_ms")?,
         cause: CAUSES.iter().find(|it| it.1 == cause).ok_or_else(|| malformed("cause"))?.0,
-        is_public: row.try_get("is_public")?,
+        is_public: flag(row, "is_public")?,
         // A replay holds its players' names.
-        has_replay: row.try_get("has_replay")? && !has_banned,
+        has_replay: flag(row, "has_replay")? && !has_banned,
         players,
     })
 }

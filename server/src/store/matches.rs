@@ -5,9 +5,10 @@ use std::cmp::Ordering;
 use arcade_protocol::Timestamp;
 use arcade_protocol::v2::{Cause, MatchId};
 use arcade_rooms::{Entrant, Match, Receipt};
-use sqlx::SqliteConnection;
+use sqlx::AnyConnection;
 
 use super::ratings::{self, Side};
+use super::sql::{built, tuples};
 use super::{Result, StoreError, Writer, players, results};
 
 /// The most matches or replays that go in one piece of work.
@@ -25,11 +26,7 @@ struct Known<'a> {
 }
 
 /// Stores a match and rates it, unless it is here already.
-pub(super) async fn add(
-    db: &mut SqliteConnection,
-    played: &Match,
-    at: Timestamp,
-) -> Result<Receipt> {
+pub(super) async fn add(db: &mut AnyConnection, played: &Match, at: Timestamp) -> Result<Receipt> {
     let id: Option<i64> = sqlx::query_scalar(
         "INSERT INTO matches (token, game, is_public, cause, time_ms, finished)
          VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING id",
@@ -48,26 +45,25 @@ pub(super) async fn add(
         known.push(identify(db, entrant).await?);
     }
     let ratings = count_duel(db, played, &known, at).await?;
-    for (index, (entrant, known)) in played.entrants.iter().zip(known).enumerate() {
+    let mut seats = built(&[
+        "INSERT INTO match_players
+             (match_id, seat, is_public, player_id, nickname_id, guest_name, bot, place, rating, change)
+         VALUES ",
+        &tuples(known.len(), 10),
+    ]);
+    for (index, (entrant, known)) in played.entrants.iter().zip(&known).enumerate() {
         let rating = ratings.and_then(|both| both.get(index).copied());
-        sqlx::query(
-            "INSERT INTO match_players
-                 (match_id, seat, is_public, player_id, nickname_id, guest_name, bot, place, rating,
-                  change)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
-        )
-        .bind(id)
-        .bind(entrant.seat.index() as i16)
-        .bind(played.is_public)
-        .bind(known.player)
-        .bind(known.nickname)
-        .bind(known.guest_name)
-        .bind(entrant.bot)
-        .bind(i16::from(entrant.place))
-        .bind(rating.map(|(rating, _)| rating.points))
-        .bind(rating.map(|(_, change)| change))
-        .execute(&mut *db)
-        .await?;
+        seats = (seats.bind(id).bind(entrant.seat.index() as i16).bind(played.is_public))
+            .bind(known.player)
+            .bind(known.nickname)
+            .bind(known.guest_name)
+            .bind(entrant.bot)
+            .bind(i16::from(entrant.place))
+            .bind(rating.map(|(rating, _)| rating.points))
+            .bind(rating.map(|(_, change)| change));
+    }
+    if !known.is_empty() {
+        seats.execute(&mut *db).await?;
     }
     let replay = sqlx::query(
         "INSERT INTO match_replays (match_id, written, file)
@@ -87,7 +83,7 @@ pub(super) async fn add(
 
 /// A name was claimed on the way into the room. If it has since been banned, or has gone to somebody
 /// else, it is left out.
-async fn identify<'a>(db: &mut SqliteConnection, entrant: &'a Entrant) -> Result<Known<'a>> {
+async fn identify<'a>(db: &mut AnyConnection, entrant: &'a Entrant) -> Result<Known<'a>> {
     let mut known = Known { player: None, nickname: None, guest_name: None };
     if let Some(owner) = &entrant.owner {
         known.player = Some(players::enrol(db, owner).await?);
@@ -107,7 +103,7 @@ async fn identify<'a>(db: &mut SqliteConnection, entrant: &'a Entrant) -> Result
 /// Adds a duel between two nicknames to their rivalry, unless it was left before it began, and gives
 /// their ratings if it is rated.
 async fn count_duel(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     played: &Match,
     known: &[Known<'_>],
     at: Timestamp,
@@ -122,20 +118,20 @@ async fn count_duel(
         Side { nickname: a_id, opponent: b_id, lead },
         Side { nickname: b_id, opponent: a_id, lead: lead.reverse() },
     ];
-    for side in sides.iter().filter(|_| a_id != b_id) {
-        sqlx::query(
+    if a_id != b_id {
+        // All writers take the two rows in one order.
+        let Side { nickname, opponent, lead } = sides[usize::from(b_id < a_id)];
+        let query = sqlx::query(
             "INSERT INTO rivalries (nickname_id, is_public, opponent_id, games, wins, losses)
-             VALUES ($1, $2, $3, 1, $4, $5) ON CONFLICT (nickname_id, is_public, opponent_id)
-             DO UPDATE SET games = rivalries.games + 1, wins = rivalries.wins + $4,
-                           losses = rivalries.losses + $5",
-        )
-        .bind(side.nickname)
-        .bind(played.is_public)
-        .bind(side.opponent)
-        .bind(i64::from(side.lead == Ordering::Greater))
-        .bind(i64::from(side.lead == Ordering::Less))
-        .execute(&mut *db)
-        .await?;
+             VALUES ($1, $2, $3, 1, $4, $5), ($3, $2, $1, 1, $5, $4)
+             ON CONFLICT (nickname_id, is_public, opponent_id) DO UPDATE SET games = rivalries.games + 1,
+                 wins = rivalries.wins + excluded.wins, losses = rivalries.losses + excluded.losses",
+        );
+        (query.bind(nickname).bind(played.is_public).bind(opponent))
+            .bind(i64::from(lead == Ordering::Greater))
+            .bind(i64::from(lead == Ordering::Less))
+            .execute(&mut *db)
+            .await?;
     }
     // Two keys can have been paired since the duel began.
     match played.ladder.filter(|_| a.player != b.player) {
@@ -146,7 +142,7 @@ async fn count_duel(
 
 /// Deletes some of the replays that are not among the newest `bytes`, and tells whether there were
 /// any. The newest stays whatever its size.
-pub(super) async fn prune_replays(db: &mut SqliteConnection, bytes: u64) -> Result<bool> {
+pub(super) async fn prune_replays(db: &mut AnyConnection, bytes: u64) -> Result<bool> {
     let query = sqlx::query(
         "DELETE FROM match_replays WHERE written IN (
              SELECT written FROM match_replays

@@ -1,4 +1,7 @@
 //! The store: all of the server's SQL, behind methods named for what they mean.
+//!
+//! The same statements run on SQLite and on PostgreSQL, where other nodes write at the same time. So
+//! what happens once is a unique key or a conditional update.
 
 mod accounts;
 mod achievements;
@@ -6,21 +9,27 @@ mod backup;
 mod bans;
 mod careers;
 mod checkpoints;
+mod copy;
 mod dailies;
 mod history;
 mod matches;
 mod moderation;
+mod nodes;
 mod open;
 mod orders;
 mod pairing;
 mod players;
+mod postgres;
 mod process;
 mod ratings;
 mod results;
 mod runs;
 mod saves;
 mod spool;
+mod sql;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod tournaments;
 mod writes;
 
@@ -31,32 +40,84 @@ use std::time::Duration;
 use arcade_games::Record;
 use arcade_protocol::{PlayerKey, Refusal, Token};
 use arcade_rooms::Peer;
-use sqlx::sqlite::SqliteRow;
-use sqlx::{Row, Sqlite, SqlitePool, Transaction};
+use sqlx::any::AnyRow;
+use sqlx::{Any, AnyPool, Row, Transaction};
 
 pub use self::backup::AdminError;
 pub(crate) use self::checkpoints::Adopted;
 pub(crate) use self::history::Selection;
+pub(crate) use self::nodes::{Joined, LEASE, Membership, NodeRecord, SLOTS, Whereabouts};
 pub use self::open::OpenError;
 pub(crate) use self::orders::{Actor, Order};
 pub(crate) use self::players::KeyRecord;
+pub use self::postgres::DatabaseUrl;
 use self::process::Process;
 pub(crate) use self::results::Outcome;
 pub(crate) use self::saves::gone;
 use self::spool::Spool;
+pub(crate) use self::sql::Flag;
+use self::sql::unsigned;
 pub(crate) use self::tournaments::OPEN_TOURNAMENTS;
 use crate::semaphore::{FairSemaphore, Permit};
 
-const READERS: u32 = 2;
-/// How long a write waits for its turn. It outlasts one writer's wait for another process's lock.
-const WRITE_WAIT: Duration = Duration::from_secs(3);
+/// Which database it is, and all that the two do differently outside their schemas.
+#[derive(Clone, Copy, Debug)]
+enum Backend {
+    Sqlite,
+    Postgres,
+}
+
+impl Backend {
+    fn readers(self) -> usize {
+        match self {
+            Self::Sqlite => open::READERS,
+            Self::Postgres => postgres::READERS,
+        }
+    }
+
+    /// How long a write waits for its turn. It outlasts one writer's wait for another process's lock.
+    fn write_wait(self) -> Duration {
+        Duration::from_secs(match self {
+            Self::Sqlite => 3,
+            Self::Postgres => 12,
+        })
+    }
+
+    fn begin_snapshot(self) -> &'static str {
+        match self {
+            Self::Sqlite => "BEGIN",
+            Self::Postgres => "BEGIN ISOLATION LEVEL REPEATABLE READ",
+        }
+    }
+
+    /// SQLite's lock is taken at once. Upgrading to it later fails, with no wait, when another process
+    /// has written in between.
+    fn begin(self) -> &'static str {
+        match self {
+            Self::Sqlite => "BEGIN IMMEDIATE",
+            Self::Postgres => {
+                "BEGIN ISOLATION LEVEL READ COMMITTED; DO 'BEGIN PERFORM pg_advisory_xact_lock_shared(7878, 1); END'"
+            }
+        }
+    }
+
+    fn begin_alone(self) -> &'static str {
+        match self {
+            Self::Sqlite => self.begin(),
+            Self::Postgres => {
+                "BEGIN ISOLATION LEVEL READ COMMITTED; DO 'BEGIN PERFORM pg_advisory_xact_lock(7878, 1); END'"
+            }
+        }
+    }
+}
 
 /// A server's database. Clones share it.
 #[derive(Clone, Debug)]
 pub struct Store {
-    /// One connection, since SQLite takes one writer at a time.
-    writer: SqlitePool,
-    readers: SqlitePool,
+    backend: Backend,
+    /// A process writes with one connection at a time.
+    writer: AnyPool,
+    readers: AnyPool,
     writer_turns: FairSemaphore,
     reader_turns: FairSemaphore,
     replay_turns: FairSemaphore,
@@ -76,14 +137,16 @@ struct Folder {
 
 /// One address's turn to read.
 pub(crate) struct Reader {
-    pool: SqlitePool,
+    backend: Backend,
+    pool: AnyPool,
     folder: Arc<Folder>,
     _turn: Permit,
 }
 
 /// One address's turn to write. Other processes may write at the same time.
 pub(crate) struct Writer {
-    pool: SqlitePool,
+    backend: Backend,
+    pool: AnyPool,
     folder: Arc<Folder>,
     _turn: Permit,
 }
@@ -98,13 +161,15 @@ pub(crate) enum StoreError {
     /// The turn to write did not come.
     #[error("database is locked")]
     Busy,
+    #[error("the other nodes have taken this one's rooms over")]
+    Fenced,
 }
 
 impl StoreError {
     pub(crate) fn to_refusal(&self) -> Refusal {
         match self {
             Self::Refused(refusal) => refusal.clone(),
-            Self::Database(_) | Self::Busy => Refusal::Storage(self.to_string()),
+            Self::Database(_) | Self::Busy | Self::Fenced => Refusal::Storage(self.to_string()),
         }
     }
 }
@@ -121,14 +186,23 @@ impl From<StoreError> for Refusal {
 type Result<T> = std::result::Result<T, StoreError>;
 
 impl Writer {
-    /// Takes the write lock at once. Upgrading to it later fails, with no wait, when another
-    /// process has written in between.
-    async fn begin(&self) -> Result<Transaction<'static, Sqlite>> {
-        Ok(self.pool.begin_with("BEGIN IMMEDIATE").await?)
+    /// A transaction that those of other nodes may run beside.
+    async fn begin(&self) -> Result<Transaction<'static, Any>> {
+        Ok(self.pool.begin_with(self.backend.begin()).await?)
+    }
+
+    /// One that all others wait for. It is for rare work that touches many rows, such as an operator's.
+    async fn begin_alone(&self) -> Result<Transaction<'static, Any>> {
+        Ok(self.pool.begin_with(self.backend.begin_alone()).await?)
     }
 }
 
 impl Reader {
+    /// A transaction whose reads are all of the same moment.
+    async fn snapshot(&self) -> Result<Transaction<'static, Any>> {
+        Ok(self.pool.begin_with(self.backend.begin_snapshot()).await?)
+    }
+
     /// Whether the database can be read.
     pub(crate) async fn check(&self) -> Result<()> {
         sqlx::query("SELECT max(id) FROM runs").execute(&self.pool).await?;
@@ -137,15 +211,21 @@ impl Reader {
 }
 
 impl Store {
-    async fn new(writer: SqlitePool, readers: SqlitePool, folder: Folder) -> sqlx::Result<Self> {
+    async fn new(
+        backend: Backend,
+        writer: AnyPool,
+        readers: AnyPool,
+        folder: Folder,
+    ) -> sqlx::Result<Self> {
         let salt: Vec<u8> =
             sqlx::query_scalar("SELECT bytes FROM salt").fetch_one(&readers).await?;
         Ok(Self {
             salt: blake3::hash(&salt).into(),
+            backend,
             writer,
             readers,
             writer_turns: FairSemaphore::new(1, 1),
-            reader_turns: FairSemaphore::new(READERS as usize, 1),
+            reader_turns: FairSemaphore::new(backend.readers(), 1),
             replay_turns: FairSemaphore::new(1, 1),
             folder: Arc::new(folder),
         })
@@ -158,26 +238,44 @@ impl Store {
 
     pub(crate) async fn reader(&self, peer: Peer) -> Reader {
         let _turn = self.reader_turns.acquire(peer).await;
-        Reader { pool: self.readers.clone(), folder: self.folder.clone(), _turn }
+        Reader {
+            backend: self.backend,
+            pool: self.readers.clone(),
+            folder: self.folder.clone(),
+            _turn,
+        }
     }
 
     pub(crate) async fn writer(&self, peer: Peer) -> Result<Writer> {
-        let turn = tokio::time::timeout(WRITE_WAIT, self.writer_turns.acquire(peer)).await;
+        let turn =
+            tokio::time::timeout(self.backend.write_wait(), self.writer_turns.acquire(peer)).await;
         let _turn = turn.map_err(|_| StoreError::Busy)?;
-        Ok(Writer { pool: self.writer.clone(), folder: self.folder.clone(), _turn })
+        Ok(Writer {
+            backend: self.backend,
+            pool: self.writer.clone(),
+            folder: self.folder.clone(),
+            _turn,
+        })
     }
 
     /// Waits for work in progress, and closes the database.
     pub async fn close(&self) {
         self.process().retire();
+        if let Some(node) = self.process().node() {
+            node.pool.close().await;
+        }
         self.readers.close().await;
         self.writer.close().await;
     }
 }
 
-/// SQLite's own words, without the driver's wrapping.
+/// The database's own words, without the driver's wrapping.
 fn cause(error: &sqlx::Error) -> String {
-    error.as_database_error().map_or_else(|| error.to_string(), |inner| inner.message().to_owned())
+    match error {
+        sqlx::Error::Database(inner) => inner.message().to_owned(),
+        sqlx::Error::PoolTimedOut => "it does not answer".into(),
+        other => other.to_string(),
+    }
 }
 
 fn not_found(what: impl Into<String>) -> StoreError {
@@ -185,11 +283,11 @@ fn not_found(what: impl Into<String>) -> StoreError {
 }
 
 /// Reads the columns that [`runs`] and [`saves`] share.
-fn record(row: &SqliteRow) -> sqlx::Result<Record> {
+fn record(row: &AnyRow) -> sqlx::Result<Record> {
     Ok(Record {
         merit: row.try_get("merit")?,
         score: row.try_get("score")?,
-        time_ms: row.try_get("time_ms")?,
+        time_ms: unsigned(row, "time_ms")?,
         extras: serde_json::from_str(row.try_get("extras")?).map_err(sqlx::Error::decode)?,
     })
 }
@@ -203,6 +301,6 @@ fn key_of(viewer: Option<PlayerKey>) -> Option<Vec<u8>> {
     viewer.map(|key| key.0.to_vec())
 }
 
-fn token(row: &SqliteRow) -> sqlx::Result<Token> {
+fn token(row: &AnyRow) -> sqlx::Result<Token> {
     Ok(Token(row.try_get::<&[u8], _>("token")?.try_into().map_err(sqlx::Error::decode)?))
 }

@@ -2,9 +2,10 @@
 
 use arcade_protocol::{Nickname, Refusal, RunId, Timestamp};
 use arcade_rooms::Peer;
-use sqlx::SqliteConnection;
+use sqlx::AnyConnection;
 
 use super::players::Owned;
+use super::sql::Flag;
 use super::{Actor, AdminError, Result, Store, Writer, bans, not_found, players, tables};
 use crate::blocklist::Ban;
 
@@ -47,19 +48,19 @@ impl Store {
 
 impl Writer {
     async fn check_used(&self, nickname: &Nickname) -> Result<()> {
-        used(&mut *self.begin().await?, nickname).await.map(drop)
+        used(&mut *self.pool.acquire().await?, nickname).await.map(drop)
     }
 
     async fn remove_score(&self, actor: Actor<'_>, run: RunId) -> Result<()> {
-        let mut tx = self.begin().await?;
-        let query = sqlx::query_scalar("SELECT nickname_id FROM runs WHERE id = ?").bind(run.0);
+        let mut tx = self.begin_alone().await?;
+        let query = sqlx::query_scalar("SELECT nickname_id FROM runs WHERE id = $1").bind(run.0);
         let nickname: Option<i64> = query.fetch_optional(&mut *tx).await?.ok_or_else(|| {
             not_found(format!("There is no score {}. `arcade scores` shows the ids.", run.0))
         })?;
         for delete in [
-            "DELETE FROM bests WHERE run_id = ?",
-            "DELETE FROM replays WHERE run_id = ?",
-            "DELETE FROM runs WHERE id = ?",
+            "DELETE FROM bests WHERE run_id = $1",
+            "DELETE FROM replays WHERE run_id = $1",
+            "DELETE FROM runs WHERE id = $1",
         ] {
             sqlx::query(delete).bind(run.0).execute(&mut *tx).await?;
         }
@@ -71,7 +72,7 @@ impl Writer {
     }
 
     async fn release(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<String> {
-        let mut tx = self.begin().await?;
+        let mut tx = self.begin_alone().await?;
         let found = used(&mut tx, nickname).await?;
         for statement in [
             // A nickname that was banned with its owner stays so, or a cheat's rows would come back.
@@ -95,12 +96,12 @@ impl Writer {
         old: &Nickname,
         new: &Nickname,
     ) -> Result<String> {
-        let mut tx = self.begin().await?;
+        let mut tx = self.begin_alone().await?;
         let (found, [by_case, by_looks]) = (used(&mut tx, old).await?, new.likenesses());
         let query = sqlx::query_scalar(
             "SELECT EXISTS (SELECT 1 FROM bans WHERE nickname_id = $1 AND is_stand_in)",
         );
-        if query.bind(found.id).fetch_one(&mut *tx).await? {
+        if let Flag(true) = query.bind(found.id).fetch_one(&mut *tx).await? {
             return Err(not_found(format!(
                 "Nobody goes by \"{old}\". `arcade admin bans` shows what became of it."
             )));
@@ -133,13 +134,16 @@ impl Writer {
 }
 
 /// The nickname that an operator means, banned or not.
-pub(super) async fn used(db: &mut SqliteConnection, nickname: &Nickname) -> Result<Owned> {
+pub(super) async fn used(db: &mut AnyConnection, nickname: &Nickname) -> Result<Owned> {
     let found = players::alike(db, nickname).await?.into_iter().next();
     found.ok_or_else(|| not_found(format!("Nobody has used the nickname \"{nickname}\".")))
 }
 
 /// Works a nickname's rows out again from its runs. A banned one has none.
-pub(super) async fn enter_afresh(db: &mut SqliteConnection, nickname: i64) -> Result<()> {
-    sqlx::query("DELETE FROM bests WHERE nickname_id = ?").bind(nickname).execute(&mut *db).await?;
+pub(super) async fn enter_afresh(db: &mut AnyConnection, nickname: i64) -> Result<()> {
+    sqlx::query("DELETE FROM bests WHERE nickname_id = $1")
+        .bind(nickname)
+        .execute(&mut *db)
+        .await?;
     tables::enter_all(db, nickname).await
 }

@@ -1,26 +1,29 @@
-//! Opening and migrating the database.
+//! Opening and migrating the SQLite database in a data folder.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
+use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::MigrateError;
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection};
+use sqlx::{AnyPool, ConnectOptions, Connection, Executor};
 
 use super::backup::reading;
-use super::{Folder, Process, READERS, Spool, Store, cause};
+use super::{Backend, Folder, Process, Spool, Store, cause};
 
 pub(super) const DATABASE_FILE: &str = "arcade.db";
 /// Every process that has the database open holds a shared lock on this file.
 pub(super) const IN_USE_FILE: &str = "arcade.db.in-use";
 /// Held alone while migrating, which sqlx does not guard for SQLite.
 const MIGRATING_FILE: &str = "arcade.db.migrating";
-/// How long a write waits for another process's lock before the player is told.
-const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
-/// Checkpoints would fill any cache with pages that the system keeps anyway.
-const WRITER_CACHE_PAGES: &str = "64";
+pub(super) const READERS: usize = 2;
+/// How long a statement waits for another process's lock before the player is told.
+const READING: &str = "PRAGMA busy_timeout = 2000";
+/// What is erased must not linger in free space, where `FAST` would skip the pages that are freed
+/// whole. Checkpoints would fill any cache with pages that the system keeps anyway.
+const WRITING: &str = "PRAGMA busy_timeout = 2000; PRAGMA synchronous = FULL;
+                       PRAGMA secure_delete = ON; PRAGMA cache_size = 64";
 #[cfg(unix)]
 const PRIVATE: u32 = 0o600;
 const SQLITE_CORRUPT: i32 = 11;
@@ -72,24 +75,22 @@ impl Store {
             .map_err(|error| OpenError::Folder(folder.to_owned(), error))?;
         let path = folder.join(DATABASE_FILE);
         check_for_damage(&path).await?;
-        let options = SqliteConnectOptions::new().filename(&path).busy_timeout(BUSY_TIMEOUT);
-        let writing = (options.clone().create_if_missing(true))
-            .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Full)
-            // What is erased must not linger in free space. `FAST` would skip the pages that are freed whole.
-            .pragma("secure_delete", "ON")
-            .pragma("cache_size", WRITER_CACHE_PAGES);
-        let writer = migrated(writing).await.map_err(|error| OpenError::of(&path, error))?;
-        let readers = opened_readers(options).await.map_err(|e| OpenError::of(&path, e.into()))?;
-        Self::new(writer, readers, entered).await.map_err(|e| OpenError::of(&path, e.into()))
+        let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+        let open = async {
+            let writer = migrated(&format!("sqlite:{name}?mode=rwc")).await?;
+            let readers = opened_readers(&format!("sqlite:{name}?mode=ro")).await?;
+            Ok(Self::new(Backend::Sqlite, writer, readers, entered).await?)
+        };
+        open.await.map_err(|error| OpenError::of(&path, error))
     }
 
     /// An empty database that lasts as long as the store.
     pub async fn in_memory() -> Result<Self, OpenError> {
-        let options = SqliteConnectOptions::new().in_memory(true);
-        let failed = |error| OpenError::of("in memory".as_ref(), error);
-        let writer = migrated(options).await.map_err(failed)?;
-        Self::new(writer.clone(), writer, Folder::default()).await.map_err(|e| failed(e.into()))
+        let open = async {
+            let writer = migrated("sqlite::memory:").await?;
+            Ok(Self::new(Backend::Sqlite, writer.clone(), writer, Folder::default()).await?)
+        };
+        open.await.map_err(|error| OpenError::of("in memory".as_ref(), error))
     }
 }
 
@@ -98,7 +99,7 @@ fn enter(folder: &Path) -> io::Result<(Folder, File)> {
     let (_in_use, migrating) = (Some(share(folder)?), lock_file(folder, MIGRATING_FILE)?);
     migrating.lock()?;
     keep_private(folder)?;
-    let (spool, process) = (Spool::open(folder)?, Process::enter(folder)?);
+    let (spool, process) = (Spool::open(folder, false)?, Process::enter(folder)?);
     Ok((Folder { spool, process, _in_use }, migrating))
 }
 
@@ -107,6 +108,12 @@ pub(super) fn share(folder: &Path) -> io::Result<File> {
     let in_use = lock_file(folder, IN_USE_FILE)?;
     in_use.lock_shared()?;
     Ok(in_use)
+}
+
+/// Turns such a mark into the only one.
+pub(super) fn take_alone(in_use: &File) -> Result<(), TryLockError> {
+    in_use.unlock().map_err(TryLockError::Error)?;
+    in_use.try_lock()
 }
 
 pub(super) fn lock_file(folder: &Path, name: &str) -> io::Result<File> {
@@ -170,8 +177,8 @@ pub(super) async fn first_fault(path: &Path) -> sqlx::Result<Option<String>> {
 }
 
 /// Readers that have their files open already.
-async fn opened_readers(options: SqliteConnectOptions) -> sqlx::Result<sqlx::SqlitePool> {
-    let readers = pool(READERS).connect_lazy_with(options.read_only(true));
+async fn opened_readers(url: &str) -> sqlx::Result<AnyPool> {
+    let readers = pool(READERS, READING).connect_lazy(url)?;
     let mut opened = Vec::new();
     for _ in 0..READERS {
         let mut reader = readers.acquire().await?;
@@ -183,16 +190,23 @@ async fn opened_readers(options: SqliteConnectOptions) -> sqlx::Result<sqlx::Sql
 
 /// Connections stay open: a database in memory would go with its last one, and a server that has
 /// run out of file descriptors could not open another.
-fn pool(connections: u32) -> SqlitePoolOptions {
-    (SqlitePoolOptions::new().max_connections(connections))
+fn pool(connections: usize, pragmas: &'static str) -> AnyPoolOptions {
+    sqlx::any::install_default_drivers();
+    (AnyPoolOptions::new().max_connections(connections as u32))
         .idle_timeout(None)
         .max_lifetime(None)
         .test_before_acquire(false)
+        .after_connect(move |db, _| Box::pin(async move { db.execute(pragmas).await.map(drop) }))
 }
 
-async fn migrated(options: SqliteConnectOptions) -> Result<sqlx::SqlitePool, MigrateError> {
-    let writer = pool(1).connect_with(options).await?;
-    if let Err(error) = arcade_migrations::SQLITE.run(&writer).await {
+async fn migrated(url: &str) -> Result<AnyPool, MigrateError> {
+    let writer = pool(1, WRITING).connect(url).await?;
+    let migrate = async {
+        // Not among the pragmas, since a pool hides why they fail. It stays with the file.
+        writer.execute("PRAGMA journal_mode = WAL").await?;
+        arcade_migrations::SQLITE.run(&writer).await
+    };
+    if let Err(error) = migrate.await {
         writer.close().await;
         return Err(error);
     }

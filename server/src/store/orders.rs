@@ -3,7 +3,7 @@
 
 use arcade_protocol::{Timestamp, codec};
 use serde::{Deserialize, Serialize};
-use sqlx::SqliteConnection;
+use sqlx::AnyConnection;
 
 use super::{Reader, Result, Writer};
 
@@ -49,7 +49,7 @@ impl Actor<'_> {
     }
 
     /// Keeps an action, in the transaction that carries it out.
-    pub(super) async fn did(self, db: &mut SqliteConnection, words: &str) -> Result<()> {
+    pub(super) async fn did(self, db: &mut AnyConnection, words: &str) -> Result<()> {
         let query =
             sqlx::query("INSERT INTO admin_actions (done, actor, words) VALUES ($1, $2, $3)");
         query.bind(self.1.0).bind(self.0).bind(words).execute(db).await?;
@@ -84,11 +84,12 @@ impl Writer {
 }
 
 impl Reader {
-    /// The numbers of the last action and the last order.
-    pub(crate) async fn last_instructions(&self) -> Result<(i64, i64)> {
+    /// The numbers of the last action, the last order and the last public result.
+    pub(crate) async fn latest(&self) -> Result<(i64, i64, i64)> {
         let query = sqlx::query_as(
             "SELECT (SELECT coalesce(max(id), 0) FROM admin_actions),
-                    (SELECT coalesce(max(id), 0) FROM orders)",
+                    (SELECT coalesce(max(id), 0) FROM orders),
+                    (SELECT coalesce(max(id), 0) FROM results)",
         );
         Ok(query.fetch_one(&self.pool).await?)
     }

@@ -3,9 +3,10 @@
 use arcade_protocol::v2::PairingCode;
 use arcade_protocol::{Refusal, Timestamp};
 use arcade_rooms::Owner;
-use sqlx::SqliteConnection;
+use sqlx::AnyConnection;
 
 use super::players::enrol;
+use super::sql::Flag;
 use super::{Result, Writer, not_found};
 
 /// The most keys of one player. A browser that has lost its storage comes back with a new one.
@@ -32,7 +33,7 @@ const HAND_OVER: [&str; 11] = [
 
 /// Makes `code` the one that adds a key to `player`.
 pub(super) async fn offer(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     player: i64,
     code: PairingCode,
     until: Timestamp,
@@ -67,21 +68,20 @@ impl Writer {
         code: PairingCode,
         now: Timestamp,
     ) -> Result<Option<String>> {
-        let mut tx = self.begin().await?;
+        let wrong = || {
+            not_found("That code is wrong, used or too old. Show a new one on the other device.")
+        };
+        // Looking first, so that a guess holds no other writer up.
+        let query = sqlx::query("SELECT code FROM pairing_codes WHERE code = $1");
+        query.bind(code.to_string()).fetch_optional(&self.pool).await?.ok_or_else(wrong)?;
+        let mut tx = self.begin_alone().await?;
         let joiner = enrol(&mut tx, owner).await?;
-        // An update, so that two who race for one code take turns.
         let query = sqlx::query_as(
-            "UPDATE pairing_codes SET used = used
-             WHERE code = $1 AND expires > $2 AND (used = 0 OR player_id = $3)
-             RETURNING player_id, used",
+            "SELECT player_id, used FROM pairing_codes
+             WHERE code = $1 AND expires > $2 AND (used = 0 OR player_id = $3)",
         );
         let found = query.bind(code.to_string()).bind(now.0).bind(joiner);
-        let (player, used): (i64, i64) =
-            found.fetch_optional(&mut *tx).await?.ok_or_else(|| {
-                not_found(
-                    "That code is wrong, used or too old. Show a new one on the other device.",
-                )
-            })?;
+        let (player, used): (i64, i64) = found.fetch_optional(&mut *tx).await?.ok_or_else(wrong)?;
         let query = sqlx::query_scalar(
             "SELECT name FROM nicknames WHERE player_id = $1 AND NOT banned ORDER BY id DESC LIMIT 1",
         );
@@ -98,7 +98,7 @@ impl Writer {
         let paired: i64 = query.bind(player).bind(joiner).fetch_one(&mut *tx).await?;
         let query =
             sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM bans WHERE player_id IN ($1, $2))");
-        if query.bind(player).bind(joiner).fetch_one(&mut *tx).await? {
+        if let Flag(true) = query.bind(player).bind(joiner).fetch_one(&mut *tx).await? {
             return Err(Refusal::Invalid("A banned player cannot pair devices.".into()).into());
         } else if paired + 2 > KEYS {
             return Err(Refusal::Limit(format!("A player has at most {KEYS} devices.")).into());

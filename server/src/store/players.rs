@@ -2,8 +2,9 @@
 
 use arcade_protocol::{Nickname, PlayerKey, Refusal, printable};
 use arcade_rooms::Owner;
-use sqlx::{SqliteConnection, SqliteExecutor};
+use sqlx::{AnyConnection, AnyExecutor};
 
+use super::sql::{Flag, Unsigned};
 use super::{Reader, Result, StoreError, Writer, not_found};
 
 /// What is stored about a key.
@@ -12,6 +13,7 @@ pub(crate) struct KeyRecord {
     /// The name of this server under which it first had something stored. A key of release 1 has
     /// none until its next write.
     pub(crate) first_dialled: Option<String>,
+    #[sqlx(try_from = "Flag")]
     pub(crate) is_dropped: bool,
     paired_with: Option<Vec<u8>>,
 }
@@ -28,7 +30,9 @@ impl KeyRecord {
 pub(super) struct Owned {
     pub(super) id: i64,
     pub(super) name: String,
+    #[sqlx(try_from = "Flag")]
     banned: bool,
+    #[sqlx(try_from = "i64")]
     pub(super) public_matches: u32,
     /// These two are `None` once it has been released.
     pub(super) player_id: Option<i64>,
@@ -102,7 +106,7 @@ pub(super) fn own_among(
 }
 
 /// The nickname that a reader means by `typed`, unless it is banned.
-pub(super) async fn find(db: impl SqliteExecutor<'_>, typed: &str) -> Result<Owned> {
+pub(super) async fn find(db: impl AnyExecutor<'_>, typed: &str) -> Result<Owned> {
     let absent = || not_found(format!("Nobody has played as \"{}\" here.", printable(typed)));
     let nickname = typed.parse().map_err(|_| absent())?;
     alike(db, &nickname).await?.into_iter().next().filter(|it| !it.banned).ok_or_else(absent)
@@ -113,19 +117,19 @@ pub(super) fn banned() -> StoreError {
 }
 
 /// The nicknames in use that count as the same as `nickname`, the one that is so by case first.
-pub(super) async fn alike(db: impl SqliteExecutor<'_>, nickname: &Nickname) -> Result<Vec<Owned>> {
+pub(super) async fn alike(db: impl AnyExecutor<'_>, nickname: &Nickname) -> Result<Vec<Owned>> {
     let [by_case, by_looks] = nickname.likenesses();
     let query = sqlx::query_as(
         "SELECT n.id, n.name, n.banned, n.public_matches, n.player_id, p.key
          FROM nicknames n LEFT JOIN players p ON p.id = n.player_id
-         WHERE n.by_case = ?1 OR n.by_looks = ?2 ORDER BY n.by_case = ?1 DESC",
+         WHERE n.by_case = $1 OR n.by_looks = $2 ORDER BY n.by_case = $1 DESC",
     );
     Ok(query.bind(by_case).bind(by_looks).fetch_all(db).await?)
 }
 
 /// The id of `owner`, who is added on their first write, and may have been paired since they
 /// signed in.
-pub(super) async fn enrol(db: &mut SqliteConnection, owner: &Owner) -> Result<i64> {
+pub(super) async fn enrol(db: &mut AnyConnection, owner: &Owner) -> Result<i64> {
     // Nearly all are known, and looking writes no page.
     let known = sqlx::query_scalar(
         "SELECT coalesce(paired_with, id) FROM players JOIN first_dialled ON player_id = id WHERE key = $1",
@@ -148,36 +152,47 @@ pub(super) async fn enrol(db: &mut SqliteConnection, owner: &Owner) -> Result<i6
 
 /// The id of `nickname`. If it is free and `admit` agrees, it becomes that of player `id`.
 pub(super) async fn claim(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     id: i64,
     nickname: &Nickname,
     admit: impl Admit,
 ) -> Result<i64> {
-    let owners = alike(&mut *db, nickname).await?;
-    if let Some(own) = own_among(&owners, nickname, |owned| owned.player_id == Some(id))? {
+    let (owners, is_own) =
+        (alike(&mut *db, nickname).await?, |it: &Owned| it.player_id == Some(id));
+    if let Some(own) = own_among(&owners, nickname, is_own)? {
         return Ok(own);
     }
     let count =
         sqlx::query_scalar("SELECT count(*) FROM nicknames WHERE player_id = $1 AND NOT banned");
-    admit(count.bind(id).fetch_one(&mut *db).await?)?;
-    if let Some(released) = owners.first() {
-        let query = sqlx::query("UPDATE nicknames SET player_id = ? WHERE id = ?");
-        query.bind(id).bind(released.id).execute(db).await?;
-        return Ok(released.id);
+    let Unsigned(owned) = count.bind(id).fetch_one(&mut *db).await?;
+    admit(owned)?;
+    let claimed = match owners.first() {
+        Some(released) => {
+            let query = sqlx::query_scalar(
+                "UPDATE nicknames SET player_id = $1 WHERE id = $2 AND player_id IS NULL RETURNING id",
+            );
+            query.bind(id).bind(released.id).fetch_optional(&mut *db).await?
+        }
+        None => add_nickname(db, Some(id), nickname).await?,
+    };
+    match claimed {
+        Some(claimed) => Ok(claimed),
+        // Another node was quicker, perhaps for the same player.
+        None => own_among(&alike(db, nickname).await?, nickname, is_own)?.ok_or(StoreError::Busy),
     }
-    add_nickname(db, Some(id), nickname).await
 }
 
+/// `None` if one like it is there.
 pub(super) async fn add_nickname(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     player: Option<i64>,
     nickname: &Nickname,
-) -> Result<i64> {
+) -> Result<Option<i64>> {
     let [by_case, by_looks] = nickname.likenesses();
     let query = sqlx::query_scalar(
-        "INSERT INTO nicknames (player_id, name, by_case, by_looks) VALUES (?, ?, ?, ?)
-         RETURNING id",
+        "INSERT INTO nicknames (player_id, name, by_case, by_looks) VALUES ($1, $2, $3, $4)
+         ON CONFLICT DO NOTHING RETURNING id",
     );
     let query = query.bind(player).bind(nickname.as_str()).bind(by_case).bind(by_looks);
-    Ok(query.fetch_one(db).await?)
+    Ok(query.fetch_optional(db).await?)
 }

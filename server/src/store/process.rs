@@ -1,11 +1,13 @@
-//! The processes that share a data folder. Each holds a role for as long as it holds that role's
-//! lock, which the system takes back however the process ends.
+//! The processes that share a database. On a data folder each holds a role for as long as it holds
+//! that role's lock, which the system takes back however the process ends. A node has a lease instead.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering;
 
+use super::Membership;
 use super::open::lock_file;
 
 /// The names of the locks. Those that several can hold end in a number.
@@ -18,7 +20,8 @@ const DIRECTOR: &str = "arcade.db.director";
 #[derive(Debug, Default)]
 pub(crate) struct Process {
     /// From 1 in a folder.
-    pub(super) number: i64,
+    number: i64,
+    node: Option<Membership>,
     lock: Option<(PathBuf, File)>,
     server: OnceLock<File>,
     keeper: OnceLock<(i64, File)>,
@@ -31,14 +34,29 @@ impl Process {
         Ok(Self { number, lock: Some((folder.to_owned(), file)), ..Self::default() })
     }
 
+    pub(super) fn of_node(pool: sqlx::AnyPool) -> Self {
+        Self { node: Some(Membership::new(pool)), ..Self::default() }
+    }
+
+    pub(crate) fn node(&self) -> Option<&Membership> {
+        self.node.as_ref()
+    }
+
+    /// What it holds cut-off games under.
+    pub(super) fn number(&self) -> i64 {
+        self.node().map_or(self.number, Membership::id)
+    }
+
     fn folder(&self) -> Option<&Path> {
         self.lock.as_ref().map(|(folder, _)| folder.as_path())
     }
 
     /// Whether `number` is that of another process, and it still runs.
     pub(super) fn is_other(&self, number: Option<i64>) -> bool {
-        let other = self.folder().zip(number.filter(|&number| number != self.number));
-        other.is_some_and(|(folder, number)| is_held(folder, &format!("{PROCESS}{number}")))
+        let Some(number) = number.filter(|&number| number != self.number()) else { return false };
+        // The database forgets a node's number as the node goes.
+        self.node.is_some()
+            || self.folder().is_some_and(|it| is_held(it, &format!("{PROCESS}{number}")))
     }
 
     /// Says that this process takes an operator's orders from now on.
@@ -60,7 +78,7 @@ impl Process {
 
     /// That number.
     pub(super) fn keeper(&self) -> i64 {
-        self.keeper.get().map_or(0, |(number, _)| *number)
+        self.keeper.get().map_or(self.node().map_or(0, Membership::id), |(number, _)| *number)
     }
 
     /// Whether another process has that `number`, and still runs.
@@ -70,20 +88,29 @@ impl Process {
     }
 
     /// How many processes [serve](Self::serve).
-    pub(crate) fn servers(&self) -> io::Result<usize> {
+    pub(super) fn servers(&self) -> io::Result<usize> {
         let Some(folder) = self.folder() else { return Ok(0) };
         let names =
             fs::read_dir(folder)?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
         Ok(names.filter(|name| name.starts_with(SERVER) && is_held(folder, name)).count())
     }
 
-    /// Whether this is the one process that holds the rooms of tournaments. It is if it asks first.
+    /// Whether this is the one process that holds the rooms of tournaments. On a data folder, it is if it
+    /// asks first.
     pub(crate) fn directs(&self) -> bool {
+        if let Some(node) = self.node() {
+            return node.directs.load(Ordering::Relaxed);
+        }
         let Some(folder) = self.folder().filter(|_| self.director.get().is_none()) else {
             return true;
         };
         let file = lock_file(folder, DIRECTOR).ok().filter(|file| file.try_lock().is_ok());
         file.is_some_and(|file| self.director.set(file).is_ok())
+    }
+
+    /// Whether its players can reach those rooms.
+    pub(crate) fn offers_tournaments(&self) -> bool {
+        self.node.is_some() || self.directs()
     }
 
     /// Gives up the roles of a server.

@@ -6,10 +6,11 @@ use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::v2::{Ladder, Page, Rating, Standing};
 use arcade_protocol::{Nickname, Timestamp};
 use skillratings::Outcomes;
-use sqlx::sqlite::SqliteRow;
-use sqlx::{FromRow, Row, SqliteConnection};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, FromRow, Row};
 
 use super::players::{self, Owned};
+use super::sql::{Unsigned, flag};
 use super::{Reader, Result};
 use crate::skill::{Dealings, Skill};
 
@@ -27,7 +28,7 @@ pub(super) struct Side {
 
 /// Rates a duel that its rivalries have counted.
 pub(super) async fn rate(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     ladder: Ladder,
     sides: [Side; 2],
     at: Timestamp,
@@ -47,7 +48,7 @@ pub(super) async fn rate(
 
 /// Reads a skill by writing it, so that another writer waits until this one is done.
 async fn take(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     nickname: i64,
     ladder: Ladder,
     at: Timestamp,
@@ -66,7 +67,7 @@ async fn take(
 }
 
 async fn move_rating(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     ladder: Ladder,
     side: Side,
     [own, other]: [Skill; 2],
@@ -156,7 +157,7 @@ impl Reader {
         .bind(now.0)
         .bind(i64::from(limit) + 1)
         .bind(i64::from(offset))
-        .try_map(|row: SqliteRow| {
+        .try_map(|row: AnyRow| {
             rank = rank.saturating_add(1);
             Ok(standing(row.try_get("name")?, ladder, Skill::from_row(&row)?, Some(rank)))
         });
@@ -170,7 +171,7 @@ impl Reader {
         let Some(row) = query.bind(of.id).fetch_optional(&self.pool).await? else {
             return Ok(None);
         };
-        let (skill, is_bot, mut rank) = (Skill::from_row(&row)?, row.try_get("bot")?, None);
+        let (skill, is_bot, mut rank) = (Skill::from_row(&row)?, flag(&row, "bot")?, None);
         if skill.listed_until() > now.0 {
             let above = sqlx::query_scalar(
                 "SELECT (SELECT coalesce(sum(players), 0) FROM bands
@@ -181,7 +182,7 @@ impl Reader {
             );
             let band: i32 = row.try_get("band")?;
             let above = above.bind(is_bot).bind(now.0).bind(band).bind(skill.rating).bind(of.id);
-            rank = Some(above.fetch_one(&self.pool).await?);
+            rank = Some(above.fetch_one(&self.pool).await.map(|Unsigned(rank)| rank)?);
         }
         Ok(Some(standing(of.name.clone(), Ladder::of(is_bot), skill, rank)))
     }

@@ -2,9 +2,9 @@
 
 use arcade_protocol::v2::{MatchId, NamedRun, PastMatch};
 use arcade_protocol::{RunId, Timestamp};
-use sqlx::SqliteConnection;
+use sqlx::AnyConnection;
 
-use super::{Reader, Result, Selection, StoreError};
+use super::{Reader, Result, Selection, StoreError, Writer};
 
 /// How far back a reader can take the feed up.
 const KEPT_RESULTS: i64 = 10_000;
@@ -18,16 +18,29 @@ pub(crate) enum Outcome {
 
 /// Adds a match or a run that has just become public.
 pub(super) async fn announce(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     played: Option<MatchId>,
     run: Option<RunId>,
 ) -> Result<()> {
-    let add =
-        sqlx::query_scalar("INSERT INTO results (match_id, run_id) VALUES ($1, $2) RETURNING id");
-    let id: i64 =
-        add.bind(played.map(|id| id.0)).bind(run.map(|id| id.0)).fetch_one(&mut *db).await?;
-    sqlx::query("DELETE FROM results WHERE id <= $1").bind(id - KEPT_RESULTS).execute(db).await?;
+    let add = sqlx::query("INSERT INTO results (match_id, run_id) VALUES ($1, $2)");
+    add.bind(played.map(|id| id.0)).bind(run.map(|id| id.0)).execute(db).await?;
     Ok(())
+}
+
+impl Writer {
+    /// One piece of housekeeping: shortens the feed.
+    pub(crate) async fn prune_results(&self) -> Result<()> {
+        // Looking first spares the write lock when there is nothing to do.
+        let query =
+            sqlx::query_as("SELECT (SELECT min(id) FROM results), (SELECT max(id) FROM results)");
+        if let (Some::<i64>(oldest), Some::<i64>(newest)) = query.fetch_one(&self.pool).await?
+            && oldest <= newest - KEPT_RESULTS
+        {
+            let delete = sqlx::query("DELETE FROM results WHERE id <= $1");
+            delete.bind(newest - KEPT_RESULTS).execute(&self.pool).await?;
+        }
+        Ok(())
+    }
 }
 
 impl Reader {

@@ -3,9 +3,10 @@
 use arcade_protocol::v2::{BoardId, Day, NamedRun};
 use arcade_protocol::{Nickname, Placing, PlayerKey, RunId, Timestamp, Token, UnnamedRun};
 use arcade_rooms::{Peer, Run};
-use sqlx::sqlite::SqliteRow;
-use sqlx::{QueryBuilder, Row, SqliteConnection};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Row};
 
+use super::sql::{built, flag, in_statements, parameters};
 use super::{
     Reader, Result, Store, Writer, dailies, extras, not_found, players, record, results, tables,
     token,
@@ -16,7 +17,7 @@ const KEPT_REPLAYS: i64 = 100;
 /// The most replays that go in one piece of work.
 const PRUNED_REPLAYS: i64 = 128;
 /// The most runs that are offered for a nickname at once.
-const OFFERED_RUNS: u32 = 5;
+const OFFERED_RUNS: i64 = 5;
 
 fn is_secret(board: &str, now: Timestamp) -> bool {
     BoardId::find(board).is_some_and(|board| board.is_secret(now))
@@ -24,7 +25,7 @@ fn is_secret(board: &str, now: Timestamp) -> bool {
 
 /// Stores a run that has no nickname yet, unless its game has a run already.
 pub(super) async fn add(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     player: i64,
     run: &Run,
     at: Timestamp,
@@ -56,7 +57,7 @@ pub(super) async fn add(
 
 /// Deletes some of the replays that are neither among the newest `recent_bytes` nor near the top
 /// of a table, and tells whether there were any.
-pub(super) async fn prune_replays(db: &mut SqliteConnection, recent_bytes: u64) -> Result<bool> {
+pub(super) async fn prune_replays(db: &mut AnyConnection, recent_bytes: u64) -> Result<bool> {
     let written = sqlx::query_scalar("SELECT coalesce(max(written), 0) FROM replays");
     let written: i64 = written.fetch_one(&mut *db).await?;
     // The newest stays whatever its size: it cannot be in a table yet.
@@ -64,20 +65,26 @@ pub(super) async fn prune_replays(db: &mut SqliteConnection, recent_bytes: u64) 
     if older <= 0 {
         return Ok(false);
     }
-    let mut query = QueryBuilder::new("SELECT run_id FROM replays WHERE written <= ");
-    query.push_bind(older);
-    for board in arcade_games::boards() {
-        query
-            .push(" AND run_id NOT IN (SELECT run_id FROM bests WHERE board = ")
-            .push_bind(board.id);
-        query.push(" AND days = 0 AND first_day = 0 ORDER BY demerit, run_id LIMIT ");
-        query.push_bind(KEPT_REPLAYS).push(")");
-    }
-    query.push(" ORDER BY written LIMIT ").push_bind(PRUNED_REPLAYS);
-    let runs: Vec<i64> = query.build_query_scalar().fetch_all(&mut *db).await?;
-    if !runs.is_empty() {
-        let mut query = QueryBuilder::new("DELETE FROM replays WHERE (run_id) IN ");
-        query.push_tuples(&runs, |mut row, run| _ = row.push_bind(run)).build().execute(db).await?;
+    let boards: Vec<&str> = arcade_games::boards().map(|board| board.id).collect();
+    let is_not_kept = |index| {
+        format!(
+            " AND run_id NOT IN (SELECT run_id FROM bests WHERE board = ${} AND days = 0
+                                 AND first_day = 0 ORDER BY demerit, run_id LIMIT {KEPT_REPLAYS})",
+            index + 3
+        )
+    };
+    let query = built(&[
+        "SELECT run_id FROM replays WHERE written <= $1",
+        &(0..boards.len()).map(is_not_kept).collect::<String>(),
+        " ORDER BY written LIMIT $2",
+    ]);
+    let query =
+        boards.iter().fold(query.bind(older).bind(PRUNED_REPLAYS), |it, board| it.bind(board));
+    let runs: Vec<i64> = query.try_map(|row| row.try_get(0)).fetch_all(&mut *db).await?;
+    for some in in_statements(&runs) {
+        let query =
+            built(&["DELETE FROM replays WHERE run_id IN (", &parameters(1, some.len()), ")"]);
+        some.iter().fold(query, |query, run| query.bind(run)).execute(&mut *db).await?;
     }
     Ok(!runs.is_empty())
 }
@@ -98,9 +105,11 @@ impl Writer {
         admit: impl players::Admit,
     ) -> Result<Placing> {
         let mut tx = self.begin().await?;
+        // An update, so that another node that names it waits until this one is done.
         let (id, player_id, named, board): (i64, i64, Option<i64>, String) = sqlx::query_as(
-            "SELECT r.id, p.id, r.nickname_id, r.board FROM runs r JOIN players p ON p.id = r.player_id
-             WHERE r.token = $1 AND p.key = $2",
+            "UPDATE runs SET awaits_name = FALSE
+             WHERE token = $1 AND player_id = (SELECT id FROM players WHERE key = $2)
+             RETURNING id, player_id, nickname_id, board",
         )
         .bind(&run.0[..])
         .bind(&player.0[..])
@@ -110,24 +119,21 @@ impl Writer {
         if named.is_none() {
             let nickname = players::claim(&mut tx, player_id, nickname, admit).await?;
             dailies::check_is_first(&mut tx, &board, nickname).await?;
-            let query = sqlx::query(
-                "UPDATE runs SET nickname_id = $1, awaits_name = FALSE
-                 WHERE id = $2 AND nickname_id IS NULL",
-            );
+            let query = sqlx::query("UPDATE runs SET nickname_id = $1 WHERE id = $2");
             query.bind(nickname).bind(id).execute(&mut *tx).await?;
             tables::enter(&mut tx, RunId(id)).await?;
             results::announce(&mut tx, None, Some(RunId(id))).await?;
         }
-        let placing = tables::placing(&mut tx, RunId(id)).await?;
+        // PostgreSQL counts a table's rows as they are committed.
         tx.commit().await?;
-        Ok(placing)
+        tables::placing(&mut *self.pool.acquire().await?, RunId(id)).await
     }
 
     /// Stops offering a run for a nickname.
     pub(crate) async fn skip_name(&self, player: PlayerKey, run: Token) -> Result<()> {
         let query = sqlx::query(
             "UPDATE runs SET awaits_name = FALSE
-             WHERE token = ? AND player_id = (SELECT id FROM players WHERE key = ?)",
+             WHERE token = $1 AND player_id = (SELECT id FROM players WHERE key = $2)",
         );
         query.bind(&run.0[..]).bind(&player.0[..]).execute(&self.pool).await?;
         Ok(())
@@ -150,7 +156,7 @@ impl Reader {
             nickname: row.try_get("name")?,
             record: record(&row)?,
             finished: Timestamp(row.try_get("finished")?),
-            has_replay: row.try_get("has_replay")? && !is_secret(&board, now),
+            has_replay: flag(&row, "has_replay")? && !is_secret(&board, now),
             board,
         })
     }
@@ -158,10 +164,10 @@ impl Reader {
     pub(super) async fn unnamed_runs(&self, player: PlayerKey) -> Result<Vec<UnnamedRun>> {
         let query = sqlx::query(
             "SELECT token, board, merit, score, time_ms, extras FROM runs
-             WHERE awaits_name AND player_id = (SELECT id FROM players WHERE key = ?)
-             ORDER BY id DESC LIMIT ?",
+             WHERE awaits_name AND player_id = (SELECT id FROM players WHERE key = $1)
+             ORDER BY id DESC LIMIT $2",
         );
-        let rows = query.bind(&player.0[..]).bind(OFFERED_RUNS).try_map(|row: SqliteRow| {
+        let rows = query.bind(&player.0[..]).bind(OFFERED_RUNS).try_map(|row: AnyRow| {
             Ok(UnnamedRun {
                 run: token(&row)?,
                 board: row.try_get("board")?,
@@ -180,7 +186,7 @@ impl Store {
         let reader = self.reader(peer).await;
         let query = sqlx::query_as(
             "SELECT board, file FROM replays JOIN runs r ON r.id = run_id
-             JOIN nicknames n ON n.id = nickname_id WHERE run_id = ? AND NOT banned",
+             JOIN nicknames n ON n.id = nickname_id WHERE run_id = $1 AND NOT banned",
         );
         let (board, file): (String, _) = (query.bind(run.0).fetch_optional(&reader.pool).await?)
             .ok_or_else(|| not_found(format!("This server has no replay of run {}.", run.0)))?;

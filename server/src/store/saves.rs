@@ -7,9 +7,10 @@
 use arcade_protocol::v2::Day;
 use arcade_protocol::{PlayerKey, SaveId, SaveInfo, Shelf, Timestamp, Token};
 use arcade_rooms::StoredGame;
-use sqlx::sqlite::SqliteRow;
-use sqlx::{Row, SqliteConnection};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Row};
 
+use super::sql::flag;
 use super::{Reader, Result, StoreError, Writer, extras, not_found, record, token};
 
 /// A player keeps this many saves, and as many cut-off games.
@@ -19,7 +20,7 @@ pub(crate) fn gone() -> StoreError {
     not_found("That game is no longer on this server.")
 }
 
-pub(super) async fn delete_cut_off_copy(db: &mut SqliteConnection, token: Token) -> Result<()> {
+pub(super) async fn delete_cut_off_copy(db: &mut AnyConnection, token: Token) -> Result<()> {
     let query = sqlx::query("DELETE FROM saves WHERE token = $1 AND cut_off");
     query.bind(&token.0[..]).execute(db).await?;
     Ok(())
@@ -27,7 +28,7 @@ pub(super) async fn delete_cut_off_copy(db: &mut SqliteConnection, token: Token)
 
 /// Stores a game, and deletes the player's oldest.
 pub(super) async fn add(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     player: i64,
     game: &StoredGame,
     at: Timestamp,
@@ -78,8 +79,8 @@ impl Writer {
         );
         let row = query.bind(save.0).bind(&player.0[..]).fetch_optional(&self.pool).await?;
         let row = row.ok_or_else(gone)?;
-        let (token, ranked): (Token, bool) = (token(&row)?, row.try_get("ranked")?);
-        if row.try_get("cut_off")? {
+        let (token, ranked): (Token, bool) = (token(&row)?, flag(&row, "ranked")?);
+        if flag(&row, "cut_off")? {
             self.hold(save, row.try_get("held_by")?).await?;
             return Ok((ranked, Some(token)));
         }
@@ -93,7 +94,7 @@ impl Writer {
         let take = sqlx::query(
             "UPDATE saves SET held_by = $1 WHERE id = $2 AND held_by IS NOT DISTINCT FROM $3",
         );
-        let take = take.bind(process.number).bind(save.0).bind(holder);
+        let take = take.bind(process.number()).bind(save.0).bind(holder);
         if process.is_other(holder) || take.execute(&self.pool).await?.rows_affected() == 0 {
             return Err(not_found("That game is being played in another window."));
         }
@@ -117,7 +118,7 @@ impl Writer {
         );
         copy.bind(&token.0[..])
             .bind(save.0)
-            .bind(self.folder.process.number)
+            .bind(self.folder.process.number())
             .execute(&mut *tx)
             .await?;
         tx.commit().await?;
@@ -161,7 +162,7 @@ impl Reader {
         );
         let mut shelf = Shelf::default();
         for row in query.bind(&player.0[..]).fetch_all(&self.pool).await? {
-            match row.try_get("cut_off")? {
+            match flag(&row, "cut_off")? {
                 false => shelf.saves.push(save_info(&row)?),
                 true if self.folder.process.is_other(row.try_get("held_by")?) => {}
                 true if is_offered(token(&row)?) => shelf.cut_off.push(save_info(&row)?),
@@ -173,12 +174,12 @@ impl Reader {
     }
 }
 
-fn save_info(row: &SqliteRow) -> sqlx::Result<SaveInfo> {
+fn save_info(row: &AnyRow) -> sqlx::Result<SaveInfo> {
     Ok(SaveInfo {
         id: SaveId(row.try_get("id")?),
         game: row.try_get("game")?,
         stored: Timestamp(row.try_get("stored")?),
         record: record(row)?,
-        ranked: row.try_get("ranked")?,
+        ranked: flag(row, "ranked")?,
     })
 }

@@ -1,4 +1,4 @@
-//! The spool: writes that the database would not take at a shutdown, in files beside it.
+//! The spool: writes that the database would not take at a shutdown, in files in the data folder.
 
 use std::io::{self, BufWriter, Write as _};
 use std::path::{Path, PathBuf};
@@ -10,12 +10,14 @@ use arcade_rooms::{Batch, Write};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 
-use super::{Result, Store, Writer};
+use super::{Result, Store, StoreError, Writer};
 use crate::lock;
 
 const PREFIX: &str = "unstored-";
 /// The ending names the format: one [`Line`] of JSON for each write, oldest first.
 const SUFFIX: &str = ".v1.jsonl";
+/// A node's file has this and its id in place of that.
+const OF_NODE: &str = "v1.jsonl.node-";
 
 #[derive(Serialize, Deserialize)]
 struct Line {
@@ -32,17 +34,23 @@ pub(super) struct Spool {
 }
 
 impl Spool {
-    pub(super) fn open(folder: &Path) -> io::Result<Self> {
+    pub(super) fn open(folder: &Path, is_node: bool) -> io::Result<Self> {
         let mut files = Vec::new();
         for entry in fs::read_dir(folder)? {
             let name = entry?.file_name();
-            let is_ours =
-                name.to_str().is_some_and(|n| n.starts_with(PREFIX) && n.ends_with(SUFFIX));
+            let is_ours = name.to_str().is_some_and(|n| {
+                n.starts_with(PREFIX)
+                    && if is_node { node_of(n).is_some() } else { n.ends_with(SUFFIX) }
+            });
             files.extend(is_ours.then(|| folder.join(name)));
         }
         files.sort_by(|a, b| b.cmp(a));
         Ok(Self { folder: Some(folder.to_owned()), files: Mutex::new(files) })
     }
+}
+
+fn node_of(name: &str) -> Option<i64> {
+    name.rsplit_once(OF_NODE)?.1.parse().ok()
 }
 
 impl Store {
@@ -54,7 +62,9 @@ impl Store {
     /// Puts `writes` in a new file, which appears whole or not at all.
     pub(crate) async fn spool(&self, writes: Batch) -> io::Result<PathBuf> {
         let folder = self.folder.spool.folder.clone().ok_or(io::ErrorKind::Unsupported)?;
-        spawn_blocking(move || write(&folder, writes)).await?
+        let ending =
+            self.process().node().map_or(SUFFIX.into(), |it| format!(".{OF_NODE}{}", it.id()));
+        spawn_blocking(move || write(&folder, &ending, writes)).await?
     }
 }
 
@@ -66,9 +76,17 @@ impl Writer {
             let (from, file) = (path.clone(), path.display());
             match spawn_blocking(move || read(&from)).await.unwrap_or_else(|e| Err(e.into())) {
                 Ok(writes) => {
-                    self.commit(&writes, replay_bytes).await?;
-                    tracing::info!(writes = writes.len(), %file, "stored what a shutdown had left");
-                    fs::remove_file(&path).ok();
+                    let node = path.to_str().and_then(node_of);
+                    match self.commit_as(node, &writes, replay_bytes).await {
+                        Ok(_) => {
+                            tracing::info!(writes = writes.len(), %file, "stored what a shutdown had left");
+                            fs::remove_file(&path).ok();
+                        }
+                        Err(error @ StoreError::Fenced) => {
+                            tracing::warn!(%error, %file, "too late to store results; the file stays");
+                        }
+                        Err(error) => return Err(error),
+                    }
                 }
                 // Another process on this database has stored it.
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
@@ -80,7 +98,7 @@ impl Writer {
     }
 }
 
-fn write(folder: &Path, writes: Batch) -> io::Result<PathBuf> {
+fn write(folder: &Path, ending: &str, writes: Batch) -> io::Result<PathBuf> {
     let draft = tempfile::Builder::new().prefix("").tempfile_in(folder)?;
     let mut out = BufWriter::new(draft.as_file());
     for (at, write) in writes {
@@ -89,7 +107,7 @@ fn write(folder: &Path, writes: Batch) -> io::Result<PathBuf> {
     }
     out.into_inner()?.sync_all()?;
     let unique = draft.path().file_name().unwrap_or_default().display();
-    let path = folder.join(format!("{PREFIX}{}-{unique}{SUFFIX}", Timestamp::now().0));
+    let path = folder.join(format!("{PREFIX}{}-{unique}{ending}", Timestamp::now().0));
     draft.persist_noclobber(&path)?;
     // Where a folder can be synced, its new entry then outlasts a power cut too.
     fs::File::open(folder).and_then(|folder| folder.sync_all()).ok();
@@ -145,7 +163,7 @@ mod tests {
         let [first, again, damaged] =
             [1, 2, 3].map(|n| folder.path().join(format!("{PREFIX}{n}{SUFFIX}")));
         fs::write(&first, spooled()).unwrap();
-        fs::rename(write(folder.path(), read(&first).unwrap()).unwrap(), &again).unwrap();
+        fs::rename(write(folder.path(), SUFFIX, read(&first).unwrap()).unwrap(), &again).unwrap();
         assert_eq!(fs::read_to_string(&again).unwrap(), spooled());
         fs::write(&damaged, &spooled()[..100]).unwrap();
 

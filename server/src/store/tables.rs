@@ -5,9 +5,10 @@ use arcade_protocol::v2::{BoardId, Day};
 use arcade_protocol::{
     Nickname, Period, Placing, PlayerKey, Row, RunId, Table, TableQuery, Timestamp, printable,
 };
-use sqlx::sqlite::SqliteRow;
-use sqlx::{Row as _, SqliteConnection, SqliteExecutor};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, AnyExecutor, Row as _};
 
+use super::sql::{Flag, Unsigned, flag};
 use super::{Reader, Result, not_found, players, record};
 
 /// A period as the `bests` table names it.
@@ -62,7 +63,7 @@ impl Reader {
         let board = query.board.as_str();
         let limit = query.limit.unwrap_or(id.layout.top.into()).clamp(1, TABLE_ROWS);
         // One transaction, so that the rank and the rows are of the same moment.
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.snapshot().await?;
         let offset = match &query.around {
             Some(name) => rows_above(&mut tx, board, span, name).await?.saturating_sub(limit / 2),
             None => query.offset,
@@ -72,10 +73,10 @@ impl Reader {
         let mut rows = sqlx::query(
             "SELECT r.id, n.name, r.merit, r.score, r.time_ms, r.extras, r.finished,
                     EXISTS (SELECT 1 FROM replays WHERE run_id = r.id) AS has_replay,
-                    coalesce(p.key = ?, FALSE) AS is_own
+                    coalesce(p.key = $1, FALSE) AS is_own
              FROM (SELECT demerit, run_id FROM bests
-                   WHERE board = ? AND days = ? AND first_day = ? AND (demerit, run_id) >= (?, ?)
-                   ORDER BY demerit, run_id LIMIT ? OFFSET ?) b
+                   WHERE board = $2 AND days = $3 AND first_day = $4 AND (demerit, run_id) >= ($5, $6)
+                   ORDER BY demerit, run_id LIMIT $7 OFFSET $8) b
              JOIN runs r ON r.id = b.run_id
              JOIN nicknames n ON n.id = r.nickname_id
              LEFT JOIN players p ON p.id = n.player_id
@@ -87,9 +88,9 @@ impl Reader {
         .bind(span.first_day)
         .bind(from.demerit)
         .bind(from.run_id)
-        .bind(limit + 1)
-        .bind(offset - skipped)
-        .try_map(|row: SqliteRow| {
+        .bind(i64::from(limit) + 1)
+        .bind(i64::from(offset - skipped))
+        .try_map(|row: AnyRow| {
             rank = rank.saturating_add(1);
             Ok(Row {
                 rank,
@@ -97,8 +98,8 @@ impl Reader {
                 nickname: row.try_get("name")?,
                 record: record(&row)?,
                 finished: Timestamp(row.try_get("finished")?),
-                has_replay: row.try_get("has_replay")? && !id.is_secret(now),
-                is_own: row.try_get("is_own")?,
+                has_replay: flag(&row, "has_replay")? && !id.is_secret(now),
+                is_own: flag(&row, "is_own")?,
             })
         })
         .fetch_all(&mut *tx)
@@ -111,7 +112,7 @@ impl Reader {
 
 /// Where the stretch starts that holds the row at `offset`, and how many rows stand above it.
 async fn stretch_with(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     board: &str,
     span: Span,
     offset: u32,
@@ -122,24 +123,24 @@ async fn stretch_with(
     let query = sqlx::query_as(
         "SELECT demerit, run_id, through - length FROM (
              SELECT *, sum(length) OVER (ORDER BY demerit, run_id) AS through FROM stretches
-             WHERE board = ? AND days = ? AND first_day = ?)
-         WHERE ? BETWEEN through - length AND through - 1 LIMIT 1",
+             WHERE board = $1 AND days = $2 AND first_day = $3) summed
+         WHERE $4 BETWEEN through - length AND through - 1 LIMIT 1",
     );
-    let query = query.bind(board).bind(span.days).bind(span.first_day).bind(offset);
+    let query = query.bind(board).bind(span.days).bind(span.first_day).bind(i64::from(offset));
     let found = query.fetch_optional(db).await?;
-    Ok(found.map_or((Place::BELOW_ALL, offset), |(demerit, run_id, above)| {
+    Ok(found.map_or((Place::BELOW_ALL, offset), |(demerit, run_id, Unsigned(above))| {
         (Place { demerit, run_id }, above)
     }))
 }
 
 /// How many rows stand above that of the nickname `name`.
-async fn rows_above(db: &mut SqliteConnection, board: &str, span: Span, name: &str) -> Result<u32> {
+async fn rows_above(db: &mut AnyConnection, board: &str, span: Span, name: &str) -> Result<u32> {
     let absent = || not_found(format!("\"{}\" has no row in this table.", printable(name)));
     let nickname: Nickname = name.parse().map_err(|_| absent())?;
     let id = players::alike(&mut *db, &nickname).await?.first().ok_or_else(absent)?.id;
     let place = sqlx::query_as(
         "SELECT demerit, run_id FROM bests
-         WHERE board = ? AND days = ? AND first_day = ? AND nickname_id = ?",
+         WHERE board = $1 AND days = $2 AND first_day = $3 AND nickname_id = $4",
     )
     .bind(board)
     .bind(span.days)
@@ -152,37 +153,38 @@ async fn rows_above(db: &mut SqliteConnection, board: &str, span: Span, name: &s
 }
 
 async fn rows_better_than(
-    db: &mut SqliteConnection,
+    db: &mut AnyConnection,
     board: &str,
     span: Span,
     place: Place,
 ) -> Result<u32> {
     let query = sqlx::query_scalar(
         "WITH begun AS (SELECT demerit, run_id, length FROM stretches
-                        WHERE board = ?1 AND days = ?2 AND first_day = ?3
-                          AND (demerit, run_id) <= (?4, ?5))
+                        WHERE board = $1 AND days = $2 AND first_day = $3
+                          AND (demerit, run_id) <= ($4, $5))
          SELECT (SELECT sum(length) FROM begun) - own.length
-              + (SELECT count(*) FROM bests WHERE board = ?1 AND days = ?2 AND first_day = ?3
+              + (SELECT count(*) FROM bests WHERE board = $1 AND days = $2 AND first_day = $3
                    AND (demerit, run_id) >= (own.demerit, own.run_id)
-                   AND (demerit, run_id) < (?4, ?5))
+                   AND (demerit, run_id) < ($4, $5))
          FROM (SELECT * FROM begun ORDER BY demerit DESC, run_id DESC LIMIT 1) own",
     );
     let query = query.bind(board).bind(span.days).bind(span.first_day);
     let query = query.bind(place.demerit).bind(place.run_id);
-    Ok(query.fetch_one(db).await?)
+    Ok(query.fetch_one(db).await.map(|Unsigned(rows)| rows)?)
 }
 
 /// Makes a named run its nickname's row in each period where it is their best.
-pub(super) async fn enter(db: &mut SqliteConnection, run: RunId) -> Result<()> {
+pub(super) async fn enter(db: &mut AnyConnection, run: RunId) -> Result<()> {
     let finished = sqlx::query_scalar("SELECT finished FROM runs WHERE id = $1").bind(run.0);
     let finished: i64 = finished.fetch_one(&mut *db).await?;
     for period in Period::ALL {
         let span = Span::containing(Day::of(Timestamp(finished)), period);
         sqlx::query(
             "INSERT INTO bests (board, days, first_day, nickname_id, demerit, run_id)
-             SELECT board, ?, ?, nickname_id, -merit, id FROM runs WHERE id = ?
-             ON CONFLICT DO UPDATE SET demerit = excluded.demerit, run_id = excluded.run_id
-             WHERE (excluded.demerit, excluded.run_id) < (demerit, run_id)",
+             SELECT board, $1, $2, nickname_id, -merit, id FROM runs WHERE id = $3
+             ON CONFLICT (board, days, first_day, nickname_id)
+             DO UPDATE SET demerit = excluded.demerit, run_id = excluded.run_id
+             WHERE (excluded.demerit, excluded.run_id) < (bests.demerit, bests.run_id)",
         )
         .bind(span.days)
         .bind(span.first_day)
@@ -194,7 +196,7 @@ pub(super) async fn enter(db: &mut SqliteConnection, run: RunId) -> Result<()> {
 }
 
 /// Gives a nickname that has no rows its best run of each period, unless it is banned.
-pub(super) async fn enter_all(db: &mut SqliteConnection, nickname: i64) -> Result<()> {
+pub(super) async fn enter_all(db: &mut AnyConnection, nickname: i64) -> Result<()> {
     let query = sqlx::query(
         "INSERT INTO bests (board, days, first_day, nickname_id, demerit, run_id)
          SELECT board, days, first_day, $1, -merit, id FROM (
@@ -212,20 +214,20 @@ pub(super) async fn enter_all(db: &mut SqliteConnection, nickname: i64) -> Resul
 }
 
 /// The rows of an all-time table.
-pub(super) async fn length(db: impl SqliteExecutor<'_>, board: &str) -> Result<u32> {
+pub(super) async fn length(db: impl AnyExecutor<'_>, board: &str) -> Result<u32> {
     let query = sqlx::query_scalar(
         "SELECT coalesce(sum(length), 0) FROM stretches WHERE board = $1 AND days = 0",
     );
-    Ok(query.bind(board).fetch_one(db).await?)
+    Ok(query.bind(board).fetch_one(db).await.map(|Unsigned(rows)| rows)?)
 }
 
 /// Where a named run stands in its all-time table.
-pub(super) async fn placing(db: &mut SqliteConnection, run: RunId) -> Result<Placing> {
-    let (board, demerit, nickname, is_best): (String, i64, String, bool) = sqlx::query_as(
+pub(super) async fn placing(db: &mut AnyConnection, run: RunId) -> Result<Placing> {
+    let (board, demerit, nickname, Flag(is_best)): (String, i64, String, Flag) = sqlx::query_as(
         "SELECT r.board, -r.merit, n.name, b.run_id = r.id FROM runs r
          JOIN nicknames n ON n.id = r.nickname_id
          JOIN bests b ON (b.board, b.days, b.first_day, b.nickname_id) = (r.board, 0, 0, n.id)
-         WHERE r.id = ?",
+         WHERE r.id = $1",
     )
     .bind(run.0)
     .fetch_optional(&mut *db)
@@ -235,64 +237,4 @@ pub(super) async fn placing(db: &mut SqliteConnection, run: RunId) -> Result<Pla
     let place = Place { demerit, run_id: run.0 };
     let rank = rows_better_than(db, &board, Span::ALL_TIME, place).await? + u32::from(is_best);
     Ok(Placing { nickname, rank, is_best })
-}
-
-#[cfg(test)]
-mod tests {
-    use arcade_rooms::Peer;
-    use sqlx::Executor;
-
-    use super::*;
-    use crate::Store;
-
-    /// Every run's nickname is its id. Merits are spread by a prime, and tie often.
-    const FILL: &str = "
-        INSERT INTO players (id, key) VALUES (1, x'00');
-        WITH RECURSIVE n (id) AS (VALUES (1) UNION ALL SELECT id + 1 FROM n WHERE id < 9000)
-        INSERT INTO nicknames SELECT id, 1, id, FALSE, id, id, 0 FROM n;
-        INSERT INTO runs
-        SELECT id, CAST(name AS BLOB), 1, id, FALSE, 'snake', id * 7919 % 13, 0, 0, '{}', 0
-        FROM nicknames;
-        INSERT INTO bests SELECT board, 0, 0, id, -merit, id FROM runs;";
-
-    #[tokio::test]
-    async fn ranks_and_pages_of_a_long_table_stay_true_as_rows_come_move_and_go() {
-        let store = Store::in_memory().await.unwrap();
-        for change in [
-            FILL,
-            "UPDATE bests SET demerit = -20 WHERE run_id % 3 = 0",
-            "DELETE FROM bests WHERE demerit < -8",
-            "INSERT INTO bests VALUES ('snake', 0, 0, 3, -30, 3)",
-            "DELETE FROM bests",
-        ] {
-            store.writer.execute(change).await.unwrap();
-            let order = sqlx::query_as("SELECT demerit, run_id FROM bests ORDER BY 1, 2");
-            let order: Vec<Place> = order.fetch_all(&store.readers).await.unwrap();
-            let lengths = sqlx::query_scalar("SELECT length FROM stretches");
-            let lengths: Vec<u32> = lengths.fetch_all(&store.readers).await.unwrap();
-            assert!(lengths.iter().all(|length| (1..=2048).contains(length)), "{lengths:?}");
-            let ends = lengths.iter().scan(0, |end, length| {
-                *end += length;
-                Some(*end)
-            });
-            for offset in ends.flat_map(|end| [end - 1, end, end + 1]).chain([0]) {
-                let query = TableQuery { offset, limit: Some(3), ..TableQuery::top("snake") };
-                let rows = store
-                    .reader(Peer::SERVER)
-                    .await
-                    .table(&query, None, None, Timestamp(0))
-                    .await
-                    .unwrap()
-                    .rows;
-                let expected = order.iter().skip(offset as usize).take(3).map(|row| row.run_id);
-                assert!(rows.iter().map(|row| row.run.0).eq(expected), "{change}: {offset}");
-                if let Some(&place) = order.get(offset as usize) {
-                    let mut db = store.readers.acquire().await.unwrap();
-                    let span = Span::ALL_TIME;
-                    let above = rows_better_than(&mut db, "snake", span, place).await.unwrap();
-                    assert_eq!(above, offset, "{change}");
-                }
-            }
-        }
-    }
 }

@@ -6,9 +6,10 @@ use arcade_protocol::v2::{
 };
 use arcade_protocol::{Nickname, PlayerKey, Refusal, Timestamp, codec};
 use arcade_rooms::{FixtureId, Owner};
-use sqlx::sqlite::SqliteRow;
-use sqlx::{QueryBuilder, Row, Sqlite, SqliteConnection};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Row};
 
+use super::sql::{Query, built, flag, tuples, unsigned};
 use super::{Actor, Reader, Result, Writer, not_found, players};
 use crate::knockout::{self, Entrant, Knockout};
 
@@ -23,19 +24,15 @@ const PROGRESS: [(Progress, &str); 4] = [
     (Progress::Cancelled, "cancelled"),
 ];
 
-fn select() -> QueryBuilder<Sqlite> {
-    QueryBuilder::new("SELECT * FROM tournaments ")
-}
-
-fn knockout(row: &SqliteRow) -> sqlx::Result<Knockout> {
+fn knockout(row: &AnyRow) -> sqlx::Result<Knockout> {
     let progress: &str = row.try_get("progress")?;
     let progress = PROGRESS.iter().find(|it| it.1 == progress);
     Ok(Knockout {
         id: TournamentId(row.try_get("id")?),
         plan: Plan {
             title: row.try_get("title")?,
-            best_of: row.try_get("best_of")?,
-            wait_seconds: row.try_get("wait_seconds")?,
+            best_of: unsigned(row, "best_of")?,
+            wait_seconds: unsigned(row, "wait_seconds")?,
         },
         opened: Timestamp(row.try_get("opened")?),
         progress: progress
@@ -47,7 +44,7 @@ fn knockout(row: &SqliteRow) -> sqlx::Result<Knockout> {
 }
 
 /// Until the start, an entrant's rating is that of today.
-fn entrant(row: &SqliteRow, progress: Progress) -> sqlx::Result<Entrant> {
+fn entrant(row: &AnyRow, progress: Progress) -> sqlx::Result<Entrant> {
     let today = row.try_get::<Option<f64>, _>("today")?.filter(|_| progress == Progress::CheckIn);
     let rating = today.map_or(row.try_get("rating"), |rating| Ok(rating.round() as i16))?;
     Ok(Entrant {
@@ -56,13 +53,13 @@ fn entrant(row: &SqliteRow, progress: Progress) -> sqlx::Result<Entrant> {
             .try_get::<Option<&[u8]>, _>("key")?
             .and_then(|key| key.try_into().ok())
             .map(PlayerKey),
-        shown: Competitor { nickname: row.try_get("name")?, bot: row.try_get("bot")?, rating },
+        shown: Competitor { nickname: row.try_get("name")?, bot: flag(row, "bot")?, rating },
     })
 }
 
 /// The tournaments that `query` gives. A banned entrant has no name and no key.
-async fn load(db: &mut SqliteConnection, mut query: QueryBuilder<Sqlite>) -> Result<Vec<Knockout>> {
-    let mut knockouts = query.build().try_map(|row| knockout(&row)).fetch_all(&mut *db).await?;
+async fn load(db: &mut AnyConnection, query: Query) -> Result<Vec<Knockout>> {
+    let mut knockouts = query.try_map(|row| knockout(&row)).fetch_all(&mut *db).await?;
     for knockout in &mut knockouts {
         let query = sqlx::query(
             "SELECT e.*, name, key, r.rating AS today FROM entrants e
@@ -78,50 +75,46 @@ async fn load(db: &mut SqliteConnection, mut query: QueryBuilder<Sqlite>) -> Res
     Ok(knockouts)
 }
 
-async fn load_open(db: &mut SqliteConnection) -> Result<Vec<Knockout>> {
-    let mut query = select();
-    query.push("WHERE ").push(IS_OPEN).push(" ORDER BY id DESC");
-    load(db, query).await
+async fn load_open(db: &mut AnyConnection) -> Result<Vec<Knockout>> {
+    load(db, built(&["SELECT * FROM tournaments WHERE ", IS_OPEN, " ORDER BY id DESC"])).await
 }
 
 async fn load_one(
-    db: &mut SqliteConnection,
-    mut query: QueryBuilder<Sqlite>,
+    db: &mut AnyConnection,
+    statement: &'static str,
     id: TournamentId,
-    ending: &str,
 ) -> Result<Knockout> {
-    query.push("WHERE id = ").push_bind(id.0).push(ending);
-    let found = load(db, query).await?.pop();
+    let found = load(db, sqlx::query(statement).bind(id.0)).await?.pop();
     found.ok_or_else(|| not_found(format!("This server has no tournament {}.", id.0)))
 }
 
 /// Reads a tournament by writing it, so that another writer waits until this one is done.
-async fn take(db: &mut SqliteConnection, id: TournamentId) -> Result<Knockout> {
-    load_one(db, QueryBuilder::new("UPDATE tournaments SET opened = opened "), id, " RETURNING *")
-        .await
+async fn take(db: &mut AnyConnection, id: TournamentId) -> Result<Knockout> {
+    load_one(db, "UPDATE tournaments SET opened = opened WHERE id = $1 RETURNING *", id).await
 }
 
-async fn put_back(db: &mut SqliteConnection, knockout: &Knockout) -> Result<()> {
+async fn put_back(db: &mut AnyConnection, knockout: &Knockout) -> Result<()> {
     let (id, progress) = (knockout.id.0, PROGRESS.iter().find(|it| it.0 == knockout.progress));
     let query = sqlx::query("UPDATE tournaments SET progress = $2, results = $3 WHERE id = $1");
     let results = codec::encode_json(&knockout.results);
     query.bind(id).bind(progress.map(|it| it.1)).bind(results).execute(&mut *db).await?;
     sqlx::query("DELETE FROM entrants WHERE tournament_id = $1").bind(id).execute(&mut *db).await?;
     if !knockout.entrants.is_empty() {
-        let mut query = QueryBuilder::new(
-            "INSERT INTO entrants (tournament_id, place, nickname_id, bot, rating) ",
-        );
-        query.push_values((0_i16..).zip(&knockout.entrants), |mut row, (place, entrant)| {
-            row.push_bind(id).push_bind(place).push_bind(entrant.nickname_id);
-            row.push_bind(entrant.shown.bot).push_bind(entrant.shown.rating);
+        let query = built(&[
+            "INSERT INTO entrants (tournament_id, place, nickname_id, bot, rating) VALUES ",
+            &tuples(knockout.entrants.len(), 5),
+        ]);
+        let query = (0_i16..).zip(&knockout.entrants).fold(query, |query, (place, entrant)| {
+            let Competitor { bot, rating, .. } = entrant.shown;
+            query.bind(id).bind(place).bind(entrant.nickname_id).bind(bot).bind(rating)
         });
-        query.build().execute(db).await?;
+        query.execute(db).await?;
     }
     Ok(())
 }
 
 /// Takes what a room reports of its match, and tells whether that tournament exists.
-pub(super) async fn record(db: &mut SqliteConnection, id: FixtureId, score: Score) -> Result<bool> {
+pub(super) async fn record(db: &mut AnyConnection, id: FixtureId, score: Score) -> Result<bool> {
     let mut knockout = match take(db, id.tournament).await {
         // A spool file can outlast a restore of the database.
         Err(super::StoreError::Refused(_)) => return Ok(false),
@@ -133,20 +126,21 @@ pub(super) async fn record(db: &mut SqliteConnection, id: FixtureId, score: Scor
 
 impl Reader {
     pub(crate) async fn tournament(&self, id: TournamentId) -> Result<Knockout> {
-        load_one(&mut *self.pool.begin().await?, select(), id, "").await
+        load_one(&mut *self.snapshot().await?, "SELECT * FROM tournaments WHERE id = $1", id).await
     }
 
     /// The open ones, newest first.
     pub(crate) async fn open_tournaments(&self) -> Result<Vec<Knockout>> {
-        load_open(&mut *self.pool.begin().await?).await
+        load_open(&mut *self.snapshot().await?).await
     }
 
     /// A page of all of them: the open ones first, and the newest first.
     pub(crate) async fn tournaments(&self, offset: u32, limit: u32) -> Result<Page<Knockout>> {
-        let (mut query, limit) = (select(), limit.clamp(1, TABLE_ROWS));
-        query.push("ORDER BY ").push(IS_OPEN).push(" DESC, id DESC LIMIT ");
-        query.push_bind(i64::from(limit) + 1).push(" OFFSET ").push_bind(i64::from(offset));
-        Ok(Page::of(load(&mut *self.pool.begin().await?, query).await?, limit))
+        let order = " DESC, id DESC LIMIT $1 OFFSET $2";
+        let query = built(&["SELECT * FROM tournaments ORDER BY ", IS_OPEN, order]);
+        let limit = limit.clamp(1, TABLE_ROWS);
+        let query = query.bind(i64::from(limit) + 1).bind(i64::from(offset));
+        Ok(Page::of(load(&mut *self.snapshot().await?, query).await?, limit))
     }
 }
 
@@ -157,7 +151,7 @@ impl Writer {
         actor: Actor<'_>,
         plan: &Plan,
     ) -> Result<TournamentId> {
-        let (plan, mut tx) = (knockout::checked(plan)?, self.begin().await?);
+        let (plan, mut tx) = (knockout::checked(plan)?, self.begin_alone().await?);
         let open = load_open(&mut tx).await?;
         let namesake =
             open.iter().find(|it| it.progress == Progress::CheckIn && it.plan.title == plan.title);

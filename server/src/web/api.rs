@@ -2,7 +2,7 @@
 
 use arcade_protocol::v2::{self, Ladder, MatchId, Page, TournamentId};
 use arcade_protocol::{RunId, TableQuery};
-use arcade_rooms::{Hub, Peer};
+use arcade_rooms::Peer;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::{Method, header};
@@ -254,7 +254,7 @@ async fn tournament(
 async fn live(State(server): State<Server>, mut parameters: Parameters) -> Answer {
     let (limit, offset) = parameters.page(u32::MAX)?;
     parameters.finish()?;
-    let matches = server.engine.with_hub(Hub::live_matches).into_iter();
+    let matches = server.engine.live_matches().into_iter();
     let page =
         Page::of(matches.skip(offset.unwrap_or(0) as usize).collect(), limit.unwrap_or(PAGE_ITEMS));
     as_json(json::page("live", &page, json::live))

@@ -24,8 +24,7 @@ use crate::semaphore::Permit;
 use crate::shell::Progress;
 use crate::store::Outcome;
 
-/// How often a quiet stream says something, so that no proxy drops it. It then also looks for
-/// results that another process has stored.
+/// How often a quiet stream says something, so that no proxy drops it.
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
 struct Feed {

@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use super::art::Picture;
 use super::error::HttpError;
-use super::play::BUILD;
+use super::play::{BUILD, KEY_PAGE};
 use crate::Server;
 use crate::door::{Door, Shut};
 
@@ -66,7 +66,13 @@ pub(super) async fn guard(
     // These only redirect. The form must not show there, since its cookie would be for that folder.
     let is_detour =
         path.starts_with("/play/") || (path.ends_with('/') && path.matches('/').count() == 2);
-    let is_open = OPEN_PATHS.contains(&path) || is_detour || request.method() == Method::OPTIONS;
+    // Another node's page needs the key page, which holds nothing of the server's.
+    let is_for_key =
+        path == KEY_PAGE || (path.starts_with("/client/") && path.ends_with("/key.js"));
+    let is_open = is_for_key
+        || OPEN_PATHS.contains(&path)
+        || is_detour
+        || request.method() == Method::OPTIONS;
     let Some(door) = engine.door.as_ref().filter(|_| !is_open) else {
         return next.run(request).await;
     };

@@ -19,7 +19,7 @@ use arcade_rooms::Peer;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
-use axum::middleware::{from_fn_with_state, map_response};
+use axum::middleware::{from_fn_with_state, map_response_with_state};
 use axum::response::Response;
 use axum::routing::get;
 use axum::{Extension, Router};
@@ -31,8 +31,7 @@ use crate::Server;
 
 /// Nothing inline, no `eval`, and nothing from another origin.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; \
-                      connect-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'; \
-                      form-action 'self'; frame-ancestors 'none'";
+                      style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'self'";
 
 const UNNAMED: &str = "Arcade";
 
@@ -46,7 +45,7 @@ pub(crate) fn routes(server: Server) -> Router {
     .merge(api::routes().fallback(other_path).layer(api::cors()))
     .layer(from_fn_with_state(server.clone(), lock::guard))
     .layer(DefaultBodyLimit::max(lock::FORM_BYTES))
-    .layer(map_response(guard))
+    .layer(map_response_with_state(server.clone(), guard))
     .with_state(server)
 }
 
@@ -79,9 +78,31 @@ fn is_secure(headers: &HeaderMap) -> bool {
     headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https")
 }
 
-async fn guard(mut response: Response) -> Response {
-    let headers = response.headers_mut();
-    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+/// The front pages of the other nodes, with spaces between.
+fn fellows(server: &Server) -> String {
+    let own = server.engine.config.public_url.as_ref().map(ServerAddress::site_url);
+    let all = server.engine.nodes().unwrap_or_default().addresses;
+    let sites = all.iter().flat_map(|it| ServerAddress::parse_whole(it)).map(|it| it.site_url());
+    sites.filter(|site| own.as_ref() != Some(site)).collect::<Vec<_>>().join(" ")
+}
+
+/// A node's page also dials the others, even those that start later, and frames their key pages.
+fn policy(server: &Server, is_key_page: bool) -> String {
+    if server.engine.node().is_none() {
+        return format!("{POLICY}; connect-src 'self'; frame-ancestors 'none'");
+    }
+    let origin = |site: &str| site.split('/').take(3).collect::<Vec<_>>().join("/");
+    let origins = fellows(server).split_whitespace().map(origin).collect::<Vec<_>>().join(" ");
+    let ancestors = if is_key_page { &origins } else { "'none'" };
+    format!(
+        "{POLICY}; connect-src 'self' ws: wss:; frame-src {origins}; frame-ancestors {ancestors}"
+    )
+}
+
+async fn guard(State(server): State<Server>, uri: Uri, mut response: Response) -> Response {
+    let (headers, policy) = (response.headers_mut(), policy(&server, uri.path() == play::KEY_PAGE));
+    let policy = HeaderValue::try_from(policy).unwrap_or(HeaderValue::from_static(POLICY));
+    headers.insert(header::CONTENT_SECURITY_POLICY, policy);
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-cache"));
     response

@@ -4,7 +4,7 @@
 use arcade_games::{Board, Contest, Target};
 use arcade_protocol::v2::{BoardId, Daily, Day, Ladder, PastMatch, Standing, Tournament};
 use arcade_protocol::{LiveMatch, Nickname, Period, Player, ServerAddress, Table};
-use arcade_rooms::{Hub, Peer};
+use arcade_rooms::Peer;
 use askama::Template;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
@@ -96,7 +96,7 @@ async fn page(
         tournaments: Vec::new(),
         view: View::default(),
         cards: Vec::new(),
-        matches: server.engine.with_hub(Hub::live_matches),
+        matches: server.engine.live_matches(),
         lounge: None,
         today: Day::of(server.engine.clock.wall()),
         notice: None,

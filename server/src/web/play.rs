@@ -23,14 +23,16 @@ macro_rules! generated {
 
 /// Names the build in its files' URLs, so that a browser may keep them for good.
 pub(super) const BUILD: &str = include_str!("../../generated/fingerprint").split_at(16).0;
+pub(super) const KEY_PAGE: &str = "/play/key";
 const FOR_GOOD: &str = "public, max-age=31536000, immutable";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 /// Each with its type. They are sent as they are stored, in gzip, which every browser takes.
-const FILES: [(&str, &str, &[u8]); 5] = [
+const FILES: [(&str, &str, &[u8]); 6] = [
     ("client.wasm", "application/wasm", generated!("client.wasm.gz")),
     ("main.js", SCRIPT, generated!("main.js.gz")),
     ("heartbeat.js", SCRIPT, generated!("heartbeat.js.gz")),
     ("front.js", SCRIPT, generated!("front.js.gz")),
+    ("key.js", SCRIPT, generated!("key.js.gz")),
     ("play.css", "text/css; charset=utf-8", generated!("play.css.gz")),
 ];
 
@@ -45,6 +47,7 @@ pub(super) fn routes() -> Router<Server> {
     Router::new()
         .route("/play", get(play))
         .route("/play/", get(async |RawQuery(query)| up_to("play", query)))
+        .route(KEY_PAGE, get(key_page))
         .nest(&format!("/client/{BUILD}"), files)
 }
 
@@ -53,9 +56,25 @@ pub(super) fn routes() -> Router<Server> {
 struct Page {
     address: Option<ServerAddress>,
     is_invite: bool,
+    fellows: String,
+}
+
+#[derive(Template)]
+#[template(path = "key.html")]
+struct KeyPage {
+    fellows: String,
+}
+
+async fn key_page(State(server): State<Server>) -> Html<String> {
+    Html(KeyPage { fellows: super::fellows(&server) }.to_string())
 }
 
 impl Page {
+    fn of(server: &Server, headers: &HeaderMap, is_invite: bool) -> Html<String> {
+        let (address, fellows) = (super::address(server, headers), super::fellows(server));
+        Html(Self { address, is_invite, fellows }.to_string())
+    }
+
     fn about(&self) -> &'static str {
         match self.is_invite {
             true => "A friend has invited you. Tap to join, on a laptop or a phone.",
@@ -65,7 +84,7 @@ impl Page {
 }
 
 async fn play(State(server): State<Server>, headers: HeaderMap) -> Html<String> {
-    Html(Page { address: super::address(&server, &headers), is_invite: false }.to_string())
+    Page::of(&server, &headers, false)
 }
 
 /// The answer for a path that holds a room code, if `uri` is one. It never looks for the room, so
@@ -76,8 +95,7 @@ pub(super) fn invite(server: &Server, uri: &Uri, headers: &HeaderMap) -> Option<
     let name = path.strip_prefix("play/").or(path.strip_suffix('/')).unwrap_or(path);
     let Ok(Invite { server: None, code }) = name.parse() else { return None };
     Some(if name == path {
-        let page = Page { address: super::address(server, headers), is_invite: true };
-        Html(page.to_string()).into_response()
+        Page::of(server, headers, true).into_response()
     } else {
         up_to(&code.to_string(), uri.query().map(Into::into)).into_response()
     })

@@ -1,6 +1,10 @@
 //! What the tests share: servers on loopback, players, and the program itself.
 
 pub(crate) mod chromium;
+#[cfg(unix)]
+pub(crate) mod crowd;
+#[cfg(any(unix, feature = "window"))]
+pub(crate) mod delay;
 #[cfg(feature = "window")]
 pub(crate) mod desktop;
 mod http;

@@ -203,6 +203,9 @@ impl Screen for Match {
                 round.stakes = Stakes::of(ui, &mut remote, &self.launch);
                 self.round.replace(round).into_iter().for_each(|last| last.log(ui));
             }
+        } else if !self.is_saved {
+            // A quick match can move to another node, where it is another room.
+            (self.round, self.lobby) = Default::default();
         }
         if let Some(round) = &mut self.round {
             round.update(ui, &mut remote);

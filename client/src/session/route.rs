@@ -1,0 +1,91 @@
+//! Which server a session dials next. It has a choice only once a node has named the others.
+
+use arcade_protocol::v2::{Nodes, Password};
+use arcade_protocol::{ServerAddress, Welcome};
+
+use super::transport::{Errand, LineCommand, Race};
+
+/// An arcade's nodes, as one of them has listed them.
+#[derive(Clone, Default)]
+pub(crate) struct Roster {
+    nodes: Vec<ServerAddress>,
+    pass: Option<Password>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    Same,
+    /// The nearest but for the one that has just failed.
+    Another,
+    Nearest,
+}
+
+pub(super) struct Route {
+    /// The server that the session is with, or was sent to.
+    pub(super) address: ServerAddress,
+    pub(super) roster: Option<Roster>,
+    aim: Aim,
+    /// Whether the nodes have been raced, for a room that is to be hosted.
+    has_raced: bool,
+}
+
+impl Route {
+    pub(super) fn to(address: ServerAddress) -> Self {
+        Self { address, roster: None, aim: Aim::Same, has_raced: false }
+    }
+
+    pub(super) fn learn(&mut self, Nodes { addresses, pass }: Nodes) {
+        let nodes = addresses.iter().take(Nodes::MAX).flat_map(|it| ServerAddress::parse_whole(it));
+        self.roster = Some(Roster { nodes: nodes.collect(), pass });
+    }
+
+    fn nodes(&self) -> &[ServerAddress] {
+        self.roster.as_ref().map_or(&[], |roster| &roster.nodes)
+    }
+
+    fn others(&self) -> Vec<ServerAddress> {
+        let site = self.address.site_url();
+        self.nodes().iter().filter(|node| node.site_url() != site).cloned().collect()
+    }
+
+    pub(super) fn dial(&self) -> Errand {
+        let Some(roster) = &self.roster else {
+            return Errand::Run(LineCommand::Dial(self.address.clone()));
+        };
+        let nodes = match self.aim {
+            Aim::Same => vec![self.address.clone()],
+            Aim::Another => self.others(),
+            Aim::Nearest => self.nodes().to_vec(),
+        };
+        Errand::Race(Race { nodes, pass: roster.pass.clone() })
+    }
+
+    /// A server has answered. A node says which it is.
+    pub(super) fn arrive(&mut self, welcome: &Welcome) {
+        let is_it = |node: &&ServerAddress| welcome.invite_address == Some(node.to_string());
+        if std::mem::replace(&mut self.aim, Aim::Same) != Aim::Same
+            && let Some(node) = self.nodes().iter().find(is_it)
+        {
+            self.address = node.clone();
+        }
+    }
+
+    /// No server has let the session in. Its own and the others are tried in turn, since only its own
+    /// knows its room while the database is down.
+    pub(super) fn miss(&mut self) {
+        let moves_on = self.aim == Aim::Same && !self.others().is_empty();
+        self.aim = if moves_on { Aim::Another } else { Aim::Same };
+    }
+
+    pub(super) fn may_have_nearer(&self) -> bool {
+        self.nodes().len() > 1 && !self.has_raced
+    }
+
+    pub(super) fn follow(&mut self, node: ServerAddress) {
+        (self.address, self.aim) = (node, Aim::Same);
+    }
+
+    pub(super) fn seek_nearest(&mut self) {
+        (self.aim, self.has_raced) = (Aim::Nearest, true);
+    }
+}
