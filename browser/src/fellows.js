@@ -14,7 +14,8 @@ function fellows() {
 /** In such a frame: gives the player's belongings to the page around it, if that is a node's. */
 export function lend() {
   const kept = Object.entries(localStorage).filter(([name]) => name.startsWith(PREFIX));
-  for (const node of fellows()) parent.postMessage(Object.fromEntries(kept), new URL(node).origin);
+  const asker = fellows().map((node) => new URL(node).origin).find((origin) => location.hash === `#${origin}`);
+  if (asker) parent.postMessage(Object.fromEntries(kept), asker);
 }
 
 /**
@@ -22,7 +23,8 @@ export function lend() {
  * @returns {Promise<Record<string, string>>}
  */
 function ask(node) {
-  const frame = Object.assign(document.createElement("iframe"), { hidden: true, src: `${node}play/key` });
+  const src = `${node}play/key#${location.origin}`;
+  const frame = Object.assign(document.createElement("iframe"), { hidden: true, src });
   return new Promise((answer) => {
     addEventListener("message", ({ source, origin, data }) => {
       if (source === frame.contentWindow && origin === new URL(node).origin) answer(data);

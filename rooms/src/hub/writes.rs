@@ -13,9 +13,6 @@ use crate::room::Room;
 use crate::write_queue::{BATCH_BYTES, Waiter};
 use crate::{Batch, Change, Keeping, Receipt, Write, WriteMark};
 
-/// Making this many takes about a millisecond, for which no room steps.
-const BATCH_CHECKPOINTS: usize = 128;
-
 impl Hub {
     /// How many writes wait to be committed.
     pub fn unstored(&self) -> usize {
@@ -37,13 +34,14 @@ impl Hub {
         self.unstored() > 0 || self.rooms.stale(self.cx.now).next().is_some()
     }
 
-    /// The next writes to commit. `wall` is the calendar's time.
-    pub fn batch(&mut self, wall: Timestamp) -> Batch {
+    /// The next writes to commit, with their rooms' checkpoints, and others up to the `most`. `wall` is
+    /// the calendar's time.
+    pub fn batch(&mut self, wall: Timestamp, most: usize) -> Batch {
         let mut writing = self.cx.writes.fill_batch();
         writing.retain(|_| self.cx.config.keeping != Keeping::Nothing);
         let (mut checkpoints, mut bytes) = (Vec::new(), 0);
         while let Some(code) = writing.pop_first().or_else(|| {
-            let has_room = checkpoints.len() < BATCH_CHECKPOINTS && bytes < BATCH_BYTES;
+            let has_room = checkpoints.len() < most && bytes < BATCH_BYTES;
             has_room.then(|| self.rooms.next_stale(self.cx.now))?
         }) {
             if self.checkpointed.insert(code) {

@@ -14,6 +14,10 @@ use crate::store::{StoreError, Writer};
 /// How long a shutdown tries the database before it turns to the file.
 const SHUTDOWN_COMMITS: Duration = Duration::from_secs(5);
 
+/// Making this many takes about a millisecond, for which no room steps.
+const CHECKPOINTS: usize = 128;
+/// A node may be so far from its database that it commits only every few seconds.
+const NODE_CHECKPOINTS: usize = 1000;
 const LEAVING: Duration = Duration::from_secs(1);
 
 impl Engine {
@@ -32,7 +36,8 @@ impl Engine {
         // A task of its own, since the batch holds others' writes and `peer` may go at any moment.
         let commit = tokio::spawn(async move {
             let (_timer, kept_bytes) = (timer, engine.config.limits.recent_replay_bytes);
-            let batch = engine.with_hub(|hub| hub.batch(engine.clock.wall()));
+            let most = if engine.node().is_some() { NODE_CHECKPOINTS } else { CHECKPOINTS };
+            let batch = engine.with_hub(|hub| hub.batch(engine.clock.wall(), most));
             let committed = async {
                 writer.commit_spooled(kept_bytes).await?;
                 writer.commit(&batch, kept_bytes).await

@@ -5,7 +5,7 @@ use arcade_protocol::{PlayerKey, RunId, Timestamp};
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
-use super::sql::{Query, Unsigned, built, flag, parameters};
+use super::sql::{Unsigned, flag, for_rows, row};
 use super::{Reader, Result, Selection, players, record};
 
 const GRAPH_POINTS: i64 = 100;
@@ -84,24 +84,21 @@ impl Reader {
 
     /// In the order of the boards.
     async fn bests(&self, nickname: i64) -> Result<Vec<Best>> {
-        let boards = arcade_games::boards().map(|board| board.id);
-        let query = built(&[
-            "SELECT r.id, r.board, merit, score, time_ms, extras,
-                    EXISTS (SELECT 1 FROM replays WHERE run_id = r.id) AS has_replay
-             FROM bests b JOIN runs r ON r.id = b.run_id
-             WHERE days = 0 AND first_day = 0 AND b.nickname_id = $1 AND b.board IN (",
-            &parameters(2, arcade_games::boards().count()),
-            ")",
-        ]);
-        let bests = boards.fold(query.bind(nickname), Query::bind).try_map(|row: AnyRow| {
+        let boards = arcade_games::boards().map(|board| row![board.id, nickname]);
+        let select = "SELECT r.id, r.board, merit, score, time_ms, extras,
+                             EXISTS (SELECT 1 FROM replays WHERE run_id = r.id) AS has_replay
+                      FROM (VALUES {}) asked CROSS JOIN bests b JOIN runs r ON r.id = b.run_id
+                      WHERE (b.board, days, first_day, b.nickname_id) = (column1, 0, 0, column2)";
+        let best = |row: &AnyRow| {
             Ok(Best {
                 board: row.try_get("board")?,
                 run: RunId(row.try_get("id")?),
-                record: record(&row)?,
-                has_replay: flag(&row, "has_replay")?,
+                record: record(row)?,
+                has_replay: flag(row, "has_replay")?,
             })
-        });
-        let mut bests = bests.fetch_all(&self.pool).await?;
+        };
+        let rows = for_rows(&mut *self.pool.acquire().await?, select, boards.collect()).await?;
+        let mut bests: Vec<Best> = rows.iter().map(best).collect::<sqlx::Result<_>>()?;
         bests.sort_by_key(|best| arcade_games::boards().position(|board| board.id == best.board));
         Ok(bests)
     }

@@ -8,8 +8,8 @@ use arcade_rooms::Checkpoint;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
-use super::sql::{Flag, Query, built, in_statements, parameters, tuples, unsigned};
-use super::{Reader, Result, Writer};
+use super::sql::{Cell, Flag, built, for_rows, row, unsigned};
+use super::{Reader, Result, Writer, key_of};
 
 /// How long a checkpoint is left for a process of the kind that wrote it: as long as its clients dial.
 const RESERVED_SECONDS: i64 = 10 * 60;
@@ -33,58 +33,35 @@ pub(super) async fn put(
     holder: i64,
 ) -> Result<()> {
     let heads = all.iter().filter_map(|(at, kept)| Some((at, kept.code, kept.head.as_ref()?)));
-    for some in in_statements(&heads.collect::<Vec<_>>()) {
-        let query = built(&[
-            "INSERT INTO checkpoints
-                 (code, held_by, is_awaited, strikes, stored, image, soloist, is_fixture) VALUES ",
-            &tuples(some.len(), 8),
-            " ON CONFLICT (code) DO UPDATE SET
-              held_by = excluded.held_by, is_awaited = excluded.is_awaited, strikes = excluded.strikes,
-              stored = excluded.stored, image = excluded.image, soloist = excluded.soloist,
-              is_fixture = excluded.is_fixture",
-        ]);
-        let query = some.iter().fold(query, |query, (at, code, head)| {
-            (query.bind(code.to_string()).bind((!head.is_last).then_some(holder)))
-                .bind(head.is_awaited)
-                .bind(i64::from(head.strikes))
-                .bind(at.0)
-                .bind(&head.image)
-                .bind(super::key_of(head.soloist))
-                .bind(head.is_fixture)
-        });
-        query.execute(&mut *db).await?;
-    }
-    let pieces = all.iter().flat_map(|(_, kept)| {
-        (i64::from(kept.first_piece)..)
-            .zip(&kept.pieces)
-            .map(|(number, piece)| (kept.code, number, &piece.0))
+    let heads = heads.map(|(at, code, head)| {
+        let (holder, soloist) = ((!head.is_last).then_some(holder), key_of(head.soloist));
+        let (code, image) = (code.to_string(), head.image.as_str());
+        row![code, holder, head.is_awaited, head.strikes, at.0, image, soloist, head.is_fixture]
     });
-    for some in in_statements(&pieces.collect::<Vec<_>>()) {
-        let query = built(&[
-            "INSERT INTO checkpoint_pieces VALUES ",
-            &tuples(some.len(), 3),
-            " ON CONFLICT (code, number) DO UPDATE SET piece = excluded.piece",
-        ]);
-        let query = (some.iter()).fold(query, |it, &(code, number, piece)| {
-            it.bind(code.to_string()).bind(number).bind(piece)
-        });
-        query.execute(&mut *db).await?;
-    }
+    let upsert = "INSERT INTO checkpoints
+            (code, held_by, is_awaited, strikes, stored, image, soloist, is_fixture) VALUES {}
+        ON CONFLICT (code) DO UPDATE SET
+            held_by = excluded.held_by, is_awaited = excluded.is_awaited, strikes = excluded.strikes,
+            stored = excluded.stored, image = excluded.image, soloist = excluded.soloist,
+            is_fixture = excluded.is_fixture";
+    for_rows(db, upsert, heads.collect()).await?;
+    let pieces = all.iter().flat_map(|(_, kept)| {
+        let numbered = (kept.first_piece..).zip(&kept.pieces);
+        numbered.map(|(number, piece)| row![kept.code.to_string(), number, &piece.0[..]])
+    });
+    let upsert = "INSERT INTO checkpoint_pieces VALUES {}
+                  ON CONFLICT (code, number) DO UPDATE SET piece = excluded.piece";
+    for_rows(db, upsert, pieces.collect()).await?;
     Ok(())
 }
 
-/// `start`, and then a test for one of `codes`.
-fn of_rooms(start: &str, codes: &[String], end: &str) -> Query {
-    let query = built(&[start, " WHERE code IN (", &parameters(1, codes.len()), ")", end]);
-    codes.iter().fold(query, Query::bind)
+fn as_rows(codes: &[String]) -> Vec<Vec<Cell>> {
+    codes.iter().map(|code| row![code.as_str()]).collect()
 }
 
 pub(super) async fn delete(db: &mut AnyConnection, codes: &[String]) -> Result<()> {
-    for some in in_statements(codes) {
-        for delete in ["DELETE FROM checkpoints", "DELETE FROM checkpoint_pieces"] {
-            of_rooms(delete, some, "").execute(&mut *db).await?;
-        }
-    }
+    for_rows(db, "DELETE FROM checkpoints WHERE code IN ({})", as_rows(codes)).await?;
+    for_rows(db, "DELETE FROM checkpoint_pieces WHERE code IN ({})", as_rows(codes)).await?;
     Ok(())
 }
 
@@ -101,13 +78,11 @@ async fn with_pieces(db: &mut AnyConnection, rows: Vec<AnyRow>) -> Result<Vec<Ad
     let codes: Vec<String> =
         rows.iter().map(|row| row.try_get("code")).collect::<sqlx::Result<_>>()?;
     let mut pieces: HashMap<String, Vec<Vec<u8>>> = HashMap::new();
-    for some in in_statements(&codes) {
-        let query = of_rooms("SELECT * FROM checkpoint_pieces", some, " ORDER BY code, number");
-        for row in query.fetch_all(&mut *db).await? {
-            let so_far = pieces.entry(row.try_get("code")?).or_default();
-            if so_far.len() == unsigned::<usize>(&row, "number")? {
-                so_far.push(row.try_get("piece")?);
-            }
+    let select = "SELECT * FROM checkpoint_pieces WHERE code IN ({}) ORDER BY code, number";
+    for row in for_rows(db, select, as_rows(&codes)).await? {
+        let so_far = pieces.entry(row.try_get("code")?).or_default();
+        if so_far.len() == unsigned::<usize>(&row, "number")? {
+            so_far.push(row.try_get("piece")?);
         }
     }
     let mut adopted = Vec::new();

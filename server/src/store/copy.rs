@@ -7,7 +7,7 @@ use futures_util::TryStreamExt;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Connection, Row};
 
-use super::sql::{Flag, Query, built, tuples};
+use super::sql::{Cell, Flag, Query, ROWS, built, for_rows};
 use super::{AdminError, Backend, DatabaseUrl, Result, Store, StoreError, open};
 
 /// Each after those that it refers to. An operator's orders last only seconds, and stay behind.
@@ -39,8 +39,7 @@ pub(super) const TABLES: [&str; 26] = [
     "checkpoints",
     "checkpoint_pieces",
 ];
-/// The most rows of one statement, and the bytes after which it takes no more.
-const ROWS: usize = 1000;
+/// A statement takes no more rows once it has so many bytes.
 const BYTES: usize = 4 * 1024 * 1024;
 
 /// What a column holds, by PostgreSQL's type for it.
@@ -51,15 +50,6 @@ enum Kind {
     Real,
     Text,
     Bytes,
-}
-
-#[derive(serde::Serialize)]
-enum Cell {
-    Flag(Option<bool>),
-    Integer(Option<i64>),
-    Real(Option<f64>),
-    Text(Option<String>),
-    Bytes(Option<Vec<u8>>),
 }
 
 struct Table {
@@ -122,19 +112,8 @@ impl Table {
     }
 
     async fn insert(&self, db: &mut AnyConnection, rows: Vec<Vec<Cell>>) -> Result<()> {
-        if rows.is_empty() {
-            return Ok(());
-        }
-        let values = tuples(rows.len(), self.kinds.len());
-        let query = built(&["INSERT INTO ", self.name, " (", &self.columns, ") VALUES ", &values]);
-        let query = rows.into_iter().flatten().fold(query, |query, cell| match cell {
-            Cell::Flag(value) => query.bind(value),
-            Cell::Integer(value) => query.bind(value),
-            Cell::Real(value) => query.bind(value),
-            Cell::Text(value) => query.bind(value),
-            Cell::Bytes(value) => query.bind(value),
-        });
-        Ok(query.execute(db).await.map(drop)?)
+        let statement = format!("INSERT INTO {} ({}) VALUES {{}}", self.name, self.columns);
+        Ok(for_rows(db, &statement, rows).await.map(drop)?)
     }
 
     /// Copies the rows, reads them back, and tells whether they are the same. Each counts twice

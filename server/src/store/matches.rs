@@ -1,15 +1,16 @@
-//! Storing a finished duel or party, and letting old ones go.
+//! Storing finished duels and parties, and letting old ones go.
 
-use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use arcade_protocol::Timestamp;
-use arcade_protocol::v2::{Cause, MatchId};
+use arcade_protocol::v2::Cause;
+use arcade_protocol::{Nickname, Timestamp};
 use arcade_rooms::{Entrant, Match, Receipt};
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, Row};
 
-use super::ratings::{self, Side};
-use super::sql::{built, tuples};
-use super::{Result, StoreError, Writer, players, results};
+use super::duels::{self, Changes, Duel};
+use super::players::{self, Enrolled, Owned};
+use super::sql::{for_rows, row};
+use super::{Result, Writer, results, token};
 
 /// The most matches or replays that go in one piece of work.
 const PRUNED: i64 = 128;
@@ -20,124 +21,157 @@ pub(super) const CAUSES: [(Cause, &str); 3] =
 
 /// Who an entrant is to the store.
 struct Known<'a> {
+    entrant: &'a Entrant,
     player: Option<i64>,
     nickname: Option<i64>,
     guest_name: Option<&'a str>,
 }
 
-/// Stores a match and rates it, unless it is here already.
-pub(super) async fn add(db: &mut AnyConnection, played: &Match, at: Timestamp) -> Result<Receipt> {
-    let id: Option<i64> = sqlx::query_scalar(
-        "INSERT INTO matches (token, game, is_public, cause, time_ms, finished)
-         VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING id",
-    )
-    .bind(&played.token.0[..])
-    .bind(&played.game)
-    .bind(played.is_public)
-    .bind(CAUSES.iter().find(|it| it.0 == played.cause).map(|it| it.1))
-    .bind(i64::from(played.time_ms))
-    .bind(at.0)
-    .fetch_optional(&mut *db)
-    .await?;
-    let Some(id) = id else { return Ok(Receipt::Nothing) };
-    let mut known = Vec::new();
-    for entrant in &played.entrants {
-        known.push(identify(db, entrant).await?);
+/// A match that the store did not have.
+struct New<'a> {
+    id: i64,
+    /// Its place in the batch.
+    index: usize,
+    at: Timestamp,
+    played: &'a Match,
+    seats: Vec<Known<'a>>,
+    ratings: Option<Changes>,
+}
+
+/// Stores and rates those of `all` that are not here already, with a receipt for each.
+pub(super) async fn add_all(
+    db: &mut AnyConnection,
+    all: &[(Timestamp, &Match)],
+    enrolled: &Enrolled,
+) -> Result<Vec<Receipt>> {
+    let mut new = add_heads(db, all, enrolled).await?;
+    identify(db, &mut new).await?;
+    let (duels, slots): (Vec<_>, Vec<_>) =
+        new.iter_mut().filter_map(|it| Some((it.as_duel()?, &mut it.ratings))).unzip();
+    slots.into_iter().zip(duels::count(db, &duels).await?).for_each(|(slot, rated)| *slot = rated);
+    add_seats(db, &new).await?;
+    add_replays(db, &new).await?;
+    publish(db, &new).await?;
+    let mut receipts = vec![Receipt::Nothing; all.len()];
+    new.iter()
+        .for_each(|it| receipts[it.index] = it.ratings.map_or(Receipt::Added, Receipt::Rated));
+    Ok(receipts)
+}
+
+async fn add_heads<'a>(
+    db: &mut AnyConnection,
+    all: &[(Timestamp, &'a Match)],
+    enrolled: &Enrolled,
+) -> Result<Vec<New<'a>>> {
+    let heads = all.iter().map(|(at, it)| {
+        let cause = CAUSES.iter().find(|cause| cause.0 == it.cause).map(|cause| cause.1);
+        row![&it.token.0[..], it.game.as_str(), it.is_public, cause, it.time_ms, at.0]
+    });
+    let insert = "INSERT INTO matches (token, game, is_public, cause, time_ms, finished) VALUES {}
+                  ON CONFLICT DO NOTHING RETURNING id, token";
+    let mut ids = HashMap::new();
+    for row in for_rows(db, insert, heads.collect()).await? {
+        ids.insert(token(&row)?.0, row.try_get("id")?);
     }
-    let ratings = count_duel(db, played, &known, at).await?;
-    let mut seats = built(&[
-        "INSERT INTO match_players
-             (match_id, seat, is_public, player_id, nickname_id, guest_name, bot, place, rating, change)
-         VALUES ",
-        &tuples(known.len(), 10),
-    ]);
-    for (index, (entrant, known)) in played.entrants.iter().zip(&known).enumerate() {
-        let rating = ratings.and_then(|both| both.get(index).copied());
-        seats = (seats.bind(id).bind(entrant.seat.index() as i16).bind(played.is_public))
-            .bind(known.player)
-            .bind(known.nickname)
-            .bind(known.guest_name)
-            .bind(entrant.bot)
-            .bind(i16::from(entrant.place))
-            .bind(rating.map(|(rating, _)| rating.points))
-            .bind(rating.map(|(_, change)| change));
-    }
-    if !known.is_empty() {
-        seats.execute(&mut *db).await?;
-    }
-    let replay = sqlx::query(
-        "INSERT INTO match_replays (match_id, written, file)
-         SELECT $1, coalesce(max(written), 0) + $2, $3 FROM match_replays",
-    );
-    replay.bind(id).bind(played.file.len() as i64).bind(&played.file).execute(&mut *db).await?;
-    if played.is_public {
-        let count = sqlx::query(
-            "UPDATE nicknames SET public_matches = public_matches + 1
-             WHERE id IN (SELECT nickname_id FROM match_players WHERE match_id = $1)",
-        );
-        count.bind(id).execute(&mut *db).await?;
-        results::announce(db, Some(MatchId(id)), None).await?;
-    }
-    Ok(ratings.map_or(Receipt::Added, Receipt::Rated))
+    let seat = |entrant: &'a Entrant| {
+        let player = entrant.owner.as_ref().map(|owner| enrolled[&owner.key]);
+        Known { entrant, player, nickname: None, guest_name: None }
+    };
+    let new = all.iter().enumerate().filter_map(|(index, &(at, played))| {
+        let (id, seats) =
+            (ids.remove(&played.token.0)?, played.entrants.iter().map(seat).collect());
+        Some(New { id, index, at, played, seats, ratings: None })
+    });
+    Ok(new.collect())
 }
 
 /// A name was claimed on the way into the room. If it has since been banned, or has gone to somebody
 /// else, it is left out.
-async fn identify<'a>(db: &mut AnyConnection, entrant: &'a Entrant) -> Result<Known<'a>> {
-    let mut known = Known { player: None, nickname: None, guest_name: None };
-    if let Some(owner) = &entrant.owner {
-        known.player = Some(players::enrol(db, owner).await?);
+async fn identify(db: &mut AnyConnection, new: &mut [New<'_>]) -> Result<()> {
+    let (mut names, mut seats) = (Vec::<Nickname>::new(), Vec::new());
+    for seat in new.iter_mut().flat_map(|it| &mut it.seats) {
+        if let Some(Ok(name)) = seat.entrant.name.as_deref().map(str::parse) {
+            names.push(name);
+            seats.push(seat);
+        }
     }
-    let Some(Ok(nickname)) = entrant.name.as_deref().map(str::parse) else { return Ok(known) };
-    let owners = players::alike(db, &nickname).await?;
-    let is_own = |owned: &players::Owned| known.player.is_some() && owned.player_id == known.player;
-    match players::own_among(&owners, &nickname, is_own) {
-        Ok(None) => known.guest_name = entrant.name.as_deref(),
-        Ok(own) => known.nickname = own,
-        Err(StoreError::Refused(_)) => {}
-        Err(error) => return Err(error),
+    let owners = players::all_alike(db, &names).await?;
+    for ((seat, name), owners) in seats.into_iter().zip(&names).zip(owners) {
+        let is_own = |owned: &Owned| seat.player.is_some() && owned.player_id == seat.player;
+        match players::own_among(&owners, name, is_own) {
+            Ok(None) => seat.guest_name = seat.entrant.name.as_deref(),
+            Ok(own) => seat.nickname = own,
+            Err(_) => {}
+        }
     }
-    Ok(known)
+    Ok(())
 }
 
-/// Adds a duel between two nicknames to their rivalry, unless it was left before it began, and gives
-/// their ratings if it is rated.
-async fn count_duel(
-    db: &mut AnyConnection,
-    played: &Match,
-    known: &[Known<'_>],
-    at: Timestamp,
-) -> Result<Option<ratings::Changes>> {
-    let counts = played.is_duel && played.time_ms > 0;
-    let ([first, second], [a, b], true) = (&played.entrants[..], known, counts) else {
-        return Ok(None);
-    };
-    let (Some(a_id), Some(b_id)) = (a.nickname, b.nickname) else { return Ok(None) };
-    let lead = second.place.cmp(&first.place);
-    let sides = [
-        Side { nickname: a_id, opponent: b_id, lead },
-        Side { nickname: b_id, opponent: a_id, lead: lead.reverse() },
-    ];
-    if a_id != b_id {
-        // All writers take the two rows in one order.
-        let Side { nickname, opponent, lead } = sides[usize::from(b_id < a_id)];
-        let query = sqlx::query(
-            "INSERT INTO rivalries (nickname_id, is_public, opponent_id, games, wins, losses)
-             VALUES ($1, $2, $3, 1, $4, $5), ($3, $2, $1, 1, $5, $4)
-             ON CONFLICT (nickname_id, is_public, opponent_id) DO UPDATE SET games = rivalries.games + 1,
-                 wins = rivalries.wins + excluded.wins, losses = rivalries.losses + excluded.losses",
-        );
-        (query.bind(nickname).bind(played.is_public).bind(opponent))
-            .bind(i64::from(lead == Ordering::Greater))
-            .bind(i64::from(lead == Ordering::Less))
-            .execute(&mut *db)
-            .await?;
+impl New<'_> {
+    /// If it was between two nicknames, and was not left before it began.
+    fn as_duel(&self) -> Option<Duel> {
+        let [a, b] = &self.seats[..] else { return None };
+        let (nicknames, played) = ([a.nickname?, b.nickname?], self.played);
+        (played.is_duel && played.time_ms > 0 && a.nickname != b.nickname).then(|| Duel {
+            nicknames,
+            lead: b.entrant.place.cmp(&a.entrant.place),
+            is_public: played.is_public,
+            // Two keys can have been paired since the duel began.
+            ladder: played.ladder.filter(|_| a.player != b.player),
+            at: self.at,
+        })
     }
-    // Two keys can have been paired since the duel began.
-    match played.ladder.filter(|_| a.player != b.player) {
-        Some(ladder) => Ok(Some(ratings::rate(db, ladder, sides, at).await?)),
-        None => Ok(None),
+}
+
+async fn add_seats(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
+    let mut rows = Vec::new();
+    for New { id, played, seats, ratings, .. } in new {
+        for (index, &Known { entrant, player, nickname, guest_name }) in seats.iter().enumerate() {
+            let rated = ratings.and_then(|both| both.get(index).copied());
+            let (rating, change) = rated.map(|(rating, change)| (rating.points, change)).unzip();
+            let (seat, Entrant { bot, place, .. }) = (entrant.seat.index() as i64, entrant);
+            rows.push(row![
+                *id,
+                seat,
+                played.is_public,
+                player,
+                nickname,
+                guest_name,
+                *bot,
+                *place,
+                rating,
+                change
+            ]);
+        }
     }
+    let insert = "INSERT INTO match_players
+        (match_id, seat, is_public, player_id, nickname_id, guest_name, bot, place, rating, change) VALUES {}";
+    Ok(for_rows(db, insert, rows).await.map(drop)?)
+}
+
+async fn add_replays(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
+    let rows = new.iter().scan(0, |bytes, it| {
+        *bytes += it.played.file.len() as i64;
+        Some(row![it.id, *bytes, &it.played.file[..]])
+    });
+    let insert = "INSERT INTO match_replays (match_id, written, file)
+                  SELECT column1, (SELECT coalesce(max(written), 0) FROM match_replays) + column2, column3
+                  FROM (VALUES {}) added";
+    Ok(for_rows(db, insert, rows.collect()).await.map(drop)?)
+}
+
+/// Counts the public ones for their nicknames, and adds them to the feed.
+async fn publish(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
+    let (mut counts, mut ids) = (BTreeMap::<i64, i64>::new(), Vec::new());
+    for public in new.iter().filter(|it| it.played.is_public) {
+        let nicknames: BTreeSet<i64> = public.seats.iter().flat_map(|seat| seat.nickname).collect();
+        nicknames.into_iter().for_each(|nickname| *counts.entry(nickname).or_default() += 1);
+        ids.push(public.id);
+    }
+    let update = "UPDATE nicknames SET public_matches = public_matches + column2
+                  FROM (VALUES {}) counts WHERE id = column1";
+    for_rows(db, update, counts.into_iter().map(|(id, count)| row![id, count]).collect()).await?;
+    results::announce(db, &ids, None).await
 }
 
 /// Deletes some of the replays that are not among the newest `bytes`, and tells whether there were

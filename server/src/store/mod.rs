@@ -11,6 +11,7 @@ mod careers;
 mod checkpoints;
 mod copy;
 mod dailies;
+mod duels;
 mod history;
 mod matches;
 mod moderation;

@@ -1,10 +1,13 @@
 //! Players, and the nicknames that they own.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
 use arcade_protocol::{Nickname, PlayerKey, Refusal, printable};
 use arcade_rooms::Owner;
-use sqlx::{AnyConnection, AnyExecutor};
+use sqlx::{AnyConnection, AnyExecutor, FromRow, Row};
 
-use super::sql::{Flag, Unsigned};
+use super::sql::{Flag, Unsigned, for_rows, row};
 use super::{Reader, Result, StoreError, Writer, not_found};
 
 /// What is stored about a key.
@@ -127,19 +130,55 @@ pub(super) async fn alike(db: impl AnyExecutor<'_>, nickname: &Nickname) -> Resu
     Ok(query.bind(by_case).bind(by_looks).fetch_all(db).await?)
 }
 
+/// The same for each of `nicknames`.
+pub(super) async fn all_alike(
+    db: &mut AnyConnection,
+    nicknames: &[Nickname],
+) -> Result<Vec<Vec<Owned>>> {
+    let asked = (0_i64..).zip(nicknames).map(|(index, nickname)| {
+        let [by_case, by_looks] = nickname.likenesses();
+        row![index, by_case, by_looks]
+    });
+    let select = "SELECT column1, n.id, n.name, n.banned, n.public_matches, n.player_id, p.key
+                  FROM (VALUES {}) asked CROSS JOIN nicknames n LEFT JOIN players p ON p.id = n.player_id
+                  WHERE n.by_case = column2 OR n.by_looks = column3 ORDER BY n.by_case = column2 DESC";
+    let mut found: Vec<Vec<Owned>> = nicknames.iter().map(|_| Vec::new()).collect();
+    for row in for_rows(db, select, asked.collect()).await? {
+        found[super::unsigned::<usize>(&row, "column1")?].push(Owned::from_row(&row)?);
+    }
+    Ok(found)
+}
+
+/// The ids of some players.
+pub(super) type Enrolled = HashMap<PlayerKey, i64>;
+
 /// The id of `owner`, who is added on their first write, and may have been paired since they
 /// signed in.
 pub(super) async fn enrol(db: &mut AnyConnection, owner: &Owner) -> Result<i64> {
+    Ok(enrol_all(db, &[owner]).await?[&owner.key])
+}
+
+pub(super) async fn enrol_all(db: &mut AnyConnection, owners: &[&Owner]) -> Result<Enrolled> {
     // Nearly all are known, and looking writes no page.
-    let known = sqlx::query_scalar(
-        "SELECT coalesce(paired_with, id) FROM players JOIN first_dialled ON player_id = id WHERE key = $1",
-    );
-    if let Some(id) = known.bind(&owner.key.0[..]).fetch_optional(&mut *db).await? {
-        return Ok(id);
+    let known =
+        "SELECT key, coalesce(paired_with, id) FROM players JOIN first_dialled ON player_id = id
+                 WHERE key IN ({})";
+    let mut enrolled = Enrolled::new();
+    for row in for_rows(db, known, owners.iter().map(|it| row![&it.key.0[..]]).collect()).await? {
+        enrolled.insert(PlayerKey(row.try_get(0)?), row.try_get(1)?);
     }
+    for owner in owners {
+        if let Entry::Vacant(new) = enrolled.entry(owner.key) {
+            new.insert(add(db, owner).await?);
+        }
+    }
+    Ok(enrolled)
+}
+
+async fn add(db: &mut AnyConnection, owner: &Owner) -> Result<i64> {
     let query = sqlx::query_as(
         "INSERT INTO players (key) VALUES ($1)
-         ON CONFLICT (key) DO UPDATE SET key = excluded.key RETURNING id, paired_with",
+         ON CONFLICT (key) DO UPDATE SET is_dropped = players.is_dropped RETURNING id, paired_with",
     );
     let (id, paired_with): (i64, Option<i64>) =
         query.bind(&owner.key.0[..]).fetch_one(&mut *db).await?;

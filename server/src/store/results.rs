@@ -4,6 +4,7 @@ use arcade_protocol::v2::{MatchId, NamedRun, PastMatch};
 use arcade_protocol::{RunId, Timestamp};
 use sqlx::AnyConnection;
 
+use super::sql::{for_rows, row};
 use super::{Reader, Result, Selection, StoreError, Writer};
 
 /// How far back a reader can take the feed up.
@@ -16,14 +17,15 @@ pub(crate) enum Outcome {
     Run(NamedRun),
 }
 
-/// Adds a match or a run that has just become public.
+/// Adds matches, or a run, that have just become public.
 pub(super) async fn announce(
     db: &mut AnyConnection,
-    played: Option<MatchId>,
+    matches: &[i64],
     run: Option<RunId>,
 ) -> Result<()> {
-    let add = sqlx::query("INSERT INTO results (match_id, run_id) VALUES ($1, $2)");
-    add.bind(played.map(|id| id.0)).bind(run.map(|id| id.0)).execute(db).await?;
+    let matches = matches.iter().map(|&id| row![id, None::<i64>]);
+    let rows = matches.chain(run.map(|id| row![None::<i64>, id.0])).collect();
+    for_rows(db, "INSERT INTO results (match_id, run_id) VALUES {}", rows).await?;
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use arcade_rooms::{Peer, Run};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
-use super::sql::{built, flag, in_statements, parameters};
+use super::sql::{built, flag, for_rows, row};
 use super::{
     Reader, Result, Store, Writer, dailies, extras, not_found, players, record, results, tables,
     token,
@@ -80,13 +80,10 @@ pub(super) async fn prune_replays(db: &mut AnyConnection, recent_bytes: u64) -> 
     ]);
     let query =
         boards.iter().fold(query.bind(older).bind(PRUNED_REPLAYS), |it, board| it.bind(board));
-    let runs: Vec<i64> = query.try_map(|row| row.try_get(0)).fetch_all(&mut *db).await?;
-    for some in in_statements(&runs) {
-        let query =
-            built(&["DELETE FROM replays WHERE run_id IN (", &parameters(1, some.len()), ")"]);
-        some.iter().fold(query, |query, run| query.bind(run)).execute(&mut *db).await?;
-    }
-    Ok(!runs.is_empty())
+    let runs =
+        query.try_map(|found| Ok(row![found.try_get::<i64, _>(0)?])).fetch_all(&mut *db).await?;
+    let delete = "DELETE FROM replays WHERE run_id IN ({}) RETURNING run_id";
+    Ok(!for_rows(db, delete, runs).await?.is_empty())
 }
 
 impl Writer {
@@ -122,7 +119,7 @@ impl Writer {
             let query = sqlx::query("UPDATE runs SET nickname_id = $1 WHERE id = $2");
             query.bind(nickname).bind(id).execute(&mut *tx).await?;
             tables::enter(&mut tx, RunId(id)).await?;
-            results::announce(&mut tx, None, Some(RunId(id))).await?;
+            results::announce(&mut tx, &[], Some(RunId(id))).await?;
         }
         // PostgreSQL counts a table's rows as they are committed.
         tx.commit().await?;

@@ -2,10 +2,12 @@
 
 use sqlx::any::{AnyArguments, AnyRow, AnyTypeInfo, AnyValueRef};
 use sqlx::error::BoxDynError;
-use sqlx::{Any, AssertSqlSafe, Decode, Row, Type};
+use sqlx::{Any, AnyConnection, AssertSqlSafe, Database, Decode, Postgres, Row, Type};
 
 /// The most rows of one statement.
-const ROWS: usize = 64;
+pub(super) const ROWS: usize = 1000;
+/// A statement of a few rows stays prepared. One for each length would crowd all others out.
+const KEPT_ROWS: usize = 2;
 
 pub(super) type Query = sqlx::query::Query<'static, Any, AnyArguments>;
 
@@ -70,19 +72,73 @@ pub(super) fn built(parts: &[&str]) -> Query {
     sqlx::query(AssertSqlSafe(parts.concat()))
 }
 
-/// `($1, $2), ($3, $4)` for two `rows` of two `columns`.
-pub(super) fn tuples(rows: usize, columns: usize) -> String {
-    let tuple = |row| format!("({})", parameters(row * columns + 1, columns));
-    (0..rows).map(tuple).collect::<Vec<_>>().join(", ")
+/// A value of any column.
+#[derive(serde::Serialize)]
+pub(super) enum Cell {
+    Flag(Option<bool>),
+    Integer(Option<i64>),
+    Real(Option<f64>),
+    Text(Option<String>),
+    Bytes(Option<Vec<u8>>),
 }
 
-/// `$2, $3` for a `count` of two from the `first`, 2.
-pub(super) fn parameters(first: usize, count: usize) -> String {
-    (first..first + count).map(|number| format!("${number}")).collect::<Vec<_>>().join(", ")
+macro_rules! cells_from {
+    ($($kind:ident: $($type:ty),*;)*) => {$($(
+        impl From<$type> for Cell {
+            fn from(value: $type) -> Self {
+                Self::$kind(Some(value.into()))
+            }
+        }
+
+        impl From<Option<$type>> for Cell {
+            fn from(value: Option<$type>) -> Self {
+                Self::$kind(value.map(Into::into))
+            }
+        }
+    )*)*};
 }
 
-/// Cuts `rows` up into those of few statements, since each is a trip to the database. Their lengths
-/// are powers of two, so that each is prepared once.
-pub(super) fn in_statements<T>(mut rows: &[T]) -> Vec<&[T]> {
-    std::iter::from_fn(|| rows.split_off(..1 << rows.len().min(ROWS).checked_ilog2()?)).collect()
+cells_from! {
+    Flag: bool;
+    Integer: i64, i16, u32, u8;
+    Real: f64;
+    Text: String, &str;
+    Bytes: Vec<u8>, &[u8];
+}
+
+/// One row for [`for_rows`].
+macro_rules! row {
+    ($($value:expr),* $(,)?) => { vec![$($crate::store::sql::Cell::from($value)),*] };
+}
+pub(super) use row;
+
+/// Runs `statement` with `rows` in place of its `{}`, and gives what it returns. A batch thus takes as
+/// many trips to the database as a single write. It can have no other parameters.
+pub(super) async fn for_rows(
+    db: &mut AnyConnection,
+    statement: &str,
+    mut rows: Vec<Vec<Cell>>,
+) -> sqlx::Result<Vec<AnyRow>> {
+    // SQLite takes quadratic time over numbered parameters.
+    let (is_numbered, mut returned) = (db.backend_name() == Postgres::NAME, Vec::new());
+    while !rows.is_empty() {
+        let (some, mut values, mut count) = (rows.drain(..rows.len().min(ROWS)), Vec::new(), 0);
+        let is_kept = some.len() <= KEPT_ROWS || some.len() == ROWS;
+        for row in some.as_slice() {
+            let marks = (count + 1..=count + row.len())
+                .map(|number| if is_numbered { format!("${number}") } else { "?".into() });
+            values.push(format!("({})", marks.collect::<Vec<_>>().join(", ")));
+            count += row.len();
+        }
+        let query = built(&[&statement.replace("{}", &values.join(", "))]).persistent(is_kept);
+        let query = some.flatten().fold(query, |query, cell| match cell {
+            Cell::Flag(value) => query.bind(value),
+            Cell::Integer(value) => query.bind(value),
+            Cell::Real(value) => query.bind(value),
+            Cell::Text(value) => query.bind(value),
+            Cell::Bytes(value) => query.bind(value),
+        });
+        returned.extend(query.fetch_all(&mut *db).await?);
+    }
+    Ok(returned)
 }

@@ -9,7 +9,7 @@ use arcade_rooms::{FixtureId, Owner};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
-use super::sql::{Query, built, flag, tuples, unsigned};
+use super::sql::{Query, built, flag, for_rows, row, unsigned};
 use super::{Actor, Reader, Result, Writer, not_found, players};
 use crate::knockout::{self, Entrant, Knockout};
 
@@ -99,17 +99,11 @@ async fn put_back(db: &mut AnyConnection, knockout: &Knockout) -> Result<()> {
     let results = codec::encode_json(&knockout.results);
     query.bind(id).bind(progress.map(|it| it.1)).bind(results).execute(&mut *db).await?;
     sqlx::query("DELETE FROM entrants WHERE tournament_id = $1").bind(id).execute(&mut *db).await?;
-    if !knockout.entrants.is_empty() {
-        let query = built(&[
-            "INSERT INTO entrants (tournament_id, place, nickname_id, bot, rating) VALUES ",
-            &tuples(knockout.entrants.len(), 5),
-        ]);
-        let query = (0_i16..).zip(&knockout.entrants).fold(query, |query, (place, entrant)| {
-            let Competitor { bot, rating, .. } = entrant.shown;
-            query.bind(id).bind(place).bind(entrant.nickname_id).bind(bot).bind(rating)
-        });
-        query.execute(db).await?;
-    }
+    let entrants = (0_i64..).zip(&knockout.entrants);
+    let rows =
+        entrants.map(|(place, it)| row![id, place, it.nickname_id, it.shown.bot, it.shown.rating]);
+    let insert = "INSERT INTO entrants (tournament_id, place, nickname_id, bot, rating) VALUES {}";
+    for_rows(db, insert, rows.collect()).await?;
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arcade_protocol::Timestamp;
-use arcade_rooms::{Change, Receipt, Write};
+use arcade_rooms::{Change, Match, Receipt, Write};
 use sqlx::AnyConnection;
 
 use super::{
@@ -36,8 +36,20 @@ impl Writer {
         if let Some(id) = node {
             nodes::fence(&mut tx, id).await?;
         }
+        let played: Vec<_> =
+            writes.iter().filter_map(|(at, write)| Some((*at, match_of(write)?))).collect();
+        let entrants =
+            played.iter().flat_map(|(_, played)| &played.entrants).flat_map(|it| &it.owner);
+        let owners: Vec<_> =
+            writes.iter().flat_map(|(_, write)| &write.owner).chain(entrants).collect();
+        let enrolled = players::enrol_all(&mut tx, &owners).await?;
+        let mut of_matches = matches::add_all(&mut tx, &played, &enrolled).await?.into_iter();
         for (at, write) in writes {
-            receipts.push(apply(&mut tx, write, *at).await?);
+            let player = write.owner.as_ref().map(|owner| enrolled[&owner.key]);
+            receipts.push(match match_of(write).and_then(|_| of_matches.next()) {
+                Some(receipt) => receipt,
+                None => apply(&mut tx, &write.change, player, *at).await?,
+            });
         }
         let closed = writes.iter().filter_map(|(_, write)| match write.change {
             Change::Closed { code } => Some(code.to_string()),
@@ -53,7 +65,7 @@ impl Writer {
         if writes.iter().any(|(_, write)| matches!(write.change, Change::Run(_))) {
             runs::prune_replays(&mut tx, replay_bytes).await?;
         }
-        if writes.iter().any(|(_, write)| matches!(write.change, Change::Match(_))) {
+        if !played.is_empty() {
             matches::prune_replays(&mut tx, replay_bytes).await?;
         }
         tx.commit().await?;
@@ -61,24 +73,33 @@ impl Writer {
     }
 }
 
-async fn apply(db: &mut AnyConnection, write: &Write, at: Timestamp) -> Result<Receipt> {
-    let player = match &write.owner {
-        Some(owner) => Some(players::enrol(db, owner).await?),
-        None => None,
-    };
-    if let Some(token) = write.change.token() {
+fn match_of(write: &Write) -> Option<&Match> {
+    if let Change::Match(played) = &write.change { Some(played) } else { None }
+}
+
+async fn apply(
+    db: &mut AnyConnection,
+    change: &Change,
+    player: Option<i64>,
+    at: Timestamp,
+) -> Result<Receipt> {
+    if let Some(token) = change.token() {
         saves::delete_cut_off_copy(db, token).await?;
     }
-    let is_new = match (&write.change, player) {
-        (Change::Match(played), _) => return matches::add(db, played, at).await,
+    let is_new = match (change, player) {
         (&Change::Fixture { id, score }, _) => tournaments::record(db, id, score).await?,
         (Change::Run(run), Some(player)) => runs::add(db, player, run, at).await?,
         (Change::Game(game), Some(player)) => saves::add(db, player, game, at).await?,
         (Change::Achievement { id }, Some(player)) => achievements::add(db, player, id, at).await?,
-        // A batch's checkpoints share their statements.
-        (Change::Discard { .. } | Change::Checkpoint(_) | Change::Closed { .. }, _) | (_, None) => {
-            false
-        }
+        // A batch's matches share their statements, and so do its checkpoints.
+        (
+            Change::Discard { .. }
+            | Change::Match(_)
+            | Change::Checkpoint(_)
+            | Change::Closed { .. },
+            _,
+        )
+        | (_, None) => false,
     };
     Ok(if is_new { Receipt::Added } else { Receipt::Nothing })
 }

@@ -12,7 +12,7 @@ fn keeping() -> Bench {
 }
 
 fn changes(bench: &mut Bench) -> Vec<Change> {
-    bench.hub.batch(Timestamp(0)).iter().map(|(_, write)| write.change.clone()).collect()
+    bench.hub.batch(Timestamp(0), 128).iter().map(|(_, write)| write.change.clone()).collect()
 }
 
 fn checkpoints(bench: &mut Bench) -> Vec<Checkpoint> {

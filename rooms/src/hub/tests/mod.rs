@@ -141,7 +141,7 @@ fn a_backlog_refuses_its_own_addresss_new_games_and_holds_no_other_write_up() {
     assert_eq!(refused, Response::Refused(Limit::UnstoredResults.refusal()));
 
     cut_off_a_game(&mut bench, 2);
-    assert!(bench.hub.batch(Timestamp(0))[1].1.concerns(PlayerKey([2; 32])));
+    assert!(bench.hub.batch(Timestamp(0), 128)[1].1.concerns(PlayerKey([2; 32])));
     bench.hub.batch_failed(&Refusal::Storage("full".into()));
     assert_eq!(bench.hub.take_unstored(Timestamp(0)).len(), 1001);
 }

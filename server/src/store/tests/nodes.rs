@@ -52,7 +52,7 @@ async fn a_result_that_is_committed_late_is_not_passed_by_the_feed() {
     let db = Database::postgres().await;
     let (slow, quick) = (db.open().await, db.open().await);
     let mut tx = slow.write().await.begin().await.unwrap();
-    results::announce(&mut tx, None, Some(arcade_protocol::RunId(99))).await.unwrap();
+    results::announce(&mut tx, &[], Some(arcade_protocol::RunId(99))).await.unwrap();
     quick.score(1, "Ada", "snake", 1).await.unwrap();
     let last = quick.read().await.last_result().await.unwrap();
     tx.commit().await.unwrap();

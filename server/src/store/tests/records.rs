@@ -11,6 +11,7 @@ on_both!(
     tables_hold_each_nicknames_best,
     ranks_and_pages_of_a_long_table_stay_true_as_rows_come_move_and_go,
     a_ladder_counts_those_who_are_listed,
+    a_batch_of_duels_is_rated_as_if_each_came_alone,
     old_matches_and_replays_go,
     a_shelf_follows_its_player_to_a_paired_one,
     a_daily_is_tried_once,
@@ -132,6 +133,41 @@ async fn a_ladder_counts_those_who_are_listed(db: Database) {
         store.read().await.rating(&name("n300"), Ladder::People).await.unwrap().points,
         3000
     );
+}
+
+async fn a_batch_of_duels_is_rated_as_if_each_came_alone(db: Database) {
+    let (players, mut dice) =
+        ([(1, "Ada"), (2, "Bo"), (3, "Cy"), (4, "Guest")], arcade_games::Dice::new(1));
+    // Some come twice.
+    let duels = [(); 200].map(|()| {
+        let (token, first, other) =
+            (dice.roll(200) as u8, dice.roll(4) as usize, 1 + dice.roll(3) as usize);
+        (
+            NOW,
+            Arc::new(Write {
+                owner: None,
+                change: duel(token, [players[first], players[(first + other) % 4]]),
+            }),
+        )
+    });
+    let mut outcomes = Vec::new();
+    for (store, size) in [(db.open().await, 70), (Store::in_memory().await.unwrap(), 1)] {
+        let (mut receipts, mut careers) = (Vec::new(), Vec::new());
+        for (player, nickname) in &players[..3] {
+            store.claim(*player, nickname).await.unwrap();
+        }
+        for batch in duels.chunks(size) {
+            receipts.extend(store.write().await.commit(batch, u64::MAX).await.unwrap());
+        }
+        for (_, nickname) in &players[..3] {
+            let career = store.read().await.career(nickname, None, NOW).await.unwrap();
+            careers.push((career.standing, career.graph, career.matches, career.rivals));
+        }
+        let written =
+            sqlx::query_scalar::<_, i64>("SELECT written FROM match_replays ORDER BY match_id");
+        outcomes.push((receipts, careers, written.fetch_all(&store.readers).await.unwrap()));
+    }
+    assert_eq!(outcomes[0], outcomes[1]);
 }
 
 async fn old_matches_and_replays_go(db: Database) {

@@ -1,0 +1,162 @@
+//! What duels add to rivalries and to ratings.
+//!
+//! Rows are read by writing them, so that another node waits until this one is done. All nodes take
+//! them in the order of their keys.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
+
+use arcade_protocol::Timestamp;
+use arcade_protocol::v2::{Ladder, Rating};
+use skillratings::Outcomes;
+use sqlx::{AnyConnection, FromRow, Row};
+
+use super::Result;
+use super::sql::{Cell, flag, for_rows, row};
+use crate::skill::{Dealings, Skill};
+
+const ADD_RATINGS: &str = "INSERT INTO ratings
+    (nickname_id, bot, rating, deviation, volatility, games, opponents, played, listed_until) VALUES {}
+    ON CONFLICT (nickname_id, bot) DO UPDATE SET";
+
+/// Each side's new rating, and the points by which it has moved.
+pub(super) type Changes = [(Rating, i16); 2];
+/// By nickname and opponent, of their public duels.
+type AllDealings = BTreeMap<(i64, i64), Dealings>;
+/// By nickname, and whether it is the bots' ladder.
+type Skills = BTreeMap<(i64, bool), Skill>;
+
+/// One between two different nicknames.
+pub(super) struct Duel {
+    pub(super) nicknames: [i64; 2],
+    /// Greater is a win of the first.
+    pub(super) lead: Ordering,
+    pub(super) is_public: bool,
+    /// Where it is rated, if it is.
+    pub(super) ladder: Option<Ladder>,
+    pub(super) at: Timestamp,
+}
+
+impl Duel {
+    /// Each side's nickname, opponent and lead.
+    fn sides(&self) -> [(i64, i64, Ordering); 2] {
+        let [a, b] = self.nicknames;
+        [(a, b, self.lead), (b, a, self.lead.reverse())]
+    }
+
+    /// Each side's key in [`Skills`], if it is rated.
+    fn rated(&self) -> Option<[(i64, bool); 2]> {
+        self.ladder.map(|ladder| self.nicknames.map(|nickname| (nickname, ladder == Ladder::Bots)))
+    }
+
+    fn rate(&self, skills: &mut Skills, dealings: &mut AllDealings) -> Option<Changes> {
+        let keys = self.rated()?;
+        let before = keys.map(|key| skills[&key]);
+        Some([0, 1].map(|side| {
+            let (nickname, opponent, lead) = self.sides()[side];
+            let outcome = match lead {
+                Ordering::Greater => Outcomes::WIN,
+                Ordering::Equal => Outcomes::DRAW,
+                Ordering::Less => Outcomes::LOSS,
+            };
+            let dealt = dealings.entry((nickname, opponent)).or_default();
+            let after;
+            (after, *dealt) = before[side].after(before[1 - side], outcome, *dealt, self.at);
+            skills.insert(keys[side], after);
+            (after.rounded(), after.rounded().points.saturating_sub(before[side].rounded().points))
+        }))
+    }
+}
+
+/// Counts `duels` in their order, and gives the changes of those that are rated.
+pub(super) async fn count(db: &mut AnyConnection, duels: &[Duel]) -> Result<Vec<Option<Changes>>> {
+    let mut dealings = add_to_rivalries(db, duels).await?;
+    let mut skills = take_skills(db, duels).await?;
+    let changes = duels.iter().map(|duel| duel.rate(&mut skills, &mut dealings)).collect();
+
+    let rated: BTreeSet<_> = duels
+        .iter()
+        .filter(|it| it.ladder.is_some())
+        .flat_map(Duel::sides)
+        .map(|it| (it.0, it.1))
+        .collect();
+    let dealt =
+        rated.iter().map(|key| row![key.0, key.1, dealings[key].used, dealings[key].is_counted]);
+    let update = "UPDATE rivalries SET used = column3, is_counted = column4 FROM (VALUES {}) dealt
+                  WHERE nickname_id = column1 AND is_public = TRUE AND opponent_id = column2";
+    for_rows(db, update, dealt.collect()).await?;
+    let update = format!(
+        "{ADD_RATINGS} rating = excluded.rating, deviation = excluded.deviation,
+             volatility = excluded.volatility, games = excluded.games, opponents = excluded.opponents,
+             played = excluded.played, listed_until = excluded.listed_until"
+    );
+    for_rows(db, &update, as_rows(&skills)).await?;
+    Ok(changes)
+}
+
+async fn add_to_rivalries(db: &mut AnyConnection, duels: &[Duel]) -> Result<AllDealings> {
+    let mut tallies = BTreeMap::<_, [i64; 3]>::new();
+    for duel in duels {
+        for (nickname, opponent, lead) in duel.sides() {
+            let [games, wins, losses] =
+                tallies.entry((nickname, duel.is_public, opponent)).or_default();
+            *games += 1;
+            *wins += i64::from(lead.is_gt());
+            *losses += i64::from(lead.is_lt());
+        }
+    }
+    let rows =
+        tallies.into_iter().map(|((nickname, is_public, opponent), [games, wins, losses])| {
+            row![nickname, is_public, opponent, games, wins, losses]
+        });
+    // SQLite returns a whole number as an integer, whatever its column.
+    let upsert = "INSERT INTO rivalries (nickname_id, is_public, opponent_id, games, wins, losses) VALUES {}
+        ON CONFLICT (nickname_id, is_public, opponent_id) DO UPDATE SET
+            games = rivalries.games + excluded.games, wins = rivalries.wins + excluded.wins,
+            losses = rivalries.losses + excluded.losses
+        RETURNING nickname_id, opponent_id, is_public, CAST(used AS DOUBLE PRECISION) AS used, is_counted";
+    let mut dealings = AllDealings::new();
+    for row in for_rows(db, upsert, rows.collect()).await? {
+        if flag(&row, "is_public")? {
+            dealings.insert((row.try_get(0)?, row.try_get(1)?), Dealings::from_row(&row)?);
+        }
+    }
+    Ok(dealings)
+}
+
+async fn take_skills(db: &mut AnyConnection, duels: &[Duel]) -> Result<Skills> {
+    let mut skills = Skills::new();
+    for duel in duels {
+        duel.rated()
+            .into_iter()
+            .flatten()
+            .for_each(|key| _ = skills.entry(key).or_insert(Skill::new(duel.at)));
+    }
+    let take = format!(
+        "{ADD_RATINGS} games = ratings.games
+         RETURNING nickname_id, bot, CAST(rating AS DOUBLE PRECISION) AS rating,
+                   CAST(deviation AS DOUBLE PRECISION) AS deviation, volatility, games, opponents, played"
+    );
+    for row in for_rows(db, &take, as_rows(&skills)).await? {
+        skills.insert((row.try_get(0)?, flag(&row, "bot")?), Skill::from_row(&row)?);
+    }
+    Ok(skills)
+}
+
+fn as_rows(skills: &Skills) -> Vec<Vec<Cell>> {
+    let as_row = |(&(nickname, bot), &skill): (_, &Skill)| {
+        let Skill { rating, deviation, volatility, games, opponents, played } = skill;
+        row![
+            nickname,
+            bot,
+            rating,
+            deviation,
+            volatility,
+            games,
+            opponents,
+            played,
+            skill.listed_until()
+        ]
+    };
+    skills.iter().map(as_row).collect()
+}
