@@ -246,8 +246,7 @@ impl Session {
             }
             Connection::Down { .. } | Connection::Dialling => {}
             _ if self.clock.unanswered_for(now) > patience => {
-                self.errands.push(Errand::Run(LineCommand::HangUp));
-                self.disconnect(LineError::Lost("it stopped answering".into()), now);
+                self.hang_up(LineError::Lost("it stopped answering".into()), now);
             }
             Connection::SigningIn | Connection::Up => self.probe(now),
         }
@@ -291,9 +290,13 @@ impl Session {
     /// Goes on with `node`. Each redirect counts as a failure, so that nodes that disagree are not raced between.
     fn follow(&mut self, node: &str, now: Duration) {
         let why = format!("it has sent you on to {}, to no avail", printable(node));
-        self.errands.push(Errand::Run(LineCommand::HangUp));
-        self.disconnect(LineError::Lost(why), now);
+        self.hang_up(LineError::Lost(why), now);
         ServerAddress::parse_whole(node).into_iter().for_each(|node| self.route.follow(node));
+    }
+
+    fn hang_up(&mut self, why: LineError, now: Duration) {
+        self.errands.push(Errand::Run(LineCommand::HangUp));
+        self.disconnect(why, now);
     }
 
     fn disconnect(&mut self, error: LineError, now: Duration) {
@@ -410,13 +413,11 @@ impl Session {
     fn refused(&mut self, purpose: Purpose, why: Refusal, now: Duration) {
         match (&purpose, self.open_play()) {
             (Purpose::SignIn, _) => {
-                self.errands.push(Errand::Run(LineCommand::HangUp));
-                self.disconnect(LineError::Refused(why.to_string()), now);
+                self.hang_up(LineError::Refused(why.to_string()), now);
             }
             // This node cannot tell where the room is. Another may have it.
             (Purpose::Rejoin, _) if matches!(why, Refusal::Storage(_)) => {
-                self.errands.push(Errand::Run(LineCommand::HangUp));
-                self.disconnect(LineError::Lost(why.to_string()), now);
+                self.hang_up(LineError::Lost(why.to_string()), now);
                 self.route.miss();
             }
             (Purpose::Rejoin, Some(play)) => play.rejoin_refused(why),

@@ -52,11 +52,12 @@ impl Route {
         let Some(roster) = &self.roster else {
             return Errand::Run(LineCommand::Dial(self.address.clone()));
         };
-        let nodes = match self.aim {
-            Aim::Same => vec![self.address.clone()],
+        let mut nodes = match self.aim {
+            Aim::Same => Vec::new(),
             Aim::Another => self.others(),
             Aim::Nearest => self.nodes().to_vec(),
         };
+        nodes.extend(nodes.is_empty().then(|| self.address.clone()));
         Errand::Race(Race { nodes, pass: roster.pass.clone() })
     }
 

@@ -8,7 +8,7 @@ use arcade_games::Setup;
 use arcade_protocol::{PlayerKey, RoomCode, codec};
 use rustc_hash::FxHashMap;
 
-use crate::context::Context;
+use crate::context::{Context, Life};
 use crate::room::Room;
 use crate::{Change, Client, FairQueue, Keeping, Peer};
 
@@ -195,6 +195,8 @@ impl Directory {
         let is_closed = room.is_closed();
         if let Some(at) =
             room.take_checkpoint_time(cx.now).filter(|_| cx.config.keeping != Keeping::Nothing)
+            // A hub that has stopped has no later.
+            && let at = if cx.life == Life::Running { at } else { Duration::ZERO }
             && listed.stale_at.is_none_or(|known| at < known)
             && room.is_kept()
         {

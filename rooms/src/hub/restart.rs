@@ -21,11 +21,11 @@ impl Hub {
             let room = code.and_then(|code| self.rooms.get(code));
             let is_expected = match room.filter(|room| room.is_playing_on(id).is_some()) {
                 Some(room) => room.is_kept(),
-                // It may be on its way back to a seat.
-                None => client
-                    .account
-                    .key()
-                    .is_none_or(|key| self.rooms.of_player(key).next().is_some()),
+                // It may be on its way back to a seat, here or on another node.
+                None => {
+                    let has_seat = |key| self.rooms.of_player(key).next().is_some();
+                    self.rooms.is_own_code.is_some() || client.account.key().is_none_or(has_seat)
+                }
             };
             if !(goes_on && client.has_rules && is_expected) {
                 self.cx.refuse([id], Refusal::ShuttingDown);

@@ -38,13 +38,14 @@ impl Connection {
         let begin = tokio::spawn(async move {
             let (_timer, board) = (timer, BoardId { layout, daily: Some(day) });
             let fresh = engine.with_hub(Hub::draw_secret);
-            let (secret, ranked) = writer.begin_try(board, fresh, owner.as_ref()).await?;
+            let (secret, ranked) =
+                engine.bounded(writer.begin_try(board, fresh, owner.as_ref())).await?;
             let recording = Recording::start(setup, secret).map_err(unreadable)?;
             let game =
                 LoadedGame { recording, ranked, copy: None, daily: Some(DailyTerms::at(day, now)) };
             let is_seated = engine.with_hub(|hub| hub.resume(id, call, game));
             if let Some(owner) = owner.filter(|_| ranked && !is_seated)
-                && let Err(error) = writer.return_try(board, owner.key).await
+                && let Err(error) = engine.bounded(writer.return_try(board, owner.key)).await
             {
                 tracing::error!(%error, "a try at the daily was lost");
             }
@@ -63,18 +64,26 @@ impl Connection {
         let recording = self.simulate(file).await?;
         engine.with_hub(|hub| hub.check_rules(self.handshake.id, recording.replay().setup()))?;
         // While the turn to write is held, no newer state of the game can be committed unseen.
-        let (writer, _timer) = engine.writer(peer).await?;
-        let fresh = engine.with_hub(Hub::draw_secret).token();
-        let (ranked, copy) = writer.continue_game(player, save, fresh).await?;
-        engine.with_hub(|hub| {
-            if copy.is_some_and(|token| hub.has_newer(player, token)) {
-                return Err(gone().into());
+        let ((writer, timer), engine, id) =
+            (engine.writer(peer).await?, engine.clone(), self.handshake.id);
+        // A task of its own, so that a game that gets no room is not held from other servers.
+        let go_on = tokio::spawn(async move {
+            let (_timer, fresh) = (timer, engine.with_hub(Hub::draw_secret).token());
+            let (ranked, copy) = engine.bounded(writer.continue_game(player, save, fresh)).await?;
+            let is_seated = engine.with_hub(|hub| {
+                if copy.is_some_and(|token| hub.has_newer(player, token)) {
+                    return Err(gone());
+                }
+                let daily = day.map(|day| DailyTerms::at(day, engine.clock.wall()));
+                let ranked = ranked && daily.is_none_or(|terms| !terms.open_for.is_zero());
+                Ok(hub.resume(id, call, LoadedGame { recording, ranked, copy, daily }))
+            })?;
+            if let Some(token) = copy.filter(|_| !is_seated) {
+                engine.bounded(writer.release_game(token)).await.ok();
             }
-            let daily = day.map(|day| DailyTerms::at(day, engine.clock.wall()));
-            let ranked = ranked && daily.is_none_or(|terms| !terms.open_for.is_zero());
-            hub.resume(self.handshake.id, call, LoadedGame { recording, ranked, copy, daily });
             Ok(())
-        })
+        });
+        go_on.await.unwrap_or(Err(Refusal::ShuttingDown))
     }
 
     /// The game that a save holds, with fresh luck from here on.

@@ -189,10 +189,16 @@ impl Connection {
     /// Serves the oldest queued call.
     pub(crate) async fn serve_next(&self) {
         let Some((id, call)) = lock(&self.state).queue.front().cloned() else { return };
-        let response = match self.redirect(&call).await {
-            Ok(None) => self.serve(id, call).await,
-            redirected => redirected,
+        let respond = async {
+            Ok(match self.redirect(&call).await {
+                Ok(None) => self.serve(id, call).await,
+                Err(Refusal::Invalid(_)) if call == Call::Request(Request::Shelf) => {
+                    self.serve(id, call).await
+                }
+                redirected => redirected,
+            })
         };
+        let response = self.engine.bounded(respond).await.unwrap_or_else(|error| Err(error.into()));
         let mut state = lock(&self.state);
         state.queue.pop_front();
         state.queue.shrink_to_fit();

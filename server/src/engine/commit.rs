@@ -7,6 +7,7 @@ use std::time::Duration;
 use arcade_protocol::PlayerKey;
 use arcade_rooms::{Peer, Receipt};
 use prometheus::HistogramTimer;
+use tokio::time::{sleep, timeout};
 
 use super::Engine;
 use crate::store::{StoreError, Writer};
@@ -14,6 +15,9 @@ use crate::store::{StoreError, Writer};
 /// How long a shutdown tries the database before it turns to the file.
 const SHUTDOWN_COMMITS: Duration = Duration::from_secs(5);
 
+/// For a node, that is what its lease has left at the least.
+const NODE_SHUTDOWN_COMMITS: Duration = Duration::from_secs(7);
+const RETRY_PERIOD: Duration = Duration::from_millis(100);
 /// Making this many takes about a millisecond, for which no room steps.
 const CHECKPOINTS: usize = 128;
 /// A node may be so far from its database that it commits only every few seconds.
@@ -42,7 +46,7 @@ impl Engine {
                 writer.commit_spooled(kept_bytes).await?;
                 writer.commit(&batch, kept_bytes).await
             };
-            let committed = committed.await;
+            let committed = engine.bounded(committed).await;
             engine.with_hub(|hub| match &committed {
                 Ok(receipts) => hub.batch_committed(receipts),
                 Err(error) => hub.batch_failed(&error.to_refusal()),
@@ -73,14 +77,24 @@ impl Engine {
     /// Commits every write, and puts those that the database does not take in time in a file.
     pub(crate) async fn drain(self: &Arc<Self>) {
         let commit_all = async {
-            while self.with_hub(|hub| hub.has_batch()) && self.commit(Peer::SERVER).await.is_ok() {}
+            while self.with_hub(|hub| hub.has_batch()) {
+                match self.commit(Peer::SERVER).await {
+                    Ok(()) => {}
+                    // The other nodes will not wait for a file.
+                    Err(StoreError::Database(_)) if self.node().is_some() => {
+                        sleep(RETRY_PERIOD).await
+                    }
+                    Err(_) => break,
+                }
+            }
         };
-        tokio::time::timeout(SHUTDOWN_COMMITS, commit_all).await.ok();
+        let patience = if self.node().is_some() { NODE_SHUTDOWN_COMMITS } else { SHUTDOWN_COMMITS };
+        timeout(patience, commit_all).await.ok();
         let rest = self.with_hub(|hub| hub.take_unstored(self.clock.wall()));
         if rest.is_empty() {
             if let Some(node) = self.node() {
                 // Otherwise the others go by its lease.
-                tokio::time::timeout(LEAVING, node.leave()).await.ok();
+                timeout(LEAVING, node.leave()).await.ok();
             }
             return;
         }

@@ -70,6 +70,8 @@ pub(crate) struct Engine {
     pub(crate) alarm_moved: Notify,
     /// Notified when there is a write to commit.
     pub(crate) wrote: Notify,
+    /// Notified when a heartbeat has shown which nodes are left.
+    pub(crate) has_beaten: Notify,
     /// Sent to when the feed of results may have grown, and at a shutdown.
     pub(crate) news: watch::Sender<()>,
     pub(crate) streams: FairSemaphore,
@@ -145,6 +147,7 @@ impl Engine {
             loads: FairSemaphore::new(LOADS, LOADS_PER_ADDRESS),
             alarm_moved: Notify::new(),
             wrote: Notify::new(),
+            has_beaten: Notify::new(),
             news: watch::Sender::new(()),
             streams: FairSemaphore::new(STREAMS, STREAMS_PER_ADDRESS),
             thread: FairSemaphore::new(1, 1),

@@ -12,10 +12,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Engine;
 use crate::lock;
-use crate::store::{Joined, LEASE, Membership, NodeRecord, SLOTS, StoreError};
+use crate::store::{Joined, LEASE, Membership, NodeRecord, SLOTS, StoreError, within};
 
 /// A longer gap between two heartbeats may have been the database's, and so the others' too.
 const LONGEST_GAP: Duration = Duration::from_secs(3);
+/// Work that takes longer has lost its connection.
+const LONGEST_WORK: Duration = Duration::from_secs(60);
 /// How long the rooms of a node that has gone are left to the others in its region.
 const HEAD_START: Duration = Duration::from_secs(2);
 
@@ -42,6 +44,10 @@ pub(super) struct Roster {
 }
 
 impl Roster {
+    fn unbroken_since(&self, now: Duration) -> Duration {
+        self.run.filter(|&(_, last)| now - last <= LONGEST_GAP).map_or(now, |(first, _)| first)
+    }
+
     fn addresses(&self) -> Vec<String> {
         self.nodes.iter().filter(|node| node.is_awake).map(|node| node.address.clone()).collect()
     }
@@ -96,26 +102,39 @@ impl Engine {
             fixtures: hub.fixture_rooms(),
             has_audience: self.has_audience.load(Ordering::Relaxed),
         });
-        let nodes = node.beat(&codec::encode_json(&notice)).await?;
+        let mut nodes = within(LONGEST_GAP * 2, node.beat(&codec::encode_json(&notice))).await?;
         if nodes.iter().all(|it| it.id != node.id()) {
             let (rooms, writes) = self.with_hub(|hub| (hub.room_count(), hub.unstored()));
             tracing::warn!(rooms, writes, "dropping what the other nodes have taken over");
             return self.join(node).await;
         }
-        for expired in self.take_roster(node.id(), nodes) {
-            if node.expel(expired.id).await? {
-                tracing::warn!(
-                    id = expired.id,
-                    address = expired.address,
-                    "a node has gone silent"
-                );
+        for silent in
+            nodes.clone().iter().filter(|it| it.has_expired && self.has_been_heard_for(LEASE))
+        {
+            if within(LONGEST_GAP, node.expel(silent.id)).await? {
+                tracing::warn!(id = silent.id, address = silent.address, "a node has gone silent");
+                nodes.retain(|it| it.id != silent.id);
             }
         }
+        self.take_roster(node.id(), nodes);
+        self.has_beaten.notify_one();
         Ok(())
     }
 
-    /// Gives the nodes that have been silent for a whole lease, while this one was heard.
-    fn take_roster(&self, own: i64, nodes: Vec<NodeRecord>) -> Vec<NodeRecord> {
+    fn has_been_heard_for(&self, time: Duration) -> bool {
+        let now = self.clock.now();
+        now - lock(&self.roster).unbroken_since(now) >= time
+    }
+
+    /// Limits the time of work on a node's database.
+    pub(crate) async fn bounded<T>(
+        &self,
+        work: impl Future<Output = Result<T, StoreError>>,
+    ) -> Result<T, StoreError> {
+        within(if self.node().is_some() { LONGEST_WORK } else { Duration::MAX }, work).await
+    }
+
+    fn take_roster(&self, own: i64, nodes: Vec<NodeRecord>) {
         let (mut notices, now) = (Vec::new(), self.clock.now());
         for other in nodes.iter().filter(|it| it.id != own && it.is_awake) {
             let notice: Notice = codec::decode_json(&other.notice).unwrap_or_default();
@@ -124,10 +143,7 @@ impl Engine {
             notices.push(notice);
         }
         let mut roster = lock(&self.roster);
-        let since =
-            roster.run.filter(|&(_, last)| now - last <= LONGEST_GAP).map_or(now, |run| run.0);
-        let expired =
-            nodes.iter().filter(|it| it.has_expired && now - since >= LEASE).cloned().collect();
+        let since = roster.unbroken_since(now);
         let defers = roster.has_left_a_neighbour(&nodes, self.region());
         let defers_until = if defers { now + HEAD_START } else { roster.defers_until };
         let before = roster.addresses();
@@ -137,7 +153,6 @@ impl Engine {
         if let Some(nodes) = self.nodes().filter(|_| has_changed) {
             self.with_hub(|hub| hub.tell_all(ServerMessage::Nodes(nodes)));
         }
-        expired
     }
 
     /// What a node tells its clients.

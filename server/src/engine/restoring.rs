@@ -2,7 +2,7 @@
 //! shortest match first, and only a client that wants one of those rooms waits for it.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use arcade_protocol::{PlayerKey, Recording, Replay, RoomCode};
@@ -28,20 +28,19 @@ pub(super) struct Restoring {
     rooms: Mutex<HashMap<RoomCode, Awaited>>,
     /// The rooms of other nodes that this one is about to take, or may have taken.
     wanted: Mutex<Vec<String>>,
-    /// Whether this node has found no room left to take, since it became the director.
-    has_found_all: AtomicBool,
+    /// The id under which this node, as the director, has found no room left to take.
+    found_all_as: AtomicI64,
 }
 
 impl Restoring {
     pub(super) fn new(reads_folder: bool) -> Self {
-        let (rooms, wanted, has_found_all) = Default::default();
-        Self { is_known: watch::Sender::new(!reads_folder), rooms, wanted, has_found_all }
+        let (rooms, wanted, found_all_as) = Default::default();
+        Self { is_known: watch::Sender::new(!reads_folder), rooms, wanted, found_all_as }
     }
 
     /// Gives up the rooms that are on their way.
     pub(super) fn forget(&self) {
         lock(&self.rooms).clear();
-        self.has_found_all.store(false, Ordering::Relaxed);
     }
 
     async fn known(&self) {
@@ -51,10 +50,10 @@ impl Restoring {
 
 impl Engine {
     /// Brings back the rooms that are this server's to take: once from a data folder, and from other
-    /// nodes whenever there are some. Tells whether there were. After a failure it can be called again.
+    /// nodes whenever there are some. Tells whether more may wait. After a failure it can be called again.
     pub(crate) async fn restore_rooms(self: &Arc<Self>) -> Result<bool, StoreError> {
         let adopted = match self.node() {
-            Some(_) => self.adopt_orphans().await?,
+            Some(node) => self.bounded(self.adopt_orphans(node.id())).await?,
             None if *self.restoring.is_known.borrow() => return Ok(false),
             None => self.adopt_rooms().await?,
         };
@@ -62,7 +61,7 @@ impl Engine {
         for kept in adopted {
             match RoomImage::parse(&kept.image) {
                 Ok(image) => rooms.push((kept, image)),
-                Err(error) => self.give_up(kept.code, &error.to_string()),
+                Err(error) => self.give_up(kept.code, kept.strikes, &error.to_string()).await,
             }
         }
         rooms.sort_by_key(|(kept, _)| kept.pieces.iter().map(Vec::len).sum::<usize>());
@@ -73,9 +72,9 @@ impl Engine {
         self.restoring.is_known.send_replace(true);
         let count = rooms.len();
         for (kept, image) in rooms {
-            let code = kept.code;
+            let (code, strikes) = (kept.code, kept.strikes);
             if let Err(why) = self.restore_room(kept, image).await {
-                self.give_up(code, &why);
+                self.give_up(code, strikes, &why).await;
             }
             lock(&self.restoring.rooms).remove(&code);
         }
@@ -85,17 +84,19 @@ impl Engine {
             self.with_hub(|hub| hub.expel(&|visitor| blocklist.against(visitor)));
             tracing::info!(rooms = count, "brought rooms back");
         }
-        Ok(count > 0)
+        Ok(self.node().is_some() && count == ADOPTED)
     }
 
-    async fn adopt_orphans(&self) -> Result<Vec<Adopted>, StoreError> {
+    async fn adopt_orphans(&self, id: i64) -> Result<Vec<Adopted>, StoreError> {
         let (mut wanted, directs) =
             (lock(&self.restoring.wanted).clone(), self.store.process().directs());
         let space = self.config.limits.rooms.saturating_sub(self.with_hub(|hub| hub.room_count()));
         if wanted.is_empty() && space > 0 && lock(&self.roster).defers_until <= self.clock.now() {
             wanted =
                 self.store.reader(Peer::SERVER).await.orphans(directs, space.min(ADOPTED)).await?;
-            self.restoring.has_found_all.fetch_or(directs && wanted.is_empty(), Ordering::Relaxed);
+            if directs && wanted.is_empty() {
+                self.restoring.found_all_as.store(id, Ordering::Relaxed);
+            }
             lock(&self.restoring.wanted).clone_from(&wanted);
         }
         if wanted.is_empty() {
@@ -133,7 +134,12 @@ impl Engine {
         is_back.then_some(()).ok_or_else(|| "its players do not fit its match".into())
     }
 
-    fn give_up(&self, code: RoomCode, why: &str) {
+    /// During an upgrade another node may be able to read what this one cannot.
+    async fn give_up(&self, code: RoomCode, strikes: u32, why: &str) {
+        let release = async { self.writer(Peer::SERVER).await?.0.release_room(code).await };
+        if self.node().is_some() && strikes <= MAX_STRIKES && self.bounded(release).await.is_ok() {
+            return tracing::warn!(%code, why, "a room is left to the other nodes");
+        }
         tracing::error!(%code, why, "a room cannot be brought back");
         self.with_hub(|hub| hub.give_up(code));
     }
@@ -145,8 +151,8 @@ impl Engine {
 
     /// Whether this server directs the tournaments, and no room of theirs is still to come back.
     pub(super) fn has_all_fixtures(&self) -> bool {
-        let has_found_all = self.restoring.has_found_all.load(Ordering::Relaxed);
-        (self.node().is_none() || has_found_all) && self.is_restored()
+        let found_all_as = self.restoring.found_all_as.load(Ordering::Relaxed);
+        self.node().is_none_or(|node| node.id() == found_all_as) && self.is_restored()
     }
 
     /// Waits until the room with `code` is back, if there is one to come.

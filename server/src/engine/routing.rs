@@ -42,6 +42,13 @@ impl Engine {
             drop(reader);
             match found {
                 Whereabouts::Nowhere => break,
+                // Neither node knows how all of their games stand.
+                _ if matches!(sought, Sought::Soloist(player) if self.with_hub(|hub| hub.has_solo_room(player))) =>
+                {
+                    return Err(Refusal::Invalid(
+                        "You have games open in other windows. Finish or save one first.".into(),
+                    ));
+                }
                 Whereabouts::At(node) => return Ok(Some(node)),
                 Whereabouts::Moving if began.elapsed() < PATIENCE => sleep(POLL_PERIOD).await,
                 Whereabouts::Moving => {
@@ -58,7 +65,7 @@ impl Engine {
             Sought::Room(code, token) => {
                 hub.has_room(code) || (token.is_none() && !hub.may_guess(peer))
             }
-            Sought::Soloist(player) => hub.has_solo_room(player),
+            Sought::Soloist(_) => false,
         })
     }
 }

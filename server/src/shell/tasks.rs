@@ -23,7 +23,7 @@ const COMMIT_REST_PER_ROOM: Duration = Duration::from_micros(100);
 const LONGEST_COMMIT_REST: Duration = Duration::from_millis(100);
 /// How often the hub is asked whether a checkpoint is due.
 const CHECKPOINT_POLL: Duration = Duration::from_millis(250);
-/// How often the database is looked at for an operator's doings, tournaments' matches and rooms to take.
+/// How often the database is looked at for an operator's doings, and for the matches of tournaments.
 const ATTENDING_PERIOD: Duration = Duration::from_millis(250);
 const HEARTBEAT: Duration = Duration::from_secs(1);
 const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(60);
@@ -132,8 +132,10 @@ async fn restore_rooms(engine: &Arc<Engine>) {
     loop {
         let restored = engine.restore_rooms().await;
         trouble.note(&restored, "bring rooms back");
-        if !matches!(restored, Ok(true)) {
-            sleep(ATTENDING_PERIOD).await;
+        match restored {
+            Ok(true) => {}
+            Ok(false) => engine.has_beaten.notified().await,
+            Err(_) => sleep(RETRY_PERIOD).await,
         }
     }
 }
@@ -163,7 +165,7 @@ impl Trouble {
 
 async fn attend(engine: Arc<Engine>) {
     loop {
-        if let Err(error) = engine.attend().await {
+        if let Err(error) = engine.bounded(engine.attend()).await {
             tracing::debug!(%error, "cannot follow the operator and the tournaments");
         }
         sleep(ATTENDING_PERIOD).await;
@@ -179,7 +181,10 @@ async fn keep_house(engine: Arc<Engine>) {
             let matches = writer.prune_matches(kept_matches, recent_replay_bytes).await?;
             Ok::<_, StoreError>(writer.prune_replays(recent_replay_bytes).await? || matches)
         };
-        let has_more = piece.await.inspect_err(|error| tracing::debug!(%error, "no housekeeping"));
+        let has_more = engine
+            .bounded(piece)
+            .await
+            .inspect_err(|error| tracing::debug!(%error, "no housekeeping"));
         sleep(if matches!(has_more, Ok(true)) { HOUSEKEEPING_REST } else { HOUSEKEEPING_PERIOD })
             .await;
     }

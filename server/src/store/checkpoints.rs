@@ -26,15 +26,17 @@ pub(crate) struct Adopted {
     pub(crate) pieces: Vec<Vec<u8>>,
 }
 
-/// Stores checkpoints of different rooms, as those of the process `holder`.
+/// Stores checkpoints of different rooms, as those of a `node`, or else of the data folder's `keeper`. A
+/// node holds even its last ones until it leaves, so that none is written once another has the room.
 pub(super) async fn put(
     db: &mut AnyConnection,
     all: &[(Timestamp, &Checkpoint)],
-    holder: i64,
+    node: Option<i64>,
+    keeper: i64,
 ) -> Result<()> {
     let heads = all.iter().filter_map(|(at, kept)| Some((at, kept.code, kept.head.as_ref()?)));
     let heads = heads.map(|(at, code, head)| {
-        let (holder, soloist) = ((!head.is_last).then_some(holder), key_of(head.soloist));
+        let (holder, soloist) = (node.or((!head.is_last).then_some(keeper)), key_of(head.soloist));
         let (code, image) = (code.to_string(), head.image.as_str());
         row![code, holder, head.is_awaited, head.strikes, at.0, image, soloist, head.is_fixture]
     });
@@ -136,6 +138,14 @@ impl Writer {
         let adopted = with_pieces(&mut tx, taken).await?;
         tx.commit().await?;
         Ok(adopted)
+    }
+
+    /// Leaves a room that this node has taken to the others.
+    pub(crate) async fn release_room(&self, code: RoomCode) -> Result<()> {
+        let query =
+            sqlx::query("UPDATE checkpoints SET held_by = NULL WHERE code = $1 AND held_by = $2");
+        query.bind(code.to_string()).bind(self.folder.process.keeper()).execute(&self.pool).await?;
+        Ok(())
     }
 
     /// Takes over those of the [`Reader::orphans`] that no other node has taken since. A commit that

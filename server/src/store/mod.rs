@@ -166,6 +166,12 @@ pub(crate) enum StoreError {
     Fenced,
 }
 
+/// Gives `work` on another machine's database a `limit`. Nothing else would end the wait for one that has
+/// vanished, and whoever waits holds a turn.
+pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
+    tokio::time::timeout(limit, work).await.unwrap_or(Err(sqlx::Error::PoolTimedOut.into()))
+}
+
 impl StoreError {
     pub(crate) fn to_refusal(&self) -> Refusal {
         match self {

@@ -131,6 +131,7 @@ impl Writer {
         tx.commit().await?;
         let codes: Vec<String> =
             sqlx::query_scalar("SELECT code FROM checkpoints").fetch_all(&self.pool).await?;
+        node.directs.store(false, Ordering::Relaxed);
         node.id.store(id, Ordering::Relaxed);
         Ok(Joined { slot, taken: codes.iter().filter_map(|code| code.parse().ok()).collect() })
     }

@@ -13,9 +13,10 @@ use url::Url;
 
 use super::{Backend, Folder, OpenError, Process, Spool, Store, cause};
 
-/// A read takes a connection, and gives it back only after one more round trip.
 pub(super) const READERS: usize = 8;
-const SPARE_CONNECTIONS: usize = 4;
+/// For each pool. A connection is given back only after one more round trip, which on a line that has
+/// died takes minutes.
+const SPARE_CONNECTIONS: usize = 2;
 /// How long a connection may take to open, or to show that it is still alive.
 const PATIENCE: Duration = Duration::from_secs(3);
 /// One that has been idle for this long is tried before it is used.
@@ -92,13 +93,14 @@ impl DatabaseUrl {
     }
 
     fn pool(&self, connections: usize) -> sqlx::Result<AnyPool> {
-        let pool = (AnyPoolOptions::new().max_connections(connections as u32))
-            .acquire_timeout(PATIENCE)
-            .test_before_acquire(false)
-            .before_acquire(|db, state| {
-                Box::pin(async move { Ok(state.idle_for < FRESH || db.ping().await.is_ok()) })
-            })
-            .after_connect(|db, _| Box::pin(async { db.execute(SETTINGS).await.map(drop) }));
+        let pool = (AnyPoolOptions::new()
+            .max_connections((connections + SPARE_CONNECTIONS) as u32))
+        .acquire_timeout(PATIENCE)
+        .test_before_acquire(false)
+        .before_acquire(|db, state| {
+            Box::pin(async move { Ok(state.idle_for < FRESH || db.ping().await.is_ok()) })
+        })
+        .after_connect(|db, _| Box::pin(async { db.execute(SETTINGS).await.map(drop) }));
         Ok(pool.connect_lazy_with(self.options()?))
     }
 
@@ -129,8 +131,8 @@ impl Store {
         let spool = folder.map(spool).transpose()?.unwrap_or_default();
         url.migrated().await?.close().await.ok();
         let open = async {
-            let folder = Folder { spool, process: Process::of_node(url.pool(2)?), _in_use: None };
-            let (writer, readers) = (url.pool(2)?, url.pool(READERS + SPARE_CONNECTIONS)?);
+            let folder = Folder { spool, process: Process::of_node(url.pool(1)?), _in_use: None };
+            let (writer, readers) = (url.pool(1)?, url.pool(READERS)?);
             Self::new(Backend::Postgres, writer, readers, folder).await
         };
         open.await.map_err(|error| url.failed(&error))

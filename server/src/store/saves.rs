@@ -101,6 +101,14 @@ impl Writer {
         Ok(())
     }
 
+    /// Lets any process continue the cut-off game with `token` again.
+    pub(crate) async fn release_game(&self, token: Token) -> Result<()> {
+        let query =
+            sqlx::query("UPDATE saves SET held_by = NULL WHERE token = $1 AND held_by = $2");
+        query.bind(&token.0[..]).bind(self.folder.process.number()).execute(&self.pool).await?;
+        Ok(())
+    }
+
     /// False if another process has taken the save's ranked continuation.
     async fn move_to_copy(&self, save: SaveId, token: Token, fresh: Token) -> Result<bool> {
         let mut tx = self.begin().await?;

@@ -60,8 +60,8 @@ impl Writer {
             Change::Checkpoint(kept) => Some((*at, kept)),
             _ => None,
         });
-        let holder = node.unwrap_or(self.folder.process.keeper());
-        checkpoints::put(&mut tx, &kept.collect::<Vec<_>>(), holder).await?;
+        checkpoints::put(&mut tx, &kept.collect::<Vec<_>>(), node, self.folder.process.keeper())
+            .await?;
         if writes.iter().any(|(_, write)| matches!(write.change, Change::Run(_))) {
             runs::prune_replays(&mut tx, replay_bytes).await?;
         }

@@ -130,3 +130,24 @@ async fn a_database_100_ms_away_holds_no_match_up() {
     })
     .await;
 }
+
+#[tokio::test]
+#[ignore = "needs pg_virtualenv"]
+async fn rooms_go_to_their_own_region_and_one_that_cannot_be_read_is_not_deleted_at_once() {
+    let database = new_database().await;
+    let [far, mut leaving, near] =
+        ["us", "eu", "eu"].map(|it| Node::start(&database, &format!("--region {it}")));
+    far.until_fellows(2).await;
+    let mut hosts = Vec::new();
+    for key in 1..=5 {
+        let mut wire = leaving.served.wire(key).await;
+        wire.enter(Entry::Host(dual())).await;
+        hosts.push(wire);
+    }
+    assert!(leaving.served.process.end_by("TERM").success());
+    near.served.until_metric("rooms", 5).await;
+
+    let newer = "INSERT INTO checkpoints VALUES ('AAAAA', NULL, TRUE, 0, 0, '{}')";
+    PgConnection::connect(&database).await.unwrap().execute(newer).await.unwrap();
+    eventually(async || count(&database, "checkpoints WHERE strikes > 2").await == 1).await;
+}

@@ -112,6 +112,11 @@ async fn a_solo_game_that_was_dropped_on_one_node_is_continued_once_through_anot
     soon(playing.enter(load.clone())).await.unwrap();
     assert!(playing.session.play().unwrap().status().ranked);
     assert!(matches!(refusal(soon(player(&c, 1).enter(load)).await), Refusal::NotFound(_)));
+
+    let mut other_window = c.served.wire(1).await;
+    other_window.enter(Entry::Start(single())).await;
+    let daily = Entry::Daily(arcade_games::courses().next().unwrap().0);
+    assert!(refusal(soon(player(&c, 1).enter(daily)).await).to_string().contains("other windows"));
 }
 
 #[tokio::test]
