@@ -353,11 +353,13 @@ BEGIN
     DELETE FROM stretches WHERE (board, days, first_day, demerit, run_id)
         = (head.board, head.days, head.first_day, head.demerit, head.run_id);
     LOOP
+        -- With the upper bound inside, the scan would go on through every row that ties with it.
         SELECT count(*) INTO head.length FROM (
-            SELECT FROM bests WHERE board = head.board AND days = head.days AND first_day = head.first_day
+            SELECT demerit, run_id FROM bests
+            WHERE board = head.board AND days = head.days AND first_day = head.first_day
               AND (demerit, run_id) >= (head.demerit, head.run_id)
-              AND (demerit, run_id) < (coalesce(tail.demerit, highest), coalesce(tail.run_id, highest))
-            ORDER BY demerit, run_id LIMIT 2049) counted;
+            ORDER BY demerit, run_id LIMIT 2049) counted
+        WHERE (demerit, run_id) < (coalesce(tail.demerit, highest), coalesce(tail.run_id, highest));
         EXIT WHEN head.length <= 2048;
         head.length = 1024;
         INSERT INTO stretches VALUES (head.*);

@@ -158,14 +158,17 @@ async fn rows_better_than(
     span: Span,
     place: Place,
 ) -> Result<u32> {
+    // The limit is a stretch's. With the upper bound in its place, PostgreSQL would scan all that tie.
     let query = sqlx::query_scalar(
         "WITH begun AS (SELECT demerit, run_id, length FROM stretches
                         WHERE board = $1 AND days = $2 AND first_day = $3
                           AND (demerit, run_id) <= ($4, $5))
          SELECT (SELECT sum(length) FROM begun) - own.length
-              + (SELECT count(*) FROM bests WHERE board = $1 AND days = $2 AND first_day = $3
-                   AND (demerit, run_id) >= (own.demerit, own.run_id)
-                   AND (demerit, run_id) < ($4, $5))
+              + (SELECT count(*) FROM (
+                     SELECT demerit, run_id FROM bests WHERE board = $1 AND days = $2 AND first_day = $3
+                       AND (demerit, run_id) >= (own.demerit, own.run_id)
+                     ORDER BY demerit, run_id LIMIT 2048) stretch
+                 WHERE (demerit, run_id) < ($4, $5))
          FROM (SELECT * FROM begun ORDER BY demerit DESC, run_id DESC LIMIT 1) own",
     );
     let query = query.bind(board).bind(span.days).bind(span.first_day);
