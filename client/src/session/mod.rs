@@ -26,6 +26,7 @@ pub(crate) use self::calls::Purpose;
 use self::clock::Clock;
 use self::play::Outgoing;
 pub use self::play::Play;
+#[cfg(feature = "screens")]
 pub(crate) use self::route::Roster;
 use self::route::Route;
 pub(crate) use self::transport::{Errand, Race, welcome_in};
@@ -197,6 +198,7 @@ impl Session {
     }
 
     /// The nodes that it knows of, which another session with the same arcade can start from.
+    #[cfg(feature = "screens")]
     pub(crate) fn roster(&mut self) -> &mut Option<Roster> {
         &mut self.route.roster
     }
