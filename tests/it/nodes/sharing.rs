@@ -113,6 +113,9 @@ async fn a_solo_game_that_was_dropped_on_one_node_is_continued_once_through_anot
     assert!(playing.session.play().unwrap().status().ranked);
     assert!(matches!(refusal(soon(player(&c, 1).enter(load)).await), Refusal::NotFound(_)));
 
+    // The other nodes know of a room from its first checkpoint on.
+    let kept = format!("checkpoints WHERE code = '{}'", playing.session.play().unwrap().code());
+    eventually(async || count(&database, &kept).await == 1).await;
     let mut other_window = c.served.wire(1).await;
     other_window.enter(Entry::Start(single())).await;
     let daily = Entry::Daily(arcade_games::courses().next().unwrap().0);
