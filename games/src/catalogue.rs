@@ -109,6 +109,12 @@ macro_rules! catalogue {
                 match self { $(Self::$variant(game) => game.is_alive(seat),)+ }
             }
 
+            /// See [`Simulation::is_safe`].
+            #[doc(hidden)]
+            pub fn is_safe(&self, seat: SeatId, inputs: &[Input]) -> bool {
+                match self { $(Self::$variant(game) => game.is_safe(seat, inputs),)+ }
+            }
+
             /// What the first seat has achieved so far.
             pub fn record(&self) -> Record {
                 match self { $(Self::$variant(game) => game.record(),)+ }

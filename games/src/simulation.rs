@@ -49,6 +49,12 @@ pub trait Simulation: Clone + Debug + Eq + Serialize + DeserializeOwned + 'stati
         true
     }
 
+    /// Whether a step with these `inputs` of `seat` is sure not to put it out, whatever the others
+    /// press. It only spares a room from trying the step, so `false` is never wrong.
+    fn is_safe(&self, _seat: SeatId, _inputs: &[Input]) -> bool {
+        false
+    }
+
     /// The computer player that a lobby can seat.
     fn computer(_seed: u64) -> Option<Box<dyn Agent>> {
         None

@@ -2,6 +2,7 @@
 
 mod autopilot;
 mod feats;
+mod risk;
 mod rival;
 mod rules;
 mod setup;
@@ -9,6 +10,7 @@ mod setup;
 mod tests;
 
 pub use autopilot::Autopilot;
+pub(crate) use risk::is_safe;
 pub use rival::{Rival, Skill};
 pub use rules::{Cue, Game, Snake};
 pub use setup::{Mode, Setup, Speed};

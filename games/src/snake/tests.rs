@@ -197,6 +197,18 @@ fn wandering_duel(setup: Setup, seed: u64) -> (Luck, Vec<(Vec<KeyEvent>, Luck)>)
     (first, ticks)
 }
 
+#[test]
+fn a_snake_is_safe_unless_a_way_that_it_may_take_is_blocked_or_contested() {
+    let safe = |picture: &str, keys: &[Key]| {
+        let inputs: Vec<_> =
+            keys.iter().map(|&key| KeyEvent::press(Seat::First, key).into()).collect();
+        is_safe(&board(picture), Seat::First.into(), &inputs)
+    };
+    assert!(safe(">A..B< ......", &[Key::Down]));
+    assert!(!safe(">A..B< ......", &[Key::Up]));
+    assert!(!safe(">A.B<. ......", &[]));
+}
+
 fn duel_setups() -> impl Strategy<Value = Setup> {
     (4..12u8, 2..9u8).prop_map(|(width, height)| Setup {
         width,
@@ -247,6 +259,23 @@ proptest! {
             other => other,
         };
         prop_assert_eq!(mirror.outcome, expected);
+    }
+
+    #[test]
+    fn a_snake_that_is_called_safe_survives_whatever_the_other_does(setup in duel_setups(), seed: u64) {
+        let (first, ticks) = wandering_duel(setup, seed);
+        let (mut game, mut dice) = (Game::start(&setup, first), first.dice());
+        for (keys, luck) in ticks {
+            let mut press = |seat| KeyEvent::press(seat, Direction::ALL[dice.roll(4) as usize].key());
+            let (mut next, own) = (game.clone(), [press(Seat::First), press(Seat::First)]);
+            for own in [&own[..], &[], &own[..1]] {
+                let inputs: Vec<_> = own.iter().map(|&key| key.into()).collect();
+                let is_safe = is_safe(&next, Seat::First.into(), &inputs) && next.outcome.is_none();
+                next.step(&[own, &[press(Seat::Second)]].concat(), luck, &mut |_| {});
+                prop_assert!(!(is_safe && next.snakes[0].crashed));
+            }
+            game.step(&keys, luck, &mut |_| {});
+        }
     }
 
     #[test]

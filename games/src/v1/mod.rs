@@ -88,10 +88,10 @@ impl Game {
     }
 }
 
-/// Makes each classic game a [`Simulation`](crate::Simulation), given its number of seats and
-/// which of them are alive.
+/// Makes each classic game a [`Simulation`](crate::Simulation), given its number of seats, and
+/// which of them are alive and safe.
 macro_rules! simulations {
-    ($($game:ty: $seats:expr, $is_alive:expr;)+) => {$(
+    ($($game:ty: $seats:expr, $is_alive:expr, $is_safe:expr;)+) => {$(
         impl crate::Simulation for $game {
             const NAME: &'static str = <Self as Rules>::NAME;
             const VERSION: u16 = <Self as Rules>::VERSION;
@@ -122,6 +122,10 @@ macro_rules! simulations {
                 $is_alive(self, seat.index())
             }
 
+            fn is_safe(&self, seat: SeatId, inputs: &[Input]) -> bool {
+                $is_safe(self, seat, inputs)
+            }
+
             fn record(&self) -> Record {
                 Rules::record(self)
             }
@@ -139,9 +143,10 @@ macro_rules! simulations {
 
 simulations! {
     crate::snake::Game: |game: &Self| game.snakes.len(),
-        |game: &Self, seat: usize| game.snakes.get(seat).is_some_and(|snake| !snake.crashed);
-    crate::trek::Game: |_| 1, |_, _| true;
-    crate::nightmare::Game: |_| 1, |_, _| true;
+        |game: &Self, seat: usize| game.snakes.get(seat).is_some_and(|snake| !snake.crashed),
+        crate::snake::is_safe;
+    crate::trek::Game: |_| 1, |_, _| true, |_, _, _| true;
+    crate::nightmare::Game: |_| 1, |_, _| true, |_, _, _| true;
 }
 
 fn spec(terms: Terms) -> Spec {

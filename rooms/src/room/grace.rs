@@ -130,7 +130,9 @@ impl Series {
         let has_grace = |it: &&mut Member| it.recipient().is_some_and(Recipient::takes_runs);
         for member in self.members.iter_mut().filter(has_grace) {
             let keys = member.safe_keys(&trial, tick);
-            if member.inputs.through >= tick || member.grace.waited.left(rate, now) < cost {
+            let is_settled = member.inputs.through >= tick
+                || member.seats.iter().all(|&seat| game.is_safe(seat, &keys));
+            if is_settled || member.grace.waited.left(rate, now) < cost {
                 continue;
             }
             let next = match keys.is_empty() {
