@@ -138,6 +138,7 @@ struct Sample {
     server: Usage,
     players: Usage,
     database: Option<Work>,
+    /// Since the sample before.
     tally: Tally,
     at: Instant,
 }
@@ -151,7 +152,7 @@ impl Sample {
             lateness: Lateness::read(serving.metrics).await?,
             server: Usage::of(serving.process.0.id())?,
             players: Usage::of(std::process::id())?,
-            tally: crowd.tally.borrow().clone(),
+            tally: crowd.tally.borrow_mut().take(),
             at: Instant::now(),
         })
     }
@@ -237,14 +238,15 @@ fn report(args: &Args, idle: &Usage, start: &Sample, end: &Sample) -> Result<()>
     let spec = args.game.setup().spec()?;
     let (rooms, seats) = (f64::from(args.rooms), spec.seats as f64);
     let seconds = (end.at - start.at).as_secs_f64();
-    let steps = (end.tally.steps - start.tally.steps) as f64;
-    let bytes = (end.tally.bytes - start.tally.bytes) as f64;
-    let snapshots = end.tally.snapshots - start.tally.snapshots;
+    let steps = end.tally.steps as f64;
+    let bytes = end.tally.bytes as f64;
+    let snapshots = end.tally.snapshots;
     ensure!(snapshots > 0, "no snapshot came, so the games went unchecked");
     let within = |countdown: &Range<Instant>| {
         countdown.end.min(end.at).saturating_duration_since(countdown.start.max(start.at))
     };
-    let counting_down = end.tally.countdowns.iter().map(within).sum::<Duration>().as_secs_f64();
+    let countdowns = start.tally.countdowns.iter().chain(&end.tally.countdowns);
+    let counting_down = countdowns.map(within).sum::<Duration>().as_secs_f64();
     let player_seconds = rooms * seats * seconds;
     let owed = (player_seconds - counting_down) * f64::from(spec.ticks_per_second);
     let cpu = end.server.cpu() - start.server.cpu();
@@ -257,7 +259,7 @@ fn report(args: &Args, idle: &Usage, start: &Sample, end: &Sample) -> Result<()>
         idle.rss_kb / 1024.0,
         (end.server.stolen - start.server.stolen) / seconds,
     );
-    let mut turns = end.tally.opponent_turns[start.tally.opponent_turns.len()..].to_vec();
+    let mut turns = end.tally.opponent_turns.clone();
     turns.sort_unstable();
     let turn_ms = |percent: usize| {
         Some(rounded(turns.get(turns.len() * percent / 100)?.as_secs_f64() * 1e3, 1))

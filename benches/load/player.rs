@@ -32,7 +32,7 @@ const LEAD: Duration = Duration::from_millis(25);
 pub(crate) type Presses = Rc<RefCell<[VecDeque<Instant>; 2]>>;
 
 /// What all players together have received.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Tally {
     pub(crate) steps: u64,
     pub(crate) bytes: u64,
@@ -44,6 +44,13 @@ pub(crate) struct Tally {
     pub(crate) opponent_turns: Vec<Duration>,
     /// Solo players wait for this, so that all are at their busiest together.
     pub(crate) has_begun: bool,
+}
+
+impl Tally {
+    /// Counts anew. A copy would hold the players up, and their burst afterwards would make the server late.
+    pub(crate) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self { has_begun: self.has_begun, ..Self::default() })
+    }
 }
 
 pub(crate) struct Player {
