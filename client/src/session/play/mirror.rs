@@ -46,15 +46,17 @@ impl Mirror {
         state: RoomState,
         now: Duration,
     ) -> Option<Self> {
+        let spec = round.setup.spec().ok()?;
+        let opponent = opponent(spec, &seats);
         Some(Self {
             round: round.number,
-            spec: round.setup.spec().ok()?,
+            spec,
             setup: round.setup,
             seats,
             state,
             state_came: now,
             v1_status: OnceCell::new(),
-            prediction: Prediction::new(round.game, round.tick, round.luck),
+            prediction: Prediction::new(round.game, round.tick, round.luck, opponent),
             cues: Vec::new(),
         })
     }
@@ -101,7 +103,7 @@ impl Mirror {
     fn set_round(&mut self, Round { number, setup, game, tick, luck }: Round) -> Change {
         (self.spec, self.setup) = (setup.spec().unwrap_or(self.spec), setup);
         if std::mem::replace(&mut self.round, number) != number {
-            self.prediction = Prediction::new(game, tick, luck);
+            self.prediction = Prediction::new(game, tick, luck, opponent(self.spec, &self.seats));
             return Change::NewRound;
         }
         if self.is_solo() {
@@ -116,6 +118,11 @@ impl Mirror {
     pub(super) fn show_next(&mut self) {
         self.prediction.advance(&mut keep_cue(&mut self.cues));
     }
+}
+
+/// The other seat of a duel, for one of its two players.
+fn opponent(spec: Spec, own: &[SeatId]) -> Option<SeatId> {
+    spec.seat_ids().find(|seat| !own.contains(seat)).filter(|_| !spec.has_lobby && !own.is_empty())
 }
 
 fn keep_cue(cues: &mut Vec<Cue>) -> impl FnMut(Cue) {

@@ -8,6 +8,7 @@ mod prediction;
 mod real_time;
 mod solo;
 mod spectator;
+mod swerve;
 
 use std::time::Duration;
 

@@ -7,6 +7,8 @@ use arcade_protocol::Tick;
 use arcade_protocol::limits::KEYS_PER_TICK;
 use arcade_protocol::v2::TimedInput;
 
+use super::swerve::swerve;
+
 /// Ticks saturate here. Only a faulty server's get so far.
 const LAST: Tick = Tick(u32::MAX);
 
@@ -21,6 +23,10 @@ pub(super) struct Prediction {
     taken: usize,
     /// How many of the newest of `pending` have not been sent.
     unsent: usize,
+    /// Of a duellist.
+    opponent: Option<SeatId>,
+    /// The opponent's turns that the shown game has guessed, and no step has settled.
+    swerves: VecDeque<TimedInput>,
     shown: Tick,
     /// The furthest tick that has been shown. A duel goes back from it at a pause, and the ticks up
     /// to it then show again without their cues.
@@ -36,7 +42,7 @@ pub(super) struct Prediction {
 }
 
 impl Prediction {
-    pub(super) fn new(game: Game, tick: Tick, luck: Vec<Luck>) -> Self {
+    pub(super) fn new(game: Game, tick: Tick, luck: Vec<Luck>, opponent: Option<SeatId>) -> Self {
         Self {
             current: game.clone(),
             previous: game.clone(),
@@ -46,6 +52,8 @@ impl Prediction {
             pending: VecDeque::new(),
             taken: 0,
             unsent: 0,
+            opponent,
+            swerves: VecDeque::new(),
             shown: tick,
             sounded: tick,
             is_stale: false,
@@ -96,6 +104,7 @@ impl Prediction {
     /// Drops all own inputs, and shows the confirmed game.
     pub(super) fn rewind(&mut self) {
         self.pending.clear();
+        self.swerves.clear();
         (self.shown, self.taken, self.unsent, self.is_stale) = (self.tick, 0, 0, false);
         self.current.clone_from(&self.confirmed);
         self.previous.clone_from(&self.confirmed);
@@ -141,8 +150,11 @@ impl Prediction {
         let Some(luck) = self.next_luck() else { return };
         self.shown = self.shown + 1;
         let count = self.due(self.taken, self.shown);
-        let inputs: Vec<Input> = self.upcoming().take(count).collect();
+        let mut inputs: Vec<Input> = self.upcoming().take(count).collect();
         self.taken += count;
+        let turn = self.opponent.and_then(|seat| swerve(&self.current, &inputs, luck, seat));
+        self.swerves.extend(turn.map(|input| TimedInput { tick: self.shown, input }));
+        inputs.extend(turn);
         self.previous.clone_from(&self.current);
         let cue = if self.reach(self.shown) { cue } else { &mut |_| {} };
         self.current.advance(&inputs, luck, cue);
@@ -166,9 +178,11 @@ impl Prediction {
         self.luck.push_back(revealed);
         let luck = self.luck.pop_front().unwrap_or(revealed);
         self.tick = self.tick + 1;
-        let guessed = self.pending.range(..self.due(0, self.tick)).map(|timed| &timed.input);
-        let was_right = guessed.eq(inputs);
         let is_own = |input: &&Input| own.contains(&input.seat) && !input.key.is_rooms();
+        let guessed = self.swerves.pop_front_if(|timed| timed.tick <= self.tick);
+        let pressed = self.pending.range(..self.due(0, self.tick));
+        let was_right = pressed.map(|timed| &timed.input).eq(inputs.iter().filter(is_own))
+            && guessed.iter().map(|timed| &timed.input).eq(inputs.iter().filter(|it| !is_own(it)));
         let acknowledged = inputs.iter().filter(is_own).count();
         self.pending.drain(..acknowledged.min(self.pending.len()));
         self.taken = self.taken.saturating_sub(acknowledged);
@@ -200,6 +214,7 @@ impl Prediction {
         }
         let target = std::mem::replace(&mut self.shown, self.tick);
         self.taken = 0;
+        self.swerves.clear();
         self.current.clone_from(&self.confirmed);
         while self.shown < target && self.has_luck() {
             self.advance(&mut |_| {});
