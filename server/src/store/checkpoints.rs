@@ -3,10 +3,11 @@
 
 use std::collections::HashMap;
 
-use arcade_protocol::{PlayerKey, RoomCode, Timestamp, codec};
+use arcade_protocol::{PlayerKey, RoomCode, Timestamp, Token, codec};
 use arcade_rooms::Checkpoint;
+use serde::Serialize;
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, Row};
+use sqlx::{AnyConnection, AnyPool, Row};
 
 use super::sql::{Cell, Flag, built, for_rows, row, unsigned};
 use super::{Reader, Result, Writer, key_of};
@@ -70,9 +71,28 @@ pub(super) async fn delete(db: &mut AnyConnection, codes: &[String]) -> Result<(
 /// Deletes the checkpoints of the rooms that `player` is in.
 pub(super) async fn delete_of(db: &mut AnyConnection, player: PlayerKey) -> Result<()> {
     let query = sqlx::query_scalar("SELECT code FROM checkpoints WHERE image LIKE $1");
-    let codes =
-        query.bind(format!("%{}%", codec::encode_json(&player))).fetch_all(&mut *db).await?;
+    let codes = query.bind(mention_of(&player)).fetch_all(&mut *db).await?;
     delete(db, &codes).await
+}
+
+/// Whether a solo room that `keeper` does not hold has `player`'s game with `token`. Any cut-off copy
+/// is then older, and the room may yet go on.
+pub(super) async fn has_elsewhere(
+    pool: &AnyPool,
+    keeper: i64,
+    player: PlayerKey,
+    token: Token,
+) -> Result<bool> {
+    let query = sqlx::query(
+        "SELECT 1 FROM checkpoints WHERE soloist = $1 AND held_by IS DISTINCT FROM $2 AND image LIKE $3",
+    );
+    let query = query.bind(&player.0[..]).bind(keeper).bind(mention_of(&token));
+    Ok(query.fetch_optional(pool).await?.is_some())
+}
+
+/// The pattern of an image that holds `value`.
+fn mention_of(value: &impl Serialize) -> String {
+    format!("%{}%", codec::encode_json(value))
 }
 
 /// The rooms that [`TAKEN`] has given, with their replays.

@@ -47,9 +47,7 @@ impl Writer {
 
 impl Reader {
     pub(crate) async fn last_result(&self) -> Result<i64> {
-        Ok(sqlx::query_scalar("SELECT coalesce(max(id), 0) FROM results")
-            .fetch_one(&self.pool)
-            .await?)
+        self.latest().await.map(|(.., result)| result)
     }
 
     /// The next few results after number `last`, with their numbers. One that has since been removed

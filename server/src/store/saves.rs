@@ -8,10 +8,12 @@ use arcade_protocol::v2::Day;
 use arcade_protocol::{PlayerKey, SaveId, SaveInfo, Shelf, Timestamp, Token};
 use arcade_rooms::StoredGame;
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, Row};
+use sqlx::{AnyConnection, AnyPool, Row};
 
 use super::sql::flag;
-use super::{Reader, Result, StoreError, Writer, extras, not_found, record, token};
+use super::{
+    Process, Reader, Result, StoreError, Writer, checkpoints, extras, not_found, record, token,
+};
 
 /// A player keeps this many saves, and as many cut-off games.
 const KEPT_GAMES: i64 = 5;
@@ -81,21 +83,23 @@ impl Writer {
         let row = row.ok_or_else(gone)?;
         let (token, ranked): (Token, bool) = (token(&row)?, flag(&row, "ranked")?);
         if flag(&row, "cut_off")? {
-            self.hold(save, row.try_get("held_by")?).await?;
+            self.hold(save, &row, player).await?;
             return Ok((ranked, Some(token)));
         }
         let is_first = ranked && self.move_to_copy(save, token, fresh).await?;
         Ok((is_first, is_first.then_some(token)))
     }
 
-    /// Takes a cut-off game over from `holder`, unless another process is playing it.
-    async fn hold(&self, save: SaveId, holder: Option<i64>) -> Result<()> {
-        let process = &self.folder.process;
+    /// Takes over the cut-off game in `row`, unless it is another process's to play.
+    async fn hold(&self, save: SaveId, row: &AnyRow, player: PlayerKey) -> Result<()> {
+        let (process, holder) = (&self.folder.process, row.try_get::<Option<i64>, _>("held_by")?);
         let take = sqlx::query(
             "UPDATE saves SET held_by = $1 WHERE id = $2 AND held_by IS NOT DISTINCT FROM $3",
         );
         let take = take.bind(process.number()).bind(save.0).bind(holder);
-        if process.is_other(holder) || take.execute(&self.pool).await?.rows_affected() == 0 {
+        if is_elsewhere(&self.pool, process, row, player).await?
+            || take.execute(&self.pool).await?.rows_affected() == 0
+        {
             return Err(not_found("That game is being played in another window."));
         }
         Ok(())
@@ -172,7 +176,7 @@ impl Reader {
         for row in query.bind(&player.0[..]).fetch_all(&self.pool).await? {
             match flag(&row, "cut_off")? {
                 false => shelf.saves.push(save_info(&row)?),
-                true if self.folder.process.is_other(row.try_get("held_by")?) => {}
+                true if is_elsewhere(&self.pool, &self.folder.process, &row, player).await? => {}
                 true if is_offered(token(&row)?) => shelf.cut_off.push(save_info(&row)?),
                 true => {}
             }
@@ -180,6 +184,17 @@ impl Reader {
         let unnamed = self.unnamed_runs(player).await?;
         Ok(Shelf { unnamed, achievements: self.achievements(player).await?, ..shelf })
     }
+}
+
+/// Whether another process plays the cut-off game in `row`, or has left a checkpoint of it.
+async fn is_elsewhere(
+    pool: &AnyPool,
+    process: &Process,
+    row: &AnyRow,
+    player: PlayerKey,
+) -> Result<bool> {
+    Ok(process.is_other(row.try_get("held_by")?)
+        || checkpoints::has_elsewhere(pool, process.keeper(), player, token(row)?).await?)
 }
 
 fn save_info(row: &AnyRow) -> sqlx::Result<SaveInfo> {

@@ -9,8 +9,11 @@ use std::sync::Arc;
 
 use arcade_games::{Record, SeatId};
 use arcade_protocol::v2::{Cause, Ladder};
-use arcade_protocol::{Nickname, Placing, PlayerKey, Secret, TableQuery, Timestamp, Token};
+use arcade_protocol::{
+    Nickname, Placing, PlayerKey, RoomCode, Secret, TableQuery, Timestamp, Token,
+};
 use arcade_rooms::{Change, Entrant, Match, Owner, Peer, Receipt, Run, StoredGame, Write};
+use serde_json::json;
 use sqlx::{Connection, Executor};
 use tempfile::TempDir;
 
@@ -140,6 +143,14 @@ fn game(token: u8, cut_off: bool) -> Change {
         record,
         file: vec![1],
     })
+}
+
+/// Of the first player's solo game with token 7.
+fn checkpoint(code: RoomCode, is_fixture: bool) -> Change {
+    let head = json!({ "image": json!(Token([7; 16])).to_string(), "is_awaited": true, "is_last": false,
+                       "strikes": 0, "soloist": key(1), "is_fixture": is_fixture });
+    let kept = json!({ "code": code, "head": head, "first_piece": 0, "pieces": ["AQ==", "Ag=="] });
+    Change::Checkpoint(serde_json::from_value(kept).unwrap())
 }
 
 /// A rated duel that the first has won.

@@ -1,17 +1,7 @@
 //! What only PostgreSQL has: nodes, and the copy of a data folder.
 
-use arcade_protocol::RoomCode;
-use serde_json::json;
-
 use super::*;
 use crate::store::{StoreError, Whereabouts, copy, results};
-
-fn checkpoint(code: RoomCode, is_fixture: bool) -> Change {
-    let head = json!({ "image": json!(Token([7; 16])).to_string(), "is_awaited": true, "is_last": false,
-                       "strikes": 0, "soloist": key(1), "is_fixture": is_fixture });
-    let kept = json!({ "code": code, "head": head, "first_piece": 0, "pieces": ["AQ==", "Ag=="] });
-    Change::Checkpoint(serde_json::from_value(kept).unwrap())
-}
 
 #[tokio::test]
 #[ignore = "needs pg_virtualenv"]

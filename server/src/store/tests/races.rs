@@ -13,6 +13,7 @@ on_both!(
     a_migration,
     a_nickname,
     a_saves_ranked_continuation,
+    a_cut_off_game_with_a_newer_checkpoint,
     a_daily_try,
     a_rating_change,
     a_runs_row_and_its_place_in_the_feed,
@@ -68,6 +69,22 @@ async fn a_saves_ranked_continuation(db: Database) {
             async |store: &Store| store.read().await.shelf(key(player), |_| true).await.unwrap();
         assert_eq!(offered(&a).await.cut_off.len() + offered(&b).await.cut_off.len(), 2);
     }
+}
+
+async fn a_cut_off_game_with_a_newer_checkpoint(db: Database) {
+    let ((a, b), code) = (two(&db).await, "AAAAA".parse().unwrap());
+    let offered = async || b.read().await.shelf(key(1), |_| true).await.unwrap().cut_off;
+    a.put(Some(1), game(7, true)).await.unwrap();
+    let save = offered().await[0].id;
+    let go_on = async || b.write().await.continue_game(key(1), save, Token([9; 16])).await;
+
+    a.put(None, checkpoint(code, false)).await.unwrap();
+    a.put(Some(1), game(8, true)).await.unwrap();
+    assert!(matches!(&offered().await[..], [other] if other.id != save));
+    assert!(go_on().await.is_err());
+
+    a.put(None, Change::Closed { code }).await.unwrap();
+    assert_eq!(go_on().await.unwrap(), (true, Some(Token([7; 16]))));
 }
 
 async fn a_daily_try(db: Database) {
