@@ -20,11 +20,11 @@ pub(super) struct Directory {
     by_opener: Index<Peer>,
     /// The public rooms that take strangers, by their encoded set-up.
     waiting: Index<Vec<u8>>,
-    wakes: BTreeSet<(Duration, RoomCode)>,
+    wakes: Agenda,
     /// The solo rooms with a step that is due.
     runnable: FairQueue<RoomCode>,
     /// When each room's checkpoint is due. A room that is not open has one to delete.
-    stale: BTreeSet<(Duration, RoomCode)>,
+    stale: Agenda,
     /// Which codes it may draw, where others draw some too.
     pub(super) is_own_code: Option<Box<dyn Fn(RoomCode) -> bool + Send>>,
 }
@@ -63,6 +63,24 @@ impl<K: Ord + Clone> Index<K> {
 
     fn remove(&mut self, key: K, code: RoomCode) {
         self.0.remove(&(key, Some(code)));
+    }
+}
+
+/// Rooms in the order of a time.
+#[derive(Default)]
+struct Agenda(BTreeSet<(Duration, RoomCode)>);
+
+impl Agenda {
+    fn due(&self, now: Duration) -> impl Iterator<Item = RoomCode> {
+        self.0.iter().take_while(move |(at, _)| *at <= now).map(|&(_, code)| code)
+    }
+
+    /// Moves the entry of `code`, whose time its room has `noted`.
+    fn shift(&mut self, code: RoomCode, noted: &mut Option<Duration>, to: Option<Duration>) {
+        if *noted != to {
+            std::mem::replace(noted, to).map(|at| self.0.remove(&(at, code)));
+            self.0.extend(to.map(|at| (at, code)));
+        }
     }
 }
 
@@ -111,14 +129,11 @@ impl Directory {
     }
 
     pub(super) fn next_wake(&self) -> Option<(Duration, RoomCode)> {
-        self.wakes.first().copied()
+        self.wakes.0.first().copied()
     }
 
     pub(super) fn due(&self, now: Duration) -> impl Iterator<Item = &Room> {
-        self.wakes
-            .iter()
-            .take_while(move |(at, _)| *at <= now)
-            .filter_map(|&(_, code)| self.get(code))
+        self.wakes.due(now).filter_map(|code| self.get(code))
     }
 
     pub(super) fn has_runnable(&self) -> bool {
@@ -200,8 +215,7 @@ impl Directory {
             && listed.stale_at.is_none_or(|known| at < known)
             && room.is_kept()
         {
-            listed.stale_at.replace(at).map(|known| self.stale.remove(&(known, code)));
-            self.stale.insert((at, code));
+            self.stale.shift(code, &mut listed.stale_at, Some(at));
         }
         match (std::mem::replace(&mut listed.is_waiting, room.takes_strangers()), listed.is_waiting)
         {
@@ -216,17 +230,12 @@ impl Directory {
         }
         let later_step = step.filter(|&due| due > cx.now);
         let wake = room.next_wake().into_iter().chain(later_step).min().filter(|_| !is_closed);
-        if wake != listed.wake {
-            listed.wake.map(|at| self.wakes.remove(&(at, code)));
-            self.wakes.extend(wake.map(|at| (at, code)));
-            listed.wake = wake;
-        }
+        self.wakes.shift(code, &mut listed.wake, wake);
         if is_closed {
             room.close("The players have left.", cx);
             listed.players.iter().for_each(|key| self.by_player.remove(key.0, code));
             self.by_opener.remove(listed.opener, code);
-            listed.stale_at.map(|at| self.stale.remove(&(at, code)));
-            self.stale.extend(listed.is_stored.then_some((cx.now, code)));
+            self.stale.shift(code, &mut listed.stale_at, listed.is_stored.then_some(cx.now));
             self.by_code.remove(&code);
         }
         result.ok()
@@ -237,22 +246,22 @@ impl Directory {
 impl Directory {
     /// The rooms whose checkpoint is due, longest first.
     pub(super) fn stale(&self, now: Duration) -> impl Iterator<Item = RoomCode> {
-        self.stale.iter().take_while(move |(at, _)| *at <= now).map(|&(_, code)| code)
+        self.stale.due(now)
     }
 
     /// Takes the room whose checkpoint has been due for longest.
     pub(super) fn next_stale(&mut self, now: Duration) -> Option<RoomCode> {
         self.stale(now).next()?;
-        self.stale.pop_first().map(|(_, code)| code)
+        self.stale.0.pop_first().map(|(_, code)| code)
     }
 
     /// The store may hold a checkpoint of `code`, and it is out of date.
     pub(super) fn make_stale(&mut self, code: RoomCode) {
         if let Some(listed) = self.by_code.get_mut(&code) {
-            listed.stale_at.replace(Duration::ZERO).map(|at| self.stale.remove(&(at, code)));
+            self.stale.shift(code, &mut listed.stale_at, Some(Duration::ZERO));
             listed.is_stored = true;
         }
-        self.stale.insert((Duration::ZERO, code));
+        self.stale.0.insert((Duration::ZERO, code));
     }
 
     /// The checkpoint of `code` was not committed.
@@ -264,7 +273,7 @@ impl Directory {
     /// What makes the store's checkpoint of `code` true.
     pub(super) fn checkpoint(&mut self, code: RoomCode, cx: &Context) -> Change {
         let Some(listed) = self.by_code.get_mut(&code) else { return Change::Closed { code } };
-        listed.stale_at.take().map(|at| self.stale.remove(&(at, code)));
+        self.stale.shift(code, &mut listed.stale_at, None);
         listed.is_stored = true;
         if listed.room.is_kept() {
             return Change::Checkpoint(listed.room.checkpoint(listed.opener, cx));

@@ -44,6 +44,11 @@ impl Hub {
         }
     }
 
+    /// Whether it has not [shut down](Self::shut_down).
+    pub fn is_running(&self) -> bool {
+        self.cx.life == Life::Running
+    }
+
     /// Opens a room from its checkpoint. False if that cannot be.
     pub fn restore(
         &mut self,
@@ -53,7 +58,7 @@ impl Hub {
         strikes: u32,
         wall: Timestamp,
     ) -> bool {
-        if self.has_room(code) || self.cx.life != Life::Running {
+        if self.has_room(code) || !self.is_running() {
             return true;
         }
         let (opener, players) = (image.opener, image.players());

@@ -100,7 +100,6 @@ struct State {
     hub: Hub,
     dispatcher: Dispatcher,
     alarm: Duration,
-    is_shut_down: bool,
 }
 
 impl State {
@@ -151,12 +150,7 @@ impl Engine {
             news: watch::Sender::new(()),
             streams: FairSemaphore::new(STREAMS, STREAMS_PER_ADDRESS),
             thread: FairSemaphore::new(1, 1),
-            state: Mutex::new(State {
-                hub,
-                dispatcher,
-                alarm: Duration::ZERO,
-                is_shut_down: false,
-            }),
+            state: Mutex::new(State { hub, dispatcher, alarm: Duration::ZERO }),
         }
     }
 
@@ -205,12 +199,12 @@ impl Engine {
     pub(crate) fn connect(&self, client: Client, dialect: Dialect, sink: Arc<dyn Sink>) -> bool {
         let (id, nodes) = (client.id, self.nodes());
         self.with_state(|state| {
-            if !state.is_shut_down {
+            if state.hub.is_running() {
                 state.dispatcher.add(id, client.peer, dialect, sink);
                 state.hub.connect(client);
                 nodes.into_iter().for_each(|nodes| state.hub.tell(id, ServerMessage::Nodes(nodes)));
             }
-            !state.is_shut_down
+            state.hub.is_running()
         })
     }
 
@@ -261,15 +255,12 @@ impl Engine {
     }
 
     pub(crate) fn is_shut_down(&self) -> bool {
-        lock(&self.state).is_shut_down
+        !lock(&self.state).hub.is_running()
     }
 
     /// See [`Hub::shut_down`].
     pub(crate) fn close_rooms(&self, is_planned: bool) {
-        self.with_state(|state| {
-            state.is_shut_down = true;
-            state.hub.shut_down(is_planned);
-        });
+        self.with_hub(|hub| hub.shut_down(is_planned));
         self.news.send_replace(());
     }
 }
