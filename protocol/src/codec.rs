@@ -25,10 +25,15 @@ impl DecodeError {
     }
 }
 
+/// Most messages fit, and are then written with one allocation.
+const USUAL_BYTES: usize = 64;
+
 /// A message in the binary encoding.
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
-    bincode::serde::encode_to_vec(message, config::standard())
-        .expect("messages hold only what bincode can write")
+    let mut bytes = Vec::with_capacity(USUAL_BYTES);
+    bincode::serde::encode_into_std_write(message, &mut bytes, config::standard())
+        .expect("messages hold only what bincode can write");
+    bytes
 }
 
 /// A message in the JSON encoding, or one of the handshake.

@@ -201,8 +201,12 @@ async fn upgrade(
         let (read, tcp) = (parts.read_buf.to_vec(), parts.io.into_inner());
         let (local, peer) = (tcp.local_addr().ok()?, caller.ip.into());
         let upgraded = Box::new(Upgraded { tcp, read, local, peer, invite_address, has_cookie });
-        let (engine, open) = (server.engine.clone(), server.connections.subscribe());
-        Some(tokio::spawn(websocket::run(engine, upgraded, (caller, open, server))))
+        let open = server.connections.subscribe();
+        // A task of its own carries none of this one's state.
+        Some(tokio::spawn(async move {
+            websocket::run(server.engine.clone(), upgraded).await;
+            drop((caller, open, server));
+        }))
     });
     accepted
 }

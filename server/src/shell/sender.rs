@@ -6,13 +6,10 @@
 
 use std::collections::VecDeque;
 use std::io::{self, IoSlice};
-use std::pin::Pin;
 use std::sync::{Arc, Mutex};
-use std::task::{Context, Poll};
 
 use arcade_protocol::Encoding;
 use socket2::SockRef;
-use tokio::io::AsyncWrite;
 use tokio::net::tcp::OwnedWriteHalf;
 use tokio::sync::Notify;
 use tokio_tungstenite::tungstenite::Bytes;
@@ -104,6 +101,19 @@ impl Sender {
 
     pub(super) fn is_behind(&self) -> bool {
         lock(&self.queue).is_behind
+    }
+
+    /// Sends one of the WebSocket library's own frames, such as a pong. It is taken whole, so it
+    /// cannot land inside a message.
+    pub(super) fn send_control(&self, frame: &[u8]) -> io::Result<()> {
+        let mut queue = lock(&self.queue);
+        if queue.is_behind && !queue.is_closed && !queue.fits(self.limit) {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
+        queue.tail.extend_from_slice(frame);
+        drop(queue);
+        self.flush();
+        Ok(())
     }
 
     /// Waits until the connection's task has to write. False once the engine has closed it.
@@ -216,31 +226,6 @@ impl Sink for Sender {
     fn close(&self) {
         lock(&self.queue).is_closed = true;
         self.work.notify_one();
-    }
-}
-
-/// Where the WebSocket library writes its own frames, such as pongs. It takes each one whole, so
-/// none can land inside a message.
-pub(super) struct ControlWriter(pub(super) Arc<Sender>);
-
-impl AsyncWrite for ControlWriter {
-    fn poll_write(self: Pin<&mut Self>, _: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        let mut queue = lock(&self.0.queue);
-        if queue.is_behind && !queue.is_closed && !queue.fits(self.0.limit) {
-            return Poll::Ready(Err(io::ErrorKind::OutOfMemory.into()));
-        }
-        queue.tail.extend_from_slice(bytes);
-        drop(queue);
-        self.0.flush();
-        Poll::Ready(Ok(bytes.len()))
-    }
-
-    fn poll_flush(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
     }
 }
 

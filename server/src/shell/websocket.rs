@@ -7,31 +7,26 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use super::greeting;
 use arcade_protocol::v2::Answer;
 use arcade_protocol::{
     Challenge, ClientMessage, Encoding, Refusal, Secret, ServerMessage, Welcome, codec,
 };
 use arcade_rooms::{ConnectionId, Limit, Meter, Peer, Rate};
 use futures_util::future::OptionFuture;
-use futures_util::{SinkExt, StreamExt};
 use serde::Serialize;
-use tokio::io::Join;
 use tokio::net::TcpStream;
-use tokio::net::tcp::OwnedReadHalf;
 use tokio::time::{Instant, sleep, timeout};
-use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 
-use super::sender::{ControlWriter, Sender};
+use super::frames::Frames;
+use super::greeting;
+use super::sender::Sender;
 use crate::connection::{Connection, Handshake};
 use crate::engine::{Engine, Frame, Sink};
 
-/// The library's default is 128 KiB for each connection, and most messages are a few bytes.
-const READ_BUFFER_BYTES: usize = 128;
 /// How long a closing connection gets to deliver its last messages, and to finish its writes.
 const CLOSING: Duration = Duration::from_secs(1);
 /// A close frame's reason has room for no more.
@@ -110,8 +105,6 @@ impl Stop {
     }
 }
 
-type Stream = WebSocketStream<Join<OwnedReadHalf, ControlWriter>>;
-
 /// What the loops of one connection share.
 struct Socket {
     engine: Arc<Engine>,
@@ -122,41 +115,37 @@ struct Socket {
 /// A connection that has shaken hands.
 struct Open {
     socket: Socket,
-    stream: Stream,
+    frames: Frames,
     connection: Connection,
     encoding: Encoding,
 }
 
-/// Runs a connection, and keeps `_guards` until it has closed.
-pub(super) async fn run(engine: Arc<Engine>, upgraded: Box<Upgraded>, _guards: impl Send) {
+/// Runs a connection until it has closed.
+pub(super) async fn run(engine: Arc<Engine>, upgraded: Box<Upgraded>) {
     // What happens once is boxed, so that its state is not carried for the connection's whole life.
     let Some(mut open) = Box::pin(open(engine, upgraded)).await else { return };
-    let Open { socket, stream, connection, encoding } = &mut *open;
+    let Open { socket, frames, connection, encoding } = &mut *open;
     let Err(stop) = tokio::select! {
         biased;
-        stop = socket.read(stream, connection, *encoding) => stop,
+        stop = socket.read(frames, connection, *encoding) => stop,
         stop = socket.write() => stop,
         stop = socket.serve(connection) => stop,
     };
-    Box::pin(timeout(CLOSING, socket.close(stream, Some(connection), stop))).await.ok();
+    Box::pin(timeout(CLOSING, socket.close(frames, Some(connection), stop))).await.ok();
 }
 
 /// Shakes hands, or closes the connection.
 async fn open(engine: Arc<Engine>, upgraded: Box<Upgraded>) -> Option<Box<Open>> {
     let Upgraded { tcp, read, local, peer, invite_address, has_cookie } = *upgraded;
     let limits = &engine.config.limits;
-    let config = (WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES))
-        .max_message_size(Some(limits.message_bytes))
-        .max_frame_size(Some(limits.message_bytes));
     let (reader, writer) = tcp.into_split();
     let sender = Sender::new(writer, limits.outgoing_bytes);
-    let io = tokio::io::join(reader, ControlWriter(sender.clone()));
-    let mut stream = Stream::from_partially_read(io, read, Role::Server, Some(config)).await;
+    let mut frames = Frames::new(reader, read, sender.clone(), limits.message_bytes);
     let socket = Socket { engine, sender, peer };
-    match socket.greet(&mut stream, local, invite_address, has_cookie).await {
-        Ok((connection, encoding)) => Some(Box::new(Open { socket, stream, connection, encoding })),
+    match socket.greet(&mut frames, local, invite_address, has_cookie).await {
+        Ok((connection, encoding)) => Some(Box::new(Open { socket, frames, connection, encoding })),
         Err(stop) => {
-            timeout(CLOSING, socket.close(&mut stream, None, stop)).await.ok();
+            timeout(CLOSING, socket.close(&mut frames, None, stop)).await.ok();
             None
         }
     }
@@ -165,12 +154,12 @@ async fn open(engine: Arc<Engine>, upgraded: Box<Upgraded>) -> Option<Box<Open>>
 impl Socket {
     async fn greet(
         &self,
-        stream: &mut Stream,
+        frames: &mut Frames,
         local: SocketAddr,
         invite_address: Option<String>,
         has_cookie: bool,
     ) -> Result<(Connection, Encoding), Stop> {
-        let first = timeout(self.engine.config.limits.handshake, self.first_message(stream)).await;
+        let first = timeout(self.engine.config.limits.handshake, self.first_message(frames)).await;
         let first = first.map_err(|_| Stop::Past(Limit::Handshake))??;
         let text = if let Message::Text(text) = &first { Some(text.as_str()) } else { None };
         let challenge = Challenge(Secret::random().0);
@@ -195,9 +184,9 @@ impl Socket {
     }
 
     /// Control frames may come at any time, and the library answers them.
-    async fn first_message(&self, stream: &mut Stream) -> Result<Message, Stop> {
+    async fn first_message(&self, frames: &mut Frames) -> Result<Message, Stop> {
         loop {
-            let frame = stream.next().await.ok_or(Stop::Finished)?.map_err(Stop::Broken)?;
+            let frame = frames.next().await.map_err(Stop::Broken)?;
             self.engine.turn(self.peer).await;
             match frame {
                 Message::Ping(_) | Message::Pong(_) => {}
@@ -210,7 +199,7 @@ impl Socket {
     /// Passes the client's messages on, and notices its silence.
     async fn read(
         &self,
-        stream: &mut Stream,
+        frames: &mut Frames,
         connection: &Connection,
         encoding: Encoding,
     ) -> Result<Infallible, Stop> {
@@ -218,19 +207,19 @@ impl Socket {
         let (mut last_heard, mut idle_check) =
             (engine.clock.now(), pin!(sleep(limits.idle / IDLE_PARTS)));
         let (mut allowed, mut prompt) = (Meter::default(), Meter::default());
-        let allowed_rate = Rate::per_second(limits.messages_per_second, MESSAGE_BURST_SECONDS);
-        let prompt_rate = Rate::with_burst(PROMPT_MESSAGES_PER_SECOND, PROMPT_BURST);
         loop {
             let frame = tokio::select! {
                 biased;
-                frame = stream.next() => frame.ok_or(Stop::Finished)?.map_err(Stop::Broken)?,
+                frame = frames.next() => frame.map_err(Stop::Broken)?,
                 () = &mut idle_check => {
-                    let wait = Box::pin(self.check_idle(stream, &mut last_heard)).await?;
+                    let wait = self.check_idle(frames, &mut last_heard)?;
                     idle_check.as_mut().reset(Instant::now() + wait);
                     continue;
                 }
             };
             last_heard = engine.clock.now();
+            let allowed_rate = Rate::per_second(limits.messages_per_second, MESSAGE_BURST_SECONDS);
+            let prompt_rate = Rate::with_burst(PROMPT_MESSAGES_PER_SECOND, PROMPT_BURST);
             let cost = 1 + (frame.len() / BYTES_PER_MESSAGE) as u32;
             if allowed.left(allowed_rate, last_heard) == 0 {
                 if !connection.is_in_lockstep() {
@@ -270,11 +259,7 @@ impl Socket {
     }
 
     /// Pings a quiet client or gives it up, and tells when to look again.
-    async fn check_idle(
-        &self,
-        stream: &mut Stream,
-        last_heard: &mut Duration,
-    ) -> Result<Duration, Stop> {
+    fn check_idle(&self, frames: &mut Frames, last_heard: &mut Duration) -> Result<Duration, Stop> {
         let (idle, now) = (self.engine.config.limits.idle, self.engine.clock.now());
         if self.sender.is_behind() {
             // A ping would wait behind the rest, and the writing has a time limit of its own.
@@ -283,7 +268,7 @@ impl Socket {
         let quiet = now.saturating_sub(*last_heard);
         let wait = next_idle_check(quiet, idle).ok_or(Stop::Past(Limit::Idle))?;
         if quiet >= idle / IDLE_PARTS {
-            stream.send(Message::Ping(Default::default())).await.map_err(Stop::Broken)?;
+            frames.ping().map_err(Stop::Broken)?;
         }
         Ok(wait)
     }
@@ -323,26 +308,24 @@ impl Socket {
 
     /// Sends a close frame after all that waits, and reads until the client has closed too:
     /// closing with unread input would reset the connection, and lose what was just sent.
-    async fn close(&self, stream: &mut Stream, connection: Option<&Connection>, stop: Stop) {
+    async fn close(&self, frames: &mut Frames, connection: Option<&Connection>, stop: Stop) {
         // After a fault the library must not read on: it would take in a frame that it has refused.
         let is_readable = !matches!(stop, Stop::Broken(_));
         let frame = stop.close_frame(&self.engine, self.peer);
         tracing::debug!(reason = frame.reason.as_str(), "closed a connection");
         let say_goodbye = async {
-            stream.close(Some(frame)).await.ok();
-            // If the client closed first, this sends the library's answer.
-            stream.flush().await.ok();
+            frames.close(frame);
             while self.sender.is_behind() {
                 self.sender.writable().await?;
                 self.sender.write_some()?;
             }
-            if is_readable {
-                while let Some(Ok(_)) = stream.next().await {
-                    self.engine.turn(self.peer).await;
-                }
-                return Ok(0);
+            if !is_readable {
+                return frames.discard().await;
             }
-            tokio::io::copy(stream.get_mut(), &mut tokio::io::sink()).await
+            while frames.next().await.is_ok() {
+                self.engine.turn(self.peer).await;
+            }
+            Ok(())
         };
         // The engine lets go first, so that no message follows the close frame.
         let (_, _) = tokio::join!(biased; OptionFuture::from(connection.map(Connection::close)), say_goodbye);
