@@ -19,8 +19,8 @@ const SOLO_SLICE: Duration = Duration::from_millis(1);
 const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
 const RETRY_PERIOD: Duration = Duration::from_secs(1);
 /// The rest after a commit, so that on a busy server many writes share the next.
-const COMMIT_REST_PER_ROOM: Duration = Duration::from_micros(100);
-const LONGEST_COMMIT_REST: Duration = Duration::from_millis(100);
+const COMMIT_REST_PER_ROOM: Duration = Duration::from_micros(250);
+const LONGEST_COMMIT_REST: Duration = Duration::from_millis(250);
 /// How often the hub is asked whether a checkpoint is due.
 const CHECKPOINT_POLL: Duration = Duration::from_millis(250);
 /// How often the database is looked at for an operator's doings, and for the matches of tournaments.
