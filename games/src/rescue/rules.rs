@@ -31,14 +31,14 @@ const OFFER_WAIT: u16 = 75;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Setup {}
 
-/// A run in progress.
+/// A run in progress. Two parts are boxed, since the largest game sets the size of every room.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Game {
-    pub course: Course,
+    pub course: Box<Course>,
     pub ticks: u32,
     pub wave: Wave,
     /// After a wave, the posts to crew. `None` among them keeps the cadets on the bridge.
-    pub offer: Option<Offer<Option<Upgrade>>>,
+    pub offer: Option<Box<Offer<Option<Upgrade>>>>,
     pub ship: Ship,
     pub helm: Helm,
     pub beam: Option<Beam>,
@@ -182,7 +182,7 @@ impl Game {
         self.course.ask(TICKS_PER_SECOND);
         let choices: Vec<_> = self.wave.upgrades(&self.ship).map(Some).chain([None]).collect();
         let can_crew = self.cadets >= Upgrade::CREW && choices.len() > 1;
-        self.offer = can_crew.then(|| Offer::new(choices, OFFER_WAIT));
+        self.offer = can_crew.then(|| Offer::new(choices, OFFER_WAIT).into());
     }
 
     fn fly(&mut self, pressed: &[Key], cue: &mut dyn FnMut(Cue)) {
@@ -217,7 +217,7 @@ impl Simulation for Game {
 
     fn start(_: &Setup, luck: Luck) -> Self {
         let mut game = Self {
-            course: Course::new(luck, 0),
+            course: Course::new(luck, 0).into(),
             ticks: 0,
             wave: Wave::new(1, luck),
             offer: None,
@@ -289,7 +289,7 @@ impl Simulation for Game {
 
     fn is_sound(&self) -> bool {
         self.course.is_sound()
-            && self.offer.iter().all(Offer::is_sound)
+            && self.offer.as_deref().is_none_or(Offer::is_sound)
             && self.ship.is_sound()
             && self.helm.is_sound()
             && self.beam.iter().all(|it| it.age < Beam::LIFE_TICKS && it.tip.is_within(SCREEN))

@@ -21,8 +21,8 @@ use crate::lock;
 
 /// A frame of this size is shared between its recipients, and a smaller one is copied.
 const LARGE_BYTES: usize = 4096;
-/// The most buffer that is kept while nothing waits.
-const IDLE_BYTES: usize = 64;
+/// What is allocated for the frames of one write. None is kept while nothing waits.
+const USUAL_BYTES: usize = 128;
 /// The system's own send buffer is one part in this many of the limit.
 const SYSTEM_SHARE: usize = 4;
 
@@ -188,6 +188,7 @@ impl Sink for Sender {
             queue.seal_tail();
         }
         if payload.len() < LARGE_BYTES {
+            queue.tail.reserve(USUAL_BYTES.saturating_sub(queue.tail.len()));
             write_header(&mut queue.tail);
             queue.tail.extend_from_slice(payload);
         } else {
@@ -215,7 +216,7 @@ impl Sink for Sender {
             // After a failure the connection's task tries again, and meets the same one.
             // The runtime's record of whether the socket is ready would only be a cache miss.
             queue.tail.drain(..SockRef::from(self.tcp.as_ref()).send(&queue.tail).unwrap_or(0));
-            queue.tail.shrink_to(IDLE_BYTES);
+            queue.tail.shrink_to_fit();
         }
         if !(queue.chunks.is_empty() && queue.tail.is_empty()) {
             queue.is_behind = true;
