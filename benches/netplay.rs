@@ -83,6 +83,7 @@ fn figures_of(tally: &Tally) -> Map<String, Value> {
     let figures = [
         ("turns", json!(tally.turns)),
         ("on_cell_fraction", json!(tally.per_turn(tally.on_cell))),
+        ("dropped_per_1000_turns", per_1000(tally.dropped)),
         ("desyncs", json!(tally.desyncs)),
         ("key_to_picture_ms", spread(&tally.key_to_picture)),
         ("opponent_turn_ms", spread(&tally.opponent_turns)),

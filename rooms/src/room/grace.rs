@@ -2,7 +2,7 @@
 //!
 //! A step that would put a seat out waits until the seat's keys for it are known, for as long as
 //! its player has credit. And after a late key or a wait a player steers by a wrong picture for a
-//! moment, so a press of theirs that is certain death then counts as a release.
+//! moment, so a press of theirs that kills before they could answer it counts as a release.
 //!
 //! A step is tried with the player's own keys alone, as their client does it. So the client foresees
 //! a wait, and says that no more keys will come. Nothing waits for a danger that the others have only
@@ -13,6 +13,7 @@ use std::time::Duration;
 use arcade_games::{Game, Input, Luck, SeatId};
 use arcade_protocol::{Recording, Tick};
 
+use super::input_queue::InputQueue;
 use super::member::{Member, Recipient};
 use super::series::Series;
 use crate::{Meter, Rate};
@@ -22,7 +23,8 @@ const CREDIT_MS: u32 = 1000;
 const REFILL_MS_PER_SECOND: u32 = 200;
 /// How long a picture counts as wrong after a late key or a wait.
 const ASTRAY_TICKS: u32 = 8;
-/// How long another's key counts as too new to have been answered.
+/// How long a surprise counts as too new to have been answered: another's key, or the cell on which
+/// one's own late key has landed.
 const UNSEEN_TICKS: u32 = 4;
 /// How often [`Past`] is renewed. The keys just before that count as seen.
 const PAST_TICKS: u32 = 64;
@@ -76,10 +78,12 @@ impl Trial<'_> {
     }
 
     /// Whether the last of `keys` puts its seat out sooner, and before a later key could take
-    /// effect. The rules take one of a seat's presses in each step.
-    fn is_fatal(&self, keys: &[Input]) -> bool {
+    /// effect. The rules take one of a seat's presses in each step. One that `is_blind` came late
+    /// with no other behind it, so its player has yet to see where it leads.
+    fn is_fatal(&self, keys: &[Input], is_blind: bool) -> bool {
         let Some((last, before)) = keys.split_last() else { return false };
-        let steps = keys.iter().filter(|key| key.down && key.seat == last.seat).count();
+        let presses = keys.iter().filter(|key| key.down && key.seat == last.seat).count();
+        let steps = presses + if is_blind { UNSEEN_TICKS as usize } else { 0 };
         let lasts = |keys| {
             let next = |game: &Game| Some(Trial { game, ..*self }.after(&[]));
             let states = std::iter::successors(Some(self.after(keys)), next).take(steps);
@@ -87,19 +91,15 @@ impl Trial<'_> {
         };
         last.down && lasts(keys) < lasts(before)
     }
-}
 
-impl Member {
-    /// Their keys for the step to `tick`, once those that a wrong picture made fatal are harmless.
-    fn safe_keys(&mut self, trial: &Trial, tick: Tick) -> Vec<Input> {
-        let mut keys: Vec<Input> = self.inputs.due(tick).collect();
-        for index in (0..keys.len().min(TRIED_KEYS)).filter(|_| self.grace.is_astray(tick)) {
-            if trial.is_fatal(&keys[..=index]) {
-                keys[index].down = false;
-                self.inputs.make_release(index);
+    /// Makes releases of the fatal presses among the keys for the step to `tick`.
+    fn disarm(&self, inputs: &mut InputQueue, tick: Tick) {
+        for index in 0..inputs.due(tick).count().min(TRIED_KEYS) {
+            let keys: Vec<Input> = inputs.due(tick).take(index + 1).collect();
+            if self.is_fatal(&keys, inputs.has_late(tick) && !inputs.has_press_after(index)) {
+                inputs.make_release(index);
             }
         }
-        keys
     }
 }
 
@@ -129,7 +129,10 @@ impl Series {
         let (trial, mut with_no_keys, mut waiting) = (Trial { game, luck }, None, Vec::new());
         let has_grace = |it: &&mut Member| it.recipient().is_some_and(Recipient::takes_runs);
         for member in self.members.iter_mut().filter(has_grace) {
-            let keys = member.safe_keys(&trial, tick);
+            if member.grace.is_astray(tick) {
+                trial.disarm(&mut member.inputs, tick);
+            }
+            let keys: Vec<Input> = member.inputs.due(tick).collect();
             let is_settled = member.inputs.through >= tick
                 || member.seats.iter().all(|&seat| game.is_safe(seat, &keys));
             if is_settled || member.grace.waited.left(rate, now) < cost {
@@ -156,5 +159,56 @@ impl Series {
             }
         }
         waiting
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use arcade_games::{Cell, Direction, Key, Setup, snake};
+    use arcade_protocol::v2::{Inputs, TimedInput};
+
+    use super::*;
+
+    const NOW: Tick = Tick(10);
+    const LATE: Tick = Tick(9);
+
+    /// The presses that are left of `keys`, for a snake that heads right from `(x, y)`.
+    fn kept((x, y): (u8, u8), keys: &[(Tick, Key)]) -> Vec<Key> {
+        let setup = Setup::Snake(snake::Setup::standard(snake::Mode::Dual));
+        let Game::Snake(mut game) = setup.start(Luck::default()) else { panic!() };
+        game.snakes[0].body = (0..3).map(|back| Cell::new(x - back, y)).collect();
+        game.snakes[0].heading = Direction::Right;
+        let press = |&(tick, key)| TimedInput { tick, input: Input::press(SeatId::FIRST, key) };
+        let inputs = Inputs { epoch: 0, through: NOW, events: keys.iter().map(press).collect() };
+        let mut queue = InputQueue::default();
+        queue.push(inputs, &[SeatId::FIRST], NOW, 20).unwrap();
+        Trial { game: &Game::Snake(game), luck: Luck::default() }.disarm(&mut queue, NOW);
+        queue.due(Tick(u32::MAX)).filter(|input| input.down).map(|input| input.key).collect()
+    }
+
+    #[test]
+    fn a_turn_that_comes_in_time_is_dropped_only_at_the_wall() {
+        assert_eq!(kept((5, 0), &[(NOW, Key::Up)]), []);
+        assert_eq!(kept((5, 1), &[(NOW, Key::Up)]), [Key::Up]);
+    }
+
+    #[test]
+    fn a_late_turn_is_dropped_if_it_kills_before_its_player_could_answer() {
+        assert_eq!(kept((5, 4), &[(LATE, Key::Up)]), []);
+        assert_eq!(kept((5, 5), &[(LATE, Key::Up)]), [Key::Up]);
+    }
+
+    #[test]
+    fn a_late_turn_is_kept_if_going_straight_on_is_no_better() {
+        let last = snake::Setup::standard(snake::Mode::Dual).width - 1;
+        assert_eq!(kept((last - 1, 1), &[(LATE, Key::Up)]), [Key::Up]);
+    }
+
+    #[test]
+    fn a_late_u_turn_beside_the_wall_is_taken_whole() {
+        for second in [LATE, NOW, NOW + 1] {
+            let keys = [(LATE, Key::Up), (second, Key::Left)];
+            assert_eq!(kept((9, 1), &keys), [Key::Up, Key::Left]);
+        }
     }
 }

@@ -62,6 +62,11 @@ impl InputQueue {
         self.events.front().is_some_and(|event| event.tick < tick)
     }
 
+    /// Whether another press has come behind the input at `index`.
+    pub(super) fn has_press_after(&self, index: usize) -> bool {
+        self.events.iter().skip(index + 1).any(|event| event.input.down)
+    }
+
     /// Makes an input harmless. It stays, since a client counts the inputs that steps confirm.
     pub(super) fn make_release(&mut self, index: usize) {
         self.events[index].input.down = false;

@@ -14,6 +14,8 @@ pub(crate) struct Tally {
     pub(crate) turns: u32,
     /// Turns that the server applied on the tick and the cell where the player saw them.
     pub(crate) on_cell: u32,
+    /// Turns that grace made harmless.
+    pub(crate) dropped: u32,
     pub(crate) desyncs: u32,
     pub(crate) deaths: u32,
     /// Deaths that the player's keys would have averted, on the ticks where they were pressed.
@@ -33,6 +35,7 @@ impl Tally {
         Self {
             turns: self.turns + other.turns,
             on_cell: self.on_cell + other.on_cell,
+            dropped: self.dropped + other.dropped,
             desyncs: self.desyncs + other.desyncs,
             deaths: self.deaths + other.deaths,
             line_deaths: self.line_deaths + other.line_deaths,
@@ -59,8 +62,8 @@ struct Review<'a> {
     replay: &'a Replay,
     /// By tick.
     games: &'a [Game],
-    /// The tick that applied each of the player's keys, as far as they arrived.
-    applied: Vec<Tick>,
+    /// Each of the player's keys as the server applied it, as far as they arrived.
+    applied: Vec<(Tick, Input)>,
 }
 
 /// Adds a match, with a log for each seat, to `figures`.
@@ -73,7 +76,7 @@ pub(super) fn add_up(replay: &Replay, logs: &[Log], figures: &mut Matches) {
     }
     let review = |(seat, log)| {
         let is_own = move |it: &Input| it.seat == seat && !it.key.is_rooms();
-        let own = |tick| replay.inputs(tick).into_iter().filter(is_own).map(move |_| tick);
+        let own = |tick| replay.inputs(tick).into_iter().filter(is_own).map(move |it| (tick, it));
         Review { seat, log, replay, games: &games, applied: ticks.clone().flat_map(own).collect() }
     };
     let reviews: Vec<Review> = SeatId::all().zip(logs).map(review).collect();
@@ -85,7 +88,8 @@ pub(super) fn add_up(replay: &Replay, logs: &[Log], figures: &mut Matches) {
         review.count_deaths(tally);
         for other in reviews.iter().filter(|other| other.seat != review.seat) {
             let turns = other.log.keys.iter().zip(&other.applied);
-            let shown = turns.map(|(key, tick)| review.log.confirmed[tick.0 as usize] - key.at);
+            let shown =
+                turns.map(|(key, (tick, _))| review.log.confirmed[tick.0 as usize] - key.at);
             tally.opponent_turns.extend(shown);
         }
         tally.key_to_picture.extend(&review.log.key_to_picture);
@@ -105,8 +109,9 @@ impl Review<'_> {
                 continue;
             };
             tally.turns += 1;
-            tally.on_cell +=
-                u32::from(self.applied.get(index) == Some(&tick) && Some(head) == shown);
+            let applied = self.applied.get(index);
+            tally.on_cell += u32::from(applied == Some(&(tick, key.input)) && Some(head) == shown);
+            tally.dropped += u32::from(applied.is_some_and(|(_, input)| *input != key.input));
         }
     }
 
@@ -130,7 +135,7 @@ impl Review<'_> {
     fn survives_with_keys_on_time(&self, confirmed: Tick, fatal: Tick) -> bool {
         let from = confirmed.0.min(fatal.0 - 1);
         let mut game = self.games[from as usize].clone();
-        let first = self.applied.partition_point(|tick| tick.0 <= from);
+        let first = self.applied.partition_point(|(tick, _)| tick.0 <= from);
         let mut keys = self.log.keys[first..].iter().peekable();
         for tick in (from + 1..=fatal.0).map(Tick) {
             let mut inputs = self.replay.inputs(tick);
