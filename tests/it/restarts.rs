@@ -4,11 +4,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use arcade_games::Dice;
-use arcade_protocol::{ClientMessage, Command, Entry, Phase, Refusal, Tick};
+use arcade_protocol::{ClientMessage, Command, End, Entry, Phase, Refusal, Tick};
 use futures_util::future::join_all;
 use sqlx::{Connection, Executor};
 use tokio::time::sleep;
 
+use crate::support::chromium::{Chromium, SITE};
 use crate::support::crowd::{Crowd, check_results, gather};
 use crate::support::*;
 
@@ -114,6 +115,37 @@ async fn a_damaged_checkpoint_costs_only_its_own_room() {
         wire.enter(Entry::Join(codes[1])).await;
         until_stored(folder.path(), 1).await;
     }
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_browser_keeps_its_room_through_a_kill_and_its_duel_through_a_stop() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut server = Served::in_folder(folder.path(), FLAGS);
+    let flags = format!("{FLAGS} --listen {}", server.host);
+    let mut browser = Chromium::with_site(&server.host).await;
+    browser.arrive(&format!("{SITE}/play")).await;
+    browser.keys(&["Enter", "ArrowDown", "Enter", "ArrowDown", "Enter"]).await;
+    let title = browser.title_with("waiting - room").await;
+    until_stored(folder.path(), 1).await;
+
+    server.process.end_by("KILL");
+    browser.title_with("reconnecting").await;
+    server = Served::in_folder(folder.path(), &flags);
+    assert_eq!(browser.title_with("waiting - room").await, title);
+
+    let mut guest = arcade_client::Headless::new(server.address.clone(), credentials(2));
+    soon(guest.enter(Entry::Join(title[title.len() - 5..].parse().unwrap()))).await.unwrap();
+    in_play(&mut guest, |play| (play.confirmed().0.0 > 0).then_some(())).await;
+    assert!(server.process.end_by("TERM").success());
+    browser.title_with("reconnecting").await;
+    let _server = Served::in_folder(folder.path(), &flags);
+    let playing = async {
+        browser.title_with("playing").await;
+        browser.title_with("game over").await;
+    };
+    let (end, ()) = tokio::join!(in_play(&mut guest, |play| Some(play.ending()?.end)), playing);
+    assert_eq!(end, End::Rules);
 }
 
 async fn stop_under_load(tables: u8, signals: &[&str]) {
