@@ -27,6 +27,7 @@ mod private;
 mod proxy;
 mod real_time;
 mod release;
+mod release_2;
 mod replays;
 #[cfg(unix)]
 mod restarts;

@@ -49,3 +49,24 @@ pub(super) fn store(path: &Path, text: Option<&str>) -> Result<(), ProfileError>
     let done = text.map_or_else(|| fs::remove_file(path), |text| replace(path, text.as_bytes()));
     done.map_err(|error| ProfileError::Write(path.to_owned(), error))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Profile;
+
+    #[test]
+    fn the_logbook_the_passwords_and_the_settings_of_release_2_open_whole() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/it/release-2");
+        let Logbook { earned, counts, bests } = read_logbook(&folder).unwrap();
+        assert_eq!((earned.len(), counts.len(), bests.len()), (4, 10, 3));
+        assert!(earned.contains_key("term-pass") && counts["snake-30"] == 21);
+        assert_eq!((bests["term-1"].score, bests["term-1"].extras["grades"]), (550, 13));
+
+        let (Profile { settings, keyring, .. }, errors) = Profile::open(&folder);
+        assert!(errors.is_empty(), "{errors:?}");
+        assert_eq!(Profile::unknown_settings(&folder, &crate::cabinets::actions()), None);
+        assert_eq!(keyring.get(&settings.server.unwrap().0.socket_url(443)), "sésame".parse().ok());
+        assert_eq!((settings.nickname.as_deref(), settings.music_volume.0), (Some("Zoë"), 5));
+    }
+}
