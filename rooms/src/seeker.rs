@@ -11,6 +11,12 @@ use crate::Account;
 /// The gap between two ratings that is taken at once, and what each second of waiting adds.
 const FIRST_GAP: u64 = 100;
 const GAP_PER_SECOND: u64 = 50;
+/// What a recent opponent adds to the gap, so that they wait five seconds for somebody new.
+const REPEAT_GAP: u64 = FIRST_GAP + 5 * GAP_PER_SECOND;
+
+/// The last opponents that the queue gave a player, newest first. Avoiding two leads to the three
+/// that a ladder asks for.
+pub(crate) type RecentOpponents = [Option<PlayerKey>; 2];
 
 /// A player who waits for a quick duel.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -21,12 +27,15 @@ pub(crate) struct Seeker {
     rating: Rating,
     #[serde(skip)]
     pub(crate) since: Duration,
+    #[serde(skip)]
+    pub(crate) recent: RecentOpponents,
 }
 
 impl Seeker {
     pub(crate) fn new(account: &Account, asks_for_bots: bool, now: Duration) -> Self {
         let (is_bot, rating) = (account.bot, account.rating.unwrap_or(Rating::START));
-        Self { key: account.key(), is_bot, takes_bots: is_bot || asks_for_bots, rating, since: now }
+        let (key, takes_bots) = (account.key(), is_bot || asks_for_bots);
+        Self { key, is_bot, takes_bots, rating, since: now, recent: RecentOpponents::default() }
     }
 
     pub(crate) fn asks_for_bots(&self) -> bool {
@@ -40,11 +49,17 @@ impl Seeker {
             && (other.takes_bots || !self.is_bot)
     }
 
-    /// How far apart they are at the least, given how little may be known of them.
+    fn has_met(&self, other: &Self) -> bool {
+        other.key.is_some() && self.recent.contains(&other.key)
+    }
+
+    /// How far apart they are at the least, given how little may be known of them, and more if they
+    /// have just met.
     pub(crate) fn gap(&self, other: &Self) -> u64 {
         let doubt = (u64::from(self.rating.deviation) + u64::from(other.rating.deviation)) / 2;
         let apart = u64::from(self.rating.points.abs_diff(other.rating.points));
-        if self.is_bot == other.is_bot { apart.saturating_sub(doubt) } else { 0 }
+        let gap = if self.is_bot == other.is_bot { apart.saturating_sub(doubt) } else { 0 };
+        if self.has_met(other) || other.has_met(self) { gap + REPEAT_GAP } else { gap }
     }
 
     /// Whether they have waited long enough for their gap.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use arcade_games::Dice;
 use arcade_games::snake::Mode;
-use arcade_protocol::v2::{Call, Ladder, Occasion, Response, Stage, Standing, Wager};
-use arcade_protocol::{Command, Entry, Request, RoomCode, ServerMessage};
+use arcade_protocol::v2::{Call, CallId, Ladder, Occasion, Response, Stage, Standing, Wager};
+use arcade_protocol::{ClientMessage, Command, Entry, Request, RoomCode, ServerMessage};
 use arcade_server::operator::Target;
 use arcade_server::sim::ConnectionId;
 
@@ -161,6 +161,59 @@ fn the_queue_prefers_a_near_rating_and_widens_as_it_waits() {
         Some((seconds > 1, entered(club.reply(weak)?).code))
     });
     assert_eq!(paired, Some((true, code)));
+}
+
+#[test]
+fn two_who_have_just_met_wait_a_little_for_somebody_new() {
+    let mut club = Club::new(1);
+    let [ann, bo, cy] = [1, 2, 3].map(|key| club.person(key));
+    let first = club.enter(ann, quick()).unwrap().code;
+    assert_eq!(club.enter(bo, quick()).unwrap().code, first);
+
+    let alone = club.enter(ann, quick()).unwrap().code;
+    assert_eq!(club.enter(bo, quick()), None);
+    let paired = (1..20).find_map(|seconds| {
+        club.pass(secs(1));
+        Some((seconds, entered(club.reply(bo)?).code))
+    });
+    assert_eq!(paired, Some((5, alone)));
+
+    let third = club.enter(ann, quick()).unwrap().code;
+    assert_eq!(club.enter(bo, quick()), None);
+    assert_eq!(club.enter(cy, quick()).unwrap().code, third);
+}
+
+#[test]
+fn twenty_bots_that_queue_again_as_each_duel_ends_fill_their_ladder() {
+    let (mut club, mut dice) = (Club::new(1), Dice::new(1));
+    let bots: Vec<_> = (0..20).map(|key| club.sign_in(key, &format!("P{key}"), true)).collect();
+    let (mut idle, mut held) = (bots.clone(), Vec::new());
+    let mut rooms = BTreeMap::<RoomCode, Vec<ConnectionId>>::new();
+    let mut meetings = BTreeMap::<Vec<ConnectionId>, u32>::new();
+    while meetings.values().sum::<u32>() < 300 {
+        for id in idle.drain(..) {
+            club.inbox(id).clear();
+            club.send(id, ClientMessage::Call { id: CallId(0), call: Call::Enter(quick()) });
+            held.push(id);
+        }
+        club.pass(secs(1));
+        held.retain(|&id| {
+            club.reply(id).map(|it| rooms.entry(entered(it).code).or_default().push(id)).is_none()
+        });
+        // One duel ends at a time, so its two are the only ones who come back.
+        let is_playing = |pair: &&Vec<_>| {
+            club.inbox(pair[0]).iter().any(|it| matches!(it, ServerMessage::Delta(_)))
+        };
+        let playing: Vec<_> = rooms.values().filter(is_playing).cloned().collect();
+        let Some(pair) = playing.get(dice.roll(40) as usize) else { continue };
+        rooms.retain(|_, other| other != pair);
+        idle = pair.clone();
+        idle.sort();
+        *meetings.entry(idle.clone()).or_default() += 1;
+        idle.rotate_left(dice.roll(2) as usize);
+    }
+    assert_eq!(ladder(&mut club, bots[0], Ladder::Bots).len(), 20);
+    assert!(meetings.values().all(|&count| count < 12), "{meetings:?}");
 }
 
 #[test]
