@@ -6,14 +6,26 @@ use anyhow::{Result, bail};
 use arcade_client::{Headless, Play};
 use arcade_games::SeatId;
 use arcade_games::snake::{Rival, Skill};
-use arcade_protocol::Command;
+use arcade_protocol::v2::Occasion;
+use arcade_protocol::{Command, Entry};
 
 use super::Place;
 
-/// Plays up to `duels` in the room that `client` is in.
-pub(super) async fn play(client: &mut Headless, skill: Skill, seed: u64, duels: u32) -> Result<()> {
+/// Plays up to `duels`, from the room that `client` is in. After a rated one it goes back to the
+/// `queue` that it came from, since a ladder asks for several opponents.
+pub(super) async fn play(
+    client: &mut Headless,
+    skill: Skill,
+    seed: u64,
+    duels: u32,
+    queue: Option<Entry>,
+) -> Result<()> {
     let (mut place, mut rounds) = (Place::default(), Rounds::default());
     for _ in 0..duels {
+        if let Some(entry) = queue.clone().filter(|_| rounds.was_rated) {
+            client.enter(entry).await?;
+            (place, rounds) = Default::default();
+        }
         let news = client.until(|session, _| {
             let (play, seat) = place.take(session, || Box::new(Rival::new(skill, seed)))?;
             Some((rounds.follow(play, seat)?, seat))
@@ -44,6 +56,8 @@ struct Rounds {
     reported: u32,
     /// The last round in which the bot asked for a new one.
     asked: u32,
+    /// Whether the round that was told was rated.
+    was_rated: bool,
 }
 
 impl Rounds {
@@ -56,6 +70,7 @@ impl Rounds {
         let is_told = round == self.reported;
         if let Some(result) = play.result().filter(|_| !is_told) {
             (self.reported, self.asked) = (round, 0);
+            self.was_rated = matches!(&play.state().occasion, Occasion::Duel(it) if it.is_rated);
             return Some(News::Result { winner: result.placings.winner() });
         }
         if is_told && (opponent.left || play.closed().is_some()) {

@@ -25,7 +25,8 @@ pub(crate) struct Args {
     /// How well it plays
     #[arg(long, global = true, default_value = "hard")]
     skill: Skill,
-    /// How many matches to play, as long as the others want a rematch
+    /// How many matches to play, as long as the others want a rematch. After a rated quick match
+    /// it looks for a new opponent instead
     #[arg(long, global = true, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// The nickname to play under. With one it has a key, a rating, and can enter tournaments
@@ -177,6 +178,10 @@ async fn play(client: &mut Headless, errand: Errand, seed: u64, args: &Args) -> 
         Skill::Easy => snake::Skill::Easy,
         Skill::Hard => snake::Skill::Hard,
     };
+    let queue = match &errand {
+        Errand::Room(entry @ Entry::Quick(_)) => Some(entry.clone()),
+        _ => None,
+    };
     match errand {
         Errand::Room(entry) => client.enter(entry).await?,
         Errand::Tournament(_) if args.name.is_none() => {
@@ -195,6 +200,6 @@ async fn play(client: &mut Headless, errand: Errand, seed: u64, args: &Args) -> 
     };
     match client.session.play().is_some_and(|play| play.spec().has_lobby) {
         true => party::play(client, skill, seed, args.rounds, players).await,
-        false => duel::play(client, skill, seed, args.rounds).await,
+        false => duel::play(client, skill, seed, args.rounds, queue).await,
     }
 }

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use arcade_protocol::v2::{Call, Response};
 use arcade_protocol::{Challenge, Entry, Request, ServerMessage, Shelf};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
@@ -156,12 +157,48 @@ async fn a_step_in_lockstep_waits_for_every_bots_answer_and_for_nothing_else() {
 }
 
 #[test]
-#[ignore = "needs python3 with the websockets package"]
+#[ignore = "needs python3 with the packages websockets and cryptography"]
 fn the_python_bot_duels_the_built_in_one() {
     let folder = tempfile::tempdir().unwrap();
     let (_server, address) = Running::server(folder.path(), &["--lockstep"]);
     python_duels(folder.path(), &address, &[], "1");
     python_duels(folder.path(), &address, &["--lockstep"], "5");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs python3 with the packages websockets and cryptography"]
+async fn named_bots_keep_their_keys_and_go_back_to_the_queue_after_a_rated_duel() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_server, address) = Running::server(folder.path(), &["--max-match-seconds", "1"]);
+    let python = |name: &str, rounds: &str| {
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py");
+        let args = [script, &format!("ws://{address}/ws"), "--name", name, "--rounds", rounds];
+        let mut command = Command::new("python3");
+        Running::start(command.args(args).arg("--keys").arg(folder.path()).env("no_proxy", "*"))
+    };
+    let built_in = |name: &str, rounds: &str| {
+        let args = ["bot", "quick", "--server", &address, "--name", name, "--rounds", rounds];
+        Running::start(&mut arcade(folder.path(), &args))
+    };
+    // Each guest leaves after one duel, so only the queue has another.
+    let mut regular = python("Zoë/1", "2");
+    for name in ["Ann", "Bo"] {
+        built_in(name, "1").line("result: ");
+        regular.line("result: ");
+    }
+    let mut regular = built_in("Cy", "2");
+    for name in ["Zoë/1", "Di"] {
+        python(name, "1").line("result: ");
+        regular.line("result: ");
+    }
+    let mut asker = Wire::caller(&address.parse().unwrap(), 1).await;
+    for (name, games) in [("Zoë/1", 3), ("Cy", 2)] {
+        eventually(async || {
+            let answer = asker.call(Call::Request(Request::Career(name.into()))).await;
+            matches!(answer, Response::Career(it) if it.standing.as_ref().is_some_and(|it| it.games == games))
+        })
+        .await;
+    }
 }
 
 fn python_duels(folder: &std::path::Path, address: &str, flags: &[&str], rounds: &str) {

@@ -71,7 +71,7 @@ async fn a_seat_takes_any_name_that_is_not_somebody_elses() {
 }
 
 #[test]
-#[ignore = "needs python3 with the websockets package"]
+#[ignore = "needs python3 with the packages websockets and cryptography"]
 fn the_python_bot_plays_in_a_party() {
     let folder = tempfile::tempdir().unwrap();
     let (_server, address) = Running::server(folder.path(), &[]);
