@@ -11,6 +11,7 @@ mod dropped_lines;
 mod feel;
 mod ladders;
 mod lobby;
+mod lockstep;
 mod measure;
 mod names;
 mod rejoining;

@@ -66,8 +66,7 @@ impl Clock {
             return self.schedule.due(series.tick() + 1).max(self.waits_until);
         }
         let present = || series.members.iter().filter(|member| member.connection().is_some());
-        let has_answered =
-            |it: &Member| !it.inputs.has_seen_step || it.inputs.through > series.tick();
+        let has_answered = |it: &Member| it.inputs.has_answered(series.tick());
         if present().next().is_some() && present().all(has_answered) {
             self.schedule.at
         } else {

@@ -46,6 +46,11 @@ impl InputQueue {
         Err(Refusal::Invalid(format!("The key events {fault}.")))
     }
 
+    /// Whether lockstep may go on from `tick`.
+    pub(super) fn has_answered(&self, tick: Tick) -> bool {
+        !self.has_seen_step || self.through > tick
+    }
+
     /// The inputs that are due at `tick`, late ones included.
     pub(super) fn due(&self, tick: Tick) -> impl Iterator<Item = Input> {
         let due = self.events.iter().take(KEYS_PER_TICK).take_while(move |it| it.tick <= tick);

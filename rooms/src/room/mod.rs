@@ -8,6 +8,7 @@ mod grace;
 mod image;
 mod input_queue;
 mod lineage;
+mod lockstep;
 mod member;
 mod party;
 mod prefetch;
@@ -376,15 +377,17 @@ impl Room {
 
     /// When [`Self::advance`] next has something to do.
     pub(crate) fn next_wake(&self) -> Option<Duration> {
-        match &self.mode {
+        let wake = match &self.mode {
             Mode::Solo(_) => None,
             Mode::Duel(duel) => duel.next_wake(&self.series),
             Mode::Party(party) => party.next_wake(&self.series),
-        }
+        };
+        wake.into_iter().chain(self.lockstep_deadline()).min()
     }
 
     /// Does all that is due by now in a real-time room.
     pub(crate) fn advance(&mut self, cx: &mut Context) {
+        self.drop_silent_bots(cx);
         match &mut self.mode {
             Mode::Solo(_) => {}
             Mode::Duel(duel) => duel.advance(&mut self.series, cx),

@@ -92,7 +92,7 @@ impl Room {
         }
     }
 
-    fn unseat(&mut self, index: usize, keep: bool, cx: &mut Context) {
+    pub(super) fn unseat(&mut self, index: usize, keep: bool, cx: &mut Context) {
         let series = &mut self.series;
         series.mark_changed();
         match &mut self.mode {

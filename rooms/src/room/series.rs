@@ -37,6 +37,8 @@ pub(super) struct Series {
     pub(super) members: Vec<Member>,
     pub(super) spectators: Vec<Recipient>,
     pub(super) changed: Changed,
+    /// When it last stepped, or told of a change.
+    pub(super) moved_at: Duration,
     pub(super) past: Option<Box<Past>>,
     /// By seat.
     pub(super) wins: Vec<u32>,
@@ -65,6 +67,7 @@ impl Series {
             members: Vec::new(),
             spectators: Vec::new(),
             changed: Changed::Nothing,
+            moved_at: Duration::ZERO,
             past: None,
             seeds: None,
             number: 1,
@@ -165,6 +168,7 @@ impl Series {
     pub(super) fn step(&mut self, inputs: &[Input], rate: u32, cx: &mut Context) {
         let alive = self.alive();
         self.recording.advance(inputs);
+        self.moved_at = cx.now;
         let seconds = u64::from(self.tick().0 / self.rate());
         if !self.spec().demo && seconds >= cx.config.match_length.as_secs() {
             self.recording.finish(Cause::TimeUp);

@@ -94,6 +94,7 @@ impl Room {
         if changed == Changed::Nothing {
             return;
         }
+        self.series.moved_at = cx.now;
         self.series.keep(AFTER_NEWS);
         self.series.flush(cx);
         let (series, now) = (&self.series, cx.now);
