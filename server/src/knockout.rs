@@ -68,15 +68,22 @@ fn seed_order(size: u8) -> Vec<u8> {
 
 impl Knockout {
     /// Adds `entrant`, in place of any entry of the same player.
-    pub(crate) fn check_in(&mut self, entrant: Entrant) -> Result<(), Refusal> {
+    /// Refuses a player who cannot check in.
+    pub(crate) fn find_place_for(&mut self, player: Option<PlayerKey>) -> Result<(), Refusal> {
         self.check_progress(Progress::CheckIn)?;
         self.drop_the_keyless();
+        if self.place_of(player).is_none() && self.entrants.len() >= Tournament::MAX_PLAYERS.into()
+        {
+            return refuse(format!("All {} places are taken.", Tournament::MAX_PLAYERS));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_in(&mut self, entrant: Entrant) -> Result<(), Refusal> {
+        self.find_place_for(entrant.key)?;
         match self.place_of(entrant.key) {
             Some(place) => self.entrants[usize::from(place)] = entrant,
-            None if self.entrants.len() < Tournament::MAX_PLAYERS.into() => {
-                self.entrants.push(entrant)
-            }
-            None => return refuse(format!("All {} places are taken.", Tournament::MAX_PLAYERS)),
+            None => self.entrants.push(entrant),
         }
         Ok(())
     }

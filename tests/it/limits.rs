@@ -1,9 +1,10 @@
 //! Each limit of the real server: what is past it is refused, and its neighbours are not.
 
 use arcade_client::Headless;
+use arcade_protocol::v2::{Call, Move, Response, TournamentId};
 use arcade_protocol::{
-    ClientMessage, Command, End, Entry, Refusal, Request, RoomCode, RunId, ServerMessage,
-    TableQuery, Token, codec,
+    ClientMessage, Command, End, Entry, Identity, Refusal, Request, RoomCode, RunId, Secret,
+    ServerMessage, TableQuery, Token, codec,
 };
 use futures_util::SinkExt;
 use futures_util::future::join_all;
@@ -12,6 +13,7 @@ use tokio::net::TcpStream;
 use tokio_tungstenite::MaybeTlsStream;
 use tokio_tungstenite::tungstenite::Message;
 
+use crate::admin::admin;
 use crate::support::*;
 
 async fn limit_of(wire: &mut Wire, entry: Entry) -> String {
@@ -45,6 +47,84 @@ async fn a_classroom_behind_one_address_meets_no_default_limit() {
         wire.enter(Entry::Host(dual())).await;
     }))
     .await;
+}
+
+fn check_in(tournament: i64) -> Call {
+    Call::Request(Request::Tournament(TournamentId(tournament), Move::CheckIn))
+}
+
+/// Each holds the connections that the screens do: the bracket's, a match's, and an entrant one more.
+#[tokio::test(flavor = "multi_thread")]
+async fn three_hundred_who_follow_a_tournament_keep_none_of_its_64_entrants_out() {
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let server = &Served::in_folder(folder.path(), "");
+    succeeds(&mut admin(folder.path(), &["tournament", "open", "Cup"]));
+    let connect = async |person: u16| {
+        let mut secret = [0; 32];
+        secret[..2].copy_from_slice(&person.to_le_bytes());
+        let (identity, name) = (Identity::new(Secret(secret)), format!("P{person}"));
+        Wire::caller_as(&server.address, identity, Some(&name)).await
+    };
+    let (entrants, followers, mut open) = (0..64, 64..364, Vec::new());
+    for person in entrants.clone().chain(followers.clone()) {
+        let mut wire = connect(person).await;
+        let answer = wire.call(check_in(1)).await;
+        assert_eq!(matches!(answer, Response::Bracket(_)), person < 64, "{answer:?}");
+        open.push(wire);
+    }
+    // A minute of the web page's refreshing, and a minute's wrong codes for matches that are over.
+    for _ in 0..300 * 12 {
+        assert_eq!(http_get(&server.host, "/icon.svg").await.0, 200);
+    }
+    let mut latecomer = connect(64).await;
+    for _ in 0..70 {
+        latecomer.call(Call::Enter(Entry::Watch("K7M3X".parse().unwrap()))).await;
+    }
+
+    succeeds(&mut admin(folder.path(), &["tournament", "start", "1"]));
+    let room_of = async |wire: &mut Wire| loop {
+        let answer = wire.call(Call::Request(Request::Bracket(TournamentId(1)))).await;
+        match answer {
+            Response::Bracket(bracket) if let Some(room) = bracket.own_room() => break room,
+            _ => tokio::time::sleep(std::time::Duration::from_millis(100)).await,
+        }
+    };
+    let enter = async |person, entry| {
+        let mut wire = connect(person).await;
+        let answer = wire.call(Call::Enter(entry)).await;
+        assert!(matches!(answer, Response::Entered(_)), "{person}: {answer:?}");
+        wire
+    };
+    let watched = soon(room_of(&mut connect(0).await)).await;
+    for person in followers {
+        open.push(enter(person, Entry::Watch(watched)).await);
+    }
+    for person in entrants {
+        let mut usher = connect(person).await;
+        let room = soon(room_of(&mut usher)).await;
+        open.extend([usher, enter(person, Entry::Join(room)).await]);
+    }
+}
+
+#[tokio::test]
+async fn a_refused_check_in_spends_no_allowance() {
+    let folder = tempfile::tempdir().unwrap();
+    let server =
+        Served::in_folder(folder.path(), "--new-players-per-hour 1 --new-nicknames-per-hour 1");
+    for args in [["open", "Old cup"], ["cancel", "1"], ["open", "Cup"]] {
+        succeeds(admin(folder.path(), &["tournament"]).args(args));
+    }
+    let mut answers = Vec::new();
+    for (key, tournament) in [(1, 1), (2, 9), (3, 2), (4, 2)] {
+        let mut wire = Wire::named_caller(&server.address, key, Some(&format!("P{key}"))).await;
+        answers.push(match wire.call(check_in(tournament)).await {
+            Response::Bracket(_) => "in",
+            Response::Refused(Refusal::Limit(_)) => "limit",
+            _ => "refused",
+        });
+    }
+    assert_eq!(answers, ["refused", "refused", "in", "limit"]);
 }
 
 #[tokio::test]

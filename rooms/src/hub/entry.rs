@@ -191,10 +191,11 @@ impl Admission<'_> {
     }
 
     /// Counts a wrong code against the client's address. Past the limit a right one is refused too,
-    /// or guessing would still work, unless it is in the public list anyway.
+    /// or guessing would still work, unless the public list or a bracket shows it anyway.
     fn guess(&mut self, code: RoomCode) -> Result<(), Refusal> {
         let (peer, now, room) = (self.client.peer, self.cx.now, self.rooms.get(code));
-        if !self.cx.quotas.may_guess(peer, now) && room.and_then(|r| r.listing(now)).is_none() {
+        let is_shown = |room: &Room| room.is_fixture() || room.listing(now).is_some();
+        if !self.cx.quotas.may_guess(peer, now) && !room.is_some_and(is_shown) {
             return Err(self.cx.reached(Limit::Guesses));
         }
         if room.is_none() {

@@ -57,9 +57,12 @@ impl Connection {
                 let nameless =
                     || Refusal::Nickname("A tournament needs a nickname of your own.".into());
                 let (name, account) = self.claimant().ok_or_else(nameless)?;
-                engine.with_hub(|hub| hub.admit_player(self.handshake.id))?;
-                let (entrant, admit) =
-                    ((&owner, &name, Ladder::of(account.bot)), |owned| self.admit_nickname(owned));
+                let entrant = (&owner, &name, Ladder::of(account.bot));
+                // A new player has no nickname yet, so is always asked about.
+                let admit = |owned| {
+                    engine.with_hub(|hub| hub.admit_player(self.handshake.id))?;
+                    self.admit_nickname(owned)
+                };
                 engine.writer(peer).await?.0.check_in(id, entrant, admit).await?;
             }
             Move::Withdraw => engine.writer(peer).await?.0.withdraw(id, owner.key).await?,

@@ -61,11 +61,8 @@ impl Engine {
 
     /// Whether the hub has it, or would refuse the call anyway.
     fn answers_for(&self, peer: Peer, sought: Sought) -> bool {
-        self.with_hub(|hub| match sought {
-            Sought::Room(code, token) => {
-                hub.has_room(code) || (token.is_none() && !hub.may_guess(peer))
-            }
-            Sought::Soloist(_) => false,
-        })
+        let Sought::Room(code, token) = sought else { return false };
+        let is_guess = token.is_none() && self.fixture_rooms().iter().all(|it| it.1 != code);
+        self.with_hub(|hub| hub.has_room(code) || (is_guess && !hub.may_guess(peer)))
     }
 }

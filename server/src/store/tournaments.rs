@@ -181,6 +181,8 @@ impl Writer {
         let mut tx = self.begin().await?;
         let (mut knockout, player) =
             (take(&mut tx, id).await?, players::enrol(&mut tx, owner).await?);
+        // First, since `admit` spends an allowance that no rollback gives back.
+        knockout.find_place_for(Some(owner.key))?;
         let nickname_id = Some(players::claim(&mut tx, player, nickname, admit).await?);
         let shown = Competitor {
             nickname: None,

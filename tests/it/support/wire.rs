@@ -3,9 +3,9 @@
 use arcade_games::{Game, Key, KeyEvent, Seat};
 use arcade_protocol::v2::{Call, CallId, Response};
 use arcade_protocol::{
-    ClientMessage, Command, Ending, Entry, Greeting, Hello, Keys, Phase, Placing, Refusal, Request,
-    RoomCode, Round, ServerAddress, ServerMessage, Shelf, Stamped, Status, Tick, Token, Welcome,
-    codec,
+    ClientMessage, Command, Ending, Entry, Greeting, Hello, Identity, Keys, Phase, Placing,
+    Refusal, Request, RoomCode, Round, ServerAddress, ServerMessage, Shelf, Stamped, Status, Tick,
+    Token, Welcome, codec,
 };
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
@@ -105,11 +105,19 @@ impl Wire {
         key: u8,
         nickname: Option<&str>,
     ) -> Self {
+        Self::caller_as(server, identity(key), nickname).await
+    }
+
+    pub(crate) async fn caller_as(
+        server: &ServerAddress,
+        identity: Identity,
+        nickname: Option<&str>,
+    ) -> Self {
         let hello = codec::encode_json(&Hello::of(2));
         let (mut wire, Greeting::Welcome(welcome)) = Self::open(server, &hello).await else {
             panic!("protocol 2 is refused")
         };
-        let proof = identity(key).prove(&welcome.challenge, &server.authority(server.ports()[0]));
+        let proof = identity.prove(&welcome.challenge, &server.authority(server.ports()[0]));
         let answer = wire.call(Call::SignIn {
             proof: Some(proof),
             nickname: nickname.map(Into::into),
