@@ -1,6 +1,7 @@
 //! SAVE and LOAD, and games that were cut off.
 
 use arcade_games::Key;
+use arcade_protocol::v2::{Call, Inputs, Response};
 use arcade_protocol::{ClientMessage, Command, Entry, Refusal, SaveId, ServerMessage, Tick};
 use futures_util::future::join_all;
 
@@ -44,6 +45,36 @@ async fn only_the_first_continuation_of_a_save_is_ranked() {
 
     wire.command(Command::Restart).await;
     assert!(wire.status().await.ranked, "a restart is a new game");
+}
+
+#[tokio::test]
+async fn a_save_stays_ranked_until_a_step_of_it_is_played() {
+    let server = TestServer::start().await;
+    let mut wire = Wire::caller(&server.address(), 1).await;
+    let play = async |wire: &mut Wire, entry, steps| {
+        let Response::Entered(room) = wire.call(Call::Enter(entry)).await else { panic!() };
+        let (epoch, through) = (room.state.epoch, room.round.tick + steps);
+        wire.send(ClientMessage::Inputs(Inputs { epoch, through, events: vec![] })).await;
+        if steps > 0 {
+            wire.until(|it| matches!(it, ServerMessage::Delta(_)).then_some(())).await;
+        }
+        room.state.ranked
+    };
+    for steps in [0, 1] {
+        play(&mut wire, Entry::Start(single()), steps).await;
+        assert_eq!(wire.call(Call::Command(Command::Save)).await, Response::Saved);
+        let before = server.shelf(1).await;
+        let load = || Entry::Load(before.saves[0].id);
+        for way_out in [Command::Leave, Command::Suspend, Command::Restart] {
+            assert!(play(&mut wire, load(), 0).await, "{way_out:?}");
+            wire.call(Call::Command(way_out)).await;
+            assert_eq!(server.shelf(1).await, before, "{way_out:?}");
+        }
+        assert!(play(&mut wire, load(), 1).await);
+        wire.call(Call::Command(Command::Leave)).await;
+        let after = server.shelf(1).await;
+        assert!(!after.saves[0].ranked && after.cut_off.is_empty());
+    }
 }
 
 #[tokio::test]

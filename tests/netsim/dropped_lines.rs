@@ -206,9 +206,16 @@ fn a_game_that_is_cut_off_continues_once_and_stays_ranked() {
         let confirmed = world.play(player).confirmed().0;
         cut_off(&mut world, player);
 
+        // Left in its countdown, it stays.
+        let id = world.shelf(player).cut_off[0].id;
+        world.enter(player, Entry::Load(id));
+        world.session(player).leave(false);
+
         let [game] = &world.shelf(player).cut_off[..] else { panic!("not offered once") };
         world.enter(player, Entry::Load(game.id));
-        assert!(world.play(player).status().ranked && world.play(player).shown().0 >= confirmed);
+        let loaded = world.play(player).shown().0;
+        assert!(world.play(player).status().ranked && loaded >= confirmed);
+        world.until(player, |play| play.confirmed().0 > loaded);
         world.session(player).leave(false);
         assert_eq!(world.shelf(player).cut_off, []);
         assert!(world.try_enter(player, Entry::Load(game.id)).is_err());

@@ -28,6 +28,27 @@ pub(super) async fn delete_cut_off_copy(db: &mut AnyConnection, token: Token) ->
     Ok(())
 }
 
+/// Gives a save its ranked continuation back, if that is the cut-off `game` and has not moved since
+/// it was loaded. The copy then still has the save's file. True if it was so.
+pub(super) async fn undo_load(db: &mut AnyConnection, game: &StoredGame) -> Result<bool> {
+    if !(game.cut_off && game.ranked) {
+        return Ok(false);
+    }
+    let query = sqlx::query(
+        "UPDATE saves SET ranked = TRUE, token = $1 WHERE id = (
+             SELECT max(s.id) FROM saves c JOIN saves s ON s.player_id = c.player_id
+             WHERE c.token = $1 AND c.cut_off AND c.time_ms = $2
+               AND NOT s.cut_off AND NOT s.ranked AND s.file = c.file)",
+    );
+    let query = query.bind(&game.token.0[..]).bind(i64::from(game.record.time_ms));
+    query.execute(&mut *db).await?;
+    // Asked apart, so that a repeated write adds no cut-off game beside the save.
+    let query =
+        sqlx::query("SELECT 1 FROM saves WHERE token = $1 AND NOT cut_off AND time_ms = $2");
+    let query = query.bind(&game.token.0[..]).bind(i64::from(game.record.time_ms));
+    Ok(query.fetch_optional(db).await?.is_some())
+}
+
 /// Stores a game, and deletes the player's oldest.
 pub(super) async fn add(
     db: &mut AnyConnection,

@@ -83,13 +83,14 @@ async fn apply(
     player: Option<i64>,
     at: Timestamp,
 ) -> Result<Receipt> {
+    let is_back = matches!(change, Change::Game(game) if saves::undo_load(db, game).await?);
     if let Some(token) = change.token() {
         saves::delete_cut_off_copy(db, token).await?;
     }
     let is_new = match (change, player) {
         (&Change::Fixture { id, score }, _) => tournaments::record(db, id, score).await?,
         (Change::Run(run), Some(player)) => runs::add(db, player, run, at).await?,
-        (Change::Game(game), Some(player)) => saves::add(db, player, game, at).await?,
+        (Change::Game(game), Some(player)) => is_back || saves::add(db, player, game, at).await?,
         (Change::Achievement { id }, Some(player)) => achievements::add(db, player, id, at).await?,
         // A batch's matches share their statements, and so do its checkpoints.
         (

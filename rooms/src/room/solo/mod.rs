@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use arcade_protocol::limits::{HORIZON_SECONDS, MAX_PACE};
 use arcade_protocol::v2::{BoardId, CallId, Cause, Day, MatchResult, Occasion, Response, Stage};
-use arcade_protocol::{Command, PlayerKey, Refusal, Schedule, ServerTime, Token};
+use arcade_protocol::{Command, PlayerKey, Refusal, Schedule, ServerTime, Tick, Token};
 
 pub(super) use self::image::SoloImage;
 use super::input_queue::InputQueue;
@@ -44,6 +44,8 @@ pub(super) struct Solo {
     lineage: Lineage,
     /// The earliest time of each step.
     schedule: Schedule,
+    /// The tick at which this room took the game up.
+    first_tick: Tick,
 }
 
 impl Solo {
@@ -52,7 +54,7 @@ impl Solo {
         series.next_epoch();
         series.members[0].inputs = InputQueue::default();
         let schedule = Schedule { from: series.tick(), at: now, rate: series.rate() };
-        Self { state: State::Playing, lineage, schedule }
+        Self { state: State::Playing, lineage, schedule, first_tick: series.tick() }
     }
 
     pub(super) fn stage(&self) -> Stage {
@@ -223,13 +225,17 @@ impl Solo {
         Ok(())
     }
 
-    /// Throws the game away. The one try at a daily counts as it stands.
+    /// Throws the game away. The one try at a daily counts as it stands, and a stored game that has
+    /// not moved goes back.
     fn abandon(&mut self, series: &mut Series, cx: &mut Context) {
-        if self.open_try(series).is_none() {
-            return self.discard(series, cx);
+        if self.open_try(series).is_some() {
+            series.recording.finish(Cause::TimeUp);
+            series.conclude().into_iter().for_each(|result| self.finish(series, result, cx));
+        } else if self.lineage.stored_for.is_some() && series.tick() == self.first_tick {
+            self.store_game(series, true, cx);
+        } else {
+            self.discard(series, cx);
         }
-        series.recording.finish(Cause::TimeUp);
-        series.conclude().into_iter().for_each(|result| self.finish(series, result, cx));
     }
 
     /// The save is committed.
@@ -285,7 +291,9 @@ impl Solo {
         self.catch_up(series, cx);
         self.reply_to_save(series, Response::Done, cx);
         let spec = series.spec();
-        let has_begun = series.tick().0 > 0 || self.open_try(series).is_some();
+        let has_begun = series.tick().0 > 0
+            || self.open_try(series).is_some()
+            || self.lineage.stored_for.is_some();
         let is_worth_keeping =
             spec.seats == 1 && !spec.demo && has_begun && self.occasion() != Occasion::Race;
         match self.state {
