@@ -95,6 +95,14 @@ pub enum Entry {
         /// What the luck of every round comes from.
         seed: u64,
     },
+    /// Protocol 2: [`Self::Daily`] for one day. Once that has passed, it spends no try.
+    #[doc(hidden)]
+    DailyOf {
+        /// What is played.
+        setup: Setup,
+        /// Whose course it is.
+        day: Day,
+    },
 }
 
 impl Entry {
@@ -107,6 +115,7 @@ impl Entry {
             | Self::Quick(setup)
             | Self::QuickOrBot(setup)
             | Self::Daily(setup)
+            | Self::DailyOf { setup, .. }
             | Self::Race { setup, .. }
             | Self::Lockstep { setup, .. } => Some(setup),
             Self::Join(_) | Self::Watch(_) | Self::Rejoin { .. } | Self::Load(_) => None,

@@ -194,6 +194,23 @@ fn a_try_may_end_just_after_midnight_and_no_later() {
 }
 
 #[test]
+fn practice_at_a_past_days_course_spends_no_try_and_no_later_day_is_given_out() {
+    let mut club = Club::new(1);
+    let (id, day) = (club.person(1), Day::of(NOON));
+    let tried = begin(&mut club, id);
+    club.command(id, Command::Leave);
+    let early = club.call(id, Call::Enter(Entry::DailyOf { setup: SETUP, day: day.plus(1) }));
+    assert!(matches!(early, Some(Response::Refused(Refusal::NotFound(_)))), "{early:?}");
+
+    club.pass(secs(12 * HOUR + 60));
+    for id in [id, club.person(2)] {
+        let room = club.enter(id, Entry::DailyOf { setup: SETUP, day }).unwrap();
+        assert_eq!((&room.round.game, room.state.ranked), (&tried.round.game, false));
+        assert_eq!(daily(&mut club, id, None).courses[1].own, Try::Open);
+    }
+}
+
+#[test]
 fn a_spare_key_brings_no_second_row_as_it_is_paired() {
     let mut club = Club::new(1);
     let [main, spare] = [1, 2].map(|key| club.person(key));

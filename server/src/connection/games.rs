@@ -6,12 +6,17 @@ use arcade_protocol::{Recording, Refusal, Replay, SaveId};
 use arcade_rooms::{DailyTerms, Hub, LoadedGame};
 
 use super::Connection;
-use crate::store::gone;
+use crate::store::{day_or_today, gone};
 
 impl Connection {
-    /// Starts today's course of `setup` in a new room, which replies. The try is spent before the
-    /// player sees anything of the course, and there is no practice until it is over.
-    pub(super) async fn begin_daily(&self, call: CallId, setup: Setup) -> Result<(), Refusal> {
+    /// Starts the course of `day`, or of today, in a new room, which replies. The try is spent before
+    /// the player sees anything of the course, and there is no practice until it is over.
+    pub(super) async fn begin_daily(
+        &self,
+        call: CallId,
+        setup: Setup,
+        day: Option<Day>,
+    ) -> Result<(), Refusal> {
         let (engine, id) = (self.engine.clone(), self.handshake.id);
         let (_, layout) = (arcade_games::courses().find(|(known, _)| *known == setup))
             .ok_or_else(|| Refusal::Invalid("That game has no daily challenge.".into()))?;
@@ -24,7 +29,7 @@ impl Connection {
         // While the turn to write is held, no game moves into the store or out of it.
         let (writer, timer) = engine.writer(self.peer()).await?;
         let (now, rules) = (engine.clock.wall(), setup.rules().0);
-        let day = Day::of(now);
+        let day = day_or_today(day, now)?;
         if let Some(player) = owner.as_ref().map(|owner| owner.key) {
             if engine.with_hub(|hub| hub.has_open_try(player, day, rules)) {
                 return Err(Refusal::Invalid("Your try is open in another window.".into()));
@@ -34,6 +39,8 @@ impl Connection {
                 return self.load(call, save).await;
             }
         }
+        // A past day has only practice.
+        let owner = owner.filter(|_| day == Day::of(now));
         // A task of its own, so that a player who goes meanwhile gets the try back.
         let begin = tokio::spawn(async move {
             let (_timer, board) = (timer, BoardId { layout, daily: Some(day) });

@@ -117,7 +117,7 @@ impl Connection {
             {
                 self.enqueue(call_id, call)?;
             }
-            Call::Enter(Entry::Load(_) | Entry::Daily(_)) => {
+            Call::Enter(Entry::Load(_) | Entry::Daily(_) | Entry::DailyOf { .. }) => {
                 self.enqueue(call_id, call)?;
                 engine.with_hub(|hub| hub.leave(id, true));
             }
@@ -213,7 +213,7 @@ impl Connection {
         let (code, soloist) = (room_of(call), self.key().ok().map(Sought::Soloist));
         let sought = match call {
             &Call::Enter(Entry::Rejoin { code, token }) => Some(Sought::Room(code, Some(token))),
-            Call::Enter(Entry::Load(_) | Entry::Daily(_)) => soloist,
+            Call::Enter(Entry::Load(_) | Entry::Daily(_) | Entry::DailyOf { .. }) => soloist,
             // A released client cannot follow, and is better off with the shelf as it is stored.
             Call::Request(Request::Shelf) if lock(&self.state).dialect.follows_redirects() => {
                 soloist
@@ -236,7 +236,12 @@ impl Connection {
             Call::Lobby(LobbyCall::Name { seat, nickname }) => {
                 self.name_seat(seat, &nickname).await.map(Some)
             }
-            Call::Enter(Entry::Daily(setup)) => self.begin_daily(id, setup).await.map(|()| None),
+            Call::Enter(Entry::Daily(setup)) => {
+                self.begin_daily(id, setup, None).await.map(|()| None)
+            }
+            Call::Enter(Entry::DailyOf { setup, day }) => {
+                self.begin_daily(id, setup, Some(day)).await.map(|()| None)
+            }
             Call::Enter(_) | Call::Command(_) | Call::Lobby(_) => {
                 if let Some(code) = room_of(&call) {
                     self.engine.restored(code).await;

@@ -8,6 +8,14 @@ use sqlx::{AnyConnection, Row};
 use super::sql::{Unsigned, flag};
 use super::{Reader, Result, Writer, key_of, not_found, players, record, tables};
 
+/// Refuses a day that has no daily, or none yet.
+pub(crate) fn day_or_today(day: Option<Day>, now: Timestamp) -> Result<Day> {
+    let today = Day::of(now);
+    (Some(day.unwrap_or(today)).filter(|day| (Day(0)..=today).contains(day))).ok_or_else(|| {
+        not_found(format!("There is no daily of that day. Today is {today} in UTC."))
+    })
+}
+
 impl Writer {
     /// Gives the secret of a day's `board`, which is `fresh` if nobody has asked before, and tells
     /// whether this is the first try of `owner`. From now on that is spent.
@@ -111,13 +119,7 @@ impl Reader {
         viewer: Option<PlayerKey>,
         now: Timestamp,
     ) -> Result<Daily> {
-        let today = Day::of(now);
-        let day = day.unwrap_or(today);
-        if !(Day(0)..=today).contains(&day) {
-            return Err(not_found(format!(
-                "There is no daily of that day. Today is {today} in UTC."
-            )));
-        }
+        let (day, today) = (day_or_today(day, now)?, Day::of(now));
         let mut courses = Vec::new();
         for (_, layout) in arcade_games::courses() {
             let board = BoardId { layout, daily: Some(day) }.to_string();
@@ -154,13 +156,15 @@ impl Reader {
         Ok(Try::Finished { record: record(&row)?, rank })
     }
 
-    /// The days in a row with a try. Today need not have one yet.
+    /// The days in a row with a try. Today need not have one yet. A try of a later day, made while
+    /// the clock was ahead, does not count.
     pub(super) async fn streak(&self, player: PlayerKey, today: Day) -> Result<u32> {
         let query = sqlx::query_scalar(
             "WITH own AS (SELECT id FROM players WHERE key = $1)
              SELECT (SELECT max(day) FROM daily_tries WHERE player_id = (SELECT id FROM own)
-                     AND day >= $2 - 1) + 1
-                  - (SELECT day FROM daily_tries t WHERE player_id = (SELECT id FROM own) AND NOT EXISTS (
+                     AND day BETWEEN $2 - 1 AND $2) + 1
+                  - (SELECT day FROM daily_tries t WHERE player_id = (SELECT id FROM own)
+                     AND day <= $2 AND NOT EXISTS (
                          SELECT 1 FROM daily_tries WHERE player_id = t.player_id AND day = t.day - 1)
                      ORDER BY day DESC LIMIT 1)",
         );

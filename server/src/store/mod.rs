@@ -46,6 +46,7 @@ use sqlx::{Any, AnyPool, Row, Transaction};
 
 pub use self::backup::AdminError;
 pub(crate) use self::checkpoints::Adopted;
+pub(crate) use self::dailies::day_or_today;
 pub(crate) use self::history::Selection;
 pub(crate) use self::nodes::{Joined, LEASE, Membership, NodeRecord, SLOTS, Whereabouts};
 pub use self::open::OpenError;

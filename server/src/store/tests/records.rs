@@ -8,6 +8,8 @@ use crate::operator::Target;
 use crate::store::{Order, Selection, players};
 
 on_both!(
+    a_streak_beside_a_try_from_a_clock_that_was_ahead,
+    a_load_that_is_undone_twice,
     tables_hold_each_nicknames_best,
     ranks_and_pages_of_a_long_table_stay_true_as_rows_come_move_and_go,
     a_ladder_counts_those_who_are_listed,
@@ -321,4 +323,28 @@ async fn an_order_is_answered(db: Database) {
     writer.withdraw_order(id, NOW).await.unwrap();
     writer.answer_order(id, "too late").await.unwrap();
     assert!(reader.answers(id).await.unwrap().is_empty());
+}
+
+async fn a_streak_beside_a_try_from_a_clock_that_was_ahead(db: Database) {
+    let (store, layout) = (db.open().await, arcade_games::courses().next().unwrap().1);
+    let mut streaks = Vec::new();
+    for days_on in [365, -2, -1, 0, 1] {
+        let daily = Some(Day::of(NOW).plus(days_on));
+        let board = BoardId { layout, daily };
+        store.write().await.begin_try(board, Secret::random(), Some(&owner(1))).await.unwrap();
+        streaks.push(store.read().await.daily(None, Some(key(1)), NOW).await.unwrap().streak);
+    }
+    assert_eq!(streaks, [0, 0, 2, 3, 3]);
+}
+
+async fn a_load_that_is_undone_twice(db: Database) {
+    let store = db.open().await;
+    let shelf = async || store.read().await.shelf(key(1), |_| true).await.unwrap();
+    store.put(Some(1), game(7, false)).await.unwrap();
+    let before = shelf().await;
+    store.write().await.continue_game(key(1), before.saves[0].id, Token([8; 16])).await.unwrap();
+    for _ in 0..2 {
+        store.put(Some(1), game(7, true)).await.unwrap();
+        assert_eq!(shelf().await, before);
+    }
 }
