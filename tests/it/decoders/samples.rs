@@ -135,7 +135,10 @@ pub fn typed_text() -> Vec<Vec<u8>> {
 }
 
 pub fn word_list() -> Vec<Vec<u8>> {
-    vec!["\u{feff}# ours\r\nturnip, \"Bad Apple\"\r\nморковь;바보\tgra$$ # why\n💩".into()]
+    vec![
+        "\u{feff}# ours\r\nturnip, \"Bad Apple\"\r\nморковь;바보\tgra$$ # why\n💩".into(),
+        "● turnip|swede\n1 leek*\n(2) **バカ**\n③변태 // why\na)\tкапуста".into(),
+    ]
 }
 
 fn client_messages() -> Vec<ClientMessage> {

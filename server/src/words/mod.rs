@@ -1,14 +1,16 @@
 //! An operator's list of words that no name may contain, however spaced or disguised.
 
+mod file;
+
 use std::collections::BTreeSet;
 use std::ops::Bound;
 use std::sync::Arc;
 
-use arcade_protocol::printable;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-const MAX_ENTRIES: usize = 100_000;
+/// The alphabets come before this. After it, one character can be a syllable or a word.
+const FIRST_SYLLABIC: char = '\u{900}';
 /// What digits and signs stand in for, beside what they look like to Unicode.
 const STAND_INS: [(&str, &str); 13] = [
     ("0", "o"),
@@ -56,65 +58,40 @@ fn ornamental(c: char) -> Option<char> {
     ('a'..='z').nth(small.or(boxed.into_iter().min())?)
 }
 
+/// Whether `c` is a mark that makes another syllable, as a kana's voicing and the vowels of India and
+/// South-East Asia do. Other marks are accents, which only disguise a letter.
+fn is_syllabic(c: char) -> bool {
+    is_combining_mark(c) && matches!(c, FIRST_SYLLABIC..='\u{1aaf}' | '\u{3099}' | '\u{309a}')
+}
+
+/// The letters that `c` is made of. A Hangul syllable and a voiced kana have several.
+fn letters(c: char) -> impl Iterator<Item = char> {
+    c.nfd().filter(|&c| !is_combining_mark(c) || is_syllabic(c))
+}
+
+/// `c` as an entry holds it.
+fn spelling(c: char) -> String {
+    letters(c).map(|c| look(lower(c))).collect()
+}
+
 /// All that a reader could take `c` for.
-fn readings(c: char) -> BTreeSet<char> {
+fn readings(c: char) -> BTreeSet<String> {
+    let [c] = letters(c).collect::<Vec<_>>()[..] else {
+        return Some(spelling(c)).filter(|it| !it.is_empty()).into_iter().collect();
+    };
     let upper = c.to_uppercase().next().unwrap_or(c);
     let looks = [look(lower(c)), look(upper)].into_iter();
     let stand_ins =
         |c: char| STAND_INS.iter().filter(move |it| it.0.contains(c)).flat_map(|it| it.1.chars());
-    looks.flat_map(|c| stand_ins(c).chain([c])).chain((c == 'I').then_some('l')).collect()
+    let all = looks.flat_map(|c| stand_ins(c).chain([c])).chain((c == 'I').then_some('l'));
+    all.map(String::from).collect()
 }
 
 impl BlockedWords {
-    /// Reads a file with an entry on each line, or with commas, semicolons or tabs between entries.
-    /// A line that starts with `#` is a comment. It is UTF-8, or what its byte order mark names.
+    /// Reads a file with an entry on each line, or with commas, semicolons, tabs or bars between
+    /// entries. `#` starts a comment. It is UTF-8, or what its byte order mark names.
     pub fn from_file(bytes: &[u8]) -> Result<Self, WordsError> {
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        let (text, mut words) = (text.replace("\r\n", "\n"), BTreeSet::new());
-        if text.starts_with("{\\rtf") {
-            return Err(WordsError("it is rich text. Save it again as plain text".into()));
-        }
-        let mut spaces = 0;
-        for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
-            let fault = |why: String| Err(WordsError(format!("line {number} {why}")));
-            if line.contains('\0') || (is_malformed && line.contains(char::REPLACEMENT_CHARACTER)) {
-                return fault("is not UTF-8. Save the file again with the encoding UTF-8".into());
-            }
-            let line: String = line.nfkd().collect();
-            let is_comment = line.trim_start().starts_with('#') || line.starts_with("sep=");
-            let line = line.split(" #").next().filter(|_| !is_comment).unwrap_or_default();
-            for entry in line.split([',', ';', '\t', '、']) {
-                let is_number = |start: &str| {
-                    start.strip_suffix(['.', ')']).is_some_and(|it| it.parse::<u32>().is_ok())
-                };
-                let entry = entry
-                    .trim()
-                    .split_once(' ')
-                    .filter(|it| is_number(it.0))
-                    .map_or(entry, |it| it.1);
-                spaces += entry.split_whitespace().count().saturating_sub(1);
-                let is_sign = |c: char| STAND_INS.iter().any(|it| it.0.contains(c));
-                let is_symbol =
-                    |c: char| c > '\u{2190}' && !is_combining_mark(c) && !c.is_whitespace();
-                let kept =
-                    entry.chars().filter(|&c| c.is_alphanumeric() || is_sign(c) || is_symbol(c));
-                let word: String = kept.map(|c| look(lower(c))).collect();
-                if word.len() == 1 {
-                    let entry = printable(entry.trim());
-                    return fault(format!(
-                        "has \"{entry}\", whose one letter would block most names"
-                    ));
-                }
-                words.extend(Some(word).filter(|word| !word.is_empty()));
-            }
-        }
-        if words.len() == 1 && spaces > 0 {
-            let why = "its one entry has spaces in it. Put each word on a line of its own, or join a phrase up";
-            return Err(WordsError(why.into()));
-        } else if words.len() > MAX_ENTRIES {
-            return Err(WordsError(format!("it has more than {MAX_ENTRIES} entries")));
-        }
-        Ok(Self(words.into()))
+        file::read(bytes).map(|words| Self(words.into())).map_err(WordsError)
     }
 
     /// The number of different entries.
@@ -124,6 +101,7 @@ impl BlockedWords {
     }
 
     /// Whether `text` spells an entry. Any letter may repeat, and anything but letters may come between.
+    /// An entry starts and ends with a whole character.
     #[doc(hidden)]
     pub fn occur_in(&self, text: &str) -> bool {
         if self.0.is_empty() {
@@ -131,17 +109,21 @@ impl BlockedWords {
         }
         // The beginnings of entries that the text so far can end in.
         let mut begun = BTreeSet::new();
-        for c in text.nfkd() {
+        for c in text.nfkc() {
             let readings = readings(c);
             begun.insert(String::new());
-            let longer =
-                begun.iter().flat_map(|start| readings.iter().map(move |&c| format!("{start}{c}")));
+            let longer = begun
+                .iter()
+                .flat_map(|start| readings.iter().map(move |it| format!("{start}{it}")));
             let longer: Vec<String> = longer.filter(|start| self.has_start(start)).collect();
             if longer.iter().any(|word| self.0.contains(word)) {
                 return true;
             }
-            let is_filler = !c.is_alphabetic() || is_combining_mark(c);
-            begun.retain(|start| is_filler || readings.iter().any(|&c| start.ends_with(c)));
+            let is_filler = |start: &String| match is_syllabic(c) {
+                true => start.ends_with(|last| last < FIRST_SYLLABIC),
+                false => !c.is_alphabetic() || is_combining_mark(c),
+            };
+            begun.retain(|start| is_filler(start) || readings.iter().any(|it| start.ends_with(it)));
             begun.extend(longer);
         }
         false
@@ -192,6 +174,73 @@ mod tests {
             ["Turin", "turn up", "tumip", "bad", "apple", "gras", "море", "바다", "Zoë", "👩‍🚀"]
         {
             assert!(!words.occur_in(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_syllable_is_not_found_in_another() {
+        for (entry, refused, allowed) in [
+            ("변태", &["왕변태", "변 태", "변태ㅋ", "ㅂㅕㄴㅌㅐ"][..], &["변택수", "벼태"][..]),
+            ("ㅅㅂ", &["ㅅㅂ", "아ㅅ ㅂ"], &["옷방"]),
+            ("바보", &["바바보"], &["밥보", "바볼"]),
+            ("バカ", &["バカ者", "ﾊﾞｶ", "ハ゛カ", "バ・カ"], &["アルパカ", "ハカセ", "バガボンド"]),
+            ("ハケ", &["ハケ"], &["ハゲ", "バケツ"]),
+            ("कम", &["क म"], &["काम", "क्म"]),
+            ("turnip", &["tu\u{e31}rnip"], &[]),
+        ] {
+            let words = BlockedWords::from_file(entry.as_bytes()).unwrap();
+            refused.iter().for_each(|name| assert!(words.occur_in(name), "{name}"));
+            allowed.iter().for_each(|name| assert!(!words.occur_in(name), "{name}"));
+        }
+    }
+
+    #[test]
+    fn a_lists_marks_are_no_part_of_its_entries() {
+        let read = |text: &str| BlockedWords::from_file(text.as_bytes()).map(|words| words.0);
+        let bullets = "● |●|■ |► |→|✓ |✔️ |・|+ |* |> |– |🔹 |●\t|\u{f0b7}\t|- [ ] |a) |iv. ";
+        let numbers = "N |N.|N)|(N) |[N] |N: |N - |N-|N\t|N.\t|0N |N．|- N. ";
+        for mark in bullets.split('|').chain(numbers.split('|')) {
+            let [first, second] = ["1", "2"].map(|number| mark.replace('N', number));
+            assert_eq!(
+                read(&format!("{first}turnip\n{second}swede")),
+                read("turnip\nswede"),
+                "{mark}"
+            );
+        }
+        for text in [
+            "turnip|swede",
+            "turnip / swede",
+            "| turnip | swede |\n|---|:-:|",
+            "①turnip\n❷ swede",
+            "1. turnip, 2. swede",
+            "7.turnip\n8 swede",
+            "turnip*\n**swede**\n***",
+            "(turnip)\t# why\n// ours\n「swede」。 // why\n\x1a",
+        ] {
+            assert_eq!(read(text), read("turnip\nswede"), "{text}");
+        }
+        assert_eq!(read("14 88\n2 red 1 hot\ns&m\n☭, @$$"), read("1488\nred1hot\nsm\n@$$\n☭"));
+    }
+
+    #[test]
+    fn an_entry_that_could_be_misread_is_refused_with_its_line() {
+        for (entry, why) in [
+            ("sh**", "whose * is no letter"),
+            ("sh*", "whose * is no letter"),
+            ("t*rnip", "whose * is no letter"),
+            ("^turnip$", "whose ^ is no letter"),
+            ("turnips?", "whose ? is no letter"),
+            ("turnip!", "whose ! is no letter"),
+            ("turnip (a root)", "whose ( is no letter"),
+            ("turnip - a root", "whose - is no letter"),
+            ("turnip: a root", "whose : is no letter"),
+            ("turnip ❌", "whose ❌ is no letter"),
+            ("turn|p", "whose | or / may be a letter"),
+            ("3 way", "whose 3 may be its number"),
+            ("я", "whose one letter"),
+        ] {
+            let said = BlockedWords::from_file(format!("swede\n{entry}").as_bytes()).unwrap_err().0;
+            assert!(said.starts_with(&format!("line 2 has \"{entry}\", {why}")), "{said}");
         }
     }
 
