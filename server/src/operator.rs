@@ -194,17 +194,23 @@ impl Operator<'_> {
     }
 
     pub async fn unban(self, target: &Target) -> Result<String> {
-        let writer = self.writer().await?;
-        let lifted = match target {
+        let range = match target {
             Target::Player(name) | Target::Nickname(name) => {
-                writer.unban(self.actor(), name).await?
+                return match self.writer().await?.unban(self.actor(), name).await? {
+                    (name, true) => Ok(format!("unbanned {name}")),
+                    (name, false) => Err(AdminError::NotFound(format!(
+                        "{name} is not banned. `arcade admin bans` lists who is."
+                    ))),
+                };
             }
-            Target::Address(range) => {
-                writer.unban_address(self.actor(), range.as_banned()).await?;
-                range.as_banned().to_string()
-            }
+            Target::Address(range) => range.as_banned(),
         };
-        Ok(format!("unbanned {lifted}"))
+        self.writer().await?.unban_address(self.actor(), range).await?;
+        let others = self.reader().await.bans().await?.into_iter();
+        let others = others.filter(|ban| ban.until.is_none_or(|until| until > self.now));
+        let wider = others.filter_map(|ban| ban.address).filter(|other| other.contains(&range));
+        let wider = wider.map(|other| format!("\nthe ban on {other} still covers it"));
+        Ok(format!("unbanned {range}{}", wider.collect::<String>()))
     }
 
     pub async fn bans(self) -> Result<String> {

@@ -1,10 +1,13 @@
 //! Trusted proxies, and the client that they name.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::str::FromStr;
 
 use arcade_protocol::printable;
 use ipnet::IpNet;
+
+/// The bits that come before an IPv4 address in IPv6's notation, `::ffff:192.0.2.1`.
+const MAPPED_PREFIX: u8 = (Ipv6Addr::BITS - Ipv4Addr::BITS) as u8;
 
 /// One IP address, or a CIDR range of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,16 +15,33 @@ pub struct AddressRange(IpNet);
 
 /// The text is no [`AddressRange`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("\"{}\" is no IP address or range, such as 127.0.0.1 or 172.16.0.0/12", printable(.0))]
-pub struct AddressRangeError(String);
+#[error("\"{}\" {}", printable(.0), .1)]
+pub struct AddressRangeError(String, &'static str);
 
 impl FromStr for AddressRange {
     type Err = AddressRangeError;
 
     fn from_str(text: &str) -> Result<Self, AddressRangeError> {
         let text = text.trim();
-        let single = text.parse::<IpAddr>().map(|ip| ip.to_canonical().into());
-        single.or_else(|_| text.parse()).map(Self).map_err(|_| AddressRangeError(text.into()))
+        let fault = |why| AddressRangeError(text.into(), why);
+        let (address, length) = text.split_at(text.find('/').unwrap_or(text.len()));
+        let address =
+            address.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(address);
+        let range = match length {
+            "" => address.parse().ok().map(|ip: IpAddr| IpNet::from(ip)),
+            _ => format!("{address}{length}").parse().ok(),
+        };
+        let range = range.ok_or_else(|| {
+            fault("is no IP address or range, such as 127.0.0.1 or 172.16.0.0/12")
+        })?;
+        let canonical = range.addr().to_canonical();
+        if canonical == range.addr() {
+            return Ok(Self(range));
+        }
+        let length = range.prefix_len().checked_sub(MAPPED_PREFIX);
+        length.and_then(|length| IpNet::new(canonical, length).ok()).map(Self).ok_or_else(|| {
+            fault("is an IPv4 address in IPv6's notation, where /96 is all of IPv4. Leave out ::ffff:")
+        })
     }
 }
 
@@ -43,7 +63,8 @@ pub(crate) fn client<'a>(
     forwarded_for: impl DoubleEndedIterator<Item = &'a [u8]>,
     proxies: &[AddressRange],
 ) -> IpAddr {
-    let mut hops = forwarded_for.flat_map(|line| line.split(|&byte| byte == b',')).rev();
+    let hops = forwarded_for.flat_map(|line| line.split(|&byte| byte == b','));
+    let mut hops = hops.map(<[u8]>::trim_ascii).filter(|hop| !hop.is_empty()).rev();
     let mut client = direct;
     while is_among(proxies, client)
         && let Some(hop) = hops.next().and_then(read_hop)
@@ -53,14 +74,32 @@ pub(crate) fn client<'a>(
     client.to_canonical()
 }
 
+/// Proxies write an address with or without quotes, brackets, a zone and a port.
 fn read_hop(hop: &[u8]) -> Option<IpAddr> {
-    let hop = str::from_utf8(hop).ok()?.trim();
-    hop.parse().or_else(|_| hop.parse().map(|address: SocketAddr| address.ip())).ok()
+    let hop = str::from_utf8(hop).ok()?.trim_start_matches(['"', '[']);
+    let hop = hop.split(['"', ']', '%']).next()?;
+    hop.parse().ok().or_else(|| hop.rsplit_once(':')?.0.parse().ok())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_range_is_the_same_in_either_notation_or_is_refused() {
+        let read = |text: &str| text.parse::<AddressRange>().map(|it| it.as_banned().to_string());
+        for (text, range) in [
+            ("::ffff:203.0.113.7", "203.0.113.7/32"),
+            ("::ffff:203.0.113.7/128", "203.0.113.7/32"),
+            ("[::FFFF:cb00:7107]/120", "203.0.113.0/24"),
+            ("[2001:db8:1:2::5]", "2001:db8:1:2::/64"),
+            ("::/64", "::/64"),
+        ] {
+            assert_eq!(read(text).unwrap(), range);
+        }
+        assert!(read("::ffff:203.0.113.7/24").unwrap_err().to_string().contains("Leave out"));
+        assert!(read("203.0.113.7/33").unwrap_err().to_string().contains("is no IP address"));
+    }
 
     #[test]
     fn a_forwarded_address_is_believed_only_from_a_named_proxy() {
@@ -72,6 +111,11 @@ mod tests {
             ("127.0.0.1", &["192.0.2.66, 192.0.2.1, 10.1.1.1"], "192.0.2.1"),
             ("127.0.0.1", &["192.0.2.66", "2001:db8::1"], "2001:db8::1"),
             ("127.0.0.1", &["192.0.2.66, unknown"], "127.0.0.1"),
+            ("127.0.0.1", &["[2001:db8::5]"], "2001:db8::5"),
+            ("127.0.0.1", &["\"[2001:db8::5]:443\""], "2001:db8::5"),
+            ("127.0.0.1", &["2001:db8::5:51234"], "2001:db8::5"),
+            ("127.0.0.1", &["fe80::5%eth0"], "fe80::5"),
+            ("127.0.0.1", &["192.0.2.1, [::ffff:10.1.1.1], ", ""], "192.0.2.1"),
         ] {
             let lines = lines.iter().map(|line| line.as_bytes());
             assert_eq!(client(direct.parse().unwrap(), lines, &proxies).to_string(), expected);

@@ -148,7 +148,13 @@ impl Whom {
 /// The moment that lies a length of time, such as `7d`, after now.
 fn after(text: &str) -> Result<Timestamp, &'static str> {
     let now = jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::UTC);
-    let end = text.trim().parse::<jiff::Span>().and_then(|span| now.checked_add(span));
+    let text = text.trim();
+    // In ISO 8601's form, such as P6M, the place of an M tells.
+    let mut units = text.split(|c: char| !c.is_alphabetic());
+    if !text.starts_with('P') && units.any(|unit| unit == "M") {
+        return Err("M could be minutes or months. Write m or mo");
+    }
+    let end = text.to_lowercase().parse::<jiff::Span>().and_then(|span| now.checked_add(span));
     end.map(|end| Timestamp(end.timestamp().as_second()))
         .map_err(|_| "give a time such as 30m, 12h, 7d or 2w")
 }

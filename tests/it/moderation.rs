@@ -4,7 +4,7 @@ use std::fs;
 
 use arcade_client::{Credentials, Headless};
 use arcade_protocol::v2::{Call, Response};
-use arcade_protocol::{Entry, Greeting, Period, Refusal, Request, ServerMessage};
+use arcade_protocol::{Entry, Greeting, Period, Refusal, Request, ServerMessage, Timestamp};
 use arcade_server::BlockedWords;
 use sqlx::{Executor, Row};
 
@@ -100,6 +100,50 @@ async fn an_address_is_kicked_or_banned_and_its_neighbours_are_not() {
         assert!(complaint.contains(why), "{complaint}");
     }
     assert_eq!(succeeds(admin(folder, &["bans"]).env("ARCADE_SERVER", "example.org")), "no bans\n");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_address_is_the_same_in_any_notation() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Served::in_folder(folder.path(), "--trusted-proxy ::ffff:127.0.0.0/104");
+    let run = |args: &[&str]| succeeds(&mut admin(folder.path(), args));
+    assert_eq!(run(&["ban", "--address", "::ffff:203.0.113.7/128"]), "banned 203.0.113.7/32\n");
+    run(&["ban", "--address", "[2001:db8:1:2::9]"]);
+
+    for (client, is_banned) in [
+        ("203.0.113.7", true),
+        ("[::ffff:203.0.113.7]", true),
+        ("[2001:db8:1:2::5]", true),
+        ("[2001:db8:1:3::5]", false),
+    ] {
+        let wire = Wire::dial(&server.address, Some(client)).await.unwrap();
+        let (_, greeting) = wire.say(r#"{"protocol": 2, "encoding": "json"}"#).await;
+        let refusal = Greeting::Refused("Your address is banned on this server.".into());
+        assert_eq!(greeting == refusal, is_banned, "{client}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_length_has_any_case_and_an_unban_claims_only_what_it_did() {
+    let server = TestServer::start().await;
+    enter_runs(&server, &[("Ann", 5)]).await;
+    let complaint = |args: &[&str]| fails(&mut admin(server.folder.path(), args));
+    assert!(complaint(&["unban", "ann"]).contains("Ann is not banned"));
+    assert_eq!(run(&server, &["log"]), "no actions\n");
+    assert!(complaint(&["ban", "Ann", "--for", "6M"]).contains("minutes or months"));
+
+    for (length, days) in [("7D", 7), ("2 Weeks", 14), ("48H", 2), ("P3D", 3)] {
+        let end = || Timestamp(Timestamp::now().0 + days * 24 * 3600).date().to_string();
+        let (earliest, told) = (end(), run(&server, &["ban", "Ann", "--for", length]));
+        assert!(told.contains(&earliest) || told.contains(&end()), "{length}: {told}");
+    }
+    assert_eq!(run(&server, &["unban", "ann"]), "unbanned Ann\n");
+    assert!(complaint(&["unban", "Ann"]).contains("Ann is not banned"));
+
+    run(&server, &["ban", "--address", "192.0.2.1"]);
+    run(&server, &["ban", "--address", "192.0.2.0/24"]);
+    let told = run(&server, &["unban", "--address", "192.0.2.1"]);
+    assert_eq!(told, "unbanned 192.0.2.1/32\nthe ban on 192.0.2.0/24 still covers it\n");
 }
 
 #[tokio::test(flavor = "multi_thread")]

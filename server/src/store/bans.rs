@@ -85,17 +85,27 @@ impl Writer {
         Ok(tx.commit().await?)
     }
 
-    /// Lifts the bans on a nickname and on its owner, and gives it as the tables spell it.
-    pub(crate) async fn unban(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<String> {
+    /// Lifts the bans on a nickname and on its owner. Gives it as the tables spell it, and whether
+    /// there was any.
+    pub(crate) async fn unban(
+        &self,
+        actor: Actor<'_>,
+        nickname: &Nickname,
+    ) -> Result<(String, bool)> {
         let mut tx = self.begin_alone().await?;
         let found = used(&mut tx, nickname).await?;
+        let mark = sqlx::query_scalar("SELECT banned FROM nicknames WHERE id = $1").bind(found.id);
+        let Flag(is_marked) = mark.fetch_one(&mut *tx).await?;
         let bans = delete("nickname_id = $1 OR player_id = $2");
-        lift(&mut tx, bans.bind(found.id).bind(found.player_id)).await?;
+        let lifted = lift(&mut tx, bans.bind(found.id).bind(found.player_id)).await?;
+        if lifted.is_empty() && !is_marked {
+            return Ok((found.name, false));
+        }
         // A program of release 1 sets the mark alone.
         follow(&mut tx, Some(found.id), None).await?;
         actor.did(&mut tx, &format!("unbanned {}", found.name)).await?;
         tx.commit().await?;
-        Ok(found.name)
+        Ok((found.name, true))
     }
 
     pub(crate) async fn unban_address(&self, actor: Actor<'_>, range: IpNet) -> Result<()> {

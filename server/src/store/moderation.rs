@@ -31,7 +31,7 @@ impl Store {
         writer.check_used(nickname).await?;
         Ok(match banned {
             true => writer.ban(actor, nickname, false, &Ban::default()).await?.0.concat(),
-            false => writer.unban(actor, nickname).await?,
+            false => writer.unban(actor, nickname).await?.0,
         })
     }
 
