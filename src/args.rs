@@ -1,9 +1,9 @@
 //! The command line.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use arcade_client::{Failure, Keyring, LineError, Profile};
 use arcade_protocol::{DEFAULT_PORT, Invite, ServerAddress, printable};
 use arcade_server::{DatabaseUrl, Password};
@@ -192,6 +192,7 @@ impl InviteArg {
 impl Options {
     pub(crate) fn data_dir(&self) -> Result<PathBuf> {
         let own = || Some(directories::ProjectDirs::from("", "", "arcade")?.data_dir().to_owned());
+        self.data_dir.as_deref().filter(|it| !it.exists()).map(check_new_folder).transpose()?;
         (self.data_dir.clone().or_else(own))
             .context("This user has no home folder. Name a data folder with --data-dir.")
     }
@@ -223,6 +224,23 @@ impl Options {
         }
         Ok(keyring)
     }
+}
+
+/// Refuses to make an empty data folder where one that exists was plainly meant.
+fn check_new_folder(folder: &Path) -> Result<()> {
+    let name = folder.to_string_lossy();
+    let shown = printable(&name);
+    ensure!(
+        !folder.starts_with("~") && name.trim().trim_matches(['"', '\'']) == name,
+        "The data folder [{shown}] has a ~, a quote or a space around it that no shell has taken \
+         off. Write its full path alone."
+    );
+    ensure!(
+        !Path::new(&format!("{name}\r")).exists(),
+        "The data folder {shown} has a carriage return at the end of its name, from a file with \
+         Windows' line ends. Rename it: mv '{shown}'$'\\r' '{shown}'"
+    );
+    Ok(())
 }
 
 pub(crate) fn password_variable() -> Result<Option<Password>> {

@@ -9,6 +9,8 @@ mod bot;
 mod console;
 mod embedded;
 mod files;
+#[cfg(unix)]
+mod line_ends;
 mod log;
 mod scores;
 mod serve;
@@ -25,6 +27,11 @@ use self::args::{Args, Command, MazeCommand, ReplayCommand};
 
 fn main() -> ExitCode {
     console::attach();
+    #[cfg(unix)]
+    if let Err(error) = line_ends::remove() {
+        console::complain(&format!("{error:#}"));
+        return ExitCode::FAILURE;
+    }
     let args = Args::read();
     let level = match args.command {
         Some(Command::Serve(_)) => tracing::Level::INFO,

@@ -161,3 +161,47 @@ fn maze_check_sums_a_maze_up_or_names_the_wrong_cell() {
     fs::write(&path, "-1,0\n7,-2\n").unwrap();
     assert!(fails(&mut check()).contains("Row 2, column 1"));
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn variables_and_arguments_from_a_windows_file_are_read_without_its_line_ends() {
+    let parent = tempfile::tempdir().unwrap();
+    let (folder, words) = (parent.path().join("data"), parent.path().join("words.txt"));
+    fs::write(&words, "turnip").unwrap();
+    let mut command = arcade(&folder, &["serve", "--max-spectators", "5\r"]);
+    for (name, value) in [
+        ("\u{feff}ARCADE_PASSWORD", "sesame"),
+        ("ARCADE_DATA_DIR", folder.to_str().unwrap()),
+        ("ARCADE_BLOCKED_WORDS", words.to_str().unwrap()),
+        ("ARCADE_LOG", "error"),
+        ("ARCADE_LOG_FORMAT", "json"),
+        ("ARCADE_DEMOS", "true"),
+        ("ARCADE_MAX_ROOMS", "10"),
+        ("ARCADE_DATABASE_URL", ""),
+    ] {
+        command.env(name, format!("{value}\r"));
+    }
+
+    let mut server = Served::start(&mut command);
+
+    assert_eq!(http_get(&server.host, "/api/v1/status").await.0, 401);
+    assert!(folder.join("arcade.db").exists());
+    assert!(server.process.end_by("TERM").success());
+}
+
+#[cfg(unix)]
+#[test]
+fn no_empty_data_folder_is_made_in_place_of_one_that_was_meant() {
+    let parent = tempfile::tempdir().unwrap();
+    fs::create_dir(parent.path().join("old\r")).unwrap();
+    for (folder, why) in [
+        ("old\r", "Rename it: mv 'old'$'\\r' 'old'"),
+        ("~/arcade", "no shell has taken off"),
+        ("\"data\"", "no shell has taken off"),
+        ("data ", "no shell has taken off"),
+    ] {
+        let said = fails(arcade(folder.as_ref(), &["scores"]).current_dir(parent.path()));
+        assert!(said.contains(why), "{said}");
+    }
+    assert_eq!(fs::read_dir(parent.path()).unwrap().count(), 1);
+}
