@@ -83,7 +83,8 @@ services:
     environment: &node-environment
       ARCADE_PUBLIC_URL: *node-1-url
       ARCADE_REGION: ${ARCADE_REGION:-home}
-      ARCADE_DATABASE_URL: postgres://arcade@postgres/arcade
+      # The database has no certificate, and only these containers can reach it.
+      ARCADE_DATABASE_URL: postgres://arcade@postgres/arcade?sslmode=disable
       PGPASSWORD: ${POSTGRES_PASSWORD:-}
       ARCADE_TRUSTED_PROXY: 172.30.78.2
     volumes:

@@ -2,8 +2,10 @@
 
 use std::io::{self, IsTerminal};
 
-use tracing::Level;
+use tracing::{Level, Metadata};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::filter::filter_fn;
+use tracing_subscriber::prelude::*;
 
 use crate::args::LogFormat;
 
@@ -20,8 +22,15 @@ pub(crate) fn start(level: Level, format: LogFormat) -> WorkerGuard {
         .with_writer(writer)
         .log_internal_errors(false);
     match format {
-        LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).init(),
-        LogFormat::Json => log.json().flatten_event(true).init(),
+        LogFormat::Text => {
+            log.with_ansi(io::stderr().is_terminal()).finish().with(filter_fn(is_safe)).init()
+        }
+        LogFormat::Json => log.json().flatten_event(true).finish().with(filter_fn(is_safe)).init(),
     }
     guard
+}
+
+/// sqlx repeats a line of `.pgpass` that it cannot read, with its password.
+fn is_safe(event: &Metadata) -> bool {
+    !(event.target().starts_with("sqlx_postgres") && event.fields().field("line").is_some())
 }

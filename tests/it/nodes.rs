@@ -2,6 +2,7 @@
 //! `pg_virtualenv -t`, whose cluster is thrown away, and one of them restarts it.
 
 mod browser;
+mod connecting;
 mod failures;
 mod sharing;
 

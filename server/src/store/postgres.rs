@@ -1,16 +1,16 @@
 //! Connecting to the PostgreSQL database that nodes share, and migrating it.
 
-use std::fmt;
+mod options;
+
+use std::io;
 use std::path::Path;
 use std::time::Duration;
 
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::migrate::MigrateError;
-use sqlx::postgres::PgConnectOptions;
 use sqlx::{AnyConnection, AnyPool, ConnectOptions, Connection, Executor};
-use tracing::subscriber::NoSubscriber;
-use url::Url;
 
+pub use self::options::DatabaseUrl;
 use super::{Backend, Folder, OpenError, Process, Spool, Store, cause};
 
 pub(super) const READERS: usize = 8;
@@ -24,45 +24,11 @@ const FRESH: Duration = Duration::from_millis(1500);
 /// A node that freezes in a transaction loses its locks before the others take its rooms.
 const SETTINGS: &str =
     "SET idle_in_transaction_session_timeout = '4s'; SET lock_timeout = '10s'; SET jit = off";
-/// sqlx would log any other with its value, which may be a misspelt password.
-const PARAMETERS: &str = "sslmode sslrootcert sslcert sslkey host hostaddr port dbname user password \
-                          application_name options";
-
-/// The URL of a PostgreSQL database. It shows as its host, port and name, and never with its password.
-#[derive(Clone)]
-pub struct DatabaseUrl {
-    url: Url,
-    shown: String,
-}
+const TLS_ADVICE: &str = "The database must show a certificate for its name. If an authority of your \
+                          own has signed it, add sslrootcert=FILE to the URL. On a network that you \
+                          trust, sslmode=disable goes without TLS";
 
 impl DatabaseUrl {
-    /// No error repeats any of `text`.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let malformed = |why: &str| {
-            format!(
-                "The database's URL {why}. It looks like postgres://USER:PASSWORD@HOST/DATABASE, with any \
-                 of / ? # @ % in the password written as %2F %3F %23 %40 %25."
-            )
-        };
-        let url = Url::parse(text.trim()).map_err(|_| malformed("cannot be read"))?;
-        let is_known = |name: &str| PARAMETERS.split_whitespace().any(|known| known == name);
-        if !matches!(url.scheme(), "postgres" | "postgresql") || url.cannot_be_a_base() {
-            return Err(malformed("is not PostgreSQL's"));
-        } else if url[url::Position::BeforePath..].contains(['@', '#']) {
-            return Err(malformed("has an @ or a # after its host"));
-        } else if !url.query_pairs().all(|(name, _)| is_known(&name)) {
-            return Err(format!(
-                "The database's URL may have only these parameters: {PARAMETERS}."
-            ));
-        }
-        let read = || PgConnectOptions::from_url(&url);
-        let options = tracing::subscriber::with_default(NoSubscriber::new(), read)
-            .map_err(|_| malformed("has a value that cannot be read"))?;
-        let name = options.get_database().unwrap_or(options.get_username());
-        let shown = format!("{}:{}/{name}", options.get_host(), options.get_port());
-        Ok(Self { url, shown: arcade_protocol::printable(&shown) })
-    }
-
     fn options(&self) -> sqlx::Result<AnyConnectOptions> {
         sqlx::any::install_default_drivers();
         AnyConnectOptions::from_url(&self.url)
@@ -71,7 +37,7 @@ impl DatabaseUrl {
     /// A connection with no limits on its time, to a database that is migrated.
     pub(super) async fn migrated(&self) -> Result<AnyConnection, OpenError> {
         let connect = async { self.options()?.connect().await };
-        let db = tokio::time::timeout(PATIENCE * 3, connect).await;
+        let db = tokio::time::timeout(self.connect_timeout, connect).await;
         let mut db = db.unwrap_or(Err(sqlx::Error::PoolTimedOut)).map_err(|e| self.failed(&e))?;
         let encoding = sqlx::query_scalar("SELECT current_setting('server_encoding')");
         let encoding: String = encoding.fetch_one(&mut db).await.map_err(|e| self.failed(&e))?;
@@ -105,17 +71,14 @@ impl DatabaseUrl {
     }
 
     fn unusable(&self, why: String) -> OpenError {
-        OpenError::Other(self.shown.clone().into(), why)
+        OpenError::Other(self.to_string().into(), why)
     }
 
     fn failed(&self, error: &sqlx::Error) -> OpenError {
-        self.unusable(cause(error))
-    }
-}
-
-impl fmt::Display for DatabaseUrl {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.shown)
+        // rustls reports a certificate that it refuses as invalid data.
+        let is_tls = matches!(error, sqlx::Error::Tls(_))
+            || matches!(error, sqlx::Error::Io(it) if it.kind() == io::ErrorKind::InvalidData);
+        self.unusable(if is_tls { format!("{}. {TLS_ADVICE}", cause(error)) } else { cause(error) })
     }
 }
 
@@ -136,34 +99,5 @@ impl Store {
             Self::new(Backend::Postgres, writer, readers, folder).await
         };
         open.await.map_err(|error| url.failed(&error))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn neither_a_url_nor_its_fault_shows_the_password() {
-        let shown = |text| DatabaseUrl::parse(text).map(|url| url.to_string());
-        for good in [
-            " postgres://ann:s3cret@db.example:6/club\n",
-            "postgresql://ann:s3%2Fcret@db.example:6/club?sslmode=verify-full",
-            "postgres://db.example:6/club?user=ann&password=s3cret",
-        ] {
-            assert_eq!(shown(good), Ok("db.example:6/club".into()));
-        }
-        for bad in [
-            "ann:s3cret@db.example/club",
-            "mysql://ann:s3cret@db.example/club",
-            "postgres://ann:12/s3cret@db.example/club",
-            "postgres://ann:12?s3cret@db.example/club",
-            "postgres://ann:12#s3cret@db.example/club",
-            "postgres://ann:s3cret/club",
-            "postgres://db.example/club?passwd=s3cret",
-            "postgres://db.example/club?sslmode=s3cret",
-        ] {
-            assert!(!shown(bad).unwrap_err().contains("s3cret"), "{bad}");
-        }
     }
 }
