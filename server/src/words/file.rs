@@ -16,7 +16,7 @@ const BARS: [char; 2] = ['|', '/'];
 /// What stands around an entry as quotes, markup or the end of a sentence.
 const WRAPPERS: &str = "\"'`“”‘’„«»「」『』[]{}_~.。";
 /// What joins the parts of an entry, and counts as little as a space.
-const JOINERS: &str = "-‐–—_.'’&·・";
+const JOINERS: &str = "-‐–—_.'`‘’&·・";
 /// Signs that an entry may have for letters.
 const SIGNS: &str = "@$!+€§¢";
 /// The fewest bytes that may be left when a sign is taken for a separator or a wildcard.

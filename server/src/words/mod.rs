@@ -219,7 +219,10 @@ mod tests {
         ] {
             assert_eq!(read(text), read("turnip\nswede"), "{text}");
         }
-        assert_eq!(read("14 88\n2 red 1 hot\ns&m\n☭, @$$"), read("1488\nred1hot\nsm\n@$$\n☭"));
+        assert_eq!(
+            read("14 88\n2 red 1 hot\ns&m\nd`oh\n☭, @$$"),
+            read("1488\nred1hot\nsm\ndoh\n@$$\n☭")
+        );
     }
 
     #[test]
