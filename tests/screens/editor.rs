@@ -36,6 +36,18 @@ impl Stage {
         texts
     }
 
+    fn drafts(&mut self) -> usize {
+        fs::read_dir(self.window().folder.path().join("drafts")).unwrap().count()
+    }
+
+    /// Ends the program with no warning, and opens the editor's menu in a new one.
+    fn come_back(&mut self) {
+        let folder = self.window().folder.clone();
+        self.windows.clear();
+        self.add_in(folder, Opening::Menu);
+        self.open_editors_menu();
+    }
+
     /// From the arcade's menu to NIGHTMARE's EDITOR.
     fn open_editors_menu(&mut self) {
         self.tap(&[ArrowDown, ArrowDown, Enter, ArrowUp, ArrowUp, Enter]);
@@ -136,4 +148,69 @@ fn a_file_of_the_players_own_is_listed_and_never_written_over() {
     stage.looks_like("broken-maze");
     stage.tap(&[ArrowLeft, ArrowDown, Enter, ArrowUp, Space, KeyS]);
     assert_eq!(stage.mazes(), ["#>?#", CSV, "Title: My sheet\n>..\n..#\n..*\n"]);
+}
+
+#[test]
+fn a_drawing_that_cannot_be_played_outlasts_the_program_until_it_is_saved() {
+    let mut stage = Stage::new(Opening::Menu, "");
+    stage.open_editors_menu();
+    stage.tap(&[Enter]);
+    stage.stroke(&[(3, 1), (3, 7)]);
+    stage.run(0.1);
+    stage.come_back();
+    stage.looks_like("editor-draft");
+    stage.tap(&[Enter, Enter]);
+    assert!(stage.title().ends_with("editor"), "the goal is still sealed off");
+
+    // The window closes while the first of these cells is being written.
+    stage.stroke(&[(5, 1), (5, 3)]);
+    stage.window().driver.close();
+    stage.come_back();
+    stage.tap(&[Enter, ArrowRight, Backspace, KeyS, Enter]);
+    let (wall, walls) = ("#..#...............#\n", "#..#.#.............#\n");
+    let rows = ["#>.#.#.............#\n#....#.............#\n", walls, wall, wall, wall].concat();
+    assert!(matches!(&stage.mazes()[..], [maze] if maze.contains(&rows)), "{:?}", stage.mazes());
+    assert_eq!(stage.drafts(), 0);
+}
+
+#[test]
+fn a_draft_is_saved_over_its_maze_unless_that_has_changed_and_can_be_thrown_away() {
+    let mut stage = Stage::new(Opening::Menu, "");
+    let folder = stage.window().folder.path().join("mazes");
+    fs::create_dir(&folder).unwrap();
+    fs::write(folder.join("a.txt"), DRAWN).unwrap();
+    stage.open_editors_menu();
+    stage.tap(&[ArrowDown, ArrowLeft]);
+    // Three drafts of one maze, each with another wall. The menu chooses the newest.
+    for (x, to_edit) in [(15, 1), (16, 3), (17, 4)] {
+        stage.tap(&[vec![ArrowDown; to_edit], vec![Enter]].concat());
+        stage.stroke(&[(x, 1)]);
+        stage.tap(&[Escape, ArrowUp, ArrowUp, Enter]);
+    }
+    assert_eq!((stage.drafts(), stage.mazes()), (3, vec![DRAWN.to_owned()]));
+    stage.looks_like("editor-drafts");
+
+    stage.tap(&[Enter, KeyS, Escape, ArrowUp, Enter]);
+    assert_eq!(stage.mazes(), [DRAWN.replace(">.#...............", ">.#.............#.")]);
+    stage.tap(&[Enter, KeyS, Escape, ArrowUp, Enter]);
+    assert_eq!((stage.drafts(), stage.mazes().len()), (1, 2));
+    stage.tap(&[Enter, Escape, ArrowUp, Enter]);
+    assert_eq!((stage.drafts(), stage.mazes().len()), (0, 2));
+}
+
+#[test]
+fn a_broken_draft_is_named_and_left_alone() {
+    for text in ["{", r#"{"title": "", "maze": {"rows": [[]]}, "origin": null}"#] {
+        let mut stage = Stage::new(Opening::Menu, "");
+        let folder = stage.window().folder.path().join("drafts");
+        fs::create_dir(&folder).unwrap();
+        fs::write(folder.join("a.json"), text).unwrap();
+        stage.open_editors_menu();
+        if text.len() > 1 {
+            stage.looks_like("broken-draft");
+        }
+        stage.tap(&[Enter]);
+        assert!(stage.title().ends_with("menu"));
+        assert_eq!(fs::read_to_string(folder.join("a.json")).unwrap(), text);
+    }
 }

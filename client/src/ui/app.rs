@@ -190,7 +190,7 @@ impl App {
 
     /// Leaves every screen as the window closes. A solo game is kept, to be continued.
     pub(crate) fn close(&mut self) {
-        self.screens.drain(..).rev().for_each(|mut screen| screen.close());
+        self.screens.drain(..).rev().for_each(|mut screen| screen.close(&mut self.ui));
     }
 
     /// Desktops differ in whether the click or the focus comes first.
@@ -240,7 +240,9 @@ impl App {
                 Navigation::Push(screen) => self.screens.push(screen),
                 Navigation::Pop => drop(self.screens.pop()),
                 Navigation::MakeWay => {
-                    self.screens.extract_if(.., |it| it.gives_way()).for_each(|mut it| it.close());
+                    self.screens
+                        .extract_if(.., |it| it.gives_way())
+                        .for_each(|mut it| it.close(&mut self.ui));
                 }
                 Navigation::DropBelow => {
                     drop(self.screens.len().checked_sub(2).map(|i| self.screens.remove(i)))

@@ -53,7 +53,7 @@ pub(crate) trait Screen {
     }
 
     /// The window is closing, or the screen gives way.
-    fn close(&mut self) {}
+    fn close(&mut self, _ui: &mut Ui) {}
 }
 
 pub(super) enum Navigation {

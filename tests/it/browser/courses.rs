@@ -108,3 +108,25 @@ async fn a_link_brings_a_maze_that_a_finger_changes_and_the_browser_keeps() {
     assert!(!requests.contains("maze="), "{requests}");
     assert_eq!(phone.complaints(), json!([]));
 }
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_drawing_that_cannot_be_played_outlasts_its_page() {
+    let server = TestServer::start().await;
+    let row = |cells: &str| format!("{cells:.<20}\n");
+    let drawing = ["Title: Attic\n".into(), row(">*"), row("").repeat(8)].concat();
+    let link = MazeFile::parse(&drawing).unwrap().fragment();
+    let mut phone = phone_at(&server, &format!("{PLAY}{link}")).await;
+    phone.tap(&["EDIT"]).await;
+    phone.title_with("editor").await;
+    // A wall over the goal.
+    let (from, to) = (phone.on_picture(48., 48.).await, phone.on_picture(144., 48.).await);
+    drag(&mut phone, from, to).await;
+    phone.until("words.textContent.includes('needs a goal')").await;
+
+    phone.open(PLAY).await;
+    phone.tap(&["PLAY", "NIGHTMARE", "EDITOR", "GO ON DRAWING"]).await;
+    phone.title_with("editor").await;
+    phone.until("words.textContent.includes('needs a goal')").await;
+    assert_eq!(phone.complaints(), json!([]));
+}

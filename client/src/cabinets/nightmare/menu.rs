@@ -4,7 +4,7 @@ use arcade_games::nightmare::{self, BuiltIn, Difficulty, MazeFile};
 use arcade_games::{Contest, Setup, Simulation, descent};
 use arcade_protocol::printable;
 
-use super::editor::Editor;
+use super::editor::{DRAFTS, Editor, StoredDraft};
 use super::library::{Library, Own, Write};
 use super::share::{self, LinkPrompt};
 use super::{CABINET, difficulty_name, sounds, story};
@@ -12,7 +12,7 @@ use crate::settings::{Settings, Volume};
 use crate::ui::play::{Launch, Match};
 use crate::ui::screens::{Prologue, Tables};
 use crate::ui::widgets::{GameMenu, Item, Pick, cycled, standing};
-use crate::ui::{Screen, Ui};
+use crate::ui::{Document, Effect, Screen, Shared, Ui};
 
 const SILENT: Volume = Volume(0);
 /// The most of a title that fits beside MAZE.
@@ -31,6 +31,8 @@ enum Choice {
     Descent,
     Editor,
     Exit,
+    GoOn,
+    Draft,
     New,
     Edit,
     Share,
@@ -56,6 +58,11 @@ pub(super) struct MainMenu {
     write: Write,
     /// Whether the library has been read before, so that a new maze in it is the player's latest.
     has_library: bool,
+    /// Each with its file's name.
+    drafts: Vec<(String, Result<StoredDraft, String>)>,
+    draft_files: Shared<Option<Vec<Document>>>,
+    /// The position of the chosen one.
+    draft: usize,
 }
 
 impl Default for MainMenu {
@@ -71,6 +78,9 @@ impl Default for MainMenu {
             has_descended: false,
             write: Write::default(),
             has_library: false,
+            drafts: Vec::new(),
+            draft_files: Shared::default(),
+            draft: 0,
         }
     }
 }
@@ -161,9 +171,42 @@ impl MainMenu {
                  you go?\n\n{}",
                 standing(ui, Contest(descent::Game::BOARDS[0].id))
             )),
-            Item::new(Choice::Editor, "EDITOR").about("Draw a maze, share it, or open a friend's."),
+            Item::new(Choice::Editor, "EDITOR").about(match self.drafts.is_empty() {
+                true => "Draw a maze, share it, or open a friend's.",
+                false => "Go on with your draft, draw a new maze, or open a friend's.",
+            }),
             Item::new(Choice::Exit, "EXIT"),
         ]
+    }
+
+    /// Those that stand above NEW MAZE.
+    fn draft_items(&self) -> Vec<Item<Choice>> {
+        let Some((_, draft)) = self.drafts.get(self.draft) else { return Vec::new() };
+        let about = printable(&match draft {
+            Ok(it) if it.title.is_empty() => "A draft with no title yet.".into(),
+            Ok(it) => format!("A draft of {}.", it.title),
+            Err(why) => why.clone(),
+        });
+        let summary = draft.iter().map(|it| format!("\n{}", share::summary(&it.maze)));
+        let (about, count) = (about + &summary.collect::<String>(), self.drafts.len());
+        let chooser =
+            Item::new(Choice::Draft, "DRAFT").value(format!("{} OF {count}", self.draft + 1));
+        let mut items = vec![Item::new(Choice::GoOn, "GO ON DRAWING").about(&about)];
+        items.extend((count > 1).then(|| chooser.about(about)));
+        items
+    }
+
+    /// Takes the shell's answer, and chooses a draft that is new or has changed.
+    fn update_drafts(&mut self) {
+        let Some(files) = self.draft_files.take() else { return };
+        let drafts = files.iter().map(|file| (file.name.clone(), StoredDraft::read(file)));
+        let before = std::mem::replace(&mut self.drafts, drafts.collect());
+        if self.drafts != before {
+            self.draft = self.drafts.iter().position(|it| !before.contains(it)).unwrap_or(0);
+            if self.is_editing {
+                self.menu.menu.cursor.index = 0;
+            }
+        }
     }
 
     fn editors_items(&self, ui: &Ui) -> Vec<Item<Choice>> {
@@ -190,7 +233,7 @@ impl MainMenu {
             Some(Item::new(Choice::Link, "OPEN A LINK").about("Paste one that a friend sent you.")),
             Some(Item::new(Choice::Back, "BACK")),
         ];
-        items.into_iter().flatten().collect()
+        self.draft_items().into_iter().chain(items.into_iter().flatten()).collect()
     }
 
     fn play(&self, ui: &mut Ui) {
@@ -221,11 +264,13 @@ impl MainMenu {
 impl Screen for MainMenu {
     fn appear(&mut self, ui: &mut Ui) {
         self.library.refresh(ui);
+        ui.effects.push(Effect::List(&DRAFTS, self.draft_files.clone()));
     }
 
     fn show(&mut self, ui: &mut Ui) {
+        self.update_drafts();
         if self.write.is_done(ui) {
-            self.menu.menu.cursor.index = 1;
+            self.menu.menu.cursor.index = self.draft_items().len() + 1;
             self.library.refresh(ui);
         }
         let latest = self.library.update(ui).filter(|_| self.has_library);
@@ -264,6 +309,14 @@ impl Screen for MainMenu {
             Choice::Editor => self.switch_items(true),
             Choice::Back => self.switch_items(false),
             Choice::Exit => ui.pop(),
+            Choice::GoOn => match self.drafts[self.draft].clone() {
+                (name, Ok(draft)) => ui.push(Editor::resume(name, draft, &self.library.mazes)),
+                (_, Err(why)) => ui.warn(printable(&why)),
+            },
+            Choice::Draft => {
+                self.draft =
+                    (self.draft as i32 + step).rem_euclid(self.drafts.len() as i32) as usize
+            }
             Choice::New => ui.push(Editor::blank()),
             Choice::Edit => {
                 let name = self.own().filter(|own| own.is_editors).map(|own| own.name.clone());

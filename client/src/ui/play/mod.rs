@@ -289,7 +289,7 @@ impl Screen for Match {
         true
     }
 
-    fn close(&mut self) {
+    fn close(&mut self, _: &mut Ui) {
         self.leave(true);
     }
 }

@@ -1,13 +1,16 @@
 //! The maze editor: its commands, its menu and its title.
 
+mod autosave;
 mod draft;
 mod easel;
 
 use arcade_games::nightmare::{Difficulty, MazeFile};
 
+use self::autosave::Autosave;
+pub(super) use self::autosave::{DRAFTS, StoredDraft};
 use self::draft::Draft;
 use self::easel::Easel;
-use super::library::{Write, new_name};
+use super::library::{Own, Write, new_name};
 use super::share;
 use super::{CABINET, sounds};
 use crate::draw::{DIM, Style};
@@ -27,6 +30,7 @@ enum Choice {
     Share,
     SaveAndExit,
     Exit,
+    Discard,
 }
 
 enum Overlay {
@@ -48,8 +52,9 @@ pub(super) struct Editor {
     title: String,
     /// The file that it is saved in, once it has one.
     name: Option<String>,
-    /// What leaving now would not lose.
-    kept: MazeFile,
+    /// What it was when it was opened or last saved. Anything else is a draft.
+    kept: Option<MazeFile>,
+    autosave: Autosave,
     overlay: Option<Overlay>,
     write: Write,
     /// What is being written.
@@ -60,8 +65,25 @@ impl Editor {
     /// Without a `name`, saving makes a new file.
     pub(super) fn new(file: MazeFile, name: Option<String>) -> Self {
         let (draft, title) = (Draft::new(file.maze.clone()), file.title.clone());
-        let (kept, write) = (MazeFile { notes: Vec::new(), ..file }, Write::default());
-        Self { draft, easel: Easel::new(), title, name, kept, overlay: None, write, saving: None }
+        let (kept, easel) = (Some(MazeFile { notes: Vec::new(), ..file }), Easel::new());
+        let (autosave, overlay, write, saving) = Default::default();
+        Self { draft, easel, title, name, kept, autosave, overlay, write, saving }
+    }
+
+    /// Goes on with the draft in the file `name`. Saving it replaces the one of `mazes` that it is a
+    /// change of, unless that has changed since.
+    pub(super) fn resume(name: String, draft: StoredDraft, mazes: &[Own]) -> Self {
+        let origin = draft.origin.as_ref().and_then(|(name, maze)| {
+            let own = mazes.iter().find(|own| own.name == *name && own.is_editors)?;
+            own.file.clone().ok().filter(|file| file.maze == *maze).map(|file| (name.clone(), file))
+        });
+        let (origin, kept) = origin.unzip();
+        let StoredDraft { title, maze, .. } = draft.clone();
+        Self {
+            kept: kept.map(|file| MazeFile { notes: Vec::new(), ..file }),
+            autosave: Autosave::of(name, draft),
+            ..Self::new(MazeFile { maze, title, notes: Vec::new() }, origin)
+        }
     }
 
     pub(super) fn blank() -> Self {
@@ -73,6 +95,26 @@ impl Editor {
 
     fn file(&self) -> MazeFile {
         MazeFile { maze: self.draft.maze().clone(), title: self.title.clone(), notes: Vec::new() }
+    }
+
+    fn is_changed(&self) -> bool {
+        self.kept
+            .as_ref()
+            .is_none_or(|it| (&it.maze, &it.title) != (self.draft.maze(), &self.title))
+    }
+
+    fn store_draft(&mut self, ui: &mut Ui) {
+        let draft = self.is_changed().then(|| StoredDraft {
+            title: self.title.clone(),
+            maze: self.draft.maze().clone(),
+            origin: self.name.clone().zip(self.kept.as_ref().map(|it| it.maze.clone())),
+        });
+        self.autosave.store(ui, draft);
+    }
+
+    fn leave(&mut self, ui: &mut Ui) {
+        self.store_draft(ui);
+        ui.pop();
     }
 
     /// The maze, if it can be played. If not, the player is told why.
@@ -117,20 +159,26 @@ impl Editor {
         if hints.offer(ui, Position::Escape, "menu") {
             self.overlay = Some(Overlay::Menu(Menu::default()));
         }
-        hints.aside(ui, if self.file() == self.kept { "" } else { "not saved" }, Style::small(DIM));
+        hints.aside(ui, if self.is_changed() { "not saved" } else { "" }, Style::small(DIM));
     }
 
     fn show_menu(&mut self, ui: &mut Ui, mut menu: Menu) {
         let (accent, (width, height)) = (ui.hues().violet, self.draft.maze().size());
-        let is_kept = self.file() == self.kept;
-        let items = [
+        let is_changed = self.is_changed();
+        let mut items = vec![
             Item::new(Choice::Resume, "RESUME"),
             Item::new(Choice::Title, "TITLE").name(self.title.clone()),
             Item::new(Choice::Size, "SIZE").value(format!("{width}x{height}")),
             Item::new(Choice::Share, "SHARE"),
             Item::new(Choice::SaveAndExit, "SAVE AND EXIT"),
-            Item::new(Choice::Exit, if is_kept { "EXIT" } else { "THROW CHANGES AWAY" }),
         ];
+        if !is_changed {
+            items.push(Item::new(Choice::Exit, "EXIT"));
+        } else {
+            let keep = Item::new(Choice::Exit, "KEEP AS A DRAFT");
+            items.extend((!self.autosave.has_failed).then_some(keep));
+            items.push(Item::new(Choice::Discard, "THROW CHANGES AWAY"));
+        }
         let area = dialog(ui, "EDITOR", accent, WIDTH, Menu::height(&items));
         let pick = menu.show(ui, area, &items, accent).map(Pick::step);
         let resumes = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "resume");
@@ -150,7 +198,11 @@ impl Editor {
                 share.into_iter().for_each(|share| ui.push(share));
             }
             Some((Choice::SaveAndExit, _)) => self.save(ui, Then::Leave),
-            Some((Choice::Exit, _)) => ui.pop(),
+            Some((Choice::Exit, _)) => self.leave(ui),
+            Some((Choice::Discard, _)) => {
+                self.kept = Some(self.file());
+                self.leave(ui);
+            }
             None => {}
         }
     }
@@ -180,10 +232,10 @@ impl Screen for Editor {
 
     fn show(&mut self, ui: &mut Ui) {
         if let Some((file, then)) = self.write.is_done(ui).then(|| self.saving.take()).flatten() {
-            self.kept = file;
+            self.kept = Some(file);
             ui.tell("Saved. It is under MAZE, in NIGHTMARE's menu.");
             if then == Then::Leave {
-                ui.pop();
+                self.leave(ui);
             }
         }
         (ui.output.title, ui.output.tune) = (format!("{} - editor", CABINET.title), None);
@@ -198,5 +250,17 @@ impl Screen for Editor {
             Some(Overlay::Title(field, then)) => self.show_title(ui, field, then),
             None => self.show_commands(ui),
         }
+        // At once, since a page is not told that it closes.
+        self.update(ui);
+    }
+
+    fn update(&mut self, ui: &mut Ui) {
+        if self.autosave.is_idle(ui) {
+            self.store_draft(ui);
+        }
+    }
+
+    fn close(&mut self, ui: &mut Ui) {
+        self.store_draft(ui);
     }
 }

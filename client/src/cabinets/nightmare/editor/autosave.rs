@@ -1,0 +1,70 @@
+//! Drawings that are not saved yet. Each is stored as it changes, playable or not.
+
+use arcade_games::nightmare::Maze;
+use arcade_protocol::codec;
+use serde::{Deserialize, Serialize};
+
+use crate::ui::{Document, Effect, Folder, Shared, Ui};
+
+pub(crate) static DRAFTS: Folder = Folder { name: "drafts", max_bytes: Maze::MAX_FILE_BYTES };
+
+/// A file of [`DRAFTS`], as JSON.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct StoredDraft {
+    pub(crate) title: String,
+    pub(crate) maze: Maze,
+    /// The file that it is a change of, and the maze that this held.
+    pub(super) origin: Option<(String, Maze)>,
+}
+
+impl StoredDraft {
+    /// The error is a sentence for the player.
+    pub(crate) fn read(file: &Document) -> Result<Self, String> {
+        let decode = |text: String| codec::decode_json::<Self>(&text).map_err(|it| it.to_string());
+        let draft = file.text.clone().and_then(decode).and_then(|it| match it.maze.size() {
+            (1.., 1..) => Ok(it),
+            _ => Err("its maze has no cell".into()),
+        });
+        draft.map_err(|why| format!("{}/{} cannot be read: {why}.", DRAFTS.name, file.name))
+    }
+}
+
+/// Keeps one editor's file in [`DRAFTS`] up to date.
+#[derive(Default)]
+pub(super) struct Autosave {
+    name: Option<String>,
+    /// What the shell was last asked to store.
+    stored: Option<StoredDraft>,
+    answer: Shared<Option<Result<(), String>>>,
+    is_writing: bool,
+    /// Whether the last write did.
+    pub(super) has_failed: bool,
+}
+
+impl Autosave {
+    pub(super) fn of(name: String, draft: StoredDraft) -> Self {
+        Self { name: Some(name), stored: Some(draft), ..Self::default() }
+    }
+
+    /// Whether the last write is done. Waiting for that keeps a long stroke from piling writes up.
+    pub(super) fn is_idle(&mut self, ui: &mut Ui) -> bool {
+        if let Some(result) = self.answer.take() {
+            let had_failed = std::mem::replace(&mut self.has_failed, result.is_err());
+            self.is_writing = false;
+            if let (Err(why), false) = (result, had_failed) {
+                ui.warn(format!("No draft is kept. {why}"));
+            }
+        }
+        !self.is_writing
+    }
+
+    /// Stores `draft` if it is new, or with none removes the file.
+    pub(super) fn store(&mut self, ui: &mut Ui, draft: Option<StoredDraft>) {
+        if draft != self.stored {
+            let name = self.name.get_or_insert_with(|| format!("{:08x}.json", ui.seed())).clone();
+            let text = draft.as_ref().map(codec::encode_json);
+            ui.effects.push(Effect::Store(&DRAFTS, name, text, self.answer.clone()));
+            (self.stored, self.is_writing) = (draft, true);
+        }
+    }
+}
