@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use arcade_client::desktop::Opening;
 use arcade_client::desktop::Position::*;
+use arcade_client::desktop::{Event, Opening};
 use arcade_games::term;
 
 use crate::online::at_home_on_shared;
 use crate::stage::Stage;
+use crate::stage::server::{SHARED, Server};
 
 /// Plays TERM's course from the daily's page, with the pilot for so many seconds.
 fn try_term(stage: &mut Stage, seconds: f32) {
@@ -72,17 +73,73 @@ fn the_daily_works_on_this_computer() {
     );
 }
 
-#[test]
-fn a_try_that_was_left_is_entered_from_the_dailys_page_and_cannot_be_thrown_away() {
-    let mut stage = Stage::new(Opening::Daily, &at_home_on_shared("Zoë"));
+/// Ten seconds into the try at TERM.
+fn in_a_try(settings: &str) -> Stage {
+    let mut stage = Stage::new(Opening::Daily, settings);
     stage.tap(&[Enter]);
     stage.fly(term::Truant);
     stage.run(10.0);
     stage.window().pilot = None;
+    stage
+}
+
+#[test]
+fn a_try_that_ends_by_restart_or_exit_is_entered_under_the_players_name() {
+    let (restart, exit) = ([Escape, ArrowDown, Enter], [Escape, ArrowUp, Enter]);
+    for (keys, title) in [
+        (restart.to_vec(), "Snake - playing"),
+        (exit.to_vec(), "daily - 2026"),
+        ([restart, exit].concat(), "daily - 2026"),
+    ] {
+        let mut stage = in_a_try(&at_home_on_shared("Zoë"));
+        stage.server.borrow_mut().round_trip = Duration::from_millis(400);
+        stage.tap(&keys);
+        if keys.len() > exit.len() {
+            stage.looks_like("daily-entering");
+        }
+        stage.run(3.0);
+        assert!(stage.title().contains(title), "{}", stage.title());
+        if keys == exit {
+            stage.looks_like("daily-after-exit");
+        }
+        assert_eq!(stage.server.borrow_mut().nicknames_in("snake-term-2026-06-01"), ["Zoë"]);
+    }
+}
+
+#[test]
+fn practice_that_reaches_the_server_after_midnight_spends_no_try() {
+    // From the result, whose room has closed meanwhile, and from the daily's page.
+    for keys in [&[][..], &[Escape]] {
+        let mut stage = Stage::around(Server::new(|_| {}));
+        stage.now += Duration::from_secs(12 * 60 * 60 - 200);
+        stage.add(Opening::Daily, &at_home_on_shared("Zoë"));
+        try_term(&mut stage, 10.0);
+        stage.tap(keys);
+        stage.server.borrow_mut().offline = Some(0);
+        stage.run(150.0);
+        stage.tap(&[Enter]);
+        stage.until_title("error");
+        stage.run(60.0);
+        stage.server.borrow_mut().offline = None;
+        stage.tap(&[Enter]);
+        stage.until_title("Snake - playing");
+        stage.tap(&[Escape, ArrowUp, Enter]);
+        stage.until_title("daily - 2026-06-02");
+        stage.run(1.0);
+        stage.tap(&[ArrowUp, ArrowUp, Enter]);
+        let shared = stage.copy();
+        assert!(shared.contains("2026-06-02") && !shared.contains("TERM"), "{shared}");
+    }
+}
+
+#[test]
+fn a_nameless_try_that_was_left_is_entered_from_the_dailys_page_and_cannot_be_thrown_away() {
+    let mut stage = in_a_try(&format!("server = '{SHARED}'"));
     stage.tap(&[Escape, ArrowUp, Enter]);
     stage.run(1.0);
     stage.tap(&[Enter]);
     stage.run(2.0);
+    stage.input(Event::Text("Zoë".into()));
     stage.looks_like("daily-late-name");
     stage.tap(&[Tab, Enter]);
     assert_eq!(stage.server.borrow_mut().nicknames_in("snake-term-2026-06-01"), ["Zoë"]);

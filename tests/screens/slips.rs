@@ -28,6 +28,15 @@ fn a_game_moved_to_this_computer_can_be_saved_and_loaded_there() {
     stage.tap(&[Escape, ArrowUp]);
     stage.run(5.0);
     stage.looks_like("loaded-exit");
+
+    // That was in the countdown, so the save still counts.
+    stage.tap(&[Enter, Enter]);
+    assert_eq!(game(&mut stage), stood);
+    stage.run(3.5);
+    stage.tap(&[Escape, ArrowUp]);
+    stage.looks_like("played-exit");
+    stage.tap(&[Escape]);
+    stage.until_title("enter name");
 }
 
 #[test]

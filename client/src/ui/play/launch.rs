@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use arcade_games::{Agent, Setup};
-use arcade_protocol::v2::{Occasion, TournamentId};
+use arcade_protocol::v2::{Day, Occasion, TournamentId};
 use arcade_protocol::{Entry, RoomCode, SaveId, ServerAddress};
 use serde::{Deserialize, Serialize};
 
@@ -89,6 +89,11 @@ impl Launch {
         Self::new(Entry::Daily(setup), Place::Home)
     }
 
+    /// Goes on with the try of `day`, or practises its course. No other day's try is spent.
+    pub(crate) fn daily_again(setup: Setup, day: Day) -> Self {
+        Self::new(Entry::DailyOf { setup, day }, Place::Home)
+    }
+
     /// A race counts for nothing, so it stays on this computer.
     pub(crate) fn race(pacemaker: Pacemaker) -> Self {
         let (setup, course) = (pacemaker.replay.setup().clone(), pacemaker.replay.course().0);
@@ -132,12 +137,16 @@ impl Launch {
         Self { is_over_prompt: true, ..self }
     }
 
-    /// A save is loaded once; after that, playing again means a new game.
+    /// A save is loaded once; after that, playing again means a new game. A daily keeps its day.
     pub(super) fn remember(&mut self, play: &Play) {
         self.way_back = None;
-        if matches!(self.entry, Entry::Load(_)) {
-            let is_daily = matches!(play.state().occasion, Occasion::Daily(_));
-            self.entry = if is_daily { Entry::Daily } else { Entry::Start }(play.setup().clone());
+        let setup = play.setup().clone();
+        match (&self.entry, &play.state().occasion) {
+            (Entry::Load(_) | Entry::Daily(_), &Occasion::Daily(day)) => {
+                self.entry = Entry::DailyOf { setup, day }
+            }
+            (Entry::Load(_), _) => self.entry = Entry::Start(setup),
+            _ => {}
         }
     }
 

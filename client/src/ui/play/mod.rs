@@ -7,6 +7,7 @@ mod hands;
 mod help;
 mod invite;
 mod launch;
+mod left_try;
 mod lobby;
 mod overlay;
 mod photo;
@@ -19,7 +20,7 @@ mod wager;
 mod waiting;
 
 use arcade_games::{Contest, Game, SeatId};
-use arcade_protocol::v2::{Response, Stage};
+use arcade_protocol::v2::{BoardId, Response, Stage};
 use arcade_protocol::{Entry, Tick};
 
 use self::failure::{Failure, Remedy};
@@ -27,6 +28,7 @@ pub(crate) use self::ghost::{OwnBest, Pacemaker};
 pub use self::launch::Bookmark;
 pub(crate) use self::launch::Launch;
 use self::launch::Place;
+use self::left_try::{LeftTry, open_try};
 use self::lobby::Lobby;
 pub(crate) use self::photo::point_out;
 use self::round::Round;
@@ -69,6 +71,10 @@ pub(crate) struct Match {
     lobby: Lobby,
     round: Option<Round>,
     is_saved: bool,
+    /// The table of the daily's try that is being played.
+    open_try: Option<BoardId>,
+    /// One that a restart has ended, until it is entered.
+    left_try: Option<LeftTry>,
 }
 
 impl Match {
@@ -82,6 +88,8 @@ impl Match {
             lobby: Lobby::default(),
             round: None,
             is_saved: false,
+            open_try: None,
+            left_try: None,
         }
     }
 
@@ -177,6 +185,37 @@ impl Match {
         }
     }
 
+    /// Enters a daily's try once a restart has ended it.
+    fn follow_try(&mut self, ui: &mut Ui, remote: &mut Remote) {
+        let Some(play) = remote.session.play() else { return };
+        let is_new_round = self.round.as_ref().is_some_and(|round| round.number != play.round());
+        let before = std::mem::replace(&mut self.open_try, open_try(play));
+        let ended = before.filter(|_| is_new_round && self.open_try.is_none());
+        if let Some((board, nickname)) = ended.zip(ui.settings().nickname.clone()) {
+            let own_line = Remote::home(ui);
+            self.left_try = Some(LeftTry::new(ui, own_line, board, nickname));
+        }
+        if let Some(entered) = self.left_try.take_if(|it| it.advance(ui))
+            && let Some(stakes) = self.round.as_mut().and_then(|round| round.stakes.as_mut())
+        {
+            stakes.ask(remote, &entered.nickname);
+        }
+    }
+
+    /// Ends a daily's try that is open, and gives what has yet to enter it.
+    fn leave_try(&mut self, ui: &Ui) -> Option<LeftTry> {
+        let play = self.remote.as_ref().and_then(|remote| remote.session.play());
+        // With no line the try does not end, and goes on under CONTINUE.
+        let play = play.filter(|play| !play.is_reconnecting() && play.closed().is_none());
+        let Some((board, nickname)) = play.and_then(open_try).zip(ui.settings().nickname.clone())
+        else {
+            return self.left_try.take();
+        };
+        let mut remote = self.remote.take()?;
+        remote.session.leave(false);
+        Some(LeftTry::new(ui, remote, board, nickname))
+    }
+
     fn leave(&mut self, keep: bool) {
         if let Some(mut remote) = self.remote.take() {
             remote.session.leave(keep);
@@ -194,6 +233,7 @@ impl Screen for Match {
         }
         let Some(mut remote) = self.remote.take() else { return };
         remote.warnings.drain(..).for_each(|warning| ui.warn(warning));
+        self.follow_try(ui, &mut remote);
         if let Some(play) = remote.session.play_mut() {
             self.lobby.update(ui, play);
             if self.round.as_ref().is_none_or(|round| round.number != play.round()) {
@@ -242,12 +282,16 @@ impl Screen for Match {
             self.launch = Launch::solo(setup);
         }
         self.round.iter().for_each(|round| round.log(ui));
+        self.left_try = self.leave_try(ui);
         self.leave(false);
         match (
             transition,
             self.launch.alternative.take_if(|_| transition == Transition::Alternative),
         ) {
-            (Transition::Leave, _) => ui.pop(),
+            (Transition::Leave, _) => match self.left_try.take() {
+                Some(left_try) => ui.replace(left_try),
+                None => ui.pop(),
+            },
             (Transition::RaceBest(contest), _) => {
                 ui.pop();
                 ui.open(|ui| ReplayDownload::of_own_best(ui, contest));

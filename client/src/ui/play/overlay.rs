@@ -1,7 +1,7 @@
 //! What a player opens over a match: the menu, help, and the question before quitting.
 
-use arcade_protocol::Command;
 use arcade_protocol::v2::Occasion;
+use arcade_protocol::{Command, Tick};
 
 use super::{Transition, help, signs, wager};
 use crate::draw::{DIM, Rect, Style};
@@ -46,10 +46,10 @@ impl Overlay {
         ui: &mut Ui,
         play: &mut Play,
         cabinet: &Cabinet,
-        is_loaded: bool,
+        loaded_at: Option<Tick>,
     ) -> Next {
         match self {
-            Self::Menu(menu) => show_menu(ui, play, cabinet, menu, is_loaded),
+            Self::Menu(menu) => show_menu(ui, play, cabinet, menu, loaded_at),
             Self::Help { over_menu } => {
                 help::draw(ui, play, cabinet);
                 let mut hints = Hints::bar(ui);
@@ -81,11 +81,13 @@ fn asks_help(ui: &mut Ui) -> bool {
     ui.event.take_if(|_| asks).is_some() || ui.pressed(Position::F1)
 }
 
-fn items(play: &Play, is_loaded: bool) -> Vec<Item<Choice>> {
+fn items(play: &Play, loaded_at: Option<Tick>) -> Vec<Item<Choice>> {
     let (is_player, is_duel) = (!play.seat_ids().is_empty(), play.real_time_seat().is_some());
     let mut items = vec![Item::new(Choice::Resume, "RESUME")];
     // Only a save's first continuation is ranked.
-    let wastes_save = is_loaded && play.spec().saves && play.state().ranked;
+    let is_untouched = loaded_at == Some(play.shown().0);
+    let wastes_save =
+        loaded_at.is_some() && !is_untouched && play.spec().saves && play.state().ranked;
     let is_try = matches!(play.state().occasion, Occasion::Daily(_)) && play.state().ranked;
     let restart = match (is_duel, wastes_save) {
         _ if is_try => "Ends today's try as it stands.",
@@ -108,6 +110,7 @@ fn items(play: &Play, is_loaded: bool) -> Vec<Item<Choice>> {
         (true, _) if is_fixture => "Forfeits this duel. The bracket leads back.",
         (true, _) if is_rated => "Leaving is a rated loss.",
         (true, true) => "Leaving forfeits the duel.",
+        (true, false) if is_untouched => "Leaves the game as it was stored.",
         (true, false) if wastes_save => "Unsaved, this game is ranked no more.",
         (true, false) => "Leaves without saving.",
         (false, _) => "",
@@ -146,9 +149,9 @@ fn show_menu(
     play: &mut Play,
     cabinet: &Cabinet,
     mut menu: Menu,
-    is_loaded: bool,
+    loaded_at: Option<Tick>,
 ) -> Next {
-    let (accent, items) = ((cabinet.accent)(&ui.hues()), items(play, is_loaded));
+    let (accent, items) = ((cabinet.accent)(&ui.hues()), items(play, loaded_at));
     let (heading, situation) = situation(ui, play);
     let area = dialog(ui, heading, accent, WIDTH, Menu::height(&items) + NOTE_HEIGHT - 6);
     let chosen = menu.choose(ui, area, &items, accent);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use arcade_games::{Contest, Direction, Key, SeatId};
 use arcade_protocol::limits::MAX_PACE;
 use arcade_protocol::v2::{LobbyCall, Occasion, Stage};
-use arcade_protocol::{Command, Entry};
+use arcade_protocol::{Command, Entry, Tick};
 
 use super::finish::Finish;
 use super::ghost::Ghost;
@@ -37,8 +37,8 @@ pub(super) struct Round {
     ghost: Option<Ghost>,
     /// Whether the room is a friend's or the player's own, so that they have a say in its being rated.
     is_hosted: bool,
-    /// Whether the round goes on from a stored game.
-    is_loaded: bool,
+    /// The tick at which the round took a stored game up.
+    loaded_at: Option<Tick>,
     clock: f32,
     last_frame: Duration,
     hands: Hands,
@@ -65,7 +65,7 @@ impl Round {
             rival: launch.rival.as_ref().map(|rival| rival.name),
             ghost: launch.pacemaker.clone().map(Ghost::new),
             is_hosted: matches!(launch.entry, Entry::Host(_) | Entry::Join(_)),
-            is_loaded: matches!(launch.entry, Entry::Load(_)),
+            loaded_at: matches!(launch.entry, Entry::Load(_)).then(|| play.confirmed().0),
             clock: 0.0,
             last_frame: Duration::ZERO,
             hands: Hands::new(
@@ -291,7 +291,7 @@ impl Round {
         }
         let transition = match self.overlay.take() {
             Some(overlay) => {
-                let (next, transition) = overlay.show(ui, play, self.cabinet, self.is_loaded);
+                let (next, transition) = overlay.show(ui, play, self.cabinet, self.loaded_at);
                 self.overlay = next;
                 transition
             }

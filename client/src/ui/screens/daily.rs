@@ -153,7 +153,7 @@ pub(crate) struct DailyPage {
     day: Option<Day>,
     query: Query,
     report: Option<Report>,
-    /// A try that was left has no nickname yet.
+    /// The tries that have no nickname yet.
     unnamed: Vec<UnnamedRun>,
     menu: Menu,
 }
@@ -202,7 +202,10 @@ impl DailyPage {
                 match (self.unnamed_run(&course), daily.seconds_left) {
                     (Some(run), _) => ui.open(|ui| LateName::new(ui, run)),
                     (_, 0) => ui.push(tables().at(course.board.layout)),
-                    _ => ui.push(Match::new(Launch::daily(course.setup))),
+                    _ if course.state.own == Try::Open => {
+                        ui.push(Match::new(Launch::daily(course.setup)))
+                    }
+                    _ => ui.push(Match::new(Launch::daily_again(course.setup, daily.day))),
                 }
             }
             (Choice::Tables, _) => ui.push(tables()),
