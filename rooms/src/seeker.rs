@@ -16,7 +16,9 @@ const REPEAT_GAP: u64 = FIRST_GAP + 5 * GAP_PER_SECOND;
 
 /// The last opponents that the queue gave a player, newest first. Avoiding two leads to the three
 /// that a ladder asks for.
-pub(crate) type RecentOpponents = [Option<PlayerKey>; 2];
+pub(crate) type RecentOpponents = [Option<ShortKey>; 2];
+/// The start of a key, which is enough to know an opponent again.
+pub(crate) type ShortKey = [u8; 8];
 
 /// A player who waits for a quick duel.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -49,8 +51,12 @@ impl Seeker {
             && (other.takes_bots || !self.is_bot)
     }
 
+    pub(crate) fn short_key(&self) -> Option<ShortKey> {
+        self.key?.0.first_chunk().copied()
+    }
+
     fn has_met(&self, other: &Self) -> bool {
-        other.key.is_some() && self.recent.contains(&other.key)
+        other.key.is_some() && self.recent.contains(&other.short_key())
     }
 
     /// How far apart they are at the least, given how little may be known of them, and more if they

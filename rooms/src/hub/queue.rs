@@ -57,8 +57,8 @@ impl Queue {
     }
 
     fn note_meeting(&mut self, one: Seeker, other: Seeker, now: Duration) {
-        let Some((one, other)) = one.key.zip(other.key) else { return };
-        for (player, opponent) in [(one, Some(other)), (other, Some(one))] {
+        for (player, opponent) in [(one.key, other.short_key()), (other.key, one.short_key())] {
+            let Some(player) = player else { continue };
             let history = self.histories.usage(player, now);
             if history.opponents[0] != opponent {
                 history.opponents = [opponent, history.opponents[0]];
