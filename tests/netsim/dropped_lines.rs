@@ -46,6 +46,28 @@ fn a_duellist_takes_the_seat_back_and_it_costs_one_pause() {
 }
 
 #[test]
+fn a_drop_during_a_pause_costs_no_second_one_until_that_has_run_out() {
+    for (outage, pauses_left) in [(5, 2), (22, 1)] {
+        let (mut world, [host, guest]) = players();
+        start_duel(&mut world, host, guest);
+        world.play(guest).set_paused(true);
+        world.run(secs(10));
+        let stopped = world.play(host).confirmed().0;
+        world.cut(guest, Told::Both, secs(outage));
+        world.until(guest, |play| play.is_reconnecting());
+        world.until(guest, |play| !play.is_reconnecting());
+        // As a page does that is still hidden.
+        world.play(guest).set_paused(true);
+        world.run(secs(5));
+
+        let play = world.play(host);
+        assert_eq!((play.status().phase.clone(), play.confirmed().0), (Phase::Paused, stopped));
+        assert_eq!(play.status().players[1].pauses, pauses_left);
+        assert!(world.until(host, |play| play.is_running()) < secs(30));
+    }
+}
+
+#[test]
 fn the_other_player_sees_30_seconds_count_down_and_then_wins() {
     let (mut world, [host, guest]) = players();
     start_duel(&mut world, host, guest);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use arcade_games::SeatId;
 use arcade_protocol::v2::{MatchResult, Occasion, Response, Stage};
-use arcade_protocol::{Command, Player};
+use arcade_protocol::{Command, Player, Tick};
 
 pub(super) use self::image::DuelImage;
 use super::Reply;
@@ -42,15 +42,19 @@ struct Holds {
     pauses_left: u8,
     /// When its pause runs out.
     until: Option<Duration>,
+    /// The tick at which a rejoin ended its pause, and when that would have run out. Until play has
+    /// gone on, it can be taken up again: a page that is still hidden asks to.
+    cut_short: Option<(Tick, Duration)>,
     wants_restart: bool,
 }
 
 impl Holds {
-    const NEW: Self = Self { pauses_left: PAUSES_PER_ROUND, until: None, wants_restart: false };
+    const NEW: Self =
+        Self { pauses_left: PAUSES_PER_ROUND, until: None, cut_short: None, wants_restart: false };
 
-    /// Holds the match up, if a pause is left.
+    /// Holds the match up, if it does not already and a pause is left.
     fn spend_pause(&mut self, now: Duration) {
-        if self.pauses_left > 0 {
+        if self.until.is_none() && self.pauses_left > 0 {
             (self.pauses_left, self.until) = (self.pauses_left - 1, Some(now + PAUSE));
         }
     }
@@ -239,6 +243,8 @@ impl Duel {
                 self.follow_holds(series, cx.now);
             }
             Command::Pause if is_playing && holds.until.is_none() => {
+                let rest = holds.cut_short.take().filter(|&(tick, _)| tick == series.tick());
+                holds.until = rest.map(|(_, until)| until).filter(|&until| until > cx.now);
                 holds.spend_pause(cx.now);
                 self.follow_holds(series, cx.now);
             }
@@ -290,7 +296,9 @@ impl Duel {
     }
 
     pub(super) fn reconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
-        (self.holds[index].until, self.is_deserted) = (None, false);
+        let holds = &mut self.holds[index];
+        holds.cut_short = holds.until.take().map(|until| (series.tick(), until));
+        self.is_deserted = false;
         self.follow_holds(series, now);
     }
 
@@ -371,6 +379,10 @@ impl Duel {
         }
         for index in 0..series.members.len() {
             if self.holds[index].until.take_if(|until| *until <= now).is_some() {
+                // The line dropped during this pause, and is still down.
+                if self.is_under_way() && series.members[index].connection().is_none() {
+                    self.holds[index].spend_pause(now);
+                }
                 self.follow_holds(series, now);
             }
             if self.silent_at(&series.members[index]).is_some_and(|at| at <= now) {
