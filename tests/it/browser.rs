@@ -133,3 +133,25 @@ async fn a_gamepad_works_the_menus_and_a_game() {
     browser.evaluate(&format!("push({start})")).await;
     browser.title_with("paused").await;
 }
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_gamepad_stays_its_players_when_another_is_unplugged() {
+    let server = TestServer::start().await;
+    let mut browser = visitor(&server).await;
+    // It notes whose gamepad the client is told leans down.
+    let gamepads = "window.pads = []; navigator.getGamepads = () => pads;
+        const write = JSON.stringify;
+        JSON.stringify = (it, ...rest) => {
+            if (it?.gamepad?.stick[1] > 0) window.steered = it.gamepad.index;
+            return write(it, ...rest) };
+        window.plug = async (...leans) => { for (const scale of [0, 1]) {
+            pads = leans.map(y => y === null ? null : { axes: [0, y * scale], buttons: [] });
+            for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); }
+            return steered }";
+    browser.prepare(gamepads).await;
+    browser.arrive(PLAY).await;
+    for (leans, player) in [("0, 1", 1), ("null, 1", 1), ("null, 0, 1", 0), ("null, 1, 0", 1)] {
+        assert_eq!(browser.evaluate(&format!("plug({leans})")).await, player, "{leans}");
+    }
+}

@@ -28,7 +28,7 @@ const MENU_KEYS: [Position; 6] = [
 /// The state of one gamepad.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub struct Gamepad {
-    /// Which of the connected ones it is, from 0.
+    /// Which player's it is, from 0.
     pub index: usize,
     /// How far the left stick leans to the right and down, in percent.
     pub stick: (i32, i32),
