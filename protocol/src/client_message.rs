@@ -47,6 +47,9 @@ pub enum ClientMessage {
         #[serde(rename = "body")]
         call: Call,
     },
+    /// Protocol 2: another message, encrypted.
+    #[doc(hidden)]
+    Sealed(Vec<u8>),
 }
 
 /// A way into a room.

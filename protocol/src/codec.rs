@@ -20,7 +20,8 @@ const MAX_ERROR_CHARACTERS: usize = 500;
 pub struct DecodeError(String);
 
 impl DecodeError {
-    fn new(cause: impl ToString) -> Self {
+    #[doc(hidden)]
+    pub fn new(cause: impl ToString) -> Self {
         Self(printable(&cause.to_string().chars().take(MAX_ERROR_CHARACTERS).collect::<String>()))
     }
 }

@@ -106,6 +106,9 @@ pub enum ServerMessage {
         /// The quick match to ask for there.
         entry: Box<Entry>,
     },
+    /// Protocol 2: another message, encrypted.
+    #[doc(hidden)]
+    Sealed(Vec<u8>),
 }
 
 /// When a probe arrived. From it the client learns how early it must send its keys.

@@ -1,5 +1,7 @@
 //! A sign-in counts only on the server that its player dialled.
 
+mod relays;
+
 use arcade_protocol::{ClientMessage, Entry, Refusal, Request, ServerMessage};
 
 use crate::support::*;

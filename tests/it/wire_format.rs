@@ -94,6 +94,7 @@ fn the_manual_shows_every_call_and_each_is_well_formed() {
     let read = |cell: &str| {
         let json = cell
             .replace("TOKEN", &format!("{:?}", [0; 16]))
+            .replace("KEY", "SECRET")
             .replace("SECRET", &format!("{:?}", [0; 32]));
         format!(" {}", codec::encode_json(&codec::decode_explained::<Call>(&json).expect(cell)))
     };

@@ -55,7 +55,7 @@ impl PageHub {
                 }
                 Call::Enter(entry) => hub.enter(GUEST, id, entry),
                 Call::Command(command) => hub.command(GUEST, id, command),
-                Call::Request(_) | Call::Lobby(_) => {
+                Call::Request(_) | Call::Lobby(_) | Call::Seal(_) => {
                     let why = Refusal::Invalid("That needs a server, not a page.".into());
                     hub.reply(GUEST, id, Response::Refused(why));
                 }

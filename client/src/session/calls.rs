@@ -8,6 +8,7 @@ use arcade_protocol::{ClientMessage, Command, Entry, Request};
 /// Why a call was made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
+    /// The sign-in, or the seal that comes before it.
     SignIn,
     Enter,
     /// An entry that the player no longer wants. If it succeeds, the room is left again.

@@ -7,6 +7,7 @@ mod calls;
 mod clock;
 mod play;
 mod route;
+mod sign_in;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -29,6 +30,7 @@ pub use self::play::Play;
 #[cfg(feature = "screens")]
 pub(crate) use self::route::Roster;
 use self::route::Route;
+use self::sign_in::Sealing;
 pub(crate) use self::transport::{Errand, Race, welcome_in};
 pub use self::transport::{LineCommand, LineError, LineEvent, Transport};
 pub use self::v1::Notice;
@@ -102,6 +104,7 @@ pub struct Session {
     /// When the connection failed, until a new one has signed in.
     down_since: Option<Duration>,
     welcome: Option<Welcome>,
+    sealing: Sealing,
     clock: Clock,
     calls: Calls,
     play: Option<Play>,
@@ -119,6 +122,7 @@ impl Session {
             failures: 0,
             down_since: None,
             welcome: None,
+            sealing: Sealing::Plain,
             clock: Clock::default(),
             calls: Calls::default(),
             play: None,
@@ -243,7 +247,7 @@ impl Session {
         }
         match self.connection {
             Connection::Down { redial_at } if is_needed && now >= redial_at => {
-                self.connection = Connection::Dialling;
+                (self.connection, self.sealing) = (Connection::Dialling, Sealing::Plain);
                 self.errands.push(self.route.dial());
             }
             Connection::Down { .. } | Connection::Dialling => {}
@@ -267,16 +271,18 @@ impl Session {
         match event {
             LineEvent::Opened { welcome, dialled } => {
                 self.route.arrive(&welcome);
-                let Credentials { identity, nickname, bot } = self.credentials.clone();
-                let proof = identity.map(|identity| identity.prove(&welcome.challenge, &dialled));
+                let challenge = welcome.challenge;
                 (self.connection, self.welcome, self.clock) =
                     (Connection::SigningIn, Some(welcome), Clock::default());
                 self.probe(now);
-                self.call(Call::SignIn { proof, nickname, bot }, Purpose::SignIn);
+                self.begin_sign_in(challenge, dialled);
             }
             LineEvent::Message(message) => {
                 self.clock.hear();
-                self.receive(message, now);
+                match self.sealing.open(message) {
+                    Ok(message) => self.receive(message, now),
+                    Err(error) => self.hang_up(LineError::Lost(format!("it sent a {error}")), now),
+                }
             }
             LineEvent::Closed(error) => self.disconnect(error, now),
         }
@@ -378,6 +384,7 @@ impl Session {
             self.failures = 0;
         }
         match (purpose, response, &mut self.play) {
+            (Purpose::SignIn, Response::Seal(share), _) => self.sign_in_sealed(share),
             (Purpose::SignIn, Response::SignedIn, _) => {
                 (self.connection, self.down_since) = (Connection::Up, None);
                 if let Some(entry) = self.open_play().map(|play| play.way_back()) {
@@ -485,6 +492,6 @@ impl Session {
     }
 
     fn send(&mut self, message: ClientMessage) {
-        self.errands.push(Errand::Run(LineCommand::Send(message)));
+        self.errands.push(Errand::Run(LineCommand::Send(self.sealing.wrap(message))));
     }
 }

@@ -4,8 +4,8 @@ use arcade_games::SeatId;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    About, Bracket, Career, Daily, LobbyCall, NamedRun, Page, PairingCode, PastMatch, RoomState,
-    Standing, Tournament,
+    About, Bracket, Career, Daily, KeyShare, LobbyCall, NamedRun, Page, PairingCode, PastMatch,
+    RoomState, Standing, Tournament,
 };
 use crate::{
     Command, Entry, LiveMatch, Placing, Proof, Refusal, Request, RoomCode, Round, Shelf, Table,
@@ -40,6 +40,8 @@ pub enum Call {
     Request(Request),
     /// Acts on the current room's lobby.
     Lobby(LobbyCall),
+    /// Seals the connection, before a sign-in.
+    Seal(KeyShare),
 }
 
 /// What came of a [`Call`].
@@ -98,6 +100,8 @@ pub enum Response {
         /// The room, if the call named one.
         code: Option<RoomCode>,
     },
+    /// All that the server says after this is sealed.
+    Seal(KeyShare),
 }
 
 impl From<Result<Self, Refusal>> for Response {

@@ -15,6 +15,7 @@ mod nodes;
 mod pairing;
 mod rating;
 mod room;
+mod seal;
 mod tournament;
 
 pub use self::about::About;
@@ -32,6 +33,7 @@ pub use self::nodes::Nodes;
 pub use self::pairing::PairingCode;
 pub use self::rating::{Ladder, Rating, Standing, Wager};
 pub use self::room::{Cause, Inputs, MatchResult, Occasion, RoomState, Stage, TimedInput};
+pub use self::seal::{Cipher, KeyExchange, KeyShare, Seal};
 pub use self::tournament::{
     Billing, Bracket, Competitor, Decision, Fixture, Move, Plan, Progress, Score, Tournament,
     TournamentId,

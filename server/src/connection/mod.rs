@@ -6,6 +6,7 @@
 mod games;
 mod names;
 mod requests;
+mod seal;
 mod sign_in;
 mod tournaments;
 
@@ -22,6 +23,8 @@ use arcade_protocol::{
 use arcade_rooms::{Account, Client, ConnectionId, Limit, Meter, Owner, Peer, Rate};
 use tokio::sync::Notify;
 
+use self::seal::Sealed;
+pub(crate) use self::seal::new_challenge;
 use crate::engine::{Dialect, Engine, Sink, Sought};
 use crate::lock;
 
@@ -47,6 +50,7 @@ pub(crate) struct Connection {
 
 struct State {
     dialect: Dialect,
+    sealed: Option<Box<Sealed>>,
     /// The player who has signed in, or why there is none.
     owner: Result<Owner, Refusal>,
     calls: Meter,
@@ -69,7 +73,7 @@ impl Connection {
         let speaks_v2 = hello.protocol >= v2::VERSION;
         let client = Client { id: *id, peer: *peer, speaks_v2, has_rules, missing_rules, account };
         let (owner, calls, queue) = (Err(sign_in::no_key()), Meter::default(), VecDeque::new());
-        let state = Mutex::new(State { dialect, owner, calls, queue });
+        let state = Mutex::new(State { dialect, sealed: None, owner, calls, queue });
         (engine.connect(client, dialect, sink)).then(|| Self {
             engine,
             handshake,
@@ -80,7 +84,7 @@ impl Connection {
 
     pub(crate) fn decode(&self, payload: &[u8]) -> Result<ClientMessage, DecodeError> {
         let mut state = lock(&self.state);
-        let (before, message) = (state.dialect, state.dialect.decode(payload));
+        let (before, message) = (state.dialect, state.decode(payload));
         if state.dialect != before {
             self.engine.set_dialect(self.handshake.id, state.dialect);
         }
@@ -106,7 +110,10 @@ impl Connection {
         let (engine, id) = (&self.engine, self.handshake.id);
         self.count(&call)?;
         match call {
-            Call::SignIn { .. } | Call::Request(_) | Call::Lobby(LobbyCall::Name { .. }) => {
+            Call::SignIn { .. }
+            | Call::Seal(_)
+            | Call::Request(_)
+            | Call::Lobby(LobbyCall::Name { .. }) => {
                 self.enqueue(call_id, call)?;
             }
             // What follows an entry is meant for that room, so it must not overtake it.
@@ -139,7 +146,7 @@ impl Connection {
                 let response = hub.lobby(id, call);
                 hub.reply(id, call_id, response.into());
             }
-            Call::SignIn { .. } | Call::Request(_) => {}
+            Call::SignIn { .. } | Call::Seal(_) | Call::Request(_) => {}
         });
     }
 
@@ -231,6 +238,7 @@ impl Connection {
             Call::SignIn { proof, nickname, bot } => {
                 self.sign_in(proof, nickname, bot).await.map(Some)
             }
+            Call::Seal(share) => self.seal(id, share).await.map(|()| None),
             Call::Request(request) => self.request(request).await.map(Some),
             Call::Enter(Entry::Load(save)) => self.load(id, save).await.map(|()| None),
             Call::Lobby(LobbyCall::Name { seat, nickname }) => {

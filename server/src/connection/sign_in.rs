@@ -2,6 +2,7 @@
 //!
 //! A proof signs the name that its player dialled. A dishonest host can hand this server's
 //! challenge to its own guest, and present the answer here: that proof bears the host's name.
+//! On a [sealed](super::seal) connection no proof can be passed on, so any name will do.
 
 use std::net::SocketAddr;
 
@@ -63,7 +64,8 @@ impl Connection {
     }
 
     async fn verify(&self, proof: Proof) -> Result<Owner, Refusal> {
-        let challenge = self.handshake.challenge;
+        let sealed = lock(&self.state).sealed.as_ref().map(|sealed| sealed.challenge);
+        let challenge = sealed.unwrap_or(self.handshake.challenge);
         let verify = move || {
             // PostgreSQL would refuse a NUL, and with it everybody else's results in that batch.
             let is_name = proof.dialled.len() <= DIALLED_BYTES && !proof.dialled.contains('\0');
@@ -84,10 +86,11 @@ impl Connection {
 
     /// Tells what the store has about the key, or why it does not count under this name.
     ///
-    /// With no public URL the server knows only its own socket's address, and released clients also
-    /// come by host names and through routers. So each key is held to the first name that it used.
+    /// With no public URL the server knows only its own socket's address, and clients also come by
+    /// host names and through routers. So with no seal, a key is held to the first name that it used.
     async fn look_up(&self, reader: &Reader, owner: &Owner) -> Result<Option<KeyRecord>, String> {
         let is_own_name = self.engine.config.public_url.is_some()
+            || lock(&self.state).sealed.is_some()
             || is_address_of(self.handshake.local, &owner.dialled);
         let record = (reader.key_record(owner.key).await)
             .map_err(|error| format!("You are a guest for now. {}", Refusal::from(error)))?;
@@ -98,7 +101,7 @@ impl Connection {
             }
             Some(first) if !is_own_name && *first != owner.dialled => Err(format!(
                 "You are a guest here: this server knows your key under another address than {}. \
-                 Use that one, or ask the server's host to set --public-url.",
+                 Use that one or a newer program, or ask the server's host to set --public-url.",
                 printable(&owner.dialled)
             )),
             _ => Ok(record),

@@ -47,21 +47,20 @@ impl Dialect {
 
     /// Calls `each` with the frames that say `message`.
     pub(crate) fn encode(self, message: &ServerMessage, each: &mut dyn FnMut(Frame)) {
-        let mut write = |message: &ServerMessage| {
-            let (encoding, is_snapshot) =
-                (self.encoding, matches!(message, ServerMessage::Snapshot { .. }));
-            let bytes = match encoding {
-                Encoding::Bincode => codec::encode(message),
-                Encoding::Json => codec::encode_json(message).into_bytes(),
-            };
-            // Boxed, so that it takes no more memory than the limit on waiting bytes counts.
-            let payload = bytes.into_boxed_slice().into();
-            each(Frame {
-                payload,
-                encoding,
-                is_replaceable: is_snapshot && encoding == Encoding::Json,
-            });
-        };
+        let mut write = |message: &ServerMessage| each(self.frame(message));
         if self.version < v2::VERSION { v1::downgrade(message, &mut write) } else { write(message) }
+    }
+
+    /// The frame of a message that is of this version.
+    pub(crate) fn frame(self, message: &ServerMessage) -> Frame {
+        let (encoding, is_snapshot) =
+            (self.encoding, matches!(message, ServerMessage::Snapshot { .. }));
+        let bytes = match encoding {
+            Encoding::Bincode => codec::encode(message),
+            Encoding::Json => codec::encode_json(message).into_bytes(),
+        };
+        // Boxed, so that it takes no more memory than the limit on waiting bytes counts.
+        let payload = bytes.into_boxed_slice().into();
+        Frame { payload, encoding, is_replaceable: is_snapshot && encoding == Encoding::Json }
     }
 }

@@ -1,9 +1,10 @@
 //! Carrying out what the hub asks for.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::v2::Response;
+use arcade_protocol::v2::{Cipher, Response};
 use arcade_protocol::{Refusal, ServerMessage};
 use arcade_rooms::{ConnectionId, Hub, Limit, Output, Peer};
 use rustc_hash::FxHashMap;
@@ -24,6 +25,8 @@ pub(crate) trait Sink: Send + Sync {
 #[derive(Default)]
 pub(super) struct Dispatcher {
     connections: FxHashMap<ConnectionId, (Dialect, Peer, Arc<dyn Sink>)>,
+    /// Of the connections that are sealed.
+    ciphers: FxHashMap<ConnectionId, Cipher>,
     // The rest is empty between calls, and kept for its capacity.
     outputs: Vec<Output>,
     /// One message in each dialect that it has been needed in.
@@ -48,7 +51,12 @@ impl Dispatcher {
         self.connections.entry(id).and_modify(|connection| connection.0 = dialect);
     }
 
+    pub(super) fn seal(&mut self, id: ConnectionId, cipher: Cipher) {
+        self.ciphers.extend(self.connections.contains_key(&id).then_some((id, cipher)));
+    }
+
     pub(super) fn close(&mut self, id: ConnectionId, hub: &mut Hub) {
+        self.ciphers.remove(&id);
         if let Some((.., sink)) = self.connections.remove(&id) {
             sink.close();
             hub.disconnect(id);
@@ -143,16 +151,22 @@ impl Dispatcher {
             }
         }
         if self.frames.iter().all(|(other, _)| other != dialect) {
-            dialect.encode(message, &mut |mut frame| {
-                if let Some(download) = download.take() {
-                    frame.payload = download.carry(frame.payload);
-                }
-                self.frames.push((*dialect, frame));
-            });
+            dialect.encode(message, &mut |frame| self.frames.push((*dialect, frame)));
         }
         if !self.unflushed.last().is_some_and(|last| Arc::ptr_eq(last, sink)) {
             self.unflushed.push(sink.clone());
         }
-        self.frames.iter().filter(|(other, _)| other == dialect).all(|(_, frame)| sink.push(frame))
+        let mut cipher = self.ciphers.get_mut(&id);
+        self.frames.iter().filter(|(other, _)| other == dialect).all(|(_, frame)| {
+            let mut frame = Cow::Borrowed(frame);
+            if let Some(cipher) = &mut cipher {
+                let sealed = ServerMessage::Sealed(cipher.encrypt(&frame.payload));
+                frame = Cow::Owned(dialect.frame(&sealed));
+            }
+            if let Some(download) = download.take() {
+                frame.to_mut().payload = download.carry(frame.payload.clone());
+            }
+            sink.push(&frame)
+        })
     }
 }

@@ -18,6 +18,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use arcade_protocol::v2::{CallId, Cipher, Response};
 use arcade_protocol::{Secret, ServerAddress, ServerMessage, Timestamp};
 use arcade_rooms::{Client, ConnectionId, Hub, Keeping, Limit, Peer, Rate};
 use tokio::sync::{Notify, watch};
@@ -210,6 +211,21 @@ impl Engine {
 
     pub(crate) fn set_dialect(&self, id: ConnectionId, dialect: Dialect) {
         lock(&self.state).dispatcher.set_dialect(id, dialect);
+    }
+
+    /// Replies to `call`, and encrypts all that the client is sent after that.
+    pub(crate) fn seal_after(
+        &self,
+        id: ConnectionId,
+        call: CallId,
+        reply: Response,
+        cipher: Cipher,
+    ) {
+        self.with_state(|state| {
+            state.hub.reply(id, call, reply);
+            state.dispatcher.dispatch(&mut state.hub, self);
+            state.dispatcher.seal(id, cipher);
+        });
     }
 
     pub(crate) fn disconnect(&self, id: ConnectionId) {
