@@ -96,7 +96,7 @@ def bind(module: Path) -> None:
 
 def bundle() -> list[Path]:
     """The syntax is old, so that an old browser gets as far as the message for it."""
-    names = ["main.js", "heartbeat.js", "front.js", "key.js", "play.css"]
+    names = ["main.js", "heartbeat.js", "front.js", "play.css"]
     run("npm", "ci", folder=PROJECT / "browser")
     run(
         *("npm", "exec", "--", "esbuild", *(f"src/{name}" for name in names)),

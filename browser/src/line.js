@@ -2,6 +2,23 @@
 
 const DIAL_MS = 6000;
 
+/**
+ * The URLs whose last dial has failed. Firefox delays each dial after a failed one, ever longer and
+ * up to a minute. It delays no `fetch`, so one of those finds out when the server is back.
+ * @type {Set<string>}
+ */
+const down = new Set();
+
+/**
+ * @param {string} url
+ * @param {AbortSignal} signal
+ */
+async function isUp(url, signal) {
+  const status = new URL("api/v1/status", url.replace(/^ws/, "http"));
+  const answer = await fetch(status, { method: "HEAD", cache: "no-store", signal }).catch(() => undefined);
+  return answer !== undefined && answer.status !== 429 && answer.status < 500;
+}
+
 export class Line {
   /** @type {Uint8Array[]} */
   inbox = [];
@@ -10,6 +27,9 @@ export class Line {
    * @type {string | undefined}
    */
   ended;
+  /** @type {WebSocket | undefined} */
+  socket;
+  closing = new AbortController();
 
   /**
    * @param {string} url
@@ -17,24 +37,40 @@ export class Line {
    * @param {() => void} onNews
    */
   constructor(url, hello, onNews) {
-    const socket = (this.socket = new WebSocket(url));
-    const patience = setTimeout(() => socket.close(), DIAL_MS);
-    socket.binaryType = "arraybuffer";
-    socket.onopen = () => socket.send(hello);
-    socket.onmessage = ({ data }) => {
+    const { signal } = this.closing;
+    const patience = setTimeout(() => (down.add(url), this.close()), DIAL_MS);
+    /** @param {string} reason */
+    const end = (reason) => {
       clearTimeout(patience);
-      this.inbox.push(typeof data === "string" ? new TextEncoder().encode(data) : new Uint8Array(data));
-      onNews();
-    };
-    socket.onclose = ({ reason }) => {
       this.ended = reason;
       onNews();
     };
+    const dial = () => {
+      const socket = (this.socket = new WebSocket(url));
+      let hasOpened = false;
+      socket.binaryType = "arraybuffer";
+      socket.onopen = () => {
+        hasOpened = true;
+        down.delete(url);
+        socket.send(hello);
+      };
+      socket.onmessage = ({ data }) => {
+        clearTimeout(patience);
+        this.inbox.push(typeof data === "string" ? new TextEncoder().encode(data) : new Uint8Array(data));
+        onNews();
+      };
+      socket.onclose = ({ reason }) => {
+        if (!hasOpened && !signal.aborted) down.add(url);
+        end(reason);
+      };
+    };
+    if (down.has(url)) isUp(url, signal).then((is) => (is && !signal.aborted ? dial() : end("")));
+    else dial();
   }
 
   /** @param {Uint8Array<ArrayBuffer>} bytes */
   send(bytes) {
-    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(bytes);
+    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(bytes);
   }
 
   receive() {
@@ -42,6 +78,7 @@ export class Line {
   }
 
   close() {
-    this.socket.close();
+    this.closing.abort();
+    this.socket?.close();
   }
 }

@@ -3,7 +3,7 @@
 import init from "arcade-client";
 
 import { byId } from "./dom.js";
-import { borrow } from "./fellows.js";
+import { recall } from "./key-cookie.js";
 import { Shell } from "./shell.js";
 
 export { simulate } from "arcade-client";
@@ -25,14 +25,13 @@ function stop(message) {
 
 async function start() {
   if (typeof WebAssembly !== "object" || typeof ResizeObserver !== "function") return stop(TOO_OLD);
-  // The client itself says so if the browser keeps nothing.
-  const borrowing = borrow().catch(() => {});
+  const isRecalled = recall().then(() => true, () => false);
   try {
     await init({ module_or_path: new URL("client.wasm", files) });
   } catch (error) {
     return stop(error instanceof WebAssembly.CompileError ? TOO_OLD : NO_DOWNLOAD);
   }
-  await borrowing;
+  if (!(await isRecalled)) return stop(NO_DOWNLOAD);
   document.body.dataset.state = "running";
   new Shell(files, (error) => stop(`${CRASH} (${error})`)).run();
 }

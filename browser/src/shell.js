@@ -5,6 +5,7 @@ import { Page } from "arcade-client";
 
 import { Field } from "./field.js";
 import { pollGamepads } from "./gamepads.js";
+import { keep } from "./key-cookie.js";
 import { followKeys } from "./keys.js";
 import { Line } from "./line.js";
 import { Picture } from "./picture.js";
@@ -48,6 +49,7 @@ export class Shell {
 
   run() {
     this.useDevice(matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard");
+    keep();
     followKeys(this);
     followPointers(this);
     // A level's link that is opened in this tab differs only after its `#`, and so loads nothing.
@@ -192,5 +194,6 @@ export class Shell {
    */
   store(name, text) {
     localStorage.setItem(name, text);
+    keep();
   }
 }

@@ -64,8 +64,14 @@ impl Node {
 
     /// Waits until it knows of so many other nodes.
     async fn until_fellows(&self, count: usize) {
-        let page = async || http_get(&self.served.host, "/play/key").await.1;
-        eventually(async || page().await.matches("http://").count() == count).await;
+        eventually(async || {
+            let stream = tokio::net::TcpStream::connect(&self.served.host).await.unwrap();
+            // The one password of these tests.
+            let (_, page) = http_get_on(stream, "/play", "authorization: Bearer sesame\r\n").await;
+            let listed = page.lines().find(|line| line.contains("data-nodes")).unwrap();
+            listed.matches("http://").count() == count
+        })
+        .await;
     }
 }
 

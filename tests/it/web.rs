@@ -2,6 +2,7 @@
 
 mod api;
 mod browser;
+mod cookies;
 mod matches;
 mod openapi;
 mod page;
@@ -40,12 +41,27 @@ impl Answer {
 }
 
 async fn ask(server: &TestServer, method: &str, path: &str, headers: &[(&str, &str)]) -> Answer {
+    send(server, method, path, headers, None).await
+}
+
+async fn send(
+    server: &TestServer,
+    method: &str,
+    path: &str,
+    headers: &[(&str, &str)],
+    body: Option<&str>,
+) -> Answer {
+    let body = body.map(str::to_owned);
     let request = Request::builder().method(method).uri(url(server, path));
     let request = headers.iter().fold(request, |request, &(name, text)| request.header(name, text));
     let send = move || {
-        let agent = ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build();
-        let response = agent.new_agent().run(request.body(()).unwrap()).unwrap();
-        Answer(response.map(|mut body| body.read_to_vec().unwrap()))
+        let agent = ureq::Agent::config_builder().proxy(None).http_status_as_error(false);
+        let agent = if body.is_some() { agent.max_redirects(0) } else { agent }.build().new_agent();
+        let response = match body {
+            Some(body) => agent.run(request.body(body).unwrap()),
+            None => agent.run(request.body(()).unwrap()),
+        };
+        Answer(response.unwrap().map(|mut body| body.read_to_vec().unwrap()))
     };
     soon(tokio::task::spawn_blocking(send)).await.unwrap()
 }

@@ -9,6 +9,7 @@ use arcade_rooms::Limit;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::time::{Instant, sleep, timeout};
 
+use super::event_source;
 use crate::metrics::Metrics;
 
 /// The wait after a failure, and for the request of a connection that is turned away for it.
@@ -66,11 +67,16 @@ fn is_the_clients_fault(error: &io::Error) -> bool {
 pub(super) fn reject(stream: TcpStream, limit: Limit) {
     let Ok(mut stream) = stream.into_std() else { return };
     let (status, reason) = (super::http::status_of(limit), limit.reason());
-    let length = reason.len();
-    let answer = format!(
-        "HTTP/1.1 {status}\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n{reason}"
-    );
     // Closing with unread input would reset the connection, and lose the answer.
-    io::copy(&mut (&stream).take(REQUEST_BYTES), &mut io::sink()).ok();
+    let mut request = Vec::new();
+    (&stream).take(REQUEST_BYTES).read_to_end(&mut request).ok();
+    let answer = if event_source::is_named_in(&request) {
+        event_source::put_off_plainly(status)
+    } else {
+        let length = reason.len();
+        format!(
+            "HTTP/1.1 {status}\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n{reason}"
+        )
+    };
     stream.write_all(answer.as_bytes()).ok();
 }

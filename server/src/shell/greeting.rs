@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::engine::Engine;
 use crate::lock;
+use crate::web::{Cookie, FOREIGN};
 
 /// Read first and alone, since a newer hello may hold values that this server does not know.
 #[derive(Deserialize)]
@@ -34,7 +35,7 @@ fn read(text: Option<&str>) -> Result<(Hello, Option<String>), String> {
 pub(super) fn admit(
     engine: &Engine,
     peer: Peer,
-    has_cookie: bool,
+    cookie: Cookie,
     text: Option<&str>,
 ) -> Result<Hello, Answer> {
     let refuse = |kind: &str, why: String| {
@@ -44,8 +45,9 @@ pub(super) fn admit(
     let (hello, password) = read(text).map_err(|why| refuse("unreadable", why))?;
     let ban = lock(&engine.blocklist).against_address(peer);
     ban.map_or(Ok(()), |why| Err(refuse("banned", why)))?;
-    match if has_cookie { Ok(()) } else { engine.unlock(peer, password.as_deref()) } {
+    match if cookie == Cookie::Valid { Ok(()) } else { engine.unlock(peer, password.as_deref()) } {
         Ok(()) => Ok(hello),
+        Err(_) if cookie == Cookie::Foreign => Err(refuse("password", FOREIGN.into())),
         Err(shut) if hello.protocol >= v2::VERSION => Err(Answer::Locked(shut.reason().into())),
         Err(shut) if password.is_some() => Err(Answer::Refused(shut.reason().into())),
         Err(_) => Err(refuse(

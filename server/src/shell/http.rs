@@ -26,6 +26,7 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 
 use super::Server;
 use super::accept::{Acceptor, reject};
+use super::event_source;
 use super::gate::Slot;
 use super::websocket::{self, Upgraded};
 use crate::proxy;
@@ -113,15 +114,18 @@ async fn serve_http(stream: TcpStream, accepted: Arc<Accepted>, server: Server, 
         let forwarded =
             request.headers().get_all("x-forwarded-for").iter().map(|line| line.as_bytes());
         let ip = proxy::client(accepted.from, forwarded, &server.engine.config.trusted_proxies);
-        match identify(&server, &accepted, ip, &request) {
+        let accept = request.headers().get(header::ACCEPT);
+        let is_event_source = accept.is_some_and(|it| event_source::is_named_in(it.as_bytes()));
+        let response = match identify(&server, &accepted, ip, &request) {
             Ok(caller) => {
                 request.extensions_mut().insert(Peer::from(caller.ip));
                 request.extensions_mut().insert(caller);
                 request.extensions_mut().insert(progress.clone());
-                routes.call(request).await
+                routes.call(request).await?
             }
-            Err(limit) => Ok(refuse(server.engine.reached(ip.into(), limit), request.uri().path())),
-        }
+            Err(limit) => refuse(server.engine.reached(ip.into(), limit), request.uri().path()),
+        };
+        Ok(if is_event_source { event_source::put_off(response) } else { response })
     };
     let connection = (http1::Builder::new().timer(TokioTimer::new()))
         .header_read_timeout(limits.handshake)
@@ -193,14 +197,14 @@ async fn upgrade(
     let lan = lan.filter(|_| caller.ip.is_loopback());
     let invite_address =
         server.engine.config.public_url.clone().or(lan).map(|address| address.to_string());
-    let has_cookie = crate::web::has_cookie(&server, request.headers());
+    let cookie = crate::web::Cookie::of(&server, request.headers());
     let upgrade = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         // Taking the bare stream back frees the buffers of HTTP.
         let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
         let (read, tcp) = (parts.read_buf.to_vec(), parts.io.into_inner());
         let (local, peer) = (tcp.local_addr().ok()?, caller.ip.into());
-        let upgraded = Box::new(Upgraded { tcp, read, local, peer, invite_address, has_cookie });
+        let upgraded = Box::new(Upgraded { tcp, read, local, peer, invite_address, cookie });
         let open = server.connections.subscribe();
         // A task of its own carries none of this one's state.
         Some(tokio::spawn(async move {

@@ -1,6 +1,7 @@
 //! The shell: the sockets, timers and tasks around the engine.
 
 mod accept;
+mod event_source;
 mod frames;
 mod gate;
 mod greeting;

@@ -8,9 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use arcade_protocol::v2::Answer;
-use arcade_protocol::{
-    Challenge, ClientMessage, Encoding, Refusal, Secret, ServerMessage, Welcome, codec,
-};
+use arcade_protocol::{ClientMessage, Encoding, Refusal, ServerMessage, Welcome, codec};
 use arcade_rooms::{ConnectionId, Limit, Meter, Peer, Rate};
 use futures_util::future::OptionFuture;
 use serde::Serialize;
@@ -24,8 +22,9 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use super::frames::Frames;
 use super::greeting;
 use super::sender::Sender;
-use crate::connection::{Connection, Handshake};
+use crate::connection::{Connection, Handshake, new_challenge};
 use crate::engine::{Engine, Frame, Sink};
+use crate::web::Cookie;
 
 /// How long a closing connection gets to deliver its last messages, and to finish its writes.
 const CLOSING: Duration = Duration::from_secs(1);
@@ -51,8 +50,7 @@ pub(super) struct Upgraded {
     pub(super) local: SocketAddr,
     pub(super) peer: Peer,
     pub(super) invite_address: Option<String>,
-    /// Whether a browser has shown that it was given the password.
-    pub(super) has_cookie: bool,
+    pub(super) cookie: Cookie,
 }
 
 /// Why a connection ends.
@@ -136,13 +134,13 @@ pub(super) async fn run(engine: Arc<Engine>, upgraded: Box<Upgraded>) {
 
 /// Shakes hands, or closes the connection.
 async fn open(engine: Arc<Engine>, upgraded: Box<Upgraded>) -> Option<Box<Open>> {
-    let Upgraded { tcp, read, local, peer, invite_address, has_cookie } = *upgraded;
+    let Upgraded { tcp, read, local, peer, invite_address, cookie } = *upgraded;
     let limits = &engine.config.limits;
     let (reader, writer) = tcp.into_split();
     let sender = Sender::new(writer, limits.outgoing_bytes);
     let mut frames = Frames::new(reader, read, sender.clone(), limits.message_bytes);
     let socket = Socket { engine, sender, peer };
-    match socket.greet(&mut frames, local, invite_address, has_cookie).await {
+    match socket.greet(&mut frames, local, invite_address, cookie).await {
         Ok((connection, encoding)) => Some(Box::new(Open { socket, frames, connection, encoding })),
         Err(stop) => {
             timeout(CLOSING, socket.close(&mut frames, None, stop)).await.ok();
@@ -157,17 +155,16 @@ impl Socket {
         frames: &mut Frames,
         local: SocketAddr,
         invite_address: Option<String>,
-        has_cookie: bool,
+        cookie: Cookie,
     ) -> Result<(Connection, Encoding), Stop> {
         let first = timeout(self.engine.config.limits.handshake, self.first_message(frames)).await;
         let first = first.map_err(|_| Stop::Past(Limit::Handshake))??;
         let text = if let Message::Text(text) = &first { Some(text.as_str()) } else { None };
-        let challenge = Challenge(Secret::random().0);
-        let hello =
-            greeting::admit(&self.engine, self.peer, has_cookie, text).map_err(|answer| {
-                self.say(&answer);
-                Stop::TurnedAway(answer)
-            })?;
+        let challenge = new_challenge(&self.engine.config);
+        let hello = greeting::admit(&self.engine, self.peer, cookie, text).map_err(|answer| {
+            self.say(&answer);
+            Stop::TurnedAway(answer)
+        })?;
         self.say(&Answer::Welcome(Welcome::of(hello.protocol, challenge, invite_address)));
         let id = ConnectionId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
         let handshake = Handshake { id, peer: self.peer, local, challenge };

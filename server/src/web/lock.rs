@@ -13,14 +13,13 @@ use serde::Deserialize;
 
 use super::art::Picture;
 use super::error::HttpError;
-use super::play::{BUILD, KEY_PAGE};
+use super::origin::{FOREIGN, Origin};
+use super::play::BUILD;
 use crate::Server;
 use crate::door::{Door, Shut};
 
 /// The health check, and what the form itself needs.
 const OPEN_PATHS: [&str; 3] = ["/healthz", "/style.css", "/icon.svg"];
-/// The most that browsers allow: 400 days.
-const COOKIE_SECONDS: u32 = 400 * 24 * 60 * 60;
 /// Room for the longest password, with every byte escaped.
 pub(super) const FORM_BYTES: usize = 4096;
 
@@ -38,7 +37,28 @@ struct Entered {
     password: String,
 }
 
-pub(crate) fn has_cookie(server: &Server, headers: &HeaderMap) -> bool {
+/// What a browser that opens a WebSocket has shown of the password.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cookie {
+    Missing,
+    Valid,
+    /// It is valid, but another site's page has had the browser send it.
+    Foreign,
+}
+
+impl Cookie {
+    pub(crate) fn of(server: &Server, headers: &HeaderMap) -> Self {
+        if !has_cookie(server, headers) {
+            Self::Missing
+        } else if Origin::of(server, headers) == Origin::Foreign {
+            Self::Foreign
+        } else {
+            Self::Valid
+        }
+    }
+}
+
+fn has_cookie(server: &Server, headers: &HeaderMap) -> bool {
     let mut lines = headers.get_all(header::COOKIE).iter();
     let knows =
         |door: &Door| lines.any(|line| door.knows(&String::from_utf8_lossy(line.as_bytes())));
@@ -63,21 +83,19 @@ pub(super) async fn guard(
     next: Next,
 ) -> Response {
     let (engine, path) = (&server.engine, request.uri().path());
-    // These only redirect. The form must not show there, since its cookie would be for that folder.
+    // These only redirect, or hand a browser its own key. The form must not show there, since
+    // its cookie would be for that folder.
     let is_detour =
         path.starts_with("/play/") || (path.ends_with('/') && path.matches('/').count() == 2);
-    // Another node's page needs the key page, which holds nothing of the server's.
-    let is_for_key =
-        path == KEY_PAGE || (path.starts_with("/client/") && path.ends_with("/key.js"));
-    let is_open = is_for_key
-        || OPEN_PATHS.contains(&path)
-        || is_detour
-        || request.method() == Method::OPTIONS;
+    let is_open = OPEN_PATHS.contains(&path) || is_detour || request.method() == Method::OPTIONS;
     let Some(door) = engine.door.as_ref().filter(|_| !is_open) else {
         return next.run(request).await;
     };
     let is_api = path.starts_with("/api/");
     let shut = if request.method() == Method::POST && !is_api {
+        if Origin::of(&server, request.headers()) == Origin::Foreign {
+            return (StatusCode::FORBIDDEN, FOREIGN).into_response();
+        }
         match enter(&server, door, peer, request).await {
             Ok(response) => return response,
             Err(shut) => shut,
@@ -120,12 +138,9 @@ async fn enter(
     let uri = request.uri();
     let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
     let back = format!("./{}{query}", uri.path().rsplit('/').next().unwrap_or_default());
-    let secure = if super::is_secure(request.headers()) { "; Secure" } else { "" };
+    let cookie = door.cookie() + &super::cookie_attributes(server, request.headers());
     let Form(Entered { password }) =
         Form::from_request(request, &()).await.map_err(|_| Shut::Wrong)?;
     server.engine.unlock(peer, Some(&password))?;
-    // With no `Path` it is for the arcade's own folder, wherever a proxy has put that.
-    let cookie =
-        format!("{}; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}", door.cookie());
     Ok(([(header::SET_COOKIE, cookie)], Redirect::to(&back)).into_response())
 }

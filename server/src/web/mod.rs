@@ -5,7 +5,9 @@ mod art;
 mod error;
 mod events;
 mod json;
+mod key_cookie;
 mod lock;
+mod origin;
 mod page;
 mod parameters;
 mod play;
@@ -25,7 +27,8 @@ use axum::routing::get;
 use axum::{Extension, Router};
 
 use self::error::HttpError;
-pub(crate) use self::lock::has_cookie;
+pub(crate) use self::lock::Cookie;
+pub(crate) use self::origin::FOREIGN;
 pub use self::sheet::tables_as_csv;
 use crate::Server;
 
@@ -34,6 +37,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; 
                       style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'self'";
 
 const UNNAMED: &str = "Arcade";
+/// The most that browsers allow: 400 days.
+const COOKIE_SECONDS: u32 = 400 * 24 * 60 * 60;
 
 pub(crate) fn routes(server: Server) -> Router {
     (page::routes()
@@ -42,6 +47,7 @@ pub(crate) fn routes(server: Server) -> Router {
         .merge(play::routes())
         .route("/healthz", get(health)))
     .method_not_allowed_fallback(HttpError::wrong_method)
+    .merge(key_cookie::routes(&server))
     .merge(api::routes().fallback(other_path).layer(api::cors()))
     .layer(from_fn_with_state(server.clone(), lock::guard))
     .layer(DefaultBodyLimit::max(lock::FORM_BYTES))
@@ -68,14 +74,16 @@ fn name(server: &Server) -> &str {
 fn address(server: &Server, headers: &HeaderMap) -> Option<ServerAddress> {
     server.engine.config.public_url.clone().or_else(|| {
         let host = Authority::try_from(headers.get(header::HOST)?.as_bytes()).ok()?;
-        let scheme = if is_secure(headers) { "https" } else { "http" };
+        let scheme = if origin::is_secure(server, headers) { "https" } else { "http" };
         ServerAddress::parse_whole(&format!("{scheme}://{host}")).ok()
     })
 }
 
-/// Whether the browser reached a proxy in front of the server over TLS.
-fn is_secure(headers: &HeaderMap) -> bool {
-    headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https")
+/// What follows a cookie's value. With no `Path` it is for the request's folder, wherever a proxy
+/// has put that, and with no `Domain` for this host alone.
+fn cookie_attributes(server: &Server, headers: &HeaderMap) -> String {
+    let secure = if origin::is_secure(server, headers) { "; Secure" } else { "" };
+    format!("; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}")
 }
 
 /// The front pages of the other nodes, with spaces between.
@@ -86,21 +94,11 @@ fn fellows(server: &Server) -> String {
     sites.filter(|site| own.as_ref() != Some(site)).collect::<Vec<_>>().join(" ")
 }
 
-/// A node's page also dials the others, even those that start later, and frames their key pages.
-fn policy(server: &Server, is_key_page: bool) -> String {
-    if server.engine.node().is_none() {
-        return format!("{POLICY}; connect-src 'self'; frame-ancestors 'none'");
-    }
-    let origin = |site: &str| site.split('/').take(3).collect::<Vec<_>>().join("/");
-    let origins = fellows(server).split_whitespace().map(origin).collect::<Vec<_>>().join(" ");
-    let ancestors = if is_key_page { &origins } else { "'none'" };
-    format!(
-        "{POLICY}; connect-src 'self' ws: wss:; frame-src {origins}; frame-ancestors {ancestors}"
-    )
-}
-
-async fn guard(State(server): State<Server>, uri: Uri, mut response: Response) -> Response {
-    let (headers, policy) = (response.headers_mut(), policy(&server, uri.path() == play::KEY_PAGE));
+async fn guard(State(server): State<Server>, mut response: Response) -> Response {
+    // A node's page also turns to the others, even those that start later.
+    let others = if server.engine.node().is_some() { " ws: wss: http: https:" } else { "" };
+    let policy = format!("{POLICY}; connect-src 'self'{others}; frame-ancestors 'none'");
+    let headers = response.headers_mut();
     let policy = HeaderValue::try_from(policy).unwrap_or(HeaderValue::from_static(POLICY));
     headers.insert(header::CONTENT_SECURITY_POLICY, policy);
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));

@@ -23,16 +23,14 @@ macro_rules! generated {
 
 /// Names the build in its files' URLs, so that a browser may keep them for good.
 pub(super) const BUILD: &str = include_str!("../../generated/fingerprint").split_at(16).0;
-pub(super) const KEY_PAGE: &str = "/play/key";
 const FOR_GOOD: &str = "public, max-age=31536000, immutable";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 /// Each with its type. They are sent as they are stored, in gzip, which every browser takes.
-const FILES: [(&str, &str, &[u8]); 6] = [
+const FILES: [(&str, &str, &[u8]); 5] = [
     ("client.wasm", "application/wasm", generated!("client.wasm.gz")),
     ("main.js", SCRIPT, generated!("main.js.gz")),
     ("heartbeat.js", SCRIPT, generated!("heartbeat.js.gz")),
     ("front.js", SCRIPT, generated!("front.js.gz")),
-    ("key.js", SCRIPT, generated!("key.js.gz")),
     ("play.css", "text/css; charset=utf-8", generated!("play.css.gz")),
 ];
 
@@ -47,7 +45,6 @@ pub(super) fn routes() -> Router<Server> {
     Router::new()
         .route("/play", get(play))
         .route("/play/", get(async |RawQuery(query)| up_to("play", query)))
-        .route(KEY_PAGE, get(key_page))
         .nest(&format!("/client/{BUILD}"), files)
 }
 
@@ -56,23 +53,15 @@ pub(super) fn routes() -> Router<Server> {
 struct Page {
     address: Option<ServerAddress>,
     is_invite: bool,
+    arcade: String,
     fellows: String,
-}
-
-#[derive(Template)]
-#[template(path = "key.html")]
-struct KeyPage {
-    fellows: String,
-}
-
-async fn key_page(State(server): State<Server>) -> Html<String> {
-    Html(KeyPage { fellows: super::fellows(&server) }.to_string())
 }
 
 impl Page {
     fn of(server: &Server, headers: &HeaderMap, is_invite: bool) -> Html<String> {
         let (address, fellows) = (super::address(server, headers), super::fellows(server));
-        Html(Self { address, is_invite, fellows }.to_string())
+        let arcade = super::key_cookie::arcade_id(server);
+        Html(Self { address, is_invite, arcade, fellows }.to_string())
     }
 
     fn about(&self) -> &'static str {

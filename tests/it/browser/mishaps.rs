@@ -70,3 +70,55 @@ async fn a_damaged_key_is_named_and_left_as_it_is() {
     browser.title_with("The key in this browser cannot be used").await;
     assert_eq!(browser.evaluate("localStorage['arcade.key']").await, "torn");
 }
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_player_outlasts_the_storage_as_after_a_week_away_in_safari() {
+    let server = TestServer::start().await;
+    let mut browser = visitor(&server).await;
+    browser.arrive(PLAY).await;
+    browser.keys(&["Enter", "Enter"]).await;
+    browser.title_with("Snake - playing").await;
+    browser.keys(&["Escape", "ArrowDown", "ArrowDown", "Enter"]).await;
+    browser.title_with("Snake - menu").await;
+    let player = "localStorage['arcade.key'] + localStorage['arcade.settings']";
+    let before = browser.evaluate(player).await;
+
+    // A new key must not take the place of one that cannot be had just now.
+    browser.evaluate("localStorage.clear()").await;
+    browser.call("Network.setBlockedURLs", json!({"urls": ["*/recall"]})).await;
+    browser.open(PLAY).await;
+    says(&mut browser, "could not be downloaded").await;
+    browser.call("Network.setBlockedURLs", json!({"urls": []})).await;
+    browser.reload().await;
+    browser.title_with("Arcade - menu").await;
+    assert_eq!(browser.evaluate(player).await, before);
+    browser.keys(&["Enter", "ArrowDown", "ArrowDown", "ArrowDown", "Enter"]).await;
+    browser.title_with("Snake - playing").await;
+
+    let for_the_page = browser.call("Network.getCookies", json!({"urls": [PLAY]})).await;
+    assert_eq!(for_the_page["cookies"], json!([]));
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn an_outage_costs_one_failed_dial_since_firefox_delays_each_after_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut server = Served::in_folder(folder.path(), "");
+    let mut browser = Chromium::with_site(&server.host).await;
+    browser.arrive(PLAY).await;
+    browser.keys(&["Enter", "Enter"]).await;
+    browser.title_with("Snake - playing").await;
+    let count = "window.tries = { sockets: 0, all: 0 };
+        window.WebSocket = class extends WebSocket {
+            constructor(url) { super(url); tries.sockets++; tries.all++ } };
+        window.fetch = (plain => (...args) => (tries.all++, plain(...args)))(fetch)";
+    browser.evaluate(count).await;
+
+    assert!(server.process.end_by("TERM").success());
+    browser.until("tries.all >= 4").await;
+    // One more may have been taken, and closed, by the server as it stopped.
+    assert_eq!(browser.evaluate("tries.sockets <= 2").await, true);
+    let server = Served::in_folder(folder.path(), &format!("--listen {}", server.host));
+    server.until_metric("players", 1).await;
+}

@@ -43,12 +43,13 @@ impl Chromium {
     }
 
     /// Starts the program that `CHROMIUM` names, or else `chromium`. It finds [`SITE`] at `server`,
-    /// and no other name anywhere.
+    /// its subdomains on loopback, and no other name anywhere.
     pub(crate) async fn with_site(server: &str) -> Self {
         let profile = tempfile::tempdir().unwrap();
         let mut command = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
-        let rules = format!("MAP arcade.test {server}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        let others = "MAP *.arcade.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
+        let rules = format!("MAP arcade.test {server}, {others}");
         command.arg(format!("--host-resolver-rules={rules}"));
         // It is killed at the end, and would leave its temporary files behind.
         command.env("TMPDIR", profile.path());

@@ -266,6 +266,23 @@ async fn the_stream_tells_public_results_and_can_be_taken_up_again() {
 }
 
 #[tokio::test]
+async fn a_browsers_stream_that_cannot_be_served_now_is_told_to_come_back() {
+    let full = TestServer::with(|config| config.limits.connections = 1).await;
+    let mut open = listen(&full, "").await;
+    field(&mut open, "id: ").await;
+    let broken = TestServer::start().await;
+    broken.database().await.execute("ALTER TABLE results RENAME TO gone").await.unwrap();
+    for server in [&full, &broken] {
+        let status = field(&mut listen(server, "").await, "HTTP/1.1 ").await;
+        assert_eq!(status, "503 Service Unavailable");
+        let mut stream = listen(server, "accept: text/event-stream\r\n").await;
+        assert_eq!(field(&mut stream, "HTTP/1.1 ").await, "200 OK");
+        assert_eq!(field(&mut stream, "content-type: ").await, "text/event-stream");
+        assert_eq!(field(&mut stream, "retry: ").await, "5000");
+    }
+}
+
+#[tokio::test]
 async fn a_sheet_keeps_nicknames_as_text_and_a_past_day_has_its_table() {
     let server = TestServer::start().await;
     let runs = [
