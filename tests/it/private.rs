@@ -135,3 +135,22 @@ async fn a_tool_takes_it_from_the_environment_and_an_invite_cannot_draw_it_elsew
     let hello = soon(socket.next()).await.unwrap().unwrap().into_text().unwrap();
     assert!(hello.contains("protocol") && !hello.contains("password"), "{hello}");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_header_may_have_it_in_latin_1() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = private(folder.path(), "Grüße");
+    for (credentials, status) in [
+        (&b"Bearer Gr\xFC\xDFe"[..], "200"),
+        (b"Basic Okdy/N9l", "200"),
+        (b"Bearer Gr\xF6\xDFe", "401"),
+    ] {
+        let head =
+            b"GET /api/v1/status HTTP/1.1\r\nhost: a\r\nconnection: close\r\nauthorization: ";
+        let (mut stream, mut answer) =
+            (TcpStream::connect(&server.host).await.unwrap(), String::new());
+        stream.write_all(&[head, credentials, b"\r\n\r\n"].concat()).await.unwrap();
+        soon(stream.read_to_string(&mut answer)).await.unwrap();
+        assert_eq!(answer.split(' ').nth(1), Some(status), "{}", credentials.escape_ascii());
+    }
+}

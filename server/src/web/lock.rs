@@ -67,13 +67,18 @@ fn has_cookie(server: &Server, headers: &HeaderMap) -> bool {
 
 /// The password as a bearer token, or in Basic authentication under any user's name.
 fn authorization(headers: &HeaderMap) -> Option<String> {
-    let line = str::from_utf8(headers.get(header::AUTHORIZATION)?.as_bytes()).ok()?;
+    let line = text(headers.get(header::AUTHORIZATION)?.as_bytes());
     let (scheme, value) = line.split_once(' ')?;
     if !scheme.eq_ignore_ascii_case("basic") {
         return scheme.eq_ignore_ascii_case("bearer").then(|| value.into());
     }
-    let pair = String::from_utf8(BASE64.decode(value.trim().as_bytes()).ok()?).ok()?;
+    let pair = text(&BASE64.decode(value.trim().as_bytes()).ok()?);
     Some(pair.split_once(':')?.1.into())
+}
+
+/// curl sends a header in UTF-8. Python's requests and JavaScript's fetch send it in Latin-1.
+fn text(bytes: &[u8]) -> String {
+    str::from_utf8(bytes).map_or_else(|_| encoding_rs::mem::decode_latin1(bytes).into(), Into::into)
 }
 
 pub(super) async fn guard(
