@@ -26,7 +26,7 @@ pub(crate) fn shown(path: &Path) -> String {
 
 /// `path` as text, if it is no file but the link of a maze.
 pub(crate) fn link_in(path: &Path) -> Option<&str> {
-    path.to_str().filter(|text| text.contains(MazeFile::LINK_MARK) && !path.exists())
+    path.to_str().filter(|text| MazeFile::fragment_in(text).is_some() && !path.exists())
 }
 
 /// A maze, with notes that are safe to print.

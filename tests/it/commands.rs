@@ -160,6 +160,8 @@ fn maze_check_sums_a_maze_up_or_names_the_wrong_cell() {
     assert_eq!(check().output().unwrap().stderr, b"Row 1 is skipped as a title: My maze\n");
     fs::write(&path, "-1,0\n7,-2\n").unwrap();
     assert!(fails(&mut check()).contains("Row 2, column 1"));
+    let link = include_str!("release-2/maze.link").replace("#maze=", "%23maze=\u{200b}");
+    assert!(succeeds(&mut arcade(folder.path(), &["maze", "check", &link])).starts_with("ok: 9x5"));
 }
 
 #[cfg(unix)]

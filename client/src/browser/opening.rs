@@ -12,7 +12,7 @@ pub(super) fn of(link: &str, bookmark: Option<&str>, errors: &mut Vec<String>) -
     if let Some(bookmark) = bookmark.and_then(|json| codec::decode_json(json).ok()) {
         return Opening::Resume(bookmark);
     }
-    if link.contains(MazeFile::LINK_MARK) {
+    if MazeFile::fragment_in(link).is_some() {
         return Opening::Link(link.into());
     }
     let link = link.split('#').next().unwrap_or_default();

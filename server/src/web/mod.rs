@@ -61,8 +61,10 @@ async fn other_path(
     uri: Uri,
     headers: HeaderMap,
 ) -> Result<Response, HttpError> {
-    let invite = method.is_safe().then(|| play::invite(&server, &uri, &headers));
-    invite.flatten().ok_or_else(|| HttpError::no_route(&uri))
+    let page = method
+        .is_safe()
+        .then(|| play::maze(&uri).or_else(|| play::invite(&server, &uri, &headers)));
+    page.flatten().ok_or_else(|| HttpError::no_route(&uri))
 }
 
 fn name(server: &Server) -> &str {

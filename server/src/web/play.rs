@@ -1,5 +1,6 @@
 //! The browser client: its page at `/play` and `/CODE`, and the files that it loads.
 
+use arcade_games::nightmare::MazeFile;
 use arcade_protocol::{Invite, ServerAddress};
 use askama::Template;
 use axum::Router;
@@ -88,6 +89,13 @@ pub(super) fn invite(server: &Server, uri: &Uri, headers: &HeaderMap) -> Option<
     } else {
         up_to(&code.to_string(), uri.query().map(Into::into)).into_response()
     })
+}
+
+/// The answer for a maze's link whose `#` was escaped on its way, if `uri` is one.
+pub(super) fn maze(uri: &Uri) -> Option<Response> {
+    let fragment = MazeFile::fragment_in(uri.path().strip_prefix("/play")?)?;
+    (uri.path().matches('/').count() == 1)
+        .then(|| Redirect::temporary(&format!("play{fragment}")).into_response())
 }
 
 /// The page's links are relative, so it must not seem to be in a folder of its own.

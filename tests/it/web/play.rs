@@ -1,6 +1,7 @@
 //! The browser client's page and files, as HTTP.
 
 use arcade_protocol::Entry;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::{ask, get};
 use crate::support::*;
@@ -40,6 +41,18 @@ async fn a_link_with_a_folder_too_many_still_leads_to_the_game() {
     }
     let pasted = super::url(&server, "/play").parse().unwrap();
     Wire::signed_in(&pasted, 1).await;
+}
+
+#[tokio::test]
+async fn a_mazes_link_whose_mark_was_escaped_leads_to_the_maze() {
+    let server = TestServer::start().await;
+    let mut stream = tokio::net::TcpStream::connect(server.address().to_string()).await.unwrap();
+    let request =
+        "GET /play%23maze%3DeN-q%E2%80%8B_z HTTP/1.1\r\nhost: a\r\nconnection: close\r\n\r\n";
+    stream.write_all(request.as_bytes()).await.unwrap();
+    let mut answer = String::new();
+    soon(stream.read_to_string(&mut answer)).await.unwrap();
+    assert!(answer.contains("\r\nlocation: play#maze=eN-q_z\r\n"), "{answer}");
 }
 
 #[tokio::test]

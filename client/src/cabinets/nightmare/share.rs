@@ -16,7 +16,7 @@ use crate::ui::{Screen, Ui, sounds};
 
 /// See [`Cabinet::open_link`](crate::ui::Cabinet::open_link).
 pub(super) fn open_link(link: &str) -> Option<Box<dyn Screen>> {
-    link.contains(MazeFile::LINK_MARK).then(|| match MazeFile::from_link(link) {
+    MazeFile::fragment_in(link).map(|_| match MazeFile::from_link(link) {
         Ok(file) => Box::new(Gift::new(file)) as Box<dyn Screen>,
         Err(error) => Box::new(Message::error(error.to_string())),
     })

@@ -97,7 +97,7 @@ pub(super) fn is_blank(line: &str) -> bool {
 
 /// Whether a line above the grid is a title, a comment, Excel's `sep=;` or blank. A line that is
 /// mostly numbers is a row, so that a slip in the first row is reported and not skipped.
-fn is_heading(line: &str) -> bool {
+pub(super) fn is_heading(line: &str) -> bool {
     let is_number = |word: &&str| number(word, false).is_some();
     let count = words(line).count();
     let is_mistyped = |word: &&str| count > 1 && LOOKALIKES.contains(word);

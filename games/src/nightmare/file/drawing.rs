@@ -9,7 +9,7 @@ use crate::nightmare::maze::{Maze, MazeError, Spot};
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
 /// Whether most of a line is a maze's signs. Letters do not count, or a title could be a row.
-fn is_row(line: &str) -> bool {
+pub(super) fn is_row(line: &str) -> bool {
     let visible =
         || line.chars().filter(|&c| !c.is_whitespace() && !SEPARATORS.contains(&c) && c != '"');
     let signs = visible().filter(|&c| !c.is_alphabetic() && Object::of_letter(c).is_some());

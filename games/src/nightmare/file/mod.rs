@@ -59,8 +59,10 @@ impl MazeFile {
         }
         // `decode` lets a byte order mark overrule the guess.
         let (text, ..) = guess_encoding(bytes).decode(bytes);
-        let is_binary = |c: char| c.is_ascii_control() && !c.is_whitespace() && c != '\u{1B}';
-        if text.trim_end_matches(END_OF_FILE).contains(is_binary) {
+        let is_binary = |c: char| {
+            c.is_ascii_control() && !c.is_whitespace() && !['\u{1B}', END_OF_FILE].contains(&c)
+        };
+        if text.contains(is_binary) {
             return Err(MazeError::new(
                 "The file is not plain text. From a spreadsheet, save the maze as CSV.",
             ));
@@ -71,13 +73,16 @@ impl MazeFile {
     /// Reads and checks the text of a file.
     pub fn parse(text: &str) -> Result<Self, MazeError> {
         let text = text.replace("\r\n", "\n");
-        let lines: Vec<_> =
-            (1..).zip(text.trim_end_matches(END_OF_FILE).split(['\n', '\r'])).collect();
+        let (text, after_end) = text.split_once(END_OF_FILE).unwrap_or((&text, ""));
+        let lines: Vec<_> = (1..).zip(text.split(['\n', '\r'])).collect();
+        let skipped = skipped_after_end(lines.len(), &after_end.replace(END_OF_FILE, ""))?;
         // Codes come first, so that a file which has them is read as it always was.
-        codes::read(&lines).or_else(|error| match drawing::is_one(&lines) {
+        let mut file = codes::read(&lines).or_else(|error| match drawing::is_one(&lines) {
             true => drawing::read(&lines),
             false => Err(error),
-        })
+        })?;
+        file.notes.extend(skipped);
+        Ok(file)
     }
 
     /// The text of a file that reads back as this title and this maze.
@@ -113,6 +118,22 @@ impl MazeFile {
         let title = titles.find(|title| !title.is_empty() && !title.starts_with("sep="));
         Ok(Self { maze, title: shortened(title.unwrap_or_default()), notes })
     }
+}
+
+/// The note for any `text` after the end-of-file mark, which is in the row `first`. Some editors
+/// show such text and some do not, so if it has rows of a maze, nobody can tell whether they count.
+fn skipped_after_end(first: usize, text: &str) -> Result<Option<String>, MazeError> {
+    let mut lines = (first..).zip(text.split(['\n', '\r'])).filter(|it| !codes::is_blank(it.1));
+    let is_row = |&(_, line): &Line| drawing::is_row(line) || !codes::is_heading(line);
+    if let Some((row, _)) = lines.clone().find(is_row) {
+        let problem = format!(
+            "this row comes after the end-of-file mark (Ctrl+Z) in row {first}. Remove one of the two."
+        );
+        return Err(MazeError::at(Spot { row, column: 1 }, problem));
+    }
+    Ok(lines.next().map(|(row, _)| {
+        format!("Row {row} and any below are skipped, since an end-of-file mark comes first.")
+    }))
 }
 
 /// A title on one line, and no longer than is kept.

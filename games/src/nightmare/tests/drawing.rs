@@ -128,3 +128,21 @@ fn a_link_that_is_cut_changed_or_doubled_is_refused() {
     assert!(refusal("http://den/K7M3X").contains("no maze's link"));
     assert!(MazeFile::from_link(&format!("[{link}]({link})")).is_ok());
 }
+
+#[test]
+fn a_link_is_read_as_chats_and_mail_programs_pass_it_on() {
+    let link = random_file(&mut Dice::new(1), (40, 19)).fragment();
+    let escaped = [
+        link.replace('#', "%23"),
+        link.replace("#maze=", "%2523maze%253d") + "%26data%3D1",
+        link.replace('_', "\\_").replace('-', "%2D"),
+    ];
+    let broken = ["\u{200B}", "\u{AD}", "\u{2060}", "%E2%80%8B"]
+        .into_iter()
+        .flat_map(|gap| [3, 6, 30].map(|at| [&link[..at], gap, &link[at..]].concat()));
+    for text in broken.chain(escaped).map(|end| format!("http://den/play{end}")) {
+        assert!(!text.ends_with(&link));
+        assert_eq!(MazeFile::fragment_in(&text).as_ref(), Some(&link), "{text}");
+        assert_eq!(MazeFile::from_link(&text), MazeFile::from_link(&link), "{text}");
+    }
+}

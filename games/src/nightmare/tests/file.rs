@@ -43,6 +43,23 @@ fn any_encoding_reads_the_same() {
 }
 
 #[test]
+fn what_follows_an_end_of_file_mark_is_skipped_unless_it_is_a_row() {
+    for file in [FILE, "#####\n#>.$#\n#.R*#\n#####\n"] {
+        for end in ["\x1A\r\n", "\x1A\x1A \n\n\x1A"] {
+            assert_eq!(with_notes(&format!("{file}{end}")), Ok((maze(PICTURE), vec![])));
+            reads(format!("{}{end}", file.trim_end()), PICTURE);
+        }
+        let (read, notes) = with_notes(&format!("{file}\x1A\nSent from my phone\n")).unwrap();
+        assert!(read == maze(PICTURE) && notes[0].starts_with("Row 6 and any below"), "{notes:?}");
+        let row = file.lines().next().unwrap();
+        refuses(
+            format!("{file}\x1A\n{row}"),
+            "Row 6, column 1: this row comes after the end-of-file",
+        );
+    }
+}
+
+#[test]
 fn titles_are_skipped() {
     for title in [
         "My maze",
