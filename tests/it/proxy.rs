@@ -133,8 +133,12 @@ mod nginx {
             (await fetch(new URL((await table.json()).rows[0].replay_url, table.url))).status)";
         assert_eq!(browser.evaluate(follow).await, 200);
 
+        // The key's cookie and the one that vouches for it bring the player back.
+        let key = browser.evaluate("localStorage['arcade.key']").await;
+        browser.evaluate("localStorage.clear()").await;
         browser.open(&format!("{url}/play/")).await;
         browser.title_with("Arcade - menu").await;
+        assert_eq!(browser.evaluate("localStorage['arcade.key']").await, key);
         browser.keys(&["Enter", "ArrowDown", "Enter", "ArrowDown", "Enter"]).await;
         browser.title_with("waiting - room").await;
         let link = browser.evaluate("location.href").await;
