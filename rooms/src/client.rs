@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arcade_games::Setup;
 use arcade_protocol::v2::Rating;
-use arcade_protocol::{PlayerKey, Refusal};
+use arcade_protocol::{Player, PlayerKey, Refusal};
 use serde::{Deserialize, Serialize};
 
 use crate::{Owner, Peer, Visitor};
@@ -44,7 +44,26 @@ pub struct Account {
     pub is_new: bool,
     /// The name's rating, where a key owns the name. It is read on the way into a duel.
     pub rating: Option<Rating>,
+    /// The store's id of the name, where the key owns it. It is read on the way into a room, and the
+    /// result goes to it whatever has become of the name by then.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nickname_id: Option<i64>,
+    /// Whether this stands for a player who has been erased.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_erased: bool,
 }
+
+/// What the store knows of a name that its player owns.
+#[derive(Clone, Copy, Debug)]
+pub struct OwnedName {
+    /// See [`Account::nickname_id`]. `None` if the store failed, so that the result must claim it.
+    pub id: Option<i64>,
+    /// Its rating.
+    pub rating: Rating,
+}
+
+/// Gives an account as it is now to be shown, or `None` if it stays as it is.
+pub(crate) type Relabel<'a> = &'a dyn Fn(&Account) -> Option<Account>;
 
 impl Client {
     pub(crate) fn check_rules(&self, setup: &Setup) -> Result<(), Refusal> {
@@ -63,7 +82,17 @@ impl Account {
     }
 
     pub(crate) fn seen_from(&self, peer: Peer) -> Visitor<'_> {
-        Visitor { key: self.key(), name: self.name.as_deref(), peer }
+        Visitor { owner: self.owner.as_ref(), name: self.name.as_deref(), peer }
+    }
+
+    pub(crate) fn set_name(&mut self, name: Option<String>, owned: Option<OwnedName>) {
+        self.name = name;
+        (self.nickname_id, self.rating) = (owned.and_then(|it| it.id), owned.map(|it| it.rating));
+    }
+
+    /// Its name as others see it.
+    pub(crate) fn label(&self) -> String {
+        Player { name: self.name.clone(), bot: self.bot, ..Player::default() }.label()
     }
 
     /// The key of a person. Nothing is stored for a bot.

@@ -91,7 +91,7 @@ impl Context {
         if matches!(change, Change::Run(_)) {
             self.quotas.count_run(peer, owner.key, self.now);
         }
-        self.write(peer, Write { owner: Some(owner), change }, waiter);
+        self.write(peer, Write::new(Some(owner), change), waiter);
     }
 
     pub(crate) fn write(&mut self, peer: Peer, write: Write, waiter: Waiter) {

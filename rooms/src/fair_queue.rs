@@ -80,6 +80,11 @@ impl<T> FairQueue<T> {
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
         self.order.iter().flat_map(|peer| &self.items[peer])
     }
+
+    /// In no order.
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.items.values_mut().flatten()
+    }
 }
 
 #[cfg(test)]

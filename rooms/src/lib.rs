@@ -18,7 +18,7 @@ mod seeker;
 mod write;
 mod write_queue;
 
-pub use client::{Account, Client, ConnectionId};
+pub use client::{Account, Client, ConnectionId, OwnedName};
 pub use config::{HubConfig, Keeping};
 pub use context::Output;
 pub use fair_queue::FairQueue;

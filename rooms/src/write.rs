@@ -16,6 +16,14 @@ pub struct Owner {
     pub key: PlayerKey,
     /// The name of this server that they signed.
     pub dialled: String,
+    /// The number of the store's last erasure when they signed in. A later one of their key voids
+    /// whatever is still to be stored for them.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub last_erasure: i64,
+}
+
+fn is_zero(number: &i64) -> bool {
+    *number == 0
 }
 
 /// A change to the store. Committing it twice is the same as committing it once.
@@ -25,10 +33,13 @@ pub struct Write {
     pub owner: Option<Owner>,
     /// What changes.
     pub change: Change,
+    /// Whether it is a result that no player is known to have been shown.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unseen: bool,
 }
 
 /// A solo game has one token from its start to its run, through any saves. Each change that names a
-/// token replaces the cut-off copy of that game, in the same transaction.
+/// token replaces the older copies of that game, in the same transaction.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
@@ -75,6 +86,9 @@ pub struct Checkpoint {
     pub first_piece: u32,
     /// The rest of its replay. The last piece is not full.
     pub pieces: Vec<Piece>,
+    /// The token of its result, if the match was brought back, and so may have one already.
+    #[serde(skip)]
+    pub restored: Option<Token>,
 }
 
 /// A [`Checkpoint`] but for its replay.
@@ -109,12 +123,16 @@ pub enum Receipt {
     Added,
     /// It is a new match that has given each seat this rating, and moved it by so much.
     Rated([(Rating, i16); 2]),
+    /// The match in this room's checkpoint had ended elsewhere, and has a result under this token.
+    Superseded(RoomCode, Token),
+    /// The database will not take it. The server keeps it in another way.
+    Rejected,
 }
 
 /// A finished duel or party.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Match {
-    /// What lets it be stored only once.
+    /// What lets it be stored only once. A match that is brought back keeps it.
     pub token: Token,
     /// The name of its rules.
     pub game: String,
@@ -130,7 +148,7 @@ pub struct Match {
     pub time_ms: u32,
     /// Who played, by seat.
     pub entrants: Vec<Entrant>,
-    /// Its replay file.
+    /// Its replay file. It is empty if one of its players has been erased.
     #[serde(with = "base64")]
     pub file: Vec<u8>,
 }
@@ -146,6 +164,9 @@ pub struct Entrant {
     pub owner: Option<Owner>,
     /// The name that it showed.
     pub name: Option<String>,
+    /// See [`Account::nickname_id`](crate::Account::nickname_id).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nickname_id: Option<i64>,
     /// Whether a program played it.
     pub bot: bool,
 }
@@ -186,12 +207,34 @@ pub struct StoredGame {
 }
 
 impl Write {
+    /// A change for `owner`, or for nobody alone.
+    pub fn new(owner: Option<Owner>, change: Change) -> Self {
+        Self { owner, change, is_unseen: false }
+    }
+
+    /// Everybody for whom it stores something.
+    pub fn owners(&self) -> impl Iterator<Item = &Owner> {
+        let entrants =
+            if let Change::Match(played) = &self.change { &played.entrants[..] } else { &[] };
+        self.owner.iter().chain(entrants.iter().flat_map(|entrant| &entrant.owner))
+    }
+
     pub(crate) fn concerns(&self, player: PlayerKey) -> bool {
-        let is_theirs = |owner: &Option<Owner>| owner.as_ref().is_some_and(|it| it.key == player);
-        match &self.change {
-            Change::Match(played) => played.entrants.iter().any(|it| is_theirs(&it.owner)),
-            _ => is_theirs(&self.owner),
-        }
+        self.owners().any(|owner| owner.key == player)
+    }
+
+    /// Whether it only says how a room stands, and so means nothing once another process has that.
+    pub fn is_of_room(&self) -> bool {
+        matches!(
+            self.change,
+            Change::Checkpoint(_) | Change::Closed { .. } | Change::Discard { .. }
+        )
+    }
+
+    /// Whether it must be stored even then. A result that nobody saw must not: the players may have
+    /// gone on over there, while their snakes here ran into a wall.
+    pub fn is_final(&self) -> bool {
+        !self.is_of_room() && !self.is_unseen
     }
 }
 

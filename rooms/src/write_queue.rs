@@ -44,6 +44,8 @@ pub(crate) struct Queued {
     room: Option<RoomCode>,
     mark: WriteMark,
     made: Duration,
+    /// Whether the server has been given a copy to keep.
+    is_copied: bool,
 }
 
 #[derive(Default)]
@@ -67,7 +69,39 @@ impl WriteQueue {
         self.last.0 += 1;
         self.len += 1;
         let (write, mark) = (Arc::new(write), self.last);
-        self.waiting.push(peer, Queued { write, waiter, peer, room, mark, made: now });
+        let queued = Queued { write, waiter, peer, room, mark, made: now, is_copied: false };
+        self.waiting.push(peer, queued);
+    }
+
+    /// Adds the final writes of an `old` queue, whose rooms are gone.
+    pub(crate) fn inherit(&mut self, old: &Self) {
+        let mut kept: Vec<&Queued> = old.iter().filter(|it| it.write.is_final()).collect();
+        kept.sort_by_key(|queued| queued.mark);
+        for Queued { peer, write, made, .. } in kept {
+            self.push(*peer, None, Write::clone(write), Waiter::Nobody, *made);
+        }
+    }
+
+    /// A player has been shown the results of `room`.
+    pub(crate) fn mark_seen(&mut self, room: RoomCode) {
+        for queued in self.iter_mut().filter(|it| it.room == Some(room) && it.write.is_unseen) {
+            Arc::make_mut(&mut queued.write).is_unseen = false;
+        }
+    }
+
+    /// The final writes that no earlier call has given, oldest first. A save is left out while its
+    /// player may still be told that it failed.
+    pub(crate) fn copy_final(&mut self, now: Duration, wall: Timestamp) -> Batch {
+        let is_new = |it: &&mut Queued| {
+            !it.is_copied && it.write.is_final() && !matches!(it.waiter, Waiter::Room(_))
+        };
+        let mut new = Vec::new();
+        for queued in self.iter_mut().filter(is_new) {
+            queued.is_copied = true;
+            new.push(queued.clone());
+        }
+        new.sort_by_key(|queued| queued.mark);
+        dated(&new, now, wall)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -149,6 +183,10 @@ impl WriteQueue {
 
     fn iter(&self) -> impl Iterator<Item = &Queued> {
         self.batch.iter().chain(self.waiting.iter())
+    }
+
+    fn iter_mut(&mut self) -> impl Iterator<Item = &mut Queued> {
+        self.batch.iter_mut().chain(self.waiting.iter_mut())
     }
 }
 

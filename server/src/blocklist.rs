@@ -1,10 +1,14 @@
-//! The bans that are in force, in memory, so that a check waits for nothing.
+//! The bans, renamings and erasures that are in force, in memory, so that a check waits for nothing.
 
 use std::collections::HashMap;
 
 use arcade_protocol::{Nickname, PlayerKey, Timestamp};
-use arcade_rooms::{Peer, Visitor};
+use arcade_rooms::{Hub, Peer, Visitor};
 use ipnet::IpNet;
+
+use crate::store::Erasures;
+
+pub(crate) const ERASED: &str = "Your data on this server has been erased.";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Ban {
@@ -34,6 +38,7 @@ impl Ban {
 #[derive(Default)]
 pub(crate) struct Blocklist {
     pub(crate) bans: Vec<Ban>,
+    pub(crate) erasures: Erasures,
     /// These hold indexes into `bans`.
     by_key: HashMap<[u8; 32], usize>,
     by_likeness: HashMap<(usize, String), usize>,
@@ -44,14 +49,14 @@ fn likenesses(name: &str) -> impl Iterator<Item = (usize, String)> + use<> {
 }
 
 impl Blocklist {
-    pub(crate) fn new(bans: Vec<Ban>) -> Self {
+    pub(crate) fn new(bans: Vec<Ban>, erasures: Erasures) -> Self {
         let mut list = Self::default();
         for (index, ban) in bans.iter().enumerate() {
             list.by_key.extend(ban.keys.iter().map(|key| (key.0, index)));
             let forms = ban.names.iter().flat_map(|name| likenesses(name));
             list.by_likeness.extend(forms.map(|form| (form, index)));
         }
-        Self { bans, ..list }
+        Self { bans, erasures, ..list }
     }
 
     pub(crate) fn against_address(&self, peer: Peer) -> Option<String> {
@@ -70,27 +75,34 @@ impl Blocklist {
         Some(&self.bans[*likenesses(name).find_map(|form| self.by_likeness.get(&form))?])
     }
 
-    /// `name`, or what it was renamed to. Its player's devices still have the old one.
-    pub(crate) fn current(&self, name: Nickname) -> Nickname {
-        self.on_name(name.as_str())
-            .and_then(|ban| ban.renamed_to.as_ref()?.parse().ok())
-            .unwrap_or(name)
+    /// What `name` was renamed to. Its player's devices still have the old one.
+    pub(crate) fn renamed(&self, name: &str) -> Option<String> {
+        self.on_name(name)?.renamed_to.clone()
     }
 
     pub(crate) fn against_name(&self, name: &str) -> Option<String> {
         let ban = self.on_name(name)?;
-        if let Some(new) = &ban.renamed_to {
-            return Some(format!("The server's operator has changed your nickname to \"{new}\"."));
-        }
         // Why a player is banned is their own business.
         let terms = if ban.keys.is_empty() { ban } else { &Ban::default() };
         Some(terms.verdict("That nickname is") + " Try another.")
     }
 
     /// What somebody is told, if any ban covers them.
-    pub(crate) fn against(&self, Visitor { key, name, peer }: Visitor) -> Option<String> {
-        (key.and_then(|key| self.against_key(key)))
+    pub(crate) fn against(&self, Visitor { owner, name, peer }: Visitor) -> Option<String> {
+        (owner.and_then(|owner| self.against_key(owner.key)))
+            .or_else(|| owner.filter(|it| self.erasures.covers(it)).map(|_| ERASED.into()))
             .or_else(|| self.against_address(peer))
             .or_else(|| self.against_name(name?))
+    }
+
+    /// Makes all of it true of the clients and rooms of `hub`.
+    pub(crate) fn enforce(&self, hub: &mut Hub) {
+        if self.bans.iter().any(|ban| ban.renamed_to.is_some()) {
+            hub.rename(&|name| self.renamed(name));
+        }
+        hub.expel(&|visitor| self.against(visitor));
+        if self.erasures.last() > 0 {
+            hub.forget(&|owner| self.erasures.covers(owner));
+        }
     }
 }

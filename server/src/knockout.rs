@@ -1,6 +1,7 @@
 //! The rules of a knockout tournament: its check-in, its seeding, and who meets whom.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,6 +12,8 @@ use arcade_protocol::v2::{
 use arcade_protocol::{Nickname, PlayerKey, Refusal, Timestamp, one_line, printable};
 use arcade_rooms::{Account, DueFixture, FixtureId, Owner};
 use serde::{Deserialize, Serialize};
+
+use crate::store::SAME_RESULT_SECONDS;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Knockout {
@@ -38,7 +41,35 @@ pub(crate) struct MatchRecord {
     /// See [`FixtureId::attempt`].
     attempt: u32,
     #[serde(flatten)]
-    score: Score,
+    pub(crate) score: Score,
+    /// When a room reported that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) reported: Option<Timestamp>,
+}
+
+impl MatchRecord {
+    /// What a room's report of `score`, made `at` that time, changes the score to.
+    ///
+    /// A match can have two rooms, one of them on a node that was cut off or on a server that was
+    /// restored. Then what was played first stands, and what was played beats a no-show.
+    fn after(self, score: Score, at: Timestamp) -> Option<Score> {
+        let covers = |a: Score, b: Score| {
+            a.wins[0] >= b.wins[0] && a.wins[1] >= b.wins[1] && a.draws >= b.draws
+        };
+        let is_first = self.reported.is_some_and(|later| at.0 + SAME_RESULT_SECONDS < later.0);
+        let is_news = !covers(self.score, score);
+        let stands = match (self.score.winner.map(|it| it.1), score.winner.map(|it| it.1)) {
+            (None, None) => is_news && (is_first || covers(score, self.score)),
+            // The room has ended, so no other report will come.
+            (None, Some(Decision::NoShow)) => {
+                return Some(Score { winner: score.winner, ..self.score });
+            }
+            (None | Some(Decision::NoShow), Some(Decision::Played)) => true,
+            (Some(Decision::Played), Some(Decision::Played)) => is_first,
+            _ => false,
+        };
+        stands.then_some(score)
+    }
 }
 
 fn refuse<T>(why: impl Into<String>) -> Result<T, Refusal> {
@@ -155,6 +186,27 @@ impl Knockout {
         self.entrants.retain(|entrant| entrant.key.is_some());
     }
 
+    /// Two entrants can become one player, by pairing. That player keeps the best place that is still
+    /// in, and the other is given up.
+    pub(crate) fn keep_one_place_each(&mut self) {
+        let beaten = |it: &Fixture| {
+            it.sides
+                .into_iter()
+                .flatten()
+                .find(|&side| it.winner().is_some_and(|winner| winner != side))
+        };
+        let beaten: Vec<u8> = self.fixtures().iter().filter_map(beaten).collect();
+        let mut places: Vec<u8> = (0..self.entrants.len() as u8).collect();
+        places.sort_by_key(|place| beaten.contains(place));
+        let mut seen = HashSet::new();
+        for place in places {
+            self.entrants[usize::from(place)].key.take_if(|key| !seen.insert(*key));
+        }
+        if self.progress == Progress::CheckIn {
+            self.entrants.retain(|it| it.key.is_some() || it.shown.nickname.is_none());
+        }
+    }
+
     fn start(&mut self) -> Result<(), Refusal> {
         self.check_progress(Progress::CheckIn)?;
         self.drop_the_keyless();
@@ -190,28 +242,39 @@ impl Knockout {
             };
             score = Score { winner: Some((side, Decision::Organiser)), ..before[index].score };
         }
-        self.results[index] = MatchRecord { attempt: self.results[index].attempt + 1, score };
-        for (later, fixture) in before.iter().enumerate().skip(index + 1) {
-            if self.fixtures()[later].sides != fixture.sides {
-                let attempt = self.results[later].attempt + 1;
-                self.results[later] = MatchRecord { attempt, score: Score::default() };
-            }
-        }
-        self.follow_final();
+        let attempt = self.results[index].attempt + 1;
+        self.set(index, MatchRecord { attempt, score, reported: None });
         Ok(())
     }
 
-    /// Takes a room's report, unless a ruling or a newer report has overtaken it.
-    pub(crate) fn record(&mut self, id: FixtureId, score: Score) {
-        let played = |score: Score| (score.wins.map(u16::from).iter().sum::<u16>(), score.draws);
-        let known = self.results.get_mut(usize::from(id.number).wrapping_sub(1));
-        if let Some(known) = known.filter(|_| self.progress == Progress::Running)
-            && (known.attempt, known.score.winner) == (id.attempt, None)
-            && played(score) >= played(known.score)
-        {
-            known.score = score;
-            self.follow_final();
+    /// Takes a room's report, unless a ruling or another report has overtaken it. A decision is not
+    /// changed once its winner has played again. Tells whether it was taken.
+    pub(crate) fn record(&mut self, id: FixtureId, score: Score, at: Timestamp) -> bool {
+        let index = usize::from(id.number).wrapping_sub(1);
+        let Some(&known) = self.results.get(index).filter(|it| it.attempt == id.attempt) else {
+            return false;
+        };
+        let next = self.results.get(self.results.len().div_ceil(2) + index / 2);
+        let has_played_again =
+            next.is_some_and(|next| next.score.wins != [0; 2] || next.score.draws > 0);
+        let is_open = self.progress != Progress::Cancelled && !has_played_again;
+        let score = known.after(score, at).filter(|_| is_open);
+        score
+            .map(|score| self.set(index, MatchRecord { score, reported: Some(at), ..known }))
+            .is_some()
+    }
+
+    /// Changes one match. What followed from another winner is void.
+    fn set(&mut self, index: usize, record: MatchRecord) {
+        let before = self.fixtures();
+        self.results[index] = record;
+        for (later, fixture) in before.iter().enumerate().skip(index + 1) {
+            if fixture.has_both() && self.fixtures()[later].sides != fixture.sides {
+                let attempt = self.results[later].attempt + 1;
+                self.results[later] = MatchRecord { attempt, ..MatchRecord::default() };
+            }
         }
+        self.follow_final();
     }
 
     fn follow_final(&mut self) {
@@ -261,15 +324,16 @@ impl Knockout {
         Bracket { tournament, entrants, fixtures, may_organise }
     }
 
-    /// The matches that can be played now.
-    pub(crate) fn due(&self) -> Vec<DueFixture> {
+    /// The matches that can be played now. It was read after the erasure with that number.
+    pub(crate) fn due(&self, last_erasure: i64) -> Vec<DueFixture> {
         let account = |place: u8| {
-            let Entrant { key, shown, .. } = &self.entrants[usize::from(place)];
+            let Entrant { key, shown, nickname_id } = &self.entrants[usize::from(place)];
             // The store has known the key since its check-in, and so needs no name of the server.
-            let owner = key.map(|key| Owner { key, dialled: String::new() });
+            let owner = key.map(|key| Owner { key, dialled: String::new(), last_erasure });
             Arc::new(Account {
                 owner,
                 name: shown.nickname.clone(),
+                nickname_id: *nickname_id,
                 bot: shown.bot,
                 ..Account::default()
             })
@@ -322,9 +386,9 @@ mod tests {
     /// The better seed wins each match. Gives how many there were.
     fn play_out(knockout: &mut Knockout) -> u8 {
         let mut played = 0;
-        while let Some(due) = knockout.due().pop() {
+        while let Some(due) = knockout.due(0).pop() {
             let winner = Some((due.favourite, Decision::Played));
-            knockout.record(due.id, Score { wins: [2, 2], draws: 0, winner });
+            knockout.record(due.id, Score { wins: [2, 2], draws: 0, winner }, Timestamp(0));
             played += 1;
         }
         played
@@ -351,7 +415,7 @@ mod tests {
     #[test]
     fn a_ruling_voids_only_what_followed_from_another_winner() {
         let mut knockout = started(8);
-        let stale = knockout.due()[0].id;
+        let stale = knockout.due(0)[0].id;
         play_out(&mut knockout);
         let award = |name: &str| Move::Award { number: 1, winner: name.into() };
         let undecided = |knockout: &Knockout| -> Vec<u8> {
@@ -368,8 +432,11 @@ mod tests {
         knockout.rule(&award("P7")).unwrap();
         assert_eq!((undecided(&knockout), knockout.progress), (vec![5, 7], Progress::Running));
         knockout.rule(&Move::Replay(1)).unwrap();
-        knockout
-            .record(stale, Score { wins: [2, 0], draws: 0, winner: Some((0, Decision::Played)) });
+        knockout.record(
+            stale,
+            Score { wins: [2, 0], draws: 0, winner: Some((0, Decision::Played)) },
+            Timestamp(0),
+        );
         assert_eq!(undecided(&knockout), [1, 5, 7]);
 
         for (ruling, why) in [

@@ -10,7 +10,7 @@ use arcade_rooms::Peer;
 use tokio::time::{Instant, sleep};
 
 use crate::blocklist::Ban;
-use crate::store::{Actor, Order, Reader, Writer};
+use crate::store::{Actor, Order, Reader, StoreError, Writer};
 use crate::{AddressRange, AdminError, Store};
 
 /// How long a running server has to answer.
@@ -260,17 +260,41 @@ impl Operator<'_> {
 
     /// With `is_sure` false, it only says what would go.
     pub async fn erase(self, nickname: &Nickname, is_sure: bool) -> Result<String> {
-        let holder = self.reader().await.holder(nickname).await?;
-        if !is_sure {
-            return Err(AdminError::Refused(format!(
-                "This would delete the keys, scores, saves and ratings of {} for good. To do so, add --yes.",
-                holder.nicknames.join(", ")
-            )));
+        // What waits in a spool file may be all that there is of them.
+        self.writer().await?.commit_spooled(u64::MAX).await?;
+        let reader = self.reader().await;
+        let holder = match reader.holder(nickname).await {
+            Err(StoreError::Refused(_)) if reader.has_guest(nickname).await? => None,
+            holder => Some(holder?),
+        };
+        drop(reader);
+        let names = holder.as_ref().map_or(nickname.to_string(), |it| it.nicknames.join(", "));
+        match (holder, is_sure) {
+            (holder, false) => {
+                let what = holder
+                    .map_or("name and the match replays", |_| "keys, scores, saves and ratings");
+                return Err(AdminError::Refused(format!(
+                    "This would delete the {what} of {names} for good. To do so, add --yes."
+                )));
+            }
+            (Some(holder), true) => {
+                // First, so that the opponent of a duel that they forfeit has a rated win.
+                self.put_out(&holder.keys, "Your data on this server is being erased.").await?;
+                self.writer().await?.erase(self.actor(), nickname).await?;
+            }
+            (None, true) => self.writer().await?.erase_guest(self.actor(), nickname).await?,
         }
-        // First, so that what their rooms have yet to store is erased too.
-        self.put_out(&holder.keys, "Your data on this server is being erased.").await?;
-        let holder = self.writer().await?.erase(self.actor(), nickname).await?;
-        Ok(format!("erased {}", holder.nicknames.join(", ")))
+        // The servers write their checkpoints anew, so the log can be emptied only after that.
+        let emptied = async {
+            self.catch_up().await?;
+            Ok::<_, AdminError>(self.writer().await?.empty_log().await?)
+        };
+        Ok(match emptied.await {
+            Ok(()) => format!("erased {names}"),
+            Err(error) => {
+                format!("erased {names}\nTraces may stay until the server restarts. {error}")
+            }
+        })
     }
 
     async fn put_out(self, keys: &[(arcade_protocol::PlayerKey, bool)], why: &str) -> Result<()> {

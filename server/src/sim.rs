@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::net::{Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -16,19 +17,25 @@ use tokio::runtime::{Builder, Runtime};
 use crate::connection::{Connection, Handshake};
 use crate::engine::{Clock, Engine, Frame, Sink};
 use crate::operator::Operator;
+pub use crate::store::Fault;
 use crate::{Config, Store, lock};
 
 /// The server's end of every connection.
 pub const LOCAL: SocketAddr =
     SocketAddr::new(std::net::IpAddr::V4(std::net::Ipv4Addr::LOCALHOST), 1);
 
+/// How often the server looks for an order while the operator is at work.
+const ORDER_POLL: Duration = Duration::from_millis(5);
+
 /// A frame for a connection, or `None` to close it.
 pub type Sent = (ConnectionId, Option<Vec<u8>>);
 
-/// A server with a database in memory.
+/// A server with a database in memory, or in a folder.
 pub struct Simulated {
     /// `None` only while it is dropped, which must happen inside the runtime.
     engine: Option<Arc<Engine>>,
+    folder: Option<PathBuf>,
+    fault: Fault,
     connections: BTreeMap<ConnectionId, Connection>,
     clock: Arc<VirtualClock>,
     entropy: Secret,
@@ -71,14 +78,29 @@ impl Sink for Recorder {
 impl Simulated {
     /// A server whose calendar reads `epoch` at time zero.
     pub fn new(config: Config, entropy: Secret, epoch: Timestamp) -> Self {
+        Self::open(None, config, entropy, epoch)
+    }
+
+    /// The same with a data folder, if one is given.
+    pub fn open(
+        folder: Option<PathBuf>,
+        config: Config,
+        entropy: Secret,
+        epoch: Timestamp,
+    ) -> Self {
         let runtime = Builder::new_current_thread().enable_all().build().expect("a runtime starts");
-        let store = runtime.block_on(Store::in_memory()).expect("a database opens in memory");
+        let store = match &folder {
+            Some(folder) => runtime.block_on(Store::open(folder)),
+            None => runtime.block_on(Store::in_memory()),
+        };
+        let store = store.expect("the database opens");
         let clock = Arc::new(VirtualClock { times: Mutex::default(), epoch });
         // The challenges and later starts get a stream of their own.
         let (first, entropy) = (Secret(entropy.0), Secret(entropy.0.map(|byte| !byte)));
         let engine = Some(Arc::new(Engine::new(config, store, clock.clone(), first)));
         let (connections, sent) = Default::default();
-        let simulated = Self { engine, connections, clock, entropy, sent, runtime };
+        let simulated =
+            Self { engine, folder, fault: Fault::None, connections, clock, entropy, sent, runtime };
         simulated.restore_rooms();
         simulated
     }
@@ -125,14 +147,21 @@ impl Simulated {
         calling.map(|(&id, _)| Some(id)).chain(commit).collect()
     }
 
-    /// Does one piece of [`Self::store_work`].
-    pub fn work(&mut self, piece: Option<ConnectionId>) {
-        match piece.map(|id| self.connections.get(&id)) {
-            Some(Some(connection)) => self.runtime.block_on(connection.serve_next()),
-            Some(None) => {}
-            None => (self.runtime.block_on(self.engine().commit(Peer::SERVER)))
-                .expect("a database in memory takes every write"),
-        }
+    /// Does one piece of [`Self::store_work`]. False if it was a commit, and a fault made it fail.
+    pub fn work(&mut self, piece: Option<ConnectionId>) -> bool {
+        let Some(id) = piece else {
+            let committed = self.runtime.block_on(self.engine().commit(Peer::SERVER));
+            assert!(committed.is_ok() || self.fault != Fault::None, "{committed:?}");
+            return committed.is_ok();
+        };
+        self.connections.get(&id).inspect(|it| self.runtime.block_on(it.serve_next()));
+        true
+    }
+
+    /// Sets what happens to commits, until the next start.
+    pub fn set_fault(&mut self, fault: Fault) {
+        self.fault = fault;
+        self.engine().store.set_fault(fault);
     }
 
     /// When [`Self::advance`] next has something to do.
@@ -148,51 +177,77 @@ impl Simulated {
 
     /// Follows the operator and the tournaments, which the shell does four times a second.
     pub fn attend(&mut self) {
-        self.runtime.block_on(self.engine().attend()).expect("a database in memory works");
+        let followed = self.runtime.block_on(self.engine().attend());
+        assert!(followed.is_ok() || self.fault != Fault::None, "{followed:?}");
     }
 
-    /// Does something as the operator. It cannot be one that needs an answer from the server.
+    /// Does something as the operator. Only a server with a folder answers orders.
     pub fn operate<T>(&mut self, work: impl AsyncFnOnce(Operator) -> T) -> T {
-        let done = self
-            .runtime
-            .block_on(work(Operator { store: &self.engine().store, now: self.clock.wall() }));
+        let (engine, now) = (self.engine(), self.clock.wall());
+        let answer_orders = async {
+            loop {
+                tokio::time::sleep(ORDER_POLL).await;
+                if engine.store.reader(Peer::SERVER).await.latest().await.is_ok_and(|it| it.1 > 0) {
+                    engine.attend().await.ok();
+                }
+            }
+        };
+        let done = self.runtime.block_on(async {
+            tokio::select! {
+                done = work(Operator { store: &engine.store, now }) => done,
+                never = answer_orders => never,
+            }
+        });
         self.attend();
         done
     }
 
     /// Shuts down cleanly, and starts again on the same database.
     pub fn restart(&mut self) {
-        self.engine().close_rooms(true);
-        self.connections.clear();
-        self.runtime.block_on(self.engine().drain());
-        self.start();
+        self.restart_around(true, async || {});
     }
 
     /// Stops with no word to anybody and nothing more stored, and starts again.
     pub fn kill(&mut self) {
-        self.connections.clear();
-        self.take_sent();
-        self.start();
+        self.restart_around(false, async || {});
     }
 
-    fn start(&mut self) {
-        let old = self.engine().clone();
+    /// Either of those, with something done to the folder `meanwhile`.
+    pub fn restart_around(&mut self, is_clean: bool, meanwhile: impl AsyncFnOnce()) {
+        if is_clean {
+            self.engine().close_rooms(true);
+            self.connections.clear();
+            self.runtime.block_on(self.engine().drain());
+        } else {
+            self.connections.clear();
+            self.take_sent();
+        }
+        let old = self.engine.take().expect("the engine is there until the drop");
+        let (config, store) = (old.config.clone(), old.store.clone());
+        let store = self.runtime.block_on(async {
+            drop(old);
+            let Some(folder) = &self.folder else { return store };
+            store.close().await;
+            drop(store);
+            meanwhile().await;
+            Store::open(folder).await.expect("the database opens")
+        });
         let now = lock(&self.clock.times).0;
         *lock(&self.clock.times) = (now, now);
-        let (config, store) = (old.config.clone(), old.store.clone());
         self.engine =
             Some(Arc::new(Engine::new(config, store, self.clock.clone(), self.entropy.draw())));
+        self.set_fault(Fault::None);
         self.restore_rooms();
     }
 
     fn restore_rooms(&self) {
-        self.runtime.block_on(self.engine().restore_rooms()).expect("a database in memory works");
+        self.runtime.block_on(self.engine().restore_rooms()).expect("the database works");
     }
 
     /// The newest matches in the store, unlisted ones too.
     pub fn stored_matches(&self) -> Vec<PastMatch> {
         let matches = self.engine().store.all_matches(None, u32::MAX);
-        self.runtime.block_on(matches).expect("a database in memory can be read")
+        self.runtime.block_on(matches).expect("the database can be read")
     }
 
     /// What the server has sent since the last call.

@@ -16,7 +16,7 @@ const MAX_VOLATILITY: f64 = 0.1;
 const ALLOWANCE: f64 = 150.0;
 /// A provisional rating must be free to find its level. It has this allowance, and a provisional
 /// opponent can lift it this far above theirs, or above the start.
-const LEEWAY: f64 = 200.0;
+pub(crate) const LEEWAY: f64 = 200.0;
 /// Where that ends, so that fresh keys cannot climb on each other's backs.
 const PROVISIONAL_CEILING: f64 = 1950.0;
 /// Sure wins teach Glicko nothing, so a club's champion would stay provisional. So a duel with an

@@ -4,6 +4,7 @@
 mod browser;
 mod connecting;
 mod failures;
+mod results;
 mod sharing;
 
 use std::process::Command;

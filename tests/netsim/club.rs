@@ -1,6 +1,7 @@
 //! Many players and long days: the real engine and store, with no lines and no sessions between.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use arcade_games::snake::Mode;
@@ -23,9 +24,17 @@ pub(crate) struct Club {
     /// What each open connection has been sent and has not taken.
     inboxes: BTreeMap<ConnectionId, Vec<ServerMessage>>,
     connections: u64,
+    /// Those that the server has closed.
+    pub(crate) closed: BTreeSet<ConnectionId>,
 }
 
 pub(crate) const GUEST: u16 = u16::MAX;
+
+pub(crate) fn identity(key: u16) -> Identity {
+    let mut secret = [0; 32];
+    secret[..2].copy_from_slice(&key.to_le_bytes());
+    Identity::new(Secret(secret))
+}
 
 pub(crate) fn quick() -> Entry {
     Entry::Quick(snake(Mode::Dual))
@@ -36,10 +45,15 @@ impl Club {
         Self::with(seed, Config::default())
     }
 
-    pub(crate) fn with(seed: u8, mut config: Config) -> Self {
+    pub(crate) fn with(seed: u8, config: Config) -> Self {
+        Self::open(None, Secret([seed; 32]), config)
+    }
+
+    pub(crate) fn open(folder: Option<PathBuf>, entropy: Secret, mut config: Config) -> Self {
         config.keeping = Keeping::Always;
-        let server = Simulated::new(config, Secret([seed; 32]), NOON);
-        Self { server, now: Duration::ZERO, inboxes: BTreeMap::new(), connections: 0 }
+        let (server, (inboxes, closed)) =
+            (Simulated::open(folder, config, entropy, NOON), Default::default());
+        Self { server, now: Duration::ZERO, inboxes, connections: 0, closed }
     }
 
     /// A connection with key number `key`, or none for [`GUEST`], from an address of that number.
@@ -55,11 +69,10 @@ impl Club {
         bot: bool,
     ) -> Result<ConnectionId, String> {
         self.connections += 1;
-        let (id, mut secret) = (ConnectionId(self.connections), [0; 32]);
-        secret[..2].copy_from_slice(&key.to_le_bytes());
+        let id = ConnectionId(self.connections);
         let welcome = self.server.connect(id, key, &Hello::of(VERSION));
-        let proof = (key != GUEST)
-            .then(|| Identity::new(Secret(secret)).prove(&welcome.challenge, &LOCAL.to_string()));
+        let proof =
+            (key != GUEST).then(|| identity(key).prove(&welcome.challenge, &LOCAL.to_string()));
         self.inboxes.insert(id, Vec::new());
         let nickname = Some(nickname.to_owned());
         match self.call(id, Call::SignIn { proof, nickname, bot }).unwrap() {
@@ -143,12 +156,11 @@ impl Club {
         self.settle();
     }
 
-    fn settle(&mut self) {
+    pub(crate) fn settle(&mut self) {
         self.server.advance();
-        while let Some(&piece) = self.server.store_work().first() {
-            self.server.work(piece);
-        }
+        while self.server.store_work().first().is_some_and(|&piece| self.server.work(piece)) {}
         for (id, frame) in self.server.take_sent() {
+            self.closed.extend(frame.is_none().then_some(id));
             let message = frame.map(|bytes| codec::decode_server(&bytes).unwrap());
             let message = message.filter(|it| !matches!(it, ServerMessage::Echo(_)));
             self.inboxes.get_mut(&id).into_iter().for_each(|inbox| inbox.extend(message.clone()));

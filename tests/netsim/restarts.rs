@@ -2,9 +2,9 @@
 
 use arcade_client::Play;
 use arcade_games::snake::Mode;
-use arcade_games::{Input, Key, Outcome, Seat, SeatId, Setup, party};
+use arcade_games::{Input, Key, SeatId, Setup, party};
 use arcade_protocol::v2::{LobbyCall, Stage};
-use arcade_protocol::{Command, End, Entry, Request, RoomCode, Tick};
+use arcade_protocol::{Command, Entry, Request, RoomCode, Tick};
 
 use crate::world::{Quality, Told, Who, World, ms, secs, snake, solo_games, up_to};
 use crate::{players, start_duel, start_solo};
@@ -194,7 +194,7 @@ fn a_restart_costs_no_pause_and_the_duels_replay_holds_all_of_it() {
 }
 
 #[test]
-fn a_duel_that_nobody_comes_back_to_has_no_loser_and_one_that_one_does_has() {
+fn a_duel_that_a_player_does_not_come_back_to_has_no_loser() {
     for comes_back in [false, true] {
         let (mut world, [host, guest]) = players();
         start_duel(&mut world, host, guest);
@@ -202,10 +202,8 @@ fn a_duel_that_nobody_comes_back_to_has_no_loser_and_one_that_one_does_has() {
         world.cut(host, Told::Both, secs(if comes_back { 50 } else { 70 }));
         world.cut(guest, Told::Both, secs(70));
         world.run(secs(80));
-        let ending =
-            world.play(host).ending().map(|it| (it.outcome, matches!(it.end, End::Forfeit(_))));
-        assert_eq!(ending, comes_back.then_some((Outcome::Won(Seat::First), true)));
-        assert_eq!(world.stored_matches().len(), usize::from(comes_back));
+        assert!(world.play(host).closed().is_some() && world.play(host).ending().is_none());
+        assert_eq!(world.stored_matches(), []);
     }
 }
 

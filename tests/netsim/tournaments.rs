@@ -4,11 +4,9 @@ use arcade_protocol::v2::{
     Bracket, Call, Decision, Move, Plan, Progress, Response, Score, Stage, TournamentId,
 };
 use arcade_protocol::{Command, Entry, Request, RoomCode};
-use arcade_server::operator::Target;
 use arcade_server::sim::ConnectionId;
 
 use crate::club::{Club, GUEST, refused};
-use crate::world::ms;
 
 const ID: TournamentId = TournamentId(1);
 const WAIT_SECONDS: u16 = 20;
@@ -62,13 +60,6 @@ impl Club {
     fn seat(&mut self, number: usize, players: &[ConnectionId]) {
         let room = self.room(number);
         players.iter().for_each(|&id| _ = self.enter(id, Entry::Join(room)));
-    }
-
-    fn wait(&mut self, seconds: u16) {
-        for _ in 0..seconds {
-            self.pass(ms(1000));
-            self.attend();
-        }
     }
 }
 
@@ -240,19 +231,81 @@ fn a_player_who_is_away_from_their_screen_has_until_the_deadline() {
 }
 
 #[test]
-fn a_banned_player_holds_nobody_up_and_a_renamed_one_plays_on_in_a_new_room() {
+fn a_banned_player_holds_nobody_up_and_a_renamed_one_keeps_their_room() {
     let (mut club, _) = Club::cup::<4>();
-    let (before, name) = (club.room(2), |name: &str| name.parse().unwrap());
+    let before = club.room(2);
 
-    club.server.operate(async |it| it.ban(&Target::Player(name("P1")), None, None).await).unwrap();
-    club.server.operate(async |it| it.rename(&name("P2"), &name("Two")).await).unwrap();
+    club.ban("P1");
+    club.rename("P2", "Two");
 
     club.wait(1);
     assert_eq!(club.score(1).winner, Some((1, Decision::NoShow)));
     // Their device still signs in under the old name.
     let (renamed, room) = (club.person(2), club.room(2));
     let seated = club.enter(renamed, Entry::Join(room)).unwrap();
-    assert!(room != before && seated.state.players[0].label() == "Two");
+    assert!(room == before && seated.state.players[0].label() == "Two");
+}
+
+#[test]
+fn a_ban_in_a_duel_decides_the_match() {
+    let (mut club, players) = Club::cup::<2>();
+    club.seat(1, &players);
+    club.wait(4);
+
+    club.ban("P1");
+
+    club.wait(1);
+    assert_eq!(
+        club.score(1),
+        Score { wins: [0, 1], draws: 0, winner: Some((1, Decision::NoShow)) }
+    );
+}
+
+#[test]
+fn a_duel_goes_on_through_a_renaming_and_a_pairing_and_counts_once() {
+    let (mut club, [first, second]) = Club::cup();
+    club.seat(1, &[first, second]);
+    club.wait(4);
+    let room = club.room(1);
+    club.command(first, Command::Pause);
+
+    club.rename("P1", "One");
+    club.pair(2, 9);
+    club.wait(1);
+    assert_eq!([first, second].map(|id| club.farewell(id)), [None, None]);
+    let phone = club.person(9);
+    assert_eq!(club.enter(phone, Entry::Join(room)).unwrap().state.stage, Stage::Paused);
+    club.command(phone, Command::Leave);
+
+    assert_eq!(club.score(1), Score { wins: [1, 0], draws: 0, winner: None });
+    assert_eq!(club.enter(phone, Entry::Join(room)).unwrap().state.wins, [1, 0]);
+    assert_eq!(club.results(), [("One beat P2".into(), false)]);
+}
+
+#[test]
+fn pairing_does_not_put_a_no_show_off() {
+    let (mut club, [first, _]) = Club::cup();
+    club.seat(1, &[first]);
+    club.wait(WAIT_SECONDS - 1);
+    club.pair(2, 9);
+    club.wait(1);
+    assert_eq!(club.score(1).winner, Some((0, Decision::NoShow)));
+}
+
+#[test]
+fn two_entrants_who_pair_have_one_place() {
+    let mut club = Club::new(1);
+    club.open_cup();
+    let players = [1, 2, 3, 4].map(|key| club.person(key));
+    players.iter().for_each(|&id| _ = club.make(id, Move::CheckIn).unwrap());
+    club.pair(4, 1);
+    assert_eq!(club.bracket().entrants.len(), 3);
+    club.rule(Move::Start);
+
+    club.pair(2, 3);
+
+    club.wait(1);
+    assert_eq!(club.score(2), Score { winner: Some((0, Decision::NoShow)), ..Score::default() });
 }
 
 #[test]

@@ -23,7 +23,7 @@ const FORFEIT: usize = 3;
 impl Replay {
     /// The file's bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.file_with(&self.events)
+        self.file_with(&self.names, &self.events)
     }
 
     /// How many pieces are full, and so will not change as the match goes on. A match is stored in
@@ -33,10 +33,12 @@ impl Replay {
         (self.events.len() / PIECE_EVENTS) as u32
     }
 
-    /// The file, with only the key events of one piece.
+    /// The file, with only the key events of one piece. It names nobody, since a piece is kept
+    /// unchanged while players come, go and are erased.
     #[doc(hidden)]
     pub fn piece(&self, number: u32) -> Vec<u8> {
-        self.file_with(self.events.chunks(PIECE_EVENTS).nth(number as usize).unwrap_or_default())
+        let events = self.events.chunks(PIECE_EVENTS).nth(number as usize);
+        self.file_with(&[], events.unwrap_or_default())
     }
 
     /// Reads pieces up to the first that is not full, which says how the match stands.
@@ -56,14 +58,14 @@ impl Replay {
         Err(ReplayError::Inconsistent("a piece of it is missing"))
     }
 
-    fn file_with(&self, events: &[TimedInput]) -> Vec<u8> {
+    fn file_with(&self, names: &[String], events: &[TimedInput]) -> Vec<u8> {
         let (game, version) = self.setup.rules();
         let mut body = Writer(Vec::new());
         body.text(game);
         body.number(version.into());
         body.text(&codec::encode_json(&self.setup));
-        body.number(self.names.len() as u32);
-        self.names.iter().for_each(|name| body.text(name));
+        body.number(names.len() as u32);
+        names.iter().for_each(|name| body.text(name));
         body.number(self.ticks.0);
         let cause = CAUSES.iter().position(|&cause| cause == self.cause).unwrap_or_default();
         body.number((cause + self.forfeit.map_or(0, SeatId::index)) as u32);

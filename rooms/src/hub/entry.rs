@@ -143,6 +143,9 @@ impl Admission<'_> {
         if room.is_lockstep() {
             return invalid("A room in lockstep runs too fast to be watched.");
         }
+        if !room.admits_spectators() {
+            return Err(Refusal::UnknownRoom(code));
+        }
         if room.spectators() >= self.cx.config.spectators {
             return Err(self.cx.reached(Limit::Spectators));
         }

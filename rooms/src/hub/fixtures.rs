@@ -12,16 +12,15 @@ impl Hub {
     ///
     /// Only this ends such a room, so a match whose result waits for the store is not opened again.
     pub fn hold_fixtures(&mut self, due: &[DueFixture], setup: &Setup) {
-        for (held, code) in &self.fixtures {
-            if !due.iter().any(|fixture| fixture.is_like(held)) {
-                self.rooms.update(*code, &mut self.cx, Room::retire);
+        for (id, code) in self.fixtures.clone() {
+            match due.iter().find(|fixture| fixture.id == id) {
+                Some(fixture) => self.follow_bracket(code, fixture),
+                None => _ = self.rooms.update(code, &mut self.cx, Room::retire),
             }
         }
         self.fixtures.retain(|&(_, code)| self.rooms.get(code).is_some());
         for fixture in due {
-            if self.fixtures.iter().all(|(held, _)| held.id != fixture.id)
-                && !self.is_engaged(fixture)
-            {
+            if self.fixtures.iter().all(|&(id, _)| id != fixture.id) && !self.is_engaged(fixture) {
                 self.open_fixture(fixture, setup);
             }
         }
@@ -29,7 +28,7 @@ impl Hub {
 
     /// The room of each match that has one.
     pub fn fixture_rooms(&self) -> Vec<(FixtureId, RoomCode)> {
-        self.fixtures.iter().map(|(held, code)| (held.id, *code)).collect()
+        self.fixtures.clone()
     }
 
     /// Whether one of its players has another match, or is still looking at the result of one.
@@ -43,10 +42,14 @@ impl Hub {
         let code = self.rooms.new_code(&mut self.cx);
         let room = Room::fixture(code, recording, fixture.clone(), &mut self.cx);
         self.rooms.insert(code, room, Peer::SERVER);
+        self.fixtures.push((fixture.id, code));
+        self.follow_bracket(code, fixture);
+    }
+
+    fn follow_bracket(&mut self, code: RoomCode, fixture: &DueFixture) {
         for key in fixture.players.iter().filter_map(|account| account.key()) {
             self.rooms.add_player(code, key);
         }
-        self.rooms.update(code, &mut self.cx, |_, _| {});
-        self.fixtures.push((fixture.clone(), code));
+        self.rooms.update(code, &mut self.cx, |room, cx| room.follow_bracket(fixture, cx));
     }
 }

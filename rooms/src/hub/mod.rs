@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::Setup;
-use arcade_protocol::v2::{CallId, Day, Inputs, LobbyCall, Rating, Response};
+use arcade_protocol::v2::{CallId, Day, Inputs, LobbyCall, Response};
 use arcade_protocol::{
     Command, Entry, LiveMatch, PlayerKey, Refusal, RoomCode, Secret, ServerMessage, Token,
 };
@@ -32,7 +32,8 @@ use crate::context::Context;
 use crate::room::{Room, echo, in_no_lobby, invalid, prefetch};
 use crate::seeker::Seeker;
 use crate::{
-    Account, Change, Client, ConnectionId, DueFixture, HubConfig, Limit, LoadedGame, Output, Peer,
+    Account, Change, Client, ConnectionId, FixtureId, HubConfig, Limit, LoadedGame, Output,
+    OwnedName, Peer,
 };
 
 /// The most live matches in a list.
@@ -56,7 +57,7 @@ pub struct Hub {
     rooms: Directory,
     queue: Queue,
     /// The rooms of tournaments.
-    fixtures: Vec<(DueFixture, RoomCode)>,
+    fixtures: Vec<(FixtureId, RoomCode)>,
     /// The list of live matches, and when it is out of date.
     listed: (Vec<LiveMatch>, Duration),
     /// The rooms whose checkpoints are in the batch that is being committed.
@@ -107,11 +108,10 @@ impl Hub {
         self.clients.get(&id).map(|(client, _)| client.account.clone())
     }
 
-    /// Sets the name that a connection shows in its next room, and that name's rating.
-    pub fn set_name(&mut self, id: ConnectionId, name: Option<String>, rating: Option<Rating>) {
+    /// Sets the name that a connection shows in its next room.
+    pub fn set_name(&mut self, id: ConnectionId, name: Option<String>, owned: Option<OwnedName>) {
         if let Some((client, _)) = self.clients.get_mut(&id) {
-            let account = Arc::make_mut(&mut client.account);
-            (account.name, account.rating) = (name, rating);
+            Arc::make_mut(&mut client.account).set_name(name, owned);
         }
     }
 
@@ -213,9 +213,16 @@ impl Hub {
         }
     }
 
-    /// Carries out a call to a lobby. A nickname in it must have been checked.
-    pub fn lobby(&mut self, id: ConnectionId, call: LobbyCall) -> Result<Response, Refusal> {
-        self.in_room_of(id, |room, cx| room.lobby(id, call, cx)).unwrap_or_else(in_no_lobby)
+    /// Carries out a call to a lobby. A nickname in it must have been checked, and comes with its
+    /// `nickname_id` if the player owns it.
+    pub fn lobby(
+        &mut self,
+        id: ConnectionId,
+        call: LobbyCall,
+        nickname_id: Option<i64>,
+    ) -> Result<Response, Refusal> {
+        self.in_room_of(id, |room, cx| room.lobby(id, call, nickname_id, cx))
+            .unwrap_or_else(in_no_lobby)
     }
 
     /// Counts a key that the store does not know against its address, before it is stored.
@@ -251,12 +258,16 @@ impl Hub {
         room.is_some()
     }
 
+    /// Acts on something that has come from a connection.
     fn in_room_of<T>(
         &mut self,
         id: ConnectionId,
         change: impl FnOnce(&mut Room, &mut Context) -> T,
     ) -> Option<T> {
-        self.rooms.update(self.clients.get(&id)?.1?, &mut self.cx, change)
+        self.rooms.update(self.clients.get(&id)?.1?, &mut self.cx, |room, cx| {
+            room.confirm_result(id, cx);
+            change(room, cx)
+        })
     }
 }
 

@@ -1,15 +1,16 @@
 //! What an operator sees of a hub, and does to its clients.
 
-use arcade_protocol::{LiveMatch, PlayerKey, Refusal, RoomCode};
+use arcade_protocol::{LiveMatch, Refusal, RoomCode, ServerMessage};
 
 use super::Hub;
-use crate::{Client, ConnectionId, Output, Peer};
+use crate::client::Relabel;
+use crate::{Account, Client, ConnectionId, Keeping, Output, Owner, Peer};
 
 /// Somebody who is connected or has a seat, as an operator can name them.
 #[derive(Clone, Copy, Debug)]
 pub struct Visitor<'a> {
-    /// Their key.
-    pub key: Option<PlayerKey>,
+    /// Who they have signed in as.
+    pub owner: Option<&'a Owner>,
     /// A name that they show.
     pub name: Option<&'a str>,
     /// Their address.
@@ -66,5 +67,40 @@ impl Hub {
             self.cx.outputs.push(Output::Close(id));
         }
         expelled.len()
+    }
+
+    /// Shows each name that has a `new` spelling in that, and tells its player. Matches go on.
+    pub fn rename(&mut self, new: &dyn Fn(&str) -> Option<String>) {
+        let renamed = |account: &Account| {
+            Some(Account { name: Some(new(account.name.as_ref()?)?), ..account.clone() })
+        };
+        for (&id, (client, _)) in &mut self.clients {
+            if let Some(account) = renamed(&client.account) {
+                let name = account.name.as_deref().unwrap_or_default();
+                let why = format!("The server's operator has changed your nickname to \"{name}\".");
+                self.cx.send([id], || ServerMessage::Warning(why));
+                client.account = account.into();
+            }
+        }
+        self.relabel(&renamed);
+    }
+
+    /// Takes the names and keys of erased players out of every room, and out of its next checkpoint.
+    /// They must have been expelled.
+    pub fn forget(&mut self, is_erased: &dyn Fn(&Owner) -> bool) {
+        self.relabel(&|account| {
+            let nobody = Account { bot: account.bot, is_erased: true, ..Account::default() };
+            account.owner.as_ref().is_some_and(is_erased).then_some(nobody)
+        });
+    }
+
+    fn relabel(&mut self, relabel: Relabel) {
+        for code in self.rooms.iter().map(|(code, _)| code).collect::<Vec<_>>() {
+            if self.rooms.update(code, &mut self.cx, |room, _| room.relabel(relabel)) == Some(true)
+                && self.cx.config.keeping != Keeping::Nothing
+            {
+                self.rooms.make_stale(code);
+            }
+        }
     }
 }

@@ -65,7 +65,7 @@ impl Hub {
         let Some(room) = Room::restore(code, image, recording, strikes, wall, &mut self.cx) else {
             return false;
         };
-        self.fixtures.extend(room.due_fixture().map(|due| (due.clone(), code)));
+        self.fixtures.extend(room.due_fixture().map(|due| (due.id, code)));
         self.rooms.insert(code, room, opener);
         players.into_iter().for_each(|key| self.rooms.add_player(code, key));
         self.rooms.make_stale(code);

@@ -1,7 +1,8 @@
 //! What the hub has for the store. One caller at a time takes a batch, and then says what came of it.
 //!
 //! A room's writes and its checkpoint are always in the same batch. So no result is lost behind a
-//! checkpoint that has moved on, and no match is brought back once its result is stored.
+//! checkpoint that has moved on, and no match is brought back once its result is stored. A result
+//! can still come late, from a file or a node that was cut off. Its match is then ended here.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -62,11 +63,20 @@ impl Hub {
                     self.rooms
                         .update(code, &mut self.cx, |room, _| room.rated(played.token, ratings));
                 }
+                (Waiter::Room(code), _, Receipt::Rejected) => {
+                    let why = Refusal::Storage("it rejects this save".into());
+                    self.rooms.update(code, &mut self.cx, |room, cx| room.save_failed(&why, cx));
+                }
                 (Waiter::Room(code), ..) => _ = self.rooms.update(code, &mut self.cx, Room::saved),
                 (Waiter::Connection(to), Change::Achievement { id }, Receipt::Added) => {
                     self.cx.send([to], || ServerMessage::Achieved(id.clone()));
                 }
                 _ => {}
+            }
+        }
+        for &receipt in receipts {
+            if let Receipt::Superseded(code, token) = receipt {
+                self.rooms.update(code, &mut self.cx, |room, cx| room.give_way(token, cx));
             }
         }
     }
@@ -82,6 +92,17 @@ impl Hub {
                 self.cx.writes.withdraw(&save);
             }
         }
+    }
+
+    /// Copies of the [final](Write::is_final) writes that wait, for the server to keep in case it is
+    /// killed. Each is given once.
+    pub fn copy_unstored(&mut self, wall: Timestamp) -> Batch {
+        self.cx.writes.copy_final(self.cx.now, wall)
+    }
+
+    /// Takes on the [final](Write::is_final) writes of an `old` hub, whose rooms others have taken over.
+    pub fn inherit_unstored(&mut self, old: &Self) {
+        self.cx.writes.inherit(&old.cx.writes);
     }
 
     /// Takes out every write that has not been committed, for the server to keep in another way.
@@ -101,5 +122,5 @@ impl Hub {
 }
 
 fn of_room(change: Change, wall: Timestamp) -> (Timestamp, Arc<Write>) {
-    (wall, Arc::new(Write { owner: None, change }))
+    (wall, Arc::new(Write::new(None, change)))
 }

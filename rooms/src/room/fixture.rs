@@ -46,14 +46,6 @@ pub struct DueFixture {
     pub wait: Duration,
 }
 
-impl DueFixture {
-    /// Whether a room for one is right for the other. A ban, a renaming or a pairing changes a player.
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
-        let mut pairs = self.players.iter().zip(&other.players);
-        self.id == other.id && pairs.all(|(a, b)| (&a.owner, &a.name) == (&b.owner, &b.name))
-    }
-}
-
 pub(super) struct Fixture {
     pub(super) due: DueFixture,
     /// When a player who is not here forfeits the match.
@@ -66,9 +58,32 @@ pub(super) struct Fixture {
 
 impl Fixture {
     pub(super) fn new(due: DueFixture, now: Duration) -> Self {
-        let can_both_come = due.players.iter().all(|account| account.owner.is_some());
-        let deadline = if can_both_come { now + due.wait } else { now };
-        Self { deadline, due, break_until: now, ending: None }
+        Self { deadline: now + due.wait, due, break_until: now, ending: None }
+    }
+
+    /// Takes who the players are now, and any duels that the store knows of and this room does not. A
+    /// duel that `is_under_way` stays with those who sat down to it.
+    pub(super) fn follow(&mut self, series: &mut Series, due: &DueFixture, is_under_way: bool) {
+        self.due.players.clone_from(&due.players);
+        if is_under_way {
+            return;
+        }
+        for (index, now) in due.players.iter().enumerate().filter(|(_, it)| it.owner.is_some()) {
+            let seated = &mut series.members[index].account;
+            if (seated.key(), &seated.name) != (now.key(), &now.name) {
+                *seated = Arc::new(Account { bot: seated.bot, ..Account::clone(now) });
+                series.mark_changed();
+            }
+        }
+        if due.wins.iter().zip(&series.wins).any(|(&stored, &own)| u32::from(stored) > own) {
+            series.wins = due.wins.map(u32::from).into();
+            series.mark_changed();
+        }
+    }
+
+    /// False once a player has been banned or erased, or has lost their nickname.
+    pub(super) fn can_both_come(&self) -> bool {
+        self.due.players.iter().all(|account| account.owner.is_some())
     }
 
     pub(super) fn billing(&self) -> Billing {
@@ -85,27 +100,31 @@ impl Fixture {
         self.deadline = self.break_until + self.due.wait;
         let most = u32::from(self.due.billing.best_of);
         let winner = (0..2).find(|&side| 2 * series.wins[usize::from(side)] > most);
-        self.report(series, winner.map(|side| (side, Decision::Played)), cx);
+        let report = self.report(series, winner.map(|side| (side, Decision::Played)));
+        series.store_result(Peer::SERVER, report, Waiter::Nobody, cx);
     }
 
-    /// The deadline has passed. If nobody has come, it goes to whoever could have, and then to the
-    /// leader, and then to the better seed.
+    /// A player has not come, or cannot. The match goes to whoever can come, then to whoever has, then
+    /// to the leader, and then to the better seed.
     pub(super) fn give_up(&mut self, series: &mut Series, cx: &mut Context) {
-        let claim = |side: u8| {
-            let (member, wins) =
-                (&series.members[usize::from(side)], series.wins[usize::from(side)]);
-            (
-                member.connection().is_some(),
-                member.account.owner.is_some(),
-                wins,
-                side == self.due.favourite,
-            )
+        let claim = |side: usize| {
+            let (can_come, has_come) = (
+                self.due.players[side].owner.is_some(),
+                series.members[side].connection().is_some(),
+            );
+            (can_come, has_come, series.wins[side], side == usize::from(self.due.favourite))
         };
         let winner = u8::from(claim(1) > claim(0));
-        self.report(series, Some((winner, Decision::NoShow)), cx);
+        let report = self.report(series, Some((winner, Decision::NoShow)));
+        // It is never final: on a node that has been cut off, nobody could have come.
+        cx.write(
+            Peer::SERVER,
+            Write { is_unseen: true, ..Write::new(None, report) },
+            Waiter::Nobody,
+        );
     }
 
-    fn report(&mut self, series: &mut Series, winner: Option<(u8, Decision)>, cx: &mut Context) {
+    fn report(&mut self, series: &mut Series, winner: Option<(u8, Decision)>) -> Change {
         let name = |side: u8| series.members[usize::from(side)].player().label();
         self.ending = winner.map(|(side, decision)| match decision {
             Decision::NoShow => {
@@ -115,8 +134,7 @@ impl Fixture {
         });
         let wins = [0, 1].map(|side| series.wins[side] as u8);
         let score = Score { wins, draws: self.due.draws, winner };
-        let change = Change::Fixture { id: self.due.id, score };
-        cx.write(Peer::SERVER, Write { owner: None, change }, Waiter::Nobody);
         series.mark_changed();
+        Change::Fixture { id: self.due.id, score }
     }
 }

@@ -8,16 +8,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::SeatId;
-use arcade_protocol::{PlayerKey, Recording, RoomCode, Timestamp, Token, codec};
+use arcade_protocol::{PlayerKey, Recording, Replay, RoomCode, Timestamp, Token, codec};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::duel::{Duel, DuelImage};
 use super::member::{Member, Presence};
 use super::party::{Party, PartyImage};
-use super::series::Series;
+use super::series::{Series, match_token};
 use super::solo::{Solo, SoloImage};
-use super::{DueFixture, Mode, Room};
+use super::{DueFixture, FixtureId, Mode, Room};
 use crate::context::{Context, Life};
 use crate::write::{Head, Piece};
 use crate::{Account, Checkpoint, Keeping, Peer};
@@ -82,6 +82,17 @@ impl RoomImage {
     /// The keys of its players.
     pub fn players(&self) -> Vec<PlayerKey> {
         self.members.iter().filter_map(|member| member.account.key()).collect()
+    }
+
+    /// The token under which the result of its `replay` is stored.
+    pub fn token(&self, replay: &Replay) -> Token {
+        if let ModeImage::Solo(solo) = &self.mode { solo.token } else { match_token(replay) }
+    }
+
+    /// The match of a tournament that it is for.
+    pub fn fixture(&self) -> Option<FixtureId> {
+        let ModeImage::Duel(duel) = &self.mode else { return None };
+        duel.fixture.as_ref().map(|due| due.id)
     }
 
     /// Whether a room can be made of it and `recording`.
@@ -160,11 +171,15 @@ impl Room {
             solo.catch_up(&mut self.series, cx);
         }
         self.series.flush(cx);
+        if let Some(id) = self.series.members.iter().find_map(Member::connection) {
+            self.confirm_result(id, cx);
+        }
     }
 
     pub(crate) fn checkpoint(&mut self, opener: Peer, cx: &Context) -> Checkpoint {
         let is_exact = cx.life == Life::Stopped;
         let is_suspect = !is_exact && !self.is_waiting() && !self.has_ended();
+        let restored = self.restored_token();
         let (is_solo, is_fixture, series) = (self.is_solo(), self.is_fixture(), &mut self.series);
         let image = RoomImage {
             opener,
@@ -195,6 +210,7 @@ impl Room {
             head: (series.kept_head.replace(hash) != Some(hash)).then_some(head),
             first_piece,
             pieces: (first_piece..=series.kept_pieces).map(|it| Piece(replay.piece(it))).collect(),
+            restored,
         }
     }
 
@@ -213,6 +229,7 @@ impl Room {
         (series.number, series.next_number, series.wins) =
             (image.round, image.next_round, image.wins);
         series.members = image.members.into_iter().map(MemberImage::restore).collect();
+        series.is_restored = true;
         // A client takes a round that it knows to go on from where it was, so one that has been set
         // back needs a number that no client has seen.
         let setbacks = strikes.saturating_sub(image.is_exact.into());
@@ -222,10 +239,12 @@ impl Room {
         }
         let mode = match image.mode {
             ModeImage::Solo(solo) => Mode::Solo(Solo::restore(solo, &mut series, wall, cx.now)),
-            ModeImage::Duel(duel) => Mode::Duel(Duel::restore(duel, &mut series, cx.now)),
+            ModeImage::Duel(duel) => Mode::Duel(Duel::restore(duel, &mut series, cx)),
             ModeImage::Party(party) => Mode::Party(Party::restore(party, &mut series, cx)?.into()),
         };
-        Some(Self { series, mode })
+        let mut room = Self { series, mode };
+        room.name_replay();
+        Some(room)
     }
 
     /// The match of a tournament that it is for.

@@ -16,7 +16,7 @@ use crate::{Account, Client, ConnectionId, Peer};
 pub(super) const PAUSES_PER_ROUND: u8 = 3;
 /// A player probes every second. After this much silence the connection counts as dropped, since
 /// TCP itself would take minutes to say so.
-const SILENCE: Duration = Duration::from_secs(3);
+pub(super) const SILENCE: Duration = Duration::from_secs(3);
 
 /// A connection that a room sends to: a player's or a spectator's.
 #[derive(Clone, Copy, Debug)]
@@ -121,8 +121,7 @@ impl Member {
         let why =
             format!("Somebody in this room already goes by \"{name}\", so you are a guest here.");
         cx.send(self.connection(), || ServerMessage::Warning(why));
-        let account = Arc::make_mut(&mut self.account);
-        (account.name, account.rating) = (None, None);
+        Arc::make_mut(&mut self.account).set_name(None, None);
     }
 
     pub(super) fn recipient(&self) -> Option<Recipient> {

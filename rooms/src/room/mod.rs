@@ -12,6 +12,7 @@ mod lockstep;
 mod member;
 mod party;
 mod prefetch;
+mod results;
 mod seating;
 mod series;
 mod solo;
@@ -32,7 +33,7 @@ pub use self::fixture::{DueFixture, FixtureId};
 pub use self::image::RoomImage;
 pub use self::lineage::DailyTerms;
 pub(crate) use self::lineage::{Course, Lineage};
-use self::member::{Member, Presence};
+use self::member::{Member, Presence, SILENCE};
 use self::party::Party;
 pub(crate) use self::prefetch::prefetch;
 use self::series::Series;
@@ -253,6 +254,13 @@ impl Room {
             && self.series.setup().rules().0 == rules
     }
 
+    /// Takes what the store now says of its tournament's match.
+    pub(crate) fn follow_bracket(&mut self, due: &DueFixture, cx: &mut Context) {
+        if let Mode::Duel(duel) = &mut self.mode {
+            duel.follow_bracket(&mut self.series, due, cx);
+        }
+    }
+
     /// Ends the room of a match that is no longer due, once its result has been seen.
     pub(crate) fn retire(&mut self, cx: &mut Context) {
         let Mode::Duel(Duel { fixture: Some(fixture), .. }) = &self.mode else { return };
@@ -273,9 +281,7 @@ impl Room {
 
     /// Ends the room, and tells whoever is still in it why.
     pub(crate) fn close(&mut self, why: &str, cx: &mut Context) {
-        cx.refuse(self.series.recipients().map(|to| to.id), Refusal::RoomClosed(why.into()));
-        self.series.members.iter_mut().for_each(|member| member.presence = Presence::Left);
-        self.series.spectators.clear();
+        self.series.dismiss(why, cx);
         if let Mode::Duel(duel) = &mut self.mode {
             duel.fixture = None;
         }
@@ -347,10 +353,13 @@ impl Room {
         &mut self,
         id: ConnectionId,
         call: LobbyCall,
+        nickname_id: Option<i64>,
         cx: &mut Context,
     ) -> Result<Response, Refusal> {
         match (self.series.member_on(id), &mut self.mode) {
-            (Some(index), Mode::Party(party)) => party.call(&mut self.series, index, call, cx),
+            (Some(index), Mode::Party(party)) => {
+                party.call(&mut self.series, index, call, nickname_id, cx)
+            }
             _ => in_no_lobby(),
         }
     }
@@ -388,11 +397,15 @@ impl Room {
     /// Does all that is due by now in a real-time room.
     pub(crate) fn advance(&mut self, cx: &mut Context) {
         self.drop_silent_bots(cx);
+        let next_step = self.clock().map(|clock| clock.next_step(&self.series));
+        let has_stalled = next_step.is_some_and(|due| cx.now.saturating_sub(due) > SILENCE);
         match &mut self.mode {
             Mode::Solo(_) => {}
             Mode::Duel(duel) => duel.advance(&mut self.series, cx),
             Mode::Party(party) => party.advance(&mut self.series, cx),
         }
+        // The players have given their lines up meanwhile, so what still comes from them is old.
+        self.series.confirm_by.take_if(|_| has_stalled);
     }
 
     /// When [`Self::play_solo`] next has something to do.

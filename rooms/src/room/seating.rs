@@ -7,7 +7,8 @@ use arcade_protocol::{Refusal, Token};
 use super::image::AFTER_ARRIVAL;
 use super::input_queue::InputQueue;
 use super::member::{Presence, Recipient};
-use super::{Mode, Room};
+use super::{Duel, Mode, Room};
+use crate::client::Relabel;
 use crate::context::Context;
 use crate::{Client, ConnectionId, Visitor};
 
@@ -26,7 +27,8 @@ impl Room {
         let namesake = absent.clone().find(|member| member.account.name == client.account.name);
         // A tournament leads all of a player's devices here, and they choose by coming again.
         let own = || {
-            self.series.members.iter().find(|it| self.is_fixture() && it.account.key() == Some(key))
+            let mut players = self.due_fixture()?.players.iter();
+            self.series.members.get(players.position(|it| it.key() == Some(key))?)
         };
         let kept = namesake.or(absent.next().filter(|_| !self.has_free_seat())).or_else(own);
         kept.map(|member| member.token)
@@ -67,7 +69,10 @@ impl Room {
         match &mut self.mode {
             Mode::Solo(solo) => solo.reconnect(),
             Mode::Duel(duel) => duel.reconnect(series, index, cx.now),
-            Mode::Party(party) => party.follow_lobby(series, cx.now),
+            Mode::Party(party) => party.reconnect(series, index, cx.now),
+        }
+        if series.has_ended() {
+            cx.writes.mark_seen(series.code);
         }
     }
 
@@ -125,5 +130,33 @@ impl Room {
             }
         }
         expelled
+    }
+
+    /// Changes how its players are shown, those who have left too. Tells whether any was changed.
+    pub(crate) fn relabel(&mut self, relabel: Relabel) -> bool {
+        let mut has_changed = match &mut self.mode {
+            Mode::Solo(_) => false,
+            Mode::Duel(duel) => duel.relabel(&self.series, relabel),
+            Mode::Party(party) => party.relabel(relabel),
+        };
+        for member in &mut self.series.members {
+            if let Some(account) = relabel(&member.account) {
+                (member.account, has_changed) = (account.into(), true);
+            }
+        }
+        if has_changed {
+            self.series.mark_changed();
+            self.name_replay();
+        }
+        has_changed
+    }
+
+    /// Gives the replay of a duel or a party its players' names.
+    pub(super) fn name_replay(&mut self) {
+        match &self.mode {
+            Mode::Solo(_) => {}
+            Mode::Duel(_) => Duel::name_replay(&mut self.series),
+            Mode::Party(party) => party.name_replay(&mut self.series),
+        }
     }
 }

@@ -6,14 +6,14 @@ use std::time::Duration;
 use arcade_games::{Input, SeatId, Setup, Spec};
 use arcade_protocol::limits::HORIZON_SECONDS;
 use arcade_protocol::v2::{Cause, Inputs, Ladder, MatchResult};
-use arcade_protocol::{Recording, Refusal, RoomCode, Round, Secret, Tick, Token};
+use arcade_protocol::{Recording, Refusal, Replay, RoomCode, Round, Secret, Tick, Token};
 
 use super::grace::Past;
 use super::image::{AFTER_NEWS, AFTER_STEP};
-use super::member::{Member, Recipient};
+use super::member::{Member, Presence, Recipient, SILENCE};
 use crate::context::Context;
 use crate::write_queue::Waiter;
-use crate::{Account, Change, ConnectionId, Entrant, Match, Write};
+use crate::{Account, Change, ConnectionId, Entrant, Match, Peer, Write};
 
 /// What has changed since the clients were last told.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,6 +54,16 @@ pub(super) struct Series {
     pub(super) kept_pieces: u32,
     /// See [`Head::strikes`](crate::Head::strikes).
     pub(super) strikes: u32,
+    /// Whether this round was brought back from a checkpoint.
+    pub(super) is_restored: bool,
+    /// Until then, word from a player shows that the last result has reached them.
+    pub(super) confirm_by: Option<Duration>,
+}
+
+/// The token of a duel's or a party's result. It follows from the round's first secret, so the round
+/// has the same one wherever it is brought back.
+pub(super) fn match_token(replay: &Replay) -> Token {
+    replay.course().token()
 }
 
 impl Series {
@@ -76,6 +86,8 @@ impl Series {
             kept_head: None,
             kept_pieces: 0,
             strikes: 0,
+            is_restored: false,
+            confirm_by: None,
         }
     }
 
@@ -131,6 +143,13 @@ impl Series {
         self.members.iter().filter_map(Member::recipient).chain(self.spectators.iter().copied())
     }
 
+    /// Puts everybody out, and tells whoever is still here why.
+    pub(super) fn dismiss(&mut self, why: &str, cx: &mut Context) {
+        cx.refuse(self.recipients().map(|to| to.id), Refusal::RoomClosed(why.into()));
+        self.members.iter_mut().for_each(|member| member.presence = Presence::Left);
+        self.spectators.clear();
+    }
+
     pub(super) fn mark_changed(&mut self) {
         self.changed = self.changed.max(Changed::State);
     }
@@ -145,7 +164,7 @@ impl Series {
     pub(super) fn next_round(&mut self, setup: Setup, secret: Secret) {
         self.members.iter_mut().for_each(Member::forget_unsent);
         self.recording = Recording::start(setup, secret).expect("it has been checked");
-        (self.kept_pieces, self.changed) = (0, Changed::Round);
+        (self.kept_pieces, self.changed, self.is_restored) = (0, Changed::Round, false);
         self.take_next_number();
     }
 
@@ -216,10 +235,10 @@ impl Series {
 
     /// Stores a duel or a party that has just ended, and gives its token. One in lockstep is an
     /// experiment, and is not kept.
-    pub(super) fn store_match<'a>(
-        &self,
+    pub(super) fn store_match(
+        &mut self,
         result: &MatchResult,
-        played_by: impl Fn(SeatId) -> Option<&'a Account>,
+        mut players: Vec<(SeatId, Account)>,
         is_public: bool,
         ladder: Option<Ladder>,
         cx: &mut Context,
@@ -227,11 +246,17 @@ impl Series {
         if self.is_lockstep() {
             return None;
         }
-        let entrant = |seat| {
-            let Account { owner, name, bot, .. } = played_by(seat)?.clone();
-            Some(Entrant { seat, place: result.placings.of(seat), owner, name, bot })
+        players.retain(|&(seat, _)| result.placings.has(seat));
+        let has_erased = players.iter().any(|(_, account)| account.is_erased);
+        let entrant = |(seat, Account { owner, name, nickname_id, bot, .. })| Entrant {
+            seat,
+            place: result.placings.of(seat),
+            owner,
+            name,
+            nickname_id,
+            bot,
         };
-        let token = cx.entropy.token();
+        let (replay, token) = (self.recording.replay(), match_token(self.recording.replay()));
         let change = Change::Match(Match {
             token,
             game: self.setup().rules().0.to_owned(),
@@ -240,13 +265,25 @@ impl Series {
             ladder,
             cause: result.cause,
             time_ms: (u64::from(self.tick().0) * 1000 / u64::from(self.rate())) as u32,
-            entrants: SeatId::all()
-                .filter(|&it| result.placings.has(it))
-                .filter_map(entrant)
-                .collect(),
-            file: self.recording.replay().to_bytes(),
+            entrants: players.into_iter().map(entrant).collect(),
+            file: if has_erased { Vec::new() } else { replay.to_bytes() },
         });
-        cx.write(self.members[0].peer, Write { owner: None, change }, Waiter::Duel(self.code));
+        let peer = self.members.first().map_or(Peer::SERVER, |member| member.peer);
+        self.store_result(peer, change, Waiter::Duel(self.code), cx);
         Some(token)
+    }
+
+    /// Stores a result that the players are about to be sent. It counts as unseen until one of them is
+    /// heard from, since their lines may have died. A JSON client need not speak, so it is trusted.
+    pub(super) fn store_result(
+        &mut self,
+        peer: Peer,
+        change: Change,
+        waiter: Waiter,
+        cx: &mut Context,
+    ) {
+        let is_unseen = self.members.iter().filter_map(Member::recipient).all(|to| to.has_rules);
+        self.confirm_by = is_unseen.then_some(cx.now + SILENCE);
+        cx.write(peer, Write { is_unseen, ..Write::new(None, change) }, waiter);
     }
 }

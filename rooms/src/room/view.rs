@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use arcade_protocol::v2::{Entered, Occasion, Response, RoomState, Stage};
-use arcade_protocol::{LiveMatch, ServerMessage};
+use arcade_protocol::{LiveMatch, Refusal, ServerMessage};
 
 use super::image::AFTER_NEWS;
 use super::series::Changed;
@@ -22,6 +22,12 @@ impl Room {
             Mode::Party(party) => party.is_public,
         };
         (is_listed && is_under_way && self.attendance() > 0).then(|| self.live(now))
+    }
+
+    /// Whether its code lets anybody watch. Once strangers could read the code in the list, it opens
+    /// only the rounds that are listed too.
+    pub(crate) fn admits_spectators(&self) -> bool {
+        !matches!(&self.mode, Mode::Duel(duel) if duel.was_listed && !duel.is_listed())
     }
 
     fn live(&self, now: Duration) -> LiveMatch {
@@ -96,6 +102,10 @@ impl Room {
         }
         self.series.moved_at = cx.now;
         self.series.keep(AFTER_NEWS);
+        if !self.admits_spectators() {
+            let why = Refusal::RoomClosed("The players have gone on in private.".into());
+            cx.refuse(self.series.spectators.drain(..).map(|to| to.id), why);
+        }
         self.series.flush(cx);
         let (series, now) = (&self.series, cx.now);
         for is_player in [true, false] {

@@ -3,10 +3,10 @@
 use arcade_games::Setup;
 use arcade_protocol::v2::{BoardId, CallId, Day};
 use arcade_protocol::{Recording, Refusal, Replay, SaveId};
-use arcade_rooms::{DailyTerms, Hub, LoadedGame};
+use arcade_rooms::{DailyTerms, Hub, LoadedGame, StoredGame};
 
 use super::Connection;
-use crate::store::{day_or_today, gone};
+use crate::store::{day_or_today, gone, try_is_open};
 
 impl Connection {
     /// Starts the course of `day`, or of today, in a new room, which replies. The try is spent before
@@ -32,7 +32,7 @@ impl Connection {
         let day = day_or_today(day, now)?;
         if let Some(player) = owner.as_ref().map(|owner| owner.key) {
             if engine.with_hub(|hub| hub.has_open_try(player, day, rules)) {
-                return Err(Refusal::Invalid("Your try is open in another window.".into()));
+                return Err(try_is_open());
             }
             if let Some(save) = writer.cut_off_try(player, day, rules).await? {
                 drop((writer, timer));
@@ -44,17 +44,23 @@ impl Connection {
         // A task of its own, so that a player who goes meanwhile gets the try back.
         let begin = tokio::spawn(async move {
             let (_timer, board) = (timer, BoardId { layout, daily: Some(day) });
-            let fresh = engine.with_hub(Hub::draw_secret);
-            let (secret, ranked) =
-                engine.bounded(writer.begin_try(board, fresh, owner.as_ref())).await?;
-            let recording = Recording::start(setup, secret).map_err(unreadable)?;
-            let game =
-                LoadedGame { recording, ranked, copy: None, daily: Some(DailyTerms::at(day, now)) };
+            let (fresh, token) =
+                engine.with_hub(|hub| (hub.draw_secret(), hub.draw_secret().token()));
+            let begin = |secret| Recording::start(setup.clone(), secret).map_err(unreadable);
+            let start = |secret| {
+                let recording = begin(secret)?;
+                let (record, file) = (recording.game().record(), recording.replay().to_bytes());
+                let (rules, daily) = (rules.to_owned(), Some(day));
+                Ok(StoredGame { token, cut_off: true, ranked: true, rules, daily, record, file })
+            };
+            let (secret, copy) =
+                engine.bounded(writer.begin_try(board, fresh, owner.as_ref(), now, start)).await?;
+            let (recording, daily) = (begin(secret)?, Some(DailyTerms::at(day, now)));
+            let game = LoadedGame { recording, ranked: copy.is_some(), copy, daily };
             let is_seated = engine.with_hub(|hub| hub.resume(id, call, game));
-            if let Some(owner) = owner.filter(|_| ranked && !is_seated)
-                && let Err(error) = engine.bounded(writer.return_try(board, owner.key)).await
-            {
-                tracing::error!(%error, "a try at the daily was lost");
+            if let Some(token) = copy.filter(|_| !is_seated) {
+                // Otherwise it stays as a game to continue.
+                engine.bounded(writer.return_try(board, token)).await.ok();
             }
             Ok(())
         });
@@ -76,7 +82,9 @@ impl Connection {
         // A task of its own, so that a game that gets no room is not held from other servers.
         let go_on = tokio::spawn(async move {
             let (_timer, fresh) = (timer, engine.with_hub(Hub::draw_secret).token());
-            let (ranked, copy) = engine.bounded(writer.continue_game(player, save, fresh)).await?;
+            let is_offered = |token| !engine.with_hub(|hub| hub.has_newer(player, token));
+            let (ranked, copy) =
+                engine.bounded(writer.continue_game(player, save, fresh, is_offered)).await?;
             let is_seated = engine.with_hub(|hub| {
                 if copy.is_some_and(|token| hub.has_newer(player, token)) {
                     return Err(gone());

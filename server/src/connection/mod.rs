@@ -143,7 +143,7 @@ impl Connection {
             Call::Command(command) => hub.command(id, call_id, command),
             Call::Enter(entry) => hub.enter(id, call_id, entry),
             Call::Lobby(call) => {
-                let response = hub.lobby(id, call);
+                let response = hub.lobby(id, call, None);
                 hub.reply(id, call_id, response.into());
             }
             Call::SignIn { .. } | Call::Seal(_) | Call::Request(_) => {}

@@ -5,9 +5,9 @@
 use std::sync::Arc;
 
 use arcade_games::SeatId;
-use arcade_protocol::v2::{AS_A_GUEST, Ladder, LobbyCall, Response};
+use arcade_protocol::v2::{AS_A_GUEST, Ladder, LobbyCall, Rating, Response};
 use arcade_protocol::{Nickname, PlayerKey, Refusal};
-use arcade_rooms::{Account, Limit, Owner};
+use arcade_rooms::{Account, Limit, OwnedName, Owner};
 
 use super::Connection;
 use crate::lock;
@@ -18,7 +18,7 @@ impl Connection {
     pub(super) fn vet(&self, typed: &str) -> Result<Nickname, Refusal> {
         let name = typed.parse::<Nickname>().map_err(|why| Refusal::Nickname(why.to_string()))?;
         let blocklist = lock(&self.engine.blocklist);
-        let name = blocklist.current(name);
+        let name = blocklist.renamed(name.as_str()).and_then(|it| it.parse().ok()).unwrap_or(name);
         let ban = blocklist.against_name(name.as_str());
         let is_blocked = self.engine.config.blocked_words.occur_in(name.as_str());
         let blocked = is_blocked.then(|| {
@@ -60,43 +60,51 @@ impl Connection {
         Some((account.name.as_ref()?.parse().ok()?, account))
     }
 
-    /// Makes sure of the player's name, and reads its rating if they have a key. While the database
-    /// fails they keep the name, and are not rated.
+    /// Makes sure of the player's name, and reads its id and rating if they have a key. While the
+    /// database fails they keep the name, and their duel's result claims it.
     pub(super) async fn bring_name(&self) {
         let Some((name, account)) = self.claimant() else { return };
-        let rating = async {
-            self.claim(account.owner.as_ref(), &name).await?;
-            if account.owner.is_none() {
+        let read = async {
+            let Some(id) = self.claim(account.owner.as_ref(), &name).await? else {
                 return Ok(None);
-            }
+            };
             let reader = self.engine.store.reader(self.peer()).await;
-            reader.rating(&name, Ladder::of(account.bot)).await.map(Some)
+            let rating = reader.rating(id, Ladder::of(account.bot)).await?;
+            Ok(Some(OwnedName { id: Some(id), rating }))
         };
-        let (name, rating) = match rating.await {
+        let (name, owned) = match read.await {
+            Ok(owned) => (Some(name.to_string()), owned),
             Err(StoreError::Refused(why)) => {
                 self.warn_of_name(&why);
                 (None, None)
             }
-            rating => (Some(name.to_string()), rating.ok().flatten()),
+            Err(_) => {
+                let (id, rating) = (account.nickname_id, account.rating.unwrap_or(Rating::START));
+                (Some(name.to_string()), account.owner.as_ref().map(|_| OwnedName { id, rating }))
+            }
         };
-        self.engine.with_hub(|hub| hub.set_name(self.handshake.id, name, rating));
+        self.engine.with_hub(|hub| hub.set_name(self.handshake.id, name, owned));
     }
 
     /// Names a seat in a lobby.
     pub(super) async fn name_seat(&self, seat: SeatId, typed: &str) -> Result<Response, Refusal> {
         let name = self.vet(typed)?;
-        self.claim(self.owner().ok().as_ref(), &name).await?;
+        let id = self.claim(self.owner().ok().as_ref(), &name).await?;
         let call = LobbyCall::Name { seat, nickname: name.to_string() };
-        self.engine.with_hub(|hub| hub.lobby(self.handshake.id, call))
+        self.engine.with_hub(|hub| hub.lobby(self.handshake.id, call, id))
     }
 
-    /// Refuses a name that is somebody else's. A free one goes to `owner`.
-    async fn claim(&self, owner: Option<&Owner>, name: &Nickname) -> Result<(), StoreError> {
+    /// Refuses a name that is somebody else's. A free one goes to `owner`. Gives its id if it is theirs.
+    async fn claim(
+        &self,
+        owner: Option<&Owner>,
+        name: &Nickname,
+    ) -> Result<Option<i64>, StoreError> {
         let (engine, peer, key) = (&self.engine, self.peer(), owner.map(|owner| owner.key));
-        let is_own = engine.store.reader(peer).await.owns(key, name).await?;
-        let Some(owner) = owner.filter(|_| !is_own) else { return Ok(()) };
+        let own = engine.store.reader(peer).await.owns(key, name).await?;
+        let Some(owner) = owner.filter(|_| own.is_none()) else { return Ok(own) };
         engine.with_hub(|hub| hub.admit_player(self.handshake.id))?;
         let admit = |owned| self.admit_nickname(owned);
-        engine.writer(peer).await?.0.claim(owner, name, admit).await
+        engine.writer(peer).await?.0.claim(owner, name, admit).await.map(Some)
     }
 }

@@ -58,8 +58,9 @@ impl Connection {
                 let owner = self.owner()?;
                 engine.with_hub(|hub| hub.admit_pairing(self.handshake.id))?;
                 let code = PairingCode::draw(&mut engine.with_hub(Hub::draw_secret));
+                let name = self.claimant().map(|(name, _)| name.to_string());
                 let (writer, _timer) = engine.writer(peer).await?;
-                writer.offer_pairing(&owner, code, engine.clock.wall()).await?;
+                writer.offer_pairing(&owner, name.as_deref(), code, engine.clock.wall()).await?;
                 Ok(Response::PairingCode(code))
             }
             Request::Pair(code) => self.pair(code).await,
@@ -144,7 +145,10 @@ impl Connection {
         if elsewhere.is_some() || engine.with_hub(|hub| hub.has_solo_room(owner.key)) {
             return Err(Refusal::Invalid("Finish or save your game first.".into()));
         }
-        Ok(Response::Paired { nickname: writer.pair(&owner, code, engine.clock.wall()).await? })
+        let nickname = writer.pair(&owner, code, engine.clock.wall()).await?;
+        // It may have been renamed or banned since the code was made.
+        let nickname = nickname.and_then(|name| self.vet(&name).ok()).map(|name| name.to_string());
+        Ok(Response::Paired { nickname })
     }
 
     async fn shelf(&self) -> Result<Response, Refusal> {

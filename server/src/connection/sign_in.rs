@@ -58,7 +58,7 @@ impl Connection {
         lock(&self.state).owner =
             owner.clone().ok_or_else(|| warning.clone().map_or_else(no_key, Refusal::SignIn));
         warning.into_iter().for_each(|why| self.warn(why));
-        let account = Account { owner, name, bot, is_new, rating: None };
+        let account = Account { owner, name, bot, is_new, ..Account::default() };
         self.engine.with_hub(|hub| hub.sign_in(self.handshake.id, account));
         Ok(Response::SignedIn)
     }
@@ -66,11 +66,12 @@ impl Connection {
     async fn verify(&self, proof: Proof) -> Result<Owner, Refusal> {
         let sealed = lock(&self.state).sealed.as_ref().map(|sealed| sealed.challenge);
         let challenge = sealed.unwrap_or(self.handshake.challenge);
+        let last_erasure = lock(&self.engine.blocklist).erasures.last();
         let verify = move || {
             // PostgreSQL would refuse a NUL, and with it everybody else's results in that batch.
             let is_name = proof.dialled.len() <= DIALLED_BYTES && !proof.dialled.contains('\0');
             let is_valid = is_name && proof.answers(&challenge);
-            is_valid.then_some(Owner { key: proof.key, dialled: proof.dialled })
+            is_valid.then_some(Owner { key: proof.key, dialled: proof.dialled, last_erasure })
         };
         let owner = (self.engine.signatures.run_blocking(self.peer(), verify).await.ok().flatten())
             .ok_or_else(|| {

@@ -1,11 +1,11 @@
 //! The one path by which games, results and checkpoints become durable: from the hub's queue into the
-//! store, or at a shutdown into a file that the next start commits.
+//! store, or while that fails into a spool file that is committed later.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_protocol::PlayerKey;
-use arcade_rooms::{Peer, Receipt};
+use arcade_rooms::{Batch, Hub, Peer, Receipt};
 use prometheus::HistogramTimer;
 use tokio::time::{sleep, timeout};
 
@@ -34,31 +34,63 @@ impl Engine {
         self.store.has_spooled() || self.with_hub(|hub| hub.has_batch())
     }
 
-    /// Commits the next batch of writes, in a turn of `peer`'s.
+    /// Commits the next batch of writes and any spool files, in a turn of `peer`'s.
     pub(crate) async fn commit(self: &Arc<Self>, peer: Peer) -> Result<(), StoreError> {
         let (engine, (writer, timer)) = (self.clone(), self.writer(peer).await?);
         // A task of its own, since the batch holds others' writes and `peer` may go at any moment.
         let commit = tokio::spawn(async move {
-            let (_timer, kept_bytes) = (timer, engine.config.limits.recent_replay_bytes);
+            let (_timer, wall) = (timer, engine.clock.wall());
             let most = if engine.node().is_some() { NODE_CHECKPOINTS } else { CHECKPOINTS };
-            let batch = engine.with_hub(|hub| hub.batch(engine.clock.wall(), most));
-            let committed = async {
-                writer.commit_spooled(kept_bytes).await?;
-                writer.commit(&batch, kept_bytes).await
-            };
-            let committed = engine.bounded(committed).await;
-            engine.with_hub(|hub| match &committed {
-                Ok(receipts) => hub.batch_committed(receipts),
-                Err(error) => hub.batch_failed(&error.to_refusal()),
-            });
-            for ((_, write), receipt) in batch.iter().zip(committed?) {
-                if receipt != Receipt::Nothing {
-                    engine.log_write(write, receipt);
+            let batch = engine.with_hub(|hub| hub.batch(wall, most));
+            match engine.bounded(engine.commit_batch(&writer, &batch)).await {
+                Ok(receipts) => {
+                    engine.with_hub(|hub| hub.batch_committed(&receipts));
+                    batch.iter().zip(receipts).for_each(|(it, got)| engine.log_write(&it.1, got));
+                    engine.bounded(engine.commit_spooled(&writer)).await
+                }
+                Err(error) => {
+                    engine.with_hub(|hub| hub.batch_failed(&error.to_refusal()));
+                    engine.spool_copies().await;
+                    Err(error)
                 }
             }
-            Ok(())
         });
         commit.await.unwrap_or(Err(sqlx::Error::WorkerCrashed.into()))
+    }
+
+    /// What the database rejects goes to a file, so that it holds no other write up.
+    async fn commit_batch(
+        &self,
+        writer: &Writer,
+        batch: &Batch,
+    ) -> Result<Vec<Receipt>, StoreError> {
+        let receipts = writer.commit(batch, self.config.limits.recent_replay_bytes).await?;
+        let rejected = batch.iter().zip(&receipts).filter(|&(_, &it)| it == Receipt::Rejected);
+        let rejected: Batch =
+            rejected.map(|it| it.0.clone()).filter(|it| !it.1.is_of_room()).collect();
+        if !rejected.is_empty() {
+            self.store.spool(rejected).await.map_err(sqlx::Error::Io)?;
+        }
+        Ok(receipts)
+    }
+
+    pub(super) async fn commit_spooled(&self, writer: &Writer) -> Result<(), StoreError> {
+        let stored = writer.commit_spooled(self.config.limits.recent_replay_bytes).await?;
+        stored.into_iter().for_each(|(write, receipt)| self.log_write(&write, receipt));
+        Ok(())
+    }
+
+    /// Keeps the results that wait in a file too, so that a kill or a backup does not miss them.
+    async fn spool_copies(&self) {
+        let copy = |hub: &mut Hub| {
+            if hub.is_running() { hub.copy_unstored(self.clock.wall()) } else { Batch::new() }
+        };
+        let copies = self.with_hub(copy);
+        if !copies.is_empty()
+            && let Err(error) = self.store.spool(copies).await
+        {
+            tracing::warn!(%error, "results wait in memory alone");
+        }
     }
 
     /// Commits all that `player` has caused to be written so far, so that a read will see it.

@@ -40,9 +40,10 @@ impl Engine {
         }
     }
 
-    /// Logs and counts a write that has added something.
+    /// Logs and counts a write, if it has added something.
     pub(super) fn log_write(&self, write: &Write, receipt: Receipt) {
         match &write.change {
+            _ if !matches!(receipt, Receipt::Added | Receipt::Rated(_)) => {}
             Change::Match(played) => {
                 let places = played
                     .entrants

@@ -1,6 +1,7 @@
 //! Being one of several nodes: the heartbeat, and what it tells of the others.
 //!
-//! A node that the others have given up for dead starts afresh, since its rooms are now theirs.
+//! A node that the others have given up for dead starts afresh, since its rooms are now theirs. It still
+//! stores the results that its players were shown.
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -79,7 +80,7 @@ impl Engine {
     pub(crate) async fn join(&self, node: &Membership) -> Result<(), StoreError> {
         // While the turn to write is held, nothing of the old rooms is stored under the new id.
         let (writer, _timer) = self.writer(Peer::SERVER).await?;
-        writer.commit_spooled(self.config.limits.recent_replay_bytes).await?;
+        self.commit_spooled(&writer).await?;
         let address = lock(&self.address).as_ref().map(ToString::to_string).unwrap_or_default();
         let Joined { slot, taken } = writer.join(node, &address, self.region()).await?;
         self.restoring.forget();
@@ -87,6 +88,7 @@ impl Engine {
             let (mut hub, salt) =
                 (Hub::new(self.config.for_hub(), state.hub.draw_secret()), self.store.salt);
             hub.share_codes(move |code| slot_of(&salt, code) == slot && !taken.contains(&code));
+            hub.inherit_unstored(&state.hub);
             state.hub = hub;
             state.dispatcher.close_all();
         });
@@ -104,8 +106,8 @@ impl Engine {
         });
         let mut nodes = within(LONGEST_GAP * 2, node.beat(&codec::encode_json(&notice))).await?;
         if nodes.iter().all(|it| it.id != node.id()) {
-            let (rooms, writes) = self.with_hub(|hub| (hub.room_count(), hub.unstored()));
-            tracing::warn!(rooms, writes, "dropping what the other nodes have taken over");
+            let rooms = self.with_hub(|hub| hub.room_count());
+            tracing::warn!(rooms, "dropping the rooms that the other nodes have taken over");
             return self.join(node).await;
         }
         for silent in

@@ -68,20 +68,22 @@ impl Engine {
         Ok(())
     }
 
-    /// Puts out whoever a new ban covers.
+    /// Acts on any new ban, renaming or erasure.
     async fn read_bans(&self) -> Result<(), StoreError> {
-        let bans = self.store.reader(Peer::SERVER).await.bans().await?;
+        let reader = self.store.reader(Peer::SERVER).await;
+        let (bans, erasures) = (reader.bans().await?, reader.erasures().await?);
         let mut blocklist = lock(&self.blocklist);
-        if blocklist.bans != bans {
-            *blocklist = Blocklist::new(bans);
-            self.with_hub(|hub| hub.expel(&|visitor| blocklist.against(visitor)));
+        if (&blocklist.bans, &blocklist.erasures) != (&bans, &erasures) {
+            *blocklist = Blocklist::new(bans, erasures);
+            self.with_hub(|hub| blocklist.enforce(hub));
         }
         Ok(())
     }
 
     async fn obey(self: &Arc<Self>, order: Order) -> Result<String, StoreError> {
         Ok(match order {
-            Order::CatchUp => String::new(),
+            // An erased name must be gone from the checkpoints too.
+            Order::CatchUp => self.commit(Peer::SERVER).await.map(|()| String::new())?,
             Order::Address if !self.store.process().directs() => String::new(),
             Order::Address => {
                 lock(&self.address).as_ref().map(ToString::to_string).unwrap_or_default()
@@ -96,7 +98,7 @@ impl Engine {
             Order::Kick { keys, name, address, why } => {
                 let range: Option<IpNet> = address.and_then(|address| address.parse().ok());
                 let is_meant = |it: Visitor| {
-                    it.key.is_some_and(|key| keys.contains(&key))
+                    it.owner.is_some_and(|owner| keys.contains(&owner.key))
                         || range.is_some_and(|range| range.contains(&it.peer.ip()))
                         || it
                             .name

@@ -81,7 +81,7 @@ impl Engine {
         if count > 0 {
             lock(&self.restoring.rooms).shrink_to_fit();
             let blocklist = lock(&self.blocklist);
-            self.with_hub(|hub| hub.expel(&|visitor| blocklist.against(visitor)));
+            self.with_hub(|hub| blocklist.enforce(hub));
             tracing::info!(rooms = count, "brought rooms back");
         }
         Ok(self.node().is_some() && count == ADOPTED)
@@ -115,7 +115,7 @@ impl Engine {
             return Ok(Vec::new());
         }
         let (writer, _timer) = self.writer(Peer::SERVER).await?;
-        writer.commit_spooled(self.config.limits.recent_replay_bytes).await?;
+        self.commit_spooled(&writer).await?;
         writer.adopt_rooms(self.config.keeping == Keeping::Always, self.clock.wall()).await
     }
 

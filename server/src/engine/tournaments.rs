@@ -7,7 +7,7 @@ use arcade_protocol::v2::{Bracket, Progress, TournamentId};
 use arcade_rooms::Peer;
 
 use super::Engine;
-use crate::knockout::Knockout;
+use crate::lock;
 use crate::store::{Reader, StoreError};
 
 impl Engine {
@@ -31,19 +31,17 @@ impl Engine {
         viewer: Option<PlayerKey>,
     ) -> Result<Bracket, StoreError> {
         let reader = self.store.reader(peer).await;
-        let mut bracket =
-            reader.tournament(id).await?.bracket(viewer, self.may_organise(&reader, viewer).await?);
+        let knockout = reader.tournament(id).await?;
+        let mut bracket = knockout.bracket(viewer, self.may_organise(&reader, viewer).await?);
         if bracket.tournament.progress == Progress::Running
             && self.store.process().offers_tournaments()
         {
             self.has_audience.store(true, Ordering::Relaxed);
         }
-        for (held, code) in self.fixture_rooms().into_iter().filter(|it| it.0.tournament == id) {
-            let fixture = bracket
-                .fixtures
-                .iter_mut()
-                .find(|it| it.number == held.number && it.due().is_some());
-            fixture.into_iter().for_each(|fixture| fixture.room = Some(code));
+        let rooms = self.fixture_rooms();
+        for due in knockout.due(0).into_iter().map(|it| it.id) {
+            let room = rooms.iter().find(|(held, _)| *held == due);
+            bracket.fixtures[usize::from(due.number) - 1].room = room.map(|&(_, code)| code);
         }
         Ok(bracket)
     }
@@ -56,8 +54,9 @@ impl Engine {
             && !self.store.has_spooled()
             && self.has_all_fixtures()
         {
+            let last_erasure = lock(&self.blocklist).erasures.last();
             let open = self.store.reader(Peer::SERVER).await.open_tournaments().await?;
-            let due: Vec<_> = open.iter().flat_map(Knockout::due).collect();
+            let due: Vec<_> = open.iter().flat_map(|it| it.due(last_erasure)).collect();
             self.with_hub(|hub| hub.hold_fixtures(&due, &arcade_games::duel()));
         }
         Ok(())

@@ -175,6 +175,7 @@ async fn attend(engine: Arc<Engine>) {
 async fn keep_house(engine: Arc<Engine>) {
     loop {
         let piece = async {
+            engine.store.retry_spooled();
             let (writer, _timer) = engine.writer(Peer::SERVER).await?;
             let Limits { kept_matches, recent_replay_bytes, .. } = engine.config.limits;
             writer.prune_results().await?;

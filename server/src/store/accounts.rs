@@ -6,7 +6,10 @@ use sqlx::AnyConnection;
 
 use super::moderation::enter_afresh;
 use super::sql::Flag;
-use super::{Actor, Reader, Result, Writer, bans, checkpoints, not_found, pairing, players};
+use super::{
+    Actor, Backend, Reader, Result, StoreError, Writer, bans, checkpoints, erasures, not_found,
+    pairing, players,
+};
 
 /// Each deletes something of player `$1`. Others keep their side of a match, but not its replay, which
 /// holds the names and the key presses of both.
@@ -74,6 +77,10 @@ impl Reader {
         holder(&mut *self.pool.acquire().await?, nickname).await
     }
 
+    pub(crate) async fn has_guest(&self, name: &Nickname) -> Result<bool> {
+        Ok(!bans::guests_like(&mut *self.pool.acquire().await?, name.as_str()).await?.is_empty())
+    }
+
     pub(crate) async fn is_organiser(&self, player: PlayerKey) -> Result<bool> {
         let query = sqlx::query_scalar("SELECT is_organiser FROM players WHERE key = $1");
         Ok(query.bind(&player.0[..]).fetch_optional(&self.pool).await?.is_some_and(|Flag(may)| may))
@@ -122,7 +129,7 @@ impl Writer {
     ) -> Result<String> {
         let mut tx = self.begin_alone().await?;
         let Holder { id, name, .. } = holder(&mut tx, nickname).await?;
-        pairing::offer(&mut tx, id, code, until).await?;
+        pairing::offer(&mut tx, id, Some(&name), code, until).await?;
         actor.did(&mut tx, &format!("issued a pairing code for {name}")).await?;
         tx.commit().await?;
         Ok(name)
@@ -181,6 +188,7 @@ impl Writer {
         }
         for (key, _) in &holder.keys {
             checkpoints::delete_of(&mut tx, *key).await?;
+            erasures::add(&mut tx, *key).await?;
         }
         for statement in ERASURE {
             let statement = statement.replace("{keys}", KEYS).replace("{names}", NAMES);
@@ -192,5 +200,30 @@ impl Writer {
         actor.did(&mut tx, "erased a player").await?;
         tx.commit().await?;
         Ok(holder)
+    }
+
+    /// Takes a name that nobody owns out of the stored matches, and deletes their replays.
+    pub(crate) async fn erase_guest(&self, actor: Actor<'_>, name: &Nickname) -> Result<()> {
+        let mut tx = self.begin_alone().await?;
+        for guest in bans::guests_like(&mut tx, name.as_str()).await? {
+            for statement in [
+                "DELETE FROM match_replays WHERE match_id IN (SELECT match_id FROM match_players WHERE guest_name = $1)",
+                "UPDATE match_players SET player_id = NULL, nickname_id = NULL, guest_name = NULL WHERE guest_name = $1",
+            ] {
+                sqlx::query(statement).bind(&guest).execute(&mut *tx).await?;
+            }
+        }
+        actor.did(&mut tx, "erased a guest").await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// Empties SQLite's log, which holds rows as they were before they were deleted.
+    pub(crate) async fn empty_log(&self) -> Result<()> {
+        if matches!(self.backend, Backend::Postgres) {
+            return Ok(());
+        }
+        let query = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
+        let Flag(is_busy) = query.fetch_one(&self.pool).await?;
+        if is_busy { Err(StoreError::Busy) } else { Ok(()) }
     }
 }

@@ -5,15 +5,19 @@ use std::io;
 use std::path::{self, Path, PathBuf};
 
 use arcade_protocol::{Refusal, Timestamp};
+use arcade_rooms::Peer;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection};
 use tempfile::TempPath;
 
 use super::open::{self, DATABASE_FILE, IN_USE_FILE};
-use super::{OpenError, Store, StoreError, cause};
+use super::{OpenError, Store, StoreError, cause, salvage, spool};
 
 /// What SQLite keeps beside a database, as endings of its name.
 const COMPANIONS: [&str; 3] = ["-wal", "-shm", "-journal"];
+
+/// How the name of an unfinished copy starts.
+const PARTIAL: &str = ".arcade-partial-";
 
 /// Why an operator's command was not carried out.
 #[derive(Debug, thiserror::Error)]
@@ -54,6 +58,9 @@ pub enum AdminError {
     /// The database failed, and is unchanged.
     #[error("The database failed: {0}. Nothing was changed.")]
     Database(String),
+    /// The database gave no answer, and may have been changed.
+    #[error("The database failed: {0}. `arcade admin log` shows whether it was done.")]
+    Unconfirmed(String),
 }
 
 impl AdminError {
@@ -71,6 +78,7 @@ impl From<StoreError> for AdminError {
         match error {
             StoreError::Refused(why @ Refusal::NotFound(_)) => Self::NotFound(why.to_string()),
             StoreError::Refused(why) => Self::Refused(why.to_string()),
+            StoreError::Database(sqlx::Error::Io(_)) => Self::Unconfirmed(error.to_string()),
             StoreError::Database(_) | StoreError::Busy | StoreError::Fenced => {
                 Self::Database(error.to_string())
             }
@@ -99,7 +107,7 @@ impl Store {
     }
 
     /// Copies the database in `folder`, as it is at one moment, to the new file `to`. A server may
-    /// be running, and of an older release: nothing is migrated.
+    /// be running, and of an older release: nothing in the folder is changed.
     pub async fn back_up(folder: &Path, to: &Path) -> Result<(), AdminError> {
         let database = database_in(folder)?;
         if to.symlink_metadata().is_ok() {
@@ -107,7 +115,11 @@ impl Store {
         }
         let _in_use = open::share(folder).map_err(unwritable(folder))?;
         open::check_for_damage(&database).await?;
-        copy_beside(&database, to).await?.persist_noclobber(to).map_err(|e| unwritable(to)(e.error))
+        let copy = match spool::files_in(folder, false).map_err(unwritable(folder))?[..] {
+            [] => copy_beside(&database, to).await?,
+            ref spooled => copy_with(spooled, &database, to).await?,
+        };
+        copy.persist_noclobber(to).map_err(|e| unwritable(to)(e.error))
     }
 
     /// Makes `backup` the database in `folder`, and tells where the one that it replaces is kept.
@@ -118,6 +130,11 @@ impl Store {
         in_use.try_lock().map_err(|error| AdminError::of_lock(folder, error))?;
         let database = folder.join(DATABASE_FILE);
         let copy = copy_beside(backup, &database).await?;
+        // The database may be damaged or gone, and the backup from before there were checkpoints.
+        let results = salvage::results(&copy, &database).await.unwrap_or_default();
+        if !results.is_empty() {
+            spool::add(folder, None, results).map_err(unwritable(folder))?;
+        }
         let kept = set_aside(&database).map_err(unwritable(folder))?;
         copy.persist(&database).map_err(|error| unwritable(&database)(error.error))?;
         Ok(kept)
@@ -156,7 +173,7 @@ pub(super) fn reading(database: &Path) -> SqliteConnectOptions {
 async fn copy_beside(database: &Path, target: &Path) -> Result<TempPath, AdminError> {
     let failed = |why: String| AdminError::Write(target.to_owned(), why);
     let absolute = path::absolute(target).map_err(unwritable(target))?;
-    let copy = (tempfile::Builder::new().prefix(".arcade-partial-"))
+    let copy = (tempfile::Builder::new().prefix(PARTIAL))
         .tempfile_in(absolute.parent().unwrap_or(&absolute))
         .map_err(|error| failed(error.kind().to_string()))?;
     let name =
@@ -169,6 +186,37 @@ async fn copy_beside(database: &Path, target: &Path) -> Result<TempPath, AdminEr
     vacuum.await.map_err(|error| failed(cause(&error)))?;
     copy.as_file().sync_all().map_err(unwritable(target))?;
     Ok(copy.into_temp_path())
+}
+
+/// The same with the `spooled` files stored in it, for which it is migrated to this release.
+async fn copy_with(
+    spooled: &[PathBuf],
+    database: &Path,
+    target: &Path,
+) -> Result<TempPath, AdminError> {
+    let absolute = path::absolute(target).map_err(unwritable(target))?;
+    let scratch = (tempfile::Builder::new().prefix(PARTIAL))
+        .tempdir_in(absolute.parent().unwrap_or(&absolute))
+        .map_err(unwritable(target))?;
+    // First, so that a file which a server stores meanwhile is in the copy of the database.
+    for file in spooled {
+        match fs::copy(file, scratch.path().join(file.file_name().unwrap_or_default())) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                return Err(unwritable(target)(error));
+            }
+            _ => {}
+        }
+    }
+    let draft = scratch.path().join(DATABASE_FILE);
+    copy_beside(database, &draft)
+        .await?
+        .persist(&draft)
+        .map_err(|e| unwritable(target)(e.error))?;
+    let store = Store::open(scratch.path()).await?;
+    let stored = async { store.writer(Peer::SERVER).await?.commit_spooled(u64::MAX).await }.await;
+    store.close().await;
+    stored?;
+    copy_beside(&draft, target).await
 }
 
 /// Renames a database, with the log that may hold its last commits, to a name that is free.

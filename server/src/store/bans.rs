@@ -164,7 +164,7 @@ async fn ban_unused(
 }
 
 /// The spellings of `name` under which guests have played stored matches.
-async fn guests_like(db: &mut AnyConnection, name: &str) -> Result<Vec<String>> {
+pub(super) async fn guests_like(db: &mut AnyConnection, name: &str) -> Result<Vec<String>> {
     let query = sqlx::query_scalar(
         "SELECT DISTINCT guest_name FROM match_players WHERE guest_name IS NOT NULL",
     );

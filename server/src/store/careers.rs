@@ -62,11 +62,11 @@ impl Reader {
             "SELECT n.name, sum(wins), sum(losses), sum(games - wins - losses)
              FROM rivalries JOIN nicknames n ON n.id = opponent_id
              WHERE nickname_id = $1 AND is_public IN (TRUE, NOT $2) AND NOT banned AND opponent_id IN (
-                 SELECT * FROM (SELECT opponent_id FROM rivalries
+                 SELECT opponent_id FROM (SELECT opponent_id FROM rivalries
                                 WHERE nickname_id = $1 AND is_public = TRUE
                                 ORDER BY games DESC LIMIT $3) listed
                  UNION
-                 SELECT * FROM (SELECT opponent_id FROM rivalries
+                 SELECT opponent_id FROM (SELECT opponent_id FROM rivalries
                                 WHERE nickname_id = $1 AND is_public = (NOT $2)
                                 ORDER BY games DESC LIMIT $3) others)
              GROUP BY n.id ORDER BY sum(games) DESC, n.id LIMIT $3",

@@ -1,16 +1,16 @@
 //! The checkpoints of open rooms. Each belongs to the process that plays its room. Once that has ended,
 //! it goes to the next one that starts on the data folder, or to any other node.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use arcade_protocol::{PlayerKey, RoomCode, Timestamp, Token, codec};
-use arcade_rooms::Checkpoint;
+use arcade_rooms::{Checkpoint, Receipt};
 use serde::Serialize;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AnyPool, Row};
 
 use super::sql::{Cell, Flag, built, for_rows, row, unsigned};
-use super::{Reader, Result, Writer, key_of};
+use super::{Reader, Result, Writer, key_of, token};
 
 /// How long a checkpoint is left for a process of the kind that wrote it: as long as its clients dial.
 const RESERVED_SECONDS: i64 = 10 * 60;
@@ -52,10 +52,32 @@ pub(super) async fn put(
         let numbered = (kept.first_piece..).zip(&kept.pieces);
         numbered.map(|(number, piece)| row![kept.code.to_string(), number, &piece.0[..]])
     });
-    let upsert = "INSERT INTO checkpoint_pieces VALUES {}
+    let upsert = "INSERT INTO checkpoint_pieces (code, number, piece) VALUES {}
                   ON CONFLICT (code, number) DO UPDATE SET piece = excluded.piece";
     for_rows(db, upsert, pieces.collect()).await?;
     Ok(())
+}
+
+/// Names those of the checkpoints whose match was brought back, and has a result already.
+pub(super) async fn superseded(
+    db: &mut AnyConnection,
+    all: &[(Timestamp, &Checkpoint)],
+) -> Result<Vec<Receipt>> {
+    let restored = || all.iter().filter_map(|(_, kept)| Some((kept.code, kept.restored?)));
+    let select = "SELECT column1 AS token FROM (VALUES {}) restored
+                  WHERE EXISTS (SELECT 1 FROM matches WHERE token = column1)
+                     OR EXISTS (SELECT 1 FROM runs WHERE token = column1)";
+    let ended = for_rows(db, select, restored().map(|(_, it)| row![&it.0[..]]).collect()).await?;
+    let ended: HashSet<_> = ended.iter().map(|row| Ok(token(row)?.0)).collect::<Result<_>>()?;
+    let superseded = restored().filter(|(_, token)| ended.contains(&token.0));
+    Ok(superseded.map(|(code, token)| Receipt::Superseded(code, token)).collect())
+}
+
+/// Every room, whoever holds it.
+pub(super) async fn all(db: &mut AnyConnection) -> Result<Vec<Adopted>> {
+    let rows =
+        sqlx::query("SELECT code, strikes, image FROM checkpoints").fetch_all(&mut *db).await?;
+    with_pieces(db, rows).await
 }
 
 fn as_rows(codes: &[String]) -> Vec<Vec<Cell>> {
@@ -100,7 +122,7 @@ async fn with_pieces(db: &mut AnyConnection, rows: Vec<AnyRow>) -> Result<Vec<Ad
     let codes: Vec<String> =
         rows.iter().map(|row| row.try_get("code")).collect::<sqlx::Result<_>>()?;
     let mut pieces: HashMap<String, Vec<Vec<u8>>> = HashMap::new();
-    let select = "SELECT * FROM checkpoint_pieces WHERE code IN ({}) ORDER BY code, number";
+    let select = "SELECT code, number, piece FROM checkpoint_pieces WHERE code IN ({}) ORDER BY code, number";
     for row in for_rows(db, select, as_rows(&codes)).await? {
         let so_far = pieces.entry(row.try_get("code")?).or_default();
         if so_far.len() == unsigned::<usize>(&row, "number")? {

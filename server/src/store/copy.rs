@@ -11,9 +11,10 @@ use super::sql::{Cell, Flag, Query, ROWS, built, for_rows};
 use super::{AdminError, Backend, DatabaseUrl, Result, Store, StoreError, open};
 
 /// Each after those that it refers to. An operator's orders last only seconds, and stay behind.
-pub(super) const TABLES: [&str; 26] = [
+pub(super) const TABLES: [&str; 27] = [
     "salt",
     "players",
+    "erasures",
     "first_dialled",
     "pairing_codes",
     "nicknames",

@@ -1,12 +1,12 @@
 //! The daily challenge: each day's secrets, and each player's one try at them.
 
 use arcade_protocol::v2::{BoardId, Daily, DailyCourse, Day, Try};
-use arcade_protocol::{PlayerKey, Refusal, RunId, SaveId, Secret, TableQuery, Timestamp};
-use arcade_rooms::Owner;
+use arcade_protocol::{PlayerKey, Refusal, RunId, SaveId, Secret, TableQuery, Timestamp, Token};
+use arcade_rooms::{Owner, StoredGame};
 use sqlx::{AnyConnection, Row};
 
 use super::sql::{Unsigned, flag};
-use super::{Reader, Result, Writer, key_of, not_found, players, record, tables};
+use super::{Reader, Result, Writer, key_of, not_found, players, record, saves, tables};
 
 /// Refuses a day that has no daily, or none yet.
 pub(crate) fn day_or_today(day: Option<Day>, now: Timestamp) -> Result<Day> {
@@ -17,32 +17,49 @@ pub(crate) fn day_or_today(day: Option<Day>, now: Timestamp) -> Result<Day> {
 }
 
 impl Writer {
-    /// Gives the secret of a day's `board`, which is `fresh` if nobody has asked before, and tells
-    /// whether this is the first try of `owner`. From now on that is spent.
+    /// Gives the secret of a day's `board`, which is `fresh` if nobody has asked before, and the token
+    /// of the game if this is the first try of `owner`.
+    ///
+    /// The try is spent together with a cut-off copy of the game that `start` makes. So it can be taken
+    /// up whatever fails from here on, and no other process gives practice before it is over.
     pub(crate) async fn begin_try(
         &self,
         board: BoardId,
         fresh: Secret,
         owner: Option<&Owner>,
-    ) -> Result<(Secret, bool)> {
+        now: Timestamp,
+        start: impl FnOnce(Secret) -> Result<StoredGame>,
+    ) -> Result<(Secret, Option<Token>)> {
         let (mut tx, id) = (self.begin().await?, board.to_string());
-        let draw = sqlx::query("INSERT INTO dailies VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        let draw = sqlx::query(
+            "INSERT INTO dailies (board, secret) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+        );
         draw.bind(&id).bind(&fresh.0[..]).execute(&mut *tx).await?;
         let secret = sqlx::query_scalar("SELECT secret FROM dailies WHERE board = $1").bind(&id);
         let secret: Vec<u8> = secret.fetch_one(&mut *tx).await?;
         let secret = Secret(secret[..].try_into().map_err(sqlx::Error::decode)?);
-        let mut is_first = false;
+        let mut token = None;
         if let Some(owner) = owner {
+            let (player, game) = (players::enrol(&mut tx, owner).await?, start(secret)?);
             let spend = sqlx::query(
                 "INSERT INTO daily_tries (player_id, day, board) VALUES ($1, $2, $3)
                  ON CONFLICT DO NOTHING",
             );
-            let spend = spend.bind(players::enrol(&mut tx, owner).await?);
-            let spend = spend.bind(board.daily.map(|day| day.0)).bind(&id);
-            is_first = spend.execute(&mut *tx).await?.rows_affected() > 0;
+            let spend = spend.bind(player).bind(board.daily.map(|day| day.0)).bind(&id);
+            let open = sqlx::query(
+                "SELECT 1 FROM saves WHERE player_id = $1 AND daily = $2 AND game = $3 AND ranked",
+            );
+            let open = open.bind(player).bind(game.daily.map(|day| day.0)).bind(&game.rules);
+            if spend.execute(&mut *tx).await?.rows_affected() > 0 {
+                saves::insert(&mut tx, player, &game, now, Some(self.folder.process.number()))
+                    .await?;
+                token = Some(game.token);
+            } else if open.fetch_optional(&mut *tx).await?.is_some() {
+                return Err(try_is_open().into());
+            }
         }
         tx.commit().await?;
-        Ok((secret, is_first))
+        Ok((secret, token))
     }
 
     /// The game in which `player` left their try at the daily with these `rules`, if it can go on.
@@ -60,16 +77,21 @@ impl Writer {
         Ok(query.fetch_optional(&self.pool).await?.map(SaveId))
     }
 
-    /// Gives back a try that found no room, and so has shown nothing of the course.
-    pub(crate) async fn return_try(&self, board: BoardId, player: PlayerKey) -> Result<()> {
+    /// Gives back the try with `token`, which found no room, and so has shown nothing of the course.
+    pub(crate) async fn return_try(&self, board: BoardId, token: Token) -> Result<()> {
+        let (mut tx, day) = (self.begin().await?, board.daily.map(|day| day.0));
         let query = sqlx::query(
-            "DELETE FROM daily_tries
-             WHERE player_id = (SELECT id FROM players WHERE key = $1) AND day = $2 AND board = $3",
+            "DELETE FROM daily_tries WHERE day = $2 AND board = $3
+             AND player_id = (SELECT player_id FROM saves WHERE token = $1 AND cut_off)",
         );
-        let query = query.bind(&player.0[..]).bind(board.daily.map(|day| day.0));
-        query.bind(board.to_string()).execute(&self.pool).await?;
-        Ok(())
+        query.bind(&token.0[..]).bind(day).bind(board.to_string()).execute(&mut *tx).await?;
+        saves::delete_cut_off_copy(&mut tx, token).await?;
+        Ok(tx.commit().await?)
     }
+}
+
+pub(crate) fn try_is_open() -> Refusal {
+    Refusal::Invalid("Your try is open in another window.".into())
 }
 
 /// Notes the run that a try has led to, if `board` is a day's.

@@ -13,7 +13,7 @@ use sqlx::{AnyConnection, FromRow, Row};
 
 use super::Result;
 use super::sql::{Cell, flag, for_rows, row};
-use crate::skill::{Dealings, Skill};
+use crate::skill::{Dealings, LEEWAY, Skill};
 
 const ADD_RATINGS: &str = "INSERT INTO ratings
     (nickname_id, bot, rating, deviation, volatility, games, opponents, played, listed_until) VALUES {}
@@ -92,6 +92,26 @@ pub(super) async fn count(db: &mut AnyConnection, duels: &[Duel]) -> Result<Vec<
     );
     for_rows(db, &update, as_rows(&skills)).await?;
     Ok(changes)
+}
+
+/// Takes the stored duel `id` out of its players' rivalry, and its points out of their ratings.
+pub(super) async fn uncount(db: &mut AnyConnection, id: i64) -> Result<()> {
+    let query = sqlx::query(
+        "UPDATE rivalries SET games = games - 1, used = used - coalesce(own.change, 0) / $2,
+             wins = wins - CASE WHEN own.place < other.place THEN 1 ELSE 0 END,
+             losses = losses - CASE WHEN own.place > other.place THEN 1 ELSE 0 END
+         FROM match_players own JOIN match_players other ON other.match_id = own.match_id
+         WHERE own.match_id = $1 AND rivalries.nickname_id = own.nickname_id
+           AND opponent_id = other.nickname_id AND rivalries.is_public = own.is_public",
+    );
+    query.bind(id).bind(LEEWAY).execute(&mut *db).await?;
+    let query = sqlx::query(
+        "UPDATE ratings SET rating = ratings.rating - change, games = games - 1 FROM match_players own
+         WHERE match_id = $1 AND change IS NOT NULL
+           AND ratings.nickname_id = own.nickname_id AND ratings.bot = own.bot",
+    );
+    query.bind(id).execute(db).await?;
+    Ok(())
 }
 
 async fn add_to_rivalries(db: &mut AnyConnection, duels: &[Duel]) -> Result<AllDealings> {

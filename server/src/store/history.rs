@@ -8,7 +8,7 @@ use arcade_rooms::Peer;
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
-use super::matches::CAUSES;
+use super::matches::cause_in;
 use super::sql::{built, flag, unsigned};
 use super::{AdminError, Reader, Result, Store, StoreError, key_of, not_found, players};
 
@@ -86,13 +86,12 @@ impl Reader {
 /// From a row for each of its players.
 fn past_match(rows: &[AnyRow]) -> sqlx::Result<PastMatch> {
     let (row, mut players, mut has_banned) = (&rows[0], Vec::new(), false);
-    let malformed =
-        |column: &str| sqlx::Error::Decode(format!("a match's {column} is unknown").into());
+    let malformed = || sqlx::Error::Decode("a match's seat is unknown".into());
     for row in rows {
         let is_banned: bool = flag(row, "banned")?;
         has_banned |= is_banned;
         players.push(PastPlayer {
-            seat: SeatId::new(unsigned(row, "seat")?).ok_or_else(|| malformed("seat"))?,
+            seat: SeatId::new(unsigned(row, "seat")?).ok_or_else(malformed)?,
             place: unsigned(row, "place")?,
             name: row.try_get::<Option<String>, _>("name")?.filter(|_| !is_banned),
             is_owned: flag(row, "is_owned")? && !is_banned,
@@ -100,13 +99,12 @@ fn past_match(rows: &[AnyRow]) -> sqlx::Result<PastMatch> {
             rating: Option::zip(row.try_get("rating")?, row.try_get("change")?),
         });
     }
-    let cause: &str = row.try_get("cause")?;
     Ok(PastMatch {
         id: MatchId(row.try_get("id")?),
         game: row.try_get("game")?,
         finished: Timestamp(row.try_get("finished")?),
         time_ms: unsigned(row, "time_ms")?,
-        cause: CAUSES.iter().find(|it| it.1 == cause).ok_or_else(|| malformed("cause"))?.0,
+        cause: cause_in(row)?,
         is_public: flag(row, "is_public")?,
         // A replay holds its players' names.
         has_replay: flag(row, "has_replay")? && !has_banned,

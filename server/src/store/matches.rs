@@ -5,19 +5,26 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use arcade_protocol::v2::Cause;
 use arcade_protocol::{Nickname, Timestamp};
 use arcade_rooms::{Entrant, Match, Receipt};
+use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
 use super::duels::{self, Changes, Duel};
 use super::players::{self, Enrolled, Owned};
 use super::sql::{for_rows, row};
-use super::{Result, Writer, results, token};
+use super::{Result, SAME_RESULT_SECONDS, StoreError, Writer, results, token};
 
 /// The most matches or replays that go in one piece of work.
 const PRUNED: i64 = 128;
 
 /// Each cause, and its name in the database.
-pub(super) const CAUSES: [(Cause, &str); 3] =
+const CAUSES: [(Cause, &str); 3] =
     [(Cause::Rules, "rules"), (Cause::TimeUp, "time_up"), (Cause::Forfeit, "forfeit")];
+
+pub(super) fn cause_in(row: &AnyRow) -> sqlx::Result<Cause> {
+    let name: &str = row.try_get("cause")?;
+    let cause = CAUSES.iter().find(|it| it.1 == name).map(|it| it.0);
+    cause.ok_or_else(|| sqlx::Error::Decode("a match's cause is unknown".into()))
+}
 
 /// Who an entrant is to the store.
 struct Known<'a> {
@@ -25,6 +32,8 @@ struct Known<'a> {
     player: Option<i64>,
     nickname: Option<i64>,
     guest_name: Option<&'a str>,
+    /// The row that a ban on that name has made, which hides it.
+    stand_in: Option<i64>,
 }
 
 /// A match that the store did not have.
@@ -44,7 +53,13 @@ pub(super) async fn add_all(
     all: &[(Timestamp, &Match)],
     enrolled: &Enrolled,
 ) -> Result<Vec<Receipt>> {
-    let mut new = add_heads(db, all, enrolled).await?;
+    let all: Vec<_> = all.iter().enumerate().map(|(index, &(at, it))| (index, at, it)).collect();
+    let mut new = add_heads(db, &all, enrolled).await?;
+    for &known @ (index, at, played) in &all {
+        if new.iter().all(|it| it.index != index) && delete_later(db, played, at).await? {
+            new.extend(add_heads(db, &[known], enrolled).await?);
+        }
+    }
     identify(db, &mut new).await?;
     let (duels, slots): (Vec<_>, Vec<_>) =
         new.iter_mut().filter_map(|it| Some((it.as_duel()?, &mut it.ratings))).unzip();
@@ -60,10 +75,10 @@ pub(super) async fn add_all(
 
 async fn add_heads<'a>(
     db: &mut AnyConnection,
-    all: &[(Timestamp, &'a Match)],
+    all: &[(usize, Timestamp, &'a Match)],
     enrolled: &Enrolled,
 ) -> Result<Vec<New<'a>>> {
-    let heads = all.iter().map(|(at, it)| {
+    let heads = all.iter().map(|(_, at, it)| {
         let cause = CAUSES.iter().find(|cause| cause.0 == it.cause).map(|cause| cause.1);
         row![&it.token.0[..], it.game.as_str(), it.is_public, cause, it.time_ms, at.0]
     });
@@ -75,9 +90,9 @@ async fn add_heads<'a>(
     }
     let seat = |entrant: &'a Entrant| {
         let player = entrant.owner.as_ref().map(|owner| enrolled[&owner.key]);
-        Known { entrant, player, nickname: None, guest_name: None }
+        Known { entrant, player, nickname: None, guest_name: None, stand_in: None }
     };
-    let new = all.iter().enumerate().filter_map(|(index, &(at, played))| {
+    let new = all.iter().filter_map(|&(index, at, played)| {
         let (id, seats) =
             (ids.remove(&played.token.0)?, played.entrants.iter().map(seat).collect());
         Some(New { id, index, at, played, seats, ratings: None })
@@ -85,23 +100,62 @@ async fn add_heads<'a>(
     Ok(new.collect())
 }
 
-/// A name was claimed on the way into the room. If it has since been banned, or has gone to somebody
-/// else, it is left out.
+/// Deletes the result that the store has of `played`, if that came after `at`. It is then of the
+/// same match, brought back and played on, and the first result stands.
+async fn delete_later(db: &mut AnyConnection, played: &Match, at: Timestamp) -> Result<bool> {
+    let query = sqlx::query_as(
+        "UPDATE matches SET finished = finished WHERE token = $1 AND finished > $2 RETURNING id, time_ms",
+    );
+    let later = query.bind(&played.token.0[..]).bind(at.0 + SAME_RESULT_SECONDS);
+    let Some((id, time_ms)): Option<(i64, i64)> = later.fetch_optional(&mut *db).await? else {
+        return Ok(false);
+    };
+    if played.is_duel && time_ms > 0 {
+        duels::uncount(db, id).await?;
+    }
+    for statement in [
+        "UPDATE nicknames SET public_matches = public_matches - 1 WHERE id IN (
+             SELECT nickname_id FROM match_players WHERE match_id = $1 AND is_public AND guest_name IS NULL)",
+        "DELETE FROM match_replays WHERE match_id = $1",
+        "DELETE FROM match_players WHERE match_id = $1",
+        "DELETE FROM matches WHERE id = $1",
+    ] {
+        sqlx::query(statement).bind(id).execute(&mut *db).await?;
+    }
+    Ok(true)
+}
+
+/// Finds the nickname under which each entrant sat down, whether it has since been banned, renamed or
+/// released. Any other name is a guest's.
 async fn identify(db: &mut AnyConnection, new: &mut [New<'_>]) -> Result<()> {
-    let (mut names, mut seats) = (Vec::<Nickname>::new(), Vec::new());
-    for seat in new.iter_mut().flat_map(|it| &mut it.seats) {
-        if let Some(Ok(name)) = seat.entrant.name.as_deref().map(str::parse) {
-            names.push(name);
-            seats.push(seat);
+    let (mut asked, mut seats) = (Vec::<(Nickname, Option<i64>)>::new(), Vec::new());
+    for New { played, seats: of_match, .. } in new {
+        for seat in of_match {
+            if let Some(Ok(name)) = seat.entrant.name.as_deref().map(str::parse) {
+                asked.push((name, seat.entrant.nickname_id));
+                seats.push((seat, played.ladder.is_some()));
+            }
         }
     }
-    let owners = players::all_alike(db, &names).await?;
-    for ((seat, name), owners) in seats.into_iter().zip(&names).zip(owners) {
-        let is_own = |owned: &Owned| seat.player.is_some() && owned.player_id == seat.player;
-        match players::own_among(&owners, name, is_own) {
-            Ok(None) => seat.guest_name = seat.entrant.name.as_deref(),
-            Ok(own) => seat.nickname = own,
-            Err(_) => {}
+    let found = players::all_alike(db, &asked).await?;
+    for (((seat, is_rated), (name, id)), found) in seats.into_iter().zip(&asked).zip(found) {
+        let is_alike = |it: &&Owned| Nickname::are_alike(&it.name, name.as_str());
+        let is_own = |it: &&Owned| seat.player.is_some() && it.player_id == seat.player;
+        // An id may be of the database before a restore, so it must not be plainly another's.
+        let mut by_id = found.iter().filter(|it| Some(it.id) == *id && !it.is_stand_in);
+        let own = by_id.find(|it| is_own(it) || is_alike(it) || it.player_id.is_none());
+        seat.nickname = own.or(found.iter().find(is_own)).map(|it| it.id);
+        // The database failed as they sat down, so the name has yet to be claimed.
+        if let (None, Some(player), true) = (seat.nickname, seat.player, is_rated) {
+            seat.nickname = match players::claim(db, player, name, |_| Ok(())).await {
+                Err(StoreError::Refused(_)) => None,
+                claimed => Some(claimed?),
+            };
+        }
+        let banned = found.iter().filter(is_alike).find(|it| it.banned);
+        if seat.nickname.is_none() && banned.is_none_or(|it| it.is_stand_in) {
+            (seat.guest_name, seat.stand_in) =
+                (seat.entrant.name.as_deref(), banned.map(|it| it.id));
         }
     }
     Ok(())
@@ -116,8 +170,7 @@ impl New<'_> {
             nicknames,
             lead: b.entrant.place.cmp(&a.entrant.place),
             is_public: played.is_public,
-            // Two keys can have been paired since the duel began.
-            ladder: played.ladder.filter(|_| a.player != b.player),
+            ladder: played.ladder,
             at: self.at,
         })
     }
@@ -126,7 +179,9 @@ impl New<'_> {
 async fn add_seats(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
     let mut rows = Vec::new();
     for New { id, played, seats, ratings, .. } in new {
-        for (index, &Known { entrant, player, nickname, guest_name }) in seats.iter().enumerate() {
+        for (index, &Known { entrant, player, nickname, guest_name, stand_in }) in
+            seats.iter().enumerate()
+        {
             let rated = ratings.and_then(|both| both.get(index).copied());
             let (rating, change) = rated.map(|(rating, change)| (rating.points, change)).unzip();
             let (seat, Entrant { bot, place, .. }) = (entrant.seat.index() as i64, entrant);
@@ -135,7 +190,7 @@ async fn add_seats(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
                 seat,
                 played.is_public,
                 player,
-                nickname,
+                nickname.or(stand_in),
                 guest_name,
                 *bot,
                 *place,
@@ -150,7 +205,7 @@ async fn add_seats(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
 }
 
 async fn add_replays(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
-    let rows = new.iter().scan(0, |bytes, it| {
+    let rows = new.iter().filter(|it| !it.played.file.is_empty()).scan(0, |bytes, it| {
         *bytes += it.played.file.len() as i64;
         Some(row![it.id, *bytes, &it.played.file[..]])
     });

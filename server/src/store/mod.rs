@@ -12,6 +12,7 @@ mod checkpoints;
 mod copy;
 mod dailies;
 mod duels;
+mod erasures;
 mod history;
 mod matches;
 mod moderation;
@@ -25,6 +26,7 @@ mod process;
 mod ratings;
 mod results;
 mod runs;
+mod salvage;
 mod saves;
 mod spool;
 mod sql;
@@ -32,10 +34,11 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod tournaments;
+mod transaction;
 mod writes;
 
 use std::fs::File;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use arcade_games::Record;
@@ -46,7 +49,8 @@ use sqlx::{Any, AnyPool, Row, Transaction};
 
 pub use self::backup::AdminError;
 pub(crate) use self::checkpoints::Adopted;
-pub(crate) use self::dailies::day_or_today;
+pub(crate) use self::dailies::{day_or_today, try_is_open};
+pub(crate) use self::erasures::Erasures;
 pub(crate) use self::history::Selection;
 pub(crate) use self::nodes::{Joined, LEASE, Membership, NodeRecord, SLOTS, Whereabouts};
 pub use self::open::OpenError;
@@ -60,7 +64,11 @@ use self::spool::Spool;
 pub(crate) use self::sql::Flag;
 use self::sql::unsigned;
 pub(crate) use self::tournaments::OPEN_TOURNAMENTS;
+pub use self::transaction::Fault;
 use crate::semaphore::{FairSemaphore, Permit};
+
+/// A write is dated anew for each try, so the times of one result can differ by this much.
+pub(crate) const SAME_RESULT_SECONDS: i64 = 1;
 
 /// Which database it is, and all that the two do differently outside their schemas.
 #[derive(Clone, Copy, Debug)]
@@ -83,6 +91,25 @@ impl Backend {
             Self::Sqlite => 3,
             Self::Postgres => 12,
         })
+    }
+
+    /// Whether `error` is about what was written, so that the same write would meet it again.
+    fn rejects(self, error: &StoreError) -> bool {
+        use sqlx::Error::{ColumnDecode, Database, Decode, Encode};
+        let code = match error {
+            StoreError::Database(Database(error)) => error.code().unwrap_or_default(),
+            StoreError::Database(Decode(_) | ColumnDecode { .. } | Encode(_))
+            | StoreError::Refused(_) => return true,
+            _ => return false,
+        };
+        match self {
+            // ERROR, TOOBIG, CONSTRAINT and MISMATCH, in the low byte.
+            Self::Sqlite => {
+                code.parse().is_ok_and(|code: i32| [1, 18, 19, 20].contains(&(code & 0xFF)))
+            }
+            // Bad data, a constraint, a limit of the program, and a trigger's exception.
+            Self::Postgres => ["22", "23", "54", "P0"].iter().any(|class| code.starts_with(class)),
+        }
     }
 
     fn begin_snapshot(self) -> &'static str {
@@ -135,6 +162,7 @@ struct Folder {
     process: Process,
     /// Locked, shared, for as long as the database is open.
     _in_use: Option<File>,
+    fault: Mutex<Fault>,
 }
 
 /// One address's turn to read.
@@ -192,18 +220,6 @@ impl From<StoreError> for Refusal {
 }
 
 type Result<T> = std::result::Result<T, StoreError>;
-
-impl Writer {
-    /// A transaction that those of other nodes may run beside.
-    async fn begin(&self) -> Result<Transaction<'static, Any>> {
-        Ok(self.pool.begin_with(self.backend.begin()).await?)
-    }
-
-    /// One that all others wait for. It is for rare work that touches many rows, such as an operator's.
-    async fn begin_alone(&self) -> Result<Transaction<'static, Any>> {
-        Ok(self.pool.begin_with(self.backend.begin_alone()).await?)
-    }
-}
 
 impl Reader {
     /// A transaction whose reads are all of the same moment.

@@ -75,10 +75,9 @@ impl Store {
             .map_err(|error| OpenError::Folder(folder.to_owned(), error))?;
         let path = folder.join(DATABASE_FILE);
         check_for_damage(&path).await?;
-        let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
         let open = async {
-            let writer = migrated(&format!("sqlite:{name}?mode=rwc")).await?;
-            let readers = opened_readers(&format!("sqlite:{name}?mode=ro")).await?;
+            let writer = migrated(&url(&path, "rwc")).await?;
+            let readers = opened_readers(&url(&path, "ro")).await?;
             Ok(Self::new(Backend::Sqlite, writer, readers, entered).await?)
         };
         open.await.map_err(|error| OpenError::of(&path, error))
@@ -94,13 +93,18 @@ impl Store {
     }
 }
 
+pub(super) fn url(database: &Path, mode: &str) -> String {
+    let name = percent_encode(database.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+    format!("sqlite:{name}?mode={mode}")
+}
+
 /// Also gives the lock under which to migrate.
 fn enter(folder: &Path) -> io::Result<(Folder, File)> {
     let (_in_use, migrating) = (Some(share(folder)?), lock_file(folder, MIGRATING_FILE)?);
     migrating.lock()?;
     keep_private(folder)?;
     let (spool, process) = (Spool::open(folder, false)?, Process::enter(folder)?);
-    Ok((Folder { spool, process, _in_use }, migrating))
+    Ok((Folder { spool, process, _in_use, ..Folder::default() }, migrating))
 }
 
 /// Marks the database as in use for as long as the file is open.

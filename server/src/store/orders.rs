@@ -77,7 +77,9 @@ impl Writer {
     }
 
     pub(crate) async fn answer_order(&self, id: i64, words: &str) -> Result<()> {
-        let query = sqlx::query("INSERT INTO answers SELECT id, $2 FROM orders WHERE id = $1");
+        let query = sqlx::query(
+            "INSERT INTO answers (order_id, words) SELECT id, $2 FROM orders WHERE id = $1",
+        );
         query.bind(id).bind(words).execute(&self.pool).await?;
         Ok(())
     }
@@ -97,7 +99,8 @@ impl Reader {
     /// The last `limit` of the actions from after `after` up to `last`, oldest first.
     pub(crate) async fn actions(&self, after: i64, last: i64, limit: u32) -> Result<Vec<Action>> {
         let query = sqlx::query_as(
-            "SELECT * FROM admin_actions WHERE id > $1 AND id <= $2 ORDER BY id DESC LIMIT $3",
+            "SELECT done, actor, words FROM admin_actions
+             WHERE id > $1 AND id <= $2 ORDER BY id DESC LIMIT $3",
         );
         let mut actions =
             query.bind(after).bind(last).bind(i64::from(limit)).fetch_all(&self.pool).await?;

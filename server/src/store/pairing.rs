@@ -31,37 +31,40 @@ const HAND_OVER: [&str; 11] = [
     "UPDATE pairing_codes SET used = 1 WHERE player_id IN ($1, $2)",
 ];
 
-/// Makes `code` the one that adds a key to `player`.
+/// Makes `code` the one that adds a key to `player`, whose device then goes by `nickname`.
 pub(super) async fn offer(
     db: &mut AnyConnection,
     player: i64,
+    nickname: Option<&str>,
     code: PairingCode,
     until: Timestamp,
 ) -> Result<()> {
     let query = sqlx::query(
-        "INSERT INTO pairing_codes (player_id, code, expires, used) VALUES ($1, $2, $3, 0)
-         ON CONFLICT (player_id) DO UPDATE SET code = $2, expires = $3, used = 0",
+        "INSERT INTO pairing_codes (player_id, code, expires, used, nickname) VALUES ($1, $2, $3, 0, $4)
+         ON CONFLICT (player_id) DO UPDATE SET code = $2, expires = $3, used = 0, nickname = $4",
     );
-    query.bind(player).bind(code.to_string()).bind(until.0).execute(db).await?;
+    query.bind(player).bind(code.to_string()).bind(until.0).bind(nickname).execute(db).await?;
     Ok(())
 }
 
 impl Writer {
-    /// Makes `code` the one that adds a key to `owner`.
+    /// Makes `code` the one that adds a key to `owner`, who goes by `nickname`.
     pub(crate) async fn offer_pairing(
         &self,
         owner: &Owner,
+        nickname: Option<&str>,
         code: PairingCode,
         now: Timestamp,
     ) -> Result<()> {
         let mut tx = self.begin().await?;
         let player = enrol(&mut tx, owner).await?;
-        offer(&mut tx, player, code, Timestamp(now.0 + 60 * PairingCode::MINUTES)).await?;
+        offer(&mut tx, player, nickname, code, Timestamp(now.0 + 60 * PairingCode::MINUTES))
+            .await?;
         Ok(tx.commit().await?)
     }
 
-    /// Joins `owner` to the player whose code this is, and gives that player's newest nickname.
-    /// Repeating it changes nothing.
+    /// Joins `owner` to the player whose code this is, and gives the nickname that came with it, or
+    /// else that player's first. Repeating it changes nothing.
     pub(crate) async fn pair(
         &self,
         owner: &Owner,
@@ -77,15 +80,15 @@ impl Writer {
         let mut tx = self.begin_alone().await?;
         let joiner = enrol(&mut tx, owner).await?;
         let query = sqlx::query_as(
-            "SELECT player_id, used FROM pairing_codes
+            "SELECT player_id, used, coalesce(nickname, (
+                 SELECT name FROM nicknames n WHERE n.player_id = c.player_id AND NOT banned
+                 ORDER BY id LIMIT 1))
+             FROM pairing_codes c
              WHERE code = $1 AND expires > $2 AND (used = 0 OR player_id = $3)",
         );
         let found = query.bind(code.to_string()).bind(now.0).bind(joiner);
-        let (player, used): (i64, i64) = found.fetch_optional(&mut *tx).await?.ok_or_else(wrong)?;
-        let query = sqlx::query_scalar(
-            "SELECT name FROM nicknames WHERE player_id = $1 AND NOT banned ORDER BY id DESC LIMIT 1",
-        );
-        let nickname = query.bind(player).fetch_optional(&mut *tx).await?;
+        let (player, used, nickname): (i64, i64, _) =
+            found.fetch_optional(&mut *tx).await?.ok_or_else(wrong)?;
         if used > 0 {
             return Ok(nickname);
         } else if player == joiner {

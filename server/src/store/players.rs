@@ -5,10 +5,11 @@ use std::collections::hash_map::Entry;
 
 use arcade_protocol::{Nickname, PlayerKey, Refusal, printable};
 use arcade_rooms::Owner;
-use sqlx::{AnyConnection, AnyExecutor, FromRow, Row};
+use sqlx::{AnyConnection, AnyExecutor, AssertSqlSafe, FromRow, Row};
 
 use super::sql::{Flag, Unsigned, for_rows, row};
-use super::{Reader, Result, StoreError, Writer, not_found};
+use super::{Erasures, Reader, Result, StoreError, Writer, not_found};
+use crate::blocklist::ERASED;
 
 /// What is stored about a key.
 #[derive(sqlx::FromRow)]
@@ -28,13 +29,20 @@ impl KeyRecord {
     }
 }
 
+/// The columns of [`Owned`], from `n` in `nicknames` and `p` in `players`.
+const OWNED: &str = "n.id, n.name, n.banned, n.public_matches, n.player_id, p.key,
+    n.banned AND EXISTS (SELECT 1 FROM bans WHERE nickname_id = n.id AND is_stand_in) AS is_stand_in";
+
 /// A nickname that has been used.
 #[derive(sqlx::FromRow)]
 pub(super) struct Owned {
     pub(super) id: i64,
     pub(super) name: String,
     #[sqlx(try_from = "Flag")]
-    banned: bool,
+    pub(super) banned: bool,
+    /// Whether a ban has made its row.
+    #[sqlx(try_from = "Flag")]
+    pub(super) is_stand_in: bool,
     #[sqlx(try_from = "i64")]
     pub(super) public_matches: u32,
     /// These two are `None` once it has been released.
@@ -53,30 +61,31 @@ impl Reader {
         Ok(query.bind(&player.0[..]).fetch_optional(&self.pool).await?)
     }
 
-    /// Whether `nickname` is `player`'s own already. It is refused unless they could have it.
+    /// The id of `nickname`, if it is `player`'s own already. It is refused unless they could have it.
     pub(crate) async fn owns(
         &self,
         player: Option<PlayerKey>,
         nickname: &Nickname,
-    ) -> Result<bool> {
+    ) -> Result<Option<i64>> {
         let owners = alike(&self.pool, nickname).await?;
         let is_own = |owned: &Owned| player.is_some_and(|key| owned.key.as_deref() == Some(&key.0));
-        Ok(own_among(&owners, nickname, is_own)?.is_some())
+        own_among(&owners, nickname, is_own)
     }
 }
 
 impl Writer {
-    /// Makes `nickname` that of `owner`, if it is free and `admit` agrees.
+    /// Makes `nickname` that of `owner`, if it is free and `admit` agrees. Gives its id.
     pub(crate) async fn claim(
         &self,
         owner: &Owner,
         nickname: &Nickname,
         admit: impl Admit,
-    ) -> Result<()> {
+    ) -> Result<i64> {
         let mut tx = self.begin().await?;
         let player = enrol(&mut tx, owner).await?;
-        claim(&mut tx, player, nickname, admit).await?;
-        Ok(tx.commit().await?)
+        let id = claim(&mut tx, player, nickname, admit).await?;
+        tx.commit().await?;
+        Ok(id)
     }
 }
 
@@ -86,7 +95,7 @@ pub(crate) trait Admit: FnOnce(u32) -> std::result::Result<(), Refusal> {}
 impl<F: FnOnce(u32) -> std::result::Result<(), Refusal>> Admit for F {}
 
 /// The id of the player's own among the nicknames that are like theirs, or `None` if it is free.
-pub(super) fn own_among(
+fn own_among(
     owners: &[Owned],
     nickname: &Nickname,
     is_own: impl Fn(&Owned) -> bool,
@@ -122,28 +131,30 @@ pub(super) fn banned() -> StoreError {
 /// The nicknames in use that count as the same as `nickname`, the one that is so by case first.
 pub(super) async fn alike(db: impl AnyExecutor<'_>, nickname: &Nickname) -> Result<Vec<Owned>> {
     let [by_case, by_looks] = nickname.likenesses();
-    let query = sqlx::query_as(
-        "SELECT n.id, n.name, n.banned, n.public_matches, n.player_id, p.key
-         FROM nicknames n LEFT JOIN players p ON p.id = n.player_id
+    let query = sqlx::query_as(AssertSqlSafe(format!(
+        "SELECT {OWNED} FROM nicknames n LEFT JOIN players p ON p.id = n.player_id
          WHERE n.by_case = $1 OR n.by_looks = $2 ORDER BY n.by_case = $1 DESC",
-    );
+    )));
     Ok(query.bind(by_case).bind(by_looks).fetch_all(db).await?)
 }
 
-/// The same for each of `nicknames`.
+/// The same for each of `nicknames`, with the row of the id beside it.
 pub(super) async fn all_alike(
     db: &mut AnyConnection,
-    nicknames: &[Nickname],
+    nicknames: &[(Nickname, Option<i64>)],
 ) -> Result<Vec<Vec<Owned>>> {
-    let asked = (0_i64..).zip(nicknames).map(|(index, nickname)| {
+    let asked = (0_i64..).zip(nicknames).map(|(index, (nickname, id))| {
         let [by_case, by_looks] = nickname.likenesses();
-        row![index, by_case, by_looks]
+        row![index, by_case, by_looks, id.unwrap_or(0)]
     });
-    let select = "SELECT column1, n.id, n.name, n.banned, n.public_matches, n.player_id, p.key
-                  FROM (VALUES {}) asked CROSS JOIN nicknames n LEFT JOIN players p ON p.id = n.player_id
-                  WHERE n.by_case = column2 OR n.by_looks = column3 ORDER BY n.by_case = column2 DESC";
+    let select = format!(
+        "SELECT column1, {OWNED}
+         FROM (VALUES {{}}) asked CROSS JOIN nicknames n LEFT JOIN players p ON p.id = n.player_id
+         WHERE n.by_case = column2 OR n.by_looks = column3 OR n.id = column4
+         ORDER BY n.by_case = column2 DESC"
+    );
     let mut found: Vec<Vec<Owned>> = nicknames.iter().map(|_| Vec::new()).collect();
-    for row in for_rows(db, select, asked.collect()).await? {
+    for row in for_rows(db, &select, asked.collect()).await? {
         found[super::unsigned::<usize>(&row, "column1")?].push(Owned::from_row(&row)?);
     }
     Ok(found)
@@ -155,6 +166,9 @@ pub(super) type Enrolled = HashMap<PlayerKey, i64>;
 /// The id of `owner`, who is added on their first write, and may have been paired since they
 /// signed in.
 pub(super) async fn enrol(db: &mut AnyConnection, owner: &Owner) -> Result<i64> {
+    if Erasures::of(db, vec![owner]).await?.covers(owner) {
+        return Err(Refusal::SignIn(ERASED.into()).into());
+    }
     Ok(enrol_all(db, &[owner]).await?[&owner.key])
 }
 

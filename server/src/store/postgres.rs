@@ -94,7 +94,8 @@ impl Store {
         let spool = folder.map(spool).transpose()?.unwrap_or_default();
         url.migrated().await?.close().await.ok();
         let open = async {
-            let folder = Folder { spool, process: Process::of_node(url.pool(1)?), _in_use: None };
+            let folder =
+                Folder { spool, process: Process::of_node(url.pool(1)?), ..Folder::default() };
             let (writer, readers) = (url.pool(1)?, url.pool(READERS)?);
             Self::new(Backend::Postgres, writer, readers, folder).await
         };

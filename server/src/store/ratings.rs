@@ -1,12 +1,12 @@
 //! Reading ratings, and the ladders that list them.
 
+use arcade_protocol::Timestamp;
 use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::v2::{Ladder, Page, Rating, Standing};
-use arcade_protocol::{Nickname, Timestamp};
 use sqlx::any::AnyRow;
 use sqlx::{FromRow, Row};
 
-use super::players::{self, Owned};
+use super::players::Owned;
 use super::sql::{Unsigned, flag};
 use super::{Reader, Result};
 use crate::skill::Skill;
@@ -16,10 +16,12 @@ fn standing(nickname: String, ladder: Ladder, skill: Skill, rank: Option<u32>) -
 }
 
 impl Reader {
-    /// What a nickname that has an owner brings to a duel.
-    pub(crate) async fn rating(&self, nickname: &Nickname, ladder: Ladder) -> Result<Rating> {
-        let id = players::find(&self.pool, nickname.as_str()).await?.id;
-        let query = sqlx::query_as("SELECT * FROM ratings WHERE nickname_id = $1 AND bot = $2");
+    /// What the nickname with this `id` brings to a duel.
+    pub(crate) async fn rating(&self, id: i64, ladder: Ladder) -> Result<Rating> {
+        let query = sqlx::query_as(
+            "SELECT rating, deviation, volatility, games, opponents, played FROM ratings
+             WHERE nickname_id = $1 AND bot = $2",
+        );
         let skill = query.bind(id).bind(ladder == Ladder::Bots).fetch_optional(&self.pool).await?;
         Ok(skill.map_or(Rating::START, Skill::rounded))
     }
@@ -37,8 +39,8 @@ impl Reader {
             "WITH above AS (
                  SELECT band, sum(sum(players)) OVER (ORDER BY band DESC) - sum(players) AS players
                  FROM bands WHERE bot = $1 AND listed_until > $2 GROUP BY band),
-             start AS (SELECT * FROM above WHERE players <= $4 ORDER BY band LIMIT 1)
-             SELECT r.*, n.name FROM (
+             start AS (SELECT band, players FROM above WHERE players <= $4 ORDER BY band LIMIT 1)
+             SELECT r.rating, deviation, volatility, games, opponents, played, n.name FROM (
                  SELECT nickname_id FROM ratings
                  WHERE bot = $1 AND banned = FALSE AND listed_until > 0 AND listed_until > $2
                    AND band <= (SELECT band FROM start)
@@ -61,8 +63,10 @@ impl Reader {
 
     /// A nickname's standing among people, or else among bots.
     pub(super) async fn standing(&self, of: &Owned, now: Timestamp) -> Result<Option<Standing>> {
-        let query =
-            sqlx::query("SELECT * FROM ratings WHERE nickname_id = $1 ORDER BY bot LIMIT 1");
+        let query = sqlx::query(
+            "SELECT bot, band, rating, deviation, volatility, games, opponents, played FROM ratings
+             WHERE nickname_id = $1 ORDER BY bot LIMIT 1",
+        );
         let Some(row) = query.bind(of.id).fetch_optional(&self.pool).await? else {
             return Ok(None);
         };

@@ -6,10 +6,11 @@ use arcade_rooms::{Peer, Run};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
+use super::moderation::enter_afresh;
 use super::sql::{built, flag, for_rows, row};
 use super::{
-    Reader, Result, Store, Writer, dailies, extras, not_found, players, record, results, tables,
-    token,
+    Reader, Result, SAME_RESULT_SECONDS, Store, Writer, dailies, extras, not_found, players,
+    record, results, tables, token,
 };
 
 /// The rows of each all-time table whose replays are kept for good.
@@ -23,17 +24,20 @@ fn is_secret(board: &str, now: Timestamp) -> bool {
     BoardId::find(board).is_some_and(|board| board.is_secret(now))
 }
 
-/// Stores a run that has no nickname yet, unless its game has a run already.
+/// Stores a run that has no nickname yet, unless its game has a run already. One that came
+/// later is of the same game, brought back and played on, and gives way to this.
 pub(super) async fn add(
     db: &mut AnyConnection,
     player: i64,
     run: &Run,
     at: Timestamp,
 ) -> Result<bool> {
-    let id: Option<i64> = sqlx::query_scalar(
+    let stored: Option<(i64, Option<i64>)> = sqlx::query_as(
         "INSERT INTO runs
             (token, player_id, awaits_name, board, merit, score, time_ms, extras, finished)
-         VALUES ($1, $2, TRUE, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING RETURNING id",
+         VALUES ($1, $2, TRUE, $3, $4, $5, $6, $7, $8)
+         ON CONFLICT (token) DO UPDATE SET merit = $4, score = $5, time_ms = $6, extras = $7, finished = $8
+         WHERE runs.finished > $9 RETURNING id, nickname_id",
     )
     .bind(&run.token.0[..])
     .bind(player)
@@ -43,13 +47,18 @@ pub(super) async fn add(
     .bind(i64::from(run.record.time_ms))
     .bind(extras(&run.record))
     .bind(at.0)
+    .bind(at.0 + SAME_RESULT_SECONDS)
     .fetch_optional(&mut *db)
     .await?;
-    let Some(id) = id else { return Ok(false) };
+    let Some((id, nickname)) = stored else { return Ok(false) };
     dailies::link_run(db, player, &run.board, id).await?;
+    if let Some(nickname) = nickname {
+        enter_afresh(db, nickname).await?;
+    }
     let query = sqlx::query(
         "INSERT INTO replays (run_id, written, file)
-         SELECT $1, coalesce(max(written), 0) + $2, $3 FROM replays",
+         SELECT $1, (SELECT coalesce(max(written), 0) FROM replays) + $2, $3 WHERE $2 > 0
+         ON CONFLICT (run_id) DO UPDATE SET written = excluded.written, file = excluded.file",
     );
     query.bind(id).bind(run.file.len() as i64).bind(&run.file).execute(db).await?;
     Ok(true)
@@ -105,7 +114,7 @@ impl Writer {
         // An update, so that another node that names it waits until this one is done.
         let (id, player_id, named, board): (i64, i64, Option<i64>, String) = sqlx::query_as(
             "UPDATE runs SET awaits_name = FALSE
-             WHERE token = $1 AND player_id = (SELECT id FROM players WHERE key = $2)
+             WHERE token = $1 AND player_id = (SELECT coalesce(paired_with, id) FROM players WHERE key = $2)
              RETURNING id, player_id, nickname_id, board",
         )
         .bind(&run.0[..])
@@ -130,7 +139,7 @@ impl Writer {
     pub(crate) async fn skip_name(&self, player: PlayerKey, run: Token) -> Result<()> {
         let query = sqlx::query(
             "UPDATE runs SET awaits_name = FALSE
-             WHERE token = $1 AND player_id = (SELECT id FROM players WHERE key = $2)",
+             WHERE token = $1 AND player_id = (SELECT coalesce(paired_with, id) FROM players WHERE key = $2)",
         );
         query.bind(&run.0[..]).bind(&player.0[..]).execute(&self.pool).await?;
         Ok(())

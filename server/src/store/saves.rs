@@ -30,7 +30,7 @@ pub(super) async fn delete_cut_off_copy(db: &mut AnyConnection, token: Token) ->
 
 /// Gives a save its ranked continuation back, if that is the cut-off `game` and has not moved since
 /// it was loaded. The copy then still has the save's file. True if it was so.
-pub(super) async fn undo_load(db: &mut AnyConnection, game: &StoredGame) -> Result<bool> {
+async fn undo_load(db: &mut AnyConnection, game: &StoredGame) -> Result<bool> {
     if !(game.cut_off && game.ranked) {
         return Ok(false);
     }
@@ -49,18 +49,56 @@ pub(super) async fn undo_load(db: &mut AnyConnection, game: &StoredGame) -> Resu
     Ok(query.fetch_optional(db).await?.is_some())
 }
 
-/// Stores a game, and deletes the player's oldest.
+/// Deletes the copies of a game whose files have at most `bytes`. A save is among them only if its
+/// player was told that it failed, and played on.
+pub(super) async fn delete_copies(db: &mut AnyConnection, token: Token, bytes: u32) -> Result<()> {
+    let query = sqlx::query("DELETE FROM saves WHERE token = $1 AND length(file) <= $2");
+    query.bind(&token.0[..]).bind(i64::from(bytes)).execute(db).await?;
+    Ok(())
+}
+
+/// Stores a game in place of its older copies, and deletes the player's oldest.
 pub(super) async fn add(
     db: &mut AnyConnection,
     player: i64,
     game: &StoredGame,
     at: Timestamp,
 ) -> Result<bool> {
+    if undo_load(db, game).await? {
+        return delete_cut_off_copy(db, game.token).await.map(|()| true);
+    }
+    // A file only grows as its game goes on, so a longer one is from a room that came further.
+    delete_copies(db, game.token, if game.cut_off { game.file.len() as u32 } else { u32::MAX })
+        .await?;
+    let is_added = insert(db, player, game, at, None).await?;
+    // A try at a daily stays for as long as it can count.
+    let oldest = sqlx::query(
+        "DELETE FROM saves WHERE player_id = $1 AND cut_off = $2 AND NOT (ranked AND coalesce(daily >= $4, FALSE))
+         AND id NOT IN (
+             SELECT id FROM saves WHERE player_id = $1 AND cut_off = $2 ORDER BY id DESC LIMIT $3)",
+    );
+    let oldest = oldest.bind(player).bind(game.cut_off).bind(KEPT_GAMES);
+    oldest.bind(Day::of(at).plus(-1).0).execute(db).await?;
+    Ok(is_added)
+}
+
+/// Adds a game, unless a copy of it is there. One that has a run already was brought back by
+/// mistake, and can only be saved for practice.
+pub(super) async fn insert(
+    db: &mut AnyConnection,
+    player: i64,
+    game: &StoredGame,
+    at: Timestamp,
+    held_by: Option<i64>,
+) -> Result<bool> {
     let added = sqlx::query(
         "INSERT INTO saves
             (token, player_id, cut_off, ranked, game, merit, score, time_ms, extras, stored, file,
-              daily)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING",
+              daily, held_by)
+         SELECT $1, $2, $3, $4 AND NOT has_run, $5, $6, $7, $8, $9, $10, $11, $12, $13
+         FROM (SELECT EXISTS (SELECT 1 FROM runs WHERE token = $1) AS has_run) known
+         WHERE NOT ($3 AND has_run) AND NOT EXISTS (SELECT 1 FROM saves WHERE token = $1)
+         ON CONFLICT DO NOTHING",
     )
     .bind(&game.token.0[..])
     .bind(player)
@@ -74,13 +112,9 @@ pub(super) async fn add(
     .bind(at.0)
     .bind(&game.file)
     .bind(game.daily.map(|day| day.0))
-    .execute(&mut *db)
+    .bind(held_by)
+    .execute(db)
     .await?;
-    let oldest = sqlx::query(
-        "DELETE FROM saves WHERE player_id = $1 AND cut_off = $2 AND id NOT IN (
-             SELECT id FROM saves WHERE player_id = $1 AND cut_off = $2 ORDER BY id DESC LIMIT $3)",
-    );
-    oldest.bind(player).bind(game.cut_off).bind(KEPT_GAMES).execute(db).await?;
     Ok(added.rows_affected() > 0)
 }
 
@@ -89,12 +123,14 @@ impl Writer {
     /// if it has one.
     ///
     /// A save's one ranked continuation moves to such a copy, along with the save's token. The save
-    /// gets the token `fresh`, and stays for practice.
+    /// gets the token `fresh`, and stays for practice. If that copy has never been played on, since the
+    /// answer to its commit was lost, and `is_offered`, loading the save takes it up.
     pub(crate) async fn continue_game(
         &self,
         player: PlayerKey,
         save: SaveId,
         fresh: Token,
+        is_offered: impl Fn(Token) -> bool,
     ) -> Result<(bool, Option<Token>)> {
         let query = sqlx::query(
             "SELECT token, ranked, cut_off, held_by FROM saves s JOIN players p ON p.id = s.player_id
@@ -106,6 +142,19 @@ impl Writer {
         if flag(&row, "cut_off")? {
             self.hold(save, &row, player).await?;
             return Ok((ranked, Some(token)));
+        }
+        let copies = sqlx::query(
+            "SELECT c.id, c.token, c.held_by FROM saves s JOIN saves c ON c.player_id = s.player_id
+             WHERE s.id = $1 AND NOT s.ranked AND c.cut_off AND c.ranked AND c.file = s.file",
+        );
+        if let Some(copy) = copies.bind(save.0).fetch_optional(&self.pool).await?
+            && let copied = super::token(&copy)?
+            && is_offered(copied)
+        {
+            match self.hold(SaveId(copy.try_get("id")?), &copy, player).await {
+                Err(StoreError::Refused(_)) => {}
+                held => return held.map(|()| (true, Some(copied))),
+            }
         }
         let is_first = ranked && self.move_to_copy(save, token, fresh).await?;
         Ok((is_first, is_first.then_some(token)))

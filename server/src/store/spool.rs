@@ -1,4 +1,7 @@
-//! The spool: writes that the database would not take at a shutdown, in files in the data folder.
+//! The spool: files in the data folder, with writes that the database has not taken.
+//!
+//! A shutdown leaves one with all that it could not commit. While commits fail, results are also
+//! copied into such files, in case the server is killed. A file is deleted once it is stored.
 
 use std::io::{self, BufWriter, Write as _};
 use std::path::{Path, PathBuf};
@@ -6,18 +9,18 @@ use std::sync::{Arc, Mutex};
 use std::{fs, iter};
 
 use arcade_protocol::Timestamp;
-use arcade_rooms::{Batch, Write};
+use arcade_rooms::{Batch, Receipt, Write};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 
-use super::{Result, Store, StoreError, Writer};
+use super::{Membership, Result, Store, StoreError, Writer};
 use crate::lock;
 
 const PREFIX: &str = "unstored-";
 /// The ending names the format: one [`Line`] of JSON for each write, oldest first.
 const SUFFIX: &str = ".v1.jsonl";
-/// A node's file has this and its id in place of that.
-const OF_NODE: &str = "v1.jsonl.node-";
+/// A node's file has this and its id after that.
+const OF_NODE: &str = ".node-";
 
 #[derive(Serialize, Deserialize)]
 struct Line {
@@ -29,24 +32,32 @@ struct Line {
 pub(super) struct Spool {
     /// `None` for a database in memory.
     folder: Option<PathBuf>,
-    /// The files that were there at the start and are not committed yet, newest first.
+    /// The files that are to be committed, newest first.
     files: Mutex<Vec<PathBuf>>,
+    /// Those that have been tried, and still have lines that cannot be read or are rejected.
+    stuck: Mutex<Vec<PathBuf>>,
 }
 
 impl Spool {
     pub(super) fn open(folder: &Path, is_node: bool) -> io::Result<Self> {
-        let mut files = Vec::new();
-        for entry in fs::read_dir(folder)? {
-            let name = entry?.file_name();
-            let is_ours = name.to_str().is_some_and(|n| {
-                n.starts_with(PREFIX)
-                    && if is_node { node_of(n).is_some() } else { n.ends_with(SUFFIX) }
-            });
-            files.extend(is_ours.then(|| folder.join(name)));
-        }
-        files.sort_by(|a, b| b.cmp(a));
-        Ok(Self { folder: Some(folder.to_owned()), files: Mutex::new(files) })
+        let files = Mutex::new(files_in(folder, is_node)?);
+        Ok(Self { folder: Some(folder.to_owned()), files, stuck: Mutex::default() })
     }
+}
+
+/// The newest first.
+pub(super) fn files_in(folder: &Path, is_node: bool) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let name = entry?.file_name();
+        let is_ours = name.to_str().is_some_and(|n| {
+            n.starts_with(PREFIX)
+                && if is_node { node_of(n).is_some() } else { n.ends_with(SUFFIX) }
+        });
+        files.extend(is_ours.then(|| folder.join(name)));
+    }
+    files.sort_by(|a, b| b.cmp(a));
+    Ok(files)
 }
 
 fn node_of(name: &str) -> Option<i64> {
@@ -54,70 +65,132 @@ fn node_of(name: &str) -> Option<i64> {
 }
 
 impl Store {
-    /// Whether an earlier shutdown has left writes that are not committed yet.
+    /// Whether a file waits to be committed.
     pub(crate) fn has_spooled(&self) -> bool {
         !lock(&self.folder.spool.files).is_empty()
     }
 
-    /// Puts `writes` in a new file, which appears whole or not at all.
+    /// Puts `writes` in a new file, to be committed.
     pub(crate) async fn spool(&self, writes: Batch) -> io::Result<PathBuf> {
         let folder = self.folder.spool.folder.clone().ok_or(io::ErrorKind::Unsupported)?;
-        let ending =
-            self.process().node().map_or(SUFFIX.into(), |it| format!(".{OF_NODE}{}", it.id()));
-        spawn_blocking(move || write(&folder, &ending, writes)).await?
+        let node = self.process().node().map(Membership::id);
+        let path = blocking(move || add(&folder, node, writes)).await?;
+        lock(&self.folder.spool.files).insert(0, path.clone());
+        Ok(path)
+    }
+
+    /// Has the files that are stuck tried again.
+    pub(crate) fn retry_spooled(&self) {
+        let Spool { files, stuck, .. } = &self.folder.spool;
+        lock(files).append(&mut lock(stuck));
     }
 }
 
 impl Writer {
-    /// Commits each file that an earlier shutdown has left as one transaction, and deletes it.
-    pub(crate) async fn commit_spooled(&self, replay_bytes: u64) -> Result<()> {
-        let next = || lock(&self.folder.spool.files).last().cloned();
-        for path in iter::from_fn(next) {
-            let (from, file) = (path.clone(), path.display());
-            match spawn_blocking(move || read(&from)).await.unwrap_or_else(|e| Err(e.into())) {
-                Ok(writes) => {
-                    let node = path.to_str().and_then(node_of);
-                    match self.commit_as(node, &writes, replay_bytes).await {
-                        Ok(_) => {
-                            tracing::info!(writes = writes.len(), %file, "stored what a shutdown had left");
-                            fs::remove_file(&path).ok();
-                        }
-                        Err(error @ StoreError::Fenced) => {
-                            tracing::warn!(%error, %file, "too late to store results; the file stays");
-                        }
-                        Err(error) => return Err(error),
-                    }
-                }
+    /// Commits each file that waits, and gives the writes with what came of them.
+    pub(crate) async fn commit_spooled(
+        &self,
+        replay_bytes: u64,
+    ) -> Result<Vec<(Arc<Write>, Receipt)>> {
+        let (Spool { files, stuck, .. }, mut stored) = (&self.folder.spool, Vec::new());
+        for path in iter::from_fn(|| lock(files).last().cloned()) {
+            match self.commit_file(&path, replay_bytes, &mut stored).await? {
                 // Another process on this database has stored it.
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                Err(error) => tracing::error!(%error, %file, "cannot read results; the file stays"),
+                Err(error) => {
+                    tracing::error!(%error, file = %path.display(), "cannot store results; the file stays");
+                    lock(stuck).push(path.clone());
+                }
+                Ok(()) => {}
             }
-            lock(&self.folder.spool.files).pop();
+            lock(files).retain(|other| *other != path);
         }
-        Ok(())
+        Ok(stored)
+    }
+
+    /// Leaves in the file only the lines that cannot be stored. The inner error is the file's.
+    async fn commit_file(
+        &self,
+        path: &Path,
+        replay_bytes: u64,
+        stored: &mut Vec<(Arc<Write>, Receipt)>,
+    ) -> Result<io::Result<()>> {
+        let (from, to) = (path.to_owned(), path.to_owned());
+        let (mut writes, unreadable) = match blocking(move || read(&from)).await {
+            Ok(lines) => lines,
+            Err(error) => return Ok(Err(error)),
+        };
+        let receipts =
+            match self.commit_as(path.to_str().and_then(node_of), &writes, replay_bytes).await {
+                // Its rooms have gone on elsewhere, and what their players were shown still stands.
+                Err(StoreError::Fenced) => {
+                    writes.retain(|(_, write)| write.is_final());
+                    self.commit_as(None, &writes, replay_bytes).await?
+                }
+                receipts => receipts?,
+            };
+        let mut rejected = Batch::new();
+        for ((at, write), receipt) in writes.into_iter().zip(receipts) {
+            rejected.extend(
+                (receipt == Receipt::Rejected && !write.is_of_room()).then(|| (at, write.clone())),
+            );
+            stored.push((write, receipt));
+        }
+        let counts = (rejected.len(), unreadable.len());
+        if counts == (0, 0) {
+            tracing::info!(file = %path.display(), "stored what the database had not taken");
+            return Ok(blocking(move || fs::remove_file(to)).await);
+        }
+        let why =
+            format!("{} of its lines are rejected, and {} cannot be read", counts.0, counts.1);
+        Ok(blocking(move || write(&to, rejected, &unreadable))
+            .await
+            .and(Err(io::Error::other(why))))
     }
 }
 
-fn write(folder: &Path, ending: &str, writes: Batch) -> io::Result<PathBuf> {
-    let draft = tempfile::Builder::new().prefix("").tempfile_in(folder)?;
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> io::Result<T> + Send + 'static,
+) -> io::Result<T> {
+    spawn_blocking(work).await?
+}
+
+/// Makes a new file in `folder`, for a `node` or else for the folder's own database.
+pub(super) fn add(folder: &Path, node: Option<i64>, writes: Batch) -> io::Result<PathBuf> {
+    let unique = u128::from_le_bytes(arcade_protocol::Secret::random().token().0) as u64;
+    let node = node.map(|id| format!("{OF_NODE}{id}")).unwrap_or_default();
+    let path = folder.join(format!("{PREFIX}{}-{unique:x}{SUFFIX}{node}", Timestamp::now().0));
+    write(&path, writes, &[]).map(|()| path)
+}
+
+/// The file appears whole or not at all.
+fn write(path: &Path, writes: Batch, unreadable: &[Vec<u8>]) -> io::Result<()> {
+    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    let draft = tempfile::NamedTempFile::new_in(folder)?;
     let mut out = BufWriter::new(draft.as_file());
     for (at, write) in writes {
         serde_json::to_writer(&mut out, &Line { at, write })?;
         out.write_all(b"\n")?;
     }
+    out.write_all(&unreadable.concat())?;
     out.into_inner()?.sync_all()?;
-    let unique = draft.path().file_name().unwrap_or_default().display();
-    let path = folder.join(format!("{PREFIX}{}-{unique}{ending}", Timestamp::now().0));
-    draft.persist_noclobber(&path)?;
+    draft.persist(path)?;
     // Where a folder can be synced, its new entry then outlasts a power cut too.
     fs::File::open(folder).and_then(|folder| folder.sync_all()).ok();
-    Ok(path)
+    Ok(())
 }
 
-fn read(path: &Path) -> io::Result<Batch> {
-    let bytes = fs::read(path)?;
-    let lines = serde_json::Deserializer::from_slice(&bytes).into_iter::<Line>();
-    lines.map(|line| Ok(line.map(|Line { at, write }| (at, write))?)).collect()
+/// The writes in a file, and the lines that are none.
+fn read(path: &Path) -> io::Result<(Batch, Vec<Vec<u8>>)> {
+    let (mut writes, mut unreadable) = (Batch::new(), Vec::new());
+    for line in fs::read(path)?.split_inclusive(|&byte| byte == b'\n') {
+        match serde_json::from_slice(line) {
+            Ok(Line { at, write }) => writes.push((at, write)),
+            Err(_) if line.trim_ascii().is_empty() => {}
+            Err(_) => unreadable.push(line.to_vec()),
+        }
+    }
+    Ok((writes, unreadable))
 }
 
 #[cfg(test)]
@@ -157,15 +230,17 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn a_file_keeps_its_form_is_stored_once_however_often_it_is_read_and_a_damaged_one_stays()
-    {
+    async fn a_file_keeps_its_form_is_stored_once_however_often_it_is_read_and_a_damaged_line_stays()
+     {
         let folder = tempfile::tempdir().unwrap();
         let [first, again, damaged] =
             [1, 2, 3].map(|n| folder.path().join(format!("{PREFIX}{n}{SUFFIX}")));
         fs::write(&first, spooled()).unwrap();
-        fs::rename(write(folder.path(), SUFFIX, read(&first).unwrap()).unwrap(), &again).unwrap();
+        write(&again, read(&first).unwrap().0, &[]).unwrap();
         assert_eq!(fs::read_to_string(&again).unwrap(), spooled());
-        fs::write(&damaged, &spooled()[..100]).unwrap();
+        let (cut, sound) =
+            (format!("{}\n", &spooled()[..100]), spooled().replace("snake-10", "snake-25"));
+        fs::write(&damaged, cut.clone() + sound.lines().nth(4).unwrap()).unwrap();
 
         let store = Store::open(folder.path()).await.unwrap();
         store.writer(Peer::SERVER).await.unwrap().commit_spooled(u64::MAX).await.unwrap();
@@ -174,10 +249,11 @@ mod tests {
         let shelf = reader.shelf(PlayerKey([1; 32]), |_| true).await.unwrap();
         let counts =
             [shelf.unnamed.len(), shelf.saves.len(), shelf.cut_off.len(), shelf.achievements.len()];
-        assert_eq!((counts, shelf.saves[0].stored), ([1, 1, 0, 1], Timestamp(7)));
+        assert_eq!((counts, shelf.saves[0].stored), ([1, 1, 0, 2], Timestamp(7)));
         drop(reader);
         assert_eq!(store.all_matches(None, 9).await.unwrap().len(), 1);
-        assert_eq!([first, again, damaged].map(|path| path.exists()), [false, false, true]);
+        assert_eq!([first, again].map(|path| path.exists()), [false, false]);
+        assert_eq!(fs::read_to_string(damaged).unwrap(), cut);
         assert!(!store.has_spooled());
     }
 }

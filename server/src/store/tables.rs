@@ -122,8 +122,8 @@ async fn stretch_with(
     }
     let query = sqlx::query_as(
         "SELECT demerit, run_id, through - length FROM (
-             SELECT *, sum(length) OVER (ORDER BY demerit, run_id) AS through FROM stretches
-             WHERE board = $1 AND days = $2 AND first_day = $3) summed
+             SELECT demerit, run_id, length, sum(length) OVER (ORDER BY demerit, run_id) AS through
+             FROM stretches WHERE board = $1 AND days = $2 AND first_day = $3) summed
          WHERE $4 BETWEEN through - length AND through - 1 LIMIT 1",
     );
     let query = query.bind(board).bind(span.days).bind(span.first_day).bind(i64::from(offset));
@@ -169,7 +169,7 @@ async fn rows_better_than(
                        AND (demerit, run_id) >= (own.demerit, own.run_id)
                      ORDER BY demerit, run_id LIMIT 2048) stretch
                  WHERE (demerit, run_id) < ($4, $5))
-         FROM (SELECT * FROM begun ORDER BY demerit DESC, run_id DESC LIMIT 1) own",
+         FROM (SELECT demerit, run_id, length FROM begun ORDER BY demerit DESC, run_id DESC LIMIT 1) own",
     );
     let query = query.bind(board).bind(span.days).bind(span.first_day);
     let query = query.bind(place.demerit).bind(place.run_id);
@@ -203,7 +203,7 @@ pub(super) async fn enter_all(db: &mut AnyConnection, nickname: i64) -> Result<(
     let query = sqlx::query(
         "INSERT INTO bests (board, days, first_day, nickname_id, demerit, run_id)
          SELECT board, days, first_day, $1, -merit, id FROM (
-             SELECT *, row_number() OVER (
+             SELECT id, board, merit, days, first_day, row_number() OVER (
                  PARTITION BY board, days, first_day ORDER BY merit DESC, id) AS place
              FROM (SELECT r.id, board, merit, days, CASE days WHEN 0 THEN 0
                           ELSE finished / 86400 - (finished / 86400 + 3) % days END AS first_day

@@ -16,6 +16,7 @@ use crate::knockout::{self, Entrant, Knockout};
 /// The most tournaments that are at their check-in or under way.
 pub(crate) const OPEN_TOURNAMENTS: u32 = 10;
 const IS_OPEN: &str = "progress IN ('check_in', 'running')";
+const COLUMNS: &str = "id, title, best_of, wait_seconds, opened, progress, results";
 /// Each stage, and its name in the database.
 const PROGRESS: [(Progress, &str); 4] = [
     (Progress::CheckIn, "check_in"),
@@ -62,7 +63,7 @@ async fn load(db: &mut AnyConnection, query: Query) -> Result<Vec<Knockout>> {
     let mut knockouts = query.try_map(|row| knockout(&row)).fetch_all(&mut *db).await?;
     for knockout in &mut knockouts {
         let query = sqlx::query(
-            "SELECT e.*, name, key, r.rating AS today FROM entrants e
+            "SELECT e.nickname_id, e.bot, e.rating, name, key, r.rating AS today FROM entrants e
              LEFT JOIN nicknames n ON n.id = e.nickname_id AND NOT n.banned
              LEFT JOIN players p ON p.id = n.player_id
              LEFT JOIN ratings r ON r.nickname_id = n.id AND r.bot = e.bot
@@ -71,26 +72,29 @@ async fn load(db: &mut AnyConnection, query: Query) -> Result<Vec<Knockout>> {
         let progress = knockout.progress;
         let entrants = query.bind(knockout.id.0).try_map(|row| entrant(&row, progress));
         knockout.entrants = entrants.fetch_all(&mut *db).await?;
+        knockout.keep_one_place_each();
     }
     Ok(knockouts)
 }
 
 async fn load_open(db: &mut AnyConnection) -> Result<Vec<Knockout>> {
-    load(db, built(&["SELECT * FROM tournaments WHERE ", IS_OPEN, " ORDER BY id DESC"])).await
+    load(db, built(&["SELECT ", COLUMNS, " FROM tournaments WHERE ", IS_OPEN, " ORDER BY id DESC"]))
+        .await
 }
 
 async fn load_one(
     db: &mut AnyConnection,
-    statement: &'static str,
+    statement: &[&str],
     id: TournamentId,
 ) -> Result<Knockout> {
-    let found = load(db, sqlx::query(statement).bind(id.0)).await?.pop();
+    let found = load(db, built(statement).bind(id.0)).await?.pop();
     found.ok_or_else(|| not_found(format!("This server has no tournament {}.", id.0)))
 }
 
 /// Reads a tournament by writing it, so that another writer waits until this one is done.
 async fn take(db: &mut AnyConnection, id: TournamentId) -> Result<Knockout> {
-    load_one(db, "UPDATE tournaments SET opened = opened WHERE id = $1 RETURNING *", id).await
+    load_one(db, &["UPDATE tournaments SET opened = opened WHERE id = $1 RETURNING ", COLUMNS], id)
+        .await
 }
 
 async fn put_back(db: &mut AnyConnection, knockout: &Knockout) -> Result<()> {
@@ -107,20 +111,28 @@ async fn put_back(db: &mut AnyConnection, knockout: &Knockout) -> Result<()> {
     Ok(())
 }
 
-/// Takes what a room reports of its match, and tells whether that tournament exists.
-pub(super) async fn record(db: &mut AnyConnection, id: FixtureId, score: Score) -> Result<bool> {
+/// Takes what a room reports of its match, and tells whether that has changed anything.
+pub(super) async fn record(
+    db: &mut AnyConnection,
+    id: FixtureId,
+    score: Score,
+    at: Timestamp,
+) -> Result<bool> {
     let mut knockout = match take(db, id.tournament).await {
         // A spool file can outlast a restore of the database.
         Err(super::StoreError::Refused(_)) => return Ok(false),
         other => other?,
     };
-    knockout.record(id, score);
+    if !knockout.record(id, score, at) {
+        return Ok(false);
+    }
     put_back(db, &knockout).await.map(|()| true)
 }
 
 impl Reader {
     pub(crate) async fn tournament(&self, id: TournamentId) -> Result<Knockout> {
-        load_one(&mut *self.snapshot().await?, "SELECT * FROM tournaments WHERE id = $1", id).await
+        let select = ["SELECT ", COLUMNS, " FROM tournaments WHERE id = $1"];
+        load_one(&mut *self.snapshot().await?, &select, id).await
     }
 
     /// The open ones, newest first.
@@ -131,7 +143,7 @@ impl Reader {
     /// A page of all of them: the open ones first, and the newest first.
     pub(crate) async fn tournaments(&self, offset: u32, limit: u32) -> Result<Page<Knockout>> {
         let order = " DESC, id DESC LIMIT $1 OFFSET $2";
-        let query = built(&["SELECT * FROM tournaments ORDER BY ", IS_OPEN, order]);
+        let query = built(&["SELECT ", COLUMNS, " FROM tournaments ORDER BY ", IS_OPEN, order]);
         let limit = limit.clamp(1, TABLE_ROWS);
         let query = query.bind(i64::from(limit) + 1).bind(i64::from(offset));
         Ok(Page::of(load(&mut *self.snapshot().await?, query).await?, limit))

@@ -7,13 +7,13 @@ use arcade_rooms::{Change, Match, Receipt, Write};
 use sqlx::AnyConnection;
 
 use super::{
-    Membership, Result, Writer, achievements, checkpoints, matches, nodes, players, runs, saves,
-    tournaments,
+    Erasures, Membership, Result, Writer, achievements, checkpoints, matches, nodes, players, runs,
+    saves, tournaments,
 };
 
 impl Writer {
-    /// Commits `writes` as one transaction, with a receipt for each. Replays
-    /// beyond the newest `replay_bytes` may go.
+    /// Commits `writes` with a receipt for each, followed by any of [`Receipt::Superseded`]. They share a
+    /// transaction unless one is rejected. Replays beyond the newest `replay_bytes` may go.
     pub(crate) async fn commit(
         &self,
         writes: &[(Timestamp, Arc<Write>)],
@@ -29,19 +29,43 @@ impl Writer {
         writes: &[(Timestamp, Arc<Write>)],
         replay_bytes: u64,
     ) -> Result<Vec<Receipt>> {
-        if writes.is_empty() {
-            return Ok(Vec::new());
+        let (mut receipts, mut superseded, mut parts) = (Vec::new(), Vec::new(), vec![writes]);
+        // Halving finds the rejected write. The order stays, so a result comes before its checkpoint.
+        while let Some(part) = parts.pop().filter(|part| !part.is_empty()) {
+            match self.commit_together(node, part, replay_bytes).await {
+                Ok(mut got) => {
+                    superseded.extend(got.split_off(part.len()));
+                    receipts.extend(got);
+                }
+                Err(error) if !self.backend.rejects(&error) => return Err(error),
+                Err(error) if part.len() == 1 => {
+                    tracing::error!(%error, "the database rejects a write");
+                    receipts.push(Receipt::Rejected);
+                }
+                Err(_) => {
+                    let (first, second) = part.split_at(part.len() / 2);
+                    parts.extend([second, first]);
+                }
+            }
         }
+        Ok([receipts, superseded].concat())
+    }
+
+    async fn commit_together(
+        &self,
+        node: Option<i64>,
+        writes: &[(Timestamp, Arc<Write>)],
+        replay_bytes: u64,
+    ) -> Result<Vec<Receipt>> {
         let (mut tx, mut receipts) = (self.begin().await?, Vec::new());
         if let Some(id) = node {
             nodes::fence(&mut tx, id).await?;
         }
+        let owners = writes.iter().flat_map(|(_, write)| write.owners());
+        let writes = &Erasures::of(&mut tx, owners.collect()).await?.apply_to(writes);
         let played: Vec<_> =
             writes.iter().filter_map(|(at, write)| Some((*at, match_of(write)?))).collect();
-        let entrants =
-            played.iter().flat_map(|(_, played)| &played.entrants).flat_map(|it| &it.owner);
-        let owners: Vec<_> =
-            writes.iter().flat_map(|(_, write)| &write.owner).chain(entrants).collect();
+        let owners: Vec<_> = writes.iter().flat_map(|(_, write)| write.owners()).collect();
         let enrolled = players::enrol_all(&mut tx, &owners).await?;
         let mut of_matches = matches::add_all(&mut tx, &played, &enrolled).await?.into_iter();
         for (at, write) in writes {
@@ -60,8 +84,9 @@ impl Writer {
             Change::Checkpoint(kept) => Some((*at, kept)),
             _ => None,
         });
-        checkpoints::put(&mut tx, &kept.collect::<Vec<_>>(), node, self.folder.process.keeper())
-            .await?;
+        let kept: Vec<_> = kept.collect();
+        checkpoints::put(&mut tx, &kept, node, self.folder.process.keeper()).await?;
+        receipts.extend(checkpoints::superseded(&mut tx, &kept).await?);
         if writes.iter().any(|(_, write)| matches!(write.change, Change::Run(_))) {
             runs::prune_replays(&mut tx, replay_bytes).await?;
         }
@@ -83,24 +108,19 @@ async fn apply(
     player: Option<i64>,
     at: Timestamp,
 ) -> Result<Receipt> {
-    let is_back = matches!(change, Change::Game(game) if saves::undo_load(db, game).await?);
-    if let Some(token) = change.token() {
-        saves::delete_cut_off_copy(db, token).await?;
-    }
     let is_new = match (change, player) {
-        (&Change::Fixture { id, score }, _) => tournaments::record(db, id, score).await?,
-        (Change::Run(run), Some(player)) => runs::add(db, player, run, at).await?,
-        (Change::Game(game), Some(player)) => is_back || saves::add(db, player, game, at).await?,
+        (&Change::Fixture { id, score }, _) => tournaments::record(db, id, score, at).await?,
+        (Change::Run(run), Some(player)) => {
+            saves::delete_copies(db, run.token, u32::MAX).await?;
+            runs::add(db, player, run, at).await?
+        }
+        (Change::Game(game), Some(player)) => saves::add(db, player, game, at).await?,
+        (&Change::Discard { token }, _) => {
+            saves::delete_cut_off_copy(db, token).await.map(|()| false)?
+        }
         (Change::Achievement { id }, Some(player)) => achievements::add(db, player, id, at).await?,
         // A batch's matches share their statements, and so do its checkpoints.
-        (
-            Change::Discard { .. }
-            | Change::Match(_)
-            | Change::Checkpoint(_)
-            | Change::Closed { .. },
-            _,
-        )
-        | (_, None) => false,
+        (Change::Match(_) | Change::Checkpoint(_) | Change::Closed { .. }, _) | (_, None) => false,
     };
     Ok(if is_new { Receipt::Added } else { Receipt::Nothing })
 }

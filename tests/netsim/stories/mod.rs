@@ -34,7 +34,7 @@ fn everyone_agrees_over_thousands_of_matches() {
     tell(LONG_SEEDS);
 }
 
-fn setting(name: &str) -> Option<u64> {
+pub(crate) fn setting(name: &str) -> Option<u64> {
     let text = std::env::var(name).ok()?;
     Some(text.parse().unwrap_or_else(|_| panic!("{name} must be a number, not {text:?}")))
 }

@@ -80,7 +80,7 @@ impl Server {
             self.simulated.attend();
         }
         self.simulated.advance();
-        self.simulated.store_work().into_iter().for_each(|piece| self.simulated.work(piece));
+        self.simulated.store_work().into_iter().for_each(|piece| _ = self.simulated.work(piece));
         for (id, frame) in self.simulated.take_sent() {
             let line = &mut self.lines[id.0 as usize];
             let event = match frame {

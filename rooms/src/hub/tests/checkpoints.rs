@@ -84,3 +84,25 @@ fn a_failed_batch_does_not_pile_up_and_a_room_that_panics_is_not_kept() {
     bench.hub.in_room_of::<()>(id, |_, _| panic!("on purpose"));
     assert!(matches!(changes(&mut bench)[..], [Change::Closed { .. }]));
 }
+
+#[test]
+fn a_hub_that_has_lost_its_rooms_hands_on_only_the_results_that_were_seen() {
+    // After how long the server runs again, after how much more a player is heard, and whether it counts.
+    for (stall, silence, is_seen) in [(1, 1, true), (1, 4, false), (9, 0, false)] {
+        let mut bench = keeping();
+        let duel = Entry::Quick(Setup::Snake(snake::Setup::standard(snake::Mode::Dual)));
+        let ids = [1, 2].map(|address| bench.enter(address, duel.clone()).0);
+        while bench.hub.unstored() == 0 {
+            bench.hub.set_time(bench.hub.cx.now + Duration::from_secs(stall));
+            ids.iter().for_each(|&id| bench.hub.probe(id, 0));
+            bench.pass(0);
+        }
+        bench.pass(silence);
+        bench.hub.probe(ids[0], 0);
+
+        let mut next = keeping();
+        next.hub.inherit_unstored(&bench.hub);
+        let matches = changes(&mut next).into_iter().filter(|it| matches!(it, Change::Match(_)));
+        assert_eq!(matches.count(), usize::from(is_seen), "{stall} s and {silence} s");
+    }
+}

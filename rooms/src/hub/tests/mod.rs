@@ -25,7 +25,8 @@ impl Bench {
     fn enter(&mut self, address: u8, entry: Entry) -> (ConnectionId, Response) {
         self.clients += 1;
         let (id, peer) = (ConnectionId(self.clients), IpAddr::from([192, 0, 2, address]).into());
-        let owner = Some(Owner { key: PlayerKey([address; 32]), dialled: String::new() });
+        let owner =
+            Some(Owner { key: PlayerKey([address; 32]), dialled: String::new(), last_erasure: 0 });
         let account = Account { owner, ..Account::default() }.into();
         let (has_rules, speaks_v2, missing_rules) = (true, true, [].into());
         self.hub.connect(Client { id, peer, has_rules, speaks_v2, missing_rules, account });

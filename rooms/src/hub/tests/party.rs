@@ -49,7 +49,7 @@ impl Party {
     }
 
     fn call(&mut self, who: usize, call: LobbyCall) -> Result<Vec<SeatId>, String> {
-        match self.bench.hub.lobby(self.ids[who], call) {
+        match self.bench.hub.lobby(self.ids[who], call, None) {
             Ok(Response::Seats(seats)) => Ok(seats),
             Ok(other) => panic!("{other:?}"),
             Err(why) => Err(why.to_string()),
@@ -279,4 +279,19 @@ fn a_party_whose_people_never_come_back_closes() {
     party.ids.clear();
     party.play(610);
     assert_eq!(party.bench.hub.room_count(), 0);
+}
+
+#[test]
+fn a_party_whose_last_player_goes_during_a_stall_closes_with_no_result() {
+    let mut party = Party::open(Entry::Host(setup(5)), 1);
+    party.call(0, LobbyCall::AddComputer).unwrap();
+    party.call(0, LobbyCall::StartAll).unwrap();
+    let (spectator, _) = party.bench.enter(9, Entry::Watch(party.code));
+    party.bench.hub.disconnect(party.ids[0]);
+
+    party.bench.pass(601);
+
+    let closed = ServerMessage::Refused(Refusal::RoomClosed("The players have left.".into()));
+    assert_eq!(party.bench.sent().pop(), Some((vec![spectator], closed)));
+    assert_eq!(party.bench.hub.unstored(), 0);
 }

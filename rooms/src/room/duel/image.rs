@@ -6,6 +6,7 @@ use arcade_protocol::v2::MatchResult;
 use serde::{Deserialize, Serialize};
 
 use super::{Duel, ERRAND, Holds, RESULT_KEPT, State};
+use crate::context::Context;
 use crate::room::fixture::{DueFixture, Fixture};
 use crate::room::member::Presence;
 use crate::room::series::Series;
@@ -20,12 +21,14 @@ pub(in crate::room) struct DuelImage {
     seeker: Option<Seeker>,
     terms: Terms,
     is_asking: bool,
-    fixture: Option<DueFixture>,
+    pub(in crate::room) fixture: Option<DueFixture>,
     /// Why a tournament's room ends.
     ending: Option<String>,
     is_waiting: bool,
     result: Option<Box<MatchResult>>,
     pauses_left: [u8; 2],
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    was_listed: bool,
 }
 
 impl Duel {
@@ -39,13 +42,24 @@ impl Duel {
             is_waiting: self.is_waiting(),
             result: if let State::Over(result) = &self.state { Some(result.clone()) } else { None },
             pauses_left: self.holds.map(|holds| holds.pauses_left),
+            was_listed: self.was_listed,
         }
     }
 
-    pub(in crate::room) fn restore(image: DuelImage, series: &mut Series, now: Duration) -> Self {
+    pub(in crate::room) fn restore(
+        image: DuelImage,
+        series: &mut Series,
+        cx: &mut Context,
+    ) -> Self {
+        let now = cx.now;
+        // Its round may have been played since, and whoever plays now must not take that one's token.
+        if image.is_waiting {
+            series.next_round(series.setup().clone(), cx.entropy.draw());
+        }
         let fixture = |due| Box::new(Fixture { ending: image.ending, ..Fixture::new(due, now) });
         let mut duel = Self {
             seeker: image.seeker.map(Box::new),
+            was_listed: image.was_listed || image.terms.ladder.is_some(),
             terms: image.terms,
             fixture: image.fixture.map(fixture),
             state: match image.result {
@@ -53,8 +67,11 @@ impl Duel {
                 None if image.is_waiting => State::Waiting,
                 None => State::Paused,
             },
-            holds: image.pauses_left.map(|pauses_left| Holds { pauses_left, ..Holds::NEW }),
-            is_deserted: true,
+            holds: image.pauses_left.map(|pauses_left| Holds {
+                pauses_left,
+                is_missing: true,
+                ..Holds::NEW
+            }),
         };
         duel.terms.asks_until = image.is_asking.then_some(now + RETURN);
         let back_by = now + if duel.awaits_friends() { ERRAND } else { RETURN };

@@ -15,9 +15,10 @@ use super::fixture::{DueFixture, Fixture};
 use super::member::{Member, PAUSES_PER_ROUND, Presence};
 use super::series::Series;
 use super::wager::Terms;
+use crate::client::Relabel;
 use crate::context::Context;
 use crate::seeker::Seeker;
-use crate::{Client, Output};
+use crate::{Account, Client, Output};
 
 /// How long a pause lasts, and how long a dropped player has to come back.
 const PAUSE: Duration = Duration::from_secs(30);
@@ -46,11 +47,18 @@ struct Holds {
     /// gone on, it can be taken up again: a page that is still hidden asks to.
     cut_short: Option<(Tick, Duration)>,
     wants_restart: bool,
+    /// Whether its player has yet to return to a room that was brought back.
+    is_missing: bool,
 }
 
 impl Holds {
-    const NEW: Self =
-        Self { pauses_left: PAUSES_PER_ROUND, until: None, cut_short: None, wants_restart: false };
+    const NEW: Self = Self {
+        pauses_left: PAUSES_PER_ROUND,
+        until: None,
+        cut_short: None,
+        wants_restart: false,
+        is_missing: false,
+    };
 
     /// Holds the match up, if it does not already and a pause is left.
     fn spend_pause(&mut self, now: Duration) {
@@ -73,8 +81,8 @@ pub(super) struct Duel {
     state: State,
     /// By seat.
     holds: [Holds; 2],
-    /// Whether nobody has come since it was brought back.
-    is_deserted: bool,
+    /// Whether any of its rounds has been in the list of live matches, with the room's code.
+    pub(super) was_listed: bool,
 }
 
 impl Duel {
@@ -86,7 +94,7 @@ impl Duel {
             fixture: None,
             state: State::Waiting,
             holds: [Holds::NEW; 2],
-            is_deserted: false,
+            was_listed: false,
         }
     }
 
@@ -97,6 +105,40 @@ impl Duel {
         let mut duel = Self { fixture: Some(Fixture::new(due, cx.now).into()), ..Self::new(None) };
         duel.reserve_seats(series);
         duel
+    }
+
+    pub(super) fn follow_bracket(
+        &mut self,
+        series: &mut Series,
+        due: &DueFixture,
+        cx: &mut Context,
+    ) {
+        let is_under_way = self.is_under_way();
+        let Some(fixture) = self.fixture.as_mut().filter(|it| it.ending.is_none()) else { return };
+        fixture.follow(series, due, is_under_way);
+        if !is_under_way && !fixture.can_both_come() {
+            fixture.give_up(series, cx);
+        }
+    }
+
+    /// Changes what it holds of its players beside their members, and tells whether there was any.
+    pub(super) fn relabel(&mut self, series: &Series, relabel: Relabel) -> bool {
+        let mut has_changed = false;
+        for account in self.fixture.iter_mut().flat_map(|fixture| &mut fixture.due.players) {
+            if let Some(new) = relabel(account) {
+                (*account, has_changed) = (new.into(), true);
+            }
+        }
+        if series.members.iter().filter_map(|it| relabel(&it.account)).any(|it| it.is_erased) {
+            self.seeker.iter_mut().for_each(|seeker| seeker.key = None);
+            let ending = self.fixture.iter_mut().flat_map(|fixture| &mut fixture.ending);
+            ending.for_each(|why| *why = "The match is over.".into());
+        }
+        has_changed
+    }
+
+    pub(super) fn name_replay(series: &mut Series) {
+        series.recording.set_names(series.members.iter().map(|it| it.account.label()).collect());
     }
 
     /// Between a tournament's duels, keeps the seat of whoever is not here until the deadline.
@@ -183,7 +225,7 @@ impl Duel {
         let others = members.iter().filter(|other| !other.has_left());
         member.yield_name(others.filter_map(|other| other.account.name.as_deref()), cx);
         members.splice(index..members.len().min(index + 1), [member]);
-        self.is_deserted = false;
+        self.holds[index].is_missing = false;
         if !self.is_public() {
             self.terms.greet(series, index, client.speaks_v2, cx.now);
         }
@@ -192,12 +234,12 @@ impl Duel {
 
     /// Starts the round that `series` holds.
     fn begin(&mut self, series: &mut Series, now: Duration) {
-        series.recording.set_names(series.members.iter().map(|m| m.player().label()).collect());
         for (member, holds) in series.members.iter_mut().zip(&mut self.holds) {
             *holds = Holds::NEW;
             member.hear(now);
         }
         self.terms.begin(series);
+        self.was_listed |= self.is_listed();
         self.state = State::Playing(Clock::start(series, now));
     }
 
@@ -207,12 +249,13 @@ impl Duel {
         self.reserve_seats(series);
         let is_whole = series.members.iter().filter(|member| !member.has_left()).count() == 2;
         let is_held = self.holds.iter().any(|holds| holds.until.is_some());
+        let is_decided = self.fixture.as_ref().is_some_and(|fixture| fixture.ending.is_some());
         match (&self.state, is_held || self.terms.asks_until.is_some()) {
             (State::Playing(_), true) => {
                 self.state = State::Paused;
                 series.next_epoch();
             }
-            (State::Waiting, false) if is_whole => self.begin(series, now),
+            (State::Waiting, false) if is_whole && !is_decided => self.begin(series, now),
             (State::Paused, false) => self.state = State::Playing(Clock::start(series, now)),
             _ => {}
         }
@@ -298,7 +341,7 @@ impl Duel {
     pub(super) fn reconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
         let holds = &mut self.holds[index];
         holds.cut_short = holds.until.take().map(|until| (series.tick(), until));
-        self.is_deserted = false;
+        holds.is_missing = false;
         self.follow_holds(series, now);
     }
 
@@ -307,11 +350,21 @@ impl Duel {
         series.members[index].presence = Presence::Left;
         self.holds[index].release();
         self.terms.asks_until = None;
-        if self.is_under_way() {
+        if self.is_under_way() && self.holds.iter().any(|holds| holds.is_missing) {
+            return self.abandon(series, cx);
+        } else if self.is_under_way() {
             series.recording.forfeit(series.members[index].seats[0]);
             self.finish_if_ended(series, cx);
         }
         self.follow_holds(series, cx.now);
+    }
+
+    /// Ends a room that was brought back, with no result. It was the server that went away, and
+    /// whoever has not returned may have seen the match end.
+    fn abandon(&mut self, series: &mut Series, cx: &mut Context) {
+        let why = "The server was interrupted, and your opponent is gone. Nobody loses by that.";
+        series.dismiss(why, cx);
+        self.fixture = None;
     }
 
     /// An absent player's time is up.
@@ -332,9 +385,11 @@ impl Duel {
         if let Some(result) = series.conclude() {
             // Whoever leaves in the countdown has not played.
             self.terms.ladder.take_if(|_| series.tick().0 == 0);
-            let played_by = |seat: SeatId| Some(&*series.members.get(seat.index())?.account);
+            Self::name_replay(series);
+            let players = series.members.iter().map(|member| Account::clone(&member.account));
+            let players = SeatId::all().zip(players).collect();
             self.terms.stored =
-                series.store_match(&result, played_by, self.is_listed(), self.terms.ladder, cx);
+                series.store_match(&result, players, self.is_listed(), self.terms.ladder, cx);
             self.fixture.iter_mut().for_each(|fixture| fixture.count(series, &result, cx));
             self.state = State::Over(Box::new(result));
             self.holds.iter_mut().for_each(Holds::release);
@@ -360,11 +415,11 @@ impl Duel {
     /// Ends absences and pauses, drops silent players, and plays the steps that are due.
     pub(super) fn advance(&mut self, series: &mut Series, cx: &mut Context) {
         let now = cx.now;
-        // It was the server that stayed away too long, so neither of them has lost.
-        if self.is_deserted && series.members.iter().any(|member| member.is_overdue(now)) {
-            series.members.iter_mut().for_each(|member| member.presence = Presence::Left);
-            self.fixture = None;
-            return;
+        let is_missing = self.holds.map(|holds| holds.is_missing);
+        if (is_missing == [true; 2] || (self.is_under_way() && is_missing.contains(&true)))
+            && series.members.iter().any(|member| member.is_overdue(now))
+        {
+            return self.abandon(series, cx);
         }
         if self.next_duel().is_some_and(|at| at <= now) {
             series.next_round(series.setup().clone(), cx.entropy.draw());

@@ -52,7 +52,10 @@ impl Party {
             true => State::Playing(Clock::start_in(2 * SEAT_KEPT, series, cx.now)),
             false => State::Lobby(image.result),
         };
-        let seats = Seating::restore(*image.seats, series, cx);
+        let mut seats = Seating::restore(*image.seats, series, cx);
+        for &seat in series.members.iter().flat_map(|member| &member.seats) {
+            seats[seat].is_missing |= image.is_playing && seats[seat].is_ready;
+        }
         let absent_host = image.host.map(|token| (token, cx.now + HOST_KEPT));
         let party = Self {
             is_public,

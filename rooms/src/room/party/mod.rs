@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use arcade_games::{SeatId, Setup};
 use arcade_protocol::v2::{Lobby, LobbyCall, MatchResult, Response, SEATS_PER_CLIENT, Stage};
-use arcade_protocol::{Command, Player, PlayerKey, Refusal, Token};
+use arcade_protocol::{Command, Player, PlayerKey, Refusal, ServerMessage, Token};
 
 pub(super) use self::image::PartyImage;
 use self::seat::{Occupant, Seat};
@@ -20,6 +20,7 @@ use super::clock::Clock;
 use super::member::{Member, Presence};
 use super::series::Series;
 use super::{Reply, invalid};
+use crate::client::Relabel;
 use crate::context::Context;
 use crate::{Client, Output};
 
@@ -128,11 +129,26 @@ impl Party {
         let Some(seat) = former.or(self.seats.free(series)) else { return };
         let mut member = Member::new(client, Vec::new(), cx.entropy.token(), cx.now);
         member.yield_name(self.seats.names(Some(seat)), cx);
-        let name = member.account.name.clone();
+        let (name, nickname_id) = (member.account.name.clone(), member.account.nickname_id);
         series.members.push(member);
         let is_ready = client.account.bot || self.is_public || self.clock().is_some();
         self.give(series, series.members.len() - 1, seat, name, is_ready);
+        self.seats[seat].nickname_id = nickname_id;
         self.follow_lobby(series, cx.now);
+    }
+
+    pub(super) fn reconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
+        series.members[index].seats.iter().for_each(|&seat| self.seats[seat].is_missing = false);
+        self.follow_lobby(series, now);
+    }
+
+    /// Tells whether any seat has changed.
+    pub(super) fn relabel(&mut self, relabel: Relabel) -> bool {
+        self.seats.iter_mut().fold(false, |has_changed, seat| seat.relabel(relabel) | has_changed)
+    }
+
+    pub(super) fn name_replay(&self, series: &mut Series) {
+        series.recording.set_names(SeatId::all().map(|it| self.seats[it].label(it)).collect());
     }
 
     fn give(
@@ -159,7 +175,7 @@ impl Party {
 
     /// A public party counts down while somebody in its lobby is ready, and a match that was brought
     /// back does as its players return.
-    pub(super) fn follow_lobby(&mut self, series: &mut Series, now: Duration) {
+    fn follow_lobby(&mut self, series: &mut Series, now: Duration) {
         series.mark_changed();
         let present = series.members.iter().filter_map(Member::connection).count();
         if let (State::Playing(clock), 1..) = (&mut self.state, present) {
@@ -179,6 +195,7 @@ impl Party {
         series: &mut Series,
         index: usize,
         call: LobbyCall,
+        nickname_id: Option<i64>,
         cx: &mut Context,
     ) -> Result<Response, Refusal> {
         let (member, is_playing) = (&series.members[index], self.clock().is_some());
@@ -213,7 +230,8 @@ impl Party {
                 if seat == own[0] {
                     Arc::make_mut(&mut series.members[index].account).name = Some(nickname.clone());
                 }
-                self.seats[seat].name = Some(nickname);
+                (self.seats[seat].name, self.seats[seat].nickname_id) =
+                    (Some(nickname), nickname_id);
             }
             LobbyCall::Move { to, .. }
                 if series.member_at(to).is_some_and(|other| other != index) =>
@@ -295,6 +313,13 @@ impl Party {
         self.state = State::Playing(Clock::start(series, cx.now));
     }
 
+    /// Ends the match with no result.
+    fn call_off(&mut self, series: &mut Series, cx: &mut Context) {
+        let secret = series.draw_secret(cx);
+        series.next_round(self.setup.clone(), secret);
+        self.finish(series, None, cx.now);
+    }
+
     /// Brings everybody back to the lobby, where they must say again that they are ready.
     fn finish(&mut self, series: &mut Series, result: Option<MatchResult>, now: Duration) {
         self.state = State::Lobby(result.map(Box::new));
@@ -325,11 +350,7 @@ impl Party {
     ) -> Reply {
         match command {
             Command::Restart if self.host(series) != Some(index) => return only_the_host(),
-            Command::Restart if self.clock().is_some() => {
-                let secret = series.draw_secret(cx);
-                series.next_round(self.setup.clone(), secret);
-                self.finish(series, None, cx.now);
-            }
+            Command::Restart if self.clock().is_some() => self.call_off(series, cx),
             Command::Pace(_) => return super::cannot_change_pace(),
             Command::Save => return super::cannot_save(),
             _ => {}
@@ -383,12 +404,18 @@ impl Party {
         }
         while let State::Playing(clock) = &mut self.state
             && clock.next_step(series) <= now
+            && !series.members.is_empty()
         {
             let inputs = self.seats.take_inputs(series);
             clock.step(series, inputs, cx);
-            if let Some(result) = series.conclude() {
-                let played_by = |seat| self.seats[seat].played_by.as_ref();
-                series.store_match(&result, played_by, self.is_public, None, cx);
+            if series.has_ended() && !self.seats.can_count() {
+                let why = "The others did not return after the server was interrupted, so that match has no result.";
+                cx.send(series.recipients().map(|to| to.id), || ServerMessage::Warning(why.into()));
+                self.call_off(series, cx);
+            } else if let Some(result) = series.conclude() {
+                self.name_replay(series);
+                let players = self.seats.entrants(&result.placings);
+                series.store_match(&result, players, self.is_public, None, cx);
                 self.remove_idle(series, cx);
                 self.finish(series, Some(result), now);
             }

@@ -4,6 +4,7 @@ use arcade_games::{Input, Key, SeatId};
 use arcade_protocol::Player;
 use serde::{Deserialize, Serialize};
 
+use crate::client::Relabel;
 use crate::{Account, Owner};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,13 +31,19 @@ enum Known {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Seat {
     occupant: Occupant,
-    /// This and `is_bot` outlast the occupant, for the standings of the match that they left.
+    /// The occupant's. In an empty seat it is that of `played_by`, for the standings.
     pub(super) name: Option<String>,
+    /// See [`Account::nickname_id`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) nickname_id: Option<i64>,
     is_bot: bool,
     pub(super) is_ready: bool,
     known: Known,
     /// Who last played it in this match, and so has its place.
     pub(super) played_by: Option<Account>,
+    /// Whether they have not returned since the match was brought back.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_missing: bool,
 }
 
 impl Seat {
@@ -55,6 +62,8 @@ impl Seat {
 
     pub(super) fn vacate(&mut self) {
         (self.occupant, self.is_ready) = (Occupant::Nobody, false);
+        (self.name, self.nickname_id) =
+            (self.played_by.as_ref().and_then(|it| it.name.clone()), None);
         if self.known == Known::Occupant {
             self.known = Known::Former;
         }
@@ -62,12 +71,35 @@ impl Seat {
 
     /// A new match knows nobody.
     pub(super) fn begin_match(&mut self) {
-        (self.known, self.played_by) = (Known::Nobody, None);
+        (self.known, self.played_by, self.is_missing) = (Known::Nobody, None, false);
+        if self.is_empty() {
+            self.name = None;
+        }
     }
 
     pub(super) fn enter_match(&mut self, owner: Option<Owner>) {
-        let (name, bot) = (self.name.clone(), self.is_bot);
-        self.played_by = Some(Account { owner, name, bot, ..Account::default() });
+        let (name, nickname_id, bot) = (self.name.clone(), self.nickname_id, self.is_bot);
+        self.played_by = Some(Account { owner, name, nickname_id, bot, ..Account::default() });
+        self.is_missing = false;
+    }
+
+    /// Tells whether anything has changed.
+    pub(super) fn relabel(&mut self, relabel: Relabel) -> bool {
+        let occupant = relabel(&Account { name: self.name.clone(), ..Account::default() });
+        let played_by = self.played_by.as_ref().and_then(relabel);
+        let has_changed = occupant.is_some() || played_by.is_some();
+        self.name = occupant.map_or(self.name.take(), |it| it.name);
+        self.played_by = played_by.or(self.played_by.take());
+        if self.is_empty() {
+            self.vacate();
+        }
+        has_changed
+    }
+
+    /// What the replay calls whoever played it.
+    pub(super) fn label(&self, seat: SeatId) -> String {
+        let played_by = self.played_by.clone().unwrap_or_default();
+        Account { name: Some(or_guest(played_by.name.clone(), seat)), ..played_by }.label()
     }
 
     /// The input that tells the rules who has come or gone, if anybody has.
@@ -77,15 +109,18 @@ impl Seat {
         (std::mem::replace(&mut self.known, known) != known).then_some(input)
     }
 
-    /// The nameless are told apart by their seats.
     pub(super) fn player(&self, seat: SeatId, is_connected: bool) -> Player {
-        let name = self.name.clone().unwrap_or_else(|| format!("Guest {}", seat.index() + 1));
         Player {
-            name: Some(name),
+            name: Some(or_guest(self.name.clone(), seat)),
             bot: self.is_bot,
             connected: is_connected || self.is_computer(),
             left: self.is_empty(),
             ..Player::default()
         }
     }
+}
+
+/// The nameless are told apart by their seats.
+fn or_guest(name: Option<String>, seat: SeatId) -> String {
+    name.unwrap_or_else(|| format!("Guest {}", seat.index() + 1))
 }

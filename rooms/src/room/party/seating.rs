@@ -2,10 +2,11 @@
 
 use std::ops::{Index, IndexMut};
 
-use arcade_games::{Agent, Input, SeatId, Setup};
+use arcade_games::{Agent, Input, Placings, SeatId, Setup};
 use arcade_protocol::{Player, Tick};
 
 use super::seat::{Occupant, Seat};
+use crate::Account;
 use crate::context::Context;
 use crate::room::series::Series;
 
@@ -117,15 +118,26 @@ impl Seating {
         SeatId::all().map(|seat| self[seat].player(seat, is_connected(seat))).collect()
     }
 
+    /// False for a match that was brought back, if some of its people did not return and fewer than
+    /// two did.
+    pub(super) fn can_count(&self) -> bool {
+        let has_played = |seat: &Seat| seat.played_by.is_some() && !seat.is_computer();
+        self.all(|seat| seat.is_missing).next().is_none()
+            || self.all(|seat| has_played(seat) && !seat.is_missing).count() >= 2
+    }
+
+    /// Whose match it was. Nobody loses by failing to return to it, so they are left out.
+    pub(super) fn entrants(&self, placings: &Placings) -> Vec<(SeatId, Account)> {
+        let seats = SeatId::all().filter(|&it| !self[it].is_missing || placings.of(it) == 1);
+        seats.filter_map(|seat| Some((seat, self[seat].played_by.clone()?))).collect()
+    }
+
     /// The room's own inputs for the next step: who has come or gone, and the computers' keys.
     pub(super) fn take_inputs(&mut self, series: &mut Series) -> Vec<Input> {
         let mut inputs: Vec<_> = SeatId::all().filter_map(|it| self[it].take_news(it)).collect();
         for arrival in inputs.iter().filter(|input| input.down) {
             let member = series.member_at(arrival.seat).map(|index| &series.members[index]);
             self[arrival.seat].enter_match(member.and_then(|it| it.account.owner.clone()));
-        }
-        if !inputs.is_empty() {
-            series.recording.set_names(self.players(series).iter().map(Player::label).collect());
         }
         let game = series.recording.game();
         for ((id, seat), mind) in SeatId::all().zip(&self.seats).zip(&mut self.minds) {

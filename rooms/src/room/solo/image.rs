@@ -13,7 +13,7 @@ use crate::{DailyTerms, Owner};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(in crate::room) struct SoloImage {
-    token: Token,
+    pub(in crate::room) token: Token,
     is_practice: bool,
     stored_for: Option<Owner>,
     is_race: bool,

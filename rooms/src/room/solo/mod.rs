@@ -97,6 +97,10 @@ impl Solo {
         series.members[0].account.key() == Some(player) && self.lineage.token == token
     }
 
+    pub(super) fn token(&self) -> Token {
+        self.lineage.token
+    }
+
     pub(super) fn is_saving(&self) -> bool {
         matches!(self.state, State::Saving { .. })
     }

@@ -1,6 +1,7 @@
 //! One suite for both databases. The tests on PostgreSQL run under Debian's `pg_virtualenv -t`, which
 //! gives them a cluster that is thrown away.
 
+mod faults;
 mod nodes;
 mod races;
 mod records;
@@ -8,7 +9,7 @@ mod records;
 use std::sync::Arc;
 
 use arcade_games::{Record, SeatId};
-use arcade_protocol::v2::{Cause, Ladder};
+use arcade_protocol::v2::{BoardId, Cause, Ladder};
 use arcade_protocol::{
     Nickname, Placing, PlayerKey, RoomCode, Secret, TableQuery, Timestamp, Token,
 };
@@ -91,12 +92,22 @@ impl Store {
     }
 
     async fn put(&self, player: Option<u8>, change: Change) -> Result<Receipt> {
-        let write = Arc::new(Write { owner: player.map(owner), change });
+        let write = Arc::new(Write::new(player.map(owner), change));
         Ok(self.write().await.commit(&[(NOW, write)], u64::MAX).await?[0])
     }
 
     async fn claim(&self, player: u8, nickname: &str) -> Result<()> {
-        self.write().await.claim(&owner(player), &name(nickname), |_| Ok(())).await
+        self.write().await.claim(&owner(player), &name(nickname), |_| Ok(())).await.map(drop)
+    }
+
+    /// Gives the day's secret, and the game's token if it is the try that counts.
+    async fn begin_try(&self, board: BoardId) -> Result<(Secret, Option<Token>)> {
+        let Change::Game(game) = game(0, true) else { unreachable!() };
+        let game = StoredGame { token: Secret::random().token(), daily: board.daily, ..game };
+        self.write()
+            .await
+            .begin_try(board, Secret::random(), Some(&owner(1)), NOW, |_| Ok(game))
+            .await
     }
 
     /// Stores the run of a new game, and names it.
@@ -117,7 +128,7 @@ fn key(player: u8) -> PlayerKey {
 }
 
 fn owner(player: u8) -> Owner {
-    Owner { key: key(player), dialled: "node.test:1".into() }
+    Owner { key: key(player), dialled: "node.test:1".into(), last_erasure: 0 }
 }
 
 fn name(text: &str) -> Nickname {
@@ -141,7 +152,7 @@ fn game(token: u8, cut_off: bool) -> Change {
         rules,
         daily: None,
         record,
-        file: vec![1],
+        file: token.0[..1].into(),
     })
 }
 
@@ -160,6 +171,7 @@ fn duel(token: u8, players: [(u8, &str); 2]) -> Change {
         place: seat.index() as u8 + 1,
         owner: Some(owner(player)),
         name: Some(name.into()),
+        nickname_id: None,
         bot: false,
     };
     Change::Match(Match {

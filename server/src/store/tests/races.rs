@@ -1,7 +1,7 @@
 //! Two servers try the same at once, and what happens once does.
 
 use arcade_protocol::Refusal;
-use arcade_protocol::v2::{BoardId, Day, PairingCode};
+use arcade_protocol::v2::{Day, PairingCode};
 use tokio::join;
 
 use super::*;
@@ -27,7 +27,7 @@ async fn two(db: &Database) -> (Store, Store) {
 async fn a_migration(db: Database) {
     let stores = futures_util::future::join_all([(); 4].map(|()| db.open())).await;
     assert!(stores.iter().all(|store| store.salt == stores[0].salt));
-    let salts = sqlx::query("SELECT * FROM salt").fetch_all(&stores[0].readers).await.unwrap();
+    let salts = sqlx::query("SELECT bytes FROM salt").fetch_all(&stores[0].readers).await.unwrap();
     assert_eq!(salts.len(), 1);
 }
 
@@ -58,7 +58,7 @@ async fn a_saves_ranked_continuation(db: Database) {
             let go_on = async |store: &Store| {
                 let fresh = Secret::random().token();
                 matches!(
-                    store.write().await.continue_game(key(player), id, fresh).await,
+                    store.write().await.continue_game(key(player), id, fresh, |_| true).await,
                     Ok((true, _))
                 )
             };
@@ -76,7 +76,8 @@ async fn a_cut_off_game_with_a_newer_checkpoint(db: Database) {
     let offered = async || b.read().await.shelf(key(1), |_| true).await.unwrap().cut_off;
     a.put(Some(1), game(7, true)).await.unwrap();
     let save = offered().await[0].id;
-    let go_on = async || b.write().await.continue_game(key(1), save, Token([9; 16])).await;
+    let go_on =
+        async || b.write().await.continue_game(key(1), save, Token([9; 16]), |_| true).await;
 
     a.put(None, checkpoint(code, false)).await.unwrap();
     a.put(Some(1), game(8, true)).await.unwrap();
@@ -92,11 +93,17 @@ async fn a_daily_try(db: Database) {
     let layout = arcade_games::courses().next().unwrap().1;
     for round in 0..ROUNDS {
         let board = BoardId { layout, daily: Some(Day::of(NOW).plus(-i32::from(round))) };
-        let begin = async |store: &Store| {
-            store.write().await.begin_try(board, Secret::random(), Some(&owner(1))).await.unwrap()
+        // The other gets no practice while the try is open.
+        let (secret, token) = match join!(a.begin_try(board), b.begin_try(board)) {
+            (Ok(begun), Err(why)) | (Err(why), Ok(begun))
+                if why.to_string().contains("is open") =>
+            {
+                begun
+            }
+            other => panic!("{other:?}"),
         };
-        let (first, second) = join!(begin(&a), begin(&b));
-        assert!(first.0.0 == second.0.0 && first.1 != second.1);
+        a.put(Some(1), Change::Discard { token: token.unwrap() }).await.unwrap();
+        assert_eq!(b.begin_try(board).await.unwrap(), (secret, None));
 
         let board = board.to_string();
         let (first, second) = join!(a.score(1, "Ada", &board, 1), b.score(1, "Ada", &board, 2));
@@ -149,7 +156,7 @@ async fn a_pairing_code(db: Database) {
     let (a, b) = two(&db).await;
     for round in 0..ROUNDS {
         let code = PairingCode::draw(&mut Secret::random());
-        a.write().await.offer_pairing(&owner(round), code, NOW).await.unwrap();
+        a.write().await.offer_pairing(&owner(round), None, code, NOW).await.unwrap();
         let pair =
             async |store: &Store, player| store.write().await.pair(&owner(player), code, NOW).await;
         let (first, second) = join!(pair(&a, 100 + round), pair(&b, 200 + round));

@@ -1,6 +1,6 @@
 //! What is stored comes back the same from both databases.
 
-use arcade_protocol::v2::{BoardId, Day, MatchId, Move, PairingCode, Plan, Progress, Score, Try};
+use arcade_protocol::v2::{Day, MatchId, Move, PairingCode, Plan, Progress, Score, Try};
 use arcade_protocol::{Period, RunId};
 
 use super::*;
@@ -73,7 +73,7 @@ async fn ranks_and_pages_of_a_long_table_stay_true_as_rows_come_move_and_go(db: 
     store
         .write()
         .await
-        .offer_pairing(&owner(1), PairingCode::draw(&mut Secret::random()), NOW)
+        .offer_pairing(&owner(1), None, PairingCode::draw(&mut Secret::random()), NOW)
         .await
         .unwrap();
     add_nicknames(&store, 5000).await;
@@ -131,10 +131,7 @@ async fn a_ladder_counts_those_who_are_listed(db: Database) {
     assert_eq!(listed, [("n103", Some(101)), ("n104", Some(102))]);
     let career = store.read().await.career("n104", None, NOW).await.unwrap();
     assert_eq!(career.standing.as_ref(), page.items.last());
-    assert_eq!(
-        store.read().await.rating(&name("n300"), Ladder::People).await.unwrap().points,
-        3000
-    );
+    assert_eq!(store.read().await.rating(300, Ladder::People).await.unwrap().points, 3000);
 }
 
 async fn a_batch_of_duels_is_rated_as_if_each_came_alone(db: Database) {
@@ -146,10 +143,7 @@ async fn a_batch_of_duels_is_rated_as_if_each_came_alone(db: Database) {
             (dice.roll(200) as u8, dice.roll(4) as usize, 1 + dice.roll(3) as usize);
         (
             NOW,
-            Arc::new(Write {
-                owner: None,
-                change: duel(token, [players[first], players[(first + other) % 4]]),
-            }),
+            Arc::new(Write::new(None, duel(token, [players[first], players[(first + other) % 4]]))),
         )
     });
     let mut outcomes = Vec::new();
@@ -211,7 +205,7 @@ async fn a_shelf_follows_its_player_to_a_paired_one(db: Database) {
     }
     let (writer, code) = (store.write().await, PairingCode::draw(&mut Secret::random()));
     writer.skip_name(key(3), Token([8; 16])).await.unwrap();
-    writer.offer_pairing(&owner(1), code, NOW).await.unwrap();
+    writer.offer_pairing(&owner(1), None, code, NOW).await.unwrap();
     assert_eq!(writer.pair(&owner(3), code, NOW).await.unwrap().as_deref(), Some("Ada"));
 
     let reader = store.read().await;
@@ -220,7 +214,7 @@ async fn a_shelf_follows_its_player_to_a_paired_one(db: Database) {
     let counts =
         [shelf.saves.len(), shelf.cut_off.len(), shelf.unnamed.len(), shelf.achievements.len()];
     assert_eq!(counts, [5, 1, 1, 1]);
-    assert_eq!(reader.saved_file(key(1), shelf.saves[0].id).await.unwrap(), (vec![1], None));
+    assert_eq!(reader.saved_file(key(1), shelf.saves[0].id).await.unwrap(), (vec![6], None));
     writer.discard_game(key(1), shelf.saves[0].id).await.unwrap();
     assert!(reader.saved_file(key(1), shelf.saves[0].id).await.is_err());
     let career = reader.career("Ada", Some(key(1)), NOW).await.unwrap();
@@ -230,17 +224,13 @@ async fn a_shelf_follows_its_player_to_a_paired_one(db: Database) {
 async fn a_daily_is_tried_once(db: Database) {
     let (store, layout) = (db.open().await, arcade_games::courses().next().unwrap().1);
     let board = BoardId { layout, daily: Some(Day::of(NOW)) };
-    let begin = async || {
-        store.write().await.begin_try(board, Secret::random(), Some(&owner(1))).await.unwrap().1
-    };
+    let begin = async || store.begin_try(board).await.unwrap().1;
     let own = async || {
         store.read().await.daily(None, Some(key(1)), NOW).await.unwrap().courses.remove(0).own
     };
-    assert!(begin().await);
-    store.write().await.return_try(board, key(1)).await.unwrap();
-    assert_eq!((own().await, begin().await, begin().await), (Try::Open, true, false));
-    let Change::Game(cut_off) = game(1, true) else { unreachable!() };
-    store.put(Some(1), Change::Game(StoredGame { daily: board.daily, ..cut_off })).await.unwrap();
+    let token = begin().await.unwrap();
+    store.write().await.return_try(board, token).await.unwrap();
+    assert_eq!((own().await, begin().await.is_some()), (Try::Open, true));
     assert!(
         store.write().await.cut_off_try(key(1), Day::of(NOW), "snake").await.unwrap().is_some()
     );
@@ -253,7 +243,8 @@ async fn an_operator_bans_renames_and_erases(db: Database) {
     let store = club(&db).await;
     let (operator, ada, later) = (store.operator(), name("Ada"), Timestamp(NOW.0 + 60));
     let range = Target::Address("192.0.2.0/24".parse().unwrap());
-    store.put(None, duel(2, [(1, "Ada"), (3, "Guest")])).await.unwrap();
+    let Change::Match(played) = duel(2, [(1, "Ada"), (3, "Guest")]) else { unreachable!() };
+    store.put(None, Change::Match(Match { ladder: None, ..played })).await.unwrap();
     for target in [Target::Player(ada.clone()), Target::Nickname(name("Guest")), range.clone()] {
         operator.ban(&target, Some("it's late"), Some(later)).await.unwrap();
     }
@@ -303,7 +294,7 @@ async fn a_tournament_is_played(db: Database) {
     store.write().await.withdraw(id, key(3)).await.unwrap();
     store.operator().rule(id, &Move::Start).await.unwrap();
     let due =
-        store.read().await.open_tournaments().await.unwrap()[0].due().into_iter().next().unwrap();
+        store.read().await.open_tournaments().await.unwrap()[0].due(0).into_iter().next().unwrap();
     assert_eq!(due.players[0].key(), Some(key(1)));
     let score = Score { wins: [1, 0], ..Score::default() };
     store.put(None, Change::Fixture { id: due.id, score }).await.unwrap();
@@ -331,7 +322,7 @@ async fn a_streak_beside_a_try_from_a_clock_that_was_ahead(db: Database) {
     for days_on in [365, -2, -1, 0, 1] {
         let daily = Some(Day::of(NOW).plus(days_on));
         let board = BoardId { layout, daily };
-        store.write().await.begin_try(board, Secret::random(), Some(&owner(1))).await.unwrap();
+        store.begin_try(board).await.unwrap();
         streaks.push(store.read().await.daily(None, Some(key(1)), NOW).await.unwrap().streak);
     }
     assert_eq!(streaks, [0, 0, 2, 3, 3]);
@@ -342,7 +333,12 @@ async fn a_load_that_is_undone_twice(db: Database) {
     let shelf = async || store.read().await.shelf(key(1), |_| true).await.unwrap();
     store.put(Some(1), game(7, false)).await.unwrap();
     let before = shelf().await;
-    store.write().await.continue_game(key(1), before.saves[0].id, Token([8; 16])).await.unwrap();
+    store
+        .write()
+        .await
+        .continue_game(key(1), before.saves[0].id, Token([8; 16]), |_| true)
+        .await
+        .unwrap();
     for _ in 0..2 {
         store.put(Some(1), game(7, true)).await.unwrap();
         assert_eq!(shelf().await, before);

@@ -1,0 +1,111 @@
+//! What a restore takes over from the database that it replaces: the results of the matches that the
+//! backup has in play. Their players have seen those end, so they must not be played again.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use arcade_games::SeatId;
+use arcade_protocol::v2::Ladder;
+use arcade_protocol::{PlayerKey, Replay, Timestamp, Token};
+use arcade_rooms::{Batch, Change, Entrant, FixtureId, Match, Owner, RoomImage, Run, Write};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Connection, Row};
+
+use super::sql::{flag, unsigned};
+use super::{Result, checkpoints, matches, open, record};
+use crate::knockout::MatchRecord;
+
+type Dated = (Timestamp, Write);
+
+/// The writes that give the matches in play in `backup` the results that they have in `replaced`.
+pub(super) async fn results(backup: &Path, replaced: &Path) -> Result<Batch> {
+    sqlx::any::install_default_drivers();
+    let mut db = AnyConnection::connect(&open::url(backup, "ro")).await?;
+    let rooms = checkpoints::all(&mut db).await;
+    db.close().await?;
+    let (rooms, mut found) = (rooms?, Vec::new());
+    if rooms.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut db = AnyConnection::connect(&open::url(replaced, "ro")).await?;
+    for room in rooms {
+        let (Ok(image), Ok(replay)) =
+            (RoomImage::parse(&room.image), Replay::from_pieces(&room.pieces))
+        else {
+            continue;
+        };
+        let token = image.token(&replay);
+        found.extend(run(&mut db, token).await?);
+        found.extend(played(&mut db, token, !replay.spec().has_lobby).await?);
+        if let Some(id) = image.fixture() {
+            found.extend(score(&mut db, id).await?);
+        }
+    }
+    db.close().await?;
+    Ok(found.into_iter().map(|(at, write)| (at, Arc::new(write))).collect())
+}
+
+/// Whoever is in the newer database has come after all its erasures.
+fn owner(row: &AnyRow) -> sqlx::Result<Option<Owner>> {
+    let key = row.try_get::<Option<&[u8]>, _>("key")?.and_then(|key| key.try_into().ok());
+    let dialled = row.try_get::<Option<String>, _>("dialled")?.unwrap_or_default();
+    Ok(key.map(|key| Owner { key: PlayerKey(key), dialled, last_erasure: i64::MAX }))
+}
+
+fn file(row: &AnyRow) -> sqlx::Result<Vec<u8>> {
+    Ok(row.try_get::<Option<_>, _>("file")?.unwrap_or_default())
+}
+
+async fn run(db: &mut AnyConnection, token: Token) -> Result<Option<Dated>> {
+    let query = sqlx::query(
+        "SELECT key, d.name AS dialled, board, merit, score, time_ms, extras, finished, file
+         FROM runs r JOIN players p ON p.id = r.player_id LEFT JOIN first_dialled d ON d.player_id = p.id
+         LEFT JOIN replays ON run_id = r.id WHERE token = $1",
+    );
+    let Some(row) = query.bind(&token.0[..]).fetch_optional(db).await? else { return Ok(None) };
+    let run = Run { token, board: row.try_get("board")?, record: record(&row)?, file: file(&row)? };
+    Ok(Some((Timestamp(row.try_get("finished")?), Write::new(owner(&row)?, Change::Run(run)))))
+}
+
+async fn played(db: &mut AnyConnection, token: Token, is_duel: bool) -> Result<Option<Dated>> {
+    let query = sqlx::query(
+        "SELECT game, m.is_public, cause, time_ms, finished, file, seat, place, bot, change, key,
+                d.name AS dialled, coalesce(guest_name, n.name) AS name, nickname_id
+         FROM matches m JOIN match_players s ON s.match_id = m.id
+         LEFT JOIN match_replays r ON r.match_id = m.id LEFT JOIN nicknames n ON n.id = nickname_id
+         LEFT JOIN players p ON p.id = s.player_id LEFT JOIN first_dialled d ON d.player_id = p.id
+         WHERE token = $1 ORDER BY seat",
+    );
+    let rows = query.bind(&token.0[..]).fetch_all(db).await?;
+    let Some(first) = rows.first() else { return Ok(None) };
+    let mut entrants = Vec::new();
+    for row in &rows {
+        let Some(seat) = SeatId::new(unsigned(row, "seat")?) else { continue };
+        let (name, nickname_id) = (row.try_get("name")?, row.try_get("nickname_id")?);
+        let (place, bot) = (unsigned(row, "place")?, flag(row, "bot")?);
+        entrants.push(Entrant { seat, place, owner: owner(row)?, name, nickname_id, bot });
+    }
+    let is_rated = first.try_get::<Option<i64>, _>("change")?.is_some();
+    let played = Match {
+        token,
+        game: first.try_get("game")?,
+        is_public: flag(first, "is_public")?,
+        is_duel,
+        ladder: is_rated.then_some(Ladder::of(flag(first, "bot")?)),
+        cause: matches::cause_in(first)?,
+        time_ms: unsigned(first, "time_ms")?,
+        entrants,
+        file: file(first)?,
+    };
+    Ok(Some((Timestamp(first.try_get("finished")?), Write::new(None, Change::Match(played)))))
+}
+
+async fn score(db: &mut AnyConnection, id: FixtureId) -> Result<Option<Dated>> {
+    let query = sqlx::query_scalar("SELECT results FROM tournaments WHERE id = $1");
+    let results: Option<String> = query.bind(id.tournament.0).fetch_optional(db).await?;
+    let results: Option<Vec<MatchRecord>> = results.and_then(|it| serde_json::from_str(&it).ok());
+    let record = results.and_then(|all| all.get(usize::from(id.number).wrapping_sub(1)).copied());
+    Ok(record.and_then(|it| {
+        Some((it.reported?, Write::new(None, Change::Fixture { id, score: it.score })))
+    }))
+}
