@@ -98,7 +98,6 @@ fn seed_order(size: u8) -> Vec<u8> {
 }
 
 impl Knockout {
-    /// Adds `entrant`, in place of any entry of the same player.
     /// Refuses a player who cannot check in.
     pub(crate) fn find_place_for(&mut self, player: Option<PlayerKey>) -> Result<(), Refusal> {
         self.check_progress(Progress::CheckIn)?;
@@ -110,6 +109,7 @@ impl Knockout {
         Ok(())
     }
 
+    /// Adds `entrant`, in place of any entry of the same player.
     pub(crate) fn check_in(&mut self, entrant: Entrant) -> Result<(), Refusal> {
         self.find_place_for(entrant.key)?;
         match self.place_of(entrant.key) {

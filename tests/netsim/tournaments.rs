@@ -7,6 +7,7 @@ use arcade_protocol::{Command, Entry, Request, RoomCode};
 use arcade_server::sim::ConnectionId;
 
 use crate::club::{Club, GUEST, refused};
+use crate::world::secs;
 
 const ID: TournamentId = TournamentId(1);
 const WAIT_SECONDS: u16 = 20;
@@ -135,6 +136,22 @@ fn a_no_show_forfeits_at_the_stated_time_and_of_two_the_better_seed_goes_on() {
     assert_eq!(club.farewell(fourth).unwrap(), "P1 did not come, so P4 goes on.");
     assert_eq!(club.bracket().fixtures[2].due(), Some([3, 1]));
     assert_eq!(club.server.stored_matches(), []);
+}
+
+#[test]
+fn nobody_is_a_no_show_while_the_bracket_cannot_be_read() {
+    for outage in [WAIT_SECONDS - 2, 3 * WAIT_SECONDS] {
+        let (mut club, [_, second]) = Club::cup();
+        club.seat(1, &[second]);
+        // Time passes, and the server hears nothing of its database.
+        (0..outage).for_each(|_| club.pass(secs(1)));
+        club.attend();
+
+        club.wait(WAIT_SECONDS - 1);
+        assert_eq!(club.score(1).winner, None);
+        club.wait(1);
+        assert_eq!(club.score(1).winner, Some((1, Decision::NoShow)));
+    }
 }
 
 #[test]

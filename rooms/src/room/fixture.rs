@@ -15,6 +15,8 @@ use crate::{Account, Change, Peer, Write};
 const BREAK: Duration = Duration::from_secs(6);
 /// The draws that are played again. Any more go to the better seed, so that a match ends.
 const DRAWS: u8 = 3;
+/// The bracket is read several times a second. After this long without, the database is down.
+const OUTAGE: Duration = Duration::from_secs(5);
 
 /// One try at one match of a tournament. An organiser's ruling makes a new one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,11 +56,23 @@ pub(super) struct Fixture {
     pub(super) break_until: Duration,
     /// Why the room ends, once the match is decided.
     pub(super) ending: Option<String>,
+    /// When the bracket was last read.
+    pub(super) followed: Duration,
 }
 
 impl Fixture {
     pub(super) fn new(due: DueFixture, now: Duration) -> Self {
-        Self { deadline: now + due.wait, due, break_until: now, ending: None }
+        Self { deadline: now + due.wait, due, break_until: now, ending: None, followed: now }
+    }
+
+    /// While the bracket cannot be read, nobody can find their match, so the wait starts anew. Tells
+    /// whether it has.
+    pub(super) fn allow_for_outage(&mut self, now: Duration) -> bool {
+        let is_out = now > self.followed + OUTAGE;
+        if is_out {
+            self.deadline = self.deadline.max(now + self.due.wait);
+        }
+        is_out
     }
 
     /// Takes who the players are now, and any duels that the store knows of and this room does not. A

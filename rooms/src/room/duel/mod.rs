@@ -1,6 +1,7 @@
 //! A room with a client on each of two seats. Either can hold the match up for a while.
 
 mod image;
+mod tournament;
 
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use arcade_protocol::{Command, Player, Tick};
 pub(super) use self::image::DuelImage;
 use super::Reply;
 use super::clock::Clock;
-use super::fixture::{DueFixture, Fixture};
+use super::fixture::Fixture;
 use super::member::{Member, PAUSES_PER_ROUND, Presence};
 use super::series::Series;
 use super::wager::Terms;
@@ -98,29 +99,6 @@ impl Duel {
         }
     }
 
-    pub(super) fn of_fixture(series: &mut Series, due: DueFixture, cx: &mut Context) -> Self {
-        let expect = |(seat, account)| Member::expected(account, vec![seat], cx.entropy.token());
-        series.members = SeatId::all().zip(due.players.clone()).map(expect).collect();
-        series.wins = due.wins.map(u32::from).into();
-        let mut duel = Self { fixture: Some(Fixture::new(due, cx.now).into()), ..Self::new(None) };
-        duel.reserve_seats(series);
-        duel
-    }
-
-    pub(super) fn follow_bracket(
-        &mut self,
-        series: &mut Series,
-        due: &DueFixture,
-        cx: &mut Context,
-    ) {
-        let is_under_way = self.is_under_way();
-        let Some(fixture) = self.fixture.as_mut().filter(|it| it.ending.is_none()) else { return };
-        fixture.follow(series, due, is_under_way);
-        if !is_under_way && !fixture.can_both_come() {
-            fixture.give_up(series, cx);
-        }
-    }
-
     /// Changes what it holds of its players beside their members, and tells whether there was any.
     pub(super) fn relabel(&mut self, series: &Series, relabel: Relabel) -> bool {
         let mut has_changed = false;
@@ -139,25 +117,6 @@ impl Duel {
 
     pub(super) fn name_replay(series: &mut Series) {
         series.recording.set_names(series.members.iter().map(|it| it.account.label()).collect());
-    }
-
-    /// Between a tournament's duels, keeps the seat of whoever is not here until the deadline.
-    fn reserve_seats(&mut self, series: &mut Series) {
-        let open = self.fixture.as_ref().filter(|it| it.ending.is_none() && !self.is_under_way());
-        let Some(until) = open.map(|fixture| fixture.deadline) else { return };
-        let is_waiting = self.is_waiting();
-        for (member, holds) in series.members.iter_mut().zip(&mut self.holds) {
-            if member.connection().is_none() {
-                (member.presence, holds.until) =
-                    (Presence::Away { until }, is_waiting.then_some(until));
-            }
-        }
-    }
-
-    /// When a tournament's next duel is set up.
-    fn next_duel(&self) -> Option<Duration> {
-        let fixture = self.fixture.as_ref().filter(|fixture| fixture.ending.is_none())?;
-        matches!(self.state, State::Over(_)).then_some(fixture.break_until)
     }
 
     pub(super) fn is_public(&self) -> bool {
@@ -421,6 +380,7 @@ impl Duel {
         {
             return self.abandon(series, cx);
         }
+        self.allow_for_outage(series, now);
         if self.next_duel().is_some_and(|at| at <= now) {
             series.next_round(series.setup().clone(), cx.entropy.draw());
             self.state = State::Waiting;
