@@ -72,7 +72,7 @@ pub enum Response {
     PairingCode(PairingCode),
     /// The key is now that of the code's player.
     Paired {
-        /// The newest nickname that they had.
+        /// The nickname that they went by when the code was made, or else their first.
         nickname: Option<String>,
     },
     /// A call to a lobby was carried out, and the client now holds these seats.

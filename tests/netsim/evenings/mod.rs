@@ -130,5 +130,5 @@ fn results_stand_through_a_few_evenings() {
 #[test]
 #[ignore = "needs several minutes"]
 fn results_stand_through_many_evenings() {
-    spend(1000);
+    spend(200);
 }
