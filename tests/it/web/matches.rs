@@ -32,19 +32,19 @@ async fn run(server: &TestServer, arguments: &[&str]) -> String {
 }
 
 /// Two clients of protocol 1, in the countdown of a quick match.
-async fn meet(server: &TestServer, nicknames: [&str; 2]) -> [Wire; 2] {
-    let seat = async |key: u8, nickname| {
+async fn meet(server: &TestServer, [first, second]: [(u8, &str); 2]) -> [Wire; 2] {
+    let seat = async |(key, nickname)| {
         let mut wire = Wire::named(&server.address(), key, Some(nickname)).await;
         wire.enter(Entry::Quick(dual())).await;
         wire
     };
-    [seat(1, nicknames[0]).await, seat(2, nicknames[1]).await]
+    [seat(first).await, seat(second).await]
 }
 
 #[tokio::test]
 async fn a_quick_match_between_clients_of_protocol_1_is_stored_and_rated_once() {
     let mut server = TestServer::start().await;
-    let [mut ada, mut other] = meet(&server, ["Ada", "=1+1"]).await;
+    let [mut ada, mut other] = meet(&server, [(1, "Ada"), (2, "=1+1")]).await;
     tokio::time::sleep(Duration::from_millis(1500)).await;
     tokio::join!(ada.sync(), other.sync());
     other.until(|it| matches!(it, ServerMessage::Step { .. }).then_some(())).await;
@@ -204,8 +204,8 @@ async fn old_matches_and_replays_go_and_their_counts_stay() {
         (config.limits.kept_matches, config.limits.recent_replay_bytes) = (2, 1);
     })
     .await;
-    for _ in 0..3 {
-        let mut wires = meet(&server, ["Ada", "Bo"]).await;
+    for opponent in [(1, "Ada"), (3, "Cy"), (4, "Di")] {
+        let mut wires = meet(&server, [opponent, (2, "Bo")]).await;
         wires[1].command(Command::Leave).await;
         wires[0].ending().await;
     }

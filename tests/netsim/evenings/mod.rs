@@ -11,7 +11,7 @@ use std::panic::catch_unwind;
 use arcade_games::Dice;
 use arcade_protocol::Request;
 use arcade_protocol::Secret;
-use arcade_protocol::v2::{Call, Move, Plan, Progress, TournamentId};
+use arcade_protocol::v2::{Bracket, Call, Move, Plan, Progress, TournamentId};
 use arcade_server::Config;
 use arcade_server::sim::Fault;
 use tempfile::TempDir;
@@ -80,9 +80,13 @@ impl Evening {
         self.look();
     }
 
+    fn cup(&mut self) -> Bracket {
+        self.club.server.operate(async |it| it.bracket(CUP).await).unwrap()
+    }
+
     fn is_quiet(&mut self) -> bool {
-        let cup = self.club.server.operate(async |it| it.bracket(CUP).await).unwrap();
-        cup.tournament.progress == Progress::Finished && self.people.iter().all(Person::is_idle)
+        self.cup().tournament.progress == Progress::Finished
+            && self.people.iter().all(Person::is_idle)
     }
 }
 
@@ -102,7 +106,9 @@ fn evening(seed: u64) -> usize {
         evening.pass_a_second();
         evening.is_quiet()
     });
-    assert!(has_ended, "the tournament or a match hangs");
+    let playing = evening.people.iter().filter(|it| !it.is_idle());
+    let playing: Vec<_> = playing.flat_map(|it| &it.seat).map(|seat| seat.state.clone()).collect();
+    assert!(has_ended, "something hangs: {playing:?} {:?}", evening.cup());
     evening.check_store()
 }
 

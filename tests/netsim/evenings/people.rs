@@ -98,7 +98,8 @@ impl Evening {
         let Some(seat) = &person.seat else { return self.find_a_room(who, line) };
         let next = match (&seat.state.stage, person.habit) {
             (Stage::Playing { .. }, _) => return self.steer(who, line),
-            (Stage::Paused, _) | (_, Habit::Cup) => return,
+            (_, Habit::Cup) => Call::Request(Request::Bracket(CUP)),
+            (Stage::Paused, _) => return,
             _ if self.is_winding_down => return,
             (_, Habit::Party) => Call::Lobby(LobbyCall::StartAll),
             (Stage::Waiting, Habit::Rated) => Call::Command(Command::Rate(true)),

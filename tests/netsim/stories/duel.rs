@@ -21,6 +21,7 @@ pub(super) fn tell(world: &mut World) {
     players.iter().for_each(|&who| world.autopilot(who));
     watch(world, spectator, code);
 
+    let mut has_restarted = false;
     for _ in 0..EVENTS {
         wait_a_little(world);
         let who = pick(world, &players);
@@ -36,13 +37,23 @@ pub(super) fn tell(world: &mut World) {
                 finish(world, players, spectator);
                 restart(world, players);
             }
-            38 => world.restart_server(),
+            38 => {
+                world.restart_server();
+                has_restarted = true;
+            }
             _ => {
                 let other = if who == host { guest } else { host };
                 world.session(who).leave(false);
                 world.play(other).set_paused(false);
-                world.ending(other);
-                world.replay(other).unwrap();
+                // Just after the server's restart, nobody loses by leaving.
+                let has_result = world.find(|world| {
+                    let play = world.play(other);
+                    let is_void = has_restarted && play.closed().is_some();
+                    play.ending().map(|_| true).or(is_void.then_some(false))
+                });
+                if has_result {
+                    world.replay(other).unwrap();
+                }
                 return;
             }
         }

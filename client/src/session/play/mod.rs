@@ -390,8 +390,9 @@ impl Play {
                 "The server stopped waiting for you. If it kept the game, CONTINUE is at the top \
                  of the arcade's menu."
             }
+            // One who has forfeited is shown that result, so this one may have none.
             Role::RealTime(_) => {
-                "The match ended while the line was down. A player forfeits after 30 seconds away."
+                "The match ended while the line was down. If it has a result, that is under PLAYERS."
             }
             Role::Spectator(_) => "The match ended while the line was down.",
         };
