@@ -102,7 +102,7 @@ impl Blocklist {
         }
         hub.expel(&|visitor| self.against(visitor));
         if self.erasures.last() > 0 {
-            hub.forget(&|owner| self.erasures.covers(owner));
+            hub.forget(&|it| it.owner.as_ref().is_some_and(|owner| self.erasures.covers(owner)));
         }
     }
 }

@@ -282,7 +282,10 @@ impl Operator<'_> {
                 self.put_out(&holder.keys, "Your data on this server is being erased.").await?;
                 self.writer().await?.erase(self.actor(), nickname).await?;
             }
-            (None, true) => self.writer().await?.erase_guest(self.actor(), nickname).await?,
+            (None, true) => {
+                self.tell_all(Order::Forget(nickname.to_string())).await?;
+                self.writer().await?.erase_guest(self.actor(), nickname).await?;
+            }
         }
         // The servers write their checkpoints anew, so the log can be emptied only after that.
         let emptied = async {

@@ -122,8 +122,14 @@ fn a_name_that_only_a_guest_has_had_can_be_erased() {
     let (mut club, scratch) = club_in_folder();
     let [winner, guest] = [club.person(1), club.sign_in(GUEST, "Forgetme", false)];
     club.beat(winner, guest);
+    let code = club.enter(winner, Entry::Host(snake(Mode::Dual))).unwrap().code;
+    club.enter(guest, Entry::Join(code));
+    club.wait(4);
+
     assert_eq!(club.erase("forgetme"), "erased forgetme");
-    assert_eq!(club.results(), [("P1 beat Guest".into(), false)]);
+
+    club.wait(20);
+    assert_eq!(club.results(), [(); 2].map(|()| ("P1 beat Guest".into(), false)));
     assert!(!is_anywhere_in(scratch.path(), "Forgetme"));
 }
 

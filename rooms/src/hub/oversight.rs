@@ -87,10 +87,10 @@ impl Hub {
 
     /// Takes the names and keys of erased players out of every room, and out of its next checkpoint.
     /// They must have been expelled.
-    pub fn forget(&mut self, is_erased: &dyn Fn(&Owner) -> bool) {
+    pub fn forget(&mut self, is_erased: &dyn Fn(&Account) -> bool) {
         self.relabel(&|account| {
             let nobody = Account { bot: account.bot, is_erased: true, ..Account::default() };
-            account.owner.as_ref().is_some_and(is_erased).then_some(nobody)
+            is_erased(account).then_some(nobody)
         });
     }
 

@@ -58,11 +58,20 @@ pub(super) struct Fixture {
     pub(super) ending: Option<String>,
     /// When the bracket was last read.
     pub(super) followed: Duration,
+    /// Whether this process has told the store of a score.
+    pub(super) has_reported: bool,
 }
 
 impl Fixture {
     pub(super) fn new(due: DueFixture, now: Duration) -> Self {
-        Self { deadline: now + due.wait, due, break_until: now, ending: None, followed: now }
+        Self {
+            deadline: now + due.wait,
+            due,
+            break_until: now,
+            ending: None,
+            followed: now,
+            has_reported: false,
+        }
     }
 
     /// While the bracket cannot be read, nobody can find their match, so the wait starts anew. Tells
@@ -112,10 +121,23 @@ impl Fixture {
         }
         self.break_until = cx.now + BREAK;
         self.deadline = self.break_until + self.due.wait;
+        let report = self.report(series, self.winner(series));
+        series.store_result(Peer::SERVER, report, Waiter::Nobody, cx);
+    }
+
+    fn winner(&self, series: &Series) -> Option<(u8, Decision)> {
         let most = u32::from(self.due.billing.best_of);
         let winner = (0..2).find(|&side| 2 * series.wins[usize::from(side)] > most);
-        let report = self.report(series, winner.map(|side| (side, Decision::Played)));
-        series.store_result(Peer::SERVER, report, Waiter::Nobody, cx);
+        winner.map(|side| (side, Decision::Played))
+    }
+
+    /// A room that comes back from a spool file can be ahead of a database that was restored.
+    pub(super) fn report_again(&mut self, series: &mut Series, due: &DueFixture, cx: &mut Context) {
+        let is_ahead = due.wins.iter().zip(&series.wins).any(|(&stored, &own)| own > stored.into());
+        if !self.has_reported && (is_ahead || self.ending.is_some()) {
+            let report = self.report(series, self.winner(series));
+            cx.write(Peer::SERVER, Write::new(None, report), Waiter::Nobody);
+        }
     }
 
     /// A player has not come, or cannot. The match goes to whoever can come, then to whoever has, then
@@ -146,6 +168,7 @@ impl Fixture {
             }
             _ => format!("{} has won the match.", name(side)),
         });
+        self.has_reported = true;
         let wins = [0, 1].map(|side| series.wins[side] as u8);
         let score = Score { wins, draws: self.due.draws, winner };
         series.mark_changed();

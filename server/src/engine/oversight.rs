@@ -8,7 +8,7 @@ use arcade_rooms::{Peer, Visitor};
 use ipnet::IpNet;
 
 use super::{Engine, reports};
-use crate::blocklist::Blocklist;
+use crate::blocklist::{Blocklist, ERASED};
 use crate::lock;
 use crate::store::{Order, StoreError};
 
@@ -110,6 +110,15 @@ impl Engine {
                     self.flush(Peer::SERVER, key).await?;
                 }
                 count.to_string()
+            }
+            Order::Forget(name) => {
+                let is_it =
+                    |shown: Option<&str>| shown.is_some_and(|it| Nickname::are_alike(it, &name));
+                self.with_hub(|hub| {
+                    hub.expel(&|visitor| is_it(visitor.name).then(|| ERASED.into()));
+                    hub.forget(&|account| is_it(account.name.as_deref()));
+                });
+                self.commit(Peer::SERVER).await.map(|()| String::new())?
             }
         })
     }

@@ -1,7 +1,7 @@
 //! What an operator does to a whole player: their keys, their right to organise, and their erasure.
 
 use arcade_protocol::v2::PairingCode;
-use arcade_protocol::{Nickname, PlayerKey, Refusal, Timestamp};
+use arcade_protocol::{Nickname, PlayerKey, Refusal, Timestamp, codec};
 use sqlx::AnyConnection;
 
 use super::moderation::enter_afresh;
@@ -187,7 +187,7 @@ impl Writer {
             sqlx::query(BLOT_OUT).bind(format!(" {trace}")).execute(&mut *tx).await?;
         }
         for (key, _) in &holder.keys {
-            checkpoints::delete_of(&mut tx, *key).await?;
+            checkpoints::delete_with(&mut tx, &codec::encode_json(key)).await?;
             erasures::add(&mut tx, *key).await?;
         }
         for statement in ERASURE {
@@ -206,6 +206,8 @@ impl Writer {
     pub(crate) async fn erase_guest(&self, actor: Actor<'_>, name: &Nickname) -> Result<()> {
         let mut tx = self.begin_alone().await?;
         for guest in bans::guests_like(&mut tx, name.as_str()).await? {
+            let seated = format!(r#""name":{}"#, codec::encode_json(&guest));
+            checkpoints::delete_with(&mut tx, &seated).await?;
             for statement in [
                 "DELETE FROM match_replays WHERE match_id IN (SELECT match_id FROM match_players WHERE guest_name = $1)",
                 "UPDATE match_players SET player_id = NULL, nickname_id = NULL, guest_name = NULL WHERE guest_name = $1",

@@ -90,10 +90,11 @@ pub(super) async fn delete(db: &mut AnyConnection, codes: &[String]) -> Result<(
     Ok(())
 }
 
-/// Deletes the checkpoints of the rooms that `player` is in.
-pub(super) async fn delete_of(db: &mut AnyConnection, player: PlayerKey) -> Result<()> {
-    let query = sqlx::query_scalar("SELECT code FROM checkpoints WHERE image LIKE $1");
-    let codes = query.bind(mention_of(&player)).fetch_all(&mut *db).await?;
+/// Deletes the checkpoints whose images hold the JSON `text`, such as a player's key.
+pub(super) async fn delete_with(db: &mut AnyConnection, text: &str) -> Result<()> {
+    let query =
+        sqlx::query_scalar("SELECT code FROM checkpoints WHERE replace(image, $1, '') <> image");
+    let codes = query.bind(text).fetch_all(&mut *db).await?;
     delete(db, &codes).await
 }
 

@@ -29,6 +29,8 @@ pub(crate) enum Order {
         address: Option<String>,
         why: String,
     },
+    /// Puts out whoever shows a name that no key owns, and takes it out of the rooms.
+    Forget(String),
 }
 
 /// Something that an operator or an organiser has done.

@@ -5,7 +5,7 @@ use std::fs;
 
 use arcade_games::Record;
 use arcade_protocol::v2::{Call, MatchResult, Occasion, Response, Stage};
-use arcade_protocol::{Command, Replay};
+use arcade_protocol::{Command, Replay, Request};
 use arcade_server::sim::Fault;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteRow};
 use sqlx::{ConnectOptions, Connection, Row};
@@ -61,6 +61,7 @@ impl Evening {
         let token = match (seat.state.players.len(), result.run) {
             (1, None) => return,
             (1, Some(run)) => run,
+            _ if self.club.closed.contains(&line) => return,
             _ => match self.club.call(line, Call::Command(Command::Replay)) {
                 Some(Response::Replay(file)) => Replay::from_bytes(&file).unwrap().course().token(),
                 _ => return,
@@ -96,6 +97,11 @@ impl Evening {
 
     /// Between duels, a tournament's screens have the bracket's score.
     pub(super) fn check_brackets_score(&mut self) {
+        // The server takes a tournament up once somebody has looked at it.
+        let line = self.people.iter().find_map(|it| it.line);
+        line.map(|line| self.club.call(line, Call::Request(Request::Bracket(CUP))));
+        self.club.attend();
+        self.look();
         let is_between = |it: &&super::people::Person| {
             let state = it.seat.as_ref().filter(|_| it.line.is_some()).map(|seat| &seat.state);
             state.is_some_and(|it| {
@@ -109,10 +115,7 @@ impl Evening {
         };
         let (line, seat) = (person.line.unwrap(), person.seat.as_ref().unwrap());
         let (code, wins) = (seat.code, seat.state.wins.clone());
-        let Response::Bracket(cup) = self.club.ask(line, arcade_protocol::Request::Bracket(CUP))
-        else {
-            panic!()
-        };
+        let Response::Bracket(cup) = self.club.ask(line, Request::Bracket(CUP)) else { panic!() };
         if let Some(fixture) = cup.fixtures.iter().find(|it| it.room == Some(code)) {
             assert_eq!(
                 wins,
@@ -130,8 +133,10 @@ impl Evening {
             .filter(|it| !it.to_str().unwrap().ends_with("-shm") && !self.shown.erased.is_empty())
         {
             let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
-            let left = self.shown.erased.iter().find(|name| text.contains(*name));
-            assert_eq!(left, None, "an erased name is in {}", path.display());
+            if let Some(at) = self.shown.erased.iter().find_map(|name| text.find(name)) {
+                let around = &text.as_bytes()[at.saturating_sub(200)..text.len().min(at + 200)];
+                panic!("an erased name is in {}: {}", path.display(), around.escape_ascii());
+            }
         }
     }
 

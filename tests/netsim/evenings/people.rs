@@ -79,11 +79,13 @@ impl Evening {
                     _ => {}
                 }
             }
-            if self.club.closed.contains(&line) {
+        }
+        for who in 0..self.people.len() {
+            self.note_result(who);
+            if self.people[who].line.is_some_and(|line| self.club.closed.contains(&line)) {
                 self.hang_up(who);
             }
         }
-        (0..self.people.len()).for_each(|who| self.note_result(who));
     }
 
     pub(super) fn hang_up(&mut self, who: usize) {

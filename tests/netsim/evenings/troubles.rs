@@ -12,6 +12,7 @@ use arcade_server::sim::Fault;
 use super::{CUP, Evening};
 use crate::club::identity;
 use crate::results::{deliver_spool, hold_spool_back};
+use crate::world::secs;
 
 impl Evening {
     pub(super) fn data(&self) -> PathBuf {
@@ -26,7 +27,11 @@ impl Evening {
             0..3 => self.set_fault(Fault::LostAnswer),
             3..8 if self.fault != Fault::Cut => self.set_fault(Fault::Cut),
             3..5 => self.set_fault(Fault::None),
-            5..8 => self.stop(true, hold_spool_back),
+            // As on nodes, where the others take the rooms over after 8 s.
+            5..8 => {
+                self.stop(true, hold_spool_back);
+                self.club.pass(secs(8));
+            }
             8 => self.stop(true, |_| {}),
             9 => self.stop(false, |_| {}),
             10 | 11 => self.back_up_or_restore(),
@@ -60,6 +65,7 @@ impl Evening {
         self.club.server.restart_around(is_clean, async || meanwhile(scratch).await);
         self.fault = Fault::None;
         self.club.attend();
+        self.look();
         for who in 0..self.people.len() {
             self.hang_up(who);
             let person = &mut self.people[who];

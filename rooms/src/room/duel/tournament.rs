@@ -31,6 +31,8 @@ impl Duel {
         cx: &mut Context,
     ) {
         self.allow_for_outage(series, cx.now);
+        self.fixture.iter_mut().for_each(|fixture| fixture.report_again(series, due, cx));
+        self.reserve_seats(series);
         let is_under_way = self.is_under_way();
         let Some(fixture) = self.fixture.as_mut().filter(|it| it.ending.is_none()) else { return };
         fixture.followed = cx.now;
