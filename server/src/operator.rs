@@ -287,15 +287,17 @@ impl Operator<'_> {
                 self.writer().await?.erase_guest(self.actor(), nickname).await?;
             }
         }
-        // The servers write their checkpoints anew, so the log can be emptied only after that.
-        let emptied = async {
+        // The servers write their checkpoints anew, so the old ones can be wiped only after that.
+        let wiped = async {
             self.catch_up().await?;
-            Ok::<_, AdminError>(self.writer().await?.empty_log().await?)
+            Ok::<_, AdminError>(self.writer().await?.wipe_deleted().await?)
         };
-        Ok(match emptied.await {
+        Ok(match wiped.await {
             Ok(()) => format!("erased {names}"),
             Err(error) => {
-                format!("erased {names}\nTraces may stay until the server restarts. {error}")
+                format!(
+                    "erased {names}\nTraces may stay in the database's files until the next erasure. {error}"
+                )
             }
         })
     }

@@ -219,11 +219,12 @@ impl Writer {
         Ok(tx.commit().await?)
     }
 
-    /// Empties SQLite's log, which holds rows as they were before they were deleted.
-    pub(crate) async fn empty_log(&self) -> Result<()> {
+    /// Writes SQLite's file anew and empties its log. Both hold old copies of rows that were deleted.
+    pub(crate) async fn wipe_deleted(&self) -> Result<()> {
         if matches!(self.backend, Backend::Postgres) {
             return Ok(());
         }
+        sqlx::query("VACUUM").execute(&self.pool).await?;
         let query = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
         let Flag(is_busy) = query.fetch_one(&self.pool).await?;
         if is_busy { Err(StoreError::Busy) } else { Ok(()) }
