@@ -144,7 +144,8 @@ impl Evening {
     pub(super) fn check_store(&mut self) -> usize {
         self.check_erased();
         let seats = self.query(
-            "SELECT token, seat, place, change, player_id FROM matches JOIN match_players ON match_id = id",
+            "SELECT token, seat, place, change, player_id, guest_name, nickname_id
+             FROM matches JOIN match_players ON match_id = id",
         );
         let runs = self.query("SELECT token, score, time_ms FROM runs");
         let mut missing_runs = 0;
@@ -157,7 +158,11 @@ impl Evening {
                 ([], None) => panic!("a result was lost: {result:?}"),
                 ([run], Some(_)) => {
                     let Record { score, time_ms, .. } = result.record;
-                    assert_eq!((run.get("score"), run.get("time_ms")), (score, time_ms));
+                    if (run.get("score"), run.get("time_ms")) != (score, time_ms) {
+                        // A restore brings a game back if the operator has removed its run.
+                        assert!(is_undone, "{result:?} was changed");
+                        missing_runs += 1;
+                    }
                 }
                 (seats, _) => check_match(seats, result, *is_rated),
             }
@@ -176,12 +181,18 @@ impl Evening {
 
 fn check_match(seats: &[&SqliteRow], shown: &MatchResult, is_rated: bool) {
     let has_erased = seats.iter().any(|row| row.get::<Option<i64>, _>("player_id").is_none());
+    // The database was down as they sat down, and the name was banned before it could become theirs.
+    let has_banned_guest = seats.iter().any(|row| {
+        row.get::<Option<&str>, _>("guest_name")
+            .and(row.get::<Option<i64>, _>("nickname_id"))
+            .is_some()
+    });
     for row in seats {
         let seat = arcade_games::SeatId::new(row.get::<u8, _>("seat").into()).unwrap();
         assert_eq!(row.get::<u8, _>("place"), shown.placings.of(seat), "{shown:?} was changed");
         let was_rated = row.get::<Option<i64>, _>("change").is_some();
         assert!(
-            was_rated == is_rated || has_erased,
+            was_rated == is_rated || has_erased || has_banned_guest,
             "{shown:?} was shown with is_rated {is_rated}"
         );
     }

@@ -96,9 +96,10 @@ impl Seat {
         has_changed
     }
 
-    /// What the replay calls whoever played it.
+    /// What the replay calls whoever played it. It does not name those who may be left out of the
+    /// result, since an erasure would not find it.
     pub(super) fn label(&self, seat: SeatId) -> String {
-        let played_by = self.played_by.clone().unwrap_or_default();
+        let played_by = self.played_by.clone().filter(|_| !self.is_missing).unwrap_or_default();
         Account { name: Some(or_guest(played_by.name.clone(), seat)), ..played_by }.label()
     }
 
