@@ -52,7 +52,8 @@ async fn a_score_attack_is_entered_unasked_and_one_tap_starts_the_next() {
 #[tokio::test]
 #[ignore = "needs Chromium"]
 async fn rescue_and_descent_are_played_and_go_on_after_a_reload() {
-    let server = TestServer::start().await;
+    // With a public URL the connection is not sealed, so that its frames can be read here.
+    let server = TestServer::with(|c| c.public_url = "http://arcade.test".parse().ok()).await;
     let mut phone = phone_at(&server, PLAY).await;
     phone.tap(&["PLAY", "STAR TREK", "RESCUE", "SHIELD"]).await;
     phone.title_with("power shield").await;
