@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use arcade_client::Play;
-use arcade_games::{Cue, Game};
+use arcade_games::{Cue, Game, SeatId};
 use arcade_protocol::v2::{Cause, MatchResult, PastMatch};
 use arcade_protocol::{Replay, RoomCode, Tick};
 
@@ -103,10 +103,21 @@ impl Audit {
                 continue;
             };
             let is_it = |played: &PastMatch| {
+                // A party leaves out those who did not return after a restart, but for its winner.
+                let is_kept = |seat: &SeatId| {
+                    let is_stored = played.players.iter().any(|it| it.seat == *seat);
+                    let may_go = account.is_redealt && played.game == "party";
+                    is_stored || !may_go || result.placings.of(*seat) == 1
+                };
+                let shown = result.placings.ranking().into_iter().filter(is_kept);
                 (played.time_ms, played.cause) == (tick.0 * 1000 / rate, result.cause)
-                    && played.players.iter().map(|it| it.seat).eq(result.placings.ranking())
+                    && (played.players.iter().map(|it| (it.seat, it.place)))
+                        .eq(shown.map(|seat| (seat, result.placings.of(seat))))
             };
-            stored.remove(stored.iter().position(is_it).expect("a result should be stored"));
+            let Some(index) = stored.iter().position(is_it) else {
+                panic!("{result:?} at {tick:?} is not among {stored:?}")
+            };
+            stored.remove(index);
         }
         assert!(stored.len() <= unseen, "nobody played {stored:?}");
     }
