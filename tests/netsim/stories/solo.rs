@@ -5,7 +5,7 @@ use std::time::Duration;
 use arcade_client::Notice;
 use arcade_games::Setup;
 use arcade_games::snake::Mode;
-use arcade_protocol::{Command, Entry, Replay, Request, ServerMessage, TableQuery, Token};
+use arcade_protocol::{Command, Entry, Replay, Request, ServerMessage, TableQuery, Tick, Token};
 
 use super::{EVENTS, add_anyone, mash, mishap, pick, see_the_end, wait_a_little, watch};
 use crate::world::{Who, World, secs, snake, solo_games};
@@ -19,6 +19,10 @@ struct Story<'a> {
     named: Vec<Token>,
     /// Rounds that were left as they ended. Their runs may be stored with nobody to tell.
     unheard: u32,
+    /// Of a loaded game: the last tick at which its room may have taken it up.
+    loaded_at: Option<Tick>,
+    /// Loaded games that may have been restarted before a step, and so have stayed on the shelf.
+    put_back: usize,
 }
 
 /// How a player comes to be out of their room.
@@ -33,8 +37,17 @@ pub(super) fn tell(world: &mut World, match_length: Duration) {
     let games =
         [&solo_games()[..], &solo_games(), &[Mode::Single, Mode::Dual, Mode::Auto].map(snake)];
     let setup = pick(world, &games.concat());
-    let mut story =
-        Story { world, player, spectator, setup, match_length, named: Vec::new(), unheard: 0 };
+    let mut story = Story {
+        world,
+        player,
+        spectator,
+        setup,
+        match_length,
+        named: Vec::new(),
+        unheard: 0,
+        loaded_at: None,
+        put_back: 0,
+    };
     story.enter(Entry::Start(story.setup.clone()));
     for _ in 0..EVENTS {
         wait_a_little(story.world);
@@ -64,7 +77,10 @@ impl Story<'_> {
                 let pace = pick(world, &[1, 2, 8]);
                 world.play(player).command(Command::Pace(pace));
             }
-            39 if !terms.demo => world.restart_server(),
+            39 if !terms.demo => {
+                self.loaded_at = self.loaded_at.and(Some(world.play(player).shown().0));
+                world.restart_server();
+            }
             _ => self.go_and_continue(Exit::CloseWindow),
         }
     }
@@ -84,9 +100,16 @@ impl Story<'_> {
         has_ended
     }
 
+    /// Tells whether the game that is about to be left was loaded, and may have taken no step since.
+    fn may_be_unmoved(&mut self) -> bool {
+        let confirmed = self.world.play(self.player).confirmed().0;
+        self.loaded_at.take().is_some_and(|tick| confirmed <= tick)
+    }
+
     /// Restarts. The window may lose the focus, or the line may fail, before the new round comes.
     fn restart(&mut self) {
         self.count_unheard();
+        self.put_back += usize::from(self.may_be_unmoved());
         let (world, player) = (&mut *self.world, self.player);
         let round = world.play(player).round();
         world.play(player).command(Command::Restart);
@@ -136,15 +159,19 @@ impl Story<'_> {
 
     /// Leaves the room, and continues the game from the shelf if it is there.
     fn go_and_continue(&mut self, exit: Exit) {
-        let saves = self.world.shelf(self.player).saves.first().map(|save| save.id);
+        let before = self.world.shelf(self.player);
+        assert!(before.cut_off.len() <= self.put_back, "a game came back: {before:?}");
         let may_have_ended = self.count_unheard();
+        if exit == Exit::Save && may_have_ended {
+            return;
+        }
+        let may_be_unmoved = self.may_be_unmoved();
         let (world, player) = (&mut *self.world, self.player);
         let play = world.play(player);
         let (round, terms, ranked) =
             ((play.code(), play.round()), play.terms(), play.status().ranked);
         let (confirmed, shown) = (play.confirmed().0, play.shown().0);
         match exit {
-            Exit::Save if may_have_ended => return,
             Exit::Save => {
                 play.command(Command::Save);
                 if pick(world, &[true, false]) {
@@ -162,8 +189,9 @@ impl Story<'_> {
         world.find(|world| (!world.client(player).link.has_ghost()).then_some(()));
 
         let shelf = world.shelf(player);
-        let saved = shelf.saves.first().filter(|save| Some(save.id) != saves);
-        let kept: Vec<_> = saved.into_iter().chain(&shelf.cut_off).collect();
+        let saved = shelf.saves.iter().filter(|it| !before.saves.contains(it));
+        let cut_off = shelf.cut_off.iter().filter(|it| !before.cut_off.contains(it));
+        let kept: Vec<_> = saved.chain(cut_off).collect();
         let is_owed = terms.seats.len() == 1 && !terms.demo && confirmed.0 > 0 && !may_have_ended;
         let game = match kept[..] {
             [game] => game,
@@ -172,12 +200,16 @@ impl Story<'_> {
             }
             _ => panic!("the game should be kept once: {shelf:?}"),
         };
-        assert_eq!((saved.is_some(), game.ranked), (exit == Exit::Save, ranked));
+        // A save that was loaded and has not moved is a save again, however it is left.
+        let is_save = shelf.saves.contains(game);
+        assert!(is_save == (exit == Exit::Save) || (is_save && may_be_unmoved), "{shelf:?}");
+        assert_eq!(game.ranked, ranked);
         self.enter(Entry::Load(game.id));
         let play = self.world.play(player);
         assert_eq!(play.status().ranked, ranked);
         let (tick, loaded) = (play.confirmed().0, play.confirmed().1.clone());
         assert_eq!(tick, shown);
+        self.loaded_at = Some(tick);
         assert!(self.world.audit.game(round, tick).is_none_or(|seen| *seen == loaded));
     }
 
