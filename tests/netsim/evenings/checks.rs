@@ -1,6 +1,6 @@
 //! What the people of an evening were shown, and the comparison of that with the database.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use arcade_games::Record;
@@ -16,6 +16,8 @@ use super::{CUP, Evening};
 struct First {
     result: MatchResult,
     is_rated: bool,
+    /// The person who was shown it.
+    who: usize,
     /// Its place among all results.
     number: usize,
     /// Whether a restore has gone back to before it. It may then be gone, but not be different.
@@ -29,7 +31,10 @@ pub(super) struct Shown {
     erased: Vec<String>,
     /// How many of both there were at the backup.
     at_backup: (usize, usize),
-    has_erased: bool,
+    /// Those whose player has been erased, and with it their runs.
+    pub(super) erased_people: Vec<usize>,
+    /// Who has tried to pair with whose key.
+    pub(super) paired: Vec<[usize; 2]>,
     pub(super) removed_runs: usize,
 }
 
@@ -45,7 +50,19 @@ impl Shown {
 
     pub(super) fn note_erasure<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
         self.erased.extend(names.map(String::from));
-        self.has_erased = true;
+    }
+
+    /// Tells whether `who` has been erased, or somebody whom pairings link them with.
+    fn is_erased(&self, who: usize) -> bool {
+        let mut linked = BTreeSet::from([who]);
+        for _ in &self.paired {
+            for pair in &self.paired {
+                if pair.iter().any(|it| linked.contains(it)) {
+                    linked.extend(pair);
+                }
+            }
+        }
+        self.erased_people.iter().any(|it| linked.contains(it))
     }
 }
 
@@ -80,7 +97,7 @@ impl Evening {
             assert!(!missing.any(has_lost), "somebody lost by failing to return: {result:?}");
             let is_rated = matches!(occasion, Occasion::Duel(wager) if wager.is_rated);
             let first =
-                First { result, is_rated, number: self.shown.results.len(), is_undone: false };
+                First { result, is_rated, who, number: self.shown.results.len(), is_undone: false };
             self.shown.results.insert(token.0, first);
         }
     }
@@ -140,7 +157,7 @@ impl Evening {
         }
     }
 
-    /// Tells how many results it has checked.
+    /// Tells how many results it has found as they were shown.
     pub(super) fn check_store(&mut self) -> usize {
         self.check_erased();
         let seats = self.query(
@@ -148,26 +165,32 @@ impl Evening {
              FROM matches JOIN match_players ON match_id = id",
         );
         let runs = self.query("SELECT token, score, time_ms FROM runs");
-        let mut missing_runs = 0;
-        for (token, First { result, is_rated, is_undone, .. }) in &self.shown.results {
+        let (mut intact, mut missing_runs) = (0, 0);
+        for (token, First { result, is_rated, who, is_undone, .. }) in &self.shown.results {
             let is_it = |row: &&SqliteRow| row.get::<&[u8], _>("token") == token;
             let stored: Vec<_> = seats.iter().chain(&runs).filter(is_it).collect();
             match (&stored[..], result.run) {
                 ([], _) if *is_undone => {}
+                ([], Some(_)) if self.shown.is_erased(*who) => {}
                 ([], Some(_)) => missing_runs += 1,
                 ([], None) => panic!("a result was lost: {result:?}"),
                 ([run], Some(_)) => {
                     let Record { score, time_ms, .. } = result.record;
-                    if (run.get("score"), run.get("time_ms")) != (score, time_ms) {
+                    if (run.get("score"), run.get("time_ms")) == (score, time_ms) {
+                        intact += 1;
+                    } else {
                         // A restore brings a game back if the operator has removed its run.
                         assert!(is_undone, "{result:?} was changed");
                         missing_runs += 1;
                     }
                 }
-                (seats, _) => check_match(seats, result, *is_rated),
+                (seats, _) => {
+                    check_match(seats, result, *is_rated);
+                    intact += 1;
+                }
             }
         }
-        assert!(missing_runs <= self.shown.removed_runs || self.shown.has_erased, "a run was lost");
+        assert!(missing_runs <= self.shown.removed_runs, "a run was lost");
         let wrong_ratings = self.query(
             "SELECT 1 FROM ratings r, (
                  SELECT nickname_id, count(*) AS duels, sum(change) AS moved FROM match_players
@@ -175,7 +198,7 @@ impl Evening {
              WHERE r.nickname_id = m.nickname_id AND (games <> duels OR abs(rating - 1500 - moved) > 1)",
         );
         assert!(wrong_ratings.is_empty(), "a rating is not the sum of its duels");
-        self.shown.results.len()
+        intact
     }
 }
 

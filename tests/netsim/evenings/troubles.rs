@@ -95,8 +95,10 @@ impl Evening {
     fn pair(&mut self, who: usize) {
         let habit = self.people[who].habit;
         let friend =
-            self.people.iter().find(|it| it.habit == habit && it.key != self.people[who].key);
-        let other = friend.filter(|_| self.dice.roll(2) == 0).map_or(100 + who as u16, |it| it.key);
+            self.people.iter().position(|it| it.habit == habit && it.key != self.people[who].key);
+        let friend = friend.filter(|_| self.dice.roll(2) == 0);
+        let other = friend.map_or(100 + who as u16, |it| self.people[it].key);
+        self.shown.paired.extend(friend.map(|it| [who, it]));
         let mut ask = |key, request| {
             let line = self.club.try_to_sign_in(key, "", false).ok()?;
             let response = self.club.call(line, Call::Request(request));
@@ -153,6 +155,7 @@ impl Evening {
         self.check_erased();
         for (index, person) in self.people.iter_mut().enumerate() {
             if names.contains(&person.name) {
+                self.shown.erased_people.push(index);
                 person.name = format!("Newcomer{index}x{}", self.dice.roll(1000));
             }
         }
