@@ -6,3 +6,9 @@ CREATE TABLE erasures (
 
 -- What the device that enters the code is to go by.
 ALTER TABLE pairing_codes ADD COLUMN nickname TEXT;
+
+-- A run that the operator has removed keeps its row, so that its game stays ended.
+ALTER TABLE runs ADD COLUMN is_removed INTEGER NOT NULL DEFAULT FALSE;
+
+-- What the duel took off the rating's deviation, so that it can be undone.
+ALTER TABLE match_players ADD COLUMN narrowed REAL NOT NULL DEFAULT 0;

@@ -167,6 +167,9 @@ pub struct Entrant {
     /// See [`Account::nickname_id`](crate::Account::nickname_id).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nickname_id: Option<i64>,
+    /// The rating that it sat down with. Its opponent is rated against that if the nickname is gone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating: Option<Rating>,
     /// Whether a program played it.
     pub bot: bool,
 }

@@ -51,6 +51,11 @@ impl Skill {
         Self { rating, deviation, volatility, games: 0, opponents: 0, played: now.0 }
     }
 
+    /// That of somebody who is known only by the `rating` that they were shown with.
+    pub(crate) fn shown_as(rating: Rating, now: Timestamp) -> Self {
+        Self { rating: rating.points.into(), deviation: rating.deviation.into(), ..Self::new(now) }
+    }
+
     pub(crate) fn rounded(self) -> Rating {
         Rating { points: self.rating.round() as i16, deviation: self.deviation.round() as u16 }
     }
@@ -63,7 +68,7 @@ impl Skill {
         if is_proven { next_midnight + Ladder::ACTIVE_DAYS * Day::SECONDS } else { 0 }
     }
 
-    fn at(self, now: Timestamp) -> Glicko2Rating {
+    pub(crate) fn at(self, now: Timestamp) -> Glicko2Rating {
         let idle_days = (now.0 - self.played).max(0) as f64 / Day::SECONDS as f64;
         let deviation = (self.deviation.powi(2) + IDLE_VARIANCE * idle_days).sqrt();
         Glicko2Rating {

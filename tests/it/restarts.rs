@@ -11,6 +11,7 @@ use tokio::time::sleep;
 
 use crate::support::chromium::{Chromium, SITE};
 use crate::support::crowd::{Crowd, check_results, gather};
+use crate::support::visitor::UPRIGHT;
 use crate::support::*;
 
 const FLAGS: &str = "--max-match-seconds 15 --http-requests-per-minute 100000";
@@ -146,6 +147,30 @@ async fn a_browser_keeps_its_room_through_a_kill_and_its_duel_through_a_stop() {
     };
     let (end, ()) = tokio::join!(in_play(&mut guest, |play| Some(play.ending()?.end)), playing);
     assert_eq!(end, End::Rules);
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium, and a minute"]
+async fn a_phone_whose_opponent_never_returns_is_told_that_nobody_loses() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut server = Served::in_folder(folder.path(), FLAGS);
+    let mut phone = Chromium::with_site(&server.host).await;
+    let mut host = arcade_client::Headless::new(server.address.clone(), credentials(2));
+    soon(host.enter(Entry::Host(dual()))).await.unwrap();
+    phone.be_phone(UPRIGHT).await;
+    let link = format!("{SITE}/{}", host.session.play().unwrap().code());
+    let has_begun = in_play(&mut host, |play| (play.confirmed().0.0 > 0).then_some(()));
+    tokio::join!(phone.arrive(&link), has_begun);
+
+    replace(&mut server, folder.path(), "TERM");
+    drop(host);
+
+    phone.title_with("paused").await;
+    phone.screenshot("phone-awaiting").await;
+    sleep(Duration::from_secs(55)).await;
+    phone.until("document.body.innerText.includes('Nobody loses by that')").await;
+    phone.screenshot("phone-no-result").await;
+    assert!(!http_get(&server.host, "/api/v1/matches").await.1.contains("forfeit"));
 }
 
 async fn stop_under_load(tables: u8, signals: &[&str]) {

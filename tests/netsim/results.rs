@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use arcade_games::snake::Mode;
 use arcade_games::{Input, Key, SeatId, Setup};
-use arcade_protocol::v2::{Call, Entered, Inputs, LobbyCall, Response, TimedInput};
-use arcade_protocol::{ClientMessage, Command, Entry, Request, Secret, Shelf, Tick};
+use arcade_protocol::v2::{Call, Entered, Inputs, LobbyCall, Rating, Response, TimedInput};
+use arcade_protocol::{ClientMessage, Command, Entry, Request, RunId, Secret, Shelf, Tick};
+use arcade_server::operator::Target;
 use arcade_server::sim::{ConnectionId, Fault};
 use arcade_server::{Config, Store};
 use tempfile::TempDir;
@@ -104,6 +105,9 @@ impl Club {
     }
 }
 
+/// What a newcomer has after beating another.
+const FIRST_WIN: Rating = Rating { points: 1662, deviation: 290 };
+
 fn first_has_won() -> Vec<(String, bool)> {
     vec![("P1 beat P2".into(), true)]
 }
@@ -154,7 +158,7 @@ fn a_duel_that_was_played_on_gives_way_to_its_first_result_and_so_do_the_ratings
     let reader = club.person(9);
     let career = club.career(reader, "P1");
     let (standing, rival) = (career.standing.unwrap(), &career.rivals[0]);
-    assert!(standing.rating.points > 1600);
+    assert_eq!(standing.rating, FIRST_WIN);
     assert_eq!((standing.games, career.matches, rival.wins, rival.losses), (1, 1, 1, 0));
 }
 
@@ -207,6 +211,58 @@ fn a_restore_keeps_the_results_of_what_the_backup_has_in_play() {
 }
 
 #[test]
+fn a_restore_gives_no_second_end_to_a_run_that_was_removed_or_to_a_save_that_was_finished() {
+    for is_saved in [false, true] {
+        let (mut club, scratch) = club_in_folder();
+        let (data, backup) = (scratch.path().join("data"), scratch.path().join("backup.db"));
+        let player = club.person(1);
+        let mut seat = club.enter(player, Entry::Start(snake(Mode::Single))).unwrap();
+        club.play_to(player, &seat, 2, false);
+        if is_saved {
+            club.command(player, Command::Save);
+        }
+        club.server.operate(async |_| Store::back_up(&data, &backup).await).unwrap();
+        if let [save] = &club.shelf_of(1).saves[..] {
+            seat = club.enter(player, Entry::Load(save.id)).unwrap();
+        }
+        club.play_to(player, &seat, 3, true);
+        let shown = club.shelf_of(1).unnamed;
+        club.server.operate(async |it| it.store.remove_score(RunId(1)).await).unwrap();
+        let naming = Request::Name { run: shown[0].run, nickname: "P1".into() };
+        assert_eq!(refused(club.ask(player, naming)), "This server does not have that run.");
+
+        club.stop_around(async || drop(Store::restore(&data, &backup).await.unwrap()));
+
+        assert!(refused(club.rejoin(1, &seat).1).starts_with("There is no room"));
+        let Shelf { unnamed, cut_off, saves, .. } = club.shelf_of(1);
+        assert_eq!((unnamed, cut_off, saves.len()), (shown, vec![], is_saved.into()));
+        assert!(saves.iter().all(|save| !save.ranked));
+    }
+}
+
+#[test]
+fn a_game_begun_on_a_node_that_was_cut_off_is_on_the_shelf() {
+    let (mut club, scratch) = club_in_folder();
+    let [early, late] = [1, 2].map(|key| club.person(key));
+    let kept = club.enter(early, Entry::Start(snake(Mode::Single))).unwrap();
+    club.play_to(early, &kept, 2, false);
+    club.server.set_fault(Fault::Cut);
+    let seat = club.enter(late, Entry::Start(snake(Mode::Single))).unwrap();
+    club.play_to(late, &seat, 3, false);
+    club.stop_around(async || hold_spool_back(scratch.path()));
+    // The game that had a checkpoint goes on from that, and here it is thrown away.
+    let (early, _) = club.rejoin(1, &kept);
+    club.command(early, Command::Leave);
+
+    club.stop_around(async || deliver_spool(scratch.path()));
+
+    assert_eq!(club.shelf_of(1).cut_off, []);
+    let (late, [game]) = (club.person(2), &club.shelf_of(2).cut_off[..]) else { panic!() };
+    let loaded = club.enter(late, Entry::Load(game.id)).unwrap();
+    assert_eq!((loaded.round.tick, loaded.state.ranked), (Tick(3), true));
+}
+
+#[test]
 fn a_result_that_waits_for_the_database_outlasts_a_kill_and_is_in_a_backup() {
     for restores in [false, true] {
         let (mut club, scratch) = club_in_folder();
@@ -237,6 +293,29 @@ fn a_duel_that_begins_while_the_database_fails_is_rated_under_new_names() {
     club.server.set_fault(Fault::None);
     club.give_up(loser);
     assert_eq!(club.results(), first_has_won());
+}
+
+#[test]
+fn such_a_duel_counts_for_its_winner_though_the_losers_name_is_banned_or_taken_first() {
+    for is_banned in [true, false] {
+        let (mut club, _scratch) = club_in_folder();
+        club.server.set_fault(Fault::Cut);
+        let [_, (loser, _)] = club.begin_duel();
+        club.server.set_fault(Fault::None);
+        if is_banned {
+            let name = Target::Nickname("P2".parse().unwrap());
+            club.server.operate(async |it| it.ban(&name, None, None).await).unwrap();
+        } else {
+            let other = club.sign_in(3, "P2", false);
+            club.enter(other, Entry::Host(snake(Mode::Dual)));
+            club.command(loser, Command::Leave);
+        }
+        club.wait(1);
+
+        let reader = club.person(9);
+        assert_eq!(club.career(reader, "P1").standing.map(|it| it.rating), Some(FIRST_WIN));
+        assert!(is_banned || club.career(reader, "P2").standing.is_none());
+    }
 }
 
 #[test]

@@ -78,6 +78,22 @@ fn a_duel_stays_rated_through_a_renaming_a_release_and_a_pairing() {
 }
 
 #[test]
+fn a_duel_moves_a_rating_just_as_far_if_the_opponent_is_erased_in_it() {
+    let rating_after = |end: fn(&mut Club)| {
+        let mut club = Club::new(1);
+        let [strong, weak] = [3, 2].map(|key| club.person(key));
+        club.beat(strong, weak);
+        club.begin_duel();
+        end(&mut club);
+        club.wait(1);
+        club.career(strong, "P1").standing.map(|it| it.rating)
+    };
+    let usual = rating_after(|club| club.ban("P2"));
+    assert!(usual.is_some_and(|it| (1550..1650).contains(&it.points)), "{usual:?}");
+    assert_eq!(rating_after(|club| drop(club.erase("P2"))), usual);
+}
+
+#[test]
 fn a_player_who_is_erased_in_a_party_stays_erased() {
     let (mut club, scratch) = club_in_folder();
     let ids = [club.person(1), club.sign_in(2, "Forgetme", false)];
@@ -113,7 +129,7 @@ fn a_late_result_does_not_bring_an_erased_player_back_even_if_their_key_has_retu
 
     club.server.restart_around(true, async || deliver_spool(scratch.path()));
 
-    let results = [("P1 beat Guest".into(), false), ("Anew beat P3".into(), true)];
+    let results = [("P1 beat Guest".into(), true), ("Anew beat P3".into(), true)];
     assert_eq!(club.results(), results);
 }
 

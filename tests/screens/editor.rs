@@ -199,6 +199,31 @@ fn a_draft_is_saved_over_its_maze_unless_that_has_changed_and_can_be_thrown_away
 }
 
 #[test]
+fn two_windows_that_go_on_with_one_draft_each_keep_their_drawing() {
+    let mut stage = Stage::new(Opening::Menu, "");
+    stage.open_editors_menu();
+    stage.tap(&[Enter]);
+    stage.stroke(&[(3, 1)]);
+    stage.run(0.1);
+    let folder = stage.window().folder.clone();
+    stage.add_in(folder, Opening::Menu);
+    stage.open_editors_menu();
+    for (window, keys, x) in [(0, &[][..], 5), (1, &[Enter], 7)] {
+        stage.front = window;
+        stage.tap(keys);
+        stage.stroke(&[(x, 1)]);
+        stage.run(0.1);
+    }
+
+    stage.come_back();
+
+    assert_eq!(stage.drafts(), 2);
+    (0..2).for_each(|_| stage.tap(&[Enter, KeyS, Enter, Escape, ArrowUp, Enter]));
+    let first_rows = stage.mazes().into_iter().map(|it| it.lines().nth(2).unwrap()[..9].to_owned());
+    assert_eq!(first_rows.collect::<Vec<_>>(), ["#>.#.#...", "#>.#...#."]);
+}
+
+#[test]
 fn a_broken_draft_is_named_and_left_alone() {
     for text in ["{", r#"{"title": "", "maze": {"rows": [[]]}, "origin": null}"#] {
         let mut stage = Stage::new(Opening::Menu, "");

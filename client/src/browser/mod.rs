@@ -162,8 +162,8 @@ impl Page {
                 Effect::StoreSettings(change) => self.storage.change_settings(change),
                 Effect::Log(entries) => self.storage.log(&entries),
                 Effect::List(folder, answer) => _ = answer.replace(Some(self.storage.list(folder))),
-                Effect::Store(folder, name, text, answer) => {
-                    answer.replace(Some(self.storage.store(folder, name, text)));
+                Effect::Store(folder, files, answer) => {
+                    answer.replace(Some(self.storage.store(folder, files)));
                 }
                 Effect::Connect(mailbox) if mailbox.borrow().is_local => {
                     self.switchboard.connect(mailbox, Box::new(PageHub::new(self.now.clone())));

@@ -102,12 +102,13 @@ impl Storage {
     pub(super) fn store(
         &self,
         folder: &Folder,
-        name: String,
-        text: Option<String>,
+        changes: Vec<(String, Option<String>)>,
     ) -> Result<(), String> {
         self.change(&format!("arcade.{}", folder.name), |files: &mut Files| {
-            files.remove(&name);
-            files.extend(text.map(|text| (name, text)));
+            for (name, text) in changes {
+                files.remove(&name);
+                files.extend(text.map(|text| (name, text)));
+            }
         })
     }
 }

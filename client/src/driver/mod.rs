@@ -141,9 +141,11 @@ impl Driver {
                 Effect::List(folder, answer) => {
                     self.files.ask(answer, move |data| belongings::list(data, folder));
                 }
-                Effect::Store(folder, name, text, answer) => self.files.ask(answer, move |data| {
-                    let path = data.join(folder.name).join(name);
-                    belongings::store(&path, text.as_deref()).map_err(|error| error.to_string())
+                Effect::Store(folder, files, answer) => self.files.ask(answer, move |data| {
+                    files.into_iter().try_for_each(|(name, text)| {
+                        let path = data.join(folder.name).join(name);
+                        belongings::store(&path, text.as_deref()).map_err(|error| error.to_string())
+                    })
                 }),
                 Effect::Connect(mailbox) => {
                     self.switchboard.connect(mailbox, (self.new_transport)())

@@ -32,8 +32,9 @@ pub(crate) enum Effect {
     Log(Logbook),
     /// Reads the files of a folder.
     List(&'static Folder, Shared<Option<Vec<Document>>>),
-    /// Stores a text under a name, or with none removes the file, and says how that went.
-    Store(&'static Folder, String, Option<String>, Shared<Option<Result<(), String>>>),
+    /// Stores each text under its name, or with none removes that file. It stops at a failure, and says
+    /// how it went.
+    Store(&'static Folder, Vec<(String, Option<String>)>, Shared<Option<Result<(), String>>>),
     /// Keeps the password of the server that has this socket, and gives it there from now on.
     #[cfg_attr(target_family = "wasm", expect(dead_code))]
     Unlock(String, Password),

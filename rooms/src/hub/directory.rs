@@ -265,6 +265,10 @@ impl Directory {
     }
 
     /// The checkpoint of `code` was not committed.
+    pub(super) fn checkpoint_committed(&mut self, code: RoomCode) {
+        self.by_code.entry(code).and_modify(|listed| listed.room.checkpoint_committed());
+    }
+
     pub(super) fn lose_checkpoint(&mut self, code: RoomCode) {
         self.by_code.entry(code).and_modify(|listed| listed.room.forget_checkpoint());
         self.make_stale(code);

@@ -56,7 +56,8 @@ impl Hub {
 
     /// The batch is committed. It has a receipt for each write.
     pub fn batch_committed(&mut self, receipts: &[Receipt]) {
-        self.checkpointed.clear();
+        let committed = std::mem::take(&mut self.checkpointed);
+        committed.into_iter().for_each(|code| self.rooms.checkpoint_committed(code));
         for (queued, &receipt) in self.cx.writes.finish_batch().iter().zip(receipts) {
             match (queued.waiter, &queued.write.change, receipt) {
                 (Waiter::Duel(code), Change::Match(played), Receipt::Rated(ratings)) => {
@@ -101,18 +102,26 @@ impl Hub {
     }
 
     /// Takes on the [final](Write::is_final) writes of an `old` hub, whose rooms others have taken over.
-    pub fn inherit_unstored(&mut self, old: &Self) {
+    pub fn inherit_unstored(&mut self, old: &mut Self) {
+        old.copy_unknown_games();
         self.cx.writes.inherit(&old.cx.writes);
     }
 
     /// Takes out every write that has not been committed, for the server to keep in another way.
     pub fn take_unstored(&mut self, wall: Timestamp) -> Batch {
         self.lose_checkpoints();
+        self.copy_unknown_games();
         let mut writes = self.cx.writes.take_all(self.cx.now, wall);
         while let Some(code) = self.rooms.next_stale(Duration::MAX) {
             writes.push(of_room(self.rooms.checkpoint(code, &self.cx), wall));
         }
         writes
+    }
+
+    fn copy_unknown_games(&mut self) {
+        for code in self.rooms.iter().map(|(code, _)| code).collect::<Vec<_>>() {
+            self.rooms.update(code, &mut self.cx, Room::copy_if_unknown);
+        }
     }
 
     fn lose_checkpoints(&mut self) {

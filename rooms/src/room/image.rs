@@ -165,6 +165,19 @@ impl Room {
         (self.series.kept_head, self.series.kept_pieces) = (None, 0);
     }
 
+    pub(crate) fn checkpoint_committed(&mut self) {
+        if let Mode::Solo(solo) = &mut self.mode {
+            solo.checkpoint_committed();
+        }
+    }
+
+    /// No more of its checkpoints may ever be committed.
+    pub(crate) fn copy_if_unknown(&mut self, cx: &mut Context) {
+        if let Mode::Solo(solo) = &mut self.mode {
+            solo.copy_if_unknown(&self.series, cx);
+        }
+    }
+
     /// Plays what a solo player has reported, and tells the players of every step.
     pub(crate) fn come_to_rest(&mut self, cx: &mut Context) {
         if let Mode::Solo(solo) = &mut self.mode {
@@ -188,7 +201,7 @@ impl Room {
             next_round: series.next_number,
             wins: series.wins.clone(),
             members: series.members.iter().map(MemberImage::of).collect(),
-            mode: match &self.mode {
+            mode: match &mut self.mode {
                 Mode::Solo(solo) => ModeImage::Solo(solo.image()),
                 Mode::Duel(duel) => ModeImage::Duel(duel.image()),
                 Mode::Party(party) => ModeImage::Party(party.image(series)),

@@ -248,12 +248,13 @@ impl Series {
         }
         players.retain(|&(seat, _)| result.placings.has(seat));
         let has_erased = players.iter().any(|(_, account)| account.is_erased);
-        let entrant = |(seat, Account { owner, name, nickname_id, bot, .. })| Entrant {
+        let entrant = |(seat, Account { owner, name, nickname_id, rating, bot, .. })| Entrant {
             seat,
             place: result.placings.of(seat),
             owner,
             name,
             nickname_id,
+            rating,
             bot,
         };
         let (replay, token) = (self.recording.replay(), match_token(self.recording.replay()));

@@ -1,7 +1,7 @@
 //! Being one of several nodes: the heartbeat, and what it tells of the others.
 //!
 //! A node that the others have given up for dead starts afresh, since its rooms are now theirs. It still
-//! stores the results that its players were shown.
+//! stores the results that its players were shown, and the games that the others know nothing of.
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -88,7 +88,7 @@ impl Engine {
             let (mut hub, salt) =
                 (Hub::new(self.config.for_hub(), state.hub.draw_secret()), self.store.salt);
             hub.share_codes(move |code| slot_of(&salt, code) == slot && !taken.contains(&code));
-            hub.inherit_unstored(&state.hub);
+            hub.inherit_unstored(&mut state.hub);
             state.hub = hub;
             state.dispatcher.close_all();
         });

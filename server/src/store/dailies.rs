@@ -165,7 +165,8 @@ impl Reader {
         let query = sqlx::query(
             "SELECT r.id, merit, score, time_ms, extras, coalesce(NOT banned, FALSE) AS has_row
              FROM daily_tries t JOIN players p ON p.id = t.player_id
-             LEFT JOIN runs r ON r.id = t.run_id LEFT JOIN nicknames n ON n.id = r.nickname_id
+             LEFT JOIN runs r ON r.id = t.run_id AND NOT is_removed
+             LEFT JOIN nicknames n ON n.id = r.nickname_id
              WHERE p.key = $1 AND t.day = $2 AND t.board = $3",
         );
         let query = query.bind(key_of(viewer)).bind(day.0).bind(board);

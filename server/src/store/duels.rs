@@ -19,16 +19,25 @@ const ADD_RATINGS: &str = "INSERT INTO ratings
     (nickname_id, bot, rating, deviation, volatility, games, opponents, played, listed_until) VALUES {}
     ON CONFLICT (nickname_id, bot) DO UPDATE SET";
 
-/// Each side's new rating, and the points by which it has moved.
-pub(super) type Changes = [(Rating, i16); 2];
 /// By nickname and opponent, of their public duels.
 type AllDealings = BTreeMap<(i64, i64), Dealings>;
 /// By nickname, and whether it is the bots' ladder.
 type Skills = BTreeMap<(i64, bool), Skill>;
 
-/// One between two different nicknames.
+/// What a duel has done to one side's rating.
+#[derive(Clone, Copy)]
+pub(super) struct Moved {
+    pub(super) to: Rating,
+    pub(super) points: i16,
+    /// What it has taken off the deviation.
+    pub(super) narrowed: f64,
+}
+
 pub(super) struct Duel {
-    pub(super) nicknames: [i64; 2],
+    /// They differ. A guest has none, nor has a player who was erased or could not have the name.
+    pub(super) nicknames: [Option<i64>; 2],
+    /// The ratings that they sat down with.
+    pub(super) shown: [Rating; 2],
     /// Greater is a win of the first.
     pub(super) lead: Ordering,
     pub(super) is_public: bool,
@@ -38,38 +47,51 @@ pub(super) struct Duel {
 }
 
 impl Duel {
-    /// Each side's nickname, opponent and lead.
-    fn sides(&self) -> [(i64, i64, Ordering); 2] {
+    /// Each side's nickname, opponent and lead, if both have a nickname.
+    fn rivals(&self) -> impl Iterator<Item = (i64, i64, Ordering)> {
         let [a, b] = self.nicknames;
-        [(a, b, self.lead), (b, a, self.lead.reverse())]
+        a.zip(b).into_iter().flat_map(|(a, b)| [(a, b, self.lead), (b, a, self.lead.reverse())])
     }
 
     /// Each side's key in [`Skills`], if it is rated.
-    fn rated(&self) -> Option<[(i64, bool); 2]> {
-        self.ladder.map(|ladder| self.nicknames.map(|nickname| (nickname, ladder == Ladder::Bots)))
+    fn rated(&self) -> [Option<(i64, bool)>; 2] {
+        self.nicknames.map(|nickname| Some((nickname?, self.ladder? == Ladder::Bots)))
     }
 
-    fn rate(&self, skills: &mut Skills, dealings: &mut AllDealings) -> Option<Changes> {
-        let keys = self.rated()?;
-        let before = keys.map(|key| skills[&key]);
-        Some([0, 1].map(|side| {
-            let (nickname, opponent, lead) = self.sides()[side];
+    /// A side with no nickname counts as it was shown, and does not move.
+    fn rate(&self, skills: &mut Skills, dealings: &mut AllDealings) -> Option<[Moved; 2]> {
+        let keys = self.ladder.map(|_| self.rated())?;
+        let before = [0, 1].map(|side| {
+            keys[side].map_or(Skill::shown_as(self.shown[side], self.at), |key| skills[&key])
+        });
+        Some([(0, self.lead), (1, self.lead.reverse())].map(|(side, lead)| {
             let outcome = match lead {
                 Ordering::Greater => Outcomes::WIN,
                 Ordering::Equal => Outcomes::DRAW,
                 Ordering::Less => Outcomes::LOSS,
             };
-            let dealt = dealings.entry((nickname, opponent)).or_default();
-            let after;
-            (after, *dealt) = before[side].after(before[1 - side], outcome, *dealt, self.at);
-            skills.insert(keys[side], after);
-            (after.rounded(), after.rounded().points.saturating_sub(before[side].rounded().points))
+            let (own, mut after) = (before[side], before[side]);
+            if let Some(key) = keys[side] {
+                let pair = self.nicknames[1 - side].map(|opponent| (key.0, opponent));
+                let mut alone = Dealings::default();
+                let dealt = pair.map_or(&mut alone, |pair| dealings.entry(pair).or_default());
+                (after, *dealt) = own.after(before[1 - side], outcome, *dealt, self.at);
+                skills.insert(key, after);
+            }
+            Moved {
+                to: after.rounded(),
+                points: after.rounded().points.saturating_sub(own.rounded().points),
+                narrowed: own.at(self.at).deviation - after.deviation,
+            }
         }))
     }
 }
 
 /// Counts `duels` in their order, and gives the changes of those that are rated.
-pub(super) async fn count(db: &mut AnyConnection, duels: &[Duel]) -> Result<Vec<Option<Changes>>> {
+pub(super) async fn count(
+    db: &mut AnyConnection,
+    duels: &[Duel],
+) -> Result<Vec<Option<[Moved; 2]>>> {
     let mut dealings = add_to_rivalries(db, duels).await?;
     let mut skills = take_skills(db, duels).await?;
     let changes = duels.iter().map(|duel| duel.rate(&mut skills, &mut dealings)).collect();
@@ -77,7 +99,7 @@ pub(super) async fn count(db: &mut AnyConnection, duels: &[Duel]) -> Result<Vec<
     let rated: BTreeSet<_> = duels
         .iter()
         .filter(|it| it.ladder.is_some())
-        .flat_map(Duel::sides)
+        .flat_map(Duel::rivals)
         .map(|it| (it.0, it.1))
         .collect();
     let dealt =
@@ -94,7 +116,7 @@ pub(super) async fn count(db: &mut AnyConnection, duels: &[Duel]) -> Result<Vec<
     Ok(changes)
 }
 
-/// Takes the stored duel `id` out of its players' rivalry, and its points out of their ratings.
+/// Takes the stored duel `id` out of its players' rivalry, and out of their ratings.
 pub(super) async fn uncount(db: &mut AnyConnection, id: i64) -> Result<()> {
     let query = sqlx::query(
         "UPDATE rivalries SET games = games - 1, used = used - coalesce(own.change, 0) / $2,
@@ -106,8 +128,8 @@ pub(super) async fn uncount(db: &mut AnyConnection, id: i64) -> Result<()> {
     );
     query.bind(id).bind(LEEWAY).execute(&mut *db).await?;
     let query = sqlx::query(
-        "UPDATE ratings SET rating = ratings.rating - change, games = games - 1 FROM match_players own
-         WHERE match_id = $1 AND change IS NOT NULL
+        "UPDATE ratings SET rating = ratings.rating - change, deviation = deviation + narrowed, games = games - 1
+         FROM match_players own WHERE match_id = $1 AND change IS NOT NULL
            AND ratings.nickname_id = own.nickname_id AND ratings.bot = own.bot",
     );
     query.bind(id).execute(db).await?;
@@ -117,7 +139,7 @@ pub(super) async fn uncount(db: &mut AnyConnection, id: i64) -> Result<()> {
 async fn add_to_rivalries(db: &mut AnyConnection, duels: &[Duel]) -> Result<AllDealings> {
     let mut tallies = BTreeMap::<_, [i64; 3]>::new();
     for duel in duels {
-        for (nickname, opponent, lead) in duel.sides() {
+        for (nickname, opponent, lead) in duel.rivals() {
             let [games, wins, losses] =
                 tallies.entry((nickname, duel.is_public, opponent)).or_default();
             *games += 1;

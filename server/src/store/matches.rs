@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use arcade_protocol::v2::Cause;
+use arcade_protocol::v2::{Cause, Rating};
 use arcade_protocol::{Nickname, Timestamp};
 use arcade_rooms::{Entrant, Match, Receipt};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
-use super::duels::{self, Changes, Duel};
+use super::duels::{self, Duel, Moved};
 use super::players::{self, Enrolled, Owned};
 use super::sql::{for_rows, row};
 use super::{Result, SAME_RESULT_SECONDS, StoreError, Writer, results, token};
@@ -44,7 +44,7 @@ struct New<'a> {
     at: Timestamp,
     played: &'a Match,
     seats: Vec<Known<'a>>,
-    ratings: Option<Changes>,
+    ratings: Option<[Moved; 2]>,
 }
 
 /// Stores and rates those of `all` that are not here already, with a receipt for each.
@@ -68,8 +68,8 @@ pub(super) async fn add_all(
     add_replays(db, &new).await?;
     publish(db, &new).await?;
     let mut receipts = vec![Receipt::Nothing; all.len()];
-    new.iter()
-        .for_each(|it| receipts[it.index] = it.ratings.map_or(Receipt::Added, Receipt::Rated));
+    let rated = |both: [Moved; 2]| Receipt::Rated(both.map(|it| (it.to, it.points)));
+    new.iter().for_each(|it| receipts[it.index] = it.ratings.map_or(Receipt::Added, rated));
     Ok(receipts)
 }
 
@@ -162,12 +162,13 @@ async fn identify(db: &mut AnyConnection, new: &mut [New<'_>]) -> Result<()> {
 }
 
 impl New<'_> {
-    /// If it was between two nicknames, and was not left before it began.
+    /// If it had a nickname on either side, not the same on both, and was not left before it began.
     fn as_duel(&self) -> Option<Duel> {
         let [a, b] = &self.seats[..] else { return None };
-        let (nicknames, played) = ([a.nickname?, b.nickname?], self.played);
+        let (nicknames, played) = ([a.nickname, b.nickname], self.played);
         (played.is_duel && played.time_ms > 0 && a.nickname != b.nickname).then(|| Duel {
             nicknames,
+            shown: [a, b].map(|it| it.entrant.rating.unwrap_or(Rating::START)),
             lead: b.entrant.place.cmp(&a.entrant.place),
             is_public: played.is_public,
             ladder: played.ladder,
@@ -182,8 +183,8 @@ async fn add_seats(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
         for (index, &Known { entrant, player, nickname, guest_name, stand_in }) in
             seats.iter().enumerate()
         {
-            let rated = ratings.and_then(|both| both.get(index).copied());
-            let (rating, change) = rated.map(|(rating, change)| (rating.points, change)).unzip();
+            let moved = nickname.and(*ratings).and_then(|both| both.get(index).copied());
+            let (rating, change) = moved.map(|it| (it.to.points, it.points)).unzip();
             let (seat, Entrant { bot, place, .. }) = (entrant.seat.index() as i64, entrant);
             rows.push(row![
                 *id,
@@ -195,12 +196,14 @@ async fn add_seats(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
                 *bot,
                 *place,
                 rating,
-                change
+                change,
+                moved.map_or(0.0, |it| it.narrowed)
             ]);
         }
     }
     let insert = "INSERT INTO match_players
-        (match_id, seat, is_public, player_id, nickname_id, guest_name, bot, place, rating, change) VALUES {}";
+        (match_id, seat, is_public, player_id, nickname_id, guest_name, bot, place, rating, change, narrowed)
+        VALUES {}";
     Ok(for_rows(db, insert, rows).await.map(drop)?)
 }
 

@@ -10,7 +10,7 @@ use super::{Actor, AdminError, Result, Store, Writer, bans, not_found, players, 
 use crate::blocklist::Ban;
 
 impl Store {
-    /// Deletes a run and its replay. Its nickname's next best run takes its place in the tables.
+    /// Takes a run from its nickname, and deletes its replay. The next best run takes its place in the tables.
     pub async fn remove_score(&self, run: RunId) -> std::result::Result<(), AdminError> {
         Ok(self
             .writer(Peer::SERVER)
@@ -53,16 +53,18 @@ impl Writer {
 
     async fn remove_score(&self, actor: Actor<'_>, run: RunId) -> Result<()> {
         let mut tx = self.begin_alone().await?;
-        let query = sqlx::query_scalar("SELECT nickname_id FROM runs WHERE id = $1").bind(run.0);
+        let query =
+            sqlx::query_scalar("SELECT nickname_id FROM runs WHERE id = $1 AND NOT is_removed")
+                .bind(run.0);
         let nickname: Option<i64> = query.fetch_optional(&mut *tx).await?.ok_or_else(|| {
             not_found(format!("There is no score {}. `arcade scores` shows the ids.", run.0))
         })?;
-        for delete in [
+        for statement in [
             "DELETE FROM bests WHERE run_id = $1",
             "DELETE FROM replays WHERE run_id = $1",
-            "DELETE FROM runs WHERE id = $1",
+            "UPDATE runs SET is_removed = TRUE, nickname_id = NULL, awaits_name = FALSE WHERE id = $1",
         ] {
-            sqlx::query(delete).bind(run.0).execute(&mut *tx).await?;
+            sqlx::query(statement).bind(run.0).execute(&mut *tx).await?;
         }
         if let Some(nickname) = nickname {
             enter_afresh(&mut tx, nickname).await?;

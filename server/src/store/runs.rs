@@ -37,7 +37,7 @@ pub(super) async fn add(
             (token, player_id, awaits_name, board, merit, score, time_ms, extras, finished)
          VALUES ($1, $2, TRUE, $3, $4, $5, $6, $7, $8)
          ON CONFLICT (token) DO UPDATE SET merit = $4, score = $5, time_ms = $6, extras = $7, finished = $8
-         WHERE runs.finished > $9 RETURNING id, nickname_id",
+         WHERE runs.finished > $9 AND NOT runs.is_removed RETURNING id, nickname_id",
     )
     .bind(&run.token.0[..])
     .bind(player)
@@ -115,7 +115,7 @@ impl Writer {
         let (id, player_id, named, board): (i64, i64, Option<i64>, String) = sqlx::query_as(
             "UPDATE runs SET awaits_name = FALSE
              WHERE token = $1 AND player_id = (SELECT coalesce(paired_with, id) FROM players WHERE key = $2)
-             RETURNING id, player_id, nickname_id, board",
+               AND NOT is_removed RETURNING id, player_id, nickname_id, board",
         )
         .bind(&run.0[..])
         .bind(&player.0[..])

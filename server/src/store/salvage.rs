@@ -1,5 +1,5 @@
-//! What a restore takes over from the database that it replaces: the results of the matches that the
-//! backup has in play. Their players have seen those end, so they must not be played again.
+//! What a restore takes over from the database that it replaces: the results of the games that the
+//! backup has in play or saved. Their players have seen those end, so they must not be played again.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -17,17 +17,18 @@ use crate::knockout::MatchRecord;
 
 type Dated = (Timestamp, Write);
 
-/// The writes that give the matches in play in `backup` the results that they have in `replaced`.
+/// The writes that give the unfinished games in `backup` the results that they have in `replaced`.
 pub(super) async fn results(backup: &Path, replaced: &Path) -> Result<Batch> {
     sqlx::any::install_default_drivers();
     let mut db = AnyConnection::connect(&open::url(backup, "ro")).await?;
     let rooms = checkpoints::all(&mut db).await;
+    let saves = sqlx::query("SELECT token FROM saves WHERE ranked").fetch_all(&mut db).await;
     db.close().await?;
-    let (rooms, mut found) = (rooms?, Vec::new());
-    if rooms.is_empty() {
-        return Ok(Vec::new());
-    }
+    let (rooms, saves, mut found) = (rooms?, saves?, Vec::new());
     let mut db = AnyConnection::connect(&open::url(replaced, "ro")).await?;
+    for save in &saves {
+        found.extend(run(&mut db, super::token(save)?).await?);
+    }
     for room in rooms {
         let (Ok(image), Ok(replay)) =
             (RoomImage::parse(&room.image), Replay::from_pieces(&room.pieces))
@@ -78,14 +79,22 @@ async fn played(db: &mut AnyConnection, token: Token, is_duel: bool) -> Result<O
     );
     let rows = query.bind(&token.0[..]).fetch_all(db).await?;
     let Some(first) = rows.first() else { return Ok(None) };
-    let mut entrants = Vec::new();
+    let (mut entrants, mut is_rated) = (Vec::new(), false);
     for row in &rows {
         let Some(seat) = SeatId::new(unsigned(row, "seat")?) else { continue };
         let (name, nickname_id) = (row.try_get("name")?, row.try_get("nickname_id")?);
         let (place, bot) = (unsigned(row, "place")?, flag(row, "bot")?);
-        entrants.push(Entrant { seat, place, owner: owner(row)?, name, nickname_id, bot });
+        entrants.push(Entrant {
+            seat,
+            place,
+            owner: owner(row)?,
+            name,
+            nickname_id,
+            rating: None,
+            bot,
+        });
+        is_rated |= row.try_get::<Option<i64>, _>("change")?.is_some();
     }
-    let is_rated = first.try_get::<Option<i64>, _>("change")?.is_some();
     let played = Match {
         token,
         game: first.try_get("game")?,

@@ -49,11 +49,12 @@ async fn undo_load(db: &mut AnyConnection, game: &StoredGame) -> Result<bool> {
     Ok(query.fetch_optional(db).await?.is_some())
 }
 
-/// Deletes the copies of a game whose files have at most `bytes`. A save is among them only if its
-/// player was told that it failed, and played on.
-pub(super) async fn delete_copies(db: &mut AnyConnection, token: Token, bytes: u32) -> Result<()> {
-    let query = sqlx::query("DELETE FROM saves WHERE token = $1 AND length(file) <= $2");
-    query.bind(&token.0[..]).bind(i64::from(bytes)).execute(db).await?;
+/// The game with `token` has a run. A save of it is left only by a restore, or if its player was told
+/// that it failed and played on. It stays for practice.
+pub(super) async fn end_game(db: &mut AnyConnection, token: Token) -> Result<()> {
+    delete_cut_off_copy(db, token).await?;
+    let query = sqlx::query("UPDATE saves SET ranked = FALSE WHERE token = $1");
+    query.bind(&token.0[..]).execute(db).await?;
     Ok(())
 }
 
@@ -68,8 +69,9 @@ pub(super) async fn add(
         return delete_cut_off_copy(db, game.token).await.map(|()| true);
     }
     // A file only grows as its game goes on, so a longer one is from a room that came further.
-    delete_copies(db, game.token, if game.cut_off { game.file.len() as u32 } else { u32::MAX })
-        .await?;
+    let longest = if game.cut_off { game.file.len() as i64 } else { i64::MAX };
+    let older = sqlx::query("DELETE FROM saves WHERE token = $1 AND length(file) <= $2");
+    older.bind(&game.token.0[..]).bind(longest).execute(&mut *db).await?;
     let is_added = insert(db, player, game, at, None).await?;
     // A try at a daily stays for as long as it can count.
     let oldest = sqlx::query(

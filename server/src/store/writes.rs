@@ -111,7 +111,7 @@ async fn apply(
     let is_new = match (change, player) {
         (&Change::Fixture { id, score }, _) => tournaments::record(db, id, score, at).await?,
         (Change::Run(run), Some(player)) => {
-            saves::delete_copies(db, run.token, u32::MAX).await?;
+            saves::end_game(db, run.token).await?;
             runs::add(db, player, run, at).await?
         }
         (Change::Game(game), Some(player)) => saves::add(db, player, game, at).await?,

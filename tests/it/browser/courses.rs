@@ -126,8 +126,16 @@ async fn a_drawing_that_cannot_be_played_outlasts_its_page() {
     phone.until("words.textContent.includes('needs a goal')").await;
 
     phone.open(PLAY).await;
-    phone.tap(&["PLAY", "NIGHTMARE", "EDITOR", "GO ON DRAWING"]).await;
+    phone.tap(&["PLAY", "NIGHTMARE", "EDITOR"]).await;
+    phone.find("GO ON DRAWING").await;
+    phone.screenshot("phone-drafts").await;
+    phone.tap(&["GO ON DRAWING"]).await;
     phone.title_with("editor").await;
     phone.until("words.textContent.includes('needs a goal')").await;
+    let (from, to) = (phone.on_picture(48., 112.).await, phone.on_picture(144., 112.).await);
+    drag(&mut phone, from, to).await;
+    phone.screenshot("phone-draft").await;
+    let drafts = "Object.keys(JSON.parse(localStorage['arcade.drafts'])).length";
+    assert_eq!(phone.evaluate(drafts).await, 1);
     assert_eq!(phone.complaints(), json!([]));
 }

@@ -42,11 +42,14 @@ async fn win_while_cut(database: &str, node: &Node, line: &Mutex<Line>) {
 
 #[tokio::test]
 #[ignore = "needs pg_virtualenv"]
-async fn a_result_is_stored_after_its_node_was_cut_off_or_stopped_and_its_room_taken_over() {
+async fn a_result_and_a_new_game_are_stored_after_their_node_has_lost_its_rooms() {
     let tell = async |stops: bool| {
         let database = new_database().await;
         let ((mut cut, line), other) = (node_on_a_line(&database), Node::start(&database, ""));
+        let mut soloist = cut.served.wire(3).await;
         win_while_cut(&database, &cut, &line).await;
+        let seated = soloist.enter(Entry::Start(single())).await;
+        soloist.play_on(&seated, 3, &[]).await;
         assert!(!stops || cut.served.process.end_by("TERM").success());
         other.served.until_metric("rooms", 1).await;
 
@@ -57,6 +60,7 @@ async fn a_result_is_stored_after_its_node_was_cut_off_or_stopped_and_its_room_t
 
         eventually(async || count(&database, "matches").await == 1).await;
         assert!(admin(&database, "matches").ends_with("rated duel, forfeit: Wyn beat Lou\n"));
+        eventually(async || count(&database, "saves WHERE cut_off AND ranked").await == 1).await;
         eventually(async || std::fs::read_dir(cut.folder.path()).unwrap().count() == 0).await;
     };
     tell(false).await;

@@ -35,7 +35,6 @@ pub(super) struct Shown {
     pub(super) erased_people: Vec<usize>,
     /// Who has tried to pair with whose key.
     pub(super) paired: Vec<[usize; 2]>,
-    pub(super) removed_runs: usize,
 }
 
 impl Shown {
@@ -165,24 +164,19 @@ impl Evening {
              FROM matches JOIN match_players ON match_id = id",
         );
         let runs = self.query("SELECT token, score, time_ms FROM runs");
-        let (mut intact, mut missing_runs) = (0, 0);
+        let mut intact = 0;
         for (token, First { result, is_rated, who, is_undone, .. }) in &self.shown.results {
             let is_it = |row: &&SqliteRow| row.get::<&[u8], _>("token") == token;
             let stored: Vec<_> = seats.iter().chain(&runs).filter(is_it).collect();
             match (&stored[..], result.run) {
                 ([], _) if *is_undone => {}
                 ([], Some(_)) if self.shown.is_erased(*who) => {}
-                ([], Some(_)) => missing_runs += 1,
-                ([], None) => panic!("a result was lost: {result:?}"),
+                ([], _) => panic!("a result was lost: {result:?}"),
                 ([run], Some(_)) => {
                     let Record { score, time_ms, .. } = result.record;
-                    if (run.get("score"), run.get("time_ms")) == (score, time_ms) {
-                        intact += 1;
-                    } else {
-                        // A restore brings a game back if the operator has removed its run.
-                        assert!(is_undone, "{result:?} was changed");
-                        missing_runs += 1;
-                    }
+                    let stored = (run.get("score"), run.get("time_ms"));
+                    assert_eq!(stored, (score, time_ms), "{result:?} was changed");
+                    intact += 1;
                 }
                 (seats, _) => {
                     check_match(seats, result, *is_rated);
@@ -190,7 +184,6 @@ impl Evening {
                 }
             }
         }
-        assert!(missing_runs <= self.shown.removed_runs, "a run was lost");
         let wrong_ratings = self.query(
             "SELECT 1 FROM ratings r, (
                  SELECT nickname_id, count(*) AS duels, sum(change) AS moved FROM match_players
@@ -203,19 +196,20 @@ impl Evening {
 }
 
 fn check_match(seats: &[&SqliteRow], shown: &MatchResult, is_rated: bool) {
-    let has_erased = seats.iter().any(|row| row.get::<Option<i64>, _>("player_id").is_none());
-    // The database was down as they sat down, and the name was banned before it could become theirs.
-    let has_banned_guest = seats.iter().any(|row| {
-        row.get::<Option<&str>, _>("guest_name")
-            .and(row.get::<Option<i64>, _>("nickname_id"))
-            .is_some()
-    });
     for row in seats {
         let seat = arcade_games::SeatId::new(row.get::<u8, _>("seat").into()).unwrap();
         assert_eq!(row.get::<u8, _>("place"), shown.placings.of(seat), "{shown:?} was changed");
         let was_rated = row.get::<Option<i64>, _>("change").is_some();
-        assert!(
-            was_rated == is_rated || has_erased || has_banned_guest,
+        // A rating is a nickname's. An erased player has none, nor has one whose name was banned before
+        // it could become theirs.
+        let is_nameless = row.get::<Option<i64>, _>("player_id").is_none()
+            || row
+                .get::<Option<&str>, _>("guest_name")
+                .and(row.get::<Option<i64>, _>("nickname_id"))
+                .is_some();
+        assert_eq!(
+            was_rated,
+            is_rated && !is_nameless,
             "{shown:?} was shown with is_rated {is_rated}"
         );
     }

@@ -144,7 +144,6 @@ impl Evening {
             (9..12, Ok(erased)) => self.note_erasure(erased.strip_prefix("erased ").unwrap()),
             // They play on as a guest.
             (12, Ok(_)) => self.people.iter_mut().for_each(|person| person.has_tried = true),
-            (13, Ok(_)) => self.shown.removed_runs += 1,
             _ => {}
         }
     }

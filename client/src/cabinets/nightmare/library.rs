@@ -82,12 +82,8 @@ pub(super) struct Write(Shared<Option<Result<(), String>>>);
 impl Write {
     /// Stores `file` under `name`, or with none removes that file.
     pub(super) fn start(&self, ui: &mut Ui, name: &str, file: Option<&MazeFile>) {
-        ui.effects.push(Effect::Store(
-            &FOLDER,
-            name.into(),
-            file.map(MazeFile::text),
-            self.0.clone(),
-        ));
+        let files = vec![(name.into(), file.map(MazeFile::text))];
+        ui.effects.push(Effect::Store(&FOLDER, files, self.0.clone()));
     }
 
     /// True once, when it has worked. A failure is shown.

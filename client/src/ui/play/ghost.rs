@@ -107,7 +107,11 @@ impl OwnBest {
     ) -> Shared<Option<Result<(), String>>> {
         let answer = Shared::default();
         let text = Some(BASE64.encode(file));
-        ui.effects.push(Effect::Store(&FOLDER, file_name(contest), text, Rc::clone(&answer)));
+        ui.effects.push(Effect::Store(
+            &FOLDER,
+            vec![(file_name(contest), text)],
+            Rc::clone(&answer),
+        ));
         answer
     }
 

@@ -101,7 +101,7 @@ fn a_hub_that_has_lost_its_rooms_hands_on_only_the_results_that_were_seen() {
         bench.hub.probe(ids[0], 0);
 
         let mut next = keeping();
-        next.hub.inherit_unstored(&bench.hub);
+        next.hub.inherit_unstored(&mut bench.hub);
         let matches = changes(&mut next).into_iter().filter(|it| matches!(it, Change::Match(_)));
         assert_eq!(matches.count(), usize::from(is_seen), "{stall} s and {silence} s");
     }

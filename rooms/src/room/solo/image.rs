@@ -6,7 +6,8 @@ use arcade_protocol::v2::{Day, MatchResult};
 use arcade_protocol::{Timestamp, Token};
 use serde::{Deserialize, Serialize};
 
-use super::{Solo, State};
+use super::{Checkpointed, Solo, State};
+use crate::context::Context;
 use crate::room::series::Series;
 use crate::room::{Course, Lineage};
 use crate::{DailyTerms, Owner};
@@ -22,7 +23,10 @@ pub(in crate::room) struct SoloImage {
 }
 
 impl Solo {
-    pub(in crate::room) fn image(&self) -> SoloImage {
+    pub(in crate::room) fn image(&mut self) -> SoloImage {
+        if self.checkpointed == Checkpointed::No {
+            self.checkpointed = Checkpointed::Tried;
+        }
         let Lineage { token, is_practice, ref stored_for, course } = self.lineage;
         SoloImage {
             token,
@@ -31,6 +35,21 @@ impl Solo {
             is_race: matches!(course, Course::Brought),
             daily: course.day(),
             result: if let State::Over(result) = &self.state { Some(result.clone()) } else { None },
+        }
+    }
+
+    pub(in crate::room) fn checkpoint_committed(&mut self) {
+        if self.checkpointed == Checkpointed::Tried {
+            self.checkpointed = Checkpointed::Yes;
+        }
+    }
+
+    /// Stores a cut-off copy of a game that no other node can take over, since it is in no checkpoint.
+    pub(in crate::room) fn copy_if_unknown(&mut self, series: &Series, cx: &mut Context) {
+        let is_in_play = matches!(self.state, State::Playing | State::Paused);
+        if self.checkpointed != Checkpointed::Yes && is_in_play && self.is_worth_keeping(series) {
+            self.store_game(series, true, cx);
+            self.lineage.stored_for = super::owner(series).cloned();
         }
     }
 
@@ -48,6 +67,7 @@ impl Solo {
         };
         let mut solo = Self::start(series, Lineage { token, is_practice, stored_for, course }, now);
         solo.state = result.map_or(State::Playing, State::Over);
+        solo.checkpointed = Checkpointed::Yes;
         solo.disconnect(series, now);
         solo
     }

@@ -39,6 +39,15 @@ enum State {
     Over(Box<MatchResult>),
 }
 
+/// Whether the store has the game in a checkpoint.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Checkpointed {
+    No,
+    /// One has been made, and not committed.
+    Tried,
+    Yes,
+}
+
 pub(super) struct Solo {
     state: State,
     lineage: Lineage,
@@ -46,6 +55,7 @@ pub(super) struct Solo {
     schedule: Schedule,
     /// The tick at which this room took the game up.
     first_tick: Tick,
+    checkpointed: Checkpointed,
 }
 
 impl Solo {
@@ -54,7 +64,8 @@ impl Solo {
         series.next_epoch();
         series.members[0].inputs = InputQueue::default();
         let schedule = Schedule { from: series.tick(), at: now, rate: series.rate() };
-        Self { state: State::Playing, lineage, schedule, first_tick: series.tick() }
+        let (first_tick, checkpointed) = (series.tick(), Checkpointed::No);
+        Self { state: State::Playing, lineage, schedule, first_tick, checkpointed }
     }
 
     pub(super) fn stage(&self) -> Stage {
@@ -294,19 +305,23 @@ impl Solo {
     pub(super) fn leave(&mut self, series: &mut Series, keep: bool, cx: &mut Context) {
         self.catch_up(series, cx);
         self.reply_to_save(series, Response::Done, cx);
+        match self.state {
+            State::CatchingUp { .. } => self.store_game(series, false, cx),
+            State::Playing | State::Paused if !keep => self.abandon(series, cx),
+            State::Playing | State::Paused if self.is_worth_keeping(series) => {
+                self.store_game(series, true, cx)
+            }
+            _ => {}
+        }
+        series.members[0].presence = Presence::Left;
+    }
+
+    fn is_worth_keeping(&self, series: &Series) -> bool {
         let spec = series.spec();
         let has_begun = series.tick().0 > 0
             || self.open_try(series).is_some()
             || self.lineage.stored_for.is_some();
-        let is_worth_keeping =
-            spec.seats == 1 && !spec.demo && has_begun && self.occasion() != Occasion::Race;
-        match self.state {
-            State::CatchingUp { .. } => self.store_game(series, false, cx),
-            State::Playing | State::Paused if !keep => self.abandon(series, cx),
-            State::Playing | State::Paused if is_worth_keeping => self.store_game(series, true, cx),
-            _ => {}
-        }
-        series.members[0].presence = Presence::Left;
+        spec.seats == 1 && !spec.demo && has_begun && self.occasion() != Occasion::Race
     }
 
     fn store_game(&self, series: &Series, cut_off: bool, cx: &mut Context) {

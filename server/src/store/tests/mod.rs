@@ -172,6 +172,7 @@ fn duel(token: u8, players: [(u8, &str); 2]) -> Change {
         owner: Some(owner(player)),
         name: Some(name.into()),
         nickname_id: None,
+        rating: None,
         bot: false,
     };
     Change::Match(Match {

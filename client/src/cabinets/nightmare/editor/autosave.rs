@@ -29,10 +29,12 @@ impl StoredDraft {
     }
 }
 
-/// Keeps one editor's file in [`DRAFTS`] up to date.
+/// Keeps one editor's drawing in [`DRAFTS`]. Each state goes to a file named by its hash, and the one
+/// before is then removed. So two windows that go on with one draft never write over each other.
 #[derive(Default)]
 pub(super) struct Autosave {
-    name: Option<String>,
+    /// The files of its states, the newest last. There are more than one until a write has worked.
+    names: Vec<String>,
     /// What the shell was last asked to store.
     stored: Option<StoredDraft>,
     answer: Shared<Option<Result<(), String>>>,
@@ -43,7 +45,7 @@ pub(super) struct Autosave {
 
 impl Autosave {
     pub(super) fn of(name: String, draft: StoredDraft) -> Self {
-        Self { name: Some(name), stored: Some(draft), ..Self::default() }
+        Self { names: vec![name], stored: Some(draft), ..Self::default() }
     }
 
     /// Whether the last write is done. Waiting for that keeps a long stroke from piling writes up.
@@ -51,6 +53,10 @@ impl Autosave {
         if let Some(result) = self.answer.take() {
             let had_failed = std::mem::replace(&mut self.has_failed, result.is_err());
             self.is_writing = false;
+            if result.is_ok() {
+                self.names =
+                    self.names.pop().filter(|_| self.stored.is_some()).into_iter().collect();
+            }
             if let (Err(why), false) = (result, had_failed) {
                 ui.warn(format!("No draft is kept. {why}"));
             }
@@ -61,9 +67,15 @@ impl Autosave {
     /// Stores `draft` if it is new, or with none removes the file.
     pub(super) fn store(&mut self, ui: &mut Ui, draft: Option<StoredDraft>) {
         if draft != self.stored {
-            let name = self.name.get_or_insert_with(|| format!("{:08x}.json", ui.seed())).clone();
-            let text = draft.as_ref().map(codec::encode_json);
-            ui.effects.push(Effect::Store(&DRAFTS, name, text, self.answer.clone()));
+            let named = |text: String| {
+                (format!("{:.16}.json", blake3::hash(text.as_bytes()).to_hex()), Some(text))
+            };
+            let new = draft.as_ref().map(codec::encode_json).map(named);
+            let name = new.as_ref().map(|(name, _)| name.clone());
+            self.names.retain(|old| Some(old) != name.as_ref());
+            let files = new.into_iter().chain(self.names.iter().map(|old| (old.clone(), None)));
+            ui.effects.push(Effect::Store(&DRAFTS, files.collect(), self.answer.clone()));
+            self.names.extend(name);
             (self.stored, self.is_writing) = (draft, true);
         }
     }
