@@ -160,12 +160,13 @@ async fn a_phone_whose_opponent_never_returns_is_told_that_nobody_loses() {
     phone.be_phone(UPRIGHT).await;
     let link = format!("{SITE}/{}", host.session.play().unwrap().code());
     let has_begun = in_play(&mut host, |play| (play.confirmed().0.0 > 0).then_some(()));
-    tokio::join!(phone.arrive(&link), has_begun);
+    phone.open(&link).await;
+    tokio::join!(phone.tap(&["PLAY"]), has_begun);
 
     replace(&mut server, folder.path(), "TERM");
     drop(host);
 
-    phone.title_with("paused").await;
+    phone.until("words.textContent.includes('s to come back')").await;
     phone.screenshot("phone-awaiting").await;
     sleep(Duration::from_secs(55)).await;
     phone.until("document.body.innerText.includes('Nobody loses by that')").await;

@@ -104,8 +104,8 @@ impl Page {
         if draws {
             self.host.paint(self.app.rgba());
         }
-        let view = Some(View::of(&self.app)).filter(|view| self.view.as_ref() != Some(view));
-        if let Some(view) = view {
+        let view = View::of(&self.app, self.view.as_ref());
+        if self.view.as_ref() != Some(&view) {
             self.host.show(&codec::encode_json(&view));
             self.view = Some(view);
         }

@@ -26,7 +26,8 @@ pub(super) struct View {
 }
 
 impl View {
-    pub(super) fn of(app: &App) -> Self {
+    /// A frame that drew nothing has only some of the paragraphs, so it keeps those `shown`.
+    pub(super) fn of(app: &App, shown: Option<&Self>) -> Self {
         let (output, settings, bookmark) = (&app.ui.output, app.ui.settings(), app.bookmark());
         Self {
             title: app.title(),
@@ -35,7 +36,10 @@ impl View {
             bookmark: bookmark.as_ref().map(codec::encode_json),
             field: output.text_field.clone(),
             targets: output.targets.clone(),
-            paragraphs: app.ui.canvas.paragraphs.clone(),
+            paragraphs: match shown {
+                Some(shown) if !app.ui.canvas.is_on() => shown.paragraphs.clone(),
+                _ => app.ui.canvas.paragraphs.clone(),
+            },
             steering: output.pad.map(|pad| pad.steering),
             buttons: output.pad.iter().flat_map(|pad| pad.buttons).map(|button| button.0).collect(),
             is_fullscreen: settings.fullscreen,

@@ -135,6 +135,11 @@ async fn a_drawing_that_cannot_be_played_outlasts_its_page() {
     let (from, to) = (phone.on_picture(48., 112.).await, phone.on_picture(144., 112.).await);
     drag(&mut phone, from, to).await;
     phone.screenshot("phone-draft").await;
+    // Most frames of a still screen draw nothing, and the words must outlast those.
+    for _ in 0..20 {
+        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+        assert_eq!(phone.evaluate("words.textContent.includes('needs a goal')").await, true);
+    }
     let drafts = "Object.keys(JSON.parse(localStorage['arcade.drafts'])).length";
     assert_eq!(phone.evaluate(drafts).await, 1);
     assert_eq!(phone.complaints(), json!([]));

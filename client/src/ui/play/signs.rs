@@ -34,9 +34,7 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
     } else if let Some((player, left)) = holder {
         let seconds = whole_seconds(left);
         let (heading, detail) = match (player.connected, player.wants_restart) {
-            (false, _) => {
-                ("LINE DROPPED", format!("forfeits in {seconds} s unless they come back."))
-            }
+            (false, _) => ("LINE DROPPED", format!("has {seconds} s to come back.")),
             (true, true) => (
                 "RESTART?",
                 format!("asks for a restart: RESTART in the menu agrees. {seconds} s left."),
@@ -80,6 +78,8 @@ fn sign(ui: &mut Ui, heading: &str, name: Option<&str>, detail: &str, accent: Co
         Style::name(TEXT).centred().at_most(380),
     );
     canvas.text(area.middle(), area.bottom() - 20, detail, Style::small(TEXT).centred());
+    let subject = name.map(|name| format!("{name} ")).unwrap_or_default();
+    canvas.paragraphs.push(format!("{heading}\n{subject}{detail}"));
 }
 
 fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
