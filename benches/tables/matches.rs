@@ -31,6 +31,7 @@ const FILL: &str = "
     SELECT id, id % 4 > 0 AS is_public, iif(id % 10 = 1, 1, nickname_id) AS a,
            1 + (nickname_id + id % 97) % (SELECT max(id) FROM nicknames) AS b FROM runs;
     INSERT INTO match_players
+        (match_id, seat, is_public, player_id, nickname_id, guest_name, bot, place, rating, change)
     SELECT id, seat, is_public, iif(seat, b, a), iif(seat, b, a), NULL, FALSE, seat + 1,
            iif(is_public, 1400 + id % 200, NULL), iif(is_public, 8, NULL)
     FROM pairs, (SELECT 0 AS seat UNION SELECT 1) ORDER BY id;

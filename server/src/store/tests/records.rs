@@ -78,8 +78,9 @@ async fn ranks_and_pages_of_a_long_table_stay_true_as_rows_come_move_and_go(db: 
         .unwrap();
     add_nicknames(&store, 5000).await;
     // Merits are spread by a prime, and tie often.
-    let run =
-        "INSERT INTO runs VALUES ($1, $2, 1, $1, FALSE, 'snake', $1 * 7919 % 13, 0, 0, '{}', 0)";
+    let run = "INSERT INTO runs
+        (id, token, player_id, nickname_id, awaits_name, board, merit, score, time_ms, extras, finished)
+        VALUES ($1, $2, 1, $1, FALSE, 'snake', $1 * 7919 % 13, 0, 0, '{}', 0)";
     let mut tx = store.writer.begin().await.unwrap();
     for id in 1..=5000_i64 {
         sqlx::query(run).bind(id).bind(id.to_le_bytes()).execute(&mut *tx).await.unwrap();
