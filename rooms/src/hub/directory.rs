@@ -97,6 +97,11 @@ impl Directory {
         self.by_code.iter().map(|(&code, listed)| (code, &listed.room))
     }
 
+    /// Every room's code, for a loop that changes the rooms.
+    pub(super) fn codes(&self) -> Vec<RoomCode> {
+        self.by_code.keys().copied().collect()
+    }
+
     /// The rooms in which `key` has a seat, and some that it has left.
     pub(super) fn of_player(&self, key: PlayerKey) -> impl Iterator<Item = (RoomCode, &Room)> {
         self.by_player.get(key.0).filter_map(|code| Some((code, self.get(code)?)))
@@ -264,11 +269,11 @@ impl Directory {
         self.stale.0.insert((Duration::ZERO, code));
     }
 
-    /// The checkpoint of `code` was not committed.
     pub(super) fn checkpoint_committed(&mut self, code: RoomCode) {
         self.by_code.entry(code).and_modify(|listed| listed.room.checkpoint_committed());
     }
 
+    /// The checkpoint of `code` was not committed.
     pub(super) fn lose_checkpoint(&mut self, code: RoomCode) {
         self.by_code.entry(code).and_modify(|listed| listed.room.forget_checkpoint());
         self.make_stale(code);

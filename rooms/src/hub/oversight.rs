@@ -51,7 +51,7 @@ impl Hub {
     /// them of it, and gives their number. A duel is forfeited, and a solo game is kept.
     pub fn expel(&mut self, charge: &dyn Fn(Visitor) -> Option<String>) -> usize {
         let mut expelled: Vec<(Option<ConnectionId>, String)> = Vec::new();
-        for code in self.rooms.iter().map(|(code, _)| code).collect::<Vec<_>>() {
+        for code in self.rooms.codes() {
             let seated = self.rooms.update(code, &mut self.cx, |room, cx| room.expel(charge, cx));
             expelled.extend(seated.into_iter().flatten());
         }
@@ -95,7 +95,7 @@ impl Hub {
     }
 
     fn relabel(&mut self, relabel: Relabel) {
-        for code in self.rooms.iter().map(|(code, _)| code).collect::<Vec<_>>() {
+        for code in self.rooms.codes() {
             if self.rooms.update(code, &mut self.cx, |room, _| room.relabel(relabel)) == Some(true)
                 && self.cx.config.keeping != Keeping::Nothing
             {

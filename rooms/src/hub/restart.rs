@@ -13,7 +13,7 @@ impl Hub {
     pub fn shut_down(&mut self, is_planned: bool) {
         self.cx.life = if is_planned { Life::Stopped } else { Life::Failed };
         let goes_on = self.cx.config.keeping == Keeping::Always;
-        for code in self.rooms.iter().map(|(code, _)| code).collect::<Vec<_>>() {
+        for code in self.rooms.codes() {
             self.rooms.update(code, &mut self.cx, Room::come_to_rest);
         }
         for (id, (client, code)) in std::mem::take(&mut self.clients) {
@@ -32,7 +32,7 @@ impl Hub {
             }
             self.cx.outputs.push(Output::Close(id));
         }
-        for code in self.rooms.iter().map(|(code, _)| code).collect::<Vec<_>>() {
+        for code in self.rooms.codes() {
             if goes_on {
                 self.rooms.make_stale(code);
             } else {

@@ -119,7 +119,7 @@ impl Hub {
     }
 
     fn copy_unknown_games(&mut self) {
-        for code in self.rooms.iter().map(|(code, _)| code).collect::<Vec<_>>() {
+        for code in self.rooms.codes() {
             self.rooms.update(code, &mut self.cx, Room::copy_if_unknown);
         }
     }

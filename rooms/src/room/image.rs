@@ -171,7 +171,7 @@ impl Room {
         }
     }
 
-    /// No more of its checkpoints may ever be committed.
+    /// Stores a copy of a solo game that is in no checkpoint, as this process is about to lose the room.
     pub(crate) fn copy_if_unknown(&mut self, cx: &mut Context) {
         if let Mode::Solo(solo) = &mut self.mode {
             solo.copy_if_unknown(&self.series, cx);

@@ -39,7 +39,7 @@ pub(super) struct Autosave {
     stored: Option<StoredDraft>,
     answer: Shared<Option<Result<(), String>>>,
     is_writing: bool,
-    /// Whether the last write did.
+    /// Whether the last write failed.
     pub(super) has_failed: bool,
 }
 
@@ -54,8 +54,9 @@ impl Autosave {
             let had_failed = std::mem::replace(&mut self.has_failed, result.is_err());
             self.is_writing = false;
             if result.is_ok() {
-                self.names =
-                    self.names.pop().filter(|_| self.stored.is_some()).into_iter().collect();
+                // The write has removed every file but that of the stored draft.
+                let kept = self.stored.as_ref().and(self.names.pop());
+                self.names = Vec::from_iter(kept);
             }
             if let (Err(why), false) = (result, had_failed) {
                 ui.warn(format!("No draft is kept. {why}"));
