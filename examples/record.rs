@@ -5,8 +5,7 @@ use arcade_games::snake::{self, Mode, Rival, Skill};
 use arcade_games::{
     Agent, Input, Key, SeatId, Setup, descent, nightmare, party, rescue, term, trek,
 };
-use arcade_protocol::v2::Cause;
-use arcade_protocol::{Recording, Secret, Tick, codec};
+use arcade_protocol::{Cause, Recording, Secret, Tick, codec};
 
 /// The game is saved and loaded here, so that its replay holds two secrets.
 const RELOAD: Tick = Tick(20);

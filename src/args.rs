@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
-use arcade_client::{Failure, Keyring, LineError, Profile};
+use arcade_client::{ConnectionError, Failure, Keyring, Profile};
 use arcade_protocol::{DEFAULT_PORT, Invite, ServerAddress, printable};
 use arcade_server::{DatabaseUrl, Password};
 use clap::error::ErrorKind;
@@ -252,7 +252,7 @@ pub(crate) fn password_variable() -> Result<Option<Password>> {
 /// Says how a tool gives a password, if that is what `error` is about.
 pub(crate) fn with_password_advice(error: Error) -> Error {
     match error.downcast_ref() {
-        Some(Failure::Line(LineError::Locked { why, .. })) => {
+        Some(Failure::Connection(ConnectionError::Locked { why, .. })) => {
             anyhow!("{why} Name the server with --server, and put its password in ARCADE_PASSWORD.")
         }
         _ => error,

@@ -8,8 +8,7 @@ use anyhow::{Context, Result};
 use arcade_games::nightmare::{Maze, MazeFile};
 use arcade_games::{Column, Game, SeatId};
 use arcade_protocol::limits::REPLAY_BYTES;
-use arcade_protocol::v2::Cause;
-use arcade_protocol::{Replay, ReplayError, printable};
+use arcade_protocol::{Cause, Replay, ReplayError, printable};
 use serde_json::{Value, json};
 
 /// Reads one byte more than `limit` at most, which is enough to know that a file is too large.

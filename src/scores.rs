@@ -6,9 +6,8 @@ use anyhow::{Result, bail};
 use arcade_client::{Credentials, Headless, Keyring};
 use arcade_games::{Column, Contest, Target};
 use arcade_protocol::limits::TABLE_ROWS;
-use arcade_protocol::v2::{BoardId, Day};
 use arcade_protocol::{
-    Period, Request, ServerAddress, ServerMessage, Table, TableQuery, printable,
+    BoardId, Day, Period, Request, ServerAddress, ServerMessage, Table, TableQuery, printable,
 };
 use arcade_server::Store;
 use unicode_width::UnicodeWidthStr;

@@ -8,8 +8,7 @@ use arcade_client::desktop::{Desktop, Listener, Listening, LocalServer, Opening,
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, MazeFile};
 use arcade_games::snake::{self, Mode};
 use arcade_games::{Setup, descent, party, rescue, term, trek};
-use arcade_protocol::ServerAddress;
-use arcade_protocol::v2::Link;
+use arcade_protocol::{PlayLink, ServerAddress};
 use arcade_server::{Keeping, ListenError, Server, Store};
 use tokio::runtime::{self, Handle};
 
@@ -93,7 +92,7 @@ fn opening(command: Option<Command>, notes: &mut Vec<String>) -> Result<Opening>
         }
         Some(Command::Host { party: false }) => Opening::Host(setup(GameName::SnakeDual)),
         Some(Command::Host { party: true }) => Opening::Host(Setup::Party(party::Setup::default())),
-        Some(Command::Join(invite)) => match Link::find(&invite.text()) {
+        Some(Command::Join(invite)) => match PlayLink::find(&invite.text()) {
             Some(link) => {
                 link.map(|it| Opening::Linked(Some(it.server), it.to)).map_err(Error::msg)?
             }

@@ -3,9 +3,9 @@
 use std::net::{IpAddr, SocketAddr};
 
 use anyhow::{Context, Result, bail, ensure};
-use arcade_protocol::v2::Response;
 use arcade_protocol::{
-    ClientMessage, Encoding, Greeting, Hello, Identity, Proof, Secret, ServerMessage, codec,
+    ClientMessage, Encoding, Greeting, Hello, Identity, Proof, Response, Secret, ServerMessage,
+    codec,
 };
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::{TcpSocket, TcpStream};

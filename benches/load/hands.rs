@@ -7,8 +7,7 @@ use arcade_games::{
     Agent, Dice, Direction, Game, Input, Luck, SeatId, descent, nightmare, party, rescue, snake,
     term, trek,
 };
-use arcade_protocol::Tick;
-use arcade_protocol::v2::{Inputs, TimedInput};
+use arcade_protocol::{Inputs, Tick, TimedInput};
 
 /// A duellist turns after 300 to 700 ms.
 const LEAST_TURN_MS: u32 = 300;

@@ -17,7 +17,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty};
 use arcade_games::{Setup, descent, party, rescue, snake, term, trek};
-use arcade_protocol::{Entry, RoomCode, v2};
+use arcade_protocol::{Entry, RoomCode, VERSION};
 use clap::{Parser, ValueEnum};
 use futures_util::future::OptionFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -55,7 +55,7 @@ struct Args {
     #[arg(long, value_parser = clap::value_parser!(u64).range(..=3600))]
     warm_up_seconds: Option<u64>,
     /// What the players speak
-    #[arg(long, default_value_t = v2::VERSION, value_parser = clap::value_parser!(u16).range(1..=2))]
+    #[arg(long, default_value_t = VERSION, value_parser = clap::value_parser!(u16).range(1..=2))]
     protocol: u16,
     /// Duels of Snake, parties of eight, or ranked solo runs from their busiest point on
     #[arg(long, value_enum, default_value_t = Game::Snake)]
@@ -171,7 +171,7 @@ fn main() -> Result<()> {
             rooms: 10,
             seconds: 5,
             warm_up_seconds: Some(3),
-            protocol: v2::VERSION,
+            protocol: VERSION,
             game: Game::Snake,
             postgres: false,
             bench: false,

@@ -10,12 +10,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use arcade_games::{Dice, Input, Luck, SeatId, Spec};
-use arcade_protocol::v2::{
-    Call, CallId, Checksum, Inputs, LobbyCall, Response, RoomState, TimedInput,
-};
 use arcade_protocol::{
-    ClientMessage, Command, End, Entry, Keys, Phase, RoomCode, Round, Secret, ServerMessage,
-    Stamped, Status, Tick,
+    Call, CallId, Checksum, ClientMessage, Command, End, Entry, Inputs, Keys, LobbyCall,
+    MatchSnapshot, Phase, Response, RoomCode, RoomState, Secret, ServerMessage, Stamped, Status,
+    Tick, TimedInput,
 };
 use tokio::time::{Instant, sleep_until};
 
@@ -73,7 +71,7 @@ fn dice() -> Dice {
     Secret::random().luck(Tick(0)).dice()
 }
 
-fn begin(round: Round) -> (Confirmed, Hands) {
+fn begin(round: MatchSnapshot) -> (Confirmed, Hands) {
     let hands = Hands::for_round(&round.game, round.tick, dice());
     (Confirmed { game: round.game, tick: round.tick, luck: round.luck.into() }, hands)
 }
@@ -218,7 +216,7 @@ impl Player {
         Ok(())
     }
 
-    fn begin(&mut self, round: Round) {
+    fn begin(&mut self, round: MatchSnapshot) {
         (self.confirmed, self.hands) = begin(round);
         self.sent.clear();
         self.presses.borrow_mut()[self.seat.index() % 2].clear();

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::v2::Response;
-use arcade_protocol::{Entry, Request, ServerAddress, ServerMessage};
+use arcade_protocol::{Entry, Request, Response, ServerAddress, ServerMessage};
 use tokio::runtime::Handle;
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};

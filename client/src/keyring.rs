@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use arcade_protocol::ServerAddress;
-use arcade_protocol::v2::Password;
+use arcade_protocol::{Password, ServerAddress};
 
 use crate::profile::{ProfileError, read_json};
 

@@ -43,7 +43,8 @@ mod window;
 #[doc(hidden)]
 pub use keyring::Keyring;
 pub use session::{
-    Credentials, Failure, LineCommand, LineError, LineEvent, Notice, Play, Session, Transport,
+    ConnectionError, Credentials, Failure, Notice, Play, Session, Transport, TransportCommand,
+    TransportEvent,
 };
 #[cfg(not(target_family = "wasm"))]
 pub use {

@@ -6,8 +6,7 @@ use serde::de::DeserializeOwned;
 
 use crate::explain::explain;
 use crate::limits::{CLIENT_MESSAGE_BYTES, KEYS_PER_MESSAGE, SERVER_MESSAGE_BYTES};
-use crate::v2::Response;
-use crate::{ClientMessage, Round, ServerMessage, printable};
+use crate::{ClientMessage, MatchSnapshot, Response, ServerMessage, printable};
 
 /// bincode's limit counts bytes as they are once decoded, when a one-byte number may fill eight.
 const WIDENING: usize = 8;
@@ -64,7 +63,7 @@ pub fn decode_server(bytes: &[u8]) -> Result<ServerMessage, DecodeError> {
     let config = config::standard().with_limit::<{ SERVER_MESSAGE_BYTES * 2 }>();
     let message = decode(bytes, config)?;
     let is_sound =
-        |round: &Round| round.game.is_sound() && round.game.rules() == round.setup.rules();
+        |round: &MatchSnapshot| round.game.is_sound() && round.game.rules() == round.setup.rules();
     let sound = match &message {
         ServerMessage::Snapshot { game, .. } => game.is_sound(),
         ServerMessage::Round(round) | ServerMessage::NewRound { round, .. } => is_sound(round),

@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{v1, v2};
+use crate::v1;
 
 /// The protocol that the documented messages of this crate make up. Every server speaks it.
 pub const PROTOCOL_VERSION: u16 = 1;
+
+/// The newest protocol that this build speaks.
+pub const VERSION: u16 = 2;
 
 /// How the messages after the handshake are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,7 +103,7 @@ impl Welcome {
 pub struct Challenge(pub [u8; 32]);
 
 fn rules_of(protocol: u16) -> BTreeMap<String, u16> {
-    let rules = if protocol < v2::VERSION { v1::RULES } else { arcade_games::RULES };
+    let rules = if protocol < VERSION { v1::RULES } else { arcade_games::RULES };
     // A game's versions are listed oldest first, so the newest is the one that stays.
     rules.iter().map(|&(name, version)| (name.to_owned(), version)).collect()
 }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use arcade_games::Setup;
-use arcade_protocol::v2::Rating;
-use arcade_protocol::{Player, PlayerKey, Refusal};
+use arcade_protocol::{Player, PlayerKey, Rating, Refusal};
 use serde::{Deserialize, Serialize};
 
 use crate::{Owner, Peer, Visitor};

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_protocol::v2::{CallId, Response};
-use arcade_protocol::{Refusal, RoomCode, Secret, ServerMessage};
+use arcade_protocol::{CallId, Refusal, Response, RoomCode, Secret, ServerMessage};
 use smallvec::SmallVec;
 
 use crate::quotas::Quotas;

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_protocol::PlayerKey;
-use arcade_protocol::v2::Rating;
+use arcade_protocol::{PlayerKey, Rating};
 use serde::{Deserialize, Serialize};
 
 use crate::Account;

@@ -3,8 +3,7 @@
 //! A server that cannot commit these keeps them in a file as JSON, so their names never change.
 
 use arcade_games::{Record, SeatId};
-use arcade_protocol::v2::{Cause, Day, Ladder, Rating, Score};
-use arcade_protocol::{PlayerKey, RoomCode, Token};
+use arcade_protocol::{Cause, Day, Ladder, MatchScore, PlayerKey, Rating, RoomCode, Token};
 use serde::{Deserialize, Serialize};
 
 use crate::FixtureId;
@@ -64,7 +63,7 @@ pub enum Change {
         /// The match.
         id: FixtureId,
         /// How it stands.
-        score: Score,
+        score: MatchScore,
     },
     /// An open room has come so far.
     Checkpoint(Checkpoint),

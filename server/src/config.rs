@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
-use arcade_protocol::v2::Password;
-use arcade_protocol::{Nickname, PlayerKey, ServerAddress};
+use arcade_protocol::{Nickname, Password, PlayerKey, ServerAddress};
 use arcade_rooms::{HubConfig, Keeping, Rate};
 
 use crate::proxy::AddressRange;

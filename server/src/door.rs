@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use arcade_protocol::v2::Password;
+use arcade_protocol::Password;
 use arcade_rooms::{Ledger, Limit, Meter, Peer, Rate, Usage};
 use blake3::Hash;
 

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::v2::{
-    Billing, Bracket, Competitor, Decision, Fixture, Move, Plan, Progress, Score, Tournament,
-    TournamentId,
+use arcade_protocol::{
+    Bracket, BracketMatch, Competitor, Decision, MatchScore, Nickname, PlayerKey, Refusal,
+    Timestamp, Tournament, TournamentAction, TournamentId, TournamentMatchInfo, TournamentPlan,
+    TournamentStage, one_line, printable,
 };
-use arcade_protocol::{Nickname, PlayerKey, Refusal, Timestamp, one_line, printable};
 use arcade_rooms::{Account, DueFixture, FixtureId, Owner};
 use serde::{Deserialize, Serialize};
 
@@ -18,9 +18,9 @@ use crate::store::SAME_RESULT_SECONDS;
 #[derive(Clone, Debug)]
 pub(crate) struct Knockout {
     pub(crate) id: TournamentId,
-    pub(crate) plan: Plan,
+    pub(crate) plan: TournamentPlan,
     pub(crate) opened: Timestamp,
-    pub(crate) progress: Progress,
+    pub(crate) progress: TournamentStage,
     /// In the order of their check-in, and from the start on in that of their seeds.
     pub(crate) entrants: Vec<Entrant>,
     /// Round by round. The winners of `2 * n` and `2 * n + 1` meet in `n` of the later rounds.
@@ -41,7 +41,7 @@ pub(crate) struct MatchRecord {
     /// See [`FixtureId::attempt`].
     attempt: u32,
     #[serde(flatten)]
-    pub(crate) score: Score,
+    pub(crate) score: MatchScore,
     /// When a room reported that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) reported: Option<Timestamp>,
@@ -52,8 +52,8 @@ impl MatchRecord {
     ///
     /// A match can have two rooms, one of them on a node that was cut off or on a server that was
     /// restored. Then what was played first stands, and what was played beats a no-show.
-    fn after(self, score: Score, at: Timestamp) -> Option<Score> {
-        let covers = |a: Score, b: Score| {
+    fn after(self, score: MatchScore, at: Timestamp) -> Option<MatchScore> {
+        let covers = |a: MatchScore, b: MatchScore| {
             a.wins[0] >= b.wins[0] && a.wins[1] >= b.wins[1] && a.draws >= b.draws
         };
         let is_first = self.reported.is_some_and(|later| at.0 + SAME_RESULT_SECONDS < later.0);
@@ -62,7 +62,7 @@ impl MatchRecord {
             (None, None) => is_news && (is_first || covers(score, self.score)),
             // The room has ended, so no other report will come.
             (None, Some(Decision::NoShow)) => {
-                return Some(Score { winner: score.winner, ..self.score });
+                return Some(MatchScore { winner: score.winner, ..self.score });
             }
             (None | Some(Decision::NoShow), Some(Decision::Played)) => true,
             (Some(Decision::Played), Some(Decision::Played)) => is_first,
@@ -77,15 +77,16 @@ fn refuse<T>(why: impl Into<String>) -> Result<T, Refusal> {
 }
 
 /// `plan` with its title tidied, if it is within the limits.
-pub(crate) fn checked(plan: &Plan) -> Result<Plan, Refusal> {
-    let title = one_line("The title", &plan.title, Plan::TITLE_CHARACTERS).or_else(refuse)?;
-    let (least, most) = Plan::WAIT_SECONDS.into_inner();
-    if !Plan::BEST_OF.contains(&plan.best_of) {
+pub(crate) fn checked(plan: &TournamentPlan) -> Result<TournamentPlan, Refusal> {
+    let title =
+        one_line("The title", &plan.title, TournamentPlan::TITLE_CHARACTERS).or_else(refuse)?;
+    let (least, most) = TournamentPlan::WAIT_SECONDS.into_inner();
+    if !TournamentPlan::BEST_OF.contains(&plan.best_of) {
         refuse("A match is the best of 1, 3, 5, 7 or 9 duels.")
-    } else if !Plan::WAIT_SECONDS.contains(&plan.wait_seconds) {
+    } else if !TournamentPlan::WAIT_SECONDS.contains(&plan.wait_seconds) {
         refuse(format!("The wait for a player is from {least} to {most} seconds."))
     } else {
-        Ok(Plan { title, ..*plan })
+        Ok(TournamentPlan { title, ..*plan })
     }
 }
 
@@ -100,7 +101,7 @@ fn seed_order(size: u8) -> Vec<u8> {
 impl Knockout {
     /// Refuses a player who cannot check in.
     pub(crate) fn find_place_for(&mut self, player: Option<PlayerKey>) -> Result<(), Refusal> {
-        self.check_progress(Progress::CheckIn)?;
+        self.check_progress(TournamentStage::CheckIn)?;
         self.drop_the_keyless();
         if self.place_of(player).is_none() && self.entrants.len() >= Tournament::MAX_PLAYERS.into()
         {
@@ -120,50 +121,55 @@ impl Knockout {
     }
 
     pub(crate) fn withdraw(&mut self, player: PlayerKey) -> Result<(), Refusal> {
-        self.check_progress(Progress::CheckIn)?;
+        self.check_progress(TournamentStage::CheckIn)?;
         self.entrants.retain(|entrant| entrant.key != Some(player));
         Ok(())
     }
 
     /// Carries out an organiser's move, and says in words what it did.
-    pub(crate) fn rule(&mut self, ruling: &Move) -> Result<String, Refusal> {
+    pub(crate) fn rule(&mut self, ruling: &TournamentAction) -> Result<String, Refusal> {
         let id = self.id.0;
         Ok(match ruling {
-            Move::CheckIn | Move::Withdraw => return refuse("That is for a player to do."),
-            Move::Remove(name) => {
-                self.check_progress(Progress::CheckIn)?;
+            TournamentAction::CheckIn | TournamentAction::Withdraw => {
+                return refuse("That is for a player to do.");
+            }
+            TournamentAction::Remove(name) => {
+                self.check_progress(TournamentStage::CheckIn)?;
                 let gone = self.entrants.remove(self.find(name)?.into());
                 format!("removed {} from tournament {id}", gone.shown.label())
             }
-            Move::Start => {
+            TournamentAction::Start => {
                 self.start()?;
                 format!("started tournament {id} with {} players", self.entrants.len())
             }
-            &Move::Replay(number) => {
+            &TournamentAction::Replay(number) => {
                 self.overrule(number, None)?;
                 format!("reopened match {number} of tournament {id}")
             }
-            Move::Award { number, winner } => {
+            TournamentAction::Award { number, winner } => {
                 let place = self.find(winner)?;
                 self.overrule(*number, Some(place))?;
                 let winner = self.entrants[usize::from(place)].shown.label();
                 format!("gave match {number} of tournament {id} to {winner}")
             }
-            Move::Cancel => {
-                self.check_progress(Progress::CheckIn).or(self.check_progress(Progress::Running))?;
-                self.progress = Progress::Cancelled;
+            TournamentAction::Cancel => {
+                self.check_progress(TournamentStage::CheckIn)
+                    .or(self.check_progress(TournamentStage::Running))?;
+                self.progress = TournamentStage::Cancelled;
                 format!("cancelled tournament {id}")
             }
         })
     }
 
-    fn check_progress(&self, needed: Progress) -> Result<(), Refusal> {
+    fn check_progress(&self, needed: TournamentStage) -> Result<(), Refusal> {
         match self.progress {
             progress if progress == needed => Ok(()),
-            Progress::CheckIn => refuse("The tournament has not started yet."),
-            Progress::Running => refuse("The tournament has started, so its check-in is closed."),
-            Progress::Finished => refuse("The tournament is over."),
-            Progress::Cancelled => refuse("The tournament was cancelled."),
+            TournamentStage::CheckIn => refuse("The tournament has not started yet."),
+            TournamentStage::Running => {
+                refuse("The tournament has started, so its check-in is closed.")
+            }
+            TournamentStage::Finished => refuse("The tournament is over."),
+            TournamentStage::Cancelled => refuse("The tournament was cancelled."),
         }
     }
 
@@ -189,7 +195,7 @@ impl Knockout {
     /// Two entrants can become one player, by pairing. That player keeps the best place that is still
     /// in, and the other is given up.
     pub(crate) fn keep_one_place_each(&mut self) {
-        let beaten = |it: &Fixture| {
+        let beaten = |it: &BracketMatch| {
             it.sides
                 .into_iter()
                 .flatten()
@@ -202,13 +208,13 @@ impl Knockout {
         for place in places {
             self.entrants[usize::from(place)].key.take_if(|key| !seen.insert(*key));
         }
-        if self.progress == Progress::CheckIn {
+        if self.progress == TournamentStage::CheckIn {
             self.entrants.retain(|it| it.key.is_some() || it.shown.nickname.is_none());
         }
     }
 
     fn start(&mut self) -> Result<(), Refusal> {
-        self.check_progress(Progress::CheckIn)?;
+        self.check_progress(TournamentStage::CheckIn)?;
         self.drop_the_keyless();
         if self.entrants.len() < 2 {
             return refuse("A tournament needs two players who have checked in.");
@@ -219,13 +225,14 @@ impl Knockout {
             let is_bye = fixture.round == 1 && fixture.sides[1].is_none();
             self.results[index].score.winner = is_bye.then_some((0, Decision::Bye));
         }
-        self.progress = Progress::Running;
+        self.progress = TournamentStage::Running;
         Ok(())
     }
 
     /// Gives a match to `winner`, or has it played again. What followed from another winner is void.
     fn overrule(&mut self, number: u8, winner: Option<u8>) -> Result<(), Refusal> {
-        self.check_progress(Progress::Finished).or(self.check_progress(Progress::Running))?;
+        self.check_progress(TournamentStage::Finished)
+            .or(self.check_progress(TournamentStage::Running))?;
         let before = self.fixtures();
         let Some(index) = before.iter().position(|fixture| fixture.number == number) else {
             return refuse(format!("The matches are numbered from 1 to {}.", before.len()));
@@ -234,13 +241,13 @@ impl Knockout {
         if !before[index].has_both() {
             return refuse(format!("Match {number} does not have two players."));
         }
-        let mut score = Score::default();
+        let mut score = MatchScore::default();
         if let Some(winner) = winner {
             let Some(side) = (0..2).find(|&side| sides[usize::from(side)] == Some(winner)) else {
                 let name = self.entrants[usize::from(winner)].shown.label();
                 return refuse(format!("{name} is not in match {number}."));
             };
-            score = Score { winner: Some((side, Decision::Organiser)), ..before[index].score };
+            score = MatchScore { winner: Some((side, Decision::Organiser)), ..before[index].score };
         }
         let attempt = self.results[index].attempt + 1;
         self.set(index, MatchRecord { attempt, score, reported: None });
@@ -249,7 +256,7 @@ impl Knockout {
 
     /// Takes a room's report, unless a ruling or another report has overtaken it. A decision is not
     /// changed once its winner has played again. Tells whether it was taken.
-    pub(crate) fn record(&mut self, id: FixtureId, score: Score, at: Timestamp) -> bool {
+    pub(crate) fn record(&mut self, id: FixtureId, score: MatchScore, at: Timestamp) -> bool {
         let index = usize::from(id.number).wrapping_sub(1);
         let Some(&known) = self.results.get(index).filter(|it| it.attempt == id.attempt) else {
             return false;
@@ -257,7 +264,7 @@ impl Knockout {
         let next = self.results.get(self.results.len().div_ceil(2) + index / 2);
         let has_played_again =
             next.is_some_and(|next| next.score.wins != [0; 2] || next.score.draws > 0);
-        let is_open = self.progress != Progress::Cancelled && !has_played_again;
+        let is_open = self.progress != TournamentStage::Cancelled && !has_played_again;
         let score = known.after(score, at).filter(|_| is_open);
         score
             .map(|score| self.set(index, MatchRecord { score, reported: Some(at), ..known }))
@@ -279,17 +286,17 @@ impl Knockout {
 
     fn follow_final(&mut self) {
         let is_won = self.results.last().is_some_and(|last| last.score.winner.is_some());
-        self.progress = if is_won { Progress::Finished } else { Progress::Running };
+        self.progress = if is_won { TournamentStage::Finished } else { TournamentStage::Running };
     }
 
-    fn fixtures(&self) -> Vec<Fixture> {
+    fn fixtures(&self) -> Vec<BracketMatch> {
         let size = self.results.len() + 1;
         let seeds = seed_order(size as u8).into_iter();
         // Who comes to each side of each match. Winners join its end as they are found.
         let mut comers: Vec<_> =
             seeds.map(|seed| (usize::from(seed) < self.entrants.len()).then_some(seed)).collect();
         let fixture = |(index, record): (usize, &MatchRecord)| {
-            let fixture = Fixture {
+            let fixture = BracketMatch {
                 number: index as u8 + 1,
                 round: (size.ilog2() - (size - 1 - index).ilog2()) as u8,
                 sides: [comers[2 * index], comers[2 * index + 1]],
@@ -304,7 +311,7 @@ impl Knockout {
 
     /// Its line in a list, as `viewer` sees it.
     pub(crate) fn summary(&self, viewer: Option<PlayerKey>) -> Tournament {
-        let winner = self.fixtures().last().and_then(Fixture::winner);
+        let winner = self.fixtures().last().and_then(BracketMatch::winner);
         let champion = winner.and_then(|place| self.entrants.get(usize::from(place)));
         Tournament {
             id: self.id,
@@ -339,15 +346,15 @@ impl Knockout {
             })
         };
         let (bracket, best_of) = (self.bracket(None, false), self.plan.best_of);
-        let due = |(fixture, record): (&Fixture, &MatchRecord)| {
-            let places = fixture.due().filter(|_| self.progress == Progress::Running)?;
+        let due = |(fixture, record): (&BracketMatch, &MatchRecord)| {
+            let places = fixture.due().filter(|_| self.progress == TournamentStage::Running)?;
             Some(DueFixture {
                 id: FixtureId {
                     tournament: self.id,
                     number: fixture.number,
                     attempt: record.attempt,
                 },
-                billing: Billing {
+                billing: TournamentMatchInfo {
                     tournament: self.id,
                     round: bracket.round_name(fixture.round),
                     best_of,
@@ -370,8 +377,8 @@ mod tests {
 
     /// Started. The last to check in has the best rating, and is called P0.
     fn started(players: u8) -> Knockout {
-        let (id, plan, opened) = (TournamentId(1), Plan::default(), Timestamp(0));
-        let (progress, entrants, results) = (Progress::CheckIn, vec![], vec![]);
+        let (id, plan, opened) = (TournamentId(1), TournamentPlan::default(), Timestamp(0));
+        let (progress, entrants, results) = (TournamentStage::CheckIn, vec![], vec![]);
         let mut knockout = Knockout { id, plan, opened, progress, entrants, results };
         for seed in (0..players).rev() {
             let (nickname, rating) = (Some(format!("P{seed}")), 2000 - i16::from(seed));
@@ -379,7 +386,7 @@ mod tests {
                 (Some(PlayerKey([seed; 32])), Competitor { nickname, bot: false, rating });
             knockout.check_in(Entrant { nickname_id: None, key, shown }).unwrap();
         }
-        knockout.rule(&Move::Start).unwrap();
+        knockout.rule(&TournamentAction::Start).unwrap();
         knockout
     }
 
@@ -388,7 +395,7 @@ mod tests {
         let mut played = 0;
         while let Some(due) = knockout.due(0).pop() {
             let winner = Some((due.favourite, Decision::Played));
-            knockout.record(due.id, Score { wins: [2, 2], draws: 0, winner }, Timestamp(0));
+            knockout.record(due.id, MatchScore { wins: [2, 2], draws: 0, winner }, Timestamp(0));
             played += 1;
         }
         played
@@ -398,7 +405,8 @@ mod tests {
     fn at_every_size_the_best_seeds_get_the_byes_and_meet_last() {
         for players in 2..=Tournament::MAX_PLAYERS {
             let mut knockout = started(players);
-            let mut byes: Vec<_> = knockout.fixtures().iter().filter_map(Fixture::winner).collect();
+            let mut byes: Vec<_> =
+                knockout.fixtures().iter().filter_map(BracketMatch::winner).collect();
             byes.sort_unstable();
             assert_eq!(byes, Vec::from_iter(0..players.next_power_of_two() - players));
 
@@ -417,7 +425,7 @@ mod tests {
         let mut knockout = started(8);
         let stale = knockout.due(0)[0].id;
         play_out(&mut knockout);
-        let award = |name: &str| Move::Award { number: 1, winner: name.into() };
+        let award = |name: &str| TournamentAction::Award { number: 1, winner: name.into() };
         let undecided = |knockout: &Knockout| -> Vec<u8> {
             knockout
                 .fixtures()
@@ -428,13 +436,16 @@ mod tests {
         };
 
         knockout.rule(&award("p0")).unwrap();
-        assert_eq!((undecided(&knockout), knockout.progress), (vec![], Progress::Finished));
+        assert_eq!((undecided(&knockout), knockout.progress), (vec![], TournamentStage::Finished));
         knockout.rule(&award("P7")).unwrap();
-        assert_eq!((undecided(&knockout), knockout.progress), (vec![5, 7], Progress::Running));
-        knockout.rule(&Move::Replay(1)).unwrap();
+        assert_eq!(
+            (undecided(&knockout), knockout.progress),
+            (vec![5, 7], TournamentStage::Running)
+        );
+        knockout.rule(&TournamentAction::Replay(1)).unwrap();
         knockout.record(
             stale,
-            Score { wins: [2, 0], draws: 0, winner: Some((0, Decision::Played)) },
+            MatchScore { wins: [2, 0], draws: 0, winner: Some((0, Decision::Played)) },
             Timestamp(0),
         );
         assert_eq!(undecided(&knockout), [1, 5, 7]);
@@ -442,9 +453,9 @@ mod tests {
         for (ruling, why) in [
             (award("P1"), "P1 is not in match 1."),
             (award("Zed"), "\"Zed\" is not in this tournament."),
-            (Move::Replay(7), "Match 7 does not have two players."),
-            (Move::Replay(0), "The matches are numbered from 1 to 7."),
-            (Move::Start, "The tournament has started, so its check-in is closed."),
+            (TournamentAction::Replay(7), "Match 7 does not have two players."),
+            (TournamentAction::Replay(0), "The matches are numbered from 1 to 7."),
+            (TournamentAction::Start, "The tournament has started, so its check-in is closed."),
         ] {
             assert_eq!(knockout.rule(&ruling).unwrap_err().to_string(), why);
         }

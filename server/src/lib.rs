@@ -25,7 +25,7 @@ mod words;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[doc(inline)]
-pub use arcade_protocol::v2::Password;
+pub use arcade_protocol::Password;
 #[doc(hidden)]
 pub use arcade_rooms::Keeping;
 pub use config::{Config, Limits};

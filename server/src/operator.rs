@@ -4,8 +4,10 @@
 
 use std::time::Duration;
 
-use arcade_protocol::v2::{Bracket, Move, PairingCode, Plan, Tournament, TournamentId};
-use arcade_protocol::{Nickname, Secret, Timestamp, one_line};
+use arcade_protocol::{
+    Bracket, Nickname, PairingCode, Secret, Timestamp, Tournament, TournamentAction, TournamentId,
+    TournamentPlan, one_line,
+};
 use arcade_rooms::Peer;
 use tokio::time::{Instant, sleep};
 
@@ -320,11 +322,11 @@ impl Operator<'_> {
         Ok(list(self.reader().await.organisers().await?, "no organisers"))
     }
 
-    pub async fn open_tournament(self, plan: &Plan) -> Result<TournamentId> {
+    pub async fn open_tournament(self, plan: &TournamentPlan) -> Result<TournamentId> {
         Ok(self.writer().await?.open_tournament(self.actor(), plan).await?)
     }
 
-    pub async fn rule(self, id: TournamentId, ruling: &Move) -> Result<String> {
+    pub async fn rule(self, id: TournamentId, ruling: &TournamentAction) -> Result<String> {
         Ok(self.writer().await?.rule(self.actor(), id, ruling).await?)
     }
 

@@ -8,8 +8,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use arcade_protocol::v2::PastMatch;
-use arcade_protocol::{Challenge, Hello, Secret, Timestamp, Welcome};
+use arcade_protocol::{Challenge, Hello, PastMatch, Secret, Timestamp, Welcome};
 pub use arcade_rooms::ConnectionId;
 use arcade_rooms::Peer;
 use tokio::runtime::{Builder, Runtime};

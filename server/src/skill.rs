@@ -1,8 +1,7 @@
 //! How a duel moves two ratings: Glicko-2, with a rating period for each duel, and two bounds that
 //! make it useless to win against an accomplice.
 
-use arcade_protocol::Timestamp;
-use arcade_protocol::v2::{Day, Ladder, Rating};
+use arcade_protocol::{Day, Ladder, Rating, Timestamp};
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period};
 

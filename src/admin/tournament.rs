@@ -1,9 +1,11 @@
 //! `arcade admin tournament` and `arcade admin organiser`.
 
 use anyhow::Result;
-use arcade_protocol::Nickname;
 use arcade_protocol::limits::TABLE_ROWS;
-use arcade_protocol::v2::{Bracket, Destination, Link, Move, Plan, Tournament, TournamentId};
+use arcade_protocol::{
+    Bracket, Destination, Nickname, PlayLink, Tournament, TournamentAction, TournamentId,
+    TournamentPlan,
+};
 use arcade_server::operator::Operator;
 
 use crate::args::Options;
@@ -25,10 +27,10 @@ pub(crate) enum Command {
         #[arg(required = true)]
         title: Vec<String>,
         /// The most duels of a match: 1, 3, 5, 7 or 9
-        #[arg(long, value_name = "N", default_value_t = Plan::default().best_of)]
+        #[arg(long, value_name = "N", default_value_t = TournamentPlan::default().best_of)]
         best_of: u8,
         /// How long a match waits for a player, who then forfeits it
-        #[arg(long, value_name = "N", default_value_t = Plan::default().wait_seconds)]
+        #[arg(long, value_name = "N", default_value_t = TournamentPlan::default().wait_seconds)]
         wait_seconds: u16,
     },
     /// List the latest tournaments
@@ -71,11 +73,15 @@ impl Command {
         let (id, ruling) = match self {
             Self::Open { title, best_of, wait_seconds } => {
                 let id = operator
-                    .open_tournament(&Plan { title: title.join(" "), best_of, wait_seconds })
+                    .open_tournament(&TournamentPlan {
+                        title: title.join(" "),
+                        best_of,
+                        wait_seconds,
+                    })
                     .await?;
                 let to = Destination::Tournament(id);
                 let link = match options.public_url.clone().or(operator.address().await?) {
-                    Some(server) => Link { server, to }.url(),
+                    Some(server) => PlayLink { server, to }.url(),
                     None => {
                         format!("play{}, at the address of the server once it runs", to.query())
                     }
@@ -92,11 +98,11 @@ impl Command {
                 });
             }
             Self::Show { id } => return Ok(show(&operator.bracket(TournamentId(id)).await?)),
-            Self::Remove { id, nickname } => (id, Move::Remove(nickname)),
-            Self::Start { id } => (id, Move::Start),
-            Self::Replay { id, number } => (id, Move::Replay(number)),
-            Self::Result { id, number, winner } => (id, Move::Award { number, winner }),
-            Self::Cancel { id } => (id, Move::Cancel),
+            Self::Remove { id, nickname } => (id, TournamentAction::Remove(nickname)),
+            Self::Start { id } => (id, TournamentAction::Start),
+            Self::Replay { id, number } => (id, TournamentAction::Replay(number)),
+            Self::Result { id, number, winner } => (id, TournamentAction::Award { number, winner }),
+            Self::Cancel { id } => (id, TournamentAction::Cancel),
         };
         Ok(operator.rule(TournamentId(id), &ruling).await?)
     }

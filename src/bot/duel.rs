@@ -6,8 +6,7 @@ use anyhow::{Result, bail};
 use arcade_client::{Headless, Play};
 use arcade_games::SeatId;
 use arcade_games::snake::{Rival, Skill};
-use arcade_protocol::v2::Occasion;
-use arcade_protocol::{Command, Entry};
+use arcade_protocol::{Command, Entry, Occasion};
 
 use super::Place;
 

@@ -10,8 +10,9 @@ use anyhow::{Context, Error, Result, bail};
 use arcade_client::{Credentials, Headless, Play, Profile, Session};
 use arcade_games::party::{Length, MAX_POINTS};
 use arcade_games::{Agent, SeatId, Setup, snake};
-use arcade_protocol::v2::{Destination, Link, TournamentId};
-use arcade_protocol::{Entry, Nickname, RoomCode, Secret, ServerAddress};
+use arcade_protocol::{
+    Destination, Entry, Nickname, PlayLink, RoomCode, Secret, ServerAddress, TournamentId,
+};
 use arcade_server::Store;
 
 use crate::args::{InviteArg, Options};
@@ -125,19 +126,21 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
         WayIn::Quick => {
             (shared_server(options, "A quick match")?, Errand::Room(Entry::Quick(setup)))
         }
-        WayIn::Join(invite) => match Link::find(&invite.text()).transpose().map_err(Error::msg)? {
-            Some(Link { server, to: Destination::Tournament(id) }) => {
-                (server, Errand::Tournament(id))
+        WayIn::Join(invite) => {
+            match PlayLink::find(&invite.text()).transpose().map_err(Error::msg)? {
+                Some(PlayLink { server, to: Destination::Tournament(id) }) => {
+                    (server, Errand::Tournament(id))
+                }
+                Some(_) => bail!("A bot cannot take up a challenge."),
+                None => {
+                    let invite = invite.parse()?;
+                    let server = invite
+                        .server
+                        .map_or_else(|| shared_server(options, "A room code alone"), Ok)?;
+                    (server, Errand::Room(Entry::Join(invite.code)))
+                }
             }
-            Some(_) => bail!("A bot cannot take up a challenge."),
-            None => {
-                let invite = invite.parse()?;
-                let server = invite
-                    .server
-                    .map_or_else(|| shared_server(options, "A room code alone"), Ok)?;
-                (server, Errand::Room(Entry::Join(invite.code)))
-            }
-        },
+        }
     };
     let (credentials, keyring) =
         (credentials(options, args.name.as_ref())?, options.keyring(&server)?);

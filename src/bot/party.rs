@@ -8,8 +8,7 @@ use arcade_client::{Failure, Headless, Play};
 use arcade_games::SeatId;
 use arcade_games::party::Computer;
 use arcade_games::snake::Skill;
-use arcade_protocol::Refusal;
-use arcade_protocol::v2::{LobbyCall, Stage};
+use arcade_protocol::{LobbyCall, Refusal, Stage};
 
 use super::Place;
 

@@ -4,10 +4,12 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
-use arcade_client::{Failure, Headless, LineError};
+use arcade_client::{ConnectionError, Failure, Headless};
 use arcade_games::snake::{Rival, Skill};
-use arcade_protocol::v2::{AS_A_GUEST, Bracket, Move, Progress, Response, TournamentId};
-use arcade_protocol::{Entry, Refusal, Request, RoomCode};
+use arcade_protocol::{
+    AS_A_GUEST, Bracket, Entry, Refusal, Request, Response, RoomCode, TournamentAction,
+    TournamentId, TournamentStage,
+};
 
 const POLL_PERIOD: Duration = Duration::from_secs(1);
 /// How long the bot tries to reach a server that has gone.
@@ -21,7 +23,7 @@ pub(super) async fn play(
     seed: u64,
 ) -> Result<()> {
     if ask(client, Request::Bracket(id)).await?.tournament.own.is_none() {
-        let checked_in = ask(client, Request::Tournament(id, Move::CheckIn)).await;
+        let checked_in = ask(client, Request::Tournament(id, TournamentAction::CheckIn)).await;
         checked_in.map_err(|error| {
             client.warning.take().map_or(error.into(), |why| anyhow!(why.replace(AS_A_GUEST, "")))
         })?;
@@ -60,7 +62,7 @@ async fn ask(client: &mut Headless, request: Request) -> Result<Bracket, Failure
 fn is_passing(failure: &Failure) -> bool {
     matches!(
         failure,
-        Failure::Line(LineError::Lost(_) | LineError::Unreachable { .. })
+        Failure::Connection(ConnectionError::Lost(_) | ConnectionError::Unreachable { .. })
             | Failure::Refused(Refusal::Storage(_) | Refusal::Limit(_))
     )
 }
@@ -70,7 +72,7 @@ fn fate(bracket: &Bracket) -> Option<String> {
     match last.and_then(|last| Some((last.round, last.winner()?))) {
         Some((_, winner)) if Some(winner) == tournament.own => Some("champion".into()),
         Some((round, _)) => Some(format!("out ({})", bracket.round_name(round))),
-        None if tournament.progress == Progress::Cancelled => Some("cancelled".into()),
+        None if tournament.progress == TournamentStage::Cancelled => Some("cancelled".into()),
         None => tournament.own.is_none().then(|| "removed".into()),
     }
 }

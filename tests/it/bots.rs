@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use arcade_protocol::v2::{Call, Response};
-use arcade_protocol::{Entry, Replay};
+use arcade_protocol::{Call, Entry, Replay, Response};
 use serde_json::{Value, json};
 
 use crate::admin::admin;

@@ -2,8 +2,7 @@
 
 use std::fs::{self, File};
 
-use arcade_protocol::v2::{Call, Response};
-use arcade_protocol::{Command, Entry, Request, ServerMessage};
+use arcade_protocol::{Call, Command, Entry, Request, Response, ServerMessage};
 use serde_json::Value;
 
 use crate::admin::admin;

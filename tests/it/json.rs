@@ -2,8 +2,7 @@
 
 use std::process::Command;
 
-use arcade_protocol::v2::{Call, Response};
-use arcade_protocol::{Challenge, Entry, Request, ServerMessage, Shelf};
+use arcade_protocol::{Call, Challenge, Entry, Request, Response, ServerMessage, Shelf};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;

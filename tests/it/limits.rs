@@ -1,10 +1,9 @@
 //! Each limit of the real server: what is past it is refused, and its neighbours are not.
 
 use arcade_client::Headless;
-use arcade_protocol::v2::{Call, Move, Response, TournamentId};
 use arcade_protocol::{
-    ClientMessage, Command, End, Entry, Identity, Refusal, Request, RoomCode, RunId, Secret,
-    ServerMessage, TableQuery, Token, codec,
+    Call, ClientMessage, Command, End, Entry, Identity, Refusal, Request, Response, RoomCode,
+    RunId, Secret, ServerMessage, TableQuery, Token, TournamentAction, TournamentId, codec,
 };
 use futures_util::SinkExt;
 use futures_util::future::join_all;
@@ -50,7 +49,7 @@ async fn a_classroom_behind_one_address_meets_no_default_limit() {
 }
 
 fn check_in(tournament: i64) -> Call {
-    Call::Request(Request::Tournament(TournamentId(tournament), Move::CheckIn))
+    Call::Request(Request::Tournament(TournamentId(tournament), TournamentAction::CheckIn))
 }
 
 /// Each holds the connections that the screens do: the bracket's, a match's, and an entrant one more.

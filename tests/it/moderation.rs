@@ -3,8 +3,9 @@
 use std::fs;
 
 use arcade_client::{Credentials, Headless};
-use arcade_protocol::v2::{Call, Response};
-use arcade_protocol::{Entry, Greeting, Period, Refusal, Request, ServerMessage, Timestamp};
+use arcade_protocol::{
+    Call, Entry, Greeting, Period, Refusal, Request, Response, ServerMessage, Timestamp,
+};
 use arcade_server::BlockedWords;
 use sqlx::{Executor, Row};
 
@@ -211,8 +212,8 @@ async fn an_erased_player_is_in_no_table_of_the_database_and_in_none_of_its_byte
     run(&server, &["rename", "Formerly", "Forgetme"]);
     run(&server, &["tournament", "open", "Cup"]);
     let check_in = Request::Tournament(
-        arcade_protocol::v2::TournamentId(1),
-        arcade_protocol::v2::Move::CheckIn,
+        arcade_protocol::TournamentId(1),
+        arcade_protocol::TournamentAction::CheckIn,
     );
     Wire::named_caller(&server.address(), 1, Some("Metoo"))
         .await

@@ -1,7 +1,6 @@
 //! One player with a key on each of several devices.
 
-use arcade_protocol::v2::{Call, PairingCode, Response};
-use arcade_protocol::{Entry, Refusal, Request};
+use arcade_protocol::{Call, Entry, PairingCode, Refusal, Request, Response};
 
 use crate::support::*;
 

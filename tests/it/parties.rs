@@ -1,8 +1,7 @@
 //! Parties over real sockets, with the real bots.
 
 use arcade_games::{SeatId, Setup, party};
-use arcade_protocol::v2::LobbyCall;
-use arcade_protocol::{Entry, Refusal};
+use arcade_protocol::{Entry, LobbyCall, Refusal};
 
 use crate::scores::enter_runs;
 use crate::support::*;

@@ -23,10 +23,10 @@ use std::path::{Path, PathBuf};
 
 use arcade_client::Profile;
 use arcade_games::nightmare::MazeFile;
-use arcade_protocol::v2::{
-    Call, Entered, HistoryQuery, Occasion, Response, Stage, TournamentId, Whose,
+use arcade_protocol::{
+    Call, Entered, Entry, HistoryQuery, HistoryScope, Occasion, Replay, Request, Response, Shelf,
+    Stage, TableQuery, Token, TournamentId,
 };
-use arcade_protocol::{Entry, Replay, Request, Shelf, TableQuery, Token};
 use data_encoding::BASE64;
 use serde::Deserialize;
 use tempfile::TempDir;
@@ -78,7 +78,7 @@ async fn shelf(server: &Served, key: u8) -> Shelf {
 
 /// The public matches, oldest first. Each one's replay must lead to its end.
 async fn matches(server: &Served) -> Vec<String> {
-    let all = HistoryQuery { of: Whose::Everybody, before: None, limit: 20 };
+    let all = HistoryQuery { of: HistoryScope::Everybody, before: None, limit: 20 };
     let Response::History(page) = ask(server, ZOE, Request::History(all)).await else {
         panic!("no history")
     };

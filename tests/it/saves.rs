@@ -1,8 +1,9 @@
 //! SAVE and LOAD, and games that were cut off.
 
 use arcade_games::Key;
-use arcade_protocol::v2::{Call, Inputs, Response};
-use arcade_protocol::{ClientMessage, Command, Entry, Refusal, SaveId, ServerMessage, Tick};
+use arcade_protocol::{
+    Call, ClientMessage, Command, Entry, Inputs, Refusal, Response, SaveId, ServerMessage, Tick,
+};
 use futures_util::future::join_all;
 
 use crate::support::*;

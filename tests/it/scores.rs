@@ -5,7 +5,7 @@ use std::time::Duration;
 use arcade_client::{Credentials, Headless};
 use arcade_games::{Key, KeyEvent, Outcome, Seat};
 use arcade_protocol::{
-    ClientMessage, Command, End, Entry, Keys, Period, Phase, Placing, Refusal, Replay, Request,
+    ClientMessage, Command, End, Entry, Keys, Period, Phase, Refusal, Replay, Request, RunRank,
     ServerMessage, Stamped, Table, TableQuery, Tick, Token,
 };
 use futures_util::future::join_all;
@@ -15,7 +15,7 @@ use crate::support::*;
 
 /// Plays a run for each score at once, and enters them in order. The server alone decides a
 /// score, so the stored runs are given theirs, and their order, through the database.
-pub(crate) async fn enter_runs(server: &TestServer, runs: &[(&str, i32)]) -> Vec<Placing> {
+pub(crate) async fn enter_runs(server: &TestServer, runs: &[(&str, i32)]) -> Vec<RunRank> {
     let tokens: Vec<Token> =
         join_all(runs.iter().map(|_| async { server.wire(1).await.finish_run().await })).await;
     // The shelf is read after all that was asked before it is stored.
@@ -61,7 +61,7 @@ async fn a_run_of_the_real_client_enters_the_table_and_its_replay_agrees() {
     );
 
     let name = Request::Name { run: ending.run.unwrap(), nickname: " 가나다 ".into() };
-    let placing = Placing { nickname: "가나다".into(), rank: 1, is_best: true };
+    let placing = RunRank { nickname: "가나다".into(), rank: 1, is_best: true };
     assert_eq!(player.ask(name).await, Ok(ServerMessage::Placed(placing)));
 
     let table = top(&server).await;

@@ -1,9 +1,9 @@
 //! Each client is answered in its own version of the protocol.
 
 use arcade_games::{Setup, party};
-use arcade_protocol::v2::{Call, CallId, Response};
 use arcade_protocol::{
-    ClientMessage, Command, Entry, Greeting, Hello, Refusal, Request, RunId, ServerMessage, codec,
+    Call, CallId, ClientMessage, Command, Entry, Greeting, Hello, Refusal, Request, Response,
+    RunId, ServerMessage, codec,
 };
 
 use crate::support::*;

@@ -2,7 +2,9 @@
 
 use arcade_client::{Credentials, Headless};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
-use arcade_protocol::{Challenge, Greeting, Hello, Request, ServerAddress, Welcome, codec, v2};
+use arcade_protocol::{
+    Challenge, Greeting, Hello, Request, ServerAddress, VERSION, Welcome, codec,
+};
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpListener;
@@ -67,7 +69,7 @@ async fn the_client_takes_an_early_ping_and_answers_a_close_or_a_fault_with_a_cl
         let serve = async {
             let tcp = listener.accept().await.unwrap().0;
             let mut socket = tokio_tungstenite::accept_async(tcp).await.unwrap();
-            let welcome = Greeting::Welcome(Welcome::of(v2::VERSION, Challenge([0; 32]), None));
+            let welcome = Greeting::Welcome(Welcome::of(VERSION, Challenge([0; 32]), None));
             let welcome = Message::text(codec::encode_json(&welcome));
             for message in [Message::Ping("a".into()), welcome, message] {
                 socket.send(message).await.unwrap();

@@ -8,10 +8,10 @@ use arcade_games::nightmare::{self, Difficulty, Maze};
 use arcade_games::{Game, Key, Luck, Outcome, Setup};
 use arcade_protocol::codec::{self, DecodeError};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
-use arcade_protocol::v2::{Call, Cause, LobbyCall, Move, Occasion, Response, Stage, Try, Whose};
 use arcade_protocol::{
-    Challenge, ClientMessage, Command, Encoding, End, Entry, Greeting, Hello, Period, Phase,
-    Recording, Refusal, Replay, Request, Secret, ServerMessage, Tick, Welcome,
+    Call, Cause, Challenge, ClientMessage, Command, DailyAttempt, Encoding, End, Entry, Greeting,
+    Hello, HistoryScope, LobbyCall, Occasion, Period, Phase, Recording, Refusal, Replay, Request,
+    Response, Secret, ServerMessage, Stage, Tick, TournamentAction, Welcome,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -80,9 +80,9 @@ fn every_variant_is_pinned() {
     check_variants::<Response>(SERVER, r#""body":"#);
     check_variants::<Stage>(SERVER, r#""stage":"#);
     check_variants::<Occasion>(SERVER, r#""occasion":"#);
-    check_variants::<Try>(SERVER, r#""own":"#);
-    check_variants::<Whose>(CLIENT, r#""of":"#);
-    check_variants::<Move>(CLIENT, r#""tournament":[3,"#);
+    check_variants::<DailyAttempt>(SERVER, r#""own":"#);
+    check_variants::<HistoryScope>(CLIENT, r#""of":"#);
+    check_variants::<TournamentAction>(CLIENT, r#""tournament":[3,"#);
     check_variants::<Cause>(SERVER, r#""cause":"#);
 }
 
@@ -103,7 +103,7 @@ fn the_manual_shows_every_call_and_each_is_well_formed() {
     check_variants::<Entry>(&shown, r#""enter":"#);
     check_variants::<Command>(&shown, r#""command":"#);
     check_variants::<Request>(&shown, r#""request":"#);
-    check_variants::<Move>(&shown, r#""tournament":[3,"#);
+    check_variants::<TournamentAction>(&shown, r#""tournament":[3,"#);
 }
 
 #[test]

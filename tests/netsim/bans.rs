@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use arcade_games::snake::Mode;
 use arcade_games::{SeatId, Setup};
-use arcade_protocol::v2::{Call, HistoryQuery, LobbyCall, Response, Whose};
-use arcade_protocol::{Entry, Request, Timestamp};
+use arcade_protocol::{
+    Call, Entry, HistoryQuery, HistoryScope, LobbyCall, Request, Response, Timestamp,
+};
 use arcade_server::operator::Target;
 
 use crate::club::{Club, GUEST, NOON, refused};
@@ -20,7 +21,7 @@ fn ban(club: &mut Club, name: &str, until: Option<Timestamp>) -> String {
 
 fn headlines(club: &mut Club) -> Vec<String> {
     let (reader, query) =
-        (club.person(99), HistoryQuery { of: Whose::Everybody, before: None, limit: 9 });
+        (club.person(99), HistoryQuery { of: HistoryScope::Everybody, before: None, limit: 9 });
     let Response::History(page) = club.ask(reader, Request::History(query)) else { panic!() };
     page.items.iter().map(|played| played.headline()).collect()
 }

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use arcade_games::snake::Mode;
-use arcade_protocol::v2::{Call, CallId, Career, Entered, Response, VERSION};
 use arcade_protocol::{
-    ClientMessage, Command, Entry, Hello, Identity, Request, Secret, ServerMessage, Timestamp,
-    codec,
+    Call, CallId, Career, ClientMessage, Command, Entered, Entry, Hello, Identity, Request,
+    Response, Secret, ServerMessage, Timestamp, VERSION, codec,
 };
 use arcade_server::sim::{ConnectionId, LOCAL, Simulated};
 use arcade_server::{Config, Keeping};

@@ -1,10 +1,9 @@
 //! The daily challenge, from one day into the next.
 
 use arcade_games::{Setup, rescue};
-use arcade_protocol::v2::{Call, Daily, Day, Entered, Inputs, Response, Stage, Try};
 use arcade_protocol::{
-    ClientMessage, Command, Entry, Period, Refusal, Replay, Request, ServerMessage, Table,
-    TableQuery, Token,
+    Call, ClientMessage, Command, Daily, DailyAttempt, Day, Entered, Entry, Inputs, Period,
+    Refusal, Replay, Request, Response, ServerMessage, Stage, Table, TableQuery, Token,
 };
 use arcade_server::Config;
 use arcade_server::sim::ConnectionId;
@@ -101,7 +100,7 @@ fn nothing_gives_a_second_try() {
         assert_eq!(again.round.game, room.round.game);
         assert_eq!(finish(&mut club, second, again), None, "{name}");
         let own = daily(&mut club, second, None).courses.remove(1).own;
-        assert!(matches!(own, Try::Finished { .. }), "{name}");
+        assert!(matches!(own, DailyAttempt::Finished { .. }), "{name}");
     }
 }
 
@@ -129,7 +128,7 @@ fn a_bot_only_practises() {
     let mut club = Club::new(1);
     let bot = club.sign_in(1, "Bot", true);
     assert!(!begin(&mut club, bot).state.ranked);
-    assert_eq!(daily(&mut club, bot, None).courses[1].own, Try::Open);
+    assert_eq!(daily(&mut club, bot, None).courses[1].own, DailyAttempt::Open);
 }
 
 #[test]
@@ -206,7 +205,7 @@ fn practice_at_a_past_days_course_spends_no_try_and_no_later_day_is_given_out() 
     for id in [id, club.person(2)] {
         let room = club.enter(id, Entry::DailyOf { setup: SETUP, day }).unwrap();
         assert_eq!((&room.round.game, room.state.ranked), (&tried.round.game, false));
-        assert_eq!(daily(&mut club, id, None).courses[1].own, Try::Open);
+        assert_eq!(daily(&mut club, id, None).courses[1].own, DailyAttempt::Open);
     }
 }
 

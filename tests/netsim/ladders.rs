@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use arcade_games::Dice;
 use arcade_games::snake::Mode;
-use arcade_protocol::v2::{Call, CallId, Ladder, Occasion, Response, Stage, Standing, Wager};
-use arcade_protocol::{ClientMessage, Command, Entry, Request, RoomCode, ServerMessage};
+use arcade_protocol::{
+    Call, CallId, ClientMessage, Command, Entry, Ladder, Occasion, RatingAgreement, Request,
+    Response, RoomCode, ServerMessage, Stage, Standing,
+};
 use arcade_server::operator::Target;
 use arcade_server::sim::ConnectionId;
 
@@ -228,7 +230,7 @@ fn the_queue_keeps_a_key_from_itself_and_bots_from_people_who_did_not_ask() {
 
     let room = club.enter(child, Entry::QuickOrBot(snake(Mode::Dual))).unwrap();
     assert_eq!(room.code, codes[2]);
-    assert!(matches!(room.state.occasion, Occasion::Duel(Wager { is_rated: false, .. })));
+    assert!(matches!(room.state.occasion, Occasion::Duel(RatingAgreement { is_rated: false, .. })));
 }
 
 #[test]

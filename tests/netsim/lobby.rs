@@ -1,6 +1,6 @@
 //! Finding an opponent, watching, and the limit on a match's length.
 
-use arcade_client::{LineCommand, Transport};
+use arcade_client::{Transport, TransportCommand};
 use arcade_games::snake::{self, Mode, Speed};
 use arcade_games::{Key, KeyEvent, Outcome, Seat, Setup};
 use arcade_protocol::{
@@ -88,7 +88,7 @@ fn a_spectator_cannot_steer_pause_or_restart() {
     let keys = ClientMessage::Keys(Keys { epoch, through: soon, events: events.into() });
     let commands = [Command::Pause, Command::Restart, Command::Save].map(ClientMessage::Command);
     for message in [keys].into_iter().chain(commands) {
-        world.client(spectator).link.run(LineCommand::Send(message));
+        world.client(spectator).link.run(TransportCommand::Send(message));
     }
     // The player presses nothing, and so runs straight into the wall.
     assert_eq!((world.ending(player).end, world.play(player).round()), (End::Rules, 1));

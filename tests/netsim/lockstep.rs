@@ -2,8 +2,9 @@
 
 use arcade_games::snake::Mode;
 use arcade_games::{SeatId, Setup, party};
-use arcade_protocol::v2::{Call, Inputs, LobbyCall, RoomState, Stage};
-use arcade_protocol::{ClientMessage, Command, Entry, ServerMessage, Tick};
+use arcade_protocol::{
+    Call, ClientMessage, Command, Entry, Inputs, LobbyCall, RoomState, ServerMessage, Stage, Tick,
+};
 use arcade_server::Config;
 use arcade_server::sim::ConnectionId;
 

@@ -1,8 +1,7 @@
 //! The names that players show in a room.
 
 use arcade_games::{Setup, party};
-use arcade_protocol::v2::{Call, Entered, LobbyCall};
-use arcade_protocol::{Command, Entry, ServerMessage};
+use arcade_protocol::{Call, Command, Entered, Entry, LobbyCall, ServerMessage};
 
 use crate::club::{Club, GUEST};
 use crate::world::secs;

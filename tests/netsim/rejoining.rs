@@ -1,8 +1,7 @@
 //! Calls to come back to a seat that arrive in the wrong order.
 
 use arcade_games::snake::Mode;
-use arcade_protocol::v2::{Call, Response};
-use arcade_protocol::{Entry, Refusal};
+use arcade_protocol::{Call, Entry, Refusal, Response};
 
 use crate::club::Club;
 use crate::world::snake;

@@ -3,8 +3,7 @@
 use arcade_client::Play;
 use arcade_games::snake::Mode;
 use arcade_games::{Input, Key, SeatId, Setup, party};
-use arcade_protocol::v2::{LobbyCall, Stage};
-use arcade_protocol::{Command, Entry, Request, RoomCode, Tick};
+use arcade_protocol::{Command, Entry, LobbyCall, Request, RoomCode, Stage, Tick};
 
 use crate::world::{Quality, Told, Who, World, ms, secs, snake, solo_games, up_to};
 use crate::{players, start_duel, start_solo};

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use arcade_games::snake::Mode;
 use arcade_games::{Input, Key, SeatId, Setup};
-use arcade_protocol::v2::{Call, Entered, Inputs, LobbyCall, Rating, Response, TimedInput};
-use arcade_protocol::{ClientMessage, Command, Entry, Request, RunId, Secret, Shelf, Tick};
+use arcade_protocol::{
+    Call, ClientMessage, Command, Entered, Entry, Inputs, LobbyCall, Rating, Request, Response,
+    RunId, Secret, Shelf, Tick, TimedInput,
+};
 use arcade_server::operator::Target;
 use arcade_server::sim::{ConnectionId, Fault};
 use arcade_server::{Config, Store};

@@ -4,8 +4,7 @@ use std::fs;
 
 use arcade_games::Setup;
 use arcade_games::snake::Mode;
-use arcade_protocol::v2::{Call, LobbyCall, MatchId, Response};
-use arcade_protocol::{Command, Entry, Nickname, Request};
+use arcade_protocol::{Call, Command, Entry, LobbyCall, MatchId, Nickname, Request, Response};
 use arcade_server::operator::Target;
 use arcade_server::sim::Fault;
 

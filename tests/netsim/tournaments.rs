@@ -1,9 +1,9 @@
 //! Tournaments: who may do what, whose the seats are, and what ends a match.
 
-use arcade_protocol::v2::{
-    Bracket, Call, Decision, Move, Plan, Progress, Response, Score, Stage, TournamentId,
+use arcade_protocol::{
+    Bracket, Call, Command, Decision, Entry, MatchScore, Request, Response, RoomCode, Stage,
+    TournamentAction, TournamentId, TournamentPlan, TournamentStage,
 };
-use arcade_protocol::{Command, Entry, Request, RoomCode};
 use arcade_server::sim::ConnectionId;
 
 use crate::club::{Club, GUEST, refused};
@@ -14,7 +14,7 @@ const WAIT_SECONDS: u16 = 20;
 
 impl Club {
     fn open_cup(&mut self) {
-        let plan = Plan { wait_seconds: WAIT_SECONDS, ..Plan::default() };
+        let plan = TournamentPlan { wait_seconds: WAIT_SECONDS, ..TournamentPlan::default() };
         self.server.operate(async |it| it.open_tournament(&plan).await).unwrap();
     }
 
@@ -23,19 +23,19 @@ impl Club {
         let mut club = Self::new(1);
         club.open_cup();
         let players = std::array::from_fn(|index| club.person(index as u16 + 1));
-        players.iter().for_each(|&id| _ = club.make(id, Move::CheckIn).unwrap());
-        club.rule(Move::Start);
+        players.iter().for_each(|&id| _ = club.make(id, TournamentAction::CheckIn).unwrap());
+        club.rule(TournamentAction::Start);
         (club, players)
     }
 
-    fn make(&mut self, id: ConnectionId, step: Move) -> Result<Bracket, String> {
+    fn make(&mut self, id: ConnectionId, step: TournamentAction) -> Result<Bracket, String> {
         match self.ask(id, Request::Tournament(ID, step)) {
             Response::Bracket(bracket) => Ok(*bracket),
             other => Err(refused(other)),
         }
     }
 
-    fn rule(&mut self, ruling: Move) {
+    fn rule(&mut self, ruling: TournamentAction) {
         self.server.operate(async |it| it.rule(ID, &ruling).await).unwrap();
         self.bracket();
     }
@@ -54,7 +54,7 @@ impl Club {
         self.bracket().fixtures[number - 1].room.unwrap()
     }
 
-    fn score(&mut self, number: usize) -> Score {
+    fn score(&mut self, number: usize) -> MatchScore {
         self.bracket().fixtures[number - 1].score
     }
 
@@ -69,24 +69,38 @@ fn only_an_organiser_opens_and_rules_and_the_best_rated_of_64_is_the_first_seed(
     let mut club = Club::new(1);
     let players: Vec<_> = (1..=65).map(|key| club.person(key)).collect();
     club.beat(players[63], players[0]);
-    let (boss, open) = (players[0], || Request::OpenTournament(Plan::default()));
+    let (boss, open) = (players[0], || Request::OpenTournament(TournamentPlan::default()));
     assert!(refused(club.ask(boss, open())).starts_with("Only an organiser"));
     club.server.operate(async |it| it.set_organiser(&"P1".parse().unwrap(), true).await).unwrap();
     assert_eq!(club.ask(boss, open()), club.ask(boss, open()));
-    assert!(club.make(boss, Move::Start).unwrap_err().contains("needs two players"));
+    assert!(club.make(boss, TournamentAction::Start).unwrap_err().contains("needs two players"));
 
-    players[..64].iter().for_each(|&id| _ = club.make(id, Move::CheckIn).unwrap());
+    players[..64].iter().for_each(|&id| _ = club.make(id, TournamentAction::CheckIn).unwrap());
 
     let (sibling, guest) = (club.sign_in(2, "Sibling", false), club.sign_in(GUEST, "G", false));
-    assert_eq!(club.make(sibling, Move::CheckIn).unwrap().entrants[1].label(), "Sibling");
-    assert_eq!(club.make(players[64], Move::CheckIn).unwrap_err(), "All 64 places are taken.");
-    assert_eq!(club.make(guest, Move::CheckIn).unwrap_err(), "Sign in with a key first.");
-    for ruling in [Move::Start, Move::Cancel, Move::Remove("P3".into()), Move::Replay(1)] {
+    assert_eq!(
+        club.make(sibling, TournamentAction::CheckIn).unwrap().entrants[1].label(),
+        "Sibling"
+    );
+    assert_eq!(
+        club.make(players[64], TournamentAction::CheckIn).unwrap_err(),
+        "All 64 places are taken."
+    );
+    assert_eq!(
+        club.make(guest, TournamentAction::CheckIn).unwrap_err(),
+        "Sign in with a key first."
+    );
+    for ruling in [
+        TournamentAction::Start,
+        TournamentAction::Cancel,
+        TournamentAction::Remove("P3".into()),
+        TournamentAction::Replay(1),
+    ] {
         assert!(club.make(players[1], ruling).unwrap_err().starts_with("Only an organiser"));
     }
-    assert_eq!(club.make(players[4], Move::Withdraw).unwrap().tournament.own, None);
-    club.make(players[64], Move::CheckIn).unwrap();
-    let started = club.make(boss, Move::Start).unwrap();
+    assert_eq!(club.make(players[4], TournamentAction::Withdraw).unwrap().tournament.own, None);
+    club.make(players[64], TournamentAction::CheckIn).unwrap();
+    let started = club.make(boss, TournamentAction::Start).unwrap();
     assert_eq!([0, 1, 63].map(|seed| started.entrants[seed].label()), ["P64", "Sibling", "P1"]);
     assert_eq!(club.bracket().fixtures.iter().filter(|it| it.room.is_some()).count(), 32);
 }
@@ -160,7 +174,7 @@ fn leaving_forfeits_one_duel_and_a_restart_keeps_the_duels_that_were_won() {
     club.seat(1, &[first, second]);
     club.wait(4);
     club.command(first, Command::Leave);
-    assert_eq!(club.score(1), Score { wins: [0, 1], draws: 0, winner: None });
+    assert_eq!(club.score(1), MatchScore { wins: [0, 1], draws: 0, winner: None });
     club.seat(1, &[first]);
     club.wait(10);
     club.command(second, Command::Leave);
@@ -170,13 +184,13 @@ fn leaving_forfeits_one_duel_and_a_restart_keeps_the_duels_that_were_won() {
     club.wait(3 * WAIT_SECONDS);
 
     let [first, second] = [1, 2].map(|key| club.person(key));
-    assert_eq!(club.score(1), Score { wins: [1, 1], draws: 0, winner: None });
+    assert_eq!(club.score(1), MatchScore { wins: [1, 1], draws: 0, winner: None });
     club.seat(1, &[first, second]);
     club.wait(4);
     club.command(first, Command::Leave);
     assert_eq!(
         club.score(1),
-        Score { wins: [1, 2], draws: 0, winner: Some((1, Decision::Played)) }
+        MatchScore { wins: [1, 2], draws: 0, winner: Some((1, Decision::Played)) }
     );
     assert_eq!(club.bracket().tournament.champion.as_deref(), Some("P2"));
     assert!(
@@ -200,7 +214,7 @@ fn two_who_never_steer_do_not_draw_for_ever_even_through_a_restart() {
     club.wait(120);
 
     let winner = Some((0, Decision::Played));
-    assert_eq!(club.score(1), Score { wins: [2, 0], draws: 5, winner });
+    assert_eq!(club.score(1), MatchScore { wins: [2, 0], draws: 5, winner });
     assert_eq!(club.server.stored_matches().len(), 5);
     assert_eq!(club.farewell(players[1]).unwrap(), "P1 has won the match.");
 }
@@ -211,7 +225,7 @@ fn a_ruling_stops_the_match_in_play_and_a_replay_starts_it_from_nothing() {
     club.seat(2, &[second, third]);
     club.wait(4);
 
-    club.rule(Move::Award { number: 2, winner: "P3".into() });
+    club.rule(TournamentAction::Award { number: 2, winner: "P3".into() });
 
     assert_eq!(
         club.farewell(second).unwrap(),
@@ -221,16 +235,16 @@ fn a_ruling_stops_the_match_in_play_and_a_replay_starts_it_from_nothing() {
     club.wait(4);
     club.command(first, Command::Leave);
 
-    club.rule(Move::Replay(2));
+    club.rule(TournamentAction::Replay(2));
 
     assert_eq!(club.bracket().fixtures[2].sides, [Some(0), None]);
-    assert_eq!([2, 3].map(|number| club.score(number)), [Score::default(); 2]);
+    assert_eq!([2, 3].map(|number| club.score(number)), [MatchScore::default(); 2]);
     club.seat(2, &[second, third]);
-    club.rule(Move::Cancel);
+    club.rule(TournamentAction::Cancel);
     assert!(club.farewell(second).is_some());
     let bracket = club.bracket();
     assert!(
-        bracket.tournament.progress == Progress::Cancelled
+        bracket.tournament.progress == TournamentStage::Cancelled
             && bracket.fixtures.iter().all(|it| it.room.is_none())
     );
 }
@@ -274,7 +288,7 @@ fn a_ban_in_a_duel_decides_the_match() {
     club.wait(1);
     assert_eq!(
         club.score(1),
-        Score { wins: [0, 1], draws: 0, winner: Some((1, Decision::NoShow)) }
+        MatchScore { wins: [0, 1], draws: 0, winner: Some((1, Decision::NoShow)) }
     );
 }
 
@@ -294,7 +308,7 @@ fn a_duel_goes_on_through_a_renaming_and_a_pairing_and_counts_once() {
     assert_eq!(club.enter(phone, Entry::Join(room)).unwrap().state.stage, Stage::Paused);
     club.command(phone, Command::Leave);
 
-    assert_eq!(club.score(1), Score { wins: [1, 0], draws: 0, winner: None });
+    assert_eq!(club.score(1), MatchScore { wins: [1, 0], draws: 0, winner: None });
     assert_eq!(club.enter(phone, Entry::Join(room)).unwrap().state.wins, [1, 0]);
     assert_eq!(club.results(), [("One beat P2".into(), false)]);
 }
@@ -314,15 +328,18 @@ fn two_entrants_who_pair_have_one_place() {
     let mut club = Club::new(1);
     club.open_cup();
     let players = [1, 2, 3, 4].map(|key| club.person(key));
-    players.iter().for_each(|&id| _ = club.make(id, Move::CheckIn).unwrap());
+    players.iter().for_each(|&id| _ = club.make(id, TournamentAction::CheckIn).unwrap());
     club.pair(4, 1);
     assert_eq!(club.bracket().entrants.len(), 3);
-    club.rule(Move::Start);
+    club.rule(TournamentAction::Start);
 
     club.pair(2, 3);
 
     club.wait(1);
-    assert_eq!(club.score(2), Score { winner: Some((0, Decision::NoShow)), ..Score::default() });
+    assert_eq!(
+        club.score(2),
+        MatchScore { winner: Some((0, Decision::NoShow)), ..MatchScore::default() }
+    );
 }
 
 #[test]
@@ -339,5 +356,5 @@ fn a_tournaments_duel_goes_on_in_its_room_after_a_kill() {
     club.enter(second, Entry::Join(room));
     club.wait(4);
     club.command(first, Command::Leave);
-    assert_eq!(club.score(1), Score { wins: [0, 1], draws: 0, winner: None });
+    assert_eq!(club.score(1), MatchScore { wins: [0, 1], draws: 0, winner: None });
 }

@@ -4,7 +4,7 @@ use arcade_client::desktop::Position::*;
 use arcade_client::desktop::{Event, Opening};
 use arcade_games::SeatId;
 use arcade_games::snake::{Mode, Rival, Skill};
-use arcade_protocol::v2::{Destination, Move, Plan, TournamentId};
+use arcade_protocol::{Destination, TournamentAction, TournamentId, TournamentPlan};
 use arcade_server::operator::Target;
 
 use crate::online::at_home_on_shared;
@@ -91,7 +91,7 @@ fn a_tournament_goes_from_its_link_to_its_champion_with_nobody_looking_for_a_roo
 #[test]
 fn a_full_bracket_is_walked_and_an_absent_opponent_forfeits() {
     let mut stage = club();
-    let plan = Plan {
+    let plan = TournamentPlan {
         title: "The very long annual winter championship".into(),
         best_of: 5,
         wait_seconds: 30,
@@ -111,7 +111,7 @@ fn a_full_bracket_is_walked_and_an_absent_opponent_forfeits() {
         .server
         .borrow_mut()
         .simulated
-        .operate(async |it| it.rule(CUP, &Move::Start).await)
+        .operate(async |it| it.rule(CUP, &TournamentAction::Start).await)
         .unwrap();
     stage.until_title("waiting - room");
     stage.run(2.0);

@@ -3,8 +3,7 @@
 use arcade_client::desktop::Position::*;
 use arcade_client::desktop::{Event, Opening};
 use arcade_games::{Game, Setup, descent, rescue, term};
-use arcade_protocol::RunId;
-use arcade_protocol::v2::Destination;
+use arcade_protocol::{Destination, RunId};
 
 use crate::courses::{ATTACK, DESCENT, RESCUE, run_of};
 use crate::online::at_home_on_shared;

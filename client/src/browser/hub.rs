@@ -5,11 +5,12 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
-use arcade_protocol::v2::{Call, Response, VERSION};
-use arcade_protocol::{Challenge, ClientMessage, Refusal, Secret, Welcome};
+use arcade_protocol::{
+    Call, Challenge, ClientMessage, Refusal, Response, Secret, VERSION, Welcome,
+};
 use arcade_rooms::{Account, Client, ConnectionId, Hub, HubConfig, Keeping, Output, Peer, Rate};
 
-use crate::session::{LineCommand, LineEvent, Transport};
+use crate::session::{Transport, TransportCommand, TransportEvent};
 
 const GUEST: ConnectionId = ConnectionId(0);
 const MATCH_LENGTH: Duration = Duration::from_secs(4 * 60 * 60);
@@ -17,7 +18,7 @@ const MATCH_LENGTH: Duration = Duration::from_secs(4 * 60 * 60);
 pub(super) struct PageHub {
     hub: Hub,
     now: Rc<Cell<Duration>>,
-    events: VecDeque<LineEvent>,
+    events: VecDeque<TransportEvent>,
 }
 
 impl PageHub {
@@ -73,17 +74,17 @@ impl PageHub {
         self.hub.take_outputs(&mut outputs);
         for output in outputs {
             if let Output::Send(_, message) = output {
-                self.events.push_back(LineEvent::Message(message));
+                self.events.push_back(TransportEvent::Message(message));
             }
         }
     }
 }
 
 impl Transport for PageHub {
-    fn run(&mut self, command: LineCommand) {
+    fn run(&mut self, command: TransportCommand) {
         self.hub.set_time(self.now.get());
         match command {
-            LineCommand::Dial(address) => {
+            TransportCommand::Dial(address) => {
                 let (missing_rules, account) = Default::default();
                 let peer = Peer::SERVER;
                 self.hub.connect(Client {
@@ -95,14 +96,15 @@ impl Transport for PageHub {
                     account,
                 });
                 let welcome = Welcome::of(VERSION, Challenge(Secret::random().0), None);
-                self.events = [LineEvent::Opened { welcome, dialled: address.to_string() }].into();
+                self.events =
+                    [TransportEvent::Opened { welcome, dialled: address.to_string() }].into();
             }
-            LineCommand::Send(message) => self.receive(message),
-            LineCommand::HangUp => self.hub.disconnect(GUEST),
+            TransportCommand::Send(message) => self.receive(message),
+            TransportCommand::HangUp => self.hub.disconnect(GUEST),
         }
     }
 
-    fn poll(&mut self) -> Option<LineEvent> {
+    fn poll(&mut self) -> Option<TransportEvent> {
         if self.events.is_empty() {
             self.advance();
         }

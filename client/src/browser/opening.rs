@@ -2,8 +2,7 @@
 //! `?race=ID`, `?tournament=ID`, `?daily` or `#maze=…`.
 
 use arcade_games::nightmare::MazeFile;
-use arcade_protocol::v2::{Destination, MatchId, TournamentId};
-use arcade_protocol::{Invite, RunId, codec, printable};
+use arcade_protocol::{Destination, Invite, MatchId, RunId, TournamentId, codec, printable};
 
 use crate::ui::{Bookmark, Opening};
 

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use arcade_protocol::v2::Knock;
-use arcade_protocol::{ServerAddress, codec, printable};
+use arcade_protocol::{Knock, ServerAddress, codec, printable};
 
 use super::host::{Host, Line};
-use crate::session::{LineCommand, LineError, LineEvent, Race, Transport, welcome_in};
+use crate::session::{
+    ConnectionError, Race, Transport, TransportCommand, TransportEvent, welcome_in,
+};
 
 /// A browser keeps the cause from a page.
 const NO_ANSWER: &str = "it does not answer. It may be switched off, or your network may be down";
@@ -33,13 +34,13 @@ impl Socket {
 }
 
 impl Transport for Socket {
-    fn run(&mut self, command: LineCommand) {
+    fn run(&mut self, command: TransportCommand) {
         match command {
-            LineCommand::Dial(address) => self.race(address.into()),
-            LineCommand::Send(message) => {
+            TransportCommand::Dial(address) => self.race(address.into()),
+            TransportCommand::Send(message) => {
                 self.connections.iter().for_each(|it| it.line.send(&codec::encode(&message)));
             }
-            LineCommand::HangUp => self.connections.clear(),
+            TransportCommand::HangUp => self.connections.clear(),
         }
     }
 
@@ -52,7 +53,7 @@ impl Transport for Socket {
         self.connections = nodes.into_iter().map(dial).collect();
     }
 
-    fn poll(&mut self) -> Option<LineEvent> {
+    fn poll(&mut self) -> Option<TransportEvent> {
         let mut all = self.connections.iter_mut().enumerate();
         let (index, event) = all.find_map(|(index, it)| Some((index, it.next()?)))?;
         let connection = self.connections.swap_remove(index);
@@ -61,41 +62,43 @@ impl Transport for Socket {
                 self.connections = vec![connection];
                 Some(event)
             }
-            Err(error) if self.connections.is_empty() => Some(LineEvent::Closed(error)),
+            Err(error) if self.connections.is_empty() => Some(TransportEvent::Closed(error)),
             Err(_) => self.poll(),
         }
     }
 }
 
 impl Connection {
-    fn next(&mut self) -> Option<Result<LineEvent, LineError>> {
+    fn next(&mut self) -> Option<Result<TransportEvent, ConnectionError>> {
         Some(match self.line.receive() {
             Some(bytes) if self.is_greeted => (codec::decode_server(&bytes)
-                .map(LineEvent::Message))
-            .map_err(|error| LineError::Lost(format!("it sent a {error}"))),
+                .map(TransportEvent::Message))
+            .map_err(|error| ConnectionError::Lost(format!("it sent a {error}"))),
             Some(greeting) => self.open(&greeting),
             None => Err(match (printable(&self.line.ended()?).as_str(), self.is_greeted) {
                 ("", false) => self.unreachable(NO_ANSWER.into()),
-                ("", true) => LineError::Lost("it broke off".into()),
+                ("", true) => ConnectionError::Lost("it broke off".into()),
                 (reason, false) => self.unreachable(format!("it was closed ({reason})")),
-                (reason, true) => LineError::Lost(format!("it was closed ({reason})")),
+                (reason, true) => ConnectionError::Lost(format!("it was closed ({reason})")),
             }),
         })
     }
 
-    fn open(&mut self, greeting: &[u8]) -> Result<LineEvent, LineError> {
+    fn open(&mut self, greeting: &[u8]) -> Result<TransportEvent, ConnectionError> {
         let greeting = codec::decode_json(&String::from_utf8_lossy(greeting))
             .map_err(|error| self.unreachable(format!("it sent a {error}")))?;
         self.is_greeted = true;
         let dialled = self.address.authority(self.address.ports()[0]);
         match welcome_in(greeting, &dialled) {
-            Err(LineError::Locked { .. }) => Err(LineError::Refused(NEW_PASSWORD.into())),
-            welcome => Ok(LineEvent::Opened { welcome: welcome?, dialled }),
+            Err(ConnectionError::Locked { .. }) => {
+                Err(ConnectionError::Refused(NEW_PASSWORD.into()))
+            }
+            welcome => Ok(TransportEvent::Opened { welcome: welcome?, dialled }),
         }
     }
 
-    fn unreachable(&self, cause: String) -> LineError {
-        LineError::Unreachable { address: self.address.to_string(), cause }
+    fn unreachable(&self, cause: String) -> ConnectionError {
+        ConnectionError::Unreachable { address: self.address.to_string(), cause }
     }
 }
 

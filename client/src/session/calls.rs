@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use arcade_protocol::v2::{Call, CallId};
-use arcade_protocol::{ClientMessage, Command, Entry, Request};
+use arcade_protocol::{Call, CallId, ClientMessage, Command, Entry, Request};
 
 /// Why a call was made.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -16,10 +16,9 @@ mod v1;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use arcade_protocol::v2::{Call, Response};
 use arcade_protocol::{
-    ClientMessage, Command, Entry, Identity, Invite, Refusal, Request, ServerAddress,
-    ServerMessage, Welcome, printable,
+    Call, ClientMessage, Command, Entry, Identity, Invite, Refusal, Request, Response,
+    ServerAddress, ServerMessage, Welcome, printable,
 };
 
 use self::calls::Calls;
@@ -31,8 +30,8 @@ pub use self::play::Play;
 pub(crate) use self::route::Roster;
 use self::route::Route;
 use self::sign_in::Sealing;
+pub use self::transport::{ConnectionError, Transport, TransportCommand, TransportEvent};
 pub(crate) use self::transport::{Errand, Race, welcome_in};
-pub use self::transport::{LineCommand, LineError, LineEvent, Transport};
 pub use self::v1::Notice;
 
 /// The waits between attempts to reconnect. The last one repeats.
@@ -68,7 +67,7 @@ pub enum Failure {
     Refused(#[from] Refusal),
     /// The server cannot be reached.
     #[error(transparent)]
-    Line(#[from] LineError),
+    Connection(#[from] ConnectionError),
 }
 
 /// Something that the session's user must hear of.
@@ -252,7 +251,7 @@ impl Session {
             }
             Connection::Down { .. } | Connection::Dialling => {}
             _ if self.clock.unanswered_for(now) > patience => {
-                self.hang_up(LineError::Lost("it stopped answering".into()), now);
+                self.hang_up(ConnectionError::Lost("it stopped answering".into()), now);
             }
             Connection::SigningIn | Connection::Up => self.probe(now),
         }
@@ -267,9 +266,9 @@ impl Session {
         }
     }
 
-    fn handle(&mut self, event: LineEvent, now: Duration) {
+    fn handle(&mut self, event: TransportEvent, now: Duration) {
         match event {
-            LineEvent::Opened { welcome, dialled } => {
+            TransportEvent::Opened { welcome, dialled } => {
                 self.route.arrive(&welcome);
                 let challenge = welcome.challenge;
                 (self.connection, self.welcome, self.clock) =
@@ -277,20 +276,22 @@ impl Session {
                 self.probe(now);
                 self.begin_sign_in(challenge, dialled);
             }
-            LineEvent::Message(message) => {
+            TransportEvent::Message(message) => {
                 self.clock.hear();
                 match self.sealing.open(message) {
                     Ok(message) => self.receive(message, now),
-                    Err(error) => self.hang_up(LineError::Lost(format!("it sent a {error}")), now),
+                    Err(error) => {
+                        self.hang_up(ConnectionError::Lost(format!("it sent a {error}")), now)
+                    }
                 }
             }
-            LineEvent::Closed(error) => self.disconnect(error, now),
+            TransportEvent::Closed(error) => self.disconnect(error, now),
         }
     }
 
     /// Hangs up, to dial another node at once.
     fn start_over(&mut self, now: Duration) {
-        self.errands.push(Errand::Run(LineCommand::HangUp));
+        self.errands.push(Errand::Run(TransportCommand::HangUp));
         self.connection = Connection::Down { redial_at: now };
         self.calls.disconnect();
     }
@@ -298,16 +299,16 @@ impl Session {
     /// Goes on with `node`. Each redirect counts as a failure, so that nodes that disagree are not raced between.
     fn follow(&mut self, node: &str, now: Duration) {
         let why = format!("it has sent you on to {}, to no avail", printable(node));
-        self.hang_up(LineError::Lost(why), now);
+        self.hang_up(ConnectionError::Lost(why), now);
         ServerAddress::parse_whole(node).into_iter().for_each(|node| self.route.follow(node));
     }
 
-    fn hang_up(&mut self, why: LineError, now: Duration) {
-        self.errands.push(Errand::Run(LineCommand::HangUp));
+    fn hang_up(&mut self, why: ConnectionError, now: Duration) {
+        self.errands.push(Errand::Run(TransportCommand::HangUp));
         self.disconnect(why, now);
     }
 
-    fn disconnect(&mut self, error: LineError, now: Duration) {
+    fn disconnect(&mut self, error: ConnectionError, now: Duration) {
         let wait = REDIAL_MS[self.failures.min(REDIAL_MS.len() - 1)];
         // A connection that worked gets one more try.
         let may_retry = (self.connection == Connection::Up && self.failures == 0)
@@ -321,7 +322,7 @@ impl Session {
         let is_too_late = now > *self.down_since.get_or_insert(now) + REAL_TIME_PATIENCE;
         if let Some(play) = self.open_play() {
             match &error {
-                LineError::Refused(why) | LineError::Locked { why, .. } => {
+                ConnectionError::Refused(why) | ConnectionError::Locked { why, .. } => {
                     play.close(Refusal::RoomClosed(why.clone()))
                 }
                 _ if play.real_time_seat().is_some() && is_too_late => {
@@ -422,11 +423,11 @@ impl Session {
     fn refused(&mut self, purpose: Purpose, why: Refusal, now: Duration) {
         match (&purpose, self.open_play()) {
             (Purpose::SignIn, _) => {
-                self.hang_up(LineError::Refused(why.to_string()), now);
+                self.hang_up(ConnectionError::Refused(why.to_string()), now);
             }
             // This node cannot tell where the room is. Another may have it.
             (Purpose::Rejoin, _) if matches!(why, Refusal::Storage(_)) => {
-                self.hang_up(LineError::Lost(why.to_string()), now);
+                self.hang_up(ConnectionError::Lost(why.to_string()), now);
                 self.route.miss();
             }
             (Purpose::Rejoin, Some(play)) => play.rejoin_refused(why),
@@ -492,6 +493,6 @@ impl Session {
     }
 
     fn send(&mut self, message: ClientMessage) {
-        self.errands.push(Errand::Run(LineCommand::Send(self.sealing.wrap(message))));
+        self.errands.push(Errand::Run(TransportCommand::Send(self.sealing.wrap(message))));
     }
 }

@@ -1,9 +1,8 @@
 //! Which server a session dials next. It has a choice only once a node has named the others.
 
-use arcade_protocol::v2::{Nodes, Password};
-use arcade_protocol::{ServerAddress, Welcome};
+use arcade_protocol::{Nodes, Password, ServerAddress, Welcome};
 
-use super::transport::{Errand, LineCommand, Race};
+use super::transport::{Errand, Race, TransportCommand};
 
 /// An arcade's nodes, as one of them has listed them.
 #[derive(Clone, Default)]
@@ -50,7 +49,7 @@ impl Route {
 
     pub(super) fn dial(&self) -> Errand {
         let Some(roster) = &self.roster else {
-            return Errand::Run(LineCommand::Dial(self.address.clone()));
+            return Errand::Run(TransportCommand::Dial(self.address.clone()));
         };
         let mut nodes = match self.aim {
             Aim::Same => Vec::new(),

@@ -1,8 +1,9 @@
 //! Signing in, on a sealed connection where the server asks for one.
 
 use arcade_protocol::codec::{self, DecodeError};
-use arcade_protocol::v2::{Call, KeyExchange, KeyShare, Seal};
-use arcade_protocol::{Challenge, ClientMessage, Secret, ServerMessage};
+use arcade_protocol::{
+    Call, Challenge, ClientMessage, KeyExchange, KeyShare, Seal, Secret, ServerMessage,
+};
 
 use super::{Credentials, Purpose, Session};
 

@@ -1,8 +1,10 @@
 //! What a session makes of replies. Whole matches are in `tests/netsim`.
 
 use arcade_games::{Luck, SeatId};
-use arcade_protocol::v2::{CallId, Checksum, Entered, Occasion, RoomState, Stage, VERSION};
-use arcade_protocol::{Challenge, Round, RunId, Tick};
+use arcade_protocol::{
+    CallId, Challenge, Checksum, Entered, MatchSnapshot, Occasion, RoomState, RunId, Stage, Tick,
+    VERSION,
+};
 
 use super::*;
 
@@ -14,7 +16,7 @@ fn reply(session: &mut Session, id: u32, response: Response) {
 fn signed_in() -> Session {
     let mut session = Session::new("127.0.0.1".parse().unwrap(), Credentials::default());
     let welcome = Welcome::of(VERSION, Challenge([0; 32]), None);
-    session.handle(LineEvent::Opened { welcome, dialled: String::new() }, Duration::ZERO);
+    session.handle(TransportEvent::Opened { welcome, dialled: String::new() }, Duration::ZERO);
     reply(&mut session, 1, Response::SignedIn);
     session
 }
@@ -58,7 +60,7 @@ fn a_checksum_that_differs_asks_for_a_snapshot() {
         lobby: None,
         occasion: Occasion::Plain,
     };
-    let round = Round { number: 1, setup, tick, game: game.clone(), luck: Vec::new() };
+    let round = MatchSnapshot { number: 1, setup, tick, game: game.clone(), luck: Vec::new() };
     let (code, seats) = ("K7M3X".parse().unwrap(), vec![SeatId::FIRST]);
     session.enter(Entry::Join(code));
     reply(
@@ -73,7 +75,7 @@ fn a_checksum_that_differs_asks_for_a_snapshot() {
         let asks = |sent: &Errand| {
             matches!(
                 sent,
-                Errand::Run(LineCommand::Send(ClientMessage::Call {
+                Errand::Run(TransportCommand::Send(ClientMessage::Call {
                     call: Call::Command(Command::Snapshot),
                     ..
                 }))

@@ -1,21 +1,22 @@
 //! What a session and the line under it say to each other.
 
-use arcade_protocol::v2::{Answer, Password, VERSION};
-use arcade_protocol::{ClientMessage, ServerAddress, ServerMessage, Welcome, printable};
+use arcade_protocol::{
+    Answer, ClientMessage, Password, ServerAddress, ServerMessage, VERSION, Welcome, printable,
+};
 
 /// A line to a server: a real socket, or a simulated one.
 pub trait Transport {
     /// Carries out a command, without waiting.
-    fn run(&mut self, command: LineCommand);
+    fn run(&mut self, command: TransportCommand);
 
     /// The next thing that has happened, if any.
-    fn poll(&mut self) -> Option<LineEvent>;
+    fn poll(&mut self) -> Option<TransportEvent>;
 
-    /// [`LineCommand::Dial`] for several nodes at once. The line goes to the first that shakes hands,
+    /// [`TransportCommand::Dial`] for several nodes at once. The line goes to the first that shakes hands,
     /// which is the one with the shortest round trip. A transport that cannot race takes the first.
     #[doc(hidden)]
     fn race(&mut self, race: Race) {
-        race.nodes.into_iter().take(1).for_each(|node| self.run(LineCommand::Dial(node)));
+        race.nodes.into_iter().take(1).for_each(|node| self.run(TransportCommand::Dial(node)));
     }
 }
 
@@ -36,7 +37,7 @@ impl From<ServerAddress> for Race {
 
 /// A call to a [`Transport`] that is yet to be made.
 pub(crate) enum Errand {
-    Run(LineCommand),
+    Run(TransportCommand),
     Race(Race),
 }
 
@@ -51,7 +52,7 @@ impl Errand {
 
 /// What a session asks of its line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum LineCommand {
+pub enum TransportCommand {
     /// Connect and shake hands. Nothing more is heard of an earlier connection.
     Dial(ServerAddress),
     /// Send a message.
@@ -62,7 +63,7 @@ pub enum LineCommand {
 
 /// What happens on a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum LineEvent {
+pub enum TransportEvent {
     /// The handshake is done.
     Opened {
         /// What the server said.
@@ -73,13 +74,13 @@ pub enum LineEvent {
     /// A message has come.
     Message(ServerMessage),
     /// The connection has failed or ended.
-    Closed(LineError),
+    Closed(ConnectionError),
 }
 
 /// Why there is no connection. It displays as a sentence for the player.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum LineError {
+pub enum ConnectionError {
     /// Nothing that speaks the protocol answered.
     #[error("Cannot reach {address}: {cause}.")]
     Unreachable {
@@ -104,7 +105,7 @@ pub enum LineError {
     },
 }
 
-impl LineError {
+impl ConnectionError {
     /// Whether dialling again is of no use.
     pub(super) fn is_final(&self) -> bool {
         matches!(self, Self::Refused(_) | Self::Locked { .. })
@@ -112,16 +113,16 @@ impl LineError {
 }
 
 /// The welcome in the answer from `socket` to this build's hello.
-pub(crate) fn welcome_in(answer: Answer, socket: &str) -> Result<Welcome, LineError> {
+pub(crate) fn welcome_in(answer: Answer, socket: &str) -> Result<Welcome, ConnectionError> {
     match answer {
         Answer::Welcome(welcome) if welcome.protocol == VERSION => Ok(welcome),
-        Answer::Welcome(Welcome { protocol, .. }) => Err(LineError::Refused(format!(
+        Answer::Welcome(Welcome { protocol, .. }) => Err(ConnectionError::Refused(format!(
             "The server speaks protocol {protocol}, and your Arcade {VERSION}. \
              The older of the two needs an update."
         ))),
         Answer::Locked(why) => {
-            Err(LineError::Locked { socket: socket.into(), why: printable(&why) })
+            Err(ConnectionError::Locked { socket: socket.into(), why: printable(&why) })
         }
-        Answer::Refused(why) => Err(LineError::Refused(printable(&why))),
+        Answer::Refused(why) => Err(ConnectionError::Refused(printable(&why))),
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use arcade_games::{Input, KeyEvent, Pilot, Seat, SeatId, Terms};
 use arcade_protocol::{Ending, Phase, Refusal, ServerMessage, Status};
 
-use super::{Failure, LineError, Play, Session, SessionEvent};
+use super::{ConnectionError, Failure, Play, Session, SessionEvent};
 
 /// Something that the session's user must hear of.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum Notice {
     /// The server said no.
     Refused(Refusal),
     /// The server cannot be reached, and what was asked is given up.
-    Failed(LineError),
+    Failed(ConnectionError),
 }
 
 impl Session {
@@ -27,7 +27,7 @@ impl Session {
         std::iter::from_fn(|| self.next_event()).find_map(|event| match event {
             SessionEvent::Response(response) => response.to_v1().map(Notice::Answer),
             SessionEvent::Failed(_, Failure::Refused(why)) => Some(Notice::Refused(why)),
-            SessionEvent::Failed(_, Failure::Line(error)) => Some(Notice::Failed(error)),
+            SessionEvent::Failed(_, Failure::Connection(error)) => Some(Notice::Failed(error)),
             SessionEvent::Achieved(id) => Some(Notice::Achieved(id)),
             // Whatever needs the key is refused in the same words.
             SessionEvent::Warning(_) | SessionEvent::Announcement(_) => None,

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_protocol::limits::SERVER_MESSAGE_BYTES;
-use arcade_protocol::v2::{Answer, Knock, Password};
-use arcade_protocol::{Invite, ServerAddress, Welcome, codec, printable};
+use arcade_protocol::{Answer, Invite, Knock, Password, ServerAddress, Welcome, codec, printable};
 use futures_util::{SinkExt, StreamExt};
 use hyper_util::client::legacy::connect::HttpConnector;
 use rustls::ClientConfig;
@@ -22,7 +21,7 @@ use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, client_async
 use tower_service::Service;
 
 use crate::keyring::Keyring;
-use crate::session::{LineError, welcome_in};
+use crate::session::{ConnectionError, welcome_in};
 
 const DIAL_TIMEOUT: Duration = Duration::from_secs(6);
 const READ_BUFFER_BYTES: usize = 4096;
@@ -37,7 +36,7 @@ pub(super) async fn open(
     address: &ServerAddress,
     keyring: &Keyring,
     pass: Option<&Password>,
-) -> Result<(Stream, Welcome, String), LineError> {
+) -> Result<(Stream, Welcome, String), ConnectionError> {
     let mut causes = Vec::new();
     for port in address.ports() {
         let url = address.socket_url(port);
@@ -61,7 +60,7 @@ pub(super) async fn open(
     if cause.contains(NOT_ARCADE) && address.parse::<Invite>().is_ok_and(|i| i.server.is_some()) {
         cause += ". If that is an invite, its server is the part before the code";
     }
-    Err(LineError::Unreachable { address, cause })
+    Err(ConnectionError::Unreachable { address, cause })
 }
 
 async fn shake_hands(url: &str, knock: Knock) -> Result<(Stream, Answer), String> {

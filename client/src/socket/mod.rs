@@ -17,7 +17,7 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 
 use self::dial::{Stream, cause};
 use crate::keyring::Keyring;
-use crate::session::{LineCommand, LineError, LineEvent, Race, Transport};
+use crate::session::{ConnectionError, Race, Transport, TransportCommand, TransportEvent};
 
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a closing socket gets to deliver its last messages.
@@ -38,7 +38,7 @@ pub struct Network {
 /// A [`Transport`] over a real connection. Dropping it sends what is queued, and then closes.
 pub struct Socket {
     network: Network,
-    channels: Option<(mpsc::UnboundedSender<ClientMessage>, mpsc::Receiver<LineEvent>)>,
+    channels: Option<(mpsc::UnboundedSender<ClientMessage>, mpsc::Receiver<TransportEvent>)>,
 }
 
 impl Network {
@@ -64,16 +64,16 @@ impl Network {
 }
 
 impl Transport for Socket {
-    fn run(&mut self, command: LineCommand) {
+    fn run(&mut self, command: TransportCommand) {
         match command {
-            LineCommand::Dial(address) => self.race(address.into()),
-            LineCommand::Send(message) => {
+            TransportCommand::Dial(address) => self.race(address.into()),
+            TransportCommand::Send(message) => {
                 if let Some((sender, _)) = &self.channels {
                     // If the worker has ended, its last event says so.
                     sender.send(message).ok();
                 }
             }
-            LineCommand::HangUp => self.channels = None,
+            TransportCommand::HangUp => self.channels = None,
         }
     }
 
@@ -89,7 +89,7 @@ impl Transport for Socket {
         });
     }
 
-    fn poll(&mut self) -> Option<LineEvent> {
+    fn poll(&mut self) -> Option<TransportEvent> {
         self.channels.as_mut()?.1.try_recv().ok()
     }
 }
@@ -97,7 +97,7 @@ impl Transport for Socket {
 /// The task that runs one connection.
 struct Worker {
     outgoing: mpsc::UnboundedReceiver<ClientMessage>,
-    events: mpsc::Sender<LineEvent>,
+    events: mpsc::Sender<TransportEvent>,
     wake: Arc<dyn Fn() + Send + Sync>,
 }
 
@@ -110,17 +110,17 @@ impl Worker {
         };
         let ended = match opened {
             Ok((stream, welcome, dialled)) => {
-                self.tell(LineEvent::Opened { welcome, dialled }).await;
-                self.relay(stream).await.map_err(LineError::Lost)
+                self.tell(TransportEvent::Opened { welcome, dialled }).await;
+                self.relay(stream).await.map_err(ConnectionError::Lost)
             }
             Err(error) => Err(error),
         };
         if let Err(error) = ended {
-            self.tell(LineEvent::Closed(error)).await;
+            self.tell(TransportEvent::Closed(error)).await;
         }
     }
 
-    async fn tell(&self, event: LineEvent) {
+    async fn tell(&self, event: TransportEvent) {
         self.events.send(event).await.ok();
         (self.wake)();
     }
@@ -138,7 +138,7 @@ impl Worker {
                     Ok(Message::Binary(bytes)) => {
                         let message = codec::decode_server(&bytes);
                         let message = message.map_err(|error| format!("it sent a {error}"))?;
-                        self.tell(LineEvent::Message(message)).await;
+                        self.tell(TransportEvent::Message(message)).await;
                     }
                     Ok(Message::Close(frame)) => return Err(closed(&mut stream, frame).await),
                     Ok(_) => {}

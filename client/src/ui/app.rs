@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use arcade_games::{Game, Setup};
-use arcade_protocol::v2::{Destination, MatchId};
-use arcade_protocol::{Invite, Replay, RunId, ServerAddress, Tick};
+use arcade_protocol::{Destination, Invite, MatchId, Replay, RunId, ServerAddress, Tick};
 
 use super::context::{Navigation, Output, Screen, Ui};
 use super::play::{Launch, Match};

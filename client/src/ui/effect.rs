@@ -4,11 +4,10 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use arcade_protocol::ServerAddress;
-use arcade_protocol::v2::Password;
+use arcade_protocol::{Password, ServerAddress};
 
 use crate::logbook::Logbook;
-use crate::session::{Errand, LineCommand, LineError, LineEvent, Race, Transport};
+use crate::session::{ConnectionError, Errand, Race, Transport, TransportCommand, TransportEvent};
 use crate::settings::Settings;
 use crate::sound;
 
@@ -78,7 +77,7 @@ pub(crate) struct Mailbox {
     /// Whether the session is with this computer's own server.
     pub(crate) is_local: bool,
     errands: Vec<Errand>,
-    events: VecDeque<LineEvent>,
+    events: VecDeque<TransportEvent>,
     dialled: Option<Race>,
 }
 
@@ -86,10 +85,11 @@ impl Mailbox {
     /// Takes the news that a server wants its password, with its socket and its words. The session
     /// then goes on waiting for its line, until [`Self::redial`] or [`Self::give_up`].
     pub(super) fn take_lock(&mut self) -> Option<(String, String)> {
-        let is_lock =
-            |event: &mut LineEvent| matches!(event, LineEvent::Closed(LineError::Locked { .. }));
+        let is_lock = |event: &mut TransportEvent| {
+            matches!(event, TransportEvent::Closed(ConnectionError::Locked { .. }))
+        };
         match self.events.pop_front_if(is_lock)? {
-            LineEvent::Closed(LineError::Locked { socket, why }) => Some((socket, why)),
+            TransportEvent::Closed(ConnectionError::Locked { socket, why }) => Some((socket, why)),
             _ => None,
         }
     }
@@ -99,16 +99,16 @@ impl Mailbox {
     }
 
     pub(super) fn give_up(&mut self, why: String) {
-        self.events.push_back(LineEvent::Closed(LineError::Refused(why)));
+        self.events.push_back(TransportEvent::Closed(ConnectionError::Refused(why)));
     }
 }
 
 impl Transport for Mailbox {
-    fn run(&mut self, command: LineCommand) {
-        if !matches!(command, LineCommand::Send(_)) {
+    fn run(&mut self, command: TransportCommand) {
+        if !matches!(command, TransportCommand::Send(_)) {
             self.events.clear();
         }
-        if let LineCommand::Dial(address) = &command {
+        if let TransportCommand::Dial(address) = &command {
             self.dialled = Some(address.clone().into());
         }
         self.errands.push(Errand::Run(command));
@@ -120,7 +120,7 @@ impl Transport for Mailbox {
         self.errands.push(Errand::Race(race));
     }
 
-    fn poll(&mut self) -> Option<LineEvent> {
+    fn poll(&mut self) -> Option<TransportEvent> {
         self.events.pop_front()
     }
 }

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_protocol::v2::{Bracket, Response, TournamentId};
-use arcade_protocol::{Refusal, Request, ServerAddress};
+use arcade_protocol::{Bracket, Refusal, Request, Response, ServerAddress, TournamentId};
 
 use super::Ui;
 use super::remote::{Remote, is_final};

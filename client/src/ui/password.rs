@@ -1,7 +1,7 @@
 //! Asking for the password of a private server. It covers whichever screen has dialled, and that
 //! screen's session only sees its line take longer.
 
-use arcade_protocol::v2::Password;
+use arcade_protocol::Password;
 
 use super::effect::{Mailbox, Shared};
 use super::widgets::{Field, Hints, page};

@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use arcade_protocol::v2::Response;
-use arcade_protocol::{Request, ServerAddress};
+use arcade_protocol::{Request, Response, ServerAddress};
 
 use super::Ui;
 use super::context::THIS_COMPUTER;
@@ -11,7 +10,7 @@ use super::effect::{Effect, Mailbox, Shared};
 use super::password::PasswordPrompt;
 use super::widgets::Field;
 use crate::logbook::Logbook;
-use crate::session::{Credentials, Failure, LineError, Purpose, Session, SessionEvent};
+use crate::session::{ConnectionError, Credentials, Failure, Purpose, Session, SessionEvent};
 
 /// One for the key, and one for the nickname.
 const MAX_WARNINGS: usize = 2;
@@ -28,7 +27,7 @@ pub(crate) struct CallError {
 
 /// Whether the server will not have the player, so that asking again is of no use.
 pub(crate) fn is_final(failure: &Failure) -> bool {
-    matches!(failure, Failure::Line(LineError::Refused(_)))
+    matches!(failure, Failure::Connection(ConnectionError::Refused(_)))
 }
 
 /// A session and its transport. Each screen that needs a server has its own, so a player who sits

@@ -1,7 +1,6 @@
 //! Taking the player to their next match of a tournament, from whichever screen they are on.
 
-use arcade_protocol::v2::{Tournament, TournamentId};
-use arcade_protocol::{RoomCode, ServerAddress};
+use arcade_protocol::{RoomCode, ServerAddress, Tournament, TournamentId};
 
 use super::context::Navigation;
 use super::follower::Follower;

@@ -6,8 +6,7 @@ use arcade_games::{Input, RULES, SeatId, Setup, Spec};
 
 use super::{Replay, ReplayError};
 use crate::limits::{INPUTS_PER_TICK, KEYS_PER_TICK, REPLAY_BYTES, REPLAY_EVENTS, REPLAY_TICKS};
-use crate::v2::{Cause, TimedInput};
-use crate::{Secret, Tick, codec, printable};
+use crate::{Cause, Secret, Tick, TimedInput, codec, printable};
 
 const MAGIC: &[u8; 8] = b"ARCADE\x1aR";
 pub(super) const FORMAT_VERSION: u16 = 2;

@@ -1,13 +1,14 @@
 //! A replay: all that is needed to play a match again.
 
 mod file;
+mod recording;
 
 use arcade_games::{Game, Input, Luck, Placings, SeatId, Setup, Spec};
 
 use self::file::FORMAT_VERSION;
+pub use self::recording::Recording;
 use crate::limits::REPLAY_BYTES;
-use crate::v2::{Cause, TimedInput};
-use crate::{Secret, Tick};
+use crate::{Cause, Secret, Tick, TimedInput};
 
 /// A match's set-up, secrets and key events.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,10 +8,10 @@ mod types;
 use arcade_games::{Input, SeatId};
 
 pub use self::types::{End, Ending, Keys, Phase, Stamped, Status};
-use crate::v2::{
-    Call, CallId, Cause, Entered, Inputs, MatchResult, Response, RoomState, Stage, TimedInput,
+use crate::{
+    Call, CallId, Cause, ClientMessage, Entered, Inputs, MatchResult, MatchSnapshot, Refusal,
+    Response, RoomState, ServerMessage, Stage, TimedInput,
 };
-use crate::{ClientMessage, Refusal, Round, ServerMessage};
 
 /// The rules whose set-ups, states and results protocol 1 can carry.
 pub const RULES: &[(&str, u16)] = &[("snake", 1), ("trek", 1), ("nightmare", 1)];
@@ -36,7 +36,7 @@ pub fn upgrade(message: ClientMessage) -> ClientMessage {
 /// Calls `send` with each message by which protocol 1 says `message`.
 pub fn downgrade(message: &ServerMessage, send: &mut dyn FnMut(&ServerMessage)) {
     let status = |state: &RoomState| ServerMessage::Status(Box::new(state.to_v1()));
-    let round = |round: &Round| ServerMessage::Round(Box::new(round.clone()));
+    let round = |round: &MatchSnapshot| ServerMessage::Round(Box::new(round.clone()));
     match message {
         ServerMessage::Delta(delta) => {
             for (inputs, luck) in delta.steps() {

@@ -3,8 +3,7 @@
 use arcade_games::{Game, Input, KeyEvent, Outcome, Terms};
 
 use super::End;
-use crate::v2::Cause;
-use crate::{Recording, Replay, Tick};
+use crate::{Cause, Recording, Replay, Tick};
 
 impl Replay {
     /// How the set-up is run.

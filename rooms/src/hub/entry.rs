@@ -1,8 +1,7 @@
 //! The ways into a room, and the limits on each.
 
 use arcade_games::Setup;
-use arcade_protocol::v2::Response;
-use arcade_protocol::{Entry, Recording, Refusal, RoomCode, Secret, Token};
+use arcade_protocol::{Entry, Recording, Refusal, Response, RoomCode, Secret, Token};
 
 use super::directory::Directory;
 use crate::context::Context;

@@ -17,9 +17,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::Setup;
-use arcade_protocol::v2::{CallId, Day, Inputs, LobbyCall, Response};
 use arcade_protocol::{
-    Command, Entry, LiveMatch, PlayerKey, Refusal, RoomCode, Secret, ServerMessage, Token,
+    CallId, Command, Day, Entry, Inputs, LiveMatch, LobbyCall, PlayerKey, Refusal, Response,
+    RoomCode, Secret, ServerMessage, Token,
 };
 use rustc_hash::FxHashMap;
 

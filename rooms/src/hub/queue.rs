@@ -7,8 +7,7 @@
 use std::time::Duration;
 
 use arcade_games::Setup;
-use arcade_protocol::v2::CallId;
-use arcade_protocol::{PlayerKey, Refusal, RoomCode};
+use arcade_protocol::{CallId, PlayerKey, Refusal, RoomCode};
 
 use super::Hub;
 use crate::seeker::{RecentOpponents, Seeker};

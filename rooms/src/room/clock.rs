@@ -4,8 +4,7 @@
 use std::time::Duration;
 
 use arcade_games::{Input, Key};
-use arcade_protocol::v2::Stage;
-use arcade_protocol::{Schedule, ServerTime};
+use arcade_protocol::{Schedule, ServerTime, Stage};
 
 use super::input_queue::InputQueue;
 use super::member::Member;

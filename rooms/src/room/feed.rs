@@ -8,8 +8,7 @@ use std::time::Duration;
 
 use arcade_games::{Input, SeatId};
 use arcade_protocol::limits::STEPS_PER_DELTA;
-use arcade_protocol::v2::{Checksum, Delta};
-use arcade_protocol::{Echo, ServerMessage, ServerTime, Tick};
+use arcade_protocol::{Checksum, Delta, Echo, ServerMessage, ServerTime, Tick};
 use smallvec::SmallVec;
 
 use super::member::{Member, Presence};

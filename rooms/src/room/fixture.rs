@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::v2::{Billing, Decision, MatchResult, Score, TournamentId};
+use arcade_protocol::{Decision, MatchResult, MatchScore, TournamentId, TournamentMatchInfo};
 use serde::{Deserialize, Serialize};
 
 use super::series::Series;
@@ -35,7 +35,7 @@ pub struct DueFixture {
     /// Which one.
     pub id: FixtureId,
     /// What its clients are told.
-    pub billing: Billing,
+    pub billing: TournamentMatchInfo,
     /// Whom the seats are for.
     pub players: [Arc<Account>; 2],
     /// The seat of the better seed.
@@ -109,8 +109,8 @@ impl Fixture {
         self.due.players.iter().all(|account| account.owner.is_some())
     }
 
-    pub(super) fn billing(&self) -> Billing {
-        Billing { is_decided: self.ending.is_some(), ..self.due.billing.clone() }
+    pub(super) fn billing(&self) -> TournamentMatchInfo {
+        TournamentMatchInfo { is_decided: self.ending.is_some(), ..self.due.billing.clone() }
     }
 
     /// Counts a duel that has just ended.
@@ -170,7 +170,7 @@ impl Fixture {
         });
         self.has_reported = true;
         let wins = [0, 1].map(|side| series.wins[side] as u8);
-        let score = Score { wins, draws: self.due.draws, winner };
+        let score = MatchScore { wins, draws: self.due.draws, winner };
         series.mark_changed();
         Change::Fixture { id: self.due.id, score }
     }

@@ -165,7 +165,7 @@ impl Series {
 #[cfg(test)]
 mod tests {
     use arcade_games::{Cell, Direction, Key, Setup, snake};
-    use arcade_protocol::v2::{Inputs, TimedInput};
+    use arcade_protocol::{Inputs, TimedInput};
 
     use super::*;
 

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use arcade_games::{Input, SeatId};
 use arcade_protocol::limits::KEYS_PER_TICK;
-use arcade_protocol::v2::{Inputs, TimedInput};
-use arcade_protocol::{Refusal, Tick};
+use arcade_protocol::{Inputs, Refusal, Tick, TimedInput};
 
 #[derive(Default)]
 pub(super) struct InputQueue {

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_protocol::v2::Day;
-use arcade_protocol::{Timestamp, Token};
+use arcade_protocol::{Day, Timestamp, Token};
 
 use crate::Owner;
 use crate::context::Context;

@@ -23,8 +23,10 @@ use std::time::Duration;
 
 use arcade_games::Setup;
 use arcade_protocol::limits::MAX_PACE;
-use arcade_protocol::v2::{CallId, Day, Inputs, LobbyCall, Rating, Response};
-use arcade_protocol::{Command, PlayerKey, Recording, Refusal, RoomCode, Secret, Token};
+use arcade_protocol::{
+    CallId, Command, Day, Inputs, LobbyCall, PlayerKey, Rating, Recording, Refusal, Response,
+    RoomCode, Secret, Token,
+};
 
 use self::clock::Clock;
 use self::duel::Duel;

@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use arcade_games::{Input, SeatId, Setup, Spec};
 use arcade_protocol::limits::HORIZON_SECONDS;
-use arcade_protocol::v2::{Cause, Inputs, Ladder, MatchResult};
-use arcade_protocol::{Recording, Refusal, Replay, RoomCode, Round, Secret, Tick, Token};
+use arcade_protocol::{
+    Cause, Inputs, Ladder, MatchResult, MatchSnapshot, Recording, Refusal, Replay, RoomCode,
+    Secret, Tick, Token,
+};
 
 use super::grace::Past;
 use super::image::{AFTER_NEWS, AFTER_STEP};
@@ -32,7 +34,7 @@ pub(super) struct Series {
     /// The first letter of that.
     pub(super) initial: u8,
     pub(super) recording: Recording,
-    /// See [`RoomState::epoch`](arcade_protocol::v2::RoomState::epoch).
+    /// See [`RoomState::epoch`](arcade_protocol::RoomState::epoch).
     pub(super) epoch: u8,
     pub(super) members: Vec<Member>,
     pub(super) spectators: Vec<Recipient>,
@@ -172,9 +174,9 @@ impl Series {
         (self.number, self.next_number) = (self.next_number, self.next_number.wrapping_add(1));
     }
 
-    pub(super) fn round(&self) -> Round {
+    pub(super) fn round(&self) -> MatchSnapshot {
         let (replay, tick) = (self.recording.replay(), self.tick());
-        Round {
+        MatchSnapshot {
             number: self.number,
             setup: replay.setup().clone(),
             tick,

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use arcade_protocol::v2::{Entered, Occasion, Response, RoomState, Stage};
-use arcade_protocol::{LiveMatch, Refusal, ServerMessage};
+use arcade_protocol::{
+    Entered, LiveMatch, Occasion, Refusal, Response, RoomState, ServerMessage, Stage,
+};
 
 use super::image::AFTER_NEWS;
 use super::series::Changed;

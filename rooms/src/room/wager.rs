@@ -3,8 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::Token;
-use arcade_protocol::v2::{Ladder, Rating, Wager};
+use arcade_protocol::{Ladder, Rating, RatingAgreement, Token};
 use serde::{Deserialize, Serialize};
 
 use super::series::{Changed, Series};
@@ -73,8 +72,8 @@ impl Terms {
         series.changed = series.changed.max(Changed::Wager);
     }
 
-    pub(super) fn wager(&self, series: &Series) -> Wager {
-        Wager {
+    pub(super) fn wager(&self, series: &Series) -> RatingAgreement {
+        RatingAgreement {
             is_rated: self.ladder.is_some(),
             is_possible: ladder_of(series).is_some(),
             is_asking: self.asks_until.is_some(),

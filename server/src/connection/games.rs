@@ -1,8 +1,7 @@
 //! The solo games that come from the store: a saved or cut-off one, and a day's challenge.
 
 use arcade_games::Setup;
-use arcade_protocol::v2::{BoardId, CallId, Day};
-use arcade_protocol::{Recording, Refusal, Replay, SaveId};
+use arcade_protocol::{BoardId, CallId, Day, Recording, Refusal, Replay, SaveId};
 use arcade_rooms::{DailyTerms, Hub, LoadedGame, StoredGame};
 
 use super::Connection;

@@ -15,10 +15,9 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
 use arcade_protocol::codec::DecodeError;
-use arcade_protocol::v2::{self, Call, CallId, LobbyCall, Response};
 use arcade_protocol::{
-    Challenge, ClientMessage, Command, Encoding, Entry, Hello, Refusal, Request, RoomCode,
-    ServerMessage,
+    Call, CallId, Challenge, ClientMessage, Command, Encoding, Entry, Hello, LobbyCall, Refusal,
+    Request, Response, RoomCode, ServerMessage, VERSION,
 };
 use arcade_rooms::{Account, Client, ConnectionId, Limit, Meter, Owner, Peer, Rate};
 use tokio::sync::Notify;
@@ -70,7 +69,7 @@ impl Connection {
         let has_rules = hello.encoding == Encoding::Bincode;
         let account = Arc::new(Account { bot: !has_rules, ..Account::default() });
         let missing_rules = hello.missing_rules().into();
-        let speaks_v2 = hello.protocol >= v2::VERSION;
+        let speaks_v2 = hello.protocol >= VERSION;
         let client = Client { id: *id, peer: *peer, speaks_v2, has_rules, missing_rules, account };
         let (owner, calls, queue) = (Err(sign_in::no_key()), Meter::default(), VecDeque::new());
         let state = Mutex::new(State { dialect, sealed: None, owner, calls, queue });

@@ -5,8 +5,9 @@
 use std::sync::Arc;
 
 use arcade_games::SeatId;
-use arcade_protocol::v2::{AS_A_GUEST, Ladder, LobbyCall, Rating, Response};
-use arcade_protocol::{Nickname, PlayerKey, Refusal};
+use arcade_protocol::{
+    AS_A_GUEST, Ladder, LobbyCall, Nickname, PlayerKey, Rating, Refusal, Response,
+};
 use arcade_rooms::{Account, Limit, OwnedName, Owner};
 
 use super::Connection;

@@ -1,7 +1,9 @@
 //! Requests: the calls that read or change the store, and need no room.
 
-use arcade_protocol::v2::{About, Day, HistoryQuery, PairingCode, Response, Whose};
-use arcade_protocol::{PlayerKey, Refusal, Request, TableQuery, Token};
+use arcade_protocol::{
+    About, Day, HistoryQuery, HistoryScope, PairingCode, PlayerKey, Refusal, Request, Response,
+    TableQuery, Token,
+};
 use arcade_rooms::{Hub, Owner};
 
 use super::Connection;
@@ -117,9 +119,11 @@ impl Connection {
 
     async fn history(&self, query: &HistoryQuery) -> Result<Response, Refusal> {
         let selection = match &query.of {
-            Whose::Everybody => Selection::Public,
-            Whose::Nickname(typed) => Selection::Nickname(typed),
-            Whose::Own => Selection::Key(self.viewer().await.map_or_else(|| self.key(), Ok)?),
+            HistoryScope::Everybody => Selection::Public,
+            HistoryScope::Nickname(typed) => Selection::Nickname(typed),
+            HistoryScope::Own => {
+                Selection::Key(self.viewer().await.map_or_else(|| self.key(), Ok)?)
+            }
         };
         let reader = self.engine.store.reader(self.peer()).await;
         Ok(Response::History(reader.history(selection, query.before, 0, query.limit).await?))

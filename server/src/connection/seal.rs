@@ -1,8 +1,10 @@
 //! Sealing a connection, so that a sign-in holds for that connection alone, under any address.
 
 use arcade_protocol::codec::DecodeError;
-use arcade_protocol::v2::{CallId, Cipher, KeyExchange, KeyShare, Response, Seal};
-use arcade_protocol::{Challenge, ClientMessage, Refusal, Secret, ServerAddress};
+use arcade_protocol::{
+    CallId, Challenge, Cipher, ClientMessage, KeyExchange, KeyShare, Refusal, Response, Seal,
+    Secret, ServerAddress,
+};
 
 use super::{Connection, State};
 use crate::{Config, lock};

@@ -6,8 +6,7 @@
 
 use std::net::SocketAddr;
 
-use arcade_protocol::v2::Response;
-use arcade_protocol::{Proof, Refusal, ServerAddress, printable};
+use arcade_protocol::{Proof, Refusal, Response, ServerAddress, printable};
 use arcade_rooms::{Account, Owner};
 
 use super::Connection;

@@ -1,7 +1,6 @@
 //! The requests of a tournament's players, spectators and organisers.
 
-use arcade_protocol::Refusal;
-use arcade_protocol::v2::{Ladder, Move, Plan, Response, TournamentId};
+use arcade_protocol::{Ladder, Refusal, Response, TournamentAction, TournamentId, TournamentPlan};
 
 use super::Connection;
 use crate::store::{Actor, OPEN_TOURNAMENTS};
@@ -31,7 +30,7 @@ impl Connection {
         Ok(Response::Bracket(self.engine.bracket(self.peer(), id, self.key().ok()).await?.into()))
     }
 
-    pub(super) async fn open_tournament(&self, plan: &Plan) -> Result<Response, Refusal> {
+    pub(super) async fn open_tournament(&self, plan: &TournamentPlan) -> Result<Response, Refusal> {
         self.check_directs()?;
         let (engine, organiser, plan) =
             (&self.engine, self.organiser().await?, crate::knockout::checked(plan)?);
@@ -48,12 +47,12 @@ impl Connection {
     pub(super) async fn act_on_tournament(
         &self,
         id: TournamentId,
-        step: &Move,
+        step: &TournamentAction,
     ) -> Result<Response, Refusal> {
         self.check_directs()?;
         let (engine, peer, owner) = (&self.engine, self.peer(), self.owner()?);
         match step {
-            Move::CheckIn => {
+            TournamentAction::CheckIn => {
                 let nameless =
                     || Refusal::Nickname("A tournament needs a nickname of your own.".into());
                 let (name, account) = self.claimant().ok_or_else(nameless)?;
@@ -65,7 +64,9 @@ impl Connection {
                 };
                 engine.writer(peer).await?.0.check_in(id, entrant, admit).await?;
             }
-            Move::Withdraw => engine.writer(peer).await?.0.withdraw(id, owner.key).await?,
+            TournamentAction::Withdraw => {
+                engine.writer(peer).await?.0.withdraw(id, owner.key).await?
+            }
             ruling => {
                 let organiser = self.organiser().await?;
                 let actor = Actor(&organiser, engine.clock.wall());

@@ -2,7 +2,7 @@
 //! connection's own version is read and written.
 
 use arcade_protocol::codec::{self, DecodeError};
-use arcade_protocol::{ClientMessage, Encoding, Hello, ServerMessage, v1, v2};
+use arcade_protocol::{ClientMessage, Encoding, Hello, ServerMessage, VERSION, v1};
 use tokio_tungstenite::tungstenite::Bytes;
 
 /// A protocol version and an encoding.
@@ -27,7 +27,7 @@ impl Dialect {
     }
 
     pub(crate) fn follows_redirects(self) -> bool {
-        self.version >= v2::VERSION
+        self.version >= VERSION
     }
 
     /// Reads a client's message as one of the newest protocol.
@@ -40,7 +40,7 @@ impl Dialect {
             Encoding::Json => codec::decode_client_json(&String::from_utf8_lossy(payload))?,
         };
         if matches!(message, ClientMessage::Call { .. }) {
-            self.version = self.version.max(v2::VERSION);
+            self.version = self.version.max(VERSION);
         }
         Ok(v1::upgrade(message))
     }
@@ -48,7 +48,7 @@ impl Dialect {
     /// Calls `each` with the frames that say `message`.
     pub(crate) fn encode(self, message: &ServerMessage, each: &mut dyn FnMut(Frame)) {
         let mut write = |message: &ServerMessage| each(self.frame(message));
-        if self.version < v2::VERSION { v1::downgrade(message, &mut write) } else { write(message) }
+        if self.version < VERSION { v1::downgrade(message, &mut write) } else { write(message) }
     }
 
     /// The frame of a message that is of this version.

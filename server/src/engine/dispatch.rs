@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::v2::{Cipher, Response};
-use arcade_protocol::{Refusal, ServerMessage};
+use arcade_protocol::{Cipher, Refusal, Response, ServerMessage};
 use arcade_rooms::{ConnectionId, Hub, Limit, Output, Peer};
 use rustc_hash::FxHashMap;
 

@@ -18,8 +18,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use arcade_protocol::v2::{CallId, Cipher, Response};
-use arcade_protocol::{Secret, ServerAddress, ServerMessage, Timestamp};
+use arcade_protocol::{CallId, Cipher, Response, Secret, ServerAddress, ServerMessage, Timestamp};
 use arcade_rooms::{Client, ConnectionId, Hub, Keeping, Limit, Peer, Rate};
 use tokio::sync::{Notify, watch};
 

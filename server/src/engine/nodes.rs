@@ -6,8 +6,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use arcade_protocol::v2::Nodes;
-use arcade_protocol::{LiveMatch, RoomCode, ServerMessage, codec};
+use arcade_protocol::{LiveMatch, Nodes, RoomCode, ServerMessage, codec};
 use arcade_rooms::{FixtureId, Hub, Peer, Vacancy, most_watched};
 use serde::{Deserialize, Serialize};
 

@@ -2,8 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use arcade_protocol::PlayerKey;
-use arcade_protocol::v2::{Bracket, Progress, TournamentId};
+use arcade_protocol::{Bracket, PlayerKey, TournamentId, TournamentStage};
 use arcade_rooms::Peer;
 
 use super::Engine;
@@ -33,7 +32,7 @@ impl Engine {
         let reader = self.store.reader(peer).await;
         let knockout = reader.tournament(id).await?;
         let mut bracket = knockout.bracket(viewer, self.may_organise(&reader, viewer).await?);
-        if bracket.tournament.progress == Progress::Running
+        if bracket.tournament.progress == TournamentStage::Running
             && self.store.process().offers_tournaments()
         {
             self.has_audience.store(true, Ordering::Relaxed);

@@ -1,7 +1,6 @@
 //! Reading a client's hello, and deciding whether it may come in.
 
-use arcade_protocol::v2::{self, Answer};
-use arcade_protocol::{Hello, codec};
+use arcade_protocol::{Answer, Hello, VERSION, codec};
 use arcade_rooms::Peer;
 use serde::Deserialize;
 
@@ -22,10 +21,10 @@ fn read(text: Option<&str>) -> Result<(Hello, Option<String>), String> {
     let Opening { protocol, password } = codec::decode_explained(text).map_err(malformed)?;
     match protocol {
         0 => Err("There is no protocol 0.".to_owned()),
-        version if version > v2::VERSION.into() => Err(format!(
+        version if version > VERSION.into() => Err(format!(
             "Your Arcade is newer than this server: it speaks protocol {version}, and the server \
              only {}. Ask the server's host to update it.",
-            v2::VERSION
+            VERSION
         )),
         _ => Ok((codec::decode_explained(text).map_err(malformed)?, password)),
     }
@@ -48,7 +47,7 @@ pub(super) fn admit(
     match if cookie == Cookie::Valid { Ok(()) } else { engine.unlock(peer, password.as_deref()) } {
         Ok(()) => Ok(hello),
         Err(_) if cookie == Cookie::Foreign => Err(refuse("password", FOREIGN.into())),
-        Err(shut) if hello.protocol >= v2::VERSION => Err(Answer::Locked(shut.reason().into())),
+        Err(shut) if hello.protocol >= VERSION => Err(Answer::Locked(shut.reason().into())),
         Err(shut) if password.is_some() => Err(Answer::Refused(shut.reason().into())),
         Err(_) => Err(refuse(
             "password",

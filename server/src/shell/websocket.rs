@@ -7,8 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use arcade_protocol::v2::Answer;
-use arcade_protocol::{ClientMessage, Encoding, Refusal, ServerMessage, Welcome, codec};
+use arcade_protocol::{Answer, ClientMessage, Encoding, Refusal, ServerMessage, Welcome, codec};
 use arcade_rooms::{ConnectionId, Limit, Meter, Peer, Rate};
 use futures_util::future::OptionFuture;
 use serde::Serialize;

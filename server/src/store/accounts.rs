@@ -1,7 +1,6 @@
 //! What an operator does to a whole player: their keys, their right to organise, and their erasure.
 
-use arcade_protocol::v2::PairingCode;
-use arcade_protocol::{Nickname, PlayerKey, Refusal, Timestamp, codec};
+use arcade_protocol::{Nickname, PairingCode, PlayerKey, Refusal, Timestamp, codec};
 use sqlx::AnyConnection;
 
 use super::moderation::enter_afresh;

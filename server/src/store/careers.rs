@@ -1,7 +1,6 @@
 //! A player's page, gathered from all that is stored about a nickname.
 
-use arcade_protocol::v2::{Best, Career, Day, Ladder, Rivalry};
-use arcade_protocol::{PlayerKey, RunId, Timestamp};
+use arcade_protocol::{Best, Career, Day, Ladder, PlayerKey, Rivalry, RunId, Timestamp};
 use sqlx::Row;
 use sqlx::any::AnyRow;
 

@@ -1,7 +1,9 @@
 //! The daily challenge: each day's secrets, and each player's one try at them.
 
-use arcade_protocol::v2::{BoardId, Daily, DailyCourse, Day, Try};
-use arcade_protocol::{PlayerKey, Refusal, RunId, SaveId, Secret, TableQuery, Timestamp, Token};
+use arcade_protocol::{
+    BoardId, Daily, DailyAttempt, DailyCourse, Day, PlayerKey, Refusal, RunId, SaveId, Secret,
+    TableQuery, Timestamp, Token,
+};
 use arcade_rooms::{Owner, StoredGame};
 use sqlx::{AnyConnection, Row};
 
@@ -161,7 +163,12 @@ impl Reader {
         Ok(Daily { day, seconds_left, streak, courses })
     }
 
-    async fn own_try(&self, viewer: Option<PlayerKey>, day: Day, board: &str) -> Result<Try> {
+    async fn own_try(
+        &self,
+        viewer: Option<PlayerKey>,
+        day: Day,
+        board: &str,
+    ) -> Result<DailyAttempt> {
         let query = sqlx::query(
             "SELECT r.id, merit, score, time_ms, extras, coalesce(NOT banned, FALSE) AS has_row
              FROM daily_tries t JOIN players p ON p.id = t.player_id
@@ -170,13 +177,15 @@ impl Reader {
              WHERE p.key = $1 AND t.day = $2 AND t.board = $3",
         );
         let query = query.bind(key_of(viewer)).bind(day.0).bind(board);
-        let Some(row) = query.fetch_optional(&self.pool).await? else { return Ok(Try::Open) };
-        let Some(run) = row.try_get("id")? else { return Ok(Try::Spent) };
+        let Some(row) = query.fetch_optional(&self.pool).await? else {
+            return Ok(DailyAttempt::Open);
+        };
+        let Some(run) = row.try_get("id")? else { return Ok(DailyAttempt::Spent) };
         let mut rank = None;
         if flag(&row, "has_row")? {
             rank = Some(tables::placing(&mut *self.pool.acquire().await?, RunId(run)).await?.rank);
         }
-        Ok(Try::Finished { record: record(&row)?, rank })
+        Ok(DailyAttempt::Finished { record: record(&row)?, rank })
     }
 
     /// The days in a row with a try. Today need not have one yet. A try of a later day, made while

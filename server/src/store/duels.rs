@@ -6,8 +6,7 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
-use arcade_protocol::Timestamp;
-use arcade_protocol::v2::{Ladder, Rating};
+use arcade_protocol::{Ladder, Rating, Timestamp};
 use skillratings::Outcomes;
 use sqlx::{AnyConnection, FromRow, Row};
 

@@ -2,8 +2,7 @@
 
 use arcade_games::SeatId;
 use arcade_protocol::limits::TABLE_ROWS;
-use arcade_protocol::v2::{MatchId, Page, PastMatch, PastPlayer};
-use arcade_protocol::{PlayerKey, Timestamp};
+use arcade_protocol::{MatchId, Page, PastMatch, PastPlayer, PlayerKey, Timestamp};
 use arcade_rooms::Peer;
 use sqlx::Row;
 use sqlx::any::AnyRow;

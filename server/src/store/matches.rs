@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use arcade_protocol::v2::{Cause, Rating};
-use arcade_protocol::{Nickname, Timestamp};
+use arcade_protocol::{Cause, Nickname, Rating, Timestamp};
 use arcade_rooms::{Entrant, Match, Receipt};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};

@@ -6,8 +6,7 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
 use std::time::Duration;
 
-use arcade_protocol::v2::Nodes;
-use arcade_protocol::{PlayerKey, Refusal, RoomCode, Token, codec};
+use arcade_protocol::{Nodes, PlayerKey, Refusal, RoomCode, Token, codec};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AnyPool, Row};
 

@@ -1,7 +1,6 @@
 //! Giving a player several keys, one for each device.
 
-use arcade_protocol::v2::PairingCode;
-use arcade_protocol::{Refusal, Timestamp};
+use arcade_protocol::{PairingCode, Refusal, Timestamp};
 use arcade_rooms::Owner;
 use sqlx::AnyConnection;
 

@@ -1,8 +1,7 @@
 //! Reading ratings, and the ladders that list them.
 
-use arcade_protocol::Timestamp;
 use arcade_protocol::limits::TABLE_ROWS;
-use arcade_protocol::v2::{Ladder, Page, Rating, Standing};
+use arcade_protocol::{Ladder, Page, Rating, Standing, Timestamp};
 use sqlx::any::AnyRow;
 use sqlx::{FromRow, Row};
 

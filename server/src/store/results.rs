@@ -1,7 +1,6 @@
 //! The feed of public results, which a reader can take up again where it left off.
 
-use arcade_protocol::v2::{MatchId, NamedRun, PastMatch};
-use arcade_protocol::{RunId, Timestamp};
+use arcade_protocol::{MatchId, NamedRun, PastMatch, RunId, Timestamp};
 use sqlx::AnyConnection;
 
 use super::sql::{for_rows, row};

@@ -1,7 +1,8 @@
 //! Finished runs: storing one, naming it, and keeping its replay.
 
-use arcade_protocol::v2::{BoardId, Day, NamedRun};
-use arcade_protocol::{Nickname, Placing, PlayerKey, RunId, Timestamp, Token, UnnamedRun};
+use arcade_protocol::{
+    BoardId, Day, NamedRun, Nickname, PlayerKey, RunId, RunRank, Timestamp, Token, UnnamedRun,
+};
 use arcade_rooms::{Peer, Run};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
@@ -109,7 +110,7 @@ impl Writer {
         run: Token,
         nickname: &Nickname,
         admit: impl players::Admit,
-    ) -> Result<Placing> {
+    ) -> Result<RunRank> {
         let mut tx = self.begin().await?;
         // An update, so that another node that names it waits until this one is done.
         let (id, player_id, named, board): (i64, i64, Option<i64>, String) = sqlx::query_as(

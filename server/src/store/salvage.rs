@@ -5,8 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arcade_games::SeatId;
-use arcade_protocol::v2::Ladder;
-use arcade_protocol::{PlayerKey, Replay, Timestamp, Token};
+use arcade_protocol::{Ladder, PlayerKey, Replay, Timestamp, Token};
 use arcade_rooms::{Batch, Change, Entrant, FixtureId, Match, Owner, RoomImage, Run, Write};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Connection, Row};

@@ -4,8 +4,7 @@
 //! committed. So a crash of the server takes it back no further than to where it was loaded.
 //! That copy names the process that holds it, so that a second window does not continue it too.
 
-use arcade_protocol::v2::Day;
-use arcade_protocol::{PlayerKey, SaveId, SaveInfo, Shelf, Timestamp, Token};
+use arcade_protocol::{Day, PlayerKey, SaveId, SaveInfo, Shelf, Timestamp, Token};
 use arcade_rooms::StoredGame;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AnyPool, Row};

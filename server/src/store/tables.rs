@@ -1,9 +1,9 @@
 //! Leaderboards: one row for each nickname, by merit and then by age.
 
 use arcade_protocol::limits::TABLE_ROWS;
-use arcade_protocol::v2::{BoardId, Day};
 use arcade_protocol::{
-    Nickname, Period, Placing, PlayerKey, Row, RunId, Table, TableQuery, Timestamp, printable,
+    BoardId, Day, Nickname, Period, PlayerKey, Row, RunId, RunRank, Table, TableQuery, Timestamp,
+    printable,
 };
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AnyExecutor, Row as _};
@@ -225,7 +225,7 @@ pub(super) async fn length(db: impl AnyExecutor<'_>, board: &str) -> Result<u32>
 }
 
 /// Where a named run stands in its all-time table.
-pub(super) async fn placing(db: &mut AnyConnection, run: RunId) -> Result<Placing> {
+pub(super) async fn placing(db: &mut AnyConnection, run: RunId) -> Result<RunRank> {
     let (board, demerit, nickname, Flag(is_best)): (String, i64, String, Flag) = sqlx::query_as(
         "SELECT r.board, -r.merit, n.name, b.run_id = r.id FROM runs r
          JOIN nicknames n ON n.id = r.nickname_id
@@ -239,5 +239,5 @@ pub(super) async fn placing(db: &mut AnyConnection, run: RunId) -> Result<Placin
     // The count includes the nickname's own better run, which must not lower this one's rank.
     let place = Place { demerit, run_id: run.0 };
     let rank = rows_better_than(db, &board, Span::ALL_TIME, place).await? + u32::from(is_best);
-    Ok(Placing { nickname, rank, is_best })
+    Ok(RunRank { nickname, rank, is_best })
 }

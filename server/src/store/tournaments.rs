@@ -1,10 +1,10 @@
 //! Tournaments. One is read whole, changed by its rules, and written back under its row's lock.
 
 use arcade_protocol::limits::TABLE_ROWS;
-use arcade_protocol::v2::{
-    Competitor, Ladder, Move, Page, Plan, Progress, Rating, Score, TournamentId,
+use arcade_protocol::{
+    Competitor, Ladder, MatchScore, Nickname, Page, PlayerKey, Rating, Refusal, Timestamp,
+    TournamentAction, TournamentId, TournamentPlan, TournamentStage, codec,
 };
-use arcade_protocol::{Nickname, PlayerKey, Refusal, Timestamp, codec};
 use arcade_rooms::{FixtureId, Owner};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
@@ -18,11 +18,11 @@ pub(crate) const OPEN_TOURNAMENTS: u32 = 10;
 const IS_OPEN: &str = "progress IN ('check_in', 'running')";
 const COLUMNS: &str = "id, title, best_of, wait_seconds, opened, progress, results";
 /// Each stage, and its name in the database.
-const PROGRESS: [(Progress, &str); 4] = [
-    (Progress::CheckIn, "check_in"),
-    (Progress::Running, "running"),
-    (Progress::Finished, "finished"),
-    (Progress::Cancelled, "cancelled"),
+const PROGRESS: [(TournamentStage, &str); 4] = [
+    (TournamentStage::CheckIn, "check_in"),
+    (TournamentStage::Running, "running"),
+    (TournamentStage::Finished, "finished"),
+    (TournamentStage::Cancelled, "cancelled"),
 ];
 
 fn knockout(row: &AnyRow) -> sqlx::Result<Knockout> {
@@ -30,7 +30,7 @@ fn knockout(row: &AnyRow) -> sqlx::Result<Knockout> {
     let progress = PROGRESS.iter().find(|it| it.1 == progress);
     Ok(Knockout {
         id: TournamentId(row.try_get("id")?),
-        plan: Plan {
+        plan: TournamentPlan {
             title: row.try_get("title")?,
             best_of: unsigned(row, "best_of")?,
             wait_seconds: unsigned(row, "wait_seconds")?,
@@ -45,8 +45,9 @@ fn knockout(row: &AnyRow) -> sqlx::Result<Knockout> {
 }
 
 /// Until the start, an entrant's rating is that of today.
-fn entrant(row: &AnyRow, progress: Progress) -> sqlx::Result<Entrant> {
-    let today = row.try_get::<Option<f64>, _>("today")?.filter(|_| progress == Progress::CheckIn);
+fn entrant(row: &AnyRow, progress: TournamentStage) -> sqlx::Result<Entrant> {
+    let today =
+        row.try_get::<Option<f64>, _>("today")?.filter(|_| progress == TournamentStage::CheckIn);
     let rating = today.map_or(row.try_get("rating"), |rating| Ok(rating.round() as i16))?;
     Ok(Entrant {
         nickname_id: row.try_get("nickname_id")?,
@@ -115,7 +116,7 @@ async fn put_back(db: &mut AnyConnection, knockout: &Knockout) -> Result<()> {
 pub(super) async fn record(
     db: &mut AnyConnection,
     id: FixtureId,
-    score: Score,
+    score: MatchScore,
     at: Timestamp,
 ) -> Result<bool> {
     let mut knockout = match take(db, id.tournament).await {
@@ -155,12 +156,13 @@ impl Writer {
     pub(crate) async fn open_tournament(
         &self,
         actor: Actor<'_>,
-        plan: &Plan,
+        plan: &TournamentPlan,
     ) -> Result<TournamentId> {
         let (plan, mut tx) = (knockout::checked(plan)?, self.begin_alone().await?);
         let open = load_open(&mut tx).await?;
-        let namesake =
-            open.iter().find(|it| it.progress == Progress::CheckIn && it.plan.title == plan.title);
+        let namesake = open
+            .iter()
+            .find(|it| it.progress == TournamentStage::CheckIn && it.plan.title == plan.title);
         let why = match namesake {
             Some(same) if same.plan == plan => return Ok(same.id),
             Some(_) => Some(format!("\"{}\" is open already. Choose another title.", plan.title)),
@@ -219,7 +221,7 @@ impl Writer {
         &self,
         actor: Actor<'_>,
         id: TournamentId,
-        ruling: &Move,
+        ruling: &TournamentAction,
     ) -> Result<String> {
         let mut tx = self.begin().await?;
         let mut knockout = take(&mut tx, id).await?;

@@ -1,7 +1,6 @@
 //! The read-only API under `/api/v1`, which `openapi.json` describes.
 
-use arcade_protocol::v2::{self, Ladder, MatchId, Page, TournamentId};
-use arcade_protocol::{RunId, TableQuery};
+use arcade_protocol::{Ladder, MatchId, Page, RunId, TableQuery, TournamentId, VERSION};
 use arcade_rooms::Peer;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
@@ -268,7 +267,7 @@ async fn status(State(server): State<Server>, parameters: Parameters) -> Answer 
         "name": engine.config.name,
         "motd": engine.config.motd,
         "version": env!("CARGO_PKG_VERSION"),
-        "protocol": v2::VERSION,
+        "protocol": VERSION,
         "time": engine.clock.wall().to_string(),
         "uptime_seconds": engine.clock.now().as_secs(),
         "clients": clients,

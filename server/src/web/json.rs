@@ -1,10 +1,9 @@
 //! What the API says of each thing. `openapi.json` describes it.
 
-use arcade_protocol::v2::{
-    Best, Bracket, Career, Competitor, Fixture, NamedRun, Page, PastMatch, PastPlayer, Rivalry,
-    Standing, Tournament,
+use arcade_protocol::{
+    Best, Bracket, BracketMatch, Career, Competitor, LiveMatch, NamedRun, Page, PastMatch,
+    PastPlayer, Player, Rivalry, RunId, Standing, Table, Timestamp, Tournament,
 };
-use arcade_protocol::{LiveMatch, Player, RunId, Table, Timestamp};
 use serde_json::{Value, json};
 
 /// The way from the URL that was asked for to `/api/v1/`, so that links hold behind any proxy.
@@ -137,7 +136,7 @@ pub(super) fn bracket(bracket: &Bracket) -> Value {
         let seed = seed(Some(place)).filter(|_| !bracket.fixtures.is_empty());
         json!({ "seed": seed, "nickname": entrant.nickname, "bot": entrant.bot, "rating": entrant.rating })
     };
-    let fixture = |fixture: &Fixture| {
+    let fixture = |fixture: &BracketMatch| {
         json!({
             "number": fixture.number,
             "round": fixture.round,

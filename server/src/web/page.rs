@@ -2,8 +2,10 @@
 //! a proxy can serve it from a folder.
 
 use arcade_games::{Board, Contest, Target};
-use arcade_protocol::v2::{BoardId, Daily, Day, Ladder, PastMatch, Standing, Tournament};
-use arcade_protocol::{LiveMatch, Nickname, Period, Player, ServerAddress, Table};
+use arcade_protocol::{
+    BoardId, Daily, Day, Ladder, LiveMatch, Nickname, PastMatch, Period, Player, ServerAddress,
+    Standing, Table, Tournament,
+};
 use arcade_rooms::Peer;
 use askama::Template;
 use axum::extract::State;

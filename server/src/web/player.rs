@@ -1,8 +1,7 @@
 //! A player's page, at `/player?name=NICKNAME`. A nickname such as `..` could not be part of a path.
 
 use arcade_games::{Achievement, Board};
-use arcade_protocol::ServerAddress;
-use arcade_protocol::v2::{Best, BoardId, Career, Ladder};
+use arcade_protocol::{Best, BoardId, Career, Ladder, ServerAddress};
 use arcade_rooms::Peer;
 use askama::Template;
 use axum::extract::State;

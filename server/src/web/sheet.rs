@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use arcade_protocol::Table;
-use arcade_protocol::v2::{PastMatch, Standing};
+use arcade_protocol::{PastMatch, Standing, Table};
 
 /// Without it Excel reads the file in the system's old encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";

@@ -1,7 +1,6 @@
 //! A tournament's bracket, at `/tournament?id=NUMBER`.
 
-use arcade_protocol::ServerAddress;
-use arcade_protocol::v2::{Bracket, Fixture, Progress, TournamentId};
+use arcade_protocol::{Bracket, BracketMatch, ServerAddress, TournamentId, TournamentStage};
 use arcade_rooms::Peer;
 use askama::Template;
 use axum::extract::State;
@@ -51,7 +50,7 @@ impl Page<'_> {
     }
 }
 
-fn heading(bracket: &Bracket, round: &[Fixture]) -> String {
+fn heading(bracket: &Bracket, round: &[BracketMatch]) -> String {
     bracket.round_name(round[0].round)
 }
 
@@ -63,7 +62,7 @@ struct Side {
     class: &'static str,
 }
 
-fn sides(bracket: &Bracket, fixture: &Fixture) -> [Option<Side>; 2] {
+fn sides(bracket: &Bracket, fixture: &BracketMatch) -> [Option<Side>; 2] {
     [0, 1].map(|side| {
         let (place, winner) = (fixture.sides[side]?, fixture.winner());
         let class = winner.map_or("", |winner| if winner == place { "won" } else { "lost" });

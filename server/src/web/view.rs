@@ -1,7 +1,6 @@
 //! From a URL's query to the tables that it asks for.
 
-use arcade_protocol::v2::Day;
-use arcade_protocol::{Period, Table, TableQuery};
+use arcade_protocol::{Day, Period, Table, TableQuery};
 use arcade_rooms::Peer;
 
 use super::error::HttpError;

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use arcade_games::nightmare::MazeFile;
-use arcade_protocol::v2::Call;
-use arcade_protocol::{ClientMessage, Request, TableQuery, codec};
+use arcade_protocol::{Call, ClientMessage, Request, TableQuery, codec};
 use data_encoding::BASE64;
 use serde_json::json;
 

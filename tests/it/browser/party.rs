@@ -1,8 +1,7 @@
 //! Parties in a browser, beside windows and bots.
 
 use arcade_games::{Game, SeatId, Setup, party};
-use arcade_protocol::Entry;
-use arcade_protocol::v2::LobbyCall;
+use arcade_protocol::{Entry, LobbyCall};
 use serde_json::json;
 
 use super::visitor;

@@ -6,11 +6,9 @@ use std::fmt::Display;
 
 use arcade_games::nightmare::{self, Difficulty, Maze, MazeFile};
 use arcade_games::{Dice, Game, Input, Key, SeatId, Setup};
-use arcade_protocol::v1;
-use arcade_protocol::v2::{BoardId, Call, Day, Link, PairingCode, Password};
 use arcade_protocol::{
-    ClientMessage, Entry, Greeting, Hello, Invite, Nickname, Replay, Request, ServerAddress,
-    ServerMessage, codec, printable,
+    BoardId, Call, ClientMessage, Day, Entry, Greeting, Hello, Invite, Nickname, PairingCode,
+    Password, PlayLink, Replay, Request, ServerAddress, ServerMessage, codec, printable, v1,
 };
 use arcade_server::BlockedWords;
 
@@ -120,9 +118,9 @@ pub fn typed_text(bytes: &[u8]) -> bool {
         .inspect(|code| assert_eq!(code.to_string().parse(), Ok(*code)));
     let day = accepted(text.parse::<Day>()).inspect(|day| assert_eq!(day.to_string(), text));
     let board = BoardId::find(&text).inspect(|board| assert_eq!(board.to_string(), text));
-    let race = Link::find(&text).and_then(accepted).inspect(|link| {
+    let race = PlayLink::find(&text).and_then(accepted).inspect(|link| {
         assert!(
-            Link::find(&link.url()).is_some_and(|again| again.is_ok_and(|it| it.to == link.to))
+            PlayLink::find(&link.url()).is_some_and(|again| again.is_ok_and(|it| it.to == link.to))
         );
     });
     accepted(text.parse::<Password>());

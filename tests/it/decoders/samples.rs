@@ -4,15 +4,12 @@ use arcade_games::nightmare::{self, BuiltIn, Difficulty, Maze, MazeFile};
 use arcade_games::{
     Dice, Input, Key, Placings, SeatId, Setup, descent, party, rescue, snake, term, trek,
 };
-use arcade_protocol::v1;
-use arcade_protocol::v2::{
-    Call, CallId, Cause, Delta, Entered, Lobby, LobbyCall, MatchResult, Occasion, Response,
-    RoomState, Stage, Wager,
-};
 use arcade_protocol::{
-    Challenge, ClientMessage, Command, Entry, Greeting, Hello, Identity, Keys, LiveMatch, Period,
-    Phase, Player, Recording, Refusal, Request, Round, Row, RunId, Secret, ServerMessage, Stamped,
-    Status, Table, TableQuery, Tick, Timestamp, Token, Welcome, codec,
+    Call, CallId, Cause, Challenge, ClientMessage, Command, Delta, Entered, Entry, Greeting, Hello,
+    Identity, Keys, LiveMatch, Lobby, LobbyCall, MatchResult, MatchSnapshot, Occasion, Period,
+    Phase, Player, RatingAgreement, Recording, Refusal, Request, Response, RoomState, Row, RunId,
+    Secret, ServerMessage, Stage, Stamped, Status, Table, TableQuery, Tick, Timestamp, Token,
+    Welcome, codec, v1,
 };
 
 use super::checks::{REPLAY_MAGIC, any_input};
@@ -64,7 +61,10 @@ pub fn server_message() -> Vec<Vec<u8>> {
         ranked: false,
         wins,
         lobby: Some(lobby),
-        occasion: Occasion::Duel(Wager { changes: Some([-9, 9]), ..Wager::default() }),
+        occasion: Occasion::Duel(RatingAgreement {
+            changes: Some([-9, 9]),
+            ..RatingAgreement::default()
+        }),
     };
     let inputs = vec![any_input(&mut Dice::new(1), SeatId::MAX)];
     let mut messages = vec![
@@ -82,7 +82,7 @@ pub fn server_message() -> Vec<Vec<u8>> {
         let (tick, game) = (recording.replay().ticks(), recording.game().clone());
         messages.push(ServerMessage::Snapshot { tick, game: Box::new(game.clone()) });
         let (setup, luck) = (recording.replay().setup().clone(), vec![Dice::new(1).luck()]);
-        let (round, state) = (Round { number: 1, setup, tick, game, luck }, state.clone());
+        let (round, state) = (MatchSnapshot { number: 1, setup, tick, game, luck }, state.clone());
         messages.push(ServerMessage::Round(Box::new(round.clone())));
         let entered = Entered { code, seats: vec![SeatId::SECOND], token: None, round, state };
         let response = Response::Entered(Box::new(entered));

@@ -4,8 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use arcade_client::{Credentials, Headless};
-use arcade_protocol::v2::{Call, Response};
-use arcade_protocol::{Command as RoomCommand, Entry, Refusal};
+use arcade_protocol::{Call, Command as RoomCommand, Entry, Refusal, Response};
 
 use super::*;
 use crate::support::delay::{Line, proxy};

@@ -1,10 +1,9 @@
 //! The real client dials a host that stands between it and a server with no public address.
 
 use arcade_client::Headless;
-use arcade_protocol::v2::{self, Call, CallId, KeyExchange, KeyShare, Response, Seal};
 use arcade_protocol::{
-    Challenge, ClientMessage, Greeting, Hello, Refusal, Request, Secret, ServerMessage, Welcome,
-    codec,
+    Call, CallId, Challenge, ClientMessage, Greeting, Hello, KeyExchange, KeyShare, Refusal,
+    Request, Response, Seal, Secret, ServerMessage, VERSION, Welcome, codec,
 };
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::{TcpListener, TcpStream};
@@ -36,7 +35,7 @@ impl Host {
         let stream = soon(self.listener.accept()).await.unwrap().0;
         let mut socket = tokio_tungstenite::accept_async(stream).await.unwrap();
         soon(socket.next()).await.unwrap().unwrap();
-        let welcome = Greeting::Welcome(Welcome::of(v2::VERSION, challenge, None));
+        let welcome = Greeting::Welcome(Welcome::of(VERSION, challenge, None));
         socket.send(Message::text(codec::encode_json(&welcome))).await.unwrap();
         Guest(socket)
     }
@@ -103,7 +102,7 @@ impl Host {
 }
 
 async fn greeted(server: &TestServer) -> (Wire, Challenge) {
-    match Wire::open(&server.address(), &codec::encode_json(&Hello::of(v2::VERSION))).await {
+    match Wire::open(&server.address(), &codec::encode_json(&Hello::of(VERSION))).await {
         (wire, Greeting::Welcome(welcome)) => (wire, welcome.challenge),
         (_, refused) => panic!("{refused:?}"),
     }

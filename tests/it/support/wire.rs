@@ -1,11 +1,10 @@
 //! A bare connection that sends exactly what a test says.
 
 use arcade_games::{Game, Key, KeyEvent, Seat};
-use arcade_protocol::v2::{Call, CallId, Response};
 use arcade_protocol::{
-    ClientMessage, Command, Ending, Entry, Greeting, Hello, Identity, Keys, Phase, Placing,
-    Refusal, Request, RoomCode, Round, ServerAddress, ServerMessage, Shelf, Stamped, Status, Tick,
-    Token, Welcome, codec,
+    Call, CallId, ClientMessage, Command, Ending, Entry, Greeting, Hello, Identity, Keys,
+    MatchSnapshot, Phase, Refusal, Request, Response, RoomCode, RunRank, ServerAddress,
+    ServerMessage, Shelf, Stamped, Status, Tick, Token, Welcome, codec,
 };
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
@@ -23,7 +22,7 @@ pub(crate) struct Wire {
 pub(crate) struct Seated {
     pub(crate) code: RoomCode,
     pub(crate) token: Option<Token>,
-    pub(crate) round: Round,
+    pub(crate) round: MatchSnapshot,
     pub(crate) status: Status,
 }
 
@@ -277,7 +276,7 @@ impl Wire {
         self.crash(&seated).await.run.expect("the run should be ranked")
     }
 
-    pub(crate) async fn name(&mut self, run: Token, nickname: &str) -> Result<Placing, Refusal> {
+    pub(crate) async fn name(&mut self, run: Token, nickname: &str) -> Result<RunRank, Refusal> {
         self.send(ClientMessage::Request(Request::Name { run, nickname: nickname.into() })).await;
         self.until(|message| match message {
             ServerMessage::Placed(placing) => Some(Ok(placing.clone())),

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use arcade_games::{Setup, party};
-use arcade_protocol::v2::{Call, HistoryQuery, LobbyCall, MatchId, Response, Whose};
 use arcade_protocol::{
-    ClientMessage, Command, Entry, Period, Refusal, Replay, Request, ServerMessage, TableQuery,
+    Call, ClientMessage, Command, Entry, HistoryQuery, HistoryScope, LobbyCall, MatchId, Period,
+    Refusal, Replay, Request, Response, ServerMessage, TableQuery,
 };
 use serde_json::{Value, json};
 use sqlx::Executor;
@@ -106,7 +106,7 @@ async fn an_unlisted_duel_is_for_its_players_and_the_operator_alone() {
             && !page.contains("Sibling"))
     );
 
-    let own = Request::History(HistoryQuery { of: Whose::Own, before: None, limit: 9 });
+    let own = Request::History(HistoryQuery { of: HistoryScope::Own, before: None, limit: 9 });
     for (key, may_see) in [(1, true), (2, true), (3, false)] {
         let mut wire = Wire::caller(&server.address(), key).await;
         let Response::History(page) = wire.call(Call::Request(own.clone())).await else { panic!() };

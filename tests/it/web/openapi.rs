@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use arcade_protocol::Request;
-use arcade_protocol::v2::{Move, TournamentId};
+use arcade_protocol::{Request, TournamentAction, TournamentId};
 use serde_json::Value;
 use sqlx::Executor;
 
@@ -77,7 +76,7 @@ async fn every_described_answer_is_given_and_fits_its_schema() {
     };
     tournament(&["open", "Cup"]);
     for (key, name) in [(1, "Ada"), (2, "Bo"), (3, "Cy")] {
-        let check_in = Request::Tournament(TournamentId(1), Move::CheckIn);
+        let check_in = Request::Tournament(TournamentId(1), TournamentAction::CheckIn);
         soon(named(&server, key, name).call(check_in)).await.unwrap();
     }
     tournament(&["start", "1"]);

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use arcade_games::Record;
-use arcade_protocol::v2::{Call, MatchResult, Occasion, Response, Stage};
-use arcade_protocol::{Command, Replay, Request};
+use arcade_protocol::{Call, Command, MatchResult, Occasion, Replay, Request, Response, Stage};
 use arcade_server::sim::Fault;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteRow};
 use sqlx::{ConnectOptions, Connection, Row};

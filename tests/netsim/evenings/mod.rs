@@ -9,9 +9,9 @@ mod troubles;
 use std::panic::catch_unwind;
 
 use arcade_games::Dice;
-use arcade_protocol::Request;
-use arcade_protocol::Secret;
-use arcade_protocol::v2::{Bracket, Call, Move, Plan, Progress, TournamentId};
+use arcade_protocol::{
+    Bracket, Call, Request, Secret, TournamentAction, TournamentId, TournamentPlan, TournamentStage,
+};
 use arcade_server::Config;
 use arcade_server::sim::Fault;
 use tempfile::TempDir;
@@ -62,14 +62,14 @@ impl Evening {
 
     fn open_cup(&mut self) {
         let (club, best_of) = (&mut self.club, 1 + 2 * self.dice.roll(2) as u8);
-        let plan = Plan { best_of, wait_seconds: 10, ..Plan::default() };
+        let plan = TournamentPlan { best_of, wait_seconds: 10, ..TournamentPlan::default() };
         club.server.operate(async |it| it.open_tournament(&plan).await).unwrap();
         for person in self.people.iter().filter(|it| it.habit == Habit::Cup) {
             let id = club.sign_in(person.key, &person.name, false);
-            club.call(id, Call::Request(Request::Tournament(CUP, Move::CheckIn)));
+            club.call(id, Call::Request(Request::Tournament(CUP, TournamentAction::CheckIn)));
             club.disconnect(id);
         }
-        club.server.operate(async |it| it.rule(CUP, &Move::Start).await).unwrap();
+        club.server.operate(async |it| it.rule(CUP, &TournamentAction::Start).await).unwrap();
     }
 
     fn pass_a_second(&mut self) {
@@ -85,7 +85,7 @@ impl Evening {
     }
 
     fn is_quiet(&mut self) -> bool {
-        self.cup().tournament.progress == Progress::Finished
+        self.cup().tournament.progress == TournamentStage::Finished
             && self.people.iter().all(Person::is_idle)
     }
 }

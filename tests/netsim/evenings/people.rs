@@ -2,11 +2,9 @@
 
 use arcade_games::snake::Mode;
 use arcade_games::{Input, Key, SeatId, Setup};
-use arcade_protocol::v2::{
-    Call, Entered, Inputs, LobbyCall, Occasion, Response, RoomState, Stage, TimedInput,
-};
 use arcade_protocol::{
-    ClientMessage, Command, Entry, Refusal, Request, RoomCode, ServerMessage, Tick, Token,
+    Call, ClientMessage, Command, Entered, Entry, Inputs, LobbyCall, Occasion, Refusal, Request,
+    Response, RoomCode, RoomState, ServerMessage, Stage, Tick, TimedInput, Token,
 };
 use arcade_server::sim::ConnectionId;
 

@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use arcade_protocol::v2::{Call, Move, Response};
-use arcade_protocol::{Nickname, Request, RunId};
+use arcade_protocol::{Call, Nickname, Request, Response, RunId, TournamentAction};
 use arcade_server::Store;
 use arcade_server::operator::{Operator, Target};
 use arcade_server::sim::Fault;
@@ -133,8 +132,8 @@ impl Evening {
             9..12 => it.erase(&name, true).await,
             12 => it.drop_key(&name, &fingerprint).await,
             13 => it.store.remove_score(RunId(1)).await.map(|()| "removed".into()),
-            14 => it.rule(CUP, &Move::Replay(number)).await,
-            15 => it.rule(CUP, &Move::Award { number, winner: name.to_string() }).await,
+            14 => it.rule(CUP, &TournamentAction::Replay(number)).await,
+            15 => it.rule(CUP, &TournamentAction::Award { number, winner: name.to_string() }).await,
             16 => it.announce("Last orders").await,
             _ => it.set_organiser(&name, true).await.and(it.pairing_code(&name).await),
         });

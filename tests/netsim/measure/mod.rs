@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use arcade_games::snake::Mode;
 use arcade_games::{SeatId, Setup, party};
-use arcade_protocol::v2::LobbyCall;
-use arcade_protocol::{Command, Entry, Tick};
+use arcade_protocol::{Command, Entry, LobbyCall, Tick};
 
 use self::player::Player;
 pub(crate) use self::review::Tally;

@@ -2,8 +2,7 @@
 
 use arcade_games::party::{self, Length};
 use arcade_games::{SeatId, Setup};
-use arcade_protocol::v2::{LobbyCall, Stage};
-use arcade_protocol::{Command, Entry, RoomCode};
+use arcade_protocol::{Command, Entry, LobbyCall, RoomCode, Stage};
 
 use super::{EVENTS, add_anyone, mash, mishap, pick, see_the_end, wait_a_little, watch};
 use crate::world::{Who, World, secs};

@@ -5,8 +5,7 @@ use std::collections::hash_map::Entry;
 
 use arcade_client::Play;
 use arcade_games::{Cue, Game, SeatId};
-use arcade_protocol::v2::{Cause, MatchResult, PastMatch};
-use arcade_protocol::{Replay, RoomCode, Tick};
+use arcade_protocol::{Cause, MatchResult, PastMatch, Replay, RoomCode, Tick};
 
 /// A room, and the number of one of its rounds.
 pub(crate) type RoundId = (RoomCode, u32);

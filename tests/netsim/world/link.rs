@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use arcade_client::{LineCommand, LineError, LineEvent, Transport};
+use arcade_client::{ConnectionError, Transport, TransportCommand, TransportEvent};
 use arcade_games::Dice;
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
 use arcade_protocol::{ClientMessage, Tick, Welcome, codec};
@@ -181,9 +181,9 @@ impl Link {
 }
 
 impl Transport for Link {
-    fn run(&mut self, command: LineCommand) {
+    fn run(&mut self, command: TransportCommand) {
         match command {
-            LineCommand::Dial(_) => {
+            TransportCommand::Dial(_) => {
                 self.send(Packet::Close);
                 let [mut up, mut down] =
                     [(); 2].map(|()| Pipe::new(self.quality, &mut self.dice, self.now));
@@ -196,7 +196,7 @@ impl Transport for Link {
                 self.connections.push(Connection { up, down, heard: None });
                 self.is_listening = true;
             }
-            LineCommand::Send(mut message) => {
+            TransportCommand::Send(mut message) => {
                 if let (ClientMessage::Inputs(inputs), true) = (&mut message, self.holds_back) {
                     inputs.through = Tick(0);
                     if !inputs.events.is_empty() && std::mem::take(&mut self.backdates) {
@@ -207,22 +207,22 @@ impl Transport for Link {
                 assert!(bytes.len() <= CLIENT_MESSAGE_BYTES, "too large: {message:?}");
                 self.send(Packet::Frame(bytes));
             }
-            LineCommand::HangUp => {
+            TransportCommand::HangUp => {
                 self.send(Packet::Close);
                 self.is_listening = false;
             }
         }
     }
 
-    fn poll(&mut self) -> Option<LineEvent> {
+    fn poll(&mut self) -> Option<TransportEvent> {
         let connection = self.connections.last_mut().filter(|_| self.is_listening)?;
         Some(match connection.down.receive(self.now)? {
-            Packet::Welcome(welcome) => LineEvent::Opened { welcome, dialled: ADDRESS.into() },
-            Packet::Frame(bytes) => LineEvent::Message(codec::decode_server(&bytes).unwrap()),
+            Packet::Welcome(welcome) => TransportEvent::Opened { welcome, dialled: ADDRESS.into() },
+            Packet::Frame(bytes) => TransportEvent::Message(codec::decode_server(&bytes).unwrap()),
             Packet::Hello => unreachable!("a server says no hello"),
             Packet::Close => {
                 self.is_listening = false;
-                LineEvent::Closed(LineError::Lost("it broke off".into()))
+                TransportEvent::Closed(ConnectionError::Lost("it broke off".into()))
             }
         })
     }

@@ -11,10 +11,9 @@ use arcade_client::{Credentials, Notice, Play, Session};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
 use arcade_games::snake::{self, Mode, Rival, Skill};
 use arcade_games::{Agent, Dice, Record, Setup, descent, party, rescue, term, trek};
-use arcade_protocol::v2::PastMatch;
 use arcade_protocol::{
-    Command, Ending, Entry, Identity, Replay, Request, RoomCode, Secret, ServerMessage, Shelf,
-    Token,
+    Command, Ending, Entry, Identity, PastMatch, Replay, Request, RoomCode, Secret, ServerMessage,
+    Shelf, Token,
 };
 use arcade_server::{Config, Keeping};
 

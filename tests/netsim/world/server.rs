@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use arcade_games::{Dice, Record};
-use arcade_protocol::v2::{self, Stage};
-use arcade_protocol::{Hello, ServerMessage, Timestamp, Token, codec};
+use arcade_protocol::{Hello, ServerMessage, Stage, Timestamp, Token, VERSION, codec};
 use arcade_server::Config;
 use arcade_server::sim::{ConnectionId, Simulated};
 
@@ -76,7 +75,7 @@ impl Server {
         self.busy_until = now + up_to(&mut self.dice, self.longest_turn);
     }
 
-    pub(super) fn stored_matches(&mut self) -> Vec<v2::PastMatch> {
+    pub(super) fn stored_matches(&mut self) -> Vec<arcade_protocol::PastMatch> {
         while self.simulated.store_work().contains(&None) {
             self.simulated.work(None);
         }
@@ -102,7 +101,7 @@ impl Server {
         while let Some(packet) = connection.up.receive(now) {
             match packet {
                 Packet::Hello => {
-                    let (address, hello) = ((id.0 >> 32) as u16, Hello::of(v2::VERSION));
+                    let (address, hello) = ((id.0 >> 32) as u16, Hello::of(VERSION));
                     let welcome = self.simulated.connect(id, address, &hello);
                     connection.heard = Some(now);
                     connection.down.send(Packet::Welcome(welcome), now);
@@ -149,7 +148,9 @@ impl Server {
     fn note_run(&mut self, frame: &[u8]) {
         let state = match codec::decode_server(frame).unwrap() {
             ServerMessage::State(state) => *state,
-            ServerMessage::Reply { response: v2::Response::Entered(entered), .. } => entered.state,
+            ServerMessage::Reply {
+                response: arcade_protocol::Response::Entered(entered), ..
+            } => entered.state,
             _ => return,
         };
         if let Stage::Over(result) = state.stage

@@ -5,10 +5,10 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
-use arcade_client::{LineCommand, LineError, LineEvent, Transport};
+use arcade_client::{ConnectionError, Transport, TransportCommand, TransportEvent};
 use arcade_protocol::{
     ClientMessage, Hello, Request, Secret, ServerAddress, ServerMessage, TableQuery, Timestamp,
-    codec, v2,
+    VERSION, codec,
 };
 use arcade_server::Config;
 use arcade_server::sim::{self, ConnectionId, Simulated};
@@ -28,7 +28,7 @@ struct Line {
     is_open: bool,
     /// `None` hangs up.
     up: VecDeque<(Duration, Option<ClientMessage>)>,
-    down: VecDeque<(Duration, LineEvent)>,
+    down: VecDeque<(Duration, TransportEvent)>,
 }
 
 pub(crate) struct Server {
@@ -66,7 +66,8 @@ impl Server {
             if self.offline == Some(line.window) && !line.delay.is_zero() {
                 line.up = [(now, None)].into();
                 line.down =
-                    [(now, LineEvent::Closed(LineError::Lost("it broke off".into())))].into();
+                    [(now, TransportEvent::Closed(ConnectionError::Lost("it broke off".into())))]
+                        .into();
             }
             while let Some((_, message)) = line.up.pop_front_if(|(at, _)| *at <= now) {
                 line.is_open = message.is_some();
@@ -84,9 +85,9 @@ impl Server {
         for (id, frame) in self.simulated.take_sent() {
             let line = &mut self.lines[id.0 as usize];
             let event = match frame {
-                Some(bytes) => LineEvent::Message(codec::decode_server(&bytes).unwrap()),
+                Some(bytes) => TransportEvent::Message(codec::decode_server(&bytes).unwrap()),
                 None if line.is_open && self.may_close => {
-                    LineEvent::Closed(LineError::Lost("it was closed".into()))
+                    TransportEvent::Closed(ConnectionError::Lost("it was closed".into()))
                 }
                 None if line.is_open => panic!("the server closed {id:?}"),
                 None => continue,
@@ -116,16 +117,16 @@ impl Server {
         let is_there = [LOCAL, LAN, SHARED].contains(&name.as_str());
         let is_open = is_there && (self.offline != Some(window) || delay.is_zero());
         let event = if is_open {
-            let hello = Hello::of(v2::VERSION);
+            let hello = Hello::of(VERSION);
             let welcome = self.simulated.connect(ConnectionId(id as u64), window as u16, &hello);
             // One server stands in for several, so a key must count under all their names.
-            LineEvent::Opened { welcome, dialled: sim::LOCAL.to_string() }
+            TransportEvent::Opened { welcome, dialled: sim::LOCAL.to_string() }
         } else if name == PRIVATE {
             let why = "This server is private, and needs its password.".into();
-            LineEvent::Closed(LineError::Locked { socket: address.socket_url(443), why })
+            TransportEvent::Closed(ConnectionError::Locked { socket: address.socket_url(443), why })
         } else {
             let cause = "no server is listening there. Check the address and the port".into();
-            LineEvent::Closed(LineError::Unreachable { address: name, cause })
+            TransportEvent::Closed(ConnectionError::Unreachable { address: name, cause })
         };
         let down = [(self.now + 2 * delay, event)].into();
         self.lines.push(Line { window, delay, is_open, up: VecDeque::new(), down });
@@ -149,18 +150,18 @@ impl Wire {
 }
 
 impl Transport for Wire {
-    fn run(&mut self, command: LineCommand) {
+    fn run(&mut self, command: TransportCommand) {
         match command {
-            LineCommand::Send(message) => self.send(Some(message)),
-            LineCommand::HangUp => (_, self.line) = (self.send(None), None),
-            LineCommand::Dial(address) => {
+            TransportCommand::Send(message) => self.send(Some(message)),
+            TransportCommand::HangUp => (_, self.line) = (self.send(None), None),
+            TransportCommand::Dial(address) => {
                 self.send(None);
                 self.line = Some(self.server.borrow_mut().dial(self.window, &address));
             }
         }
     }
 
-    fn poll(&mut self) -> Option<LineEvent> {
+    fn poll(&mut self) -> Option<TransportEvent> {
         let server = &mut *self.server.borrow_mut();
         let arrived = server.lines[self.line?].down.pop_front_if(|(at, _)| *at <= server.now);
         arrived.map(|(_, event)| event)

@@ -2,8 +2,7 @@
 
 use arcade_games::{Agent, Input, Key, SeatId};
 use arcade_protocol::limits::{KEYS_PER_MESSAGE, KEYS_PER_TICK};
-use arcade_protocol::v2::{Inputs, LobbyCall, TimedInput};
-use arcade_protocol::{Command, Tick};
+use arcade_protocol::{Command, Inputs, LobbyCall, Tick, TimedInput};
 
 use super::mirror::Mirror;
 

@@ -4,8 +4,7 @@ use std::cell::OnceCell;
 use std::time::Duration;
 
 use arcade_games::{Cue, SeatId, Setup, Spec};
-use arcade_protocol::v2::{RoomState, Stage};
-use arcade_protocol::{Round, ServerMessage, Status};
+use arcade_protocol::{MatchSnapshot, RoomState, ServerMessage, Stage, Status};
 
 use super::prediction::Prediction;
 
@@ -42,7 +41,7 @@ impl Mirror {
     /// `None` if the set-up is not valid.
     pub(super) fn new(
         seats: Vec<SeatId>,
-        round: Round,
+        round: MatchSnapshot,
         state: RoomState,
         now: Duration,
     ) -> Option<Self> {
@@ -100,7 +99,10 @@ impl Mirror {
         if is_new_epoch || self.is_over() { Change::Epoch } else { Change::Minor }
     }
 
-    fn set_round(&mut self, Round { number, setup, game, tick, luck }: Round) -> Change {
+    fn set_round(
+        &mut self,
+        MatchSnapshot { number, setup, game, tick, luck }: MatchSnapshot,
+    ) -> Change {
         (self.spec, self.setup) = (setup.spec().unwrap_or(self.spec), setup);
         if std::mem::replace(&mut self.round, number) != number {
             self.prediction = Prediction::new(game, tick, luck, opponent(self.spec, &self.seats));

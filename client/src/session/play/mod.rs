@@ -13,8 +13,10 @@ mod swerve;
 use std::time::Duration;
 
 use arcade_games::{Agent, Cue, Game, Input, SeatId, Setup, Spec};
-use arcade_protocol::v2::{Checksum, Entered, LobbyCall, MatchResult, RoomState, Stage};
-use arcade_protocol::{Command, Entry, Refusal, RoomCode, ServerMessage, Tick, Token};
+use arcade_protocol::{
+    Checksum, Command, Entered, Entry, LobbyCall, MatchResult, Refusal, RoomCode, RoomState,
+    ServerMessage, Stage, Tick, Token,
+};
 
 pub(super) use self::controller::Outgoing;
 use self::mirror::{Change, Mirror};

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_protocol::v2::Stage;
-use arcade_protocol::{ServerTime, Tick};
+use arcade_protocol::{ServerTime, Stage, Tick};
 
 use super::mirror::Mirror;
 

@@ -3,9 +3,8 @@
 use std::collections::VecDeque;
 
 use arcade_games::{Cue, Game, Input, Luck, SeatId};
-use arcade_protocol::Tick;
 use arcade_protocol::limits::KEYS_PER_TICK;
-use arcade_protocol::v2::TimedInput;
+use arcade_protocol::{Tick, TimedInput};
 
 use super::swerve::swerve;
 

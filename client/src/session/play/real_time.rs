@@ -4,8 +4,7 @@
 use std::time::Duration;
 
 use arcade_games::SeatId;
-use arcade_protocol::v2::{Occasion, Stage};
-use arcade_protocol::{Command, Tick};
+use arcade_protocol::{Command, Occasion, Stage, Tick};
 
 use super::controller::{Controller, release_keys};
 use super::mirror::{Change, Mirror};

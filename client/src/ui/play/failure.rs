@@ -1,7 +1,6 @@
 //! Why there is no match, and what the player can do about it.
 
-use arcade_protocol::v2::Stage;
-use arcade_protocol::{Refusal, RoomCode};
+use arcade_protocol::{Refusal, RoomCode, Stage};
 
 use super::{Launch, wager};
 use crate::draw::{Rect, Style, TEXT};

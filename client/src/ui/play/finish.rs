@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use arcade_games::Contest;
-use arcade_protocol::v2::{Cause, MatchResult, Occasion, Response};
-use arcade_protocol::{Command, Replay};
+use arcade_protocol::{Cause, Command, MatchResult, Occasion, Replay, Response};
 
 use super::photo::{Photo, point_out};
 use super::{OwnBest, Scorecard, Stakes, Transition, standings, wager};

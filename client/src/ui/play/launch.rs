@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use arcade_games::{Agent, Setup};
-use arcade_protocol::v2::{Day, Occasion, TournamentId};
-use arcade_protocol::{Entry, RoomCode, SaveId, ServerAddress};
+use arcade_protocol::{Day, Entry, Occasion, RoomCode, SaveId, ServerAddress, TournamentId};
 use serde::{Deserialize, Serialize};
 
 use super::Pacemaker;

@@ -1,7 +1,6 @@
 //! Entering a daily's try that its player has ended with RESTART or EXIT, and so has no result screen.
 
-use arcade_protocol::Request;
-use arcade_protocol::v2::{BoardId, Occasion, Response};
+use arcade_protocol::{BoardId, Occasion, Request, Response};
 
 use crate::draw::{DIM, Style};
 use crate::session::{Play, Purpose};

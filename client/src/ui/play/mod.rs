@@ -20,8 +20,7 @@ mod wager;
 mod waiting;
 
 use arcade_games::{Contest, Game, SeatId};
-use arcade_protocol::v2::{BoardId, Response, Stage};
-use arcade_protocol::{Entry, Tick};
+use arcade_protocol::{BoardId, Entry, Response, Stage, Tick};
 
 use self::failure::{Failure, Remedy};
 pub(crate) use self::ghost::{OwnBest, Pacemaker};

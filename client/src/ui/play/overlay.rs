@@ -1,7 +1,6 @@
 //! What a player opens over a match: the menu, help, and the question before quitting.
 
-use arcade_protocol::v2::Occasion;
-use arcade_protocol::{Command, Tick};
+use arcade_protocol::{Command, Occasion, Tick};
 
 use super::{Transition, help, signs, wager};
 use crate::draw::{DIM, Rect, Style};

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use arcade_games::{Contest, Direction, Key, SeatId};
 use arcade_protocol::limits::MAX_PACE;
-use arcade_protocol::v2::{LobbyCall, Occasion, Stage};
-use arcade_protocol::{Command, Entry, Tick};
+use arcade_protocol::{Command, Entry, LobbyCall, Occasion, Stage, Tick};
 
 use super::finish::Finish;
 use super::ghost::Ghost;

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use arcade_games::{Medal, Record};
-use arcade_protocol::v2::Response;
-use arcade_protocol::{Nickname, Placing, Request, Table, TableQuery, Token};
+use arcade_protocol::{Nickname, Request, Response, RunRank, Table, TableQuery, Token};
 
 use super::Stakes;
 use crate::draw::{Color, DIM, Rect, Style, TEXT};
@@ -27,7 +26,7 @@ pub(crate) struct Scorecard {
     /// The run's record, if it counts.
     record: Option<Record>,
     naming: Option<Naming>,
-    placing: Option<Placing>,
+    placing: Option<RunRank>,
     /// When the run turned out to deserve confetti.
     feted: Option<Duration>,
     table: Option<Table>,
@@ -110,7 +109,7 @@ impl Scorecard {
         ui.sound(sounds::NEW_BEST);
     }
 
-    fn place(&mut self, ui: &mut Ui, remote: &mut Remote, placing: Placing) {
+    fn place(&mut self, ui: &mut Ui, remote: &mut Remote, placing: RunRank) {
         if let Ok(nickname) = placing.nickname.parse::<Nickname>() {
             ui.change_settings(move |settings| settings.nickname = Some(nickname.to_string()));
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use arcade_games::SeatId;
-use arcade_protocol::v2::{Occasion, Stage};
+use arcade_protocol::{Occasion, Stage};
 
 use super::wager;
 use crate::draw::{Color, DIM, Rect, SCREEN, Style, TEXT};

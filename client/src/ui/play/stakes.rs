@@ -1,8 +1,7 @@
 //! What a solo run is measured against: the game's medals, and the player's own best.
 
 use arcade_games::{Column, Contest, Game, Record, SeatId, Target};
-use arcade_protocol::v2::{BoardId, Occasion, Response};
-use arcade_protocol::{Request, TableQuery};
+use arcade_protocol::{BoardId, Occasion, Request, Response, TableQuery};
 
 use super::Launch;
 use crate::logbook::Logbook;

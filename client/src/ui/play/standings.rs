@@ -1,7 +1,7 @@
 //! The result of a match of several seats: a podium, and each player's place.
 
 use arcade_games::SeatId;
-use arcade_protocol::v2::{Cause, MatchResult};
+use arcade_protocol::{Cause, MatchResult};
 
 use super::wager;
 use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Rect, Style, TEXT};

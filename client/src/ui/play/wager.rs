@@ -1,22 +1,21 @@
 //! What a duel is played for, in words: ratings, or a tournament's match.
 
 use arcade_games::SeatId;
-use arcade_protocol::printable;
-use arcade_protocol::v2::{Billing, Occasion, Wager};
+use arcade_protocol::{Occasion, RatingAgreement, TournamentMatchInfo, printable};
 
 use crate::session::Play;
 
-pub(super) fn of(play: &Play) -> Option<&Wager> {
+pub(super) fn of(play: &Play) -> Option<&RatingAgreement> {
     if let Occasion::Duel(wager) = &play.state().occasion { Some(wager) } else { None }
 }
 
-pub(super) fn billing(play: &Play) -> Option<&Billing> {
+pub(super) fn billing(play: &Play) -> Option<&TournamentMatchInfo> {
     if let Occasion::Tournament(billing) = &play.state().occasion { Some(billing) } else { None }
 }
 
 /// A tournament's match and its score, as in "Final, best of 3: 1 - 0".
 pub(super) fn bill(play: &Play) -> Option<String> {
-    let (Billing { round, best_of, .. }, wins) = (billing(play)?, &play.state().wins);
+    let (TournamentMatchInfo { round, best_of, .. }, wins) = (billing(play)?, &play.state().wins);
     Some(format!("{}, best of {best_of}: {} - {}", printable(round), wins.first()?, wins.get(1)?))
 }
 

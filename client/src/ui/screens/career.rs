@@ -1,7 +1,6 @@
 //! A player's page: their rating and rivals, their matches, and their bests.
 
-use arcade_protocol::v2::{Best, BoardId, Career, Ladder, Response, Whose};
-use arcade_protocol::{Request, printable};
+use arcade_protocol::{Best, BoardId, Career, HistoryScope, Ladder, Request, Response, printable};
 
 use super::RunPage;
 use super::history::History;
@@ -43,9 +42,9 @@ impl CareerPage {
         Self { is_own: true, ..page.unwrap_or_default() }
     }
 
-    fn whose(&self) -> Whose {
+    fn whose(&self) -> HistoryScope {
         let is_own = self.is_own || self.career.as_ref().is_some_and(|career| career.is_own);
-        self.nickname.clone().filter(|_| !is_own).map_or(Whose::Own, Whose::Nickname)
+        self.nickname.clone().filter(|_| !is_own).map_or(HistoryScope::Own, HistoryScope::Nickname)
     }
 }
 

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use arcade_games::{Contest, Setup};
-use arcade_protocol::v2::{BoardId, Daily, DailyCourse, Day, Response, Try};
-use arcade_protocol::{Request, UnnamedRun, printable};
+use arcade_protocol::{
+    BoardId, Daily, DailyAttempt, DailyCourse, Day, Request, Response, UnnamedRun, printable,
+};
 
 use super::late_name::LateName;
 use super::{Share, Tables};
@@ -43,10 +44,12 @@ impl Course<'_> {
     /// The player's own result, in a few words.
     fn result(&self) -> String {
         match &self.state.own {
-            Try::Open => "not played".into(),
-            Try::Spent => "not finished".into(),
-            Try::Finished { record, rank: None } => format!("{} points, no rank", record.score),
-            Try::Finished { record, rank: Some(rank) } => {
+            DailyAttempt::Open => "not played".into(),
+            DailyAttempt::Spent => "not finished".into(),
+            DailyAttempt::Finished { record, rank: None } => {
+                format!("{} points, no rank", record.score)
+            }
+            DailyAttempt::Finished { record, rank: Some(rank) } => {
                 format!("{} points, rank {rank} of {}", record.score, self.state.players)
             }
         }
@@ -58,11 +61,11 @@ impl Course<'_> {
         let inner = area.inset(10);
         canvas.text(inner.x, inner.y, &title, Style::heading(accent, 2));
         let (own, color) = match self.state.own {
-            Try::Open if is_today => ("Your try is open!".into(), canvas.hues.gold),
+            DailyAttempt::Open if is_today => ("Your try is open!".into(), canvas.hues.gold),
             _ => (format!("You: {}", self.result()), TEXT),
         };
         canvas.text(inner.x, inner.y + 26, &own, Style::small(color));
-        if let Try::Finished { record, .. } = &self.state.own
+        if let DailyAttempt::Finished { record, .. } = &self.state.own
             && let Some(medal) = Contest(self.board.layout.id).medal(record)
         {
             draw_medal(canvas, (inner.right() - 10, inner.y + 8), medal, true);
@@ -111,7 +114,7 @@ impl Report {
         for (index, course) in (0..).zip(courses(&self.0)) {
             let (y, accent) = (inner.y + 24 + 14 * index, course.accent(ui));
             let (result, color) = match course.state.own {
-                Try::Open => ("open".into(), gold),
+                DailyAttempt::Open => ("open".into(), gold),
                 _ => (course.result(), TEXT),
             };
             ui.canvas.text(inner.x, y, &course.title(), Style::small(accent));
@@ -123,12 +126,12 @@ impl Report {
 
     /// The same in a sentence.
     pub(super) fn summary(&self, ui: &Ui) -> String {
-        let open = self.0.courses.iter().filter(|course| course.own == Try::Open).count();
+        let open = self.0.courses.iter().filter(|course| course.own == DailyAttempt::Open).count();
         format!("Open tries: {open}, with {}. {}.", self.time_left(ui), self.streak())
     }
 
     fn share(&self, ui: &mut Ui) -> Share {
-        let played = courses(&self.0).filter(|course| course.state.own != Try::Open);
+        let played = courses(&self.0).filter(|course| course.state.own != DailyAttempt::Open);
         let mut message = format!("Arcade daily {}\n", self.0.day);
         message.extend(played.map(|course| format!("{}: {}\n", course.title(), course.result())));
         message
@@ -172,13 +175,13 @@ impl DailyPage {
                 _ if daily.seconds_left == 0 => {
                     "That day's table, with its replays and its ghosts."
                 }
-                Try::Open => {
+                DailyAttempt::Open => {
                     "Everybody gets the same course. Your first try counts, and it starts at once."
                 }
-                Try::Spent => {
+                DailyAttempt::Spent => {
                     "Goes on with your try, if it was cut off. After that it is practice."
                 }
-                Try::Finished { .. } => "Practice on the same course. Your try stands.",
+                DailyAttempt::Finished { .. } => "Practice on the same course. Your try stands.",
             })
         };
         let day = if daily.seconds_left > 0 { "TODAY".into() } else { daily.day.to_string() };
@@ -202,7 +205,7 @@ impl DailyPage {
                 match (self.unnamed_run(&course), daily.seconds_left) {
                     (Some(run), _) => ui.open(|ui| LateName::new(ui, run)),
                     (_, 0) => ui.push(tables().at(course.board.layout)),
-                    _ if course.state.own == Try::Open => {
+                    _ if course.state.own == DailyAttempt::Open => {
                         ui.push(Match::new(Launch::daily(course.setup)))
                     }
                     _ => ui.push(Match::new(Launch::daily_again(course.setup, daily.day))),
@@ -232,7 +235,7 @@ impl Screen for DailyPage {
             Some(Response::Daily(daily)) => {
                 self.day.take_if(|_| daily.seconds_left > 0);
                 let is_unranked =
-                    |it: &DailyCourse| matches!(it.own, Try::Finished { rank: None, .. });
+                    |it: &DailyCourse| matches!(it.own, DailyAttempt::Finished { rank: None, .. });
                 if daily.courses.iter().any(is_unranked) {
                     self.query.ask(ui, Request::Shelf);
                 }

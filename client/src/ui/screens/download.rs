@@ -1,8 +1,9 @@
 //! Fetching a replay, to watch it or to race its ghost.
 
 use arcade_games::{Contest, Record};
-use arcade_protocol::v2::{MatchId, NamedRun, Response};
-use arcade_protocol::{Replay, Request, RunId, ServerAddress, printable};
+use arcade_protocol::{
+    MatchId, NamedRun, Replay, Request, Response, RunId, ServerAddress, printable,
+};
 
 use super::ReplayViewer;
 use crate::ui::play::{Launch, Match, OwnBest, Pacemaker};

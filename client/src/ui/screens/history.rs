@@ -1,7 +1,6 @@
 //! Stored matches a page at a time, with a way into each one's replay.
 
-use arcade_protocol::Request;
-use arcade_protocol::v2::{HistoryQuery, MatchId, Page, PastMatch, Response, Whose};
+use arcade_protocol::{HistoryQuery, HistoryScope, MatchId, Page, PastMatch, Request, Response};
 
 use super::ReplayDownload;
 use crate::draw::Rect;
@@ -13,7 +12,7 @@ use crate::ui::widgets::{Cursor, Hints, Line, notice, show_list};
 const ROWS: u32 = 11;
 
 pub(super) struct History {
-    of: Whose,
+    of: HistoryScope,
     /// Where each page after the first began, up to the one that shows.
     trail: Vec<MatchId>,
     query: Query,
@@ -22,7 +21,7 @@ pub(super) struct History {
 }
 
 impl History {
-    pub(super) fn new(ui: &mut Ui, of: Whose) -> Self {
+    pub(super) fn new(ui: &mut Ui, of: HistoryScope) -> Self {
         let (trail, query, page, cursor) = Default::default();
         let mut history = Self { of, trail, query, page, cursor };
         history.ask(ui);
@@ -41,7 +40,7 @@ impl History {
         }
         let Some(page) = self.page.as_ref().filter(|page| !page.items.is_empty()) else {
             let empty = match self.of {
-                Whose::Own => {
+                HistoryScope::Own => {
                     "Your online duels and parties will be kept here, with their replays."
                 }
                 _ => "No public match has been played yet.",

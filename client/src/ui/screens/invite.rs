@@ -1,8 +1,7 @@
 //! Typing or pasting an invite, to join or to watch. A challenge's or a tournament's link is
 //! taken too.
 
-use arcade_protocol::v2::{Destination, Link};
-use arcade_protocol::{Entry, Invite, ServerAddress};
+use arcade_protocol::{Destination, Entry, Invite, PlayLink, ServerAddress};
 
 use super::{RunPage, TournamentPage};
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
@@ -37,7 +36,7 @@ impl InvitePrompt {
     }
 
     fn submit(&mut self, ui: &mut Ui) -> Option<Box<dyn Screen>> {
-        let entered = match Link::find(self.field.text()) {
+        let entered = match PlayLink::find(self.field.text()) {
             Some(link) => link.map(|link| open_link(ui, link)),
             None => self.open_invite(ui),
         };
@@ -68,7 +67,7 @@ impl InvitePrompt {
     }
 }
 
-fn open_link(ui: &mut Ui, link: Link) -> Option<Box<dyn Screen>> {
+fn open_link(ui: &mut Ui, link: PlayLink) -> Option<Box<dyn Screen>> {
     if is_out_of_reach(ui, &link.server) {
         ui.effects.push(Effect::Visit(link.url()));
         return None;

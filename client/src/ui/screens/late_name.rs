@@ -1,8 +1,7 @@
 //! Entering a run that was finished last time, and never got its nickname.
 
 use arcade_games::{Column, Contest};
-use arcade_protocol::UnnamedRun;
-use arcade_protocol::v2::BoardId;
+use arcade_protocol::{BoardId, UnnamedRun};
 
 use crate::draw::{Style, TEXT};
 use crate::ui::Verdict;

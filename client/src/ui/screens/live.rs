@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_protocol::v2::Response;
-use arcade_protocol::{Entry, LiveMatch, Player, Request, printable};
+use arcade_protocol::{Entry, LiveMatch, Player, Request, Response, printable};
 
 use super::InvitePrompt;
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};

@@ -1,7 +1,6 @@
 //! The home server's own corner of the arcade's menu: its name, its messages and its tournament.
 
-use arcade_protocol::printable;
-use arcade_protocol::v2::{About, Progress};
+use arcade_protocol::{About, TournamentStage, printable};
 
 use crate::draw::{Color, EDGE, Rect, Style, TEXT};
 use crate::ui::Ui;
@@ -37,8 +36,11 @@ pub(super) fn draw(ui: &mut Ui, area: Rect, name: Option<&str>, notes: &[(String
 
 pub(super) fn notes(ui: &Ui, about: &About) -> Vec<(String, Color)> {
     let tournament = about.tournament.as_ref().map(|it| {
-        let own =
-            if it.own.is_some() && it.progress == Progress::CheckIn { " You are in." } else { "" };
+        let own = if it.own.is_some() && it.progress == TournamentStage::CheckIn {
+            " You are in."
+        } else {
+            ""
+        };
         format!("{}: {}.{own}", it.plan.title, it.status())
     });
     let notes = [

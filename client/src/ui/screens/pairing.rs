@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_protocol::v2::{PairingCode, Response};
-use arcade_protocol::{Nickname, Request, ServerAddress};
+use arcade_protocol::{Nickname, PairingCode, Request, Response, ServerAddress};
 
 use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;

@@ -1,7 +1,6 @@
 //! The home server's people: the way to one's own page, the ladders, and the latest matches.
 
-use arcade_protocol::v2::{Ladder, Page, Response, Standing, Whose};
-use arcade_protocol::{Request, printable};
+use arcade_protocol::{HistoryScope, Ladder, Page, Request, Response, Standing, printable};
 
 use super::career::CareerPage;
 use super::history::History;
@@ -34,7 +33,7 @@ impl Players {
         let mut players = Self { tab, offset, ..Self::default() };
         match [Some(Ladder::People), None, Some(Ladder::Bots)][tab] {
             Some(ladder) => players.query.ask(ui, Request::Ladder { ladder, offset, limit: ROWS }),
-            None => players.history = Some(History::new(ui, Whose::Everybody)),
+            None => players.history = Some(History::new(ui, HistoryScope::Everybody)),
         }
         players
     }

@@ -1,7 +1,8 @@
 //! One run of a table, and what can be done with it. A challenge's link leads here.
 
-use arcade_protocol::v2::{BoardId, Destination, NamedRun, Response};
-use arcade_protocol::{Request, RunId, ServerAddress, printable};
+use arcade_protocol::{
+    BoardId, Destination, NamedRun, Request, Response, RunId, ServerAddress, printable,
+};
 
 use super::career::CareerPage;
 use super::{ReplayDownload, Share};

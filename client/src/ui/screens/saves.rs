@@ -1,8 +1,7 @@
 //! LOAD: the player's saved games.
 
 use arcade_games::Column;
-use arcade_protocol::v2::Response;
-use arcade_protocol::{Request, SaveInfo};
+use arcade_protocol::{Request, Response, SaveInfo};
 
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;

@@ -1,8 +1,7 @@
 //! The leaderboards: by board, period and page, with a way into each row's run.
 
 use arcade_games::Board;
-use arcade_protocol::v2::{BoardId, Day, Response};
-use arcade_protocol::{Period, Request, Table, TableQuery};
+use arcade_protocol::{BoardId, Day, Period, Request, Response, Table, TableQuery};
 
 use super::RunPage;
 use crate::draw::{Rect, Style, TEXT};

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use arcade_games::Column;
-use arcade_protocol::v2::{About, Response};
-use arcade_protocol::{Request, SaveId, Shelf, printable};
+use arcade_protocol::{About, Request, Response, SaveId, Shelf, printable};
 
 use super::achievements::Achievements;
 use super::daily::Report;

@@ -5,8 +5,7 @@ mod steps;
 use std::net::IpAddr;
 
 use arcade_games::{Setup, snake, trek};
-use arcade_protocol::v2::{Entered, Stage};
-use arcade_protocol::{Tick, Timestamp};
+use arcade_protocol::{Entered, Stage, Tick, Timestamp};
 
 use super::*;
 use crate::{Limit, Owner};

@@ -2,8 +2,7 @@
 
 use arcade_games::party::{self, Length, Presence};
 use arcade_games::{Game, Input, Key, SeatId, Setup};
-use arcade_protocol::Tick;
-use arcade_protocol::v2::{Entered, Lobby, RoomState, Stage, TimedInput};
+use arcade_protocol::{Entered, Lobby, RoomState, Stage, Tick, TimedInput};
 
 use super::*;
 

@@ -1,7 +1,7 @@
 //! When a duel's steps are sent, and when they wait for a key.
 
 use arcade_games::{Input, Key, SeatId};
-use arcade_protocol::v2::{Delta, TimedInput};
+use arcade_protocol::{Delta, TimedInput};
 
 use super::*;
 

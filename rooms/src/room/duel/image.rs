@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_protocol::v2::MatchResult;
+use arcade_protocol::MatchResult;
 use serde::{Deserialize, Serialize};
 
 use super::{Duel, ERRAND, Holds, RESULT_KEPT, State};

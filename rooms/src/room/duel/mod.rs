@@ -6,8 +6,7 @@ mod tournament;
 use std::time::Duration;
 
 use arcade_games::SeatId;
-use arcade_protocol::v2::{MatchResult, Occasion, Response, Stage};
-use arcade_protocol::{Command, Player, Tick};
+use arcade_protocol::{Command, MatchResult, Occasion, Player, Response, Stage, Tick};
 
 pub(super) use self::image::DuelImage;
 use super::Reply;

@@ -1,8 +1,7 @@
 //! A party in a checkpoint.
 
 use arcade_games::{SeatId, Setup};
-use arcade_protocol::v2::MatchResult;
-use arcade_protocol::{PlayerKey, Token};
+use arcade_protocol::{MatchResult, PlayerKey, Token};
 use serde::{Deserialize, Serialize};
 
 use super::seat::Seat;

@@ -10,8 +10,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::{SeatId, Setup};
-use arcade_protocol::v2::{Lobby, LobbyCall, MatchResult, Response, SEATS_PER_CLIENT, Stage};
-use arcade_protocol::{Command, Player, PlayerKey, Refusal, ServerMessage, Token};
+use arcade_protocol::{
+    Command, Lobby, LobbyCall, MatchResult, Player, PlayerKey, Refusal, Response, SEATS_PER_CLIENT,
+    ServerMessage, Stage, Token,
+};
 
 pub(super) use self::image::PartyImage;
 use self::seat::{Occupant, Seat};

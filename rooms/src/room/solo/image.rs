@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_protocol::v2::{Day, MatchResult};
-use arcade_protocol::{Timestamp, Token};
+use arcade_protocol::{Day, MatchResult, Timestamp, Token};
 use serde::{Deserialize, Serialize};
 
 use super::{Checkpointed, Solo, State};

@@ -8,8 +8,10 @@ mod image;
 use std::time::Duration;
 
 use arcade_protocol::limits::{HORIZON_SECONDS, MAX_PACE};
-use arcade_protocol::v2::{BoardId, CallId, Cause, Day, MatchResult, Occasion, Response, Stage};
-use arcade_protocol::{Command, PlayerKey, Refusal, Schedule, ServerTime, Tick, Token};
+use arcade_protocol::{
+    BoardId, CallId, Cause, Command, Day, MatchResult, Occasion, PlayerKey, Refusal, Response,
+    Schedule, ServerTime, Stage, Tick, Token,
+};
 
 pub(super) use self::image::SoloImage;
 use super::input_queue::InputQueue;

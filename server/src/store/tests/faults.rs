@@ -1,6 +1,6 @@
 //! Writes that are rejected or come late, and a schema that a newer release has added to.
 
-use arcade_protocol::v2::{Day, Move, Plan};
+use arcade_protocol::{Day, TournamentAction, TournamentPlan};
 
 use super::*;
 use crate::store::{Backend, Order, Selection, copy};
@@ -76,10 +76,10 @@ async fn a_column_that_a_newer_node_adds_disturbs_nothing(db: Database) {
             store.put(Some(1), game(number, false)).await.unwrap();
             store.score(1, "Ada", "snake", number.into()).await.unwrap();
             store.begin_try(BoardId { layout, daily: Some(Day(number.into())) }).await.unwrap();
-            let id = operator.open_tournament(&Plan::default()).await.unwrap();
+            let id = operator.open_tournament(&TournamentPlan::default()).await.unwrap();
             let entrant = (&owner(1), &name("Ada"), Ladder::People);
             store.write().await.check_in(id, entrant, |_| Ok(())).await.unwrap();
-            operator.rule(id, &Move::Cancel).await.unwrap();
+            operator.rule(id, &TournamentAction::Cancel).await.unwrap();
             assert_eq!(operator.tournaments(99).await.unwrap().len(), usize::from(number) + 1);
             operator.bracket(id).await.unwrap();
             operator.log(1).await.unwrap();

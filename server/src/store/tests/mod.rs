@@ -9,9 +9,9 @@ mod records;
 use std::sync::Arc;
 
 use arcade_games::{Record, SeatId};
-use arcade_protocol::v2::{BoardId, Cause, Ladder};
 use arcade_protocol::{
-    Nickname, Placing, PlayerKey, RoomCode, Secret, TableQuery, Timestamp, Token,
+    BoardId, Cause, Ladder, Nickname, PlayerKey, RoomCode, RunRank, Secret, TableQuery, Timestamp,
+    Token,
 };
 use arcade_rooms::{Change, Entrant, Match, Owner, Peer, Receipt, Run, StoredGame, Write};
 use serde_json::json;
@@ -111,7 +111,7 @@ impl Store {
     }
 
     /// Stores the run of a new game, and names it.
-    async fn score(&self, player: u8, nickname: &str, board: &str, merit: i32) -> Result<Placing> {
+    async fn score(&self, player: u8, nickname: &str, board: &str, merit: i32) -> Result<RunRank> {
         let token = Secret::random().token();
         self.put(Some(player), run(token, board, merit)).await?;
         self.write().await.name_run(key(player), token, &name(nickname), |_| Ok(())).await

@@ -1,7 +1,6 @@
 //! Two servers try the same at once, and what happens once does.
 
-use arcade_protocol::Refusal;
-use arcade_protocol::v2::{Day, PairingCode};
+use arcade_protocol::{Day, PairingCode, Refusal};
 use tokio::join;
 
 use super::*;

@@ -1,7 +1,9 @@
 //! What is stored comes back the same from both databases.
 
-use arcade_protocol::v2::{Day, MatchId, Move, PairingCode, Plan, Progress, Score, Try};
-use arcade_protocol::{Period, RunId};
+use arcade_protocol::{
+    DailyAttempt, Day, MatchId, MatchScore, PairingCode, Period, RunId, TournamentAction,
+    TournamentPlan, TournamentStage,
+};
 
 use super::*;
 use crate::operator::Target;
@@ -33,7 +35,7 @@ pub(super) async fn club(db: &Database) -> Store {
 
 async fn tables_hold_each_nicknames_best(db: Database) {
     let store = club(&db).await;
-    let placed = |it: Placing| (it.rank, it.is_best);
+    let placed = |it: RunRank| (it.rank, it.is_best);
     assert_eq!(placed(store.score(1, "ADA", "snake", 9).await.unwrap()), (1, true));
     assert_eq!(placed(store.score(1, "Ada", "snake", 6).await.unwrap()), (2, false));
     for period in Period::ALL {
@@ -231,13 +233,13 @@ async fn a_daily_is_tried_once(db: Database) {
     };
     let token = begin().await.unwrap();
     store.write().await.return_try(board, token).await.unwrap();
-    assert_eq!((own().await, begin().await.is_some()), (Try::Open, true));
+    assert_eq!((own().await, begin().await.is_some()), (DailyAttempt::Open, true));
     assert!(
         store.write().await.cut_off_try(key(1), Day::of(NOW), "snake").await.unwrap().is_some()
     );
-    assert_eq!(own().await, Try::Spent);
+    assert_eq!(own().await, DailyAttempt::Spent);
     store.score(1, "Ada", &board.to_string(), 4).await.unwrap();
-    assert_eq!(own().await, Try::Finished { record: record(4), rank: Some(1) });
+    assert_eq!(own().await, DailyAttempt::Finished { record: record(4), rank: Some(1) });
 }
 
 async fn an_operator_bans_renames_and_erases(db: Database) {
@@ -286,22 +288,25 @@ async fn an_operator_bans_renames_and_erases(db: Database) {
 
 async fn a_tournament_is_played(db: Database) {
     let store = club(&db).await;
-    let plan = Plan { title: "Cup".into(), best_of: 1, wait_seconds: 60 };
+    let plan = TournamentPlan { title: "Cup".into(), best_of: 1, wait_seconds: 60 };
     let id = store.operator().open_tournament(&plan).await.unwrap();
     for (player, nickname) in [(2, "Bø 봄"), (3, "Cy"), (1, "Ada")] {
         let entrant = (&owner(player), &name(nickname), Ladder::People);
         store.write().await.check_in(id, entrant, |_| Ok(())).await.unwrap();
     }
     store.write().await.withdraw(id, key(3)).await.unwrap();
-    store.operator().rule(id, &Move::Start).await.unwrap();
+    store.operator().rule(id, &TournamentAction::Start).await.unwrap();
     let due =
         store.read().await.open_tournaments().await.unwrap()[0].due(0).into_iter().next().unwrap();
     assert_eq!(due.players[0].key(), Some(key(1)));
-    let score = Score { wins: [1, 0], ..Score::default() };
+    let score = MatchScore { wins: [1, 0], ..MatchScore::default() };
     store.put(None, Change::Fixture { id: due.id, score }).await.unwrap();
     assert_eq!(store.operator().bracket(id).await.unwrap().fixtures[0].score, score);
-    store.operator().rule(id, &Move::Cancel).await.unwrap();
-    assert_eq!(store.operator().tournaments(9).await.unwrap()[0].progress, Progress::Cancelled);
+    store.operator().rule(id, &TournamentAction::Cancel).await.unwrap();
+    assert_eq!(
+        store.operator().tournaments(9).await.unwrap()[0].progress,
+        TournamentStage::Cancelled
+    );
 }
 
 async fn an_order_is_answered(db: Database) {

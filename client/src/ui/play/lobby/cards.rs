@@ -1,7 +1,7 @@
 //! The lobby's cards, one for each seat.
 
 use arcade_games::SeatId;
-use arcade_protocol::v2::Lobby;
+use arcade_protocol::Lobby;
 
 use crate::draw::{Color, DIM, EDGE, Hues, NIGHT, Rect, Style, TEXT};
 use crate::session::Play;

@@ -1,7 +1,7 @@
 //! What a player can do in the lobby.
 
 use arcade_games::SeatId;
-use arcade_protocol::v2::{Lobby, SEATS_PER_CLIENT};
+use arcade_protocol::{Lobby, SEATS_PER_CLIENT};
 
 use crate::session::Play;
 use crate::ui::widgets::Item;

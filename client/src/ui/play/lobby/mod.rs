@@ -6,8 +6,7 @@ mod menu;
 use std::time::Duration;
 
 use arcade_games::SeatId;
-use arcade_protocol::v2::{self, LobbyCall, Stage};
-use arcade_protocol::{Invite, Nickname};
+use arcade_protocol::{Invite, LobbyCall, Nickname, Stage};
 
 use self::menu::{Choice, Standpoint};
 use super::invite::{InviteCode, draw_link, reach};
@@ -254,7 +253,13 @@ impl Lobby {
 }
 
 /// Beside the heading: what the room waits for, the next match, and the room's code.
-fn draw_heading(ui: &mut Ui, play: &Play, lobby: &v2::Lobby, lineup: &Lineup, invite: &Invite) {
+fn draw_heading(
+    ui: &mut Ui,
+    play: &Play,
+    lobby: &arcade_protocol::Lobby,
+    lineup: &Lineup,
+    invite: &Invite,
+) {
     let players = play.state().players.iter().filter(|player| !player.left).count();
     let is_host = lobby.host.is_some_and(|host| play.seat_ids().contains(&host));
     let news = match (play.starts_in(ui.now).map(signs::whole_seconds), lobby.host) {

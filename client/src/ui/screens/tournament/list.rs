@@ -1,7 +1,6 @@
 //! The home server's tournaments, and opening a new one.
 
-use arcade_protocol::v2::{Plan, Response, Tournament};
-use arcade_protocol::{Request, printable};
+use arcade_protocol::{Request, Response, Tournament, TournamentPlan, printable};
 
 use super::TournamentPage;
 use crate::draw::{DIM, Rect, Style, TEXT};
@@ -72,7 +71,7 @@ enum Choice {
 }
 
 struct Planning {
-    plan: Plan,
+    plan: TournamentPlan,
     /// Until the title has been entered.
     field: Option<Field>,
     menu: Menu,
@@ -81,12 +80,12 @@ struct Planning {
 
 impl Planning {
     fn new() -> Self {
-        let (plan, menu, query): (Plan, _, _) = Default::default();
+        let (plan, menu, query): (TournamentPlan, _, _) = Default::default();
         Self { field: Some(Field::offering(&plan.title)), plan, menu, query }
     }
 
     fn show_choices(&mut self, ui: &mut Ui, area: Rect) {
-        let Plan { best_of, wait_seconds, .. } = &mut self.plan;
+        let TournamentPlan { best_of, wait_seconds, .. } = &mut self.plan;
         let items = [
             Item::new(Choice::Open, "OPEN THE CHECK-IN"),
             Item::new(Choice::BestOf, "BEST OF").value(best_of.to_string()),
@@ -98,7 +97,7 @@ impl Planning {
             .map(|pick| pick.step())
         {
             Some((Choice::BestOf, step)) => {
-                *best_of = cycled(&Plan::BEST_OF, usize::from(*best_of / 2), step)
+                *best_of = cycled(&TournamentPlan::BEST_OF, usize::from(*best_of / 2), step)
             }
             Some((Choice::Wait, step)) => {
                 *wait_seconds =

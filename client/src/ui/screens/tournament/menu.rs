@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_protocol::RoomCode;
-use arcade_protocol::v2::{Bracket, Fixture, Move, Progress};
+use arcade_protocol::{Bracket, BracketMatch, RoomCode, TournamentAction, TournamentStage};
 
 use crate::draw::{DIM, Rect, Style};
 use crate::keys::Position;
@@ -18,9 +17,9 @@ const VOID: &str = "Later matches that followed from another winner are void.";
 
 #[derive(Clone)]
 pub(super) enum Deed {
-    Make(Move),
+    Make(TournamentAction),
     /// Asks first, since it cannot be undone.
-    Confirm(Move),
+    Confirm(TournamentAction),
     Play(RoomCode),
     Watch(RoomCode),
     Share,
@@ -33,27 +32,32 @@ pub(super) type Deeds = Vec<(Deed, String, &'static str)>;
 /// Those of the whole tournament.
 pub(super) fn of_tournament(bracket: &Bracket) -> Deeds {
     let (tournament, mut deeds) = (&bracket.tournament, Deeds::new());
-    let is_check_in = tournament.progress == Progress::CheckIn;
+    let is_check_in = tournament.progress == TournamentStage::CheckIn;
     let mut offer = |is_possible: bool, deed, label: &str, about| {
         deeds.extend(is_possible.then(|| (deed, label.into(), about)));
     };
     let check_in = "You are taken to each of your matches, from any screen.";
-    offer(is_check_in && tournament.own.is_none(), Deed::Make(Move::CheckIn), "CHECK IN", check_in);
+    offer(
+        is_check_in && tournament.own.is_none(),
+        Deed::Make(TournamentAction::CheckIn),
+        "CHECK IN",
+        check_in,
+    );
     offer(true, Deed::Share, "SHARE THE LINK", "It opens in a browser, to play or to watch.");
     offer(
         is_check_in && tournament.own.is_some(),
-        Deed::Make(Move::Withdraw),
+        Deed::Make(TournamentAction::Withdraw),
         "WITHDRAW",
         "Gives up your place.",
     );
-    let start = Deed::Confirm(Move::Start);
+    let start = Deed::Confirm(TournamentAction::Start);
     offer(
         is_check_in && bracket.may_organise,
         start,
         "START",
         "Closes the check-in, and seeds by rating.",
     );
-    let cancel = Deed::Confirm(Move::Cancel);
+    let cancel = Deed::Confirm(TournamentAction::Cancel);
     offer(
         tournament.progress.is_open() && bracket.may_organise,
         cancel,
@@ -63,22 +67,23 @@ pub(super) fn of_tournament(bracket: &Bracket) -> Deeds {
     deeds
 }
 
-pub(super) fn of_fixture(bracket: &Bracket, fixture: &Fixture) -> Deeds {
+pub(super) fn of_fixture(bracket: &Bracket, fixture: &BracketMatch) -> Deeds {
     let mut deeds =
         Deeds::from_iter(fixture.room.map(|room| match bracket.own_room() == Some(room) {
             true => (Deed::Play(room), "PLAY".into(), "Your seat is waiting."),
             false => (Deed::Watch(room), "WATCH".into(), ""),
         }));
-    let may_rule = bracket.may_organise && bracket.tournament.progress != Progress::Cancelled;
+    let may_rule =
+        bracket.may_organise && bracket.tournament.progress != TournamentStage::Cancelled;
     if may_rule && fixture.has_both() {
         let number = fixture.number;
         for winner in
             fixture.sides.iter().filter_map(|&side| bracket.entrant(side)?.nickname.clone())
         {
             let label = format!("GIVE IT TO {}", arcade_protocol::printable(&winner));
-            deeds.push((Deed::Confirm(Move::Award { number, winner }), label, VOID));
+            deeds.push((Deed::Confirm(TournamentAction::Award { number, winner }), label, VOID));
         }
-        deeds.push((Deed::Confirm(Move::Replay(number)), "PLAY IT AGAIN".into(), VOID));
+        deeds.push((Deed::Confirm(TournamentAction::Replay(number)), "PLAY IT AGAIN".into(), VOID));
     }
     deeds
 }
@@ -109,11 +114,11 @@ impl Popup {
         Self { heading: heading.into(), deeds, menu: Menu::default(), opened: None }
     }
 
-    pub(super) fn confirming(step: Move) -> Self {
+    pub(super) fn confirming(step: TournamentAction) -> Self {
         let (heading, about) = match &step {
-            Move::Start => ("START NOW?".into(), "Nobody can check in afterwards."),
-            Move::Replay(number) => (format!("REPLAY MATCH {number}?"), VOID),
-            Move::Award { number, .. } => (format!("DECIDE MATCH {number}?"), VOID),
+            TournamentAction::Start => ("START NOW?".into(), "Nobody can check in afterwards."),
+            TournamentAction::Replay(number) => (format!("REPLAY MATCH {number}?"), VOID),
+            TournamentAction::Award { number, .. } => (format!("DECIDE MATCH {number}?"), VOID),
             _ => ("CALL IT OFF?".into(), "It cannot be undone."),
         };
         Self::new(

@@ -6,10 +6,10 @@ mod tree;
 
 use std::time::Duration;
 
-use arcade_protocol::v2::{
-    AS_A_GUEST, Bracket, Destination, Move, Progress, Response, TournamentId,
+use arcade_protocol::{
+    AS_A_GUEST, Bracket, Destination, Entry, Refusal, Request, Response, ServerAddress,
+    TournamentAction, TournamentId, TournamentStage, printable,
 };
-use arcade_protocol::{Entry, Refusal, Request, ServerAddress, printable};
 
 pub(super) use self::list::Tournaments;
 use self::menu::{Deed, Popup};
@@ -57,7 +57,7 @@ impl TournamentPage {
         let (server, id) = (self.follower.server.clone(), self.follower.id);
         self.popup = None;
         match deed {
-            Deed::Make(Move::CheckIn) if ui.settings().nickname.is_none() => {
+            Deed::Make(TournamentAction::CheckIn) if ui.settings().nickname.is_none() => {
                 self.ask_for_name(ui, None)
             }
             Deed::Make(step) => self.make(ui, step),
@@ -78,7 +78,7 @@ impl TournamentPage {
         }
     }
 
-    fn make(&mut self, ui: &mut Ui, step: Move) {
+    fn make(&mut self, ui: &mut Ui, step: TournamentAction) {
         let request = Request::Tournament(self.follower.id, step);
         self.query.ask_at(ui, self.follower.server.clone(), vec![request]);
     }
@@ -129,7 +129,7 @@ fn draw_heading(ui: &mut Ui, bracket: &Bracket) {
     let (tournament, hues) = (&bracket.tournament, ui.hues());
     let (title, plan) = (printable(&tournament.plan.title), &tournament.plan);
     let (news, color) =
-        match bracket.own_fixture().filter(|_| tournament.progress == Progress::Running) {
+        match bracket.own_fixture().filter(|_| tournament.progress == TournamentStage::Running) {
             _ if let Some(champion) = &tournament.champion => {
                 (format!("Champion: {}", printable(champion)), hues.gold)
             }
@@ -180,7 +180,7 @@ impl Screen for TournamentPage {
     fn appear(&mut self, ui: &mut Ui) {
         let name = &ui.settings().nickname;
         if self.name_before.take().is_some_and(|before| name.is_some() && *name != before) {
-            self.make(ui, Move::CheckIn);
+            self.make(ui, TournamentAction::CheckIn);
         }
     }
 

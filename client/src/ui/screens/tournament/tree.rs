@@ -1,6 +1,6 @@
 //! The picture of a bracket: three rounds of it, around the selected match.
 
-use arcade_protocol::v2::{Bracket, Fixture};
+use arcade_protocol::{Bracket, BracketMatch};
 
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::ui::widgets::panel;
@@ -19,8 +19,8 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub(super) fn at(bracket: &Bracket, fixture: &Fixture) -> Self {
-        let place = |(round, all): (usize, &[Fixture])| {
+    pub(super) fn at(bracket: &Bracket, fixture: &BracketMatch) -> Self {
+        let place = |(round, all): (usize, &[BracketMatch])| {
             Some(Self { round, row: all.iter().position(|it| it.number == fixture.number)? })
         };
         bracket.rounds().enumerate().find_map(place).unwrap_or_default()
@@ -42,8 +42,8 @@ impl Tree {
         ui: &mut Ui,
         area: Rect,
         bracket: &'a Bracket,
-    ) -> Option<&'a Fixture> {
-        let rounds: Vec<&[Fixture]> = bracket.rounds().collect();
+    ) -> Option<&'a BracketMatch> {
+        let rounds: Vec<&[BracketMatch]> = bracket.rounds().collect();
         self.steer(ui, &rounds);
         let mut is_chosen = ui.confirmed();
         // The last column has one match, and those before it all that lead there.
@@ -81,7 +81,7 @@ impl Tree {
         rounds[self.round].get(self.row).filter(|_| is_chosen)
     }
 
-    fn steer(&mut self, ui: &mut Ui, rounds: &[&[Fixture]]) {
+    fn steer(&mut self, ui: &mut Ui, rounds: &[&[BracketMatch]]) {
         let rows = rounds.get(self.round).map_or(1, |round| round.len()) as i32;
         *self = match (ui.horizontal(), ui.vertical()) {
             (Some(-1), _) if self.round > 0 => Self { round: self.round - 1, row: self.row * 2 },
@@ -106,7 +106,13 @@ fn draw_fork(ui: &mut Ui, card: Rect, apart: i32) {
     }
 }
 
-fn draw_card(ui: &mut Ui, card: Rect, bracket: &Bracket, fixture: &Fixture, is_selected: bool) {
+fn draw_card(
+    ui: &mut Ui,
+    card: Rect,
+    bracket: &Bracket,
+    fixture: &BracketMatch,
+    is_selected: bool,
+) {
     let (hues, canvas) = (ui.hues(), &mut ui.canvas);
     panel(canvas, card, if is_selected { hues.green } else { EDGE });
     let number = format!("{}Match {}", if is_selected { "▶" } else { "" }, fixture.number);

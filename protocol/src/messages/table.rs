@@ -5,8 +5,7 @@ use std::str::FromStr;
 use arcade_games::{Board, Record};
 use serde::{Deserialize, Serialize};
 
-use crate::v2::BoardId;
-use crate::{Timestamp, printable};
+use crate::{BoardId, Timestamp, printable};
 
 /// The number of a stored run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,8 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::VERSION;
-use crate::{Hello, Welcome};
+use crate::{Hello, VERSION, Welcome};
 
 /// The password of a private server, composed (NFC) and trimmed. It is never shown.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]

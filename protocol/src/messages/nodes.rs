@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Password;
+use crate::Password;
 
 /// What a node tells its clients, as they connect and whenever it changes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

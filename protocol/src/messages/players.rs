@@ -7,7 +7,7 @@ use crate::{RoomCode, Tick};
 
 /// One match of a room, from some tick on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Round {
+pub struct MatchSnapshot {
     /// Counts the room's restarts and rematches, from 1. It jumps where a crash has set a match back.
     pub number: u32,
     /// What is played.

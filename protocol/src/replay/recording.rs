@@ -5,8 +5,7 @@ use std::collections::VecDeque;
 use arcade_games::{Game, Input, Luck, SeatId, Setup, SetupError};
 
 use crate::limits::{INPUTS_PER_TICK, REPLAY_EVENTS, REPLAY_TICKS};
-use crate::v2::{Cause, TimedInput};
-use crate::{Playback, Replay, ReplayError, Secret, Tick};
+use crate::{Cause, Playback, Replay, ReplayError, Secret, Tick, TimedInput};
 
 /// A game together with the replay that leads to it.
 #[derive(Clone, Debug)]

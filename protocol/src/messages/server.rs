@@ -3,10 +3,13 @@
 use arcade_games::{Game, KeyEvent, Luck, Record, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::v2::{CallId, Checksum, Delta, Nodes, Response, RoomState};
 use crate::{
-    Entry, LiveMatch, Refusal, RoomCode, Round, ServerTime, Status, Table, Tick, Timestamp, Token,
+    CallId, Checksum, Delta, Entry, LiveMatch, MatchSnapshot, Nodes, Refusal, Response, RoomCode,
+    RoomState, ServerTime, Status, Table, Tick, Timestamp, Token,
 };
+
+/// What a warning about a nickname starts with, before the cause.
+pub const AS_A_GUEST: &str = "You play as a guest. ";
 
 /// A message from a server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +46,7 @@ pub enum ServerMessage {
         token: Option<Token>,
     },
     /// The match as it stands: sent on entering, and for each new round.
-    Round(Box<Round>),
+    Round(Box<MatchSnapshot>),
     /// The room's phase and players, whenever they change.
     Status(Box<Status>),
     /// What was asked cannot be done.
@@ -59,7 +62,7 @@ pub enum ServerMessage {
     /// The bytes of a replay file.
     Replay(Vec<u8>),
     /// The run and its nickname are committed.
-    Placed(Placing),
+    Placed(RunRank),
     /// The player has earned the achievement with this id, and it is committed.
     Achieved(String),
     /// Protocol 2's form of [`Self::Step`].
@@ -72,7 +75,7 @@ pub enum ServerMessage {
     #[doc(hidden)]
     NewRound {
         /// The match at its start.
-        round: Box<Round>,
+        round: Box<MatchSnapshot>,
         /// The room with it.
         state: Box<RoomState>,
     },
@@ -124,7 +127,7 @@ pub struct Echo {
 
 /// Where a named run stands.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Placing {
+pub struct RunRank {
     /// The nickname as the table spells it.
     pub nickname: String,
     /// The place that this run would take among the other nicknames' bests.

@@ -3,10 +3,10 @@
 use arcade_games::Setup;
 use serde::{Deserialize, Serialize};
 
-use crate::v2::{
-    Call, CallId, Day, HistoryQuery, Inputs, Ladder, MatchId, Move, PairingCode, Plan, TournamentId,
+use crate::{
+    Call, CallId, Day, HistoryQuery, Inputs, Keys, Ladder, MatchId, PairingCode, Proof, RoomCode,
+    RunId, SaveId, TableQuery, Token, TournamentAction, TournamentId, TournamentPlan,
 };
-use crate::{Keys, Proof, RoomCode, RunId, SaveId, TableQuery, Token};
 
 /// A message from a client.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -221,11 +221,11 @@ pub enum Request {
     Tournaments,
     /// Protocol 2: opens a tournament. Repeating it during the check-in changes nothing.
     #[doc(hidden)]
-    OpenTournament(Plan),
+    OpenTournament(TournamentPlan),
     /// Protocol 2: a tournament's bracket.
     #[doc(hidden)]
     Bracket(TournamentId),
     /// Protocol 2: acts on a tournament. The answer is its bracket.
     #[doc(hidden)]
-    Tournament(TournamentId, Move),
+    Tournament(TournamentId, TournamentAction),
 }

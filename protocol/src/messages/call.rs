@@ -3,13 +3,10 @@
 use arcade_games::SeatId;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    About, Bracket, Career, Daily, KeyShare, LobbyCall, NamedRun, Page, PairingCode, PastMatch,
-    RoomState, Standing, Tournament,
-};
 use crate::{
-    Command, Entry, LiveMatch, Placing, Proof, Refusal, Request, RoomCode, Round, Shelf, Table,
-    Token,
+    About, Bracket, Career, Command, Daily, Entry, KeyShare, LiveMatch, LobbyCall, MatchSnapshot,
+    NamedRun, Page, PairingCode, PastMatch, Proof, Refusal, Request, RoomCode, RoomState, RunRank,
+    Shelf, Standing, Table, Token, Tournament,
 };
 
 /// A client's number for one of its calls. The server only repeats it.
@@ -67,7 +64,7 @@ pub enum Response {
     /// The bytes of a replay file.
     Replay(Vec<u8>),
     /// The run and its nickname are committed.
-    Placed(Placing),
+    Placed(RunRank),
     /// The code to enter on another device.
     PairingCode(PairingCode),
     /// The key is now that of the code's player.
@@ -120,7 +117,7 @@ pub struct Entered {
     /// What takes the seats back after a dropped line.
     pub token: Option<Token>,
     /// The match as it stands.
-    pub round: Round,
+    pub round: MatchSnapshot,
     /// The room as it stands.
     pub state: RoomState,
 }

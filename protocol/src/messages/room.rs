@@ -3,8 +3,7 @@
 use arcade_games::{Input, Placings, Record, SeatId};
 use serde::{Deserialize, Serialize};
 
-use super::{Billing, Day, Lobby, Wager};
-use crate::{Player, ServerTime, Tick, Token};
+use crate::{Day, Lobby, Player, RatingAgreement, ServerTime, Tick, Token, TournamentMatchInfo};
 
 /// A batch of a client's inputs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,9 +58,9 @@ pub enum Occasion {
     /// The player has brought the course, so it earns nothing.
     Race,
     /// It is a duel between two clients.
-    Duel(Wager),
+    Duel(RatingAgreement),
     /// It is a match of a tournament.
-    Tournament(Billing),
+    Tournament(TournamentMatchInfo),
     /// It is between bots, and each step waits for their answers to the one before.
     Lockstep,
 }

@@ -72,7 +72,7 @@ pub struct Standing {
 
 /// What is at stake in a duel, by seat.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Wager {
+pub struct RatingAgreement {
     /// Whether this round is rated.
     pub is_rated: bool,
     /// Whether the two could be rated against each other.

@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use url::Host;
 
-use crate::{paste, printable};
+use super::paste;
+use crate::printable;
 
 /// The port of a server whose address names none.
 pub const DEFAULT_PORT: u16 = 7878;

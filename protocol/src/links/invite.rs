@@ -6,8 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::address::looks_like_address;
-use crate::paste::{self, unwrapped};
+use super::address::looks_like_address;
+use super::paste::{self, unwrapped};
 use crate::{AddressError, Secret, ServerAddress, printable};
 
 /// No character here is easily taken for another, in or out of the list.

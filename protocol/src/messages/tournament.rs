@@ -11,7 +11,7 @@ pub struct TournamentId(pub i64);
 
 /// What an organiser chooses for a tournament.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Plan {
+pub struct TournamentPlan {
     pub title: String,
     /// The most duels of a match, draws aside. It is odd.
     pub best_of: u8,
@@ -19,13 +19,13 @@ pub struct Plan {
     pub wait_seconds: u16,
 }
 
-impl Plan {
+impl TournamentPlan {
     pub const TITLE_CHARACTERS: usize = 40;
     pub const BEST_OF: [u8; 5] = [1, 3, 5, 7, 9];
     pub const WAIT_SECONDS: RangeInclusive<u16> = 10..=3600;
 }
 
-impl Default for Plan {
+impl Default for TournamentPlan {
     fn default() -> Self {
         Self { title: "Snake cup".into(), best_of: 3, wait_seconds: 120 }
     }
@@ -33,14 +33,14 @@ impl Default for Plan {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Progress {
+pub enum TournamentStage {
     CheckIn,
     Running,
     Finished,
     Cancelled,
 }
 
-impl Progress {
+impl TournamentStage {
     pub fn is_open(self) -> bool {
         matches!(self, Self::CheckIn | Self::Running)
     }
@@ -50,9 +50,9 @@ impl Progress {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tournament {
     pub id: TournamentId,
-    pub plan: Plan,
+    pub plan: TournamentPlan,
     pub opened: Timestamp,
-    pub progress: Progress,
+    pub progress: TournamentStage,
     pub players: u8,
     pub champion: Option<String>,
     /// The asker's index among the [`Bracket::entrants`].
@@ -65,11 +65,11 @@ impl Tournament {
     /// How far it has come, in a few words.
     pub fn status(&self) -> String {
         match (self.progress, &self.champion) {
-            (Progress::CheckIn, _) => format!("check-in is open, {} in", self.players),
-            (Progress::Running, _) => format!("under way, {} players", self.players),
-            (Progress::Finished, Some(name)) => format!("won by {}", printable(name)),
-            (Progress::Finished, None) => "finished".into(),
-            (Progress::Cancelled, _) => "cancelled".into(),
+            (TournamentStage::CheckIn, _) => format!("check-in is open, {} in", self.players),
+            (TournamentStage::Running, _) => format!("under way, {} players", self.players),
+            (TournamentStage::Finished, Some(name)) => format!("won by {}", printable(name)),
+            (TournamentStage::Finished, None) => "finished".into(),
+            (TournamentStage::Cancelled, _) => "cancelled".into(),
         }
     }
 }
@@ -81,7 +81,7 @@ pub struct Bracket {
     /// In the order of their check-in, and from the start on in that of their seeds.
     pub entrants: Vec<Competitor>,
     /// Round by round, and from the top of each. There are none before the start.
-    pub fixtures: Vec<Fixture>,
+    pub fixtures: Vec<BracketMatch>,
     /// Whether the asker may run it.
     pub may_organise: bool,
 }
@@ -97,20 +97,20 @@ pub struct Competitor {
 
 /// One match of a bracket: two entrants, and the duels between them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fixture {
+pub struct BracketMatch {
     /// From 1.
     pub number: u8,
     /// From 1.
     pub round: u8,
     /// Indexes into the entrants. `None` is a bye, or the winner of a match that is undecided.
     pub sides: [Option<u8>; 2],
-    pub score: Score,
+    pub score: MatchScore,
     /// Where to watch it, and where its two players join.
     pub room: Option<RoomCode>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Score {
+pub struct MatchScore {
     /// The duels that each side has won.
     pub wins: [u8; 2],
     /// The duels that were drawn.
@@ -131,7 +131,7 @@ pub enum Decision {
 /// Something that is done to a tournament. All but the first two are for organisers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Move {
+pub enum TournamentAction {
     CheckIn,
     /// Undoes the check-in.
     Withdraw,
@@ -150,7 +150,7 @@ pub enum Move {
 
 /// What a tournament's room is played for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Billing {
+pub struct TournamentMatchInfo {
     pub tournament: TournamentId,
     /// Such as "Semi-final".
     pub round: String,
@@ -159,7 +159,7 @@ pub struct Billing {
     pub is_decided: bool,
 }
 
-impl Fixture {
+impl BracketMatch {
     /// The entrant who goes on.
     pub fn winner(&self) -> Option<u8> {
         *self.sides.get(usize::from(self.score.winner?.0))?
@@ -196,7 +196,7 @@ impl Competitor {
 }
 
 impl Bracket {
-    pub fn rounds(&self) -> impl Iterator<Item = &[Fixture]> {
+    pub fn rounds(&self) -> impl Iterator<Item = &[BracketMatch]> {
         self.fixtures.chunk_by(|a, b| a.round == b.round)
     }
 
@@ -214,7 +214,7 @@ impl Bracket {
     }
 
     /// A match in words, as in "Match 3: Ann 2 - 1 Bo".
-    pub fn describe(&self, fixture: &Fixture) -> String {
+    pub fn describe(&self, fixture: &BracketMatch) -> String {
         let name = |place: Option<u8>| self.entrant(place).map_or("…".into(), Competitor::label);
         if !fixture.has_both() {
             let ([a, b], number) = (fixture.sides.map(name), fixture.number);
@@ -235,7 +235,7 @@ impl Bracket {
     }
 
     /// The furthest match that the asker has reached.
-    pub fn own_fixture(&self) -> Option<&Fixture> {
+    pub fn own_fixture(&self) -> Option<&BracketMatch> {
         let own = Some(self.tournament.own?);
         self.fixtures.iter().rfind(|fixture| fixture.sides.contains(&own))
     }

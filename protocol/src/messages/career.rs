@@ -3,8 +3,7 @@
 use arcade_games::{Record, SeatId};
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Standing};
-use crate::{Player, RunId, Timestamp};
+use crate::{Cause, Player, RunId, Standing, Timestamp};
 
 /// The number of a stored duel or party.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,14 +29,14 @@ impl<T> Page<T> {
 /// Which stored matches to list, newest first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HistoryQuery {
-    pub of: Whose,
+    pub of: HistoryScope,
     pub before: Option<MatchId>,
     pub limit: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Whose {
+pub enum HistoryScope {
     /// Every public match.
     Everybody,
     /// A nickname's public matches.

@@ -3,8 +3,7 @@
 use arcade_games::Record;
 use serde::{Deserialize, Serialize};
 
-use super::Day;
-use crate::Row;
+use crate::{Day, Row};
 
 /// A day's challenge, as one player sees it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,7 +24,7 @@ pub struct DailyCourse {
     /// The rows of that table, and its first.
     pub players: u32,
     pub leader: Option<Row>,
-    pub own: Try,
+    pub own: DailyAttempt,
 }
 
 impl Daily {
@@ -39,7 +38,7 @@ impl Daily {
 /// What has come of a player's one try.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Try {
+pub enum DailyAttempt {
     Open,
     /// It has begun, and has left no run.
     Spent,

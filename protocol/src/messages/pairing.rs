@@ -5,8 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::invite::{draw_code, read_code};
-use crate::paste::unwrapped;
+use crate::links::{draw_code, read_code, unwrapped};
 use crate::{CodeError, Secret};
 
 const LENGTH: usize = 10;

@@ -1,10 +1,10 @@
 //! The links to the browser client that the desktop program takes too.
 
-use super::TournamentId;
-use crate::{RunId, ServerAddress, paste};
+use super::paste;
+use crate::{RunId, ServerAddress, TournamentId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Link {
+pub struct PlayLink {
     pub server: ServerAddress,
     pub to: Destination,
 }
@@ -26,7 +26,7 @@ impl Destination {
     }
 }
 
-impl Link {
+impl PlayLink {
     pub fn url(&self) -> String {
         format!("{}play{}", self.server.site_url(), self.to.query())
     }
@@ -71,20 +71,23 @@ mod tests {
     #[test]
     fn a_link_is_found_as_people_paste_it() {
         for link in ["https://a.org/arcade/play?race=12", "http://[::1]:9/play?tournament=3"] {
-            let clean = Link::find(link).unwrap().unwrap();
+            let clean = PlayLink::find(link).unwrap().unwrap();
             assert_eq!(clean.url(), link);
             for paste in ["Beat it!\r\n_.", "<_>", "“_”", "[_](_)", "_&from=x#top", "\u{feff}_ "]
             {
-                let found = Link::find(&paste.replace('_', link));
+                let found = PlayLink::find(&paste.replace('_', link));
                 assert_eq!(found, Some(Ok(clean.clone())), "{paste}");
             }
         }
-        assert_eq!(Link::find("a.org/tournament?id=3"), Link::find("a.org/play?tournament=3"));
-        assert_eq!(Link::find("a.org/K7M3X"), None);
+        assert_eq!(
+            PlayLink::find("a.org/tournament?id=3"),
+            PlayLink::find("a.org/play?tournament=3")
+        );
+        assert_eq!(PlayLink::find("a.org/K7M3X"), None);
         for broken in
             ["a.org/play?daily", "a.org/play?race=", "a.org/play?race=1 a.org/play?race=2"]
         {
-            assert!(Link::find(broken).unwrap().is_err(), "{broken}");
+            assert!(PlayLink::find(broken).unwrap().is_err(), "{broken}");
         }
     }
 }
