@@ -1,4 +1,4 @@
-# The server alone, with no graphics or sound code. See docs/docker.md.
+# The server alone, with no graphics or sound code. See docs/hosts/docker.md.
 
 FROM rust:1.95-slim-bookworm AS build
 WORKDIR /src

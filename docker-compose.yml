@@ -1,4 +1,4 @@
-# An Arcade server. Settings go in a file named .env beside this one. See docs/docker.md.
+# An Arcade server. Settings go in a file named .env beside this one. See docs/hosts/docker.md.
 
 name: arcade
 

@@ -1,4 +1,5 @@
-//! How play feels over a given line, in virtual time. `docs/netcode.md` explains the figures.
+//! How play feels over a given line, in virtual time. `docs/contributors/netcode.md` explains the
+//! figures.
 
 #![allow(clippy::unwrap_used)]
 

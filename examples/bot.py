@@ -1,4 +1,4 @@
-"""A Snake player that knows none of Arcade's code. docs/protocol.md explains the messages.
+"""A Snake player that knows none of Arcade's code. docs/api/bots.md explains the messages.
 
 pip install websockets cryptography
 python examples/bot.py ws://127.0.0.1:7878/ws [ROOM_CODE] [--rounds N] [--name NICKNAME]

@@ -12,7 +12,13 @@ from pathlib import Path
 from typing import Any
 
 PROJECT = Path(__file__).resolve().parent.parent
-SHIPPED = ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "LICENSE-UNIFONT"]
+SHIPPED = [
+    "README.md",
+    "CHANGELOG.md",
+    "LICENSE-APACHE",
+    "LICENSE-MIT",
+    "LICENSE-UNIFONT",
+]
 NOTICE = re.compile(r"(licen[cs]e|copying|copyright|notice|unlicense)", re.IGNORECASE)
 HEADING = """\
 Arcade is built with Rust's standard library (MIT OR Apache-2.0) and the libraries below.

@@ -1,4 +1,5 @@
-//! What one guest's flood costs everybody else. `docs/performance.md` explains the figures.
+//! What one guest's flood costs everybody else. `docs/contributors/performance.md` explains the
+//! figures.
 
 mod bystander;
 #[path = "../load/client.rs"]

@@ -1,4 +1,4 @@
-//! What rooms cost the real server. `docs/performance.md` explains the figures.
+//! What rooms cost the real server. `docs/contributors/performance.md` explains the figures.
 
 mod busiest;
 mod client;

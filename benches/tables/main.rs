@@ -1,4 +1,5 @@
-//! How long the API takes as runs and matches pile up. `docs/performance.md` explains the figures.
+//! How long the API takes as runs and matches pile up. `docs/contributors/performance.md` explains
+//! the figures.
 
 // The load benchmark uses more of it than this does.
 #[allow(dead_code)]

@@ -1,5 +1,5 @@
-//! Whether parties of equal computer players are fair, and how long they last. `docs/party.md`
-//! explains the figures.
+//! Whether parties of equal computer players are fair, and how long they last.
+//! `docs/contributors/balance.md` explains the figures.
 
 use std::time::Instant;
 

@@ -1,4 +1,5 @@
-//! Flies every scripted pilot of Star Trek on 100 seeds, and prints the tables of `docs/trek.md`.
+//! Flies every scripted pilot of Star Trek on 100 seeds, and prints the tables of
+//! `docs/contributors/balance.md`.
 
 use arcade_games::trek::{self, Autopilot, Style, TICKS_PER_SECOND};
 use arcade_games::{Dice, Game, Pilot, Rules, Seat};

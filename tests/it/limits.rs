@@ -328,7 +328,8 @@ async fn a_variable_sets_a_limit_and_an_empty_one_is_unset() {
 
 #[test]
 fn the_manual_has_each_flag_with_its_default_and_each_flag_has_its_variable() {
-    let (folder, manual) = (tempfile::tempdir().unwrap(), include_str!("../../docs/hosting.md"));
+    let (folder, manual) =
+        (tempfile::tempdir().unwrap(), include_str!("../../docs/hosts/limits.md"));
     let help = succeeds(&mut arcade(folder.path(), &["serve", "--help"]));
     let limits = help.split("Limits:").nth(1).unwrap().split("\n\n").next().unwrap();
     let entries: Vec<&str> = limits.split(" --").skip(1).collect();

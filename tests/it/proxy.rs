@@ -51,7 +51,8 @@ mod nginx {
 
     /// nginx, with the manual's own `location` block for `path`.
     async fn start(folder: &Path, [tls, plain]: [&str; 2], path: &str, upstream: &str) -> Running {
-        let (manual, head) = (include_str!("../../docs/hosting.md"), format!("location {path} {{"));
+        let (manual, head) =
+            (include_str!("../../docs/hosts/proxy.md"), format!("location {path} {{"));
         let location = manual.split(&head).nth(1).unwrap().split('}').next().unwrap();
         let location = location.replace("127.0.0.1:7878", upstream);
         let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]

@@ -1,5 +1,5 @@
 //! Recorded games that pin each version of the rules, and `arcade replay verify`.
-//! `docs/replays.md` says how to add a game.
+//! `docs/contributors/testing.md` says how to add a game.
 
 use std::collections::BTreeSet;
 use std::fs;

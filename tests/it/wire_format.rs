@@ -20,7 +20,7 @@ use crate::replays::recorded;
 
 const CLIENT: &str = include_str!("wire_format/client.txt");
 const SERVER: &str = include_str!("wire_format/server.txt");
-const MANUAL: &str = include_str!("../../docs/protocol.md");
+const MANUAL: &str = include_str!("../../docs/api/protocol.md");
 const SAMPLE_TICKS: u32 = 50;
 
 fn check<T>(pins: &str, decode: fn(&[u8]) -> Result<T, DecodeError>)
@@ -108,7 +108,7 @@ fn the_manual_shows_every_call_and_each_is_well_formed() {
 
 #[test]
 fn the_manual_names_every_field_of_every_games_snapshots() {
-    let section = MANUAL.split("\n## Snapshots").nth(1).unwrap();
+    let section = include_str!("../../docs/api/snapshots.md");
     let mut unnamed = std::collections::BTreeSet::new();
     for path in crate::replays::recorded_games() {
         let replay = Replay::from_bytes(&std::fs::read(path).unwrap()).unwrap();

@@ -1,5 +1,5 @@
 //! The real server and real client sessions in virtual time, over simulated lines.
-//! `docs/netcode.md` says what is simulated, and how to run a seed again.
+//! `docs/contributors/testing.md` says what is simulated, and how to run a seed again.
 
 #![allow(clippy::unwrap_used)]
 

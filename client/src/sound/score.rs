@@ -1,4 +1,4 @@
-//! Reads the text of a score, as `docs/sound.md` describes it, into timed notes.
+//! Reads the text of a score, as `docs/contributors/sound.md` describes it, into timed notes.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;

@@ -31,7 +31,7 @@ enum Wave {
     Noise,
 }
 
-/// The settings of a `voice` line. `docs/sound.md` gives their units.
+/// The settings of a `voice` line. `docs/contributors/sound.md` gives their units.
 #[derive(Clone, Copy)]
 pub(super) struct Instrument {
     wave: Wave,

@@ -1,4 +1,5 @@
-//! DESCENT: floor under floor of NIGHTMARE's mazes, in the dark. `docs/descent.md` has the rules.
+//! DESCENT: floor under floor of NIGHTMARE's mazes, in the dark. `docs/players/descent.md` has the
+//! rules.
 //!
 //! A floor is a game of NIGHTMARE, played by its frozen rules. These add what lies on top of one.
 

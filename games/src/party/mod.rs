@@ -1,4 +1,5 @@
-//! Party: up to eight snakes on one board, round after round. `docs/party.md` has the rules.
+//! Party: up to eight snakes on one board, round after round. `docs/players/party.md` has the
+//! rules.
 
 mod arena;
 mod computer;

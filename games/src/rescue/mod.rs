@@ -1,5 +1,5 @@
-//! RESCUE: the Enterprise against waves of invaders, with cadets to save. `docs/rescue.md` has the
-//! rules. It has Star Trek's galaxy, units and helm.
+//! RESCUE: the Enterprise against waves of invaders, with cadets to save. `docs/players/rescue.md`
+//! has the rules. It has Star Trek's galaxy, units and helm.
 
 mod combat;
 mod enemy;

@@ -1,4 +1,5 @@
-//! TERM: one snake of a party, alone in the school with its staff. `docs/term.md` has the rules.
+//! TERM: one snake of a party, alone in the school with its staff. `docs/players/term.md` has the
+//! rules.
 
 mod feats;
 mod level;

@@ -1,4 +1,4 @@
-//! The replay file. `docs/replays.md` has the layout.
+//! The replay file. `docs/api/replays.md` has the layout.
 //!
 //! It is read and written field by field, so that it depends on no struct's layout.
 

@@ -1,5 +1,5 @@
 //! Reading rooms ahead of their steps. A step is mostly a wait for memory, and this way the waits of
-//! many rooms overlap. `docs/performance.md` has what it gains.
+//! many rooms overlap. `docs/contributors/performance.md` has what it gains.
 
 use std::hint::black_box;
 

@@ -1,8 +1,8 @@
 //! The sending half of a WebSocket, with a count of every byte that waits in it.
 //!
 //! Whoever holds the hub writes small frames straight to the socket, so a step wakes no task.
-//! `docs/performance.md` has what that gains. Large frames, and all that the socket will not take
-//! at once, are left to the connection's own task.
+//! `docs/contributors/performance.md` has what that gains. Large frames, and all that the socket
+//! will not take at once, are left to the connection's own task.
 
 use std::collections::VecDeque;
 use std::io::{self, IoSlice};
