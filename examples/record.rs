@@ -35,7 +35,6 @@ fn main() -> Result<()> {
         Setup::Term(_) => Box::new(term::Truant),
         Setup::Rescue(_) => Box::new(rescue::Captain::new(rescue::Style::Rescuer)),
         Setup::Descent(_) => Box::new(descent::Dreamer(descent::Style::Careful)),
-        _ => bail!("No computer player knows that game."),
     };
     let mut entropy = Secret([0; 32]);
     let mut recording = Recording::start(setup, entropy.draw())?;

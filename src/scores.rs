@@ -7,7 +7,7 @@ use arcade_client::{Credentials, Headless, Keyring};
 use arcade_games::{Column, Contest, Target};
 use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::{
-    BoardId, Day, Period, Request, ServerAddress, ServerMessage, Table, TableQuery, printable,
+    BoardId, Day, Period, Request, Response, ServerAddress, Table, TableQuery, printable,
 };
 use arcade_server::Store;
 use unicode_width::UnicodeWidthStr;
@@ -88,7 +88,7 @@ async fn fetch(server: ServerAddress, keyring: Keyring, args: &Args) -> Result<V
             Some(day) => Request::PastTable(query, day),
             None => Request::Table(query),
         };
-        let ServerMessage::Table(table) = client.ask(request).await? else {
+        let Response::Table(table) = client.ask(request).await? else {
             bail!("The server answered with something other than a table.");
         };
         tables.push(table);

@@ -5,13 +5,13 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::files;
 use anyhow::{Context, Error, Result, ensure};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
 use arcade_protocol::one_line;
 use arcade_server::{AddressRange, BlockedWords, Config, Keeping, Limits, Server, Store};
 
 use crate::args::{DatabaseArg, Options, listen_address};
+use crate::files;
 use crate::stop::stop_signal;
 
 /// File descriptors kept for the database, the listeners and connections that are being refused.

@@ -7,11 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use arcade_games::nightmare::{self, Difficulty, Maze};
 use arcade_games::snake::Mode;
-use arcade_games::{Key, KeyEvent, Seat, Setup};
+use arcade_games::{Input, Key, SeatId, Setup};
 use arcade_protocol::limits::HORIZON_SECONDS;
 use arcade_protocol::{
-    ClientMessage, Command, Encoding, Entry, Hello, Identity, Phase, Recording, Request, RunId,
-    Secret, ServerMessage, TableQuery, Timestamp,
+    Call, ClientMessage, Command, Encoding, Entry, Hello, Identity, Recording, Request, Response,
+    RoomState, RunId, Secret, ServerMessage, Stage, TableQuery, Timestamp,
 };
 use clap::ValueEnum;
 use futures_util::StreamExt;
@@ -19,8 +19,8 @@ use futures_util::future::{join_all, pending, try_join_all};
 use sqlx::{Executor, SqliteConnection};
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
-use crate::client::Client;
-use crate::steps::{ask, enter, keys, newest_save, save, snake};
+use crate::client::{Client, unnumbered};
+use crate::steps::{ask, call, enter, keys, newest_save, save, snake};
 
 const CONNECTIONS: u32 = 200;
 const CALLS_PER_SECOND: u32 = 20;
@@ -83,9 +83,9 @@ impl Flood {
 impl Flooders {
     /// Floods for ever, unless it cannot begin.
     pub(crate) async fn run(&self, flood: Flood, db: &mut SqliteConnection) -> Result<()> {
-        let (binary, restart) = (Encoding::Bincode, ClientMessage::Command(Command::Restart));
+        let (binary, restart) = (Encoding::Bincode, unnumbered(Call::Command(Command::Restart)));
         let ask_often = async |request: Request| {
-            let message = ClientMessage::Request(request);
+            let message = unnumbered(Call::Request(request));
             let ask = async |client| self.repeat(client, &message, CALLS_PER_SECOND).await;
             self.crowd(CONNECTIONS, binary, async |_, client| ask(client).await).await;
         };
@@ -105,7 +105,7 @@ impl Flooders {
             Flood::SignIns => {
                 self.crowd(CONNECTIONS, binary, async |_, client| {
                     let (proof, nickname) = (Some(client.proof.clone()), Some("Flood".into()));
-                    let sign_in = ClientMessage::SignIn { proof, nickname, bot: false };
+                    let sign_in = unnumbered(Call::SignIn { proof, nickname, bot: false });
                     self.repeat(client, &sign_in, CALLS_PER_SECOND).await
                 })
                 .await;
@@ -121,7 +121,7 @@ impl Flooders {
             }
             Flood::Deaf => {
                 self.store_a_long_replay(db).await?;
-                let request = ClientMessage::Request(Request::Replay(RunId(1)));
+                let request = unnumbered(Call::Request(Request::Replay(RunId(1))));
                 self.crowd(CONNECTIONS / 2, binary, async |_, mut client| {
                     loop {
                         self.count(client.send(&request).await)?;
@@ -152,7 +152,7 @@ impl Flooders {
         Client::open(
             self.server,
             from.into(),
-            Hello { encoding, ..Hello::default() },
+            Hello { encoding, ..Hello::new(None) },
             &Identity::new(Secret([key; 32])),
         )
         .await
@@ -190,18 +190,18 @@ impl Flooders {
 
     async fn crash(&self, number: u32, client: Client) -> Result<()> {
         let mut client = client.sign_in(None).await?;
-        client.send(&ClientMessage::Enter(Entry::Start(snake(Mode::Single)))).await?;
+        client.post(Call::Enter(Entry::Start(snake(Mode::Single)))).await?;
         let (mut beat, mut is_over) = (interval(Duration::from_secs(1) / CALLS_PER_SECOND), false);
         loop {
             tokio::select! {
                 _ = beat.tick(), if is_over || number.is_multiple_of(2) => {
-                    self.count(client.send(&ClientMessage::Command(Command::Restart)).await)?;
+                    self.count(client.post(Call::Command(Command::Restart)).await)?;
                     is_over = false;
                 }
-                next = client.next() => match self.count(next)?.0 {
-                    ServerMessage::Status(status) if matches!(status.phase, Phase::Over(_)) => is_over = true,
-                    ServerMessage::Status(status) => client.send(&crash(status.epoch)).await?,
-                    _ => {}
+                next = client.next() => match room_state(self.count(next)?.0) {
+                    Some(RoomState { stage: Stage::Over(_), .. }) => is_over = true,
+                    Some(state) => client.send(&crash(state.epoch)).await?,
+                    None => {}
                 },
             }
         }
@@ -209,14 +209,16 @@ impl Flooders {
 
     async fn watch_a_maze(&self) -> Result<()> {
         let mut player = self.open(0, Encoding::Bincode).await?;
-        let (code, status) = enter(&mut player, Entry::Start(largest_maze()?)).await?;
+        let (code, state) = enter(&mut player, Entry::Start(largest_maze()?)).await?;
         let play = async {
             let horizon = HORIZON_SECONDS * u32::from(nightmare::TICKS_PER_SECOND);
             for burst in 1.. {
                 sleep(Duration::from_secs(HORIZON_SECONDS.into())).await;
                 let mut steps = 0;
-                ask(&mut player, keys(status.epoch, burst * horizon, None), |message| {
-                    steps += u32::from(matches!(message, ServerMessage::Step { .. }));
+                ask(&mut player, keys(state.epoch, burst * horizon, None), |message| {
+                    if let ServerMessage::Delta(delta) = message {
+                        steps += delta.steps().count() as u32;
+                    }
                     (steps == horizon).then_some(())
                 })
                 .await?;
@@ -224,7 +226,7 @@ impl Flooders {
             Ok(())
         };
         let watch = self.crowd(CONNECTIONS, Encoding::Json, async |_, mut client| {
-            client.send(&ClientMessage::Enter(Entry::Watch(code))).await?;
+            client.post(Call::Enter(Entry::Watch(code))).await?;
             self.repeat(client, &ClientMessage::Probe(0), 1).await
         });
         tokio::select! {
@@ -235,17 +237,14 @@ impl Flooders {
 
     async fn enter_a_run(&self) -> Result<()> {
         let client = &mut self.open(0, Encoding::Bincode).await?.sign_in(None).await?;
-        let (_, status) = enter(client, Entry::Start(snake(Mode::Single))).await?;
-        let run = ask(client, crash(status.epoch), |message| match message {
-            ServerMessage::Status(status) => match status.phase {
-                Phase::Over(ending) => ending.run,
-                _ => None,
-            },
+        let (_, state) = enter(client, Entry::Start(snake(Mode::Single))).await?;
+        let run = ask(client, crash(state.epoch), |message| match room_state(message)?.stage {
+            Stage::Over(result) => result.run,
             _ => None,
         });
         let name = Request::Name { run: run.await?, nickname: "Flood".into() };
-        let is_placed = |message| matches!(message, ServerMessage::Placed(_)).then_some(());
-        self.count(ask(client, ClientMessage::Request(name), is_placed).await)
+        let is_placed = |response| matches!(response, Response::Placed(_)).then_some(());
+        self.count(call(client, Call::Request(name), is_placed).await)
     }
 
     async fn store_a_long_replay(&self, db: &mut SqliteConnection) -> Result<()> {
@@ -265,7 +264,7 @@ impl Flooders {
             let mut client =
                 self.open_as(0, number, Encoding::Bincode).await?.sign_in(None).await?;
             for _ in 0..LOADS_AT_ONCE {
-                self.count(client.send(&ClientMessage::Enter(Entry::Load(id))).await)?;
+                self.count(client.post(Call::Enter(Entry::Load(id))).await)?;
             }
             sleep(Duration::from_secs(1) * connections.min(5)).await;
         };
@@ -273,17 +272,25 @@ impl Flooders {
     }
 }
 
+fn room_state(message: ServerMessage) -> Option<RoomState> {
+    match message {
+        ServerMessage::State(state) | ServerMessage::NewRound { state, .. } => Some(*state),
+        ServerMessage::Reply { response: Response::Entered(entered), .. } => Some(entered.state),
+        _ => None,
+    }
+}
+
 /// Steers a single snake into the bottom edge.
 fn crash(epoch: u8) -> ClientMessage {
-    keys(epoch, 20, Some((1, Seat::First, Key::Down)))
+    keys(epoch, 20, Some((1, SeatId::FIRST, Key::Down)))
 }
 
 /// A save in which the snake goes round a small square for a day.
 fn long_game() -> Result<Vec<u8>> {
     let mut recording = Recording::start(snake(Mode::Single), Secret([0; 32]))?;
     for key in [Key::Up, Key::Left, Key::Down, Key::Right].into_iter().cycle().take(432_000) {
-        recording.step(&[KeyEvent::press(Seat::First, key)]);
-        recording.step(&[]);
+        recording.advance(&[Input::press(SeatId::FIRST, key)]);
+        recording.advance(&[]);
     }
     Ok(recording.replay().to_bytes())
 }

@@ -1,11 +1,11 @@
-//! A bare connection. It says protocol 1's messages, which any release takes in either protocol.
+//! A bare connection.
 
 use std::net::{IpAddr, SocketAddr};
 
 use anyhow::{Context, Result, bail, ensure};
 use arcade_protocol::{
-    ClientMessage, Encoding, Greeting, Hello, Identity, Proof, Response, Secret, ServerMessage,
-    codec,
+    Call, CallId, ClientMessage, Encoding, Greeting, Hello, Identity, Proof, Response, Secret,
+    ServerMessage, codec,
 };
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::{TcpSocket, TcpStream};
@@ -15,6 +15,11 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 /// The library clears this much before each read.
 const READ_BUFFER_BYTES: usize = 512;
+
+/// The message of a call whose reply need not be told from others.
+pub(crate) fn unnumbered(call: Call) -> ClientMessage {
+    ClientMessage::Call { id: CallId(0), call }
+}
 
 pub(crate) struct Client {
     pub(crate) socket: WebSocketStream<TcpStream>,
@@ -51,13 +56,9 @@ impl Client {
     }
 
     /// A new player, signed in as the real client does it.
-    pub(crate) async fn signed_in(
-        server: SocketAddr,
-        protocol: u16,
-        nickname: String,
-    ) -> Result<Self> {
+    pub(crate) async fn signed_in(server: SocketAddr, nickname: String) -> Result<Self> {
         let identity = Identity::new(Secret::random());
-        Self::open(server, server.ip(), Hello::of(protocol), &identity)
+        Self::open(server, server.ip(), Hello::new(None), &identity)
             .await?
             .sign_in(Some(nickname))
             .await
@@ -65,14 +66,17 @@ impl Client {
 
     pub(crate) async fn sign_in(mut self, nickname: Option<String>) -> Result<Self> {
         let proof = Some(self.proof.clone());
-        self.send(&ClientMessage::SignIn { proof, nickname, bot: false }).await?;
+        self.post(Call::SignIn { proof, nickname, bot: false }).await?;
         let (answer, _) = self.next().await?;
-        let is_signed_in = matches!(
-            answer,
-            ServerMessage::SignedIn | ServerMessage::Reply { response: Response::SignedIn, .. }
-        );
+        let is_signed_in =
+            matches!(answer, ServerMessage::Reply { response: Response::SignedIn, .. });
         ensure!(is_signed_in, "not signed in: {answer:?}");
         Ok(self)
+    }
+
+    /// Makes a call, and does not wait for its reply.
+    pub(crate) async fn post(&mut self, call: Call) -> Result<()> {
+        self.send(&unnumbered(call)).await
     }
 
     pub(crate) async fn send(&mut self, message: &ClientMessage) -> Result<()> {

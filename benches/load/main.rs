@@ -17,7 +17,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty};
 use arcade_games::{Setup, descent, party, rescue, snake, term, trek};
-use arcade_protocol::{Entry, RoomCode, VERSION};
+use arcade_protocol::{Entry, RoomCode};
 use clap::{Parser, ValueEnum};
 use futures_util::future::OptionFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -54,9 +54,6 @@ struct Args {
     /// How long the rooms play before that [default: 10, and 1 for a solo game]
     #[arg(long, value_parser = clap::value_parser!(u64).range(..=3600))]
     warm_up_seconds: Option<u64>,
-    /// What the players speak
-    #[arg(long, default_value_t = VERSION, value_parser = clap::value_parser!(u16).range(1..=2))]
-    protocol: u16,
     /// Duels of Snake, parties of eight, or ranked solo runs from their busiest point on
     #[arg(long, value_enum, default_value_t = Game::Snake)]
     game: Game,
@@ -101,7 +98,6 @@ impl Game {
 struct Crowd {
     server: SocketAddr,
     database: Option<String>,
-    protocol: u16,
     setup: Setup,
     /// For a solo game.
     saves: Option<Mutex<Saves>>,
@@ -121,7 +117,7 @@ impl Crowd {
     }
 
     async fn seat(&self, nickname: String, mut entry: Entry, presses: Presses) -> Result<RoomCode> {
-        let client = Client::signed_in(self.server, self.protocol, nickname).await?;
+        let client = Client::signed_in(self.server, nickname).await?;
         if let Some(saves) = &self.saves {
             entry = Entry::Load(saves.lock().await.give(client.proof.key).await?);
         }
@@ -171,7 +167,6 @@ fn main() -> Result<()> {
             rooms: 10,
             seconds: 5,
             warm_up_seconds: Some(3),
-            protocol: VERSION,
             game: Game::Snake,
             postgres: false,
             bench: false,
@@ -183,7 +178,7 @@ fn main() -> Result<()> {
     let database = args.postgres.then(|| runtime.block_on(new_database())).transpose()?;
     let serving = Serving::start(folder.path(), database.as_deref())?;
     let (faults, mut fault) = mpsc::unbounded_channel();
-    let (server, protocol, setup) = (serving.address, args.protocol, args.game.setup());
+    let (server, setup) = (serving.address, args.game.setup());
     LocalSet::new().block_on(&runtime, async {
         let mut saves = None;
         if setup.spec()?.seats == 1 {
@@ -194,8 +189,7 @@ fn main() -> Result<()> {
             );
             saves = Some(Mutex::new(Saves::open(folder.path(), game).await?));
         }
-        let crowd =
-            Crowd { server, database, protocol, setup, saves, tally: Rc::default(), faults };
+        let crowd = Crowd { server, database, setup, saves, tally: Rc::default(), faults };
         tokio::select! {
             measured = measure(&args, &serving, &crowd) => measured,
             Some(fault) = fault.recv() => Err(fault),
@@ -266,7 +260,6 @@ fn report(args: &Args, idle: &Usage, start: &Sample, end: &Sample) -> Result<()>
     };
     let mut figures = json!({
         "rooms": args.rooms,
-        "protocol": args.protocol,
         "server_cpu_us_per_room_step": rounded(cpu * 1e6 / (steps / seats), 1),
         "server_rss_mb": rounded(end.server.rss_kb / 1024.0, 1),
         "rss_kb_per_room": rounded((end.server.rss_kb - idle.rss_kb) / rooms, 1),

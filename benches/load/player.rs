@@ -11,9 +11,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use arcade_games::{Dice, Input, Luck, SeatId, Spec};
 use arcade_protocol::{
-    Call, CallId, Checksum, ClientMessage, Command, End, Entry, Inputs, Keys, LobbyCall,
-    MatchSnapshot, Phase, Response, RoomCode, RoomState, Secret, ServerMessage, Stamped, Status,
-    Tick, TimedInput,
+    Call, Cause, Checksum, ClientMessage, Command, Entered, Entry, Inputs, LobbyCall,
+    MatchSnapshot, Response, RoomCode, RoomState, Secret, ServerMessage, Stage, Tick, TimedInput,
 };
 use tokio::time::{Instant, sleep_until};
 
@@ -55,7 +54,6 @@ pub(crate) struct Player {
     client: Client,
     tally: Rc<RefCell<Tally>>,
     presses: Presses,
-    speaks_v2: bool,
     seat: SeatId,
     spec: Spec,
     confirmed: Confirmed,
@@ -76,11 +74,6 @@ fn begin(round: MatchSnapshot) -> (Confirmed, Hands) {
     (Confirmed { game: round.game, tick: round.tick, luck: round.luck.into() }, hands)
 }
 
-fn in_protocol_1(Inputs { epoch, through, events }: Inputs) -> Keys {
-    let stamped = |TimedInput { tick, input }| Some(Stamped { tick, event: input.to_v1()? });
-    Keys { epoch, through, events: events.into_iter().filter_map(stamped).collect() }
-}
-
 impl Player {
     pub(crate) async fn enter(
         mut client: Client,
@@ -88,35 +81,16 @@ impl Player {
         tally: Rc<RefCell<Tally>>,
         presses: Presses,
     ) -> Result<(Self, RoomCode)> {
-        client.send(&ClientMessage::Enter(entry)).await?;
-        let (code, seat, round, state) = match client.next().await?.0 {
-            ServerMessage::Seated { code, seats, .. } => match client.next().await?.0 {
-                ServerMessage::Round(round) => (code, seats[0].into(), *round, None),
-                other => bail!("no round: {other:?}"),
-            },
-            ServerMessage::Reply { response: Response::Entered(it), .. } => {
-                (it.code, it.seats[0], it.round, Some(it.state))
-            }
+        client.post(Call::Enter(entry)).await?;
+        let Entered { code, seats, round, state, .. } = match client.next().await?.0 {
+            ServerMessage::Reply { response: Response::Entered(entered), .. } => *entered,
             other => bail!("no seat: {other:?}"),
         };
-        let (spec, next_keys, speaks_v2) = (round.setup.spec()?, Instant::now(), state.is_some());
+        let (seat, spec, next_keys) = (seats[0], round.setup.spec()?, Instant::now());
         let ((confirmed, hands), (sent, running)) = (begin(round), Default::default());
-        let mut player = Self {
-            client,
-            tally,
-            presses,
-            speaks_v2,
-            seat,
-            spec,
-            confirmed,
-            sent,
-            hands,
-            running,
-            next_keys,
-        };
-        if let Some(state) = state {
-            player.take_state(state).await?;
-        }
+        let mut player =
+            Self { client, tally, presses, seat, spec, confirmed, sent, hands, running, next_keys };
+        player.take_state(state).await?;
         if spec.has_lobby {
             player.get_ready().await?;
         }
@@ -133,7 +107,7 @@ impl Player {
     }
 
     async fn call_lobby(&mut self, call: LobbyCall) -> Result<()> {
-        self.client.send(&ClientMessage::Call { id: CallId(0), call: Call::Lobby(call) }).await
+        self.client.post(Call::Lobby(call)).await
     }
 
     /// Plays until something is wrong.
@@ -177,11 +151,10 @@ impl Player {
         if let Hands::Duellist(_) = self.hands {
             self.presses.borrow_mut()[self.seat.index()].push_back(Instant::now());
         }
-        match self.speaks_v2 {
-            _ if keys.events.is_empty() && !is_solo => Ok(()),
-            true => self.client.send(&ClientMessage::Inputs(keys)).await,
-            false => self.client.send(&ClientMessage::Keys(in_protocol_1(keys))).await,
+        if keys.events.is_empty() && !is_solo {
+            return Ok(());
         }
+        self.client.send(&ClientMessage::Inputs(keys)).await
     }
 
     /// Says that no key will avert a crash in the next step, for which the server would wait.
@@ -225,9 +198,6 @@ impl Player {
     async fn receive(&mut self, message: ServerMessage) -> Result<()> {
         let at = &self.confirmed;
         match message {
-            ServerMessage::Step { keys, luck, .. } => {
-                self.step(&keys.into_iter().map(Input::from).collect::<Vec<_>>(), luck)?;
-            }
             ServerMessage::Delta(delta) => {
                 delta.steps().try_for_each(|(inputs, luck)| self.step(&inputs, luck))?;
                 self.own_up().await?;
@@ -240,12 +210,10 @@ impl Player {
                 ensure!(checksum == Checksum::of(at.tick, &at.game), "a checksum differs");
                 self.tally.borrow_mut().snapshots += 1;
             }
-            ServerMessage::Round(round) => self.begin(*round),
             ServerMessage::NewRound { round, state } => {
                 self.begin(*round);
                 self.take_state(*state).await?;
             }
-            ServerMessage::Status(status) => self.take_status(*status).await?,
             ServerMessage::State(state) => self.take_state(*state).await?,
             ServerMessage::Echo(_)
             | ServerMessage::Achieved(_)
@@ -261,7 +229,7 @@ impl Player {
             state.players.iter().all(|it| it.connected || it.left),
             "the server took a player for dropped"
         );
-        self.take_status(state.to_v1()).await?;
+        self.take_stage(&state).await?;
         if let Some(lobby) = state.lobby
             && self.running.is_none()
             && lobby.host == Some(self.seat)
@@ -272,18 +240,18 @@ impl Player {
         Ok(())
     }
 
-    async fn take_status(&mut self, status: Status) -> Result<()> {
-        match (status.phase, self.running) {
-            (Phase::Playing { countdown_ms, from, .. }, None) => {
+    async fn take_stage(&mut self, state: &RoomState) -> Result<()> {
+        match (&state.stage, self.running) {
+            (&Stage::Playing { countdown_ms, from, .. }, None) => {
                 let (now, countdown) = (Instant::now(), Duration::from_millis(countdown_ms.into()));
                 self.tally.borrow_mut().countdowns.push(now..now + countdown);
-                self.running = Some((status.epoch, now + countdown, from));
+                self.running = Some((state.epoch, now + countdown, from));
                 self.next_keys = now + countdown + self.hands.pause();
             }
-            (Phase::Over(ending), Some(_)) => {
-                let is_earned = self.confirmed.game.outcome() == Some(ending.outcome);
+            (Stage::Over(ending), Some(_)) => {
+                let is_earned = self.confirmed.game.placings().as_ref() == Some(&ending.placings);
                 ensure!(
-                    ending.end == End::Rules && is_earned,
+                    ending.cause == Cause::Rules && is_earned,
                     "the steps do not lead to {ending:?}"
                 );
                 self.running = None;
@@ -293,10 +261,10 @@ impl Player {
                         let now = Instant::now();
                         self.tally.borrow_mut().countdowns.push(now..now + FOR_GOOD);
                     }
-                    false => self.client.send(&ClientMessage::Command(Command::Restart)).await?,
+                    false => self.client.post(Call::Command(Command::Restart)).await?,
                 }
             }
-            (Phase::Paused, _) => bail!("the server took a player for dropped"),
+            (Stage::Paused, _) => bail!("the server took a player for dropped"),
             _ => {}
         }
         Ok(())

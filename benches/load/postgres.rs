@@ -8,14 +8,12 @@ use super::rounded;
 use super::usage::Usage;
 
 /// The cluster's counts so far.
-#[derive(sqlx::FromRow)]
 pub(crate) struct Work {
     transactions: i64,
     rows_written: i64,
     log_bytes: i64,
     matches: i64,
     /// Of the processes that run now, in seconds.
-    #[sqlx(skip)]
     cpu: f64,
 }
 
@@ -27,7 +25,8 @@ impl Work {
                     (pg_current_wal_lsn() - '0/0')::bigint AS log_bytes, (SELECT count(*) FROM matches) AS matches
              FROM pg_stat_database WHERE datname = current_database()",
         );
-        let mut work: Self = counts.fetch_one(&mut db).await?;
+        let (transactions, rows_written, log_bytes, matches) = counts.fetch_one(&mut db).await?;
+        let mut work = Self { transactions, rows_written, log_bytes, matches, cpu: 0.0 };
         let processes = sqlx::query_scalar::<_, i32>("SELECT pid FROM pg_stat_activity");
         for pid in processes.fetch_all(&mut db).await? {
             // One may have ended since.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::{Entry, Request, Response, ServerAddress, ServerMessage};
+use arcade_protocol::{Entry, Request, Response, ServerAddress};
 use tokio::runtime::Handle;
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
@@ -17,7 +17,6 @@ pub struct Headless {
     /// The session, to look at and act on between waits.
     pub session: Session,
     /// Why the client last went on without its key or its nickname.
-    #[doc(hidden)]
     pub warning: Option<String>,
     socket: Socket,
     network: Network,
@@ -32,7 +31,6 @@ impl Headless {
     }
 
     /// The same for a server that may be private.
-    #[doc(hidden)]
     pub fn with_keyring(
         address: ServerAddress,
         credentials: Credentials,
@@ -54,13 +52,6 @@ impl Headless {
     /// Runs the session until `check` gives a value. A refusal or a failure ends the wait, and
     /// `check` sees each answer once.
     pub async fn until<T>(
-        &mut self,
-        mut check: impl FnMut(&mut Session, Option<ServerMessage>) -> Option<T>,
-    ) -> Result<T, Failure> {
-        self.run(|session, response| check(session, response.and_then(Response::to_v1))).await
-    }
-
-    async fn run<T>(
         &mut self,
         mut check: impl FnMut(&mut Session, Option<Response>) -> Option<T>,
     ) -> Result<T, Failure> {
@@ -91,16 +82,9 @@ impl Headless {
     }
 
     /// Sends `request`, and waits for its answer.
-    pub async fn ask(&mut self, request: Request) -> Result<ServerMessage, Failure> {
+    pub async fn ask(&mut self, request: Request) -> Result<Response, Failure> {
         self.session.request(request);
         self.until(|_, answer| answer).await
-    }
-
-    /// The same for a request of protocol 2.
-    #[doc(hidden)]
-    pub async fn call(&mut self, request: Request) -> Result<Response, Failure> {
-        self.session.request(request);
-        self.run(|_, response| response).await
     }
 
     /// Enters a room, and waits until it is in.

@@ -40,11 +40,10 @@ mod ui;
 mod window;
 
 #[cfg(not(target_family = "wasm"))]
-#[doc(hidden)]
 pub use keyring::Keyring;
 pub use session::{
-    ConnectionError, Credentials, Failure, Notice, Play, Session, Transport, TransportCommand,
-    TransportEvent,
+    ConnectionError, Credentials, Failure, Play, Purpose, Session, SessionEvent, Transport,
+    TransportCommand, TransportEvent,
 };
 #[cfg(not(target_family = "wasm"))]
 pub use {
@@ -55,7 +54,6 @@ pub use {
 
 /// The window and its screens, for the `arcade` program and its tests. It is not a stable interface.
 #[cfg(feature = "window")]
-#[doc(hidden)]
 pub mod desktop {
     pub use crate::cabinets::icon;
     pub use crate::draw::{HEIGHT, WIDTH};

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use arcade_games::snake::{self, Autopilot, Mode, Setup, Snake};
-use arcade_games::{Cell, Dice, Direction, Game, Pilot, Seat};
+use arcade_games::{Agent, Cell, Dice, Direction, Game, SeatId};
 use clap::Parser;
 
 #[derive(Parser)]
@@ -68,7 +68,7 @@ fn play(size @ (width, height): (u8, u8), dice: &mut Dice) -> (bool, u32) {
     });
     let mut pilot = Autopilot::default();
     loop {
-        let keys = pilot.keys(&shown, Seat::First);
+        let keys = pilot.inputs(&shown, SeatId::FIRST);
         let game = position(&mut shown);
         let snake = &mut game.snakes[0];
         snake.heading =

@@ -2,7 +2,7 @@
 //! `docs/contributors/balance.md`.
 
 use arcade_games::trek::{self, Autopilot, Style, TICKS_PER_SECOND};
-use arcade_games::{Dice, Game, Pilot, Rules, Seat};
+use arcade_games::{Agent, Dice, Game, SeatId, Simulation};
 
 const SEEDS: u64 = 100;
 /// A game that is still going after this long is reported as not lost.
@@ -17,9 +17,9 @@ fn fly(style: Style, seed: u64, score: i32) -> Run {
     let (mut dice, mut pilot) = (Dice::new(seed), Autopilot::new(style));
     let mut game = trek::Game { score, ..trek::Game::start(&trek::Setup {}, dice.luck()) };
     let mut most_enemies = 0;
-    while game.outcome().is_none() && game.ticks < GIVE_UP_TICKS {
-        let keys = pilot.keys(&Game::Trek(game.clone()), Seat::First);
-        game.step(&keys, dice.luck(), &mut |_| {});
+    while game.placings().is_none() && game.ticks < GIVE_UP_TICKS {
+        let keys = pilot.inputs(&Game::Trek(game.clone()), SeatId::FIRST);
+        game.advance(&keys, dice.luck(), &mut |_| {});
         most_enemies = most_enemies.max(game.enemies.len());
     }
     Run { end: game, most_enemies }
@@ -46,14 +46,14 @@ fn print_row(name: &str, style: Style, score: i32) {
     println!(
         "| {name} | {wins} | {time_to_win} | {} | {} | {} |",
         spread(winners().map(|end| end.level_ticks)),
-        runs.iter().filter(|run| run.end.outcome().is_some()).count(),
+        runs.iter().filter(|run| run.end.placings().is_some()).count(),
         runs.iter().map(|run| run.most_enemies).max().unwrap_or(0),
     );
 }
 
 fn main() {
     println!(
-        "| Pilot | Wins level 1 | Time to win it | Time in level 2 | Lost by 15:00 | Most enemies |"
+        "| Agent | Wins level 1 | Time to win it | Time in level 2 | Lost by 15:00 | Most enemies |"
     );
     println!("|---|---|---|---|---|---|");
     print_row("Idle", Style::Idle, 0);

@@ -41,18 +41,21 @@ pub(crate) const fn feat<G>(
 mod tests {
     use crate::nightmare::{BuiltIn, Difficulty, Sleepwalker};
     use crate::snake::{Mode, Rival, Skill};
-    use crate::{Dice, Pilot, Seat, Setup, achievements, nightmare, snake, trek};
+    use crate::{Agent, Dice, SeatId, Setup, achievements, nightmare, snake, trek};
 
     /// All that the first seat earns in one game of `pilots`.
-    fn earned(setup: Setup, mut pilots: Vec<Box<dyn Pilot>>) -> Vec<&'static str> {
+    fn earned(setup: Setup, mut pilots: Vec<Box<dyn Agent>>) -> Vec<&'static str> {
         let mut dice = Dice::new(3);
         let (mut game, mut ids) = (setup.start(dice.luck()), vec![]);
-        game.earned(Seat::First, &mut |earned| panic!("{earned:?} takes no effort"));
-        while game.outcome().is_none() {
-            let keys: Vec<_> =
-                pilots.iter_mut().zip(Seat::ALL).flat_map(|(p, s)| p.keys(&game, s)).collect();
-            game.step(&keys, dice.luck(), &mut |_| {});
-            game.earned(Seat::First, &mut |earned| ids.push(earned.id));
+        game.earned_by(SeatId::FIRST, &mut |earned| panic!("{earned:?} takes no effort"));
+        while game.placings().is_none() {
+            let keys: Vec<_> = pilots
+                .iter_mut()
+                .zip([SeatId::FIRST, SeatId::SECOND])
+                .flat_map(|(p, s)| p.inputs(&game, s))
+                .collect();
+            game.advance(&keys, dice.luck(), &mut |_| {});
+            game.earned_by(SeatId::FIRST, &mut |earned| ids.push(earned.id));
         }
         achievements().map(|known| known.id).filter(|id| ids.contains(id)).collect()
     }
@@ -67,7 +70,7 @@ mod tests {
     #[test]
     fn a_duel_earns_only_its_winner_something_and_only_on_the_standard_board() {
         let duel = |width, rival_first: bool| {
-            let mut pilots: Vec<Box<dyn Pilot>> = vec![
+            let mut pilots: Vec<Box<dyn Agent>> = vec![
                 Box::new(Rival::new(Skill::Hard, 1)),
                 Box::new(trek::Autopilot::new(trek::Style::Idle)),
             ];

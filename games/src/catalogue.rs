@@ -8,7 +8,7 @@ use crate::{
 };
 
 macro_rules! catalogue {
-    ($($(#[$attribute:meta])* $variant:ident($rules:ty),)+) => {
+    ($($variant:ident($rules:ty),)+) => {
         /// The name and version of every set of rules that this build can play.
         pub const RULES: &[(&str, u16)] = &[$((<$rules>::NAME, <$rules>::VERSION)),+];
 
@@ -33,24 +33,21 @@ macro_rules! catalogue {
         /// The choices made before a match of any game.
         #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
-        #[non_exhaustive]
         pub enum Setup {
-            $(#[doc = stringify!($variant)] $(#[$attribute])* $variant(<$rules as Simulation>::Setup),)+
+            $(#[doc = stringify!($variant)] $variant(<$rules as Simulation>::Setup),)+
         }
 
         /// The state of a match of any game.
         #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
-        #[non_exhaustive]
         pub enum Game {
-            $(#[doc = stringify!($variant)] $(#[$attribute])* $variant($rules),)+
+            $(#[doc = stringify!($variant)] $variant($rules),)+
         }
 
         /// A cue of any game.
         #[derive(Clone, Debug, PartialEq, Eq)]
-        #[non_exhaustive]
         pub enum Cue {
-            $(#[doc = stringify!($variant)] $(#[$attribute])* $variant(<$rules as Simulation>::Cue),)+
+            $(#[doc = stringify!($variant)] $variant(<$rules as Simulation>::Cue),)+
         }
 
         impl Setup {
@@ -60,13 +57,11 @@ macro_rules! catalogue {
             }
 
             /// See [`Simulation::spec`].
-            #[doc(hidden)]
             pub fn spec(&self) -> Result<Spec, SetupError> {
                 match self { $(Self::$variant(setup) => <$rules>::spec(setup),)+ }
             }
 
             /// See [`Simulation::computer`].
-            #[doc(hidden)]
             pub fn computer(&self, seed: u64) -> Option<Box<dyn Agent>> {
                 match self { $(Self::$variant(_) => <$rules>::computer(seed),)+ }
             }
@@ -84,7 +79,6 @@ macro_rules! catalogue {
             }
 
             /// See [`Simulation::advance`].
-            #[doc(hidden)]
             pub fn advance(&mut self, inputs: &[Input], luck: Luck, cue: &mut dyn FnMut(Cue)) {
                 match self {
                     $(Self::$variant(game) => game.advance(inputs, luck, &mut |c| cue(Cue::$variant(c))),)+
@@ -92,25 +86,21 @@ macro_rules! catalogue {
             }
 
             /// See [`Simulation::placings`].
-            #[doc(hidden)]
             pub fn placings(&self) -> Option<Placings> {
                 match self { $(Self::$variant(game) => game.placings(),)+ }
             }
 
             /// See [`Simulation::standings`].
-            #[doc(hidden)]
             pub fn standings(&self) -> Option<Placings> {
                 match self { $(Self::$variant(game) => game.standings(),)+ }
             }
 
             /// See [`Simulation::is_alive`].
-            #[doc(hidden)]
             pub fn is_alive(&self, seat: SeatId) -> bool {
                 match self { $(Self::$variant(game) => game.is_alive(seat),)+ }
             }
 
             /// See [`Simulation::is_safe`].
-            #[doc(hidden)]
             pub fn is_safe(&self, seat: SeatId, inputs: &[Input]) -> bool {
                 match self { $(Self::$variant(game) => game.is_safe(seat, inputs),)+ }
             }
@@ -126,7 +116,6 @@ macro_rules! catalogue {
             }
 
             /// Calls `each` with every goal of these rules, and the count of `seat` in this state.
-            #[doc(hidden)]
             pub fn progress(&self, seat: SeatId, each: &mut dyn FnMut(&'static Goal, u32)) {
                 match self {
                     $(Self::$variant(game) => {
@@ -136,7 +125,6 @@ macro_rules! catalogue {
             }
 
             /// See [`Simulation::course`].
-            #[doc(hidden)]
             pub fn course(&self) -> Option<&Course> {
                 match self { $(Self::$variant(game) => game.course(),)+ }
             }
@@ -154,13 +142,9 @@ catalogue! {
     Snake(crate::snake::Game),
     Trek(crate::trek::Game),
     Nightmare(crate::nightmare::Game),
-    #[doc(hidden)]
     Party(crate::party::Game),
-    #[doc(hidden)]
     Term(crate::term::Game),
-    #[doc(hidden)]
     Rescue(crate::rescue::Game),
-    #[doc(hidden)]
     Descent(crate::descent::Game),
 }
 
@@ -186,7 +170,6 @@ pub fn achievements() -> impl Iterator<Item = &'static Achievement> {
 
 impl Game {
     /// Calls `each` with every achievement that this state earns `seat`.
-    #[doc(hidden)]
     pub fn earned_by(&self, seat: SeatId, each: &mut dyn FnMut(&'static Achievement)) {
         self.progress(seat, &mut |goal, count| {
             if count >= goal.needed {

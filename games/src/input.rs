@@ -1,6 +1,6 @@
 //! Seats, and the key presses that are a game's only input.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A player's place in a match, numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -29,6 +29,11 @@ impl SeatId {
     pub const fn index(self) -> usize {
         self.0 as usize
     }
+
+    /// The opponent's seat in a duel.
+    pub const fn opponent(self) -> Self {
+        Self(self.0 ^ 1)
+    }
 }
 
 impl TryFrom<u8> for SeatId {
@@ -45,7 +50,6 @@ impl TryFrom<u8> for SeatId {
 /// The numbers are stored in replays, so new keys go at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Key {
     /// Steer up.
     Up = 0,
@@ -68,10 +72,8 @@ pub enum Key {
     /// Fewer enemies.
     RateDown = 9,
     /// Only a room presses it: a new player takes the seat. Its release says that they have left.
-    #[doc(hidden)]
     Seat = 10,
     /// Only a room presses it: the seat stands still for this tick, while the others play on.
-    #[doc(hidden)]
     Wait = 11,
 }
 
@@ -93,7 +95,6 @@ impl Key {
     const OF_ROOMS: &[Self] = &[Self::Seat, Self::Wait];
 
     /// Whether only a room presses it, on a seat's behalf.
-    #[doc(hidden)]
     pub fn is_rooms(self) -> bool {
         Self::OF_ROOMS.contains(&self)
     }
@@ -133,6 +134,11 @@ impl Input {
         [Self::press(seat, key), Self::release(seat, key)]
     }
 
+    /// Whether it is a key of the player in the first seat, which is all that a solo game reads.
+    pub(crate) fn is_first_players(self) -> bool {
+        self.seat == SeatId::FIRST && !self.key.is_rooms()
+    }
+
     /// The input as replays and the binary protocol hold it.
     pub fn to_byte(self) -> u8 {
         SEAT_BITS[self.seat.index()] | if self.down { 0 } else { RELEASE_BIT } | self.key as u8
@@ -149,35 +155,26 @@ impl Input {
     }
 }
 
-/// Serialises a type as its named fields in JSON, and as its one byte in binary. It needs
-/// `#[serde(remote = "Self")]`, which derives the former as inherent functions.
-macro_rules! byte_in_binary {
-    ($type:ty) => {
-        impl serde::Serialize for $type {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                if serializer.is_human_readable() {
-                    Self::serialize(self, serializer)
-                } else {
-                    serializer.serialize_u8(self.to_byte())
-                }
-            }
+// JSON has the named fields, which `remote = "Self"` derives as inherent functions. Binary has the byte.
+impl Serialize for Input {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            Self::serialize(self, serializer)
+        } else {
+            serializer.serialize_u8(self.to_byte())
         }
-
-        impl<'de> serde::Deserialize<'de> for $type {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                if deserializer.is_human_readable() {
-                    return Self::deserialize(deserializer);
-                }
-                let byte = u8::deserialize(deserializer)?;
-                Self::from_byte(byte)
-                    .ok_or_else(|| serde::de::Error::custom(format!("unknown key event {byte}")))
-            }
-        }
-    };
+    }
 }
-pub(crate) use byte_in_binary;
 
-byte_in_binary!(Input);
+impl<'de> Deserialize<'de> for Input {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return Self::deserialize(deserializer);
+        }
+        let byte = u8::deserialize(deserializer)?;
+        Self::from_byte(byte).ok_or_else(|| de::Error::custom(format!("unknown key event {byte}")))
+    }
+}
 
 #[cfg(test)]
 mod tests {

@@ -105,23 +105,28 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// That of a game for one player who holds keys down. Others differ from it in a few fields.
+    pub(crate) fn solo(ticks_per_second: u16, board: Option<&'static Board>) -> Self {
+        Self {
+            seats: 1,
+            ticks_per_second,
+            countdown_seconds: 1,
+            held_keys: true,
+            saves: false,
+            demo: false,
+            has_lobby: false,
+            has_course: false,
+            board,
+        }
+    }
+
     /// That of a run of a course.
     pub(crate) fn course(
         ticks_per_second: u16,
         held_keys: bool,
         board: Option<&'static Board>,
     ) -> Self {
-        Self {
-            seats: 1,
-            ticks_per_second,
-            countdown_seconds: 1,
-            held_keys,
-            saves: false,
-            demo: false,
-            has_lobby: false,
-            has_course: true,
-            board,
-        }
+        Self { held_keys, has_course: true, ..Self::solo(ticks_per_second, board) }
     }
 
     /// The seats in play.

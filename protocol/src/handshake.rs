@@ -5,12 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::v1;
+use crate::Password;
 
-/// The protocol that the documented messages of this crate make up. Every server speaks it.
-pub const PROTOCOL_VERSION: u16 = 1;
-
-/// The newest protocol that this build speaks.
+/// The protocol that this build speaks.
 pub const VERSION: u16 = 2;
 
 /// How the messages after the handshake are written.
@@ -33,29 +30,21 @@ pub struct Hello {
     /// The newest rules version of each game that it can simulate.
     #[serde(default)]
     pub rules: BTreeMap<String, u16>,
-}
-
-impl Default for Hello {
-    /// The hello of a binary client of [`PROTOCOL_VERSION`].
-    fn default() -> Self {
-        Self::of(PROTOCOL_VERSION)
-    }
+    /// That of a private server. The server reads it as plain text, so that any guess is only wrong.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub password: Option<Password>,
 }
 
 impl Hello {
-    /// The hello of a binary client that has all the rules of `protocol`.
-    #[doc(hidden)]
-    pub fn of(protocol: u16) -> Self {
-        Self { protocol, encoding: Encoding::Bincode, rules: rules_of(protocol) }
+    /// The hello of this build's client.
+    pub fn new(password: Option<Password>) -> Self {
+        Self { protocol: VERSION, encoding: Encoding::Bincode, rules: newest_rules(), password }
     }
 
     /// The rules of this build that the client cannot be sent.
-    #[doc(hidden)]
     pub fn missing_rules(&self) -> Vec<(&'static str, u16)> {
-        let carried = rules_of(self.protocol);
         let is_missing = |&(game, version): &(&str, u16)| {
-            let lacks = |rules: &BTreeMap<String, u16>| rules.get(game) < Some(&version);
-            lacks(&carried) || (self.encoding == Encoding::Bincode && lacks(&self.rules))
+            self.encoding == Encoding::Bincode && self.rules.get(game) < Some(&version)
         };
         arcade_games::RULES.iter().copied().filter(is_missing).collect()
     }
@@ -69,6 +58,8 @@ pub enum Greeting {
     Welcome(Welcome),
     /// Why it does not, in words for the player.
     Refused(String),
+    /// The hello lacks the password of this private server. The text is for the player.
+    Locked(String),
 }
 
 /// What a server says about itself.
@@ -86,15 +77,9 @@ pub struct Welcome {
 }
 
 impl Welcome {
-    /// The welcome for a client of [`PROTOCOL_VERSION`].
+    /// The welcome of this build's server.
     pub fn new(challenge: Challenge, invite_address: Option<String>) -> Self {
-        Self::of(PROTOCOL_VERSION, challenge, invite_address)
-    }
-
-    /// The welcome for a client of `protocol`.
-    #[doc(hidden)]
-    pub fn of(protocol: u16, challenge: Challenge, invite_address: Option<String>) -> Self {
-        Self { protocol, rules: rules_of(protocol), challenge, invite_address }
+        Self { protocol: VERSION, rules: newest_rules(), challenge, invite_address }
     }
 }
 
@@ -102,8 +87,7 @@ impl Welcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Challenge(pub [u8; 32]);
 
-fn rules_of(protocol: u16) -> BTreeMap<String, u16> {
-    let rules = if protocol < VERSION { v1::RULES } else { arcade_games::RULES };
+fn newest_rules() -> BTreeMap<String, u16> {
     // A game's versions are listed oldest first, so the newest is the one that stays.
-    rules.iter().map(|&(name, version)| (name.to_owned(), version)).collect()
+    arcade_games::RULES.iter().map(|&(name, version)| (name.to_owned(), version)).collect()
 }

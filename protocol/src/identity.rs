@@ -55,7 +55,6 @@ impl Identity {
     }
 
     /// The key pair of this player's bot with this `name`. It tells nothing of the player's own.
-    #[doc(hidden)]
     pub fn of_bot(&self, name: &Nickname) -> Self {
         let key = blake3::derive_key("Arcade bot key 1", self.0.as_bytes());
         Self::new(Secret(blake3::keyed_hash(&key, name.as_str().to_lowercase().as_bytes()).into()))
@@ -76,7 +75,6 @@ impl Identity {
 
 impl PlayerKey {
     /// What an operator knows it by.
-    #[doc(hidden)]
     pub fn fingerprint(&self) -> String {
         HEXLOWER_PERMISSIVE.encode(&blake3::hash(&self.0).as_bytes()[..6])
     }

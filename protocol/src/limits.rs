@@ -17,7 +17,6 @@ pub(crate) const INPUTS_PER_TICK: usize = arcade_games::SeatId::MAX * (KEYS_PER_
 /// The most key events in one message.
 pub const KEYS_PER_MESSAGE: usize = 256;
 /// The most ticks in one delta.
-#[doc(hidden)]
 pub const STEPS_PER_DELTA: usize = 64;
 /// How far ahead of the confirmed tick luck is revealed.
 pub const HORIZON_SECONDS: u32 = 2;

@@ -19,7 +19,6 @@ pub struct Nickname(String);
 
 /// Why a text is no nickname.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum NicknameError {
     /// Nothing but spaces.
     #[error("A nickname needs at least one visible character.")]
@@ -56,7 +55,6 @@ impl Nickname {
     }
 
     /// Whether two texts are the same nickname.
-    #[doc(hidden)]
     pub fn are_alike(a: &str, b: &str) -> bool {
         let [[a_case, a_looks], [b_case, b_looks]] = [a, b].map(|it| Self(it.into()).likenesses());
         a_case == b_case || a_looks == b_looks

@@ -1,12 +1,10 @@
-//! What protocol 2 adds to the handshake: the password of a private server.
+//! The password of a private server.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
-
-use crate::{Hello, VERSION, Welcome};
 
 /// The password of a private server, composed (NFC) and trimmed. It is never shown.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,7 +16,6 @@ impl Password {
     pub const MAX_CHARACTERS: usize = 200;
 
     /// Its bytes, to derive a key from.
-    #[doc(hidden)]
     pub fn as_bytes(&self) -> &[u8] {
         self.0.as_bytes()
     }
@@ -51,31 +48,6 @@ impl fmt::Debug for Password {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Password(..)")
     }
-}
-
-/// This build's hello, with the password for the server that it goes to.
-#[derive(Serialize)]
-pub struct Knock {
-    #[serde(flatten)]
-    hello: Hello,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    password: Option<Password>,
-}
-
-impl Knock {
-    pub fn new(password: Option<Password>) -> Self {
-        Self { hello: Hello::of(VERSION), password }
-    }
-}
-
-/// A [`Greeting`](crate::Greeting), with the answer that protocol 1 lacks.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Answer {
-    Welcome(Welcome),
-    Refused(String),
-    /// The hello lacks the server's password. The text is for the player.
-    Locked(String),
 }
 
 #[cfg(test)]

@@ -17,14 +17,12 @@ const MARK: &[u8; 8] = b"seal me!";
 
 impl Challenge {
     /// This challenge, marked as one of a server that wants a seal before a sign-in.
-    #[doc(hidden)]
     pub fn marked(mut self) -> Self {
         self.0[..MARK.len()].copy_from_slice(MARK);
         self
     }
 
     /// See [`Self::marked`].
-    #[doc(hidden)]
     pub fn is_marked(&self) -> bool {
         self.0.starts_with(MARK)
     }

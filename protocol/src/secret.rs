@@ -23,7 +23,6 @@ impl Secret {
     }
 
     /// The secret that `seed` stands for, where luck is meant to repeat.
-    #[doc(hidden)]
     pub fn of_seed(seed: u64) -> Self {
         Self(blake3::derive_key("Arcade seed 1", &seed.to_le_bytes()))
     }

@@ -15,7 +15,6 @@ pub fn printable(text: &str) -> String {
 }
 
 /// `text` as one line to show to others, with single spaces; or why it is not fit to be `what`.
-#[doc(hidden)]
 pub fn one_line(what: &str, text: &str, most: usize) -> Result<String, String> {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     match line.chars().count() {

@@ -122,7 +122,7 @@ impl Simulated {
         let sink = Arc::new(Recorder(id, self.sent.clone()));
         let connection = Connection::open(self.engine().clone(), handshake, hello, sink);
         self.connections.extend(connection.map(|connection| (id, connection)));
-        Welcome::of(hello.protocol, challenge, None)
+        Welcome::new(challenge, None)
     }
 
     /// Takes a client's frame, which must be well formed.

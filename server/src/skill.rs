@@ -23,17 +23,16 @@ const PROVISIONAL_CEILING: f64 = 1950.0;
 const SETTLING: f64 = 0.96;
 
 /// What a player has had from one opponent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, sqlx::FromRow)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Dealings {
     /// The share of the allowance that is used, from -1 to 1.
     pub(crate) used: f64,
     /// Whether they are among the player's [`Skill::opponents`].
-    #[sqlx(try_from = "crate::store::Flag")]
     pub(crate) is_counted: bool,
 }
 
 /// A nickname's rating on one ladder, as it is stored.
-#[derive(Clone, Copy, Debug, PartialEq, sqlx::FromRow)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Skill {
     pub(crate) rating: f64,
     pub(crate) deviation: f64,

@@ -50,7 +50,7 @@ pub(super) async fn play(
 }
 
 async fn ask(client: &mut Headless, request: Request) -> Result<Bracket, Failure> {
-    match client.call(request).await? {
+    match client.ask(request).await? {
         Response::Bracket(bracket) => Ok(*bracket),
         _ => {
             Err(Refusal::Invalid("The server answered with something other than a bracket.".into())

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use arcade_protocol::{ClientMessage, Entry, Period, Refusal, Request, RunId, TableQuery};
+use arcade_protocol::{Call, Entry, Period, Refusal, Request, RunId, TableQuery};
 use sqlx::{Connection, Executor};
 
 use crate::scores::enter_runs;
@@ -52,9 +52,9 @@ async fn a_ban_of_a_nickname_hides_it_everywhere_until_it_is_undone() {
     }
     assert!(soon(server.player(1).ask(Request::Replay(RunId(1)))).await.is_err());
     let proof = Some(identity(1).prove(&welcome.challenge, &server.address().to_string()));
-    wire.send(ClientMessage::SignIn { proof, nickname: Some("Ann".into()), bot: false }).await;
+    wire.post(Call::SignIn { proof, nickname: Some("Ann".into()), bot: false }).await;
     wire.next().await;
-    assert_eq!(wire.enter(Entry::Host(dual())).await.status.players[0].name, None);
+    assert_eq!(wire.enter(Entry::Host(dual())).await.state.players[0].name, None);
     let run = wire.finish_run().await;
     assert!(wire.name(run, "ann").await.unwrap_err().to_string().contains("banned"));
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use arcade_client::{Credentials, Headless};
 use arcade_games::{Setup, snake};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
-use arcade_protocol::{ClientMessage, Entry, Greeting, Refusal, Request, ServerMessage, codec};
+use arcade_protocol::{Call, ClientMessage, Entry, Greeting, Refusal, Request, Response, codec};
 use futures_util::SinkExt;
 use tokio_tungstenite::tungstenite::Message;
 
@@ -35,11 +35,15 @@ async fn a_malformed_or_oversized_message_closes_that_one_connection() {
 }
 
 #[tokio::test]
-async fn a_newer_or_broken_hello_is_told_why() {
+async fn an_older_newer_or_broken_hello_is_told_why() {
     let server = TestServer::start().await;
     for (hello, why) in [
         (r#"{"protocol": 3, "encoding": "telepathy"}"#, "Your Arcade is newer than this server"),
-        (r#"{"protocol": 1, "encoding": "telepathy"}"#, "at encoding: unknown name `telepathy`"),
+        (r#"{"protocol": 2, "encoding": "telepathy"}"#, "at encoding: unknown name `telepathy`"),
+        (
+            r#"{"protocol": 1, "encoding": "bincode"}"#,
+            "too old for this server: it speaks protocol 1",
+        ),
         ("hello", "malformed"),
     ] {
         let (_, greeting) = Wire::open(&server.address(), hello).await;
@@ -52,9 +56,9 @@ async fn a_client_without_the_rooms_rules_is_told_to_update() {
     let server = TestServer::start().await;
     let mut host = server.wire(1).await;
     let code = host.enter(Entry::Host(dual())).await.code;
-    let hello = r#"{"protocol": 1, "encoding": "bincode", "rules": {"trek": 1}, "later": true}"#;
+    let hello = r#"{"protocol": 2, "encoding": "bincode", "rules": {"trek": 1}, "later": true}"#;
     let (mut old, _) = Wire::open(&server.address(), hello).await;
-    old.send(ClientMessage::Enter(Entry::Join(code))).await;
+    old.post(Call::Enter(Entry::Join(code))).await;
     assert_eq!(old.refusal().await, Refusal::Rules { game: "snake".into(), version: 1 });
 }
 
@@ -69,8 +73,8 @@ async fn a_sign_in_must_answer_this_challenge_for_this_server() {
         (welcome.challenge, "arcade.example:443", true),
     ] {
         let proof = Some(identity(1).prove(&challenge, dialled));
-        wire.send(ClientMessage::SignIn { proof, nickname: None, bot: false }).await;
-        assert_eq!(wire.next().await == ServerMessage::SignedIn, accepted, "{dialled}");
+        wire.post(Call::SignIn { proof, nickname: None, bot: false }).await;
+        assert_eq!(wire.reply().await == Response::SignedIn, accepted, "{dialled}");
     }
 }
 

@@ -46,7 +46,7 @@ async fn lockstep_needs_the_operators_leave_and_lets_no_person_in() {
     let mut bot = Running::start(&mut host(&allowed));
 
     let (code, mut person) =
-        (bot.line("room ").parse().unwrap(), Wire::caller(&allowed.address, 1).await);
+        (bot.line("room ").parse().unwrap(), Wire::signed_in(&allowed.address, 1).await);
     for entry in [Entry::Join(code), Entry::Watch(code), Entry::Lockstep { setup: dual(), seed: 1 }]
     {
         let answer = person.call(Call::Enter(entry)).await;
@@ -71,7 +71,7 @@ async fn a_named_bot_keeps_its_name_and_is_told_if_it_is_somebody_elses() {
         let mut host = Running::start(&mut bot(own.path(), &["host"]));
         let code = host.line("room ").parse().unwrap();
         let seen = server.wire(1).await.enter(Entry::Watch(code)).await;
-        assert_eq!(seen.status.players[0].label(), "Hal 9000 (bot)");
+        assert_eq!(seen.state.players[0].label(), "Hal 9000 (bot)");
     }
     let link = succeeds(&mut admin(server.folder.path(), &["tournament", "open", "Cup"]));
     assert!(fails(&mut bot(other.path(), &["join", &link])).contains("belongs to another player"));

@@ -18,8 +18,8 @@ fn a_bot_hosts_with_no_server_and_beats_a_guest_who_never_turns() {
         let invite: arcade_protocol::Invite = invite.to_lowercase().parse().unwrap();
         let mut guest = arcade_client::Headless::new(invite.server.unwrap(), credentials(1));
         soon(guest.enter(arcade_protocol::Entry::Join(invite.code))).await.unwrap();
-        let label = guest.session.play().unwrap().status().players[0].label();
-        in_play(&mut guest, |play| play.ending().map(drop)).await;
+        let label = guest.session.play().unwrap().state().players[0].label();
+        in_play(&mut guest, |play| play.result().map(drop)).await;
         assert_eq!(label, "Bot");
     });
     assert_eq!(host.line("result: "), "win");

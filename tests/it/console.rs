@@ -17,7 +17,7 @@ async fn the_live_commands_reach_the_server_on_the_same_folder_and_no_other() {
     let server = Served::start(&mut arcade(folder.path(), &flags));
     assert_eq!([run(&["who"]), run(&["rooms"])], ["nobody is connected\n", "no room is open\n"]);
     let (mut ann, mut stranger) =
-        (Wire::named_caller(&server.address, 1, Some("Ann")).await, other.wire(1).await);
+        (Wire::named(&server.address, 1, Some("Ann")).await, other.wire(1).await);
     let Response::Entered(room) = ann.call(Call::Enter(Entry::Host(dual()))).await else {
         panic!()
     };
@@ -114,7 +114,7 @@ async fn a_log_that_nobody_reads_holds_nobody_up() {
         &["serve", "--requests-per-second", "9999", "--messages-per-second", "9999"],
     );
     let server = Served::start(command.stderr(std::process::Stdio::piped()));
-    let mut wire = Wire::caller(&server.address, 1).await;
+    let mut wire = Wire::signed_in(&server.address, 1).await;
     // More than a pipe holds.
     for _ in 0..1200 {
         let sign_in = Call::SignIn { proof: None, nickname: Some("W".repeat(16)), bot: false };

@@ -1,10 +1,10 @@
 //! Two players in one room.
 
 use arcade_client::{Credentials, Headless};
-use arcade_games::{Key, KeyEvent, Outcome, Seat};
+use arcade_games::{Input, Key, SeatId};
 use arcade_protocol::{
-    ClientMessage, Command, End, Entry, Keys, Phase, Refusal, Replay, RoomCode, ServerMessage,
-    Stamped, Tick,
+    Call, Cause, ClientMessage, Command, Entry, Inputs, Refusal, Replay, Response, RoomCode,
+    ServerMessage, Stage, Tick, TimedInput,
 };
 
 use crate::support::*;
@@ -14,17 +14,19 @@ async fn host(client: &mut Headless) -> RoomCode {
     client.session.play().unwrap().code()
 }
 
-/// Plays round `round`, pressing `key` at its start, and gives its outcome and the tally.
+/// Plays round `round`, pressing `key` at its start, and gives its winner and the tally.
 async fn play_round(
     client: &mut Headless,
     round: u32,
     mut key: Option<Key>,
-) -> (Outcome, [u32; 2]) {
+) -> (Option<SeatId>, Vec<u32>) {
     in_play(client, |play| {
         if play.round() == round && play.is_running() {
-            key.take().inspect(|&key| play.key(KeyEvent::press(play.duel_seat().unwrap(), key)));
+            key.take()
+                .inspect(|&key| play.input(Input::press(play.real_time_seat().unwrap(), key)));
         }
-        play.ending().filter(|_| play.round() == round).map(|ending| (ending.outcome, ending.tally))
+        let result = play.result().filter(|_| play.round() == round)?;
+        Some((result.placings.winner(), play.state().wins.clone()))
     })
     .await
 }
@@ -40,17 +42,12 @@ async fn two_clients_duel_agree_on_the_winner_and_play_a_rematch() {
 
     let results =
         tokio::join!(play_round(&mut first, 1, Some(Key::Up)), play_round(&mut second, 1, None));
-    assert_eq!(
-        results,
-        ((Outcome::Won(Seat::Second), [0, 1]), (Outcome::Won(Seat::Second), [0, 1]))
-    );
+    assert_eq!(results, ((Some(SeatId::SECOND), vec![0, 1]), (Some(SeatId::SECOND), vec![0, 1])));
     let last = first.session.play().unwrap().shown().1.clone();
     assert_eq!(second.session.play().unwrap().shown().1, &last);
 
     second.session.play_mut().unwrap().command(Command::Replay);
-    let Ok(ServerMessage::Replay(file)) = soon(second.until(|_, answer| answer)).await else {
-        panic!()
-    };
+    let Ok(Response::Replay(file)) = soon(second.until(|_, answer| answer)).await else { panic!() };
     let replay = Replay::from_bytes(&file).unwrap();
     assert_eq!(
         (replay.simulate(), replay.names()),
@@ -62,7 +59,7 @@ async fn two_clients_duel_agree_on_the_winner_and_play_a_rematch() {
     }
     let results =
         tokio::join!(play_round(&mut first, 2, None), play_round(&mut second, 2, Some(Key::Down)));
-    assert_eq!(results, ((Outcome::Won(Seat::First), [1, 1]), (Outcome::Won(Seat::First), [1, 1])));
+    assert_eq!(results, ((Some(SeatId::FIRST), vec![1, 1]), (Some(SeatId::FIRST), vec![1, 1])));
 }
 
 #[tokio::test]
@@ -85,7 +82,7 @@ async fn wired_duel(server: &TestServer) -> (Wire, Wire) {
     let (mut first, mut second) = (server.wire(1).await, server.wire(2).await);
     let code = first.enter(Entry::Host(dual())).await.code;
     second.enter(Entry::Join(code)).await;
-    assert!(matches!(first.status().await.phase, Phase::Playing { countdown_ms: 3000.., .. }));
+    assert!(matches!(first.state().await.stage, Stage::Playing { countdown_ms: 3000.., .. }));
     (first, second)
 }
 
@@ -93,10 +90,10 @@ async fn wired_duel(server: &TestServer) -> (Wire, Wire) {
 async fn exit_forfeits() {
     let (mut first, mut second) = wired_duel(&TestServer::start().await).await;
     first.command(Command::Leave).await;
-    let ending = second.ending().await;
+    let ending = second.result().await;
     assert_eq!(
-        (ending.outcome, ending.end),
-        (Outcome::Won(Seat::Second), End::Forfeit(Seat::First))
+        (ending.placings.winner(), ending.cause, ending.forfeit),
+        (Some(SeatId::SECOND), Cause::Forfeit, Some(SeatId::FIRST))
     );
 }
 
@@ -105,31 +102,33 @@ async fn a_player_has_three_pauses_and_then_play_goes_on() {
     let (mut first, _second) = wired_duel(&TestServer::start().await).await;
     for left in [2, 1, 0] {
         first.command(Command::Pause).await;
-        let status = first.status().await;
-        assert_eq!((status.phase, status.players[0].pauses), (Phase::Paused, left));
-        assert_eq!(status.players[0].hold_ms, Some(30_000));
+        let state = first.state().await;
+        assert_eq!((state.stage, state.players[0].pauses), (Stage::Paused, left));
+        assert_eq!(state.players[0].hold_ms, Some(30_000));
         first.command(Command::Resume).await;
-        assert!(matches!(first.status().await.phase, Phase::Playing { countdown_ms: 3000.., .. }));
+        assert!(matches!(first.state().await.stage, Stage::Playing { countdown_ms: 3000.., .. }));
     }
     first.command(Command::Pause).await;
-    assert!(matches!(first.status().await.phase, Phase::Playing { .. }));
+    assert!(matches!(first.state().await.stage, Stage::Playing { .. }));
 }
 
 #[tokio::test]
 async fn restart_needs_both_players() {
     let (mut first, mut second) = wired_duel(&TestServer::start().await).await;
     first.command(Command::Restart).await;
-    let ServerMessage::Status(status) = second.next().await else { panic!("a new round") };
-    assert!(status.players[0].wants_restart);
+    let ServerMessage::State(state) = second.next().await else { panic!("a new round") };
+    assert!(state.players[0].wants_restart);
     second.command(Command::Restart).await;
-    assert!(matches!(second.next().await, ServerMessage::Round(round) if round.number == 2));
+    assert!(
+        matches!(second.next().await, ServerMessage::NewRound { round, .. } if round.number == 2)
+    );
 }
 
 #[tokio::test]
 async fn a_player_cannot_press_the_others_keys() {
     let (mut first, _second) = wired_duel(&TestServer::start().await).await;
-    let events = vec![Stamped { tick: Tick(1), event: KeyEvent::press(Seat::Second, Key::Up) }];
-    first.send(ClientMessage::Keys(Keys { epoch: 1, through: Tick(0), events })).await;
+    let events = vec![TimedInput { tick: Tick(1), input: Input::press(SeatId::SECOND, Key::Up) }];
+    first.send(ClientMessage::Inputs(Inputs { epoch: 1, through: Tick(0), events })).await;
     assert_eq!(
         first.refusal().await.to_string(),
         "The key events are for a seat that is not yours."
@@ -145,8 +144,7 @@ async fn only_the_token_takes_a_seat_back_and_the_old_line_then_counts_for_nothi
     let (code, token) = (seated.code, seated.token.unwrap());
     second.enter(Entry::Join(code)).await;
 
-    new.send(ClientMessage::Enter(Entry::Rejoin { code, token: arcade_protocol::Token([0; 16]) }))
-        .await;
+    new.post(Call::Enter(Entry::Rejoin { code, token: arcade_protocol::Token([0; 16]) })).await;
     assert_eq!(new.refusal().await, Refusal::UnknownRoom(code));
     new.enter(Entry::Rejoin { code, token }).await;
     assert!(matches!(old.refusal().await, Refusal::RoomClosed(_)));
@@ -155,8 +153,8 @@ async fn only_the_token_takes_a_seat_back_and_the_old_line_then_counts_for_nothi
     old.command(Command::Pause).await;
     assert!(matches!(old.refusal().await, Refusal::Invalid(_)));
     new.command(Command::Pause).await;
-    let status = new.status().await;
-    assert_eq!((status.phase, status.players[0].pauses), (Phase::Paused, 2));
+    let state = new.state().await;
+    assert_eq!((state.stage, state.players[0].pauses), (Stage::Paused, 2));
 }
 
 #[tokio::test]
@@ -185,14 +183,14 @@ async fn a_duellist_whose_program_crashed_joins_again_and_has_the_seat() {
             if way_in(dual()) == Entry::Host(dual()) { Entry::Join(code) } else { way_in(dual()) };
         guest.enter(again.clone()).await;
         drop(guest);
-        while host.status().await.phase != Phase::Paused {}
+        while host.state().await.stage != Stage::Paused {}
 
         let stranger = soon(server.player(3).enter(Entry::Join(code))).await;
         assert_eq!(refusal(stranger), Refusal::RoomFull(code));
         let mut back = server.player(2);
         soon(back.enter(again)).await.unwrap();
         let play = back.session.play().unwrap();
-        assert_eq!((play.code(), play.duel_seat()), (code, Some(Seat::Second)));
-        assert!(matches!(play.status().phase, Phase::Playing { .. }));
+        assert_eq!((play.code(), play.real_time_seat()), (code, Some(SeatId::SECOND)));
+        assert!(matches!(play.state().stage, Stage::Playing { .. }));
     }
 }

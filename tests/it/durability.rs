@@ -1,6 +1,6 @@
 //! The last durable copy of a game is never dropped before a newer one is committed.
 
-use arcade_protocol::{ClientMessage, Command, Entry, Refusal, SaveInfo, Shelf, Tick};
+use arcade_protocol::{Call, Command, Entry, Refusal, SaveInfo, Shelf, Tick};
 use futures_util::future::join_all;
 use sqlx::{Connection, Executor, SqliteConnection};
 
@@ -76,7 +76,7 @@ async fn a_continued_game_outlasts_a_kill_and_is_ranked_once() {
         let mut wire = server.wire(1).await;
         let [game] = &wire.shelf().await.cut_off[..] else { panic!("lost after {exit:?}") };
         let seated = wire.enter(Entry::Load(game.id)).await;
-        assert!((Tick(3)..=Tick(5)).contains(&seated.round.tick) && seated.status.ranked);
+        assert!((Tick(3)..=Tick(5)).contains(&seated.round.tick) && seated.state.ranked);
         wire.crash(&seated).await;
         let shelf = wire.shelf().await;
         assert_eq!((shelf.cut_off.len(), shelf.unnamed.len()), (0, 1));
@@ -99,7 +99,7 @@ async fn a_game_that_one_process_continues_is_anothers_only_after_a_crash() {
         first.enter(load.clone()).await;
         assert_eq!(second.shelf().await.cut_off, []);
         if exit == Command::Suspend {
-            second.send(ClientMessage::Enter(load)).await;
+            second.post(Call::Enter(load)).await;
             assert!(second.refusal().await.to_string().contains("in another window"));
         }
         drop(playing_on);
@@ -144,7 +144,7 @@ async fn a_game_that_is_being_loaded_outlasts_a_shutdown() {
     playing(server.wire(1).await).await.save().await.unwrap();
     let before = only_game(&server.shelf(1).await).clone();
     let (mut wire, db) = (server.wire(1).await, locked(server.folder.path()).await);
-    wire.send(ClientMessage::Enter(Entry::Load(before.id))).await;
+    wire.post(Call::Enter(Entry::Load(before.id))).await;
     wire.sync().await;
     let unlock = async {
         wire.refusal().await;

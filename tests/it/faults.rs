@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use arcade_protocol::{
-    ClientMessage, Command, Entry, Recording, Refusal, Request, Secret, ServerMessage, Token, codec,
+    Call, ClientMessage, Command, Entry, Recording, Refusal, Request, Response, Secret,
+    ServerMessage, Token, codec,
 };
 use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
@@ -26,10 +27,12 @@ async fn acknowledged(wire: &mut Wire, messages: &[ClientMessage]) -> bool {
     }
     while let Some(Ok(frame)) = soon(wire.socket.next()).await {
         let Message::Binary(bytes) = frame else { continue };
-        match codec::decode_server(&bytes).unwrap() {
-            ServerMessage::Saved | ServerMessage::Placed(_) => return true,
-            ServerMessage::Refused(refusal) => panic!("{refusal}"),
-            _ => {}
+        let message = codec::decode_server(&bytes).unwrap();
+        assert_eq!(refusal_in(&message), None);
+        if let ServerMessage::Reply { response: Response::Saved | Response::Placed(_), .. } =
+            message
+        {
+            return true;
         }
     }
     false
@@ -45,14 +48,14 @@ async fn kill_in_the_middle_of_writes(kills: u32) {
         let runs: Vec<Token> =
             join_all((0..40).map(|_| async { server.wire(1).await.finish_run().await })).await;
         // Once this is answered, the runs are stored and no longer hold the writes below up.
-        namer.send(ClientMessage::Request(Request::Shelf)).await;
+        namer.post(Call::Request(Request::Shelf)).await;
         namer.next().await;
         let (progress, mut stored) = tokio::sync::watch::channel(0);
         let naming = async {
             for (index, &run) in runs.iter().enumerate() {
                 let nickname = format!("{round}-{index}");
                 let name = Request::Name { run, nickname: nickname.clone() };
-                if !acknowledged(&mut namer, &[ClientMessage::Request(name)]).await {
+                if !acknowledged(&mut namer, &[unnumbered(Call::Request(name))]).await {
                     return cut_short += 1;
                 }
                 names.insert(nickname);
@@ -61,8 +64,8 @@ async fn kill_in_the_middle_of_writes(kills: u32) {
         };
         let saving = async {
             let save = [
-                ClientMessage::Enter(Entry::Start(single())),
-                ClientMessage::Command(Command::Save),
+                unnumbered(Call::Enter(Entry::Start(single()))),
+                unnumbered(Call::Command(Command::Save)),
             ];
             while acknowledged(&mut saver, &save).await {
                 saves += 1;
@@ -136,7 +139,7 @@ async fn a_client_that_never_reads_is_dropped_while_its_neighbour_plays() {
     let (mut deaf, mut neighbour) = (server.wire(1).await, server.wire(2).await);
     // The system's buffers take megabytes, so each message asks for a large answer: a new round.
     deaf.enter(Entry::Start(largest_maze())).await;
-    let restart = Message::binary(codec::encode(&ClientMessage::Command(Command::Restart)));
+    let restart = Message::binary(codec::encode(&unnumbered(Call::Command(Command::Restart))));
     let ask = eventually(async || {
         for _ in 0..10 {
             deaf.socket.send(restart.clone()).await.ok();
@@ -162,25 +165,25 @@ async fn loading_a_long_save_holds_up_nobodys_writes() {
     let id = server.shelf(1).await.saves[0].id;
     other.enter(Entry::Start(single())).await;
 
-    loader.send(ClientMessage::Enter(Entry::Load(id))).await;
+    loader.post(Call::Enter(Entry::Load(id))).await;
     loader.send(ClientMessage::Probe(0)).await;
     loader.next().await;
     other.save().await.unwrap();
 
     assert!(server.shelf(1).await.saves[0].ranked, "the load should still be under way");
-    assert!(matches!(loader.next().await, ServerMessage::Seated { .. }));
+    assert!(matches!(loader.reply().await, Response::Entered(_)));
     assert!(!server.shelf(1).await.saves[0].ranked);
 }
 
 /// A save in which the snake goes round a small square.
 fn a_day_of_circling() -> Vec<u8> {
-    use arcade_games::{Key, KeyEvent, Seat};
+    use arcade_games::{Input, Key, SeatId};
     let mut recording = Recording::start(single(), Secret([0; 32])).unwrap();
     for key in [Key::Up, Key::Left, Key::Down, Key::Right].into_iter().cycle().take(432_000) {
-        recording.step(&[KeyEvent::press(Seat::First, key)]);
-        recording.step(&[]);
+        recording.advance(&[Input::press(SeatId::FIRST, key)]);
+        recording.advance(&[]);
     }
-    assert_eq!(recording.replay().end(), None);
+    assert_eq!(recording.replay().cause(), None);
     recording.replay().to_bytes()
 }
 

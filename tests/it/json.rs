@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use arcade_protocol::{Call, Challenge, Entry, Request, Response, ServerMessage, Shelf};
+use arcade_protocol::{Call, Challenge, Entry, Request, Response, Shelf};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
@@ -16,7 +16,7 @@ struct Bot {
 
 impl Bot {
     async fn connect(server: &TestServer) -> Self {
-        match Wire::open(&server.address(), r#"{"protocol": 1, "encoding": "json"}"#).await {
+        match Wire::open(&server.address(), r#"{"protocol": 2, "encoding": "json"}"#).await {
             (wire, arcade_protocol::Greeting::Welcome(welcome)) => {
                 Self { wire, challenge: welcome.challenge }
             }
@@ -26,6 +26,10 @@ impl Bot {
 
     async fn send(&mut self, message: Value) {
         self.wire.socket.send(Message::text(message.to_string())).await.unwrap();
+    }
+
+    async fn call(&mut self, body: Value) {
+        self.send(json!({"call": {"id": 1, "body": body}})).await;
     }
 
     /// Skips messages until one has something at the JSON pointer `path`.
@@ -38,24 +42,29 @@ impl Bot {
             if let Some(found) = message.pointer(path) {
                 return found.clone();
             }
-            assert!(message.get("refused").is_none() && message.get("step").is_none(), "{text}");
+            assert!(
+                ["/refused", "/reply/body/refused", "/delta"]
+                    .iter()
+                    .all(|it| message.pointer(it).is_none()),
+                "{text}"
+            );
         }
     }
 
     /// Steers a single snake into the bottom edge, a snapshot at a time, and gives the ending.
-    async fn crash(&mut self, status: &Value) -> Value {
-        let down = json!({"seat": "first", "key": "down", "down": true});
+    async fn crash(&mut self, state: &Value) -> Value {
+        let down = json!({"seat": 0, "key": "down", "down": true});
         for tick in 1..=10 {
-            let events = json!([{"tick": tick, "event": down}]);
+            let events = json!([{"tick": tick, "input": down}]);
             self.send(
-                json!({"keys": {"epoch": status["epoch"], "through": tick, "events": events}}),
+                json!({"inputs": {"epoch": state["epoch"], "through": tick, "events": events}}),
             )
             .await;
             let snapshot = self.next("/snapshot").await;
             assert_eq!(snapshot["tick"], tick);
             assert_eq!(snapshot["game"]["snake"]["snakes"][0]["heading"], "down");
         }
-        self.next("/status/phase/over").await
+        self.next("/state/stage/over").await
     }
 }
 
@@ -64,15 +73,15 @@ async fn a_json_player_is_a_bot_and_is_not_ranked_whatever_it_claims() {
     let server = TestServer::start().await;
     let mut bot = Bot::connect(&server).await;
     let proof = identity(1).prove(&bot.challenge, &server.address().to_string());
-    bot.send(json!({"sign_in": {"proof": proof, "nickname": "Hal", "bot": false}})).await;
-    assert_eq!(bot.next("").await, "signed_in");
+    bot.call(json!({"sign_in": {"proof": proof, "nickname": "Hal", "bot": false}})).await;
+    assert_eq!(bot.next("/reply/body").await, "signed_in");
     let setup = json!({"snake": {"mode": "single", "speed": "normal", "width": 40, "height": 20}});
-    bot.send(json!({"enter": {"start": setup}})).await;
-    let status = bot.next("/status").await;
-    assert_eq!((&status["players"][0]["bot"], &status["ranked"]), (&json!(true), &json!(false)));
+    bot.call(json!({"enter": {"start": setup}})).await;
+    let state = bot.next("/reply/body/entered/state").await;
+    assert_eq!((&state["players"][0]["bot"], &state["ranked"]), (&json!(true), &json!(false)));
 
-    let ending = bot.crash(&status).await;
-    assert_eq!((&ending["outcome"], &ending["run"]), (&json!("lost"), &Value::Null));
+    let ending = bot.crash(&state).await;
+    assert_eq!((&ending["placings"], &ending["run"]), (&json!([2]), &Value::Null));
     assert_eq!(server.shelf(1).await, Shelf::default());
 }
 
@@ -81,11 +90,11 @@ async fn a_ranked_game_that_is_taken_over_in_json_stops_being_ranked() {
     let server = TestServer::start().await;
     let mut person = server.wire(1).await;
     let seated = person.enter(Entry::Start(single())).await;
-    assert!(seated.status.ranked);
+    assert!(seated.state.ranked);
     let mut bot = Bot::connect(&server).await;
-    bot.send(json!({"enter": {"rejoin": {"code": seated.code, "token": seated.token}}})).await;
-    let status = bot.next("/status").await;
-    assert_eq!(bot.crash(&status).await["run"], Value::Null);
+    bot.call(json!({"enter": {"rejoin": {"code": seated.code, "token": seated.token}}})).await;
+    let state = bot.next("/reply/body/entered/state").await;
+    assert_eq!(bot.crash(&state).await["run"], Value::Null);
     assert_eq!(server.shelf(1).await.unnamed, []);
 }
 
@@ -94,35 +103,33 @@ async fn a_json_duellist_needs_no_sign_in_and_others_see_that_it_is_a_bot() {
     let server = TestServer::start().await;
     let (mut bot, mut person) = (Bot::connect(&server).await, server.player(1));
     let setup = json!({"snake": {"mode": "dual", "speed": "normal", "width": 40, "height": 20}});
-    bot.send(json!({"enter": {"quick": setup}})).await;
-    assert_eq!(bot.next("/seated/seats").await, json!(["first"]));
+    bot.call(json!({"enter": {"quick": setup}})).await;
+    let entered = bot.next("/reply/body/entered").await;
+    assert_eq!((&entered["seats"], &entered["state"]["stage"]), (&json!([0]), &json!("waiting")));
     soon(person.enter(Entry::QuickOrBot(dual()))).await.unwrap();
-    let Ok(ServerMessage::Matches(live)) = soon(person.ask(Request::Matches)).await else {
-        panic!()
-    };
+    let Ok(Response::Matches(live)) = soon(person.ask(Request::Matches)).await else { panic!() };
     assert_eq!(live[0].players.iter().map(|p| p.label()).collect::<Vec<_>>(), ["Bot", "Guest"]);
 
     let steer = async {
-        assert_eq!(bot.next("/status/phase").await, "waiting");
-        let epoch = bot.next("/status/epoch").await;
+        let epoch = bot.next("/state/epoch").await;
         assert_eq!(bot.next("/snapshot/tick").await, 1);
         // A key that comes too late for its tick applies on the next.
-        let events = json!([{"tick": 1, "event": {"seat": "first", "key": "up", "down": true}}]);
-        bot.send(json!({"keys": {"epoch": epoch, "events": events}})).await;
-        bot.next("/status/phase/over/outcome").await
+        let events = json!([{"tick": 1, "input": {"seat": 0, "key": "up", "down": true}}]);
+        bot.send(json!({"inputs": {"epoch": epoch, "events": events}})).await;
+        bot.next("/state/stage/over/placings").await
     };
-    let (outcome, ()) = tokio::join!(steer, in_play(&mut person, |play| play.ending().map(drop)));
-    assert_eq!(outcome, json!({"won": "second"}));
+    let (placings, ()) = tokio::join!(steer, in_play(&mut person, |play| play.result().map(drop)));
+    assert_eq!(placings, json!([2, 1]));
 }
 
 #[tokio::test]
 async fn a_mistake_in_json_is_named() {
     let server = TestServer::start().await;
     let mut bot = Bot::connect(&server).await;
-    bot.send(json!({"keys": {"events": []}})).await;
+    bot.send(json!({"inputs": {"events": []}})).await;
     assert_eq!(
         bot.next("/refused/invalid").await,
-        "malformed message: at keys: missing field `epoch`"
+        "malformed message: at inputs: missing field `epoch`"
     );
     assert!(bot.wire.closed().await.contains("missing field `epoch`"));
 }
@@ -133,10 +140,8 @@ async fn a_step_in_lockstep_waits_for_every_bots_answer_and_for_nothing_else() {
     let mut bots = Vec::new();
     let mut entry = json!({"lockstep": {"setup": dual(), "seed": 7}});
     for _ in 0..2 {
-        let (wire, _) =
-            Wire::open(&server.address(), r#"{"protocol": 2, "encoding": "json"}"#).await;
-        let mut bot = Bot { wire, challenge: Challenge([0; 32]) };
-        bot.send(json!({"call": {"id": 1, "body": {"enter": entry}}})).await;
+        let mut bot = Bot::connect(&server).await;
+        bot.call(json!({"enter": entry})).await;
         entry = json!({"join": bot.next("/reply/body/entered/code").await});
         bots.push(bot);
     }
@@ -190,7 +195,7 @@ async fn named_bots_keep_their_keys_and_go_back_to_the_queue_after_a_rated_duel(
         python(name, "1").line("result: ");
         regular.line("result: ");
     }
-    let mut asker = Wire::caller(&address.parse().unwrap(), 1).await;
+    let mut asker = Wire::signed_in(&address.parse().unwrap(), 1).await;
     for (name, games) in [("Zoë/1", 3), ("Cy", 2)] {
         eventually(async || {
             let answer = asker.call(Call::Request(Request::Career(name.into()))).await;

@@ -2,8 +2,8 @@
 
 use arcade_client::Headless;
 use arcade_protocol::{
-    Call, ClientMessage, Command, End, Entry, Identity, Refusal, Request, Response, RoomCode,
-    RunId, Secret, ServerMessage, TableQuery, Token, TournamentAction, TournamentId, codec,
+    Call, Cause, ClientMessage, Command, Entry, Identity, Refusal, Request, Response, RoomCode,
+    RunId, Secret, TableQuery, Token, TournamentAction, TournamentId, codec,
 };
 use futures_util::SinkExt;
 use futures_util::future::join_all;
@@ -16,7 +16,7 @@ use crate::admin::admin;
 use crate::support::*;
 
 async fn limit_of(wire: &mut Wire, entry: Entry) -> String {
-    wire.send(ClientMessage::Enter(entry)).await;
+    wire.post(Call::Enter(entry)).await;
     match wire.refusal().await {
         Refusal::Limit(why) => why,
         other => panic!("no limit: {other:?}"),
@@ -63,7 +63,7 @@ async fn three_hundred_who_follow_a_tournament_keep_none_of_its_64_entrants_out(
         let mut secret = [0; 32];
         secret[..2].copy_from_slice(&person.to_le_bytes());
         let (identity, name) = (Identity::new(Secret(secret)), format!("P{person}"));
-        Wire::caller_as(&server.address, identity, Some(&name)).await
+        Wire::signed_in_as(&server.address, identity, Some(&name)).await
     };
     let (entrants, followers, mut open) = (0..64, 64..364, Vec::new());
     for person in entrants.clone().chain(followers.clone()) {
@@ -116,7 +116,7 @@ async fn a_refused_check_in_spends_no_allowance() {
     }
     let mut answers = Vec::new();
     for (key, tournament) in [(1, 1), (2, 9), (3, 2), (4, 2)] {
-        let mut wire = Wire::named_caller(&server.address, key, Some(&format!("P{key}"))).await;
+        let mut wire = Wire::named(&server.address, key, Some(&format!("P{key}"))).await;
         answers.push(match wire.call(check_in(tournament)).await {
             Response::Bracket(_) => "in",
             Response::Refused(Refusal::Limit(_)) => "limit",
@@ -198,13 +198,13 @@ async fn each_request_of_a_burst_is_answered_or_refused() {
     ] {
         let server = Served::with(flag);
         let mut wire = server.wire(1).await;
-        burst(&mut wire, ClientMessage::Request(Request::Table(TableQuery::top("snake"))), 30)
+        burst(&mut wire, unnumbered(Call::Request(Request::Table(TableQuery::top("snake")))), 30)
             .await;
         let mut refused = 0;
         for _ in 0..30 {
-            match wire.next().await {
-                ServerMessage::Table(_) => {}
-                ServerMessage::Refused(Refusal::Limit(_)) => refused += 1,
+            match wire.reply().await {
+                Response::Table(_) => {}
+                Response::Refused(Refusal::Limit(_)) => refused += 1,
                 other => panic!("{other:?}"),
             }
         }
@@ -223,15 +223,14 @@ async fn unread_long_replays_are_limited_and_hold_no_short_one_up() {
     }
     let lengthen = sqlx::query("UPDATE replays SET file = zeroblob(4000000) WHERE run_id = 1");
     lengthen.execute(&mut server.database().await).await.unwrap();
-    let ask = |run| ClientMessage::Request(Request::Replay(RunId(run)));
+    let ask = |run| unnumbered(Call::Request(Request::Replay(RunId(run))));
     let mut is_sent = async |run| {
         reader.send(ask(run)).await;
-        let answer = reader.until(|message| match message {
-            ServerMessage::Replay(_) => Some(true),
-            ServerMessage::Refused(Refusal::Limit(_)) => Some(false),
-            _ => None,
-        });
-        answer.await
+        match reader.reply().await {
+            Response::Replay(_) => true,
+            Response::Refused(Refusal::Limit(_)) => false,
+            other => panic!("{other:?}"),
+        }
     };
     let mut deaf = join_all([2; 4].map(|key| server.wire(key))).await;
     for wire in &mut deaf {
@@ -275,7 +274,7 @@ async fn guessing_codes_stops_joins_from_that_address_but_no_rejoin() {
     let wrong: RoomCode = "K7M3X".parse().unwrap();
     for entry in [Entry::Join(wrong), Entry::Watch(wrong)] {
         let mut guesser = from("2001:db8::2").await;
-        guesser.send(ClientMessage::Enter(entry)).await;
+        guesser.post(Call::Enter(entry)).await;
         assert_eq!(guesser.refusal().await, Refusal::UnknownRoom(wrong));
     }
     let mut neighbour = from("2001:db8::3").await;
@@ -315,8 +314,8 @@ async fn a_variable_sets_a_limit_and_an_empty_one_is_unset() {
     let mut wire = server.wire(1).await;
     let seated = wire.enter(Entry::Start(single())).await;
     wire.keys(&seated, 20, &[]).await;
-    let ending = wire.ending().await;
-    assert!(ending.end == End::TimeUp && ending.run.is_some());
+    let ending = wire.result().await;
+    assert!(ending.cause == Cause::TimeUp && ending.run.is_some());
 
     for (name, value, why) in [
         ("ARCADE_MAX_ROOMS", "0", "--max-rooms"),
@@ -355,7 +354,7 @@ async fn the_metrics_count_a_duels_steps_once_and_stay_off_the_public_port() {
             server.metric("steps_total").await == Some(10.)
         })
         .await;
-        wire.ending().await
+        wire.result().await
     };
     tokio::join!(play(&mut host), play(&mut guest));
     for (name, value) in [
@@ -366,7 +365,7 @@ async fn the_metrics_count_a_duels_steps_once_and_stay_off_the_public_port() {
     ] {
         assert_eq!(server.metric(name).await, Some(value), "{name}");
     }
-    host.send(ClientMessage::Request(Request::SkipName(Token([0; 16])))).await;
+    host.post(Call::Request(Request::SkipName(Token([0; 16])))).await;
     eventually(async || server.metric("write_seconds_count").await > Some(0.)).await;
     host.command(Command::Leave).await;
     guest.command(Command::Leave).await;

@@ -13,13 +13,13 @@ use crate::admin::{admin, rows};
 use crate::scores::enter_runs;
 use crate::support::*;
 
-const HELLO: &str = r#"{"protocol": 1, "encoding": "bincode"}"#;
+const HELLO: &str = r#"{"protocol": 2, "encoding": "bincode"}"#;
 
 fn run(server: &TestServer, args: &[&str]) -> String {
     succeeds(&mut admin(server.folder.path(), args))
 }
 
-/// A duel that has started between keys 1 and 2, who speak protocol 1. Their silence holds it up.
+/// A duel that has started between keys 1 and 2. Their silence holds it up.
 async fn duel(server: &TestServer, names: [&str; 2]) -> [Wire; 2] {
     let address = server.address();
     let (mut host, mut guest) = tokio::join!(
@@ -46,7 +46,7 @@ async fn a_ban_takes_all_of_a_players_names_and_their_match_at_once() {
     assert_eq!(told, format!("banned Cheater {terms}\nwith their other nicknames: Alt, Third\n"));
     let why = format!("You are banned on this server {terms}.");
     assert_eq!(cheat.refusal().await.to_string(), why);
-    assert_eq!(other.ending().await.tally, [0, 1]);
+    assert_eq!(other.result().await.placings.winner(), Some(arcade_games::SeatId::SECOND));
     assert!(rows(&server, Period::All).await.starts_with("Bea "));
     let disguised = Credentials { nickname: Some("Cheater_".into()), ..credentials(1) };
     let back = soon(Headless::new(server.address(), disguised).enter(Entry::Start(single()))).await;
@@ -176,7 +176,7 @@ async fn a_name_is_refused_for_a_ban_a_word_or_the_cap_and_follows_a_renaming() 
     run(&server, &["rename", "Polite", "Rude"]);
     assert!(run(&server, &["bans"]).ends_with("\nnickname Polite: renamed to Rude\n"));
     let [mut host, _guest] = duel(&server, ["7urnip", "Bea"]).await;
-    assert_eq!(host.status().await.players[0].name, None);
+    assert_eq!(host.state().await.players[0].name, None);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -197,7 +197,7 @@ async fn a_code_from_the_operator_gives_a_new_key_all_that_the_lost_one_had() {
     assert!(refusal.to_string().contains("has dropped this device's key"));
     let code = issued.split_whitespace().nth(1).unwrap().parse().unwrap();
     let pair = async |key| {
-        Wire::caller(&server.address(), key).await.call(Call::Request(Request::Pair(code))).await
+        Wire::signed_in(&server.address(), key).await.call(Call::Request(Request::Pair(code))).await
     };
     assert_eq!(pair(2).await, Response::Paired { nickname: Some("Ann".into()) });
     assert!(matches!(pair(3).await, Response::Refused(_)));
@@ -215,10 +215,7 @@ async fn an_erased_player_is_in_no_table_of_the_database_and_in_none_of_its_byte
         arcade_protocol::TournamentId(1),
         arcade_protocol::TournamentAction::CheckIn,
     );
-    Wire::named_caller(&server.address(), 1, Some("Metoo"))
-        .await
-        .call(Call::Request(check_in))
-        .await;
+    Wire::named(&server.address(), 1, Some("Metoo")).await.call(Call::Request(check_in)).await;
     let mut solo = server.wire(1).await;
     solo.enter(Entry::Start(single())).await;
     let [_erased, mut other] = duel(&server, ["Forgetme", "Bea"]).await;
@@ -233,7 +230,7 @@ async fn an_erased_player_is_in_no_table_of_the_database_and_in_none_of_its_byte
     assert_eq!(run(&server, &["erase", "Metoo", "--yes"]), "erased Forgetme, Metoo\n");
 
     other
-        .until(|it| matches!(it, ServerMessage::Status(it) if it.players[0].left).then_some(()))
+        .until(|it| matches!(it, ServerMessage::State(it) if it.players[0].left).then_some(()))
         .await;
     assert!(run(&server, &["log"]).contains("the operator renamed (erased) to (erased)\n"));
     assert!(run(&server, &["matches"]).contains("Bea beat Guest"));

@@ -5,7 +5,7 @@ use arcade_protocol::{Call, Entry, PairingCode, Refusal, Request, Response};
 use crate::support::*;
 
 async fn ask(server: &TestServer, key: u8, request: Request) -> Response {
-    Wire::caller(&server.address(), key).await.call(Call::Request(request)).await
+    Wire::signed_in(&server.address(), key).await.call(Call::Request(request)).await
 }
 
 pub(crate) async fn code_of(server: &TestServer, key: u8) -> PairingCode {

@@ -87,14 +87,14 @@ async fn a_hello_needs_it_too_and_guesses_at_every_door_share_one_limit() {
     let folder = tempfile::tempdir().unwrap();
     let mut server = private(folder.path(), PASSWORD);
     let greet = async |fields: &str| {
-        let hello = format!(r#"{{"protocol": 1, "encoding": "json"{fields}}}"#);
+        let hello = format!(r#"{{"protocol": 2, "encoding": "json"{fields}}}"#);
         match Wire::open(&server.address, &hello).await.1 {
             Greeting::Welcome(_) => "welcome".into(),
-            Greeting::Refused(why) => why,
+            Greeting::Refused(why) | Greeting::Locked(why) => why,
         }
     };
     let right = format!(r#", "password": "{PASSWORD}""#);
-    assert!(greet("").await.contains("private, and your Arcade is too old"));
+    assert!(greet("").await.contains("private"));
     assert!(greet(r#", "password": 987654321"#).await.contains("at password: expected a string"));
     assert_eq!(greet(&right).await, "welcome");
 

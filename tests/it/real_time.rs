@@ -3,9 +3,11 @@
 
 use std::time::{Duration, Instant};
 
-use arcade_games::{Key, KeyEvent, Seat, Setup, trek};
+use arcade_games::{Input, Key, SeatId, Setup, trek};
 use arcade_protocol::limits::HORIZON_SECONDS;
-use arcade_protocol::{ClientMessage, Command, Entry, Keys, Phase, ServerMessage, Stamped, Tick};
+use arcade_protocol::{
+    ClientMessage, Command, Entered, Entry, Inputs, ServerMessage, Stage, Tick, TimedInput,
+};
 
 use crate::support::*;
 
@@ -24,13 +26,18 @@ fn assert_within_real_time(ticks: u32, since: Instant) {
 }
 
 /// Claims a whole horizon of ticks and sends `command`, again and again. Gives the ticks gained.
-async fn rush(wire: &mut Wire, seated: &Seated, command: Command) -> u32 {
+async fn rush(wire: &mut Wire, seated: &Entered, command: Command) -> u32 {
     let mut tick = 0;
     for _ in 0..LOOPS {
         wire.keys(seated, tick + HORIZON, &[]).await;
         wire.command(command).await;
-        tick += wire.sync().await.iter().filter(|m| matches!(m, ServerMessage::Step { .. })).count()
-            as u32;
+        // A snapshot follows the steps that the server has held back.
+        wire.command(Command::Snapshot).await;
+        for message in wire.sync().await {
+            if let ServerMessage::Snapshot { tick: played, .. } = message {
+                tick = played.0;
+            }
+        }
     }
     tick
 }
@@ -55,7 +62,7 @@ async fn suspending_and_loading_gains_no_time() {
         let id = wire.shelf().await.cut_off[0].id;
         seated = wire.enter(Entry::Load(id)).await;
     }
-    assert!(seated.status.ranked);
+    assert!(seated.state.ranked);
     assert_within_real_time(seated.round.tick.0, since);
 }
 
@@ -76,22 +83,18 @@ async fn keys_that_came_in_time_apply_on_their_tick_however_late_the_server_is()
     let server = TestServer::start().await;
     let (mut first, mut second) = (server.wire(1).await, server.wire(2).await);
     let code = first.enter(Entry::Host(dual())).await.code;
-    let status = second.enter(Entry::Join(code)).await.status;
-    assert!(matches!(status.phase, Phase::Playing { .. }));
+    let state = second.enter(Entry::Join(code)).await.state;
+    assert!(matches!(state.stage, Stage::Playing { .. }));
     // Silent duellists would count as dropped before the countdown ends.
     tokio::time::sleep(Duration::from_millis(1500)).await;
     tokio::join!(first.sync(), second.sync());
-    let presses = Seat::ALL.map(|seat| KeyEvent::press(seat, Key::Up));
-    for (wire, event) in [&mut first, &mut second].into_iter().zip(presses) {
-        let events = vec![Stamped { tick: Tick(1), event }];
-        wire.send(ClientMessage::Keys(Keys { epoch: status.epoch, through: Tick(0), events }))
+    let presses = [SeatId::FIRST, SeatId::SECOND].map(|seat| Input::press(seat, Key::Up));
+    for (wire, input) in [&mut first, &mut second].into_iter().zip(presses) {
+        let events = vec![TimedInput { tick: Tick(1), input }];
+        wire.send(ClientMessage::Inputs(Inputs { epoch: state.epoch, through: Tick(0), events }))
             .await;
     }
     // The server shares this thread, so it is busy until after the first step is due.
     std::thread::sleep(Duration::from_millis(1700));
-    let step = first.until(|message| match message {
-        ServerMessage::Step { keys, .. } => Some(keys.clone()),
-        _ => None,
-    });
-    assert_eq!(step.await, presses);
+    assert_eq!(first.steps().await[0], presses);
 }

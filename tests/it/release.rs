@@ -1,4 +1,4 @@
-//! What release 1 stored still opens, and its programs still work.
+//! What release 1 stored still opens.
 //!
 //! `release-1/` is a data folder that commit 8dc7ca8 wrote, with what that commit then said about
 //! it. It is never written again.
@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use arcade_client::{Headless, Profile};
-use arcade_protocol::{Entry, Replay, Request, RunId, ServerMessage, Shelf};
+use arcade_protocol::{Entry, Replay, Request, Response, RunId, Shelf};
 use tempfile::TempDir;
 
 use crate::support::*;
@@ -50,16 +50,16 @@ pub(crate) async fn check_is_whole(folder: &TempDir, server: &Served, flags: &[&
     let scores = succeeds(&mut arcade(folder.path(), &scores));
     assert_eq!(released_boards(&scores), released_boards(&said("scores.json")));
     let shelf: Shelf = serde_json::from_str(&said("shelf.json")).unwrap();
-    assert_eq!(player.ask(Request::Shelf).await, Ok(ServerMessage::Shelf(shelf.clone())));
+    assert_eq!(player.ask(Request::Shelf).await, Ok(Response::Shelf(shelf.clone())));
 
     for game in shelf.saves.iter().chain(&shelf.cut_off) {
         soon(player.enter(Entry::Load(game.id))).await.unwrap();
         let play = player.session.play().unwrap();
-        assert_eq!((&play.shown().1.record(), play.status().ranked), (&game.record, game.ranked));
+        assert_eq!((&play.shown().1.record(), play.state().ranked), (&game.record, game.ranked));
         player.session.leave(false);
     }
     let name = Request::Name { run: shelf.unnamed[0].run, nickname: "zoë".into() };
-    let Ok(ServerMessage::Placed(placing)) = player.ask(name).await else { panic!("not placed") };
+    let Ok(Response::Placed(placing)) = player.ask(name).await else { panic!("not placed") };
     assert_eq!((placing.nickname.as_str(), placing.is_best), ("Zoë", false));
 
     succeeds(arcade(folder.path(), &["admin", "unban", "Cheater"]).args(flags));
@@ -67,7 +67,7 @@ pub(crate) async fn check_is_whole(folder: &TempDir, server: &Served, flags: &[&
     let runs: Vec<(i64, i32)> = runs.fetch_all(&mut database(folder.path()).await).await.unwrap();
     assert_eq!(runs.len(), 5);
     for (id, score) in runs {
-        let Ok(ServerMessage::Replay(file)) = player.ask(Request::Replay(RunId(id))).await else {
+        let Ok(Response::Replay(file)) = player.ask(Request::Replay(RunId(id))).await else {
             panic!("run {id} has no replay")
         };
         assert_eq!(Replay::from_bytes(&file).unwrap().simulate().unwrap().record().score, score);
@@ -79,46 +79,4 @@ fn its_duels_replay_ends_as_it_did() {
     let folder = tempfile::tempdir().unwrap();
     let mut verify = arcade(folder.path(), &["replay", "verify"]);
     assert_eq!(succeeds(verify.arg(released("duel.replay"))), said("duel.txt"));
-}
-
-#[test]
-#[ignore = "needs release 1's program, in RELEASE_1_PROGRAM"]
-fn its_program_duels_and_reads_tables_on_todays_server() {
-    let program = std::env::var("RELEASE_1_PROGRAM").expect("see .ci/release-1");
-    let (folder, elsewhere) = (data_folder(), tempfile::tempdir().unwrap());
-    let (_server, address) = Running::server(folder.path(), &[]);
-    let old = |args: &[&str]| {
-        let mut command = isolated(&program, elsewhere.path());
-        command.args(args).args(["--server", &address]);
-        command
-    };
-    let scores = succeeds(&mut old(&["scores", "--json"]));
-    assert_eq!(released_boards(&scores), released_boards(&said("scores.json")));
-
-    let mut host = Running::start(&mut old(&["bot", "host", "--skill", "easy", "--rounds", "2"]));
-    let (code, _) = (host.line("room "), host.line("invite "));
-    let join = ["bot", "join", &code, "--rounds", "2", "--server", &address];
-    let mut guest = Running::start(&mut arcade(elsewhere.path(), &join));
-    for _ in 0..2 {
-        let results = [host.line("result: "), guest.line("result: ")].join(" ");
-        assert!(["win loss", "loss win", "draw draw"].contains(&results.as_str()), "{results}");
-    }
-
-    let (_private, closed) = Running::server(elsewhere.path(), &["--password", "sesame"]);
-    let said = fails(isolated(&program, elsewhere.path()).args(["scores", "--server", &closed]));
-    assert!(said.contains("This server is private, and your Arcade is too old"), "{said}");
-
-    let (_party, invite) = crate::parties::host(folder.path(), "2", &["--server", &address]);
-    let said = fails(&mut old(&["bot", "join", &invite]));
-    assert!(said.contains("link in a browser, or get a newer program"), "{said}");
-}
-
-#[test]
-#[ignore = "needs release 1's program, in RELEASE_1_PROGRAM"]
-fn todays_client_says_that_its_server_needs_updating() {
-    let program = std::env::var("RELEASE_1_PROGRAM").expect("see .ci/release-1");
-    let folder = tempfile::tempdir().unwrap();
-    let server = Served::start(isolated(&program, folder.path()).args(["serve", "--log", "error"]));
-    let said = fails(&mut arcade(folder.path(), &["scores", "--server", &server.host]));
-    assert!(said.contains("Ask the server's host to update it."), "{said}");
 }

@@ -66,7 +66,7 @@ fn folder_with(names: &[&str]) -> TempDir {
 }
 
 async fn ask(server: &Served, key: u8, request: Request) -> Response {
-    Wire::caller(&server.address, key).await.call(Call::Request(request)).await
+    Wire::signed_in(&server.address, key).await.call(Call::Request(request)).await
 }
 
 async fn shelf(server: &Served, key: u8) -> Shelf {
@@ -101,7 +101,7 @@ async fn rejoin_all(server: &Served) -> Vec<(Seat, Entered)> {
     let mut rooms = Vec::new();
     for seat in seats {
         // Each leaves again before the next comes, so that no match goes on.
-        let mut wire = Wire::named_caller(&server.address, seat.key, Some(&seat.name)).await;
+        let mut wire = Wire::named(&server.address, seat.key, Some(&seat.name)).await;
         let rejoin = Entry::Rejoin { code: seat.code.parse().unwrap(), token: seat.token };
         let room = match wire.call(Call::Enter(rejoin)).await {
             Response::Entered(room) => *room,
@@ -142,7 +142,7 @@ async fn its_database_opens_whole() {
     }
     assert_eq!(matches(&server).await, ["rated duel: Ann beat Bo"]);
     let [save] = &shelf(&server, ZOE).await.saves[..] else { panic!("no save") };
-    let mut wire = Wire::caller(&server.address, ZOE).await;
+    let mut wire = Wire::signed_in(&server.address, ZOE).await;
     let Response::Entered(room) = wire.call(Call::Enter(Entry::Load(save.id))).await else {
         panic!("the save does not load")
     };

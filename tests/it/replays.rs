@@ -6,9 +6,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use arcade_games::{RULES, Seat};
+use arcade_games::{RULES, SeatId};
 use arcade_protocol::limits::REPLAY_BYTES;
-use arcade_protocol::{End, Recording, Replay, Secret};
+use arcade_protocol::{Recording, Replay, Secret};
 
 use crate::support::*;
 
@@ -60,11 +60,11 @@ fn every_version_of_the_rules_has_recorded_games_that_end_as_they_always_did() {
 fn verify_names_a_duels_winner_and_prints_no_control_character() {
     let folder = tempfile::tempdir().unwrap();
     let mut duel = Recording::start(dual(), Secret([1; 32])).unwrap();
-    duel.name_players(["Ada".into(), "Bo\u{1b}[2J".into()]);
-    duel.step(&[]);
+    duel.set_names(vec!["Ada".into(), "Bo\u{1b}[2J".into()]);
+    duel.advance(&[]);
     let unfinished = succeeds(&mut verify(folder.path(), &duel.replay().to_bytes()));
     assert!(unfinished.ends_with("result: unfinished\n"), "{unfinished}");
-    duel.end(End::Forfeit(Seat::First));
+    duel.forfeit(SeatId::FIRST);
     let said = succeeds(&mut verify(folder.path(), &duel.replay().to_bytes()));
     assert!(
         said.contains("result: player 2 (Bo") && said.ends_with(") wins by forfeit\n"),

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use arcade_games::Dice;
-use arcade_protocol::{ClientMessage, Command, End, Entry, Phase, Refusal, Tick};
+use arcade_protocol::{Call, Cause, Command, Entry, Refusal, Stage, Tick};
 use futures_util::future::join_all;
 use sqlx::{Connection, Executor};
 use tokio::time::sleep;
@@ -49,8 +49,8 @@ async fn a_client_of_protocol_1_rejoins_its_duel_and_its_solo_game_with_new_luck
         assert!(back.round.luck.iter().all(|luck| !seated.round.luck.contains(luck)));
         again.push((wire, back));
     }
-    assert!(again[0].1.round.game == game && again[0].1.status.ranked);
-    assert!(matches!(again[2].1.status.phase, Phase::Playing { .. }));
+    assert!(again[0].1.round.game == game && again[0].1.state.ranked);
+    assert!(matches!(again[2].1.state.stage, Stage::Playing { .. }));
 }
 
 #[tokio::test]
@@ -84,7 +84,7 @@ async fn a_second_server_on_the_folder_takes_no_room_from_one_that_runs() {
 
     let second = Served::in_folder(folder.path(), "");
     let mut wire = second.wire(2).await;
-    wire.send(ClientMessage::Enter(Entry::Join(code))).await;
+    wire.post(Call::Enter(Entry::Join(code))).await;
     assert_eq!(wire.refusal().await, Refusal::UnknownRoom(code));
 
     host.command(Command::Leave).await;
@@ -111,7 +111,7 @@ async fn a_damaged_checkpoint_costs_only_its_own_room() {
 
         let server = Served::in_folder(folder.path(), "");
         let mut wire = server.wire(3).await;
-        wire.send(ClientMessage::Enter(Entry::Join(codes[0]))).await;
+        wire.post(Call::Enter(Entry::Join(codes[0]))).await;
         assert_eq!(wire.refusal().await, Refusal::UnknownRoom(codes[0]));
         wire.enter(Entry::Join(codes[1])).await;
         until_stored(folder.path(), 1).await;
@@ -145,8 +145,8 @@ async fn a_browser_keeps_its_room_through_a_kill_and_its_duel_through_a_stop() {
         browser.title_with("playing").await;
         browser.title_with("game over").await;
     };
-    let (end, ()) = tokio::join!(in_play(&mut guest, |play| Some(play.ending()?.end)), playing);
-    assert_eq!(end, End::Rules);
+    let (end, ()) = tokio::join!(in_play(&mut guest, |play| Some(play.result()?.cause)), playing);
+    assert_eq!(end, Cause::Rules);
 }
 
 #[tokio::test]

@@ -36,22 +36,22 @@ async fn only_the_first_continuation_of_a_save_is_ranked() {
     let id = newest_save(&server).await;
 
     let first = wire.enter(Entry::Load(id)).await;
-    assert!(first.status.ranked && wire.crash(&first).await.run.is_some());
+    assert!(first.state.ranked && wire.crash(&first).await.run.is_some());
 
     assert!(!server.shelf(1).await.saves[0].ranked);
-    assert!(!wire.enter(Entry::Load(id)).await.status.ranked);
+    assert!(!wire.enter(Entry::Load(id)).await.state.ranked);
     wire.save().await.unwrap();
     let practice = wire.enter(Entry::Load(newest_save(&server).await)).await;
-    assert!(!practice.status.ranked && wire.crash(&practice).await.run.is_none());
+    assert!(!practice.state.ranked && wire.crash(&practice).await.run.is_none());
 
     wire.command(Command::Restart).await;
-    assert!(wire.status().await.ranked, "a restart is a new game");
+    assert!(wire.state().await.ranked, "a restart is a new game");
 }
 
 #[tokio::test]
 async fn a_save_stays_ranked_until_a_step_of_it_is_played() {
     let server = TestServer::start().await;
-    let mut wire = Wire::caller(&server.address(), 1).await;
+    let mut wire = Wire::signed_in(&server.address(), 1).await;
     let play = async |wire: &mut Wire, entry, steps| {
         let Response::Entered(room) = wire.call(Call::Enter(entry)).await else { panic!() };
         let (epoch, through) = (room.state.epoch, room.round.tick + steps);
@@ -119,7 +119,7 @@ async fn a_game_cut_off_by_a_shutdown_continues_once_and_stays_ranked() {
     let id = server.shelf(1).await.cut_off[0].id;
     let mut wire = server.wire(1).await;
     let continued = wire.enter(Entry::Load(id)).await;
-    assert_eq!((continued.round.game, continued.status.ranked), (stood, true));
+    assert_eq!((continued.round.game, continued.state.ranked), (stood, true));
     assert!(matches!(
         refusal(soon(server.player(1).enter(Entry::Load(id))).await),
         Refusal::NotFound(_)
@@ -137,7 +137,7 @@ async fn a_solo_room_waits_for_its_client_and_keeps_its_secret() {
     // Another game runs through a second of ticks meanwhile, and this one takes none.
     server.wire(2).await.finish_run().await;
     wire.command(Command::Replay).await;
-    assert!(matches!(wire.next().await, ServerMessage::Refused(Refusal::Invalid(_))));
+    assert!(matches!(wire.reply().await, Response::Refused(Refusal::Invalid(_))));
 
     wire.keys(&seated, 2, &[(24, Key::Up)]).await;
     assert_eq!(wire.refusal().await.to_string(), "The key events are stamped too far ahead.");

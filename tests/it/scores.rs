@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use arcade_client::{Credentials, Headless};
-use arcade_games::{Key, KeyEvent, Outcome, Seat};
+use arcade_games::{Input, Key, Placings, SeatId};
 use arcade_protocol::{
-    ClientMessage, Command, End, Entry, Keys, Period, Phase, Refusal, Replay, Request, RunRank,
-    ServerMessage, Stamped, Table, TableQuery, Tick, Token,
+    Call, Cause, ClientMessage, Command, Entry, Inputs, Period, Refusal, Replay, Request, Response,
+    RunRank, ServerMessage, Stage, Table, TableQuery, Tick, TimedInput, Token,
 };
 use futures_util::future::join_all;
 use sqlx::Executor;
@@ -50,24 +50,23 @@ async fn a_run_of_the_real_client_enters_the_table_and_its_replay_agrees() {
     let mut player = server.player(1);
     soon(player.enter(Entry::Start(single()))).await.unwrap();
     in_play(&mut player, |play| {
-        play.is_running().then(|| play.key(KeyEvent::press(Seat::First, Key::Up)))
+        play.is_running().then(|| play.input(Input::press(SeatId::FIRST, Key::Up)))
     })
     .await;
     let (ending, last) =
-        in_play(&mut player, |play| Some((play.ending()?.clone(), play.shown().1.clone()))).await;
+        in_play(&mut player, |play| Some((play.result()?.clone(), play.shown().1.clone()))).await;
     assert_eq!(
-        (ending.outcome, ending.end, ending.record.time_ms),
-        (Outcome::Lost, End::Rules, 1100)
+        (ending.placings, ending.cause, ending.record.time_ms),
+        (Placings::solo(false), Cause::Rules, 1100)
     );
 
     let name = Request::Name { run: ending.run.unwrap(), nickname: " 가나다 ".into() };
     let placing = RunRank { nickname: "가나다".into(), rank: 1, is_best: true };
-    assert_eq!(player.ask(name).await, Ok(ServerMessage::Placed(placing)));
+    assert_eq!(player.ask(name).await, Ok(Response::Placed(placing)));
 
     let table = top(&server).await;
     assert_eq!(rows(&table), [(1, "가나다", ending.record.score)]);
-    let Ok(ServerMessage::Replay(file)) = player.ask(Request::Replay(table.rows[0].run)).await
-    else {
+    let Ok(Response::Replay(file)) = player.ask(Request::Replay(table.rows[0].run)).await else {
         panic!()
     };
     assert_eq!(Replay::from_bytes(&file).unwrap().simulate(), Ok(last));
@@ -170,7 +169,7 @@ async fn bots_and_guests_are_never_ranked() {
     let ranked = async |credentials| {
         let mut client = Headless::new(server.address(), credentials);
         soon(client.enter(Entry::Start(single()))).await.unwrap();
-        client.session.play().unwrap().status().ranked
+        client.session.play().unwrap().state().ranked
     };
     assert!(ranked(credentials(1)).await);
     assert!(!ranked(Credentials { bot: true, ..credentials(1) }).await);
@@ -197,29 +196,30 @@ async fn an_achievement_is_decided_by_the_server_told_once_and_kept() {
     let code = loser.enter(Entry::Host(dual())).await.code;
     winner.enter(Entry::Join(code)).await;
     for _ in 0..2 {
-        let mut seated = loser.status().await;
-        while !matches!(seated.phase, Phase::Playing { .. }) {
-            seated = loser.status().await;
+        let mut seated = loser.state().await;
+        while !matches!(seated.stage, Stage::Playing { .. }) {
+            seated = loser.state().await;
         }
-        let events = vec![Stamped { tick: Tick(1), event: KeyEvent::press(Seat::First, Key::Up) }];
+        let events =
+            vec![TimedInput { tick: Tick(1), input: Input::press(SeatId::FIRST, Key::Up) }];
         loser
-            .send(ClientMessage::Keys(Keys { epoch: seated.epoch, through: Tick(0), events }))
+            .send(ClientMessage::Inputs(Inputs { epoch: seated.epoch, through: Tick(0), events }))
             .await;
         // A duellist who says nothing for three seconds counts as dropped.
-        while tokio::time::timeout(Duration::from_millis(500), loser.ending()).await.is_err() {
+        while tokio::time::timeout(Duration::from_millis(500), loser.result()).await.is_err() {
             loser.send(ClientMessage::Probe(0)).await;
             winner.send(ClientMessage::Probe(0)).await;
         }
         winner.command(Command::Restart).await;
         loser.command(Command::Restart).await;
     }
-    winner.send(ClientMessage::Request(Request::Shelf)).await;
+    winner.post(Call::Request(Request::Shelf)).await;
     let mut told = vec![];
     (winner.until(|message| {
         if let ServerMessage::Achieved(id) = message {
             told.push(id.clone());
         }
-        matches!(message, ServerMessage::Shelf(_)).then_some(())
+        matches!(message, ServerMessage::Reply { response: Response::Shelf(_), .. }).then_some(())
     }))
     .await;
     assert_eq!(told.iter().filter(|id| *id == "snake-duel").count(), 1);

@@ -2,7 +2,7 @@
 
 mod relays;
 
-use arcade_protocol::{ClientMessage, Entry, Refusal, Request, ServerMessage};
+use arcade_protocol::{Call, Entry, Refusal, Request, Response};
 
 use crate::support::*;
 
@@ -10,8 +10,8 @@ use crate::support::*;
 async fn sign_in(server: &TestServer, key: u8, dialled: &str) -> Wire {
     let (mut wire, welcome) = Wire::guest(&server.address()).await;
     let proof = Some(identity(key).prove(&welcome.challenge, dialled));
-    wire.send(ClientMessage::SignIn { proof, nickname: None, bot: false }).await;
-    assert_eq!(wire.next().await, ServerMessage::SignedIn);
+    wire.post(Call::SignIn { proof, nickname: None, bot: false }).await;
+    assert_eq!(wire.reply().await, Response::SignedIn);
     wire
 }
 
@@ -27,10 +27,10 @@ async fn a_proof_that_another_host_passes_on_opens_nothing_of_the_players() {
     save_a_game(sign_in(&server, 2, "arcade.example:7878").await).await;
     for (key, dialled) in [(1, "relay.example:7878"), (1, "127.0.0.1:1"), (2, "192.0.2.7:7878")] {
         let mut relay = sign_in(&server, key, dialled).await;
-        relay.send(ClientMessage::Request(Request::Shelf)).await;
+        relay.post(Call::Request(Request::Shelf)).await;
         let told = relay.refusal().await;
         assert!(matches!(&told, Refusal::SignIn(why) if why.contains("--public-url")), "{told}");
-        assert!(!relay.enter(Entry::Start(single())).await.status.ranked);
+        assert!(!relay.enter(Entry::Start(single())).await.state.ranked);
         // A friend whose host has a new address can still duel.
         relay.enter(Entry::Host(dual())).await;
     }

@@ -1,9 +1,9 @@
-//! Each client is answered in its own version of the protocol.
+//! What a client and a server of different releases rely on.
 
 use arcade_games::{Setup, party};
 use arcade_protocol::{
-    Call, CallId, ClientMessage, Command, Entry, Greeting, Hello, Refusal, Request, Response,
-    RunId, ServerMessage, codec,
+    Call, CallId, ClientMessage, Command, Entry, Hello, Refusal, Request, Response, RunId,
+    ServerMessage, codec,
 };
 
 use crate::support::*;
@@ -13,34 +13,30 @@ fn party() -> Setup {
 }
 
 #[tokio::test]
-async fn the_welcome_names_the_clients_version_and_only_the_rules_that_it_can_carry() {
-    let server = TestServer::start().await;
-    for (protocol, has_party) in [(1, false), (2, true)] {
-        let hello = codec::encode_json(&Hello::of(protocol));
-        let (_, Greeting::Welcome(welcome)) = Wire::open(&server.address(), &hello).await else {
-            panic!("protocol {protocol} is refused")
-        };
-        assert_eq!((welcome.protocol, welcome.rules.contains_key("party")), (protocol, has_party));
-    }
+async fn the_welcome_names_the_protocol_and_all_the_rules() {
+    let (_, welcome) = Wire::guest(&TestServer::start().await.address()).await;
+    assert_eq!((welcome.protocol, welcome.rules.len()), (2, arcade_games::RULES.len()));
 }
 
 #[tokio::test]
-async fn a_client_of_protocol_1_is_kept_out_of_a_match_that_it_could_not_read() {
+async fn a_client_without_its_rules_is_kept_out_of_a_match_that_it_could_not_read() {
     let server = TestServer::start().await;
-    let (mut host, mut old) = (server.player(1), server.wire(2).await);
+    let hello = r#"{"protocol": 2, "encoding": "bincode", "rules": {"snake": 1}}"#;
+    let (mut host, (mut old, _)) = (server.player(1), Wire::open(&server.address(), hello).await);
     soon(host.enter(Entry::Host(party()))).await.unwrap();
     let code = host.session.play().unwrap().code();
     for entry in [Entry::Join(code), Entry::Watch(code), Entry::Host(party())] {
-        old.send(ClientMessage::Enter(entry)).await;
-        let words = old.refusal().await.to_string();
-        assert!(words.contains("link in a browser") && words.contains("newer program"), "{words}");
+        old.post(Call::Enter(entry)).await;
+        let refusal = old.refusal().await;
+        assert_eq!(refusal, Refusal::Rules { game: "party".into(), version: 1 });
+        assert!(refusal.to_string().contains("browser"), "{refusal}");
     }
 }
 
 #[tokio::test]
 async fn each_call_gets_one_reply_with_its_id() {
     let server = TestServer::start().await;
-    let (mut wire, _) = Wire::open(&server.address(), &codec::encode_json(&Hello::of(2))).await;
+    let (mut wire, _) = Wire::open(&server.address(), &codec::encode_json(&Hello::new(None))).await;
     for (id, call) in [
         (7, Call::Request(Request::Replay(RunId(1)))),
         (8, Call::Enter(Entry::Start(single()))),

@@ -140,7 +140,7 @@ async fn duel(server: &TestServer, nicknames: [&str; 2], is_quick: bool) {
         in_play(&mut loser, |play| (play.confirmed().0.0 > 0).then_some(())).await;
         loser.close().await;
     };
-    tokio::join!(in_play(&mut winner, |play| play.ending().map(drop)), lose);
+    tokio::join!(in_play(&mut winner, |play| play.result().map(drop)), lose);
     // The shelf is read after all that its player has caused is stored.
     server.shelf(1).await;
 }

@@ -2,9 +2,7 @@
 
 use arcade_client::{Credentials, Headless};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
-use arcade_protocol::{
-    Challenge, Greeting, Hello, Request, ServerAddress, VERSION, Welcome, codec,
-};
+use arcade_protocol::{Challenge, Greeting, Hello, Request, ServerAddress, Welcome, codec};
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpListener;
@@ -33,7 +31,7 @@ async fn complaint_of(address: ServerAddress) -> String {
 async fn the_server_answers_a_ping_before_the_hello() {
     let server = TestServer::start().await;
     let mut socket = Wire::dial(&server.address(), None).await.unwrap().socket;
-    let hello = Message::text(codec::encode_json(&Hello::default()));
+    let hello = Message::text(codec::encode_json(&Hello::new(None)));
     for message in [Message::Ping("a".into()), Message::Pong("b".into()), hello] {
         socket.send(message).await.unwrap();
     }
@@ -69,7 +67,7 @@ async fn the_client_takes_an_early_ping_and_answers_a_close_or_a_fault_with_a_cl
         let serve = async {
             let tcp = listener.accept().await.unwrap().0;
             let mut socket = tokio_tungstenite::accept_async(tcp).await.unwrap();
-            let welcome = Greeting::Welcome(Welcome::of(VERSION, Challenge([0; 32]), None));
+            let welcome = Greeting::Welcome(Welcome::new(Challenge([0; 32]), None));
             let welcome = Message::text(codec::encode_json(&welcome));
             for message in [Message::Ping("a".into()), welcome, message] {
                 socket.send(message).await.unwrap();

@@ -6,17 +6,17 @@ use std::fmt::Debug;
 
 use arcade_games::nightmare::{self, Difficulty, Maze};
 use arcade_games::{Game, Key, Luck, Outcome, Setup};
-use arcade_protocol::codec::{self, DecodeError};
+use arcade_protocol::codec::{self, DecodeError, Message};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
 use arcade_protocol::{
-    Call, Cause, Challenge, ClientMessage, Command, DailyAttempt, Encoding, End, Entry, Greeting,
-    Hello, HistoryScope, LobbyCall, Occasion, Period, Phase, Recording, Refusal, Replay, Request,
-    Response, Secret, ServerMessage, Stage, Tick, TournamentAction, Welcome,
+    Call, Cause, Challenge, ClientMessage, Command, DailyAttempt, Encoding, Entry, Greeting, Hello,
+    HistoryScope, LobbyCall, Occasion, Period, Recording, Refusal, Replay, Request, Response,
+    Secret, ServerMessage, Stage, Tick, TournamentAction, Welcome,
 };
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::replays::recorded;
+use crate::support::unnumbered;
 
 const CLIENT: &str = include_str!("wire_format/client.txt");
 const SERVER: &str = include_str!("wire_format/server.txt");
@@ -25,7 +25,7 @@ const SAMPLE_TICKS: u32 = 50;
 
 fn check<T>(pins: &str, decode: fn(&[u8]) -> Result<T, DecodeError>)
 where
-    T: Serialize + DeserializeOwned + PartialEq + Debug,
+    T: Message + PartialEq + Debug,
 {
     let mut changed = Vec::new();
     for line in pins.lines() {
@@ -72,8 +72,6 @@ fn every_variant_is_pinned() {
     check_variants::<Period>(CLIENT, r#""period":"#);
     check_variants::<ServerMessage>(SERVER, " ");
     check_variants::<Refusal>(SERVER, r#""refused":"#);
-    check_variants::<Phase>(SERVER, r#""phase":"#);
-    check_variants::<End>(SERVER, r#""end":"#);
     check_variants::<Outcome>(SERVER, r#""outcome":"#);
     check_variants::<Call>(CLIENT, r#""body":"#);
     check_variants::<LobbyCall>(CLIENT, r#""lobby":"#);
@@ -84,6 +82,14 @@ fn every_variant_is_pinned() {
     check_variants::<HistoryScope>(CLIENT, r#""of":"#);
     check_variants::<TournamentAction>(CLIENT, r#""tournament":[3,"#);
     check_variants::<Cause>(SERVER, r#""cause":"#);
+}
+
+#[test]
+fn the_numbers_of_protocol_1s_messages_are_refused() {
+    for number in [0, 2, 3, 4, 5, 9, 255] {
+        let error = codec::decode_client(&[number, 0]).unwrap_err().to_string();
+        assert_eq!(error, format!("malformed message: unknown kind {number}"));
+    }
 }
 
 #[test]
@@ -171,14 +177,14 @@ fn each_games_snapshots_keep_their_form() {
 #[test]
 fn the_handshake_keeps_its_form_and_ignores_unknown_fields() {
     let rules = [("snake".to_owned(), 1)].into();
-    let hello = Hello { protocol: 1, encoding: Encoding::Bincode, rules };
-    let text = r#"{"protocol":1,"encoding":"bincode","rules":{"snake":1}}"#;
+    let hello = Hello { protocol: 2, encoding: Encoding::Bincode, rules, password: None };
+    let text = r#"{"protocol":2,"encoding":"bincode","rules":{"snake":1}}"#;
     assert_eq!(codec::encode_json(&hello), text);
     assert_eq!(codec::decode_json(&text.replacen('{', r#"{"later":[],"#, 1)), Ok(hello.clone()));
 
     let welcome = Welcome { rules: hello.rules, ..Welcome::new(Challenge([7; 32]), None) };
     let text =
-        r#"{"welcome":{"protocol":1,"rules":{"snake":1},"challenge":[N],"invite_address":null}}"#;
+        r#"{"welcome":{"protocol":2,"rules":{"snake":1},"challenge":[N],"invite_address":null}}"#;
     let text = text.replace('N', &["7"; 32].join(","));
     assert_eq!(codec::encode_json(&Greeting::Welcome(welcome)), text);
     assert_eq!(codec::encode_json(&Greeting::Refused("No.".into())), r#"{"refused":"No."}"#);
@@ -194,7 +200,7 @@ fn the_largest_maze_fits_a_client_message_a_snapshot_and_a_replay() {
     let maze = Maze::parse(file.join("\n").as_bytes()).unwrap();
     let setup = Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::Hard));
 
-    let message = ClientMessage::Enter(Entry::Start(setup.clone()));
+    let message = unnumbered(Call::Enter(Entry::Start(setup.clone())));
     let (bytes, text) = (codec::encode(&message), codec::encode_json(&message));
     assert!(bytes.len().max(text.len()) <= CLIENT_MESSAGE_BYTES);
     assert_eq!(codec::decode_client(&bytes), Ok(message.clone()));

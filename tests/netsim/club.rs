@@ -7,7 +7,7 @@ use std::time::Duration;
 use arcade_games::snake::Mode;
 use arcade_protocol::{
     Call, CallId, Career, ClientMessage, Command, Entered, Entry, Hello, Identity, Request,
-    Response, Secret, ServerMessage, Timestamp, VERSION, codec,
+    Response, Secret, ServerMessage, Timestamp, codec,
 };
 use arcade_server::sim::{ConnectionId, LOCAL, Simulated};
 use arcade_server::{Config, Keeping};
@@ -69,7 +69,7 @@ impl Club {
     ) -> Result<ConnectionId, String> {
         self.connections += 1;
         let id = ConnectionId(self.connections);
-        let welcome = self.server.connect(id, key, &Hello::of(VERSION));
+        let welcome = self.server.connect(id, key, &Hello::new(None));
         let proof =
             (key != GUEST).then(|| identity(key).prove(&welcome.challenge, &LOCAL.to_string()));
         self.inboxes.insert(id, Vec::new());

@@ -1,8 +1,8 @@
 //! What a player does while an earlier message is still on its way.
 
-use arcade_client::Notice;
+use arcade_client::{Failure, SessionEvent};
 use arcade_games::snake::Mode;
-use arcade_protocol::{Command, Entry, Refusal, Request, RunId, ServerMessage, TableQuery};
+use arcade_protocol::{Command, Entry, Refusal, Request, Response, RunId, TableQuery};
 
 use crate::world::{Quality, Told, World, ms, secs, snake, solo_games};
 use crate::{players, start_duel, start_solo};
@@ -32,9 +32,15 @@ fn calls_that_overlap_each_get_their_own_answer() {
         matches!(
             notices[..],
             [
-                Notice::Refused(Refusal::NotFound(_) | Refusal::UnknownRoom(_)),
-                Notice::Refused(Refusal::NotFound(_) | Refusal::UnknownRoom(_)),
-                Notice::Answer(ServerMessage::Table(_))
+                SessionEvent::Failed(
+                    _,
+                    Failure::Refused(Refusal::NotFound(_) | Refusal::UnknownRoom(_))
+                ),
+                SessionEvent::Failed(
+                    _,
+                    Failure::Refused(Refusal::NotFound(_) | Refusal::UnknownRoom(_))
+                ),
+                SessionEvent::Response(Response::Table(_))
             ]
         ),
         "{notices:?}"
@@ -112,8 +118,11 @@ fn a_refused_save_gains_no_tick_and_leaves_the_game_playable() {
     let (before, asked) = (world.play(player).confirmed().0, world.now);
     assert!(world.play(player).shown().0.since(before) > 60);
     world.play(player).command(Command::Save);
-    assert!(matches!(world.find(|world| world.notice(player)), Notice::Refused(_)));
-    let rate = f64::from(world.play(player).terms().ticks_per_second);
+    assert!(matches!(
+        world.find(|world| world.notice(player)),
+        SessionEvent::Failed(_, Failure::Refused(_))
+    ));
+    let rate = f64::from(world.play(player).spec().ticks_per_second);
     let gained = f64::from(world.play(player).confirmed().0.since(before));
     assert!(gained <= (world.now - asked).as_secs_f64() * rate + 2.0, "{gained} ticks");
     world.until(player, |play| play.confirmed().0.0 > 400);
@@ -126,7 +135,10 @@ fn a_refused_restart_leaves_the_game_playable() {
     world.enter(player, Entry::Start(snake(Mode::Single)));
     world.ending(player);
     world.play(player).command(Command::Restart);
-    assert!(matches!(world.find(|world| world.notice(player)), Notice::Refused(Refusal::Limit(_))));
+    assert!(matches!(
+        world.find(|world| world.notice(player)),
+        SessionEvent::Failed(_, Failure::Refused(Refusal::Limit(_)))
+    ));
     world.run(secs(60));
     world.play(player).command(Command::Restart);
     world.until(player, |play| play.round() == 2 && play.confirmed().0.0 > 0);
@@ -140,7 +152,7 @@ fn a_save_holds_every_shown_tick_when_the_players_clock_runs_fast() {
     world.until(player, |play| play.shown().0.since(play.confirmed().0) >= 10);
     let shown = world.play(player).shown().1.clone();
     world.play(player).command(Command::Save);
-    assert_eq!(world.find(|world| world.notice(player)), Notice::Answer(ServerMessage::Saved));
+    assert_eq!(world.find(|world| world.notice(player)), SessionEvent::Response(Response::Saved));
     let save = world.shelf(player).saves[0].id;
     world.enter(player, Entry::Load(save));
     assert_eq!(world.play(player).shown().1, &shown);
@@ -153,7 +165,7 @@ fn a_save_that_is_asked_for_while_the_line_is_down_is_made_when_it_is_back() {
     world.cut(player, Told::Both, secs(3));
     world.until(player, |play| play.is_reconnecting());
     world.play(player).command(Command::Save);
-    assert_eq!(world.find(|world| world.notice(player)), Notice::Answer(ServerMessage::Saved));
+    assert_eq!(world.find(|world| world.notice(player)), SessionEvent::Response(Response::Saved));
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! A line drops, and the game survives it.
 
-use arcade_client::Notice;
+use arcade_client::Failure;
+use arcade_games::SeatId;
 use arcade_games::snake::Mode;
-use arcade_games::{Outcome, Seat};
-use arcade_protocol::{End, Entry, Phase, Refusal, Request, ServerMessage};
+use arcade_protocol::{Cause, Entry, Refusal, Request, Response, Stage};
 
 use crate::world::{Quality, Told, Who, World, ms, secs, snake, solo_games};
 use crate::{players, start_duel, start_solo};
@@ -37,10 +37,10 @@ fn a_duellist_takes_the_seat_back_and_it_costs_one_pause() {
         world.enter(guest, Entry::Join(code));
         world.run(secs(2));
         world.cut(guest, told, secs(8));
-        assert!(world.until(host, |play| play.status().phase == Phase::Paused) < ms(3100));
+        assert!(world.until(host, |play| play.state().stage == Stage::Paused) < ms(3100));
         let stopped = world.play(host).confirmed().0;
         world.until(guest, |play| play.confirmed().0 > stopped);
-        let player = &world.play(host).status().players[1];
+        let player = &world.play(host).state().players[1];
         assert_eq!((player.connected, player.pauses), (true, 2));
     }
 }
@@ -61,8 +61,8 @@ fn a_drop_during_a_pause_costs_no_second_one_until_that_has_run_out() {
         world.run(secs(5));
 
         let play = world.play(host);
-        assert_eq!((play.status().phase.clone(), play.confirmed().0), (Phase::Paused, stopped));
-        assert_eq!(play.status().players[1].pauses, pauses_left);
+        assert_eq!((play.state().stage.clone(), play.confirmed().0), (Stage::Paused, stopped));
+        assert_eq!(play.state().players[1].pauses, pauses_left);
         assert!(world.until(host, |play| play.is_running()) < secs(30));
     }
 }
@@ -72,17 +72,19 @@ fn the_other_player_sees_30_seconds_count_down_and_then_wins() {
     let (mut world, [host, guest]) = players();
     start_duel(&mut world, host, guest);
     world.cut(guest, Told::Both, FOR_GOOD);
-    world.until(host, |play| play.status().phase == Phase::Paused);
+    world.until(host, |play| play.state().stage == Stage::Paused);
     for left in [30, 20, 10] {
         let now = world.clock(host);
-        assert!(world.play(host).hold(Seat::Second, now).unwrap().abs_diff(secs(left)) < ms(50));
+        assert!(
+            world.play(host).hold_of(SeatId::SECOND, now).unwrap().abs_diff(secs(left)) < ms(50)
+        );
         world.run(if left > 10 { secs(10) } else { ms(9900) });
     }
-    assert!(world.until(host, |play| play.ending().is_some()) < ms(200));
+    assert!(world.until(host, |play| play.result().is_some()) < ms(200));
     let ending = world.ending(host);
     assert_eq!(
-        (ending.outcome, ending.end),
-        (Outcome::Won(Seat::First), End::Forfeit(Seat::Second))
+        (ending.placings.winner(), ending.cause, ending.forfeit),
+        (Some(SeatId::FIRST), Cause::Forfeit, Some(SeatId::SECOND))
     );
     world.replay(host).unwrap();
     world.run(secs(540));
@@ -97,7 +99,7 @@ fn a_duellist_who_was_away_too_long_sees_the_result_though_the_winner_has_gone()
     let ending = world.ending(host);
     world.session(host).leave(false);
     assert_eq!(world.ending(guest), ending);
-    assert_eq!(world.replay(guest).unwrap().end(), Some(End::Forfeit(Seat::Second)));
+    assert_eq!(world.replay(guest).unwrap().forfeit(), Some(SeatId::SECOND));
 }
 
 #[test]
@@ -112,14 +114,14 @@ fn a_duel_starts_only_when_its_host_is_back_from_sending_the_link() {
         leave(&mut world, host);
         world.run(secs(20));
         world.enter(guest, Entry::Join(code));
-        let full = Notice::Refused(Refusal::RoomFull(code));
+        let full = Failure::Refused(Refusal::RoomFull(code));
         assert_eq!(world.try_enter(late, Entry::Join(code)), Err(full));
         world.run(secs(515));
-        assert_eq!(world.play(guest).status().phase, Phase::Waiting);
+        assert_eq!(world.play(guest).state().stage, Stage::Waiting);
 
         world.play(host).set_paused(false);
         world.until(guest, |play| play.is_running());
-        assert_eq!(world.play(guest).status().players[0].pauses, 3);
+        assert_eq!(world.play(guest).state().players[0].pauses, 3);
     }
 }
 
@@ -142,7 +144,7 @@ fn a_line_that_dies_silently_in_a_pause_is_noticed() {
     start_duel(&mut world, host, guest);
     world.play(host).set_paused(true);
     world.cut(guest, Told::Neither, FOR_GOOD);
-    assert!(world.until(host, |play| !play.status().players[1].connected) < secs(4));
+    assert!(world.until(host, |play| !play.state().players[1].connected) < secs(4));
 }
 
 #[test]
@@ -151,13 +153,13 @@ fn dropping_again_and_again_cannot_stall_a_duel() {
     start_duel(&mut world, host, guest);
     for pauses_left in [2, 1, 0] {
         world.cut(guest, Told::Both, secs(25));
-        world.until(host, |play| play.status().phase == Phase::Paused);
-        assert_eq!(world.play(host).status().players[1].pauses, pauses_left);
+        world.until(host, |play| play.state().stage == Stage::Paused);
+        assert_eq!(world.play(host).state().players[1].pauses, pauses_left);
         world.until(host, |play| play.is_running());
     }
     world.cut(guest, Told::Both, secs(25));
-    assert!(world.until(host, |play| play.ending().is_some()) < secs(10));
-    assert_eq!(world.ending(host).end, End::Rules);
+    assert!(world.until(host, |play| play.result().is_some()) < secs(10));
+    assert_eq!(world.ending(host).cause, Cause::Rules);
 }
 
 #[test]
@@ -181,7 +183,7 @@ fn what_the_old_connection_delivers_late_counts_for_nothing() {
     world.play(player).set_paused(false);
     world.until(player, |play| play.confirmed().0.0 > 200);
     assert!(!world.client(player).link.has_ghost());
-    assert!(world.play(player).status().players[0].connected);
+    assert!(world.play(player).state().players[0].connected);
 }
 
 fn finish_a_run() -> (World, Who) {
@@ -203,7 +205,7 @@ fn a_run_that_waits_for_its_nickname_survives_a_reconnect_and_a_restart() {
     world.restart_server();
     assert_eq!(world.shelf(player).unnamed[0].run, run);
     let placed = world.ask(player, Request::Name { run, nickname: "Ada".into() });
-    assert!(matches!(placed, ServerMessage::Placed(placing) if placing.rank == 1));
+    assert!(matches!(placed, Response::Placed(placing) if placing.rank == 1));
     assert_eq!(world.shelf(player).unnamed, []);
 }
 
@@ -236,7 +238,7 @@ fn a_game_that_is_cut_off_continues_once_and_stays_ranked() {
         let [game] = &world.shelf(player).cut_off[..] else { panic!("not offered once") };
         world.enter(player, Entry::Load(game.id));
         let loaded = world.play(player).shown().0;
-        assert!(world.play(player).status().ranked && loaded >= confirmed);
+        assert!(world.play(player).state().ranked && loaded >= confirmed);
         world.until(player, |play| play.confirmed().0 > loaded);
         world.session(player).leave(false);
         assert_eq!(world.shelf(player).cut_off, []);

@@ -2,10 +2,10 @@
 
 use arcade_client::{Transport, TransportCommand};
 use arcade_games::snake::{self, Mode, Speed};
-use arcade_games::{Key, KeyEvent, Outcome, Seat, Setup};
+use arcade_games::{Input, Key, Placings, SeatId, Setup};
 use arcade_protocol::{
-    ClientMessage, Command, End, Entry, Keys, Phase, Request, RoomCode, ServerMessage, Stamped,
-    Tick,
+    Call, CallId, Cause, ClientMessage, Command, Entry, Inputs, Request, Response, RoomCode, Stage,
+    Tick, TimedInput,
 };
 
 use crate::world::{Quality, Told, Who, World, ms, secs, snake};
@@ -16,7 +16,7 @@ fn quick() -> Entry {
 }
 
 fn listed(world: &mut World, who: Who) -> Vec<(RoomCode, u32)> {
-    let ServerMessage::Matches(matches) = world.ask(who, Request::Matches) else { panic!() };
+    let Response::Matches(matches) = world.ask(who, Request::Matches) else { panic!() };
     matches.iter().map(|live| (live.code, live.spectators)).collect()
 }
 
@@ -42,7 +42,7 @@ fn nobody_is_paired_with_a_player_who_has_cancelled_however_soon() {
         world.session(first).leave(false);
         world.run(ms(300));
         world.enter(second, quick());
-        assert_eq!(world.play(second).status().phase, Phase::Waiting, "after {wait:?}");
+        assert_eq!(world.play(second).state().stage, Stage::Waiting, "after {wait:?}");
         assert!(world.session(first).play().is_none() && world.notice(first).is_none());
     }
 }
@@ -55,7 +55,7 @@ fn nobody_is_paired_with_a_player_whose_line_has_died() {
         world.cut(first, told, secs(60));
         world.run(secs(4));
         world.enter(second, quick());
-        assert_eq!(world.play(second).status().phase, Phase::Waiting, "{told:?}");
+        assert_eq!(world.play(second).state().stage, Stage::Waiting, "{told:?}");
     }
 }
 
@@ -72,7 +72,7 @@ fn quick_duels_are_listed_and_hosted_ones_are_watched_by_code_alone() {
     let hosted = world.play(host).code();
     world.enter(spectator, Entry::Watch(hosted));
     assert_eq!(listed(&mut world, spectator), [(public, 0)]);
-    world.until(spectator, |play| play.shown().0 > Tick(50) && play.seats().is_empty());
+    world.until(spectator, |play| play.shown().0 > Tick(50) && play.seat_ids().is_empty());
 }
 
 #[test]
@@ -82,16 +82,18 @@ fn a_spectator_cannot_steer_pause_or_restart() {
     world.enter(spectator, Entry::Watch(code));
     world.until(player, |play| play.shown().0 > Tick(0));
     // The real client sends none of this for a spectator, so it goes straight down the line.
-    let (epoch, soon) = (world.play(player).status().epoch, world.play(player).shown().0 + 3);
+    let (epoch, soon) = (world.play(player).state().epoch, world.play(player).shown().0 + 3);
     let turns = [Key::Up, Key::Left, Key::Down, Key::Right];
-    let events = turns.map(|key| Stamped { tick: soon, event: KeyEvent::press(Seat::First, key) });
-    let keys = ClientMessage::Keys(Keys { epoch, through: soon, events: events.into() });
-    let commands = [Command::Pause, Command::Restart, Command::Save].map(ClientMessage::Command);
+    let events =
+        turns.map(|key| TimedInput { tick: soon, input: Input::press(SeatId::FIRST, key) });
+    let keys = ClientMessage::Inputs(Inputs { epoch, through: soon, events: events.into() });
+    let commands = [Command::Pause, Command::Restart, Command::Save]
+        .map(|command| ClientMessage::Call { id: CallId(0), call: Call::Command(command) });
     for message in [keys].into_iter().chain(commands) {
         world.client(spectator).link.run(TransportCommand::Send(message));
     }
     // The player presses nothing, and so runs straight into the wall.
-    assert_eq!((world.ending(player).end, world.play(player).round()), (End::Rules, 1));
+    assert_eq!((world.ending(player).cause, world.play(player).round()), (Cause::Rules, 1));
     let replay = world.replay(player).unwrap();
     assert!(replay.ticks() > soon);
     assert!((1..=replay.ticks().0).all(|tick| replay.inputs(Tick(tick)).is_empty()));
@@ -118,9 +120,9 @@ fn the_time_limit_scores_a_solo_game_and_draws_a_duel() {
     let [player, host, guest] = [(); 3].map(|()| world.add(Quality::steady(100)));
     start_solo(&mut world, player, snake(Mode::Single));
     start_duel(&mut world, host, guest);
-    for (who, outcome) in [(player, Outcome::Lost), (host, Outcome::Draw)] {
+    for (who, outcome) in [(player, Placings::solo(false)), (host, Placings::by_merit([0, 0]))] {
         let ending = world.ending(who);
-        assert_eq!((ending.end, ending.outcome), (End::TimeUp, outcome));
+        assert_eq!((ending.cause, ending.placings), (Cause::TimeUp, outcome));
         assert_eq!(world.replay(who).unwrap().ticks(), Tick(40));
     }
     assert_eq!(world.shelf(player).unnamed[0].record.time_ms, 4000);

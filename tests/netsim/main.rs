@@ -51,5 +51,5 @@ fn start_duel(world: &mut World, host: Who, guest: Who) {
 fn start_solo(world: &mut World, who: Who, setup: arcade_games::Setup) {
     world.enter(who, Entry::Start(setup));
     world.autopilot(who);
-    world.until(who, |play| play.shown().0.0 >= 2 * u32::from(play.terms().ticks_per_second));
+    world.until(who, |play| play.shown().0.0 >= 2 * u32::from(play.spec().ticks_per_second));
 }

@@ -201,7 +201,7 @@ fn a_duel_that_a_player_does_not_come_back_to_has_no_loser() {
         world.cut(host, Told::Both, secs(if comes_back { 50 } else { 70 }));
         world.cut(guest, Told::Both, secs(70));
         world.run(secs(80));
-        assert!(world.play(host).closed().is_some() && world.play(host).ending().is_none());
+        assert!(world.play(host).closed().is_some() && world.play(host).result().is_none());
         assert_eq!(world.stored_matches(), []);
     }
 }

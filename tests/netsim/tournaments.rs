@@ -18,7 +18,7 @@ impl Club {
         self.server.operate(async |it| it.open_tournament(&plan).await).unwrap();
     }
 
-    /// A best of three under way. Keys 1 to `N` are its seeds in that order.
+    /// A best of three under way. Inputs 1 to `N` are its seeds in that order.
     fn cup<const N: usize>() -> (Self, [ConnectionId; N]) {
         let mut club = Self::new(1);
         club.open_cup();

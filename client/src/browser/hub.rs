@@ -95,7 +95,7 @@ impl Transport for PageHub {
                     missing_rules,
                     account,
                 });
-                let welcome = Welcome::of(VERSION, Challenge(Secret::random().0), None);
+                let welcome = Welcome::new(Challenge(Secret::random().0), None);
                 self.events =
                     [TransportEvent::Opened { welcome, dialled: address.to_string() }].into();
             }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use arcade_protocol::{Knock, ServerAddress, codec, printable};
+use arcade_protocol::{Hello, ServerAddress, codec, printable};
 
 use super::host::{Host, Line};
 use crate::session::{
@@ -45,7 +45,7 @@ impl Transport for Socket {
     }
 
     fn race(&mut self, Race { nodes, pass }: Race) {
-        let hello = codec::encode_json(&Knock::new(pass));
+        let hello = codec::encode_json(&Hello::new(pass));
         let dial = |address: ServerAddress| {
             let line = self.host.dial(&address.socket_url(address.ports()[0]), &hello);
             Connection { line, address, is_greeted: false }

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use arcade_protocol::{Identity, Secret, codec};
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

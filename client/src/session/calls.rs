@@ -6,16 +6,20 @@ use arcade_protocol::{Call, CallId, ClientMessage, Command, Entry, Request};
 
 /// Why a call was made.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub enum Purpose {
     /// The sign-in, or the seal that comes before it.
     SignIn,
+    /// An entry into a room.
     Enter,
     /// An entry that the player no longer wants. If it succeeds, the room is left again.
     Cancelled,
     /// The way back into the room after a dropped connection.
     Rejoin,
+    /// A command to the room.
     Command(Command),
+    /// A call to the lobby.
     Lobby,
+    /// A request.
     Request(Request),
 }
 

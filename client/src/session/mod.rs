@@ -1,7 +1,7 @@
 //! A client's dealings with one server. It takes events and the time, and does no I/O.
 //!
 //! A session dials whenever it wants something and signs in. After a dropped connection it dials
-//! again and takes its seat back, on whichever node has it by then. It speaks protocol 2 only.
+//! again and takes its seat back, on whichever node has it by then.
 
 mod calls;
 mod clock;
@@ -11,7 +11,6 @@ mod sign_in;
 #[cfg(test)]
 mod tests;
 mod transport;
-mod v1;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -22,7 +21,7 @@ use arcade_protocol::{
 };
 
 use self::calls::Calls;
-pub(crate) use self::calls::Purpose;
+pub use self::calls::Purpose;
 use self::clock::Clock;
 use self::play::Outgoing;
 pub use self::play::Play;
@@ -32,7 +31,6 @@ use self::route::Route;
 use self::sign_in::Sealing;
 pub use self::transport::{ConnectionError, Transport, TransportCommand, TransportEvent};
 pub(crate) use self::transport::{Errand, Race, welcome_in};
-pub use self::v1::Notice;
 
 /// The waits between attempts to reconnect. The last one repeats.
 const REDIAL_MS: [u64; 5] = [0, 250, 500, 1000, 2000];
@@ -72,7 +70,7 @@ pub enum Failure {
 
 /// Something that the session's user must hear of.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum SessionEvent {
+pub enum SessionEvent {
     /// A request or a command has succeeded.
     Response(Response),
     /// Something has failed: the call with this purpose, if it was a call.
@@ -138,7 +136,7 @@ impl Session {
         self.send_waiting();
     }
 
-    /// Asks for something. The outcome is a [`Notice`], and those of requests come in their order.
+    /// Asks for something. The outcome is a [`SessionEvent`], and those of requests come in their order.
     pub fn request(&mut self, request: Request) {
         self.calls.requests.push_back(request);
         self.send_waiting();
@@ -171,7 +169,7 @@ impl Session {
     }
 
     /// The oldest event that has not been taken.
-    pub(crate) fn next_event(&mut self) -> Option<SessionEvent> {
+    pub fn next_event(&mut self) -> Option<SessionEvent> {
         self.events.pop_front()
     }
 

@@ -3,7 +3,6 @@
 use arcade_games::{Luck, SeatId};
 use arcade_protocol::{
     CallId, Challenge, Checksum, Entered, MatchSnapshot, Occasion, RoomState, RunId, Stage, Tick,
-    VERSION,
 };
 
 use super::*;
@@ -15,7 +14,7 @@ fn reply(session: &mut Session, id: u32, response: Response) {
 /// Its next call has the id 2.
 fn signed_in() -> Session {
     let mut session = Session::new("127.0.0.1".parse().unwrap(), Credentials::default());
-    let welcome = Welcome::of(VERSION, Challenge([0; 32]), None);
+    let welcome = Welcome::new(Challenge([0; 32]), None);
     session.handle(TransportEvent::Opened { welcome, dialled: String::new() }, Duration::ZERO);
     reply(&mut session, 1, Response::SignedIn);
     session

@@ -1,7 +1,7 @@
 //! What a session and the line under it say to each other.
 
 use arcade_protocol::{
-    Answer, ClientMessage, Password, ServerAddress, ServerMessage, VERSION, Welcome, printable,
+    ClientMessage, Greeting, Password, ServerAddress, ServerMessage, VERSION, Welcome, printable,
 };
 
 /// A line to a server: a real socket, or a simulated one.
@@ -14,7 +14,6 @@ pub trait Transport {
 
     /// [`TransportCommand::Dial`] for several nodes at once. The line goes to the first that shakes hands,
     /// which is the one with the shortest round trip. A transport that cannot race takes the first.
-    #[doc(hidden)]
     fn race(&mut self, race: Race) {
         race.nodes.into_iter().take(1).for_each(|node| self.run(TransportCommand::Dial(node)));
     }
@@ -79,7 +78,6 @@ pub enum TransportEvent {
 
 /// Why there is no connection. It displays as a sentence for the player.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ConnectionError {
     /// Nothing that speaks the protocol answered.
     #[error("Cannot reach {address}: {cause}.")]
@@ -113,16 +111,16 @@ impl ConnectionError {
 }
 
 /// The welcome in the answer from `socket` to this build's hello.
-pub(crate) fn welcome_in(answer: Answer, socket: &str) -> Result<Welcome, ConnectionError> {
+pub(crate) fn welcome_in(answer: Greeting, socket: &str) -> Result<Welcome, ConnectionError> {
     match answer {
-        Answer::Welcome(welcome) if welcome.protocol == VERSION => Ok(welcome),
-        Answer::Welcome(Welcome { protocol, .. }) => Err(ConnectionError::Refused(format!(
+        Greeting::Welcome(welcome) if welcome.protocol == VERSION => Ok(welcome),
+        Greeting::Welcome(Welcome { protocol, .. }) => Err(ConnectionError::Refused(format!(
             "The server speaks protocol {protocol}, and your Arcade {VERSION}. \
              The older of the two needs an update."
         ))),
-        Answer::Locked(why) => {
+        Greeting::Locked(why) => {
             Err(ConnectionError::Locked { socket: socket.into(), why: printable(&why) })
         }
-        Answer::Refused(why) => Err(ConnectionError::Refused(printable(&why))),
+        Greeting::Refused(why) => Err(ConnectionError::Refused(printable(&why))),
     }
 }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_protocol::limits::SERVER_MESSAGE_BYTES;
-use arcade_protocol::{Answer, Invite, Knock, Password, ServerAddress, Welcome, codec, printable};
+use arcade_protocol::{
+    Greeting, Hello, Invite, Password, ServerAddress, Welcome, codec, printable,
+};
 use futures_util::{SinkExt, StreamExt};
 use hyper_util::client::legacy::connect::HttpConnector;
 use rustls::ClientConfig;
@@ -40,8 +42,8 @@ pub(super) async fn open(
     let mut causes = Vec::new();
     for port in address.ports() {
         let url = address.socket_url(port);
-        let knock = Knock::new(keyring.get(&url).or(pass.cloned()));
-        match timeout(DIAL_TIMEOUT, shake_hands(&url, knock)).await {
+        let hello = Hello::new(keyring.get(&url).or(pass.cloned()));
+        match timeout(DIAL_TIMEOUT, shake_hands(&url, hello)).await {
             Ok(Ok((stream, answer))) => {
                 return Ok((stream, welcome_in(answer, &url)?, address.authority(port)));
             }
@@ -63,7 +65,7 @@ pub(super) async fn open(
     Err(ConnectionError::Unreachable { address, cause })
 }
 
-async fn shake_hands(url: &str, knock: Knock) -> Result<(Stream, Answer), String> {
+async fn shake_hands(url: &str, hello: Hello) -> Result<(Stream, Greeting), String> {
     let url: Uri = url.parse().map_err(|_| "that is no address")?;
     let config = (WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES))
         .max_message_size(Some(SERVER_MESSAGE_BYTES))
@@ -71,7 +73,7 @@ async fn shake_hands(url: &str, knock: Knock) -> Result<(Stream, Answer), String
     let (tcp, tls) = (connect(url.clone()).await?, tls_for(&url)?);
     let greet = async {
         let (mut stream, _) = client_async_tls_with_config(url, tcp, Some(config), tls).await?;
-        stream.send(Message::text(codec::encode_json(&knock))).await?;
+        stream.send(Message::text(codec::encode_json(&hello))).await?;
         loop {
             match stream.next().await.transpose()? {
                 Some(Message::Ping(_) | Message::Pong(_)) => {}

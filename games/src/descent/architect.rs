@@ -11,7 +11,7 @@
 use super::Floor;
 use crate::grid::Distances;
 use crate::nightmare::{self, Breed, Difficulty, Item, Kind, Maze, Object, Strength, Tile};
-use crate::{Cell, Dice, Direction, Luck, Rules};
+use crate::{Cell, Dice, Direction, Luck, Simulation};
 
 /// From one room to the next, wall included.
 pub(super) const PITCH: (u8, u8) = (9, 6);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::architect::PITCH;
 use crate::grid::Distances;
 use crate::nightmare::{self, Tile};
-use crate::{Cell, Luck, Rules};
+use crate::{Cell, Luck, Simulation};
 
 // In ticks.
 const SPIKE_CYCLE: u32 = 66;
@@ -68,7 +68,7 @@ impl Floor {
         let lists = [&self.doors, &self.keys, &self.boards, &self.spikes];
         self.maze.is_sound()
             && u32::from(width) <= u64::BITS
-            && self.seen.len() == height.into()
+            && self.seen.len() == usize::from(height)
             && self.entrance.is_inside(width, height)
             && lists.iter().all(|cells| {
                 cells.len() <= self.maze.tiles.len()

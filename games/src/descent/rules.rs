@@ -273,11 +273,10 @@ impl Game {
     }
 
     fn walk(&mut self, inputs: &[Input], cue: &mut dyn FnMut(Cue)) {
-        let keys: Vec<_> = inputs.iter().filter_map(|input| input.to_v1()).collect();
         let (Floor { seed, maze, entrance, .. }, mut events) = (&mut *self.floor, Vec::new());
         let luck = seed.dice_for(maze.ticks.saturating_add(FOR_BOONS + 1)).luck();
         let may_push = |maze: &nightmare::Game, from, to| may_push(maze, *entrance, from, to);
-        maze.play(&keys, luck, &may_push, &mut |event| events.push(event));
+        maze.play(inputs, luck, &may_push, &mut |event| events.push(event));
         events.into_iter().for_each(|event| self.follow(event, cue));
         if self.is_on_the_stairs() {
             self.take_the_stairs();

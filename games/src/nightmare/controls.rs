@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Direction, Key, KeyEvent};
+use crate::{Direction, Input, Key};
 
 /// How long a key is down before it counts as held, and no longer as a tap: 200 ms.
 const HOLD_TICKS: u8 = 6;
@@ -26,7 +26,7 @@ pub struct Controls {
 impl Controls {
     /// Takes in one event. A press of a key that is down, or a release of one that is up, does
     /// nothing.
-    pub(super) fn read(&mut self, event: KeyEvent, facing: &mut Direction) {
+    pub(super) fn read(&mut self, event: Input, facing: &mut Direction) {
         if event.key == Key::Fire {
             if event.down && !self.fire_held {
                 self.shot = Some(*facing);

@@ -2,7 +2,7 @@
 
 use super::{BuiltIn, Difficulty, Game};
 use crate::achievement::{Feat, feat};
-use crate::{Outcome, Seat};
+use crate::{Outcome, Winner};
 
 pub(super) const FEATS: &[Feat<Game>] = &[
     feat("nightmare-nursery", "Lights On", "Escape the Nursery.", 1, |game, _| {
@@ -29,5 +29,5 @@ pub(super) const FEATS: &[Feat<Game>] = &[
 ];
 
 fn escaped(game: &Game) -> Option<BuiltIn> {
-    game.built_in.filter(|_| game.outcome == Some(Outcome::Won(Seat::First)))
+    game.built_in.filter(|_| game.outcome == Some(Outcome::Won(Winner::First)))
 }

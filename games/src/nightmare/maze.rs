@@ -19,7 +19,6 @@ pub struct Maze {
 
 /// The size and contents of a maze.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Summary {
     /// Columns.
     pub width: u8,
@@ -134,14 +133,12 @@ impl Maze {
     }
 
     /// One that is all `object`, and so not yet playable. Its size is cut to the limits.
-    #[doc(hidden)]
     pub fn filled(width: u8, height: u8, object: Object) -> Self {
         let row = vec![object.code(); width.min(Self::MAX_WIDTH).into()];
         Self { rows: vec![row; height.min(Self::MAX_HEIGHT).into()] }
     }
 
     /// Does nothing outside the maze.
-    #[doc(hidden)]
     pub fn set(&mut self, cell: Cell, object: Object) {
         let row = self.rows.get_mut(usize::from(cell.y));
         row.and_then(|row| row.get_mut(usize::from(cell.x)))
@@ -150,7 +147,6 @@ impl Maze {
     }
 
     /// The `$` that fixed walls keep the player from.
-    #[doc(hidden)]
     pub fn walled_off(&self) -> Vec<Cell> {
         let player = self.objects().find(|&(_, object)| object == Object::Player);
         let Some(reached) = player.map(|(cell, _)| self.reachable_from(cell)) else {
@@ -161,7 +157,6 @@ impl Maze {
     }
 
     /// Every cell with what it holds, row by row.
-    #[doc(hidden)]
     pub fn objects(&self) -> impl Iterator<Item = (Cell, Object)> {
         let (width, height) = self.size();
         Cell::all(width, height).map(|cell| (cell, self.object(cell)))
@@ -241,14 +236,12 @@ impl Maze {
     }
 
     /// Its columns and rows.
-    #[doc(hidden)]
     pub fn size(&self) -> (u8, u8) {
         let width = self.rows.first().map_or(0, Vec::len).min(Self::MAX_WIDTH.into());
         (width as u8, self.rows.len().min(Self::MAX_HEIGHT.into()) as u8)
     }
 
     /// The gaps and wrong codes of an unchecked maze count as walls.
-    #[doc(hidden)]
     pub fn object(&self, cell: Cell) -> Object {
         let code = self.rows.get(usize::from(cell.y)).and_then(|row| row.get(usize::from(cell.x)));
         code.and_then(|&code| Object::of_code(code)).unwrap_or(Object::Tile(Tile::FixedWall))

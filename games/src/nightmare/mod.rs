@@ -13,12 +13,9 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-#[doc(hidden)]
-pub use code::Object;
-pub use code::{Breed, Item, Kind, Strength, Tile};
+pub use code::{Breed, Item, Kind, Object, Strength, Tile};
 pub use controls::Controls;
 pub use enemy::{Enemy, SIGHT};
-#[doc(hidden)]
 pub use file::MazeFile;
 pub use maze::{Maze, MazeError, Summary};
 pub use pilot::Sleepwalker;

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::code::{Item, Kind, Tile};
 use super::state::Game;
-use crate::{Cell, Dice, Direction, Key, KeyEvent, Pilot, Rules, Seat};
+use crate::{Agent, Cell, Dice, Direction, Input, Key, SeatId, Simulation};
 
 /// Ticks from one tap to the next.
 const BEAT_TICKS: u32 = 6;
@@ -52,11 +52,11 @@ impl Default for Sleepwalker {
     }
 }
 
-impl Pilot for Sleepwalker {
-    fn keys(&mut self, game: &crate::Game, seat: Seat) -> Vec<KeyEvent> {
+impl Agent for Sleepwalker {
+    fn inputs(&mut self, game: &crate::Game, seat: SeatId) -> Vec<Input> {
         let crate::Game::Nightmare(game) = game else { return Vec::new() };
         let is_due = self.decided.is_none_or(|tick| game.ticks.abs_diff(tick) >= BEAT_TICKS);
-        if !is_due || seat != Seat::First || game.outcome.is_some() {
+        if !is_due || seat != SeatId::FIRST || game.outcome.is_some() {
             return Vec::new();
         }
         self.decided = Some(game.ticks);
@@ -125,15 +125,14 @@ impl Sleepwalker {
     fn imagine(&mut self, game: &Game, key: Option<Key>) -> Game {
         let (mut future, mut keys) = (game.clone(), tap(key));
         for _ in 0..BEAT_TICKS {
-            future.step(&std::mem::take(&mut keys), self.dice.luck(), &mut |_| {});
+            future.advance(&std::mem::take(&mut keys), self.dice.luck(), &mut |_| {});
         }
         future
     }
 }
 
-fn tap(key: Option<Key>) -> Vec<KeyEvent> {
-    let events = |key| [KeyEvent::press(Seat::First, key), KeyEvent::release(Seat::First, key)];
-    key.into_iter().flat_map(events).collect()
+fn tap(key: Option<Key>) -> Vec<Input> {
+    key.into_iter().flat_map(|key| Input::tap(SeatId::FIRST, key)).collect()
 }
 
 /// Dijkstra's search for the nearest item within a detour, or else the goal.

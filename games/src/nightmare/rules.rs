@@ -13,7 +13,8 @@ use super::state::{
     Tally,
 };
 use crate::{
-    Board, Cell, Direction, KeyEvent, Luck, Outcome, Record, Rules, Seat, SetupError, Terms,
+    Board, Cell, Direction, Input, Luck, Outcome, Placings, Record, SetupError, Simulation, Spec,
+    Winner,
 };
 
 const START_BULLETS: u16 = 6;
@@ -207,7 +208,7 @@ impl Game {
     /// Plays a tick. DESCENT plays its floors with this, and forbids some pushes.
     pub(crate) fn play(
         &mut self,
-        keys: &[KeyEvent],
+        inputs: &[Input],
         luck: Luck,
         may_push: PushRule,
         cue: &mut dyn FnMut(Cue),
@@ -216,7 +217,7 @@ impl Game {
             return;
         }
         self.advance_clocks();
-        for &event in keys.iter().filter(|event| event.seat == Seat::First) {
+        for &event in inputs.iter().filter(|event| event.is_first_players()) {
             self.controls.read(event, &mut self.player.facing);
         }
         self.move_player(may_push, cue);
@@ -236,12 +237,12 @@ impl Game {
         if self.player.health == 0 {
             Some(Outcome::Lost)
         } else {
-            (self.tile(self.player.place.cell) == Tile::Goal).then_some(Outcome::Won(Seat::First))
+            (self.tile(self.player.place.cell) == Tile::Goal).then_some(Outcome::Won(Winner::First))
         }
     }
 }
 
-impl Rules for Game {
+impl Simulation for Game {
     const NAME: &'static str = "nightmare";
     const VERSION: u16 = 1;
     const FEATS: &'static [crate::Feat<Self>] = super::feats::FEATS;
@@ -250,8 +251,8 @@ impl Rules for Game {
     type Setup = Setup;
     type Cue = Cue;
 
-    fn terms(setup: &Setup) -> Result<Terms, SetupError> {
-        setup.terms()
+    fn spec(setup: &Setup) -> Result<Spec, SetupError> {
+        setup.spec()
     }
 
     fn start(setup: &Setup, _luck: Luck) -> Self {
@@ -302,12 +303,12 @@ impl Rules for Game {
         }
     }
 
-    fn step(&mut self, keys: &[KeyEvent], luck: Luck, cue: &mut dyn FnMut(Cue)) {
-        self.play(keys, luck, &|_, _, _| true, cue);
+    fn advance(&mut self, inputs: &[Input], luck: Luck, cue: &mut dyn FnMut(Cue)) {
+        self.play(inputs, luck, &|_, _, _| true, cue);
     }
 
-    fn outcome(&self) -> Option<Outcome> {
-        self.outcome
+    fn placings(&self) -> Option<Placings> {
+        self.outcome.map(|outcome| outcome.placings(1))
     }
 
     fn record(&self) -> Record {
@@ -322,7 +323,7 @@ impl Rules for Game {
     }
 
     fn qualifies(&self) -> bool {
-        self.outcome == Some(Outcome::Won(Seat::First))
+        self.outcome == Some(Outcome::Won(Winner::First))
     }
 
     fn is_sound(&self) -> bool {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::MazeFile;
 use super::maze::Maze;
-use crate::{Board, Column, Seat, SetupError, Terms};
+use crate::{Board, Column, SetupError, Spec};
 
 /// Ticks in a second of play.
 pub const TICKS_PER_SECOND: u16 = 30;
@@ -150,17 +150,9 @@ impl Setup {
         }
     }
 
-    pub(super) fn terms(&self) -> Result<Terms, SetupError> {
+    pub(super) fn spec(&self) -> Result<Spec, SetupError> {
         let (maze, built_in) = self.resolve();
         maze.check().map_err(|error| SetupError(error.to_string()))?;
-        Ok(Terms {
-            seats: &[Seat::First],
-            ticks_per_second: TICKS_PER_SECOND,
-            countdown_seconds: 1,
-            held_keys: true,
-            saves: false,
-            demo: false,
-            board: built_in.map(|maze| maze.board(self.difficulty)),
-        })
+        Ok(Spec::solo(TICKS_PER_SECOND, built_in.map(|maze| maze.board(self.difficulty))))
     }
 }

@@ -244,8 +244,7 @@ impl Simulation for Game {
         }
         self.course.receive(luck);
         self.ticks = self.ticks.saturating_add(1);
-        let keys: Vec<_> = inputs.iter().filter_map(|input| input.to_v1()).collect();
-        let (pressed, heading) = self.helm.read(&keys);
+        let (pressed, heading) = self.helm.read(inputs);
         if let Some(offer) = &mut self.offer {
             let Some(choice) = offer.advance(inputs) else { return };
             self.offer = None;

@@ -2,7 +2,7 @@
 
 use super::{Game, Mode, Setup};
 use crate::achievement::{Feat, feat};
-use crate::{Outcome, Seat, SeatId};
+use crate::{SeatId, Simulation};
 
 pub(super) const FEATS: &[Feat<Game>] = &[
     feat("snake-10", "Teacher's Pet", "Steal 10 A+ in single play.", 10, stolen),
@@ -13,7 +13,7 @@ pub(super) const FEATS: &[Feat<Game>] = &[
     feat("snake-30", "Honour Roll", "Steal 30 A+ in single play.", 30, stolen),
     feat("snake-75", "Top of the Class", "Steal 75 A+ in single play.", 75, stolen),
     feat("snake-duel", "Last One Standing", "Win an online duel.", 1, |game, seat| {
-        winner(game, seat).is_some().into()
+        has_won(game, seat).into()
     }),
     feat(
         "snake-underdog",
@@ -21,8 +21,8 @@ pub(super) const FEATS: &[Feat<Game>] = &[
         "Win an online duel as the shorter snake.",
         1,
         |game, seat| {
-            let length = |seat: Seat| game.snakes[seat.index()].body.len();
-            winner(game, seat).is_some_and(|seat| length(seat) < length(seat.other())).into()
+            let length = |seat: SeatId| game.snakes[seat.index()].body.len();
+            (has_won(game, seat) && length(seat) < length(seat.opponent())).into()
         },
     ),
     feat(
@@ -30,7 +30,7 @@ pub(super) const FEATS: &[Feat<Game>] = &[
         "Overtime",
         "Win an online duel that lasts over 90 seconds.",
         1,
-        |game, seat| (winner(game, seat).is_some() && game.steps_until_growth() == Some(0)).into(),
+        |game, seat| (has_won(game, seat) && game.steps_until_growth() == Some(0)).into(),
     ),
 ];
 
@@ -38,9 +38,9 @@ fn stolen(game: &Game, _: SeatId) -> u32 {
     if game.setup == Setup::standard(Mode::Single) { game.snakes[0].score.into() } else { 0 }
 }
 
-/// `seat`, if it has won a duel on the standard board.
-fn winner(game: &Game, seat: SeatId) -> Option<Seat> {
+/// Whether `seat` has won a duel on the standard board.
+fn has_won(game: &Game, seat: SeatId) -> bool {
     let is_standard =
         game.setup == Setup { speed: game.setup.speed, ..Setup::standard(Mode::Dual) };
-    seat.to_v1().filter(|&seat| is_standard && game.outcome == Some(Outcome::Won(seat)))
+    is_standard && game.placings().is_some_and(|placings| placings.winner() == Some(seat))
 }

@@ -10,7 +10,6 @@ mod setup;
 mod tests;
 
 pub use autopilot::Autopilot;
-pub(crate) use risk::is_safe;
 pub use rival::{Rival, Skill};
 pub use rules::{Cue, Game, Snake};
 pub use setup::{Mode, Setup, Speed};

@@ -4,7 +4,7 @@ use super::Game;
 use crate::{Cell, Direction, Input, SeatId};
 
 /// See [`Simulation::is_safe`](crate::Simulation::is_safe).
-pub(crate) fn is_safe(game: &Game, seat: SeatId, inputs: &[Input]) -> bool {
+pub(super) fn is_safe(game: &Game, seat: SeatId, inputs: &[Input]) -> bool {
     let Some(own) = game.snakes.get(seat.index()) else { return false };
     let is_free = |cell: Cell| {
         game.snakes.iter().enumerate().all(|(index, snake)| {

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::setup::{BOARD, MIN_HEIGHT, MIN_WIDTH, Mode, Setup};
 use crate::{
-    Board, Cell, Direction, KeyEvent, Luck, Outcome, Record, Rules, Seat, SetupError, Terms,
+    Board, Cell, Direction, Input, Luck, Outcome, Placings, Record, SeatId, SetupError, Simulation,
+    Spec, Winner,
 };
 
 const START_LENGTH: u8 = 3;
@@ -55,7 +56,7 @@ pub struct Snake {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
     /// A snake stole the grade on this cell.
-    Stole(Seat, Cell),
+    Stole(SeatId, Cell),
     /// The snakes have begun to grow by themselves.
     GrowthBegan,
 }
@@ -154,7 +155,7 @@ impl Game {
         let moves = [0, 1].map(|index| self.snakes.get(index).map(|snake| self.plan(snake)));
         let arrivals = [0, 1].map(|index| self.arrival(index, &moves));
         let mut thieves = [false; 2];
-        for (snake, seat) in self.snakes.iter_mut().zip(Seat::ALL) {
+        for (snake, seat) in self.snakes.iter_mut().zip(SeatId::all()) {
             let (Some(to), Some(planned)) = (arrivals[seat.index()], moves[seat.index()]) else {
                 snake.crashed = true;
                 continue;
@@ -205,16 +206,16 @@ impl Game {
         let cells = usize::from(self.setup.width) * usize::from(self.setup.height);
         match &self.snakes[..] {
             [only] if only.crashed => Some(Outcome::Lost),
-            [only] if only.body.len() == cells => Some(Outcome::Won(Seat::First)),
+            [only] if only.body.len() == cells => Some(Outcome::Won(Winner::First)),
             [first, second] if first.crashed && second.crashed => Some(Outcome::Draw),
-            [first, _] if first.crashed => Some(Outcome::Won(Seat::Second)),
-            [_, second] if second.crashed => Some(Outcome::Won(Seat::First)),
+            [first, _] if first.crashed => Some(Outcome::Won(Winner::Second)),
+            [_, second] if second.crashed => Some(Outcome::Won(Winner::First)),
             _ => None,
         }
     }
 }
 
-impl Rules for Game {
+impl Simulation for Game {
     const NAME: &'static str = "snake";
     const VERSION: u16 = 1;
     const FEATS: &'static [crate::Feat<Self>] = super::feats::FEATS;
@@ -223,8 +224,8 @@ impl Rules for Game {
     type Setup = Setup;
     type Cue = Cue;
 
-    fn terms(setup: &Setup) -> Result<Terms, SetupError> {
-        setup.terms()
+    fn spec(setup: &Setup) -> Result<Spec, SetupError> {
+        setup.spec()
     }
 
     fn start(setup: &Setup, luck: Luck) -> Self {
@@ -244,16 +245,16 @@ impl Rules for Game {
         game
     }
 
-    fn step(&mut self, keys: &[KeyEvent], luck: Luck, cue: &mut dyn FnMut(Cue)) {
+    fn advance(&mut self, inputs: &[Input], luck: Luck, cue: &mut dyn FnMut(Cue)) {
         // A duel's survivor moves on, so that a wrong guess of the opponent's crash does not
         // freeze the player's own snake on their screen.
         if self.outcome.is_some() && self.setup.mode != Mode::Dual {
             return;
         }
         self.steps = self.steps.saturating_add(1);
-        for event in keys.iter().filter(|event| event.down) {
-            let snake = self.snakes.get_mut(event.seat.index());
-            if let (Some(snake), Some(direction)) = (snake, Direction::of_key(event.key)) {
+        for input in inputs.iter().filter(|input| input.down) {
+            let snake = self.snakes.get_mut(input.seat.index());
+            if let (Some(snake), Some(direction)) = (snake, Direction::of_key(input.key)) {
                 snake.steer(direction);
             }
         }
@@ -266,19 +267,25 @@ impl Rules for Game {
         self.outcome = self.outcome.or_else(|| self.judge());
     }
 
-    fn outcome(&self) -> Option<Outcome> {
-        self.outcome
+    fn placings(&self) -> Option<Placings> {
+        self.outcome.map(|outcome| outcome.placings(self.snakes.len()))
+    }
+
+    fn is_alive(&self, seat: SeatId) -> bool {
+        self.snakes.get(seat.index()).is_some_and(|snake| !snake.crashed)
+    }
+
+    fn is_safe(&self, seat: SeatId, inputs: &[Input]) -> bool {
+        super::risk::is_safe(self, seat, inputs)
     }
 
     fn record(&self) -> Record {
-        let score = self.snakes[0].score;
-        let time_ms = u64::from(self.steps) * 1000 / u64::from(self.setup.speed.steps_per_second());
-        Record {
-            merit: score.into(),
-            score: score.into(),
-            time_ms: time_ms.try_into().unwrap_or(u32::MAX),
-            ..Record::default()
-        }
+        Record::scored(
+            self.snakes[0].score.into(),
+            self.steps,
+            self.setup.speed.steps_per_second(),
+            &[],
+        )
     }
 
     fn is_sound(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Column, Seat, SetupError, Terms};
+use crate::{Board, Column, SetupError, Spec};
 
 const STANDARD_WIDTH: u8 = 40;
 const STANDARD_HEIGHT: u8 = 20;
@@ -69,21 +69,21 @@ impl Setup {
         Self { mode, speed: Speed::Normal, width: STANDARD_WIDTH, height: STANDARD_HEIGHT }
     }
 
-    pub(super) fn terms(&self) -> Result<Terms, SetupError> {
+    pub(super) fn spec(&self) -> Result<Spec, SetupError> {
         if self.width < MIN_WIDTH || self.height < MIN_HEIGHT {
             return Err(SetupError(format!(
                 "A {}x{} board is too small: Snake needs at least {MIN_WIDTH}x{MIN_HEIGHT}.",
                 self.width, self.height
             )));
         }
-        Ok(Terms {
-            seats: if self.mode == Mode::Dual { &Seat::ALL } else { &[Seat::First] },
-            ticks_per_second: self.speed.steps_per_second(),
+        let board = (*self == Self::standard(Mode::Single)).then_some(&BOARD);
+        Ok(Spec {
+            seats: if self.mode == Mode::Dual { 2 } else { 1 },
             countdown_seconds: if self.mode == Mode::Auto { 1 } else { 3 },
             held_keys: false,
             saves: self.mode == Mode::Single,
             demo: self.mode == Mode::Auto,
-            board: (*self == Self::standard(Mode::Single)).then_some(&BOARD),
+            ..Spec::solo(self.speed.steps_per_second(), board)
         })
     }
 }

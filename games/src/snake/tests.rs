@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::{Cell, Dice, Direction, Key, KeyEvent, Luck, Outcome, Rules, Seat};
+use crate::{Cell, Dice, Direction, Input, Key, Luck, Outcome, SeatId, Simulation, Winner};
 
 const ARROWS: [char; 4] = ['^', '>', 'v', '<'];
 
@@ -47,9 +47,11 @@ pub(super) fn board(picture: &str) -> Game {
 fn play(mut game: Game, steps: &str) -> Game {
     for word in steps.split_whitespace() {
         let keys: Vec<_> = (word.chars().filter_map(|c| "^>v<wdsa".find(c)))
-            .map(|i| KeyEvent::press(Seat::ALL[i / 4], Direction::ALL[i % 4].key()))
+            .map(|i| {
+                Input::press([SeatId::FIRST, SeatId::SECOND][i / 4], Direction::ALL[i % 4].key())
+            })
             .collect();
-        game.step(&keys, Luck::default(), &mut |_| {});
+        game.advance(&keys, Luck::default(), &mut |_| {});
     }
     game
 }
@@ -97,7 +99,7 @@ fn the_cell_that_a_tail_leaves_is_free() {
 
 #[test]
 fn the_tail_of_a_growing_snake_is_not_free() {
-    assert_eq!(outcome(">>A.+ ..>>B", "vw"), Some(Outcome::Won(Seat::Second)));
+    assert_eq!(outcome(">>A.+ ..>>B", "vw"), Some(Outcome::Won(Winner::Second)));
 }
 
 #[test]
@@ -113,12 +115,12 @@ fn a_reversal_is_ignored_judged_against_the_last_queued_turn() {
 
 #[test]
 fn the_survivor_wins_whatever_the_lengths() {
-    assert_eq!(outcome(">>>>>A >B....", "."), Some(Outcome::Won(Seat::Second)));
+    assert_eq!(outcome(">>>>>A >B....", "."), Some(Outcome::Won(Winner::Second)));
 }
 
 #[test]
 fn a_snake_dies_on_the_others_body() {
-    assert_eq!(outcome(">>A... >>>>B.", "v"), Some(Outcome::Won(Seat::Second)));
+    assert_eq!(outcome(">>A... >>>>B.", "v"), Some(Outcome::Won(Winner::Second)));
 }
 
 #[test]
@@ -132,12 +134,12 @@ fn deaths_on_the_same_step_are_a_draw() {
 #[test]
 fn a_survivor_moves_on_but_the_outcome_stays() {
     let game = check(">A... ...>B", ". . . .", "...>A ...>B");
-    assert_eq!(game.outcome, Some(Outcome::Won(Seat::First)));
+    assert_eq!(game.outcome, Some(Outcome::Won(Winner::First)));
 }
 
 #[test]
 fn a_full_board_wins() {
-    assert_eq!(outcome(">>>v +A<<", "."), Some(Outcome::Won(Seat::First)));
+    assert_eq!(outcome(">>>v +A<<", "."), Some(Outcome::Won(Winner::First)));
 }
 
 #[test]
@@ -145,7 +147,7 @@ fn a_grade_appears_only_on_a_free_cell() {
     let mut dice = Dice::new(1);
     for _ in 0..50 {
         let mut game = board(">>>v .+A<");
-        game.step(&[], dice.luck(), &mut |_| {});
+        game.advance(&[], dice.luck(), &mut |_| {});
         assert_eq!(game.grades, [Cell::new(0, 1)]);
     }
 }
@@ -159,7 +161,7 @@ fn circling_in_a_duel_ends_soon_after_ninety_seconds() {
 
 #[test]
 fn only_standard_single_play_is_ranked() {
-    let board = |setup: Setup| Game::terms(&setup).unwrap().board.map(|board| board.id);
+    let board = |setup: Setup| Game::spec(&setup).unwrap().board.map(|board| board.id);
     let single = Setup::standard(Mode::Single);
     assert_eq!(board(single), Some("snake"));
     assert_eq!(board(Setup { speed: Speed::Slow, ..single }), None);
@@ -170,28 +172,28 @@ fn only_standard_single_play_is_ranked() {
 
 #[test]
 fn a_board_with_no_room_is_refused() {
-    let error = Game::terms(&Setup { width: 3, ..Setup::standard(Mode::Single) }).unwrap_err();
+    let error = Game::spec(&Setup { width: 3, ..Setup::standard(Mode::Single) }).unwrap_err();
     assert_eq!(error.to_string(), "A 3x20 board is too small: Snake needs at least 4x2.");
 }
 
 /// A duel whose players mostly avoid crashing, so that it lasts and grades get stolen.
-fn wandering_duel(setup: Setup, seed: u64) -> (Luck, Vec<(Vec<KeyEvent>, Luck)>) {
+fn wandering_duel(setup: Setup, seed: u64) -> (Luck, Vec<(Vec<Input>, Luck)>) {
     let mut dice = Dice::new(seed);
     let first = dice.luck();
     let mut game = Game::start(&setup, first);
     let mut ticks = vec![];
     while game.outcome.is_none() {
         let mut keys = vec![];
-        for (snake, seat) in game.snakes.iter().zip(Seat::ALL) {
+        for (snake, seat) in game.snakes.iter().zip([SeatId::FIRST, SeatId::SECOND]) {
             let open = Direction::ALL.into_iter().filter(|&way| {
                 let to = snake.head().step(way, setup.width, setup.height);
                 to.is_some_and(|to| game.snakes.iter().all(|s| !s.body.contains(&to)))
             });
             let way = open.min_by_key(|_| dice.roll(100));
-            keys.extend(way.map(|way| KeyEvent::press(seat, way.key())));
+            keys.extend(way.map(|way| Input::press(seat, way.key())));
         }
         let luck = dice.luck();
-        game.step(&keys, luck, &mut |_| {});
+        game.advance(&keys, luck, &mut |_| {});
         ticks.push((keys, luck));
     }
     (first, ticks)
@@ -200,9 +202,8 @@ fn wandering_duel(setup: Setup, seed: u64) -> (Luck, Vec<(Vec<KeyEvent>, Luck)>)
 #[test]
 fn a_snake_is_safe_unless_a_way_that_it_may_take_is_blocked_or_contested() {
     let safe = |picture: &str, keys: &[Key]| {
-        let inputs: Vec<_> =
-            keys.iter().map(|&key| KeyEvent::press(Seat::First, key).into()).collect();
-        is_safe(&board(picture), Seat::First.into(), &inputs)
+        let inputs: Vec<_> = keys.iter().map(|&key| Input::press(SeatId::FIRST, key)).collect();
+        board(picture).is_safe(SeatId::FIRST, &inputs)
     };
     assert!(safe(">A..B< ......", &[Key::Down]));
     assert!(!safe(">A..B< ......", &[Key::Up]));
@@ -229,7 +230,7 @@ proptest! {
         let (first, ticks) = wandering_duel(setup, seed);
         let run = || {
             let (mut game, mut cues) = (Game::start(&setup, first), vec![]);
-            ticks.iter().for_each(|(keys, luck)| game.step(keys, *luck, &mut |cue| cues.push(cue)));
+            ticks.iter().for_each(|(keys, luck)| game.advance(keys, *luck, &mut |cue| cues.push(cue)));
             (game, cues)
         };
         prop_assert!(run().0.outcome.is_some());
@@ -244,10 +245,10 @@ proptest! {
         for (keys, luck) in ticks {
             let swapped: Vec<_> = keys.iter().map(|event| {
                 let way = Direction::of_key(event.key).unwrap().opposite();
-                KeyEvent::press(event.seat.other(), way.key())
+                Input::press(event.seat.opponent(), way.key())
             }).collect();
-            game.step(&keys, luck, &mut |_| {});
-            mirror.step(&swapped, luck, &mut |_| {});
+            game.advance(&keys, luck, &mut |_| {});
+            mirror.advance(&swapped, luck, &mut |_| {});
             for (snake, twin) in game.snakes.iter().zip(mirror.snakes.iter().rev()) {
                 prop_assert!(snake.body.iter().map(turned).eq(twin.body.iter().copied()));
                 prop_assert_eq!(snake.score, twin.score);
@@ -255,7 +256,8 @@ proptest! {
             prop_assert!(game.grades.iter().all(|g| mirror.grades.contains(&turned(g))));
         }
         let expected = match game.outcome {
-            Some(Outcome::Won(seat)) => Some(Outcome::Won(seat.other())),
+            Some(Outcome::Won(Winner::First)) => Some(Outcome::Won(Winner::Second)),
+Some(Outcome::Won(Winner::Second)) => Some(Outcome::Won(Winner::First)),
             other => other,
         };
         prop_assert_eq!(mirror.outcome, expected);
@@ -266,15 +268,15 @@ proptest! {
         let (first, ticks) = wandering_duel(setup, seed);
         let (mut game, mut dice) = (Game::start(&setup, first), first.dice());
         for (keys, luck) in ticks {
-            let mut press = |seat| KeyEvent::press(seat, Direction::ALL[dice.roll(4) as usize].key());
-            let (mut next, own) = (game.clone(), [press(Seat::First), press(Seat::First)]);
+            let mut press = |seat| Input::press(seat, Direction::ALL[dice.roll(4) as usize].key());
+            let (mut next, own) = (game.clone(), [press(SeatId::FIRST), press(SeatId::FIRST)]);
             for own in [&own[..], &[], &own[..1]] {
-                let inputs: Vec<_> = own.iter().map(|&key| key.into()).collect();
-                let is_safe = is_safe(&next, Seat::First.into(), &inputs) && next.outcome.is_none();
-                next.step(&[own, &[press(Seat::Second)]].concat(), luck, &mut |_| {});
+
+                let is_safe = next.is_safe(SeatId::FIRST, own) && next.outcome.is_none();
+                next.advance(&[own, &[press(SeatId::SECOND)]].concat(), luck, &mut |_| {});
                 prop_assert!(!(is_safe && next.snakes[0].crashed));
             }
-            game.step(&keys, luck, &mut |_| {});
+            game.advance(&keys, luck, &mut |_| {});
         }
     }
 
@@ -289,8 +291,8 @@ proptest! {
         prop_assert_ne!(game.snakes[0].head().y, game.snakes[1].head().y);
         for tick in ticks {
             let keys: Vec<_> =
-                tick.iter().map(|&(s, k)| KeyEvent::press(Seat::ALL[s], Key::ALL[k])).collect();
-            game.step(&keys, Luck::default(), &mut |_| {});
+                tick.iter().map(|&(s, k)| Input::press([SeatId::FIRST, SeatId::SECOND][s], Key::ALL[k])).collect();
+            game.advance(&keys, Luck::default(), &mut |_| {});
             prop_assert!(game.is_sound());
         }
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::space::{Heading, Vector};
-use crate::{Direction, Key, KeyEvent, Seat};
+use crate::{Direction, Input, Key};
 
 /// Two fingers never lift on the same tick, so a release waits this long before it steers.
 pub(super) const GRACE_TICKS: u8 = 6;
@@ -19,11 +19,11 @@ pub struct Helm {
 
 impl Helm {
     /// Takes a tick's events. Returns the keys that went down, and the new heading if there is one.
-    pub(crate) fn read(&mut self, events: &[KeyEvent]) -> (Vec<Key>, Option<Heading>) {
+    pub(crate) fn read(&mut self, events: &[Input]) -> (Vec<Key>, Option<Heading>) {
         let mut steers = self.grace == 1;
         self.grace = self.grace.saturating_sub(1);
         let mut pressed = Vec::new();
-        for event in events.iter().filter(|event| event.seat == Seat::First) {
+        for event in events.iter().filter(|event| event.is_first_players()) {
             if event.down == self.held.contains(&event.key) {
                 continue;
             }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Beam, Game, Heading, Laser, PIXEL, Ship, Vector};
-use crate::{Dice, Direction, Key, KeyEvent, Pilot, Seat};
+use crate::{Agent, Dice, Direction, Input, Key, SeatId};
 
 /// The simple pilot acts on what it saw 0.35 s ago...
 const REACTION_TICKS: usize = 21;
@@ -72,8 +72,8 @@ impl Autopilot {
     }
 }
 
-impl Pilot for Autopilot {
-    fn keys(&mut self, game: &crate::Game, seat: Seat) -> Vec<KeyEvent> {
+impl Agent for Autopilot {
+    fn inputs(&mut self, game: &crate::Game, seat: SeatId) -> Vec<Input> {
         let crate::Game::Trek(game) = game else { return Vec::new() };
         let plan = match self.style {
             Style::Idle => Plan::default(),
@@ -81,8 +81,7 @@ impl Pilot for Autopilot {
             Style::Spinner => spin(&game.ship),
             Style::Best => fight(game),
         };
-        let tap = |key| [KeyEvent::press(seat, key), KeyEvent::release(seat, key)];
-        plan.keys(&game.ship).flat_map(tap).collect()
+        plan.keys(&game.ship).flat_map(|key| Input::tap(seat, key)).collect()
     }
 }
 

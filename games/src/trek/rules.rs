@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Beam, Enemy, Helm, Laser, PIXEL, Pod, Ship, Vector, rate};
 use crate::{
-    Board, Column, Dice, Key, KeyEvent, Luck, Outcome, Record, Rules, Seat, SetupError, Terms,
+    Board, Column, Dice, Input, Key, Luck, Placings, Record, SetupError, Simulation, Spec,
 };
 
 /// Steps in a second.
@@ -147,8 +147,8 @@ impl Game {
         id
     }
 
-    fn obey(&mut self, keys: &[KeyEvent], cue: &mut dyn FnMut(Cue)) {
-        let (pressed, heading) = self.helm.read(keys);
+    fn obey(&mut self, inputs: &[Input], cue: &mut dyn FnMut(Cue)) {
+        let (pressed, heading) = self.helm.read(inputs);
         self.ship.heading = heading.unwrap_or(self.ship.heading);
         for key in pressed {
             match key {
@@ -272,7 +272,7 @@ impl Game {
     }
 }
 
-impl Rules for Game {
+impl Simulation for Game {
     const NAME: &'static str = "trek";
     const VERSION: u16 = 1;
     const FEATS: &'static [crate::Feat<Self>] = super::feats::FEATS;
@@ -281,16 +281,8 @@ impl Rules for Game {
     type Setup = Setup;
     type Cue = Cue;
 
-    fn terms(_: &Setup) -> Result<Terms, SetupError> {
-        Ok(Terms {
-            seats: &[Seat::First],
-            ticks_per_second: TICKS_PER_SECOND,
-            countdown_seconds: 1,
-            held_keys: true,
-            saves: false,
-            demo: false,
-            board: Some(&BOARD),
-        })
+    fn spec(_: &Setup) -> Result<Spec, SetupError> {
+        Ok(Spec::solo(TICKS_PER_SECOND, Some(&BOARD)))
     }
 
     fn start(_: &Setup, luck: Luck) -> Self {
@@ -312,14 +304,14 @@ impl Rules for Game {
         }
     }
 
-    fn step(&mut self, keys: &[KeyEvent], luck: Luck, cue: &mut dyn FnMut(Cue)) {
-        if self.outcome().is_some() {
+    fn advance(&mut self, inputs: &[Input], luck: Luck, cue: &mut dyn FnMut(Cue)) {
+        if self.placings().is_some() {
             return;
         }
         let mut dice = luck.dice();
         self.ticks = self.ticks.saturating_add(1);
         self.level_ticks = self.level_ticks.saturating_add(1);
-        self.obey(keys, cue);
+        self.obey(inputs, cue);
         self.ship.cruise(cue);
         self.create_enemy(&mut dice);
         self.fly_enemies(&mut dice, cue);
@@ -331,8 +323,8 @@ impl Rules for Game {
         self.advance_level(cue);
     }
 
-    fn outcome(&self) -> Option<Outcome> {
-        (self.score < 0).then_some(Outcome::Lost)
+    fn placings(&self) -> Option<Placings> {
+        (self.score < 0).then(|| Placings::solo(false))
     }
 
     fn record(&self) -> Record {

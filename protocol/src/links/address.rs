@@ -31,7 +31,6 @@ enum Scheme {
 
 /// Why a text is no server address.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum AddressError {
     /// There is no host.
     #[error("The address is empty. Type a name or a number, such as 192.168.1.20:7878.")]
@@ -79,7 +78,6 @@ impl ServerAddress {
     }
 
     /// The URL of the server's web page, with its final slash.
-    #[doc(hidden)]
     pub fn site_url(&self) -> String {
         let (scheme, usual) =
             if self.scheme == Scheme::Secure { ("https", 443) } else { ("http", 80) };
@@ -199,7 +197,6 @@ impl FromStr for ServerAddress {
 
 impl ServerAddress {
     /// Reads a text that is an address and nothing more, as a program sends it.
-    #[doc(hidden)]
     pub fn parse_whole(text: &str) -> Result<Self, AddressError> {
         let text = paste::unwrapped(text);
         let (scheme, rest) = match text.split_once("://") {

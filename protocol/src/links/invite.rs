@@ -21,7 +21,6 @@ pub struct RoomCode([u8; LENGTH]);
 
 /// Why a text is no room code.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum CodeError {
     /// It has this many characters.
     #[error("A room code has {LENGTH} characters, and this one has {0}.")]
@@ -99,7 +98,6 @@ pub struct Invite {
 
 /// Why a text is no invite.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum InviteError {
     /// There is at most an address.
     #[error("The room code is missing. An invite looks like 192.168.1.20/K7M3X.")]
@@ -142,7 +140,6 @@ impl FromStr for Invite {
 
 impl Invite {
     /// The invite as a link, which opens the room in a browser. It reads back as the same invite.
-    #[doc(hidden)]
     pub fn link(&self) -> String {
         let site = self.server.as_ref().map(ServerAddress::site_url).unwrap_or_default();
         format!("{site}{}", self.code)

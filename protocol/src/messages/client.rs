@@ -3,43 +3,21 @@
 use arcade_games::Setup;
 use serde::{Deserialize, Serialize};
 
+use crate::codec::Message;
 use crate::{
-    Call, CallId, Day, HistoryQuery, Inputs, Keys, Ladder, MatchId, PairingCode, Proof, RoomCode,
-    RunId, SaveId, TableQuery, Token, TournamentAction, TournamentId, TournamentPlan,
+    Call, CallId, Day, HistoryQuery, Inputs, Ladder, MatchId, PairingCode, RoomCode, RunId, SaveId,
+    TableQuery, Token, TournamentAction, TournamentId, TournamentPlan,
 };
 
 /// A message from a client.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ClientMessage {
-    /// Key events for the current match.
-    Keys(Keys),
     /// Asks for an [`Echo`](crate::Echo) with this number. It is also the heartbeat.
     Probe(u8),
-    /// Says who the player is. A client that never does is a nameless guest.
-    SignIn {
-        /// The proof of a key. Without one the player can neither save nor be ranked.
-        #[serde(default)]
-        proof: Option<Proof>,
-        /// The name to duel under, used unless another key owns it.
-        #[serde(default)]
-        nickname: Option<String>,
-        /// Whether a program presses the keys.
-        #[serde(default)]
-        bot: bool,
-    },
-    /// Enters a room, leaving the current one.
-    Enter(Entry),
-    /// Acts on the current room.
-    Command(Command),
-    /// Asks for something that is no part of a match.
-    Request(Request),
-    /// Protocol 2's form of [`Self::Keys`].
-    #[doc(hidden)]
+    /// Inputs for the current match.
     Inputs(Inputs),
-    /// Protocol 2's form of a sign-in, an entry, a command or a request. It gets one reply.
-    #[doc(hidden)]
+    /// A sign-in, an entry, a command or a request. It gets one reply.
     Call {
         /// What the reply repeats.
         id: CallId,
@@ -47,15 +25,17 @@ pub enum ClientMessage {
         #[serde(rename = "body")]
         call: Call,
     },
-    /// Protocol 2: another message, encrypted.
-    #[doc(hidden)]
+    /// Another message, encrypted.
     Sealed(Vec<u8>),
+}
+
+impl Message for ClientMessage {
+    const NUMBERS: &[u8] = &[1, 6, 7, 8];
 }
 
 /// A way into a room.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Entry {
     /// A new match with every seat on this client.
     Start(Setup),
@@ -76,30 +56,25 @@ pub enum Entry {
     },
     /// A saved or cut-off game.
     Load(SaveId),
-    /// Protocol 2: [`Self::Quick`], where the opponent may be a bot.
-    #[doc(hidden)]
+    /// [`Self::Quick`], where the opponent may be a bot.
     QuickOrBot(Setup),
-    /// Protocol 2: today's course of a set-up. A player's first try counts.
-    #[doc(hidden)]
+    /// Today's course of a set-up. A player's first try counts.
     Daily(Setup),
-    /// Protocol 2: practice on the course of a replay.
-    #[doc(hidden)]
+    /// Practice on the course of a replay.
     Race {
         /// The replay's set-up.
         setup: Setup,
         /// Its first secret.
         course: [u8; 32],
     },
-    /// Protocol 2: [`Self::Host`] for bots alone, where each step waits for all of them.
-    #[doc(hidden)]
+    /// [`Self::Host`] for bots alone, where each step waits for all of them.
     Lockstep {
         /// What is played.
         setup: Setup,
         /// What the luck of every round comes from.
         seed: u64,
     },
-    /// Protocol 2: [`Self::Daily`] for one day. Once that has passed, it spends no try.
-    #[doc(hidden)]
+    /// [`Self::Daily`] for one day. Once that has passed, it spends no try.
     DailyOf {
         /// What is played.
         setup: Setup,
@@ -110,7 +85,6 @@ pub enum Entry {
 
 impl Entry {
     /// What it would play, where it says so.
-    #[doc(hidden)]
     pub fn setup(&self) -> Option<&Setup> {
         match self {
             Self::Start(setup)
@@ -129,7 +103,6 @@ impl Entry {
 /// Something that a player does to their room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Command {
     /// Stops the tick. In a duel it spends one of the player's pauses.
     Pause,
@@ -147,18 +120,15 @@ pub enum Command {
     Suspend,
     /// Asks for the replay of the round that has just ended.
     Replay,
-    /// Protocol 2: says whether the player wants the next round of a hosted duel rated.
-    #[doc(hidden)]
+    /// Says whether the player wants the next round of a hosted duel rated.
     Rate(bool),
-    /// Protocol 2: asks for a snapshot, since a checksum has differed.
-    #[doc(hidden)]
+    /// Asks for a snapshot, since a checksum has differed.
     Snapshot,
 }
 
 /// A question or an order that needs no room. Each gets one answer or one refusal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Request {
     /// A page of a leaderboard.
     Table(TableQuery),
@@ -179,20 +149,15 @@ pub enum Request {
     SkipName(Token),
     /// Throws a saved or cut-off game away. The answer is the shelf.
     Discard(SaveId),
-    /// Protocol 2: a code for [`Self::Pair`], in place of the player's last one.
-    #[doc(hidden)]
+    /// A code for [`Self::Pair`], in place of the player's last one.
     PairingCode,
-    /// Protocol 2: joins this player, with all that they have, to the one who asked for the code.
-    #[doc(hidden)]
+    /// Joins this player, with all that they have, to the one who asked for the code.
     Pair(PairingCode),
-    /// Protocol 2: [`Self::Table`] for the day or the week that holds this day.
-    #[doc(hidden)]
+    /// [`Self::Table`] for the day or the week that holds this day.
     PastTable(TableQuery, Day),
-    /// Protocol 2: the challenge of this day, or of today.
-    #[doc(hidden)]
+    /// The challenge of this day, or of today.
     Daily(Option<Day>),
-    /// Protocol 2: a page of a ladder.
-    #[doc(hidden)]
+    /// A page of a ladder.
     Ladder {
         /// Which one.
         ladder: Ladder,
@@ -201,31 +166,22 @@ pub enum Request {
         /// The most rows to give.
         limit: u32,
     },
-    /// Protocol 2: the page of this nickname.
-    #[doc(hidden)]
+    /// The page of this nickname.
     Career(String),
-    /// Protocol 2: a page of stored matches.
-    #[doc(hidden)]
+    /// A page of stored matches.
     History(HistoryQuery),
-    /// Protocol 2: the replay of a stored match.
-    #[doc(hidden)]
+    /// The replay of a stored match.
     MatchReplay(MatchId),
-    /// Protocol 2: whose run this is, and what it achieved.
-    #[doc(hidden)]
+    /// Whose run this is, and what it achieved.
     Run(RunId),
-    /// Protocol 2: the server's name and messages.
-    #[doc(hidden)]
+    /// The server's name and messages.
     About,
-    /// Protocol 2: the newest tournaments.
-    #[doc(hidden)]
+    /// The newest tournaments.
     Tournaments,
-    /// Protocol 2: opens a tournament. Repeating it during the check-in changes nothing.
-    #[doc(hidden)]
+    /// Opens a tournament. Repeating it during the check-in changes nothing.
     OpenTournament(TournamentPlan),
-    /// Protocol 2: a tournament's bracket.
-    #[doc(hidden)]
+    /// A tournament's bracket.
     Bracket(TournamentId),
-    /// Protocol 2: acts on a tournament. The answer is its bracket.
-    #[doc(hidden)]
+    /// Acts on a tournament. The answer is its bracket.
     Tournament(TournamentId, TournamentAction),
 }

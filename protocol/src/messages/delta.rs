@@ -43,7 +43,7 @@ pub struct Checksum([u8; 4]);
 impl Checksum {
     /// The first four bytes of BLAKE3 of the tick and the state, in the binary encoding.
     pub fn of(tick: Tick, game: &Game) -> Self {
-        let [a, b, c, d, ..] = *blake3::hash(&codec::encode(&(tick, game))).as_bytes();
+        let [a, b, c, d, ..] = *blake3::hash(&codec::encode_value(&(tick, game))).as_bytes();
         Self([a, b, c, d])
     }
 }

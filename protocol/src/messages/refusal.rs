@@ -7,12 +7,11 @@ use crate::{RoomCode, printable};
 /// Why a server did not do what was asked. It displays as a sentence for the player.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Refusal {
     /// There is no such room.
     #[error("There is no room {0} on this server. Check the code, or ask for a new invite.")]
     UnknownRoom(RoomCode),
-    /// Both seats are taken.
+    /// Every seat is taken.
     #[error("Room {0} is full: all its seats are taken.")]
     RoomFull(RoomCode),
     /// The client's room is gone, or the client is no longer in it. The text says why.
@@ -20,7 +19,7 @@ pub enum Refusal {
     RoomClosed(String),
     /// The client cannot simulate the room's rules.
     #[error(
-        "This match uses version {version} of the {} rules, which your Arcade does not have. Update Arcade to join.",
+        "This match uses version {version} of the {} rules, which your Arcade does not have. Update Arcade, or open the invite in a browser.",
         printable(game)
     )]
     Rules {

@@ -1,11 +1,12 @@
 //! What a server says.
 
-use arcade_games::{Game, KeyEvent, Luck, Record, Seat};
+use arcade_games::{Game, Record};
 use serde::{Deserialize, Serialize};
 
+use crate::codec::Message;
 use crate::{
-    CallId, Checksum, Delta, Entry, LiveMatch, MatchSnapshot, Nodes, Refusal, Response, RoomCode,
-    RoomState, ServerTime, Status, Table, Tick, Timestamp, Token,
+    CallId, Checksum, Delta, Entry, MatchSnapshot, Nodes, Refusal, Response, RoomState, ServerTime,
+    Tick, Timestamp, Token,
 };
 
 /// What a warning about a nickname starts with, before the cause.
@@ -14,17 +15,7 @@ pub const AS_A_GUEST: &str = "You play as a guest. ";
 /// A message from a server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ServerMessage {
-    /// The next tick was played: the smallest delta, since the client has the rules.
-    Step {
-        /// The key events that it applied.
-        keys: Vec<KeyEvent>,
-        /// The luck of the tick that has just come within the horizon.
-        luck: Luck,
-        /// The answer to a probe, sent with a step to save a packet.
-        echo: Option<Echo>,
-    },
     /// The whole state at the tick just played. It overrides the client's own.
     Snapshot {
         /// The tick.
@@ -34,53 +25,22 @@ pub enum ServerMessage {
     },
     /// The answer to a probe.
     Echo(Echo),
-    /// The sign-in was accepted.
-    SignedIn,
-    /// The client is in a room. A [`Self::Round`] and a [`Self::Status`] follow.
-    Seated {
-        /// The room.
-        code: RoomCode,
-        /// The seats whose keys this client presses. A spectator has none.
-        seats: Vec<Seat>,
-        /// What takes the seats back after a dropped line.
-        token: Option<Token>,
-    },
-    /// The match as it stands: sent on entering, and for each new round.
-    Round(Box<MatchSnapshot>),
-    /// The room's phase and players, whenever they change.
-    Status(Box<Status>),
-    /// What was asked cannot be done.
+    /// Inputs were refused, the room is closed, or the server is shutting down.
     Refused(Refusal),
-    /// The save is committed, and the room is closed.
-    Saved,
-    /// A page of a leaderboard.
-    Table(Table),
-    /// What the server keeps for this player.
-    Shelf(Shelf),
-    /// The public matches that are being played.
-    Matches(Vec<LiveMatch>),
-    /// The bytes of a replay file.
-    Replay(Vec<u8>),
-    /// The run and its nickname are committed.
-    Placed(RunRank),
     /// The player has earned the achievement with this id, and it is committed.
     Achieved(String),
-    /// Protocol 2's form of [`Self::Step`].
-    #[doc(hidden)]
+    /// The ticks that were played, for a client that has the rules.
     Delta(Delta),
-    /// Protocol 2's form of [`Self::Status`].
-    #[doc(hidden)]
+    /// The room's stage and players, whenever they change.
     State(Box<RoomState>),
-    /// Protocol 2: a restart or a rematch has begun.
-    #[doc(hidden)]
+    /// A restart or a rematch has begun.
     NewRound {
         /// The match at its start.
         round: Box<MatchSnapshot>,
         /// The room with it.
         state: Box<RoomState>,
     },
-    /// Protocol 2's form of every answer, and of a refusal that has a question.
-    #[doc(hidden)]
+    /// The answer to a call.
     Reply {
         /// That of the call.
         id: CallId,
@@ -88,30 +48,28 @@ pub enum ServerMessage {
         #[serde(rename = "body")]
         response: Response,
     },
-    /// Protocol 2: why the player goes on without their key or their nickname.
-    #[doc(hidden)]
+    /// Why the player goes on without their key or their nickname.
     Warning(String),
-    /// Protocol 2: the operator's words to everybody.
-    #[doc(hidden)]
+    /// The operator's words to everybody.
     Announcement(String),
-    /// Protocol 2: what a player gets in place of a [`Self::Snapshot`].
-    #[doc(hidden)]
+    /// What a player gets in place of a [`Self::Snapshot`].
     Checksum(Checksum),
-    /// Protocol 2: the servers of this arcade, if it runs on nodes.
-    #[doc(hidden)]
+    /// The servers of this arcade, if it runs on nodes.
     Nodes(Nodes),
-    /// Protocol 2: the room in which the client waited for strangers is closed, since some wait on
+    /// The room in which the client waited for strangers is closed, since some wait on
     /// another node.
-    #[doc(hidden)]
     Moved {
         /// Its public address.
         node: String,
         /// The quick match to ask for there.
         entry: Box<Entry>,
     },
-    /// Protocol 2: another message, encrypted.
-    #[doc(hidden)]
+    /// Another message, encrypted.
     Sealed(Vec<u8>),
+}
+
+impl Message for ServerMessage {
+    const NUMBERS: &[u8] = &[1, 2, 7, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24];
 }
 
 /// When a probe arrived. From it the client learns how early it must send its keys.

@@ -27,21 +27,18 @@ impl Replay {
 
     /// How many pieces are full, and so will not change as the match goes on. A match is stored in
     /// pieces while it is played, so that storing it again costs no more for being long.
-    #[doc(hidden)]
     pub fn full_pieces(&self) -> u32 {
         (self.events.len() / PIECE_EVENTS) as u32
     }
 
     /// The file, with only the key events of one piece. It names nobody, since a piece is kept
     /// unchanged while players come, go and are erased.
-    #[doc(hidden)]
     pub fn piece(&self, number: u32) -> Vec<u8> {
         let events = self.events.chunks(PIECE_EVENTS).nth(number as usize);
         self.file_with(&[], events.unwrap_or_default())
     }
 
     /// Reads pieces up to the first that is not full, which says how the match stands.
-    #[doc(hidden)]
     pub fn from_pieces(pieces: &[Vec<u8>]) -> Result<Self, ReplayError> {
         let mut events = Vec::new();
         for piece in pieces {

@@ -27,7 +27,6 @@ pub struct Replay {
 
 /// Why bytes are not a replay.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ReplayError {
     /// It does not start as one.
     #[error("it is not an Arcade replay")]
@@ -59,7 +58,6 @@ impl Replay {
     }
 
     /// How the set-up is run.
-    #[doc(hidden)]
     pub fn spec(&self) -> Spec {
         self.spec
     }
@@ -75,19 +73,16 @@ impl Replay {
     }
 
     /// What ended the match, or `None` in a save.
-    #[doc(hidden)]
     pub fn cause(&self) -> Option<Cause> {
         self.cause
     }
 
     /// The seat that was given up.
-    #[doc(hidden)]
     pub fn forfeit(&self) -> Option<SeatId> {
         self.forfeit
     }
 
     /// The secret that its course comes from.
-    #[doc(hidden)]
     pub fn course(&self) -> Secret {
         self.secrets[0].1
     }
@@ -100,7 +95,6 @@ impl Replay {
 
     /// The luck that the rules get so far `ahead` of `game`, which stands at `tick`.
     /// A course comes from the first secret, so it stays the same when its run is continued.
-    #[doc(hidden)]
     pub fn luck_ahead(&self, tick: Tick, game: &Game, ahead: u32) -> Luck {
         match game.course().map(|course| course.part_in(ahead)) {
             Some(part) => part.map_or(Luck::default(), |number| self.course().part(number)),
@@ -109,14 +103,12 @@ impl Replay {
     }
 
     /// The inputs that the step to `tick` applied.
-    #[doc(hidden)]
     pub fn inputs(&self, tick: Tick) -> Vec<Input> {
         let first = self.events.partition_point(|event| event.tick < tick);
         self.events[first..].iter().take_while(|e| e.tick == tick).map(|e| e.input).collect()
     }
 
     /// The inputs of the steps after `tick`. It is quick for a recent one.
-    #[doc(hidden)]
     pub fn inputs_after(&self, tick: Tick) -> &[TimedInput] {
         &self.events
             [self.events.iter().rposition(|event| event.tick <= tick).map_or(0, |it| it + 1)..]
@@ -133,7 +125,6 @@ impl Replay {
     }
 
     /// The result, given the last state; `None` in a save. Seats that nothing else places tie.
-    #[doc(hidden)]
     pub fn placings(&self, last: &Game) -> Option<Placings> {
         let stayed = self.spec.seat_ids().map(|seat| self.forfeit != Some(seat));
         Some(self.cause.map(|_| last.standings())?.unwrap_or_else(|| match self.spec.seats {

@@ -48,7 +48,6 @@ impl Recording {
     }
 
     /// [`Self::resume`], where `playback` has done some or all of the simulating.
-    #[doc(hidden)]
     pub fn resume_from(
         playback: Playback,
         replay: Replay,
@@ -61,7 +60,6 @@ impl Recording {
     }
 
     /// The same for a match that may have ended.
-    #[doc(hidden)]
     pub fn restore(
         playback: Playback,
         mut replay: Replay,
@@ -86,13 +84,11 @@ impl Recording {
     }
 
     /// The luck of the tick that is `ahead` of the current one, by at least 1.
-    #[doc(hidden)]
     pub fn luck(&self, ahead: u32) -> Luck {
         self.replay.luck_ahead(self.replay.ticks, &self.game, ahead)
     }
 
     /// The same, kept for the step that will need it.
-    #[doc(hidden)]
     pub fn reveal(&mut self, ahead: u32) -> Luck {
         let unknown = self.revealed.len() as u32 + 1..ahead + 1;
         let Self { replay, game, revealed } = self;
@@ -101,14 +97,12 @@ impl Recording {
     }
 
     /// The luck of the furthest `ticks` that have been revealed.
-    #[doc(hidden)]
     pub fn last_revealed(&self, ticks: usize) -> impl Iterator<Item = Luck> {
         self.revealed.range(self.revealed.len().saturating_sub(ticks)..).copied()
     }
 
     /// Plays and records the next tick. The match ends if the rules say so, or if the replay can
     /// hold no more.
-    #[doc(hidden)]
     pub fn advance(&mut self, inputs: &[Input]) {
         let tick = self.replay.ticks + 1;
         let luck = self.revealed.pop_front().unwrap_or_else(|| self.luck(1));
@@ -124,13 +118,11 @@ impl Recording {
     }
 
     /// Ends the match, unless it has ended already.
-    #[doc(hidden)]
     pub fn finish(&mut self, cause: Cause) {
         self.replay.cause.get_or_insert(cause);
     }
 
     /// Ends a duel with the loss of `seat`, unless it has ended already.
-    #[doc(hidden)]
     pub fn forfeit(&mut self, seat: SeatId) {
         if self.replay.cause.is_none() {
             (self.replay.cause, self.replay.forfeit) = (Some(Cause::Forfeit), Some(seat));
@@ -138,7 +130,6 @@ impl Recording {
     }
 
     /// Names the players, by seat.
-    #[doc(hidden)]
     pub fn set_names(&mut self, names: Vec<String>) {
         self.replay.names = names;
     }

@@ -115,7 +115,9 @@ impl Directory {
         &self,
         setup: &Setup,
     ) -> impl Iterator<Item = (RoomCode, &Room)> {
-        self.waiting.get(codec::encode(setup)).filter_map(|code| Some((code, self.get(code)?)))
+        self.waiting
+            .get(codec::encode_value(setup))
+            .filter_map(|code| Some((code, self.get(code)?)))
     }
 
     /// The same for every set-up.
@@ -224,8 +226,8 @@ impl Directory {
         }
         match (std::mem::replace(&mut listed.is_waiting, room.takes_strangers()), listed.is_waiting)
         {
-            (false, true) => _ = self.waiting.insert(codec::encode(room.setup()), code),
-            (true, false) => self.waiting.remove(codec::encode(room.setup()), code),
+            (false, true) => _ = self.waiting.insert(codec::encode_value(room.setup()), code),
+            (true, false) => self.waiting.remove(codec::encode_value(room.setup()), code),
             _ => {}
         }
         let step = room.next_solo_step().filter(|_| !listed.is_runnable && !is_closed);

@@ -30,7 +30,7 @@ impl Vacancy {
             own.suits(&theirs) && own.is_near_after(&theirs, self.waited_seconds)
         };
         self.seeker.zip(room.seeker()).is_none_or(would_pair)
-            && self.setup == codec::encode(room.setup())
+            && self.setup == codec::encode_value(room.setup())
     }
 }
 
@@ -48,7 +48,7 @@ impl Hub {
     /// What it has for the players of other nodes.
     pub fn vacancies(&self) -> Vec<Vacancy> {
         let vacancy = |(_, room): (_, &Room)| Vacancy {
-            setup: codec::encode(room.setup()),
+            setup: codec::encode_value(room.setup()),
             seeker: room.seeker(),
             waited_seconds: room
                 .seeker()

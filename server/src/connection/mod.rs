@@ -17,14 +17,14 @@ use std::sync::{Arc, Mutex};
 use arcade_protocol::codec::DecodeError;
 use arcade_protocol::{
     Call, CallId, Challenge, ClientMessage, Command, Encoding, Entry, Hello, LobbyCall, Refusal,
-    Request, Response, RoomCode, ServerMessage, VERSION,
+    Request, Response, RoomCode, ServerMessage,
 };
 use arcade_rooms::{Account, Client, ConnectionId, Limit, Meter, Owner, Peer, Rate};
 use tokio::sync::Notify;
 
 use self::seal::Sealed;
 pub(crate) use self::seal::new_challenge;
-use crate::engine::{Dialect, Engine, Sink, Sought};
+use crate::engine::{Engine, Sink, Sought};
 use crate::lock;
 
 /// The seconds' worth of calls that a connection may make at once.
@@ -48,7 +48,7 @@ pub(crate) struct Connection {
 }
 
 struct State {
-    dialect: Dialect,
+    encoding: Encoding,
     sealed: Option<Box<Sealed>>,
     /// The player who has signed in, or why there is none.
     owner: Result<Owner, Refusal>,
@@ -65,15 +65,15 @@ impl Connection {
         hello: &Hello,
         sink: Arc<dyn Sink>,
     ) -> Option<Self> {
-        let (Handshake { id, peer, .. }, dialect) = (&handshake, Dialect::of(hello));
+        let (Handshake { id, peer, .. }, encoding) = (&handshake, hello.encoding);
         let has_rules = hello.encoding == Encoding::Bincode;
         let account = Arc::new(Account { bot: !has_rules, ..Account::default() });
         let missing_rules = hello.missing_rules().into();
-        let speaks_v2 = hello.protocol >= VERSION;
-        let client = Client { id: *id, peer: *peer, speaks_v2, has_rules, missing_rules, account };
+        let client =
+            Client { id: *id, peer: *peer, speaks_v2: true, has_rules, missing_rules, account };
         let (owner, calls, queue) = (Err(sign_in::no_key()), Meter::default(), VecDeque::new());
-        let state = Mutex::new(State { dialect, sealed: None, owner, calls, queue });
-        (engine.connect(client, dialect, sink)).then(|| Self {
+        let state = Mutex::new(State { encoding, sealed: None, owner, calls, queue });
+        (engine.connect(client, encoding, sink)).then(|| Self {
             engine,
             handshake,
             state,
@@ -82,12 +82,7 @@ impl Connection {
     }
 
     pub(crate) fn decode(&self, payload: &[u8]) -> Result<ClientMessage, DecodeError> {
-        let mut state = lock(&self.state);
-        let (before, message) = (state.dialect, state.decode(payload));
-        if state.dialect != before {
-            self.engine.set_dialect(self.handshake.id, state.dialect);
-        }
-        message
+        lock(&self.state).decode(payload)
     }
 
     /// Acts on a message from [`Self::decode`], or queues it.
@@ -220,10 +215,7 @@ impl Connection {
         let sought = match call {
             &Call::Enter(Entry::Rejoin { code, token }) => Some(Sought::Room(code, Some(token))),
             Call::Enter(Entry::Load(_) | Entry::Daily(_) | Entry::DailyOf { .. }) => soloist,
-            // A released client cannot follow, and is better off with the shelf as it is stored.
-            Call::Request(Request::Shelf) if lock(&self.state).dialect.follows_redirects() => {
-                soloist
-            }
+            Call::Request(Request::Shelf) => soloist,
             _ => code.map(|code| Sought::Room(code, None)),
         };
         let Some(sought) = sought else { return Ok(None) };

@@ -71,7 +71,6 @@ impl Connection {
             Request::OpenTournament(plan) => self.open_tournament(&plan).await,
             Request::Bracket(id) => self.bracket(id).await,
             Request::Tournament(id, step) => self.act_on_tournament(id, &step).await,
-            _ => Err(Refusal::Invalid("This server does not know that request.".into())),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Sealing a connection, so that a sign-in holds for that connection alone, under any address.
 
-use arcade_protocol::codec::DecodeError;
+use arcade_protocol::codec::{self, DecodeError};
 use arcade_protocol::{
     CallId, Challenge, Cipher, ClientMessage, KeyExchange, KeyShare, Refusal, Response, Seal,
     Secret, ServerAddress,
@@ -25,9 +25,10 @@ pub(crate) fn new_challenge(config: &Config) -> Challenge {
 impl State {
     /// Plain messages may have crossed the server's share, so they pass until the first sealed one.
     pub(super) fn decode(&mut self, payload: &[u8]) -> Result<ClientMessage, DecodeError> {
-        match (self.dialect.decode(payload)?, &mut self.sealed) {
+        let encoding = self.encoding;
+        match (codec::decode_client_in(encoding, payload)?, &mut self.sealed) {
             (ClientMessage::Sealed(bytes), Some(sealed)) => {
-                self.dialect.decode(&sealed.incoming.decrypt(&bytes)?)
+                codec::decode_client_in(encoding, &sealed.incoming.decrypt(&bytes)?)
             }
             (ClientMessage::Sealed(_), None) => {
                 Err(DecodeError::new("it is sealed, and the connection is not"))

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_protocol::{Cipher, Refusal, Response, ServerMessage};
+use arcade_protocol::{Cipher, Encoding, Refusal, Response, ServerMessage};
 use arcade_rooms::{ConnectionId, Hub, Limit, Output, Peer};
 use rustc_hash::FxHashMap;
 
-use super::{Dialect, Engine, Frame};
+use super::{Engine, Frame};
 
 /// Where one connection's frames go. No method waits.
 pub(crate) trait Sink: Send + Sync {
@@ -23,13 +23,13 @@ pub(crate) trait Sink: Send + Sync {
 
 #[derive(Default)]
 pub(super) struct Dispatcher {
-    connections: FxHashMap<ConnectionId, (Dialect, Peer, Arc<dyn Sink>)>,
+    connections: FxHashMap<ConnectionId, (Encoding, Peer, Arc<dyn Sink>)>,
     /// Of the connections that are sealed.
     ciphers: FxHashMap<ConnectionId, Cipher>,
     // The rest is empty between calls, and kept for its capacity.
     outputs: Vec<Output>,
-    /// One message in each dialect that it has been needed in.
-    frames: Vec<(Dialect, Frame)>,
+    /// One message in each encoding that it has been needed in.
+    frames: Vec<Frame>,
     unflushed: Vec<Arc<dyn Sink>>,
     /// The due times of the steps that are unflushed.
     due: Vec<Duration>,
@@ -40,14 +40,10 @@ impl Dispatcher {
         &mut self,
         id: ConnectionId,
         peer: Peer,
-        dialect: Dialect,
+        encoding: Encoding,
         sink: Arc<dyn Sink>,
     ) {
-        self.connections.insert(id, (dialect, peer, sink));
-    }
-
-    pub(super) fn set_dialect(&mut self, id: ConnectionId, dialect: Dialect) {
-        self.connections.entry(id).and_modify(|connection| connection.0 = dialect);
+        self.connections.insert(id, (encoding, peer, sink));
     }
 
     pub(super) fn seal(&mut self, id: ConnectionId, cipher: Cipher) {
@@ -138,7 +134,7 @@ impl Dispatcher {
         hub: &mut Hub,
         engine: &Engine,
     ) -> bool {
-        let Some((dialect, peer, sink)) = self.connections.get(&id) else { return true };
+        let Some((encoding, peer, sink)) = self.connections.get(&id) else { return true };
         let mut download = None;
         if let ServerMessage::Reply { id: call, response: Response::Replay(file) } = message {
             match engine.download(*peer, file) {
@@ -149,23 +145,22 @@ impl Dispatcher {
                 }
             }
         }
-        if self.frames.iter().all(|(other, _)| other != dialect) {
-            dialect.encode(message, &mut |frame| self.frames.push((*dialect, frame)));
-        }
+        let known = self.frames.iter().position(|frame| frame.encoding == *encoding);
+        let index = known.unwrap_or_else(|| {
+            self.frames.push(Frame::new(message, *encoding));
+            self.frames.len() - 1
+        });
         if !self.unflushed.last().is_some_and(|last| Arc::ptr_eq(last, sink)) {
             self.unflushed.push(sink.clone());
         }
-        let mut cipher = self.ciphers.get_mut(&id);
-        self.frames.iter().filter(|(other, _)| other == dialect).all(|(_, frame)| {
-            let mut frame = Cow::Borrowed(frame);
-            if let Some(cipher) = &mut cipher {
-                let sealed = ServerMessage::Sealed(cipher.encrypt(&frame.payload));
-                frame = Cow::Owned(dialect.frame(&sealed));
-            }
-            if let Some(download) = download.take() {
-                frame.to_mut().payload = download.carry(frame.payload.clone());
-            }
-            sink.push(&frame)
-        })
+        let mut frame = Cow::Borrowed(&self.frames[index]);
+        if let Some(cipher) = self.ciphers.get_mut(&id) {
+            let sealed = ServerMessage::Sealed(cipher.encrypt(&frame.payload));
+            frame = Cow::Owned(Frame::new(&sealed, *encoding));
+        }
+        if let Some(download) = download {
+            frame.to_mut().payload = download.carry(frame.payload.clone());
+        }
+        sink.push(&frame)
     }
 }

@@ -2,9 +2,9 @@
 //! socket and no timer, so the real server and the simulation both run it.
 
 mod commit;
-mod dialect;
 mod dispatch;
 mod downloads;
+mod frame;
 mod journal;
 mod nodes;
 mod oversight;
@@ -18,14 +18,16 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use arcade_protocol::{CallId, Cipher, Response, Secret, ServerAddress, ServerMessage, Timestamp};
+use arcade_protocol::{
+    CallId, Cipher, Encoding, Response, Secret, ServerAddress, ServerMessage, Timestamp,
+};
 use arcade_rooms::{Client, ConnectionId, Hub, Keeping, Limit, Peer, Rate};
 use tokio::sync::{Notify, watch};
 
-pub(crate) use self::dialect::{Dialect, Frame};
 use self::dispatch::Dispatcher;
 pub(crate) use self::dispatch::Sink;
 use self::downloads::{DOWNLOADS, DOWNLOADS_PER_ADDRESS};
+pub(crate) use self::frame::Frame;
 use self::journal::LogLines;
 use self::nodes::Roster;
 use self::restoring::Restoring;
@@ -196,20 +198,16 @@ impl Engine {
     }
 
     /// Adds a client. False once the server has shut down.
-    pub(crate) fn connect(&self, client: Client, dialect: Dialect, sink: Arc<dyn Sink>) -> bool {
+    pub(crate) fn connect(&self, client: Client, encoding: Encoding, sink: Arc<dyn Sink>) -> bool {
         let (id, nodes) = (client.id, self.nodes());
         self.with_state(|state| {
             if state.hub.is_running() {
-                state.dispatcher.add(id, client.peer, dialect, sink);
+                state.dispatcher.add(id, client.peer, encoding, sink);
                 state.hub.connect(client);
                 nodes.into_iter().for_each(|nodes| state.hub.tell(id, ServerMessage::Nodes(nodes)));
             }
             state.hub.is_running()
         })
-    }
-
-    pub(crate) fn set_dialect(&self, id: ConnectionId, dialect: Dialect) {
-        lock(&self.state).dispatcher.set_dialect(id, dialect);
     }
 
     /// Replies to `call`, and encrypts all that the client is sent after that.

@@ -1,6 +1,6 @@
 //! Reading a client's hello, and deciding whether it may come in.
 
-use arcade_protocol::{Answer, Hello, VERSION, codec};
+use arcade_protocol::{Greeting, Hello, VERSION, codec};
 use arcade_rooms::Peer;
 use serde::Deserialize;
 
@@ -21,6 +21,10 @@ fn read(text: Option<&str>) -> Result<(Hello, Option<String>), String> {
     let Opening { protocol, password } = codec::decode_explained(text).map_err(malformed)?;
     match protocol {
         0 => Err("There is no protocol 0.".to_owned()),
+        1 => Err(format!(
+            "Your Arcade is too old for this server: it speaks protocol 1, and the server \
+             {VERSION}. Update it, or open the server's address in a browser."
+        )),
         version if version > VERSION.into() => Err(format!(
             "Your Arcade is newer than this server: it speaks protocol {version}, and the server \
              only {}. Ask the server's host to update it.",
@@ -36,10 +40,10 @@ pub(super) fn admit(
     peer: Peer,
     cookie: Cookie,
     text: Option<&str>,
-) -> Result<Hello, Answer> {
+) -> Result<Hello, Greeting> {
     let refuse = |kind: &str, why: String| {
         engine.turn_away(peer, kind, &why);
-        Answer::Refused(why)
+        Greeting::Refused(why)
     };
     let (hello, password) = read(text).map_err(|why| refuse("unreadable", why))?;
     let ban = lock(&engine.blocklist).against_address(peer);
@@ -47,13 +51,6 @@ pub(super) fn admit(
     match if cookie == Cookie::Valid { Ok(()) } else { engine.unlock(peer, password.as_deref()) } {
         Ok(()) => Ok(hello),
         Err(_) if cookie == Cookie::Foreign => Err(refuse("password", FOREIGN.into())),
-        Err(shut) if hello.protocol >= VERSION => Err(Answer::Locked(shut.reason().into())),
-        Err(shut) if password.is_some() => Err(Answer::Refused(shut.reason().into())),
-        Err(_) => Err(refuse(
-            "password",
-            "This server is private, and your Arcade is too old to give its password. Open the \
-             server's address in a browser, or get a newer program."
-                .into(),
-        )),
+        Err(shut) => Err(Greeting::Locked(shut.reason().into())),
     }
 }

@@ -24,11 +24,10 @@ use tokio::sync::Notify;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::Server;
 use super::accept::{Acceptor, reject};
-use super::event_source;
 use super::gate::Slot;
 use super::websocket::{self, Upgraded};
+use super::{Server, event_source};
 use crate::proxy;
 
 /// The largest head of a request.

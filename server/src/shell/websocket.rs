@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use arcade_protocol::{Answer, ClientMessage, Encoding, Refusal, ServerMessage, Welcome, codec};
+use arcade_protocol::{ClientMessage, Encoding, Greeting, Refusal, ServerMessage, Welcome, codec};
 use arcade_rooms::{ConnectionId, Limit, Meter, Peer, Rate};
 use futures_util::future::OptionFuture;
 use serde::Serialize;
@@ -57,7 +57,7 @@ enum Stop {
     /// The client went away, or the engine is done with it.
     Finished,
     /// Its hello has had this answer.
-    TurnedAway(Answer),
+    TurnedAway(Greeting),
     /// The client is past a limit.
     Past(Limit),
     /// The client's frame cannot be read.
@@ -70,7 +70,7 @@ impl Stop {
     /// Counts the stop, and gives what the client is told.
     fn close_frame(self, engine: &Engine, peer: Peer) -> CloseFrame {
         let (code, mut reason) = match self {
-            Self::TurnedAway(Answer::Refused(why) | Answer::Locked(why)) => {
+            Self::TurnedAway(Greeting::Refused(why) | Greeting::Locked(why)) => {
                 (CloseCode::Policy, why)
             }
             Self::Finished | Self::TurnedAway(_) => (CloseCode::Normal, String::new()),
@@ -164,7 +164,7 @@ impl Socket {
             self.say(&answer);
             Stop::TurnedAway(answer)
         })?;
-        self.say(&Answer::Welcome(Welcome::of(hello.protocol, challenge, invite_address)));
+        self.say(&Greeting::Welcome(Welcome::new(challenge, invite_address)));
         let id = ConnectionId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
         let handshake = Handshake { id, peer: self.peer, local, challenge };
         let connection =

@@ -152,7 +152,8 @@ async fn check_backup(backup: &Path) -> Result<(), String> {
     let query = sqlx::query_as("SELECT version, checksum FROM _sqlx_migrations");
     let applied: Vec<(i64, Vec<u8>)> = query.fetch_all(&mut db).await.unwrap_or_default();
     db.close().await.ok();
-    let known = |version| arcade_migrations::SQLITE.iter().find(|known| known.version == version);
+    let migrator = arcade_migrations::sqlite();
+    let known = |version| migrator.iter().find(|known| known.version == version);
     let is_ours = |(version, sum): &(i64, Vec<u8>)| {
         known(*version).is_none_or(|migration| *migration.checksum == **sum)
     };

@@ -4,22 +4,23 @@ use std::collections::BTreeMap;
 
 use arcade_protocol::{Nickname, PlayerKey, Timestamp};
 use ipnet::IpNet;
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, Row};
 
 use super::moderation::{enter_afresh, used};
-use super::sql::{Flag, Query, built};
+use super::sql::{Flag, Query, built, from_row};
 use super::{Actor, Reader, Result, Writer, not_found, players};
 use crate::blocklist::Ban;
 
 /// What a ban's row names. Just one of the first three is set.
-#[derive(Default, sqlx::FromRow)]
+#[derive(Default)]
 struct Subject {
     nickname_id: Option<i64>,
     player_id: Option<i64>,
     address: Option<String>,
-    #[sqlx(try_from = "Flag")]
     is_stand_in: bool,
 }
+
+from_row!(Subject { column: nickname_id, player_id, address; flag: is_stand_in });
 
 /// A statement that deletes the bans for which `condition` holds, to be given to [`lift`].
 fn delete(condition: &str) -> Query {
@@ -231,17 +232,7 @@ async fn follow(
 impl Reader {
     /// Every ban, the oldest first. One whose time is up stays until it is lifted.
     pub(crate) async fn bans(&self) -> Result<Vec<Ban>> {
-        #[derive(sqlx::FromRow)]
-        struct Row {
-            id: i64,
-            address: Option<String>,
-            reason: Option<String>,
-            until: Option<i64>,
-            renamed_to: Option<String>,
-            name: Option<String>,
-            key: Option<Vec<u8>>,
-        }
-        let query = sqlx::query_as(
+        let query = sqlx::query(
             "SELECT b.id, address, reason, until, new.name AS renamed_to, n.name, NULL AS key FROM bans b
              LEFT JOIN nicknames n ON n.id = nickname_id OR n.player_id = b.player_id
              LEFT JOIN nicknames new ON new.id = renamed_to
@@ -250,18 +241,17 @@ impl Reader {
              JOIN players p ON p.id = player_id OR paired_with = player_id",
         );
         let mut bans = BTreeMap::new();
-        for Row { id, address, reason, until, renamed_to, name, key } in
-            query.fetch_all(&self.pool).await?
-        {
-            let (address, until) = (address.and_then(|it| it.parse().ok()), until.map(Timestamp));
-            let ban = bans.entry(id).or_insert(Ban {
-                address,
-                reason,
-                until,
-                renamed_to,
+        for row in query.fetch_all(&self.pool).await? {
+            let (address, key): (Option<String>, Option<Vec<u8>>) =
+                (row.try_get("address")?, row.try_get("key")?);
+            let ban = bans.entry(row.try_get::<i64, _>("id")?).or_insert(Ban {
+                address: address.and_then(|it| it.parse().ok()),
+                reason: row.try_get("reason")?,
+                until: row.try_get::<Option<i64>, _>("until")?.map(Timestamp),
+                renamed_to: row.try_get("renamed_to")?,
                 ..Ban::default()
             });
-            ban.names.extend(name);
+            ban.names.extend(row.try_get::<Option<String>, _>("name")?);
             ban.keys.extend(key.and_then(|key| key.try_into().ok()).map(PlayerKey));
         }
         Ok(bans.into_values().collect())

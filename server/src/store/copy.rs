@@ -70,7 +70,7 @@ struct Digest {
 impl Digest {
     /// Gives the size of `row`.
     fn add(&mut self, row: &[Cell]) -> usize {
-        let (bytes, mut hash) = (arcade_protocol::codec::encode(&row), [0; 16]);
+        let (bytes, mut hash) = (arcade_protocol::codec::encode_value(&row), [0; 16]);
         blake3::Hasher::new().update(&bytes).finalize_xof().fill(&mut hash);
         (self.rows, self.sum) = (self.rows + 1, self.sum.wrapping_add(u128::from_le_bytes(hash)));
         bytes.len()
@@ -103,7 +103,9 @@ impl Table {
 
     fn cells(&self, row: &AnyRow) -> sqlx::Result<Vec<Cell>> {
         let cell = |(index, kind): (usize, &Kind)| match kind {
-            Kind::Flag => row.try_get(index).map(|it: Option<Flag>| Cell::Flag(it.map(Into::into))),
+            Kind::Flag => {
+                row.try_get(index).map(|it: Option<Flag>| Cell::Flag(it.map(|flag| flag.0)))
+            }
             Kind::Integer => row.try_get(index).map(Cell::Integer),
             Kind::Real => row.try_get(index).map(Cell::Real),
             Kind::Text => row.try_get(index).map(Cell::Text),

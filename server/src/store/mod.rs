@@ -61,7 +61,6 @@ use self::process::Process;
 pub(crate) use self::results::Outcome;
 pub(crate) use self::saves::gone;
 use self::spool::Spool;
-pub(crate) use self::sql::Flag;
 use self::sql::unsigned;
 pub(crate) use self::tournaments::OPEN_TOURNAMENTS;
 pub use self::transaction::Fault;

@@ -10,7 +10,7 @@ use arcade_protocol::{Nodes, PlayerKey, Refusal, RoomCode, Token, codec};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AnyPool, Row};
 
-use super::sql::{built, flag};
+use super::sql::{built, flag, from_row};
 use super::{Reader, Result, StoreError, Writer};
 
 /// The room codes are dealt into so many slots, and a node draws from its own alone. So no two rooms
@@ -32,7 +32,7 @@ pub(crate) struct Membership {
 }
 
 /// A node as its last heartbeat shows it.
-#[derive(Clone, Debug, sqlx::FromRow)]
+#[derive(Clone, Debug)]
 pub(crate) struct NodeRecord {
     pub(crate) id: i64,
     pub(crate) address: String,
@@ -41,6 +41,8 @@ pub(crate) struct NodeRecord {
     pub(crate) is_awake: bool,
     pub(crate) has_expired: bool,
 }
+
+from_row!(NodeRecord { column: id, address, region, notice, is_awake, has_expired });
 
 /// What a node is given as it joins.
 pub(crate) struct Joined {

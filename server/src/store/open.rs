@@ -208,7 +208,7 @@ async fn migrated(url: &str) -> Result<AnyPool, MigrateError> {
     let migrate = async {
         // Not among the pragmas, since a pool hides why they fail. It stays with the file.
         writer.execute("PRAGMA journal_mode = WAL").await?;
-        arcade_migrations::SQLITE.run(&writer).await
+        arcade_migrations::sqlite().run(&writer).await
     };
     if let Err(error) = migrate.await {
         writer.close().await;

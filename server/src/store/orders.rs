@@ -5,6 +5,7 @@ use arcade_protocol::{Timestamp, codec};
 use serde::{Deserialize, Serialize};
 use sqlx::AnyConnection;
 
+use super::sql::from_row;
 use super::{Reader, Result, Writer};
 
 /// An order that is this old was left by a command that died.
@@ -34,12 +35,14 @@ pub(crate) enum Order {
 }
 
 /// Something that an operator or an organiser has done.
-#[derive(Clone, Debug, sqlx::FromRow)]
+#[derive(Clone, Debug)]
 pub(crate) struct Action {
     pub(crate) done: i64,
     pub(crate) actor: String,
     pub(crate) words: String,
 }
+
+from_row!(Action { column: done, actor, words });
 
 /// Who acts, and when.
 #[derive(Clone, Copy)]

@@ -7,20 +7,20 @@ use arcade_protocol::{Nickname, PlayerKey, Refusal, printable};
 use arcade_rooms::Owner;
 use sqlx::{AnyConnection, AnyExecutor, AssertSqlSafe, FromRow, Row};
 
-use super::sql::{Flag, Unsigned, for_rows, row};
+use super::sql::{Unsigned, for_rows, from_row, row};
 use super::{Erasures, Reader, Result, StoreError, Writer, not_found};
 use crate::blocklist::ERASED;
 
 /// What is stored about a key.
-#[derive(sqlx::FromRow)]
 pub(crate) struct KeyRecord {
     /// The name of this server under which it first had something stored. A key of release 1 has
     /// none until its next write.
     pub(crate) first_dialled: Option<String>,
-    #[sqlx(try_from = "Flag")]
     pub(crate) is_dropped: bool,
     paired_with: Option<Vec<u8>>,
 }
+
+from_row!(KeyRecord { column: first_dialled, paired_with; flag: is_dropped });
 
 impl KeyRecord {
     /// The key of the player that this one was paired with, which stands for both.
@@ -34,21 +34,19 @@ const OWNED: &str = "n.id, n.name, n.banned, n.public_matches, n.player_id, p.ke
     n.banned AND EXISTS (SELECT 1 FROM bans WHERE nickname_id = n.id AND is_stand_in) AS is_stand_in";
 
 /// A nickname that has been used.
-#[derive(sqlx::FromRow)]
 pub(super) struct Owned {
     pub(super) id: i64,
     pub(super) name: String,
-    #[sqlx(try_from = "Flag")]
     pub(super) banned: bool,
     /// Whether a ban has made its row.
-    #[sqlx(try_from = "Flag")]
     pub(super) is_stand_in: bool,
-    #[sqlx(try_from = "i64")]
     pub(super) public_matches: u32,
     /// These two are `None` once it has been released.
     pub(super) player_id: Option<i64>,
     pub(super) key: Option<Vec<u8>>,
 }
+
+from_row!(Owned { column: id, name, player_id, key; flag: banned, is_stand_in; unsigned: public_matches });
 
 impl Reader {
     /// `None` if nothing is stored for `player`.

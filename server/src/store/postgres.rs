@@ -46,7 +46,7 @@ impl DatabaseUrl {
         }
         db.execute("SET client_min_messages = warning").await.map_err(|e| self.failed(&e))?;
         // sqlx holds a lock meanwhile, so nodes that start together take turns.
-        arcade_migrations::POSTGRES.run(&mut db).await.map_err(|error| match error {
+        arcade_migrations::postgres().run(&mut db).await.map_err(|error| match error {
             MigrateError::VersionMissing(_) => {
                 self.unusable("it is from a newer release of Arcade. Update Arcade".into())
             }

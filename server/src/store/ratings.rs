@@ -6,13 +6,16 @@ use sqlx::any::AnyRow;
 use sqlx::{FromRow, Row};
 
 use super::players::Owned;
-use super::sql::{Unsigned, flag};
+use super::sql::{Unsigned, flag, from_row};
 use super::{Reader, Result};
-use crate::skill::Skill;
+use crate::skill::{Dealings, Skill};
 
 fn standing(nickname: String, ladder: Ladder, skill: Skill, rank: Option<u32>) -> Standing {
     Standing { nickname, ladder, rating: skill.rounded(), games: skill.games as u32, rank }
 }
+
+from_row!(Skill { column: rating, deviation, volatility, games, opponents, played });
+from_row!(Dealings { column: used; flag: is_counted });
 
 impl Reader {
     /// What the nickname with this `id` brings to a duel.

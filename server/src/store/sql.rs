@@ -12,7 +12,7 @@ const KEPT_ROWS: usize = 2;
 pub(super) type Query = sqlx::query::Query<'static, Any, AnyArguments>;
 
 /// A truth value, which SQLite gives as a number.
-pub(crate) struct Flag(pub(super) bool);
+pub(super) struct Flag(pub(super) bool);
 
 impl Type<Any> for Flag {
     fn type_info() -> AnyTypeInfo {
@@ -28,12 +28,6 @@ impl Decode<'_, Any> for Flag {
     fn decode(value: AnyValueRef<'_>) -> Result<Self, BoxDynError> {
         let number = <i64 as Decode<Any>>::decode(value.clone()).map(|number| number != 0);
         number.or_else(|_| <bool as Decode<Any>>::decode(value)).map(Self)
-    }
-}
-
-impl From<Flag> for bool {
-    fn from(flag: Flag) -> Self {
-        flag.0
     }
 }
 
@@ -54,6 +48,27 @@ impl<T: TryFrom<i64, Error: Into<BoxDynError>>> Decode<'_, Any> for Unsigned<T> 
     fn decode(value: AnyValueRef<'_>) -> Result<Self, BoxDynError> {
         T::try_from(<i64 as Decode<Any>>::decode(value)?).map(Self).map_err(Into::into)
     }
+}
+
+/// Implements `FromRow` for a struct whose fields are named like the columns. Each group of fields
+/// starts with the function of this module that reads it. sqlx's own derive would make a first build
+/// compile sqlx twice.
+macro_rules! from_row {
+    ($type:ty { $($read:ident: $($field:ident),+);+ }) => {
+        impl sqlx::FromRow<'_, sqlx::any::AnyRow> for $type {
+            fn from_row(row: &sqlx::any::AnyRow) -> sqlx::Result<Self> {
+                Ok(Self { $($($field: $crate::store::sql::$read(row, stringify!($field))?),+),+ })
+            }
+        }
+    };
+}
+pub(super) use from_row;
+
+pub(super) fn column<'r, T: Decode<'r, Any> + Type<Any>>(
+    row: &'r AnyRow,
+    column: &str,
+) -> sqlx::Result<T> {
+    row.try_get(column)
 }
 
 pub(super) fn flag(row: &AnyRow, column: &str) -> sqlx::Result<bool> {

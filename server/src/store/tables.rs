@@ -8,7 +8,7 @@ use arcade_protocol::{
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AnyExecutor, Row as _};
 
-use super::sql::{Flag, Unsigned, flag};
+use super::sql::{Flag, Unsigned, flag, from_row};
 use super::{Reader, Result, not_found, players, record};
 
 /// A period as the `bests` table names it.
@@ -31,11 +31,13 @@ impl Span {
 }
 
 /// A place in the order of a table.
-#[derive(Clone, Copy, sqlx::FromRow)]
+#[derive(Clone, Copy)]
 struct Place {
     demerit: i64,
     run_id: i64,
 }
+
+from_row!(Place { column: demerit, run_id });
 
 impl Place {
     const ABOVE_ALL: Self = Self { demerit: i64::MIN, run_id: 0 };

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use arcade_games::{Setup, snake};
-use arcade_protocol::{End, Entry, Phase};
+use arcade_protocol::{Cause, Entry, Stage};
 use serde_json::json;
 use tokio::sync::oneshot;
 
@@ -51,7 +51,8 @@ async fn a_duel_goes_on_after_a_reload() {
     let hosting = async {
         in_play(&mut host, |play| (play.confirmed().0.0 > 0).then_some(())).await;
         under_way.send(()).unwrap();
-        in_play(&mut host, |play| Some((play.ending()?.end, play.status().players[1].pauses))).await
+        in_play(&mut host, |play| Some((play.result()?.cause, play.state().players[1].pauses)))
+            .await
     };
     let visiting = async {
         browser.arrive(&link).await;
@@ -61,7 +62,7 @@ async fn a_duel_goes_on_after_a_reload() {
         browser.title_with("game over").await;
     };
     let ((end, pauses), ()) = tokio::join!(hosting, visiting);
-    assert_eq!((end, pauses), (End::Rules, 2), "the reload takes one of three pauses");
+    assert_eq!((end, pauses), (Cause::Rules, 2), "the reload takes one of three pauses");
 }
 
 #[tokio::test]
@@ -83,8 +84,8 @@ async fn a_host_reloads_and_leaves_to_send_the_link_and_the_duel_waits() {
     tokio::time::sleep(Duration::from_secs(4)).await;
     let mut guest = server.player(2);
     soon(guest.enter(Entry::Join(invite.code))).await.unwrap();
-    let status = guest.session.play().unwrap().status().clone();
-    assert_eq!((status.phase, status.players[0].connected), (Phase::Waiting, true));
+    let state = guest.session.play().unwrap().state().clone();
+    assert_eq!((state.stage, state.players[0].connected), (Stage::Waiting, true));
     let returning = async {
         browser.title_with("waiting for you").await;
         browser.call("Page.bringToFront", json!({})).await;

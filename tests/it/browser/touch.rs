@@ -11,9 +11,9 @@ use crate::support::*;
 /// The keys that went down in a run, in turn.
 async fn presses(server: &TestServer, run: RunId) -> Vec<Key> {
     let answer = soon(server.player(0).ask(arcade_protocol::Request::Replay(run))).await;
-    let Ok(arcade_protocol::ServerMessage::Replay(file)) = answer else { panic!("{answer:?}") };
+    let Ok(arcade_protocol::Response::Replay(file)) = answer else { panic!("{answer:?}") };
     let replay = Replay::from_bytes(&file).unwrap();
-    let keys = (1..=replay.ticks().0).flat_map(|tick| replay.keys(Tick(tick)));
+    let keys = (1..=replay.ticks().0).flat_map(|tick| replay.inputs(Tick(tick)));
     keys.filter(|event| event.down).map(|event| event.key).collect()
 }
 

@@ -7,8 +7,9 @@ use std::fmt::Display;
 use arcade_games::nightmare::{self, Difficulty, Maze, MazeFile};
 use arcade_games::{Dice, Game, Input, Key, SeatId, Setup};
 use arcade_protocol::{
-    BoardId, Call, ClientMessage, Day, Entry, Greeting, Hello, Invite, Nickname, PairingCode,
-    Password, PlayLink, Replay, Request, ServerAddress, ServerMessage, codec, printable, v1,
+    BoardId, Call, CallId, ClientMessage, Day, Entry, Greeting, Hello, Invite, Nickname,
+    PairingCode, Password, PlayLink, Replay, Request, Response, ServerAddress, ServerMessage,
+    codec, printable,
 };
 use arcade_server::BlockedWords;
 
@@ -37,8 +38,8 @@ pub fn client_json(bytes: &[u8]) -> bool {
 fn act_on(message: &ClientMessage) {
     assert_eq!(codec::decode_client(&codec::encode(message)).as_ref(), Ok(message));
     assert_eq!(codec::decode_client_json(&codec::encode_json(message)).as_ref(), Ok(message));
-    let ClientMessage::Call { call, .. } = v1::upgrade(message.clone()) else { return };
-    match &call {
+    let ClientMessage::Call { call, .. } = message else { return };
+    match call {
         Call::Enter(Entry::Start(setup) | Entry::Host(setup) | Entry::Quick(setup)) => {
             start(setup);
         }
@@ -54,14 +55,19 @@ fn act_on(message: &ClientMessage) {
 pub fn server_message(bytes: &[u8]) -> bool {
     let Some(message) = accepted(codec::decode_server(bytes)) else { return false };
     assert_eq!(codec::decode_server(&codec::encode(&message)).as_ref(), Ok(&message));
-    // Protocol 1 says all of protocol 2 in simpler messages, so one check serves both.
-    v1::downgrade(&message, &mut |message| match message {
-        ServerMessage::Snapshot { game, .. } => play_on(*game.clone()),
-        ServerMessage::Round(round) => play_on(round.game.clone()),
+    match message {
+        ServerMessage::Snapshot { game, .. } => play_on(*game),
+        ServerMessage::NewRound { round, .. } => play_on(round.game),
         ServerMessage::Refused(refusal) => assert_printable(refusal),
-        ServerMessage::Table(table) => assert!(table.to_json().is_object()),
+        ServerMessage::Reply { response, .. } => match response {
+            Response::Entered(entered) => play_on(entered.round.game),
+            Response::Refused(refusal) => assert_printable(refusal),
+            Response::Table(table) => assert!(table.to_json().is_object()),
+            _ => {}
+        },
+        ServerMessage::Delta(delta) => assert_eq!(delta.steps().count(), delta.luck.len()),
         _ => {}
-    });
+    }
     true
 }
 
@@ -83,7 +89,7 @@ fn replay_body(format: u16, bytes: &[u8]) -> bool {
         && let Some(last) = accepted(replay.simulate())
     {
         assert!(last.is_sound());
-        assert_eq!(replay.outcome(&last).is_some(), replay.end().is_some());
+        assert_eq!(replay.placings(&last).is_some(), replay.cause().is_some());
     }
     true
 }
@@ -97,8 +103,8 @@ pub fn maze(bytes: &[u8]) -> bool {
     let summary = maze.summary();
     assert!(summary.width <= Maze::MAX_WIDTH && summary.height <= Maze::MAX_HEIGHT);
     let setup = Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::Hard));
-    assert_eq!(setup.terms().err(), None);
-    act_on(&ClientMessage::Enter(Entry::Start(setup)));
+    assert_eq!(setup.spec().err(), None);
+    act_on(&ClientMessage::Call { id: CallId(0), call: Call::Enter(Entry::Start(setup)) });
     true
 }
 
@@ -153,7 +159,7 @@ fn nickname(text: &str) -> bool {
 }
 
 fn start(setup: &Setup) {
-    if accepted(setup.terms()).is_some() {
+    if accepted(setup.spec()).is_some() {
         play_on(setup.start(Dice::new(0).luck()));
     }
 }

@@ -6,10 +6,9 @@ use arcade_games::{
 };
 use arcade_protocol::{
     Call, CallId, Cause, Challenge, ClientMessage, Command, Delta, Entered, Entry, Greeting, Hello,
-    Identity, Keys, LiveMatch, Lobby, LobbyCall, MatchResult, MatchSnapshot, Occasion, Period,
-    Phase, Player, RatingAgreement, Recording, Refusal, Request, Response, RoomState, Row, RunId,
-    Secret, ServerMessage, Stage, Stamped, Status, Table, TableQuery, Tick, Timestamp, Token,
-    Welcome, codec, v1,
+    Identity, Inputs, LiveMatch, Lobby, LobbyCall, MatchResult, MatchSnapshot, Occasion, Period,
+    Player, RatingAgreement, Recording, Refusal, Request, Response, RoomState, Row, RunId, Secret,
+    ServerMessage, Stage, Table, TableQuery, Tick, TimedInput, Timestamp, Token, Welcome, codec,
 };
 
 use super::checks::{REPLAY_MAGIC, any_input};
@@ -24,7 +23,7 @@ pub fn client_binary() -> Vec<Vec<u8>> {
 
 pub fn client_json() -> Vec<Vec<u8>> {
     let welcome = Greeting::Welcome(Welcome::new(Challenge([7; 32]), Some("example.org".into())));
-    let mut texts = vec![codec::encode_json(&Hello::default()), codec::encode_json(&welcome)];
+    let mut texts = vec![codec::encode_json(&Hello::new(None)), codec::encode_json(&welcome)];
     texts.extend(client_messages().iter().map(codec::encode_json));
     texts.into_iter().map(String::into_bytes).collect()
 }
@@ -41,7 +40,7 @@ pub fn server_message() -> Vec<Vec<u8>> {
         is_own: false,
     };
     let (code, game) = ("K7M3X".parse().unwrap(), "snake".to_owned());
-    let status = Status { epoch: 1, phase: Phase::Paused, players: players.clone(), ranked: true };
+    let reply = |response| ServerMessage::Reply { id: CallId(300), response };
     let table = Table { board: game.clone(), period: Period::Day, rows: vec![row], more: false };
     let result = MatchResult {
         placings: Placings::by_merit([3, 1, 3]),
@@ -73,20 +72,27 @@ pub fn server_message() -> Vec<Vec<u8>> {
             luck: vec![Dice::new(1).luck(); 2],
         }),
         ServerMessage::State(Box::new(state.clone())),
-        ServerMessage::Status(Box::new(status)),
-        ServerMessage::Table(table),
+        reply(Response::Table(table)),
         ServerMessage::Refused(Refusal::Rules { game: game.clone(), version: 2 }),
-        ServerMessage::Matches(vec![LiveMatch { code, game, players, seconds: 9, spectators: 1 }]),
+        reply(Response::Matches(vec![LiveMatch {
+            code,
+            game,
+            players,
+            seconds: 9,
+            spectators: 1,
+        }])),
     ];
     for recording in recordings() {
         let (tick, game) = (recording.replay().ticks(), recording.game().clone());
         messages.push(ServerMessage::Snapshot { tick, game: Box::new(game.clone()) });
         let (setup, luck) = (recording.replay().setup().clone(), vec![Dice::new(1).luck()]);
         let (round, state) = (MatchSnapshot { number: 1, setup, tick, game, luck }, state.clone());
-        messages.push(ServerMessage::Round(Box::new(round.clone())));
+        messages.push(ServerMessage::NewRound {
+            round: Box::new(round.clone()),
+            state: Box::new(state.clone()),
+        });
         let entered = Entered { code, seats: vec![SeatId::SECOND], token: None, round, state };
-        let response = Response::Entered(Box::new(entered));
-        messages.push(ServerMessage::Reply { id: CallId(300), response });
+        messages.push(reply(Response::Entered(Box::new(entered))));
     }
     messages.iter().map(codec::encode).collect()
 }
@@ -144,23 +150,21 @@ pub fn word_list() -> Vec<Vec<u8>> {
 fn client_messages() -> Vec<ClientMessage> {
     let (code, token) = ("K7M3X".parse().unwrap(), Token([3; 16]));
     let proof = Identity::new(Secret([1; 32])).prove(&Challenge([2; 32]), "example.org:7878");
-    let events =
-        vec![Stamped { tick: Tick(3), event: any_input(&mut Dice::new(1), 2).to_v1().unwrap() }];
+    let events = vec![TimedInput { tick: Tick(3), input: any_input(&mut Dice::new(1), 2) }];
     let query = TableQuery { around: Some("Юля".into()), ..TableQuery::top("snake") };
+    let call = |call| ClientMessage::Call { id: CallId(1), call };
     let mut messages = vec![
-        ClientMessage::Keys(Keys { epoch: 1, through: Tick(9), events }),
-        ClientMessage::SignIn { proof: Some(proof), nickname: Some("Юля".into()), bot: false },
-        ClientMessage::Enter(Entry::Rejoin { code, token }),
-        ClientMessage::Command(Command::Pace(8)),
-        ClientMessage::Request(Request::Table(query)),
-        ClientMessage::Request(Request::Name { run: token, nickname: "가나다".into() }),
+        ClientMessage::Inputs(Inputs { epoch: 1, through: Tick(9), events }),
+        call(Call::SignIn { proof: Some(proof), nickname: Some("Юля".into()), bot: false }),
+        call(Call::Enter(Entry::Rejoin { code, token })),
+        call(Call::Command(Command::Pace(8))),
+        call(Call::Request(Request::Table(query))),
+        call(Call::Request(Request::Name { run: token, nickname: "가나다".into() })),
     ];
-    messages.extend(setups().map(|setup| ClientMessage::Enter(Entry::Start(setup))));
+    messages.extend(setups().map(|setup| call(Call::Enter(Entry::Start(setup)))));
     let name = LobbyCall::Name { seat: SeatId::SECOND, nickname: "Юля".into() };
     let calls = [name, LobbyCall::Configure(Setup::Party(party::Setup::default()))];
-    messages
-        .extend(calls.map(|call| ClientMessage::Call { id: CallId(1), call: Call::Lobby(call) }));
-    messages.extend(messages.clone().into_iter().map(v1::upgrade));
+    messages.extend(calls.map(Call::Lobby).map(call));
     messages
 }
 
@@ -189,7 +193,7 @@ fn recordings() -> Vec<Recording> {
             recording
                 .advance(&SeatId::all().map(|it| Input::press(it, Key::Seat)).collect::<Vec<_>>());
         }
-        while recording.replay().ticks().0 < ticks && recording.replay().end().is_none() {
+        while recording.replay().ticks().0 < ticks && recording.replay().cause().is_none() {
             let input = any_input(&mut dice, recording.replay().spec().seats);
             recording.advance((dice.roll(3) == 0).then_some(input).as_slice());
         }

@@ -32,10 +32,10 @@ async fn a_browser_is_one_player_on_every_node_and_follows_its_room() {
     let mut host = arcade_client::Headless::new(c.address(), credentials(1));
     soon(host.enter(Entry::Join(code))).await.unwrap();
     let ending = in_play(&mut host, |play| {
-        Some((play.ending()?.end, play.status().players[1].name.clone()))
+        Some((play.result()?.cause, play.state().players[1].name.clone()))
     });
     let (ending, _) = tokio::join!(ending, browser.title_with("game over"));
-    assert_eq!(json!(ending), json!([arcade_protocol::End::Rules, first[1]]));
+    assert_eq!(json!(ending), json!([arcade_protocol::Cause::Rules, first[1]]));
 }
 
 #[tokio::test]

@@ -74,7 +74,7 @@ async fn a_try_at_the_daily_survives_a_lost_answer_and_is_one_on_two_nodes() {
     let daily = || Call::Enter(Entry::Daily(arcade_games::courses().next().unwrap().0));
     let is_ranked =
         |it: &Response| if let Response::Entered(it) = it { Some(it.state.ranked) } else { None };
-    let mut wire = Wire::caller(&node.address(), 1).await;
+    let mut wire = Wire::signed_in(&node.address(), 1).await;
 
     *line.lock().unwrap() = Line::LosesAnswerTo("INSERT INTO daily_tries");
     assert!(matches!(wire.call(daily()).await, Response::Refused(Refusal::Storage(_))));
@@ -82,8 +82,10 @@ async fn a_try_at_the_daily_survives_a_lost_answer_and_is_one_on_two_nodes() {
     assert_eq!(count(&database, "daily_tries").await, 1);
     assert_eq!(is_ranked(&wire.call(daily()).await), Some(true));
     for key in 2..12 {
-        let (mut a, mut b) =
-            (Wire::caller(&node.address(), key).await, Wire::caller(&other.address(), key).await);
+        let (mut a, mut b) = (
+            Wire::signed_in(&node.address(), key).await,
+            Wire::signed_in(&other.address(), key).await,
+        );
         let answers: [_; 2] = tokio::join!(a.call(daily()), b.call(daily())).into();
         assert_eq!(answers.iter().filter_map(is_ranked).collect::<Vec<_>>(), [true], "{answers:?}");
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use arcade_client::Headless;
 use arcade_games::{Setup, party};
-use arcade_protocol::{ClientMessage, Entry, Invite, Refusal, Request, ServerMessage, Token};
+use arcade_protocol::{Call, Entry, Invite, Refusal, Request, Response, Token};
 
 use super::*;
 use crate::release;
@@ -23,10 +23,10 @@ async fn a_code_works_on_every_node_and_a_released_client_is_told_the_invite() {
     let code = first.enter(Entry::Host(dual())).await.code;
 
     let mut released = b.served.wire(2).await;
-    released.send(ClientMessage::Enter(Entry::Join(code))).await;
+    released.post(Call::Enter(Entry::Join(code))).await;
     let invite: Invite = released.refusal().await.to_string().parse().unwrap();
     assert_eq!(invite, Invite { server: Some(a.address()), code });
-    released.send(ClientMessage::Enter(Entry::Rejoin { code, token: Token([0; 16]) })).await;
+    released.post(Call::Enter(Entry::Rejoin { code, token: Token([0; 16]) })).await;
     assert_eq!(released.refusal().await, Refusal::UnknownRoom(code));
     let wrong = "AAAAA".parse().unwrap();
     assert_eq!(
@@ -40,7 +40,7 @@ async fn a_code_works_on_every_node_and_a_released_client_is_told_the_invite() {
     soon(host.enter(Entry::Join(code))).await.unwrap();
     let mut bot =
         Running::start(&mut c.arcade(&format!("bot join {}/{code} --rounds 1", c.served.host)));
-    in_play(&mut host, |play| play.ending().map(drop)).await;
+    in_play(&mut host, |play| play.result().map(drop)).await;
     bot.line("result: ");
 }
 
@@ -105,12 +105,12 @@ async fn a_solo_game_that_was_dropped_on_one_node_is_continued_once_through_anot
     drop(wire);
     a.served.until_metric("connections", 0).await;
 
-    let Ok(ServerMessage::Shelf(shelf)) = soon(player(&b, 1).ask(Request::Shelf)).await else {
+    let Ok(Response::Shelf(shelf)) = soon(player(&b, 1).ask(Request::Shelf)).await else {
         panic!()
     };
     let (load, mut playing) = (Entry::Load(shelf.cut_off[0].id), player(&b, 1));
     soon(playing.enter(load.clone())).await.unwrap();
-    assert!(playing.session.play().unwrap().status().ranked);
+    assert!(playing.session.play().unwrap().state().ranked);
     assert!(matches!(refusal(soon(player(&c, 1).enter(load)).await), Refusal::NotFound(_)));
 
     // The other nodes know of a room from its first checkpoint on.

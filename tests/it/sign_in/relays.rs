@@ -3,7 +3,7 @@
 use arcade_client::Headless;
 use arcade_protocol::{
     Call, CallId, Challenge, ClientMessage, Greeting, Hello, KeyExchange, KeyShare, Refusal,
-    Request, Response, Seal, Secret, ServerMessage, VERSION, Welcome, codec,
+    Request, Response, Seal, Secret, ServerMessage, Welcome, codec,
 };
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::{TcpListener, TcpStream};
@@ -35,7 +35,7 @@ impl Host {
         let stream = soon(self.listener.accept()).await.unwrap().0;
         let mut socket = tokio_tungstenite::accept_async(stream).await.unwrap();
         soon(socket.next()).await.unwrap().unwrap();
-        let welcome = Greeting::Welcome(Welcome::of(VERSION, challenge, None));
+        let welcome = Greeting::Welcome(Welcome::new(challenge, None));
         socket.send(Message::text(codec::encode_json(&welcome))).await.unwrap();
         Guest(socket)
     }
@@ -65,7 +65,7 @@ impl Host {
         };
         tokio::select! {
             call = serving => call,
-            answer = player.call(Request::Shelf) => panic!("{answer:?}"),
+            answer = player.ask(Request::Shelf) => panic!("{answer:?}"),
         }
     }
 
@@ -94,7 +94,7 @@ impl Host {
             }
         };
         let answer = tokio::select! {
-            answer = soon(player.call(request)) => answer.unwrap(),
+            answer = soon(player.ask(request)) => answer.unwrap(),
             () = carrying => unreachable!(),
         };
         (answer, wire, [up, down])
@@ -102,7 +102,7 @@ impl Host {
 }
 
 async fn greeted(server: &TestServer) -> (Wire, Challenge) {
-    match Wire::open(&server.address(), &codec::encode_json(&Hello::of(VERSION))).await {
+    match Wire::open(&server.address(), &codec::encode_json(&Hello::new(None))).await {
         (wire, Greeting::Welcome(welcome)) => (wire, welcome.challenge),
         (_, refused) => panic!("{refused:?}"),
     }
@@ -158,7 +158,7 @@ async fn a_host_that_carries_a_line_can_neither_read_it_nor_add_to_it() {
     let (server, host) = (TestServer::start().await, Host::new().await);
     let (answer, mut wire, [_, down]) = host.carry(&server, Request::PairingCode).await;
     let Response::PairingCode(code) = answer else { panic!("{answer:?}") };
-    let (code, seen) = (codec::encode(&code), down.into_iter().flat_map(Message::into_data));
+    let (code, seen) = (codec::encode_value(&code), down.into_iter().flat_map(Message::into_data));
     assert!(!seen.collect::<Vec<_>>().windows(code.len()).any(|part| part == code));
     let call = Call::Request(Request::PairingCode);
     wire.send(ClientMessage::Call { id: CallId(9), call }).await;

@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 use arcade_client::{Credentials, Failure, Headless, Play};
 use arcade_games::{Setup, snake};
 use arcade_protocol::{
-    Identity, Refusal, Request, Secret, ServerAddress, ServerMessage, Shelf, Table, TableQuery,
+    Identity, Refusal, Request, Response, Secret, ServerAddress, Shelf, Table, TableQuery,
 };
 use arcade_server::{Config, Listener, Server, Store};
 use tempfile::TempDir;
@@ -27,7 +27,7 @@ use tempfile::TempDir;
 pub(crate) use self::http::*;
 pub(crate) use self::process::*;
 pub(crate) use self::served::{Served, eventually};
-pub(crate) use self::wire::{Seated, Wire};
+pub(crate) use self::wire::*;
 
 /// Only a failing test waits this long.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(90);
@@ -91,14 +91,14 @@ impl TestServer {
 
     pub(crate) async fn table(&self, query: TableQuery) -> Table {
         match soon(self.player(0).ask(Request::Table(query))).await {
-            Ok(ServerMessage::Table(table)) => table,
+            Ok(Response::Table(table)) => table,
             other => panic!("no table: {other:?}"),
         }
     }
 
     pub(crate) async fn shelf(&self, key: u8) -> Shelf {
         match soon(self.player(key).ask(Request::Shelf)).await {
-            Ok(ServerMessage::Shelf(shelf)) => shelf,
+            Ok(Response::Shelf(shelf)) => shelf,
             other => panic!("no shelf: {other:?}"),
         }
     }

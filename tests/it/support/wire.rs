@@ -1,10 +1,10 @@
 //! A bare connection that sends exactly what a test says.
 
-use arcade_games::{Game, Key, KeyEvent, Seat};
+use arcade_games::{Game, Input, Key, SeatId};
 use arcade_protocol::{
-    Call, CallId, ClientMessage, Command, Ending, Entry, Greeting, Hello, Identity, Keys,
-    MatchSnapshot, Phase, Refusal, Request, Response, RoomCode, RunRank, ServerAddress,
-    ServerMessage, Shelf, Stamped, Status, Tick, Token, Welcome, codec,
+    Call, CallId, ClientMessage, Command, Entered, Entry, Greeting, Hello, Identity, Inputs,
+    MatchResult, Refusal, Request, Response, RoomState, RunRank, ServerAddress, ServerMessage,
+    Shelf, Stage, Tick, TimedInput, Token, Welcome, codec,
 };
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
@@ -18,12 +18,25 @@ pub(crate) struct Wire {
     pub(crate) socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
 }
 
-/// All that a client is told as it enters a room.
-pub(crate) struct Seated {
-    pub(crate) code: RoomCode,
-    pub(crate) token: Option<Token>,
-    pub(crate) round: MatchSnapshot,
-    pub(crate) status: Status,
+/// The message of a call whose reply need not be told from others.
+pub(crate) fn unnumbered(call: Call) -> ClientMessage {
+    ClientMessage::Call { id: CallId(0), call }
+}
+
+/// The message that presses keys for their ticks, and says that all are complete through `through`.
+pub(crate) fn presses(epoch: u8, through: u32, seat: SeatId, keys: &[(u32, Key)]) -> ClientMessage {
+    let timed = |&(tick, key)| TimedInput { tick: Tick(tick), input: Input::press(seat, key) };
+    let events = keys.iter().map(timed).collect();
+    ClientMessage::Inputs(Inputs { epoch, through: Tick(through), events })
+}
+
+/// The refusal that `message` is, or that it replies with.
+pub(crate) fn refusal_in(message: &ServerMessage) -> Option<Refusal> {
+    match message {
+        ServerMessage::Refused(why)
+        | ServerMessage::Reply { response: Response::Refused(why), .. } => Some(why.clone()),
+        _ => None,
+    }
 }
 
 impl Wire {
@@ -62,7 +75,7 @@ impl Wire {
     }
 
     async fn greet(self) -> (Self, Welcome) {
-        match self.say(&codec::encode_json(&Hello::default())).await {
+        match self.say(&codec::encode_json(&Hello::new(None))).await {
             (wire, Greeting::Welcome(welcome)) => (wire, welcome),
             (_, refused) => panic!("{refused:?}"),
         }
@@ -73,66 +86,49 @@ impl Wire {
     }
 
     pub(crate) async fn named(server: &ServerAddress, key: u8, nickname: Option<&str>) -> Self {
-        Self::dial(server, None).await.unwrap().sign_in(server, key, nickname).await
+        Self::signed_in_as(server, identity(key), nickname).await
     }
 
-    /// Signed in through a proxy, for a client at the address `client`.
-    pub(crate) async fn forwarded(server: &ServerAddress, client: &str, key: u8) -> Self {
-        Self::dial(server, Some(client)).await.unwrap().sign_in(server, key, None).await
-    }
-
-    async fn sign_in(self, server: &ServerAddress, key: u8, nickname: Option<&str>) -> Self {
-        let (mut wire, welcome) = self.greet().await;
-        let proof = identity(key).prove(&welcome.challenge, &server.authority(server.ports()[0]));
-        wire.send(ClientMessage::SignIn {
-            proof: Some(proof),
-            nickname: nickname.map(Into::into),
-            bot: false,
-        })
-        .await;
-        assert_eq!(wire.next().await, ServerMessage::SignedIn);
-        wire
-    }
-
-    /// Signed in with protocol 2, for [`Self::call`].
-    pub(crate) async fn caller(server: &ServerAddress, key: u8) -> Self {
-        Self::named_caller(server, key, None).await
-    }
-
-    pub(crate) async fn named_caller(
-        server: &ServerAddress,
-        key: u8,
-        nickname: Option<&str>,
-    ) -> Self {
-        Self::caller_as(server, identity(key), nickname).await
-    }
-
-    pub(crate) async fn caller_as(
+    pub(crate) async fn signed_in_as(
         server: &ServerAddress,
         identity: Identity,
         nickname: Option<&str>,
     ) -> Self {
-        let hello = codec::encode_json(&Hello::of(2));
-        let (mut wire, Greeting::Welcome(welcome)) = Self::open(server, &hello).await else {
-            panic!("protocol 2 is refused")
-        };
-        let proof = identity.prove(&welcome.challenge, &server.authority(server.ports()[0]));
-        let answer = wire.call(Call::SignIn {
-            proof: Some(proof),
-            nickname: nickname.map(Into::into),
-            bot: false,
-        });
-        assert_eq!(answer.await, Response::SignedIn);
+        Self::dial(server, None).await.unwrap().sign_in(server, identity, nickname).await
+    }
+
+    /// Signed in through a proxy, for a client at the address `client`.
+    pub(crate) async fn forwarded(server: &ServerAddress, client: &str, key: u8) -> Self {
+        Self::dial(server, Some(client)).await.unwrap().sign_in(server, identity(key), None).await
+    }
+
+    async fn sign_in(
+        self,
+        server: &ServerAddress,
+        identity: Identity,
+        nickname: Option<&str>,
+    ) -> Self {
+        let (mut wire, welcome) = self.greet().await;
+        let proof = Some(identity.prove(&welcome.challenge, &server.authority(server.ports()[0])));
+        let sign_in = Call::SignIn { proof, nickname: nickname.map(Into::into), bot: false };
+        assert_eq!(wire.call(sign_in).await, Response::SignedIn);
         wire
     }
 
+    /// Makes a call, and gives its reply. Any other refusal meanwhile fails the test.
     pub(crate) async fn call(&mut self, call: Call) -> Response {
-        self.send(ClientMessage::Call { id: CallId(0), call }).await;
-        loop {
-            if let ServerMessage::Reply { response, .. } = self.next().await {
-                return response;
-            }
-        }
+        const AWAITED: CallId = CallId(1);
+        self.send(ClientMessage::Call { id: AWAITED, call }).await;
+        self.until(|message| match message {
+            ServerMessage::Reply { id: AWAITED, response } => Some(response.clone()),
+            _ => None,
+        })
+        .await
+    }
+
+    /// Makes a call, and does not wait for its reply.
+    pub(crate) async fn post(&mut self, call: Call) {
+        self.send(unnumbered(call)).await;
     }
 
     pub(crate) async fn send(&mut self, message: ClientMessage) {
@@ -140,7 +136,7 @@ impl Wire {
     }
 
     pub(crate) async fn command(&mut self, command: Command) {
-        self.send(ClientMessage::Command(command)).await;
+        self.post(Call::Command(command)).await;
     }
 
     pub(crate) async fn next(&mut self) -> ServerMessage {
@@ -163,28 +159,48 @@ impl Wire {
             if let Some(picked) = pick(&message) {
                 return picked;
             }
-            assert!(!matches!(message, ServerMessage::Refused(_)), "{message:?}");
+            assert!(refusal_in(&message).is_none(), "{message:?}");
         }
     }
 
     pub(crate) async fn refusal(&mut self) -> Refusal {
-        self.until(|m| if let ServerMessage::Refused(why) = m { Some(why.clone()) } else { None })
-            .await
+        self.until(refusal_in).await
     }
 
-    pub(crate) async fn status(&mut self) -> Status {
-        self.until(
-            |m| if let ServerMessage::Status(status) = m { Some(*status.clone()) } else { None },
-        )
+    /// The next reply, whichever call it is for.
+    pub(crate) async fn reply(&mut self) -> Response {
+        self.until(|message| match message {
+            ServerMessage::Reply { response, .. } => Some(response.clone()),
+            _ => None,
+        })
         .await
     }
 
-    pub(crate) async fn ending(&mut self) -> Ending {
+    pub(crate) async fn state(&mut self) -> RoomState {
+        self.until(|message| match message {
+            ServerMessage::State(state) | ServerMessage::NewRound { state, .. } => {
+                Some(*state.clone())
+            }
+            _ => None,
+        })
+        .await
+    }
+
+    pub(crate) async fn result(&mut self) -> MatchResult {
         loop {
-            if let Phase::Over(ending) = self.status().await.phase {
-                return ending;
+            if let Stage::Over(result) = self.state().await.stage {
+                return result;
             }
         }
+    }
+
+    /// The inputs of each tick of the next delta.
+    pub(crate) async fn steps(&mut self) -> Vec<Vec<Input>> {
+        self.until(|message| match message {
+            ServerMessage::Delta(delta) => Some(delta.steps().map(|step| step.0).collect()),
+            _ => None,
+        })
+        .await
     }
 
     /// Waits until the server has read all that was sent, and gives what it said meanwhile.
@@ -200,19 +216,18 @@ impl Wire {
     }
 
     pub(crate) async fn save(&mut self) -> Result<(), Refusal> {
-        self.command(Command::Save).await;
-        self.until(|message| match message {
-            ServerMessage::Saved => Some(Ok(())),
-            ServerMessage::Refused(refusal) => Some(Err(refusal.clone())),
-            _ => None,
-        })
-        .await
+        match self.call(Call::Command(Command::Save)).await {
+            Response::Saved => Ok(()),
+            Response::Refused(why) => Err(why),
+            other => panic!("not saved: {other:?}"),
+        }
     }
 
     pub(crate) async fn shelf(&mut self) -> Shelf {
-        self.send(ClientMessage::Request(Request::Shelf)).await;
-        self.until(|m| if let ServerMessage::Shelf(shelf) = m { Some(shelf.clone()) } else { None })
-            .await
+        match self.call(Call::Request(Request::Shelf)).await {
+            Response::Shelf(shelf) => shelf,
+            other => panic!("no shelf: {other:?}"),
+        }
     }
 
     /// Reads until the server closes the connection, and gives its reason.
@@ -226,48 +241,41 @@ impl Wire {
         }
     }
 
-    pub(crate) async fn enter(&mut self, entry: Entry) -> Seated {
-        self.send(ClientMessage::Enter(entry)).await;
-        let (code, token) = (self.until(|message| match message {
-            ServerMessage::Seated { code, token, .. } => Some((*code, *token)),
-            _ => None,
-        }))
-        .await;
-        let ServerMessage::Round(round) = self.next().await else { panic!("no round") };
-        Seated { code, token, round: *round, status: self.status().await }
+    pub(crate) async fn enter(&mut self, entry: Entry) -> Entered {
+        match self.call(Call::Enter(entry)).await {
+            Response::Entered(entered) => *entered,
+            other => panic!("not entered: {other:?}"),
+        }
     }
 
     /// Presses `keys` for the first seat, and says that they are complete through `through`.
-    pub(crate) async fn keys(&mut self, seated: &Seated, through: u32, keys: &[(u32, Key)]) {
-        let stamp =
-            |&(tick, key)| Stamped { tick: Tick(tick), event: KeyEvent::press(Seat::First, key) };
-        let (epoch, events) = (seated.status.epoch, keys.iter().map(stamp).collect());
-        self.send(ClientMessage::Keys(Keys { epoch, through: Tick(through), events })).await;
+    pub(crate) async fn keys(&mut self, seated: &Entered, through: u32, keys: &[(u32, Key)]) {
+        self.send(presses(seated.state.epoch, through, SeatId::FIRST, keys)).await;
     }
 
     /// Plays a solo game on for `ticks`, and gives the game as it then stands.
     pub(crate) async fn play_on(
         &mut self,
-        seated: &Seated,
+        seated: &Entered,
         ticks: u32,
         keys: &[(u32, Key)],
     ) -> Game {
         self.keys(seated, seated.round.tick.0 + ticks, keys).await;
-        let mut game = seated.round.game.clone();
-        for &luck in &seated.round.luck[..ticks as usize] {
-            let keys = self.until(|m| {
-                if let ServerMessage::Step { keys, .. } = m { Some(keys.clone()) } else { None }
-            });
-            game.step(&keys.await, luck, &mut |_| {});
+        let (mut game, mut steps) = (seated.round.game.clone(), Vec::new());
+        while steps.len() < ticks as usize {
+            steps.extend(self.steps().await);
+        }
+        for (inputs, &luck) in steps.iter().zip(&seated.round.luck) {
+            game.advance(inputs, luck, &mut |_| {});
         }
         game
     }
 
     /// Steers the single snake of `seated` into the bottom edge.
-    pub(crate) async fn crash(&mut self, seated: &Seated) -> Ending {
+    pub(crate) async fn crash(&mut self, seated: &Entered) -> MatchResult {
         let tick = seated.round.tick.0;
         self.keys(seated, tick + 20, &[(tick + 1, Key::Down)]).await;
-        self.ending().await
+        self.result().await
     }
 
     /// Plays a short ranked run of Snake.
@@ -277,12 +285,10 @@ impl Wire {
     }
 
     pub(crate) async fn name(&mut self, run: Token, nickname: &str) -> Result<RunRank, Refusal> {
-        self.send(ClientMessage::Request(Request::Name { run, nickname: nickname.into() })).await;
-        self.until(|message| match message {
-            ServerMessage::Placed(placing) => Some(Ok(placing.clone())),
-            ServerMessage::Refused(refusal) => Some(Err(refusal.clone())),
-            _ => None,
-        })
-        .await
+        match self.call(Call::Request(Request::Name { run, nickname: nickname.into() })).await {
+            Response::Placed(rank) => Ok(rank),
+            Response::Refused(why) => Err(why),
+            other => panic!("not placed: {other:?}"),
+        }
     }
 }

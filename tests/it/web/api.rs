@@ -1,6 +1,6 @@
 //! The routes under `/api/v1`.
 
-use arcade_protocol::{End, Period, Replay, TableQuery};
+use arcade_protocol::{Cause, Period, Replay, TableQuery};
 use serde_json::{Value, json};
 use sqlx::Executor;
 
@@ -69,7 +69,7 @@ async fn a_rows_link_downloads_the_replay_of_its_run() {
     assert_eq!(download.header("content-disposition"), "attachment; filename=\"arcade-1.replay\"");
     let replay = Replay::from_bytes(download.0.body()).unwrap();
     let record = replay.simulate().unwrap().record();
-    assert_eq!(replay.end(), Some(End::Rules));
+    assert_eq!(replay.cause(), Some(Cause::Rules));
     assert_eq!(json!([record.score, record.time_ms]), json!([row["score"], row["time_ms"]]));
 
     server.database().await.execute("DELETE FROM replays").await.unwrap();

@@ -31,7 +31,7 @@ async fn run(server: &TestServer, arguments: &[&str]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// Two clients of protocol 1, in the countdown of a quick match.
+/// Two clients in the countdown of a quick match.
 async fn meet(server: &TestServer, [first, second]: [(u8, &str); 2]) -> [Wire; 2] {
     let seat = async |(key, nickname)| {
         let mut wire = Wire::named(&server.address(), key, Some(nickname)).await;
@@ -42,16 +42,18 @@ async fn meet(server: &TestServer, [first, second]: [(u8, &str); 2]) -> [Wire; 2
 }
 
 #[tokio::test]
-async fn a_quick_match_between_clients_of_protocol_1_is_stored_and_rated_once() {
+async fn a_quick_match_is_stored_and_rated_once() {
     let mut server = TestServer::start().await;
     let [mut ada, mut other] = meet(&server, [(1, "Ada"), (2, "=1+1")]).await;
     tokio::time::sleep(Duration::from_millis(1500)).await;
     tokio::join!(ada.sync(), other.sync());
-    other.until(|it| matches!(it, ServerMessage::Step { .. }).then_some(())).await;
+    other.until(|it| matches!(it, ServerMessage::Delta(_)).then_some(())).await;
     other.command(Command::Leave).await;
-    ada.ending().await;
+    ada.result().await;
     server.shelf(1).await;
-    assert_eq!(ada.sync().await, [], "a released client hears of its result once");
+    let is_rating = |it: &_| matches!(it, ServerMessage::State(it) if matches!(&it.occasion, arcade_protocol::Occasion::Duel(it) if it.changes.is_some()));
+    let told = ada.sync().await;
+    assert!(told.len() == 1 && is_rating(&told[0]), "only the rating follows the result: {told:?}");
     server.restart().await;
 
     let matches = api(&server, "matches").await["matches"].clone();
@@ -108,7 +110,7 @@ async fn an_unlisted_duel_is_for_its_players_and_the_operator_alone() {
 
     let own = Request::History(HistoryQuery { of: HistoryScope::Own, before: None, limit: 9 });
     for (key, may_see) in [(1, true), (2, true), (3, false)] {
-        let mut wire = Wire::caller(&server.address(), key).await;
+        let mut wire = Wire::signed_in(&server.address(), key).await;
         let Response::History(page) = wire.call(Call::Request(own.clone())).await else { panic!() };
         let Response::Career(ada) = wire.call(Call::Request(Request::Career("Ada".into()))).await
         else {
@@ -136,7 +138,7 @@ async fn an_unlisted_duel_is_for_its_players_and_the_operator_alone() {
     let token = heir.finish_run().await;
     heir.name(token, "Ada").await.unwrap();
     let ask = Call::Request(Request::Career("Ada".into()));
-    let Response::Career(ada) = Wire::caller(&server.address(), 3).await.call(ask).await else {
+    let Response::Career(ada) = Wire::signed_in(&server.address(), 3).await.call(ask).await else {
         panic!()
     };
     assert!(ada.is_own && ada.recent.is_empty() && ada.rivals.is_empty(), "{ada:?}");
@@ -147,10 +149,8 @@ async fn a_name_in_a_match_belongs_to_its_key_and_whoever_cannot_have_it_is_told
     let server = TestServer::start().await;
     let address = server.address();
     // These two sign in while the name is still free.
-    let (mut late, mut twin) = (
-        Wire::named_caller(&address, 2, Some("ada")).await,
-        Wire::named_caller(&address, 1, Some("Ada")).await,
-    );
+    let (mut late, mut twin) =
+        (Wire::named(&address, 2, Some("ada")).await, Wire::named(&address, 1, Some("Ada")).await);
     let mut ada = named(&server, 1, "Ada");
     soon(ada.enter(Entry::Host(Setup::Party(party::Setup::default())))).await.unwrap();
     let join = Call::Enter(Entry::Join(ada.session.play().unwrap().code()));
@@ -207,7 +207,7 @@ async fn old_matches_and_replays_go_and_their_counts_stay() {
     for opponent in [(1, "Ada"), (3, "Cy"), (4, "Di")] {
         let mut wires = meet(&server, [opponent, (2, "Bo")]).await;
         wires[1].command(Command::Leave).await;
-        wires[0].ending().await;
+        wires[0].result().await;
     }
     server.restart().await;
     eventually(async || column(&api(&server, "matches").await["matches"], "/id") == json!([3, 2]))

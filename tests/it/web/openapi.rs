@@ -77,7 +77,7 @@ async fn every_described_answer_is_given_and_fits_its_schema() {
     tournament(&["open", "Cup"]);
     for (key, name) in [(1, "Ada"), (2, "Bo"), (3, "Cy")] {
         let check_in = Request::Tournament(TournamentId(1), TournamentAction::CheckIn);
-        soon(named(&server, key, name).call(check_in)).await.unwrap();
+        soon(named(&server, key, name).ask(check_in)).await.unwrap();
     }
     tournament(&["start", "1"]);
     let mut database = server.database().await;

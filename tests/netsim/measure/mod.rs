@@ -135,13 +135,13 @@ pub(crate) fn solo(seed: u64, quality: Quality, setup: Setup, time: Duration) ->
     let (who, mut figures) = (world.add(quality), Solo::default());
     world.enter(who, Entry::Start(setup));
     world.autopilot(who);
-    let rate = u32::from(world.play(who).terms().ticks_per_second);
+    let rate = u32::from(world.play(who).spec().ticks_per_second);
     let longest_gap = secs(1) / rate + FRAME + ms(1);
     let (mut last, mut changed) = (Tick(0), world.now);
     while figures.ticks < time.as_secs() as u32 * rate {
         let shown = world.find(|world| {
             let play = world.play(who);
-            (play.shown().0 != last || play.ending().is_some()).then_some(play.shown().0)
+            (play.shown().0 != last || play.result().is_some()).then_some(play.shown().0)
         });
         if shown > last {
             figures.ticks += shown.since(last);
@@ -151,7 +151,7 @@ pub(crate) fn solo(seed: u64, quality: Quality, setup: Setup, time: Duration) ->
             let play = world.play(who);
             figures.corrections += play.corrections();
             play.command(Command::Restart);
-            world.until(who, |play| play.ending().is_none());
+            world.until(who, |play| play.result().is_none());
             last = Tick(0);
         }
     }

@@ -1,7 +1,7 @@
 //! Two players and a spectator.
 
+use arcade_games::Setup;
 use arcade_games::snake::{self, Mode, Speed};
-use arcade_games::{Outcome, Setup};
 use arcade_protocol::{Command, Entry};
 
 use super::{EVENTS, add_anyone, mash, mishap, pick, see_the_end, wait_a_little, watch};
@@ -49,7 +49,7 @@ pub(super) fn tell(world: &mut World) {
                 let has_result = world.find(|world| {
                     let play = world.play(other);
                     let is_void = has_restarted && play.closed().is_some();
-                    play.ending().map(|_| true).or(is_void.then_some(false))
+                    play.result().map(|_| true).or(is_void.then_some(false))
                 });
                 if has_result {
                     world.replay(other).unwrap();
@@ -85,8 +85,9 @@ fn restart(world: &mut World, players: [Who; 2]) {
 fn finish(world: &mut World, players: [Who; 2], spectator: Who) {
     players.iter().for_each(|&who| world.play(who).set_paused(false));
     let [ending, _] = players.map(|who| world.ending(who));
-    if let Outcome::Won(seat) = ending.outcome {
-        assert!((1..=world.play(players[0]).round()).contains(&ending.tally[seat.index()]));
+    if let Some(seat) = ending.placings.winner() {
+        let play = world.play(players[0]);
+        assert!((1..=play.round()).contains(&play.state().wins[seat.index()]));
     }
     let [first, second] = players.map(|who| world.replay(who).unwrap());
     assert_eq!(first, second);

@@ -130,7 +130,7 @@ fn see_the_end(world: &mut World, spectator: Who, player: Who) {
     let (code, round) = (world.play(player).code(), world.play(player).round());
     world.find(|world| match world.session(spectator).play() {
         Some(play) if play.code() == code && play.closed().is_none() => {
-            (play.round() == round && play.ending().is_some()).then_some(())
+            (play.round() == round && play.result().is_some()).then_some(())
         }
         _ => Some(()),
     });

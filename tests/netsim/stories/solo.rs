@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use arcade_client::Notice;
+use arcade_client::SessionEvent;
 use arcade_games::Setup;
 use arcade_games::snake::Mode;
-use arcade_protocol::{Command, Entry, Replay, Request, ServerMessage, TableQuery, Tick, Token};
+use arcade_protocol::{Command, Entry, Replay, Request, Response, TableQuery, Tick, Token};
 
 use super::{EVENTS, add_anyone, mash, mishap, pick, see_the_end, wait_a_little, watch};
 use crate::world::{Who, World, secs, snake, solo_games};
@@ -60,7 +60,7 @@ pub(super) fn tell(world: &mut World, match_length: Duration) {
 impl Story<'_> {
     fn act(&mut self) {
         let (world, player) = (&mut *self.world, self.player);
-        let terms = world.play(player).terms();
+        let terms = world.play(player).spec();
         match world.dice.roll(40) {
             0..7 => mash(world, player),
             7..10 => world.play(player).set_paused(true),
@@ -94,9 +94,9 @@ impl Story<'_> {
     /// Tells whether the round has ended on the screen, and counts it if no result has come.
     fn count_unheard(&mut self) -> bool {
         let play = self.world.play(self.player);
-        let limit = self.match_length.as_secs() as u32 * u32::from(play.terms().ticks_per_second);
-        let has_ended = play.shown().1.outcome().is_some() || play.shown().0.0 >= limit;
-        self.unheard += u32::from(has_ended && play.ending().is_none());
+        let limit = self.match_length.as_secs() as u32 * u32::from(play.spec().ticks_per_second);
+        let has_ended = play.shown().1.placings().is_some() || play.shown().0.0 >= limit;
+        self.unheard += u32::from(has_ended && play.result().is_none());
         has_ended
     }
 
@@ -126,16 +126,16 @@ impl Story<'_> {
     fn finish(&mut self) {
         let (world, player) = (&mut *self.world, self.player);
         world.play(player).set_paused(false);
-        if world.play(player).terms().demo {
+        if world.play(player).spec().demo {
             // A demonstration has no time limit, so it only has to go on.
             let shown = world.play(player).shown().0;
-            world.until(player, |play| play.confirmed().0 > shown || play.ending().is_some());
+            world.until(player, |play| play.confirmed().0 > shown || play.result().is_some());
             return;
         }
         let ending = world.ending(player);
         let replay = world.replay(player).unwrap();
         see_the_end(world, self.spectator, player);
-        let counts = world.play(player).status().ranked && world.play(player).shown().1.qualifies();
+        let counts = world.play(player).state().ranked && world.play(player).shown().1.qualifies();
         assert_eq!(ending.run.is_some(), counts);
         let Some(run) = ending.run.filter(|_| pick(world, &[true, false])) else { return };
         let nickname = "w".repeat(self.named.len() + 1);
@@ -143,15 +143,15 @@ impl Story<'_> {
         world.ask(player, Request::Name { run, nickname: nickname.clone() });
         self.named.push(run);
 
-        let query = TableQuery::top(replay.terms().board.unwrap().id);
+        let query = TableQuery::top(replay.spec().board.unwrap().id);
         let query = TableQuery { limit: Some(EVENTS + 1), ..query };
-        let ServerMessage::Table(table) = world.ask(player, Request::Table(query)) else {
+        let Response::Table(table) = world.ask(player, Request::Table(query)) else {
             panic!("no table")
         };
         assert_eq!(table.rows.len(), self.named.len());
         let row = table.rows.iter().find(|row| row.nickname == nickname).unwrap();
         assert_eq!(row.record, ending.record);
-        let ServerMessage::Replay(file) = world.ask(player, Request::Replay(row.run)) else {
+        let Response::Replay(file) = world.ask(player, Request::Replay(row.run)) else {
             panic!("no replay")
         };
         assert_eq!(Replay::from_bytes(&file), Ok(replay));
@@ -169,7 +169,7 @@ impl Story<'_> {
         let (world, player) = (&mut *self.world, self.player);
         let play = world.play(player);
         let (round, terms, ranked) =
-            ((play.code(), play.round()), play.terms(), play.status().ranked);
+            ((play.code(), play.round()), play.spec(), play.state().ranked);
         let (confirmed, shown) = (play.confirmed().0, play.shown().0);
         match exit {
             Exit::Save => {
@@ -181,7 +181,7 @@ impl Story<'_> {
                     w.session(player).play().is_none_or(|p| p.closed().is_some()).then_some(())
                 });
                 let notice = world.notice(player);
-                assert!(matches!(notice, None | Some(Notice::Answer(ServerMessage::Saved))));
+                assert!(matches!(notice, None | Some(SessionEvent::Response(Response::Saved))));
             }
             Exit::CloseWindow => world.session(player).leave(true),
         }
@@ -192,7 +192,7 @@ impl Story<'_> {
         let saved = shelf.saves.iter().filter(|it| !before.saves.contains(it));
         let cut_off = shelf.cut_off.iter().filter(|it| !before.cut_off.contains(it));
         let kept: Vec<_> = saved.chain(cut_off).collect();
-        let is_owed = terms.seats.len() == 1 && !terms.demo && confirmed.0 > 0 && !may_have_ended;
+        let is_owed = terms.seats == 1 && !terms.demo && confirmed.0 > 0 && !may_have_ended;
         let game = match kept[..] {
             [game] => game,
             [] if !is_owed && exit != Exit::Save => {
@@ -206,7 +206,7 @@ impl Story<'_> {
         assert_eq!(game.ranked, ranked);
         self.enter(Entry::Load(game.id));
         let play = self.world.play(player);
-        assert_eq!(play.status().ranked, ranked);
+        assert_eq!(play.state().ranked, ranked);
         let (tick, loaded) = (play.confirmed().0, play.confirmed().1.clone());
         assert_eq!(tick, shown);
         self.loaded_at = Some(tick);

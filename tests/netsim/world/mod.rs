@@ -7,12 +7,12 @@ mod server;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use arcade_client::{Credentials, Notice, Play, Session};
+use arcade_client::{Credentials, Failure, Play, Session, SessionEvent};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
 use arcade_games::snake::{self, Mode, Rival, Skill};
 use arcade_games::{Agent, Dice, Record, Setup, descent, party, rescue, term, trek};
 use arcade_protocol::{
-    Command, Ending, Entry, Identity, PastMatch, Replay, Request, RoomCode, Secret, ServerMessage,
+    Command, Entry, Identity, MatchResult, PastMatch, Replay, Request, Response, RoomCode, Secret,
     Shelf, Token,
 };
 use arcade_server::{Config, Keeping};
@@ -73,7 +73,6 @@ pub(crate) fn pilot(setup: &Setup, dice: &mut Dice) -> Box<dyn Agent> {
         Setup::Rescue(_) => Box::new(rescue::Captain::new(rescue::Style::Rescuer)),
         Setup::Descent(_) => Box::new(descent::Dreamer(descent::Style::Careful)),
         Setup::Party(_) => Box::new(party::Computer::new(Skill::Hard, seed)),
-        other => panic!("no pilot plays {other:?}"),
     }
 }
 
@@ -84,7 +83,7 @@ pub(crate) struct Who(usize);
 pub(crate) struct Client {
     pub(crate) session: Session,
     pub(crate) link: Link,
-    pub(crate) notices: VecDeque<Notice>,
+    pub(crate) notices: VecDeque<SessionEvent>,
     /// The time between two pumps of the session.
     pub(crate) frame: Duration,
     /// Seconds on its clock for each second on the server's.
@@ -186,7 +185,9 @@ impl World {
         client.clock += (stop - client.link.now).mul_f64(client.clock_rate);
         (client.link.now, client.next_frame) = (stop, stop + client.frame);
         client.session.pump(&mut client.link, client.clock);
-        client.notices.extend(std::iter::from_fn(|| client.session.next_notice()));
+        let is_notice =
+            |it: &_| !matches!(it, SessionEvent::Warning(_) | SessionEvent::Announcement(_));
+        client.notices.extend(std::iter::from_fn(|| client.session.next_event()).filter(is_notice));
         let play = client.session.play_mut();
         client.bookmark = play.map(|play| self.audit.observe(play, client.bookmark));
         Some(who)
@@ -217,7 +218,7 @@ impl World {
                 play.shown().0,
                 play.confirmed().0,
                 play.closed(),
-                play.status()
+                play.state()
             ),
             None => format!("in no room, {:?}\n", client.notices),
         };
@@ -232,8 +233,8 @@ impl World {
     }
 
     #[track_caller]
-    pub(crate) fn ending(&mut self, who: Who) -> Ending {
-        self.find(|world| world.play(who).ending().cloned())
+    pub(crate) fn ending(&mut self, who: Who) -> MatchResult {
+        self.find(|world| world.play(who).result().cloned())
     }
 
     /// Breaks the client's connection, and fails its dials for `outage`.
@@ -265,18 +266,21 @@ impl World {
     }
 
     /// The next notice that is not the news of an achievement, if one has come.
-    pub(crate) fn notice(&mut self, who: Who) -> Option<Notice> {
+    pub(crate) fn notice(&mut self, who: Who) -> Option<SessionEvent> {
         let notices = &mut self.client(who).notices;
-        notices.retain(|notice| !matches!(notice, Notice::Achieved(_)));
+        notices.retain(|notice| !matches!(notice, SessionEvent::Achieved(_)));
         notices.pop_front()
     }
 
     #[track_caller]
-    pub(crate) fn try_enter(&mut self, who: Who, entry: Entry) -> Result<RoomCode, Notice> {
+    pub(crate) fn try_enter(&mut self, who: Who, entry: Entry) -> Result<RoomCode, Failure> {
         self.session(who).enter(entry);
         self.find(|world| match world.session(who).play() {
             Some(play) => Some(Ok(play.code())),
-            None => world.notice(who).map(Err),
+            None => match world.notice(who)? {
+                SessionEvent::Failed(_, failure) => Some(Err(failure)),
+                other => panic!("not entered: {other:?}"),
+            },
         })
     }
 
@@ -295,11 +299,11 @@ impl World {
 
     /// Makes a request, again if the line fails, and gives its answer.
     #[track_caller]
-    pub(crate) fn ask(&mut self, who: Who, request: Request) -> ServerMessage {
+    pub(crate) fn ask(&mut self, who: Who, request: Request) -> Response {
         self.session(who).request(request.clone());
         self.find(|world| match world.notice(who)? {
-            Notice::Answer(answer) => Some(answer),
-            Notice::Failed(_) => {
+            SessionEvent::Response(answer) => Some(answer),
+            SessionEvent::Failed(_, Failure::Connection(_)) => {
                 world.session(who).request(request.clone());
                 None
             }
@@ -310,7 +314,7 @@ impl World {
     #[track_caller]
     pub(crate) fn shelf(&mut self, who: Who) -> Shelf {
         match self.ask(who, Request::Shelf) {
-            ServerMessage::Shelf(shelf) => shelf,
+            Response::Shelf(shelf) => shelf,
             other => panic!("no shelf: {other:?}"),
         }
     }
@@ -322,7 +326,7 @@ impl World {
         let round = (self.play(who).code(), self.play(who).round());
         self.play(who).command(Command::Replay);
         let file = self.find(|world| match world.notice(who) {
-            Some(Notice::Answer(ServerMessage::Replay(file))) => Some(Some(file)),
+            Some(SessionEvent::Response(Response::Replay(file))) => Some(Some(file)),
             Some(other) => panic!("no replay: {other:?}"),
             None => world.play(who).closed().map(|_| None),
         })?;

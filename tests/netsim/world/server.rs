@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use arcade_games::{Dice, Record};
-use arcade_protocol::{Hello, ServerMessage, Stage, Timestamp, Token, VERSION, codec};
+use arcade_protocol::{Hello, ServerMessage, Stage, Timestamp, Token, codec};
 use arcade_server::Config;
 use arcade_server::sim::{ConnectionId, Simulated};
 
@@ -101,7 +101,7 @@ impl Server {
         while let Some(packet) = connection.up.receive(now) {
             match packet {
                 Packet::Hello => {
-                    let (address, hello) = ((id.0 >> 32) as u16, Hello::of(VERSION));
+                    let (address, hello) = ((id.0 >> 32) as u16, Hello::new(None));
                     let welcome = self.simulated.connect(id, address, &hello);
                     connection.heard = Some(now);
                     connection.down.send(Packet::Welcome(welcome), now);

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use arcade_client::{ConnectionError, Transport, TransportCommand, TransportEvent};
 use arcade_protocol::{
-    ClientMessage, Hello, Request, Secret, ServerAddress, ServerMessage, TableQuery, Timestamp,
-    VERSION, codec,
+    Call, CallId, ClientMessage, Hello, Request, Response, Secret, ServerAddress, ServerMessage,
+    TableQuery, Timestamp, codec,
 };
 use arcade_server::Config;
 use arcade_server::sim::{self, ConnectionId, Simulated};
@@ -100,13 +100,16 @@ impl Server {
     #[allow(dead_code, reason = "the benchmark shares this file")]
     pub(crate) fn nicknames_in(&mut self, board: &str) -> Vec<String> {
         let id = ConnectionId(u64::MAX);
-        let request = ClientMessage::Request(Request::Table(TableQuery::top(board)));
-        self.simulated.connect(id, u16::MAX, &Hello::of(1));
+        let call = Call::Request(Request::Table(TableQuery::top(board)));
+        let request = ClientMessage::Call { id: CallId(0), call };
+        self.simulated.connect(id, u16::MAX, &Hello::new(None));
         self.simulated.receive(id, &codec::encode(&request));
         self.simulated.work(Some(id));
         let (_, frame) = self.simulated.take_sent().pop().unwrap();
         match codec::decode_server(&frame.unwrap()).unwrap() {
-            ServerMessage::Table(table) => table.rows.into_iter().map(|row| row.nickname).collect(),
+            ServerMessage::Reply { response: Response::Table(table), .. } => {
+                table.rows.into_iter().map(|row| row.nickname).collect()
+            }
             other => panic!("{other:?}"),
         }
     }
@@ -117,7 +120,7 @@ impl Server {
         let is_there = [LOCAL, LAN, SHARED].contains(&name.as_str());
         let is_open = is_there && (self.offline != Some(window) || delay.is_zero());
         let event = if is_open {
-            let hello = Hello::of(VERSION);
+            let hello = Hello::new(None);
             let welcome = self.simulated.connect(ConnectionId(id as u64), window as u16, &hello);
             // One server stands in for several, so a key must count under all their names.
             TransportEvent::Opened { welcome, dialled: sim::LOCAL.to_string() }

@@ -7,11 +7,9 @@ use super::board::{Board, since_tick};
 use super::camera::{Camera, slide};
 use super::effects::Effects;
 use super::figures::stone;
-use super::sounds;
-use super::{status, story};
+use super::{sounds, status, story};
 use crate::draw::{Canvas, INK, Rect, SCREEN};
-use crate::sound::Sound;
-use crate::sound::Tune;
+use crate::sound::{Sound, Tune};
 use crate::ui::widgets::Story;
 use crate::ui::{Crash, HINT_BAR_HEIGHT, Scene, Verdict, View};
 

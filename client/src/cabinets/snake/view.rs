@@ -33,8 +33,8 @@ impl View for SnakeView {
         Some(match *cue {
             snake::Cue::Stole(seat, cell) => {
                 self.effects.pop(scene, board_of(game, scene), cell, "+1", scene.hues.gold);
-                self.effects.swallow(scene, seat.into(), cell);
-                if scene.is_opponent(seat.into()) { sounds::RIVAL_STEAL } else { sounds::STEAL }
+                self.effects.swallow(scene, seat, cell);
+                if scene.is_opponent(seat) { sounds::RIVAL_STEAL } else { sounds::STEAL }
             }
             snake::Cue::GrowthBegan => {
                 self.growth_began = Some(scene.clock);

@@ -2,8 +2,7 @@
 
 use arcade_games::{Board, Contest, Setup, Simulation, rescue};
 
-use super::sounds;
-use super::{CABINET, SETUP, story};
+use super::{CABINET, SETUP, sounds, story};
 use crate::ui::play::{Launch, Match};
 use crate::ui::screens::{Prologue, Tables};
 use crate::ui::widgets::{GameMenu, Item, standing};

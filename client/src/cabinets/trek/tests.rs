@@ -1,11 +1,10 @@
 //! The view is drawn from played games and from the extremes of what is sound.
 
 use arcade_games::trek::{self, Autopilot, Beam, Enemy, GALAXY, Laser, PIXEL, Ship, Style, Vector};
-use arcade_games::{Agent, Cue, Dice, Game, Luck, Rules, SeatId};
+use arcade_games::{Agent, Cue, Dice, Game, Luck, SeatId, Simulation};
 
-use super::sounds;
-use super::story;
 use super::view::TrekView;
+use super::{sounds, story};
 use crate::draw::{Canvas, SCREEN};
 use crate::ui::{Scene, View};
 

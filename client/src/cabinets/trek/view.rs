@@ -10,11 +10,9 @@ use super::camera::{Camera, between, pixels};
 use super::craft::{self, Pose};
 use super::effects::{Effects, Kind};
 use super::sky::Sky;
-use super::sounds;
-use super::{beams, hud, radar};
+use super::{beams, hud, radar, sounds};
 use crate::draw::{Canvas, Point, SCREEN};
-use crate::sound::Sound;
-use crate::sound::Tune;
+use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, Scene, Verdict, View};
 
 /// Clear of a menu on the left, and of its note at the bottom right.

@@ -1,10 +1,9 @@
 //! A client's copy of its room: the round, the room's state and the game.
 
-use std::cell::OnceCell;
 use std::time::Duration;
 
 use arcade_games::{Cue, SeatId, Setup, Spec};
-use arcade_protocol::{MatchSnapshot, RoomState, ServerMessage, Stage, Status};
+use arcade_protocol::{MatchSnapshot, RoomState, ServerMessage, Stage};
 
 use super::prediction::Prediction;
 
@@ -23,7 +22,7 @@ pub(super) enum Change {
     NewRound,
 }
 
-pub(in crate::session) struct Mirror {
+pub(super) struct Mirror {
     pub(super) round: u32,
     pub(super) setup: Setup,
     pub(super) spec: Spec,
@@ -31,8 +30,6 @@ pub(in crate::session) struct Mirror {
     pub(super) seats: Vec<SeatId>,
     pub(super) state: RoomState,
     pub(super) state_came: Duration,
-    /// `state` as release 1 lends it out.
-    pub(in crate::session) v1_status: OnceCell<Status>,
     pub(super) prediction: Prediction,
     pub(super) cues: Vec<Cue>,
 }
@@ -54,7 +51,6 @@ impl Mirror {
             seats,
             state,
             state_came: now,
-            v1_status: OnceCell::new(),
             prediction: Prediction::new(round.game, round.tick, round.luck, opponent),
             cues: Vec::new(),
         })
@@ -95,7 +91,7 @@ impl Mirror {
 
     fn set_state(&mut self, state: RoomState, now: Duration) -> Change {
         let is_new_epoch = state.epoch != self.state.epoch;
-        (self.state, self.state_came, self.v1_status) = (state, now, OnceCell::new());
+        (self.state, self.state_came) = (state, now);
         if is_new_epoch || self.is_over() { Change::Epoch } else { Change::Minor }
     }
 

@@ -45,7 +45,7 @@ enum Presence {
 pub struct Play {
     code: RoomCode,
     token: Option<Token>,
-    pub(super) mirror: Mirror,
+    mirror: Mirror,
     role: Role,
     presence: Presence,
     /// The round whose replay has been asked for and has not come.
@@ -82,13 +82,11 @@ impl Play {
     }
 
     /// The seats whose keys this client presses. A spectator has none.
-    #[doc(hidden)]
     pub fn seat_ids(&self) -> &[SeatId] {
         &self.mirror.seats
     }
 
     /// This client's first seat, where other clients hold the others.
-    #[doc(hidden)]
     pub fn real_time_seat(&self) -> Option<SeatId> {
         self.seat_ids().first().copied().filter(|_| matches!(self.role, Role::RealTime(_)))
     }
@@ -104,19 +102,16 @@ impl Play {
     }
 
     /// How it is run.
-    #[doc(hidden)]
     pub fn spec(&self) -> Spec {
         self.mirror.spec
     }
 
     /// The room's stage and players, as the server last told them.
-    #[doc(hidden)]
     pub fn state(&self) -> &RoomState {
         &self.mirror.state
     }
 
     /// The confirmed result of the round.
-    #[doc(hidden)]
     pub fn result(&self) -> Option<&MatchResult> {
         match &self.state().stage {
             Stage::Over(result) => Some(result),
@@ -125,7 +120,7 @@ impl Play {
     }
 
     /// How much longer `seat` may hold the match up.
-    pub(crate) fn hold_of(&self, seat: SeatId, now: Duration) -> Option<Duration> {
+    pub fn hold_of(&self, seat: SeatId, now: Duration) -> Option<Duration> {
         Some(self.left_of(self.state().players.get(seat.index())?.hold_ms?, now))
     }
 
@@ -174,7 +169,7 @@ impl Play {
     }
 
     /// Own inputs that the next tick will take.
-    pub(crate) fn upcoming_inputs(&self) -> impl Iterator<Item = Input> {
+    pub fn upcoming_inputs(&self) -> impl Iterator<Item = Input> {
         self.mirror.prediction.upcoming()
     }
 
@@ -233,7 +228,6 @@ impl Play {
     }
 
     /// Lets `agent` press the keys of `seat`.
-    #[doc(hidden)]
     pub fn set_agent(&mut self, seat: SeatId, agent: Box<dyn Agent>) {
         if let Role::Solo(Solo { controller, .. }) | Role::RealTime(RealTime { controller, .. }) =
             &mut self.role
@@ -245,7 +239,6 @@ impl Play {
 
     /// Takes an input for the first tick that has not been shown. It is dropped while the game
     /// stands still.
-    #[doc(hidden)]
     pub fn input(&mut self, input: Input) {
         if self.is_running() {
             controller::take_input(&mut self.mirror, input);
@@ -271,7 +264,6 @@ impl Play {
     }
 
     /// Acts on the room's lobby. A dropped connection loses the call.
-    #[doc(hidden)]
     pub fn call_lobby(&mut self, call: LobbyCall) {
         if let Role::RealTime(player) = &mut self.role {
             player.controller.outgoing.push(Outgoing::Lobby(call));

@@ -12,10 +12,8 @@ use crate::keys::Position;
 use crate::session::{Play, Purpose};
 use crate::ui::remote::{CallError, Remote, Reply};
 use crate::ui::screens::ReplayViewer;
-use crate::ui::sounds;
 use crate::ui::widgets::{Hints, Item, Menu, Story, confetti};
-use crate::ui::{Cabinet, Crash, Effect, Shared, Tag, View};
-use crate::ui::{Event, Ui};
+use crate::ui::{Cabinet, Crash, Effect, Event, Shared, Tag, Ui, View, sounds};
 
 /// How long the last moment shows before anything covers it. Keys do nothing meanwhile.
 const LINGER_SECONDS: f32 = 0.9;

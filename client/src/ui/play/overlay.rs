@@ -6,10 +6,9 @@ use super::{Transition, help, signs, wager};
 use crate::draw::{DIM, Rect, Style};
 use crate::keys::Position;
 use crate::session::Play;
-use crate::ui::Cabinet;
 use crate::ui::screens::SettingsPage;
 use crate::ui::widgets::{Hints, Item, Menu, dialog};
-use crate::ui::{Action, GLOBAL_CONTROLS, Ui};
+use crate::ui::{Action, Cabinet, GLOBAL_CONTROLS, Ui};
 
 const WIDTH: i32 = 250;
 const NOTE_HEIGHT: i32 = 34;

@@ -17,10 +17,8 @@ use crate::session::Play;
 use crate::ui::gamepad::BUTTON_LABELS;
 use crate::ui::remote::{Remote, Reply};
 use crate::ui::screens::Message;
-use crate::ui::sounds;
 use crate::ui::widgets::Hints;
-use crate::ui::{Action, Device, Event, GLOBAL_CONTROLS, Ui};
-use crate::ui::{Cabinet, Scene, Tag, View};
+use crate::ui::{Action, Cabinet, Device, Event, GLOBAL_CONTROLS, Scene, Tag, Ui, View, sounds};
 
 /// The most that the animation clock moves in a frame.
 const MAX_FRAME_SECONDS: f32 = 0.1;

@@ -7,9 +7,8 @@ use super::{RunPage, TournamentPage};
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, Match};
-use crate::ui::sounds;
 use crate::ui::widgets::{Field, Hints, draw_crowd, lively_page, panel};
-use crate::ui::{Demo, Effect, Screen, Ui};
+use crate::ui::{Demo, Effect, Screen, Ui, sounds};
 
 pub(crate) struct InvitePrompt {
     is_for_watching: bool,

@@ -4,11 +4,10 @@ use arcade_games::{Column, Contest};
 use arcade_protocol::{BoardId, UnnamedRun};
 
 use crate::draw::{Style, TEXT};
-use crate::ui::Verdict;
 use crate::ui::play::{Scorecard, Stakes};
 use crate::ui::remote::Remote;
 use crate::ui::widgets::{Hints, Item, Menu, page};
-use crate::ui::{Screen, Ui};
+use crate::ui::{Screen, Ui, Verdict};
 
 pub(super) struct LateName {
     remote: Remote,

@@ -1,10 +1,9 @@
 //! A game's opening story.
 
 use crate::sound::Tune;
-use crate::ui::Cabinet;
 use crate::ui::play::{Launch, Match};
 use crate::ui::widgets::{Story, StoryPage};
-use crate::ui::{Screen, Ui};
+use crate::ui::{Cabinet, Screen, Ui};
 
 pub(crate) struct Prologue {
     cabinet: &'static Cabinet,

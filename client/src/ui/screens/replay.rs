@@ -9,8 +9,7 @@ use crate::draw::{EDGE, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::point_out;
 use crate::ui::widgets::{Hints, panel};
-use crate::ui::{Cabinet, Cabinets, Scene, Tag, View};
-use crate::ui::{Screen, Ui};
+use crate::ui::{Cabinet, Cabinets, Scene, Screen, Tag, Ui, View};
 
 const SPEEDS: [f32; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 const NORMAL_SPEED: usize = 2;

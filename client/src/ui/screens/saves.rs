@@ -5,11 +5,10 @@ use arcade_protocol::{Request, Response, SaveInfo};
 
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::Cabinet;
 use crate::ui::play::{Launch, Match};
 use crate::ui::remote::Query;
 use crate::ui::widgets::{Cursor, Hints, notice, page, panel};
-use crate::ui::{Screen, Ui};
+use crate::ui::{Cabinet, Screen, Ui};
 
 const ROW: i32 = 46;
 const SHOWN: usize = 5;

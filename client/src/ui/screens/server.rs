@@ -7,9 +7,8 @@ use crate::keys::Position;
 use crate::settings::Address;
 use crate::ui::play::{Launch, Match};
 use crate::ui::remote::Remote;
-use crate::ui::sounds;
 use crate::ui::widgets::{Cursor, Field, Hints, Item, Menu, page};
-use crate::ui::{Screen, Ui};
+use crate::ui::{Screen, Ui, sounds};
 
 const ABOUT: &str = "Your home server keeps your scores, saves and achievements. A shared one also \
     finds you quick matches, and carries your duels to friends on the internet. Anyone can run one \

@@ -7,9 +7,8 @@ use super::nickname::NicknamePrompt;
 use super::pairing::Pairing;
 use crate::draw::{DIM, Rect, Style};
 use crate::settings::{Settings, Volume};
-use crate::ui::sounds;
 use crate::ui::widgets::{Hints, Item, Menu, Pick, page};
-use crate::ui::{Screen, Ui};
+use crate::ui::{Screen, Ui, sounds};
 
 #[derive(Clone, Copy)]
 enum Setting {

@@ -7,9 +7,8 @@ use super::RunPage;
 use crate::draw::{Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::remote::Query;
-use crate::ui::sounds;
 use crate::ui::widgets::{Cursor, Hints, TableRows, notice, page, tabs};
-use crate::ui::{Screen, Target, Ui};
+use crate::ui::{Screen, Target, Ui, sounds};
 
 pub(crate) struct Tables {
     boards: Vec<BoardId>,

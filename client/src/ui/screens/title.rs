@@ -16,10 +16,9 @@ use crate::draw::{EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, Match};
 use crate::ui::remote::{Query, is_final};
-use crate::ui::sounds;
 use crate::ui::usher::Usher;
 use crate::ui::widgets::{Hints, Item, Menu, about, shade_for_menu};
-use crate::ui::{Cabinets, Demo, Screen, Ui};
+use crate::ui::{Cabinets, Demo, Screen, Ui, sounds};
 
 const MENU_AREA: Rect = Rect::new(24, 79, 220, 264);
 const DAILY_AREA: Rect = Rect::new(386, 12, 230, 96);

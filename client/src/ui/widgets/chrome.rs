@@ -6,8 +6,7 @@ use super::Hints;
 use crate::draw::{Canvas, Color, DIM, EDGE, INK, NIGHT, PANEL, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::remote::Query;
-use crate::ui::sounds;
-use crate::ui::{Demo, HINT_BAR_HEIGHT, Ui};
+use crate::ui::{Demo, HINT_BAR_HEIGHT, Ui, sounds};
 
 const STARS: u32 = 70;
 const DIALOG_MARGIN: i32 = 14;

@@ -4,8 +4,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::draw::{Color, DIM, INK, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::sounds;
-use crate::ui::{Event, Ui};
+use crate::ui::{Event, Ui, sounds};
 
 /// Room for a chat's message around the link of the largest maze.
 const MAX_BYTES: usize = 8000;

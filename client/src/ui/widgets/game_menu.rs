@@ -2,9 +2,7 @@
 
 use super::{Hints, Item, Menu, Pick, panel};
 use crate::draw::{EDGE, NIGHT, Rect, SCREEN, Style, TEXT};
-use crate::ui::Cabinet;
-use crate::ui::sounds;
-use crate::ui::{Demo, Ui};
+use crate::ui::{Cabinet, Demo, Ui, sounds};
 
 const MENU_AREA: Rect = Rect::new(24, 104, 284, 230);
 const ABOUT_AREA: Rect = Rect::new(336, 104, 280, 200);

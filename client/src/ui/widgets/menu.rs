@@ -1,8 +1,7 @@
 //! Lists to choose from, with the keyboard, the mouse or a finger.
 
 use crate::draw::{Color, DIM, INK, Rect, Style, TEXT};
-use crate::ui::sounds;
-use crate::ui::{Event, Target, Ui};
+use crate::ui::{Event, Target, Ui, sounds};
 
 /// What the player did in a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

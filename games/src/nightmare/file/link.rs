@@ -45,7 +45,6 @@ impl MazeFile {
     }
 
     /// The [fragment](Self::fragment) of the first link in a pasted text, whether or not it is whole.
-    #[doc(hidden)]
     pub fn fragment_in(text: &str) -> Option<String> {
         Some(format!("{}{}", Self::LINK_MARK, codes(text).first()?))
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
-use crate::{Direction, Outcome, Pilot};
+use crate::{Agent, Direction, Outcome, Winner};
 
 const TIME_LIMIT_TICKS: u32 = 600 * TICKS_PER_SECOND as u32;
 
@@ -13,13 +13,13 @@ fn run(setup: Setup, seed: u64) -> Game {
     let mut game = crate::Setup::Nightmare(setup).start(dice.luck());
     let mut last_press = None;
     for tick in 0..TIME_LIMIT_TICKS {
-        let keys = pilot.keys(&game, Seat::First);
+        let keys = pilot.inputs(&game, SeatId::FIRST);
         for _ in keys.iter().filter(|event| event.down) {
             assert!(last_press.replace(tick).is_none_or(|last| tick - last >= 6));
         }
-        game.step(&keys, dice.luck(), &mut |_| {});
+        game.advance(&keys, dice.luck(), &mut |_| {});
         assert!(game.is_sound());
-        if game.outcome().is_some() {
+        if game.placings().is_some() {
             break;
         }
     }
@@ -35,7 +35,7 @@ fn every_maze_is_won_on_both_difficulties() {
                 let outcome = run(Setup::built_in(maze, difficulty), seed).outcome;
                 assert_eq!(
                     outcome,
-                    Some(Outcome::Won(Seat::First)),
+                    Some(Outcome::Won(Winner::First)),
                     "{maze:?} {difficulty:?} {seed}"
                 );
             }
@@ -107,7 +107,7 @@ fn nobody_can_get_stuck_in_the_lesson() {
 fn each_maze_and_difficulty_has_its_own_top_ten() {
     for maze in BuiltIn::ALL {
         for (difficulty, word) in Difficulty::ALL.into_iter().zip(["easy", "hard"]) {
-            let board = Game::terms(&Setup::built_in(maze, difficulty)).unwrap().board.unwrap();
+            let board = Game::spec(&Setup::built_in(maze, difficulty)).unwrap().board.unwrap();
             assert_eq!(board.id, format!("nightmare-{}-{word}", maze.name()));
             assert!(board.top == 10 && board.title.contains(maze.title()));
         }
@@ -116,8 +116,8 @@ fn each_maze_and_difficulty_has_its_own_top_ten() {
 
 #[test]
 fn a_players_own_maze_is_unranked_and_checked_again() {
-    let terms = |maze| Game::terms(&Setup::custom(maze, Difficulty::Easy));
-    assert_eq!(terms(BuiltIn::Nursery.maze().clone()).unwrap().board, None);
+    let spec = |maze| Game::spec(&Setup::custom(maze, Difficulty::Easy));
+    assert_eq!(spec(BuiltIn::Nursery.maze().clone()).unwrap().board, None);
     for (rows, expected) in [
         (vec![], "The maze has no player"),
         (vec![vec![-1, 1, -2]], "Row 1, column 3: the goal is sealed off"),
@@ -126,7 +126,7 @@ fn a_players_own_maze_is_unranked_and_checked_again() {
         (vec![vec![0; 376]], "Row 1, column 121: the maze is too large"),
         (vec![vec![]; 316], "Row 61, column 1: the maze is too large"),
     ] {
-        let message = terms(Maze { rows }).unwrap_err().to_string();
+        let message = spec(Maze { rows }).unwrap_err().to_string();
         assert!(message.starts_with(expected), "{message}");
     }
 }

@@ -12,7 +12,7 @@ mod rules;
 
 use super::code::Object;
 use super::*;
-use crate::{Cell, Dice, Key, KeyEvent, Luck, Rules, Seat};
+use crate::{Cell, Dice, Input, Key, Luck, SeatId, Simulation};
 
 const GLYPHS: &str = "*G@.#BH$%Sckrxdluyemvz";
 const CODES: [i8; 22] =
@@ -56,8 +56,8 @@ fn play(game: &mut Game, script: &str) -> Vec<Cue> {
             match (symbol, "^>v<E".find(symbol)) {
                 ('+', _) => downs = &[true],
                 ('-', _) => downs = &[false],
-                (_, Some(key)) => keys.extend(downs.iter().map(|&down| KeyEvent {
-                    seat: Seat::First,
+                (_, Some(key)) => keys.extend(downs.iter().map(|&down| Input {
+                    seat: SeatId::FIRST,
                     key: Key::ALL[key],
                     down,
                 })),
@@ -65,7 +65,7 @@ fn play(game: &mut Game, script: &str) -> Vec<Cue> {
             }
         }
         for _ in 0..word.parse().unwrap_or(1) {
-            game.step(&keys, dice.luck(), &mut |cue| cues.push(cue));
+            game.advance(&keys, dice.luck(), &mut |cue| cues.push(cue));
         }
     }
     cues

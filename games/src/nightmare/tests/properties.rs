@@ -17,11 +17,10 @@ fn games() -> impl Strategy<Value = Game> {
     })
 }
 
-fn ticks() -> impl Strategy<Value = Vec<(Vec<KeyEvent>, Luck)>> {
+fn ticks() -> impl Strategy<Value = Vec<(Vec<Input>, Luck)>> {
     let key = prop_oneof![4 => select(&Key::ALL[..5]), 1 => select(Key::ALL)];
-    let seat = prop_oneof![4 => Just(Seat::First), 1 => Just(Seat::Second)];
-    let event =
-        (seat, key, any::<bool>()).prop_map(|(seat, key, down)| KeyEvent { seat, key, down });
+    let seat = prop_oneof![4 => Just(SeatId::FIRST), 1 => Just(SeatId::SECOND)];
+    let event = (seat, key, any::<bool>()).prop_map(|(seat, key, down)| Input { seat, key, down });
     vec((vec(event, 0..3), any::<[u8; 4]>().prop_map(Luck)), 0..300)
 }
 
@@ -90,7 +89,7 @@ proptest! {
         };
         let (mut expected, at_start) = (items(&game), totals(&game));
         for (keys, luck) in ticks {
-            game.step(&keys, luck, &mut |_| {});
+            game.advance(&keys, luck, &mut |_| {});
             expected.retain(|&(cell, _)| cell != game.player.place.cell);
             prop_assert_eq!(&items(&game), &expected);
             prop_assert_eq!(totals(&game), at_start);
@@ -100,7 +99,7 @@ proptest! {
     #[test]
     fn any_keys_leave_the_game_sound_and_nobody_overlapping(mut game in games(), ticks in ticks()) {
         for (keys, luck) in ticks {
-            game.step(&keys, luck, &mut |_| {});
+            game.advance(&keys, luck, &mut |_| {});
             prop_assert!(game.is_sound());
             let mut cells: Vec<_> = game.enemies.iter().map(|enemy| enemy.place.cell).collect();
             cells.push(game.player.place.cell);
@@ -124,7 +123,7 @@ proptest! {
                 game = tampered;
             }
             for (keys, luck) in ticks {
-                game.step(keys, *luck, &mut |_| {});
+                game.advance(keys, *luck, &mut |_| {});
                 prop_assert!(game.is_sound() && game.record().merit >= 0);
             }
         }

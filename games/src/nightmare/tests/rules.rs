@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::{Direction, Outcome};
+use crate::{Direction, Outcome, Winner};
 
-const WON: Option<Outcome> = Some(Outcome::Won(Seat::First));
+const WON: Option<Outcome> = Some(Outcome::Won(Winner::First));
 
 #[test]
 fn reaching_the_goal_alive_wins() {
@@ -90,8 +90,8 @@ fn repeated_presses_and_stray_releases_do_nothing() {
 #[test]
 fn the_second_seat_is_ignored() {
     let mut game = board("@.");
-    let keys = [Key::Right, Key::Fire].map(|key| KeyEvent::press(Seat::Second, key));
-    game.step(&keys, Luck::default(), &mut |_| {});
+    let keys = [Key::Right, Key::Fire].map(|key| Input::press(SeatId::SECOND, key));
+    game.advance(&keys, Luck::default(), &mut |_| {});
     assert_eq!(game, check("@.", "1", "@."));
 }
 
@@ -171,7 +171,7 @@ fn a_random_enemy_goes_every_way() {
     assert_eq!((0..100).map(visit).collect::<BTreeSet<_>>().len(), 9);
     let first_step = |seed| {
         let (mut game, mut dice) = (board("@#... ##.r. ##..."), Dice::new(seed));
-        (0..14).for_each(|_| game.step(&[], dice.luck(), &mut |_| {}));
+        (0..14).for_each(|_| game.advance(&[], dice.luck(), &mut |_| {}));
         game.enemies[0].place.cell
     };
     assert_eq!((0..30).map(first_step).collect::<BTreeSet<_>>().len(), 3);

@@ -11,7 +11,7 @@ mod trail;
 
 use self::lanes::Lanes;
 use super::{Game, Rival, Setup, Skill};
-use crate::{Cell, Dice, Direction, KeyEvent, Pilot, Seat};
+use crate::{Agent, Cell, Dice, Direction, Input, SeatId};
 
 /// The player of [`Mode::Auto`](super::Mode::Auto). It fills any board whose sides are even, and
 /// plays other boards as a [`Rival`] would.
@@ -74,16 +74,16 @@ impl Autopilot {
     }
 }
 
-impl Pilot for Autopilot {
-    fn keys(&mut self, shown: &crate::Game, seat: Seat) -> Vec<KeyEvent> {
+impl Agent for Autopilot {
+    fn inputs(&mut self, shown: &crate::Game, seat: SeatId) -> Vec<Input> {
         let crate::Game::Snake(game) = shown else { return Vec::new() };
         if game.outcome.is_some() {
             return Vec::new();
         }
         match self.way(game) {
             Some(way) if way == game.snakes[0].heading => Vec::new(),
-            Some(way) => vec![KeyEvent::press(seat, way.key())],
-            None => self.stand_in.keys(shown, seat),
+            Some(way) => vec![Input::press(seat, way.key())],
+            None => self.stand_in.inputs(shown, seat),
         }
     }
 }

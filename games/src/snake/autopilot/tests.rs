@@ -7,9 +7,7 @@ use super::lanes::Lanes;
 use super::route::Search;
 use crate::snake::tests::board;
 use crate::snake::{self, Mode, Setup};
-use crate::{Cell, Dice, Game, Outcome, Pilot, Seat};
-
-const WON: Option<Outcome> = Some(Outcome::Won(Seat::First));
+use crate::{Agent, Cell, Dice, Game, Placings, SeatId};
 
 /// Plays a new game to its end, or for `steps` at most.
 fn play(pilot: &mut Autopilot, (width, height): (u8, u8), seed: u64, steps: u32) -> Game {
@@ -21,11 +19,11 @@ fn play(pilot: &mut Autopilot, (width, height): (u8, u8), seed: u64, steps: u32)
 
 fn play_on(pilot: &mut Autopilot, mut game: Game, dice: &mut Dice, steps: u32) -> Game {
     for _ in 0..steps {
-        if game.outcome().is_some() {
+        if game.placings().is_some() {
             break;
         }
-        let keys = pilot.keys(&game, Seat::First);
-        game.step(&keys, dice.luck(), &mut |_| {});
+        let keys = pilot.inputs(&game, SeatId::FIRST);
+        game.advance(&keys, dice.luck(), &mut |_| {});
     }
     game
 }
@@ -40,7 +38,7 @@ fn it_fills_every_small_board_with_even_sides() {
     for size in (2..=6).flat_map(|w| (1..=5).map(move |h| (2 * w, 2 * h))) {
         for seed in 0..20 {
             let game = finish(&mut Autopilot::default(), size, seed);
-            assert_eq!(game.outcome(), WON, "{size:?}, seed {seed}");
+            assert_eq!(game.placings(), Some(Placings::solo(true)), "{size:?}, seed {seed}");
         }
     }
 }
@@ -49,7 +47,7 @@ fn it_fills_every_small_board_with_even_sides() {
 fn it_fills_the_standard_board_by_short_routes() {
     // A fixed circuit takes about 160,000 steps.
     let game = play(&mut Autopilot::default(), (40, 20), 1, 40_000);
-    assert_eq!((game.outcome(), game.record().score), (WON, 797));
+    assert_eq!((game.placings(), game.record().score), (Some(Placings::solo(true)), 797));
 }
 
 #[test]
@@ -73,7 +71,7 @@ fn it_steals_grades_on_a_board_with_an_odd_side() {
 #[test]
 fn it_plays_the_largest_board() {
     let game = play(&mut Autopilot::default(), (254, 254), 1, 3000);
-    assert!(game.outcome().is_none() && game.record().score >= 10, "{game:?}");
+    assert!(game.placings().is_none() && game.record().score >= 10, "{game:?}");
 }
 
 #[test]
@@ -81,7 +79,7 @@ fn asking_twice_changes_nothing() {
     let (mut pilot, mut dice) = (Autopilot::default(), Dice::new(1));
     let mut game = play(&mut pilot, (10, 10), 1, 0);
     for _ in 0..500 {
-        assert_eq!(pilot.keys(&game, Seat::First), pilot.keys(&game, Seat::First));
+        assert_eq!(pilot.inputs(&game, SeatId::FIRST), pilot.inputs(&game, SeatId::FIRST));
         game = play_on(&mut pilot, game, &mut dice, 1);
     }
 }
@@ -90,7 +88,7 @@ fn asking_twice_changes_nothing() {
 fn it_takes_over_a_snake_that_has_not_kept_to_the_lanes() {
     let game = board("........ >>v..... ..>v.... ...>A... ......+. ........");
     let game = play_on(&mut Autopilot::default(), Game::Snake(game), &mut Dice::new(1), 48 * 48);
-    assert_eq!(game.outcome(), WON);
+    assert_eq!(game.placings(), Some(Placings::solo(true)));
 }
 
 fn lanes(game: &snake::Game) -> Lanes {
@@ -114,7 +112,7 @@ fn every_route_leaves_a_safe_way_to_every_free_cell() {
     for (size, seed) in [(6, 2), (6, 4), (8, 6), (10, 10)].into_iter().zip(0..) {
         let (mut pilot, mut dice) = (Autopilot::default(), Dice::new(seed));
         let mut shown = play(&mut pilot, size, seed, 0);
-        while shown.outcome().is_none() {
+        while shown.placings().is_none() {
             let Game::Snake(game) = shown.clone() else { unreachable!() };
             let (lanes, snake) = (lanes(&game), &game.snakes[0]);
             for goal in Cell::all(size.0, size.1).filter(|cell| !snake.body.contains(cell)) {
@@ -124,10 +122,10 @@ fn every_route_leaves_a_safe_way_to_every_free_cell() {
                 assert!(cells.windows(2).all(|pair| pair[0].distance(pair[1]) == 1));
                 assert_eq!(BTreeSet::from_iter(&cells).len(), cells.len());
             }
-            while shown.outcome().is_none() && shown.record().score == i32::from(snake.score) {
+            while shown.placings().is_none() && shown.record().score == i32::from(snake.score) {
                 shown = play_on(&mut pilot, shown, &mut dice, 1);
             }
         }
-        assert_eq!(shown.outcome(), WON);
+        assert_eq!(shown.placings(), Some(Placings::solo(true)));
     }
 }

@@ -9,7 +9,7 @@ mod tests;
 
 use self::survey::{Reach, Survey};
 use super::{Game, Snake};
-use crate::{Cell, Dice, Direction, KeyEvent, Pilot, Seat};
+use crate::{Agent, Cell, Dice, Direction, Input, SeatId};
 
 // A move's worth is counted in cells of territory.
 /// The cost of each cell by which the space ahead is too small for the snake.
@@ -80,10 +80,10 @@ impl Rival {
     }
 
     /// The way to go, or `None` if every way is fatal.
-    fn choose(&mut self, game: &Game, seat: Seat) -> Option<Direction> {
+    fn choose(&mut self, game: &Game, seat: SeatId) -> Option<Direction> {
         let (temper, dice) = (self.skill.temper(), &mut self.dice[seat.index()]);
         let me = &game.snakes[seat.index()];
-        let opponent = game.snakes.get(seat.other().index());
+        let opponent = game.snakes.get(seat.opponent().index());
         let turn_cost = if dice.roll(100) < temper.dawdles { DAWDLING_TURN } else { TURN };
         let overlooks = dice.roll(100) < temper.overlooks;
 
@@ -122,13 +122,13 @@ impl Temper {
     }
 }
 
-impl Pilot for Rival {
-    fn keys(&mut self, game: &crate::Game, seat: Seat) -> Vec<KeyEvent> {
+impl Agent for Rival {
+    fn inputs(&mut self, game: &crate::Game, seat: SeatId) -> Vec<Input> {
         let crate::Game::Snake(game) = game else { return Vec::new() };
         // A queued turn has settled this step already. An outcome is no reason to stop steering,
         // since it may rest on a wrong guess of the opponent's crash.
         let me = game.snakes.get(seat.index()).filter(|me| !me.crashed && me.turns.is_empty());
         let turn = me.and_then(|me| self.choose(game, seat).filter(|&way| way != me.heading));
-        turn.map(|way| KeyEvent::press(seat, way.key())).into_iter().collect()
+        turn.map(|way| Input::press(seat, way.key())).into_iter().collect()
     }
 }

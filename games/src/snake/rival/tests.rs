@@ -3,12 +3,12 @@
 use super::*;
 use crate::snake::tests::board;
 use crate::snake::{Mode, Setup};
-use crate::{Key, Outcome, Rules};
+use crate::{Key, Outcome, Simulation, Winner};
 
 const SKILLS: [Skill; 2] = [Skill::Easy, Skill::Hard];
 
 fn keys(skill: Skill, seed: u64, game: &Game) -> Vec<Key> {
-    let events = Rival::new(skill, seed).keys(&crate::Game::Snake(game.clone()), Seat::First);
+    let events = Rival::new(skill, seed).inputs(&crate::Game::Snake(game.clone()), SeatId::FIRST);
     events.iter().map(|event| event.key).collect()
 }
 
@@ -24,8 +24,10 @@ fn duel(skills: [Skill; 2], seed: u64) -> Game {
     let mut game = Game::start(&Setup::standard(Mode::Dual), dice.luck());
     while game.outcome.is_none() {
         let shown = crate::Game::Snake(game.clone());
-        let keys = Seat::ALL.map(|seat| rivals[seat.index()].keys(&shown, seat)).concat();
-        game.step(&keys, dice.luck(), &mut |_| {});
+        let keys = [SeatId::FIRST, SeatId::SECOND]
+            .map(|seat| rivals[seat.index()].inputs(&shown, seat))
+            .concat();
+        game.advance(&keys, dice.luck(), &mut |_| {});
     }
     game
 }
@@ -89,7 +91,7 @@ fn it_waits_while_a_turn_of_its_own_is_queued() {
 #[test]
 fn it_steers_on_past_a_guessed_win_but_not_past_its_own_crash() {
     let mut game = board("..>>A ..... B<<..");
-    (game.snakes[1].crashed, game.outcome) = (true, Some(Outcome::Won(Seat::First)));
+    (game.snakes[1].crashed, game.outcome) = (true, Some(Outcome::Won(Winner::First)));
     assert_eq!(percent(Skill::Easy, &game, &[Key::Down]), 100);
     game.snakes[0].crashed = true;
     assert_eq!(percent(Skill::Easy, &game, &[]), 100);
@@ -97,10 +99,14 @@ fn it_steers_on_past_a_guessed_win_but_not_past_its_own_crash() {
 
 #[test]
 fn hard_usually_beats_easy_and_each_can_lose() {
-    for seat in Seat::ALL {
-        let skills = Seat::ALL.map(|it| if it == seat { Skill::Hard } else { Skill::Easy });
+    for (seat, sides) in [
+        (SeatId::FIRST, [Winner::First, Winner::Second]),
+        (SeatId::SECOND, [Winner::Second, Winner::First]),
+    ] {
+        let skills = [SeatId::FIRST, SeatId::SECOND]
+            .map(|it| if it == seat { Skill::Hard } else { Skill::Easy });
         let games: Vec<_> = (0..25).map(|seed| duel(skills, seed)).collect();
-        let wins = [seat, seat.other()].map(|it| count(&games, Outcome::Won(it)));
+        let wins = sides.map(|it| count(&games, Outcome::Won(it)));
         assert!(wins[0] >= 18 && wins[1] >= 1, "Hard as {seat:?}: {wins:?}");
     }
 }
@@ -110,7 +116,7 @@ fn equal_rivals_steal_grades_and_seldom_draw() {
     for skill in SKILLS {
         let games: Vec<_> = (0..10).map(|seed| duel([skill; 2], seed)).collect();
         assert!(count(&games, Outcome::Draw) <= 2, "{skill:?}");
-        for seat in Seat::ALL {
+        for seat in [SeatId::FIRST, SeatId::SECOND] {
             let stolen: u16 = games.iter().map(|game| game.snakes[seat.index()].score).sum();
             assert!(stolen >= 200, "{skill:?} stole {stolen} as {seat:?}");
         }

@@ -1,15 +1,15 @@
 //! The game's balance on a few seeds. The `trek_pilots` example flies a hundred.
 
 use super::*;
-use crate::Pilot;
+use crate::Agent;
 
 const MINUTE: u32 = 60 * SECOND;
 
 /// Flies until the game is lost or `done`, for 15 minutes at most.
 fn fly(style: Style, mut range: Range, done: impl Fn(&Game) -> bool) -> Game {
     let mut pilot = Autopilot::new(style);
-    while range.game.outcome().is_none() && !done(&range.game) && range.game.ticks < 15 * MINUTE {
-        range.step(&pilot.keys(&crate::Game::Trek(range.game.clone()), Seat::First));
+    while range.game.placings().is_none() && !done(&range.game) && range.game.ticks < 15 * MINUTE {
+        range.step(&pilot.inputs(&crate::Game::Trek(range.game.clone()), SeatId::FIRST));
     }
     range.game
 }
@@ -18,7 +18,7 @@ fn fly(style: Style, mut range: Range, done: impl Fn(&Game) -> bool) -> Game {
 fn a_pilot_that_does_nothing_loses_level_1() {
     for seed in 0..10 {
         let end = fly(Style::Idle, Range::live(seed), |_| false);
-        assert_eq!((end.level, end.outcome()), (1, Some(Outcome::Lost)));
+        assert_eq!((end.level, end.placings()), (1, Some(Placings::solo(false))));
     }
 }
 
@@ -36,7 +36,7 @@ fn the_invaders_beat_every_pilot_in_level_2_and_the_best_lasts_longest() {
             let mut range = Range::live(seed);
             range.game.score = Game::WINNING_SCORE;
             let end = fly(style, range, |_| false);
-            assert_eq!((end.level, end.outcome()), (2, Some(Outcome::Lost)));
+            assert_eq!((end.level, end.placings()), (2, Some(Placings::solo(false))));
             end.level_ticks
         });
         assert!(best > spinner + MINUTE);
@@ -49,7 +49,12 @@ fn no_hoard_of_points_outlasts_the_top_of_the_ramp() {
         let mut range = Range::live(0);
         range.game = Game { level: 2, level_ticks: 8 * MINUTE, score: 20_000, ..range.game };
         let end = fly(style, range, |game| game.ticks == MINUTE);
-        assert_eq!(end.outcome(), Some(Outcome::Lost), "{style:?} still has {}", end.score);
+        assert_eq!(
+            end.placings(),
+            Some(Placings::solo(false)),
+            "{style:?} still has {}",
+            end.score
+        );
     }
 }
 

@@ -17,7 +17,7 @@ fn a_second_at(speed: u8) -> (i32, u16) {
 fn a_game_starts_at_speed_1_with_100_power_and_no_points() {
     let game = Range::live(0).game;
     assert_eq!((game.ship.speed, game.ship.power, game.score, game.level), (1, 100, 0, 1));
-    assert_eq!(game.outcome(), None);
+    assert_eq!(game.placings(), None);
 }
 
 #[test]
@@ -72,8 +72,8 @@ fn stray_releases_repeated_presses_and_the_second_seat_change_nothing() {
     let held = [press(Key::Faster), press(Key::RateUp), press(Key::Up), press(Key::Blast)];
     let mut noise = held.to_vec();
     noise.extend([Key::Left, Key::Fire, Key::Slower].map(release));
-    noise.extend(Key::ALL.iter().map(|&key| KeyEvent::press(Seat::Second, key)));
-    noise.push(KeyEvent::release(Seat::Second, Key::Up));
+    noise.extend(Key::ALL.iter().map(|&key| Input::press(SeatId::SECOND, key)));
+    noise.push(Input::release(SeatId::SECOND, Key::Up));
     let (mut noisy, mut calm) = (Range::live(0), Range::live(0));
     noisy.step(&held).step(&noise).step(&noise);
     calm.step(&held).wait(2);

@@ -46,11 +46,11 @@ fn the_first_enemy_comes_alone_and_leaves_time_to_aim() {
 
 #[test]
 fn a_score_of_0_plays_on_and_a_negative_one_ends_the_game() {
-    for (score, outcome) in [(50, None), (40, Some(Outcome::Lost))] {
+    for (score, outcome) in [(50, None), (40, Some(Placings::solo(false)))] {
         for mut range in [Range::with(&[]), in_level_2()] {
             range.game.score = score;
             range.add_enemy(-10, 0);
-            assert_eq!(range.wait(1).game.outcome(), outcome);
+            assert_eq!(range.wait(1).game.placings(), outcome);
         }
     }
 }
@@ -60,7 +60,10 @@ fn a_lost_game_stays_as_it_ended() {
     let mut range = Range::with(&[(10, 0), (100, 0)]);
     let end = range.wait(1).game.clone();
     assert_eq!(range.shoot(Key::Fire).game.enemies, end.enemies);
-    assert_eq!((range.game.record(), range.game.outcome()), (end.record(), Some(Outcome::Lost)));
+    assert_eq!(
+        (range.game.record(), range.game.placings()),
+        (end.record(), Some(Placings::solo(false)))
+    );
 }
 
 #[test]
@@ -71,7 +74,7 @@ fn level_1_is_won_at_100_points_and_score_and_power_carry_over() {
 
     let mut range = in_level_2();
     let game = &range.game;
-    assert_eq!((game.level, game.score, game.ship.power, game.outcome()), (2, 100, 120, None));
+    assert_eq!((game.level, game.score, game.ship.power, game.placings()), (2, 100, 120, None));
     assert!(game.level_ticks < game.ticks);
     assert_eq!(range.wait(SECOND).count(Cue::LevelUp), 1);
 }
@@ -110,7 +113,7 @@ fn the_table_ranks_level_2_by_its_time_and_then_level_1_by_kills() {
 
 #[test]
 fn a_row_of_the_top_ten_shows_the_time_in_its_level() {
-    let board = Game::terms(&Setup {}).unwrap().board.unwrap();
+    let board = Game::spec(&Setup {}).unwrap().board.unwrap();
     assert_eq!((board.id, board.top), ("trek", 10));
     let row = |level| {
         let tally = Tally { kills: 31, cadets: 4, ..Tally::default() };

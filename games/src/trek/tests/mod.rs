@@ -7,7 +7,7 @@ mod levels;
 mod soundness;
 
 use super::*;
-use crate::{Dice, Key, KeyEvent, Outcome, Rules, Seat};
+use crate::{Dice, Input, Key, Placings, SeatId, Simulation};
 
 const SECOND: u32 = TICKS_PER_SECOND as u32;
 
@@ -23,12 +23,12 @@ fn pixels(x: i32, y: i32) -> Vector {
     Vector::new(x * PIXEL, y * PIXEL)
 }
 
-fn press(key: Key) -> KeyEvent {
-    KeyEvent::press(Seat::First, key)
+fn press(key: Key) -> Input {
+    Input::press(SeatId::FIRST, key)
 }
 
-fn release(key: Key) -> KeyEvent {
-    KeyEvent::release(Seat::First, key)
+fn release(key: Key) -> Input {
+    Input::release(SeatId::FIRST, key)
 }
 
 impl Range {
@@ -54,13 +54,13 @@ impl Range {
         self.game.next_id += 1;
     }
 
-    fn step(&mut self, keys: &[KeyEvent]) -> &mut Self {
+    fn step(&mut self, keys: &[Input]) -> &mut Self {
         if self.quiet {
             self.game.muster = 0;
             let far = (self.game.ship.position + GALAXY.scaled(1, 2)).wrapped();
             self.game.pods.iter_mut().for_each(|pod| pod.position = far);
         }
-        self.game.step(keys, self.dice.luck(), &mut |cue| self.cues.push(cue));
+        self.game.advance(keys, self.dice.luck(), &mut |cue| self.cues.push(cue));
         assert!(self.game.is_sound());
         self
     }

@@ -59,10 +59,10 @@ fn awkward_numbers() -> impl Strategy<Value = i32> {
 }
 
 /// Up to three events of any kind.
-fn mashed_keys(dice: &mut Dice) -> Vec<KeyEvent> {
+fn mashed_keys(dice: &mut Dice) -> Vec<Input> {
     (0..dice.roll(4))
-        .map(|_| KeyEvent {
-            seat: Seat::ALL[dice.roll(2) as usize],
+        .map(|_| Input {
+            seat: [SeatId::FIRST, SeatId::SECOND][dice.roll(2) as usize],
             key: Key::ALL[dice.roll(Key::ALL.len() as u32) as usize],
             down: dice.roll(2) == 0,
         })
