@@ -42,7 +42,7 @@ fn main() -> Result<()> {
         let seats = recording.replay().spec().seat_ids();
         let mut inputs: Vec<_> =
             seats.flat_map(|seat| pilot.inputs(recording.game(), seat)).collect();
-        if recording.replay().spec().has_lobby {
+        if recording.replay().spec().has_lobby() {
             inputs.extend(rooms_inputs(recording.replay().ticks()));
         }
         recording.advance(&inputs);

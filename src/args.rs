@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use arcade_client::{ConnectionError, Failure, Keyring, Profile};
-use arcade_protocol::{DEFAULT_PORT, Invite, ServerAddress, printable};
-use arcade_server::{DatabaseUrl, Password};
+use arcade_protocol::{DEFAULT_PORT, Invite, Password, ServerAddress, printable};
+use arcade_server::DatabaseUrl;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};

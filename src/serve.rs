@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result, ensure};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
 use arcade_protocol::one_line;
-use arcade_server::{AddressRange, BlockedWords, Config, Keeping, Limits, Server, Store};
+use arcade_server::{AddressRange, BlockedWords, Config, Limits, Persistence, Server, Store};
 
 use crate::args::{DatabaseArg, Options, listen_address};
 use crate::files;
@@ -204,7 +204,7 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
     config.public_url = options.public_url.clone();
     (config.name, config.motd, config.download_url) = (args.name, args.motd, args.download_url);
     config.password = args.password.map(|text| text.parse()).transpose().map_err(Error::msg)?;
-    (config.lockstep, config.keeping) = (args.lockstep, Keeping::Always);
+    (config.lockstep, config.persistence) = (args.lockstep, Persistence::Full);
     if let Some(path) = &args.blocked_words {
         config.blocked_words = read_words(path)?;
         match config.blocked_words.count() {

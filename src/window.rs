@@ -9,7 +9,7 @@ use arcade_games::nightmare::{self, BuiltIn, Difficulty, MazeFile};
 use arcade_games::snake::{self, Mode};
 use arcade_games::{Setup, descent, party, rescue, term, trek};
 use arcade_protocol::{PlayLink, ServerAddress};
-use arcade_server::{Keeping, ListenError, Server, Store};
+use arcade_server::{ListenError, Persistence, Server, Store};
 use tokio::runtime::{self, Handle};
 
 use crate::args::{Command, GameName, Options, ReplayCommand, password_variable};
@@ -45,7 +45,7 @@ pub(crate) fn run(options: &Options, command: Option<Command>) -> Result<()> {
         };
         anyhow::Ok((
             Embedded::start(options, store, LOOPBACK, |it| {
-                (it.owner, it.keeping) = (owner, Keeping::AgainstCrashes)
+                (it.owner, it.persistence) = (owner, Persistence::CrashRecovery)
             })
             .await?,
             stop_signal()?,

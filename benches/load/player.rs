@@ -91,7 +91,7 @@ impl Player {
         let mut player =
             Self { client, tally, presses, seat, spec, confirmed, sent, hands, running, next_keys };
         player.take_state(state).await?;
-        if spec.has_lobby {
+        if spec.has_lobby() {
             player.get_ready().await?;
         }
         Ok((player, code))
@@ -182,7 +182,7 @@ impl Player {
         at.tick = at.tick + 1;
         self.sent.retain(|key| key.tick > at.tick);
         tally.steps += 1;
-        for input in inputs.iter().filter(|it| it.seat != self.seat && !self.spec.has_lobby) {
+        for input in inputs.iter().filter(|it| it.seat != self.seat && !self.spec.has_lobby()) {
             let pressed = self.presses.borrow_mut()[input.seat.index()].pop_front();
             tally.opponent_turns.extend(pressed.map(|at| at.elapsed()));
         }
@@ -255,7 +255,7 @@ impl Player {
                     "the steps do not lead to {ending:?}"
                 );
                 self.running = None;
-                match self.spec.has_lobby {
+                match self.spec.has_lobby() {
                     true => self.get_ready().await?,
                     false if self.spec.seats == 1 => {
                         let now = Instant::now();

@@ -17,10 +17,10 @@ macro_rules! catalogue {
             [$(<$rules>::BOARDS),+].into_iter().flatten()
         }
 
-        /// The leaderboards of the rules with this name.
-        pub fn boards_of(rules: &str) -> &'static [Board] {
+        /// The leaderboards of the rules with this name and version.
+        pub fn boards_of(rules: (&str, u16)) -> &'static [Board] {
             match rules {
-                $(<$rules>::NAME => <$rules>::BOARDS,)+
+                $((<$rules>::NAME, <$rules>::VERSION) => <$rules>::BOARDS,)+
                 _ => &[],
             }
         }
@@ -148,6 +148,9 @@ catalogue! {
     Descent(crate::descent::Game),
 }
 
+/// Why a set-up without [`Spec::saves`] cannot be saved, in words for the player.
+pub const NO_SAVES: &str = "Only single-player Snake can be saved.";
+
 /// The set-up of each game that has both a course and a table, with that table.
 pub fn courses() -> impl Iterator<Item = (Setup, &'static Board)> {
     let setups = [
@@ -176,5 +179,45 @@ impl Game {
                 each(&goal.achievement);
             }
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::snake::{self, Mode};
+    use crate::{LateInput, RoomKind, nightmare, party, trek};
+
+    #[test]
+    fn each_game_states_its_rooms_policies() {
+        let snake = |mode| Setup::Snake(snake::Setup::standard(mode));
+        let policies = |setup: Setup| {
+            let Spec { room, is_rated, is_head_to_head, late_input, saves, .. } =
+                setup.spec().unwrap();
+            (room, is_rated, is_head_to_head, late_input, saves)
+        };
+        assert_eq!(
+            policies(snake(Mode::Single)),
+            (RoomKind::Solo, false, false, LateInput::NoWait, true)
+        );
+        assert_eq!(policies(duel()), (RoomKind::Duel, true, true, LateInput::DelayStep, false));
+        let party = Setup::Party(party::Setup::default());
+        assert_eq!(policies(party), (RoomKind::Party, false, false, LateInput::HoldSeat, false));
+        let maze =
+            nightmare::Setup::built_in(nightmare::BuiltIn::Manor, nightmare::Difficulty::Easy);
+        let others = [snake(Mode::Auto), Setup::Trek(trek::Setup {}), Setup::Nightmare(maze)];
+        for setup in others.into_iter().chain(courses().map(|(setup, _)| setup)) {
+            assert_eq!(policies(setup), (RoomKind::Solo, false, false, LateInput::NoWait, false));
+        }
+    }
+
+    #[test]
+    fn a_table_belongs_to_one_version_of_one_game() {
+        for board in boards() {
+            let has_it =
+                |rules: &&(&str, u16)| boards_of(**rules).iter().any(|it| it.id == board.id);
+            assert_eq!(RULES.iter().filter(has_it).count(), 1, "{}", board.id);
+        }
+        assert!(boards_of(("snake", 2)).is_empty());
     }
 }

@@ -27,7 +27,7 @@ pub mod trek;
 pub use achievement::{Achievement, Feat, Goal};
 pub use board::{Board, Column, Record};
 pub use catalogue::{
-    Cue, Game, RULES, Setup, achievements, boards, boards_of, courses, duel, goals,
+    Cue, Game, NO_SAVES, RULES, Setup, achievements, boards, boards_of, courses, duel, goals,
 };
 pub use course::{Course, DEALING_SECONDS, Dealer};
 pub use grid::{Cell, Direction};
@@ -36,4 +36,4 @@ pub use luck::{Dice, Luck};
 pub use medal::{Contest, Medal, Target};
 pub use offer::Offer;
 pub use outcome::{Outcome, Winner};
-pub use simulation::{Agent, Placings, SetupError, Simulation, Spec};
+pub use simulation::{Agent, LateInput, Placings, RoomKind, SetupError, Simulation, Spec};

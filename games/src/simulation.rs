@@ -89,19 +89,47 @@ pub struct Spec {
     pub countdown_seconds: u8,
     /// Whether a key's release matters. If not, releases are never sent.
     pub held_keys: bool,
-    /// Whether the player may save. (Any game for one seat can be cut off and continued.)
+    /// Whether the player may save.
     pub saves: bool,
     /// Whether the match is a demonstration, which may run faster than real time and leaves
     /// nothing behind.
     pub demo: bool,
-    /// Whether players gather in a lobby, and come and go during a match. The rules learn who plays
-    /// from [`Key::Seat`](crate::Key::Seat).
-    pub has_lobby: bool,
-    /// Whether it is a run of a [`Course`], which is made for one more go: it starts with no
-    /// countdown, and ends with no question.
+    /// The kind of room in which several clients play it.
+    pub room: RoomKind,
+    /// Whether a duel of it can move its players' ratings.
+    pub is_rated: bool,
+    /// Whether its result counts in its two players' record against each other.
+    pub is_head_to_head: bool,
+    /// What a room does when a step would put out a seat whose keys are late.
+    pub late_input: LateInput,
+    /// Whether it is played on a [`Course`]. Such a game is made for quick retries: it starts with no
+    /// countdown, and ends with no prompt.
     pub has_course: bool,
     /// The table that the match counts for.
     pub board: Option<&'static Board>,
+}
+
+/// How clients share a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RoomKind {
+    /// They do not. If its player is cut off, the game is stored to be continued.
+    Solo,
+    /// Two clients have a seat each, and either can pause. One client may also hold both seats.
+    Duel,
+    /// Players gather in a lobby, and come and go during a match. The rules learn who plays from
+    /// [`Key::Seat`](crate::Key::Seat).
+    Party,
+}
+
+/// See [`Spec::late_input`]. A player can be waited for only briefly, and not often.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LateInput {
+    /// The step is played on time, and late keys apply to a later one.
+    NoWait,
+    /// The whole step waits.
+    DelayStep,
+    /// The seat gets [`Key::Wait`](crate::Key::Wait), and the others play on.
+    HoldSeat,
 }
 
 impl Spec {
@@ -114,19 +142,27 @@ impl Spec {
             held_keys: true,
             saves: false,
             demo: false,
-            has_lobby: false,
+            room: RoomKind::Solo,
+            is_rated: false,
+            is_head_to_head: false,
+            late_input: LateInput::NoWait,
             has_course: false,
             board,
         }
     }
 
-    /// That of a run of a course.
+    /// That of a game on a course.
     pub(crate) fn course(
         ticks_per_second: u16,
         held_keys: bool,
         board: Option<&'static Board>,
     ) -> Self {
         Self { held_keys, has_course: true, ..Self::solo(ticks_per_second, board) }
+    }
+
+    /// Whether it is played in a [`RoomKind::Party`].
+    pub fn has_lobby(self) -> bool {
+        self.room == RoomKind::Party
     }
 
     /// The seats in play.

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use arcade_games::Setup;
 use arcade_protocol::{Player, PlayerKey, Rating, Refusal};
-use serde::{Deserialize, Serialize};
 
 use crate::{Owner, Peer, Visitor};
 
@@ -19,8 +18,6 @@ pub struct Client {
     pub id: ConnectionId,
     /// The address whose limits it counts against.
     pub peer: Peer,
-    /// Whether it speaks protocol 2, and so knows of ratings and of lockstep.
-    pub speaks_v2: bool,
     /// Whether it simulates the game. If not, it gets a snapshot for each step and sends no probes.
     pub has_rules: bool,
     /// The rules whose rooms it cannot enter.
@@ -30,7 +27,7 @@ pub struct Client {
 }
 
 /// What a sign-in established. The default is a nameless guest.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Account {
     /// The player's key.
     pub owner: Option<Owner>,
@@ -39,16 +36,13 @@ pub struct Account {
     /// Whether a program presses the keys.
     pub bot: bool,
     /// Whether the store did not know the key.
-    #[serde(skip)]
     pub is_new: bool,
     /// The name's rating, where a key owns the name. It is read on the way into a duel.
     pub rating: Option<Rating>,
     /// The store's id of the name, where the key owns it. It is read on the way into a room, and the
     /// result goes to it whatever has become of the name by then.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nickname_id: Option<i64>,
     /// Whether this stands for a player who has been erased.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_erased: bool,
 }
 

@@ -6,14 +6,14 @@ use crate::Rate;
 
 /// What becomes of the open rooms when a server stops.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Keeping {
+pub enum Persistence {
     /// A shutdown stores the solo games as cut off, and a crash loses them.
     #[default]
-    Nothing,
+    Off,
     /// The same, but the next start finds them after a crash.
-    AgainstCrashes,
+    CrashRecovery,
     /// The rooms go on at the next start, and their players are expected back.
-    Always,
+    Full,
 }
 
 /// What a hub allows.
@@ -25,8 +25,10 @@ pub struct HubConfig {
     pub lockstep: bool,
     /// Whether a fatal step waits for a player's late keys.
     pub grace: bool,
+    /// Whether it is one of several nodes, so that a client's room may be on another.
+    pub is_node: bool,
     /// Whether rooms outlast the hub.
-    pub keeping: Keeping,
+    pub persistence: Persistence,
     /// Open rooms.
     pub rooms: usize,
     /// Open rooms that one address opened.
@@ -47,7 +49,8 @@ pub struct HubConfig {
     pub runs_per_key: Rate,
     /// Ranked runs that one address finishes.
     pub runs_per_address: Rate,
-    /// Whether two names would pass for each other. Its Unicode tables stay out of a page.
+    /// Whether two names would pass for each other. It is passed in, so that the browser client
+    /// needs none of its Unicode tables.
     pub are_alike: fn(&str, &str) -> bool,
 }
 
@@ -59,7 +62,8 @@ impl HubConfig {
             demos: true,
             lockstep: true,
             grace: true,
-            keeping: Keeping::Nothing,
+            is_node: false,
+            persistence: Persistence::Off,
             rooms: count,
             rooms_per_address: count,
             spectators: count,

@@ -5,8 +5,8 @@ use std::time::Duration;
 use arcade_protocol::{CallId, Refusal, Response, RoomCode, Secret, ServerMessage};
 use smallvec::SmallVec;
 
-use crate::quotas::Quotas;
-use crate::write_queue::{Waiter, WriteQueue};
+use crate::limits::Quotas;
+use crate::writes::{Waiter, WriteQueue};
 use crate::{Account, Change, Client, ConnectionId, HubConfig, Limit, Owner, Peer, Write};
 
 /// One thing for the server to do.
@@ -26,7 +26,7 @@ pub enum Output {
 
 /// Whether the hub still plays.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Life {
+pub(crate) enum Status {
     Running,
     /// It was asked to stop.
     Stopped,
@@ -35,7 +35,7 @@ pub(crate) enum Life {
 }
 
 pub(crate) struct Context {
-    pub(crate) life: Life,
+    pub(crate) status: Status,
     pub(crate) now: Duration,
     /// The room that is being changed.
     pub(crate) room: Option<RoomCode>,
@@ -50,7 +50,7 @@ impl Context {
     pub(crate) fn new(config: HubConfig, entropy: Secret) -> Self {
         let (quotas, writes) = (Quotas::new(config.clone()), WriteQueue::default());
         Self {
-            life: Life::Running,
+            status: Status::Running,
             now: Duration::ZERO,
             room: None,
             config,

@@ -1,31 +1,30 @@
 //! Arcade's rooms and matchmaking. They take messages and the time, give messages, and do no I/O.
 //!
-//! This crate is a part of `arcade-server`, and is not a stable interface.
+//! [`Hub`] is the way in. The server runs one behind a lock, and the browser client runs one in the
+//! page for solo play.
 
-#![doc(hidden)]
-
+mod checkpoint;
 mod client;
 mod config;
 mod context;
-mod fair_queue;
+mod directory;
 mod hub;
-mod limit;
-mod peer;
-mod quotas;
-mod rate;
+mod limits;
+mod matchmaking;
 mod room;
-mod seeker;
-mod write;
-mod write_queue;
+mod tournaments;
+mod writes;
 
+pub use checkpoint::StoredRoom;
 pub use client::{Account, Client, ConnectionId, OwnedName};
-pub use config::{HubConfig, Keeping};
+pub use config::{HubConfig, Persistence};
 pub use context::Output;
-pub use fair_queue::FairQueue;
-pub use hub::{Hub, RoomSummary, Vacancy, Visitor, most_watched};
-pub use limit::Limit;
-pub use peer::Peer;
-pub use rate::{Ledger, Meter, Rate, Usage};
-pub use room::{DailyTerms, DueFixture, FixtureId, LoadedGame, RoomImage};
-pub use write::{Change, Checkpoint, Entrant, Head, Match, Owner, Receipt, Run, StoredGame, Write};
-pub use write_queue::{Batch, WriteMark};
+pub use hub::{Hub, RoomSummary, Visitor};
+pub use limits::{FairQueue, Limit, Meter, Peer, Rate, Usage, UsageMap};
+pub use matchmaking::{Vacancy, most_watched};
+pub use room::{DailyWindow, LoadedGame};
+pub use tournaments::{DueMatch, TournamentMatchId};
+pub use writes::{
+    Batch, Change, Checkpoint, Entrant, Head, Match, Owner, Receipt, Run, StoredGame, Write,
+    WriteMark,
+};

@@ -4,14 +4,12 @@ use std::time::Duration;
 
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
 use arcade_protocol::{Nickname, Password, PlayerKey, ServerAddress};
-use arcade_rooms::{HubConfig, Keeping, Rate};
+use arcade_rooms::{HubConfig, Persistence, Rate};
 
-use crate::proxy::AddressRange;
-use crate::words::BlockedWords;
+use crate::{AddressRange, BlockedWords};
 
 /// A server's settings.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Config {
     /// The address that players reach the server by. It goes into invites, and a sign-in that was
     /// made out to another name is refused.
@@ -27,18 +25,14 @@ pub struct Config {
     /// What no nickname may contain.
     pub blocked_words: BlockedWords,
     /// A player who may organise tournaments without being named: the owner of the computer.
-    #[doc(hidden)]
     pub owner: Option<PlayerKey>,
     /// Where in the world a node is.
-    #[doc(hidden)]
     pub region: Option<String>,
     /// Whether bots may play each other in lockstep, as fast as they answer.
     pub lockstep: bool,
     /// Whether its rooms outlast it.
-    #[doc(hidden)]
-    pub keeping: Keeping,
+    pub persistence: Persistence,
     /// Whether no step waits for late keys, so that a benchmark can show what that gains.
-    #[doc(hidden)]
     pub no_grace: bool,
     /// Whether the server runs demonstrations, such as Snake's auto play.
     pub demos: bool,
@@ -49,12 +43,13 @@ pub struct Config {
 }
 
 impl Config {
-    pub(crate) fn for_hub(&self) -> HubConfig {
+    pub(crate) fn for_hub(&self, is_node: bool) -> HubConfig {
         let limits = &self.limits;
         HubConfig {
+            is_node,
             demos: self.demos,
             lockstep: self.lockstep,
-            keeping: self.keeping,
+            persistence: self.persistence,
             grace: !self.no_grace,
             rooms: limits.rooms,
             rooms_per_address: limits.rooms_per_address,
@@ -73,7 +68,6 @@ impl Config {
 
 /// The bounds past which a server refuses. An address is an IPv4 address or an IPv6 /64.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Limits {
     /// Open connections, HTTP and WebSocket.
     pub connections: usize,

@@ -1,42 +1,36 @@
 //! Arcade's authoritative server.
 //!
-//! The engine holds the rooms and the store, and each connection answers its own client's calls.
-//! The shell around them owns the sockets and the timers.
+//! [`Server`] runs it on sockets and timers, and [`sim`] in virtual time. Both run the same engine,
+//! which holds the rooms and the [`Store`]. [`admin`] has the operator's commands.
 
-mod blocklist;
+mod access;
+mod activity_log;
+pub mod admin;
+mod cluster;
+mod committer;
 mod config;
 mod connection;
-mod door;
 mod engine;
-mod knockout;
 mod metrics;
-#[doc(hidden)]
-pub mod operator;
-mod proxy;
+mod net;
+mod rating;
+mod restore;
+mod runtime;
 mod semaphore;
-mod shell;
-#[doc(hidden)]
 pub mod sim;
-mod skill;
 mod store;
+mod tournaments;
 mod web;
-mod words;
+mod workers;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-#[doc(inline)]
-pub use arcade_protocol::Password;
-#[doc(hidden)]
-pub use arcade_rooms::Keeping;
+pub use access::{AddressRange, AddressRangeError, BlockedWords, WordsError};
+pub use arcade_rooms::Persistence;
 pub use config::{Config, Limits};
-pub use proxy::{AddressRange, AddressRangeError};
-pub use shell::{ListenError, Listener, Server};
-#[doc(hidden)]
-pub use store::DatabaseUrl;
-pub use store::{AdminError, OpenError, Store};
-#[doc(hidden)]
+pub use net::{ListenError, Listener, Server};
+pub use store::{AdminError, DatabaseUrl, OpenError, Store};
 pub use web::tables_as_csv;
-pub use words::{BlockedWords, WordsError};
 
 /// A panic on one connection must not stop the others.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,6 +1,6 @@
-//! The engine and its connections in virtual time, for simulations. It is not a stable interface.
+//! The engine and its connections in virtual time, for simulations.
 //!
-//! Nothing happens by itself: the caller stands in for the shell's sockets and tasks.
+//! Nothing happens by itself: the caller stands in for the real server's sockets and tasks.
 
 use std::collections::BTreeMap;
 use std::net::{Ipv6Addr, SocketAddr};
@@ -13,9 +13,10 @@ pub use arcade_rooms::ConnectionId;
 use arcade_rooms::Peer;
 use tokio::runtime::{Builder, Runtime};
 
+use crate::admin::Operator;
 use crate::connection::{Connection, Handshake};
-use crate::engine::{Clock, Engine, Frame, Sink};
-use crate::operator::Operator;
+use crate::engine::{Clock, Engine};
+use crate::runtime::{Frame, Sink};
 pub use crate::store::Fault;
 use crate::{Config, Store, lock};
 
@@ -142,14 +143,14 @@ impl Simulated {
     /// The pieces of store work that wait: each connection's next call, and `None` for a commit.
     pub fn store_work(&self) -> Vec<Option<ConnectionId>> {
         let calling = self.connections.iter().filter(|(_, connection)| connection.has_queued());
-        let commit = self.engine().has_unstored().then_some(None);
+        let commit = self.engine().committer.has_unstored().then_some(None);
         calling.map(|(&id, _)| Some(id)).chain(commit).collect()
     }
 
     /// Does one piece of [`Self::store_work`]. False if it was a commit, and a fault made it fail.
     pub fn work(&mut self, piece: Option<ConnectionId>) -> bool {
         let Some(id) = piece else {
-            let committed = self.runtime.block_on(self.engine().commit(Peer::SERVER));
+            let committed = self.runtime.block_on(self.engine().committer.commit(Peer::SERVER));
             assert!(committed.is_ok() || self.fault != Fault::None, "{committed:?}");
             return committed.is_ok();
         };
@@ -165,18 +166,18 @@ impl Simulated {
 
     /// When [`Self::advance`] next has something to do.
     pub fn next_wake(&self) -> Duration {
-        self.engine().set_alarm().saturating_add(lock(&self.clock.times).1)
+        self.engine().runtime.set_alarm().saturating_add(lock(&self.clock.times).1)
     }
 
     /// Runs the rooms.
     pub fn advance(&mut self) {
-        self.engine().advance(self.clock.now());
-        while self.engine().play_solo() {}
+        self.engine().runtime.advance(self.clock.now());
+        while self.engine().runtime.play_solo() {}
     }
 
-    /// Follows the operator and the tournaments, which the shell does four times a second.
-    pub fn attend(&mut self) {
-        let followed = self.runtime.block_on(self.engine().attend());
+    /// Follows the operator and the tournaments, which the real server does four times a second.
+    pub fn follow_operator(&mut self) {
+        let followed = self.runtime.block_on(self.engine().follower.poll(self.engine()));
         assert!(followed.is_ok() || self.fault != Fault::None, "{followed:?}");
     }
 
@@ -187,7 +188,7 @@ impl Simulated {
             loop {
                 tokio::time::sleep(ORDER_POLL).await;
                 if engine.store.reader(Peer::SERVER).await.latest().await.is_ok_and(|it| it.1 > 0) {
-                    engine.attend().await.ok();
+                    engine.follower.poll(engine).await.ok();
                 }
             }
         };
@@ -197,7 +198,7 @@ impl Simulated {
                 never = answer_orders => never,
             }
         });
-        self.attend();
+        self.follow_operator();
         done
     }
 
@@ -214,9 +215,8 @@ impl Simulated {
     /// Either of those, with something done to the folder `meanwhile`.
     pub fn restart_around(&mut self, is_clean: bool, meanwhile: impl AsyncFnOnce()) {
         if is_clean {
-            self.engine().close_rooms(true);
+            self.runtime.block_on(self.engine().shut_down(true));
             self.connections.clear();
-            self.runtime.block_on(self.engine().drain());
         } else {
             self.connections.clear();
             self.take_sent();
@@ -240,7 +240,9 @@ impl Simulated {
     }
 
     fn restore_rooms(&self) {
-        self.runtime.block_on(self.engine().restore_rooms()).expect("the database works");
+        self.runtime
+            .block_on(crate::restore::restore_rooms(self.engine()))
+            .expect("the database works");
     }
 
     /// The newest matches in the store, unlisted ones too.

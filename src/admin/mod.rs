@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, bail};
 use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::{Day, MatchId, Nickname, PastMatch, RunId, Timestamp};
-use arcade_server::operator::{Operator, Target};
+use arcade_server::admin::{Operator, Target};
 use arcade_server::{AddressRange, DatabaseUrl, Store};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 

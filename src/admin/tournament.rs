@@ -6,7 +6,7 @@ use arcade_protocol::{
     Bracket, Destination, Nickname, PlayLink, Tournament, TournamentAction, TournamentId,
     TournamentPlan,
 };
-use arcade_server::operator::Operator;
+use arcade_server::admin::Operator;
 
 use crate::args::Options;
 

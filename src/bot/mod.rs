@@ -201,7 +201,7 @@ async fn play(client: &mut Headless, errand: Errand, seed: u64, args: &Args) -> 
         WayIn::Host(HostArgs { players, .. }) => players.map(usize::from),
         WayIn::Join(_) | WayIn::Quick => None,
     };
-    match client.session.play().is_some_and(|play| play.spec().has_lobby) {
+    match client.session.play().is_some_and(|play| play.spec().has_lobby()) {
         true => party::play(client, skill, seed, args.rounds, players).await,
         false => duel::play(client, skill, seed, args.rounds, queue).await,
     }

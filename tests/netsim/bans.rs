@@ -7,7 +7,7 @@ use arcade_games::{SeatId, Setup};
 use arcade_protocol::{
     Call, Entry, HistoryQuery, HistoryScope, LobbyCall, Request, Response, Timestamp,
 };
-use arcade_server::operator::Target;
+use arcade_server::admin::Target;
 
 use crate::club::{Club, GUEST, NOON, refused};
 use crate::world::{ms, snake};
@@ -15,7 +15,7 @@ use crate::world::{ms, snake};
 fn ban(club: &mut Club, name: &str, until: Option<Timestamp>) -> String {
     let target = Target::Player(name.parse().unwrap());
     let done = club.server.operate(async |it| it.ban(&target, Some("cheating"), until).await);
-    club.attend();
+    club.follow_operator();
     done.unwrap()
 }
 
@@ -40,11 +40,11 @@ fn a_ban_with_an_end_is_lifted_by_itself_and_brings_the_player_back_whole() {
     assert_eq!(club.try_to_sign_in(1, "P1_", false).unwrap_err(), told);
     assert_ne!(headlines(&mut club), before.0);
     club.server.restart();
-    club.attend();
+    club.follow_operator();
     assert!(club.try_to_sign_in(1, "P1_", false).is_err());
 
     club.pass(Duration::from_secs(3600));
-    club.attend();
+    club.follow_operator();
 
     let (_, other) = (club.person(1), club.person(2));
     assert_eq!((headlines(&mut club), club.career(other, "P1")), before);

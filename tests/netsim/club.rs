@@ -10,7 +10,7 @@ use arcade_protocol::{
     Response, Secret, ServerMessage, Timestamp, codec,
 };
 use arcade_server::sim::{ConnectionId, LOCAL, Simulated};
-use arcade_server::{Config, Keeping};
+use arcade_server::{Config, Persistence};
 
 use crate::world::{ms, snake};
 
@@ -49,7 +49,7 @@ impl Club {
     }
 
     pub(crate) fn open(folder: Option<PathBuf>, entropy: Secret, mut config: Config) -> Self {
-        config.keeping = Keeping::Always;
+        config.persistence = Persistence::Full;
         let (server, (inboxes, closed)) =
             (Simulated::open(folder, config, entropy, NOON), Default::default());
         Self { server, now: Duration::ZERO, inboxes, connections: 0, closed }
@@ -150,8 +150,8 @@ impl Club {
     }
 
     /// Lets the server follow its operator and its tournaments.
-    pub(crate) fn attend(&mut self) {
-        self.server.attend();
+    pub(crate) fn follow_operator(&mut self) {
+        self.server.follow_operator();
         self.settle();
     }
 

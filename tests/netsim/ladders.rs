@@ -8,7 +8,7 @@ use arcade_protocol::{
     Call, CallId, ClientMessage, Command, Entry, Ladder, Occasion, RatingAgreement, Request,
     Response, RoomCode, ServerMessage, Stage, Standing,
 };
-use arcade_server::operator::Target;
+use arcade_server::admin::Target;
 use arcade_server::sim::ConnectionId;
 
 use crate::club::{Club, entered, quick};

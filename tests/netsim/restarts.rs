@@ -58,7 +58,7 @@ impl Evening {
         for _ in 0..self.world.dice.roll(12) {
             for &who in &self.people {
                 let play = self.world.play(who);
-                if play.spec().has_lobby {
+                if play.spec().has_lobby() {
                     play.call_lobby(LobbyCall::StartAll);
                 } else if play.result().is_some() {
                     play.command(Command::Restart);

@@ -9,7 +9,7 @@ use arcade_protocol::{
     Call, ClientMessage, Command, Entered, Entry, Inputs, LobbyCall, Rating, Request, Response,
     RunId, Secret, Shelf, Tick, TimedInput,
 };
-use arcade_server::operator::Target;
+use arcade_server::admin::Target;
 use arcade_server::sim::{ConnectionId, Fault};
 use arcade_server::{Config, Store};
 use tempfile::TempDir;
@@ -22,7 +22,7 @@ pub(crate) fn club_in_folder() -> (Club, TempDir) {
     let (scratch, mut config) = (tempfile::tempdir().unwrap(), Config::default());
     config.limits.match_length = secs(20);
     let mut club = Club::open(Some(scratch.path().join("data")), Secret([1; 32]), config);
-    club.attend();
+    club.follow_operator();
     (club, scratch)
 }
 
@@ -65,7 +65,7 @@ impl Club {
     pub(crate) fn wait(&mut self, seconds: u16) {
         for _ in 0..seconds {
             self.pass(ms(1000));
-            self.attend();
+            self.follow_operator();
         }
     }
 
@@ -77,7 +77,7 @@ impl Club {
 
     fn stop_around(&mut self, meanwhile: impl AsyncFnOnce()) {
         self.server.restart_around(true, meanwhile);
-        self.attend();
+        self.follow_operator();
     }
 
     fn rejoin(&mut self, key: u16, seat: &Entered) -> (ConnectionId, Response) {

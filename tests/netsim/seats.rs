@@ -5,7 +5,7 @@ use std::fs;
 use arcade_games::Setup;
 use arcade_games::snake::Mode;
 use arcade_protocol::{Call, Command, Entry, LobbyCall, MatchId, Nickname, Request, Response};
-use arcade_server::operator::Target;
+use arcade_server::admin::Target;
 use arcade_server::sim::Fault;
 
 use crate::club::{Club, GUEST, refused};
@@ -21,12 +21,12 @@ impl Club {
         self.server
             .operate(async |it| it.ban(&Target::Player(name(who)), None, None).await)
             .unwrap();
-        self.attend();
+        self.follow_operator();
     }
 
     pub(crate) fn rename(&mut self, old: &str, new: &str) {
         self.server.operate(async |it| it.rename(&name(old), &name(new)).await).unwrap();
-        self.attend();
+        self.follow_operator();
     }
 
     /// Makes key `joiner` one of `player`'s, and gives the nickname that it is to go by.
@@ -121,7 +121,7 @@ fn a_late_result_does_not_bring_an_erased_player_back_even_if_their_key_has_retu
     club.command(loser, Command::Leave);
     club.wait(1);
     club.server.restart_around(true, async || hold_spool_back(scratch.path()));
-    club.attend();
+    club.follow_operator();
     club.erase("P2");
     let [anew, other] = [club.sign_in(2, "Anew", false), club.person(3)];
     club.beat(anew, other);

@@ -44,7 +44,7 @@ impl Club {
     fn bracket(&mut self) -> Bracket {
         let reader = self.sign_in(GUEST, "Reader", false);
         self.ask(reader, Request::Bracket(ID));
-        self.attend();
+        self.follow_operator();
         let Response::Bracket(bracket) = self.ask(reader, Request::Bracket(ID)) else { panic!() };
         self.disconnect(reader);
         *bracket
@@ -159,7 +159,7 @@ fn nobody_is_a_no_show_while_the_bracket_cannot_be_read() {
         club.seat(1, &[second]);
         // Time passes, and the server hears nothing of its database.
         (0..outage).for_each(|_| club.pass(secs(1)));
-        club.attend();
+        club.follow_operator();
 
         club.wait(WAIT_SECONDS - 1);
         assert_eq!(club.score(1).winner, None);

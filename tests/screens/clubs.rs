@@ -5,7 +5,7 @@ use arcade_client::desktop::{Event, Opening};
 use arcade_games::SeatId;
 use arcade_games::snake::{Mode, Rival, Skill};
 use arcade_protocol::{Destination, TournamentAction, TournamentId, TournamentPlan};
-use arcade_server::operator::Target;
+use arcade_server::admin::Target;
 
 use crate::online::at_home_on_shared;
 use crate::snake::setup;
@@ -30,7 +30,7 @@ fn check_in(stage: &mut Stage, name: &str) {
 fn a_tournament_goes_from_its_link_to_its_champion_with_nobody_looking_for_a_room() {
     let mut stage = club();
     stage.add(Opening::Host(setup(Mode::Dual)), &at_home_on_shared("Zoë"));
-    let organise = async |it: arcade_server::operator::Operator<'_>| {
+    let organise = async |it: arcade_server::admin::Operator<'_>| {
         it.set_organiser(&"Zoë".parse().unwrap(), true).await
     };
     stage.server.borrow_mut().simulated.operate(organise).unwrap();

@@ -8,7 +8,9 @@ use std::time::Duration;
 use arcade_protocol::{
     Call, Challenge, ClientMessage, Refusal, Response, Secret, VERSION, Welcome,
 };
-use arcade_rooms::{Account, Client, ConnectionId, Hub, HubConfig, Keeping, Output, Peer, Rate};
+use arcade_rooms::{
+    Account, Client, ConnectionId, Hub, HubConfig, Output, Peer, Persistence, Rate,
+};
 
 use crate::session::{Transport, TransportCommand, TransportEvent};
 
@@ -28,7 +30,8 @@ impl PageHub {
             demos: true,
             lockstep: false,
             grace: false,
-            keeping: Keeping::Nothing,
+            is_node: false,
+            persistence: Persistence::Off,
             rooms: 1,
             rooms_per_address: 1,
             spectators: 0,
@@ -90,7 +93,6 @@ impl Transport for PageHub {
                 self.hub.connect(Client {
                     id: GUEST,
                     peer,
-                    speaks_v2: true,
                     has_rules: true,
                     missing_rules,
                     account,

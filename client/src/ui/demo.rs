@@ -74,7 +74,7 @@ impl Run {
         let seed = ui.seed();
         let (demo, mut dice) = ((cabinet.demo)(seed), Dice::new(seed));
         let (mut game, view) = (demo.setup.start(dice.luck()), (cabinet.view)(&demo.setup));
-        if demo.setup.spec().is_ok_and(|spec| spec.has_lobby) {
+        if demo.setup.spec().is_ok_and(|spec| spec.has_lobby()) {
             let seats = SeatId::all().take(demo.pilots.len());
             let arrivals: Vec<_> = seats.map(|seat| Input::press(seat, Key::Seat)).collect();
             game.advance(&arrivals, dice.luck(), &mut |_| {});

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Arena;
 use crate::snake::Speed;
-use crate::{SeatId, SetupError, Spec};
+use crate::{LateInput, RoomKind, SeatId, SetupError, Spec};
 
 /// The highest target that a host can name.
 pub const MAX_POINTS: u8 = 99;
@@ -62,7 +62,10 @@ impl Setup {
             held_keys: false,
             saves: false,
             demo: false,
-            has_lobby: true,
+            room: RoomKind::Party,
+            is_rated: false,
+            is_head_to_head: false,
+            late_input: LateInput::HoldSeat,
             has_course: false,
             board: None,
         })

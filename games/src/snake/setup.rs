@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Column, SetupError, Spec};
+use crate::{Board, Column, LateInput, RoomKind, SetupError, Spec};
 
 const STANDARD_WIDTH: u8 = 40;
 const STANDARD_HEIGHT: u8 = 20;
@@ -77,13 +77,23 @@ impl Setup {
             )));
         }
         let board = (*self == Self::standard(Mode::Single)).then_some(&BOARD);
-        Ok(Spec {
-            seats: if self.mode == Mode::Dual { 2 } else { 1 },
+        let solo = Spec {
             countdown_seconds: if self.mode == Mode::Auto { 1 } else { 3 },
             held_keys: false,
             saves: self.mode == Mode::Single,
             demo: self.mode == Mode::Auto,
             ..Spec::solo(self.speed.steps_per_second(), board)
+        };
+        Ok(match self.mode {
+            Mode::Single | Mode::Auto => solo,
+            Mode::Dual => Spec {
+                seats: 2,
+                room: RoomKind::Duel,
+                is_rated: true,
+                is_head_to_head: true,
+                late_input: LateInput::DelayStep,
+                ..solo
+            },
         })
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! It is read and written field by field, so that it depends on no struct's layout.
 
-use arcade_games::{Input, RULES, SeatId, Setup, Spec};
+use arcade_games::{Input, RULES, RoomKind, SeatId, Setup, Spec};
 
 use super::{Replay, ReplayError};
 use crate::limits::{INPUTS_PER_TICK, KEYS_PER_TICK, REPLAY_BYTES, REPLAY_EVENTS, REPLAY_TICKS};
@@ -112,7 +112,7 @@ impl Replay {
     }
 
     fn is_in_order(&self) -> bool {
-        let Spec { seats, has_lobby, .. } = self.spec;
+        let (seats, has_lobby) = (self.spec.seats, self.spec.has_lobby());
         let is_playable = |&TimedInput { tick, input }: &TimedInput| {
             (Tick(1)..=self.ticks).contains(&tick)
                 && input.seat.index() < seats
@@ -124,7 +124,9 @@ impl Replay {
             && self.secrets.is_sorted_by(|a, b| a.0 < b.0)
             && self.events.iter().all(is_playable)
             && self.events.chunk_by(|a, b| a.tick == b.tick).all(|keys| keys.len() <= most)
-            && self.forfeit.is_none_or(|seat| seats == 2 && seat.index() < seats)
+            && self
+                .forfeit
+                .is_none_or(|seat| self.spec.room == RoomKind::Duel && seat.index() < seats)
     }
 }
 

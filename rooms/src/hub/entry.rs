@@ -1,12 +1,12 @@
 //! The ways into a room, and the limits on each.
 
-use arcade_games::Setup;
+use arcade_games::{RoomKind, Setup};
 use arcade_protocol::{Entry, Recording, Refusal, Response, RoomCode, Secret, Token};
 
-use super::directory::Directory;
 use crate::context::Context;
-use crate::room::{Course, Lineage, Listing, Room, invalid, removed};
-use crate::seeker::Seeker;
+use crate::directory::Directory;
+use crate::matchmaking::Seeker;
+use crate::room::{CourseSource, GameOrigin, Room, Visibility, invalid, removed};
 use crate::{Client, Limit, LoadedGame};
 
 /// One client on its way into a room.
@@ -24,43 +24,47 @@ impl Admission<'_> {
         match entry {
             Entry::Start(setup) => self.start(setup),
             Entry::Race { setup, course } => self.race(setup, Secret(course)),
-            Entry::Host(setup) => self.host(setup, Listing::Unlisted),
+            Entry::Host(setup) => self.host(setup, Visibility::Unlisted),
             Entry::Lockstep { setup, seed } => self.host_lockstep(setup, seed),
             // A party. Duels have a queue.
             Entry::Quick(setup) | Entry::QuickOrBot(setup) => {
                 let open = self.rooms.open_to_strangers(&setup).map(|(code, _)| code).next();
                 match open.or(self.rooms.kept_quick_match(self.client, &setup)) {
                     Some(code) => self.join(code),
-                    None => self.host(setup, Listing::Public),
+                    None => self.host(setup, Visibility::Public),
                 }
             }
             Entry::Join(code) => self.guess(code).and_then(|()| self.join(code)),
             Entry::Watch(code) => self.guess(code).and_then(|()| self.watch(code)),
             Entry::Rejoin { code, token } => self.rejoin(code, token),
-            _ => invalid("This server does not know that way into a room."),
+            Entry::Load(_) | Entry::Daily(_) | Entry::DailyOf { .. } => {
+                invalid("That needs a server with a database.")
+            }
         }
     }
 
     pub(super) fn resume(&mut self, game: LoadedGame) -> Admitted {
         self.check_new_room(game.recording.replay().setup())?;
-        let lineage = Lineage {
+        let origin = GameOrigin {
             token: game.copy.unwrap_or_else(|| self.cx.entropy.token()),
             is_practice: !game.ranked,
             stored_for: game.copy.and(self.client.account.owner.clone()),
-            course: game.daily.map_or(Course::Fresh, |terms| Course::daily(terms, self.cx.now)),
+            course: game
+                .daily
+                .map_or(CourseSource::Random, |window| CourseSource::daily(window, self.cx.now)),
         };
-        self.open_solo(game.recording, lineage)
+        self.open_solo(game.recording, origin)
     }
 
     fn start(&mut self, setup: Setup) -> Admitted {
         let recording = self.new_recording(setup, None)?;
-        if recording.replay().spec().has_lobby {
+        if recording.replay().spec().has_lobby() {
             return invalid("That game has a lobby, so it is opened with `host` or `quick`.");
         }
         let has_table = recording.replay().spec().board.is_some();
         self.cx.admit_game(self.client.peer, &self.client.account, has_table)?;
-        let lineage = Lineage::new(self.cx);
-        self.open_solo(recording, lineage)
+        let origin = GameOrigin::new(self.cx);
+        self.open_solo(recording, origin)
     }
 
     fn race(&mut self, setup: Setup, course: Secret) -> Admitted {
@@ -68,27 +72,30 @@ impl Admission<'_> {
         if !recording.replay().spec().has_course {
             return invalid("That game has no course to race on.");
         }
-        let lineage = Lineage::new(self.cx).practising(Course::Brought);
-        self.open_solo(recording, lineage)
+        let origin = GameOrigin::new(self.cx).as_practice(CourseSource::Race);
+        self.open_solo(recording, origin)
     }
 
-    fn open_solo(&mut self, recording: Recording, lineage: Lineage) -> Admitted {
+    fn open_solo(&mut self, recording: Recording, origin: GameOrigin) -> Admitted {
         let code = self.rooms.new_code(self.cx);
-        let room = Room::solo(code, recording, lineage, self.client, self.cx);
+        let room = Room::solo(code, recording, origin, self.client, self.cx);
         self.rooms.insert(code, room, self.client.peer);
         self.admit_player(code, |_, _, _| {})
     }
 
-    fn host(&mut self, setup: Setup, mut listing: Listing) -> Admitted {
+    fn host(&mut self, setup: Setup, mut visibility: Visibility) -> Admitted {
         self.cx.admit_match(self.client.peer)?;
-        let first =
-            if let Listing::Lockstep(seeds) = &mut listing { Some(seeds.draw()) } else { None };
+        let first = if let Visibility::Lockstep(seeds) = &mut visibility {
+            Some(seeds.draw())
+        } else {
+            None
+        };
         let recording = self.new_recording(setup, first)?;
-        if recording.replay().spec().seats < 2 {
+        if recording.replay().spec().room == RoomKind::Solo {
             return invalid("That game has no second seat.");
         }
         let code = self.rooms.new_code(self.cx);
-        self.rooms.insert(code, Room::real_time(code, recording, listing), self.client.peer);
+        self.rooms.insert(code, Room::real_time(code, recording, visibility), self.client.peer);
         self.admit_player(code, Room::seat)
     }
 
@@ -97,15 +104,14 @@ impl Admission<'_> {
             return invalid("This server has lockstep off. Its host can allow it with --lockstep.");
         }
         self.check_is_bot()?;
-        self.host(setup, Listing::Lockstep(Secret::of_seed(seed)))
+        self.host(setup, Visibility::Lockstep(Secret::of_seed(seed)))
     }
 
     fn check_is_bot(&self) -> Result<(), Refusal> {
-        match self.client.account.bot && self.client.speaks_v2 {
-            true => Ok(()),
-            false => {
-                invalid("A room in lockstep is only for the bots that play in it, in protocol 2.")
-            }
+        if self.client.account.bot {
+            Ok(())
+        } else {
+            invalid("A room in lockstep is only for the bots that play in it.")
         }
     }
 
@@ -113,7 +119,7 @@ impl Admission<'_> {
     pub(super) fn wait(&mut self, setup: Setup, seeker: Seeker) -> Admitted {
         match self.rooms.kept_quick_match(self.client, &setup) {
             Some(code) => self.join(code),
-            None => self.host(setup, Listing::Seeking(seeker)),
+            None => self.host(setup, Visibility::Seeking(seeker)),
         }
     }
 
@@ -154,10 +160,10 @@ impl Admission<'_> {
     fn rejoin(&mut self, code: RoomCode, token: Token) -> Admitted {
         // A wrong token gets the same answer as a wrong code. So it tells nothing, and need not
         // count as a guess.
-        if !self.rooms.get(code).is_some_and(|room| room.is_kept_for(token)) {
+        if !self.rooms.get(code).is_some_and(|room| room.has_seat_token(token)) {
             return Err(Refusal::UnknownRoom(code));
         }
-        if self.playable_room(code)?.has_overtaken(token, self.client.id) {
+        if self.playable_room(code)?.is_on_newer_connection(token, self.client.id) {
             return Err(Refusal::RoomClosed("Your seat is in use on a newer connection.".into()));
         }
         self.admit(code, |room, client, cx| room.rejoin(token, client, cx))
@@ -196,7 +202,7 @@ impl Admission<'_> {
     /// or guessing would still work, unless the public list or a bracket shows it anyway.
     fn guess(&mut self, code: RoomCode) -> Result<(), Refusal> {
         let (peer, now, room) = (self.client.peer, self.cx.now, self.rooms.get(code));
-        let is_shown = |room: &Room| room.is_fixture() || room.listing(now).is_some();
+        let is_shown = |room: &Room| room.is_tournament() || room.live_entry(now).is_some();
         if !self.cx.quotas.may_guess(peer, now) && !room.is_some_and(is_shown) {
             return Err(self.cx.reached(Limit::Guesses));
         }

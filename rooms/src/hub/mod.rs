@@ -1,17 +1,11 @@
 //! The hub: every client and room of a server.
 
-mod directory;
 mod entry;
-mod fixtures;
-mod nodes;
-mod oversight;
-mod queue;
-mod restart;
+mod operator;
+mod storage;
 #[cfg(test)]
 mod tests;
-mod writes;
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,43 +17,26 @@ use arcade_protocol::{
 };
 use rustc_hash::FxHashMap;
 
-use self::directory::Directory;
 use self::entry::{Admission, Admitted};
-pub use self::nodes::Vacancy;
-pub use self::oversight::{RoomSummary, Visitor};
-use self::queue::{Queue, Ticket};
+pub use self::operator::{RoomSummary, Visitor};
 use crate::context::Context;
-use crate::room::{Room, echo, in_no_lobby, invalid, prefetch};
-use crate::seeker::Seeker;
+use crate::directory::Directory;
+use crate::matchmaking::{LiveList, Pairing, Queue, Seeker, Ticket, vacancy};
+use crate::room::{Room, echo, in_no_lobby, invalid};
+use crate::tournaments::TournamentRooms;
 use crate::{
-    Account, Change, Client, ConnectionId, FixtureId, HubConfig, Limit, LoadedGame, Output,
-    OwnedName, Peer,
+    Account, Change, Client, ConnectionId, DueMatch, HubConfig, Limit, LoadedGame, Output,
+    OwnedName, Peer, TournamentMatchId, Vacancy,
 };
 
-/// The most live matches in a list.
-const LISTED_MATCHES: usize = 50;
-/// The list is reused this long for each open room, so making it takes a fixed share of the time
-/// however often it is asked for.
-const LIST_AGE_PER_ROOM: Duration = Duration::from_micros(200);
-
-/// Those of `matches` that make the list, in its order.
-pub fn most_watched(matches: impl Iterator<Item = LiveMatch>) -> Vec<LiveMatch> {
-    let mut matches: Vec<_> = matches.collect();
-    matches.sort_by_key(|live| (Reverse((live.spectators, live.seconds)), live.code));
-    matches.truncate(LISTED_MATCHES);
-    matches
-}
-
-/// The deciding part of a server. Each method acts at the time last given to [`Self::set_time`].
+/// Every client and room of a server. Each method acts at the time last given to [`Self::set_time`].
 pub struct Hub {
     /// With the room that each entered last. Only the room knows whether it is still in there.
     clients: FxHashMap<ConnectionId, (Box<Client>, Option<RoomCode>)>,
     rooms: Directory,
     queue: Queue,
-    /// The rooms of tournaments.
-    fixtures: Vec<(FixtureId, RoomCode)>,
-    /// The list of live matches, and when it is out of date.
-    listed: (Vec<LiveMatch>, Duration),
+    tournaments: TournamentRooms,
+    live_list: LiveList,
     /// The rooms whose checkpoints are in the batch that is being committed.
     checkpointed: BTreeSet<RoomCode>,
     cx: Context,
@@ -69,16 +46,9 @@ pub struct Hub {
 impl Hub {
     /// A hub with nobody in it. All its codes, tokens and luck come from `entropy`.
     pub fn new(config: HubConfig, entropy: Secret) -> Self {
-        let (clients, rooms, queue, fixtures, listed, checkpointed) = Default::default();
-        Self {
-            clients,
-            rooms,
-            queue,
-            fixtures,
-            listed,
-            checkpointed,
-            cx: Context::new(config, entropy),
-        }
+        let (clients, rooms, queue, tournaments, live_list, checkpointed) = Default::default();
+        let cx = Context::new(config, entropy);
+        Self { clients, rooms, queue, tournaments, live_list, checkpointed, cx }
     }
 
     /// Sets the time since the server started.
@@ -149,7 +119,7 @@ impl Hub {
     /// Whether a connection plays in lockstep, and so may talk as fast as it can.
     pub fn is_in_lockstep(&self, id: ConnectionId) -> bool {
         let room = self.clients.get(&id).and_then(|(_, code)| self.rooms.get((*code)?));
-        room.is_some_and(|room| room.is_lockstep() && room.is_playing_on(id).is_some())
+        room.is_some_and(|room| room.is_lockstep() && room.is_player(id).is_some())
     }
 
     /// Sends the response to a call.
@@ -177,12 +147,37 @@ impl Hub {
         let own = self.rooms.kept_quick_match(client, setup);
         if let Some(code) = own.filter(|&code| self.rooms.get(code).is_some_and(has_started)) {
             self.admit(id, call, |admission| admission.join(code));
-        } else if setup.spec().is_ok_and(|spec| spec.has_lobby) {
+        } else if setup.spec().is_ok_and(|spec| spec.has_lobby()) {
             self.admit(id, call, |admission| admission.enter(entry));
         } else {
             let takes_bots = matches!(entry, Entry::QuickOrBot(_));
             let seeker = Seeker::new(&client.account, takes_bots, self.cx.now);
             self.seek(Ticket { id, call, setup: setup.clone(), seeker });
+        }
+    }
+
+    /// Seats the player with an opponent, or lets them wait.
+    fn seek(&mut self, mut ticket: Ticket) {
+        match self.queue.pair(&mut ticket, &self.rooms, self.cx.now) {
+            Pairing::Join(code, opponent) => {
+                if self.admit(ticket.id, ticket.call, |it| it.join(code)) {
+                    self.queue.note_meeting(ticket.seeker, opponent, self.cx.now);
+                }
+            }
+            Pairing::Meet(other) => {
+                self.admit(other.id, other.call, |it| it.wait(other.setup, other.seeker));
+                self.seek(ticket);
+            }
+            Pairing::Hold => self.queue.hold(ticket),
+            Pairing::OpenRoom => {
+                _ = self.admit(ticket.id, ticket.call, |it| it.wait(ticket.setup, ticket.seeker))
+            }
+        }
+    }
+
+    fn leave_queue(&mut self, id: ConnectionId) {
+        if let Some(ticket) = self.queue.remove(id) {
+            self.reply(id, ticket.call, invalid("You have left the queue.").into());
         }
     }
 
@@ -228,6 +223,11 @@ impl Hub {
     /// Counts a key that the store does not know against its address, before it is stored.
     pub fn admit_player(&mut self, id: ConnectionId) -> Result<(), Refusal> {
         self.clients.get(&id).map_or(Ok(()), |(client, _)| self.cx.admit_player(client))
+    }
+
+    /// Whether `peer` may still be told where a room is.
+    pub fn may_guess(&mut self, peer: Peer) -> bool {
+        self.cx.quotas.may_guess(peer, self.cx.now)
     }
 
     /// Counts a new nickname against `peer`.
@@ -285,22 +285,15 @@ impl Hub {
 
     /// When [`Self::advance`] next has something to do.
     pub fn next_wake(&self) -> Option<Duration> {
-        self.rooms.next_wake().map(|(at, _)| at).into_iter().chain(self.queue.next_wave()).min()
+        self.rooms.next_wake().map(|(at, _)| at).into_iter().chain(self.queue.next_retry()).min()
     }
 
     /// Steps the room that has been due for longest, or enforces its deadline. False if none is due.
     /// Call it only when all the inputs that came before the hub's time have been taken.
     pub fn advance(&mut self) -> bool {
-        if self.queue.next_wave().is_some_and(|at| at <= self.cx.now) {
-            self.run_wave();
-        }
+        self.queue.take_due(self.cx.now).into_iter().for_each(|ticket| self.seek(ticket));
         let due = self.rooms.next_wake().filter(|&(at, _)| at <= self.cx.now);
         due.map(|(_, code)| self.rooms.update(code, &mut self.cx, Room::advance)).is_some()
-    }
-
-    /// Has the processor fetch the next so many `rooms` that are due, which makes their steps quicker.
-    pub fn prefetch(&self, rooms: usize) {
-        prefetch(self.rooms.due(self.cx.now).take(rooms));
     }
 
     /// Whether a solo room has steps that are due.
@@ -318,12 +311,42 @@ impl Hub {
 
     /// The public matches, most watched first.
     pub fn live_matches(&mut self) -> Vec<LiveMatch> {
-        let now = self.cx.now;
-        if now >= self.listed.1 {
-            let matches = most_watched(self.rooms.iter().filter_map(|(_, room)| room.listing(now)));
-            self.listed = (matches, now + LIST_AGE_PER_ROOM * self.rooms.len() as u32);
+        self.live_list.get(&self.rooms, self.cx.now)
+    }
+
+    /// Has a room of `setup` for each match of a tournament that is `due`, and closes all others.
+    pub fn sync_tournament_rooms(&mut self, due: &[DueMatch], setup: &Setup) {
+        self.tournaments.sync(due, setup, &mut self.rooms, &mut self.cx);
+    }
+
+    /// The room of each match of a tournament that has one.
+    pub fn tournament_rooms(&self) -> Vec<(TournamentMatchId, RoomCode)> {
+        self.tournaments.0.clone()
+    }
+
+    /// Whether a room with this code is open.
+    pub fn has_room(&self, code: RoomCode) -> bool {
+        self.rooms.get(code).is_some()
+    }
+
+    /// From now on it draws only the codes that are its own, since other nodes draw codes too.
+    pub fn share_codes(&mut self, is_own: impl Fn(RoomCode) -> bool + Send + 'static) {
+        self.rooms.is_own_code = Some(Box::new(is_own));
+    }
+
+    /// Its free seats, for the players of other nodes.
+    pub fn vacancies(&self) -> Vec<Vacancy> {
+        vacancy::list(&self.rooms, self.cx.now)
+    }
+
+    /// Sends players who wait alone to the `vacancies` of the `node` with that address.
+    pub fn fill_vacancies(&mut self, node: &str, is_older: bool, vacancies: &[Vacancy]) {
+        for vacancy in vacancies {
+            if let Some((id, entry)) = vacancy.find_player(is_older, &self.rooms) {
+                self.tell(id, ServerMessage::Moved { node: node.into(), entry: entry.into() });
+                self.leave(id, false);
+            }
         }
-        self.listed.0.clone()
     }
 
     /// Stores, as cut off, one solo game that waits for a dropped connection of `player`. False if
@@ -347,8 +370,8 @@ impl Hub {
     }
 
     /// Whether `player`'s try at a daily is in play, or is cut off and waits to be committed.
-    pub fn has_open_try(&self, player: PlayerKey, day: Day, rules: &str) -> bool {
-        self.rooms.of_player(player).any(|(_, room)| room.is_open_try(day, rules))
+    pub fn has_open_attempt(&self, player: PlayerKey, day: Day, rules: &str) -> bool {
+        self.rooms.of_player(player).any(|(_, room)| room.is_open_attempt(day, rules))
             || self.cx.writes.changes_of(player).any(|change| {
                 matches!(change, Change::Game(game)
                     if game.ranked && game.daily == Some(day) && game.rules == rules)

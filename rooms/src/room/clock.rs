@@ -1,51 +1,56 @@
-//! The server's clock, by which duels and parties step. It waits for inputs only out of grace,
-//! and in lockstep, where it waits for everybody's and for nothing else.
+//! The server's clock, by which duels and parties step. It waits for inputs only for lag compensation.
+//! In lockstep it ignores the time, and steps once everybody has answered.
 
 use std::time::Duration;
 
-use arcade_games::{Input, Key};
+use arcade_games::{Input, Key, LateInput};
 use arcade_protocol::{Schedule, ServerTime, Stage};
 
+use super::core::RoomCore;
 use super::input_queue::InputQueue;
 use super::member::Member;
-use super::series::Series;
 use crate::Output;
 use crate::context::Context;
 
 /// Clocks start on multiples of this, so that many rooms step on one wake-up of the server.
 const GRID: Duration = Duration::from_millis(10);
-/// How often a duel that waits out of grace looks again.
-const LOOK_AGAIN: Duration = Duration::from_millis(20);
+/// How often a delayed step looks for the late keys.
+const GRACE_POLL_PERIOD: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy)]
 pub(super) struct Clock {
     schedule: Schedule,
-    /// When a duel that waits out of grace looks again. Afterwards it catches up.
+    /// When a delayed step is next tried. Afterwards the room catches up with its schedule.
     waits_until: Duration,
 }
 
 impl Clock {
     /// Starts after the game's countdown, in a new epoch.
-    pub(super) fn start(series: &mut Series, now: Duration) -> Self {
-        Self::start_in(Duration::from_secs(series.spec().countdown_seconds.into()), series, now)
+    pub(super) fn start(core: &mut RoomCore, now: Duration) -> Self {
+        Self::start_in(Duration::from_secs(core.spec().countdown_seconds.into()), core, now)
     }
 
     /// The same after any `countdown`.
-    pub(super) fn start_in(countdown: Duration, series: &mut Series, now: Duration) -> Self {
-        series.next_epoch();
-        series.reset_grace();
-        series.members.iter_mut().for_each(|member| member.inputs = InputQueue::default());
+    pub(super) fn start_in(countdown: Duration, core: &mut RoomCore, now: Duration) -> Self {
+        core.next_epoch();
+        core.reset_grace();
+        core.members.iter_mut().for_each(|member| member.inputs = InputQueue::default());
         let at = now + countdown;
         let at = Duration::from_nanos_u128(at.as_nanos().next_multiple_of(GRID.as_nanos()));
-        let at = if series.is_lockstep() { now } else { at };
-        let schedule = Schedule { from: series.tick(), at, rate: series.rate() };
+        let at = if core.is_lockstep() { now } else { at };
+        let schedule = Schedule { from: core.tick(), at, rate: core.rate() };
         Self { schedule, waits_until: Duration::ZERO }
     }
 
     /// Starts anew if that makes the countdown shorter.
-    pub(super) fn hasten(&mut self, countdown: Duration, series: &mut Series, now: Duration) {
+    pub(super) fn shorten_countdown(
+        &mut self,
+        countdown: Duration,
+        core: &mut RoomCore,
+        now: Duration,
+    ) {
         if self.schedule.at > now + countdown + GRID {
-            *self = Self::start_in(countdown, series, now);
+            *self = Self::start_in(countdown, core, now);
         }
     }
 
@@ -60,12 +65,12 @@ impl Clock {
         now >= self.schedule.at
     }
 
-    pub(super) fn next_step(self, series: &Series) -> Duration {
-        if !series.is_lockstep() {
-            return self.schedule.due(series.tick() + 1).max(self.waits_until);
+    pub(super) fn next_step(self, core: &RoomCore) -> Duration {
+        if !core.is_lockstep() {
+            return self.schedule.due(core.tick() + 1).max(self.waits_until);
         }
-        let present = || series.members.iter().filter(|member| member.connection().is_some());
-        let has_answered = |it: &Member| it.inputs.has_answered(series.tick());
+        let present = || core.members.iter().filter(|member| member.connection().is_some());
+        let has_answered = |it: &Member| it.inputs.has_answered(core.tick());
         if present().next().is_some() && present().all(has_answered) {
             self.schedule.at
         } else {
@@ -73,23 +78,28 @@ impl Clock {
         }
     }
 
-    /// Plays the next step, with the room's own `inputs` and then those of its members. Out of grace
-    /// a party's seat sits the step out, and a duel puts it off.
-    pub(super) fn step(&mut self, series: &mut Series, mut inputs: Vec<Input>, cx: &mut Context) {
-        let (tick, due) = (series.tick() + 1, self.next_step(series));
-        series.note_late_keys();
-        if cx.config.grace && !series.is_lockstep() {
-            if series.spec().has_lobby {
-                let waiting = series.give_grace(Duration::from_secs(1) / series.rate(), cx.now);
+    /// Plays the next step, with the room's own `inputs` and then those of its members. Lag
+    /// compensation may hold a seat, or delay the step.
+    pub(super) fn step(&mut self, core: &mut RoomCore, mut inputs: Vec<Input>, cx: &mut Context) {
+        let (tick, due) = (core.tick() + 1, self.next_step(core));
+        core.note_late_keys();
+        let may_wait = cx.config.grace && !core.is_lockstep();
+        match if may_wait { core.spec().late_input } else { LateInput::NoWait } {
+            LateInput::NoWait => {}
+            LateInput::HoldSeat => {
+                let waiting = core.seats_to_wait_for(Duration::from_secs(1) / core.rate(), cx.now);
                 inputs.extend(waiting.into_iter().map(|seat| Input::press(seat, Key::Wait)));
-            } else if !series.give_grace(LOOK_AGAIN, cx.now).is_empty() {
-                self.waits_until = due + LOOK_AGAIN;
-                return series.flush(cx);
+            }
+            LateInput::DelayStep => {
+                if !core.seats_to_wait_for(GRACE_POLL_PERIOD, cx.now).is_empty() {
+                    self.waits_until = due + GRACE_POLL_PERIOD;
+                    return core.flush(cx);
+                }
             }
         }
-        inputs.extend(series.members.iter_mut().flat_map(|member| member.inputs.take_due(tick)));
-        series.step(&inputs, series.rate(), cx);
-        series.members.iter_mut().for_each(|member| member.inputs.has_seen_step = true);
-        cx.outputs.push(Output::Stepped((!series.is_lockstep()).then_some(due)));
+        inputs.extend(core.members.iter_mut().flat_map(|member| member.inputs.take_due(tick)));
+        core.step(&inputs, core.rate(), cx);
+        core.members.iter_mut().for_each(|member| member.inputs.has_seen_step = true);
+        cx.outputs.push(Output::Stepped((!core.is_lockstep()).then_some(due)));
     }
 }

@@ -7,35 +7,28 @@ use arcade_games::SeatId;
 use arcade_protocol::{Player, ServerMessage, Token};
 use smallvec::SmallVec;
 
-use super::feed::Unsent;
-use super::grace::Grace;
+use super::broadcast::Unsent;
 use super::input_queue::InputQueue;
+use super::lag_compensation::LagBudget;
 use crate::context::Context;
 use crate::{Account, Client, ConnectionId, Peer};
 
-pub(super) const PAUSES_PER_ROUND: u8 = 3;
+pub(super) const PAUSES_PER_MATCH: u8 = 3;
 /// A player probes every second. After this much silence the connection counts as dropped, since
 /// TCP itself would take minutes to say so.
-pub(super) const SILENCE: Duration = Duration::from_secs(3);
+pub(super) const SILENCE_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// A connection that a room sends to: a player's or a spectator's.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Recipient {
     pub(super) id: ConnectionId,
+    /// See [`Client::has_rules`].
     pub(super) has_rules: bool,
-    pub(super) speaks_v2: bool,
-}
-
-impl Recipient {
-    /// Whether, as a player, it takes several steps at once, and tells when its keys are complete.
-    pub(super) fn takes_runs(self) -> bool {
-        self.has_rules && self.speaks_v2
-    }
 }
 
 impl From<&Client> for Recipient {
     fn from(client: &Client) -> Self {
-        Self { id: client.id, has_rules: client.has_rules, speaks_v2: client.speaks_v2 }
+        Self { id: client.id, has_rules: client.has_rules }
     }
 }
 
@@ -74,13 +67,13 @@ pub(super) struct Member {
     pub(super) account: Arc<Account>,
     pub(super) peer: Peer,
     pub(super) seats: SmallVec<[SeatId; SeatId::MAX]>,
-    /// What takes the seats back.
+    /// The secret with which the player takes the seats back after a dropped connection.
     pub(super) token: Token,
     pub(super) presence: Presence,
     /// The connection on which the seats were first taken.
     pub(super) seated_on: ConnectionId,
     pub(super) inputs: InputQueue,
-    pub(super) grace: Grace,
+    pub(super) grace: LagBudget,
     /// The achievements earned in this room, so that each goes to the store once.
     pub(super) earned: Vec<&'static str>,
 }
@@ -105,13 +98,13 @@ impl Member {
             presence: Presence::Left,
             seated_on: ConnectionId(0),
             inputs: InputQueue::default(),
-            grace: Grace::default(),
+            grace: LagBudget::default(),
             earned: Vec::new(),
         }
     }
 
     /// Gives up the name if one of those `shown` would pass for it, and tells the player.
-    pub(super) fn yield_name<'a>(
+    pub(super) fn drop_name_if_taken<'a>(
         &mut self,
         mut shown: impl Iterator<Item = &'a str>,
         cx: &mut Context,
@@ -135,7 +128,7 @@ impl Member {
         self.recipient().map(|to| to.id)
     }
 
-    /// Whether the seats are no longer played.
+    /// Whether the player has given the seats up, or has lost them by staying away.
     pub(super) fn is_out(&self) -> bool {
         matches!(self.presence, Presence::TimedOut { .. } | Presence::Left)
     }
@@ -156,7 +149,7 @@ impl Member {
         self.expected_until().is_some_and(|until| until <= now)
     }
 
-    pub(super) fn hear(&mut self, now: Duration) {
+    pub(super) fn mark_heard(&mut self, now: Duration) {
         if let Presence::Connected { last_heard, .. } = &mut self.presence {
             *last_heard = now;
         }
@@ -165,7 +158,7 @@ impl Member {
     /// When the connection counts as dropped, unless more is heard. A JSON client need not probe.
     pub(super) fn silent_at(&self) -> Option<Duration> {
         let Presence::Connected { to, last_heard, .. } = self.presence else { return None };
-        to.has_rules.then_some(last_heard + SILENCE)
+        to.has_rules.then_some(last_heard + SILENCE_TIMEOUT)
     }
 
     /// Takes the probe that waits for a step.
@@ -189,7 +182,7 @@ impl Member {
             bot: self.account.bot,
             connected: self.recipient().is_some(),
             left: self.is_out(),
-            pauses: PAUSES_PER_ROUND,
+            pauses: PAUSES_PER_MATCH,
             hold_ms: None,
             wants_restart: false,
         }

@@ -1,48 +1,42 @@
 //! A room: who is in it, and what they are told. Its mode decides when the match steps.
 
+mod broadcast;
+mod checkpoint;
 mod clock;
+mod core;
 mod duel;
-mod feed;
-mod fixture;
-mod grace;
-mod image;
 mod input_queue;
-mod lineage;
+mod lag_compensation;
 mod lockstep;
 mod member;
 mod party;
-mod prefetch;
 mod results;
 mod seating;
-mod series;
 mod solo;
 mod view;
-mod wager;
 
 use std::time::Duration;
 
-use arcade_games::Setup;
+use arcade_games::{RoomKind, Setup};
 use arcade_protocol::limits::MAX_PACE;
 use arcade_protocol::{
     CallId, Command, Day, Inputs, LobbyCall, PlayerKey, Rating, Recording, Refusal, Response,
     RoomCode, Secret, Token,
 };
 
+pub(crate) use self::broadcast::echo;
 use self::clock::Clock;
+use self::core::RoomCore;
+pub(crate) use self::core::match_token;
 use self::duel::Duel;
-pub(crate) use self::feed::echo;
-pub use self::fixture::{DueFixture, FixtureId};
-pub use self::image::RoomImage;
-pub use self::lineage::DailyTerms;
-pub(crate) use self::lineage::{Course, Lineage};
-use self::member::{Member, Presence, SILENCE};
+use self::member::{Member, Presence, SILENCE_TIMEOUT};
 use self::party::Party;
-pub(crate) use self::prefetch::prefetch;
-use self::series::Series;
 use self::solo::Solo;
+pub use self::solo::origin::DailyWindow;
+pub(crate) use self::solo::origin::{CourseSource, GameOrigin};
 use crate::context::Context;
-use crate::seeker::Seeker;
-use crate::{Client, ConnectionId};
+use crate::matchmaking::Seeker;
+use crate::{Client, ConnectionId, DueMatch};
 
 /// The most steps of a solo room in one turn. A client reports about six at a time.
 const SOLO_STEPS_PER_TURN: u32 = 8;
@@ -60,12 +54,12 @@ pub struct LoadedGame {
     /// The token of its cut-off copy, if the store holds one.
     pub copy: Option<Token>,
     /// Whose challenge it is, if it is a day's.
-    pub daily: Option<DailyTerms>,
+    pub daily: Option<DailyWindow>,
 }
 
 /// Who can find a duel or a party.
 #[derive(Clone, Copy)]
-pub(crate) enum Listing {
+pub(crate) enum Visibility {
     Unlisted,
     Public,
     /// It is public, and opened by this player.
@@ -81,7 +75,7 @@ enum Mode {
 }
 
 pub(crate) struct Room {
-    series: Series,
+    core: RoomCore,
     mode: Mode,
 }
 
@@ -97,71 +91,63 @@ pub(crate) fn removed() -> Refusal {
     Refusal::RoomClosed("The host has removed you from the party.".into())
 }
 
-fn cannot_save<T>() -> Result<T, Refusal> {
-    invalid("Only a signed-in player's solo game in progress can be saved.")
-}
-
-fn cannot_change_pace<T>() -> Result<T, Refusal> {
-    invalid(&format!("Only auto play changes pace, from 1 to {MAX_PACE}."))
-}
-
 impl Room {
     /// A room that has started, with `client` on every seat.
     pub(crate) fn solo(
         code: RoomCode,
         recording: Recording,
-        lineage: Lineage,
+        origin: GameOrigin,
         client: &Client,
         cx: &mut Context,
     ) -> Self {
-        let mut series = Series::new(code, recording);
-        let seats = series.spec().seat_ids().collect();
-        series.members = vec![Member::new(client, seats, cx.entropy.token(), cx.now)];
-        series.keep(image::AFTER_ARRIVAL);
-        Self { mode: Mode::Solo(Solo::start(&mut series, lineage, cx.now)), series }
+        let mut core = RoomCore::new(code, recording);
+        let seats = core.spec().seat_ids().collect();
+        core.members = vec![Member::new(client, seats, cx.entropy.token(), cx.now)];
+        core.request_checkpoint(checkpoint::AFTER_ARRIVAL);
+        Self { mode: Mode::Solo(Solo::start(&mut core, origin, cx.now)), core }
     }
 
     /// An empty duel or party, for [`Self::seat`] to fill.
-    pub(crate) fn real_time(code: RoomCode, recording: Recording, listing: Listing) -> Self {
-        let is_public = matches!(listing, Listing::Public | Listing::Seeking(_));
-        let seeker = if let Listing::Seeking(seeker) = listing { Some(seeker) } else { None };
-        let mut series = Series::new(code, recording);
-        series.members.reserve_exact(2);
-        if let Listing::Lockstep(seeds) = listing {
-            series.seeds = Some(Box::new(seeds));
+    pub(crate) fn real_time(code: RoomCode, recording: Recording, visibility: Visibility) -> Self {
+        let is_public = matches!(visibility, Visibility::Public | Visibility::Seeking(_));
+        let seeker = if let Visibility::Seeking(seeker) = visibility { Some(seeker) } else { None };
+        let mut core = RoomCore::new(code, recording);
+        core.members.reserve_exact(2);
+        if let Visibility::Lockstep(seeds) = visibility {
+            core.seeds = Some(Box::new(seeds));
         }
-        let mode = match series.spec().has_lobby {
-            true => Mode::Party(Box::new(Party::new(&series, is_public))),
-            false => Mode::Duel(Duel::new(seeker)),
+        let mode = match core.spec().room {
+            RoomKind::Party => Mode::Party(Box::new(Party::new(&core, is_public))),
+            RoomKind::Duel | RoomKind::Solo => Mode::Duel(Duel::new(seeker)),
         };
-        Self { mode, series }
+        Self { mode, core }
     }
 
     /// A tournament's match, whose seats wait for their players.
-    pub(crate) fn fixture(
+    pub(crate) fn tournament(
         code: RoomCode,
         recording: Recording,
-        due: DueFixture,
+        due: DueMatch,
         cx: &mut Context,
     ) -> Self {
-        let mut series = Series::new(code, recording);
-        Self { mode: Mode::Duel(Duel::of_fixture(&mut series, due, cx)), series }
+        let mut core = RoomCore::new(code, recording);
+        Self { mode: Mode::Duel(Duel::for_tournament(&mut core, due, cx)), core }
     }
 
-    pub(crate) fn is_fixture(&self) -> bool {
-        matches!(&self.mode, Mode::Duel(duel) if duel.fixture.is_some())
+    pub(crate) fn is_tournament(&self) -> bool {
+        matches!(&self.mode, Mode::Duel(duel) if duel.tournament.is_some())
     }
 
     pub(crate) fn is_lockstep(&self) -> bool {
-        self.series.is_lockstep()
+        self.core.is_lockstep()
     }
 
     pub(crate) fn setup(&self) -> &Setup {
-        self.series.setup()
+        self.core.setup()
     }
 
     pub(crate) fn is_closed(&self) -> bool {
-        !self.is_fixture() && self.series.members.iter().all(Member::has_left)
+        !self.is_tournament() && self.core.members.iter().all(Member::has_left)
     }
 
     pub(crate) fn is_solo(&self) -> bool {
@@ -180,26 +166,26 @@ impl Room {
     pub(crate) fn has_free_seat(&self) -> bool {
         match &self.mode {
             Mode::Solo(_) => false,
-            Mode::Duel(duel) => duel.has_free_seat(&self.series),
+            Mode::Duel(duel) => duel.has_free_seat(&self.core),
             Mode::Party(party) => party.has_free_seat(),
         }
     }
 
     /// Whether quick match may send somebody here. A duel needs its first player to be there.
-    pub(crate) fn takes_strangers(&self) -> bool {
+    pub(crate) fn is_open_to_strangers(&self) -> bool {
         let is_held = matches!(self.mode, Mode::Duel(_)) && self.expects_anyone();
         self.is_public() && self.has_free_seat() && !is_held && !self.is_closed()
     }
 
     /// The one client in a room that has yet to start, if it can be sent to another node.
-    pub(crate) fn lone_mover(&self) -> Option<ConnectionId> {
-        let mut members = self.series.members.iter().filter(|member| !member.has_left());
+    pub(crate) fn movable_player(&self) -> Option<ConnectionId> {
+        let mut members = self.core.members.iter().filter(|member| !member.has_left());
         let (Some(Member { presence: Presence::Connected { to, .. }, .. }), None) =
             (members.next(), members.next())
         else {
             return None;
         };
-        (to.takes_runs() && self.is_waiting() && self.spectators() == 0).then_some(to.id)
+        (to.has_rules && self.is_waiting() && self.spectators() == 0).then_some(to.id)
     }
 
     /// The player who opened it, if it is a quick duel.
@@ -225,7 +211,7 @@ impl Room {
     }
 
     pub(crate) fn has_player(&self, key: PlayerKey) -> bool {
-        self.series.members.iter().any(|member| member.account.key() == Some(key))
+        self.core.members.iter().any(|member| member.account.key() == Some(key))
     }
 
     pub(crate) fn has_removed(&self, key: PlayerKey) -> bool {
@@ -233,41 +219,41 @@ impl Room {
     }
 
     pub(crate) fn has_ended(&self) -> bool {
-        self.series.has_ended()
+        self.core.has_ended()
     }
 
     /// Whether a player is absent, and expected back.
     pub(crate) fn expects_anyone(&self) -> bool {
-        self.series.members.iter().any(|member| member.expected_until().is_some())
+        self.core.members.iter().any(|member| member.expected_until().is_some())
     }
 
     pub(crate) fn spectators(&self) -> usize {
-        self.series.spectators.len()
+        self.core.spectators.len()
     }
 
     /// Whether `player` is playing the stored game with `token` here.
     pub(crate) fn holds(&self, player: PlayerKey, token: Token) -> bool {
-        matches!(&self.mode, Mode::Solo(solo) if solo.holds(&self.series, player, token))
+        matches!(&self.mode, Mode::Solo(solo) if solo.holds(&self.core, player, token))
     }
 
     /// Whether the try that counts at the daily with these `rules` is being played here.
-    pub(crate) fn is_open_try(&self, day: Day, rules: &str) -> bool {
-        matches!(&self.mode, Mode::Solo(solo) if solo.open_try(&self.series) == Some(day))
-            && self.series.setup().rules().0 == rules
+    pub(crate) fn is_open_attempt(&self, day: Day, rules: &str) -> bool {
+        matches!(&self.mode, Mode::Solo(solo) if solo.open_attempt(&self.core) == Some(day))
+            && self.core.setup().rules().0 == rules
     }
 
     /// Takes what the store now says of its tournament's match.
-    pub(crate) fn follow_bracket(&mut self, due: &DueFixture, cx: &mut Context) {
+    pub(crate) fn sync_with_bracket(&mut self, due: &DueMatch, cx: &mut Context) {
         if let Mode::Duel(duel) = &mut self.mode {
-            duel.follow_bracket(&mut self.series, due, cx);
+            duel.sync_with_bracket(&mut self.core, due, cx);
         }
     }
 
     /// Ends the room of a match that is no longer due, once its result has been seen.
-    pub(crate) fn retire(&mut self, cx: &mut Context) {
-        let Mode::Duel(Duel { fixture: Some(fixture), .. }) = &self.mode else { return };
-        match fixture.ending.clone() {
-            Some(_) if cx.now < fixture.break_until => {}
+    pub(crate) fn close_tournament_match(&mut self, cx: &mut Context) {
+        let Mode::Duel(Duel { tournament: Some(tournament), .. }) = &self.mode else { return };
+        match tournament.closing_message.clone() {
+            Some(_) if cx.now < tournament.break_until => {}
             Some(why) => self.close(&why, cx),
             None => self
                 .close("An organiser has stopped this match. The bracket says how it goes on.", cx),
@@ -277,27 +263,27 @@ impl Room {
     /// Ends a solo room, and stores its game as cut off.
     pub(crate) fn cut_off(&mut self, cx: &mut Context) {
         if let Mode::Solo(solo) = &mut self.mode {
-            solo.leave(&mut self.series, true, cx);
+            solo.leave(&mut self.core, true, cx);
         }
     }
 
     /// Ends the room, and tells whoever is still in it why.
     pub(crate) fn close(&mut self, why: &str, cx: &mut Context) {
-        self.series.dismiss(why, cx);
+        self.core.dismiss(why, cx);
         if let Mode::Duel(duel) = &mut self.mode {
-            duel.fixture = None;
+            duel.tournament = None;
         }
     }
 
     pub(crate) fn take_inputs(&mut self, id: ConnectionId, inputs: Inputs, cx: &mut Context) {
-        let Some(index) = self.series.member_on(id) else { return };
-        self.series.members[index].hear(cx.now);
+        let Some(index) = self.core.member_on(id) else { return };
+        self.core.members[index].mark_heard(cx.now);
         let is_open = match &self.mode {
             Mode::Solo(solo) => solo.takes_inputs(),
             Mode::Duel(_) | Mode::Party(_) => self.clock().is_some(),
         };
-        if is_open && inputs.epoch == self.series.epoch {
-            self.series.take_inputs(index, inputs).unwrap_or_else(|why| cx.refuse([id], why));
+        if is_open && inputs.epoch == self.core.epoch {
+            self.core.take_inputs(index, inputs).unwrap_or_else(|why| cx.refuse([id], why));
         }
     }
 
@@ -305,9 +291,9 @@ impl Room {
     pub(crate) fn hold_probe(&mut self, id: ConnectionId, number: u8, now: Duration) -> bool {
         let steps_soon =
             self.clock().is_some_and(|clock| clock.steps_soon(now)) && !self.is_lockstep();
-        let Some(index) = self.series.member_on(id) else { return false };
-        let member = &mut self.series.members[index];
-        member.hear(now);
+        let Some(index) = self.core.member_on(id) else { return false };
+        let member = &mut self.core.members[index];
+        member.mark_heard(now);
         match &mut member.presence {
             Presence::Connected { to, probe: probe @ None, .. } if steps_soon && to.has_rules => {
                 *probe = Some((number, now));
@@ -324,30 +310,34 @@ impl Room {
         command: Command,
         cx: &mut Context,
     ) -> Reply {
-        let series = &mut self.series;
-        let Some(index) = series.member_on(id) else {
+        let core = &mut self.core;
+        let Some(index) = core.member_on(id) else {
             return invalid("Only a player of this match can do that.");
         };
         if command == Command::Restart && !matches!(self.mode, Mode::Solo(_)) {
-            cx.admit_match(series.members[index].peer)?;
+            cx.admit_match(core.members[index].peer)?;
         }
         match (command, &mut self.mode) {
-            (Command::Replay, Mode::Solo(solo)) if solo.is_secret(cx.now) => {
+            (Command::Replay, Mode::Solo(solo)) if solo.is_replay_secret(cx.now) => {
                 invalid("A daily's replay stays secret until its day is over.")
             }
-            (Command::Replay, _) if series.has_ended() => {
-                Ok(Some(Response::Replay(series.recording.replay().to_bytes())))
+            (Command::Replay, _) if core.has_ended() => {
+                Ok(Some(Response::Replay(core.recording.replay().to_bytes())))
             }
             // An unfinished replay would give the secret away.
-            (Command::Replay, _) => invalid("The round has not ended, so it has no replay."),
+            (Command::Replay, _) => invalid("The match has not ended, so it has no replay."),
+            (Command::Save, _) if !core.spec().saves => invalid(arcade_games::NO_SAVES),
+            (Command::Pace(pace), _) if !core.spec().demo || !(1..=MAX_PACE).contains(&pace) => {
+                invalid(&format!("Only auto play changes pace, from 1 to {MAX_PACE}."))
+            }
             (Command::Snapshot, _) => {
-                series.flush(cx);
-                series.send_snapshot([id], cx);
+                core.flush(cx);
+                core.send_snapshot([id], cx);
                 Ok(Some(Response::Done))
             }
-            (_, Mode::Solo(solo)) => solo.command(series, call, command, cx),
-            (_, Mode::Duel(duel)) => duel.command(series, index, command, cx),
-            (_, Mode::Party(party)) => party.command(series, index, command, cx),
+            (_, Mode::Solo(solo)) => solo.command(core, call, command, cx),
+            (_, Mode::Duel(duel)) => duel.command(core, index, command, cx),
+            (_, Mode::Party(party)) => party.command(core, index, command, cx),
         }
     }
 
@@ -358,9 +348,9 @@ impl Room {
         nickname_id: Option<i64>,
         cx: &mut Context,
     ) -> Result<Response, Refusal> {
-        match (self.series.member_on(id), &mut self.mode) {
+        match (self.core.member_on(id), &mut self.mode) {
             (Some(index), Mode::Party(party)) => {
-                party.call(&mut self.series, index, call, nickname_id, cx)
+                party.call(&mut self.core, index, call, nickname_id, cx)
             }
             _ => in_no_lobby(),
         }
@@ -369,29 +359,29 @@ impl Room {
     /// The rated match with `token` is committed.
     pub(crate) fn rated(&mut self, token: Token, ratings: [(Rating, i16); 2]) {
         if let Mode::Duel(duel) = &mut self.mode {
-            duel.terms.settle(&mut self.series, token, ratings);
+            duel.rating.apply_ratings(&mut self.core, token, ratings);
         }
     }
 
     /// The room's save is committed.
     pub(crate) fn saved(&mut self, cx: &mut Context) {
         if let Mode::Solo(solo) = &mut self.mode {
-            solo.saved(&mut self.series, cx);
+            solo.saved(&mut self.core, cx);
         }
     }
 
     /// The store has failed. True if the player was told, so that their save can be withdrawn.
     pub(crate) fn save_failed(&mut self, why: &Refusal, cx: &mut Context) -> bool {
         let Mode::Solo(solo) = &mut self.mode else { return false };
-        solo.save_failed(&self.series, why, cx)
+        solo.save_failed(&self.core, why, cx)
     }
 
     /// When [`Self::advance`] next has something to do.
     pub(crate) fn next_wake(&self) -> Option<Duration> {
         let wake = match &self.mode {
             Mode::Solo(_) => None,
-            Mode::Duel(duel) => duel.next_wake(&self.series),
-            Mode::Party(party) => party.next_wake(&self.series),
+            Mode::Duel(duel) => duel.next_wake(&self.core),
+            Mode::Party(party) => party.next_wake(&self.core),
         };
         wake.into_iter().chain(self.lockstep_deadline()).min()
     }
@@ -399,32 +389,30 @@ impl Room {
     /// Does all that is due by now in a real-time room.
     pub(crate) fn advance(&mut self, cx: &mut Context) {
         self.drop_silent_bots(cx);
-        let next_step = self.clock().map(|clock| clock.next_step(&self.series));
-        let has_stalled = next_step.is_some_and(|due| cx.now.saturating_sub(due) > SILENCE);
+        let next_step = self.clock().map(|clock| clock.next_step(&self.core));
+        let has_stalled = next_step.is_some_and(|due| cx.now.saturating_sub(due) > SILENCE_TIMEOUT);
         match &mut self.mode {
             Mode::Solo(_) => {}
-            Mode::Duel(duel) => duel.advance(&mut self.series, cx),
-            Mode::Party(party) => party.advance(&mut self.series, cx),
+            Mode::Duel(duel) => duel.advance(&mut self.core, cx),
+            Mode::Party(party) => party.advance(&mut self.core, cx),
         }
-        // The players have given their lines up meanwhile, so what still comes from them is old.
-        self.series.confirm_by.take_if(|_| has_stalled);
+        // After a stall of the server the players have given their connections up, so what still
+        // comes from them was sent before any result.
+        self.core.confirm_by.take_if(|_| has_stalled);
     }
 
     /// When [`Self::play_solo`] next has something to do.
     pub(crate) fn next_solo_step(&self) -> Option<Duration> {
         let Mode::Solo(solo) = &self.mode else { return None };
-        solo.next_step(&self.series)
-            .into_iter()
-            .chain(self.series.members[0].expected_until())
-            .min()
+        solo.next_step(&self.core).into_iter().chain(self.core.members[0].expected_until()).min()
     }
 
     /// Plays one turn's worth of the solo steps that are due, or gives up on an absent player.
     pub(crate) fn play_solo(&mut self, cx: &mut Context) {
-        if self.series.members[0].is_overdue(cx.now) {
+        if self.core.members[0].is_overdue(cx.now) {
             self.cut_off(cx);
         } else if let Mode::Solo(solo) = &mut self.mode {
-            solo.play(&mut self.series, SOLO_STEPS_PER_TURN, cx);
+            solo.play(&mut self.core, SOLO_STEPS_PER_TURN, cx);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arcade_protocol::{Refusal, Token};
 
-use super::image::AFTER_ARRIVAL;
+use super::checkpoint::AFTER_ARRIVAL;
 use super::input_queue::InputQueue;
 use super::member::{Presence, Recipient};
 use super::{Duel, Mode, Room};
@@ -13,119 +13,119 @@ use crate::context::Context;
 use crate::{Client, ConnectionId, Visitor};
 
 impl Room {
-    pub(crate) fn is_kept_for(&self, token: Token) -> bool {
-        self.series.members.iter().any(|member| member.token == token && !member.has_left())
+    pub(crate) fn has_seat_token(&self, token: Token) -> bool {
+        self.core.members.iter().any(|member| member.token == token && !member.has_left())
     }
 
     /// The token of a seat that waits for `client`'s key. Where a family shares the key, the seat
     /// with the same name comes first, and another's is not taken while one is free.
     pub(crate) fn seat_kept_for(&self, client: &Client) -> Option<Token> {
         let key = client.account.key()?;
-        let mut absent = (self.series.members.iter()).filter(|member| {
+        let mut absent = (self.core.members.iter()).filter(|member| {
             member.account.key() == Some(key) && member.expected_until().is_some()
         });
         let namesake = absent.clone().find(|member| member.account.name == client.account.name);
         // A tournament leads all of a player's devices here, and they choose by coming again.
         let own = || {
-            let mut players = self.due_fixture()?.players.iter();
-            self.series.members.get(players.position(|it| it.key() == Some(key))?)
+            let mut players = self.due_match()?.players.iter();
+            self.core.members.get(players.position(|it| it.key() == Some(key))?)
         };
         let kept = namesake.or(absent.next().filter(|_| !self.has_free_seat())).or_else(own);
         kept.map(|member| member.token)
     }
 
     pub(crate) fn seat(&mut self, client: &Client, cx: &mut Context) {
-        self.series.keep(AFTER_ARRIVAL);
+        self.core.request_checkpoint(AFTER_ARRIVAL);
         match &mut self.mode {
             Mode::Solo(_) => {}
-            Mode::Duel(duel) => duel.seat(&mut self.series, client, cx),
-            Mode::Party(party) => party.seat(&mut self.series, client, cx),
+            Mode::Duel(duel) => duel.seat(&mut self.core, client, cx),
+            Mode::Party(party) => party.seat(&mut self.core, client, cx),
         }
     }
 
     pub(crate) fn watch(&mut self, client: &Client) {
-        self.series.spectators.push(Recipient::from(client));
+        self.core.spectators.push(Recipient::from(client));
     }
 
     /// Whether the seats with `token` have come back on a connection that was dialled after `id`. Then
     /// `id` is a try that its player gave up on, and its call was held up on the way.
-    pub(crate) fn has_overtaken(&self, token: Token, id: ConnectionId) -> bool {
-        let member = self.series.members.iter().find(|member| member.token == token);
+    pub(crate) fn is_on_newer_connection(&self, token: Token, id: ConnectionId) -> bool {
+        let member = self.core.members.iter().find(|member| member.token == token);
         member.is_some_and(|it| it.seated_on < id && it.connection() > Some(id))
     }
 
     /// Moves the seats with `token` to `client`. Their old connection no longer counts.
     pub(crate) fn rejoin(&mut self, token: Token, client: &Client, cx: &mut Context) {
-        let series = &mut self.series;
-        let Some(index) = series.members.iter().position(|m| m.token == token) else { return };
-        let member = &mut series.members[index];
+        let core = &mut self.core;
+        let Some(index) = core.members.iter().position(|m| m.token == token) else { return };
+        let member = &mut core.members[index];
         let why = "Your seat was taken back on another connection.";
         cx.refuse(member.connection(), Refusal::RoomClosed(why.into()));
         (member.presence, member.inputs) =
             (Presence::connected(client, cx.now), InputQueue::default());
         // A seat's token must not carry a ranked game over to the encoding for bots.
         Arc::make_mut(&mut member.account).bot |= !client.has_rules;
-        series.mark_changed();
+        core.mark_changed();
         match &mut self.mode {
             Mode::Solo(solo) => solo.reconnect(),
-            Mode::Duel(duel) => duel.reconnect(series, index, cx.now),
-            Mode::Party(party) => party.reconnect(series, index, cx.now),
+            Mode::Duel(duel) => duel.reconnect(core, index, cx.now),
+            Mode::Party(party) => party.reconnect(core, index, cx.now),
         }
-        if series.has_ended() {
-            cx.writes.mark_seen(series.code);
+        if core.has_ended() {
+            cx.writes.mark_seen(core.code);
         }
     }
 
     /// The connection is gone, but its player may come back.
     pub(crate) fn disconnect(&mut self, id: ConnectionId, cx: &mut Context) {
-        let series = &mut self.series;
-        series.spectators.retain(|to| to.id != id);
-        let Some(index) = series.member_on(id) else { return };
-        series.mark_changed();
+        let core = &mut self.core;
+        core.spectators.retain(|to| to.id != id);
+        let Some(index) = core.member_on(id) else { return };
+        core.mark_changed();
         match &mut self.mode {
-            Mode::Solo(solo) => solo.disconnect(series, cx.now),
-            Mode::Duel(duel) => duel.disconnect(series, index, cx.now),
-            Mode::Party(party) => party.disconnect(series, index, cx.now),
+            Mode::Solo(solo) => solo.disconnect(core, cx.now),
+            Mode::Duel(duel) => duel.disconnect(core, index, cx.now),
+            Mode::Party(party) => party.disconnect(core, index, cx.now),
         }
     }
 
     /// The connection's player or spectator leaves for good. With `keep`, a solo game is stored.
     pub(crate) fn leave(&mut self, id: ConnectionId, keep: bool, cx: &mut Context) {
-        self.series.spectators.retain(|to| to.id != id);
-        if let Some(index) = self.series.member_on(id) {
+        self.core.spectators.retain(|to| to.id != id);
+        if let Some(index) = self.core.member_on(id) {
             self.unseat(index, keep, cx);
         }
     }
 
     pub(super) fn unseat(&mut self, index: usize, keep: bool, cx: &mut Context) {
-        let series = &mut self.series;
-        series.mark_changed();
+        let core = &mut self.core;
+        core.mark_changed();
         match &mut self.mode {
-            Mode::Solo(solo) => solo.leave(series, keep, cx),
-            Mode::Duel(duel) => duel.leave(series, index, cx),
-            Mode::Party(party) => party.leave(series, index, cx.now),
+            Mode::Solo(solo) => solo.leave(core, keep, cx),
+            Mode::Duel(duel) => duel.leave(core, index, cx),
+            Mode::Party(party) => party.leave(core, index, cx.now),
         }
     }
 
-    /// Unseats those against whom there is a `charge`, absent ones too, and gives their connections.
+    /// Unseats those for whom there is a reason, absent ones too, and gives their connections.
     pub(crate) fn expel(
         &mut self,
-        charge: &dyn Fn(Visitor) -> Option<String>,
+        reason_for: &dyn Fn(Visitor) -> Option<String>,
         cx: &mut Context,
     ) -> Vec<(Option<ConnectionId>, String)> {
         let mut expelled = Vec::new();
-        for index in (0..self.series.members.len()).rev() {
-            let member = &self.series.members[index];
+        for index in (0..self.core.members.len()).rev() {
+            let member = &self.core.members[index];
             let visitor = member.account.seen_from(member.peer);
             let further = member.seats.iter().filter_map(|&seat| match &self.mode {
                 Mode::Party(party) => Some(Visitor { name: party.name_on(seat), ..visitor }),
                 _ => None,
             });
-            let why = [visitor].into_iter().chain(further).find_map(charge);
+            let why = [visitor].into_iter().chain(further).find_map(reason_for);
             if let Some(why) = why.filter(|_| !member.has_left()) {
                 expelled.push((member.connection(), why));
                 // A tournament goes on keeping the seat, but for the player's key alone.
-                self.series.members[index].token = cx.entropy.token();
+                self.core.members[index].token = cx.entropy.token();
                 self.unseat(index, true, cx);
             }
         }
@@ -136,16 +136,16 @@ impl Room {
     pub(crate) fn relabel(&mut self, relabel: Relabel) -> bool {
         let mut has_changed = match &mut self.mode {
             Mode::Solo(_) => false,
-            Mode::Duel(duel) => duel.relabel(&self.series, relabel),
+            Mode::Duel(duel) => duel.relabel(&self.core, relabel),
             Mode::Party(party) => party.relabel(relabel),
         };
-        for member in &mut self.series.members {
+        for member in &mut self.core.members {
             if let Some(account) = relabel(&member.account) {
                 (member.account, has_changed) = (account.into(), true);
             }
         }
         if has_changed {
-            self.series.mark_changed();
+            self.core.mark_changed();
             self.name_replay();
         }
         has_changed
@@ -155,8 +155,8 @@ impl Room {
     pub(super) fn name_replay(&mut self) {
         match &self.mode {
             Mode::Solo(_) => {}
-            Mode::Duel(_) => Duel::name_replay(&mut self.series),
-            Mode::Party(party) => party.name_replay(&mut self.series),
+            Mode::Duel(_) => Duel::name_replay(&mut self.core),
+            Mode::Party(party) => party.name_replay(&mut self.core),
         }
     }
 }

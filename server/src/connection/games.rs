@@ -2,7 +2,7 @@
 
 use arcade_games::Setup;
 use arcade_protocol::{BoardId, CallId, Day, Recording, Refusal, Replay, SaveId};
-use arcade_rooms::{DailyTerms, Hub, LoadedGame, StoredGame};
+use arcade_rooms::{DailyWindow, Hub, LoadedGame, StoredGame};
 
 use super::Connection;
 use crate::store::{day_or_today, gone, try_is_open};
@@ -26,11 +26,11 @@ impl Connection {
             self.flushed_key().await?;
         }
         // While the turn to write is held, no game moves into the store or out of it.
-        let (writer, timer) = engine.writer(self.peer()).await?;
+        let (writer, timer) = engine.committer.writer(self.peer()).await?;
         let (now, rules) = (engine.clock.wall(), setup.rules().0);
         let day = day_or_today(day, now)?;
         if let Some(player) = owner.as_ref().map(|owner| owner.key) {
-            if engine.with_hub(|hub| hub.has_open_try(player, day, rules)) {
+            if engine.with_hub(|hub| hub.has_open_attempt(player, day, rules)) {
                 return Err(try_is_open());
             }
             if let Some(save) = writer.cut_off_try(player, day, rules).await? {
@@ -52,14 +52,16 @@ impl Connection {
                 let (rules, daily) = (rules.to_owned(), Some(day));
                 Ok(StoredGame { token, cut_off: true, ranked: true, rules, daily, record, file })
             };
-            let (secret, copy) =
-                engine.bounded(writer.begin_try(board, fresh, owner.as_ref(), now, start)).await?;
-            let (recording, daily) = (begin(secret)?, Some(DailyTerms::at(day, now)));
+            let (secret, copy) = engine
+                .store
+                .with_timeout(writer.begin_try(board, fresh, owner.as_ref(), now, start))
+                .await?;
+            let (recording, daily) = (begin(secret)?, Some(DailyWindow::at(day, now)));
             let game = LoadedGame { recording, ranked: copy.is_some(), copy, daily };
             let is_seated = engine.with_hub(|hub| hub.resume(id, call, game));
             if let Some(token) = copy.filter(|_| !is_seated) {
                 // Otherwise it stays as a game to continue.
-                engine.bounded(writer.return_try(board, token)).await.ok();
+                engine.store.with_timeout(writer.return_try(board, token)).await.ok();
             }
             Ok(())
         });
@@ -70,30 +72,32 @@ impl Connection {
     /// holds the game.
     pub(super) async fn load(&self, call: CallId, save: SaveId) -> Result<(), Refusal> {
         let (engine, peer, player) = (&self.engine, self.peer(), self.flushed_key().await?);
-        engine.restored_for(player).await;
-        let _permit = engine.loads.acquire(peer).await;
+        self.wait_for_rooms_of(player).await;
+        let _permit = engine.workers.loads.acquire(peer).await;
         let (file, day) = engine.store.reader(peer).await.saved_file(player, save).await?;
         let recording = self.simulate(file).await?;
         engine.with_hub(|hub| hub.check_rules(self.handshake.id, recording.replay().setup()))?;
         // While the turn to write is held, no newer state of the game can be committed unseen.
         let ((writer, timer), engine, id) =
-            (engine.writer(peer).await?, engine.clone(), self.handshake.id);
+            (engine.committer.writer(peer).await?, engine.clone(), self.handshake.id);
         // A task of its own, so that a game that gets no room is not held from other servers.
         let go_on = tokio::spawn(async move {
             let (_timer, fresh) = (timer, engine.with_hub(Hub::draw_secret).token());
             let is_offered = |token| !engine.with_hub(|hub| hub.has_newer(player, token));
-            let (ranked, copy) =
-                engine.bounded(writer.continue_game(player, save, fresh, is_offered)).await?;
+            let (ranked, copy) = engine
+                .store
+                .with_timeout(writer.continue_game(player, save, fresh, is_offered))
+                .await?;
             let is_seated = engine.with_hub(|hub| {
                 if copy.is_some_and(|token| hub.has_newer(player, token)) {
                     return Err(gone());
                 }
-                let daily = day.map(|day| DailyTerms::at(day, engine.clock.wall()));
+                let daily = day.map(|day| DailyWindow::at(day, engine.clock.wall()));
                 let ranked = ranked && daily.is_none_or(|terms| !terms.open_for.is_zero());
                 Ok(hub.resume(id, call, LoadedGame { recording, ranked, copy, daily }))
             })?;
             if let Some(token) = copy.filter(|_| !is_seated) {
-                engine.bounded(writer.release_game(token)).await.ok();
+                engine.store.with_timeout(writer.release_game(token)).await.ok();
             }
             Ok(())
         });
@@ -102,7 +106,8 @@ impl Connection {
 
     /// The game that a save holds, with fresh luck from here on.
     async fn simulate(&self, file: Vec<u8>) -> Result<Recording, Refusal> {
-        let played = self.engine.simulate(self.peer(), move || Replay::from_bytes(&file)).await;
+        let played =
+            self.engine.workers.simulate(self.peer(), move || Replay::from_bytes(&file)).await;
         let ((playback, replay), secret) =
             (played.map_err(unreadable)?, self.engine.with_hub(Hub::draw_secret));
         Recording::resume_from(playback, replay, secret).map_err(unreadable)

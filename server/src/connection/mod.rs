@@ -1,4 +1,4 @@
-//! One client's dealings with the engine, whatever carries its frames.
+//! One client's connection to the engine, whatever carries its frames.
 //!
 //! Inputs and what acts on a room go to the hub at once. Calls that need the store wait in the
 //! connection's own queue and are served one at a time, so they end when the connection does.
@@ -24,8 +24,10 @@ use tokio::sync::Notify;
 
 use self::seal::Sealed;
 pub(crate) use self::seal::new_challenge;
-use crate::engine::{Engine, Sink, Sought};
+use crate::cluster::{Route, Sought};
+use crate::engine::Engine;
 use crate::lock;
+use crate::runtime::Sink;
 
 /// The seconds' worth of calls that a connection may make at once.
 const CALL_BURST_SECONDS: u32 = 5;
@@ -69,16 +71,16 @@ impl Connection {
         let has_rules = hello.encoding == Encoding::Bincode;
         let account = Arc::new(Account { bot: !has_rules, ..Account::default() });
         let missing_rules = hello.missing_rules().into();
-        let client =
-            Client { id: *id, peer: *peer, speaks_v2: true, has_rules, missing_rules, account };
+        let client = Client { id: *id, peer: *peer, has_rules, missing_rules, account };
         let (owner, calls, queue) = (Err(sign_in::no_key()), Meter::default(), VecDeque::new());
         let state = Mutex::new(State { encoding, sealed: None, owner, calls, queue });
-        (engine.connect(client, encoding, sink)).then(|| Self {
-            engine,
-            handshake,
-            state,
-            queued: Notify::new(),
-        })
+        (engine.runtime.connect(
+            client,
+            encoding,
+            sink,
+            engine.cluster.nodes().map(ServerMessage::Nodes),
+        ))
+        .then(|| Self { engine, handshake, state, queued: Notify::new() })
     }
 
     pub(crate) fn decode(&self, payload: &[u8]) -> Result<ClientMessage, DecodeError> {
@@ -96,7 +98,7 @@ impl Connection {
                     self.reply(call_id, Response::Refused(engine.metrics.reached(limit).refusal()));
                 }
             }
-            _ => {}
+            ClientMessage::Sealed(_) => {}
         }
     }
 
@@ -122,7 +124,9 @@ impl Connection {
                 self.enqueue(call_id, call)?;
                 engine.with_hub(|hub| hub.leave(id, true));
             }
-            _ if room_of(&call).is_some() && (!engine.is_restored() || engine.node().is_some()) => {
+            _ if room_of(&call).is_some()
+                && (!engine.runtime.pending.is_empty() || engine.cluster.node.is_some()) =>
+            {
                 self.enqueue(call_id, call)?
             }
             _ if takes_a_seat(&call) && self.claimant().is_some() => self.enqueue(call_id, call)?,
@@ -193,13 +197,11 @@ impl Connection {
         let respond = async {
             Ok(match self.redirect(&call).await {
                 Ok(None) => self.serve(id, call).await,
-                Err(Refusal::Invalid(_)) if call == Call::Request(Request::Shelf) => {
-                    self.serve(id, call).await
-                }
                 redirected => redirected,
             })
         };
-        let response = self.engine.bounded(respond).await.unwrap_or_else(|error| Err(error.into()));
+        let response =
+            self.engine.store.with_timeout(respond).await.unwrap_or_else(|error| Err(error.into()));
         let mut state = lock(&self.state);
         state.queue.pop_front();
         state.queue.shrink_to_fit();
@@ -214,13 +216,18 @@ impl Connection {
         let (code, soloist) = (room_of(call), self.key().ok().map(Sought::Soloist));
         let sought = match call {
             &Call::Enter(Entry::Rejoin { code, token }) => Some(Sought::Room(code, Some(token))),
-            Call::Enter(Entry::Load(_) | Entry::Daily(_) | Entry::DailyOf { .. }) => soloist,
-            Call::Request(Request::Shelf) => soloist,
+            Call::Enter(Entry::Load(_) | Entry::Daily(_) | Entry::DailyOf { .. })
+            | Call::Request(Request::Shelf) => soloist,
             _ => code.map(|code| Sought::Room(code, None)),
         };
         let Some(sought) = sought else { return Ok(None) };
-        let node = self.engine.route(self.peer(), sought).await?;
-        Ok(node.map(|node| Response::Elsewhere { node, code }))
+        match self.engine.cluster.route(self.peer(), sought).await? {
+            Route::Elsewhere(node) => Ok(Some(Response::Elsewhere { node, code })),
+            Route::Split if *call != Call::Request(Request::Shelf) => Err(Refusal::Invalid(
+                "You have games open in other windows. Finish or save one first.".into(),
+            )),
+            Route::Here | Route::Split => Ok(None),
+        }
     }
 
     /// `None` if the hub replies.
@@ -242,8 +249,9 @@ impl Connection {
                 self.begin_daily(id, setup, Some(day)).await.map(|()| None)
             }
             Call::Enter(_) | Call::Command(_) | Call::Lobby(_) => {
-                if let Some(code) = room_of(&call) {
-                    self.engine.restored(code).await;
+                let is_closed = |&code: &RoomCode| !self.engine.with_hub(|hub| hub.has_room(code));
+                if let Some(code) = room_of(&call).filter(is_closed) {
+                    self.engine.runtime.pending.wait_for(|pending, _| pending == code).await;
                 }
                 if takes_a_seat(&call) {
                     self.bring_name().await;
@@ -257,7 +265,7 @@ impl Connection {
     /// Disconnects the client, and drops its queued calls, but for those that change what is
     /// stored: a player who has entered a nickname need not wait for the answer.
     pub(crate) async fn close(&self) {
-        self.engine.disconnect(self.handshake.id);
+        self.engine.runtime.disconnect(self.handshake.id);
         lock(&self.state).queue.retain(|(_, call)| {
             matches!(
                 call,
@@ -308,6 +316,6 @@ fn takes_a_seat(call: &Call) -> bool {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        self.engine.disconnect(self.handshake.id);
+        self.engine.runtime.disconnect(self.handshake.id);
     }
 }

@@ -11,14 +11,13 @@ use arcade_protocol::{
 use arcade_rooms::{Account, Limit, OwnedName, Owner};
 
 use super::Connection;
-use crate::lock;
 use crate::store::{Reader, StoreError};
 
 impl Connection {
     /// The nickname that is `typed`, unless the operator has forbidden it.
     pub(super) fn vet(&self, typed: &str) -> Result<Nickname, Refusal> {
         let name = typed.parse::<Nickname>().map_err(|why| Refusal::Nickname(why.to_string()))?;
-        let blocklist = lock(&self.engine.blocklist);
+        let blocklist = self.engine.access.blocklist();
         let name = blocklist.renamed(name.as_str()).and_then(|it| it.parse().ok()).unwrap_or(name);
         let ban = blocklist.against_name(name.as_str());
         let is_blocked = self.engine.config.blocked_words.occur_in(name.as_str());
@@ -106,6 +105,6 @@ impl Connection {
         let Some(owner) = owner.filter(|_| own.is_none()) else { return Ok(own) };
         engine.with_hub(|hub| hub.admit_player(self.handshake.id))?;
         let admit = |owned| self.admit_nickname(owned);
-        engine.writer(peer).await?.0.claim(owner, name, admit).await.map(Some)
+        engine.committer.writer(peer).await?.0.claim(owner, name, admit).await.map(Some)
     }
 }

@@ -7,7 +7,7 @@ use arcade_protocol::{
 use arcade_rooms::{Hub, Owner};
 
 use super::Connection;
-use crate::engine::Sought;
+use crate::cluster::{Route, Sought};
 use crate::lock;
 use crate::store::Selection;
 
@@ -39,7 +39,7 @@ impl Connection {
                 Ok(Response::Career(Box::new(reader.career(&nickname, viewer, now).await?)))
             }
             Request::History(query) => self.history(&query).await,
-            Request::Matches => Ok(Response::Matches(engine.live_matches())),
+            Request::Matches => Ok(Response::Matches(engine.cluster.live_matches())),
             Request::Shelf => {
                 // A player who looks at their shelf has given up on their dropped connections.
                 self.cut_off_dropped_games().await?;
@@ -48,12 +48,12 @@ impl Connection {
             Request::Name { run, nickname } => self.name(run, &nickname).await,
             Request::SkipName(run) => {
                 let player = self.flushed_key().await?;
-                engine.writer(peer).await?.0.skip_name(player, run).await?;
+                engine.committer.writer(peer).await?.0.skip_name(player, run).await?;
                 self.shelf().await
             }
             Request::Discard(save) => {
                 let player = self.flushed_key().await?;
-                engine.writer(peer).await?.0.discard_game(player, save).await?;
+                engine.committer.writer(peer).await?.0.discard_game(player, save).await?;
                 self.shelf().await
             }
             Request::PairingCode => {
@@ -61,7 +61,7 @@ impl Connection {
                 engine.with_hub(|hub| hub.admit_pairing(self.handshake.id))?;
                 let code = PairingCode::draw(&mut engine.with_hub(Hub::draw_secret));
                 let name = self.claimant().map(|(name, _)| name.to_string());
-                let (writer, _timer) = engine.writer(peer).await?;
+                let (writer, _timer) = engine.committer.writer(peer).await?;
                 writer.offer_pairing(&owner, name.as_deref(), code, engine.clock.wall()).await?;
                 Ok(Response::PairingCode(code))
             }
@@ -85,7 +85,7 @@ impl Connection {
     /// The player's key, once all that their rooms have written is in the store.
     pub(super) async fn flushed_key(&self) -> Result<PlayerKey, Refusal> {
         let player = self.key()?;
-        self.engine.flush(self.peer(), player).await?;
+        self.engine.committer.flush(self.peer(), player).await?;
         Ok(player)
     }
 
@@ -105,8 +105,8 @@ impl Connection {
         Ok(Response::About(Box::new(About {
             name: engine.config.name.clone(),
             motd: engine.config.motd.clone(),
-            announcement: engine.announcement(),
-            may_organise: engine.may_organise(&reader, viewer).await?,
+            announcement: engine.follower.announcement(engine.clock.now()),
+            may_organise: crate::tournaments::may_organise(engine, &reader, viewer).await?,
             tournament: open.map(|it| it.summary(viewer)).min_by_key(|it| it.own.is_none()),
         })))
     }
@@ -128,11 +128,16 @@ impl Connection {
         Ok(Response::History(reader.history(selection, query.before, 0, query.limit).await?))
     }
 
+    /// Waits until the player's rooms are restored, since the store's copy of their game is older.
+    pub(super) async fn wait_for_rooms_of(&self, player: PlayerKey) {
+        self.engine.runtime.pending.wait_for(|_, players| players.contains(&player)).await;
+    }
+
     pub(super) async fn cut_off_dropped_games(&self) -> Result<(), Refusal> {
         let player = self.key()?;
-        self.engine.restored_for(player).await;
+        self.wait_for_rooms_of(player).await;
         while self.engine.with_hub(|hub| hub.cut_off_dropped_game(player)) {
-            self.engine.turn(self.peer()).await;
+            self.engine.runtime.turn(self.peer()).await;
         }
         Ok(())
     }
@@ -142,10 +147,10 @@ impl Connection {
         engine.with_hub(|hub| hub.admit_pairing(self.handshake.id))?;
         self.cut_off_dropped_games().await?;
         self.flushed_key().await?;
-        let elsewhere = engine.route(self.peer(), Sought::Soloist(owner.key)).await?;
-        let (writer, _timer) = engine.writer(self.peer()).await?;
+        let route = engine.cluster.route(self.peer(), Sought::Soloist(owner.key)).await?;
+        let (writer, _timer) = engine.committer.writer(self.peer()).await?;
         // The stored copy of a game in play would be offered to the other player, as a second try.
-        if elsewhere.is_some() || engine.with_hub(|hub| hub.has_solo_room(owner.key)) {
+        if route != Route::Here || engine.with_hub(|hub| hub.has_solo_room(owner.key)) {
             return Err(Refusal::Invalid("Finish or save your game first.".into()));
         }
         let nickname = writer.pair(&owner, code, engine.clock.wall()).await?;
@@ -163,7 +168,7 @@ impl Connection {
     async fn name(&self, run: Token, nickname: &str) -> Result<Response, Refusal> {
         let (engine, peer) = (&self.engine, self.peer());
         let (nickname, player) = (self.vet(nickname)?, self.flushed_key().await?);
-        let (writer, _timer) = engine.writer(peer).await?;
+        let (writer, _timer) = engine.committer.writer(peer).await?;
         let admit = |owned| self.admit_nickname(owned);
         let placing = writer.name_run(player, run, &nickname, admit).await?;
         tracing::info!(
@@ -172,7 +177,7 @@ impl Connection {
             key = player.fingerprint(),
             "run named"
         );
-        engine.news.send_replace(());
+        engine.committer.new_results.send_replace(());
         Ok(Response::Placed(placing))
     }
 }

@@ -51,11 +51,11 @@ impl Connection {
             let exchange = KeyExchange::new(Secret::random());
             (exchange.share, exchange.finish_as_server(welcome, client))
         };
-        let agreed = self.engine.signatures.run_blocking(self.peer(), agree).await;
+        let agreed = self.engine.workers.signatures.run_blocking(self.peer(), agree).await;
         let (share, Seal { challenge, outgoing, incoming }) =
             agreed.map_err(|_| Refusal::ShuttingDown)?;
         lock(&self.state).sealed = Some(Box::new(Sealed { challenge, incoming }));
-        self.engine.seal_after(self.handshake.id, call, Response::Seal(share), outgoing);
+        self.engine.runtime.seal_after(self.handshake.id, call, Response::Seal(share), outgoing);
         Ok(())
     }
 }

@@ -49,11 +49,11 @@ impl Connection {
             None => None,
         };
         // Held until the hub knows the account, so that a new ban finds it in one place or the other.
-        let blocklist = lock(&self.engine.blocklist);
+        let blocklist = self.engine.access.blocklist();
         device
             .and_then(|key| blocklist.against_key(key))
             .map_or(Ok(()), |why| Err(Refusal::SignIn(why)))?;
-        self.engine.log_sign_in(self.peer(), device, name.as_deref(), bot);
+        self.engine.log.sign_in(self.peer(), device, name.as_deref(), bot);
         lock(&self.state).owner =
             owner.clone().ok_or_else(|| warning.clone().map_or_else(no_key, Refusal::SignIn));
         warning.into_iter().for_each(|why| self.warn(why));
@@ -65,17 +65,18 @@ impl Connection {
     async fn verify(&self, proof: Proof) -> Result<Owner, Refusal> {
         let sealed = lock(&self.state).sealed.as_ref().map(|sealed| sealed.challenge);
         let challenge = sealed.unwrap_or(self.handshake.challenge);
-        let last_erasure = lock(&self.engine.blocklist).erasures.last();
+        let last_erasure = self.engine.access.blocklist().erasures.last();
         let verify = move || {
             // PostgreSQL would refuse a NUL, and with it everybody else's results in that batch.
             let is_name = proof.dialled.len() <= DIALLED_BYTES && !proof.dialled.contains('\0');
             let is_valid = is_name && proof.answers(&challenge);
             is_valid.then_some(Owner { key: proof.key, dialled: proof.dialled, last_erasure })
         };
-        let owner = (self.engine.signatures.run_blocking(self.peer(), verify).await.ok().flatten())
-            .ok_or_else(|| {
-                Refusal::SignIn("The signature does not answer the challenge.".into())
-            })?;
+        let owner =
+            (self.engine.workers.signatures.run_blocking(self.peer(), verify).await.ok().flatten())
+                .ok_or_else(|| {
+                    Refusal::SignIn("The signature does not answer the challenge.".into())
+                })?;
         match &self.engine.config.public_url {
             Some(url) if !is_name_of(url, &owner.dialled) => Err(Refusal::SignIn(format!(
                 "This server takes sign-ins under its public address only. Connect to {url}."

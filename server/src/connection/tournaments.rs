@@ -27,20 +27,25 @@ impl Connection {
 
     pub(super) async fn bracket(&self, id: TournamentId) -> Result<Response, Refusal> {
         self.check_directs()?;
-        Ok(Response::Bracket(self.engine.bracket(self.peer(), id, self.key().ok()).await?.into()))
+        Ok(Response::Bracket(
+            crate::tournaments::bracket(&self.engine, self.peer(), id, self.key().ok())
+                .await?
+                .into(),
+        ))
     }
 
     pub(super) async fn open_tournament(&self, plan: &TournamentPlan) -> Result<Response, Refusal> {
         self.check_directs()?;
         let (engine, organiser, plan) =
-            (&self.engine, self.organiser().await?, crate::knockout::checked(plan)?);
+            (&self.engine, self.organiser().await?, crate::tournaments::knockout::checked(plan)?);
         if engine.config.blocked_words.occur_in(&plan.title) {
             return Err(Refusal::Invalid(
                 "The title has a word in it that this server does not allow.".into(),
             ));
         }
         let actor = Actor(&organiser, engine.clock.wall());
-        let id = engine.writer(self.peer()).await?.0.open_tournament(actor, &plan).await?;
+        let id =
+            engine.committer.writer(self.peer()).await?.0.open_tournament(actor, &plan).await?;
         self.bracket(id).await
     }
 
@@ -62,15 +67,15 @@ impl Connection {
                     engine.with_hub(|hub| hub.admit_player(self.handshake.id))?;
                     self.admit_nickname(owned)
                 };
-                engine.writer(peer).await?.0.check_in(id, entrant, admit).await?;
+                engine.committer.writer(peer).await?.0.check_in(id, entrant, admit).await?;
             }
             TournamentAction::Withdraw => {
-                engine.writer(peer).await?.0.withdraw(id, owner.key).await?
+                engine.committer.writer(peer).await?.0.withdraw(id, owner.key).await?
             }
             ruling => {
                 let organiser = self.organiser().await?;
                 let actor = Actor(&organiser, engine.clock.wall());
-                engine.writer(peer).await?.0.rule(actor, id, ruling).await?;
+                engine.committer.writer(peer).await?.0.rule(actor, id, ruling).await?;
             }
         }
         self.bracket(id).await
@@ -79,7 +84,7 @@ impl Connection {
     /// How the record of actions names this player, if they may organise.
     async fn organiser(&self) -> Result<String, Refusal> {
         let (key, reader) = (self.key()?, self.engine.store.reader(self.peer()).await);
-        if !self.engine.may_organise(&reader, Some(key)).await? {
+        if !crate::tournaments::may_organise(&self.engine, &reader, Some(key)).await? {
             return Err(Refusal::Invalid(
                 "Only an organiser can do that. The server's operator names them.".into(),
             ));

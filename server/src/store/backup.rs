@@ -21,7 +21,6 @@ const PARTIAL: &str = ".arcade-partial-";
 
 /// Why an operator's command was not carried out.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum AdminError {
     /// The data folder has no database.
     #[error("There is no database in {}. Name the server's folder with --data-dir.", .0.display())]

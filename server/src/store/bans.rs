@@ -9,7 +9,7 @@ use sqlx::{AnyConnection, Row};
 use super::moderation::{enter_afresh, used};
 use super::sql::{Flag, Query, built, from_row};
 use super::{Actor, Reader, Result, Writer, not_found, players};
-use crate::blocklist::Ban;
+use crate::access::Ban;
 
 /// What a ban's row names. Just one of the first three is set.
 #[derive(Default)]

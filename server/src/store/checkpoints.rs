@@ -21,7 +21,7 @@ const TAKEN: &str = " RETURNING code, strikes, image";
 pub(crate) struct Adopted {
     pub(crate) code: RoomCode,
     /// With this start.
-    pub(crate) strikes: u32,
+    pub(crate) restore_attempts: u32,
     pub(crate) image: String,
     /// From the first on, as far as none is missing.
     pub(crate) pieces: Vec<Vec<u8>>,
@@ -37,9 +37,19 @@ pub(super) async fn put(
 ) -> Result<()> {
     let heads = all.iter().filter_map(|(at, kept)| Some((at, kept.code, kept.head.as_ref()?)));
     let heads = heads.map(|(at, code, head)| {
-        let (holder, soloist) = (node.or((!head.is_last).then_some(keeper)), key_of(head.soloist));
+        let (holder, soloist) =
+            (node.or((!head.is_last).then_some(keeper)), key_of(head.solo_player));
         let (code, image) = (code.to_string(), head.image.as_str());
-        row![code, holder, head.is_awaited, head.strikes, at.0, image, soloist, head.is_fixture]
+        row![
+            code,
+            holder,
+            head.is_awaited,
+            head.restore_attempts,
+            at.0,
+            image,
+            soloist,
+            head.is_tournament
+        ]
     });
     let upsert = "INSERT INTO checkpoints
             (code, held_by, is_awaited, strikes, stored, image, soloist, is_fixture) VALUES {}
@@ -132,9 +142,9 @@ async fn with_pieces(db: &mut AnyConnection, rows: Vec<AnyRow>) -> Result<Vec<Ad
     }
     let mut adopted = Vec::new();
     for (row, code) in rows.iter().zip(codes) {
-        let (strikes, image) = (unsigned(row, "strikes")?, row.try_get("image")?);
+        let (restore_attempts, image) = (unsigned(row, "strikes")?, row.try_get("image")?);
         let pieces = pieces.remove(&code).unwrap_or_default();
-        adopted.extend(code.parse().map(|code| Adopted { code, strikes, image, pieces }));
+        adopted.extend(code.parse().map(|code| Adopted { code, restore_attempts, image, pieces }));
     }
     Ok(adopted)
 }

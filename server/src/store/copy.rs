@@ -214,7 +214,6 @@ async fn copy(
 impl Store {
     /// Copies all that is in `folder` into the empty database at `url`, and tells how many rows that
     /// was. `progress` gets those that are done, and those in all. No server may run on either.
-    #[doc(hidden)]
     pub async fn copy_to(
         folder: &Path,
         url: &DatabaseUrl,

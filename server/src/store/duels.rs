@@ -12,7 +12,7 @@ use sqlx::{AnyConnection, FromRow, Row};
 
 use super::Result;
 use super::sql::{Cell, flag, for_rows, row};
-use crate::skill::{Dealings, LEEWAY, Skill};
+use crate::rating::{Dealings, LEEWAY, Skill};
 
 const ADD_RATINGS: &str = "INSERT INTO ratings
     (nickname_id, bot, rating, deviation, volatility, games, opponents, played, listed_until) VALUES {}

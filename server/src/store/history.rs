@@ -134,7 +134,6 @@ impl Store {
     }
 
     /// For the operator: the newest matches before `before`, unlisted ones too.
-    #[doc(hidden)]
     pub async fn all_matches(
         &self,
         before: Option<MatchId>,
@@ -144,7 +143,6 @@ impl Store {
     }
 
     /// For the operator: the replay of any match.
-    #[doc(hidden)]
     pub async fn any_match_replay(&self, id: MatchId) -> std::result::Result<Vec<u8>, AdminError> {
         let query = sqlx::query_scalar("SELECT file FROM match_replays WHERE match_id = $1");
         let file =

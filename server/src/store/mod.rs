@@ -76,20 +76,44 @@ enum Backend {
     Postgres,
 }
 
-impl Backend {
-    fn readers(self) -> usize {
-        match self {
-            Self::Sqlite => open::READERS,
-            Self::Postgres => postgres::READERS,
-        }
-    }
-
+/// The limits that depend on the database.
+pub(crate) struct Tuning {
+    readers: usize,
     /// How long a write waits for its turn. It outlasts one writer's wait for another process's lock.
-    fn write_wait(self) -> Duration {
-        Duration::from_secs(match self {
-            Self::Sqlite => 3,
-            Self::Postgres => 12,
-        })
+    write_wait: Duration,
+    /// Work that takes longer has lost its connection.
+    work_timeout: Duration,
+    pub(crate) checkpoints_per_batch: usize,
+    /// How long a shutdown tries the database before it turns to a spool file.
+    pub(crate) shutdown_timeout: Duration,
+    /// Whether it tries again meanwhile after an error.
+    pub(crate) retries_at_shutdown: bool,
+}
+
+impl Backend {
+    fn tuning(self) -> Tuning {
+        match self {
+            Self::Sqlite => Tuning {
+                readers: open::READERS,
+                write_wait: Duration::from_secs(3),
+                work_timeout: Duration::MAX,
+                // Making this many takes about a millisecond, for which no room steps.
+                checkpoints_per_batch: 128,
+                shutdown_timeout: Duration::from_secs(5),
+                retries_at_shutdown: false,
+            },
+            Self::Postgres => Tuning {
+                readers: postgres::READERS,
+                write_wait: Duration::from_secs(12),
+                work_timeout: Duration::from_secs(60),
+                // A node may be so far from its database that it commits only every few seconds.
+                checkpoints_per_batch: 1000,
+                // That much at least is left of its lease.
+                shutdown_timeout: Duration::from_secs(7),
+                // The other nodes take its rooms over, and cannot read its spool file.
+                retries_at_shutdown: true,
+            },
+        }
     }
 
     /// Whether `error` is about what was written, so that the same write would meet it again.
@@ -248,7 +272,7 @@ impl Store {
             writer,
             readers,
             writer_turns: FairSemaphore::new(1, 1),
-            reader_turns: FairSemaphore::new(backend.readers(), 1),
+            reader_turns: FairSemaphore::new(backend.tuning().readers, 1),
             replay_turns: FairSemaphore::new(1, 1),
             folder: Arc::new(folder),
         })
@@ -257,6 +281,19 @@ impl Store {
     /// This process, among those that share the database.
     pub(crate) fn process(&self) -> &Process {
         &self.folder.process
+    }
+
+    pub(crate) fn is_shared_by_nodes(&self) -> bool {
+        matches!(self.backend, Backend::Postgres)
+    }
+
+    pub(crate) fn tuning(&self) -> Tuning {
+        self.backend.tuning()
+    }
+
+    /// Gives `work` up if the database has vanished.
+    pub(crate) async fn with_timeout<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        within(self.tuning().work_timeout, work).await
     }
 
     pub(crate) async fn reader(&self, peer: Peer) -> Reader {
@@ -271,7 +308,7 @@ impl Store {
 
     pub(crate) async fn writer(&self, peer: Peer) -> Result<Writer> {
         let turn =
-            tokio::time::timeout(self.backend.write_wait(), self.writer_turns.acquire(peer)).await;
+            tokio::time::timeout(self.tuning().write_wait, self.writer_turns.acquire(peer)).await;
         let _turn = turn.map_err(|_| StoreError::Busy)?;
         Ok(Writer {
             backend: self.backend,

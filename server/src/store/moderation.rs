@@ -7,7 +7,7 @@ use sqlx::AnyConnection;
 use super::players::Owned;
 use super::sql::Flag;
 use super::{Actor, AdminError, Result, Store, Writer, bans, not_found, players, tables};
-use crate::blocklist::Ban;
+use crate::access::Ban;
 
 impl Store {
     /// Takes a run from its nickname, and deletes its replay. The next best run takes its place in the tables.

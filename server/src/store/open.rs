@@ -31,7 +31,6 @@ const SQLITE_NOTADB: i32 = 26;
 
 /// Why a database cannot be opened. In every case the file is left as it was.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum OpenError {
     /// The data folder cannot be made or written.
     #[error("The data folder {} cannot be written: {}. Choose another with --data-dir.", .0.display(), .1)]

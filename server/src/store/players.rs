@@ -9,7 +9,7 @@ use sqlx::{AnyConnection, AnyExecutor, AssertSqlSafe, FromRow, Row};
 
 use super::sql::{Unsigned, for_rows, from_row, row};
 use super::{Erasures, Reader, Result, StoreError, Writer, not_found};
-use crate::blocklist::ERASED;
+use crate::access::ERASED;
 
 /// What is stored about a key.
 pub(crate) struct KeyRecord {

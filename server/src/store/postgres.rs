@@ -85,7 +85,6 @@ impl DatabaseUrl {
 impl Store {
     /// Connects to the database that nodes share, and migrates it as needed. A node names a `folder`,
     /// for what the database does not take at a shutdown.
-    #[doc(hidden)]
     pub async fn connect(url: &DatabaseUrl, folder: Option<&Path>) -> Result<Self, OpenError> {
         let spool = |folder: &Path| {
             let opened = std::fs::create_dir_all(folder).and_then(|()| Spool::open(folder, true));

@@ -4,8 +4,8 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
 
 use super::Membership;
 use super::open::lock_file;
@@ -21,7 +21,7 @@ const DIRECTOR: &str = "arcade.db.director";
 pub(crate) struct Process {
     /// From 1 in a folder.
     number: i64,
-    node: Option<Membership>,
+    node: Option<Arc<Membership>>,
     lock: Option<(PathBuf, File)>,
     server: OnceLock<File>,
     keeper: OnceLock<(i64, File)>,
@@ -35,16 +35,16 @@ impl Process {
     }
 
     pub(super) fn of_node(pool: sqlx::AnyPool) -> Self {
-        Self { node: Some(Membership::new(pool)), ..Self::default() }
+        Self { node: Some(Membership::new(pool).into()), ..Self::default() }
     }
 
-    pub(crate) fn node(&self) -> Option<&Membership> {
+    pub(crate) fn node(&self) -> Option<&Arc<Membership>> {
         self.node.as_ref()
     }
 
     /// What it holds cut-off games under.
     pub(super) fn number(&self) -> i64 {
-        self.node().map_or(self.number, Membership::id)
+        self.node().map_or(self.number, |node| node.id())
     }
 
     fn folder(&self) -> Option<&Path> {
@@ -69,7 +69,7 @@ impl Process {
 
     /// Gives this process a number under which to hold rooms. Tools take none, so that they cannot
     /// pass for a server that has crashed.
-    pub(crate) fn keep_rooms(&self) -> io::Result<()> {
+    pub(crate) fn hold_rooms(&self) -> io::Result<()> {
         if let Some(folder) = self.folder() {
             self.keeper.set(take_lowest(folder, KEEPER)?).ok();
         }
@@ -78,7 +78,7 @@ impl Process {
 
     /// That number.
     pub(super) fn keeper(&self) -> i64 {
-        self.keeper.get().map_or(self.node().map_or(0, Membership::id), |(number, _)| *number)
+        self.keeper.get().map_or(self.node().map_or(0, |node| node.id()), |(number, _)| *number)
     }
 
     /// Whether another process has that `number`, and still runs.

@@ -8,7 +8,7 @@ use sqlx::{FromRow, Row};
 use super::players::Owned;
 use super::sql::{Unsigned, flag, from_row};
 use super::{Reader, Result};
-use crate::skill::{Dealings, Skill};
+use crate::rating::{Dealings, Skill};
 
 fn standing(nickname: String, ladder: Ladder, skill: Skill, rank: Option<u32>) -> Standing {
     Standing { nickname, ladder, rating: skill.rounded(), games: skill.games as u32, rank }

@@ -6,13 +6,15 @@ use std::sync::Arc;
 
 use arcade_games::SeatId;
 use arcade_protocol::{Ladder, PlayerKey, Replay, Timestamp, Token};
-use arcade_rooms::{Batch, Change, Entrant, FixtureId, Match, Owner, RoomImage, Run, Write};
+use arcade_rooms::{
+    Batch, Change, Entrant, Match, Owner, Run, StoredRoom, TournamentMatchId, Write,
+};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Connection, Row};
 
 use super::sql::{flag, unsigned};
 use super::{Result, checkpoints, matches, open, record};
-use crate::knockout::MatchRecord;
+use crate::tournaments::knockout::MatchRecord;
 
 type Dated = (Timestamp, Write);
 
@@ -30,14 +32,14 @@ pub(super) async fn results(backup: &Path, replaced: &Path) -> Result<Batch> {
     }
     for room in rooms {
         let (Ok(image), Ok(replay)) =
-            (RoomImage::parse(&room.image), Replay::from_pieces(&room.pieces))
+            (StoredRoom::parse(&room.image), Replay::from_pieces(&room.pieces))
         else {
             continue;
         };
         let token = image.token(&replay);
         found.extend(run(&mut db, token).await?);
-        found.extend(played(&mut db, token, !replay.spec().has_lobby).await?);
-        if let Some(id) = image.fixture() {
+        found.extend(played(&mut db, token, replay.spec().is_head_to_head).await?);
+        if let Some(id) = image.tournament_match() {
             found.extend(score(&mut db, id).await?);
         }
     }
@@ -108,12 +110,12 @@ async fn played(db: &mut AnyConnection, token: Token, is_duel: bool) -> Result<O
     Ok(Some((Timestamp(first.try_get("finished")?), Write::new(None, Change::Match(played)))))
 }
 
-async fn score(db: &mut AnyConnection, id: FixtureId) -> Result<Option<Dated>> {
+async fn score(db: &mut AnyConnection, id: TournamentMatchId) -> Result<Option<Dated>> {
     let query = sqlx::query_scalar("SELECT results FROM tournaments WHERE id = $1");
     let results: Option<String> = query.bind(id.tournament.0).fetch_optional(db).await?;
     let results: Option<Vec<MatchRecord>> = results.and_then(|it| serde_json::from_str(&it).ok());
     let record = results.and_then(|all| all.get(usize::from(id.number).wrapping_sub(1)).copied());
     Ok(record.and_then(|it| {
-        Some((it.reported?, Write::new(None, Change::Fixture { id, score: it.score })))
+        Some((it.reported?, Write::new(None, Change::TournamentScore { id, score: it.score })))
     }))
 }

@@ -13,7 +13,7 @@ use arcade_rooms::{Batch, Receipt, Write};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 
-use super::{Membership, Result, Store, StoreError, Writer};
+use super::{Result, Store, StoreError, Writer};
 use crate::lock;
 
 const PREFIX: &str = "unstored-";
@@ -73,7 +73,7 @@ impl Store {
     /// Puts `writes` in a new file, to be committed.
     pub(crate) async fn spool(&self, writes: Batch) -> io::Result<PathBuf> {
         let folder = self.folder.spool.folder.clone().ok_or(io::ErrorKind::Unsupported)?;
-        let node = self.process().node().map(Membership::id);
+        let node = self.process().node().map(|node| node.id());
         let path = blocking(move || add(&folder, node, writes)).await?;
         lock(&self.folder.spool.files).insert(0, path.clone());
         Ok(path)
@@ -132,7 +132,8 @@ impl Writer {
         let mut rejected = Batch::new();
         for ((at, write), receipt) in writes.into_iter().zip(receipts) {
             rejected.extend(
-                (receipt == Receipt::Rejected && !write.is_of_room()).then(|| (at, write.clone())),
+                (receipt == Receipt::Rejected && !write.is_room_state())
+                    .then(|| (at, write.clone())),
             );
             stored.push((write, receipt));
         }

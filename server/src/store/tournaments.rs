@@ -5,13 +5,13 @@ use arcade_protocol::{
     Competitor, Ladder, MatchScore, Nickname, Page, PlayerKey, Rating, Refusal, Timestamp,
     TournamentAction, TournamentId, TournamentPlan, TournamentStage, codec,
 };
-use arcade_rooms::{FixtureId, Owner};
+use arcade_rooms::{Owner, TournamentMatchId};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
 use super::sql::{Query, built, flag, for_rows, row, unsigned};
 use super::{Actor, Reader, Result, Writer, not_found, players};
-use crate::knockout::{self, Entrant, Knockout};
+use crate::tournaments::knockout::{self, Entrant, Knockout};
 
 /// The most tournaments that are at their check-in or under way.
 pub(crate) const OPEN_TOURNAMENTS: u32 = 10;
@@ -115,7 +115,7 @@ async fn put_back(db: &mut AnyConnection, knockout: &Knockout) -> Result<()> {
 /// Takes what a room reports of its match, and tells whether that has changed anything.
 pub(super) async fn record(
     db: &mut AnyConnection,
-    id: FixtureId,
+    id: TournamentMatchId,
     score: MatchScore,
     at: Timestamp,
 ) -> Result<bool> {

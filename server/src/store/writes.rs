@@ -7,8 +7,8 @@ use arcade_rooms::{Change, Match, Receipt, Write};
 use sqlx::AnyConnection;
 
 use super::{
-    Erasures, Membership, Result, Writer, achievements, checkpoints, matches, nodes, players, runs,
-    saves, tournaments,
+    Erasures, Result, Writer, achievements, checkpoints, matches, nodes, players, runs, saves,
+    tournaments,
 };
 
 impl Writer {
@@ -19,7 +19,7 @@ impl Writer {
         writes: &[(Timestamp, Arc<Write>)],
         replay_bytes: u64,
     ) -> Result<Vec<Receipt>> {
-        self.commit_as(self.folder.process.node().map(Membership::id), writes, replay_bytes).await
+        self.commit_as(self.folder.process.node().map(|node| node.id()), writes, replay_bytes).await
     }
 
     /// The same for the `node` that made them, if it still has its rooms.
@@ -109,7 +109,9 @@ async fn apply(
     at: Timestamp,
 ) -> Result<Receipt> {
     let is_new = match (change, player) {
-        (&Change::Fixture { id, score }, _) => tournaments::record(db, id, score, at).await?,
+        (&Change::TournamentScore { id, score }, _) => {
+            tournaments::record(db, id, score, at).await?
+        }
         (Change::Run(run), Some(player)) => {
             saves::end_game(db, run.token).await?;
             runs::add(db, player, run, at).await?

@@ -72,7 +72,7 @@ fn as_csv(name: &str, sheet: Vec<u8>) -> Answer {
 }
 
 fn as_replay(server: &Server, peer: Peer, name: &str, file: Vec<u8>) -> Answer {
-    let download = server.engine.download(peer, &file)?;
+    let download = server.engine.runtime.downloads.begin(peer, &file)?;
     let name = format!("attachment; filename=\"arcade-{name}.replay\"");
     Ok(([(header::CONTENT_DISPOSITION, name)], download.carry(file.into())).into_response())
 }
@@ -247,13 +247,13 @@ async fn tournament(
     parameters: Parameters,
 ) -> Answer {
     let id = TournamentId(parameters.finish().and(id_of("tournament", id))?);
-    as_json(json::bracket(&server.engine.bracket(peer, id, None).await?))
+    as_json(json::bracket(&crate::tournaments::bracket(&server.engine, peer, id, None).await?))
 }
 
 async fn live(State(server): State<Server>, mut parameters: Parameters) -> Answer {
     let (limit, offset) = parameters.page(u32::MAX)?;
     parameters.finish()?;
-    let matches = server.engine.live_matches().into_iter();
+    let matches = server.engine.cluster.live_matches().into_iter();
     let page =
         Page::of(matches.skip(offset.unwrap_or(0) as usize).collect(), limit.unwrap_or(PAGE_ITEMS));
     as_json(json::page("live", &page, json::live))

@@ -20,8 +20,8 @@ use super::json::Links;
 use super::parameters::Parameters;
 use crate::Server;
 use crate::engine::Engine;
+use crate::net::Progress;
 use crate::semaphore::Permit;
-use crate::shell::Progress;
 use crate::store::Outcome;
 
 /// How often a quiet stream says something, so that no proxy drops it.
@@ -52,10 +52,12 @@ pub(super) async fn events(
         id.ok_or_else(|| HttpError::bad_request("Last-Event-ID is not the id of an event."))
     });
     let engine = server.engine;
-    let _permit = engine.streams.try_acquire(peer);
+    let _permit = engine.workers.streams.try_acquire(peer);
     let _permit = _permit.ok_or_else(|| engine.metrics.reached(Limit::Streams))?;
-    let (news, newest) =
-        (engine.news.subscribe(), engine.store.reader(peer).await.last_result().await?);
+    let (news, newest) = (
+        engine.committer.new_results.subscribe(),
+        engine.store.reader(peer).await.last_result().await?,
+    );
     // An id from the future is that of a database which has since been restored.
     let last = resumed.transpose()?.or(after).unwrap_or(newest).min(newest);
     // A reader who is cut off before the first result then misses none.
@@ -69,7 +71,7 @@ impl Feed {
     /// `None` at a shutdown, or if the database fails. A reader then connects again.
     async fn next(&mut self) -> Option<Event> {
         self.progress.report();
-        while self.unsent.is_empty() && !self.engine.is_shut_down() {
+        while self.unsent.is_empty() && !self.engine.runtime.is_shut_down() {
             let reader = self.engine.store.reader(self.peer).await;
             let results = reader.results_after(self.last, self.engine.clock.wall()).await.ok()?;
             drop(reader);

@@ -2,11 +2,11 @@
 
 mod api;
 mod art;
+mod auth;
 mod error;
 mod events;
 mod json;
 mod key_cookie;
-mod lock;
 mod origin;
 mod page;
 mod parameters;
@@ -26,8 +26,8 @@ use axum::response::Response;
 use axum::routing::get;
 use axum::{Extension, Router};
 
+pub(crate) use self::auth::Cookie;
 use self::error::HttpError;
-pub(crate) use self::lock::Cookie;
 pub(crate) use self::origin::FOREIGN;
 pub use self::sheet::tables_as_csv;
 use crate::Server;
@@ -49,8 +49,8 @@ pub(crate) fn routes(server: Server) -> Router {
     .method_not_allowed_fallback(HttpError::wrong_method)
     .merge(key_cookie::routes(&server))
     .merge(api::routes().fallback(other_path).layer(api::cors()))
-    .layer(from_fn_with_state(server.clone(), lock::guard))
-    .layer(DefaultBodyLimit::max(lock::FORM_BYTES))
+    .layer(from_fn_with_state(server.clone(), auth::guard))
+    .layer(DefaultBodyLimit::max(auth::FORM_BYTES))
     .layer(map_response_with_state(server.clone(), guard))
     .with_state(server)
 }
@@ -91,14 +91,14 @@ fn cookie_attributes(server: &Server, headers: &HeaderMap) -> String {
 /// The front pages of the other nodes, with spaces between.
 fn fellows(server: &Server) -> String {
     let own = server.engine.config.public_url.as_ref().map(ServerAddress::site_url);
-    let all = server.engine.nodes().unwrap_or_default().addresses;
+    let all = server.engine.cluster.nodes().unwrap_or_default().addresses;
     let sites = all.iter().flat_map(|it| ServerAddress::parse_whole(it)).map(|it| it.site_url());
     sites.filter(|site| own.as_ref() != Some(site)).collect::<Vec<_>>().join(" ")
 }
 
 async fn guard(State(server): State<Server>, mut response: Response) -> Response {
     // A node's page also turns to the others, even those that start later.
-    let others = if server.engine.node().is_some() { " ws: wss: http: https:" } else { "" };
+    let others = if server.engine.cluster.node.is_some() { " ws: wss: http: https:" } else { "" };
     let policy = format!("{POLICY}; connect-src 'self'{others}; frame-ancestors 'none'");
     let headers = response.headers_mut();
     let policy = HeaderValue::try_from(policy).unwrap_or(HeaderValue::from_static(POLICY));
@@ -113,7 +113,7 @@ async fn health(
     Extension(peer): Extension<Peer>,
 ) -> (StatusCode, String) {
     match server.engine.store.reader(peer).await.check().await {
-        _ if server.engine.is_shut_down() => {
+        _ if server.engine.runtime.is_shut_down() => {
             (StatusCode::SERVICE_UNAVAILABLE, "shutting down\n".into())
         }
         Ok(()) => (StatusCode::OK, "ok\n".into()),

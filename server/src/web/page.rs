@@ -91,14 +91,15 @@ async fn page(
         name: server.engine.config.name.clone(),
         news: server
             .engine
-            .announcement()
+            .follower
+            .announcement(server.engine.clock.now())
             .into_iter()
             .chain(server.engine.config.motd.clone())
             .collect(),
         tournaments: Vec::new(),
         view: View::default(),
         cards: Vec::new(),
-        matches: server.engine.live_matches(),
+        matches: server.engine.cluster.live_matches(),
         lounge: None,
         today: Day::of(server.engine.clock.wall()),
         notice: None,
@@ -250,9 +251,15 @@ pub(super) fn game_of(board: &Board) -> &'static str {
     board.id.split('-').next().unwrap_or_default()
 }
 
+/// The tables of a match's game. The list of matches names no version, so they are the newest one's.
+fn boards_of(live: &LiveMatch) -> &'static [Board] {
+    let rules = arcade_games::RULES.iter().rfind(|(name, _)| *name == live.game);
+    rules.map_or(&[], |&rules| arcade_games::boards_of(rules))
+}
+
 /// The game whose picture and colour a match has.
 fn game(live: &LiveMatch) -> &str {
-    arcade_games::boards_of(&live.game).first().map_or(&live.game, |board| game_of(board))
+    boards_of(live).first().map_or(&live.game, |board| game_of(board))
 }
 
 fn titles(board: &Board) -> (&'static str, &'static str) {
@@ -262,7 +269,7 @@ fn titles(board: &Board) -> (&'static str, &'static str) {
 /// A game with no table goes by the name of its rules.
 fn game_title(live: &LiveMatch) -> String {
     let (initial, rest) = live.game.split_at_checked(1).unwrap_or_default();
-    match arcade_games::boards_of(&live.game) {
+    match boards_of(live) {
         [] => initial.to_uppercase() + rest,
         [board] => board.title.into(),
         [board, ..] => titles(board).0.into(),

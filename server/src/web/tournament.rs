@@ -36,7 +36,9 @@ async fn page(
     let bracket = async {
         let id = parameters.number("id", 1..=i64::MAX)?;
         let id = id.ok_or_else(|| HttpError::bad_request("The link names no tournament."))?;
-        Ok::<_, HttpError>(server.engine.bracket(peer, TournamentId(id), None).await?)
+        Ok::<_, HttpError>(
+            crate::tournaments::bracket(&server.engine, peer, TournamentId(id), None).await?,
+        )
     };
     let (status, bracket) = for_page(bracket.await);
     let address = super::address(&server, &headers);

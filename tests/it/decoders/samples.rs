@@ -189,7 +189,7 @@ fn recordings() -> Vec<Recording> {
     let play = |setup: &Setup, ticks: u32| {
         let mut recording = Recording::start(setup.clone(), Secret([5; 32])).unwrap();
         let mut dice = Dice::new(ticks.into());
-        if recording.replay().spec().has_lobby {
+        if recording.replay().spec().has_lobby() {
             recording
                 .advance(&SeatId::all().map(|it| Input::press(it, Key::Seat)).collect::<Vec<_>>());
         }

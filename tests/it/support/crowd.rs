@@ -77,7 +77,7 @@ impl Crowd {
                 self.wins.borrow_mut().extend(wins.map(|wins| (nickname.clone(), wins)));
             } else if !play.is_running() && next_ask.elapsed() > Duration::from_millis(500) {
                 next_ask = std::time::Instant::now();
-                match play.spec().has_lobby {
+                match play.spec().has_lobby() {
                     true => play.call_lobby(LobbyCall::StartAll),
                     false if play.result().is_some() => play.command(Command::Restart),
                     false => {}

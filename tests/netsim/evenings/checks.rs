@@ -115,7 +115,7 @@ impl Evening {
         // The server takes a tournament up once somebody has looked at it.
         let line = self.people.iter().find_map(|it| it.line);
         line.map(|line| self.club.call(line, Call::Request(Request::Bracket(CUP))));
-        self.club.attend();
+        self.club.follow_operator();
         self.look();
         let is_between = |it: &&super::people::Person| {
             let state = it.seat.as_ref().filter(|_| it.line.is_some()).map(|seat| &seat.state);

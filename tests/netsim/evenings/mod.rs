@@ -74,7 +74,7 @@ impl Evening {
 
     fn pass_a_second(&mut self) {
         self.club.pass(secs(1));
-        self.club.attend();
+        self.club.follow_operator();
         self.look();
         (0..self.people.len()).for_each(|who| self.play(who));
         self.look();

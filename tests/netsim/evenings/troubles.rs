@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use arcade_protocol::{Call, Nickname, Request, Response, RunId, TournamentAction};
 use arcade_server::Store;
-use arcade_server::operator::{Operator, Target};
+use arcade_server::admin::{Operator, Target};
 use arcade_server::sim::Fault;
 
 use super::{CUP, Evening};
@@ -63,7 +63,7 @@ impl Evening {
         self.club.settle();
         self.club.server.restart_around(is_clean, async || meanwhile(scratch).await);
         self.fault = Fault::None;
-        self.club.attend();
+        self.club.follow_operator();
         self.look();
         for who in 0..self.people.len() {
             self.hang_up(who);

@@ -15,7 +15,7 @@ use arcade_protocol::{
     Command, Entry, Identity, MatchResult, PastMatch, Replay, Request, Response, RoomCode, Secret,
     Shelf, Token,
 };
-use arcade_server::{Config, Keeping};
+use arcade_server::{Config, Persistence};
 
 use self::audit::{Audit, Bookmark};
 use self::link::Link;
@@ -105,7 +105,7 @@ pub(crate) struct World {
 impl World {
     pub(crate) fn new(seed: u64, configure: impl FnOnce(&mut Config)) -> Self {
         let (mut dice, mut config) = (Dice::new(seed), Config::default());
-        config.keeping = Keeping::Always;
+        config.persistence = Persistence::Full;
         configure(&mut config);
         let server = Server::new(config, dice.luck().dice());
         Self { now: Duration::ZERO, dice, audit: Audit::default(), server, clients: Vec::new() }

@@ -78,7 +78,7 @@ impl Server {
             }
         }
         if now.as_millis().is_multiple_of(250) {
-            self.simulated.attend();
+            self.simulated.follow_operator();
         }
         self.simulated.advance();
         self.simulated.store_work().into_iter().for_each(|piece| _ = self.simulated.work(piece));

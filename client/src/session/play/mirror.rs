@@ -63,7 +63,7 @@ impl Mirror {
     /// Whether the room can go on with `setup`. Only a lobby changes it, and never the game.
     pub(super) fn can_become(&self, setup: &Setup) -> bool {
         let is_variant = setup.rules() == self.setup.rules() && setup.spec().is_ok();
-        *setup == self.setup || (self.spec.has_lobby && is_variant)
+        *setup == self.setup || (self.spec.has_lobby() && is_variant)
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -120,7 +120,9 @@ impl Mirror {
 
 /// The other seat of a duel, for one of its two players.
 fn opponent(spec: Spec, own: &[SeatId]) -> Option<SeatId> {
-    spec.seat_ids().find(|seat| !own.contains(seat)).filter(|_| !spec.has_lobby && !own.is_empty())
+    spec.seat_ids()
+        .find(|seat| !own.contains(seat))
+        .filter(|_| !spec.has_lobby() && !own.is_empty())
 }
 
 fn keep_cue(cues: &mut Vec<Cue>) -> impl FnMut(Cue) {

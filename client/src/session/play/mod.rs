@@ -200,7 +200,7 @@ impl Play {
     pub fn countdown(&self, now: Duration) -> Option<Duration> {
         // A game with a lobby counts down by its own rules, before each of its rounds.
         let is_resumed = matches!(self.state().stage, Stage::Playing { from, .. } if from.0 > 0);
-        self.pacer().filter(|_| !self.spec().has_lobby || is_resumed)?.countdown(now)
+        self.pacer().filter(|_| !self.spec().has_lobby() || is_resumed)?.countdown(now)
     }
 
     /// Whether ticks are being shown, or counted down to.
@@ -272,7 +272,7 @@ impl Play {
 
     /// Takes the seats that a lobby has given.
     pub(super) fn set_seats(&mut self, seats: Vec<SeatId>) {
-        if self.spec().has_lobby && self.real_time_seat().is_some() && !seats.is_empty() {
+        if self.spec().has_lobby() && self.real_time_seat().is_some() && !seats.is_empty() {
             self.mirror.seats = seats;
         }
     }
@@ -378,7 +378,7 @@ impl Play {
     pub(super) fn rejoin_refused(&mut self, refusal: Refusal) {
         // The server's own words are for someone who has mistyped a code.
         let why = match self.role {
-            _ if self.spec().has_lobby => "Your seat was given up while the line was down.",
+            _ if self.spec().has_lobby() => "Your seat was given up while the line was down.",
             _ if self.state().stage == Stage::Waiting => "The room closed while the line was down.",
             Role::Solo(_) => {
                 "The server stopped waiting for you. If it kept the game, CONTINUE is at the top \

@@ -79,9 +79,9 @@ impl Failure {
             return Self { is_fault: false, ..Self::new("THE MATCH IS OVER", words, &[]) };
         }
         let retry = (play.state().stage == Stage::Waiting).then_some(Remedy::Retry);
-        let retry = retry.filter(|_| !play.spec().has_lobby && wager::billing(play).is_none());
+        let retry = retry.filter(|_| !play.spec().has_lobby() && wager::billing(play).is_none());
         Self::new(
-            if play.spec().has_lobby { "PARTY OVER" } else { "CUT OFF" },
+            if play.spec().has_lobby() { "PARTY OVER" } else { "CUT OFF" },
             words,
             retry.as_slice(),
         )

@@ -70,7 +70,8 @@ impl Finish {
             (_, None) if spec.seats > 1 => sounds::DRAW,
             (_, None) => sounds::LOSE,
         });
-        if result.cause == Cause::Rules && (spec.seats > 1 || winner.is_none()) && !spec.has_lobby {
+        if result.cause == Cause::Rules && (spec.seats > 1 || winner.is_none()) && !spec.has_lobby()
+        {
             ui.sound(sounds::CRASH);
         }
         // The server does not keep an online match's replay for ever.
@@ -168,7 +169,7 @@ impl Finish {
         let age = self.age(ui);
         self.ghost_stored.take().and_then(Result::err).into_iter().for_each(|why| ui.warn(why));
         ui.output.is_animating |= age < CEREMONY_SECONDS;
-        self.is_dismissed = age > LOBBY_SECONDS && remote.session.play()?.spec().has_lobby;
+        self.is_dismissed = age > LOBBY_SECONDS && remote.session.play()?.spec().has_lobby();
         if age < LINGER_SECONDS {
             crash.iter().for_each(|crash| point_out(ui, crash, age));
             let (mut hints, play) = (Hints::bar(ui), remote.session.play_mut()?);
@@ -224,7 +225,7 @@ impl Finish {
         }
         let play = remote.session.play_mut()?;
         let mut hints = if items.is_empty() { Hints::bar(ui) } else { Hints::bar(ui).choosing(ui) };
-        let (escape, label) = match play.spec().has_lobby {
+        let (escape, label) = match play.spec().has_lobby() {
             true => (Transition::Again, "lobby"),
             false => (Transition::Leave, "exit"),
         };
@@ -247,7 +248,7 @@ impl Finish {
         transition: Transition,
     ) -> Option<Transition> {
         match transition {
-            Transition::Again if play.spec().has_lobby => self.is_dismissed = true,
+            Transition::Again if play.spec().has_lobby() => self.is_dismissed = true,
             Transition::Again if play.closed().is_none() && !play.is_reconnecting() => {
                 self.wants_again = true;
                 play.command(Command::Restart);
@@ -292,7 +293,7 @@ impl Finish {
             return Vec::from_iter(billing.is_decided.then(|| item(Transition::Leave, "CARRY ON")));
         }
         let again = match (play.seat_ids().len(), play.real_time_seat(), occasion) {
-            _ if play.spec().has_lobby => Some("TO THE LOBBY"),
+            _ if play.spec().has_lobby() => Some("TO THE LOBBY"),
             (0, ..) => None,
             (_, Some(_), _) if standings::is_deserted(play) => None,
             (_, _, Occasion::Daily(_)) => Some("PRACTISE"),

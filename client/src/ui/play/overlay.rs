@@ -89,7 +89,7 @@ fn items(play: &Play, loaded_at: Option<Tick>) -> Vec<Item<Choice>> {
     let is_try = matches!(play.state().occasion, Occasion::Daily(_)) && play.state().ranked;
     let restart = match (is_duel, wastes_save) {
         _ if is_try => "Ends today's try as it stands.",
-        _ if play.spec().has_lobby => "Host only: ends the match for everybody.",
+        _ if play.spec().has_lobby() => "Host only: ends the match for everybody.",
         (true, _) => "It needs both players.",
         (false, true) => "A new game. This one is ranked no more.",
         (false, false) => "A new game, from the start.",
@@ -103,7 +103,7 @@ fn items(play: &Play, loaded_at: Option<Tick>) -> Vec<Item<Choice>> {
     }
     let is_rated = wager::of(play).is_some_and(|it| it.is_rated) && play.confirmed().0.0 > 0;
     let exit = match (is_player, is_duel) {
-        (true, _) if play.spec().has_lobby => "The others play on without you.",
+        (true, _) if play.spec().has_lobby() => "The others play on without you.",
         (true, _) if is_try => "Ends today's try as it stands.",
         (true, _) if is_fixture => "Forfeits this duel. The bracket leads back.",
         (true, _) if is_rated => "Leaving is a rated loss.",
@@ -129,7 +129,7 @@ fn situation(ui: &Ui, play: &Play) -> (&'static str, String) {
         _ if play.is_reconnecting() => ("PAUSED", "Reconnecting…".into()),
         _ if play.is_saving() => ("PAUSED", "Saving…".into()),
         _ if play.seat_ids().is_empty() => ("WATCHING", String::new()),
-        _ if play.spec().has_lobby => ("PLAYING", "A party has no pause: it goes on!".into()),
+        _ if play.spec().has_lobby() => ("PLAYING", "A party has no pause: it goes on!".into()),
         Some((_, player)) if player.wants_restart => {
             ("PAUSED", "Waiting for your opponent to agree…".into())
         }

@@ -74,7 +74,7 @@ impl Round {
             overlay: (launch.way_back.is_some() && is_solo(play)).then(Overlay::menu),
             was_holding: false,
             count: None,
-            was_played: !play.spec().has_lobby,
+            was_played: !play.spec().has_lobby(),
             finish: None,
             stakes: None,
             entries: Logbook::default(),

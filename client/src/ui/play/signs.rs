@@ -22,10 +22,10 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
         .filter(|(seat, _)| !play.seat_ids().contains(seat));
     let holder =
         others.clone().find_map(|(seat, player)| Some((player, play.hold_of(seat, ui.now)?)));
-    let waits_for_players = play.seat_ids().is_empty() && !play.spec().has_lobby;
+    let waits_for_players = play.seat_ids().is_empty() && !play.spec().has_lobby();
     if play.is_reconnecting() {
         let detail = match play.real_time_seat() {
-            Some(_) if play.spec().has_lobby => "Your seat and your points are kept.",
+            Some(_) if play.spec().has_lobby() => "Your seat and your points are kept.",
             Some(_) => "Your seat is kept for 30 seconds, and through a restart.",
             None if play.seat_ids().is_empty() => "The match goes on without you.",
             None => "The game waits for you.",
@@ -85,7 +85,7 @@ fn sign(ui: &mut Ui, heading: &str, name: Option<&str>, detail: &str, accent: Co
 fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
     let (gold, canvas) = (ui.hues().gold, &mut ui.canvas);
     let (text, scale) = match play.spec().countdown_seconds {
-        0 if play.spec().has_lobby => (whole_seconds(left).min(9).to_string(), 8),
+        0 if play.spec().has_lobby() => (whole_seconds(left).min(9).to_string(), 8),
         0 | 1 => ("READY".to_owned(), 4),
         most => (whole_seconds(left).min(most.into()).to_string(), 8),
     };

@@ -132,7 +132,7 @@ fn news(play: &Play, result: &MatchResult) -> &'static str {
             false => "The next duel starts in a moment.",
         },
         (Some(_), _) if seat == result.forfeit => "You were away for too long, and forfeited.",
-        (Some(_), _) if is_deserted(play) && !play.spec().has_lobby => "Your opponent has left.",
+        (Some(_), _) if is_deserted(play) && !play.spec().has_lobby() => "Your opponent has left.",
         (Some(own), _) if own.wants_restart => "Waiting for your opponent to agree…",
         (Some(_), _) if players.iter().any(|it| it.wants_restart) => {
             let is_rated = wager::wishes(play).is_some_and(|[_, other]| other)

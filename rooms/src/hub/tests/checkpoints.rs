@@ -1,13 +1,13 @@
 //! What a hub gives the store of its rooms.
 
 use super::*;
-use crate::{Checkpoint, Keeping, RoomImage};
+use crate::{Checkpoint, Persistence, StoredRoom};
 
 /// One image of each kind. Later releases must read these.
 const IMAGES: &str = include_str!("images.jsonl");
 
 fn keeping() -> Bench {
-    let config = HubConfig { keeping: Keeping::Always, ..HubConfig::generous() };
+    let config = HubConfig { persistence: Persistence::Full, ..HubConfig::generous() };
     Bench { hub: Hub::new(config, Secret([0; 32])), clients: 0 }
 }
 
@@ -25,13 +25,20 @@ fn checkpoints(bench: &mut Bench) -> Vec<Checkpoint> {
 #[test]
 fn an_image_keeps_its_form() {
     for line in IMAGES.lines() {
-        assert_eq!(arcade_protocol::codec::encode_json(&RoomImage::parse(line).unwrap()), line);
+        assert_eq!(arcade_protocol::codec::encode_json(&StoredRoom::parse(line).unwrap().0), line);
     }
     assert!(
         ["solo", "duel", "party"]
             .iter()
             .all(|kind| IMAGES.contains(&format!(r#""mode":{{"{kind}""#)))
     );
+}
+
+#[test]
+fn an_image_in_a_later_format_is_refused_by_name() {
+    let later = IMAGES.lines().next().unwrap().replacen('{', r#"{"format":2,"#, 1);
+    let error = StoredRoom::parse(&later).unwrap_err().to_string();
+    assert!(error.ends_with("a newer Arcade wrote it, in format 2"), "{error}");
 }
 
 #[test]

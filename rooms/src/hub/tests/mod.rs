@@ -27,8 +27,8 @@ impl Bench {
         let owner =
             Some(Owner { key: PlayerKey([address; 32]), dialled: String::new(), last_erasure: 0 });
         let account = Account { owner, ..Account::default() }.into();
-        let (has_rules, speaks_v2, missing_rules) = (true, true, [].into());
-        self.hub.connect(Client { id, peer, has_rules, speaks_v2, missing_rules, account });
+        let (has_rules, missing_rules) = (true, [].into());
+        self.hub.connect(Client { id, peer, has_rules, missing_rules, account });
         self.hub.enter(id, CallId(0), entry);
         match self.sent().pop() {
             Some((_, ServerMessage::Reply { response, .. })) => (id, response),

@@ -1,6 +1,8 @@
 //! A room with a client on each of two seats. Either can hold the match up for a while.
 
-mod image;
+mod bracket;
+mod checkpoint;
+mod rating;
 mod tournament;
 
 use std::time::Duration;
@@ -8,25 +10,24 @@ use std::time::Duration;
 use arcade_games::SeatId;
 use arcade_protocol::{Command, MatchResult, Occasion, Player, Response, Stage, Tick};
 
-pub(super) use self::image::DuelImage;
+use self::rating::RatingState;
+use self::tournament::TournamentMatch;
 use super::Reply;
 use super::clock::Clock;
-use super::fixture::Fixture;
-use super::member::{Member, PAUSES_PER_ROUND, Presence};
-use super::series::Series;
-use super::wager::Terms;
+use super::core::RoomCore;
+use super::member::{Member, PAUSES_PER_MATCH, Presence};
 use crate::client::Relabel;
 use crate::context::Context;
-use crate::seeker::Seeker;
+use crate::matchmaking::Seeker;
 use crate::{Account, Client, Output};
 
 /// How long a pause lasts, and how long a dropped player has to come back.
-const PAUSE: Duration = Duration::from_secs(30);
+const PAUSE_LENGTH: Duration = Duration::from_secs(30);
 /// How long a hosted room that has not started waits for a player, such as a host who has gone to
 /// send the invite.
-const ERRAND: Duration = Duration::from_secs(10 * 60);
+const HOST_AWAY_TIMEOUT: Duration = Duration::from_secs(10 * 60);
 /// How much longer a player who did not come back can still come for the result.
-const RESULT_KEPT: Duration = Duration::from_secs(5 * 60);
+const RESULT_TIMEOUT: Duration = Duration::from_secs(5 * 60);
 
 enum State {
     /// A seat is free, or a player holds the start up.
@@ -37,33 +38,33 @@ enum State {
     Over(Box<MatchResult>),
 }
 
-/// One seat's say over the clock, in one round.
+/// One seat's pauses and wishes, in one match.
 #[derive(Clone, Copy)]
-struct Holds {
+struct SeatState {
     pauses_left: u8,
     /// When its pause runs out.
     until: Option<Duration>,
-    /// The tick at which a rejoin ended its pause, and when that would have run out. Until play has
-    /// gone on, it can be taken up again: a page that is still hidden asks to.
-    cut_short: Option<(Tick, Duration)>,
+    /// The tick at which a rejoin ended its pause, and when that pause would have run out. Until the
+    /// next step it can be continued at no cost, as a page that is still hidden asks to.
+    interrupted: Option<(Tick, Duration)>,
     wants_restart: bool,
-    /// Whether its player has yet to return to a room that was brought back.
+    /// Whether its player has yet to return to a room that was restored.
     is_missing: bool,
 }
 
-impl Holds {
+impl SeatState {
     const NEW: Self = Self {
-        pauses_left: PAUSES_PER_ROUND,
+        pauses_left: PAUSES_PER_MATCH,
         until: None,
-        cut_short: None,
+        interrupted: None,
         wants_restart: false,
         is_missing: false,
     };
 
-    /// Holds the match up, if it does not already and a pause is left.
+    /// Pauses the match, if this seat does not already and a pause is left.
     fn spend_pause(&mut self, now: Duration) {
         if self.until.is_none() && self.pauses_left > 0 {
-            (self.pauses_left, self.until) = (self.pauses_left - 1, Some(now + PAUSE));
+            (self.pauses_left, self.until) = (self.pauses_left - 1, Some(now + PAUSE_LENGTH));
         }
     }
 
@@ -75,62 +76,64 @@ impl Holds {
 pub(super) struct Duel {
     /// The player who opened it, if quick match fills it.
     pub(super) seeker: Option<Box<Seeker>>,
-    pub(super) terms: Terms,
+    pub(super) rating: RatingState,
     /// While the room is a tournament's.
-    pub(super) fixture: Option<Box<Fixture>>,
+    pub(super) tournament: Option<Box<TournamentMatch>>,
     state: State,
     /// By seat.
-    holds: [Holds; 2],
-    /// Whether any of its rounds has been in the list of live matches, with the room's code.
+    seats: [SeatState; 2],
+    /// Whether any of its matches has been in the list of live matches, with the room's code.
     pub(super) was_listed: bool,
 }
 
 impl Duel {
     pub(super) fn new(seeker: Option<Seeker>) -> Self {
-        let (terms, seeker) = (Terms::new(seeker.is_some()), seeker.map(Box::new));
+        let (rating, seeker) = (RatingState::new(seeker.is_some()), seeker.map(Box::new));
         Self {
             seeker,
-            terms,
-            fixture: None,
+            rating,
+            tournament: None,
             state: State::Waiting,
-            holds: [Holds::NEW; 2],
+            seats: [SeatState::NEW; 2],
             was_listed: false,
         }
     }
 
-    /// Changes what it holds of its players beside their members, and tells whether there was any.
-    pub(super) fn relabel(&mut self, series: &Series, relabel: Relabel) -> bool {
+    /// Relabels what it holds of its players outside the room's members, and tells whether there was any.
+    pub(super) fn relabel(&mut self, core: &RoomCore, relabel: Relabel) -> bool {
         let mut has_changed = false;
-        for account in self.fixture.iter_mut().flat_map(|fixture| &mut fixture.due.players) {
+        for account in self.tournament.iter_mut().flat_map(|tournament| &mut tournament.due.players)
+        {
             if let Some(new) = relabel(account) {
                 (*account, has_changed) = (new.into(), true);
             }
         }
-        if series.members.iter().filter_map(|it| relabel(&it.account)).any(|it| it.is_erased) {
+        if core.members.iter().filter_map(|it| relabel(&it.account)).any(|it| it.is_erased) {
             self.seeker.iter_mut().for_each(|seeker| seeker.key = None);
-            let ending = self.fixture.iter_mut().flat_map(|fixture| &mut fixture.ending);
-            ending.for_each(|why| *why = "The match is over.".into());
+            let closing_message =
+                self.tournament.iter_mut().flat_map(|tournament| &mut tournament.closing_message);
+            closing_message.for_each(|why| *why = "The match is over.".into());
         }
         has_changed
     }
 
-    pub(super) fn name_replay(series: &mut Series) {
-        series.recording.set_names(series.members.iter().map(|it| it.account.label()).collect());
+    pub(super) fn name_replay(core: &mut RoomCore) {
+        core.recording.set_names(core.members.iter().map(|it| it.account.label()).collect());
     }
 
     pub(super) fn is_public(&self) -> bool {
         self.seeker.is_some()
     }
 
-    /// Whether anybody may see this round, live and afterwards.
+    /// Whether anybody may see this match, live and afterwards.
     pub(super) fn is_listed(&self) -> bool {
-        self.is_public() || self.terms.ladder.is_some() || self.fixture.is_some()
+        self.is_public() || self.rating.ladder.is_some() || self.tournament.is_some()
     }
 
-    pub(super) fn occasion(&self, series: &Series) -> Occasion {
-        match &self.fixture {
-            Some(fixture) => Occasion::Tournament(fixture.billing()),
-            None => Occasion::Duel(self.terms.wager(series)),
+    pub(super) fn occasion(&self, core: &RoomCore) -> Occasion {
+        match &self.tournament {
+            Some(tournament) => Occasion::Tournament(tournament.info()),
+            None => Occasion::Duel(self.rating.agreement(core)),
         }
     }
 
@@ -139,12 +142,12 @@ impl Duel {
     }
 
     fn awaits_friends(&self) -> bool {
-        self.is_waiting() && !self.is_public() && self.fixture.is_none()
+        self.is_waiting() && !self.is_public() && self.tournament.is_none()
     }
 
-    pub(super) fn has_free_seat(&self, series: &Series) -> bool {
-        let taken = series.members.iter().filter(|member| !member.has_left());
-        self.is_waiting() && taken.count() < self.holds.len() && self.fixture.is_none()
+    pub(super) fn has_free_seat(&self, core: &RoomCore) -> bool {
+        let taken = core.members.iter().filter(|member| !member.has_left());
+        self.is_waiting() && taken.count() < self.seats.len() && self.tournament.is_none()
     }
 
     fn is_under_way(&self) -> bool {
@@ -164,194 +167,194 @@ impl Duel {
         }
     }
 
-    pub(super) fn players(&self, series: &Series, now: Duration) -> Vec<Player> {
-        let player = |(member, holds): (&Member, &Holds)| Player {
-            pauses: holds.pauses_left,
-            hold_ms: holds.until.map(|until| until.saturating_sub(now).as_millis() as u32),
-            wants_restart: holds.wants_restart,
+    pub(super) fn players(&self, core: &RoomCore, now: Duration) -> Vec<Player> {
+        let player = |(member, seat): (&Member, &SeatState)| Player {
+            pauses: seat.pauses_left,
+            hold_ms: seat.until.map(|until| until.saturating_sub(now).as_millis() as u32),
+            wants_restart: seat.wants_restart,
             ..member.player()
         };
-        series.members.iter().zip(&self.holds).map(player).collect()
+        core.members.iter().zip(&self.seats).map(player).collect()
     }
 
     /// Gives `client` the first free seat, if there is one.
-    pub(super) fn seat(&mut self, series: &mut Series, client: &Client, cx: &mut Context) {
-        let members = &mut series.members;
+    pub(super) fn seat(&mut self, core: &mut RoomCore, client: &Client, cx: &mut Context) {
+        let members = &mut core.members;
         let index = members.iter().position(Member::has_left).unwrap_or(members.len());
         let Some(seat) = SeatId::new(index).filter(|_| self.is_waiting()) else { return };
         let mut member = Member::new(client, vec![seat], cx.entropy.token(), cx.now);
         let others = members.iter().filter(|other| !other.has_left());
-        member.yield_name(others.filter_map(|other| other.account.name.as_deref()), cx);
+        member.drop_name_if_taken(others.filter_map(|other| other.account.name.as_deref()), cx);
         members.splice(index..members.len().min(index + 1), [member]);
-        self.holds[index].is_missing = false;
+        self.seats[index].is_missing = false;
         if !self.is_public() {
-            self.terms.greet(series, index, client.speaks_v2, cx.now);
+            self.rating.ask_guest(core, index, cx.now);
         }
-        self.follow_holds(series, cx.now);
+        self.update_clock(core, cx.now);
     }
 
-    /// Starts the round that `series` holds.
-    fn begin(&mut self, series: &mut Series, now: Duration) {
-        for (member, holds) in series.members.iter_mut().zip(&mut self.holds) {
-            *holds = Holds::NEW;
-            member.hear(now);
+    /// Starts the match that `core` holds.
+    fn begin(&mut self, core: &mut RoomCore, now: Duration) {
+        for (member, seat) in core.members.iter_mut().zip(&mut self.seats) {
+            *seat = SeatState::NEW;
+            member.mark_heard(now);
         }
-        self.terms.begin(series);
+        self.rating.begin(core);
         self.was_listed |= self.is_listed();
-        self.state = State::Playing(Clock::start(series, now));
+        self.state = State::Playing(Clock::start(core, now));
     }
 
     /// Stops the clock while a player holds the match up, and starts it when none does.
-    fn follow_holds(&mut self, series: &mut Series, now: Duration) {
-        series.mark_changed();
-        self.reserve_seats(series);
-        let is_whole = series.members.iter().filter(|member| !member.has_left()).count() == 2;
-        let is_held = self.holds.iter().any(|holds| holds.until.is_some());
-        let is_decided = self.fixture.as_ref().is_some_and(|fixture| fixture.ending.is_some());
-        match (&self.state, is_held || self.terms.asks_until.is_some()) {
+    fn update_clock(&mut self, core: &mut RoomCore, now: Duration) {
+        core.mark_changed();
+        self.reserve_seats(core);
+        let is_full = core.members.iter().filter(|member| !member.has_left()).count() == 2;
+        let is_held = self.seats.iter().any(|seat| seat.until.is_some());
+        let is_decided =
+            self.tournament.as_ref().is_some_and(|tournament| tournament.closing_message.is_some());
+        match (&self.state, is_held || self.rating.answer_deadline.is_some()) {
             (State::Playing(_), true) => {
                 self.state = State::Paused;
-                series.next_epoch();
+                core.next_epoch();
             }
-            (State::Waiting, false) if is_whole && !is_decided => self.begin(series, now),
-            (State::Paused, false) => self.state = State::Playing(Clock::start(series, now)),
+            (State::Waiting, false) if is_full && !is_decided => self.begin(core, now),
+            (State::Paused, false) => self.state = State::Playing(Clock::start(core, now)),
             _ => {}
         }
     }
 
     pub(super) fn command(
         &mut self,
-        series: &mut Series,
+        core: &mut RoomCore,
         index: usize,
         command: Command,
         cx: &mut Context,
     ) -> Reply {
         let (is_playing, awaits_friends) = (self.is_under_way(), self.awaits_friends());
-        let deadline = self.fixture.as_ref().filter(|_| self.is_waiting()).map(|it| it.deadline);
-        let errand = deadline.or(awaits_friends.then_some(cx.now + ERRAND));
-        let holds = &mut self.holds[index];
+        let deadline = self.tournament.as_ref().filter(|_| self.is_waiting()).map(|it| it.deadline);
+        let lobby_pause_until = deadline.or(awaits_friends.then_some(cx.now + HOST_AWAY_TIMEOUT));
+        let seat = &mut self.seats[index];
         match command {
-            Command::Restart | Command::Rate(_) if self.fixture.is_some() => {
+            Command::Restart | Command::Rate(_) if self.tournament.is_some() => {
                 return super::invalid(
                     "A tournament's duels follow by themselves, and are unrated.",
                 );
             }
-            Command::Rate(_) if series.is_lockstep() => {
+            Command::Rate(_) if core.is_lockstep() => {
                 return super::invalid("A duel in lockstep is not rated.");
             }
-            Command::Pause if errand.is_some() => {
-                holds.until = errand;
-                self.follow_holds(series, cx.now);
+            Command::Pause if lobby_pause_until.is_some() => {
+                seat.until = lobby_pause_until;
+                self.update_clock(core, cx.now);
             }
-            Command::Pause if is_playing && holds.until.is_none() => {
-                let rest = holds.cut_short.take().filter(|&(tick, _)| tick == series.tick());
-                holds.until = rest.map(|(_, until)| until).filter(|&until| until > cx.now);
-                holds.spend_pause(cx.now);
-                self.follow_holds(series, cx.now);
+            Command::Pause if is_playing && seat.until.is_none() => {
+                let rest = seat.interrupted.take().filter(|&(tick, _)| tick == core.tick());
+                seat.until = rest.map(|(_, until)| until).filter(|&until| until > cx.now);
+                seat.spend_pause(cx.now);
+                self.update_clock(core, cx.now);
             }
             // Going on withdraws a wish to restart.
-            Command::Resume if is_playing || errand.is_some() => {
-                holds.release();
-                self.follow_holds(series, cx.now);
+            Command::Resume if is_playing || lobby_pause_until.is_some() => {
+                seat.release();
+                self.update_clock(core, cx.now);
             }
             Command::Restart if !matches!(self.state, State::Waiting) => {
-                holds.wants_restart = true;
-                self.restart_if_agreed(series, cx);
+                seat.wants_restart = true;
+                self.restart_if_agreed(core, cx);
             }
             Command::Rate(_) if self.seeker.is_some() => {
                 return super::invalid("A quick match is rated whenever it can be.");
             }
             Command::Rate(agrees) => {
-                self.terms.answer(series, index, agrees);
+                self.rating.answer(core, index, agrees);
                 if awaits_friends {
-                    self.follow_holds(series, cx.now);
+                    self.update_clock(core, cx.now);
                 }
             }
-            Command::Pace(_) => return super::cannot_change_pace(),
-            Command::Save => return super::cannot_save(),
             _ => {}
         }
         Ok(Some(Response::Done))
     }
 
-    fn restart_if_agreed(&mut self, series: &mut Series, cx: &mut Context) {
-        series.mark_changed();
-        let is_whole = !series.members.iter().any(Member::is_out);
-        if is_whole && self.holds.iter().all(|holds| holds.wants_restart) {
-            let secret = series.draw_secret(cx);
-            series.next_round(series.setup().clone(), secret);
-            self.begin(series, cx.now);
+    fn restart_if_agreed(&mut self, core: &mut RoomCore, cx: &mut Context) {
+        core.mark_changed();
+        let is_full = !core.members.iter().any(Member::is_out);
+        if is_full && self.seats.iter().all(|seat| seat.wants_restart) {
+            let secret = core.draw_secret(cx);
+            core.next_match(core.setup().clone(), secret);
+            self.begin(core, cx.now);
         }
     }
 
-    pub(super) fn disconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
-        let until = now + if self.awaits_friends() { ERRAND } else { PAUSE };
-        series.members[index].presence = Presence::Away { until };
-        self.holds[index].wants_restart = false;
+    pub(super) fn disconnect(&mut self, core: &mut RoomCore, index: usize, now: Duration) {
+        let until = now + if self.awaits_friends() { HOST_AWAY_TIMEOUT } else { PAUSE_LENGTH };
+        core.members[index].presence = Presence::Away { until };
+        self.seats[index].wants_restart = false;
         if self.is_waiting() {
-            self.holds[index].until = Some(until);
+            self.seats[index].until = Some(until);
         } else if self.is_under_way() {
-            self.holds[index].spend_pause(now);
+            self.seats[index].spend_pause(now);
         }
-        self.follow_holds(series, now);
+        self.update_clock(core, now);
     }
 
-    pub(super) fn reconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
-        let holds = &mut self.holds[index];
-        holds.cut_short = holds.until.take().map(|until| (series.tick(), until));
-        holds.is_missing = false;
-        self.follow_holds(series, now);
+    pub(super) fn reconnect(&mut self, core: &mut RoomCore, index: usize, now: Duration) {
+        let seat = &mut self.seats[index];
+        seat.interrupted = seat.until.take().map(|until| (core.tick(), until));
+        seat.is_missing = false;
+        self.update_clock(core, now);
     }
 
     /// A player stops playing, and forfeits a match that is under way.
-    pub(super) fn leave(&mut self, series: &mut Series, index: usize, cx: &mut Context) {
-        series.members[index].presence = Presence::Left;
-        self.holds[index].release();
-        self.terms.asks_until = None;
-        if self.is_under_way() && self.holds.iter().any(|holds| holds.is_missing) {
-            return self.abandon(series, cx);
+    pub(super) fn leave(&mut self, core: &mut RoomCore, index: usize, cx: &mut Context) {
+        core.members[index].presence = Presence::Left;
+        self.seats[index].release();
+        self.rating.answer_deadline = None;
+        if self.is_under_way() && self.seats.iter().any(|seat| seat.is_missing) {
+            return self.abandon(core, cx);
         } else if self.is_under_way() {
-            series.recording.forfeit(series.members[index].seats[0]);
-            self.finish_if_ended(series, cx);
+            core.recording.forfeit(core.members[index].seats[0]);
+            self.finish_if_ended(core, cx);
         }
-        self.follow_holds(series, cx.now);
+        self.update_clock(core, cx.now);
     }
 
-    /// Ends a room that was brought back, with no result. It was the server that went away, and
+    /// Ends a room that was restored, with no result. It was the server that went away, and
     /// whoever has not returned may have seen the match end.
-    fn abandon(&mut self, series: &mut Series, cx: &mut Context) {
+    fn abandon(&mut self, core: &mut RoomCore, cx: &mut Context) {
         let why = "The server was interrupted, and your opponent is gone. Nobody loses by that.";
-        series.dismiss(why, cx);
-        self.fixture = None;
+        core.dismiss(why, cx);
+        self.tournament = None;
     }
 
     /// An absent player's time is up.
-    fn time_out(&mut self, series: &mut Series, index: usize, cx: &mut Context) {
+    fn time_out(&mut self, core: &mut RoomCore, index: usize, cx: &mut Context) {
         let is_waiting = self.is_waiting();
-        if let Some(fixture) = self.fixture.as_mut().filter(|it| is_waiting && it.ending.is_none())
+        if let Some(tournament) =
+            self.tournament.as_mut().filter(|it| is_waiting && it.closing_message.is_none())
         {
-            fixture.give_up(series, cx);
+            tournament.give_up(core, cx);
         }
-        let has_missed_result = !is_waiting && !series.members[index].is_out();
-        self.leave(series, index, cx);
-        if has_missed_result && series.members[index].has_left() {
-            series.members[index].presence = Presence::TimedOut { until: cx.now + RESULT_KEPT };
+        let has_missed_result = !is_waiting && !core.members[index].is_out();
+        self.leave(core, index, cx);
+        if has_missed_result && core.members[index].has_left() {
+            core.members[index].presence = Presence::TimedOut { until: cx.now + RESULT_TIMEOUT };
         }
     }
 
-    fn finish_if_ended(&mut self, series: &mut Series, cx: &mut Context) {
-        if let Some(result) = series.conclude() {
+    fn finish_if_ended(&mut self, core: &mut RoomCore, cx: &mut Context) {
+        if let Some(result) = core.conclude() {
             // Whoever leaves in the countdown has not played.
-            self.terms.ladder.take_if(|_| series.tick().0 == 0);
-            Self::name_replay(series);
-            let players = series.members.iter().map(|member| Account::clone(&member.account));
+            self.rating.ladder.take_if(|_| core.tick().0 == 0);
+            Self::name_replay(core);
+            let players = core.members.iter().map(|member| Account::clone(&member.account));
             let players = SeatId::all().zip(players).collect();
-            self.terms.stored =
-                series.store_match(&result, players, self.is_listed(), self.terms.ladder, cx);
-            self.fixture.iter_mut().for_each(|fixture| fixture.count(series, &result, cx));
+            self.rating.stored =
+                core.store_match(&result, players, self.is_listed(), self.rating.ladder, cx);
+            self.tournament.iter_mut().for_each(|tournament| tournament.count(core, &result, cx));
             self.state = State::Over(Box::new(result));
-            self.holds.iter_mut().for_each(Holds::release);
-            self.reserve_seats(series);
+            self.seats.iter_mut().for_each(SeatState::release);
+            self.reserve_seats(core);
         }
     }
 
@@ -361,58 +364,58 @@ impl Duel {
         member.silent_at().filter(|_| matters)
     }
 
-    pub(super) fn next_wake(&self, series: &Series) -> Option<Duration> {
-        let silences = series.members.iter().filter_map(|member| self.silent_at(member));
-        let pauses = self.holds.iter().filter_map(|holds| holds.until);
-        let absences = series.members.iter().filter_map(Member::expected_until);
-        let step = self.clock().map(|clock| clock.next_step(series));
-        let others = [step, self.terms.asks_until, self.next_duel()].into_iter().flatten();
+    pub(super) fn next_wake(&self, core: &RoomCore) -> Option<Duration> {
+        let silences = core.members.iter().filter_map(|member| self.silent_at(member));
+        let pauses = self.seats.iter().filter_map(|seat| seat.until);
+        let absences = core.members.iter().filter_map(Member::expected_until);
+        let step = self.clock().map(|clock| clock.next_step(core));
+        let others = [step, self.rating.answer_deadline, self.next_duel()].into_iter().flatten();
         silences.chain(pauses).chain(absences).chain(others).min()
     }
 
     /// Ends absences and pauses, drops silent players, and plays the steps that are due.
-    pub(super) fn advance(&mut self, series: &mut Series, cx: &mut Context) {
+    pub(super) fn advance(&mut self, core: &mut RoomCore, cx: &mut Context) {
         let now = cx.now;
-        let is_missing = self.holds.map(|holds| holds.is_missing);
+        let is_missing = self.seats.map(|seat| seat.is_missing);
         if (is_missing == [true; 2] || (self.is_under_way() && is_missing.contains(&true)))
-            && series.members.iter().any(|member| member.is_overdue(now))
+            && core.members.iter().any(|member| member.is_overdue(now))
         {
-            return self.abandon(series, cx);
+            return self.abandon(core, cx);
         }
-        self.allow_for_outage(series, now);
+        self.allow_for_outage(core, now);
         if self.next_duel().is_some_and(|at| at <= now) {
-            series.next_round(series.setup().clone(), cx.entropy.draw());
+            core.next_match(core.setup().clone(), cx.entropy.draw());
             self.state = State::Waiting;
-            series.members.iter_mut().for_each(|member| member.hear(now));
-            self.follow_holds(series, now);
+            core.members.iter_mut().for_each(|member| member.mark_heard(now));
+            self.update_clock(core, now);
         }
-        for index in 0..series.members.len() {
-            if series.members[index].is_overdue(now) {
-                self.time_out(series, index, cx);
+        for index in 0..core.members.len() {
+            if core.members[index].is_overdue(now) {
+                self.time_out(core, index, cx);
             }
         }
-        for index in 0..series.members.len() {
-            if self.holds[index].until.take_if(|until| *until <= now).is_some() {
-                // The line dropped during this pause, and is still down.
-                if self.is_under_way() && series.members[index].connection().is_none() {
-                    self.holds[index].spend_pause(now);
+        for index in 0..core.members.len() {
+            if self.seats[index].until.take_if(|until| *until <= now).is_some() {
+                // The connection dropped during this pause, and is still down.
+                if self.is_under_way() && core.members[index].connection().is_none() {
+                    self.seats[index].spend_pause(now);
                 }
-                self.follow_holds(series, now);
+                self.update_clock(core, now);
             }
-            if self.silent_at(&series.members[index]).is_some_and(|at| at <= now) {
-                cx.outputs.extend(series.members[index].connection().map(Output::Close));
-                self.disconnect(series, index, now);
+            if self.silent_at(&core.members[index]).is_some_and(|at| at <= now) {
+                cx.outputs.extend(core.members[index].connection().map(Output::Close));
+                self.disconnect(core, index, now);
             }
         }
-        if self.terms.asks_until.take_if(|until| *until <= now).is_some() {
-            self.follow_holds(series, now);
+        if self.rating.answer_deadline.take_if(|until| *until <= now).is_some() {
+            self.update_clock(core, now);
         }
         while let State::Playing(clock) = &mut self.state
-            && clock.next_step(series) <= now
+            && clock.next_step(core) <= now
         {
-            clock.step(series, Vec::new(), cx);
-            series.award_achievements(cx);
-            self.finish_if_ended(series, cx);
+            clock.step(core, Vec::new(), cx);
+            core.award_achievements(cx);
+            self.finish_if_ended(core, cx);
         }
     }
 }

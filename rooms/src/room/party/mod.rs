@@ -2,7 +2,7 @@
 //!
 //! Its members stand in the order in which they came, and one who leaves is taken off the list.
 
-mod image;
+mod checkpoint;
 mod seat;
 mod seating;
 
@@ -15,30 +15,29 @@ use arcade_protocol::{
     ServerMessage, Stage, Token,
 };
 
-pub(super) use self::image::PartyImage;
 use self::seat::{Occupant, Seat};
 use self::seating::Seating;
 use super::clock::Clock;
+use super::core::RoomCore;
 use super::member::{Member, Presence};
-use super::series::Series;
 use super::{Reply, invalid};
 use crate::client::Relabel;
 use crate::context::Context;
 use crate::{Client, Output};
 
 /// How long a dropped player's seat is kept.
-const SEAT_KEPT: Duration = Duration::from_secs(10 * 60);
+const SEAT_TIMEOUT: Duration = Duration::from_secs(10 * 60);
 /// The same in the lobby of a public party, where strangers want it.
-const PUBLIC_SEAT_KEPT: Duration = Duration::from_secs(30);
+const PUBLIC_SEAT_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long a dropped host stays the host: enough for a reload, or to send the link from a phone.
-const HOST_KEPT: Duration = Duration::from_secs(45);
+const HOST_TIMEOUT: Duration = Duration::from_secs(45);
 /// How long a public party waits for more people, once somebody is ready.
 const PUBLIC_WAIT: Duration = Duration::from_secs(10);
-/// The countdown of a match that was brought back, once one of its players is, and once all are.
-const FIRST_BACK: Duration = Duration::from_secs(9);
-const ALL_BACK: Duration = Duration::from_secs(3);
+/// The countdown of a match that was restored, once one of its players is, and once all are.
+const FIRST_BACK_COUNTDOWN: Duration = Duration::from_secs(9);
+const ALL_BACK_COUNTDOWN: Duration = Duration::from_secs(3);
 /// The removed players that a room keeps out. It forgets the earliest.
-const REMOVED_KEYS: usize = 64;
+const MAX_REMOVED_KEYS: usize = 64;
 
 enum State {
     /// With the result of the last match.
@@ -62,9 +61,9 @@ pub(super) struct Party {
 }
 
 impl Party {
-    pub(super) fn new(series: &Series, is_public: bool) -> Self {
+    pub(super) fn new(core: &RoomCore, is_public: bool) -> Self {
         let (seats, starts_at, removed, absent_host) = Default::default();
-        let (state, setup) = (State::Lobby(None), series.setup().clone());
+        let (state, setup) = (State::Lobby(None), core.setup().clone());
         Self { is_public, state, setup, seats, starts_at, removed, absent_host, has_opener: true }
     }
 
@@ -86,11 +85,11 @@ impl Party {
 
     /// Whoever opened the room, or else the person who has been in it longest. Those who have been
     /// away for a while are passed over.
-    fn host(&self, series: &Series) -> Option<usize> {
+    fn host(&self, core: &RoomCore) -> Option<usize> {
         let kept = self.absent_host.map(|(token, _)| token);
         let is_present =
             |(_, it): &(usize, &Member)| it.connection().is_some() || Some(it.token) == kept;
-        let present = series.members.iter().enumerate().filter(is_present);
+        let present = core.members.iter().enumerate().filter(is_present);
         let is_other_bot = |&(index, member): &(usize, &Member)| {
             member.account.bot && !(index == 0 && self.has_opener)
         };
@@ -105,12 +104,12 @@ impl Party {
         }
     }
 
-    pub(super) fn players(&self, series: &Series) -> Vec<Player> {
-        self.seats.players(series)
+    pub(super) fn players(&self, core: &RoomCore) -> Vec<Player> {
+        self.seats.players(core)
     }
 
-    pub(super) fn lobby(&self, series: &Series, now: Duration) -> Lobby {
-        let hosts = self.host(series).map_or(&[][..], |index| &series.members[index].seats);
+    pub(super) fn lobby(&self, core: &RoomCore, now: Duration) -> Lobby {
+        let hosts = self.host(core).map_or(&[][..], |index| &core.members[index].seats);
         // A host says that they are ready by starting.
         let is_ready = |seat: &SeatId| {
             self.seats[*seat].is_ready || (self.clock().is_none() && hosts.contains(seat))
@@ -126,22 +125,22 @@ impl Party {
 
     /// Gives `client` a seat, if one is free. Only a person in a friend's lobby must say that they
     /// are ready.
-    pub(super) fn seat(&mut self, series: &mut Series, client: &Client, cx: &mut Context) {
+    pub(super) fn seat(&mut self, core: &mut RoomCore, client: &Client, cx: &mut Context) {
         let former = client.account.name.as_ref().and_then(|name| self.seats.left_by(name, cx));
-        let Some(seat) = former.or(self.seats.free(series)) else { return };
+        let Some(seat) = former.or(self.seats.free(core)) else { return };
         let mut member = Member::new(client, Vec::new(), cx.entropy.token(), cx.now);
-        member.yield_name(self.seats.names(Some(seat)), cx);
+        member.drop_name_if_taken(self.seats.names(Some(seat)), cx);
         let (name, nickname_id) = (member.account.name.clone(), member.account.nickname_id);
-        series.members.push(member);
+        core.members.push(member);
         let is_ready = client.account.bot || self.is_public || self.clock().is_some();
-        self.give(series, series.members.len() - 1, seat, name, is_ready);
+        self.give(core, core.members.len() - 1, seat, name, is_ready);
         self.seats[seat].nickname_id = nickname_id;
-        self.follow_lobby(series, cx.now);
+        self.update_countdown(core, cx.now);
     }
 
-    pub(super) fn reconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
-        series.members[index].seats.iter().for_each(|&seat| self.seats[seat].is_missing = false);
-        self.follow_lobby(series, now);
+    pub(super) fn reconnect(&mut self, core: &mut RoomCore, index: usize, now: Duration) {
+        core.members[index].seats.iter().for_each(|&seat| self.seats[seat].is_missing = false);
+        self.update_countdown(core, now);
     }
 
     /// Tells whether any seat has changed.
@@ -149,23 +148,23 @@ impl Party {
         self.seats.iter_mut().fold(false, |has_changed, seat| seat.relabel(relabel) | has_changed)
     }
 
-    pub(super) fn name_replay(&self, series: &mut Series) {
-        series.recording.set_names(SeatId::all().map(|it| self.seats[it].label(it)).collect());
+    pub(super) fn name_replay(&self, core: &mut RoomCore) {
+        core.recording.set_names(SeatId::all().map(|it| self.seats[it].label(it)).collect());
     }
 
     fn give(
         &mut self,
-        series: &mut Series,
+        core: &mut RoomCore,
         index: usize,
         seat: SeatId,
         name: Option<String>,
         is_ready: bool,
     ) {
-        let is_bot = series.members[index].account.bot;
+        let is_bot = core.members[index].account.bot;
         let name = name.or_else(|| self.seats.bot_name().filter(|_| is_bot));
         self.seats[seat].fill(Occupant::Member, name, is_bot);
-        (self.seats[seat].is_ready, series.wins[seat.index()]) = (is_ready, 0);
-        series.members[index].seats.push(seat);
+        (self.seats[seat].is_ready, core.wins[seat.index()]) = (is_ready, 0);
+        core.members[index].seats.push(seat);
     }
 
     fn set_ready(&mut self, member: &Member, is_ready: bool) {
@@ -177,13 +176,17 @@ impl Party {
 
     /// A public party counts down while somebody in its lobby is ready, and a match that was brought
     /// back does as its players return.
-    fn follow_lobby(&mut self, series: &mut Series, now: Duration) {
-        series.mark_changed();
-        let present = series.members.iter().filter_map(Member::connection).count();
+    fn update_countdown(&mut self, core: &mut RoomCore, now: Duration) {
+        core.mark_changed();
+        let present = core.members.iter().filter_map(Member::connection).count();
         if let (State::Playing(clock), 1..) = (&mut self.state, present) {
-            clock.hasten(
-                if present < series.members.len() { FIRST_BACK } else { ALL_BACK },
-                series,
+            clock.shorten_countdown(
+                if present < core.members.len() {
+                    FIRST_BACK_COUNTDOWN
+                } else {
+                    ALL_BACK_COUNTDOWN
+                },
+                core,
                 now,
             );
         }
@@ -194,15 +197,14 @@ impl Party {
 
     pub(super) fn call(
         &mut self,
-        series: &mut Series,
+        core: &mut RoomCore,
         index: usize,
         call: LobbyCall,
         nickname_id: Option<i64>,
         cx: &mut Context,
     ) -> Result<Response, Refusal> {
-        let (member, is_playing) = (&series.members[index], self.clock().is_some());
-        let (token, own, full) =
-            (member.token, member.seats.clone(), Refusal::RoomFull(series.code));
+        let (member, is_playing) = (&core.members[index], self.clock().is_some());
+        let (token, own, full) = (member.token, member.seats.clone(), Refusal::RoomFull(core.code));
         if matches!(call, LobbyCall::Start | LobbyCall::StartAll | LobbyCall::Ready(true)) {
             cx.admit_match(member.peer)?;
         }
@@ -230,33 +232,33 @@ impl Party {
             LobbyCall::Name { seat, nickname } => {
                 // A player whose program has crashed finds their seat again by this name.
                 if seat == own[0] {
-                    Arc::make_mut(&mut series.members[index].account).name = Some(nickname.clone());
+                    Arc::make_mut(&mut core.members[index].account).name = Some(nickname.clone());
                 }
                 (self.seats[seat].name, self.seats[seat].nickname_id) =
                     (Some(nickname), nickname_id);
             }
             LobbyCall::Move { to, .. }
-                if series.member_at(to).is_some_and(|other| other != index) =>
+                if core.member_at(to).is_some_and(|other| other != index) =>
             {
                 return invalid("Somebody else has that seat.");
             }
-            LobbyCall::Move { from, to } => self.seats.swap(series, from, to),
+            LobbyCall::Move { from, to } => self.seats.swap(core, from, to),
             LobbyCall::AddPlayer if own.len() >= SEATS_PER_CLIENT => {
                 return invalid(&format!("At most {SEATS_PER_CLIENT} can share a keyboard."));
             }
             LobbyCall::AddPlayer => {
-                let seat = self.seats.free(series).ok_or(full)?;
-                self.give(series, index, seat, None, self.seats[own[0]].is_ready);
+                let seat = self.seats.free(core).ok_or(full)?;
+                self.give(core, index, seat, None, self.seats[own[0]].is_ready);
             }
             LobbyCall::Remove(seat) if seat == own[0] => return invalid("Leave the room instead."),
             LobbyCall::Remove(seat) if own.contains(&seat) => {
-                series.members[index].seats.retain(|other| *other != seat);
+                core.members[index].seats.retain(|other| *other != seat);
                 self.seats[seat].vacate();
             }
-            _ if self.host(series) != Some(index) => return only_the_host(),
-            LobbyCall::Remove(seat) => self.remove(series, index, seat, cx),
+            _ if self.host(core) != Some(index) => return only_the_host(),
+            LobbyCall::Remove(seat) => self.remove(core, index, seat, cx),
             LobbyCall::AddComputer => {
-                self.seats.add_computer(series, cx).then_some(()).ok_or(full)?
+                self.seats.add_computer(core, cx).then_some(()).ok_or(full)?
             }
             LobbyCall::Configure(setup) if setup.rules() != self.setup.rules() => {
                 return invalid("A room keeps its game. Open a new one for another.");
@@ -275,151 +277,149 @@ impl Party {
                     return invalid("A party needs two who are ready. Wait, or add a computer.");
                 }
                 seats.into_iter().for_each(|seat| self.seats[seat].is_ready = true);
-                self.begin(series, cx);
+                self.begin(core, cx);
             }
         }
-        self.follow_lobby(series, cx.now);
-        let member = series.members.iter().find(|member| member.token == token);
+        self.update_countdown(core, cx.now);
+        let member = core.members.iter().find(|member| member.token == token);
         Ok(Response::Seats(member.map(|member| member.seats.to_vec()).unwrap_or_default()))
     }
 
     /// Removes a computer player, or a member with all who share their keyboard.
-    fn remove(&mut self, series: &mut Series, host: usize, seat: SeatId, cx: &mut Context) {
-        let Some(index) = series.member_at(seat) else { return self.seats[seat].vacate() };
-        let (member, own_key) = (&series.members[index], series.members[host].account.key());
+    fn remove(&mut self, core: &mut RoomCore, host: usize, seat: SeatId, cx: &mut Context) {
+        let Some(index) = core.member_at(seat) else { return self.seats[seat].vacate() };
+        let (member, own_key) = (&core.members[index], core.members[host].account.key());
         cx.refuse(member.connection(), super::removed());
         // A family shares a key, and the host must not lock themselves out. Removing somebody who
         // is away only frees their seat.
         let key = member.connection().and(member.account.key());
         self.removed.extend(key.filter(|&key| Some(key) != own_key));
-        self.removed.drain(..self.removed.len().saturating_sub(REMOVED_KEYS));
-        self.leave(series, index, cx.now);
+        self.removed.drain(..self.removed.len().saturating_sub(MAX_REMOVED_KEYS));
+        self.leave(core, index, cx.now);
     }
 
     /// A public party's seats are for those who play.
-    fn remove_idle(&mut self, series: &mut Series, cx: &mut Context) {
-        for index in (0..series.members.len()).rev() {
-            let member = &series.members[index];
+    fn remove_idle(&mut self, core: &mut RoomCore, cx: &mut Context) {
+        for index in (0..core.members.len()).rev() {
+            let member = &core.members[index];
             if self.is_public && !self.seats[member.seats[0]].is_ready {
                 let why = "You were not ready for a long time, so your seat went to others.";
                 cx.refuse(member.connection(), Refusal::RoomClosed(why.into()));
-                self.leave(series, index, cx.now);
+                self.leave(core, index, cx.now);
             }
         }
     }
 
-    fn begin(&mut self, series: &mut Series, cx: &mut Context) {
-        let secret = series.draw_secret(cx);
-        series.next_round(self.setup.clone(), secret);
+    fn begin(&mut self, core: &mut RoomCore, cx: &mut Context) {
+        let secret = core.draw_secret(cx);
+        core.next_match(self.setup.clone(), secret);
         self.seats.iter_mut().for_each(Seat::begin_match);
-        self.state = State::Playing(Clock::start(series, cx.now));
+        self.state = State::Playing(Clock::start(core, cx.now));
     }
 
     /// Ends the match with no result.
-    fn call_off(&mut self, series: &mut Series, cx: &mut Context) {
-        let secret = series.draw_secret(cx);
-        series.next_round(self.setup.clone(), secret);
-        self.finish(series, None, cx.now);
+    fn cancel(&mut self, core: &mut RoomCore, cx: &mut Context) {
+        let secret = core.draw_secret(cx);
+        core.next_match(self.setup.clone(), secret);
+        self.finish(core, None, cx.now);
     }
 
     /// Brings everybody back to the lobby, where they must say again that they are ready.
-    fn finish(&mut self, series: &mut Series, result: Option<MatchResult>, now: Duration) {
+    fn finish(&mut self, core: &mut RoomCore, result: Option<MatchResult>, now: Duration) {
         self.state = State::Lobby(result.map(Box::new));
-        series.next_epoch();
+        core.next_epoch();
         for seat in self.seats.iter_mut() {
             seat.is_ready = seat.is_computer();
             if self.is_public && seat.is_computer() {
                 seat.vacate();
             }
         }
-        for member in &mut series.members {
+        for member in &mut core.members {
             if let Presence::Away { until } = &mut member.presence {
-                *until = (*until).min(now + self.seat_kept());
+                *until = (*until).min(now + self.seat_timeout());
             }
         }
     }
 
-    fn seat_kept(&self) -> Duration {
-        if self.is_public && self.clock().is_none() { PUBLIC_SEAT_KEPT } else { SEAT_KEPT }
+    fn seat_timeout(&self) -> Duration {
+        if self.is_public && self.clock().is_none() { PUBLIC_SEAT_TIMEOUT } else { SEAT_TIMEOUT }
     }
 
     pub(super) fn command(
         &mut self,
-        series: &mut Series,
+        core: &mut RoomCore,
         index: usize,
         command: Command,
         cx: &mut Context,
     ) -> Reply {
         match command {
-            Command::Restart if self.host(series) != Some(index) => return only_the_host(),
-            Command::Restart if self.clock().is_some() => self.call_off(series, cx),
-            Command::Pace(_) => return super::cannot_change_pace(),
-            Command::Save => return super::cannot_save(),
+            Command::Restart if self.host(core) != Some(index) => return only_the_host(),
+            Command::Restart if self.clock().is_some() => self.cancel(core, cx),
             _ => {}
         }
         Ok(Some(Response::Done))
     }
 
     /// In a match the player's snakes run on unsteered, and keep their points.
-    pub(super) fn disconnect(&mut self, series: &mut Series, index: usize, now: Duration) {
-        if self.host(series) == Some(index) {
-            self.absent_host = Some((series.members[index].token, now + HOST_KEPT));
+    pub(super) fn disconnect(&mut self, core: &mut RoomCore, index: usize, now: Duration) {
+        if self.host(core) == Some(index) {
+            self.absent_host = Some((core.members[index].token, now + HOST_TIMEOUT));
         }
-        series.members[index].presence = Presence::Away { until: now + self.seat_kept() };
-        self.set_ready(&series.members[index], false);
-        self.follow_lobby(series, now);
+        core.members[index].presence = Presence::Away { until: now + self.seat_timeout() };
+        self.set_ready(&core.members[index], false);
+        self.update_countdown(core, now);
     }
 
-    pub(super) fn leave(&mut self, series: &mut Series, index: usize, now: Duration) {
-        series.members.remove(index).seats.into_iter().for_each(|seat| self.seats[seat].vacate());
+    pub(super) fn leave(&mut self, core: &mut RoomCore, index: usize, now: Duration) {
+        core.members.remove(index).seats.into_iter().for_each(|seat| self.seats[seat].vacate());
         self.has_opener &= index > 0;
-        self.follow_lobby(series, now);
+        self.update_countdown(core, now);
     }
 
-    pub(super) fn next_wake(&self, series: &Series) -> Option<Duration> {
-        let members = series.members.iter().flat_map(|m| m.silent_at().or(m.expected_until()));
-        let step = self.clock().map(|clock| clock.next_step(series));
+    pub(super) fn next_wake(&self, core: &RoomCore) -> Option<Duration> {
+        let members = core.members.iter().flat_map(|m| m.silent_at().or(m.expected_until()));
+        let step = self.clock().map(|clock| clock.next_step(core));
         members.chain(self.starts_at).chain(self.absent_host.map(|it| it.1)).chain(step).min()
     }
 
     /// Ends absences, drops silent players, starts a public party and plays the steps that are due.
-    pub(super) fn advance(&mut self, series: &mut Series, cx: &mut Context) {
+    pub(super) fn advance(&mut self, core: &mut RoomCore, cx: &mut Context) {
         let now = cx.now;
-        for index in (0..series.members.len()).rev() {
-            if series.members[index].is_overdue(now) {
-                self.leave(series, index, now);
-            } else if series.members[index].silent_at().is_some_and(|at| at <= now) {
-                cx.outputs.extend(series.members[index].connection().map(Output::Close));
-                self.disconnect(series, index, now);
+        for index in (0..core.members.len()).rev() {
+            if core.members[index].is_overdue(now) {
+                self.leave(core, index, now);
+            } else if core.members[index].silent_at().is_some_and(|at| at <= now) {
+                cx.outputs.extend(core.members[index].connection().map(Output::Close));
+                self.disconnect(core, index, now);
             }
         }
         if self.absent_host.take_if(|(_, until)| *until <= now).is_some() {
-            series.mark_changed();
+            core.mark_changed();
         }
         if self.starts_at.is_some_and(|at| at <= now) {
             if self.seats.all(|seat| seat.is_ready || seat.is_empty()).count() < 2 {
-                self.remove_idle(series, cx);
+                self.remove_idle(core, cx);
             }
             self.starts_at = None;
-            while self.seats.add_computer(series, cx) {}
-            self.begin(series, cx);
+            while self.seats.add_computer(core, cx) {}
+            self.begin(core, cx);
         }
         while let State::Playing(clock) = &mut self.state
-            && clock.next_step(series) <= now
-            && !series.members.is_empty()
+            && clock.next_step(core) <= now
+            && !core.members.is_empty()
         {
-            let inputs = self.seats.take_inputs(series);
-            clock.step(series, inputs, cx);
-            if series.has_ended() && !self.seats.can_count() {
+            let inputs = self.seats.take_inputs(core);
+            clock.step(core, inputs, cx);
+            if core.has_ended() && !self.seats.is_result_valid() {
                 let why = "The others did not return after the server was interrupted, so that match has no result.";
-                cx.send(series.recipients().map(|to| to.id), || ServerMessage::Warning(why.into()));
-                self.call_off(series, cx);
-            } else if let Some(result) = series.conclude() {
-                self.name_replay(series);
+                cx.send(core.recipients().map(|to| to.id), || ServerMessage::Warning(why.into()));
+                self.cancel(core, cx);
+            } else if let Some(result) = core.conclude() {
+                self.name_replay(core);
                 let players = self.seats.entrants(&result.placings);
-                series.store_match(&result, players, self.is_public, None, cx);
-                self.remove_idle(series, cx);
-                self.finish(series, Some(result), now);
+                core.store_match(&result, players, self.is_public, None, cx);
+                self.remove_idle(core, cx);
+                self.finish(core, Some(result), now);
             }
         }
     }

@@ -2,51 +2,43 @@
 
 use arcade_games::{Input, Key, SeatId};
 use arcade_protocol::Player;
-use serde::{Deserialize, Serialize};
 
+pub(super) use crate::checkpoint::v1::Occupant;
+use crate::checkpoint::v1::{self, KnownToRules};
 use crate::client::Relabel;
 use crate::{Account, Owner};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Occupant {
-    #[default]
-    Nobody,
-    /// The member who lists the seat.
-    Member,
-    Computer,
-}
-
-/// Who the rules think is playing the seat.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Known {
-    #[default]
-    Nobody,
-    Occupant,
-    /// Somebody who has since gone.
-    Former,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Seat {
     occupant: Occupant,
     /// The occupant's. In an empty seat it is that of `played_by`, for the standings.
     pub(super) name: Option<String>,
     /// See [`Account::nickname_id`].
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) nickname_id: Option<i64>,
     is_bot: bool,
     pub(super) is_ready: bool,
-    known: Known,
+    known: KnownToRules,
     /// Who last played it in this match, and so has its place.
     pub(super) played_by: Option<Account>,
-    /// Whether they have not returned since the match was brought back.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    /// Whether they have not returned since the match was restored.
     pub(super) is_missing: bool,
 }
 
 impl Seat {
+    pub(super) fn image(&self) -> v1::Seat {
+        let Self { occupant, name, nickname_id, is_bot, is_ready, known, is_missing, .. } =
+            self.clone();
+        let played_by = self.played_by.as_ref().map(Into::into);
+        v1::Seat { occupant, name, nickname_id, is_bot, is_ready, known, played_by, is_missing }
+    }
+
+    pub(super) fn restore(image: v1::Seat) -> Self {
+        let v1::Seat { occupant, name, nickname_id, is_bot, is_ready, known, is_missing, .. } =
+            image;
+        let played_by = image.played_by.map(Into::into);
+        Self { occupant, name, nickname_id, is_bot, is_ready, known, played_by, is_missing }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.occupant == Occupant::Nobody
     }
@@ -64,14 +56,14 @@ impl Seat {
         (self.occupant, self.is_ready) = (Occupant::Nobody, false);
         (self.name, self.nickname_id) =
             (self.played_by.as_ref().and_then(|it| it.name.clone()), None);
-        if self.known == Known::Occupant {
-            self.known = Known::Former;
+        if self.known == KnownToRules::Occupant {
+            self.known = KnownToRules::Former;
         }
     }
 
     /// A new match knows nobody.
     pub(super) fn begin_match(&mut self) {
-        (self.known, self.played_by, self.is_missing) = (Known::Nobody, None, false);
+        (self.known, self.played_by, self.is_missing) = (KnownToRules::Nobody, None, false);
         if self.is_empty() {
             self.name = None;
         }
@@ -104,8 +96,8 @@ impl Seat {
     }
 
     /// The input that tells the rules who has come or gone, if anybody has.
-    pub(super) fn take_news(&mut self, seat: SeatId) -> Option<Input> {
-        let known = if self.is_ready { Known::Occupant } else { Known::Nobody };
+    pub(super) fn take_presence_change(&mut self, seat: SeatId) -> Option<Input> {
+        let known = if self.is_ready { KnownToRules::Occupant } else { KnownToRules::Nobody };
         let input = Input { seat, key: Key::Seat, down: self.is_ready };
         (std::mem::replace(&mut self.known, known) != known).then_some(input)
     }

@@ -8,7 +8,7 @@ use arcade_protocol::{Player, Tick};
 use super::seat::{Occupant, Seat};
 use crate::Account;
 use crate::context::Context;
-use crate::room::series::Series;
+use crate::room::core::RoomCore;
 
 /// For computer players, and bots that bring no name.
 const BOT_NAMES: [&str; SeatId::MAX] =
@@ -18,7 +18,7 @@ const BOT_NAMES: [&str; SeatId::MAX] =
 pub(super) struct Seating {
     pub(super) seats: [Seat; SeatId::MAX],
     /// Of the computer that has each seat, or had it last.
-    minds: [Option<Box<dyn Agent>>; SeatId::MAX],
+    agents: [Option<Box<dyn Agent>>; SeatId::MAX],
 }
 
 impl Index<SeatId> for Seating {
@@ -35,21 +35,21 @@ impl IndexMut<SeatId> for Seating {
     }
 }
 
-fn new_mind(series: &mut Series, cx: &mut Context) -> Option<Box<dyn Agent>> {
-    let seed = u32::from_le_bytes(series.draw_secret(cx).luck(Tick(0)).0).into();
-    Setup::computer(series.setup(), seed)
+fn new_agent(core: &mut RoomCore, cx: &mut Context) -> Option<Box<dyn Agent>> {
+    let seed = u32::from_le_bytes(core.draw_secret(cx).luck(Tick(0)).0).into();
+    Setup::computer(core.setup(), seed)
 }
 
 impl Seating {
-    /// Gives the computers of a checkpoint new minds.
+    /// A checkpoint holds no computer player's state, so each gets a new agent.
     pub(super) fn restore(
         seats: [Seat; SeatId::MAX],
-        series: &mut Series,
+        core: &mut RoomCore,
         cx: &mut Context,
     ) -> Self {
-        let minds =
-            seats.each_ref().map(|seat| seat.is_computer().then(|| new_mind(series, cx))?);
-        Self { seats, minds }
+        let agents =
+            seats.each_ref().map(|seat| seat.is_computer().then(|| new_agent(core, cx))?);
+        Self { seats, agents }
     }
 
     pub(super) fn all(&self, test: impl Fn(&Seat) -> bool) -> impl Iterator<Item = SeatId> {
@@ -62,8 +62,8 @@ impl Seating {
 
     /// The seat for one more player. The standings keep a leaver's while there is another, and the
     /// computer player that is furthest behind gives way when there is none.
-    pub(super) fn free(&self, series: &Series) -> Option<SeatId> {
-        let standings = series.recording.game().standings();
+    pub(super) fn free(&self, core: &RoomCore) -> Option<SeatId> {
+        let standings = core.recording.game().standings();
         let is_placed = |&seat: &SeatId| standings.as_ref().is_some_and(|it| it.has(seat));
         let place = |&seat: &SeatId| standings.as_ref().map(|it| it.of(seat));
         self.all(Seat::is_empty)
@@ -89,38 +89,38 @@ impl Seating {
     }
 
     /// False if no seat is empty.
-    pub(super) fn add_computer(&mut self, series: &mut Series, cx: &mut Context) -> bool {
-        let mind = new_mind(series, cx);
-        let seat = self.free(series).filter(|&seat| self[seat].is_empty());
-        let Some((seat, mind)) = seat.zip(mind) else {
+    pub(super) fn add_computer(&mut self, core: &mut RoomCore, cx: &mut Context) -> bool {
+        let agent = new_agent(core, cx);
+        let seat = self.free(core).filter(|&seat| self[seat].is_empty());
+        let Some((seat, agent)) = seat.zip(agent) else {
             return false;
         };
         let name = self.bot_name();
         self[seat].fill(Occupant::Computer, name, true);
-        self.minds[seat.index()] = Some(mind);
-        (self[seat].is_ready, series.wins[seat.index()]) = (true, 0);
+        self.agents[seat.index()] = Some(agent);
+        (self[seat].is_ready, core.wins[seat.index()]) = (true, 0);
         true
     }
 
-    pub(super) fn swap(&mut self, series: &mut Series, a: SeatId, b: SeatId) {
+    pub(super) fn swap(&mut self, core: &mut RoomCore, a: SeatId, b: SeatId) {
         self.seats.swap(a.index(), b.index());
-        self.minds.swap(a.index(), b.index());
-        series.wins.swap(a.index(), b.index());
-        for seat in series.members.iter_mut().flat_map(|member| &mut member.seats) {
+        self.agents.swap(a.index(), b.index());
+        core.wins.swap(a.index(), b.index());
+        for seat in core.members.iter_mut().flat_map(|member| &mut member.seats) {
             *seat = [(a, b), (b, a)].iter().find(|it| it.0 == *seat).map_or(*seat, |it| it.1);
         }
     }
 
-    pub(super) fn players(&self, series: &Series) -> Vec<Player> {
+    pub(super) fn players(&self, core: &RoomCore) -> Vec<Player> {
         let is_connected = |seat: SeatId| {
-            series.member_at(seat).is_some_and(|at| series.members[at].connection().is_some())
+            core.member_at(seat).is_some_and(|at| core.members[at].connection().is_some())
         };
         SeatId::all().map(|seat| self[seat].player(seat, is_connected(seat))).collect()
     }
 
-    /// False for a match that was brought back, if some of its people did not return and fewer than
+    /// False for a match that was restored, if some of its people did not return and fewer than
     /// two did.
-    pub(super) fn can_count(&self) -> bool {
+    pub(super) fn is_result_valid(&self) -> bool {
         let has_played = |seat: &Seat| seat.played_by.is_some() && !seat.is_computer();
         self.all(|seat| seat.is_missing).next().is_none()
             || self.all(|seat| has_played(seat) && !seat.is_missing).count() >= 2
@@ -133,16 +133,17 @@ impl Seating {
     }
 
     /// The room's own inputs for the next step: who has come or gone, and the computers' keys.
-    pub(super) fn take_inputs(&mut self, series: &mut Series) -> Vec<Input> {
-        let mut inputs: Vec<_> = SeatId::all().filter_map(|it| self[it].take_news(it)).collect();
+    pub(super) fn take_inputs(&mut self, core: &mut RoomCore) -> Vec<Input> {
+        let mut inputs: Vec<_> =
+            SeatId::all().filter_map(|it| self[it].take_presence_change(it)).collect();
         for arrival in inputs.iter().filter(|input| input.down) {
-            let member = series.member_at(arrival.seat).map(|index| &series.members[index]);
+            let member = core.member_at(arrival.seat).map(|index| &core.members[index]);
             self[arrival.seat].enter_match(member.and_then(|it| it.account.owner.clone()));
         }
-        let game = series.recording.game();
-        for ((id, seat), mind) in SeatId::all().zip(&self.seats).zip(&mut self.minds) {
-            let mind = mind.as_mut().filter(|_| seat.is_computer());
-            inputs.extend(mind.into_iter().flat_map(|mind| mind.inputs(game, id)));
+        let game = core.recording.game();
+        for ((id, seat), agent) in SeatId::all().zip(&self.seats).zip(&mut self.agents) {
+            let agent = agent.as_mut().filter(|_| seat.is_computer());
+            inputs.extend(agent.into_iter().flat_map(|agent| agent.inputs(game, id)));
         }
         inputs
     }

@@ -19,7 +19,7 @@ use sqlx::{Connection, Executor};
 use tempfile::TempDir;
 
 use super::{DatabaseUrl, Reader, Result, Store, Writer};
-use crate::operator::Operator;
+use crate::admin::Operator;
 
 /// A Wednesday.
 const NOW: Timestamp = Timestamp(1_800_480_000 + 40_000);
@@ -70,7 +70,7 @@ impl Database {
             Self::Folder(folder) => Store::open(folder.path()).await.unwrap(),
             Self::Shared(url) => Store::connect(url, None).await.unwrap(),
         };
-        store.process().keep_rooms().unwrap();
+        store.process().hold_rooms().unwrap();
         if let Some(node) = store.process().node() {
             store.write().await.join(node, "node.test", "").await.unwrap();
         }

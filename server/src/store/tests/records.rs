@@ -6,7 +6,7 @@ use arcade_protocol::{
 };
 
 use super::*;
-use crate::operator::Target;
+use crate::admin::Target;
 use crate::store::{Order, Selection, players};
 
 on_both!(
@@ -300,7 +300,7 @@ async fn a_tournament_is_played(db: Database) {
         store.read().await.open_tournaments().await.unwrap()[0].due(0).into_iter().next().unwrap();
     assert_eq!(due.players[0].key(), Some(key(1)));
     let score = MatchScore { wins: [1, 0], ..MatchScore::default() };
-    store.put(None, Change::Fixture { id: due.id, score }).await.unwrap();
+    store.put(None, Change::TournamentScore { id: due.id, score }).await.unwrap();
     assert_eq!(store.operator().bracket(id).await.unwrap().fixtures[0].score, score);
     store.operator().rule(id, &TournamentAction::Cancel).await.unwrap();
     assert_eq!(
