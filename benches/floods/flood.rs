@@ -274,7 +274,7 @@ impl Flooders {
 
 fn room_state(message: ServerMessage) -> Option<RoomState> {
     match message {
-        ServerMessage::State(state) | ServerMessage::NewRound { state, .. } => Some(*state),
+        ServerMessage::State(state) | ServerMessage::NewMatch { state, .. } => Some(*state),
         ServerMessage::Reply { response: Response::Entered(entered), .. } => Some(entered.state),
         _ => None,
     }

@@ -82,7 +82,7 @@ impl Player {
         presses: Presses,
     ) -> Result<(Self, RoomCode)> {
         client.post(Call::Enter(entry)).await?;
-        let Entered { code, seats, round, state, .. } = match client.next().await?.0 {
+        let Entered { code, seats, snapshot: round, state, .. } = match client.next().await?.0 {
             ServerMessage::Reply { response: Response::Entered(entered), .. } => *entered,
             other => bail!("no seat: {other:?}"),
         };
@@ -210,7 +210,7 @@ impl Player {
                 ensure!(checksum == Checksum::of(at.tick, &at.game), "a checksum differs");
                 self.tally.borrow_mut().snapshots += 1;
             }
-            ServerMessage::NewRound { round, state } => {
+            ServerMessage::NewMatch { snapshot: round, state } => {
                 self.begin(*round);
                 self.take_state(*state).await?;
             }

@@ -8,7 +8,7 @@ const SENT = "arcade.sent";
 const KEY_LINE = /^arcade-key-1 [0-9a-f]{64}\n/;
 const COPY_BYTES = 1536;
 /** How long a node that does not answer holds a first visit up. */
-const PATIENCE_MS = 3000;
+const TIMEOUT_MS = 3000;
 /** A cookie lasts 400 days, and is renewed after this long. */
 const RENEWAL_MS = 30 * 24 * 60 * 60 * 1000;
 
@@ -36,7 +36,7 @@ function lacksKey() {
 
 /** @param {string} node */
 async function askNode(node) {
-  const answer = await post(node, "recall", { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const answer = await post(node, "recall", { signal: AbortSignal.timeout(TIMEOUT_MS) });
   return answer.ok ? answer.text() : "";
 }
 

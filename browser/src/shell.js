@@ -3,11 +3,11 @@
 
 import { Page } from "arcade-client";
 
+import { Connection } from "./connection.js";
 import { Field } from "./field.js";
 import { pollGamepads } from "./gamepads.js";
 import { keep } from "./key-cookie.js";
 import { followKeys } from "./keys.js";
-import { Line } from "./line.js";
 import { Picture } from "./picture.js";
 import { followPointers } from "./pointers.js";
 import { share } from "./share.js";
@@ -157,7 +157,7 @@ export class Shell {
    * @param {string} hello
    */
   dial(url, hello) {
-    return new Line(url, hello, () => {
+    return new Connection(url, hello, () => {
       this.needsDrawing = true;
       this.keepUp();
     });

@@ -42,8 +42,8 @@ mod window;
 #[cfg(not(target_family = "wasm"))]
 pub use keyring::Keyring;
 pub use session::{
-    ConnectionError, Credentials, Failure, Play, Purpose, Session, SessionEvent, Transport,
-    TransportCommand, TransportEvent,
+    ConnectionError, Credentials, DialTarget, Failure, Play, Purpose, Session, SessionEvent,
+    Transport, TransportCommand, TransportEvent,
 };
 #[cfg(not(target_family = "wasm"))]
 pub use {
@@ -52,7 +52,7 @@ pub use {
     socket::{Network, Socket},
 };
 
-/// The window and its screens, for the `arcade` program and its tests. It is not a stable interface.
+/// The window and its screens, for the `arcade` program and its tests.
 #[cfg(feature = "window")]
 pub mod desktop {
     pub use crate::cabinets::icon;

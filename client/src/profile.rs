@@ -98,13 +98,13 @@ pub(crate) fn change_settings(
 }
 
 /// Stores a match's replay as `name.replay`.
-pub(crate) fn keep_replay(folder: &Path, name: &str, file: &[u8]) -> Result<(), ProfileError> {
+pub(crate) fn store_replay(folder: &Path, name: &str, file: &[u8]) -> Result<(), ProfileError> {
     let path = folder.join(REPLAY_FOLDER).join(format!("{name}.replay"));
     replace(&path, file).map_err(|error| ProfileError::Write(path, error))
 }
 
 /// A synced file with `bytes` beside `path`, that only its owner can read.
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+fn write_temporary(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut file = NamedTempFile::new_in(folder)?;
@@ -132,7 +132,7 @@ pub(crate) fn update_json<T: Default + DeserializeOwned + Serialize>(
 }
 
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    draft(path, bytes)?.persist(path)?;
+    write_temporary(path, bytes)?.persist(path)?;
     Ok(())
 }
 
@@ -140,7 +140,8 @@ fn open_key(path: &Path) -> Result<Identity, ProfileError> {
     let unusable = |cause: &dyn ToString| ProfileError::Key(path.to_owned(), cause.to_string());
     if !path.exists() {
         let text = Identity::new(Secret::random()).to_file();
-        let made = draft(path, text.as_bytes()).and_then(|file| Ok(file.persist_noclobber(path)?));
+        let made = write_temporary(path, text.as_bytes())
+            .and_then(|file| Ok(file.persist_noclobber(path)?));
         // If another window made one in the meantime, that one is the key.
         if let Err(error) = made
             && !path.exists()

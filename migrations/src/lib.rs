@@ -18,6 +18,7 @@ pub fn sqlite() -> Migrator {
         ("checkpoints", include_str!("../sqlite/0006_checkpoints.sql")),
         ("nodes", include_str!("../sqlite/0007_nodes.sql")),
         ("erasures", include_str!("../sqlite/0008_erasures.sql")),
+        ("no first release", include_str!("../sqlite/0009_no_first_release.sql")),
     ])
 }
 

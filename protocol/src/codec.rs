@@ -86,13 +86,14 @@ pub fn decode_explained<T: DeserializeOwned>(text: &str) -> Result<T, DecodeErro
 pub fn decode_server(bytes: &[u8]) -> Result<ServerMessage, DecodeError> {
     let config = config::standard().with_limit::<{ SERVER_MESSAGE_BYTES * 2 }>();
     let message = decode(bytes, config)?;
-    let is_sound =
-        |round: &MatchSnapshot| round.game.is_sound() && round.game.rules() == round.setup.rules();
+    let is_sound = |snapshot: &MatchSnapshot| {
+        snapshot.game.is_sound() && snapshot.game.rules() == snapshot.setup.rules()
+    };
     let sound = match &message {
         ServerMessage::Snapshot { game, .. } => game.is_sound(),
-        ServerMessage::NewRound { round, .. } => is_sound(round),
+        ServerMessage::NewMatch { snapshot, .. } => is_sound(snapshot),
         ServerMessage::Reply { response: Response::Entered(entered), .. } => {
-            is_sound(&entered.round)
+            is_sound(&entered.snapshot)
         }
         _ => true,
     };

@@ -247,7 +247,8 @@ impl Simulated {
 
     /// The newest matches in the store, unlisted ones too.
     pub fn stored_matches(&self) -> Vec<PastMatch> {
-        let matches = self.engine().store.all_matches(None, u32::MAX);
+        let matches = Operator { store: &self.engine().store, now: self.clock.wall() }
+            .matches(None, u32::MAX);
         self.runtime.block_on(matches).expect("the database can be read")
     }
 

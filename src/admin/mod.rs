@@ -228,12 +228,12 @@ async fn look(operator: Operator<'_>, command: Look) -> Result<String> {
         Look::Bans => operator.bans().await?,
         Look::Keys { nickname } => operator.keys(&nickname).await?,
         Look::Matches { before, limit } => {
-            let matches = operator.store.all_matches(before.map(MatchId), limit).await?;
+            let matches = operator.matches(before.map(MatchId), limit).await?;
             let lines: Vec<String> = matches.iter().map(describe).collect();
             if lines.is_empty() { "no matches".into() } else { lines.join("\n") }
         }
         Look::MatchReplay { id, file } => {
-            let replay = operator.store.any_match_replay(MatchId(id)).await?;
+            let replay = operator.match_replay(MatchId(id)).await?;
             (File::create_new(&file).and_then(|mut new| new.write_all(&replay)))
                 .with_context(|| format!("{} cannot be written", file.display()))?;
             format!("wrote {}", file.display())
@@ -253,15 +253,10 @@ async fn change(operator: Operator<'_>, options: &Options, command: Change) -> R
         }
         Change::Unban(whom) => operator.unban(&whom.target(Target::Player)?).await?,
         Change::Rename { nickname, new } => operator.rename(&nickname, &new).await?,
-        Change::RemoveScore { id } => {
-            operator.store.remove_score(RunId(id)).await?;
-            format!("removed score {id}")
-        }
+        Change::RemoveScore { id } => operator.remove_score(RunId(id)).await?,
         Change::PairingCode { nickname } => operator.pairing_code(&nickname).await?,
         Change::DropKey { nickname, key } => operator.drop_key(&nickname, &key).await?,
-        Change::Release { nickname } => {
-            format!("released {}", operator.store.release(&nickname).await?)
-        }
+        Change::Release { nickname } => operator.release(&nickname).await?,
         Change::Erase { nickname, yes } => operator.erase(&nickname, yes).await?,
         Change::Organiser(command) => command.run(operator).await?,
         Change::Tournament(command) => command.run(operator, options).await?,

@@ -62,7 +62,7 @@ struct Rounds {
 impl Rounds {
     /// Asks for a rematch after a told result, and agrees to the opponent's restart.
     fn follow(&mut self, play: &mut Play, own: SeatId) -> Option<News> {
-        let round = play.round();
+        let round = play.match_number();
         let mut players = SeatId::all().zip(&play.state().players);
         let opponent = players.find(|(seat, _)| *seat != own);
         let opponent = opponent.map(|(_, player)| player.clone()).unwrap_or_default();

@@ -67,7 +67,7 @@ enum Skill {
     Hard,
 }
 
-enum Errand {
+enum Goal {
     Room(Entry),
     Tournament(TournamentId),
 }
@@ -103,7 +103,7 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
     };
     let seed = args.seed.unwrap_or_else(|| u128::from_le_bytes(Secret::random().token().0) as u64);
     let mut embedded = None;
-    let (server, errand) = match &args.way_in {
+    let (server, goal) = match &args.way_in {
         WayIn::Host(HostArgs { lockstep, .. }) => {
             let entry =
                 if *lockstep { Entry::Lockstep { setup, seed } } else { Entry::Host(setup) };
@@ -121,15 +121,13 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
                     embedded.insert(own).address()
                 }
             };
-            (server, Errand::Room(entry))
+            (server, Goal::Room(entry))
         }
-        WayIn::Quick => {
-            (shared_server(options, "A quick match")?, Errand::Room(Entry::Quick(setup)))
-        }
+        WayIn::Quick => (shared_server(options, "A quick match")?, Goal::Room(Entry::Quick(setup))),
         WayIn::Join(invite) => {
             match PlayLink::find(&invite.text()).transpose().map_err(Error::msg)? {
                 Some(PlayLink { server, to: Destination::Tournament(id) }) => {
-                    (server, Errand::Tournament(id))
+                    (server, Goal::Tournament(id))
                 }
                 Some(_) => bail!("A bot cannot take up a challenge."),
                 None => {
@@ -137,7 +135,7 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
                     let server = invite
                         .server
                         .map_or_else(|| shared_server(options, "A room code alone"), Ok)?;
-                    (server, Errand::Room(Entry::Join(invite.code)))
+                    (server, Goal::Room(Entry::Join(invite.code)))
                 }
             }
         }
@@ -146,7 +144,7 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
         (credentials(options, args.name.as_ref())?, options.keyring(&server)?);
     let mut client = Headless::with_keyring(server, credentials, keyring);
     let result = tokio::select! {
-        result = play(&mut client, errand, seed, &args) => result,
+        result = play(&mut client, goal, seed, &args) => result,
         () = stop => Ok(()),
     };
     client.close().await;
@@ -176,21 +174,21 @@ fn credentials(options: &Options, name: Option<&Nickname>) -> Result<Credentials
     })
 }
 
-async fn play(client: &mut Headless, errand: Errand, seed: u64, args: &Args) -> Result<()> {
+async fn play(client: &mut Headless, goal: Goal, seed: u64, args: &Args) -> Result<()> {
     let skill = match args.skill {
         Skill::Easy => snake::Skill::Easy,
         Skill::Hard => snake::Skill::Hard,
     };
-    let queue = match &errand {
-        Errand::Room(entry @ Entry::Quick(_)) => Some(entry.clone()),
+    let queue = match &goal {
+        Goal::Room(entry @ Entry::Quick(_)) => Some(entry.clone()),
         _ => None,
     };
-    match errand {
-        Errand::Room(entry) => client.enter(entry).await?,
-        Errand::Tournament(_) if args.name.is_none() => {
+    match goal {
+        Goal::Room(entry) => client.enter(entry).await?,
+        Goal::Tournament(_) if args.name.is_none() => {
             bail!("A tournament needs a nickname. Give one with --name.")
         }
-        Errand::Tournament(id) => return tournament::play(client, id, skill, seed).await,
+        Goal::Tournament(id) => return tournament::play(client, id, skill, seed).await,
     }
     client.warning.take().into_iter().for_each(|why| eprintln!("arcade: {why}"));
     if let Some(invite) = client.session.invite().filter(|_| matches!(args.way_in, WayIn::Host(_)))

@@ -69,7 +69,7 @@ impl Guest {
     fn follow(&mut self, play: &mut Play, own: SeatId) -> Option<News> {
         let state = play.state();
         match &state.stage {
-            Stage::Playing { .. } => self.round = Some(play.round()),
+            Stage::Playing { .. } => self.round = Some(play.match_number()),
             Stage::Over(result) if self.round.take().is_some() && result.placings.has(own) => {
                 self.last_match = Some(Instant::now());
                 return Some(News::Placed(

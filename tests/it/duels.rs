@@ -21,11 +21,11 @@ async fn play_round(
     mut key: Option<Key>,
 ) -> (Option<SeatId>, Vec<u32>) {
     in_play(client, |play| {
-        if play.round() == round && play.is_running() {
+        if play.match_number() == round && play.is_running() {
             key.take()
                 .inspect(|&key| play.input(Input::press(play.real_time_seat().unwrap(), key)));
         }
-        let result = play.result().filter(|_| play.round() == round)?;
+        let result = play.result().filter(|_| play.match_number() == round)?;
         Some((result.placings.winner(), play.state().wins.clone()))
     })
     .await
@@ -120,7 +120,7 @@ async fn restart_needs_both_players() {
     assert!(state.players[0].wants_restart);
     second.command(Command::Restart).await;
     assert!(
-        matches!(second.next().await, ServerMessage::NewRound { round, .. } if round.number == 2)
+        matches!(second.next().await, ServerMessage::NewMatch { snapshot, .. } if snapshot.number == 2)
     );
 }
 

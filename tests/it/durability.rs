@@ -76,7 +76,7 @@ async fn a_continued_game_outlasts_a_kill_and_is_ranked_once() {
         let mut wire = server.wire(1).await;
         let [game] = &wire.shelf().await.cut_off[..] else { panic!("lost after {exit:?}") };
         let seated = wire.enter(Entry::Load(game.id)).await;
-        assert!((Tick(3)..=Tick(5)).contains(&seated.round.tick) && seated.state.ranked);
+        assert!((Tick(3)..=Tick(5)).contains(&seated.snapshot.tick) && seated.state.ranked);
         wire.crash(&seated).await;
         let shelf = wire.shelf().await;
         assert_eq!((shelf.cut_off.len(), shelf.unnamed.len()), (0, 1));

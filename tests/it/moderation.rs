@@ -248,17 +248,3 @@ async fn an_erased_player_is_in_no_table_of_the_database_and_in_none_of_its_byte
         }
     }
 }
-
-#[tokio::test(flavor = "multi_thread")]
-async fn the_released_function_bans_one_nickname_and_only_one_that_was_used() {
-    let server = TestServer::start().await;
-    enter_runs(&server, &[("Cheater", 9), ("Alt", 8)]).await;
-    let store = arcade_server::Store::open(server.folder.path()).await.unwrap();
-    let ban = async |name: &str| store.set_banned(&name.parse().unwrap(), true).await;
-
-    assert_eq!(ban("cheater").await.unwrap(), "Cheater");
-    assert!(ban("Cy").await.unwrap_err().to_string().contains("Nobody has used"));
-
-    let bans = run(&server, &["bans"]);
-    assert!(bans.contains("Cheater") && !bans.contains("Alt") && !bans.contains("Cy"), "{bans}");
-}

@@ -57,13 +57,13 @@ async fn suspending_and_loading_gains_no_time() {
     let mut seated = wire.enter(trek()).await;
     wire.play_on(&seated, 1, &[]).await;
     for _ in 0..LOOPS {
-        wire.keys(&seated, seated.round.tick.0 + HORIZON, &[]).await;
+        wire.keys(&seated, seated.snapshot.tick.0 + HORIZON, &[]).await;
         wire.command(Command::Suspend).await;
         let id = wire.shelf().await.cut_off[0].id;
         seated = wire.enter(Entry::Load(id)).await;
     }
     assert!(seated.state.ranked);
-    assert_within_real_time(seated.round.tick.0, since);
+    assert_within_real_time(seated.snapshot.tick.0, since);
 }
 
 #[tokio::test]

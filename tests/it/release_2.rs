@@ -146,7 +146,7 @@ async fn its_database_opens_whole() {
     let Response::Entered(room) = wire.call(Call::Enter(Entry::Load(save.id))).await else {
         panic!("the save does not load")
     };
-    assert_eq!((&room.round.game.record(), room.state.ranked), (&save.record, true));
+    assert_eq!((&room.snapshot.game.record(), room.state.ranked), (&save.record, true));
 
     // The last is what that commit made of an IPv4 address in IPv6's notation.
     let bans = "player Cheater: speed hack\naddress 203.0.113.0/24 until 9000-01-01 00:00 UTC\n\
@@ -171,7 +171,7 @@ async fn its_database_opens_whole() {
 async fn its_rooms_come_back_from_the_checkpoints_in_its_database() {
     let folder = folder_with(&["arcade.db"]);
     for (seat, room) in rejoin_all(&Served::in_folder(folder.path(), "")).await {
-        assert_eq!(room.round.tick.0 > 0, seat.tick > 0, "{}", seat.name);
+        assert_eq!(room.snapshot.tick.0 > 0, seat.tick > 0, "{}", seat.name);
     }
 }
 
@@ -179,7 +179,7 @@ async fn its_rooms_come_back_from_the_checkpoints_in_its_database() {
 async fn its_rooms_come_back_from_its_spool_with_no_tick_lost() {
     let folder = folder_with(&["arcade.db", SPOOL]);
     for (seat, room) in rejoin_all(&Served::in_folder(folder.path(), "")).await {
-        let found = (room.round.tick.0, room.round.game.record().score);
+        let found = (room.snapshot.tick.0, room.snapshot.game.record().score);
         assert_eq!(found, (seat.tick, seat.score), "{}", seat.name);
     }
 }

@@ -45,11 +45,11 @@ async fn a_client_of_protocol_1_rejoins_its_duel_and_its_solo_game_with_new_luck
         let mut wire = server.wire(key).await;
         let back =
             wire.enter(Entry::Rejoin { code: seated.code, token: seated.token.unwrap() }).await;
-        assert_eq!(back.round.number, seated.round.number);
-        assert!(back.round.luck.iter().all(|luck| !seated.round.luck.contains(luck)));
+        assert_eq!(back.snapshot.number, seated.snapshot.number);
+        assert!(back.snapshot.luck.iter().all(|luck| !seated.snapshot.luck.contains(luck)));
         again.push((wire, back));
     }
-    assert!(again[0].1.round.game == game && again[0].1.state.ranked);
+    assert!(again[0].1.snapshot.game == game && again[0].1.state.ranked);
     assert!(matches!(again[2].1.state.stage, Stage::Playing { .. }));
 }
 
@@ -71,7 +71,7 @@ async fn a_rejoin_waits_for_a_database_that_was_locked_through_the_restart() {
         sleep(Duration::from_millis(300)).await;
         db.close().await.unwrap();
     };
-    assert_eq!(tokio::join!(rejoin, unlock).0.round.tick, Tick(3));
+    assert_eq!(tokio::join!(rejoin, unlock).0.snapshot.tick, Tick(3));
 }
 
 #[tokio::test]

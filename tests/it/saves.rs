@@ -23,8 +23,12 @@ async fn load_continues_exactly_where_the_game_stood_after_a_restart() {
     server.restart().await;
 
     let loaded = server.wire(1).await.enter(Entry::Load(newest_save(&server).await)).await;
-    assert_eq!((loaded.round.tick, &loaded.round.game), (Tick(5), &stood));
-    assert_ne!(loaded.round.luck[..15], seated.round.luck[5..], "a load draws a fresh secret");
+    assert_eq!((loaded.snapshot.tick, &loaded.snapshot.game), (Tick(5), &stood));
+    assert_ne!(
+        loaded.snapshot.luck[..15],
+        seated.snapshot.luck[5..],
+        "a load draws a fresh secret"
+    );
 }
 
 #[tokio::test]
@@ -54,7 +58,7 @@ async fn a_save_stays_ranked_until_a_step_of_it_is_played() {
     let mut wire = Wire::signed_in(&server.address(), 1).await;
     let play = async |wire: &mut Wire, entry, steps| {
         let Response::Entered(room) = wire.call(Call::Enter(entry)).await else { panic!() };
-        let (epoch, through) = (room.state.epoch, room.round.tick + steps);
+        let (epoch, through) = (room.state.epoch, room.snapshot.tick + steps);
         wire.send(ClientMessage::Inputs(Inputs { epoch, through, events: vec![] })).await;
         if steps > 0 {
             wire.until(|it| matches!(it, ServerMessage::Delta(_)).then_some(())).await;
@@ -119,7 +123,7 @@ async fn a_game_cut_off_by_a_shutdown_continues_once_and_stays_ranked() {
     let id = server.shelf(1).await.cut_off[0].id;
     let mut wire = server.wire(1).await;
     let continued = wire.enter(Entry::Load(id)).await;
-    assert_eq!((continued.round.game, continued.state.ranked), (stood, true));
+    assert_eq!((continued.snapshot.game, continued.state.ranked), (stood, true));
     assert!(matches!(
         refusal(soon(server.player(1).enter(Entry::Load(id))).await),
         Refusal::NotFound(_)
@@ -131,7 +135,7 @@ async fn a_solo_room_waits_for_its_client_and_keeps_its_secret() {
     let server = TestServer::start().await;
     let mut wire = server.wire(1).await;
     let seated = wire.enter(Entry::Start(single())).await;
-    assert_eq!(seated.round.luck.len(), 20, "two seconds of luck");
+    assert_eq!(seated.snapshot.luck.len(), 20, "two seconds of luck");
     wire.play_on(&seated, 2, &[]).await;
 
     // Another game runs through a second of ticks meanwhile, and this one takes none.

@@ -91,7 +91,7 @@ fn a_pause_that_follows_a_restart_holds_the_new_round_until_it_is_lifted() {
     world.play(player).command(Command::Restart);
     world.play(player).set_paused(true);
     world.run(secs(10));
-    assert_eq!((world.play(player).round(), world.play(player).shown().0.0), (2, 0));
+    assert_eq!((world.play(player).match_number(), world.play(player).shown().0.0), (2, 0));
     world.play(player).set_paused(false);
     world.until(player, |play| play.confirmed().0.0 > 30);
 }
@@ -104,7 +104,9 @@ fn a_pause_that_crosses_a_rematch_does_not_hold_it_up() {
     world.run(secs(1));
     world.play(host).command(Command::Restart);
     world.play(host).set_paused(true);
-    assert!(world.until(guest, |play| play.round() == 2 && play.confirmed().0.0 > 0) < secs(4));
+    assert!(
+        world.until(guest, |play| play.match_number() == 2 && play.confirmed().0.0 > 0) < secs(4)
+    );
 }
 
 #[test]
@@ -141,7 +143,7 @@ fn a_refused_restart_leaves_the_game_playable() {
     ));
     world.run(secs(60));
     world.play(player).command(Command::Restart);
-    world.until(player, |play| play.round() == 2 && play.confirmed().0.0 > 0);
+    world.until(player, |play| play.match_number() == 2 && play.confirmed().0.0 > 0);
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn begin(club: &mut Club, id: ConnectionId) -> Entered {
 
 /// Lets the ship drift for a second.
 fn fly(club: &mut Club, id: ConnectionId, room: &Entered) {
-    let (epoch, through) = (room.state.epoch, room.round.tick + 60);
+    let (epoch, through) = (room.state.epoch, room.snapshot.tick + 60);
     club.send(id, ClientMessage::Inputs(Inputs { epoch, through, events: vec![] }));
     club.pass(secs(1));
 }
@@ -30,7 +30,7 @@ fn fly(club: &mut Club, id: ConnectionId, room: &Entered) {
 fn finish(club: &mut Club, id: ConnectionId, mut room: Entered) -> Option<Token> {
     loop {
         fly(club, id, &room);
-        room.round.tick = room.round.tick + 60;
+        room.snapshot.tick = room.snapshot.tick + 60;
         for message in club.inbox(id).drain(..) {
             if let ServerMessage::State(state) = message
                 && let Stage::Over(result) = state.stage
@@ -64,7 +64,7 @@ fn name(club: &mut Club, id: ConnectionId, run: Option<Token>, nickname: &str) -
 fn a_course_is_one_for_a_server_and_a_day_and_follows_from_neither() {
     let course = |club: &mut Club, key| {
         let id = club.person(key);
-        begin(club, id).round.game
+        begin(club, id).snapshot.game
     };
     let mut club = Club::new(1);
     let first = course(&mut club, 1);
@@ -84,7 +84,7 @@ fn nothing_gives_a_second_try() {
             assert!(matches!(club.command(id, Command::Save), Response::Refused(_)));
             club.command(id, Command::Restart);
             let is_practice =
-                |it: &_| matches!(it, ServerMessage::NewRound { state, .. } if !state.ranked);
+                |it: &_| matches!(it, ServerMessage::NewMatch { state, .. } if !state.ranked);
             assert!(club.inbox(id).iter().any(is_practice));
         }),
     ];
@@ -97,7 +97,7 @@ fn nothing_gives_a_second_try() {
         let second = club.sign_in(1, "Another", false);
         let again = begin(&mut club, second);
         assert_eq!((room.state.ranked, again.state.ranked), (true, false), "{name}");
-        assert_eq!(again.round.game, room.round.game);
+        assert_eq!(again.snapshot.game, room.snapshot.game);
         assert_eq!(finish(&mut club, second, again), None, "{name}");
         let own = daily(&mut club, second, None).courses.remove(1).own;
         assert!(matches!(own, DailyAttempt::Finished { .. }), "{name}");
@@ -117,7 +117,10 @@ fn there_is_no_practice_until_the_try_is_over() {
         cut_off(&mut club, first);
         let second = club.sign_in(1, "Another", false);
         let continued = begin(&mut club, second);
-        assert_eq!((continued.round.tick, continued.state.ranked), (room.round.tick + 60, true));
+        assert_eq!(
+            (continued.snapshot.tick, continued.state.ranked),
+            (room.snapshot.tick + 60, true)
+        );
         assert!(finish(&mut club, second, continued).is_some());
         assert!(!begin(&mut club, second).state.ranked);
     }
@@ -175,7 +178,7 @@ fn a_continued_try_keeps_its_course_and_its_secret_until_the_day_has_closed() {
     // Its course can now be brought along, for nothing.
     let race = Entry::Race { setup: SETUP, course: replays[0].course().0 };
     let room = entered(club.call(bo, Call::Enter(race)).unwrap());
-    assert_eq!((&room.round.game, room.state.ranked), (&replays[0].start(), false));
+    assert_eq!((&room.snapshot.game, room.state.ranked), (&replays[0].start(), false));
     assert_eq!(finish(&mut club, bo, room), None);
 }
 
@@ -204,7 +207,7 @@ fn practice_at_a_past_days_course_spends_no_try_and_no_later_day_is_given_out() 
     club.pass(secs(12 * HOUR + 60));
     for id in [id, club.person(2)] {
         let room = club.enter(id, Entry::DailyOf { setup: SETUP, day }).unwrap();
-        assert_eq!((&room.round.game, room.state.ranked), (&tried.round.game, false));
+        assert_eq!((&room.snapshot.game, room.state.ranked), (&tried.snapshot.game, false));
         assert_eq!(daily(&mut club, id, None).courses[1].own, DailyAttempt::Open);
     }
 }
@@ -260,13 +263,13 @@ fn a_try_outlasts_a_kill_and_still_counts_once() {
     let mut room = begin(&mut club, id);
     for _ in 0..4 {
         fly(&mut club, id, &room);
-        room.round.tick = room.round.tick + 60;
+        room.snapshot.tick = room.snapshot.tick + 60;
     }
     club.server.kill();
 
     let id = club.person(1);
     let again = begin(&mut club, id);
-    assert_eq!((again.round.tick, again.state.ranked), (room.round.tick, true));
+    assert_eq!((again.snapshot.tick, again.state.ranked), (room.snapshot.tick, true));
     assert!(finish(&mut club, id, again).is_some());
     club.server.kill();
     let id = club.person(1);

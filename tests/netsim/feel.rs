@@ -76,6 +76,6 @@ fn the_round_trip_is_measured_and_a_stalled_line_is_called_bad() {
         world.stall(player, stall, stall);
         world.run(ms(2500));
         let now = world.clock(player);
-        assert_eq!(world.session(player).is_line_bad(now), is_bad);
+        assert_eq!(world.session(player).is_connection_bad(now), is_bad);
     }
 }

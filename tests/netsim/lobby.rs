@@ -93,7 +93,7 @@ fn a_spectator_cannot_steer_pause_or_restart() {
         world.client(spectator).link.run(TransportCommand::Send(message));
     }
     // The player presses nothing, and so runs straight into the wall.
-    assert_eq!((world.ending(player).cause, world.play(player).round()), (Cause::Rules, 1));
+    assert_eq!((world.ending(player).cause, world.play(player).match_number()), (Cause::Rules, 1));
     let replay = world.replay(player).unwrap();
     assert!(replay.ticks() > soon);
     assert!((1..=replay.ticks().0).all(|tick| replay.inputs(Tick(tick)).is_empty()));

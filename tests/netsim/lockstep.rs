@@ -38,7 +38,7 @@ impl Table {
 
     fn state(&mut self, bot: usize) -> &RoomState {
         for message in self.club.inbox(self.bots[bot]).iter() {
-            if let ServerMessage::State(state) | ServerMessage::NewRound { state, .. } = message {
+            if let ServerMessage::State(state) | ServerMessage::NewMatch { state, .. } = message {
                 self.state = *state.clone();
             }
         }

@@ -229,7 +229,7 @@ fn a_restore_gives_no_second_end_to_a_run_that_was_removed_or_to_a_save_that_was
         }
         club.play_to(player, &seat, 3, true);
         let shown = club.shelf_of(1).unnamed;
-        club.server.operate(async |it| it.store.remove_score(RunId(1)).await).unwrap();
+        club.server.operate(async |it| it.remove_score(RunId(1)).await).unwrap();
         let naming = Request::Name { run: shown[0].run, nickname: "P1".into() };
         assert_eq!(refused(club.ask(player, naming)), "This server does not have that run.");
 
@@ -261,7 +261,7 @@ fn a_game_begun_on_a_node_that_was_cut_off_is_on_the_shelf() {
     assert_eq!(club.shelf_of(1).cut_off, []);
     let (late, [game]) = (club.person(2), &club.shelf_of(2).cut_off[..]) else { panic!() };
     let loaded = club.enter(late, Entry::Load(game.id)).unwrap();
-    assert_eq!((loaded.round.tick, loaded.state.ranked), (Tick(3), true));
+    assert_eq!((loaded.snapshot.tick, loaded.state.ranked), (Tick(3), true));
 }
 
 #[test]
@@ -346,7 +346,7 @@ fn a_try_a_save_and_a_load_survive_a_commit_whose_answer_is_lost() {
 
     let [save] = &club.shelf_of(1).saves[..] else { panic!() };
     let loaded = enter_twice(&mut club, Entry::Load(save.id));
-    assert_eq!((loaded.round.tick, loaded.state.ranked), (Tick(4), true));
+    assert_eq!((loaded.snapshot.tick, loaded.state.ranked), (Tick(4), true));
 }
 
 #[test]

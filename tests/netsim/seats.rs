@@ -69,7 +69,7 @@ fn a_duel_stays_rated_through_a_renaming_a_release_and_a_pairing() {
 
     club.rename("P1", "One");
     club.server.operate(async |it| it.unban(&Target::Nickname(name("P1"))).await).unwrap();
-    club.server.operate(async |it| it.store.release(&name("P2")).await).unwrap();
+    club.server.operate(async |it| it.release(&name("P2")).await).unwrap();
     club.pair(2, 1);
     club.command(loser, Command::Leave);
 
@@ -183,7 +183,7 @@ fn the_code_that_a_rated_duel_has_listed_opens_no_unlisted_round() {
     club.command(guest, Command::Rate(false));
     [host, guest].into_iter().for_each(|id| _ = club.command(id, Command::Restart));
 
-    let is_new_round = |it: &_| matches!(it, arcade_protocol::ServerMessage::NewRound { .. });
+    let is_new_round = |it: &_| matches!(it, arcade_protocol::ServerMessage::NewMatch { .. });
     assert!(
         !club.inbox(stranger).iter().any(is_new_round) && club.inbox(host).iter().any(is_new_round)
     );

@@ -21,7 +21,7 @@ extern "C" {
 
     /// Opens a WebSocket, and says `hello` on it.
     #[wasm_bindgen(method)]
-    pub(super) fn dial(this: &Host, url: &str, hello: &str) -> Line;
+    pub(super) fn dial(this: &Host, url: &str, hello: &str) -> WebSocket;
 
     #[wasm_bindgen(method, js_name = fetchFont)]
     pub(super) fn fetch_font(this: &Host, page: u32);
@@ -41,19 +41,19 @@ extern "C" {
     pub(super) fn store(this: &Host, name: &str, text: &str) -> Result<(), JsValue>;
 
     /// A WebSocket.
-    pub(super) type Line;
+    pub(super) type WebSocket;
 
     #[wasm_bindgen(method)]
-    pub(super) fn send(this: &Line, bytes: &[u8]);
+    pub(super) fn send(this: &WebSocket, bytes: &[u8]);
 
     /// The oldest message that has not been taken. A text comes as UTF-8.
     #[wasm_bindgen(method)]
-    pub(super) fn receive(this: &Line) -> Option<Vec<u8>>;
+    pub(super) fn receive(this: &WebSocket) -> Option<Vec<u8>>;
 
     /// The server's reason, which may be empty, once the connection has ended.
     #[wasm_bindgen(method, getter)]
-    pub(super) fn ended(this: &Line) -> Option<String>;
+    pub(super) fn ended(this: &WebSocket) -> Option<String>;
 
     #[wasm_bindgen(method)]
-    pub(super) fn close(this: &Line);
+    pub(super) fn close(this: &WebSocket);
 }

@@ -5,9 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
-use arcade_protocol::{
-    Call, Challenge, ClientMessage, Refusal, Response, Secret, VERSION, Welcome,
-};
+use arcade_protocol::{Call, Challenge, ClientMessage, Refusal, Response, Secret, Welcome};
 use arcade_rooms::{
     Account, Client, ConnectionId, Hub, HubConfig, Output, Peer, Persistence, Rate,
 };
@@ -64,7 +62,7 @@ impl PageHub {
                     hub.reply(GUEST, id, Response::Refused(why));
                 }
             },
-            _ => {}
+            ClientMessage::Sealed(_) => {}
         }
     }
 
@@ -87,7 +85,7 @@ impl Transport for PageHub {
     fn run(&mut self, command: TransportCommand) {
         self.hub.set_time(self.now.get());
         match command {
-            TransportCommand::Dial(address) => {
+            TransportCommand::Dial(target) => {
                 let (missing_rules, account) = Default::default();
                 let peer = Peer::SERVER;
                 self.hub.connect(Client {
@@ -99,7 +97,8 @@ impl Transport for PageHub {
                 });
                 let welcome = Welcome::new(Challenge(Secret::random().0), None);
                 self.events =
-                    [TransportEvent::Opened { welcome, dialled: address.to_string() }].into();
+                    [TransportEvent::Opened { welcome, dialled: target.nodes[0].to_string() }]
+                        .into();
             }
             TransportCommand::Send(message) => self.receive(message),
             TransportCommand::HangUp => self.hub.disconnect(GUEST),

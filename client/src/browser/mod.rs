@@ -25,7 +25,7 @@ use self::view::View;
 use crate::cabinets::{self, CABINETS};
 use crate::keys::Position;
 use crate::sound::{Command, Library, Mixer};
-use crate::ui::{App, Effect, Event, Press, Switchboard, Ui};
+use crate::ui::{App, Effect, Event, Press, Transports, Ui};
 
 /// What "this computer" is called. It is never looked up.
 const LOCAL: &str = "page.invalid";
@@ -36,7 +36,7 @@ pub struct Page {
     app: App,
     host: Rc<Host>,
     now: Rc<Cell<Duration>>,
-    switchboard: Switchboard,
+    transports: Transports,
     storage: Storage,
     mixer: Mixer,
     /// What the host was last told.
@@ -66,7 +66,7 @@ impl Page {
             app: App::new(ui, opening, errors, notes),
             host,
             now: Rc::default(),
-            switchboard: Switchboard::default(),
+            transports: Transports::default(),
             storage,
             mixer: Mixer::new(Library::load(&cabinets::soundtracks())?),
             view: None,
@@ -98,7 +98,7 @@ impl Page {
     /// Moves on to `now`. True if the picture moves, so that it needs every frame.
     pub fn frame(&mut self, now: f64, draws: bool) -> bool {
         self.set_time(now);
-        self.switchboard.deliver();
+        self.transports.deliver();
         self.app.frame(self.now.get(), draws);
         self.carry_out_effects();
         if draws {
@@ -166,16 +166,16 @@ impl Page {
                     answer.replace(Some(self.storage.store(folder, files)));
                 }
                 Effect::Connect(mailbox) if mailbox.borrow().is_local => {
-                    self.switchboard.connect(mailbox, Box::new(PageHub::new(self.now.clone())));
+                    self.transports.connect(mailbox, Box::new(PageHub::new(self.now.clone())));
                 }
                 Effect::Connect(mailbox) => {
-                    self.switchboard.connect(mailbox, Box::new(Socket::new(self.host.clone())));
+                    self.transports.connect(mailbox, Box::new(Socket::new(self.host.clone())));
                 }
                 // A page keeps no replays, hosts its rooms on its server, and is let in by a cookie.
-                Effect::StoreReplay(..) | Effect::Listen(_) | Effect::Unlock(..) => {}
+                Effect::StoreReplay(..) | Effect::Listen(_) | Effect::StorePassword(..) => {}
             }
         }
-        self.switchboard.send();
+        self.transports.send();
         self.app.ui.canvas.unifont.wanted.drain(..).for_each(|page| self.host.fetch_font(page));
     }
 }

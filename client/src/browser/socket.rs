@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use arcade_protocol::{Hello, ServerAddress, codec, printable};
 
-use super::host::{Host, Line};
+use super::host::{Host, WebSocket};
 use crate::session::{
-    ConnectionError, Race, Transport, TransportCommand, TransportEvent, welcome_in,
+    ConnectionError, DialTarget, Transport, TransportCommand, TransportEvent, welcome_in,
 };
 
 /// A browser keeps the cause from a page.
@@ -22,7 +22,7 @@ pub(super) struct Socket {
 
 /// Dropping it sends what is queued, and then closes.
 struct Connection {
-    line: Line,
+    socket: WebSocket,
     address: ServerAddress,
     is_greeted: bool,
 }
@@ -31,26 +31,26 @@ impl Socket {
     pub(super) fn new(host: Rc<Host>) -> Self {
         Self { host, connections: Vec::new() }
     }
+
+    fn dial(&mut self, DialTarget { nodes, pass }: DialTarget) {
+        let hello = codec::encode_json(&Hello::new(pass));
+        let dial = |address: ServerAddress| {
+            let socket = self.host.dial(&address.socket_url(address.ports()[0]), &hello);
+            Connection { socket, address, is_greeted: false }
+        };
+        self.connections = nodes.into_iter().map(dial).collect();
+    }
 }
 
 impl Transport for Socket {
     fn run(&mut self, command: TransportCommand) {
         match command {
-            TransportCommand::Dial(address) => self.race(address.into()),
+            TransportCommand::Dial(target) => self.dial(target),
             TransportCommand::Send(message) => {
-                self.connections.iter().for_each(|it| it.line.send(&codec::encode(&message)));
+                self.connections.iter().for_each(|it| it.socket.send(&codec::encode(&message)));
             }
             TransportCommand::HangUp => self.connections.clear(),
         }
-    }
-
-    fn race(&mut self, Race { nodes, pass }: Race) {
-        let hello = codec::encode_json(&Hello::new(pass));
-        let dial = |address: ServerAddress| {
-            let line = self.host.dial(&address.socket_url(address.ports()[0]), &hello);
-            Connection { line, address, is_greeted: false }
-        };
-        self.connections = nodes.into_iter().map(dial).collect();
     }
 
     fn poll(&mut self) -> Option<TransportEvent> {
@@ -70,12 +70,12 @@ impl Transport for Socket {
 
 impl Connection {
     fn next(&mut self) -> Option<Result<TransportEvent, ConnectionError>> {
-        Some(match self.line.receive() {
+        Some(match self.socket.receive() {
             Some(bytes) if self.is_greeted => (codec::decode_server(&bytes)
                 .map(TransportEvent::Message))
             .map_err(|error| ConnectionError::Lost(format!("it sent a {error}"))),
             Some(greeting) => self.open(&greeting),
-            None => Err(match (printable(&self.line.ended()?).as_str(), self.is_greeted) {
+            None => Err(match (printable(&self.socket.ended()?).as_str(), self.is_greeted) {
                 ("", false) => self.unreachable(NO_ANSWER.into()),
                 ("", true) => ConnectionError::Lost("it broke off".into()),
                 (reason, false) => self.unreachable(format!("it was closed ({reason})")),
@@ -104,6 +104,6 @@ impl Connection {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        self.line.close();
+        self.socket.close();
     }
 }

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use super::host::Host;
 use crate::logbook::Logbook;
 use crate::settings::Settings;
-use crate::ui::{Document, Folder};
+use crate::ui::{Folder, StoredFile};
 
 const KEY: &str = "arcade.key";
 const SETTINGS: &str = "arcade.settings";
@@ -89,12 +89,12 @@ impl Storage {
         self.change(LOGBOOK, |logbook: &mut Logbook| logbook.merge(entries)).ok();
     }
 
-    pub(super) fn list(&self, folder: &Folder) -> Vec<Document> {
+    pub(super) fn list(&self, folder: &Folder) -> Vec<StoredFile> {
         match self.read::<Files>(&format!("arcade.{}", folder.name)) {
             Ok(files) => {
-                files.into_iter().map(|(name, text)| Document { name, text: Ok(text) }).collect()
+                files.into_iter().map(|(name, text)| StoredFile { name, text: Ok(text) }).collect()
             }
-            Err(why) => vec![Document { name: folder.name.into(), text: Err(why.to_string()) }],
+            Err(why) => vec![StoredFile { name: folder.name.into(), text: Err(why.to_string()) }],
         }
     }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::opening;
 use crate::draw::Rect;
-use crate::ui::{App, Steering, Target};
+use crate::ui::{App, Steering, TouchTarget};
 
 #[derive(PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -16,7 +16,7 @@ pub(super) struct View {
     bookmark: Option<String>,
     link: String,
     field: Option<(Rect, String)>,
-    targets: Vec<Target>,
+    targets: Vec<TouchTarget>,
     paragraphs: Vec<String>,
     /// How fingers steer, while they do.
     steering: Option<Steering>,

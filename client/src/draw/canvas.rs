@@ -59,7 +59,7 @@ impl Rect {
         x >= self.x && x < self.right() && y >= self.y && y < self.bottom()
     }
 
-    fn meet(self, other: Self) -> Self {
+    fn intersect(self, other: Self) -> Self {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
         let w = self.right().min(other.right()).saturating_sub(x);
         let h = self.bottom().min(other.bottom()).saturating_sub(y);
@@ -135,19 +135,19 @@ impl Canvas {
 
     /// Whether any of `rect` would be drawn.
     pub(crate) fn shows(&self, rect: Rect) -> bool {
-        rect.meet(self.clip).w > 0
+        rect.intersect(self.clip).w > 0
     }
 
     /// Runs `draw` with everything outside `rect` left alone.
     pub(crate) fn within(&mut self, rect: Rect, draw: impl FnOnce(&mut Self)) {
         let outer = self.clip;
-        self.clip = rect.meet(outer);
+        self.clip = rect.intersect(outer);
         draw(self);
         self.clip = outer;
     }
 
     /// Runs `draw` inside `rect`, and lets what was there show through: `opacity` from 0 to 1.
-    pub(crate) fn faintly(&mut self, rect: Rect, opacity: f32, draw: impl FnOnce(&mut Self)) {
+    pub(crate) fn with_opacity(&mut self, rect: Rect, opacity: f32, draw: impl FnOnce(&mut Self)) {
         if opacity >= 1.0 {
             return self.within(rect, draw);
         }
@@ -159,7 +159,7 @@ impl Canvas {
     }
 
     fn rows(&mut self, rect: Rect) -> impl Iterator<Item = &mut [[u8; 4]]> {
-        let Rect { x, y, w, h } = rect.meet(self.clip);
+        let Rect { x, y, w, h } = rect.intersect(self.clip);
         let rows = self.pixels.chunks_exact_mut(WIDTH as usize).skip(y as usize).take(h as usize);
         rows.map(move |row| &mut row[x as usize..(x + w) as usize])
     }
@@ -202,7 +202,7 @@ impl Canvas {
     /// Draws `stamp` with its middle at `x`, `y`.
     pub(crate) fn stamp(&mut self, x: i32, y: i32, stamp: &Stamp) {
         let area = Rect::new(x, y, 0, 0).centred(stamp.width, stamp.height);
-        let shown = area.meet(self.clip);
+        let shown = area.intersect(self.clip);
         for (y, row) in (shown.y..).zip(self.rows(shown)) {
             let first = 4 * ((y - area.y) * area.w + shown.x - area.x) as usize;
             let layer = stamp.kept[first..].iter().zip(&stamp.added[first..]);
@@ -223,7 +223,7 @@ impl Canvas {
 
     /// Copies a row of [`opaque`] pixels to `x`, `y`.
     pub(crate) fn paste(&mut self, x: i32, y: i32, pixels: &[[u8; 4]]) {
-        let shown = Rect::new(x, y, pixels.len() as i32, 1).meet(self.clip);
+        let shown = Rect::new(x, y, pixels.len() as i32, 1).intersect(self.clip);
         for row in self.rows(shown) {
             row.copy_from_slice(&pixels[(shown.x - x) as usize..][..row.len()]);
         }
@@ -263,7 +263,7 @@ impl Canvas {
     }
 
     /// Lays an earlier picture over this one, `opacity` from 0 to 1.
-    pub(crate) fn ghost(&mut self, earlier: &[u8], opacity: f32) {
+    pub(crate) fn crossfade(&mut self, earlier: &[u8], opacity: f32) {
         let weight = weight(opacity);
         for (byte, &old) in self.pixels.as_flattened_mut().iter_mut().zip(earlier) {
             *byte = ((u16::from(*byte) * (256 - weight) + u16::from(old) * weight) >> 8) as u8;

@@ -2,8 +2,8 @@
 //!
 //! The window adds the picture, the speaker and the clipboard. Tests run it with none of them.
 
-mod belongings;
-mod files;
+mod file_worker;
+mod storage;
 
 use std::any::Any;
 use std::rc::Rc;
@@ -11,12 +11,12 @@ use std::time::Duration;
 
 use arcade_protocol::{ServerAddress, Timestamp};
 
-use self::files::FileWorker;
+use self::file_worker::FileWorker;
 use crate::cabinets::{self, CABINETS};
 use crate::keyring::{self, Keyring};
 use crate::profile::{self, Profile};
 use crate::session::Transport;
-use crate::ui::{App, Effect, Event, Listening, Opening, Switchboard, Ui};
+use crate::ui::{App, Effect, Event, Listening, Opening, Transports, Ui};
 
 /// The server inside this program.
 pub trait LocalServer {
@@ -52,7 +52,7 @@ pub struct Driver {
     pub app: App,
     local: Box<dyn LocalServer>,
     new_transport: Box<dyn Fn() -> Box<dyn Transport>>,
-    switchboard: Switchboard,
+    transports: Transports,
     /// Each with the memory that its screen holds.
     listeners: Vec<(Rc<dyn Any>, Listener)>,
     files: FileWorker,
@@ -73,14 +73,14 @@ impl Driver {
             start;
         let mut ui = Ui::new(CABINETS, identity, settings, local.address(), home, seed);
         let (mut notes, mut errors) = (start.notes, start.errors);
-        let logbook = belongings::read_logbook(&folder);
+        let logbook = storage::read_logbook(&folder);
         ui.logbook = logbook.map_err(|error| errors.push(error.to_string())).unwrap_or_default();
         notes.extend(Profile::unknown_settings(&folder, &cabinets::actions()));
         Self {
             app: App::new(ui, start.opening, errors, notes),
             local,
             new_transport: Box::new(new_transport),
-            switchboard: Switchboard::default(),
+            transports: Transports::default(),
             listeners: Vec::new(),
             files: FileWorker::start(folder),
             keyring,
@@ -97,7 +97,7 @@ impl Driver {
     /// Moves on to `now`, and draws unless the window is hidden.
     pub fn frame(&mut self, now: Duration, is_visible: bool) {
         self.for_window.clear();
-        self.switchboard.deliver();
+        self.transports.deliver();
         self.files.errors().for_each(|error| self.app.ui.warn(error.to_string()));
         self.files.deliver();
         self.app.frame(now, is_visible);
@@ -131,24 +131,24 @@ impl Driver {
                 }
                 Effect::StoreReplay(name, file) => {
                     let name = format!("{}-{name}", Timestamp::now().date());
-                    self.files.run(move |folder| profile::keep_replay(folder, &name, &file));
+                    self.files.run(move |folder| profile::store_replay(folder, &name, &file));
                 }
-                Effect::Unlock(socket, password) => {
+                Effect::StorePassword(socket, password) => {
                     self.keyring.set(socket.clone(), password.clone());
                     self.files.run(move |folder| keyring::store(folder, socket, password));
                 }
-                Effect::Log(entries) => self.files.run(move |data| belongings::log(data, &entries)),
+                Effect::Log(entries) => self.files.run(move |data| storage::log(data, &entries)),
                 Effect::List(folder, answer) => {
-                    self.files.ask(answer, move |data| belongings::list(data, folder));
+                    self.files.ask(answer, move |data| storage::list(data, folder));
                 }
                 Effect::Store(folder, files, answer) => self.files.ask(answer, move |data| {
                     files.into_iter().try_for_each(|(name, text)| {
                         let path = data.join(folder.name).join(name);
-                        belongings::store(&path, text.as_deref()).map_err(|error| error.to_string())
+                        storage::store(&path, text.as_deref()).map_err(|error| error.to_string())
                     })
                 }),
                 Effect::Connect(mailbox) => {
-                    self.switchboard.connect(mailbox, (self.new_transport)())
+                    self.transports.connect(mailbox, (self.new_transport)())
                 }
                 Effect::Listen(answer) => {
                     // The port may still be held for a screen that has just gone.
@@ -169,7 +169,7 @@ impl Driver {
 
     /// Sends what the sessions have to say, and closes what no screen holds any more.
     fn close_unused(&mut self) {
-        self.switchboard.send();
+        self.transports.send();
         self.listeners.retain(|(answer, _)| Rc::strong_count(answer) > 1);
     }
 }

@@ -1,4 +1,4 @@
-//! A client's dealings with one server. It takes events and the time, and does no I/O.
+//! A client's session with one server. It takes events and the time, and does no I/O.
 //!
 //! A session dials whenever it wants something and signs in. After a dropped connection it dials
 //! again and takes its seat back, on whichever node has it by then.
@@ -29,20 +29,22 @@ pub use self::play::Play;
 pub(crate) use self::route::Roster;
 use self::route::Route;
 use self::sign_in::Sealing;
-pub use self::transport::{ConnectionError, Transport, TransportCommand, TransportEvent};
-pub(crate) use self::transport::{Errand, Race, welcome_in};
+pub(crate) use self::transport::welcome_in;
+pub use self::transport::{
+    ConnectionError, DialTarget, Transport, TransportCommand, TransportEvent,
+};
 
 /// The waits between attempts to reconnect. The last one repeats.
 const REDIAL_MS: [u64; 5] = [0, 250, 500, 1000, 2000];
 /// How many failures and redirects in a row a call outlasts, where an arcade has several nodes.
-const DETOURS: usize = 7;
+const MAX_REDIALS: usize = 7;
 /// How long a probe may go unanswered before the connection counts as dropped.
 const SILENCE_IN_A_ROOM: Duration = Duration::from_secs(4);
 /// Outside a room a probe may be stuck behind a long download.
 const SILENCE_ELSEWHERE: Duration = Duration::from_secs(20);
 /// How long a player of a real-time match tries to reconnect: as long as a waiting room keeps a
 /// seat, and longer than a match keeps its result. A solo player never stops.
-const REAL_TIME_PATIENCE: Duration = Duration::from_secs(10 * 60);
+const REJOIN_TIMEOUT: Duration = Duration::from_secs(10 * 60);
 /// The longest that a session may go without [`Session::pump`].
 const IDLE_WAKE: Duration = Duration::from_millis(100);
 
@@ -105,7 +107,7 @@ pub struct Session {
     clock: Clock,
     calls: Calls,
     play: Option<Play>,
-    errands: Vec<Errand>,
+    outbox: Vec<TransportCommand>,
     events: VecDeque<SessionEvent>,
 }
 
@@ -123,7 +125,7 @@ impl Session {
             clock: Clock::default(),
             calls: Calls::default(),
             play: None,
-            errands: Vec::new(),
+            outbox: Vec::new(),
             events: VecDeque::new(),
         }
     }
@@ -178,8 +180,8 @@ impl Session {
         self.clock.round_trip()
     }
 
-    /// Whether the line is slow, uneven or stalled enough for the player to notice.
-    pub fn is_line_bad(&self, now: Duration) -> bool {
+    /// Whether the connection is slow, uneven or stalled enough for the player to notice.
+    pub fn is_connection_bad(&self, now: Duration) -> bool {
         self.clock.is_bad(now)
     }
 
@@ -216,7 +218,7 @@ impl Session {
     /// Hands `transport` what must be sent, without advancing.
     pub fn flush(&mut self, transport: &mut dyn Transport) {
         self.send_waiting();
-        self.errands.drain(..).for_each(|errand| errand.give_to(transport));
+        self.outbox.drain(..).for_each(|command| transport.run(command));
     }
 
     /// When [`Self::pump`] should next be called, if nothing arrives before.
@@ -237,18 +239,18 @@ impl Session {
     fn advance(&mut self, now: Duration) {
         let in_room = self.open_play().is_some();
         let is_needed = in_room || self.calls.has_unsent();
-        let patience = if in_room { SILENCE_IN_A_ROOM } else { SILENCE_ELSEWHERE };
+        let timeout = if in_room { SILENCE_IN_A_ROOM } else { SILENCE_ELSEWHERE };
         if self.must_find_nearest() {
             self.route.seek_nearest();
-            self.start_over(now);
+            self.redial_now(now);
         }
         match self.connection {
             Connection::Down { redial_at } if is_needed && now >= redial_at => {
                 (self.connection, self.sealing) = (Connection::Dialling, Sealing::Plain);
-                self.errands.push(self.route.dial());
+                self.outbox.push(TransportCommand::Dial(self.route.target()));
             }
             Connection::Down { .. } | Connection::Dialling => {}
-            _ if self.clock.unanswered_for(now) > patience => {
+            _ if self.clock.unanswered_for(now) > timeout => {
                 self.hang_up(ConnectionError::Lost("it stopped answering".into()), now);
             }
             Connection::SigningIn | Connection::Up => self.probe(now),
@@ -288,13 +290,14 @@ impl Session {
     }
 
     /// Hangs up, to dial another node at once.
-    fn start_over(&mut self, now: Duration) {
-        self.errands.push(Errand::Run(TransportCommand::HangUp));
+    fn redial_now(&mut self, now: Duration) {
+        self.outbox.push(TransportCommand::HangUp);
         self.connection = Connection::Down { redial_at: now };
         self.calls.disconnect();
     }
 
-    /// Goes on with `node`. Each redirect counts as a failure, so that nodes that disagree are not raced between.
+    /// Goes on with `node`. Each redirect counts as a failure, so that nodes that disagree cannot
+    /// send it back and forth for ever.
     fn follow(&mut self, node: &str, now: Duration) {
         let why = format!("it has sent you on to {}, to no avail", printable(node));
         self.hang_up(ConnectionError::Lost(why), now);
@@ -302,7 +305,7 @@ impl Session {
     }
 
     fn hang_up(&mut self, why: ConnectionError, now: Duration) {
-        self.errands.push(Errand::Run(TransportCommand::HangUp));
+        self.outbox.push(TransportCommand::HangUp);
         self.disconnect(why, now);
     }
 
@@ -310,14 +313,14 @@ impl Session {
         let wait = REDIAL_MS[self.failures.min(REDIAL_MS.len() - 1)];
         // A connection that worked gets one more try.
         let may_retry = (self.connection == Connection::Up && self.failures == 0)
-            || (self.route.roster.is_some() && self.failures < DETOURS && !error.is_final());
+            || (self.route.roster.is_some() && self.failures < MAX_REDIALS && !error.is_final());
         if self.connection != Connection::Up {
             self.route.miss();
         }
         self.connection = Connection::Down { redial_at: now + Duration::from_millis(wait) };
         self.failures += 1;
         let has_lost_entry = self.calls.disconnect();
-        let is_too_late = now > *self.down_since.get_or_insert(now) + REAL_TIME_PATIENCE;
+        let is_too_late = now > *self.down_since.get_or_insert(now) + REJOIN_TIMEOUT;
         if let Some(play) = self.open_play() {
             match &error {
                 ConnectionError::Refused(why) | ConnectionError::Locked { why, .. } => {
@@ -386,7 +389,7 @@ impl Session {
             (Purpose::SignIn, Response::Seal(share), _) => self.sign_in_sealed(share),
             (Purpose::SignIn, Response::SignedIn, _) => {
                 (self.connection, self.down_since) = (Connection::Up, None);
-                if let Some(entry) = self.open_play().map(|play| play.way_back()) {
+                if let Some(entry) = self.open_play().map(|play| play.rejoin_entry()) {
                     self.call(Call::Enter(entry), Purpose::Rejoin);
                 }
             }
@@ -491,6 +494,6 @@ impl Session {
     }
 
     fn send(&mut self, message: ClientMessage) {
-        self.errands.push(Errand::Run(TransportCommand::Send(self.sealing.wrap(message))));
+        self.outbox.push(TransportCommand::Send(self.sealing.wrap(message)));
     }
 }

@@ -2,7 +2,7 @@
 
 use arcade_protocol::{Nodes, Password, ServerAddress, Welcome};
 
-use super::transport::{Errand, Race, TransportCommand};
+use super::transport::DialTarget;
 
 /// An arcade's nodes, as one of them has listed them.
 #[derive(Clone, Default)]
@@ -24,13 +24,13 @@ pub(super) struct Route {
     pub(super) address: ServerAddress,
     pub(super) roster: Option<Roster>,
     aim: Aim,
-    /// Whether the nodes have been raced, for a room that is to be hosted.
-    has_raced: bool,
+    /// Whether it has looked for the nearest node, as it does once before it hosts a room.
+    has_sought_nearest: bool,
 }
 
 impl Route {
     pub(super) fn to(address: ServerAddress) -> Self {
-        Self { address, roster: None, aim: Aim::Same, has_raced: false }
+        Self { address, roster: None, aim: Aim::Same, has_sought_nearest: false }
     }
 
     pub(super) fn learn(&mut self, Nodes { addresses, pass }: Nodes) {
@@ -47,17 +47,14 @@ impl Route {
         self.nodes().iter().filter(|node| node.site_url() != site).cloned().collect()
     }
 
-    pub(super) fn dial(&self) -> Errand {
-        let Some(roster) = &self.roster else {
-            return Errand::Run(TransportCommand::Dial(self.address.clone()));
-        };
+    pub(super) fn target(&self) -> DialTarget {
         let mut nodes = match self.aim {
             Aim::Same => Vec::new(),
             Aim::Another => self.others(),
             Aim::Nearest => self.nodes().to_vec(),
         };
         nodes.extend(nodes.is_empty().then(|| self.address.clone()));
-        Errand::Race(Race { nodes, pass: roster.pass.clone() })
+        DialTarget { nodes, pass: self.roster.as_ref().and_then(|roster| roster.pass.clone()) }
     }
 
     /// A server has answered. A node says which it is.
@@ -78,7 +75,7 @@ impl Route {
     }
 
     pub(super) fn may_have_nearer(&self) -> bool {
-        self.nodes().len() > 1 && !self.has_raced
+        self.nodes().len() > 1 && !self.has_sought_nearest
     }
 
     pub(super) fn follow(&mut self, node: ServerAddress) {
@@ -86,6 +83,6 @@ impl Route {
     }
 
     pub(super) fn seek_nearest(&mut self) {
-        (self.aim, self.has_raced) = (Aim::Nearest, true);
+        (self.aim, self.has_sought_nearest) = (Aim::Nearest, true);
     }
 }

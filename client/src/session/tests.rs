@@ -59,27 +59,27 @@ fn a_checksum_that_differs_asks_for_a_snapshot() {
         lobby: None,
         occasion: Occasion::Plain,
     };
-    let round = MatchSnapshot { number: 1, setup, tick, game: game.clone(), luck: Vec::new() };
+    let snapshot = MatchSnapshot { number: 1, setup, tick, game: game.clone(), luck: Vec::new() };
     let (code, seats) = ("K7M3X".parse().unwrap(), vec![SeatId::FIRST]);
     session.enter(Entry::Join(code));
     reply(
         &mut session,
         2,
-        Response::Entered(Entered { code, seats, token: None, round, state }.into()),
+        Response::Entered(Entered { code, seats, token: None, snapshot, state }.into()),
     );
     for (tick, differs) in [(tick, false), (tick + 1, true)] {
-        session.errands.clear();
+        session.outbox.clear();
         session.receive(ServerMessage::Checksum(Checksum::of(tick, &game)), Duration::ZERO);
         session.send_waiting();
-        let asks = |sent: &Errand| {
+        let asks = |sent: &TransportCommand| {
             matches!(
                 sent,
-                Errand::Run(TransportCommand::Send(ClientMessage::Call {
+                TransportCommand::Send(ClientMessage::Call {
                     call: Call::Command(Command::Snapshot),
                     ..
-                }))
+                })
             )
         };
-        assert_eq!(session.errands.iter().any(asks), differs);
+        assert_eq!(session.outbox.iter().any(asks), differs);
     }
 }

@@ -1,66 +1,40 @@
-//! What a session and the line under it say to each other.
+//! What a session and the transport under it say to each other.
 
 use arcade_protocol::{
     ClientMessage, Greeting, Password, ServerAddress, ServerMessage, VERSION, Welcome, printable,
 };
 
-/// A line to a server: a real socket, or a simulated one.
+/// A connection to a server: a real socket, or a simulated one.
 pub trait Transport {
     /// Carries out a command, without waiting.
     fn run(&mut self, command: TransportCommand);
 
     /// The next thing that has happened, if any.
     fn poll(&mut self) -> Option<TransportEvent>;
-
-    /// [`TransportCommand::Dial`] for several nodes at once. The line goes to the first that shakes hands,
-    /// which is the one with the shortest round trip. A transport that cannot race takes the first.
-    fn race(&mut self, race: Race) {
-        race.nodes.into_iter().take(1).for_each(|node| self.run(TransportCommand::Dial(node)));
-    }
 }
 
-/// Nodes of one arcade, of which any will do.
-#[derive(Clone, Debug)]
-pub struct Race {
+/// A server, or several nodes of one arcade. They are dialled at once, and the connection goes to the
+/// first that shakes hands, which is the nearest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DialTarget {
     /// At least one.
     pub nodes: Vec<ServerAddress>,
     /// What a node has given in place of the arcade's password.
     pub pass: Option<Password>,
 }
 
-impl From<ServerAddress> for Race {
-    fn from(server: ServerAddress) -> Self {
-        Self { nodes: vec![server], pass: None }
-    }
-}
-
-/// A call to a [`Transport`] that is yet to be made.
-pub(crate) enum Errand {
-    Run(TransportCommand),
-    Race(Race),
-}
-
-impl Errand {
-    pub(crate) fn give_to(self, transport: &mut dyn Transport) {
-        match self {
-            Self::Run(command) => transport.run(command),
-            Self::Race(race) => transport.race(race),
-        }
-    }
-}
-
-/// What a session asks of its line.
+/// What a session asks of its transport.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TransportCommand {
     /// Connect and shake hands. Nothing more is heard of an earlier connection.
-    Dial(ServerAddress),
+    Dial(DialTarget),
     /// Send a message.
     Send(ClientMessage),
     /// Close the connection. Nothing more is heard of it.
     HangUp,
 }
 
-/// What happens on a line.
+/// What happens on a connection.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TransportEvent {
     /// The handshake is done.

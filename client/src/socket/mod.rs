@@ -17,7 +17,7 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 
 use self::dial::{Stream, cause};
 use crate::keyring::Keyring;
-use crate::session::{ConnectionError, Race, Transport, TransportCommand, TransportEvent};
+use crate::session::{ConnectionError, DialTarget, Transport, TransportCommand, TransportEvent};
 
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a closing socket gets to deliver its last messages.
@@ -63,10 +63,24 @@ impl Network {
     }
 }
 
+impl Socket {
+    fn dial(&mut self, target: DialTarget) {
+        let (sender, outgoing) = mpsc::unbounded_channel();
+        let (events, receiver) = mpsc::channel(INCOMING_QUEUE);
+        self.channels = Some((sender, receiver));
+        let worker = Worker { outgoing, events, wake: self.network.wake.clone() };
+        let (running, keyring) = (self.network.workers.subscribe(), self.network.keyring.clone());
+        self.network.runtime.spawn(async move {
+            worker.run(target, keyring).await;
+            drop(running);
+        });
+    }
+}
+
 impl Transport for Socket {
     fn run(&mut self, command: TransportCommand) {
         match command {
-            TransportCommand::Dial(address) => self.race(address.into()),
+            TransportCommand::Dial(target) => self.dial(target),
             TransportCommand::Send(message) => {
                 if let Some((sender, _)) = &self.channels {
                     // If the worker has ended, its last event says so.
@@ -75,18 +89,6 @@ impl Transport for Socket {
             }
             TransportCommand::HangUp => self.channels = None,
         }
-    }
-
-    fn race(&mut self, race: Race) {
-        let (sender, outgoing) = mpsc::unbounded_channel();
-        let (events, receiver) = mpsc::channel(INCOMING_QUEUE);
-        self.channels = Some((sender, receiver));
-        let worker = Worker { outgoing, events, wake: self.network.wake.clone() };
-        let (running, keyring) = (self.network.workers.subscribe(), self.network.keyring.clone());
-        self.network.runtime.spawn(async move {
-            worker.run(race, keyring).await;
-            drop(running);
-        });
     }
 
     fn poll(&mut self) -> Option<TransportEvent> {
@@ -102,7 +104,7 @@ struct Worker {
 }
 
 impl Worker {
-    async fn run(mut self, Race { nodes, pass }: Race, keyring: Keyring) {
+    async fn run(mut self, DialTarget { nodes, pass }: DialTarget, keyring: Keyring) {
         let dials = nodes.iter().map(|node| Box::pin(dial::open(node, &keyring, pass.as_ref())));
         let opened = tokio::select! {
             opened = select_ok(dials) => opened.map(|(first, _)| first),

@@ -82,8 +82,8 @@ fn serve(
         } else if device.is_started() && last_sound.elapsed() >= LINGER {
             device.device_stop()?;
         }
-        let patience = if idle && !device.is_started() { Duration::MAX } else { LINGER };
-        match inbox.recv_timeout(patience) {
+        let timeout = if idle && !device.is_started() { Duration::MAX } else { LINGER };
+        match inbox.recv_timeout(timeout) {
             Ok(command) => lock(mixer).apply(command),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Ok(()),

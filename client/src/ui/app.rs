@@ -6,13 +6,13 @@ use std::time::Duration;
 use arcade_games::{Game, Setup};
 use arcade_protocol::{Destination, Invite, MatchId, Replay, RunId, ServerAddress, Tick};
 
+use super::auto_join::TournamentAutoJoin;
 use super::context::{Navigation, Output, Screen, Ui};
-use super::play::{Launch, Match};
+use super::play::{Launch, MatchScreen};
 use super::screens::{
     self, DailyPage, InvitePrompt, Message, NicknamePrompt, ReplayDownload, ReplayViewer, Title,
     TournamentPage,
 };
-use super::usher::Usher;
 use super::widgets::draw_award;
 use super::{Action, Bookmark, Device, Effect, Event, GLOBAL_CONTROLS, Gamepad};
 use crate::keys::Position;
@@ -146,12 +146,12 @@ impl App {
     pub(crate) fn frame(&mut self, now: Duration, is_visible: bool) {
         self.ui.now = now;
         self.screens.iter_mut().for_each(|screen| screen.update(&mut self.ui));
-        Usher::update(&mut self.ui);
+        TournamentAutoJoin::update(&mut self.ui);
         self.show(is_visible);
         let ui = &mut self.ui;
         self.fading.take_if(|(_, began)| ui.since(*began) >= FADE_SECONDS || !is_visible);
         if let Some((picture, began)) = &self.fading {
-            ui.canvas.ghost(picture, 1.0 - ui.since(*began) / FADE_SECONDS);
+            ui.canvas.crossfade(picture, 1.0 - ui.since(*began) / FADE_SECONDS);
         }
         draw_award(ui);
         ui.output.is_animating |= ui.toasts.draw(&mut ui.canvas, now) | self.fading.is_some();
@@ -165,7 +165,7 @@ impl App {
 
     /// The window's title, which says where the player is.
     pub fn title(&self) -> String {
-        let is_called = self.ui.is_hidden && self.ui.usher.called.is_some();
+        let is_called = self.ui.is_hidden && self.ui.auto_join.pending_room.is_some();
         format!(
             "Arcade - {}",
             if is_called { "YOUR MATCH IS READY" } else { &self.ui.output.title }
@@ -238,9 +238,9 @@ impl App {
             match step {
                 Navigation::Push(screen) => self.screens.push(screen),
                 Navigation::Pop => drop(self.screens.pop()),
-                Navigation::MakeWay => {
+                Navigation::CloseForTournament => {
                     self.screens
-                        .extract_if(.., |it| it.gives_way())
+                        .extract_if(.., |it| it.closes_for_tournament())
                         .for_each(|mut it| it.close(&mut self.ui));
                 }
                 Navigation::DropBelow => {
@@ -279,11 +279,11 @@ fn open(ui: &mut Ui, opening: Opening) {
         Opening::Menu => {}
         Opening::Play(setup) => {
             enter_cabinet(ui, &setup);
-            ui.push(Match::new(Launch::solo(setup)));
+            ui.push(MatchScreen::new(Launch::solo(setup)));
         }
         Opening::Host(setup) => {
             enter_cabinet(ui, &setup);
-            ui.push(Match::new(Launch::host(setup)));
+            ui.push(MatchScreen::new(Launch::host(setup)));
         }
         Opening::Join(invite) => InvitePrompt::join().open_with(ui, &invite),
         Opening::Watch(invite) => InvitePrompt::watch().open_with(ui, &invite),
@@ -300,11 +300,13 @@ fn open(ui: &mut Ui, opening: Opening) {
             None => ui.warn("This arcade does not know what the end of the link means."),
         },
         Opening::Resume(bookmark) => {
-            ui.usher.visited.extend(bookmark.shared_room().filter(|it| !it.1).map(|it| it.0));
+            ui.auto_join
+                .joined_rooms
+                .extend(bookmark.shared_room().filter(|it| !it.1).map(|it| it.0));
             if let Some(id) = bookmark.tournament {
                 ui.open(|ui| TournamentPage::new(ui, ui.home.clone(), id));
             }
-            ui.push(Match::new(Launch::resume(bookmark)));
+            ui.push(MatchScreen::new(Launch::resume(bookmark)));
         }
     }
 }

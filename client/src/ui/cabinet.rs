@@ -47,7 +47,7 @@ pub(crate) struct Cabinet {
     pub(crate) controls: &'static [Control],
     pub(crate) pad: fn(&Setup) -> &'static Pad,
     /// For a game of several seats.
-    pub(crate) lineup: Option<&'static Lineup>,
+    pub(crate) multiplayer: Option<&'static Multiplayer>,
     pub(crate) menu: fn() -> Box<dyn Screen>,
     pub(crate) soundtrack: Soundtrack,
     pub(crate) view: fn(&Setup) -> Box<dyn View>,
@@ -87,7 +87,7 @@ impl Cabinet {
 }
 
 /// How a game shows its players outside a round, and what its lobby offers.
-pub(crate) struct Lineup {
+pub(crate) struct Multiplayer {
     /// What the game calls a player's figure, and each seat's.
     pub(crate) figure: &'static str,
     pub(crate) looks: [&'static str; SeatId::MAX],
@@ -99,7 +99,7 @@ pub(crate) struct Lineup {
     /// A set-up in a few words, for so many players.
     pub(crate) summary: fn(&Setup, usize) -> String,
     /// Draws the rules in brief, for those who wait.
-    pub(crate) primer: fn(&mut Canvas, Rect),
+    pub(crate) brief_rules: fn(&mut Canvas, Rect),
 }
 
 /// A part of a set-up that a host can change.

@@ -8,8 +8,8 @@ use arcade_games::{Dice, Game};
 use arcade_protocol::{Identity, ServerAddress, Tick};
 use serde::Serialize;
 
+use super::auto_join::TournamentAutoJoin;
 use super::password::PasswordPrompt;
-use super::usher::Usher;
 use super::widgets::{Awards, Toasts};
 use super::{
     Bookmark, Cabinets, Device, Effect, Event, Keymap, Listening, Pad, Port, Press, sounds,
@@ -24,7 +24,7 @@ use crate::sound::{Command, Sound, Tune};
 pub(crate) const THIS_COMPUTER: &str = "this computer";
 
 /// The same announcement within this time is the one that has just been shown.
-const ECHO_SECONDS: f32 = 5.0;
+const REPEAT_SECONDS: f32 = 5.0;
 
 /// One page of the interface.
 pub(crate) trait Screen {
@@ -48,7 +48,7 @@ pub(crate) trait Screen {
     }
 
     /// Whether the player's match of a tournament closes it. Any other screen is only covered.
-    fn gives_way(&self) -> bool {
+    fn closes_for_tournament(&self) -> bool {
         false
     }
 
@@ -61,8 +61,8 @@ pub(super) enum Navigation {
     Pop,
     /// Removes the screen under the top one.
     DropBelow,
-    /// Closes the screens that [give way](Screen::gives_way).
-    MakeWay,
+    /// Closes the screens that [give way](Screen::closes_for_tournament).
+    CloseForTournament,
 }
 
 pub(crate) struct Ui {
@@ -95,7 +95,7 @@ pub(crate) struct Ui {
     pub(crate) output: Output,
     /// The first of these covers all screens.
     pub(super) prompts: Vec<PasswordPrompt>,
-    pub(super) usher: Usher,
+    pub(super) auto_join: TournamentAutoJoin,
     /// This computer's port for friends, while anything holds it.
     listening: Weak<RefCell<Option<Result<Listening, String>>>>,
     /// The last announcement, which may come on several connections.
@@ -114,7 +114,7 @@ pub(crate) struct Output {
     /// Where the text field is and what it holds, if the screen has one.
     pub(crate) text_field: Option<(Rect, String)>,
     /// For a touch screen, the hints and the menu's items.
-    pub(crate) targets: Vec<Target>,
+    pub(crate) targets: Vec<TouchTarget>,
     /// The game's controls, while it is being steered.
     pub(crate) pad: Option<&'static Pad>,
     /// The column at which the hints of the bar end.
@@ -130,7 +130,7 @@ pub(crate) struct Output {
 /// Something to tap, which a shell can show larger than the picture does.
 #[derive(Clone, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum Target {
+pub(crate) enum TouchTarget {
     Hint { label: String },
     Item { label: String },
     Setting { label: String, value: String },
@@ -166,7 +166,7 @@ impl Ui {
             awards: Awards::default(),
             output: Output::default(),
             prompts: Vec::new(),
-            usher: Usher::default(),
+            auto_join: TournamentAutoJoin::default(),
             listening: Weak::new(),
             announced: None,
             navigations: Vec::new(),
@@ -217,7 +217,7 @@ impl Ui {
     fn apply_settings(&mut self) {
         let settings = &self.settings;
         self.canvas.hues = if settings.colour_blind { Hues::COLOUR_BLIND } else { Hues::STANDARD };
-        self.keymap.chosen.clone_from(&settings.keys);
+        self.keymap.rebound.clone_from(&settings.keys);
     }
 
     pub(crate) fn home_name(&self) -> String {
@@ -242,7 +242,7 @@ impl Ui {
 
     pub(crate) fn announce(&mut self, text: &str) {
         let last = self.announced.replace((text.into(), self.now));
-        if last.is_none_or(|(last, then)| last != text || self.since(then) > ECHO_SECONDS) {
+        if last.is_none_or(|(last, then)| last != text || self.since(then) > REPEAT_SECONDS) {
             self.toasts.add_lasting(format!("Announcement: {text}"), self.hues().gold);
             self.sound(sounds::DOORBELL);
         }
@@ -319,9 +319,10 @@ impl Ui {
     }
 
     /// Offers `target` on a touch screen, and takes a tap on it, as -1 or 1.
-    pub(crate) fn target(&mut self, target: Target) -> Option<i32> {
-        let (Target::Hint { label } | Target::Item { label } | Target::Setting { label, .. }) =
-            &target;
+    pub(crate) fn target(&mut self, target: TouchTarget) -> Option<i32> {
+        let (TouchTarget::Hint { label }
+        | TouchTarget::Item { label }
+        | TouchTarget::Setting { label, .. }) = &target;
         let tap = self.event.take_if(|event| matches!(event, Event::Tap(on, _) if on == label));
         self.output.targets.push(target);
         if let Some(Event::Tap(_, step)) = tap { Some(step.signum()) } else { None }

@@ -112,7 +112,7 @@ impl Control {
 /// The player's bindings, on the player's layout.
 #[derive(Default)]
 pub(crate) struct Keymap {
-    pub(super) chosen: BTreeMap<String, Chord>,
+    pub(super) rebound: BTreeMap<String, Chord>,
     /// What the layout puts on each key, as far as is known.
     layout: HashMap<Position, char>,
 }
@@ -125,8 +125,8 @@ impl Keymap {
     }
 
     fn binding(&self, control: &Control) -> (Trigger, bool) {
-        let chosen = self.chosen.get(control.id);
-        chosen.map_or((control.trigger, control.shift), |chord| {
+        let rebound = self.rebound.get(control.id);
+        rebound.map_or((control.trigger, control.shift), |chord| {
             (Trigger::At(chord.position), chord.shift)
         })
     }
@@ -227,9 +227,9 @@ mod tests {
     #[test]
     fn a_keypad_arrow_steers_unless_it_is_bound_itself() {
         let mut keymap = Keymap::default();
-        keymap.chosen.insert("up".into(), Chord { position: ArrowUp, shift: false });
+        keymap.rebound.insert("up".into(), Chord { position: ArrowUp, shift: false });
         assert_eq!(action(&keymap, Numpad8, '8', false), Some(UP));
-        keymap.chosen.insert("right".into(), Chord { position: Numpad8, shift: false });
+        keymap.rebound.insert("right".into(), Chord { position: Numpad8, shift: false });
         assert_eq!(action(&keymap, Numpad8, '8', false), Some(RIGHT));
     }
 
@@ -244,7 +244,7 @@ mod tests {
     #[test]
     fn a_rebound_key_replaces_the_default_and_its_conflict_is_found() {
         let mut keymap = Keymap::default();
-        keymap.chosen.insert("up".into(), Chord { position: KeyR, shift: false });
+        keymap.rebound.insert("up".into(), Chord { position: KeyR, shift: false });
         assert_eq!(
             [action(&keymap, KeyW, 'w', false), action(&keymap, KeyR, 'r', false)],
             [None, Some(UP)]

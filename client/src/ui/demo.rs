@@ -13,11 +13,11 @@ const ATTEMPTS: usize = 5;
 
 pub(crate) struct Demo {
     cabinet: &'static Cabinet,
-    run: Option<Run>,
+    demo_game: Option<DemoGame>,
     last_frame: Duration,
 }
 
-struct Run {
+struct DemoGame {
     rate: f32,
     previous: Game,
     game: Game,
@@ -30,12 +30,14 @@ struct Run {
 
 impl Demo {
     pub(crate) fn new(cabinet: &'static Cabinet) -> Self {
-        Self { cabinet, run: None, last_frame: Duration::ZERO }
+        Self { cabinet, demo_game: None, last_frame: Duration::ZERO }
     }
 
     /// One of the first game that friends can play together.
-    pub(crate) fn of_company(cabinets: Cabinets) -> Self {
-        Self::new(cabinets.all.iter().find(|it| it.lineup.is_some()).unwrap_or(&cabinets.all[0]))
+    pub(crate) fn of_multiplayer_game(cabinets: Cabinets) -> Self {
+        Self::new(
+            cabinets.all.iter().find(|it| it.multiplayer.is_some()).unwrap_or(&cabinets.all[0]),
+        )
     }
 
     pub(crate) fn is_of(&self, cabinet: &Cabinet) -> bool {
@@ -49,27 +51,27 @@ impl Demo {
             return;
         }
         let elapsed = ui.since(std::mem::replace(&mut self.last_frame, ui.now)).min(MAX_FRAME);
-        self.run.take_if(|run| run.game.placings().is_some());
-        let run = self.run.get_or_insert_with(|| {
+        self.demo_game.take_if(|demo_game| demo_game.game.placings().is_some());
+        let demo_game = self.demo_game.get_or_insert_with(|| {
             // A game that ends in the part that is skipped would show for one frame.
             let running = (0..ATTEMPTS)
-                .map(|_| Run::start(self.cabinet, ui))
-                .find(|run| run.game.placings().is_none());
-            running.unwrap_or_else(|| Run::start(self.cabinet, ui))
+                .map(|_| DemoGame::start(self.cabinet, ui))
+                .find(|demo_game| demo_game.game.placings().is_none());
+            running.unwrap_or_else(|| DemoGame::start(self.cabinet, ui))
         });
-        run.play(if ui.has_focus { elapsed } else { 0.0 }, ui);
-        let progress = (run.clock * run.rate - run.ticks as f32).clamp(0.0, 1.0);
+        demo_game.play(if ui.has_focus { elapsed } else { 0.0 }, ui);
+        let progress = (demo_game.clock * demo_game.rate - demo_game.ticks as f32).clamp(0.0, 1.0);
         let scene = Scene {
             progress,
             is_backdrop: true,
-            ..Scene::of(&run.previous, &run.game, run.clock, ui)
+            ..Scene::of(&demo_game.previous, &demo_game.game, demo_game.clock, ui)
         };
-        run.view.follow(&scene);
-        run.view.draw(&mut ui.canvas, &scene);
+        demo_game.view.follow(&scene);
+        demo_game.view.draw(&mut ui.canvas, &scene);
     }
 }
 
-impl Run {
+impl DemoGame {
     fn start(cabinet: &Cabinet, ui: &mut Ui) -> Self {
         let seed = ui.seed();
         let (demo, mut dice) = ((cabinet.demo)(seed), Dice::new(seed));
@@ -79,7 +81,7 @@ impl Run {
             let arrivals: Vec<_> = seats.map(|seat| Input::press(seat, Key::Seat)).collect();
             game.advance(&arrivals, dice.luck(), &mut |_| {});
         }
-        let mut run = Self {
+        let mut demo_game = Self {
             rate: demo.setup.spec().map_or(1.0, |spec| spec.ticks_per_second.into()),
             previous: game.clone(),
             game,
@@ -89,8 +91,8 @@ impl Run {
             ticks: 0,
             clock: 0.0,
         };
-        run.play(demo.skip_seconds, ui);
-        run
+        demo_game.play(demo.skip_seconds, ui);
+        demo_game
     }
 
     fn play(&mut self, seconds: f32, ui: &Ui) {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use arcade_protocol::{Password, ServerAddress};
 
 use crate::logbook::Logbook;
-use crate::session::{ConnectionError, Errand, Race, Transport, TransportCommand, TransportEvent};
+use crate::session::{ConnectionError, DialTarget, Transport, TransportCommand, TransportEvent};
 use crate::settings::Settings;
 use crate::sound;
 
@@ -30,13 +30,13 @@ pub(crate) enum Effect {
     /// Merges these entries into the stored logbook.
     Log(Logbook),
     /// Reads the files of a folder.
-    List(&'static Folder, Shared<Option<Vec<Document>>>),
+    List(&'static Folder, Shared<Option<Vec<StoredFile>>>),
     /// Stores each text under its name, or with none removes that file. It stops at a failure, and says
     /// how it went.
     Store(&'static Folder, Vec<(String, Option<String>)>, Shared<Option<Result<(), String>>>),
     /// Keeps the password of the server that has this socket, and gives it there from now on.
     #[cfg_attr(target_family = "wasm", expect(dead_code))]
-    Unlock(String, Password),
+    StorePassword(String, Password),
     /// Gives a session a socket.
     Connect(Shared<Mailbox>),
     /// Lets friends reach this computer's server, and says where, or why they cannot.
@@ -56,7 +56,7 @@ impl Folder {
 }
 
 /// A file of a [`Folder`].
-pub(crate) struct Document {
+pub(crate) struct StoredFile {
     pub(crate) name: String,
     /// Its text, or why that cannot be had.
     pub(crate) text: Result<String, String>,
@@ -76,15 +76,15 @@ pub struct Listening {
 pub(crate) struct Mailbox {
     /// Whether the session is with this computer's own server.
     pub(crate) is_local: bool,
-    errands: Vec<Errand>,
+    outbox: Vec<TransportCommand>,
     events: VecDeque<TransportEvent>,
-    dialled: Option<Race>,
+    dialled: Option<DialTarget>,
 }
 
 impl Mailbox {
     /// Takes the news that a server wants its password, with its socket and its words. The session
-    /// then goes on waiting for its line, until [`Self::redial`] or [`Self::give_up`].
-    pub(super) fn take_lock(&mut self) -> Option<(String, String)> {
+    /// then goes on waiting for its connection, until [`Self::redial`] or [`Self::give_up`].
+    pub(super) fn take_password_request(&mut self) -> Option<(String, String)> {
         let is_lock = |event: &mut TransportEvent| {
             matches!(event, TransportEvent::Closed(ConnectionError::Locked { .. }))
         };
@@ -95,7 +95,7 @@ impl Mailbox {
     }
 
     pub(super) fn redial(&mut self) {
-        self.errands.extend(self.dialled.clone().map(Errand::Race));
+        self.outbox.extend(self.dialled.clone().map(TransportCommand::Dial));
     }
 
     pub(super) fn give_up(&mut self, why: String) {
@@ -108,16 +108,10 @@ impl Transport for Mailbox {
         if !matches!(command, TransportCommand::Send(_)) {
             self.events.clear();
         }
-        if let TransportCommand::Dial(address) = &command {
-            self.dialled = Some(address.clone().into());
+        if let TransportCommand::Dial(target) = &command {
+            self.dialled = Some(target.clone());
         }
-        self.errands.push(Errand::Run(command));
-    }
-
-    fn race(&mut self, race: Race) {
-        self.events.clear();
-        self.dialled = Some(race.clone());
-        self.errands.push(Errand::Race(race));
+        self.outbox.push(command);
     }
 
     fn poll(&mut self) -> Option<TransportEvent> {
@@ -127,9 +121,9 @@ impl Transport for Mailbox {
 
 /// A shell's transports, each with the mailbox that it serves.
 #[derive(Default)]
-pub(crate) struct Switchboard(Vec<(Shared<Mailbox>, Box<dyn Transport>)>);
+pub(crate) struct Transports(Vec<(Shared<Mailbox>, Box<dyn Transport>)>);
 
-impl Switchboard {
+impl Transports {
     pub(crate) fn connect(&mut self, mailbox: Shared<Mailbox>, transport: Box<dyn Transport>) {
         self.0.push((mailbox, transport));
     }
@@ -144,11 +138,7 @@ impl Switchboard {
     /// Sends what the sessions have to say, and closes what no screen holds any more.
     pub(crate) fn send(&mut self) {
         self.0.retain_mut(|(mailbox, transport)| {
-            mailbox
-                .borrow_mut()
-                .errands
-                .drain(..)
-                .for_each(|errand| errand.give_to(&mut **transport));
+            mailbox.borrow_mut().outbox.drain(..).for_each(|command| transport.run(command));
             Rc::strong_count(mailbox) > 1
         });
     }

@@ -4,13 +4,14 @@
 //! for each event with the canvas switched off, and once for each frame with no event.
 
 mod app;
+mod auto_join;
+mod bracket_poller;
 mod cabinet;
 mod context;
 mod controls;
 mod demo;
 mod effect;
 mod event;
-mod follower;
 mod gamepad;
 mod pad;
 mod password;
@@ -18,19 +19,18 @@ pub(crate) mod play;
 mod remote;
 pub(crate) mod screens;
 pub(crate) mod sounds;
-mod usher;
 pub(crate) mod widgets;
 
 pub use self::app::{App, Opening};
 pub(crate) use self::cabinet::{
-    Cabinet, Cabinets, Crash, DemoPlan, GHOST_OPACITY, HINT_BAR_HEIGHT, Lineup, Scene, SetupOption,
-    Tag, Verdict, View, seat_color,
+    Cabinet, Cabinets, Crash, DemoPlan, GHOST_OPACITY, HINT_BAR_HEIGHT, Multiplayer, Scene,
+    SetupOption, Tag, Verdict, View, seat_color,
 };
-pub(crate) use self::context::{Screen, Target, Ui};
+pub(crate) use self::context::{Screen, TouchTarget, Ui};
 pub(crate) use self::controls::{Action, Control, GLOBAL_CONTROLS, Keymap};
 pub(crate) use self::demo::Demo;
 pub use self::effect::Listening;
-pub(crate) use self::effect::{Document, Effect, Folder, Port, Shared, Switchboard};
+pub(crate) use self::effect::{Effect, Folder, Port, Shared, StoredFile, Transports};
 pub use self::event::{Device, Event, Finger, Press};
 pub use self::gamepad::Gamepad;
 pub(crate) use self::pad::{Pad, Steering};

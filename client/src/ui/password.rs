@@ -39,7 +39,7 @@ impl PasswordPrompt {
         if hints.offer(ui, Position::Enter, "go in") {
             match self.field.text().parse::<Password>() {
                 Ok(password) => {
-                    ui.effects.push(Effect::Unlock(self.socket.clone(), password));
+                    ui.effects.push(Effect::StorePassword(self.socket.clone(), password));
                     self.waiting.iter().for_each(|mailbox| mailbox.borrow_mut().redial());
                     return false;
                 }

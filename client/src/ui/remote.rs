@@ -99,7 +99,7 @@ impl Remote {
     }
 
     fn ask_for_password(&self, ui: &mut Ui) {
-        let Some((socket, why)) = self.mailbox.borrow_mut().take_lock() else { return };
+        let Some((socket, why)) = self.mailbox.borrow_mut().take_password_request() else { return };
         let (server, mailbox) = (self.server.clone(), self.mailbox.clone());
         match ui.prompts.iter_mut().find(|prompt| prompt.socket == socket) {
             Some(prompt) => prompt.waiting.push(mailbox),
@@ -157,7 +157,7 @@ impl Query {
     }
 
     /// [`Self::ask`] as nobody, which costs the server no signature and its log no line.
-    pub(crate) fn peek(&mut self, ui: &mut Ui, request: Request) {
+    pub(crate) fn ask_anonymously(&mut self, ui: &mut Ui, request: Request) {
         let mut remote = Remote::home(ui);
         let roster = remote.session.roster().take();
         remote.session = Session::new(remote.address.clone(), Credentials::default());

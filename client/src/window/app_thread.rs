@@ -25,7 +25,7 @@ use crate::ui::{App, Effect, Event};
 /// How often a still picture is looked at again, for the clocks on it and for the heartbeat.
 const IDLE_FRAME: Duration = Duration::from_millis(250);
 /// How long a frame that is due waits for the window, before it runs undrawn.
-const PATIENCE: Duration = Duration::from_millis(50);
+const DRAW_TIMEOUT: Duration = Duration::from_millis(50);
 
 /// What the app tells the window.
 #[derive(Debug)]
@@ -155,7 +155,7 @@ impl Runner {
 
     fn run(mut self, inbox: Receiver<Request>) {
         while !self.driver.app.has_quit() {
-            let deadline = if self.is_draw_expected { self.due + PATIENCE } else { self.due };
+            let deadline = if self.is_draw_expected { self.due + DRAW_TIMEOUT } else { self.due };
             match inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(Request::Close) | Err(RecvTimeoutError::Disconnected) => break,
                 Ok(request) => self.serve(request),

@@ -117,7 +117,8 @@ pub struct Entered {
     /// What takes the seats back after a dropped line.
     pub token: Option<Token>,
     /// The match as it stands.
-    pub round: MatchSnapshot,
+    #[serde(rename = "round")]
+    pub snapshot: MatchSnapshot,
     /// The room as it stands.
     pub state: RoomState,
 }

@@ -71,7 +71,7 @@ pub enum Entry {
     Lockstep {
         /// What is played.
         setup: Setup,
-        /// What the luck of every round comes from.
+        /// What the luck of every match comes from.
         seed: u64,
     },
     /// [`Self::Daily`] for one day. Once that has passed, it spends no try.
@@ -108,7 +108,7 @@ pub enum Command {
     Pause,
     /// Ends the player's own pause.
     Resume,
-    /// Starts a new round once every player has asked: a restart, or a rematch.
+    /// Starts a new match once every player has asked: a restart, or a rematch.
     Restart,
     /// Runs a demonstration at this multiple of real time.
     Pace(u8),
@@ -118,9 +118,9 @@ pub enum Command {
     Leave,
     /// Leaves because the window closes. A duel is forfeited, and a solo game is kept to continue.
     Suspend,
-    /// Asks for the replay of the round that has just ended.
+    /// Asks for the replay of the match that has just ended.
     Replay,
-    /// Says whether the player wants the next round of a hosted duel rated.
+    /// Says whether the player wants the next match of a hosted duel rated.
     Rate(bool),
     /// Asks for a snapshot, since a checksum has differed.
     Snapshot,

@@ -73,16 +73,16 @@ pub struct Standing {
 /// What is at stake in a duel, by seat.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RatingAgreement {
-    /// Whether this round is rated.
+    /// Whether this match is rated.
     pub is_rated: bool,
     /// Whether the two could be rated against each other.
     pub is_possible: bool,
     /// Whether the start waits for the guest to accept or decline a rated duel.
     pub is_asking: bool,
-    /// Who wants the next round rated. In a quick match both do.
+    /// Who wants the next match rated. In a quick match both do.
     pub agrees: [bool; 2],
     /// A player needs a key and a nickname to have one.
     pub ratings: [Option<Rating>; 2],
-    /// What this round did to them, once it is stored.
+    /// What this match did to them, once it is stored.
     pub changes: Option<[i16; 2]>,
 }

@@ -1,9 +1,9 @@
 //! What a room and its clients say to each other.
 
-use arcade_games::{Input, Placings, Record, SeatId};
+use arcade_games::{Game, Input, Luck, Placings, Record, SeatId, Setup};
 use serde::{Deserialize, Serialize};
 
-use crate::{Day, Lobby, Player, RatingAgreement, ServerTime, Tick, Token, TournamentMatchInfo};
+use crate::{Day, Lobby, RatingAgreement, RoomCode, ServerTime, Tick, Token, TournamentMatchInfo};
 
 /// A batch of a client's inputs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub struct TimedInput {
 /// Everything about a room that is not the game itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoomState {
-    /// Changes whenever unapplied inputs are dropped: at a new round, and when a real-time match
+    /// Changes whenever unapplied inputs are dropped: at a new match, and when a real-time match
     /// stops or goes on. Inputs of another epoch are ignored.
     pub epoch: u8,
     /// What the room is doing.
@@ -82,7 +82,7 @@ pub enum Stage {
     },
     /// The tick has stopped. [`Player::hold_ms`] tells who holds a real-time match up.
     Paused,
-    /// The round has a result.
+    /// The match has a result.
     Over(MatchResult),
 }
 
@@ -98,7 +98,7 @@ pub enum Cause {
     Forfeit,
 }
 
-/// The result of a round.
+/// The result of a match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchResult {
     /// Each seat's place.
@@ -111,4 +111,65 @@ pub struct MatchResult {
     pub record: Record,
     /// What enters the run in its table. Only the player gets it.
     pub run: Option<Token>,
+}
+
+/// One match of a room, from some tick on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MatchSnapshot {
+    /// Counts the room's restarts and rematches, from 1. It jumps where a crash has set a match back.
+    pub number: u32,
+    /// What is played.
+    pub setup: Setup,
+    /// The last tick played.
+    pub tick: Tick,
+    /// The state at that tick.
+    pub game: Game,
+    /// The luck of the following ticks, up to the horizon.
+    pub luck: Vec<Luck>,
+}
+
+/// A client that holds a seat.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Player {
+    /// The nickname, or `None` for a guest.
+    pub name: Option<String>,
+    /// Whether a program presses the keys.
+    pub bot: bool,
+    /// Whether the line is up.
+    pub connected: bool,
+    /// Whether the player has gone for good.
+    pub left: bool,
+    /// Pauses left in this match.
+    pub pauses: u8,
+    /// How much longer the player's pause or dropped line may hold the duel up.
+    pub hold_ms: Option<u32>,
+    /// Whether the player has asked for a new match.
+    pub wants_restart: bool,
+}
+
+/// A public match that anyone may watch.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LiveMatch {
+    /// The room.
+    pub code: RoomCode,
+    /// The game's name.
+    pub game: String,
+    /// Who plays.
+    pub players: Vec<Player>,
+    /// How long the match has run.
+    pub seconds: u32,
+    /// How many watch.
+    pub spectators: u32,
+}
+
+impl Player {
+    /// The name to show.
+    pub fn label(&self) -> String {
+        match (&self.name, self.bot) {
+            (Some(name), false) => crate::printable(name),
+            (Some(name), true) => format!("{} (bot)", crate::printable(name)),
+            (None, false) => "Guest".into(),
+            (None, true) => "Bot".into(),
+        }
+    }
 }

@@ -1,12 +1,12 @@
 //! What a server says.
 
-use arcade_games::{Game, Record};
+use arcade_games::Game;
 use serde::{Deserialize, Serialize};
 
 use crate::codec::Message;
 use crate::{
     CallId, Checksum, Delta, Entry, MatchSnapshot, Nodes, Refusal, Response, RoomState, ServerTime,
-    Tick, Timestamp, Token,
+    Tick,
 };
 
 /// What a warning about a nickname starts with, before the cause.
@@ -34,9 +34,11 @@ pub enum ServerMessage {
     /// The room's stage and players, whenever they change.
     State(Box<RoomState>),
     /// A restart or a rematch has begun.
-    NewRound {
+    #[serde(rename = "new_round")]
+    NewMatch {
         /// The match at its start.
-        round: Box<MatchSnapshot>,
+        #[serde(rename = "round")]
+        snapshot: Box<MatchSnapshot>,
         /// The room with it.
         state: Box<RoomState>,
     },
@@ -81,67 +83,4 @@ pub struct Echo {
     pub arrived: ServerTime,
     /// How long the answer then waited for a step to be sent with. 255 is that long or longer.
     pub held_ms: u8,
-}
-
-/// Where a named run stands.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RunRank {
-    /// The nickname as the table spells it.
-    pub nickname: String,
-    /// The place that this run would take among the other nicknames' bests.
-    pub rank: u32,
-    /// Whether it is the nickname's best, and so its row.
-    pub is_best: bool,
-}
-
-/// The number of a saved or cut-off game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SaveId(pub i64);
-
-/// What a server keeps for one player. Each list has its newest first.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shelf {
-    /// Games that the player saved.
-    pub saves: Vec<SaveInfo>,
-    /// Games that were cut off. Each can be continued once.
-    pub cut_off: Vec<SaveInfo>,
-    /// Finished runs that wait for a nickname.
-    pub unnamed: Vec<UnnamedRun>,
-    /// The achievements earned.
-    pub achievements: Vec<Earned>,
-}
-
-/// An achievement that a player has.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Earned {
-    /// Its id.
-    pub id: String,
-    /// When it was earned.
-    pub at: Timestamp,
-}
-
-/// A saved or cut-off game, without its secrets.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SaveInfo {
-    /// What loads it.
-    pub id: SaveId,
-    /// The game's name.
-    pub game: String,
-    /// When it was stored.
-    pub stored: Timestamp,
-    /// How far it had come.
-    pub record: Record,
-    /// Whether its next continuation counts for a table.
-    pub ranked: bool,
-}
-
-/// A stored run that has no nickname yet.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct UnnamedRun {
-    /// What names it.
-    pub run: Token,
-    /// The table that it counts for.
-    pub board: String,
-    /// What it achieved.
-    pub record: Record,
 }

@@ -140,3 +140,14 @@ pub struct Row {
     /// Whether the asking player owns the nickname.
     pub is_own: bool,
 }
+
+/// Where a named run stands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RunRank {
+    /// The nickname as the table spells it.
+    pub nickname: String,
+    /// The place that this run would take among the other nicknames' bests.
+    pub rank: u32,
+    /// Whether it is the nickname's best, and so its row.
+    pub is_best: bool,
+}

@@ -115,7 +115,7 @@ impl Room {
                 to.filter(|&id| Some(id) != except && core.member_on(id).is_some() == is_player);
             cx.send(to, || match (changed, Box::new(self.state(is_player, now))) {
                 (Changed::Match, state) => {
-                    ServerMessage::NewRound { round: Box::new(core.snapshot()), state }
+                    ServerMessage::NewMatch { snapshot: Box::new(core.snapshot()), state }
                 }
                 (_, state) => ServerMessage::State(state),
             });
@@ -130,7 +130,7 @@ impl Room {
             code: self.core.code,
             seats: member.map_or_else(Vec::new, |member| member.seats.to_vec()),
             token: member.map(|member| member.token),
-            round: self.core.snapshot(),
+            snapshot: self.core.snapshot(),
             state: self.state(member.is_some(), cx.now),
         }))
     }

@@ -8,15 +8,15 @@ mod reports;
 use std::time::Duration;
 
 use arcade_protocol::{
-    Bracket, Nickname, PairingCode, Secret, Timestamp, Tournament, TournamentAction, TournamentId,
-    TournamentPlan, one_line,
+    Bracket, MatchId, Nickname, PairingCode, PastMatch, RunId, Secret, Timestamp, Tournament,
+    TournamentAction, TournamentId, TournamentPlan, one_line,
 };
 use arcade_rooms::Peer;
 use tokio::time::{Instant, sleep};
 
 pub(crate) use self::follower::Follower;
 use crate::access::Ban;
-use crate::store::{Actor, Order, Reader, StoreError, Writer};
+use crate::store::{Actor, Order, Reader, Selection, StoreError, Writer};
 use crate::{AddressRange, AdminError, Store};
 
 /// How long a running server has to answer.
@@ -237,6 +237,24 @@ impl Operator<'_> {
             "renamed {} to {new}",
             self.writer().await?.rename(self.actor(), old, new).await?
         ))
+    }
+
+    pub async fn release(self, nickname: &Nickname) -> Result<String> {
+        Ok(format!("released {}", self.writer().await?.release(self.actor(), nickname).await?))
+    }
+
+    pub async fn remove_score(self, run: RunId) -> Result<String> {
+        self.writer().await?.remove_score(self.actor(), run).await?;
+        Ok(format!("removed score {}", run.0))
+    }
+
+    /// The newest matches before `before`, unlisted ones too.
+    pub async fn matches(self, before: Option<MatchId>, limit: u32) -> Result<Vec<PastMatch>> {
+        Ok(self.reader().await.history(Selection::All, before, 0, limit).await?.items)
+    }
+
+    pub async fn match_replay(self, id: MatchId) -> Result<Vec<u8>> {
+        Ok(self.reader().await.any_match_replay(id).await?)
     }
 
     pub async fn keys(self, nickname: &Nickname) -> Result<String> {

@@ -95,15 +95,12 @@ impl Writer {
     ) -> Result<(String, bool)> {
         let mut tx = self.begin_alone().await?;
         let found = used(&mut tx, nickname).await?;
-        let mark = sqlx::query_scalar("SELECT banned FROM nicknames WHERE id = $1").bind(found.id);
-        let Flag(is_marked) = mark.fetch_one(&mut *tx).await?;
+
         let bans = delete("nickname_id = $1 OR player_id = $2");
         let lifted = lift(&mut tx, bans.bind(found.id).bind(found.player_id)).await?;
-        if lifted.is_empty() && !is_marked {
+        if lifted.is_empty() {
             return Ok((found.name, false));
         }
-        // A program of release 1 sets the mark alone.
-        follow(&mut tx, Some(found.id), None).await?;
         actor.did(&mut tx, &format!("unbanned {}", found.name)).await?;
         tx.commit().await?;
         Ok((found.name, true))

@@ -9,7 +9,7 @@ use sqlx::any::AnyRow;
 
 use super::matches::cause_in;
 use super::sql::{built, flag, unsigned};
-use super::{AdminError, Reader, Result, Store, StoreError, key_of, not_found, players};
+use super::{Reader, Result, Store, StoreError, key_of, not_found, players};
 
 /// Which matches.
 #[derive(Clone, Copy)]
@@ -132,22 +132,13 @@ impl Store {
         let file = query.bind(id.0).bind(key_of(viewer)).fetch_optional(&reader.pool).await?;
         file.ok_or_else(|| no_replay(id))
     }
+}
 
-    /// For the operator: the newest matches before `before`, unlisted ones too.
-    pub async fn all_matches(
-        &self,
-        before: Option<MatchId>,
-        limit: u32,
-    ) -> std::result::Result<Vec<PastMatch>, AdminError> {
-        Ok(self.reader(Peer::SERVER).await.history(Selection::All, before, 0, limit).await?.items)
-    }
-
-    /// For the operator: the replay of any match.
-    pub async fn any_match_replay(&self, id: MatchId) -> std::result::Result<Vec<u8>, AdminError> {
+impl Reader {
+    /// The replay of a match, even of an unlisted one.
+    pub(crate) async fn any_match_replay(&self, id: MatchId) -> Result<Vec<u8>> {
         let query = sqlx::query_scalar("SELECT file FROM match_replays WHERE match_id = $1");
-        let file =
-            query.bind(id.0).fetch_optional(&self.readers).await.map_err(StoreError::from)?;
-        Ok(file.ok_or_else(|| no_replay(id))?)
+        query.bind(id.0).fetch_optional(&self.pool).await?.ok_or_else(|| no_replay(id))
     }
 }
 

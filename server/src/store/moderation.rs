@@ -1,57 +1,15 @@
 //! What an operator does to scores and nicknames.
 
-use arcade_protocol::{Nickname, Refusal, RunId, Timestamp};
-use arcade_rooms::Peer;
+use arcade_protocol::{Nickname, Refusal, RunId};
 use sqlx::AnyConnection;
 
 use super::players::Owned;
 use super::sql::Flag;
-use super::{Actor, AdminError, Result, Store, Writer, bans, not_found, players, tables};
-use crate::access::Ban;
-
-impl Store {
-    /// Takes a run from its nickname, and deletes its replay. The next best run takes its place in the tables.
-    pub async fn remove_score(&self, run: RunId) -> std::result::Result<(), AdminError> {
-        Ok(self
-            .writer(Peer::SERVER)
-            .await?
-            .remove_score(Actor::operator(Timestamp::now()), run)
-            .await?)
-    }
-
-    /// Hides a nickname's rows and replays and stops its use, or undoes that. Gives the nickname
-    /// as the tables spell it.
-    pub async fn set_banned(
-        &self,
-        nickname: &Nickname,
-        banned: bool,
-    ) -> std::result::Result<String, AdminError> {
-        let (writer, actor) = (self.writer(Peer::SERVER).await?, Actor::operator(Timestamp::now()));
-        // Release 1 refuses a nickname that nobody has used, and its callers may count on that.
-        writer.check_used(nickname).await?;
-        Ok(match banned {
-            true => writer.ban(actor, nickname, false, &Ban::default()).await?.0.concat(),
-            false => writer.unban(actor, nickname).await?.0,
-        })
-    }
-
-    /// Takes a nickname from its owner. It goes, with its rows, to whoever enters it next. Gives
-    /// the nickname as the tables spell it.
-    pub async fn release(&self, nickname: &Nickname) -> std::result::Result<String, AdminError> {
-        Ok(self
-            .writer(Peer::SERVER)
-            .await?
-            .release(Actor::operator(Timestamp::now()), nickname)
-            .await?)
-    }
-}
+use super::{Actor, Result, Writer, bans, not_found, players, tables};
 
 impl Writer {
-    async fn check_used(&self, nickname: &Nickname) -> Result<()> {
-        used(&mut *self.pool.acquire().await?, nickname).await.map(drop)
-    }
-
-    async fn remove_score(&self, actor: Actor<'_>, run: RunId) -> Result<()> {
+    /// Takes a run from its nickname, and deletes its replay. The next best run takes its place.
+    pub(crate) async fn remove_score(&self, actor: Actor<'_>, run: RunId) -> Result<()> {
         let mut tx = self.begin_alone().await?;
         let query =
             sqlx::query_scalar("SELECT nickname_id FROM runs WHERE id = $1 AND NOT is_removed")
@@ -73,7 +31,8 @@ impl Writer {
         Ok(tx.commit().await?)
     }
 
-    async fn release(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<String> {
+    /// Takes a nickname from its owner. It goes, with its rows, to whoever enters it next.
+    pub(crate) async fn release(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<String> {
         let mut tx = self.begin_alone().await?;
         let found = used(&mut tx, nickname).await?;
         for statement in [

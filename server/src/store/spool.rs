@@ -252,7 +252,14 @@ mod tests {
             [shelf.unnamed.len(), shelf.saves.len(), shelf.cut_off.len(), shelf.achievements.len()];
         assert_eq!((counts, shelf.saves[0].stored), ([1, 1, 0, 2], Timestamp(7)));
         drop(reader);
-        assert_eq!(store.all_matches(None, 9).await.unwrap().len(), 1);
+        assert_eq!(
+            crate::admin::Operator { store: &store, now: arcade_protocol::Timestamp::now() }
+                .matches(None, 9)
+                .await
+                .unwrap()
+                .len(),
+            1
+        );
         assert_eq!([first, again].map(|path| path.exists()), [false, false]);
         assert_eq!(fs::read_to_string(damaged).unwrap(), cut);
         assert!(!store.has_spooled());

@@ -57,10 +57,10 @@ pub fn server_message(bytes: &[u8]) -> bool {
     assert_eq!(codec::decode_server(&codec::encode(&message)).as_ref(), Ok(&message));
     match message {
         ServerMessage::Snapshot { game, .. } => play_on(*game),
-        ServerMessage::NewRound { round, .. } => play_on(round.game),
+        ServerMessage::NewMatch { snapshot, .. } => play_on(snapshot.game),
         ServerMessage::Refused(refusal) => assert_printable(refusal),
         ServerMessage::Reply { response, .. } => match response {
-            Response::Entered(entered) => play_on(entered.round.game),
+            Response::Entered(entered) => play_on(entered.snapshot.game),
             Response::Refused(refusal) => assert_printable(refusal),
             Response::Table(table) => assert!(table.to_json().is_object()),
             _ => {}

@@ -86,12 +86,13 @@ pub fn server_message() -> Vec<Vec<u8>> {
         let (tick, game) = (recording.replay().ticks(), recording.game().clone());
         messages.push(ServerMessage::Snapshot { tick, game: Box::new(game.clone()) });
         let (setup, luck) = (recording.replay().setup().clone(), vec![Dice::new(1).luck()]);
-        let (round, state) = (MatchSnapshot { number: 1, setup, tick, game, luck }, state.clone());
-        messages.push(ServerMessage::NewRound {
-            round: Box::new(round.clone()),
+        let (snapshot, state) =
+            (MatchSnapshot { number: 1, setup, tick, game, luck }, state.clone());
+        messages.push(ServerMessage::NewMatch {
+            snapshot: Box::new(snapshot.clone()),
             state: Box::new(state.clone()),
         });
-        let entered = Entered { code, seats: vec![SeatId::SECOND], token: None, round, state };
+        let entered = Entered { code, seats: vec![SeatId::SECOND], token: None, snapshot, state };
         messages.push(reply(Response::Entered(Box::new(entered))));
     }
     messages.iter().map(codec::encode).collect()

@@ -178,7 +178,7 @@ impl Wire {
 
     pub(crate) async fn state(&mut self) -> RoomState {
         self.until(|message| match message {
-            ServerMessage::State(state) | ServerMessage::NewRound { state, .. } => {
+            ServerMessage::State(state) | ServerMessage::NewMatch { state, .. } => {
                 Some(*state.clone())
             }
             _ => None,
@@ -260,12 +260,12 @@ impl Wire {
         ticks: u32,
         keys: &[(u32, Key)],
     ) -> Game {
-        self.keys(seated, seated.round.tick.0 + ticks, keys).await;
-        let (mut game, mut steps) = (seated.round.game.clone(), Vec::new());
+        self.keys(seated, seated.snapshot.tick.0 + ticks, keys).await;
+        let (mut game, mut steps) = (seated.snapshot.game.clone(), Vec::new());
         while steps.len() < ticks as usize {
             steps.extend(self.steps().await);
         }
-        for (inputs, &luck) in steps.iter().zip(&seated.round.luck) {
+        for (inputs, &luck) in steps.iter().zip(&seated.snapshot.luck) {
             game.advance(inputs, luck, &mut |_| {});
         }
         game
@@ -273,7 +273,7 @@ impl Wire {
 
     /// Steers the single snake of `seated` into the bottom edge.
     pub(crate) async fn crash(&mut self, seated: &Entered) -> MatchResult {
-        let tick = seated.round.tick.0;
+        let tick = seated.snapshot.tick.0;
         self.keys(seated, tick + 20, &[(tick + 1, Key::Down)]).await;
         self.result().await
     }

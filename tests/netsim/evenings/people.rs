@@ -70,7 +70,7 @@ impl Evening {
                 let seat = &mut self.people[who].seat;
                 match (message, seat.as_mut()) {
                     (ServerMessage::State(state), Some(seat)) => seat.state = *state,
-                    (ServerMessage::NewRound { state, .. }, Some(seat)) => {
+                    (ServerMessage::NewMatch { state, .. }, Some(seat)) => {
                         (seat.state, seat.through, seat.is_noted) = (*state, Tick(0), false);
                     }
                     (ServerMessage::Refused(Refusal::RoomClosed(_)), _) => *seat = None,
@@ -180,7 +180,7 @@ impl Evening {
         let Some(Response::Entered(entered)) = self.club.call(line, Call::Enter(entry)) else {
             return;
         };
-        let (Entered { code, seats, token, round, state }, person) =
+        let (Entered { code, seats, token, snapshot: round, state }, person) =
             (*entered, &mut self.people[who]);
         if matches!(state.occasion, Occasion::Daily(_)) {
             assert!(state.ranked || person.has_tried, "the daily's try was spent unplayed");

@@ -74,14 +74,14 @@ impl Trial {
         let (mut all, mut figures) = (self.gather(&mut world, &setup), Matches::default());
         let host = all[0].who;
         while figures.first.turns + figures.others.turns < self.turns {
-            let round = world.play(host).round();
+            let round = world.play(host).match_number();
             if self.players.is_some() {
                 world.play(host).call_lobby(LobbyCall::StartAll);
             } else if figures.matches > 0 {
                 all.iter().for_each(|player| world.play(player.who).command(Command::Restart));
             }
             for player in all.iter().filter(|_| self.players.is_some() || figures.matches > 0) {
-                world.until(player.who, |play| play.round() > round);
+                world.until(player.who, |play| play.match_number() > round);
             }
             play_out(&mut world, &mut all);
             let replay = world.replay(host).unwrap();

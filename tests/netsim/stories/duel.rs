@@ -63,12 +63,12 @@ pub(super) fn tell(world: &mut World) {
 
 /// Both ask for a new round, again if a dropped line loses the wish. One may pause just then.
 fn restart(world: &mut World, players: [Who; 2]) {
-    let round = world.play(players[0]).round();
+    let round = world.play(players[0]).match_number();
     let mut pauses = pick(world, &[true, false, false]);
     let mut next_ask = world.now;
     world.find(|world| {
         let is_due = world.now >= next_ask;
-        let behind = players.into_iter().filter(|&who| world.play(who).round() == round);
+        let behind = players.into_iter().filter(|&who| world.play(who).match_number() == round);
         let behind: Vec<Who> = behind.collect();
         if is_due {
             next_ask = world.now + secs(8);
@@ -87,7 +87,7 @@ fn finish(world: &mut World, players: [Who; 2], spectator: Who) {
     let [ending, _] = players.map(|who| world.ending(who));
     if let Some(seat) = ending.placings.winner() {
         let play = world.play(players[0]);
-        assert!((1..=play.round()).contains(&play.state().wins[seat.index()]));
+        assert!((1..=play.match_number()).contains(&play.state().wins[seat.index()]));
     }
     let [first, second] = players.map(|who| world.replay(who).unwrap());
     assert_eq!(first, second);

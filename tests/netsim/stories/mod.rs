@@ -127,10 +127,10 @@ fn watch(world: &mut World, spectator: Who, code: RoomCode) {
 
 /// Once a round is over, whoever still watches that room must come to see its end.
 fn see_the_end(world: &mut World, spectator: Who, player: Who) {
-    let (code, round) = (world.play(player).code(), world.play(player).round());
+    let (code, round) = (world.play(player).code(), world.play(player).match_number());
     world.find(|world| match world.session(spectator).play() {
         Some(play) if play.code() == code && play.closed().is_none() => {
-            (play.round() == round && play.result().is_some()).then_some(())
+            (play.match_number() == round && play.result().is_some()).then_some(())
         }
         _ => Some(()),
     });

@@ -85,9 +85,9 @@ fn happen(world: &mut World, code: RoomCode, people: &mut Vec<Who>) {
 
 /// Everybody tries to start, since the host may be anyone. A dropped connection loses the call.
 fn start(world: &mut World, people: &[Who]) {
-    let round = world.play(people[0]).round();
+    let round = world.play(people[0]).match_number();
     for _ in 0..100 {
-        if world.play(people[0]).round() != round {
+        if world.play(people[0]).match_number() != round {
             return;
         }
         people.iter().for_each(|&who| world.play(who).call_lobby(LobbyCall::StartAll));

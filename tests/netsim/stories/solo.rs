@@ -111,15 +111,15 @@ impl Story<'_> {
         self.count_unheard();
         self.put_back += usize::from(self.may_be_unmoved());
         let (world, player) = (&mut *self.world, self.player);
-        let round = world.play(player).round();
+        let round = world.play(player).match_number();
         world.play(player).command(Command::Restart);
         match world.dice.roll(4) {
             0 => world.play(player).set_paused(true),
             1 => mishap(world, player),
             _ => {}
         }
-        world.until(player, |play| play.round() != round);
-        assert_eq!(world.play(player).round(), round + 1);
+        world.until(player, |play| play.match_number() != round);
+        assert_eq!(world.play(player).match_number(), round + 1);
     }
 
     /// Plays the round out, and names some of the runs.
@@ -169,7 +169,7 @@ impl Story<'_> {
         let (world, player) = (&mut *self.world, self.player);
         let play = world.play(player);
         let (round, terms, ranked) =
-            ((play.code(), play.round()), play.spec(), play.state().ranked);
+            ((play.code(), play.match_number()), play.spec(), play.state().ranked);
         let (confirmed, shown) = (play.confirmed().0, play.shown().0);
         match exit {
             Exit::Save => {

@@ -51,7 +51,7 @@ impl Account {
 
 impl Audit {
     pub(super) fn observe(&mut self, play: &mut Play, before: Option<Bookmark>) -> Bookmark {
-        let round = (play.code(), play.round());
+        let round = (play.code(), play.match_number());
         let before = before.filter(|mark| mark.round == round);
         let account = self.accounts.entry(round).or_default();
         account.rate =

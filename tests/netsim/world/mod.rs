@@ -214,7 +214,7 @@ impl World {
         let describe = |client: &Client| match client.session.play() {
             Some(play) => format!(
                 "round {}, shown {:?}, confirmed {:?}, closed {:?}, {:?}\n",
-                play.round(),
+                play.match_number(),
                 play.shown().0,
                 play.confirmed().0,
                 play.closed(),
@@ -323,7 +323,7 @@ impl World {
     /// There is none if the room closes first.
     #[track_caller]
     pub(crate) fn replay(&mut self, who: Who) -> Option<Replay> {
-        let round = (self.play(who).code(), self.play(who).round());
+        let round = (self.play(who).code(), self.play(who).match_number());
         self.play(who).command(Command::Replay);
         let file = self.find(|world| match world.notice(who) {
             Some(SessionEvent::Response(Response::Replay(file))) => Some(Some(file)),

@@ -157,7 +157,8 @@ impl Transport for Wire {
         match command {
             TransportCommand::Send(message) => self.send(Some(message)),
             TransportCommand::HangUp => (_, self.line) = (self.send(None), None),
-            TransportCommand::Dial(address) => {
+            TransportCommand::Dial(target) => {
+                let address = &target.nodes[0];
                 self.send(None);
                 self.line = Some(self.server.borrow_mut().dial(self.window, &address));
             }

@@ -233,8 +233,8 @@ impl Board<'_> {
             return spot.letter(canvas, 'X', INK);
         }
         if player.shields > 0 {
-            canvas.pill(spot.rect().inset(-3 * spot.hair()), item_look(Item::Shield, hues).1);
-            canvas.pill(spot.rect().inset(-spot.hair()), INK);
+            canvas.pill(spot.rect().inset(-3 * spot.line_width()), item_look(Item::Shield, hues).1);
+            canvas.pill(spot.rect().inset(-spot.line_width()), INK);
         }
         spot.player(canvas, player.facing, TEXT.mix(hues.red, self.effects.pain(self.scene)));
         if self.scene.is_counting_down {

@@ -51,7 +51,7 @@ impl Spot {
     }
 
     /// The width of a fine line.
-    pub(super) fn hair(self) -> i32 {
+    pub(super) fn line_width(self) -> i32 {
         (self.scale / 2).max(1)
     }
 
@@ -72,7 +72,7 @@ impl Spot {
     pub(super) fn movable_wall(self, canvas: &mut Canvas) {
         let orange = canvas.hues.orange;
         canvas.pill(self.rect(), INK.mix(orange, 0.6));
-        canvas.fill(self.rect().inset(self.hair()), INK.mix(orange, 0.25));
+        canvas.fill(self.rect().inset(self.line_width()), INK.mix(orange, 0.25));
         self.letter(canvas, '=', orange);
     }
 
@@ -107,7 +107,7 @@ impl Spot {
         canvas.pill(self.rect(), color);
         // Drawn twice, for a heavier stroke.
         let (dx, dy) = facing.offset();
-        for along in [-self.hair(), self.hair()] {
+        for along in [-self.line_width(), self.line_width()] {
             let centre = self.shifted(along * i32::from(dx), along * i32::from(dy)).centre;
             canvas.glyph(centre, '>', self.scale, INK, quarters);
         }
@@ -123,7 +123,7 @@ impl Spot {
         };
         let (body, shade) = (self.rect(), INK.mix(color, 0.16));
         if breed.strength != Strength::Weak {
-            canvas.pill(body.inset(-self.hair()), color);
+            canvas.pill(body.inset(-self.line_width()), color);
         }
         if breed.strength == Strength::Deadly {
             return self.letter(canvas, c, INK);
@@ -140,19 +140,28 @@ impl Spot {
         health: u8,
         difficulty: Difficulty,
     ) {
-        let (hair, body, marks) = (self.hair(), self.rect(), i32::from(breed.health()));
-        let width = (5 * marks + 1) * hair;
-        let bar = Rect::new(self.centre.0 - width / 2, body.y - 4 * hair, width, 4 * hair);
+        let (line_width, body, marks) = (self.line_width(), self.rect(), i32::from(breed.health()));
+        let width = (5 * marks + 1) * line_width;
+        let bar =
+            Rect::new(self.centre.0 - width / 2, body.y - 4 * line_width, width, 4 * line_width);
         canvas.fill(bar, INK);
         for mark in 0..marks {
             let color = if mark < health.into() { canvas.hues.green } else { EDGE };
-            let x = bar.x + (5 * mark + 1) * hair;
-            canvas.fill(Rect::new(x, bar.y + hair, 4 * hair, 2 * hair), color);
+            let x = bar.x + (5 * mark + 1) * line_width;
+            canvas.fill(Rect::new(x, bar.y + line_width, 4 * line_width, 2 * line_width), color);
         }
-        let (x, y) = (body.right() + hair, body.bottom() - 3 * hair);
-        canvas.pill(Rect::new(x - 7 * hair / 2, y - 9 * hair / 2, 7 * hair, 9 * hair), INK);
+        let (x, y) = (body.right() + line_width, body.bottom() - 3 * line_width);
+        canvas.pill(
+            Rect::new(
+                x - 7 * line_width / 2,
+                y - 9 * line_width / 2,
+                7 * line_width,
+                9 * line_width,
+            ),
+            INK,
+        );
         let digit = char::from_digit(breed.attack(difficulty).into(), 10).unwrap_or('+');
-        canvas.glyph((x, y), digit, hair, TEXT, 0);
+        canvas.glyph((x, y), digit, line_width, TEXT, 0);
     }
 
     /// Draws whatever a maze can hold, as it is at the start.

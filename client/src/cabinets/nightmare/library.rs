@@ -3,7 +3,7 @@
 use arcade_games::nightmare::{Maze, MazeFile};
 use arcade_protocol::printable;
 
-use crate::ui::{Document, Effect, Folder, Shared, Ui};
+use crate::ui::{Effect, Folder, Shared, StoredFile, Ui};
 
 static FOLDER: Folder = Folder { name: "mazes", max_bytes: Maze::MAX_FILE_BYTES };
 /// The most of a title that goes into a file's name.
@@ -12,25 +12,25 @@ const NAME_CHARACTERS: usize = 24;
 /// The text of a maze file. Only a desktop needs it, which keeps the decoders out of the page.
 #[cfg(feature = "window")]
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
-    MazeFile::decode(bytes).map(Into::into).map_err(|error| error.to_string())
+    MazeFile::decode(bytes).map_err(|error| error.to_string())
 }
 
 /// One file of the folder.
 #[derive(Clone)]
-pub(super) struct Own {
+pub(super) struct MazeEntry {
     pub(super) name: String,
     /// Its maze, or what is wrong with it.
     pub(super) file: Result<MazeFile, String>,
     /// Whether it is just as the editor writes it, so that writing over it loses nothing else.
-    pub(super) is_editors: bool,
+    pub(super) is_editable: bool,
 }
 
-impl Own {
-    fn read(Document { name, text }: Document) -> Self {
+impl MazeEntry {
+    fn read(StoredFile { name, text }: StoredFile) -> Self {
         let file =
             text.clone().and_then(|it| MazeFile::parse(&it).map_err(|error| error.to_string()));
-        let is_editors = file.as_ref().is_ok_and(|file| text == Ok(file.text()));
-        Self { name, file, is_editors }
+        let is_editable = file.as_ref().is_ok_and(|file| text == Ok(file.text()));
+        Self { name, file, is_editable }
     }
 
     /// Its title, or else its file's name.
@@ -43,8 +43,8 @@ impl Own {
 /// The folder, as it was last read.
 #[derive(Default)]
 pub(super) struct Library {
-    pub(super) mazes: Vec<Own>,
-    answer: Shared<Option<Vec<Document>>>,
+    pub(super) mazes: Vec<MazeEntry>,
+    answer: Shared<Option<Vec<StoredFile>>>,
 }
 
 impl Library {
@@ -59,10 +59,13 @@ impl Library {
             documents.truncate(Folder::MAX_FILES);
             ui.warn(format!("Only your first {} mazes are listed.", Folder::MAX_FILES));
         }
-        let before =
-            std::mem::replace(&mut self.mazes, documents.into_iter().map(Own::read).collect());
-        let is_known =
-            |own: &Own| before.iter().any(|it| (&it.name, &it.file) == (&own.name, &own.file));
+        let before = std::mem::replace(
+            &mut self.mazes,
+            documents.into_iter().map(MazeEntry::read).collect(),
+        );
+        let is_known = |own: &MazeEntry| {
+            before.iter().any(|it| (&it.name, &it.file) == (&own.name, &own.file))
+        };
         self.mazes.iter().position(|own| !is_known(own))
     }
 }

@@ -5,14 +5,14 @@ use arcade_games::{Contest, Setup, Simulation, descent};
 use arcade_protocol::printable;
 
 use super::editor::{DRAFTS, Editor, StoredDraft};
-use super::library::{Library, Own, Write};
+use super::library::{Library, MazeEntry, Write};
 use super::share::{self, LinkPrompt};
 use super::{CABINET, difficulty_name, sounds, story};
 use crate::settings::{Settings, Volume};
-use crate::ui::play::{Launch, Match};
+use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::screens::{Prologue, Tables};
-use crate::ui::widgets::{GameMenu, Item, Pick, cycled, standing};
-use crate::ui::{Document, Effect, Screen, Shared, Ui};
+use crate::ui::widgets::{GameMenu, Item, Pick, cycled, medal_progress};
+use crate::ui::{Effect, Screen, Shared, StoredFile, Ui};
 
 const SILENT: Volume = Volume(0);
 /// The most of a title that fits beside MAZE.
@@ -52,7 +52,7 @@ pub(super) struct MainMenu {
     /// Whether the editor's items show in place of the game's.
     is_editing: bool,
     /// Whether DELETE was the last thing chosen.
-    is_doomed: bool,
+    is_delete_pending: bool,
     /// Whether DESCENT was, so that RANKING opens its table.
     has_descended: bool,
     write: Write,
@@ -60,7 +60,7 @@ pub(super) struct MainMenu {
     has_library: bool,
     /// Each with its file's name.
     drafts: Vec<(String, Result<StoredDraft, String>)>,
-    draft_files: Shared<Option<Vec<Document>>>,
+    draft_files: Shared<Option<Vec<StoredFile>>>,
     /// The position of the chosen one.
     draft: usize,
 }
@@ -74,7 +74,7 @@ impl Default for MainMenu {
             difficulty: Difficulty::default(),
             music_volume: Settings::default().music_volume,
             is_editing: false,
-            is_doomed: false,
+            is_delete_pending: false,
             has_descended: false,
             write: Write::default(),
             has_library: false,
@@ -94,7 +94,7 @@ impl MainMenu {
         BuiltIn::ALL.get(self.maze).copied()
     }
 
-    fn own(&self) -> Option<&Own> {
+    fn own(&self) -> Option<&MazeEntry> {
         self.library.mazes.get(self.maze.checked_sub(BuiltIn::ALL.len())?)
     }
 
@@ -127,7 +127,7 @@ impl MainMenu {
             }
             (maze, _) => {
                 let maze = maze.unwrap_or_default();
-                let medal = standing(ui, Contest(maze.board(self.difficulty).id));
+                let medal = medal_progress(ui, Contest(maze.board(self.difficulty).id));
                 (
                     maze.name().into(),
                     format!("{}\n{}\n{medal}", maze.blurb(), share::summary(maze.maze())),
@@ -169,7 +169,7 @@ impl MainMenu {
             Item::new(Choice::Descent, "DESCENT").about(format!(
                 "Floor under floor, in the dark, and something sleeps on each. How deep can \
                  you go?\n\n{}",
-                standing(ui, Contest(descent::Game::BOARDS[0].id))
+                medal_progress(ui, Contest(descent::Game::BOARDS[0].id))
             )),
             Item::new(Choice::Editor, "EDITOR").about(match self.drafts.is_empty() {
                 true => "Draw a maze, share it, or open a friend's.",
@@ -210,13 +210,13 @@ impl MainMenu {
     }
 
     fn editors_items(&self, ui: &Ui) -> Vec<Item<Choice>> {
-        let is_editors = self.own().is_some_and(|own| own.is_editors);
-        let edit = if is_editors {
+        let is_editable = self.own().is_some_and(|own| own.is_editable);
+        let edit = if is_editable {
             "Change the chosen maze."
         } else {
             "Change a copy of the chosen maze."
         };
-        let delete = if self.is_doomed { "REALLY DELETE" } else { "DELETE" };
+        let delete = if self.is_delete_pending { "REALLY DELETE" } else { "DELETE" };
         let items = [
             Some(
                 Item::new(Choice::New, "NEW MAZE")
@@ -227,7 +227,7 @@ impl MainMenu {
             Some(
                 Item::new(Choice::Share, "SHARE").about("Get a link that carries the chosen maze."),
             ),
-            is_editors.then(|| {
+            is_editable.then(|| {
                 Item::new(Choice::Delete, delete).about("Remove the chosen maze for good.")
             }),
             Some(Item::new(Choice::Link, "OPEN A LINK").about("Paste one that a friend sent you.")),
@@ -239,7 +239,7 @@ impl MainMenu {
     fn play(&self, ui: &mut Ui) {
         if let Some(maze) = self.built_in() {
             let setup = Setup::Nightmare(nightmare::Setup::built_in(maze, self.difficulty));
-            opening().lead_to(ui, Launch::solo(setup));
+            opening().start_after(ui, Launch::solo(setup));
         } else if let Some(file) = self.file(ui) {
             share::play(ui, &file.maze, self.difficulty);
         }
@@ -287,7 +287,7 @@ impl Screen for MainMenu {
         let Some((choice, step)) = self.menu.show(ui, subtitle, &items).map(Pick::step) else {
             return;
         };
-        let was_doomed = std::mem::take(&mut self.is_doomed);
+        let was_delete_pending = std::mem::take(&mut self.is_delete_pending);
         let has_descended = std::mem::take(&mut self.has_descended);
         match choice {
             Choice::Play => self.play(ui),
@@ -304,7 +304,7 @@ impl Screen for MainMenu {
             Choice::Music => self.switch_music(ui),
             Choice::Descent => {
                 self.has_descended = true;
-                ui.push(Match::new(Launch::solo(Setup::Descent(descent::Setup {}))));
+                ui.push(MatchScreen::new(Launch::solo(Setup::Descent(descent::Setup {}))));
             }
             Choice::Editor => self.switch_items(true),
             Choice::Back => self.switch_items(false),
@@ -319,17 +319,17 @@ impl Screen for MainMenu {
             }
             Choice::New => ui.push(Editor::blank()),
             Choice::Edit => {
-                let name = self.own().filter(|own| own.is_editors).map(|own| own.name.clone());
+                let name = self.own().filter(|own| own.is_editable).map(|own| own.name.clone());
                 self.file(ui).into_iter().for_each(|file| ui.push(Editor::new(file, name.clone())));
             }
             Choice::Share => {
                 let share = self.file(ui).map(|file| share::share(ui, &file));
                 share.into_iter().for_each(|share| ui.push(share));
             }
-            Choice::Delete if was_doomed => {
+            Choice::Delete if was_delete_pending => {
                 self.own().into_iter().for_each(|own| self.write.start(ui, &own.name, None));
             }
-            Choice::Delete => self.is_doomed = true,
+            Choice::Delete => self.is_delete_pending = true,
             Choice::Link => ui.push(LinkPrompt::default()),
         }
     }

@@ -39,7 +39,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
             sneak through a maze of letters, and wake up.",
     accent: |hues| hues.violet,
     controls: CONTROLS,
-    lineup: None,
+    multiplayer: None,
     pad: |_| &Pad { steering: Steering::FourWay, buttons: &[("SHOOT", Key::Fire)] },
     menu: || Box::new(menu::MainMenu::default()),
     soundtrack: sounds::SOUNDTRACK,

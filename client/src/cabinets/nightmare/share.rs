@@ -9,7 +9,7 @@ use super::library::{Write, new_name};
 use super::{CABINET, difficulty_name};
 use crate::draw::{Style, TEXT};
 use crate::keys::Position;
-use crate::ui::play::{Launch, Match};
+use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::screens::{Message, Share};
 use crate::ui::widgets::{Field, GameMenu, Hints, Item, Pick, cycled, page};
 use crate::ui::{Screen, Ui, sounds};
@@ -17,7 +17,7 @@ use crate::ui::{Screen, Ui, sounds};
 /// See [`Cabinet::open_link`](crate::ui::Cabinet::open_link).
 pub(super) fn open_link(link: &str) -> Option<Box<dyn Screen>> {
     MazeFile::fragment_in(link).map(|_| match MazeFile::from_link(link) {
-        Ok(file) => Box::new(Gift::new(file)) as Box<dyn Screen>,
+        Ok(file) => Box::new(SharedMazeMenu::new(file)) as Box<dyn Screen>,
         Err(error) => Box::new(Message::error(error.to_string())),
     })
 }
@@ -25,7 +25,7 @@ pub(super) fn open_link(link: &str) -> Option<Box<dyn Screen>> {
 /// Starts a game in a maze of the player's own, which no other server sees.
 pub(super) fn play(ui: &mut Ui, maze: &Maze, difficulty: Difficulty) {
     let setup = Setup::Nightmare(nightmare::Setup::custom(maze.clone(), difficulty));
-    ui.push(Match::new(Launch::private(setup)));
+    ui.push(MatchScreen::new(Launch::private(setup)));
 }
 
 /// A maze's size and contents, in a sentence.
@@ -67,7 +67,7 @@ impl Screen for LinkPrompt {
         let mut hints = Hints::bar(ui);
         if hints.offer(ui, Position::Enter, "open") {
             match MazeFile::from_link(self.field.text()) {
-                Ok(file) => ui.replace(Gift::new(file)),
+                Ok(file) => ui.replace(SharedMazeMenu::new(file)),
                 Err(error) => {
                     self.error = Some(error.to_string());
                     ui.sound(sounds::REFUSE);
@@ -88,7 +88,7 @@ enum Choice {
 }
 
 /// A maze that came in a link.
-struct Gift {
+struct SharedMazeMenu {
     file: MazeFile,
     menu: GameMenu,
     difficulty: Difficulty,
@@ -96,14 +96,14 @@ struct Gift {
     is_kept: bool,
 }
 
-impl Gift {
+impl SharedMazeMenu {
     fn new(file: MazeFile) -> Self {
         let (difficulty, write) = Default::default();
         Self { file, menu: GameMenu::new(&CABINET), difficulty, write, is_kept: false }
     }
 }
 
-impl Screen for Gift {
+impl Screen for SharedMazeMenu {
     fn show(&mut self, ui: &mut Ui) {
         if self.write.is_done(ui) {
             self.is_kept = true;

@@ -22,7 +22,7 @@ fn legend(canvas: &mut Canvas, area: Rect, sprite: &str, scale: i32, words: &str
     area.below(side.max(canvas.paragraph(text, words, Style::small(TEXT)) + 6))
 }
 
-pub(super) fn draw_primer(canvas: &mut Canvas, mut area: Rect) {
+pub(super) fn draw_brief_rules(canvas: &mut Canvas, mut area: Rect) {
     let rules = [
         ("crash", "Outlive a player to score."),
         ("grade", "An A+ pays for a leaping boost."),

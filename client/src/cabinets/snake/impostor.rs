@@ -53,7 +53,7 @@ pub(super) fn draw_figure(
     }
 }
 
-/// See [`Lineup::portrait`](crate::ui::Lineup::portrait).
+/// See [`Multiplayer::portrait`](crate::ui::Multiplayer::portrait).
 pub(super) fn portrait(canvas: &mut Canvas, (x, y): (i32, i32), seat: SeatId, scale: i32) {
     let look = Look { scale, ..Look::tinted(seat_color(seat, &canvas.hues)) };
     draw_figure(canvas, (x, y - FEET * scale + scale / 2), seat, look, Eyes::Looking(0, 0));

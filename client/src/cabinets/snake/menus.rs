@@ -4,7 +4,7 @@ use arcade_games::snake::{self, Mode, Rival, Skill, Speed};
 use arcade_games::{Setup, party};
 
 use super::{CABINET, term};
-use crate::ui::play::{Launch, Match};
+use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::screens::{InvitePrompt, Saves, ServerChoice, Tables};
 use crate::ui::widgets::{GameMenu, Item, Pick, cycled};
 use crate::ui::{Screen, Ui};
@@ -38,11 +38,11 @@ impl Default for MainMenu {
 impl Screen for MainMenu {
     fn show(&mut self, ui: &mut Ui) {
         let (speed, speed_name) = SPEEDS[self.speed];
-        let stakes = match speed {
+        let ranking = match speed {
             Speed::Normal => format!("The run counts for the table on {}.", ui.home_name()),
             _ => "Only the normal speed counts for the table.".into(),
         };
-        let single = format!("Steal as many A+ as you can. {stakes}");
+        let single = format!("Steal as many A+ as you can. {ranking}");
         let items = [
             Item::new(Main::Play(Mode::Single), "SINGLE PLAY").about(single),
             Item::new(Main::Play(Mode::Dual), "DUAL PLAY")
@@ -58,7 +58,7 @@ impl Screen for MainMenu {
                 "Twelve levels of desks, vents and teachers, and a two-minute score attack.",
             ),
             Item::new(Main::Speed, "SPEED").value(speed_name).about(format!(
-                "Single play at {} steps a second. {stakes}",
+                "Single play at {} steps a second. {ranking}",
                 speed.steps_per_second()
             )),
             Item::new(Main::Exit, "EXIT"),
@@ -70,7 +70,7 @@ impl Screen for MainMenu {
             Main::Play(mode) => {
                 let speed = if mode == Mode::Single { speed } else { Speed::Normal };
                 let setup = snake::Setup { speed, ..snake::Setup::standard(mode) };
-                ui.push(Match::new(Launch::solo(Setup::Snake(setup))));
+                ui.push(MatchScreen::new(Launch::solo(Setup::Snake(setup))));
             }
             Main::Party => ui.push(PartyMenu(GameMenu::new(&CABINET))),
             Main::Term => ui.push(term::Campaign::default()),
@@ -133,14 +133,14 @@ impl Screen for DualMenu {
         let (setup, standard) =
             (Setup::Snake(snake::Setup { speed, ..standard }), Setup::Snake(standard));
         match choice {
-            Dual::SameKeyboard => ui.push(Match::new(Launch::solo(setup))),
-            Dual::Host => ui.push(Match::new(Launch::host(setup))),
+            Dual::SameKeyboard => ui.push(MatchScreen::new(Launch::solo(setup))),
+            Dual::Host => ui.push(MatchScreen::new(Launch::host(setup))),
             Dual::Join => ui.push(InvitePrompt::join()),
             // One speed for all, so that the few who wait are not split three ways.
             Dual::Quick => {
                 meet_strangers(ui, Launch::quick(standard, Some(against(setup, Skill::Hard))))
             }
-            Dual::Computer(skill) => ui.push(Match::new(against(setup, skill))),
+            Dual::Computer(skill) => ui.push(MatchScreen::new(against(setup, skill))),
             Dual::Speed => self.speed = cycled(&[0, 1, 2], self.speed, step),
             Dual::Back => ui.pop(),
         }
@@ -150,7 +150,7 @@ impl Screen for DualMenu {
 /// Strangers meet on a shared server, so a player with none is asked for one.
 fn meet_strangers(ui: &mut Ui, launch: Launch) {
     match ui.home {
-        Some(_) => ui.push(Match::new(launch)),
+        Some(_) => ui.push(MatchScreen::new(launch)),
         None => ui.push(ServerChoice::needed_for(ui, launch)),
     }
 }
@@ -179,7 +179,7 @@ impl Screen for PartyMenu {
             .show(ui, "Party: a point for each player that you outlive.", &items)
             .map(|pick| pick.step().0)
         {
-            Some(Party::Host) => ui.push(Match::new(Launch::host(setup))),
+            Some(Party::Host) => ui.push(MatchScreen::new(Launch::host(setup))),
             Some(Party::Join) => ui.push(InvitePrompt::join()),
             Some(Party::Public) => meet_strangers(ui, Launch::quick(setup, None)),
             Some(Party::Back) => ui.pop(),

@@ -6,7 +6,7 @@ mod help;
 mod impostor;
 mod menus;
 mod party;
-mod racers;
+mod party_snakes;
 mod school;
 mod sounds;
 mod term;
@@ -24,7 +24,7 @@ use arcade_games::{Agent, Game, Key, SeatId, Setup};
 
 use crate::draw::{Canvas, Color, Rect, SCREEN, Sheet, opaque};
 use crate::keys::Position;
-use crate::ui::{Action, Cabinet, Control, DemoPlan, Lineup, Pad, Steering};
+use crate::ui::{Action, Cabinet, Control, DemoPlan, Multiplayer, Pad, Steering};
 
 static SPRITES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("sprites.txt")));
 static BADGES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("badges.txt")));
@@ -43,7 +43,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
         }
         _ => &Pad { steering: Steering::Swipe, buttons: &[] },
     },
-    lineup: Some(&LINEUP),
+    multiplayer: Some(&LINEUP),
     menu: || Box::new(menus::MainMenu::default()),
     soundtrack: sounds::SOUNDTRACK,
     view: |setup| match setup {
@@ -59,7 +59,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
     open_link: |_| None,
 };
 
-const LINEUP: Lineup = Lineup {
+const LINEUP: Multiplayer = Multiplayer {
     figure: "IMPOSTOR",
     looks: impostor::NAMES,
     portrait: impostor::portrait,
@@ -69,7 +69,7 @@ const LINEUP: Lineup = Lineup {
     },
     options: party::options,
     summary: party::summary,
-    primer: help::draw_primer,
+    brief_rules: help::draw_brief_rules,
 };
 
 const THIRD: SeatId = SeatId::new(2).unwrap();

@@ -170,7 +170,7 @@ fn paint_floor(canvas: &mut Canvas, board: Board, decor: &Decor) {
 
 fn paint_court(canvas: &mut Canvas, area: Rect) {
     let (court, middle) = (area.inset(area.h / 10), (area.y + area.h / 2) as f32);
-    canvas.faintly(area, 0.13, |canvas| {
+    canvas.with_opacity(area, 0.13, |canvas| {
         canvas.outline(court, TEXT);
         canvas.outline(court.inset(1), TEXT);
         canvas.fill(court.centred(2, court.h), TEXT);

@@ -50,7 +50,7 @@ pub(super) fn draw_tag(
     let top = if y + 16 + height < SCREEN.h - 16 { y + 16 } else { y - 16 - height };
     let area = Rect::new((x - width / 2).clamp(2, SCREEN.w - width - 2), top, width, height);
     canvas.fill(Rect::new(x - 1, if top > y { y + 10 } else { y - 16 }, 2, 6), color);
-    canvas.faintly(area, 0.7, |canvas| panel(canvas, area, color));
+    canvas.with_opacity(area, 0.7, |canvas| panel(canvas, area, color));
     canvas.text(area.middle(), area.y + 5, name, name_style);
     canvas.text(area.middle(), area.y + 5 + name_height, &keys, keys_style);
 }

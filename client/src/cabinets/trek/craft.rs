@@ -19,25 +19,25 @@ const SHIMMER: [f32; 8] = [0.0, 5.0, 7.0, 5.0, 0.0, -5.0, -7.0, -5.0];
 const SHIMMER_ROWS_PER_SECOND: f32 = 30.0;
 const BEACON_SECONDS: f32 = 1.4;
 
-static SHIP: Turntable = Turntable::of("ship");
-pub(super) static INVADER: Turntable = Turntable::of("invader");
+static SHIP: RotatedSprite = RotatedSprite::of("ship");
+pub(super) static INVADER: RotatedSprite = RotatedSprite::of("invader");
 
 /// A sprite at every angle, each worked out when it is first needed.
-pub(super) struct Turntable {
+pub(super) struct RotatedSprite {
     sprite: &'static str,
     turned: [OnceLock<Bitmap>; ANGLES],
 }
 
-impl Turntable {
+impl RotatedSprite {
     pub(super) const fn of(sprite: &'static str) -> Self {
         Self { sprite, turned: [const { OnceLock::new() }; ANGLES] }
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, pose: Pose, look: Look, glow: (Color, f32)) {
         let hues = canvas.hues;
-        for (run, letter) in self.at(pose.angle).runs(canvas, pose.at.pixel(), pose.scale) {
+        for (span, letter) in self.at(pose.angle).spans(canvas, pose.at.pixel(), pose.scale) {
             let Some(color) = look.color(letter, &hues) else { continue };
-            paint(canvas, run, color.mix(glow.0, glow.1), look.opacity);
+            paint(canvas, span, color.mix(glow.0, glow.1), look.opacity);
         }
     }
 
@@ -139,14 +139,14 @@ pub(super) fn draw_invader(
     let (tail, end) = (pose.astern(INVADER_TAIL, 0.0), pose.astern(INVADER_TAIL + flame, 0.0));
     canvas.line(tail, end, 2.0 * pose.scale as f32, hues.orange, 0.6 * solid);
     let phase = (clock * SHIMMER_ROWS_PER_SECOND) as usize;
-    for (run, letter) in INVADER.at(pose.angle).runs(canvas, pose.at.pixel(), pose.scale) {
+    for (span, letter) in INVADER.at(pose.angle).spans(canvas, pose.at.pixel(), pose.scale) {
         let Some(color) = look.color(letter, &hues) else { continue };
         if haze > 0.0 {
-            let sway = SHIMMER[phase.wrapping_add(run.y as usize) % SHIMMER.len()] * haze;
-            let run = Rect { x: run.x + sway as i32, ..run };
-            paint(canvas, run, color.mix(hues.violet, haze), 0.4 + 0.6 * solid);
+            let sway = SHIMMER[phase.wrapping_add(span.y as usize) % SHIMMER.len()] * haze;
+            let span = Rect { x: span.x + sway as i32, ..span };
+            paint(canvas, span, color.mix(hues.violet, haze), 0.4 + 0.6 * solid);
         } else {
-            paint(canvas, run, color, 1.0);
+            paint(canvas, span, color, 1.0);
         }
     }
     if is_fleeing {

@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 use arcade_games::Dice;
 
 use super::camera::Camera;
-use super::sky::share;
+use super::sky::fraction;
 use crate::draw::{Canvas, Color, EDGE, PANEL, Point, Style, TEXT};
 
 /// In a crowd the oldest give way, which bounds the cost of a frame.
@@ -120,7 +120,7 @@ impl Explosion {
         let cooled = |age: f32| heat[((age * 6.0) as usize).clamp(self.is_calm.into(), 5)];
         canvas.ring(self.at, 2.2 * spread, 1.5, hues.gold.lighter(), 0.7 - age);
         let puffs = [(); PUFFS].map(|()| {
-            let [angle, distance, size] = [(); 3].map(|()| share(&mut dice));
+            let [angle, distance, size] = [(); 3].map(|()| fraction(&mut dice));
             let offset = Point::towards(angle * TAU) * (spread * (0.2 + 0.8 * distance));
             (offset, self.radius * (0.3 + 0.35 * size) * (1.0 - age * age))
         });
@@ -132,7 +132,7 @@ impl Explosion {
             }
         }
         for _ in 0..SHARDS {
-            let [angle, distance] = [(); 2].map(|()| share(&mut dice));
+            let [angle, distance] = [(); 2].map(|()| fraction(&mut dice));
             let way = Point::towards(angle * TAU) * (spread * (1.2 + 1.8 * distance));
             let tail = self.at + way * (0.75 + 0.25 * age);
             canvas.line(self.at + way, tail, 1.0, cooled(age * 0.5), 2.0 * (1.0 - age));

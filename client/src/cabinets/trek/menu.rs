@@ -3,9 +3,9 @@
 use arcade_games::{Board, Contest, Setup, Simulation, rescue};
 
 use super::{CABINET, SETUP, sounds, story};
-use crate::ui::play::{Launch, Match};
+use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::screens::{Prologue, Tables};
-use crate::ui::widgets::{GameMenu, Item, standing};
+use crate::ui::widgets::{GameMenu, Item, medal_progress};
 use crate::ui::{Screen, Ui};
 
 #[derive(Clone, Copy)]
@@ -48,14 +48,14 @@ impl Screen for MainMenu {
             Item::new(Choice::Rescue, "RESCUE").about(format!(
                 "Wave after wave, with bosses. Every cadet that you save multiplies the score, or \
                  crews an upgrade.\n\n{}",
-                standing(ui, Contest(rescue::Game::BOARDS[0].id))
+                medal_progress(ui, Contest(rescue::Game::BOARDS[0].id))
             )),
             Item::new(Choice::Exit, "EXIT"),
         ];
         match self.menu.show(ui, "No cadet is left behind.", &items).map(|pick| pick.step().0) {
             Some(Choice::Play) => {
                 self.board = None;
-                briefing().lead_to(ui, Launch::solo(SETUP));
+                briefing().start_after(ui, Launch::solo(SETUP));
             }
             Some(Choice::Story) => ui.push(briefing()),
             Some(Choice::Ranking) => {
@@ -63,7 +63,7 @@ impl Screen for MainMenu {
             }
             Some(Choice::Rescue) => {
                 self.board = rescue::Game::BOARDS.first();
-                ui.push(Match::new(Launch::solo(Setup::Rescue(rescue::Setup {}))))
+                ui.push(MatchScreen::new(Launch::solo(Setup::Rescue(rescue::Setup {}))))
             }
             Some(Choice::Exit) => ui.pop(),
             None => {}

@@ -1,7 +1,6 @@
 //! Star Trek's cabinet.
 
 mod beams;
-mod bearing;
 mod bitmap;
 mod camera;
 mod craft;
@@ -12,6 +11,7 @@ mod menu;
 mod radar;
 mod rescue;
 mod scenery;
+mod ship;
 mod sky;
 mod sounds;
 mod story;
@@ -42,7 +42,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
             off the cloaked invaders for as long as you can.",
     accent: |hues| hues.cyan,
     controls: CONTROLS,
-    lineup: None,
+    multiplayer: None,
     pad: |setup| if matches!(setup, Setup::Rescue(_)) { &RESCUE_PAD } else { &PAD },
     menu: || Box::new(menu::MainMenu::default()),
     soundtrack: sounds::SOUNDTRACK,

@@ -116,7 +116,7 @@ impl Clouds {
 
     fn new(seed: u64) -> Self {
         let mut dice = Dice::new(seed);
-        Self(std::array::from_fn(|_| std::array::from_fn(|_| super::sky::share(&mut dice))))
+        Self(std::array::from_fn(|_| std::array::from_fn(|_| super::sky::fraction(&mut dice))))
     }
 
     fn at(&self, u: f32, v: f32) -> f32 {

@@ -33,7 +33,7 @@ const STREAK: f32 = 1.7;
 const BRIGHT_SHARE: f32 = 0.1;
 
 /// A number from 0 up to 1.
-pub(super) fn share(dice: &mut Dice) -> f32 {
+pub(super) fn fraction(dice: &mut Dice) -> f32 {
     const STEPS: u32 = 1 << 16;
     dice.roll(STEPS) as f32 / STEPS as f32
 }
@@ -77,7 +77,7 @@ impl Sky {
         let mut dice = Dice::new(layer.stars.into());
         for color in tints.into_iter().cycle().take(layer.stars as usize) {
             let [x, y] = [width, height].map(|side| dice.roll(side as u32) as i32);
-            let dimness = share(&mut dice);
+            let dimness = fraction(&mut dice);
             let column = (x + left - field.x).rem_euclid(width) + field.x;
             let row = (y + top - field.y).rem_euclid(height) + field.y;
             if !sight.contains(column, row) {

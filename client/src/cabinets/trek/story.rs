@@ -58,7 +58,7 @@ fn draw_shot(canvas: &mut Canvas, from: Point, to: Point, age: f32) {
 }
 
 fn attack(canvas: &mut Canvas, area: Rect, clock: f32) {
-    const ROUND_SECONDS: f32 = 3.0;
+    const LOOP_SECONDS: f32 = 3.0;
     /// Where each raider hangs, and what it aims at.
     const RAIDERS: [(Point, Point); 3] = [
         (Point::new(110.0, 62.0), Point::new(232.0, 186.0)),
@@ -77,7 +77,7 @@ fn attack(canvas: &mut Canvas, area: Rect, clock: f32) {
     for (turn, (post, target)) in (0_u8..).zip(RAIDERS) {
         let clock = clock - f32::from(turn);
         let at = post + Point::towards(clock) * 4.0;
-        draw_shot(canvas, at, target, (clock - 1.0) % ROUND_SECONDS);
+        draw_shot(canvas, at, target, (clock - 1.0) % LOOP_SECONDS);
         if clock > 0.0 {
             let pose = Pose { scale: 2, ..Pose::new(at, (target - post).angle()) };
             craft::draw_invader(canvas, pose, clock.min(1.0), false, clock);
@@ -114,10 +114,10 @@ fn search(canvas: &mut Canvas, _: Rect, clock: f32) {
 
 fn orders(canvas: &mut Canvas, _: Rect, clock: f32) {
     const SHIP: Point = Point::new(170.0, 116.0);
-    const ROUND_SECONDS: f32 = 3.2;
+    const LOOP_SECONDS: f32 = 3.2;
     const SHOT_SECONDS: f32 = 2.0;
     sky(1.0, canvas.hues.violet, clock).draw_around(canvas, |_| {});
-    let age = clock % ROUND_SECONDS;
+    let age = clock % LOOP_SECONDS;
     let invader = Point::new(600.0 - 80.0 * age.min(SHOT_SECONDS), SHIP.y - 24.0);
     if age < SHOT_SECONDS {
         let pose = Pose { at: invader, angle: 1.5 * PI, scale: 2 };

@@ -5,10 +5,10 @@ use std::f32::consts::TAU;
 use arcade_games::trek::{self, Beam, Laser, PIXEL, Ship, TICKS_PER_SECOND};
 use arcade_games::{Column, Cue, Game, Key};
 
-use super::bearing::{Bearing, CENTRE, Jolt, draw_wreck, fading};
 use super::camera::{Camera, between, pixels};
 use super::craft::{self, Pose};
 use super::effects::{Effects, Kind};
+use super::ship::{CENTRE, Jolt, ShownShip, draw_wreck, fading};
 use super::sky::Sky;
 use super::{beams, hud, radar, sounds};
 use crate::draw::{Canvas, Point, SCREEN};
@@ -26,7 +26,7 @@ const DULL_SECONDS: f32 = 3.0;
 #[derive(Default)]
 pub(super) struct TrekView {
     effects: Effects,
-    bearing: Option<Bearing>,
+    shown: Option<ShownShip>,
     jolt: Jolt,
     /// When an invader was last in view.
     threatened_at: f32,
@@ -74,8 +74,8 @@ impl View for TrekView {
         let (Game::Trek(before), Game::Trek(game)) = (scene.previous, scene.game) else { return };
         let Ship { heading, speed, power, .. } = game.ship;
         let thrust = if power > 0 { f32::from(speed) / f32::from(Ship::MAX_SPEED) } else { 0.0 };
-        let bearing =
-            Bearing::follow(&mut self.bearing, scene, heading, game.ship.velocity(), thrust);
+        let shown =
+            ShownShip::follow(&mut self.shown, scene, heading, game.ship.velocity(), thrust);
         let (is_quiet, (jolt, shake)) =
             (scene.is_calm || scene.is_backdrop, self.jolt.force(scene));
         let is_seen =
@@ -92,14 +92,14 @@ impl View for TrekView {
         let is_battle = game.level > 1 && !scene.is_backdrop;
         let redness = if is_battle { level_seconds(game) / REDDENING_SECONDS } else { 0.0 };
         let hue = scene.hues.violet.mix(scene.hues.red, redness);
-        Sky { camera, motion: bearing.motion, hue, clock: scene.clock }.draw(canvas);
+        Sky { camera, motion: shown.motion, hue, clock: scene.clock }.draw(canvas);
         draw_others(canvas, scene, camera, before, game);
-        let pose = Pose::new(camera.centre, bearing.angle);
+        let pose = Pose::new(camera.centre, shown.angle);
         match scene.ended.filter(|_| game.score < 0) {
             Some(age) => draw_wreck(canvas, pose, age, scene.is_calm),
             None => {
                 draw_laser(canvas, scene, pose, game);
-                craft::draw_ship(canvas, pose, bearing.thrust, 0.8 * jolt, scene.clock);
+                craft::draw_ship(canvas, pose, shown.thrust, 0.8 * jolt, scene.clock);
             }
         }
         self.effects.draw(canvas, camera, scene.clock, is_quiet);
@@ -127,7 +127,7 @@ impl View for TrekView {
     }
 
     fn tune(&self, game: &Game) -> Tune {
-        if has_graduated(game) { sounds::BATTLE } else { sounds::THEME }
+        if is_in_level_2(game) { sounds::BATTLE } else { sounds::THEME }
     }
 
     fn verdict(&self, game: &Game, _: bool) -> Verdict {
@@ -135,7 +135,7 @@ impl View for TrekView {
         let extra = |name| (name, Column::Extra(name).cell(&record));
         let time = ("time", Column::Time.cell(&record));
         Verdict {
-            headline: if has_graduated(game) { "A GALLANT STAND" } else { "SHIP LOST" }.into(),
+            headline: if is_in_level_2(game) { "A GALLANT STAND" } else { "SHIP LOST" }.into(),
             figures: vec![extra("level"), time, extra("kills"), extra("cadets")],
             story: None,
         }
@@ -167,7 +167,7 @@ impl TrekView {
     }
 }
 
-fn has_graduated(game: &Game) -> bool {
+fn is_in_level_2(game: &Game) -> bool {
     matches!(game, Game::Trek(game) if game.level > 1)
 }
 

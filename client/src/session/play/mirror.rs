@@ -1,4 +1,4 @@
-//! A client's copy of its room: the round, the room's state and the game.
+//! A client's copy of its room: the match, the room's state and the game.
 
 use std::time::Duration;
 
@@ -17,13 +17,13 @@ pub(super) enum Change {
     Minor,
     /// The clock has started or stopped, and the server has dropped the inputs that it held.
     Epoch,
-    /// The same round was sent whole, after a dropped connection.
+    /// The same match was sent whole, after a dropped connection.
     Resync,
-    NewRound,
+    NewMatch,
 }
 
 pub(super) struct Mirror {
-    pub(super) round: u32,
+    pub(super) match_number: u32,
     pub(super) setup: Setup,
     pub(super) spec: Spec,
     /// The seats that this client holds.
@@ -38,20 +38,20 @@ impl Mirror {
     /// `None` if the set-up is not valid.
     pub(super) fn new(
         seats: Vec<SeatId>,
-        round: MatchSnapshot,
+        snapshot: MatchSnapshot,
         state: RoomState,
         now: Duration,
     ) -> Option<Self> {
-        let spec = round.setup.spec().ok()?;
+        let spec = snapshot.setup.spec().ok()?;
         let opponent = opponent(spec, &seats);
         Some(Self {
-            round: round.number,
+            match_number: snapshot.number,
             spec,
-            setup: round.setup,
+            setup: snapshot.setup,
             seats,
             state,
             state_came: now,
-            prediction: Prediction::new(round.game, round.tick, round.luck, opponent),
+            prediction: Prediction::new(snapshot.game, snapshot.tick, snapshot.luck, opponent),
             cues: Vec::new(),
         })
     }
@@ -80,9 +80,9 @@ impl Mirror {
             }
             ServerMessage::Snapshot { tick, game } => self.prediction.overrule(tick, *game),
             ServerMessage::State(state) => return self.set_state(*state, now),
-            ServerMessage::NewRound { round, state } => {
+            ServerMessage::NewMatch { snapshot, state } => {
                 self.set_state(*state, now);
-                return self.set_round(*round);
+                return self.set_match(*snapshot);
             }
             _ => {}
         }
@@ -95,14 +95,14 @@ impl Mirror {
         if is_new_epoch || self.is_over() { Change::Epoch } else { Change::Minor }
     }
 
-    fn set_round(
+    fn set_match(
         &mut self,
         MatchSnapshot { number, setup, game, tick, luck }: MatchSnapshot,
     ) -> Change {
         (self.spec, self.setup) = (setup.spec().unwrap_or(self.spec), setup);
-        if std::mem::replace(&mut self.round, number) != number {
+        if std::mem::replace(&mut self.match_number, number) != number {
             self.prediction = Prediction::new(game, tick, luck, opponent(self.spec, &self.seats));
-            return Change::NewRound;
+            return Change::NewMatch;
         }
         if self.is_solo() {
             self.prediction.rebase(game, tick, luck);

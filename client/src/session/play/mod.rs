@@ -48,22 +48,22 @@ pub struct Play {
     mirror: Mirror,
     role: Role,
     presence: Presence,
-    /// The round whose replay has been asked for and has not come.
+    /// The match whose replay has been asked for and has not come.
     awaited_replay: Option<u32>,
 }
 
 impl Play {
     /// `None` if the set-up is not valid.
     pub(super) fn new(entered: Entered, clock: &Clock, now: Duration) -> Option<Self> {
-        let Entered { code, seats, token, round, state } = entered;
-        let mut mirror = Mirror::new(seats, round, state, now)?;
+        let Entered { code, seats, token, snapshot, state } = entered;
+        let mut mirror = Mirror::new(seats, snapshot, state, now)?;
         let role = if mirror.seats.is_empty() {
             Role::Spectator(Spectator::new(&mirror, now))
         } else if mirror.is_solo() {
             Role::Solo(Solo::new(&mirror, now))
         } else {
             let mut player = RealTime::default();
-            player.follow(Change::NewRound, &mut mirror, clock, now);
+            player.follow(Change::NewMatch, &mut mirror, clock, now);
             Role::RealTime(player)
         };
         Some(Self {
@@ -91,9 +91,9 @@ impl Play {
         self.seat_ids().first().copied().filter(|_| matches!(self.role, Role::RealTime(_)))
     }
 
-    /// The round's number, which changes at a restart or a rematch.
-    pub fn round(&self) -> u32 {
-        self.mirror.round
+    /// The match's number, which changes at a restart or a rematch.
+    pub fn match_number(&self) -> u32 {
+        self.mirror.match_number
     }
 
     /// What is played.
@@ -111,7 +111,7 @@ impl Play {
         &self.mirror.state
     }
 
-    /// The confirmed result of the round.
+    /// The confirmed result of the match.
     pub fn result(&self) -> Option<&MatchResult> {
         match &self.state().stage {
             Stage::Over(result) => Some(result),
@@ -173,12 +173,12 @@ impl Play {
         self.mirror.prediction.upcoming()
     }
 
-    /// How often a shown tick of this round turned out wrong.
+    /// How often a shown tick of this match turned out wrong.
     pub fn corrections(&self) -> u32 {
         self.mirror.prediction.corrections
     }
 
-    /// How often a snapshot of this round differed from the client's own confirmed game.
+    /// How often a snapshot of this match differed from the client's own confirmed game.
     pub fn desyncs(&self) -> u32 {
         self.mirror.prediction.desyncs
     }
@@ -254,7 +254,7 @@ impl Play {
     /// dropped connection, and so is a request for the replay.
     pub fn command(&mut self, command: Command) {
         if command == Command::Replay {
-            self.awaited_replay = self.result().map(|_| self.round());
+            self.awaited_replay = self.result().map(|_| self.match_number());
         }
         match &mut self.role {
             Role::Solo(solo) => solo.command(command, &mut self.mirror),
@@ -283,9 +283,9 @@ impl Play {
         }
     }
 
-    /// Whether this round's replay was asked for and has not come before.
+    /// Whether this match's replay was asked for and has not come before.
     pub(super) fn take_awaited_replay(&mut self) -> bool {
-        self.awaited_replay.take() == Some(self.round())
+        self.awaited_replay.take() == Some(self.match_number())
     }
 
     /// What must be sent. Without a connection it is dropped: a rejoin sends what still matters.
@@ -302,7 +302,7 @@ impl Play {
     }
 
     pub(super) fn receive(&mut self, message: ServerMessage, clock: &Clock, now: Duration) {
-        if matches!(&message, ServerMessage::NewRound { round, .. } if !self.mirror.can_become(&round.setup))
+        if matches!(&message, ServerMessage::NewMatch { snapshot, .. } if !self.mirror.can_become(&snapshot.setup))
         {
             self.close(Refusal::RoomClosed("The room now holds another game.".into()));
         }
@@ -336,7 +336,7 @@ impl Play {
         Duration::try_from_secs_f64(-overdue).ok().map(|wait| wait + Duration::from_micros(1))
     }
 
-    pub(crate) fn way_back(&self) -> Entry {
+    pub(crate) fn rejoin_entry(&self) -> Entry {
         let code = self.code;
         self.token.map_or(Entry::Watch(code), |token| Entry::Rejoin { code, token })
     }
@@ -365,8 +365,8 @@ impl Play {
         self.take_outgoing();
         self.presence = Presence::Connected;
         self.set_seats(entered.seats);
-        let (round, state) = (Box::new(entered.round), Box::new(entered.state));
-        self.receive(ServerMessage::NewRound { round, state }, clock, now);
+        let (snapshot, state) = (Box::new(entered.snapshot), Box::new(entered.state));
+        self.receive(ServerMessage::NewMatch { snapshot, state }, clock, now);
         if self.take_awaited_replay() {
             self.command(Command::Replay);
         }

@@ -54,7 +54,7 @@ impl RealTime {
                 release_keys(mirror);
             }
         }
-        // A new round or a rejoin ends the player's pause. The resume cancels one that crossed it.
+        // A new match or a rejoin ends the player's pause. The resume cancels one that crossed it.
         if change >= Change::Resync {
             self.command(Command::Resume, mirror);
         }

@@ -79,7 +79,7 @@ impl Solo {
     }
 
     pub(super) fn follow(&mut self, change: Change, mirror: &mut Mirror) {
-        if change == Change::NewRound {
+        if change == Change::NewMatch {
             self.pace = 1;
             if !self.is_saving() {
                 self.state = State::Stopped;
@@ -156,7 +156,7 @@ impl Solo {
                 self.stop(mirror);
                 let saves = command == Command::Save;
                 self.state = if saves { State::Saving } else { State::Restarting };
-                // A new round starts unpaused.
+                // A new match starts unpaused.
                 self.is_paused &= saves;
             }
             Command::Pace(pace) if mirror.spec.demo && (1..=MAX_PACE).contains(&pace) => {

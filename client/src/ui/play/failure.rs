@@ -2,7 +2,7 @@
 
 use arcade_protocol::{Refusal, RoomCode, Stage};
 
-use super::{Launch, wager};
+use super::{Launch, occasion};
 use crate::draw::{Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::session::{self, Play};
@@ -48,8 +48,8 @@ impl Failure {
     /// The server did not let `launch` in. A way back that it refused is forgotten.
     pub(super) fn to_enter(ui: &Ui, why: &session::Failure, launch: &mut Launch) -> Self {
         match why {
-            session::Failure::Refused(Refusal::UnknownRoom(_)) if launch.way_back.is_some() => {
-                launch.way_back = None;
+            session::Failure::Refused(Refusal::UnknownRoom(_)) if launch.rejoin.is_some() => {
+                launch.rejoin = None;
                 let words = "The room closed while you were away. If the server kept your game, \
                              CONTINUE is at the top of the arcade's menu.";
                 Self::new("CUT OFF", words, &[])
@@ -75,11 +75,12 @@ impl Failure {
             Refusal::ShuttingDown => "The server has shut down.".into(),
             other => other.to_string(),
         };
-        if wager::billing(play).is_some_and(|billing| billing.is_decided) {
+        if occasion::tournament_match(play).is_some_and(|info| info.is_decided) {
             return Self { is_fault: false, ..Self::new("THE MATCH IS OVER", words, &[]) };
         }
         let retry = (play.state().stage == Stage::Waiting).then_some(Remedy::Retry);
-        let retry = retry.filter(|_| !play.spec().has_lobby() && wager::billing(play).is_none());
+        let retry = retry
+            .filter(|_| !play.spec().has_lobby() && occasion::tournament_match(play).is_none());
         Self::new(
             if play.spec().has_lobby() { "PARTY OVER" } else { "CUT OFF" },
             words,

@@ -8,7 +8,7 @@ use arcade_protocol::{Playback, Replay, Tick};
 use data_encoding::BASE64;
 
 use crate::draw::{DIM, INK, Rect, Style, TEXT};
-use crate::ui::{Document, Effect, Folder, Shared, Ui, View};
+use crate::ui::{Effect, Folder, Shared, StoredFile, Ui, View};
 
 /// Each file is the replay of the best in one contest, in Base64.
 static FOLDER: Folder = Folder { name: "ghosts", max_bytes: REPLAY_BYTES };
@@ -16,14 +16,14 @@ static FOLDER: Folder = Folder { name: "ghosts", max_bytes: REPLAY_BYTES };
 const MAX_SKIPPED_TICKS: usize = 2000;
 
 /// The run that is raced.
-pub(crate) struct Pacemaker {
+pub(crate) struct GhostRun {
     pub(crate) name: String,
     pub(crate) record: Record,
     pub(crate) replay: Replay,
 }
 
 pub(super) struct Ghost {
-    run: Rc<Pacemaker>,
+    run: Rc<GhostRun>,
     playback: Playback,
     previous: Game,
     /// The player's tick that it has kept up with.
@@ -31,7 +31,7 @@ pub(super) struct Ghost {
 }
 
 impl Ghost {
-    pub(super) fn new(run: Rc<Pacemaker>) -> Self {
+    pub(super) fn new(run: Rc<GhostRun>) -> Self {
         Self {
             playback: Playback::new(&run.replay),
             previous: run.replay.start(),
@@ -89,16 +89,16 @@ impl Ghost {
 }
 
 /// The replay of the player's best on this device, on its way from the shell.
-pub(crate) struct OwnBest {
+pub(crate) struct StoredGhost {
     contest: Contest,
-    answer: Shared<Option<Vec<Document>>>,
+    answer: Shared<Option<Vec<StoredFile>>>,
 }
 
 fn file_name(contest: Contest) -> String {
     format!("{}.txt", contest.0)
 }
 
-impl OwnBest {
+impl StoredGhost {
     /// Replaces the contest's ghost. What the shell says of it is in what this gives.
     pub(super) fn keep(
         ui: &mut Ui,
@@ -124,7 +124,7 @@ impl OwnBest {
     /// The replay file, once.
     pub(crate) fn take(&self) -> Option<Result<Vec<u8>, String>> {
         let found = self.answer.take()?.into_iter().find(|it| it.name == file_name(self.contest));
-        let Some(Document { name, text }) = found else {
+        let Some(StoredFile { name, text }) = found else {
             return Some(Err(
                 "This device has no ghost of your best. Your next best leaves one.".into()
             ));

@@ -6,7 +6,7 @@ use arcade_games::{Agent, Setup};
 use arcade_protocol::{Day, Entry, Occasion, RoomCode, SaveId, ServerAddress, TournamentId};
 use serde::{Deserialize, Serialize};
 
-use super::Pacemaker;
+use super::GhostRun;
 use crate::session::Play;
 use crate::ui::Ui;
 
@@ -29,7 +29,8 @@ pub(super) struct Rival {
 pub struct Bookmark {
     /// How the player came in.
     pub(super) entry: Entry,
-    pub(super) way_back: Entry,
+    #[serde(rename = "rejoin_entry")]
+    pub(super) rejoin: Entry,
     /// Whose bracket lies under the match.
     pub(crate) tournament: Option<TournamentId>,
 }
@@ -37,7 +38,7 @@ pub struct Bookmark {
 impl Bookmark {
     /// The room, if a link to it would be of use to a friend, and whether it is only watched.
     pub fn shared_room(&self) -> Option<(RoomCode, bool)> {
-        match (&self.entry, &self.way_back) {
+        match (&self.entry, &self.rejoin) {
             (Entry::Host(_) | Entry::Join(_), &Entry::Rejoin { code, .. }) => Some((code, false)),
             (_, &Entry::Watch(code)) => Some((code, true)),
             _ => None,
@@ -48,10 +49,10 @@ impl Bookmark {
 pub(crate) struct Launch {
     pub(super) entry: Entry,
     /// What is tried first in place of `entry`.
-    pub(super) way_back: Option<Entry>,
+    pub(super) rejoin: Option<Entry>,
     pub(super) place: Place,
     pub(super) rival: Option<Rival>,
-    pub(super) pacemaker: Option<Rc<Pacemaker>>,
+    pub(super) ghost: Option<Rc<GhostRun>>,
     /// What to offer while nobody comes.
     pub(super) alternative: Option<Box<Self>>,
     /// Whether the screen below asked for the invite, and is done once it has worked.
@@ -60,8 +61,8 @@ pub(crate) struct Launch {
 
 impl Launch {
     fn new(entry: Entry, place: Place) -> Self {
-        let (way_back, rival, pacemaker, alternative) = Default::default();
-        Self { entry, way_back, place, rival, pacemaker, alternative, is_over_prompt: false }
+        let (rejoin, rival, ghost, alternative) = Default::default();
+        Self { entry, rejoin, place, rival, ghost, alternative, is_over_prompt: false }
     }
 
     /// A match with every seat at this keyboard. What can count for nothing stays on this computer.
@@ -94,10 +95,10 @@ impl Launch {
     }
 
     /// A race counts for nothing, so it stays on this computer.
-    pub(crate) fn race(pacemaker: Pacemaker) -> Self {
-        let (setup, course) = (pacemaker.replay.setup().clone(), pacemaker.replay.course().0);
+    pub(crate) fn race(ghost: GhostRun) -> Self {
+        let (setup, course) = (ghost.replay.setup().clone(), ghost.replay.course().0);
         Self {
-            pacemaker: Some(pacemaker.into()),
+            ghost: Some(ghost.into()),
             ..Self::new(Entry::Race { setup, course }, Place::ThisComputer)
         }
     }
@@ -124,12 +125,12 @@ impl Launch {
     }
 
     /// The player's own match of a tournament. With no `server` it is on this computer.
-    pub(crate) fn fixture(room: RoomCode, server: Option<ServerAddress>) -> Self {
+    pub(crate) fn tournament_match(room: RoomCode, server: Option<ServerAddress>) -> Self {
         Self::new(Entry::Join(room), server.map_or(Place::ThisComputer, Place::At))
     }
 
     pub(crate) fn resume(bookmark: Bookmark) -> Self {
-        Self { way_back: Some(bookmark.way_back), ..Self::new(bookmark.entry, Place::Home) }
+        Self { rejoin: Some(bookmark.rejoin), ..Self::new(bookmark.entry, Place::Home) }
     }
 
     pub(crate) fn over_prompt(self) -> Self {
@@ -138,7 +139,7 @@ impl Launch {
 
     /// A save is loaded once; after that, playing again means a new game. A daily keeps its day.
     pub(super) fn remember(&mut self, play: &Play) {
-        self.way_back = None;
+        self.rejoin = None;
         let setup = play.setup().clone();
         match (&self.entry, &play.state().occasion) {
             (Entry::Load(_) | Entry::Daily(_), &Occasion::Daily(day)) => {

@@ -1,38 +1,38 @@
 //! The screen of a match of any game, from dialling to the result.
 
+mod abandoned_attempt;
 mod failure;
-mod finish;
 mod ghost;
-mod hands;
+mod held_keys;
 mod help;
 mod invite;
 mod launch;
-mod left_try;
 mod lobby;
+mod match_view;
+mod occasion;
 mod overlay;
 mod photo;
-mod round;
+mod result_view;
 mod scorecard;
 mod signs;
-mod stakes;
 mod standings;
-mod wager;
+mod targets;
 mod waiting;
 
 use arcade_games::{Contest, Game, SeatId};
 use arcade_protocol::{BoardId, Entry, Response, Stage, Tick};
 
+use self::abandoned_attempt::{AbandonedAttempt, open_attempt};
 use self::failure::{Failure, Remedy};
-pub(crate) use self::ghost::{OwnBest, Pacemaker};
+pub(crate) use self::ghost::{GhostRun, StoredGhost};
 pub use self::launch::Bookmark;
 pub(crate) use self::launch::Launch;
 use self::launch::Place;
-use self::left_try::{LeftTry, open_try};
 use self::lobby::Lobby;
-pub(crate) use self::photo::point_out;
-use self::round::Round;
+use self::match_view::MatchView;
+pub(crate) use self::photo::mark_crash;
 pub(crate) use self::scorecard::Scorecard;
-pub(crate) use self::stakes::Stakes;
+pub(crate) use self::targets::RunTargets;
 use self::waiting::WaitingRoom;
 use super::remote::{Remote, Reply};
 use super::screens::ReplayDownload;
@@ -58,7 +58,7 @@ enum Transition {
     RaceBest(Contest),
 }
 
-pub(crate) struct Match {
+pub(crate) struct MatchScreen {
     launch: Launch,
     /// `None` until the screen is first shown.
     remote: Option<Remote>,
@@ -68,15 +68,15 @@ pub(crate) struct Match {
     error: Option<Failure>,
     waiting_room: WaitingRoom,
     lobby: Lobby,
-    round: Option<Round>,
+    round: Option<MatchView>,
     is_saved: bool,
     /// The table of the daily's try that is being played.
-    open_try: Option<BoardId>,
+    open_attempt: Option<BoardId>,
     /// One that a restart has ended, until it is entered.
-    left_try: Option<LeftTry>,
+    abandoned: Option<AbandonedAttempt>,
 }
 
-impl Match {
+impl MatchScreen {
     pub(crate) fn new(launch: Launch) -> Self {
         Self {
             launch,
@@ -87,8 +87,8 @@ impl Match {
             lobby: Lobby::default(),
             round: None,
             is_saved: false,
-            open_try: None,
-            left_try: None,
+            open_attempt: None,
+            abandoned: None,
         }
     }
 
@@ -108,7 +108,7 @@ impl Match {
                 None => return,
             },
         };
-        remote.session.enter(self.launch.way_back.as_ref().unwrap_or(&self.launch.entry).clone());
+        remote.session.enter(self.launch.rejoin.as_ref().unwrap_or(&self.launch.entry).clone());
         remote.start(ui);
         self.remote = Some(remote);
     }
@@ -185,34 +185,36 @@ impl Match {
     }
 
     /// Enters a daily's try once a restart has ended it.
-    fn follow_try(&mut self, ui: &mut Ui, remote: &mut Remote) {
+    fn follow_attempt(&mut self, ui: &mut Ui, remote: &mut Remote) {
         let Some(play) = remote.session.play() else { return };
-        let is_new_round = self.round.as_ref().is_some_and(|round| round.number != play.round());
-        let before = std::mem::replace(&mut self.open_try, open_try(play));
-        let ended = before.filter(|_| is_new_round && self.open_try.is_none());
+        let is_new_round =
+            self.round.as_ref().is_some_and(|round| round.number != play.match_number());
+        let before = std::mem::replace(&mut self.open_attempt, open_attempt(play));
+        let ended = before.filter(|_| is_new_round && self.open_attempt.is_none());
         if let Some((board, nickname)) = ended.zip(ui.settings().nickname.clone()) {
             let own_line = Remote::home(ui);
-            self.left_try = Some(LeftTry::new(ui, own_line, board, nickname));
+            self.abandoned = Some(AbandonedAttempt::new(ui, own_line, board, nickname));
         }
-        if let Some(entered) = self.left_try.take_if(|it| it.advance(ui))
-            && let Some(stakes) = self.round.as_mut().and_then(|round| round.stakes.as_mut())
+        if let Some(entered) = self.abandoned.take_if(|it| it.advance(ui))
+            && let Some(targets) = self.round.as_mut().and_then(|round| round.targets.as_mut())
         {
-            stakes.ask(remote, &entered.nickname);
+            targets.ask(remote, &entered.nickname);
         }
     }
 
     /// Ends a daily's try that is open, and gives what has yet to enter it.
-    fn leave_try(&mut self, ui: &Ui) -> Option<LeftTry> {
+    fn abandon_attempt(&mut self, ui: &Ui) -> Option<AbandonedAttempt> {
         let play = self.remote.as_ref().and_then(|remote| remote.session.play());
         // With no line the try does not end, and goes on under CONTINUE.
         let play = play.filter(|play| !play.is_reconnecting() && play.closed().is_none());
-        let Some((board, nickname)) = play.and_then(open_try).zip(ui.settings().nickname.clone())
+        let Some((board, nickname)) =
+            play.and_then(open_attempt).zip(ui.settings().nickname.clone())
         else {
-            return self.left_try.take();
+            return self.abandoned.take();
         };
         let mut remote = self.remote.take()?;
         remote.session.leave(false);
-        Some(LeftTry::new(ui, remote, board, nickname))
+        Some(AbandonedAttempt::new(ui, remote, board, nickname))
     }
 
     fn leave(&mut self, keep: bool) {
@@ -225,21 +227,21 @@ impl Match {
     }
 }
 
-impl Screen for Match {
+impl Screen for MatchScreen {
     fn update(&mut self, ui: &mut Ui) {
         for reply in self.remote.as_mut().map(|remote| remote.pump(ui)).unwrap_or_default() {
             self.receive(ui, reply);
         }
         let Some(mut remote) = self.remote.take() else { return };
         remote.warnings.drain(..).for_each(|warning| ui.warn(warning));
-        self.follow_try(ui, &mut remote);
+        self.follow_attempt(ui, &mut remote);
         if let Some(play) = remote.session.play_mut() {
             self.lobby.update(ui, play);
-            if self.round.as_ref().is_none_or(|round| round.number != play.round()) {
+            if self.round.as_ref().is_none_or(|round| round.number != play.match_number()) {
                 self.seat_computers(ui, play);
-                let mut round = Round::new(ui, play, &self.launch);
+                let mut round = MatchView::new(ui, play, &self.launch);
                 self.launch.remember(play);
-                round.stakes = Stakes::of(ui, &mut remote, &self.launch);
+                round.targets = RunTargets::of(ui, &mut remote, &self.launch);
                 self.round.replace(round).into_iter().for_each(|last| last.log(ui));
             }
         } else if !self.is_saved {
@@ -281,14 +283,14 @@ impl Screen for Match {
             self.launch = Launch::solo(setup);
         }
         self.round.iter().for_each(|round| round.log(ui));
-        self.left_try = self.leave_try(ui);
+        self.abandoned = self.abandon_attempt(ui);
         self.leave(false);
         match (
             transition,
             self.launch.alternative.take_if(|_| transition == Transition::Alternative),
         ) {
-            (Transition::Leave, _) => match self.left_try.take() {
-                Some(left_try) => ui.replace(left_try),
+            (Transition::Leave, _) => match self.abandoned.take() {
+                Some(abandoned) => ui.replace(abandoned),
                 None => ui.pop(),
             },
             (Transition::RaceBest(contest), _) => {
@@ -315,20 +317,21 @@ impl Screen for Match {
         let is_done = |play: &Play| {
             play.closed().is_some() || (play.result().is_some() && play.real_time_seat().is_none())
         };
-        let way_back = match (play, &self.launch.place) {
+        let rejoin = match (play, &self.launch.place) {
             (_, Place::ThisComputer) => None,
-            (Some(play), _) => (!is_done(play)).then(|| play.way_back()),
-            (None, _) => self.launch.way_back.clone(),
+            (Some(play), _) => (!is_done(play)).then(|| play.rejoin_entry()),
+            (None, _) => self.launch.rejoin.clone(),
         };
-        let (entry, tournament) = (self.launch.entry.clone(), play.and_then(wager::billing));
-        way_back.map(|way_back| Bookmark {
+        let (entry, tournament) =
+            (self.launch.entry.clone(), play.and_then(occasion::tournament_match));
+        rejoin.map(|rejoin| Bookmark {
             entry,
-            way_back,
+            rejoin,
             tournament: tournament.map(|it| it.tournament),
         })
     }
 
-    fn gives_way(&self) -> bool {
+    fn closes_for_tournament(&self) -> bool {
         true
     }
 

@@ -2,7 +2,7 @@
 
 use arcade_protocol::{Command, Occasion, Tick};
 
-use super::{Transition, help, signs, wager};
+use super::{Transition, help, occasion, signs};
 use crate::draw::{DIM, Rect, Style};
 use crate::keys::Position;
 use crate::session::Play;
@@ -94,18 +94,19 @@ fn items(play: &Play, loaded_at: Option<Tick>) -> Vec<Item<Choice>> {
         (false, true) => "A new game. This one is ranked no more.",
         (false, false) => "A new game, from the start.",
     };
-    let is_fixture = wager::billing(play).is_some();
+    let is_tournament = occasion::tournament_match(play).is_some();
     items.extend(
-        (is_player && !is_fixture).then(|| Item::new(Choice::Restart, "RESTART").about(restart)),
+        (is_player && !is_tournament).then(|| Item::new(Choice::Restart, "RESTART").about(restart)),
     );
     if is_player && play.spec().saves {
         items.push(Item::new(Choice::Save, "SAVE").about("Keeps the game, and leaves."));
     }
-    let is_rated = wager::of(play).is_some_and(|it| it.is_rated) && play.confirmed().0.0 > 0;
+    let is_rated =
+        occasion::rating_agreement(play).is_some_and(|it| it.is_rated) && play.confirmed().0.0 > 0;
     let exit = match (is_player, is_duel) {
         (true, _) if play.spec().has_lobby() => "The others play on without you.",
         (true, _) if is_try => "Ends today's try as it stands.",
-        (true, _) if is_fixture => "Forfeits this duel. The bracket leads back.",
+        (true, _) if is_tournament => "Forfeits this duel. The bracket leads back.",
         (true, _) if is_rated => "Leaving is a rated loss.",
         (true, true) => "Leaving forfeits the duel.",
         (true, false) if is_untouched => "Leaves the game as it was stored.",

@@ -13,7 +13,7 @@ const MARGIN: i32 = 6;
 const PAPER: Rect = Rect::new(12, 70, CROP * ZOOM + 2 * MARGIN, CROP * ZOOM + 2 * MARGIN + 44);
 
 /// Rings the crash, and writes its cause where that hides nothing of it.
-pub(crate) fn point_out(ui: &mut Ui, crash: &Crash, age: f32) {
+pub(crate) fn mark_crash(ui: &mut Ui, crash: &Crash, age: f32) {
     let ((x, y), canvas) = (crash.at, &mut ui.canvas);
     let radius = 24.0 + 80.0 * (1.0 - 4.0 * age).max(0.0);
     canvas.ring(Point::new(x as f32, y as f32), radius, 2.0, TEXT, 0.9);

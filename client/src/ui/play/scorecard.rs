@@ -5,7 +5,7 @@ use std::time::Duration;
 use arcade_games::{Medal, Record};
 use arcade_protocol::{Nickname, Request, Response, RunRank, Table, TableQuery, Token};
 
-use super::Stakes;
+use super::RunTargets;
 use crate::draw::{Color, DIM, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::session::{Play, Purpose};
@@ -22,13 +22,13 @@ const OFFLINE: &str = "Reconnecting… The server keeps the score, so you can al
 
 pub(crate) struct Scorecard {
     verdict: Verdict,
-    stakes: Option<Stakes>,
+    targets: Option<RunTargets>,
     /// The run's record, if it counts.
     record: Option<Record>,
     naming: Option<Naming>,
     placing: Option<RunRank>,
     /// When the run turned out to deserve confetti.
-    feted: Option<Duration>,
+    celebrated_at: Option<Duration>,
     table: Option<Table>,
 }
 
@@ -47,7 +47,7 @@ impl Scorecard {
         ui: &mut Ui,
         remote: &mut Remote,
         verdict: Verdict,
-        stakes: Option<Stakes>,
+        targets: Option<RunTargets>,
         record: Option<Record>,
         run: Option<Token>,
     ) -> Self {
@@ -59,13 +59,21 @@ impl Scorecard {
             is_sent: false,
             is_unasked: false,
         });
-        let mut card =
-            Self { verdict, stakes, record, naming, placing: None, feted: None, table: None };
+        let mut card = Self {
+            verdict,
+            targets,
+            record,
+            naming,
+            placing: None,
+            celebrated_at: None,
+            table: None,
+        };
         if card.naming.is_none() {
             card.ask_table(remote);
         }
-        if card.stakes.as_ref().is_some_and(|stakes| stakes.board.is_none()) && card.beats_best() {
-            card.fete(ui);
+        if card.targets.as_ref().is_some_and(|targets| targets.board.is_none()) && card.beats_best()
+        {
+            card.start_celebration(ui);
         }
         card
     }
@@ -83,17 +91,17 @@ impl Scorecard {
     }
 
     fn ask_table(&self, remote: &mut Remote) {
-        if let Some(board) = self.stakes.as_ref().and_then(|stakes| stakes.board) {
+        if let Some(board) = self.targets.as_ref().and_then(|targets| targets.board) {
             remote.session.request(Request::Table(TableQuery::top(&board.to_string())));
         }
     }
 
     fn medal(&self) -> Option<Medal> {
-        self.stakes.as_ref()?.contest.medal(self.record.as_ref()?)
+        self.targets.as_ref()?.contest.medal(self.record.as_ref()?)
     }
 
     fn best(&self) -> Option<&Record> {
-        self.stakes.as_ref()?.best.as_ref()
+        self.targets.as_ref()?.best.as_ref()
     }
 
     /// A first run is a best only in name, unless it wins a medal.
@@ -104,8 +112,8 @@ impl Scorecard {
         }
     }
 
-    fn fete(&mut self, ui: &mut Ui) {
-        self.feted = Some(ui.now);
+    fn start_celebration(&mut self, ui: &mut Ui) {
+        self.celebrated_at = Some(ui.now);
         ui.sound(sounds::NEW_BEST);
     }
 
@@ -113,26 +121,26 @@ impl Scorecard {
         if let Ok(nickname) = placing.nickname.parse::<Nickname>() {
             ui.change_settings(move |settings| settings.nickname = Some(nickname.to_string()));
         }
-        let is_another = |it: &&mut Stakes| it.nickname.as_ref() != Some(&placing.nickname);
-        if let Some(stakes) = self.stakes.as_mut().filter(is_another) {
-            stakes.best = None;
+        let is_another = |it: &&mut RunTargets| it.nickname.as_ref() != Some(&placing.nickname);
+        if let Some(targets) = self.targets.as_mut().filter(is_another) {
+            targets.best = None;
         }
         // The row of a best is this run by now.
-        if let Some(stakes) =
-            self.stakes.as_mut().filter(|it| it.best.is_none() && !placing.is_best)
+        if let Some(targets) =
+            self.targets.as_mut().filter(|it| it.best.is_none() && !placing.is_best)
         {
-            stakes.ask(remote, &placing.nickname);
+            targets.ask(remote, &placing.nickname);
         }
         if placing.is_best && self.beats_best() {
-            self.fete(ui);
+            self.start_celebration(ui);
         }
         (self.naming, self.placing) = (None, Some(placing));
         self.ask_table(remote);
     }
 
     pub(crate) fn receive(&mut self, ui: &mut Ui, remote: &mut Remote, reply: Reply) {
-        let reply = match &mut self.stakes {
-            Some(stakes) => stakes.receive(reply),
+        let reply = match &mut self.targets {
+            Some(targets) => targets.receive(reply),
             None => Some(reply),
         };
         match (reply, &mut self.naming) {
@@ -149,29 +157,29 @@ impl Scorecard {
 
     /// How the run stands against the player's best.
     fn news(&self) -> Option<String> {
-        let stakes = self.stakes.as_ref()?;
-        let (best, rank) = (self.best().map(|best| stakes.describe(best)), self.placing.as_ref());
+        let targets = self.targets.as_ref()?;
+        let (best, rank) = (self.best().map(|best| targets.describe(best)), self.placing.as_ref());
         if let Some((ghost, (theirs, own))) =
-            stakes.ghost.as_ref().zip(self.best().zip(self.record.as_ref()))
+            targets.ghost.as_ref().zip(self.best().zip(self.record.as_ref()))
         {
             return Some(match i64::from(own.score) - i64::from(theirs.score) {
                 0 => format!("A dead heat with the ghost: {ghost}."),
                 lead @ 1.. => format!("★ {lead} ahead of the ghost: {ghost} ★"),
                 lead => format!("{} behind the ghost: {ghost}.", -lead),
             });
-        } else if let Some(ghost) = &stakes.ghost {
+        } else if let Some(ghost) = &targets.ghost {
             return Some(format!("The ghost wins: {ghost}."));
-        } else if stakes.is_daily() {
+        } else if targets.is_daily() {
             let counted =
                 rank.map(|placing| format!("Your try at the daily: rank {}.", placing.rank));
             return counted
                 .or(best.map(|best| format!("That was practice. Your try stands: {best}.")));
         }
-        let is_best = rank.map_or(self.feted.is_some(), |placing| placing.is_best);
+        let is_best = rank.map_or(self.celebrated_at.is_some(), |placing| placing.is_best);
         let rank = rank.map(|placing| format!(": rank {}", placing.rank)).unwrap_or_default();
         Some(match (is_best, best) {
             (true, Some(best)) => format!("★ New best{rank}. It was {best}. ★"),
-            (true, None) if self.feted.is_some() => format!("★ Your best yet{rank} ★"),
+            (true, None) if self.celebrated_at.is_some() => format!("★ Your best yet{rank} ★"),
             (true, None) => format!("Your best so far{rank}."),
             (false, Some(best)) => format!("Your best stands: {best}."),
             (false, None) => return None,
@@ -180,7 +188,7 @@ impl Scorecard {
 
     /// The width that it needs inside its dialog.
     pub(super) fn width(&self) -> i32 {
-        let board = self.stakes.as_ref().and_then(|it| it.board).filter(|_| !self.is_naming());
+        let board = self.targets.as_ref().and_then(|it| it.board).filter(|_| !self.is_naming());
         board.map_or(NAMING_WIDTH, |board| 312 + 62 * board.layout.columns.len() as i32)
     }
 
@@ -196,16 +204,16 @@ impl Scorecard {
             self.show_naming(ui, remote, accent);
             return None;
         }
-        let body = self.stakes.as_ref().map_or(4, |stakes| match stakes.board {
+        let body = self.targets.as_ref().map_or(4, |targets| match targets.board {
             Some(board) => NEWS_HEIGHT + TableRows::height(board.layout.top.into(), ROW_HEIGHT) + 3,
-            None => NEWS_HEIGHT + TARGET_HEIGHT * stakes.targets.len() as i32 + 6,
+            None => NEWS_HEIGHT + TARGET_HEIGHT * targets.medals.len() as i32 + 6,
         });
         let height = FIGURES_HEIGHT + body + menu_height - 6;
         let area = dialog(ui, &self.verdict.headline, accent, self.width(), height);
         self.draw_figures(ui, area);
         let rest = Rect { h: body, ..area.below(FIGURES_HEIGHT) };
         if let Some(news) = self.news() {
-            let style = Style::small(self.feted.map_or(TEXT, |_| ui.hues().gold)).centred();
+            let style = Style::small(self.celebrated_at.map_or(TEXT, |_| ui.hues().gold)).centred();
             ui.canvas.paragraph(Rect { h: NEWS_HEIGHT, ..rest.below(2) }, &news, style);
         }
         self.draw_rows(ui, rest.below(NEWS_HEIGHT));
@@ -219,9 +227,11 @@ impl Scorecard {
             let rows =
                 TableRows { table, area, nickname, row_height, has_dates: false, selected: None };
             rows.draw(&mut ui.canvas);
-        } else if let Some(stakes) = self.stakes.as_ref().filter(|stakes| stakes.board.is_none()) {
-            let won = self.medal().max(self.best().and_then(|best| stakes.contest.medal(best)));
-            for (index, target) in (0..).zip(stakes.targets.iter().rev()) {
+        } else if let Some(targets) =
+            self.targets.as_ref().filter(|targets| targets.board.is_none())
+        {
+            let won = self.medal().max(self.best().and_then(|best| targets.contest.medal(best)));
+            for (index, target) in (0..).zip(targets.medals.iter().rev()) {
                 let row = Rect { h: TARGET_HEIGHT - 2, ..area.below(TARGET_HEIGHT * index) };
                 draw_target(&mut ui.canvas, row, target, Some(target.medal) <= won);
             }
@@ -230,7 +240,7 @@ impl Scorecard {
 
     /// Showers a new best with confetti.
     pub(crate) fn celebrate(&self, ui: &mut Ui) {
-        self.feted.into_iter().for_each(|since| confetti(ui, ui.since(since)));
+        self.celebrated_at.into_iter().for_each(|since| confetti(ui, ui.since(since)));
     }
 
     fn draw_figures(&self, ui: &mut Ui, area: Rect) {
@@ -281,7 +291,7 @@ impl Scorecard {
             naming.send(ui, remote);
         }
         // A day has only one score, which a slip of the finger must not cost.
-        let is_daily = self.stakes.as_ref().is_some_and(Stakes::is_daily);
+        let is_daily = self.targets.as_ref().is_some_and(RunTargets::is_daily);
         let can_skip = !naming.is_sent && !is_daily;
         if hints.offer(ui, Position::Escape, "later") {
             if !naming.is_sent {

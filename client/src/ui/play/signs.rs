@@ -5,7 +5,7 @@ use std::time::Duration;
 use arcade_games::SeatId;
 use arcade_protocol::{Occasion, Stage};
 
-use super::wager;
+use super::occasion;
 use crate::draw::{Color, DIM, Rect, SCREEN, Style, TEXT};
 use crate::session::Play;
 use crate::ui::Ui;
@@ -54,10 +54,10 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
 }
 
 /// The state of a room that has not started, for the window's title.
-pub(super) fn waiting_state(play: &Play, is_awaited: bool) -> &'static str {
+pub(super) fn waiting_state(play: &Play, needs_attention: bool) -> &'static str {
     match play.is_reconnecting() {
         true => "reconnecting",
-        false if is_awaited => "waiting for you",
+        false if needs_attention => "waiting for you",
         false => "waiting",
     }
 }
@@ -91,36 +91,40 @@ fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
     };
     // Each number drops in. The player must still see what lies under it.
     let y = 108 - 7 * scale - (left.subsec_millis() as i32 - 850).max(0) / 12;
-    canvas.faintly(Rect { y, ..SCREEN.centred(160, 8 * scale) }, SIGN_OPACITY, |canvas| {
+    canvas.with_opacity(Rect { y, ..SCREEN.centred(160, 8 * scale) }, SIGN_OPACITY, |canvas| {
         canvas.text(SCREEN.middle(), y, &text, Style::heading(gold, scale).centred());
     });
-    let stakes = match (play.state().ranked, play.spec().board) {
+    let note = match (play.state().ranked, play.spec().board) {
         _ if play.seat_ids().is_empty() => return,
-        _ if let Some(stakes) = wager::stakes(play).or(wager::bill(play)) => stakes,
+        _ if let Some(note) =
+            occasion::rating_summary(play).or(occasion::tournament_score(play)) =>
+        {
+            note
+        }
         (true, _) => format!("Playing for the table on {server}."),
         (false, Some(_)) => "Practice: this run counts for no table.".into(),
         (false, None) => return,
     };
     let style = Style::small(TEXT).centred().at_most(600);
-    let area = Rect { y: 120, ..SCREEN.centred(canvas.text_width(&stakes, style) + 16, 19) };
-    canvas.faintly(area, SIGN_OPACITY, |canvas| panel(canvas, area, gold.darker()));
-    canvas.text(area.middle(), area.y + 6, &stakes, style);
+    let area = Rect { y: 120, ..SCREEN.centred(canvas.text_width(&note, style) + 16, 19) };
+    canvas.with_opacity(area, SIGN_OPACITY, |canvas| panel(canvas, area, gold.darker()));
+    canvas.text(area.middle(), area.y + 6, &note, style);
 }
 
 /// Ends the hint bar with the server, and with the round trip where there is a network.
-pub(super) fn line_quality(ui: &mut Ui, hints: Hints, remote: &Remote) {
+pub(super) fn draw_connection_status(ui: &mut Ui, hints: Hints, remote: &Remote) {
     let Some(play) = remote.session.play() else { return };
     let mut parts = Vec::new();
     let is_far = remote.server != THIS_COMPUTER || play.real_time_seat().is_some();
-    let is_bad = is_far && remote.session.is_line_bad(ui.now);
+    let is_bad = is_far && remote.session.is_connection_bad(ui.now);
     parts.extend(play.spec().demo.then(|| format!("speed {}x", play.pace())));
     parts.extend(play.seat_ids().is_empty().then(|| "watching".to_owned()));
     parts.extend(match (&play.state().occasion, play.state().ranked) {
         (Occasion::Daily(_), true) => Some("DAILY: this try counts".to_owned()),
         (Occasion::Daily(_), false) => Some("daily: practice".into()),
         (Occasion::Race, _) => Some("race: unranked".into()),
-        (Occasion::Duel(wager), _) => wager.is_rated.then(|| "rated".into()),
-        (Occasion::Tournament(_), _) => wager::bill(play),
+        (Occasion::Duel(agreement), _) => agreement.is_rated.then(|| "rated".into()),
+        (Occasion::Tournament(_), _) => occasion::tournament_score(play),
         (Occasion::Plain | Occasion::Lockstep, _) => None,
     });
     parts.extend(is_bad.then(|| "! BAD LINE".to_owned()));

@@ -3,11 +3,11 @@
 use arcade_games::SeatId;
 use arcade_protocol::{Cause, MatchResult};
 
-use super::wager;
+use super::occasion;
 use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Rect, Style, TEXT};
 use crate::session::Play;
 use crate::ui::widgets::dialog;
-use crate::ui::{Lineup, Tag, Ui, seat_color};
+use crate::ui::{Multiplayer, Tag, Ui, seat_color};
 
 const WIDTH: i32 = 420;
 const PODIUM_HEIGHT: i32 = 92;
@@ -38,17 +38,17 @@ pub(super) fn draw(
     menu_height: i32,
 ) -> Rect {
     let ranking = result.placings.ranking();
-    let (count, lineup) = (ranking.len() as i32, ui.cabinets.of(play.setup()).lineup);
+    let (count, multiplayer) = (ranking.len() as i32, ui.cabinets.of(play.setup()).multiplayer);
     let columns = if count > ROWS { 2 } else { 1 };
     let rows = (count + columns - 1) / columns;
     let height = PODIUM_HEIGHT + ROW * rows + NEWS_HEIGHT;
     let (heading, accent) = heading(result, tags, &ui.hues());
     let area = dialog(ui, &heading, accent, WIDTH, height + menu_height);
     let (hues, canvas) = (ui.hues(), &mut ui.canvas);
-    if let Some(lineup) = lineup {
-        draw_podium(canvas, Rect { h: PODIUM_HEIGHT - 8, ..area }, result, lineup, age);
+    if let Some(multiplayer) = multiplayer {
+        draw_podium(canvas, Rect { h: PODIUM_HEIGHT - 8, ..area }, result, multiplayer, age);
     }
-    let is_rated = wager::of(play).is_some_and(|wager| wager.is_rated);
+    let is_rated = occasion::rating_agreement(play).is_some_and(|agreement| agreement.is_rated);
     let width = if columns == 1 && !is_rated { 340 } else { (WIDTH + 20) / columns };
     let list = area.centred(width * columns - 20, area.h).below(PODIUM_HEIGHT);
     for (index, seat) in (0..).zip(ranking) {
@@ -58,15 +58,17 @@ pub(super) fn draw(
         if tag.is_you {
             canvas.pill(Rect { y: row.y - 2, h: ROW - 1, ..row }, EDGE);
         }
-        let figure = match lineup.and_then(|lineup| (lineup.points)(play.shown().1, seat)) {
-            Some(points) => points.to_string(),
-            None if tag.wins == 1 => "1 win".into(),
-            None => format!("{} wins", tag.wins),
-        };
+        let figure =
+            match multiplayer.and_then(|multiplayer| (multiplayer.points)(play.shown().1, seat)) {
+                Some(points) => points.to_string(),
+                None if tag.wins == 1 => "1 win".into(),
+                None => format!("{} wins", tag.wins),
+            };
         canvas.text(row.x + 4, row.y, &result.placings.of(seat).to_string(), Style::medium(DIM));
         let mut taken = canvas.text(row.right() - 2, row.y, &figure, Style::medium(TEXT).right());
-        let change = wager::of(play).and_then(|it| it.changes?.get(seat.index()).copied());
-        if let Some(rating) = wager::rating(play, seat).filter(|_| change.is_some()) {
+        let change =
+            occasion::rating_agreement(play).and_then(|it| it.changes?.get(seat.index()).copied());
+        if let Some(rating) = occasion::rating(play, seat).filter(|_| change.is_some()) {
             let color =
                 [hues.red.lighter(), TEXT, hues.green][(change.unwrap_or(0).signum() + 1) as usize];
             taken += 20
@@ -87,7 +89,13 @@ pub(super) fn draw(
 }
 
 /// The first three, the winner in the middle. The blocks rise as the dialog comes.
-fn draw_podium(canvas: &mut Canvas, area: Rect, result: &MatchResult, lineup: &Lineup, age: f32) {
+fn draw_podium(
+    canvas: &mut Canvas,
+    area: Rect,
+    result: &MatchResult,
+    multiplayer: &Multiplayer,
+    age: f32,
+) {
     let (hues, ranking) = (canvas.hues, result.placings.ranking());
     let shift = if ranking.len() == 2 { BLOCK_WIDTH / 2 } else { 0 };
     for (seat, column) in ranking.into_iter().zip([0, -1, 1]) {
@@ -105,7 +113,7 @@ fn draw_podium(canvas: &mut Canvas, area: Rect, result: &MatchResult, lineup: &L
             canvas.text(x, block.y + 3, &place.to_string(), Style::medium(INK).centred());
         });
         let hop = if place == 1 && age < 3.0 { (age * 7.0).sin().abs() * 4.0 } else { 0.0 };
-        (lineup.portrait)(canvas, (x, block.y - hop as i32), seat, 2);
+        (multiplayer.portrait)(canvas, (x, block.y - hop as i32), seat, 2);
     }
 }
 
@@ -127,7 +135,7 @@ fn news(play: &Play, result: &MatchResult) -> &'static str {
     let (seat, players) = (play.real_time_seat(), &play.state().players);
     match (seat.and_then(|seat| players.get(seat.index())), result.cause) {
         (Some(_), _) if play.is_reconnecting() => "Reconnecting…",
-        _ if let Some(billing) = wager::billing(play) => match billing.is_decided {
+        _ if let Some(info) = occasion::tournament_match(play) => match info.is_decided {
             true => "That decides the match.",
             false => "The next duel starts in a moment.",
         },
@@ -135,15 +143,15 @@ fn news(play: &Play, result: &MatchResult) -> &'static str {
         (Some(_), _) if is_deserted(play) && !play.spec().has_lobby() => "Your opponent has left.",
         (Some(own), _) if own.wants_restart => "Waiting for your opponent to agree…",
         (Some(_), _) if players.iter().any(|it| it.wants_restart) => {
-            let is_rated = wager::wishes(play).is_some_and(|[_, other]| other)
-                && wager::of(play).is_some_and(|wager| wager.is_possible);
+            let is_rated = occasion::rated_votes(play).is_some_and(|[_, other]| other)
+                && occasion::rating_agreement(play).is_some_and(|agreement| agreement.is_possible);
             if is_rated {
                 "Your opponent wants a rated rematch!"
             } else {
                 "Your opponent wants a rematch!"
             }
         }
-        _ if let Some(excuse) = wager::excuse(play) => excuse,
+        _ if let Some(reason) = occasion::why_no_points(play) => reason,
         (_, Cause::Forfeit) => "Won by forfeit.",
         (_, Cause::TimeUp) => "The server's time limit was reached.",
         (_, Cause::Rules) => "",

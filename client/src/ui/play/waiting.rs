@@ -6,13 +6,13 @@ use arcade_games::SeatId;
 use arcade_protocol::{Command, Entry, Invite, printable};
 
 use super::invite::{InviteCode, draw_link, reach};
-use super::{Launch, Transition, signs, wager};
+use super::{Launch, Transition, occasion, signs};
 use crate::draw::{Color, DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::session::Play;
 use crate::ui::remote::Remote;
-use crate::ui::widgets::{Hints, Item, Menu, dialog, lively_page, panel};
-use crate::ui::{Demo, Effect, Lineup, Ui, seat_color, sounds};
+use crate::ui::widgets::{Hints, Item, Menu, dialog, page_over_demo, panel};
+use crate::ui::{Demo, Effect, Multiplayer, Ui, seat_color, sounds};
 
 /// How long a quick match searches before it offers the computer.
 const OFFER_AFTER_SECONDS: f32 = 3.0;
@@ -42,28 +42,30 @@ impl WaitingRoom {
             ((cabinet.accent)(&ui.hues()), ui.since(*self.began.get_or_insert(ui.now)));
         let is_host = matches!(launch.entry, Entry::Host(_));
         let demo = self.demo.get_or_insert_with(|| Demo::new(cabinet));
-        let heading = match wager::billing(play) {
-            Some(billing) => &printable(&billing.round).to_uppercase(),
+        let heading = match occasion::tournament_match(play) {
+            Some(info) => &printable(&info.round).to_uppercase(),
             None if is_host => "INVITE A FRIEND",
             None => "WAITING ROOM",
         };
-        let area = lively_page(ui, demo, heading, accent);
+        let area = page_over_demo(ui, demo, heading, accent);
         let players = play.state().players.iter().filter(|player| !player.left);
         let is_full = players.count() == play.spec().seats;
-        let is_awaited = is_full && ui.is_hidden;
-        if !std::mem::replace(&mut self.was_full, is_full) && is_awaited {
+        let needs_attention = is_full && ui.is_hidden;
+        if !std::mem::replace(&mut self.was_full, is_full) && needs_attention {
             ui.sound(sounds::DOORBELL);
         }
-        let state = signs::waiting_state(play, is_awaited);
+        let state = signs::waiting_state(play, needs_attention);
         ui.output.title = format!("{} - {state} - room {}", cabinet.title, invite.code);
         ui.output.tune = Some(sounds::MENU);
 
         let status = match (play.is_reconnecting(), is_host) {
             (true, _) => "Reconnecting",
-            (false, _) if wager::of(play).is_some_and(|it| it.is_asking) => {
+            (false, _) if occasion::rating_agreement(play).is_some_and(|it| it.is_asking) => {
                 "Asking about a rated duel"
             }
-            (false, _) if wager::billing(play).is_some() => "Waiting for the other player",
+            (false, _) if occasion::tournament_match(play).is_some() => {
+                "Waiting for the other player"
+            }
             (false, _) if is_full => "Waiting for a friend to come back",
             (false, true) => "Waiting for your friend",
             (false, false) if play.seat_ids().is_empty() => "Waiting for the match to begin",
@@ -72,7 +74,10 @@ impl WaitingRoom {
         };
         let stage = if is_host { area.below(184) } else { area };
         let stage = Rect { h: if is_host { 76 } else { 130 }, ..stage };
-        cabinet.lineup.iter().for_each(|lineup| draw_duellists(ui, stage, play, lineup));
+        cabinet
+            .multiplayer
+            .iter()
+            .for_each(|multiplayer| draw_duellists(ui, stage, play, multiplayer));
         let y = stage.bottom() + if is_host { 8 } else { 18 };
         let width = ui.canvas.text(area.middle(), y, status, Style::medium(TEXT).centred());
         ui.canvas.text(
@@ -83,13 +88,17 @@ impl WaitingRoom {
         );
 
         let deadline = SeatId::all().find_map(|seat| play.hold_of(seat, ui.now));
-        if let Some((bill, left)) = wager::bill(play).zip(deadline.map(signs::whole_seconds)) {
-            let words = format!("{bill}\nWhoever is not here in {left} s forfeits the match.");
+        if let Some((score, left)) =
+            occasion::tournament_score(play).zip(deadline.map(signs::whole_seconds))
+        {
+            let words = format!("{score}\nWhoever is not here in {left} s forfeits the match.");
             ui.canvas.paragraph(area.below(190), &words, Style::small(TEXT).centred());
         }
 
-        let (mut transition, wishes) = (None, wager::wishes(play));
-        if wager::of(play).is_some_and(|it| it.is_asking) && wishes == Some([false, true]) {
+        let (mut transition, votes) = (None, occasion::rated_votes(play));
+        if occasion::rating_agreement(play).is_some_and(|it| it.is_asking)
+            && votes == Some([false, true])
+        {
             ui.output.title = format!("{} - rated? - room {}", cabinet.title, invite.code);
             return self.ask_guest(ui, remote, accent);
         }
@@ -121,8 +130,9 @@ impl WaitingRoom {
         if is_host && hints.offer(ui, Position::Enter, "copy the link") {
             ui.effects.push(Effect::Copy(invite.link()));
         }
-        if let Some([is_rated, _]) = wishes.filter(|_| is_host) {
-            let can_be = play.real_time_seat().and_then(|seat| wager::rating(play, seat)).is_some();
+        if let Some([is_rated, _]) = votes.filter(|_| is_host) {
+            let can_be =
+                play.real_time_seat().and_then(|seat| occasion::rating(play, seat)).is_some();
             let label = if is_rated { "rated and public: on" } else { "rated: off" };
             match hints.offer(ui, Position::Tab, label) {
                 true if can_be => remote.session.play_mut()?.command(Command::Rate(!is_rated)),
@@ -153,7 +163,7 @@ impl WaitingRoom {
 }
 
 /// The two duellists face each other, with a shadow in the place of one who has not come.
-fn draw_duellists(ui: &mut Ui, area: Rect, play: &Play, lineup: &Lineup) {
+fn draw_duellists(ui: &mut Ui, area: Rect, play: &Play, multiplayer: &Multiplayer) {
     let (hues, canvas) = (ui.hues(), &mut ui.canvas);
     let scale = (area.h - 20) / 26;
     canvas.text(
@@ -167,8 +177,10 @@ fn draw_duellists(ui: &mut Ui, area: Rect, play: &Play, lineup: &Lineup) {
         let feet = (area.middle() + side * 130, area.bottom() - 20);
         let opacity = if player.is_some_and(|it| it.connected) { 1.0 } else { 0.25 };
         let spot = Rect { x: feet.0 - 10 * scale, w: 20 * scale, ..area };
-        canvas.faintly(spot, opacity, |canvas| (lineup.portrait)(canvas, feet, seat, scale));
-        let rating = wager::rating(play, seat).map(|it| format!(" ({it})")).unwrap_or_default();
+        canvas.with_opacity(spot, opacity, |canvas| {
+            (multiplayer.portrait)(canvas, feet, seat, scale)
+        });
+        let rating = occasion::rating(play, seat).map(|it| format!(" ({it})")).unwrap_or_default();
         let name = player.map_or("?".into(), |player| player.label() + &rating);
         canvas.text(
             feet.0,

@@ -7,7 +7,7 @@ use super::history::History;
 use crate::draw::{Canvas, DIM, EDGE, INK, Point, Rect, Style, TEXT};
 use crate::ui::remote::Query;
 use crate::ui::widgets::{
-    Cursor, Hints, Line, draw_badge, notice, page, panel, show_list, tab_bar,
+    Cursor, Hints, ListRow, draw_badge, notice, page, panel, show_list, tab_bar,
 };
 use crate::ui::{Screen, Ui};
 
@@ -137,9 +137,9 @@ fn show_bests(ui: &mut Ui, area: Rect, cursor: &mut Cursor, bests: &[Best]) {
         let columns = board.iter().flat_map(|board| board.layout.columns);
         let cells: Vec<_> =
             columns.map(|it| format!("{} {}", it.heading(), it.cell(&best.record))).collect();
-        Line::new("", board.map_or(printable(&best.board), BoardId::title), cells.join(" · "))
+        ListRow::new("", board.map_or(printable(&best.board), BoardId::title), cells.join(" · "))
     };
-    let lines: Vec<Line> = bests.iter().map(line).collect();
+    let lines: Vec<ListRow> = bests.iter().map(line).collect();
     if let Some(index) = show_list(ui, cursor, area, &lines, ui.hues().green) {
         ui.open(|ui| RunPage::new(ui, bests[index].run));
     }

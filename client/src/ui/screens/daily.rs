@@ -7,10 +7,10 @@ use arcade_protocol::{
     BoardId, Daily, DailyAttempt, DailyCourse, Day, Request, Response, UnnamedRun, printable,
 };
 
-use super::late_name::LateName;
+use super::unnamed_run::UnnamedRunPage;
 use super::{Share, Tables};
 use crate::draw::{Color, DIM, EDGE, Rect, Style, TEXT};
-use crate::ui::play::{Launch, Match};
+use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::remote::Query;
 use crate::ui::widgets::{Hints, Item, Menu, Pick, draw_medal, notice, page, panel};
 use crate::ui::{Screen, Ui};
@@ -85,9 +85,9 @@ impl Course<'_> {
 }
 
 /// A day's challenge, and when the server told of it.
-pub(super) struct Report(pub(super) Daily, pub(super) Duration);
+pub(super) struct DailyStatus(pub(super) Daily, pub(super) Duration);
 
-impl Report {
+impl DailyStatus {
     /// Whether its day has ended since.
     pub(super) fn is_stale(&self, ui: &Ui) -> bool {
         self.0.seconds_left > 0 && ui.since(self.1) > self.0.seconds_left as f32
@@ -155,7 +155,7 @@ pub(crate) struct DailyPage {
     /// `None` is today.
     day: Option<Day>,
     query: Query,
-    report: Option<Report>,
+    report: Option<DailyStatus>,
     /// The tries that have no nickname yet.
     unnamed: Vec<UnnamedRun>,
     menu: Menu,
@@ -197,18 +197,18 @@ impl DailyPage {
     }
 
     fn follow(&mut self, ui: &mut Ui, pick: Pick<Choice>) {
-        let Some(report @ Report(daily, _)) = &self.report else { return };
+        let Some(report @ DailyStatus(daily, _)) = &self.report else { return };
         let tables = || Tables::among(courses(daily).map(|course| course.board).collect());
         match pick.step() {
             (Choice::Course(index), _) => {
                 let Some(course) = courses(daily).nth(index) else { return };
                 match (self.unnamed_run(&course), daily.seconds_left) {
-                    (Some(run), _) => ui.open(|ui| LateName::new(ui, run)),
+                    (Some(run), _) => ui.open(|ui| UnnamedRunPage::new(ui, run)),
                     (_, 0) => ui.push(tables().at(course.board.layout)),
                     _ if course.state.own == DailyAttempt::Open => {
-                        ui.push(Match::new(Launch::daily(course.setup)))
+                        ui.push(MatchScreen::new(Launch::daily(course.setup)))
                     }
-                    _ => ui.push(Match::new(Launch::daily_again(course.setup, daily.day))),
+                    _ => ui.push(MatchScreen::new(Launch::daily_again(course.setup, daily.day))),
                 }
             }
             (Choice::Tables, _) => ui.push(tables()),
@@ -239,7 +239,7 @@ impl Screen for DailyPage {
                 if daily.courses.iter().any(is_unranked) {
                     self.query.ask(ui, Request::Shelf);
                 }
-                self.report = Some(Report(daily, ui.now));
+                self.report = Some(DailyStatus(daily, ui.now));
             }
             Some(Response::Shelf(shelf)) => self.unnamed = shelf.unnamed,
             _ if self.query.error.is_some() => self.report = None,
@@ -253,7 +253,7 @@ impl Screen for DailyPage {
         }
         let gold = ui.hues().gold;
         let area = page(ui, "DAILY", gold);
-        let Some(report @ Report(daily, _)) = &self.report else {
+        let Some(report @ DailyStatus(daily, _)) = &self.report else {
             notice(ui, area, &self.query, "");
             return Hints::bar(ui).back(ui);
         };

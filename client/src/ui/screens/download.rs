@@ -6,14 +6,14 @@ use arcade_protocol::{
 };
 
 use super::ReplayViewer;
-use crate::ui::play::{Launch, Match, OwnBest, Pacemaker};
+use crate::ui::play::{GhostRun, Launch, MatchScreen, StoredGhost};
 use crate::ui::remote::Query;
 use crate::ui::widgets::{Hints, notice, page};
 use crate::ui::{Screen, Ui};
 
 pub(crate) struct ReplayDownload {
     query: Query,
-    own: Option<OwnBest>,
+    own: Option<StoredGhost>,
     purpose: Purpose,
 }
 
@@ -58,7 +58,7 @@ impl ReplayDownload {
     pub(crate) fn of_own_best(ui: &mut Ui, contest: Contest) -> Self {
         let record = ui.logbook.bests.get(contest.0).cloned().unwrap_or_default();
         let (own, purpose) =
-            (Some(OwnBest::read(ui, contest)), Purpose::Race("Your best".into(), record));
+            (Some(StoredGhost::read(ui, contest)), Purpose::Race("Your best".into(), record));
         Self { query: Query::default(), own, purpose }
     }
 
@@ -77,8 +77,8 @@ impl ReplayDownload {
                 ui.replace(ReplayViewer::new(ui.cabinets, replay, player.clone()))
             }
             Purpose::Race(name, record) => {
-                let pacemaker = Pacemaker { name: name.clone(), record: record.clone(), replay };
-                ui.replace(Match::new(Launch::race(pacemaker)));
+                let ghost = GhostRun { name: name.clone(), record: record.clone(), replay };
+                ui.replace(MatchScreen::new(Launch::race(ghost)));
             }
         }
         Ok(())

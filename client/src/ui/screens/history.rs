@@ -7,14 +7,14 @@ use crate::draw::Rect;
 use crate::keys::Position;
 use crate::ui::Ui;
 use crate::ui::remote::Query;
-use crate::ui::widgets::{Cursor, Hints, Line, notice, show_list};
+use crate::ui::widgets::{Cursor, Hints, ListRow, notice, show_list};
 
 const ROWS: u32 = 11;
 
 pub(super) struct History {
     of: HistoryScope,
     /// Where each page after the first began, up to the one that shows.
-    trail: Vec<MatchId>,
+    page_starts: Vec<MatchId>,
     query: Query,
     page: Option<Page<PastMatch>>,
     cursor: Cursor,
@@ -22,14 +22,14 @@ pub(super) struct History {
 
 impl History {
     pub(super) fn new(ui: &mut Ui, of: HistoryScope) -> Self {
-        let (trail, query, page, cursor) = Default::default();
-        let mut history = Self { of, trail, query, page, cursor };
+        let (page_starts, query, page, cursor) = Default::default();
+        let mut history = Self { of, page_starts, query, page, cursor };
         history.ask(ui);
         history
     }
 
     fn ask(&mut self, ui: &mut Ui) {
-        let (of, before) = (self.of.clone(), self.trail.last().copied());
+        let (of, before) = (self.of.clone(), self.page_starts.last().copied());
         (self.page, self.cursor) = Default::default();
         self.query.ask(ui, Request::History(HistoryQuery { of, before, limit: ROWS }));
     }
@@ -48,13 +48,13 @@ impl History {
             return notice(ui, area, &self.query, empty);
         };
         let line = |played: &PastMatch| {
-            Line::new(
+            ListRow::new(
                 format!("#{}", played.id.0),
                 played.headline(),
                 format!("{} · {}", played.kind(), played.finished.date()),
             )
         };
-        let lines: Vec<Line> = page.items.iter().map(line).collect();
+        let lines: Vec<ListRow> = page.items.iter().map(line).collect();
         match show_list(ui, &mut self.cursor, area, &lines, ui.hues().green)
             .map(|it| &page.items[it])
         {
@@ -66,11 +66,11 @@ impl History {
         }
         hints.tell(ui, "Enter", "replay");
         let last = page.items.last().map(|played| played.id).filter(|_| page.more);
-        if !self.trail.is_empty() && hints.offer(ui, Position::PageUp, "newer") {
-            self.trail.pop();
+        if !self.page_starts.is_empty() && hints.offer(ui, Position::PageUp, "newer") {
+            self.page_starts.pop();
             self.ask(ui);
         } else if last.is_some() && hints.offer(ui, Position::PageDown, "older") {
-            self.trail.extend(last);
+            self.page_starts.extend(last);
             self.ask(ui);
         }
     }

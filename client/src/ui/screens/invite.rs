@@ -6,8 +6,8 @@ use arcade_protocol::{Destination, Entry, Invite, PlayLink, ServerAddress};
 use super::{RunPage, TournamentPage};
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::play::{Launch, Match};
-use crate::ui::widgets::{Field, Hints, draw_crowd, lively_page, panel};
+use crate::ui::play::{Launch, MatchScreen};
+use crate::ui::widgets::{Field, Hints, draw_crowd, page_over_demo, panel};
 use crate::ui::{Demo, Effect, Screen, Ui, sounds};
 
 pub(crate) struct InvitePrompt {
@@ -60,7 +60,7 @@ impl InvitePrompt {
             Invite { server, code } => {
                 let entry =
                     if self.is_for_watching { Entry::Watch(code) } else { Entry::Join(code) };
-                Ok(Some(Box::new(Match::new(Launch::visit(entry, server).over_prompt()))))
+                Ok(Some(Box::new(MatchScreen::new(Launch::visit(entry, server).over_prompt()))))
             }
         }
     }
@@ -102,8 +102,8 @@ impl Screen for InvitePrompt {
     fn show(&mut self, ui: &mut Ui) {
         let accent = ui.hues().cyan;
         let heading = if self.is_for_watching { "WATCH A ROOM" } else { "JOIN A DUEL OR PARTY" };
-        let demo = self.demo.get_or_insert_with(|| Demo::of_company(ui.cabinets));
-        let area = Rect { y: 150, ..lively_page(ui, demo, heading, accent).centred(480, 124) };
+        let demo = self.demo.get_or_insert_with(|| Demo::of_multiplayer_game(ui.cabinets));
+        let area = Rect { y: 150, ..page_over_demo(ui, demo, heading, accent).centred(480, 124) };
         panel(&mut ui.canvas, area.inset(-16), EDGE);
         draw_crowd(ui, area.middle(), area.y - 16);
         ui.canvas.text(

@@ -7,9 +7,9 @@ use arcade_protocol::{Entry, LiveMatch, Player, Request, Response, printable};
 use super::InvitePrompt;
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::play::{Launch, Match};
+use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::remote::Query;
-use crate::ui::widgets::{Cursor, Hints, draw_crowd, lively_page, notice, panel};
+use crate::ui::widgets::{Cursor, Hints, draw_crowd, notice, page_over_demo, panel};
 use crate::ui::{Demo, Screen, Ui};
 
 const ROW: i32 = 40;
@@ -67,8 +67,8 @@ impl Screen for LiveMatches {
             self.answered = Some(ui.now);
             self.query.ask(ui, Request::Matches);
         }
-        let demo = self.demo.get_or_insert_with(|| Demo::of_company(ui.cabinets));
-        let area = lively_page(ui, demo, "WATCH", ui.hues().pink);
+        let demo = self.demo.get_or_insert_with(|| Demo::of_multiplayer_game(ui.cabinets));
+        let area = page_over_demo(ui, demo, "WATCH", ui.hues().pink);
         let pages = self.matches.len().div_ceil(PAGE).max(1);
         self.page =
             (self.page as i32 + ui.horizontal().unwrap_or(0)).rem_euclid(pages as i32) as usize;
@@ -77,7 +77,10 @@ impl Screen for LiveMatches {
         if self.cursor.steer(ui, Rect { h: ROW, ..area }, shown.len())
             | self.cursor.offer(ui, labels)
         {
-            ui.push(Match::new(Launch::visit(Entry::Watch(shown[self.cursor.index].code), None)));
+            ui.push(MatchScreen::new(Launch::visit(
+                Entry::Watch(shown[self.cursor.index].code),
+                None,
+            )));
         }
         for (index, live) in shown.iter().enumerate() {
             let row = Rect { h: ROW - 4, ..area.below(ROW * index as i32) };

@@ -7,7 +7,6 @@ mod download;
 mod history;
 mod invite;
 mod keys;
-mod late_name;
 mod live;
 mod message;
 mod nickname;
@@ -24,6 +23,7 @@ mod share;
 mod tables;
 mod title;
 mod tournament;
+mod unnamed_run;
 
 pub(crate) use self::daily::DailyPage;
 pub(crate) use self::download::ReplayDownload;

@@ -7,7 +7,7 @@ use super::history::History;
 use crate::draw::Rect;
 use crate::keys::Position;
 use crate::ui::remote::Query;
-use crate::ui::widgets::{Cursor, Hints, Line, notice, page, show_list, tab_bar};
+use crate::ui::widgets::{Cursor, Hints, ListRow, notice, page, show_list, tab_bar};
 use crate::ui::{Screen, Ui};
 
 const TABS: [&str; 3] = ["Ladder", "Latest matches", "Bots"];
@@ -43,18 +43,18 @@ impl Players {
         let standings = self.page.as_ref().map_or(&[][..], |page| &page.items);
         let line = |it: &Standing| {
             let detail = format!("{} duels · rating {}", it.games, it.rating);
-            let line = Line::new(it.rank.unwrap_or(0), printable(&it.nickname), detail);
+            let line = ListRow::new(it.rank.unwrap_or(0), printable(&it.nickname), detail);
             if own.as_ref() == Some(&it.nickname) {
-                Line { color: hues.gold, ..line }
+                ListRow { color: hues.gold, ..line }
             } else {
                 line
             }
         };
-        let first = Line {
+        let first = ListRow {
             color: hues.green,
-            ..Line::new("", "YOUR PAGE".into(), "rating, matches and bests".into())
+            ..ListRow::new("", "YOUR PAGE".into(), "rating, matches and bests".into())
         };
-        let lines: Vec<Line> = [first].into_iter().chain(standings.iter().map(line)).collect();
+        let lines: Vec<ListRow> = [first].into_iter().chain(standings.iter().map(line)).collect();
         if let Some(index) = show_list(ui, &mut self.cursor, area, &lines, hues.green) {
             let page = match index.checked_sub(1) {
                 Some(index) => CareerPage::new(ui, standings[index].nickname.clone()),

@@ -1,7 +1,7 @@
 //! A game's opening story.
 
 use crate::sound::Tune;
-use crate::ui::play::{Launch, Match};
+use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::widgets::{Story, StoryPage};
 use crate::ui::{Cabinet, Screen, Ui};
 
@@ -18,9 +18,9 @@ impl Prologue {
     }
 
     /// Starts `launch`: after the story, if the player has never been told it.
-    pub(crate) fn lead_to(self, ui: &mut Ui, launch: Launch) {
+    pub(crate) fn start_after(self, ui: &mut Ui, launch: Launch) {
         if ui.settings().stories_told.contains(self.cabinet.name) {
-            ui.push(Match::new(launch));
+            ui.push(MatchScreen::new(launch));
         } else {
             ui.push(Self { then: Some(launch), ..self });
         }
@@ -35,7 +35,7 @@ impl Screen for Prologue {
             let name = self.cabinet.name;
             ui.change_settings(|settings| _ = settings.stories_told.insert(name.into()));
             match self.then.take() {
-                Some(launch) => ui.replace(Match::new(launch)),
+                Some(launch) => ui.replace(MatchScreen::new(launch)),
                 None => ui.pop(),
             }
         }

@@ -7,7 +7,7 @@ use arcade_protocol::{Replay, Tick};
 
 use crate::draw::{EDGE, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::play::point_out;
+use crate::ui::play::mark_crash;
 use crate::ui::widgets::{Hints, panel};
 use crate::ui::{Cabinet, Cabinets, Scene, Screen, Tag, Ui, View};
 
@@ -20,7 +20,7 @@ const MAX_FRAME_SECONDS: f32 = 0.1;
 const TRACK: Rect = Rect::new(0, 337, SCREEN.w, 7);
 
 /// A replay that can be wound to any tick.
-struct Tape {
+struct SeekableReplay {
     replay: Replay,
     tick: u32,
     previous: Game,
@@ -28,13 +28,13 @@ struct Tape {
     checkpoints: Vec<Game>,
 }
 
-impl Tape {
+impl SeekableReplay {
     fn new(replay: Replay) -> Self {
         let game = replay.start();
         Self { replay, tick: 0, previous: game.clone(), checkpoints: vec![game.clone()], game }
     }
 
-    fn wind(&mut self, to: u32, cue: &mut dyn FnMut(Cue)) {
+    fn seek(&mut self, to: u32, cue: &mut dyn FnMut(Cue)) {
         // From before `to`, so that the step to it is played and `previous` is right.
         let nearest =
             ((to.saturating_sub(1) / CHECKPOINT_TICKS) as usize).min(self.checkpoints.len() - 1);
@@ -61,7 +61,7 @@ impl Tape {
 pub(crate) struct ReplayViewer {
     cabinet: &'static Cabinet,
     view: Box<dyn View>,
-    tape: Tape,
+    tape: SeekableReplay,
     tags: Vec<Tag>,
     /// In ticks.
     position: f64,
@@ -83,7 +83,7 @@ impl ReplayViewer {
             }
         });
         let (tags, view, tape) =
-            (tags.collect(), (cabinet.view)(replay.setup()), Tape::new(replay));
+            (tags.collect(), (cabinet.view)(replay.setup()), SeekableReplay::new(replay));
         Self {
             cabinet,
             view,
@@ -111,7 +111,7 @@ impl ReplayViewer {
             None,
             (self.cabinet.view)(self.tape.replay.setup()),
         );
-        self.tape.wind(self.position.ceil() as u32, &mut |_| {});
+        self.tape.seek(self.position.ceil() as u32, &mut |_| {});
     }
 
     fn play_and_draw(&mut self, ui: &mut Ui) {
@@ -123,11 +123,11 @@ impl ReplayViewer {
         self.position =
             (self.position + f64::from(elapsed * speed) * self.rate()).min(self.length());
         let mut cues = Vec::new();
-        self.tape.wind(self.position.ceil() as u32, &mut |cue| cues.push(cue));
+        self.tape.seek(self.position.ceil() as u32, &mut |cue| cues.push(cue));
         if self.position >= self.length() {
             self.ended.get_or_insert(ui.now);
         }
-        let Tape { replay, previous, game, tick, .. } = &self.tape;
+        let SeekableReplay { replay, previous, game, tick, .. } = &self.tape;
         let over_for = self.ended.map(|since| ui.since(since));
         let clock = (self.position / self.rate()) as f32 + over_for.unwrap_or(0.0).min(2.0);
         let placings = over_for.and_then(|_| replay.placings(game));
@@ -145,7 +145,7 @@ impl ReplayViewer {
         self.view.draw(&mut ui.canvas, &scene);
         let crash = self.view.crash(&scene);
         if let Some((crash, age)) = crash.as_ref().zip(scene.ended) {
-            point_out(ui, crash, age);
+            mark_crash(ui, crash, age);
         }
         if let Some(placings) = placings {
             let words = match placings.winner() {
@@ -242,9 +242,9 @@ mod tests {
             recording.advance(&pilot.inputs(recording.game(), SeatId::FIRST));
             games.push(recording.game().clone());
         }
-        let mut tape = Tape::new(recording.replay().clone());
+        let mut tape = SeekableReplay::new(recording.replay().clone());
         for tick in [5, 3000, 1024, 1025, 0, 2049, 2048, 2048, 1] {
-            tape.wind(tick as u32, &mut |_| {});
+            tape.seek(tick as u32, &mut |_| {});
             assert_eq!(
                 (&tape.previous, &tape.game),
                 (&games[tick.max(1) - 1], &games[tick]),

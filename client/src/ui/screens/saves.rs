@@ -5,7 +5,7 @@ use arcade_protocol::{Request, Response, SaveInfo};
 
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::play::{Launch, Match};
+use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::remote::Query;
 use crate::ui::widgets::{Cursor, Hints, notice, page, panel};
 use crate::ui::{Cabinet, Screen, Ui};
@@ -19,15 +19,22 @@ pub(crate) struct Saves {
     saves: Vec<SaveInfo>,
     cursor: Cursor,
     /// The row that Delete was pressed on once.
-    doomed: Option<usize>,
+    pending_delete: Option<usize>,
     /// Whether a lone save loads at once, which it must not after the player has deleted another.
-    is_eager: bool,
+    loads_only_save: bool,
 }
 
 impl Saves {
     pub(crate) fn new(cabinet: &'static Cabinet) -> Self {
         let (query, cursor) = Default::default();
-        Self { cabinet, query, saves: Vec::new(), cursor, doomed: None, is_eager: true }
+        Self {
+            cabinet,
+            query,
+            saves: Vec::new(),
+            cursor,
+            pending_delete: None,
+            loads_only_save: true,
+        }
     }
 
     fn draw_row(&self, ui: &mut Ui, row: Rect, index: usize) {
@@ -50,12 +57,12 @@ impl Saves {
         let when =
             format!("{} played · saved {}", Column::Time.cell(&save.record), save.stored.minute());
         canvas.text(row.x + 28, row.y + 26, &when, Style::small(DIM));
-        let (stakes, color) = match save.ranked {
-            _ if self.doomed == Some(index) => ("Del again deletes it", hues.red),
+        let (ranking, color) = match save.ranked {
+            _ if self.pending_delete == Some(index) => ("Del again deletes it", hues.red),
             true => ("★ counts for the table", hues.gold),
             false => ("practice", DIM),
         };
-        canvas.text(row.right() - 12, row.y + 16, stakes, Style::small(color).right());
+        canvas.text(row.right() - 12, row.y + 16, ranking, Style::small(color).right());
     }
 }
 
@@ -83,20 +90,20 @@ impl Screen for Saves {
         });
         let is_chosen =
             self.cursor.steer(ui, first, self.saves.len()) | self.cursor.offer(ui, labels);
-        self.doomed.take_if(|doomed| *doomed != self.cursor.index);
+        self.pending_delete.take_if(|pending_delete| *pending_delete != self.cursor.index);
         for index in 0..self.saves.len() {
             self.draw_row(ui, Rect { y: first.y + ROW * index as i32, h: ROW - 6, ..first }, index);
         }
         let mut hints = Hints::bar(ui);
         if let Some(save) = self.saves.get(self.cursor.index).map(|save| save.id) {
             hints = hints.choosing(ui);
-            if is_chosen || (self.is_eager && self.saves.len() == 1) {
-                ui.replace(Match::new(Launch::load(save)));
+            if is_chosen || (self.loads_only_save && self.saves.len() == 1) {
+                ui.replace(MatchScreen::new(Launch::load(save)));
             } else if hints.offer(ui, Position::Delete, "delete")
-                && self.doomed.replace(self.cursor.index).is_some()
+                && self.pending_delete.replace(self.cursor.index).is_some()
             {
                 self.query.ask(ui, Request::Discard(save));
-                (self.saves, self.doomed, self.is_eager) = (Vec::new(), None, false);
+                (self.saves, self.pending_delete, self.loads_only_save) = (Vec::new(), None, false);
             }
         } else {
             notice(

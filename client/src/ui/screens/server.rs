@@ -5,7 +5,7 @@ use arcade_protocol::{Request, ServerAddress};
 use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::settings::Address;
-use crate::ui::play::{Launch, Match};
+use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::remote::Remote;
 use crate::ui::widgets::{Cursor, Field, Hints, Item, Menu, page};
 use crate::ui::{Screen, Ui, sounds};
@@ -45,7 +45,7 @@ impl ServerChoice {
         ui.tell(format!("Your home server is {}.", ui.home_name()));
         ui.pop();
         if let Some(launch) = self.then.take() {
-            ui.push(Match::new(launch));
+            ui.push(MatchScreen::new(launch));
         }
     }
 

@@ -8,7 +8,7 @@ use crate::draw::{Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::remote::Query;
 use crate::ui::widgets::{Cursor, Hints, TableRows, notice, page, tabs};
-use crate::ui::{Screen, Target, Ui, sounds};
+use crate::ui::{Screen, TouchTarget, Ui, sounds};
 
 pub(crate) struct Tables {
     boards: Vec<BoardId>,
@@ -115,7 +115,7 @@ impl Tables {
         let place =
             Rect { w: ui.canvas.text(area.x, area.y, &text, Style::medium(TEXT)), h: 16, ..area };
         let clicked = ui.click_in(place.inset(-8)).map(|x| if x < place.x + 24 { -1 } else { 1 });
-        let target = Target::Setting { label: title.into(), value: String::new() };
+        let target = TouchTarget::Setting { label: title.into(), value: String::new() };
         let clicked = clicked.or(ui.target(target));
         if let Some(step) = clicked.or_else(|| ui.horizontal()).filter(|_| count > 1) {
             self.board = (self.board as i32 + step).rem_euclid(count as i32) as usize;

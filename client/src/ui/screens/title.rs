@@ -6,17 +6,17 @@ use arcade_games::Column;
 use arcade_protocol::{About, Request, Response, SaveId, Shelf, printable};
 
 use super::achievements::Achievements;
-use super::daily::Report;
-use super::late_name::LateName;
+use super::daily::DailyStatus;
 use super::live::LiveMatches;
 use super::players::Players;
 use super::tournament::Tournaments;
+use super::unnamed_run::UnnamedRunPage;
 use super::{DailyPage, ServerChoice, SettingsPage, Tables, TournamentPage, noticeboard};
 use crate::draw::{EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::play::{Launch, Match};
+use crate::ui::auto_join::TournamentAutoJoin;
+use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::remote::{Query, is_final};
-use crate::ui::usher::Usher;
 use crate::ui::widgets::{Hints, Item, Menu, about, shade_for_menu};
 use crate::ui::{Cabinets, Demo, Screen, Ui, sounds};
 
@@ -56,11 +56,11 @@ pub(crate) struct Title {
     /// When the home server last failed to answer, until it answers.
     failed: Option<Duration>,
     /// Why the home server will not have the player.
-    turned_away: Option<String>,
+    refusal: Option<String>,
     /// With when it was last asked for.
     about: (About, Duration),
     shelf: Shelf,
-    daily: Option<Report>,
+    daily: Option<DailyStatus>,
     first_shown: Option<Duration>,
 }
 
@@ -72,7 +72,7 @@ impl Title {
             playing: (0, Duration::ZERO),
             query: Query::default(),
             failed: None,
-            turned_away: None,
+            refusal: None,
             about: Default::default(),
             shelf: Shelf::default(),
             daily: None,
@@ -86,10 +86,10 @@ impl Title {
             let title = (ui.cabinets.named(&game.game))
                 .map_or(printable(&game.game), |it| it.title_of(&game.game));
             let (score, time) = (game.record.score, Column::Time.cell(&game.record));
-            let stakes =
+            let ranking =
                 if game.ranked { "It still counts for the table." } else { "It is practice." };
             let about = format!(
-                "Your game of {title} was cut off at {time}, with a score of {score}. {stakes}"
+                "Your game of {title} was cut off at {time}, with a score of {score}. {ranking}"
             );
             return Some(Item::new(Choice::Continue(game.id), "CONTINUE").about(about));
         }
@@ -155,7 +155,7 @@ impl Title {
     fn show_noticeboard(&self, ui: &mut Ui) {
         let about = &self.about.0;
         let mut notes = noticeboard::notes(ui, about);
-        notes.extend(self.turned_away.clone().map(|why| (why, ui.hues().orange)));
+        notes.extend(self.refusal.clone().map(|why| (why, ui.hues().orange)));
         let frame = noticeboard::draw(ui, NOTICE_AREA, about.name.as_deref(), &notes);
         if let Some(tournament) = about.tournament.as_ref().filter(|_| ui.click_in(frame).is_some())
         {
@@ -204,7 +204,7 @@ impl Screen for Title {
 
     fn update(&mut self, ui: &mut Ui) {
         while let Some(answer) = self.query.answer(ui) {
-            (self.failed, self.turned_away) = (None, None);
+            (self.failed, self.refusal) = (None, None);
             match answer {
                 Response::About(mut about) => {
                     if let (Some(new), Some(known)) =
@@ -212,17 +212,20 @@ impl Screen for Title {
                     {
                         new.own = new.own.or(known.own.filter(|_| known.id == new.id));
                     }
-                    about.tournament.iter().for_each(|it| Usher::notice(ui, &ui.home.clone(), it));
+                    about
+                        .tournament
+                        .iter()
+                        .for_each(|it| TournamentAutoJoin::register(ui, &ui.home.clone(), it));
                     self.about.0 = *about;
                 }
                 Response::Shelf(shelf) => self.set_shelf(ui, shelf),
-                Response::Daily(daily) => self.daily = Some(Report(daily, ui.now)),
+                Response::Daily(daily) => self.daily = Some(DailyStatus(daily, ui.now)),
                 _ => {}
             }
         }
         if let Some(why) = self.query.error.take() {
             (self.failed, self.daily, self.about.0) = (Some(ui.now), None, About::default());
-            self.turned_away = self.query.failure.as_ref().is_some_and(is_final).then_some(why);
+            self.refusal = self.query.failure.as_ref().is_some_and(is_final).then_some(why);
         }
     }
 
@@ -231,7 +234,7 @@ impl Screen for Title {
         self.first_shown.get_or_insert(ui.now);
         let is_due = self.failed.is_some_and(|then| ui.since(then) > RETRY_SECONDS);
         let is_new_day = self.daily.take_if(|report| report.is_stale(ui)).is_some();
-        let is_idle = !self.query.is_open() && self.turned_away.is_none();
+        let is_idle = !self.query.is_open() && self.refusal.is_none();
         if is_new_day || (is_due && is_idle) {
             self.ask(ui);
         } else if is_idle
@@ -239,7 +242,7 @@ impl Screen for Title {
             && ui.has_focus
             && ui.since(self.about.1) > NEWS_SECONDS
         {
-            self.query.peek(ui, Request::About);
+            self.query.ask_anonymously(ui, Request::About);
             self.about.1 = ui.now;
         }
         self.choose_demo(ui);
@@ -255,9 +258,9 @@ impl Screen for Title {
         }
         self.show_noticeboard(ui);
         match chosen {
-            Some(Choice::Continue(save)) => ui.push(Match::new(Launch::load(save))),
+            Some(Choice::Continue(save)) => ui.push(MatchScreen::new(Launch::load(save))),
             Some(Choice::Name) => {
-                ui.open(|ui| LateName::new(ui, &self.shelf.unnamed[0]));
+                ui.open(|ui| UnnamedRunPage::new(ui, &self.shelf.unnamed[0]));
             }
             Some(Choice::Game(index)) => ui.push_boxed((ui.cabinets.all[index].menu)()),
             Some(Choice::Scores) => ui.push(Tables::of("")),

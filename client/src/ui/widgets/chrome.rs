@@ -25,7 +25,7 @@ pub(crate) fn page(ui: &mut Ui, heading: &str, accent: Color) -> Rect {
 }
 
 /// A [`page`] over a game that plays by itself.
-pub(crate) fn lively_page(ui: &mut Ui, demo: &mut Demo, heading: &str, accent: Color) -> Rect {
+pub(crate) fn page_over_demo(ui: &mut Ui, demo: &mut Demo, heading: &str, accent: Color) -> Rect {
     demo.draw(ui);
     ui.canvas.wash(SCREEN, NIGHT, 0.85);
     draw_heading(ui, heading, accent)
@@ -42,9 +42,11 @@ fn draw_heading(ui: &mut Ui, heading: &str, accent: Color) -> Rect {
 
 /// Every seat's figure, in a row that stands on `y`.
 pub(crate) fn draw_crowd(ui: &mut Ui, middle: i32, y: i32) {
-    let Some(lineup) = ui.cabinets.all.iter().find_map(|cabinet| cabinet.lineup) else { return };
+    let Some(multiplayer) = ui.cabinets.all.iter().find_map(|cabinet| cabinet.multiplayer) else {
+        return;
+    };
     for (column, seat) in (-7..).step_by(2).zip(SeatId::all()) {
-        (lineup.portrait)(&mut ui.canvas, (middle + column * 26, y), seat, 2);
+        (multiplayer.portrait)(&mut ui.canvas, (middle + column * 26, y), seat, 2);
     }
 }
 

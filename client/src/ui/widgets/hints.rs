@@ -4,7 +4,7 @@
 
 use crate::draw::{Canvas, DIM, EDGE, INK, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::{Device, HINT_BAR_HEIGHT, Target, Ui, gamepad, sounds};
+use crate::ui::{Device, HINT_BAR_HEIGHT, TouchTarget, Ui, gamepad, sounds};
 
 pub(super) const BAR: Rect = SCREEN.below(SCREEN.h - HINT_BAR_HEIGHT);
 pub(super) const TEXT_Y: i32 = BAR.y + 5;
@@ -45,7 +45,7 @@ impl Hints {
     pub(crate) fn button(&mut self, ui: &mut Ui, keys: &str, action: &str) -> bool {
         let start = self.x;
         self.tell(ui, keys, action);
-        let is_tapped = ui.target(Target::Hint { label: action.into() }).is_some();
+        let is_tapped = ui.target(TouchTarget::Hint { label: action.into() }).is_some();
         is_tapped || ui.click_in(Rect { x: start, w: self.x - start, ..BAR }).is_some()
     }
 

@@ -5,14 +5,14 @@ use crate::draw::{Color, DIM, EDGE, INK, Rect, Style, TEXT};
 use crate::ui::Ui;
 
 /// A name, with a few words before it and after it.
-pub(crate) struct Line {
+pub(crate) struct ListRow {
     pub(crate) lead: String,
     pub(crate) name: String,
     pub(crate) detail: String,
     pub(crate) color: Color,
 }
 
-impl Line {
+impl ListRow {
     pub(crate) const HEIGHT: i32 = 23;
 
     pub(crate) fn new(lead: impl ToString, name: String, detail: String) -> Self {
@@ -25,16 +25,17 @@ pub(crate) fn show_list(
     ui: &mut Ui,
     cursor: &mut Cursor,
     area: Rect,
-    lines: &[Line],
+    lines: &[ListRow],
     accent: Color,
 ) -> Option<usize> {
-    let label = |line: &Line| format!("{} {}\n{}", line.lead, line.name, line.detail).trim().into();
-    let is_chosen = cursor.steer(ui, Rect { h: Line::HEIGHT, ..area }, lines.len())
+    let label =
+        |line: &ListRow| format!("{} {}\n{}", line.lead, line.name, line.detail).trim().into();
+    let is_chosen = cursor.steer(ui, Rect { h: ListRow::HEIGHT, ..area }, lines.len())
         | cursor.offer(ui, lines.iter().map(label));
     let (canvas, small) = (&mut ui.canvas, Style::small(DIM.lighter()));
     let leads = lines.iter().map(|line| canvas.text_width(&line.lead, small)).max().unwrap_or(0);
     for (index, line) in lines.iter().enumerate() {
-        let row = Rect { h: Line::HEIGHT - 1, ..area.below(Line::HEIGHT * index as i32) };
+        let row = Rect { h: ListRow::HEIGHT - 1, ..area.below(ListRow::HEIGHT * index as i32) };
         let (stripe, is_selected) = (EDGE.mix(INK, 0.65), index == cursor.index);
         canvas.pill(row, if is_selected { accent } else { stripe });
         canvas.fill(row.inset(1), stripe.mix(accent, if is_selected { 0.2 } else { 0.0 }));

@@ -39,7 +39,7 @@ pub(crate) fn medal_of(ui: &Ui, contest: Contest) -> Option<Medal> {
 }
 
 /// A sentence for a menu on the medal won, and the next.
-pub(crate) fn standing(ui: &Ui, contest: Contest) -> String {
+pub(crate) fn medal_progress(ui: &Ui, contest: Contest) -> String {
     let won = medal_of(ui, contest);
     let next = contest.targets().into_iter().find(|target| Some(target.medal) > won);
     let won = won.map(|medal| format!("★ You have the {} medal. ", medal.name()));

@@ -1,7 +1,7 @@
 //! Lists to choose from, with the keyboard, the mouse or a finger.
 
 use crate::draw::{Color, DIM, INK, Rect, Style, TEXT};
-use crate::ui::{Event, Target, Ui, sounds};
+use crate::ui::{Event, TouchTarget, Ui, sounds};
 
 /// What the player did in a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +56,9 @@ impl Cursor {
 
     /// Offers the rows to a touch screen under `labels`, which differ. True if one is tapped.
     pub(crate) fn offer(&mut self, ui: &mut Ui, labels: impl Iterator<Item = String>) -> bool {
-        let tapped =
-            labels.map(|label| ui.target(Target::Item { label })).position(|tap| tap.is_some());
+        let tapped = labels
+            .map(|label| ui.target(TouchTarget::Item { label }))
+            .position(|tap| tap.is_some());
         self.index = tapped.unwrap_or(self.index);
         tapped.is_some()
     }
@@ -97,11 +98,11 @@ impl<T> Item<T> {
         Self { about: about.into(), ..self }
     }
 
-    fn target(&self) -> Target {
+    fn target(&self) -> TouchTarget {
         let label = self.label.clone();
         match &self.value {
-            Some(Value::Adjustable(value)) => Target::Setting { label, value: value.clone() },
-            _ => Target::Item { label },
+            Some(Value::Adjustable(value)) => TouchTarget::Setting { label, value: value.clone() },
+            _ => TouchTarget::Item { label },
         }
     }
 }

@@ -18,15 +18,15 @@ mod toasts;
 pub(super) use self::award::{Awards, draw_award, draw_badge};
 pub(crate) use self::cards::{Card, draw_cards};
 pub(crate) use self::chrome::{
-    dialog, draw_crowd, lively_page, notice, page, panel, tab_bar, tabs,
+    dialog, draw_crowd, notice, page, page_over_demo, panel, tab_bar, tabs,
 };
 pub(crate) use self::confetti::confetti;
 pub(crate) use self::field::Field;
 pub(crate) use self::game_menu::GameMenu;
 pub(super) use self::game_menu::{about, shade_for_menu};
 pub(crate) use self::hints::{Hints, keycap};
-pub(crate) use self::list::{Line, show_list};
-pub(crate) use self::medals::{draw_medal, draw_target, medal_of, standing};
+pub(crate) use self::list::{ListRow, show_list};
+pub(crate) use self::medals::{draw_medal, draw_target, medal_of, medal_progress};
 pub(crate) use self::menu::{Cursor, Item, Menu, Pick, cycled};
 pub(crate) use self::qr::Qr;
 pub(crate) use self::rows::TableRows;

@@ -7,9 +7,7 @@ mod codes;
 mod drawing;
 mod link;
 
-use std::borrow::Cow;
-
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::maze::{Maze, MazeError, Spot};
 
@@ -50,15 +48,17 @@ impl MazeFile {
     pub const TITLE_CHARACTERS: usize = 60;
 
     /// The text of a file, however an editor or a spreadsheet saved it.
-    pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, MazeError> {
+    pub fn decode(bytes: &[u8]) -> Result<String, MazeError> {
         if bytes.len() > Maze::MAX_FILE_BYTES {
             let limit = Maze::MAX_FILE_BYTES / 1024;
             return Err(MazeError::new(format!(
                 "The file is too large for a maze: over {limit} KiB."
             )));
         }
-        // `decode` lets a byte order mark overrule the guess.
-        let (text, ..) = guess_encoding(bytes).decode(bytes);
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        // A byte order mark overrules the guess. UTF-16 without one leaves a NUL beside each letter.
+        let text = detector.guess(None, Utf8Detection::Allow).decode(bytes).0.replace('\0', "");
         let is_binary = |c: char| {
             c.is_ascii_control() && !c.is_whitespace() && !['\u{1B}', END_OF_FILE].contains(&c)
         };
@@ -148,21 +148,4 @@ fn shortened(title: &str) -> String {
 
 fn short_row_note(short: usize, long: usize) -> String {
     format!("Row {short} is shorter than row {long}. Short rows are filled up with floor.")
-}
-
-/// Codes and letters are ASCII, so in UTF-16 about every other byte is zero, and in any other
-/// encoding a wrong guess spoils only the title.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let mostly_zero = |first| {
-        bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count() > bytes.len() / 4
-    };
-    if mostly_zero(1) {
-        UTF_16LE
-    } else if mostly_zero(0) {
-        UTF_16BE
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
-    }
 }

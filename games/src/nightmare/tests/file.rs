@@ -40,6 +40,9 @@ fn any_encoding_reads_the_same() {
         }
     }
     reads([b"Alptr\xE4ume\n", FILE.as_bytes(), b"\x1A"].concat(), PICTURE);
+    // Word makes a dash of a minus sign, and saves it and a no-break space in Windows-1252.
+    reads(FILE.bytes().map(|it| if it == b'-' { 0x96 } else { it }).collect::<Vec<_>>(), PICTURE);
+    reads(FILE.bytes().map(|it| if it == b',' { 0xA0 } else { it }).collect::<Vec<_>>(), PICTURE);
 }
 
 #[test]

@@ -25,7 +25,7 @@ const CRAMPED: i32 = 60;
 /// The cost of a cell that another head may enter on the same step.
 const HEAD_ON: i32 = 400;
 /// The cost of each step to a pickup.
-const ERRAND: i32 = 9;
+const FOOD_STEP: i32 = 9;
 /// The cost of a turn, so that it runs straight lines and not staircases.
 const TURN: i32 = 10;
 /// The cost of a boost, unless it can carry no more A+ anyway.
@@ -121,17 +121,22 @@ impl<'a> Survey<'a> {
         let leap =
             if boosts { LEAP } else { usize::from(me.boost.max(me.ghost).saturating_sub(1)) };
         let (mut reach, free): (Cells, _) = ([to].into_iter().collect(), self.lit & !self.bodies);
-        let (mut own, mut errand) = (Cells::default(), SIGHT);
+        let (mut own, mut food_distance) = (Cells::default(), SIGHT);
         for (steps, &theirs) in self.theirs.iter().enumerate() {
             own = own | reach & free & !theirs;
-            if errand == SIGHT && !(own & self.pickups).is_empty() {
-                errand = steps;
+            if food_distance == SIGHT && !(own & self.pickups).is_empty() {
+                food_distance = steps;
             }
             reach = reach.grown() & if steps < leap { self.lit } else { free };
         }
         let is_exposed = !boosts && !me.passes_snakes() && self.theirs[0].contains(to);
         let risk = if is_exposed || !self.lit.contains(to) { HEAD_ON } else { 0 };
-        Some(own.len() - CRAMPED * (ROOM - reach.len()).max(0) - ERRAND * errand as i32 - risk)
+        Some(
+            own.len()
+                - CRAMPED * (ROOM - reach.len()).max(0)
+                - FOOD_STEP * food_distance as i32
+                - risk,
+        )
     }
 }
 

@@ -107,13 +107,13 @@ impl Temper {
     fn judge(&self, game: &Game, me: &Snake, mine: &Reach, theirs: &Reach) -> i32 {
         let needed = (me.body.len() + SPARE_ROOM).min(self.sight);
         let lack = |cells: usize| needed.saturating_sub(cells) as i32;
-        let errands = game.grades.iter().map(|&grade| {
+        let food_distances = game.grades.iter().map(|&grade| {
             let limit = u32::from(me.head().distance(grade)) + LONGEST_DETOUR;
             let steps = mine.steps_to(grade).min(limit);
             steps + if steps < theirs.steps_to(grade) { 0 } else { LOST_RACE_STEPS }
         });
-        let errand = errands.min().unwrap_or(0) as i32;
-        let mut worth = -CRAMPED * lack(mine.room()) - GRADE_STEP * errand;
+        let food_distance = food_distances.min().unwrap_or(0) as i32;
+        let mut worth = -CRAMPED * lack(mine.room()) - GRADE_STEP * food_distance;
         if self.fights {
             let territory = mine.cells_ahead_of(theirs);
             worth += territory as i32 - THREATENED * lack(territory);

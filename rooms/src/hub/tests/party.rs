@@ -79,7 +79,7 @@ impl Party {
     }
 
     fn game(&mut self) -> party::Game {
-        let Game::Party(game) = self.look().round.game else { panic!("no party") };
+        let Game::Party(game) = self.look().snapshot.game else { panic!("no party") };
         game
     }
 

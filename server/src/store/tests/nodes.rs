@@ -59,7 +59,10 @@ async fn a_copy_has_every_column_and_goes_on_from_the_same_ids() {
     };
     let source = records::club(&from).await;
     source.score(1, "Ada", "snake", 99).await.unwrap();
-    source.remove_score(arcade_protocol::RunId(3)).await.unwrap();
+    crate::admin::Operator { store: &source, now: arcade_protocol::Timestamp::now() }
+        .remove_score(arcade_protocol::RunId(3))
+        .await
+        .unwrap();
     source.put(None, checkpoint("AAAAA".parse().unwrap(), false)).await.unwrap();
     source.writer.execute("UPDATE players SET paired_with = 2 WHERE id = 1").await.unwrap();
     let columns =

@@ -40,7 +40,10 @@ async fn a_nickname(db: Database) {
                 |it: &&Result<()>| matches!(it, Err(StoreError::Refused(Refusal::Nickname(_))));
             assert_eq!(claims.iter().filter(is_taken).count(), 1, "{claims:?}");
             assert!(claims.iter().any(Result::is_ok));
-            a.release(&name(&upper)).await.unwrap();
+            crate::admin::Operator { store: &a, now: arcade_protocol::Timestamp::now() }
+                .release(&name(&upper))
+                .await
+                .unwrap();
         }
         let own = format!("Bo{round}");
         assert!(matches!(join!(a.claim(3, &own), b.claim(3, &own)), (Ok(()), Ok(()))));

@@ -45,7 +45,10 @@ async fn tables_hold_each_nicknames_best(db: Database) {
             rows.into_iter().map(|it| (it.rank, it.record, it.is_own, it.has_replay)).collect();
         assert_eq!(rows, [(1, record(9), true, true), (2, record(7), false, true)]);
     }
-    store.remove_score(RunId(3)).await.unwrap();
+    crate::admin::Operator { store: &store, now: arcade_protocol::Timestamp::now() }
+        .remove_score(RunId(3))
+        .await
+        .unwrap();
     assert_eq!(store.top("snake").await, [("Bø 봄".into(), 7), ("Ada".into(), 6)]);
     assert_eq!(store.replay(Peer::SERVER, RunId(4), NOW).await.unwrap(), [0; 100]);
     let feed = store.read().await.results_after(0, NOW).await.unwrap();
@@ -194,7 +197,12 @@ async fn old_matches_and_replays_go(db: Database) {
         assert_eq!(kept, [(4, true), (3, true), (2, false)]);
     }
     assert_eq!(store.match_replay(Peer::SERVER, MatchId(4), None).await.unwrap(), [2; 100]);
-    assert!(store.any_match_replay(MatchId(2)).await.is_err());
+    assert!(
+        crate::admin::Operator { store: &store, now: arcade_protocol::Timestamp::now() }
+            .match_replay(MatchId(2))
+            .await
+            .is_err()
+    );
     let kept = sqlx::query_scalar::<_, i64>("SELECT run_id FROM replays ORDER BY 1");
     assert_eq!(kept.fetch_all(&store.readers).await.unwrap(), [1, 2, 4, 5]);
 }

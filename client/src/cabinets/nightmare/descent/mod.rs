@@ -1,6 +1,6 @@
 //! DESCENT on the screen: a maze as NIGHTMARE draws it, in the dark, and what haunts it.
 
-mod haunts;
+mod hazards;
 mod hud;
 
 use arcade_games::descent::{self, Hazard};
@@ -31,7 +31,7 @@ pub(super) struct DescentView {
 }
 
 /// How near the stalker is, from 0 to 1.
-fn menace(game: &descent::Game) -> f32 {
+fn closeness(game: &descent::Game) -> f32 {
     let far = game.stalker.map_or(EARSHOT, |it| it.place.cell.distance(game.floor.player()));
     1.0 - f32::from(far.min(EARSHOT)) / f32::from(EARSHOT)
 }
@@ -43,7 +43,7 @@ fn draw_ghost(canvas: &mut Canvas, board: &Board, depth: u16) {
     let spot = board.spot(slide(player.place, STEP_TICKS, board.scene.progress));
     if game.floor.depth == depth {
         let color = board.scene.hues.cyan.lighter();
-        canvas.faintly(spot.rect().inset(-8), GHOST_OPACITY, |canvas| {
+        canvas.with_opacity(spot.rect().inset(-8), GHOST_OPACITY, |canvas| {
             spot.player(canvas, player.facing, color)
         });
     }
@@ -61,7 +61,7 @@ impl View for DescentView {
             descent::Cue::Stunned(cell) => (cell, "run", hues.red, sounds::SHRIEK),
             descent::Cue::StalkerCame => return Some(sounds::WAKING),
             descent::Cue::StalkerStepped(_) => {
-                return (menace(game) > 0.0).then_some(sounds::TREAD);
+                return (closeness(game) > 0.0).then_some(sounds::TREAD);
             }
             descent::Cue::OnTheStairs | descent::Cue::Descended => return Some(sounds::STAIRS),
             descent::Cue::Blessed => return Some(sounds::PICKUP),
@@ -105,8 +105,8 @@ impl View for DescentView {
         } else {
             (scene.clock * 11.0).sin() * (scene.clock * 4.3).sin()
         };
-        let reach =
-            f32::from(game.sight()) + 2.0 - 3.0 * menace(game) + flicker * (0.25 + menace(game));
+        let reach = f32::from(game.sight()) + 2.0 - 3.0 * closeness(game)
+            + flicker * (0.25 + closeness(game));
         let in_view =
             Cell::all(maze.width, maze.height).map(|it| floor.sees(it, game.sight())).collect();
         let hue =
@@ -126,10 +126,10 @@ impl View for DescentView {
                 fog,
             };
             board.draw_ground(canvas);
-            haunts::draw_fixtures(canvas, &board, floor);
+            hazards::draw_fixtures(canvas, &board, floor);
             draw_ghost(canvas, &board, floor.depth);
             board.draw_contents(canvas);
-            game.stalker.iter().for_each(|stalker| haunts::draw_stalker(canvas, &board, stalker));
+            game.stalker.iter().for_each(|stalker| hazards::draw_stalker(canvas, &board, stalker));
             self.effects.draw(canvas, scene, maze, grid);
             if scene.ended.is_none() {
                 hud::draw_map(canvas, floor, field);
@@ -140,7 +140,7 @@ impl View for DescentView {
             }
             self.bitten_at
                 .iter()
-                .for_each(|at| haunts::draw_jaws(canvas, scene, field, scene.clock - at));
+                .for_each(|at| hazards::draw_jaws(canvas, scene, field, scene.clock - at));
         });
         hud::draw(canvas, scene, game);
     }

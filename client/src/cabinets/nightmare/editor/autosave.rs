@@ -4,7 +4,7 @@ use arcade_games::nightmare::Maze;
 use arcade_protocol::codec;
 use serde::{Deserialize, Serialize};
 
-use crate::ui::{Document, Effect, Folder, Shared, Ui};
+use crate::ui::{Effect, Folder, Shared, StoredFile, Ui};
 
 pub(crate) static DRAFTS: Folder = Folder { name: "drafts", max_bytes: Maze::MAX_FILE_BYTES };
 
@@ -19,7 +19,7 @@ pub(crate) struct StoredDraft {
 
 impl StoredDraft {
     /// The error is a sentence for the player.
-    pub(crate) fn read(file: &Document) -> Result<Self, String> {
+    pub(crate) fn read(file: &StoredFile) -> Result<Self, String> {
         let decode = |text: String| codec::decode_json::<Self>(&text).map_err(|it| it.to_string());
         let draft = file.text.clone().and_then(decode).and_then(|it| match it.maze.size() {
             (1.., 1..) => Ok(it),

@@ -19,7 +19,7 @@ pub(super) struct Draft {
     /// Whether the last change was of the size. Another then replaces it, and so loses nothing.
     is_resized: bool,
     /// What the check says of it, once that has been asked.
-    verdict: Option<Result<Vec<Cell>, String>>,
+    check: Option<Result<Vec<Cell>, String>>,
 }
 
 /// Floor with a wall round it.
@@ -45,7 +45,7 @@ impl Draft {
             redos: Vec::new(),
             is_in_stroke: false,
             is_resized: false,
-            verdict: None,
+            check: None,
         }
     }
 
@@ -54,9 +54,9 @@ impl Draft {
     }
 
     /// The `$` that are walled off, or why the maze cannot be played.
-    pub(super) fn verdict(&mut self) -> &Result<Vec<Cell>, String> {
+    pub(super) fn check(&mut self) -> &Result<Vec<Cell>, String> {
         let has = |wanted: Object| self.maze.objects().any(|it| it.1 == wanted);
-        self.verdict.get_or_insert_with(|| match self.maze.check() {
+        self.check.get_or_insert_with(|| match self.maze.check() {
             Ok(()) => Ok(self.maze.walled_off()),
             // The check's own words are for someone who writes codes.
             Err(_) if !has(Object::Player) => Err("The maze needs a player: the >.".into()),
@@ -76,7 +76,7 @@ impl Draft {
             self.undos.push_back(self.maze.clone());
             self.redos.clear();
         }
-        (self.verdict, self.is_resized) = (None, false);
+        (self.check, self.is_resized) = (None, false);
         &mut self.maze
     }
 
@@ -141,7 +141,7 @@ impl Draft {
     }
 
     fn restore(&mut self, maze: Maze) -> Maze {
-        (self.is_in_stroke, self.is_resized, self.verdict) = (false, false, None);
+        (self.is_in_stroke, self.is_resized, self.check) = (false, false, None);
         std::mem::replace(&mut self.maze, maze)
     }
 }
@@ -178,11 +178,11 @@ mod tests {
         draft.paint(Cell::new(5, 5), Object::Player);
         draft.resize((40, 18));
         assert_eq!((count(&draft, Object::Player), count(&draft, WALL)), (1, 2 * 40 + 2 * 16));
-        assert_eq!(draft.verdict(), &Ok(Vec::new()));
+        assert_eq!(draft.check(), &Ok(Vec::new()));
         draft.resize((8, 8));
-        assert_eq!(draft.verdict(), &Err("The maze needs a goal: the *.".into()));
+        assert_eq!(draft.check(), &Err("The maze needs a goal: the *.".into()));
         draft.resize((40, 18));
-        assert!(draft.verdict().is_ok(), "what a size on the way cut off is back");
+        assert!(draft.check().is_ok(), "what a size on the way cut off is back");
         assert!(draft.undo() && draft.maze().size() == (20, 9));
     }
 }

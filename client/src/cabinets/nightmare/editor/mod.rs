@@ -2,15 +2,15 @@
 
 mod autosave;
 mod draft;
-mod easel;
+mod drawing_area;
 
 use arcade_games::nightmare::{Difficulty, MazeFile};
 
 use self::autosave::Autosave;
 pub(super) use self::autosave::{DRAFTS, StoredDraft};
 use self::draft::Draft;
-use self::easel::Easel;
-use super::library::{Own, Write, new_name};
+use self::drawing_area::DrawingArea;
+use super::library::{MazeEntry, Write, new_name};
 use super::{CABINET, share, sounds};
 use crate::draw::{DIM, Style};
 use crate::keys::Position;
@@ -47,7 +47,7 @@ enum Then {
 
 pub(super) struct Editor {
     draft: Draft,
-    easel: Easel,
+    drawing_area: DrawingArea,
     title: String,
     /// The file that it is saved in, once it has one.
     name: Option<String>,
@@ -64,16 +64,17 @@ impl Editor {
     /// Without a `name`, saving makes a new file.
     pub(super) fn new(file: MazeFile, name: Option<String>) -> Self {
         let (draft, title) = (Draft::new(file.maze.clone()), file.title.clone());
-        let (kept, easel) = (Some(MazeFile { notes: Vec::new(), ..file }), Easel::new());
+        let (kept, drawing_area) =
+            (Some(MazeFile { notes: Vec::new(), ..file }), DrawingArea::new());
         let (autosave, overlay, write, saving) = Default::default();
-        Self { draft, easel, title, name, kept, autosave, overlay, write, saving }
+        Self { draft, drawing_area, title, name, kept, autosave, overlay, write, saving }
     }
 
     /// Goes on with the draft in the file `name`. Saving it replaces the one of `mazes` that it is a
     /// change of, unless that has changed since.
-    pub(super) fn resume(name: String, draft: StoredDraft, mazes: &[Own]) -> Self {
+    pub(super) fn resume(name: String, draft: StoredDraft, mazes: &[MazeEntry]) -> Self {
         let origin = draft.origin.as_ref().and_then(|(name, maze)| {
-            let own = mazes.iter().find(|own| own.name == *name && own.is_editors)?;
+            let own = mazes.iter().find(|own| own.name == *name && own.is_editable)?;
             own.file.clone().ok().filter(|file| file.maze == *maze).map(|file| (name.clone(), file))
         });
         let (origin, kept) = origin.unzip();
@@ -118,7 +119,7 @@ impl Editor {
 
     /// The maze, if it can be played. If not, the player is told why.
     fn playable(&mut self, ui: &mut Ui) -> Option<MazeFile> {
-        self.draft.verdict().clone().map_err(|why| ui.warn(why)).ok().map(|_| self.file())
+        self.draft.check().clone().map_err(|why| ui.warn(why)).ok().map(|_| self.file())
     }
 
     fn save(&mut self, ui: &mut Ui, then: Then) {
@@ -132,12 +133,12 @@ impl Editor {
     }
 
     fn show_commands(&mut self, ui: &mut Ui) {
-        self.easel.react(ui, &mut self.draft);
+        self.drawing_area.react(ui, &mut self.draft);
         let (letter, is_shifted) = ui.press().map_or((None, false), |it| (it.letter(), it.shift));
         let mut hints = Hints::bar(ui);
         hints.tell(ui, "Space", "draw");
         if hints.offer(ui, Position::Tab, "brush") {
-            self.easel.next_brush(if is_shifted { -1 } else { 1 });
+            self.drawing_area.next_brush(if is_shifted { -1 } else { 1 });
         }
         let mut asks = |ui: &mut Ui, key: char, label: &str| {
             hints.button(ui, &key.to_ascii_uppercase().to_string(), label) || letter == Some(key)
@@ -226,7 +227,7 @@ impl Editor {
 
 impl Screen for Editor {
     fn appear(&mut self, _: &mut Ui) {
-        self.easel.lift();
+        self.drawing_area.lift();
     }
 
     fn show(&mut self, ui: &mut Ui) {
@@ -239,10 +240,10 @@ impl Screen for Editor {
         }
         (ui.output.title, ui.output.tune) = (format!("{} - editor", CABINET.title), None);
         if ui.canvas.is_on() {
-            self.easel.draw(&mut ui.canvas, &mut self.draft);
+            self.drawing_area.draw(&mut ui.canvas, &mut self.draft);
         }
         if self.overlay.is_some() {
-            self.easel.lift();
+            self.drawing_area.lift();
         }
         match self.overlay.take() {
             Some(Overlay::Menu(menu)) => self.show_menu(ui, menu),

@@ -5,7 +5,7 @@ use arcade_games::party::{Game, Item};
 
 use crate::cabinets::snake::board::Board;
 use crate::cabinets::snake::effects::{Effects, draw_pickup};
-use crate::cabinets::snake::racers::{Racer, Track};
+use crate::cabinets::snake::party_snakes::{PartySnake, SnakeLayer};
 use crate::draw::{Canvas, Color, Hues, INK, Rect};
 use crate::ui::Scene;
 
@@ -28,7 +28,7 @@ pub(in crate::cabinets::snake) fn sprite(item: Item) -> &'static str {
     }
 }
 
-pub(super) fn shout(item: Item) -> &'static str {
+pub(super) fn pickup_label(item: Item) -> &'static str {
     match item {
         Item::Grade => "+BOOST",
         Item::Ghost => "GHOST!",
@@ -66,14 +66,14 @@ impl Arena<'_> {
                 canvas.ring(board.point(pickup.cell), 11.5, 2.0, color, 0.9);
             }
         }
-        let racer = |(seat, snake)| Racer {
+        let party_snake = |(seat, snake)| PartySnake {
             seat,
             snake,
             before: self.before.snake(seat).unwrap_or(snake),
             has_crashed: self.confirmed.snake(seat).is_some_and(|it| !it.is_alive()),
         };
-        let track = Track { scene, board, plan: self.game.map.plan() };
-        track.draw(canvas, self.game.snakes().map(racer).collect(), effects);
+        let layer = SnakeLayer { scene, board, plan: self.game.map.plan() };
+        layer.draw(canvas, self.game.snakes().map(party_snake).collect(), effects);
         effects.draw(canvas, scene, board);
     }
 

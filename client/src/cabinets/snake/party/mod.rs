@@ -80,7 +80,7 @@ impl View for PartyView {
                     scene,
                     board,
                     cell,
-                    arena::shout(item),
+                    arena::pickup_label(item),
                     arena::glow(item, &scene.hues),
                 );
                 if item == Item::Grade {

@@ -87,7 +87,7 @@ pub(super) fn draw_aside(canvas: &mut Canvas, scene: &Scene, game: &Game, headin
     let board = board_of(game, scene);
     let hides = |(x, y): (i32, i32)| area.inset(-12).contains(x, y);
     let opacity = if game.living().any(|it| hides(board.centre(it.1.head()))) { 0.35 } else { 1.0 };
-    canvas.faintly(area, opacity, |canvas| draw_rows(canvas, area, scene, game, heading));
+    canvas.with_opacity(area, opacity, |canvas| draw_rows(canvas, area, scene, game, heading));
 }
 
 fn draw_rows(canvas: &mut Canvas, area: Rect, scene: &Scene, game: &Game, heading: &str) {

@@ -6,9 +6,9 @@ use arcade_games::{Contest, Setup};
 use crate::cabinets::snake::school::decor;
 use crate::draw::{DIM, EDGE, INK, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::play::{Launch, Match};
+use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::screens::Tables;
-use crate::ui::widgets::{Cursor, Hints, draw_medal, medal_of, page, panel, standing};
+use crate::ui::widgets::{Cursor, Hints, draw_medal, medal_of, medal_progress, page, panel};
 use crate::ui::{Screen, Ui};
 
 const LIST_WIDTH: i32 = 300;
@@ -48,7 +48,7 @@ fn draw_about(ui: &mut Ui, area: Rect, level: &Level) {
         "{task}\n\n{}\n\n{}{}",
         level.lesson,
         best.unwrap_or_default(),
-        standing(ui, contest)
+        medal_progress(ui, contest)
     );
     let canvas = &mut ui.canvas;
     panel(canvas, area, EDGE);
@@ -122,7 +122,7 @@ impl Screen for Campaign {
             level,
         );
         if is_chosen {
-            ui.push(Match::new(Launch::solo(Setup::Term(setup))));
+            ui.push(MatchScreen::new(Launch::solo(Setup::Term(setup))));
         }
         let mut hints = Hints::bar(ui).choosing(ui);
         if hints.offer(ui, Position::Tab, "score attack's table") {

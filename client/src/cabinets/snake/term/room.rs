@@ -9,7 +9,7 @@ use super::{has_crashed, look};
 use crate::cabinets::snake::SPRITES;
 use crate::cabinets::snake::board::Board;
 use crate::cabinets::snake::effects::{Effects, draw_pickup};
-use crate::cabinets::snake::racers::{Racer, Track};
+use crate::cabinets::snake::party_snakes::{PartySnake, SnakeLayer};
 use crate::draw::{Canvas, DIM, INK, Look, Point, Rect, TEXT};
 use crate::ui::{GHOST_OPACITY, Scene};
 
@@ -35,9 +35,13 @@ impl Room<'_> {
         }
         self.draw_ghost(canvas);
         let has_crashed = has_crashed(game) && scene.ended.is_some();
-        let racer =
-            Racer { seat: SeatId::FIRST, snake: &game.snake, before: &before.snake, has_crashed };
-        Track { scene, board, plan: level.plan() }.draw(canvas, vec![racer], effects);
+        let party_snake = PartySnake {
+            seat: SeatId::FIRST,
+            snake: &game.snake,
+            before: &before.snake,
+            has_crashed,
+        };
+        SnakeLayer { scene, board, plan: level.plan() }.draw(canvas, vec![party_snake], effects);
         game.staff.iter().for_each(|teacher| self.draw_teacher(canvas, teacher));
         if level.is_dark && game.snake.torch == 0 && game.steps > 0 && game.end.is_none() {
             self.draw_dark(canvas);
@@ -52,16 +56,16 @@ impl Room<'_> {
     fn draw_ghost(&self, canvas: &mut Canvas) {
         let Self { scene, board, .. } = *self;
         let Some([AnyGame::Term(before), AnyGame::Term(game)]) = scene.ghost else { return };
-        let racer = Racer {
+        let party_snake = PartySnake {
             seat: GHOST_SEAT,
             snake: &game.snake,
             before: &before.snake,
             has_crashed: false,
         };
-        canvas.faintly(board.area.inset(-12), GHOST_OPACITY, |canvas| {
-            Track { scene, board, plan: game.level().plan() }.draw(
+        canvas.with_opacity(board.area.inset(-12), GHOST_OPACITY, |canvas| {
+            SnakeLayer { scene, board, plan: game.level().plan() }.draw(
                 canvas,
-                vec![racer],
+                vec![party_snake],
                 &Effects::default(),
             );
         });

@@ -4,16 +4,16 @@ use arcade_games::rescue::{Enemy, Kind};
 use arcade_games::trek::PIXEL;
 
 use crate::cabinets::trek::camera::pixels;
-use crate::cabinets::trek::craft::{self, INVADER, Pose, Turntable};
+use crate::cabinets::trek::craft::{self, INVADER, Pose, RotatedSprite};
 use crate::draw::{Canvas, Color, EDGE, Hues, Look, Point, Rect, Style, TEXT};
 
-static SNATCHER: Turntable = Turntable::of("snatcher");
-static GUNSHIP: Turntable = Turntable::of("gunship");
-static MINE: Turntable = Turntable::of("mine");
-static BULWARK: Turntable = Turntable::of("bulwark");
-static LANCER: Turntable = Turntable::of("lancer");
-static CARRIER: Turntable = Turntable::of("carrier");
-static DREADNOUGHT: Turntable = Turntable::of("dreadnought");
+static SNATCHER: RotatedSprite = RotatedSprite::of("snatcher");
+static GUNSHIP: RotatedSprite = RotatedSprite::of("gunship");
+static MINE: RotatedSprite = RotatedSprite::of("mine");
+static BULWARK: RotatedSprite = RotatedSprite::of("bulwark");
+static LANCER: RotatedSprite = RotatedSprite::of("lancer");
+static CARRIER: RotatedSprite = RotatedSprite::of("carrier");
+static DREADNOUGHT: RotatedSprite = RotatedSprite::of("dreadnought");
 
 /// The rays that draw an arc of armour, each side of the nose.
 const ARMOUR_RAYS: i32 = 6;
@@ -44,7 +44,7 @@ pub(super) fn answer(kind: Kind) -> &'static str {
     }
 }
 
-fn picture(kind: Kind, hues: &Hues) -> (&'static Turntable, Color) {
+fn picture(kind: Kind, hues: &Hues) -> (&'static RotatedSprite, Color) {
     match kind {
         Kind::Rammer => (&INVADER, hues.red),
         Kind::Snatcher => (&SNATCHER, hues.violet),

@@ -4,9 +4,9 @@ use arcade_games::rescue::{Enemy, Game, Kind, Pod, Power, Ship, Upgrade};
 use arcade_games::trek::{TICKS_PER_SECOND, Vector};
 
 use super::fleet;
-use crate::cabinets::trek::bearing::CENTRE;
 use crate::cabinets::trek::camera::pixels;
 use crate::cabinets::trek::hud::{BAR, announce};
+use crate::cabinets::trek::ship::CENTRE;
 use crate::cabinets::trek::{SPRITES, radar};
 use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Look, Point, Rect, SCREEN, Style, TEXT};
 use crate::ui::Scene;

@@ -8,10 +8,10 @@ use arcade_games::trek::{Laser, PIXEL, Vector};
 use arcade_games::{Column, Cue, Game};
 
 pub(super) use self::fleet::draw_help;
-use super::bearing::{Bearing, CENTRE, Jolt, draw_wreck, fading};
 use super::camera::{Camera, between, pixels};
 use super::craft::{self, Pose};
 use super::effects::{self, Effects};
+use super::ship::{CENTRE, Jolt, ShownShip, draw_wreck, fading};
 use super::sky::Sky;
 use super::{beams, sounds};
 use crate::draw::{Canvas, Point, Rect, SCREEN, TEXT};
@@ -25,7 +25,7 @@ const SHIELD_RADIUS: f32 = 24.0;
 #[derive(Default)]
 pub(super) struct RescueView {
     effects: Effects,
-    bearing: Option<Bearing>,
+    shown: Option<ShownShip>,
     jolt: Jolt,
     /// The enemies that were lately hit, and when.
     wounds: Vec<(u16, f32)>,
@@ -108,17 +108,17 @@ impl View for RescueView {
             Power::Engines => (ship.velocity(), 1.0),
             _ => (ship.velocity(), 0.3),
         };
-        let bearing = Bearing::follow(&mut self.bearing, scene, ship.heading, velocity, thrust);
+        let shown = ShownShip::follow(&mut self.shown, scene, ship.heading, velocity, thrust);
         let eye = between(before.ship.position, ship.position, scene.progress);
         let camera = Camera { eye, centre: CENTRE + shake };
         let hue = [hues.red, hues.blue, hues.green, hues.violet][usize::from(game.wave.number % 4)];
-        Sky { camera, motion: bearing.motion, hue, clock: scene.clock }.draw(canvas);
+        Sky { camera, motion: shown.motion, hue, clock: scene.clock }.draw(canvas);
         draw_ghost(canvas, scene, camera);
         self.draw_others(canvas, scene, camera, before, game);
-        let pose = Pose::new(camera.centre, bearing.angle);
+        let pose = Pose::new(camera.centre, shown.angle);
         match scene.ended.filter(|_| game.killer.is_some()) {
             Some(age) => draw_wreck(canvas, pose, age, scene.is_calm),
-            None => draw_ship(canvas, scene, pose, game, bearing.thrust, jolt),
+            None => draw_ship(canvas, scene, pose, game, shown.thrust, jolt),
         }
         self.effects.draw(canvas, camera, scene.clock, scene.is_calm);
         if jolt > 0.0 {
@@ -208,7 +208,7 @@ fn draw_ghost(canvas: &mut Canvas, scene: &Scene, camera: Camera) {
         return canvas.ring(edge, 5.0, 2.0, TEXT, GHOST_OPACITY);
     }
     let pose = Pose::new(at, pixels(game.ship.heading.vector()).angle());
-    canvas.faintly(Rect::new(x, y, 0, 0).centred(80, 80), GHOST_OPACITY, |canvas| {
+    canvas.with_opacity(Rect::new(x, y, 0, 0).centred(80, 80), GHOST_OPACITY, |canvas| {
         craft::draw_ship(canvas, pose, 0.0, 0.0, scene.clock);
     });
 }

@@ -6,7 +6,7 @@ use arcade_protocol::Lobby;
 use crate::draw::{Color, DIM, EDGE, Hues, NIGHT, Rect, Style, TEXT};
 use crate::session::Play;
 use crate::ui::widgets::panel;
-use crate::ui::{Lineup, Ui, seat_color};
+use crate::ui::{Multiplayer, Ui, seat_color};
 
 const COLUMNS: i32 = 4;
 const GAP: i32 = 4;
@@ -17,7 +17,7 @@ pub(super) fn show(
     area: Rect,
     play: &Play,
     lobby: &Lobby,
-    lineup: &Lineup,
+    multiplayer: &Multiplayer,
 ) -> Option<SeatId> {
     let (w, h) = ((area.w + GAP) / COLUMNS, (area.h + GAP) / 2);
     let (hues, clock, state, mut clicked) = (ui.hues(), ui.clock(), play.state(), None);
@@ -29,7 +29,7 @@ pub(super) fn show(
         let (is_own, feet) = (play.seat_ids().contains(&seat), (card.middle(), card.y + 54));
         if player.left {
             canvas.outline(card, EDGE.darker());
-            canvas.faintly(card, 0.2, |canvas| (lineup.portrait)(canvas, feet, seat, 2));
+            canvas.with_opacity(card, 0.2, |canvas| (multiplayer.portrait)(canvas, feet, seat, 2));
             canvas.text(card.middle(), card.y + 65, "free", Style::small(EDGE.lighter()).centred());
             continue;
         }
@@ -37,7 +37,7 @@ pub(super) fn show(
         canvas.gradient(Rect { h: 54, ..card.inset(1) }, NIGHT, color.mix(NIGHT, 0.65));
         let is_hopping =
             lobby.ready.contains(&seat) && (clock * 3.0 + index as f32 * 0.4).fract() < 0.3;
-        (lineup.portrait)(canvas, (feet.0, feet.1 - 2 * i32::from(is_hopping)), seat, 2);
+        (multiplayer.portrait)(canvas, (feet.0, feet.1 - 2 * i32::from(is_hopping)), seat, 2);
         let name = player.name.as_deref().map(arcade_protocol::printable).unwrap_or_default();
         canvas.text(
             card.middle(),

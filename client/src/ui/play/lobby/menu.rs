@@ -5,7 +5,7 @@ use arcade_protocol::{Lobby, SEATS_PER_CLIENT};
 
 use crate::session::Play;
 use crate::ui::widgets::Item;
-use crate::ui::{Device, Lineup};
+use crate::ui::{Device, Multiplayer};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Choice {
@@ -24,15 +24,15 @@ pub(super) enum Choice {
 }
 
 /// The lobby as one client's player sees it.
-pub(super) struct Standpoint<'a> {
+pub(super) struct OwnSeat<'a> {
     pub(super) play: &'a Play,
     pub(super) lobby: &'a Lobby,
-    pub(super) lineup: &'a Lineup,
+    pub(super) multiplayer: &'a Multiplayer,
     /// The seat that is being named and dressed.
     pub(super) seat: SeatId,
 }
 
-impl Standpoint<'_> {
+impl OwnSeat<'_> {
     fn is_own(&self, seat: SeatId) -> bool {
         self.play.seat_ids().contains(&seat)
     }
@@ -88,7 +88,7 @@ impl Standpoint<'_> {
     }
 
     pub(super) fn items(&self, device: Device) -> Vec<Item<Choice>> {
-        let (own, lineup) = (self.play.seat_ids(), self.lineup);
+        let (own, multiplayer) = (self.play.seat_ids(), self.multiplayer);
         let mut items = vec![self.go()];
         if own.len() > 1 {
             let number = own.iter().position(|&seat| seat == self.seat).unwrap_or(0) + 1;
@@ -96,10 +96,11 @@ impl Standpoint<'_> {
             items.push(item.about("Which of you the name and the look are for."));
         }
         items.push(Item::new(Choice::Name, "NAME").name(self.name(self.seat)));
-        let look = Item::new(Choice::Look, lineup.figure).value(lineup.looks[self.seat.index()]);
+        let look =
+            Item::new(Choice::Look, multiplayer.figure).value(multiplayer.looks[self.seat.index()]);
         items.push(look.about("Any that no other person has."));
         if self.is_host() {
-            let options = (lineup.options)(&self.lobby.setup).into_iter().enumerate();
+            let options = (multiplayer.options)(&self.lobby.setup).into_iter().enumerate();
             items.extend(options.map(|(index, it)| {
                 Item::new(Choice::Option(index), it.label).value(it.value).about(it.about)
             }));

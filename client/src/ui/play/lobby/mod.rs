@@ -8,7 +8,7 @@ use std::time::Duration;
 use arcade_games::SeatId;
 use arcade_protocol::{Invite, LobbyCall, Nickname, Stage};
 
-use self::menu::{Choice, Standpoint};
+use self::menu::{Choice, OwnSeat};
 use super::invite::{InviteCode, draw_link, reach};
 use super::{Transition, signs};
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
@@ -16,7 +16,7 @@ use crate::keys::Position;
 use crate::session::Play;
 use crate::ui::remote::Remote;
 use crate::ui::widgets::{Field, Hints, Item, Menu, dialog, page, panel};
-use crate::ui::{Effect, Lineup, Ui, sounds};
+use crate::ui::{Effect, Multiplayer, Ui, sounds};
 
 const CARDS: Rect = Rect::new(16, 50, 364, 170);
 const QR: Rect = Rect::new(16, 227, 111, 111);
@@ -29,7 +29,7 @@ const PRIMER: Rect = MENU.below(156);
 const SETTLE_SECONDS: f32 = 0.5;
 
 /// What the player has decided.
-enum Wish {
+enum LobbyAction {
     Call(LobbyCall),
     Leave,
 }
@@ -56,7 +56,7 @@ pub(super) struct Lobby {
     /// How many people and bots there were at the last update.
     guests: Option<usize>,
     /// Whether somebody has come while the page was out of sight.
-    is_awaited: bool,
+    needs_attention: bool,
     was_playing: bool,
     /// When the lobby first showed after the last match.
     shown_since: Option<Duration>,
@@ -79,7 +79,7 @@ impl Lobby {
         if is_playing {
             (self.shown_since, self.prompt, self.selected) = Default::default();
         }
-        self.is_awaited = ui.is_hidden && (self.is_awaited || has_come);
+        self.needs_attention = ui.is_hidden && (self.needs_attention || has_come);
         let own = play.real_time_seat().and_then(|seat| state.players.get(seat.index()));
         if let Some(name) =
             self.asked_name.take_if(|name| own.is_some_and(|own| own.name.as_ref() == Some(name)))
@@ -97,16 +97,16 @@ impl Lobby {
         let invite = remote.session.invite()?;
         let play = remote.session.play_mut()?;
         let cabinet = ui.cabinets.of(play.setup());
-        let (lobby, lineup) = play.state().lobby.as_ref().zip(cabinet.lineup)?;
+        let (lobby, multiplayer) = play.state().lobby.as_ref().zip(cabinet.multiplayer)?;
         let age = ui.since(*self.shown_since.get_or_insert(ui.now));
         ui.event.take_if(|_| age < SETTLE_SECONDS && play.result().is_some());
         // A prompt takes every event.
         let event = ui.event.take_if(|_| self.prompt.is_some());
         page(ui, "PARTY", (cabinet.accent)(&ui.hues()));
-        let state = signs::waiting_state(play, self.is_awaited);
+        let state = signs::waiting_state(play, self.needs_attention);
         ui.output.title = format!("{} - {state} - room {}", cabinet.title, invite.code);
         (ui.output.tune, ui.output.is_animating) = (Some(sounds::MENU), ui.has_focus);
-        draw_heading(ui, play, lobby, lineup, &invite);
+        draw_heading(ui, play, lobby, multiplayer, &invite);
         self.code.draw(ui, QR, &invite);
         draw_link(ui, LINK, &invite);
         let (words, color) =
@@ -116,24 +116,24 @@ impl Lobby {
             words,
             Style::small(color),
         );
-        let clicked = cards::show(ui, CARDS, play, lobby, lineup);
+        let clicked = cards::show(ui, CARDS, play, lobby, multiplayer);
 
         let seat = play.seat_ids().get(self.player).copied().or(play.real_time_seat());
-        let standpoint = seat.map(|seat| Standpoint { play, lobby, lineup, seat });
-        let mut wish =
-            standpoint.as_ref().and_then(|it| self.show_menu(ui, it, clicked)).map(Wish::Call);
-        if standpoint
+        let own_seat = seat.map(|seat| OwnSeat { play, lobby, multiplayer, seat });
+        let mut action =
+            own_seat.as_ref().and_then(|it| self.show_menu(ui, it, clicked)).map(LobbyAction::Call);
+        if own_seat
             .as_ref()
             .is_none_or(|it| MENU.y + Menu::height(&it.items(ui.device)) + ABOUT_HEIGHT <= PRIMER.y)
         {
             panel(&mut ui.canvas, PRIMER, EDGE);
-            (lineup.primer)(&mut ui.canvas, PRIMER.inset(8));
+            (multiplayer.brief_rules)(&mut ui.canvas, PRIMER.inset(8));
         }
         let mut hints = Hints::bar(ui);
-        if let Some(standpoint) = standpoint.filter(|_| self.prompt.is_some()) {
+        if let Some(own_seat) = own_seat.filter(|_| self.prompt.is_some()) {
             ui.event = event;
             ui.output.targets.clear();
-            wish = self.show_prompt(ui, &standpoint, hints);
+            action = self.show_prompt(ui, &own_seat, hints);
         } else {
             hints = if seat.is_some() { hints.choosing(ui) } else { hints };
             if hints.offer(ui, Position::Tab, "copy the link") {
@@ -142,16 +142,16 @@ impl Lobby {
             if hints.offer(ui, Position::Escape, "leave") {
                 let has_company = seat.is_some() && self.guests > Some(play.seat_ids().len());
                 self.prompt = has_company.then(|| Prompt::Leave(Menu::default()));
-                wish = (!has_company).then_some(Wish::Leave);
+                action = (!has_company).then_some(LobbyAction::Leave);
             }
             hints.aside(ui, &format!("server: {}", remote.server), Style::small(DIM));
         }
-        match wish? {
-            Wish::Leave => return Some(Transition::Leave),
-            Wish::Call(_) if play.is_reconnecting() => {
+        match action? {
+            LobbyAction::Leave => return Some(Transition::Leave),
+            LobbyAction::Call(_) if play.is_reconnecting() => {
                 ui.warn("That must wait until the line is back.")
             }
-            Wish::Call(call) => play.call_lobby(call),
+            LobbyAction::Call(call) => play.call_lobby(call),
         }
         None
     }
@@ -159,7 +159,7 @@ impl Lobby {
     fn show_menu(
         &mut self,
         ui: &mut Ui,
-        own: &Standpoint,
+        own: &OwnSeat,
         clicked: Option<SeatId>,
     ) -> Option<LobbyCall> {
         let (items, accent) =
@@ -184,7 +184,7 @@ impl Lobby {
             Choice::Go => return Some(LobbyCall::Ready(!own.is_ready())),
             Choice::Look => return own.next_open(step).map(move_to),
             Choice::Option(index) => {
-                let option = (own.lineup.options)(&own.lobby.setup).into_iter().nth(index)?;
+                let option = (own.multiplayer.options)(&own.lobby.setup).into_iter().nth(index)?;
                 let [before, after] = option.neighbours;
                 return Some(LobbyCall::Configure(if step < 0 { before } else { after }));
             }
@@ -202,7 +202,7 @@ impl Lobby {
         None
     }
 
-    fn show_prompt(&mut self, ui: &mut Ui, own: &Standpoint, mut hints: Hints) -> Option<Wish> {
+    fn show_prompt(&mut self, ui: &mut Ui, own: &OwnSeat, mut hints: Hints) -> Option<LobbyAction> {
         let accent = ui.hues().violet;
         // `Some(None)` closes the prompt, and does nothing else.
         let answer = match self.prompt.as_mut()? {
@@ -218,12 +218,12 @@ impl Lobby {
                     let (seat, nickname) = (own.seat, name.to_string());
                     self.asked_name =
                         (own.play.real_time_seat() == Some(seat)).then(|| nickname.clone());
-                    Some(Wish::Call(LobbyCall::Name { seat, nickname }))
+                    Some(LobbyAction::Call(LobbyCall::Name { seat, nickname }))
                 })
             }
             Prompt::Remove(menu, seats) => {
                 let item = |&seat: &SeatId| {
-                    Item::new(Some(seat), own.lineup.looks[seat.index()]).name(own.name(seat))
+                    Item::new(Some(seat), own.multiplayer.looks[seat.index()]).name(own.name(seat))
                 };
                 let items: Vec<_> =
                     [Item::new(None, "NOBODY")].into_iter().chain(seats.iter().map(item)).collect();
@@ -237,18 +237,19 @@ impl Lobby {
                 );
                 hints = hints.choosing(ui);
                 menu.choose(ui, area, &items, accent)
-                    .map(|seat| seat.map(LobbyCall::Remove).map(Wish::Call))
+                    .map(|seat| seat.map(LobbyCall::Remove).map(LobbyAction::Call))
             }
             Prompt::Leave(menu) => {
                 let items = [Item::new(false, "STAY"), Item::new(true, "LEAVE")];
                 let area = dialog(ui, "LEAVE THE PARTY?", accent, 320, Menu::height(&items));
                 hints = hints.choosing(ui);
-                menu.choose(ui, area, &items, accent).map(|leaves| leaves.then_some(Wish::Leave))
+                menu.choose(ui, area, &items, accent)
+                    .map(|leaves| leaves.then_some(LobbyAction::Leave))
             }
         };
-        let wish = answer.or(hints.offer(ui, Position::Escape, "back").then_some(None))?;
+        let action = answer.or(hints.offer(ui, Position::Escape, "back").then_some(None))?;
         self.prompt = None;
-        wish
+        action
     }
 }
 
@@ -257,7 +258,7 @@ fn draw_heading(
     ui: &mut Ui,
     play: &Play,
     lobby: &arcade_protocol::Lobby,
-    lineup: &Lineup,
+    multiplayer: &Multiplayer,
     invite: &Invite,
 ) {
     let players = play.state().players.iter().filter(|player| !player.left).count();
@@ -275,7 +276,7 @@ fn draw_heading(
     let players = if lobby.host.is_some() { players } else { play.spec().seats };
     let (gold, canvas) = (ui.hues().gold, &mut ui.canvas);
     canvas.text(140, 15, &news, Style::small(TEXT));
-    canvas.text(140, 28, &(lineup.summary)(&lobby.setup, players), Style::small(DIM));
+    canvas.text(140, 28, &(multiplayer.summary)(&lobby.setup, players), Style::small(DIM));
     let width = canvas.text(616, 14, &invite.code.to_string(), Style::heading(gold, 3).right());
     canvas.text(610 - width, 28, "ROOM", Style::small(DIM).right());
 }

@@ -6,7 +6,9 @@ use super::TournamentPage;
 use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::remote::Query;
-use crate::ui::widgets::{Cursor, Field, Hints, Item, Line, Menu, cycled, notice, page, show_list};
+use crate::ui::widgets::{
+    Cursor, Field, Hints, Item, ListRow, Menu, cycled, notice, page, show_list,
+};
 use crate::ui::{Screen, Ui};
 
 const WAITS: [u16; 5] = [30, 60, 120, 300, 600];
@@ -37,13 +39,13 @@ impl Screen for Tournaments {
     fn show(&mut self, ui: &mut Ui) {
         let hues = ui.hues();
         let area = page(ui, "TOURNAMENTS", hues.green);
-        let line = |it: &Tournament| Line {
+        let line = |it: &Tournament| ListRow {
             color: if it.progress.is_open() { hues.gold } else { TEXT },
-            ..Line::new(it.opened.date(), printable(&it.plan.title), it.status())
+            ..ListRow::new(it.opened.date(), printable(&it.plan.title), it.status())
         };
-        let new = Line::new("", "OPEN A TOURNAMENT".into(), "a knockout of snake duels".into());
-        let new = self.may_organise.then_some(Line { color: hues.green, ..new });
-        let lines: Vec<Line> = self.tournaments.iter().map(line).chain(new).collect();
+        let new = ListRow::new("", "OPEN A TOURNAMENT".into(), "a knockout of snake duels".into());
+        let new = self.may_organise.then_some(ListRow { color: hues.green, ..new });
+        let lines: Vec<ListRow> = self.tournaments.iter().map(line).chain(new).collect();
         match show_list(ui, &mut self.cursor, area, &lines, hues.green)
             .map(|it| self.tournaments.get(it))
         {

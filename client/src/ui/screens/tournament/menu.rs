@@ -16,7 +16,7 @@ const DOUBLE_CLICK_SECONDS: f32 = 0.35;
 const VOID: &str = "Later matches that followed from another winner are void.";
 
 #[derive(Clone)]
-pub(super) enum Deed {
+pub(super) enum Choice {
     Make(TournamentAction),
     /// Asks first, since it cannot be undone.
     Confirm(TournamentAction),
@@ -27,91 +27,104 @@ pub(super) enum Deed {
 }
 
 /// Each with its label, and what it does in words.
-pub(super) type Deeds = Vec<(Deed, String, &'static str)>;
+pub(super) type Choices = Vec<(Choice, String, &'static str)>;
 
 /// Those of the whole tournament.
-pub(super) fn of_tournament(bracket: &Bracket) -> Deeds {
-    let (tournament, mut deeds) = (&bracket.tournament, Deeds::new());
+pub(super) fn of_tournament(bracket: &Bracket) -> Choices {
+    let (tournament, mut choices) = (&bracket.tournament, Choices::new());
     let is_check_in = tournament.progress == TournamentStage::CheckIn;
-    let mut offer = |is_possible: bool, deed, label: &str, about| {
-        deeds.extend(is_possible.then(|| (deed, label.into(), about)));
+    let mut offer = |is_possible: bool, choice, label: &str, about| {
+        choices.extend(is_possible.then(|| (choice, label.into(), about)));
     };
     let check_in = "You are taken to each of your matches, from any screen.";
     offer(
         is_check_in && tournament.own.is_none(),
-        Deed::Make(TournamentAction::CheckIn),
+        Choice::Make(TournamentAction::CheckIn),
         "CHECK IN",
         check_in,
     );
-    offer(true, Deed::Share, "SHARE THE LINK", "It opens in a browser, to play or to watch.");
+    offer(true, Choice::Share, "SHARE THE LINK", "It opens in a browser, to play or to watch.");
     offer(
         is_check_in && tournament.own.is_some(),
-        Deed::Make(TournamentAction::Withdraw),
+        Choice::Make(TournamentAction::Withdraw),
         "WITHDRAW",
         "Gives up your place.",
     );
-    let start = Deed::Confirm(TournamentAction::Start);
+    let start = Choice::Confirm(TournamentAction::Start);
     offer(
         is_check_in && bracket.may_organise,
         start,
         "START",
         "Closes the check-in, and seeds by rating.",
     );
-    let cancel = Deed::Confirm(TournamentAction::Cancel);
+    let cancel = Choice::Confirm(TournamentAction::Cancel);
     offer(
         tournament.progress.is_open() && bracket.may_organise,
         cancel,
         "CALL IT OFF",
         "Ends it with no champion.",
     );
-    deeds
+    choices
 }
 
-pub(super) fn of_fixture(bracket: &Bracket, fixture: &BracketMatch) -> Deeds {
-    let mut deeds =
-        Deeds::from_iter(fixture.room.map(|room| match bracket.own_room() == Some(room) {
-            true => (Deed::Play(room), "PLAY".into(), "Your seat is waiting."),
-            false => (Deed::Watch(room), "WATCH".into(), ""),
+pub(super) fn of_match(bracket: &Bracket, pairing: &BracketMatch) -> Choices {
+    let mut choices =
+        Choices::from_iter(pairing.room.map(|room| match bracket.own_room() == Some(room) {
+            true => (Choice::Play(room), "PLAY".into(), "Your seat is waiting."),
+            false => (Choice::Watch(room), "WATCH".into(), ""),
         }));
     let may_rule =
         bracket.may_organise && bracket.tournament.progress != TournamentStage::Cancelled;
-    if may_rule && fixture.has_both() {
-        let number = fixture.number;
+    if may_rule && pairing.has_both() {
+        let number = pairing.number;
         for winner in
-            fixture.sides.iter().filter_map(|&side| bracket.entrant(side)?.nickname.clone())
+            pairing.sides.iter().filter_map(|&side| bracket.entrant(side)?.nickname.clone())
         {
             let label = format!("GIVE IT TO {}", arcade_protocol::printable(&winner));
-            deeds.push((Deed::Confirm(TournamentAction::Award { number, winner }), label, VOID));
+            choices.push((
+                Choice::Confirm(TournamentAction::Award { number, winner }),
+                label,
+                VOID,
+            ));
         }
-        deeds.push((Deed::Confirm(TournamentAction::Replay(number)), "PLAY IT AGAIN".into(), VOID));
+        choices.push((
+            Choice::Confirm(TournamentAction::Replay(number)),
+            "PLAY IT AGAIN".into(),
+            VOID,
+        ));
     }
-    deeds
+    choices
 }
 
-/// Shows `deeds` from the top of `area`, with what the selected one does under them.
-pub(super) fn choose(ui: &mut Ui, menu: &mut Menu, area: Rect, deeds: &Deeds) -> Option<Deed> {
-    let item = |(index, (_, label, about)): (usize, &(Deed, String, &str))| {
+/// Shows `choices` from the top of `area`, with what the selected one does under them.
+pub(super) fn choose(
+    ui: &mut Ui,
+    menu: &mut Menu,
+    area: Rect,
+    choices: &Choices,
+) -> Option<Choice> {
+    let item = |(index, (_, label, about)): (usize, &(Choice, String, &str))| {
         Item::new(index, label).about(*about)
     };
-    let items: Vec<_> = deeds.iter().enumerate().map(item).collect();
+    let items: Vec<_> = choices.iter().enumerate().map(item).collect();
     let chosen = menu.choose(ui, area, &items, ui.hues().green);
     let about = menu.selected(&items).map_or("", |item| &item.about);
     ui.canvas.paragraph(area.below(Menu::height(&items) + 6), about, Style::small(DIM).centred());
-    chosen.map(|index| deeds[index].0.clone())
+    chosen.map(|index| choices[index].0.clone())
 }
 
 /// A choice that lies over the page. Its deeds stay as they were when it opened, so that none moves
 /// under the player's finger.
 pub(super) struct Popup {
     heading: String,
-    deeds: Deeds,
+    choices: Choices,
     menu: Menu,
     opened: Option<Duration>,
 }
 
 impl Popup {
-    pub(super) fn new(heading: impl Into<String>, deeds: Deeds) -> Self {
-        Self { heading: heading.into(), deeds, menu: Menu::default(), opened: None }
+    pub(super) fn new(heading: impl Into<String>, choices: Choices) -> Self {
+        Self { heading: heading.into(), choices, menu: Menu::default(), opened: None }
     }
 
     pub(super) fn confirming(step: TournamentAction) -> Self {
@@ -123,17 +136,17 @@ impl Popup {
         };
         Self::new(
             heading,
-            vec![(Deed::Nothing, "NO".into(), about), (Deed::Make(step), "YES".into(), about)],
+            vec![(Choice::Nothing, "NO".into(), about), (Choice::Make(step), "YES".into(), about)],
         )
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Deed> {
+    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Choice> {
         let is_new = ui.since(*self.opened.get_or_insert(ui.now)) < DOUBLE_CLICK_SECONDS;
         ui.event.take_if(|event| is_new && matches!(event, Event::Click(..)));
-        let height = Menu::ROW * self.deeds.len() as i32 + NOTE_HEIGHT;
+        let height = Menu::ROW * self.choices.len() as i32 + NOTE_HEIGHT;
         let area = dialog(ui, &self.heading, ui.hues().green, WIDTH, height);
-        let chosen = choose(ui, &mut self.menu, area, &self.deeds);
+        let chosen = choose(ui, &mut self.menu, area, &self.choices);
         let closes = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "close");
-        chosen.or(closes.then_some(Deed::Nothing))
+        chosen.or(closes.then_some(Choice::Nothing))
     }
 }

@@ -12,16 +12,16 @@ use arcade_protocol::{
 };
 
 pub(super) use self::list::Tournaments;
-use self::menu::{Deed, Popup};
+use self::menu::{Choice, Popup};
 use self::tree::Tree;
 use super::{NicknamePrompt, Share};
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::session::Failure;
-use crate::ui::follower::Follower;
-use crate::ui::play::{Launch, Match};
+use crate::ui::auto_join::TournamentAutoJoin;
+use crate::ui::bracket_poller::BracketPoller;
+use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::remote::Query;
-use crate::ui::usher::Usher;
 use crate::ui::widgets::{Hints, Menu, confetti, page, panel};
 use crate::ui::{Screen, Ui, sounds};
 
@@ -32,7 +32,7 @@ const NAME_HEIGHT: i32 = 15;
 const CONFETTI_SECONDS: f32 = 4.0;
 
 pub(crate) struct TournamentPage {
-    follower: Follower,
+    poller: BracketPoller,
     /// The player's last move. It has a connection of its own, which signs in with today's nickname.
     query: Query,
     menu: Menu,
@@ -42,29 +42,31 @@ pub(crate) struct TournamentPage {
     /// While the check-in waits for a nickname: the one that would not do.
     name_before: Option<Option<String>>,
     /// When the champion was first shown.
-    crowned: Option<Duration>,
+    champion_shown_at: Option<Duration>,
 }
 
 impl TournamentPage {
     /// `None` is this computer.
     pub(crate) fn new(ui: &mut Ui, server: Option<ServerAddress>, id: TournamentId) -> Self {
-        let (follower, (query, menu, tree, popup, crowned)) =
-            (Follower::new(ui, server, id), Default::default());
-        Self { follower, query, menu, tree, popup, name_before: None, crowned }
+        let (poller, (query, menu, tree, popup, champion_shown_at)) =
+            (BracketPoller::new(ui, server, id), Default::default());
+        Self { poller, query, menu, tree, popup, name_before: None, champion_shown_at }
     }
 
-    fn carry_out(&mut self, ui: &mut Ui, deed: Deed, bracket: &Bracket) {
-        let (server, id) = (self.follower.server.clone(), self.follower.id);
+    fn carry_out(&mut self, ui: &mut Ui, choice: Choice, bracket: &Bracket) {
+        let (server, id) = (self.poller.server.clone(), self.poller.id);
         self.popup = None;
-        match deed {
-            Deed::Make(TournamentAction::CheckIn) if ui.settings().nickname.is_none() => {
+        match choice {
+            Choice::Make(TournamentAction::CheckIn) if ui.settings().nickname.is_none() => {
                 self.ask_for_name(ui, None)
             }
-            Deed::Make(step) => self.make(ui, step),
-            Deed::Confirm(step) => self.popup = Some(Popup::confirming(step)),
-            Deed::Play(room) => Usher::lead(ui, server, id, room),
-            Deed::Watch(room) => ui.push(Match::new(Launch::visit(Entry::Watch(room), server))),
-            Deed::Share => {
+            Choice::Make(step) => self.make(ui, step),
+            Choice::Confirm(step) => self.popup = Some(Popup::confirming(step)),
+            Choice::Play(room) => TournamentAutoJoin::join(ui, server, id, room),
+            Choice::Watch(room) => {
+                ui.push(MatchScreen::new(Launch::visit(Entry::Watch(room), server)))
+            }
+            Choice::Share => {
                 let about = "Whoever opens the link can check in, and watch every match. In the program, \
                              JOIN under DUAL PLAY takes it.";
                 let message =
@@ -74,13 +76,13 @@ impl TournamentPage {
                     Share::on(ui, server, "THE TOURNAMENT'S LINK", about, message, ending)
                 });
             }
-            Deed::Nothing => {}
+            Choice::Nothing => {}
         }
     }
 
     fn make(&mut self, ui: &mut Ui, step: TournamentAction) {
-        let request = Request::Tournament(self.follower.id, step);
-        self.query.ask_at(ui, self.follower.server.clone(), vec![request]);
+        let request = Request::Tournament(self.poller.id, step);
+        self.query.ask_at(ui, self.poller.server.clone(), vec![request]);
     }
 
     fn ask_for_name(&mut self, ui: &mut Ui, refusal: Option<String>) {
@@ -88,7 +90,7 @@ impl TournamentPage {
         ui.open(|ui| NicknamePrompt::needed(ui, refusal));
     }
 
-    fn show_check_in(&mut self, ui: &mut Ui, area: Rect, bracket: &Bracket) -> Option<Deed> {
+    fn show_check_in(&mut self, ui: &mut Ui, area: Rect, bracket: &Bracket) -> Option<Choice> {
         let board = Rect { x: area.x + MENU_WIDTH + 12, w: area.w - MENU_WIDTH - 12, ..area };
         draw_entrants(ui, board, bracket);
         let menu = Rect { w: MENU_WIDTH, ..area.below(4) };
@@ -100,16 +102,18 @@ impl TournamentPage {
     }
 
     fn show_bracket(&mut self, ui: &mut Ui, area: Rect, bracket: &Bracket, hints: &mut Hints) {
-        let live = bracket.fixtures.iter().find(|fixture| fixture.room.is_some());
+        let live = bracket.fixtures.iter().find(|pairing| pairing.room.is_some());
         let own = bracket.own_fixture().filter(|own| own.score.winner.is_none());
         let focus = own.or(live).or(bracket.fixtures.last());
         let mut tree = self.tree.or(focus.map(|it| Tree::at(bracket, it))).unwrap_or_default();
         let had_event = ui.event.is_some();
-        if let Some(fixture) = tree.show(ui, area, bracket) {
-            match menu::of_fixture(bracket, fixture) {
-                deeds if deeds.is_empty() => ui.tell(bracket.describe(fixture)),
-                deeds if deeds.len() == 1 => self.carry_out(ui, deeds[0].0.clone(), bracket),
-                deeds => self.popup = Some(Popup::new(format!("MATCH {}", fixture.number), deeds)),
+        if let Some(pairing) = tree.show(ui, area, bracket) {
+            match menu::of_match(bracket, pairing) {
+                choices if choices.is_empty() => ui.tell(bracket.describe(pairing)),
+                choices if choices.len() == 1 => self.carry_out(ui, choices[0].0.clone(), bracket),
+                choices => {
+                    self.popup = Some(Popup::new(format!("MATCH {}", pairing.number), choices))
+                }
             }
         }
         if hints.button(ui, "←→", "next round") {
@@ -184,14 +188,14 @@ impl Screen for TournamentPage {
         }
     }
 
-    fn gives_way(&self) -> bool {
+    fn closes_for_tournament(&self) -> bool {
         true
     }
 
     fn update(&mut self, ui: &mut Ui) {
-        self.follower.update(ui);
+        self.poller.update(ui);
         if let Some(Response::Bracket(bracket)) = self.query.answer(ui) {
-            (self.follower.bracket, self.menu) = (Some(*bracket), Menu::default());
+            (self.poller.bracket, self.menu) = (Some(*bracket), Menu::default());
         }
         match self.query.failure.take() {
             // The sign-in has said what is wrong with the nickname.
@@ -202,17 +206,16 @@ impl Screen for TournamentPage {
             Some(why) => ui.warn(why.to_string()),
             None => {}
         }
-        if let Some(bracket) =
-            self.follower.bracket.as_ref().filter(|_| self.follower.error.is_none())
+        if let Some(bracket) = self.poller.bracket.as_ref().filter(|_| self.poller.error.is_none())
         {
-            Usher::notice(ui, &self.follower.server, &bracket.tournament);
+            TournamentAutoJoin::register(ui, &self.poller.server, &bracket.tournament);
         }
     }
 
     fn show(&mut self, ui: &mut Ui) {
-        let Some(bracket) = self.follower.bracket.clone() else {
+        let Some(bracket) = self.poller.bracket.clone() else {
             let area = page(ui, "TOURNAMENT", ui.hues().green).centred(420, 64);
-            let words = self.follower.error.as_deref().unwrap_or("Asking the server…");
+            let words = self.poller.error.as_deref().unwrap_or("Asking the server…");
             ui.canvas.paragraph(area, words, Style::small(TEXT).centred());
             return Hints::bar(ui).back(ui);
         };
@@ -221,32 +224,32 @@ impl Screen for TournamentPage {
         draw_heading(ui, &bracket);
         // The page under a popup is drawn, but takes nothing and offers nothing.
         let event = ui.event.take_if(|_| self.popup.is_some());
-        let (has_popup, mut hints, mut deed) = (self.popup.is_some(), Hints::bar(ui), None);
+        let (has_popup, mut hints, mut choice) = (self.popup.is_some(), Hints::bar(ui), None);
         if bracket.fixtures.is_empty() {
-            deed = self.show_check_in(ui, area, &bracket);
+            choice = self.show_check_in(ui, area, &bracket);
             hints = hints.choosing(ui);
         } else {
             self.show_bracket(ui, area, &bracket, &mut hints);
         }
         if bracket.tournament.champion.is_some() {
-            let age = ui.since(*self.crowned.get_or_insert(ui.now));
+            let age = ui.since(*self.champion_shown_at.get_or_insert(ui.now));
             ui.output.is_animating |= age < CONFETTI_SECONDS;
             confetti(ui, age);
         }
         if hints.offer(ui, Position::Escape, "back") {
             ui.pop();
         }
-        match &self.follower.error {
+        match &self.poller.error {
             Some(error) => hints.aside(ui, &format!("! {error}"), Style::small(ui.hues().orange)),
             None => {
-                let server = self.follower.remote.as_ref().map_or("", |remote| &remote.server);
+                let server = self.poller.remote.as_ref().map_or("", |remote| &remote.server);
                 hints.aside(ui, &format!("server: {server}"), Style::small(DIM));
             }
         }
         if let Some(popup) = self.popup.as_mut().filter(|_| has_popup) {
             (ui.event, ui.output.targets) = (event, Vec::new());
-            deed = popup.show(ui);
+            choice = popup.show(ui);
         }
-        deed.into_iter().for_each(|deed| self.carry_out(ui, deed, &bracket));
+        choice.into_iter().for_each(|choice| self.carry_out(ui, choice, &bracket));
     }
 }

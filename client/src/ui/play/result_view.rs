@@ -5,8 +5,8 @@ use std::time::Duration;
 use arcade_games::Contest;
 use arcade_protocol::{Cause, Command, MatchResult, Occasion, Replay, Response};
 
-use super::photo::{Photo, point_out};
-use super::{OwnBest, Scorecard, Stakes, Transition, standings, wager};
+use super::photo::{Photo, mark_crash};
+use super::{RunTargets, Scorecard, StoredGhost, Transition, occasion, standings};
 use crate::draw::{DIM, Style};
 use crate::keys::Position;
 use crate::session::{Play, Purpose};
@@ -26,12 +26,12 @@ const CEREMONY_SECONDS: f32 = 4.0;
 /// When a party's result gives way to its lobby.
 const LOBBY_SECONDS: f32 = 15.0;
 
-pub(super) struct Finish {
+pub(super) struct ResultView {
     result: MatchResult,
     since: Duration,
     tags: Vec<Tag>,
     /// Whether a key has gone down since the end, so that repeats are no longer of held keys.
-    is_armed: bool,
+    has_fresh_press: bool,
     story: Option<Story>,
     /// A solo game's result.
     card: Option<Scorecard>,
@@ -53,13 +53,13 @@ pub(super) struct Finish {
 /// An item of the menu: where it leads, and for a hosted duel's rematch whether that is to be rated.
 type Choice = (Transition, Option<bool>);
 
-impl Finish {
+impl ResultView {
     pub(super) fn new(
         ui: &mut Ui,
         remote: &mut Remote,
         view: &dyn View,
         tags: Vec<Tag>,
-        stakes: Option<Stakes>,
+        targets: Option<RunTargets>,
     ) -> Option<Self> {
         let play = remote.session.play_mut()?;
         let (result, spec) = (play.result()?.clone(), play.spec());
@@ -85,7 +85,7 @@ impl Finish {
             if result.cause == Cause::TimeUp {
                 verdict.headline = "TIME IS UP".into();
             }
-            let mut card = Scorecard::new(ui, remote, verdict, stakes, record, result.run);
+            let mut card = Scorecard::new(ui, remote, verdict, targets, record, result.run);
             if spec.has_course {
                 card.enter_unasked(ui, remote);
             }
@@ -96,7 +96,7 @@ impl Finish {
             result,
             since,
             tags,
-            is_armed: false,
+            has_fresh_press: false,
             story,
             card,
             menu,
@@ -140,12 +140,12 @@ impl Finish {
                     Err(error) => return ui.warn(error.to_string()),
                 }
                 if let Some(contest) = self.new_ghost.take() {
-                    self.ghost_stored = OwnBest::keep(ui, contest, &file);
+                    self.ghost_stored = StoredGhost::keep(ui, contest, &file);
                 }
                 if let Some(play) =
                     remote.session.play().filter(|play| play.real_time_seat().is_some())
                 {
-                    let name = format!("{}-{}", play.code(), play.round());
+                    let name = format!("{}-{}", play.code(), play.match_number());
                     ui.effects.push(Effect::StoreReplay(name, file));
                 }
             }
@@ -171,7 +171,7 @@ impl Finish {
         ui.output.is_animating |= age < CEREMONY_SECONDS;
         self.is_dismissed = age > LOBBY_SECONDS && remote.session.play()?.spec().has_lobby();
         if age < LINGER_SECONDS {
-            crash.iter().for_each(|crash| point_out(ui, crash, age));
+            crash.iter().for_each(|crash| mark_crash(ui, crash, age));
             let (mut hints, play) = (Hints::bar(ui), remote.session.play_mut()?);
             let is_open = play.spec().has_course
                 && age >= AGAIN_SECONDS
@@ -195,8 +195,8 @@ impl Finish {
         cabinet: &Cabinet,
         age: f32,
     ) -> Option<Transition> {
-        self.is_armed |= ui.press().is_some_and(|press| !press.repeat);
-        ui.event.take_if(|input| matches!(input, Event::Press(_)) && !self.is_armed);
+        self.has_fresh_press |= ui.press().is_some_and(|press| !press.repeat);
+        ui.event.take_if(|input| matches!(input, Event::Press(_)) && !self.has_fresh_press);
         if let Some(story) = &mut self.story {
             let is_over = story.show(ui);
             self.story.take_if(|_| is_over);
@@ -266,7 +266,7 @@ impl Finish {
         self.wants_again &= play.real_time_seat().is_none()
             || !(play.is_reconnecting() || standings::is_deserted(play));
         // The next round can start at any moment, and must not do so behind a replay.
-        if self.wants_again || wager::billing(play).is_some() {
+        if self.wants_again || occasion::tournament_match(play).is_some() {
             self.wants_replay = false;
             return;
         }
@@ -288,9 +288,9 @@ impl Finish {
 
     fn items(&self, ui: &Ui, play: &Play, cabinet: &Cabinet) -> Vec<Item<Choice>> {
         let (occasion, item) = (&play.state().occasion, |to, label| Item::new((to, None), label));
-        if let Some(billing) = wager::billing(play) {
+        if let Some(info) = occasion::tournament_match(play) {
             // Between two duels, an Enter too many must not take a player out of their match.
-            return Vec::from_iter(billing.is_decided.then(|| item(Transition::Leave, "CARRY ON")));
+            return Vec::from_iter(info.is_decided.then(|| item(Transition::Leave, "CARRY ON")));
         }
         let again = match (play.seat_ids().len(), play.real_time_seat(), occasion) {
             _ if play.spec().has_lobby() => Some("TO THE LOBBY"),
@@ -304,13 +304,16 @@ impl Finish {
         let has_won = self.result.placings.winner().is_some_and(|it| play.seat_ids() == [it]);
         let next = (cabinet.next)(play.setup()).filter(|_| has_won);
         let mut items = Vec::from_iter(next.map(|(label, _)| item(Transition::Next, label)));
-        match wager::of(play).filter(|wager| wager.is_possible && self.is_hosted && again.is_some())
+        match occasion::rating_agreement(play)
+            .filter(|agreement| agreement.is_possible && self.is_hosted && again.is_some())
         {
             // Enter plays on as before.
-            Some(wager) => items.extend([wager.is_rated, !wager.is_rated].map(|is_rated| {
-                let label = if is_rated { "RATED REMATCH" } else { "REMATCH" };
-                Item::new((Transition::Again, Some(is_rated)), label)
-            })),
+            Some(agreement) => {
+                items.extend([agreement.is_rated, !agreement.is_rated].map(|is_rated| {
+                    let label = if is_rated { "RATED REMATCH" } else { "REMATCH" };
+                    Item::new((Transition::Again, Some(is_rated)), label)
+                }))
+            }
             None => items.extend(again.map(|label| item(Transition::Again, label))),
         }
         let is_own_run = play.spec().has_course && *occasion == Occasion::Plain && again.is_some();

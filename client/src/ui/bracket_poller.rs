@@ -10,7 +10,7 @@ use crate::session::Failure;
 
 const PERIOD_SECONDS: f32 = 1.0;
 
-pub(crate) struct Follower {
+pub(crate) struct BracketPoller {
     /// `None` is this computer.
     pub(crate) server: Option<ServerAddress>,
     pub(crate) id: TournamentId,
@@ -23,7 +23,7 @@ pub(crate) struct Follower {
     answered: Option<Duration>,
 }
 
-impl Follower {
+impl BracketPoller {
     pub(crate) fn new(ui: &mut Ui, server: Option<ServerAddress>, id: TournamentId) -> Self {
         let mut remote = Remote::new(ui, server.clone());
         remote.session.request(Request::Bracket(id));

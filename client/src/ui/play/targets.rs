@@ -9,10 +9,10 @@ use crate::session::{Play, Purpose};
 use crate::ui::Ui;
 use crate::ui::remote::{CallError, Remote, Reply};
 
-pub(crate) struct Stakes {
+pub(crate) struct RunTargets {
     pub(super) contest: Contest,
     pub(super) board: Option<BoardId>,
-    pub(super) targets: Vec<Target>,
+    pub(super) medals: Vec<Target>,
     /// The best before this run: the row of `nickname`, or for a level the logbook's.
     pub(super) best: Option<Record>,
     pub(super) nickname: Option<String>,
@@ -22,13 +22,13 @@ pub(crate) struct Stakes {
     asked: Option<Request>,
 }
 
-impl Stakes {
+impl RunTargets {
     pub(crate) fn new(ui: &Ui, contest: Contest, board: Option<BoardId>) -> Self {
         let best = ui.logbook.bests.get(contest.0).filter(|_| board.is_none()).cloned();
         Self {
             contest,
             board,
-            targets: contest.targets(),
+            medals: contest.targets(),
             best,
             nickname: None,
             ghost: None,
@@ -40,15 +40,15 @@ impl Stakes {
     pub(super) fn of(ui: &Ui, remote: &mut Remote, launch: &Launch) -> Option<Self> {
         let play = remote.session.play().filter(|play| !play.seat_ids().is_empty())?;
         let contest = Contest::of(play.setup())?;
-        if let Some(run) = &launch.pacemaker {
+        if let Some(run) = &launch.ghost {
             let (best, ghost) = (Some(run.record.clone()), Some(run.name.clone()));
             return Some(Self { best, ghost, ..Self::new(ui, contest, None) });
         }
         let daily = if let Occasion::Daily(day) = play.state().occasion { Some(day) } else { None };
-        let mut stakes =
+        let mut targets =
             Self::new(ui, contest, play.spec().board.map(|layout| BoardId { layout, daily }));
-        ui.settings().nickname.iter().for_each(|nickname| stakes.ask(remote, nickname));
-        Some(stakes)
+        ui.settings().nickname.iter().for_each(|nickname| targets.ask(remote, nickname));
+        Some(targets)
     }
 
     /// Asks for the best of `nickname`.
@@ -102,7 +102,7 @@ impl Stakes {
     /// The player's best while a run is behind it, and then the next medal.
     pub(super) fn to_beat(&self, record: &Record) -> Option<String> {
         let best = self.best.as_ref().filter(|best| best.merit >= record.merit && best.merit > 0);
-        let medal = self.targets.iter().find(|target| target.merit > record.merit);
+        let medal = self.medals.iter().find(|target| target.merit > record.merit);
         (best.map(|best| format!("{}: {}", self.best_name(), best.score)))
             .or(medal.map(|target| format!("{}: {}", target.medal.name(), target.words)))
     }

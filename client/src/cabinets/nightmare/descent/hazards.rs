@@ -17,7 +17,7 @@ impl Spot {
     pub(super) fn door(self, canvas: &mut Canvas) {
         let gold = canvas.hues.gold;
         canvas.pill(self.rect(), gold);
-        canvas.fill(self.rect().inset(self.hair()), INK.mix(gold, 0.3));
+        canvas.fill(self.rect().inset(self.line_width()), INK.mix(gold, 0.3));
         self.letter(canvas, 'D', gold);
     }
 
@@ -28,18 +28,18 @@ impl Spot {
 
     /// `light` runs from 0 to 1.
     pub(super) fn board(self, canvas: &mut Canvas, light: f32) {
-        canvas.wash(self.rect().inset(self.hair()), canvas.hues.orange, 0.16 * light);
+        canvas.wash(self.rect().inset(self.line_width()), canvas.hues.orange, 0.16 * light);
         self.letter(canvas, '~', INK.mix(canvas.hues.orange, 0.85 * light));
     }
 
     pub(super) fn spikes(self, canvas: &mut Canvas, spikes: Spikes) {
         let red = canvas.hues.red;
-        canvas.outline(self.rect().inset(self.hair()), INK.mix(red, 0.55));
+        canvas.outline(self.rect().inset(self.line_width()), INK.mix(red, 0.55));
         match spikes {
             Spikes::Down => self.letter(canvas, ':', INK.mix(red, 0.6)),
             Spikes::Stirring => self.letter(canvas, '^', red),
             Spikes::Up => {
-                canvas.fill(self.rect().inset(self.hair()), INK.mix(red, 0.75));
+                canvas.fill(self.rect().inset(self.line_width()), INK.mix(red, 0.75));
                 self.letter(canvas, 'M', TEXT);
             }
         }

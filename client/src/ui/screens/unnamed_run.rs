@@ -4,12 +4,12 @@ use arcade_games::{Column, Contest};
 use arcade_protocol::{BoardId, UnnamedRun};
 
 use crate::draw::{Style, TEXT};
-use crate::ui::play::{Scorecard, Stakes};
+use crate::ui::play::{RunTargets, Scorecard};
 use crate::ui::remote::Remote;
 use crate::ui::widgets::{Hints, Item, Menu, page};
 use crate::ui::{Screen, Ui, Verdict};
 
-pub(super) struct LateName {
+pub(super) struct UnnamedRunPage {
     remote: Remote,
     /// The title of the run's table.
     table: String,
@@ -17,7 +17,7 @@ pub(super) struct LateName {
     menu: Menu,
 }
 
-impl LateName {
+impl UnnamedRunPage {
     pub(super) fn new(ui: &mut Ui, run: &UnnamedRun) -> Self {
         let board = BoardId::find(&run.board);
         let columns = board.map_or(&[Column::Score][..], |board| board.layout.columns);
@@ -33,12 +33,12 @@ impl LateName {
             story: None,
         };
         let mut remote = Remote::home(ui);
-        let stakes = board.map(|board| Stakes::new(ui, Contest(board.layout.id), Some(board)));
+        let targets = board.map(|board| RunTargets::new(ui, Contest(board.layout.id), Some(board)));
         let card = Scorecard::new(
             ui,
             &mut remote,
             verdict,
-            stakes,
+            targets,
             Some(run.record.clone()),
             Some(run.run),
         );
@@ -51,7 +51,7 @@ impl LateName {
     }
 }
 
-impl Screen for LateName {
+impl Screen for UnnamedRunPage {
     fn update(&mut self, ui: &mut Ui) {
         for reply in self.remote.pump(ui) {
             self.card.receive(ui, &mut self.remote, reply);

@@ -9,21 +9,21 @@ use crate::ui::widgets::{Hints, page};
 use crate::ui::{Screen, Ui};
 
 /// The table that the round in `play` counts for, while it is a daily's try with no result yet.
-pub(super) fn open_try(play: &Play) -> Option<BoardId> {
+pub(super) fn open_attempt(play: &Play) -> Option<BoardId> {
     let Occasion::Daily(day) = play.state().occasion else { return None };
     let is_open = play.state().ranked && play.result().is_none() && !play.seat_ids().is_empty();
     Some(BoardId { layout: play.spec().board.filter(|_| is_open)?, daily: Some(day) })
 }
 
 /// Finds the try's run on the player's shelf, and gives it their nickname.
-pub(super) struct LeftTry {
+pub(super) struct AbandonedAttempt {
     remote: Remote,
     board: BoardId,
     pub(super) nickname: String,
     is_done: bool,
 }
 
-impl LeftTry {
+impl AbandonedAttempt {
     /// The server must have ended the try by the time that it hears from `remote`.
     pub(super) fn new(ui: &Ui, mut remote: Remote, board: BoardId, nickname: String) -> Self {
         remote.session.request(Request::Shelf);
@@ -65,7 +65,7 @@ impl LeftTry {
 }
 
 /// After EXIT it stands in for the match, so that the screen below finds the try entered.
-impl Screen for LeftTry {
+impl Screen for AbandonedAttempt {
     fn update(&mut self, ui: &mut Ui) {
         self.advance(ui);
     }

@@ -19,14 +19,14 @@ pub(super) enum Source {
     Button(usize, usize),
 }
 
-pub(super) struct Hands {
+pub(super) struct HeldKeys {
     /// See [`Scene::is_mirrored`](crate::ui::Scene::is_mirrored).
     pub(super) is_mirrored: bool,
     held: Vec<(Source, SeatId, Key)>,
     strokes: HashMap<i32, Stroke>,
 }
 
-impl Hands {
+impl HeldKeys {
     pub(super) fn new(is_mirrored: bool) -> Self {
         Self { is_mirrored, held: Vec::new(), strokes: HashMap::new() }
     }

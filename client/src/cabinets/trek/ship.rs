@@ -26,7 +26,7 @@ const WRECK: [(f32, Point, f32); 4] = [
 
 /// It eases after the ship of the rules.
 #[derive(Clone, Copy)]
-pub(super) struct Bearing {
+pub(super) struct ShownShip {
     pub(super) angle: f32,
     /// Pixels in a tick.
     pub(super) motion: Point,
@@ -35,7 +35,7 @@ pub(super) struct Bearing {
     clock: f32,
 }
 
-impl Bearing {
+impl ShownShip {
     /// Brings `shown` nearer to a ship that flies so.
     pub(super) fn follow(
         shown: &mut Option<Self>,

@@ -6,11 +6,11 @@ use arcade_games::{Contest, Direction, Key, SeatId};
 use arcade_protocol::limits::MAX_PACE;
 use arcade_protocol::{Command, Entry, LobbyCall, Occasion, Stage, Tick};
 
-use super::finish::Finish;
 use super::ghost::Ghost;
-use super::hands::{Hands, Source};
+use super::held_keys::{HeldKeys, Source};
 use super::overlay::Overlay;
-use super::{Launch, Stakes, Transition, signs, stakes};
+use super::result_view::ResultView;
+use super::{Launch, RunTargets, Transition, signs, targets};
 use crate::keys::Position;
 use crate::logbook::Logbook;
 use crate::session::Play;
@@ -25,7 +25,7 @@ const MAX_FRAME_SECONDS: f32 = 0.1;
 /// Past this pace a demonstration's sounds would be a buzz.
 const MAX_AUDIBLE_PACE: u8 = 4;
 
-pub(super) struct Round {
+pub(super) struct MatchView {
     pub(super) number: u32,
     cabinet: &'static Cabinet,
     view: Box<dyn View>,
@@ -38,7 +38,7 @@ pub(super) struct Round {
     loaded_at: Option<Tick>,
     clock: f32,
     last_frame: Duration,
-    hands: Hands,
+    held_keys: HeldKeys,
     overlay: Option<Overlay>,
     /// Whether this player's pause held the duel up at the last update.
     was_holding: bool,
@@ -46,50 +46,50 @@ pub(super) struct Round {
     count: Option<u64>,
     /// Whether the match was seen in play. Whoever comes to a lobby later has no result to see.
     was_played: bool,
-    finish: Option<Finish>,
-    pub(super) stakes: Option<Stakes>,
+    result_view: Option<ResultView>,
+    pub(super) targets: Option<RunTargets>,
     /// What the round has to add to the logbook.
     entries: Logbook,
 }
 
-impl Round {
+impl MatchView {
     pub(super) fn new(ui: &Ui, play: &Play, launch: &Launch) -> Self {
         let cabinet = ui.cabinets.of(play.setup());
         Self {
-            number: play.round(),
+            number: play.match_number(),
             cabinet,
             view: (cabinet.view)(play.setup()),
             rival: launch.rival.as_ref().map(|rival| rival.name),
-            ghost: launch.pacemaker.clone().map(Ghost::new),
+            ghost: launch.ghost.clone().map(Ghost::new),
             is_hosted: matches!(launch.entry, Entry::Host(_) | Entry::Join(_)),
             loaded_at: matches!(launch.entry, Entry::Load(_)).then(|| play.confirmed().0),
             clock: 0.0,
             last_frame: Duration::ZERO,
-            hands: Hands::new(
+            held_keys: HeldKeys::new(
                 play.seat_ids().len() == 2
                     && play.real_time_seat().is_none()
                     && launch.rival.is_none(),
             ),
             // After a reload, the player says when to go on.
-            overlay: (launch.way_back.is_some() && is_solo(play)).then(Overlay::menu),
+            overlay: (launch.rejoin.is_some() && is_solo(play)).then(Overlay::menu),
             was_holding: false,
             count: None,
             was_played: !play.spec().has_lobby(),
-            finish: None,
-            stakes: None,
+            result_view: None,
+            targets: None,
             entries: Logbook::default(),
         }
     }
 
     /// Whether a result is on show, and has not been left for the lobby.
     pub(super) fn shows_result(&self) -> bool {
-        self.finish.as_ref().is_some_and(|finish| !finish.is_dismissed)
+        self.result_view.as_ref().is_some_and(|result_view| !result_view.is_dismissed)
     }
 
     pub(super) fn receive(&mut self, ui: &mut Ui, remote: &mut Remote, reply: Reply) {
-        let reply = match (&mut self.finish, &mut self.stakes) {
-            (Some(finish), _) => return finish.receive(ui, remote, reply),
-            (None, Some(stakes)) => stakes.receive(reply),
+        let reply = match (&mut self.result_view, &mut self.targets) {
+            (Some(result_view), _) => return result_view.receive(ui, remote, reply),
+            (None, Some(targets)) => targets.receive(reply),
             (None, None) => Some(reply),
         };
         if let Some(Err(error)) = reply {
@@ -104,7 +104,7 @@ impl Round {
     pub(super) fn update(&mut self, ui: &mut Ui, remote: &mut Remote) {
         let Some(play) = remote.session.play_mut() else { return };
         let elapsed = ui.since(std::mem::replace(&mut self.last_frame, ui.now));
-        if play.is_running() || self.finish.is_some() {
+        if play.is_running() || self.result_view.is_some() {
             self.clock += elapsed.min(MAX_FRAME_SECONDS);
         }
         self.ghost.iter_mut().for_each(|ghost| ghost.follow(play.shown()));
@@ -122,31 +122,32 @@ impl Round {
         }
         self.follow_pauses(ui, play);
         self.was_played |= play.is_running();
-        stakes::progress(play, play.confirmed().1, &mut self.entries);
-        if self.finish.is_none() && play.result().is_some() && self.was_played {
+        targets::progress(play, play.confirmed().1, &mut self.entries);
+        if self.result_view.is_none() && play.result().is_some() && self.was_played {
             let (tags, game) = (self.tags(ui, play), play.confirmed().1);
             let is_practice = play.spec().board.is_some() && !play.state().ranked;
             let counts =
                 game.qualifies() && !is_practice && play.state().occasion == Occasion::Plain;
             let (contest, record) =
-                (self.stakes.as_ref().filter(|_| counts).map(|it| it.contest), game.record());
+                (self.targets.as_ref().filter(|_| counts).map(|it| it.contest), game.record());
             let is_best = |it: &Contest| {
                 ui.logbook.bests.get(it.0).is_none_or(|best| best.merit < record.merit)
             };
             let new_ghost = contest.filter(|it| play.spec().has_course && is_best(it));
             self.entries.bests.extend(contest.map(|it| (it.0.into(), record)));
             self.overlay = None;
-            self.finish = Finish::new(ui, remote, self.view.as_ref(), tags, self.stakes.take());
-            if let Some(finish) = &mut self.finish {
-                finish.is_hosted = self.is_hosted;
-                new_ghost.into_iter().for_each(|contest| finish.keep_ghost(remote, contest));
+            self.result_view =
+                ResultView::new(ui, remote, self.view.as_ref(), tags, self.targets.take());
+            if let Some(result_view) = &mut self.result_view {
+                result_view.is_hosted = self.is_hosted;
+                new_ghost.into_iter().for_each(|contest| result_view.keep_ghost(remote, contest));
             }
             self.log(ui);
         }
     }
 
     fn follow_pauses(&mut self, ui: &Ui, play: &mut Play) {
-        if (!ui.has_focus || ui.is_hidden) && is_solo(play) && self.finish.is_none() {
+        if (!ui.has_focus || ui.is_hidden) && is_solo(play) && self.result_view.is_none() {
             self.overlay.get_or_insert_with(Overlay::menu);
         }
         // When a duel's pause runs out, the player must see the countdown.
@@ -160,9 +161,9 @@ impl Round {
 
     fn settle_pause(&mut self, ui: &Ui, play: &mut Play) {
         if self.overlay.is_some() {
-            self.hands.release_all(play);
+            self.held_keys.release_all(play);
         }
-        if self.finish.is_none() {
+        if self.result_view.is_none() {
             play.set_paused(self.overlay.is_some() || ui.is_hidden);
         }
     }
@@ -199,7 +200,7 @@ impl Round {
                 }
                 Device::Touch if steered.len() < 2 => "swipe".into(),
                 Device::Touch => {
-                    let is_left = (player == 0) != self.hands.is_mirrored;
+                    let is_left = (player == 0) != self.held_keys.is_mirrored;
                     format!("swipe on the {}", if is_left { "left" } else { "right" })
                 }
                 Device::Gamepad => format!("gamepad {}", player + 1),
@@ -242,12 +243,12 @@ impl Round {
     fn scene<'a>(&self, ui: &Ui, play: &'a Play) -> Scene<'a> {
         Scene {
             confirmed: play.confirmed().1,
-            is_mirrored: self.hands.is_mirrored,
+            is_mirrored: self.held_keys.is_mirrored,
             progress: play.progress(ui.now),
             upcoming: play.upcoming_inputs().collect(),
             tags: self.tags(ui, play),
             is_counting_down: play.countdown(ui.now).is_some(),
-            ended: self.finish.as_ref().map(|finish| finish.age(ui)),
+            ended: self.result_view.as_ref().map(|result_view| result_view.age(ui)),
             ..Scene::of(play.previous(), play.shown().1, self.clock, ui)
         }
     }
@@ -262,9 +263,9 @@ impl Round {
             let is_guessing = play.is_running() && play.countdown(ui.now).is_none();
             let is_online = play.real_time_seat().is_some();
             let guessed_ticks = if is_guessing && is_online { ticks as u32 } else { 0 };
-            let to_beat = self.stakes.as_ref().and_then(|it| it.to_beat(&play.shown().1.record()));
+            let to_beat = self.targets.as_ref().and_then(|it| it.to_beat(&play.shown().1.record()));
             let labels = self.labels(ui, play);
-            let ghost = self.ghost.as_ref().filter(|_| self.finish.is_none());
+            let ghost = self.ghost.as_ref().filter(|_| self.result_view.is_none());
             let scene = Scene {
                 guessed_ticks,
                 labels,
@@ -282,9 +283,9 @@ impl Round {
             status.iter().map(|(name, value)| format!("{name} {value}")).collect();
         ui.output.title =
             format!("{} - {} - {}", self.cabinet.title, self.state(ui, play), status.join(", "));
-        let crash = self.finish.as_ref().and_then(|_| self.view.crash(&self.scene(ui, play)));
-        if let Some(finish) = &mut self.finish {
-            return finish.show(ui, remote, self.cabinet, crash);
+        let crash = self.result_view.as_ref().and_then(|_| self.view.crash(&self.scene(ui, play)));
+        if let Some(result_view) = &mut self.result_view {
+            return result_view.show(ui, remote, self.cabinet, crash);
         }
         let transition = match self.overlay.take() {
             Some(overlay) => {
@@ -313,7 +314,10 @@ impl Round {
     }
 
     fn state(&self, ui: &Ui, play: &Play) -> &'static str {
-        match (self.finish.as_ref().and_then(|finish| finish.state(ui)), &self.overlay) {
+        match (
+            self.result_view.as_ref().and_then(|result_view| result_view.state(ui)),
+            &self.overlay,
+        ) {
             (Some(state), _) => state,
             _ if play.is_reconnecting() => "reconnecting",
             (_, Some(Overlay::Help { .. })) => "help",
@@ -360,13 +364,15 @@ impl Round {
                 _ => {}
             }
         }
-        signs::line_quality(ui, hints, remote);
+        signs::draw_connection_status(ui, hints, remote);
     }
 
     fn take_keys(&mut self, ui: &mut Ui, play: &mut Play) {
         match ui.event.clone() {
-            Some(Event::Focus(false)) => self.hands.release_all(play),
-            Some(Event::Release(position)) => self.hands.release(play, Source::Key(Some(position))),
+            Some(Event::Focus(false)) => self.held_keys.release_all(play),
+            Some(Event::Release(position)) => {
+                self.held_keys.release(play, Source::Key(Some(position)))
+            }
             Some(Event::Press(press)) if !press.repeat && self.overlay.is_none() => {
                 match ui.keymap.action(self.cabinet.live_controls(play), &press) {
                     Some(Action::Key(seat, key)) => self.press(play, press.position, seat, key),
@@ -384,7 +390,7 @@ impl Round {
             }
             Some(event) if self.overlay.is_none() => {
                 let seats = self.steered(play);
-                self.hands.follow(play, &event, (self.cabinet.pad)(play.setup()), &seats);
+                self.held_keys.follow(play, &event, (self.cabinet.pad)(play.setup()), &seats);
             }
             _ => {}
         }
@@ -397,11 +403,11 @@ impl Round {
         };
         let source = Source::Key(position);
         // A key's release can go missing, and must not swallow its next press.
-        self.hands.release(play, source);
-        self.hands.hold(play, source, seat, &[key]);
+        self.held_keys.release(play, source);
+        self.held_keys.hold(play, source, seat, &[key]);
         // A key with no known position reports no release, so it counts as a tap.
         if position.is_none() {
-            self.hands.release(play, source);
+            self.held_keys.release(play, source);
         }
     }
 }

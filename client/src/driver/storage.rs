@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::cabinets::decode;
 use crate::logbook::Logbook;
 use crate::profile::{ProfileError, read_json, replace, update_json};
-use crate::ui::{Document, Folder};
+use crate::ui::{Folder, StoredFile};
 
 const LOGBOOK_FILE: &str = "logbook.json";
 
@@ -21,13 +21,13 @@ pub(super) fn log(data: &Path, entries: &Logbook) -> Result<(), ProfileError> {
 }
 
 /// By name, and one more than the folder may hold if it has too many.
-pub(super) fn list(data: &Path, folder: &Folder) -> Vec<Document> {
+pub(super) fn list(data: &Path, folder: &Folder) -> Vec<StoredFile> {
     let path = data.join(folder.name);
     let entries = match fs::read_dir(&path) {
         Ok(entries) => entries.flatten(),
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Vec::new(),
         Err(error) => {
-            return vec![Document { name: folder.name.into(), text: Err(error.to_string()) }];
+            return vec![StoredFile { name: folder.name.into(), text: Err(error.to_string()) }];
         }
     };
     let names = entries.filter(|entry| entry.path().is_file()).map(|entry| entry.file_name());
@@ -39,7 +39,7 @@ pub(super) fn list(data: &Path, folder: &Folder) -> Vec<Document> {
         let read =
             File::open(path.join(name)).and_then(|it| it.take(limit).read_to_end(&mut bytes));
         let text = read.map_err(|error| error.to_string()).and_then(|_| decode(&bytes));
-        Document { name: name.to_string_lossy().into(), text }
+        StoredFile { name: name.to_string_lossy().into(), text }
     };
     names.iter().take(Folder::MAX_FILES + 1).map(read).collect()
 }

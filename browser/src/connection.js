@@ -19,7 +19,7 @@ async function isUp(url, signal) {
   return answer !== undefined && answer.status !== 429 && answer.status < 500;
 }
 
-export class Line {
+export class Connection {
   /** @type {Uint8Array[]} */
   inbox = [];
   /**
@@ -38,10 +38,10 @@ export class Line {
    */
   constructor(url, hello, onNews) {
     const { signal } = this.closing;
-    const patience = setTimeout(() => (down.add(url), this.close()), DIAL_MS);
+    const timeout = setTimeout(() => (down.add(url), this.close()), DIAL_MS);
     /** @param {string} reason */
     const end = (reason) => {
-      clearTimeout(patience);
+      clearTimeout(timeout);
       this.ended = reason;
       onNews();
     };
@@ -55,7 +55,7 @@ export class Line {
         socket.send(hello);
       };
       socket.onmessage = ({ data }) => {
-        clearTimeout(patience);
+        clearTimeout(timeout);
         this.inbox.push(typeof data === "string" ? new TextEncoder().encode(data) : new Uint8Array(data));
         onNews();
       };

@@ -19,7 +19,7 @@ const FADING: u8 = 12;
 const VENT_SIGHT: usize = 7;
 
 #[derive(Clone, Copy)]
-pub(super) struct Racer<'a> {
+pub(super) struct PartySnake<'a> {
     pub(super) seat: SeatId,
     pub(super) snake: &'a Snake,
     /// The same a tick ago.
@@ -28,16 +28,21 @@ pub(super) struct Racer<'a> {
 }
 
 /// Where they are drawn.
-pub(super) struct Track<'a> {
+pub(super) struct SnakeLayer<'a> {
     pub(super) scene: &'a Scene<'a>,
     pub(super) board: Board,
     pub(super) plan: &'static Plan,
 }
 
-impl Track<'_> {
-    pub(super) fn draw(&self, canvas: &mut Canvas, racers: Vec<Racer>, effects: &Effects) {
+impl SnakeLayer<'_> {
+    pub(super) fn draw(
+        &self,
+        canvas: &mut Canvas,
+        party_snakes: Vec<PartySnake>,
+        effects: &Effects,
+    ) {
         let mut snakes: Vec<_> =
-            racers.into_iter().map(|it| (it.snake, self.impostor(it, effects))).collect();
+            party_snakes.into_iter().map(|it| (it.snake, self.impostor(it, effects))).collect();
         // Whoever leaps is on top.
         snakes.sort_by_key(|(snake, _)| (snake.is_alive(), snake.boost > 0 || snake.ghost > 0));
         snakes.iter().for_each(|(snake, it)| self.draw_under(canvas, snake, it));
@@ -52,7 +57,7 @@ impl Track<'_> {
 
     fn impostor(
         &self,
-        Racer { seat, snake, before, has_crashed }: Racer,
+        PartySnake { seat, snake, before, has_crashed }: PartySnake,
         effects: &Effects,
     ) -> Impostor<'static> {
         let Self { scene, board, .. } = *self;

@@ -11,7 +11,7 @@ use crate::cabinets::nightmare::status::{BAR, TIP};
 use crate::cabinets::nightmare::view::FIELD;
 use crate::draw::{Canvas, DIM, EDGE, INK, NIGHT, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::{Event, Target, Ui};
+use crate::ui::{Event, TouchTarget, Ui};
 
 const VIEW: Rect = Rect { h: FIELD.h - TIP.h, ..FIELD };
 const SWATCH: i32 = 29;
@@ -19,7 +19,7 @@ const SWATCH: i32 = 29;
 /// What a stroke puts down. `None` moves the view.
 type Brush = Option<Object>;
 
-pub(super) struct Easel {
+pub(super) struct DrawingArea {
     /// A position in [`brushes`].
     brush: usize,
     cursor: Cell,
@@ -65,7 +65,7 @@ fn swatch(index: usize) -> Rect {
     Rect::new(1 + SWATCH * index as i32, 0, SWATCH, BAR.h - 1)
 }
 
-impl Easel {
+impl DrawingArea {
     pub(super) fn new() -> Self {
         Self {
             brush: 0,
@@ -91,7 +91,8 @@ impl Easel {
 
     /// Draws on `draft` as the player asks.
     pub(super) fn react(&mut self, ui: &mut Ui, draft: &mut Draft) {
-        let target = Target::Setting { label: "BRUSH".into(), value: name(brushes()[self.brush]) };
+        let target =
+            TouchTarget::Setting { label: "BRUSH".into(), value: name(brushes()[self.brush]) };
         ui.target(target).into_iter().for_each(|step| self.next_brush(step));
         let picked = (0..brushes().len()).find(|&index| ui.click_in(swatch(index)).is_some());
         self.brush = picked.unwrap_or(self.brush);
@@ -162,13 +163,13 @@ impl Easel {
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, draft: &mut Draft) {
-        let (grid, hues, verdict) = (self.grid(draft), canvas.hues, draft.verdict().clone());
+        let (grid, hues, check) = (self.grid(draft), canvas.hues, draft.check().clone());
         let spot = |cell: Cell| Spot { centre: grid.centre(point(cell)), scale: grid.scale };
         canvas.fill(SCREEN, INK);
         canvas.within(VIEW, |canvas| {
             grid.visible().for_each(|cell| spot(cell).object(canvas, draft.maze().object(cell)));
             canvas.outline(grid.area.inset(-1), EDGE);
-            verdict.iter().flatten().for_each(|&cell| canvas.outline(spot(cell).rect(), hues.red));
+            check.iter().flatten().for_each(|&cell| canvas.outline(spot(cell).rect(), hues.red));
             (0..2).for_each(|inset| {
                 canvas.outline(spot(self.cursor).rect().inset(-inset), hues.gold)
             });
@@ -194,7 +195,7 @@ impl Easel {
         }
         canvas.fill(TIP, NIGHT);
         let used = canvas.text(8, TIP.y + 4, &name(brushes()[self.brush]), Style::small(hues.gold));
-        let (words, color) = match verdict {
+        let (words, color) = match check {
             Ok(lost) if lost.is_empty() => {
                 (crate::cabinets::nightmare::share::summary(draft.maze()), DIM)
             }
