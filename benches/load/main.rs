@@ -6,6 +6,8 @@ mod hands;
 mod player;
 mod postgres;
 mod serving;
+#[path = "../../tests/it/support/postgres.rs"]
+mod test_database;
 mod usage;
 
 use std::cell::RefCell;
@@ -30,7 +32,8 @@ use self::busiest::Saves;
 use self::client::Client;
 use self::player::{Player, Presses, Tally};
 use self::postgres::Work;
-use self::serving::{Serving, new_database};
+use self::serving::Serving;
+use self::test_database::new_database;
 use self::usage::{Lateness, Usage};
 
 const JOINS_AT_ONCE: usize = 32;
@@ -175,7 +178,7 @@ fn main() -> Result<()> {
     rlimit::increase_nofile_limit(u64::MAX)?;
     let folder = tempfile::tempdir()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let database = args.postgres.then(|| runtime.block_on(new_database())).transpose()?;
+    let database = args.postgres.then(|| runtime.block_on(new_database()));
     let serving = Serving::start(folder.path(), database.as_deref())?;
     let (faults, mut fault) = mpsc::unbounded_channel();
     let (server, setup) = (serving.address, args.game.setup());

@@ -6,8 +6,6 @@ use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result};
-use arcade_protocol::Secret;
-use sqlx::{Connection, Executor, PgConnection};
 
 /// Every player comes from one address, so these are raised. They are still counted.
 const RAISED_LIMITS: [&str; 9] = [
@@ -59,15 +57,6 @@ impl Serving {
         let address = address_after("listening on ", &mut lines)?;
         Ok(Self { process, address, metrics: address_after("metrics on ", &mut lines)? })
     }
-}
-
-/// The URL of a new PostgreSQL database. The variables that `pg_virtualenv` sets say the rest.
-pub(crate) async fn new_database() -> Result<String> {
-    std::env::var("PG_CLUSTER_CONF_ROOT").context("--postgres runs under `pg_virtualenv -t`")?;
-    let name = format!("bench_{}", u128::from_le_bytes(Secret::random().token().0));
-    let create = sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}"));
-    PgConnection::connect("postgres://").await?.execute(create).await?;
-    Ok(format!("postgres:///{name}"))
 }
 
 fn address_after(start: &str, lines: &mut Lines<BufReader<ChildStdout>>) -> Result<SocketAddr> {

@@ -5,6 +5,8 @@
 #[allow(dead_code)]
 #[path = "../load/serving.rs"]
 mod serving;
+#[path = "../../tests/it/support/postgres.rs"]
+mod test_database;
 
 mod matches;
 
@@ -20,7 +22,8 @@ use serde_json::{Map, Value, json};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, Executor, SqliteConnection};
 
-use self::serving::{Serving, http_client, new_database};
+use self::serving::{Serving, http_client};
+use self::test_database::new_database;
 
 const BOARD: &str = "snake";
 const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
@@ -153,7 +156,7 @@ async fn serve(folder: &Path, postgres: bool) -> Result<Serving> {
     if !postgres {
         return Serving::start(folder, None);
     }
-    let (url, began) = (new_database().await?, Instant::now());
+    let (url, began) = (new_database().await, Instant::now());
     let target = DatabaseUrl::parse(&url).map_err(anyhow::Error::msg)?;
     let rows = Store::copy_to(folder, &target, &mut |_, _| {}).await?;
     eprintln!("  copied {rows} rows in {:.1?}", began.elapsed());

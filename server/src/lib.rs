@@ -11,6 +11,7 @@ mod committer;
 mod config;
 mod connection;
 mod engine;
+mod limits;
 mod metrics;
 mod net;
 mod rating;
@@ -27,7 +28,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use access::{AddressRange, AddressRangeError, BlockedWords, WordsError};
 pub use arcade_rooms::Persistence;
-pub use config::{Config, Limits};
+pub use config::Config;
+pub use limits::{LimitFlag, Limits};
 pub use net::{ListenError, Listener, Server};
 pub use store::{AdminError, DatabaseUrl, OpenError, Store};
 pub use web::tables_as_csv;

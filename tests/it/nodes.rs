@@ -9,25 +9,17 @@ mod sharing;
 
 use std::process::Command;
 
-use arcade_protocol::{Secret, ServerAddress};
+use arcade_protocol::ServerAddress;
 use sqlx::{Connection, Executor, PgConnection};
 use tempfile::TempDir;
 
+use crate::support::postgres::new_database;
 use crate::support::*;
 
 struct Node {
     served: Served,
     folder: TempDir,
     flags: String,
-}
-
-/// A new database. The variables that `pg_virtualenv` sets say the rest.
-async fn new_database() -> String {
-    std::env::var("PG_CLUSTER_CONF_ROOT").expect("this runs under `pg_virtualenv -t`");
-    let name = format!("test_{}", u128::from_le_bytes(Secret::random().token().0));
-    let mut db = PgConnection::connect("postgres://").await.unwrap();
-    db.execute(sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}"))).await.unwrap();
-    format!("postgres:///{name}")
 }
 
 fn free_port() -> String {
@@ -64,7 +56,7 @@ impl Node {
     }
 
     /// Waits until it knows of so many other nodes.
-    async fn until_fellows(&self, count: usize) {
+    async fn until_other_nodes(&self, count: usize) {
         eventually(async || {
             let stream = tokio::net::TcpStream::connect(&self.served.host).await.unwrap();
             // The one password of these tests.
@@ -79,7 +71,7 @@ impl Node {
 async fn three_nodes(database: &str, flags: &str) -> [Node; 3] {
     let nodes = [(); 3].map(|()| Node::start(database, flags));
     for node in &nodes {
-        node.until_fellows(2).await;
+        node.until_other_nodes(2).await;
     }
     nodes
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use arcade_rooms::{Limit, Meter, Peer, Rate, Usage, UsageMap};
 use tokio::time::Instant;
 
-use crate::config::Limits;
+use crate::Limits;
 use crate::metrics::Metrics;
 
 /// Connections past a limit that are kept for a moment, to be told why or to check the health.

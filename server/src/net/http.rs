@@ -29,6 +29,7 @@ use super::connection_limits::Slot;
 use super::websocket::{self, Upgraded};
 use super::{Server, event_source};
 use crate::access::proxy;
+use crate::web::{Context, Cookie};
 
 /// The largest head of a request.
 const HEAD_BYTES: usize = 32 * 1024;
@@ -74,7 +75,7 @@ impl Progress {
 
 pub(super) async fn serve(socket: TcpListener, lan: Option<ServerAddress>, server: Server) {
     let site = Site { server: server.clone(), lan };
-    let web = crate::web::routes(server.clone());
+    let web = crate::web::routes(server.engine.clone());
     // Somebody may give the desktop program the link to `/play` as its server.
     let sockets = Router::new().route("/ws", get(upgrade)).route("/play/ws", get(upgrade));
     let routes = sockets.with_state(site).merge(web);
@@ -196,7 +197,8 @@ async fn upgrade(
     let lan = lan.filter(|_| caller.ip.is_loopback());
     let invite_address =
         server.engine.config.public_url.clone().or(lan).map(|address| address.to_string());
-    let cookie = crate::web::Cookie::of(&server, request.headers());
+    let (engine, headers) = (server.engine.clone(), request.headers().clone());
+    let cookie = Cookie::of(&Context { engine, peer: caller.ip.into(), headers });
     let upgrade = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         // Taking the bare stream back frees the buffers of HTTP.

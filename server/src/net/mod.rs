@@ -97,12 +97,17 @@ impl Server {
         // The bans must be known before the first player comes. A failure is tried again.
         engine.follower.poll(engine).await.ok();
         self.listens.notify_one();
-        let accepting = tokio::spawn(http::serve(socket, lan, self.clone()));
-        Ok(Listener { address, accepting })
+        Ok(Listener { address, accepting: self.accept(socket, lan) })
+    }
+
+    /// This is no `async fn`, whose code would be compiled again in each crate that calls it, and
+    /// with it all the code of a connection.
+    fn accept(&self, socket: TcpListener, lan: Option<ServerAddress>) -> JoinHandle<()> {
+        tokio::spawn(http::serve(socket, lan, self.clone()))
     }
 
     /// Serves Prometheus metrics at `/metrics` on `address`. Steps are counted from now on.
-    pub async fn listen_for_metrics(&self, address: SocketAddr) -> io::Result<Listener> {
+    pub fn listen_for_metrics(&self, address: SocketAddr) -> io::Result<Listener> {
         let socket = bind(address)?;
         let address = socket.local_addr()?;
         self.engine.metrics.watch();

@@ -19,7 +19,7 @@ impl Reader {
         viewer: Option<PlayerKey>,
         now: Timestamp,
     ) -> Result<Career> {
-        let owned = players::find(&self.pool, typed).await?;
+        let owned = players::find(&mut *self.pool.acquire().await?, typed).await?;
         let key = owned.key.as_deref().and_then(|key| key.try_into().ok()).map(PlayerKey);
         let own = viewer.filter(|_| viewer == key);
         let standing = self.standing(&owned, now).await?;

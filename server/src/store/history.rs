@@ -38,7 +38,7 @@ impl Reader {
             Selection::Nickname(typed) => (
                 "SELECT DISTINCT match_id FROM match_players
                  WHERE is_public AND nickname_id = $4 AND match_id",
-                Some(players::find(&self.pool, typed).await?.id),
+                Some(players::find(&mut *self.pool.acquire().await?, typed).await?.id),
                 None,
             ),
             Selection::Key(key) => (

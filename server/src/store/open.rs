@@ -133,8 +133,8 @@ fn private() -> fs::OpenOptions {
     options
 }
 
-/// Makes the database, whose mode SQLite gives to its side files, and closes those of release 1 to
-/// others. None that exists is opened: closing it again would drop this process's locks on it.
+/// Makes the database, whose mode SQLite gives to its side files, and closes those of version 0.1.0
+/// to other users. None that exists is opened: closing it again would drop this process's locks on it.
 fn keep_private(folder: &Path) -> io::Result<()> {
     match private().create_new(true).open(folder.join(DATABASE_FILE)) {
         Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use arcade_protocol::{Nickname, PlayerKey, Refusal, printable};
 use arcade_rooms::Owner;
-use sqlx::{AnyConnection, AnyExecutor, AssertSqlSafe, FromRow, Row};
+use sqlx::{AnyConnection, FromRow, Row};
 
 use super::sql::{Unsigned, for_rows, from_row, row};
 use super::{Erasures, Reader, Result, StoreError, Writer, not_found};
@@ -13,7 +13,7 @@ use crate::access::ERASED;
 
 /// What is stored about a key.
 pub(crate) struct KeyRecord {
-    /// The name of this server under which it first had something stored. A key of release 1 has
+    /// The name of this server under which it first had something stored. A key from version 0.1.0 has
     /// none until its next write.
     pub(crate) first_dialled: Option<String>,
     pub(crate) is_dropped: bool,
@@ -65,7 +65,7 @@ impl Reader {
         player: Option<PlayerKey>,
         nickname: &Nickname,
     ) -> Result<Option<i64>> {
-        let owners = alike(&self.pool, nickname).await?;
+        let owners = alike(&mut *self.pool.acquire().await?, nickname).await?;
         let is_own = |owned: &Owned| player.is_some_and(|key| owned.key.as_deref() == Some(&key.0));
         own_among(&owners, nickname, is_own)
     }
@@ -116,7 +116,7 @@ fn own_among(
 }
 
 /// The nickname that a reader means by `typed`, unless it is banned.
-pub(super) async fn find(db: impl AnyExecutor<'_>, typed: &str) -> Result<Owned> {
+pub(super) async fn find(db: &mut AnyConnection, typed: &str) -> Result<Owned> {
     let absent = || not_found(format!("Nobody has played as \"{}\" here.", printable(typed)));
     let nickname = typed.parse().map_err(|_| absent())?;
     alike(db, &nickname).await?.into_iter().next().filter(|it| !it.banned).ok_or_else(absent)
@@ -127,13 +127,8 @@ pub(super) fn banned() -> StoreError {
 }
 
 /// The nicknames in use that count as the same as `nickname`, the one that is so by case first.
-pub(super) async fn alike(db: impl AnyExecutor<'_>, nickname: &Nickname) -> Result<Vec<Owned>> {
-    let [by_case, by_looks] = nickname.likenesses();
-    let query = sqlx::query_as(AssertSqlSafe(format!(
-        "SELECT {OWNED} FROM nicknames n LEFT JOIN players p ON p.id = n.player_id
-         WHERE n.by_case = $1 OR n.by_looks = $2 ORDER BY n.by_case = $1 DESC",
-    )));
-    Ok(query.bind(by_case).bind(by_looks).fetch_all(db).await?)
+pub(super) async fn alike(db: &mut AnyConnection, nickname: &Nickname) -> Result<Vec<Owned>> {
+    Ok(all_alike(db, &[(nickname.clone(), None)]).await?.remove(0))
 }
 
 /// The same for each of `nicknames`, with the row of the id beside it.

@@ -45,10 +45,6 @@ impl Writer {
 }
 
 impl Reader {
-    pub(crate) async fn last_result(&self) -> Result<i64> {
-        self.latest().await.map(|(.., result)| result)
-    }
-
     /// The next few results after number `last`, with their numbers. One that has since been removed
     /// or banned is `None`.
     pub(crate) async fn results_after(

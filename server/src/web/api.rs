@@ -1,13 +1,14 @@
 //! The read-only API under `/api/v1`, which `openapi.json` describes.
 
+use std::sync::Arc;
+
 use arcade_protocol::{Ladder, MatchId, Page, RunId, TableQuery, TournamentId, VERSION};
-use arcade_rooms::Peer;
+use axum::extract::Path;
 use axum::extract::rejection::PathRejection;
-use axum::extract::{Path, State};
 use axum::http::{Method, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
-use axum::{Extension, Json, Router};
+use axum::{Json, Router};
 use serde_json::{Value, json};
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
@@ -15,8 +16,8 @@ use super::error::HttpError;
 use super::json::{self, Links};
 use super::parameters::Parameters;
 use super::view::View;
-use super::{events, sheet};
-use crate::Server;
+use super::{Context, events, sheet};
+use crate::engine::Engine;
 use crate::store::Selection;
 
 const OPENAPI: &str = include_str!("openapi.json");
@@ -28,7 +29,7 @@ const DEEPEST_MATCH: u32 = 10_000;
 type Answer = Result<Response, HttpError>;
 type Segment = Result<Path<String>, PathRejection>;
 
-fn endpoints() -> [(&'static str, MethodRouter<Server>); 16] {
+fn endpoints() -> [(&'static str, MethodRouter<Arc<Engine>>); 16] {
     [
         ("/api/v1/boards", get(boards)),
         ("/api/v1/boards/{board}", get(board)),
@@ -49,7 +50,7 @@ fn endpoints() -> [(&'static str, MethodRouter<Server>); 16] {
     ]
 }
 
-pub(super) fn routes() -> Router<Server> {
+pub(super) fn routes() -> Router<Arc<Engine>> {
     (endpoints().into_iter().fold(Router::new(), |all, (path, route)| all.route(path, route)))
         .method_not_allowed_fallback(HttpError::wrong_method)
 }
@@ -71,8 +72,8 @@ fn as_csv(name: &str, sheet: Vec<u8>) -> Answer {
     Ok(([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, name)], sheet).into_response())
 }
 
-fn as_replay(server: &Server, peer: Peer, name: &str, file: Vec<u8>) -> Answer {
-    let download = server.engine.runtime.downloads.begin(peer, &file)?;
+fn as_replay(cx: &Context, name: &str, file: Vec<u8>) -> Answer {
+    let download = cx.engine.runtime.downloads.begin(cx.peer, &file)?;
     let name = format!("attachment; filename=\"arcade-{name}.replay\"");
     Ok(([(header::CONTENT_DISPOSITION, name)], download.carry(file.into())).into_response())
 }
@@ -83,32 +84,18 @@ fn id_of(what: &str, segment: Segment) -> Result<i64, HttpError> {
     text.parse().map_err(|_| HttpError::bad_request(why()))
 }
 
-async fn boards(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    parameters: Parameters,
-) -> Answer {
-    tables(&server, peer, None, parameters).await
+async fn boards(cx: Context, parameters: Parameters) -> Answer {
+    tables(&cx, None, parameters).await
 }
 
-async fn board(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    board: Segment,
-    parameters: Parameters,
-) -> Answer {
-    tables(&server, peer, Some(board?.0), parameters).await
+async fn board(cx: Context, board: Segment, parameters: Parameters) -> Answer {
+    tables(&cx, Some(board?.0), parameters).await
 }
 
-async fn tables(
-    server: &Server,
-    peer: Peer,
-    board: Option<String>,
-    mut parameters: Parameters,
-) -> Answer {
+async fn tables(cx: &Context, board: Option<String>, mut parameters: Parameters) -> Answer {
     let (view, wants_csv) = (View::read(board, &mut parameters)?, parameters.wants_csv()?);
     parameters.finish()?;
-    let tables = view.tables(server, peer).await?;
+    let tables = view.tables(cx).await?;
     match view.board {
         _ if wants_csv => as_csv("scores", sheet::tables_as_csv(&tables)),
         Some(_) => as_json(Links::OF_ITEM.table(&tables[0])),
@@ -119,39 +106,25 @@ async fn tables(
     }
 }
 
-async fn run(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    id: Segment,
-    parameters: Parameters,
-) -> Answer {
-    let (engine, id) = (&server.engine, parameters.finish().and(id_of("run", id))?);
-    let run = engine.store.reader(peer).await.run(RunId(id), engine.clock.wall()).await?;
+async fn run(cx: Context, id: Segment, parameters: Parameters) -> Answer {
+    let id = parameters.finish().and(id_of("run", id))?;
+    let run = cx.reader().await.run(RunId(id), cx.now()).await?;
     as_json(Links::OF_ITEM.run(&run))
 }
 
-async fn replay(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    id: Segment,
-) -> Answer {
-    let (engine, id) = (&server.engine, id_of("run", id)?);
-    let file = engine.store.replay(peer, RunId(id), engine.clock.wall()).await?;
-    as_replay(&server, peer, &id.to_string(), file)
+async fn replay(cx: Context, id: Segment) -> Answer {
+    let id = id_of("run", id)?;
+    let file = cx.engine.store.replay(cx.peer, RunId(id), cx.now()).await?;
+    as_replay(&cx, &id.to_string(), file)
 }
 
-async fn daily(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    mut parameters: Parameters,
-) -> Answer {
+async fn daily(cx: Context, mut parameters: Parameters) -> Answer {
     let (day, (limit, offset)) = (parameters.parsed("date")?, parameters.page(u32::MAX)?);
     parameters.finish()?;
-    let engine = &server.engine;
-    let daily = engine.store.reader(peer).await.daily(day, None, engine.clock.wall()).await?;
+    let daily = cx.reader().await.daily(day, None, cx.now()).await?;
     let rows = TableQuery { limit, offset: offset.unwrap_or(0), ..TableQuery::default() };
     let ids = daily.courses.iter().map(|course| course.board.clone()).collect();
-    let tables = View { rows, ..View::default() }.tables_of(ids, &server, peer).await?;
+    let tables = View { rows, ..View::default() }.tables_of(ids, &cx).await?;
     as_json(json!({
         "date": daily.day.to_string(),
         "ends": daily.day.plus(1).start().to_string(),
@@ -160,28 +133,18 @@ async fn daily(
     }))
 }
 
-async fn player(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    nickname: Segment,
-    parameters: Parameters,
-) -> Answer {
-    let (engine, Path(nickname)) = (&server.engine, nickname?);
+async fn player(cx: Context, nickname: Segment, parameters: Parameters) -> Answer {
+    let Path(nickname) = nickname?;
     parameters.finish()?;
-    let career =
-        engine.store.reader(peer).await.career(&nickname, None, engine.clock.wall()).await?;
+    let career = cx.reader().await.career(&nickname, None, cx.now()).await?;
     as_json(Links::OF_ITEM.career(&career))
 }
 
-async fn ratings(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    mut parameters: Parameters,
-) -> Answer {
+async fn ratings(cx: Context, mut parameters: Parameters) -> Answer {
     let ladder = Ladder::of(parameters.is_second("ladder", ["people", "bots"])?);
     let ((limit, offset), wants_csv) = (parameters.page(u32::MAX)?, parameters.wants_csv()?);
     parameters.finish()?;
-    let (reader, now) = (server.engine.store.reader(peer).await, server.engine.clock.wall());
+    let (reader, now) = (cx.reader().await, cx.now());
     let page = reader.ladder(ladder, offset.unwrap_or(0), limit.unwrap_or(PAGE_ITEMS), now).await?;
     if wants_csv {
         return as_csv("ratings", sheet::ladder_as_csv(&page.items));
@@ -189,17 +152,13 @@ async fn ratings(
     as_json(json::page("ratings", &page, json::standing))
 }
 
-async fn matches(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    mut parameters: Parameters,
-) -> Answer {
+async fn matches(cx: Context, mut parameters: Parameters) -> Answer {
     let (player, before) = (parameters.take("player")?, parameters.number("before", 1..=i64::MAX)?);
     let ((limit, offset), wants_csv) = (parameters.page(DEEPEST_MATCH)?, parameters.wants_csv()?);
     parameters.finish()?;
     let selection = player.as_deref().map_or(Selection::Public, Selection::Nickname);
     let (offset, limit) = (offset.unwrap_or(0), limit.unwrap_or(PAGE_ITEMS));
-    let reader = server.engine.store.reader(peer).await;
+    let reader = cx.reader().await;
     let page = reader.history(selection, before.map(MatchId), offset, limit).await?;
     if wants_csv {
         return as_csv("matches", sheet::matches_as_csv(&page.items));
@@ -207,68 +166,50 @@ async fn matches(
     as_json(json::page("matches", &page, |played| Links::OF_LIST.past_match(played)))
 }
 
-async fn past_match(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    id: Segment,
-    parameters: Parameters,
-) -> Answer {
+async fn past_match(cx: Context, id: Segment, parameters: Parameters) -> Answer {
     let id = MatchId(parameters.finish().and(id_of("match", id))?);
-    let played = server.engine.store.reader(peer).await.past_match(Selection::Public, id).await?;
+    let played = cx.reader().await.past_match(Selection::Public, id).await?;
     as_json(Links::OF_ITEM.past_match(&played))
 }
 
-async fn match_replay(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    id: Segment,
-) -> Answer {
+async fn match_replay(cx: Context, id: Segment) -> Answer {
     let id = id_of("match", id)?;
-    let file = server.engine.store.match_replay(peer, MatchId(id), None).await?;
-    as_replay(&server, peer, &format!("match-{id}"), file)
+    let file = cx.engine.store.match_replay(cx.peer, MatchId(id), None).await?;
+    as_replay(&cx, &format!("match-{id}"), file)
 }
 
-async fn tournaments(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    mut parameters: Parameters,
-) -> Answer {
+async fn tournaments(cx: Context, mut parameters: Parameters) -> Answer {
     let (limit, offset) = parameters.page(u32::MAX)?;
     parameters.finish()?;
-    let reader = server.engine.store.reader(peer).await;
+    let reader = cx.reader().await;
     let page = reader.tournaments(offset.unwrap_or(0), limit.unwrap_or(PAGE_ITEMS)).await?;
     as_json(json::page("tournaments", &page, |it| json::tournament(&it.summary(None))))
 }
 
-async fn tournament(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    id: Segment,
-    parameters: Parameters,
-) -> Answer {
+async fn tournament(cx: Context, id: Segment, parameters: Parameters) -> Answer {
     let id = TournamentId(parameters.finish().and(id_of("tournament", id))?);
-    as_json(json::bracket(&crate::tournaments::bracket(&server.engine, peer, id, None).await?))
+    as_json(json::bracket(&crate::tournaments::bracket(&cx.engine, cx.peer, id, None).await?))
 }
 
-async fn live(State(server): State<Server>, mut parameters: Parameters) -> Answer {
+async fn live(cx: Context, mut parameters: Parameters) -> Answer {
     let (limit, offset) = parameters.page(u32::MAX)?;
     parameters.finish()?;
-    let matches = server.engine.cluster.live_matches().into_iter();
+    let matches = cx.engine.cluster.live_matches().into_iter();
     let page =
         Page::of(matches.skip(offset.unwrap_or(0) as usize).collect(), limit.unwrap_or(PAGE_ITEMS));
     as_json(json::page("live", &page, json::live))
 }
 
-async fn status(State(server): State<Server>, parameters: Parameters) -> Answer {
+async fn status(cx: Context, parameters: Parameters) -> Answer {
     parameters.finish()?;
-    let engine = &server.engine;
+    let engine = &cx.engine;
     let (clients, rooms) = engine.with_hub(|hub| (hub.client_count(), hub.room_count()));
     as_json(json!({
         "name": engine.config.name,
         "motd": engine.config.motd,
         "version": env!("CARGO_PKG_VERSION"),
         "protocol": VERSION,
-        "time": engine.clock.wall().to_string(),
+        "time": cx.now().to_string(),
         "uptime_seconds": engine.clock.now().as_secs(),
         "clients": clients,
         "rooms": rooms,

@@ -1,21 +1,20 @@
 //! A private server's pages and API: a browser gives the password once, and a program each time.
 
 use arcade_protocol::ServerAddress;
-use arcade_rooms::Peer;
 use askama::Template;
-use axum::extract::{FromRequest, Request, State};
-use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use axum::Form;
+use axum::extract::{FromRequest, Request};
+use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use axum::{Extension, Form};
 use data_encoding::BASE64;
 use serde::Deserialize;
 
+use super::Context;
 use super::art::Picture;
 use super::error::HttpError;
 use super::origin::{FOREIGN, Origin};
 use super::play::BUILD;
-use crate::Server;
 use crate::access::{AuthError, PasswordGate};
 
 /// The health check, and what the form itself needs.
@@ -47,10 +46,10 @@ pub(crate) enum Cookie {
 }
 
 impl Cookie {
-    pub(crate) fn of(server: &Server, headers: &HeaderMap) -> Self {
-        if !has_cookie(server, headers) {
+    pub(crate) fn of(cx: &Context) -> Self {
+        if !has_cookie(cx) {
             Self::Missing
-        } else if Origin::of(server, headers) == Origin::Foreign {
+        } else if Origin::of(cx) == Origin::Foreign {
             Self::Foreign
         } else {
             Self::Valid
@@ -58,17 +57,17 @@ impl Cookie {
     }
 }
 
-fn has_cookie(server: &Server, headers: &HeaderMap) -> bool {
-    let mut lines = headers.get_all(header::COOKIE).iter();
-    let knows = |door: &PasswordGate| {
-        lines.any(|line| door.is_in_cookies(&String::from_utf8_lossy(line.as_bytes())))
+fn has_cookie(cx: &Context) -> bool {
+    let mut lines = cx.headers.get_all(header::COOKIE).iter();
+    let knows = |gate: &PasswordGate| {
+        lines.any(|line| gate.is_in_cookies(&String::from_utf8_lossy(line.as_bytes())))
     };
-    server.engine.access.gate.as_ref().is_some_and(knows)
+    cx.engine.access.gate.as_ref().is_some_and(knows)
 }
 
 /// The password as a bearer token, or in Basic authentication under any user's name.
-fn authorization(headers: &HeaderMap) -> Option<String> {
-    let line = text(headers.get(header::AUTHORIZATION)?.as_bytes());
+fn authorization(cx: &Context) -> Option<String> {
+    let line = text(cx.headers.get(header::AUTHORIZATION)?.as_bytes());
     let (scheme, value) = line.split_once(' ')?;
     if !scheme.eq_ignore_ascii_case("basic") {
         return scheme.eq_ignore_ascii_case("bearer").then(|| value.into());
@@ -82,39 +81,34 @@ fn text(bytes: &[u8]) -> String {
     str::from_utf8(bytes).map_or_else(|_| encoding_rs::mem::decode_latin1(bytes).into(), Into::into)
 }
 
-pub(super) async fn guard(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    request: Request,
-    next: Next,
-) -> Response {
-    let (engine, path) = (&server.engine, request.uri().path());
+pub(super) async fn guard(cx: Context, request: Request, next: Next) -> Response {
+    let (engine, path) = (&cx.engine, request.uri().path());
     // These only redirect, or hand a browser its own key. The form must not show there, since
     // its cookie would be for that folder.
     let is_detour =
         path.starts_with("/play/") || (path.ends_with('/') && path.matches('/').count() == 2);
     let is_open = OPEN_PATHS.contains(&path) || is_detour || request.method() == Method::OPTIONS;
-    let Some(door) = engine.access.gate.as_ref().filter(|_| !is_open) else {
+    let Some(gate) = engine.access.gate.as_ref().filter(|_| !is_open) else {
         return next.run(request).await;
     };
     let is_api = path.starts_with("/api/");
-    let shut = if request.method() == Method::POST && !is_api {
-        if Origin::of(&server, request.headers()) == Origin::Foreign {
+    let error = if request.method() == Method::POST && !is_api {
+        if Origin::of(&cx) == Origin::Foreign {
             return (StatusCode::FORBIDDEN, FOREIGN).into_response();
         }
-        match enter(&server, door, peer, request).await {
+        match enter(&cx, gate, request).await {
             Ok(response) => return response,
-            Err(shut) => shut,
+            Err(error) => error,
         }
-    } else if has_cookie(&server, request.headers()) {
+    } else if has_cookie(&cx) {
         return next.run(request).await;
     } else {
-        match engine.access.check_password(peer, authorization(request.headers()).as_deref()) {
+        match engine.access.check_password(cx.peer, authorization(&cx).as_deref()) {
             Ok(()) => return next.run(request).await,
-            Err(shut) => shut,
+            Err(error) => error,
         }
     };
-    let status = if shut == AuthError::TooManyGuesses {
+    let status = if error == AuthError::TooManyGuesses {
         StatusCode::TOO_MANY_REQUESTS
     } else {
         StatusCode::UNAUTHORIZED
@@ -122,31 +116,22 @@ pub(super) async fn guard(
     // A browser would answer Basic with a dialog of its own.
     let challenge = [(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))];
     if is_api {
-        let error = HttpError { status, message: shut.reason().into() };
+        let error = HttpError { status, message: error.reason().into() };
         return (challenge, [(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], error).into_response();
     }
-    let notice = (shut != AuthError::Missing).then_some(shut.reason());
-    (
-        status,
-        challenge,
-        Html(Page { address: None, name: super::name(&server), notice }.to_string()),
-    )
+    let notice = (error != AuthError::Missing).then_some(error.reason());
+    (status, challenge, Html(Page { address: None, name: super::name(&cx), notice }.to_string()))
         .into_response()
 }
 
 /// Takes the form, which is sent to the page that was asked for, and leads back to that page.
-async fn enter(
-    server: &Server,
-    door: &PasswordGate,
-    peer: Peer,
-    request: Request,
-) -> Result<Response, AuthError> {
+async fn enter(cx: &Context, gate: &PasswordGate, request: Request) -> Result<Response, AuthError> {
     let uri = request.uri();
     let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
     let back = format!("./{}{query}", uri.path().rsplit('/').next().unwrap_or_default());
-    let cookie = door.cookie() + &super::cookie_attributes(server, request.headers());
+    let cookie = gate.cookie() + &super::cookie_attributes(cx);
     let Form(Entered { password }) =
         Form::from_request(request, &()).await.map_err(|_| AuthError::Wrong)?;
-    server.engine.access.check_password(peer, Some(&password))?;
+    cx.engine.access.check_password(cx.peer, Some(&password))?;
     Ok(([(header::SET_COOKIE, cookie)], Redirect::to(&back)).into_response())
 }

@@ -2,24 +2,20 @@
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
-use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_rooms::{Limit, Peer};
+use arcade_rooms::Limit;
 use axum::Extension;
-use axum::extract::State;
-use axum::http::HeaderMap;
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, Sse};
 use futures_util::stream::unfold;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
+use super::Context;
 use super::error::HttpError;
 use super::json::Links;
 use super::parameters::Parameters;
-use crate::Server;
-use crate::engine::Engine;
 use crate::net::Progress;
 use crate::semaphore::Permit;
 use crate::store::Outcome;
@@ -28,8 +24,7 @@ use crate::store::Outcome;
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
 struct Feed {
-    engine: Arc<Engine>,
-    peer: Peer,
+    cx: Context,
     news: watch::Receiver<()>,
     progress: Progress,
     /// The number of the last result that was read.
@@ -39,30 +34,26 @@ struct Feed {
 }
 
 pub(super) async fn events(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
+    cx: Context,
     Extension(progress): Extension<Progress>,
-    headers: HeaderMap,
     mut parameters: Parameters,
 ) -> Result<impl IntoResponse, HttpError> {
     let after = parameters.number("after", 0..=i64::MAX)?;
     parameters.finish()?;
-    let resumed = headers.get("last-event-id").map(|id| {
+    let resumed = cx.headers.get("last-event-id").map(|id| {
         let id = id.to_str().ok().and_then(|id| id.parse().ok());
         id.ok_or_else(|| HttpError::bad_request("Last-Event-ID is not the id of an event."))
     });
-    let engine = server.engine;
-    let _permit = engine.workers.streams.try_acquire(peer);
+    let Context { engine, peer, .. } = &cx;
+    let _permit = engine.workers.streams.try_acquire(*peer);
     let _permit = _permit.ok_or_else(|| engine.metrics.reached(Limit::Streams))?;
-    let (news, newest) = (
-        engine.committer.new_results.subscribe(),
-        engine.store.reader(peer).await.last_result().await?,
-    );
+    let (news, newest) =
+        (engine.committer.new_results.subscribe(), cx.reader().await.latest().await?.2);
     // An id from the future is that of a database which has since been restored.
     let last = resumed.transpose()?.or(after).unwrap_or(newest).min(newest);
     // A reader who is cut off before the first result then misses none.
     let unsent = [Event::default().id(last.to_string()).comment("results follow")].into();
-    let feed = Feed { engine, peer, news, progress, last, unsent, _permit };
+    let feed = Feed { cx, news, progress, last, unsent, _permit };
     let next = async |mut feed: Feed| Some((Ok::<_, Infallible>(feed.next().await?), feed));
     Ok(([("x-accel-buffering", "no")], Sse::new(unfold(feed, next))))
 }
@@ -71,9 +62,9 @@ impl Feed {
     /// `None` at a shutdown, or if the database fails. A reader then connects again.
     async fn next(&mut self) -> Option<Event> {
         self.progress.report();
-        while self.unsent.is_empty() && !self.engine.runtime.is_shut_down() {
-            let reader = self.engine.store.reader(self.peer).await;
-            let results = reader.results_after(self.last, self.engine.clock.wall()).await.ok()?;
+        while self.unsent.is_empty() && !self.cx.engine.runtime.is_shut_down() {
+            let reader = self.cx.reader().await;
+            let results = reader.results_after(self.last, self.cx.now()).await.ok()?;
             drop(reader);
             if results.is_empty() && timeout(HEARTBEAT, self.news.changed()).await.is_err() {
                 return Some(Event::default().comment("quiet"));

@@ -136,21 +136,21 @@ pub(super) fn bracket(bracket: &Bracket) -> Value {
         let seed = seed(Some(place)).filter(|_| !bracket.fixtures.is_empty());
         json!({ "seed": seed, "nickname": entrant.nickname, "bot": entrant.bot, "rating": entrant.rating })
     };
-    let fixture = |fixture: &BracketMatch| {
+    let pairing = |pairing: &BracketMatch| {
         json!({
-            "number": fixture.number,
-            "round": fixture.round,
-            "seeds": fixture.sides.map(seed),
-            "wins": fixture.score.wins,
-            "winner": seed(fixture.winner()),
-            "decision": fixture.score.winner.map(|(_, how)| how),
-            "room": fixture.room,
+            "number": pairing.number,
+            "round": pairing.round,
+            "seeds": pairing.sides.map(seed),
+            "wins": pairing.score.wins,
+            "winner": seed(pairing.winner()),
+            "decision": pairing.score.winner.map(|(_, how)| how),
+            "room": pairing.room,
         })
     };
     json!({
         "tournament": tournament(&bracket.tournament),
         "entrants": (0..).zip(&bracket.entrants).map(entrant).collect::<Value>(),
-        "matches": bracket.fixtures.iter().map(fixture).collect::<Value>(),
+        "matches": bracket.fixtures.iter().map(pairing).collect::<Value>(),
     })
 }
 

@@ -4,10 +4,10 @@
 //! Only `Origin` tells those pages from the arcade's own.
 
 use arcade_protocol::ServerAddress;
-use axum::http::{HeaderMap, header};
+use axum::http::header;
 use url::Url;
 
-use crate::Server;
+use super::Context;
 
 pub(crate) const FOREIGN: &str = "This page is not at the server's own address. If it should be, \
     ask the server's host to set --public-url.";
@@ -22,18 +22,16 @@ pub(crate) enum Origin {
 }
 
 impl Origin {
-    pub(crate) fn of(server: &Server, headers: &HeaderMap) -> Self {
-        if !headers.contains_key(header::ORIGIN) || text(headers, "sec-fetch-site") == "same-origin"
-        {
+    pub(crate) fn of(cx: &Context) -> Self {
+        if !cx.headers.contains_key(header::ORIGIN) || text(cx, "sec-fetch-site") == "same-origin" {
             return Self::Own;
         }
-        let Ok(page) = Url::parse(text(headers, "origin")) else { return Self::Foreign };
+        let Ok(page) = Url::parse(text(cx, "origin")) else { return Self::Foreign };
         let is_page = |site: &str| Url::parse(site).is_ok_and(|it| it.origin() == page.origin());
-        if public_site(server).is_some_and(|site| site.origin() == page.origin())
-            || is_host(server, headers, &page)
+        if public_site(cx).is_some_and(|site| site.origin() == page.origin()) || is_host(cx, &page)
         {
             Self::Own
-        } else if super::fellows(server).split(' ').any(is_page) {
+        } else if super::other_nodes(cx).split(' ').any(is_page) {
             Self::Node
         } else {
             Self::Foreign
@@ -42,36 +40,36 @@ impl Origin {
 }
 
 /// Whether `page` is at the address that the request went to.
-fn is_host(server: &Server, headers: &HeaderMap, page: &Url) -> bool {
-    let scheme = if is_secure(server, headers) { "https" } else { "http" };
-    let Ok(mut host) = Url::parse(&format!("{scheme}://{}", text(headers, "host"))) else {
+fn is_host(cx: &Context, page: &Url) -> bool {
+    let scheme = if is_secure(cx) { "https" } else { "http" };
+    let Ok(mut host) = Url::parse(&format!("{scheme}://{}", text(cx, "host"))) else {
         return false;
     };
     // nginx's `$host` lacks the port, and only a public address could tell it.
-    let is_proxied = headers.contains_key("x-forwarded-for");
-    if is_proxied && host.port().is_none() && public_site(server).is_none() {
+    let is_proxied = cx.headers.contains_key("x-forwarded-for");
+    if is_proxied && host.port().is_none() && public_site(cx).is_none() {
         host.set_port(page.port()).ok();
     }
     host.origin() == page.origin()
 }
 
 /// Whether the browser came over TLS. A proxy need not say so.
-pub(super) fn is_secure(server: &Server, headers: &HeaderMap) -> bool {
-    let host = Url::parse(&format!("https://{}", text(headers, "host")));
-    let is_public_host = public_site(server).zip(host.ok()).is_some_and(|(site, host)| {
+pub(super) fn is_secure(cx: &Context) -> bool {
+    let host = Url::parse(&format!("https://{}", text(cx, "host")));
+    let is_public_host = public_site(cx).zip(host.ok()).is_some_and(|(site, host)| {
         site.scheme() == "https"
             && site.host() == host.host()
             && host.port().is_none_or(|port| site.port() == Some(port))
     });
     is_public_host
-        || text(headers, "x-forwarded-proto") == "https"
-        || text(headers, "origin").starts_with("https://")
+        || text(cx, "x-forwarded-proto") == "https"
+        || text(cx, "origin").starts_with("https://")
 }
 
-fn public_site(server: &Server) -> Option<Url> {
-    Url::parse(&server.engine.config.public_url.as_ref().map(ServerAddress::site_url)?).ok()
+fn public_site(cx: &Context) -> Option<Url> {
+    Url::parse(&cx.engine.config.public_url.as_ref().map(ServerAddress::site_url)?).ok()
 }
 
-fn text<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
-    headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
+fn text<'a>(cx: &'a Context, name: &str) -> &'a str {
+    cx.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
 }

@@ -1,26 +1,26 @@
 //! The page at `/`: the tables, the daily, the ladder, the matches and how to join. Its links are relative, so that
 //! a proxy can serve it from a folder.
 
+use std::sync::Arc;
+
 use arcade_games::{Board, Contest, Target};
 use arcade_protocol::{
     BoardId, Daily, Day, Ladder, LiveMatch, Nickname, PastMatch, Period, Player, ServerAddress,
     Standing, Table, Tournament,
 };
-use arcade_rooms::Peer;
 use askama::Template;
-use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::Router;
+use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
-use axum::{Extension, Router};
 
 use super::art::Picture;
 use super::error::HttpError;
 use super::parameters::Parameters;
 use super::play::BUILD;
-use super::player;
 use super::view::View;
-use crate::Server;
+use super::{Context, player};
+use crate::engine::Engine;
 use crate::store::Selection;
 
 const STYLE: &str = include_str!("style.css");
@@ -36,7 +36,7 @@ const CHAMPION_DAYS: i32 = 7;
 /// Stands in a command when the server does not know its own address.
 const UNKNOWN_ADDRESS: &str = "ADDRESS";
 
-pub(super) fn routes() -> Router<Server> {
+pub(super) fn routes() -> Router<Arc<Engine>> {
     let asset = |kind, body: String| {
         get(([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, ASSET_CACHING)], body))
     };
@@ -59,13 +59,13 @@ struct Page {
     cards: Vec<Card>,
     matches: Vec<LiveMatch>,
     /// What only the whole page has.
-    lounge: Option<Lounge>,
+    overview: Option<Overview>,
     today: Day,
     /// Why there are no tables.
     notice: Option<String>,
 }
 
-struct Lounge {
+struct Overview {
     daily: Daily,
     cards: Vec<Card>,
     ladders: Vec<Vec<Standing>>,
@@ -79,32 +79,22 @@ struct Card {
     table: Table,
 }
 
-async fn page(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    headers: HeaderMap,
-    parameters: Parameters,
-) -> impl IntoResponse {
+async fn page(cx: Context, parameters: Parameters) -> impl IntoResponse {
+    let announcement = cx.engine.follower.announcement(cx.engine.clock.now());
     let mut page = Page {
-        address: super::address(&server, &headers),
-        download_url: server.engine.config.download_url.clone(),
-        name: server.engine.config.name.clone(),
-        news: server
-            .engine
-            .follower
-            .announcement(server.engine.clock.now())
-            .into_iter()
-            .chain(server.engine.config.motd.clone())
-            .collect(),
+        address: super::address(&cx),
+        download_url: cx.engine.config.download_url.clone(),
+        name: cx.engine.config.name.clone(),
+        news: announcement.into_iter().chain(cx.engine.config.motd.clone()).collect(),
         tournaments: Vec::new(),
         view: View::default(),
         cards: Vec::new(),
-        matches: server.engine.cluster.live_matches(),
-        lounge: None,
-        today: Day::of(server.engine.clock.wall()),
+        matches: cx.engine.cluster.live_matches(),
+        overview: None,
+        today: Day::of(cx.now()),
         notice: None,
     };
-    let error = page.fill(&server, peer, parameters).await.err();
+    let error = page.fill(&cx, parameters).await.err();
     let status = error.as_ref().map_or(StatusCode::OK, |error| error.status);
     page.notice = error.map(|error| error.message);
     (status, Html(page.to_string()))
@@ -112,21 +102,16 @@ async fn page(
 
 impl Page {
     /// Unknown parameters pass, since other sites add their own to links.
-    async fn fill(
-        &mut self,
-        server: &Server,
-        peer: Peer,
-        mut parameters: Parameters,
-    ) -> Result<(), HttpError> {
+    async fn fill(&mut self, cx: &Context, mut parameters: Parameters) -> Result<(), HttpError> {
         self.view = View::read(parameters.take("board")?, &mut parameters)?;
         if self.view.board.is_some() {
             self.view.rows.limit.get_or_insert(PAGE_ROWS);
         }
-        self.cards = Card::all(self.view.tables(server, peer).await?);
+        self.cards = Card::all(self.view.tables(cx).await?);
         if self.view.board.is_none() {
             let day = parameters.parsed("daily")?;
-            self.lounge = Some(Lounge::read(server, peer, day).await?);
-            let newest = server.engine.store.reader(peer).await.tournaments(0, TOURNAMENTS).await?;
+            self.overview = Some(Overview::read(cx, day).await?);
+            let newest = cx.reader().await.tournaments(0, TOURNAMENTS).await?;
             let newest = newest.items.iter().map(|it| it.summary(None));
             let is_news = |it: &Tournament| {
                 it.progress.is_open()
@@ -205,20 +190,18 @@ fn date_parameter(date: Option<Day>) -> String {
     date.map(|date| format!("&date={date}")).unwrap_or_default()
 }
 
-impl Lounge {
-    async fn read(server: &Server, peer: Peer, day: Option<Day>) -> Result<Self, HttpError> {
-        let (store, now) = (&server.engine.store, server.engine.clock.wall());
-        let daily = store.reader(peer).await.daily(day, None, now).await?;
+impl Overview {
+    async fn read(cx: &Context, day: Option<Day>) -> Result<Self, HttpError> {
+        let now = cx.now();
+        let daily = cx.reader().await.daily(day, None, now).await?;
         let mut view = View::default();
         view.rows.limit = Some(DAILY_ROWS);
         let boards = daily.courses.iter().map(|course| course.board.clone()).collect();
-        let (cards, mut ladders) =
-            (Card::all(view.tables_of(boards, server, peer).await?), Vec::new());
+        let (cards, mut ladders) = (Card::all(view.tables_of(boards, cx).await?), Vec::new());
         for ladder in [Ladder::People, Ladder::Bots] {
-            ladders.push(store.reader(peer).await.ladder(ladder, 0, GLANCE_ROWS, now).await?.items);
+            ladders.push(cx.reader().await.ladder(ladder, 0, GLANCE_ROWS, now).await?.items);
         }
-        let recent =
-            store.reader(peer).await.history(Selection::Public, None, 0, GLANCE_ROWS).await?;
+        let recent = cx.reader().await.history(Selection::Public, None, 0, GLANCE_ROWS).await?;
         Ok(Self { daily, cards, ladders, recent: recent.items })
     }
 }

@@ -1,20 +1,23 @@
 //! The browser client: its page at `/play` and `/CODE`, and the files that it loads.
 
+use std::sync::Arc;
+
 use arcade_games::nightmare::MazeFile;
 use arcade_protocol::{Invite, ServerAddress};
 use askama::Template;
 use axum::Router;
 use axum::extract::rejection::PathRejection;
-use axum::extract::{Path, RawQuery, State};
-use axum::http::{HeaderMap, Uri, header};
+use axum::extract::{Path, RawQuery};
+use axum::http::{Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use data_encoding::HEXUPPER;
 use unifont_bitmap::{MAX_UNICODE_PAGE, Unifont};
 
+use super::Context;
 use super::art::Picture;
 use super::error::HttpError;
-use crate::Server;
+use crate::engine::Engine;
 
 macro_rules! generated {
     ($name:literal) => {
@@ -35,7 +38,7 @@ const FILES: [(&str, &str, &[u8]); 5] = [
     ("play.css", "text/css; charset=utf-8", generated!("play.css.gz")),
 ];
 
-pub(super) fn routes() -> Router<Server> {
+pub(super) fn routes() -> Router<Arc<Engine>> {
     let kept = |kind| [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, FOR_GOOD)];
     let files = FILES.into_iter().fold(Router::new(), |files, (name, kind, bytes)| {
         let gzip = [(header::CONTENT_ENCODING, "gzip")];
@@ -55,14 +58,14 @@ struct Page {
     address: Option<ServerAddress>,
     is_invite: bool,
     arcade: String,
-    fellows: String,
+    other_nodes: String,
 }
 
 impl Page {
-    fn of(server: &Server, headers: &HeaderMap, is_invite: bool) -> Html<String> {
-        let (address, fellows) = (super::address(server, headers), super::fellows(server));
-        let arcade = super::key_cookie::arcade_id(server);
-        Html(Self { address, is_invite, arcade, fellows }.to_string())
+    fn of(cx: &Context, is_invite: bool) -> Html<String> {
+        let (address, other_nodes) = (super::address(cx), super::other_nodes(cx));
+        let arcade = super::key_cookie::arcade_id(cx);
+        Html(Self { address, is_invite, arcade, other_nodes }.to_string())
     }
 
     fn about(&self) -> &'static str {
@@ -73,19 +76,19 @@ impl Page {
     }
 }
 
-async fn play(State(server): State<Server>, headers: HeaderMap) -> Html<String> {
-    Page::of(&server, &headers, false)
+async fn play(cx: Context) -> Html<String> {
+    Page::of(&cx, false)
 }
 
 /// The answer for a path that holds a room code, if `uri` is one. It never looks for the room, so
 /// it is of no use for guessing codes.
-pub(super) fn invite(server: &Server, uri: &Uri, headers: &HeaderMap) -> Option<Response> {
+pub(super) fn invite(cx: &Context, uri: &Uri) -> Option<Response> {
     let path = uri.path().strip_prefix('/')?;
     // A desktop program that was given `/play` as its server puts that into its invites.
     let name = path.strip_prefix("play/").or(path.strip_suffix('/')).unwrap_or(path);
     let Ok(Invite { server: None, code }) = name.parse() else { return None };
     Some(if name == path {
-        Page::of(server, headers, true).into_response()
+        Page::of(cx, true).into_response()
     } else {
         up_to(&code.to_string(), uri.query().map(Into::into)).into_response()
     })

@@ -1,26 +1,26 @@
 //! A player's page, at `/player?name=NICKNAME`. A nickname such as `..` could not be part of a path.
 
+use std::sync::Arc;
+
 use arcade_games::{Achievement, Board};
 use arcade_protocol::{Best, BoardId, Career, Ladder, ServerAddress};
-use arcade_rooms::Peer;
 use askama::Template;
-use axum::extract::State;
-use axum::http::HeaderMap;
+use axum::Router;
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
-use axum::{Extension, Router};
 
+use super::Context;
 use super::art::Picture;
 use super::error::{HttpError, for_page};
 use super::page::game_of;
 use super::parameters::Parameters;
 use super::play::BUILD;
-use crate::Server;
+use crate::engine::Engine;
 
 /// The `viewBox` of the rating's graph.
 const GRAPH: (i32, i32) = (400, 120);
 
-pub(super) fn routes() -> Router<Server> {
+pub(super) fn routes() -> Router<Arc<Engine>> {
     Router::new().route("/player", get(page))
 }
 
@@ -32,20 +32,15 @@ struct Page {
     career: Result<Career, String>,
 }
 
-async fn page(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    headers: HeaderMap,
-    mut parameters: Parameters,
-) -> impl IntoResponse {
+async fn page(cx: Context, mut parameters: Parameters) -> impl IntoResponse {
     let career = async {
         let name = parameters.take("name")?;
         let name = name.ok_or_else(|| HttpError::bad_request("The link names no player."))?;
-        let reader = server.engine.store.reader(peer).await;
-        Ok::<_, HttpError>(reader.career(&name, None, server.engine.clock.wall()).await?)
+        let reader = cx.reader().await;
+        Ok::<_, HttpError>(reader.career(&name, None, cx.now()).await?)
     };
     let (status, career) = for_page(career.await);
-    let address = super::address(&server, &headers);
+    let address = super::address(&cx);
     (status, Html(Page { address, career }.to_string()))
 }
 

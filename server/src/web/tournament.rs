@@ -1,20 +1,20 @@
 //! A tournament's bracket, at `/tournament?id=NUMBER`.
 
+use std::sync::Arc;
+
 use arcade_protocol::{Bracket, BracketMatch, ServerAddress, TournamentId, TournamentStage};
-use arcade_rooms::Peer;
 use askama::Template;
-use axum::extract::State;
-use axum::http::HeaderMap;
+use axum::Router;
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
-use axum::{Extension, Router};
 
+use super::Context;
 use super::error::{HttpError, for_page};
 use super::parameters::Parameters;
 use super::play::BUILD;
-use crate::Server;
+use crate::engine::Engine;
 
-pub(super) fn routes() -> Router<Server> {
+pub(super) fn routes() -> Router<Arc<Engine>> {
     Router::new().route("/tournament", get(page))
 }
 
@@ -27,22 +27,17 @@ struct Page<'a> {
     bracket: Result<Bracket, String>,
 }
 
-async fn page(
-    State(server): State<Server>,
-    Extension(peer): Extension<Peer>,
-    headers: HeaderMap,
-    mut parameters: Parameters,
-) -> impl IntoResponse {
+async fn page(cx: Context, mut parameters: Parameters) -> impl IntoResponse {
     let bracket = async {
         let id = parameters.number("id", 1..=i64::MAX)?;
         let id = id.ok_or_else(|| HttpError::bad_request("The link names no tournament."))?;
         Ok::<_, HttpError>(
-            crate::tournaments::bracket(&server.engine, peer, TournamentId(id), None).await?,
+            crate::tournaments::bracket(&cx.engine, cx.peer, TournamentId(id), None).await?,
         )
     };
     let (status, bracket) = for_page(bracket.await);
-    let address = super::address(&server, &headers);
-    (status, Html(Page { address, name: super::name(&server), bracket }.to_string()))
+    let address = super::address(&cx);
+    (status, Html(Page { address, name: super::name(&cx), bracket }.to_string()))
 }
 
 impl Page<'_> {
@@ -64,11 +59,11 @@ struct Side {
     class: &'static str,
 }
 
-fn sides(bracket: &Bracket, fixture: &BracketMatch) -> [Option<Side>; 2] {
+fn sides(bracket: &Bracket, pairing: &BracketMatch) -> [Option<Side>; 2] {
     [0, 1].map(|side| {
-        let (place, winner) = (fixture.sides[side]?, fixture.winner());
+        let (place, winner) = (pairing.sides[side]?, pairing.winner());
         let class = winner.map_or("", |winner| if winner == place { "won" } else { "lost" });
         let label = bracket.entrant(Some(place))?.label();
-        Some(Side { seed: place + 1, label, wins: fixture.score.wins[side], class })
+        Some(Side { seed: place + 1, label, wins: pairing.score.wins[side], class })
     })
 }

@@ -1,11 +1,10 @@
 //! From a URL's query to the tables that it asks for.
 
 use arcade_protocol::{Day, Period, Table, TableQuery};
-use arcade_rooms::Peer;
 
+use super::Context;
 use super::error::HttpError;
 use super::parameters::Parameters;
-use crate::Server;
 
 /// The same rows of one board, or of every board.
 #[derive(Default)]
@@ -39,29 +38,23 @@ impl View {
         Ok(Self { board, rows, date })
     }
 
-    pub(super) async fn tables(
-        &self,
-        server: &Server,
-        peer: Peer,
-    ) -> Result<Vec<Table>, HttpError> {
+    pub(super) async fn tables(&self, cx: &Context) -> Result<Vec<Table>, HttpError> {
         let boards = match &self.board {
             Some(board) => vec![board.clone()],
             None => arcade_games::boards().map(|board| board.id.to_owned()).collect(),
         };
-        self.tables_of(boards, server, peer).await
+        self.tables_of(boards, cx).await
     }
 
     pub(super) async fn tables_of(
         &self,
         boards: Vec<String>,
-        server: &Server,
-        peer: Peer,
+        cx: &Context,
     ) -> Result<Vec<Table>, HttpError> {
-        let (engine, mut tables) = (&server.engine, Vec::new());
+        let mut tables = Vec::new();
         for board in boards {
-            let (query, reader) =
-                (TableQuery { board, ..self.rows.clone() }, engine.store.reader(peer).await);
-            tables.push(reader.table(&query, self.date, None, engine.clock.wall()).await?);
+            let (query, reader) = (TableQuery { board, ..self.rows.clone() }, cx.reader().await);
+            tables.push(reader.table(&query, self.date, None, cx.now()).await?);
         }
         Ok(tables)
     }

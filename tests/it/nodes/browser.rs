@@ -48,7 +48,7 @@ async fn nodes_with_names_of_their_own_hand_the_key_on_and_a_sibling_gets_none()
         (Node::at(&database, &listen, &public, "--password sesame"), format!("http://{public}"))
     };
     let [(mut a, on_a), (b, on_b)] = ["a", "b"].map(start);
-    a.until_fellows(1).await;
+    a.until_other_nodes(1).await;
     let mut browser = Chromium::start().await;
     let unlock = async |browser: &mut Chromium, site: &str| {
         browser.open(&format!("{site}/play")).await;
@@ -74,8 +74,8 @@ async fn nodes_with_names_of_their_own_hand_the_key_on_and_a_sibling_gets_none()
 
     // This one was not there to be given the key, so its page asks for it.
     let (c, on_c) = start("c");
-    b.until_fellows(1).await;
-    c.until_fellows(1).await;
+    b.until_other_nodes(1).await;
+    c.until_other_nodes(1).await;
     unlock(&mut browser, &on_c).await;
     browser.title_with("Arcade - menu").await;
     assert_eq!(browser.evaluate(player).await, first);

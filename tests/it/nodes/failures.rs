@@ -137,7 +137,7 @@ async fn rooms_go_to_their_own_region_and_one_that_cannot_be_read_is_not_deleted
     let database = new_database().await;
     let [far, mut leaving, near] =
         ["us", "eu", "eu"].map(|it| Node::start(&database, &format!("--region {it}")));
-    far.until_fellows(2).await;
+    far.until_other_nodes(2).await;
     let mut hosts = Vec::new();
     for key in 1..=5 {
         let mut wire = leaving.served.wire(key).await;

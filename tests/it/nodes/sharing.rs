@@ -86,7 +86,7 @@ async fn a_room_is_hosted_on_the_nearest_node_and_the_password_is_given_once() {
         (Node::at(&database, &listen, &public, "--password sesame"), public)
     };
     let [(home, dialled), (_near, nearest), (_farthest, _)] = [300, 10, 600].map(far);
-    home.until_fellows(2).await;
+    home.until_other_nodes(2).await;
     let mut bot = home.arcade(&format!("bot host --server {dialled}"));
     let mut bot = Running::start(bot.env("ARCADE_PASSWORD", "sesame"));
     let code = bot.line("room ");

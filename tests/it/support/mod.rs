@@ -8,6 +8,8 @@ pub(crate) mod delay;
 #[cfg(feature = "window")]
 pub(crate) mod desktop;
 mod http;
+#[cfg(unix)]
+pub(crate) mod postgres;
 mod process;
 mod served;
 pub(crate) mod visitor;
