@@ -44,7 +44,7 @@ async fn a_result_that_is_committed_late_is_not_passed_by_the_feed() {
     let mut tx = slow.write().await.begin().await.unwrap();
     results::announce(&mut tx, &[], Some(arcade_protocol::RunId(99))).await.unwrap();
     quick.score(1, "Ada", "snake", 1).await.unwrap();
-    let last = quick.read().await.last_result().await.unwrap();
+    let last = quick.read().await.latest().await.unwrap().2;
     tx.commit().await.unwrap();
     assert_eq!(quick.read().await.results_after(last, NOW).await.unwrap().len(), 1);
 }
@@ -95,5 +95,5 @@ async fn a_copy_has_every_column_and_goes_on_from_the_same_ids() {
         store.read().await.run(arcade_protocol::RunId(4), NOW).await.unwrap().nickname,
         "Cy"
     );
-    assert_eq!(store.read().await.last_result().await.unwrap(), 5);
+    assert_eq!(store.read().await.latest().await.unwrap().2, 5);
 }

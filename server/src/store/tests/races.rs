@@ -151,7 +151,7 @@ async fn a_runs_row_and_its_place_in_the_feed(db: Database) {
         let (first, second) = join!(enter(&a, format!("A{round}")), enter(&b, format!("B{round}")));
         assert_eq!((first.rank, &first), (u32::from(round) + 1, &second));
     }
-    assert_eq!(a.read().await.last_result().await.unwrap(), i64::from(ROUNDS));
+    assert_eq!(a.read().await.latest().await.unwrap().2, i64::from(ROUNDS));
 }
 
 async fn a_pairing_code(db: Database) {
