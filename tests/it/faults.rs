@@ -101,7 +101,7 @@ async fn a_kill_loses_no_acknowledged_score_or_save() {
 
 #[tokio::test]
 #[ignore = "needs about a minute"]
-async fn fifty_kills_lose_no_acknowledged_score_or_save() {
+async fn soak_fifty_kills_lose_no_acknowledged_score_or_save() {
     kill_in_the_middle_of_writes(50).await;
 }
 

@@ -205,6 +205,6 @@ async fn clients_go_on_by_themselves_after_a_stop_and_after_a_kill() {
 
 #[tokio::test]
 #[ignore = "needs about four minutes"]
-async fn fifty_kills_under_load_lose_no_match_and_store_none_twice() {
+async fn soak_fifty_kills_under_load_lose_no_match_and_store_none_twice() {
     stop_under_load(15, &["KILL"; 50]).await;
 }

@@ -161,7 +161,7 @@ fn every_match_goes_on_after_a_kill_and_is_stored_once() {
 
 #[test]
 #[ignore = "needs about seven minutes"]
-fn a_thousand_kills_lose_no_match_and_store_none_twice() {
+fn soak_a_thousand_kills_lose_no_match_and_store_none_twice() {
     kill(20, 50);
 }
 

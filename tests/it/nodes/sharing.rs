@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use arcade_client::Headless;
 use arcade_games::{Setup, party};
-use arcade_protocol::{Call, Entry, Invite, Refusal, Request, Response, Token};
+use arcade_protocol::{Call, Entry, Refusal, Request, Response, Token};
 
 use super::*;
 use crate::release;
@@ -16,18 +16,17 @@ fn player(node: &Node, key: u8) -> Headless {
 
 #[tokio::test]
 #[ignore = "needs pg_virtualenv"]
-async fn a_code_works_on_every_node_and_a_released_client_is_told_the_invite() {
+async fn a_code_works_on_every_node() {
     let database = new_database().await;
     let [a, b, c] = three_nodes(&database, "--max-match-seconds 2").await;
     let mut first = a.served.wire(1).await;
     let code = first.enter(Entry::Host(dual())).await.code;
 
-    let mut released = b.served.wire(2).await;
-    released.post(Call::Enter(Entry::Join(code))).await;
-    let invite: Invite = released.refusal().await.to_string().parse().unwrap();
-    assert_eq!(invite, Invite { server: Some(a.address()), code });
-    released.post(Call::Enter(Entry::Rejoin { code, token: Token([0; 16]) })).await;
-    assert_eq!(released.refusal().await, Refusal::UnknownRoom(code));
+    let mut guest = b.served.wire(2).await;
+    let elsewhere = Response::Elsewhere { node: a.address().to_string(), code: Some(code) };
+assert_eq!(guest.call(Call::Enter(Entry::Join(code))).await, elsewhere);
+    guest.post(Call::Enter(Entry::Rejoin { code, token: Token([0; 16]) })).await;
+    assert_eq!(guest.refusal().await, Refusal::UnknownRoom(code));
     let wrong = "AAAAA".parse().unwrap();
     assert_eq!(
         refusal(soon(player(&b, 3).enter(Entry::Join(wrong))).await),

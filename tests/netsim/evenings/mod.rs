@@ -135,6 +135,6 @@ fn results_stand_through_a_few_evenings() {
 
 #[test]
 #[ignore = "needs several minutes"]
-fn results_stand_through_many_evenings() {
+fn soak_results_stand_through_many_evenings() {
     spend(200);
 }

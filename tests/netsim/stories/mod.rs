@@ -30,7 +30,7 @@ fn everyone_agrees_whatever_happens() {
 
 #[test]
 #[ignore = "needs about five minutes"]
-fn everyone_agrees_over_thousands_of_matches() {
+fn soak_everyone_agrees_over_thousands_of_matches() {
     tell(LONG_SEEDS);
 }
 
