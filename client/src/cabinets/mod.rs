@@ -1,6 +1,7 @@
 //! How each game looks, sounds and is steered. A game is one folder here, and one entry in
 //! [`CABINETS`].
 
+mod common;
 mod nightmare;
 mod snake;
 mod trek;

@@ -1,5 +1,6 @@
 //! The buffer, and plain shapes. Everything is clipped, so any coordinates are safe.
 
+use arcade_games::Cell;
 use serde::Serialize;
 
 use super::palette::{Color, Hues, INK, NIGHT, weight};
@@ -22,6 +23,11 @@ pub(crate) struct Rect {
 impl Rect {
     pub(crate) const fn new(x: i32, y: i32, w: i32, h: i32) -> Self {
         Self { x, y, w, h }
+    }
+
+    /// A rectangle of this size with its middle at a pixel.
+    pub(crate) const fn around((x, y): (i32, i32), w: i32, h: i32) -> Self {
+        Self::new(x - w / 2, y - h / 2, w, h)
     }
 
     /// A rectangle of this size in the middle of `self`.
@@ -55,6 +61,27 @@ impl Rect {
         Self::new(self.x, self.y + rows, self.w, self.h - rows)
     }
 
+    /// What is left without the first `columns` columns.
+    pub(crate) const fn indented(self, columns: i32) -> Self {
+        Self::new(self.x + columns, self.y, self.w - columns, self.h)
+    }
+
+    /// The filled part of a bar that shows `part` out of `whole`.
+    pub(crate) fn filled(self, part: impl Into<i32>, whole: impl Into<i32>) -> Self {
+        Self { w: self.w * part.into() / whole.into(), ..self }
+    }
+
+    /// The square of `cell`, in a grid that starts at the top left corner.
+    pub(crate) fn square(self, cell: Cell, side: i32) -> Self {
+        Self::new(self.x + side * i32::from(cell.x), self.y + side * i32::from(cell.y), side, side)
+    }
+
+    /// Its outermost rows and columns, which overlap at the corners.
+    pub(crate) const fn edges(self) -> [Self; 4] {
+        let (top, left) = (Self { h: 1, ..self }, Self { w: 1, ..self });
+        [top, left, Self { y: self.bottom() - 1, ..top }, Self { x: self.right() - 1, ..left }]
+    }
+
     pub(crate) const fn contains(self, x: i32, y: i32) -> bool {
         x >= self.x && x < self.right() && y >= self.y && y < self.bottom()
     }
@@ -72,7 +99,7 @@ pub(crate) struct Canvas {
     clip: Rect,
     pub(crate) hues: Hues,
     pub(crate) unifont: Unifont,
-    /// The paragraphs since the last [`Self::switch`], for a screen that is too small to read.
+    /// The text of this frame's paragraphs, which a phone shows again at a readable size.
     pub(crate) paragraphs: Vec<String>,
 }
 
@@ -80,7 +107,7 @@ pub(crate) struct Canvas {
 pub(crate) struct Stamp {
     width: i32,
     height: i32,
-    /// For each byte: the 256ths of it that show through, and what is added to them.
+    /// Premultiplied alpha: each byte under it becomes `(byte * kept + added) / 256`.
     kept: Vec<u16>,
     added: Vec<u16>,
 }
@@ -201,7 +228,7 @@ impl Canvas {
 
     /// Draws `stamp` with its middle at `x`, `y`.
     pub(crate) fn stamp(&mut self, x: i32, y: i32, stamp: &Stamp) {
-        let area = Rect::new(x, y, 0, 0).centred(stamp.width, stamp.height);
+        let area = Rect::around((x, y), stamp.width, stamp.height);
         let shown = area.intersect(self.clip);
         for (y, row) in (shown.y..).zip(self.rows(shown)) {
             let first = 4 * ((y - area.y) * area.w + shown.x - area.x) as usize;
@@ -246,19 +273,14 @@ impl Canvas {
     }
 
     pub(crate) fn outline(&mut self, rect: Rect, color: Color) {
-        self.fill(Rect { h: 1, ..rect }, color);
-        self.fill(Rect { w: 1, ..rect }, color);
-        self.fill(Rect { y: rect.bottom() - 1, h: 1, ..rect }, color);
-        self.fill(Rect { x: rect.right() - 1, w: 1, ..rect }, color);
+        rect.edges().into_iter().for_each(|edge| self.fill(edge, color));
     }
 
     /// A fill from `top` to `bottom`.
     pub(crate) fn gradient(&mut self, rect: Rect, top: Color, bottom: Color) {
         for row in 0..rect.h {
-            self.fill(
-                Rect { y: rect.y + row, h: 1, ..rect },
-                top.mix(bottom, row as f32 / rect.h as f32),
-            );
+            let color = top.mix(bottom, row as f32 / rect.h as f32);
+            self.fill(Rect { y: rect.y + row, h: 1, ..rect }, color);
         }
     }
 

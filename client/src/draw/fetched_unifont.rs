@@ -6,7 +6,7 @@ use data_encoding::HEXUPPER;
 
 use super::font::{self, Glyph};
 
-/// How far the arcade's own glyphs move down, to stand where Unifont's do.
+/// The arcade's own glyphs stand in until a page arrives, so many rows lower to line up.
 const STAND_IN_ROWS: usize = 6;
 
 #[derive(Default)]

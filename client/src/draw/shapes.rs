@@ -31,6 +31,11 @@ impl Point {
         Self::new(-self.y, self.x)
     }
 
+    /// The point that lies a `share` of the way to `other`, from 0 to 1.
+    pub(crate) fn lerp(self, other: Self, share: f32) -> Self {
+        self + (other - self) * share
+    }
+
     /// The nearest pixel.
     pub(crate) fn pixel(self) -> (i32, i32) {
         (nearest(self.x), nearest(self.y))
@@ -40,6 +45,12 @@ impl Point {
 /// `f32::round` is a call into the maths library on plain x86-64, and too slow for every pixel.
 fn nearest(value: f32) -> i32 {
     (value + 0.5_f32.copysign(value)) as i32
+}
+
+impl From<(i32, i32)> for Point {
+    fn from((x, y): (i32, i32)) -> Self {
+        Self::new(x as f32, y as f32)
+    }
 }
 
 impl Add for Point {
@@ -83,11 +94,11 @@ impl Canvas {
         let way = to - from;
         let (major, is_flat) = (way.x.abs().max(way.y.abs()), way.x.abs() >= way.y.abs());
         let step = if major > 0.0 { way * major.recip() } else { way };
-        // A slanted line needs a longer cut to look as thick.
-        let cut = nearest(width * (step.x * step.x + step.y * step.y).sqrt()).max(1);
+        // It is drawn in upright or level slices, which must be longer where it slants.
+        let slice = nearest(width * (step.x * step.x + step.y * step.y).sqrt()).max(1);
         for along in 0..=nearest(major) {
             let (x, y) = (from + step * along as f32).pixel();
-            for across in -cut / 2..cut - cut / 2 {
+            for across in -slice / 2..slice - slice / 2 {
                 let (x, y) = if is_flat { (x, y + across) } else { (x + across, y) };
                 self.dot(x, y, color, opacity);
             }

@@ -4,13 +4,13 @@ use std::f32::consts::TAU;
 
 use arcade_games::Dice;
 
-use super::{Canvas, Color, Rect, TEXT};
+use super::{Canvas, Color, Point, Rect, TEXT};
 
 const MAX_BURSTS: usize = 48;
 const SECONDS: f32 = 0.6;
 
 struct Burst {
-    at: (f32, f32),
+    at: Point,
     born: f32,
     color: Color,
     reach: f32,
@@ -25,7 +25,7 @@ pub(crate) struct Sparks {
 
 impl Sparks {
     /// A burst at `at` that flies up to `reach` pixels. `clock` is in seconds.
-    pub(crate) fn burst(&mut self, at: (f32, f32), color: Color, reach: f32, clock: f32) {
+    pub(crate) fn burst(&mut self, at: Point, color: Color, reach: f32, clock: f32) {
         self.bursts.retain(|burst| (0.0..SECONDS).contains(&(clock - burst.born)));
         self.made += 1;
         if self.bursts.len() < MAX_BURSTS {
@@ -34,18 +34,13 @@ impl Sparks {
     }
 
     /// Draws the bursts. `to_screen` turns a burst's position into pixels.
-    pub(crate) fn draw(
-        &self,
-        canvas: &mut Canvas,
-        clock: f32,
-        to_screen: impl Fn((f32, f32)) -> (f32, f32),
-    ) {
+    pub(crate) fn draw(&self, canvas: &mut Canvas, clock: f32, to_screen: impl Fn(Point) -> Point) {
         for burst in &self.bursts {
             let age = (clock - burst.born) / SECONDS;
             if !(0.0..1.0).contains(&age) {
                 continue;
             }
-            let ((x, y), mut dice) = (to_screen(burst.at), Dice::new(burst.seed));
+            let (Point { x, y }, mut dice) = (to_screen(burst.at), Dice::new(burst.seed));
             let mut random = || dice.roll(1000) as f32 / 1000.0;
             let color = TEXT.mix(burst.color, age * 5.0);
             for _ in 0..(6.0 + burst.reach * 0.6) as u32 {

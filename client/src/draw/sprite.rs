@@ -90,7 +90,7 @@ impl Canvas {
     /// Draws `sprite` with its middle at `x`, `y`.
     pub(crate) fn sprite(&mut self, x: i32, y: i32, sprite: &Sprite, look: Look) {
         let ((width, height), scale) = (sprite.size(), look.scale);
-        let area = Rect::new(x, y, 0, 0).centred(width * scale, height * scale);
+        let area = Rect::around((x, y), width * scale, height * scale);
         if !self.shows(area) {
             return;
         }

@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use maudio::MaResult;
 use maudio::audio::sample_rate::SampleRate;
 use maudio::backend::Backend;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
@@ -109,12 +108,7 @@ fn lock(mixer: &Mutex<Mixer>) -> MutexGuard<'_, Mixer> {
 }
 
 fn open(backend: Backend, mixer: &Arc<Mutex<Mixer>>) -> Option<Device<f32>> {
-    open_with(backend, Arc::clone(mixer))
-        .inspect_err(|error| tracing::debug!(?backend, %error, "a sound device did not open"))
-        .ok()
-}
-
-fn open_with(backend: Backend, mixer: Arc<Mutex<Mixer>>) -> MaResult<Device<f32>> {
+    let mixer = Arc::clone(mixer);
     DeviceBuilder::playback()
         .f32()
         .backends(&[backend])
@@ -122,6 +116,8 @@ fn open_with(backend: Backend, mixer: Arc<Mutex<Mixer>>) -> MaResult<Device<f32>
         .sample_rate(SampleRate::Sr48000)
         .period_size_millis(PERIOD_MS)
         .with_callback(move |_, samples| lock(&mixer).render(samples.as_chunks_mut().0))
+        .inspect_err(|error| tracing::debug!(?backend, %error, "a sound device did not open"))
+        .ok()
 }
 
 /// Linux's sound libraries complain on stderr when they find nothing, so they are loaded only

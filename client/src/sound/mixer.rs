@@ -7,7 +7,7 @@ use super::{Frame, RATE};
 
 /// Music lies a little under the effects, which tell the player something.
 const MUSIC_LEVEL: f32 = 0.85;
-/// Seconds for a tune to fade out. The next waits for it, so that two keys never clash.
+/// Seconds for a tune to fade out. The next waits for it, so that their notes never clash.
 const TUNE_FADE: f32 = 0.5;
 /// Seconds for a volume to cross its whole range.
 const VOLUME_FADE: f32 = 0.08;
@@ -17,7 +17,7 @@ const EFFECT_FADE: f32 = 0.01;
 pub(super) const EFFECTS: usize = 8;
 /// Frames for the filters to empty after the last sound.
 const TAIL: usize = RATE as usize / 4;
-/// The mix loses what lies below this, and with it any offset.
+/// The cutoff of the high-pass filter that takes any DC offset out of the mix.
 const RUMBLE_HZ: f32 = 15.0;
 
 #[derive(Clone, Copy)]

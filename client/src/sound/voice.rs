@@ -138,7 +138,7 @@ pub(super) struct Voice {
     glide: f32,
     phase: f32,
     tine_phase: f32,
-    /// Each of these two shrinks by its factor in every frame.
+    /// The envelope's decay and a drum's pitch bend. Each shrinks by its factor in every frame.
     fall: f32,
     fall_factor: f32,
     punch: f32,

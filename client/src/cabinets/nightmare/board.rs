@@ -7,10 +7,10 @@ use arcade_games::nightmare::{
 };
 use arcade_games::{Cell, Direction, Outcome};
 
-use super::camera::{Grid, Point, ahead, point, slide};
+use super::camera::{Camera, Grid, ahead, point, slide};
 use super::effects::Effects;
-use super::figures::{Spot, enemy_color, item_look};
-use crate::draw::{Canvas, Color, DIM, INK, Rect, Style, TEXT};
+use super::figures::{Spot, enemy_color, item_look, stone};
+use crate::draw::{Canvas, Color, DIM, INK, Point, Rect, Style, TEXT};
 use crate::ui::Scene;
 
 /// How far the player's light reaches, in cells.
@@ -24,6 +24,8 @@ const LAMP: Color = Color::hex(0xffcf8a);
 /// A bullet's trail: its dots, and the cells between two of them.
 const TRAIL_DOTS: u8 = 7;
 const TRAIL_GAP: f32 = 0.25;
+/// How far the camera looks to the left in a backdrop, so that no menu covers the player.
+const MENU_CELLS: f32 = 9.0;
 /// The size of the sign that points to the goal.
 const SIGN: (i32, i32) = (43, 13);
 
@@ -35,7 +37,7 @@ pub(super) struct Board<'a> {
     pub(super) grid: Grid,
     /// Where the player is seen.
     pub(super) player: Point,
-    /// The ticks that the picture is past the state.
+    /// The ticks since `game`, for sliding between cells.
     pub(super) since_tick: f32,
     /// What the walls are made of.
     pub(super) stone: Color,
@@ -52,17 +54,28 @@ pub(super) struct Fog<'a> {
     pub(super) reach: f32,
 }
 
-/// The ticks that the picture is past `game`.
-pub(super) fn since_tick(scene: &Scene, game: &Game) -> f32 {
-    // No tick follows the last, but its steps must still slide to their ends.
-    match scene.ended {
-        Some(seconds) => 1.0 + seconds * f32::from(TICKS_PER_SECOND),
-        None if game.outcome.is_some() => 1.0,
-        None => scene.progress,
+impl<'a> Board<'a> {
+    /// The whole maze in `field`, with `camera` following the player.
+    pub(super) fn new(
+        scene: &'a Scene<'a>,
+        game: &'a Game,
+        effects: &'a Effects,
+        camera: &mut Camera,
+        field: Rect,
+    ) -> Self {
+        // No tick follows the last, but its steps must still slide to their ends.
+        let since_tick = match scene.ended {
+            Some(seconds) => 1.0 + seconds * f32::from(TICKS_PER_SECOND),
+            None if game.outcome.is_some() => 1.0,
+            None => scene.progress,
+        };
+        let player = slide(game.player.place, STEP_TICKS, since_tick);
+        let target = player - Point::new(if scene.is_backdrop { MENU_CELLS } else { 0.0 }, 0.0);
+        let grid = camera.follow((game.width, game.height), target, field, scene.clock);
+        let grid = grid.shifted(effects.shake(scene));
+        let stone = stone(game.built_in, &scene.hues);
+        Self { scene, game, effects, grid, player, since_tick, stone, fog: None }
     }
-}
-
-impl Board<'_> {
     pub(super) fn is_in_view(&self, cell: Cell) -> bool {
         self.fog.as_ref().is_none_or(|fog| fog.in_view[cell.index(self.game.width)])
     }
@@ -81,7 +94,7 @@ impl Board<'_> {
             let left = (f32::from(remains.ticks_left) - self.since_tick) / f32::from(REMAINS_TICKS);
             if left > 0.0 {
                 let floor = floor(self.light(remains.cell));
-                self.spot(point(remains.cell)).remains(canvas, floor, left);
+                self.grid.spot(point(remains.cell)).remains(canvas, floor, left);
             }
         }
         for enemy in self.game.enemies.iter().filter(|enemy| enemy.aiming) {
@@ -92,13 +105,9 @@ impl Board<'_> {
         self.draw_player(canvas);
     }
 
-    pub(super) fn spot(&self, at: Point) -> Spot {
-        Spot { centre: self.grid.centre(at), scale: self.grid.scale }
-    }
-
     /// The player's light on `cell`, from 0 to 1.
     fn light(&self, cell: Cell) -> f32 {
-        let (dx, dy) = (f32::from(cell.x) - self.player.0, f32::from(cell.y) - self.player.1);
+        let Point { x: dx, y: dy } = point(cell) - self.player;
         let light = |reach: f32| (1.0 - (dx * dx + dy * dy).sqrt() / reach).max(0.0);
         match &self.fog {
             None => light(LIGHT_REACH).powi(2),
@@ -116,7 +125,7 @@ impl Board<'_> {
     pub(super) fn draw_ground(&self, canvas: &mut Canvas) {
         let (stone, ambient) = (self.stone, if self.fog.is_some() { REMEMBERED } else { AMBIENT });
         for cell in self.known() {
-            let (spot, light) = (self.spot(point(cell)), self.light(cell));
+            let (spot, light) = (self.grid.spot(point(cell)), self.light(cell));
             match self.game.tile(cell) {
                 Tile::FixedWall if self.is_buried(cell) => spot.fixed_wall(canvas, stone, BURIED),
                 Tile::FixedWall => {
@@ -143,28 +152,28 @@ impl Board<'_> {
     fn draw_things(&self, canvas: &mut Canvas) {
         let (player, clock) = (self.game.player, self.scene.clock);
         let (from, to) = (point(player.place.from), point(player.place.cell));
-        let step = (to.0 - from.0, to.1 - from.1);
-        let pushed = player.pushing.then_some((to.0 + step.0, to.1 + step.1));
+        let step = to - from;
+        let pushed = player.pushing.then_some(to + step);
         let mut has_rippled = false;
         for cell in self.known() {
             let at = point(cell);
             match self.game.tile(cell) {
                 Tile::Empty | Tile::FixedWall => {}
                 Tile::MovableWall if pushed == Some(at) => {
-                    self.spot((self.player.0 + step.0, self.player.1 + step.1)).movable_wall(canvas)
+                    self.grid.spot(self.player + step).movable_wall(canvas)
                 }
-                Tile::MovableWall => self.spot(at).movable_wall(canvas),
+                Tile::MovableWall => self.grid.spot(at).movable_wall(canvas),
                 Tile::Item(item) => {
                     // A glint sweeps across the maze.
-                    let glint = ((clock * 1.6 - (at.0 + at.1) * 0.12).sin() - 0.93) * 5.0;
-                    self.spot(at).item(canvas, item, glint);
+                    let glint = ((clock * 1.6 - (at.x + at.y) * 0.12).sin() - 0.93) * 5.0;
+                    self.grid.spot(at).item(canvas, item, glint);
                 }
                 Tile::Goal => {
                     // Ripples are slow to draw, and a custom maze may have thousands of goals.
                     if !std::mem::replace(&mut has_rippled, true) {
-                        self.spot(at).ripples(canvas, clock);
+                        self.grid.spot(at).ripples(canvas, clock);
                     }
-                    self.spot(at).goal(canvas, clock);
+                    self.grid.spot(at).goal(canvas, clock);
                 }
             }
         }
@@ -176,7 +185,7 @@ impl Board<'_> {
         let urgency = (1.0 - left / f32::from(self.game.difficulty.aim_ticks())).clamp(0.0, 1.0);
         let red = self.scene.hues.red;
         for cell in self.game.line_of_sight(enemy.place.cell, enemy.heading).take(SIGHT.into()) {
-            let spot = self.spot(point(cell));
+            let spot = self.grid.spot(point(cell));
             canvas.wash(spot.rect(), red, 0.12 + 0.25 * urgency);
             if self.game.tile(cell) == Tile::Empty {
                 dash(canvas, spot, enemy.heading, INK.mix(red, 0.6 + 0.4 * urgency));
@@ -185,16 +194,13 @@ impl Board<'_> {
     }
 
     fn draw_enemies(&self, canvas: &mut Canvas) {
-        let spots = self
-            .game
-            .enemies
-            .iter()
-            .filter(|it| it.aiming || self.is_in_view(it.place.cell))
-            .filter_map(|enemy| {
-                let spot = self.spot(slide(enemy.place, STEP_TICKS, self.since_tick));
-                let (x, y) = spot.centre;
-                self.grid.field.inset(-self.grid.side()).contains(x, y).then_some((enemy, spot))
-            });
+        let shown =
+            self.game.enemies.iter().filter(|it| it.aiming || self.is_in_view(it.place.cell));
+        let spots = shown.filter_map(|enemy| {
+            let spot = self.grid.spot(slide(enemy.place, STEP_TICKS, self.since_tick));
+            let (x, y) = spot.centre;
+            self.grid.field.inset(-self.grid.side()).contains(x, y).then_some((enemy, spot))
+        });
         for (enemy, spot) in spots.clone() {
             let color = enemy_color(enemy.breed.strength, &self.scene.hues);
             let glow = if enemy.aiming { 0.5 } else { self.effects.wound(enemy.id, self.scene) };
@@ -215,19 +221,19 @@ impl Board<'_> {
         for dot in 1..=TRAIL_DOTS {
             let behind = f32::from(dot) * TRAIL_GAP;
             if behind < flown - 0.5 {
-                let spot = self.spot(ahead(at, bullet.heading, -behind));
+                let spot = self.grid.spot(ahead(at, bullet.heading, -behind));
                 let opacity = 1.0 - f32::from(dot) / f32::from(TRAIL_DOTS + 1);
                 canvas.wash(spot.rect().centred(2 * spot.scale, 2 * spot.scale), color, opacity);
             }
         }
-        let spot = self.spot(at);
+        let spot = self.grid.spot(at);
         canvas.pill(spot.rect().centred(4 * spot.scale, 4 * spot.scale), color);
         dash(canvas, spot, bullet.heading, TEXT);
     }
 
     fn draw_player(&self, canvas: &mut Canvas) {
         let (player, hues) = (self.game.player, &self.scene.hues);
-        let spot = self.spot(ahead(self.player, player.facing, self.effects.lean(self.scene)));
+        let spot = self.grid.spot(ahead(self.player, player.facing, self.effects.lean(self.scene)));
         if self.game.outcome == Some(Outcome::Lost) {
             canvas.pill(spot.rect(), DIM);
             return spot.letter(canvas, 'X', INK);
@@ -268,8 +274,7 @@ impl Board<'_> {
             _ => '↓',
         };
         // It is small and lets the maze show through, since an enemy may pass under it.
-        let (sign, violet) =
-            (Rect::new(x - SIGN.0 / 2, y - SIGN.1 / 2, SIGN.0, SIGN.1), self.scene.hues.violet);
+        let (sign, violet) = (Rect::around((x, y), SIGN.0, SIGN.1), self.scene.hues.violet);
         canvas.wash(sign, INK, 0.7);
         canvas.outline(sign, violet);
         let text = format!("GOAL {arrow}");

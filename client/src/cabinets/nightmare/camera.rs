@@ -3,7 +3,8 @@
 use arcade_games::nightmare::Place;
 use arcade_games::{Cell, Direction};
 
-use crate::draw::Rect;
+use super::figures::Spot;
+use crate::draw::{Point, Rect};
 
 /// The side of a cell, in pixels of the font.
 pub(super) const CELL: i32 = 8;
@@ -13,25 +14,19 @@ const MAX_SCALE: i32 = 6;
 const FOLLOW_SECONDS: f32 = 0.2;
 
 /// A position in the maze, in cells. Whole numbers are the middles of cells.
-pub(super) type Point = (f32, f32);
-
 pub(super) fn point(cell: Cell) -> Point {
-    (cell.x.into(), cell.y.into())
+    Point::new(cell.x.into(), cell.y.into())
 }
 
-pub(super) fn ahead((x, y): Point, way: Direction, cells: f32) -> Point {
+pub(super) fn ahead(from: Point, way: Direction, cells: f32) -> Point {
     let (dx, dy) = way.offset();
-    (x + f32::from(dx) * cells, y + f32::from(dy) * cells)
+    from + Point::new(dx.into(), dy.into()) * cells
 }
 
-fn between(from: Point, to: Point, share: f32) -> Point {
-    (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)
-}
-
-/// Where something is seen whose steps take `step_ticks`, `since_tick` ticks after the last tick.
+/// Where to draw something that crosses a cell in `step_ticks`, `since_tick` after the last tick.
 pub(super) fn slide(place: Place, step_ticks: u8, since_tick: f32) -> Point {
     let share = (f32::from(place.age) + since_tick) / f32::from(step_ticks);
-    between(point(place.from), point(place.cell), share.min(1.0))
+    point(place.from).lerp(point(place.cell), share.min(1.0))
 }
 
 #[derive(Default)]
@@ -52,7 +47,7 @@ impl Camera {
         clock: f32,
     ) -> Grid {
         let focus = self.last.map_or(target, |(focus, then)| {
-            between(target, focus, (-(clock - then).abs() / FOLLOW_SECONDS).exp())
+            target.lerp(focus, (-(clock - then).abs() / FOLLOW_SECONDS).exp())
         });
         self.last = Some((focus, clock));
         Grid::around(size, focus, field, self.is_close)
@@ -86,8 +81,8 @@ impl Grid {
                 lack => centred.clamp(lack, 0),
             }
         };
-        let left = field.x + start(field.w, columns, focus.0);
-        let top = field.y + start(field.h, rows, focus.1);
+        let left = field.x + start(field.w, columns, focus.x);
+        let top = field.y + start(field.h, rows, focus.y);
         Self { field, area: Rect::new(left, top, columns * side, rows * side), scale }
     }
 
@@ -96,12 +91,16 @@ impl Grid {
     }
 
     pub(super) fn shifted(self, (x, y): (i32, i32)) -> Self {
-        Self { area: Rect { x: self.area.x + x, y: self.area.y + y, ..self.area }, ..self }
+        Self { area: self.area.moved(x, y), ..self }
     }
 
-    pub(super) fn centre(self, (x, y): Point) -> (i32, i32) {
+    pub(super) fn centre(self, Point { x, y }: Point) -> (i32, i32) {
         let pixels = |cells: f32| ((cells + 0.5) * self.side() as f32).round() as i32;
         (self.area.x + pixels(x), self.area.y + pixels(y))
+    }
+
+    pub(super) fn spot(self, at: Point) -> Spot {
+        Spot { centre: self.centre(at), scale: self.scale }
     }
 
     /// The cell at a pixel, if it is in the maze.

@@ -1,4 +1,4 @@
-//! What a cue leaves behind for a moment: sparks, rising words, a flash, a jolt and a sound.
+//! The brief effects of each cue: sparks, rising words, a flash, a jolt and a sound.
 
 use std::collections::VecDeque;
 
@@ -8,6 +8,7 @@ use arcade_games::{Cell, Direction, Outcome};
 use super::camera::{Grid, ahead, point};
 use super::figures::{enemy_color, item_look};
 use super::sounds;
+use crate::cabinets::common::shake_offset;
 use crate::draw::{Canvas, Color, DIM, INK, Rect, Sparks, Style};
 use crate::sound::Sound;
 use crate::ui::{Crash, Scene};
@@ -149,8 +150,8 @@ impl Effects {
             None if was_touched => "An enemy caught you.",
             None => "A T shot you.",
         };
-        (game.outcome == Some(Outcome::Lost))
-            .then(|| Crash { at: self.player_at, words: words.into() })
+        let is_dead = game.outcome == Some(Outcome::Lost);
+        is_dead.then(|| Crash { at: self.player_at, words: words.into() })
     }
 
     pub(super) fn burst(&mut self, cell: Cell, color: Color, reach: f32, scene: &Scene) {
@@ -181,9 +182,8 @@ impl Effects {
 
     /// How far the maze is jolted, in pixels.
     pub(super) fn shake(&self, scene: &Scene) -> (i32, i32) {
-        let force = if scene.is_backdrop { 0.0 } else { SHAKE_PIXELS * self.pain(scene) };
-        let swing = |rate: f32| ((scene.clock * rate).sin() * force) as i32;
-        (swing(90.0), swing(70.0))
+        let force = if scene.is_backdrop { 0.0 } else { self.pain(scene) };
+        shake_offset(SHAKE_PIXELS, force, scene.clock)
     }
 
     pub(super) fn draw(&mut self, canvas: &mut Canvas, scene: &Scene, game: &Game, grid: Grid) {
@@ -205,10 +205,7 @@ impl Effects {
             let (veil, opacity) = if is_lost { (INK, 0.35) } else { (scene.hues.violet, 0.25) };
             canvas.wash(grid.field, veil, opacity * (age / ENDING_SECONDS).min(1.0));
         }
-        self.sparks.draw(canvas, scene.clock, |at| {
-            let (x, y) = grid.centre(at);
-            (x as f32, y as f32)
-        });
+        self.sparks.draw(canvas, scene.clock, |at| grid.centre(at).into());
         for word in &self.words {
             let left = fading(word.born, WORD_SECONDS, scene);
             if left > 0.0 {
@@ -226,11 +223,7 @@ impl Effects {
             let beat = if scene.is_calm { 0.0 } else { (scene.clock * 5.0).sin() };
             for depth in 0..GLOW_PIXELS {
                 let opacity = (0.4 + 0.12 * beat) * (1.0 - depth as f32 / GLOW_PIXELS as f32);
-                let ring = grid.field.inset(depth);
-                let (across, down) = (Rect { h: 1, ..ring }, Rect { w: 1, ..ring });
-                let (bottom, right) = (ring.bottom() - 1, ring.right() - 1);
-                for side in [across, down, Rect { y: bottom, ..across }, Rect { x: right, ..down }]
-                {
+                for side in grid.field.inset(depth).edges() {
                     canvas.wash(side, red, opacity);
                 }
             }

@@ -26,6 +26,14 @@ pub(super) fn enemy_color(strength: Strength, hues: &Hues) -> Color {
     }
 }
 
+pub(super) fn strength_name(strength: Strength) -> &'static str {
+    match strength {
+        Strength::Weak => "Weak",
+        Strength::Strong => "Strong",
+        Strength::Deadly => "Deadly",
+    }
+}
+
 /// What a maze's walls are made of.
 pub(super) fn stone(maze: Option<BuiltIn>, hues: &Hues) -> Color {
     match maze {
@@ -46,8 +54,7 @@ pub(super) struct Spot {
 
 impl Spot {
     pub(super) fn rect(self) -> Rect {
-        let side = CELL * self.scale;
-        Rect::new(self.centre.0 - side / 2, self.centre.1 - side / 2, side, side)
+        Rect::around(self.centre, CELL * self.scale, CELL * self.scale)
     }
 
     /// The width of a fine line.
@@ -151,15 +158,7 @@ impl Spot {
             canvas.fill(Rect::new(x, bar.y + line_width, 4 * line_width, 2 * line_width), color);
         }
         let (x, y) = (body.right() + line_width, body.bottom() - 3 * line_width);
-        canvas.pill(
-            Rect::new(
-                x - 7 * line_width / 2,
-                y - 9 * line_width / 2,
-                7 * line_width,
-                9 * line_width,
-            ),
-            INK,
-        );
+        canvas.pill(Rect::around((x, y), 7 * line_width, 9 * line_width), INK);
         let digit = char::from_digit(breed.attack(difficulty).into(), 10).unwrap_or('+');
         canvas.glyph((x, y), digit, line_width, TEXT, 0);
     }
@@ -181,7 +180,7 @@ impl Spot {
         }
     }
 
-    /// A dead enemy that fades into `floor`, and of which a share is `left`.
+    /// A dead enemy, which fades into `floor` as `left` falls from 1 to 0.
     pub(super) fn remains(self, canvas: &mut Canvas, floor: Color, left: f32) {
         self.letter(canvas, '%', floor.mix(canvas.hues.pink.mix(DIM, 0.5), left));
     }

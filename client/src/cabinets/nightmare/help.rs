@@ -3,7 +3,7 @@
 use arcade_games::Direction;
 use arcade_games::nightmare::{Breed, Item, Kind, MazeChoice, Setup, Strength};
 
-use super::figures::{Spot, enemy_color, stone};
+use super::figures::{Spot, enemy_color, stone, strength_name};
 use crate::draw::{Canvas, DIM, PANEL, Rect, Style, TEXT};
 
 const ROW: i32 = 19;
@@ -53,11 +53,11 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, setup: &Setup) {
 
     let (y, column) = (area.y + 6 * ROW + 8, area.w / 4);
     let spot = |index: i32| Spot { centre: (area.x + column * index + 8, y + 4), scale: 2 };
-    for ((index, strength), name) in (0..).zip(Strength::ALL).zip(["Weak", "Strong", "Deadly"]) {
+    for (index, strength) in (0..).zip(Strength::ALL) {
         let breed = Breed { kind: Kind::Clockwise, strength };
         spot(index).enemy(canvas, breed, enemy_color(strength, &hues));
         spot(index).vitals(canvas, breed, breed.health(), setup.difficulty);
-        canvas.text(area.x + column * index + 26, y, name, Style::small(TEXT));
+        canvas.text(area.x + column * index + 26, y, strength_name(strength), Style::small(TEXT));
     }
     spot(3).remains(canvas, PANEL, 1.0);
     canvas.text(area.x + column * 3 + 22, y, "Dead", Style::small(TEXT));

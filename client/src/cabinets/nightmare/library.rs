@@ -54,15 +54,13 @@ impl Library {
 
     /// Takes the shell's answer, and gives the place of a maze that is new or has changed.
     pub(super) fn update(&mut self, ui: &mut Ui) -> Option<usize> {
-        let mut documents = self.answer.take()?;
-        if documents.len() > Folder::MAX_FILES {
-            documents.truncate(Folder::MAX_FILES);
+        let mut files = self.answer.take()?;
+        if files.len() > Folder::MAX_FILES {
+            files.truncate(Folder::MAX_FILES);
             ui.warn(format!("Only your first {} mazes are listed.", Folder::MAX_FILES));
         }
-        let before = std::mem::replace(
-            &mut self.mazes,
-            documents.into_iter().map(MazeEntry::read).collect(),
-        );
+        let mazes = files.into_iter().map(MazeEntry::read).collect();
+        let before = std::mem::replace(&mut self.mazes, mazes);
         let is_known = |own: &MazeEntry| {
             before.iter().any(|it| (&it.name, &it.file) == (&own.name, &own.file))
         };

@@ -53,7 +53,7 @@ pub(super) struct MainMenu {
     is_editing: bool,
     /// Whether DELETE was the last thing chosen.
     is_delete_pending: bool,
-    /// Whether DESCENT was, so that RANKING opens its table.
+    /// Whether DESCENT was the last thing chosen, so that RANKING opens its table.
     has_descended: bool,
     write: Write,
     /// Whether the library has been read before, so that a new maze in it is the player's latest.
@@ -61,7 +61,7 @@ pub(super) struct MainMenu {
     /// Each with its file's name.
     drafts: Vec<(String, Result<StoredDraft, String>)>,
     draft_files: Shared<Option<Vec<StoredFile>>>,
-    /// The position of the chosen one.
+    /// The position of the chosen draft.
     draft: usize,
 }
 
@@ -114,11 +114,8 @@ impl MainMenu {
             (None, Some(own)) => {
                 let about = match &own.file {
                     Ok(file) => {
-                        let notes = file
-                            .notes
-                            .iter()
-                            .take(NOTES_SHOWN)
-                            .map(|it| format!("\n{}", printable(it)));
+                        let notes = file.notes.iter().take(NOTES_SHOWN);
+                        let notes = notes.map(|it| format!("\n{}", printable(it)));
                         share::summary(&file.maze) + &notes.collect::<String>()
                     }
                     Err(why) => format!("It cannot be played. {why}"),
@@ -128,10 +125,8 @@ impl MainMenu {
             (maze, _) => {
                 let maze = maze.unwrap_or_default();
                 let medal = medal_progress(ui, Contest(maze.board(self.difficulty).id));
-                (
-                    maze.name().into(),
-                    format!("{}\n{}\n{medal}", maze.blurb(), share::summary(maze.maze())),
-                )
+                let summary = share::summary(maze.maze());
+                (maze.name().into(), format!("{}\n{summary}\n{medal}", maze.blurb()))
             }
         };
         let name: String = name.to_uppercase().chars().take(VALUE_CHARACTERS).collect();
@@ -179,7 +174,7 @@ impl MainMenu {
         ]
     }
 
-    /// Those that stand above NEW MAZE.
+    /// The items for going on with a draft, which stand above NEW MAZE.
     fn draft_items(&self) -> Vec<Item<Choice>> {
         let Some((_, draft)) = self.drafts.get(self.draft) else { return Vec::new() };
         let about = printable(&match draft {
@@ -217,23 +212,21 @@ impl MainMenu {
             "Change a copy of the chosen maze."
         };
         let delete = if self.is_delete_pending { "REALLY DELETE" } else { "DELETE" };
-        let items = [
-            Some(
-                Item::new(Choice::New, "NEW MAZE")
-                    .about("Draw with the mouse, a finger or the keys."),
-            ),
-            Some(self.maze_item(ui)),
-            Some(Item::new(Choice::Edit, "EDIT").about(edit)),
-            Some(
-                Item::new(Choice::Share, "SHARE").about("Get a link that carries the chosen maze."),
-            ),
-            is_editable.then(|| {
-                Item::new(Choice::Delete, delete).about("Remove the chosen maze for good.")
-            }),
-            Some(Item::new(Choice::Link, "OPEN A LINK").about("Paste one that a friend sent you.")),
-            Some(Item::new(Choice::Back, "BACK")),
-        ];
-        self.draft_items().into_iter().chain(items.into_iter().flatten()).collect()
+        let mut items = self.draft_items();
+        items.extend([
+            Item::new(Choice::New, "NEW MAZE").about("Draw with the mouse, a finger or the keys."),
+            self.maze_item(ui),
+            Item::new(Choice::Edit, "EDIT").about(edit),
+            Item::new(Choice::Share, "SHARE").about("Get a link that carries the chosen maze."),
+        ]);
+        if is_editable {
+            items.push(Item::new(Choice::Delete, delete).about("Remove the chosen maze for good."));
+        }
+        items.push(
+            Item::new(Choice::Link, "OPEN A LINK").about("Paste one that a friend sent you."),
+        );
+        items.push(Item::new(Choice::Back, "BACK"));
+        items
     }
 
     fn play(&self, ui: &mut Ui) {
@@ -320,11 +313,12 @@ impl Screen for MainMenu {
             Choice::New => ui.push(Editor::blank()),
             Choice::Edit => {
                 let name = self.own().filter(|own| own.is_editable).map(|own| own.name.clone());
-                self.file(ui).into_iter().for_each(|file| ui.push(Editor::new(file, name.clone())));
+                let Some(file) = self.file(ui) else { return };
+                ui.push(Editor::new(file, name));
             }
             Choice::Share => {
-                let share = self.file(ui).map(|file| share::share(ui, &file));
-                share.into_iter().for_each(|share| ui.push(share));
+                let Some(file) = self.file(ui) else { return };
+                share::show_link(ui, &file);
             }
             Choice::Delete if was_delete_pending => {
                 self.own().into_iter().for_each(|own| self.write.start(ui, &own.name, None));

@@ -66,6 +66,8 @@ const fn arrow(id: &'static str, label: &'static str, at: Position, key: Key) ->
     walk(id, label, at, key).in_group("Walk, too")
 }
 
+const SHOOT: Action = Action::Key(SeatId::FIRST, Key::Fire);
+
 const CONTROLS: &[Control] = &[
     walk("nightmare_up", "Up", Position::KeyW, Key::Up),
     walk("nightmare_left", "Left", Position::KeyA, Key::Left),
@@ -75,15 +77,10 @@ const CONTROLS: &[Control] = &[
     arrow("nightmare_left_2", "Left, second key", Position::ArrowLeft, Key::Left),
     arrow("nightmare_down_2", "Down, second key", Position::ArrowDown, Key::Down),
     arrow("nightmare_right_2", "Right, second key", Position::ArrowRight, Key::Right),
-    Control::at("nightmare_shoot", "Shoot", Position::KeyE, Action::Key(SeatId::FIRST, Key::Fire)),
-    Control::at(
-        "descent_shoot_2",
-        "Shoot, second key",
-        Position::Space,
-        Action::Key(SeatId::FIRST, Key::Fire),
-    )
-    .in_group("Shoot")
-    .only_in(&["descent"]),
+    Control::at("nightmare_shoot", "Shoot", Position::KeyE, SHOOT),
+    Control::at("descent_shoot_2", "Shoot, second key", Position::Space, SHOOT)
+        .in_group("Shoot")
+        .only_in(&["descent"]),
     Control::at("nightmare_quit", "Quit", Position::KeyQ, Action::Quit),
 ];
 

@@ -35,11 +35,12 @@ pub(super) fn summary(maze: &Maze) -> String {
     format!("{} by {} cells, {} {enemies}, {} $.", it.width, it.height, it.enemies, it.score_items)
 }
 
-/// The screen that shows the link of a maze.
-pub(super) fn share(ui: &mut Ui, file: &MazeFile) -> Share {
+/// Opens the screen that shows the link of a maze.
+pub(super) fn show_link(ui: &mut Ui, file: &MazeFile) {
     let about = "The whole maze is in the link, and no server keeps any of it. In the program, \
                  OPEN A LINK under EDITOR takes it.";
-    Share::new(ui, "SHARE A MAZE", about, String::new(), file.fragment())
+    let screen = Share::new(ui, "SHARE A MAZE", about, String::new(), file.fragment());
+    ui.push(screen);
 }
 
 /// Asks for a link.
@@ -53,12 +54,8 @@ impl Screen for LinkPrompt {
     fn show(&mut self, ui: &mut Ui) {
         let (accent, red) = (ui.hues().violet, ui.hues().red.lighter());
         let area = page(ui, "OPEN A LINK", accent).centred(480, 130);
-        ui.canvas.text(
-            area.middle(),
-            area.y,
-            "Paste the maze's link",
-            Style::medium(TEXT).centred(),
-        );
+        let style = Style::medium(TEXT).centred();
+        ui.canvas.text(area.middle(), area.y, "Paste the maze's link", style);
         if self.field.show(ui, area.below(28), "", accent) {
             self.error = None;
         }
@@ -110,20 +107,16 @@ impl Screen for SharedMazeMenu {
             ui.tell("It is under MAZE, in NIGHTMARE's menu.");
         }
         let title = printable(&self.file.title);
-        let items = [
-            Some(
-                Item::new(Choice::Play, "PLAY")
-                    .about(format!("{title}\n{}", summary(&self.file.maze))),
-            ),
-            Some(
-                Item::new(Choice::Difficulty, "DIFFICULTY").value(difficulty_name(self.difficulty)),
-            ),
-            (!self.is_kept)
-                .then(|| Item::new(Choice::Keep, "KEEP").about("Add it to your own mazes.")),
-            Some(Item::new(Choice::Edit, "EDIT").about("Change a copy of it.")),
-            Some(Item::new(Choice::Back, "BACK")),
+        let about = format!("{title}\n{}", summary(&self.file.maze));
+        let mut items = vec![
+            Item::new(Choice::Play, "PLAY").about(about),
+            Item::new(Choice::Difficulty, "DIFFICULTY").value(difficulty_name(self.difficulty)),
         ];
-        let items: Vec<_> = items.into_iter().flatten().collect();
+        if !self.is_kept {
+            items.push(Item::new(Choice::Keep, "KEEP").about("Add it to your own mazes."));
+        }
+        items.push(Item::new(Choice::Edit, "EDIT").about("Change a copy of it."));
+        items.push(Item::new(Choice::Back, "BACK"));
         let pick = self.menu.show(ui, &format!("A friend's maze: {title}"), &items);
         ui.output.title = format!("{} - a friend's maze", CABINET.title);
         let Some((choice, step)) = pick.map(Pick::step) else { return };

@@ -6,6 +6,7 @@ use arcade_games::nightmare::{BuiltIn, Game, Item, Player, TICKS_PER_SECOND};
 use super::difficulty_name;
 use super::effects::LOW_HEALTH;
 use super::figures::item_look;
+use crate::cabinets::common::clock_text;
 use crate::draw::{Canvas, DIM, EDGE, NIGHT, PANEL, Rect, SCREEN, Style, TEXT};
 use crate::ui::HINT_BAR_HEIGHT;
 
@@ -66,8 +67,7 @@ pub(super) fn draw_bar(canvas: &mut Canvas, game: &Game) {
     let width = canvas.text(378, 4, &player.score.to_string(), Style::medium(TEXT));
     canvas.text(380 + width, 11, &format!("of {}", game.tally.score_items), Style::small(DIM));
 
-    let seconds = game.ticks / u32::from(TICKS_PER_SECOND);
-    let time = format!("{}:{:02}", seconds / 60, seconds % 60);
+    let time = clock_text(game.ticks / u32::from(TICKS_PER_SECOND));
     canvas.text(548, 4, &time, Style::medium(TEXT).right().at_most(84));
     let (right, maze) = (BAR.right() - 7, game.built_in.map_or("Your maze", BuiltIn::title));
     canvas.text(right, 3, maze, Style::small(hues.violet).right());

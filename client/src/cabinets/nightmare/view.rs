@@ -1,22 +1,20 @@
 //! NIGHTMARE on the screen: puts the maze, the effects and the status together.
 
-use arcade_games::nightmare::{BuiltIn, STEP_TICKS, TICKS_PER_SECOND};
+use arcade_games::nightmare::{BuiltIn, TICKS_PER_SECOND};
 use arcade_games::{Column, Cue, Game};
 
-use super::board::{Board, since_tick};
-use super::camera::{Camera, slide};
+use super::board::Board;
+use super::camera::Camera;
 use super::effects::Effects;
-use super::figures::stone;
 use super::{sounds, status, story};
 use crate::draw::{Canvas, INK, Rect, SCREEN};
 use crate::sound::{Sound, Tune};
 use crate::ui::widgets::Story;
 use crate::ui::{Crash, HINT_BAR_HEIGHT, Scene, Verdict, View};
 
-pub(super) const FIELD: Rect =
-    Rect { h: SCREEN.h - HINT_BAR_HEIGHT, ..SCREEN }.below(status::BAR.h);
-/// How far the camera looks to the left in a backdrop, so that no menu covers the player.
-const MENU_CELLS: f32 = 9.0;
+/// The part of the screen that shows the maze.
+const FIELD: Rect = Rect { h: SCREEN.h - HINT_BAR_HEIGHT, ..SCREEN }.below(status::BAR.h);
+pub(super) const FIELD_ABOVE_TIP: Rect = Rect { h: FIELD.h - status::TIP.h, ..FIELD };
 
 #[derive(Default)]
 pub(super) struct NightmareView {
@@ -40,39 +38,18 @@ impl View for NightmareView {
         let has_tips = game.built_in == Some(BuiltIn::Nursery) && !scene.is_backdrop;
         let field = match (scene.is_backdrop, has_tips) {
             (true, _) => Rect { h: FIELD.bottom(), ..SCREEN },
-            (_, true) => Rect { h: FIELD.h - status::TIP.h, ..FIELD },
+            (_, true) => FIELD_ABOVE_TIP,
             _ => FIELD,
         };
-        let since_tick = since_tick(scene, game);
-        let player = slide(game.player.place, STEP_TICKS, since_tick);
-        let aside = if scene.is_backdrop { MENU_CELLS } else { 0.0 };
-        let grid = self.camera.follow(
-            (game.width, game.height),
-            (player.0 - aside, player.1),
-            field,
-            scene.clock,
-        );
-        let grid = grid.shifted(self.effects.shake(scene));
-
-        let stone = stone(game.built_in, &scene.hues);
         canvas.fill(SCREEN, INK);
         canvas.within(field, |canvas| {
-            let board = Board {
-                scene,
-                game,
-                effects: &self.effects,
-                grid,
-                player,
-                since_tick,
-                stone,
-                fog: None,
-            };
+            let board = Board::new(scene, game, &self.effects, &mut self.camera, field);
             board.draw_ground(canvas);
             board.draw_contents(canvas);
             if !scene.is_backdrop {
                 board.draw_goal_sign(canvas);
             }
-            self.effects.draw(canvas, scene, game, grid);
+            self.effects.draw(canvas, scene, game, board.grid);
         });
         if !scene.is_backdrop {
             status::draw_bar(canvas, game);

@@ -23,11 +23,8 @@ impl Board {
     pub(super) fn new(width: u8, height: u8, scene: &Scene) -> Self {
         let (width, height) = (i32::from(width), i32::from(height));
         let cell = (SPACE.w / width).min(SPACE.h / height).clamp(1, LARGEST_CELL);
-        Self {
-            area: SPACE.centred(width * cell, height * cell),
-            cell,
-            is_mirrored: scene.is_mirrored,
-        }
+        let area = SPACE.centred(width * cell, height * cell);
+        Self { area, cell, is_mirrored: scene.is_mirrored }
     }
 
     pub(super) fn moved(self, (right, down): (i32, i32)) -> Self {
@@ -50,11 +47,10 @@ impl Board {
     }
 
     pub(super) fn point(self, cell: Cell) -> Point {
-        let (x, y) = self.centre(cell);
-        Point::new(x as f32, y as f32)
+        self.centre(cell).into()
     }
 
-    /// One pixel in the direction of `way`, as it shows.
+    /// One pixel in the direction of `way`, mirrored if the board is.
     pub(super) fn offset(self, way: Direction) -> (i32, i32) {
         let (x, y) = way.offset();
         (if self.is_mirrored { -x } else { x }.into(), y.into())

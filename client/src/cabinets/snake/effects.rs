@@ -1,12 +1,13 @@
-//! What passes over the board in every mode: sparks, rising words, bulges and the shake of a crash.
+//! The brief effects of every mode: sparks, rising words, bulges and the shake of a crash.
 
 use std::collections::VecDeque;
 
-use arcade_games::{Cell, SeatId};
+use arcade_games::{Cell, Direction, SeatId};
 
 use super::SPRITES;
 use super::board::Board;
-use crate::draw::{Canvas, Color, Look, Point, Sparks, Style, TEXT};
+use crate::cabinets::common::shake_offset;
+use crate::draw::{Canvas, Color, Look, Sparks, Style, TEXT};
 use crate::ui::{Scene, seat_color};
 
 const SHAKE_SECONDS: f32 = 0.35;
@@ -52,8 +53,7 @@ impl Effects {
         if self.pops.get(MAX_KEPT - 1).is_some_and(|pop| scene.clock - pop.born < POP_SECONDS) {
             return;
         }
-        let Point { x, y } = board.point(cell);
-        self.sparks.burst((x, y), color, 20.0, scene.clock);
+        self.sparks.burst(board.point(cell), color, 20.0, scene.clock);
         keep(&mut self.pops, Pop { cell, word: word.into(), color, born: scene.clock });
     }
 
@@ -69,8 +69,8 @@ impl Effects {
         body: &VecDeque<Cell>,
     ) {
         for (index, &cell) in body.iter().step_by(body.len().div_ceil(WRECK_BURSTS)).enumerate() {
-            let (Point { x, y }, reach) = (board.point(cell), if index == 0 { 56.0 } else { 18.0 });
-            self.sparks.burst((x, y), seat_color(seat, &scene.hues), reach, scene.clock);
+            let reach = if index == 0 { 56.0 } else { 18.0 };
+            self.sparks.burst(board.point(cell), seat_color(seat, &scene.hues), reach, scene.clock);
         }
     }
 
@@ -82,8 +82,7 @@ impl Effects {
     pub(super) fn offset(&self, scene: &Scene) -> (i32, i32) {
         let age = self.shaken.filter(|_| !scene.is_calm).map(|at| scene.clock - at);
         let force = age.map_or(0.0, |age| (1.0 - age / SHAKE_SECONDS).clamp(0.0, 1.0));
-        let swing = |rate: f32| ((scene.clock * rate).sin() * SHAKE_PIXELS * force) as i32;
-        (swing(90.0), swing(70.0))
+        shake_offset(SHAKE_PIXELS, force, scene.clock)
     }
 
     /// The cells of `body` on which its snake has lately swallowed an A+.
@@ -100,18 +99,19 @@ impl Effects {
         for pop in &self.pops {
             let ((x, y), age) = (board.centre(pop.cell), (scene.clock - pop.born) / POP_SECONDS);
             if (0.0..1.0).contains(&age) {
-                canvas.ring(
-                    board.point(pop.cell),
-                    8.0 + 40.0 * age,
-                    2.0,
-                    pop.color,
-                    0.8 - 2.0 * age,
-                );
+                let radius = 8.0 + 40.0 * age;
+                canvas.ring(board.point(pop.cell), radius, 2.0, pop.color, 0.8 - 2.0 * age);
                 let style = Style::small(pop.color).centred().shadowed();
                 canvas.text(x, y - 22 - (age * 12.0) as i32, &pop.word, style);
             }
         }
     }
+}
+
+/// Draws the star where a head on `cell` hit what lay ahead of it.
+pub(super) fn draw_crash(canvas: &mut Canvas, board: Board, cell: Cell, heading: Direction) {
+    let ((x, y), (right, down)) = (board.impact(cell, heading), board.offset(heading));
+    canvas.sprite(x + 3 * right, y + 3 * down, SPRITES.get("crash"), Look::tinted(TEXT));
 }
 
 /// Draws something to pick up, in a halo of `glow`.

@@ -3,8 +3,15 @@
 use arcade_games::snake::Mode;
 use arcade_games::{SeatId, Setup};
 
-use super::{SPRITES, impostor, party};
+use super::{SPRITES, impostor};
 use crate::draw::{Canvas, DIM, Look, Rect, Style, TEXT};
+
+/// A party's power-ups: each one's sprite, and what it does.
+const POWER_UPS: [(&str, &str); 3] = [
+    ("ghost", "A ghost passes through snakes."),
+    ("bell", "A bell freezes everybody else."),
+    ("torch", "A torch is safe in the dark."),
+];
 
 pub(super) fn draw(canvas: &mut Canvas, area: Rect, setup: &Setup) {
     match setup {
@@ -18,7 +25,7 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, setup: &Setup) {
 fn legend(canvas: &mut Canvas, area: Rect, sprite: &str, scale: i32, words: &str) -> Rect {
     let (look, side) = (Look { scale, ..Look::tinted(canvas.hues.red) }, 20 * scale);
     canvas.sprite(area.x + 8 * scale, area.y + 7 * scale, SPRITES.get(sprite), look);
-    let text = Rect { x: area.x + side + 4, w: area.w - side - 4, ..area.below(4) };
+    let text = area.below(4).indented(side + 4);
     area.below(side.max(canvas.paragraph(text, words, Style::small(TEXT)) + 6))
 }
 
@@ -28,9 +35,7 @@ pub(super) fn draw_brief_rules(canvas: &mut Canvas, mut area: Rect) {
         ("grade", "An A+ pays for a leaping boost."),
         ("vent", "A vent leads to its twin."),
     ];
-    for (sprite, words) in
-        rules.into_iter().chain(party::POWER_UPS.map(|it| (party::sprite(it.0), it.1)))
-    {
+    for (sprite, words) in rules.into_iter().chain(POWER_UPS) {
         area = legend(canvas, area, sprite, 1, words);
     }
 }
@@ -38,17 +43,14 @@ pub(super) fn draw_brief_rules(canvas: &mut Canvas, mut area: Rect) {
 fn draw_party(canvas: &mut Canvas, mut area: Rect) {
     let boost = "An A+ pays for one boost: a dash that leaps over snakes. You carry up to three, \
                  and drop them when you crash.";
+    let crashes = "Walls, furniture, snakes and the dark are deadly. Each player that you outlive \
+                   is a point.";
     let rules = [
-        (
-            "crash",
-            "Walls, furniture, snakes and the dark are deadly. Each player that you outlive is a point.",
-        ),
+        ("crash", crashes),
         ("grade", boost),
         ("vent", "A vent leads to the other one of its colour."),
     ];
-    for (sprite, words) in
-        rules.into_iter().chain(party::POWER_UPS.map(|it| (party::sprite(it.0), it.1)))
-    {
+    for (sprite, words) in rules.into_iter().chain(POWER_UPS) {
         area = legend(canvas, area, sprite, 1, words);
     }
     let more = "The snakes grow by themselves, and after a while the lights go out from the edges: \

@@ -9,18 +9,19 @@ use super::trail::Trail;
 use crate::draw::{Canvas, Color, INK, Look, PANEL, Rect, TEXT};
 use crate::ui::{Scene, seat_color};
 
-/// By seat, after their hats.
+/// Each seat's figure is named after its hat.
 pub(super) const NAMES: [&str; SeatId::MAX] =
     ["Radio", "Horns", "Crown", "Sprout", "Wizard", "Cat", "Prof", "Bunny"];
 /// From the figure's middle to its feet, and to the middle of its hat.
 const FEET: i32 = 9;
 const HAT: i32 = -10;
+/// How much dimmer the predicted cells of an opponent are.
 const GUESS_SHADE: f32 = 0.45;
 
 /// How a figure's eyes are drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Eyes {
-    /// Open, and turned this way.
+    /// Open, and turned so far right and down.
     Looking(i32, i32),
     Shut,
     Crossed,
@@ -72,10 +73,10 @@ pub(super) fn facing(
 }
 
 /// One snake, as it is to be drawn.
-pub(super) struct Impostor<'a> {
+pub(super) struct Impostor {
     pub(super) seat: SeatId,
     pub(super) board: Board,
-    pub(super) trail: Trail<'a>,
+    pub(super) trail: Trail,
     pub(super) color: Color,
     pub(super) facing: Direction,
     pub(super) has_crashed: bool,
@@ -86,7 +87,7 @@ pub(super) struct Impostor<'a> {
     pub(super) head_opacity: f32,
 }
 
-impl Impostor<'_> {
+impl Impostor {
     /// Where its head is.
     pub(super) fn head(&self) -> (i32, i32) {
         let (x, y) = self.trail.at(self.trail.head);
@@ -95,11 +96,8 @@ impl Impostor<'_> {
 
     /// How many of its newest cells are a guess.
     fn guessed(&self, scene: &Scene) -> f32 {
-        if scene.is_opponent(self.seat) && !self.has_crashed {
-            scene.guessed_ticks as f32
-        } else {
-            0.0
-        }
+        let is_guessed = scene.is_opponent(self.seat) && !self.has_crashed;
+        if is_guessed { scene.guessed_ticks as f32 } else { 0.0 }
     }
 
     pub(super) fn draw_body(&self, canvas: &mut Canvas, scene: &Scene) {
@@ -108,7 +106,6 @@ impl Impostor<'_> {
         let place = |at: f32| at.clamp(trail.head, trail.tail);
         let (waist, tip) = (place(trail.tail - 1.2), place(trail.tail - 0.6));
         let known = place(trail.head + self.guessed(scene)).min(waist);
-        let square = |(x, y): (i32, i32)| Rect::new(x, y, 0, 0);
         // Each is a bar with no width, how far it swells, and how much it is shaded.
         let mut bars: Vec<(Rect, i32, f32)> = Vec::new();
         for (from, to, swell, shade) in [
@@ -123,7 +120,9 @@ impl Impostor<'_> {
             let stretches = if from < to { trail.stretches(from, to) } else { Vec::new() };
             bars.extend(stretches.into_iter().map(|ends| (bar(ends), swell, shade)));
         }
-        bars.extend(self.bulges.iter().map(|&cell| (square(self.board.centre(cell)), 2, 0.0)));
+        bars.extend(
+            self.bulges.iter().map(|&cell| (Rect::around(self.board.centre(cell), 0, 0), 2, 0.0)),
+        );
         if !self.board.has_sprites() {
             return bars.iter().for_each(|bar| canvas.fill(bar.0.inset(-half.max(1)), self.color));
         }
@@ -134,11 +133,8 @@ impl Impostor<'_> {
         }
         let look = Look { opacity: 0.6, ..Look::tinted(self.color) };
         let mark = SPRITES.get(&format!("mark-{}", self.seat.index())).stamp(look, &canvas.hues);
-        for (x, y) in (1..)
-            .map(|cell| trail.head + cell as f32)
-            .take_while(|&at| at <= tip)
-            .map(|at| trail.at(at))
-        {
+        for at in (1..).map(|cell| trail.head + cell as f32).take_while(|&at| at <= tip) {
+            let (x, y) = trail.at(at);
             canvas.stamp(x, y - 1, &mark);
         }
     }
@@ -146,8 +142,7 @@ impl Impostor<'_> {
     pub(super) fn draw_head(&self, canvas: &mut Canvas, scene: &Scene) {
         let (x, y) = self.head();
         if !self.board.has_sprites() {
-            return canvas
-                .fill(Rect::new(x, y, 0, 0).centred(self.board.cell, self.board.cell), TEXT);
+            return canvas.fill(Rect::around((x, y), self.board.cell, self.board.cell), TEXT);
         }
         let beat = scene.clock + self.seat.index() as f32 * 0.37;
         let (right, down) = self.board.offset(self.facing);

@@ -1,7 +1,7 @@
 //! Snake's menu, and those of dual play and parties.
 
 use arcade_games::snake::{self, Mode, Rival, Skill, Speed};
-use arcade_games::{Setup, party};
+use arcade_games::{Setup, duel, party};
 
 use super::{CABINET, term};
 use crate::ui::play::{Launch, MatchScreen};
@@ -124,21 +124,16 @@ impl Screen for DualMenu {
                 .about(format!("{} steps a second.", speed.steps_per_second())),
             Item::new(Dual::Back, "BACK"),
         ];
-        let Some((choice, step)) =
-            self.menu.show(ui, "Dual play: the last snake alive wins.", &items).map(Pick::step)
-        else {
-            return;
-        };
-        let standard = snake::Setup::standard(Mode::Dual);
-        let (setup, standard) =
-            (Setup::Snake(snake::Setup { speed, ..standard }), Setup::Snake(standard));
+        let pick = self.menu.show(ui, "Dual play: the last snake alive wins.", &items);
+        let Some((choice, step)) = pick.map(Pick::step) else { return };
+        let setup = Setup::Snake(snake::Setup { speed, ..snake::Setup::standard(Mode::Dual) });
         match choice {
             Dual::SameKeyboard => ui.push(MatchScreen::new(Launch::solo(setup))),
             Dual::Host => ui.push(MatchScreen::new(Launch::host(setup))),
             Dual::Join => ui.push(InvitePrompt::join()),
             // One speed for all, so that the few who wait are not split three ways.
             Dual::Quick => {
-                meet_strangers(ui, Launch::quick(standard, Some(against(setup, Skill::Hard))))
+                meet_strangers(ui, Launch::quick(duel(), Some(against(setup, Skill::Hard))))
             }
             Dual::Computer(skill) => ui.push(MatchScreen::new(against(setup, skill))),
             Dual::Speed => self.speed = cycled(&[0, 1, 2], self.speed, step),
@@ -174,11 +169,8 @@ impl Screen for PartyMenu {
             Item::new(Party::Back, "BACK"),
         ];
         let setup = Setup::Party(party::Setup::default());
-        match self
-            .0
-            .show(ui, "Party: a point for each player that you outlive.", &items)
-            .map(|pick| pick.step().0)
-        {
+        let pick = self.0.show(ui, "Party: a point for each player that you outlive.", &items);
+        match pick.map(|pick| pick.step().0) {
             Some(Party::Host) => ui.push(MatchScreen::new(Launch::host(setup))),
             Some(Party::Join) => ui.push(InvitePrompt::join()),
             Some(Party::Public) => meet_strangers(ui, Launch::quick(setup, None)),

@@ -43,7 +43,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
         }
         _ => &Pad { steering: Steering::Swipe, buttons: &[] },
     },
-    multiplayer: Some(&LINEUP),
+    multiplayer: Some(&MULTIPLAYER),
     menu: || Box::new(menus::MainMenu::default()),
     soundtrack: sounds::SOUNDTRACK,
     view: |setup| match setup {
@@ -59,7 +59,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
     open_link: |_| None,
 };
 
-const LINEUP: Multiplayer = Multiplayer {
+const MULTIPLAYER: Multiplayer = Multiplayer {
     figure: "IMPOSTOR",
     looks: impostor::NAMES,
     portrait: impostor::portrait,
@@ -130,20 +130,14 @@ fn pilot(setup: &Setup) -> Option<Box<dyn Agent>> {
 pub fn icon() -> (Vec<u8>, u32) {
     const SCALE: i32 = 2;
     const AREA: Rect = Rect::new(0, 0, 32 * SCALE, 32 * SCALE);
-    /// No sprite has it.
+    /// Marks the transparent pixels: no sprite has this colour.
     const CLEAR: Color = Color::hex(0xff00ff);
     let mut canvas = Canvas::new();
     canvas.fill(AREA, CLEAR);
-    impostor::portrait(
-        &mut canvas,
-        (AREA.middle(), AREA.bottom() - 4 * SCALE),
-        SeatId::FIRST,
-        SCALE,
-    );
+    let feet = (AREA.middle(), AREA.bottom() - 4 * SCALE);
+    impostor::portrait(&mut canvas, feet, SeatId::FIRST, SCALE);
     let rows = canvas.rgba().as_chunks().0.chunks(SCREEN.w as usize).take(AREA.h as usize);
     let pixels = rows.flat_map(|row| &row[..AREA.w as usize]);
-    (
-        pixels.flat_map(|&pixel| if pixel == opaque(CLEAR) { [0; 4] } else { pixel }).collect(),
-        AREA.w as u32,
-    )
+    let bytes = pixels.flat_map(|&pixel| if pixel == opaque(CLEAR) { [0; 4] } else { pixel });
+    (bytes.collect(), AREA.w as u32)
 }

@@ -1,20 +1,19 @@
 //! The snakes of a party or a term, which leap, go through vents and carry power-ups.
 
 use arcade_games::SeatId;
-use arcade_games::party::{Item, Plan, Snake};
+use arcade_games::party::{Plan, Snake};
 
 use super::SPRITES;
 use super::board::Board;
-use super::effects::Effects;
+use super::effects::{Effects, draw_crash};
 use super::impostor::{Impostor, facing};
-use super::party::sprite;
 use super::school::vent_color;
 use super::trail::Trail;
-use crate::draw::{Canvas, DIM, INK, Look, Point, Rect, TEXT};
+use crate::draw::{Canvas, DIM, INK, Look, Rect, TEXT};
 use crate::ui::{Scene, seat_color};
 
-/// A power-up blinks for its last steps.
-const FADING: u8 = 12;
+/// A power-up blinks for this many steps before it runs out.
+const BLINK_STEPS: u8 = 12;
 /// A vent shows where it leads to a player who is within so many cells of it.
 const VENT_SIGHT: usize = 7;
 
@@ -27,7 +26,7 @@ pub(super) struct PartySnake<'a> {
     pub(super) has_crashed: bool,
 }
 
-/// Where they are drawn.
+/// Draws [`PartySnake`]s on a board.
 pub(super) struct SnakeLayer<'a> {
     pub(super) scene: &'a Scene<'a>,
     pub(super) board: Board,
@@ -35,14 +34,9 @@ pub(super) struct SnakeLayer<'a> {
 }
 
 impl SnakeLayer<'_> {
-    pub(super) fn draw(
-        &self,
-        canvas: &mut Canvas,
-        party_snakes: Vec<PartySnake>,
-        effects: &Effects,
-    ) {
+    pub(super) fn draw(&self, canvas: &mut Canvas, snakes: Vec<PartySnake>, effects: &Effects) {
         let mut snakes: Vec<_> =
-            party_snakes.into_iter().map(|it| (it.snake, self.impostor(it, effects))).collect();
+            snakes.into_iter().map(|it| (it.snake, self.impostor(it, effects))).collect();
         // Whoever leaps is on top.
         snakes.sort_by_key(|(snake, _)| (snake.is_alive(), snake.boost > 0 || snake.ghost > 0));
         snakes.iter().for_each(|(snake, it)| self.draw_under(canvas, snake, it));
@@ -50,16 +44,13 @@ impl SnakeLayer<'_> {
         snakes.iter().for_each(|(snake, it)| self.draw_head(canvas, snake, it));
     }
 
-    /// Whether something that lasts `steps` more is to be seen just now.
+    /// Whether a power-up with `steps` left is drawn in this step. It blinks as it runs out.
     fn shows(&self, steps: u8) -> bool {
-        steps > FADING || (steps > 0 && (self.scene.is_calm || steps % 4 < 2))
+        steps > BLINK_STEPS || (steps > 0 && (self.scene.is_calm || steps % 4 < 2))
     }
 
-    fn impostor(
-        &self,
-        PartySnake { seat, snake, before, has_crashed }: PartySnake,
-        effects: &Effects,
-    ) -> Impostor<'static> {
+    fn impostor(&self, snake: PartySnake, effects: &Effects) -> Impostor {
+        let PartySnake { seat, snake, before, has_crashed } = snake;
         let Self { scene, board, .. } = *self;
         let trail = Trail::new(board, Some(self.plan), &before.body, &snake.body, scene.progress);
         let color = match seat_color(seat, &scene.hues) {
@@ -83,15 +74,14 @@ impl SnakeLayer<'_> {
 
     /// A torch's light, a boost's wake, and where the vent ahead leads.
     fn draw_under(&self, canvas: &mut Canvas, snake: &Snake, it: &Impostor) {
-        let (hues, plan, (x, y)) = (canvas.hues, self.plan, it.head());
-        let head = Point::new(x as f32, y as f32);
+        let (hues, plan, head) = (canvas.hues, self.plan, it.head().into());
         if self.shows(snake.torch) && !it.has_crashed {
             canvas.disc(head, 34.0, hues.gold, 0.14);
             canvas.disc(head, 22.0, hues.gold, 0.14);
         }
         for back in (0..6).filter(|_| it.lift > 0) {
-            let (x, y) = it.trail.at((it.trail.head + back as f32 * 0.7).min(it.trail.tail));
-            canvas.disc(Point::new(x as f32, y as f32), 13.0 - back as f32, TEXT, 0.3);
+            let at = it.trail.at((it.trail.head + back as f32 * 0.7).min(it.trail.tail));
+            canvas.disc(at.into(), 13.0 - back as f32, TEXT, 0.3);
         }
         let ahead = std::iter::successors(Some(snake.head()), |cell| {
             cell.step(it.facing, plan.width, plan.height)
@@ -111,25 +101,22 @@ impl SnakeLayer<'_> {
     fn draw_head(&self, canvas: &mut Canvas, snake: &Snake, it: &Impostor) {
         let ((x, y), look) = (it.head(), Look::tinted(canvas.hues.red));
         if it.has_crashed {
-            let ((x, y), (right, down)) =
-                (self.board.impact(snake.head(), snake.heading), self.board.offset(snake.heading));
-            canvas.sprite(x + 3 * right, y + 3 * down, SPRITES.get("crash"), look);
+            draw_crash(canvas, self.board, snake.head(), snake.heading);
             return it.draw_head(canvas, self.scene);
         }
         it.draw_head(canvas, self.scene);
         if snake.is_frozen() {
-            let (ice, color) =
-                (Rect::new(x, y - 2, 0, 0).centred(24, 24), canvas.hues.cyan.lighter());
+            let (ice, color) = (Rect::around((x, y - 2), 24, 24), canvas.hues.cyan.lighter());
             canvas.wash(ice, color, 0.45);
             canvas.outline(ice, color);
         }
         let badge = [
-            (snake.bell > 0 && !snake.is_frozen(), Item::Bell),
-            (self.shows(snake.ghost), Item::Ghost),
-            (self.shows(snake.torch), Item::Torch),
+            (snake.bell > 0 && !snake.is_frozen(), "bell"),
+            (self.shows(snake.ghost), "ghost"),
+            (self.shows(snake.torch), "torch"),
         ];
-        if let Some(&(_, item)) = badge.iter().find(|badge| badge.0) {
-            canvas.sprite(x + 14, y - 14, SPRITES.get(sprite(item)), look);
+        if let Some(&(_, sprite)) = badge.iter().find(|badge| badge.0) {
+            canvas.sprite(x + 14, y - 14, SPRITES.get(sprite), look);
         }
         if self.scene.is_own(it.seat) {
             canvas.sprite(x, y - 21, SPRITES.get("pointer"), look);

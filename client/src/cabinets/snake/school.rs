@@ -21,12 +21,12 @@ pub(super) const STATUS: Rect = Rect { h: 24, ..SCREEN };
 /// What a room looks like, and what it is called.
 pub(super) struct Decor {
     pub(super) title: &'static str,
-    /// What a snake hits.
+    /// Its furniture, as the words on a crash name it.
     pub(super) obstacle: &'static str,
     floor: Color,
     has_planks: bool,
     furniture: Color,
-    /// The sprite on top of it.
+    /// The sprite on top of the furniture.
     clutter: &'static str,
 }
 
@@ -98,13 +98,7 @@ fn paint(canvas: &mut Canvas, board: Board, arena: Arena, plan: Option<&Plan>) {
         paint_moonlight(canvas, area);
         // The corners lie in shadow.
         for depth in 0..20 {
-            let inner = area.inset(depth);
-            for edge in [
-                Rect { h: 1, ..inner },
-                Rect { w: 1, ..inner },
-                Rect { y: inner.bottom() - 1, h: 1, ..inner },
-                Rect { x: inner.right() - 1, w: 1, ..inner },
-            ] {
+            for edge in area.inset(depth).edges() {
                 canvas.wash(edge, INK, 0.4 - 0.02 * depth as f32);
             }
         }
@@ -140,24 +134,18 @@ fn paint_floor(canvas: &mut Canvas, board: Board, decor: &Decor) {
         match (board.has_sprites(), decor.has_planks) {
             (false, _) => {}
             (true, true) => {
-                for plank in (0..PLANKS)
-                    .map(|index| Rect { h: cell / PLANKS, ..tile.below(index * cell / PLANKS) })
-                {
+                for index in 0..PLANKS {
+                    let plank = Rect { h: cell / PLANKS, ..tile.below(index * cell / PLANKS) };
                     // Each plank is several cells long, and has a shade of its own.
                     let length = column + Dice::new(plank.y as u64).roll(PLANK_CELLS as u32) as i32;
                     let shade =
                         Dice::new((length / PLANK_CELLS * SCREEN.h + plank.y) as u64).roll(8);
                     canvas.wash(plank, CHALK_TRAY, shade as f32 / 50.0);
-                    canvas.wash(
-                        Rect { h: 1, ..plank },
-                        seam,
-                        if plank.y == tile.y { 0.8 } else { 0.3 },
-                    );
-                    canvas.wash(
-                        Rect { w: i32::from(length % PLANK_CELLS == 0), ..plank },
-                        seam,
-                        0.7,
-                    );
+                    let opacity = if plank.y == tile.y { 0.8 } else { 0.3 };
+                    canvas.wash(Rect { h: 1, ..plank }, seam, opacity);
+                    if length % PLANK_CELLS == 0 {
+                        canvas.wash(Rect { w: 1, ..plank }, seam, 0.7);
+                    }
                 }
             }
             (true, false) => {
@@ -211,11 +199,8 @@ fn paint_furniture(canvas: &mut Canvas, board: Board, plan: &Plan, decor: &Decor
         if is_end(Direction::Down) {
             canvas.fill(square.below(square.h - 3), decor.furniture.darker());
         }
-        let look = Look {
-            mirrored: (cell.x + cell.y) % 2 == 0,
-            opacity: 0.8,
-            ..Look::tinted(decor.furniture)
-        };
+        let mirrored = (cell.x + cell.y) % 2 == 0;
+        let look = Look { mirrored, opacity: 0.8, ..Look::tinted(decor.furniture) };
         canvas.sprite(x, y - 1, SPRITES.get(decor.clutter), look);
     }
     for cell in plan.cells().filter(|&cell| plan.is_vent(cell)) {

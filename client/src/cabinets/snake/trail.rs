@@ -12,20 +12,20 @@ use crate::draw::Point;
 const STRIDE: usize = 2;
 
 /// Places on it are counted in cells from the head's newest cell.
-pub(super) struct Trail<'a> {
+pub(super) struct Trail {
     board: Board,
-    plan: Option<&'a Plan>,
+    plan: Option<&'static Plan>,
     /// The body, and then the cells that its tail is leaving.
     cells: Vec<Cell>,
     pub(super) head: f32,
     pub(super) tail: f32,
 }
 
-impl<'a> Trail<'a> {
+impl Trail {
     /// `progress` of the way from the body `before` to `body`.
     pub(super) fn new(
         board: Board,
-        plan: Option<&'a Plan>,
+        plan: Option<&'static Plan>,
         before: &VecDeque<Cell>,
         body: &VecDeque<Cell>,
         progress: f32,
@@ -40,7 +40,7 @@ impl<'a> Trail<'a> {
         Self { board, plan, cells, head, tail }
     }
 
-    /// The two straight stretches of the link behind cell `index`. They meet, but for at a vent.
+    /// The two halves of the way from cell `index` to the next. They meet, unless a vent parts them.
     fn link(&self, index: usize) -> [(Point, Point); 2] {
         let cell = |index: usize| self.cells[index.min(self.cells.len() - 1)];
         let (from, to) = (cell(index), cell(index + 1));
@@ -58,10 +58,10 @@ impl<'a> Trail<'a> {
         [(a, entry), (exit, b)]
     }
 
-    /// The part of the half link `half` that lies between two places.
+    /// The part between two places of the half numbered `half`, counted from the head.
     fn piece(&self, half: usize, from: f32, to: f32) -> [(i32, i32); 2] {
         let (a, b) = self.link(half / 2)[half % 2];
-        [from, to].map(|place| (a + (b - a) * (2.0 * place - half as f32).clamp(0.0, 1.0)).pixel())
+        [from, to].map(|place| a.lerp(b, (2.0 * place - half as f32).clamp(0.0, 1.0)).pixel())
     }
 
     pub(super) fn at(&self, place: f32) -> (i32, i32) {

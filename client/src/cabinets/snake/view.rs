@@ -5,12 +5,13 @@ use arcade_games::snake::{self, Mode, Snake};
 use arcade_games::{Column, Cue, Game, SeatId, Simulation};
 
 use super::board::Board;
-use super::effects::{Effects, draw_pickup};
+use super::effects::{Effects, draw_crash, draw_pickup};
 use super::impostor::{Impostor, facing, portrait};
 use super::school::{STATUS, Scenery, draw_blackboard};
 use super::trail::Trail;
 use super::words::{crash_words, draw_tag};
 use super::{SPRITES, sounds};
+use crate::cabinets::common::{clock_text, verdict};
 use crate::draw::{Canvas, DIM, Look, Rect, SCREEN, Style, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, Scene, Verdict, View, seat_color};
@@ -60,10 +61,8 @@ impl View for SnakeView {
         let mut words: Vec<_> =
             wrecks(game).map(|it| crash_words(scene, it.0, cause(game, it.0), "")).collect();
         words.truncate(if matches!(cause(game, seat), Cause::HeadOn(_)) { 1 } else { 2 });
-        Some(Crash {
-            at: board_of(game, scene).impact(snake.head(), snake.heading),
-            words: words.join(" "),
-        })
+        let at = board_of(game, scene).impact(snake.head(), snake.heading);
+        Some(Crash { at, words: words.join(" ") })
     }
 
     fn draw(&mut self, canvas: &mut Canvas, scene: &Scene) {
@@ -95,9 +94,7 @@ impl View for SnakeView {
             Mode::Single | Mode::Auto => draw_solo_status(canvas, scene, game),
         }
         for (_, snake) in wrecks(game).filter(|_| scene.ended.is_some()) {
-            let ((x, y), (right, down)) =
-                (board.impact(snake.head(), snake.heading), board.offset(snake.heading));
-            canvas.sprite(x + 3 * right, y + 3 * down, SPRITES.get("crash"), Look::tinted(TEXT));
+            draw_crash(canvas, board, snake.head(), snake.heading);
         }
         impostors.iter().for_each(|impostor| impostor.draw_head(canvas, scene));
         self.effects.draw(canvas, scene, board);
@@ -115,11 +112,8 @@ impl View for SnakeView {
     fn status(&self, game: &Game) -> Vec<(&'static str, String)> {
         let Game::Snake(game) = game else { return Vec::new() };
         let names = if game.snakes.len() > 1 { &["score1", "score2"][..] } else { &["score"] };
-        names
-            .iter()
-            .zip(&game.snakes)
-            .map(|(name, snake)| (*name, snake.score.to_string()))
-            .collect()
+        let scores = game.snakes.iter().map(|snake| snake.score.to_string());
+        names.iter().copied().zip(scores).collect()
     }
 
     fn tune(&self, _: &Game) -> Tune {
@@ -127,15 +121,8 @@ impl View for SnakeView {
     }
 
     fn verdict(&self, game: &Game, has_won: bool) -> Verdict {
-        let record = game.record();
-        Verdict {
-            headline: if has_won { "FULL MARKS!" } else { "GAME OVER" }.into(),
-            figures: vec![
-                ("score", record.score.to_string()),
-                ("time", Column::Time.cell(&record)),
-            ],
-            story: None,
-        }
+        let headline = if has_won { "FULL MARKS!" } else { "GAME OVER" };
+        verdict(headline, game, &[Column::Score, Column::Time])
     }
 }
 
@@ -143,7 +130,7 @@ fn wrecks(game: &snake::Game) -> impl Iterator<Item = (SeatId, &Snake)> {
     SeatId::all().zip(&game.snakes).filter(|(_, snake)| snake.crashed)
 }
 
-/// What a snake hit. The frozen rules do not say, but it still faces it.
+/// What a snake hit. The rules do not record that, so it is read from the cell ahead of its head.
 fn cause(game: &snake::Game, seat: SeatId) -> Cause {
     let ahead =
         |snake: &Snake| snake.head().step(snake.heading, game.setup.width, game.setup.height);
@@ -167,20 +154,11 @@ fn draw_solo_status(canvas: &mut Canvas, scene: &Scene, game: &snake::Game) {
     let (gold, record) = (canvas.hues.gold, game.record());
     canvas.sprite(16, 12, SPRITES.get("grade"), Look::tinted(gold));
     canvas.text(32, 5, &record.score.to_string(), Style::heading(gold, 2));
-    let seconds = record.time_ms / 1000;
-    canvas.text(
-        STATUS.right() - 8,
-        5,
-        &format!("{}:{:02}", seconds / 60, seconds % 60),
-        Style::medium(DIM).right(),
-    );
+    let time = clock_text(record.time_ms / 1000);
+    canvas.text(STATUS.right() - 8, 5, &time, Style::medium(DIM).right());
     if let Some(words) = &scene.to_beat {
-        canvas.text(
-            STATUS.middle(),
-            9,
-            &format!("TO BEAT · {words}"),
-            Style::small(TEXT).centred(),
-        );
+        let text = format!("TO BEAT · {words}");
+        canvas.text(STATUS.middle(), 9, &text, Style::small(TEXT).centred());
     } else if game.setup.mode == Mode::Auto {
         let cells = usize::from(game.setup.width) * usize::from(game.setup.height);
         let text = format!("AUTO PLAY · {}% full", game.snakes[0].body.len() * 100 / cells);

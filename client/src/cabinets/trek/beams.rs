@@ -7,7 +7,7 @@ use crate::draw::{Canvas, Point, TEXT};
 /// The pixels between two points of the spiral, and the radians that it turns between them.
 const SPIRAL_STEP: (f32, f32) = (4.0, 0.55);
 
-/// Draws a beam of which the share `age` of its life has passed.
+/// Draws a beam. `age` runs from 0, when it is fired, to 1.
 pub(super) fn draw(canvas: &mut Canvas, laser: Laser, from: Point, to: Point, age: f32) {
     // It kills for as long as it lasts, so it stays bright until near its end.
     let (hues, strength) = (canvas.hues, 1.0 - age * age * age);

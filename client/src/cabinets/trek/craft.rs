@@ -57,7 +57,7 @@ impl RotatedSprite {
             let row = y * cos - x * sin + height as f32 / 2.0;
             sprite.pixel(column.floor() as i32, row.floor() as i32)
         };
-        let elect = |x: i32, y: i32| {
+        let commonest = |x: i32, y: i32| {
             let within = |part: i32| (part as f32 + 0.5) / SAMPLES as f32 - 0.5;
             let mut votes: Vec<u8> = (0..SAMPLES * SAMPLES)
                 .map(|i| sample(x as f32 + within(i % SAMPLES), y as f32 + within(i / SAMPLES)))
@@ -70,7 +70,7 @@ impl RotatedSprite {
         let side = (width as f32).hypot(height as f32) as i32 + 4;
         let area = Rect::default().centred(side, side);
         let letters: Vec<_> =
-            (0..side * side).map(|i| elect(area.x + i % side, area.y + i / side)).collect();
+            (0..side * side).map(|i| commonest(area.x + i % side, area.y + i / side)).collect();
         let letter = |x: i32, y: i32| {
             area.contains(x, y).then(|| letters[((y - area.y) * side + x - area.x) as usize])?
         };
@@ -125,26 +125,26 @@ pub(super) fn draw_ship(canvas: &mut Canvas, pose: Pose, thrust: f32, glow: f32,
     SHIP.draw(canvas, pose, Look::tinted(DIM.lighter()), (hues.red, glow));
 }
 
-/// Draws an invader that has uncloaked by the share `solid`.
+/// Draws an invader. `solidity` runs from 0, when it begins to uncloak, to 1.
 pub(super) fn draw_invader(
     canvas: &mut Canvas,
     pose: Pose,
-    solid: f32,
+    solidity: f32,
     is_fleeing: bool,
     clock: f32,
 ) {
-    let (hues, haze) = (canvas.hues, 1.0 - solid);
+    let (hues, haze) = (canvas.hues, 1.0 - solidity);
     let look = Look::tinted(if is_fleeing { hues.gold } else { hues.red });
     let flame = if is_fleeing { 18.0 } else { 4.0 } + (clock * 27.0).sin();
     let (tail, end) = (pose.astern(INVADER_TAIL, 0.0), pose.astern(INVADER_TAIL + flame, 0.0));
-    canvas.line(tail, end, 2.0 * pose.scale as f32, hues.orange, 0.6 * solid);
+    canvas.line(tail, end, 2.0 * pose.scale as f32, hues.orange, 0.6 * solidity);
     let phase = (clock * SHIMMER_ROWS_PER_SECOND) as usize;
     for (span, letter) in INVADER.at(pose.angle).spans(canvas, pose.at.pixel(), pose.scale) {
         let Some(color) = look.color(letter, &hues) else { continue };
         if haze > 0.0 {
             let sway = SHIMMER[phase.wrapping_add(span.y as usize) % SHIMMER.len()] * haze;
             let span = Rect { x: span.x + sway as i32, ..span };
-            paint(canvas, span, color.mix(hues.violet, haze), 0.4 + 0.6 * solid);
+            paint(canvas, span, color.mix(hues.violet, haze), 0.4 + 0.6 * solidity);
         } else {
             paint(canvas, span, color, 1.0);
         }

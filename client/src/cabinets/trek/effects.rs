@@ -20,7 +20,6 @@ const SHARDS: usize = 14;
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
-    Kill,
     Ram,
     /// An explosion of this radius.
     Blast(f32),
@@ -58,7 +57,6 @@ impl Effects {
         for (event, age) in self.living(clock) {
             let (at, seed) = (camera.project(event.place), event.place.x.to_bits().into());
             match event.kind {
-                Kind::Kill => Explosion { at, radius: 15.0, seed, is_calm }.draw(canvas, age),
                 Kind::Ram => Explosion { at, radius: 21.0, seed, is_calm }.draw(canvas, age),
                 Kind::Blast(radius) => Explosion { at, radius, seed, is_calm }.draw(canvas, age),
                 Kind::Glance => {
@@ -75,7 +73,7 @@ impl Effects {
         let hues = canvas.hues;
         for (event, age) in self.living(clock) {
             let (style, clearance) = match event.kind {
-                Kind::Kill | Kind::Blast(_) => (Style::heading(hues.gold, 1), 20.0),
+                Kind::Blast(_) => (Style::heading(hues.gold, 1), 20.0),
                 Kind::Ram => (Style::heading(hues.red.lighter(), 2), 42.0),
                 Kind::Rescue => (Style::small(hues.green), 26.0),
                 Kind::Uncloak | Kind::Glance => (Style::small(hues.violet.lighter()), 26.0),

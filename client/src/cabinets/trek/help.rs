@@ -53,9 +53,8 @@ const LEVELS: &str = "100 points win level 1. In level 2 the rate keys do nothin
 
 pub(super) fn draw(canvas: &mut Canvas, mut area: Rect) {
     for (picture, words) in LEGEND {
-        let text = Rect { x: area.x + PICTURE_WIDTH, w: area.w - PICTURE_WIDTH, ..area };
-        let height = canvas.paragraph(text, words, Style::small(TEXT));
-        picture(canvas, Point::new((area.x + 19) as f32, (area.y + height / 2 - 3) as f32));
+        let height = canvas.paragraph(area.indented(PICTURE_WIDTH), words, Style::small(TEXT));
+        picture(canvas, (area.x + 19, area.y + height / 2 - 3).into());
         area = area.below(height + GAP);
     }
     canvas.paragraph(area.below(2), LEVELS, Style::small(DIM.lighter()));

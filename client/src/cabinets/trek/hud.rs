@@ -4,6 +4,7 @@ use arcade_games::trek::{self, Ship};
 
 use super::SPRITES;
 use super::effects::ease_out;
+use crate::cabinets::common::clock_text;
 use crate::draw::{Canvas, Color, DIM, EDGE, INK, Look, Rect, SCREEN, Style, TEXT};
 
 /// It is see-through, as invaders come from under it.
@@ -34,7 +35,6 @@ pub(super) fn draw_status(canvas: &mut Canvas, game: &trek::Game, pulse: f32) {
     canvas.sprite(CADETS_X + 3, VALUE_Y + 3, SPRITES.get("cadet"), Look::tinted(TEXT));
     canvas.text(CADETS_X + 11, VALUE_Y, &game.tally.cadets.to_string(), Style::small(TEXT));
 
-    let seconds = game.level_time_ms() / 1000;
     for (x, label, value) in [
         (408, "ENEMIES", game.enemies.len().to_string()),
         (464, "RATE", format!("{}/min", game.rate)),
@@ -45,7 +45,7 @@ pub(super) fn draw_status(canvas: &mut Canvas, game: &trek::Game, pulse: f32) {
     }
     // In level 2 the time is what a run is ranked by.
     let color = if game.level == 1 { TEXT } else { canvas.hues.gold };
-    let time = format!("{}:{:02}", seconds / 60, seconds % 60);
+    let time = clock_text(game.level_time_ms() / 1000);
     canvas.text(BAR.right() - 6, 6, &time, Style::heading(color, 2).right());
 }
 
@@ -58,13 +58,13 @@ fn draw_power(canvas: &mut Canvas, ship: &Ship, pulse: f32) {
     let (hues, is_low) = (canvas.hues, ship.is_low_on_power());
     let color = if is_low { hues.red.mix(TEXT, 0.5 * pulse) } else { hues.cyan };
     draw_reading(canvas, POWER_GAUGE.x, "POWER", ship.power, if is_low { color } else { TEXT });
-    let width = |power: u16| POWER_GAUGE.w * i32::from(power) / i32::from(Ship::MAX_POWER);
-    let filled = Rect { w: width(ship.power), ..POWER_GAUGE };
+    let bar = |power: u16| POWER_GAUGE.filled(power, Ship::MAX_POWER);
+    let filled = bar(ship.power);
     canvas.fill(POWER_GAUGE, if is_low { hues.red.darker().darker() } else { EDGE });
     canvas.fill(filled, color);
     canvas.fill(Rect { h: 2, ..filled }, color.lighter());
     for mark in (Ship::LOW_POWER..Ship::MAX_POWER).step_by(Ship::LOW_POWER.into()) {
-        canvas.wash(Rect { x: POWER_GAUGE.x + width(mark), w: 1, ..POWER_GAUGE }, INK, 0.6);
+        canvas.wash(Rect { x: bar(mark).right(), w: 1, ..POWER_GAUGE }, INK, 0.6);
     }
 }
 
@@ -123,7 +123,7 @@ pub(super) fn draw_banner(canvas: &mut Canvas, level: u8, age: f32) {
     announce(canvas, heading, orders, color, age / BANNER_SECONDS);
 }
 
-/// Draws a banner of whose time the share `age` has passed.
+/// Draws a banner. `age` runs from 0, when it opens, to 1, when it has closed.
 pub(super) fn announce(canvas: &mut Canvas, heading: &str, orders: &str, color: Color, age: f32) {
     let age = age * BANNER_SECONDS;
     let open = ease_out(age.min(BANNER_SECONDS - age) / BANNER_OPENING_SECONDS);
@@ -144,7 +144,7 @@ pub(super) fn draw_rate_news(canvas: &mut Canvas, rate: u16) {
     canvas.text(478, BAR.bottom() + 5, &words, Style::small(color).centred().shadowed());
 }
 
-/// Tells a player under an empty sky what `key` is for.
+/// Tells a player with no invader in view what `key` is for.
 pub(super) fn draw_rate_tip(canvas: &mut Canvas, key: &str) {
     let (words, color) =
         (format!("Too quiet? Press {key} to bring invaders faster."), canvas.hues.gold);

@@ -19,7 +19,7 @@ pub(super) fn draw(
     invaders: impl Iterator<Item = Vector>,
     pods: impl Iterator<Item = Vector>,
 ) {
-    let centre = Point::new(AREA.middle() as f32, (AREA.y + AREA.h / 2) as f32);
+    let centre = Point::from((AREA.middle(), AREA.y + AREA.h / 2));
     let blip =
         |place: Vector| (centre + pixels(ship.offset_to(place)) * (1.0 / SHRINK as f32)).pixel();
     draw_frame(canvas, AREA);
@@ -32,7 +32,7 @@ pub(super) fn draw(
 
 /// A sample of the radar, for help.
 pub(super) fn draw_legend(canvas: &mut Canvas, (x, y): (i32, i32)) {
-    draw_frame(canvas, Rect::new(x, y, 0, 0).centred(27, 17));
+    draw_frame(canvas, Rect::around((x, y), 27, 17));
     draw_cross(canvas, (x - 6, y - 1), canvas.hues.green);
     draw_invader(canvas, (x + 6, y + 2));
 }

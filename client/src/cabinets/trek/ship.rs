@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use arcade_games::trek::{Heading, Vector};
+use arcade_games::trek::{Heading, PIXEL, Vector};
 
 use super::camera::pixels;
 use super::craft::{self, Pose};
@@ -11,7 +11,7 @@ use crate::draw::{Canvas, Point, SCREEN};
 use crate::ui::Scene;
 
 pub(super) const CENTRE: Point = Point::new(SCREEN.w as f32 / 2.0, SCREEN.h as f32 / 2.0);
-/// The time in which the picture closes two thirds of its gap to the ship's heading, and speed.
+/// The time constants with which the picture follows the ship's heading, and its speed.
 const TURN_SECONDS: f32 = 0.045;
 const SPOOL_SECONDS: f32 = 0.15;
 const JOLT_SECONDS: f32 = 0.4;
@@ -24,9 +24,9 @@ const WRECK: [(f32, Point, f32); 4] = [
     (0.32, Point::new(0.0, 0.0), 46.0),
 ];
 
-/// It eases after the ship of the rules.
+/// The ship's heading, motion and thrust, smoothed over time: the rules change them in jumps.
 #[derive(Clone, Copy)]
-pub(super) struct ShownShip {
+pub(super) struct SmoothedShip {
     pub(super) angle: f32,
     /// Pixels in a tick.
     pub(super) motion: Point,
@@ -35,8 +35,8 @@ pub(super) struct ShownShip {
     clock: f32,
 }
 
-impl ShownShip {
-    /// Brings `shown` nearer to a ship that flies so.
+impl SmoothedShip {
+    /// Eases `shown` towards this heading, velocity and thrust.
     pub(super) fn follow(
         shown: &mut Option<Self>,
         scene: &Scene,
@@ -88,7 +88,16 @@ impl Jolt {
     }
 }
 
-/// The ship burns, `age` seconds after the end. Its hull stays for the photo.
+/// Draws the sight that marks a laser's `reach`, which is in the units of the rules.
+pub(super) fn draw_sight(canvas: &mut Canvas, pose: Pose, reach: i32) {
+    let (ahead, gold) = (Point::towards(pose.angle), canvas.hues.gold);
+    let tip = pose.at + ahead * (reach / PIXEL) as f32;
+    for side in [-4.0, 4.0] {
+        canvas.line(tip, tip - ahead * 4.0 + ahead.turned_right() * side, 1.0, gold, 0.8);
+    }
+}
+
+/// The ship burns, `age` seconds after the end. Its hull stays, for the result's picture of it.
 pub(super) fn draw_wreck(canvas: &mut Canvas, pose: Pose, age: f32, is_calm: bool) {
     let (last_delay, ..) = WRECK[WRECK.len() - 1];
     craft::draw_ship(canvas, pose, 0.0, (age / last_delay).min(0.7), 0.0);

@@ -8,9 +8,10 @@ use arcade_games::{Column, Cue, Game, Key};
 use super::camera::{Camera, between, pixels};
 use super::craft::{self, Pose};
 use super::effects::{Effects, Kind};
-use super::ship::{CENTRE, Jolt, ShownShip, draw_wreck, fading};
+use super::ship::{CENTRE, Jolt, SmoothedShip, draw_sight, draw_wreck, fading};
 use super::sky::Sky;
 use super::{beams, hud, radar, sounds};
+use crate::cabinets::common::verdict;
 use crate::draw::{Canvas, Point, SCREEN};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, Scene, Verdict, View};
@@ -26,7 +27,7 @@ const DULL_SECONDS: f32 = 3.0;
 #[derive(Default)]
 pub(super) struct TrekView {
     effects: Effects,
-    shown: Option<ShownShip>,
+    shown: Option<SmoothedShip>,
     jolt: Jolt,
     /// When an invader was last in view.
     threatened_at: f32,
@@ -44,7 +45,7 @@ impl View for TrekView {
             trek::Cue::Fired => sounds::LASER,
             trek::Cue::Blasted => sounds::BLAST,
             trek::Cue::Clicked => sounds::CLICK,
-            trek::Cue::Killed(place) => show(Kind::Kill, place, "+10", sounds::EXPLOSION),
+            trek::Cue::Killed(place) => show(Kind::Blast(15.0), place, "+10", sounds::EXPLOSION),
             trek::Cue::Uncloaked(place) => show(Kind::Uncloak, place, "", sounds::UNCLOAK),
             trek::Cue::Rescued(place) => {
                 show(Kind::Rescue, place, "CADET ABOARD +25 POWER", sounds::RESCUE)
@@ -75,7 +76,7 @@ impl View for TrekView {
         let Ship { heading, speed, power, .. } = game.ship;
         let thrust = if power > 0 { f32::from(speed) / f32::from(Ship::MAX_SPEED) } else { 0.0 };
         let shown =
-            ShownShip::follow(&mut self.shown, scene, heading, game.ship.velocity(), thrust);
+            SmoothedShip::follow(&mut self.shown, scene, heading, game.ship.velocity(), thrust);
         let (is_quiet, (jolt, shake)) =
             (scene.is_calm || scene.is_backdrop, self.jolt.force(scene));
         let is_seen =
@@ -84,10 +85,8 @@ impl View for TrekView {
             self.threatened_at = scene.clock;
         }
         let centre = if scene.is_backdrop { BACKDROP_CENTRE } else { CENTRE };
-        let camera = Camera {
-            eye: between(before.ship.position, game.ship.position, scene.progress),
-            centre: centre + shake,
-        };
+        let eye = between(before.ship.position, game.ship.position, scene.progress);
+        let camera = Camera { eye, centre: centre + shake };
 
         let is_battle = game.level > 1 && !scene.is_backdrop;
         let redness = if is_battle { level_seconds(game) / REDDENING_SECONDS } else { 0.0 };
@@ -131,14 +130,9 @@ impl View for TrekView {
     }
 
     fn verdict(&self, game: &Game, _: bool) -> Verdict {
-        let record = game.record();
-        let extra = |name| (name, Column::Extra(name).cell(&record));
-        let time = ("time", Column::Time.cell(&record));
-        Verdict {
-            headline: if is_in_level_2(game) { "A GALLANT STAND" } else { "SHIP LOST" }.into(),
-            figures: vec![extra("level"), time, extra("kills"), extra("cadets")],
-            story: None,
-        }
+        let headline = if is_in_level_2(game) { "A GALLANT STAND" } else { "SHIP LOST" };
+        let [level, kills, cadets] = ["level", "kills", "cadets"].map(Column::Extra);
+        verdict(headline, game, &[level, Column::Time, kills, cadets])
     }
 }
 
@@ -158,11 +152,9 @@ impl TrekView {
             hud::draw_rate_news(canvas, game.rate);
         }
         let is_dull = game.level == 1 && scene.clock - self.threatened_at > DULL_SECONDS;
-        if is_dull
-            && level_seconds(game) > hud::BANNER_SECONDS
-            && !scene.label(Key::RateUp).is_empty()
-        {
-            hud::draw_rate_tip(canvas, scene.label(Key::RateUp));
+        let key = scene.label(Key::RateUp);
+        if is_dull && level_seconds(game) > hud::BANNER_SECONDS && !key.is_empty() {
+            hud::draw_rate_tip(canvas, key);
         }
     }
 }
@@ -194,20 +186,15 @@ fn draw_others(
         let was = before.enemies.iter().find(|was| was.id == enemy.id);
         let at = project(was.map(|was| was.position), enemy.position);
         let pose = Pose::new(at, pixels(enemy.velocity).angle());
-        let solid = f32::from(enemy.uncloaked_percent()) / 100.0;
-        craft::draw_invader(canvas, pose, solid, enemy.is_fleeing(), scene.clock);
+        let solidity = f32::from(enemy.uncloaked_percent()) / 100.0;
+        craft::draw_invader(canvas, pose, solidity, enemy.is_fleeing(), scene.clock);
     }
 }
 
 /// Draws the beam, and the sight that marks the standard laser's reach.
 fn draw_laser(canvas: &mut Canvas, scene: &Scene, pose: Pose, game: &trek::Game) {
     if !scene.is_backdrop {
-        let ahead = Point::towards(pose.angle);
-        let tip = pose.at + ahead * (Laser::Standard.reach() / PIXEL) as f32;
-        for side in [-4.0, 4.0] {
-            let end = tip - ahead * 4.0 + ahead.turned_right() * side;
-            canvas.line(tip, end, 1.0, scene.hues.gold, 0.8);
-        }
+        draw_sight(canvas, pose, Laser::Standard.reach());
     }
     if let Some(beam) = game.beam {
         let end = pose.at + pixels(beam.direction) * (beam.length() / PIXEL) as f32;

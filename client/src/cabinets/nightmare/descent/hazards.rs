@@ -1,4 +1,4 @@
-//! What DESCENT adds to a maze: doors, keys, boards, spikes and the stalker.
+//! What DESCENT adds to a maze: doors, keys, floorboards, spikes and the stalker.
 
 use arcade_games::Cell;
 use arcade_games::descent::{Floor, Spikes, Stalker};
@@ -27,7 +27,7 @@ impl Spot {
     }
 
     /// `light` runs from 0 to 1.
-    pub(super) fn board(self, canvas: &mut Canvas, light: f32) {
+    pub(super) fn floorboard(self, canvas: &mut Canvas, light: f32) {
         canvas.wash(self.rect().inset(self.line_width()), canvas.hues.orange, 0.16 * light);
         self.letter(canvas, '~', INK.mix(canvas.hues.orange, 0.85 * light));
     }
@@ -49,11 +49,8 @@ impl Spot {
     pub(super) fn stalker(self, canvas: &mut Canvas, is_in_view: bool, is_awake: bool) {
         if is_in_view {
             canvas.pill(self.rect().inset(-self.scale), INK);
-            Self { scale: self.scale + 1, ..self }.letter(
-                canvas,
-                '&',
-                if is_awake { TEXT } else { DIM.darker() },
-            );
+            let color = if is_awake { TEXT } else { DIM.darker() };
+            Self { scale: self.scale + 1, ..self }.letter(canvas, '&', color);
         }
         for side in [-2, 2].into_iter().filter(|_| is_awake) {
             let eye = self.shifted(side * self.scale, -2 * self.scale).rect();
@@ -64,39 +61,29 @@ impl Spot {
 }
 
 pub(super) fn draw_fixtures(canvas: &mut Canvas, board: &Board, floor: &Floor) {
-    let seen = |cells: &[Cell]| -> Vec<(Cell, Spot)> {
-        cells
-            .iter()
-            .filter(|&&it| floor.has_seen(it))
-            .map(|&it| (it, board.spot(point(it))))
-            .collect()
-    };
-    for (cell, spot) in seen(&floor.boards) {
-        spot.board(canvas, if board.is_in_view(cell) { 1.0 } else { 0.4 });
+    let is_seen = |cell: &&Cell| floor.has_seen(**cell);
+    let spot = |cell: Cell| board.grid.spot(point(cell));
+    for &cell in floor.boards.iter().filter(is_seen) {
+        spot(cell).floorboard(canvas, if board.is_in_view(cell) { 1.0 } else { 0.4 });
     }
-    for (cell, spot) in seen(&floor.spikes) {
-        spot.spikes(
-            canvas,
-            if board.is_in_view(cell) { floor.spikes_at(cell, 0) } else { Spikes::Down },
-        );
+    for &cell in floor.spikes.iter().filter(is_seen) {
+        let spikes = if board.is_in_view(cell) { floor.spikes_at(cell, 0) } else { Spikes::Down };
+        spot(cell).spikes(canvas, spikes);
     }
-    seen(&floor.doors).into_iter().for_each(|(_, spot)| spot.door(canvas));
-    seen(&floor.keys).into_iter().for_each(|(_, spot)| spot.key(canvas));
+    floor.doors.iter().filter(is_seen).for_each(|&cell| spot(cell).door(canvas));
+    floor.keys.iter().filter(is_seen).for_each(|&cell| spot(cell).key(canvas));
 }
 
 pub(super) fn draw_stalker(canvas: &mut Canvas, board: &Board, stalker: &Stalker) {
     let twitch = |rate: f32| {
         if board.scene.is_calm { 0 } else { ((board.scene.clock * rate).sin() * 1.8) as i32 }
     };
-    let spot = board.spot(slide(stalker.place, stalker.pace(), board.since_tick));
-    spot.shifted(twitch(47.0), twitch(61.0)).stalker(
-        canvas,
-        board.is_in_view(stalker.place.cell),
-        stalker.stun == 0,
-    );
+    let spot = board.grid.spot(slide(stalker.place, stalker.pace(), board.since_tick));
+    let spot = spot.shifted(twitch(47.0), twitch(61.0));
+    spot.stalker(canvas, board.is_in_view(stalker.place.cell), stalker.stun == 0);
 }
 
-/// Its face, which lunges at the player `seconds` after a bite.
+/// The stalker's face, which lunges at the player `seconds` after a bite.
 pub(super) fn draw_jaws(canvas: &mut Canvas, scene: &Scene, field: Rect, seconds: f32) {
     let age = seconds / JAWS_SECONDS;
     if scene.is_calm || !(0.0..1.0).contains(&age) {
@@ -107,13 +94,8 @@ pub(super) fn draw_jaws(canvas: &mut Canvas, scene: &Scene, field: Rect, seconds
     for (row, line) in (-2..).zip(FACE) {
         for (column, c) in (-5..).zip(line.chars()) {
             let color = INK.mix(if row < 0 { scene.hues.red } else { TEXT }, 1.2 - age);
-            canvas.glyph(
-                (middle.x + 6 * scale * column, middle.y + 8 * scale * row),
-                c,
-                scale,
-                color,
-                0,
-            );
+            let centre = (middle.x + 6 * scale * column, middle.y + 8 * scale * row);
+            canvas.glyph(centre, c, scale, color, 0);
         }
     }
 }

@@ -10,23 +10,21 @@ use crate::draw::{Canvas, DIM, EDGE, Hues, INK, NIGHT, Rect, SCREEN, Style, TEXT
 use crate::ui::Scene;
 use crate::ui::widgets::{Card, draw_cards};
 
+/// The bar that fills until the stalker wakes.
 const DREAD: Rect = Rect::new(362, 13, 84, 6);
 /// The side of a cell on the map.
 const MAP_CELL: i32 = 2;
-/// What is this near is what the line at the bottom speaks of.
+/// The advice is about things within this many cells of the player.
 const NEAR: u16 = 3;
 
 pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, game: &Game) {
     let (hues, floor) = (canvas.hues, &game.floor);
     let (words, color) = match game.stalker {
         _ if scene.ended.is_some() => (String::new(), DIM),
-        Some(_) => (
-            format!(
-                "It is awake. Run for the stairs. A shot ({}) only stuns it.",
-                scene.label(Key::Fire)
-            ),
-            hues.red,
-        ),
+        Some(_) => {
+            let key = scene.label(Key::Fire);
+            (format!("It is awake. Run for the stairs. A shot ({key}) only stuns it."), hues.red)
+        }
         None => (advice(game).into(), DIM.lighter()),
     };
     canvas.fill(TIP, NIGHT);
@@ -39,27 +37,19 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, game: &Game) {
         canvas.text(SCREEN.middle(), 170, "Further down…", Style::medium(DIM).centred());
     }
     draw_gauges(canvas, &floor.maze.player);
-    let share = i32::from(game.dread.min(game.patience())) * DREAD.w / i32::from(game.patience());
-    let heat = hues.violet.mix(hues.red, share as f32 / DREAD.w as f32);
-    canvas.text(
-        DREAD.x,
-        3,
-        if game.stalker.is_some() { "IT IS AWAKE" } else { "IT SLEEPS" },
-        Style::small(heat),
-    );
+    let dread = DREAD.filled(game.dread.min(game.patience()), game.patience());
+    let heat = hues.violet.mix(hues.red, dread.w as f32 / DREAD.w as f32);
+    let label = if game.stalker.is_some() { "IT IS AWAKE" } else { "IT SLEEPS" };
+    canvas.text(DREAD.x, 3, label, Style::small(heat));
     canvas.fill(DREAD, EDGE.darker());
-    canvas.fill(Rect { w: share, ..DREAD }, heat);
+    canvas.fill(dread, heat);
     if game.keys > 0 {
         Spot { centre: (462, 11), scale: 2 }.key(canvas);
     }
     let status = format!("FLOOR {} · {} POINTS", floor.depth, game.score);
     canvas.text(BAR.right() - 7, 3, &status, Style::small(hues.gold).right());
-    canvas.text(
-        BAR.right() - 7,
-        13,
-        scene.to_beat.as_deref().unwrap_or_default(),
-        Style::small(DIM).right(),
-    );
+    let to_beat = scene.to_beat.as_deref().unwrap_or_default();
+    canvas.text(BAR.right() - 7, 13, to_beat, Style::small(DIM).right());
 }
 
 /// What matters most where the player stands.
@@ -94,14 +84,7 @@ pub(super) fn draw_map(canvas: &mut Canvas, floor: &Floor, field: Rect) {
     let (maze, hues) = (&floor.maze, canvas.hues);
     let (w, h) = (MAP_CELL * i32::from(maze.width), MAP_CELL * i32::from(maze.height));
     let area = Rect::new(field.right() - w - 5, field.y + 5, w, h);
-    let square = |cell: Cell| {
-        Rect::new(
-            area.x + MAP_CELL * i32::from(cell.x),
-            area.y + MAP_CELL * i32::from(cell.y),
-            MAP_CELL,
-            MAP_CELL,
-        )
-    };
+    let square = |cell: Cell| area.square(cell, MAP_CELL);
     canvas.wash(area.inset(-2), INK, 0.8);
     canvas.outline(area.inset(-2), EDGE.darker());
     let seen = || Cell::all(maze.width, maze.height).filter(|&cell| floor.has_seen(cell));
@@ -146,7 +129,7 @@ pub(in crate::cabinets::nightmare) fn draw_help(canvas: &mut Canvas, mut area: R
             "Spikes rise and fall, and take 2 health.",
         ),
         (
-            |spot, canvas| spot.board(canvas, 1.0),
+            |spot, canvas| spot.floorboard(canvas, 1.0),
             "A board that creaks. Shots and pushes are noise too.",
         ),
         (
@@ -161,8 +144,7 @@ pub(in crate::cabinets::nightmare) fn draw_help(canvas: &mut Canvas, mut area: R
     ];
     for (figure, words) in legend {
         figure(Spot { centre: (area.x + 8, area.y + 4), scale: 2 }, canvas);
-        let text = Rect { x: area.x + 24, w: area.w - 24, ..area };
-        area = area.below(canvas.paragraph(text, words, Style::small(TEXT)) + 9);
+        area = area.below(canvas.paragraph(area.indented(24), words, Style::small(TEXT)) + 9);
     }
     let more = "The rest is NIGHTMARE's. R and L patrol, ? wanders, and T fires along its red line. \
                 Their touch costs you the digit at their foot. H is health, B a bullet, U a shield.";

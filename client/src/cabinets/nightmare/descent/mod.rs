@@ -8,12 +8,13 @@ use arcade_games::nightmare::STEP_TICKS;
 use arcade_games::{Cell, Column, Cue, Game};
 
 pub(super) use self::hud::draw_help;
-use super::board::{Board, Fog, since_tick};
+use super::board::{Board, Fog};
 use super::camera::{Camera, slide};
 use super::effects::Effects;
-use super::view::FIELD;
-use super::{sounds, status};
-use crate::draw::{Canvas, EDGE, INK, Rect, SCREEN};
+use super::sounds;
+use super::view::FIELD_ABOVE_TIP;
+use crate::cabinets::common::verdict;
+use crate::draw::{Canvas, EDGE, INK, SCREEN};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, GHOST_OPACITY, Scene, Verdict, View};
 
@@ -25,7 +26,7 @@ const FADE_IN_TICKS: f32 = 20.0;
 pub(super) struct DescentView {
     camera: Camera,
     effects: Effects,
-    /// The floor that those two are of.
+    /// The floor that is shown. The camera and the effects start afresh on each.
     depth: u16,
     bitten_at: Option<f32>,
 }
@@ -36,11 +37,11 @@ fn closeness(game: &descent::Game) -> f32 {
     1.0 - f32::from(far.min(EARSHOT)) / f32::from(EARSHOT)
 }
 
-/// It shows on its own floor, even in the dark.
+/// A ghost shows while it is on the player's floor, even in the dark.
 fn draw_ghost(canvas: &mut Canvas, board: &Board, depth: u16) {
     let Some([_, Game::Descent(game)]) = board.scene.ghost else { return };
     let player = game.floor.maze.player;
-    let spot = board.spot(slide(player.place, STEP_TICKS, board.scene.progress));
+    let spot = board.grid.spot(slide(player.place, STEP_TICKS, board.scene.progress));
     if game.floor.depth == depth {
         let color = board.scene.hues.cyan.lighter();
         canvas.with_opacity(spot.rect().inset(-8), GHOST_OPACITY, |canvas| {
@@ -93,13 +94,6 @@ impl View for DescentView {
             (self.camera, self.effects) = Default::default();
             self.camera.is_close = true;
         }
-        let since_tick = since_tick(scene, maze);
-        let (player, field) = (
-            slide(maze.player.place, STEP_TICKS, since_tick),
-            Rect { h: FIELD.h - status::TIP.h, ..FIELD },
-        );
-        let grid = self.camera.follow((maze.width, maze.height), player, field, scene.clock);
-        let grid = grid.shifted(self.effects.shake(scene));
         let flicker = if scene.is_calm {
             0.0
         } else {
@@ -113,24 +107,17 @@ impl View for DescentView {
             [hues.blue, hues.green, hues.violet, hues.red][usize::from(floor.depth / 3).min(3)];
         let (stone, fog) = (EDGE.mix(hue, 0.45), Some(Fog { floor, in_view, reach }));
 
+        let field = FIELD_ABOVE_TIP;
         canvas.fill(SCREEN, INK);
         canvas.within(field, |canvas| {
-            let board = Board {
-                scene,
-                game: maze,
-                effects: &self.effects,
-                grid,
-                player,
-                since_tick,
-                stone,
-                fog,
-            };
+            let board = Board::new(scene, maze, &self.effects, &mut self.camera, field);
+            let board = Board { stone, fog, ..board };
             board.draw_ground(canvas);
             hazards::draw_fixtures(canvas, &board, floor);
             draw_ghost(canvas, &board, floor.depth);
             board.draw_contents(canvas);
             game.stalker.iter().for_each(|stalker| hazards::draw_stalker(canvas, &board, stalker));
-            self.effects.draw(canvas, scene, maze, grid);
+            self.effects.draw(canvas, scene, maze, board.grid);
             if scene.ended.is_none() {
                 hud::draw_map(canvas, floor, field);
             }
@@ -148,14 +135,12 @@ impl View for DescentView {
     fn status(&self, game: &Game) -> Vec<(&'static str, String)> {
         let Game::Descent(game) = game else { return Vec::new() };
         let player = game.floor.maze.player;
-        [
-            ("floor", game.floor.depth.into()),
-            ("health", player.health.into()),
-            ("bullets", player.bullets.into()),
-            ("score", game.score),
+        vec![
+            ("floor", game.floor.depth.to_string()),
+            ("health", player.health.to_string()),
+            ("bullets", player.bullets.to_string()),
+            ("score", game.score.to_string()),
         ]
-        .map(|(name, value)| (name, value.to_string()))
-        .into()
     }
 
     fn is_choosing(&self, game: &Game) -> bool {
@@ -168,9 +153,6 @@ impl View for DescentView {
     }
 
     fn verdict(&self, game: &Game, _: bool) -> Verdict {
-        let (record, columns) =
-            (game.record(), [Column::Score, Column::Extra("floor"), Column::Time]);
-        let figures = columns.map(|column| (column.heading(), column.cell(&record))).into();
-        Verdict { headline: "YOU SLEEP ON".into(), figures, story: None }
+        verdict("YOU SLEEP ON", game, &[Column::Score, Column::Extra("floor"), Column::Time])
     }
 }

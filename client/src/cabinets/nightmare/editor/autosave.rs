@@ -13,7 +13,7 @@ pub(crate) static DRAFTS: Folder = Folder { name: "drafts", max_bytes: Maze::MAX
 pub(crate) struct StoredDraft {
     pub(crate) title: String,
     pub(crate) maze: Maze,
-    /// The file that it is a change of, and the maze that this held.
+    /// The name of the saved maze that is being edited, and what that file held at the time.
     pub(super) origin: Option<(String, Maze)>,
 }
 

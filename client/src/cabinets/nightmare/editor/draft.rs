@@ -1,4 +1,4 @@
-//! A maze that is being drawn, and the way back through its changes.
+//! A maze that is being drawn, with undo and redo.
 
 use std::collections::VecDeque;
 
@@ -58,7 +58,7 @@ impl Draft {
         let has = |wanted: Object| self.maze.objects().any(|it| it.1 == wanted);
         self.check.get_or_insert_with(|| match self.maze.check() {
             Ok(()) => Ok(self.maze.walled_off()),
-            // The check's own words are for someone who writes codes.
+            // The check's messages name the file format's number codes, which the editor never shows.
             Err(_) if !has(Object::Player) => Err("The maze needs a player: the >.".into()),
             Err(_) if !has(Object::Tile(Tile::Goal)) => Err("The maze needs a goal: the *.".into()),
             Err(error) => Err(error.to_string().replace(" (1)", "")),
@@ -97,12 +97,12 @@ impl Draft {
         let (across, down) = (u16::from(from.x.abs_diff(to.x)), u16::from(from.y.abs_diff(to.y)));
         let nearer = |own: u8, goal: u8| if own < goal { own + 1 } else { own - 1 };
         while cell != to {
-            match u16::from(cell.x.abs_diff(to.x)) * down.max(1)
-                > u16::from(cell.y.abs_diff(to.y)) * across
-                || cell.y == to.y
-            {
-                true => cell.x = nearer(cell.x, to.x),
-                false => cell.y = nearer(cell.y, to.y),
+            let is_x_behind = u16::from(cell.x.abs_diff(to.x)) * down.max(1)
+                > u16::from(cell.y.abs_diff(to.y)) * across;
+            if is_x_behind || cell.y == to.y {
+                cell.x = nearer(cell.x, to.x);
+            } else {
+                cell.y = nearer(cell.y, to.y);
             }
             has_changed |= self.paint(cell, object);
         }

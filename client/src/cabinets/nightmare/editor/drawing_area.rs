@@ -1,19 +1,19 @@
 //! The editor's picture, and how a hand or the keys draw on it.
 
-use arcade_games::nightmare::{Breed, Item, Kind, Object, Strength, Tile};
+use arcade_games::nightmare::{Breed, Item, Kind, Object, Tile};
 use arcade_games::{Cell, Direction};
 
 use super::draft::{Draft, FLOOR};
-use crate::cabinets::nightmare::camera::{Grid, Point, point};
-use crate::cabinets::nightmare::figures::Spot;
-use crate::cabinets::nightmare::sounds;
+use crate::cabinets::nightmare::camera::{Grid, point};
+use crate::cabinets::nightmare::figures::{Spot, strength_name};
 use crate::cabinets::nightmare::status::{BAR, TIP};
-use crate::cabinets::nightmare::view::FIELD;
-use crate::draw::{Canvas, DIM, EDGE, INK, NIGHT, Rect, SCREEN, Style, TEXT};
+use crate::cabinets::nightmare::view::FIELD_ABOVE_TIP;
+use crate::cabinets::nightmare::{share, sounds};
+use crate::draw::{Canvas, DIM, EDGE, INK, NIGHT, Point, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::{Event, TouchTarget, Ui};
 
-const VIEW: Rect = Rect { h: FIELD.h - TIP.h, ..FIELD };
+const VIEW: Rect = FIELD_ABOVE_TIP;
 const SWATCH: i32 = 29;
 
 /// What a stroke puts down. `None` moves the view.
@@ -42,8 +42,7 @@ fn name(brush: Brush) -> String {
             Kind::Random => "wanders",
             Kind::Ranged => "shoots",
         };
-        let strength = ["Weak", "Strong", "Deadly"]
-            [Strength::ALL.iter().take_while(|it| **it != strength).count()];
+        let strength = strength_name(strength);
         format!("{strength}, {habit}")
     };
     String::from(match brush {
@@ -67,20 +66,15 @@ fn swatch(index: usize) -> Rect {
 
 impl DrawingArea {
     pub(super) fn new() -> Self {
-        Self {
-            brush: 0,
-            cursor: Cell::new(2, 2),
-            focus: (0.0, 0.0),
-            stroke: None,
-            is_pen_down: false,
-        }
+        let cursor = Cell::new(2, 2);
+        Self { brush: 0, cursor, focus: Point::default(), stroke: None, is_pen_down: false }
     }
 
     fn grid(&self, draft: &Draft) -> Grid {
         Grid::around(draft.maze().size(), self.focus, VIEW, false)
     }
 
-    /// A key's release can be missed while something covers the easel.
+    /// A key's release can be missed while something covers the drawing area.
     pub(super) fn lift(&mut self) {
         (self.stroke, self.is_pen_down) = (None, false);
     }
@@ -100,14 +94,7 @@ impl DrawingArea {
         let (width, height) = draft.maze().size();
         self.cursor = Cell::new(self.cursor.x.min(width - 1), self.cursor.y.min(height - 1));
         let cell_at = |x: i32, y: i32| grid.cell_at(x, y).filter(|_| VIEW.contains(x, y));
-        let mut paint = |from: Option<Cell>, to: Cell, object: Option<Object>, begins: bool| {
-            if begins {
-                draft.begin_stroke();
-            }
-            object.is_some_and(|it| {
-                draft.paint_line(from.unwrap_or(to), to, it) | draft.paint(to, it)
-            })
-        };
+        let paint = |draft: &mut Draft, cell: Cell| brush.is_some_and(|it| draft.paint(cell, it));
         let has_painted = match ui.event.clone() {
             Some(Event::Pointer(x, y)) => {
                 return self.cursor = cell_at(x, y).unwrap_or(self.cursor);
@@ -116,25 +103,25 @@ impl DrawingArea {
             Some(Event::Release(Position::Space) | Event::Focus(false)) => return self.lift(),
             Some(Event::Grab(x, y)) => {
                 self.stroke = VIEW.contains(x, y).then_some((x, y));
-                paint(None, self.cursor, None, true);
-                cell_at(x, y).is_some_and(|cell| paint(None, cell, brush, false))
+                draft.begin_stroke();
+                cell_at(x, y).is_some_and(|cell| paint(draft, cell))
             }
             Some(Event::Drag(x, y)) => {
-                match self.stroke.as_mut().map(|last| std::mem::replace(last, (x, y))) {
-                    Some(last) if brush.is_none() => {
-                        return self.pan(grid, (last.0 - x, last.1 - y));
-                    }
-                    Some(last) => cell_at(x, y)
-                        .is_some_and(|it| paint(cell_at(last.0, last.1), it, brush, false)),
-                    None => false,
-                }
+                let Some(last) = self.stroke else { return };
+                self.stroke = Some((x, y));
+                let Some(object) = brush else { return self.pan(grid, (last.0 - x, last.1 - y)) };
+                let Some(to) = cell_at(x, y) else { return };
+                let from = cell_at(last.0, last.1).unwrap_or(to);
+                draft.paint_line(from, to, object) | draft.paint(to, object)
             }
             _ if ui.pressed(Position::Space) => {
                 self.is_pen_down = true;
-                paint(None, self.cursor, brush, true)
+                draft.begin_stroke();
+                paint(draft, self.cursor)
             }
             _ if ui.tapped(Position::Backspace) || ui.tapped(Position::Delete) => {
-                paint(None, self.cursor, Some(FLOOR), true)
+                draft.begin_stroke();
+                draft.paint(self.cursor, FLOOR)
             }
             _ => {
                 let arrows = [
@@ -148,7 +135,7 @@ impl DrawingArea {
                     return;
                 };
                 (self.cursor, self.focus) = (next, point(next));
-                self.is_pen_down && paint(None, next, brush, false)
+                self.is_pen_down && paint(draft, next)
             }
         };
         if has_painted {
@@ -159,12 +146,13 @@ impl DrawingArea {
     fn pan(&mut self, grid: Grid, (right, down): (i32, i32)) {
         let (middle, side) = (VIEW.centred(0, 0), grid.side() as f32);
         let along = |pixels: i32| pixels as f32 / side - 0.5;
-        self.focus = (along(middle.x - grid.area.x + right), along(middle.y - grid.area.y + down));
+        self.focus =
+            Point::new(along(middle.x - grid.area.x + right), along(middle.y - grid.area.y + down));
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, draft: &mut Draft) {
         let (grid, hues, check) = (self.grid(draft), canvas.hues, draft.check().clone());
-        let spot = |cell: Cell| Spot { centre: grid.centre(point(cell)), scale: grid.scale };
+        let spot = |cell: Cell| grid.spot(point(cell));
         canvas.fill(SCREEN, INK);
         canvas.within(VIEW, |canvas| {
             grid.visible().for_each(|cell| spot(cell).object(canvas, draft.maze().object(cell)));
@@ -185,29 +173,23 @@ impl DrawingArea {
             match brush {
                 Some(FLOOR) => canvas.outline(spot.rect(), DIM),
                 Some(object) => spot.object(canvas, object),
-                None => ['←', '→', '↑', '↓']
-                    .into_iter()
-                    .zip([(-5, 0), (5, 0), (0, -4), (0, 4)])
-                    .for_each(|(c, (x, y))| {
+                None => {
+                    for (c, x, y) in [('←', -5, 0), ('→', 5, 0), ('↑', 0, -4), ('↓', 0, 4)]
+                    {
                         canvas.glyph(spot.shifted(x, y).centre, c, 1, TEXT, 0);
-                    }),
+                    }
+                }
             }
         }
         canvas.fill(TIP, NIGHT);
         let used = canvas.text(8, TIP.y + 4, &name(brushes()[self.brush]), Style::small(hues.gold));
         let (words, color) = match check {
-            Ok(lost) if lost.is_empty() => {
-                (crate::cabinets::nightmare::share::summary(draft.maze()), DIM)
-            }
+            Ok(lost) if lost.is_empty() => (share::summary(draft.maze()), DIM),
             Ok(lost) => (format!("Walled off, and ringed in red: {} $.", lost.len()), hues.orange),
             Err(why) => (why, hues.red.lighter()),
         };
-        canvas.text(
-            TIP.right() - 8,
-            TIP.y + 4,
-            &words,
-            Style::small(color).right().at_most(TIP.w - used - 28),
-        );
+        let style = Style::small(color).right().at_most(TIP.w - used - 28);
+        canvas.text(TIP.right() - 8, TIP.y + 4, &words, style);
         canvas.paragraphs.push(words);
     }
 }

@@ -17,7 +17,8 @@ use crate::keys::Position;
 use crate::ui::widgets::{Field, Hints, Item, Menu, Pick, cycled, dialog};
 use crate::ui::{Screen, Ui};
 
-/// The first fits a finger, the second fills the screen, and the last is the limit.
+/// The first has cells large enough for a finger, the second fills the screen, and the last is
+/// the limit.
 const SIZES: [(u8, u8); 4] = [(20, 9), (40, 19), (60, 30), (120, 60)];
 const WIDTH: i32 = 330;
 
@@ -34,13 +35,13 @@ enum Choice {
 
 enum Overlay {
     Menu(Menu),
-    /// With what is to be done once it is entered.
-    Title(Field, Option<Then>),
+    /// Asks for the title. If a save waits for it, this has what follows the save.
+    Title(Field, Option<AfterSave>),
 }
 
 /// What follows a save.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Then {
+enum AfterSave {
     Stay,
     Leave,
 }
@@ -52,22 +53,28 @@ pub(super) struct Editor {
     /// The file that it is saved in, once it has one.
     name: Option<String>,
     /// What it was when it was opened or last saved. Anything else is a draft.
-    kept: Option<MazeFile>,
+    saved: Option<MazeFile>,
     autosave: Autosave,
     overlay: Option<Overlay>,
     write: Write,
     /// What is being written.
-    saving: Option<(MazeFile, Then)>,
+    saving: Option<(MazeFile, AfterSave)>,
 }
 
 impl Editor {
     /// Without a `name`, saving makes a new file.
     pub(super) fn new(file: MazeFile, name: Option<String>) -> Self {
-        let (draft, title) = (Draft::new(file.maze.clone()), file.title.clone());
-        let (kept, drawing_area) =
-            (Some(MazeFile { notes: Vec::new(), ..file }), DrawingArea::new());
-        let (autosave, overlay, write, saving) = Default::default();
-        Self { draft, drawing_area, title, name, kept, autosave, overlay, write, saving }
+        Self {
+            draft: Draft::new(file.maze.clone()),
+            drawing_area: DrawingArea::new(),
+            title: file.title.clone(),
+            name,
+            saved: Some(file),
+            autosave: Autosave::default(),
+            overlay: None,
+            write: Write::default(),
+            saving: None,
+        }
     }
 
     /// Goes on with the draft in the file `name`. Saving it replaces the one of `mazes` that it is a
@@ -77,20 +84,15 @@ impl Editor {
             let own = mazes.iter().find(|own| own.name == *name && own.is_editable)?;
             own.file.clone().ok().filter(|file| file.maze == *maze).map(|file| (name.clone(), file))
         });
-        let (origin, kept) = origin.unzip();
+        let (origin, saved) = origin.unzip();
         let StoredDraft { title, maze, .. } = draft.clone();
-        Self {
-            kept: kept.map(|file| MazeFile { notes: Vec::new(), ..file }),
-            autosave: Autosave::of(name, draft),
-            ..Self::new(MazeFile { maze, title, notes: Vec::new() }, origin)
-        }
+        let editor = Self::new(MazeFile { maze, title, notes: Vec::new() }, origin);
+        Self { saved, autosave: Autosave::of(name, draft), ..editor }
     }
 
     pub(super) fn blank() -> Self {
-        Self::new(
-            MazeFile { maze: draft::blank(SIZES[0]), title: String::new(), notes: Vec::new() },
-            None,
-        )
+        let maze = draft::blank(SIZES[0]);
+        Self::new(MazeFile { maze, title: String::new(), notes: Vec::new() }, None)
     }
 
     fn file(&self) -> MazeFile {
@@ -98,7 +100,7 @@ impl Editor {
     }
 
     fn is_changed(&self) -> bool {
-        self.kept
+        self.saved
             .as_ref()
             .is_none_or(|it| (&it.maze, &it.title) != (self.draft.maze(), &self.title))
     }
@@ -107,7 +109,7 @@ impl Editor {
         let draft = self.is_changed().then(|| StoredDraft {
             title: self.title.clone(),
             maze: self.draft.maze().clone(),
-            origin: self.name.clone().zip(self.kept.as_ref().map(|it| it.maze.clone())),
+            origin: self.name.clone().zip(self.saved.as_ref().map(|it| it.maze.clone())),
         });
         self.autosave.store(ui, draft);
     }
@@ -122,7 +124,7 @@ impl Editor {
         self.draft.check().clone().map_err(|why| ui.warn(why)).ok().map(|_| self.file())
     }
 
-    fn save(&mut self, ui: &mut Ui, then: Then) {
+    fn save(&mut self, ui: &mut Ui, then: AfterSave) {
         let Some(file) = self.playable(ui) else { return };
         if self.title.is_empty() {
             return self.overlay = Some(Overlay::Title(Field::offering("My maze"), Some(then)));
@@ -149,10 +151,10 @@ impl Editor {
             let is_done = if undoes && !is_shifted { self.draft.undo() } else { self.draft.redo() };
             ui.sound(if is_done { sounds::PUSH } else { sounds::BUMP });
         } else if saves {
-            self.save(ui, Then::Stay);
+            self.save(ui, AfterSave::Stay);
         }
-        if let Some(file) =
-            hints.offer(ui, Position::Enter, "test").then(|| self.playable(ui)).flatten()
+        if hints.offer(ui, Position::Enter, "test")
+            && let Some(file) = self.playable(ui)
         {
             share::play(ui, &file.maze, Difficulty::default());
         }
@@ -194,20 +196,20 @@ impl Editor {
                 self.draft.resize(cycled(&SIZES, fits, if is_between { 0 } else { step }));
             }
             Some((Choice::Share, _)) => {
-                let share = self.playable(ui).map(|file| share::share(ui, &file));
-                share.into_iter().for_each(|share| ui.push(share));
+                let Some(file) = self.playable(ui) else { return };
+                share::show_link(ui, &file);
             }
-            Some((Choice::SaveAndExit, _)) => self.save(ui, Then::Leave),
+            Some((Choice::SaveAndExit, _)) => self.save(ui, AfterSave::Leave),
             Some((Choice::Exit, _)) => self.leave(ui),
             Some((Choice::Discard, _)) => {
-                self.kept = Some(self.file());
+                self.saved = Some(self.file());
                 self.leave(ui);
             }
             None => {}
         }
     }
 
-    fn show_title(&mut self, ui: &mut Ui, mut field: Field, then: Option<Then>) {
+    fn show_title(&mut self, ui: &mut Ui, mut field: Field, then: Option<AfterSave>) {
         let accent = ui.hues().violet;
         let area = dialog(ui, "TITLE", accent, WIDTH, Field::HEIGHT + 4);
         field.show(ui, area, "", accent);
@@ -232,9 +234,9 @@ impl Screen for Editor {
 
     fn show(&mut self, ui: &mut Ui) {
         if let Some((file, then)) = self.write.is_done(ui).then(|| self.saving.take()).flatten() {
-            self.kept = Some(file);
+            self.saved = Some(file);
             ui.tell("Saved. It is under MAZE, in NIGHTMARE's menu.");
-            if then == Then::Leave {
+            if then == AfterSave::Leave {
                 self.leave(ui);
             }
         }
@@ -250,7 +252,7 @@ impl Screen for Editor {
             Some(Overlay::Title(field, then)) => self.show_title(ui, field, then),
             None => self.show_commands(ui),
         }
-        // At once, since a page is not told that it closes.
+        // Autosave in this same frame, since a browser tab can close with no warning.
         self.update(ui);
     }
 

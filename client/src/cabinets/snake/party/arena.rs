@@ -9,40 +9,17 @@ use crate::cabinets::snake::party_snakes::{PartySnake, SnakeLayer};
 use crate::draw::{Canvas, Color, Hues, INK, Rect};
 use crate::ui::Scene;
 
-/// What each does, for help.
-pub(in crate::cabinets::snake) const POWER_UPS: [(Item, &str); 3] = [
-    (Item::Ghost, "A ghost passes through snakes."),
-    (Item::Bell, "A bell freezes everybody else."),
-    (Item::Torch, "A torch is safe in the dark."),
-];
 /// Cells glow red for so many steps before they go dark.
 const DARK_WARNING: u16 = 10;
 const EYES_IN_THE_DARK: u32 = 40;
 
-pub(in crate::cabinets::snake) fn sprite(item: Item) -> &'static str {
+/// An item's sprite, the word that rises when it is taken, and its colour.
+pub(super) fn item_look(item: Item, hues: &Hues) -> (&'static str, &'static str, Color) {
     match item {
-        Item::Grade => "grade",
-        Item::Ghost => "ghost",
-        Item::Bell => "bell",
-        Item::Torch => "torch",
-    }
-}
-
-pub(super) fn pickup_label(item: Item) -> &'static str {
-    match item {
-        Item::Grade => "+BOOST",
-        Item::Ghost => "GHOST!",
-        Item::Bell => "FREEZE!",
-        Item::Torch => "TORCH!",
-    }
-}
-
-pub(super) fn glow(item: Item, hues: &Hues) -> Color {
-    match item {
-        Item::Grade => hues.gold,
-        Item::Ghost => hues.violet,
-        Item::Bell => hues.cyan,
-        Item::Torch => hues.orange,
+        Item::Grade => ("grade", "+BOOST", hues.gold),
+        Item::Ghost => ("ghost", "GHOST!", hues.violet),
+        Item::Bell => ("bell", "FREEZE!", hues.cyan),
+        Item::Torch => ("torch", "TORCH!", hues.orange),
     }
 }
 
@@ -60,8 +37,8 @@ impl Arena<'_> {
         self.draw_dark(canvas);
         // A pickup stays until its taker is on top of it.
         for pickup in if scene.progress < 0.5 { &self.before.pickups } else { &self.game.pickups } {
-            let color = glow(pickup.item, &scene.hues);
-            draw_pickup(canvas, scene, board, pickup.cell, sprite(pickup.item), color);
+            let (sprite, _, color) = item_look(pickup.item, &scene.hues);
+            draw_pickup(canvas, scene, board, pickup.cell, sprite, color);
             if pickup.item != Item::Grade {
                 canvas.ring(board.point(pickup.cell), 11.5, 2.0, color, 0.9);
             }

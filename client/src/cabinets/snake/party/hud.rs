@@ -8,13 +8,13 @@ use crate::cabinets::snake::board::Board;
 use crate::cabinets::snake::impostor::{Eyes, draw_figure, facing};
 use crate::cabinets::snake::school::{STATUS, decor, draw_blackboard};
 use crate::cabinets::snake::words::draw_tag;
-use crate::draw::{Canvas, Color, DIM, EDGE, INK, Look, Point, Rect, SCREEN, Style, TEXT};
+use crate::draw::{Canvas, DIM, EDGE, INK, Look, Rect, SCREEN, Style, TEXT};
 use crate::ui::{Scene, seat_color};
 
 const WIDEST_CHIP: i32 = 160;
 /// How long a crash is told of.
 const NEWS_SECONDS: f32 = 2.5;
-/// How long the crash that decides a round is left alone, before the standings come.
+/// How long the crash that decides a round is shown, before the standings cover it.
 const SPOTLIGHT_SECONDS: f32 = 1.5;
 
 pub(super) struct Hud<'a> {
@@ -38,7 +38,7 @@ impl Hud<'_> {
             _ if self.scene.ended.is_some() => {}
             _ if self.game.countdown > 0 => self.draw_start(canvas),
             Some(step) => {
-                self.draw_break(canvas, self.seconds(self.game.steps.saturating_sub(step)))
+                self.draw_round_end(canvas, self.seconds(self.game.steps.saturating_sub(step)))
             }
             None => self.draw_news(canvas),
         }
@@ -91,11 +91,14 @@ impl Hud<'_> {
         for (seat, snake) in game.snakes() {
             let ((x, y), color) = (board.centre(snake.head()), seat_color(seat, &scene.hues));
             let (right, down) = board.offset(facing(scene, seat, snake.heading, &snake.turns));
-            let arrow = [((1, 0), "→"), ((-1, 0), "←"), ((0, 1), "↓")]
-                .into_iter()
-                .find(|it| it.0 == (right, down));
+            let arrow = match (right, down) {
+                (1, _) => "→",
+                (-1, _) => "←",
+                (_, 1) => "↓",
+                _ => "↑",
+            };
             let style = Style::heading(color, 2).centred();
-            canvas.text(x + 24 * right, y - 7 + 26 * down, arrow.map_or("↑", |it| it.1), style);
+            canvas.text(x + 24 * right, y - 7 + 26 * down, arrow, style);
             if !scene.is_own(seat) {
                 let style = Style::small(color).centred().shadowed().at_most(84);
                 canvas.text(x, y + 12, &scene.tag(seat).name, style);
@@ -103,27 +106,30 @@ impl Hud<'_> {
         }
         for (seat, snake) in game.snakes().filter(|it| scene.is_own(it.0)) {
             let head = board.point(snake.head());
-            canvas.ring(
-                head,
-                18.0 + 90.0 * left.fract().powi(2),
-                3.0,
-                TEXT,
-                1.0 - 0.7 * left.fract(),
-            );
+            let radius = 18.0 + 90.0 * left.fract().powi(2);
+            canvas.ring(head, radius, 3.0, TEXT, 1.0 - 0.7 * left.fract());
             draw_tag(canvas, head.pixel(), seat, scene.tag(seat), !scene.tag(seat).is_you);
         }
     }
 
-    fn draw_break(&self, canvas: &mut Canvas, age: f32) {
-        let Self { scene, confirmed, .. } = *self;
+    fn draw_round_end(&self, canvas: &mut Canvas, age: f32) {
         match self.wrecks.last().filter(|_| age < SPOTLIGHT_SECONDS) {
             Some(wreck) => {
-                canvas.ring(Point::new(wreck.at.0 as f32, wreck.at.1 as f32), 24.0, 2.0, TEXT, 0.9);
-                let y = if wreck.at.1 < SCREEN.h / 2 { 290 } else { 56 };
-                banner(canvas, y, &wreck.words(scene, confirmed), Style::name(TEXT));
+                canvas.ring(wreck.at.into(), 24.0, 2.0, TEXT, 0.9);
+                self.draw_banner(canvas, wreck);
             }
-            None => standings::draw_full(canvas, scene, confirmed),
+            None => standings::draw_full(canvas, self.scene, self.confirmed),
         }
+    }
+
+    /// Tells of a crash, in the half of the screen where it is not.
+    fn draw_banner(&self, canvas: &mut Canvas, wreck: &Wreck) {
+        let y = if wreck.at.1 < SCREEN.h / 2 { 290 } else { 56 };
+        let words = wreck.words(self.scene, self.confirmed);
+        let style = Style::name(TEXT).centred().at_most(SCREEN.w - 40);
+        let area = Rect { y, ..SCREEN.centred(canvas.text_width(&words, style) + 24, 26) };
+        canvas.wash(area, INK, 0.8);
+        canvas.text(area.middle(), y + 6, &words, style);
     }
 
     /// The newest crash, and the standings for a player who is out.
@@ -134,33 +140,16 @@ impl Hud<'_> {
         let fresh =
             || self.wrecks.iter().rev().filter(|wreck| scene.clock - wreck.since < NEWS_SECONDS);
         if let Some(wreck) = fresh().find(|wreck| scene.is_own(wreck.seat)).filter(|_| is_out) {
-            let y = if wreck.at.1 < SCREEN.h / 2 { 290 } else { 56 };
-            return banner(canvas, y, &wreck.words(scene, confirmed), Style::name(TEXT));
+            return self.draw_banner(canvas, wreck);
         }
         if let Some(wreck) = fresh().next() {
-            let color: Color = seat_color(wreck.seat, &scene.hues);
-            canvas.text(
-                SCREEN.middle(),
-                331,
-                &wreck.words(scene, confirmed),
-                Style::small(color).centred().shadowed(),
-            );
+            let style = Style::small(seat_color(wreck.seat, &scene.hues)).centred().shadowed();
+            canvas.text(SCREEN.middle(), 331, &wreck.words(scene, confirmed), style);
         }
         if is_out {
             let is_in = confirmed.players[own[0].index()].presence == Presence::Playing;
-            standings::draw_aside(
-                canvas,
-                scene,
-                confirmed,
-                if is_in { "You play next round" } else { "You are watching" },
-            );
+            let heading = if is_in { "You play next round" } else { "You are watching" };
+            standings::draw_aside(canvas, scene, confirmed, heading);
         }
     }
-}
-
-fn banner(canvas: &mut Canvas, y: i32, words: &str, style: Style) {
-    let style = style.centred().at_most(SCREEN.w - 40);
-    let area = Rect { y, ..SCREEN.centred(canvas.text_width(words, style) + 24, 26) };
-    canvas.wash(area, INK, 0.8);
-    canvas.text(area.middle(), y + 6, words, style);
 }

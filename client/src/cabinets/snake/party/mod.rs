@@ -11,13 +11,13 @@ mod standings;
 use arcade_games::party::{self, Cause, Item};
 use arcade_games::{Cue, Game, SeatId};
 
-pub(super) use self::arena::{POWER_UPS, sprite};
 pub(super) use self::options::{options, summary};
 use super::board::Board;
 use super::effects::Effects;
 use super::school::{Scenery, decor};
 use super::sounds;
 use super::words::crash_words;
+use crate::cabinets::common::verdict;
 use crate::draw::{Canvas, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{self, Crash, Scene, Verdict, View};
@@ -49,7 +49,7 @@ fn board_of(game: &party::Game, scene: &Scene) -> Board {
 
 impl Wreck {
     fn words(self, scene: &Scene, game: &party::Game) -> String {
-        // Whoever left has lost their name to the newcomer.
+        // The seat now bears the name of the player who took it over.
         if self.cause == Cause::Left && game.playing().any(|seat| seat == self.seat) {
             let tag = scene.tag(self.seat);
             return format!("{} took over a seat.", if tag.is_you { "You" } else { &tag.name });
@@ -76,13 +76,8 @@ impl View for PartyView {
                 if_own(seat, sounds::VENT)
             }
             party::Cue::Took(seat, party::Pickup { cell, item }) => {
-                self.effects.pop(
-                    scene,
-                    board,
-                    cell,
-                    arena::pickup_label(item),
-                    arena::glow(item, &scene.hues),
-                );
+                let (_, word, color) = arena::item_look(item, &scene.hues);
+                self.effects.pop(scene, board, cell, word, color);
                 if item == Item::Grade {
                     self.effects.swallow(scene, seat, cell);
                 }
@@ -147,7 +142,7 @@ impl View for PartyView {
         sounds::THEME
     }
 
-    fn verdict(&self, _: &Game, _: bool) -> Verdict {
-        Verdict { headline: "GAME OVER".into(), figures: Vec::new(), story: None }
+    fn verdict(&self, game: &Game, _: bool) -> Verdict {
+        verdict("GAME OVER", game, &[])
     }
 }

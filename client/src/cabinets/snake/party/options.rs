@@ -6,6 +6,7 @@ use arcade_games::party::{self, Arena, Length};
 use crate::cabinets::snake::menus::SPEEDS;
 use crate::cabinets::snake::school::decor;
 use crate::ui::SetupOption;
+use crate::ui::widgets::cycled;
 
 const LENGTHS: [(Length, &str, &str); 3] = [
     (Length::Short, "SHORT", "Two or three minutes."),
@@ -16,7 +17,7 @@ const LENGTHS: [(Length, &str, &str); 3] = [
 /// The choices before and after `current`. One that is not listed counts as the first.
 fn neighbours<T: Copy + PartialEq>(choices: &[T], current: T) -> [T; 2] {
     let at = choices.iter().position(|&choice| choice == current).unwrap_or(0);
-    [choices.len() - 1, 1].map(|step| choices[(at + step) % choices.len()])
+    [-1, 1].map(|step| cycled(choices, at, step))
 }
 
 fn speed_name(setup: party::Setup) -> &'static str {

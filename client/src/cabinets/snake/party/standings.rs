@@ -22,7 +22,7 @@ fn ranking(game: &Game) -> Vec<SeatId> {
 
 /// The part of `row` that so many `points` fill, on the way to the target.
 fn bar(row: Rect, game: &Game, points: u16) -> Rect {
-    Rect { w: row.w * i32::from(points.min(game.target)) / i32::from(game.target.max(1)), ..row }
+    row.filled(points.min(game.target), game.target.max(1))
 }
 
 pub(super) fn draw_full(canvas: &mut Canvas, scene: &Scene, game: &Game) {
@@ -36,53 +36,33 @@ pub(super) fn draw_full(canvas: &mut Canvas, scene: &Scene, game: &Game) {
         }
         None => ("Nobody is left standing".into(), TEXT),
     };
-    canvas.text(
-        area.middle(),
-        area.y + 10,
-        &heading,
-        Style::name(color).centred().at_most(area.w - 16),
-    );
+    let style = Style::name(color).centred().at_most(area.w - 16);
+    canvas.text(area.middle(), area.y + 10, &heading, style);
     for (index, seat) in (0..).zip(seats) {
         let (player, color) = (&game.players[seat.index()], seat_color(seat, &scene.hues));
         let row = Rect::new(area.x + 36, area.y + 38 + ROW * index, area.w - 84, ROW - 6);
         canvas.fill(row, INK);
-        canvas.fill(bar(row, game, player.points), color.mix(INK, 0.4));
-        canvas.fill(
-            bar(row, game, player.points.saturating_sub(player.gained)),
-            color.mix(INK, 0.65),
-        );
+        let points_before = player.points.saturating_sub(player.gained);
+        canvas.fill(bar(row, game, points_before), color.mix(INK, 0.65));
         if scene.is_own(seat) {
             canvas.outline(row.inset(-1), TEXT);
         }
         portrait(canvas, (area.x + 20, row.bottom() + 2), seat, 1);
-        canvas.text(
-            row.x + 5,
-            row.y + 3,
-            &scene.tag(seat).name,
-            Style::name(TEXT).shadowed().at_most(row.w - 40),
-        );
+        let style = Style::name(TEXT).shadowed().at_most(row.w - 40);
+        canvas.text(row.x + 5, row.y + 3, &scene.tag(seat).name, style);
         if player.gained > 0 {
-            canvas.text(
-                row.right() - 4,
-                row.y + 7,
-                &format!("+{}", player.gained),
-                Style::small(gold).shadowed().right(),
-            );
+            let style = Style::small(gold).shadowed().right();
+            canvas.text(row.right() - 4, row.y + 7, &format!("+{}", player.gained), style);
         }
-        canvas.text(
-            area.right() - 10,
-            row.y + 3,
-            &player.points.to_string(),
-            Style::heading(TEXT, 2).right(),
-        );
+        let style = Style::heading(TEXT, 2).right();
+        canvas.text(area.right() - 10, row.y + 3, &player.points.to_string(), style);
     }
     let goal = format!("First to {} points. Each player that you outlive is one.", game.target);
     canvas.text(area.middle(), area.bottom() - 16, &goal, Style::small(DIM).centred());
 }
 
 pub(super) fn draw_aside(canvas: &mut Canvas, scene: &Scene, game: &Game, heading: &str) {
-    let seats = ranking(game);
-    let area = Rect::new(4, 30, 126, SMALL_ROW * seats.len() as i32 + 22);
+    let area = Rect::new(4, 30, 126, SMALL_ROW * game.playing().count() as i32 + 22);
     // It fades while somebody plays under it.
     let board = board_of(game, scene);
     let hides = |(x, y): (i32, i32)| area.inset(-12).contains(x, y);
@@ -97,12 +77,8 @@ fn draw_rows(canvas: &mut Canvas, area: Rect, scene: &Scene, game: &Game, headin
         let (points, color) = (game.players[seat.index()].points, seat_color(seat, &scene.hues));
         let row = Rect::new(area.x + 4, area.y + 18 + SMALL_ROW * index, area.w - 8, SMALL_ROW - 2);
         canvas.wash(bar(row, game, points), color, 0.3);
-        canvas.text(
-            row.x + 2,
-            row.y + 3,
-            &scene.tag(seat).name,
-            Style::small(color).at_most(row.w - 24),
-        );
+        let style = Style::small(color).at_most(row.w - 24);
+        canvas.text(row.x + 2, row.y + 3, &scene.tag(seat).name, style);
         canvas.text(row.right(), row.y + 3, &points.to_string(), Style::small(TEXT).right());
     }
 }

@@ -1,4 +1,4 @@
-//! TERM's timetable: every level with its medals, and the score attack.
+//! TERM's menu: every level with its medals, and the score attack.
 
 use arcade_games::term::{self, Level};
 use arcade_games::{Contest, Setup};
@@ -19,7 +19,7 @@ const SKETCH_CELL: i32 = 6;
 #[derive(Default)]
 pub(in crate::cabinets::snake) struct Campaign {
     cursor: Cursor,
-    /// The levels that had a medal when it was last shown.
+    /// How many levels had a medal when it was last shown.
     passed: Option<usize>,
 }
 
@@ -64,11 +64,7 @@ fn draw_about(ui: &mut Ui, area: Rect, level: &Level) {
             () if level.is_patrolled(cell) => (hues.gold, 2),
             () => continue,
         };
-        let (x, y) = (SKETCH_CELL * i32::from(cell.x), SKETCH_CELL * i32::from(cell.y));
-        canvas.fill(
-            Rect::new(sketch.x + x, sketch.y + y, SKETCH_CELL, SKETCH_CELL).inset(inset),
-            color,
-        );
+        canvas.fill(sketch.square(cell, SKETCH_CELL).inset(inset), color);
     }
     canvas.paragraph(area.inset(12).below(124), &words, Style::small(TEXT));
 }
@@ -107,20 +103,12 @@ impl Screen for Campaign {
             let style = Style::medium(if is_selected { INK } else { TEXT });
             ui.canvas.text(row.x + 6, row.y + 3, &label(setup, level), style);
             for (x, target) in (row.right() - 47..).step_by(17).zip(Contest(level.id).targets()) {
-                draw_medal(
-                    &mut ui.canvas,
-                    (x, row.y + 10),
-                    target.medal,
-                    Some(target.medal) <= won,
-                );
+                let is_won = Some(target.medal) <= won;
+                draw_medal(&mut ui.canvas, (x, row.y + 10), target.medal, is_won);
             }
         }
         let (setup, level) = levels[self.cursor.index];
-        draw_about(
-            ui,
-            Rect { x: area.x + LIST_WIDTH + 16, w: area.w - LIST_WIDTH - 16, ..area },
-            level,
-        );
+        draw_about(ui, area.indented(LIST_WIDTH + 16), level);
         if is_chosen {
             ui.push(MatchScreen::new(Launch::solo(Setup::Term(setup))));
         }

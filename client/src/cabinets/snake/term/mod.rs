@@ -4,7 +4,6 @@ mod campaign;
 mod hud;
 mod room;
 
-use arcade_games::party::Item;
 use arcade_games::term::{self, End, Prize};
 use arcade_games::{Cue, Game, SeatId, Setup};
 
@@ -12,7 +11,7 @@ pub(super) use self::campaign::Campaign;
 use super::board::Board;
 use super::effects::Effects;
 use super::school::{Scenery, decor};
-use super::{party, sounds};
+use super::sounds;
 use crate::draw::{Canvas, Color, Hues, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, Scene, Verdict, View};
@@ -42,9 +41,9 @@ fn has_crashed(game: &term::Game) -> bool {
 fn look(prize: Prize, hues: &Hues) -> (&'static str, Color) {
     match prize {
         Prize::Exam => ("exam", hues.gold),
-        Prize::Ghost => (party::sprite(Item::Ghost), hues.violet),
-        Prize::Bell => (party::sprite(Item::Bell), hues.cyan),
-        Prize::Torch => (party::sprite(Item::Torch), hues.orange),
+        Prize::Ghost => ("ghost", hues.violet),
+        Prize::Bell => ("bell", hues.cyan),
+        Prize::Torch => ("torch", hues.orange),
     }
 }
 
@@ -97,13 +96,10 @@ impl View for TermView {
             End::Late if game.open_door().is_some() => {
                 (head, "The bell rang before you got out.".into())
             }
-            End::Late => (
-                head,
-                format!(
-                    "The bell rang, {} A+ short.",
-                    level.quota.saturating_sub(game.tally.grades)
-                ),
-            ),
+            End::Late => {
+                let missing = level.quota.saturating_sub(game.tally.grades);
+                (head, format!("The bell rang, {missing} A+ short."))
+            }
             End::Wall => (ahead, "You hit the wall.".into()),
             End::Furniture => (ahead, format!("You hit {}.", decor(level.room).obstacle)),
             End::Tail => (ahead, "You bit your own tail.".into()),

@@ -16,7 +16,7 @@ use crate::ui::{GHOST_OPACITY, Scene};
 /// How far the snake sees in a dark room, in pixels, and how dark it is beyond each reach.
 const GLOOM: [(f32, f32); 3] = [(62.0, 0.45), (78.0, 0.55), (94.0, 0.8)];
 const TIMER_DOTS: u32 = 20;
-/// The one whose impostor is white.
+/// The ghost is drawn as this seat, whose impostor is white.
 const GHOST_SEAT: SeatId = SeatId::new(7).unwrap();
 
 #[derive(Clone, Copy)]
@@ -35,13 +35,13 @@ impl Room<'_> {
         }
         self.draw_ghost(canvas);
         let has_crashed = has_crashed(game) && scene.ended.is_some();
-        let party_snake = PartySnake {
+        let snake = PartySnake {
             seat: SeatId::FIRST,
             snake: &game.snake,
             before: &before.snake,
             has_crashed,
         };
-        SnakeLayer { scene, board, plan: level.plan() }.draw(canvas, vec![party_snake], effects);
+        SnakeLayer { scene, board, plan: level.plan() }.draw(canvas, vec![snake], effects);
         game.staff.iter().for_each(|teacher| self.draw_teacher(canvas, teacher));
         if level.is_dark && game.snake.torch == 0 && game.steps > 0 && game.end.is_none() {
             self.draw_dark(canvas);
@@ -56,18 +56,11 @@ impl Room<'_> {
     fn draw_ghost(&self, canvas: &mut Canvas) {
         let Self { scene, board, .. } = *self;
         let Some([AnyGame::Term(before), AnyGame::Term(game)]) = scene.ghost else { return };
-        let party_snake = PartySnake {
-            seat: GHOST_SEAT,
-            snake: &game.snake,
-            before: &before.snake,
-            has_crashed: false,
-        };
+        let (before, snake) = (&before.snake, &game.snake);
+        let ghost = PartySnake { seat: GHOST_SEAT, snake, before, has_crashed: false };
+        let layer = SnakeLayer { scene, board, plan: game.level().plan() };
         canvas.with_opacity(board.area.inset(-12), GHOST_OPACITY, |canvas| {
-            SnakeLayer { scene, board, plan: game.level().plan() }.draw(
-                canvas,
-                vec![party_snake],
-                &Effects::default(),
-            );
+            layer.draw(canvas, vec![ghost], &Effects::default());
         });
     }
 
@@ -79,11 +72,8 @@ impl Room<'_> {
             let age = if self.scene.is_calm { 0.3 } else { (self.scene.clock * 1.2).fract() };
             canvas.ring(self.board.point(door), 12.0 + 22.0 * age, 3.0, green, 1.0 - age);
         }
-        let look = Look {
-            opacity: if is_open { 1.0 } else { 0.6 },
-            ..Look::tinted(if is_open { green } else { DIM.darker() })
-        };
-        canvas.sprite(x, y, SPRITES.get("door"), look);
+        let (tint, opacity) = if is_open { (green, 1.0) } else { (DIM.darker(), 0.6) };
+        canvas.sprite(x, y, SPRITES.get("door"), Look { opacity, ..Look::tinted(tint) });
     }
 
     fn draw_loot(&self, canvas: &mut Canvas, game: &Game) {
@@ -110,17 +100,16 @@ impl Room<'_> {
         }
     }
 
-    /// They are on their new cell at once, so they get there in the first step of their pace.
+    /// The rules move a teacher once in [`Teacher::PACE`] steps, and it slides during that one step.
     fn draw_teacher(&self, canvas: &mut Canvas, teacher: &Teacher) {
         let has_just_moved =
             self.game.steps.is_multiple_of(Teacher::PACE) && self.game.end.is_none();
         let (from, to) = (self.board.point(teacher.from), self.board.point(teacher.cell));
-        let (x, y) =
-            (from + (to - from) * if has_just_moved { self.scene.progress } else { 1.0 }).pixel();
+        let (x, y) = from.lerp(to, if has_just_moved { self.scene.progress } else { 1.0 }).pixel();
         let look = Look { mirrored: teacher.heading == Direction::Left, ..Look::tinted(TEXT) };
         canvas.sprite(x, y - 2, SPRITES.get("teacher"), look);
         if self.game.freeze > 10 || self.game.freeze % 4 > 1 {
-            canvas.wash(Rect::new(x, y - 2, 0, 0).centred(20, 21), canvas.hues.cyan.lighter(), 0.5);
+            canvas.wash(Rect::around((x, y - 2), 20, 21), canvas.hues.cyan.lighter(), 0.5);
         }
     }
 
@@ -128,7 +117,7 @@ impl Room<'_> {
         let (area, [from, to]) =
             (self.board.area, [self.before, self.game].map(|it| self.board.point(it.snake.head())));
         let is_far = self.before.snake.head().distance(self.game.snake.head()) > 2;
-        let (x, y) = (from + (to - from) * if is_far { 1.0 } else { self.scene.progress }).pixel();
+        let (x, y) = from.lerp(to, if is_far { 1.0 } else { self.scene.progress }).pixel();
         for row in area.y..area.bottom() {
             let half = |reach: f32| {
                 (reach * reach - ((row - y) * (row - y)) as f32).max(0.0).sqrt() as i32

@@ -1,4 +1,4 @@
-//! The invaders' fleet: each kind's name, its picture, and the answer to it.
+//! The invaders' fleet: each kind's name, its picture, and how to beat it.
 
 use arcade_games::rescue::{Enemy, Kind};
 use arcade_games::trek::PIXEL;
@@ -31,7 +31,7 @@ pub(super) fn name(kind: Kind) -> &'static str {
     }
 }
 
-pub(super) fn answer(kind: Kind) -> &'static str {
+pub(super) fn advice(kind: Kind) -> &'static str {
     match kind {
         Kind::Rammer => "Turn and shoot before it hits you.",
         Kind::Snatcher => "It tows a pod away. Hunt it down.",
@@ -86,36 +86,30 @@ pub(super) fn draw_enemy(
     }
     let ((x, y), full) = (at.pixel(), kind.hull(wave));
     if enemy.hull < full && !enemy.is_cloaked() {
-        let bar = Rect::new(x, y - radius as i32 - 8, 0, 0).centred(2 * radius as i32, 2);
+        let bar = Rect::around((x, y - radius as i32 - 8), 2 * radius as i32, 2);
         canvas.fill(bar, EDGE);
-        canvas.fill(
-            Rect { w: bar.w * i32::from(enemy.hull) / i32::from(full), ..bar },
-            hues.red.lighter(),
-        );
+        canvas.fill(bar.filled(enemy.hull, full), hues.red.lighter());
     }
 }
 
 pub(in crate::cabinets::trek) fn draw_help(canvas: &mut Canvas, mut area: Rect) {
-    craft::draw_pod(canvas, Point::new((area.x + 14) as f32, (area.y + 14) as f32), 1, 0.0);
+    craft::draw_pod(canvas, (area.x + 14, area.y + 14).into(), 1, 0.0);
     let cadets = "Fly over a pod before its countdown ends. Each cadet on the bridge adds 1 to the \
                   multiplier. After a wave, two can leave it to crew an upgrade.\n\
                   One system has the power. Guns fire faster, further and through a line. Engines \
                   double your speed. The shield recharges, and keeps its layers when the power moves.";
-    let text = Rect { x: area.x + 34, w: area.w - 34, ..area };
+    let text = area.indented(34);
     area = area.below(canvas.paragraph(text, cadets, Style::small(TEXT)) + 8);
     for kind in
         [Kind::Rammer, Kind::Snatcher, Kind::Gunship, Kind::Mine, Kind::Bulwark, Kind::Lancer]
     {
-        let ((sprite, tint), at) =
-            (picture(kind, &canvas.hues), Point::new((area.x + 14) as f32, (area.y + 9) as f32));
-        sprite.draw(canvas, Pose::new(at, 0.0), Look::tinted(tint), (TEXT, 0.0));
+        let (sprite, tint) = picture(kind, &canvas.hues);
+        let pose = Pose::new((area.x + 14, area.y + 9).into(), 0.0);
+        sprite.draw(canvas, pose, Look::tinted(tint), (TEXT, 0.0));
         canvas.text(text.x, area.y, name(kind), Style::small(tint));
-        canvas.paragraph(Rect { y: area.y + 11, ..text }, answer(kind), Style::small(TEXT));
+        canvas.paragraph(Rect { y: area.y + 11, ..text }, advice(kind), Style::small(TEXT));
         area = area.below(26);
     }
-    canvas.paragraph(
-        area.below(2),
-        "Every fourth wave has a boss. A long wave gets ever faster.",
-        Style::small(TEXT),
-    );
+    let more = "Every fourth wave has a boss. A long wave gets ever faster.";
+    canvas.paragraph(area.below(2), more, Style::small(TEXT));
 }

@@ -1,6 +1,6 @@
 //! RESCUE's instruments: the status, the power, the signs to the pods, and the upgrades on offer.
 
-use arcade_games::rescue::{Enemy, Game, Kind, Pod, Power, Ship, Upgrade};
+use arcade_games::rescue::{Enemy, Game, Pod, Power, Ship, Upgrade};
 use arcade_games::trek::{TICKS_PER_SECOND, Vector};
 
 use super::fleet;
@@ -60,37 +60,17 @@ fn draw_status(canvas: &mut Canvas, scene: &Scene, game: &Game) {
     for index in 0..ship.max_shield() {
         canvas.fill(pip(108, index), if index < ship.shield { hues.cyan } else { EDGE });
     }
-    let next = pip(108, ship.shield);
-    canvas.fill(
-        Rect { w: next.w * i32::from(ship.charge_percent()) / 100, ..next },
-        hues.cyan.darker(),
-    );
+    canvas.fill(pip(108, ship.shield).filled(ship.charge_percent(), 100), hues.cyan.darker());
 
     canvas.text(BAR.middle() + 4, 6, &game.score.to_string(), Style::heading(hues.gold, 2).right());
-    canvas.sprite(
-        BAR.middle() + 22,
-        13,
-        SPRITES.get("cadet"),
-        Look { scale: 2, ..Look::tinted(TEXT) },
-    );
-    canvas.text(
-        BAR.middle() + 34,
-        6,
-        &format!("x{}", game.multiplier()),
-        Style::heading(hues.green, 2),
-    );
-    canvas.text(
-        BAR.right() - 6,
-        4,
-        &format!("WAVE {}", game.wave.number),
-        Style::small(TEXT).right(),
-    );
-    canvas.text(
-        BAR.right() - 6,
-        15,
-        scene.to_beat.as_deref().unwrap_or_default(),
-        Style::small(DIM).right(),
-    );
+    let look = Look { scale: 2, ..Look::tinted(TEXT) };
+    canvas.sprite(BAR.middle() + 22, 13, SPRITES.get("cadet"), look);
+    let multiplier = format!("x{}", game.multiplier());
+    canvas.text(BAR.middle() + 34, 6, &multiplier, Style::heading(hues.green, 2));
+    let wave = format!("WAVE {}", game.wave.number);
+    canvas.text(BAR.right() - 6, 4, &wave, Style::small(TEXT).right());
+    let to_beat = scene.to_beat.as_deref().unwrap_or_default();
+    canvas.text(BAR.right() - 6, 15, to_beat, Style::small(DIM).right());
 }
 
 fn draw_power(canvas: &mut Canvas, scene: &Scene, ship: &Ship) {
@@ -134,23 +114,19 @@ fn draw_pod_sign(canvas: &mut Canvas, game: &Game, pod: &Pod) {
     }
     if seconds <= URGENT_SECONDS {
         let words = if towed.is_some() { format!("HELP! {seconds}") } else { seconds.to_string() };
-        canvas.text(
-            x.clamp(30, SCREEN.w - 30),
-            if y > SCREEN.h / 2 { y - 20 } else { y + 12 },
-            &words,
-            Style::small(color).centred().shadowed(),
-        );
+        let y = if y > SCREEN.h / 2 { y - 20 } else { y + 12 };
+        let style = Style::small(color).centred().shadowed();
+        canvas.text(x.clamp(30, SCREEN.w - 30), y, &words, style);
     }
 }
 
 fn draw_orders(canvas: &mut Canvas, game: &Game) {
     let (wave, hues) = (game.wave, canvas.hues);
-    let news = |kind: Kind| format!("{}: {}", fleet::name(kind), fleet::answer(kind));
     let orders = match wave.debut() {
         _ if wave.number == 1 => {
             "Fly over the ringed pods: each cadet multiplies your score.".into()
         }
-        Some(kind) => news(kind),
+        Some(kind) => format!("{}: {}", fleet::name(kind), fleet::advice(kind)),
         None => "Bring them home.".into(),
     };
     let age = wave.ticks as f32 / f32::from(TICKS_PER_SECOND) / BANNER_SECONDS;
@@ -158,7 +134,7 @@ fn draw_orders(canvas: &mut Canvas, game: &Game) {
         (true, _) => {
             announce(canvas, "WAVE CLEARED", "The next one is on its way.", hues.gold, 0.5)
         }
-        (_, Some(boss)) => announce(canvas, fleet::name(boss), fleet::answer(boss), hues.red, age),
+        (_, Some(boss)) => announce(canvas, fleet::name(boss), fleet::advice(boss), hues.red, age),
         (_, None) => announce(canvas, &format!("WAVE {}", wave.number), &orders, hues.cyan, age),
     }
 }

@@ -11,10 +11,11 @@ pub(super) use self::fleet::draw_help;
 use super::camera::{Camera, between, pixels};
 use super::craft::{self, Pose};
 use super::effects::{self, Effects};
-use super::ship::{CENTRE, Jolt, ShownShip, draw_wreck, fading};
+use super::ship::{CENTRE, Jolt, SmoothedShip, draw_sight, draw_wreck, fading};
 use super::sky::Sky;
 use super::{beams, sounds};
-use crate::draw::{Canvas, Point, Rect, SCREEN, TEXT};
+use crate::cabinets::common::verdict;
+use crate::draw::{Canvas, Rect, SCREEN, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, GHOST_OPACITY, Scene, Verdict, View};
 
@@ -25,7 +26,7 @@ const SHIELD_RADIUS: f32 = 24.0;
 #[derive(Default)]
 pub(super) struct RescueView {
     effects: Effects,
-    shown: Option<ShownShip>,
+    shown: Option<SmoothedShip>,
     jolt: Jolt,
     /// The enemies that were lately hit, and when.
     wounds: Vec<(u16, f32)>,
@@ -68,12 +69,8 @@ impl View for RescueView {
                     kind.radius() + 4 * PIXEL
                 };
                 let words = if points > 0 { format!("+{points}") } else { String::new() };
-                show(
-                    effects::Kind::Blast((radius / PIXEL) as f32),
-                    place,
-                    &words,
-                    sounds::EXPLOSION,
-                )
+                let blast = effects::Kind::Blast((radius / PIXEL) as f32);
+                show(blast, place, &words, sounds::EXPLOSION)
             }
             rescue::Cue::Hurt => {
                 self.jolt.start(scene);
@@ -108,7 +105,7 @@ impl View for RescueView {
             Power::Engines => (ship.velocity(), 1.0),
             _ => (ship.velocity(), 0.3),
         };
-        let shown = ShownShip::follow(&mut self.shown, scene, ship.heading, velocity, thrust);
+        let shown = SmoothedShip::follow(&mut self.shown, scene, ship.heading, velocity, thrust);
         let eye = between(before.ship.position, ship.position, scene.progress);
         let camera = Camera { eye, centre: CENTRE + shake };
         let hue = [hues.red, hues.blue, hues.green, hues.violet][usize::from(game.wave.number % 4)];
@@ -149,10 +146,7 @@ impl View for RescueView {
     }
 
     fn verdict(&self, game: &Game, _: bool) -> Verdict {
-        let (record, columns) =
-            (game.record(), [Column::Score, Column::Extra("wave"), Column::Extra("cadets")]);
-        let figures = columns.map(|column| (column.heading(), column.cell(&record))).into();
-        Verdict { headline: "SHIP LOST".into(), figures, story: None }
+        verdict("SHIP LOST", game, &[Column::Score, Column::Extra("wave"), Column::Extra("cadets")])
     }
 }
 
@@ -195,20 +189,17 @@ impl RescueView {
     }
 }
 
-/// Off the screen, it is a ring at the edge that it lies beyond.
+/// A ghost that is off the screen shows as a ring at the nearest edge.
 fn draw_ghost(canvas: &mut Canvas, scene: &Scene, camera: Camera) {
     let Some([Game::Rescue(before), Game::Rescue(game)]) = scene.ghost else { return };
     let at = camera.project(between(before.ship.position, game.ship.position, scene.progress));
     let ((x, y), seen) = (at.pixel(), SCREEN.inset(24));
     if !seen.contains(x, y) {
-        let edge = Point::new(
-            x.clamp(seen.x, seen.right()) as f32,
-            y.clamp(seen.y + 12, seen.bottom()) as f32,
-        );
-        return canvas.ring(edge, 5.0, 2.0, TEXT, GHOST_OPACITY);
+        let edge = (x.clamp(seen.x, seen.right()), y.clamp(seen.y + 12, seen.bottom()));
+        return canvas.ring(edge.into(), 5.0, 2.0, TEXT, GHOST_OPACITY);
     }
     let pose = Pose::new(at, pixels(game.ship.heading.vector()).angle());
-    canvas.with_opacity(Rect::new(x, y, 0, 0).centred(80, 80), GHOST_OPACITY, |canvas| {
+    canvas.with_opacity(Rect::around((x, y), 80, 80), GHOST_OPACITY, |canvas| {
         craft::draw_ship(canvas, pose, 0.0, 0.0, scene.clock);
     });
 }
@@ -221,11 +212,8 @@ fn draw_ship(
     thrust: f32,
     jolt: f32,
 ) {
-    let (ship, hues, ahead) = (&game.ship, scene.hues, Point::towards(pose.angle));
-    let tip = pose.at + ahead * (ship.reach() / PIXEL) as f32;
-    for side in [-4.0, 4.0] {
-        canvas.line(tip, tip - ahead * 4.0 + ahead.turned_right() * side, 1.0, hues.gold, 0.8);
-    }
+    let (ship, hues) = (&game.ship, scene.hues);
+    draw_sight(canvas, pose, ship.reach());
     if let Some(beam) = game.beam {
         let age = (f32::from(beam.age) + scene.progress) / f32::from(Beam::LIFE_TICKS);
         let end = pose.at + pixels(beam.tip);
