@@ -5,14 +5,13 @@ use std::net::SocketAddr;
 use anyhow::{Error, Result, bail};
 use arcade_client::Profile;
 use arcade_client::desktop::{Desktop, Listener, Listening, LocalServer, Opening, Start};
-use arcade_games::nightmare::{self, BuiltIn, Difficulty, MazeFile};
-use arcade_games::snake::{self, Mode};
-use arcade_games::{Setup, descent, party, rescue, term, trek};
+use arcade_games::nightmare::{self, Difficulty, MazeFile};
+use arcade_games::{Setup, duel, party};
 use arcade_protocol::{PlayLink, ServerAddress};
 use arcade_server::{ListenError, Persistence, Server, Store};
 use tokio::runtime::{self, Handle};
 
-use crate::args::{Command, GameName, Options, ReplayCommand, password_variable};
+use crate::args::{Command, Options, ReplayCommand, password_variable};
 use crate::embedded::{Embedded, LOOPBACK};
 use crate::files;
 use crate::stop::stop_signal;
@@ -73,8 +72,8 @@ pub(crate) fn run(options: &Options, command: Option<Command>) -> Result<()> {
 
 fn opening(command: Option<Command>, notes: &mut Vec<String>) -> Result<Opening> {
     Ok(match command {
-        Some(Command::Play { game, maze: None }) => Opening::Play(setup(game)),
-        Some(Command::Play { game: GameName::Nightmare, maze: Some(file) }) => {
+        Some(Command::Play { game, maze: None }) => Opening::Play(game),
+        Some(Command::Play { game: Setup::Nightmare(_), maze: Some(file) }) => {
             let read = files::read_maze(&file)?;
             if files::link_in(&file).is_some() {
                 return Ok(Opening::Link(read.fragment()));
@@ -90,7 +89,7 @@ fn opening(command: Option<Command>, notes: &mut Vec<String>) -> Result<Opening>
         Some(Command::Play { .. }) => {
             bail!("Only NIGHTMARE has mazes: use `arcade play nightmare --maze FILE`.")
         }
-        Some(Command::Host { party: false }) => Opening::Host(setup(GameName::SnakeDual)),
+        Some(Command::Host { party: false }) => Opening::Host(duel()),
         Some(Command::Host { party: true }) => Opening::Host(Setup::Party(party::Setup::default())),
         Some(Command::Join(invite)) => match PlayLink::find(&invite.text()) {
             Some(link) => {
@@ -106,22 +105,7 @@ fn opening(command: Option<Command>, notes: &mut Vec<String>) -> Result<Opening>
     })
 }
 
-fn setup(game: GameName) -> Setup {
-    let snake = |mode: Mode| Setup::Snake(snake::Setup::standard(mode));
-    match game {
-        GameName::Nightmare => {
-            Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::default(), Difficulty::default()))
-        }
-        GameName::Trek => Setup::Trek(trek::Setup {}),
-        GameName::Term => Setup::Term(term::Setup::Attack),
-        GameName::Rescue => Setup::Rescue(rescue::Setup {}),
-        GameName::Descent => Setup::Descent(descent::Setup {}),
-        GameName::Snake => snake(Mode::Single),
-        GameName::SnakeDual => snake(Mode::Dual),
-        GameName::SnakeAuto => snake(Mode::Auto),
-    }
-}
-
+/// The server inside this process.
 struct Computer {
     server: Server,
     address: ServerAddress,
