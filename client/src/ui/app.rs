@@ -14,7 +14,7 @@ use super::screens::{
     TournamentPage,
 };
 use super::widgets::draw_award;
-use super::{Action, Bookmark, Device, Effect, Event, GLOBAL_CONTROLS, Gamepad};
+use super::{Action, Bookmark, Device, Effect, Event, Gamepad};
 use crate::keys::Position;
 use crate::settings::Volume;
 use crate::sound::{Command, Tune};
@@ -24,7 +24,6 @@ const FADE_SECONDS: f32 = 0.15;
 const REFOCUS_SECONDS: f32 = 0.15;
 
 /// The first thing that the window shows.
-#[non_exhaustive]
 pub enum Opening {
     /// The arcade's menu.
     Menu,
@@ -165,11 +164,10 @@ impl App {
 
     /// The window's title, which says where the player is.
     pub fn title(&self) -> String {
-        let is_called = self.ui.is_hidden && self.ui.auto_join.pending_room.is_some();
-        format!(
-            "Arcade - {}",
-            if is_called { "YOUR MATCH IS READY" } else { &self.ui.output.title }
-        )
+        if self.ui.is_hidden && self.ui.auto_join.pending_room.is_some() {
+            return "Arcade - YOUR MATCH IS READY".into();
+        }
+        format!("Arcade - {}", self.ui.output.title)
     }
 
     /// The game that runs on the screen, and its tick: what a player would read off the picture.
@@ -220,10 +218,7 @@ impl App {
             let fullscreen = !ui.settings().fullscreen;
             ui.change_settings(move |settings| settings.fullscreen = fullscreen);
         }
-        let press = ui.press().filter(|press| !press.repeat && !ui.output.takes_keys);
-        if press.and_then(|press| ui.keymap.action(GLOBAL_CONTROLS.iter(), press))
-            == Some(Action::Mute)
-        {
+        if !ui.output.takes_keys && ui.global_action() == Some(Action::Mute) {
             let muted = !ui.settings().muted;
             ui.change_settings(move |settings| settings.muted = muted);
             ui.tell(if muted { "Sound off" } else { "Sound on" });
@@ -271,10 +266,7 @@ impl App {
 
 /// Stacks up the screens by which a player would have come to `opening`.
 fn open(ui: &mut Ui, opening: Opening) {
-    let enter_cabinet = |ui: &mut Ui, setup: &Setup| {
-        let cabinet = ui.cabinets.of(setup);
-        ui.push_boxed((cabinet.menu)());
-    };
+    let enter_cabinet = |ui: &mut Ui, setup: &Setup| ui.push_boxed((ui.cabinets.of(setup).menu)());
     match opening {
         Opening::Menu => {}
         Opening::Play(setup) => {
@@ -300,9 +292,9 @@ fn open(ui: &mut Ui, opening: Opening) {
             None => ui.warn("This arcade does not know what the end of the link means."),
         },
         Opening::Resume(bookmark) => {
-            ui.auto_join
-                .joined_rooms
-                .extend(bookmark.shared_room().filter(|it| !it.1).map(|it| it.0));
+            if let Some((room, false)) = bookmark.shared_room() {
+                ui.auto_join.joined_rooms.push(room);
+            }
             if let Some(id) = bookmark.tournament {
                 ui.open(|ui| TournamentPage::new(ui, ui.home.clone(), id));
             }

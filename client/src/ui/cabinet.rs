@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use arcade_games::{Agent, Cue, Game, Input, Key, SeatId, Setup};
+use arcade_protocol::printable;
 
 use super::widgets::Story;
 use super::{Control, GLOBAL_CONTROLS, Pad, Screen, Ui};
@@ -27,6 +28,15 @@ impl Cabinets {
     /// The cabinet that shows the rules of this name.
     pub(crate) fn named(self, rules: &str) -> Option<&'static Cabinet> {
         self.all.iter().copied().find(|cabinet| cabinet.rules.contains(&rules))
+    }
+
+    /// What people call the rules of this name, which a newer server may have and this build not.
+    pub(crate) fn title_of(self, rules: &str) -> String {
+        match self.named(rules) {
+            Some(cabinet) if cabinet.name == rules => cabinet.title.into(),
+            Some(_) => rules.to_uppercase(),
+            None => printable(rules),
+        }
     }
 
     pub(crate) fn of(self, setup: &Setup) -> &'static Cabinet {
@@ -66,11 +76,6 @@ pub(crate) struct Cabinet {
 }
 
 impl Cabinet {
-    /// What people call the cabinet's rules of this name.
-    pub(crate) fn title_of(&self, rules: &str) -> String {
-        if rules == self.name { self.title.into() } else { rules.to_uppercase() }
-    }
-
     /// The game's own controls, then those of every game.
     pub(crate) fn all_controls(&self) -> impl Iterator<Item = &'static Control> + use<> {
         self.controls.iter().chain(GLOBAL_CONTROLS)
@@ -159,6 +164,7 @@ pub(crate) struct Crash {
 }
 
 /// The words at the end of a game.
+#[derive(Default)]
 pub(crate) struct Verdict {
     pub(crate) headline: String,
     /// The figures to show, as names and values.

@@ -12,9 +12,10 @@ use super::auto_join::TournamentAutoJoin;
 use super::password::PasswordPrompt;
 use super::widgets::{Awards, Toasts};
 use super::{
-    Bookmark, Cabinets, Device, Effect, Event, Keymap, Listening, Pad, Port, Press, sounds,
+    Action, Bookmark, Cabinet, Cabinets, Device, Effect, Event, GLOBAL_CONTROLS, Keymap, Listening,
+    Pad, Port, Press, sounds,
 };
-use crate::draw::{Canvas, Hues, Rect};
+use crate::draw::{Canvas, Color, Hues, Rect};
 use crate::keys::Position;
 use crate::logbook::Logbook;
 use crate::session::Roster;
@@ -25,6 +26,9 @@ pub(crate) const THIS_COMPUTER: &str = "this computer";
 
 /// The same announcement within this time is the one that has just been shown.
 const REPEAT_SECONDS: f32 = 5.0;
+const TOAST_SECONDS: f32 = 1.5;
+/// A player does not expect an announcement, and may be too busy to read it at once.
+const ANNOUNCEMENT_SECONDS: f32 = 8.0;
 
 /// One page of the interface.
 pub(crate) trait Screen {
@@ -180,6 +184,10 @@ impl Ui {
         self.canvas.hues
     }
 
+    pub(crate) fn accent(&self, cabinet: &Cabinet) -> Color {
+        (cabinet.accent)(&self.hues())
+    }
+
     /// The time in seconds, for decoration. It wraps before an `f32` gets coarse.
     pub(crate) fn clock(&self) -> f32 {
         (self.now.as_millis() % 3_600_000) as f32 / 1000.0
@@ -203,6 +211,10 @@ impl Ui {
         change(&mut self.settings);
         self.apply_settings();
         self.effects.push(Effect::StoreSettings(Box::new(change)));
+    }
+
+    pub(crate) fn set_nickname(&mut self, nickname: Option<String>) {
+        self.change_settings(move |settings| settings.nickname.clone_from(&nickname));
     }
 
     /// Adds `entries` to the logbook, and stores it if that changes anything.
@@ -232,18 +244,19 @@ impl Ui {
     }
 
     pub(crate) fn tell(&mut self, news: impl Into<String>) {
-        self.toasts.add(news.into(), self.hues().cyan);
+        self.toasts.add(news.into(), self.hues().cyan, TOAST_SECONDS);
     }
 
     pub(crate) fn warn(&mut self, error: impl Into<String>) {
-        self.toasts.add(error.into(), self.hues().red);
+        self.toasts.add(error.into(), self.hues().red, TOAST_SECONDS);
         self.sound(sounds::REFUSE);
     }
 
     pub(crate) fn announce(&mut self, text: &str) {
         let last = self.announced.replace((text.into(), self.now));
         if last.is_none_or(|(last, then)| last != text || self.since(then) > REPEAT_SECONDS) {
-            self.toasts.add_lasting(format!("Announcement: {text}"), self.hues().gold);
+            let words = format!("Announcement: {text}");
+            self.toasts.add(words, self.hues().gold, ANNOUNCEMENT_SECONDS);
             self.sound(sounds::DOORBELL);
         }
     }
@@ -291,6 +304,11 @@ impl Ui {
             Some(Event::Press(press)) => Some(press),
             _ => None,
         }
+    }
+
+    /// What a fresh press means among the controls of every game. The press is not taken.
+    pub(super) fn global_action(&self) -> Option<Action> {
+        self.keymap.action(GLOBAL_CONTROLS.iter(), self.press().filter(|press| !press.repeat)?)
     }
 
     fn take_if(&mut self, wanted: bool) -> bool {

@@ -57,15 +57,7 @@ impl Control {
         key: Position,
         action: Action,
     ) -> Self {
-        Self {
-            id,
-            label,
-            group: label,
-            action,
-            only_in: None,
-            trigger: Trigger::At(key),
-            shift: false,
-        }
+        Self::new(id, label, Trigger::At(key), action)
     }
 
     /// A capital `letter` means with Shift.
@@ -76,15 +68,11 @@ impl Control {
         action: Action,
     ) -> Self {
         let trigger = Trigger::Letter(letter.to_ascii_lowercase());
-        Self {
-            id,
-            label,
-            group: label,
-            action,
-            only_in: None,
-            trigger,
-            shift: letter.is_ascii_uppercase(),
-        }
+        Self { shift: letter.is_ascii_uppercase(), ..Self::new(id, label, trigger, action) }
+    }
+
+    const fn new(id: &'static str, label: &'static str, trigger: Trigger, action: Action) -> Self {
+        Self { id, label, group: label, action, only_in: None, trigger, shift: false }
     }
 
     pub(crate) const fn in_group(self, group: &'static str) -> Self {
@@ -125,10 +113,10 @@ impl Keymap {
     }
 
     fn binding(&self, control: &Control) -> (Trigger, bool) {
-        let rebound = self.rebound.get(control.id);
-        rebound.map_or((control.trigger, control.shift), |chord| {
-            (Trigger::At(chord.position), chord.shift)
-        })
+        match self.rebound.get(control.id) {
+            Some(chord) => (Trigger::At(chord.position), chord.shift),
+            None => (control.trigger, control.shift),
+        }
     }
 
     /// The one action of `controls` that `press` means. A binding with Shift comes first, and one

@@ -4,12 +4,10 @@ use std::time::Duration;
 
 use arcade_games::{Agent, Dice, Game, Input, Key, SeatId};
 
-use super::Ui;
-use crate::ui::{Cabinet, Cabinets, Scene, View};
+use super::{Cabinet, Cabinets, MAX_FRAME_SECONDS, Scene, Ui, View};
 
-/// The longest stretch that one frame plays, so that a demo does not race after a rest.
-const MAX_FRAME: f32 = 0.1;
-const ATTEMPTS: usize = 5;
+/// How many games are tried, to find one that outlasts the part that is skipped.
+const MAX_STARTS: usize = 5;
 
 pub(crate) struct Demo {
     cabinet: &'static Cabinet,
@@ -35,9 +33,8 @@ impl Demo {
 
     /// One of the first game that friends can play together.
     pub(crate) fn of_multiplayer_game(cabinets: Cabinets) -> Self {
-        Self::new(
-            cabinets.all.iter().find(|it| it.multiplayer.is_some()).unwrap_or(&cabinets.all[0]),
-        )
+        let cabinet = cabinets.all.iter().find(|it| it.multiplayer.is_some());
+        Self::new(cabinet.unwrap_or(&cabinets.all[0]))
     }
 
     pub(crate) fn is_of(&self, cabinet: &Cabinet) -> bool {
@@ -50,11 +47,12 @@ impl Demo {
         if !ui.canvas.is_on() {
             return;
         }
-        let elapsed = ui.since(std::mem::replace(&mut self.last_frame, ui.now)).min(MAX_FRAME);
+        let elapsed =
+            ui.since(std::mem::replace(&mut self.last_frame, ui.now)).min(MAX_FRAME_SECONDS);
         self.demo_game.take_if(|demo_game| demo_game.game.placings().is_some());
         let demo_game = self.demo_game.get_or_insert_with(|| {
             // A game that ends in the part that is skipped would show for one frame.
-            let running = (0..ATTEMPTS)
+            let running = (0..MAX_STARTS)
                 .map(|_| DemoGame::start(self.cabinet, ui))
                 .find(|demo_game| demo_game.game.placings().is_none());
             running.unwrap_or_else(|| DemoGame::start(self.cabinet, ui))

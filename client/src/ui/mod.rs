@@ -36,4 +36,6 @@ pub use self::gamepad::Gamepad;
 pub(crate) use self::pad::{Pad, Steering};
 pub use self::play::Bookmark;
 
+/// The most that an animation moves on in one frame, so that it does not jump after a stall.
+const MAX_FRAME_SECONDS: f32 = 0.1;
 const PASTE_KEYS: &str = if cfg!(target_os = "macos") { "Cmd+V" } else { "Ctrl+V" };

@@ -70,15 +70,17 @@ impl Remote {
     pub(crate) fn pump(&mut self, ui: &mut Ui) -> Vec<Reply> {
         self.ask_for_password(ui);
         self.start(ui);
-        if let Some(roster) =
-            self.session.roster().as_ref().filter(|_| ui.home.as_ref() == Some(&self.address))
-        {
+        let is_home = ui.home.as_ref() == Some(&self.address);
+        if is_home && let Some(roster) = self.session.roster() {
             ui.roster = Some((self.address.clone(), roster.clone()));
         }
         let mut replies = Vec::new();
         while let Some(event) = self.session.next_event() {
             match event {
-                SessionEvent::Achieved(id) => announce(ui, id),
+                SessionEvent::Achieved(id) => {
+                    ui.awards.add(&id);
+                    ui.log(Logbook { earned: [(id, None)].into(), ..Logbook::default() });
+                }
                 SessionEvent::Warning(warning) if self.warnings.len() < MAX_WARNINGS => {
                     self.warnings.push(warning);
                 }
@@ -90,9 +92,7 @@ impl Remote {
                     }
                     replies.push(Ok(response));
                 }
-                SessionEvent::Failed(purpose, why) => {
-                    replies.push(Err(CallError { purpose, why }));
-                }
+                SessionEvent::Failed(purpose, why) => replies.push(Err(CallError { purpose, why })),
             }
         }
         replies
@@ -120,12 +120,7 @@ impl Remote {
     }
 }
 
-fn announce(ui: &mut Ui, id: String) {
-    ui.awards.add(&id);
-    ui.log(Logbook { earned: [(id, None)].into(), ..Logbook::default() });
-}
-
-/// Requests to the home server. The connection is closed once they are answered, or one has failed.
+/// Requests to a server. The connection is closed once they are answered, or one has failed.
 #[derive(Default)]
 pub(crate) struct Query {
     remote: Option<Remote>,
@@ -140,36 +135,29 @@ pub(crate) struct Query {
 }
 
 impl Query {
-    /// Asks, in place of any request that is still open.
-    pub(crate) fn ask(&mut self, ui: &mut Ui, request: Request) {
-        self.ask_at(ui, ui.home.clone(), vec![request]);
+    /// Asks the home server.
+    pub(crate) fn new(ui: &mut Ui, requests: &[Request]) -> Self {
+        Self::at(ui, ui.home.clone(), requests)
     }
 
-    /// The same for several, and of any server. `None` is this computer.
-    pub(crate) fn ask_at(
-        &mut self,
-        ui: &mut Ui,
-        server: Option<ServerAddress>,
-        requests: Vec<Request>,
-    ) {
-        let remote = Remote::new(ui, server);
-        self.ask_on(ui, remote, requests);
+    /// `None` is this computer.
+    pub(crate) fn at(ui: &mut Ui, server: Option<ServerAddress>, requests: &[Request]) -> Self {
+        Self::over(Remote::new(ui, server), ui, requests)
     }
 
-    /// [`Self::ask`] as nobody, which costs the server no signature and its log no line.
-    pub(crate) fn ask_anonymously(&mut self, ui: &mut Ui, request: Request) {
+    /// [`Self::new`] without signing in, which spares the server a signature check and a log line.
+    pub(crate) fn anonymous(ui: &mut Ui, requests: &[Request]) -> Self {
         let mut remote = Remote::home(ui);
         let roster = remote.session.roster().take();
         remote.session = Session::new(remote.address.clone(), Credentials::default());
         *remote.session.roster() = roster;
-        self.ask_on(ui, remote, vec![request]);
+        Self::over(remote, ui, requests)
     }
 
-    fn ask_on(&mut self, ui: &Ui, mut remote: Remote, requests: Vec<Request>) {
-        let unanswered = requests.len();
-        requests.into_iter().for_each(|request| remote.session.request(request));
+    fn over(mut remote: Remote, ui: &Ui, requests: &[Request]) -> Self {
+        requests.iter().for_each(|request| remote.session.request(request.clone()));
         remote.start(ui);
-        *self = Self { remote: Some(remote), unanswered, ..Self::default() };
+        Self { remote: Some(remote), unanswered: requests.len(), ..Self::default() }
     }
 
     pub(crate) fn is_open(&self) -> bool {

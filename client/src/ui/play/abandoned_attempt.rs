@@ -36,13 +36,13 @@ impl AbandonedAttempt {
         for reply in self.remote.pump(ui) {
             match reply {
                 Ok(Response::Shelf(shelf)) => {
-                    let (board, nickname) = (self.board.to_string(), self.nickname.clone());
-                    match shelf.unnamed.iter().find(|it| it.board == board) {
-                        Some(it) => {
-                            self.remote.session.request(Request::Name { run: it.run, nickname })
-                        }
-                        None => self.is_done = true,
-                    }
+                    let board = self.board.to_string();
+                    let Some(unnamed) = shelf.unnamed.iter().find(|it| it.board == board) else {
+                        self.is_done = true;
+                        continue;
+                    };
+                    let (run, nickname) = (unnamed.run, self.nickname.clone());
+                    self.remote.session.request(Request::Name { run, nickname });
                 }
                 Ok(Response::Placed(placing)) => {
                     ui.tell(format!("Your try at the daily: rank {}.", placing.rank));

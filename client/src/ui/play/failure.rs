@@ -32,13 +32,8 @@ pub(super) struct Failure {
 
 impl Failure {
     fn new(heading: &'static str, words: impl ToString, remedies: &[Remedy]) -> Self {
-        Self {
-            heading,
-            words: words.to_string(),
-            remedies: remedies.into(),
-            is_fault: true,
-            menu: Menu::default(),
-        }
+        let (words, remedies) = (words.to_string(), remedies.into());
+        Self { heading, words, remedies, is_fault: true, menu: Menu::default() }
     }
 
     pub(super) fn at_start(words: impl ToString) -> Self {
@@ -75,17 +70,16 @@ impl Failure {
             Refusal::ShuttingDown => "The server has shut down.".into(),
             other => other.to_string(),
         };
-        if occasion::tournament_match(play).is_some_and(|info| info.is_decided) {
-            return Self { is_fault: false, ..Self::new("THE MATCH IS OVER", words, &[]) };
+        match occasion::tournament_match(play) {
+            Some(info) if info.is_decided => {
+                Self { is_fault: false, ..Self::new("THE MATCH IS OVER", words, &[]) }
+            }
+            _ if play.spec().has_lobby() => Self::new("PARTY OVER", words, &[]),
+            None if play.state().stage == Stage::Waiting => {
+                Self::new("CUT OFF", words, &[Remedy::Retry])
+            }
+            _ => Self::new("CUT OFF", words, &[]),
         }
-        let retry = (play.state().stage == Stage::Waiting).then_some(Remedy::Retry);
-        let retry = retry
-            .filter(|_| !play.spec().has_lobby() && occasion::tournament_match(play).is_none());
-        Self::new(
-            if play.spec().has_lobby() { "PARTY OVER" } else { "CUT OFF" },
-            words,
-            retry.as_slice(),
-        )
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, game_title: &str) -> Option<Remedy> {

@@ -32,12 +32,8 @@ pub(super) struct Ghost {
 
 impl Ghost {
     pub(super) fn new(run: Rc<GhostRun>) -> Self {
-        Self {
-            playback: Playback::new(&run.replay),
-            previous: run.replay.start(),
-            followed: Tick(0),
-            run,
-        }
+        let playback = Playback::new(&run.replay);
+        Self { playback, previous: run.replay.start(), followed: Tick(0), run }
     }
 
     /// Keeps up with the time that the player has played. It leaves out what the rules do not count
@@ -106,12 +102,8 @@ impl StoredGhost {
         file: &[u8],
     ) -> Shared<Option<Result<(), String>>> {
         let answer = Shared::default();
-        let text = Some(BASE64.encode(file));
-        ui.effects.push(Effect::Store(
-            &FOLDER,
-            vec![(file_name(contest), text)],
-            Rc::clone(&answer),
-        ));
+        let files = vec![(file_name(contest), Some(BASE64.encode(file)))];
+        ui.effects.push(Effect::Store(&FOLDER, files, Rc::clone(&answer)));
         answer
     }
 

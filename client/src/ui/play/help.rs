@@ -16,17 +16,14 @@ type Row = (Vec<String>, &'static str);
 
 fn keyboard_rows(ui: &Ui, play: &Play, cabinet: &Cabinet) -> Vec<Row> {
     let controls: Vec<&Control> = cabinet.live_controls(play).collect();
-    let mut rows: Vec<Row> = (controls.chunk_by(|a, b| a.group == b.group))
-        .map(|group| {
-            (group.iter().map(|control| ui.keymap.label(control)).collect(), group[0].group)
-        })
-        .collect();
-    rows.iter_mut()
-        .filter(|(_, does)| *does == "Help")
-        .for_each(|(keys, _)| keys.push("F1".into()));
-    rows.extend(
-        [("Esc", "Menu"), ("F11", "Fullscreen")].map(|(key, does)| (vec![key.into()], does)),
-    );
+    let mut rows = Vec::new();
+    for group in controls.chunk_by(|a, b| a.group == b.group) {
+        let mut keys: Vec<_> = group.iter().map(|control| ui.keymap.label(control)).collect();
+        keys.extend((group[0].action == Action::Help).then(|| "F1".into()));
+        rows.push((keys, group[0].group));
+    }
+    rows.push((vec!["Esc".into()], "Menu"));
+    rows.push((vec!["F11".into()], "Fullscreen"));
     rows
 }
 
@@ -46,7 +43,7 @@ fn pad_rows(device: Device, play: &Play, cabinet: &Cabinet) -> Vec<Row> {
 }
 
 pub(super) fn draw(ui: &mut Ui, play: &Play, cabinet: &Cabinet) {
-    let accent = (cabinet.accent)(&ui.hues());
+    let accent = ui.accent(cabinet);
     ui.canvas.fill(SCREEN, NIGHT);
     let area = dialog(ui, "HELP", accent, 590, 266);
     let rows = match ui.device {

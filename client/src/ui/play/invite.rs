@@ -1,22 +1,9 @@
-//! A room's invite on the screen: its link, the link's QR code, and who can use it.
+//! A room's invite on the screen: its link, and who can use it.
 
 use arcade_protocol::Invite;
 
 use crate::draw::{INK, Rect, Style, TEXT};
 use crate::ui::Ui;
-use crate::ui::widgets::Qr;
-
-/// The QR code of the last link shown.
-#[derive(Default)]
-pub(super) struct InviteCode(Option<Qr>);
-
-impl InviteCode {
-    pub(super) fn draw(&mut self, ui: &mut Ui, area: Rect, invite: &Invite) {
-        let link = invite.link();
-        self.0.take_if(|qr| qr.text != link);
-        self.0.get_or_insert_with(|| Qr::new(link)).draw(&mut ui.canvas, area);
-    }
-}
 
 /// Draws the link in a frame, as large as fits.
 pub(super) fn draw_link(ui: &mut Ui, frame: Rect, invite: &Invite) {

@@ -97,10 +97,8 @@ impl Launch {
     /// A race counts for nothing, so it stays on this computer.
     pub(crate) fn race(ghost: GhostRun) -> Self {
         let (setup, course) = (ghost.replay.setup().clone(), ghost.replay.course().0);
-        Self {
-            ghost: Some(ghost.into()),
-            ..Self::new(Entry::Race { setup, course }, Place::ThisComputer)
-        }
+        let entry = Entry::Race { setup, course };
+        Self { ghost: Some(ghost.into()), ..Self::new(entry, Place::ThisComputer) }
     }
 
     pub(crate) fn load(save: SaveId) -> Self {
@@ -113,10 +111,8 @@ impl Launch {
 
     /// A quick match on the home server, with `alternative` on offer while nobody comes.
     pub(crate) fn quick(setup: Setup, alternative: Option<Self>) -> Self {
-        Self {
-            alternative: alternative.map(Box::new),
-            ..Self::new(Entry::Quick(setup), Place::Home)
-        }
+        let alternative = alternative.map(Box::new);
+        Self { alternative, ..Self::new(Entry::Quick(setup), Place::Home) }
     }
 
     /// Somebody else's room, on `server` or else on the home server.

@@ -18,10 +18,11 @@ use crate::ui::gamepad::BUTTON_LABELS;
 use crate::ui::remote::{Remote, Reply};
 use crate::ui::screens::Message;
 use crate::ui::widgets::Hints;
-use crate::ui::{Action, Cabinet, Device, Event, GLOBAL_CONTROLS, Scene, Tag, Ui, View, sounds};
+use crate::ui::{
+    Action, Cabinet, Device, Event, GLOBAL_CONTROLS, MAX_FRAME_SECONDS, Scene, Tag, Ui, View,
+    sounds,
+};
 
-/// The most that the animation clock moves in a frame.
-const MAX_FRAME_SECONDS: f32 = 0.1;
 /// Past this pace a demonstration's sounds would be a buzz.
 const MAX_AUDIBLE_PACE: u8 = 4;
 
@@ -55,6 +56,7 @@ pub(super) struct MatchView {
 impl MatchView {
     pub(super) fn new(ui: &Ui, play: &Play, launch: &Launch) -> Self {
         let cabinet = ui.cabinets.of(play.setup());
+        let is_local_duel = play.seat_ids().len() == 2 && play.real_time_seat().is_none();
         Self {
             number: play.match_number(),
             cabinet,
@@ -65,11 +67,7 @@ impl MatchView {
             loaded_at: matches!(launch.entry, Entry::Load(_)).then(|| play.confirmed().0),
             clock: 0.0,
             last_frame: Duration::ZERO,
-            held_keys: HeldKeys::new(
-                play.seat_ids().len() == 2
-                    && play.real_time_seat().is_none()
-                    && launch.rival.is_none(),
-            ),
+            held_keys: HeldKeys::new(is_local_duel && launch.rival.is_none()),
             // After a reload, the player says when to go on.
             overlay: (launch.rejoin.is_some() && is_solo(play)).then(Overlay::menu),
             was_holding: false,
@@ -185,12 +183,8 @@ impl MatchView {
             };
             let keys = steered.iter().position(|&own| own == seat).map(|player| match ui.device {
                 Device::Keyboard if steered.len() > 1 => {
-                    let fire = SeatId::new(player).map(|set| Action::Key(set, Key::Fire));
-                    let fire = self
-                        .cabinet
-                        .live_controls(play)
-                        .find(|control| Some(control.action) == fire);
-                    let fire = fire.map(|control| format!(" + {}", ui.keymap.label(control)));
+                    let fire = self.key_label(ui, play, player, Key::Fire);
+                    let fire = fire.map(|label| format!(" + {label}"));
                     self.steering_keys(ui, player) + &fire.unwrap_or_default()
                 }
                 // A lone player may use any set of keys.
@@ -212,6 +206,13 @@ impl MatchView {
         play.spec().seat_ids().map(tag).collect()
     }
 
+    /// What the keyboard shows for `key`, in the set of keys with this index.
+    fn key_label(&self, ui: &Ui, play: &Play, set: usize, key: Key) -> Option<String> {
+        let action = Action::Key(SeatId::new(set)?, key);
+        let control = self.cabinet.live_controls(play).find(|control| control.action == action)?;
+        Some(ui.keymap.label(control))
+    }
+
     fn steering_keys(&self, ui: &Ui, set: usize) -> String {
         let ways = [Direction::Up, Direction::Left, Direction::Down, Direction::Right];
         let control = |way: Direction| {
@@ -226,16 +227,12 @@ impl MatchView {
     fn labels(&self, ui: &Ui, play: &Play) -> Vec<(Key, String)> {
         let buttons = (self.cabinet.pad)(play.setup()).buttons.iter().zip(BUTTON_LABELS);
         let label = |(&(on_screen, key), on_gamepad): (&(&str, Key), &str)| {
-            let mut controls = self.cabinet.live_controls(play);
-            let control = controls.find(|it| it.action == Action::Key(SeatId::FIRST, key))?;
-            Some((
-                key,
-                match ui.device {
-                    Device::Keyboard => ui.keymap.label(control),
-                    Device::Touch => on_screen.into(),
-                    Device::Gamepad => on_gamepad.into(),
-                },
-            ))
+            let on_keyboard = self.key_label(ui, play, 0, key)?;
+            match ui.device {
+                Device::Keyboard => Some((key, on_keyboard)),
+                Device::Touch => Some((key, on_screen.into())),
+                Device::Gamepad => Some((key, on_gamepad.into())),
+            }
         };
         buttons.filter(|_| !play.seat_ids().is_empty()).filter_map(label).collect()
     }
@@ -287,18 +284,13 @@ impl MatchView {
         if let Some(result_view) = &mut self.result_view {
             return result_view.show(ui, remote, self.cabinet, crash);
         }
-        let transition = match self.overlay.take() {
-            Some(overlay) => {
-                let (next, transition) = overlay.show(ui, play, self.cabinet, self.loaded_at);
-                self.overlay = next;
-                transition
-            }
-            None => {
-                signs::draw(ui, play, &remote.server);
-                self.show_bar(ui, remote);
-                None
-            }
-        };
+        let mut transition = None;
+        if let Some(overlay) = self.overlay.take() {
+            (self.overlay, transition) = overlay.show(ui, play, self.cabinet, self.loaded_at);
+        } else {
+            signs::draw(ui, play, &remote.server);
+            self.show_bar(ui, remote);
+        }
         let play = remote.session.play_mut()?;
         let is_steered =
             self.overlay.is_none() && !self.steered(play).is_empty() && !sits_out(play);
@@ -314,14 +306,11 @@ impl MatchView {
     }
 
     fn state(&self, ui: &Ui, play: &Play) -> &'static str {
-        match (
-            self.result_view.as_ref().and_then(|result_view| result_view.state(ui)),
-            &self.overlay,
-        ) {
-            (Some(state), _) => state,
+        match &self.overlay {
+            _ if let Some(state) = self.result_view.as_ref().and_then(|it| it.state(ui)) => state,
             _ if play.is_reconnecting() => "reconnecting",
-            (_, Some(Overlay::Help { .. })) => "help",
-            (_, Some(_)) => "paused",
+            Some(Overlay::Help { .. }) => "help",
+            Some(_) => "paused",
             // A solo room's stage trails the player's own resume.
             _ if play.state().stage == Stage::Paused && !play.is_running() => "paused",
             _ => "playing",
@@ -398,9 +387,8 @@ impl MatchView {
 
     fn press(&mut self, play: &mut Play, position: Option<Position>, set: SeatId, key: Key) {
         let steered = self.steered(play);
-        let Some(&seat) = steered.get(if steered.len() > 1 { set.index() } else { 0 }) else {
-            return;
-        };
+        let player = if steered.len() > 1 { set.index() } else { 0 };
+        let Some(&seat) = steered.get(player) else { return };
         let source = Source::Key(position);
         // A key's release can go missing, and must not swallow its next press.
         self.held_keys.release(play, source);

@@ -20,7 +20,7 @@ mod targets;
 mod waiting;
 
 use arcade_games::{Contest, Game, SeatId};
-use arcade_protocol::{BoardId, Entry, Response, Stage, Tick};
+use arcade_protocol::{BoardId, Entry, Player, Response, Stage, Tick};
 
 use self::abandoned_attempt::{AbandonedAttempt, open_attempt};
 use self::failure::{Failure, Remedy};
@@ -42,6 +42,8 @@ use crate::draw::{DIM, Style};
 use crate::keys::Position;
 use crate::session::Play;
 
+const MUST_RECONNECT: &str = "That must wait until the line is back.";
+
 /// How the screen goes on, once a part of it is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Transition {
@@ -56,6 +58,16 @@ enum Transition {
     TakeBots,
     /// Goes on to race the player's own best.
     RaceBest(Contest),
+}
+
+/// The seats that are taken, by people or by computer players.
+fn player_count(play: &Play) -> usize {
+    play.state().players.iter().filter(|player| !player.left).count()
+}
+
+/// This client's player in a duel or a party.
+fn own_player(play: &Play) -> Option<&Player> {
+    play.state().players.get(play.real_time_seat()?.index())
 }
 
 pub(crate) struct MatchScreen {
@@ -90,6 +102,10 @@ impl MatchScreen {
             open_attempt: None,
             abandoned: None,
         }
+    }
+
+    fn play(&self) -> Option<&Play> {
+        self.remote.as_ref()?.session.play()
     }
 
     /// Dials the launch's server. A host on this computer first waits for the shell to listen.
@@ -204,17 +220,39 @@ impl MatchScreen {
 
     /// Ends a daily's try that is open, and gives what has yet to enter it.
     fn abandon_attempt(&mut self, ui: &Ui) -> Option<AbandonedAttempt> {
-        let play = self.remote.as_ref().and_then(|remote| remote.session.play());
-        // With no line the try does not end, and goes on under CONTINUE.
-        let play = play.filter(|play| !play.is_reconnecting() && play.closed().is_none());
-        let Some((board, nickname)) =
-            play.and_then(open_attempt).zip(ui.settings().nickname.clone())
-        else {
-            return self.abandoned.take();
-        };
+        // With no connection the attempt does not end, and goes on under CONTINUE.
+        let play = self.play().filter(|play| !play.is_reconnecting() && play.closed().is_none());
+        let attempt = play.and_then(open_attempt).zip(ui.settings().nickname.clone());
+        let Some((board, nickname)) = attempt else { return self.abandoned.take() };
         let mut remote = self.remote.take()?;
         remote.session.leave(false);
         Some(AbandonedAttempt::new(ui, remote, board, nickname))
+    }
+
+    /// Leaves the room. Unless the screen closes too, its next `show` dials the launch again.
+    fn go_on(&mut self, ui: &mut Ui, transition: Transition) {
+        let next = self.play().and_then(|play| (ui.cabinets.of(play.setup()).next)(play.setup()));
+        self.round.iter().for_each(|round| round.log(ui));
+        self.abandoned = self.abandon_attempt(ui);
+        self.leave(false);
+        match transition {
+            Transition::Leave => match self.abandoned.take() {
+                Some(abandoned) => ui.replace(abandoned),
+                None => ui.pop(),
+            },
+            Transition::RaceBest(contest) => {
+                ui.pop();
+                ui.open(|ui| ReplayDownload::of_own_best(ui, contest));
+            }
+            Transition::Next if let Some((_, setup)) = next => self.launch = Launch::solo(setup),
+            Transition::Alternative if let Some(it) = self.launch.alternative.take() => {
+                self.launch = *it
+            }
+            Transition::TakeBots if let Entry::Quick(setup) = &self.launch.entry => {
+                self.launch.entry = Entry::QuickOrBot(setup.clone());
+            }
+            _ => {}
+        }
     }
 
     fn leave(&mut self, keep: bool) {
@@ -276,59 +314,27 @@ impl Screen for MatchScreen {
         if let Some(remote) = &mut self.remote {
             remote.flush();
         }
-        let Some(transition) = transition else { return };
-        let play = self.remote.as_ref().and_then(|remote| remote.session.play());
-        let next = play.and_then(|play| (ui.cabinets.of(play.setup()).next)(play.setup()));
-        if let Some((_, setup)) = next.filter(|_| transition == Transition::Next) {
-            self.launch = Launch::solo(setup);
-        }
-        self.round.iter().for_each(|round| round.log(ui));
-        self.abandoned = self.abandon_attempt(ui);
-        self.leave(false);
-        match (
-            transition,
-            self.launch.alternative.take_if(|_| transition == Transition::Alternative),
-        ) {
-            (Transition::Leave, _) => match self.abandoned.take() {
-                Some(abandoned) => ui.replace(abandoned),
-                None => ui.pop(),
-            },
-            (Transition::RaceBest(contest), _) => {
-                ui.pop();
-                ui.open(|ui| ReplayDownload::of_own_best(ui, contest));
-            }
-            (Transition::TakeBots, _) => {
-                if let Entry::Quick(setup) = &self.launch.entry {
-                    self.launch.entry = Entry::QuickOrBot(setup.clone());
-                }
-            }
-            (_, Some(alternative)) => self.launch = *alternative,
-            (_, None) => {}
+        if let Some(transition) = transition {
+            self.go_on(ui, transition);
         }
     }
 
     fn game(&self) -> Option<(Tick, &Game)> {
-        Some(self.remote.as_ref()?.session.play().filter(|play| play.is_running())?.shown())
+        Some(self.play().filter(|play| play.is_running())?.shown())
     }
 
     fn bookmark(&self) -> Option<Bookmark> {
-        let play = self.remote.as_ref().and_then(|remote| remote.session.play());
         // A finished run waits under ENTER NAME anyway.
         let is_done = |play: &Play| {
             play.closed().is_some() || (play.result().is_some() && play.real_time_seat().is_none())
         };
-        let rejoin = match (play, &self.launch.place) {
+        let rejoin = match (self.play(), &self.launch.place) {
             (_, Place::ThisComputer) => None,
             (Some(play), _) => (!is_done(play)).then(|| play.rejoin_entry()),
             (None, _) => self.launch.rejoin.clone(),
         };
-        let (entry, tournament) =
-            (self.launch.entry.clone(), play.and_then(occasion::tournament_match));
-        rejoin.map(|rejoin| Bookmark {
-            entry,
-            rejoin,
-            tournament: tournament.map(|it| it.tournament),
-        })
+        let tournament = self.play().and_then(occasion::tournament_match).map(|it| it.tournament);
+        Some(Bookmark { entry: self.launch.entry.clone(), rejoin: rejoin?, tournament })
     }
 
     fn closes_for_tournament(&self) -> bool {

@@ -13,6 +13,10 @@ pub(super) fn tournament_match(play: &Play) -> Option<&TournamentMatchInfo> {
     if let Occasion::Tournament(info) = &play.state().occasion { Some(info) } else { None }
 }
 
+pub(super) fn is_rated(play: &Play) -> bool {
+    rating_agreement(play).is_some_and(|agreement| agreement.is_rated)
+}
+
 /// A tournament's match and its score, as in "Final, best of 3: 1 - 0".
 pub(super) fn tournament_score(play: &Play) -> Option<String> {
     let (TournamentMatchInfo { round, best_of, .. }, wins) =

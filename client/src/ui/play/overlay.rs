@@ -2,7 +2,7 @@
 
 use arcade_protocol::{Command, Occasion, Tick};
 
-use super::{Transition, help, occasion, signs};
+use super::{MUST_RECONNECT, Transition, help, occasion, own_player, signs};
 use crate::draw::{DIM, Rect, Style};
 use crate::keys::Position;
 use crate::session::Play;
@@ -57,7 +57,7 @@ impl Overlay {
                 (if closes { over_menu.then(Self::menu) } else { Some(self) }, None)
             }
             Self::Quit(mut menu) => {
-                let accent = (cabinet.accent)(&ui.hues());
+                let accent = ui.accent(cabinet);
                 let items = [Item::new(false, "KEEP PLAYING"), Item::new(true, "QUIT")];
                 let area = dialog(ui, "QUIT?", accent, WIDTH, Menu::height(&items));
                 let chosen = menu.choose(ui, area, &items, accent);
@@ -73,9 +73,7 @@ impl Overlay {
 }
 
 fn asks_help(ui: &mut Ui) -> bool {
-    let press = ui.press().filter(|press| !press.repeat);
-    let asks = press.and_then(|press| ui.keymap.action(GLOBAL_CONTROLS.iter(), press))
-        == Some(Action::Help);
+    let asks = ui.global_action() == Some(Action::Help);
     ui.event.take_if(|_| asks).is_some() || ui.pressed(Position::F1)
 }
 
@@ -95,14 +93,13 @@ fn items(play: &Play, loaded_at: Option<Tick>) -> Vec<Item<Choice>> {
         (false, false) => "A new game, from the start.",
     };
     let is_tournament = occasion::tournament_match(play).is_some();
-    items.extend(
-        (is_player && !is_tournament).then(|| Item::new(Choice::Restart, "RESTART").about(restart)),
-    );
+    if is_player && !is_tournament {
+        items.push(Item::new(Choice::Restart, "RESTART").about(restart));
+    }
     if is_player && play.spec().saves {
         items.push(Item::new(Choice::Save, "SAVE").about("Keeps the game, and leaves."));
     }
-    let is_rated =
-        occasion::rating_agreement(play).is_some_and(|it| it.is_rated) && play.confirmed().0.0 > 0;
+    let is_rated = occasion::is_rated(play) && play.confirmed().0.0 > 0;
     let exit = match (is_player, is_duel) {
         (true, _) if play.spec().has_lobby() => "The others play on without you.",
         (true, _) if is_try => "Ends today's try as it stands.",
@@ -120,10 +117,7 @@ fn items(play: &Play, loaded_at: Option<Tick>) -> Vec<Item<Choice>> {
 
 /// The dialog's heading, and the state of a duel or a line.
 fn situation(ui: &Ui, play: &Play) -> (&'static str, String) {
-    let own = play
-        .real_time_seat()
-        .and_then(|seat| Some((seat, play.state().players.get(seat.index())?)));
-    match own {
+    match play.real_time_seat().zip(own_player(play)) {
         _ if play.is_reconnecting() && play.is_saving() => {
             ("PAUSED", "Reconnecting, and then saving…".into())
         }
@@ -150,13 +144,12 @@ fn show_menu(
     mut menu: Menu,
     loaded_at: Option<Tick>,
 ) -> Next {
-    let (accent, items) = ((cabinet.accent)(&ui.hues()), items(play, loaded_at));
+    let (accent, items) = (ui.accent(cabinet), items(play, loaded_at));
     let (heading, situation) = situation(ui, play);
     let area = dialog(ui, heading, accent, WIDTH, Menu::height(&items) + NOTE_HEIGHT - 6);
     let chosen = menu.choose(ui, area, &items, accent);
     let note = Rect { h: NOTE_HEIGHT, ..area.below(Menu::height(&items) + 6) };
-    let about = menu.selected(&items).map_or("", |item| &item.about);
-    ui.canvas.text(note.middle(), note.y, about, Style::small(DIM).centred());
+    ui.canvas.text(note.middle(), note.y, menu.about(&items), Style::small(DIM).centred());
     ui.canvas.text(note.middle(), note.y + 14, &situation, Style::small(accent).centred());
 
     let mut hints = Hints::bar(ui).choosing(ui);
@@ -173,7 +166,7 @@ fn show_menu(
         Some(_) if play.is_saving() => ui.warn("The game is being saved."),
         Some(Choice::Resume) => return (None, None),
         Some(_) if play.is_reconnecting() && play.real_time_seat().is_some() => {
-            ui.warn("That must wait until the line is back.")
+            ui.warn(MUST_RECONNECT)
         }
         Some(Choice::Restart) => {
             if play.spec().demo {

@@ -6,8 +6,7 @@ use arcade_games::Contest;
 use arcade_protocol::{Cause, Command, MatchResult, Occasion, Replay, Response};
 
 use super::photo::{Photo, mark_crash};
-use super::{RunTargets, Scorecard, StoredGhost, Transition, occasion, standings};
-use crate::draw::{DIM, Style};
+use super::{MUST_RECONNECT, RunTargets, Scorecard, StoredGhost, Transition, occasion, standings};
 use crate::keys::Position;
 use crate::session::{Play, Purpose};
 use crate::ui::remote::{CallError, Remote, Reply};
@@ -125,11 +124,8 @@ impl ResultView {
     pub(super) fn state(&self, ui: &Ui) -> Option<&'static str> {
         let is_naming =
             self.story.is_none() && self.card.as_ref().is_some_and(Scorecard::is_naming);
-        (self.age(ui) >= TITLE_SECONDS).then_some(if is_naming {
-            "enter name"
-        } else {
-            "game over"
-        })
+        let state = if is_naming { "enter name" } else { "game over" };
+        (self.age(ui) >= TITLE_SECONDS).then_some(state)
     }
 
     pub(super) fn receive(&mut self, ui: &mut Ui, remote: &mut Remote, reply: Reply) {
@@ -142,8 +138,7 @@ impl ResultView {
                 if let Some(contest) = self.new_ghost.take() {
                     self.ghost_stored = StoredGhost::keep(ui, contest, &file);
                 }
-                if let Some(play) =
-                    remote.session.play().filter(|play| play.real_time_seat().is_some())
+                if let Some(play) = remote.session.play().filter(|it| it.real_time_seat().is_some())
                 {
                     let name = format!("{}-{}", play.code(), play.match_number());
                     ui.effects.push(Effect::StoreReplay(name, file));
@@ -202,18 +197,12 @@ impl ResultView {
             self.story.take_if(|_| is_over);
             return None;
         }
-        let (accent, items) =
-            ((cabinet.accent)(&ui.hues()), self.items(ui, remote.session.play()?, cabinet));
+        let (accent, play) = (ui.accent(cabinet), remote.session.play()?);
+        let items = self.items(ui, play, cabinet);
+        let height = Menu::height(&items);
         let area = match &mut self.card {
-            Some(card) => card.show(ui, remote, accent, Menu::height(&items))?,
-            None => standings::draw(
-                ui,
-                remote.session.play()?,
-                &self.result,
-                &self.tags,
-                age,
-                Menu::height(&items),
-            ),
+            Some(card) => card.show(ui, remote, accent, height)?,
+            None => standings::draw(ui, play, &self.result, &self.tags, age, height),
         };
         let chosen = self.menu.choose(ui, area.centred(250, area.h), &items, accent);
         if let Some(card) = &self.card {
@@ -231,11 +220,10 @@ impl ResultView {
         };
         let escapes = hints.offer(ui, Position::Escape, label);
         self.offer_replay(ui, &mut hints, play);
-        hints.aside(ui, &format!("server: {}", remote.server), Style::small(DIM));
-        chosen
-            .and_then(|(_, rated)| rated)
-            .into_iter()
-            .for_each(|it| play.command(Command::Rate(it)));
+        hints.server(ui, &remote.server);
+        if let Some((_, Some(is_rated))) = chosen {
+            play.command(Command::Rate(is_rated));
+        }
         let chosen = chosen.map(|(transition, _)| transition);
         self.follow(ui, play, chosen.or(escapes.then_some(escape))?)
     }
@@ -253,9 +241,7 @@ impl ResultView {
                 self.wants_again = true;
                 play.command(Command::Restart);
             }
-            Transition::Again if play.real_time_seat().is_some() => {
-                ui.warn("That must wait until the line is back.")
-            }
+            Transition::Again if play.real_time_seat().is_some() => ui.warn(MUST_RECONNECT),
             transition => return Some(transition),
         }
         None
@@ -279,8 +265,8 @@ impl ResultView {
                 play.command(Command::Replay);
             }
         }
-        if let Some(replay) =
-            self.replay.as_ref().filter(|_| std::mem::take(&mut self.wants_replay))
+        if let Some(replay) = &self.replay
+            && std::mem::take(&mut self.wants_replay)
         {
             ui.push(ReplayViewer::new(ui.cabinets, replay.clone(), None));
         }
@@ -304,17 +290,15 @@ impl ResultView {
         let has_won = self.result.placings.winner().is_some_and(|it| play.seat_ids() == [it]);
         let next = (cabinet.next)(play.setup()).filter(|_| has_won);
         let mut items = Vec::from_iter(next.map(|(label, _)| item(Transition::Next, label)));
-        match occasion::rating_agreement(play)
-            .filter(|agreement| agreement.is_possible && self.is_hosted && again.is_some())
-        {
-            // Enter plays on as before.
-            Some(agreement) => {
-                items.extend([agreement.is_rated, !agreement.is_rated].map(|is_rated| {
+        match occasion::rating_agreement(play) {
+            Some(agreement) if agreement.is_possible && self.is_hosted && again.is_some() => {
+                // The first item, which Enter chooses, keeps the duel as it was.
+                for is_rated in [agreement.is_rated, !agreement.is_rated] {
                     let label = if is_rated { "RATED REMATCH" } else { "REMATCH" };
-                    Item::new((Transition::Again, Some(is_rated)), label)
-                }))
+                    items.push(Item::new((Transition::Again, Some(is_rated)), label));
+                }
             }
-            None => items.extend(again.map(|label| item(Transition::Again, label))),
+            _ => items.extend(again.map(|label| item(Transition::Again, label))),
         }
         let is_own_run = play.spec().has_course && *occasion == Occasion::Plain && again.is_some();
         let best = Contest::of(play.setup())

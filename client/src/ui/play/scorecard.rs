@@ -20,6 +20,7 @@ const TARGET_HEIGHT: i32 = 22;
 const NAMING_WIDTH: i32 = 374;
 const OFFLINE: &str = "Reconnecting… The server keeps the score, so you can also enter it later.";
 
+#[derive(Default)]
 pub(crate) struct Scorecard {
     verdict: Verdict,
     targets: Option<RunTargets>,
@@ -35,7 +36,6 @@ pub(crate) struct Scorecard {
 struct Naming {
     run: Token,
     field: Field,
-    refusal: Option<String>,
     is_sent: bool,
     /// Whether the last nickname was sent with no question, and has not been refused.
     is_unasked: bool,
@@ -52,22 +52,9 @@ impl Scorecard {
         run: Option<Token>,
     ) -> Self {
         let last = ui.settings().nickname.as_deref().unwrap_or_default();
-        let naming = run.map(|run| Naming {
-            run,
-            field: Field::offering(last),
-            refusal: None,
-            is_sent: false,
-            is_unasked: false,
-        });
-        let mut card = Self {
-            verdict,
-            targets,
-            record,
-            naming,
-            placing: None,
-            celebrated_at: None,
-            table: None,
-        };
+        let field = Field::offering(last);
+        let naming = run.map(|run| Naming { run, field, is_sent: false, is_unasked: false });
+        let mut card = Self { verdict, targets, record, naming, ..Self::default() };
         if card.naming.is_none() {
             card.ask_table(remote);
         }
@@ -119,17 +106,16 @@ impl Scorecard {
 
     fn place(&mut self, ui: &mut Ui, remote: &mut Remote, placing: RunRank) {
         if let Ok(nickname) = placing.nickname.parse::<Nickname>() {
-            ui.change_settings(move |settings| settings.nickname = Some(nickname.to_string()));
+            ui.set_nickname(Some(nickname.to_string()));
         }
-        let is_another = |it: &&mut RunTargets| it.nickname.as_ref() != Some(&placing.nickname);
-        if let Some(targets) = self.targets.as_mut().filter(is_another) {
-            targets.best = None;
-        }
-        // The row of a best is this run by now.
-        if let Some(targets) =
-            self.targets.as_mut().filter(|it| it.best.is_none() && !placing.is_best)
-        {
-            targets.ask(remote, &placing.nickname);
+        if let Some(targets) = &mut self.targets {
+            if targets.nickname.as_ref() != Some(&placing.nickname) {
+                targets.best = None;
+            }
+            // If this run is the best, the table no longer has the one before it.
+            if targets.best.is_none() && !placing.is_best {
+                targets.ask(remote, &placing.nickname);
+            }
         }
         if placing.is_best && self.beats_best() {
             self.start_celebration(ui);
@@ -159,17 +145,17 @@ impl Scorecard {
     fn news(&self) -> Option<String> {
         let targets = self.targets.as_ref()?;
         let (best, rank) = (self.best().map(|best| targets.describe(best)), self.placing.as_ref());
-        if let Some((ghost, (theirs, own))) =
-            targets.ghost.as_ref().zip(self.best().zip(self.record.as_ref()))
-        {
+        if let Some(ghost) = &targets.ghost {
+            let Some((theirs, own)) = self.best().zip(self.record.as_ref()) else {
+                return Some(format!("The ghost wins: {ghost}."));
+            };
             return Some(match i64::from(own.score) - i64::from(theirs.score) {
                 0 => format!("A dead heat with the ghost: {ghost}."),
                 lead @ 1.. => format!("★ {lead} ahead of the ghost: {ghost} ★"),
                 lead => format!("{} behind the ghost: {ghost}.", -lead),
             });
-        } else if let Some(ghost) = &targets.ghost {
-            return Some(format!("The ghost wins: {ghost}."));
-        } else if targets.is_daily() {
+        }
+        if targets.is_daily() {
             let counted =
                 rank.map(|placing| format!("Your try at the daily: rank {}.", placing.rank));
             return counted
@@ -248,13 +234,9 @@ impl Scorecard {
         let column =
             |index: i32| area.middle() + (2 * index + 1 - count) * (area.w / count).min(110) / 2;
         for (index, (name, value)) in (0..).zip(&self.verdict.figures) {
-            ui.canvas.text(
-                column(index),
-                area.y,
-                &name.to_uppercase(),
-                Style::small(DIM).centred(),
-            );
-            ui.canvas.text(column(index), area.y + 11, value, Style::heading(TEXT, 2).centred());
+            let x = column(index);
+            ui.canvas.text(x, area.y, &name.to_uppercase(), Style::small(DIM).centred());
+            ui.canvas.text(x, area.y + 11, value, Style::heading(TEXT, 2).centred());
         }
         if let Some((medal, x)) = self.medal().map(|medal| (medal, column(count - 1))) {
             ui.canvas.text(x, area.y, &medal.name().to_uppercase(), Style::small(DIM).centred());
@@ -268,23 +250,15 @@ impl Scorecard {
         let Some(naming) = &mut self.naming else { return };
         let area = area.below(FIGURES_HEIGHT + 10);
         let prompt = format!("Your nickname, for the table on {}:", remote.server);
-        ui.canvas.text(
-            area.middle(),
-            area.y,
-            &prompt,
-            Style::small(TEXT).centred().at_most(area.w),
-        );
-        if naming.field.show(ui, Rect { y: area.y + 14, ..area.centred(280, 0) }, "", accent) {
-            naming.refusal = None;
-        }
-        let is_offline = remote.session.play().is_some_and(Play::is_reconnecting);
-        let (note, color) = match &naming.refusal {
-            Some(refusal) => (refusal.as_str(), ui.hues().red.lighter()),
-            None if is_offline => (OFFLINE, ui.hues().orange),
-            None if naming.is_sent => ("Storing…", DIM),
-            None => ("Up to 16 characters, in any script.", DIM),
+        let style = Style::small(TEXT).centred().at_most(area.w);
+        ui.canvas.text(area.middle(), area.y, &prompt, style);
+        naming.field.show(ui, Rect { y: area.y + 14, ..area.centred(280, 0) }, "", accent);
+        let (tip, color) = match remote.session.play().is_some_and(Play::is_reconnecting) {
+            true => (OFFLINE, ui.hues().orange),
+            false if naming.is_sent => ("Storing…", DIM),
+            false => ("Up to 16 characters, in any script.", DIM),
         };
-        ui.canvas.paragraph(area.below(50), note, Style::small(color).centred());
+        naming.field.draw_note(ui, area.below(50), tip, color);
 
         let mut hints = Hints::bar(ui);
         if hints.offer(ui, Position::Enter, "enter the table") && !naming.is_sent {
@@ -311,17 +285,16 @@ impl Naming {
     fn send(&mut self, ui: &mut Ui, remote: &mut Remote) {
         match self.field.text().parse::<Nickname>() {
             Ok(nickname) => {
-                remote
-                    .session
-                    .request(Request::Name { run: self.run, nickname: nickname.to_string() });
-                (self.is_sent, self.refusal) = (true, None);
+                let nickname = nickname.to_string();
+                remote.session.request(Request::Name { run: self.run, nickname });
+                (self.is_sent, self.field.error) = (true, None);
             }
             Err(error) => self.refuse(ui, error.to_string()),
         }
     }
 
     fn refuse(&mut self, ui: &mut Ui, why: String) {
-        (self.refusal, self.is_sent, self.is_unasked) = (Some(why), false, false);
-        ui.sound(sounds::REFUSE);
+        (self.is_sent, self.is_unasked) = (false, false);
+        self.field.refuse(ui, why);
     }
 }

@@ -71,12 +71,8 @@ fn sign(ui: &mut Ui, heading: &str, name: Option<&str>, detail: &str, accent: Co
     let canvas = &mut ui.canvas;
     panel(canvas, area, accent);
     canvas.text(area.middle(), area.y + 14, heading, Style::heading(accent, 3).centred());
-    canvas.text(
-        area.middle(),
-        area.y + 46,
-        name.unwrap_or_default(),
-        Style::name(TEXT).centred().at_most(380),
-    );
+    let style = Style::name(TEXT).centred().at_most(380);
+    canvas.text(area.middle(), area.y + 46, name.unwrap_or_default(), style);
     canvas.text(area.middle(), area.bottom() - 20, detail, Style::small(TEXT).centred());
     let subject = name.map(|name| format!("{name} ")).unwrap_or_default();
     canvas.paragraphs.push(format!("{heading}\n{subject}{detail}"));
@@ -94,13 +90,10 @@ fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
     canvas.with_opacity(Rect { y, ..SCREEN.centred(160, 8 * scale) }, SIGN_OPACITY, |canvas| {
         canvas.text(SCREEN.middle(), y, &text, Style::heading(gold, scale).centred());
     });
+    let stakes = occasion::rating_summary(play).or(occasion::tournament_score(play));
     let note = match (play.state().ranked, play.spec().board) {
         _ if play.seat_ids().is_empty() => return,
-        _ if let Some(note) =
-            occasion::rating_summary(play).or(occasion::tournament_score(play)) =>
-        {
-            note
-        }
+        _ if let Some(stakes) = stakes => stakes,
         (true, _) => format!("Playing for the table on {server}."),
         (false, Some(_)) => "Practice: this run counts for no table.".into(),
         (false, None) => return,
@@ -128,14 +121,10 @@ pub(super) fn draw_connection_status(ui: &mut Ui, hints: Hints, remote: &Remote)
         (Occasion::Plain | Occasion::Lockstep, _) => None,
     });
     parts.extend(is_bad.then(|| "! BAD LINE".to_owned()));
-    parts.extend(
-        remote
-            .session
-            .round_trip()
-            .filter(|_| is_far)
-            .map(|time| format!("{} ms", time.as_millis())),
-    );
-    parts.extend(is_far.then(|| format!("room {}", play.code())));
+    if is_far {
+        parts.extend(remote.session.round_trip().map(|time| format!("{} ms", time.as_millis())));
+        parts.push(format!("room {}", play.code()));
+    }
     parts.push(format!("server: {}", remote.server));
     let color = if is_bad { ui.hues().orange } else { DIM };
     hints.aside(ui, &parts.join(" · "), Style::small(color));

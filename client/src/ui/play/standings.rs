@@ -3,7 +3,7 @@
 use arcade_games::SeatId;
 use arcade_protocol::{Cause, MatchResult};
 
-use super::occasion;
+use super::{occasion, own_player, player_count};
 use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Rect, Style, TEXT};
 use crate::session::Play;
 use crate::ui::widgets::dialog;
@@ -25,7 +25,7 @@ pub(super) fn own_place(result: &MatchResult, tags: &[Tag]) -> Option<u8> {
 
 /// Whether too few are left for another round.
 pub(super) fn is_deserted(play: &Play) -> bool {
-    play.closed().is_some() || play.state().players.iter().filter(|p| !p.left).count() < 2
+    play.closed().is_some() || player_count(play) < 2
 }
 
 /// Draws the dialog `age` seconds after it came, and gives the area for its menu.
@@ -48,8 +48,8 @@ pub(super) fn draw(
     if let Some(multiplayer) = multiplayer {
         draw_podium(canvas, Rect { h: PODIUM_HEIGHT - 8, ..area }, result, multiplayer, age);
     }
-    let is_rated = occasion::rating_agreement(play).is_some_and(|agreement| agreement.is_rated);
-    let width = if columns == 1 && !is_rated { 340 } else { (WIDTH + 20) / columns };
+    let width =
+        if columns == 1 && !occasion::is_rated(play) { 340 } else { (WIDTH + 20) / columns };
     let list = area.centred(width * columns - 20, area.h).below(PODIUM_HEIGHT);
     for (index, seat) in (0..).zip(ranking) {
         let Some(tag) = tags.get(seat.index()) else { continue };
@@ -58,26 +58,19 @@ pub(super) fn draw(
         if tag.is_you {
             canvas.pill(Rect { y: row.y - 2, h: ROW - 1, ..row }, EDGE);
         }
-        let figure =
-            match multiplayer.and_then(|multiplayer| (multiplayer.points)(play.shown().1, seat)) {
-                Some(points) => points.to_string(),
-                None if tag.wins == 1 => "1 win".into(),
-                None => format!("{} wins", tag.wins),
-            };
+        let figure = match multiplayer.and_then(|it| (it.points)(play.shown().1, seat)) {
+            Some(points) => points.to_string(),
+            None if tag.wins == 1 => "1 win".into(),
+            None => format!("{} wins", tag.wins),
+        };
         canvas.text(row.x + 4, row.y, &result.placings.of(seat).to_string(), Style::medium(DIM));
         let mut taken = canvas.text(row.right() - 2, row.y, &figure, Style::medium(TEXT).right());
         let change =
             occasion::rating_agreement(play).and_then(|it| it.changes?.get(seat.index()).copied());
-        if let Some(rating) = occasion::rating(play, seat).filter(|_| change.is_some()) {
-            let color =
-                [hues.red.lighter(), TEXT, hues.green][(change.unwrap_or(0).signum() + 1) as usize];
-            taken += 20
-                + canvas.text(
-                    row.right() - taken - 22,
-                    row.y,
-                    &rating,
-                    Style::medium(color).right(),
-                );
+        if let Some((rating, change)) = occasion::rating(play, seat).zip(change) {
+            let color = [hues.red.lighter(), TEXT, hues.green][(change.signum() + 1) as usize];
+            let style = Style::medium(color).right();
+            taken += 20 + canvas.text(row.right() - taken - 22, row.y, &rating, style);
             canvas.paragraphs.push(format!("{}: {rating}", tag.name));
         }
         let style = Style::name(seat_color(seat, &hues)).at_most(row.w - taken - 30);
@@ -133,7 +126,7 @@ fn heading(result: &MatchResult, tags: &[Tag], hues: &Hues) -> (String, Color) {
 /// Why the match ended, or what stands in the way of a rematch.
 fn news(play: &Play, result: &MatchResult) -> &'static str {
     let (seat, players) = (play.real_time_seat(), &play.state().players);
-    match (seat.and_then(|seat| players.get(seat.index())), result.cause) {
+    match (own_player(play), result.cause) {
         (Some(_), _) if play.is_reconnecting() => "Reconnecting…",
         _ if let Some(info) = occasion::tournament_match(play) => match info.is_decided {
             true => "That decides the match.",

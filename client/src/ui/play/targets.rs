@@ -1,6 +1,6 @@
 //! What a solo run is measured against: the game's medals, and the player's own best.
 
-use arcade_games::{Column, Contest, Game, Record, SeatId, Target};
+use arcade_games::{Column, Contest, Game, Record, Target};
 use arcade_protocol::{BoardId, Occasion, Request, Response, TableQuery};
 
 use super::Launch;
@@ -25,15 +25,8 @@ pub(crate) struct RunTargets {
 impl RunTargets {
     pub(crate) fn new(ui: &Ui, contest: Contest, board: Option<BoardId>) -> Self {
         let best = ui.logbook.bests.get(contest.0).filter(|_| board.is_none()).cloned();
-        Self {
-            contest,
-            board,
-            medals: contest.targets(),
-            best,
-            nickname: None,
-            ghost: None,
-            asked: None,
-        }
+        let medals = contest.targets();
+        Self { contest, board, medals, best, nickname: None, ghost: None, asked: None }
     }
 
     /// Those of the player's own run, if anything is at stake.
@@ -112,8 +105,7 @@ impl RunTargets {
 pub(super) fn progress(play: &Play, game: &Game, logbook: &mut Logbook) {
     let has_course = play.spec().has_course && play.state().occasion != Occasion::Race;
     let counts = play.state().ranked || has_course || play.real_time_seat().is_some();
-    let seat: Option<&SeatId> = play.seat_ids().first().filter(|_| counts);
-    let Some(&seat) = seat else { return };
+    let Some(&seat) = play.seat_ids().first().filter(|_| counts) else { return };
     game.progress(seat, &mut |goal, count| {
         let id = goal.achievement.id;
         if count > logbook.counts.get(id).copied().unwrap_or(0) {

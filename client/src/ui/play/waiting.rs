@@ -5,13 +5,13 @@ use std::time::Duration;
 use arcade_games::SeatId;
 use arcade_protocol::{Command, Entry, Invite, printable};
 
-use super::invite::{InviteCode, draw_link, reach};
-use super::{Launch, Transition, occasion, signs};
+use super::invite::{draw_link, reach};
+use super::{Launch, Transition, occasion, player_count, signs};
 use crate::draw::{Color, DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::session::Play;
 use crate::ui::remote::Remote;
-use crate::ui::widgets::{Hints, Item, Menu, dialog, page_over_demo, panel};
+use crate::ui::widgets::{Hints, Item, Menu, Qr, dialog, page_over_demo, panel};
 use crate::ui::{Demo, Effect, Multiplayer, Ui, seat_color, sounds};
 
 /// How long a quick match searches before it offers the computer.
@@ -23,7 +23,7 @@ pub(super) struct WaitingRoom {
     began: Option<Duration>,
     demo: Option<Demo>,
     menu: Menu,
-    code: InviteCode,
+    qr: Qr,
     /// Whether every seat was taken when the room was last shown.
     was_full: bool,
 }
@@ -38,8 +38,8 @@ impl WaitingRoom {
     ) -> Option<Transition> {
         let (play, invite) = remote.session.play().zip(remote.session.invite())?;
         let cabinet = ui.cabinets.of(play.setup());
-        let (accent, waited) =
-            ((cabinet.accent)(&ui.hues()), ui.since(*self.began.get_or_insert(ui.now)));
+        let accent = ui.accent(cabinet);
+        let waited = ui.since(*self.began.get_or_insert(ui.now));
         let is_host = matches!(launch.entry, Entry::Host(_));
         let demo = self.demo.get_or_insert_with(|| Demo::new(cabinet));
         let heading = match occasion::tournament_match(play) {
@@ -48,8 +48,7 @@ impl WaitingRoom {
             None => "WAITING ROOM",
         };
         let area = page_over_demo(ui, demo, heading, accent);
-        let players = play.state().players.iter().filter(|player| !player.left);
-        let is_full = players.count() == play.spec().seats;
+        let is_full = player_count(play) == play.spec().seats;
         let needs_attention = is_full && ui.is_hidden;
         if !std::mem::replace(&mut self.was_full, is_full) && needs_attention {
             ui.sound(sounds::DOORBELL);
@@ -58,65 +57,47 @@ impl WaitingRoom {
         ui.output.title = format!("{} - {state} - room {}", cabinet.title, invite.code);
         ui.output.tune = Some(sounds::MENU);
 
-        let status = match (play.is_reconnecting(), is_host) {
-            (true, _) => "Reconnecting",
-            (false, _) if occasion::rating_agreement(play).is_some_and(|it| it.is_asking) => {
-                "Asking about a rated duel"
-            }
-            (false, _) if occasion::tournament_match(play).is_some() => {
-                "Waiting for the other player"
-            }
-            (false, _) if is_full => "Waiting for a friend to come back",
-            (false, true) => "Waiting for your friend",
-            (false, false) if play.seat_ids().is_empty() => "Waiting for the match to begin",
-            _ if matches!(launch.entry, Entry::QuickOrBot(_)) => "Looking for a person or a bot",
-            (false, false) => "Looking for an opponent",
+        let is_asking = occasion::rating_agreement(play).is_some_and(|it| it.is_asking);
+        let status = match launch.entry {
+            _ if play.is_reconnecting() => "Reconnecting",
+            _ if is_asking => "Asking about a rated duel",
+            _ if occasion::tournament_match(play).is_some() => "Waiting for the other player",
+            _ if is_full => "Waiting for a friend to come back",
+            Entry::Host(_) => "Waiting for your friend",
+            _ if play.seat_ids().is_empty() => "Waiting for the match to begin",
+            Entry::QuickOrBot(_) => "Looking for a person or a bot",
+            _ => "Looking for an opponent",
         };
-        let stage = if is_host { area.below(184) } else { area };
-        let stage = Rect { h: if is_host { 76 } else { 130 }, ..stage };
-        cabinet
-            .multiplayer
-            .iter()
-            .for_each(|multiplayer| draw_duellists(ui, stage, play, multiplayer));
-        let y = stage.bottom() + if is_host { 8 } else { 18 };
+        let duellists =
+            if is_host { Rect { h: 76, ..area.below(184) } } else { Rect { h: 130, ..area } };
+        if let Some(multiplayer) = cabinet.multiplayer {
+            draw_duellists(ui, duellists, play, multiplayer);
+        }
+        let y = duellists.bottom() + if is_host { 8 } else { 18 };
         let width = ui.canvas.text(area.middle(), y, status, Style::medium(TEXT).centred());
-        ui.canvas.text(
-            area.middle() + width / 2,
-            y,
-            &".".repeat(waited as usize % 4),
-            Style::medium(accent),
-        );
+        let dots = ".".repeat(waited as usize % 4);
+        ui.canvas.text(area.middle() + width / 2, y, &dots, Style::medium(accent));
 
         let deadline = SeatId::all().find_map(|seat| play.hold_of(seat, ui.now));
-        if let Some((score, left)) =
-            occasion::tournament_score(play).zip(deadline.map(signs::whole_seconds))
-        {
+        if let Some((score, left)) = occasion::tournament_score(play).zip(deadline) {
+            let left = signs::whole_seconds(left);
             let words = format!("{score}\nWhoever is not here in {left} s forfeits the match.");
             ui.canvas.paragraph(area.below(190), &words, Style::small(TEXT).centred());
         }
 
         let (mut transition, votes) = (None, occasion::rated_votes(play));
-        if occasion::rating_agreement(play).is_some_and(|it| it.is_asking)
-            && votes == Some([false, true])
-        {
+        if is_asking && votes == Some([false, true]) {
             ui.output.title = format!("{} - rated? - room {}", cabinet.title, invite.code);
             return self.ask_guest(ui, remote, accent);
         }
         if is_host {
-            self.code.draw(
-                ui,
-                Rect::new(area.right() - QR_SIDE, area.y, QR_SIDE, QR_SIDE),
-                &invite,
-            );
+            let corner = Rect::new(area.right() - QR_SIDE, area.y, QR_SIDE, QR_SIDE);
+            self.qr.draw(&mut ui.canvas, corner, invite.link());
             draw_invite(ui, Rect { w: area.w - QR_SIDE - 16, h: 184, ..area }, &invite, note);
         } else if launch.alternative.is_some() && waited > OFFER_AFTER_SECONDS {
             let offer = area.below(210).centred(300, 60);
-            ui.canvas.text(
-                offer.middle(),
-                offer.y - 22,
-                "Nobody else is here yet.",
-                Style::small(DIM).centred(),
-            );
+            let words = "Nobody else is here yet.";
+            ui.canvas.text(offer.middle(), offer.y - 22, words, Style::small(DIM).centred());
             let mut items = vec![
                 Item::new(None, "KEEP WAITING"),
                 Item::new(Some(Transition::Alternative), "PLAY THE COMPUTER"),
@@ -143,7 +124,7 @@ impl WaitingRoom {
             }
         }
         let cancels = hints.offer(ui, Position::Escape, "cancel");
-        hints.aside(ui, &format!("server: {}", remote.server), Style::small(DIM));
+        hints.server(ui, &remote.server);
         transition.or(cancels.then_some(Transition::Leave))
     }
 
@@ -155,10 +136,8 @@ impl WaitingRoom {
         if let Some(agrees) = self.menu.choose(ui, area.below(36), &items, accent) {
             remote.session.play_mut()?.command(Command::Rate(agrees));
         }
-        Hints::bar(ui)
-            .choosing(ui)
-            .offer(ui, Position::Escape, "leave")
-            .then_some(Transition::Leave)
+        let leaves = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "leave");
+        leaves.then_some(Transition::Leave)
     }
 }
 
@@ -166,12 +145,8 @@ impl WaitingRoom {
 fn draw_duellists(ui: &mut Ui, area: Rect, play: &Play, multiplayer: &Multiplayer) {
     let (hues, canvas) = (ui.hues(), &mut ui.canvas);
     let scale = (area.h - 20) / 26;
-    canvas.text(
-        area.middle(),
-        area.y + area.h / 2 - 8,
-        "VS",
-        Style::heading(hues.gold, 3).centred(),
-    );
+    let style = Style::heading(hues.gold, 3).centred();
+    canvas.text(area.middle(), area.y + area.h / 2 - 8, "VS", style);
     for (seat, side) in [(SeatId::FIRST, -1), (SeatId::SECOND, 1)] {
         let player = play.state().players.get(seat.index()).filter(|player| !player.left);
         let feet = (area.middle() + side * 130, area.bottom() - 20);
@@ -182,12 +157,8 @@ fn draw_duellists(ui: &mut Ui, area: Rect, play: &Play, multiplayer: &Multiplaye
         });
         let rating = occasion::rating(play, seat).map(|it| format!(" ({it})")).unwrap_or_default();
         let name = player.map_or("?".into(), |player| player.label() + &rating);
-        canvas.text(
-            feet.0,
-            feet.1 + 4,
-            &name,
-            Style::name(seat_color(seat, &hues)).centred().at_most(220),
-        );
+        let style = Style::name(seat_color(seat, &hues)).centred().at_most(220);
+        canvas.text(feet.0, feet.1 + 4, &name, style);
     }
 }
 

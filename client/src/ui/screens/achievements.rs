@@ -5,7 +5,7 @@ use arcade_protocol::Request;
 
 use crate::draw::{Color, DIM, EDGE, Rect, Style, TEXT};
 use crate::ui::remote::Query;
-use crate::ui::widgets::{Hints, draw_badge, page, panel, tabs};
+use crate::ui::widgets::{Hints, draw_badge, page, panel, tabs, wrapped};
 use crate::ui::{Screen, Ui};
 
 const ROW: i32 = 38;
@@ -51,9 +51,9 @@ fn draw_row(ui: &mut Ui, row: Rect, Goal { achievement, needed }: &Goal, accent:
 
 impl Screen for Achievements {
     fn appear(&mut self, ui: &mut Ui) {
-        self.queries[0].ask(ui, Request::Shelf);
+        self.queries[0] = Query::new(ui, &[Request::Shelf]);
         if ui.home.is_some() && !ui.is_in_browser {
-            self.queries[1].ask_at(ui, None, vec![Request::Shelf]);
+            self.queries[1] = Query::at(ui, None, &[Request::Shelf]);
         }
     }
 
@@ -63,16 +63,14 @@ impl Screen for Achievements {
     }
 
     fn show(&mut self, ui: &mut Ui) {
-        let modes =
-            ui.cabinets.all.iter().flat_map(|it| it.rules.iter().map(move |&rules| (it, rules)));
-        let modes: Vec<_> = modes.filter(|mode| of_rules(mode.1).next().is_some()).collect();
-        let (cabinet, rules) = modes[self.tab];
-        let accent = (cabinet.accent)(&ui.hues());
+        let modes = ui.cabinets.all.iter().flat_map(|cabinet| cabinet.rules).copied();
+        let modes: Vec<&str> = modes.filter(|rules| of_rules(rules).next().is_some()).collect();
+        let rules = modes[self.tab];
+        let accent = ui.cabinets.named(rules).map_or(DIM, |cabinet| ui.accent(cabinet));
         let area = page(ui, "ACHIEVEMENTS", ui.hues().gold);
         ui.canvas.text(area.right(), 19, &count(ui, ""), Style::medium(TEXT).right());
-        let labels: Vec<String> = (modes.iter())
-            .map(|(cabinet, rules)| format!("{} {}", cabinet.title_of(rules), count(ui, rules)))
-            .collect();
+        let label = |rules: &&str| format!("{} {}", ui.cabinets.title_of(rules), count(ui, rules));
+        let labels: Vec<String> = modes.iter().map(label).collect();
         let labels: Vec<&str> = labels.iter().map(String::as_str).collect();
         self.tab = tabs(ui, (area.x, area.y), &labels, self.tab, accent).unwrap_or(self.tab);
         for (index, goal) in (0..).zip(of_rules(rules)) {
@@ -80,7 +78,7 @@ impl Screen for Achievements {
         }
         let mut hints = Hints::bar(ui);
         let step = ui.horizontal().unwrap_or(0) + i32::from(hints.button(ui, "←→", "game"));
-        self.tab = (self.tab as i32 + step).rem_euclid(modes.len() as i32) as usize;
+        self.tab = wrapped(self.tab, step, modes.len());
         hints.back(ui);
     }
 }

@@ -17,6 +17,7 @@ const RIVALS: Rect = Rect::new(362, 52, 254, 150);
 const RECENT: Rect = Rect::new(24, 209, 592, 74);
 const BADGES: Rect = Rect::new(24, 290, 592, 48);
 const BADGE_STEP: i32 = 17;
+const NO_NICKNAME: &str = "A page belongs to a nickname. Choose one under SETTINGS.";
 
 #[derive(Default)]
 pub(super) struct CareerPage {
@@ -32,8 +33,7 @@ pub(super) struct CareerPage {
 
 impl CareerPage {
     pub(super) fn new(ui: &mut Ui, nickname: String) -> Self {
-        let mut query = Query::default();
-        query.ask(ui, Request::Career(nickname.clone()));
+        let query = Query::new(ui, &[Request::Career(nickname.clone())]);
         Self { nickname: Some(nickname), query, ..Self::default() }
     }
 
@@ -79,24 +79,19 @@ fn draw_rating(canvas: &mut Canvas, career: &Career) {
     let (points, [low, high]) = career.plot((inner.w, inner.h));
     let place = |&(x, y): &(i32, i32)| Point::new((inner.x + x) as f32, (inner.y + y) as f32);
     canvas.fill(graph, INK);
-    for (y, points) in
-        [(graph.y, high), (graph.bottom() - 7, low)].into_iter().filter(|_| !points.is_empty())
-    {
-        canvas.text(graph.x - 4, y, &points.to_string(), axis);
+    let Some(last) = points.last() else { return };
+    canvas.text(graph.x - 4, graph.y, &high.to_string(), axis);
+    canvas.text(graph.x - 4, graph.bottom() - 7, &low.to_string(), axis);
+    for pair in points.windows(2) {
+        canvas.line(place(&pair[0]), place(&pair[1]), 2.0, gold, 1.0);
     }
-    points
-        .windows(2)
-        .for_each(|pair| canvas.line(place(&pair[0]), place(&pair[1]), 2.0, gold, 1.0));
-    points.last().into_iter().for_each(|last| canvas.disc(place(last), 3.0, TEXT, 1.0));
+    canvas.disc(place(last), 3.0, TEXT, 1.0);
 }
 
 fn draw_rivals(canvas: &mut Canvas, career: &Career) {
     let rivals = career.rivals.iter().map(|it| {
-        (
-            printable(&it.nickname),
-            format!("{} - {} - {}", it.wins, it.draws, it.losses),
-            it.wins.cmp(&it.losses),
-        )
+        let tally = format!("{} - {} - {}", it.wins, it.draws, it.losses);
+        (printable(&it.nickname), tally, it.wins.cmp(&it.losses))
     });
     let words: String =
         rivals.clone().map(|(name, tally, _)| format!("{name}: {tally}\n")).collect();
@@ -162,16 +157,10 @@ impl Screen for CareerPage {
         match (self.tab, &self.career) {
             (1, _) => {
                 let whose = self.whose();
-                self.history
-                    .get_or_insert_with(|| History::new(ui, whose))
-                    .show(ui, area, &mut hints);
+                let history = self.history.get_or_insert_with(|| History::new(ui, whose));
+                history.show(ui, area, &mut hints);
             }
-            (_, None) => notice(
-                ui,
-                area,
-                &self.query,
-                "A page belongs to a nickname. Choose one under SETTINGS.",
-            ),
+            (_, None) => notice(ui, area, &self.query, NO_NICKNAME),
             (0, Some(career)) => draw_overview(ui, career),
             (_, Some(career)) if career.bests.is_empty() => {
                 notice(ui, area, &self.query, "No run in an all-time table yet.")

@@ -38,7 +38,7 @@ impl Course<'_> {
     }
 
     fn accent(&self, ui: &Ui) -> Color {
-        (ui.cabinets.of(&self.setup).accent)(&ui.hues())
+        ui.accent(ui.cabinets.of(&self.setup))
     }
 
     /// The player's own result, in a few words.
@@ -130,7 +130,7 @@ impl DailyStatus {
         format!("Open tries: {open}, with {}. {}.", self.time_left(ui), self.streak())
     }
 
-    fn share(&self, ui: &mut Ui) -> Share {
+    fn share(&self, ui: &Ui) -> Share {
         let played = courses(&self.0).filter(|course| course.state.own != DailyAttempt::Open);
         let mut message = format!("Arcade daily {}\n", self.0.day);
         message.extend(played.map(|course| format!("{}: {}\n", course.title(), course.result())));
@@ -212,9 +212,7 @@ impl DailyPage {
                 }
             }
             (Choice::Tables, _) => ui.push(tables()),
-            (Choice::Share, _) => {
-                ui.open(|ui| report.share(ui));
-            }
+            (Choice::Share, _) => ui.push(report.share(ui)),
             // There is no tomorrow to go on to.
             (Choice::Day, step) => {
                 self.day = Some(daily.day.plus(if daily.seconds_left > 0 { -1 } else { step }));
@@ -227,7 +225,7 @@ impl DailyPage {
 impl Screen for DailyPage {
     fn appear(&mut self, ui: &mut Ui) {
         self.unnamed.clear();
-        self.query.ask(ui, Request::Daily(self.day));
+        self.query = Query::new(ui, &[Request::Daily(self.day)]);
     }
 
     fn update(&mut self, ui: &mut Ui) {
@@ -237,7 +235,7 @@ impl Screen for DailyPage {
                 let is_unranked =
                     |it: &DailyCourse| matches!(it.own, DailyAttempt::Finished { rank: None, .. });
                 if daily.courses.iter().any(is_unranked) {
-                    self.query.ask(ui, Request::Shelf);
+                    self.query = Query::new(ui, &[Request::Shelf]);
                 }
                 self.report = Some(DailyStatus(daily, ui.now));
             }
@@ -264,12 +262,8 @@ impl Screen for DailyPage {
         ui.canvas.paragraph(Rect::new(200, 25, 416, 12), &facts, Style::small(TEXT).right());
         let (items, list) = (self.items(daily), Rect { w: MENU_WIDTH, ..area });
         let pick = self.menu.show(ui, list, &items, gold);
-        let about = self.menu.selected(&items).map_or("", |item| &item.about);
-        ui.canvas.paragraph(
-            list.below(Menu::height(&items) + 8).inset(4),
-            about,
-            Style::small(DIM),
-        );
+        let under_menu = list.below(Menu::height(&items) + 8).inset(4);
+        ui.canvas.paragraph(under_menu, self.menu.about(&items), Style::small(DIM));
         for (index, course) in courses(daily).enumerate() {
             let (x, y) = (list.right() + 16, area.y + (CARD_HEIGHT + 8) * index as i32);
             let card = Rect::new(x, y, area.right() - x, CARD_HEIGHT);

@@ -24,14 +24,7 @@ enum Purpose {
 }
 
 impl ReplayDownload {
-    fn from(
-        ui: &mut Ui,
-        server: Option<ServerAddress>,
-        request: Request,
-        purpose: Purpose,
-    ) -> Self {
-        let mut query = Query::default();
-        query.ask_at(ui, server, vec![request]);
+    fn new(query: Query, purpose: Purpose) -> Self {
         Self { query, own: None, purpose }
     }
 
@@ -42,24 +35,23 @@ impl ReplayDownload {
         run: RunId,
         player: Option<String>,
     ) -> Self {
-        Self::from(ui, server, Request::Replay(run), Purpose::Watch(player))
+        Self::new(Query::at(ui, server, &[Request::Replay(run)]), Purpose::Watch(player))
     }
 
     pub(crate) fn of_match(ui: &mut Ui, id: MatchId) -> Self {
-        Self::from(ui, ui.home.clone(), Request::MatchReplay(id), Purpose::Watch(None))
+        Self::new(Query::new(ui, &[Request::MatchReplay(id)]), Purpose::Watch(None))
     }
 
     pub(super) fn to_race(ui: &mut Ui, server: Option<ServerAddress>, run: &NamedRun) -> Self {
         let purpose = Purpose::Race(printable(&run.nickname), run.record.clone());
-        Self::from(ui, server, Request::Replay(run.id), purpose)
+        Self::new(Query::at(ui, server, &[Request::Replay(run.id)]), purpose)
     }
 
     /// To race the player's best on this device.
     pub(crate) fn of_own_best(ui: &mut Ui, contest: Contest) -> Self {
         let record = ui.logbook.bests.get(contest.0).cloned().unwrap_or_default();
-        let (own, purpose) =
-            (Some(StoredGhost::read(ui, contest)), Purpose::Race("Your best".into(), record));
-        Self { query: Query::default(), own, purpose }
+        let purpose = Purpose::Race("Your best".into(), record);
+        Self { query: Query::default(), own: Some(StoredGhost::read(ui, contest)), purpose }
     }
 
     fn file(&mut self, ui: &mut Ui) -> Option<Result<Vec<u8>, String>> {

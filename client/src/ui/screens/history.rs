@@ -31,7 +31,7 @@ impl History {
     fn ask(&mut self, ui: &mut Ui) {
         let (of, before) = (self.of.clone(), self.page_starts.last().copied());
         (self.page, self.cursor) = Default::default();
-        self.query.ask(ui, Request::History(HistoryQuery { of, before, limit: ROWS }));
+        self.query = Query::new(ui, &[Request::History(HistoryQuery { of, before, limit: ROWS })]);
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, area: Rect, hints: &mut Hints) {
@@ -48,19 +48,13 @@ impl History {
             return notice(ui, area, &self.query, empty);
         };
         let line = |played: &PastMatch| {
-            ListRow::new(
-                format!("#{}", played.id.0),
-                played.headline(),
-                format!("{} · {}", played.kind(), played.finished.date()),
-            )
+            let detail = format!("{} · {}", played.kind(), played.finished.date());
+            ListRow::new(format!("#{}", played.id.0), played.headline(), detail)
         };
         let lines: Vec<ListRow> = page.items.iter().map(line).collect();
-        match show_list(ui, &mut self.cursor, area, &lines, ui.hues().green)
-            .map(|it| &page.items[it])
-        {
-            Some(played) if played.has_replay => {
-                ui.open(|ui| ReplayDownload::of_match(ui, played.id));
-            }
+        let chosen = show_list(ui, &mut self.cursor, area, &lines, ui.hues().green);
+        match chosen.map(|index| &page.items[index]) {
+            Some(it) if it.has_replay => ui.open(|ui| ReplayDownload::of_match(ui, it.id)),
             Some(_) => ui.warn("The server no longer keeps this match's replay."),
             None => {}
         }

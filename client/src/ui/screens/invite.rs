@@ -8,18 +8,17 @@ use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::widgets::{Field, Hints, draw_crowd, page_over_demo, panel};
-use crate::ui::{Demo, Effect, Screen, Ui, sounds};
+use crate::ui::{Demo, Effect, Screen, Ui};
 
 pub(crate) struct InvitePrompt {
     is_for_watching: bool,
     demo: Option<Demo>,
     field: Field,
-    error: Option<String>,
 }
 
 impl InvitePrompt {
     pub(crate) fn join() -> Self {
-        Self { is_for_watching: false, demo: None, field: Field::default(), error: None }
+        Self { is_for_watching: false, demo: None, field: Field::default() }
     }
 
     pub(crate) fn watch() -> Self {
@@ -40,8 +39,7 @@ impl InvitePrompt {
             None => self.open_invite(ui),
         };
         entered.unwrap_or_else(|why| {
-            self.error = Some(why);
-            ui.sound(sounds::REFUSE);
+            self.field.refuse(ui, why);
             None
         })
     }
@@ -106,22 +104,14 @@ impl Screen for InvitePrompt {
         let area = Rect { y: 150, ..page_over_demo(ui, demo, heading, accent).centred(480, 124) };
         panel(&mut ui.canvas, area.inset(-16), EDGE);
         draw_crowd(ui, area.middle(), area.y - 16);
-        ui.canvas.text(
-            area.middle(),
-            area.y,
-            "Type or paste the invite",
-            Style::medium(TEXT).centred(),
-        );
-        if self.field.show(ui, area.below(28), "192.168.1.20/K7M3X", accent) {
-            self.error = None;
-        }
+        let prompt = "Type or paste the invite";
+        ui.canvas.text(area.middle(), area.y, prompt, Style::medium(TEXT).centred());
+        self.field.show(ui, area.below(28), "192.168.1.20/K7M3X", accent);
         let tip = match &ui.home {
             Some(home) => format!("On {home} the room code alone will do."),
             None => "The host sees it on their screen. Case and spaces do not matter.".into(),
         };
-        let (note, color) =
-            self.error.as_ref().map_or((&tip, DIM), |error| (error, ui.hues().red.lighter()));
-        ui.canvas.paragraph(Rect { h: 60, ..area.below(68) }, note, Style::small(color).centred());
+        self.field.draw_note(ui, Rect { h: 60, ..area.below(68) }, &tip, DIM);
 
         let mut hints = Hints::bar(ui);
         if hints.offer(ui, Position::Enter, "go")

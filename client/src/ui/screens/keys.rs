@@ -2,8 +2,8 @@
 
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::{Chord, Position};
-use crate::ui::widgets::{Cursor, Hints, keycap, page, tabs};
-use crate::ui::{Control, Event, Screen, Ui};
+use crate::ui::widgets::{Cursor, Hints, keycap, page, tabs, wrapped};
+use crate::ui::{Control, Screen, Ui};
 
 const ROW: i32 = 14;
 
@@ -17,10 +17,8 @@ pub(super) struct KeysPage {
 impl KeysPage {
     fn listen(&mut self, ui: &mut Ui, control: &Control) {
         ui.output.takes_keys = true;
-        let Some(Event::Press(press)) = ui.event.take_if(|input| matches!(input, Event::Press(_)))
-        else {
-            return;
-        };
+        let Some(press) = ui.press().cloned() else { return };
+        ui.event = None;
         match press.position.filter(|_| !press.repeat) {
             Some(Position::Escape) => self.is_listening = false,
             Some(position) if position.is_reserved() => {
@@ -72,12 +70,8 @@ impl Screen for KeysPage {
             self.is_listening = self.cursor.steer(ui, first, controls.len());
         }
         for (index, control) in controls.iter().enumerate() {
-            self.draw_row(
-                ui,
-                Rect { y: first.y + ROW * index as i32, h: ROW - 1, ..first },
-                control,
-                index == self.cursor.index,
-            );
+            let row = Rect { h: ROW - 1, ..first.below(ROW * index as i32) };
+            self.draw_row(ui, row, control, index == self.cursor.index);
         }
         let titles: Vec<&str> = ui.cabinets.all.iter().map(|cabinet| cabinet.title).collect();
         let clicked = tabs(ui, (area.x, area.y), &titles, self.cabinet, violet);
@@ -92,8 +86,7 @@ impl Screen for KeysPage {
             let id = controls[self.cursor.index].id;
             ui.change_settings(move |settings| _ = settings.keys.remove(id));
         }
-        self.cabinet = clicked
-            .unwrap_or((self.cabinet as i32 + step).rem_euclid(titles.len() as i32) as usize);
+        self.cabinet = clicked.unwrap_or(wrapped(self.cabinet, step, titles.len()));
         hints.back(ui);
     }
 }

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use arcade_protocol::{Entry, LiveMatch, Player, Request, Response, printable};
+use arcade_protocol::{Entry, LiveMatch, Player, Request, Response};
 
 use super::InvitePrompt;
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::remote::Query;
-use crate::ui::widgets::{Cursor, Hints, draw_crowd, notice, page_over_demo, panel};
+use crate::ui::widgets::{Cursor, Hints, draw_crowd, notice, page_over_demo, panel, wrapped};
 use crate::ui::{Demo, Screen, Ui};
 
 const ROW: i32 = 40;
@@ -35,14 +35,11 @@ fn draw_row(ui: &mut Ui, row: Rect, live: &LiveMatch, is_selected: bool) {
     let (hues, cabinet) = (ui.hues(), ui.cabinets.named(&live.game));
     let canvas = &mut ui.canvas;
     panel(canvas, row, if is_selected { hues.pink } else { EDGE });
-    canvas.text(
-        row.x + 6,
-        row.y + 11,
-        if is_selected { "▶" } else { "" },
-        Style::medium(hues.pink),
-    );
+    if is_selected {
+        canvas.text(row.x + 6, row.y + 11, "▶", Style::medium(hues.pink));
+    }
     canvas.text(row.x + 24, row.y + 5, &names(live), Style::name(TEXT).at_most(row.w - 30));
-    let game = cabinet.map_or(printable(&live.game), |cabinet| cabinet.title_of(&live.game));
+    let game = ui.cabinets.title_of(&live.game);
     let accent = cabinet.map_or(DIM, |cabinet| (cabinet.accent)(&hues));
     let width = canvas.text(row.x + 24, row.y + 24, &game, Style::small(accent).at_most(200));
     let (minutes, seconds) = (live.seconds / 60, live.seconds % 60);
@@ -53,7 +50,7 @@ fn draw_row(ui: &mut Ui, row: Rect, live: &LiveMatch, is_selected: bool) {
 
 impl Screen for LiveMatches {
     fn appear(&mut self, ui: &mut Ui) {
-        self.query.ask(ui, Request::Matches);
+        self.query = Query::new(ui, &[Request::Matches]);
     }
 
     fn update(&mut self, ui: &mut Ui) {
@@ -65,22 +62,19 @@ impl Screen for LiveMatches {
     fn show(&mut self, ui: &mut Ui) {
         if self.answered.is_some_and(|at| ui.since(at) > REFRESH_SECONDS) && ui.has_focus {
             self.answered = Some(ui.now);
-            self.query.ask(ui, Request::Matches);
+            self.query = Query::new(ui, &[Request::Matches]);
         }
         let demo = self.demo.get_or_insert_with(|| Demo::of_multiplayer_game(ui.cabinets));
         let area = page_over_demo(ui, demo, "WATCH", ui.hues().pink);
         let pages = self.matches.len().div_ceil(PAGE).max(1);
-        self.page =
-            (self.page as i32 + ui.horizontal().unwrap_or(0)).rem_euclid(pages as i32) as usize;
+        self.page = wrapped(self.page, ui.horizontal().unwrap_or(0), pages);
         let shown = self.matches.chunks(PAGE).nth(self.page).unwrap_or_default();
         let labels = shown.iter().map(|live| format!("{}\nroom {}", names(live), live.code));
         if self.cursor.steer(ui, Rect { h: ROW, ..area }, shown.len())
             | self.cursor.offer(ui, labels)
         {
-            ui.push(MatchScreen::new(Launch::visit(
-                Entry::Watch(shown[self.cursor.index].code),
-                None,
-            )));
+            let entry = Entry::Watch(shown[self.cursor.index].code);
+            ui.push(MatchScreen::new(Launch::visit(entry, None)));
         }
         for (index, live) in shown.iter().enumerate() {
             let row = Rect { h: ROW - 4, ..area.below(ROW * index as i32) };

@@ -5,7 +5,7 @@ use arcade_protocol::Nickname;
 use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::widgets::{Field, Hints, Item, Menu, page};
-use crate::ui::{Screen, Ui, sounds};
+use crate::ui::{Screen, Ui};
 
 const ABOUT: &str = "It names you in duels, and is offered for the tables. On a shared server it \
     must not be somebody else's. Leave it empty to duel as a guest.";
@@ -25,18 +25,19 @@ pub(crate) struct NicknamePrompt {
     is_welcome: bool,
     about: &'static str,
     field: Field,
-    error: Option<String>,
 }
 
 impl NicknamePrompt {
     pub(super) fn new(ui: &Ui) -> Self {
         let field = Field::offering(ui.settings().nickname.as_deref().unwrap_or_default());
-        Self { is_welcome: false, about: ABOUT, field, error: None }
+        Self { is_welcome: false, about: ABOUT, field }
     }
 
     /// For a tournament, which takes no guest.
     pub(super) fn needed(ui: &Ui, refusal: Option<String>) -> Self {
-        Self { about: NEEDED, error: refusal, ..Self::new(ui) }
+        let mut prompt = Self { about: NEEDED, ..Self::new(ui) };
+        prompt.field.error = refusal;
+        prompt
     }
 
     /// Offers a made-up nickname.
@@ -44,21 +45,17 @@ impl NicknamePrompt {
         let [adjective, noun] =
             [ADJECTIVES, NOUNS].map(|words| words[ui.dice.roll(words.len() as u32) as usize]);
         let nickname = format!("{adjective}{noun}{}", 100 + ui.dice.roll(900));
-        Self { is_welcome: true, about: WELCOME, field: Field::offering(&nickname), error: None }
+        Self { is_welcome: true, about: WELCOME, field: Field::offering(&nickname) }
     }
 
     fn submit(&mut self, ui: &mut Ui) {
         let typed = Some(self.field.text()).filter(|text| !text.trim().is_empty());
         match typed.map(str::parse::<Nickname>).transpose() {
             Ok(nickname) => {
-                let nickname = nickname.as_ref().map(Nickname::to_string);
-                ui.change_settings(move |settings| settings.nickname.clone_from(&nickname));
+                ui.set_nickname(nickname.as_ref().map(Nickname::to_string));
                 ui.pop();
             }
-            Err(error) => {
-                self.error = Some(error.to_string());
-                ui.sound(sounds::REFUSE);
-            }
+            Err(error) => self.field.refuse(ui, error),
         }
     }
 }
@@ -66,15 +63,11 @@ impl NicknamePrompt {
 impl Screen for NicknamePrompt {
     fn show(&mut self, ui: &mut Ui) {
         let accent = ui.hues().violet;
-        let (heading, about) = (if self.is_welcome { "WELCOME" } else { "NICKNAME" }, self.about);
+        let heading = if self.is_welcome { "WELCOME" } else { "NICKNAME" };
         let area = page(ui, heading, accent).centred(400, 170);
         ui.canvas.text(area.middle(), area.y, "Your nickname", Style::medium(TEXT).centred());
-        if self.field.show(ui, area.below(28), "Guest", accent) {
-            self.error = None;
-        }
-        let (note, color) =
-            self.error.as_deref().map_or((about, DIM), |error| (error, ui.hues().red.lighter()));
-        ui.canvas.paragraph(Rect { h: 80, ..area.below(68) }, note, Style::small(color).centred());
+        self.field.show(ui, area.below(28), "Guest", accent);
+        self.field.draw_note(ui, Rect { h: 80, ..area.below(68) }, self.about, DIM);
         let mut hints = Hints::bar(ui);
         let is_kept = if self.is_welcome {
             hints.tell(ui, "Enter", "play");

@@ -36,17 +36,11 @@ pub(super) fn draw(ui: &mut Ui, area: Rect, name: Option<&str>, notes: &[(String
 
 pub(super) fn notes(ui: &Ui, about: &About) -> Vec<(String, Color)> {
     let tournament = about.tournament.as_ref().map(|it| {
-        let own = if it.own.is_some() && it.progress == TournamentStage::CheckIn {
-            " You are in."
-        } else {
-            ""
-        };
+        let is_checked_in = it.own.is_some() && it.progress == TournamentStage::CheckIn;
+        let own = if is_checked_in { " You are in." } else { "" };
         format!("{}: {}.{own}", it.plan.title, it.status())
     });
-    let notes = [
-        (&tournament, ui.hues().green),
-        (&about.announcement, ui.hues().gold),
-        (&about.motd, TEXT),
-    ];
+    let hues = ui.hues();
+    let notes = [(&tournament, hues.green), (&about.announcement, hues.gold), (&about.motd, TEXT)];
     notes.into_iter().filter_map(|(text, color)| Some((printable(text.as_ref()?), color))).collect()
 }

@@ -36,7 +36,7 @@ impl Pairing {
         let items = [Item::new(true, "SHOW A CODE"), Item::new(false, "ENTER A CODE")];
         match self.menu.choose(ui, area.centred(260, area.h), &items, ui.hues().violet) {
             Some(true) => {
-                self.query.ask(ui, Request::PairingCode);
+                self.query = Query::new(ui, &[Request::PairingCode]);
                 self.step = Step::Showing(None);
             }
             Some(false) => self.step = Step::Entering(Field::default()),
@@ -50,7 +50,7 @@ impl Pairing {
             Some(Response::PairingCode(code)) => self.step = Step::Showing(Some((code, ui.now))),
             Some(Response::Paired { nickname }) => {
                 if let Some(nickname) = nickname.and_then(|name| name.parse::<Nickname>().ok()) {
-                    ui.change_settings(move |all| all.nickname = Some(nickname.to_string()));
+                    ui.set_nickname(Some(nickname.to_string()));
                 }
                 ui.tell("Both devices are now one player.");
                 ui.pop();
@@ -81,7 +81,7 @@ fn enter_code(ui: &mut Ui, area: Rect, field: &mut Field, query: &mut Query) {
     let mut hints = Hints::bar(ui);
     if hints.offer(ui, Position::Enter, "pair") && !query.is_open() {
         match field.text().parse() {
-            Ok(code) => query.ask(ui, Request::Pair(code)),
+            Ok(code) => *query = Query::new(ui, &[Request::Pair(code)]),
             Err(error) => {
                 query.error = Some(error);
                 ui.sound(sounds::REFUSE);

@@ -4,7 +4,7 @@ use arcade_protocol::{HistoryScope, Ladder, Page, Request, Response, Standing, p
 
 use super::career::CareerPage;
 use super::history::History;
-use crate::draw::Rect;
+use crate::draw::{Rect, TEXT};
 use crate::keys::Position;
 use crate::ui::remote::Query;
 use crate::ui::widgets::{Cursor, Hints, ListRow, notice, page, show_list, tab_bar};
@@ -32,7 +32,9 @@ impl Players {
     fn open(ui: &mut Ui, tab: usize, offset: u32) -> Self {
         let mut players = Self { tab, offset, ..Self::default() };
         match [Some(Ladder::People), None, Some(Ladder::Bots)][tab] {
-            Some(ladder) => players.query.ask(ui, Request::Ladder { ladder, offset, limit: ROWS }),
+            Some(ladder) => {
+                players.query = Query::new(ui, &[Request::Ladder { ladder, offset, limit: ROWS }])
+            }
             None => players.history = Some(History::new(ui, HistoryScope::Everybody)),
         }
         players
@@ -43,24 +45,18 @@ impl Players {
         let standings = self.page.as_ref().map_or(&[][..], |page| &page.items);
         let line = |it: &Standing| {
             let detail = format!("{} duels · rating {}", it.games, it.rating);
-            let line = ListRow::new(it.rank.unwrap_or(0), printable(&it.nickname), detail);
-            if own.as_ref() == Some(&it.nickname) {
-                ListRow { color: hues.gold, ..line }
-            } else {
-                line
-            }
+            let color = if own.as_ref() == Some(&it.nickname) { hues.gold } else { TEXT };
+            ListRow { color, ..ListRow::new(it.rank.unwrap_or(0), printable(&it.nickname), detail) }
         };
         let first = ListRow {
             color: hues.green,
             ..ListRow::new("", "YOUR PAGE".into(), "rating, matches and bests".into())
         };
         let lines: Vec<ListRow> = [first].into_iter().chain(standings.iter().map(line)).collect();
-        if let Some(index) = show_list(ui, &mut self.cursor, area, &lines, hues.green) {
-            let page = match index.checked_sub(1) {
-                Some(index) => CareerPage::new(ui, standings[index].nickname.clone()),
-                None => CareerPage::own(ui),
-            };
-            ui.push(page);
+        match show_list(ui, &mut self.cursor, area, &lines, hues.green) {
+            Some(0) => ui.open(CareerPage::own),
+            Some(row) => ui.open(|ui| CareerPage::new(ui, standings[row - 1].nickname.clone())),
+            None => {}
         }
         if standings.is_empty() {
             let empty = format!("Nobody is listed yet. {} QUICK MATCH is rated.", Ladder::terms());

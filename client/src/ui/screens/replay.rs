@@ -9,14 +9,13 @@ use crate::draw::{EDGE, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::mark_crash;
 use crate::ui::widgets::{Hints, panel};
-use crate::ui::{Cabinet, Cabinets, Scene, Screen, Tag, Ui, View};
+use crate::ui::{Cabinet, Cabinets, MAX_FRAME_SECONDS, Scene, Screen, Tag, Ui, View};
 
 const SPEEDS: [f32; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 const NORMAL_SPEED: usize = 2;
 const SEEK_SECONDS: f64 = 5.0;
 /// Ticks between the states that are kept to seek from.
 const CHECKPOINT_TICKS: u32 = 1024;
-const MAX_FRAME_SECONDS: f32 = 0.1;
 const TRACK: Rect = Rect::new(0, 337, SCREEN.w, 7);
 
 /// A replay that can be wound to any tick.
@@ -77,10 +76,8 @@ impl ReplayViewer {
         let cabinet = cabinets.of(replay.setup());
         let tags = replay.spec().seat_ids().map(|seat| {
             let name = replay.names().get(seat.index()).or(player.as_ref()).cloned();
-            Tag {
-                name: name.unwrap_or_else(|| format!("Player {}", seat.index() + 1)),
-                ..Tag::default()
-            }
+            let name = name.unwrap_or_else(|| format!("Player {}", seat.index() + 1));
+            Tag { name, ..Tag::default() }
         });
         let (tags, view, tape) =
             (tags.collect(), (cabinet.view)(replay.setup()), SeekableReplay::new(replay));
@@ -106,19 +103,15 @@ impl ReplayViewer {
     }
 
     fn seek(&mut self, position: f64) {
-        (self.position, self.ended, self.view) = (
-            position.clamp(0.0, self.length()),
-            None,
-            (self.cabinet.view)(self.tape.replay.setup()),
-        );
+        self.position = position.clamp(0.0, self.length());
+        self.ended = None;
+        self.view = (self.cabinet.view)(self.tape.replay.setup());
         self.tape.seek(self.position.ceil() as u32, &mut |_| {});
     }
 
     fn play_and_draw(&mut self, ui: &mut Ui) {
-        let elapsed = self
-            .last_frame
-            .replace(ui.now)
-            .map_or(0.0, |last| ui.since(last).min(MAX_FRAME_SECONDS));
+        let last_frame = self.last_frame.replace(ui.now).unwrap_or(ui.now);
+        let elapsed = ui.since(last_frame).min(MAX_FRAME_SECONDS);
         let speed = if self.is_paused { 0.0 } else { SPEEDS[self.speed] };
         self.position =
             (self.position + f64::from(elapsed * speed) * self.rate()).min(self.length());
@@ -178,21 +171,15 @@ impl Screen for ReplayViewer {
         ui.output.is_animating |=
             is_playing || self.ended.is_some_and(|since| ui.since(since) < 2.0);
         ui.output.tune = is_playing.then(|| self.view.tune(&self.tape.game));
-        let state = if self.ended.is_some() {
-            "game over"
-        } else if self.is_paused {
-            "paused"
-        } else {
-            "playing"
+        let state = match self.ended {
+            Some(_) => "game over",
+            None if self.is_paused => "paused",
+            None => "playing",
         };
-        ui.output.title = format!(
-            "{} replay - {state} - second {}",
-            self.cabinet.title,
-            (self.position / self.rate()) as u32
-        );
+        let second = (self.position / self.rate()) as u32;
+        ui.output.title = format!("{} replay - {state} - second {second}", self.cabinet.title);
 
-        let (accent, share) =
-            ((self.cabinet.accent)(&ui.hues()), self.position / self.length().max(1.0));
+        let (accent, share) = (ui.accent(self.cabinet), self.position / self.length().max(1.0));
         let line = Rect { h: 3, ..TRACK.below(4) };
         ui.canvas.fill(line, EDGE);
         ui.canvas.fill(Rect { w: (share * f64::from(line.w)) as i32, ..line }, accent);
@@ -218,11 +205,8 @@ impl Screen for ReplayViewer {
         if hints.offer(ui, Position::Escape, "back") {
             ui.pop();
         }
-        hints.aside(
-            ui,
-            &format!("REPLAY {} / {}", self.time(self.position), self.time(self.length())),
-            Style::small(TEXT),
-        );
+        let time = format!("REPLAY {} / {}", self.time(self.position), self.time(self.length()));
+        hints.aside(ui, &time, Style::small(TEXT));
     }
 }
 

@@ -37,8 +37,8 @@ impl RunPage {
 
     /// A run that a friend has sent, on `server` or else on the home server.
     pub(crate) fn challenge(ui: &mut Ui, server: Option<ServerAddress>, run: RunId) -> Self {
-        let (mut query, server) = (Query::default(), server.or(ui.home.clone()));
-        query.ask_at(ui, server.clone(), vec![Request::Run(run)]);
+        let server = server.or(ui.home.clone());
+        let query = Query::at(ui, server.clone(), &[Request::Run(run)]);
         Self { server, is_challenge: true, query, run: None, menu: Menu::default() }
     }
 
@@ -81,7 +81,7 @@ fn draw_run(ui: &mut Ui, area: Rect, run: &NamedRun, board: Option<BoardId>) {
     canvas.paragraphs.push(words);
 }
 
-fn challenge(ui: &mut Ui, run: &NamedRun, board: Option<BoardId>) -> Share {
+fn challenge(ui: &Ui, run: &NamedRun, board: Option<BoardId>) -> Share {
     let (name, title) = (printable(&run.nickname), board.map(BoardId::title).unwrap_or_default());
     let message =
         format!("{name} scored {} in {title}. Can you beat the ghost?\n", run.record.score);
@@ -110,7 +110,7 @@ impl Screen for RunPage {
             (self.items(ui, run, board), Rect { y: area.y + 116, ..area.centred(270, 100) });
         let chosen = self.menu.choose(ui, list, &items, gold);
         let note = match board.and_then(|board| board.daily) {
-            _ if run.has_replay => self.menu.selected(&items).map_or("", |item| &item.about),
+            _ if run.has_replay => self.menu.about(&items),
             Some(_) => {
                 "A daily's replay is secret until its day is over, and is not kept for ever."
             }
@@ -118,13 +118,15 @@ impl Screen for RunPage {
         };
         ui.canvas.paragraph(area.below(220), note, Style::small(DIM).centred());
         let (server, name) = (self.server.clone(), printable(&run.nickname));
-        let next: Option<Box<dyn Screen>> = chosen.map(|choice| match choice {
-            Choice::Watch => Box::new(ReplayDownload::of_run(ui, server, run.id, Some(name))) as _,
-            Choice::Race => Box::new(ReplayDownload::to_race(ui, server, run)) as _,
-            Choice::Challenge => Box::new(challenge(ui, run, board)) as _,
-            Choice::Player => Box::new(CareerPage::new(ui, run.nickname.clone())) as _,
-        });
-        next.into_iter().for_each(|screen| ui.push_boxed(screen));
+        match chosen {
+            Some(Choice::Watch) => {
+                ui.open(|ui| ReplayDownload::of_run(ui, server, run.id, Some(name)))
+            }
+            Some(Choice::Race) => ui.open(|ui| ReplayDownload::to_race(ui, server, run)),
+            Some(Choice::Challenge) => ui.push(challenge(ui, run, board)),
+            Some(Choice::Player) => ui.open(|ui| CareerPage::new(ui, run.nickname.clone())),
+            None => {}
+        }
         Hints::bar(ui).choosing(ui).back(ui);
     }
 }

@@ -26,34 +26,19 @@ pub(crate) struct Saves {
 
 impl Saves {
     pub(crate) fn new(cabinet: &'static Cabinet) -> Self {
-        let (query, cursor) = Default::default();
-        Self {
-            cabinet,
-            query,
-            saves: Vec::new(),
-            cursor,
-            pending_delete: None,
-            loads_only_save: true,
-        }
+        let (query, saves, cursor) = Default::default();
+        Self { cabinet, query, saves, cursor, pending_delete: None, loads_only_save: true }
     }
 
     fn draw_row(&self, ui: &mut Ui, row: Rect, index: usize) {
-        let (hues, save) = (ui.hues(), &self.saves[index]);
-        let accent = (self.cabinet.accent)(&hues);
-        let canvas = &mut ui.canvas;
-        panel(canvas, row, if index == self.cursor.index { accent } else { EDGE });
-        canvas.text(
-            row.x + 8,
-            row.y + 13,
-            if index == self.cursor.index { "▶" } else { "" },
-            Style::medium(accent),
-        );
-        canvas.text(
-            row.x + 28,
-            row.y + 7,
-            &format!("SCORE {}", save.record.score),
-            Style::medium(TEXT),
-        );
+        let (hues, accent, save) = (ui.hues(), ui.accent(self.cabinet), &self.saves[index]);
+        let (canvas, is_selected) = (&mut ui.canvas, index == self.cursor.index);
+        panel(canvas, row, if is_selected { accent } else { EDGE });
+        if is_selected {
+            canvas.text(row.x + 8, row.y + 13, "▶", Style::medium(accent));
+        }
+        let score = format!("SCORE {}", save.record.score);
+        canvas.text(row.x + 28, row.y + 7, &score, Style::medium(TEXT));
         let when =
             format!("{} played · saved {}", Column::Time.cell(&save.record), save.stored.minute());
         canvas.text(row.x + 28, row.y + 26, &when, Style::small(DIM));
@@ -68,22 +53,18 @@ impl Saves {
 
 impl Screen for Saves {
     fn appear(&mut self, ui: &mut Ui) {
-        self.query.ask(ui, Request::Shelf);
+        self.query = Query::new(ui, &[Request::Shelf]);
     }
 
     fn update(&mut self, ui: &mut Ui) {
         if let Some(Response::Shelf(shelf)) = self.query.answer(ui) {
-            self.saves = shelf
-                .saves
-                .into_iter()
-                .filter(|save| save.game == self.cabinet.name)
-                .take(SHOWN)
-                .collect();
+            let of_game = shelf.saves.into_iter().filter(|save| save.game == self.cabinet.name);
+            self.saves = of_game.take(SHOWN).collect();
         }
     }
 
     fn show(&mut self, ui: &mut Ui) {
-        let area = page(ui, "LOAD", (self.cabinet.accent)(&ui.hues()));
+        let area = page(ui, "LOAD", ui.accent(self.cabinet));
         let first = Rect { h: ROW, ..area.centred(500, area.h - 24) };
         let labels = (1..).zip(&self.saves).map(|(number, save)| {
             format!("{number}. Score {}\nsaved {}", save.record.score, save.stored.minute())
@@ -102,16 +83,12 @@ impl Screen for Saves {
             } else if hints.offer(ui, Position::Delete, "delete")
                 && self.pending_delete.replace(self.cursor.index).is_some()
             {
-                self.query.ask(ui, Request::Discard(save));
+                self.query = Query::new(ui, &[Request::Discard(save)]);
                 (self.saves, self.pending_delete, self.loads_only_save) = (Vec::new(), None, false);
             }
         } else {
-            notice(
-                ui,
-                area,
-                &self.query,
-                "There is no saved game. In single play, open the menu and choose SAVE.",
-            );
+            let empty = "There is no saved game. In single play, open the menu and choose SAVE.";
+            notice(ui, area, &self.query, empty);
         }
         hints.back(ui);
     }

@@ -8,7 +8,7 @@ use crate::settings::Address;
 use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::remote::Remote;
 use crate::ui::widgets::{Cursor, Field, Hints, Item, Menu, page};
-use crate::ui::{Screen, Ui, sounds};
+use crate::ui::{Screen, Ui};
 
 const ABOUT: &str = "Your home server keeps your scores, saves and achievements. A shared one also \
     finds you quick matches, and carries your duels to friends on the internet. Anyone can run one \
@@ -20,8 +20,8 @@ pub(crate) struct ServerChoice {
     is_typing: bool,
     /// The address that is being tried.
     trial: Option<(ServerAddress, Remote)>,
-    /// What the trial found.
-    found: Option<Result<ServerAddress, String>>,
+    /// That address, once it has answered.
+    found: Option<ServerAddress>,
     /// What the player wanted a shared server for.
     then: Option<Launch>,
 }
@@ -73,41 +73,34 @@ impl ServerChoice {
         if self.field.show(ui, area.below(26), "arcade.example.org", ui.hues().cyan) {
             (self.trial, self.found) = (None, None);
         }
-        let (note, color) = match &self.found {
-            Some(Err(error)) => (error.as_str(), ui.hues().red.lighter()),
-            _ if self.trial.is_some() => ("Calling…", DIM),
-            _ => ("A name or a number, with or without a port or wss://", DIM),
+        let tip = match self.trial {
+            Some(_) => "Calling…",
+            None => "A name or a number, with or without a port or wss://",
         };
-        ui.canvas.paragraph(area.below(64), note, Style::small(color).centred());
+        self.field.draw_note(ui, area.below(64), tip, DIM);
         let mut hints = Hints::bar(ui);
         if hints.offer(ui, Position::Enter, "connect") {
             match self.field.text().parse::<ServerAddress>() {
                 Ok(address) => {
                     let mut remote = Remote::new(ui, Some(address.clone()));
                     remote.session.request(Request::Matches);
-                    (self.trial, self.found) = (Some((address, remote)), None);
+                    self.trial = Some((address, remote));
+                    (self.found, self.field.error) = (None, None);
                 }
-                Err(error) => self.fail(ui, error.to_string()),
+                Err(error) => self.field.refuse(ui, error),
             }
         }
         hints.back(ui);
-    }
-
-    fn fail(&mut self, ui: &mut Ui, error: String) {
-        self.found = Some(Err(error));
-        ui.sound(sounds::REFUSE);
     }
 }
 
 impl Screen for ServerChoice {
     fn update(&mut self, ui: &mut Ui) {
-        let Some(reply) = self.trial.as_mut().and_then(|(_, remote)| remote.pump(ui).pop()) else {
-            return;
-        };
-        match (reply, self.trial.take()) {
-            (Ok(_), Some((address, _))) => self.found = Some(Ok(address)),
-            (Err(error), _) => self.fail(ui, error.why.to_string()),
-            (Ok(_), None) => {}
+        let Some((address, mut remote)) = self.trial.take() else { return };
+        match remote.pump(ui).pop() {
+            Some(Ok(_)) => self.found = Some(address),
+            Some(Err(error)) => self.field.refuse(ui, error.why),
+            None => self.trial = Some((address, remote)),
         }
     }
 
@@ -119,7 +112,7 @@ impl Screen for ServerChoice {
         } else {
             self.show_choices(ui, area.below(80));
         }
-        if let Some(Ok(address)) = self.found.take_if(|found| found.is_ok()) {
+        if let Some(address) = self.found.take() {
             self.settle(ui, Some(address));
         }
     }

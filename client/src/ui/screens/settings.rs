@@ -5,7 +5,7 @@ use arcade_protocol::printable;
 use super::keys::KeysPage;
 use super::nickname::NicknamePrompt;
 use super::pairing::Pairing;
-use crate::draw::{DIM, Rect, Style};
+use crate::draw::{DIM, Hues, Rect, Style};
 use crate::settings::{Settings, Volume};
 use crate::ui::widgets::{Hints, Item, Menu, Pick, page};
 use crate::ui::{Screen, Ui, sounds};
@@ -89,18 +89,14 @@ impl Screen for SettingsPage {
             None => {}
         }
         let below = area.below(Menu::height(&items) + 8);
-        let about = self.menu.selected(&items).map_or("", |item| &item.about);
-        ui.canvas.text(below.middle(), below.y, about, Style::small(DIM).centred());
-        let colors = [
-            hues.red,
-            hues.orange,
-            hues.gold,
-            hues.green,
-            hues.cyan,
-            hues.blue,
-            hues.violet,
-            hues.pink,
-        ];
+        ui.canvas.text(
+            below.middle(),
+            below.y,
+            self.menu.about(&items),
+            Style::small(DIM).centred(),
+        );
+        let Hues { red, orange, gold, green, cyan, blue, violet, pink, .. } = hues;
+        let colors = [red, orange, gold, green, cyan, blue, violet, pink];
         for (index, color) in (-4..).zip(colors) {
             ui.canvas.pill(Rect::new(below.middle() + index * 24 + 2, below.y + 20, 20, 12), color);
         }

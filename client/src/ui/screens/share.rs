@@ -20,35 +20,34 @@ pub(crate) struct Share {
     listening: Option<Port>,
     /// Asks the server for the address that friends know it by.
     remote: Option<Remote>,
-    code: Option<Qr>,
+    qr: Qr,
 }
 
 impl Share {
+    /// A link to the home server.
     pub(crate) fn new(
-        ui: &mut Ui,
+        ui: &Ui,
         heading: &'static str,
         about: &'static str,
         message: String,
         ending: String,
     ) -> Self {
-        Self::on(ui, ui.home.clone(), heading, about, message, ending)
+        let server = ui.home.clone();
+        let (listening, remote, qr) = Default::default();
+        Self { server, heading, about, message, ending, listening, remote, qr }
     }
 
-    /// The same for any server. `None` is this computer.
-    pub(super) fn on(
-        ui: &mut Ui,
-        server: Option<ServerAddress>,
-        heading: &'static str,
-        about: &'static str,
-        message: String,
-        ending: String,
-    ) -> Self {
-        let listening = server.is_none().then(|| ui.listen());
-        Self { server, heading, about, message, ending, listening, remote: None, code: None }
+    /// The same link to another server. `None` is this computer.
+    pub(super) fn on(self, server: Option<ServerAddress>) -> Self {
+        Self { server, ..self }
     }
 }
 
 impl Screen for Share {
+    fn appear(&mut self, ui: &mut Ui) {
+        self.listening = self.server.is_none().then(|| ui.listen());
+    }
+
     fn update(&mut self, ui: &mut Ui) {
         let own = self.listening.as_ref().and_then(|answer| answer.borrow().clone()?.ok());
         if self.remote.is_none() && (own.is_some() || self.server.is_some()) {
@@ -80,9 +79,7 @@ impl Screen for Share {
         panel(&mut ui.canvas, frame, EDGE);
         ui.canvas.paragraph(frame.inset(6), &copied, Style::small(DIM.lighter()));
         ui.canvas.paragraphs.pop();
-        self.code.take_if(|code| code.text != link);
-        let code = self.code.get_or_insert_with(|| Qr::new(link));
-        code.draw(&mut ui.canvas, Rect { x: area.x + 312, w: area.w - 312, ..area });
+        self.qr.draw(&mut ui.canvas, Rect { x: area.x + 312, w: area.w - 312, ..area }, link);
         ui.output.is_animating |= server.is_none();
         let mut hints = Hints::bar(ui);
         let label = if self.message.is_empty() { "copy the link" } else { "copy the text" };

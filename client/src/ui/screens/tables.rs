@@ -7,9 +7,10 @@ use super::RunPage;
 use crate::draw::{Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::remote::Query;
-use crate::ui::widgets::{Cursor, Hints, TableRows, notice, page, tabs};
+use crate::ui::widgets::{Cursor, Hints, TableRows, notice, page, tabs, wrapped};
 use crate::ui::{Screen, TouchTarget, Ui, sounds};
 
+#[derive(Default)]
 pub(crate) struct Tables {
     boards: Vec<BoardId>,
     board: usize,
@@ -31,16 +32,7 @@ impl Tables {
     }
 
     pub(super) fn among(boards: Vec<BoardId>) -> Self {
-        Self {
-            boards,
-            today: None,
-            back: 0,
-            board: 0,
-            page: TableQuery::default(),
-            query: Query::default(),
-            table: None,
-            cursor: Cursor::default(),
-        }
+        Self { boards, ..Self::default() }
     }
 
     /// The board with this id, and no other.
@@ -52,10 +44,8 @@ impl Tables {
 
     /// Starts on `board`.
     pub(crate) fn at(self, board: &Board) -> Self {
-        Self {
-            board: self.boards.iter().position(|known| known.layout.id == board.id).unwrap_or(0),
-            ..self
-        }
+        let index = self.boards.iter().position(|known| known.layout.id == board.id);
+        Self { board: index.unwrap_or(0), ..self }
     }
 
     fn ask(&mut self, ui: &mut Ui, offset: u32, around: Option<String>) {
@@ -66,9 +56,10 @@ impl Tables {
             Some(day) => Request::PastTable(self.page.clone(), day),
             None => Request::Table(self.page.clone()),
         };
-        let calendar = (self.today.is_none() && self.page.period != Period::All)
-            .then_some(Request::Daily(None));
-        self.query.ask_at(ui, ui.home.clone(), [table].into_iter().chain(calendar).collect());
+        self.query = match self.today.is_none() && self.page.period != Period::All {
+            true => Query::new(ui, &[table, Request::Daily(None)]),
+            false => Query::new(ui, &[table]),
+        };
     }
 
     /// The first day of the period that shows, unless that is the current one.
@@ -118,7 +109,7 @@ impl Tables {
         let target = TouchTarget::Setting { label: title.into(), value: String::new() };
         let clicked = clicked.or(ui.target(target));
         if let Some(step) = clicked.or_else(|| ui.horizontal()).filter(|_| count > 1) {
-            self.board = (self.board as i32 + step).rem_euclid(count as i32) as usize;
+            self.board = wrapped(self.board, step, count);
             ui.sound(sounds::MENU_MOVE);
             self.ask(ui, 0, None);
         }
@@ -147,11 +138,8 @@ impl Tables {
 
     fn show_hints(&mut self, ui: &mut Ui, area: Rect) {
         let (mut hints, top) = (Hints::bar(ui), u32::from(self.boards[self.board].layout.top));
-        let first = self
-            .table
-            .as_ref()
-            .and_then(|table| table.rows.first())
-            .map(|row| row.rank.saturating_sub(1));
+        let first_row = self.table.as_ref().and_then(|table| table.rows.first());
+        let first = first_row.map(|row| row.rank.saturating_sub(1));
         if first.is_some() {
             hints.tell(ui, "Enter", "open");
         }
@@ -186,13 +174,15 @@ impl Screen for Tables {
 
     fn update(&mut self, ui: &mut Ui) {
         while let Some(answer) = self.query.answer(ui) {
-            if let Response::Daily(daily) = &answer {
-                self.today = Some(daily.day);
+            match answer {
+                Response::Daily(daily) => self.today = Some(daily.day),
+                Response::Table(table) => {
+                    let own = table.rows.iter().position(|row| row.is_own);
+                    self.cursor.index = own.filter(|_| self.page.around.is_some()).unwrap_or(0);
+                    self.table = Some(table);
+                }
+                _ => {}
             }
-            let Response::Table(table) = answer else { continue };
-            let own = table.rows.iter().position(|row| row.is_own);
-            self.cursor.index = own.filter(|_| self.page.around.is_some()).unwrap_or(0);
-            self.table = Some(table);
         }
     }
 

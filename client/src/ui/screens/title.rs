@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use arcade_games::Column;
-use arcade_protocol::{About, Request, Response, SaveId, Shelf, printable};
+use arcade_protocol::{About, Request, Response, SaveId, Shelf};
 
 use super::achievements::Achievements;
 use super::daily::DailyStatus;
@@ -57,8 +57,8 @@ pub(crate) struct Title {
     failed: Option<Duration>,
     /// Why the home server will not have the player.
     refusal: Option<String>,
-    /// With when it was last asked for.
-    about: (About, Duration),
+    about: About,
+    about_asked_at: Duration,
     shelf: Shelf,
     daily: Option<DailyStatus>,
     first_shown: Option<Duration>,
@@ -73,7 +73,8 @@ impl Title {
             query: Query::default(),
             failed: None,
             refusal: None,
-            about: Default::default(),
+            about: About::default(),
+            about_asked_at: Duration::ZERO,
             shelf: Shelf::default(),
             daily: None,
             first_shown: None,
@@ -83,8 +84,7 @@ impl Title {
     /// What is left over from last time.
     fn leftover(&self, ui: &Ui) -> Option<Item<Choice>> {
         if let Some(game) = self.shelf.cut_off.first() {
-            let title = (ui.cabinets.named(&game.game))
-                .map_or(printable(&game.game), |it| it.title_of(&game.game));
+            let title = ui.cabinets.title_of(&game.game);
             let (score, time) = (game.record.score, Column::Time.cell(&game.record));
             let ranking =
                 if game.ranked { "It still counts for the table." } else { "It is practice." };
@@ -140,20 +140,16 @@ impl Title {
     }
 
     fn ask(&mut self, ui: &mut Ui) {
-        self.query.ask_at(
-            ui,
-            ui.home.clone(),
-            vec![Request::About, Request::Shelf, Request::Daily(None)],
-        );
-        self.about.1 = ui.now;
+        self.query = Query::new(ui, &[Request::About, Request::Shelf, Request::Daily(None)]);
+        self.about_asked_at = ui.now;
     }
 
     pub(crate) fn ask_for_news(&mut self, ui: &mut Ui) {
-        self.query.ask(ui, Request::About);
+        self.query = Query::new(ui, &[Request::About]);
     }
 
     fn show_noticeboard(&self, ui: &mut Ui) {
-        let about = &self.about.0;
+        let about = &self.about;
         let mut notes = noticeboard::notes(ui, about);
         notes.extend(self.refusal.clone().map(|why| (why, ui.hues().orange)));
         let frame = noticeboard::draw(ui, NOTICE_AREA, about.name.as_deref(), &notes);
@@ -198,7 +194,7 @@ fn draw_logo(ui: &mut Ui) {
 impl Screen for Title {
     fn appear(&mut self, ui: &mut Ui) {
         self.set_shelf(ui, Shelf::default());
-        (self.failed, self.about.0.tournament) = (None, None);
+        (self.failed, self.about.tournament) = (None, None);
         self.ask(ui);
     }
 
@@ -207,16 +203,13 @@ impl Screen for Title {
             (self.failed, self.refusal) = (None, None);
             match answer {
                 Response::About(mut about) => {
-                    if let (Some(new), Some(known)) =
-                        (&mut about.tournament, &self.about.0.tournament)
-                    {
-                        new.own = new.own.or(known.own.filter(|_| known.id == new.id));
+                    if let Some(new) = &mut about.tournament {
+                        // The answer to an anonymous query does not say whether the player is in.
+                        let known = self.about.tournament.as_ref().filter(|it| it.id == new.id);
+                        new.own = new.own.or(known.and_then(|it| it.own));
+                        TournamentAutoJoin::register(ui, &ui.home.clone(), new);
                     }
-                    about
-                        .tournament
-                        .iter()
-                        .for_each(|it| TournamentAutoJoin::register(ui, &ui.home.clone(), it));
-                    self.about.0 = *about;
+                    self.about = *about;
                 }
                 Response::Shelf(shelf) => self.set_shelf(ui, shelf),
                 Response::Daily(daily) => self.daily = Some(DailyStatus(daily, ui.now)),
@@ -224,7 +217,7 @@ impl Screen for Title {
             }
         }
         if let Some(why) = self.query.error.take() {
-            (self.failed, self.daily, self.about.0) = (Some(ui.now), None, About::default());
+            (self.failed, self.daily, self.about) = (Some(ui.now), None, About::default());
             self.refusal = self.query.failure.as_ref().is_some_and(is_final).then_some(why);
         }
     }
@@ -235,15 +228,13 @@ impl Screen for Title {
         let is_due = self.failed.is_some_and(|then| ui.since(then) > RETRY_SECONDS);
         let is_new_day = self.daily.take_if(|report| report.is_stale(ui)).is_some();
         let is_idle = !self.query.is_open() && self.refusal.is_none();
+        let wants_news =
+            ui.home.is_some() && ui.has_focus && ui.since(self.about_asked_at) > NEWS_SECONDS;
         if is_new_day || (is_due && is_idle) {
             self.ask(ui);
-        } else if is_idle
-            && ui.home.is_some()
-            && ui.has_focus
-            && ui.since(self.about.1) > NEWS_SECONDS
-        {
-            self.query.ask_anonymously(ui, Request::About);
-            self.about.1 = ui.now;
+        } else if wants_news && is_idle {
+            self.query = Query::anonymous(ui, &[Request::About]);
+            self.about_asked_at = ui.now;
         }
         self.choose_demo(ui);
         self.demo.draw(ui);
@@ -259,15 +250,11 @@ impl Screen for Title {
         self.show_noticeboard(ui);
         match chosen {
             Some(Choice::Continue(save)) => ui.push(MatchScreen::new(Launch::load(save))),
-            Some(Choice::Name) => {
-                ui.open(|ui| UnnamedRunPage::new(ui, &self.shelf.unnamed[0]));
-            }
+            Some(Choice::Name) => ui.open(|ui| UnnamedRunPage::new(ui, &self.shelf.unnamed[0])),
             Some(Choice::Game(index)) => ui.push_boxed((ui.cabinets.all[index].menu)()),
             Some(Choice::Scores) => ui.push(Tables::of("")),
             Some(Choice::Daily) => ui.push(DailyPage::default()),
-            Some(Choice::Players) => {
-                ui.open(Players::new);
-            }
+            Some(Choice::Players) => ui.open(Players::new),
             Some(Choice::Watch) => ui.push(LiveMatches::default()),
             Some(Choice::Achievements) => ui.push(Achievements::default()),
             Some(Choice::Server) => ui.push(ServerChoice::new(ui)),
@@ -275,7 +262,7 @@ impl Screen for Title {
             Some(Choice::Exit) => ui.pop(),
             None => {}
         }
-        about(ui, self.menu.selected(&items).map_or("", |item| &item.about));
+        about(ui, self.menu.about(&items));
         let mut hints = Hints::bar(ui).choosing(ui);
         // One Esc too many should not close the program.
         if ui.pressed(Position::Escape) {

@@ -21,33 +21,18 @@ impl UnnamedRunPage {
     pub(super) fn new(ui: &mut Ui, run: &UnnamedRun) -> Self {
         let board = BoardId::find(&run.board);
         let columns = board.map_or(&[Column::Score][..], |board| board.layout.columns);
+        let game = board.and_then(|board| board.layout.title.split(':').next());
         let verdict = Verdict {
-            headline: board
-                .and_then(|board| board.layout.title.split(':').next())
-                .unwrap_or("A RUN")
-                .to_uppercase(),
-            figures: columns
-                .iter()
-                .map(|column| (column.heading(), column.cell(&run.record)))
-                .collect(),
+            headline: game.unwrap_or("A RUN").to_uppercase(),
+            figures: columns.iter().map(|it| (it.heading(), it.cell(&run.record))).collect(),
             story: None,
         };
         let mut remote = Remote::home(ui);
         let targets = board.map(|board| RunTargets::new(ui, Contest(board.layout.id), Some(board)));
-        let card = Scorecard::new(
-            ui,
-            &mut remote,
-            verdict,
-            targets,
-            Some(run.record.clone()),
-            Some(run.run),
-        );
-        Self {
-            remote,
-            table: board.map(BoardId::title).unwrap_or_default(),
-            card,
-            menu: Menu::default(),
-        }
+        let record = Some(run.record.clone());
+        let card = Scorecard::new(ui, &mut remote, verdict, targets, record, Some(run.run));
+        let table = board.map(BoardId::title).unwrap_or_default();
+        Self { remote, table, card, menu: Menu::default() }
     }
 }
 
@@ -65,11 +50,8 @@ impl Screen for UnnamedRunPage {
         ui.output.title =
             if self.card.is_naming() { "scores - enter name" } else { "scores" }.into();
         let Some(area) = self.card.show(ui, &mut self.remote, accent, Menu::ROW) else { return };
-        if self
-            .menu
-            .choose(ui, area.centred(140, area.h), &[Item::new((), "CARRY ON")], accent)
-            .is_some()
-        {
+        let items = [Item::new((), "CARRY ON")];
+        if self.menu.choose(ui, area.centred(140, area.h), &items, accent).is_some() {
             ui.pop();
         }
         self.card.celebrate(ui);

@@ -33,7 +33,7 @@ pub(in crate::ui) fn draw_badge(
     is_earned: bool,
 ) {
     let Some(cabinet) = ui.cabinets.named(id.split('-').next().unwrap_or_default()) else { return };
-    let (tint, centre) = ((cabinet.accent)(&ui.hues()), Point::new(x as f32, y as f32));
+    let (tint, centre) = (ui.accent(cabinet), Point::new(x as f32, y as f32));
     let rim: Color = if is_earned { ui.hues().gold } else { EDGE };
     ui.canvas.disc(centre, 7.7 * scale as f32, rim, 1.0);
     ui.canvas.disc(centre, 6.9 * scale as f32, INK, 1.0);

@@ -41,11 +41,8 @@ pub(crate) fn draw_cards<T: Copy>(
         canvas.glyph((area.middle(), area.y + 28), card.sign, 4, card.color, 0);
         canvas.text(area.middle(), area.y + 54, card.title, Style::medium(card.color).centred());
         let (inner, kept) = (area.inset(7).below(72), canvas.paragraphs.len());
-        canvas.paragraph(
-            inner,
-            &card.words,
-            Style::small(if is_pointed { TEXT } else { DIM }).centred(),
-        );
+        let style = Style::small(if is_pointed { TEXT } else { DIM }).centred();
+        canvas.paragraph(inner, &card.words, style);
         canvas.paragraphs.truncate(kept);
     }
     if offer.wait == 0 {

@@ -2,7 +2,7 @@
 
 use arcade_games::{Dice, SeatId};
 
-use super::Hints;
+use super::{Hints, wrapped};
 use crate::draw::{Canvas, Color, DIM, EDGE, INK, NIGHT, PANEL, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::remote::Query;
@@ -67,12 +67,8 @@ pub(crate) fn dialog(ui: &mut Ui, heading: &str, accent: Color, width: i32, heig
     panel(canvas, outer, EDGE);
     canvas.fill(Rect::new(outer.x + 1, outer.y, outer.w - 2, 2), accent);
     let inner = outer.inset(DIALOG_MARGIN);
-    canvas.text(
-        inner.middle(),
-        inner.y,
-        heading,
-        Style::heading(accent, 3).centred().at_most(inner.w),
-    );
+    let style = Style::heading(accent, 3).centred().at_most(inner.w);
+    canvas.text(inner.middle(), inner.y, heading, style);
     inner.below(DIALOG_HEADING)
 }
 
@@ -98,7 +94,7 @@ pub(crate) fn tab_bar(
     let width: i32 =
         labels.iter().map(|it| ui.canvas.text_width(it, Style::small(TEXT)) + 16).sum();
     let clicked = tabs(ui, (SCREEN.w - 21 - width, 20), labels, open, accent);
-    let beside = |step: i32| (open as i32 + step).rem_euclid(labels.len() as i32) as usize;
+    let beside = |step: i32| wrapped(open, step, labels.len());
     let next = hints.offer(ui, Position::Tab, &labels[beside(1)].to_lowercase());
     clicked.or(next.then_some(1).or_else(|| ui.horizontal()).map(beside))
 }

@@ -20,6 +20,8 @@ pub(crate) struct Field {
     composing: String,
     /// Whether stars stand in for the text.
     is_secret: bool,
+    /// Why the text was refused. An edit clears it.
+    pub(crate) error: Option<String>,
 }
 
 impl Field {
@@ -48,9 +50,22 @@ impl Field {
         (ui.output.text_field, ui.output.takes_keys) = (Some((area, self.text.clone())), true);
         self.draw(ui, area, example, accent);
         if self.text != before {
+            self.error = None;
             ui.sound(sounds::TYPE);
         }
         self.text != before
+    }
+
+    pub(crate) fn refuse(&mut self, ui: &mut Ui, why: impl ToString) {
+        self.error = Some(why.to_string());
+        ui.sound(sounds::REFUSE);
+    }
+
+    /// Writes why the text was refused, or else `tip` in `color`.
+    pub(crate) fn draw_note(&self, ui: &mut Ui, area: Rect, tip: &str, color: Color) {
+        let color = if self.error.is_some() { ui.hues().red.lighter() } else { color };
+        let note = self.error.as_deref().unwrap_or(tip);
+        ui.canvas.paragraph(area, note, Style::small(color).centred());
     }
 
     /// False if `input` is not for a field.

@@ -27,7 +27,7 @@ impl GameMenu {
         subtitle: &str,
         items: &[Item<T>],
     ) -> Option<Pick<T>> {
-        let accent = (self.cabinet.accent)(&ui.hues());
+        let accent = ui.accent(self.cabinet);
         ui.output.title = format!("{} - menu", self.cabinet.title);
         ui.output.tune = Some(sounds::MENU);
         self.demo.draw(ui);
@@ -35,9 +35,7 @@ impl GameMenu {
         ui.canvas.text(24, 28, &self.cabinet.title.to_uppercase(), Style::heading(accent, 6));
         ui.canvas.text(26, 82, subtitle, Style::small(TEXT).shadowed());
         let pick = self.menu.show(ui, MENU_AREA, items, accent);
-        if let Some(item) = self.menu.selected(items) {
-            about(ui, &item.about);
-        }
+        about(ui, self.menu.about(items));
         Hints::bar(ui).choosing(ui).back(ui);
         pick
     }

@@ -74,8 +74,11 @@ impl Hints {
     }
 
     pub(crate) fn home(self, ui: &mut Ui) {
-        let text = format!("server: {}", ui.home_name());
-        self.aside(ui, &text, Style::small(DIM));
+        self.server(ui, &ui.home_name());
+    }
+
+    pub(crate) fn server(self, ui: &mut Ui, name: &str) {
+        self.aside(ui, &format!("server: {name}"), Style::small(DIM));
     }
 
     /// Ends the bar with `text` on its right.

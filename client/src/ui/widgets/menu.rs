@@ -21,9 +21,14 @@ impl<T> Pick<T> {
     }
 }
 
-/// The one of `all` that is `step` places on from the one at `index`, round the end.
+/// The index that is `step` places on from `index`, wrapping round among `count`.
+pub(crate) fn wrapped(index: usize, step: i32, count: usize) -> usize {
+    (index as i32 + step).rem_euclid(count as i32) as usize
+}
+
+/// The one of `all` at the [`wrapped`] index.
 pub(crate) fn cycled<T: Copy>(all: &[T], index: usize, step: i32) -> T {
-    all[(index as i32 + step).rem_euclid(all.len() as i32) as usize]
+    all[wrapped(index, step, all.len())]
 }
 
 /// The selected row of a list whose rows the caller draws.
@@ -41,7 +46,7 @@ impl Cursor {
         let before = self.index.min(count - 1);
         let list = Rect { h: first.h * count as i32, ..first };
         self.index = match (ui.vertical(), &ui.event) {
-            (Some(step), _) => (before as i32 + step).rem_euclid(count as i32) as usize,
+            (Some(step), _) => wrapped(before, step, count),
             (_, Some(Event::Pointer(x, y) | Event::Click(x, y))) if list.contains(*x, *y) => {
                 ((y - list.y) / first.h) as usize
             }
@@ -123,8 +128,13 @@ impl Menu {
         items.get(self.cursor.index).or(items.last())
     }
 
+    /// What the selected item does.
+    pub(crate) fn about<'a, T>(&self, items: &'a [Item<T>]) -> &'a str {
+        self.selected(items).map_or("", |item| &item.about)
+    }
+
     /// Shows `items` from the top of `area`.
-    pub(crate) fn show<T: Copy>(
+    pub(crate) fn show<T: Clone>(
         &mut self,
         ui: &mut Ui,
         area: Rect,
@@ -140,26 +150,27 @@ impl Menu {
             let value_x = draw_item(ui, row, item, is_selected.then_some(accent));
             let is_back_arrow =
                 |x: i32| value_x.is_some_and(|left| (left - 4..left + 16).contains(&x));
+            let activate = |is_back: bool| match is_back {
+                true => Pick::Adjusted(item.id.clone(), -1),
+                false => Pick::Chose(item.id.clone()),
+            };
+            let is_adjustable = is_selected && value_x.is_some();
             if let Some(step) = ui.target(item.target()) {
                 ui.sound(sounds::MENU_CHOOSE);
                 self.cursor.index = index;
-                pick =
-                    Some(if step < 0 { Pick::Adjusted(item.id, -1) } else { Pick::Chose(item.id) });
+                pick = Some(activate(step < 0));
             } else if is_selected && chosen {
-                let back = clicked_at.is_some_and(is_back_arrow);
-                pick = Some(if back { Pick::Adjusted(item.id, -1) } else { Pick::Chose(item.id) });
-            } else if let Some(step) =
-                (is_selected && value_x.is_some()).then(|| ui.horizontal()).flatten()
-            {
+                pick = Some(activate(clicked_at.is_some_and(is_back_arrow)));
+            } else if is_adjustable && let Some(step) = ui.horizontal() {
                 ui.sound(sounds::MENU_MOVE);
-                pick = Some(Pick::Adjusted(item.id, step));
+                pick = Some(Pick::Adjusted(item.id.clone(), step));
             }
         }
         pick
     }
 
     /// [`Self::show`] for a menu with no settings in it.
-    pub(crate) fn choose<T: Copy>(
+    pub(crate) fn choose<T: Clone>(
         &mut self,
         ui: &mut Ui,
         area: Rect,

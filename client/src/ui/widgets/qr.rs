@@ -7,20 +7,22 @@ use crate::draw::{Canvas, Color, Rect};
 /// The light border that scanners need, in modules.
 const QUIET_ZONE: i32 = 4;
 
+/// The code of the last text that was drawn, so that it is not made for each frame.
+#[derive(Default)]
 pub(crate) struct Qr {
-    pub(crate) text: String,
+    text: String,
     /// `None` if the text is too long for one.
     code: Option<QrCode>,
 }
 
 impl Qr {
-    pub(crate) fn new(text: String) -> Self {
-        // A screen has no smudges, so the least error correction gives the largest modules.
-        Self { code: QrCode::with_error_correction_level(&text, EcLevel::L).ok(), text }
-    }
-
-    /// Draws the code as large as fits the middle of `area`.
-    pub(crate) fn draw(&self, canvas: &mut Canvas, area: Rect) {
+    /// Draws the code of `text`, as large as fits the middle of `area`.
+    pub(crate) fn draw(&mut self, canvas: &mut Canvas, area: Rect, text: String) {
+        if self.text != text {
+            // A screen has no smudges, so the least error correction gives the largest modules.
+            self.code = QrCode::with_error_correction_level(&text, EcLevel::L).ok();
+            self.text = text;
+        }
         let Some(code) = &self.code else { return };
         let modules = code.width() as i32;
         let scale = area.w.min(area.h) / (modules + 2 * QUIET_ZONE);

@@ -25,10 +25,7 @@ pub(crate) struct TableRows<'a> {
 
 impl TableRows<'_> {
     pub(crate) fn row(&self, index: usize) -> Rect {
-        Rect {
-            h: self.row_height,
-            ..self.area.below(HEADINGS_HEIGHT + self.row_height * index as i32)
-        }
+        Rect { h: self.row_height, ..self.area.below(Self::height(index, self.row_height)) }
     }
 
     pub(crate) fn height(rows: usize, row_height: i32) -> i32 {
@@ -75,7 +72,9 @@ impl TableRows<'_> {
         let Some(board) = self.table.layout() else { return };
         let (mut targets, free) =
             (Contest(board.id).targets(), self.table.rows.len()..board.top.into());
-        targets.truncate(if free.len() < targets.len() { 0 } else { targets.len() });
+        if free.len() < targets.len() {
+            targets.clear();
+        }
         for (from_last, index) in free.rev().enumerate() {
             let row = Rect { h: self.row_height - 1, ..self.row(index) };
             let is_own = |own: &&Row| own.is_own && self.nickname.as_ref() == Some(&own.nickname);
@@ -101,26 +100,16 @@ impl TableRows<'_> {
         let medal =
             [hues.gold, TEXT, hues.orange].get((row.rank as usize).wrapping_sub(1)).copied();
         let rank_right = place.x + RANK_WIDTH - 8;
-        match row.rank {
-            ..100 => canvas.text(
-                rank_right,
-                y,
-                &row.rank.to_string(),
-                Style::medium(medal.unwrap_or(DIM)).right(),
-            ),
-            _ => {
-                canvas.text(rank_right + 4, y + 4, &row.rank.to_string(), Style::small(DIM).right())
-            }
-        };
+        let (rank, name) = (row.rank.to_string(), printable(&row.nickname));
+        if row.rank < 100 {
+            canvas.text(rank_right, y, &rank, Style::medium(medal.unwrap_or(DIM)).right());
+        } else {
+            canvas.text(rank_right + 4, y + 4, &rank, Style::small(DIM).right());
+        }
         if row.is_own && row.rank < 100_000 {
             canvas.text(place.x + 5, y + 4, "★", Style::small(hues.gold));
         }
-        canvas.text(
-            place.x + RANK_WIDTH,
-            y,
-            &printable(&row.nickname),
-            Style::name(color).at_most(NAME_WIDTH),
-        );
+        canvas.text(place.x + RANK_WIDTH, y, &name, Style::name(color).at_most(NAME_WIDTH));
         for (column, right) in self.columns() {
             canvas.text(right, y, &column.cell(&row.record), Style::name(color).right());
         }

@@ -59,11 +59,8 @@ impl Story {
         if hints.offer(ui, Position::Escape, "skip") {
             self.page = self.pages.len();
         }
-        hints.aside(
-            ui,
-            &format!("{} / {}", (self.page + 1).min(self.pages.len()), self.pages.len()),
-            Style::small(DIM),
-        );
+        let number = (self.page + 1).min(self.pages.len());
+        hints.aside(ui, &format!("{number} / {}", self.pages.len()), Style::small(DIM));
         self.page >= self.pages.len()
     }
 }

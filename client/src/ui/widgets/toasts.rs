@@ -8,8 +8,6 @@ use crate::draw::{Canvas, Color, Rect, SCREEN, Style, TEXT};
 
 const MAX_WAITING: usize = 6;
 const SLIDE_SECONDS: f32 = 0.15;
-const BASE_SECONDS: f32 = 1.5;
-const LASTING_SECONDS: f32 = 8.0;
 const SECONDS_PER_CHARACTER: f32 = 0.04;
 const MAX_WIDTH: i32 = 600;
 const PADDING: i32 = 5;
@@ -22,16 +20,7 @@ pub(crate) struct Toasts {
 }
 
 impl Toasts {
-    pub(crate) fn add(&mut self, text: String, color: Color) {
-        self.queue(text, color, BASE_SECONDS);
-    }
-
-    /// For news that a player did not cause, and may be too busy to read at once.
-    pub(crate) fn add_lasting(&mut self, text: String, color: Color) {
-        self.queue(text, color, LASTING_SECONDS);
-    }
-
-    fn queue(&mut self, text: String, color: Color, seconds: f32) {
+    pub(crate) fn add(&mut self, text: String, color: Color, seconds: f32) {
         if self.waiting.len() < MAX_WAITING && self.waiting.iter().all(|other| other.0 != text) {
             self.waiting.push_back((text, color, seconds));
         }

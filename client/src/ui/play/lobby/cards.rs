@@ -39,30 +39,18 @@ pub(super) fn show(
             lobby.ready.contains(&seat) && (clock * 3.0 + index as f32 * 0.4).fract() < 0.3;
         (multiplayer.portrait)(canvas, (feet.0, feet.1 - 2 * i32::from(is_hopping)), seat, 2);
         let name = player.name.as_deref().map(arcade_protocol::printable).unwrap_or_default();
-        canvas.text(
-            card.middle(),
-            card.y + 59,
-            &name,
-            Style::small(color).centred().at_most(card.w - 4),
-        );
+        let style = Style::small(color).centred().at_most(card.w - 4);
+        canvas.text(card.middle(), card.y + 59, &name, style);
         let (status, tone) = status(play, lobby, seat, &hues);
         canvas.text(card.middle(), card.y + 71, status, Style::small(tone).centred());
         let is_bot = player.bot && !lobby.computers.contains(&seat);
-        let corner = if is_own {
-            "YOU"
-        } else if is_bot {
-            "BOT"
-        } else {
-            ""
-        };
-        canvas.text(card.x + 4, card.y + 4, corner, Style::small(TEXT));
+        if is_own || is_bot {
+            let corner = if is_own { "YOU" } else { "BOT" };
+            canvas.text(card.x + 4, card.y + 4, corner, Style::small(TEXT));
+        }
         if let Some(wins @ 1..) = state.wins.get(seat.index()) {
-            canvas.text(
-                card.right() - 3,
-                card.y + 4,
-                &format!("★{wins}"),
-                Style::small(hues.gold).right(),
-            );
+            let style = Style::small(hues.gold).right();
+            canvas.text(card.right() - 3, card.y + 4, &format!("★{wins}"), style);
         }
     }
     clicked

@@ -4,7 +4,7 @@ use arcade_games::SeatId;
 use arcade_protocol::{Lobby, SEATS_PER_CLIENT};
 
 use crate::session::Play;
-use crate::ui::widgets::Item;
+use crate::ui::widgets::{Item, wrapped};
 use crate::ui::{Device, Multiplayer};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -62,9 +62,8 @@ impl OwnSeat<'_> {
 
     /// The nearest open seat in the direction of `step`.
     pub(super) fn next_open(&self, step: i32) -> Option<SeatId> {
-        let at = |by: i32| (self.seat.index() as i32 + by * step).rem_euclid(SeatId::MAX as i32);
-        let others = (1..SeatId::MAX as i32).filter_map(|by| SeatId::new(at(by) as usize));
-        others.into_iter().find(|&seat| self.is_open(seat))
+        let at = |by: i32| SeatId::new(wrapped(self.seat.index(), by * step, SeatId::MAX));
+        (1..SeatId::MAX as i32).filter_map(at).find(|&seat| self.is_open(seat))
     }
 
     pub(super) fn removable(&self) -> Vec<SeatId> {
@@ -107,16 +106,12 @@ impl OwnSeat<'_> {
         }
         let has_room = self.taken().count() < SeatId::MAX;
         if self.is_host() && has_room {
-            items.push(
-                Item::new(Choice::AddComputer, "ADD COMPUTER")
-                    .about("It gives its seat up when a friend needs it."),
-            );
+            let about = "It gives its seat up when a friend needs it.";
+            items.push(Item::new(Choice::AddComputer, "ADD COMPUTER").about(about));
         }
         if own.len() < SEATS_PER_CLIENT && device != Device::Touch && has_room {
-            items.push(
-                Item::new(Choice::AddPlayer, "ADD PLAYER HERE")
-                    .about("Somebody beside you, with keys or a gamepad of their own."),
-            );
+            let about = "Somebody beside you, with keys or a gamepad of their own.";
+            items.push(Item::new(Choice::AddPlayer, "ADD PLAYER HERE").about(about));
         }
         items.extend((!self.removable().is_empty()).then(|| Item::new(Choice::Remove, "REMOVE…")));
         items

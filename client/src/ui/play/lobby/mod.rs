@@ -9,13 +9,13 @@ use arcade_games::SeatId;
 use arcade_protocol::{Invite, LobbyCall, Nickname, Stage};
 
 use self::menu::{Choice, OwnSeat};
-use super::invite::{InviteCode, draw_link, reach};
-use super::{Transition, signs};
+use super::invite::{draw_link, reach};
+use super::{MUST_RECONNECT, Transition, own_player, player_count, signs};
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::session::Play;
 use crate::ui::remote::Remote;
-use crate::ui::widgets::{Field, Hints, Item, Menu, dialog, page, panel};
+use crate::ui::widgets::{Field, Hints, Item, Menu, Qr, dialog, page, panel, wrapped};
 use crate::ui::{Effect, Multiplayer, Ui, sounds};
 
 const CARDS: Rect = Rect::new(16, 50, 364, 170);
@@ -50,7 +50,7 @@ pub(super) struct Lobby {
     /// The position among this client's seats of the one that is being named and dressed.
     player: usize,
     prompt: Option<Prompt>,
-    code: InviteCode,
+    qr: Qr,
     /// The name that was asked for the first seat. Once the server agrees, it is the nickname.
     asked_name: Option<String>,
     /// How many people and bots there were at the last update.
@@ -66,8 +66,7 @@ impl Lobby {
     /// Follows the room, during a match too.
     pub(super) fn update(&mut self, ui: &mut Ui, play: &Play) {
         let (state, Some(lobby)) = (play.state(), &play.state().lobby) else { return };
-        let guests = state.players.iter().filter(|player| !player.left).count();
-        let guests = guests.saturating_sub(lobby.computers.len());
+        let guests = player_count(play).saturating_sub(lobby.computers.len());
         let has_come = self.guests.replace(guests).is_some_and(|before| guests > before);
         if has_come {
             ui.sound(sounds::DOORBELL);
@@ -80,11 +79,9 @@ impl Lobby {
             (self.shown_since, self.prompt, self.selected) = Default::default();
         }
         self.needs_attention = ui.is_hidden && (self.needs_attention || has_come);
-        let own = play.real_time_seat().and_then(|seat| state.players.get(seat.index()));
-        if let Some(name) =
-            self.asked_name.take_if(|name| own.is_some_and(|own| own.name.as_ref() == Some(name)))
-        {
-            ui.change_settings(move |settings| settings.nickname = Some(name.clone()));
+        let own_name = own_player(play).and_then(|player| player.name.as_ref());
+        if let Some(name) = self.asked_name.take_if(|name| own_name == Some(name)) {
+            ui.set_nickname(Some(name));
         }
     }
 
@@ -102,30 +99,25 @@ impl Lobby {
         ui.event.take_if(|_| age < SETTLE_SECONDS && play.result().is_some());
         // A prompt takes every event.
         let event = ui.event.take_if(|_| self.prompt.is_some());
-        page(ui, "PARTY", (cabinet.accent)(&ui.hues()));
+        page(ui, "PARTY", ui.accent(cabinet));
         let state = signs::waiting_state(play, self.needs_attention);
         ui.output.title = format!("{} - {state} - room {}", cabinet.title, invite.code);
         (ui.output.tune, ui.output.is_animating) = (Some(sounds::MENU), ui.has_focus);
         draw_heading(ui, play, lobby, multiplayer, &invite);
-        self.code.draw(ui, QR, &invite);
+        self.qr.draw(&mut ui.canvas, QR, invite.link());
         draw_link(ui, LINK, &invite);
         let (words, color) =
             note.map_or((reach(ui, &invite), DIM), |note| (note, ui.hues().orange));
-        ui.canvas.paragraph(
-            Rect { y: LINK.bottom() + 6, h: 80, ..LINK },
-            words,
-            Style::small(color),
-        );
+        let under_link = Rect { y: LINK.bottom() + 6, h: 80, ..LINK };
+        ui.canvas.paragraph(under_link, words, Style::small(color));
         let clicked = cards::show(ui, CARDS, play, lobby, multiplayer);
 
         let seat = play.seat_ids().get(self.player).copied().or(play.real_time_seat());
         let own_seat = seat.map(|seat| OwnSeat { play, lobby, multiplayer, seat });
         let mut action =
             own_seat.as_ref().and_then(|it| self.show_menu(ui, it, clicked)).map(LobbyAction::Call);
-        if own_seat
-            .as_ref()
-            .is_none_or(|it| MENU.y + Menu::height(&it.items(ui.device)) + ABOUT_HEIGHT <= PRIMER.y)
-        {
+        let menu_height = own_seat.as_ref().map_or(0, |it| Menu::height(&it.items(ui.device)));
+        if MENU.y + menu_height + ABOUT_HEIGHT <= PRIMER.y {
             panel(&mut ui.canvas, PRIMER, EDGE);
             (multiplayer.brief_rules)(&mut ui.canvas, PRIMER.inset(8));
         }
@@ -144,13 +136,11 @@ impl Lobby {
                 self.prompt = has_company.then(|| Prompt::Leave(Menu::default()));
                 action = (!has_company).then_some(LobbyAction::Leave);
             }
-            hints.aside(ui, &format!("server: {}", remote.server), Style::small(DIM));
+            hints.server(ui, &remote.server);
         }
         match action? {
             LobbyAction::Leave => return Some(Transition::Leave),
-            LobbyAction::Call(_) if play.is_reconnecting() => {
-                ui.warn("That must wait until the line is back.")
-            }
+            LobbyAction::Call(_) if play.is_reconnecting() => ui.warn(MUST_RECONNECT),
             LobbyAction::Call(call) => play.call_lobby(call),
         }
         None
@@ -162,18 +152,14 @@ impl Lobby {
         own: &OwnSeat,
         clicked: Option<SeatId>,
     ) -> Option<LobbyCall> {
-        let (items, accent) =
-            (own.items(ui.device), (ui.cabinets.of(own.play.setup()).accent)(&ui.hues()));
+        let (items, accent) = (own.items(ui.device), ui.accent(ui.cabinets.of(own.play.setup())));
         self.menu.cursor.index =
             items.iter().position(|item| item.id == self.selected).unwrap_or(0);
         let pick = self.menu.show(ui, MENU, &items, accent);
         let item = self.menu.selected(&items)?;
         self.selected = item.id;
-        ui.canvas.paragraph(
-            MENU.below(Menu::height(&items) + 4).inset(4),
-            &item.about,
-            Style::small(DIM),
-        );
+        let under_menu = MENU.below(Menu::height(&items) + 4).inset(4);
+        ui.canvas.paragraph(under_menu, &item.about, Style::small(DIM));
         let move_to = |to: SeatId| LobbyCall::Move { from: own.seat, to };
         let Some((choice, step)) = pick.map(|pick| pick.step()) else {
             return clicked.filter(|&seat| own.is_open(seat)).map(move_to);
@@ -193,9 +179,7 @@ impl Lobby {
                 self.player = players;
                 return Some(LobbyCall::AddPlayer);
             }
-            Choice::Player => {
-                self.player = (self.player as i32 + step).rem_euclid(players as i32) as usize
-            }
+            Choice::Player => self.player = wrapped(self.player, step, players),
             Choice::Name => self.prompt = Some(Prompt::Name(Field::offering(&own.name(own.seat)))),
             Choice::Remove => self.prompt = Some(Prompt::Remove(Menu::default(), own.removable())),
         }
@@ -209,11 +193,9 @@ impl Lobby {
             Prompt::Name(field) => {
                 let area = dialog(ui, "YOUR NAME", accent, 300, Field::HEIGHT);
                 field.show(ui, area, "", accent);
-                let typed = hints
-                    .offer(ui, Position::Enter, "keep")
-                    .then(|| field.text().parse::<Nickname>());
-                let name =
-                    typed.and_then(|typed| typed.map_err(|why| ui.warn(why.to_string())).ok());
+                let keeps = hints.offer(ui, Position::Enter, "keep");
+                let typed = keeps.then(|| field.text().parse::<Nickname>());
+                let name = typed.and_then(|it| it.map_err(|why| ui.warn(why.to_string())).ok());
                 name.map(|name| {
                     let (seat, nickname) = (own.seat, name.to_string());
                     self.asked_name =
@@ -229,12 +211,8 @@ impl Lobby {
                     [Item::new(None, "NOBODY")].into_iter().chain(seats.iter().map(item)).collect();
                 let area = dialog(ui, "REMOVE WHOM?", accent, 340, Menu::height(&items) + 16);
                 let warning = "Somebody from another computer cannot come back.";
-                ui.canvas.text(
-                    area.middle(),
-                    area.bottom() - 8,
-                    warning,
-                    Style::small(DIM).centred(),
-                );
+                let style = Style::small(DIM).centred();
+                ui.canvas.text(area.middle(), area.bottom() - 8, warning, style);
                 hints = hints.choosing(ui);
                 menu.choose(ui, area, &items, accent)
                     .map(|seat| seat.map(LobbyCall::Remove).map(LobbyAction::Call))
@@ -261,7 +239,7 @@ fn draw_heading(
     multiplayer: &Multiplayer,
     invite: &Invite,
 ) {
-    let players = play.state().players.iter().filter(|player| !player.left).count();
+    let players = player_count(play);
     let is_host = lobby.host.is_some_and(|host| play.seat_ids().contains(&host));
     let news = match (play.starts_in(ui.now).map(signs::whole_seconds), lobby.host) {
         _ if play.is_reconnecting() => "Reconnecting…".into(),

@@ -7,7 +7,7 @@ use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::remote::Query;
 use crate::ui::widgets::{
-    Cursor, Field, Hints, Item, ListRow, Menu, cycled, notice, page, show_list,
+    Cursor, Field, Hints, Item, ListRow, Menu, Pick, cycled, notice, page, show_list,
 };
 use crate::ui::{Screen, Ui};
 
@@ -23,7 +23,7 @@ pub(in crate::ui::screens) struct Tournaments {
 
 impl Screen for Tournaments {
     fn appear(&mut self, ui: &mut Ui) {
-        self.query.ask_at(ui, ui.home.clone(), vec![Request::About, Request::Tournaments]);
+        self.query = Query::new(ui, &[Request::About, Request::Tournaments]);
     }
 
     fn update(&mut self, ui: &mut Ui) {
@@ -46,20 +46,18 @@ impl Screen for Tournaments {
         let new = ListRow::new("", "OPEN A TOURNAMENT".into(), "a knockout of snake duels".into());
         let new = self.may_organise.then_some(ListRow { color: hues.green, ..new });
         let lines: Vec<ListRow> = self.tournaments.iter().map(line).chain(new).collect();
-        match show_list(ui, &mut self.cursor, area, &lines, hues.green)
-            .map(|it| self.tournaments.get(it))
-        {
+        let chosen = show_list(ui, &mut self.cursor, area, &lines, hues.green);
+        match chosen.map(|index| self.tournaments.get(index)) {
             Some(Some(chosen)) => ui.open(|ui| TournamentPage::new(ui, ui.home.clone(), chosen.id)),
             Some(None) => ui.push(Planning::new()),
             None => {}
         }
         if self.tournaments.is_empty() {
-            let who = if self.may_organise {
-                ""
-            } else {
-                " The server's operator says who may open one."
-            };
-            notice(ui, area, &self.query, &format!("There has been no tournament yet.{who}"));
+            let mut empty = "There has been no tournament yet.".to_owned();
+            if !self.may_organise {
+                empty += " The server's operator says who may open one.";
+            }
+            notice(ui, area, &self.query, &empty);
         }
         Hints::bar(ui).choosing(ui).back(ui);
     }
@@ -93,10 +91,7 @@ impl Planning {
             Item::new(Choice::BestOf, "BEST OF").value(best_of.to_string()),
             Item::new(Choice::Wait, "NO-SHOW AFTER").value(format!("{wait_seconds} s")),
         ];
-        match self
-            .menu
-            .show(ui, area.centred(340, area.h), &items, ui.hues().green)
-            .map(|pick| pick.step())
+        match self.menu.show(ui, area.centred(340, area.h), &items, ui.hues().green).map(Pick::step)
         {
             Some((Choice::BestOf, step)) => {
                 *best_of = cycled(&TournamentPlan::BEST_OF, usize::from(*best_of / 2), step)
@@ -106,7 +101,7 @@ impl Planning {
                     cycled(&WAITS, WAITS.partition_point(|wait| wait < wait_seconds), step);
             }
             Some((Choice::Open, _)) => {
-                self.query.ask(ui, Request::OpenTournament(self.plan.clone()))
+                self.query = Query::new(ui, &[Request::OpenTournament(self.plan.clone())])
             }
             None => {}
         }

@@ -72,9 +72,7 @@ impl TournamentPage {
                 let message =
                     format!("{}: a snake tournament\n", printable(&bracket.tournament.plan.title));
                 let ending = Destination::Tournament(id).query();
-                ui.open(|ui| {
-                    Share::on(ui, server, "THE TOURNAMENT'S LINK", about, message, ending)
-                });
+                ui.push(Share::new(ui, "THE TOURNAMENT'S LINK", about, message, ending).on(server));
             }
             Choice::Nothing => {}
         }
@@ -82,12 +80,12 @@ impl TournamentPage {
 
     fn make(&mut self, ui: &mut Ui, step: TournamentAction) {
         let request = Request::Tournament(self.poller.id, step);
-        self.query.ask_at(ui, self.poller.server.clone(), vec![request]);
+        self.query = Query::at(ui, self.poller.server.clone(), &[request]);
     }
 
     fn ask_for_name(&mut self, ui: &mut Ui, refusal: Option<String>) {
         self.name_before = Some(ui.settings().nickname.clone());
-        ui.open(|ui| NicknamePrompt::needed(ui, refusal));
+        ui.push(NicknamePrompt::needed(ui, refusal));
     }
 
     fn show_check_in(&mut self, ui: &mut Ui, area: Rect, bracket: &Bracket) -> Option<Choice> {
@@ -108,12 +106,11 @@ impl TournamentPage {
         let mut tree = self.tree.or(focus.map(|it| Tree::at(bracket, it))).unwrap_or_default();
         let had_event = ui.event.is_some();
         if let Some(pairing) = tree.show(ui, area, bracket) {
-            match menu::of_match(bracket, pairing) {
-                choices if choices.is_empty() => ui.tell(bracket.describe(pairing)),
-                choices if choices.len() == 1 => self.carry_out(ui, choices[0].0.clone(), bracket),
-                choices => {
-                    self.popup = Some(Popup::new(format!("MATCH {}", pairing.number), choices))
-                }
+            let items = menu::of_match(bracket, pairing);
+            match &items[..] {
+                [] => ui.tell(bracket.describe(pairing)),
+                [only] => self.carry_out(ui, only.id.clone(), bracket),
+                _ => self.popup = Some(Popup::new(format!("MATCH {}", pairing.number), items)),
             }
         }
         if hints.button(ui, "←→", "next round") {
@@ -132,23 +129,22 @@ impl TournamentPage {
 fn draw_heading(ui: &mut Ui, bracket: &Bracket) {
     let (tournament, hues) = (&bracket.tournament, ui.hues());
     let (title, plan) = (printable(&tournament.plan.title), &tournament.plan);
-    let (news, color) =
-        match bracket.own_fixture().filter(|_| tournament.progress == TournamentStage::Running) {
-            _ if let Some(champion) = &tournament.champion => {
-                (format!("Champion: {}", printable(champion)), hues.gold)
-            }
-            Some(own) if own.score.winner.is_some() => {
-                ("You are out. Every match is open to watch.".into(), DIM)
-            }
-            Some(own) if own.room.is_some() => {
-                (format!("Match {} is waiting for you!", own.number), hues.pink)
-            }
-            Some(own) => (
-                format!("You play next in match {}, and will be taken there.", own.number),
-                hues.green,
-            ),
-            None => (tournament.status(), DIM),
-        };
+    let is_running = tournament.progress == TournamentStage::Running;
+    let (news, color) = match bracket.own_fixture().filter(|_| is_running) {
+        _ if let Some(champion) = &tournament.champion => {
+            (format!("Champion: {}", printable(champion)), hues.gold)
+        }
+        Some(own) if own.score.winner.is_some() => {
+            ("You are out. Every match is open to watch.".into(), DIM)
+        }
+        Some(own) if own.room.is_some() => {
+            (format!("Match {} is waiting for you!", own.number), hues.pink)
+        }
+        Some(own) => {
+            (format!("You play next in match {}, and will be taken there.", own.number), hues.green)
+        }
+        None => (tournament.status(), DIM),
+    };
     ui.output.title = format!("tournament - {title} - {}", tournament.status());
     ui.canvas.text(24, 12, &title, Style::name(hues.green).at_most(380));
     let rules = format!("Best of {} · no-show after {} s", plan.best_of, plan.wait_seconds);
@@ -161,10 +157,9 @@ fn draw_entrants(ui: &mut Ui, board: Rect, bracket: &Bracket) {
     let (gold, canvas, inner) = (ui.hues().gold, &mut ui.canvas, board.inset(8));
     panel(canvas, board, EDGE);
     let count = bracket.entrants.len() as i32;
-    let heading = if count == 0 {
-        "Nobody has checked in yet.".into()
-    } else {
-        format!("CHECKED IN: {count}")
+    let heading = match count {
+        0 => "Nobody has checked in yet.".into(),
+        _ => format!("CHECKED IN: {count}"),
     };
     canvas.text(inner.x, inner.y, &heading, Style::small(DIM));
     let columns = ((count + NAME_ROWS - 1) / NAME_ROWS).max(2);
@@ -175,9 +170,8 @@ fn draw_entrants(ui: &mut Ui, board: Rect, bracket: &Bracket) {
         let (x, y) = (inner.x + index / rows * width, inner.y + 18 + index % rows * pitch);
         canvas.text(x, y, &entrant.label(), Style::name(color).at_most(width - 6));
     }
-    canvas
-        .paragraphs
-        .push(bracket.entrants.iter().map(|it| it.label()).collect::<Vec<_>>().join(", "));
+    let names: Vec<_> = bracket.entrants.iter().map(|it| it.label()).collect();
+    canvas.paragraphs.push(names.join(", "));
 }
 
 impl Screen for TournamentPage {
@@ -241,10 +235,7 @@ impl Screen for TournamentPage {
         }
         match &self.poller.error {
             Some(error) => hints.aside(ui, &format!("! {error}"), Style::small(ui.hues().orange)),
-            None => {
-                let server = self.poller.remote.as_ref().map_or("", |remote| &remote.server);
-                hints.aside(ui, &format!("server: {server}"), Style::small(DIM));
-            }
+            None => hints.server(ui, self.poller.remote.as_ref().map_or("", |it| &it.server)),
         }
         if let Some(popup) = self.popup.as_mut().filter(|_| has_popup) {
             (ui.event, ui.output.targets) = (event, Vec::new());

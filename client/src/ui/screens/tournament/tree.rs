@@ -3,7 +3,7 @@
 use arcade_protocol::{Bracket, BracketMatch};
 
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
-use crate::ui::widgets::panel;
+use crate::ui::widgets::{panel, wrapped};
 use crate::ui::{TouchTarget, Ui, sounds};
 
 const COLUMNS: usize = 3;
@@ -82,15 +82,13 @@ impl Tree {
     }
 
     fn steer(&mut self, ui: &mut Ui, rounds: &[&[BracketMatch]]) {
-        let rows = rounds.get(self.round).map_or(1, |round| round.len()) as i32;
+        let rows = rounds.get(self.round).map_or(1, |round| round.len());
         *self = match (ui.horizontal(), ui.vertical()) {
             (Some(-1), _) if self.round > 0 => Self { round: self.round - 1, row: self.row * 2 },
             (Some(1), _) if self.round + 1 < rounds.len() => {
                 Self { round: self.round + 1, row: self.row / 2 }
             }
-            (_, Some(step)) => {
-                Self { row: (self.row as i32 + step).rem_euclid(rows) as usize, ..*self }
-            }
+            (_, Some(step)) => Self { row: wrapped(self.row, step, rows), ..*self },
             _ => return,
         };
         ui.sound(sounds::MENU_MOVE);
@@ -116,12 +114,8 @@ fn draw_card(
     let (hues, canvas) = (ui.hues(), &mut ui.canvas);
     panel(canvas, card, if is_selected { hues.green } else { EDGE });
     let number = format!("{}Match {}", if is_selected { "▶" } else { "" }, pairing.number);
-    canvas.text(
-        card.x + 5,
-        card.y + 4,
-        &number,
-        Style::small(if is_selected { hues.green } else { DIM }),
-    );
+    let style = Style::small(if is_selected { hues.green } else { DIM });
+    canvas.text(card.x + 5, card.y + 4, &number, style);
     let remark =
         Style::small(if pairing.room.is_some() { hues.pink } else { DIM }).right().at_most(112);
     canvas.text(card.right() - 4, card.y + 4, pairing.remark().unwrap_or_default(), remark);
@@ -136,20 +130,12 @@ fn draw_card(
         if place == bracket.tournament.own {
             canvas.fill(Rect::new(card.x + 1, y - 2, card.w - 2, 18), EDGE);
         }
-        canvas.text(
-            card.x + 17,
-            y + 4,
-            &(u16::from(seed) + 1).to_string(),
-            Style::small(DIM).right(),
-        );
+        let seed = (u16::from(seed) + 1).to_string();
+        canvas.text(card.x + 17, y + 4, &seed, Style::small(DIM).right());
         canvas.text(card.x + 21, y, &entrant.label(), Style::name(color).at_most(card.w - 40));
         if pairing.has_both() {
-            canvas.text(
-                card.right() - 3,
-                y,
-                &pairing.score.wins[side].to_string(),
-                Style::medium(color).right(),
-            );
+            let wins = pairing.score.wins[side].to_string();
+            canvas.text(card.right() - 3, y, &wins, Style::medium(color).right());
         }
     }
 }
