@@ -23,5 +23,7 @@ pub const HORIZON_SECONDS: u32 = 2;
 const _: () = assert!(HORIZON_SECONDS <= arcade_games::DEALING_SECONDS as u32);
 /// The highest multiple of real time at which a demonstration runs.
 pub const MAX_PACE: u8 = 64;
+/// The longest countdown that a player of a restored party sees. It starts when the first is back.
+pub const RESTORED_PARTY_COUNTDOWN_SECONDS: u64 = 9;
 /// The most rows in one page of a table.
 pub const TABLE_ROWS: u32 = 100;

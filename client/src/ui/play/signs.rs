@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use arcade_games::SeatId;
+use arcade_protocol::limits::RESTORED_PARTY_COUNTDOWN_SECONDS;
 use arcade_protocol::{Occasion, Stage};
 
 use super::occasion;
@@ -81,7 +82,10 @@ fn sign(ui: &mut Ui, heading: &str, name: Option<&str>, detail: &str, accent: Co
 fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
     let (gold, canvas) = (ui.hues().gold, &mut ui.canvas);
     let (text, scale) = match play.spec().countdown_seconds {
-        0 if play.spec().has_lobby() => (whole_seconds(left).min(9).to_string(), 8),
+        // A party's rules count down by themselves, so the room does only after a restore.
+        0 if play.spec().has_lobby() => {
+            (whole_seconds(left).min(RESTORED_PARTY_COUNTDOWN_SECONDS).to_string(), 8)
+        }
         0 | 1 => ("READY".to_owned(), 4),
         most => (whole_seconds(left).min(most.into()).to_string(), 8),
     };

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_games::{SeatId, Setup};
+use arcade_protocol::limits::RESTORED_PARTY_COUNTDOWN_SECONDS;
 use arcade_protocol::{
     Command, Lobby, LobbyCall, MatchResult, Player, PlayerKey, Refusal, Response, SEATS_PER_CLIENT,
     ServerMessage, Stage, Token,
@@ -34,7 +35,7 @@ const HOST_TIMEOUT: Duration = Duration::from_secs(45);
 /// How long a public party waits for more people, once somebody is ready.
 const PUBLIC_WAIT: Duration = Duration::from_secs(10);
 /// The countdown of a match that was restored, once one of its players is, and once all are.
-const FIRST_BACK_COUNTDOWN: Duration = Duration::from_secs(9);
+const FIRST_BACK_COUNTDOWN: Duration = Duration::from_secs(RESTORED_PARTY_COUNTDOWN_SECONDS);
 const ALL_BACK_COUNTDOWN: Duration = Duration::from_secs(3);
 /// The removed players that a room keeps out. It forgets the earliest.
 const MAX_REMOVED_KEYS: usize = 64;
