@@ -75,7 +75,7 @@ impl App {
     ) -> Self {
         let mut title = Title::new(ui.cabinets);
         // A page that opens on a match must still find the player's tournament. It must not ask for
-        // the shelf, which gives up the very game that the page may be on its way back to.
+        // the shelf, because the server would then close the solo game that the page may rejoin.
         if ui.is_in_browser && matches!(opening, Opening::Resume(_) | Opening::Watch(_)) {
             title.ask_for_news(&mut ui);
         }

@@ -21,7 +21,7 @@ pub(super) struct TournamentAutoJoin {
 }
 
 impl TournamentAutoJoin {
-    /// Hears of a tournament on `server`, where `None` is this computer.
+    /// Follows a tournament on `server` if the player is in it. `None` is this computer.
     pub(super) fn register(ui: &mut Ui, server: &Option<ServerAddress>, tournament: &Tournament) {
         if !tournament.progress.is_open() {
             return;

@@ -15,11 +15,11 @@ pub(crate) struct BracketPoller {
     pub(crate) server: Option<ServerAddress>,
     pub(crate) id: TournamentId,
     pub(crate) bracket: Option<Bracket>,
-    /// Why the last question got no bracket.
+    /// Why the last request got no bracket.
     pub(crate) error: Option<String>,
     /// `None` once asking again is of no use.
     pub(crate) remote: Option<Remote>,
-    /// `None` while a question is open.
+    /// `None` while a request is open.
     answered: Option<Duration>,
 }
 

@@ -91,7 +91,7 @@ impl Cabinet {
     }
 }
 
-/// How a game shows its players outside a round, and what its lobby offers.
+/// How a game shows its players outside a match, and what its lobby offers.
 pub(crate) struct Multiplayer {
     /// What the game calls a player's figure, and each seat's.
     pub(crate) figure: &'static str,
@@ -124,7 +124,7 @@ pub(crate) struct DemoPlan {
     pub(crate) skip_seconds: f32,
 }
 
-/// Draws one round of a game, and keeps its passing effects. Any sound state must be safe to draw.
+/// Draws one match, and keeps its short-lived effects. Any valid state must be safe to draw.
 pub(crate) trait View {
     /// Starts the effect of a cue, and names its sound.
     fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound>;
@@ -181,7 +181,7 @@ pub(crate) struct Tag {
     pub(crate) keys: Option<String>,
     /// Whether it is the one seat that is played here.
     pub(crate) is_you: bool,
-    /// Whether its player's line is down.
+    /// Whether its player's connection is down.
     pub(crate) is_away: bool,
     /// Its wins in this room.
     pub(crate) wins: u32,

@@ -56,7 +56,7 @@ pub(crate) trait Screen {
         false
     }
 
-    /// The window is closing, or the screen gives way.
+    /// The window is closing, or a tournament's match closes the screen.
     fn close(&mut self, _ui: &mut Ui) {}
 }
 
@@ -65,7 +65,7 @@ pub(super) enum Navigation {
     Pop,
     /// Removes the screen under the top one.
     DropBelow,
-    /// Closes the screens that [give way](Screen::closes_for_tournament).
+    /// See [`Screen::closes_for_tournament`].
     CloseForTournament,
 }
 
@@ -206,7 +206,7 @@ impl Ui {
         &self.settings
     }
 
-    /// Changes the settings, and stores them. If they cannot be stored they last for this run.
+    /// Changes the settings, and stores them. If they cannot be stored they last until the program ends.
     pub(crate) fn change_settings(&mut self, change: impl Fn(&mut Settings) + Send + 'static) {
         change(&mut self.settings);
         self.apply_settings();
@@ -261,7 +261,7 @@ impl Ui {
         }
     }
 
-    /// Lets friends reach this computer's server, for as long as anything holds the answer.
+    /// Lets friends reach this computer's server, for as long as anything holds the `Port`.
     pub(crate) fn listen(&mut self) -> Port {
         self.listening.upgrade().unwrap_or_else(|| {
             let port = Port::default();
@@ -275,7 +275,7 @@ impl Ui {
         self.push_boxed(Box::new(screen));
     }
 
-    /// Pushes a screen that needs this to be made.
+    /// Pushes a screen whose constructor needs the `Ui`.
     pub(crate) fn open<S: Screen + 'static>(&mut self, make: impl FnOnce(&mut Self) -> S) {
         let screen = make(self);
         self.push(screen);

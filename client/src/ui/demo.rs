@@ -11,7 +11,7 @@ const MAX_STARTS: usize = 5;
 
 pub(crate) struct Demo {
     cabinet: &'static Cabinet,
-    demo_game: Option<DemoGame>,
+    current: Option<DemoGame>,
     last_frame: Duration,
 }
 
@@ -28,7 +28,7 @@ struct DemoGame {
 
 impl Demo {
     pub(crate) fn new(cabinet: &'static Cabinet) -> Self {
-        Self { cabinet, demo_game: None, last_frame: Duration::ZERO }
+        Self { cabinet, current: None, last_frame: Duration::ZERO }
     }
 
     /// One of the first game that friends can play together.
@@ -49,23 +49,23 @@ impl Demo {
         }
         let elapsed =
             ui.since(std::mem::replace(&mut self.last_frame, ui.now)).min(MAX_FRAME_SECONDS);
-        self.demo_game.take_if(|demo_game| demo_game.game.placings().is_some());
-        let demo_game = self.demo_game.get_or_insert_with(|| {
+        self.current.take_if(|current| current.game.placings().is_some());
+        let current = self.current.get_or_insert_with(|| {
             // A game that ends in the part that is skipped would show for one frame.
             let running = (0..MAX_STARTS)
                 .map(|_| DemoGame::start(self.cabinet, ui))
-                .find(|demo_game| demo_game.game.placings().is_none());
+                .find(|current| current.game.placings().is_none());
             running.unwrap_or_else(|| DemoGame::start(self.cabinet, ui))
         });
-        demo_game.play(if ui.has_focus { elapsed } else { 0.0 }, ui);
-        let progress = (demo_game.clock * demo_game.rate - demo_game.ticks as f32).clamp(0.0, 1.0);
+        current.play(if ui.has_focus { elapsed } else { 0.0 }, ui);
+        let progress = (current.clock * current.rate - current.ticks as f32).clamp(0.0, 1.0);
         let scene = Scene {
             progress,
             is_backdrop: true,
-            ..Scene::of(&demo_game.previous, &demo_game.game, demo_game.clock, ui)
+            ..Scene::of(&current.previous, &current.game, current.clock, ui)
         };
-        demo_game.view.follow(&scene);
-        demo_game.view.draw(&mut ui.canvas, &scene);
+        current.view.follow(&scene);
+        current.view.draw(&mut ui.canvas, &scene);
     }
 }
 
@@ -79,7 +79,7 @@ impl DemoGame {
             let arrivals: Vec<_> = seats.map(|seat| Input::press(seat, Key::Seat)).collect();
             game.advance(&arrivals, dice.luck(), &mut |_| {});
         }
-        let mut demo_game = Self {
+        let mut current = Self {
             rate: demo.setup.spec().map_or(1.0, |spec| spec.ticks_per_second.into()),
             previous: game.clone(),
             game,
@@ -89,8 +89,8 @@ impl DemoGame {
             ticks: 0,
             clock: 0.0,
         };
-        demo_game.play(demo.skip_seconds, ui);
-        demo_game
+        current.play(demo.skip_seconds, ui);
+        current
     }
 
     fn play(&mut self, seconds: f32, ui: &Ui) {

@@ -82,7 +82,7 @@ pub(crate) struct Mailbox {
 }
 
 impl Mailbox {
-    /// Takes the news that a server wants its password, with its socket and its words. The session
+    /// Takes a server's demand for its password, as its socket's URL and its reason. The session
     /// then goes on waiting for its connection, until [`Self::redial`] or [`Self::give_up`].
     pub(super) fn take_password_request(&mut self) -> Option<(String, String)> {
         let is_lock = |event: &mut TransportEvent| {

@@ -1,5 +1,5 @@
 //! Asking for the password of a private server. It covers whichever screen has dialled, and that
-//! screen's session only sees its line take longer.
+//! screen's session only sees that connecting takes longer.
 
 use arcade_protocol::Password;
 
@@ -10,7 +10,7 @@ use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
 
 pub(super) struct PasswordPrompt {
-    /// The server's name for the player, and the URL of its socket.
+    /// What the screens call the server, and the URL of its socket.
     pub(super) server: String,
     pub(super) socket: String,
     /// What the server said, or what is wrong with the field.

@@ -25,7 +25,7 @@ pub(crate) struct CallError {
     pub(crate) why: Failure,
 }
 
-/// Whether the server will not have the player, so that asking again is of no use.
+/// Whether the server has refused the connection, so that asking again is of no use.
 pub(crate) fn is_final(failure: &Failure) -> bool {
     matches!(failure, Failure::Connection(ConnectionError::Refused(_)))
 }
@@ -37,7 +37,7 @@ pub(crate) struct Remote {
     mailbox: Shared<Mailbox>,
     /// What was dialled first.
     address: ServerAddress,
-    /// The server's name for the player.
+    /// What the screens call the server.
     pub(crate) server: String,
     /// Why the player goes on there without their key or their nickname.
     pub(crate) warnings: Vec<String>,

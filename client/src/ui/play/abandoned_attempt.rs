@@ -1,4 +1,4 @@
-//! Entering a daily's try that its player has ended with RESTART or EXIT, and so has no result screen.
+//! Entering a daily's attempt in its table, when RESTART or EXIT has ended it with no result screen.
 
 use arcade_protocol::{BoardId, Occasion, Request, Response};
 
@@ -8,14 +8,14 @@ use crate::ui::remote::{CallError, Remote};
 use crate::ui::widgets::{Hints, page};
 use crate::ui::{Screen, Ui};
 
-/// The table that the round in `play` counts for, while it is a daily's try with no result yet.
+/// The table that the match in `play` counts for, while it is a daily's attempt with no result yet.
 pub(super) fn open_attempt(play: &Play) -> Option<BoardId> {
     let Occasion::Daily(day) = play.state().occasion else { return None };
     let is_open = play.state().ranked && play.result().is_none() && !play.seat_ids().is_empty();
     Some(BoardId { layout: play.spec().board.filter(|_| is_open)?, daily: Some(day) })
 }
 
-/// Finds the try's run on the player's shelf, and gives it their nickname.
+/// Finds the attempt's run on the player's shelf, and gives it their nickname.
 pub(super) struct AbandonedAttempt {
     remote: Remote,
     board: BoardId,
@@ -24,7 +24,7 @@ pub(super) struct AbandonedAttempt {
 }
 
 impl AbandonedAttempt {
-    /// The server must have ended the try by the time that it hears from `remote`.
+    /// The server must have ended the attempt by the time that it hears from `remote`.
     pub(super) fn new(ui: &Ui, mut remote: Remote, board: BoardId, nickname: String) -> Self {
         remote.session.request(Request::Shelf);
         remote.start(ui);
@@ -44,8 +44,8 @@ impl AbandonedAttempt {
                     let (run, nickname) = (unnamed.run, self.nickname.clone());
                     self.remote.session.request(Request::Name { run, nickname });
                 }
-                Ok(Response::Placed(placing)) => {
-                    ui.tell(format!("Your try at the daily: rank {}.", placing.rank));
+                Ok(Response::Placed(run_rank)) => {
+                    ui.tell(format!("Your try at the daily: rank {}.", run_rank.rank));
                     self.is_done = true;
                 }
                 Err(CallError {
@@ -55,7 +55,7 @@ impl AbandonedAttempt {
                     ui.warn(format!("Your try waits under DAILY. {why}"));
                     self.is_done = true;
                 }
-                // The match's own questions can still be open.
+                // Replies to the match's own requests can still come.
                 _ => {}
             }
         }
@@ -64,7 +64,7 @@ impl AbandonedAttempt {
     }
 }
 
-/// After EXIT it stands in for the match, so that the screen below finds the try entered.
+/// After EXIT it stands in for the match, so that the screen below finds the attempt entered.
 impl Screen for AbandonedAttempt {
     fn update(&mut self, ui: &mut Ui) {
         self.advance(ui);

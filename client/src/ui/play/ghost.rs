@@ -95,7 +95,7 @@ fn file_name(contest: Contest) -> String {
 }
 
 impl StoredGhost {
-    /// Replaces the contest's ghost. What the shell says of it is in what this gives.
+    /// Replaces the contest's ghost. Gives the cell in which the shell reports how that went.
     pub(super) fn keep(
         ui: &mut Ui,
         contest: Contest,

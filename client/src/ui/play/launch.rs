@@ -55,7 +55,7 @@ pub(crate) struct Launch {
     pub(super) ghost: Option<Rc<GhostRun>>,
     /// What to offer while nobody comes.
     pub(super) alternative: Option<Box<Self>>,
-    /// Whether the screen below asked for the invite, and is done once it has worked.
+    /// Whether the screen below is the invite's prompt, which closes once the room is entered.
     pub(super) is_over_prompt: bool,
 }
 
@@ -65,7 +65,7 @@ impl Launch {
         Self { entry, rejoin, place, rival, ghost, alternative, is_over_prompt: false }
     }
 
-    /// A match with every seat at this keyboard. What can count for nothing stays on this computer.
+    /// A match with every seat at this keyboard. One that cannot be ranked stays on this computer.
     pub(crate) fn solo(setup: Setup) -> Self {
         let stays_here = setup.spec().is_ok_and(|spec| spec.demo || spec.seats > 1);
         Self::new(Entry::Start(setup), if stays_here { Place::ThisComputer } else { Place::Home })
@@ -89,7 +89,7 @@ impl Launch {
         Self::new(Entry::Daily(setup), Place::Home)
     }
 
-    /// Goes on with the try of `day`, or practises its course. No other day's try is spent.
+    /// Goes on with the attempt of `day`, or practises its course. No other day's attempt is spent.
     pub(crate) fn daily_again(setup: Setup, day: Day) -> Self {
         Self::new(Entry::DailyOf { setup, day }, Place::Home)
     }

@@ -1,4 +1,4 @@
-//! One round on the screen: its picture, its keys, and what lies over it.
+//! One match on the screen: its picture, its keys, and what lies over it.
 
 use std::time::Duration;
 
@@ -33,24 +33,24 @@ pub(super) struct MatchView {
     /// The name of the computer player on the second seat.
     rival: Option<&'static str>,
     ghost: Option<Ghost>,
-    /// Whether the room is a friend's or the player's own, so that they have a say in its being rated.
+    /// Whether the room was hosted or joined by invite. Its players then decide whether it is rated.
     is_hosted: bool,
-    /// The tick at which the round took a stored game up.
+    /// The tick at which a loaded game was continued.
     loaded_at: Option<Tick>,
     clock: f32,
     last_frame: Duration,
     held_keys: HeldKeys,
     overlay: Option<Overlay>,
-    /// Whether this player's pause held the duel up at the last update.
-    was_holding: bool,
+    /// Whether this player's pause stopped the duel at the last update.
+    was_pausing: bool,
     /// The second of the countdown that was last heard.
     count: Option<u64>,
     /// Whether the match was seen in play. Whoever comes to a lobby later has no result to see.
     was_played: bool,
     result_view: Option<ResultView>,
     pub(super) targets: Option<RunTargets>,
-    /// What the round has to add to the logbook.
-    entries: Logbook,
+    /// What the match has to add to the logbook.
+    logbook_entries: Logbook,
 }
 
 impl MatchView {
@@ -70,12 +70,12 @@ impl MatchView {
             held_keys: HeldKeys::new(is_local_duel && launch.rival.is_none()),
             // After a reload, the player says when to go on.
             overlay: (launch.rejoin.is_some() && is_solo(play)).then(Overlay::menu),
-            was_holding: false,
+            was_pausing: false,
             count: None,
             was_played: !play.spec().has_lobby(),
             result_view: None,
             targets: None,
-            entries: Logbook::default(),
+            logbook_entries: Logbook::default(),
         }
     }
 
@@ -96,7 +96,7 @@ impl MatchView {
     }
 
     pub(super) fn log(&self, ui: &mut Ui) {
-        ui.log(self.entries.clone());
+        ui.log(self.logbook_entries.clone());
     }
 
     pub(super) fn update(&mut self, ui: &mut Ui, remote: &mut Remote) {
@@ -120,7 +120,7 @@ impl MatchView {
         }
         self.follow_pauses(ui, play);
         self.was_played |= play.is_running();
-        targets::progress(play, play.confirmed().1, &mut self.entries);
+        targets::progress(play, play.confirmed().1, &mut self.logbook_entries);
         if self.result_view.is_none() && play.result().is_some() && self.was_played {
             let (tags, game) = (self.tags(ui, play), play.confirmed().1);
             let is_practice = play.spec().board.is_some() && !play.state().ranked;
@@ -132,7 +132,7 @@ impl MatchView {
                 ui.logbook.bests.get(it.0).is_none_or(|best| best.merit < record.merit)
             };
             let new_ghost = contest.filter(|it| play.spec().has_course && is_best(it));
-            self.entries.bests.extend(contest.map(|it| (it.0.into(), record)));
+            self.logbook_entries.bests.extend(contest.map(|it| (it.0.into(), record)));
             self.overlay = None;
             self.result_view =
                 ResultView::new(ui, remote, self.view.as_ref(), tags, self.targets.take());
@@ -149,15 +149,15 @@ impl MatchView {
             self.overlay.get_or_insert_with(Overlay::menu);
         }
         // When a duel's pause runs out, the player must see the countdown.
-        let is_holding =
+        let is_pausing =
             play.real_time_seat().is_some_and(|seat| play.hold_of(seat, ui.now).is_some());
-        if std::mem::replace(&mut self.was_holding, is_holding) && !is_holding {
+        if std::mem::replace(&mut self.was_pausing, is_pausing) && !is_pausing {
             self.overlay = None;
         }
-        self.settle_pause(ui, play);
+        self.apply_pause(ui, play);
     }
 
-    fn settle_pause(&mut self, ui: &Ui, play: &mut Play) {
+    fn apply_pause(&mut self, ui: &Ui, play: &mut Play) {
         if self.overlay.is_some() {
             self.held_keys.release_all(play);
         }
@@ -296,7 +296,7 @@ impl MatchView {
             self.overlay.is_none() && !self.steered(play).is_empty() && !sits_out(play);
         ui.output.pad = is_steered.then(|| (self.cabinet.pad)(play.setup()));
         self.take_keys(ui, play);
-        self.settle_pause(ui, play);
+        self.apply_pause(ui, play);
         if transition.is_some() && play.spec().demo {
             let score = play.shown().1.record().score;
             ui.replace(Message::news("AUTO PLAY", format!("Final score: {score}")));
@@ -333,7 +333,7 @@ impl MatchView {
         }
         let (players, pad) = (self.steered(play).len(), (self.cabinet.pad)(play.setup()));
         let is_player = !play.seat_ids().is_empty() && !sits_out(play);
-        let mut told = None;
+        let mut last_hinted = None;
         for control in self.cabinet.live_controls(play).filter(|_| is_player) {
             let keys = ui.keymap.label(control);
             match control.action {
@@ -345,7 +345,7 @@ impl MatchView {
                 }
                 _ if ui.device != Device::Keyboard => {}
                 // A second key for the same thing is left to the help.
-                Action::Key(set, key) if told.replace((set, key)) == Some((set, key)) => {}
+                Action::Key(set, key) if last_hinted.replace((set, key)) == Some((set, key)) => {}
                 Action::Key(set, key @ (Key::Fire | Key::Blast)) if set.index() < players => {
                     let button = pad.buttons.iter().find(|button| button.1 == key);
                     hints.tell(ui, &keys, &button.map_or("", |button| button.0).to_lowercase());

@@ -1,7 +1,7 @@
 //! The screen of a match of any game, from dialling to the result.
 
 mod abandoned_attempt;
-mod failure;
+mod error_dialog;
 mod ghost;
 mod held_keys;
 mod help;
@@ -23,7 +23,7 @@ use arcade_games::{Contest, Game, SeatId};
 use arcade_protocol::{BoardId, Entry, Player, Response, Stage, Tick};
 
 use self::abandoned_attempt::{AbandonedAttempt, open_attempt};
-use self::failure::{Failure, Remedy};
+use self::error_dialog::{ErrorDialog, Remedy};
 pub(crate) use self::ghost::{GhostRun, StoredGhost};
 pub use self::launch::Bookmark;
 pub(crate) use self::launch::Launch;
@@ -52,7 +52,7 @@ enum Transition {
     Again,
     /// Starts over with the launch's alternative.
     Alternative,
-    /// Goes on to what the win leads to.
+    /// Goes on to the set-up that follows a win, such as the next level.
     Next,
     /// Goes back into the queue, where a bot will do too.
     TakeBots,
@@ -77,14 +77,14 @@ pub(crate) struct MatchScreen {
     /// While this computer hosts: where friends can reach it, once the shell has said.
     listening: Option<Port>,
     /// Why there is no match.
-    error: Option<Failure>,
+    error: Option<ErrorDialog>,
     waiting_room: WaitingRoom,
     lobby: Lobby,
-    round: Option<MatchView>,
+    match_view: Option<MatchView>,
     is_saved: bool,
-    /// The table of the daily's try that is being played.
+    /// The table of the daily's attempt that is being played.
     open_attempt: Option<BoardId>,
-    /// One that a restart has ended, until it is entered.
+    /// An attempt that RESTART or EXIT has ended, until it is entered in the table.
     abandoned: Option<AbandonedAttempt>,
 }
 
@@ -97,7 +97,7 @@ impl MatchScreen {
             error: None,
             waiting_room: WaitingRoom::default(),
             lobby: Lobby::default(),
-            round: None,
+            match_view: None,
             is_saved: false,
             open_attempt: None,
             abandoned: None,
@@ -120,7 +120,7 @@ impl MatchScreen {
             }
             (Place::Hosting, None, Some(answer)) => match answer.borrow().clone() {
                 Some(Ok(listening)) => Remote::named(ui, listening.address, ui.home_name()),
-                Some(Err(error)) => return self.error = Some(Failure::at_start(error)),
+                Some(Err(error)) => return self.error = Some(ErrorDialog::at_start(error)),
                 None => return,
             },
         };
@@ -130,11 +130,11 @@ impl MatchScreen {
     }
 
     fn receive(&mut self, ui: &mut Ui, reply: Reply) {
-        match (reply, &mut self.round, &mut self.remote) {
+        match (reply, &mut self.match_view, &mut self.remote) {
             (Ok(Response::Saved), ..) => self.is_saved = true,
-            (reply, Some(round), Some(remote)) => round.receive(ui, remote, reply),
+            (reply, Some(match_view), Some(remote)) => match_view.receive(ui, remote, reply),
             (Err(error), ..) => {
-                self.error = Some(Failure::to_enter(ui, &error.why, &mut self.launch));
+                self.error = Some(ErrorDialog::not_entered(ui, &error.why, &mut self.launch));
             }
             (Ok(_), ..) => {}
         }
@@ -169,9 +169,9 @@ impl MatchScreen {
         let area = page(ui, "", ui.hues().cyan);
         ui.output.title = format!("{} - waiting", self.launch.game_title(ui));
         let server = self.remote.as_ref().map_or("the server", |remote| &remote.server);
-        let is_through = self.remote.as_ref().is_some_and(|it| it.session.round_trip().is_some());
+        let is_connected = self.remote.as_ref().is_some_and(|it| it.session.round_trip().is_some());
         let words = match self.launch.entry {
-            Entry::Quick(_) | Entry::QuickOrBot(_) if is_through => {
+            Entry::Quick(_) | Entry::QuickOrBot(_) if is_connected => {
                 "Looking for an opponent near your rating…".into()
             }
             _ => format!("Calling {server}…"),
@@ -181,7 +181,7 @@ impl MatchScreen {
     }
 
     fn show_room(&mut self, ui: &mut Ui) -> Option<Transition> {
-        let (Some(remote), Some(round)) = (&mut self.remote, &mut self.round) else {
+        let (Some(remote), Some(match_view)) = (&mut self.remote, &mut self.match_view) else {
             return self.show_dialling(ui);
         };
         if std::mem::take(&mut self.launch.is_over_prompt) {
@@ -193,32 +193,32 @@ impl MatchScreen {
             (Stage::Waiting, false) => {
                 self.waiting_room.show(ui, remote, &self.launch, note.as_deref())
             }
-            (Stage::Waiting | Stage::Over(_), true) if !round.shows_result() => {
+            (Stage::Waiting | Stage::Over(_), true) if !match_view.shows_result() => {
                 self.lobby.show(ui, remote, note.as_deref())
             }
-            _ => round.show(ui, remote),
+            _ => match_view.show(ui, remote),
         }
     }
 
-    /// Enters a daily's try once a restart has ended it.
+    /// Enters a daily's attempt once a restart has ended it.
     fn follow_attempt(&mut self, ui: &mut Ui, remote: &mut Remote) {
         let Some(play) = remote.session.play() else { return };
-        let is_new_round =
-            self.round.as_ref().is_some_and(|round| round.number != play.match_number());
+        let is_new_match =
+            self.match_view.as_ref().is_some_and(|it| it.number != play.match_number());
         let before = std::mem::replace(&mut self.open_attempt, open_attempt(play));
-        let ended = before.filter(|_| is_new_round && self.open_attempt.is_none());
+        let ended = before.filter(|_| is_new_match && self.open_attempt.is_none());
         if let Some((board, nickname)) = ended.zip(ui.settings().nickname.clone()) {
-            let own_line = Remote::home(ui);
-            self.abandoned = Some(AbandonedAttempt::new(ui, own_line, board, nickname));
+            let own_remote = Remote::home(ui);
+            self.abandoned = Some(AbandonedAttempt::new(ui, own_remote, board, nickname));
         }
         if let Some(entered) = self.abandoned.take_if(|it| it.advance(ui))
-            && let Some(targets) = self.round.as_mut().and_then(|round| round.targets.as_mut())
+            && let Some(targets) = self.match_view.as_mut().and_then(|it| it.targets.as_mut())
         {
             targets.ask(remote, &entered.nickname);
         }
     }
 
-    /// Ends a daily's try that is open, and gives what has yet to enter it.
+    /// Ends a daily's attempt that is open, and gives the step that enters it in the table.
     fn abandon_attempt(&mut self, ui: &Ui) -> Option<AbandonedAttempt> {
         // With no connection the attempt does not end, and goes on under CONTINUE.
         let play = self.play().filter(|play| !play.is_reconnecting() && play.closed().is_none());
@@ -232,7 +232,7 @@ impl MatchScreen {
     /// Leaves the room. Unless the screen closes too, its next `show` dials the launch again.
     fn go_on(&mut self, ui: &mut Ui, transition: Transition) {
         let next = self.play().and_then(|play| (ui.cabinets.of(play.setup()).next)(play.setup()));
-        self.round.iter().for_each(|round| round.log(ui));
+        self.match_view.iter().for_each(|it| it.log(ui));
         self.abandoned = self.abandon_attempt(ui);
         self.leave(false);
         match transition {
@@ -260,7 +260,7 @@ impl MatchScreen {
             remote.session.leave(keep);
             remote.flush();
         }
-        (self.listening, self.round, self.error, self.waiting_room, self.lobby) =
+        (self.listening, self.match_view, self.error, self.waiting_room, self.lobby) =
             Default::default();
     }
 }
@@ -275,23 +275,23 @@ impl Screen for MatchScreen {
         self.follow_attempt(ui, &mut remote);
         if let Some(play) = remote.session.play_mut() {
             self.lobby.update(ui, play);
-            if self.round.as_ref().is_none_or(|round| round.number != play.match_number()) {
+            if self.match_view.as_ref().is_none_or(|it| it.number != play.match_number()) {
                 self.seat_computers(ui, play);
-                let mut round = MatchView::new(ui, play, &self.launch);
+                let mut match_view = MatchView::new(ui, play, &self.launch);
                 self.launch.remember(play);
-                round.targets = RunTargets::of(ui, &mut remote, &self.launch);
-                self.round.replace(round).into_iter().for_each(|last| last.log(ui));
+                match_view.targets = RunTargets::of(ui, &mut remote, &self.launch);
+                self.match_view.replace(match_view).into_iter().for_each(|last| last.log(ui));
             }
         } else if !self.is_saved {
             // A quick match can move to another node, where it is another room.
-            (self.round, self.lobby) = Default::default();
+            (self.match_view, self.lobby) = Default::default();
         }
-        if let Some(round) = &mut self.round {
-            round.update(ui, &mut remote);
+        if let Some(match_view) = &mut self.match_view {
+            match_view.update(ui, &mut remote);
             // A result stays on show, though its room has closed.
-            if let Some(play) = remote.session.play().filter(|_| !round.shows_result()) {
+            if let Some(play) = remote.session.play().filter(|_| !match_view.shows_result()) {
                 self.error =
-                    self.error.take().or_else(|| Some(Failure::cut_off(play, play.closed()?)));
+                    self.error.take().or_else(|| Some(ErrorDialog::cut_off(play, play.closed()?)));
             }
         }
         remote.flush();

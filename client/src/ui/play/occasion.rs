@@ -31,7 +31,7 @@ pub(super) fn rated_votes(play: &Play) -> Option<[bool; 2]> {
     Some(agrees)
 }
 
-/// A seat's rating, with what this round did to it.
+/// A seat's rating, with what this match did to it.
 pub(super) fn rating(play: &Play, seat: SeatId) -> Option<String> {
     let agreement = rating_agreement(play)?;
     let rating = (*agreement.ratings.get(seat.index())?)?;

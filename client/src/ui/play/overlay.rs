@@ -84,9 +84,9 @@ fn items(play: &Play, loaded_at: Option<Tick>) -> Vec<Item<Choice>> {
     let is_untouched = loaded_at == Some(play.shown().0);
     let wastes_save =
         loaded_at.is_some() && !is_untouched && play.spec().saves && play.state().ranked;
-    let is_try = matches!(play.state().occasion, Occasion::Daily(_)) && play.state().ranked;
+    let is_attempt = matches!(play.state().occasion, Occasion::Daily(_)) && play.state().ranked;
     let restart = match (is_duel, wastes_save) {
-        _ if is_try => "Ends today's try as it stands.",
+        _ if is_attempt => "Ends today's try as it stands.",
         _ if play.spec().has_lobby() => "Host only: ends the match for everybody.",
         (true, _) => "It needs both players.",
         (false, true) => "A new game. This one is ranked no more.",
@@ -102,7 +102,7 @@ fn items(play: &Play, loaded_at: Option<Tick>) -> Vec<Item<Choice>> {
     let is_rated = occasion::is_rated(play) && play.confirmed().0.0 > 0;
     let exit = match (is_player, is_duel) {
         (true, _) if play.spec().has_lobby() => "The others play on without you.",
-        (true, _) if is_try => "Ends today's try as it stands.",
+        (true, _) if is_attempt => "Ends today's try as it stands.",
         (true, _) if is_tournament => "Forfeits this duel. The bracket leads back.",
         (true, _) if is_rated => "Leaving is a rated loss.",
         (true, true) => "Leaving forfeits the duel.",
@@ -115,7 +115,7 @@ fn items(play: &Play, loaded_at: Option<Tick>) -> Vec<Item<Choice>> {
     items
 }
 
-/// The dialog's heading, and the state of a duel or a line.
+/// The dialog's heading, and the state of a duel or of the connection.
 fn situation(ui: &Ui, play: &Play) -> (&'static str, String) {
     match play.real_time_seat().zip(own_player(play)) {
         _ if play.is_reconnecting() && play.is_saving() => {

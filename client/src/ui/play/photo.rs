@@ -6,7 +6,7 @@ use crate::ui::{Crash, Ui};
 
 /// The side of the part of the screen that the photo shows.
 const CROP: i32 = 72;
-/// The screen without the status above, and with a margin in which an edge shows.
+/// Where a crop may lie: under the status line, and a little past the screen, so that its edge shows.
 const FIELD: Rect = Rect::new(-16, 22, SCREEN.w + 32, SCREEN.h - 22);
 const ZOOM: i32 = 2;
 const MARGIN: i32 = 6;

@@ -1,4 +1,4 @@
-//! The end of a round: a moment to see it, the game's last words, and then the result.
+//! The end of a match: a moment to see it, the closing story, and then the result.
 
 use std::time::Duration;
 
@@ -18,7 +18,7 @@ use crate::ui::{Cabinet, Crash, Effect, Event, Shared, Tag, Ui, View, sounds};
 const LINGER_SECONDS: f32 = 0.9;
 /// The window's title changes half a second before that.
 const TITLE_SECONDS: f32 = LINGER_SECONDS - 0.5;
-/// A run of a course takes the key for one more go from then on.
+/// From then on, Enter plays a lost course again without waiting for the result.
 const AGAIN_SECONDS: f32 = 0.5;
 /// How long the podium moves.
 const CEREMONY_SECONDS: f32 = 4.0;
@@ -29,7 +29,7 @@ pub(super) struct ResultView {
     result: MatchResult,
     since: Duration,
     tags: Vec<Tag>,
-    /// Whether a key has gone down since the end, so that repeats are no longer of held keys.
+    /// Whether a key has gone down since the end. Until then, keys held from the game are ignored.
     has_fresh_press: bool,
     story: Option<Story>,
     /// A solo game's result.
@@ -37,13 +37,13 @@ pub(super) struct ResultView {
     menu: Menu,
     replay: Option<Replay>,
     wants_replay: bool,
-    /// Whether another round has been asked for. The server's status says so a round trip late.
+    /// Whether another match has been asked for. The server's status says so a round trip late.
     wants_again: bool,
     /// Whether the player has gone on to the lobby.
     pub(super) is_dismissed: bool,
     /// Whether the players decide if a rematch is rated.
     pub(super) is_hosted: bool,
-    /// The contest whose ghost this run is to be, until its replay has come.
+    /// The contest in which this game is a new best, until its replay has come to be the ghost.
     new_ghost: Option<Contest>,
     /// What has come of storing it.
     ghost_stored: Shared<Option<Result<(), String>>>,
@@ -86,7 +86,7 @@ impl ResultView {
             }
             let mut card = Scorecard::new(ui, remote, verdict, targets, record, result.run);
             if spec.has_course {
-                card.enter_unasked(ui, remote);
+                card.submit_last_nickname(ui, remote);
             }
             card
         });
@@ -168,13 +168,13 @@ impl ResultView {
         if age < LINGER_SECONDS {
             crash.iter().for_each(|crash| mark_crash(ui, crash, age));
             let (mut hints, play) = (Hints::bar(ui), remote.session.play_mut()?);
-            let is_open = play.spec().has_course
+            let can_play_again = play.spec().has_course
                 && age >= AGAIN_SECONDS
                 && self.result.placings.winner().is_none()
                 && !play.seat_ids().is_empty()
                 && !self.card.as_ref().is_some_and(Scorecard::is_naming);
-            let is_wanted = is_open && hints.offer(ui, Position::Enter, "play again");
-            return self.follow(ui, play, is_wanted.then_some(Transition::Again)?);
+            let is_wanted = can_play_again && hints.offer(ui, Position::Enter, "play again");
+            return self.carry_out(ui, play, is_wanted.then_some(Transition::Again)?);
         }
         let has_room = self.card.as_ref().is_none_or(|card| card.width() <= Photo::ROOM_BESIDE);
         let photo = crash.filter(|_| has_room).map(|crash| Photo::take(ui, crash));
@@ -225,11 +225,11 @@ impl ResultView {
             play.command(Command::Rate(is_rated));
         }
         let chosen = chosen.map(|(transition, _)| transition);
-        self.follow(ui, play, chosen.or(escapes.then_some(escape))?)
+        self.carry_out(ui, play, chosen.or(escapes.then_some(escape))?)
     }
 
-    /// Does what can be done in this room, and gives what cannot.
-    fn follow(
+    /// Restarts in this room where it can. Gives any other transition back, for the screen.
+    fn carry_out(
         &mut self,
         ui: &mut Ui,
         play: &mut Play,
@@ -251,7 +251,7 @@ impl ResultView {
         // The server forgets a request for a rematch when the connection drops.
         self.wants_again &= play.real_time_seat().is_none()
             || !(play.is_reconnecting() || standings::is_deserted(play));
-        // The next round can start at any moment, and must not do so behind a replay.
+        // The next match can start at any moment, and must not do so behind a replay.
         if self.wants_again || occasion::tournament_match(play).is_some() {
             self.wants_replay = false;
             return;

@@ -27,7 +27,7 @@ pub(crate) struct Scorecard {
     /// The run's record, if it counts.
     record: Option<Record>,
     naming: Option<Naming>,
-    placing: Option<RunRank>,
+    run_rank: Option<RunRank>,
     /// When the run turned out to deserve confetti.
     celebrated_at: Option<Duration>,
     table: Option<Table>,
@@ -37,8 +37,8 @@ struct Naming {
     run: Token,
     field: Field,
     is_sent: bool,
-    /// Whether the last nickname was sent with no question, and has not been refused.
-    is_unasked: bool,
+    /// Whether the last nickname was sent without asking the player, and has not been refused.
+    is_automatic: bool,
 }
 
 impl Scorecard {
@@ -53,7 +53,7 @@ impl Scorecard {
     ) -> Self {
         let last = ui.settings().nickname.as_deref().unwrap_or_default();
         let field = Field::offering(last);
-        let naming = run.map(|run| Naming { run, field, is_sent: false, is_unasked: false });
+        let naming = run.map(|run| Naming { run, field, is_sent: false, is_automatic: false });
         let mut card = Self { verdict, targets, record, naming, ..Self::default() };
         if card.naming.is_none() {
             card.ask_table(remote);
@@ -66,15 +66,15 @@ impl Scorecard {
     }
 
     /// Enters the run under the last nickname, if there is one.
-    pub(super) fn enter_unasked(&mut self, ui: &mut Ui, remote: &mut Remote) {
+    pub(super) fn submit_last_nickname(&mut self, ui: &mut Ui, remote: &mut Remote) {
         if let Some(naming) = self.naming.as_mut().filter(|it| !it.field.text().is_empty()) {
-            naming.is_unasked = true;
+            naming.is_automatic = true;
             naming.send(ui, remote);
         }
     }
 
     pub(crate) fn is_naming(&self) -> bool {
-        self.naming.as_ref().is_some_and(|naming| !naming.is_unasked)
+        self.naming.as_ref().is_some_and(|naming| !naming.is_automatic)
     }
 
     fn ask_table(&self, remote: &mut Remote) {
@@ -91,7 +91,7 @@ impl Scorecard {
         self.targets.as_ref()?.best.as_ref()
     }
 
-    /// A first run is a best only in name, unless it wins a medal.
+    /// A first run has no best to beat, so it counts only if it wins a medal.
     fn beats_best(&self) -> bool {
         match self.best().zip(self.record.as_ref()) {
             Some((best, record)) => record.merit > best.merit,
@@ -104,23 +104,23 @@ impl Scorecard {
         ui.sound(sounds::NEW_BEST);
     }
 
-    fn place(&mut self, ui: &mut Ui, remote: &mut Remote, placing: RunRank) {
-        if let Ok(nickname) = placing.nickname.parse::<Nickname>() {
+    fn set_rank(&mut self, ui: &mut Ui, remote: &mut Remote, run_rank: RunRank) {
+        if let Ok(nickname) = run_rank.nickname.parse::<Nickname>() {
             ui.set_nickname(Some(nickname.to_string()));
         }
         if let Some(targets) = &mut self.targets {
-            if targets.nickname.as_ref() != Some(&placing.nickname) {
+            if targets.nickname.as_ref() != Some(&run_rank.nickname) {
                 targets.best = None;
             }
             // If this run is the best, the table no longer has the one before it.
-            if targets.best.is_none() && !placing.is_best {
-                targets.ask(remote, &placing.nickname);
+            if targets.best.is_none() && !run_rank.is_best {
+                targets.ask(remote, &run_rank.nickname);
             }
         }
-        if placing.is_best && self.beats_best() {
+        if run_rank.is_best && self.beats_best() {
             self.start_celebration(ui);
         }
-        (self.naming, self.placing) = (None, Some(placing));
+        (self.naming, self.run_rank) = (None, Some(run_rank));
         self.ask_table(remote);
     }
 
@@ -130,7 +130,7 @@ impl Scorecard {
             None => Some(reply),
         };
         match (reply, &mut self.naming) {
-            (Some(Ok(Response::Placed(placing))), _) => self.place(ui, remote, placing),
+            (Some(Ok(Response::Placed(run_rank))), _) => self.set_rank(ui, remote, run_rank),
             (Some(Ok(Response::Table(table))), _) => self.table = Some(table),
             (
                 Some(Err(CallError { purpose: Some(Purpose::Request(Request::Name { .. })), why })),
@@ -144,7 +144,7 @@ impl Scorecard {
     /// How the run stands against the player's best.
     fn news(&self) -> Option<String> {
         let targets = self.targets.as_ref()?;
-        let (best, rank) = (self.best().map(|best| targets.describe(best)), self.placing.as_ref());
+        let (best, rank) = (self.best().map(|best| targets.describe(best)), self.run_rank.as_ref());
         if let Some(ghost) = &targets.ghost {
             let Some((theirs, own)) = self.best().zip(self.record.as_ref()) else {
                 return Some(format!("The ghost wins: {ghost}."));
@@ -157,12 +157,12 @@ impl Scorecard {
         }
         if targets.is_daily() {
             let counted =
-                rank.map(|placing| format!("Your try at the daily: rank {}.", placing.rank));
+                rank.map(|run_rank| format!("Your try at the daily: rank {}.", run_rank.rank));
             return counted
                 .or(best.map(|best| format!("That was practice. Your try stands: {best}.")));
         }
-        let is_best = rank.map_or(self.celebrated_at.is_some(), |placing| placing.is_best);
-        let rank = rank.map(|placing| format!(": rank {}", placing.rank)).unwrap_or_default();
+        let is_best = rank.map_or(self.celebrated_at.is_some(), |run_rank| run_rank.is_best);
+        let rank = rank.map(|run_rank| format!(": rank {}", run_rank.rank)).unwrap_or_default();
         Some(match (is_best, best) {
             (true, Some(best)) => format!("★ New best{rank}. It was {best}. ★"),
             (true, None) if self.celebrated_at.is_some() => format!("★ Your best yet{rank} ★"),
@@ -294,7 +294,7 @@ impl Naming {
     }
 
     fn refuse(&mut self, ui: &mut Ui, why: String) {
-        (self.is_sent, self.is_unasked) = (false, false);
+        (self.is_sent, self.is_automatic) = (false, false);
         self.field.refuse(ui, why);
     }
 }

@@ -1,4 +1,4 @@
-//! What is written over a running match: the countdown, who holds it up, and the line's state.
+//! What is written over a running match: the countdown, who has paused it, and the connection.
 
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
     let mut others = SeatId::all()
         .zip(&play.state().players)
         .filter(|(seat, _)| !play.seat_ids().contains(seat));
-    let holder =
+    let pauser =
         others.clone().find_map(|(seat, player)| Some((player, play.hold_of(seat, ui.now)?)));
     let waits_for_players = play.seat_ids().is_empty() && !play.spec().has_lobby();
     if play.is_reconnecting() {
@@ -32,7 +32,7 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
             None => "The game waits for you.",
         };
         sign(ui, "RECONNECTING…", None, detail, hues.orange);
-    } else if let Some((player, left)) = holder {
+    } else if let Some((player, left)) = pauser {
         let seconds = whole_seconds(left);
         let (heading, detail) = match (player.connected, player.wants_restart) {
             (false, _) => ("LINE DROPPED", format!("has {seconds} s to come back.")),
@@ -112,8 +112,8 @@ fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
 pub(super) fn draw_connection_status(ui: &mut Ui, hints: Hints, remote: &Remote) {
     let Some(play) = remote.session.play() else { return };
     let mut parts = Vec::new();
-    let is_far = remote.server != THIS_COMPUTER || play.real_time_seat().is_some();
-    let is_bad = is_far && remote.session.is_connection_bad(ui.now);
+    let is_networked = remote.server != THIS_COMPUTER || play.real_time_seat().is_some();
+    let is_bad = is_networked && remote.session.is_connection_bad(ui.now);
     parts.extend(play.spec().demo.then(|| format!("speed {}x", play.pace())));
     parts.extend(play.seat_ids().is_empty().then(|| "watching".to_owned()));
     parts.extend(match (&play.state().occasion, play.state().ranked) {
@@ -125,7 +125,7 @@ pub(super) fn draw_connection_status(ui: &mut Ui, hints: Hints, remote: &Remote)
         (Occasion::Plain | Occasion::Lockstep, _) => None,
     });
     parts.extend(is_bad.then(|| "! BAD LINE".to_owned()));
-    if is_far {
+    if is_networked {
         parts.extend(remote.session.round_trip().map(|time| format!("{} ms", time.as_millis())));
         parts.push(format!("room {}", play.code()));
     }

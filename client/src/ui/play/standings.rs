@@ -23,7 +23,7 @@ pub(super) fn own_place(result: &MatchResult, tags: &[Tag]) -> Option<u8> {
     result.placings.has(seat).then(|| result.placings.of(seat))
 }
 
-/// Whether too few are left for another round.
+/// Whether too few are left for another match.
 pub(super) fn is_deserted(play: &Play) -> bool {
     play.closed().is_some() || player_count(play) < 2
 }

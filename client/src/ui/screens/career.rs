@@ -22,7 +22,7 @@ const NO_NICKNAME: &str = "A page belongs to a nickname. Choose one under SETTIN
 #[derive(Default)]
 pub(super) struct CareerPage {
     nickname: Option<String>,
-    /// Whether the player came for their own page. Their matches are there even if it is not.
+    /// Whether the player came for their own page. A guest has none, but still has matches.
     is_own: bool,
     tab: usize,
     query: Query,
@@ -127,15 +127,15 @@ fn draw_overview(ui: &mut Ui, career: &Career) {
 }
 
 fn show_bests(ui: &mut Ui, area: Rect, cursor: &mut Cursor, bests: &[Best]) {
-    let line = |best: &Best| {
+    let row = |best: &Best| {
         let board = BoardId::find(&best.board);
         let columns = board.iter().flat_map(|board| board.layout.columns);
         let cells: Vec<_> =
             columns.map(|it| format!("{} {}", it.heading(), it.cell(&best.record))).collect();
         ListRow::new("", board.map_or(printable(&best.board), BoardId::title), cells.join(" · "))
     };
-    let lines: Vec<ListRow> = bests.iter().map(line).collect();
-    if let Some(index) = show_list(ui, cursor, area, &lines, ui.hues().green) {
+    let rows: Vec<ListRow> = bests.iter().map(row).collect();
+    if let Some(index) = show_list(ui, cursor, area, &rows, ui.hues().green) {
         ui.open(|ui| RunPage::new(ui, bests[index].run));
     }
 }
@@ -149,6 +149,7 @@ impl Screen for CareerPage {
 
     fn show(&mut self, ui: &mut Ui) {
         let green = ui.hues().green;
+        // A blank heading still gets its underline. The name is drawn there in the font for names.
         let (area, mut hints) = (page(ui, " ", green), Hints::bar(ui));
         let name = self.career.as_ref().map(|career| &career.nickname).or(self.nickname.as_ref());
         let name = printable(name.map_or("Guest", String::as_str));

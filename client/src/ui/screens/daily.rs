@@ -85,20 +85,23 @@ impl Course<'_> {
 }
 
 /// A day's challenge, and when the server told of it.
-pub(super) struct DailyStatus(pub(super) Daily, pub(super) Duration);
+pub(super) struct DailyStatus {
+    pub(super) daily: Daily,
+    pub(super) received_at: Duration,
+}
 
 impl DailyStatus {
     /// Whether its day has ended since.
     pub(super) fn is_stale(&self, ui: &Ui) -> bool {
-        self.0.seconds_left > 0 && ui.since(self.1) > self.0.seconds_left as f32
+        self.daily.seconds_left > 0 && ui.since(self.received_at) > self.daily.seconds_left as f32
     }
 
     fn time_left(&self, ui: &Ui) -> String {
-        format!("{} left", self.0.time_left(ui.since(self.1) as u32))
+        format!("{} left", self.daily.time_left(ui.since(self.received_at) as u32))
     }
 
     fn streak(&self) -> String {
-        match self.0.streak {
+        match self.daily.streak {
             0 => "No streak yet".into(),
             1 => "★ Streak: 1 day".into(),
             days => format!("★ Streak: {days} days"),
@@ -111,7 +114,7 @@ impl DailyStatus {
         panel(&mut ui.canvas, area, border);
         ui.canvas.text(inner.x, inner.y, "DAILY", Style::heading(gold, 2));
         ui.canvas.text(inner.right(), inner.y + 5, &left, Style::small(TEXT).right());
-        for (index, course) in (0..).zip(courses(&self.0)) {
+        for (index, course) in (0..).zip(courses(&self.daily)) {
             let (y, accent) = (inner.y + 24 + 14 * index, course.accent(ui));
             let (result, color) = match course.state.own {
                 DailyAttempt::Open => ("open".into(), gold),
@@ -120,22 +123,24 @@ impl DailyStatus {
             ui.canvas.text(inner.x, y, &course.title(), Style::small(accent));
             ui.canvas.text(inner.right(), y, &result, Style::small(color).right());
         }
-        let color = if self.0.streak > 0 { gold } else { DIM };
+        let color = if self.daily.streak > 0 { gold } else { DIM };
         ui.canvas.text(inner.x, inner.bottom() - 7, &self.streak(), Style::small(color));
     }
 
     /// The same in a sentence.
     pub(super) fn summary(&self, ui: &Ui) -> String {
-        let open = self.0.courses.iter().filter(|course| course.own == DailyAttempt::Open).count();
+        let open =
+            self.daily.courses.iter().filter(|course| course.own == DailyAttempt::Open).count();
         format!("Open tries: {open}, with {}. {}.", self.time_left(ui), self.streak())
     }
 
     fn share(&self, ui: &Ui) -> Share {
-        let played = courses(&self.0).filter(|course| course.state.own != DailyAttempt::Open);
-        let mut message = format!("Arcade daily {}\n", self.0.day);
+        let played = courses(&self.daily).filter(|course| course.state.own != DailyAttempt::Open);
+        let mut message = format!("Arcade daily {}\n", self.daily.day);
         message.extend(played.map(|course| format!("{}: {}\n", course.title(), course.result())));
-        message
-            .extend((self.0.streak > 0 && self.0.seconds_left > 0).then(|| self.streak() + "\n"));
+        message.extend(
+            (self.daily.streak > 0 && self.daily.seconds_left > 0).then(|| self.streak() + "\n"),
+        );
         let about =
             "These lines give nothing of the courses away. The link opens the daily challenge.";
         Share::new(ui, "SHARE YOUR DAILY", about, message, "?daily".into())
@@ -155,8 +160,8 @@ pub(crate) struct DailyPage {
     /// `None` is today.
     day: Option<Day>,
     query: Query,
-    report: Option<DailyStatus>,
-    /// The tries that have no nickname yet.
+    status: Option<DailyStatus>,
+    /// The attempts that have no nickname yet.
     unnamed: Vec<UnnamedRun>,
     menu: Menu,
 }
@@ -197,7 +202,7 @@ impl DailyPage {
     }
 
     fn follow(&mut self, ui: &mut Ui, pick: Pick<Choice>) {
-        let Some(report @ DailyStatus(daily, _)) = &self.report else { return };
+        let Some(status @ DailyStatus { daily, .. }) = &self.status else { return };
         let tables = || Tables::among(courses(daily).map(|course| course.board).collect());
         match pick.step() {
             (Choice::Course(index), _) => {
@@ -212,7 +217,7 @@ impl DailyPage {
                 }
             }
             (Choice::Tables, _) => ui.push(tables()),
-            (Choice::Share, _) => ui.push(report.share(ui)),
+            (Choice::Share, _) => ui.push(status.share(ui)),
             // There is no tomorrow to go on to.
             (Choice::Day, step) => {
                 self.day = Some(daily.day.plus(if daily.seconds_left > 0 { -1 } else { step }));
@@ -237,27 +242,27 @@ impl Screen for DailyPage {
                 if daily.courses.iter().any(is_unranked) {
                     self.query = Query::new(ui, &[Request::Shelf]);
                 }
-                self.report = Some(DailyStatus(daily, ui.now));
+                self.status = Some(DailyStatus { daily, received_at: ui.now });
             }
             Some(Response::Shelf(shelf)) => self.unnamed = shelf.unnamed,
-            _ if self.query.error.is_some() => self.report = None,
+            _ if self.query.error.is_some() => self.status = None,
             _ => {}
         }
     }
 
     fn show(&mut self, ui: &mut Ui) {
-        if self.report.take_if(|report| report.is_stale(ui)).is_some() {
+        if self.status.take_if(|status| status.is_stale(ui)).is_some() {
             self.appear(ui);
         }
         let gold = ui.hues().gold;
         let area = page(ui, "DAILY", gold);
-        let Some(report @ DailyStatus(daily, _)) = &self.report else {
+        let Some(status @ DailyStatus { daily, .. }) = &self.status else {
             notice(ui, area, &self.query, "");
             return Hints::bar(ui).back(ui);
         };
         let is_today = daily.seconds_left > 0;
-        let when = if is_today { report.time_left(ui) } else { "over".into() };
-        let facts = format!("{} · {when} · {}", daily.day, report.streak());
+        let when = if is_today { status.time_left(ui) } else { "over".into() };
+        let facts = format!("{} · {when} · {}", daily.day, status.streak());
         ui.output.title = format!("daily - {}", daily.day);
         ui.canvas.paragraph(Rect::new(200, 25, 416, 12), &facts, Style::small(TEXT).right());
         let (items, list) = (self.items(daily), Rect { w: MENU_WIDTH, ..area });

@@ -47,12 +47,12 @@ impl History {
             };
             return notice(ui, area, &self.query, empty);
         };
-        let line = |played: &PastMatch| {
+        let row = |played: &PastMatch| {
             let detail = format!("{} · {}", played.kind(), played.finished.date());
             ListRow::new(format!("#{}", played.id.0), played.headline(), detail)
         };
-        let lines: Vec<ListRow> = page.items.iter().map(line).collect();
-        let chosen = show_list(ui, &mut self.cursor, area, &lines, ui.hues().green);
+        let rows: Vec<ListRow> = page.items.iter().map(row).collect();
+        let chosen = show_list(ui, &mut self.cursor, area, &rows, ui.hues().green);
         match chosen.map(|index| &page.items[index]) {
             Some(it) if it.has_replay => ui.open(|ui| ReplayDownload::of_match(ui, it.id)),
             Some(_) => ui.warn("The server no longer keeps this match's replay."),

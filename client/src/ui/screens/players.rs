@@ -43,7 +43,7 @@ impl Players {
     fn show_ladder(&mut self, ui: &mut Ui, area: Rect, hints: &mut Hints) {
         let (hues, own) = (ui.hues(), ui.settings().nickname.clone());
         let standings = self.page.as_ref().map_or(&[][..], |page| &page.items);
-        let line = |it: &Standing| {
+        let row = |it: &Standing| {
             let detail = format!("{} duels · rating {}", it.games, it.rating);
             let color = if own.as_ref() == Some(&it.nickname) { hues.gold } else { TEXT };
             ListRow { color, ..ListRow::new(it.rank.unwrap_or(0), printable(&it.nickname), detail) }
@@ -52,10 +52,10 @@ impl Players {
             color: hues.green,
             ..ListRow::new("", "YOUR PAGE".into(), "rating, matches and bests".into())
         };
-        let lines: Vec<ListRow> = [first].into_iter().chain(standings.iter().map(line)).collect();
-        match show_list(ui, &mut self.cursor, area, &lines, hues.green) {
+        let rows: Vec<ListRow> = [first].into_iter().chain(standings.iter().map(row)).collect();
+        match show_list(ui, &mut self.cursor, area, &rows, hues.green) {
             Some(0) => ui.open(CareerPage::own),
-            Some(row) => ui.open(|ui| CareerPage::new(ui, standings[row - 1].nickname.clone())),
+            Some(index) => ui.open(|ui| CareerPage::new(ui, standings[index - 1].nickname.clone())),
             None => {}
         }
         if standings.is_empty() {

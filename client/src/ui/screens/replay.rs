@@ -60,7 +60,7 @@ impl SeekableReplay {
 pub(crate) struct ReplayViewer {
     cabinet: &'static Cabinet,
     view: Box<dyn View>,
-    tape: SeekableReplay,
+    playback: SeekableReplay,
     tags: Vec<Tag>,
     /// In ticks.
     position: f64,
@@ -79,12 +79,12 @@ impl ReplayViewer {
             let name = name.unwrap_or_else(|| format!("Player {}", seat.index() + 1));
             Tag { name, ..Tag::default() }
         });
-        let (tags, view, tape) =
+        let (tags, view, playback) =
             (tags.collect(), (cabinet.view)(replay.setup()), SeekableReplay::new(replay));
         Self {
             cabinet,
             view,
-            tape,
+            playback,
             tags,
             position: 0.0,
             speed: NORMAL_SPEED,
@@ -95,18 +95,18 @@ impl ReplayViewer {
     }
 
     fn rate(&self) -> f64 {
-        self.tape.replay.spec().ticks_per_second.into()
+        self.playback.replay.spec().ticks_per_second.into()
     }
 
     fn length(&self) -> f64 {
-        self.tape.replay.ticks().0.into()
+        self.playback.replay.ticks().0.into()
     }
 
     fn seek(&mut self, position: f64) {
         self.position = position.clamp(0.0, self.length());
         self.ended = None;
-        self.view = (self.cabinet.view)(self.tape.replay.setup());
-        self.tape.seek(self.position.ceil() as u32, &mut |_| {});
+        self.view = (self.cabinet.view)(self.playback.replay.setup());
+        self.playback.seek(self.position.ceil() as u32, &mut |_| {});
     }
 
     fn play_and_draw(&mut self, ui: &mut Ui) {
@@ -116,11 +116,11 @@ impl ReplayViewer {
         self.position =
             (self.position + f64::from(elapsed * speed) * self.rate()).min(self.length());
         let mut cues = Vec::new();
-        self.tape.seek(self.position.ceil() as u32, &mut |cue| cues.push(cue));
+        self.playback.seek(self.position.ceil() as u32, &mut |cue| cues.push(cue));
         if self.position >= self.length() {
             self.ended.get_or_insert(ui.now);
         }
-        let SeekableReplay { replay, previous, game, tick, .. } = &self.tape;
+        let SeekableReplay { replay, previous, game, tick, .. } = &self.playback;
         let over_for = self.ended.map(|since| ui.since(since));
         let clock = (self.position / self.rate()) as f32 + over_for.unwrap_or(0.0).min(2.0);
         let placings = over_for.and_then(|_| replay.placings(game));
@@ -170,7 +170,7 @@ impl Screen for ReplayViewer {
         let is_playing = !self.is_paused && self.ended.is_none();
         ui.output.is_animating |=
             is_playing || self.ended.is_some_and(|since| ui.since(since) < 2.0);
-        ui.output.tune = is_playing.then(|| self.view.tune(&self.tape.game));
+        ui.output.tune = is_playing.then(|| self.view.tune(&self.playback.game));
         let state = match self.ended {
             Some(_) => "game over",
             None if self.is_paused => "paused",
@@ -226,11 +226,11 @@ mod tests {
             recording.advance(&pilot.inputs(recording.game(), SeatId::FIRST));
             games.push(recording.game().clone());
         }
-        let mut tape = SeekableReplay::new(recording.replay().clone());
+        let mut playback = SeekableReplay::new(recording.replay().clone());
         for tick in [5, 3000, 1024, 1025, 0, 2049, 2048, 2048, 1] {
-            tape.seek(tick as u32, &mut |_| {});
+            playback.seek(tick as u32, &mut |_| {});
             assert_eq!(
-                (&tape.previous, &tape.game),
+                (&playback.previous, &playback.game),
                 (&games[tick.max(1) - 1], &games[tick]),
                 "{tick}"
             );

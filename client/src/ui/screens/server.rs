@@ -38,7 +38,7 @@ impl ServerChoice {
         Self { is_typing: true, then: Some(launch), ..Self::new(ui) }
     }
 
-    fn settle(&mut self, ui: &mut Ui, home: Option<ServerAddress>) {
+    fn set_home(&mut self, ui: &mut Ui, home: Option<ServerAddress>) {
         let stored = home.clone().map(Address);
         ui.change_settings(move |settings| settings.server.clone_from(&stored));
         ui.home = home;
@@ -57,7 +57,7 @@ impl ServerChoice {
         ];
         match self.menu.choose(ui, area.centred(260, area.h), &items, ui.hues().cyan) {
             Some(true) => self.is_typing = true,
-            Some(false) => self.settle(ui, None),
+            Some(false) => self.set_home(ui, None),
             None => {}
         }
         Hints::bar(ui).choosing(ui).back(ui);
@@ -113,7 +113,7 @@ impl Screen for ServerChoice {
             self.show_choices(ui, area.below(80));
         }
         if let Some(address) = self.found.take() {
-            self.settle(ui, Some(address));
+            self.set_home(ui, Some(address));
         }
     }
 }

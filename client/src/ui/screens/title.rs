@@ -29,7 +29,7 @@ const TURN_SECONDS: f32 = 12.0;
 const RETRY_SECONDS: f32 = 5.0;
 /// How often a shared server is asked for its news.
 const NEWS_SECONDS: f32 = 20.0;
-/// What is left over takes the selection only this early, before anyone has aimed at another item.
+/// CONTINUE or ENTER NAME takes the selection only this early, before the player has moved it.
 const OPENING_SECONDS: f32 = 0.4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub(crate) struct Title {
     query: Query,
     /// When the home server last failed to answer, until it answers.
     failed: Option<Duration>,
-    /// Why the home server will not have the player.
+    /// Why the home server refuses the player.
     refusal: Option<String>,
     about: About,
     about_asked_at: Duration,
@@ -81,7 +81,7 @@ impl Title {
         }
     }
 
-    /// What is left over from last time.
+    /// The item for a game that was cut off, or for a run that has no nickname yet.
     fn leftover(&self, ui: &Ui) -> Option<Item<Choice>> {
         if let Some(game) = self.shelf.cut_off.first() {
             let title = ui.cabinets.title_of(&game.game);
@@ -108,7 +108,7 @@ impl Title {
             "Your scores and saves are kept on {}. Choose a shared server to play with others.",
             ui.home_name()
         );
-        let today = self.daily.as_ref().map(|report| report.summary(ui)).unwrap_or_default();
+        let today = self.daily.as_ref().map(|status| status.summary(ui)).unwrap_or_default();
         let rest = [
             Item::new(Choice::Daily, "DAILY")
                 .about(format!("Three new courses a day, the same for everybody. {today}")),
@@ -212,7 +212,9 @@ impl Screen for Title {
                     self.about = *about;
                 }
                 Response::Shelf(shelf) => self.set_shelf(ui, shelf),
-                Response::Daily(daily) => self.daily = Some(DailyStatus(daily, ui.now)),
+                Response::Daily(daily) => {
+                    self.daily = Some(DailyStatus { daily, received_at: ui.now })
+                }
                 _ => {}
             }
         }
@@ -226,7 +228,7 @@ impl Screen for Title {
         (ui.output.title, ui.output.tune) = ("menu".into(), Some(sounds::MENU));
         self.first_shown.get_or_insert(ui.now);
         let is_due = self.failed.is_some_and(|then| ui.since(then) > RETRY_SECONDS);
-        let is_new_day = self.daily.take_if(|report| report.is_stale(ui)).is_some();
+        let is_new_day = self.daily.take_if(|status| status.is_stale(ui)).is_some();
         let is_idle = !self.query.is_open() && self.refusal.is_none();
         let wants_news =
             ui.home.is_some() && ui.has_focus && ui.since(self.about_asked_at) > NEWS_SECONDS;
@@ -242,9 +244,9 @@ impl Screen for Title {
         draw_logo(ui);
         let (items, accent) = (self.items(ui), ui.hues().gold);
         let mut chosen = self.menu.choose(ui, MENU_AREA, &items, accent);
-        if let Some(report) = &self.daily {
+        if let Some(status) = &self.daily {
             let is_selected = self.menu.selected(&items).is_some_and(|it| it.id == Choice::Daily);
-            report.draw_brief(ui, DAILY_AREA, if is_selected { accent } else { EDGE });
+            status.draw_brief(ui, DAILY_AREA, if is_selected { accent } else { EDGE });
             chosen = chosen.or(ui.click_in(DAILY_AREA).map(|_| Choice::Daily));
         }
         self.show_noticeboard(ui);

@@ -20,29 +20,28 @@ impl ListRow {
     }
 }
 
-/// Shows `lines` from the top of `area`, and gives the index of the one that is chosen.
+/// Shows `rows` from the top of `area`, and gives the index of the one that is chosen.
 pub(crate) fn show_list(
     ui: &mut Ui,
     cursor: &mut Cursor,
     area: Rect,
-    lines: &[ListRow],
+    rows: &[ListRow],
     accent: Color,
 ) -> Option<usize> {
-    let label =
-        |line: &ListRow| format!("{} {}\n{}", line.lead, line.name, line.detail).trim().into();
-    let is_chosen = cursor.steer(ui, Rect { h: ListRow::HEIGHT, ..area }, lines.len())
-        | cursor.offer(ui, lines.iter().map(label));
+    let label = |row: &ListRow| format!("{} {}\n{}", row.lead, row.name, row.detail).trim().into();
+    let is_chosen = cursor.steer(ui, Rect { h: ListRow::HEIGHT, ..area }, rows.len())
+        | cursor.offer(ui, rows.iter().map(label));
     let (canvas, small) = (&mut ui.canvas, Style::small(DIM.lighter()));
-    let leads = lines.iter().map(|line| canvas.text_width(&line.lead, small)).max().unwrap_or(0);
-    for (index, line) in lines.iter().enumerate() {
-        let row = Rect { h: ListRow::HEIGHT - 1, ..area.below(ListRow::HEIGHT * index as i32) };
+    let leads = rows.iter().map(|row| canvas.text_width(&row.lead, small)).max().unwrap_or(0);
+    for (index, row) in rows.iter().enumerate() {
+        let frame = Rect { h: ListRow::HEIGHT - 1, ..area.below(ListRow::HEIGHT * index as i32) };
         let (stripe, is_selected) = (EDGE.mix(INK, 0.65), index == cursor.index);
-        canvas.pill(row, if is_selected { accent } else { stripe });
-        canvas.fill(row.inset(1), stripe.mix(accent, if is_selected { 0.2 } else { 0.0 }));
-        canvas.text(row.x + 8 + leads, row.y + 8, &line.lead, small.right());
-        let taken = canvas.text(row.right() - 6, row.y + 8, &line.detail, small.right());
-        let name = Style::name(line.color).at_most(row.w - leads - taken - 32);
-        canvas.text(row.x + leads + 16, row.y + 4, &line.name, name);
+        canvas.pill(frame, if is_selected { accent } else { stripe });
+        canvas.fill(frame.inset(1), stripe.mix(accent, if is_selected { 0.2 } else { 0.0 }));
+        canvas.text(frame.x + 8 + leads, frame.y + 8, &row.lead, small.right());
+        let taken = canvas.text(frame.right() - 6, frame.y + 8, &row.detail, small.right());
+        let name = Style::name(row.color).at_most(frame.w - leads - taken - 32);
+        canvas.text(frame.x + leads + 16, frame.y + 4, &row.name, name);
     }
-    Some(cursor.index).filter(|&index| is_chosen && index < lines.len())
+    Some(cursor.index).filter(|&index| is_chosen && index < rows.len())
 }

@@ -28,7 +28,7 @@ pub(super) struct OwnSeat<'a> {
     pub(super) play: &'a Play,
     pub(super) lobby: &'a Lobby,
     pub(super) multiplayer: &'a Multiplayer,
-    /// The seat that is being named and dressed.
+    /// The seat that the name and the look are for.
     pub(super) seat: SeatId,
 }
 

@@ -24,7 +24,7 @@ const LINK: Rect = Rect::new(135, 227, 245, 28);
 const MENU: Rect = Rect::new(388, 50, 236, 290);
 const ABOUT_HEIGHT: i32 = 20;
 /// It shows where the menu leaves room.
-const PRIMER: Rect = MENU.below(156);
+const BRIEF_RULES: Rect = MENU.below(156);
 /// After a podium, keys do nothing for this long: they were meant for the podium.
 const SETTLE_SECONDS: f32 = 0.5;
 
@@ -45,16 +45,16 @@ enum Prompt {
 #[derive(Default)]
 pub(super) struct Lobby {
     menu: Menu,
-    /// Items come and go, and the selection stays on its own.
+    /// Items come and go, so the selection is kept by id and not by row.
     selected: Choice,
-    /// The position among this client's seats of the one that is being named and dressed.
+    /// Which of this client's seats the name and the look are for.
     player: usize,
     prompt: Option<Prompt>,
     qr: Qr,
     /// The name that was asked for the first seat. Once the server agrees, it is the nickname.
     asked_name: Option<String>,
-    /// How many people and bots there were at the last update.
-    guests: Option<usize>,
+    /// How many seats people and bots held at the last update, without the computer players.
+    visitors: Option<usize>,
     /// Whether somebody has come while the page was out of sight.
     needs_attention: bool,
     was_playing: bool,
@@ -66,8 +66,8 @@ impl Lobby {
     /// Follows the room, during a match too.
     pub(super) fn update(&mut self, ui: &mut Ui, play: &Play) {
         let (state, Some(lobby)) = (play.state(), &play.state().lobby) else { return };
-        let guests = player_count(play).saturating_sub(lobby.computers.len());
-        let has_come = self.guests.replace(guests).is_some_and(|before| guests > before);
+        let visitors = player_count(play).saturating_sub(lobby.computers.len());
+        let has_come = self.visitors.replace(visitors).is_some_and(|before| visitors > before);
         if has_come {
             ui.sound(sounds::DOORBELL);
         }
@@ -117,9 +117,9 @@ impl Lobby {
         let mut action =
             own_seat.as_ref().and_then(|it| self.show_menu(ui, it, clicked)).map(LobbyAction::Call);
         let menu_height = own_seat.as_ref().map_or(0, |it| Menu::height(&it.items(ui.device)));
-        if MENU.y + menu_height + ABOUT_HEIGHT <= PRIMER.y {
-            panel(&mut ui.canvas, PRIMER, EDGE);
-            (multiplayer.brief_rules)(&mut ui.canvas, PRIMER.inset(8));
+        if MENU.y + menu_height + ABOUT_HEIGHT <= BRIEF_RULES.y {
+            panel(&mut ui.canvas, BRIEF_RULES, EDGE);
+            (multiplayer.brief_rules)(&mut ui.canvas, BRIEF_RULES.inset(8));
         }
         let mut hints = Hints::bar(ui);
         if let Some(own_seat) = own_seat.filter(|_| self.prompt.is_some()) {
@@ -132,7 +132,7 @@ impl Lobby {
                 ui.effects.push(Effect::Copy(invite.link()));
             }
             if hints.offer(ui, Position::Escape, "leave") {
-                let has_company = seat.is_some() && self.guests > Some(play.seat_ids().len());
+                let has_company = seat.is_some() && self.visitors > Some(play.seat_ids().len());
                 self.prompt = has_company.then(|| Prompt::Leave(Menu::default()));
                 action = (!has_company).then_some(LobbyAction::Leave);
             }

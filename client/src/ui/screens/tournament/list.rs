@@ -39,17 +39,17 @@ impl Screen for Tournaments {
     fn show(&mut self, ui: &mut Ui) {
         let hues = ui.hues();
         let area = page(ui, "TOURNAMENTS", hues.green);
-        let line = |it: &Tournament| ListRow {
+        let row = |it: &Tournament| ListRow {
             color: if it.progress.is_open() { hues.gold } else { TEXT },
             ..ListRow::new(it.opened.date(), printable(&it.plan.title), it.status())
         };
         let new = ListRow::new("", "OPEN A TOURNAMENT".into(), "a knockout of snake duels".into());
         let new = self.may_organise.then_some(ListRow { color: hues.green, ..new });
-        let lines: Vec<ListRow> = self.tournaments.iter().map(line).chain(new).collect();
-        let chosen = show_list(ui, &mut self.cursor, area, &lines, hues.green);
+        let rows: Vec<ListRow> = self.tournaments.iter().map(row).chain(new).collect();
+        let chosen = show_list(ui, &mut self.cursor, area, &rows, hues.green);
         match chosen.map(|index| self.tournaments.get(index)) {
             Some(Some(chosen)) => ui.open(|ui| TournamentPage::new(ui, ui.home.clone(), chosen.id)),
-            Some(None) => ui.push(Planning::new()),
+            Some(None) => ui.push(NewTournament::new()),
             None => {}
         }
         if self.tournaments.is_empty() {
@@ -70,7 +70,7 @@ enum Choice {
     Open,
 }
 
-struct Planning {
+struct NewTournament {
     plan: TournamentPlan,
     /// Until the title has been entered.
     field: Option<Field>,
@@ -78,7 +78,7 @@ struct Planning {
     query: Query,
 }
 
-impl Planning {
+impl NewTournament {
     fn new() -> Self {
         let (plan, menu, query): (TournamentPlan, _, _) = Default::default();
         Self { field: Some(Field::offering(&plan.title)), plan, menu, query }
@@ -108,7 +108,7 @@ impl Planning {
     }
 }
 
-impl Screen for Planning {
+impl Screen for NewTournament {
     fn show(&mut self, ui: &mut Ui) {
         let green = ui.hues().green;
         let area = page(ui, "A NEW TOURNAMENT", green).centred(440, 220);

@@ -13,11 +13,11 @@ const WIDTH: i32 = 400;
 const NOTE_HEIGHT: i32 = 28;
 /// A click this soon after a popup has opened is the second half of the one that opened it.
 const DOUBLE_CLICK_SECONDS: f32 = 0.35;
-const VOID: &str = "Later matches that followed from another winner are void.";
+const VOIDS_LATER_MATCHES: &str = "Later matches that followed from another winner are void.";
 
 #[derive(Clone)]
 pub(super) enum Choice {
-    Make(TournamentAction),
+    Request(TournamentAction),
     /// Asks first, since it cannot be undone.
     Confirm(TournamentAction),
     Play(RoomCode),
@@ -33,11 +33,11 @@ pub(super) fn of_tournament(bracket: &Bracket) -> Vec<Item<Choice>> {
     let mut offer = |choice, label, about| items.push(Item::new(choice, label).about(about));
     if is_check_in && tournament.own.is_none() {
         let about = "You are taken to each of your matches, from any screen.";
-        offer(Choice::Make(CheckIn), "CHECK IN", about);
+        offer(Choice::Request(CheckIn), "CHECK IN", about);
     }
     offer(Choice::Share, "SHARE THE LINK", "It opens in a browser, to play or to watch.");
     if is_check_in && tournament.own.is_some() {
-        offer(Choice::Make(Withdraw), "WITHDRAW", "Gives up your place.");
+        offer(Choice::Request(Withdraw), "WITHDRAW", "Gives up your place.");
     }
     if is_check_in && bracket.may_organise {
         offer(Choice::Confirm(Start), "START", "Closes the check-in, and seeds by rating.");
@@ -48,18 +48,19 @@ pub(super) fn of_tournament(bracket: &Bracket) -> Vec<Item<Choice>> {
     items
 }
 
-pub(super) fn of_match(bracket: &Bracket, pairing: &BracketMatch) -> Vec<Item<Choice>> {
+pub(super) fn of_match(bracket: &Bracket, fixture: &BracketMatch) -> Vec<Item<Choice>> {
     let mut items =
-        Vec::from_iter(pairing.room.map(|room| match bracket.own_room() == Some(room) {
+        Vec::from_iter(fixture.room.map(|room| match bracket.own_room() == Some(room) {
             true => Item::new(Choice::Play(room), "PLAY").about("Your seat is waiting."),
             false => Item::new(Choice::Watch(room), "WATCH"),
         }));
     let may_rule =
         bracket.may_organise && bracket.tournament.progress != TournamentStage::Cancelled;
-    if may_rule && pairing.has_both() {
-        let ruling = |action, label| Item::new(Choice::Confirm(action), label).about(VOID);
-        let number = pairing.number;
-        let names = pairing.sides.iter().filter_map(|&it| bracket.entrant(it)?.nickname.clone());
+    if may_rule && fixture.has_both() {
+        let ruling =
+            |action, label| Item::new(Choice::Confirm(action), label).about(VOIDS_LATER_MATCHES);
+        let number = fixture.number;
+        let names = fixture.sides.iter().filter_map(|&it| bracket.entrant(it)?.nickname.clone());
         for winner in names {
             let label = format!("GIVE IT TO {}", arcade_protocol::printable(&winner));
             items.push(ruling(TournamentAction::Award { number, winner }, label));
@@ -96,14 +97,18 @@ impl Popup {
         Self { heading: heading.into(), items, menu: Menu::default(), opened: None }
     }
 
-    pub(super) fn confirming(step: TournamentAction) -> Self {
-        let (heading, about) = match &step {
+    pub(super) fn confirming(action: TournamentAction) -> Self {
+        let (heading, about) = match &action {
             TournamentAction::Start => ("START NOW?".into(), "Nobody can check in afterwards."),
-            TournamentAction::Replay(number) => (format!("REPLAY MATCH {number}?"), VOID),
-            TournamentAction::Award { number, .. } => (format!("DECIDE MATCH {number}?"), VOID),
+            TournamentAction::Replay(number) => {
+                (format!("REPLAY MATCH {number}?"), VOIDS_LATER_MATCHES)
+            }
+            TournamentAction::Award { number, .. } => {
+                (format!("DECIDE MATCH {number}?"), VOIDS_LATER_MATCHES)
+            }
             _ => ("CALL IT OFF?".into(), "It cannot be undone."),
         };
-        let items = [Item::new(Choice::Nothing, "NO"), Item::new(Choice::Make(step), "YES")];
+        let items = [Item::new(Choice::Nothing, "NO"), Item::new(Choice::Request(action), "YES")];
         Self::new(heading, items.map(|item| item.about(about)).into())
     }
 

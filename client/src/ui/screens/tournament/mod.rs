@@ -33,14 +33,14 @@ const CONFETTI_SECONDS: f32 = 4.0;
 
 pub(crate) struct TournamentPage {
     poller: BracketPoller,
-    /// The player's last move. It has a connection of its own, which signs in with today's nickname.
+    /// The player's last action. Its own connection signs in with the nickname as it is by then.
     query: Query,
     menu: Menu,
     /// `None` until the player has moved it. It stays on their own match meanwhile.
     tree: Option<Tree>,
     popup: Option<Popup>,
-    /// While the check-in waits for a nickname: the one that would not do.
-    name_before: Option<Option<String>>,
+    /// While the check-in waits for a nickname: the one that was refused, or `None` for a guest.
+    rejected_nickname: Option<Option<String>>,
     /// When the champion was first shown.
     champion_shown_at: Option<Duration>,
 }
@@ -50,18 +50,18 @@ impl TournamentPage {
     pub(crate) fn new(ui: &mut Ui, server: Option<ServerAddress>, id: TournamentId) -> Self {
         let (poller, (query, menu, tree, popup, champion_shown_at)) =
             (BracketPoller::new(ui, server, id), Default::default());
-        Self { poller, query, menu, tree, popup, name_before: None, champion_shown_at }
+        Self { poller, query, menu, tree, popup, rejected_nickname: None, champion_shown_at }
     }
 
     fn carry_out(&mut self, ui: &mut Ui, choice: Choice, bracket: &Bracket) {
         let (server, id) = (self.poller.server.clone(), self.poller.id);
         self.popup = None;
         match choice {
-            Choice::Make(TournamentAction::CheckIn) if ui.settings().nickname.is_none() => {
+            Choice::Request(TournamentAction::CheckIn) if ui.settings().nickname.is_none() => {
                 self.ask_for_name(ui, None)
             }
-            Choice::Make(step) => self.make(ui, step),
-            Choice::Confirm(step) => self.popup = Some(Popup::confirming(step)),
+            Choice::Request(action) => self.request(ui, action),
+            Choice::Confirm(action) => self.popup = Some(Popup::confirming(action)),
             Choice::Play(room) => TournamentAutoJoin::join(ui, server, id, room),
             Choice::Watch(room) => {
                 ui.push(MatchScreen::new(Launch::visit(Entry::Watch(room), server)))
@@ -78,13 +78,13 @@ impl TournamentPage {
         }
     }
 
-    fn make(&mut self, ui: &mut Ui, step: TournamentAction) {
-        let request = Request::Tournament(self.poller.id, step);
+    fn request(&mut self, ui: &mut Ui, action: TournamentAction) {
+        let request = Request::Tournament(self.poller.id, action);
         self.query = Query::at(ui, self.poller.server.clone(), &[request]);
     }
 
     fn ask_for_name(&mut self, ui: &mut Ui, refusal: Option<String>) {
-        self.name_before = Some(ui.settings().nickname.clone());
+        self.rejected_nickname = Some(ui.settings().nickname.clone());
         ui.push(NicknamePrompt::needed(ui, refusal));
     }
 
@@ -100,17 +100,17 @@ impl TournamentPage {
     }
 
     fn show_bracket(&mut self, ui: &mut Ui, area: Rect, bracket: &Bracket, hints: &mut Hints) {
-        let live = bracket.fixtures.iter().find(|pairing| pairing.room.is_some());
+        let live = bracket.fixtures.iter().find(|fixture| fixture.room.is_some());
         let own = bracket.own_fixture().filter(|own| own.score.winner.is_none());
         let focus = own.or(live).or(bracket.fixtures.last());
         let mut tree = self.tree.or(focus.map(|it| Tree::at(bracket, it))).unwrap_or_default();
         let had_event = ui.event.is_some();
-        if let Some(pairing) = tree.show(ui, area, bracket) {
-            let items = menu::of_match(bracket, pairing);
+        if let Some(fixture) = tree.show(ui, area, bracket) {
+            let items = menu::of_match(bracket, fixture);
             match &items[..] {
-                [] => ui.tell(bracket.describe(pairing)),
+                [] => ui.tell(bracket.describe(fixture)),
                 [only] => self.carry_out(ui, only.id.clone(), bracket),
-                _ => self.popup = Some(Popup::new(format!("MATCH {}", pairing.number), items)),
+                _ => self.popup = Some(Popup::new(format!("MATCH {}", fixture.number), items)),
             }
         }
         if hints.button(ui, "←→", "next round") {
@@ -177,8 +177,8 @@ fn draw_entrants(ui: &mut Ui, board: Rect, bracket: &Bracket) {
 impl Screen for TournamentPage {
     fn appear(&mut self, ui: &mut Ui) {
         let name = &ui.settings().nickname;
-        if self.name_before.take().is_some_and(|before| name.is_some() && *name != before) {
-            self.make(ui, TournamentAction::CheckIn);
+        if self.rejected_nickname.take().is_some_and(|before| name.is_some() && *name != before) {
+            self.request(ui, TournamentAction::CheckIn);
         }
     }
 

@@ -19,9 +19,9 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub(super) fn at(bracket: &Bracket, pairing: &BracketMatch) -> Self {
+    pub(super) fn at(bracket: &Bracket, fixture: &BracketMatch) -> Self {
         let place = |(round, all): (usize, &[BracketMatch])| {
-            Some(Self { round, row: all.iter().position(|it| it.number == pairing.number)? })
+            Some(Self { round, row: all.iter().position(|it| it.number == fixture.number)? })
         };
         bracket.rounds().enumerate().find_map(place).unwrap_or_default()
     }
@@ -61,7 +61,7 @@ impl Tree {
             ui.canvas.text(x + (width - GAP) / 2, area.y, &name, Style::small(DIM).centred());
             let pitch = (area.h - HEADING) / count as i32;
             let shown = rounds[round].iter().enumerate().skip(top * count).take(count);
-            for (index, (row, pairing)) in (0..).zip(shown) {
+            for (index, (row, fixture)) in (0..).zip(shown) {
                 let slot = Rect::new(x, area.y + HEADING + index * pitch, width - GAP, pitch);
                 let card = slot.centred(slot.w, CARD_HEIGHT);
                 if round > first {
@@ -70,11 +70,11 @@ impl Tree {
                 if ui.click_in(card).is_some() {
                     (*self, is_chosen) = (Self { round, row }, true);
                 }
-                draw_card(ui, card, bracket, pairing, (round, row) == (self.round, self.row));
+                draw_card(ui, card, bracket, fixture, (round, row) == (self.round, self.row));
             }
         }
-        for (row, pairing) in rounds.get(self.round)?.iter().enumerate() {
-            if ui.target(TouchTarget::Item { label: bracket.describe(pairing) }).is_some() {
+        for (row, fixture) in rounds.get(self.round)?.iter().enumerate() {
+            if ui.target(TouchTarget::Item { label: bracket.describe(fixture) }).is_some() {
                 (self.row, is_chosen) = (row, true);
             }
         }
@@ -108,21 +108,21 @@ fn draw_card(
     ui: &mut Ui,
     card: Rect,
     bracket: &Bracket,
-    pairing: &BracketMatch,
+    fixture: &BracketMatch,
     is_selected: bool,
 ) {
     let (hues, canvas) = (ui.hues(), &mut ui.canvas);
     panel(canvas, card, if is_selected { hues.green } else { EDGE });
-    let number = format!("{}Match {}", if is_selected { "▶" } else { "" }, pairing.number);
+    let number = format!("{}Match {}", if is_selected { "▶" } else { "" }, fixture.number);
     let style = Style::small(if is_selected { hues.green } else { DIM });
     canvas.text(card.x + 5, card.y + 4, &number, style);
     let remark =
-        Style::small(if pairing.room.is_some() { hues.pink } else { DIM }).right().at_most(112);
-    canvas.text(card.right() - 4, card.y + 4, pairing.remark().unwrap_or_default(), remark);
+        Style::small(if fixture.room.is_some() { hues.pink } else { DIM }).right().at_most(112);
+    canvas.text(card.right() - 4, card.y + 4, fixture.remark().unwrap_or_default(), remark);
     for (side, y) in [(0, card.y + 15), (1, card.y + 33)] {
-        let place = pairing.sides[side];
+        let place = fixture.sides[side];
         let Some((seed, entrant)) = place.zip(bracket.entrant(place)) else { continue };
-        let color = match pairing.winner() {
+        let color = match fixture.winner() {
             Some(winner) if winner == seed => hues.gold,
             Some(_) => DIM,
             None => TEXT,
@@ -133,8 +133,8 @@ fn draw_card(
         let seed = (u16::from(seed) + 1).to_string();
         canvas.text(card.x + 17, y + 4, &seed, Style::small(DIM).right());
         canvas.text(card.x + 21, y, &entrant.label(), Style::name(color).at_most(card.w - 40));
-        if pairing.has_both() {
-            let wins = pairing.score.wins[side].to_string();
+        if fixture.has_both() {
+            let wins = fixture.score.wins[side].to_string();
             canvas.text(card.right() - 3, y, &wins, Style::medium(color).right());
         }
     }

@@ -5,7 +5,7 @@ use arcade_protocol::{Refusal, RoomCode, Stage};
 use super::{Launch, occasion};
 use crate::draw::{Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::session::{self, Play};
+use crate::session::{Failure, Play};
 use crate::ui::Ui;
 use crate::ui::widgets::{Hints, Item, Menu, dialog, page};
 
@@ -21,41 +21,41 @@ pub(super) enum Remedy {
     Leave,
 }
 
-pub(super) struct Failure {
+pub(super) struct ErrorDialog {
     heading: &'static str,
     words: String,
     /// Leaving is offered after these.
     remedies: Vec<Remedy>,
-    is_fault: bool,
+    is_error: bool,
     menu: Menu,
 }
 
-impl Failure {
+impl ErrorDialog {
     fn new(heading: &'static str, words: impl ToString, remedies: &[Remedy]) -> Self {
         let (words, remedies) = (words.to_string(), remedies.into());
-        Self { heading, words, remedies, is_fault: true, menu: Menu::default() }
+        Self { heading, words, remedies, is_error: true, menu: Menu::default() }
     }
 
     pub(super) fn at_start(words: impl ToString) -> Self {
         Self::new("CANNOT START", words, &[Remedy::Retry])
     }
 
-    /// The server did not let `launch` in. A way back that it refused is forgotten.
-    pub(super) fn to_enter(ui: &Ui, why: &session::Failure, launch: &mut Launch) -> Self {
+    /// The server did not let `launch` in. If the room to rejoin is gone, the launch forgets it.
+    pub(super) fn not_entered(ui: &Ui, why: &Failure, launch: &mut Launch) -> Self {
         match why {
-            session::Failure::Refused(Refusal::UnknownRoom(_)) if launch.rejoin.is_some() => {
+            Failure::Refused(Refusal::UnknownRoom(_)) if launch.rejoin.is_some() => {
                 launch.rejoin = None;
                 let words = "The room closed while you were away. If the server kept your game, \
                              CONTINUE is at the top of the arcade's menu.";
                 Self::new("CUT OFF", words, &[])
             }
-            &session::Failure::Refused(Refusal::RoomFull(code)) => {
+            &Failure::Refused(Refusal::RoomFull(code)) => {
                 Self::new("THE ROOM IS FULL", why, &[Remedy::Watch(code), Remedy::Retry])
             }
             _ => {
-                let mut failure = Self::at_start(why);
-                failure.remedies.extend(launch.can_move_here(ui).then_some(Remedy::MoveHere));
-                failure
+                let mut error = Self::at_start(why);
+                error.remedies.extend(launch.can_move_here(ui).then_some(Remedy::MoveHere));
+                error
             }
         }
     }
@@ -72,7 +72,7 @@ impl Failure {
         };
         match occasion::tournament_match(play) {
             Some(info) if info.is_decided => {
-                Self { is_fault: false, ..Self::new("THE MATCH IS OVER", words, &[]) }
+                Self { is_error: false, ..Self::new("THE MATCH IS OVER", words, &[]) }
             }
             _ if play.spec().has_lobby() => Self::new("PARTY OVER", words, &[]),
             None if play.state().stage == Stage::Waiting => {
@@ -94,7 +94,7 @@ impl Failure {
         };
         let items: Vec<_> = self.remedies.iter().chain([&Remedy::Leave]).map(item).collect();
         let (accent, state) =
-            if self.is_fault { (ui.hues().red, "error") } else { (ui.hues().gold, "over") };
+            if self.is_error { (ui.hues().red, "error") } else { (ui.hues().gold, "over") };
         let style = Style::small(TEXT).centred();
         page(ui, "", accent);
         ui.output.title = format!("{game_title} - {state} - {}", self.words);
