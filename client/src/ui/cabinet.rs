@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use arcade_games::{Agent, Cue, Game, Input, Key, SeatId, Setup};
+use arcade_protocol::printable;
 
 use super::widgets::Story;
 use super::{Control, GLOBAL_CONTROLS, Pad, Screen, Ui};
@@ -27,6 +28,15 @@ impl Cabinets {
     /// The cabinet that shows the rules of this name.
     pub(crate) fn named(self, rules: &str) -> Option<&'static Cabinet> {
         self.all.iter().copied().find(|cabinet| cabinet.rules.contains(&rules))
+    }
+
+    /// What people call the rules of this name, which a newer server may have and this build not.
+    pub(crate) fn title_of(self, rules: &str) -> String {
+        match self.named(rules) {
+            Some(cabinet) if cabinet.name == rules => cabinet.title.into(),
+            Some(_) => rules.to_uppercase(),
+            None => printable(rules),
+        }
     }
 
     pub(crate) fn of(self, setup: &Setup) -> &'static Cabinet {
@@ -66,11 +76,6 @@ pub(crate) struct Cabinet {
 }
 
 impl Cabinet {
-    /// What people call the cabinet's rules of this name.
-    pub(crate) fn title_of(&self, rules: &str) -> String {
-        if rules == self.name { self.title.into() } else { rules.to_uppercase() }
-    }
-
     /// The game's own controls, then those of every game.
     pub(crate) fn all_controls(&self) -> impl Iterator<Item = &'static Control> + use<> {
         self.controls.iter().chain(GLOBAL_CONTROLS)
@@ -86,7 +91,7 @@ impl Cabinet {
     }
 }
 
-/// How a game shows its players outside a round, and what its lobby offers.
+/// How a game shows its players outside a match, and what its lobby offers.
 pub(crate) struct Multiplayer {
     /// What the game calls a player's figure, and each seat's.
     pub(crate) figure: &'static str,
@@ -119,7 +124,7 @@ pub(crate) struct DemoPlan {
     pub(crate) skip_seconds: f32,
 }
 
-/// Draws one round of a game, and keeps its passing effects. Any sound state must be safe to draw.
+/// Draws one match, and keeps its short-lived effects. Any valid state must be safe to draw.
 pub(crate) trait View {
     /// Starts the effect of a cue, and names its sound.
     fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound>;
@@ -159,6 +164,7 @@ pub(crate) struct Crash {
 }
 
 /// The words at the end of a game.
+#[derive(Default)]
 pub(crate) struct Verdict {
     pub(crate) headline: String,
     /// The figures to show, as names and values.
@@ -175,7 +181,7 @@ pub(crate) struct Tag {
     pub(crate) keys: Option<String>,
     /// Whether it is the one seat that is played here.
     pub(crate) is_you: bool,
-    /// Whether its player's line is down.
+    /// Whether its player's connection is down.
     pub(crate) is_away: bool,
     /// Its wins in this room.
     pub(crate) wins: u32,

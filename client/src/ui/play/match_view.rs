@@ -1,4 +1,4 @@
-//! One round on the screen: its picture, its keys, and what lies over it.
+//! One match on the screen: its picture, its keys, and what lies over it.
 
 use std::time::Duration;
 
@@ -18,10 +18,11 @@ use crate::ui::gamepad::BUTTON_LABELS;
 use crate::ui::remote::{Remote, Reply};
 use crate::ui::screens::Message;
 use crate::ui::widgets::Hints;
-use crate::ui::{Action, Cabinet, Device, Event, GLOBAL_CONTROLS, Scene, Tag, Ui, View, sounds};
+use crate::ui::{
+    Action, Cabinet, Device, Event, GLOBAL_CONTROLS, MAX_FRAME_SECONDS, Scene, Tag, Ui, View,
+    sounds,
+};
 
-/// The most that the animation clock moves in a frame.
-const MAX_FRAME_SECONDS: f32 = 0.1;
 /// Past this pace a demonstration's sounds would be a buzz.
 const MAX_AUDIBLE_PACE: u8 = 4;
 
@@ -32,29 +33,30 @@ pub(super) struct MatchView {
     /// The name of the computer player on the second seat.
     rival: Option<&'static str>,
     ghost: Option<Ghost>,
-    /// Whether the room is a friend's or the player's own, so that they have a say in its being rated.
+    /// Whether the room was hosted or joined by invite. Its players then decide whether it is rated.
     is_hosted: bool,
-    /// The tick at which the round took a stored game up.
+    /// The tick at which a loaded game was continued.
     loaded_at: Option<Tick>,
     clock: f32,
     last_frame: Duration,
     held_keys: HeldKeys,
     overlay: Option<Overlay>,
-    /// Whether this player's pause held the duel up at the last update.
-    was_holding: bool,
+    /// Whether this player's pause stopped the duel at the last update.
+    was_pausing: bool,
     /// The second of the countdown that was last heard.
     count: Option<u64>,
     /// Whether the match was seen in play. Whoever comes to a lobby later has no result to see.
     was_played: bool,
     result_view: Option<ResultView>,
     pub(super) targets: Option<RunTargets>,
-    /// What the round has to add to the logbook.
-    entries: Logbook,
+    /// What the match has to add to the logbook.
+    logbook_entries: Logbook,
 }
 
 impl MatchView {
     pub(super) fn new(ui: &Ui, play: &Play, launch: &Launch) -> Self {
         let cabinet = ui.cabinets.of(play.setup());
+        let is_local_duel = play.seat_ids().len() == 2 && play.real_time_seat().is_none();
         Self {
             number: play.match_number(),
             cabinet,
@@ -65,19 +67,15 @@ impl MatchView {
             loaded_at: matches!(launch.entry, Entry::Load(_)).then(|| play.confirmed().0),
             clock: 0.0,
             last_frame: Duration::ZERO,
-            held_keys: HeldKeys::new(
-                play.seat_ids().len() == 2
-                    && play.real_time_seat().is_none()
-                    && launch.rival.is_none(),
-            ),
+            held_keys: HeldKeys::new(is_local_duel && launch.rival.is_none()),
             // After a reload, the player says when to go on.
             overlay: (launch.rejoin.is_some() && is_solo(play)).then(Overlay::menu),
-            was_holding: false,
+            was_pausing: false,
             count: None,
             was_played: !play.spec().has_lobby(),
             result_view: None,
             targets: None,
-            entries: Logbook::default(),
+            logbook_entries: Logbook::default(),
         }
     }
 
@@ -98,7 +96,7 @@ impl MatchView {
     }
 
     pub(super) fn log(&self, ui: &mut Ui) {
-        ui.log(self.entries.clone());
+        ui.log(self.logbook_entries.clone());
     }
 
     pub(super) fn update(&mut self, ui: &mut Ui, remote: &mut Remote) {
@@ -122,7 +120,7 @@ impl MatchView {
         }
         self.follow_pauses(ui, play);
         self.was_played |= play.is_running();
-        targets::progress(play, play.confirmed().1, &mut self.entries);
+        targets::progress(play, play.confirmed().1, &mut self.logbook_entries);
         if self.result_view.is_none() && play.result().is_some() && self.was_played {
             let (tags, game) = (self.tags(ui, play), play.confirmed().1);
             let is_practice = play.spec().board.is_some() && !play.state().ranked;
@@ -134,7 +132,7 @@ impl MatchView {
                 ui.logbook.bests.get(it.0).is_none_or(|best| best.merit < record.merit)
             };
             let new_ghost = contest.filter(|it| play.spec().has_course && is_best(it));
-            self.entries.bests.extend(contest.map(|it| (it.0.into(), record)));
+            self.logbook_entries.bests.extend(contest.map(|it| (it.0.into(), record)));
             self.overlay = None;
             self.result_view =
                 ResultView::new(ui, remote, self.view.as_ref(), tags, self.targets.take());
@@ -151,15 +149,15 @@ impl MatchView {
             self.overlay.get_or_insert_with(Overlay::menu);
         }
         // When a duel's pause runs out, the player must see the countdown.
-        let is_holding =
+        let is_pausing =
             play.real_time_seat().is_some_and(|seat| play.hold_of(seat, ui.now).is_some());
-        if std::mem::replace(&mut self.was_holding, is_holding) && !is_holding {
+        if std::mem::replace(&mut self.was_pausing, is_pausing) && !is_pausing {
             self.overlay = None;
         }
-        self.settle_pause(ui, play);
+        self.apply_pause(ui, play);
     }
 
-    fn settle_pause(&mut self, ui: &Ui, play: &mut Play) {
+    fn apply_pause(&mut self, ui: &Ui, play: &mut Play) {
         if self.overlay.is_some() {
             self.held_keys.release_all(play);
         }
@@ -185,12 +183,8 @@ impl MatchView {
             };
             let keys = steered.iter().position(|&own| own == seat).map(|player| match ui.device {
                 Device::Keyboard if steered.len() > 1 => {
-                    let fire = SeatId::new(player).map(|set| Action::Key(set, Key::Fire));
-                    let fire = self
-                        .cabinet
-                        .live_controls(play)
-                        .find(|control| Some(control.action) == fire);
-                    let fire = fire.map(|control| format!(" + {}", ui.keymap.label(control)));
+                    let fire = self.key_label(ui, play, player, Key::Fire);
+                    let fire = fire.map(|label| format!(" + {label}"));
                     self.steering_keys(ui, player) + &fire.unwrap_or_default()
                 }
                 // A lone player may use any set of keys.
@@ -212,6 +206,13 @@ impl MatchView {
         play.spec().seat_ids().map(tag).collect()
     }
 
+    /// What the keyboard shows for `key`, in the set of keys with this index.
+    fn key_label(&self, ui: &Ui, play: &Play, set: usize, key: Key) -> Option<String> {
+        let action = Action::Key(SeatId::new(set)?, key);
+        let control = self.cabinet.live_controls(play).find(|control| control.action == action)?;
+        Some(ui.keymap.label(control))
+    }
+
     fn steering_keys(&self, ui: &Ui, set: usize) -> String {
         let ways = [Direction::Up, Direction::Left, Direction::Down, Direction::Right];
         let control = |way: Direction| {
@@ -226,16 +227,12 @@ impl MatchView {
     fn labels(&self, ui: &Ui, play: &Play) -> Vec<(Key, String)> {
         let buttons = (self.cabinet.pad)(play.setup()).buttons.iter().zip(BUTTON_LABELS);
         let label = |(&(on_screen, key), on_gamepad): (&(&str, Key), &str)| {
-            let mut controls = self.cabinet.live_controls(play);
-            let control = controls.find(|it| it.action == Action::Key(SeatId::FIRST, key))?;
-            Some((
-                key,
-                match ui.device {
-                    Device::Keyboard => ui.keymap.label(control),
-                    Device::Touch => on_screen.into(),
-                    Device::Gamepad => on_gamepad.into(),
-                },
-            ))
+            let on_keyboard = self.key_label(ui, play, 0, key)?;
+            match ui.device {
+                Device::Keyboard => Some((key, on_keyboard)),
+                Device::Touch => Some((key, on_screen.into())),
+                Device::Gamepad => Some((key, on_gamepad.into())),
+            }
         };
         buttons.filter(|_| !play.seat_ids().is_empty()).filter_map(label).collect()
     }
@@ -287,24 +284,19 @@ impl MatchView {
         if let Some(result_view) = &mut self.result_view {
             return result_view.show(ui, remote, self.cabinet, crash);
         }
-        let transition = match self.overlay.take() {
-            Some(overlay) => {
-                let (next, transition) = overlay.show(ui, play, self.cabinet, self.loaded_at);
-                self.overlay = next;
-                transition
-            }
-            None => {
-                signs::draw(ui, play, &remote.server);
-                self.show_bar(ui, remote);
-                None
-            }
-        };
+        let mut transition = None;
+        if let Some(overlay) = self.overlay.take() {
+            (self.overlay, transition) = overlay.show(ui, play, self.cabinet, self.loaded_at);
+        } else {
+            signs::draw(ui, play, &remote.server);
+            self.show_bar(ui, remote);
+        }
         let play = remote.session.play_mut()?;
         let is_steered =
             self.overlay.is_none() && !self.steered(play).is_empty() && !sits_out(play);
         ui.output.pad = is_steered.then(|| (self.cabinet.pad)(play.setup()));
         self.take_keys(ui, play);
-        self.settle_pause(ui, play);
+        self.apply_pause(ui, play);
         if transition.is_some() && play.spec().demo {
             let score = play.shown().1.record().score;
             ui.replace(Message::news("AUTO PLAY", format!("Final score: {score}")));
@@ -314,14 +306,11 @@ impl MatchView {
     }
 
     fn state(&self, ui: &Ui, play: &Play) -> &'static str {
-        match (
-            self.result_view.as_ref().and_then(|result_view| result_view.state(ui)),
-            &self.overlay,
-        ) {
-            (Some(state), _) => state,
+        match &self.overlay {
+            _ if let Some(state) = self.result_view.as_ref().and_then(|it| it.state(ui)) => state,
             _ if play.is_reconnecting() => "reconnecting",
-            (_, Some(Overlay::Help { .. })) => "help",
-            (_, Some(_)) => "paused",
+            Some(Overlay::Help { .. }) => "help",
+            Some(_) => "paused",
             // A solo room's stage trails the player's own resume.
             _ if play.state().stage == Stage::Paused && !play.is_running() => "paused",
             _ => "playing",
@@ -344,7 +333,7 @@ impl MatchView {
         }
         let (players, pad) = (self.steered(play).len(), (self.cabinet.pad)(play.setup()));
         let is_player = !play.seat_ids().is_empty() && !sits_out(play);
-        let mut told = None;
+        let mut last_hinted = None;
         for control in self.cabinet.live_controls(play).filter(|_| is_player) {
             let keys = ui.keymap.label(control);
             match control.action {
@@ -356,7 +345,7 @@ impl MatchView {
                 }
                 _ if ui.device != Device::Keyboard => {}
                 // A second key for the same thing is left to the help.
-                Action::Key(set, key) if told.replace((set, key)) == Some((set, key)) => {}
+                Action::Key(set, key) if last_hinted.replace((set, key)) == Some((set, key)) => {}
                 Action::Key(set, key @ (Key::Fire | Key::Blast)) if set.index() < players => {
                     let button = pad.buttons.iter().find(|button| button.1 == key);
                     hints.tell(ui, &keys, &button.map_or("", |button| button.0).to_lowercase());
@@ -398,9 +387,8 @@ impl MatchView {
 
     fn press(&mut self, play: &mut Play, position: Option<Position>, set: SeatId, key: Key) {
         let steered = self.steered(play);
-        let Some(&seat) = steered.get(if steered.len() > 1 { set.index() } else { 0 }) else {
-            return;
-        };
+        let player = if steered.len() > 1 { set.index() } else { 0 };
+        let Some(&seat) = steered.get(player) else { return };
         let source = Source::Key(position);
         // A key's release can go missing, and must not swallow its next press.
         self.held_keys.release(play, source);

@@ -1,7 +1,7 @@
 //! The screen of a match of any game, from dialling to the result.
 
 mod abandoned_attempt;
-mod failure;
+mod error_dialog;
 mod ghost;
 mod held_keys;
 mod help;
@@ -20,10 +20,10 @@ mod targets;
 mod waiting;
 
 use arcade_games::{Contest, Game, SeatId};
-use arcade_protocol::{BoardId, Entry, Response, Stage, Tick};
+use arcade_protocol::{BoardId, Entry, Player, Response, Stage, Tick};
 
 use self::abandoned_attempt::{AbandonedAttempt, open_attempt};
-use self::failure::{Failure, Remedy};
+use self::error_dialog::{ErrorDialog, Remedy};
 pub(crate) use self::ghost::{GhostRun, StoredGhost};
 pub use self::launch::Bookmark;
 pub(crate) use self::launch::Launch;
@@ -42,6 +42,8 @@ use crate::draw::{DIM, Style};
 use crate::keys::Position;
 use crate::session::Play;
 
+const MUST_RECONNECT: &str = "That must wait until the line is back.";
+
 /// How the screen goes on, once a part of it is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Transition {
@@ -50,12 +52,22 @@ enum Transition {
     Again,
     /// Starts over with the launch's alternative.
     Alternative,
-    /// Goes on to what the win leads to.
+    /// Goes on to the set-up that follows a win, such as the next level.
     Next,
     /// Goes back into the queue, where a bot will do too.
     TakeBots,
     /// Goes on to race the player's own best.
     RaceBest(Contest),
+}
+
+/// The seats that are taken, by people or by computer players.
+fn player_count(play: &Play) -> usize {
+    play.state().players.iter().filter(|player| !player.left).count()
+}
+
+/// This client's player in a duel or a party.
+fn own_player(play: &Play) -> Option<&Player> {
+    play.state().players.get(play.real_time_seat()?.index())
 }
 
 pub(crate) struct MatchScreen {
@@ -65,14 +77,14 @@ pub(crate) struct MatchScreen {
     /// While this computer hosts: where friends can reach it, once the shell has said.
     listening: Option<Port>,
     /// Why there is no match.
-    error: Option<Failure>,
+    error: Option<ErrorDialog>,
     waiting_room: WaitingRoom,
     lobby: Lobby,
-    round: Option<MatchView>,
+    match_view: Option<MatchView>,
     is_saved: bool,
-    /// The table of the daily's try that is being played.
+    /// The table of the daily's attempt that is being played.
     open_attempt: Option<BoardId>,
-    /// One that a restart has ended, until it is entered.
+    /// An attempt that RESTART or EXIT has ended, until it is entered in the table.
     abandoned: Option<AbandonedAttempt>,
 }
 
@@ -85,11 +97,15 @@ impl MatchScreen {
             error: None,
             waiting_room: WaitingRoom::default(),
             lobby: Lobby::default(),
-            round: None,
+            match_view: None,
             is_saved: false,
             open_attempt: None,
             abandoned: None,
         }
+    }
+
+    fn play(&self) -> Option<&Play> {
+        self.remote.as_ref()?.session.play()
     }
 
     /// Dials the launch's server. A host on this computer first waits for the shell to listen.
@@ -104,7 +120,7 @@ impl MatchScreen {
             }
             (Place::Hosting, None, Some(answer)) => match answer.borrow().clone() {
                 Some(Ok(listening)) => Remote::named(ui, listening.address, ui.home_name()),
-                Some(Err(error)) => return self.error = Some(Failure::at_start(error)),
+                Some(Err(error)) => return self.error = Some(ErrorDialog::at_start(error)),
                 None => return,
             },
         };
@@ -114,11 +130,11 @@ impl MatchScreen {
     }
 
     fn receive(&mut self, ui: &mut Ui, reply: Reply) {
-        match (reply, &mut self.round, &mut self.remote) {
+        match (reply, &mut self.match_view, &mut self.remote) {
             (Ok(Response::Saved), ..) => self.is_saved = true,
-            (reply, Some(round), Some(remote)) => round.receive(ui, remote, reply),
+            (reply, Some(match_view), Some(remote)) => match_view.receive(ui, remote, reply),
             (Err(error), ..) => {
-                self.error = Some(Failure::to_enter(ui, &error.why, &mut self.launch));
+                self.error = Some(ErrorDialog::not_entered(ui, &error.why, &mut self.launch));
             }
             (Ok(_), ..) => {}
         }
@@ -153,9 +169,9 @@ impl MatchScreen {
         let area = page(ui, "", ui.hues().cyan);
         ui.output.title = format!("{} - waiting", self.launch.game_title(ui));
         let server = self.remote.as_ref().map_or("the server", |remote| &remote.server);
-        let is_through = self.remote.as_ref().is_some_and(|it| it.session.round_trip().is_some());
+        let is_connected = self.remote.as_ref().is_some_and(|it| it.session.round_trip().is_some());
         let words = match self.launch.entry {
-            Entry::Quick(_) | Entry::QuickOrBot(_) if is_through => {
+            Entry::Quick(_) | Entry::QuickOrBot(_) if is_connected => {
                 "Looking for an opponent near your rating…".into()
             }
             _ => format!("Calling {server}…"),
@@ -165,7 +181,7 @@ impl MatchScreen {
     }
 
     fn show_room(&mut self, ui: &mut Ui) -> Option<Transition> {
-        let (Some(remote), Some(round)) = (&mut self.remote, &mut self.round) else {
+        let (Some(remote), Some(match_view)) = (&mut self.remote, &mut self.match_view) else {
             return self.show_dialling(ui);
         };
         if std::mem::take(&mut self.launch.is_over_prompt) {
@@ -177,44 +193,66 @@ impl MatchScreen {
             (Stage::Waiting, false) => {
                 self.waiting_room.show(ui, remote, &self.launch, note.as_deref())
             }
-            (Stage::Waiting | Stage::Over(_), true) if !round.shows_result() => {
+            (Stage::Waiting | Stage::Over(_), true) if !match_view.shows_result() => {
                 self.lobby.show(ui, remote, note.as_deref())
             }
-            _ => round.show(ui, remote),
+            _ => match_view.show(ui, remote),
         }
     }
 
-    /// Enters a daily's try once a restart has ended it.
+    /// Enters a daily's attempt once a restart has ended it.
     fn follow_attempt(&mut self, ui: &mut Ui, remote: &mut Remote) {
         let Some(play) = remote.session.play() else { return };
-        let is_new_round =
-            self.round.as_ref().is_some_and(|round| round.number != play.match_number());
+        let is_new_match =
+            self.match_view.as_ref().is_some_and(|it| it.number != play.match_number());
         let before = std::mem::replace(&mut self.open_attempt, open_attempt(play));
-        let ended = before.filter(|_| is_new_round && self.open_attempt.is_none());
+        let ended = before.filter(|_| is_new_match && self.open_attempt.is_none());
         if let Some((board, nickname)) = ended.zip(ui.settings().nickname.clone()) {
-            let own_line = Remote::home(ui);
-            self.abandoned = Some(AbandonedAttempt::new(ui, own_line, board, nickname));
+            let own_remote = Remote::home(ui);
+            self.abandoned = Some(AbandonedAttempt::new(ui, own_remote, board, nickname));
         }
         if let Some(entered) = self.abandoned.take_if(|it| it.advance(ui))
-            && let Some(targets) = self.round.as_mut().and_then(|round| round.targets.as_mut())
+            && let Some(targets) = self.match_view.as_mut().and_then(|it| it.targets.as_mut())
         {
             targets.ask(remote, &entered.nickname);
         }
     }
 
-    /// Ends a daily's try that is open, and gives what has yet to enter it.
+    /// Ends a daily's attempt that is open, and gives the step that enters it in the table.
     fn abandon_attempt(&mut self, ui: &Ui) -> Option<AbandonedAttempt> {
-        let play = self.remote.as_ref().and_then(|remote| remote.session.play());
-        // With no line the try does not end, and goes on under CONTINUE.
-        let play = play.filter(|play| !play.is_reconnecting() && play.closed().is_none());
-        let Some((board, nickname)) =
-            play.and_then(open_attempt).zip(ui.settings().nickname.clone())
-        else {
-            return self.abandoned.take();
-        };
+        // With no connection the attempt does not end, and goes on under CONTINUE.
+        let play = self.play().filter(|play| !play.is_reconnecting() && play.closed().is_none());
+        let attempt = play.and_then(open_attempt).zip(ui.settings().nickname.clone());
+        let Some((board, nickname)) = attempt else { return self.abandoned.take() };
         let mut remote = self.remote.take()?;
         remote.session.leave(false);
         Some(AbandonedAttempt::new(ui, remote, board, nickname))
+    }
+
+    /// Leaves the room. Unless the screen closes too, its next `show` dials the launch again.
+    fn go_on(&mut self, ui: &mut Ui, transition: Transition) {
+        let next = self.play().and_then(|play| (ui.cabinets.of(play.setup()).next)(play.setup()));
+        self.match_view.iter().for_each(|it| it.log(ui));
+        self.abandoned = self.abandon_attempt(ui);
+        self.leave(false);
+        match transition {
+            Transition::Leave => match self.abandoned.take() {
+                Some(abandoned) => ui.replace(abandoned),
+                None => ui.pop(),
+            },
+            Transition::RaceBest(contest) => {
+                ui.pop();
+                ui.open(|ui| ReplayDownload::of_own_best(ui, contest));
+            }
+            Transition::Next if let Some((_, setup)) = next => self.launch = Launch::solo(setup),
+            Transition::Alternative if let Some(it) = self.launch.alternative.take() => {
+                self.launch = *it
+            }
+            Transition::TakeBots if let Entry::Quick(setup) = &self.launch.entry => {
+                self.launch.entry = Entry::QuickOrBot(setup.clone());
+            }
+            _ => {}
+        }
     }
 
     fn leave(&mut self, keep: bool) {
@@ -222,7 +260,7 @@ impl MatchScreen {
             remote.session.leave(keep);
             remote.flush();
         }
-        (self.listening, self.round, self.error, self.waiting_room, self.lobby) =
+        (self.listening, self.match_view, self.error, self.waiting_room, self.lobby) =
             Default::default();
     }
 }
@@ -237,23 +275,23 @@ impl Screen for MatchScreen {
         self.follow_attempt(ui, &mut remote);
         if let Some(play) = remote.session.play_mut() {
             self.lobby.update(ui, play);
-            if self.round.as_ref().is_none_or(|round| round.number != play.match_number()) {
+            if self.match_view.as_ref().is_none_or(|it| it.number != play.match_number()) {
                 self.seat_computers(ui, play);
-                let mut round = MatchView::new(ui, play, &self.launch);
+                let mut match_view = MatchView::new(ui, play, &self.launch);
                 self.launch.remember(play);
-                round.targets = RunTargets::of(ui, &mut remote, &self.launch);
-                self.round.replace(round).into_iter().for_each(|last| last.log(ui));
+                match_view.targets = RunTargets::of(ui, &mut remote, &self.launch);
+                self.match_view.replace(match_view).into_iter().for_each(|last| last.log(ui));
             }
         } else if !self.is_saved {
             // A quick match can move to another node, where it is another room.
-            (self.round, self.lobby) = Default::default();
+            (self.match_view, self.lobby) = Default::default();
         }
-        if let Some(round) = &mut self.round {
-            round.update(ui, &mut remote);
+        if let Some(match_view) = &mut self.match_view {
+            match_view.update(ui, &mut remote);
             // A result stays on show, though its room has closed.
-            if let Some(play) = remote.session.play().filter(|_| !round.shows_result()) {
+            if let Some(play) = remote.session.play().filter(|_| !match_view.shows_result()) {
                 self.error =
-                    self.error.take().or_else(|| Some(Failure::cut_off(play, play.closed()?)));
+                    self.error.take().or_else(|| Some(ErrorDialog::cut_off(play, play.closed()?)));
             }
         }
         remote.flush();
@@ -276,59 +314,27 @@ impl Screen for MatchScreen {
         if let Some(remote) = &mut self.remote {
             remote.flush();
         }
-        let Some(transition) = transition else { return };
-        let play = self.remote.as_ref().and_then(|remote| remote.session.play());
-        let next = play.and_then(|play| (ui.cabinets.of(play.setup()).next)(play.setup()));
-        if let Some((_, setup)) = next.filter(|_| transition == Transition::Next) {
-            self.launch = Launch::solo(setup);
-        }
-        self.round.iter().for_each(|round| round.log(ui));
-        self.abandoned = self.abandon_attempt(ui);
-        self.leave(false);
-        match (
-            transition,
-            self.launch.alternative.take_if(|_| transition == Transition::Alternative),
-        ) {
-            (Transition::Leave, _) => match self.abandoned.take() {
-                Some(abandoned) => ui.replace(abandoned),
-                None => ui.pop(),
-            },
-            (Transition::RaceBest(contest), _) => {
-                ui.pop();
-                ui.open(|ui| ReplayDownload::of_own_best(ui, contest));
-            }
-            (Transition::TakeBots, _) => {
-                if let Entry::Quick(setup) = &self.launch.entry {
-                    self.launch.entry = Entry::QuickOrBot(setup.clone());
-                }
-            }
-            (_, Some(alternative)) => self.launch = *alternative,
-            (_, None) => {}
+        if let Some(transition) = transition {
+            self.go_on(ui, transition);
         }
     }
 
     fn game(&self) -> Option<(Tick, &Game)> {
-        Some(self.remote.as_ref()?.session.play().filter(|play| play.is_running())?.shown())
+        Some(self.play().filter(|play| play.is_running())?.shown())
     }
 
     fn bookmark(&self) -> Option<Bookmark> {
-        let play = self.remote.as_ref().and_then(|remote| remote.session.play());
         // A finished run waits under ENTER NAME anyway.
         let is_done = |play: &Play| {
             play.closed().is_some() || (play.result().is_some() && play.real_time_seat().is_none())
         };
-        let rejoin = match (play, &self.launch.place) {
+        let rejoin = match (self.play(), &self.launch.place) {
             (_, Place::ThisComputer) => None,
             (Some(play), _) => (!is_done(play)).then(|| play.rejoin_entry()),
             (None, _) => self.launch.rejoin.clone(),
         };
-        let (entry, tournament) =
-            (self.launch.entry.clone(), play.and_then(occasion::tournament_match));
-        rejoin.map(|rejoin| Bookmark {
-            entry,
-            rejoin,
-            tournament: tournament.map(|it| it.tournament),
-        })
+        let tournament = self.play().and_then(occasion::tournament_match).map(|it| it.tournament);
+        Some(Bookmark { entry: self.launch.entry.clone(), rejoin: rejoin?, tournament })
     }
 
     fn closes_for_tournament(&self) -> bool {

@@ -1,4 +1,4 @@
-//! The end of a round: a moment to see it, the game's last words, and then the result.
+//! The end of a match: a moment to see it, the closing story, and then the result.
 
 use std::time::Duration;
 
@@ -6,8 +6,7 @@ use arcade_games::Contest;
 use arcade_protocol::{Cause, Command, MatchResult, Occasion, Replay, Response};
 
 use super::photo::{Photo, mark_crash};
-use super::{RunTargets, Scorecard, StoredGhost, Transition, occasion, standings};
-use crate::draw::{DIM, Style};
+use super::{MUST_RECONNECT, RunTargets, Scorecard, StoredGhost, Transition, occasion, standings};
 use crate::keys::Position;
 use crate::session::{Play, Purpose};
 use crate::ui::remote::{CallError, Remote, Reply};
@@ -19,7 +18,7 @@ use crate::ui::{Cabinet, Crash, Effect, Event, Shared, Tag, Ui, View, sounds};
 const LINGER_SECONDS: f32 = 0.9;
 /// The window's title changes half a second before that.
 const TITLE_SECONDS: f32 = LINGER_SECONDS - 0.5;
-/// A run of a course takes the key for one more go from then on.
+/// From then on, Enter plays a lost course again without waiting for the result.
 const AGAIN_SECONDS: f32 = 0.5;
 /// How long the podium moves.
 const CEREMONY_SECONDS: f32 = 4.0;
@@ -30,7 +29,7 @@ pub(super) struct ResultView {
     result: MatchResult,
     since: Duration,
     tags: Vec<Tag>,
-    /// Whether a key has gone down since the end, so that repeats are no longer of held keys.
+    /// Whether a key has gone down since the end. Until then, keys held from the game are ignored.
     has_fresh_press: bool,
     story: Option<Story>,
     /// A solo game's result.
@@ -38,13 +37,13 @@ pub(super) struct ResultView {
     menu: Menu,
     replay: Option<Replay>,
     wants_replay: bool,
-    /// Whether another round has been asked for. The server's status says so a round trip late.
+    /// Whether another match has been asked for. The server's status says so a round trip late.
     wants_again: bool,
     /// Whether the player has gone on to the lobby.
     pub(super) is_dismissed: bool,
     /// Whether the players decide if a rematch is rated.
     pub(super) is_hosted: bool,
-    /// The contest whose ghost this run is to be, until its replay has come.
+    /// The contest in which this game is a new best, until its replay has come to be the ghost.
     new_ghost: Option<Contest>,
     /// What has come of storing it.
     ghost_stored: Shared<Option<Result<(), String>>>,
@@ -87,7 +86,7 @@ impl ResultView {
             }
             let mut card = Scorecard::new(ui, remote, verdict, targets, record, result.run);
             if spec.has_course {
-                card.enter_unasked(ui, remote);
+                card.submit_last_nickname(ui, remote);
             }
             card
         });
@@ -125,11 +124,8 @@ impl ResultView {
     pub(super) fn state(&self, ui: &Ui) -> Option<&'static str> {
         let is_naming =
             self.story.is_none() && self.card.as_ref().is_some_and(Scorecard::is_naming);
-        (self.age(ui) >= TITLE_SECONDS).then_some(if is_naming {
-            "enter name"
-        } else {
-            "game over"
-        })
+        let state = if is_naming { "enter name" } else { "game over" };
+        (self.age(ui) >= TITLE_SECONDS).then_some(state)
     }
 
     pub(super) fn receive(&mut self, ui: &mut Ui, remote: &mut Remote, reply: Reply) {
@@ -142,8 +138,7 @@ impl ResultView {
                 if let Some(contest) = self.new_ghost.take() {
                     self.ghost_stored = StoredGhost::keep(ui, contest, &file);
                 }
-                if let Some(play) =
-                    remote.session.play().filter(|play| play.real_time_seat().is_some())
+                if let Some(play) = remote.session.play().filter(|it| it.real_time_seat().is_some())
                 {
                     let name = format!("{}-{}", play.code(), play.match_number());
                     ui.effects.push(Effect::StoreReplay(name, file));
@@ -173,13 +168,13 @@ impl ResultView {
         if age < LINGER_SECONDS {
             crash.iter().for_each(|crash| mark_crash(ui, crash, age));
             let (mut hints, play) = (Hints::bar(ui), remote.session.play_mut()?);
-            let is_open = play.spec().has_course
+            let can_play_again = play.spec().has_course
                 && age >= AGAIN_SECONDS
                 && self.result.placings.winner().is_none()
                 && !play.seat_ids().is_empty()
                 && !self.card.as_ref().is_some_and(Scorecard::is_naming);
-            let is_wanted = is_open && hints.offer(ui, Position::Enter, "play again");
-            return self.follow(ui, play, is_wanted.then_some(Transition::Again)?);
+            let is_wanted = can_play_again && hints.offer(ui, Position::Enter, "play again");
+            return self.carry_out(ui, play, is_wanted.then_some(Transition::Again)?);
         }
         let has_room = self.card.as_ref().is_none_or(|card| card.width() <= Photo::ROOM_BESIDE);
         let photo = crash.filter(|_| has_room).map(|crash| Photo::take(ui, crash));
@@ -202,18 +197,12 @@ impl ResultView {
             self.story.take_if(|_| is_over);
             return None;
         }
-        let (accent, items) =
-            ((cabinet.accent)(&ui.hues()), self.items(ui, remote.session.play()?, cabinet));
+        let (accent, play) = (ui.accent(cabinet), remote.session.play()?);
+        let items = self.items(ui, play, cabinet);
+        let height = Menu::height(&items);
         let area = match &mut self.card {
-            Some(card) => card.show(ui, remote, accent, Menu::height(&items))?,
-            None => standings::draw(
-                ui,
-                remote.session.play()?,
-                &self.result,
-                &self.tags,
-                age,
-                Menu::height(&items),
-            ),
+            Some(card) => card.show(ui, remote, accent, height)?,
+            None => standings::draw(ui, play, &self.result, &self.tags, age, height),
         };
         let chosen = self.menu.choose(ui, area.centred(250, area.h), &items, accent);
         if let Some(card) = &self.card {
@@ -231,17 +220,16 @@ impl ResultView {
         };
         let escapes = hints.offer(ui, Position::Escape, label);
         self.offer_replay(ui, &mut hints, play);
-        hints.aside(ui, &format!("server: {}", remote.server), Style::small(DIM));
-        chosen
-            .and_then(|(_, rated)| rated)
-            .into_iter()
-            .for_each(|it| play.command(Command::Rate(it)));
+        hints.server(ui, &remote.server);
+        if let Some((_, Some(is_rated))) = chosen {
+            play.command(Command::Rate(is_rated));
+        }
         let chosen = chosen.map(|(transition, _)| transition);
-        self.follow(ui, play, chosen.or(escapes.then_some(escape))?)
+        self.carry_out(ui, play, chosen.or(escapes.then_some(escape))?)
     }
 
-    /// Does what can be done in this room, and gives what cannot.
-    fn follow(
+    /// Restarts in this room where it can. Gives any other transition back, for the screen.
+    fn carry_out(
         &mut self,
         ui: &mut Ui,
         play: &mut Play,
@@ -253,9 +241,7 @@ impl ResultView {
                 self.wants_again = true;
                 play.command(Command::Restart);
             }
-            Transition::Again if play.real_time_seat().is_some() => {
-                ui.warn("That must wait until the line is back.")
-            }
+            Transition::Again if play.real_time_seat().is_some() => ui.warn(MUST_RECONNECT),
             transition => return Some(transition),
         }
         None
@@ -265,7 +251,7 @@ impl ResultView {
         // The server forgets a request for a rematch when the connection drops.
         self.wants_again &= play.real_time_seat().is_none()
             || !(play.is_reconnecting() || standings::is_deserted(play));
-        // The next round can start at any moment, and must not do so behind a replay.
+        // The next match can start at any moment, and must not do so behind a replay.
         if self.wants_again || occasion::tournament_match(play).is_some() {
             self.wants_replay = false;
             return;
@@ -279,8 +265,8 @@ impl ResultView {
                 play.command(Command::Replay);
             }
         }
-        if let Some(replay) =
-            self.replay.as_ref().filter(|_| std::mem::take(&mut self.wants_replay))
+        if let Some(replay) = &self.replay
+            && std::mem::take(&mut self.wants_replay)
         {
             ui.push(ReplayViewer::new(ui.cabinets, replay.clone(), None));
         }
@@ -304,17 +290,15 @@ impl ResultView {
         let has_won = self.result.placings.winner().is_some_and(|it| play.seat_ids() == [it]);
         let next = (cabinet.next)(play.setup()).filter(|_| has_won);
         let mut items = Vec::from_iter(next.map(|(label, _)| item(Transition::Next, label)));
-        match occasion::rating_agreement(play)
-            .filter(|agreement| agreement.is_possible && self.is_hosted && again.is_some())
-        {
-            // Enter plays on as before.
-            Some(agreement) => {
-                items.extend([agreement.is_rated, !agreement.is_rated].map(|is_rated| {
+        match occasion::rating_agreement(play) {
+            Some(agreement) if agreement.is_possible && self.is_hosted && again.is_some() => {
+                // The first item, which Enter chooses, keeps the duel as it was.
+                for is_rated in [agreement.is_rated, !agreement.is_rated] {
                     let label = if is_rated { "RATED REMATCH" } else { "REMATCH" };
-                    Item::new((Transition::Again, Some(is_rated)), label)
-                }))
+                    items.push(Item::new((Transition::Again, Some(is_rated)), label));
+                }
             }
-            None => items.extend(again.map(|label| item(Transition::Again, label))),
+            _ => items.extend(again.map(|label| item(Transition::Again, label))),
         }
         let is_own_run = play.spec().has_course && *occasion == Occasion::Plain && again.is_some();
         let best = Contest::of(play.setup())

@@ -1,8 +1,9 @@
-//! What is written over a running match: the countdown, who holds it up, and the line's state.
+//! What is written over a running match: the countdown, who has paused it, and the connection.
 
 use std::time::Duration;
 
 use arcade_games::SeatId;
+use arcade_protocol::limits::RESTORED_PARTY_COUNTDOWN_SECONDS;
 use arcade_protocol::{Occasion, Stage};
 
 use super::occasion;
@@ -20,7 +21,7 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
     let mut others = SeatId::all()
         .zip(&play.state().players)
         .filter(|(seat, _)| !play.seat_ids().contains(seat));
-    let holder =
+    let pauser =
         others.clone().find_map(|(seat, player)| Some((player, play.hold_of(seat, ui.now)?)));
     let waits_for_players = play.seat_ids().is_empty() && !play.spec().has_lobby();
     if play.is_reconnecting() {
@@ -31,7 +32,7 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
             None => "The game waits for you.",
         };
         sign(ui, "RECONNECTING…", None, detail, hues.orange);
-    } else if let Some((player, left)) = holder {
+    } else if let Some((player, left)) = pauser {
         let seconds = whole_seconds(left);
         let (heading, detail) = match (player.connected, player.wants_restart) {
             (false, _) => ("LINE DROPPED", format!("has {seconds} s to come back.")),
@@ -71,12 +72,8 @@ fn sign(ui: &mut Ui, heading: &str, name: Option<&str>, detail: &str, accent: Co
     let canvas = &mut ui.canvas;
     panel(canvas, area, accent);
     canvas.text(area.middle(), area.y + 14, heading, Style::heading(accent, 3).centred());
-    canvas.text(
-        area.middle(),
-        area.y + 46,
-        name.unwrap_or_default(),
-        Style::name(TEXT).centred().at_most(380),
-    );
+    let style = Style::name(TEXT).centred().at_most(380);
+    canvas.text(area.middle(), area.y + 46, name.unwrap_or_default(), style);
     canvas.text(area.middle(), area.bottom() - 20, detail, Style::small(TEXT).centred());
     let subject = name.map(|name| format!("{name} ")).unwrap_or_default();
     canvas.paragraphs.push(format!("{heading}\n{subject}{detail}"));
@@ -85,7 +82,10 @@ fn sign(ui: &mut Ui, heading: &str, name: Option<&str>, detail: &str, accent: Co
 fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
     let (gold, canvas) = (ui.hues().gold, &mut ui.canvas);
     let (text, scale) = match play.spec().countdown_seconds {
-        0 if play.spec().has_lobby() => (whole_seconds(left).min(9).to_string(), 8),
+        // A party's rules count down by themselves, so the room does only after a restore.
+        0 if play.spec().has_lobby() => {
+            (whole_seconds(left).min(RESTORED_PARTY_COUNTDOWN_SECONDS).to_string(), 8)
+        }
         0 | 1 => ("READY".to_owned(), 4),
         most => (whole_seconds(left).min(most.into()).to_string(), 8),
     };
@@ -94,13 +94,10 @@ fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
     canvas.with_opacity(Rect { y, ..SCREEN.centred(160, 8 * scale) }, SIGN_OPACITY, |canvas| {
         canvas.text(SCREEN.middle(), y, &text, Style::heading(gold, scale).centred());
     });
+    let stakes = occasion::rating_summary(play).or(occasion::tournament_score(play));
     let note = match (play.state().ranked, play.spec().board) {
         _ if play.seat_ids().is_empty() => return,
-        _ if let Some(note) =
-            occasion::rating_summary(play).or(occasion::tournament_score(play)) =>
-        {
-            note
-        }
+        _ if let Some(stakes) = stakes => stakes,
         (true, _) => format!("Playing for the table on {server}."),
         (false, Some(_)) => "Practice: this run counts for no table.".into(),
         (false, None) => return,
@@ -115,8 +112,8 @@ fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
 pub(super) fn draw_connection_status(ui: &mut Ui, hints: Hints, remote: &Remote) {
     let Some(play) = remote.session.play() else { return };
     let mut parts = Vec::new();
-    let is_far = remote.server != THIS_COMPUTER || play.real_time_seat().is_some();
-    let is_bad = is_far && remote.session.is_connection_bad(ui.now);
+    let is_networked = remote.server != THIS_COMPUTER || play.real_time_seat().is_some();
+    let is_bad = is_networked && remote.session.is_connection_bad(ui.now);
     parts.extend(play.spec().demo.then(|| format!("speed {}x", play.pace())));
     parts.extend(play.seat_ids().is_empty().then(|| "watching".to_owned()));
     parts.extend(match (&play.state().occasion, play.state().ranked) {
@@ -128,14 +125,10 @@ pub(super) fn draw_connection_status(ui: &mut Ui, hints: Hints, remote: &Remote)
         (Occasion::Plain | Occasion::Lockstep, _) => None,
     });
     parts.extend(is_bad.then(|| "! BAD LINE".to_owned()));
-    parts.extend(
-        remote
-            .session
-            .round_trip()
-            .filter(|_| is_far)
-            .map(|time| format!("{} ms", time.as_millis())),
-    );
-    parts.extend(is_far.then(|| format!("room {}", play.code())));
+    if is_networked {
+        parts.extend(remote.session.round_trip().map(|time| format!("{} ms", time.as_millis())));
+        parts.push(format!("room {}", play.code()));
+    }
     parts.push(format!("server: {}", remote.server));
     let color = if is_bad { ui.hues().orange } else { DIM };
     hints.aside(ui, &parts.join(" · "), Style::small(color));

@@ -17,11 +17,12 @@ const RIVALS: Rect = Rect::new(362, 52, 254, 150);
 const RECENT: Rect = Rect::new(24, 209, 592, 74);
 const BADGES: Rect = Rect::new(24, 290, 592, 48);
 const BADGE_STEP: i32 = 17;
+const NO_NICKNAME: &str = "A page belongs to a nickname. Choose one under SETTINGS.";
 
 #[derive(Default)]
 pub(super) struct CareerPage {
     nickname: Option<String>,
-    /// Whether the player came for their own page. Their matches are there even if it is not.
+    /// Whether the player came for their own page. A guest has none, but still has matches.
     is_own: bool,
     tab: usize,
     query: Query,
@@ -32,8 +33,7 @@ pub(super) struct CareerPage {
 
 impl CareerPage {
     pub(super) fn new(ui: &mut Ui, nickname: String) -> Self {
-        let mut query = Query::default();
-        query.ask(ui, Request::Career(nickname.clone()));
+        let query = Query::new(ui, &[Request::Career(nickname.clone())]);
         Self { nickname: Some(nickname), query, ..Self::default() }
     }
 
@@ -79,24 +79,19 @@ fn draw_rating(canvas: &mut Canvas, career: &Career) {
     let (points, [low, high]) = career.plot((inner.w, inner.h));
     let place = |&(x, y): &(i32, i32)| Point::new((inner.x + x) as f32, (inner.y + y) as f32);
     canvas.fill(graph, INK);
-    for (y, points) in
-        [(graph.y, high), (graph.bottom() - 7, low)].into_iter().filter(|_| !points.is_empty())
-    {
-        canvas.text(graph.x - 4, y, &points.to_string(), axis);
+    let Some(last) = points.last() else { return };
+    canvas.text(graph.x - 4, graph.y, &high.to_string(), axis);
+    canvas.text(graph.x - 4, graph.bottom() - 7, &low.to_string(), axis);
+    for pair in points.windows(2) {
+        canvas.line(place(&pair[0]), place(&pair[1]), 2.0, gold, 1.0);
     }
-    points
-        .windows(2)
-        .for_each(|pair| canvas.line(place(&pair[0]), place(&pair[1]), 2.0, gold, 1.0));
-    points.last().into_iter().for_each(|last| canvas.disc(place(last), 3.0, TEXT, 1.0));
+    canvas.disc(place(last), 3.0, TEXT, 1.0);
 }
 
 fn draw_rivals(canvas: &mut Canvas, career: &Career) {
     let rivals = career.rivals.iter().map(|it| {
-        (
-            printable(&it.nickname),
-            format!("{} - {} - {}", it.wins, it.draws, it.losses),
-            it.wins.cmp(&it.losses),
-        )
+        let tally = format!("{} - {} - {}", it.wins, it.draws, it.losses);
+        (printable(&it.nickname), tally, it.wins.cmp(&it.losses))
     });
     let words: String =
         rivals.clone().map(|(name, tally, _)| format!("{name}: {tally}\n")).collect();
@@ -132,15 +127,15 @@ fn draw_overview(ui: &mut Ui, career: &Career) {
 }
 
 fn show_bests(ui: &mut Ui, area: Rect, cursor: &mut Cursor, bests: &[Best]) {
-    let line = |best: &Best| {
+    let row = |best: &Best| {
         let board = BoardId::find(&best.board);
         let columns = board.iter().flat_map(|board| board.layout.columns);
         let cells: Vec<_> =
             columns.map(|it| format!("{} {}", it.heading(), it.cell(&best.record))).collect();
         ListRow::new("", board.map_or(printable(&best.board), BoardId::title), cells.join(" · "))
     };
-    let lines: Vec<ListRow> = bests.iter().map(line).collect();
-    if let Some(index) = show_list(ui, cursor, area, &lines, ui.hues().green) {
+    let rows: Vec<ListRow> = bests.iter().map(row).collect();
+    if let Some(index) = show_list(ui, cursor, area, &rows, ui.hues().green) {
         ui.open(|ui| RunPage::new(ui, bests[index].run));
     }
 }
@@ -154,6 +149,7 @@ impl Screen for CareerPage {
 
     fn show(&mut self, ui: &mut Ui) {
         let green = ui.hues().green;
+        // A blank heading still gets its underline. The name is drawn there in the font for names.
         let (area, mut hints) = (page(ui, " ", green), Hints::bar(ui));
         let name = self.career.as_ref().map(|career| &career.nickname).or(self.nickname.as_ref());
         let name = printable(name.map_or("Guest", String::as_str));
@@ -162,16 +158,10 @@ impl Screen for CareerPage {
         match (self.tab, &self.career) {
             (1, _) => {
                 let whose = self.whose();
-                self.history
-                    .get_or_insert_with(|| History::new(ui, whose))
-                    .show(ui, area, &mut hints);
+                let history = self.history.get_or_insert_with(|| History::new(ui, whose));
+                history.show(ui, area, &mut hints);
             }
-            (_, None) => notice(
-                ui,
-                area,
-                &self.query,
-                "A page belongs to a nickname. Choose one under SETTINGS.",
-            ),
+            (_, None) => notice(ui, area, &self.query, NO_NICKNAME),
             (0, Some(career)) => draw_overview(ui, career),
             (_, Some(career)) if career.bests.is_empty() => {
                 notice(ui, area, &self.query, "No run in an all-time table yet.")

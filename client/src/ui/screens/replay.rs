@@ -9,14 +9,13 @@ use crate::draw::{EDGE, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::mark_crash;
 use crate::ui::widgets::{Hints, panel};
-use crate::ui::{Cabinet, Cabinets, Scene, Screen, Tag, Ui, View};
+use crate::ui::{Cabinet, Cabinets, MAX_FRAME_SECONDS, Scene, Screen, Tag, Ui, View};
 
 const SPEEDS: [f32; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 const NORMAL_SPEED: usize = 2;
 const SEEK_SECONDS: f64 = 5.0;
 /// Ticks between the states that are kept to seek from.
 const CHECKPOINT_TICKS: u32 = 1024;
-const MAX_FRAME_SECONDS: f32 = 0.1;
 const TRACK: Rect = Rect::new(0, 337, SCREEN.w, 7);
 
 /// A replay that can be wound to any tick.
@@ -61,7 +60,7 @@ impl SeekableReplay {
 pub(crate) struct ReplayViewer {
     cabinet: &'static Cabinet,
     view: Box<dyn View>,
-    tape: SeekableReplay,
+    playback: SeekableReplay,
     tags: Vec<Tag>,
     /// In ticks.
     position: f64,
@@ -77,17 +76,15 @@ impl ReplayViewer {
         let cabinet = cabinets.of(replay.setup());
         let tags = replay.spec().seat_ids().map(|seat| {
             let name = replay.names().get(seat.index()).or(player.as_ref()).cloned();
-            Tag {
-                name: name.unwrap_or_else(|| format!("Player {}", seat.index() + 1)),
-                ..Tag::default()
-            }
+            let name = name.unwrap_or_else(|| format!("Player {}", seat.index() + 1));
+            Tag { name, ..Tag::default() }
         });
-        let (tags, view, tape) =
+        let (tags, view, playback) =
             (tags.collect(), (cabinet.view)(replay.setup()), SeekableReplay::new(replay));
         Self {
             cabinet,
             view,
-            tape,
+            playback,
             tags,
             position: 0.0,
             speed: NORMAL_SPEED,
@@ -98,36 +95,32 @@ impl ReplayViewer {
     }
 
     fn rate(&self) -> f64 {
-        self.tape.replay.spec().ticks_per_second.into()
+        self.playback.replay.spec().ticks_per_second.into()
     }
 
     fn length(&self) -> f64 {
-        self.tape.replay.ticks().0.into()
+        self.playback.replay.ticks().0.into()
     }
 
     fn seek(&mut self, position: f64) {
-        (self.position, self.ended, self.view) = (
-            position.clamp(0.0, self.length()),
-            None,
-            (self.cabinet.view)(self.tape.replay.setup()),
-        );
-        self.tape.seek(self.position.ceil() as u32, &mut |_| {});
+        self.position = position.clamp(0.0, self.length());
+        self.ended = None;
+        self.view = (self.cabinet.view)(self.playback.replay.setup());
+        self.playback.seek(self.position.ceil() as u32, &mut |_| {});
     }
 
     fn play_and_draw(&mut self, ui: &mut Ui) {
-        let elapsed = self
-            .last_frame
-            .replace(ui.now)
-            .map_or(0.0, |last| ui.since(last).min(MAX_FRAME_SECONDS));
+        let last_frame = self.last_frame.replace(ui.now).unwrap_or(ui.now);
+        let elapsed = ui.since(last_frame).min(MAX_FRAME_SECONDS);
         let speed = if self.is_paused { 0.0 } else { SPEEDS[self.speed] };
         self.position =
             (self.position + f64::from(elapsed * speed) * self.rate()).min(self.length());
         let mut cues = Vec::new();
-        self.tape.seek(self.position.ceil() as u32, &mut |cue| cues.push(cue));
+        self.playback.seek(self.position.ceil() as u32, &mut |cue| cues.push(cue));
         if self.position >= self.length() {
             self.ended.get_or_insert(ui.now);
         }
-        let SeekableReplay { replay, previous, game, tick, .. } = &self.tape;
+        let SeekableReplay { replay, previous, game, tick, .. } = &self.playback;
         let over_for = self.ended.map(|since| ui.since(since));
         let clock = (self.position / self.rate()) as f32 + over_for.unwrap_or(0.0).min(2.0);
         let placings = over_for.and_then(|_| replay.placings(game));
@@ -177,22 +170,16 @@ impl Screen for ReplayViewer {
         let is_playing = !self.is_paused && self.ended.is_none();
         ui.output.is_animating |=
             is_playing || self.ended.is_some_and(|since| ui.since(since) < 2.0);
-        ui.output.tune = is_playing.then(|| self.view.tune(&self.tape.game));
-        let state = if self.ended.is_some() {
-            "game over"
-        } else if self.is_paused {
-            "paused"
-        } else {
-            "playing"
+        ui.output.tune = is_playing.then(|| self.view.tune(&self.playback.game));
+        let state = match self.ended {
+            Some(_) => "game over",
+            None if self.is_paused => "paused",
+            None => "playing",
         };
-        ui.output.title = format!(
-            "{} replay - {state} - second {}",
-            self.cabinet.title,
-            (self.position / self.rate()) as u32
-        );
+        let second = (self.position / self.rate()) as u32;
+        ui.output.title = format!("{} replay - {state} - second {second}", self.cabinet.title);
 
-        let (accent, share) =
-            ((self.cabinet.accent)(&ui.hues()), self.position / self.length().max(1.0));
+        let (accent, share) = (ui.accent(self.cabinet), self.position / self.length().max(1.0));
         let line = Rect { h: 3, ..TRACK.below(4) };
         ui.canvas.fill(line, EDGE);
         ui.canvas.fill(Rect { w: (share * f64::from(line.w)) as i32, ..line }, accent);
@@ -218,11 +205,8 @@ impl Screen for ReplayViewer {
         if hints.offer(ui, Position::Escape, "back") {
             ui.pop();
         }
-        hints.aside(
-            ui,
-            &format!("REPLAY {} / {}", self.time(self.position), self.time(self.length())),
-            Style::small(TEXT),
-        );
+        let time = format!("REPLAY {} / {}", self.time(self.position), self.time(self.length()));
+        hints.aside(ui, &time, Style::small(TEXT));
     }
 }
 
@@ -242,11 +226,11 @@ mod tests {
             recording.advance(&pilot.inputs(recording.game(), SeatId::FIRST));
             games.push(recording.game().clone());
         }
-        let mut tape = SeekableReplay::new(recording.replay().clone());
+        let mut playback = SeekableReplay::new(recording.replay().clone());
         for tick in [5, 3000, 1024, 1025, 0, 2049, 2048, 2048, 1] {
-            tape.seek(tick as u32, &mut |_| {});
+            playback.seek(tick as u32, &mut |_| {});
             assert_eq!(
-                (&tape.previous, &tape.game),
+                (&playback.previous, &playback.game),
                 (&games[tick.max(1) - 1], &games[tick]),
                 "{tick}"
             );

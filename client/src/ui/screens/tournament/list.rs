@@ -7,7 +7,7 @@ use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::remote::Query;
 use crate::ui::widgets::{
-    Cursor, Field, Hints, Item, ListRow, Menu, cycled, notice, page, show_list,
+    Cursor, Field, Hints, Item, ListRow, Menu, Pick, cycled, notice, page, show_list,
 };
 use crate::ui::{Screen, Ui};
 
@@ -23,7 +23,7 @@ pub(in crate::ui::screens) struct Tournaments {
 
 impl Screen for Tournaments {
     fn appear(&mut self, ui: &mut Ui) {
-        self.query.ask_at(ui, ui.home.clone(), vec![Request::About, Request::Tournaments]);
+        self.query = Query::new(ui, &[Request::About, Request::Tournaments]);
     }
 
     fn update(&mut self, ui: &mut Ui) {
@@ -39,27 +39,25 @@ impl Screen for Tournaments {
     fn show(&mut self, ui: &mut Ui) {
         let hues = ui.hues();
         let area = page(ui, "TOURNAMENTS", hues.green);
-        let line = |it: &Tournament| ListRow {
+        let row = |it: &Tournament| ListRow {
             color: if it.progress.is_open() { hues.gold } else { TEXT },
             ..ListRow::new(it.opened.date(), printable(&it.plan.title), it.status())
         };
         let new = ListRow::new("", "OPEN A TOURNAMENT".into(), "a knockout of snake duels".into());
         let new = self.may_organise.then_some(ListRow { color: hues.green, ..new });
-        let lines: Vec<ListRow> = self.tournaments.iter().map(line).chain(new).collect();
-        match show_list(ui, &mut self.cursor, area, &lines, hues.green)
-            .map(|it| self.tournaments.get(it))
-        {
+        let rows: Vec<ListRow> = self.tournaments.iter().map(row).chain(new).collect();
+        let chosen = show_list(ui, &mut self.cursor, area, &rows, hues.green);
+        match chosen.map(|index| self.tournaments.get(index)) {
             Some(Some(chosen)) => ui.open(|ui| TournamentPage::new(ui, ui.home.clone(), chosen.id)),
-            Some(None) => ui.push(Planning::new()),
+            Some(None) => ui.push(NewTournament::new()),
             None => {}
         }
         if self.tournaments.is_empty() {
-            let who = if self.may_organise {
-                ""
-            } else {
-                " The server's operator says who may open one."
-            };
-            notice(ui, area, &self.query, &format!("There has been no tournament yet.{who}"));
+            let mut empty = "There has been no tournament yet.".to_owned();
+            if !self.may_organise {
+                empty += " The server's operator says who may open one.";
+            }
+            notice(ui, area, &self.query, &empty);
         }
         Hints::bar(ui).choosing(ui).back(ui);
     }
@@ -72,7 +70,7 @@ enum Choice {
     Open,
 }
 
-struct Planning {
+struct NewTournament {
     plan: TournamentPlan,
     /// Until the title has been entered.
     field: Option<Field>,
@@ -80,7 +78,7 @@ struct Planning {
     query: Query,
 }
 
-impl Planning {
+impl NewTournament {
     fn new() -> Self {
         let (plan, menu, query): (TournamentPlan, _, _) = Default::default();
         Self { field: Some(Field::offering(&plan.title)), plan, menu, query }
@@ -93,10 +91,7 @@ impl Planning {
             Item::new(Choice::BestOf, "BEST OF").value(best_of.to_string()),
             Item::new(Choice::Wait, "NO-SHOW AFTER").value(format!("{wait_seconds} s")),
         ];
-        match self
-            .menu
-            .show(ui, area.centred(340, area.h), &items, ui.hues().green)
-            .map(|pick| pick.step())
+        match self.menu.show(ui, area.centred(340, area.h), &items, ui.hues().green).map(Pick::step)
         {
             Some((Choice::BestOf, step)) => {
                 *best_of = cycled(&TournamentPlan::BEST_OF, usize::from(*best_of / 2), step)
@@ -106,14 +101,14 @@ impl Planning {
                     cycled(&WAITS, WAITS.partition_point(|wait| wait < wait_seconds), step);
             }
             Some((Choice::Open, _)) => {
-                self.query.ask(ui, Request::OpenTournament(self.plan.clone()))
+                self.query = Query::new(ui, &[Request::OpenTournament(self.plan.clone())])
             }
             None => {}
         }
     }
 }
 
-impl Screen for Planning {
+impl Screen for NewTournament {
     fn show(&mut self, ui: &mut Ui) {
         let green = ui.hues().green;
         let area = page(ui, "A NEW TOURNAMENT", green).centred(440, 220);

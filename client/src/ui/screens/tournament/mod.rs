@@ -33,14 +33,14 @@ const CONFETTI_SECONDS: f32 = 4.0;
 
 pub(crate) struct TournamentPage {
     poller: BracketPoller,
-    /// The player's last move. It has a connection of its own, which signs in with today's nickname.
+    /// The player's last action. Its own connection signs in with the nickname as it is by then.
     query: Query,
     menu: Menu,
     /// `None` until the player has moved it. It stays on their own match meanwhile.
     tree: Option<Tree>,
     popup: Option<Popup>,
-    /// While the check-in waits for a nickname: the one that would not do.
-    name_before: Option<Option<String>>,
+    /// While the check-in waits for a nickname: the one that was refused, or `None` for a guest.
+    rejected_nickname: Option<Option<String>>,
     /// When the champion was first shown.
     champion_shown_at: Option<Duration>,
 }
@@ -50,18 +50,18 @@ impl TournamentPage {
     pub(crate) fn new(ui: &mut Ui, server: Option<ServerAddress>, id: TournamentId) -> Self {
         let (poller, (query, menu, tree, popup, champion_shown_at)) =
             (BracketPoller::new(ui, server, id), Default::default());
-        Self { poller, query, menu, tree, popup, name_before: None, champion_shown_at }
+        Self { poller, query, menu, tree, popup, rejected_nickname: None, champion_shown_at }
     }
 
     fn carry_out(&mut self, ui: &mut Ui, choice: Choice, bracket: &Bracket) {
         let (server, id) = (self.poller.server.clone(), self.poller.id);
         self.popup = None;
         match choice {
-            Choice::Make(TournamentAction::CheckIn) if ui.settings().nickname.is_none() => {
+            Choice::Request(TournamentAction::CheckIn) if ui.settings().nickname.is_none() => {
                 self.ask_for_name(ui, None)
             }
-            Choice::Make(step) => self.make(ui, step),
-            Choice::Confirm(step) => self.popup = Some(Popup::confirming(step)),
+            Choice::Request(action) => self.request(ui, action),
+            Choice::Confirm(action) => self.popup = Some(Popup::confirming(action)),
             Choice::Play(room) => TournamentAutoJoin::join(ui, server, id, room),
             Choice::Watch(room) => {
                 ui.push(MatchScreen::new(Launch::visit(Entry::Watch(room), server)))
@@ -72,22 +72,20 @@ impl TournamentPage {
                 let message =
                     format!("{}: a snake tournament\n", printable(&bracket.tournament.plan.title));
                 let ending = Destination::Tournament(id).query();
-                ui.open(|ui| {
-                    Share::on(ui, server, "THE TOURNAMENT'S LINK", about, message, ending)
-                });
+                ui.push(Share::new(ui, "THE TOURNAMENT'S LINK", about, message, ending).on(server));
             }
             Choice::Nothing => {}
         }
     }
 
-    fn make(&mut self, ui: &mut Ui, step: TournamentAction) {
-        let request = Request::Tournament(self.poller.id, step);
-        self.query.ask_at(ui, self.poller.server.clone(), vec![request]);
+    fn request(&mut self, ui: &mut Ui, action: TournamentAction) {
+        let request = Request::Tournament(self.poller.id, action);
+        self.query = Query::at(ui, self.poller.server.clone(), &[request]);
     }
 
     fn ask_for_name(&mut self, ui: &mut Ui, refusal: Option<String>) {
-        self.name_before = Some(ui.settings().nickname.clone());
-        ui.open(|ui| NicknamePrompt::needed(ui, refusal));
+        self.rejected_nickname = Some(ui.settings().nickname.clone());
+        ui.push(NicknamePrompt::needed(ui, refusal));
     }
 
     fn show_check_in(&mut self, ui: &mut Ui, area: Rect, bracket: &Bracket) -> Option<Choice> {
@@ -102,18 +100,17 @@ impl TournamentPage {
     }
 
     fn show_bracket(&mut self, ui: &mut Ui, area: Rect, bracket: &Bracket, hints: &mut Hints) {
-        let live = bracket.fixtures.iter().find(|pairing| pairing.room.is_some());
+        let live = bracket.fixtures.iter().find(|fixture| fixture.room.is_some());
         let own = bracket.own_fixture().filter(|own| own.score.winner.is_none());
         let focus = own.or(live).or(bracket.fixtures.last());
         let mut tree = self.tree.or(focus.map(|it| Tree::at(bracket, it))).unwrap_or_default();
         let had_event = ui.event.is_some();
-        if let Some(pairing) = tree.show(ui, area, bracket) {
-            match menu::of_match(bracket, pairing) {
-                choices if choices.is_empty() => ui.tell(bracket.describe(pairing)),
-                choices if choices.len() == 1 => self.carry_out(ui, choices[0].0.clone(), bracket),
-                choices => {
-                    self.popup = Some(Popup::new(format!("MATCH {}", pairing.number), choices))
-                }
+        if let Some(fixture) = tree.show(ui, area, bracket) {
+            let items = menu::of_match(bracket, fixture);
+            match &items[..] {
+                [] => ui.tell(bracket.describe(fixture)),
+                [only] => self.carry_out(ui, only.id.clone(), bracket),
+                _ => self.popup = Some(Popup::new(format!("MATCH {}", fixture.number), items)),
             }
         }
         if hints.button(ui, "←→", "next round") {
@@ -132,23 +129,22 @@ impl TournamentPage {
 fn draw_heading(ui: &mut Ui, bracket: &Bracket) {
     let (tournament, hues) = (&bracket.tournament, ui.hues());
     let (title, plan) = (printable(&tournament.plan.title), &tournament.plan);
-    let (news, color) =
-        match bracket.own_fixture().filter(|_| tournament.progress == TournamentStage::Running) {
-            _ if let Some(champion) = &tournament.champion => {
-                (format!("Champion: {}", printable(champion)), hues.gold)
-            }
-            Some(own) if own.score.winner.is_some() => {
-                ("You are out. Every match is open to watch.".into(), DIM)
-            }
-            Some(own) if own.room.is_some() => {
-                (format!("Match {} is waiting for you!", own.number), hues.pink)
-            }
-            Some(own) => (
-                format!("You play next in match {}, and will be taken there.", own.number),
-                hues.green,
-            ),
-            None => (tournament.status(), DIM),
-        };
+    let is_running = tournament.progress == TournamentStage::Running;
+    let (news, color) = match bracket.own_fixture().filter(|_| is_running) {
+        _ if let Some(champion) = &tournament.champion => {
+            (format!("Champion: {}", printable(champion)), hues.gold)
+        }
+        Some(own) if own.score.winner.is_some() => {
+            ("You are out. Every match is open to watch.".into(), DIM)
+        }
+        Some(own) if own.room.is_some() => {
+            (format!("Match {} is waiting for you!", own.number), hues.pink)
+        }
+        Some(own) => {
+            (format!("You play next in match {}, and will be taken there.", own.number), hues.green)
+        }
+        None => (tournament.status(), DIM),
+    };
     ui.output.title = format!("tournament - {title} - {}", tournament.status());
     ui.canvas.text(24, 12, &title, Style::name(hues.green).at_most(380));
     let rules = format!("Best of {} · no-show after {} s", plan.best_of, plan.wait_seconds);
@@ -161,10 +157,9 @@ fn draw_entrants(ui: &mut Ui, board: Rect, bracket: &Bracket) {
     let (gold, canvas, inner) = (ui.hues().gold, &mut ui.canvas, board.inset(8));
     panel(canvas, board, EDGE);
     let count = bracket.entrants.len() as i32;
-    let heading = if count == 0 {
-        "Nobody has checked in yet.".into()
-    } else {
-        format!("CHECKED IN: {count}")
+    let heading = match count {
+        0 => "Nobody has checked in yet.".into(),
+        _ => format!("CHECKED IN: {count}"),
     };
     canvas.text(inner.x, inner.y, &heading, Style::small(DIM));
     let columns = ((count + NAME_ROWS - 1) / NAME_ROWS).max(2);
@@ -175,16 +170,15 @@ fn draw_entrants(ui: &mut Ui, board: Rect, bracket: &Bracket) {
         let (x, y) = (inner.x + index / rows * width, inner.y + 18 + index % rows * pitch);
         canvas.text(x, y, &entrant.label(), Style::name(color).at_most(width - 6));
     }
-    canvas
-        .paragraphs
-        .push(bracket.entrants.iter().map(|it| it.label()).collect::<Vec<_>>().join(", "));
+    let names: Vec<_> = bracket.entrants.iter().map(|it| it.label()).collect();
+    canvas.paragraphs.push(names.join(", "));
 }
 
 impl Screen for TournamentPage {
     fn appear(&mut self, ui: &mut Ui) {
         let name = &ui.settings().nickname;
-        if self.name_before.take().is_some_and(|before| name.is_some() && *name != before) {
-            self.make(ui, TournamentAction::CheckIn);
+        if self.rejected_nickname.take().is_some_and(|before| name.is_some() && *name != before) {
+            self.request(ui, TournamentAction::CheckIn);
         }
     }
 
@@ -241,10 +235,7 @@ impl Screen for TournamentPage {
         }
         match &self.poller.error {
             Some(error) => hints.aside(ui, &format!("! {error}"), Style::small(ui.hues().orange)),
-            None => {
-                let server = self.poller.remote.as_ref().map_or("", |remote| &remote.server);
-                hints.aside(ui, &format!("server: {server}"), Style::small(DIM));
-            }
+            None => hints.server(ui, self.poller.remote.as_ref().map_or("", |it| &it.server)),
         }
         if let Some(popup) = self.popup.as_mut().filter(|_| has_popup) {
             (ui.event, ui.output.targets) = (event, Vec::new());
