@@ -106,7 +106,7 @@ pub(crate) enum Command {
     /// Watch a match in the window
     Watch(InviteArg),
     /// Run a dedicated server
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     /// Watch, moderate and back up a server, and hold tournaments
     Admin(admin::Args),
     /// Print leaderboards

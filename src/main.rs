@@ -53,7 +53,7 @@ fn main() -> ExitCode {
 
 fn run(Args { command, options }: Args) -> Result<()> {
     match command {
-        Some(Command::Serve(serve)) => block_on(serve::run(&options, serve)),
+        Some(Command::Serve(serve)) => block_on(serve::run(&options, *serve)),
         Some(Command::Admin(admin)) => block_on(admin::run(&options, admin)),
         Some(Command::Scores(scores)) => block_on(scores::run(&options, scores)),
         Some(Command::Bot(bot)) => block_on(bot::run(&options, bot)),

@@ -21,8 +21,8 @@ async fn the_live_commands_reach_the_server_on_the_same_folder_and_no_other() {
     let Response::Entered(room) = ann.call(Call::Enter(Entry::Host(dual()))).await else {
         panic!()
     };
-    let (code, mut released) = (room.code, server.wire(2).await);
-    released.enter(Entry::Watch(code)).await;
+    let (code, mut watcher) = (room.code, server.wire(2).await);
+    watcher.enter(Entry::Watch(code)).await;
 
     let status = run(&["status"]);
     assert!(
@@ -45,7 +45,8 @@ async fn the_live_commands_reach_the_server_on_the_same_folder_and_no_other() {
     run(&["announce", "Back", "in five"]);
 
     assert_eq!(ann.sync().await, [ServerMessage::Announcement("Back in five".into())]);
-    assert_eq!([released.sync().await, stranger.sync().await], [[], []]);
+    assert_eq!(watcher.sync().await, [ServerMessage::Announcement("Back in five".into())]);
+    assert_eq!(stranger.sync().await, []);
     let Response::About(about) = ann.call(Call::Request(Request::About)).await else { panic!() };
     assert_eq!(
         [about.name, about.announcement].map(Option::unwrap),
@@ -126,10 +127,10 @@ async fn a_log_that_nobody_reads_holds_nobody_up() {
 #[cfg(unix)]
 async fn only_its_owner_can_read_a_new_database_or_one_of_release_1() {
     use std::os::unix::fs::PermissionsExt;
-    let (new, released) = (tempfile::tempdir().unwrap(), crate::release::data_folder());
-    fs::set_permissions(released.path().join("arcade.db"), fs::Permissions::from_mode(0o644))
+    let (new, watcher) = (tempfile::tempdir().unwrap(), crate::release::data_folder());
+    fs::set_permissions(watcher.path().join("arcade.db"), fs::Permissions::from_mode(0o644))
         .unwrap();
-    for folder in [new, released] {
+    for folder in [new, watcher] {
         let _server = Served::in_folder(folder.path(), "");
         let files = fs::read_dir(folder.path()).unwrap().map(Result::unwrap);
         let files: Vec<_> =

@@ -72,7 +72,7 @@ impl Admission<'_> {
         if !recording.replay().spec().has_course {
             return invalid("That game has no course to race on.");
         }
-        let origin = GameOrigin::new(self.cx).as_practice(CourseSource::Race);
+        let origin = GameOrigin::new(self.cx).for_practice(CourseSource::Race);
         self.open_solo(recording, origin)
     }
 

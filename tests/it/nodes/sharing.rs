@@ -24,7 +24,7 @@ async fn a_code_works_on_every_node() {
 
     let mut guest = b.served.wire(2).await;
     let elsewhere = Response::Elsewhere { node: a.address().to_string(), code: Some(code) };
-assert_eq!(guest.call(Call::Enter(Entry::Join(code))).await, elsewhere);
+    assert_eq!(guest.call(Call::Enter(Entry::Join(code))).await, elsewhere);
     guest.post(Call::Enter(Entry::Rejoin { code, token: Token([0; 16]) })).await;
     assert_eq!(guest.refusal().await, Refusal::UnknownRoom(code));
     let wrong = "AAAAA".parse().unwrap();

@@ -44,8 +44,7 @@ pub(crate) struct Server {
 
 impl Server {
     pub(crate) fn new(configure: impl FnOnce(&mut Config)) -> Self {
-        let mut config = Config::default();
-        config.demos = true;
+        let mut config = Config { demos: true, ..Config::default() };
         configure(&mut config);
         let simulated = Simulated::new(config, Secret([1; 32]), Timestamp(EPOCH));
         let round_trip = Duration::from_millis(40);
@@ -160,7 +159,7 @@ impl Transport for Wire {
             TransportCommand::Dial(target) => {
                 let address = &target.nodes[0];
                 self.send(None);
-                self.line = Some(self.server.borrow_mut().dial(self.window, &address));
+                self.line = Some(self.server.borrow_mut().dial(self.window, address));
             }
         }
     }

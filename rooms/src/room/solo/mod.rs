@@ -231,7 +231,7 @@ impl Solo {
         self.abandon(core, cx);
         let (origin, secret) = match self.origin.course {
             CourseSource::Random => (GameOrigin::new(cx), cx.entropy.draw()),
-            same => (GameOrigin::new(cx).as_practice(same), core.recording.replay().course()),
+            same => (GameOrigin::new(cx).for_practice(same), core.recording.replay().course()),
         };
         core.next_match(core.setup().clone(), secret);
         *self = Self::start(core, origin, cx.now);
