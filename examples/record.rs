@@ -5,7 +5,7 @@ use arcade_games::snake::{self, Mode, Rival, Skill};
 use arcade_games::{
     Agent, Input, Key, SeatId, Setup, descent, nightmare, party, rescue, term, trek,
 };
-use arcade_protocol::{Cause, Recording, Secret, Tick, codec};
+use arcade_protocol::{Cause, Playback, Recording, Secret, Tick, codec};
 
 /// The game is saved and loaded here, so that its replay holds two secrets.
 const RELOAD: Tick = Tick(20);
@@ -48,7 +48,8 @@ fn main() -> Result<()> {
         recording.advance(&inputs);
         match (recording.replay().ticks(), recording.replay().cause()) {
             (RELOAD, None) => {
-                recording = Recording::resume(recording.replay().clone(), entropy.draw())?;
+                let save = recording.replay().clone();
+                recording = Recording::resume(Playback::new(&save), save, entropy.draw())?;
             }
             (TIME_LIMIT, None) => recording.finish(Cause::TimeUp),
             _ => {}

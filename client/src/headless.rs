@@ -38,8 +38,7 @@ impl Headless {
     ) -> Self {
         let arrived = Arc::new(Notify::new());
         let wake = arrived.clone();
-        let mut network = Network::new(Handle::current(), move || wake.notify_one());
-        network.keyring = keyring;
+        let network = Network::new(Handle::current(), keyring, move || wake.notify_one());
         let (session, socket) = (Session::new(address, credentials), network.socket());
         Self { session, warning: None, socket, network, arrived, started: Instant::now() }
     }

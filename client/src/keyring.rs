@@ -25,10 +25,9 @@ impl Keyring {
 
     /// Takes `password` for `server`, on each port that its address may mean. It is not stored.
     pub fn lend(&self, server: &ServerAddress, password: &Password) {
-        server
-            .ports()
-            .into_iter()
-            .for_each(|port| self.set(server.socket_url(port), password.clone()));
+        for port in server.ports() {
+            self.set(server.socket_url(port), password.clone());
+        }
     }
 
     pub(crate) fn set(&self, socket: String, password: Password) {

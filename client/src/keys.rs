@@ -7,7 +7,6 @@ macro_rules! positions {
         /// A key's place on the keyboard, named as on a US layout.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[allow(missing_docs)]
-        #[non_exhaustive]
         pub enum Position { $($name),+ }
 
         impl Position {

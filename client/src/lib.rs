@@ -39,8 +39,6 @@ mod ui;
 #[cfg(feature = "window")]
 mod window;
 
-#[cfg(not(target_family = "wasm"))]
-pub use keyring::Keyring;
 pub use session::{
     ConnectionError, Credentials, DialTarget, Failure, Play, Purpose, Session, SessionEvent,
     Transport, TransportCommand, TransportEvent,
@@ -48,8 +46,8 @@ pub use session::{
 #[cfg(not(target_family = "wasm"))]
 pub use {
     headless::Headless,
+    keyring::Keyring,
     profile::{Profile, ProfileError},
-    socket::{Network, Socket},
 };
 
 /// The window and its screens, for the `arcade` program and its tests.

@@ -29,13 +29,11 @@ pub struct Profile {
     pub(crate) identity: Option<Identity>,
     pub(crate) settings: Settings,
     /// The passwords of private servers.
-    #[doc(hidden)]
     pub keyring: Keyring,
 }
 
 /// A file of the data folder that cannot be used. It displays as a sentence for the player.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ProfileError {
     /// The key cannot be read or made.
     #[error("The key file {} cannot be used: {}. You play as a guest, with no saves or scores.", .0.display(), .1)]
@@ -70,7 +68,6 @@ impl Profile {
 
     /// What to tell the player if the settings in `folder` have entries that mean nothing. Those
     /// under `[keys]` are checked against `actions`, if there are any.
-    #[doc(hidden)]
     pub fn unknown_settings(folder: &Path, actions: &[&str]) -> Option<String> {
         let file = read_settings(folder).ok()?;
         let mut unknown = file.unknown(actions);
@@ -93,14 +90,13 @@ pub(crate) fn change_settings(
     folder: &Path,
     change: impl Fn(&mut Settings),
 ) -> Result<(), ProfileError> {
-    let (text, path) = (read_settings(folder)?.changed(change), folder.join(SETTINGS_FILE));
-    replace(&path, text.as_bytes()).map_err(|error| ProfileError::Write(path, error))
+    let text = read_settings(folder)?.changed(change);
+    replace(&folder.join(SETTINGS_FILE), text.as_bytes())
 }
 
 /// Stores a match's replay as `name.replay`.
 pub(crate) fn store_replay(folder: &Path, name: &str, file: &[u8]) -> Result<(), ProfileError> {
-    let path = folder.join(REPLAY_FOLDER).join(format!("{name}.replay"));
-    replace(&path, file).map_err(|error| ProfileError::Write(path, error))
+    replace(&folder.join(REPLAY_FOLDER).join(format!("{name}.replay")), file)
 }
 
 /// A synced file with `bytes` beside `path`, that only its owner can read.
@@ -128,16 +124,15 @@ pub(crate) fn update_json<T: Default + DeserializeOwned + Serialize>(
     let mut value = read_json(path)?;
     change(&mut value);
     replace(path, codec::encode_json(&value).as_bytes())
-        .map_err(|error| ProfileError::Write(path.to_owned(), error))
 }
 
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    write_temporary(path, bytes)?.persist(path)?;
-    Ok(())
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), ProfileError> {
+    let written = write_temporary(path, bytes).and_then(|file| Ok(file.persist(path)?));
+    written.map(drop).map_err(|error| ProfileError::Write(path.to_owned(), error))
 }
 
 fn open_key(path: &Path) -> Result<Identity, ProfileError> {
-    let unusable = |cause: &dyn ToString| ProfileError::Key(path.to_owned(), cause.to_string());
+    let unusable = |cause| ProfileError::Key(path.to_owned(), cause);
     if !path.exists() {
         let text = Identity::new(Secret::random()).to_file();
         let made = write_temporary(path, text.as_bytes())
@@ -146,11 +141,10 @@ fn open_key(path: &Path) -> Result<Identity, ProfileError> {
         if let Err(error) = made
             && !path.exists()
         {
-            return Err(unusable(&error));
+            return Err(unusable(error.to_string()));
         }
     }
-    let text = read_text(path).map_err(|error| unusable(&error))?;
-    Identity::from_file(&text).map_err(|error| unusable(&error))
+    read_text(path).and_then(|text| Identity::from_file(&text)).map_err(unusable)
 }
 
 fn read_settings(folder: &Path) -> Result<SettingsFile, ProfileError> {
@@ -161,7 +155,7 @@ fn read_settings(folder: &Path) -> Result<SettingsFile, ProfileError> {
 }
 
 /// A file in UTF-8, or in whatever its byte order mark names.
-pub(crate) fn read_text(path: &Path) -> Result<String, String> {
+fn read_text(path: &Path) -> Result<String, String> {
     let (mut bytes, limit) = (Vec::new(), TEXT_KIB * 1024);
     let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
     if read.map_err(|error| error.to_string())? as u64 > limit {

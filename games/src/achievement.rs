@@ -15,7 +15,6 @@ pub struct Achievement {
 
 /// An achievement, and the count that earns it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct Goal {
     pub achievement: Achievement,
     pub needed: u32,

@@ -64,13 +64,17 @@ pub struct Record {
     pub extras: BTreeMap<String, i32>,
 }
 
+pub(crate) fn ticks_to_ms(ticks: u32, ticks_per_second: u16) -> u32 {
+    (u64::from(ticks) * 1000 / u64::from(ticks_per_second)).try_into().unwrap_or(u32::MAX)
+}
+
 impl Record {
     /// That of a run which is ranked by its score.
     pub(crate) fn scored(score: u32, ticks: u32, rate: u16, extras: &[(&str, u16)]) -> Self {
         Self {
             merit: score.into(),
             score: score.try_into().unwrap_or(i32::MAX),
-            time_ms: (u64::from(ticks) * 1000 / u64::from(rate)).try_into().unwrap_or(u32::MAX),
+            time_ms: ticks_to_ms(ticks, rate),
             extras: extras.iter().map(|&(name, count)| (name.into(), count.into())).collect(),
         }
     }

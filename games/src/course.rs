@@ -22,6 +22,7 @@ pub struct Course {
     next: u32,
     /// The ticks until each part comes, soonest first.
     due: VecDeque<u16>,
+    /// The seeds that have come and are unused.
     hand: VecDeque<Luck>,
 }
 

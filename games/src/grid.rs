@@ -140,6 +140,11 @@ impl Direction {
         self.turned_right().turned_right()
     }
 
+    /// Straight on, left and right: the ways that a snake with this heading can go.
+    pub(crate) const fn onward(self) -> [Self; 3] {
+        [self, self.turned_left(), self.turned_right()]
+    }
+
     /// A quarter turn counterclockwise.
     pub const fn turned_left(self) -> Self {
         self.opposite().turned_right()

@@ -92,11 +92,11 @@ impl Key {
         Self::RateDown,
     ];
     /// The keys that follow them.
-    const OF_ROOMS: &[Self] = &[Self::Seat, Self::Wait];
+    const ROOM_KEYS: &[Self] = &[Self::Seat, Self::Wait];
 
     /// Whether only a room presses it, on a seat's behalf.
-    pub fn is_rooms(self) -> bool {
-        Self::OF_ROOMS.contains(&self)
+    pub fn is_room_key(self) -> bool {
+        Self::ROOM_KEYS.contains(&self)
     }
 }
 
@@ -116,7 +116,7 @@ pub struct Input {
 const SEAT_BITS: [u8; SeatId::MAX] = [0x00, 0x80, 0x10, 0x90, 0x20, 0xA0, 0x30, 0xB0];
 const RELEASE_BIT: u8 = 0x40;
 const KEY_BITS: u8 = 0x0F;
-const _: () = assert!(Key::ALL.len() + Key::OF_ROOMS.len() <= KEY_BITS as usize + 1);
+const _: () = assert!(Key::ALL.len() + Key::ROOM_KEYS.len() <= KEY_BITS as usize + 1);
 
 impl Input {
     /// A key going down.
@@ -135,8 +135,8 @@ impl Input {
     }
 
     /// Whether it is a key of the player in the first seat, which is all that a solo game reads.
-    pub(crate) fn is_first_players(self) -> bool {
-        self.seat == SeatId::FIRST && !self.key.is_rooms()
+    pub(crate) fn is_solo_key(self) -> bool {
+        self.seat == SeatId::FIRST && !self.key.is_room_key()
     }
 
     /// The input as replays and the binary protocol hold it.
@@ -149,7 +149,7 @@ impl Input {
         let seat = SEAT_BITS.iter().position(|&bits| bits == byte & !(RELEASE_BIT | KEY_BITS));
         Some(Self {
             seat: SeatId::new(seat?)?,
-            key: *Key::ALL.iter().chain(Key::OF_ROOMS).nth(usize::from(byte & KEY_BITS))?,
+            key: *Key::ALL.iter().chain(Key::ROOM_KEYS).nth(usize::from(byte & KEY_BITS))?,
             down: byte & RELEASE_BIT == 0,
         })
     }
@@ -183,7 +183,7 @@ mod tests {
     #[test]
     fn every_input_of_every_seat_has_its_own_byte() {
         let inputs: Vec<_> = (0..=255).filter_map(|b| Some((b, Input::from_byte(b)?))).collect();
-        assert_eq!(inputs.len(), (Key::ALL.len() + Key::OF_ROOMS.len()) * 2 * SeatId::MAX);
+        assert_eq!(inputs.len(), (Key::ALL.len() + Key::ROOM_KEYS.len()) * 2 * SeatId::MAX);
         assert!(inputs.iter().all(|(byte, input)| input.to_byte() == *byte));
         assert_eq!(Input::release(SeatId(7), Key::Left).to_byte(), 0xF3);
     }

@@ -3,7 +3,6 @@
 //! A game is a state and one function that plays a tick. The server, prediction, replays and saves
 //! all run it, so it uses integers only and has no clock, I/O or hash order. [`Game`], [`Setup`]
 //! and [`Cue`] wrap every game, which lets the rest of the program know none by name.
-#![allow(missing_docs)]
 
 mod achievement;
 mod board;

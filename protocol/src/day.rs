@@ -14,7 +14,7 @@ pub struct Day(pub i32);
 
 impl Day {
     pub const SECONDS: i64 = 24 * 60 * 60;
-    /// How long after midnight a try at the day's challenge may still end.
+    /// How long after midnight an attempt at the day's challenge may still end.
     pub const GRACE_MINUTES: i64 = 20;
 
     pub fn of(time: Timestamp) -> Self {

@@ -30,11 +30,6 @@ pub struct Proof {
     pub signature: [[u8; 32]; 2],
 }
 
-/// The text is not a key file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("it is not \"{KEY_FILE_LABEL}\" followed by 64 hexadecimal digits")]
-pub struct KeyFileError;
-
 impl Identity {
     /// The key pair that `secret` determines.
     pub fn new(secret: Secret) -> Self {
@@ -42,11 +37,11 @@ impl Identity {
     }
 
     /// Reads what [`Self::to_file`] wrote, however it was copied since.
-    pub fn from_file(text: &str) -> Result<Self, KeyFileError> {
-        let text = text.trim_start_matches('\u{feff}').trim();
-        let digits = text.strip_prefix(KEY_FILE_LABEL).ok_or(KeyFileError)?.trim();
-        let bytes = HEXLOWER_PERMISSIVE.decode(digits.as_bytes()).map_err(|_| KeyFileError)?;
-        Ok(Self::new(Secret(bytes.try_into().map_err(|_| KeyFileError)?)))
+    pub fn from_file(text: &str) -> Result<Self, String> {
+        let digits = text.trim_start_matches('\u{feff}').trim().strip_prefix(KEY_FILE_LABEL);
+        let bytes = digits.and_then(|it| HEXLOWER_PERMISSIVE.decode(it.trim().as_bytes()).ok());
+        let key = bytes.and_then(|bytes| Some(Self::new(Secret(bytes.try_into().ok()?))));
+        key.ok_or(format!("it is not \"{KEY_FILE_LABEL}\" followed by 64 hexadecimal digits"))
     }
 
     /// The private key as one line of text.

@@ -3,8 +3,6 @@
 //! The binary encoding numbers enum variants and lays fields out in order. So within a protocol
 //! version nothing here is reordered or removed, and a new variant goes at the end.
 
-#![allow(missing_docs)]
-
 pub mod codec;
 mod day;
 mod explain;
@@ -23,7 +21,7 @@ mod time;
 
 pub use day::{BoardId, Day};
 pub use handshake::{Challenge, Encoding, Greeting, Hello, VERSION, Welcome};
-pub use identity::{Identity, KeyFileError, PlayerKey, Proof};
+pub use identity::{Identity, PlayerKey, Proof};
 pub use links::*;
 pub use messages::*;
 pub use nickname::{Nickname, NicknameError};

@@ -7,9 +7,9 @@ pub const SERVER_MESSAGE_BYTES: usize = REPLAY_BYTES + 1024;
 /// The largest replay file, in bytes.
 pub const REPLAY_BYTES: usize = 4 * 1024 * 1024;
 /// The most key events in a replay. A match that reaches it ends as if its time were up.
-pub const REPLAY_EVENTS: usize = 500_000;
+pub(crate) const REPLAY_EVENTS: usize = 500_000;
 /// The most ticks in a replay: a day at 60 ticks a second.
-pub const REPLAY_TICKS: u32 = 24 * 60 * 60 * 60;
+pub(crate) const REPLAY_TICKS: u32 = 24 * 60 * 60 * 60;
 /// The most key events that one tick applies. The rest wait for the next.
 pub const KEYS_PER_TICK: usize = 16;
 /// The most inputs of one tick: each seat's key events, and one of each of the room's two keys.

@@ -80,7 +80,7 @@ impl KeyExchange {
         let derive = |context| blake3::derive_key(context, material.as_flattened());
         let cipher =
             |context| Cipher { key: ChaCha20Poly1305::new(&derive(context).into()), count: 0 };
-        // Marked too, or a host could seal a line of its own, and hand this on as a plain challenge.
+        // Marked too, or a host could seal a connection of its own, and hand this on as a plain challenge.
         let challenge = Challenge(derive("Arcade seal 1 challenge")).marked();
         (challenge, cipher("Arcade seal 1 client"), cipher("Arcade seal 1 server"))
     }

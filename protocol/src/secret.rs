@@ -22,6 +22,11 @@ impl Secret {
         Self(bytes)
     }
 
+    /// A random seed, for computer players or for [`Self::of_seed`].
+    pub fn random_seed() -> u64 {
+        u128::from_le_bytes(Self::random().token().0) as u64
+    }
+
     /// The secret that `seed` stands for, where luck is meant to repeat.
     pub fn of_seed(seed: u64) -> Self {
         Self(blake3::derive_key("Arcade seed 1", &seed.to_le_bytes()))

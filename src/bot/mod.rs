@@ -22,7 +22,7 @@ use crate::stop::stop_signal;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(subcommand)]
-    way_in: WayIn,
+    mode: Mode,
     /// How well it plays
     #[arg(long, global = true, default_value = "hard")]
     skill: Skill,
@@ -39,7 +39,7 @@ pub(crate) struct Args {
 }
 
 #[derive(clap::Subcommand)]
-enum WayIn {
+enum Mode {
     /// Open a duel or a party, and print its room code and invite
     Host(HostArgs),
     /// Join a duel or a party, or play in a tournament by its link
@@ -74,11 +74,11 @@ enum Goal {
 
 /// The room in which the bot has taken its seat. A quick match can move it to another.
 #[derive(Default)]
-struct Place(Option<RoomCode>);
+struct CurrentRoom(Option<RoomCode>);
 
-impl Place {
+impl CurrentRoom {
     /// The session's room and its seat there, which an `agent` is given the first time.
-    fn take<'a>(
+    fn seat<'a>(
         &mut self,
         session: &'a mut Session,
         agent: impl FnOnce() -> Box<dyn Agent>,
@@ -94,17 +94,17 @@ impl Place {
 
 pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
     let stop = stop_signal()?;
-    let setup = match args.way_in {
-        WayIn::Host(HostArgs { players: Some(_), points, .. }) => {
+    let setup = match args.mode {
+        Mode::Host(HostArgs { players: Some(_), points, .. }) => {
             let length = points.map_or(Length::Normal, Length::Points);
             Setup::Party(arcade_games::party::Setup { length, ..Default::default() })
         }
         _ => arcade_games::duel(),
     };
-    let seed = args.seed.unwrap_or_else(|| u128::from_le_bytes(Secret::random().token().0) as u64);
+    let seed = args.seed.unwrap_or_else(Secret::random_seed);
     let mut embedded = None;
-    let (server, goal) = match &args.way_in {
-        WayIn::Host(HostArgs { lockstep, .. }) => {
+    let (server, goal) = match &args.mode {
+        Mode::Host(HostArgs { lockstep, .. }) => {
             let entry =
                 if *lockstep { Entry::Lockstep { setup, seed } } else { Entry::Host(setup) };
             let server = match &options.server {
@@ -123,8 +123,8 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
             };
             (server, Goal::Room(entry))
         }
-        WayIn::Quick => (shared_server(options, "A quick match")?, Goal::Room(Entry::Quick(setup))),
-        WayIn::Join(invite) => {
+        Mode::Quick => (shared_server(options, "A quick match")?, Goal::Room(Entry::Quick(setup))),
+        Mode::Join(invite) => {
             match PlayLink::find(&invite.text()).transpose().map_err(Error::msg)? {
                 Some(PlayLink { server, to: Destination::Tournament(id) }) => {
                     (server, Goal::Tournament(id))
@@ -191,13 +191,12 @@ async fn play(client: &mut Headless, goal: Goal, seed: u64, args: &Args) -> Resu
         Goal::Tournament(id) => return tournament::play(client, id, skill, seed).await,
     }
     client.warning.take().into_iter().for_each(|why| eprintln!("arcade: {why}"));
-    if let Some(invite) = client.session.invite().filter(|_| matches!(args.way_in, WayIn::Host(_)))
-    {
+    if let Some(invite) = client.session.invite().filter(|_| matches!(args.mode, Mode::Host(_))) {
         writeln!(io::stdout(), "room {}\ninvite {invite}", invite.code)?;
     }
-    let players = match args.way_in {
-        WayIn::Host(HostArgs { players, .. }) => players.map(usize::from),
-        WayIn::Join(_) | WayIn::Quick => None,
+    let players = match args.mode {
+        Mode::Host(HostArgs { players, .. }) => players.map(usize::from),
+        Mode::Join(_) | Mode::Quick => None,
     };
     match client.session.play().is_some_and(|play| play.spec().has_lobby()) {
         true => party::play(client, skill, seed, args.rounds, players).await,

@@ -10,10 +10,10 @@ use arcade_games::party::Computer;
 use arcade_games::snake::Skill;
 use arcade_protocol::{LobbyCall, Refusal, Stage};
 
-use super::Place;
+use super::CurrentRoom;
 
 /// How long the bot, as a host, waits after a match for those who are not ready.
-const PATIENCE: Duration = Duration::from_secs(30);
+const READY_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Plays up to `matches` in the room that `client` is in. If it opened the room, the first starts
 /// once so many `players` are in.
@@ -24,20 +24,20 @@ pub(super) async fn play(
     matches: u32,
     players: Option<usize>,
 ) -> Result<()> {
-    let mut guest = Guest { players, round: None, last_match: None, asked: None };
-    let (mut place, mut played) = (Place::default(), 0);
+    let mut follower = Follower { players, playing: None, last_match: None, asked: None };
+    let (mut room, mut played) = (CurrentRoom::default(), 0);
     while played < matches {
-        let news = client.until(|session, _| {
-            let (play, seat) = place.take(session, || Box::new(Computer::new(skill, seed)))?;
-            guest.follow(play, seat)
+        let event = client.until(|session, _| {
+            let (play, seat) = room.seat(session, || Box::new(Computer::new(skill, seed)))?;
+            follower.follow(play, seat)
         });
-        match news.await {
-            Ok(News::Placed(place, of)) => {
+        match event.await {
+            Ok(Event::Placed(place, of)) => {
                 writeln!(io::stdout(), "result: place {place} of {of}")?;
                 played += 1;
             }
-            Ok(News::Deserted) => break,
-            Ok(News::Closed(why)) => bail!(why),
+            Ok(Event::Deserted) => break,
+            Ok(Event::Closed(why)) => bail!(why),
             // The lobby changed while a call was on its way. The bot asks again as it sees that.
             Err(Failure::Refused(Refusal::Invalid(_))) => {}
             Err(failure) => bail!(failure),
@@ -46,7 +46,7 @@ pub(super) async fn play(
     Ok(())
 }
 
-enum News {
+enum Event {
     /// The bot's place, and the number of players.
     Placed(u8, usize),
     /// Everybody else has left after a match.
@@ -55,37 +55,33 @@ enum News {
 }
 
 /// Follows a party from one result to the next.
-struct Guest {
+struct Follower {
     players: Option<usize>,
-    /// The round in which the bot plays, until its result is told.
-    round: Option<u32>,
+    /// The number of the match in which the bot plays, until its result is told.
+    playing: Option<u32>,
     /// When its last match ended.
     last_match: Option<Instant>,
     /// The call that the lobby last needed, which has been made.
     asked: Option<LobbyCall>,
 }
 
-impl Guest {
-    fn follow(&mut self, play: &mut Play, own: SeatId) -> Option<News> {
+impl Follower {
+    fn follow(&mut self, play: &mut Play, own: SeatId) -> Option<Event> {
         let state = play.state();
         match &state.stage {
-            Stage::Playing { .. } => self.round = Some(play.match_number()),
-            Stage::Over(result) if self.round.take().is_some() && result.placings.has(own) => {
+            Stage::Playing { .. } => self.playing = Some(play.match_number()),
+            Stage::Over(result) if self.playing.take().is_some() && result.placings.has(own) => {
                 self.last_match = Some(Instant::now());
-                return Some(News::Placed(
-                    result.placings.of(own),
-                    result.placings.ranking().len(),
-                ));
+                let placings = &result.placings;
+                return Some(Event::Placed(placings.of(own), placings.ranking().len()));
             }
-            _ if self.last_match.is_some() && present(play) < 2 => return Some(News::Deserted),
+            _ if self.last_match.is_some() && present(play) < 2 => return Some(Event::Deserted),
             _ => {}
         }
-        if let Some(why) = play.closed() {
-            return Some(if self.last_match.is_some() {
-                News::Deserted
-            } else {
-                News::Closed(why.to_string())
-            });
+        match play.closed() {
+            Some(_) if self.last_match.is_some() => return Some(Event::Deserted),
+            Some(why) => return Some(Event::Closed(why.to_string())),
+            None => {}
         }
         let needed = self.needed(play, own).filter(|_| !play.is_reconnecting());
         if std::mem::replace(&mut self.asked, needed.clone()) != needed {
@@ -99,7 +95,7 @@ impl Guest {
     fn needed(&self, play: &Play, own: SeatId) -> Option<LobbyCall> {
         let (state, lobby) = (play.state(), play.state().lobby.as_ref()?);
         let joined = state.players.iter().filter(|player| !player.left).count();
-        let is_late = self.last_match.is_some_and(|at| at.elapsed() > PATIENCE);
+        let is_late = self.last_match.is_some_and(|at| at.elapsed() > READY_TIMEOUT);
         match self.players.filter(|_| self.last_match.is_none()) {
             _ if !lobby.ready.contains(&own) => Some(LobbyCall::Ready(true)),
             _ if lobby.host != Some(own) || matches!(state.stage, Stage::Playing { .. }) => None,

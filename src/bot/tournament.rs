@@ -13,7 +13,7 @@ use arcade_protocol::{
 
 const POLL_PERIOD: Duration = Duration::from_secs(1);
 /// How long the bot tries to reach a server that has gone.
-const PATIENCE: Duration = Duration::from_secs(10 * 60);
+const RECONNECT_TIMEOUT: Duration = Duration::from_secs(10 * 60);
 
 /// Checks in unless it is in already, and plays until it is out or the tournament is over.
 pub(super) async fn play(
@@ -33,8 +33,8 @@ pub(super) async fn play(
     loop {
         match ask(client, Request::Bracket(id)).await {
             Ok(bracket) => {
-                if let Some(fate) = fate(&bracket) {
-                    return Ok(writeln!(io::stdout(), "result: {fate}")?);
+                if let Some(result) = final_result(&bracket) {
+                    return Ok(writeln!(io::stdout(), "result: {result}")?);
                 }
                 // The next bracket tells whether a match that broke off is still to be played.
                 if let Some(room) = bracket.own_room() {
@@ -42,7 +42,7 @@ pub(super) async fn play(
                 }
                 answered = Instant::now();
             }
-            Err(failure) if is_passing(&failure) && answered.elapsed() < PATIENCE => {}
+            Err(failure) if is_transient(&failure) && answered.elapsed() < RECONNECT_TIMEOUT => {}
             Err(failure) => bail!(failure),
         }
         tokio::time::sleep(POLL_PERIOD).await;
@@ -53,13 +53,13 @@ async fn ask(client: &mut Headless, request: Request) -> Result<Bracket, Failure
     match client.ask(request).await? {
         Response::Bracket(bracket) => Ok(*bracket),
         _ => {
-            Err(Refusal::Invalid("The server answered with something other than a bracket.".into())
-                .into())
+            let why = "The server answered with something other than a bracket.";
+            Err(Refusal::Invalid(why.into()).into())
         }
     }
 }
 
-fn is_passing(failure: &Failure) -> bool {
+fn is_transient(failure: &Failure) -> bool {
     matches!(
         failure,
         Failure::Connection(ConnectionError::Lost(_) | ConnectionError::Unreachable { .. })
@@ -67,7 +67,7 @@ fn is_passing(failure: &Failure) -> bool {
     )
 }
 
-fn fate(bracket: &Bracket) -> Option<String> {
+fn final_result(bracket: &Bracket) -> Option<String> {
     let (tournament, last) = (&bracket.tournament, bracket.own_fixture());
     match last.and_then(|last| Some((last.round, last.winner()?))) {
         Some((_, winner)) if Some(winner) == tournament.own => Some("champion".into()),

@@ -1,7 +1,7 @@
 //! A course follows from its secret alone, and a client is told no part before it is needed.
 
 use arcade_games::{Agent, Game, Luck, SeatId, Setup, descent, rescue, term};
-use arcade_protocol::{Recording, Secret};
+use arcade_protocol::{Playback, Recording, Secret};
 
 const SECRET: Secret = Secret([3; 32]);
 const PARTS: usize = 4;
@@ -19,7 +19,8 @@ fn parts(setup: &Setup, pilot: &mut dyn Agent, dawdles: u32, reloads: bool) -> V
         };
         recording.advance(&inputs);
         if reloads && recording.replay().ticks().0 == 9 {
-            recording = Recording::resume(recording.replay().clone(), Secret([4; 32])).unwrap();
+            let save = recording.replay().clone();
+            recording = Recording::resume(Playback::new(&save), save, Secret([4; 32])).unwrap();
         }
     }
     parts

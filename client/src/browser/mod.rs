@@ -1,4 +1,4 @@
-//! The screens in a web page: the second shell.
+//! The screens in a web page.
 //!
 //! The scripts in the project's `browser` folder own the document, and know no game. They give a
 //! [`Page`] input and the time, and it has its [`Host`] carry out the screens' effects.
@@ -58,7 +58,7 @@ impl Page {
         let home = ServerAddress::parse_whole(&format!("{site}ws"))?;
         let (host, mut errors, mut notes) = (Rc::new(host), Vec::new(), Vec::new());
         let (storage, identity, settings) = Storage::open(host.clone(), &mut errors, &mut notes);
-        let seed = u128::from_le_bytes(Secret::random().token().0) as u64;
+        let seed = Secret::random_seed();
         let mut ui = Ui::new(CABINETS, identity, settings, LOCAL.parse()?, Some(home), seed);
         (ui.is_in_browser, ui.logbook) = (true, storage.logbook(&mut errors));
         let opening = opening::of(link, bookmark.as_deref(), &mut errors);

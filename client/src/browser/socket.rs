@@ -9,7 +9,7 @@ use crate::session::{
     ConnectionError, DialTarget, Transport, TransportCommand, TransportEvent, welcome_in,
 };
 
-/// A browser keeps the cause from a page.
+/// A browser does not tell a page why a connection failed.
 const NO_ANSWER: &str = "it does not answer. It may be switched off, or your network may be down";
 
 const NEW_PASSWORD: &str = "The server has a new password. Reload the page to enter it.";

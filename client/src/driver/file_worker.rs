@@ -12,25 +12,34 @@ type Job = Box<dyn FnOnce(&Path) -> Result<(), ProfileError> + Send>;
 /// Does jobs in the data folder, in order. Dropping it waits for them.
 pub(super) struct FileWorker {
     jobs: Sender<Job>,
-    results: Receiver<Result<(), ProfileError>>,
-    unfinished: usize,
-    errors: Vec<ProfileError>,
+    errors: Receiver<ProfileError>,
     /// Each hands a screen its answer, and is true once it has.
     deliveries: Vec<Box<dyn FnMut() -> bool>>,
 }
 
 impl FileWorker {
     pub(super) fn start(folder: PathBuf) -> Self {
-        let ((jobs, inbox), (outbox, results)) = (mpsc::channel::<Job>(), mpsc::channel());
-        thread::spawn(move || inbox.into_iter().try_for_each(|job| outbox.send(job(&folder))));
-        Self { jobs, results, unfinished: 0, errors: Vec::new(), deliveries: Vec::new() }
+        let (jobs, inbox) = mpsc::channel::<Job>();
+        let (outbox, errors) = mpsc::channel();
+        let failures = inbox.into_iter().filter_map(move |job| job(&folder).err());
+        thread::spawn(move || failures.for_each(|error| _ = outbox.send(error)));
+        Self { jobs, errors, deliveries: Vec::new() }
     }
 
-    pub(super) fn run(
-        &mut self,
-        job: impl FnOnce(&Path) -> Result<(), ProfileError> + Send + 'static,
-    ) {
-        self.unfinished += usize::from(self.jobs.send(Box::new(job)).is_ok());
+    pub(super) fn run(&self, job: impl FnOnce(&Path) -> Result<(), ProfileError> + Send + 'static) {
+        self.jobs.send(Box::new(job)).ok();
+    }
+
+    fn result_of<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Path) -> T + Send + 'static,
+    ) -> Receiver<T> {
+        let (outbox, result) = mpsc::channel();
+        self.run(move |folder| {
+            outbox.send(job(folder)).ok();
+            Ok(())
+        });
+        result
     }
 
     /// Does a job whose result a screen waits for in `answer`.
@@ -39,11 +48,7 @@ impl FileWorker {
         answer: Shared<Option<T>>,
         job: impl FnOnce(&Path) -> T + Send + 'static,
     ) {
-        let (outbox, result) = mpsc::channel();
-        self.run(move |folder| {
-            outbox.send(job(folder)).ok();
-            Ok(())
-        });
+        let result = self.result_of(job);
         let deliver = move || result.try_recv().map(|done| answer.replace(Some(done))).is_ok();
         self.deliveries.push(Box::new(deliver));
     }
@@ -58,23 +63,19 @@ impl FileWorker {
     }
 
     /// The errors since the last call.
-    pub(super) fn errors(&mut self) -> impl Iterator<Item = ProfileError> {
-        for result in self.results.try_iter() {
-            self.unfinished -= 1;
-            self.errors.extend(result.err());
-        }
-        self.errors.drain(..)
+    pub(super) fn errors(&self) -> impl Iterator<Item = ProfileError> {
+        self.errors.try_iter()
     }
 
-    pub(super) fn wait(&mut self) {
-        let results = self.results.iter().take(std::mem::take(&mut self.unfinished));
-        self.errors.extend(results.filter_map(Result::err));
+    /// Jobs are done in order, so all are done once one more is.
+    pub(super) fn wait(&self) {
+        self.result_of(|_| ()).recv().ok();
     }
 }
 
 impl Drop for FileWorker {
     fn drop(&mut self) {
         self.wait();
-        self.errors.iter().for_each(|error| tracing::warn!(%error, "a file was not stored"));
+        self.errors().for_each(|error| tracing::warn!(%error, "a file was not stored"));
     }
 }

@@ -42,7 +42,7 @@ pub struct Start {
     pub opening: Opening,
     /// What went wrong on the way here, to show before the first screen.
     pub errors: Vec<String>,
-    /// What was read otherwise than the player may think, to show after that.
+    /// Warnings, such as of settings that were ignored, to show after that.
     pub notes: Vec<String>,
 }
 
@@ -53,7 +53,7 @@ pub struct Driver {
     local: Box<dyn LocalServer>,
     new_transport: Box<dyn Fn() -> Box<dyn Transport>>,
     transports: Transports,
-    /// Each with the memory that its screen holds.
+    /// Each with the answer that it shares with its screen. It closes once the screen drops that.
     listeners: Vec<(Rc<dyn Any>, Listener)>,
     files: FileWorker,
     keyring: Keyring,

@@ -46,13 +46,12 @@ pub(super) fn list(data: &Path, folder: &Folder) -> Vec<StoredFile> {
 
 /// Writes a file, or with no `text` removes it.
 pub(super) fn store(path: &Path, text: Option<&str>) -> Result<(), ProfileError> {
-    let done = match text {
+    match text {
         Some(text) => replace(path, text.as_bytes()),
         // Another window may have removed it.
         None if !path.exists() => Ok(()),
-        None => fs::remove_file(path),
-    };
-    done.map_err(|error| ProfileError::Write(path.to_owned(), error))
+        None => fs::remove_file(path).map_err(|error| ProfileError::Write(path.to_owned(), error)),
+    }
 }
 
 #[cfg(test)]

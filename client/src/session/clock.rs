@@ -1,4 +1,4 @@
-//! Measuring the line: how long a round trip takes, and how early a key must leave.
+//! Measuring the connection: how long a round trip takes, and how early a key must leave.
 //!
 //! An echo gives a probe's arrival by the server's clock. Subtracting its departure by our clock
 //! leaves the uplink's delay plus the offset between the clocks. That sum is all that is needed to
@@ -26,7 +26,7 @@ pub(super) struct Clock {
     probes_sent: u32,
     next_probe: Duration,
     in_flight: VecDeque<(u8, Duration)>,
-    /// When the oldest probe that was sent since anything was heard left.
+    /// When the first probe after the server's last message was sent.
     waiting_since: Option<Duration>,
     /// The first sum, from which the others are counted, so that none of them wraps.
     base: Option<i32>,
@@ -47,8 +47,8 @@ impl Clock {
         Some(self.probes_sent as u8)
     }
 
-    /// Any message shows that the line is alive.
-    pub(super) fn hear(&mut self) {
+    /// Any message shows that the connection is alive.
+    pub(super) fn note_message(&mut self) {
         self.waiting_since = None;
     }
 
@@ -56,7 +56,7 @@ impl Clock {
         self.waiting_since.map_or(Duration::ZERO, |since| now.saturating_sub(since))
     }
 
-    pub(super) fn take(&mut self, echo: Echo, now: Duration) {
+    pub(super) fn note_echo(&mut self, echo: Echo, now: Duration) {
         let index = self.in_flight.iter().position(|&(probe, _)| probe == echo.probe);
         let Some((_, sent)) = index.and_then(|index| self.in_flight.remove(index)) else { return };
         let sum = echo.arrived.since(ServerTime::at(sent));
@@ -115,8 +115,8 @@ mod tests {
             let sent = Duration::from_secs(second);
             let arrived = ServerTime(gap.wrapping_add(second as u32 * 1000 + delay));
             let echo = Echo { probe: clock.probe(sent).unwrap(), arrived, held_ms: 7 };
-            clock.take(echo, sent + Duration::from_millis(2 * u64::from(delay) + 7));
-            clock.hear();
+            clock.note_echo(echo, sent + Duration::from_millis(2 * u64::from(delay) + 7));
+            clock.note_message();
         }
         clock
     }

@@ -240,15 +240,13 @@ impl Session {
         let in_room = self.open_play().is_some();
         let is_needed = in_room || self.calls.has_unsent();
         let timeout = if in_room { SILENCE_IN_A_ROOM } else { SILENCE_ELSEWHERE };
-        if self.must_find_nearest() {
-            self.route.seek_nearest();
-            self.redial_now(now);
-        }
         match self.connection {
-            Connection::Down { redial_at } if is_needed && now >= redial_at => {
-                (self.connection, self.sealing) = (Connection::Dialling, Sealing::Plain);
-                self.outbox.push(TransportCommand::Dial(self.route.target()));
+            _ if self.must_find_nearest() => {
+                self.route.seek_nearest();
+                self.calls.disconnect();
+                self.dial();
             }
+            Connection::Down { redial_at } if is_needed && now >= redial_at => self.dial(),
             Connection::Down { .. } | Connection::Dialling => {}
             _ if self.clock.unanswered_for(now) > timeout => {
                 self.hang_up(ConnectionError::Lost("it stopped answering".into()), now);
@@ -260,6 +258,12 @@ impl Session {
         }
     }
 
+    /// The transport closes any earlier connection.
+    fn dial(&mut self) {
+        (self.connection, self.sealing) = (Connection::Dialling, Sealing::Plain);
+        self.outbox.push(TransportCommand::Dial(self.route.target()));
+    }
+
     fn probe(&mut self, now: Duration) {
         if let Some(probe) = self.clock.probe(now) {
             self.send(ClientMessage::Probe(probe));
@@ -269,7 +273,7 @@ impl Session {
     fn handle(&mut self, event: TransportEvent, now: Duration) {
         match event {
             TransportEvent::Opened { welcome, dialled } => {
-                self.route.arrive(&welcome);
+                self.route.note_welcome(&welcome);
                 let challenge = welcome.challenge;
                 (self.connection, self.welcome, self.clock) =
                     (Connection::SigningIn, Some(welcome), Clock::default());
@@ -277,7 +281,7 @@ impl Session {
                 self.begin_sign_in(challenge, dialled);
             }
             TransportEvent::Message(message) => {
-                self.clock.hear();
+                self.clock.note_message();
                 match self.sealing.open(message) {
                     Ok(message) => self.receive(message, now),
                     Err(error) => {
@@ -287,13 +291,6 @@ impl Session {
             }
             TransportEvent::Closed(error) => self.disconnect(error, now),
         }
-    }
-
-    /// Hangs up, to dial another node at once.
-    fn redial_now(&mut self, now: Duration) {
-        self.outbox.push(TransportCommand::HangUp);
-        self.connection = Connection::Down { redial_at: now };
-        self.calls.disconnect();
     }
 
     /// Goes on with `node`. Each redirect counts as a failure, so that nodes that disagree cannot
@@ -315,7 +312,7 @@ impl Session {
         let may_retry = (self.connection == Connection::Up && self.failures == 0)
             || (self.route.roster.is_some() && self.failures < MAX_REDIALS && !error.is_final());
         if self.connection != Connection::Up {
-            self.route.miss();
+            self.route.note_failure();
         }
         self.connection = Connection::Down { redial_at: now + Duration::from_millis(wait) };
         self.failures += 1;
@@ -340,7 +337,7 @@ impl Session {
 
     fn receive(&mut self, message: ServerMessage, now: Duration) {
         match message {
-            ServerMessage::Echo(echo) => self.clock.take(echo, now),
+            ServerMessage::Echo(echo) => self.clock.note_echo(echo, now),
             ServerMessage::Reply { id, response } => match (self.calls.finish(id), response) {
                 (Some(purpose), Response::Refused(why)) => self.refused(purpose, why, now),
                 (Some(purpose), Response::Elsewhere { node, .. })
@@ -429,7 +426,7 @@ impl Session {
             // This node cannot tell where the room is. Another may have it.
             (Purpose::Rejoin, _) if matches!(why, Refusal::Storage(_)) => {
                 self.hang_up(ConnectionError::Lost(why.to_string()), now);
-                self.route.miss();
+                self.route.note_failure();
             }
             (Purpose::Rejoin, Some(play)) => play.rejoin_refused(why),
             (&Purpose::Command(command), Some(play)) => {

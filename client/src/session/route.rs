@@ -12,7 +12,8 @@ pub(crate) struct Roster {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Aim {
+enum Preference {
+    /// The one in [`Route::address`].
     Same,
     /// The nearest but for the one that has just failed.
     Another,
@@ -23,14 +24,14 @@ pub(super) struct Route {
     /// The server that the session is with, or was sent to.
     pub(super) address: ServerAddress,
     pub(super) roster: Option<Roster>,
-    aim: Aim,
+    preference: Preference,
     /// Whether it has looked for the nearest node, as it does once before it hosts a room.
     has_sought_nearest: bool,
 }
 
 impl Route {
     pub(super) fn to(address: ServerAddress) -> Self {
-        Self { address, roster: None, aim: Aim::Same, has_sought_nearest: false }
+        Self { address, roster: None, preference: Preference::Same, has_sought_nearest: false }
     }
 
     pub(super) fn learn(&mut self, Nodes { addresses, pass }: Nodes) {
@@ -48,19 +49,19 @@ impl Route {
     }
 
     pub(super) fn target(&self) -> DialTarget {
-        let mut nodes = match self.aim {
-            Aim::Same => Vec::new(),
-            Aim::Another => self.others(),
-            Aim::Nearest => self.nodes().to_vec(),
+        let mut nodes = match self.preference {
+            Preference::Same => Vec::new(),
+            Preference::Another => self.others(),
+            Preference::Nearest => self.nodes().to_vec(),
         };
         nodes.extend(nodes.is_empty().then(|| self.address.clone()));
         DialTarget { nodes, pass: self.roster.as_ref().and_then(|roster| roster.pass.clone()) }
     }
 
     /// A server has answered. A node says which it is.
-    pub(super) fn arrive(&mut self, welcome: &Welcome) {
+    pub(super) fn note_welcome(&mut self, welcome: &Welcome) {
         let is_it = |node: &&ServerAddress| welcome.invite_address == Some(node.to_string());
-        if std::mem::replace(&mut self.aim, Aim::Same) != Aim::Same
+        if std::mem::replace(&mut self.preference, Preference::Same) != Preference::Same
             && let Some(node) = self.nodes().iter().find(is_it)
         {
             self.address = node.clone();
@@ -69,9 +70,9 @@ impl Route {
 
     /// No server has let the session in. Its own and the others are tried in turn, since only its own
     /// knows its room while the database is down.
-    pub(super) fn miss(&mut self) {
-        let moves_on = self.aim == Aim::Same && !self.others().is_empty();
-        self.aim = if moves_on { Aim::Another } else { Aim::Same };
+    pub(super) fn note_failure(&mut self) {
+        let moves_on = self.preference == Preference::Same && !self.others().is_empty();
+        self.preference = if moves_on { Preference::Another } else { Preference::Same };
     }
 
     pub(super) fn may_have_nearer(&self) -> bool {
@@ -79,10 +80,10 @@ impl Route {
     }
 
     pub(super) fn follow(&mut self, node: ServerAddress) {
-        (self.address, self.aim) = (node, Aim::Same);
+        (self.address, self.preference) = (node, Preference::Same);
     }
 
     pub(super) fn seek_nearest(&mut self) {
-        (self.aim, self.has_sought_nearest) = (Aim::Nearest, true);
+        (self.preference, self.has_sought_nearest) = (Preference::Nearest, true);
     }
 }

@@ -26,7 +26,7 @@ pub struct DialTarget {
 /// What a session asks of its transport.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TransportCommand {
-    /// Connect and shake hands. Nothing more is heard of an earlier connection.
+    /// Connect and shake hands. An earlier connection is closed, and nothing more is heard of it.
     Dial(DialTarget),
     /// Send a message.
     Send(ClientMessage),

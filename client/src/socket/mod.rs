@@ -27,38 +27,37 @@ const INCOMING_QUEUE: usize = 4096;
 
 /// Makes sockets that run on one tokio runtime.
 #[derive(Clone)]
-pub struct Network {
+pub(crate) struct Network {
     runtime: Handle,
     wake: Arc<dyn Fn() + Send + Sync>,
     /// Each running worker holds a receiver.
     workers: watch::Sender<()>,
-    pub(crate) keyring: Keyring,
+    keyring: Keyring,
 }
 
 /// A [`Transport`] over a real connection. Dropping it sends what is queued, and then closes.
-pub struct Socket {
+pub(crate) struct Socket {
     network: Network,
     channels: Option<(mpsc::UnboundedSender<ClientMessage>, mpsc::Receiver<TransportEvent>)>,
 }
 
 impl Network {
     /// `wake` is called, on any thread, whenever a socket has a new event.
-    pub fn new(runtime: Handle, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self {
-            runtime,
-            wake: Arc::new(wake),
-            workers: watch::Sender::new(()),
-            keyring: Keyring::default(),
-        }
+    pub(crate) fn new(
+        runtime: Handle,
+        keyring: Keyring,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
+        Self { runtime, wake: Arc::new(wake), workers: watch::Sender::new(()), keyring }
     }
 
     /// A socket that has not dialled yet.
-    pub fn socket(&self) -> Socket {
+    pub(crate) fn socket(&self) -> Socket {
         Socket { network: self.clone(), channels: None }
     }
 
     /// Waits, briefly, until dropped sockets have delivered their last messages.
-    pub async fn drain(&self) {
+    pub(crate) async fn drain(&self) {
         timeout(CLOSING, self.workers.closed()).await.ok();
     }
 }
@@ -68,12 +67,9 @@ impl Socket {
         let (sender, outgoing) = mpsc::unbounded_channel();
         let (events, receiver) = mpsc::channel(INCOMING_QUEUE);
         self.channels = Some((sender, receiver));
-        let worker = Worker { outgoing, events, wake: self.network.wake.clone() };
-        let (running, keyring) = (self.network.workers.subscribe(), self.network.keyring.clone());
-        self.network.runtime.spawn(async move {
-            worker.run(target, keyring).await;
-            drop(running);
-        });
+        let Network { runtime, wake, workers, keyring } = &self.network;
+        let worker = Worker { outgoing, events, wake: wake.clone(), _running: workers.subscribe() };
+        runtime.spawn(worker.run(target, keyring.clone()));
     }
 }
 
@@ -101,6 +97,7 @@ struct Worker {
     outgoing: mpsc::UnboundedReceiver<ClientMessage>,
     events: mpsc::Sender<TransportEvent>,
     wake: Arc<dyn Fn() + Send + Sync>,
+    _running: watch::Receiver<()>,
 }
 
 impl Worker {

@@ -54,7 +54,7 @@ pub(super) enum Request {
 
 pub(super) struct Frame {
     pub(super) rgba: Vec<u8>,
-    /// Whether the picture moves. If so the window asks for the next frame untold.
+    /// Whether the picture moves. If so the window asks for the next frame by itself.
     pub(super) is_animating: bool,
 }
 
@@ -81,17 +81,17 @@ impl AppThread {
         // One wake-up does for all the messages that come before the next frame.
         let is_woken = Arc::new(AtomicBool::new(false));
         let flag = is_woken.clone();
-        let mut network = Network::new(runtime.clone(), move || {
+        let wake = move || {
             if !flag.swap(true, Ordering::AcqRel) {
                 waker.send(Request::Network).ok();
             }
-        });
+        };
         let thread = thread::spawn(move || {
             let start = start();
-            network.keyring = start.profile.keyring.clone();
-            let (sockets, seed) =
-                (network.clone(), u128::from_le_bytes(Secret::random().token().0));
-            let driver = Driver::new(start, move || Box::new(sockets.socket()), seed as u64);
+            let network = Network::new(runtime.clone(), start.profile.keyring.clone(), wake);
+            let sockets = network.clone();
+            let driver =
+                Driver::new(start, move || Box::new(sockets.socket()), Secret::random_seed());
             Runner::new(driver, window, is_woken).run(inbox);
             runtime.block_on(async {
                 network.drain().await;

@@ -2,31 +2,10 @@
 
 use winit::error::EventLoopError;
 
-/// Why there is no window.
+/// Why there is no window, as a sentence for the player.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum WindowError {
-    /// There is no desktop to open it on.
-    #[error(
-        "There is no display to open a window on ({0}). To run a server with no window, use `arcade serve`."
-    )]
-    NoDisplay(String),
-    /// The system lacks a library.
-    #[error(
-        "The system library {library} is missing. Install the package {debian} (Debian, Ubuntu) or {fedora} (Fedora)."
-    )]
-    MissingLibrary {
-        /// The file's name.
-        library: &'static str,
-        /// Its package in Debian.
-        debian: &'static str,
-        /// Its package in Fedora.
-        fedora: &'static str,
-    },
-    /// The desktop refused the window, or the means to draw in it.
-    #[error("The window cannot be shown: {0}.")]
-    Failed(String),
-}
+#[error("{0}")]
+pub struct WindowError(String);
 
 /// The libraries that winit loads as it needs them, each with its Debian and Fedora package.
 const LIBRARIES: [[&str; 3]; 8] = [
@@ -41,7 +20,20 @@ const LIBRARIES: [[&str; 3]; 8] = [
 ];
 
 fn missing([library, debian, fedora]: [&'static str; 3]) -> WindowError {
-    WindowError::MissingLibrary { library, debian, fedora }
+    WindowError(format!(
+        "The system library {library} is missing. Install the package {debian} (Debian, Ubuntu) or {fedora} (Fedora)."
+    ))
+}
+
+fn no_display(cause: &str) -> WindowError {
+    WindowError(format!(
+        "There is no display to open a window on ({cause}). To run a server with no window, use `arcade serve`."
+    ))
+}
+
+/// The desktop refused the window, or the means to draw in it.
+pub(super) fn failed(cause: &str) -> WindowError {
+    WindowError(format!("The window cannot be shown: {cause}."))
 }
 
 /// Finds the errors that winit would report obscurely, or with a panic.
@@ -50,7 +42,7 @@ pub(super) fn check() -> Result<(), WindowError> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let is_wayland = is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET");
     if !is_wayland && !is_set("DISPLAY") {
-        return Err(WindowError::NoDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set".into()));
+        return Err(no_display("neither DISPLAY nor WAYLAND_DISPLAY is set"));
     }
     if xkbcommon_dl::xkbcommon_option().is_none() {
         return Err(missing(LIBRARIES[0]));
@@ -75,9 +67,9 @@ pub(super) fn explain(error: EventLoopError) -> WindowError {
     }
     match error {
         // winit starts the text with a place in its own source.
-        EventLoopError::Os(_) => WindowError::NoDisplay(
-            text.split_once(": ").map_or(text.as_str(), |(_, cause)| cause).into(),
-        ),
-        _ => WindowError::Failed(text),
+        EventLoopError::Os(_) => {
+            no_display(text.split_once(": ").map_or(&text, |(_, cause)| cause))
+        }
+        _ => failed(&text),
     }
 }

@@ -7,7 +7,7 @@ use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use crate::keys::Position;
 use crate::ui::{Event, Press};
 
-/// A key event. Only winit can make its own kind, so tests could not.
+/// What is needed of a [`KeyEvent`], which tests cannot construct.
 pub(super) struct Keystroke {
     physical: PhysicalKey,
     logical: Key,
@@ -52,10 +52,9 @@ impl Keystroke {
             modifiers.super_key() || (modifiers.control_key() && !modifiers.alt_key());
         let press = Press {
             position,
-            symbol: if let Key::Character(key) = &self.unmodified {
-                key.chars().next()
-            } else {
-                None
+            symbol: match &self.unmodified {
+                Key::Character(key) => key.chars().next(),
+                _ => None,
             },
             text: self.text.filter(|text| !is_shortcut && !text.contains(char::is_control)),
             shift: modifiers.shift_key(),

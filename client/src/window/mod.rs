@@ -42,6 +42,6 @@ impl Desktop {
         let app = AppThread::start(self.0.create_proxy(), runtime.clone(), start, stop, finish);
         let mut shell = Shell::new(app);
         self.0.run_app(&mut shell).map_err(display::explain)?;
-        shell.failure.map_or(Ok(()), |why| Err(WindowError::Failed(why)))
+        shell.failure.map_or(Ok(()), |why| Err(display::failed(&why)))
     }
 }

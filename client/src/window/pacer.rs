@@ -26,10 +26,10 @@ impl Pacer {
         }
     }
 
-    /// Notes a frame that began at `now`. One that is a little late keeps the beat.
+    /// Notes a frame that began at `now`. One that is a little late does not shift the schedule.
     pub(super) fn count_frame(&mut self, now: Instant) {
-        let is_on_beat = (self.next..self.next + self.period / 2).contains(&now);
-        self.next = if is_on_beat { self.next } else { now } + self.period;
+        let is_on_time = (self.next..self.next + self.period / 2).contains(&now);
+        self.next = if is_on_time { self.next } else { now } + self.period;
     }
 }
 

@@ -48,7 +48,7 @@ impl Presenter {
         surface.map(Self::Cpu).map_err(|error| error.to_string())
     }
 
-    /// Shows `rgba`, or skips it if the window is not ready for it. An error is for good.
+    /// Shows `rgba`, or skips it if the window is not ready for it. An error is permanent.
     pub(super) fn present(
         &mut self,
         window: &Window,

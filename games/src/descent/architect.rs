@@ -46,7 +46,7 @@ pub(super) fn build(depth: u16, seed: Luck) -> Floor {
 }
 
 /// The cell of the wall between two rooms.
-fn threshold((a, b): Doorway) -> Cell {
+fn doorway_cell((a, b): Doorway) -> Cell {
     let (x, y) = (a.x.max(b.x) * PITCH.0, a.y.max(b.y) * PITCH.1);
     if a.y == b.y { Cell::new(x, y + PITCH.1 / 2) } else { Cell::new(x + PITCH.0 / 2, y) }
 }
@@ -89,10 +89,10 @@ impl Architect {
             }
         }
         for doorway in self.doorways.clone().into_iter().filter(|it| !locks.contains(it)) {
-            self.maze.set(threshold(doorway), FLOOR);
+            self.maze.set(doorway_cell(doorway), FLOOR);
             let is_first = self.depth == 1 && [doorway.0, doorway.1].contains(&start);
             let has_spikes = !is_first && self.chance(65, 4);
-            self.spikes.extend(has_spikes.then_some(threshold(doorway)));
+            self.spikes.extend(has_spikes.then_some(doorway_cell(doorway)));
         }
         vaults.into_iter().for_each(|vault| self.add_vault(vault));
 
@@ -100,7 +100,7 @@ impl Architect {
         let Self { depth, maze, boards, spikes, .. } = self;
         let maze = nightmare::Game::start(&nightmare::Setup::custom(maze, difficulty), seed);
         let (doors, seen) =
-            (locks.into_iter().map(threshold).collect(), vec![0; maze.height.into()]);
+            (locks.into_iter().map(doorway_cell).collect(), vec![0; maze.height.into()]);
         Floor { depth, seed, maze, entrance, doors, keys, boards, spikes, seen }
     }
 
@@ -181,7 +181,7 @@ impl Architect {
             (self.dice.pick(&all[hardest.saturating_sub(8)..hardest]), room.x == 0);
         self.furnish(room, drawing, is_mirrored, false);
         let next_door = Cell::new(if is_mirrored { 1 } else { room.x - 1 }, room.y);
-        self.maze.set(threshold((room, next_door)), FLOOR);
+        self.maze.set(doorway_cell((room, next_door)), FLOOR);
     }
 
     /// Gives the room's `c`.

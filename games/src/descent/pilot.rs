@@ -12,7 +12,7 @@ const CREAK_COST: u32 = 12;
 const SPIKE_COST: u32 = 4;
 const ENEMY_COST: u32 = 10;
 /// The longest way to a supply that it takes.
-const ERRAND: u32 = 14;
+const MAX_DETOUR: u32 = 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -63,7 +63,7 @@ impl Dreamer {
         let is_supply = |cell: &Cell| {
             matches!(maze.tile(*cell), Tile::Item(item) if item != Item::Score)
                 && floor.has_seen(*cell)
-                && cost(cell) <= ERRAND
+                && cost(cell) <= MAX_DETOUR
         };
         let supplies =
             Cell::all(maze.width, maze.height).filter(|cell| has_time && is_supply(cell));

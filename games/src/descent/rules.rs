@@ -204,7 +204,7 @@ impl Game {
         }
     }
 
-    fn haunt(&mut self, cue: &mut dyn FnMut(Cue)) {
+    fn update_stalker(&mut self, cue: &mut dyn FnMut(Cue)) {
         self.dread = self.dread.saturating_add(1).min(self.patience());
         let Some(mut stalker) = self.stalker.take() else {
             if self.dread == self.patience() {
@@ -246,7 +246,7 @@ impl Game {
         self.offer = Some(Offer::new(choices, OFFER_WAIT));
     }
 
-    fn bless(&mut self, boon: Boon) {
+    fn apply_boon(&mut self, boon: Boon) {
         let player = &mut self.floor.maze.player;
         match boon {
             Boon::Milk => player.health = player.health.saturating_add(3),
@@ -292,7 +292,7 @@ impl Game {
             self.grace = SPIKE_GRACE;
             self.hurt(Hazard::Spikes, SPIKE_ATTACK, cue);
         }
-        self.haunt(cue);
+        self.update_stalker(cue);
     }
 }
 
@@ -341,7 +341,7 @@ impl Simulation for Game {
         }
         if let Some(boon) = self.offer.as_mut().and_then(|offer| offer.advance(inputs)) {
             self.offer = None;
-            self.bless(boon);
+            self.apply_boon(boon);
             cue(Cue::Blessed);
         } else if let Some(seed) = self.offer.is_none().then(|| self.course.take()).flatten() {
             self.descend(seed);

@@ -39,10 +39,8 @@ impl Floor {
             ((2 * (from * steps + (to - from) * step) + steps - bias) / (2 * steps)) as u8
         };
         let is_clear = |step, bias| {
-            !self.is_opaque(Cell::new(
-                along(eye.x, cell.x, step, bias),
-                along(eye.y, cell.y, step, bias),
-            ))
+            let (x, y) = (along(eye.x, cell.x, step, bias), along(eye.y, cell.y, step, bias));
+            !self.is_opaque(Cell::new(x, y))
         };
         (1..steps).all(|step| is_clear(step, 0) || is_clear(step, 1))
     }

@@ -90,7 +90,6 @@ pub struct Breed {
 
 /// What a code puts on its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Object {
     Tile(Tile),
     Player,

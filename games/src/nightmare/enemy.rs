@@ -132,7 +132,7 @@ impl Game {
 
     fn wander(&self, enemy: &mut Enemy, dice: &mut Dice) {
         let ahead = enemy.heading;
-        let mut ways = [ahead, ahead.turned_left(), ahead.turned_right()];
+        let mut ways = ahead.onward();
         for last in (1..ways.len()).rev() {
             ways.swap(last, dice.roll(last as u32 + 1) as usize);
         }

@@ -141,9 +141,9 @@ impl Maze {
     /// Does nothing outside the maze.
     pub fn set(&mut self, cell: Cell, object: Object) {
         let row = self.rows.get_mut(usize::from(cell.y));
-        row.and_then(|row| row.get_mut(usize::from(cell.x)))
-            .into_iter()
-            .for_each(|code| *code = object.code());
+        if let Some(code) = row.and_then(|row| row.get_mut(usize::from(cell.x))) {
+            *code = object.code();
+        }
     }
 
     /// The `$` that fixed walls keep the player from.

@@ -102,8 +102,8 @@ impl Sleepwalker {
             return false;
         }
         let mut health_after = |key| {
-            let mut future = self.imagine(game, key);
-            (1..FORESIGHT).for_each(|_| future = self.imagine(&future, None));
+            let mut future = self.simulate(game, key);
+            (1..FORESIGHT).for_each(|_| future = self.simulate(&future, None));
             // An enemy that reaches the player is gone too, but was not shot.
             let was_shot = future.tally.kills > game.tally.kills;
             let survivor = future.enemies.iter().find(|other| other.id == enemy.id);
@@ -114,7 +114,7 @@ impl Sleepwalker {
 
     /// Whether `key`, and some steps after it, avoid every hit for this many beats.
     fn survives(&mut self, game: &Game, key: Option<Key>, beats: u8) -> bool {
-        let future = self.imagine(game, key);
+        let future = self.simulate(game, key);
         let hits = |game: &Game| (game.tally.damage, game.tally.absorbed);
         let mut next = [None].into_iter().chain(Direction::ALL.map(|way| Some(way.key())));
         hits(&future) == hits(game)
@@ -122,7 +122,7 @@ impl Sleepwalker {
     }
 
     /// The game as it may be one beat after `key`.
-    fn imagine(&mut self, game: &Game, key: Option<Key>) -> Game {
+    fn simulate(&mut self, game: &Game, key: Option<Key>) -> Game {
         let (mut future, mut keys) = (game.clone(), tap(key));
         for _ in 0..BEAT_TICKS {
             future.advance(&std::mem::take(&mut keys), self.dice.luck(), &mut |_| {});
@@ -163,11 +163,8 @@ fn route(game: &Game) -> Option<Route> {
             let next = game.next_to(cell, way);
             let next = next.filter(|next| !seen[next.index(game.width)]);
             if let Some((next, more)) = next.and_then(|n| Some((n, step_cost(game, n, way)?))) {
-                open.push(Reverse((
-                    cost + more,
-                    next,
-                    if cell == start { way as usize } else { first },
-                )));
+                let first = if cell == start { way as usize } else { first };
+                open.push(Reverse((cost + more, next, first)));
             }
         }
     }

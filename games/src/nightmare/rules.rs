@@ -217,7 +217,7 @@ impl Game {
             return;
         }
         self.advance_clocks();
-        for &event in inputs.iter().filter(|event| event.is_first_players()) {
+        for &event in inputs.iter().filter(|event| event.is_solo_key()) {
             self.controls.read(event, &mut self.player.facing);
         }
         self.move_player(may_push, cue);
@@ -252,7 +252,9 @@ impl Simulation for Game {
     type Cue = Cue;
 
     fn spec(setup: &Setup) -> Result<Spec, SetupError> {
-        setup.spec()
+        let (maze, built_in) = setup.resolve();
+        maze.check().map_err(|error| SetupError(error.to_string()))?;
+        Ok(Spec::solo(TICKS_PER_SECOND, built_in.map(|maze| maze.board(setup.difficulty))))
     }
 
     fn start(setup: &Setup, _luck: Luck) -> Self {
@@ -312,13 +314,10 @@ impl Simulation for Game {
     }
 
     fn record(&self) -> Record {
-        let time_ms = u64::from(self.ticks) * 1000 / u64::from(TICKS_PER_SECOND);
         Record {
             // One point outweighs any number of ticks.
             merit: (i64::from(self.player.score) << u32::BITS) + i64::from(u32::MAX - self.ticks),
-            score: self.player.score.into(),
-            time_ms: time_ms.try_into().unwrap_or(u32::MAX),
-            ..Record::default()
+            ..Record::scored(self.player.score.into(), self.ticks, TICKS_PER_SECOND, &[])
         }
     }
 
@@ -327,6 +326,23 @@ impl Simulation for Game {
     }
 
     fn is_sound(&self) -> bool {
-        self.is_well_formed()
+        let is_inside = |cell: Cell| cell.is_inside(self.width, self.height);
+        let is_placed = |Place { cell, from, .. }| {
+            is_inside(cell) && is_inside(from) && cell.distance(from) <= 1
+        };
+        self.width <= Maze::MAX_WIDTH
+            && self.height <= Maze::MAX_HEIGHT
+            && self.tiles.len() == usize::from(self.width) * usize::from(self.height)
+            && self.enemies.len() + self.remains.len() <= Maze::MAX_ENEMIES
+            && self.bullets.len() <= MAX_BULLETS
+            && self.controls.is_sound()
+            && is_placed(self.player.place)
+            && self.bullets.iter().all(|bullet| is_placed(bullet.place))
+            && self.enemies.iter().all(|enemy| {
+                is_placed(enemy.place) && (1..=enemy.breed.health()).contains(&enemy.health)
+            })
+            && self.remains.iter().all(|remains| {
+                is_inside(remains.cell) && (1..=REMAINS_TICKS).contains(&remains.ticks_left)
+            })
     }
 }

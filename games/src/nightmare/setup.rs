@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::MazeFile;
 use super::maze::Maze;
-use crate::{Board, Column, SetupError, Spec};
+use crate::{Board, Column};
 
 /// Ticks in a second of play.
 pub const TICKS_PER_SECOND: u16 = 30;
@@ -148,11 +148,5 @@ impl Setup {
             MazeChoice::BuiltIn(built_in) => (built_in.maze(), Some(*built_in)),
             MazeChoice::Custom(maze) => (maze, None),
         }
-    }
-
-    pub(super) fn spec(&self) -> Result<Spec, SetupError> {
-        let (maze, built_in) = self.resolve();
-        maze.check().map_err(|error| SetupError(error.to_string()))?;
-        Ok(Spec::solo(TICKS_PER_SECOND, built_in.map(|maze| maze.board(self.difficulty))))
     }
 }

@@ -215,25 +215,4 @@ impl Game {
     pub(crate) fn enemy_at(&self, cell: Cell) -> Option<usize> {
         self.enemies.iter().position(|enemy| enemy.place.cell == cell)
     }
-
-    pub(super) fn is_well_formed(&self) -> bool {
-        let is_inside = |cell: Cell| cell.is_inside(self.width, self.height);
-        let is_placed = |Place { cell, from, .. }| {
-            is_inside(cell) && is_inside(from) && cell.distance(from) <= 1
-        };
-        self.width <= Maze::MAX_WIDTH
-            && self.height <= Maze::MAX_HEIGHT
-            && self.tiles.len() == usize::from(self.width) * usize::from(self.height)
-            && self.enemies.len() + self.remains.len() <= Maze::MAX_ENEMIES
-            && self.bullets.len() <= MAX_BULLETS
-            && self.controls.is_sound()
-            && is_placed(self.player.place)
-            && self.bullets.iter().all(|bullet| is_placed(bullet.place))
-            && self.enemies.iter().all(|enemy| {
-                is_placed(enemy.place) && (1..=enemy.breed.health()).contains(&enemy.health)
-            })
-            && self.remains.iter().all(|remains| {
-                is_inside(remains.cell) && (1..=REMAINS_TICKS).contains(&remains.ticks_left)
-            })
-    }
 }

@@ -6,11 +6,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arena, Cause, Computer, Map, Setup, Snake};
+use super::{Arena, Cause, Computer, Length, MAX_POINTS, Map, Setup, Snake};
 use crate::snake::Skill;
 use crate::{
-    Agent, Cell, Dice, Direction, Input, Key, Luck, Placings, Record, SeatId, SetupError,
-    Simulation, Spec,
+    Agent, Cell, Dice, Direction, Input, Key, LateInput, Luck, Placings, Record, RoomKind, SeatId,
+    SetupError, Simulation, Spec,
 };
 
 // In seconds.
@@ -321,7 +321,22 @@ impl Simulation for Game {
     type Cue = Cue;
 
     fn spec(setup: &Setup) -> Result<Spec, SetupError> {
-        setup.spec()
+        if let Length::Points(points) = setup.length
+            && !(1..=MAX_POINTS).contains(&points)
+        {
+            return Err(SetupError(format!(
+                "A party is played to between 1 and {MAX_POINTS} points, not {points}."
+            )));
+        }
+        Ok(Spec {
+            seats: SeatId::MAX,
+            // Each round has its own.
+            countdown_seconds: 0,
+            held_keys: false,
+            room: RoomKind::Party,
+            late_input: LateInput::HoldSeat,
+            ..Spec::solo(setup.speed.steps_per_second(), None)
+        })
     }
 
     fn start(setup: &Setup, _: Luck) -> Self {

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Arena;
+use crate::SeatId;
 use crate::snake::Speed;
-use crate::{LateInput, RoomKind, SeatId, SetupError, Spec};
 
 /// The highest target that a host can name.
 pub const MAX_POINTS: u8 = 99;
@@ -42,32 +42,5 @@ impl Length {
             Self::Long => normal * 2,
             Self::Points(points) => points.into(),
         }
-    }
-}
-
-impl Setup {
-    pub(super) fn spec(&self) -> Result<Spec, SetupError> {
-        if let Length::Points(points) = self.length
-            && !(1..=MAX_POINTS).contains(&points)
-        {
-            return Err(SetupError(format!(
-                "A party is played to between 1 and {MAX_POINTS} points, not {points}."
-            )));
-        }
-        Ok(Spec {
-            seats: SeatId::MAX,
-            ticks_per_second: self.speed.steps_per_second(),
-            // Each round has its own.
-            countdown_seconds: 0,
-            held_keys: false,
-            saves: false,
-            demo: false,
-            room: RoomKind::Party,
-            is_rated: false,
-            is_head_to_head: false,
-            late_input: LateInput::HoldSeat,
-            has_course: false,
-            board: None,
-        })
     }
 }

@@ -78,10 +78,8 @@ impl Game {
 
     fn blow_up(&mut self, mine: Vector, cue: &mut dyn FnMut(Cue)) {
         for enemy in self.enemies.iter_mut().filter(|enemy| enemy.hull > 0) {
-            if mine
-                .offset_to(enemy.position)
-                .is_shorter_than(Self::MINE_BLAST + enemy.kind.radius())
-            {
+            let reach = Self::MINE_BLAST + enemy.kind.radius();
+            if mine.offset_to(enemy.position).is_shorter_than(reach) {
                 enemy.hull = enemy.hull.saturating_sub(MINE_DAMAGE);
                 let is_victim = enemy.hull == 0 && enemy.kind != Kind::Mine;
                 self.tally.mined = self.tally.mined.saturating_add(is_victim.into());
@@ -108,11 +106,12 @@ impl Game {
         // Those that a carrier launches now move from the next tick on.
         for mut enemy in std::mem::take(&mut self.enemies) {
             enemy.age = enemy.age.saturating_add(1);
-            let is_there = match enemy.kind {
-                Kind::Snatcher => self.snatch(&mut enemy, cue),
-                _ => self.attack(&mut enemy, cue),
-            };
-            if is_there && !self.collides(&mut enemy, cue) {
+            if enemy.kind != Kind::Snatcher {
+                self.attack(&mut enemy, cue);
+            } else if !self.snatch(&mut enemy, cue) {
+                continue;
+            }
+            if !self.collides(&mut enemy, cue) {
                 self.admit(enemy);
             }
         }
@@ -161,7 +160,7 @@ impl Game {
         true
     }
 
-    fn attack(&mut self, enemy: &mut Enemy, cue: &mut dyn FnMut(Cue)) -> bool {
+    fn attack(&mut self, enemy: &mut Enemy, cue: &mut dyn FnMut(Cue)) {
         let (to_ship, drift) = (-self.offset(enemy.position), self.ship.velocity());
         match enemy.charging() {
             Some(Enemy::CHARGE) => {
@@ -174,7 +173,7 @@ impl Game {
             None => enemy.fly(to_ship, self.wave.haste()),
         }
         if enemy.countdown() != Some(0) {
-            return true;
+            return;
         }
         match enemy.kind {
             Kind::Gunship => {
@@ -193,17 +192,12 @@ impl Game {
             }
             _ => {
                 cue(Cue::Lanced(enemy.position, enemy.ahead()));
-                if touches(
-                    enemy.ahead(),
-                    Enemy::LANCE_REACH,
-                    LANCE_HALF_WIDTH + Ship::RADIUS,
-                    to_ship,
-                ) {
+                let width = LANCE_HALF_WIDTH + Ship::RADIUS;
+                if touches(enemy.ahead(), Enemy::LANCE_REACH, width, to_ship) {
                     self.hurt(enemy.kind, cue);
                 }
             }
         }
-        true
     }
 
     fn launch(

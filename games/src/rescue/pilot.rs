@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Enemy, Game, Kind, Power, Upgrade};
 use crate::trek::{Heading, PIXEL, Vector};
-use crate::{Agent, Direction, Input, Key, SeatId};
+use crate::{Agent, Input, Key, SeatId};
 
 /// A captain decides six times a second, and acts a sixth of a second later.
 const REACTION_TICKS: usize = 10;
@@ -24,13 +24,13 @@ pub enum Style {
 /// A computer player of RESCUE.
 pub struct Captain {
     style: Style,
-    /// Decisions on their way to its fingers.
-    nerves: VecDeque<Option<(Heading, Power)>>,
+    /// Decisions that wait for its reaction time.
+    delayed: VecDeque<Option<(Heading, Power)>>,
 }
 
 impl Captain {
     pub fn new(style: Style) -> Self {
-        Self { style, nerves: vec![None; REACTION_TICKS].into() }
+        Self { style, delayed: vec![None; REACTION_TICKS].into() }
     }
 
     fn decide(&self, game: &Game) -> Option<(Heading, Power)> {
@@ -74,11 +74,8 @@ fn rescue(game: &Game, foe: Option<(Vector, &Enemy)>) -> (Vector, Power) {
 fn flank(offset: Vector, enemy: &Enemy) -> Vector {
     let round = offset.turned_right();
     let round = if round.dot(enemy.facing) > 0 { -round } else { round };
-    round
-        + offset.scaled(
-            if offset.is_shorter_than(enemy.kind.radius() + 70 * PIXEL) { -1 } else { 2 },
-            3,
-        )
+    let is_close = offset.is_shorter_than(enemy.kind.radius() + 70 * PIXEL);
+    round + offset.scaled(if is_close { -1 } else { 2 }, 3)
 }
 
 impl Agent for Captain {
@@ -97,15 +94,12 @@ impl Agent for Captain {
             };
             return key.into_iter().flat_map(press).collect();
         }
-        self.nerves.push_back(decides.then(|| self.decide(game)).flatten());
+        self.delayed.push_back(decides.then(|| self.decide(game)).flatten());
         let mut keys = Vec::new();
-        if let Some((heading, power)) = self.nerves.pop_front().flatten() {
-            let leads = |way: &Direction| {
-                let (x, y) = way.offset();
-                heading != game.ship.heading
-                    && heading.vector().dot(Vector::new(x.into(), y.into())) > 0
-            };
-            keys.extend(Direction::ALL.into_iter().filter(leads).map(Direction::key));
+        if let Some((heading, power)) = self.delayed.pop_front().flatten() {
+            if heading != game.ship.heading {
+                keys.extend(heading.keys());
+            }
             keys.extend((power != game.ship.power).then_some(power.key()));
         }
         let opens_fire = self.style != Style::Runner && !game.helm.held.contains(&Key::Fire);

@@ -123,7 +123,7 @@ impl Ship {
     }
 
     /// How near a pod must be to come aboard.
-    pub fn grasp(&self) -> i32 {
+    pub(super) fn grasp(&self) -> i32 {
         PIXEL * (28 + self.bonus(Upgrade::Tractor, 22))
     }
 

@@ -57,7 +57,7 @@ pub struct Pod {
 }
 
 impl Pod {
-    pub const BEACON: u16 = 35 * 60;
+    pub(super) const BEACON: u16 = 35 * 60;
 }
 
 /// A vector of `length`, in any direction.

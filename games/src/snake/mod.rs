@@ -2,7 +2,6 @@
 
 mod autopilot;
 mod feats;
-mod risk;
 mod rival;
 mod rules;
 mod setup;

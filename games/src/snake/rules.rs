@@ -276,16 +276,23 @@ impl Simulation for Game {
     }
 
     fn is_safe(&self, seat: SeatId, inputs: &[Input]) -> bool {
-        super::risk::is_safe(self, seat, inputs)
+        let Some(own) = self.snakes.get(seat.index()) else { return false };
+        let is_free = |cell: Cell| {
+            self.snakes.iter().enumerate().all(|(index, snake)| {
+                let is_contested = index != seat.index() && snake.head().distance(cell) == 1;
+                !is_contested && !snake.body.contains(&cell)
+            })
+        };
+        let pressed = inputs.iter().filter_map(|input| Direction::of_key(input.key));
+        let mut ways = pressed.chain(own.turns.first().copied()).chain([own.heading]);
+        ways.all(|way| {
+            own.head().step(way, self.setup.width, self.setup.height).is_some_and(is_free)
+        })
     }
 
     fn record(&self) -> Record {
-        Record::scored(
-            self.snakes[0].score.into(),
-            self.steps,
-            self.setup.speed.steps_per_second(),
-            &[],
-        )
+        let rate = self.setup.speed.steps_per_second();
+        Record::scored(self.snakes[0].score.into(), self.steps, rate, &[])
     }
 
     fn is_sound(&self) -> bool {

@@ -19,15 +19,13 @@ fn after(game: &Game, way: Direction) -> Game {
     game
 }
 
-fn ways(game: &Game) -> [Direction; 3] {
-    let ahead = game.snake.heading;
-    [ahead, ahead.turned_left(), ahead.turned_right()]
-}
-
 fn can_last(game: &Game, steps: u8) -> bool {
     match game.end {
         Some(end) => matches!(end, End::Passed | End::Late),
-        None => steps == 0 || ways(game).iter().any(|&way| can_last(&after(game, way), steps - 1)),
+        None if steps == 0 => true,
+        None => {
+            game.snake.heading.onward().iter().any(|&way| can_last(&after(game, way), steps - 1))
+        }
     }
 }
 
@@ -59,7 +57,7 @@ impl Agent for Truant {
             let steps = goal.and_then(|goal| near.to(goal)).unwrap_or(u16::MAX);
             (!can_last(&next, FORESIGHT), is_cramped, Some(next.snake.head()) == shunned, steps)
         };
-        let way = ways(game).into_iter().min_by_key(cost);
+        let way = game.snake.heading.onward().into_iter().min_by_key(cost);
         let way = way.filter(|&way| way != game.snake.heading || game.steps == 0);
         way.map(|way| Input::press(seat, way.key())).into_iter().collect()
     }

@@ -23,7 +23,7 @@ impl Helm {
         let mut steers = self.grace == 1;
         self.grace = self.grace.saturating_sub(1);
         let mut pressed = Vec::new();
-        for event in events.iter().filter(|event| event.is_first_players()) {
+        for event in events.iter().filter(|event| event.is_solo_key()) {
             if event.down == self.held.contains(&event.key) {
                 continue;
             }

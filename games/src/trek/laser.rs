@@ -34,7 +34,7 @@ impl Laser {
     }
 
     /// How far to either side of its line it kills, measured to the centre of an enemy.
-    pub const fn half_width(self) -> i32 {
+    const fn half_width(self) -> i32 {
         match self {
             Self::Standard => 14 * PIXEL,
             Self::Blast => 22 * PIXEL,
@@ -50,7 +50,7 @@ impl Laser {
     }
 
     /// Ticks from this shot to the next of either laser.
-    pub const fn reload_ticks(self) -> u8 {
+    pub(super) const fn reload_ticks(self) -> u8 {
         match self {
             Self::Standard => 18,
             Self::Blast => 36,

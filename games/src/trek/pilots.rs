@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Beam, Game, Heading, Laser, PIXEL, Ship, Vector};
-use crate::{Agent, Dice, Direction, Input, Key, SeatId};
+use crate::{Agent, Dice, Input, Key, SeatId};
 
 /// The simple pilot acts on what it saw 0.35 s ago...
 const REACTION_TICKS: usize = 21;
@@ -40,8 +40,8 @@ pub enum Style {
 #[derive(Clone, Debug)]
 pub struct Autopilot {
     style: Style,
-    /// Decisions on their way to the simple pilot's fingers.
-    nerves: VecDeque<Plan>,
+    /// The simple pilot's decisions, which wait for its reaction time.
+    delayed: VecDeque<Plan>,
     slips: Dice,
 }
 
@@ -57,7 +57,7 @@ struct Plan {
 impl Autopilot {
     /// A pilot that always flies the same game in the same way.
     pub fn new(style: Style) -> Self {
-        Self { style, nerves: vec![Plan::default(); REACTION_TICKS].into(), slips: Dice::new(0) }
+        Self { style, delayed: vec![Plan::default(); REACTION_TICKS].into(), slips: Dice::new(0) }
     }
 
     fn react_late(&mut self, game: &Game) -> Plan {
@@ -67,8 +67,8 @@ impl Autopilot {
             let eighths = if self.slips.roll(2) == 0 { 1 } else { Heading::ALL.len() - 1 };
             plan.heading = plan.heading.map(|heading| heading.turned(eighths));
         }
-        self.nerves.push_back(plan);
-        self.nerves.pop_front().unwrap_or_default()
+        self.delayed.push_back(plan);
+        self.delayed.pop_front().unwrap_or_default()
     }
 }
 
@@ -88,10 +88,6 @@ impl Agent for Autopilot {
 impl Plan {
     fn keys(self, ship: &Ship) -> impl Iterator<Item = Key> {
         let turn = self.heading.filter(|&heading| heading != ship.heading);
-        let arrows = Direction::ALL.into_iter().filter(move |direction| {
-            let (x, y) = direction.offset();
-            turn.is_some_and(|heading| heading.vector().dot(Vector::new(x.into(), y.into())) > 0)
-        });
         let trigger = self.laser.map(|laser| match laser {
             Laser::Standard => Key::Fire,
             Laser::Blast => Key::Blast,
@@ -99,7 +95,7 @@ impl Plan {
         let throttle = (self.speed.filter(|&speed| speed != ship.speed))
             .map(|speed| if speed > ship.speed { Key::Faster } else { Key::Slower });
         let rate = self.more_enemies.then_some(Key::RateUp);
-        arrows.map(Direction::key).chain(trigger).chain(throttle).chain(rate)
+        turn.into_iter().flat_map(Heading::keys).chain(trigger).chain(throttle).chain(rate)
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Pod {
 impl Pod {
     /// A pod that a ship at `ship` cannot see yet.
     pub(super) fn new(id: u32, ship: Vector, dice: &mut Dice) -> Self {
-        let heading = Heading::ALL[dice.roll(Heading::ALL.len() as u32) as usize];
+        let heading = dice.pick(&Heading::ALL);
         Self { id, position: ship.somewhere_out_of_view(dice), heading }
     }
 

@@ -128,8 +128,7 @@ impl Game {
 
     /// The time played in this level, which is the time that a table shows.
     pub fn level_time_ms(&self) -> u32 {
-        let time_ms = u64::from(self.level_ticks) * 1000 / u64::from(TICKS_PER_SECOND);
-        time_ms.try_into().unwrap_or(u32::MAX)
+        crate::board::ticks_to_ms(self.level_ticks, TICKS_PER_SECOND)
     }
 
     /// The offsets of the enemies that have uncloaked.
@@ -147,7 +146,7 @@ impl Game {
         id
     }
 
-    fn obey(&mut self, inputs: &[Input], cue: &mut dyn FnMut(Cue)) {
+    fn read_inputs(&mut self, inputs: &[Input], cue: &mut dyn FnMut(Cue)) {
         let (pressed, heading) = self.helm.read(inputs);
         self.ship.heading = heading.unwrap_or(self.ship.heading);
         for key in pressed {
@@ -212,7 +211,7 @@ impl Game {
         }
     }
 
-    fn burn_enemies(&mut self, cue: &mut dyn FnMut(Cue)) {
+    fn shoot_enemies(&mut self, cue: &mut dyn FnMut(Cue)) {
         let Self { beam: Some(beam), ship, tally, score, enemies, .. } = self else { return };
         enemies.retain_mut(|enemy| {
             let offset = ship.position.offset_to(enemy.position);
@@ -235,7 +234,7 @@ impl Game {
         });
     }
 
-    fn suffer_rams(&mut self, cue: &mut dyn FnMut(Cue)) {
+    fn resolve_rams(&mut self, cue: &mut dyn FnMut(Cue)) {
         self.enemies.retain(|enemy| {
             let rams = self.ship.position.offset_to(enemy.position).is_shorter_than(RAM_DISTANCE);
             if rams {
@@ -311,14 +310,14 @@ impl Simulation for Game {
         let mut dice = luck.dice();
         self.ticks = self.ticks.saturating_add(1);
         self.level_ticks = self.level_ticks.saturating_add(1);
-        self.obey(inputs, cue);
+        self.read_inputs(inputs, cue);
         self.ship.cruise(cue);
         self.create_enemy(&mut dice);
         self.fly_enemies(&mut dice, cue);
         // Beams come before rams, so a shot at the last moment saves the ship.
         self.fire(cue);
-        self.burn_enemies(cue);
-        self.suffer_rams(cue);
+        self.shoot_enemies(cue);
+        self.resolve_rams(cue);
         self.rescue_cadets(&mut dice, cue);
         self.advance_level(cue);
     }

@@ -4,7 +4,7 @@ use std::ops::{Add, Neg, Sub};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Dice;
+use crate::{Dice, Direction, Key};
 
 /// The length of one pixel.
 pub const PIXEL: i32 = 256;
@@ -176,6 +176,15 @@ impl Heading {
     pub fn nearest(direction: Vector) -> Self {
         let closest = Self::ALL.into_iter().max_by_key(|way| way.vector().dot(direction));
         closest.unwrap_or(Self::Up)
+    }
+
+    /// The one or two arrows that steer this way.
+    pub(crate) fn keys(self) -> impl Iterator<Item = Key> {
+        let leads = move |way: &Direction| {
+            let (x, y) = way.offset();
+            self.vector().dot(Vector::new(x.into(), y.into())) > 0
+        };
+        Direction::ALL.into_iter().filter(leads).map(Direction::key)
     }
 
     /// The heading this many eighths of a turn clockwise.

@@ -55,6 +55,32 @@ pub enum AddressError {
 }
 
 impl ServerAddress {
+    /// Reads a text that is an address and nothing more, as a program sends it.
+    pub fn parse_whole(text: &str) -> Result<Self, AddressError> {
+        let text = paste::unwrapped(text);
+        let (scheme, rest) = match text.split_once("://") {
+            None => (Scheme::Unstated, text),
+            Some((scheme, rest)) => match scheme.trim().to_ascii_lowercase().as_str() {
+                "ws" | "http" => (Scheme::Plain, rest),
+                "wss" | "https" => (Scheme::Secure, rest),
+                _ => return Err(AddressError::Scheme(printable(scheme))),
+            },
+        };
+        let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        let (host, port) = match authority.trim().parse::<Ipv6Addr>() {
+            Ok(ip) => (Host::Ipv6(ip), None),
+            Err(_) => {
+                let (host, port) = split_port(authority.trim())?;
+                (parse_host(host)?, port)
+            }
+        };
+        let prefix = prefix_of(path);
+        if !prefix.chars().all(|c| c.is_ascii_alphanumeric() || "/-._~%".contains(c)) {
+            return Err(AddressError::Path(printable(prefix)));
+        }
+        Ok(Self { scheme, host: dialable(host), port, prefix: prefix.to_owned() })
+    }
+
     /// The ports to try, in order. `http://host` means port 80 to a proxy's users, and the
     /// arcade's own port to someone who left it out.
     pub fn ports(&self) -> Vec<u16> {
@@ -192,34 +218,6 @@ impl FromStr for ServerAddress {
             // A number that stands apart may be the port, which must not be lost.
             found.filter(|address| address.port.is_some() || !has_number).ok_or(error)
         })
-    }
-}
-
-impl ServerAddress {
-    /// Reads a text that is an address and nothing more, as a program sends it.
-    pub fn parse_whole(text: &str) -> Result<Self, AddressError> {
-        let text = paste::unwrapped(text);
-        let (scheme, rest) = match text.split_once("://") {
-            None => (Scheme::Unstated, text),
-            Some((scheme, rest)) => match scheme.trim().to_ascii_lowercase().as_str() {
-                "ws" | "http" => (Scheme::Plain, rest),
-                "wss" | "https" => (Scheme::Secure, rest),
-                _ => return Err(AddressError::Scheme(printable(scheme))),
-            },
-        };
-        let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-        let (host, port) = match authority.trim().parse::<Ipv6Addr>() {
-            Ok(ip) => (Host::Ipv6(ip), None),
-            Err(_) => {
-                let (host, port) = split_port(authority.trim())?;
-                (parse_host(host)?, port)
-            }
-        };
-        let prefix = prefix_of(path);
-        if !prefix.chars().all(|c| c.is_ascii_alphanumeric() || "/-._~%".contains(c)) {
-            return Err(AddressError::Path(printable(prefix)));
-        }
-        Ok(Self { scheme, host: dialable(host), port, prefix: prefix.to_owned() })
     }
 }
 

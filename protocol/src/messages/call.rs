@@ -114,7 +114,7 @@ pub struct Entered {
     pub code: RoomCode,
     /// The seats whose keys this client presses. A spectator has none.
     pub seats: Vec<SeatId>,
-    /// What takes the seats back after a dropped line.
+    /// What takes the seats back after a dropped connection.
     pub token: Option<Token>,
     /// The match as it stands.
     #[serde(rename = "round")]

@@ -47,7 +47,7 @@ pub enum Entry {
     Join(RoomCode),
     /// A place as a spectator.
     Watch(RoomCode),
-    /// The seat that this client had before its line dropped.
+    /// The seat that this client had before its connection dropped.
     Rejoin {
         /// The room.
         code: RoomCode,
@@ -58,7 +58,7 @@ pub enum Entry {
     Load(SaveId),
     /// [`Self::Quick`], where the opponent may be a bot.
     QuickOrBot(Setup),
-    /// Today's course of a set-up. A player's first try counts.
+    /// Today's course of a set-up. A player's first attempt counts.
     Daily(Setup),
     /// Practice on the course of a replay.
     Race {
@@ -74,7 +74,7 @@ pub enum Entry {
         /// What the luck of every match comes from.
         seed: u64,
     },
-    /// [`Self::Daily`] for one day. Once that has passed, it spends no try.
+    /// [`Self::Daily`] for one day. Once that has passed, it spends no attempt.
     DailyOf {
         /// What is played.
         setup: Setup,

@@ -1,4 +1,4 @@
-//! A day's challenge: one course of each game, and one try that counts.
+//! A day's challenge: one course of each game, and one attempt that counts.
 
 use arcade_games::Record;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ pub struct Daily {
     pub day: Day,
     /// Until the day ends. It is 0 for a past day.
     pub seconds_left: u32,
-    /// The days in a row on which the player has tried, up to today or yesterday.
+    /// The days in a row on which the player has made an attempt, up to today or yesterday.
     pub streak: u32,
     pub courses: Vec<DailyCourse>,
 }
@@ -35,7 +35,7 @@ impl Daily {
     }
 }
 
-/// What has come of a player's one try.
+/// What has come of a player's one attempt.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DailyAttempt {

@@ -59,9 +59,8 @@ impl Serialize for Delta {
             begun += ticks;
             let of_last = inputs.iter().take_while(|&&(step, _)| usize::from(step) + 1 == begun);
             let count = of_last.take(GROUP_INPUTS.into()).count();
-            let (own_luck, own_inputs);
-            ((own_luck, luck), (own_inputs, inputs)) =
-                (luck.split_at(ticks), inputs.split_at(count));
+            let (own_luck, own_inputs) = (&luck[..ticks], &inputs[..count]);
+            (luck, inputs) = (&luck[ticks..], &inputs[count..]);
             let has_more = ticks + count > 0 && !(luck.is_empty() && inputs.is_empty());
             out.serialize_element(&(if has_more { MORE } else { 0 } | (ticks << 4 | count) as u8))?;
             own_luck.iter().try_for_each(|luck| out.serialize_element(luck))?;
@@ -100,9 +99,8 @@ impl<'de> Visitor<'de> for Groups {
                 return Err(de::Error::invalid_length(delta.luck.len(), &self));
             }
             for _ in 0..header & GROUP_INPUTS {
-                delta
-                    .inputs
-                    .push((delta.luck.len() as u8 - 1, elements.next_element()?.ok_or_else(cut)?));
+                let input = elements.next_element()?.ok_or_else(cut)?;
+                delta.inputs.push((delta.luck.len() as u8 - 1, input));
             }
         }
         Ok(delta)

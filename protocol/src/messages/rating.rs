@@ -15,7 +15,7 @@ impl Rating {
     /// That of a nickname with no rated match.
     pub const START: Self = Self { points: 1500, deviation: 350 };
     /// The greatest deviation of a rating that is established.
-    pub const ESTABLISHED: u16 = 110;
+    const ESTABLISHED: u16 = 110;
 
     pub fn is_provisional(self) -> bool {
         self.deviation > Self::ESTABLISHED
@@ -38,9 +38,9 @@ pub enum Ladder {
 }
 
 impl Ladder {
-    /// A ladder lists established players who have met so many other established ones,
+    /// How many other established players an established one must have met, to be listed.
     pub const OPPONENTS: u32 = 3;
-    /// and for so many days after their last rated match.
+    /// For how many days after their last rated match a player is listed.
     pub const ACTIVE_DAYS: i64 = 30;
 
     pub fn of(is_bot: bool) -> Self {
@@ -70,7 +70,7 @@ pub struct Standing {
     pub rank: Option<u32>,
 }
 
-/// What is at stake in a duel, by seat.
+/// Whether a duel is rated, and the ratings of its seats.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RatingAgreement {
     /// Whether this match is rated.

@@ -51,7 +51,7 @@ pub struct RoomState {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Occasion {
-    /// Nothing.
+    /// Nothing: it is an ordinary match.
     Plain,
     /// It is the course of this day's challenge.
     Daily(Day),
@@ -135,13 +135,13 @@ pub struct Player {
     pub name: Option<String>,
     /// Whether a program presses the keys.
     pub bot: bool,
-    /// Whether the line is up.
+    /// Whether the connection is up.
     pub connected: bool,
     /// Whether the player has gone for good.
     pub left: bool,
     /// Pauses left in this match.
     pub pauses: u8,
-    /// How much longer the player's pause or dropped line may hold the duel up.
+    /// How much longer the player's pause or dropped connection may hold the duel up.
     pub hold_ms: Option<u32>,
     /// Whether the player has asked for a new match.
     pub wants_restart: bool,

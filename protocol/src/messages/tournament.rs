@@ -91,7 +91,7 @@ pub struct Competitor {
     /// `None` if it is banned or erased.
     pub nickname: Option<String>,
     pub bot: bool,
-    /// From the start on, the one that seeded them.
+    /// Their rating points. From the start on, those by which they were seeded.
     pub rating: i16,
 }
 
@@ -175,7 +175,7 @@ impl BracketMatch {
         self.score.winner.is_none().then_some([self.sides[0]?, self.sides[1]?])
     }
 
-    /// What its figures do not tell.
+    /// A word to show beside its score, if it is live or was not decided by play.
     pub fn remark(&self) -> Option<&'static str> {
         match self.score.winner {
             Some((_, Decision::Bye)) => Some("bye"),
@@ -216,22 +216,18 @@ impl Bracket {
     /// A match in words, as in "Match 3: Ann 2 - 1 Bo".
     pub fn describe(&self, fixture: &BracketMatch) -> String {
         let name = |place: Option<u8>| self.entrant(place).map_or("…".into(), Competitor::label);
-        if !fixture.has_both() {
-            let ([a, b], number) = (fixture.sides.map(name), fixture.number);
-            let is_bye = fixture.score.winner.is_some();
-            return if is_bye {
-                format!("Match {number}: {a} has a bye")
-            } else {
-                format!("Match {number}: {a} v {b}")
-            };
-        }
-        let ([a, b], [a_wins, b_wins]) = (fixture.sides.map(name), fixture.score.wins);
+        let ([a, b], number) = (fixture.sides.map(name), fixture.number);
+        let [a_wins, b_wins] = fixture.score.wins;
         let remark = match (fixture.remark(), fixture.winner()) {
             (Some(remark), None) => format!(" ({remark})"),
             (Some(remark), winner) => format!(" ({remark}: {} goes on)", name(winner)),
             (None, _) => String::new(),
         };
-        format!("Match {}: {a} {a_wins} - {b_wins} {b}{remark}", fixture.number)
+        match (fixture.has_both(), fixture.score.winner) {
+            (true, _) => format!("Match {number}: {a} {a_wins} - {b_wins} {b}{remark}"),
+            (false, Some(_)) => format!("Match {number}: {a} has a bye"),
+            (false, None) => format!("Match {number}: {a} v {b}"),
+        }
     }
 
     /// The furthest match that the asker has reached.

@@ -116,7 +116,7 @@ impl Replay {
         let is_playable = |&TimedInput { tick, input }: &TimedInput| {
             (Tick(1)..=self.ticks).contains(&tick)
                 && input.seat.index() < seats
-                && (has_lobby || !input.key.is_rooms())
+                && (has_lobby || !input.key.is_room_key())
         };
         let most = if has_lobby { INPUTS_PER_TICK } else { KEYS_PER_TICK * FORMAT_1_SEATS };
         self.ticks.0 <= REPLAY_TICKS

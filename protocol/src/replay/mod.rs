@@ -13,16 +13,16 @@ use crate::{Cause, Secret, Tick, TimedInput};
 /// A match's set-up, secrets and key events.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Replay {
-    pub(crate) setup: Setup,
-    pub(crate) spec: Spec,
-    pub(crate) names: Vec<String>,
-    pub(crate) ticks: Tick,
-    pub(crate) cause: Option<Cause>,
-    pub(crate) forfeit: Option<SeatId>,
+    setup: Setup,
+    spec: Spec,
+    names: Vec<String>,
+    ticks: Tick,
+    cause: Option<Cause>,
+    forfeit: Option<SeatId>,
     /// Each secret and the first tick that it decides. The first starts at tick 0.
-    pub(crate) secrets: Vec<(Tick, Secret)>,
+    secrets: Vec<(Tick, Secret)>,
     /// In order of their ticks.
-    pub(crate) events: Vec<TimedInput>,
+    events: Vec<TimedInput>,
 }
 
 /// Why bytes are not a replay.
@@ -110,8 +110,8 @@ impl Replay {
 
     /// The inputs of the steps after `tick`. It is quick for a recent one.
     pub fn inputs_after(&self, tick: Tick) -> &[TimedInput] {
-        &self.events
-            [self.events.iter().rposition(|event| event.tick <= tick).map_or(0, |it| it + 1)..]
+        let last = self.events.iter().rposition(|event| event.tick <= tick);
+        &self.events[last.map_or(0, |it| it + 1)..]
     }
 
     /// The state at tick 0.

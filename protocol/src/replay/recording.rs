@@ -42,17 +42,8 @@ impl Recording {
     }
 
     /// Continues a save. From the next tick on its luck comes from `secret`, so what the player
-    /// saw of the old horizon is worth nothing.
-    pub fn resume(replay: Replay, secret: Secret) -> Result<Self, ReplayError> {
-        Self::resume_from(Playback::new(&replay), replay, secret)
-    }
-
-    /// [`Self::resume`], where `playback` has done some or all of the simulating.
-    pub fn resume_from(
-        playback: Playback,
-        replay: Replay,
-        secret: Secret,
-    ) -> Result<Self, ReplayError> {
+    /// saw of the old horizon is worth nothing. `playback` may have done some of the simulating.
+    pub fn resume(playback: Playback, replay: Replay, secret: Secret) -> Result<Self, ReplayError> {
         if replay.cause.is_some() {
             return Err(ReplayError::Inconsistent("it is a finished game, not a save"));
         }

@@ -33,7 +33,7 @@ type Recipients = SmallVec<[ConnectionId; SeatId::MAX]>;
 
 impl Member {
     fn has_predicted(&self, inputs: &[Input], tick: Tick) -> bool {
-        let is_own = |input: &Input| self.seats.contains(&input.seat) && !input.key.is_rooms();
+        let is_own = |input: &Input| self.seats.contains(&input.seat) && !input.key.is_room_key();
         inputs.is_empty() || (inputs.iter().all(is_own) && !self.grace.is_mispredicting(tick))
     }
 }

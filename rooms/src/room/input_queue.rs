@@ -31,7 +31,7 @@ impl InputQueue {
         let Inputs { through, events, .. } = inputs;
         let fault = if events.iter().any(|event| !seats.contains(&event.input.seat)) {
             "are for a seat that is not yours"
-        } else if events.iter().any(|event| event.input.key.is_rooms()) {
+        } else if events.iter().any(|event| event.input.key.is_room_key()) {
             "name a key that only the server presses"
         } else if through > furthest || events.iter().any(|event| event.tick > furthest) {
             "are stamped too far ahead"

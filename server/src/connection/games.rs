@@ -110,7 +110,7 @@ impl Connection {
             self.engine.workers.simulate(self.peer(), move || Replay::from_bytes(&file)).await;
         let ((playback, replay), secret) =
             (played.map_err(unreadable)?, self.engine.with_hub(Hub::draw_secret));
-        Recording::resume_from(playback, replay, secret).map_err(unreadable)
+        Recording::resume(playback, replay, secret).map_err(unreadable)
     }
 }
 

@@ -75,7 +75,7 @@ pub(super) fn add_up(replay: &Replay, logs: &[Log], figures: &mut Matches) {
         games.push(game);
     }
     let review = |(seat, log)| {
-        let is_own = move |it: &Input| it.seat == seat && !it.key.is_rooms();
+        let is_own = move |it: &Input| it.seat == seat && !it.key.is_room_key();
         let own = |tick| replay.inputs(tick).into_iter().filter(is_own).map(move |it| (tick, it));
         Review { seat, log, replay, games: &games, applied: ticks.clone().flat_map(own).collect() }
     };

@@ -1,9 +1,12 @@
-//! A client's copy of its room: the match, the room's state and the game.
+//! A client's copy of its room, with the inputs and commands that it has yet to send there.
 
 use std::time::Duration;
 
-use arcade_games::{Cue, SeatId, Setup, Spec};
-use arcade_protocol::{MatchSnapshot, RoomState, ServerMessage, Stage};
+use arcade_games::{Agent, Cue, Input, Key, SeatId, Setup, Spec};
+use arcade_protocol::limits::{KEYS_PER_MESSAGE, KEYS_PER_TICK};
+use arcade_protocol::{
+    Command, Inputs, LobbyCall, MatchSnapshot, RoomState, ServerMessage, Stage, Tick, TimedInput,
+};
 
 use super::prediction::Prediction;
 
@@ -22,6 +25,13 @@ pub(super) enum Change {
     NewMatch,
 }
 
+/// Something for the session to send.
+pub(in crate::session) enum Outgoing {
+    Inputs(Inputs),
+    Command(Command),
+    Lobby(LobbyCall),
+}
+
 pub(super) struct Mirror {
     pub(super) match_number: u32,
     pub(super) setup: Setup,
@@ -29,9 +39,12 @@ pub(super) struct Mirror {
     /// The seats that this client holds.
     pub(super) seats: Vec<SeatId>,
     pub(super) state: RoomState,
-    pub(super) state_came: Duration,
+    pub(super) state_received_at: Duration,
     pub(super) prediction: Prediction,
     pub(super) cues: Vec<Cue>,
+    /// The computer players of this client's seats.
+    pub(super) agents: Vec<(SeatId, Box<dyn Agent>)>,
+    pub(super) outgoing: Vec<Outgoing>,
 }
 
 impl Mirror {
@@ -50,9 +63,11 @@ impl Mirror {
             setup: snapshot.setup,
             seats,
             state,
-            state_came: now,
+            state_received_at: now,
             prediction: Prediction::new(snapshot.game, snapshot.tick, snapshot.luck, opponent),
             cues: Vec::new(),
+            agents: Vec::new(),
+            outgoing: Vec::new(),
         })
     }
 
@@ -91,7 +106,7 @@ impl Mirror {
 
     fn set_state(&mut self, state: RoomState, now: Duration) -> Change {
         let is_new_epoch = state.epoch != self.state.epoch;
-        (self.state, self.state_came) = (state, now);
+        (self.state, self.state_received_at) = (state, now);
         if is_new_epoch || self.is_over() { Change::Epoch } else { Change::Minor }
     }
 
@@ -112,9 +127,46 @@ impl Mirror {
         Change::Resync
     }
 
-    /// Shows the next tick, and keeps its cues.
+    /// Shows the next tick with the inputs of the computer players, and keeps its cues.
     pub(super) fn show_next(&mut self) {
+        let game = &self.prediction.current;
+        let agents = self.agents.iter_mut();
+        let inputs: Vec<_> = agents.flat_map(|(seat, agent)| agent.inputs(game, *seat)).collect();
+        inputs.into_iter().for_each(|input| self.queue_input(input));
         self.prediction.advance(&mut keep_cue(&mut self.cues));
+    }
+
+    /// Queues `input` for the first tick that has not been shown.
+    pub(super) fn queue_input(&mut self, input: Input) {
+        // A release always passes, or its key would stick.
+        let is_wanted = match input.down {
+            true => self.prediction.upcoming().count() < KEYS_PER_TICK,
+            false => self.spec.held_keys,
+        };
+        if is_wanted && self.seats.contains(&input.seat) {
+            self.prediction.press(input);
+        }
+    }
+
+    /// Lets go of every key, since releases are lost while the game stands still.
+    pub(super) fn release_keys(&mut self) {
+        for seat in self.seats.clone() {
+            Key::ALL.iter().for_each(|&key| self.queue_input(Input::release(seat, key)));
+        }
+    }
+
+    /// Sends `events`, and says that the ticks up to `through` are complete.
+    pub(super) fn send_inputs(&mut self, mut events: Vec<TimedInput>, through: Tick) {
+        let epoch = self.state.epoch;
+        while events.len() > KEYS_PER_MESSAGE {
+            let events = events.drain(..KEYS_PER_MESSAGE).collect();
+            self.outgoing.push(Outgoing::Inputs(Inputs { epoch, through: Tick(0), events }));
+        }
+        self.outgoing.push(Outgoing::Inputs(Inputs { epoch, through, events }));
+    }
+
+    pub(super) fn send_command(&mut self, command: Command) {
+        self.outgoing.push(Outgoing::Command(command));
     }
 }
 

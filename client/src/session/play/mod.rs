@@ -1,9 +1,7 @@
 //! A client's place in a room: a copy of the room, a role in it, and whether it is connected.
 
-mod controller;
 mod mirror;
 mod pacer;
-mod playout;
 mod prediction;
 mod real_time;
 mod solo;
@@ -18,7 +16,7 @@ use arcade_protocol::{
     ServerMessage, Stage, Tick, Token,
 };
 
-pub(super) use self::controller::Outgoing;
+pub(super) use self::mirror::Outgoing;
 use self::mirror::{Change, Mirror};
 use self::pacer::Pacer;
 use self::real_time::RealTime;
@@ -121,18 +119,19 @@ impl Play {
 
     /// How much longer `seat` may hold the match up.
     pub fn hold_of(&self, seat: SeatId, now: Duration) -> Option<Duration> {
-        Some(self.left_of(self.state().players.get(seat.index())?.hold_ms?, now))
+        Some(self.time_left(self.state().players.get(seat.index())?.hold_ms?, now))
     }
 
     /// How long until a public party starts.
     #[cfg_attr(not(feature = "screens"), allow(dead_code))]
     pub(crate) fn starts_in(&self, now: Duration) -> Option<Duration> {
-        Some(self.left_of(self.state().lobby.as_ref()?.starts_in_ms?, now))
+        Some(self.time_left(self.state().lobby.as_ref()?.starts_in_ms?, now))
     }
 
     /// What is left of a time that the room's state named.
-    fn left_of(&self, ms: u32, now: Duration) -> Duration {
-        Duration::from_millis(ms.into()).saturating_sub(now.saturating_sub(self.mirror.state_came))
+    fn time_left(&self, ms: u32, now: Duration) -> Duration {
+        Duration::from_millis(ms.into())
+            .saturating_sub(now.saturating_sub(self.mirror.state_received_at))
     }
 
     /// Whether the connection has dropped and the seat is not back yet.
@@ -160,12 +159,12 @@ impl Play {
 
     /// The tick that is shown, and the game at it.
     pub fn shown(&self) -> (Tick, &Game) {
-        (self.mirror.prediction.shown(), self.mirror.prediction.games().1)
+        (self.mirror.prediction.shown(), &self.mirror.prediction.current)
     }
 
     /// The game a tick before the shown one, to draw the motion from.
     pub fn previous(&self) -> &Game {
-        self.mirror.prediction.games().0
+        &self.mirror.prediction.previous
     }
 
     /// Own inputs that the next tick will take.
@@ -213,7 +212,7 @@ impl Play {
         let ticks = match (&self.role, self.pacer()) {
             (_, None) => 1.0,
             (Role::Spectator(spectator), _) => {
-                let seconds = now.saturating_sub(spectator.playout.last_step).as_secs_f64();
+                let seconds = now.saturating_sub(spectator.last_step).as_secs_f64();
                 seconds * f64::from(self.spec().ticks_per_second)
             }
             (_, Some(pacer)) if pacer.countdown(now).is_some() => 1.0,
@@ -229,19 +228,15 @@ impl Play {
 
     /// Lets `agent` press the keys of `seat`.
     pub fn set_agent(&mut self, seat: SeatId, agent: Box<dyn Agent>) {
-        if let Role::Solo(Solo { controller, .. }) | Role::RealTime(RealTime { controller, .. }) =
-            &mut self.role
-        {
-            controller.agents.retain(|(other, _)| *other != seat);
-            controller.agents.push((seat, agent));
-        }
+        self.mirror.agents.retain(|(other, _)| *other != seat);
+        self.mirror.agents.push((seat, agent));
     }
 
     /// Takes an input for the first tick that has not been shown. It is dropped while the game
     /// stands still.
     pub fn input(&mut self, input: Input) {
         if self.is_running() {
-            controller::take_input(&mut self.mirror, input);
+            self.mirror.queue_input(input);
         }
     }
 
@@ -259,14 +254,15 @@ impl Play {
         match &mut self.role {
             Role::Solo(solo) => solo.command(command, &mut self.mirror),
             Role::RealTime(player) => player.command(command, &mut self.mirror),
-            Role::Spectator(spectator) => spectator.command(command),
+            Role::Spectator(_) if matches!(command, Command::Pause | Command::Resume) => {}
+            Role::Spectator(_) => self.mirror.send_command(command),
         }
     }
 
     /// Acts on the room's lobby. A dropped connection loses the call.
     pub fn call_lobby(&mut self, call: LobbyCall) {
-        if let Role::RealTime(player) = &mut self.role {
-            player.controller.outgoing.push(Outgoing::Lobby(call));
+        if let Role::RealTime(_) = self.role {
+            self.mirror.outgoing.push(Outgoing::Lobby(call));
         }
     }
 
@@ -290,19 +286,16 @@ impl Play {
 
     /// What must be sent. Without a connection it is dropped: a rejoin sends what still matters.
     pub(super) fn take_outgoing(&mut self) -> Vec<Outgoing> {
-        let outgoing = std::mem::take(match &mut self.role {
-            Role::Solo(solo) => &mut solo.controller.outgoing,
-            Role::RealTime(player) => {
-                player.report(&mut self.mirror);
-                &mut player.controller.outgoing
-            }
-            Role::Spectator(spectator) => &mut spectator.outgoing,
-        });
+        if let Role::RealTime(player) = &mut self.role {
+            player.report(&mut self.mirror);
+        }
+        let outgoing = std::mem::take(&mut self.mirror.outgoing);
         if self.presence == Presence::Connected { outgoing } else { Vec::new() }
     }
 
     pub(super) fn receive(&mut self, message: ServerMessage, clock: &Clock, now: Duration) {
-        if matches!(&message, ServerMessage::NewMatch { snapshot, .. } if !self.mirror.can_become(&snapshot.setup))
+        if let ServerMessage::NewMatch { snapshot, .. } = &message
+            && !self.mirror.can_become(&snapshot.setup)
         {
             self.close(Refusal::RoomClosed("The room now holds another game.".into()));
         }
@@ -316,7 +309,7 @@ impl Play {
             _ if self.presence != Presence::Connected => {}
             Role::Solo(solo) => solo.follow(mirror.apply(message, now), mirror),
             Role::RealTime(player) => player.follow(mirror.apply(message, now), mirror, clock, now),
-            Role::Spectator(spectator) => spectator.playout.push(message, now),
+            Role::Spectator(spectator) => spectator.receive(message, now),
         }
     }
 
@@ -342,14 +335,14 @@ impl Play {
     }
 
     pub(super) fn disconnect(&mut self) {
-        self.go(Presence::Away);
+        self.stop(Presence::Away);
     }
 
     pub(super) fn close(&mut self, why: Refusal) {
-        self.go(Presence::Left(why));
+        self.stop(Presence::Left(why));
     }
 
-    fn go(&mut self, presence: Presence) {
+    fn stop(&mut self, presence: Presence) {
         self.presence = presence;
         match &mut self.role {
             Role::Solo(solo) => solo.stop(&mut self.mirror),
@@ -384,7 +377,7 @@ impl Play {
                 "The server stopped waiting for you. If it kept the game, CONTINUE is at the top \
                  of the arcade's menu."
             }
-            // One who has forfeited is shown that result, so this one may have none.
+            // A player who had forfeited would have been let in to see that, so there may be no result.
             Role::RealTime(_) => {
                 "The match ended while the line was down. If it has a result, that is under PLAYERS."
             }

@@ -22,16 +22,17 @@ pub(super) struct Prediction {
     taken: usize,
     /// How many of the newest of `pending` have not been sent.
     unsent: usize,
-    /// Of a duellist.
+    /// The seat whose turns are guessed. Only a duellist has one.
     opponent: Option<SeatId>,
     /// The opponent's turns that the shown game has guessed, and no step has settled.
     swerves: VecDeque<TimedInput>,
     shown: Tick,
     /// The furthest tick that has been shown. A duel goes back from it at a pause, and the ticks up
     /// to it then show again without their cues.
-    sounded: Tick,
-    current: Game,
-    previous: Game,
+    furthest_shown: Tick,
+    /// The shown game, and the one a tick before it.
+    pub(super) current: Game,
+    pub(super) previous: Game,
     /// Whether `current` no longer follows from `confirmed` and `pending`.
     is_stale: bool,
     /// How often a shown tick turned out wrong.
@@ -54,7 +55,7 @@ impl Prediction {
             opponent,
             swerves: VecDeque::new(),
             shown: tick,
-            sounded: tick,
+            furthest_shown: tick,
             is_stale: false,
             corrections: 0,
             desyncs: 0,
@@ -67,11 +68,6 @@ impl Prediction {
 
     pub(super) fn shown(&self) -> Tick {
         self.shown
-    }
-
-    /// The shown game, a tick ago and now.
-    pub(super) fn games(&self) -> (&Game, &Game) {
-        (&self.previous, &self.current)
     }
 
     /// The unsent inputs of the ticks through `last`, which count as sent from now on.
@@ -155,14 +151,14 @@ impl Prediction {
         self.swerves.extend(turn.map(|input| TimedInput { tick: self.shown, input }));
         inputs.extend(turn);
         self.previous.clone_from(&self.current);
-        let cue = if self.reach(self.shown) { cue } else { &mut |_| {} };
+        let cue = if self.mark_shown(self.shown) { cue } else { &mut |_| {} };
         self.current.advance(&inputs, luck, cue);
     }
 
-    /// Notes that `tick` shows, and tells whether it is for the first time.
-    fn reach(&mut self, tick: Tick) -> bool {
-        let is_new = tick > self.sounded;
-        self.sounded = self.sounded.max(tick);
+    /// Notes that `tick` is shown, and tells whether it is for the first time.
+    fn mark_shown(&mut self, tick: Tick) -> bool {
+        let is_new = tick > self.furthest_shown;
+        self.furthest_shown = self.furthest_shown.max(tick);
         is_new
     }
 
@@ -177,7 +173,7 @@ impl Prediction {
         self.luck.push_back(revealed);
         let luck = self.luck.pop_front().unwrap_or(revealed);
         self.tick = self.tick + 1;
-        let is_own = |input: &&Input| own.contains(&input.seat) && !input.key.is_rooms();
+        let is_own = |input: &&Input| own.contains(&input.seat) && !input.key.is_room_key();
         let guessed = self.swerves.pop_front_if(|timed| timed.tick <= self.tick);
         let pressed = self.pending.range(..self.due(0, self.tick));
         let was_right = pressed.map(|timed| &timed.input).eq(inputs.iter().filter(is_own))
@@ -187,7 +183,7 @@ impl Prediction {
         self.taken = self.taken.saturating_sub(acknowledged);
         if self.tick > self.shown {
             self.previous.clone_from(&self.confirmed);
-            let cue = if self.reach(self.tick) { cue } else { &mut |_| {} };
+            let cue = if self.mark_shown(self.tick) { cue } else { &mut |_| {} };
             self.confirmed.advance(inputs, luck, cue);
             self.current.clone_from(&self.confirmed);
             (self.shown, self.taken, self.is_stale) = (self.tick, 0, false);

@@ -6,7 +6,6 @@ use std::time::Duration;
 use arcade_games::SeatId;
 use arcade_protocol::{Command, Occasion, Stage, Tick};
 
-use super::controller::{Controller, release_keys};
 use super::mirror::{Change, Mirror};
 use super::pacer::Pacer;
 use crate::session::clock::Clock;
@@ -20,7 +19,6 @@ const FRAME_LAG_DECAY: f64 = 0.998;
 
 #[derive(Default)]
 pub(super) struct RealTime {
-    pub(super) controller: Controller,
     /// `None` while the game stands still.
     pub(super) pacer: Option<Pacer>,
     /// Whether the player has asked for a pause. The game stops only once the server says so.
@@ -51,7 +49,7 @@ impl RealTime {
             self.reported = mirror.prediction.shown();
             self.pacer = Pacer::of(mirror, now, |at| clock.send_by(at, now));
             if self.pacer.is_some() {
-                release_keys(mirror);
+                mirror.release_keys();
             }
         }
         // A new match or a rejoin ends the player's pause. The resume cancels one that crossed it.
@@ -64,7 +62,7 @@ impl RealTime {
         let elapsed = now.saturating_sub(std::mem::replace(&mut self.last_advance, now));
         let Some(pacer) = &mut self.pacer else { return };
         if mirror.state.occasion == Occasion::Lockstep {
-            return self.answer_step(mirror);
+            return Self::answer_step(mirror);
         }
         if let Stage::Playing { at, .. } = mirror.state.stage
             && let Some(at) = clock.send_by(at, now)
@@ -80,20 +78,20 @@ impl RealTime {
             if lag <= MAX_FRAME_LAG_SECONDS {
                 self.frame_lag = self.frame_lag.max(lag);
             }
-            self.controller.show_next(mirror);
+            mirror.show_next();
         }
     }
 
     /// In lockstep: answers the last step at once, with the computer players' keys for the next.
-    fn answer_step(&mut self, mirror: &mut Mirror) {
+    fn answer_step(mirror: &mut Mirror) {
         let (tick, game) = mirror.prediction.confirmed();
         let has_stepped = matches!(mirror.state.stage, Stage::Playing { from, .. } if tick > from);
         // The first step can come with the seat, before there is anybody to answer it.
-        let can_answer = has_stepped && !self.controller.agents.is_empty();
+        let can_answer = has_stepped && !mirror.agents.is_empty();
         if can_answer && mirror.prediction.shown() == tick && game.placings().is_none() {
-            self.controller.show_next(mirror);
+            mirror.show_next();
             let inputs = mirror.prediction.take_unsent(tick + 1);
-            self.controller.send_inputs(mirror.state.epoch, inputs, tick + 1);
+            mirror.send_inputs(inputs, tick + 1);
         }
     }
 
@@ -105,7 +103,7 @@ impl RealTime {
             }
         }
         self.report(mirror);
-        self.controller.send_command(command);
+        mirror.send_command(command);
     }
 
     /// Sends every unsent input, whether or not its tick has been shown. The server waits for more
@@ -114,11 +112,11 @@ impl RealTime {
         let inputs = mirror.prediction.take_unsent(Tick(u32::MAX));
         let (shown, prediction) = (mirror.prediction.shown(), &mirror.prediction);
         let is_doomed = |&seat: &SeatId| {
-            prediction.confirmed().1.is_alive(seat) && !prediction.games().1.is_alive(seat)
+            prediction.confirmed().1.is_alive(seat) && !prediction.current.is_alive(seat)
         };
         if !inputs.is_empty() || (shown > self.reported && mirror.seats.iter().any(is_doomed)) {
             self.reported = shown;
-            self.controller.send_inputs(mirror.state.epoch, inputs, shown);
+            mirror.send_inputs(inputs, shown);
         }
     }
 }

@@ -5,7 +5,6 @@ use std::time::Duration;
 use arcade_protocol::limits::MAX_PACE;
 use arcade_protocol::{Command, Tick};
 
-use super::controller::{Controller, release_keys};
 use super::mirror::{Change, Mirror};
 use super::pacer::Pacer;
 
@@ -28,7 +27,6 @@ enum State {
 }
 
 pub(super) struct Solo {
-    pub(super) controller: Controller,
     state: State,
     is_paused: bool,
     /// The multiple of real time at which a demonstration runs.
@@ -41,7 +39,6 @@ pub(super) struct Solo {
 impl Solo {
     pub(super) fn new(mirror: &Mirror, now: Duration) -> Self {
         Self {
-            controller: Controller::default(),
             state: State::Stopped,
             is_paused: false,
             pace: 1,
@@ -115,7 +112,7 @@ impl Solo {
             && mirror.prediction.has_luck()
             && !has_ended(mirror)
         {
-            self.controller.show_next(mirror);
+            mirror.show_next();
         }
         let unreported = mirror.prediction.shown().since(self.reported);
         let rate = u32::from(mirror.spec.ticks_per_second);
@@ -126,7 +123,7 @@ impl Solo {
 
     fn count_down(&mut self, mirror: &mut Mirror, now: Duration) {
         if mirror.prediction.shown().0 > 0 && self.pacer().is_none() {
-            release_keys(mirror);
+            mirror.release_keys();
         }
         let starts_at_once = mirror.spec.has_course && mirror.prediction.shown().0 == 0;
         let seconds = if starts_at_once { 0 } else { mirror.spec.countdown_seconds };
@@ -168,7 +165,7 @@ impl Solo {
             _ => {}
         }
         self.report(mirror);
-        self.controller.send_command(command);
+        mirror.send_command(command);
     }
 
     /// If the game stood still for `command`, it goes on.
@@ -182,12 +179,12 @@ impl Solo {
     /// Sends again all that the player has done since the last step that the server played.
     pub(super) fn resend(&mut self, mirror: &mut Mirror) {
         // A paused room takes no inputs, so the resume goes first.
-        self.controller.send_command(Command::Resume);
+        mirror.send_command(Command::Resume);
         self.report(mirror);
         let pace = mirror.spec.demo.then_some(Command::Pace(self.pace));
         let pause = (self.is_paused && !self.is_saving()).then_some(Command::Pause);
         for command in [pace, self.awaited(), pause].into_iter().flatten() {
-            self.controller.send_command(command);
+            mirror.send_command(command);
         }
     }
 
@@ -197,12 +194,12 @@ impl Solo {
         let inputs = mirror.prediction.take_unsent(shown);
         if !inputs.is_empty() || shown > self.reported {
             self.reported = shown;
-            self.controller.send_inputs(mirror.state.epoch, inputs, shown);
+            mirror.send_inputs(inputs, shown);
         }
     }
 }
 
 /// Whether the game has reached its end, confirmed or not.
 fn has_ended(mirror: &Mirror) -> bool {
-    mirror.is_over() || mirror.prediction.games().1.placings().is_some()
+    mirror.is_over() || mirror.prediction.current.placings().is_some()
 }

@@ -36,7 +36,7 @@ fn codes(text: &str) -> Vec<String> {
 
 impl MazeFile {
     /// What comes before the maze in a link.
-    pub const LINK_MARK: &str = "#maze=";
+    pub(crate) const LINK_MARK: &str = "#maze=";
 
     /// What to put after the URL of a page that plays mazes.
     pub fn fragment(&self) -> String {

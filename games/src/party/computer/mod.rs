@@ -36,7 +36,7 @@ pub struct Computer {
     /// The percentage of steps on which it does nothing, whatever is ahead.
     lapses: u32,
     /// The most that chance adds to a move's worth.
-    whim: u32,
+    noise: u32,
     dice: Dice,
     /// The floor of the last map seen.
     floor: Option<(Map, Cells)>,
@@ -57,11 +57,11 @@ struct Survey<'a> {
 impl Computer {
     /// One that always plays the same for the same seed and the same states.
     pub fn new(skill: Skill, seed: u64) -> Self {
-        let (lapses, whim) = match skill {
+        let (lapses, noise) = match skill {
             Skill::Easy => (12, 40),
             Skill::Hard => (1, 10),
         };
-        Self { lapses, whim, dice: Dice::new(seed), floor: None }
+        Self { lapses, noise, dice: Dice::new(seed), floor: None }
     }
 
     fn floor(&mut self, map: Map) -> Cells {
@@ -73,14 +73,14 @@ impl Computer {
     /// The way to go and whether to boost, or `None` if every choice is fatal.
     fn choose(&mut self, game: &Game, seat: SeatId, me: &Snake) -> Option<(Direction, bool)> {
         let survey = Survey::new(game, seat, me, self.floor(game.map));
-        let ways = [me.heading, me.heading.turned_left(), me.heading.turned_right()];
+        let ways = me.heading.onward();
         let boosts = &[false, true][..1 + usize::from(me.grades > 0 && me.boost == 0)];
         let choices = boosts.iter().flat_map(|&boosts| ways.map(|way| (way, boosts)));
         let weighed = choices.filter_map(|(way, boosts)| {
             let turn = if way == me.heading { 0 } else { TURN };
             let price = if boosts && me.grades < MAX_GRADES { BOOST } else { 0 };
-            let whim = self.dice.roll(self.whim) as i32;
-            Some((survey.worth(way, boosts)? + whim - turn - price, (way, boosts)))
+            let noise = self.dice.roll(self.noise) as i32;
+            Some((survey.worth(way, boosts)? + noise - turn - price, (way, boosts)))
         });
         weighed.max_by_key(|&(worth, _)| worth).map(|(_, choice)| choice)
     }
@@ -131,12 +131,8 @@ impl<'a> Survey<'a> {
         }
         let is_exposed = !boosts && !me.passes_snakes() && self.theirs[0].contains(to);
         let risk = if is_exposed || !self.lit.contains(to) { HEAD_ON } else { 0 };
-        Some(
-            own.len()
-                - CRAMPED * (ROOM - reach.len()).max(0)
-                - FOOD_STEP * food_distance as i32
-                - risk,
-        )
+        let missing_room = (ROOM - reach.len()).max(0);
+        Some(own.len() - CRAMPED * missing_room - FOOD_STEP * food_distance as i32 - risk)
     }
 }
 

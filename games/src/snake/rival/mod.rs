@@ -41,13 +41,13 @@ pub enum Skill {
 }
 
 /// What sets the skills apart.
-struct Temper {
+struct Traits {
     /// Whether it fights for territory and foresees being cut off.
     fights: bool,
     /// The size of the smallest pocket that it mistakes for open space.
     sight: usize,
     /// The most that chance adds to a move's worth.
-    whim: u32,
+    noise: u32,
     /// The percentage of steps on which it turns only to avoid danger.
     dawdles: u32,
     /// The percentage of steps on which it has not yet seen the opponent's last move.
@@ -55,11 +55,11 @@ struct Temper {
 }
 
 impl Skill {
-    const fn temper(self) -> Temper {
+    const fn traits(self) -> Traits {
         match self {
-            Self::Easy => Temper { fights: false, sight: 4, whim: 20, dawdles: 30, overlooks: 50 },
+            Self::Easy => Traits { fights: false, sight: 4, noise: 20, dawdles: 30, overlooks: 50 },
             Self::Hard => {
-                Temper { fights: true, sight: usize::MAX, whim: 16, dawdles: 5, overlooks: 3 }
+                Traits { fights: true, sight: usize::MAX, noise: 16, dawdles: 5, overlooks: 3 }
             }
         }
     }
@@ -81,11 +81,11 @@ impl Rival {
 
     /// The way to go, or `None` if every way is fatal.
     fn choose(&mut self, game: &Game, seat: SeatId) -> Option<Direction> {
-        let (temper, dice) = (self.skill.temper(), &mut self.dice[seat.index()]);
+        let (traits, dice) = (self.skill.traits(), &mut self.dice[seat.index()]);
         let me = &game.snakes[seat.index()];
         let opponent = game.snakes.get(seat.opponent().index());
-        let turn_cost = if dice.roll(100) < temper.dawdles { DAWDLING_TURN } else { TURN };
-        let overlooks = dice.roll(100) < temper.overlooks;
+        let turn_cost = if dice.roll(100) < traits.dawdles { DAWDLING_TURN } else { TURN };
+        let overlooks = dice.roll(100) < traits.overlooks;
 
         let mut survey = Survey::new(game);
         if let Some(opponent) = opponent.filter(|_| overlooks) {
@@ -93,16 +93,16 @@ impl Rival {
         }
         let theirs = survey.reach(opponent.iter().flat_map(|it| survey.moves(it)).map(|m| m.1));
         let worth = |&(way, to): &(Direction, Cell)| {
-            let whim = dice.roll(temper.whim) as i32;
+            let noise = dice.roll(traits.noise) as i32;
             let risk = if theirs.steps_to(to) == 1 { HEAD_ON } else { 0 };
             let turn = if way == me.heading { 0 } else { turn_cost };
-            temper.judge(game, me, &survey.reach([to]), &theirs) + whim - risk - turn
+            traits.judge(game, me, &survey.reach([to]), &theirs) + noise - risk - turn
         };
         survey.moves(me).max_by_key(worth).map(|(way, _)| way)
     }
 }
 
-impl Temper {
+impl Traits {
     /// The worth of the position in which `me` has the reach `mine`.
     fn judge(&self, game: &Game, me: &Snake, mine: &Reach, theirs: &Reach) -> i32 {
         let needed = (me.body.len() + SPARE_ROOM).min(self.sight);

@@ -54,8 +54,7 @@ impl Survey {
 
     /// The moves of `snake` that hit no edge and no body.
     pub(super) fn moves(&self, snake: &Snake) -> impl Iterator<Item = (Direction, Cell)> {
-        let ways = [snake.heading, snake.heading.turned_left(), snake.heading.turned_right()];
-        (ways.into_iter())
+        (snake.heading.onward().into_iter())
             .filter_map(|way| Some((way, snake.head().step(way, self.width, self.height)?)))
             .filter(|&(_, to)| self.opens[place(to, self.width)] <= 1)
     }
