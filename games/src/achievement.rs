@@ -16,7 +16,9 @@ pub struct Achievement {
 /// An achievement, and the count that earns it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Goal {
+    /// What is earned.
     pub achievement: Achievement,
+    /// The least count that earns it.
     pub needed: u32,
 }
 

@@ -4,14 +4,19 @@
 use crate::nightmare::{BuiltIn, Difficulty};
 use crate::{Record, Setup, Simulation, descent, rescue, term, trek};
 
+/// A grade of a run, ordered from the worst to the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Medal {
+    /// The easiest.
     Bronze,
+    /// The middle one.
     Silver,
+    /// The hardest.
     Gold,
 }
 
 impl Medal {
+    /// Its name for people, in lower case.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Bronze => "bronze",
@@ -24,9 +29,11 @@ impl Medal {
 /// What a run must do for a medal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
+    /// What the run earns.
     pub medal: Medal,
     /// The least [`Record::merit`] that earns it.
     pub merit: i64,
+    /// The target for people, such as "500 points".
     pub words: String,
 }
 
@@ -38,6 +45,7 @@ pub struct Contest(
 );
 
 impl Contest {
+    /// The contest that a set-up's runs are in, if it has one.
     pub fn of(setup: &Setup) -> Option<Self> {
         match setup {
             Setup::Term(setup) => Some(Self(setup.level()?.id)),

@@ -6,8 +6,10 @@ use crate::{Input, Key};
 
 const MAX_CHOICES: usize = 4;
 
+/// The things that a player may take one of.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Offer<T> {
+    /// From left to right. Never empty.
     pub choices: Vec<T>,
     /// The position of the one that is pointed at.
     pub cursor: usize,

@@ -13,18 +13,22 @@ use crate::{Timestamp, printable};
 pub struct Day(pub i32);
 
 impl Day {
+    /// The length of every day, since timestamps have no leap seconds.
     pub const SECONDS: i64 = 24 * 60 * 60;
     /// How long after midnight an attempt at the day's challenge may still end.
     pub const GRACE_MINUTES: i64 = 20;
 
+    /// The day that holds `time`.
     pub fn of(time: Timestamp) -> Self {
         Self(time.0.div_euclid(Self::SECONDS) as i32)
     }
 
+    /// The day so many `days` later, or earlier if they are negative.
     pub fn plus(self, days: i32) -> Self {
         Self(self.0.saturating_add(days))
     }
 
+    /// Its first second.
     pub fn start(self) -> Timestamp {
         Timestamp(i64::from(self.0) * Self::SECONDS)
     }
@@ -67,11 +71,14 @@ impl FromStr for Day {
 /// A table by name: a game's own, or that of one day's challenge, such as `snake-term-2026-12-25`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BoardId {
+    /// The title and columns, which a daily shares with its game's own table.
     pub layout: &'static Board,
+    /// The day, if it is a daily's table.
     pub daily: Option<Day>,
 }
 
 impl BoardId {
+    /// Reads an id. `None` if this build has no such table.
     pub fn find(id: &str) -> Option<Self> {
         let own = arcade_games::boards().find(|board| board.id == id);
         own.map(|layout| Self { layout, daily: None }).or_else(|| {
@@ -89,6 +96,7 @@ impl BoardId {
             .map(|(setup, _)| setup)
     }
 
+    /// The name for people, with a daily's date.
     pub fn title(self) -> String {
         let title = self.layout.title;
         self.daily.map_or(title.into(), |day| format!("{title}, daily of {day}"))

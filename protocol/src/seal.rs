@@ -35,6 +35,7 @@ pub struct KeyShare(pub [u8; 32]);
 /// One end's half of the agreement.
 pub struct KeyExchange {
     secret: StaticSecret,
+    /// What is sent to the other end.
     pub share: KeyShare,
 }
 
@@ -42,7 +43,9 @@ pub struct KeyExchange {
 pub struct Seal {
     /// What the player signs, in place of the welcome's.
     pub challenge: Challenge,
+    /// Encrypts what this end sends.
     pub outgoing: Cipher,
+    /// Decrypts what the other end sends.
     pub incoming: Cipher,
 }
 
@@ -53,16 +56,19 @@ pub struct Cipher {
 }
 
 impl KeyExchange {
+    /// A key pair from `secret`, which must be used for one connection only.
     pub fn new(secret: Secret) -> Self {
         let secret = StaticSecret::from(secret.0);
         Self { share: KeyShare(x25519_dalek::PublicKey::from(&secret).to_bytes()), secret }
     }
 
+    /// The client's seal, given the welcome's challenge and the server's answer.
     pub fn finish_as_client(&self, welcome: Challenge, server: KeyShare) -> Seal {
         let (challenge, outgoing, incoming) = self.agree(welcome, server, [self.share, server]);
         Seal { challenge, outgoing, incoming }
     }
 
+    /// The server's seal, given the welcome's challenge and the client's call.
     pub fn finish_as_server(&self, welcome: Challenge, client: KeyShare) -> Seal {
         let (challenge, incoming, outgoing) = self.agree(welcome, client, [client, self.share]);
         Seal { challenge, outgoing, incoming }
@@ -87,11 +93,13 @@ impl KeyExchange {
 }
 
 impl Cipher {
+    /// Seals the next message.
     pub fn encrypt(&mut self, message: &[u8]) -> Vec<u8> {
         let nonce = self.next_nonce();
         self.key.encrypt(&nonce, message).expect("no message is near 256 GiB")
     }
 
+    /// Opens the next message, unless it was altered or is out of order.
     pub fn decrypt(&mut self, sealed: &[u8]) -> Result<Vec<u8>, DecodeError> {
         let nonce = self.next_nonce();
         self.key.decrypt(&nonce, sealed).map_err(|_| DecodeError::new("its seal is broken"))

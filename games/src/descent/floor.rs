@@ -12,6 +12,7 @@ const SPIKE_CYCLE: u32 = 66;
 const SPIKES_UP: u32 = 26;
 const SPIKE_WARNING: u32 = 10;
 
+/// One floor, as the player has left it so far.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Floor {
     /// From 1.
@@ -24,26 +25,34 @@ pub struct Floor {
     pub entrance: Cell,
     /// Those that are still locked.
     pub doors: Vec<Cell>,
+    /// The keys that have not been picked up.
     pub keys: Vec<Cell>,
     /// Those that creak.
     pub boards: Vec<Cell>,
+    /// The cells with spikes, which rise and fall by [`Self::spikes_at`].
     pub spikes: Vec<Cell>,
     /// For each row, a bit for each cell that the player has seen.
     pub seen: Vec<u64>,
 }
 
+/// The part of their cycle that spikes are in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spikes {
+    /// Harmless.
     Down,
+    /// Still harmless, but about to rise.
     Stirring,
+    /// They hurt.
     Up,
 }
 
 impl Floor {
+    /// The player's cell.
     pub fn player(&self) -> Cell {
         self.maze.player.place.cell
     }
 
+    /// The way down. Every built floor has one.
     pub fn stairs(&self) -> Option<Cell> {
         Cell::all(self.maze.width, self.maze.height).find(|&it| self.maze.tile(it) == Tile::Goal)
     }

@@ -14,6 +14,7 @@ const ENEMY_COST: u32 = 10;
 /// The longest way to a supply that it takes.
 const MAX_DETOUR: u32 = 14;
 
+/// How a [`Dreamer`] plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     /// Takes the shortest way to each key and the stairs, and never shoots or dodges.

@@ -46,25 +46,33 @@ pub struct Setup {}
 /// A run in progress.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Game {
+    /// The seeds of the floors to come.
     pub course: Course,
+    /// Ticks played, on all floors.
     pub ticks: u32,
+    /// The one that the player is on.
     pub floor: Box<Floor>,
     /// On the stairs, until a boon is taken.
     pub offer: Option<Offer<Boon>>,
     /// Those that last.
     pub boons: Vec<Boon>,
+    /// Door keys carried. They are lost on the stairs.
     pub keys: u8,
     /// Ticks on this floor, and what noise has added. At [`Self::patience`] the stalker comes.
     pub dread: u16,
+    /// `None` until it comes, and again once it has bitten.
     pub stalker: Option<Stalker>,
     /// Ticks until spikes can hurt again.
     pub grace: u8,
+    /// The points, for floors and for `$`.
     pub score: u32,
+    /// The counts behind the achievements.
     pub tally: Tally,
     /// What killed the player, unless it was one of the maze's own enemies.
     pub killer: Option<Hazard>,
 }
 
+/// A gift that the player chooses between two floors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Boon {
@@ -93,13 +101,17 @@ impl Boon {
         [Self::Lantern, Self::Slippers, Self::Lullaby, Self::Map, Self::Piggy];
 }
 
+/// A danger that DESCENT adds to NIGHTMARE's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Hazard {
+    /// Spikes that are up.
     Spikes,
+    /// The stalker's bite.
     Stalker,
 }
 
+/// Counts over a whole run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     /// `$` picked up.
@@ -114,23 +126,35 @@ pub struct Tally {
     pub was_loud: bool,
 }
 
+/// Something worth a sound or an effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
+    /// A cue of the floor's own game.
     Maze(nightmare::Cue),
+    /// The player stepped on the creaking board on this cell.
     Creaked(Cell),
+    /// The player picked up the key on this cell.
     TookKey(Cell),
+    /// The door on this cell opened.
     Unlocked(Cell),
+    /// The stalker appeared at the floor's entrance.
     StalkerCame,
     /// The stalker stepped onto this cell.
     StalkerStepped(Cell),
+    /// A bullet hit the stalker on this cell.
     Stunned(Cell),
+    /// The stalker reached the player.
     Bitten,
+    /// The player reached the stairs, and boons are on offer.
     OnTheStairs,
+    /// The player took a boon.
     Blessed,
+    /// The next floor began.
     Descended,
 }
 
 impl Game {
+    /// Whether the player has taken this lasting boon.
     pub fn has(&self, boon: Boon) -> bool {
         self.boons.contains(&boon)
     }
@@ -147,6 +171,7 @@ impl Game {
         (seconds + 20 * u16::from(self.has(Boon::Lullaby))) * TICKS_PER_SECOND
     }
 
+    /// Whether this floor is won, and the next has not begun.
     pub fn is_on_the_stairs(&self) -> bool {
         matches!(self.floor.maze.outcome, Some(Outcome::Won(_)))
     }

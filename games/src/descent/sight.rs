@@ -5,6 +5,7 @@ use crate::Cell;
 use crate::nightmare::Tile;
 
 impl Floor {
+    /// Whether the player's map shows `cell`.
     pub fn has_seen(&self, cell: Cell) -> bool {
         let row = self.seen.get(usize::from(cell.y));
         row.and_then(|row| row.checked_shr(cell.x.into())).is_some_and(|bits| bits & 1 == 1)

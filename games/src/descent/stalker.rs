@@ -15,8 +15,10 @@ const QUICKENING: u16 = 210;
 const RISING: u8 = 45;
 const STUN: u8 = 90;
 
+/// The stalker, while it is on the floor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stalker {
+    /// Where it is, and where it came from.
     pub place: Place,
     /// Ticks until it moves or bites again.
     pub stun: u8,

@@ -91,9 +91,13 @@ pub struct Breed {
 /// What a code puts on its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Object {
+    /// This tile, with nobody on it.
     Tile(Tile),
+    /// The player's start.
     Player,
+    /// A living enemy on bare floor.
     Enemy(Breed),
+    /// Remains, which soon disappear.
     DeadEnemy,
 }
 

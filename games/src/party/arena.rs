@@ -17,11 +17,17 @@ const CAPACITIES: [u8; 3] = [2, 4, 8];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Arena {
+    /// Drawn in `arenas/gym.txt`.
     Gym,
+    /// Drawn in `arenas/classroom.txt`.
     Classroom,
+    /// Drawn in `arenas/library.txt`.
     Library,
+    /// Drawn in `arenas/cafeteria.txt`.
     Cafeteria,
+    /// Drawn in `arenas/lab.txt`.
     Lab,
+    /// Drawn in `arenas/lockers.txt`.
     Lockers,
 }
 
@@ -51,11 +57,14 @@ impl Arena {
 /// An arena at the size for some number of players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub struct Map {
+    /// Which room.
     pub arena: Arena,
+    /// How many started the round, which decides the size.
     pub players: u8,
 }
 
 impl Map {
+    /// The smallest of the arena's drawings that holds its players.
     pub fn plan(self) -> &'static Plan {
         static PLANS: LazyLock<[Vec<Plan>; Arena::ALL.len()]> = LazyLock::new(|| {
             Arena::ALL.map(|arena| arena.paragraphs().skip(1).map(Plan::parse).collect())
@@ -83,7 +92,9 @@ impl Serialize for Map {
 /// What stands where on a map.
 #[derive(Debug)]
 pub struct Plan {
+    /// In cells.
     pub width: u8,
+    /// In cells.
     pub height: u8,
     rows: Vec<&'static str>,
 }
@@ -98,14 +109,17 @@ impl Plan {
         self.rows.get(usize::from(cell.y))?.as_bytes().get(usize::from(cell.x)).copied()
     }
 
+    /// Every cell, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         Cell::all(self.width, self.height)
     }
 
+    /// Whether an obstacle stands on `cell`.
     pub fn is_furniture(&self, cell: Cell) -> bool {
         self.letter(cell) == Some(b'#')
     }
 
+    /// Whether a step onto `cell` leads through to the [opposite](Self::opposite) one.
     pub fn is_vent(&self, cell: Cell) -> bool {
         self.letter(cell) == Some(b'O')
     }

@@ -43,6 +43,7 @@ const PLACING_TRIES: usize = 4;
 /// A party in progress.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Game {
+    /// What the host chose.
     pub setup: Setup,
     /// Ticks since the match began.
     pub ticks: u32,
@@ -50,6 +51,7 @@ pub struct Game {
     pub round: u8,
     /// The points that win the match.
     pub target: u16,
+    /// That of this round.
     pub map: Map,
     /// Ticks until this round's snakes move.
     pub countdown: u16,
@@ -57,16 +59,20 @@ pub struct Game {
     pub steps: u16,
     /// The step that decided this round.
     pub ended: Option<u16>,
+    /// Whether the whole match has ended.
     pub is_over: bool,
     /// By seat.
     pub players: Box<[Player; SeatId::MAX]>,
+    /// The items on the floor.
     pub pickups: Vec<Pickup>,
 }
 
 /// One seat's part in the match.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Player {
+    /// Whether anybody has the seat.
     pub presence: Presence,
+    /// One for each snake that they have outlived.
     pub points: u16,
     /// The part of them that is from this round.
     pub gained: u16,
@@ -76,19 +82,25 @@ pub struct Player {
     pub snake: Option<Snake>,
 }
 
+/// Whether a seat has a player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Presence {
+    /// It has had none in this match.
     #[default]
     Empty,
+    /// It has one, who may still wait for the next round.
     Playing,
+    /// Its player has gone, and is placed behind those who stayed.
     Left,
 }
 
 /// An item on the floor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pickup {
+    /// Where it lies.
     pub cell: Cell,
+    /// What it is.
     pub item: Item,
 }
 
@@ -96,9 +108,13 @@ pub struct Pickup {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Item {
+    /// An A+, which grows the snake and pays for a boost.
     Grade,
+    /// The snake passes through snakes for a while.
     Ghost,
+    /// The other snakes freeze, after a warning.
     Bell,
+    /// The snake is safe in the dark for a while.
     Torch,
 }
 
@@ -107,15 +123,20 @@ pub enum Item {
 pub enum Cue {
     /// A second of the countdown has begun.
     Count,
+    /// The countdown has ended.
     Go,
+    /// The dark begins to close in.
     LightsOut,
+    /// This seat's snake began a boost.
     Boosted(SeatId),
     /// A snake came out of a vent, onto this cell.
     Vented(SeatId, Cell),
+    /// This seat's snake picked an item up.
     Took(SeatId, Pickup),
 }
 
 impl Game {
+    /// The snake of `seat`, or its wreck.
     pub fn snake(&self, seat: SeatId) -> Option<&Snake> {
         self.players[seat.index()].snake.as_ref()
     }
@@ -125,6 +146,7 @@ impl Game {
         SeatId::all().filter_map(|seat| Some((seat, self.snake(seat)?)))
     }
 
+    /// The snakes that have not crashed.
     pub fn living(&self) -> impl Iterator<Item = (SeatId, &Snake)> {
         self.snakes().filter(|(_, snake)| snake.is_alive())
     }

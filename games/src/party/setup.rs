@@ -15,7 +15,9 @@ pub const MAX_POINTS: u8 = 99;
 pub struct Setup {
     /// `None` tours them all, one a round.
     pub arena: Option<Arena>,
+    /// How fast the snakes move.
     pub speed: Speed,
+    /// When the match ends.
     pub length: Length,
 }
 
@@ -23,9 +25,12 @@ pub struct Setup {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Length {
+    /// Half of the normal points.
     Short,
+    /// About five minutes' worth.
     #[default]
     Normal,
+    /// Twice the normal points.
     Long,
     /// This many, however many play.
     Points(u8),

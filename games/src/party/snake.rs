@@ -27,6 +27,7 @@ const FREEZE: u8 = 12;
 pub struct Snake {
     /// Its cells, head first. Never empty. They are neighbours, except across a vent.
     pub body: VecDeque<Cell>,
+    /// The way that it last moved, or crashed.
     pub heading: Direction,
     /// Turns that wait for their move.
     pub turns: Vec<Direction>,
@@ -49,7 +50,9 @@ pub struct Snake {
 /// How and when a snake's round ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Crash {
+    /// What ended it.
     pub cause: Cause,
+    /// The round's step in which it did.
     pub step: u16,
 }
 
@@ -57,8 +60,11 @@ pub struct Crash {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
+    /// The edge of the map.
     Wall,
+    /// An obstacle on the map.
     Furniture,
+    /// The dark, with no torch.
     Dark,
     /// The body of this seat's snake, which may be its own.
     Body(SeatId),
@@ -85,14 +91,17 @@ impl Snake {
         }
     }
 
+    /// The first cell of its body.
     pub fn head(&self) -> Cell {
         self.body[0]
     }
 
+    /// Whether it has not crashed.
     pub fn is_alive(&self) -> bool {
         self.crash.is_none()
     }
 
+    /// Whether a bell holds it still.
     pub fn is_frozen(&self) -> bool {
         (1..=FREEZE).contains(&self.bell)
     }

@@ -19,6 +19,7 @@ fn touches(way: Vector, reach: i32, width: i32, offset: Vector) -> bool {
 }
 
 impl Game {
+    /// The radius within which a mine does damage.
     pub const MINE_BLAST: i32 = 58 * PIXEL;
 
     pub(super) fn fire(&mut self, cue: &mut dyn FnMut(Cue)) {

@@ -7,6 +7,7 @@ use crate::trek::{PIXEL, Vector};
 /// The length of [`Enemy::facing`], which leaves room for fine turns.
 const FACING: i32 = 16 * PIXEL;
 
+/// A type of invader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
@@ -58,14 +59,17 @@ impl Kind {
         Traits { hull, radius, pace, turn, standoff, period, points }
     }
 
+    /// Its size, for shots and collisions.
     pub const fn radius(self) -> i32 {
         self.traits().radius * PIXEL
     }
 
+    /// Whether it comes alone, and survives a collision with the ship.
     pub const fn is_boss(self) -> bool {
         matches!(self, Self::Carrier | Self::Dreadnought)
     }
 
+    /// Whether it deflects shots from the front.
     pub const fn is_armoured(self) -> bool {
         matches!(self, Self::Bulwark | Self::Dreadnought)
     }
@@ -81,13 +85,18 @@ impl Kind {
     }
 }
 
+/// One invader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Enemy {
     /// The same for as long as it lives.
     pub id: u16,
+    /// What it is.
     pub kind: Kind,
+    /// Where it is in the galaxy.
     pub position: Vector,
+    /// Where its nose points. [`Self::ahead`] has it at a length of one pixel.
     pub facing: Vector,
+    /// The hits that it takes to destroy it.
     pub hull: u16,
     /// Ticks since it arrived.
     pub age: u32,
@@ -95,18 +104,23 @@ pub struct Enemy {
     pub towing: Option<u16>,
 }
 
+/// An invader's shot, which flies straight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Torpedo {
+    /// Where it is in the galaxy.
     pub position: Vector,
+    /// Its motion in a tick.
     pub velocity: Vector,
     /// Ticks until it burns out.
     pub life: u16,
+    /// Who is blamed if it destroys the ship.
     pub shooter: Kind,
 }
 
 impl Enemy {
     /// Ticks that a lance is charged for, along a line that the player is shown.
     pub const CHARGE: u16 = 75;
+    /// The length of a lance.
     pub const LANCE_REACH: i32 = 520 * PIXEL;
     /// Ticks of towing after which a snatcher is gone, with its pod.
     pub const GETAWAY: u16 = 360;

@@ -11,6 +11,7 @@ const REACTION_TICKS: usize = 10;
 /// The rescuer turns on an enemy that is this near.
 const DANGER: i32 = 150 * PIXEL;
 
+/// How a [`Captain`] flies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     /// Faces the nearest enemy, and fires.
@@ -29,6 +30,7 @@ pub struct Captain {
 }
 
 impl Captain {
+    /// A captain that always flies the same game in the same way.
     pub fn new(style: Style) -> Self {
         Self { style, delayed: vec![None; REACTION_TICKS].into() }
     }

@@ -34,22 +34,32 @@ pub struct Setup {}
 /// A run in progress. Two parts are boxed, since the largest game sets the size of every room.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Game {
+    /// The seeds of the waves to come.
     pub course: Box<Course>,
+    /// Ticks played, in all waves.
     pub ticks: u32,
+    /// The current one.
     pub wave: Wave,
     /// After a wave, the posts to crew. `None` among them keeps the cadets on the bridge.
     pub offer: Option<Box<Offer<Option<Upgrade>>>>,
+    /// The Enterprise.
     pub ship: Ship,
-    pub helm: Helm,
+    pub(super) helm: Helm,
+    /// The last shot, while it shows.
     pub beam: Option<Beam>,
+    /// Every invader in the galaxy, mines included.
     pub enemies: Vec<Enemy>,
     /// The id of the next enemy. It wraps.
     pub next_enemy: u16,
+    /// The invaders' shots in flight.
     pub torpedoes: Vec<Torpedo>,
+    /// The cadets of this wave who wait for rescue.
     pub pods: Vec<Pod>,
     /// The cadets on the bridge. Each adds one to the multiplier.
     pub cadets: u16,
+    /// The points, with the multiplier applied.
     pub score: u32,
+    /// The counts behind the achievements.
     pub tally: Tally,
     /// What destroyed the ship.
     pub killer: Option<Kind>,
@@ -60,47 +70,67 @@ pub struct Game {
 pub struct Beam {
     /// Its end, from the ship.
     pub tip: Vector,
+    /// Ticks since the shot.
     pub age: u8,
 }
 
 impl Beam {
+    /// How long a beam shows.
     pub const LIFE_TICKS: u8 = 8;
 }
 
+/// Counts over a whole run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
+    /// Invaders destroyed, mines included.
     pub kills: u16,
+    /// Those of them that were bosses.
     pub bosses: u16,
     /// Kills that a mine made.
     pub mined: u16,
-    pub rescued: u16,
+    pub(super) rescued: u16,
     /// Pods that were taken from a snatcher.
     pub freed: u16,
     /// Hull lost.
     pub damage: u16,
 }
 
+/// Something worth a sound or an effect. A vector is a place in the galaxy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
+    /// A wave after the first began.
     WaveBegan,
+    /// The wave has no squad, foe or pod left.
     WaveCleared,
+    /// The player chose from the offer.
     Crewed,
+    /// The player moved the power to this system.
     Rerouted(Power),
+    /// The shield gained a layer.
     Recharged,
+    /// The ship's guns fired.
     Fired,
     /// A beam hurt the enemy with this id.
     Hit(u16),
+    /// Armour stopped a beam here.
     Deflected(Vector),
     /// An enemy blew up here, for so many points.
     Killed(Kind, Vector, u32),
+    /// A cadet came aboard here, for so many points.
     Rescued(Vector, u32),
+    /// A snatcher took a pod in tow.
     Snatched,
+    /// The pod here was towed away, or its beacon failed.
     PodLost(Vector),
+    /// An invader fired torpedoes.
     Launched,
+    /// An invader began to charge its lance.
     Charging,
     /// A lance struck from this place, along this vector of one pixel.
     Lanced(Vector, Vector),
+    /// The shield took a hit.
     Absorbed,
+    /// The hull took a hit.
     Hurt,
 }
 
@@ -110,6 +140,7 @@ impl Game {
         self.ship.position.offset_to(place)
     }
 
+    /// What all points are multiplied by.
     pub fn multiplier(&self) -> u32 {
         1 + u32::from(self.cadets)
     }

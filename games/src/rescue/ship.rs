@@ -24,8 +24,10 @@ pub enum Power {
 }
 
 impl Power {
+    /// Every system. If several keys go down in one tick, the last here wins.
     pub const ALL: [Self; 3] = [Self::Shield, Self::Guns, Self::Engines];
 
+    /// The key that moves the power here.
     pub const fn key(self) -> Key {
         match self {
             Self::Shield => Key::Slower,
@@ -39,15 +41,22 @@ impl Power {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Upgrade {
+    /// A faster reload.
     Gunners,
+    /// More reach.
     Optics,
+    /// More speed.
     Engineers,
+    /// One more layer, and a full shield.
     Deflectors,
+    /// Pods come aboard from further off.
     Tractor,
+    /// Three points of hull.
     Repairs,
 }
 
 impl Upgrade {
+    /// Every post, in the order of [`Ship::crews`].
     pub const ALL: [Self; 6] = [
         Self::Gunners,
         Self::Optics,
@@ -62,11 +71,16 @@ impl Upgrade {
     pub const MAX: u8 = 3;
 }
 
+/// The player's ship.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ship {
+    /// Where it is in the galaxy.
     pub position: Vector,
+    /// The way that it faces, flies and fires.
     pub heading: Heading,
+    /// The system that has the spare power.
     pub power: Power,
+    /// At 0 the run ends.
     pub hull: u8,
     /// Layers, each of which takes one hit.
     pub shield: u8,
@@ -81,6 +95,7 @@ pub struct Ship {
 }
 
 impl Ship {
+    /// The most that repairs can raise the hull to.
     pub const MAX_HULL: u8 = 8;
     pub(super) const RADIUS: i32 = 9 * PIXEL;
 
@@ -98,6 +113,7 @@ impl Ship {
         }
     }
 
+    /// How often `upgrade` has been crewed.
     pub fn crews(&self, upgrade: Upgrade) -> u8 {
         self.crews[upgrade as usize]
     }
@@ -112,6 +128,7 @@ impl Ship {
         self.heading.vector().scaled(percent + self.bonus(Upgrade::Engineers, 20), 100)
     }
 
+    /// How far its guns shoot.
     pub fn reach(&self) -> i32 {
         PIXEL
             * (if self.power == Power::Guns { 190 } else { 135 } + self.bonus(Upgrade::Optics, 25))
@@ -127,6 +144,7 @@ impl Ship {
         PIXEL * (28 + self.bonus(Upgrade::Tractor, 22))
     }
 
+    /// The most layers that its shield can have.
     pub fn max_shield(&self) -> u8 {
         2 + self.crews(Upgrade::Deflectors)
     }

@@ -32,11 +32,14 @@ const FOR_PODS: u32 = 0;
 const FOR_UPGRADES: u32 = 1;
 const FOR_SQUADS: u32 = 2;
 
+/// How far the current wave has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wave {
     /// From 1.
     pub number: u16,
+    /// Its part of the course.
     pub seed: Luck,
+    /// Ticks since it began.
     pub ticks: u32,
     /// The squads that have come.
     pub squads: u16,
@@ -49,6 +52,7 @@ pub struct Wave {
 /// An escape pod with a cadet in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pod {
+    /// Where it is in the galaxy.
     pub position: Vector,
     /// Ticks until its beacon fails, and it is lost.
     pub beacon: u16,
@@ -71,6 +75,7 @@ impl Wave {
         Self { number, seed, ticks: 0, squads: 0, lull: 0, is_cleared: false }
     }
 
+    /// The boss that leads this wave, if it has one.
     pub fn boss(&self) -> Option<Kind> {
         let boss = [Kind::Dreadnought, Kind::Carrier][usize::from(self.number / BOSS_EVERY % 2)];
         self.number.is_multiple_of(BOSS_EVERY).then_some(boss)

@@ -28,6 +28,7 @@ pub enum Setup {
 }
 
 impl Setup {
+    /// `None` for a number that the campaign does not have.
     pub fn level(self) -> Option<&'static Level> {
         match self {
             Self::Attack => Some(&ATTACK),
@@ -41,9 +42,11 @@ impl Setup {
     }
 }
 
+/// One level: its drawing, and the numbers that tune it.
 pub struct Level {
     /// See [`Contest`](crate::Contest).
     pub id: &'static str,
+    /// The name for people.
     pub title: &'static str,
     /// What it teaches.
     pub lesson: &'static str,
@@ -51,7 +54,9 @@ pub struct Level {
     pub room: Arena,
     /// The A+ that open its door.
     pub quota: u16,
+    /// The time until the bell.
     pub seconds: u16,
+    /// The snake's speed.
     pub steps_per_second: u16,
     /// The cells by which an A+ grows the snake.
     pub growth: u8,
@@ -184,6 +189,7 @@ impl Level {
         })
     }
 
+    /// Its floor, furniture and vents.
     pub fn plan(&self) -> &Plan {
         &self.layout().plan
     }

@@ -10,6 +10,7 @@ use crate::{
     Simulation, Spec,
 };
 
+/// The most that points are multiplied by.
 pub const MAX_COMBO: u8 = 9;
 const GRADE_POINTS: u32 = 10;
 const EXAM_POINTS: u32 = 50;
@@ -25,17 +26,23 @@ const FREEZE: u8 = 50;
 /// A level in progress.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Game {
+    /// Which level it is.
     pub setup: Setup,
+    /// The seeds of the A+ to come.
     pub course: Course,
     /// Steps since the first key. Until that key, all stands still.
     pub steps: u16,
+    /// The player's.
     pub snake: Snake,
+    /// The teachers.
     pub staff: Vec<Teacher>,
     /// Steps for which the staff stand still, with their torches off.
     pub freeze: u8,
     /// The A+. It may lie under the snake, since it lies in the same place for every player.
     pub grade: Option<Cell>,
+    /// The prize on the floor. A new one replaces it.
     pub extra: Option<Extra>,
+    /// The points, with the combo applied.
     pub score: u32,
     /// What multiplies the next points, from 1.
     pub combo: u8,
@@ -43,34 +50,46 @@ pub struct Game {
     pub fuse: u8,
     /// Whether a dare has counted since the last A+.
     pub has_dared: bool,
+    /// The counts behind the door, the table and the achievements.
     pub tally: Tally,
+    /// How the level ended, once it has.
     pub end: Option<End>,
 }
 
 /// A prize on the floor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Extra {
+    /// What it is.
     pub prize: Prize,
+    /// Where it lies.
     pub cell: Cell,
     /// Steps until it is gone.
     pub left: u8,
 }
 
+/// Something that appears beside an A+, and soon goes again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Prize {
+    /// An exam paper, worth five A+.
     Exam,
+    /// The snake passes through itself and the teachers for a while.
     Ghost,
+    /// The teachers freeze for a while.
     Bell,
+    /// A dark room shows for a while.
     Torch,
 }
 
+/// Counts over a whole level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
+    /// A+ stolen.
     pub grades: u16,
+    /// Exam papers stolen.
     pub exams: u16,
-    pub dares: u16,
-    pub best_combo: u8,
+    pub(super) dares: u16,
+    pub(super) best_combo: u8,
 }
 
 /// How a level ended.
@@ -81,22 +100,32 @@ pub enum End {
     Passed,
     /// Still inside at the bell.
     Late,
+    /// The snake hit the edge of the room.
     Wall,
+    /// The snake hit an obstacle.
     Furniture,
+    /// The snake hit itself.
     Tail,
+    /// Its head met a teacher, or a teacher's torch.
     Caught,
 }
 
+/// Something worth a sound or an effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
     /// An A+ was stolen here, for so many points.
     Stole(Cell, u32),
+    /// A prize was taken here, for so many points.
     Took(Prize, Cell, u32),
     /// A leap, or a close shave.
     Dared(Cell),
+    /// A boost began.
     Boosted,
+    /// The snake came out of a vent, onto this cell.
     Vented(Cell),
+    /// The combo fell back to 1.
     ComboLost,
+    /// The quota was reached.
     DoorOpened,
     /// One of the last seconds has begun.
     Hurry,
@@ -110,14 +139,17 @@ impl Extra {
 }
 
 impl Game {
+    /// The level that is played.
     pub fn level(&self) -> &'static Level {
         self.setup.level().expect("a sound state has a level")
     }
 
+    /// Steps until the bell.
     pub fn steps_left(&self) -> u16 {
         (self.level().seconds * self.level().steps_per_second).saturating_sub(self.steps)
     }
 
+    /// The door, once enough A+ are stolen.
     pub fn open_door(&self) -> Option<Cell> {
         self.level().door().filter(|_| self.tally.grades >= self.level().quota)
     }

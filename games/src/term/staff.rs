@@ -9,11 +9,14 @@ use crate::{Cell, Direction};
 /// The cells ahead of a teacher that the torch lights.
 const BEAM: usize = 2;
 
+/// One member of the staff.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Teacher {
+    /// Where they stand.
     pub cell: Cell,
     /// The cell before their last step, which is `cell` if they stood.
     pub from: Cell,
+    /// The way that they walk, and point their torch.
     pub heading: Direction,
 }
 

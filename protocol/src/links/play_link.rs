@@ -3,16 +3,21 @@
 use super::paste;
 use crate::{RunId, ServerAddress, TournamentId};
 
+/// A link to something on a server other than a room.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlayLink {
+    /// The server whose browser client it opens.
     pub server: ServerAddress,
+    /// What it opens there.
     pub to: Destination,
 }
 
+/// What a [`PlayLink`] leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Destination {
     /// A challenge to race this run's ghost.
     Race(RunId),
+    /// This tournament's bracket.
     Tournament(TournamentId),
 }
 
@@ -27,6 +32,7 @@ impl Destination {
 }
 
 impl PlayLink {
+    /// The link as text, which [`Self::find`] reads back.
     pub fn url(&self) -> String {
         format!("{}play{}", self.server.site_url(), self.to.query())
     }

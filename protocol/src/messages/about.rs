@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::Tournament;
 
+/// The answer to [`Request::About`](crate::Request::About).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct About {
+    /// The name that its operator has given it.
     pub name: Option<String>,
     /// The message of the day.
     pub motd: Option<String>,

@@ -12,6 +12,7 @@ pub struct MatchId(pub i64);
 /// A page of a list.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Page<T> {
+    /// Those on this page.
     pub items: Vec<T>,
     /// Whether more follow.
     pub more: bool,
@@ -29,11 +30,15 @@ impl<T> Page<T> {
 /// Which stored matches to list, newest first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HistoryQuery {
+    /// Whose matches.
     pub of: HistoryScope,
+    /// The last match of the page before.
     pub before: Option<MatchId>,
+    /// The most matches to give.
     pub limit: u32,
 }
 
+/// Whose matches a history lists.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum HistoryScope {
@@ -48,32 +53,43 @@ pub enum HistoryScope {
 /// A finished online duel or party.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PastMatch {
+    /// What its replay is asked for by.
     pub id: MatchId,
     /// The name of its rules.
     pub game: String,
+    /// When it ended.
     pub finished: Timestamp,
+    /// How long it was played, without pauses.
     pub time_ms: u32,
+    /// What ended it.
     pub cause: Cause,
+    /// Whether everybody's history lists it.
     pub is_public: bool,
+    /// Whether its replay is kept.
     pub has_replay: bool,
     /// The best first.
     pub players: Vec<PastPlayer>,
 }
 
+/// One seat of a [`PastMatch`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PastPlayer {
+    /// Their seat in the replay.
     pub seat: SeatId,
+    /// From 1. Players who tie share one.
     pub place: u8,
     /// `None` if they had none, or it is banned.
     pub name: Option<String>,
     /// Whether the name belongs to a key, and so has a page.
     pub is_owned: bool,
+    /// Whether a program pressed the keys.
     pub bot: bool,
     /// In a rated match: the points after it, and their change.
     pub rating: Option<(i16, i16)>,
 }
 
 impl PastMatch {
+    /// Whether it moved its players' ratings.
     pub fn is_rated(&self) -> bool {
         self.players.iter().any(|player| player.rating.is_some())
     }
@@ -110,6 +126,7 @@ impl PastMatch {
 }
 
 impl PastPlayer {
+    /// The name to show.
     pub fn label(&self) -> String {
         Player { name: self.name.clone(), bot: self.bot, ..Player::default() }.label()
     }
@@ -118,6 +135,7 @@ impl PastPlayer {
 /// A player's page. Only the nickname's owner finds unlisted matches in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Career {
+    /// Whose page it is.
     pub nickname: String,
     /// Whether the asking player owns it.
     pub is_own: bool,
@@ -127,12 +145,15 @@ pub struct Career {
     pub graph: Vec<(Timestamp, i16)>,
     /// Its public matches.
     pub matches: u32,
+    /// Its latest matches, newest first.
     pub recent: Vec<PastMatch>,
     /// Those whom it has duelled most.
     pub rivals: Vec<Rivalry>,
+    /// Its best run on each table that it is in.
     pub bests: Vec<Best>,
-    /// These two are its key's.
+    /// The days in a row on which its key has attempted a daily.
     pub streak: u32,
+    /// The ids of the achievements that its key has earned.
     pub achievements: Vec<String>,
 }
 
@@ -155,28 +176,42 @@ impl Career {
 /// One nickname's duels against another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rivalry {
+    /// The opponent's.
     pub nickname: String,
+    /// Duels won against them.
     pub wins: u32,
+    /// Duels lost against them.
     pub losses: u32,
+    /// Duels that neither won.
     pub draws: u32,
 }
 
 /// A nickname's row of an all-time table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Best {
+    /// The table's id.
     pub board: String,
+    /// What the run's replay is asked for by.
     pub run: RunId,
+    /// What the run achieved.
     pub record: Record,
+    /// Whether its replay is kept.
     pub has_replay: bool,
 }
 
 /// A run that anybody may see.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NamedRun {
+    /// What its replay is asked for by.
     pub id: RunId,
+    /// The id of its table.
     pub board: String,
+    /// The name that it was entered under.
     pub nickname: String,
+    /// What it achieved.
     pub record: Record,
+    /// When it ended.
     pub finished: Timestamp,
+    /// Whether its replay is kept.
     pub has_replay: bool,
 }

@@ -8,11 +8,13 @@ use crate::{Day, Row};
 /// A day's challenge, as one player sees it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Daily {
+    /// The day in UTC.
     pub day: Day,
     /// Until the day ends. It is 0 for a past day.
     pub seconds_left: u32,
     /// The days in a row on which the player has made an attempt, up to today or yesterday.
     pub streak: u32,
+    /// One for each game that has a daily.
     pub courses: Vec<DailyCourse>,
 }
 
@@ -21,9 +23,11 @@ pub struct Daily {
 pub struct DailyCourse {
     /// The id of the day's table.
     pub board: String,
-    /// The rows of that table, and its first.
+    /// How many rows that table has.
     pub players: u32,
+    /// The table's first row.
     pub leader: Option<Row>,
+    /// The asking player's attempt.
     pub own: DailyAttempt,
 }
 
@@ -39,12 +43,15 @@ impl Daily {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DailyAttempt {
+    /// It has not been made.
     Open,
     /// It has begun, and has left no run.
     Spent,
     /// It has a rank once it has a nickname.
     Finished {
+        /// What the run achieved.
         record: Record,
+        /// Its place in the day's table, from 1.
         rank: Option<u32>,
     },
 }

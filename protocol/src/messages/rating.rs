@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 /// A Glicko-2 rating, rounded. It displays with a `?` while it is provisional.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rating {
+    /// The estimate of the player's strength.
     pub points: i16,
+    /// How uncertain that is, in points.
     pub deviation: u16,
 }
 
@@ -17,6 +19,7 @@ impl Rating {
     /// The greatest deviation of a rating that is established.
     const ESTABLISHED: u16 = 110;
 
+    /// Whether it is still too uncertain to count as established.
     pub fn is_provisional(self) -> bool {
         self.deviation > Self::ESTABLISHED
     }
@@ -32,8 +35,10 @@ impl fmt::Display for Rating {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ladder {
+    /// The ladder of those who press their own keys.
     #[default]
     People,
+    /// The ladder of programs.
     Bots,
 }
 
@@ -43,6 +48,7 @@ impl Ladder {
     /// For how many days after their last rated match a player is listed.
     pub const ACTIVE_DAYS: i64 = 30;
 
+    /// The ladder that a player belongs on.
     pub fn of(is_bot: bool) -> Self {
         if is_bot { Self::Bots } else { Self::People }
     }
@@ -61,8 +67,11 @@ impl Ladder {
 /// A nickname's rating on one ladder.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Standing {
+    /// As its owner spells it.
     pub nickname: String,
+    /// Among whom it is rated.
     pub ladder: Ladder,
+    /// Its rating now.
     pub rating: Rating,
     /// Its rated matches.
     pub games: u32,

@@ -6,12 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::{RoomCode, Timestamp, printable};
 
+/// The number of a stored tournament.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TournamentId(pub i64);
 
 /// What an organiser chooses for a tournament.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TournamentPlan {
+    /// The name for people.
     pub title: String,
     /// The most duels of a match, draws aside. It is odd.
     pub best_of: u8,
@@ -20,8 +22,11 @@ pub struct TournamentPlan {
 }
 
 impl TournamentPlan {
+    /// The longest title.
     pub const TITLE_CHARACTERS: usize = 40;
+    /// The values that `best_of` may have.
     pub const BEST_OF: [u8; 5] = [1, 3, 5, 7, 9];
+    /// The values that `wait_seconds` may have.
     pub const WAIT_SECONDS: RangeInclusive<u16> = 10..=3600;
 }
 
@@ -31,16 +36,22 @@ impl Default for TournamentPlan {
     }
 }
 
+/// How far a tournament has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TournamentStage {
+    /// Players may enter and withdraw.
     CheckIn,
+    /// The bracket is drawn, and is being played.
     Running,
+    /// The final is decided.
     Finished,
+    /// An organiser has called it off.
     Cancelled,
 }
 
 impl TournamentStage {
+    /// Whether it has yet to end.
     pub fn is_open(self) -> bool {
         matches!(self, Self::CheckIn | Self::Running)
     }
@@ -49,17 +60,24 @@ impl TournamentStage {
 /// A tournament in a list.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tournament {
+    /// What its bracket is asked for by.
     pub id: TournamentId,
+    /// What its organiser chose.
     pub plan: TournamentPlan,
+    /// When its check-in began.
     pub opened: Timestamp,
+    /// How far it has come.
     pub progress: TournamentStage,
+    /// How many have checked in.
     pub players: u8,
+    /// The winner's nickname, once it is finished.
     pub champion: Option<String>,
     /// The asker's index among the [`Bracket::entrants`].
     pub own: Option<u8>,
 }
 
 impl Tournament {
+    /// The most who can check in.
     pub const MAX_PLAYERS: u8 = 64;
 
     /// How far it has come, in a few words.
@@ -77,6 +95,7 @@ impl Tournament {
 /// All of a tournament.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bracket {
+    /// The summary that a list shows.
     pub tournament: Tournament,
     /// In the order of their check-in, and from the start on in that of their seeds.
     pub entrants: Vec<Competitor>,
@@ -86,10 +105,12 @@ pub struct Bracket {
     pub may_organise: bool,
 }
 
+/// A player who has checked in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Competitor {
     /// `None` if it is banned or erased.
     pub nickname: Option<String>,
+    /// Whether a program presses the keys.
     pub bot: bool,
     /// Their rating points. From the start on, those by which they were seeded.
     pub rating: i16,
@@ -104,11 +125,13 @@ pub struct BracketMatch {
     pub round: u8,
     /// Indexes into the entrants. `None` is a bye, or the winner of a match that is undecided.
     pub sides: [Option<u8>; 2],
+    /// How it stands.
     pub score: MatchScore,
     /// Where to watch it, and where its two players join.
     pub room: Option<RoomCode>,
 }
 
+/// How a match of a bracket stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchScore {
     /// The duels that each side has won.
@@ -119,12 +142,17 @@ pub struct MatchScore {
     pub winner: Option<(u8, Decision)>,
 }
 
+/// Why a side goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Decision {
+    /// It won the duels.
     Played,
+    /// It had no opponent.
     Bye,
+    /// Its opponent did not come in time.
     NoShow,
+    /// An organiser awarded it the match.
     Organiser,
 }
 
@@ -132,28 +160,35 @@ pub enum Decision {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TournamentAction {
+    /// Enters the asker, under their nickname.
     CheckIn,
     /// Undoes the check-in.
     Withdraw,
     /// Undoes that of this nickname.
     Remove(String),
+    /// Ends the check-in, and draws the bracket.
     Start,
     /// Has the match with this number played again, and those that followed from it.
     Replay(u8),
     /// Sets the result of a match.
     Award {
+        /// The match's.
         number: u8,
+        /// The nickname that goes on.
         winner: String,
     },
+    /// Ends it with no champion.
     Cancel,
 }
 
 /// What a tournament's room is played for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TournamentMatchInfo {
+    /// The one that the match belongs to.
     pub tournament: TournamentId,
     /// Such as "Semi-final".
     pub round: String,
+    /// See [`TournamentPlan::best_of`].
     pub best_of: u8,
     /// Whether the last duel has been played.
     pub is_decided: bool,
@@ -196,10 +231,12 @@ impl Competitor {
 }
 
 impl Bracket {
+    /// The matches of each round, the first round first.
     pub fn rounds(&self) -> impl Iterator<Item = &[BracketMatch]> {
         self.fixtures.chunk_by(|a, b| a.round == b.round)
     }
 
+    /// A round's name for people, such as "Semi-final".
     pub fn round_name(&self, round: u8) -> String {
         match self.fixtures.last().map(|last| last.round.saturating_sub(round)) {
             Some(0) => "Final".into(),
@@ -209,6 +246,7 @@ impl Bracket {
         }
     }
 
+    /// The competitor on a [side](BracketMatch::sides) of a match.
     pub fn entrant(&self, index: Option<u8>) -> Option<&Competitor> {
         self.entrants.get(usize::from(index?))
     }
