@@ -1,7 +1,6 @@
 //! A client with no window, for tools and bots.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use arcade_protocol::{Entry, Request, Response, ServerAddress};
 use tokio::runtime::Handle;
@@ -43,11 +42,6 @@ impl Headless {
         Self { session, warning: None, socket, network, arrived, started: Instant::now() }
     }
 
-    /// The session's time.
-    pub fn now(&self) -> Duration {
-        self.started.elapsed()
-    }
-
     /// Runs the session until `check` gives a value. A refusal or a failure ends the wait, and
     /// `check` sees each answer once.
     pub async fn until<T>(
@@ -55,7 +49,7 @@ impl Headless {
         mut check: impl FnMut(&mut Session, Option<Response>) -> Option<T>,
     ) -> Result<T, Failure> {
         loop {
-            let now = self.now();
+            let now = self.started.elapsed();
             self.session.pump(&mut self.socket, now);
             let answer = match self.session.next_event() {
                 Some(SessionEvent::Failed(_, failure)) => return Err(failure),

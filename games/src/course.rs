@@ -84,12 +84,12 @@ impl Dealer {
     }
 
     /// The state at tick 0.
-    pub fn start(self, setup: &crate::Setup) -> crate::Game {
+    fn start(self, setup: &crate::Setup) -> crate::Game {
         setup.start(self.part(0))
     }
 
     /// The luck of the tick that follows `game`.
-    pub fn luck(self, game: &crate::Game) -> Luck {
+    fn luck(self, game: &crate::Game) -> Luck {
         let part = game.course().and_then(|course| course.part_in(1));
         part.map_or(Luck::default(), |number| self.part(number))
     }

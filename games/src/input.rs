@@ -31,7 +31,7 @@ impl SeatId {
     }
 
     /// The opponent's seat in a duel.
-    pub const fn opponent(self) -> Self {
+    pub(crate) const fn opponent(self) -> Self {
         Self(self.0 ^ 1)
     }
 }

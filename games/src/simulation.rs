@@ -188,7 +188,7 @@ impl Placings {
     }
 
     /// The same, where a seat that nobody played has no merit.
-    pub fn among<T: Ord>(merits: impl IntoIterator<Item = Option<T>>) -> Self {
+    pub(crate) fn among<T: Ord>(merits: impl IntoIterator<Item = Option<T>>) -> Self {
         let merits: Vec<Option<T>> = merits.into_iter().collect();
         let place = |own: &Option<T>| 1 + merits.iter().filter(|other| *other > own).count() as u8;
         Self(merits.iter().map(|own| if own.is_some() { place(own) } else { 0 }).collect())

@@ -12,8 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 pub struct Password(String);
 
 impl Password {
-    /// The most characters.
-    pub const MAX_CHARACTERS: usize = 200;
+    const MAX_CHARACTERS: usize = 200;
 
     /// Its bytes, to derive a key from.
     pub fn as_bytes(&self) -> &[u8] {

@@ -216,13 +216,13 @@ impl Session {
     }
 
     /// Hands `transport` what must be sent, without advancing.
-    pub fn flush(&mut self, transport: &mut dyn Transport) {
+    pub(crate) fn flush(&mut self, transport: &mut dyn Transport) {
         self.send_waiting();
         self.outbox.drain(..).for_each(|command| transport.run(command));
     }
 
     /// When [`Self::pump`] should next be called, if nothing arrives before.
-    pub fn next_wake(&self, now: Duration) -> Duration {
+    pub(crate) fn next_wake(&self, now: Duration) -> Duration {
         let tick = self.play.as_ref().and_then(|play| play.next_tick_in(now));
         now + tick.map_or(IDLE_WAKE, |wait| wait.min(IDLE_WAKE))
     }

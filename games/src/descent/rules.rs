@@ -154,8 +154,7 @@ pub enum Cue {
 }
 
 impl Game {
-    /// Whether the player has taken this lasting boon.
-    pub fn has(&self, boon: Boon) -> bool {
+    pub(super) fn has(&self, boon: Boon) -> bool {
         self.boons.contains(&boon)
     }
 

@@ -53,7 +53,7 @@ impl Breed {
     }
 
     /// Ticks between two of its steps, or that a ranged enemy rests after a shot.
-    pub const fn pace(self, difficulty: Difficulty) -> u8 {
+    pub(super) const fn pace(self, difficulty: Difficulty) -> u8 {
         let weak = match self.kind {
             Kind::Clockwise => CLOCKWISE_PACE,
             Kind::Counterclockwise => COUNTERCLOCKWISE_PACE,

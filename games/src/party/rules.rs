@@ -175,7 +175,7 @@ impl Game {
     }
 
     /// The seat that has reached the target, and leads alone.
-    pub fn champion(&self) -> Option<SeatId> {
+    pub(super) fn champion(&self) -> Option<SeatId> {
         self.standings()?.winner().filter(|seat| self.players[seat.index()].points >= self.target)
     }
 

@@ -94,7 +94,7 @@ pub struct Enemy {
     pub kind: Kind,
     /// Where it is in the galaxy.
     pub position: Vector,
-    /// Where its nose points. [`Self::ahead`] has it at a length of one pixel.
+    /// Where its nose points. It is 16 pixels long.
     pub facing: Vector,
     /// The hits that it takes to destroy it.
     pub hull: u16,
@@ -153,7 +153,7 @@ impl Enemy {
     }
 
     /// A vector of one pixel along its nose.
-    pub fn ahead(&self) -> Vector {
+    pub(super) fn ahead(&self) -> Vector {
         self.facing.resized(PIXEL)
     }
 

@@ -56,7 +56,7 @@ pub enum Upgrade {
 }
 
 impl Upgrade {
-    /// Every post, in the order of [`Ship::crews`].
+    /// Every post, in the order in which a ship counts its crews.
     pub const ALL: [Self; 6] = [
         Self::Gunners,
         Self::Optics,
@@ -68,7 +68,7 @@ impl Upgrade {
     /// The cadets that it takes from the bridge.
     pub const CREW: u16 = 2;
     /// How often one can be crewed. Repairs have no such limit.
-    pub const MAX: u8 = 3;
+    pub(super) const MAX: u8 = 3;
 }
 
 /// The player's ship.
@@ -113,8 +113,7 @@ impl Ship {
         }
     }
 
-    /// How often `upgrade` has been crewed.
-    pub fn crews(&self, upgrade: Upgrade) -> u8 {
+    pub(super) fn crews(&self, upgrade: Upgrade) -> u8 {
         self.crews[upgrade as usize]
     }
 

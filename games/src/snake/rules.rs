@@ -72,7 +72,7 @@ impl Snake {
     }
 
     /// Queues a turn, unless it is a reversal, no turn at all, or one too many.
-    pub fn steer(&mut self, direction: Direction) {
+    pub(super) fn steer(&mut self, direction: Direction) {
         let last = self.turns.last().copied().unwrap_or(self.heading);
         if direction != last && direction != last.opposite() && self.turns.len() < MAX_QUEUED_TURNS
         {

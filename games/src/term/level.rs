@@ -29,7 +29,7 @@ pub enum Setup {
 
 impl Setup {
     /// `None` for a number that the campaign does not have.
-    pub fn level(self) -> Option<&'static Level> {
+    pub(crate) fn level(self) -> Option<&'static Level> {
         match self {
             Self::Attack => Some(&ATTACK),
             Self::Level(number) => CAMPAIGN.get(usize::from(number).checked_sub(1)?),

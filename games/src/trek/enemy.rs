@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ship::Ship;
-use super::space::{Heading, PIXEL, Vector};
+use super::space::{PIXEL, Vector};
 use crate::Dice;
 
 /// What a cloak adds to an enemy's pace, so that the wait for one from afar is short.
@@ -49,11 +49,6 @@ impl Enemy {
     /// How far it has uncloaked, from 0 (unseen) to 100 (solid).
     pub fn uncloaked_percent(&self) -> u8 {
         (100 - u16::from(self.shimmer) * 100 / u16::from(SHIMMER_TICKS)) as u8
-    }
-
-    /// The way that its nose points.
-    pub fn facing(&self) -> Heading {
-        Heading::nearest(self.velocity)
     }
 
     /// Whether it is running from a beam.

@@ -42,7 +42,7 @@ impl Laser {
     }
 
     /// The power that a shot takes.
-    pub const fn cost(self) -> u16 {
+    pub(super) const fn cost(self) -> u16 {
         match self {
             Self::Standard => 0,
             Self::Blast => 3,

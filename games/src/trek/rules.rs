@@ -122,7 +122,7 @@ impl Game {
     pub const MAX_ENEMIES: usize = 96;
 
     /// Where a place in the galaxy lies as seen from the ship, at the centre of the screen.
-    pub fn offset(&self, position: Vector) -> Vector {
+    pub(super) fn offset(&self, position: Vector) -> Vector {
         self.ship.position.offset_to(position)
     }
 

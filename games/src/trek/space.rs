@@ -173,7 +173,7 @@ impl Heading {
     }
 
     /// The heading that is closest to `direction`.
-    pub fn nearest(direction: Vector) -> Self {
+    pub(crate) fn nearest(direction: Vector) -> Self {
         let closest = Self::ALL.into_iter().max_by_key(|way| way.vector().dot(direction));
         closest.unwrap_or(Self::Up)
     }

@@ -164,7 +164,7 @@ impl Playback {
     }
 
     /// Plays the rest, and gives the last state if it agrees with the replay's stated end.
-    pub fn finish(mut self, replay: &Replay) -> Result<Game, ReplayError> {
+    fn finish(mut self, replay: &Replay) -> Result<Game, ReplayError> {
         while self.step(replay) {}
         if self.tick < replay.ticks {
             return Err(ReplayError::Inconsistent("it goes on after the game has ended"));

@@ -32,15 +32,6 @@ impl Recording {
         Ok(Self { game: replay.start(), replay, revealed: VecDeque::new() })
     }
 
-    /// A new match of the same set-up.
-    pub fn restart(&mut self, secret: Secret) {
-        let replay = &mut self.replay;
-        (replay.ticks, replay.cause, replay.forfeit, replay.events) = Default::default();
-        replay.secrets = vec![(Tick(0), secret)];
-        self.game = replay.start();
-        self.revealed.clear();
-    }
-
     /// Continues a save. From the next tick on its luck comes from `secret`, so what the player
     /// saw of the old horizon is worth nothing. `playback` may have done some of the simulating.
     pub fn resume(playback: Playback, replay: Replay, secret: Secret) -> Result<Self, ReplayError> {

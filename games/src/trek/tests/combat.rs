@@ -45,7 +45,7 @@ fn an_enemy_takes_half_a_second_to_appear_and_faces_where_it_flies() {
     let mut range = Range::with(&[(300, 0)]);
     assert_eq!(range.wait(15).game.enemies[0].uncloaked_percent(), 50);
     assert_eq!(range.wait(15).game.enemies[0].uncloaked_percent(), 100);
-    assert!(range.game.enemies[0].facing().vector().x < 0);
+    assert!(Heading::nearest(range.game.enemies[0].velocity).vector().x < 0);
 }
 
 #[test]

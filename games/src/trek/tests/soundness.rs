@@ -75,7 +75,7 @@ fn draw(game: &Game) {
     places.for_each(|place| assert!(game.offset(place).is_within(GALAXY.scaled(1, 2))));
     for enemy in &game.enemies {
         assert!(enemy.uncloaked_percent() <= 100);
-        assert!(enemy.facing().vector().dot(enemy.velocity) >= 0);
+        assert!(Heading::nearest(enemy.velocity).vector().dot(enemy.velocity) >= 0);
     }
     assert!(game.beam.iter().all(|beam| (1..=beam.laser.reach()).contains(&beam.length())));
     assert!(game.ship.velocity().is_shorter_than(4 * PIXEL));
