@@ -15,9 +15,10 @@ pub struct Achievement {
 
 /// An achievement, and the count that earns it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct Goal {
+    /// What is earned.
     pub achievement: Achievement,
+    /// The least count that earns it.
     pub needed: u32,
 }
 

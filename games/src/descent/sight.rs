@@ -5,6 +5,7 @@ use crate::Cell;
 use crate::nightmare::Tile;
 
 impl Floor {
+    /// Whether the player's map shows `cell`.
     pub fn has_seen(&self, cell: Cell) -> bool {
         let row = self.seen.get(usize::from(cell.y));
         row.and_then(|row| row.checked_shr(cell.x.into())).is_some_and(|bits| bits & 1 == 1)
@@ -39,10 +40,8 @@ impl Floor {
             ((2 * (from * steps + (to - from) * step) + steps - bias) / (2 * steps)) as u8
         };
         let is_clear = |step, bias| {
-            !self.is_opaque(Cell::new(
-                along(eye.x, cell.x, step, bias),
-                along(eye.y, cell.y, step, bias),
-            ))
+            let (x, y) = (along(eye.x, cell.x, step, bias), along(eye.y, cell.y, step, bias));
+            !self.is_opaque(Cell::new(x, y))
         };
         (1..steps).all(|step| is_clear(step, 0) || is_clear(step, 1))
     }

@@ -90,11 +90,14 @@ pub struct Breed {
 
 /// What a code puts on its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Object {
+    /// This tile, with nobody on it.
     Tile(Tile),
+    /// The player's start.
     Player,
+    /// A living enemy on bare floor.
     Enemy(Breed),
+    /// Remains, which soon disappear.
     DeadEnemy,
 }
 

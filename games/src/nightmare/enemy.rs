@@ -53,7 +53,7 @@ impl Breed {
     }
 
     /// Ticks between two of its steps, or that a ranged enemy rests after a shot.
-    pub const fn pace(self, difficulty: Difficulty) -> u8 {
+    pub(super) const fn pace(self, difficulty: Difficulty) -> u8 {
         let weak = match self.kind {
             Kind::Clockwise => CLOCKWISE_PACE,
             Kind::Counterclockwise => COUNTERCLOCKWISE_PACE,
@@ -132,7 +132,7 @@ impl Game {
 
     fn wander(&self, enemy: &mut Enemy, dice: &mut Dice) {
         let ahead = enemy.heading;
-        let mut ways = [ahead, ahead.turned_left(), ahead.turned_right()];
+        let mut ways = ahead.onward();
         for last in (1..ways.len()).rev() {
             ways.swap(last, dice.roll(last as u32 + 1) as usize);
         }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Arena;
+use crate::SeatId;
 use crate::snake::Speed;
-use crate::{LateInput, RoomKind, SeatId, SetupError, Spec};
 
 /// The highest target that a host can name.
 pub const MAX_POINTS: u8 = 99;
@@ -15,7 +15,9 @@ pub const MAX_POINTS: u8 = 99;
 pub struct Setup {
     /// `None` tours them all, one a round.
     pub arena: Option<Arena>,
+    /// How fast the snakes move.
     pub speed: Speed,
+    /// When the match ends.
     pub length: Length,
 }
 
@@ -23,9 +25,12 @@ pub struct Setup {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Length {
+    /// Half of the normal points.
     Short,
+    /// About five minutes' worth.
     #[default]
     Normal,
+    /// Twice the normal points.
     Long,
     /// This many, however many play.
     Points(u8),
@@ -42,32 +47,5 @@ impl Length {
             Self::Long => normal * 2,
             Self::Points(points) => points.into(),
         }
-    }
-}
-
-impl Setup {
-    pub(super) fn spec(&self) -> Result<Spec, SetupError> {
-        if let Length::Points(points) = self.length
-            && !(1..=MAX_POINTS).contains(&points)
-        {
-            return Err(SetupError(format!(
-                "A party is played to between 1 and {MAX_POINTS} points, not {points}."
-            )));
-        }
-        Ok(Spec {
-            seats: SeatId::MAX,
-            ticks_per_second: self.speed.steps_per_second(),
-            // Each round has its own.
-            countdown_seconds: 0,
-            held_keys: false,
-            saves: false,
-            demo: false,
-            room: RoomKind::Party,
-            is_rated: false,
-            is_head_to_head: false,
-            late_input: LateInput::HoldSeat,
-            has_course: false,
-            board: None,
-        })
     }
 }
