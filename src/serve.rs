@@ -141,12 +141,7 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
         name: args.name,
         motd: args.motd,
         password: args.password.map(|text| text.parse()).transpose().map_err(Error::msg)?,
-        blocked_words: args
-            .blocked_words
-            .as_deref()
-            .map(read_words)
-            .transpose()?
-            .unwrap_or_default(),
+        blocked_words: args.blocked_words.as_deref().map_or(Ok(Default::default()), read_words)?,
         region: args.region,
         lockstep: args.lockstep,
         persistence: Persistence::Full,

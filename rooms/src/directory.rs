@@ -93,8 +93,8 @@ impl Directory {
         self.by_code.get(&code).map(|open| &open.room)
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (RoomCode, &Room)> {
-        self.by_code.iter().map(|(&code, open)| (code, &open.room))
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Room> {
+        self.by_code.values().map(|open| &open.room)
     }
 
     /// Every room's code, for a loop that changes the rooms.
@@ -103,41 +103,31 @@ impl Directory {
     }
 
     /// The rooms in which `key` has a seat, and some that it has left.
-    pub(crate) fn of_player(&self, key: PlayerKey) -> impl Iterator<Item = (RoomCode, &Room)> {
-        self.by_player.get(key.0).filter_map(|code| Some((code, self.get(code)?)))
+    pub(crate) fn of_player(&self, key: PlayerKey) -> impl Iterator<Item = &Room> {
+        self.by_player.get(key.0).filter_map(|code| self.get(code))
     }
 
     pub(crate) fn count_opened_from(&self, peer: Peer) -> usize {
         self.by_opener.get(peer).count()
     }
 
-    pub(crate) fn open_to_strangers(
-        &self,
-        setup: &Setup,
-    ) -> impl Iterator<Item = (RoomCode, &Room)> {
-        self.open_for_encoded(codec::encode_value(setup))
-    }
-
-    pub(crate) fn open_for_encoded(
-        &self,
-        setup: Vec<u8>,
-    ) -> impl Iterator<Item = (RoomCode, &Room)> {
-        self.waiting.get(setup).filter_map(|code| Some((code, self.get(code)?)))
+    /// The public rooms with a free seat and this encoded `setup`.
+    pub(crate) fn open_to_strangers(&self, setup: Vec<u8>) -> impl Iterator<Item = &Room> {
+        self.waiting.get(setup).filter_map(|code| self.get(code))
     }
 
     /// The same for every set-up.
-    pub(crate) fn all_open_to_strangers(&self) -> impl Iterator<Item = (RoomCode, &Room)> {
-        self.waiting.0.iter().filter_map(|&(_, code)| Some((code?, self.get(code?)?)))
+    pub(crate) fn all_open_to_strangers(&self) -> impl Iterator<Item = &Room> {
+        self.waiting.0.iter().filter_map(|&(_, code)| self.get(code?))
     }
 
     /// A quick match of `setup` that has not ended, and keeps a seat for `client`.
     pub(crate) fn kept_quick_match(&self, client: &Client, setup: &Setup) -> Option<RoomCode> {
-        let has_seat = |room: &Room| {
+        let has_seat = |room: &&Room| {
             let is_live = room.is_public() && !room.has_ended() && room.setup() == setup;
             is_live && room.seat_kept_for(client).is_some()
         };
-        let mut rooms = self.of_player(client.account.key()?);
-        rooms.find(|(_, room)| has_seat(room)).map(|(code, _)| code)
+        self.of_player(client.account.key()?).find(has_seat).map(Room::code)
     }
 
     pub(crate) fn next_wake(&self) -> Option<(Duration, RoomCode)> {
@@ -166,14 +156,14 @@ impl Directory {
         }
     }
 
-    pub(crate) fn insert(&mut self, code: RoomCode, room: Room, opener: Peer) {
+    pub(crate) fn insert(&mut self, room: Room, opener: Peer) {
+        let code = room.code();
         tracing::debug!(%code, game = room.setup().rules().0, "room opened");
         self.by_opener.insert(opener, code);
-        let players = Vec::with_capacity(2);
         let open = OpenRoom {
             room,
             opener,
-            players,
+            players: Vec::with_capacity(2),
             wake: None,
             stale_at: None,
             is_stored: false,
@@ -210,7 +200,15 @@ impl Directory {
             room.publish(None, cx);
             result
         }));
-        if result.is_err() {
+        self.settle(code, result.is_err(), cx);
+        result.ok()
+    }
+
+    /// Not a part of [`Self::update`], which is compiled once for each caller.
+    fn settle(&mut self, code: RoomCode, has_panicked: bool, cx: &mut Context) {
+        let Some(open) = self.by_code.get_mut(&code) else { return };
+        let room = &mut open.room;
+        if has_panicked {
             tracing::error!(%code, "a room panicked and was closed");
             room.close("The match was ended by a fault in the server.", cx);
         }
@@ -225,10 +223,8 @@ impl Directory {
         {
             self.stale.shift(code, &mut open.stale_at, Some(at));
         }
-        match (
-            std::mem::replace(&mut open.is_waiting, room.is_open_to_strangers()),
-            open.is_waiting,
-        ) {
+        let was_waiting = std::mem::replace(&mut open.is_waiting, room.is_open_to_strangers());
+        match (was_waiting, open.is_waiting) {
             (false, true) => _ = self.waiting.insert(codec::encode_value(room.setup()), code),
             (true, false) => self.waiting.remove(codec::encode_value(room.setup()), code),
             _ => {}
@@ -248,7 +244,6 @@ impl Directory {
             self.stale.shift(code, &mut open.stale_at, open.is_stored.then_some(cx.now));
             self.by_code.remove(&code);
         }
-        result.ok()
     }
 }
 

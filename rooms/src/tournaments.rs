@@ -70,11 +70,7 @@ impl TournamentRooms {
                 && let Ok(recording) = Recording::start(setup.clone(), cx.entropy.draw())
             {
                 let code = rooms.new_code(cx);
-                rooms.insert(
-                    code,
-                    Room::tournament(code, recording, due.clone(), cx),
-                    Peer::SERVER,
-                );
+                rooms.insert(Room::tournament(code, recording, due.clone(), cx), Peer::SERVER);
                 self.0.push((due.id, code));
                 sync_room(code, due, rooms, cx);
             }
@@ -85,7 +81,7 @@ impl TournamentRooms {
 /// Whether one of its players has another match, or is still looking at the result of one.
 fn has_busy_player(due: &DueMatch, rooms: &Directory) -> bool {
     let keys = due.players.iter().filter_map(|account| account.key());
-    keys.flat_map(|key| rooms.of_player(key)).any(|(_, room)| room.is_tournament())
+    keys.flat_map(|key| rooms.of_player(key)).any(|room| room.is_tournament())
 }
 
 fn sync_room(code: RoomCode, due: &DueMatch, rooms: &mut Directory, cx: &mut Context) {

@@ -15,8 +15,8 @@ const REFUSALS_PER_MINUTE: u32 = 20;
 const SIGN_INS_PER_MINUTE: u32 = 1200;
 
 pub(crate) struct ActivityLog {
-    pub(crate) clock: Arc<dyn Clock>,
-    pub(crate) metrics: Arc<Metrics>,
+    clock: Arc<dyn Clock>,
+    metrics: Arc<Metrics>,
     /// The lines logged, by address and by which of those rates they count against.
     lines: Mutex<UsageMap<(Peer, u32), Meter>>,
 }

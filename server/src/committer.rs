@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use arcade_protocol::{PlayerKey, Timestamp};
 use arcade_rooms::{Batch, Change, Hub, Peer, Receipt, Write};
-use prometheus::HistogramTimer;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
@@ -32,7 +31,7 @@ impl Committer {
     }
 
     fn wall(&self) -> Timestamp {
-        self.runtime.log.clock.wall()
+        self.runtime.clock.wall()
     }
 
     fn log(&self, write: &Write, receipt: Receipt) {
@@ -43,8 +42,10 @@ impl Committer {
     }
 
     /// Waits for `peer`'s turn to write. The turn is timed for the metrics.
-    pub(crate) async fn writer(&self, peer: Peer) -> Result<(Writer, HistogramTimer), StoreError> {
-        Ok((self.store.writer(peer).await?, self.runtime.log.metrics.writes.start_timer()))
+    pub(crate) async fn writer(&self, peer: Peer) -> Result<Writer, StoreError> {
+        let mut writer = self.store.writer(peer).await?;
+        writer.timer = Some(self.runtime.metrics.writes.start_timer());
+        Ok(writer)
     }
 
     pub(crate) fn has_unstored(&self) -> bool {
@@ -53,10 +54,10 @@ impl Committer {
 
     /// Commits the next batch of writes and any spool files, in a turn of `peer`'s.
     pub(crate) async fn commit(self: &Arc<Self>, peer: Peer) -> Result<(), StoreError> {
-        let (this, (writer, timer)) = (self.clone(), self.writer(peer).await?);
+        let (this, writer) = (self.clone(), self.writer(peer).await?);
         // A task of its own, since the batch holds others' writes and `peer` may go at any moment.
         let commit = tokio::spawn(async move {
-            let (_timer, wall) = (timer, this.wall());
+            let wall = this.wall();
             let most = this.store.tuning().checkpoints_per_batch;
             let batch = this.runtime.with_hub(|hub| hub.batch(wall, most));
             match this.store.with_timeout(this.commit_batch(&writer, &batch)).await {

@@ -41,37 +41,28 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn new(
-        config: Config,
-        store: Store,
-        clock: Arc<dyn Clock>,
-        entropy: Secret,
-    ) -> Self {
+    pub(crate) fn new(config: Config, store: Store, clock: Arc<dyn Clock>, seed: Secret) -> Self {
         if config.persistence != Persistence::Off
             && let Err(error) = store.process().hold_rooms()
         {
             tracing::warn!(%error, "another server on this folder may take this one's rooms");
         }
-        let metrics = Arc::new(Metrics::new());
-        let log = Arc::new(ActivityLog::new(clock.clone(), metrics.clone()));
         let runtime =
-            Runtime::new(config.for_hub(store.is_shared_by_nodes()), entropy, log.clone());
+            Runtime::new(config.for_hub(store.process().node().is_some()), seed, clock.clone());
         let committer = Committer::new(runtime.clone(), store.clone(), &config.limits);
-        let access = Access::new(&config, store.salt, log.clone());
-        let cluster = Cluster::new(&config, committer.clone(), access.pass());
-        let (follower, workers) = (Follower::default(), Workers::new());
+        let access = Access::new(&config, store.salt, runtime.clone());
         Self {
+            cluster: Cluster::new(&config, committer.clone(), access.pass()),
+            metrics: runtime.metrics.clone(),
+            log: runtime.log.clone(),
+            follower: Follower::default(),
+            workers: Workers::new(),
             config,
             store,
             clock,
-            metrics,
-            log,
             runtime,
             committer,
-            cluster,
             access,
-            follower,
-            workers,
         }
     }
 

@@ -16,15 +16,15 @@ const ALLOWANCE: f64 = 150.0;
 /// A provisional rating must be free to find its level. It has this allowance, and a provisional
 /// opponent can lift it this far above theirs, or above the start.
 pub(crate) const LEEWAY: f64 = 200.0;
-/// Where that ends, so that fresh keys cannot climb on each other's backs.
+/// The highest that it can be lifted so. Otherwise new keys could raise each other without end.
 const PROVISIONAL_CEILING: f64 = 1950.0;
 /// Sure wins teach Glicko nothing, so a club's champion would stay provisional. So a duel with an
 /// established player leaves at most this share of a provisional deviation.
 const SETTLING: f64 = 0.96;
 
-/// What a player has had from one opponent.
+/// How far one opponent has moved a player's rating, out of the most that one may.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Dealings {
+pub(crate) struct Allowance {
     /// The share of the allowance that is used, from -1 to 1.
     pub(crate) used: f64,
     /// Whether they are among the player's [`Skill::opponents`].
@@ -76,14 +76,14 @@ impl Skill {
         }
     }
 
-    /// The skill and the dealings after a duel with `opponent`.
+    /// The skill and the allowance after a duel with `opponent`.
     pub(crate) fn after(
         self,
         opponent: Self,
         outcome: Outcomes,
-        Dealings { used, is_counted }: Dealings,
+        Allowance { used, is_counted }: Allowance,
         now: Timestamp,
-    ) -> (Self, Dealings) {
+    ) -> (Self, Allowance) {
         let own = self.at(now);
         let mut rated = glicko2_rating_period(&own, &[(opponent.at(now), outcome)], &CONFIG);
         let (is_new, is_proven) =
@@ -109,7 +109,7 @@ impl Skill {
             opponents: self.opponents + i64::from(is_proven && !is_counted),
             played: now.0,
         };
-        (skill, Dealings { used: now_used, is_counted: is_counted || is_proven })
+        (skill, Allowance { used: now_used, is_counted: is_counted || is_proven })
     }
 }
 
@@ -136,7 +136,7 @@ mod tests {
 
     #[test]
     fn new_friends_get_plain_glicko() {
-        let (mut skills, mut dealings) = ([Skill::new(NOW); 2], [Dealings::default(); 2]);
+        let (mut skills, mut dealings) = ([Skill::new(NOW); 2], [Allowance::default(); 2]);
         assert_eq!(skills[0].rounded(), Rating::START);
         let mut plain = (START, START);
         let (win, loss) = ([Outcomes::WIN, Outcomes::LOSS], [Outcomes::LOSS, Outcomes::WIN]);
@@ -159,7 +159,7 @@ mod tests {
             let win = |(skill, dealings): (Skill, _), _| {
                 skill.after(opponent, Outcomes::WIN, dealings, NOW)
             };
-            (0..1000).fold((settled, Dealings::default()), win).0.rounded().points
+            (0..1000).fold((settled, Allowance::default()), win).0.rounded().points
         };
         assert_eq!([Skill::new(NOW), settled].map(after_wins), [1500, 1650]);
     }

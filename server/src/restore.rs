@@ -15,9 +15,8 @@ const MAX_ATTEMPTS: u32 = 20;
 /// failure it can be called again.
 pub(crate) async fn restore_rooms(engine: &Engine) -> Result<bool, StoreError> {
     let (pending, mut rooms) = (&engine.runtime.pending, Vec::new());
-    for adopted in
-        engine.store.with_timeout(engine.cluster.adopt_rooms(engine.clock.wall())).await?
-    {
+    let adopt = engine.cluster.adopt_rooms(engine.clock.wall());
+    for adopted in engine.store.with_timeout(adopt).await? {
         match StoredRoom::parse(&adopted.image) {
             Ok(image) => rooms.push((adopted, image)),
             Err(error) => {

@@ -57,9 +57,10 @@ impl FairSemaphore {
         &self,
         peer: Peer,
         work: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T, tokio::task::JoinError> {
+    ) -> Result<T, String> {
         let permit = self.acquire(peer).await;
-        tokio::task::spawn_blocking(move || (work(), drop(permit)).0).await
+        let done = tokio::task::spawn_blocking(move || (work(), drop(permit)).0).await;
+        done.map_err(|error| error.to_string())
     }
 
     fn grant(&self) {

@@ -187,7 +187,14 @@ impl Simulated {
         let answer_orders = async {
             loop {
                 tokio::time::sleep(ORDER_POLL).await;
-                if engine.store.reader(Peer::SERVER).await.latest().await.is_ok_and(|it| it.1 > 0) {
+                if engine
+                    .store
+                    .reader(Peer::SERVER)
+                    .await
+                    .latest()
+                    .await
+                    .is_ok_and(|it| it.order > 0)
+                {
                     engine.follower.poll(engine).await.ok();
                 }
             }

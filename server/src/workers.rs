@@ -46,10 +46,9 @@ impl Workers {
         read: impl FnOnce() -> Result<Replay, ReplayError> + Send + 'static,
     ) -> Result<(Playback, Replay), String> {
         let open = move || read().map(|replay| (Playback::new(&replay), replay));
-        let opened =
-            self.simulations.run_blocking(peer, open).await.map_err(|error| error.to_string())?;
-        let ((mut playback, mut replay), mut has_more) =
-            (opened.map_err(|error| error.to_string())?, true);
+        let opened = self.simulations.run_blocking(peer, open).await?;
+        let (mut playback, mut replay) = opened.map_err(|error| error.to_string())?;
+        let mut has_more = true;
         while has_more {
             let turn = move || {
                 let began = Instant::now();
@@ -58,11 +57,7 @@ impl Workers {
                 }
                 (playback, replay, has_more)
             };
-            (playback, replay, has_more) = self
-                .simulations
-                .run_blocking(peer, turn)
-                .await
-                .map_err(|error| error.to_string())?;
+            (playback, replay, has_more) = self.simulations.run_blocking(peer, turn).await?;
         }
         Ok((playback, replay))
     }

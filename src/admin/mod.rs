@@ -215,6 +215,10 @@ async fn copy(folder: &Path, url: &DatabaseUrl) -> Result<()> {
     print(&format!("copied and checked {rows} rows; start the nodes on {url}"))
 }
 
+fn list(lines: &[String], none: &str) -> String {
+    if lines.is_empty() { none.into() } else { lines.join("\n") }
+}
+
 fn print(text: &str) -> Result<()> {
     Ok(writeln!(io::stdout(), "{text}")?)
 }
@@ -229,8 +233,7 @@ async fn look(operator: Operator<'_>, command: Look) -> Result<String> {
         Look::Keys { nickname } => operator.keys(&nickname).await?,
         Look::Matches { before, limit } => {
             let matches = operator.matches(before.map(MatchId), limit).await?;
-            let lines: Vec<String> = matches.iter().map(describe).collect();
-            if lines.is_empty() { "no matches".into() } else { lines.join("\n") }
+            list(&matches.iter().map(describe).collect::<Vec<_>>(), "no matches")
         }
         Look::MatchReplay { id, file } => {
             let replay = operator.match_replay(MatchId(id)).await?;

@@ -72,13 +72,8 @@ impl Command {
     pub(super) async fn run(self, operator: Operator<'_>, options: &Options) -> Result<String> {
         let (id, ruling) = match self {
             Self::Open { title, best_of, wait_seconds } => {
-                let id = operator
-                    .open_tournament(&TournamentPlan {
-                        title: title.join(" "),
-                        best_of,
-                        wait_seconds,
-                    })
-                    .await?;
+                let plan = TournamentPlan { title: title.join(" "), best_of, wait_seconds };
+                let id = operator.open_tournament(&plan).await?;
                 let to = Destination::Tournament(id);
                 let link = match options.public_url.clone().or(operator.address().await?) {
                     Some(server) => PlayLink { server, to }.url(),
@@ -91,11 +86,7 @@ impl Command {
             Self::List => {
                 let lines: Vec<String> =
                     operator.tournaments(TABLE_ROWS).await?.iter().map(summary).collect();
-                return Ok(if lines.is_empty() {
-                    "no tournaments".into()
-                } else {
-                    lines.join("\n")
-                });
+                return Ok(super::list(&lines, "no tournaments"));
             }
             Self::Show { id } => return Ok(show(&operator.bracket(TournamentId(id)).await?)),
             Self::Remove { id, nickname } => (id, TournamentAction::Remove(nickname)),

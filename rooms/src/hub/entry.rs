@@ -1,7 +1,7 @@
 //! The ways into a room, and the limits on each.
 
 use arcade_games::{RoomKind, Setup};
-use arcade_protocol::{Entry, Recording, Refusal, Response, RoomCode, Secret, Token};
+use arcade_protocol::{Entry, Recording, Refusal, Response, RoomCode, Secret, Token, codec};
 
 use crate::context::Context;
 use crate::directory::Directory;
@@ -28,7 +28,11 @@ impl Admission<'_> {
             Entry::Lockstep { setup, seed } => self.host_lockstep(setup, seed),
             // A party. Duels have a queue.
             Entry::Quick(setup) | Entry::QuickOrBot(setup) => {
-                let open = self.rooms.open_to_strangers(&setup).map(|(code, _)| code).next();
+                let open = self
+                    .rooms
+                    .open_to_strangers(codec::encode_value(&setup))
+                    .map(Room::code)
+                    .next();
                 match open.or(self.rooms.kept_quick_match(self.client, &setup)) {
                     Some(code) => self.join(code),
                     None => self.host(setup, Visibility::Public),
@@ -57,7 +61,7 @@ impl Admission<'_> {
     }
 
     fn start(&mut self, setup: Setup) -> Admitted {
-        let recording = self.new_recording(setup, None)?;
+        let recording = self.new_game(setup, None)?;
         if recording.replay().spec().has_lobby() {
             return invalid("That game has a lobby, so it is opened with `host` or `quick`.");
         }
@@ -68,35 +72,34 @@ impl Admission<'_> {
     }
 
     fn race(&mut self, setup: Setup, course: Secret) -> Admitted {
-        let recording = self.new_recording(setup, Some(course))?;
+        let recording = self.new_game(setup, Some(course))?;
         if !recording.replay().spec().has_course {
             return invalid("That game has no course to race on.");
         }
-        let origin = GameOrigin::new(self.cx).as_practice(CourseSource::Race);
+        let origin = GameOrigin::new(self.cx).into_practice(CourseSource::Race);
         self.open_solo(recording, origin)
     }
 
     fn open_solo(&mut self, recording: Recording, origin: GameOrigin) -> Admitted {
         let code = self.rooms.new_code(self.cx);
         let room = Room::solo(code, recording, origin, self.client, self.cx);
-        self.rooms.insert(code, room, self.client.peer);
-        self.admit_player(code, |_, _, _| {})
+        self.rooms.insert(room, self.client.peer);
+        self.seat(code)
     }
 
     fn host(&mut self, setup: Setup, mut visibility: Visibility) -> Admitted {
         self.cx.admit_match(self.client.peer)?;
-        let first = if let Visibility::Lockstep(seeds) = &mut visibility {
-            Some(seeds.draw())
-        } else {
-            None
+        let first = match &mut visibility {
+            Visibility::Lockstep(seeds) => Some(seeds.draw()),
+            _ => None,
         };
-        let recording = self.new_recording(setup, first)?;
+        let recording = self.new_game(setup, first)?;
         if recording.replay().spec().room == RoomKind::Solo {
             return invalid("That game has no second seat.");
         }
         let code = self.rooms.new_code(self.cx);
-        self.rooms.insert(code, Room::real_time(code, recording, visibility), self.client.peer);
-        self.admit_player(code, Room::seat)
+        self.rooms.insert(Room::real_time(code, recording, visibility), self.client.peer);
+        self.seat(code)
     }
 
     fn host_lockstep(&mut self, setup: Setup, seed: u64) -> Admitted {
@@ -140,7 +143,7 @@ impl Admission<'_> {
         }
         self.cx.admit_match(self.client.peer)?;
         self.cx.admit_player(self.client)?;
-        self.admit_player(code, Room::seat)
+        self.seat(code)
     }
 
     fn watch(&mut self, code: RoomCode) -> Admitted {
@@ -169,15 +172,11 @@ impl Admission<'_> {
         self.admit(code, |room, client, cx| room.rejoin(token, client, cx))
     }
 
-    fn admit_player(
-        &mut self,
-        code: RoomCode,
-        let_in: impl FnOnce(&mut Room, &Client, &mut Context),
-    ) -> Admitted {
+    fn seat(&mut self, code: RoomCode) -> Admitted {
         if let Some(key) = self.client.account.key() {
             self.rooms.add_player(code, key);
         }
-        self.admit(code, let_in)
+        self.admit(code, Room::seat)
     }
 
     fn admit(
@@ -225,11 +224,7 @@ impl Admission<'_> {
         self.cx.quotas.open_room(peer, self.cx.now).map_err(|limit| self.cx.reached(limit))
     }
 
-    fn new_recording(
-        &mut self,
-        setup: Setup,
-        secret: Option<Secret>,
-    ) -> Result<Recording, Refusal> {
+    fn new_game(&mut self, setup: Setup, secret: Option<Secret>) -> Result<Recording, Refusal> {
         self.check_new_room(&setup)?;
         let recording = Recording::start(setup, secret.unwrap_or_else(|| self.cx.entropy.draw()))
             .map_err(|error| Refusal::Invalid(error.to_string()))?;

@@ -352,26 +352,26 @@ impl Hub {
     /// Stores, as cut off, one solo game that waits for a dropped connection of `player`. False if
     /// there is none. A long game takes milliseconds, so each needs a turn of its own.
     pub fn cut_off_dropped_game(&mut self, player: PlayerKey) -> bool {
-        let is_dropped = |(_, room): &(_, &Room)| room.is_solo() && room.expects_anyone();
-        let dropped = self.rooms.of_player(player).find(is_dropped).map(|(code, _)| code);
+        let is_dropped = |room: &&Room| room.is_solo() && room.expects_anyone();
+        let dropped = self.rooms.of_player(player).find(is_dropped).map(Room::code);
         dropped.map(|code| self.rooms.update(code, &mut self.cx, Room::cut_off)).is_some()
     }
 
     /// Whether `player` is in a solo room.
     pub fn has_solo_room(&self, player: PlayerKey) -> bool {
-        self.rooms.of_player(player).any(|(_, room)| room.is_solo())
+        self.rooms.of_player(player).any(|room| room.is_solo())
     }
 
     /// Whether the stored copy of a game is out of date: the game is in play, or a newer state of
     /// it waits to be committed.
     pub fn has_newer(&self, player: PlayerKey, token: Token) -> bool {
-        self.rooms.of_player(player).any(|(_, room)| room.holds(player, token))
+        self.rooms.of_player(player).any(|room| room.holds(player, token))
             || self.cx.writes.changes_of(player).any(|change| change.token() == Some(token))
     }
 
-    /// Whether `player`'s try at a daily is in play, or is cut off and waits to be committed.
+    /// Whether `player`'s attempt at a daily is in play, or is cut off and waits to be committed.
     pub fn has_open_attempt(&self, player: PlayerKey, day: Day, rules: &str) -> bool {
-        self.rooms.of_player(player).any(|(_, room)| room.is_open_attempt(day, rules))
+        self.rooms.of_player(player).any(|room| room.is_open_attempt(day, rules))
             || self.cx.writes.changes_of(player).any(|change| {
                 matches!(change, Change::Game(game)
                     if game.ranked && game.daily == Some(day) && game.rules == rules)

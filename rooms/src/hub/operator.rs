@@ -39,12 +39,12 @@ impl Hub {
 
     /// The clients that hold a seat.
     pub fn player_count(&self) -> usize {
-        self.rooms.iter().map(|(_, room)| room.connected_players()).sum()
+        self.rooms.iter().map(|room| room.connected_players()).sum()
     }
 
     /// Every room, unlisted ones too.
     pub fn room_summaries(&self) -> Vec<RoomSummary> {
-        self.rooms.iter().map(|(_, room)| room.summary(self.cx.now)).collect()
+        self.rooms.iter().map(|room| room.summary(self.cx.now)).collect()
     }
 
     /// Takes the seats and closes the connections of all for whom there is a reason, tells

@@ -36,8 +36,8 @@ impl Hub {
         self.unstored() > 0 || self.rooms.stale(self.cx.now).next().is_some()
     }
 
-    /// The next writes to commit, with their rooms' checkpoints, and other due checkpoints up to `most`. `wall` is
-    /// the calendar's time.
+    /// The next writes to commit, with their rooms' checkpoints, and other due checkpoints up to
+    /// `most`. `wall` is the calendar's time.
     pub fn batch(&mut self, wall: Timestamp, most: usize) -> Batch {
         let mut writing = self.cx.writes.fill_batch();
         writing.retain(|_| self.cx.config.persistence != Persistence::Off);
@@ -194,7 +194,7 @@ impl Hub {
             return false;
         };
         self.tournaments.0.extend(room.due_match().map(|due| (due.id, code)));
-        self.rooms.insert(code, room, opener);
+        self.rooms.insert(room, opener);
         players.into_iter().for_each(|key| self.rooms.add_player(code, key));
         self.rooms.make_stale(code);
         self.rooms.update(code, &mut self.cx, |_, _| {});

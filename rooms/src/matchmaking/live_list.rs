@@ -30,7 +30,7 @@ pub(crate) struct LiveList {
 impl LiveList {
     pub(crate) fn get(&mut self, rooms: &Directory, now: Duration) -> Vec<LiveMatch> {
         if now >= self.expires {
-            self.matches = most_watched(rooms.iter().filter_map(|(_, room)| room.live_entry(now)));
+            self.matches = most_watched(rooms.iter().filter_map(|room| room.live_entry(now)));
             self.expires = now + LIST_AGE_PER_ROOM * rooms.len() as u32;
         }
         self.matches.clone()

@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use arcade_games::Setup;
-use arcade_protocol::{CallId, PlayerKey, RoomCode};
+use arcade_protocol::{CallId, PlayerKey, RoomCode, codec};
 
 use super::seeker::{RecentOpponents, Seeker};
 use crate::directory::Directory;
@@ -89,8 +89,8 @@ impl Queue {
             ticket.seeker.recent = self.histories.usage(key, now).opponents;
         }
         let Ticket { setup, seeker, .. } = &*ticket;
-        let rooms = rooms.open_to_strangers(setup);
-        let rooms = rooms.filter_map(|(code, room)| Some((Place::Room(code), room.seeker()?)));
+        let rooms = rooms.open_to_strangers(codec::encode_value(setup));
+        let rooms = rooms.filter_map(|room| Some((Place::Room(room.code()), room.seeker()?)));
         let held = self.held.iter().enumerate().filter(|(_, other)| other.setup == *setup);
         let held = held.map(|(index, other)| (Place::Held(index), other.seeker));
         let suitable: Vec<_> = rooms.chain(held).filter(|(_, other)| seeker.suits(other)).collect();

@@ -31,7 +31,7 @@ pub struct Vacancy {
 
 /// What `rooms` have for the players of other nodes.
 pub(crate) fn list(rooms: &Directory, now: Duration) -> Vec<Vacancy> {
-    let vacancy = |(_, room): (_, &Room)| Vacancy {
+    let vacancy = |room: &Room| Vacancy {
         setup: codec::encode_value(room.setup()),
         seeker: room.seeker().map(Into::into),
         waited_seconds: room.seeker().map_or(0, |it| now.saturating_sub(it.since).as_secs()),
@@ -51,7 +51,7 @@ impl Vacancy {
             return None;
         }
         let theirs = self.seeker.map(Seeker::from);
-        rooms.open_for_encoded(self.setup.clone()).find_map(|(_, room)| {
+        rooms.open_to_strangers(self.setup.clone()).find_map(|room| {
             let would_pair = theirs.zip(room.seeker()).is_none_or(|(theirs, own)| {
                 own.suits(&theirs) && own.is_near_after(&theirs, self.waited_seconds)
             });

@@ -169,6 +169,12 @@ impl RoomCore {
         self.take_next_number();
     }
 
+    /// The same with a new secret.
+    pub(super) fn next_random_match(&mut self, setup: Setup, cx: &mut Context) {
+        let secret = self.draw_secret(cx);
+        self.next_match(setup, secret);
+    }
+
     pub(super) fn take_next_number(&mut self) {
         (self.number, self.next_number) = (self.next_number, self.next_number.wrapping_add(1));
     }

@@ -18,7 +18,7 @@ use super::input_queue::InputQueue;
 use super::member::Member;
 use crate::{Meter, Rate};
 
-/// Enough for a stall of half a second, and for the match trip that tells the client of the wait.
+/// Enough for a stall of half a second, and for the round trip that tells the client of the wait.
 const BUDGET_MS: u32 = 1000;
 const REFILL_MS_PER_SECOND: u32 = 200;
 /// How long a prediction counts as wrong after a late key or a wait.

@@ -103,7 +103,6 @@ impl Room {
         let mut core = RoomCore::new(code, recording);
         let seats = core.spec().seat_ids().collect();
         core.members = vec![Member::new(client, seats, cx.entropy.token(), cx.now)];
-        core.request_checkpoint(checkpoint::AFTER_ARRIVAL);
         Self { mode: Mode::Solo(Solo::start(&mut core, origin, cx.now)), core }
     }
 
@@ -134,8 +133,12 @@ impl Room {
         Self { mode: Mode::Duel(Duel::for_tournament(&mut core, due, cx)), core }
     }
 
+    pub(crate) fn code(&self) -> RoomCode {
+        self.core.code
+    }
+
     pub(crate) fn is_tournament(&self) -> bool {
-        matches!(&self.mode, Mode::Duel(duel) if duel.tournament.is_some())
+        self.due_match().is_some()
     }
 
     pub(crate) fn is_lockstep(&self) -> bool {
@@ -236,7 +239,7 @@ impl Room {
         matches!(&self.mode, Mode::Solo(solo) if solo.holds(&self.core, player, token))
     }
 
-    /// Whether the try that counts at the daily with these `rules` is being played here.
+    /// Whether the attempt that counts at the daily with these `rules` is being played here.
     pub(crate) fn is_open_attempt(&self, day: Day, rules: &str) -> bool {
         matches!(&self.mode, Mode::Solo(solo) if solo.open_attempt(&self.core) == Some(day))
             && self.core.setup().rules().0 == rules
@@ -337,7 +340,8 @@ impl Room {
             }
             (_, Mode::Solo(solo)) => solo.command(core, call, command, cx),
             (_, Mode::Duel(duel)) => duel.command(core, index, command, cx),
-            (_, Mode::Party(party)) => party.command(core, index, command, cx),
+            (Command::Restart, Mode::Party(party)) => party.restart(core, index, cx),
+            (_, Mode::Party(_)) => Ok(Some(Response::Done)),
         }
     }
 

@@ -11,7 +11,7 @@ use ipnet::IpNet;
 use super::reports;
 use crate::access::ERASED;
 use crate::engine::Engine;
-use crate::store::{Order, StoreError};
+use crate::store::{Latest, Order, StoreError};
 use crate::{lock, tournaments};
 
 /// How long players who come later still see an announcement.
@@ -19,10 +19,13 @@ const ANNOUNCED_FOR: Duration = Duration::from_secs(10 * 60);
 
 #[derive(Default)]
 pub(crate) struct Follower {
-    /// The numbers of the last action, order and public result that it has seen.
-    seen: tokio::sync::Mutex<Option<(i64, i64, i64)>>,
+    seen: tokio::sync::Mutex<Option<Latest>>,
     /// The last one, and until when it shows.
     announcement: Mutex<Option<(String, Duration)>>,
+}
+
+fn goes_by(shown: Option<&str>, name: &str) -> bool {
+    shown.is_some_and(|shown| Nickname::are_alike(shown, name))
 }
 
 impl Follower {
@@ -31,55 +34,54 @@ impl Follower {
         let (store, committer) = (&engine.store, &engine.committer);
         let reader = || store.reader(Peer::SERVER);
         let mut seen = self.seen.lock().await;
-        let (action, order, result) = reader().await.latest().await?;
-        let (seen_action, seen_order, seen_result) = match &mut *seen {
+        let latest = reader().await.latest().await?;
+        let seen = match &mut *seen {
             Some(seen) => seen,
             None => {
-                engine.access.reload(reader().await, &engine.runtime).await?;
+                engine.access.reload(reader().await).await?;
                 if let Err(error) = store.process().serve() {
                     tracing::warn!(%error, "`arcade admin` cannot see this server");
                 }
                 // A dedicated server comes before any window that shares its folder.
                 if engine.config.owner.is_none() {
-                    store.process().directs();
+                    store.process().runs_tournaments();
                 }
-                seen.insert((action, order, result))
+                seen.insert(latest)
             }
         };
-        if std::mem::replace(seen_result, result) != result {
+        if std::mem::replace(&mut seen.result, latest.result) != latest.result {
             committer.new_results.send_replace(());
         }
-        if action > *seen_action {
-            engine.access.reload(reader().await, &engine.runtime).await?;
-            for done in reader().await.actions(*seen_action, action, u32::MAX).await? {
+        if latest.action > seen.action {
+            engine.access.reload(reader().await).await?;
+            for done in reader().await.actions(seen.action, latest.action, u32::MAX).await? {
                 tracing::info!(by = done.actor, action = done.words, "admin action");
             }
-            *seen_action = action;
+            seen.action = latest.action;
         }
         tournaments::sync_rooms(engine).await?;
-        if order > *seen_order {
-            let orders = reader().await.orders(*seen_order, order).await?;
+        if latest.order > seen.order {
+            let orders = reader().await.orders(seen.order, latest.order).await?;
             for (id, order) in orders {
-                *seen_order = id;
+                seen.order = id;
                 let answer = self.carry_out(order, engine).await?;
-                committer.writer(Peer::SERVER).await?.0.answer_order(id, &answer).await?;
+                committer.writer(Peer::SERVER).await?.answer_order(id, &answer).await?;
             }
         }
         let now = engine.clock.wall();
         if engine.access.blocklist().bans.iter().any(|ban| ban.has_expired(now)) {
-            committer.writer(Peer::SERVER).await?.0.lift_expired_bans(now).await?;
-            engine.access.reload(reader().await, &engine.runtime).await?;
+            committer.writer(Peer::SERVER).await?.lift_expired_bans(now).await?;
+            engine.access.reload(reader().await).await?;
         }
         Ok(())
     }
 
     async fn carry_out(&self, order: Order, engine: &Engine) -> Result<String, StoreError> {
+        let commit = async { engine.committer.commit(Peer::SERVER).await.map(|()| String::new()) };
         Ok(match order {
             // An erased name must be gone from the checkpoints too.
-            Order::CatchUp => {
-                engine.committer.commit(Peer::SERVER).await.map(|()| String::new())?
-            }
-            Order::Address if !engine.store.process().directs() => String::new(),
+            Order::CatchUp => commit.await?,
+            Order::Address if !engine.store.process().runs_tournaments() => String::new(),
             Order::Address => {
                 engine.cluster.address().as_ref().map(ToString::to_string).unwrap_or_default()
             }
@@ -96,10 +98,7 @@ impl Follower {
                 let is_meant = |it: Visitor| {
                     it.owner.is_some_and(|owner| keys.contains(&owner.key))
                         || range.is_some_and(|range| range.contains(&it.peer.ip()))
-                        || it
-                            .name
-                            .zip(name.as_deref())
-                            .is_some_and(|(a, b)| Nickname::are_alike(a, b))
+                        || name.as_ref().is_some_and(|name| goes_by(it.name, name))
                 };
                 let count =
                     engine.with_hub(|hub| hub.expel(&|it| is_meant(it).then(|| why.clone())));
@@ -109,13 +108,11 @@ impl Follower {
                 count.to_string()
             }
             Order::Forget(name) => {
-                let is_it =
-                    |shown: Option<&str>| shown.is_some_and(|it| Nickname::are_alike(it, &name));
                 engine.with_hub(|hub| {
-                    hub.expel(&|visitor| is_it(visitor.name).then(|| ERASED.into()));
-                    hub.forget(&|account| is_it(account.name.as_deref()));
+                    hub.expel(&|visitor| goes_by(visitor.name, &name).then(|| ERASED.into()));
+                    hub.forget(&|account| goes_by(account.name.as_deref(), &name));
                 });
-                engine.committer.commit(Peer::SERVER).await.map(|()| String::new())?
+                commit.await?
             }
         })
     }

@@ -8,8 +8,8 @@ mod reports;
 use std::time::Duration;
 
 use arcade_protocol::{
-    Bracket, MatchId, Nickname, PairingCode, PastMatch, RunId, Secret, Timestamp, Tournament,
-    TournamentAction, TournamentId, TournamentPlan, one_line,
+    Bracket, MatchId, Nickname, PairingCode, PastMatch, PlayerKey, RunId, Secret, Timestamp,
+    Tournament, TournamentAction, TournamentId, TournamentPlan, one_line,
 };
 use arcade_rooms::Peer;
 use tokio::time::{Instant, sleep};
@@ -43,7 +43,9 @@ pub enum Target {
 /// The operator of a store, at one moment.
 #[derive(Clone, Copy)]
 pub struct Operator<'a> {
+    /// The database to work on.
     pub store: &'a Store,
+    /// The time that its actions are recorded with.
     pub now: Timestamp,
 }
 
@@ -79,8 +81,8 @@ impl Operator<'_> {
         if self.servers().await? == 0 {
             return Ok(Vec::new());
         }
-        let (id, began) =
-            (self.writer().await?.give_order(&order, self.now).await?, Instant::now());
+        let id = self.writer().await?.give_order(&order, self.now).await?;
+        let began = Instant::now();
         let answers = loop {
             sleep(POLL_PERIOD).await;
             let answers = self.reader().await.answers(id).await?;
@@ -112,18 +114,22 @@ impl Operator<'_> {
         self.tell_all(Order::CatchUp).await.map(drop)
     }
 
+    /// Each running server's name, uptime and counts.
     pub async fn status(self) -> Result<String> {
         Ok(self.ask(Order::Status).await?.join("\n\n"))
     }
 
+    /// Everybody who is connected.
     pub async fn who(self) -> Result<String> {
         Ok(self.ask(Order::Who).await?.join("\n\n"))
     }
 
+    /// The open rooms, unlisted ones too.
     pub async fn rooms(self) -> Result<String> {
         Ok(self.ask(Order::Rooms).await?.join("\n\n"))
     }
 
+    /// Shows a line of text to everybody who is connected, or connects in the next minutes.
     pub async fn announce(self, text: &str) -> Result<String> {
         let text = line("The announcement", Some(text))?.unwrap_or_default();
         let clients = self.count(Order::Announce(text.clone())).await?;
@@ -131,14 +137,15 @@ impl Operator<'_> {
         Ok(format!("announced; clients connected: {clients}"))
     }
 
+    /// Disconnects `target`, who can come back.
     pub async fn kick(self, target: &Target, reason: Option<&str>) -> Result<String> {
         let terms = Ban { reason: line("The reason", reason)?, ..Ban::default() }.terms();
         let why = format!("The server's operator has put you out{}.", terms.trim_end_matches('.'));
         let (mut keys, mut name, mut address) = (Vec::new(), None, None);
         match target {
             Target::Player(nickname) | Target::Nickname(nickname) => {
-                let holder = self.reader().await.holder(nickname).await;
-                keys.extend(holder.iter().flat_map(|holder| &holder.keys).map(|&(key, _)| key));
+                let owner = self.reader().await.owner_of(nickname).await;
+                keys.extend(owner.iter().flat_map(|owner| &owner.keys).map(|&(key, _)| key));
                 name = Some(nickname.to_string());
             }
             Target::Address(range) => address = Some(range.as_banned().to_string()),
@@ -164,6 +171,7 @@ impl Operator<'_> {
 
 /// Players.
 impl Operator<'_> {
+    /// Keeps `target` out, for good unless there is an `until`.
     pub async fn ban(
         self,
         target: &Target,
@@ -185,7 +193,7 @@ impl Operator<'_> {
         if is_personal && nickname.as_str().parse::<AddressRange>().is_ok() {
             let why =
                 format!("{nickname} is an address. To ban it as one, use --address {nickname}.");
-            self.reader().await.holder(nickname).await.map_err(|_| AdminError::Refused(why))?;
+            self.reader().await.owner_of(nickname).await.map_err(|_| AdminError::Refused(why))?;
         }
         let (names, has_owner) =
             self.writer().await?.ban(self.actor(), nickname, is_personal, &ban).await?;
@@ -199,6 +207,7 @@ impl Operator<'_> {
         Ok(done)
     }
 
+    /// Lifts the ban on `target`.
     pub async fn unban(self, target: &Target) -> Result<String> {
         let range = match target {
             Target::Player(name) | Target::Nickname(name) => {
@@ -219,6 +228,7 @@ impl Operator<'_> {
         Ok(format!("unbanned {range}{}", wider.collect::<String>()))
     }
 
+    /// The bans that are in force.
     pub async fn bans(self) -> Result<String> {
         let mut bans = self.reader().await.bans().await?;
         bans.retain(|ban| !ban.has_expired(self.now));
@@ -232,17 +242,18 @@ impl Operator<'_> {
         Ok(list(bans.into_iter().map(describe), "no bans"))
     }
 
+    /// Changes a nickname. Its scores and its rating stay.
     pub async fn rename(self, old: &Nickname, new: &Nickname) -> Result<String> {
-        Ok(format!(
-            "renamed {} to {new}",
-            self.writer().await?.rename(self.actor(), old, new).await?
-        ))
+        let old = self.writer().await?.rename(self.actor(), old, new).await?;
+        Ok(format!("renamed {old} to {new}"))
     }
 
+    /// Takes a nickname from its owner, so that whoever enters it next has it.
     pub async fn release(self, nickname: &Nickname) -> Result<String> {
         Ok(format!("released {}", self.writer().await?.release(self.actor(), nickname).await?))
     }
 
+    /// Takes a run out of the tables. Its nickname's next best takes its place.
     pub async fn remove_score(self, run: RunId) -> Result<String> {
         self.writer().await?.remove_score(self.actor(), run).await?;
         Ok(format!("removed score {}", run.0))
@@ -253,18 +264,21 @@ impl Operator<'_> {
         Ok(self.reader().await.history(Selection::All, before, 0, limit).await?.items)
     }
 
+    /// The replay file of a match, even of an unlisted one.
     pub async fn match_replay(self, id: MatchId) -> Result<Vec<u8>> {
         Ok(self.reader().await.any_match_replay(id).await?)
     }
 
+    /// The nicknames and keys of a nickname's owner.
     pub async fn keys(self, nickname: &Nickname) -> Result<String> {
-        let holder = self.reader().await.holder(nickname).await?;
-        let keys = holder.keys.iter().map(|&(key, is_dropped)| {
+        let owner = self.reader().await.owner_of(nickname).await?;
+        let keys = owner.keys.iter().map(|&(key, is_dropped)| {
             format!("key {}{}", key.fingerprint(), if is_dropped { " (dropped)" } else { "" })
         });
-        Ok(list([format!("nicknames {}", holder.nicknames.join(", "))].into_iter().chain(keys), ""))
+        Ok(list([format!("nicknames {}", owner.nicknames.join(", "))].into_iter().chain(keys), ""))
     }
 
+    /// Makes a code that adds a device's key to a nickname's owner.
     pub async fn pairing_code(self, nickname: &Nickname) -> Result<String> {
         let (code, until) =
             (PairingCode::draw(&mut Secret::random()), Timestamp(self.now.0 + 3600 * CODE_HOURS));
@@ -275,11 +289,12 @@ impl Operator<'_> {
         ))
     }
 
+    /// Stops one key from signing in, and disconnects its player.
     pub async fn drop_key(self, nickname: &Nickname, fingerprint: &str) -> Result<String> {
-        let holder = self.writer().await?.drop_key(self.actor(), nickname, fingerprint).await?;
+        let owner = self.writer().await?.drop_key(self.actor(), nickname, fingerprint).await?;
         // A server knows a connection by its player, and not by which of their keys it proved.
-        self.disconnect(&holder.keys, "One of your keys was dropped. Connect again.").await?;
-        Ok(format!("dropped that key of {}, and any pairing code of theirs", holder.name))
+        self.disconnect(&owner.keys, "One of your keys was dropped. Connect again.").await?;
+        Ok(format!("dropped that key of {}, and any pairing code of theirs", owner.name))
     }
 
     /// With `is_sure` false, it only says what would go.
@@ -287,23 +302,23 @@ impl Operator<'_> {
         // What waits in a spool file may be all that there is of them.
         self.writer().await?.commit_spooled(u64::MAX).await?;
         let reader = self.reader().await;
-        let holder = match reader.holder(nickname).await {
+        let owner = match reader.owner_of(nickname).await {
             Err(StoreError::Refused(_)) if reader.has_guest(nickname).await? => None,
-            holder => Some(holder?),
+            owner => Some(owner?),
         };
         drop(reader);
-        let names = holder.as_ref().map_or(nickname.to_string(), |it| it.nicknames.join(", "));
-        match (holder, is_sure) {
-            (holder, false) => {
-                let what = holder
+        let names = owner.as_ref().map_or(nickname.to_string(), |it| it.nicknames.join(", "));
+        match (owner, is_sure) {
+            (owner, false) => {
+                let what = owner
                     .map_or("name and the match replays", |_| "keys, scores, saves and ratings");
                 return Err(AdminError::Refused(format!(
                     "This would delete the {what} of {names} for good. To do so, add --yes."
                 )));
             }
-            (Some(holder), true) => {
+            (Some(owner), true) => {
                 // First, so that the opponent of a duel that they forfeit has a rated win.
-                self.disconnect(&holder.keys, "Your data on this server is being erased.").await?;
+                self.disconnect(&owner.keys, "Your data on this server is being erased.").await?;
                 self.writer().await?.erase(self.actor(), nickname).await?;
             }
             (None, true) => {
@@ -326,41 +341,42 @@ impl Operator<'_> {
         })
     }
 
-    async fn disconnect(
-        self,
-        keys: &[(arcade_protocol::PlayerKey, bool)],
-        why: &str,
-    ) -> Result<()> {
+    async fn disconnect(self, keys: &[(PlayerKey, bool)], why: &str) -> Result<()> {
         let keys = keys.iter().map(|&(key, _)| key).collect();
-        self.tell_all(Order::Kick { keys, name: None, address: None, why: why.into() })
-            .await
-            .map(drop)
+        let kick = Order::Kick { keys, name: None, address: None, why: why.into() };
+        self.tell_all(kick).await.map(drop)
     }
 }
 
 /// Tournaments.
 impl Operator<'_> {
+    /// Sets whether a nickname's owner may open and run tournaments.
     pub async fn set_organiser(self, nickname: &Nickname, may: bool) -> Result<String> {
         Ok(self.writer().await?.set_organiser(self.actor(), nickname, may).await?)
     }
 
+    /// Who may open and run tournaments.
     pub async fn organisers(self) -> Result<String> {
         Ok(list(self.reader().await.organisers().await?, "no organisers"))
     }
 
+    /// Opens a tournament's check-in.
     pub async fn open_tournament(self, plan: &TournamentPlan) -> Result<TournamentId> {
         Ok(self.writer().await?.open_tournament(self.actor(), plan).await?)
     }
 
+    /// Carries out an organiser's action on a tournament.
     pub async fn rule(self, id: TournamentId, ruling: &TournamentAction) -> Result<String> {
         Ok(self.writer().await?.rule(self.actor(), id, ruling).await?)
     }
 
+    /// The open tournaments, and then the newest.
     pub async fn tournaments(self, limit: u32) -> Result<Vec<Tournament>> {
         let page = self.reader().await.tournaments(0, limit).await?;
         Ok(page.items.iter().map(|knockout| knockout.summary(None)).collect())
     }
 
+    /// A tournament's entrants and matches.
     pub async fn bracket(self, id: TournamentId) -> Result<Bracket> {
         Ok(self.reader().await.tournament(id).await?.bracket(None, true))
     }

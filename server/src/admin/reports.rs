@@ -48,11 +48,8 @@ pub(super) fn who(hub: &Hub) -> String {
         let key = account.key().map_or("-".into(), |key| key.fingerprint());
         row(&client.peer.to_string(), &key, &place, &player.label())
     });
-    [row("ADDRESS", "KEY", "ROOM", "NICKNAME")]
-        .into_iter()
-        .chain(rows)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let heading = row("ADDRESS", "KEY", "ROOM", "NICKNAME");
+    [heading].into_iter().chain(rows).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn rooms(mut rooms: Vec<RoomSummary>) -> String {

@@ -21,7 +21,8 @@ pub(crate) struct Cluster {
     persistence: Persistence,
     /// The best known address by which players reach this server.
     address: Mutex<Option<ServerAddress>>,
-    /// Whether a client of any node has looked at a running tournament.
+    /// Whether a client of any node has looked at a running tournament. Until then its rooms stay shut,
+    /// so that nobody forfeits while nobody can connect.
     has_audience: Arc<AtomicBool>,
     pub(crate) node: Option<Node>,
 }
@@ -66,7 +67,7 @@ impl Cluster {
         most_watched(own.iter().cloned().chain(others))
     }
 
-    /// The rooms of tournaments, on whichever node directs them.
+    /// The rooms of tournaments, on whichever node runs them.
     pub(crate) fn tournament_rooms(&self) -> Vec<(TournamentMatchId, RoomCode)> {
         let mut rooms = self.committer.runtime.with_hub(|hub| hub.tournament_rooms());
         rooms.extend(self.node.iter().flat_map(|node| node.gather(|it| &it.tournament_rooms)));
@@ -98,15 +99,14 @@ impl Cluster {
         {
             return Ok(Vec::new());
         }
-        let (writer, _timer) = self.committer.writer(Peer::SERVER).await?;
+        let writer = self.committer.writer(Peer::SERVER).await?;
         self.committer.commit_spooled(&writer).await?;
         writer.adopt_rooms(self.persistence == Persistence::Full, now).await
     }
 
     /// Leaves an adopted room to the other nodes, and tells whether that could be done.
     pub(crate) async fn pass_on(&self, code: RoomCode) -> bool {
-        let release =
-            async { self.committer.writer(Peer::SERVER).await?.0.release_room(code).await };
+        let release = async { self.committer.writer(Peer::SERVER).await?.release_room(code).await };
         self.node.is_some() && self.committer.store.with_timeout(release).await.is_ok()
     }
 }

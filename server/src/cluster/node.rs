@@ -86,7 +86,7 @@ pub(crate) struct Node {
     pub(crate) heartbeat_done: Notify,
     /// The codes of the rooms that it is about to take over, or may have taken if the answer was lost.
     adopting: Mutex<Vec<String>>,
-    /// The id under which it, as the director of tournaments, has found no room left to take over.
+    /// The id under which it, as the node that runs tournaments, has found no room left to take over.
     adopted_all_as: AtomicI64,
 }
 
@@ -114,13 +114,13 @@ impl Node {
     }
 
     fn now(&self) -> Duration {
-        self.runtime.log.clock.now()
+        self.runtime.clock.now()
     }
 
     pub(super) async fn enter(&self, address: &str) -> Result<(), StoreError> {
         if self.membership.id() == 0 {
             self.join(address).await?;
-            self.beat(address).await?;
+            self.heartbeat(address).await?;
         }
         Ok(())
     }
@@ -132,7 +132,7 @@ impl Node {
     /// Becomes a new node, with no rooms and no clients.
     async fn join(&self, address: &str) -> Result<(), StoreError> {
         // While the turn to write is held, nothing of the old rooms is stored under the new id.
-        let (writer, _timer) = self.committer.writer(Peer::SERVER).await?;
+        let writer = self.committer.writer(Peer::SERVER).await?;
         self.committer.commit_spooled(&writer).await?;
         let Joined { slot, taken } = writer.join(&self.membership, address, &self.region).await?;
         let salt = self.committer.store.salt;
@@ -147,14 +147,14 @@ impl Node {
     }
 
     /// Gives a heartbeat, and acts on the others'.
-    pub(crate) async fn beat(&self, address: &str) -> Result<(), StoreError> {
+    pub(crate) async fn heartbeat(&self, address: &str) -> Result<(), StoreError> {
         let notice = codec::encode_json(&self.runtime.with_hub(|hub| Notice {
             live: hub.live_matches(),
             vacancies: hub.vacancies(),
             tournament_rooms: hub.tournament_rooms(),
             has_audience: self.has_audience.load(Ordering::Relaxed),
         }));
-        let mut nodes = within(LONGEST_GAP * 2, self.membership.beat(&notice)).await?;
+        let mut nodes = within(LONGEST_GAP * 2, self.membership.heartbeat(&notice)).await?;
         if nodes.iter().all(|it| it.id != self.membership.id()) {
             let rooms = self.runtime.with_hub(|hub| hub.room_count());
             tracing::warn!(rooms, "dropping the rooms that the other nodes have taken over");
@@ -212,15 +212,13 @@ impl Node {
     /// Takes over some of the rooms that no node holds.
     pub(super) async fn adopt_orphans(&self) -> Result<Vec<Adopted>, StoreError> {
         let (store, id) = (&self.committer.store, self.membership.id());
-        let (mut codes, directs) = (lock(&self.adopting).clone(), store.process().directs());
+        let (mut codes, runs_tournaments) =
+            (lock(&self.adopting).clone(), store.process().runs_tournaments());
         let space = self.max_rooms.saturating_sub(self.runtime.with_hub(|hub| hub.room_count()));
         if codes.is_empty() && space > 0 && lock(&self.roster).defers_until <= self.now() {
-            codes = store
-                .reader(Peer::SERVER)
-                .await
-                .orphans(directs, space.min(ADOPTED_AT_ONCE))
-                .await?;
-            if directs && codes.is_empty() {
+            let reader = store.reader(Peer::SERVER).await;
+            codes = reader.orphans(runs_tournaments, space.min(ADOPTED_AT_ONCE)).await?;
+            if runs_tournaments && codes.is_empty() {
                 self.adopted_all_as.store(id, Ordering::Relaxed);
             }
             lock(&self.adopting).clone_from(&codes);
@@ -228,7 +226,7 @@ impl Node {
         if codes.is_empty() {
             return Ok(Vec::new());
         }
-        let adopted = self.committer.writer(Peer::SERVER).await?.0.adopt_orphans(&codes).await?;
+        let adopted = self.committer.writer(Peer::SERVER).await?.adopt_orphans(&codes).await?;
         lock(&self.adopting).clear();
         Ok(adopted)
     }

@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep};
 use super::Cluster;
 use super::node::slot_of;
 use crate::committer::Committer;
-use crate::store::Whereabouts;
+use crate::store::RoomLocation;
 
 /// How long a call waits for a room that is between two nodes. A takeover is quicker.
 const MOVE_TIMEOUT: Duration = Duration::from_secs(20);
@@ -21,7 +21,7 @@ pub(crate) enum Sought {
     /// With the token of a seat in it, or else as a guess.
     Room(RoomCode, Option<Token>),
     /// The player's solo room, since only its node knows how their game stands.
-    Soloist(PlayerKey),
+    SoloRoom(PlayerKey),
 }
 
 #[derive(PartialEq, Eq)]
@@ -45,17 +45,17 @@ impl Cluster {
                 Sought::Room(code, token) => {
                     reader.locate(code, slot_of(&store.salt, code), token).await?
                 }
-                Sought::Soloist(player) => reader.locate_soloist(player).await?,
+                Sought::SoloRoom(player) => reader.locate_solo_room(player).await?,
             };
             drop(reader);
             match found {
-                Whereabouts::Nowhere => break,
-                _ if matches!(sought, Sought::Soloist(player) if has_solo_room(player)) => {
+                RoomLocation::Nowhere => break,
+                _ if matches!(sought, Sought::SoloRoom(player) if has_solo_room(player)) => {
                     return Ok(Route::Split);
                 }
-                Whereabouts::At(node) => return Ok(Route::Elsewhere(node)),
-                Whereabouts::Moving if began.elapsed() < MOVE_TIMEOUT => sleep(POLL_PERIOD).await,
-                Whereabouts::Moving => {
+                RoomLocation::At(node) => return Ok(Route::Elsewhere(node)),
+                RoomLocation::Moving if began.elapsed() < MOVE_TIMEOUT => sleep(POLL_PERIOD).await,
+                RoomLocation::Moving => {
                     return Err(Refusal::Storage("the room's server does not answer".into()));
                 }
             }

@@ -14,7 +14,6 @@ use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
-use arcade_protocol::codec::DecodeError;
 use arcade_protocol::{
     Call, CallId, Challenge, ClientMessage, Command, Encoding, Entry, Hello, LobbyCall, Refusal,
     Request, Response, RoomCode, ServerMessage,
@@ -28,6 +27,7 @@ use crate::cluster::{Route, Sought};
 use crate::engine::Engine;
 use crate::lock;
 use crate::runtime::Sink;
+use crate::store::{Reader, StoreError, Writer};
 
 /// The seconds' worth of calls that a connection may make at once.
 const CALL_BURST_SECONDS: u32 = 5;
@@ -45,12 +45,12 @@ pub(crate) struct Handshake {
 pub(crate) struct Connection {
     engine: Arc<Engine>,
     handshake: Handshake,
+    pub(crate) encoding: Encoding,
     state: Mutex<State>,
     queued: Notify,
 }
 
 struct State {
-    encoding: Encoding,
     sealed: Option<Box<Sealed>>,
     /// The player who has signed in, or why there is none.
     owner: Result<Owner, Refusal>,
@@ -73,18 +73,10 @@ impl Connection {
         let missing_rules = hello.missing_rules().into();
         let client = Client { id: *id, peer: *peer, has_rules, missing_rules, account };
         let (owner, calls, queue) = (Err(sign_in::no_key()), Meter::default(), VecDeque::new());
-        let state = Mutex::new(State { encoding, sealed: None, owner, calls, queue });
-        (engine.runtime.connect(
-            client,
-            encoding,
-            sink,
-            engine.cluster.nodes().map(ServerMessage::Nodes),
-        ))
-        .then(|| Self { engine, handshake, state, queued: Notify::new() })
-    }
-
-    pub(crate) fn decode(&self, payload: &[u8]) -> Result<ClientMessage, DecodeError> {
-        lock(&self.state).decode(payload)
+        let state = Mutex::new(State { sealed: None, owner, calls, queue });
+        let nodes = engine.cluster.nodes().map(ServerMessage::Nodes);
+        let is_open = engine.runtime.connect(client, encoding, sink, nodes);
+        is_open.then(|| Self { engine, handshake, encoding, state, queued: Notify::new() })
     }
 
     /// Acts on a message from [`Self::decode`], or queues it.
@@ -105,34 +97,30 @@ impl Connection {
     fn call(&self, call_id: CallId, call: Call) -> Result<(), Limit> {
         let (engine, id) = (&self.engine, self.handshake.id);
         self.count(&call)?;
+        let is_entering = |(_, call): &(_, Call)| takes_a_seat(call) || room_of(call).is_some();
         match call {
             Call::SignIn { .. }
             | Call::Seal(_)
             | Call::Request(_)
-            | Call::Lobby(LobbyCall::Name { .. }) => {
-                self.enqueue(call_id, call)?;
-            }
+            | Call::Lobby(LobbyCall::Name { .. }) => self.enqueue(call_id, call)?,
             // What follows an entry is meant for that room, so it must not overtake it.
-            _ if lock(&self.state)
-                .queue
-                .iter()
-                .any(|(_, call)| takes_a_seat(call) || room_of(call).is_some()) =>
-            {
-                self.enqueue(call_id, call)?;
-            }
+            _ if lock(&self.state).queue.iter().any(is_entering) => self.enqueue(call_id, call)?,
             Call::Enter(Entry::Load(_) | Entry::Daily(_) | Entry::DailyOf { .. }) => {
                 self.enqueue(call_id, call)?;
                 engine.with_hub(|hub| hub.leave(id, true));
             }
-            _ if room_of(&call).is_some()
-                && (!engine.runtime.pending.is_empty() || engine.cluster.node.is_some()) =>
-            {
-                self.enqueue(call_id, call)?
-            }
-            _ if takes_a_seat(&call) && self.claimant().is_some() => self.enqueue(call_id, call)?,
+            _ if self.must_prepare(&call) => self.enqueue(call_id, call)?,
             _ => self.pass_to_hub(call_id, call),
         }
         Ok(())
+    }
+
+    /// Whether an entry must first wait for its room to be restored or found, or claim a nickname.
+    fn must_prepare(&self, call: &Call) -> bool {
+        let may_be_absent =
+            || !self.engine.runtime.pending.is_empty() || self.engine.cluster.node.is_some();
+        (room_of(call).is_some() && may_be_absent())
+            || (takes_a_seat(call) && self.named_account().is_some())
     }
 
     fn pass_to_hub(&self, call_id: CallId, call: Call) {
@@ -156,11 +144,11 @@ impl Connection {
         let rate =
             Rate::per_second(self.engine.config.limits.requests_per_second, CALL_BURST_SECONDS);
         let is_allowed = is_free || lock(&self.state).calls.take(rate, self.engine.clock.now());
-        let is_next_round = matches!(
+        let is_next_match = matches!(
             call,
             Call::Command(Command::Restart) | Call::Lobby(LobbyCall::Ready(_) | LobbyCall::Start)
         );
-        (is_allowed || (is_next_round && self.is_in_lockstep()))
+        (is_allowed || (is_next_match && self.is_in_lockstep()))
             .then_some(())
             .ok_or(Limit::RequestRate)
     }
@@ -213,11 +201,11 @@ impl Connection {
 
     /// The answer to a call that is for another node.
     async fn redirect(&self, call: &Call) -> Result<Option<Response>, Refusal> {
-        let (code, soloist) = (room_of(call), self.key().ok().map(Sought::Soloist));
+        let (code, solo_room) = (room_of(call), self.key().ok().map(Sought::SoloRoom));
         let sought = match call {
             &Call::Enter(Entry::Rejoin { code, token }) => Some(Sought::Room(code, Some(token))),
             Call::Enter(Entry::Load(_) | Entry::Daily(_) | Entry::DailyOf { .. })
-            | Call::Request(Request::Shelf) => soloist,
+            | Call::Request(Request::Shelf) => solo_room,
             _ => code.map(|code| Sought::Room(code, None)),
         };
         let Some(sought) = sought else { return Ok(None) };
@@ -254,7 +242,7 @@ impl Connection {
                     self.engine.runtime.pending.wait_for(|pending, _| pending == code).await;
                 }
                 if takes_a_seat(&call) {
-                    self.bring_name().await;
+                    self.claim_own_name().await;
                 }
                 self.pass_to_hub(id, call);
                 Ok(None)
@@ -275,6 +263,14 @@ impl Connection {
         while self.has_queued() {
             self.serve_next().await;
         }
+    }
+
+    async fn reader(&self) -> Reader {
+        self.engine.store.reader(self.peer()).await
+    }
+
+    async fn writer(&self) -> Result<Writer, StoreError> {
+        self.engine.committer.writer(self.peer()).await
     }
 
     fn peer(&self) -> Peer {

@@ -15,7 +15,7 @@ use crate::store::{Reader, StoreError};
 
 impl Connection {
     /// The nickname that is `typed`, unless the operator has forbidden it.
-    pub(super) fn vet(&self, typed: &str) -> Result<Nickname, Refusal> {
+    pub(super) fn check_nickname(&self, typed: &str) -> Result<Nickname, Refusal> {
         let name = typed.parse::<Nickname>().map_err(|why| Refusal::Nickname(why.to_string()))?;
         let blocklist = self.engine.access.blocklist();
         let name = blocklist.renamed(name.as_str()).and_then(|it| it.parse().ok()).unwrap_or(name);
@@ -43,7 +43,7 @@ impl Connection {
         typed: &str,
     ) -> Option<String> {
         let check = async {
-            let name = self.vet(typed)?;
+            let name = self.check_nickname(typed)?;
             reader.owns(key, &name).await?;
             Ok(name.to_string())
         };
@@ -55,21 +55,20 @@ impl Connection {
     }
 
     /// The player's name, and their account.
-    pub(super) fn claimant(&self) -> Option<(Nickname, Arc<Account>)> {
+    pub(super) fn named_account(&self) -> Option<(Nickname, Arc<Account>)> {
         let account = self.engine.with_hub(|hub| hub.account(self.handshake.id))?;
         Some((account.name.as_ref()?.parse().ok()?, account))
     }
 
     /// Makes sure of the player's name, and reads its id and rating if they have a key. While the
     /// database fails they keep the name, and their duel's result claims it.
-    pub(super) async fn bring_name(&self) {
-        let Some((name, account)) = self.claimant() else { return };
+    pub(super) async fn claim_own_name(&self) {
+        let Some((name, account)) = self.named_account() else { return };
         let read = async {
             let Some(id) = self.claim(account.owner.as_ref(), &name).await? else {
                 return Ok(None);
             };
-            let reader = self.engine.store.reader(self.peer()).await;
-            let rating = reader.rating(id, Ladder::of(account.bot)).await?;
+            let rating = self.reader().await.rating(id, Ladder::of(account.bot)).await?;
             Ok(Some(OwnedName { id: Some(id), rating }))
         };
         let (name, owned) = match read.await {
@@ -88,7 +87,7 @@ impl Connection {
 
     /// Names a seat in a lobby.
     pub(super) async fn name_seat(&self, seat: SeatId, typed: &str) -> Result<Response, Refusal> {
-        let name = self.vet(typed)?;
+        let name = self.check_nickname(typed)?;
         let id = self.claim(self.owner().ok().as_ref(), &name).await?;
         let call = LobbyCall::Name { seat, nickname: name.to_string() };
         self.engine.with_hub(|hub| hub.lobby(self.handshake.id, call, id))
@@ -100,11 +99,10 @@ impl Connection {
         owner: Option<&Owner>,
         name: &Nickname,
     ) -> Result<Option<i64>, StoreError> {
-        let (engine, peer, key) = (&self.engine, self.peer(), owner.map(|owner| owner.key));
-        let own = engine.store.reader(peer).await.owns(key, name).await?;
+        let own = self.reader().await.owns(owner.map(|owner| owner.key), name).await?;
         let Some(owner) = owner.filter(|_| own.is_none()) else { return Ok(own) };
-        engine.with_hub(|hub| hub.admit_player(self.handshake.id))?;
+        self.engine.with_hub(|hub| hub.admit_player(self.handshake.id))?;
         let admit = |owned| self.admit_nickname(owned);
-        engine.committer.writer(peer).await?.0.claim(owner, name, admit).await.map(Some)
+        self.writer().await?.claim(owner, name, &admit).await.map(Some)
     }
 }

@@ -20,22 +20,19 @@ impl Connection {
             Request::Replay(run) => {
                 Ok(Response::Replay(engine.store.replay(peer, run, now).await?))
             }
-            Request::Run(run) => {
-                Ok(Response::Run(engine.store.reader(peer).await.run(run, now).await?))
-            }
+            Request::Run(run) => Ok(Response::Run(self.reader().await.run(run, now).await?)),
             Request::MatchReplay(id) => {
                 Ok(Response::Replay(engine.store.match_replay(peer, id, self.key().ok()).await?))
             }
             Request::Daily(day) => {
                 let viewer = self.viewer().await;
-                Ok(Response::Daily(engine.store.reader(peer).await.daily(day, viewer, now).await?))
+                Ok(Response::Daily(self.reader().await.daily(day, viewer, now).await?))
             }
             Request::Ladder { ladder, offset, limit } => {
-                let reader = engine.store.reader(peer).await;
-                Ok(Response::Ladder(reader.ladder(ladder, offset, limit, now).await?))
+                Ok(Response::Ladder(self.reader().await.ladder(ladder, offset, limit, now).await?))
             }
             Request::Career(nickname) => {
-                let (viewer, reader) = (self.viewer().await, engine.store.reader(peer).await);
+                let (viewer, reader) = (self.viewer().await, self.reader().await);
                 Ok(Response::Career(Box::new(reader.career(&nickname, viewer, now).await?)))
             }
             Request::History(query) => self.history(&query).await,
@@ -48,20 +45,20 @@ impl Connection {
             Request::Name { run, nickname } => self.name(run, &nickname).await,
             Request::SkipName(run) => {
                 let player = self.flushed_key().await?;
-                engine.committer.writer(peer).await?.0.skip_name(player, run).await?;
+                self.writer().await?.skip_name(player, run).await?;
                 self.shelf().await
             }
             Request::Discard(save) => {
                 let player = self.flushed_key().await?;
-                engine.committer.writer(peer).await?.0.discard_game(player, save).await?;
+                self.writer().await?.discard_game(player, save).await?;
                 self.shelf().await
             }
             Request::PairingCode => {
                 let owner = self.owner()?;
                 engine.with_hub(|hub| hub.admit_pairing(self.handshake.id))?;
                 let code = PairingCode::draw(&mut engine.with_hub(Hub::draw_secret));
-                let name = self.claimant().map(|(name, _)| name.to_string());
-                let (writer, _timer) = engine.committer.writer(peer).await?;
+                let name = self.named_account().map(|(name, _)| name.to_string());
+                let writer = self.writer().await?;
                 writer.offer_pairing(&owner, name.as_deref(), code, engine.clock.wall()).await?;
                 Ok(Response::PairingCode(code))
             }
@@ -96,12 +93,9 @@ impl Connection {
 
     async fn about(&self) -> Result<Response, Refusal> {
         let (engine, viewer) = (&self.engine, self.key().ok());
-        let reader = engine.store.reader(self.peer()).await;
-        let open = reader
-            .open_tournaments()
-            .await?
-            .into_iter()
-            .filter(|_| engine.store.process().offers_tournaments());
+        let reader = self.reader().await;
+        let open = reader.open_tournaments().await?;
+        let open = open.iter().filter(|_| engine.store.process().offers_tournaments());
         Ok(Response::About(Box::new(About {
             name: engine.config.name.clone(),
             motd: engine.config.motd.clone(),
@@ -112,7 +106,7 @@ impl Connection {
     }
 
     async fn table(&self, query: &TableQuery, day: Option<Day>) -> Result<Response, Refusal> {
-        let (reader, now) = (self.engine.store.reader(self.peer()).await, self.engine.clock.wall());
+        let (reader, now) = (self.reader().await, self.engine.clock.wall());
         Ok(Response::Table(reader.table(query, day, self.key().ok(), now).await?))
     }
 
@@ -124,8 +118,9 @@ impl Connection {
                 Selection::Key(self.viewer().await.map_or_else(|| self.key(), Ok)?)
             }
         };
-        let reader = self.engine.store.reader(self.peer()).await;
-        Ok(Response::History(reader.history(selection, query.before, 0, query.limit).await?))
+        Ok(Response::History(
+            self.reader().await.history(selection, query.before, 0, query.limit).await?,
+        ))
     }
 
     /// Waits until the player's rooms are restored, since the store's copy of their game is older.
@@ -147,37 +142,36 @@ impl Connection {
         engine.with_hub(|hub| hub.admit_pairing(self.handshake.id))?;
         self.cut_off_dropped_games().await?;
         self.flushed_key().await?;
-        let route = engine.cluster.route(self.peer(), Sought::Soloist(owner.key)).await?;
-        let (writer, _timer) = engine.committer.writer(self.peer()).await?;
+        let route = engine.cluster.route(self.peer(), Sought::SoloRoom(owner.key)).await?;
+        let writer = self.writer().await?;
         // The stored copy of a game in play would be offered to the other player, as a second try.
         if route != Route::Here || engine.with_hub(|hub| hub.has_solo_room(owner.key)) {
             return Err(Refusal::Invalid("Finish or save your game first.".into()));
         }
         let nickname = writer.pair(&owner, code, engine.clock.wall()).await?;
         // It may have been renamed or banned since the code was made.
-        let nickname = nickname.and_then(|name| self.vet(&name).ok()).map(|name| name.to_string());
+        let nickname =
+            nickname.and_then(|name| self.check_nickname(&name).ok()).map(|name| name.to_string());
         Ok(Response::Paired { nickname })
     }
 
     async fn shelf(&self) -> Result<Response, Refusal> {
         let (engine, player) = (&self.engine, self.flushed_key().await?);
         let is_offered = |token| !engine.with_hub(|hub| hub.has_newer(player, token));
-        Ok(Response::Shelf(engine.store.reader(self.peer()).await.shelf(player, is_offered).await?))
+        Ok(Response::Shelf(self.reader().await.shelf(player, is_offered).await?))
     }
 
     async fn name(&self, run: Token, nickname: &str) -> Result<Response, Refusal> {
-        let (engine, peer) = (&self.engine, self.peer());
-        let (nickname, player) = (self.vet(nickname)?, self.flushed_key().await?);
-        let (writer, _timer) = engine.committer.writer(peer).await?;
+        let (nickname, player) = (self.check_nickname(nickname)?, self.flushed_key().await?);
         let admit = |owned| self.admit_nickname(owned);
-        let placing = writer.name_run(player, run, &nickname, admit).await?;
+        let placing = self.writer().await?.name_run(player, run, &nickname, &admit).await?;
         tracing::info!(
             nickname = placing.nickname,
             rank = placing.rank,
             key = player.fingerprint(),
             "run named"
         );
-        engine.committer.new_results.send_replace(());
+        self.engine.committer.new_results.send_replace(());
         Ok(Response::Placed(placing))
     }
 }

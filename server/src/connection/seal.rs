@@ -6,7 +6,7 @@ use arcade_protocol::{
     Secret, ServerAddress,
 };
 
-use super::{Connection, State};
+use super::Connection;
 use crate::{Config, lock};
 
 /// The connection's part of a seal. The engine has the cipher for what the server says.
@@ -15,18 +15,18 @@ pub(super) struct Sealed {
     incoming: Cipher,
 }
 
-/// It asks for a seal, unless the server has a name that is nobody else's to hold proofs to.
+/// The challenge asks for a seal, unless the server has a public name that sign-ins can be tied to.
 pub(crate) fn new_challenge(config: &Config) -> Challenge {
     let challenge = Challenge(Secret::random().0);
     let needs_seal = config.public_url.as_ref().is_none_or(ServerAddress::is_private);
     if needs_seal { challenge.marked() } else { challenge }
 }
 
-impl State {
+impl Connection {
     /// Plain messages may have crossed the server's share, so they pass until the first sealed one.
-    pub(super) fn decode(&mut self, payload: &[u8]) -> Result<ClientMessage, DecodeError> {
+    pub(crate) fn decode(&self, payload: &[u8]) -> Result<ClientMessage, DecodeError> {
         let encoding = self.encoding;
-        match (codec::decode_client_in(encoding, payload)?, &mut self.sealed) {
+        match (codec::decode_client_in(encoding, payload)?, &mut lock(&self.state).sealed) {
             (ClientMessage::Sealed(bytes), Some(sealed)) => {
                 codec::decode_client_in(encoding, &sealed.incoming.decrypt(&bytes)?)
             }
@@ -39,9 +39,7 @@ impl State {
             (message, _) => Ok(message),
         }
     }
-}
 
-impl Connection {
     pub(super) async fn seal(&self, call: CallId, client: KeyShare) -> Result<(), Refusal> {
         if lock(&self.state).sealed.is_some() {
             return Err(Refusal::Invalid("The connection is sealed already.".into()));
@@ -55,7 +53,7 @@ impl Connection {
         let (share, Seal { challenge, outgoing, incoming }) =
             agreed.map_err(|_| Refusal::ShuttingDown)?;
         lock(&self.state).sealed = Some(Box::new(Sealed { challenge, incoming }));
-        self.engine.runtime.seal_after(self.handshake.id, call, Response::Seal(share), outgoing);
+        self.engine.runtime.seal(self.handshake.id, call, Response::Seal(share), outgoing);
         Ok(())
     }
 }

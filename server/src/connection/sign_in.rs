@@ -32,11 +32,11 @@ impl Connection {
             None => None,
         };
         let device = proven.as_ref().map(|owner| owner.key);
-        let reader = self.engine.store.reader(self.peer()).await;
+        let reader = self.reader().await;
         let (owner, is_new, warning) = match proven {
             Some(owner) => match self.look_up(&reader, &owner).await {
                 Ok(record) => {
-                    let key = record.as_ref().and_then(KeyRecord::paired_with).unwrap_or(owner.key);
+                    let key = record.as_ref().and_then(|it| it.paired_with).unwrap_or(owner.key);
                     (Some(Owner { key, ..owner }), record.is_none(), None)
                 }
                 Err(why) => (None, false, Some(why)),
@@ -50,9 +50,9 @@ impl Connection {
         };
         // Held until the hub knows the account, so that a new ban finds it in one place or the other.
         let blocklist = self.engine.access.blocklist();
-        device
-            .and_then(|key| blocklist.against_key(key))
-            .map_or(Ok(()), |why| Err(Refusal::SignIn(why)))?;
+        if let Some(why) = device.and_then(|key| blocklist.against_key(key)) {
+            return Err(Refusal::SignIn(why));
+        }
         self.engine.log.sign_in(self.peer(), device, name.as_deref(), bot);
         lock(&self.state).owner =
             owner.clone().ok_or_else(|| warning.clone().map_or_else(no_key, Refusal::SignIn));
@@ -72,11 +72,10 @@ impl Connection {
             let is_valid = is_name && proof.answers(&challenge);
             is_valid.then_some(Owner { key: proof.key, dialled: proof.dialled, last_erasure })
         };
-        let owner =
-            (self.engine.workers.signatures.run_blocking(self.peer(), verify).await.ok().flatten())
-                .ok_or_else(|| {
-                    Refusal::SignIn("The signature does not answer the challenge.".into())
-                })?;
+        let verified = self.engine.workers.signatures.run_blocking(self.peer(), verify).await;
+        let Ok(Some(owner)) = verified else {
+            return Err(Refusal::SignIn("The signature does not answer the challenge.".into()));
+        };
         match &self.engine.config.public_url {
             Some(url) if !is_name_of(url, &owner.dialled) => Err(Refusal::SignIn(format!(
                 "This server takes sign-ins under its public address only. Connect to {url}."

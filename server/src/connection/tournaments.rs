@@ -4,48 +4,40 @@ use arcade_protocol::{Ladder, Refusal, Response, TournamentAction, TournamentId,
 
 use super::Connection;
 use crate::store::{Actor, OPEN_TOURNAMENTS};
+use crate::tournaments;
 
 impl Connection {
     pub(super) async fn tournaments(&self) -> Result<Response, Refusal> {
-        let page =
-            self.engine.store.reader(self.peer()).await.tournaments(0, OPEN_TOURNAMENTS).await?;
+        let page = self.reader().await.tournaments(0, OPEN_TOURNAMENTS).await?;
         let (all, viewer) = (page.items.iter(), self.key().ok());
         Ok(Response::Tournaments(all.map(|it| it.summary(viewer)).collect()))
     }
 
     /// Of the programs on one data folder, one holds the matches, and so all players must go to it.
-    fn check_directs(&self) -> Result<(), Refusal> {
+    fn check_tournaments(&self) -> Result<(), Refusal> {
         let why =
             "Another program on this data folder holds the tournaments. Use it as your server.";
-        self.engine
-            .store
-            .process()
-            .offers_tournaments()
-            .then_some(())
-            .ok_or_else(|| Refusal::Invalid(why.into()))
+        let is_offered = self.engine.store.process().offers_tournaments();
+        is_offered.then_some(()).ok_or_else(|| Refusal::Invalid(why.into()))
     }
 
     pub(super) async fn bracket(&self, id: TournamentId) -> Result<Response, Refusal> {
-        self.check_directs()?;
-        Ok(Response::Bracket(
-            crate::tournaments::bracket(&self.engine, self.peer(), id, self.key().ok())
-                .await?
-                .into(),
-        ))
+        self.check_tournaments()?;
+        let bracket = tournaments::bracket(&self.engine, self.peer(), id, self.key().ok()).await?;
+        Ok(Response::Bracket(bracket.into()))
     }
 
     pub(super) async fn open_tournament(&self, plan: &TournamentPlan) -> Result<Response, Refusal> {
-        self.check_directs()?;
-        let (engine, organiser, plan) =
-            (&self.engine, self.organiser().await?, crate::tournaments::knockout::checked(plan)?);
+        self.check_tournaments()?;
+        let (engine, organiser) = (&self.engine, self.organiser().await?);
+        let plan = tournaments::knockout::checked(plan)?;
         if engine.config.blocked_words.occur_in(&plan.title) {
             return Err(Refusal::Invalid(
                 "The title has a word in it that this server does not allow.".into(),
             ));
         }
         let actor = Actor(&organiser, engine.clock.wall());
-        let id =
-            engine.committer.writer(self.peer()).await?.0.open_tournament(actor, &plan).await?;
+        let id = self.writer().await?.open_tournament(actor, &plan).await?;
         self.bracket(id).await
     }
 
@@ -54,28 +46,26 @@ impl Connection {
         id: TournamentId,
         step: &TournamentAction,
     ) -> Result<Response, Refusal> {
-        self.check_directs()?;
-        let (engine, peer, owner) = (&self.engine, self.peer(), self.owner()?);
+        self.check_tournaments()?;
+        let (engine, owner) = (&self.engine, self.owner()?);
         match step {
             TournamentAction::CheckIn => {
                 let nameless =
                     || Refusal::Nickname("A tournament needs a nickname of your own.".into());
-                let (name, account) = self.claimant().ok_or_else(nameless)?;
+                let (name, account) = self.named_account().ok_or_else(nameless)?;
                 let entrant = (&owner, &name, Ladder::of(account.bot));
-                // A new player has no nickname yet, so is always asked about.
+                // A new player has no nickname yet, so this is always called for one.
                 let admit = |owned| {
                     engine.with_hub(|hub| hub.admit_player(self.handshake.id))?;
                     self.admit_nickname(owned)
                 };
-                engine.committer.writer(peer).await?.0.check_in(id, entrant, admit).await?;
+                self.writer().await?.check_in(id, entrant, &admit).await?;
             }
-            TournamentAction::Withdraw => {
-                engine.committer.writer(peer).await?.0.withdraw(id, owner.key).await?
-            }
+            TournamentAction::Withdraw => self.writer().await?.withdraw(id, owner.key).await?,
             ruling => {
                 let organiser = self.organiser().await?;
                 let actor = Actor(&organiser, engine.clock.wall());
-                engine.committer.writer(peer).await?.0.rule(actor, id, ruling).await?;
+                self.writer().await?.rule(actor, id, ruling).await?;
             }
         }
         self.bracket(id).await
@@ -83,14 +73,13 @@ impl Connection {
 
     /// How the record of actions names this player, if they may organise.
     async fn organiser(&self) -> Result<String, Refusal> {
-        let (key, reader) = (self.key()?, self.engine.store.reader(self.peer()).await);
-        if !crate::tournaments::may_organise(&self.engine, &reader, Some(key)).await? {
+        let (key, reader) = (self.key()?, self.reader().await);
+        if !tournaments::may_organise(&self.engine, &reader, Some(key)).await? {
             return Err(Refusal::Invalid(
                 "Only an organiser can do that. The server's operator names them.".into(),
             ));
         }
-        Ok(self
-            .claimant()
-            .map_or(format!("key {}", key.fingerprint()), |(name, _)| format!("organiser {name}")))
+        let name = self.named_account().map(|(name, _)| format!("organiser {name}"));
+        Ok(name.unwrap_or(format!("key {}", key.fingerprint())))
     }
 }

@@ -71,7 +71,7 @@ pub(super) fn reject(stream: TcpStream, limit: Limit) {
     let mut request = Vec::new();
     (&stream).take(REQUEST_BYTES).read_to_end(&mut request).ok();
     let answer = if event_source::is_named_in(&request) {
-        event_source::put_off_plainly(status)
+        event_source::raw_retry(status)
     } else {
         let length = reason.len();
         format!(

@@ -16,7 +16,7 @@ fn empty_stream(status: StatusCode) -> String {
 }
 
 /// `response`, or an empty stream if that is a refusal which will pass.
-pub(super) fn put_off(response: Response) -> Response {
+pub(super) fn as_retry(response: Response) -> Response {
     let status = response.status();
     if !matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE) {
         return response;
@@ -30,7 +30,7 @@ pub(super) fn put_off(response: Response) -> Response {
 }
 
 /// The same as a whole answer, for a connection that is closed at once.
-pub(super) fn put_off_plainly(status: StatusCode) -> String {
+pub(super) fn raw_retry(status: StatusCode) -> String {
     format!(
         "HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-type: {KIND}\r\n\
          cache-control: no-store\r\naccess-control-allow-origin: *\r\n\r\n{}",

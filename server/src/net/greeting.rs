@@ -26,8 +26,7 @@ fn read(text: Option<&str>) -> Result<(Hello, Option<String>), String> {
         )),
         version if version > VERSION.into() => Err(format!(
             "Your Arcade is newer than this server: it speaks protocol {version}, and the server \
-             only {}. Ask the server's host to update it.",
-            VERSION
+             only {VERSION}. Ask the server's host to update it."
         )),
         _ => Ok((codec::decode_explained(text).map_err(malformed)?, password)),
     }
@@ -47,11 +46,10 @@ pub(super) fn admit(
     let (hello, password) = read(text).map_err(|why| refuse("unreadable", why))?;
     let ban = engine.access.blocklist().against_address(peer);
     ban.map_or(Ok(()), |why| Err(refuse("banned", why)))?;
-    match if cookie == Cookie::Valid {
-        Ok(())
-    } else {
-        engine.access.check_password(peer, password.as_deref())
-    } {
+    if cookie == Cookie::Valid {
+        return Ok(hello);
+    }
+    match engine.access.check_password(peer, password.as_deref()) {
         Ok(()) => Ok(hello),
         Err(_) if cookie == Cookie::Foreign => Err(refuse("password", FOREIGN.into())),
         Err(error) => Err(Greeting::Locked(error.reason().into())),

@@ -92,14 +92,14 @@ pub(super) async fn serve(socket: TcpListener, lan: Option<ServerAddress>, serve
 }
 
 fn admit(server: &Server, from: IpAddr) -> Result<Arc<Accepted>, Limit> {
-    let (gate, is_proxy) =
-        (&server.limits, proxy::is_among(&server.engine.config.trusted_proxies, from));
+    let limits = &server.limits;
+    let is_proxy = proxy::is_among(&server.engine.config.trusted_proxies, from);
     // Behind a proxy the client's address is only known, and counted, with each request.
-    let own = (!is_proxy).then(|| gate.enter_from(from.into())).transpose();
-    let (past, _slots) = match own.and_then(|own| Ok((gate.enter()?, own))) {
+    let own = (!is_proxy).then(|| limits.enter_from(from.into())).transpose();
+    let (past, _slots) = match own.and_then(|own| Ok((limits.enter()?, own))) {
         Ok(slots) => (None, slots),
         Err(limit) => {
-            (Some(limit), (gate.overflow(from.into(), from.is_loopback()).ok_or(limit)?, None))
+            (Some(limit), (limits.overflow(from.into(), from.is_loopback()).ok_or(limit)?, None))
         }
     };
     Ok(Arc::new(Accepted { from, is_proxy, past, _slots }))
@@ -125,7 +125,7 @@ async fn serve_http(stream: TcpStream, accepted: Arc<Accepted>, server: Server, 
             }
             Err(limit) => refuse(server.engine.log.reached(ip.into(), limit), request.uri().path()),
         };
-        Ok(if is_event_source { event_source::put_off(response) } else { response })
+        Ok(if is_event_source { event_source::as_retry(response) } else { response })
     };
     let connection = (http1::Builder::new().timer(TokioTimer::new()))
         .header_read_timeout(limits.handshake)

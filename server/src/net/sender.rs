@@ -57,6 +57,10 @@ struct Chunk {
 }
 
 impl Chunk {
+    fn new(head: Vec<u8>, body: Bytes, is_replaceable: bool) -> Self {
+        Self { head, body, written: 0, is_replaceable }
+    }
+
     fn len(&self) -> usize {
         self.head.len() + self.body.len()
     }
@@ -66,12 +70,7 @@ impl Queue {
     fn seal_tail(&mut self) {
         if !self.tail.is_empty() {
             let head = std::mem::take(&mut self.tail).into_boxed_slice().into_vec();
-            self.chunks.push_back(Chunk {
-                head,
-                body: Bytes::new(),
-                written: 0,
-                is_replaceable: false,
-            });
+            self.chunks.push_back(Chunk::new(head, Bytes::new(), false));
         }
     }
 
@@ -207,14 +206,9 @@ impl Sink for Sender {
             write_header(&mut queue.tail);
             queue.tail.extend_from_slice(payload);
         } else {
-            let (mut head, is_replaceable) = (Vec::new(), *is_replaceable);
+            let mut head = Vec::new();
             write_header(&mut head);
-            queue.chunks.push_back(Chunk {
-                head,
-                body: payload.clone(),
-                written: 0,
-                is_replaceable,
-            });
+            queue.chunks.push_back(Chunk::new(head, payload.clone(), *is_replaceable));
         }
         if !queue.fits(self.limit) {
             queue.drop_replaced();

@@ -1,5 +1,7 @@
-//! The server's own tasks: running the rooms, committing writes, following the operator, and housekeeping.
+//! The server's own tasks: running the rooms, committing writes, following the operator, and
+//! housekeeping.
 
+use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,7 +25,8 @@ const COMMIT_REST_PER_ROOM: Duration = Duration::from_micros(250);
 const LONGEST_COMMIT_REST: Duration = Duration::from_millis(250);
 /// How often the hub is asked whether a checkpoint is due.
 const CHECKPOINT_POLL: Duration = Duration::from_millis(250);
-/// How often the database is looked at for what the operator has done, and for the matches of tournaments.
+/// How often the database is looked at for what the operator has done, and for the matches of
+/// tournaments.
 const FOLLOW_PERIOD: Duration = Duration::from_millis(250);
 const HEARTBEAT: Duration = Duration::from_secs(1);
 const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(60);
@@ -53,12 +56,15 @@ pub(super) async fn run(
     listens: Arc<Notify>,
     mut stop: mpsc::Receiver<oneshot::Sender<()>>,
 ) {
-    let mut tasks = JoinSet::new();
-    tasks.spawn(run_rooms(engine.clone(), started));
-    tasks.spawn(commit_writes(engine.clone()));
-    tasks.spawn(housekeeping(engine.clone()));
-    tasks.spawn(follow_operator(engine.clone()));
-    tasks.spawn(once_listening(engine.clone(), listens));
+    // Boxed, so that the runtime's code for a task is compiled once for all of them.
+    let tasks: [Pin<Box<dyn Future<Output = ()> + Send>>; 5] = [
+        Box::pin(run_rooms(engine.clone(), started)),
+        Box::pin(commit_writes(engine.clone())),
+        Box::pin(housekeeping(engine.clone())),
+        Box::pin(follow_operator(engine.clone())),
+        Box::pin(once_listening(engine.clone(), listens)),
+    ];
+    let mut tasks = JoinSet::from_iter(tasks);
     let (done, is_planned) = tokio::select! {
         done = stop.recv() => (done, true),
         // They end only by a panic, and the server cannot go on without one of them.
@@ -121,10 +127,11 @@ async fn commit_writes(engine: Arc<Engine>) {
     }
 }
 
-/// A server that cannot have its port must leave the rooms for one that can, so this waits until it `listens`.
+/// A server that cannot have its port must leave the rooms for one that can, so this waits until it
+/// `listens`.
 async fn once_listening(engine: Arc<Engine>, listens: Arc<Notify>) {
     listens.notified().await;
-    tokio::join!(restore_rooms(&engine), beat(&engine));
+    tokio::join!(restore_rooms(&engine), heartbeat(&engine));
 }
 
 async fn restore_rooms(engine: &Engine) {
@@ -141,13 +148,13 @@ async fn restore_rooms(engine: &Engine) {
     }
 }
 
-async fn beat(engine: &Engine) {
+async fn heartbeat(engine: &Engine) {
     let (mut failures, mut pulse) = (FailureLog::default(), interval(HEARTBEAT));
     pulse.set_missed_tick_behavior(MissedTickBehavior::Delay);
     while let Some(node) = &engine.cluster.node {
         pulse.tick().await;
         let address = engine.cluster.address().map(|it| it.to_string()).unwrap_or_default();
-        failures.note(&node.beat(&address).await, "reach the other nodes");
+        failures.note(&node.heartbeat(&address).await, "reach the other nodes");
     }
 }
 
@@ -178,7 +185,7 @@ async fn housekeeping(engine: Arc<Engine>) {
     loop {
         let piece = async {
             engine.store.retry_spooled();
-            let (writer, _timer) = engine.committer.writer(Peer::SERVER).await?;
+            let writer = engine.committer.writer(Peer::SERVER).await?;
             let Limits { kept_matches, recent_replay_bytes, .. } = engine.config.limits;
             writer.prune_results().await?;
             let matches = writer.prune_matches(kept_matches, recent_replay_bytes).await?;

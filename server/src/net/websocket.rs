@@ -126,17 +126,16 @@ struct Open {
     socket: Socket,
     frames: Frames,
     connection: Connection,
-    encoding: Encoding,
 }
 
 /// Runs a connection until it has closed.
 pub(super) async fn run(engine: Arc<Engine>, upgraded: Box<Upgraded>) {
     // What happens once is boxed, so that its state is not carried for the connection's whole life.
     let Some(mut open) = Box::pin(open(engine, upgraded)).await else { return };
-    let Open { socket, frames, connection, encoding } = &mut *open;
+    let Open { socket, frames, connection } = &mut *open;
     let Err(stop) = tokio::select! {
         biased;
-        stop = socket.read(frames, connection, *encoding) => stop,
+        stop = socket.read(frames, connection) => stop,
         stop = socket.write() => stop,
         stop = socket.serve(connection) => stop,
     };
@@ -156,7 +155,7 @@ async fn open(engine: Arc<Engine>, upgraded: Box<Upgraded>) -> Option<Box<Open>>
     let mut frames = Frames::from_partially_read(io, read, Role::Server, Some(config)).await;
     let socket = Socket { engine, sender, peer };
     match socket.greet(&mut frames, local, invite_address, cookie).await {
-        Ok((connection, encoding)) => Some(Box::new(Open { socket, frames, connection, encoding })),
+        Ok(connection) => Some(Box::new(Open { socket, frames, connection })),
         Err(stop) => {
             timeout(CLOSING, socket.close(&mut frames, None, stop)).await.ok();
             None
@@ -171,7 +170,7 @@ impl Socket {
         local: SocketAddr,
         invite_address: Option<String>,
         cookie: Cookie,
-    ) -> Result<(Connection, Encoding), Stop> {
+    ) -> Result<Connection, Stop> {
         let first = timeout(self.engine.config.limits.handshake, self.first_message(frames)).await;
         let first = first.map_err(|_| Stop::Limit(Limit::Handshake))??;
         let text = if let Message::Text(text) = &first { Some(text.as_str()) } else { None };
@@ -183,9 +182,8 @@ impl Socket {
         self.say(&Greeting::Welcome(Welcome::new(challenge, invite_address)));
         let id = ConnectionId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
         let handshake = Handshake { id, peer: self.peer, local, challenge };
-        let connection =
-            Connection::open(self.engine.clone(), handshake, &hello, self.sender.clone());
-        Ok((connection.ok_or(Stop::Finished)?, hello.encoding))
+        Connection::open(self.engine.clone(), handshake, &hello, self.sender.clone())
+            .ok_or(Stop::Finished)
     }
 
     /// Sends a JSON text that is not the engine's.
@@ -209,12 +207,7 @@ impl Socket {
     }
 
     /// Passes the client's messages on, and notices its silence.
-    async fn read(
-        &self,
-        frames: &mut Frames,
-        connection: &Connection,
-        encoding: Encoding,
-    ) -> Result<Infallible, Stop> {
+    async fn read(&self, frames: &mut Frames, connection: &Connection) -> Result<Infallible, Stop> {
         let (engine, limits) = (&self.engine, &self.engine.config.limits);
         let (mut last_heard, mut idle_check) =
             (engine.clock.now(), pin!(sleep(limits.idle / IDLE_PARTS)));
@@ -244,13 +237,13 @@ impl Socket {
             if cost > 1 || !prompt.take(prompt_rate, last_heard) {
                 Box::pin(engine.runtime.turn(self.peer)).await;
             }
-            let message = match (&frame, encoding) {
+            let message = match (&frame, connection.encoding) {
                 (Message::Close(_), _) => return Err(Stop::Finished),
                 (Message::Ping(_) | Message::Pong(_), _) => continue,
                 (Message::Binary(_), Encoding::Bincode) | (Message::Text(_), Encoding::Json) => {
                     connection.decode(&frame.into_data()).map_err(|error| {
                         // A close frame has no room for all of it.
-                        if encoding == Encoding::Json {
+                        if connection.encoding == Encoding::Json {
                             self.say(&ServerMessage::Refused(Refusal::Invalid(error.to_string())));
                         }
                         Stop::Malformed(error.to_string())

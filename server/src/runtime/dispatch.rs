@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_protocol::{Cipher, Encoding, Refusal, Response, ServerMessage};
-use arcade_rooms::{ConnectionId, Hub, Limit, Output, Peer};
+use arcade_rooms::{Client, ConnectionId, Hub, Limit, Output, Peer};
 use rustc_hash::FxHashMap;
 
 use super::{Frame, Runtime};
@@ -36,14 +36,8 @@ pub(super) struct Dispatcher {
 }
 
 impl Dispatcher {
-    pub(super) fn add(
-        &mut self,
-        id: ConnectionId,
-        peer: Peer,
-        encoding: Encoding,
-        sink: Arc<dyn Sink>,
-    ) {
-        self.connections.insert(id, (encoding, peer, sink));
+    pub(super) fn add(&mut self, client: &Client, encoding: Encoding, sink: Arc<dyn Sink>) {
+        self.connections.insert(client.id, (encoding, client.peer, sink));
     }
 
     pub(super) fn seal(&mut self, id: ConnectionId, cipher: Cipher) {
@@ -64,7 +58,7 @@ impl Dispatcher {
 
     /// Carries out the hub's outputs, and those that follow from them.
     pub(super) fn dispatch(&mut self, hub: &mut Hub, runtime: &Runtime) {
-        let (mut outputs, metrics) = (std::mem::take(&mut self.outputs), &runtime.log.metrics);
+        let (mut outputs, metrics) = (std::mem::take(&mut self.outputs), &runtime.metrics);
         hub.take_outputs(&mut outputs);
         while !outputs.is_empty() {
             outputs.drain(..).for_each(|output| self.carry_out(output, hub, runtime));
@@ -76,14 +70,14 @@ impl Dispatcher {
         metrics.rooms.set(hub.room_count() as i64);
         metrics.backlog.set(hub.unstored() as i64);
         if !self.due.is_empty() {
-            let now = runtime.log.clock.now();
+            let now = runtime.clock.now();
             let lateness = self.due.drain(..).map(|due| now.saturating_sub(due).as_secs_f64());
             lateness.for_each(|seconds| metrics.lateness.observe(seconds));
         }
     }
 
     fn carry_out(&mut self, output: Output, hub: &mut Hub, runtime: &Runtime) {
-        let metrics = &runtime.log.metrics;
+        let metrics = &runtime.metrics;
         match output {
             Output::Send(to, message) => {
                 self.note_refusal(&to, &message, runtime);
@@ -111,7 +105,7 @@ impl Dispatcher {
         let why = match message {
             ServerMessage::Refused(why)
             | ServerMessage::Reply { response: Response::Refused(why), .. } => {
-                runtime.log.metrics.refused(why);
+                runtime.metrics.refused(why);
                 let (Refusal::Limit(why) | Refusal::SignIn(why) | Refusal::Nickname(why)) = why
                 else {
                     return;
@@ -121,9 +115,9 @@ impl Dispatcher {
             ServerMessage::Warning(why) => why,
             _ => return,
         };
-        to.iter()
-            .filter_map(|id| self.connections.get(id))
-            .for_each(|it| runtime.log.refusal(it.1, why));
+        for (_, peer, _) in to.iter().filter_map(|id| self.connections.get(id)) {
+            runtime.log.refusal(*peer, why);
+        }
     }
 
     /// False if too much waits for the client.

@@ -38,7 +38,7 @@ impl Downloads {
 }
 
 impl Download {
-    /// `bytes`, which keep the download's place until they have been sent.
+    /// Wraps `bytes` so that the permit is released when they have been sent and dropped.
     pub(crate) fn carry(self, bytes: Bytes) -> Bytes {
         Bytes::from_owner(Carried { bytes, _permit: self.0 })
     }

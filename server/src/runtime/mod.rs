@@ -18,7 +18,9 @@ use self::downloads::Downloads;
 pub(crate) use self::frame::Frame;
 use self::pending::PendingRooms;
 use crate::activity_log::ActivityLog;
+use crate::engine::Clock;
 use crate::lock;
+use crate::metrics::Metrics;
 use crate::semaphore::FairSemaphore;
 
 /// Rooms that step before their messages are sent. Stepping and sending are each faster in a batch,
@@ -26,6 +28,8 @@ use crate::semaphore::FairSemaphore;
 const ROOMS_PER_BATCH: usize = 32;
 
 pub(crate) struct Runtime {
+    pub(crate) clock: Arc<dyn Clock>,
+    pub(crate) metrics: Arc<Metrics>,
     pub(crate) log: Arc<ActivityLog>,
     /// Notified when the rooms need to run before the time that [`Self::set_alarm`] gave.
     pub(crate) alarm_moved: Notify,
@@ -53,16 +57,19 @@ impl State {
 }
 
 impl Runtime {
-    pub(crate) fn new(config: HubConfig, entropy: Secret, log: Arc<ActivityLog>) -> Arc<Self> {
+    pub(crate) fn new(config: HubConfig, entropy: Secret, clock: Arc<dyn Clock>) -> Arc<Self> {
+        let metrics = Arc::new(Metrics::new());
         let (hub, dispatcher) = (Hub::new(config.clone(), entropy), Dispatcher::default());
         Arc::new(Self {
             alarm_moved: Notify::new(),
             wrote: Notify::new(),
             pending: PendingRooms::new(&config),
-            downloads: Downloads::new(log.metrics.clone()),
+            downloads: Downloads::new(metrics.clone()),
             thread: FairSemaphore::new(1, 1),
             state: Mutex::new(State { hub, dispatcher, alarm: Duration::ZERO }),
-            log,
+            log: Arc::new(ActivityLog::new(clock.clone(), metrics.clone())),
+            clock,
+            metrics,
             config,
         })
     }
@@ -74,14 +81,19 @@ impl Runtime {
 
     fn with_state<T>(&self, act: impl FnOnce(&mut State) -> T) -> T {
         let state = &mut *lock(&self.state);
-        state.hub.set_time(self.log.clock.now());
+        state.hub.set_time(self.clock.now());
         let result = act(state);
+        self.settle(state);
+        result
+    }
+
+    /// Not a part of [`Self::with_state`], which is compiled once for each caller.
+    fn settle(&self, state: &mut State) {
         state.dispatcher.dispatch(&mut state.hub, self);
         if state.next_work() < state.alarm {
             state.alarm = Duration::ZERO;
             self.alarm_moved.notify_one();
         }
-        result
     }
 
     /// Drops every room and client, and starts again with a hub that draws only the codes that are
@@ -108,7 +120,7 @@ impl Runtime {
         self.with_state(|state| {
             if state.hub.is_running() {
                 let id = client.id;
-                state.dispatcher.add(id, client.peer, encoding, sink);
+                state.dispatcher.add(&client, encoding, sink);
                 state.hub.connect(client);
                 first.into_iter().for_each(|message| state.hub.tell(id, message));
             }
@@ -117,13 +129,7 @@ impl Runtime {
     }
 
     /// Replies to `call`, and encrypts all that the client is sent after that.
-    pub(crate) fn seal_after(
-        &self,
-        id: ConnectionId,
-        call: CallId,
-        reply: Response,
-        cipher: Cipher,
-    ) {
+    pub(crate) fn seal(&self, id: ConnectionId, call: CallId, reply: Response, cipher: Cipher) {
         self.with_state(|state| {
             state.hub.reply(id, call, reply);
             state.dispatcher.dispatch(&mut state.hub, self);
@@ -155,10 +161,11 @@ impl Runtime {
         lock(&self.state).hub.next_wake().is_some_and(|wake| wake <= now)
     }
 
-    /// Steps the real-time rooms up to `heard`. All inputs that came before it must have been taken.
-    pub(crate) fn advance(&self, heard: Duration) {
+    /// Steps the real-time rooms up to the time `until`. All inputs that came before it must have been
+    /// taken.
+    pub(crate) fn advance(&self, until: Duration) {
         let advance_some = |hub: &mut Hub| {
-            hub.set_time(heard);
+            hub.set_time(until);
             (0..ROOMS_PER_BATCH).all(|_| hub.advance())
         };
         while self.with_hub(advance_some) {}

@@ -1,13 +1,12 @@
 //! What an operator does to a whole player: their keys, their right to organise, and their erasure.
 
-use arcade_protocol::{Nickname, PairingCode, PlayerKey, Refusal, Timestamp, codec};
+use arcade_protocol::{Nickname, PairingCode, PlayerKey, Timestamp, codec};
 use sqlx::AnyConnection;
 
-use super::moderation::enter_afresh;
-use super::sql::Flag;
+use super::sql::{Flag, flag, player_key};
 use super::{
-    Actor, Backend, Reader, Result, StoreError, Writer, bans, checkpoints, erasures, not_found,
-    pairing, players,
+    Actor, Reader, Result, StoreError, Writer, bans, checkpoints, erasures, invalid, not_found,
+    pairing, players, tables,
 };
 
 /// Each deletes something of player `$1`. Others keep their side of a match, but not its replay, which
@@ -33,8 +32,8 @@ const ERASURE: [&str; 17] = [
     "DELETE FROM players WHERE paired_with = $1",
     "DELETE FROM players WHERE id = $1",
 ];
-/// Takes the word `$1`, which has a space before it, out of the record of actions.
-const BLOT_OUT: &str = "UPDATE admin_actions SET
+/// Replaces the word `$1`, which starts with a space, by "(erased)" in the log of admin actions.
+const REDACT: &str = "UPDATE admin_actions SET
     actor = trim(replace(actor || ' ', $1 || ' ', ' (erased) ')),
     words = trim(replace(replace(replace(
         words || ' ', $1 || ' ', ' (erased) '), $1 || ':', ' (erased):'), $1 || ',', ' (erased),'))
@@ -42,8 +41,8 @@ const BLOT_OUT: &str = "UPDATE admin_actions SET
 const KEYS: &str = "(SELECT id FROM players WHERE id = $1 OR paired_with = $1)";
 const NAMES: &str = "(SELECT id FROM nicknames WHERE player_id = $1)";
 
-/// The owner of a nickname.
-pub(crate) struct Holder {
+/// A player, as found by one of their nicknames.
+pub(crate) struct PlayerRow {
     id: i64,
     /// That nickname, as the tables spell it.
     pub(crate) name: String,
@@ -52,8 +51,8 @@ pub(crate) struct Holder {
     pub(crate) keys: Vec<(PlayerKey, bool)>,
 }
 
-async fn holder(db: &mut AnyConnection, nickname: &Nickname) -> Result<Holder> {
-    let found = players::alike(&mut *db, nickname).await?.into_iter().next();
+async fn owner_of(db: &mut AnyConnection, nickname: &Nickname) -> Result<PlayerRow> {
+    let found = players::alike(db, nickname).await?.into_iter().next();
     let (id, name) = found.and_then(|found| Some((found.player_id?, found.name))).ok_or_else(|| {
         not_found(format!(
             "Nobody owns the nickname \"{nickname}\". A player gets it with their first score, duel or check-in."
@@ -61,19 +60,19 @@ async fn holder(db: &mut AnyConnection, nickname: &Nickname) -> Result<Holder> {
     })?;
     let names = sqlx::query_scalar("SELECT name FROM nicknames WHERE player_id = $1 ORDER BY id");
     let nicknames = names.bind(id).fetch_all(&mut *db).await?;
-    let keys = sqlx::query_as(
+    let query = sqlx::query(
         "SELECT key, is_dropped FROM players WHERE id = $1 OR paired_with = $1 ORDER BY id",
     );
-    let keys: Vec<(Vec<u8>, Flag)> = keys.bind(id).fetch_all(db).await?;
-    let key = |(key, Flag(is_dropped)): (Vec<u8>, Flag)| {
-        Some((PlayerKey(key.try_into().ok()?), is_dropped))
-    };
-    Ok(Holder { id, name, nicknames, keys: keys.into_iter().filter_map(key).collect() })
+    let mut keys = Vec::new();
+    for row in query.bind(id).fetch_all(db).await? {
+        keys.extend(player_key(&row, "key")?.zip(Some(flag(&row, "is_dropped")?)));
+    }
+    Ok(PlayerRow { id, name, nicknames, keys })
 }
 
 impl Reader {
-    pub(crate) async fn holder(&self, nickname: &Nickname) -> Result<Holder> {
-        holder(&mut *self.pool.acquire().await?, nickname).await
+    pub(crate) async fn owner_of(&self, nickname: &Nickname) -> Result<PlayerRow> {
+        owner_of(&mut *self.pool.acquire().await?, nickname).await
     }
 
     pub(crate) async fn has_guest(&self, name: &Nickname) -> Result<bool> {
@@ -104,8 +103,8 @@ impl Writer {
         nickname: &Nickname,
         may: bool,
     ) -> Result<String> {
-        let mut tx = self.begin_alone().await?;
-        let Holder { id, name, .. } = holder(&mut tx, nickname).await?;
+        let mut tx = self.begin_exclusive().await?;
+        let PlayerRow { id, name, .. } = owner_of(&mut tx, nickname).await?;
         let query = sqlx::query("UPDATE players SET is_organiser = $2 WHERE id = $1");
         query.bind(id).bind(may).execute(&mut *tx).await?;
         let done = if may {
@@ -113,8 +112,7 @@ impl Writer {
         } else {
             format!("removed {name} from the organisers")
         };
-        actor.did(&mut tx, &done).await?;
-        tx.commit().await?;
+        actor.commit(tx, &done).await?;
         Ok(done)
     }
 
@@ -126,11 +124,10 @@ impl Writer {
         code: PairingCode,
         until: Timestamp,
     ) -> Result<String> {
-        let mut tx = self.begin_alone().await?;
-        let Holder { id, name, .. } = holder(&mut tx, nickname).await?;
+        let mut tx = self.begin_exclusive().await?;
+        let PlayerRow { id, name, .. } = owner_of(&mut tx, nickname).await?;
         pairing::offer(&mut tx, id, Some(&name), code, until).await?;
-        actor.did(&mut tx, &format!("issued a pairing code for {name}")).await?;
-        tx.commit().await?;
+        actor.commit(tx, &format!("issued a pairing code for {name}")).await?;
         Ok(name)
     }
 
@@ -141,10 +138,10 @@ impl Writer {
         actor: Actor<'_>,
         nickname: &Nickname,
         fingerprint: &str,
-    ) -> Result<Holder> {
-        let mut tx = self.begin_alone().await?;
-        let holder = holder(&mut tx, nickname).await?;
-        let (name, mut keys) = (&holder.name, holder.keys.iter().map(|(key, _)| key));
+    ) -> Result<PlayerRow> {
+        let mut tx = self.begin_exclusive().await?;
+        let owner = owner_of(&mut tx, nickname).await?;
+        let (name, mut keys) = (&owner.name, owner.keys.iter().map(|(key, _)| key));
         let key = keys.find(|key| key.fingerprint().eq_ignore_ascii_case(fingerprint.trim()));
         let key = key.ok_or_else(|| {
             not_found(format!("{name} has no such key. `arcade admin keys` lists them."))
@@ -152,58 +149,53 @@ impl Writer {
         let query = sqlx::query("UPDATE players SET is_dropped = TRUE WHERE key = $1");
         query.bind(&key.0[..]).execute(&mut *tx).await?;
         let query = sqlx::query("DELETE FROM pairing_codes WHERE player_id = $1");
-        query.bind(holder.id).execute(&mut *tx).await?;
-        actor.did(&mut tx, &format!("dropped key {} of {name}", key.fingerprint())).await?;
-        tx.commit().await?;
-        Ok(holder)
+        query.bind(owner.id).execute(&mut *tx).await?;
+        actor.commit(tx, &format!("dropped key {} of {name}", key.fingerprint())).await?;
+        Ok(owner)
     }
 
     /// Deletes all that is stored of the owner of `nickname`. The record of it names nobody.
-    pub(crate) async fn erase(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<Holder> {
-        let mut tx = self.begin_alone().await?;
-        let holder = holder(&mut tx, nickname).await?;
+    pub(crate) async fn erase(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<PlayerRow> {
+        let mut tx = self.begin_exclusive().await?;
+        let owner = owner_of(&mut tx, nickname).await?;
         let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM bans WHERE player_id = $1)");
-        if let Flag(true) = query.bind(holder.id).fetch_one(&mut *tx).await? {
-            let why = format!(
-                "{} is banned, and the ban would go with their key. Unban them first.",
-                holder.name
-            );
-            return Err(Refusal::Invalid(why).into());
+        if let Flag(true) = query.bind(owner.id).fetch_one(&mut *tx).await? {
+            let why = "is banned, and the ban would go with their key. Unban them first.";
+            return Err(invalid(format!("{} {why}", owner.name)));
         }
         // A nickname that was released may have passed to somebody else with some of their runs.
         let query = sqlx::query_scalar(
             "SELECT DISTINCT nickname_id FROM runs WHERE nickname_id IS NOT NULL
              AND player_id IN (SELECT id FROM players WHERE id = $1 OR paired_with = $1)",
         );
-        let touched: Vec<i64> = query.bind(holder.id).fetch_all(&mut *tx).await?;
+        let touched: Vec<i64> = query.bind(owner.id).fetch_all(&mut *tx).await?;
         let query = sqlx::query_scalar("SELECT id FROM nicknames WHERE player_id = $1");
-        let mut traces = holder.nicknames.clone();
-        traces.extend(holder.keys.iter().map(|(key, _)| key.fingerprint()));
-        for nickname in query.bind(holder.id).fetch_all(&mut *tx).await? {
-            traces.extend(bans::free_former(&mut tx, nickname, None).await?);
+        let mut identifiers = owner.nicknames.clone();
+        identifiers.extend(owner.keys.iter().map(|(key, _)| key.fingerprint()));
+        for nickname in query.bind(owner.id).fetch_all(&mut *tx).await? {
+            identifiers.extend(bans::free_former(&mut tx, nickname, None).await?);
         }
-        for trace in traces {
-            sqlx::query(BLOT_OUT).bind(format!(" {trace}")).execute(&mut *tx).await?;
+        for identifier in identifiers {
+            sqlx::query(REDACT).bind(format!(" {identifier}")).execute(&mut *tx).await?;
         }
-        for (key, _) in &holder.keys {
+        for (key, _) in &owner.keys {
             checkpoints::delete_with(&mut tx, &codec::encode_json(key)).await?;
             erasures::add(&mut tx, *key).await?;
         }
         for statement in ERASURE {
             let statement = statement.replace("{keys}", KEYS).replace("{names}", NAMES);
-            sqlx::query(sqlx::AssertSqlSafe(statement)).bind(holder.id).execute(&mut *tx).await?;
+            sqlx::query(sqlx::AssertSqlSafe(statement)).bind(owner.id).execute(&mut *tx).await?;
         }
         for nickname in touched {
-            enter_afresh(&mut tx, nickname).await?;
+            tables::rebuild_bests(&mut tx, nickname).await?;
         }
-        actor.did(&mut tx, "erased a player").await?;
-        tx.commit().await?;
-        Ok(holder)
+        actor.commit(tx, "erased a player").await?;
+        Ok(owner)
     }
 
     /// Takes a name that nobody owns out of the stored matches, and deletes their replays.
     pub(crate) async fn erase_guest(&self, actor: Actor<'_>, name: &Nickname) -> Result<()> {
-        let mut tx = self.begin_alone().await?;
+        let mut tx = self.begin_exclusive().await?;
         for guest in bans::guests_like(&mut tx, name.as_str()).await? {
             let seated = format!(r#""name":{}"#, codec::encode_json(&guest));
             checkpoints::delete_with(&mut tx, &seated).await?;
@@ -214,13 +206,12 @@ impl Writer {
                 sqlx::query(statement).bind(&guest).execute(&mut *tx).await?;
             }
         }
-        actor.did(&mut tx, "erased a guest").await?;
-        Ok(tx.commit().await?)
+        actor.commit(tx, "erased a guest").await
     }
 
     /// Writes SQLite's file anew and empties its log. Both hold old copies of rows that were deleted.
     pub(crate) async fn wipe_deleted(&self) -> Result<()> {
-        if matches!(self.backend, Backend::Postgres) {
+        if self.process().node().is_some() {
             return Ok(());
         }
         sqlx::query("VACUUM").execute(&self.pool).await?;

@@ -63,7 +63,7 @@ pub enum AdminError {
 }
 
 impl AdminError {
-    /// The database in `folder` cannot be had alone.
+    /// The database in `folder` cannot be locked exclusively.
     pub(super) fn of_lock(folder: &Path, error: TryLockError) -> Self {
         match error {
             TryLockError::WouldBlock => Self::InUse(folder.to_owned()),
@@ -78,7 +78,7 @@ impl From<StoreError> for AdminError {
             StoreError::Refused(why @ Refusal::NotFound(_)) => Self::NotFound(why.to_string()),
             StoreError::Refused(why) => Self::Refused(why.to_string()),
             StoreError::Database(sqlx::Error::Io(_)) => Self::Unconfirmed(error.to_string()),
-            StoreError::Database(_) | StoreError::Busy | StoreError::Fenced => {
+            StoreError::Database(_) | StoreError::Busy | StoreError::LeaseLost => {
                 Self::Database(error.to_string())
             }
         }
@@ -200,18 +200,13 @@ async fn copy_with(
         .map_err(unwritable(target))?;
     // First, so that a file which a server stores meanwhile is in the copy of the database.
     for file in spooled {
-        match fs::copy(file, scratch.path().join(file.file_name().unwrap_or_default())) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                return Err(unwritable(target)(error));
-            }
-            _ => {}
-        }
+        let copy = scratch.path().join(file.file_name().unwrap_or_default());
+        open::ignoring(io::ErrorKind::NotFound, fs::copy(file, copy))
+            .map_err(unwritable(target))?;
     }
     let draft = scratch.path().join(DATABASE_FILE);
-    copy_beside(database, &draft)
-        .await?
-        .persist(&draft)
-        .map_err(|e| unwritable(target)(e.error))?;
+    let copy = copy_beside(database, &draft).await?;
+    copy.persist(&draft).map_err(|e| unwritable(target)(e.error))?;
     let store = Store::open(scratch.path()).await?;
     let stored = async { store.writer(Peer::SERVER).await?.commit_spooled(u64::MAX).await }.await;
     store.close().await;
@@ -235,10 +230,8 @@ fn set_aside(database: &Path) -> io::Result<Option<PathBuf>> {
         }
     };
     for ending in [""].into_iter().chain(COMPANIONS) {
-        match fs::rename(with(database, ending), with(&kept, ending)) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-            _ => {}
-        }
+        let renamed = fs::rename(with(database, ending), with(&kept, ending));
+        open::ignoring(io::ErrorKind::NotFound, renamed)?;
     }
     Ok(existed.then_some(kept))
 }

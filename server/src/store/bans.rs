@@ -1,14 +1,17 @@
 //! Bans on nicknames, players and addresses.
+//!
+//! A ban on a name that nobody has used needs a placeholder row in `nicknames`, which goes with the
+//! ban. The column `is_stand_in` marks such a ban. A renamed nickname's old spelling is kept by one too.
 
 use std::collections::BTreeMap;
 
-use arcade_protocol::{Nickname, PlayerKey, Timestamp};
+use arcade_protocol::{Nickname, Timestamp};
 use ipnet::IpNet;
 use sqlx::{AnyConnection, Row};
 
-use super::moderation::{enter_afresh, used};
-use super::sql::{Flag, Query, built, from_row};
-use super::{Actor, Reader, Result, Writer, not_found, players};
+use super::moderation::used;
+use super::sql::{Flag, Query, built, from_row, player_key};
+use super::{Actor, Reader, Result, Writer, not_found, players, tables};
 use crate::access::Ban;
 
 /// What a ban's row names. Just one of the first three is set.
@@ -32,15 +35,15 @@ fn delete(condition: &str) -> Query {
 async fn lift(db: &mut AnyConnection, delete: Query) -> Result<Vec<String>> {
     let mut lifted = Vec::new();
     for row in delete.fetch_all(&mut *db).await? {
-        lifted.push(clear_up(db, sqlx::FromRow::from_row(&row)?).await?);
+        lifted.push(undo(db, sqlx::FromRow::from_row(&row)?).await?);
     }
     Ok(lifted)
 }
 
 impl Writer {
-    /// Bans a nickname on the `terms` of a [`Ban`], and with `is_personal` its owner too, who loses all
-    /// their nicknames. Gives those that it covers, the one that was named first, and whether it
-    /// found an owner.
+    /// Bans a nickname, and with `is_personal` its owner and all their other nicknames too. Only the
+    /// reason and the end of `terms` are used. Gives the banned nicknames, the given one first, and
+    /// whether an owner was banned.
     pub(crate) async fn ban(
         &self,
         actor: Actor<'_>,
@@ -48,28 +51,21 @@ impl Writer {
         is_personal: bool,
         terms: &Ban,
     ) -> Result<(Vec<String>, bool)> {
-        let mut tx = self.begin_alone().await?;
-        let found = players::alike(&mut *tx, nickname).await?.into_iter().next();
+        let mut tx = self.begin_exclusive().await?;
+        let found = players::alike(&mut tx, nickname).await?.into_iter().next();
         let owner = found.as_ref().and_then(|found| found.player_id).filter(|_| is_personal);
         let name = found.as_ref().map_or(nickname.to_string(), |found| found.name.clone());
         let mut names = match (found, owner) {
             (None, _) => ban_unused(&mut tx, nickname, terms).await?,
-            (_, Some(_)) => {
-                impose(&mut tx, Subject { player_id: owner, ..Subject::default() }, terms).await?
-            }
-            (Some(found), None) => {
-                impose(
-                    &mut tx,
-                    Subject { nickname_id: Some(found.id), ..Subject::default() },
-                    terms,
-                )
-                .await?
+            (Some(found), _) => {
+                let nickname_id = owner.is_none().then_some(found.id);
+                let subject = Subject { nickname_id, player_id: owner, ..Subject::default() };
+                add(&mut tx, subject, terms).await?
             }
         };
         names.sort_by_key(|other| *other != name);
         let what = if owner.is_some() { "the player" } else { "the nickname" };
-        actor.did(&mut tx, &format!("banned {what} {name}{}", terms.terms())).await?;
-        tx.commit().await?;
+        actor.commit(tx, &format!("banned {what} {name}{}", terms.terms())).await?;
         Ok((names, owner.is_some()))
     }
 
@@ -79,11 +75,10 @@ impl Writer {
         range: IpNet,
         terms: &Ban,
     ) -> Result<()> {
-        let mut tx = self.begin_alone().await?;
-        impose(&mut tx, Subject { address: Some(range.to_string()), ..Subject::default() }, terms)
+        let mut tx = self.begin_exclusive().await?;
+        add(&mut tx, Subject { address: Some(range.to_string()), ..Subject::default() }, terms)
             .await?;
-        actor.did(&mut tx, &format!("banned the address {range}{}", terms.terms())).await?;
-        Ok(tx.commit().await?)
+        actor.commit(tx, &format!("banned the address {range}{}", terms.terms())).await
     }
 
     /// Lifts the bans on a nickname and on its owner. Gives it as the tables spell it, and whether
@@ -93,7 +88,7 @@ impl Writer {
         actor: Actor<'_>,
         nickname: &Nickname,
     ) -> Result<(String, bool)> {
-        let mut tx = self.begin_alone().await?;
+        let mut tx = self.begin_exclusive().await?;
         let found = used(&mut tx, nickname).await?;
 
         let bans = delete("nickname_id = $1 OR player_id = $2");
@@ -101,35 +96,37 @@ impl Writer {
         if lifted.is_empty() {
             return Ok((found.name, false));
         }
-        actor.did(&mut tx, &format!("unbanned {}", found.name)).await?;
-        tx.commit().await?;
+        actor.commit(tx, &format!("unbanned {}", found.name)).await?;
         Ok((found.name, true))
     }
 
     pub(crate) async fn unban_address(&self, actor: Actor<'_>, range: IpNet) -> Result<()> {
-        let mut tx = self.begin_alone().await?;
+        let mut tx = self.begin_exclusive().await?;
         let query = sqlx::query("DELETE FROM bans WHERE address = $1").bind(range.to_string());
         if query.execute(&mut *tx).await?.rows_affected() == 0 {
             return Err(not_found(format!(
                 "No ban is on {range}. `arcade admin bans` lists them."
             )));
         }
-        actor.did(&mut tx, &format!("unbanned the address {range}")).await?;
-        Ok(tx.commit().await?)
+        actor.commit(tx, &format!("unbanned the address {range}")).await
     }
 
     /// Lifts the bans whose time is up.
     pub(crate) async fn lift_expired_bans(&self, now: Timestamp) -> Result<()> {
-        let mut tx = self.begin_alone().await?;
+        let mut tx = self.begin_exclusive().await?;
         for ended in lift(&mut tx, delete("until <= $1").bind(now.0)).await? {
-            Actor("the clock", now).did(&mut tx, &format!("ended the ban on {ended}")).await?;
+            Actor("the clock", now).log(&mut tx, &format!("ended the ban on {ended}")).await?;
         }
         Ok(tx.commit().await?)
     }
 }
 
-/// Keeps `old` for the nickname that it has become.
-pub(super) async fn forward(db: &mut AnyConnection, old: &Nickname, nickname: i64) -> Result<()> {
+/// Reserves the spelling `old` of a `nickname` that was renamed, and has it read as the new one.
+pub(super) async fn keep_former(
+    db: &mut AnyConnection,
+    old: &Nickname,
+    nickname: i64,
+) -> Result<()> {
     ban_unused(db, old, &Ban::default()).await?;
     let query = sqlx::query("UPDATE bans SET renamed_to = $2 WHERE nickname_id = $1");
     query.bind(used(db, old).await?.id).bind(nickname).execute(db).await?;
@@ -157,8 +154,7 @@ async fn ban_unused(
         let query = sqlx::query("UPDATE match_players SET nickname_id = $1 WHERE guest_name = $2");
         query.bind(id).bind(guest).execute(&mut *db).await?;
     }
-    impose(db, Subject { nickname_id: Some(id), is_stand_in: true, ..Subject::default() }, terms)
-        .await
+    add(db, Subject { nickname_id: Some(id), is_stand_in: true, ..Subject::default() }, terms).await
 }
 
 /// The spellings of `name` under which guests have played stored matches.
@@ -172,7 +168,7 @@ pub(super) async fn guests_like(db: &mut AnyConnection, name: &str) -> Result<Ve
 }
 
 /// Adds a ban, or gives the same one new terms, and tells which nicknames it covers.
-async fn impose(db: &mut AnyConnection, subject: Subject, terms: &Ban) -> Result<Vec<String>> {
+async fn add(db: &mut AnyConnection, subject: Subject, terms: &Ban) -> Result<Vec<String>> {
     for statement in [
         "INSERT INTO bans (nickname_id, player_id, address, is_stand_in, reason, until)
          VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
@@ -189,12 +185,12 @@ async fn impose(db: &mut AnyConnection, subject: Subject, terms: &Ban) -> Result
         .execute(&mut *db)
         .await?;
     }
-    follow(db, subject.nickname_id, subject.player_id).await
+    sync_nicknames(db, subject.nickname_id, subject.player_id).await
 }
 
 /// Undoes what a deleted ban did, and names its subject.
-async fn clear_up(db: &mut AnyConnection, subject: Subject) -> Result<String> {
-    let names = follow(db, subject.nickname_id, subject.player_id).await?;
+async fn undo(db: &mut AnyConnection, subject: Subject) -> Result<String> {
+    let names = sync_nicknames(db, subject.nickname_id, subject.player_id).await?;
     let statements = [
         "UPDATE match_players SET nickname_id = NULL WHERE guest_name IS NOT NULL AND nickname_id = $1",
         "DELETE FROM nicknames WHERE id = $1",
@@ -205,8 +201,9 @@ async fn clear_up(db: &mut AnyConnection, subject: Subject) -> Result<String> {
     Ok(subject.address.unwrap_or(names.join(", ")))
 }
 
-/// Hides or shows a nickname, or all of a player's, as the bans now have it. Gives their names.
-async fn follow(
+/// Makes the `banned` flags and the tables agree with the bans, for a nickname or for all of a
+/// player's. Gives their names.
+async fn sync_nicknames(
     db: &mut AnyConnection,
     nickname: Option<i64>,
     player: Option<i64>,
@@ -221,7 +218,7 @@ async fn follow(
     for &(id, _, Flag(is_banned)) in &rows {
         let query = sqlx::query("UPDATE ratings SET banned = $2 WHERE nickname_id = $1");
         query.bind(id).bind(is_banned).execute(&mut *db).await?;
-        enter_afresh(db, id).await?;
+        tables::rebuild_bests(db, id).await?;
     }
     Ok(rows.into_iter().map(|(_, name, _)| name).collect())
 }
@@ -239,8 +236,7 @@ impl Reader {
         );
         let mut bans = BTreeMap::new();
         for row in query.fetch_all(&self.pool).await? {
-            let (address, key): (Option<String>, Option<Vec<u8>>) =
-                (row.try_get("address")?, row.try_get("key")?);
+            let address: Option<String> = row.try_get("address")?;
             let ban = bans.entry(row.try_get::<i64, _>("id")?).or_insert(Ban {
                 address: address.and_then(|it| it.parse().ok()),
                 reason: row.try_get("reason")?,
@@ -249,7 +245,7 @@ impl Reader {
                 ..Ban::default()
             });
             ban.names.extend(row.try_get::<Option<String>, _>("name")?);
-            ban.keys.extend(key.and_then(|key| key.try_into().ok()).map(PlayerKey));
+            ban.keys.extend(player_key(&row, "key")?);
         }
         Ok(bans.into_values().collect())
     }

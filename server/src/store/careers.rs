@@ -20,13 +20,12 @@ impl Reader {
         now: Timestamp,
     ) -> Result<Career> {
         let owned = players::find(&mut *self.pool.acquire().await?, typed).await?;
-        let key = owned.key.as_deref().and_then(|key| key.try_into().ok()).map(PlayerKey);
-        let own = viewer.filter(|_| viewer == key);
+        let own = viewer.filter(|_| viewer == owned.key);
         let standing = self.standing(&owned, now).await?;
         let ladder = standing.as_ref().map(|standing| standing.ladder).unwrap_or_default();
         let matches = own.map_or(Selection::Nickname(typed), Selection::Key);
         let (mut streak, mut achievements) = (0, Vec::new());
-        if let Some(key) = key {
+        if let Some(key) = owned.key {
             streak = self.streak(key, Day::of(now)).await?;
             achievements.extend(self.achievements(key).await?.into_iter().map(|earned| earned.id));
             achievements.sort();

@@ -3,53 +3,45 @@
 
 use std::collections::{HashMap, HashSet};
 
-use arcade_protocol::{PlayerKey, RoomCode, Timestamp, Token, codec};
-use arcade_rooms::{Checkpoint, Receipt};
-use serde::Serialize;
+use arcade_protocol::{RoomCode, Timestamp};
+use arcade_rooms::{Checkpoint, Head, Receipt};
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, AnyPool, Row};
+use sqlx::{AnyConnection, Row};
 
 use super::sql::{Cell, Flag, built, for_rows, row, unsigned};
-use super::{Reader, Result, Writer, key_of, token};
+use super::{Held, Reader, Result, Writer, key_of, token};
 
 /// How long a checkpoint is left for a process of the kind that wrote it: as long as its clients dial.
 const RESERVED_SECONDS: i64 = 10 * 60;
+/// The column `strikes` counts a room's restore attempts.
 const TAKE: &str = "UPDATE checkpoints SET held_by = $1, strikes = strikes + 1 WHERE ";
 const TAKEN: &str = " RETURNING code, strikes, image";
 
 /// A room that this process has taken over.
 pub(crate) struct Adopted {
     pub(crate) code: RoomCode,
-    /// With this start.
+    /// Including this one.
     pub(crate) restore_attempts: u32,
     pub(crate) image: String,
     /// From the first on, as far as none is missing.
     pub(crate) pieces: Vec<Vec<u8>>,
 }
 
-/// Stores checkpoints of different rooms, as those of a `node`, or else of the data folder's `keeper`. A
+/// Stores checkpoints of different rooms, held by a `node`, or else by `holder` on a data folder. A
 /// node holds even its last ones until it leaves, so that none is written once another has the room.
+/// The column `soloist` is a solo room's player, and `is_fixture` marks a tournament's room.
 pub(super) async fn put(
     db: &mut AnyConnection,
     all: &[(Timestamp, &Checkpoint)],
     node: Option<i64>,
-    keeper: i64,
+    holder: i64,
 ) -> Result<()> {
     let heads = all.iter().filter_map(|(at, kept)| Some((at, kept.code, kept.head.as_ref()?)));
     let heads = heads.map(|(at, code, head)| {
-        let (holder, soloist) =
-            (node.or((!head.is_last).then_some(keeper)), key_of(head.solo_player));
-        let (code, image) = (code.to_string(), head.image.as_str());
-        row![
-            code,
-            holder,
-            head.is_awaited,
-            head.restore_attempts,
-            at.0,
-            image,
-            soloist,
-            head.is_tournament
-        ]
+        let held_by = node.or((!head.is_last).then_some(holder));
+        let Head { image, is_awaited, restore_attempts: strikes, is_tournament, .. } = head.clone();
+        let (code, soloist) = (code.to_string(), key_of(head.solo_player));
+        row![code, held_by, is_awaited, strikes, at.0, image, soloist, is_tournament]
     });
     let upsert = "INSERT INTO checkpoints
             (code, held_by, is_awaited, strikes, stored, image, soloist, is_fixture) VALUES {}
@@ -108,26 +100,6 @@ pub(super) async fn delete_with(db: &mut AnyConnection, text: &str) -> Result<()
     delete(db, &codes).await
 }
 
-/// Whether a solo room that `keeper` does not hold has `player`'s game with `token`. Any cut-off copy
-/// is then older, and the room may yet go on.
-pub(super) async fn has_elsewhere(
-    pool: &AnyPool,
-    keeper: i64,
-    player: PlayerKey,
-    token: Token,
-) -> Result<bool> {
-    let query = sqlx::query(
-        "SELECT 1 FROM checkpoints WHERE soloist = $1 AND held_by IS DISTINCT FROM $2 AND image LIKE $3",
-    );
-    let query = query.bind(&player.0[..]).bind(keeper).bind(mention_of(&token));
-    Ok(query.fetch_optional(pool).await?.is_some())
-}
-
-/// The pattern of an image that holds `value`.
-fn mention_of(value: &impl Serialize) -> String {
-    format!("%{}%", codec::encode_json(value))
-}
-
 /// The rooms that [`TAKEN`] has given, with their replays.
 async fn with_pieces(db: &mut AnyConnection, rows: Vec<AnyRow>) -> Result<Vec<Adopted>> {
     let codes: Vec<String> =
@@ -155,14 +127,18 @@ impl Reader {
         Ok(query.fetch_one(&self.pool).await.map(|Flag(any)| any)?)
     }
 
-    /// The codes of up to `limit` rooms that no node has, tournaments' rooms only for their `director`.
+    /// The codes of up to `limit` rooms that no node has, tournaments' rooms only if `with_tournaments`.
     /// They are drawn at random, so that nodes that ask together share them.
-    pub(crate) async fn orphans(&self, is_director: bool, limit: usize) -> Result<Vec<String>> {
+    pub(crate) async fn orphans(
+        &self,
+        with_tournaments: bool,
+        limit: usize,
+    ) -> Result<Vec<String>> {
         let query = sqlx::query_scalar(
             "SELECT code FROM checkpoints WHERE held_by IS NULL AND ($1 OR NOT is_fixture)
              ORDER BY random() LIMIT $2",
         );
-        Ok(query.bind(is_director).bind(limit as i64).fetch_all(&self.pool).await?)
+        Ok(query.bind(with_tournaments).bind(limit as i64).fetch_all(&self.pool).await?)
     }
 }
 
@@ -174,19 +150,22 @@ impl Writer {
         are_awaited: bool,
         now: Timestamp,
     ) -> Result<Vec<Adopted>> {
-        let (process, mut tx) = (&self.folder.process, self.begin().await?);
+        let (process, mut tx) = (self.process(), self.begin().await?);
         let holders = sqlx::query_scalar(
             "SELECT DISTINCT held_by FROM checkpoints WHERE held_by IS NOT NULL",
         );
         for holder in holders.fetch_all(&mut *tx).await? {
-            if !process.is_other_keeper(holder) {
+            if !process.is_other(Held::Rooms, Some(holder)) {
                 let release =
                     sqlx::query("UPDATE checkpoints SET held_by = NULL WHERE held_by = $1");
                 release.bind(holder).execute(&mut *tx).await?;
             }
         }
         let take = built(&[TAKE, "held_by IS NULL AND (is_awaited = $2 OR stored < $3)", TAKEN]);
-        let take = take.bind(process.keeper()).bind(are_awaited).bind(now.0 - RESERVED_SECONDS);
+        let take = take
+            .bind(process.holder_id(Held::Rooms))
+            .bind(are_awaited)
+            .bind(now.0 - RESERVED_SECONDS);
         let taken = take.fetch_all(&mut *tx).await?;
         let adopted = with_pieces(&mut tx, taken).await?;
         tx.commit().await?;
@@ -197,7 +176,11 @@ impl Writer {
     pub(crate) async fn release_room(&self, code: RoomCode) -> Result<()> {
         let query =
             sqlx::query("UPDATE checkpoints SET held_by = NULL WHERE code = $1 AND held_by = $2");
-        query.bind(code.to_string()).bind(self.folder.process.keeper()).execute(&self.pool).await?;
+        query
+            .bind(code.to_string())
+            .bind(self.process().holder_id(Held::Rooms))
+            .execute(&self.pool)
+            .await?;
         Ok(())
     }
 
@@ -210,8 +193,8 @@ impl Writer {
                       AND coalesce(held_by, $1) = $1 ORDER BY code FOR UPDATE)",
             TAKEN,
         ]);
-        let (take, mut tx) =
-            (take.bind(self.folder.process.keeper()).bind(codes.join(" ")), self.begin().await?);
+        let take = take.bind(self.process().holder_id(Held::Rooms)).bind(codes.join(" "));
+        let mut tx = self.begin().await?;
         let taken = take.fetch_all(&mut *tx).await?;
         let adopted = with_pieces(&mut tx, taken).await?;
         tx.commit().await?;

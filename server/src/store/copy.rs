@@ -8,7 +8,7 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Connection, Row};
 
 use super::sql::{Cell, Flag, Query, ROWS, built, for_rows};
-use super::{AdminError, Backend, DatabaseUrl, Result, Store, StoreError, open};
+use super::{AdminError, Backend, DatabaseUrl, Result, Store, StoreError, invalid, open};
 
 /// Each after those that it refers to. An operator's orders last only seconds, and stay behind.
 pub(super) const TABLES: [&str; 27] = [
@@ -60,7 +60,7 @@ struct Table {
     kinds: Vec<Kind>,
 }
 
-/// What two tables with the same rows share, in whatever order they are read.
+/// A checksum of a table's rows that does not depend on their order.
 #[derive(Default, PartialEq, Eq)]
 struct Digest {
     rows: u64,
@@ -147,7 +147,7 @@ impl Table {
     }
 
     /// Lets new ids go on from the highest that SQLite has ever given.
-    async fn number_on(&self, from: &mut AnyConnection, to: &mut AnyConnection) -> Result<()> {
+    async fn continue_ids(&self, from: &mut AnyConnection, to: &mut AnyConnection) -> Result<()> {
         if !self.columns.starts_with("id,") {
             return Ok(());
         }
@@ -171,17 +171,15 @@ async fn copy(
     to: &mut AnyConnection,
     progress: &mut dyn FnMut(u64, u64),
 ) -> Result<u64> {
-    let refused = |why: String| StoreError::Refused(arcade_protocol::Refusal::Invalid(why));
-    let (mut to, mut total, mut done) =
-        (to.begin_with(Backend::Postgres.begin_alone()).await?, 0, 0);
+    let mut to = to.begin_with(Backend::Postgres.begin_exclusive()).await?;
+    let (mut total, mut done) = (0, 0);
     // A node that started meanwhile would keep the salt that is about to be replaced.
     sqlx::query("LOCK TABLE salt, nodes").execute(&mut *to).await?;
     sqlx::query("DELETE FROM salt").execute(&mut *to).await?;
     for table in TABLES.into_iter().chain(["nodes"]) {
         if count(&mut to, table).await? > 0 {
-            return Err(refused(format!(
-                "That database is not empty: it has {table}. Nothing was copied."
-            )));
+            let why = format!("That database is not empty: it has {table}. Nothing was copied.");
+            return Err(invalid(why));
         }
     }
     for table in TABLES {
@@ -199,13 +197,13 @@ async fn copy(
             }
         };
         if !table.copy(from, &mut to, &mut advance).await? {
-            return Err(refused(format!(
+            return Err(invalid(format!(
                 "The copy of {name} differs from it. Nothing was copied."
             )));
         }
         sqlx::query("SET CONSTRAINTS ALL IMMEDIATE").execute(&mut *to).await?;
         built(&["ALTER TABLE ", name, " ENABLE TRIGGER USER"]).execute(&mut *to).await?;
-        table.number_on(from, &mut to).await?;
+        table.continue_ids(from, &mut to).await?;
     }
     to.commit().await?;
     Ok(total)
@@ -222,7 +220,7 @@ impl Store {
         let source = Self::open_existing(folder).await?;
         let copied = async {
             // What a server stored from now on would be left behind.
-            let alone = source.folder._in_use.as_ref().map(open::take_alone).transpose();
+            let alone = source.folder._in_use.as_ref().map(open::lock_exclusively).transpose();
             alone.map_err(|error| AdminError::of_lock(folder, error))?;
             source.writer(Peer::SERVER).await?.commit_spooled(u64::MAX).await?;
             let mut to = url.migrated().await?;

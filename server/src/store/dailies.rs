@@ -1,4 +1,4 @@
-//! The daily challenge: each day's secrets, and each player's one try at them.
+//! The daily challenge: each day's secrets, and each player's one attempt at them.
 
 use arcade_protocol::{
     BoardId, Daily, DailyAttempt, DailyCourse, Day, PlayerKey, Refusal, RunId, SaveId, Secret,
@@ -8,7 +8,7 @@ use arcade_rooms::{Owner, StoredGame};
 use sqlx::{AnyConnection, Row};
 
 use super::sql::{Unsigned, flag};
-use super::{Reader, Result, Writer, key_of, not_found, players, record, saves, tables};
+use super::{Held, Reader, Result, Writer, key_of, not_found, players, record, saves, tables};
 
 /// Refuses a day that has no daily, or none yet.
 pub(crate) fn day_or_today(day: Option<Day>, now: Timestamp) -> Result<Day> {
@@ -20,11 +20,11 @@ pub(crate) fn day_or_today(day: Option<Day>, now: Timestamp) -> Result<Day> {
 
 impl Writer {
     /// Gives the secret of a day's `board`, which is `fresh` if nobody has asked before, and the token
-    /// of the game if this is the first try of `owner`.
+    /// of the game if this is the first attempt of `owner`.
     ///
-    /// The try is spent together with a cut-off copy of the game that `start` makes. So it can be taken
-    /// up whatever fails from here on, and no other process gives practice before it is over.
-    pub(crate) async fn begin_try(
+    /// The attempt is spent together with a cut-off copy of the game that `start` makes. So it can be
+    /// taken up whatever fails from here on, and no other process gives practice before it is over.
+    pub(crate) async fn begin_attempt(
         &self,
         board: BoardId,
         fresh: Secret,
@@ -42,7 +42,7 @@ impl Writer {
         let secret = Secret(secret[..].try_into().map_err(sqlx::Error::decode)?);
         let mut token = None;
         if let Some(owner) = owner {
-            let (player, game) = (players::enrol(&mut tx, owner).await?, start(secret)?);
+            let (player, game) = (players::player_id(&mut tx, owner).await?, start(secret)?);
             let spend = sqlx::query(
                 "INSERT INTO daily_tries (player_id, day, board) VALUES ($1, $2, $3)
                  ON CONFLICT DO NOTHING",
@@ -53,19 +53,25 @@ impl Writer {
             );
             let open = open.bind(player).bind(game.daily.map(|day| day.0)).bind(&game.rules);
             if spend.execute(&mut *tx).await?.rows_affected() > 0 {
-                saves::insert(&mut tx, player, &game, now, Some(self.folder.process.number()))
-                    .await?;
+                saves::insert(
+                    &mut tx,
+                    player,
+                    &game,
+                    now,
+                    Some(self.process().holder_id(Held::Games)),
+                )
+                .await?;
                 token = Some(game.token);
             } else if open.fetch_optional(&mut *tx).await?.is_some() {
-                return Err(try_is_open().into());
+                return Err(attempt_is_open().into());
             }
         }
         tx.commit().await?;
         Ok((secret, token))
     }
 
-    /// The game in which `player` left their try at the daily with these `rules`, if it can go on.
-    pub(crate) async fn cut_off_try(
+    /// The game in which `player` left their attempt at the daily with these `rules`, if it can go on.
+    pub(crate) async fn cut_off_attempt(
         &self,
         player: PlayerKey,
         day: Day,
@@ -79,8 +85,8 @@ impl Writer {
         Ok(query.fetch_optional(&self.pool).await?.map(SaveId))
     }
 
-    /// Gives back the try with `token`, which found no room, and so has shown nothing of the course.
-    pub(crate) async fn return_try(&self, board: BoardId, token: Token) -> Result<()> {
+    /// Gives back the attempt with `token`, which found no room, and so has shown nothing of the course.
+    pub(crate) async fn return_attempt(&self, board: BoardId, token: Token) -> Result<()> {
         let (mut tx, day) = (self.begin().await?, board.daily.map(|day| day.0));
         let query = sqlx::query(
             "DELETE FROM daily_tries WHERE day = $2 AND board = $3
@@ -92,11 +98,11 @@ impl Writer {
     }
 }
 
-pub(crate) fn try_is_open() -> Refusal {
+pub(crate) fn attempt_is_open() -> Refusal {
     Refusal::Invalid("Your try is open in another window.".into())
 }
 
-/// Notes the run that a try has led to, if `board` is a day's.
+/// Notes the run that an attempt has led to, if `board` is a day's.
 pub(super) async fn link_run(
     db: &mut AnyConnection,
     player: i64,
@@ -151,7 +157,7 @@ impl Reader {
             courses.push(DailyCourse {
                 players: tables::length(&self.pool, &board).await?,
                 leader: self.table(&first, None, viewer, now).await?.rows.pop(),
-                own: self.own_try(viewer, day, &board).await?,
+                own: self.own_attempt(viewer, day, &board).await?,
                 board,
             });
         }
@@ -163,7 +169,7 @@ impl Reader {
         Ok(Daily { day, seconds_left, streak, courses })
     }
 
-    async fn own_try(
+    async fn own_attempt(
         &self,
         viewer: Option<PlayerKey>,
         day: Day,
@@ -188,8 +194,8 @@ impl Reader {
         Ok(DailyAttempt::Finished { record: record(&row)?, rank })
     }
 
-    /// The days in a row with a try. Today need not have one yet. A try of a later day, made while
-    /// the clock was ahead, does not count.
+    /// The days in a row with an attempt. Today need not have one yet. An attempt of a later day, made
+    /// while the clock was ahead, does not count.
     pub(super) async fn streak(&self, player: PlayerKey, today: Day) -> Result<u32> {
         let query = sqlx::query_scalar(
             "WITH own AS (SELECT id FROM players WHERE key = $1)

@@ -1,6 +1,6 @@
 //! What duels add to rivalries and to ratings.
 //!
-//! Rows are read by writing them, so that another node waits until this one is done. All nodes take
+//! Rows are read by an upsert, which locks them until the transaction ends. All nodes lock
 //! them in the order of their keys.
 
 use std::cmp::Ordering;
@@ -12,23 +12,23 @@ use sqlx::{AnyConnection, FromRow, Row};
 
 use super::Result;
 use super::sql::{Cell, flag, for_rows, row};
-use crate::rating::{Dealings, LEEWAY, Skill};
+use crate::rating::{Allowance, LEEWAY, Skill};
 
 const ADD_RATINGS: &str = "INSERT INTO ratings
     (nickname_id, bot, rating, deviation, volatility, games, opponents, played, listed_until) VALUES {}
     ON CONFLICT (nickname_id, bot) DO UPDATE SET";
 
 /// By nickname and opponent, of their public duels.
-type AllDealings = BTreeMap<(i64, i64), Dealings>;
+type Allowances = BTreeMap<(i64, i64), Allowance>;
 /// By nickname, and whether it is the bots' ladder.
 type Skills = BTreeMap<(i64, bool), Skill>;
 
 /// What a duel has done to one side's rating.
 #[derive(Clone, Copy)]
-pub(super) struct Moved {
+pub(super) struct RatingChange {
     pub(super) to: Rating,
     pub(super) points: i16,
-    /// What it has taken off the deviation.
+    /// How much it has lowered the deviation. It is stored, so that the duel can be taken back.
     pub(super) narrowed: f64,
 }
 
@@ -58,7 +58,7 @@ impl Duel {
     }
 
     /// A side with no nickname counts as it was shown, and does not move.
-    fn rate(&self, skills: &mut Skills, dealings: &mut AllDealings) -> Option<[Moved; 2]> {
+    fn rate(&self, skills: &mut Skills, allowances: &mut Allowances) -> Option<[RatingChange; 2]> {
         let keys = self.ladder.map(|_| self.rated())?;
         let before = [0, 1].map(|side| {
             keys[side].map_or(Skill::shown_as(self.shown[side], self.at), |key| skills[&key])
@@ -72,12 +72,12 @@ impl Duel {
             let (own, mut after) = (before[side], before[side]);
             if let Some(key) = keys[side] {
                 let pair = self.nicknames[1 - side].map(|opponent| (key.0, opponent));
-                let mut alone = Dealings::default();
-                let dealt = pair.map_or(&mut alone, |pair| dealings.entry(pair).or_default());
-                (after, *dealt) = own.after(before[1 - side], outcome, *dealt, self.at);
+                let mut alone = Allowance::default();
+                let allowance = pair.map_or(&mut alone, |pair| allowances.entry(pair).or_default());
+                (after, *allowance) = own.after(before[1 - side], outcome, *allowance, self.at);
                 skills.insert(key, after);
             }
-            Moved {
+            RatingChange {
                 to: after.rounded(),
                 points: after.rounded().points.saturating_sub(own.rounded().points),
                 narrowed: own.at(self.at).deviation - after.deviation,
@@ -90,22 +90,19 @@ impl Duel {
 pub(super) async fn count(
     db: &mut AnyConnection,
     duels: &[Duel],
-) -> Result<Vec<Option<[Moved; 2]>>> {
-    let mut dealings = add_to_rivalries(db, duels).await?;
-    let mut skills = take_skills(db, duels).await?;
-    let changes = duels.iter().map(|duel| duel.rate(&mut skills, &mut dealings)).collect();
+) -> Result<Vec<Option<[RatingChange; 2]>>> {
+    let mut allowances = add_to_rivalries(db, duels).await?;
+    let mut skills = lock_skills(db, duels).await?;
+    let changes = duels.iter().map(|duel| duel.rate(&mut skills, &mut allowances)).collect();
 
-    let rated: BTreeSet<_> = duels
+    let rated = duels.iter().filter(|it| it.ladder.is_some()).flat_map(Duel::rivals);
+    let rated: BTreeSet<_> = rated.map(|(nickname, opponent, _)| (nickname, opponent)).collect();
+    let allowance = rated
         .iter()
-        .filter(|it| it.ladder.is_some())
-        .flat_map(Duel::rivals)
-        .map(|it| (it.0, it.1))
-        .collect();
-    let dealt =
-        rated.iter().map(|key| row![key.0, key.1, dealings[key].used, dealings[key].is_counted]);
+        .map(|key| row![key.0, key.1, allowances[key].used, allowances[key].is_counted]);
     let update = "UPDATE rivalries SET used = column3, is_counted = column4 FROM (VALUES {}) dealt
                   WHERE nickname_id = column1 AND is_public = TRUE AND opponent_id = column2";
-    for_rows(db, update, dealt.collect()).await?;
+    for_rows(db, update, allowance.collect()).await?;
     let update = format!(
         "{ADD_RATINGS} rating = excluded.rating, deviation = excluded.deviation,
              volatility = excluded.volatility, games = excluded.games, opponents = excluded.opponents,
@@ -135,7 +132,7 @@ pub(super) async fn uncount(db: &mut AnyConnection, id: i64) -> Result<()> {
     Ok(())
 }
 
-async fn add_to_rivalries(db: &mut AnyConnection, duels: &[Duel]) -> Result<AllDealings> {
+async fn add_to_rivalries(db: &mut AnyConnection, duels: &[Duel]) -> Result<Allowances> {
     let mut tallies = BTreeMap::<_, [i64; 3]>::new();
     for duel in duels {
         for (nickname, opponent, lead) in duel.rivals() {
@@ -156,22 +153,21 @@ async fn add_to_rivalries(db: &mut AnyConnection, duels: &[Duel]) -> Result<AllD
             games = rivalries.games + excluded.games, wins = rivalries.wins + excluded.wins,
             losses = rivalries.losses + excluded.losses
         RETURNING nickname_id, opponent_id, is_public, CAST(used AS DOUBLE PRECISION) AS used, is_counted";
-    let mut dealings = AllDealings::new();
+    let mut allowances = Allowances::new();
     for row in for_rows(db, upsert, rows.collect()).await? {
         if flag(&row, "is_public")? {
-            dealings.insert((row.try_get(0)?, row.try_get(1)?), Dealings::from_row(&row)?);
+            allowances.insert((row.try_get(0)?, row.try_get(1)?), Allowance::from_row(&row)?);
         }
     }
-    Ok(dealings)
+    Ok(allowances)
 }
 
-async fn take_skills(db: &mut AnyConnection, duels: &[Duel]) -> Result<Skills> {
+async fn lock_skills(db: &mut AnyConnection, duels: &[Duel]) -> Result<Skills> {
     let mut skills = Skills::new();
     for duel in duels {
-        duel.rated()
-            .into_iter()
-            .flatten()
-            .for_each(|key| _ = skills.entry(key).or_insert(Skill::new(duel.at)));
+        for key in duel.rated().into_iter().flatten() {
+            skills.entry(key).or_insert(Skill::new(duel.at));
+        }
     }
     let take = format!(
         "{ADD_RATINGS} games = ratings.games

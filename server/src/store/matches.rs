@@ -1,4 +1,4 @@
-//! Storing finished duels and parties, and letting old ones go.
+//! Storing finished duels and parties, and deleting old ones.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -7,8 +7,8 @@ use arcade_rooms::{Entrant, Match, Receipt};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
-use super::duels::{self, Duel, Moved};
-use super::players::{self, Enrolled, Owned};
+use super::duels::{self, Duel, RatingChange};
+use super::players::{self, NicknameRow, PlayerIds};
 use super::sql::{for_rows, row};
 use super::{Result, SAME_RESULT_SECONDS, StoreError, Writer, results, token};
 
@@ -25,38 +25,38 @@ pub(super) fn cause_in(row: &AnyRow) -> sqlx::Result<Cause> {
     cause.ok_or_else(|| sqlx::Error::Decode("a match's cause is unknown".into()))
 }
 
-/// Who an entrant is to the store.
-struct Known<'a> {
+/// An entrant, with the ids of their rows.
+struct Seat<'a> {
     entrant: &'a Entrant,
     player: Option<i64>,
     nickname: Option<i64>,
     guest_name: Option<&'a str>,
-    /// The row that a ban on that name has made, which hides it.
-    stand_in: Option<i64>,
+    /// The placeholder nickname of a ban on that name, which hides it.
+    placeholder: Option<i64>,
 }
 
 /// A match that the store did not have.
-struct New<'a> {
+struct NewMatch<'a> {
     id: i64,
     /// Its place in the batch.
     index: usize,
     at: Timestamp,
     played: &'a Match,
-    seats: Vec<Known<'a>>,
-    ratings: Option<[Moved; 2]>,
+    seats: Vec<Seat<'a>>,
+    ratings: Option<[RatingChange; 2]>,
 }
 
 /// Stores and rates those of `all` that are not here already, with a receipt for each.
 pub(super) async fn add_all(
     db: &mut AnyConnection,
     all: &[(Timestamp, &Match)],
-    enrolled: &Enrolled,
+    player_ids: &PlayerIds,
 ) -> Result<Vec<Receipt>> {
     let all: Vec<_> = all.iter().enumerate().map(|(index, &(at, it))| (index, at, it)).collect();
-    let mut new = add_heads(db, &all, enrolled).await?;
+    let mut new = insert_matches(db, &all, player_ids).await?;
     for &known @ (index, at, played) in &all {
         if new.iter().all(|it| it.index != index) && delete_later(db, played, at).await? {
-            new.extend(add_heads(db, &[known], enrolled).await?);
+            new.extend(insert_matches(db, &[known], player_ids).await?);
         }
     }
     identify(db, &mut new).await?;
@@ -67,34 +67,34 @@ pub(super) async fn add_all(
     add_replays(db, &new).await?;
     publish(db, &new).await?;
     let mut receipts = vec![Receipt::Nothing; all.len()];
-    let rated = |both: [Moved; 2]| Receipt::Rated(both.map(|it| (it.to, it.points)));
+    let rated = |both: [RatingChange; 2]| Receipt::Rated(both.map(|it| (it.to, it.points)));
     new.iter().for_each(|it| receipts[it.index] = it.ratings.map_or(Receipt::Added, rated));
     Ok(receipts)
 }
 
-async fn add_heads<'a>(
+async fn insert_matches<'a>(
     db: &mut AnyConnection,
     all: &[(usize, Timestamp, &'a Match)],
-    enrolled: &Enrolled,
-) -> Result<Vec<New<'a>>> {
-    let heads = all.iter().map(|(_, at, it)| {
+    player_ids: &PlayerIds,
+) -> Result<Vec<NewMatch<'a>>> {
+    let rows = all.iter().map(|(_, at, it)| {
         let cause = CAUSES.iter().find(|cause| cause.0 == it.cause).map(|cause| cause.1);
         row![&it.token.0[..], it.game.as_str(), it.is_public, cause, it.time_ms, at.0]
     });
     let insert = "INSERT INTO matches (token, game, is_public, cause, time_ms, finished) VALUES {}
                   ON CONFLICT DO NOTHING RETURNING id, token";
     let mut ids = HashMap::new();
-    for row in for_rows(db, insert, heads.collect()).await? {
+    for row in for_rows(db, insert, rows.collect()).await? {
         ids.insert(token(&row)?.0, row.try_get("id")?);
     }
     let seat = |entrant: &'a Entrant| {
-        let player = entrant.owner.as_ref().map(|owner| enrolled[&owner.key]);
-        Known { entrant, player, nickname: None, guest_name: None, stand_in: None }
+        let player = entrant.owner.as_ref().map(|owner| player_ids[&owner.key]);
+        Seat { entrant, player, nickname: None, guest_name: None, placeholder: None }
     };
     let new = all.iter().filter_map(|&(index, at, played)| {
         let (id, seats) =
             (ids.remove(&played.token.0)?, played.entrants.iter().map(seat).collect());
-        Some(New { id, index, at, played, seats, ratings: None })
+        Some(NewMatch { id, index, at, played, seats, ratings: None })
     });
     Ok(new.collect())
 }
@@ -126,9 +126,9 @@ async fn delete_later(db: &mut AnyConnection, played: &Match, at: Timestamp) -> 
 
 /// Finds the nickname under which each entrant sat down, whether it has since been banned, renamed or
 /// released. Any other name is a guest's.
-async fn identify(db: &mut AnyConnection, new: &mut [New<'_>]) -> Result<()> {
+async fn identify(db: &mut AnyConnection, new: &mut [NewMatch<'_>]) -> Result<()> {
     let (mut asked, mut seats) = (Vec::<(Nickname, Option<i64>)>::new(), Vec::new());
-    for New { played, seats: of_match, .. } in new {
+    for NewMatch { played, seats: of_match, .. } in new {
         for seat in of_match {
             if let Some(Ok(name)) = seat.entrant.name.as_deref().map(str::parse) {
                 asked.push((name, seat.entrant.nickname_id));
@@ -138,29 +138,29 @@ async fn identify(db: &mut AnyConnection, new: &mut [New<'_>]) -> Result<()> {
     }
     let found = players::all_alike(db, &asked).await?;
     for (((seat, is_rated), (name, id)), found) in seats.into_iter().zip(&asked).zip(found) {
-        let is_alike = |it: &&Owned| Nickname::are_alike(&it.name, name.as_str());
-        let is_own = |it: &&Owned| seat.player.is_some() && it.player_id == seat.player;
-        // An id may be of the database before a restore, so it must not be plainly another's.
-        let mut by_id = found.iter().filter(|it| Some(it.id) == *id && !it.is_stand_in);
+        let is_alike = |it: &&NicknameRow| Nickname::are_alike(&it.name, name.as_str());
+        let is_own = |it: &&NicknameRow| seat.player.is_some() && it.player_id == seat.player;
+        // The id may date from before a restore, so it counts only if its row is not somebody else's.
+        let mut by_id = found.iter().filter(|it| Some(it.id) == *id && !it.is_placeholder);
         let own = by_id.find(|it| is_own(it) || is_alike(it) || it.player_id.is_none());
         seat.nickname = own.or(found.iter().find(is_own)).map(|it| it.id);
         // The database failed as they sat down, so the name has yet to be claimed.
         if let (None, Some(player), true) = (seat.nickname, seat.player, is_rated) {
-            seat.nickname = match players::claim(db, player, name, |_| Ok(())).await {
+            seat.nickname = match players::claim(db, player, name, &|_| Ok(())).await {
                 Err(StoreError::Refused(_)) => None,
                 claimed => Some(claimed?),
             };
         }
         let banned = found.iter().filter(is_alike).find(|it| it.banned);
-        if seat.nickname.is_none() && banned.is_none_or(|it| it.is_stand_in) {
-            (seat.guest_name, seat.stand_in) =
+        if seat.nickname.is_none() && banned.is_none_or(|it| it.is_placeholder) {
+            (seat.guest_name, seat.placeholder) =
                 (seat.entrant.name.as_deref(), banned.map(|it| it.id));
         }
     }
     Ok(())
 }
 
-impl New<'_> {
+impl NewMatch<'_> {
     /// If it had a nickname on either side, not the same on both, and was not left before it began.
     fn as_duel(&self) -> Option<Duel> {
         let [a, b] = &self.seats[..] else { return None };
@@ -176,10 +176,10 @@ impl New<'_> {
     }
 }
 
-async fn add_seats(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
+async fn add_seats(db: &mut AnyConnection, new: &[NewMatch<'_>]) -> Result<()> {
     let mut rows = Vec::new();
-    for New { id, played, seats, ratings, .. } in new {
-        for (index, &Known { entrant, player, nickname, guest_name, stand_in }) in
+    for NewMatch { id, played, seats, ratings, .. } in new {
+        for (index, &Seat { entrant, player, nickname, guest_name, placeholder }) in
             seats.iter().enumerate()
         {
             let moved = nickname.and(*ratings).and_then(|both| both.get(index).copied());
@@ -190,7 +190,7 @@ async fn add_seats(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
                 seat,
                 played.is_public,
                 player,
-                nickname.or(stand_in),
+                nickname.or(placeholder),
                 guest_name,
                 *bot,
                 *place,
@@ -206,7 +206,7 @@ async fn add_seats(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
     Ok(for_rows(db, insert, rows).await.map(drop)?)
 }
 
-async fn add_replays(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
+async fn add_replays(db: &mut AnyConnection, new: &[NewMatch<'_>]) -> Result<()> {
     let rows = new.iter().filter(|it| !it.played.file.is_empty()).scan(0, |bytes, it| {
         *bytes += it.played.file.len() as i64;
         Some(row![it.id, *bytes, &it.played.file[..]])
@@ -218,7 +218,7 @@ async fn add_replays(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
 }
 
 /// Counts the public ones for their nicknames, and adds them to the feed.
-async fn publish(db: &mut AnyConnection, new: &[New<'_>]) -> Result<()> {
+async fn publish(db: &mut AnyConnection, new: &[NewMatch<'_>]) -> Result<()> {
     let (mut counts, mut ids) = (BTreeMap::<i64, i64>::new(), Vec::new());
     for public in new.iter().filter(|it| it.played.is_public) {
         let nicknames: BTreeSet<i64> = public.seats.iter().flat_map(|seat| seat.nickname).collect();

@@ -44,20 +44,22 @@ use std::time::Duration;
 use arcade_games::Record;
 use arcade_protocol::{PlayerKey, Refusal, Token};
 use arcade_rooms::Peer;
+use prometheus::HistogramTimer;
 use sqlx::any::AnyRow;
 use sqlx::{Any, AnyPool, Row, Transaction};
+use tokio::time::timeout;
 
 pub use self::backup::AdminError;
 pub(crate) use self::checkpoints::Adopted;
-pub(crate) use self::dailies::{day_or_today, try_is_open};
+pub(crate) use self::dailies::{attempt_is_open, day_or_today};
 pub(crate) use self::erasures::Erasures;
 pub(crate) use self::history::Selection;
-pub(crate) use self::nodes::{Joined, LEASE, Membership, NodeRecord, SLOTS, Whereabouts};
+pub(crate) use self::nodes::{Joined, LEASE, Membership, NodeRecord, RoomLocation, SLOTS};
 pub use self::open::OpenError;
-pub(crate) use self::orders::{Actor, Order};
+pub(crate) use self::orders::{Actor, Latest, Order};
 pub(crate) use self::players::KeyRecord;
 pub use self::postgres::DatabaseUrl;
-use self::process::Process;
+use self::process::{Held, Process};
 pub(crate) use self::results::Outcome;
 pub(crate) use self::saves::gone;
 use self::spool::Spool;
@@ -66,7 +68,8 @@ pub(crate) use self::tournaments::OPEN_TOURNAMENTS;
 pub use self::transaction::Fault;
 use crate::semaphore::{FairSemaphore, Permit};
 
-/// A write is dated anew for each try, so the times of one result can differ by this much.
+/// A write gets a new timestamp each time its commit is tried, so the times of one result can differ
+/// by this much.
 pub(crate) const SAME_RESULT_SECONDS: i64 = 1;
 
 /// Which database it is, and all that the two do differently outside their schemas.
@@ -153,7 +156,7 @@ impl Backend {
         }
     }
 
-    fn begin_alone(self) -> &'static str {
+    fn begin_exclusive(self) -> &'static str {
         match self {
             Self::Sqlite => self.begin(),
             Self::Postgres => {
@@ -166,7 +169,6 @@ impl Backend {
 /// A server's database. Clones share it.
 #[derive(Clone, Debug)]
 pub struct Store {
-    backend: Backend,
     /// A process writes with one connection at a time.
     writer: AnyPool,
     readers: AnyPool,
@@ -178,7 +180,7 @@ pub struct Store {
     folder: Arc<Folder>,
 }
 
-/// What a store has in its data folder, beside the database.
+/// What the clones of a store share, besides the database.
 #[derive(Debug, Default)]
 struct Folder {
     spool: Spool,
@@ -188,25 +190,28 @@ struct Folder {
     fault: Mutex<Fault>,
 }
 
-/// One address's turn to read.
-pub(crate) struct Reader {
-    backend: Backend,
+/// One address's turn at the database, which lasts until this is dropped.
+pub(crate) struct Turn<const WRITES: bool> {
     pool: AnyPool,
     folder: Arc<Folder>,
-    _turn: Permit,
+    _permit: Permit,
+    /// Records the turn's length in the metrics.
+    pub(crate) timer: Option<HistogramTimer>,
 }
 
-/// One address's turn to write. Other processes may write at the same time.
-pub(crate) struct Writer {
-    backend: Backend,
-    pool: AnyPool,
-    folder: Arc<Folder>,
-    _turn: Permit,
+pub(crate) type Reader = Turn<false>;
+/// Other processes may write at the same time.
+pub(crate) type Writer = Turn<true>;
+
+impl<const WRITES: bool> Turn<WRITES> {
+    fn process(&self) -> &Process {
+        &self.folder.process
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum StoreError {
-    /// The database works, and says no.
+    /// The request breaks a rule, or names something that is not stored.
     #[error(transparent)]
     Refused(#[from] Refusal),
     #[error("{}", cause(.0))]
@@ -214,21 +219,22 @@ pub(crate) enum StoreError {
     /// The turn to write did not come.
     #[error("database is locked")]
     Busy,
+    /// This node missed its heartbeats, so it may store nothing more of its rooms.
     #[error("the other nodes have taken this one's rooms over")]
-    Fenced,
+    LeaseLost,
 }
 
-/// Gives `work` on another machine's database a `limit`. Nothing else would end the wait for one that has
-/// vanished, and whoever waits holds a turn.
+/// Fails `work` after `limit`. A remote database that has vanished would otherwise be waited for
+/// without end, by somebody who holds a turn.
 pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
-    tokio::time::timeout(limit, work).await.unwrap_or(Err(sqlx::Error::PoolTimedOut.into()))
+    timeout(limit, work).await.unwrap_or(Err(sqlx::Error::PoolTimedOut.into()))
 }
 
 impl StoreError {
     pub(crate) fn to_refusal(&self) -> Refusal {
         match self {
             Self::Refused(refusal) => refusal.clone(),
-            Self::Database(_) | Self::Busy | Self::Fenced => Refusal::Storage(self.to_string()),
+            Self::Database(_) | Self::Busy | Self::LeaseLost => Refusal::Storage(self.to_string()),
         }
     }
 }
@@ -247,7 +253,7 @@ type Result<T> = std::result::Result<T, StoreError>;
 impl Reader {
     /// A transaction whose reads are all of the same moment.
     async fn snapshot(&self) -> Result<Transaction<'static, Any>> {
-        Ok(self.pool.begin_with(self.backend.begin_snapshot()).await?)
+        Ok(self.pool.begin_with(self.process().backend().begin_snapshot()).await?)
     }
 
     /// Whether the database can be read.
@@ -258,21 +264,15 @@ impl Reader {
 }
 
 impl Store {
-    async fn new(
-        backend: Backend,
-        writer: AnyPool,
-        readers: AnyPool,
-        folder: Folder,
-    ) -> sqlx::Result<Self> {
+    async fn new(writer: AnyPool, readers: AnyPool, folder: Folder) -> sqlx::Result<Self> {
         let salt: Vec<u8> =
             sqlx::query_scalar("SELECT bytes FROM salt").fetch_one(&readers).await?;
         Ok(Self {
             salt: blake3::hash(&salt).into(),
-            backend,
             writer,
             readers,
             writer_turns: FairSemaphore::new(1, 1),
-            reader_turns: FairSemaphore::new(backend.tuning().readers, 1),
+            reader_turns: FairSemaphore::new(folder.process.backend().tuning().readers, 1),
             replay_turns: FairSemaphore::new(1, 1),
             folder: Arc::new(folder),
         })
@@ -283,12 +283,8 @@ impl Store {
         &self.folder.process
     }
 
-    pub(crate) fn is_shared_by_nodes(&self) -> bool {
-        matches!(self.backend, Backend::Postgres)
-    }
-
     pub(crate) fn tuning(&self) -> Tuning {
-        self.backend.tuning()
+        self.process().backend().tuning()
     }
 
     /// Gives `work` up if the database has vanished.
@@ -297,25 +293,14 @@ impl Store {
     }
 
     pub(crate) async fn reader(&self, peer: Peer) -> Reader {
-        let _turn = self.reader_turns.acquire(peer).await;
-        Reader {
-            backend: self.backend,
-            pool: self.readers.clone(),
-            folder: self.folder.clone(),
-            _turn,
-        }
+        let _permit = self.reader_turns.acquire(peer).await;
+        Turn { pool: self.readers.clone(), folder: self.folder.clone(), _permit, timer: None }
     }
 
     pub(crate) async fn writer(&self, peer: Peer) -> Result<Writer> {
-        let turn =
-            tokio::time::timeout(self.tuning().write_wait, self.writer_turns.acquire(peer)).await;
-        let _turn = turn.map_err(|_| StoreError::Busy)?;
-        Ok(Writer {
-            backend: self.backend,
-            pool: self.writer.clone(),
-            folder: self.folder.clone(),
-            _turn,
-        })
+        let permit = timeout(self.tuning().write_wait, self.writer_turns.acquire(peer)).await;
+        let _permit = permit.map_err(|_| StoreError::Busy)?;
+        Ok(Turn { pool: self.writer.clone(), folder: self.folder.clone(), _permit, timer: None })
     }
 
     /// Waits for work in progress, and closes the database.
@@ -338,6 +323,10 @@ fn cause(error: &sqlx::Error) -> String {
     }
 }
 
+fn invalid(why: impl Into<String>) -> StoreError {
+    Refusal::Invalid(why.into()).into()
+}
+
 fn not_found(what: impl Into<String>) -> StoreError {
     Refusal::NotFound(what.into()).into()
 }
@@ -356,7 +345,7 @@ fn extras(record: &Record) -> String {
     arcade_protocol::codec::encode_json(&record.extras)
 }
 
-/// A viewer's key as a parameter. A stranger's is NULL, which equals nothing.
+/// A key as a parameter. No key is NULL, which equals nothing.
 fn key_of(viewer: Option<PlayerKey>) -> Option<Vec<u8>> {
     viewer.map(|key| key.0.to_vec())
 }

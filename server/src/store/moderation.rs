@@ -3,14 +3,13 @@
 use arcade_protocol::{Nickname, Refusal, RunId};
 use sqlx::AnyConnection;
 
-use super::players::Owned;
-use super::sql::Flag;
+use super::players::NicknameRow;
 use super::{Actor, Result, Writer, bans, not_found, players, tables};
 
 impl Writer {
     /// Takes a run from its nickname, and deletes its replay. The next best run takes its place.
     pub(crate) async fn remove_score(&self, actor: Actor<'_>, run: RunId) -> Result<()> {
-        let mut tx = self.begin_alone().await?;
+        let mut tx = self.begin_exclusive().await?;
         let query =
             sqlx::query_scalar("SELECT nickname_id FROM runs WHERE id = $1 AND NOT is_removed")
                 .bind(run.0);
@@ -25,15 +24,14 @@ impl Writer {
             sqlx::query(statement).bind(run.0).execute(&mut *tx).await?;
         }
         if let Some(nickname) = nickname {
-            enter_afresh(&mut tx, nickname).await?;
+            tables::rebuild_bests(&mut tx, nickname).await?;
         }
-        actor.did(&mut tx, &format!("removed score {}", run.0)).await?;
-        Ok(tx.commit().await?)
+        actor.commit(tx, &format!("removed score {}", run.0)).await
     }
 
     /// Takes a nickname from its owner. It goes, with its rows, to whoever enters it next.
     pub(crate) async fn release(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<String> {
-        let mut tx = self.begin_alone().await?;
+        let mut tx = self.begin_exclusive().await?;
         let found = used(&mut tx, nickname).await?;
         for statement in [
             // A nickname that was banned with its owner stays so, or a cheat's rows would come back.
@@ -45,8 +43,7 @@ impl Writer {
         ] {
             sqlx::query(statement).bind(found.id).execute(&mut *tx).await?;
         }
-        actor.did(&mut tx, &format!("released {}", found.name)).await?;
-        tx.commit().await?;
+        actor.commit(tx, &format!("released {}", found.name)).await?;
         Ok(found.name)
     }
 
@@ -57,54 +54,35 @@ impl Writer {
         old: &Nickname,
         new: &Nickname,
     ) -> Result<String> {
-        let mut tx = self.begin_alone().await?;
-        let (found, [by_case, by_looks]) = (used(&mut tx, old).await?, new.likenesses());
-        let query = sqlx::query_scalar(
-            "SELECT EXISTS (SELECT 1 FROM bans WHERE nickname_id = $1 AND is_stand_in)",
-        );
-        if let Flag(true) = query.bind(found.id).fetch_one(&mut *tx).await? {
+        let mut tx = self.begin_exclusive().await?;
+        let found = used(&mut tx, old).await?;
+        if found.is_placeholder {
             return Err(not_found(format!(
                 "Nobody goes by \"{old}\". `arcade admin bans` shows what became of it."
             )));
         }
-        for taken in players::alike(&mut *tx, new).await? {
+        for taken in players::alike(&mut tx, new).await? {
             bans::free_former(&mut tx, found.id, Some(taken.id)).await?;
         }
-        let others = players::alike(&mut *tx, new).await?;
+        let others = players::alike(&mut tx, new).await?;
         if let Some(other) = others.iter().find(|other| other.id != found.id) {
             let why = format!("\"{}\" is in use or banned. Choose another nickname.", other.name);
             return Err(Refusal::Nickname(why).into());
         }
-        let query = sqlx::query(
-            "UPDATE nicknames SET name = $2, by_case = $3, by_looks = $4 WHERE id = $1",
-        );
-        query
-            .bind(found.id)
-            .bind(new.as_str())
-            .bind(by_case)
-            .bind(by_looks)
-            .execute(&mut *tx)
-            .await?;
-        if players::alike(&mut *tx, old).await?.is_empty() {
-            bans::forward(&mut tx, old, found.id).await?;
+        let [by_case, by_looks] = new.likenesses();
+        let update = "UPDATE nicknames SET name = $2, by_case = $3, by_looks = $4 WHERE id = $1";
+        let update = sqlx::query(update).bind(found.id).bind(new.as_str());
+        update.bind(by_case).bind(by_looks).execute(&mut *tx).await?;
+        if players::alike(&mut tx, old).await?.is_empty() {
+            bans::keep_former(&mut tx, old, found.id).await?;
         }
-        actor.did(&mut tx, &format!("renamed {} to {new}", found.name)).await?;
-        tx.commit().await?;
+        actor.commit(tx, &format!("renamed {} to {new}", found.name)).await?;
         Ok(found.name)
     }
 }
 
 /// The nickname that an operator means, banned or not.
-pub(super) async fn used(db: &mut AnyConnection, nickname: &Nickname) -> Result<Owned> {
+pub(super) async fn used(db: &mut AnyConnection, nickname: &Nickname) -> Result<NicknameRow> {
     let found = players::alike(db, nickname).await?.into_iter().next();
     found.ok_or_else(|| not_found(format!("Nobody has used the nickname \"{nickname}\".")))
-}
-
-/// Works a nickname's rows out again from its runs. A banned one has none.
-pub(super) async fn enter_afresh(db: &mut AnyConnection, nickname: i64) -> Result<()> {
-    sqlx::query("DELETE FROM bests WHERE nickname_id = $1")
-        .bind(nickname)
-        .execute(&mut *db)
-        .await?;
-    tables::enter_all(db, nickname).await
 }

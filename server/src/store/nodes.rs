@@ -11,12 +11,12 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AnyPool, Row};
 
 use super::sql::{built, flag, from_row};
-use super::{Reader, Result, StoreError, Writer};
+use super::{Held, Reader, Result, StoreError, Writer};
 
-/// The room codes are dealt into so many slots, and a node draws from its own alone. So no two rooms
+/// Room codes are hashed into this many slots, and a node draws only from its own. So no two rooms
 /// share a code, though opening one asks nothing of the database.
 pub(crate) const SLOTS: i32 = Nodes::MAX as i32;
-/// A node that has given no heartbeat for this long is sent no players.
+/// A node that has sent no heartbeat for this long is sent no players.
 const IS_AWAKE: &str = "seen > now() - interval '2.5 seconds'";
 /// After this long it loses its rooms.
 pub(crate) const LEASE: Duration = Duration::from_secs(8);
@@ -26,7 +26,8 @@ pub(crate) const LEASE: Duration = Duration::from_secs(8);
 pub(crate) struct Membership {
     /// 0 until it has joined.
     id: AtomicI64,
-    pub(super) directs: AtomicBool,
+    /// Whether it is the oldest node, which runs the tournaments.
+    pub(super) is_oldest: AtomicBool,
     /// Of its own, so that a heartbeat waits for no other work.
     pub(super) pool: AnyPool,
 }
@@ -53,7 +54,7 @@ pub(crate) struct Joined {
 
 /// Where a room is that this node does not have open.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Whereabouts {
+pub(crate) enum RoomLocation {
     Nowhere,
     /// On the node with this address.
     At(String),
@@ -63,7 +64,7 @@ pub(crate) enum Whereabouts {
 
 impl Membership {
     pub(super) fn new(pool: AnyPool) -> Self {
-        Self { id: AtomicI64::new(0), directs: AtomicBool::new(false), pool }
+        Self { id: AtomicI64::new(0), is_oldest: AtomicBool::new(false), pool }
     }
 
     pub(crate) fn id(&self) -> i64 {
@@ -71,8 +72,8 @@ impl Membership {
     }
 
     /// Renews this node's lease and its `notice`, and gives all nodes, the oldest first. That one
-    /// directs the tournaments. If this node is not among them, it has lost its rooms.
-    pub(crate) async fn beat(&self, notice: &str) -> Result<Vec<NodeRecord>> {
+    /// runs the tournaments. If this node is not among them, it has lost its rooms.
+    pub(crate) async fn heartbeat(&self, notice: &str) -> Result<Vec<NodeRecord>> {
         let query = built(&[
             "WITH beat AS (UPDATE nodes SET seen = now(), notice = $2 WHERE id = $1)
              SELECT id, address, region, notice, id = $1 OR ",
@@ -83,7 +84,7 @@ impl Membership {
         let query = query.bind(self.id()).bind(notice).bind(LEASE.as_secs_f64());
         let nodes: Vec<NodeRecord> =
             query.try_map(|row| sqlx::FromRow::from_row(&row)).fetch_all(&self.pool).await?;
-        self.directs.store(nodes.first().is_some_and(|it| it.id == self.id()), Ordering::Relaxed);
+        self.is_oldest.store(nodes.first().is_some_and(|it| it.id == self.id()), Ordering::Relaxed);
         Ok(nodes)
     }
 
@@ -104,10 +105,11 @@ impl Membership {
     }
 }
 
-/// Refuses a node that has lost its rooms. One that has not keeps them until the transaction ends.
+/// Fencing: refuses a node that has lost its lease. Otherwise it locks the node's row, so that the
+/// node cannot be expelled before the transaction ends.
 pub(super) async fn fence(db: &mut AnyConnection, id: i64) -> Result<()> {
     let query = sqlx::query("SELECT id FROM nodes WHERE id = $1 FOR KEY SHARE");
-    query.bind(id).fetch_optional(db).await?.map(drop).ok_or(StoreError::Fenced)
+    query.bind(id).fetch_optional(db).await?.map(drop).ok_or(StoreError::LeaseLost)
 }
 
 impl Writer {
@@ -132,7 +134,7 @@ impl Writer {
         tx.commit().await?;
         let codes: Vec<String> =
             sqlx::query_scalar("SELECT code FROM checkpoints").fetch_all(&self.pool).await?;
-        node.directs.store(false, Ordering::Relaxed);
+        node.is_oldest.store(false, Ordering::Relaxed);
         node.id.store(id, Ordering::Relaxed);
         Ok(Joined { slot, taken: codes.iter().filter_map(|code| code.parse().ok()).collect() })
     }
@@ -141,8 +143,8 @@ impl Writer {
 impl Reader {
     /// How many servers take an operator's orders.
     pub(crate) async fn servers(&self) -> Result<usize> {
-        if self.folder.process.node().is_none() {
-            return Ok(self.folder.process.servers().map_err(sqlx::Error::Io)?);
+        if self.process().node().is_none() {
+            return Ok(self.process().servers().map_err(sqlx::Error::Io)?);
         }
         Ok(built(&["SELECT id FROM nodes WHERE ", IS_AWAKE]).fetch_all(&self.pool).await?.len())
     }
@@ -155,7 +157,7 @@ impl Reader {
         code: RoomCode,
         slot: i32,
         token: Option<Token>,
-    ) -> Result<Whereabouts> {
+    ) -> Result<RoomLocation> {
         let query = built(&[
             "SELECT image, id, address, coalesce(",
             IS_AWAKE,
@@ -166,31 +168,32 @@ impl Reader {
         let image: Option<&str> = row.try_get("image")?;
         let is_theirs = |token| image.is_some_and(|it| it.contains(&codec::encode_json(&token)));
         Ok(match self.other_node(&row)? {
-            _ if !token.is_none_or(is_theirs) => Whereabouts::Nowhere,
-            Some(address) => Whereabouts::At(address),
-            None if image.is_some() => Whereabouts::Moving,
-            None => Whereabouts::Nowhere,
+            _ if !token.is_none_or(is_theirs) => RoomLocation::Nowhere,
+            Some(address) => RoomLocation::At(address),
+            None if image.is_some() => RoomLocation::Moving,
+            None => RoomLocation::Nowhere,
         })
     }
 
     /// Where `player` has a solo room, other than on this node.
-    pub(crate) async fn locate_soloist(&self, player: PlayerKey) -> Result<Whereabouts> {
+    pub(crate) async fn locate_solo_room(&self, player: PlayerKey) -> Result<RoomLocation> {
         let query = built(&[
             "SELECT id, address, coalesce(",
             IS_AWAKE,
             ", FALSE) AS is_awake FROM checkpoints LEFT JOIN nodes ON id = held_by
              WHERE soloist = $1 AND held_by IS DISTINCT FROM $2 ORDER BY stored DESC LIMIT 1",
         ]);
-        let query = query.bind(&player.0[..]).bind(self.folder.process.keeper());
+        let query = query.bind(&player.0[..]).bind(self.process().holder_id(Held::Rooms));
         Ok(match query.fetch_optional(&self.pool).await? {
-            Some(row) => self.other_node(&row)?.map_or(Whereabouts::Moving, Whereabouts::At),
-            None => Whereabouts::Nowhere,
+            Some(row) => self.other_node(&row)?.map_or(RoomLocation::Moving, RoomLocation::At),
+            None => RoomLocation::Nowhere,
         })
     }
 
     /// The address in `row`, if it is that of another node, which is awake.
     fn other_node(&self, row: &AnyRow) -> sqlx::Result<Option<String>> {
-        let is_other = self.folder.process.is_other(row.try_get("id")?) && flag(row, "is_awake")?;
+        let is_other =
+            self.process().is_other(Held::Rooms, row.try_get("id")?) && flag(row, "is_awake")?;
         Ok(row.try_get::<Option<String>, _>("address")?.filter(|_| is_other))
     }
 }

@@ -10,7 +10,7 @@ use sqlx::migrate::MigrateError;
 use sqlx::{AnyPool, ConnectOptions, Connection, Executor};
 
 use super::backup::reading;
-use super::{Backend, Folder, Process, Spool, Store, cause};
+use super::{Folder, Process, Spool, Store, cause};
 
 pub(super) const DATABASE_FILE: &str = "arcade.db";
 /// Every process that has the database open holds a shared lock on this file.
@@ -77,7 +77,7 @@ impl Store {
         let open = async {
             let writer = migrated(&url(&path, "rwc")).await?;
             let readers = opened_readers(&url(&path, "ro")).await?;
-            Ok(Self::new(Backend::Sqlite, writer, readers, entered).await?)
+            Ok(Self::new(writer, readers, entered).await?)
         };
         open.await.map_err(|error| OpenError::of(&path, error))
     }
@@ -86,7 +86,7 @@ impl Store {
     pub async fn in_memory() -> Result<Self, OpenError> {
         let open = async {
             let writer = migrated("sqlite::memory:").await?;
-            Ok(Self::new(Backend::Sqlite, writer.clone(), writer, Folder::default()).await?)
+            Ok(Self::new(writer.clone(), writer, Folder::default()).await?)
         };
         open.await.map_err(|error| OpenError::of("in memory".as_ref(), error))
     }
@@ -113,8 +113,8 @@ pub(super) fn share(folder: &Path) -> io::Result<File> {
     Ok(in_use)
 }
 
-/// Turns such a mark into the only one.
-pub(super) fn take_alone(in_use: &File) -> Result<(), TryLockError> {
+/// Turns that shared lock into an exclusive one.
+pub(super) fn lock_exclusively(in_use: &File) -> Result<(), TryLockError> {
     in_use.unlock().map_err(TryLockError::Error)?;
     in_use.try_lock()
 }
@@ -122,6 +122,10 @@ pub(super) fn take_alone(in_use: &File) -> Result<(), TryLockError> {
 pub(super) fn lock_file(folder: &Path, name: &str) -> io::Result<File> {
     fs::create_dir_all(folder)?;
     private().read(true).create(true).truncate(false).open(folder.join(name))
+}
+
+pub(super) fn ignoring<T>(kind: io::ErrorKind, result: io::Result<T>) -> io::Result<()> {
+    result.map(drop).or_else(|error| if error.kind() == kind { Ok(()) } else { Err(error) })
 }
 
 /// Options to write a file that, if they make it, only its owner can read.
@@ -133,23 +137,18 @@ fn private() -> fs::OpenOptions {
     options
 }
 
-/// Makes the database, whose mode SQLite gives to its side files, and closes those of version 0.1.0
-/// to other users. None that exists is opened: closing it again would drop this process's locks on it.
+/// Makes the database, whose mode SQLite gives to its side files, and makes those of version 0.1.0
+/// private. None that exists is opened: closing it again would drop this process's locks on it.
 fn keep_private(folder: &Path) -> io::Result<()> {
-    match private().create_new(true).open(folder.join(DATABASE_FILE)) {
-        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
-        _ => {}
-    }
+    let created = private().create_new(true).open(folder.join(DATABASE_FILE));
+    ignoring(io::ErrorKind::AlreadyExists, created)?;
     #[cfg(unix)]
     for path in fs::read_dir(folder)?.flatten().map(|entry| entry.path()) {
         use std::os::unix::fs::PermissionsExt;
         let is_ours =
             path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DATABASE_FILE));
-        if let Some(mode) = path
-            .metadata()
-            .ok()
-            .filter(|it| is_ours && it.is_file())
-            .map(|it| it.permissions().mode())
+        let file = path.metadata().ok().filter(|it| is_ours && it.is_file());
+        if let Some(mode) = file.map(|it| it.permissions().mode())
             && mode & 0o077 != 0
             && let Err(error) =
                 fs::set_permissions(&path, fs::Permissions::from_mode(mode & PRIVATE))

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::AnyConnection;
 
 use super::sql::from_row;
+use super::transaction::Transaction;
 use super::{Reader, Result, Writer};
 
 /// An order that is this old was left by a command that died.
@@ -44,6 +45,14 @@ pub(crate) struct Action {
 
 from_row!(Action { column: done, actor, words });
 
+/// The highest id in `admin_actions`, in `orders` and in `results`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Latest {
+    pub(crate) action: i64,
+    pub(crate) order: i64,
+    pub(crate) result: i64,
+}
+
 /// Who acts, and when.
 #[derive(Clone, Copy)]
 pub(crate) struct Actor<'a>(pub(crate) &'a str, pub(crate) Timestamp);
@@ -53,19 +62,24 @@ impl Actor<'_> {
         Self("the operator", now)
     }
 
-    /// Keeps an action, in the transaction that carries it out.
-    pub(super) async fn did(self, db: &mut AnyConnection, words: &str) -> Result<()> {
+    pub(super) async fn log(self, db: &mut AnyConnection, words: &str) -> Result<()> {
         let query =
             sqlx::query("INSERT INTO admin_actions (done, actor, words) VALUES ($1, $2, $3)");
         query.bind(self.1.0).bind(self.0).bind(words).execute(db).await?;
         Ok(())
     }
+
+    /// Records the action that `tx` carries out, and commits both.
+    pub(super) async fn commit(self, mut tx: Transaction, words: &str) -> Result<()> {
+        self.log(&mut tx, words).await?;
+        Ok(tx.commit().await?)
+    }
 }
 
 impl Writer {
-    /// Keeps an action that changes nothing else in the database.
+    /// Records an action that changes nothing else in the database.
     pub(crate) async fn note(&self, actor: Actor<'_>, words: &str) -> Result<()> {
-        actor.did(&mut *self.pool.acquire().await?, words).await
+        actor.log(&mut *self.pool.acquire().await?, words).await
     }
 
     pub(crate) async fn give_order(&self, order: &Order, now: Timestamp) -> Result<i64> {
@@ -91,14 +105,14 @@ impl Writer {
 }
 
 impl Reader {
-    /// The numbers of the last action, the last order and the last public result.
-    pub(crate) async fn latest(&self) -> Result<(i64, i64, i64)> {
+    pub(crate) async fn latest(&self) -> Result<Latest> {
         let query = sqlx::query_as(
             "SELECT (SELECT coalesce(max(id), 0) FROM admin_actions),
                     (SELECT coalesce(max(id), 0) FROM orders),
                     (SELECT coalesce(max(id), 0) FROM results)",
         );
-        Ok(query.fetch_one(&self.pool).await?)
+        let (action, order, result) = query.fetch_one(&self.pool).await?;
+        Ok(Latest { action, order, result })
     }
 
     /// The last `limit` of the actions from after `after` up to `last`, oldest first.

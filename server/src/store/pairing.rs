@@ -4,9 +4,9 @@ use arcade_protocol::{PairingCode, Refusal, Timestamp};
 use arcade_rooms::Owner;
 use sqlx::AnyConnection;
 
-use super::players::enrol;
+use super::players::player_id;
 use super::sql::Flag;
-use super::{Result, Writer, not_found};
+use super::{Result, Writer, invalid, not_found};
 
 /// The most keys of one player. A browser that has lost its storage comes back with a new one.
 const KEYS: i64 = 100;
@@ -56,9 +56,9 @@ impl Writer {
         now: Timestamp,
     ) -> Result<()> {
         let mut tx = self.begin().await?;
-        let player = enrol(&mut tx, owner).await?;
-        offer(&mut tx, player, nickname, code, Timestamp(now.0 + 60 * PairingCode::MINUTES))
-            .await?;
+        let player = player_id(&mut tx, owner).await?;
+        let until = Timestamp(now.0 + 60 * PairingCode::MINUTES);
+        offer(&mut tx, player, nickname, code, until).await?;
         Ok(tx.commit().await?)
     }
 
@@ -76,8 +76,8 @@ impl Writer {
         // Looking first, so that a guess holds no other writer up.
         let query = sqlx::query("SELECT code FROM pairing_codes WHERE code = $1");
         query.bind(code.to_string()).fetch_optional(&self.pool).await?.ok_or_else(wrong)?;
-        let mut tx = self.begin_alone().await?;
-        let joiner = enrol(&mut tx, owner).await?;
+        let mut tx = self.begin_exclusive().await?;
+        let joiner = player_id(&mut tx, owner).await?;
         let query = sqlx::query_as(
             "SELECT player_id, used, coalesce(nickname, (
                  SELECT name FROM nicknames n WHERE n.player_id = c.player_id AND NOT banned
@@ -91,8 +91,7 @@ impl Writer {
         if used > 0 {
             return Ok(nickname);
         } else if player == joiner {
-            let why = "That is your own code. Enter it on the other device.";
-            return Err(Refusal::Invalid(why.into()).into());
+            return Err(invalid("That is your own code. Enter it on the other device."));
         }
         let query = sqlx::query_scalar(
             "SELECT count(*) FROM players WHERE paired_with IN ($1, $2) AND NOT is_dropped",
@@ -101,7 +100,7 @@ impl Writer {
         let query =
             sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM bans WHERE player_id IN ($1, $2))");
         if let Flag(true) = query.bind(player).bind(joiner).fetch_one(&mut *tx).await? {
-            return Err(Refusal::Invalid("A banned player cannot pair devices.".into()).into());
+            return Err(invalid("A banned player cannot pair devices."));
         } else if paired + 2 > KEYS {
             return Err(Refusal::Limit(format!("A player has at most {KEYS} devices.")).into());
         }

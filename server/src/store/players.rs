@@ -13,40 +13,34 @@ use crate::access::ERASED;
 
 /// What is stored about a key.
 pub(crate) struct KeyRecord {
-    /// The name of this server under which it first had something stored. A key from version 0.1.0 has
+    /// The address that it had dialled when it first had something stored. A key from version 0.1.0 has
     /// none until its next write.
     pub(crate) first_dialled: Option<String>,
     pub(crate) is_dropped: bool,
-    paired_with: Option<Vec<u8>>,
-}
-
-from_row!(KeyRecord { column: first_dialled, paired_with; flag: is_dropped });
-
-impl KeyRecord {
     /// The key of the player that this one was paired with, which stands for both.
-    pub(crate) fn paired_with(&self) -> Option<PlayerKey> {
-        Some(PlayerKey(self.paired_with.as_deref()?.try_into().ok()?))
-    }
+    pub(crate) paired_with: Option<PlayerKey>,
 }
 
-/// The columns of [`Owned`], from `n` in `nicknames` and `p` in `players`.
-const OWNED: &str = "n.id, n.name, n.banned, n.public_matches, n.player_id, p.key,
-    n.banned AND EXISTS (SELECT 1 FROM bans WHERE nickname_id = n.id AND is_stand_in) AS is_stand_in";
+from_row!(KeyRecord { column: first_dialled; player_key: paired_with; flag: is_dropped });
+
+/// The columns of [`NicknameRow`], from `n` in `nicknames` and `p` in `players`.
+const COLUMNS: &str = "n.id, n.name, n.banned, n.public_matches, n.player_id, p.key,
+    n.banned AND EXISTS (SELECT 1 FROM bans WHERE nickname_id = n.id AND is_stand_in) AS is_placeholder";
 
 /// A nickname that has been used.
-pub(super) struct Owned {
+pub(super) struct NicknameRow {
     pub(super) id: i64,
     pub(super) name: String,
     pub(super) banned: bool,
-    /// Whether a ban has made its row.
-    pub(super) is_stand_in: bool,
+    /// Whether the row exists only for a ban on a name that nobody had used.
+    pub(super) is_placeholder: bool,
     pub(super) public_matches: u32,
     /// These two are `None` once it has been released.
     pub(super) player_id: Option<i64>,
-    pub(super) key: Option<Vec<u8>>,
+    pub(super) key: Option<PlayerKey>,
 }
 
-from_row!(Owned { column: id, name, player_id, key; flag: banned, is_stand_in; unsigned: public_matches });
+from_row!(NicknameRow { column: id, name, player_id; player_key: key; flag: banned, is_placeholder; unsigned: public_matches });
 
 impl Reader {
     /// `None` if nothing is stored for `player`.
@@ -66,7 +60,7 @@ impl Reader {
         nickname: &Nickname,
     ) -> Result<Option<i64>> {
         let owners = alike(&mut *self.pool.acquire().await?, nickname).await?;
-        let is_own = |owned: &Owned| player.is_some_and(|key| owned.key.as_deref() == Some(&key.0));
+        let is_own = |owned: &NicknameRow| player.is_some() && owned.key == player;
         own_among(&owners, nickname, is_own)
     }
 }
@@ -77,46 +71,43 @@ impl Writer {
         &self,
         owner: &Owner,
         nickname: &Nickname,
-        admit: impl Admit,
+        admit: Admit<'_>,
     ) -> Result<i64> {
         let mut tx = self.begin().await?;
-        let player = enrol(&mut tx, owner).await?;
+        let player = player_id(&mut tx, owner).await?;
         let id = claim(&mut tx, player, nickname, admit).await?;
         tx.commit().await?;
         Ok(id)
     }
 }
 
-/// What is asked before a nickname is claimed, with the number that its player has.
-pub(crate) trait Admit: FnOnce(u32) -> std::result::Result<(), Refusal> {}
-
-impl<F: FnOnce(u32) -> std::result::Result<(), Refusal>> Admit for F {}
+/// Asked before a nickname is claimed, with the number of nicknames that its player has already.
+pub(super) type Admit<'a> = &'a (dyn Fn(u32) -> std::result::Result<(), Refusal> + Sync);
 
 /// The id of the player's own among the nicknames that are like theirs, or `None` if it is free.
 fn own_among(
-    owners: &[Owned],
+    owners: &[NicknameRow],
     nickname: &Nickname,
-    is_own: impl Fn(&Owned) -> bool,
+    is_own: impl Fn(&NicknameRow) -> bool,
 ) -> Result<Option<i64>> {
     if owners.iter().any(|owned| owned.banned) {
         return Err(banned());
     }
-    let why = match (owners.iter().find(|it| is_own(it)), owners.iter().find(|it| it.key.is_some()))
-    {
-        (Some(own), _) => return Ok(Some(own.id)),
-        (None, None) => return Ok(None),
-        (None, Some(Owned { name, .. })) if name == nickname.as_str() => {
+    if let Some(own) = owners.iter().find(|it| is_own(it)) {
+        return Ok(Some(own.id));
+    }
+    let why = match owners.iter().find(|it| it.player_id.is_some()).map(|it| &it.name) {
+        None => return Ok(None),
+        Some(name) if name == nickname.as_str() => {
             format!("\"{name}\" belongs to another player. Try another nickname.")
         }
-        (None, Some(Owned { name, .. })) => {
-            format!("That is too like \"{name}\", which belongs to another player.")
-        }
+        Some(name) => format!("That is too like \"{name}\", which belongs to another player."),
     };
     Err(Refusal::Nickname(why).into())
 }
 
 /// The nickname that a reader means by `typed`, unless it is banned.
-pub(super) async fn find(db: &mut AnyConnection, typed: &str) -> Result<Owned> {
+pub(super) async fn find(db: &mut AnyConnection, typed: &str) -> Result<NicknameRow> {
     let absent = || not_found(format!("Nobody has played as \"{}\" here.", printable(typed)));
     let nickname = typed.parse().map_err(|_| absent())?;
     alike(db, &nickname).await?.into_iter().next().filter(|it| !it.banned).ok_or_else(absent)
@@ -126,60 +117,59 @@ pub(super) fn banned() -> StoreError {
     Refusal::Nickname("That nickname is banned on this server. Try another.".into()).into()
 }
 
-/// The nicknames in use that count as the same as `nickname`, the one that is so by case first.
-pub(super) async fn alike(db: &mut AnyConnection, nickname: &Nickname) -> Result<Vec<Owned>> {
+/// The stored nicknames that differ from `nickname` only in case, or that look like it, in that order.
+pub(super) async fn alike(db: &mut AnyConnection, nickname: &Nickname) -> Result<Vec<NicknameRow>> {
     Ok(all_alike(db, &[(nickname.clone(), None)]).await?.remove(0))
 }
 
-/// The same for each of `nicknames`, with the row of the id beside it.
+/// The same for each of `nicknames`. Where one comes with an id, that row is included too.
 pub(super) async fn all_alike(
     db: &mut AnyConnection,
     nicknames: &[(Nickname, Option<i64>)],
-) -> Result<Vec<Vec<Owned>>> {
+) -> Result<Vec<Vec<NicknameRow>>> {
     let asked = (0_i64..).zip(nicknames).map(|(index, (nickname, id))| {
         let [by_case, by_looks] = nickname.likenesses();
         row![index, by_case, by_looks, id.unwrap_or(0)]
     });
     let select = format!(
-        "SELECT column1, {OWNED}
+        "SELECT column1, {COLUMNS}
          FROM (VALUES {{}}) asked CROSS JOIN nicknames n LEFT JOIN players p ON p.id = n.player_id
          WHERE n.by_case = column2 OR n.by_looks = column3 OR n.id = column4
          ORDER BY n.by_case = column2 DESC"
     );
-    let mut found: Vec<Vec<Owned>> = nicknames.iter().map(|_| Vec::new()).collect();
+    let mut found: Vec<Vec<NicknameRow>> = nicknames.iter().map(|_| Vec::new()).collect();
     for row in for_rows(db, &select, asked.collect()).await? {
-        found[super::unsigned::<usize>(&row, "column1")?].push(Owned::from_row(&row)?);
+        found[super::unsigned::<usize>(&row, "column1")?].push(NicknameRow::from_row(&row)?);
     }
     Ok(found)
 }
 
-/// The ids of some players.
-pub(super) type Enrolled = HashMap<PlayerKey, i64>;
+pub(super) type PlayerIds = HashMap<PlayerKey, i64>;
 
 /// The id of `owner`, who is added on their first write, and may have been paired since they
 /// signed in.
-pub(super) async fn enrol(db: &mut AnyConnection, owner: &Owner) -> Result<i64> {
+pub(super) async fn player_id(db: &mut AnyConnection, owner: &Owner) -> Result<i64> {
     if Erasures::of(db, vec![owner]).await?.covers(owner) {
         return Err(Refusal::SignIn(ERASED.into()).into());
     }
-    Ok(enrol_all(db, &[owner]).await?[&owner.key])
+    Ok(player_ids(db, &[owner]).await?[&owner.key])
 }
 
-pub(super) async fn enrol_all(db: &mut AnyConnection, owners: &[&Owner]) -> Result<Enrolled> {
+pub(super) async fn player_ids(db: &mut AnyConnection, owners: &[&Owner]) -> Result<PlayerIds> {
     // Nearly all are known, and looking writes no page.
     let known =
         "SELECT key, coalesce(paired_with, id) FROM players JOIN first_dialled ON player_id = id
                  WHERE key IN ({})";
-    let mut enrolled = Enrolled::new();
+    let mut player_ids = PlayerIds::new();
     for row in for_rows(db, known, owners.iter().map(|it| row![&it.key.0[..]]).collect()).await? {
-        enrolled.insert(PlayerKey(row.try_get(0)?), row.try_get(1)?);
+        player_ids.insert(PlayerKey(row.try_get(0)?), row.try_get(1)?);
     }
     for owner in owners {
-        if let Entry::Vacant(new) = enrolled.entry(owner.key) {
+        if let Entry::Vacant(new) = player_ids.entry(owner.key) {
             new.insert(add(db, owner).await?);
         }
     }
-    Ok(enrolled)
+    Ok(player_ids)
 }
 
 async fn add(db: &mut AnyConnection, owner: &Owner) -> Result<i64> {
@@ -201,10 +191,10 @@ pub(super) async fn claim(
     db: &mut AnyConnection,
     id: i64,
     nickname: &Nickname,
-    admit: impl Admit,
+    admit: Admit<'_>,
 ) -> Result<i64> {
-    let (owners, is_own) =
-        (alike(&mut *db, nickname).await?, |it: &Owned| it.player_id == Some(id));
+    let owners = alike(db, nickname).await?;
+    let is_own = |it: &NicknameRow| it.player_id == Some(id);
     if let Some(own) = own_among(&owners, nickname, is_own)? {
         return Ok(own);
     }

@@ -11,16 +11,16 @@ use sqlx::migrate::MigrateError;
 use sqlx::{AnyConnection, AnyPool, ConnectOptions, Connection, Executor};
 
 pub use self::options::DatabaseUrl;
-use super::{Backend, Folder, OpenError, Process, Spool, Store, cause};
+use super::{Folder, OpenError, Process, Spool, Store, cause};
 
 pub(super) const READERS: usize = 8;
-/// For each pool. A connection is given back only after one more round trip, which on a line that has
+/// For each pool. A connection is given back only after one more round trip, which on a link that has
 /// died takes minutes.
 const SPARE_CONNECTIONS: usize = 2;
 /// How long a connection may take to open, or to show that it is still alive.
-const PATIENCE: Duration = Duration::from_secs(3);
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
 /// One that has been idle for this long is tried before it is used.
-const FRESH: Duration = Duration::from_millis(1500);
+const PING_AFTER: Duration = Duration::from_millis(1500);
 /// A node that freezes in a transaction loses its locks before the others take its rooms.
 const SETTINGS: &str =
     "SET idle_in_transaction_session_timeout = '4s'; SET lock_timeout = '10s'; SET jit = off";
@@ -61,10 +61,10 @@ impl DatabaseUrl {
     fn pool(&self, connections: usize) -> sqlx::Result<AnyPool> {
         let pool = (AnyPoolOptions::new()
             .max_connections((connections + SPARE_CONNECTIONS) as u32))
-        .acquire_timeout(PATIENCE)
+        .acquire_timeout(ACQUIRE_TIMEOUT)
         .test_before_acquire(false)
         .before_acquire(|db, state| {
-            Box::pin(async move { Ok(state.idle_for < FRESH || db.ping().await.is_ok()) })
+            Box::pin(async move { Ok(state.idle_for < PING_AFTER || db.ping().await.is_ok()) })
         })
         .after_connect(|db, _| Box::pin(async { db.execute(SETTINGS).await.map(drop) }));
         Ok(pool.connect_lazy_with(self.options()?))
@@ -96,7 +96,7 @@ impl Store {
             let folder =
                 Folder { spool, process: Process::of_node(url.pool(1)?), ..Folder::default() };
             let (writer, readers) = (url.pool(1)?, url.pool(READERS)?);
-            Self::new(Backend::Postgres, writer, readers, folder).await
+            Self::new(writer, readers, folder).await
         };
         open.await.map_err(|error| url.failed(&error))
     }

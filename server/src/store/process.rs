@@ -7,31 +7,48 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
-use super::Membership;
 use super::open::lock_file;
+use super::{Backend, Membership};
 
-/// The names of the locks. Those that several can hold end in a number.
-const PROCESS: &str = "arcade.db.process-";
+/// The names of the lock files. Those that several processes can hold end in a number.
 const SERVER: &str = "arcade.db.server-";
-const KEEPER: &str = "arcade.db.keeper-";
-const DIRECTOR: &str = "arcade.db.director";
+const TOURNAMENTS: &str = "arcade.db.director";
+
+/// What a process holds by writing its id into a `held_by` column. On a data folder it has an id for
+/// each, which is the number of a lock file. A node uses its node id for both.
+#[derive(Clone, Copy)]
+pub(super) enum Held {
+    /// The cut-off games in `saves`.
+    Games,
+    /// The rooms in `checkpoints`.
+    Rooms,
+}
+
+impl Held {
+    fn lock_name(self) -> &'static str {
+        match self {
+            Self::Games => "arcade.db.process-",
+            Self::Rooms => "arcade.db.keeper-",
+        }
+    }
+}
 
 /// This process. The default is one that is alone, on a database in memory.
 #[derive(Debug, Default)]
 pub(crate) struct Process {
-    /// From 1 in a folder.
-    number: i64,
     node: Option<Arc<Membership>>,
-    lock: Option<(PathBuf, File)>,
-    server: OnceLock<File>,
-    keeper: OnceLock<(i64, File)>,
-    director: OnceLock<File>,
+    folder: Option<PathBuf>,
+    /// Indexed by [`Held`].
+    holder_locks: [OnceLock<(i64, File)>; 2],
+    server_lock: OnceLock<File>,
+    tournament_lock: OnceLock<File>,
 }
 
 impl Process {
     pub(super) fn enter(folder: &Path) -> io::Result<Self> {
-        let (number, file) = take_lowest(folder, PROCESS)?;
-        Ok(Self { number, lock: Some((folder.to_owned(), file)), ..Self::default() })
+        let process = Self { folder: Some(folder.to_owned()), ..Self::default() };
+        process.take_holder_id(Held::Games)?;
+        Ok(process)
     }
 
     pub(super) fn of_node(pool: sqlx::AnyPool) -> Self {
@@ -42,54 +59,50 @@ impl Process {
         self.node.as_ref()
     }
 
-    /// What it holds cut-off games under.
-    pub(super) fn number(&self) -> i64 {
-        self.node().map_or(self.number, |node| node.id())
+    pub(super) fn backend(&self) -> Backend {
+        if self.node.is_some() { Backend::Postgres } else { Backend::Sqlite }
     }
 
-    fn folder(&self) -> Option<&Path> {
-        self.lock.as_ref().map(|(folder, _)| folder.as_path())
+    fn take_holder_id(&self, held: Held) -> io::Result<()> {
+        if let Some(folder) = &self.folder {
+            self.holder_locks[held as usize].set(take_lowest(folder, held.lock_name())?).ok();
+        }
+        Ok(())
     }
 
-    /// Whether `number` is that of another process, and it still runs.
-    pub(super) fn is_other(&self, number: Option<i64>) -> bool {
-        let Some(number) = number.filter(|&number| number != self.number()) else { return false };
-        // The database forgets a node's number as the node goes.
-        self.node.is_some()
-            || self.folder().is_some_and(|it| is_held(it, &format!("{PROCESS}{number}")))
+    /// What it writes into `held_by`, or 0 if it has taken no id.
+    pub(super) fn holder_id(&self, held: Held) -> i64 {
+        match &self.node {
+            Some(node) => node.id(),
+            None => self.holder_locks[held as usize].get().map_or(0, |(id, _)| *id),
+        }
+    }
+
+    /// Whether `held_by` names another process, which still runs.
+    pub(super) fn is_other(&self, held: Held, held_by: Option<i64>) -> bool {
+        let Some(id) = held_by.filter(|&id| id != self.holder_id(held)) else { return false };
+        let name = format!("{}{id}", held.lock_name());
+        // PostgreSQL clears a node's id from `held_by` as the node goes.
+        self.node.is_some() || self.folder.as_ref().is_some_and(|folder| is_held(folder, &name))
     }
 
     /// Says that this process takes an operator's orders from now on.
     pub(crate) fn serve(&self) -> io::Result<()> {
-        if let Some(folder) = self.folder() {
-            self.server.set(take_lowest(folder, SERVER)?.1).ok();
+        if let Some(folder) = &self.folder {
+            self.server_lock.set(take_lowest(folder, SERVER)?.1).ok();
         }
         Ok(())
     }
 
-    /// Gives this process a number under which to hold rooms. Tools take none, so that they cannot
+    /// Gives this process an id under which to hold rooms. Tools take none, so that they cannot
     /// pass for a server that has crashed.
     pub(crate) fn hold_rooms(&self) -> io::Result<()> {
-        if let Some(folder) = self.folder() {
-            self.keeper.set(take_lowest(folder, KEEPER)?).ok();
-        }
-        Ok(())
-    }
-
-    /// That number.
-    pub(super) fn keeper(&self) -> i64 {
-        self.keeper.get().map_or(self.node().map_or(0, |node| node.id()), |(number, _)| *number)
-    }
-
-    /// Whether another process has that `number`, and still runs.
-    pub(super) fn is_other_keeper(&self, number: i64) -> bool {
-        let folder = self.folder().filter(|_| number != self.keeper());
-        folder.is_some_and(|folder| is_held(folder, &format!("{KEEPER}{number}")))
+        self.take_holder_id(Held::Rooms)
     }
 
     /// How many processes [serve](Self::serve).
     pub(super) fn servers(&self) -> io::Result<usize> {
-        let Some(folder) = self.folder() else { return Ok(0) };
+        let Some(folder) = &self.folder else { return Ok(0) };
         let names =
             fs::read_dir(folder)?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
         Ok(names.filter(|name| name.starts_with(SERVER) && is_held(folder, name)).count())
@@ -97,25 +110,28 @@ impl Process {
 
     /// Whether this is the one process that holds the rooms of tournaments. On a data folder, it is if it
     /// asks first.
-    pub(crate) fn directs(&self) -> bool {
+    pub(crate) fn runs_tournaments(&self) -> bool {
         if let Some(node) = self.node() {
-            return node.directs.load(Ordering::Relaxed);
+            return node.is_oldest.load(Ordering::Relaxed);
         }
-        let Some(folder) = self.folder().filter(|_| self.director.get().is_none()) else {
+        let Some(folder) = self.folder.as_ref().filter(|_| self.tournament_lock.get().is_none())
+        else {
             return true;
         };
-        let file = lock_file(folder, DIRECTOR).ok().filter(|file| file.try_lock().is_ok());
-        file.is_some_and(|file| self.director.set(file).is_ok())
+        let file = lock_file(folder, TOURNAMENTS).ok().filter(|file| file.try_lock().is_ok());
+        file.is_some_and(|file| self.tournament_lock.set(file).is_ok())
     }
 
     /// Whether its players can reach those rooms.
     pub(crate) fn offers_tournaments(&self) -> bool {
-        self.node.is_some() || self.directs()
+        self.node.is_some() || self.runs_tournaments()
     }
 
     /// Gives up the roles of a server.
     pub(super) fn retire(&self) {
-        self.server.get().into_iter().chain(self.director.get()).for_each(|file| _ = file.unlock());
+        for file in self.server_lock.get().into_iter().chain(self.tournament_lock.get()) {
+            file.unlock().ok();
+        }
     }
 }
 

@@ -1,21 +1,23 @@
 //! Reading ratings, and the ladders that list them.
+//!
+//! A `band` is a range of ratings. Triggers count the players of each in `bands`, so a rank is a sum.
 
 use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::{Ladder, Page, Rating, Standing, Timestamp};
 use sqlx::any::AnyRow;
 use sqlx::{FromRow, Row};
 
-use super::players::Owned;
+use super::players::NicknameRow;
 use super::sql::{Unsigned, flag, from_row};
 use super::{Reader, Result};
-use crate::rating::{Dealings, Skill};
+use crate::rating::{Allowance, Skill};
 
 fn standing(nickname: String, ladder: Ladder, skill: Skill, rank: Option<u32>) -> Standing {
     Standing { nickname, ladder, rating: skill.rounded(), games: skill.games as u32, rank }
 }
 
 from_row!(Skill { column: rating, deviation, volatility, games, opponents, played });
-from_row!(Dealings { column: used; flag: is_counted });
+from_row!(Allowance { column: used; flag: is_counted });
 
 impl Reader {
     /// What the nickname with this `id` brings to a duel.
@@ -64,7 +66,11 @@ impl Reader {
     }
 
     /// A nickname's standing among people, or else among bots.
-    pub(super) async fn standing(&self, of: &Owned, now: Timestamp) -> Result<Option<Standing>> {
+    pub(super) async fn standing(
+        &self,
+        of: &NicknameRow,
+        now: Timestamp,
+    ) -> Result<Option<Standing>> {
         let query = sqlx::query(
             "SELECT bot, band, rating, deviation, volatility, games, opponents, played FROM ratings
              WHERE nickname_id = $1 ORDER BY bot LIMIT 1",

@@ -7,7 +7,6 @@ use arcade_rooms::{Peer, Run};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
-use super::moderation::enter_afresh;
 use super::sql::{built, flag, for_rows, row};
 use super::{
     Reader, Result, SAME_RESULT_SECONDS, Store, Writer, dailies, extras, not_found, players,
@@ -54,7 +53,7 @@ pub(super) async fn add(
     let Some((id, nickname)) = stored else { return Ok(false) };
     dailies::link_run(db, player, &run.board, id).await?;
     if let Some(nickname) = nickname {
-        enter_afresh(db, nickname).await?;
+        tables::rebuild_bests(db, nickname).await?;
     }
     let query = sqlx::query(
         "INSERT INTO replays (run_id, written, file)
@@ -67,6 +66,7 @@ pub(super) async fn add(
 
 /// Deletes some of the replays that are neither among the newest `recent_bytes` nor near the top
 /// of a table, and tells whether there were any.
+/// The column `written` is the total size of all replays that were ever stored, up to and with that one.
 pub(super) async fn prune_replays(db: &mut AnyConnection, recent_bytes: u64) -> Result<bool> {
     let written = sqlx::query_scalar("SELECT coalesce(max(written), 0) FROM replays");
     let written: i64 = written.fetch_one(&mut *db).await?;
@@ -109,7 +109,7 @@ impl Writer {
         player: PlayerKey,
         run: Token,
         nickname: &Nickname,
-        admit: impl players::Admit,
+        admit: players::Admit<'_>,
     ) -> Result<RunRank> {
         let mut tx = self.begin().await?;
         // An update, so that another node that names it waits until this one is done.

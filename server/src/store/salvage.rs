@@ -5,14 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arcade_games::SeatId;
-use arcade_protocol::{Ladder, PlayerKey, Replay, Timestamp, Token};
+use arcade_protocol::{Ladder, Replay, Timestamp, Token};
 use arcade_rooms::{
     Batch, Change, Entrant, Match, Owner, Run, StoredRoom, TournamentMatchId, Write,
 };
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Connection, Row};
 
-use super::sql::{flag, unsigned};
+use super::sql::{flag, player_key, unsigned};
 use super::{Result, checkpoints, matches, open, record};
 use crate::tournaments::knockout::MatchRecord;
 
@@ -47,11 +47,10 @@ pub(super) async fn results(backup: &Path, replaced: &Path) -> Result<Batch> {
     Ok(found.into_iter().map(|(at, write)| (at, Arc::new(write))).collect())
 }
 
-/// Whoever is in the newer database has come after all its erasures.
+/// A player who is in the replaced database has not been erased, so no erasure may void their results.
 fn owner(row: &AnyRow) -> sqlx::Result<Option<Owner>> {
-    let key = row.try_get::<Option<&[u8]>, _>("key")?.and_then(|key| key.try_into().ok());
     let dialled = row.try_get::<Option<String>, _>("dialled")?.unwrap_or_default();
-    Ok(key.map(|key| Owner { key: PlayerKey(key), dialled, last_erasure: i64::MAX }))
+    Ok(player_key(row, "key")?.map(|key| Owner { key, dialled, last_erasure: i64::MAX }))
 }
 
 fn file(row: &AnyRow) -> sqlx::Result<Vec<u8>> {
@@ -83,16 +82,14 @@ async fn played(db: &mut AnyConnection, token: Token, is_duel: bool) -> Result<O
     let (mut entrants, mut is_rated) = (Vec::new(), false);
     for row in &rows {
         let Some(seat) = SeatId::new(unsigned(row, "seat")?) else { continue };
-        let (name, nickname_id) = (row.try_get("name")?, row.try_get("nickname_id")?);
-        let (place, bot) = (unsigned(row, "place")?, flag(row, "bot")?);
         entrants.push(Entrant {
             seat,
-            place,
+            place: unsigned(row, "place")?,
             owner: owner(row)?,
-            name,
-            nickname_id,
+            name: row.try_get("name")?,
+            nickname_id: row.try_get("nickname_id")?,
             rating: None,
-            bot,
+            bot: flag(row, "bot")?,
         });
         is_rated |= row.try_get::<Option<i64>, _>("change")?.is_some();
     }

@@ -1,18 +1,17 @@
-//! Unfinished games: those that a player saved, and those that were cut off.
+//! Unfinished games: those that a player saved, and those that were cut off, which is to say stored
+//! because they were interrupted.
 //!
 //! A game that is being continued stays here as a cut-off copy, until a newer state of it is
 //! committed. So a crash of the server takes it back no further than to where it was loaded.
 //! That copy names the process that holds it, so that a second window does not continue it too.
 
-use arcade_protocol::{Day, PlayerKey, SaveId, SaveInfo, Shelf, Timestamp, Token};
+use arcade_protocol::{Day, PlayerKey, SaveId, SaveInfo, Shelf, Timestamp, Token, codec};
 use arcade_rooms::StoredGame;
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, AnyPool, Row};
+use sqlx::{AnyConnection, Row};
 
 use super::sql::flag;
-use super::{
-    Process, Reader, Result, StoreError, Writer, checkpoints, extras, not_found, record, token,
-};
+use super::{Held, Reader, Result, StoreError, Turn, Writer, extras, not_found, record, token};
 
 /// A player keeps this many saves, and as many cut-off games.
 const KEPT_GAMES: i64 = 5;
@@ -41,7 +40,7 @@ async fn undo_load(db: &mut AnyConnection, game: &StoredGame) -> Result<bool> {
     );
     let query = query.bind(&game.token.0[..]).bind(i64::from(game.record.time_ms));
     query.execute(&mut *db).await?;
-    // Asked apart, so that a repeated write adds no cut-off game beside the save.
+    // A query of its own, so that a repeated write adds no cut-off game beside the save.
     let query =
         sqlx::query("SELECT 1 FROM saves WHERE token = $1 AND NOT cut_off AND time_ms = $2");
     let query = query.bind(&game.token.0[..]).bind(i64::from(game.record.time_ms));
@@ -72,7 +71,7 @@ pub(super) async fn add(
     let older = sqlx::query("DELETE FROM saves WHERE token = $1 AND length(file) <= $2");
     older.bind(&game.token.0[..]).bind(longest).execute(&mut *db).await?;
     let is_added = insert(db, player, game, at, None).await?;
-    // A try at a daily stays for as long as it can count.
+    // An attempt at a daily stays for as long as it can count.
     let oldest = sqlx::query(
         "DELETE FROM saves WHERE player_id = $1 AND cut_off = $2 AND NOT (ranked AND coalesce(daily >= $4, FALSE))
          AND id NOT IN (
@@ -163,12 +162,12 @@ impl Writer {
 
     /// Takes over the cut-off game in `row`, unless it is another process's to play.
     async fn hold(&self, save: SaveId, row: &AnyRow, player: PlayerKey) -> Result<()> {
-        let (process, holder) = (&self.folder.process, row.try_get::<Option<i64>, _>("held_by")?);
+        let holder: Option<i64> = row.try_get("held_by")?;
         let take = sqlx::query(
             "UPDATE saves SET held_by = $1 WHERE id = $2 AND held_by IS NOT DISTINCT FROM $3",
         );
-        let take = take.bind(process.number()).bind(save.0).bind(holder);
-        if is_elsewhere(&self.pool, process, row, player).await?
+        let take = take.bind(self.process().holder_id(Held::Games)).bind(save.0).bind(holder);
+        if self.is_elsewhere(row, player).await?
             || take.execute(&self.pool).await?.rows_affected() == 0
         {
             return Err(not_found("That game is being played in another window."));
@@ -180,7 +179,11 @@ impl Writer {
     pub(crate) async fn release_game(&self, token: Token) -> Result<()> {
         let query =
             sqlx::query("UPDATE saves SET held_by = NULL WHERE token = $1 AND held_by = $2");
-        query.bind(&token.0[..]).bind(self.folder.process.number()).execute(&self.pool).await?;
+        query
+            .bind(&token.0[..])
+            .bind(self.process().holder_id(Held::Games))
+            .execute(&self.pool)
+            .await?;
         Ok(())
     }
 
@@ -199,11 +202,8 @@ impl Writer {
              SELECT $1, player_id, TRUE, TRUE, game, merit, score, time_ms, extras, stored, file, $3
              FROM saves WHERE id = $2 ON CONFLICT DO NOTHING",
         );
-        copy.bind(&token.0[..])
-            .bind(save.0)
-            .bind(self.folder.process.number())
-            .execute(&mut *tx)
-            .await?;
+        let holder = self.process().holder_id(Held::Games);
+        copy.bind(&token.0[..]).bind(save.0).bind(holder).execute(&mut *tx).await?;
         tx.commit().await?;
         Ok(true)
     }
@@ -247,7 +247,7 @@ impl Reader {
         for row in query.bind(&player.0[..]).fetch_all(&self.pool).await? {
             match flag(&row, "cut_off")? {
                 false => shelf.saves.push(save_info(&row)?),
-                true if is_elsewhere(&self.pool, &self.folder.process, &row, player).await? => {}
+                true if self.is_elsewhere(&row, player).await? => {}
                 true if is_offered(token(&row)?) => shelf.cut_off.push(save_info(&row)?),
                 true => {}
             }
@@ -257,15 +257,20 @@ impl Reader {
     }
 }
 
-/// Whether another process plays the cut-off game in `row`, or has left a checkpoint of it.
-async fn is_elsewhere(
-    pool: &AnyPool,
-    process: &Process,
-    row: &AnyRow,
-    player: PlayerKey,
-) -> Result<bool> {
-    Ok(process.is_other(row.try_get("held_by")?)
-        || checkpoints::has_elsewhere(pool, process.keeper(), player, token(row)?).await?)
+impl<const WRITES: bool> Turn<WRITES> {
+    /// Whether another process plays the cut-off game in `row`, or has left a checkpoint of it. The
+    /// row is then out of date, and that room may yet go on.
+    async fn is_elsewhere(&self, row: &AnyRow, player: PlayerKey) -> Result<bool> {
+        if self.process().is_other(Held::Games, row.try_get("held_by")?) {
+            return Ok(true);
+        }
+        let query = sqlx::query(
+            "SELECT 1 FROM checkpoints WHERE soloist = $1 AND held_by IS DISTINCT FROM $2 AND image LIKE $3",
+        );
+        let query = query.bind(&player.0[..]).bind(self.process().holder_id(Held::Rooms));
+        let with_token = format!("%{}%", codec::encode_json(&token(row)?));
+        Ok(query.bind(with_token).fetch_optional(&self.pool).await?.is_some())
+    }
 }
 
 fn save_info(row: &AnyRow) -> sqlx::Result<SaveInfo> {

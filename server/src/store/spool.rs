@@ -19,8 +19,8 @@ use crate::lock;
 const PREFIX: &str = "unstored-";
 /// The ending names the format: one [`Line`] of JSON for each write, oldest first.
 const SUFFIX: &str = ".v1.jsonl";
-/// A node's file has this and its id after that.
-const OF_NODE: &str = ".node-";
+/// The name of a node's file goes on with this and the node's id.
+const NODE_MARKER: &str = ".node-";
 
 #[derive(Serialize, Deserialize)]
 struct Line {
@@ -61,7 +61,7 @@ pub(super) fn files_in(folder: &Path, is_node: bool) -> io::Result<Vec<PathBuf>>
 }
 
 fn node_of(name: &str) -> Option<i64> {
-    name.rsplit_once(OF_NODE)?.1.parse().ok()
+    name.rsplit_once(NODE_MARKER)?.1.parse().ok()
 }
 
 impl Store {
@@ -123,7 +123,7 @@ impl Writer {
         let receipts =
             match self.commit_as(path.to_str().and_then(node_of), &writes, replay_bytes).await {
                 // Its rooms have gone on elsewhere, and what their players were shown still stands.
-                Err(StoreError::Fenced) => {
+                Err(StoreError::LeaseLost) => {
                     writes.retain(|(_, write)| write.is_final());
                     self.commit_as(None, &writes, replay_bytes).await?
                 }
@@ -159,7 +159,7 @@ async fn blocking<T: Send + 'static>(
 /// Makes a new file in `folder`, for a `node` or else for the folder's own database.
 pub(super) fn add(folder: &Path, node: Option<i64>, writes: Batch) -> io::Result<PathBuf> {
     let unique = u128::from_le_bytes(arcade_protocol::Secret::random().token().0) as u64;
-    let node = node.map(|id| format!("{OF_NODE}{id}")).unwrap_or_default();
+    let node = node.map(|id| format!("{NODE_MARKER}{id}")).unwrap_or_default();
     let path = folder.join(format!("{PREFIX}{}-{unique:x}{SUFFIX}{node}", Timestamp::now().0));
     write(&path, writes, &[]).map(|()| path)
 }

@@ -1,5 +1,6 @@
 //! What lets one statement run on both databases. Parameters are always written `$1`.
 
+use arcade_protocol::PlayerKey;
 use sqlx::any::{AnyArguments, AnyRow, AnyTypeInfo, AnyValueRef};
 use sqlx::error::BoxDynError;
 use sqlx::{Any, AnyConnection, AssertSqlSafe, Database, Decode, Postgres, Row, Type};
@@ -11,7 +12,7 @@ const KEPT_ROWS: usize = 2;
 
 pub(super) type Query = sqlx::query::Query<'static, Any, AnyArguments>;
 
-/// A truth value, which SQLite gives as a number.
+/// A boolean, which SQLite gives as a number.
 pub(super) struct Flag(pub(super) bool);
 
 impl Type<Any> for Flag {
@@ -73,6 +74,11 @@ pub(super) fn column<'r, T: Decode<'r, Any> + Type<Any>>(
 
 pub(super) fn flag(row: &AnyRow, column: &str) -> sqlx::Result<bool> {
     row.try_get(column).map(|Flag(flag)| flag)
+}
+
+pub(super) fn player_key(row: &AnyRow, column: &str) -> sqlx::Result<Option<PlayerKey>> {
+    let bytes: Option<&[u8]> = row.try_get(column)?;
+    Ok(bytes.and_then(|bytes| bytes.try_into().ok()).map(PlayerKey))
 }
 
 pub(super) fn unsigned<T>(row: &AnyRow, column: &str) -> sqlx::Result<T>

@@ -1,4 +1,8 @@
 //! Leaderboards: one row for each nickname, by merit and then by age.
+//!
+//! Their rows are in `bests`, sorted by `(demerit, run_id)`. The demerit is the merit negated, so that
+//! both ascend. Triggers divide each leaderboard into `stretches` of at most 2,048 rows, and keep
+//! their lengths. A rank is then a sum of lengths and a short count, however long the leaderboard is.
 
 use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::{
@@ -9,9 +13,9 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AnyExecutor, Row as _};
 
 use super::sql::{Flag, Unsigned, flag, from_row};
-use super::{Reader, Result, not_found, players, record};
+use super::{Reader, Result, key_of, not_found, players, record};
 
-/// A period as the `bests` table names it.
+/// A period as the `bests` table names it: its length, and its first day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Span {
     days: i64,
@@ -30,16 +34,15 @@ impl Span {
     }
 }
 
-/// A place in the order of a table.
 #[derive(Clone, Copy)]
-struct Place {
+struct SortKey {
     demerit: i64,
     run_id: i64,
 }
 
-from_row!(Place { column: demerit, run_id });
+from_row!(SortKey { column: demerit, run_id });
 
-impl Place {
+impl SortKey {
     const ABOVE_ALL: Self = Self { demerit: i64::MIN, run_id: 0 };
     const BELOW_ALL: Self = Self { demerit: i64::MAX, run_id: i64::MAX };
 }
@@ -84,7 +87,7 @@ impl Reader {
              LEFT JOIN players p ON p.id = n.player_id
              ORDER BY b.demerit, b.run_id",
         )
-        .bind(viewer.as_ref().map(|key| &key.0[..]))
+        .bind(key_of(viewer))
         .bind(board)
         .bind(span.days)
         .bind(span.first_day)
@@ -118,9 +121,9 @@ async fn stretch_with(
     board: &str,
     span: Span,
     offset: u32,
-) -> Result<(Place, u32)> {
+) -> Result<(SortKey, u32)> {
     if offset == 0 {
-        return Ok((Place::ABOVE_ALL, 0));
+        return Ok((SortKey::ABOVE_ALL, 0));
     }
     let query = sqlx::query_as(
         "SELECT demerit, run_id, through - length FROM (
@@ -130,8 +133,8 @@ async fn stretch_with(
     );
     let query = query.bind(board).bind(span.days).bind(span.first_day).bind(i64::from(offset));
     let found = query.fetch_optional(db).await?;
-    Ok(found.map_or((Place::BELOW_ALL, offset), |(demerit, run_id, Unsigned(above))| {
-        (Place { demerit, run_id }, above)
+    Ok(found.map_or((SortKey::BELOW_ALL, offset), |(demerit, run_id, Unsigned(above))| {
+        (SortKey { demerit, run_id }, above)
     }))
 }
 
@@ -139,18 +142,13 @@ async fn stretch_with(
 async fn rows_above(db: &mut AnyConnection, board: &str, span: Span, name: &str) -> Result<u32> {
     let absent = || not_found(format!("\"{}\" has no row in this table.", printable(name)));
     let nickname: Nickname = name.parse().map_err(|_| absent())?;
-    let id = players::alike(&mut *db, &nickname).await?.first().ok_or_else(absent)?.id;
-    let place = sqlx::query_as(
+    let id = players::alike(db, &nickname).await?.first().ok_or_else(absent)?.id;
+    let query = sqlx::query_as(
         "SELECT demerit, run_id FROM bests
          WHERE board = $1 AND days = $2 AND first_day = $3 AND nickname_id = $4",
-    )
-    .bind(board)
-    .bind(span.days)
-    .bind(span.first_day)
-    .bind(id)
-    .fetch_optional(&mut *db)
-    .await?
-    .ok_or_else(absent)?;
+    );
+    let query = query.bind(board).bind(span.days).bind(span.first_day).bind(id);
+    let place = query.fetch_optional(&mut *db).await?.ok_or_else(absent)?;
     rows_better_than(db, board, span, place).await
 }
 
@@ -158,9 +156,10 @@ async fn rows_better_than(
     db: &mut AnyConnection,
     board: &str,
     span: Span,
-    place: Place,
+    place: SortKey,
 ) -> Result<u32> {
-    // The limit is a stretch's. With the upper bound in its place, PostgreSQL would scan all that tie.
+    // 2048 is the longest stretch. With the upper bound in place of that limit,
+    // PostgreSQL would scan all that tie.
     let query = sqlx::query_scalar(
         "WITH begun AS (SELECT demerit, run_id, length FROM stretches
                         WHERE board = $1 AND days = $2 AND first_day = $3
@@ -200,8 +199,10 @@ pub(super) async fn enter(db: &mut AnyConnection, run: RunId) -> Result<()> {
     Ok(())
 }
 
-/// Gives a nickname that has no rows its best run of each period, unless it is banned.
-pub(super) async fn enter_all(db: &mut AnyConnection, nickname: i64) -> Result<()> {
+/// Works out a nickname's best run of each period again. A banned one gets no rows.
+pub(super) async fn rebuild_bests(db: &mut AnyConnection, nickname: i64) -> Result<()> {
+    let delete = sqlx::query("DELETE FROM bests WHERE nickname_id = $1");
+    delete.bind(nickname).execute(&mut *db).await?;
     let query = sqlx::query(
         "INSERT INTO bests (board, days, first_day, nickname_id, demerit, run_id)
          SELECT board, days, first_day, $1, -merit, id FROM (
@@ -239,7 +240,7 @@ pub(super) async fn placing(db: &mut AnyConnection, run: RunId) -> Result<RunRan
     .await?
     .ok_or_else(players::banned)?;
     // The count includes the nickname's own better run, which must not lower this one's rank.
-    let place = Place { demerit, run_id: run.0 };
+    let place = SortKey { demerit, run_id: run.0 };
     let rank = rows_better_than(db, &board, Span::ALL_TIME, place).await? + u32::from(is_best);
     Ok(RunRank { nickname, rank, is_best })
 }

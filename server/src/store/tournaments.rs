@@ -2,15 +2,15 @@
 
 use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::{
-    Competitor, Ladder, MatchScore, Nickname, Page, PlayerKey, Rating, Refusal, Timestamp,
-    TournamentAction, TournamentId, TournamentPlan, TournamentStage, codec,
+    Competitor, Ladder, MatchScore, Nickname, Page, PlayerKey, Rating, Timestamp, TournamentAction,
+    TournamentId, TournamentPlan, TournamentStage, codec,
 };
 use arcade_rooms::{Owner, TournamentMatchId};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
-use super::sql::{Query, built, flag, for_rows, row, unsigned};
-use super::{Actor, Reader, Result, Writer, not_found, players};
+use super::sql::{Query, built, flag, for_rows, player_key, row, unsigned};
+use super::{Actor, Reader, Result, Writer, invalid, not_found, players};
 use crate::tournaments::knockout::{self, Entrant, Knockout};
 
 /// The most tournaments that are at their check-in or under way.
@@ -51,10 +51,7 @@ fn entrant(row: &AnyRow, progress: TournamentStage) -> sqlx::Result<Entrant> {
     let rating = today.map_or(row.try_get("rating"), |rating| Ok(rating.round() as i16))?;
     Ok(Entrant {
         nickname_id: row.try_get("nickname_id")?,
-        key: row
-            .try_get::<Option<&[u8]>, _>("key")?
-            .and_then(|key| key.try_into().ok())
-            .map(PlayerKey),
+        key: player_key(row, "key")?,
         shown: Competitor { nickname: row.try_get("name")?, bot: flag(row, "bot")?, rating },
     })
 }
@@ -83,22 +80,19 @@ async fn load_open(db: &mut AnyConnection) -> Result<Vec<Knockout>> {
         .await
 }
 
-async fn load_one(
-    db: &mut AnyConnection,
-    statement: &[&str],
-    id: TournamentId,
-) -> Result<Knockout> {
-    let found = load(db, built(statement).bind(id.0)).await?.pop();
+async fn load_one(db: &mut AnyConnection, sql: &[&str], id: TournamentId) -> Result<Knockout> {
+    let found = load(db, built(sql).bind(id.0)).await?.pop();
     found.ok_or_else(|| not_found(format!("This server has no tournament {}.", id.0)))
 }
 
-/// Reads a tournament by writing it, so that another writer waits until this one is done.
-async fn take(db: &mut AnyConnection, id: TournamentId) -> Result<Knockout> {
+/// Reads a tournament with an update that changes nothing. That locks its row, so that another writer
+/// waits until this one is done.
+async fn lock(db: &mut AnyConnection, id: TournamentId) -> Result<Knockout> {
     load_one(db, &["UPDATE tournaments SET opened = opened WHERE id = $1 RETURNING ", COLUMNS], id)
         .await
 }
 
-async fn put_back(db: &mut AnyConnection, knockout: &Knockout) -> Result<()> {
+async fn save(db: &mut AnyConnection, knockout: &Knockout) -> Result<()> {
     let (id, progress) = (knockout.id.0, PROGRESS.iter().find(|it| it.0 == knockout.progress));
     let query = sqlx::query("UPDATE tournaments SET progress = $2, results = $3 WHERE id = $1");
     let results = codec::encode_json(&knockout.results);
@@ -119,7 +113,7 @@ pub(super) async fn record(
     score: MatchScore,
     at: Timestamp,
 ) -> Result<bool> {
-    let mut knockout = match take(db, id.tournament).await {
+    let mut knockout = match lock(db, id.tournament).await {
         // A spool file can outlast a restore of the database.
         Err(super::StoreError::Refused(_)) => return Ok(false),
         other => other?,
@@ -127,7 +121,7 @@ pub(super) async fn record(
     if !knockout.record(id, score, at) {
         return Ok(false);
     }
-    put_back(db, &knockout).await.map(|()| true)
+    save(db, &knockout).await.map(|()| true)
 }
 
 impl Reader {
@@ -158,19 +152,19 @@ impl Writer {
         actor: Actor<'_>,
         plan: &TournamentPlan,
     ) -> Result<TournamentId> {
-        let (plan, mut tx) = (knockout::checked(plan)?, self.begin_alone().await?);
+        let (plan, mut tx) = (knockout::checked(plan)?, self.begin_exclusive().await?);
         let open = load_open(&mut tx).await?;
         let namesake = open
             .iter()
             .find(|it| it.progress == TournamentStage::CheckIn && it.plan.title == plan.title);
-        let why = match namesake {
-            Some(same) if same.plan == plan => return Ok(same.id),
-            Some(_) => Some(format!("\"{}\" is open already. Choose another title.", plan.title)),
-            None => (open.len() >= OPEN_TOURNAMENTS as usize).then(|| {
-                format!("{OPEN_TOURNAMENTS} tournaments are open. Finish or cancel one first.")
-            }),
-        };
-        why.map_or(Ok(()), |why| Err(Refusal::Invalid(why)))?;
+        if let Some(same) = namesake {
+            let why = format!("\"{}\" is open already. Choose another title.", plan.title);
+            return if same.plan == plan { Ok(same.id) } else { Err(invalid(why)) };
+        } else if open.len() >= OPEN_TOURNAMENTS as usize {
+            let why =
+                format!("{OPEN_TOURNAMENTS} tournaments are open. Finish or cancel one first.");
+            return Err(invalid(why));
+        }
         let query = sqlx::query_scalar(
             "INSERT INTO tournaments (title, best_of, wait_seconds, opened, progress, results)
              VALUES ($1, $2, $3, $4, 'check_in', '[]') RETURNING id",
@@ -180,8 +174,7 @@ impl Writer {
             .bind(i16::from(plan.best_of))
             .bind(i32::from(plan.wait_seconds));
         let id: i64 = query.bind(actor.1.0).fetch_one(&mut *tx).await?;
-        actor.did(&mut tx, &format!("opened tournament {id}: {}", plan.title)).await?;
-        tx.commit().await?;
+        actor.commit(tx, &format!("opened tournament {id}: {}", plan.title)).await?;
         Ok(TournamentId(id))
     }
 
@@ -190,11 +183,11 @@ impl Writer {
         &self,
         id: TournamentId,
         (owner, nickname, ladder): (&Owner, &Nickname, Ladder),
-        admit: impl players::Admit,
+        admit: players::Admit<'_>,
     ) -> Result<()> {
         let mut tx = self.begin().await?;
-        let (mut knockout, player) =
-            (take(&mut tx, id).await?, players::enrol(&mut tx, owner).await?);
+        let mut knockout = lock(&mut tx, id).await?;
+        let player = players::player_id(&mut tx, owner).await?;
         // First, since `admit` spends an allowance that no rollback gives back.
         knockout.find_place_for(Some(owner.key))?;
         let nickname_id = Some(players::claim(&mut tx, player, nickname, admit).await?);
@@ -204,15 +197,15 @@ impl Writer {
             rating: Rating::START.points,
         };
         knockout.check_in(Entrant { nickname_id, key: Some(owner.key), shown })?;
-        put_back(&mut tx, &knockout).await?;
+        save(&mut tx, &knockout).await?;
         Ok(tx.commit().await?)
     }
 
     pub(crate) async fn withdraw(&self, id: TournamentId, player: PlayerKey) -> Result<()> {
         let mut tx = self.begin().await?;
-        let mut knockout = take(&mut tx, id).await?;
+        let mut knockout = lock(&mut tx, id).await?;
         knockout.withdraw(player)?;
-        put_back(&mut tx, &knockout).await?;
+        save(&mut tx, &knockout).await?;
         Ok(tx.commit().await?)
     }
 
@@ -224,11 +217,10 @@ impl Writer {
         ruling: &TournamentAction,
     ) -> Result<String> {
         let mut tx = self.begin().await?;
-        let mut knockout = take(&mut tx, id).await?;
+        let mut knockout = lock(&mut tx, id).await?;
         let done = knockout.rule(ruling)?;
-        put_back(&mut tx, &knockout).await?;
-        actor.did(&mut tx, &done).await?;
-        tx.commit().await?;
+        save(&mut tx, &knockout).await?;
+        actor.commit(tx, &done).await?;
         Ok(done)
     }
 }

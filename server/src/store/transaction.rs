@@ -13,10 +13,10 @@ use crate::lock;
 /// What the simulation does to commits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Fault {
-    /// Nothing.
+    /// They work.
     #[default]
     None,
-    /// None reaches the database.
+    /// They fail, and nothing is stored.
     Cut,
     /// The next one works, and its answer is lost.
     LostAnswer,
@@ -27,12 +27,15 @@ pub(super) struct Transaction(sqlx::Transaction<'static, Any>, Arc<Folder>);
 impl Writer {
     /// A transaction that those of other nodes may run beside.
     pub(super) async fn begin(&self) -> sqlx::Result<Transaction> {
-        Ok(Transaction(self.pool.begin_with(self.backend.begin()).await?, self.folder.clone()))
+        Ok(Transaction(
+            self.pool.begin_with(self.process().backend().begin()).await?,
+            self.folder.clone(),
+        ))
     }
 
     /// One that all others wait for. It is for rare work that touches many rows, such as an operator's.
-    pub(super) async fn begin_alone(&self) -> sqlx::Result<Transaction> {
-        let begin = self.backend.begin_alone();
+    pub(super) async fn begin_exclusive(&self) -> sqlx::Result<Transaction> {
+        let begin = self.process().backend().begin_exclusive();
         Ok(Transaction(self.pool.begin_with(begin).await?, self.folder.clone()))
     }
 }

@@ -7,8 +7,8 @@ use arcade_rooms::{Change, Match, Receipt, Write};
 use sqlx::AnyConnection;
 
 use super::{
-    Erasures, Result, Writer, achievements, checkpoints, matches, nodes, players, runs, saves,
-    tournaments,
+    Erasures, Held, Result, Writer, achievements, checkpoints, matches, nodes, players, runs,
+    saves, tournaments,
 };
 
 impl Writer {
@@ -19,7 +19,7 @@ impl Writer {
         writes: &[(Timestamp, Arc<Write>)],
         replay_bytes: u64,
     ) -> Result<Vec<Receipt>> {
-        self.commit_as(self.folder.process.node().map(|node| node.id()), writes, replay_bytes).await
+        self.commit_as(self.process().node().map(|node| node.id()), writes, replay_bytes).await
     }
 
     /// The same for the `node` that made them, if it still has its rooms.
@@ -37,7 +37,7 @@ impl Writer {
                     superseded.extend(got.split_off(part.len()));
                     receipts.extend(got);
                 }
-                Err(error) if !self.backend.rejects(&error) => return Err(error),
+                Err(error) if !self.process().backend().rejects(&error) => return Err(error),
                 Err(error) if part.len() == 1 => {
                     tracing::error!(%error, "the database rejects a write");
                     receipts.push(Receipt::Rejected);
@@ -66,10 +66,10 @@ impl Writer {
         let played: Vec<_> =
             writes.iter().filter_map(|(at, write)| Some((*at, match_of(write)?))).collect();
         let owners: Vec<_> = writes.iter().flat_map(|(_, write)| write.owners()).collect();
-        let enrolled = players::enrol_all(&mut tx, &owners).await?;
-        let mut of_matches = matches::add_all(&mut tx, &played, &enrolled).await?.into_iter();
+        let player_ids = players::player_ids(&mut tx, &owners).await?;
+        let mut of_matches = matches::add_all(&mut tx, &played, &player_ids).await?.into_iter();
         for (at, write) in writes {
-            let player = write.owner.as_ref().map(|owner| enrolled[&owner.key]);
+            let player = write.owner.as_ref().map(|owner| player_ids[&owner.key]);
             receipts.push(match match_of(write).and_then(|_| of_matches.next()) {
                 Some(receipt) => receipt,
                 None => apply(&mut tx, &write.change, player, *at).await?,
@@ -85,7 +85,7 @@ impl Writer {
             _ => None,
         });
         let kept: Vec<_> = kept.collect();
-        checkpoints::put(&mut tx, &kept, node, self.folder.process.keeper()).await?;
+        checkpoints::put(&mut tx, &kept, node, self.process().holder_id(Held::Rooms)).await?;
         receipts.extend(checkpoints::superseded(&mut tx, &kept).await?);
         if writes.iter().any(|(_, write)| matches!(write.change, Change::Run(_))) {
             runs::prune_replays(&mut tx, replay_bytes).await?;

@@ -108,10 +108,9 @@ pub(super) async fn guard(cx: Context, request: Request, next: Next) -> Response
             Err(error) => error,
         }
     };
-    let status = if error == AuthError::TooManyGuesses {
-        StatusCode::TOO_MANY_REQUESTS
-    } else {
-        StatusCode::UNAUTHORIZED
+    let status = match error {
+        AuthError::TooManyGuesses => StatusCode::TOO_MANY_REQUESTS,
+        AuthError::Missing | AuthError::Wrong => StatusCode::UNAUTHORIZED,
     };
     // A browser would answer Basic with a dialog of its own.
     let challenge = [(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))];

@@ -48,7 +48,7 @@ pub(super) async fn events(
     let _permit = engine.workers.streams.try_acquire(*peer);
     let _permit = _permit.ok_or_else(|| engine.metrics.reached(Limit::Streams))?;
     let (news, newest) =
-        (engine.committer.new_results.subscribe(), cx.reader().await.latest().await?.2);
+        (engine.committer.new_results.subscribe(), cx.reader().await.latest().await?.result);
     // An id from the future is that of a database which has since been restored.
     let last = resumed.transpose()?.or(after).unwrap_or(newest).min(newest);
     // A reader who is cut off before the first result then misses none.

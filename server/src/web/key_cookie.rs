@@ -66,7 +66,7 @@ async fn keep(cx: Context, copy: Bytes) -> Response {
     let attributes = super::cookie_attributes(&cx);
     let mut cookies = vec![format!("{COOKIE}={}{attributes}", BASE64URL_NOPAD.encode(&copy))];
     if origin::is_secure(&cx) {
-        cookies.push(format!("{}; Path=/{attributes}", voucher(&cx, &copy)));
+        cookies.push(format!("{}; Path=/{attributes}", checksum_cookie(&cx, &copy)));
     }
     let cookies = AppendHeaders(cookies.into_iter().map(|cookie| (header::SET_COOKIE, cookie)));
     (StatusCode::NO_CONTENT, cookies).into_response()
@@ -83,11 +83,11 @@ fn kept(cx: &Context) -> Option<Vec<u8>> {
     let is_secure = origin::is_secure(cx);
     (cookies.iter().filter_map(|cookie| cookie.strip_prefix(COOKIE)?.strip_prefix('=')))
         .filter_map(|value| BASE64URL_NOPAD.decode(value.as_bytes()).ok())
-        .find(|copy| !is_secure || cookies.contains(&voucher(cx, copy).as_str()))
+        .find(|copy| !is_secure || cookies.contains(&checksum_cookie(cx, copy).as_str()))
 }
 
 /// A sibling subdomain can set cookies for this host, and so could plant a key that it knows. It
 /// cannot set one with this prefix. That must go with every request, so it holds only a hash.
-fn voucher(cx: &Context, copy: &[u8]) -> String {
+fn checksum_cookie(cx: &Context, copy: &[u8]) -> String {
     format!("__Host-arcade-{}={}", arcade_id(cx), blake3::hash(copy))
 }

@@ -1,4 +1,5 @@
-//! The routes for browsers and programs: the front page, the browser client, the API and the health check.
+//! The routes for browsers and programs: the front page, the browser client, the API and the health
+//! check.
 
 mod api;
 mod art;
@@ -46,8 +47,8 @@ const COOKIE_SECONDS: u32 = 400 * 24 * 60 * 60;
 pub(crate) fn routes(engine: Arc<Engine>) -> Router {
     let policy = content_security_policy(engine.cluster.node.is_some());
     (page::routes()
-        .merge(player::routes())
-        .merge(tournament::routes())
+        .route("/player", get(player::page))
+        .route("/tournament", get(tournament::page))
         .merge(play::routes())
         .route("/healthz", get(health)))
     .method_not_allowed_fallback(HttpError::wrong_method)

@@ -1,5 +1,5 @@
-//! The page at `/`: the tables, the daily, the ladder, the matches and how to join. Its links are relative, so that
-//! a proxy can serve it from a folder.
+//! The page at `/`: the tables, the daily, the ladder, the matches and how to join. Its links are
+//! relative, so that a proxy can serve it from a folder.
 
 use std::sync::Arc;
 

@@ -1,13 +1,9 @@
 //! A player's page, at `/player?name=NICKNAME`. A nickname such as `..` could not be part of a path.
 
-use std::sync::Arc;
-
 use arcade_games::{Achievement, Board};
 use arcade_protocol::{Best, BoardId, Career, Ladder, ServerAddress};
 use askama::Template;
-use axum::Router;
 use axum::response::{Html, IntoResponse};
-use axum::routing::get;
 
 use super::Context;
 use super::art::Picture;
@@ -15,14 +11,9 @@ use super::error::{HttpError, for_page};
 use super::page::game_of;
 use super::parameters::Parameters;
 use super::play::BUILD;
-use crate::engine::Engine;
 
 /// The `viewBox` of the rating's graph.
 const GRAPH: (i32, i32) = (400, 120);
-
-pub(super) fn routes() -> Router<Arc<Engine>> {
-    Router::new().route("/player", get(page))
-}
 
 #[derive(Template)]
 #[template(path = "player.html")]
@@ -32,7 +23,7 @@ struct Page {
     career: Result<Career, String>,
 }
 
-async fn page(cx: Context, mut parameters: Parameters) -> impl IntoResponse {
+pub(super) async fn page(cx: Context, mut parameters: Parameters) -> impl IntoResponse {
     let career = async {
         let name = parameters.take("name")?;
         let name = name.ok_or_else(|| HttpError::bad_request("The link names no player."))?;

@@ -1,22 +1,13 @@
 //! A tournament's bracket, at `/tournament?id=NUMBER`.
 
-use std::sync::Arc;
-
 use arcade_protocol::{Bracket, BracketMatch, ServerAddress, TournamentId, TournamentStage};
 use askama::Template;
-use axum::Router;
 use axum::response::{Html, IntoResponse};
-use axum::routing::get;
 
 use super::Context;
 use super::error::{HttpError, for_page};
 use super::parameters::Parameters;
 use super::play::BUILD;
-use crate::engine::Engine;
-
-pub(super) fn routes() -> Router<Arc<Engine>> {
-    Router::new().route("/tournament", get(page))
-}
 
 #[derive(Template)]
 #[template(path = "tournament.html")]
@@ -27,7 +18,7 @@ struct Page<'a> {
     bracket: Result<Bracket, String>,
 }
 
-async fn page(cx: Context, mut parameters: Parameters) -> impl IntoResponse {
+pub(super) async fn page(cx: Context, mut parameters: Parameters) -> impl IntoResponse {
     let bracket = async {
         let id = parameters.number("id", 1..=i64::MAX)?;
         let id = id.ok_or_else(|| HttpError::bad_request("The link names no tournament."))?;

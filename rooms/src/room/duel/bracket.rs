@@ -36,8 +36,7 @@ impl Duel {
         self.tournament.iter_mut().for_each(|tournament| tournament.report_again(core, due, cx));
         self.reserve_seats(core);
         let is_under_way = self.is_under_way();
-        let Some(tournament) = self.tournament.as_mut().filter(|it| it.closing_message.is_none())
-        else {
+        let Some(tournament) = self.tournament.as_mut().filter(|it| !it.is_decided()) else {
             return;
         };
         tournament.last_synced = cx.now;
@@ -55,10 +54,7 @@ impl Duel {
 
     /// Between a tournament's duels, keeps the seat of whoever is not here until the deadline.
     pub(super) fn reserve_seats(&mut self, core: &mut RoomCore) {
-        let open = self
-            .tournament
-            .as_ref()
-            .filter(|it| it.closing_message.is_none() && !self.is_under_way());
+        let open = self.tournament.as_ref().filter(|it| !it.is_decided() && !self.is_under_way());
         let Some(until) = open.map(|tournament| tournament.deadline) else { return };
         let is_waiting = self.is_waiting();
         for (member, seat) in core.members.iter_mut().zip(&mut self.seats) {
@@ -71,8 +67,7 @@ impl Duel {
 
     /// When a tournament's next duel is set up.
     pub(super) fn next_duel(&self) -> Option<Duration> {
-        let tournament =
-            self.tournament.as_ref().filter(|tournament| tournament.closing_message.is_none())?;
+        let tournament = self.tournament.as_ref().filter(|it| !it.is_decided())?;
         matches!(self.state, State::Over(_)).then_some(tournament.break_until)
     }
 }

@@ -21,10 +21,7 @@ impl Duel {
             terms: v1::RatingState { agrees, ladder, stored, changes },
             is_asking: self.rating.answer_deadline.is_some(),
             fixture: self.tournament.as_ref().map(|it| (&it.due).into()),
-            ending: self
-                .tournament
-                .as_ref()
-                .and_then(|tournament| tournament.closing_message.clone()),
+            ending: self.tournament.as_ref().and_then(|it| it.closing_message.clone()),
             is_waiting: self.is_waiting(),
             result: if let State::Over(result) = &self.state { Some(result.clone()) } else { None },
             pauses_left: self.seats.map(|seat| seat.pauses_left),
@@ -36,7 +33,7 @@ impl Duel {
         let now = cx.now;
         // Its match may have been played since, and whoever plays now must not take that one's token.
         if image.is_waiting {
-            core.next_match(core.setup().clone(), cx.entropy.draw());
+            core.next_random_match(core.setup().clone(), cx);
         }
         let tournament = |due: v1::TournamentMatch| {
             Box::new(TournamentMatch {

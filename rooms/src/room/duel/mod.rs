@@ -102,16 +102,14 @@ impl Duel {
     /// Relabels what it holds of its players outside the room's members, and tells whether there was any.
     pub(super) fn relabel(&mut self, core: &RoomCore, relabel: Relabel) -> bool {
         let mut has_changed = false;
-        for account in self.tournament.iter_mut().flat_map(|tournament| &mut tournament.due.players)
-        {
+        for account in self.tournament.iter_mut().flat_map(|it| &mut it.due.players) {
             if let Some(new) = relabel(account) {
                 (*account, has_changed) = (new.into(), true);
             }
         }
         if core.members.iter().filter_map(|it| relabel(&it.account)).any(|it| it.is_erased) {
             self.seeker.iter_mut().for_each(|seeker| seeker.key = None);
-            let closing_message =
-                self.tournament.iter_mut().flat_map(|tournament| &mut tournament.closing_message);
+            let closing_message = self.tournament.iter_mut().flat_map(|it| &mut it.closing_message);
             closing_message.for_each(|why| *why = "The match is over.".into());
         }
         has_changed
@@ -210,8 +208,7 @@ impl Duel {
         self.reserve_seats(core);
         let is_full = core.members.iter().filter(|member| !member.has_left()).count() == 2;
         let is_held = self.seats.iter().any(|seat| seat.until.is_some());
-        let is_decided =
-            self.tournament.as_ref().is_some_and(|tournament| tournament.closing_message.is_some());
+        let is_decided = self.tournament.as_ref().is_some_and(|it| it.is_decided());
         match (&self.state, is_held || self.rating.answer_deadline.is_some()) {
             (State::Playing(_), true) => {
                 self.state = State::Paused;
@@ -280,8 +277,7 @@ impl Duel {
         core.mark_changed();
         let is_full = !core.members.iter().any(Member::is_out);
         if is_full && self.seats.iter().all(|seat| seat.wants_restart) {
-            let secret = core.draw_secret(cx);
-            core.next_match(core.setup().clone(), secret);
+            core.next_random_match(core.setup().clone(), cx);
             self.begin(core, cx.now);
         }
     }
@@ -331,7 +327,7 @@ impl Duel {
     fn time_out(&mut self, core: &mut RoomCore, index: usize, cx: &mut Context) {
         let is_waiting = self.is_waiting();
         if let Some(tournament) =
-            self.tournament.as_mut().filter(|it| is_waiting && it.closing_message.is_none())
+            self.tournament.as_mut().filter(|it| is_waiting && !it.is_decided())
         {
             tournament.give_up(core, cx);
         }
@@ -384,7 +380,7 @@ impl Duel {
         }
         self.allow_for_outage(core, now);
         if self.next_duel().is_some_and(|at| at <= now) {
-            core.next_match(core.setup().clone(), cx.entropy.draw());
+            core.next_random_match(core.setup().clone(), cx);
             self.state = State::Waiting;
             core.members.iter_mut().for_each(|member| member.mark_heard(now));
             self.update_clock(core, now);

@@ -10,7 +10,7 @@ use crate::room::core::RoomCore;
 /// How long a guest has to accept a rated duel. After that it starts unrated.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(in crate::room) struct RatingState {
     /// By seat. In a quick match nobody has a say.
     pub(super) agrees: [bool; 2],
@@ -38,13 +38,7 @@ fn ladder_of(core: &RoomCore) -> Option<Ladder> {
 
 impl RatingState {
     pub(super) fn new(is_quick: bool) -> Self {
-        Self {
-            agrees: [is_quick; 2],
-            answer_deadline: None,
-            ladder: None,
-            stored: None,
-            changes: None,
-        }
+        Self { agrees: [is_quick; 2], ..Self::default() }
     }
 
     /// A guest has taken a seat in a hosted room. They are asked if the host wants it rated.

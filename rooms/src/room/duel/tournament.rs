@@ -78,8 +78,12 @@ impl TournamentMatch {
         self.due.players.iter().all(|account| account.owner.is_some())
     }
 
+    pub(super) fn is_decided(&self) -> bool {
+        self.closing_message.is_some()
+    }
+
     pub(super) fn info(&self) -> TournamentMatchInfo {
-        TournamentMatchInfo { is_decided: self.closing_message.is_some(), ..self.due.info.clone() }
+        TournamentMatchInfo { is_decided: self.is_decided(), ..self.due.info.clone() }
     }
 
     /// Counts a duel that has just ended.
@@ -104,7 +108,7 @@ impl TournamentMatch {
     /// A room that comes back from a spool file can be ahead of a database that was restored.
     pub(super) fn report_again(&mut self, core: &mut RoomCore, due: &DueMatch, cx: &mut Context) {
         let is_ahead = due.wins.iter().zip(&core.wins).any(|(&stored, &own)| own > stored.into());
-        if !self.has_reported && (is_ahead || self.closing_message.is_some()) {
+        if !self.has_reported && (is_ahead || self.is_decided()) {
             let report = self.report(core, self.winner(core));
             cx.write(Peer::SERVER, Write::new(None, report), Waiter::Nobody);
         }
@@ -121,11 +125,8 @@ impl TournamentMatch {
         let winner = u8::from(claim(1) > claim(0));
         let report = self.report(core, Some((winner, Decision::NoShow)));
         // It is never final: on a node that has been cut off, nobody could have come.
-        cx.write(
-            Peer::SERVER,
-            Write { is_unseen: true, ..Write::new(None, report) },
-            Waiter::Nobody,
-        );
+        let write = Write { is_unseen: true, ..Write::new(None, report) };
+        cx.write(Peer::SERVER, write, Waiter::Nobody);
     }
 
     fn report(&mut self, core: &mut RoomCore, winner: Option<(u8, Decision)>) -> Change {

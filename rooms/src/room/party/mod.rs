@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use arcade_games::{SeatId, Setup};
 use arcade_protocol::{
-    Command, Lobby, LobbyCall, MatchResult, Player, PlayerKey, Refusal, Response, SEATS_PER_CLIENT,
+    Lobby, LobbyCall, MatchResult, Player, PlayerKey, Refusal, Response, SEATS_PER_CLIENT,
     ServerMessage, Stage, Token,
 };
 
@@ -33,7 +33,7 @@ const PUBLIC_SEAT_TIMEOUT: Duration = Duration::from_secs(30);
 const HOST_TIMEOUT: Duration = Duration::from_secs(45);
 /// How long a public party waits for more people, once somebody is ready.
 const PUBLIC_WAIT: Duration = Duration::from_secs(10);
-/// The countdown of a match that was restored, once one of its players is, and once all are.
+/// The countdown of a match that was restored, once one of its players is back, and once all are.
 const FIRST_BACK_COUNTDOWN: Duration = Duration::from_secs(9);
 const ALL_BACK_COUNTDOWN: Duration = Duration::from_secs(3);
 /// The removed players that a room keeps out. It forgets the earliest.
@@ -132,8 +132,8 @@ impl Party {
         member.drop_name_if_taken(self.seats.names(Some(seat)), cx);
         let (name, nickname_id) = (member.account.name.clone(), member.account.nickname_id);
         core.members.push(member);
-        let is_ready = client.account.bot || self.is_public || self.clock().is_some();
-        self.give(core, core.members.len() - 1, seat, name, is_ready);
+        self.give(core, core.members.len() - 1, seat, name);
+        self.seats[seat].is_ready = client.account.bot || self.is_public || self.clock().is_some();
         self.seats[seat].nickname_id = nickname_id;
         self.update_countdown(core, cx.now);
     }
@@ -152,18 +152,12 @@ impl Party {
         core.recording.set_names(SeatId::all().map(|it| self.seats[it].label(it)).collect());
     }
 
-    fn give(
-        &mut self,
-        core: &mut RoomCore,
-        index: usize,
-        seat: SeatId,
-        name: Option<String>,
-        is_ready: bool,
-    ) {
+    /// Gives `seat` to the member at `index`. It is not ready yet.
+    fn give(&mut self, core: &mut RoomCore, index: usize, seat: SeatId, name: Option<String>) {
         let is_bot = core.members[index].account.bot;
         let name = name.or_else(|| self.seats.bot_name().filter(|_| is_bot));
         self.seats[seat].fill(Occupant::Member, name, is_bot);
-        (self.seats[seat].is_ready, core.wins[seat.index()]) = (is_ready, 0);
+        core.wins[seat.index()] = 0;
         core.members[index].seats.push(seat);
     }
 
@@ -180,15 +174,9 @@ impl Party {
         core.mark_changed();
         let present = core.members.iter().filter_map(Member::connection).count();
         if let (State::Playing(clock), 1..) = (&mut self.state, present) {
-            clock.shorten_countdown(
-                if present < core.members.len() {
-                    FIRST_BACK_COUNTDOWN
-                } else {
-                    ALL_BACK_COUNTDOWN
-                },
-                core,
-                now,
-            );
+            let are_all_back = present == core.members.len();
+            let countdown = if are_all_back { ALL_BACK_COUNTDOWN } else { FIRST_BACK_COUNTDOWN };
+            clock.shorten_countdown(countdown, core, now);
         }
         let is_wanted = self.seats.all(|seat| seat.is_ready).next().is_some();
         let counts = self.is_public && self.clock().is_none() && is_wanted && present > 0;
@@ -248,7 +236,8 @@ impl Party {
             }
             LobbyCall::AddPlayer => {
                 let seat = self.seats.free(core).ok_or(full)?;
-                self.give(core, index, seat, None, self.seats[own[0]].is_ready);
+                self.give(core, index, seat, None);
+                self.seats[seat].is_ready = self.seats[own[0]].is_ready;
             }
             LobbyCall::Remove(seat) if seat == own[0] => return invalid("Leave the room instead."),
             LobbyCall::Remove(seat) if own.contains(&seat) => {
@@ -311,16 +300,14 @@ impl Party {
     }
 
     fn begin(&mut self, core: &mut RoomCore, cx: &mut Context) {
-        let secret = core.draw_secret(cx);
-        core.next_match(self.setup.clone(), secret);
+        core.next_random_match(self.setup.clone(), cx);
         self.seats.iter_mut().for_each(Seat::begin_match);
         self.state = State::Playing(Clock::start(core, cx.now));
     }
 
     /// Ends the match with no result.
     fn cancel(&mut self, core: &mut RoomCore, cx: &mut Context) {
-        let secret = core.draw_secret(cx);
-        core.next_match(self.setup.clone(), secret);
+        core.next_random_match(self.setup.clone(), cx);
         self.finish(core, None, cx.now);
     }
 
@@ -345,17 +332,13 @@ impl Party {
         if self.is_public && self.clock().is_none() { PUBLIC_SEAT_TIMEOUT } else { SEAT_TIMEOUT }
     }
 
-    pub(super) fn command(
-        &mut self,
-        core: &mut RoomCore,
-        index: usize,
-        command: Command,
-        cx: &mut Context,
-    ) -> Reply {
-        match command {
-            Command::Restart if self.host(core) != Some(index) => return only_the_host(),
-            Command::Restart if self.clock().is_some() => self.cancel(core, cx),
-            _ => {}
+    /// The host cancels the match, if one is being played.
+    pub(super) fn restart(&mut self, core: &mut RoomCore, index: usize, cx: &mut Context) -> Reply {
+        if self.host(core) != Some(index) {
+            return only_the_host();
+        }
+        if self.clock().is_some() {
+            self.cancel(core, cx);
         }
         Ok(Some(Response::Done))
     }

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use arcade_games::{Agent, Input, Placings, SeatId, Setup};
+use arcade_games::{Agent, Input, Placings, SeatId};
 use arcade_protocol::{Player, Tick};
 
 use super::seat::{Occupant, Seat};
@@ -37,7 +37,7 @@ impl IndexMut<SeatId> for Seating {
 
 fn new_agent(core: &mut RoomCore, cx: &mut Context) -> Option<Box<dyn Agent>> {
     let seed = u32::from_le_bytes(core.draw_secret(cx).luck(Tick(0)).0).into();
-    Setup::computer(core.setup(), seed)
+    core.setup().computer(seed)
 }
 
 impl Seating {

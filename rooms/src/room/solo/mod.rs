@@ -231,14 +231,14 @@ impl Solo {
         self.abandon(core, cx);
         let (origin, secret) = match self.origin.course {
             CourseSource::Random => (GameOrigin::new(cx), cx.entropy.draw()),
-            same => (GameOrigin::new(cx).as_practice(same), core.recording.replay().course()),
+            same => (GameOrigin::new(cx).into_practice(same), core.recording.replay().course()),
         };
         core.next_match(core.setup().clone(), secret);
         *self = Self::start(core, origin, cx.now);
         Ok(())
     }
 
-    /// Throws the game away. The one try at a daily counts as it stands, and a stored game that has
+    /// Throws the game away. The one attempt at a daily counts as it stands, and a stored game that has
     /// not moved goes back.
     fn abandon(&mut self, core: &mut RoomCore, cx: &mut Context) {
         if self.open_attempt(core).is_some() {
@@ -253,7 +253,7 @@ impl Solo {
 
     /// The save is committed.
     pub(super) fn saved(&mut self, core: &mut RoomCore, cx: &mut Context) {
-        if !matches!(self.state, State::Saving { .. }) {
+        if !self.is_saving() {
             return;
         }
         if !self.reply_to_save(core, Response::Saved, cx) {

@@ -71,7 +71,7 @@ impl GameOrigin {
         }
     }
 
-    pub(crate) fn as_practice(self, course: CourseSource) -> Self {
+    pub(crate) fn into_practice(self, course: CourseSource) -> Self {
         Self { is_practice: true, course, ..self }
     }
 }

@@ -17,7 +17,7 @@ fn write(at: i64, player: Option<u8>, change: Change) -> (Timestamp, Arc<Write>)
 
 async fn a_write_that_is_always_rejected_holds_no_other_up(db: Database) {
     let store = db.open().await;
-    let trap = match store.backend {
+    let trap = match store.process().backend() {
         Backend::Sqlite => {
             "CREATE TRIGGER trap BEFORE INSERT ON runs WHEN new.merit = 3 BEGIN SELECT RAISE(ABORT, 'no'); END"
         }
@@ -42,7 +42,7 @@ async fn the_first_result_of_a_match_and_of_a_run_stands_whichever_comes_first(d
     ];
     let commit = async |writes| store.write().await.commit(writes, u64::MAX).await.unwrap();
     commit(&second).await;
-    store.write().await.name_run(key(1), token, &name("Ada"), |_| Ok(())).await.unwrap();
+    store.write().await.name_run(key(1), token, &name("Ada"), &|_| Ok(())).await.unwrap();
 
     assert!(matches!(commit(&first).await[..], [Receipt::Rated(_), Receipt::Added]));
 
@@ -75,10 +75,10 @@ async fn a_column_that_a_newer_node_adds_disturbs_nothing(db: Database) {
             store.put(None, checkpoint(code, false)).await.unwrap();
             store.put(Some(1), game(number, false)).await.unwrap();
             store.score(1, "Ada", "snake", number.into()).await.unwrap();
-            store.begin_try(BoardId { layout, daily: Some(Day(number.into())) }).await.unwrap();
+            store.begin_attempt(BoardId { layout, daily: Some(Day(number.into())) }).await.unwrap();
             let id = operator.open_tournament(&TournamentPlan::default()).await.unwrap();
             let entrant = (&owner(1), &name("Ada"), Ladder::People);
-            store.write().await.check_in(id, entrant, |_| Ok(())).await.unwrap();
+            store.write().await.check_in(id, entrant, &|_| Ok(())).await.unwrap();
             operator.rule(id, &TournamentAction::Cancel).await.unwrap();
             assert_eq!(operator.tournaments(99).await.unwrap().len(), usize::from(number) + 1);
             operator.bracket(id).await.unwrap();
@@ -100,7 +100,8 @@ async fn a_column_that_a_newer_node_adds_disturbs_nothing(db: Database) {
         }
         // SQLite's released triggers fill these two, and it has no nodes.
         let is_free = |table: &&str| {
-            matches!(store.backend, Backend::Postgres) || !["stretches", "bands"].contains(table)
+            matches!(store.process().backend(), Backend::Postgres)
+                || !["stretches", "bands"].contains(table)
         };
         for table in copy::TABLES.into_iter().chain(["orders", "answers"]).filter(is_free) {
             let add = format!("ALTER TABLE {table} ADD COLUMN added_{round} INTEGER");

@@ -97,16 +97,16 @@ impl Store {
     }
 
     async fn claim(&self, player: u8, nickname: &str) -> Result<()> {
-        self.write().await.claim(&owner(player), &name(nickname), |_| Ok(())).await.map(drop)
+        self.write().await.claim(&owner(player), &name(nickname), &|_| Ok(())).await.map(drop)
     }
 
     /// Gives the day's secret, and the game's token if it is the try that counts.
-    async fn begin_try(&self, board: BoardId) -> Result<(Secret, Option<Token>)> {
+    async fn begin_attempt(&self, board: BoardId) -> Result<(Secret, Option<Token>)> {
         let Change::Game(game) = game(0, true) else { unreachable!() };
         let game = StoredGame { token: Secret::random().token(), daily: board.daily, ..game };
         self.write()
             .await
-            .begin_try(board, Secret::random(), Some(&owner(1)), NOW, |_| Ok(game))
+            .begin_attempt(board, Secret::random(), Some(&owner(1)), NOW, |_| Ok(game))
             .await
     }
 
@@ -114,7 +114,7 @@ impl Store {
     async fn score(&self, player: u8, nickname: &str, board: &str, merit: i32) -> Result<RunRank> {
         let token = Secret::random().token();
         self.put(Some(player), run(token, board, merit)).await?;
-        self.write().await.name_run(key(player), token, &name(nickname), |_| Ok(())).await
+        self.write().await.name_run(key(player), token, &name(nickname), &|_| Ok(())).await
     }
 
     async fn top(&self, board: &str) -> Vec<(String, i32)> {

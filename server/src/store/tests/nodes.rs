@@ -1,7 +1,7 @@
 //! What only PostgreSQL has: nodes, and the copy of a data folder.
 
 use super::*;
-use crate::store::{StoreError, Whereabouts, copy, results};
+use crate::store::{RoomLocation, StoreError, copy, results};
 
 #[tokio::test]
 #[ignore = "needs pg_virtualenv"]
@@ -13,18 +13,18 @@ async fn a_silent_nodes_rooms_go_to_one_other_and_it_stores_nothing_more() {
     silent.put(None, checkpoint(fixture, true)).await.unwrap();
     let locate =
         async |token: u8| b.read().await.locate(code, 0, Some(Token([token; 16]))).await.unwrap();
-    let there = || Whereabouts::At("node.test".into());
-    assert_eq!((locate(7).await, locate(8).await), (there(), Whereabouts::Nowhere));
-    assert_eq!(b.read().await.locate_soloist(key(1)).await.unwrap(), there());
+    let there = || RoomLocation::At("node.test".into());
+    assert_eq!((locate(7).await, locate(8).await), (there(), RoomLocation::Nowhere));
+    assert_eq!(b.read().await.locate_solo_room(key(1)).await.unwrap(), there());
     let other = b.process().node().unwrap();
     assert!(!other.expel(1).await.unwrap());
 
     b.writer.execute("UPDATE nodes SET seen = now() - interval '9 s' WHERE id = 1").await.unwrap();
-    assert_eq!(locate(7).await, Whereabouts::Moving);
+    assert_eq!(locate(7).await, RoomLocation::Moving);
     assert!(other.expel(1).await.unwrap());
 
     for change in [checkpoint(code, false), Change::Closed { code }, game(1, true)] {
-        assert!(matches!(silent.put(Some(1), change).await, Err(StoreError::Fenced)));
+        assert!(matches!(silent.put(Some(1), change).await, Err(StoreError::LeaseLost)));
     }
     assert_eq!(b.read().await.orphans(true, 9).await.unwrap().len(), 2);
     let orphans = b.read().await.orphans(false, 9).await.unwrap();
@@ -44,7 +44,7 @@ async fn a_result_that_is_committed_late_is_not_passed_by_the_feed() {
     let mut tx = slow.write().await.begin().await.unwrap();
     results::announce(&mut tx, &[], Some(arcade_protocol::RunId(99))).await.unwrap();
     quick.score(1, "Ada", "snake", 1).await.unwrap();
-    let last = quick.read().await.latest().await.unwrap().2;
+    let last = quick.read().await.latest().await.unwrap().result;
     tx.commit().await.unwrap();
     assert_eq!(quick.read().await.results_after(last, NOW).await.unwrap().len(), 1);
 }
@@ -95,5 +95,5 @@ async fn a_copy_has_every_column_and_goes_on_from_the_same_ids() {
         store.read().await.run(arcade_protocol::RunId(4), NOW).await.unwrap().nickname,
         "Cy"
     );
-    assert_eq!(store.read().await.latest().await.unwrap().2, 5);
+    assert_eq!(store.read().await.latest().await.unwrap().result, 5);
 }

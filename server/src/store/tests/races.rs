@@ -96,7 +96,7 @@ async fn a_daily_try(db: Database) {
     for round in 0..ROUNDS {
         let board = BoardId { layout, daily: Some(Day::of(NOW).plus(-i32::from(round))) };
         // The other gets no practice while the try is open.
-        let (secret, token) = match join!(a.begin_try(board), b.begin_try(board)) {
+        let (secret, token) = match join!(a.begin_attempt(board), b.begin_attempt(board)) {
             (Ok(begun), Err(why)) | (Err(why), Ok(begun))
                 if why.to_string().contains("is open") =>
             {
@@ -105,7 +105,7 @@ async fn a_daily_try(db: Database) {
             other => panic!("{other:?}"),
         };
         a.put(Some(1), Change::Discard { token: token.unwrap() }).await.unwrap();
-        assert_eq!(b.begin_try(board).await.unwrap(), (secret, None));
+        assert_eq!(b.begin_attempt(board).await.unwrap(), (secret, None));
 
         let board = board.to_string();
         let (first, second) = join!(a.score(1, "Ada", &board, 1), b.score(1, "Ada", &board, 2));
@@ -146,12 +146,17 @@ async fn a_runs_row_and_its_place_in_the_feed(db: Database) {
         let token = Token([round; 16]);
         let enter = async |store: &Store, nickname: String| {
             store.put(Some(1), run(token, "snake", 1)).await.unwrap();
-            store.write().await.name_run(key(1), token, &name(&nickname), |_| Ok(())).await.unwrap()
+            store
+                .write()
+                .await
+                .name_run(key(1), token, &name(&nickname), &|_| Ok(()))
+                .await
+                .unwrap()
         };
         let (first, second) = join!(enter(&a, format!("A{round}")), enter(&b, format!("B{round}")));
         assert_eq!((first.rank, &first), (u32::from(round) + 1, &second));
     }
-    assert_eq!(a.read().await.latest().await.unwrap().2, i64::from(ROUNDS));
+    assert_eq!(a.read().await.latest().await.unwrap().result, i64::from(ROUNDS));
 }
 
 async fn a_pairing_code(db: Database) {

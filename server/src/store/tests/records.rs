@@ -220,7 +220,7 @@ async fn a_shelf_follows_its_player_to_a_paired_one(db: Database) {
     assert_eq!(writer.pair(&owner(3), code, NOW).await.unwrap().as_deref(), Some("Ada"));
 
     let reader = store.read().await;
-    assert_eq!(reader.key_record(key(3)).await.unwrap().unwrap().paired_with(), Some(key(1)));
+    assert_eq!(reader.key_record(key(3)).await.unwrap().unwrap().paired_with, Some(key(1)));
     let shelf = reader.shelf(key(1), |_| true).await.unwrap();
     let counts =
         [shelf.saves.len(), shelf.cut_off.len(), shelf.unnamed.len(), shelf.achievements.len()];
@@ -235,15 +235,15 @@ async fn a_shelf_follows_its_player_to_a_paired_one(db: Database) {
 async fn a_daily_is_tried_once(db: Database) {
     let (store, layout) = (db.open().await, arcade_games::courses().next().unwrap().1);
     let board = BoardId { layout, daily: Some(Day::of(NOW)) };
-    let begin = async || store.begin_try(board).await.unwrap().1;
+    let begin = async || store.begin_attempt(board).await.unwrap().1;
     let own = async || {
         store.read().await.daily(None, Some(key(1)), NOW).await.unwrap().courses.remove(0).own
     };
     let token = begin().await.unwrap();
-    store.write().await.return_try(board, token).await.unwrap();
+    store.write().await.return_attempt(board, token).await.unwrap();
     assert_eq!((own().await, begin().await.is_some()), (DailyAttempt::Open, true));
     assert!(
-        store.write().await.cut_off_try(key(1), Day::of(NOW), "snake").await.unwrap().is_some()
+        store.write().await.cut_off_attempt(key(1), Day::of(NOW), "snake").await.unwrap().is_some()
     );
     assert_eq!(own().await, DailyAttempt::Spent);
     store.score(1, "Ada", &board.to_string(), 4).await.unwrap();
@@ -300,7 +300,7 @@ async fn a_tournament_is_played(db: Database) {
     let id = store.operator().open_tournament(&plan).await.unwrap();
     for (player, nickname) in [(2, "Bø 봄"), (3, "Cy"), (1, "Ada")] {
         let entrant = (&owner(player), &name(nickname), Ladder::People);
-        store.write().await.check_in(id, entrant, |_| Ok(())).await.unwrap();
+        store.write().await.check_in(id, entrant, &|_| Ok(())).await.unwrap();
     }
     store.write().await.withdraw(id, key(3)).await.unwrap();
     store.operator().rule(id, &TournamentAction::Start).await.unwrap();
@@ -321,7 +321,10 @@ async fn an_order_is_answered(db: Database) {
     let store = db.open().await;
     let (reader, writer) = (store.read().await, store.write().await);
     let id = writer.give_order(&Order::Who, NOW).await.unwrap();
-    assert_eq!(reader.latest().await.unwrap(), (0, id, 0));
+    assert_eq!(
+        reader.latest().await.unwrap(),
+        crate::store::Latest { action: 0, order: id, result: 0 }
+    );
     assert!(matches!(reader.orders(0, id).await.unwrap()[..], [(_, Order::Who)]));
     writer.answer_order(id, "nobody").await.unwrap();
     assert_eq!(reader.answers(id).await.unwrap(), ["nobody"]);
@@ -336,7 +339,7 @@ async fn a_streak_beside_a_try_from_a_clock_that_was_ahead(db: Database) {
     for days_on in [365, -2, -1, 0, 1] {
         let daily = Some(Day::of(NOW).plus(days_on));
         let board = BoardId { layout, daily };
-        store.begin_try(board).await.unwrap();
+        store.begin_attempt(board).await.unwrap();
         streaks.push(store.read().await.daily(None, Some(key(1)), NOW).await.unwrap().streak);
     }
     assert_eq!(streaks, [0, 0, 2, 3, 3]);
