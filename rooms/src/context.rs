@@ -106,11 +106,9 @@ impl Context {
         has_table: bool,
     ) -> Result<(), Refusal> {
         let Some(owner) = account.person() else { return Ok(()) };
-        let verdict = match has_table {
-            _ if self.writes.is_full_for(peer) => Err(Limit::UnstoredResults),
-            true => self.quotas.check_runs(peer, owner.key, self.now),
-            false => Ok(()),
-        };
+        self.admit_match(peer)?;
+        let verdict =
+            if has_table { self.quotas.check_runs(peer, owner.key, self.now) } else { Ok(()) };
         verdict.map_err(|limit| self.reached(limit))
     }
 

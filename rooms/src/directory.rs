@@ -71,10 +71,6 @@ impl<K: Ord + Clone> Index<K> {
 struct TimerQueue(BTreeSet<(Duration, RoomCode)>);
 
 impl TimerQueue {
-    fn due(&self, now: Duration) -> impl Iterator<Item = RoomCode> {
-        self.0.iter().take_while(move |(at, _)| *at <= now).map(|&(_, code)| code)
-    }
-
     /// Moves the entry of `code`, whose time its room has `noted`.
     fn shift(&mut self, code: RoomCode, noted: &mut Option<Duration>, to: Option<Duration>) {
         if *noted != to {
@@ -249,15 +245,15 @@ impl Directory {
 
 /// Checkpoints.
 impl Directory {
-    /// The rooms whose checkpoint is due, longest first.
-    pub(crate) fn stale(&self, now: Duration) -> impl Iterator<Item = RoomCode> {
-        self.stale.due(now)
+    /// Whether any room's checkpoint is due.
+    pub(crate) fn has_stale(&self, now: Duration) -> bool {
+        self.stale.0.first().is_some_and(|&(at, _)| at <= now)
     }
 
     /// Takes the room whose checkpoint has been due for longest.
     pub(crate) fn next_stale(&mut self, now: Duration) -> Option<RoomCode> {
-        self.stale(now).next()?;
-        self.stale.0.pop_first().map(|(_, code)| code)
+        let due = if self.has_stale(now) { self.stale.0.pop_first() } else { None };
+        due.map(|(_, code)| code)
     }
 
     /// The store may hold a checkpoint of `code`, and it is out of date.

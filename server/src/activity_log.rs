@@ -69,10 +69,8 @@ impl ActivityLog {
         match &write.change {
             _ if !matches!(receipt, Receipt::Added | Receipt::Rated(_)) => {}
             Change::Match(played) => {
-                let places = played
-                    .entrants
-                    .iter()
-                    .map(|it| (it.place, it.name.as_deref().unwrap_or_default()));
+                let entrants = played.entrants.iter();
+                let places = entrants.map(|it| (it.place, it.name.as_deref().unwrap_or_default()));
                 tracing::info!(
                     game = played.game,
                     places = ?places.collect::<Vec<_>>(),

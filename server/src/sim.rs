@@ -187,14 +187,8 @@ impl Simulated {
         let answer_orders = async {
             loop {
                 tokio::time::sleep(ORDER_POLL).await;
-                if engine
-                    .store
-                    .reader(Peer::SERVER)
-                    .await
-                    .latest()
-                    .await
-                    .is_ok_and(|it| it.order > 0)
-                {
+                let latest = engine.store.reader(Peer::SERVER).await.latest().await;
+                if latest.is_ok_and(|it| it.order > 0) {
                     engine.follower.poll(engine).await.ok();
                 }
             }

@@ -28,12 +28,8 @@ impl Admission<'_> {
             Entry::Lockstep { setup, seed } => self.host_lockstep(setup, seed),
             // A party. Duels have a queue.
             Entry::Quick(setup) | Entry::QuickOrBot(setup) => {
-                let open = self
-                    .rooms
-                    .open_to_strangers(codec::encode_value(&setup))
-                    .map(Room::code)
-                    .next();
-                match open.or(self.rooms.kept_quick_match(self.client, &setup)) {
+                let open = self.rooms.open_to_strangers(codec::encode_value(&setup)).next();
+                match open.map(Room::code).or(self.rooms.kept_quick_match(self.client, &setup)) {
                     Some(code) => self.join(code),
                     None => self.host(setup, Visibility::Public),
                 }
@@ -49,13 +45,12 @@ impl Admission<'_> {
 
     pub(super) fn resume(&mut self, game: LoadedGame) -> Admitted {
         self.check_new_room(game.recording.replay().setup())?;
+        let daily = |window| CourseSource::daily(window, self.cx.now);
         let origin = GameOrigin {
             token: game.copy.unwrap_or_else(|| self.cx.entropy.token()),
             is_practice: !game.ranked,
             stored_for: game.copy.and(self.client.account.owner.clone()),
-            course: game
-                .daily
-                .map_or(CourseSource::Random, |window| CourseSource::daily(window, self.cx.now)),
+            course: game.daily.map_or(CourseSource::Random, daily),
         };
         self.open_solo(game.recording, origin)
     }

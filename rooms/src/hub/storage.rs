@@ -33,7 +33,7 @@ impl Hub {
 
     /// Whether a write waits, or a checkpoint is due.
     pub fn has_batch(&self) -> bool {
-        self.unstored() > 0 || self.rooms.stale(self.cx.now).next().is_some()
+        self.unstored() > 0 || self.rooms.has_stale(self.cx.now)
     }
 
     /// The next writes to commit, with their rooms' checkpoints, and other due checkpoints up to

@@ -48,7 +48,7 @@ impl Room {
     }
 
     /// Whether the seats with `token` have come back on a connection that was dialled after `id`. Then
-    /// `id` is a try that its player gave up on, and its call was held up on the way.
+    /// `id` is a connection that its player gave up on, and its call was held up on the way.
     pub(crate) fn is_on_newer_connection(&self, token: Token, id: ConnectionId) -> bool {
         let member = self.core.members.iter().find(|member| member.token == token);
         member.is_some_and(|it| it.seated_on < id && it.connection() > Some(id))

@@ -212,8 +212,8 @@ impl Node {
     /// Takes over some of the rooms that no node holds.
     pub(super) async fn adopt_orphans(&self) -> Result<Vec<Adopted>, StoreError> {
         let (store, id) = (&self.committer.store, self.membership.id());
-        let (mut codes, runs_tournaments) =
-            (lock(&self.adopting).clone(), store.process().runs_tournaments());
+        let mut codes = lock(&self.adopting).clone();
+        let runs_tournaments = store.process().runs_tournaments();
         let space = self.max_rooms.saturating_sub(self.runtime.with_hub(|hub| hub.room_count()));
         if codes.is_empty() && space > 0 && lock(&self.roster).defers_until <= self.now() {
             let reader = store.reader(Peer::SERVER).await;

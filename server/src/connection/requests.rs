@@ -118,9 +118,8 @@ impl Connection {
                 Selection::Key(self.viewer().await.map_or_else(|| self.key(), Ok)?)
             }
         };
-        Ok(Response::History(
-            self.reader().await.history(selection, query.before, 0, query.limit).await?,
-        ))
+        let page = self.reader().await.history(selection, query.before, 0, query.limit).await?;
+        Ok(Response::History(page))
     }
 
     /// Waits until the player's rooms are restored, since the store's copy of their game is older.
@@ -144,7 +143,7 @@ impl Connection {
         self.flushed_key().await?;
         let route = engine.cluster.route(self.peer(), Sought::SoloRoom(owner.key)).await?;
         let writer = self.writer().await?;
-        // The stored copy of a game in play would be offered to the other player, as a second try.
+        // The stored copy of a game in play would be offered to the other player, as a second attempt.
         if route != Route::Here || engine.with_hub(|hub| hub.has_solo_room(owner.key)) {
             return Err(Refusal::Invalid("Finish or save your game first.".into()));
         }

@@ -191,12 +191,9 @@ async fn housekeeping(engine: Arc<Engine>) {
             let matches = writer.prune_matches(kept_matches, recent_replay_bytes).await?;
             Ok::<_, StoreError>(writer.prune_replays(recent_replay_bytes).await? || matches)
         };
-        let has_more = engine
-            .store
-            .with_timeout(piece)
-            .await
-            .inspect_err(|error| tracing::debug!(%error, "no housekeeping"));
-        sleep(if matches!(has_more, Ok(true)) { HOUSEKEEPING_REST } else { HOUSEKEEPING_PERIOD })
-            .await;
+        let done = engine.store.with_timeout(piece).await;
+        let has_more =
+            done.inspect_err(|error| tracing::debug!(%error, "no housekeeping")).unwrap_or(false);
+        sleep(if has_more { HOUSEKEEPING_REST } else { HOUSEKEEPING_PERIOD }).await;
     }
 }

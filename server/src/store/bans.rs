@@ -121,15 +121,11 @@ impl Writer {
     }
 }
 
-/// Reserves the spelling `old` of a `nickname` that was renamed, and has it read as the new one.
-pub(super) async fn keep_former(
-    db: &mut AnyConnection,
-    old: &Nickname,
-    nickname: i64,
-) -> Result<()> {
+/// Reserves the spelling `old` of the renamed nickname `id`, and has it read as the new one.
+pub(super) async fn keep_former(db: &mut AnyConnection, old: &Nickname, id: i64) -> Result<()> {
     ban_unused(db, old, &Ban::default()).await?;
     let query = sqlx::query("UPDATE bans SET renamed_to = $2 WHERE nickname_id = $1");
-    query.bind(used(db, old).await?.id).bind(nickname).execute(db).await?;
+    query.bind(used(db, old).await?.id).bind(id).execute(db).await?;
     Ok(())
 }
 

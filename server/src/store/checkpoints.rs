@@ -127,18 +127,14 @@ impl Reader {
         Ok(query.fetch_one(&self.pool).await.map(|Flag(any)| any)?)
     }
 
-    /// The codes of up to `limit` rooms that no node has, tournaments' rooms only if `with_tournaments`.
+    /// The codes of up to `limit` rooms that no node has, tournaments' rooms only if `tournaments`.
     /// They are drawn at random, so that nodes that ask together share them.
-    pub(crate) async fn orphans(
-        &self,
-        with_tournaments: bool,
-        limit: usize,
-    ) -> Result<Vec<String>> {
+    pub(crate) async fn orphans(&self, tournaments: bool, limit: usize) -> Result<Vec<String>> {
         let query = sqlx::query_scalar(
             "SELECT code FROM checkpoints WHERE held_by IS NULL AND ($1 OR NOT is_fixture)
              ORDER BY random() LIMIT $2",
         );
-        Ok(query.bind(with_tournaments).bind(limit as i64).fetch_all(&self.pool).await?)
+        Ok(query.bind(tournaments).bind(limit as i64).fetch_all(&self.pool).await?)
     }
 }
 

@@ -53,14 +53,8 @@ impl Writer {
             );
             let open = open.bind(player).bind(game.daily.map(|day| day.0)).bind(&game.rules);
             if spend.execute(&mut *tx).await?.rows_affected() > 0 {
-                saves::insert(
-                    &mut tx,
-                    player,
-                    &game,
-                    now,
-                    Some(self.process().holder_id(Held::Games)),
-                )
-                .await?;
+                let holder = self.process().holder_id(Held::Games);
+                saves::insert(&mut tx, player, &game, now, Some(holder)).await?;
                 token = Some(game.token);
             } else if open.fetch_optional(&mut *tx).await?.is_some() {
                 return Err(attempt_is_open().into());

@@ -144,9 +144,8 @@ impl Writer {
         }
         let why =
             format!("{} of its lines are rejected, and {} cannot be read", counts.0, counts.1);
-        Ok(blocking(move || write(&to, rejected, &unreadable))
-            .await
-            .and(Err(io::Error::other(why))))
+        let rewritten = blocking(move || write(&to, rejected, &unreadable)).await;
+        Ok(rewritten.and(Err(io::Error::other(why))))
     }
 }
 

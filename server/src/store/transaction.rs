@@ -27,10 +27,8 @@ pub(super) struct Transaction(sqlx::Transaction<'static, Any>, Arc<Folder>);
 impl Writer {
     /// A transaction that those of other nodes may run beside.
     pub(super) async fn begin(&self) -> sqlx::Result<Transaction> {
-        Ok(Transaction(
-            self.pool.begin_with(self.process().backend().begin()).await?,
-            self.folder.clone(),
-        ))
+        let begin = self.process().backend().begin();
+        Ok(Transaction(self.pool.begin_with(begin).await?, self.folder.clone()))
     }
 
     /// One that all others wait for. It is for rare work that touches many rows, such as an operator's.

@@ -54,7 +54,7 @@ impl CourseSource {
 pub(crate) struct GameOrigin {
     /// See [`Change`](crate::Change).
     pub(crate) token: Token,
-    /// Whether it is a second try: at a save, a daily or a race.
+    /// Whether it counts for no table: a race, or a save or a daily that has been played before.
     pub(crate) is_practice: bool,
     /// The owner of its cut-off copy, if the store holds one.
     pub(crate) stored_for: Option<Owner>,
