@@ -15,8 +15,8 @@ const REFUSALS_PER_MINUTE: u32 = 20;
 const SIGN_INS_PER_MINUTE: u32 = 1200;
 
 pub(crate) struct ActivityLog {
-    pub(crate) clock: Arc<dyn Clock>,
-    pub(crate) metrics: Arc<Metrics>,
+    clock: Arc<dyn Clock>,
+    metrics: Arc<Metrics>,
     /// The lines logged, by address and by which of those rates they count against.
     lines: Mutex<UsageMap<(Peer, u32), Meter>>,
 }
@@ -69,10 +69,8 @@ impl ActivityLog {
         match &write.change {
             _ if !matches!(receipt, Receipt::Added | Receipt::Rated(_)) => {}
             Change::Match(played) => {
-                let places = played
-                    .entrants
-                    .iter()
-                    .map(|it| (it.place, it.name.as_deref().unwrap_or_default()));
+                let entrants = played.entrants.iter();
+                let places = entrants.map(|it| (it.place, it.name.as_deref().unwrap_or_default()));
                 tracing::info!(
                     game = played.game,
                     places = ?places.collect::<Vec<_>>(),
