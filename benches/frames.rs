@@ -12,8 +12,8 @@ use std::time::Duration;
 
 use arcade_client::desktop::{Opening, Position};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
-use arcade_games::snake::{self, Mode, Rival, Skill};
-use arcade_games::{Agent, Game, SeatId, Setup, descent, party, rescue, term, trek};
+use arcade_games::snake::{self, Mode, Rival};
+use arcade_games::{Agent, Game, SeatId, Setup, Skill, descent, party, rescue, term, trek};
 use serde_json::{Map, Value, json};
 
 use self::stage::Stage;

@@ -1,10 +1,7 @@
 //! Lets computer players play a set-up, and writes the replay: `record SETUP_JSON FILE`.
 
 use anyhow::{Context, Result, bail};
-use arcade_games::snake::{self, Mode, Rival, Skill};
-use arcade_games::{
-    Agent, Input, Key, SeatId, Setup, descent, nightmare, party, rescue, term, trek,
-};
+use arcade_games::{Input, Key, SeatId, Setup, Skill};
 use arcade_protocol::{Cause, Playback, Recording, Secret, Tick, codec};
 
 /// The game is saved and loaded here, so that its replay holds two secrets.
@@ -26,16 +23,7 @@ fn main() -> Result<()> {
         bail!("Usage: record SETUP_JSON FILE");
     };
     let setup: Setup = codec::decode_json(setup).context("Cannot read the set-up")?;
-    let mut pilot: Box<dyn Agent> = match &setup {
-        Setup::Snake(setup) if setup.mode == Mode::Auto => Box::new(snake::Autopilot::default()),
-        Setup::Snake(_) => Box::new(Rival::new(Skill::Hard, 0)),
-        Setup::Trek(_) => Box::new(trek::Autopilot::new(trek::Style::Best)),
-        Setup::Nightmare(_) => Box::new(nightmare::Sleepwalker::default()),
-        Setup::Party(_) => Box::new(party::Computer::new(Skill::Easy, 0)),
-        Setup::Term(_) => Box::new(term::Truant),
-        Setup::Rescue(_) => Box::new(rescue::Captain::new(rescue::Style::Rescuer)),
-        Setup::Descent(_) => Box::new(descent::Dreamer(descent::Style::Careful)),
-    };
+    let mut pilot = setup.computer(Skill::Hard, 0);
     let mut entropy = Secret([0; 32]);
     let mut recording = Recording::start(setup, entropy.draw())?;
     while recording.replay().cause().is_none() {

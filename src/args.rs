@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use arcade_client::{ConnectionError, Failure, Keyring, Profile};
-use arcade_games::nightmare::{self, BuiltIn, Difficulty};
-use arcade_games::snake::{self, Mode};
-use arcade_games::{Setup, courses, trek};
+use arcade_games::{Setup, presets};
 use arcade_protocol::{DEFAULT_PORT, Invite, Password, ServerAddress, printable};
 use arcade_server::DatabaseUrl;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -121,23 +119,9 @@ pub(crate) enum Command {
     Maze(MazeCommand),
 }
 
-/// The names that `arcade play` takes. A game with a course goes by the name of its rules.
-fn games() -> impl Iterator<Item = (&'static str, Setup)> {
-    let snake = |mode| Setup::Snake(snake::Setup::standard(mode));
-    let first_maze = nightmare::Setup::built_in(BuiltIn::default(), Difficulty::default());
-    let named = [
-        ("snake", snake(Mode::Single)),
-        ("snake-dual", snake(Mode::Dual)),
-        ("snake-auto", snake(Mode::Auto)),
-        ("trek", Setup::Trek(trek::Setup {})),
-        ("nightmare", Setup::Nightmare(first_maze)),
-    ];
-    named.into_iter().chain(courses().map(|(setup, _)| (setup.rules().0, setup)))
-}
-
 fn game_parser() -> impl TypedValueParser<Value = Setup> {
-    PossibleValuesParser::new(games().map(|(name, _)| name)).map(|typed| {
-        games().find(|(name, _)| *name == typed).expect("clap takes only the listed names").1
+    PossibleValuesParser::new(presets().map(|(name, _)| name)).map(|typed| {
+        presets().find(|(name, _)| *name == typed).expect("clap takes only the listed names").1
     })
 }
 

@@ -4,12 +4,10 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use arcade_games::{SeatId, Setup};
+use arcade_games::{SeatId, Setup, Skill};
 use arcade_protocol::{PlayerKey, Recording, Replay, SaveId, Secret};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, SqliteConnection};
-
-use crate::hands::pilot;
 
 const GAMES: u64 = 5;
 const LONGEST_SECONDS: usize = 20 * 60;
@@ -20,7 +18,7 @@ pub(crate) fn find(setup: &Setup) -> Result<Replay> {
     let mut busiest = None;
     for seed in 0..GAMES {
         let mut recording = Recording::start(setup.clone(), Secret::of_seed(seed))?;
-        let (mut pilot, mut seconds) = (pilot(recording.game()).context("no pilot")?, Vec::new());
+        let (mut pilot, mut seconds) = (setup.computer(Skill::Hard, 0), Vec::new());
         while recording.replay().cause().is_none() && seconds.len() < LONGEST_SECONDS {
             let (start, mut times) = (recording.replay().clone(), Vec::new());
             while recording.replay().cause().is_none()

@@ -3,11 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use arcade_games::{
-    Agent, Dice, Direction, Game, Input, Luck, SeatId, descent, nightmare, party, rescue, snake,
-    term, trek,
-};
-use arcade_protocol::{Inputs, Tick, TimedInput};
+use arcade_games::{Agent, Dice, Direction, Game, Input, Luck, RoomKind, SeatId, Skill};
+use arcade_protocol::{Inputs, MatchSnapshot, Tick, TimedInput};
 
 /// A duellist turns after 300 to 700 ms.
 const LEAST_TURN_MS: u32 = 300;
@@ -20,7 +17,7 @@ const REPORT_PERIOD: Duration = Duration::from_millis(100);
 pub(crate) enum Hands {
     Duellist(Dice),
     /// The party's computer player, which looks once in each step.
-    Guest(Box<party::Computer>),
+    Guest(Box<dyn Agent>),
     /// The game's own computer player, ahead of the server as a solo client is.
     Solo {
         pilot: Box<dyn Agent>,
@@ -49,27 +46,13 @@ impl Confirmed {
     }
 }
 
-/// The best computer player of a solo game.
-pub(crate) fn pilot(game: &Game) -> Option<Box<dyn Agent>> {
-    Some(match game {
-        Game::Snake(game) if game.snakes.len() == 1 => Box::new(snake::Autopilot::default()),
-        Game::Trek(_) => Box::new(trek::Autopilot::new(trek::Style::Best)),
-        Game::Nightmare(_) => Box::new(nightmare::Sleepwalker::default()),
-        Game::Term(_) => Box::new(term::Truant),
-        Game::Rescue(_) => Box::new(rescue::Captain::new(rescue::Style::Rescuer)),
-        Game::Descent(_) => Box::new(descent::Dreamer(descent::Style::Careful)),
-        _ => return None,
-    })
-}
-
 impl Hands {
-    pub(crate) fn for_round(game: &Game, tick: Tick, mut dice: Dice) -> Self {
-        match (pilot(game), game) {
-            (Some(pilot), _) => Self::Solo { pilot, shown: Box::new(game.clone()), tick },
-            (None, Game::Party(_)) => Self::Guest(
-                party::Computer::new(snake::Skill::Hard, dice.roll(u32::MAX).into()).into(),
-            ),
-            (None, _) => Self::Duellist(dice),
+    pub(crate) fn for_round(round: &MatchSnapshot, mut dice: Dice) -> Self {
+        let pilot = round.setup.computer(Skill::Hard, dice.roll(u32::MAX).into());
+        match round.setup.spec().map(|spec| spec.room) {
+            Ok(RoomKind::Party) => Self::Guest(pilot),
+            Ok(RoomKind::Duel) => Self::Duellist(dice),
+            _ => Self::Solo { pilot, shown: Box::new(round.game.clone()), tick: round.tick },
         }
     }
 

@@ -70,7 +70,7 @@ fn dice() -> Dice {
 }
 
 fn begin(round: MatchSnapshot) -> (Confirmed, Hands) {
-    let hands = Hands::for_round(&round.game, round.tick, dice());
+    let hands = Hands::for_round(&round, dice());
     (Confirmed { game: round.game, tick: round.tick, luck: round.luck.into() }, hands)
 }
 

@@ -4,8 +4,7 @@
 use std::time::Instant;
 
 use arcade_games::party::{self, Computer};
-use arcade_games::snake::Skill;
-use arcade_games::{Agent, Dice, Game, Input, Key, SeatId, Setup};
+use arcade_games::{Agent, Dice, Game, Input, Key, SeatId, Setup, Skill};
 use clap::Parser;
 use serde_json::{Value, json};
 

@@ -11,20 +11,13 @@ pub struct Achievement {
     pub title: &'static str,
     /// What earns it.
     pub goal: &'static str,
-}
-
-/// An achievement, and the count that earns it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Goal {
-    /// What is earned.
-    pub achievement: Achievement,
     /// The least count that earns it.
     pub needed: u32,
 }
 
 /// An achievement, and how far a state of game `G` has taken a seat towards it.
 pub struct Feat<G> {
-    pub(crate) goal: Goal,
+    pub(crate) achievement: Achievement,
     pub(crate) count: fn(&G, SeatId) -> u32,
 }
 
@@ -35,14 +28,14 @@ pub(crate) const fn feat<G>(
     needed: u32,
     count: fn(&G, SeatId) -> u32,
 ) -> Feat<G> {
-    Feat { goal: Goal { achievement: Achievement { id, title, goal }, needed }, count }
+    Feat { achievement: Achievement { id, title, goal, needed }, count }
 }
 
 #[cfg(test)]
 mod tests {
     use crate::nightmare::{BuiltIn, Difficulty, Sleepwalker};
-    use crate::snake::{Mode, Rival, Skill};
-    use crate::{Agent, Dice, SeatId, Setup, achievements, nightmare, snake, trek};
+    use crate::snake::{Mode, Rival};
+    use crate::{Agent, Dice, SeatId, Setup, Skill, achievements, nightmare, snake, trek};
 
     /// All that the first seat earns in one game of `pilots`.
     fn earned(setup: Setup, mut pilots: Vec<Box<dyn Agent>>) -> Vec<&'static str> {

@@ -1,10 +1,12 @@
 //! The list of games, and the enums that let other code handle any of them.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Achievement, Agent, Board, Course, Goal, Input, Luck, Placings, Record, SeatId, SetupError,
-    Simulation, Spec,
+    Achievement, Agent, Board, Course, Input, Luck, Medals, Placings, Record, SeatId, SetupError,
+    Simulation, Skill, Spec,
 };
 
 macro_rules! catalogue {
@@ -25,9 +27,20 @@ macro_rules! catalogue {
             }
         }
 
-        /// Every achievement of every game, with the count that earns it.
-        pub fn goals() -> impl Iterator<Item = &'static Goal> {
-            std::iter::empty()$(.chain(<$rules>::FEATS.iter().map(|feat| &feat.goal)))+
+        /// Every achievement of every game.
+        pub fn achievements() -> impl Iterator<Item = &'static Achievement> {
+            std::iter::empty()$(.chain(<$rules>::FEATS.iter().map(|feat| &feat.achievement)))+
+        }
+
+        /// See [`Simulation::presets`].
+        pub fn presets() -> impl Iterator<Item = (&'static str, Setup)> {
+            std::iter::empty()$(
+                .chain(<$rules>::presets().into_iter().map(|(name, it)| (name, Setup::$variant(it))))
+            )+
+        }
+
+        pub(crate) fn medals(contest: &str) -> Option<Medals> {
+            [$(<$rules>::medals),+].into_iter().find_map(|medals| medals(contest))
         }
 
         /// The choices made before a match of any game.
@@ -62,8 +75,8 @@ macro_rules! catalogue {
             }
 
             /// See [`Simulation::computer`].
-            pub fn computer(&self, seed: u64) -> Option<Box<dyn Agent>> {
-                match self { $(Self::$variant(_) => <$rules>::computer(seed),)+ }
+            pub fn computer(&self, skill: Skill, seed: u64) -> Box<dyn Agent> {
+                match self { $(Self::$variant(setup) => <$rules>::computer(setup, skill, seed),)+ }
             }
 
             /// The state at tick 0.
@@ -115,11 +128,11 @@ macro_rules! catalogue {
                 match self { $(Self::$variant(game) => game.qualifies(),)+ }
             }
 
-            /// Calls `each` with every goal of these rules, and the count of `seat` in this state.
-            pub fn progress(&self, seat: SeatId, each: &mut dyn FnMut(&'static Goal, u32)) {
+            /// Calls `each` with every achievement of these rules, and the count of `seat` in this state.
+            pub fn progress(&self, seat: SeatId, each: &mut dyn FnMut(&'static Achievement, u32)) {
                 match self {
                     $(Self::$variant(game) => {
-                        <$rules>::FEATS.iter().for_each(|it| each(&it.goal, (it.count)(game, seat)))
+                        <$rules>::FEATS.iter().for_each(|it| each(&it.achievement, (it.count)(game, seat)))
                     })+
                 }
             }
@@ -153,12 +166,11 @@ pub const NO_SAVES: &str = "Only single-player Snake can be saved.";
 
 /// The set-up of each game that has both a course and a table, with that table.
 pub fn courses() -> impl Iterator<Item = (Setup, &'static Board)> {
-    let setups = [
-        Setup::Term(crate::term::Setup::Attack),
-        Setup::Rescue(crate::rescue::Setup {}),
-        Setup::Descent(crate::descent::Setup {}),
-    ];
-    setups.into_iter().filter_map(|setup| Some((setup.clone(), setup.spec().ok()?.board?)))
+    static COURSES: LazyLock<Vec<(Setup, &Board)>> = LazyLock::new(|| {
+        let table = |setup: &Setup| setup.spec().ok().filter(|spec| spec.has_course)?.board;
+        presets().filter_map(|(_, setup)| table(&setup).map(|board| (setup, board))).collect()
+    });
+    COURSES.iter().cloned()
 }
 
 /// What a tournament's matches are made of.
@@ -166,17 +178,12 @@ pub fn duel() -> Setup {
     Setup::Snake(crate::snake::Setup::standard(crate::snake::Mode::Dual))
 }
 
-/// Every achievement of every game.
-pub fn achievements() -> impl Iterator<Item = &'static Achievement> {
-    goals().map(|goal| &goal.achievement)
-}
-
 impl Game {
     /// Calls `each` with every achievement that this state earns `seat`.
     pub fn earned_by(&self, seat: SeatId, each: &mut dyn FnMut(&'static Achievement)) {
-        self.progress(seat, &mut |goal, count| {
-            if count >= goal.needed {
-                each(&goal.achievement);
+        self.progress(seat, &mut |achievement, count| {
+            if count >= achievement.needed {
+                each(achievement);
             }
         });
     }

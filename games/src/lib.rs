@@ -23,16 +23,16 @@ pub mod snake;
 pub mod term;
 pub mod trek;
 
-pub use achievement::{Achievement, Feat, Goal};
+pub use achievement::{Achievement, Feat};
 pub use board::{Board, Column, Record};
 pub use catalogue::{
-    Cue, Game, NO_SAVES, RULES, Setup, achievements, boards, boards_of, courses, duel, goals,
+    Cue, Game, NO_SAVES, RULES, Setup, achievements, boards, boards_of, courses, duel, presets,
 };
 pub use course::{Course, DEALING_SECONDS, Dealer};
 pub use grid::{Cell, Direction};
 pub use input::{Input, Key, SeatId};
 pub use luck::{Dice, Luck};
-pub use medal::{Contest, Medal, Target};
+pub use medal::{Contest, Medal, Medals, Target};
 pub use offer::Offer;
 pub use outcome::{Outcome, Winner};
-pub use simulation::{Agent, LateInput, Placings, RoomKind, SetupError, Simulation, Spec};
+pub use simulation::{Agent, LateInput, Placings, RoomKind, SetupError, Simulation, Skill, Spec};

@@ -1,8 +1,7 @@
 //! Medals: the game's own targets, three for each table and level. Like achievements, they are no
 //! part of the frozen rules.
 
-use crate::nightmare::{BuiltIn, Difficulty};
-use crate::{Record, Setup, Simulation, descent, rescue, term, trek};
+use crate::{Record, Setup, catalogue};
 
 /// A grade of a run, ordered from the worst to the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +36,13 @@ pub struct Target {
     pub words: String,
 }
 
+/// From bronze to gold: the least [`Record::merit`] that earns the medal, and that target for people.
+pub type Medals = [(i64, String); 3];
+
+pub(crate) fn points(score: i64) -> (i64, String) {
+    (score, format!("{score} points"))
+}
+
 /// What runs are compared in: a table, or a level that has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Contest(
@@ -55,23 +61,9 @@ impl Contest {
 
     /// From bronze to gold.
     pub fn targets(self) -> Vec<Target> {
-        let points = |score: i64| (score, format!("{score} points"));
-        let targets = match self.0 {
-            "snake" => Some([10, 30, 75].map(|score| (score, format!("{score} A+")))),
-            "trek" => Some([0, 2, 4].map(held_out)),
-            id if id == rescue::Game::BOARDS[0].id => Some([2_000, 15_000, 50_000].map(points)),
-            id if id == descent::Game::BOARDS[0].id => Some([300, 700, 1_400].map(points)),
-            id => match term::Level::all().find(|level| level.id == id) {
-                Some(level) => Some(level.medals.map(|score| match score {
-                    0 => (0, "Pass the level".into()),
-                    _ => points(score.into()),
-                })),
-                None => maze_of(id).map(escapes),
-            },
-        };
         let medals = [Medal::Bronze, Medal::Silver, Medal::Gold].into_iter();
         let target = |(medal, (merit, words))| Target { medal, merit, words };
-        medals.zip(targets.into_iter().flatten()).map(target).collect()
+        medals.zip(catalogue::medals(self.0).into_iter().flatten()).map(target).collect()
     }
 
     /// The best medal that a run earns, given that it qualifies.
@@ -80,31 +72,11 @@ impl Contest {
     }
 }
 
-fn held_out(minutes: i64) -> (i64, String) {
-    let words = match minutes {
-        0 => "Reach level 2".into(),
-        _ => format!("{minutes} minutes in level 2"),
-    };
-    (trek::LEVEL_2_MERIT + minutes * 60 * i64::from(trek::TICKS_PER_SECOND), words)
-}
-
-fn maze_of(board: &str) -> Option<BuiltIn> {
-    let has_it = |maze: &BuiltIn| Difficulty::ALL.iter().any(|&it| maze.board(it).id == board);
-    BuiltIn::ALL.into_iter().find(has_it)
-}
-
-fn escapes(maze: BuiltIn) -> [(i64, String); 3] {
-    let all = i64::from(maze.maze().summary().score_items);
-    [0, all * 2 / 3, all].map(|score| match score {
-        0 => (0, "Escape".into()),
-        _ => (score << u32::BITS, format!("Escape with {score} $")),
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Dice, nightmare};
+    use crate::nightmare::{self, BuiltIn, Difficulty};
+    use crate::{Dice, Simulation, term};
 
     #[test]
     fn every_table_and_level_has_three_rising_targets() {

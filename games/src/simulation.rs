@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Course, Feat, Game, Input, Luck, Record, SeatId};
+use crate::{Board, Course, Feat, Game, Input, Luck, Medals, Record, SeatId};
 
 /// One version of one game. The implementing type is the whole state of a match.
 pub trait Simulation: Clone + Debug + Eq + Serialize + DeserializeOwned + 'static {
@@ -22,6 +22,15 @@ pub trait Simulation: Clone + Debug + Eq + Serialize + DeserializeOwned + 'stati
     type Setup: Clone + Debug + Eq + Serialize + DeserializeOwned;
     /// Something that happened in a tick and deserves a sound or an effect.
     type Cue: Clone + Debug + Eq;
+
+    /// The set-ups that `arcade play` starts, by name. Those with a course and a table get a daily
+    /// challenge.
+    fn presets() -> Vec<(&'static str, Self::Setup)>;
+
+    /// What the medals of a table or a level take, if `contest` is one of this game's. They are not frozen.
+    fn medals(_contest: &str) -> Option<Medals> {
+        None
+    }
 
     /// Checks a set-up, which may come from anyone, and says how a room must run it.
     fn spec(setup: &Self::Setup) -> Result<Spec, SetupError>;
@@ -55,10 +64,8 @@ pub trait Simulation: Clone + Debug + Eq + Serialize + DeserializeOwned + 'stati
         false
     }
 
-    /// The computer player that a lobby can seat.
-    fn computer(_seed: u64) -> Option<Box<dyn Agent>> {
-        None
-    }
+    /// A computer player for any seat. Its own choices follow from `seed`.
+    fn computer(setup: &Self::Setup, skill: Skill, seed: u64) -> Box<dyn Agent>;
 
     /// What the first seat has achieved so far.
     fn record(&self) -> Record;
@@ -227,6 +234,15 @@ impl Placings {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct SetupError(pub(crate) String);
+
+/// How well a computer player plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Skill {
+    /// As a beginner does, if the game has such a player.
+    Easy,
+    /// As well as it can.
+    Hard,
+}
 
 /// A computer player. It only presses keys, so it is no part of the frozen rules.
 pub trait Agent: Send {

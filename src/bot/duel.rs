@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Result, bail};
 use arcade_client::{Headless, Play};
-use arcade_games::SeatId;
-use arcade_games::snake::{Rival, Skill};
+use arcade_games::{SeatId, Skill};
 use arcade_protocol::{Command, Entry, Occasion};
 
 use super::CurrentRoom;
@@ -26,7 +25,7 @@ pub(super) async fn play(
             (room, follower) = Default::default();
         }
         let event = client.until(|session, _| {
-            let (play, seat) = room.seat(session, || Box::new(Rival::new(skill, seed)))?;
+            let (play, seat) = room.seat(session, skill, seed)?;
             Some((follower.follow(play, seat)?, seat))
         });
         let (event, seat) = event.await?;

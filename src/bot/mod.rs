@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use anyhow::{Context, Error, Result, bail};
 use arcade_client::{Credentials, Headless, Play, Profile, Session};
 use arcade_games::party::{Length, MAX_POINTS};
-use arcade_games::{Agent, SeatId, Setup, snake};
+use arcade_games::{SeatId, Setup};
 use arcade_protocol::{
     Destination, Entry, Nickname, PlayLink, RoomCode, Secret, ServerAddress, TournamentId,
 };
@@ -77,16 +77,17 @@ enum Goal {
 struct CurrentRoom(Option<RoomCode>);
 
 impl CurrentRoom {
-    /// The session's room and its seat there, which an `agent` is given the first time.
+    /// The session's room and its seat there, which a computer player is given the first time.
     fn seat<'a>(
         &mut self,
         session: &'a mut Session,
-        agent: impl FnOnce() -> Box<dyn Agent>,
+        skill: arcade_games::Skill,
+        seed: u64,
     ) -> Option<(&'a mut Play, SeatId)> {
         let play = session.play_mut()?;
         let seat = play.real_time_seat()?;
         if self.0.replace(play.code()) != Some(play.code()) {
-            play.set_agent(seat, agent());
+            play.set_agent(seat, play.setup().computer(skill, seed));
         }
         Some((play, seat))
     }
@@ -176,8 +177,8 @@ fn credentials(options: &Options, name: Option<&Nickname>) -> Result<Credentials
 
 async fn play(client: &mut Headless, goal: Goal, seed: u64, args: &Args) -> Result<()> {
     let skill = match args.skill {
-        Skill::Easy => snake::Skill::Easy,
-        Skill::Hard => snake::Skill::Hard,
+        Skill::Easy => arcade_games::Skill::Easy,
+        Skill::Hard => arcade_games::Skill::Hard,
     };
     let queue = match &goal {
         Goal::Room(entry @ Entry::Quick(_)) => Some(entry.clone()),

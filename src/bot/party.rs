@@ -5,9 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use arcade_client::{Failure, Headless, Play};
-use arcade_games::SeatId;
-use arcade_games::party::Computer;
-use arcade_games::snake::Skill;
+use arcade_games::{SeatId, Skill};
 use arcade_protocol::{LobbyCall, Refusal, Stage};
 
 use super::CurrentRoom;
@@ -28,7 +26,7 @@ pub(super) async fn play(
     let (mut room, mut played) = (CurrentRoom::default(), 0);
     while played < matches {
         let event = client.until(|session, _| {
-            let (play, seat) = room.seat(session, || Box::new(Computer::new(skill, seed)))?;
+            let (play, seat) = room.seat(session, skill, seed)?;
             follower.follow(play, seat)
         });
         match event.await {

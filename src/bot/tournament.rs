@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
 use arcade_client::{ConnectionError, Failure, Headless};
-use arcade_games::snake::{Rival, Skill};
+use arcade_games::Skill;
 use arcade_protocol::{
     AS_A_GUEST, Bracket, Entry, Refusal, Request, Response, RoomCode, TournamentAction,
     TournamentId, TournamentStage,
@@ -88,7 +88,7 @@ async fn play_match(
     if let Some(play) = client.session.play_mut()
         && let Some(seat) = play.real_time_seat()
     {
-        play.set_agent(seat, Box::new(Rival::new(skill, seed)));
+        play.set_agent(seat, play.setup().computer(skill, seed));
     }
     client
         .until(|session, _| session.play().is_none_or(|play| play.closed().is_some()).then_some(()))

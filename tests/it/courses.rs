@@ -1,6 +1,6 @@
 //! A course follows from its secret alone, and a client is told no part before it is needed.
 
-use arcade_games::{Agent, Game, Luck, SeatId, Setup, descent, rescue, term};
+use arcade_games::{Agent, Game, Luck, SeatId, Setup, Skill, courses, rescue};
 use arcade_protocol::{Playback, Recording, Secret};
 
 const SECRET: Secret = Secret([3; 32]);
@@ -28,15 +28,8 @@ fn parts(setup: &Setup, pilot: &mut dyn Agent, dawdles: u32, reloads: bool) -> V
 
 #[test]
 fn the_same_parts_come_whenever_they_are_reached_and_after_a_load() {
-    type Pilot = fn() -> Box<dyn Agent>;
-    let pilots: [(Setup, Pilot); 3] = [
-        (Setup::Term(term::Setup::Attack), || Box::new(term::Truant)),
-        (Setup::Rescue(rescue::Setup {}), || {
-            Box::new(rescue::Captain::new(rescue::Style::Rescuer))
-        }),
-        (Setup::Descent(descent::Setup {}), || Box::new(descent::Dreamer(descent::Style::Careful))),
-    ];
-    for (setup, pilot) in pilots {
+    for (setup, _) in courses() {
+        let pilot = || setup.computer(Skill::Hard, 0);
         assert_eq!(parts(&setup, &mut *pilot(), 0, false), parts(&setup, &mut *pilot(), 77, true));
     }
 }

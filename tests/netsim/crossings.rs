@@ -10,7 +10,7 @@ use crate::{players, start_duel, start_solo};
 #[test]
 fn a_second_choice_replaces_one_that_is_not_answered_yet() {
     let (mut world, [player]) = players();
-    let [first, second, ..] = solo_games();
+    let [first, second] = [0, 1].map(|index| solo_games().remove(index));
     world.shelf(player);
     world.session(player).enter(Entry::Start(first));
     world.run(ms(20));
@@ -112,7 +112,7 @@ fn a_pause_that_crosses_a_rematch_does_not_hold_it_up() {
 #[test]
 fn a_refused_save_gains_no_tick_and_leaves_the_game_playable() {
     let (mut world, [player]) = players();
-    let [_, trek, ..] = solo_games();
+    let trek = solo_games().remove(1);
     start_solo(&mut world, player, trek);
     // A client whose clock rushes has ticks on the server that are not due yet.
     world.client(player).clock_rate = 4.0;

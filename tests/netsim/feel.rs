@@ -1,7 +1,9 @@
 //! Play over a long line feels like play over a short one.
 
+use arcade_games::snake::Mode;
+
 use crate::measure::{Tally, Trial, solo};
-use crate::world::{Quality, ms, secs, solo_games};
+use crate::world::{Quality, ms, secs, snake, solo_games};
 
 const TURNS: u32 = 1000;
 
@@ -61,14 +63,14 @@ fn at_300_ms_with_stalls_a_solo_game_neither_stutters_nor_is_corrected() {
 fn stalls_that_no_netcode_can_hide_show_in_the_figures() {
     let duels = Trial::on(stalling(), 200).play().all();
     assert!(duels.per_turn(duels.on_cell) < 0.99);
-    let [setup, ..] = solo_games();
+    let setup = snake(Mode::Single);
     assert!(solo(1, Quality { stall: ms(2500), ..stalling() }, setup, secs(20)).stutters > 0);
 }
 
 #[test]
 fn the_round_trip_is_measured_and_a_stalled_line_is_called_bad() {
     let (mut world, [player]) = crate::players();
-    let [setup, ..] = solo_games();
+    let setup = snake(Mode::Single);
     crate::start_solo(&mut world, player, setup);
     let measured = world.session(player).round_trip().unwrap();
     assert!((ms(100)..ms(120)).contains(&measured), "{measured:?}");

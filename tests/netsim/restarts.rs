@@ -36,7 +36,9 @@ impl Evening {
         let people = [20, 200, 40, 80, 100, 30, 150].map(|trip| world.add(Quality::steady(trip)));
         let code = world.enter(people[2], Entry::Host(Setup::Party(party::Setup::default())));
         world.play(people[2]).call_lobby(LobbyCall::AddComputer);
-        let solo = |index: u64| Entry::Start(solo_games()[((seed + index) % 6) as usize].clone());
+        let solo = |index: u64| {
+            Entry::Start(solo_games()[(seed + index) as usize % solo_games().len()].clone())
+        };
         let (duel, guest) = (Entry::Quick(snake(Mode::Dual)), Entry::Join(code));
         let entries = [
             (0, duel.clone()),

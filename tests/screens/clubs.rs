@@ -2,8 +2,8 @@
 
 use arcade_client::desktop::Position::*;
 use arcade_client::desktop::{Event, Opening};
-use arcade_games::SeatId;
-use arcade_games::snake::{Mode, Rival, Skill};
+use arcade_games::snake::{Mode, Rival};
+use arcade_games::{SeatId, Skill};
 use arcade_protocol::{Destination, TournamentAction, TournamentId, TournamentPlan};
 use arcade_server::admin::Target;
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use arcade_client::desktop::Position::*;
 use arcade_client::desktop::{Event, Opening};
-use arcade_games::SeatId;
-use arcade_games::snake::{Mode, Rival, Skill};
+use arcade_games::snake::{Mode, Rival};
+use arcade_games::{SeatId, Skill};
 use arcade_protocol::{Invite, Replay};
 
 use crate::snake::{game, setup};

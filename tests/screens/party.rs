@@ -5,8 +5,7 @@ use std::time::Duration;
 use arcade_client::desktop::Position::*;
 use arcade_client::desktop::{Event, Opening};
 use arcade_games::party::{self, Arena, Computer, Length};
-use arcade_games::snake::Skill;
-use arcade_games::{Direction, Game, SeatId, Setup};
+use arcade_games::{Direction, Game, SeatId, Setup, Skill};
 use arcade_protocol::{Invite, Replay};
 
 use crate::online::{at_home_on_shared, code};

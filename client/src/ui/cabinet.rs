@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use arcade_games::{Agent, Cue, Game, Input, Key, SeatId, Setup};
+use arcade_games::{Cue, Game, Input, Key, SeatId, Setup, Skill};
 use arcade_protocol::printable;
 
 use super::widgets::Story;
@@ -63,8 +63,6 @@ pub(crate) struct Cabinet {
     pub(crate) view: fn(&Setup) -> Box<dyn View>,
     /// What plays behind the menus, for a seed.
     pub(crate) demo: fn(u64) -> DemoPlan,
-    /// The computer player that a set-up needs on the first seat, if any.
-    pub(crate) pilot: fn(&Setup) -> Option<Box<dyn Agent>>,
     /// Draws the part of help that is not the list of keys.
     pub(crate) help: fn(&mut Canvas, Rect, &Setup),
     /// A sprite for each achievement, named by its id.
@@ -118,8 +116,9 @@ pub(crate) struct SetupOption {
 
 pub(crate) struct DemoPlan {
     pub(crate) setup: Setup,
-    /// One for each seat.
-    pub(crate) pilots: Vec<Box<dyn Agent>>,
+    /// How many seats are played, and how well.
+    pub(crate) players: usize,
+    pub(crate) skill: Skill,
     /// How far in the picture starts.
     pub(crate) skip_seconds: f32,
 }

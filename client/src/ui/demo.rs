@@ -75,7 +75,7 @@ impl DemoGame {
         let (demo, mut dice) = ((cabinet.demo)(seed), Dice::new(seed));
         let (mut game, view) = (demo.setup.start(dice.luck()), (cabinet.view)(&demo.setup));
         if demo.setup.spec().is_ok_and(|spec| spec.has_lobby()) {
-            let seats = SeatId::all().take(demo.pilots.len());
+            let seats = SeatId::all().take(demo.players);
             let arrivals: Vec<_> = seats.map(|seat| Input::press(seat, Key::Seat)).collect();
             game.advance(&arrivals, dice.luck(), &mut |_| {});
         }
@@ -83,7 +83,9 @@ impl DemoGame {
             rate: demo.setup.spec().map_or(1.0, |spec| spec.ticks_per_second.into()),
             previous: game.clone(),
             game,
-            pilots: demo.pilots,
+            pilots: (0..demo.players as u64)
+                .map(|seat| demo.setup.computer(demo.skill, seed.wrapping_add(seat)))
+                .collect(),
             dice,
             view,
             ticks: 0,

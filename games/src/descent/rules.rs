@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::floor::may_push;
-use super::{Floor, Spikes, Stalker, architect};
+use super::{Dreamer, Floor, Spikes, Stalker, Style, architect};
 use crate::nightmare::{self, Item, TICKS_PER_SECOND, Tile};
 use crate::{
-    Board, Cell, Column, Course, Feat, Input, Luck, Offer, Outcome, Placings, Record, SetupError,
-    Simulation, Spec,
+    Agent, Board, Cell, Column, Course, Feat, Input, Luck, Medals, Offer, Outcome, Placings,
+    Record, SetupError, Simulation, Skill, Spec, medal,
 };
 
 const BOARD: Board = Board {
@@ -329,6 +329,14 @@ impl Simulation for Game {
     type Setup = Setup;
     type Cue = Cue;
 
+    fn presets() -> Vec<(&'static str, Setup)> {
+        vec![(Self::NAME, Setup {})]
+    }
+
+    fn medals(contest: &str) -> Option<Medals> {
+        (contest == BOARD.id).then(|| [300, 700, 1_400].map(medal::points))
+    }
+
     fn spec(_: &Setup) -> Result<Spec, SetupError> {
         Ok(Spec::course(TICKS_PER_SECOND, true, Some(&BOARD)))
     }
@@ -375,6 +383,10 @@ impl Simulation for Game {
 
     fn placings(&self) -> Option<Placings> {
         (self.floor.maze.outcome == Some(Outcome::Lost)).then(|| Placings::solo(false))
+    }
+
+    fn computer(_: &Setup, _: Skill, _: u64) -> Box<dyn Agent> {
+        Box::new(Dreamer(Style::Careful))
     }
 
     fn record(&self) -> Record {

@@ -7,14 +7,15 @@ use super::code::{Item, Object, Tile};
 use super::controls::Controls;
 use super::enemy::Enemy;
 use super::maze::Maze;
-use super::setup::{BOARDS, Setup, TICKS_PER_SECOND};
+use super::pilot::Sleepwalker;
+use super::setup::{BOARDS, BuiltIn, Difficulty, Setup, TICKS_PER_SECOND};
 use super::state::{
     Bullet, Cue, Game, MAX_BULLETS, Place, Player, REMAINS_TICKS, Remains, STEP_TICKS, Shooter,
     Tally,
 };
 use crate::{
-    Board, Cell, Direction, Input, Luck, Outcome, Placings, Record, SetupError, Simulation, Spec,
-    Winner,
+    Agent, Board, Cell, Direction, Input, Luck, Medals, Outcome, Placings, Record, SetupError,
+    Simulation, Skill, Spec, Winner,
 };
 
 const START_BULLETS: u16 = 6;
@@ -251,6 +252,20 @@ impl Simulation for Game {
     type Setup = Setup;
     type Cue = Cue;
 
+    fn presets() -> Vec<(&'static str, Setup)> {
+        vec![(Self::NAME, Setup::built_in(BuiltIn::default(), Difficulty::default()))]
+    }
+
+    fn medals(contest: &str) -> Option<Medals> {
+        let has_it =
+            |maze: &BuiltIn| Difficulty::ALL.iter().any(|&it| maze.board(it).id == contest);
+        let all = i64::from(BuiltIn::ALL.into_iter().find(has_it)?.maze().summary().score_items);
+        Some([0, all * 2 / 3, all].map(|score| match score {
+            0 => (0, "Escape".into()),
+            _ => (score << u32::BITS, format!("Escape with {score} $")),
+        }))
+    }
+
     fn spec(setup: &Setup) -> Result<Spec, SetupError> {
         let (maze, built_in) = setup.resolve();
         maze.check().map_err(|error| SetupError(error.to_string()))?;
@@ -311,6 +326,10 @@ impl Simulation for Game {
 
     fn placings(&self) -> Option<Placings> {
         self.outcome.map(|outcome| outcome.placings(1))
+    }
+
+    fn computer(_: &Setup, _: Skill, _: u64) -> Box<dyn Agent> {
+        Box::new(Sleepwalker::default())
     }
 
     fn record(&self) -> Record {

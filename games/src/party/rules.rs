@@ -7,10 +7,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Arena, Cause, Computer, Length, MAX_POINTS, Map, Setup, Snake};
-use crate::snake::Skill;
 use crate::{
     Agent, Cell, Dice, Direction, Input, Key, LateInput, Luck, Placings, Record, RoomKind, SeatId,
-    SetupError, Simulation, Spec,
+    SetupError, Simulation, Skill, Spec,
 };
 
 // In seconds.
@@ -342,6 +341,10 @@ impl Simulation for Game {
     type Setup = Setup;
     type Cue = Cue;
 
+    fn presets() -> Vec<(&'static str, Setup)> {
+        Vec::new()
+    }
+
     fn spec(setup: &Setup) -> Result<Spec, SetupError> {
         if let Length::Points(points) = setup.length
             && !(1..=MAX_POINTS).contains(&points)
@@ -417,8 +420,8 @@ impl Simulation for Game {
         Record::scored(0, self.ticks, self.rate(), &[])
     }
 
-    fn computer(seed: u64) -> Option<Box<dyn Agent>> {
-        Some(Box::new(Computer::new(Skill::Easy, seed)))
+    fn computer(_: &Setup, skill: Skill, seed: u64) -> Box<dyn Agent> {
+        Box::new(Computer::new(skill, seed))
     }
 
     fn is_sound(&self) -> bool {

@@ -1,8 +1,8 @@
 //! Rules on the small gym, drawn as text, and properties of whole matches.
 
 use super::*;
-use crate::snake::{Skill, Speed};
-use crate::{Agent, Cell, Dice, Direction, Input, Key, Luck, SeatId, Simulation};
+use crate::snake::Speed;
+use crate::{Agent, Cell, Dice, Direction, Input, Key, Luck, SeatId, Simulation, Skill};
 
 const A: SeatId = SeatId::FIRST;
 const B: SeatId = SeatId::SECOND;

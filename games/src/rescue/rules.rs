@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Enemy, Kind, Pod, Power, Ship, Torpedo, Upgrade, Wave};
+use super::{Captain, Enemy, Kind, Pod, Power, Ship, Style, Torpedo, Upgrade, Wave};
 use crate::trek::{Helm, SCREEN, TICKS_PER_SECOND, Vector};
 use crate::{
-    Board, Column, Course, Feat, Input, Key, Luck, Offer, Placings, Record, SetupError, Simulation,
-    Spec,
+    Agent, Board, Column, Course, Feat, Input, Key, Luck, Medals, Offer, Placings, Record,
+    SetupError, Simulation, Skill, Spec, medal,
 };
 
 const BOARD: Board = Board {
@@ -242,6 +242,14 @@ impl Simulation for Game {
     type Setup = Setup;
     type Cue = Cue;
 
+    fn presets() -> Vec<(&'static str, Setup)> {
+        vec![(Self::NAME, Setup {})]
+    }
+
+    fn medals(contest: &str) -> Option<Medals> {
+        (contest == BOARD.id).then(|| [2_000, 15_000, 50_000].map(medal::points))
+    }
+
     fn spec(_: &Setup) -> Result<Spec, SetupError> {
         Ok(Spec::course(TICKS_PER_SECOND, true, Some(&BOARD)))
     }
@@ -306,6 +314,10 @@ impl Simulation for Game {
 
     fn placings(&self) -> Option<Placings> {
         self.killer.map(|_| Placings::solo(false))
+    }
+
+    fn computer(_: &Setup, _: Skill, _: u64) -> Box<dyn Agent> {
+        Box::new(Captain::new(Style::Rescuer))
     }
 
     fn record(&self) -> Record {

@@ -9,6 +9,6 @@ mod setup;
 mod tests;
 
 pub use autopilot::Autopilot;
-pub use rival::{Rival, Skill};
+pub use rival::Rival;
 pub use rules::{Cue, Game, Snake};
 pub use setup::{Mode, Setup, Speed};

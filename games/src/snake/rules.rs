@@ -8,9 +8,10 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::setup::{BOARD, MIN_HEIGHT, MIN_WIDTH, Mode, Setup};
+use super::{Autopilot, Rival};
 use crate::{
-    Board, Cell, Direction, Input, Luck, Outcome, Placings, Record, SeatId, SetupError, Simulation,
-    Spec, Winner,
+    Agent, Board, Cell, Direction, Input, Luck, Medals, Outcome, Placings, Record, SeatId,
+    SetupError, Simulation, Skill, Spec, Winner,
 };
 
 const START_LENGTH: u8 = 3;
@@ -224,6 +225,16 @@ impl Simulation for Game {
     type Setup = Setup;
     type Cue = Cue;
 
+    fn presets() -> Vec<(&'static str, Setup)> {
+        let modes =
+            [("snake", Mode::Single), ("snake-dual", Mode::Dual), ("snake-auto", Mode::Auto)];
+        modes.map(|(name, mode)| (name, Setup::standard(mode))).into()
+    }
+
+    fn medals(contest: &str) -> Option<Medals> {
+        (contest == BOARD.id).then(|| [10, 30, 75].map(|score| (score, format!("{score} A+"))))
+    }
+
     fn spec(setup: &Setup) -> Result<Spec, SetupError> {
         setup.spec()
     }
@@ -288,6 +299,13 @@ impl Simulation for Game {
         ways.all(|way| {
             own.head().step(way, self.setup.width, self.setup.height).is_some_and(is_free)
         })
+    }
+
+    fn computer(setup: &Setup, skill: Skill, seed: u64) -> Box<dyn Agent> {
+        match setup.mode {
+            Mode::Dual => Box::new(Rival::new(skill, seed)),
+            _ => Box::new(Autopilot::default()),
+        }
     }
 
     fn record(&self) -> Record {

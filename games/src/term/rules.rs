@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::level::BOARD;
-use super::{Level, Setup, Teacher};
+use super::{Level, Setup, Teacher, Truant};
 use crate::party::{Item, Snake};
 use crate::{
-    Board, Cell, Course, Direction, Feat, Input, Key, Luck, Placings, Record, SeatId, SetupError,
-    Simulation, Spec,
+    Agent, Board, Cell, Course, Direction, Feat, Input, Key, Luck, Medals, Placings, Record,
+    SeatId, SetupError, Simulation, Skill, Spec, medal,
 };
 
 /// The most that points are multiplied by.
@@ -305,6 +305,17 @@ impl Simulation for Game {
     type Setup = Setup;
     type Cue = Cue;
 
+    fn presets() -> Vec<(&'static str, Setup)> {
+        vec![(Self::NAME, Setup::Attack)]
+    }
+
+    fn medals(contest: &str) -> Option<Medals> {
+        Some(Level::all().find(|level| level.id == contest)?.medals.map(|score| match score {
+            0 => (0, "Pass the level".into()),
+            _ => medal::points(score.into()),
+        }))
+    }
+
     fn spec(setup: &Setup) -> Result<Spec, SetupError> {
         let level = setup.level().ok_or_else(|| {
             SetupError(format!("TERM's levels run from 1 to {}.", Setup::campaign().count()))
@@ -357,6 +368,10 @@ impl Simulation for Game {
 
     fn placings(&self) -> Option<Placings> {
         self.end.map(|end| Placings::solo(end == End::Passed))
+    }
+
+    fn computer(_: &Setup, _: Skill, _: u64) -> Box<dyn Agent> {
+        Box::new(Truant)
     }
 
     fn record(&self) -> Record {

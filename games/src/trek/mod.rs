@@ -20,7 +20,6 @@ pub use helm::Helm;
 pub use laser::{Beam, Laser};
 pub use pilots::{Autopilot, Style};
 pub use pod::Pod;
-pub(crate) use rules::LEVEL_2_MERIT;
 pub use rules::{Cue, Game, Setup, TICKS_PER_SECOND, Tally};
 pub use ship::Ship;
 pub use space::{GALAXY, Heading, PIXEL, SCREEN, Vector};

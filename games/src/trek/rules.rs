@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Beam, Enemy, Helm, Laser, PIXEL, Pod, Ship, Vector, rate};
+use super::{Autopilot, Beam, Enemy, Helm, Laser, PIXEL, Pod, Ship, Style, Vector, rate};
 use crate::{
-    Board, Column, Dice, Input, Key, Luck, Placings, Record, SetupError, Simulation, Spec,
+    Agent, Board, Column, Dice, Input, Key, Luck, Medals, Placings, Record, SetupError, Simulation,
+    Skill, Spec,
 };
 
 /// Steps in a second.
@@ -20,7 +21,7 @@ const RESCUE_DISTANCE: i32 = 24 * PIXEL;
 const PODS: usize = 4;
 const TICKS_TO_FIRST_ENEMY: u16 = 2 * TICKS_PER_SECOND;
 /// Puts every run that reached level 2 above every count of kills.
-pub(crate) const LEVEL_2_MERIT: i64 = 1 << 32;
+const LEVEL_2_MERIT: i64 = 1 << 32;
 
 const BOARD: Board = Board {
     id: "trek",
@@ -280,6 +281,21 @@ impl Simulation for Game {
     type Setup = Setup;
     type Cue = Cue;
 
+    fn presets() -> Vec<(&'static str, Setup)> {
+        vec![(Self::NAME, Setup {})]
+    }
+
+    fn medals(contest: &str) -> Option<Medals> {
+        let held_out = |minutes: i64| match minutes {
+            0 => (LEVEL_2_MERIT, "Reach level 2".into()),
+            _ => (
+                LEVEL_2_MERIT + minutes * 60 * i64::from(TICKS_PER_SECOND),
+                format!("{minutes} minutes in level 2"),
+            ),
+        };
+        (contest == BOARD.id).then(|| [0, 2, 4].map(held_out))
+    }
+
     fn spec(_: &Setup) -> Result<Spec, SetupError> {
         Ok(Spec::solo(TICKS_PER_SECOND, Some(&BOARD)))
     }
@@ -324,6 +340,10 @@ impl Simulation for Game {
 
     fn placings(&self) -> Option<Placings> {
         (self.score < 0).then(|| Placings::solo(false))
+    }
+
+    fn computer(_: &Setup, skill: Skill, _: u64) -> Box<dyn Agent> {
+        Box::new(Autopilot::new(if skill == Skill::Easy { Style::Simple } else { Style::Best }))
     }
 
     fn record(&self) -> Record {

@@ -5,8 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use arcade_client::{Credentials, Failure, Headless, Play};
-use arcade_games::snake::{self, Rival, Skill};
-use arcade_games::{Agent, SeatId, Setup, party, trek};
+use arcade_games::{Setup, Skill, party, snake, trek};
 use arcade_protocol::{Command, Entry, LobbyCall, Refusal, ServerAddress};
 use futures_util::future::join_all;
 use sqlx::{AnyConnection, Connection};
@@ -57,7 +56,7 @@ impl Crowd {
     async fn play(&self, mut client: Headless, nickname: String) {
         let play = client.session.play_mut().unwrap();
         let (room, seat) = ((play.code(), play.seat_ids().to_vec()), play.seat_ids()[0]);
-        play.set_agent(seat, agent(play.setup(), seat));
+        play.set_agent(seat, play.setup().computer(Skill::Easy, seat.index() as u64));
         let (mut lost_at, mut next_ask) = (None, std::time::Instant::now());
         let mut follow = |play: &mut Play| {
             assert_eq!((play.closed(), play.desyncs()), (None, 0));
@@ -90,14 +89,6 @@ impl Crowd {
             client.until(|session, _| follow(session.play_mut()?)).await
         {}
         panic!("{nickname} has stopped");
-    }
-}
-
-fn agent(setup: &Setup, seat: SeatId) -> Box<dyn Agent> {
-    match setup {
-        Setup::Party(_) => Box::new(party::Computer::new(Skill::Easy, seat.index() as u64)),
-        Setup::Trek(_) => Box::new(trek::Autopilot::new(trek::Style::Simple)),
-        _ => Box::new(Rival::new(Skill::Easy, seat.index() as u64)),
     }
 }
 

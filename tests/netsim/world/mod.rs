@@ -8,9 +8,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use arcade_client::{Credentials, Failure, Play, Session, SessionEvent};
-use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
-use arcade_games::snake::{self, Mode, Rival, Skill};
-use arcade_games::{Agent, Dice, Record, Setup, descent, party, rescue, term, trek};
+use arcade_games::snake::{self, Mode};
+use arcade_games::{Agent, Dice, Record, Setup, Skill, presets};
 use arcade_protocol::{
     Command, Entry, Identity, MatchResult, PastMatch, Replay, Request, Response, RoomCode, Secret,
     Shelf, Token,
@@ -50,30 +49,15 @@ pub(crate) fn snake(mode: Mode) -> Setup {
 }
 
 /// A ranked solo game of each kind.
-pub(crate) fn solo_games() -> [Setup; 6] {
-    let nursery = nightmare::Setup::built_in(BuiltIn::Nursery, Difficulty::Easy);
-    [
-        snake(Mode::Single),
-        Setup::Trek(trek::Setup {}),
-        Setup::Nightmare(nursery),
-        Setup::Term(term::Setup::Attack),
-        Setup::Rescue(rescue::Setup {}),
-        Setup::Descent(descent::Setup {}),
-    ]
+pub(crate) fn solo_games() -> Vec<Setup> {
+    let is_ranked = |setup: &Setup| setup.spec().unwrap().board.is_some();
+    presets().map(|(_, setup)| setup).filter(is_ranked).collect()
 }
 
 pub(crate) fn pilot(setup: &Setup, dice: &mut Dice) -> Box<dyn Agent> {
-    let seed = dice.roll(u32::MAX).into();
-    match setup {
-        Setup::Snake(setup) if setup.mode == Mode::Dual => Box::new(Rival::new(Skill::Hard, seed)),
-        Setup::Snake(_) => Box::new(snake::Autopilot::default()),
-        Setup::Trek(_) => Box::new(trek::Autopilot::new(trek::Style::Simple)),
-        Setup::Nightmare(_) => Box::new(Sleepwalker::default()),
-        Setup::Term(_) => Box::new(term::Truant),
-        Setup::Rescue(_) => Box::new(rescue::Captain::new(rescue::Style::Rescuer)),
-        Setup::Descent(_) => Box::new(descent::Dreamer(descent::Style::Careful)),
-        Setup::Party(_) => Box::new(party::Computer::new(Skill::Hard, seed)),
-    }
+    // Star Trek's best pilot makes a long game.
+    let skill = if matches!(setup, Setup::Trek(_)) { Skill::Easy } else { Skill::Hard };
+    setup.computer(skill, dice.roll(u32::MAX).into())
 }
 
 /// A client's number in its world.

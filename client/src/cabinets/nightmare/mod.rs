@@ -20,8 +20,8 @@ mod view;
 
 use std::sync::LazyLock;
 
-use arcade_games::nightmare::{self, BuiltIn, Difficulty, MazeChoice, Sleepwalker};
-use arcade_games::{Key, SeatId, Setup};
+use arcade_games::nightmare::{self, BuiltIn, Difficulty, MazeChoice};
+use arcade_games::{Key, SeatId, Setup, Skill};
 
 #[cfg(feature = "window")]
 pub(crate) use self::library::decode;
@@ -48,7 +48,6 @@ pub(super) const CABINET: Cabinet = Cabinet {
         _ => Box::new(view::NightmareView::default()),
     },
     demo,
-    pilot: |_| None,
     help: |canvas, area, setup| match setup {
         Setup::Nightmare(setup) => help::draw(canvas, area, setup),
         _ => descent::draw_help(canvas, area),
@@ -95,11 +94,8 @@ fn next(setup: &Setup) -> Option<(&'static str, Setup)> {
 
 fn demo(seed: u64) -> DemoPlan {
     let maze = if seed.is_multiple_of(2) { BuiltIn::Manor } else { BuiltIn::Cellar };
-    DemoPlan {
-        setup: Setup::Nightmare(nightmare::Setup::built_in(maze, Difficulty::Easy)),
-        pilots: vec![Box::new(Sleepwalker::default())],
-        skip_seconds: 20.0,
-    }
+    let setup = Setup::Nightmare(nightmare::Setup::built_in(maze, Difficulty::Easy));
+    DemoPlan { setup, players: 1, skill: Skill::Hard, skip_seconds: 20.0 }
 }
 
 const fn difficulty_name(difficulty: Difficulty) -> &'static str {

@@ -1,7 +1,7 @@
 //! Snake's menu, and those of dual play and parties.
 
-use arcade_games::snake::{self, Mode, Rival, Skill, Speed};
-use arcade_games::{Setup, duel, party};
+use arcade_games::snake::{self, Mode, Speed};
+use arcade_games::{Setup, Skill, duel, party};
 
 use super::{CABINET, term};
 use crate::ui::play::{Launch, MatchScreen};
@@ -99,11 +99,6 @@ struct DualMenu {
     speed: usize,
 }
 
-fn against(setup: Setup, skill: Skill) -> Launch {
-    let name = if skill == Skill::Easy { "Computer (easy)" } else { "Computer (hard)" };
-    Launch::against(setup, name, move |seed| Box::new(Rival::new(skill, seed)))
-}
-
 impl Screen for DualMenu {
     fn show(&mut self, ui: &mut Ui) {
         let (speed, speed_name) = SPEEDS[self.speed];
@@ -133,9 +128,9 @@ impl Screen for DualMenu {
             Dual::Join => ui.push(InvitePrompt::join()),
             // One speed for all, so that the few who wait are not split three ways.
             Dual::Quick => {
-                meet_strangers(ui, Launch::quick(duel(), Some(against(setup, Skill::Hard))))
+                meet_strangers(ui, Launch::quick(duel(), Some(Launch::against(setup, Skill::Hard))))
             }
-            Dual::Computer(skill) => ui.push(MatchScreen::new(against(setup, skill))),
+            Dual::Computer(skill) => ui.push(MatchScreen::new(Launch::against(setup, skill))),
             Dual::Speed => self.speed = cycled(&[0, 1, 2], self.speed, step),
             Dual::Back => ui.pop(),
         }

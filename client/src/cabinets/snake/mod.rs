@@ -18,9 +18,8 @@ mod words;
 
 use std::sync::LazyLock;
 
-use arcade_games::party::{Arena, Computer};
-use arcade_games::snake::{Autopilot, Mode, Skill};
-use arcade_games::{Agent, Game, Key, SeatId, Setup};
+use arcade_games::party::Arena;
+use arcade_games::{Game, Key, SeatId, Setup, Skill};
 
 use crate::draw::{Canvas, Color, Rect, SCREEN, Sheet, opaque};
 use crate::keys::Position;
@@ -52,7 +51,6 @@ pub(super) const CABINET: Cabinet = Cabinet {
         _ => Box::new(view::SnakeView::default()),
     },
     demo,
-    pilot,
     help: help::draw,
     badges: &BADGES,
     next: term::next,
@@ -115,15 +113,9 @@ const CONTROLS: &[Control] = &[
 ];
 
 fn demo(seed: u64) -> DemoPlan {
-    let computer = |seat: u64| Box::new(Computer::new(Skill::Hard, seed + seat)) as Box<dyn Agent>;
     let arena = Some(Arena::ALL[seed as usize % Arena::ALL.len()]);
     let setup = Setup::Party(arcade_games::party::Setup { arena, ..Default::default() });
-    DemoPlan { setup, pilots: (0..6).map(computer).collect(), skip_seconds: 8.0 }
-}
-
-fn pilot(setup: &Setup) -> Option<Box<dyn Agent>> {
-    matches!(setup, Setup::Snake(setup) if setup.mode == Mode::Auto)
-        .then(|| Box::new(Autopilot::default()) as _)
+    DemoPlan { setup, players: 6, skill: Skill::Hard, skip_seconds: 8.0 }
 }
 
 /// The window's icon, an impostor: its RGBA bytes, and the length of its side.

@@ -1,5 +1,5 @@
 use arcade_games::party::{self, Computer};
-use arcade_games::{Dice, Input, Simulation};
+use arcade_games::{Agent, Dice, Input, Simulation};
 
 use super::*;
 use crate::draw::{Hues, Look, TEXT};

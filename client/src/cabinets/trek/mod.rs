@@ -22,8 +22,7 @@ mod view;
 use std::sync::LazyLock;
 
 use arcade_games::rescue::Power;
-use arcade_games::trek::{self, Autopilot, Style};
-use arcade_games::{Key, SeatId, Setup};
+use arcade_games::{Key, SeatId, Setup, Skill, trek};
 
 use crate::draw::Sheet;
 use crate::keys::Position;
@@ -51,7 +50,6 @@ pub(super) const CABINET: Cabinet = Cabinet {
         _ => Box::new(view::TrekView::default()),
     },
     demo,
-    pilot: |_| None,
     help: |canvas, area, setup| match setup {
         Setup::Rescue(_) => rescue::draw_help(canvas, area),
         _ => help::draw(canvas, area),
@@ -117,6 +115,5 @@ const CONTROLS: &[Control] = &[
 
 /// The simple pilot flies as a person would, and after three minutes it has plenty to shoot at.
 fn demo(_seed: u64) -> DemoPlan {
-    let pilots = vec![Box::new(Autopilot::new(Style::Simple)) as _];
-    DemoPlan { setup: SETUP, pilots, skip_seconds: 170.0 }
+    DemoPlan { setup: SETUP, players: 1, skill: Skill::Easy, skip_seconds: 170.0 }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use arcade_games::{Agent, Setup};
+use arcade_games::{Setup, Skill};
 use arcade_protocol::{Day, Entry, Occasion, RoomCode, SaveId, ServerAddress, TournamentId};
 use serde::{Deserialize, Serialize};
 
@@ -16,12 +16,6 @@ pub(super) enum Place {
     /// The home server; if that is this computer, listening for friends.
     Hosting,
     At(ServerAddress),
-}
-
-/// A computer player on the second seat.
-pub(super) struct Rival {
-    pub(super) name: &'static str,
-    pub(super) pilot: Box<dyn Fn(u64) -> Box<dyn Agent>>,
 }
 
 /// What a page keeps of a match on its home server, to come back to it after a reload.
@@ -51,7 +45,7 @@ pub(crate) struct Launch {
     /// What is tried first in place of `entry`.
     pub(super) rejoin: Option<Entry>,
     pub(super) place: Place,
-    pub(super) rival: Option<Rival>,
+    pub(super) rival: Option<Skill>,
     pub(super) ghost: Option<Rc<GhostRun>>,
     /// What to offer while nobody comes.
     pub(super) alternative: Option<Box<Self>>,
@@ -76,13 +70,9 @@ impl Launch {
         Self::new(Entry::Start(setup), Place::ThisComputer)
     }
 
-    /// A duel against the computer player that `pilot` makes from a seed.
-    pub(crate) fn against(
-        setup: Setup,
-        name: &'static str,
-        pilot: impl Fn(u64) -> Box<dyn Agent> + 'static,
-    ) -> Self {
-        Self { rival: Some(Rival { name, pilot: Box::new(pilot) }), ..Self::solo(setup) }
+    /// A duel against the computer, which has the second seat.
+    pub(crate) fn against(setup: Setup, skill: Skill) -> Self {
+        Self { rival: Some(skill), ..Self::solo(setup) }
     }
 
     pub(crate) fn daily(setup: Setup) -> Self {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_games::{Contest, Direction, Key, SeatId};
+use arcade_games::{Contest, Direction, Key, SeatId, Skill};
 use arcade_protocol::limits::MAX_PACE;
 use arcade_protocol::{Command, Entry, LobbyCall, Occasion, Stage, Tick};
 
@@ -61,7 +61,10 @@ impl MatchView {
             number: play.match_number(),
             cabinet,
             view: (cabinet.view)(play.setup()),
-            rival: launch.rival.as_ref().map(|rival| rival.name),
+            rival: launch.rival.map(|skill| match skill {
+                Skill::Easy => "Computer (easy)",
+                Skill::Hard => "Computer (hard)",
+            }),
             ghost: launch.ghost.clone().map(Ghost::new),
             is_hosted: matches!(launch.entry, Entry::Host(_) | Entry::Join(_)),
             loaded_at: matches!(launch.entry, Entry::Load(_)).then(|| play.confirmed().0),

@@ -19,7 +19,7 @@ mod standings;
 mod targets;
 mod waiting;
 
-use arcade_games::{Contest, Game, SeatId};
+use arcade_games::{Contest, Game, SeatId, Skill};
 use arcade_protocol::{BoardId, Entry, Player, Response, Stage, Tick};
 
 use self::abandoned_attempt::{AbandonedAttempt, open_attempt};
@@ -141,12 +141,11 @@ impl MatchScreen {
     }
 
     fn seat_computers(&self, ui: &mut Ui, play: &mut Play) {
-        let pilot = (ui.cabinets.of(play.setup()).pilot)(play.setup());
-        if let Some(pilot) = pilot.filter(|_| play.seat_ids().contains(&SeatId::FIRST)) {
-            play.set_agent(SeatId::FIRST, pilot);
+        if play.spec().demo && play.seat_ids().contains(&SeatId::FIRST) {
+            play.set_agent(SeatId::FIRST, play.setup().computer(Skill::Hard, 0));
         }
-        if let Some(rival) = &self.launch.rival {
-            play.set_agent(SeatId::SECOND, (rival.pilot)(ui.seed()));
+        if let Some(skill) = self.launch.rival {
+            play.set_agent(SeatId::SECOND, play.setup().computer(skill, ui.seed()));
         }
     }
 

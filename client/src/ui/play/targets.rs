@@ -1,6 +1,6 @@
 //! What a solo run is measured against: the game's medals, and the player's own best.
 
-use arcade_games::{Column, Contest, Game, Record, Target};
+use arcade_games::{Achievement, Column, Contest, Game, Record, Target};
 use arcade_protocol::{BoardId, Occasion, Request, Response, TableQuery};
 
 use super::Launch;
@@ -106,8 +106,7 @@ pub(super) fn progress(play: &Play, game: &Game, logbook: &mut Logbook) {
     let has_course = play.spec().has_course && play.state().occasion != Occasion::Race;
     let counts = play.state().ranked || has_course || play.real_time_seat().is_some();
     let Some(&seat) = play.seat_ids().first().filter(|_| counts) else { return };
-    game.progress(seat, &mut |goal, count| {
-        let id = goal.achievement.id;
+    game.progress(seat, &mut |&Achievement { id, .. }, count| {
         if count > logbook.counts.get(id).copied().unwrap_or(0) {
             logbook.counts.insert(id.into(), count);
         }

@@ -1,6 +1,6 @@
 //! The achievements of every game: those earned anywhere, and how far the others have come.
 
-use arcade_games::{Goal, goals};
+use arcade_games::{Achievement, achievements};
 use arcade_protocol::Request;
 
 use crate::draw::{Color, DIM, EDGE, Rect, Style, TEXT};
@@ -19,18 +19,19 @@ pub(super) struct Achievements {
 }
 
 /// An achievement's id starts with the name of its rules.
-fn of_rules(name: &str) -> impl Iterator<Item = &'static Goal> {
-    goals().filter(move |goal| goal.achievement.id.starts_with(name))
+fn of_rules(name: &str) -> impl Iterator<Item = &'static Achievement> {
+    achievements().filter(move |it| it.id.starts_with(name))
 }
 
 fn count(ui: &Ui, rules: &str) -> String {
-    let earned = of_rules(rules).filter(|goal| ui.logbook.earned.contains_key(goal.achievement.id));
+    let earned = of_rules(rules).filter(|it| ui.logbook.earned.contains_key(it.id));
     format!("{}/{}", earned.count(), of_rules(rules).count())
 }
 
-fn draw_row(ui: &mut Ui, row: Rect, Goal { achievement, needed }: &Goal, accent: Color) {
+fn draw_row(ui: &mut Ui, row: Rect, achievement: &Achievement, accent: Color) {
+    let needed = achievement.needed;
     let earned = ui.logbook.earned.get(achievement.id).copied();
-    let count = ui.logbook.counts.get(achievement.id).map_or(0, |&count| count.min(*needed));
+    let count = ui.logbook.counts.get(achievement.id).map_or(0, |&count| count.min(needed));
     panel(&mut ui.canvas, row, earned.map_or(EDGE, |_| accent));
     draw_badge(ui, (row.x + 21, row.y + row.h / 2), achievement.id, 2, earned.is_some());
     let (gold, canvas, right) = (ui.hues().gold, &mut ui.canvas, row.right() - 10);
@@ -44,7 +45,7 @@ fn draw_row(ui: &mut Ui, row: Rect, Goal { achievement, needed }: &Goal, accent:
     canvas.paragraphs.push(format!("{} ({state})\n{}", achievement.title, achievement.goal));
     canvas.text(right, row.y + 9, &state, Style::small(earned.map_or(DIM, |_| gold)).right());
     let gauge = Rect::new(right - GAUGE_WIDTH, row.y + 22, GAUGE_WIDTH, 4);
-    let filled = earned.map_or(GAUGE_WIDTH * count as i32 / *needed as i32, |_| GAUGE_WIDTH);
+    let filled = earned.map_or(GAUGE_WIDTH * count as i32 / needed as i32, |_| GAUGE_WIDTH);
     canvas.fill(gauge, EDGE);
     canvas.fill(Rect { w: filled, ..gauge }, earned.map_or(accent, |_| gold));
 }

@@ -7,8 +7,7 @@ mod cells;
 
 use self::cells::Cells;
 use super::{Game, MAX_GRADES, Map, Snake};
-use crate::snake::Skill;
-use crate::{Agent, Cell, Dice, Direction, Input, Key, SeatId};
+use crate::{Agent, Cell, Dice, Direction, Input, Key, SeatId, Skill};
 
 /// How many cells ahead it looks.
 const SIGHT: usize = 12;

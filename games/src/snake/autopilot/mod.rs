@@ -10,8 +10,8 @@ mod tests;
 mod trail;
 
 use self::lanes::Lanes;
-use super::{Game, Rival, Setup, Skill};
-use crate::{Agent, Cell, Dice, Direction, Input, SeatId};
+use super::{Game, Rival, Setup};
+use crate::{Agent, Cell, Dice, Direction, Input, SeatId, Skill};
 
 /// The player of [`Mode::Auto`](super::Mode::Auto). It fills any board whose sides are even, and
 /// plays other boards as a [`Rival`] would.

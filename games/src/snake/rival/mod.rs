@@ -9,7 +9,7 @@ mod tests;
 
 use self::survey::{Reach, Survey};
 use super::{Game, Snake};
-use crate::{Agent, Cell, Dice, Direction, Input, SeatId};
+use crate::{Agent, Cell, Dice, Direction, Input, SeatId, Skill};
 
 // A move's worth is counted in cells of territory.
 /// The cost of each cell by which the space ahead is too small for the snake.
@@ -31,16 +31,7 @@ const LONGEST_DETOUR: u32 = 60;
 /// The cells that it wants beyond its own length, to grow and to turn in.
 const SPARE_ROOM: usize = 4;
 
-/// How well a [`Rival`] plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Skill {
-    /// Minds its grades, sees only small traps, and is slow to react.
-    Easy,
-    /// Fights for territory, cuts the opponent off, and seldom slips.
-    Hard,
-}
-
-/// What sets the skills apart.
+/// What sets the skills apart. An easy rival minds its grades, and a hard one cuts the opponent off.
 struct Traits {
     /// Whether it fights for territory and foresees being cut off.
     fights: bool,

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use arcade_games::{Agent, Input, Placings, SeatId};
+use arcade_games::{Agent, Input, Placings, SeatId, Skill};
 use arcade_protocol::{Player, Tick};
 
 use super::seat::{Occupant, Seat};
@@ -35,9 +35,9 @@ impl IndexMut<SeatId> for Seating {
     }
 }
 
-fn new_agent(core: &mut RoomCore, cx: &mut Context) -> Option<Box<dyn Agent>> {
+fn new_agent(core: &mut RoomCore, cx: &mut Context) -> Box<dyn Agent> {
     let seed = u32::from_le_bytes(core.draw_secret(cx).luck(Tick(0)).0).into();
-    core.setup().computer(seed)
+    core.setup().computer(Skill::Easy, seed)
 }
 
 impl Seating {
@@ -47,8 +47,7 @@ impl Seating {
         core: &mut RoomCore,
         cx: &mut Context,
     ) -> Self {
-        let agents =
-            seats.each_ref().map(|seat| seat.is_computer().then(|| new_agent(core, cx))?);
+        let agents = seats.each_ref().map(|seat| seat.is_computer().then(|| new_agent(core, cx)));
         Self { seats, agents }
     }
 
@@ -91,8 +90,7 @@ impl Seating {
     /// False if no seat is empty.
     pub(super) fn add_computer(&mut self, core: &mut RoomCore, cx: &mut Context) -> bool {
         let agent = new_agent(core, cx);
-        let seat = self.free(core).filter(|&seat| self[seat].is_empty());
-        let Some((seat, agent)) = seat.zip(agent) else {
+        let Some(seat) = self.free(core).filter(|&seat| self[seat].is_empty()) else {
             return false;
         };
         let name = self.bot_name();
