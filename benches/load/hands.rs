@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use arcade_games::{Agent, Dice, Direction, Game, Input, Luck, RoomKind, SeatId, Skill};
+use arcade_games::{Agent, Dice, Direction, Game, Input, Luck, RoomKind, SeatId, Skill, snake};
 use arcade_protocol::{Inputs, MatchSnapshot, Tick, TimedInput};
 
 /// A duellist turns after 300 to 700 ms.
