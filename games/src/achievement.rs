@@ -43,11 +43,8 @@ mod tests {
         let (mut game, mut ids) = (setup.start(dice.luck()), vec![]);
         game.earned_by(SeatId::FIRST, &mut |earned| panic!("{earned:?} takes no effort"));
         while game.placings().is_none() {
-            let keys: Vec<_> = pilots
-                .iter_mut()
-                .zip([SeatId::FIRST, SeatId::SECOND])
-                .flat_map(|(p, s)| p.inputs(&game, s))
-                .collect();
+            let seated = pilots.iter_mut().zip(SeatId::all());
+            let keys: Vec<_> = seated.flat_map(|(pilot, seat)| pilot.inputs(&game, seat)).collect();
             game.advance(&keys, dice.luck(), &mut |_| {});
             game.earned_by(SeatId::FIRST, &mut |earned| ids.push(earned.id));
         }

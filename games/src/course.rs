@@ -83,17 +83,6 @@ impl Dealer {
         Luck(self.0.to_le_bytes()).dice_for(number).luck()
     }
 
-    /// The state at tick 0.
-    fn start(self, setup: &crate::Setup) -> crate::Game {
-        setup.start(self.part(0))
-    }
-
-    /// The luck of the tick that follows `game`.
-    fn luck(self, game: &crate::Game) -> Luck {
-        let part = game.course().and_then(|course| course.part_in(1));
-        part.map_or(Luck::default(), |number| self.part(number))
-    }
-
     /// Lets `agent` play `setup` to its end, or for `ticks`. `watch` sees every state.
     pub fn play(
         self,
@@ -102,9 +91,11 @@ impl Dealer {
         ticks: u32,
         mut watch: impl FnMut(&crate::Game),
     ) -> crate::Game {
-        let mut game = self.start(setup);
+        let mut game = setup.start(self.part(0));
         for _ in 0..ticks {
-            game.advance(&agent.inputs(&game, crate::SeatId::FIRST), self.luck(&game), &mut |_| {});
+            let part = game.course().and_then(|course| course.part_in(1));
+            let luck = part.map_or(Luck::default(), |number| self.part(number));
+            game.advance(&agent.inputs(&game, crate::SeatId::FIRST), luck, &mut |_| {});
             watch(&game);
             if game.placings().is_some() {
                 break;

@@ -15,7 +15,7 @@ impl Luck {
 
 /// A repeatable stream of numbers (SplitMix64). Released rules depend on every roll, so it is
 /// written out here, where no upgrade of a library can change it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Dice(u64);
 
 impl Dice {

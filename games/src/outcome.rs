@@ -29,11 +29,9 @@ pub enum Winner {
 impl Outcome {
     /// The places of a game with so many `seats`.
     pub(crate) fn placings(self, seats: usize) -> Placings {
-        match seats {
-            1 => Placings::solo(matches!(self, Self::Won(_))),
-            _ => {
-                Placings::by_merit([Winner::First, Winner::Second].map(|it| self == Self::Won(it)))
-            }
+        if seats == 1 {
+            return Placings::solo(matches!(self, Self::Won(_)));
         }
+        Placings::by_merit([Winner::First, Winner::Second].map(|it| self == Self::Won(it)))
     }
 }

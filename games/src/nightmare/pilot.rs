@@ -27,7 +27,7 @@ const SHOT_COST: u32 = 70;
 
 /// A computer player that wins the built-in mazes. It solves no pushing puzzles, so a player's
 /// own maze may defeat it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Sleepwalker {
     dice: Dice,
     /// The tick of its last decision.
@@ -44,12 +44,6 @@ struct Route {
     target: Cell,
     cost: u32,
     first_step: Direction,
-}
-
-impl Default for Sleepwalker {
-    fn default() -> Self {
-        Self { dice: Dice::new(0), decided: None, best: None, stalled: 0 }
-    }
 }
 
 impl Agent for Sleepwalker {

@@ -7,11 +7,10 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::setup::{BOARD, MIN_HEIGHT, MIN_WIDTH, Mode, Setup};
-use super::{Autopilot, Rival};
+use super::{Autopilot, Mode, Rival, Setup};
 use crate::{
-    Agent, Board, Cell, Direction, Input, Luck, Medals, Outcome, Placings, Record, SeatId,
-    SetupError, Simulation, Skill, Spec, Winner,
+    Agent, Board, Cell, Column, Direction, Input, LateInput, Luck, Medals, Outcome, Placings,
+    Record, RoomKind, SeatId, SetupError, Simulation, Skill, Spec, Winner,
 };
 
 const START_LENGTH: u8 = 3;
@@ -19,6 +18,12 @@ const MAX_QUEUED_TURNS: usize = 3;
 /// When the snakes of a duel begin to grow by themselves, so that circling cannot last.
 const GROWTH_AFTER_SECONDS: u32 = 90;
 const STEPS_PER_GROWTH: u32 = 5;
+/// A snake of three, and a cell to move to.
+const MIN_WIDTH: u8 = 4;
+/// A row for each snake of a duel.
+const MIN_HEIGHT: u8 = 2;
+
+const BOARD: Board = Board { id: "snake", title: "Snake", top: 5, columns: &[Column::Score] };
 
 /// A game of Snake.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -236,7 +241,31 @@ impl Simulation for Game {
     }
 
     fn spec(setup: &Setup) -> Result<Spec, SetupError> {
-        setup.spec()
+        if setup.width < MIN_WIDTH || setup.height < MIN_HEIGHT {
+            return Err(SetupError(format!(
+                "A {}x{} board is too small: Snake needs at least {MIN_WIDTH}x{MIN_HEIGHT}.",
+                setup.width, setup.height
+            )));
+        }
+        let board = (*setup == Setup::standard(Mode::Single)).then_some(&BOARD);
+        let solo = Spec {
+            countdown_seconds: if setup.mode == Mode::Auto { 1 } else { 3 },
+            held_keys: false,
+            saves: setup.mode == Mode::Single,
+            demo: setup.mode == Mode::Auto,
+            ..Spec::solo(setup.speed.steps_per_second(), board)
+        };
+        Ok(match setup.mode {
+            Mode::Single | Mode::Auto => solo,
+            Mode::Dual => Spec {
+                seats: 2,
+                room: RoomKind::Duel,
+                is_rated: true,
+                is_head_to_head: true,
+                late_input: LateInput::DelayStep,
+                ..solo
+            },
+        })
     }
 
     fn start(setup: &Setup, luck: Luck) -> Self {

@@ -355,8 +355,7 @@ impl Simulation for Game {
                 _ => LEVEL_2_MERIT + i64::from(self.level_ticks),
             },
             score: self.score,
-            time_ms: self.level_time_ms(),
-            extras: extras.map(|(name, count)| (name.into(), count.into())).into(),
+            ..Record::scored(0, self.level_ticks, TICKS_PER_SECOND, &extras)
         }
     }
 

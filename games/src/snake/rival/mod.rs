@@ -104,7 +104,7 @@ impl Traits {
             steps + if steps < theirs.steps_to(grade) { 0 } else { LOST_RACE_STEPS }
         });
         let food_distance = food_distances.min().unwrap_or(0) as i32;
-        let mut worth = -CRAMPED * lack(mine.room()) - GRADE_STEP * food_distance;
+        let mut worth = -CRAMPED * lack(mine.room) - GRADE_STEP * food_distance;
         if self.fights {
             let territory = mine.cells_ahead_of(theirs);
             worth += territory as i32 - THREATENED * lack(territory);

@@ -18,7 +18,8 @@ pub(super) struct Survey {
 pub(super) struct Reach {
     width: u8,
     steps: Vec<u32>,
-    room: usize,
+    /// How many cells are within reach.
+    pub(super) room: usize,
 }
 
 fn stride(width: u8) -> usize {
@@ -85,11 +86,6 @@ impl Reach {
     /// The steps to `cell`, or a huge number if it is out of reach.
     pub(super) fn steps_to(&self, cell: Cell) -> u32 {
         self.steps[place(cell, self.width)]
-    }
-
-    /// How many cells are within reach.
-    pub(super) fn room(&self) -> usize {
-        self.room
     }
 
     /// How many cells this snake gets to before the other.
