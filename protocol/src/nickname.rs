@@ -114,11 +114,6 @@ pub(crate) fn is_joiner(c: char) -> bool {
 mod tests {
     use super::*;
 
-    fn same(a: &str, b: &str) -> bool {
-        let [a, b] = [a, b].map(|name| name.parse::<Nickname>().unwrap().likenesses());
-        a[0] == b[0] || a[1] == b[1]
-    }
-
     #[test]
     fn any_script_is_welcome() {
         let wide = "한".repeat(16);
@@ -164,14 +159,14 @@ mod tests {
             ("ab", "a\u{200d}b"),
             ("Юля", "ЮЛЯ"),
         ] {
-            assert!(same(a, b), "{a} {b}");
+            assert!(Nickname::are_alike(a, b), "{a} {b}");
         }
     }
 
     #[test]
     fn different_names_stay_different() {
         for (a, b) in [("Ali", "All"), ("Zoe", "Zoë"), ("가", "나"), ("a b", "ab")] {
-            assert!(!same(a, b), "{a} {b}");
+            assert!(!Nickname::are_alike(a, b), "{a} {b}");
         }
     }
 }
