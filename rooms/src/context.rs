@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::limits::Quotas;
 use crate::writes::{Waiter, WriteQueue};
-use crate::{Account, Change, Client, ConnectionId, HubConfig, Limit, Owner, Peer, Write};
+use crate::{Account, Change, Client, ConnectionId, HubConfig, Limit, Owner, Peer, Rate, Write};
 
 /// One thing for the server to do.
 #[derive(Debug)]
@@ -84,6 +84,12 @@ impl Context {
     pub(crate) fn reached(&mut self, limit: Limit) -> Refusal {
         self.outputs.push(Output::Reached(limit));
         limit.refusal()
+    }
+
+    /// Counts one use of `limit`, which allows each address `rate`.
+    pub(crate) fn spend(&mut self, peer: Peer, limit: Limit, rate: Rate) -> Result<(), Refusal> {
+        let is_allowed = self.quotas.meter(peer, limit, self.now).take(rate, self.now);
+        is_allowed.then_some(()).ok_or_else(|| self.reached(limit))
     }
 
     pub(crate) fn store(&mut self, peer: Peer, owner: Owner, change: Change, waiter: Waiter) {

@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use crate::matchmaking::Seeker;
 use crate::room::match_token;
-use crate::{Account, DueMatch, Peer, TournamentMatchId};
+use crate::{Account, DueMatch, TournamentMatchId};
 
 /// All of a room but its replay.
 #[derive(Debug)]
@@ -32,10 +32,6 @@ impl StoredRoom {
                 Err(DecodeError::new(format!("a newer Arcade wrote it, in format {format}")))
             }
         }
-    }
-
-    pub(crate) fn opener(&self) -> Peer {
-        self.0.opener
     }
 
     /// The keys of its players.

@@ -62,7 +62,7 @@ impl Admission<'_> {
         }
         let has_table = recording.replay().spec().board.is_some();
         self.cx.admit_game(self.client.peer, &self.client.account, has_table)?;
-        let origin = GameOrigin::new(self.cx);
+        let origin = GameOrigin::new(CourseSource::Random, self.cx);
         self.open_solo(recording, origin)
     }
 
@@ -71,7 +71,7 @@ impl Admission<'_> {
         if !recording.replay().spec().has_course {
             return invalid("That game has no course to race on.");
         }
-        let origin = GameOrigin::new(self.cx).for_practice(CourseSource::Race);
+        let origin = GameOrigin::new(CourseSource::Race, self.cx);
         self.open_solo(recording, origin)
     }
 
@@ -201,7 +201,7 @@ impl Admission<'_> {
             return Err(self.cx.reached(Limit::Guesses));
         }
         if room.is_none() {
-            self.cx.quotas.count_wrong_guess(peer, now);
+            self.cx.quotas.meter(peer, Limit::Guesses, now).spend(1, self.cx.config.guesses, now);
         }
         Ok(())
     }
@@ -216,7 +216,7 @@ impl Admission<'_> {
         if self.rooms.count_opened_from(peer) >= self.cx.config.rooms_per_address {
             return Err(self.cx.reached(Limit::AddressRooms));
         }
-        self.cx.quotas.open_room(peer, self.cx.now).map_err(|limit| self.cx.reached(limit))
+        self.cx.spend(peer, Limit::NewRooms, self.cx.config.new_rooms)
     }
 
     fn new_game(&mut self, setup: Setup, secret: Option<Secret>) -> Result<Recording, Refusal> {

@@ -26,8 +26,11 @@ use crate::room::{Room, echo, in_no_lobby, invalid};
 use crate::tournaments::TournamentRooms;
 use crate::{
     Account, Change, Client, ConnectionId, DueMatch, HubConfig, Limit, LoadedGame, Output,
-    OwnedName, Peer, TournamentMatchId, Vacancy,
+    OwnedName, Peer, Rate, TournamentMatchId, Vacancy,
 };
+
+/// Pairing codes that one address asks for or tries.
+const PAIRINGS_PER_MINUTE: u32 = 20;
 
 /// Every client and room of a server. Each method acts at the time last given to [`Self::set_time`].
 pub struct Hub {
@@ -232,16 +235,14 @@ impl Hub {
 
     /// Counts a new nickname against `peer`.
     pub fn admit_nickname(&mut self, peer: Peer) -> Result<(), Refusal> {
-        let is_allowed = self.cx.quotas.take_new_nickname(peer, self.cx.now);
-        is_allowed.then_some(()).ok_or_else(|| self.cx.reached(Limit::NewNicknames))
+        self.cx.spend(peer, Limit::NewNicknames, self.cx.config.new_nicknames)
     }
 
     /// Counts the asking for a pairing code, or the trying of one, against the client's address.
     pub fn admit_pairing(&mut self, id: ConnectionId) -> Result<(), Refusal> {
         let Some((client, _)) = self.clients.get(&id) else { return Err(Refusal::ShuttingDown) };
         self.cx.admit_player(client)?;
-        let is_allowed = self.cx.quotas.take_pairing(client.peer, self.cx.now);
-        is_allowed.then_some(()).ok_or_else(|| self.cx.reached(Limit::Pairings))
+        self.cx.spend(client.peer, Limit::Pairings, Rate::per_minute(PAIRINGS_PER_MINUTE))
     }
 
     /// Replies to an entry, and tells whether the client is in a room.

@@ -61,9 +61,9 @@ impl Hub {
         committed.into_iter().for_each(|code| self.rooms.checkpoint_committed(code));
         for (queued, &receipt) in self.cx.writes.finish_batch().iter().zip(receipts) {
             match (queued.waiter, &queued.write.change, receipt) {
-                (Waiter::Ratings(code), Change::Match(played), Receipt::Rated(ratings)) => {
-                    self.rooms
-                        .update(code, &mut self.cx, |room, _| room.rated(played.token, ratings));
+                (_, Change::Match(played), Receipt::Rated(ratings)) => {
+                    let tell = |room: &mut Room, _: &mut _| room.rated(played.token, ratings);
+                    queued.room.map(|code| self.rooms.update(code, &mut self.cx, tell));
                 }
                 (Waiter::Save(code), _, Receipt::Rejected) => {
                     let why = Refusal::Storage("it rejects this save".into());
@@ -187,7 +187,7 @@ impl Hub {
         if self.has_room(code) || !self.is_running() {
             return true;
         }
-        let (opener, players) = (image.opener(), image.players());
+        let (opener, players) = (image.0.opener, image.players());
         let Some(room) =
             Room::restore(code, image, recording, restore_attempts, wall, &mut self.cx)
         else {

@@ -14,7 +14,7 @@ pub use self::rate::{Meter, Rate, Usage, UsageMap};
 
 /// One of a server's limits.
 #[allow(missing_docs, reason = "each has its sentence below")]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Limit {
     Connections,
     AddressConnections,

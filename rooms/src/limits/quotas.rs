@@ -5,59 +5,41 @@ use std::time::Duration;
 
 use arcade_protocol::PlayerKey;
 
-use crate::{HubConfig, Limit, Meter, Peer, Rate, Usage, UsageMap};
+use crate::{HubConfig, Limit, Meter, Peer, Usage, UsageMap};
 
 /// How long a key that the store does not know counts as one of its address's new players.
 const NEW_FOR: Duration = Duration::from_secs(60 * 60);
-/// Pairing codes that one address asks for or tries.
-const PAIRINGS_PER_MINUTE: u32 = 20;
 
 pub(crate) struct Quotas {
     config: HubConfig,
-    by_address: UsageMap<Peer, AddressUsage>,
+    by_address: UsageMap<(Peer, Limit), Meter>,
     runs_by_key: UsageMap<[u8; 32], Meter>,
+    new_players: UsageMap<Peer, NewPlayers>,
 }
 
-#[derive(Default)]
-struct AddressUsage {
-    guesses: Meter,
-    new_rooms: Meter,
-    new_nicknames: Meter,
-    pairings: Meter,
-    runs: Meter,
-    /// With the time until which each counts. A key is new until its first result is stored, which
-    /// may take many connections.
-    new_players: HashMap<[u8; 32], Duration>,
-}
+/// Keys, with the time until which each counts. A key is new until its first result is stored, which
+/// may take many connections.
+type NewPlayers = HashMap<[u8; 32], Duration>;
 
-impl Usage for AddressUsage {
+impl Usage for NewPlayers {
     fn is_unused(&self, now: Duration) -> bool {
-        let meters = [self.guesses, self.new_rooms, self.new_nicknames, self.pairings, self.runs];
-        meters.iter().all(|meter| meter.is_unused(now))
-            && self.new_players.values().all(|&until| until <= now)
+        self.values().all(|&until| until <= now)
     }
 }
 
 impl Quotas {
     pub(crate) fn new(config: HubConfig) -> Self {
-        Self { config, by_address: UsageMap::default(), runs_by_key: UsageMap::default() }
+        let (by_address, runs_by_key, new_players) = Default::default();
+        Self { config, by_address, runs_by_key, new_players }
+    }
+
+    /// What `peer` has used of `limit`.
+    pub(crate) fn meter(&mut self, peer: Peer, limit: Limit, now: Duration) -> &mut Meter {
+        self.by_address.usage((peer, limit), now)
     }
 
     pub(crate) fn may_guess(&mut self, peer: Peer, now: Duration) -> bool {
-        self.by_address.usage(peer, now).guesses.left(self.config.guesses, now) > 0
-    }
-
-    pub(crate) fn count_wrong_guess(&mut self, peer: Peer, now: Duration) {
-        self.by_address.usage(peer, now).guesses.spend(1, self.config.guesses, now);
-    }
-
-    pub(crate) fn take_new_nickname(&mut self, peer: Peer, now: Duration) -> bool {
-        self.by_address.usage(peer, now).new_nicknames.take(self.config.new_nicknames, now)
-    }
-
-    pub(crate) fn take_pairing(&mut self, peer: Peer, now: Duration) -> bool {
-        let rate = Rate::per_minute(PAIRINGS_PER_MINUTE);
-        self.by_address.usage(peer, now).pairings.take(rate, now)
+        self.by_address.usage((peer, Limit::Guesses), now).left(self.config.guesses, now) > 0
     }
 
     pub(crate) fn check_runs(
@@ -69,19 +51,14 @@ impl Quotas {
         if self.runs_by_key.usage(key.0, now).left(self.config.runs_per_key, now) == 0 {
             return Err(Limit::KeyRuns);
         }
-        let left = self.by_address.usage(peer, now).runs.left(self.config.runs_per_address, now);
-        (left > 0).then_some(()).ok_or(Limit::AddressRuns)
+        let runs = self.by_address.usage((peer, Limit::AddressRuns), now);
+        (runs.left(self.config.runs_per_address, now) > 0).then_some(()).ok_or(Limit::AddressRuns)
     }
 
     pub(crate) fn count_run(&mut self, peer: Peer, key: PlayerKey, now: Duration) {
         self.runs_by_key.usage(key.0, now).spend(1, self.config.runs_per_key, now);
-        self.by_address.usage(peer, now).runs.spend(1, self.config.runs_per_address, now);
-    }
-
-    pub(crate) fn open_room(&mut self, peer: Peer, now: Duration) -> Result<(), Limit> {
-        let is_allowed =
-            self.by_address.usage(peer, now).new_rooms.take(self.config.new_rooms, now);
-        is_allowed.then_some(()).ok_or(Limit::NewRooms)
+        let rate = self.config.runs_per_address;
+        self.meter(peer, Limit::AddressRuns, now).spend(1, rate, now);
     }
 
     pub(crate) fn admit_new_player(
@@ -90,7 +67,7 @@ impl Quotas {
         key: PlayerKey,
         now: Duration,
     ) -> Result<(), Limit> {
-        let players = &mut self.by_address.usage(peer, now).new_players;
+        let players = self.new_players.usage(peer, now);
         if players.len() >= self.config.new_players {
             players.retain(|_, until| *until > now);
         }

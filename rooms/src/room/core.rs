@@ -6,8 +6,8 @@ use std::time::Duration;
 use arcade_games::{Input, SeatId, Setup, Spec};
 use arcade_protocol::limits::HORIZON_SECONDS;
 use arcade_protocol::{
-    Cause, Inputs, Ladder, MatchResult, MatchSnapshot, Recording, Refusal, Replay, RoomCode,
-    Secret, Tick, Token,
+    Cause, Ladder, MatchResult, MatchSnapshot, Recording, Refusal, Replay, RoomCode, Secret, Tick,
+    Token,
 };
 
 use super::checkpoint::{AFTER_NEWS, AFTER_STEP};
@@ -132,12 +132,6 @@ impl RoomCore {
 
     pub(super) fn member_at(&self, seat: SeatId) -> Option<usize> {
         self.members.iter().position(|member| member.seats.contains(&seat))
-    }
-
-    /// Queues a member's inputs, and never steps: another's for the same tick may be next.
-    pub(super) fn take_inputs(&mut self, index: usize, inputs: Inputs) -> Result<(), Refusal> {
-        let (tick, horizon, member) = (self.tick(), self.horizon(), &mut self.members[index]);
-        member.inputs.push(inputs, &member.seats, tick, horizon)
     }
 
     pub(super) fn recipients(&self) -> impl Iterator<Item = Recipient> {
@@ -278,21 +272,15 @@ impl RoomCore {
             file: if has_erased { Vec::new() } else { replay.to_bytes() },
         });
         let peer = self.members.first().map_or(Peer::SERVER, |member| member.peer);
-        self.store_result(peer, change, Waiter::Ratings(self.code), cx);
+        self.store_result(peer, change, cx);
         Some(token)
     }
 
     /// Stores a result that the players are about to be sent. It counts as unseen until one of them is
     /// heard from, since their connections may have died. A JSON client need not speak, so it is trusted.
-    pub(super) fn store_result(
-        &mut self,
-        peer: Peer,
-        change: Change,
-        waiter: Waiter,
-        cx: &mut Context,
-    ) {
+    pub(super) fn store_result(&mut self, peer: Peer, change: Change, cx: &mut Context) {
         let is_unseen = self.members.iter().filter_map(Member::recipient).all(|to| to.has_rules);
         self.confirm_by = is_unseen.then_some(cx.now + SILENCE_TIMEOUT);
-        cx.write(peer, Write { is_unseen, ..Write::new(None, change) }, waiter);
+        cx.write(peer, Write { is_unseen, ..Write::new(None, change) }, Waiter::Nobody);
     }
 }

@@ -278,6 +278,7 @@ impl Room {
         }
     }
 
+    /// Queues a player's inputs, and never steps: another's for the same tick may be next.
     pub(crate) fn take_inputs(&mut self, id: ConnectionId, inputs: Inputs, cx: &mut Context) {
         let Some(index) = self.core.member_on(id) else { return };
         self.core.members[index].mark_heard(cx.now);
@@ -286,7 +287,9 @@ impl Room {
             Mode::Duel(_) | Mode::Party(_) => self.clock().is_some(),
         };
         if is_open && inputs.epoch == self.core.epoch {
-            self.core.take_inputs(index, inputs).unwrap_or_else(|why| cx.refuse([id], why));
+            let (tick, horizon) = (self.core.tick(), self.core.horizon());
+            let Member { inputs: queue, seats, .. } = &mut self.core.members[index];
+            queue.push(inputs, seats, tick, horizon).unwrap_or_else(|why| cx.refuse([id], why));
         }
     }
 

@@ -23,14 +23,12 @@ pub type Batch = Vec<(Timestamp, Arc<Write>)>;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct WriteMark(u64);
 
-/// Who is told of a write's commit.
+/// Who waits for a write's commit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Waiter {
     Nobody,
     /// A room whose player has asked to save.
     Save(RoomCode),
-    /// A room whose players would like to see their new ratings.
-    Ratings(RoomCode),
     /// A connection that has earned an achievement.
     Achievement(ConnectionId),
 }
@@ -40,8 +38,8 @@ pub(crate) struct Queued {
     pub(crate) write: Arc<Write>,
     pub(crate) waiter: Waiter,
     peer: Peer,
-    /// The room that made it.
-    room: Option<RoomCode>,
+    /// The room that made it. It is told of the ratings that come of a match.
+    pub(crate) room: Option<RoomCode>,
     mark: WriteMark,
     made: Duration,
     /// Whether the server has been given a copy to keep.

@@ -96,7 +96,7 @@ impl TournamentMatch {
         self.break_until = cx.now + BREAK_LENGTH;
         self.deadline = self.break_until + self.due.no_show_timeout;
         let report = self.report(core, self.winner(core));
-        core.store_result(Peer::SERVER, report, Waiter::Nobody, cx);
+        core.store_result(Peer::SERVER, report, cx);
     }
 
     fn winner(&self, core: &RoomCore) -> Option<(u8, Decision)> {

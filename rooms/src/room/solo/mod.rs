@@ -229,9 +229,10 @@ impl Solo {
         let member = &core.members[0];
         cx.admit_game(member.peer, &member.account, core.spec().board.is_some())?;
         self.abandon(core, cx);
-        let (origin, secret) = match self.origin.course {
-            CourseSource::Random => (GameOrigin::new(cx), cx.entropy.draw()),
-            same => (GameOrigin::new(cx).for_practice(same), core.recording.replay().course()),
+        let origin = GameOrigin::new(self.origin.course, cx);
+        let secret = match origin.course {
+            CourseSource::Random => cx.entropy.draw(),
+            _ => core.recording.replay().course(),
         };
         core.next_match(core.setup().clone(), secret);
         *self = Self::start(core, origin, cx.now);

@@ -62,16 +62,9 @@ pub(crate) struct GameOrigin {
 }
 
 impl GameOrigin {
-    pub(crate) fn new(cx: &mut Context) -> Self {
-        Self {
-            token: cx.entropy.token(),
-            is_practice: false,
-            stored_for: None,
-            course: CourseSource::Random,
-        }
-    }
-
-    pub(crate) fn for_practice(self, course: CourseSource) -> Self {
-        Self { is_practice: true, course, ..self }
+    /// That of a game which starts here. It counts only on a course that its player cannot know.
+    pub(crate) fn new(course: CourseSource, cx: &mut Context) -> Self {
+        let is_practice = !matches!(course, CourseSource::Random);
+        Self { token: cx.entropy.token(), is_practice, stored_for: None, course }
     }
 }
