@@ -28,11 +28,12 @@ const DEEPEST_MATCH: u32 = 10_000;
 
 type Answer = Result<Response, HttpError>;
 type Segment = Result<Path<String>, PathRejection>;
+type OptionalSegment = Result<Option<Path<String>>, PathRejection>;
 
 fn endpoints() -> [(&'static str, MethodRouter<Arc<Engine>>); 16] {
     [
-        ("/api/v1/boards", get(boards)),
-        ("/api/v1/boards/{board}", get(board)),
+        ("/api/v1/boards", get(tables)),
+        ("/api/v1/boards/{board}", get(tables)),
         ("/api/v1/runs/{id}", get(run)),
         ("/api/v1/replays/{id}", get(replay)),
         ("/api/v1/daily", get(daily)),
@@ -84,18 +85,12 @@ fn id_of(what: &str, segment: Segment) -> Result<i64, HttpError> {
     text.parse().map_err(|_| HttpError::bad_request(why()))
 }
 
-async fn boards(cx: Context, parameters: Parameters) -> Answer {
-    tables(&cx, None, parameters).await
-}
-
-async fn board(cx: Context, board: Segment, parameters: Parameters) -> Answer {
-    tables(&cx, Some(board?.0), parameters).await
-}
-
-async fn tables(cx: &Context, board: Option<String>, mut parameters: Parameters) -> Answer {
+/// One board's table, or that of each if the path names none.
+async fn tables(cx: Context, board: OptionalSegment, mut parameters: Parameters) -> Answer {
+    let board = board?.map(|Path(board)| board);
     let (view, wants_csv) = (View::read(board, &mut parameters)?, parameters.wants_csv()?);
     parameters.finish()?;
-    let tables = view.tables(cx).await?;
+    let tables = view.tables(&cx).await?;
     match view.board {
         _ if wants_csv => as_csv("scores", sheet::tables_as_csv(&tables)),
         Some(_) => as_json(Links::OF_ITEM.table(&tables[0])),

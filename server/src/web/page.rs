@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use arcade_games::{Board, Contest, Target};
 use arcade_protocol::{
-    BoardId, Daily, Day, Ladder, LiveMatch, Nickname, PastMatch, Period, Player, ServerAddress,
-    Standing, Table, Tournament,
+    BoardId, Daily, Day, Ladder, LiveMatch, Nickname, PastMatch, Period, ServerAddress, Standing,
+    Table, Tournament,
 };
 use askama::Template;
 use axum::Router;
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
 
 use super::art::Picture;
-use super::error::HttpError;
+use super::error::{HttpError, for_page};
 use super::parameters::Parameters;
 use super::play::BUILD;
 use super::view::View;
@@ -94,9 +94,8 @@ async fn page(cx: Context, parameters: Parameters) -> impl IntoResponse {
         today: Day::of(cx.now()),
         notice: None,
     };
-    let error = page.fill(&cx, parameters).await.err();
-    let status = error.as_ref().map_or(StatusCode::OK, |error| error.status);
-    page.notice = error.map(|error| error.message);
+    let (status, filled) = for_page(page.fill(&cx, parameters).await);
+    page.notice = filled.err();
     (status, Html(page.to_string()))
 }
 
@@ -144,10 +143,6 @@ impl Page {
     fn link(&self, period: Period, date: Option<Day>) -> String {
         let board = self.board().map(|board| format!("board={board}&")).unwrap_or_default();
         format!("?{board}period={}{}#scores", period.name(), date_parameter(date))
-    }
-
-    fn period_link(&self, period: &Period) -> String {
-        self.link(*period, None)
     }
 
     /// The day or the week that shows, and the links to the one before and the one after.
@@ -215,17 +210,8 @@ impl Card {
         tables.into_iter().filter_map(card).collect()
     }
 
-    fn game(&self) -> &'static str {
-        game_of(self.board)
-    }
-
     fn targets(&self) -> Vec<Target> {
         Contest(self.board.id).targets()
-    }
-
-    /// The game's title, and the rest of the board's.
-    fn titles(&self) -> (&'static str, &'static str) {
-        titles(self.board)
     }
 }
 
@@ -245,6 +231,7 @@ fn game(live: &LiveMatch) -> &str {
     boards_of(live).first().map_or(&live.game, |board| game_of(board))
 }
 
+/// The game's title, and the rest of the board's.
 fn titles(board: &Board) -> (&'static str, &'static str) {
     board.title.split_once(": ").unwrap_or((board.title, ""))
 }
@@ -257,10 +244,6 @@ fn game_title(live: &LiveMatch) -> String {
         [board] => board.title.into(),
         [board, ..] => titles(board).0.into(),
     }
-}
-
-fn labels(live: &LiveMatch) -> Vec<String> {
-    live.players.iter().map(Player::label).collect()
 }
 
 fn clock(live: &LiveMatch) -> String {

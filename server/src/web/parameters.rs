@@ -20,7 +20,8 @@ impl<S: Sync> FromRequestParts<S> for Parameters {
     type Rejection = HttpError;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, HttpError> {
-        Ok(Self { unread: Query::try_from_uri(&parts.uri)?.0, known: Vec::new() })
+        let query = Query::try_from_uri(&parts.uri).map_err(HttpError::bad_request)?;
+        Ok(Self { unread: query.0, known: Vec::new() })
     }
 }
 

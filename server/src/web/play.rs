@@ -47,7 +47,7 @@ pub(super) fn routes() -> Router<Arc<Engine>> {
     let files = (files.route("/font/{page}", get(font)))
         .route("/preview.png", get((kept("image/png"), generated!("preview.png").as_slice())));
     Router::new()
-        .route("/play", get(play))
+        .route("/play", get(async |cx: Context| Page::of(&cx, false)))
         .route("/play/", get(async |RawQuery(query)| up_to("play", query)))
         .nest(&format!("/client/{BUILD}"), files)
 }
@@ -74,10 +74,6 @@ impl Page {
             false => "Snake, Star Trek and NIGHTMARE, in your browser. There is no sign-up.",
         }
     }
-}
-
-async fn play(cx: Context) -> Html<String> {
-    Page::of(&cx, false)
 }
 
 /// The answer for a path that holds a room code, if `uri` is one. It never looks for the room, so
