@@ -58,7 +58,7 @@ impl Committer {
         // A task of its own, since the batch holds others' writes and `peer` may go at any moment.
         let commit = tokio::spawn(async move {
             let wall = this.wall();
-            let most = this.store.tuning().checkpoints_per_batch;
+            let most = this.store.process().backend().checkpoints_per_batch;
             let batch = this.runtime.with_hub(|hub| hub.batch(wall, most));
             match this.store.with_timeout(this.commit_batch(&writer, &batch)).await {
                 Ok(receipts) => {
@@ -129,19 +129,19 @@ impl Committer {
     /// Commits every write, and puts those that the database does not take in time in a file. True
     /// if the database has them all.
     pub(crate) async fn drain(self: &Arc<Self>) -> bool {
-        let tuning = self.store.tuning();
+        let backend = self.store.process().backend();
         let commit_all = async {
             while self.runtime.with_hub(|hub| hub.has_batch()) {
                 match self.commit(Peer::SERVER).await {
                     Ok(()) => {}
-                    Err(StoreError::Database(_)) if tuning.retries_at_shutdown => {
+                    Err(StoreError::Database(_)) if backend.retries_at_shutdown => {
                         sleep(RETRY_PERIOD).await
                     }
                     Err(_) => break,
                 }
             }
         };
-        timeout(tuning.shutdown_timeout, commit_all).await.ok();
+        timeout(backend.shutdown_timeout, commit_all).await.ok();
         let rest = self.runtime.with_hub(|hub| hub.take_unstored(self.wall()));
         let writes = rest.len();
         if writes > 0 {

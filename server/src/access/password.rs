@@ -93,11 +93,7 @@ impl PasswordGate {
     /// The cookie that stands for the password. Its name is this server's alone, since cookies do
     /// not tell a host's ports apart.
     pub(crate) fn cookie(&self) -> String {
-        format!("{}={}", self.cookie_name(), self.pass)
-    }
-
-    fn cookie_name(&self) -> String {
-        format!("arcade-{}", &blake3::hash(&self.salt).to_hex()[..8])
+        format!("arcade-{}={}", &blake3::hash(&self.salt).to_hex()[..8], self.pass)
     }
 
     /// Whether a `Cookie` header holds [`Self::cookie`].
@@ -122,9 +118,9 @@ mod tests {
         }
         assert_eq!(open(club, Some("new\r\n"), 0), Ok(()));
 
-        ["a", "b"]
-            .into_iter()
-            .for_each(|guess| assert_eq!(open(club, Some(guess), 0), Err(AuthError::Wrong)));
+        for guess in ["a", "b"] {
+            assert_eq!(open(club, Some(guess), 0), Err(AuthError::Wrong));
+        }
 
         assert_eq!(open(club, Some("new"), 0), Err(AuthError::TooManyGuesses));
         assert_eq!([open(other, Some("new"), 0), open(club, Some("new"), 20)], [Ok(()); 2]);

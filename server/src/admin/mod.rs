@@ -53,7 +53,8 @@ fn line(what: &str, text: Option<&str>) -> Result<Option<String>> {
     text.map(|text| one_line(what, text, LINE_CHARACTERS)).transpose().map_err(AdminError::Refused)
 }
 
-fn list(lines: impl IntoIterator<Item = String>, none: &str) -> String {
+/// `lines` one under another, or `none` if there are none.
+pub fn list(lines: impl IntoIterator<Item = String>, none: &str) -> String {
     let text = lines.into_iter().collect::<Vec<_>>().join("\n");
     if text.is_empty() { none.into() } else { text }
 }
@@ -61,7 +62,7 @@ fn list(lines: impl IntoIterator<Item = String>, none: &str) -> String {
 /// Running servers.
 impl Operator<'_> {
     fn actor(self) -> Actor<'static> {
-        Actor::operator(self.now)
+        Actor("the operator", self.now)
     }
 
     async fn reader(self) -> Reader {
@@ -152,7 +153,7 @@ impl Operator<'_> {
         }
         let whom = name.clone().or(address.clone()).unwrap_or_default();
         if self.count(Order::Kick { keys, name, address, why }).await? == 0 {
-            return Err(AdminError::NotFound(format!(
+            return Err(AdminError::Refused(format!(
                 "{whom} is not here. `arcade admin who` lists who is, and an address needs --address."
             )));
         }
@@ -211,12 +212,7 @@ impl Operator<'_> {
     pub async fn unban(self, target: &Target) -> Result<String> {
         let range = match target {
             Target::Player(name) | Target::Nickname(name) => {
-                return match self.writer().await?.unban(self.actor(), name).await? {
-                    (name, true) => Ok(format!("unbanned {name}")),
-                    (name, false) => Err(AdminError::NotFound(format!(
-                        "{name} is not banned. `arcade admin bans` lists who is."
-                    ))),
-                };
+                return Ok(self.writer().await?.unban(self.actor(), name).await?);
             }
             Target::Address(range) => range.as_banned(),
         };
@@ -244,19 +240,17 @@ impl Operator<'_> {
 
     /// Changes a nickname. Its scores and its rating stay.
     pub async fn rename(self, old: &Nickname, new: &Nickname) -> Result<String> {
-        let old = self.writer().await?.rename(self.actor(), old, new).await?;
-        Ok(format!("renamed {old} to {new}"))
+        Ok(self.writer().await?.rename(self.actor(), old, new).await?)
     }
 
     /// Takes a nickname from its owner, so that whoever enters it next has it.
     pub async fn release(self, nickname: &Nickname) -> Result<String> {
-        Ok(format!("released {}", self.writer().await?.release(self.actor(), nickname).await?))
+        Ok(self.writer().await?.release(self.actor(), nickname).await?)
     }
 
     /// Takes a run out of the tables. Its nickname's next best takes its place.
     pub async fn remove_score(self, run: RunId) -> Result<String> {
-        self.writer().await?.remove_score(self.actor(), run).await?;
-        Ok(format!("removed score {}", run.0))
+        Ok(self.writer().await?.remove_score(self.actor(), run).await?)
     }
 
     /// The newest matches before `before`, unlisted ones too.

@@ -249,7 +249,9 @@ mod tests {
 
     const LIMIT: usize = 256 * 1024;
 
-    async fn pair() -> (Arc<Sender>, WebSocket<std::net::TcpStream>) {
+    type Client = WebSocket<std::net::TcpStream>;
+
+    async fn pair() -> (Arc<Sender>, Client) {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let client = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
         let tcp = listener.accept().await.unwrap().0;
@@ -270,11 +272,7 @@ mod tests {
     }
 
     /// The numbers that `client` reads up to `last`, while the connection's task writes.
-    async fn read(
-        sender: &Sender,
-        mut client: WebSocket<std::net::TcpStream>,
-        last: usize,
-    ) -> Vec<usize> {
+    async fn read(sender: &Sender, mut client: Client, last: usize) -> Vec<usize> {
         let reading = tokio::task::spawn_blocking(move || {
             let mut numbers = Vec::new();
             while numbers.last() != Some(&last) {

@@ -112,8 +112,7 @@ impl Writer {
         } else {
             format!("removed {name} from the organisers")
         };
-        actor.commit(tx, &done).await?;
-        Ok(done)
+        actor.commit(tx, done).await
     }
 
     /// Makes `code` the one that adds a key to the owner of `nickname`.
@@ -127,7 +126,7 @@ impl Writer {
         let mut tx = self.begin_exclusive().await?;
         let PlayerRow { id, name, .. } = owner_of(&mut tx, nickname).await?;
         pairing::offer(&mut tx, id, Some(&name), code, until).await?;
-        actor.commit(tx, &format!("issued a pairing code for {name}")).await?;
+        actor.commit(tx, format!("issued a pairing code for {name}")).await?;
         Ok(name)
     }
 
@@ -150,12 +149,12 @@ impl Writer {
         query.bind(&key.0[..]).execute(&mut *tx).await?;
         let query = sqlx::query("DELETE FROM pairing_codes WHERE player_id = $1");
         query.bind(owner.id).execute(&mut *tx).await?;
-        actor.commit(tx, &format!("dropped key {} of {name}", key.fingerprint())).await?;
+        actor.commit(tx, format!("dropped key {} of {name}", key.fingerprint())).await?;
         Ok(owner)
     }
 
     /// Deletes all that is stored of the owner of `nickname`. The record of it names nobody.
-    pub(crate) async fn erase(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<PlayerRow> {
+    pub(crate) async fn erase(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<()> {
         let mut tx = self.begin_exclusive().await?;
         let owner = owner_of(&mut tx, nickname).await?;
         let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM bans WHERE player_id = $1)");
@@ -189,8 +188,7 @@ impl Writer {
         for nickname in touched {
             tables::rebuild_bests(&mut tx, nickname).await?;
         }
-        actor.commit(tx, "erased a player").await?;
-        Ok(owner)
+        actor.commit(tx, "erased a player".into()).await.map(drop)
     }
 
     /// Takes a name that nobody owns out of the stored matches, and deletes their replays.
@@ -206,7 +204,7 @@ impl Writer {
                 sqlx::query(statement).bind(&guest).execute(&mut *tx).await?;
             }
         }
-        actor.commit(tx, "erased a guest").await
+        actor.commit(tx, "erased a guest".into()).await.map(drop)
     }
 
     /// Writes SQLite's file anew and empties its log. Both hold old copies of rows that were deleted.

@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
-use arcade_protocol::{Refusal, Timestamp};
+use arcade_protocol::Timestamp;
 use arcade_rooms::Peer;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection};
@@ -45,12 +45,9 @@ pub enum AdminError {
     /// A server runs on the database, and has not answered.
     #[error("The server has not answered. It may be stopped, or its disk full.")]
     NoAnswer,
-    /// The command makes no sense here or now. The text says why.
+    /// The command makes no sense here or now, or names something that is not there. The text says why.
     #[error("{0}")]
     Refused(String),
-    /// There is no such score or nickname. The text says which.
-    #[error("{0}")]
-    NotFound(String),
     /// The database cannot be opened.
     #[error(transparent)]
     Open(#[from] OpenError),
@@ -75,7 +72,6 @@ impl AdminError {
 impl From<StoreError> for AdminError {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::Refused(why @ Refusal::NotFound(_)) => Self::NotFound(why.to_string()),
             StoreError::Refused(why) => Self::Refused(why.to_string()),
             StoreError::Database(sqlx::Error::Io(_)) => Self::Unconfirmed(error.to_string()),
             StoreError::Database(_) | StoreError::Busy | StoreError::LeaseLost => {

@@ -65,7 +65,7 @@ impl Writer {
         };
         names.sort_by_key(|other| *other != name);
         let what = if owner.is_some() { "the player" } else { "the nickname" };
-        actor.commit(tx, &format!("banned {what} {name}{}", terms.terms())).await?;
+        actor.commit(tx, format!("banned {what} {name}{}", terms.terms())).await?;
         Ok((names, owner.is_some()))
     }
 
@@ -78,26 +78,21 @@ impl Writer {
         let mut tx = self.begin_exclusive().await?;
         add(&mut tx, Subject { address: Some(range.to_string()), ..Subject::default() }, terms)
             .await?;
-        actor.commit(tx, &format!("banned the address {range}{}", terms.terms())).await
+        actor.commit(tx, format!("banned the address {range}{}", terms.terms())).await.map(drop)
     }
 
-    /// Lifts the bans on a nickname and on its owner. Gives it as the tables spell it, and whether
-    /// there was any.
-    pub(crate) async fn unban(
-        &self,
-        actor: Actor<'_>,
-        nickname: &Nickname,
-    ) -> Result<(String, bool)> {
+    /// Lifts the bans on a nickname and on its owner.
+    pub(crate) async fn unban(&self, actor: Actor<'_>, nickname: &Nickname) -> Result<String> {
         let mut tx = self.begin_exclusive().await?;
         let found = used(&mut tx, nickname).await?;
 
         let bans = delete("nickname_id = $1 OR player_id = $2");
         let lifted = lift(&mut tx, bans.bind(found.id).bind(found.player_id)).await?;
         if lifted.is_empty() {
-            return Ok((found.name, false));
+            let why = "is not banned. `arcade admin bans` lists who is.";
+            return Err(not_found(format!("{} {why}", found.name)));
         }
-        actor.commit(tx, &format!("unbanned {}", found.name)).await?;
-        Ok((found.name, true))
+        actor.commit(tx, format!("unbanned {}", found.name)).await
     }
 
     pub(crate) async fn unban_address(&self, actor: Actor<'_>, range: IpNet) -> Result<()> {
@@ -108,7 +103,7 @@ impl Writer {
                 "No ban is on {range}. `arcade admin bans` lists them."
             )));
         }
-        actor.commit(tx, &format!("unbanned the address {range}")).await
+        actor.commit(tx, format!("unbanned the address {range}")).await.map(drop)
     }
 
     /// Lifts the bans whose time is up.
@@ -181,12 +176,12 @@ async fn add(db: &mut AnyConnection, subject: Subject, terms: &Ban) -> Result<Ve
         .execute(&mut *db)
         .await?;
     }
-    sync_nicknames(db, subject.nickname_id, subject.player_id).await
+    sync_nicknames(db, &subject).await
 }
 
 /// Undoes what a deleted ban did, and names its subject.
 async fn undo(db: &mut AnyConnection, subject: Subject) -> Result<String> {
-    let names = sync_nicknames(db, subject.nickname_id, subject.player_id).await?;
+    let names = sync_nicknames(db, &subject).await?;
     let statements = [
         "UPDATE match_players SET nickname_id = NULL WHERE guest_name IS NOT NULL AND nickname_id = $1",
         "DELETE FROM nicknames WHERE id = $1",
@@ -199,18 +194,14 @@ async fn undo(db: &mut AnyConnection, subject: Subject) -> Result<String> {
 
 /// Makes the `banned` flags and the tables agree with the bans, for a nickname or for all of a
 /// player's. Gives their names.
-async fn sync_nicknames(
-    db: &mut AnyConnection,
-    nickname: Option<i64>,
-    player: Option<i64>,
-) -> Result<Vec<String>> {
+async fn sync_nicknames(db: &mut AnyConnection, subject: &Subject) -> Result<Vec<String>> {
     let query = sqlx::query_as(
         "UPDATE nicknames SET banned = EXISTS (
              SELECT 1 FROM bans WHERE nickname_id = nicknames.id OR bans.player_id = nicknames.player_id)
          WHERE id = $1 OR player_id = $2 RETURNING id, name, banned",
     );
-    let rows: Vec<(i64, String, Flag)> =
-        query.bind(nickname).bind(player).fetch_all(&mut *db).await?;
+    let query = query.bind(subject.nickname_id).bind(subject.player_id);
+    let rows: Vec<(i64, String, Flag)> = query.fetch_all(&mut *db).await?;
     for &(id, _, Flag(is_banned)) in &rows {
         let query = sqlx::query("UPDATE ratings SET banned = $2 WHERE nickname_id = $1");
         query.bind(id).bind(is_banned).execute(&mut *db).await?;

@@ -5,10 +5,9 @@ use std::collections::{HashMap, HashSet};
 
 use arcade_protocol::{RoomCode, Timestamp};
 use arcade_rooms::{Checkpoint, Head, Receipt};
-use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
-use super::sql::{Cell, Flag, built, for_rows, row, unsigned};
+use super::sql::{Cell, Flag, Query, built, for_rows, row, unsigned};
 use super::{Held, Reader, Result, Writer, key_of, token};
 
 /// How long a checkpoint is left for a process of the kind that wrote it: as long as its clients dial.
@@ -77,9 +76,7 @@ pub(super) async fn superseded(
 
 /// Every room, whoever holds it.
 pub(super) async fn all(db: &mut AnyConnection) -> Result<Vec<Adopted>> {
-    let rows =
-        sqlx::query("SELECT code, strikes, image FROM checkpoints").fetch_all(&mut *db).await?;
-    with_pieces(db, rows).await
+    load(db, sqlx::query("SELECT code, strikes, image FROM checkpoints")).await
 }
 
 fn as_rows(codes: &[String]) -> Vec<Vec<Cell>> {
@@ -100,8 +97,9 @@ pub(super) async fn delete_with(db: &mut AnyConnection, text: &str) -> Result<()
     delete(db, &codes).await
 }
 
-/// The rooms that [`TAKEN`] has given, with their replays.
-async fn with_pieces(db: &mut AnyConnection, rows: Vec<AnyRow>) -> Result<Vec<Adopted>> {
+/// The rooms whose code, strikes and image `query` gives, with their replays.
+async fn load(db: &mut AnyConnection, query: Query) -> Result<Vec<Adopted>> {
+    let rows = query.fetch_all(&mut *db).await?;
     let codes: Vec<String> =
         rows.iter().map(|row| row.try_get("code")).collect::<sqlx::Result<_>>()?;
     let mut pieces: HashMap<String, Vec<Vec<u8>>> = HashMap::new();
@@ -162,8 +160,7 @@ impl Writer {
             .bind(process.holder_id(Held::Rooms))
             .bind(are_awaited)
             .bind(now.0 - RESERVED_SECONDS);
-        let taken = take.fetch_all(&mut *tx).await?;
-        let adopted = with_pieces(&mut tx, taken).await?;
+        let adopted = load(&mut tx, take).await?;
         tx.commit().await?;
         Ok(adopted)
     }
@@ -191,8 +188,7 @@ impl Writer {
         ]);
         let take = take.bind(self.process().holder_id(Held::Rooms)).bind(codes.join(" "));
         let mut tx = self.begin().await?;
-        let taken = take.fetch_all(&mut *tx).await?;
-        let adopted = with_pieces(&mut tx, taken).await?;
+        let adopted = load(&mut tx, take).await?;
         tx.commit().await?;
         Ok(adopted)
     }

@@ -8,7 +8,7 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Connection, Row};
 
 use super::sql::{Cell, Flag, Query, ROWS, built, for_rows};
-use super::{AdminError, Backend, DatabaseUrl, Result, Store, StoreError, invalid, open};
+use super::{AdminError, DatabaseUrl, POSTGRES, Result, Store, StoreError, invalid, open};
 
 /// Each after those that it refers to. An operator's orders last only seconds, and stay behind.
 pub(super) const TABLES: [&str; 27] = [
@@ -171,7 +171,7 @@ async fn copy(
     to: &mut AnyConnection,
     progress: &mut dyn FnMut(u64, u64),
 ) -> Result<u64> {
-    let mut to = to.begin_with(Backend::Postgres.begin_exclusive()).await?;
+    let mut to = to.begin_with(POSTGRES.begin_exclusive).await?;
     let (mut total, mut done) = (0, 0);
     // A node that started meanwhile would keep the salt that is about to be replaced.
     sqlx::query("LOCK TABLE salt, nodes").execute(&mut *to).await?;

@@ -7,8 +7,7 @@ use arcade_rooms::Peer;
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
-use super::matches::cause_in;
-use super::sql::{built, flag, unsigned};
+use super::sql::{built, flag, unsigned, variant};
 use super::{Reader, Result, Store, StoreError, key_of, not_found, players};
 
 /// Which matches.
@@ -103,7 +102,7 @@ fn past_match(rows: &[AnyRow]) -> sqlx::Result<PastMatch> {
         game: row.try_get("game")?,
         finished: Timestamp(row.try_get("finished")?),
         time_ms: unsigned(row, "time_ms")?,
-        cause: cause_in(row)?,
+        cause: variant(row, "a match", "cause")?,
         is_public: flag(row, "is_public")?,
         // A replay holds its players' names.
         has_replay: flag(row, "has_replay")? && !has_banned,

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use arcade_protocol::{Cause, Nickname, Rating, Timestamp};
+use arcade_protocol::{Nickname, Rating, Timestamp};
 use arcade_rooms::{Entrant, Match, Receipt};
-use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
 use super::duels::{self, Duel, RatingChange};
@@ -14,16 +13,6 @@ use super::{Result, SAME_RESULT_SECONDS, StoreError, Writer, results, token};
 
 /// The most matches or replays that go in one piece of work.
 const PRUNED: i64 = 128;
-
-/// Each cause, and its name in the database.
-const CAUSES: [(Cause, &str); 3] =
-    [(Cause::Rules, "rules"), (Cause::TimeUp, "time_up"), (Cause::Forfeit, "forfeit")];
-
-pub(super) fn cause_in(row: &AnyRow) -> sqlx::Result<Cause> {
-    let name: &str = row.try_get("cause")?;
-    let cause = CAUSES.iter().find(|it| it.1 == name).map(|it| it.0);
-    cause.ok_or_else(|| sqlx::Error::Decode("a match's cause is unknown".into()))
-}
 
 /// An entrant, with the ids of their rows.
 struct Seat<'a> {
@@ -78,8 +67,8 @@ async fn insert_matches<'a>(
     player_ids: &PlayerIds,
 ) -> Result<Vec<NewMatch<'a>>> {
     let rows = all.iter().map(|(_, at, it)| {
-        let cause = CAUSES.iter().find(|cause| cause.0 == it.cause).map(|cause| cause.1);
-        row![&it.token.0[..], it.game.as_str(), it.is_public, cause, it.time_ms, at.0]
+        let cause = serde_json::json!(it.cause);
+        row![&it.token.0[..], it.game.as_str(), it.is_public, cause.as_str(), it.time_ms, at.0]
     });
     let insert = "INSERT INTO matches (token, game, is_public, cause, time_ms, finished) VALUES {}
                   ON CONFLICT DO NOTHING RETURNING id, token";

@@ -72,15 +72,8 @@ use crate::semaphore::{FairSemaphore, Permit};
 /// by this much.
 pub(crate) const SAME_RESULT_SECONDS: i64 = 1;
 
-/// Which database it is, and all that the two do differently outside their schemas.
-#[derive(Clone, Copy, Debug)]
-enum Backend {
-    Sqlite,
-    Postgres,
-}
-
-/// The limits that depend on the database.
-pub(crate) struct Tuning {
+/// All that the two databases do differently outside their schemas.
+pub(crate) struct Backend {
     readers: usize,
     /// How long a write waits for its turn. It outlasts one writer's wait for another process's lock.
     write_wait: Duration,
@@ -91,77 +84,58 @@ pub(crate) struct Tuning {
     pub(crate) shutdown_timeout: Duration,
     /// Whether it tries again meanwhile after an error.
     pub(crate) retries_at_shutdown: bool,
+    begin_snapshot: &'static str,
+    begin: &'static str,
+    begin_exclusive: &'static str,
+    /// Whether an error's code blames what was written.
+    is_rejection: fn(&str) -> bool,
 }
 
+const SQLITE: Backend = Backend {
+    readers: open::READERS,
+    write_wait: Duration::from_secs(3),
+    work_timeout: Duration::MAX,
+    // Making this many takes about a millisecond, for which no room steps.
+    checkpoints_per_batch: 128,
+    shutdown_timeout: Duration::from_secs(5),
+    retries_at_shutdown: false,
+    begin_snapshot: "BEGIN",
+    // The lock is taken at once. Upgrading to it later fails, with no wait, when another process
+    // has written in between.
+    begin: "BEGIN IMMEDIATE",
+    begin_exclusive: "BEGIN IMMEDIATE",
+    // ERROR, TOOBIG, CONSTRAINT and MISMATCH, in the low byte.
+    is_rejection: |code| code.parse().is_ok_and(|it: i32| [1, 18, 19, 20].contains(&(it & 0xFF))),
+};
+
+const POSTGRES: Backend = Backend {
+    readers: postgres::READERS,
+    write_wait: Duration::from_secs(12),
+    work_timeout: Duration::from_secs(60),
+    // A node may be so far from its database that it commits only every few seconds.
+    checkpoints_per_batch: 1000,
+    // That much at least is left of its lease.
+    shutdown_timeout: Duration::from_secs(7),
+    // The other nodes take its rooms over, and cannot read its spool file.
+    retries_at_shutdown: true,
+    begin_snapshot: "BEGIN ISOLATION LEVEL REPEATABLE READ",
+    begin: "BEGIN ISOLATION LEVEL READ COMMITTED; DO 'BEGIN PERFORM pg_advisory_xact_lock_shared(7878, 1); END'",
+    begin_exclusive: "BEGIN ISOLATION LEVEL READ COMMITTED; DO 'BEGIN PERFORM pg_advisory_xact_lock(7878, 1); END'",
+    // Bad data, a constraint, a limit of the program, and a trigger's exception.
+    is_rejection: |code| ["22", "23", "54", "P0"].iter().any(|class| code.starts_with(class)),
+};
+
 impl Backend {
-    fn tuning(self) -> Tuning {
-        match self {
-            Self::Sqlite => Tuning {
-                readers: open::READERS,
-                write_wait: Duration::from_secs(3),
-                work_timeout: Duration::MAX,
-                // Making this many takes about a millisecond, for which no room steps.
-                checkpoints_per_batch: 128,
-                shutdown_timeout: Duration::from_secs(5),
-                retries_at_shutdown: false,
-            },
-            Self::Postgres => Tuning {
-                readers: postgres::READERS,
-                write_wait: Duration::from_secs(12),
-                work_timeout: Duration::from_secs(60),
-                // A node may be so far from its database that it commits only every few seconds.
-                checkpoints_per_batch: 1000,
-                // That much at least is left of its lease.
-                shutdown_timeout: Duration::from_secs(7),
-                // The other nodes take its rooms over, and cannot read its spool file.
-                retries_at_shutdown: true,
-            },
-        }
-    }
-
     /// Whether `error` is about what was written, so that the same write would meet it again.
-    fn rejects(self, error: &StoreError) -> bool {
+    fn rejects(&self, error: &StoreError) -> bool {
         use sqlx::Error::{ColumnDecode, Database, Decode, Encode};
-        let code = match error {
-            StoreError::Database(Database(error)) => error.code().unwrap_or_default(),
+        match error {
+            StoreError::Database(Database(error)) => {
+                error.code().is_some_and(|code| (self.is_rejection)(&code))
+            }
             StoreError::Database(Decode(_) | ColumnDecode { .. } | Encode(_))
-            | StoreError::Refused(_) => return true,
-            _ => return false,
-        };
-        match self {
-            // ERROR, TOOBIG, CONSTRAINT and MISMATCH, in the low byte.
-            Self::Sqlite => {
-                code.parse().is_ok_and(|code: i32| [1, 18, 19, 20].contains(&(code & 0xFF)))
-            }
-            // Bad data, a constraint, a limit of the program, and a trigger's exception.
-            Self::Postgres => ["22", "23", "54", "P0"].iter().any(|class| code.starts_with(class)),
-        }
-    }
-
-    fn begin_snapshot(self) -> &'static str {
-        match self {
-            Self::Sqlite => "BEGIN",
-            Self::Postgres => "BEGIN ISOLATION LEVEL REPEATABLE READ",
-        }
-    }
-
-    /// SQLite's lock is taken at once. Upgrading to it later fails, with no wait, when another process
-    /// has written in between.
-    fn begin(self) -> &'static str {
-        match self {
-            Self::Sqlite => "BEGIN IMMEDIATE",
-            Self::Postgres => {
-                "BEGIN ISOLATION LEVEL READ COMMITTED; DO 'BEGIN PERFORM pg_advisory_xact_lock_shared(7878, 1); END'"
-            }
-        }
-    }
-
-    fn begin_exclusive(self) -> &'static str {
-        match self {
-            Self::Sqlite => self.begin(),
-            Self::Postgres => {
-                "BEGIN ISOLATION LEVEL READ COMMITTED; DO 'BEGIN PERFORM pg_advisory_xact_lock(7878, 1); END'"
-            }
+            | StoreError::Refused(_) => true,
+            _ => false,
         }
     }
 }
@@ -253,7 +227,7 @@ type Result<T> = std::result::Result<T, StoreError>;
 impl Reader {
     /// A transaction whose reads are all of the same moment.
     async fn snapshot(&self) -> Result<Transaction<'static, Any>> {
-        Ok(self.pool.begin_with(self.process().backend().begin_snapshot()).await?)
+        Ok(self.pool.begin_with(self.process().backend().begin_snapshot).await?)
     }
 
     /// Whether the database can be read.
@@ -272,7 +246,7 @@ impl Store {
             writer,
             readers,
             writer_turns: FairSemaphore::new(1, 1),
-            reader_turns: FairSemaphore::new(folder.process.backend().tuning().readers, 1),
+            reader_turns: FairSemaphore::new(folder.process.backend().readers, 1),
             replay_turns: FairSemaphore::new(1, 1),
             folder: Arc::new(folder),
         })
@@ -283,13 +257,9 @@ impl Store {
         &self.folder.process
     }
 
-    pub(crate) fn tuning(&self) -> Tuning {
-        self.process().backend().tuning()
-    }
-
     /// Gives `work` up if the database has vanished.
     pub(crate) async fn with_timeout<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        within(self.tuning().work_timeout, work).await
+        within(self.process().backend().work_timeout, work).await
     }
 
     pub(crate) async fn reader(&self, peer: Peer) -> Reader {
@@ -298,7 +268,8 @@ impl Store {
     }
 
     pub(crate) async fn writer(&self, peer: Peer) -> Result<Writer> {
-        let permit = timeout(self.tuning().write_wait, self.writer_turns.acquire(peer)).await;
+        let permit =
+            timeout(self.process().backend().write_wait, self.writer_turns.acquire(peer)).await;
         let _permit = permit.map_err(|_| StoreError::Busy)?;
         Ok(Turn { pool: self.writer.clone(), folder: self.folder.clone(), _permit, timer: None })
     }

@@ -1,4 +1,4 @@
-//! What an operator does to scores and nicknames.
+//! What an operator does to scores and nicknames. Each action gives what it has done, in words.
 
 use arcade_protocol::{Nickname, Refusal, RunId};
 use sqlx::AnyConnection;
@@ -8,7 +8,7 @@ use super::{Actor, Result, Writer, bans, not_found, players, tables};
 
 impl Writer {
     /// Takes a run from its nickname, and deletes its replay. The next best run takes its place.
-    pub(crate) async fn remove_score(&self, actor: Actor<'_>, run: RunId) -> Result<()> {
+    pub(crate) async fn remove_score(&self, actor: Actor<'_>, run: RunId) -> Result<String> {
         let mut tx = self.begin_exclusive().await?;
         let query =
             sqlx::query_scalar("SELECT nickname_id FROM runs WHERE id = $1 AND NOT is_removed")
@@ -26,7 +26,7 @@ impl Writer {
         if let Some(nickname) = nickname {
             tables::rebuild_bests(&mut tx, nickname).await?;
         }
-        actor.commit(tx, &format!("removed score {}", run.0)).await
+        actor.commit(tx, format!("removed score {}", run.0)).await
     }
 
     /// Takes a nickname from its owner. It goes, with its rows, to whoever enters it next.
@@ -43,11 +43,10 @@ impl Writer {
         ] {
             sqlx::query(statement).bind(found.id).execute(&mut *tx).await?;
         }
-        actor.commit(tx, &format!("released {}", found.name)).await?;
-        Ok(found.name)
+        actor.commit(tx, format!("released {}", found.name)).await
     }
 
-    /// Gives a nickname another spelling, and tells the old one. That is read as the new one from now on.
+    /// Gives a nickname another spelling. The old one is read as the new one from now on.
     pub(crate) async fn rename(
         &self,
         actor: Actor<'_>,
@@ -76,8 +75,7 @@ impl Writer {
         if players::alike(&mut tx, old).await?.is_empty() {
             bans::keep_former(&mut tx, old, found.id).await?;
         }
-        actor.commit(tx, &format!("renamed {} to {new}", found.name)).await?;
-        Ok(found.name)
+        actor.commit(tx, format!("renamed {} to {new}", found.name)).await
     }
 }
 

@@ -69,8 +69,7 @@ impl Store {
     /// it open too.
     pub async fn open(folder: &Path) -> Result<Self, OpenError> {
         let owned = folder.to_owned();
-        let (entered, _migrating) = (tokio::task::spawn_blocking(move || enter(&owned)).await)
-            .unwrap_or_else(|error| Err(io::Error::other(error)))
+        let (entered, _migrating) = (super::spool::blocking(move || enter(&owned)).await)
             .map_err(|error| OpenError::Folder(folder.to_owned(), error))?;
         let path = folder.join(DATABASE_FILE);
         check_for_damage(&path).await?;

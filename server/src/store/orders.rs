@@ -58,10 +58,6 @@ pub(crate) struct Latest {
 pub(crate) struct Actor<'a>(pub(crate) &'a str, pub(crate) Timestamp);
 
 impl Actor<'_> {
-    pub(crate) fn operator(now: Timestamp) -> Self {
-        Self("the operator", now)
-    }
-
     pub(super) async fn log(self, db: &mut AnyConnection, words: &str) -> Result<()> {
         let query =
             sqlx::query("INSERT INTO admin_actions (done, actor, words) VALUES ($1, $2, $3)");
@@ -69,10 +65,11 @@ impl Actor<'_> {
         Ok(())
     }
 
-    /// Records the action that `tx` carries out, and commits both.
-    pub(super) async fn commit(self, mut tx: Transaction, words: &str) -> Result<()> {
-        self.log(&mut tx, words).await?;
-        Ok(tx.commit().await?)
+    /// Records the action that `tx` carries out, commits both, and gives `words` back to be shown.
+    pub(super) async fn commit(self, mut tx: Transaction, words: String) -> Result<String> {
+        self.log(&mut tx, &words).await?;
+        tx.commit().await?;
+        Ok(words)
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
 use super::open::lock_file;
-use super::{Backend, Membership};
+use super::{Backend, Membership, POSTGRES, SQLITE};
 
 /// The names of the lock files. Those that several processes can hold end in a number.
 const SERVER: &str = "arcade.db.server-";
@@ -59,8 +59,8 @@ impl Process {
         self.node.as_ref()
     }
 
-    pub(super) fn backend(&self) -> Backend {
-        if self.node.is_some() { Backend::Postgres } else { Backend::Sqlite }
+    pub(crate) fn backend(&self) -> &'static Backend {
+        if self.node.is_some() { &POSTGRES } else { &SQLITE }
     }
 
     fn take_holder_id(&self, held: Held) -> io::Result<()> {

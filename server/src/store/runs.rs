@@ -128,7 +128,7 @@ impl Writer {
             dailies::check_is_first(&mut tx, &board, nickname).await?;
             let query = sqlx::query("UPDATE runs SET nickname_id = $1 WHERE id = $2");
             query.bind(nickname).bind(id).execute(&mut *tx).await?;
-            tables::enter(&mut tx, RunId(id)).await?;
+            tables::enter(&mut tx, &board, RunId(id)).await?;
             results::announce(&mut tx, &[], Some(RunId(id))).await?;
         }
         // PostgreSQL counts a table's rows as they are committed.

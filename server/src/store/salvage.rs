@@ -12,8 +12,8 @@ use arcade_rooms::{
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Connection, Row};
 
-use super::sql::{flag, player_key, unsigned};
-use super::{Result, checkpoints, matches, open, record};
+use super::sql::{flag, player_key, unsigned, variant};
+use super::{Result, checkpoints, open, record};
 use crate::tournaments::knockout::MatchRecord;
 
 type Dated = (Timestamp, Write);
@@ -99,7 +99,7 @@ async fn played(db: &mut AnyConnection, token: Token, is_duel: bool) -> Result<O
         is_public: flag(first, "is_public")?,
         is_duel,
         ladder: is_rated.then_some(Ladder::of(flag(first, "bot")?)),
-        cause: matches::cause_in(first)?,
+        cause: variant(first, "a match", "cause")?,
         time_ms: unsigned(first, "time_ms")?,
         entrants,
         file: file(first)?,

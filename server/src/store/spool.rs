@@ -149,7 +149,7 @@ impl Writer {
     }
 }
 
-async fn blocking<T: Send + 'static>(
+pub(super) async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> io::Result<T> + Send + 'static,
 ) -> io::Result<T> {
     spawn_blocking(work).await?
@@ -199,6 +199,7 @@ mod tests {
     use arcade_rooms::Peer;
 
     use super::*;
+    use crate::store::Selection;
 
     /// One write of each kind, for the key of all ones. Later releases must read this.
     fn spooled() -> String {
@@ -250,15 +251,8 @@ mod tests {
         let counts =
             [shelf.unnamed.len(), shelf.saves.len(), shelf.cut_off.len(), shelf.achievements.len()];
         assert_eq!((counts, shelf.saves[0].stored), ([1, 1, 0, 2], Timestamp(7)));
-        drop(reader);
-        assert_eq!(
-            crate::admin::Operator { store: &store, now: arcade_protocol::Timestamp::now() }
-                .matches(None, 9)
-                .await
-                .unwrap()
-                .len(),
-            1
-        );
+        let matches = reader.history(Selection::All, None, 0, 9).await.unwrap();
+        assert_eq!(matches.items.len(), 1);
         assert_eq!([first, again].map(|path| path.exists()), [false, false]);
         assert_eq!(fs::read_to_string(damaged).unwrap(), cut);
         assert!(!store.has_spooled());

@@ -1,6 +1,7 @@
 //! What lets one statement run on both databases. Parameters are always written `$1`.
 
 use arcade_protocol::PlayerKey;
+use serde::de::DeserializeOwned;
 use sqlx::any::{AnyArguments, AnyRow, AnyTypeInfo, AnyValueRef};
 use sqlx::error::BoxDynError;
 use sqlx::{Any, AnyConnection, AssertSqlSafe, Database, Decode, Postgres, Row, Type};
@@ -86,6 +87,12 @@ where
     T: TryFrom<i64, Error: Into<BoxDynError>>,
 {
     row.try_get(column).map(|Unsigned(number)| number)
+}
+
+/// One of the protocol's enums, stored under its variant's name in JSON, which never changes.
+pub(super) fn variant<T: DeserializeOwned>(row: &AnyRow, of: &str, name: &str) -> sqlx::Result<T> {
+    let unknown = |_| sqlx::Error::Decode(format!("{of}'s {name} is unknown").into());
+    serde_json::from_value(row.try_get::<&str, _>(name)?.into()).map_err(unknown)
 }
 
 /// A statement that is put together from the store's own texts, and never from a user's.

@@ -6,8 +6,8 @@
 
 use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::{
-    BoardId, Day, Nickname, Period, PlayerKey, Row, RunId, RunRank, Table, TableQuery, Timestamp,
-    printable,
+    BoardId, Day, Nickname, Page, Period, PlayerKey, Row, RunId, RunRank, Table, TableQuery,
+    Timestamp, printable,
 };
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AnyExecutor, Row as _};
@@ -15,21 +15,24 @@ use sqlx::{AnyConnection, AnyExecutor, Row as _};
 use super::sql::{Flag, Unsigned, flag, from_row};
 use super::{Reader, Result, key_of, not_found, players, record};
 
-/// A period as the `bests` table names it: its length, and its first day.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Span {
+/// A leaderboard as `bests` names it: its board, and its period's length and first day.
+#[derive(Clone, Copy)]
+struct TableId<'a> {
+    board: &'a str,
     days: i64,
     first_day: i64,
 }
 
-impl Span {
-    const ALL_TIME: Self = Self { days: 0, first_day: 0 };
+impl<'a> TableId<'a> {
+    fn all_time(board: &'a str) -> Self {
+        Self { board, days: 0, first_day: 0 }
+    }
 
-    fn containing(day: Day, period: Period) -> Self {
+    fn containing(board: &'a str, day: Day, period: Period) -> Self {
         match period {
-            Period::All => Self::ALL_TIME,
-            Period::Week => Self { days: 7, first_day: day.monday().0.into() },
-            Period::Day => Self { days: 1, first_day: day.0.into() },
+            Period::All => Self::all_time(board),
+            Period::Week => Self { board, days: 7, first_day: day.monday().0.into() },
+            Period::Day => Self { board, days: 1, first_day: day.0.into() },
         }
     }
 }
@@ -61,21 +64,18 @@ impl Reader {
             let (asked, known) = (printable(&query.board), known.join(", "));
             not_found(format!("There is no board \"{asked}\". The boards are: {known}."))
         })?;
-        let span = match id.daily {
-            Some(_) => Span::ALL_TIME,
-            None => Span::containing(day.unwrap_or(Day::of(now)), query.period),
-        };
-        let board = query.board.as_str();
+        let period = if id.daily.is_some() { Period::All } else { query.period };
+        let table = TableId::containing(&query.board, day.unwrap_or(Day::of(now)), period);
         let limit = query.limit.unwrap_or(id.layout.top.into()).clamp(1, TABLE_ROWS);
         // One transaction, so that the rank and the rows are of the same moment.
         let mut tx = self.snapshot().await?;
         let offset = match &query.around {
-            Some(name) => rows_above(&mut tx, board, span, name).await?.saturating_sub(limit / 2),
+            Some(name) => rows_above(&mut tx, table, name).await?.saturating_sub(limit / 2),
             None => query.offset,
         };
         let mut rank = offset;
-        let (from, skipped) = stretch_with(&mut tx, board, span, offset).await?;
-        let mut rows = sqlx::query(
+        let (from, skipped) = stretch_with(&mut tx, table, offset).await?;
+        let rows = sqlx::query(
             "SELECT r.id, n.name, r.merit, r.score, r.time_ms, r.extras, r.finished,
                     EXISTS (SELECT 1 FROM replays WHERE run_id = r.id) AS has_replay,
                     coalesce(p.key = $1, FALSE) AS is_own
@@ -88,9 +88,9 @@ impl Reader {
              ORDER BY b.demerit, b.run_id",
         )
         .bind(key_of(viewer))
-        .bind(board)
-        .bind(span.days)
-        .bind(span.first_day)
+        .bind(table.board)
+        .bind(table.days)
+        .bind(table.first_day)
         .bind(from.demerit)
         .bind(from.run_id)
         .bind(i64::from(limit) + 1)
@@ -109,17 +109,15 @@ impl Reader {
         })
         .fetch_all(&mut *tx)
         .await?;
-        let more = rows.len() > limit as usize;
-        rows.truncate(limit as usize);
-        Ok(Table { board: board.to_owned(), period: query.period, rows, more })
+        let Page { items: rows, more } = Page::of(rows, limit);
+        Ok(Table { board: query.board.clone(), period: query.period, rows, more })
     }
 }
 
 /// Where the stretch starts that holds the row at `offset`, and how many rows stand above it.
 async fn stretch_with(
     db: &mut AnyConnection,
-    board: &str,
-    span: Span,
+    table: TableId<'_>,
     offset: u32,
 ) -> Result<(SortKey, u32)> {
     if offset == 0 {
@@ -131,7 +129,8 @@ async fn stretch_with(
              FROM stretches WHERE board = $1 AND days = $2 AND first_day = $3) summed
          WHERE $4 BETWEEN through - length AND through - 1 LIMIT 1",
     );
-    let query = query.bind(board).bind(span.days).bind(span.first_day).bind(i64::from(offset));
+    let query =
+        query.bind(table.board).bind(table.days).bind(table.first_day).bind(i64::from(offset));
     let found = query.fetch_optional(db).await?;
     Ok(found.map_or((SortKey::BELOW_ALL, offset), |(demerit, run_id, Unsigned(above))| {
         (SortKey { demerit, run_id }, above)
@@ -139,7 +138,7 @@ async fn stretch_with(
 }
 
 /// How many rows stand above that of the nickname `name`.
-async fn rows_above(db: &mut AnyConnection, board: &str, span: Span, name: &str) -> Result<u32> {
+async fn rows_above(db: &mut AnyConnection, table: TableId<'_>, name: &str) -> Result<u32> {
     let absent = || not_found(format!("\"{}\" has no row in this table.", printable(name)));
     let nickname: Nickname = name.parse().map_err(|_| absent())?;
     let id = players::alike(db, &nickname).await?.first().ok_or_else(absent)?.id;
@@ -147,15 +146,14 @@ async fn rows_above(db: &mut AnyConnection, board: &str, span: Span, name: &str)
         "SELECT demerit, run_id FROM bests
          WHERE board = $1 AND days = $2 AND first_day = $3 AND nickname_id = $4",
     );
-    let query = query.bind(board).bind(span.days).bind(span.first_day).bind(id);
+    let query = query.bind(table.board).bind(table.days).bind(table.first_day).bind(id);
     let place = query.fetch_optional(&mut *db).await?.ok_or_else(absent)?;
-    rows_better_than(db, board, span, place).await
+    rows_better_than(db, table, place).await
 }
 
 async fn rows_better_than(
     db: &mut AnyConnection,
-    board: &str,
-    span: Span,
+    table: TableId<'_>,
     place: SortKey,
 ) -> Result<u32> {
     // 2048 is the longest stretch. With the upper bound in place of that limit,
@@ -172,26 +170,27 @@ async fn rows_better_than(
                  WHERE (demerit, run_id) < ($4, $5))
          FROM (SELECT demerit, run_id, length FROM begun ORDER BY demerit DESC, run_id DESC LIMIT 1) own",
     );
-    let query = query.bind(board).bind(span.days).bind(span.first_day);
+    let query = query.bind(table.board).bind(table.days).bind(table.first_day);
     let query = query.bind(place.demerit).bind(place.run_id);
     Ok(query.fetch_one(db).await.map(|Unsigned(rows)| rows)?)
 }
 
 /// Makes a named run its nickname's row in each period where it is their best.
-pub(super) async fn enter(db: &mut AnyConnection, run: RunId) -> Result<()> {
+pub(super) async fn enter(db: &mut AnyConnection, board: &str, run: RunId) -> Result<()> {
     let finished = sqlx::query_scalar("SELECT finished FROM runs WHERE id = $1").bind(run.0);
     let finished: i64 = finished.fetch_one(&mut *db).await?;
     for period in Period::ALL {
-        let span = Span::containing(Day::of(Timestamp(finished)), period);
+        let table = TableId::containing(board, Day::of(Timestamp(finished)), period);
         sqlx::query(
             "INSERT INTO bests (board, days, first_day, nickname_id, demerit, run_id)
-             SELECT board, $1, $2, nickname_id, -merit, id FROM runs WHERE id = $3
+             SELECT $1, $2, $3, nickname_id, -merit, id FROM runs WHERE id = $4
              ON CONFLICT (board, days, first_day, nickname_id)
              DO UPDATE SET demerit = excluded.demerit, run_id = excluded.run_id
              WHERE (excluded.demerit, excluded.run_id) < (bests.demerit, bests.run_id)",
         )
-        .bind(span.days)
-        .bind(span.first_day)
+        .bind(table.board)
+        .bind(table.days)
+        .bind(table.first_day)
         .bind(run.0)
         .execute(&mut *db)
         .await?;
@@ -241,6 +240,6 @@ pub(super) async fn placing(db: &mut AnyConnection, run: RunId) -> Result<RunRan
     .ok_or_else(players::banned)?;
     // The count includes the nickname's own better run, which must not lower this one's rank.
     let place = SortKey { demerit, run_id: run.0 };
-    let rank = rows_better_than(db, &board, Span::ALL_TIME, place).await? + u32::from(is_best);
+    let rank = rows_better_than(db, TableId::all_time(&board), place).await? + u32::from(is_best);
     Ok(RunRank { nickname, rank, is_best })
 }

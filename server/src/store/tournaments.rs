@@ -9,7 +9,7 @@ use arcade_rooms::{Owner, TournamentMatchId};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
-use super::sql::{Query, built, flag, for_rows, player_key, row, unsigned};
+use super::sql::{Query, built, flag, for_rows, player_key, row, unsigned, variant};
 use super::{Actor, Reader, Result, Writer, invalid, not_found, players};
 use crate::tournaments::knockout::{self, Entrant, Knockout};
 
@@ -17,17 +17,8 @@ use crate::tournaments::knockout::{self, Entrant, Knockout};
 pub(crate) const OPEN_TOURNAMENTS: u32 = 10;
 const IS_OPEN: &str = "progress IN ('check_in', 'running')";
 const COLUMNS: &str = "id, title, best_of, wait_seconds, opened, progress, results";
-/// Each stage, and its name in the database.
-const PROGRESS: [(TournamentStage, &str); 4] = [
-    (TournamentStage::CheckIn, "check_in"),
-    (TournamentStage::Running, "running"),
-    (TournamentStage::Finished, "finished"),
-    (TournamentStage::Cancelled, "cancelled"),
-];
 
 fn knockout(row: &AnyRow) -> sqlx::Result<Knockout> {
-    let progress: &str = row.try_get("progress")?;
-    let progress = PROGRESS.iter().find(|it| it.1 == progress);
     Ok(Knockout {
         id: TournamentId(row.try_get("id")?),
         plan: TournamentPlan {
@@ -36,9 +27,7 @@ fn knockout(row: &AnyRow) -> sqlx::Result<Knockout> {
             wait_seconds: unsigned(row, "wait_seconds")?,
         },
         opened: Timestamp(row.try_get("opened")?),
-        progress: progress
-            .ok_or_else(|| sqlx::Error::Decode("a tournament's progress is unknown".into()))?
-            .0,
+        progress: variant(row, "a tournament", "progress")?,
         entrants: Vec::new(),
         results: serde_json::from_str(row.try_get("results")?).map_err(sqlx::Error::decode)?,
     })
@@ -93,10 +82,10 @@ async fn lock(db: &mut AnyConnection, id: TournamentId) -> Result<Knockout> {
 }
 
 async fn save(db: &mut AnyConnection, knockout: &Knockout) -> Result<()> {
-    let (id, progress) = (knockout.id.0, PROGRESS.iter().find(|it| it.0 == knockout.progress));
+    let (id, progress) = (knockout.id.0, serde_json::json!(knockout.progress));
     let query = sqlx::query("UPDATE tournaments SET progress = $2, results = $3 WHERE id = $1");
     let results = codec::encode_json(&knockout.results);
-    query.bind(id).bind(progress.map(|it| it.1)).bind(results).execute(&mut *db).await?;
+    query.bind(id).bind(progress.as_str()).bind(results).execute(&mut *db).await?;
     sqlx::query("DELETE FROM entrants WHERE tournament_id = $1").bind(id).execute(&mut *db).await?;
     let entrants = (0_i64..).zip(&knockout.entrants);
     let rows =
@@ -174,7 +163,7 @@ impl Writer {
             .bind(i16::from(plan.best_of))
             .bind(i32::from(plan.wait_seconds));
         let id: i64 = query.bind(actor.1.0).fetch_one(&mut *tx).await?;
-        actor.commit(tx, &format!("opened tournament {id}: {}", plan.title)).await?;
+        actor.commit(tx, format!("opened tournament {id}: {}", plan.title)).await?;
         Ok(TournamentId(id))
     }
 
@@ -220,7 +209,6 @@ impl Writer {
         let mut knockout = lock(&mut tx, id).await?;
         let done = knockout.rule(ruling)?;
         save(&mut tx, &knockout).await?;
-        actor.commit(tx, &done).await?;
-        Ok(done)
+        actor.commit(tx, done).await
     }
 }

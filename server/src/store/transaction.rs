@@ -27,13 +27,13 @@ pub(super) struct Transaction(sqlx::Transaction<'static, Any>, Arc<Folder>);
 impl Writer {
     /// A transaction that those of other nodes may run beside.
     pub(super) async fn begin(&self) -> sqlx::Result<Transaction> {
-        let begin = self.process().backend().begin();
+        let begin = self.process().backend().begin;
         Ok(Transaction(self.pool.begin_with(begin).await?, self.folder.clone()))
     }
 
     /// One that all others wait for. It is for rare work that touches many rows, such as an operator's.
     pub(super) async fn begin_exclusive(&self) -> sqlx::Result<Transaction> {
-        let begin = self.process().backend().begin_exclusive();
+        let begin = self.process().backend().begin_exclusive;
         Ok(Transaction(self.pool.begin_with(begin).await?, self.folder.clone()))
     }
 }

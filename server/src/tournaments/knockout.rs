@@ -286,10 +286,6 @@ impl Knockout {
                 self.results[later] = MatchRecord { attempt, ..MatchRecord::default() };
             }
         }
-        self.follow_final();
-    }
-
-    fn follow_final(&mut self) {
         let is_won = self.results.last().is_some_and(|last| last.score.winner.is_some());
         self.progress = if is_won { TournamentStage::Finished } else { TournamentStage::Running };
     }

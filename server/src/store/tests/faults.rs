@@ -3,7 +3,7 @@
 use arcade_protocol::{Day, TournamentAction, TournamentPlan};
 
 use super::*;
-use crate::store::{Backend, Order, Selection, copy};
+use crate::store::{Order, Selection, copy};
 
 on_both!(
     a_write_that_is_always_rejected_holds_no_other_up,
@@ -17,11 +17,11 @@ fn write(at: i64, player: Option<u8>, change: Change) -> (Timestamp, Arc<Write>)
 
 async fn a_write_that_is_always_rejected_holds_no_other_up(db: Database) {
     let store = db.open().await;
-    let trap = match store.process().backend() {
-        Backend::Sqlite => {
+    let trap = match store.process().node() {
+        None => {
             "CREATE TRIGGER trap BEFORE INSERT ON runs WHEN new.merit = 3 BEGIN SELECT RAISE(ABORT, 'no'); END"
         }
-        Backend::Postgres => "ALTER TABLE runs ADD CHECK (merit <> 3)",
+        Some(_) => "ALTER TABLE runs ADD CHECK (merit <> 3)",
     };
     store.writer.execute(trap).await.unwrap();
     let runs =
@@ -100,8 +100,7 @@ async fn a_column_that_a_newer_node_adds_disturbs_nothing(db: Database) {
         }
         // SQLite's released triggers fill these two, and it has no nodes.
         let is_free = |table: &&str| {
-            matches!(store.process().backend(), Backend::Postgres)
-                || !["stretches", "bands"].contains(table)
+            store.process().node().is_some() || !["stretches", "bands"].contains(table)
         };
         for table in copy::TABLES.into_iter().chain(["orders", "answers"]).filter(is_free) {
             let add = format!("ALTER TABLE {table} ADD COLUMN added_{round} INTEGER");
