@@ -18,17 +18,16 @@ pub(crate) struct Embedded {
 }
 
 impl Embedded {
+    /// Starts it with `config`, and with the settings that every such server has.
     pub(crate) async fn start(
         options: &Options,
         store: Store,
         listen: SocketAddr,
-        configure: impl FnOnce(&mut Config),
+        mut config: Config,
     ) -> Result<Self> {
-        let mut config = Config::default();
         (config.demos, config.public_url) = (true, options.public_url.clone());
         // A whole class may take turns at one computer.
         config.limits.nicknames_per_key = u32::MAX;
-        configure(&mut config);
         let server = Server::start(config, store);
         Ok(Self { listener: server.listen(listen).await?, server })
     }

@@ -27,20 +27,7 @@ use self::args::{Args, Command, MazeCommand, ReplayCommand};
 
 fn main() -> ExitCode {
     console::attach();
-    #[cfg(unix)]
-    if let Err(error) = line_ends::remove() {
-        console::complain(&format!("{error:#}"));
-        return ExitCode::FAILURE;
-    }
-    let args = Args::read();
-    let level = match args.command {
-        Some(Command::Serve(_)) => tracing::Level::INFO,
-        _ => tracing::Level::ERROR,
-    };
-    let log = log::start(args.options.log.unwrap_or(level), args.options.log_format);
-    let result = run(args).map_err(args::with_password_advice);
-    drop(log);
-    match result {
+    match run().map_err(args::with_password_advice) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader has seen enough, as in `arcade scores | head`.
         Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
@@ -51,7 +38,15 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Args { command, options }: Args) -> Result<()> {
+fn run() -> Result<()> {
+    #[cfg(unix)]
+    line_ends::remove()?;
+    let Args { command, options } = Args::read();
+    let level = match command {
+        Some(Command::Serve(_)) => tracing::Level::INFO,
+        _ => tracing::Level::ERROR,
+    };
+    let _log = log::start(options.log.unwrap_or(level), options.log_format);
     match command {
         Some(Command::Serve(serve)) => block_on(serve::run(&options, *serve)),
         Some(Command::Admin(admin)) => block_on(admin::run(&options, admin)),

@@ -9,7 +9,7 @@ use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::{
     BoardId, Day, Period, Request, Response, ServerAddress, Table, TableQuery, printable,
 };
-use arcade_server::Store;
+use arcade_server::{Config, Store};
 use unicode_width::UnicodeWidthStr;
 
 use crate::args::Options;
@@ -53,7 +53,7 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
         Some(server) => fetch(server.clone(), options.keyring(&server)?, &args).await?,
         None => {
             let store = Store::open(&options.data_dir()?).await?;
-            let embedded = Embedded::start(options, store, LOOPBACK, |_| {}).await?;
+            let embedded = Embedded::start(options, store, LOOPBACK, Config::default()).await?;
             let tables = fetch(embedded.address(), Keyring::default(), &args).await;
             embedded.server.shut_down().await;
             tables?

@@ -8,7 +8,7 @@ use arcade_client::desktop::{Desktop, Listener, Listening, LocalServer, Opening,
 use arcade_games::nightmare::{self, Difficulty, MazeFile};
 use arcade_games::{Setup, duel, party};
 use arcade_protocol::{PlayLink, ServerAddress};
-use arcade_server::{ListenError, Persistence, Server, Store};
+use arcade_server::{Config, ListenError, Persistence, Server, Store};
 use tokio::runtime::{self, Handle};
 
 use crate::args::{Command, Options, ReplayCommand, password_variable};
@@ -42,13 +42,9 @@ pub(crate) fn run(options: &Options, command: Option<Command>) -> Result<()> {
                 Store::in_memory().await?
             }
         };
-        anyhow::Ok((
-            Embedded::start(options, store, LOOPBACK, |it| {
-                (it.owner, it.persistence) = (owner, Persistence::CrashRecovery)
-            })
-            .await?,
-            stop_signal()?,
-        ))
+        let persistence = Persistence::CrashRecovery;
+        let config = Config { owner, persistence, ..Config::default() };
+        anyhow::Ok((Embedded::start(options, store, LOOPBACK, config).await?, stop_signal()?))
     })?;
     // Whoever names an address to listen on wants to host here, whatever their home server.
     let hosts_here = matches!(opening, Opening::Host(_)) && options.listen.is_some();

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, bail};
 use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::{Day, MatchId, Nickname, PastMatch, RunId, Timestamp};
-use arcade_server::admin::{Operator, Target};
+use arcade_server::admin::{Operator, Target, list};
 use arcade_server::{AddressRange, DatabaseUrl, Store};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -215,10 +215,6 @@ async fn copy(folder: &Path, url: &DatabaseUrl) -> Result<()> {
     print(&format!("copied and checked {rows} rows; start the nodes on {url}"))
 }
 
-fn list(lines: &[String], none: &str) -> String {
-    if lines.is_empty() { none.into() } else { lines.join("\n") }
-}
-
 fn print(text: &str) -> Result<()> {
     Ok(writeln!(io::stdout(), "{text}")?)
 }
@@ -233,7 +229,7 @@ async fn look(operator: Operator<'_>, command: Look) -> Result<String> {
         Look::Keys { nickname } => operator.keys(&nickname).await?,
         Look::Matches { before, limit } => {
             let matches = operator.matches(before.map(MatchId), limit).await?;
-            list(&matches.iter().map(describe).collect::<Vec<_>>(), "no matches")
+            list(matches.iter().map(describe), "no matches")
         }
         Look::MatchReplay { id, file } => {
             let replay = operator.match_replay(MatchId(id)).await?;

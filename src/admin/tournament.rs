@@ -84,9 +84,8 @@ impl Command {
                 return Ok(format!("tournament {}\nlink {link}", id.0));
             }
             Self::List => {
-                let lines: Vec<String> =
-                    operator.tournaments(TABLE_ROWS).await?.iter().map(summary).collect();
-                return Ok(super::list(&lines, "no tournaments"));
+                let tournaments = operator.tournaments(TABLE_ROWS).await?;
+                return Ok(super::list(tournaments.iter().map(summary), "no tournaments"));
             }
             Self::Show { id } => return Ok(show(&operator.bracket(TournamentId(id)).await?)),
             Self::Remove { id, nickname } => (id, TournamentAction::Remove(nickname)),

@@ -4,28 +4,27 @@ use std::io::{self, Write};
 
 use anyhow::{Result, bail};
 use arcade_client::{Headless, Play};
-use arcade_games::{SeatId, Skill};
+use arcade_games::SeatId;
 use arcade_protocol::{Command, Entry, Occasion};
 
-use super::CurrentRoom;
+use super::Bot;
 
 /// Plays up to `duels`, from the room that `client` is in. After a rated one it goes back to the
 /// `queue` that it came from, since a ladder asks for several opponents.
 pub(super) async fn play(
     client: &mut Headless,
-    skill: Skill,
-    seed: u64,
+    mut bot: Bot,
     duels: u32,
     queue: Option<Entry>,
 ) -> Result<()> {
-    let (mut room, mut follower) = (CurrentRoom::default(), Follower::default());
+    let mut follower = Follower::default();
     for _ in 0..duels {
         if let Some(entry) = queue.clone().filter(|_| follower.was_rated) {
             client.enter(entry).await?;
-            (room, follower) = Default::default();
+            (bot.room, follower) = Default::default();
         }
         let event = client.until(|session, _| {
-            let (play, seat) = room.seat(session, skill, seed)?;
+            let (play, seat) = bot.seat(session)?;
             Some((follower.follow(play, seat)?, seat))
         });
         let (event, seat) = event.await?;

@@ -13,7 +13,7 @@ use arcade_games::{SeatId, Setup};
 use arcade_protocol::{
     Destination, Entry, Nickname, PlayLink, RoomCode, Secret, ServerAddress, TournamentId,
 };
-use arcade_server::Store;
+use arcade_server::{Config, Store};
 
 use crate::args::{InviteArg, Options};
 use crate::embedded::Embedded;
@@ -72,22 +72,21 @@ enum Goal {
     Tournament(TournamentId),
 }
 
-/// The room in which the bot has taken its seat. A quick match can move it to another.
-#[derive(Default)]
-struct CurrentRoom(Option<RoomCode>);
+#[derive(Clone, Copy)]
+struct Bot {
+    skill: arcade_games::Skill,
+    seed: u64,
+    /// The room in which it has taken its seat. A quick match can move it to another.
+    room: Option<RoomCode>,
+}
 
-impl CurrentRoom {
+impl Bot {
     /// The session's room and its seat there, which a computer player is given the first time.
-    fn seat<'a>(
-        &mut self,
-        session: &'a mut Session,
-        skill: arcade_games::Skill,
-        seed: u64,
-    ) -> Option<(&'a mut Play, SeatId)> {
+    fn seat<'a>(&mut self, session: &'a mut Session) -> Option<(&'a mut Play, SeatId)> {
         let play = session.play_mut()?;
         let seat = play.real_time_seat()?;
-        if self.0.replace(play.code()) != Some(play.code()) {
-            play.set_agent(seat, play.setup().computer(skill, seed));
+        if self.room.replace(play.code()) != Some(play.code()) {
+            play.set_agent(seat, play.setup().computer(self.skill, self.seed));
         }
         Some((play, seat))
     }
@@ -112,13 +111,9 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
                 Some(server) => server.clone(),
                 None => {
                     // Its matches are not worth a database on disk.
-                    let own = Embedded::start(
-                        options,
-                        Store::in_memory().await?,
-                        options.listen(),
-                        |it| it.lockstep = *lockstep,
-                    )
-                    .await?;
+                    let store = Store::in_memory().await?;
+                    let config = Config { lockstep: *lockstep, ..Config::default() };
+                    let own = Embedded::start(options, store, options.listen(), config).await?;
                     embedded.insert(own).address()
                 }
             };
@@ -180,6 +175,7 @@ async fn play(client: &mut Headless, goal: Goal, seed: u64, args: &Args) -> Resu
         Skill::Easy => arcade_games::Skill::Easy,
         Skill::Hard => arcade_games::Skill::Hard,
     };
+    let bot = Bot { skill, seed, room: None };
     let queue = match &goal {
         Goal::Room(entry @ Entry::Quick(_)) => Some(entry.clone()),
         _ => None,
@@ -189,7 +185,7 @@ async fn play(client: &mut Headless, goal: Goal, seed: u64, args: &Args) -> Resu
         Goal::Tournament(_) if args.name.is_none() => {
             bail!("A tournament needs a nickname. Give one with --name.")
         }
-        Goal::Tournament(id) => return tournament::play(client, id, skill, seed).await,
+        Goal::Tournament(id) => return tournament::play(client, bot, id).await,
     }
     client.warning.take().into_iter().for_each(|why| eprintln!("arcade: {why}"));
     if let Some(invite) = client.session.invite().filter(|_| matches!(args.mode, Mode::Host(_))) {
@@ -200,7 +196,7 @@ async fn play(client: &mut Headless, goal: Goal, seed: u64, args: &Args) -> Resu
         Mode::Join(_) | Mode::Quick => None,
     };
     match client.session.play().is_some_and(|play| play.spec().has_lobby()) {
-        true => party::play(client, skill, seed, args.rounds, players).await,
-        false => duel::play(client, skill, seed, args.rounds, queue).await,
+        true => party::play(client, bot, args.rounds, players).await,
+        false => duel::play(client, bot, args.rounds, queue).await,
     }
 }

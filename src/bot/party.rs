@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use arcade_client::{Failure, Headless, Play};
-use arcade_games::{SeatId, Skill};
+use arcade_games::SeatId;
 use arcade_protocol::{LobbyCall, Refusal, Stage};
 
-use super::CurrentRoom;
+use super::Bot;
 
 /// How long the bot, as a host, waits after a match for those who are not ready.
 const READY_TIMEOUT: Duration = Duration::from_secs(30);
@@ -17,16 +17,15 @@ const READY_TIMEOUT: Duration = Duration::from_secs(30);
 /// once so many `players` are in.
 pub(super) async fn play(
     client: &mut Headless,
-    skill: Skill,
-    seed: u64,
+    mut bot: Bot,
     matches: u32,
     players: Option<usize>,
 ) -> Result<()> {
     let mut follower = Follower { players, playing: None, last_match: None, asked: None };
-    let (mut room, mut played) = (CurrentRoom::default(), 0);
+    let mut played = 0;
     while played < matches {
         let event = client.until(|session, _| {
-            let (play, seat) = room.seat(session, skill, seed)?;
+            let (play, seat) = bot.seat(session)?;
             follower.follow(play, seat)
         });
         match event.await {

@@ -5,23 +5,19 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
 use arcade_client::{ConnectionError, Failure, Headless};
-use arcade_games::Skill;
 use arcade_protocol::{
     AS_A_GUEST, Bracket, Entry, Refusal, Request, Response, RoomCode, TournamentAction,
     TournamentId, TournamentStage,
 };
+
+use super::Bot;
 
 const POLL_PERIOD: Duration = Duration::from_secs(1);
 /// How long the bot tries to reach a server that has gone.
 const RECONNECT_TIMEOUT: Duration = Duration::from_secs(10 * 60);
 
 /// Checks in unless it is in already, and plays until it is out or the tournament is over.
-pub(super) async fn play(
-    client: &mut Headless,
-    id: TournamentId,
-    skill: Skill,
-    seed: u64,
-) -> Result<()> {
+pub(super) async fn play(client: &mut Headless, bot: Bot, id: TournamentId) -> Result<()> {
     if ask(client, Request::Bracket(id)).await?.tournament.own.is_none() {
         let checked_in = ask(client, Request::Tournament(id, TournamentAction::CheckIn)).await;
         checked_in.map_err(|error| {
@@ -38,7 +34,7 @@ pub(super) async fn play(
                 }
                 // The next bracket tells whether a match that broke off is still to be played.
                 if let Some(room) = bracket.own_room() {
-                    play_match(client, room, skill, seed).await.ok();
+                    play_match(client, bot, room).await.ok();
                 }
                 answered = Instant::now();
             }
@@ -78,18 +74,9 @@ fn final_result(bracket: &Bracket) -> Option<String> {
 }
 
 /// Plays in `room` until it closes.
-async fn play_match(
-    client: &mut Headless,
-    room: RoomCode,
-    skill: Skill,
-    seed: u64,
-) -> Result<(), Failure> {
+async fn play_match(client: &mut Headless, mut bot: Bot, room: RoomCode) -> Result<(), Failure> {
     client.enter(Entry::Join(room)).await?;
-    if let Some(play) = client.session.play_mut()
-        && let Some(seat) = play.real_time_seat()
-    {
-        play.set_agent(seat, play.setup().computer(skill, seed));
-    }
+    bot.seat(&mut client.session);
     client
         .until(|session, _| session.play().is_none_or(|play| play.closed().is_some()).then_some(()))
         .await
