@@ -5,9 +5,11 @@ use std::time::Duration;
 use arcade_games::{Agent, Cue, Input, Key, SeatId, Setup, Spec};
 use arcade_protocol::limits::{KEYS_PER_MESSAGE, KEYS_PER_TICK};
 use arcade_protocol::{
-    Command, Inputs, LobbyCall, MatchSnapshot, RoomState, ServerMessage, Stage, Tick, TimedInput,
+    Command, Inputs, LobbyCall, MatchSnapshot, RoomState, ServerMessage, ServerTime, Stage, Tick,
+    TimedInput,
 };
 
+use super::pacer::Pacer;
 use super::prediction::Prediction;
 
 /// Cues that nobody takes are dropped beyond this many.
@@ -41,6 +43,8 @@ pub(super) struct Mirror {
     pub(super) state: RoomState,
     pub(super) state_received_at: Duration,
     pub(super) prediction: Prediction,
+    /// `None` while the game stands still.
+    pub(super) pacer: Option<Pacer>,
     pub(super) cues: Vec<Cue>,
     /// The computer players of this client's seats.
     pub(super) agents: Vec<(SeatId, Box<dyn Agent>)>,
@@ -65,6 +69,7 @@ impl Mirror {
             state,
             state_received_at: now,
             prediction: Prediction::new(snapshot.game, snapshot.tick, snapshot.luck, opponent),
+            pacer: None,
             cues: Vec::new(),
             agents: Vec::new(),
             outgoing: Vec::new(),
@@ -125,6 +130,29 @@ impl Mirror {
             self.prediction.replace(game, tick, luck);
         }
         Change::Resync
+    }
+
+    /// Goes back to the confirmed game, and takes up the room's clock if that runs. It starts when
+    /// `local` says, or else after its countdown.
+    pub(super) fn sync(&mut self, now: Duration, local: impl FnOnce(ServerTime) -> Option<f64>) {
+        self.prediction.rewind();
+        self.pacer = None;
+        if let Stage::Playing { from, at, countdown_ms } = self.state.stage {
+            let at = local(at).unwrap_or(now.as_secs_f64() + f64::from(countdown_ms) / 1000.0);
+            self.pacer = Some(Pacer::new(from, at, self.spec.ticks_per_second.into()));
+        }
+    }
+
+    /// Stops the clock. Inputs that no shown tick has taken are dropped.
+    pub(super) fn stop(&mut self) {
+        self.pacer = None;
+        self.prediction.drop_unshown();
+    }
+
+    /// Whether the next tick's time and its luck have both come.
+    pub(super) fn is_tick_due(&self, now: Duration) -> bool {
+        self.pacer.is_some_and(|pacer| pacer.past(self.prediction.shown(), now) >= 1.0)
+            && self.prediction.has_luck()
     }
 
     /// Shows the next tick with the inputs of the computer players, and keeps its cues.

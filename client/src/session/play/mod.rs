@@ -18,7 +18,6 @@ use arcade_protocol::{
 
 pub(super) use self::mirror::Outgoing;
 use self::mirror::{Change, Mirror};
-use self::pacer::Pacer;
 use self::real_time::RealTime;
 use self::solo::Solo;
 use self::spectator::Spectator;
@@ -56,7 +55,8 @@ impl Play {
         let Entered { code, seats, token, snapshot, state } = entered;
         let mut mirror = Mirror::new(seats, snapshot, state, now)?;
         let role = if mirror.seats.is_empty() {
-            Role::Spectator(Spectator::new(&mirror, now))
+            mirror.sync(now, |_| None);
+            Role::Spectator(Spectator::default())
         } else if mirror.is_solo() {
             Role::Solo(Solo::new(&mirror, now))
         } else {
@@ -187,29 +187,21 @@ impl Play {
         std::mem::take(&mut self.mirror.cues)
     }
 
-    fn pacer(&self) -> Option<Pacer> {
-        match &self.role {
-            Role::Solo(solo) => solo.pacer(),
-            Role::RealTime(player) => player.pacer,
-            Role::Spectator(spectator) => spectator.pacer,
-        }
-    }
-
     /// What is left of the countdown, while there is one.
     pub fn countdown(&self, now: Duration) -> Option<Duration> {
         // A game with a lobby counts down by its own rules, before each of its rounds.
         let is_resumed = matches!(self.state().stage, Stage::Playing { from, .. } if from.0 > 0);
-        self.pacer().filter(|_| !self.spec().has_lobby() || is_resumed)?.countdown(now)
+        self.mirror.pacer.filter(|_| !self.spec().has_lobby() || is_resumed)?.countdown(now)
     }
 
     /// Whether ticks are being shown, or counted down to.
     pub fn is_running(&self) -> bool {
-        self.pacer().is_some()
+        self.mirror.pacer.is_some()
     }
 
     /// How far the picture has moved from the previous tick to the shown one, from 0 to 1.
     pub fn progress(&self, now: Duration) -> f32 {
-        let ticks = match (&self.role, self.pacer()) {
+        let ticks = match (&self.role, self.mirror.pacer) {
             (_, None) => 1.0,
             (Role::Spectator(spectator), _) => {
                 let seconds = now.saturating_sub(spectator.last_step).as_secs_f64();
@@ -324,7 +316,7 @@ impl Play {
     }
 
     pub(super) fn next_tick_in(&self, now: Duration) -> Option<Duration> {
-        let overdue = self.pacer()?.overdue(self.shown().0 + 1, now);
+        let overdue = self.mirror.pacer?.overdue(self.shown().0 + 1, now);
         // An overdue tick waits for a message, which wakes the client anyway.
         Duration::try_from_secs_f64(-overdue).ok().map(|wait| wait + Duration::from_micros(1))
     }
@@ -335,20 +327,13 @@ impl Play {
     }
 
     pub(super) fn disconnect(&mut self) {
-        self.stop(Presence::Away);
+        self.presence = Presence::Away;
+        self.mirror.stop();
     }
 
     pub(super) fn close(&mut self, why: Refusal) {
-        self.stop(Presence::Left(why));
-    }
-
-    fn stop(&mut self, presence: Presence) {
-        self.presence = presence;
-        match &mut self.role {
-            Role::Solo(solo) => solo.stop(&mut self.mirror),
-            Role::RealTime(player) => player.stop(&mut self.mirror),
-            Role::Spectator(spectator) => spectator.pacer = None,
-        }
+        self.presence = Presence::Left(why);
+        self.mirror.stop();
     }
 
     pub(super) fn rejoined(&mut self, entered: Entered, clock: &Clock, now: Duration) {

@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_protocol::{ServerTime, Stage, Tick};
-
-use super::mirror::Mirror;
+use arcade_protocol::Tick;
 
 /// The most that slewing speeds a game up or slows it down.
 const MAX_SLEW: f64 = 0.1;
@@ -21,17 +19,6 @@ impl Pacer {
     /// Shows `from` until `at`, and then `rate` ticks a second.
     pub(super) fn new(from: Tick, at: f64, rate: u32) -> Self {
         Self { from, at, rate: rate.into() }
-    }
-
-    /// The room's clock, if it runs. It starts when `local` says, or else after its countdown.
-    pub(super) fn of(
-        mirror: &Mirror,
-        now: Duration,
-        local: impl FnOnce(ServerTime) -> Option<f64>,
-    ) -> Option<Self> {
-        let Stage::Playing { from, at, countdown_ms } = mirror.state.stage else { return None };
-        let at = local(at).unwrap_or(now.as_secs_f64() + f64::from(countdown_ms) / 1000.0);
-        Some(Self::new(from, at, mirror.spec.ticks_per_second.into()))
     }
 
     /// How many ticks the clock is past `tick`, with a fraction; negative before it.

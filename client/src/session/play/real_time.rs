@@ -7,7 +7,6 @@ use arcade_games::SeatId;
 use arcade_protocol::{Command, Occasion, Stage, Tick};
 
 use super::mirror::{Change, Mirror};
-use super::pacer::Pacer;
 use crate::session::clock::Clock;
 
 /// The clock's own margin covers this much of the wait for a frame.
@@ -19,8 +18,6 @@ const FRAME_LAG_DECAY: f64 = 0.998;
 
 #[derive(Default)]
 pub(super) struct RealTime {
-    /// `None` while the game stands still.
-    pub(super) pacer: Option<Pacer>,
     /// Whether the player has asked for a pause. The game stops only once the server says so.
     is_pausing: bool,
     /// The last tick that the server was told is complete.
@@ -31,12 +28,6 @@ pub(super) struct RealTime {
 }
 
 impl RealTime {
-    /// Stops the clock. Inputs that no shown tick has taken are dropped.
-    pub(super) fn stop(&mut self, mirror: &mut Mirror) {
-        self.pacer = None;
-        mirror.prediction.drop_unshown();
-    }
-
     pub(super) fn follow(
         &mut self,
         change: Change,
@@ -45,10 +36,9 @@ impl RealTime {
         now: Duration,
     ) {
         if change >= Change::Epoch {
-            mirror.prediction.rewind();
+            mirror.sync(now, |at| clock.send_by(at, now));
             self.reported = mirror.prediction.shown();
-            self.pacer = Pacer::of(mirror, now, |at| clock.send_by(at, now));
-            if self.pacer.is_some() {
+            if mirror.pacer.is_some() {
                 mirror.release_keys();
             }
         }
@@ -60,7 +50,7 @@ impl RealTime {
 
     pub(super) fn advance(&mut self, mirror: &mut Mirror, clock: &Clock, now: Duration) {
         let elapsed = now.saturating_sub(std::mem::replace(&mut self.last_advance, now));
-        let Some(pacer) = &mut self.pacer else { return };
+        let Some(pacer) = &mut mirror.pacer else { return };
         if mirror.state.occasion == Occasion::Lockstep {
             return Self::answer_step(mirror);
         }
@@ -72,7 +62,8 @@ impl RealTime {
             let slow_frames = (self.frame_lag - USUAL_FRAME_LAG_SECONDS).max(0.0);
             pacer.slew(at - slow_frames, elapsed, now);
         }
-        while pacer.past(mirror.prediction.shown(), now) >= 1.0 && mirror.prediction.has_luck() {
+        let pacer = *pacer;
+        while mirror.is_tick_due(now) {
             let lag = pacer.overdue(mirror.prediction.shown() + 1, now);
             self.frame_lag *= FRAME_LAG_DECAY;
             if lag <= MAX_FRAME_LAG_SECONDS {

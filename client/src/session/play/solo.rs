@@ -15,19 +15,9 @@ const MAX_CATCH_UP_SECONDS: f64 = 0.25;
 /// After a longer freeze it counts down again, so that the freeze cannot kill the player.
 const LONG_FREEZE_SECONDS: f64 = 0.75;
 
-#[derive(Clone, Copy)]
-enum State {
-    /// It counts down as soon as nothing holds it.
-    Stopped,
-    Running(Pacer),
-    /// It stands still until the server has restarted the game.
-    Restarting,
-    /// It stands still until the server has stored the game, which closes the room.
-    Saving,
-}
-
 pub(super) struct Solo {
-    state: State,
+    /// A restart or a save. The game stands still until the server has done it.
+    awaited: Option<Command>,
     is_paused: bool,
     /// The multiple of real time at which a demonstration runs.
     pub(super) pace: u8,
@@ -38,52 +28,21 @@ pub(super) struct Solo {
 
 impl Solo {
     pub(super) fn new(mirror: &Mirror, now: Duration) -> Self {
-        Self {
-            state: State::Stopped,
-            is_paused: false,
-            pace: 1,
-            reported: mirror.prediction.shown(),
-            last_advance: now,
-        }
-    }
-
-    pub(super) fn pacer(&self) -> Option<Pacer> {
-        match self.state {
-            State::Running(pacer) => Some(pacer),
-            _ => None,
-        }
+        let reported = mirror.prediction.shown();
+        Self { awaited: None, is_paused: false, pace: 1, reported, last_advance: now }
     }
 
     pub(super) fn is_saving(&self) -> bool {
-        matches!(self.state, State::Saving)
-    }
-
-    /// The command that the game stands still for.
-    fn awaited(&self) -> Option<Command> {
-        match self.state {
-            State::Restarting => Some(Command::Restart),
-            State::Saving => Some(Command::Save),
-            State::Stopped | State::Running(_) => None,
-        }
-    }
-
-    /// Stops the clock. Inputs that no shown tick has taken are dropped.
-    pub(super) fn stop(&mut self, mirror: &mut Mirror) {
-        if let State::Running(_) = self.state {
-            self.state = State::Stopped;
-        }
-        mirror.prediction.drop_unshown();
+        self.awaited == Some(Command::Save)
     }
 
     pub(super) fn follow(&mut self, change: Change, mirror: &mut Mirror) {
         if change == Change::NewMatch {
-            self.pace = 1;
-            if !self.is_saving() {
-                self.state = State::Stopped;
-            }
+            (self.pace, mirror.pacer) = (1, None);
+            self.awaited.take_if(|command| *command == Command::Restart);
         }
         if mirror.is_over() && change >= Change::Epoch {
-            self.stop(mirror);
+            mirror.stop();
             mirror.prediction.rewind();
         }
         if mirror.is_over() || change >= Change::Resync {
@@ -93,25 +52,20 @@ impl Solo {
 
     pub(super) fn advance(&mut self, mirror: &mut Mirror, now: Duration) {
         self.last_advance = now;
-        if self.is_paused || self.awaited().is_some() || has_ended(mirror) {
+        if self.is_paused || self.awaited.is_some() || has_ended(mirror) {
             return;
         }
         let next = mirror.prediction.shown() + 1;
-        match &mut self.state {
-            State::Running(_) if !mirror.prediction.has_luck() => {}
-            State::Running(pacer)
-                if pacer.overdue(next, now) < LONG_FREEZE_SECONDS || mirror.spec.demo =>
-            {
+        match &mut mirror.pacer {
+            Some(_) if !mirror.prediction.has_luck() => {}
+            Some(pacer) if pacer.overdue(next, now) < LONG_FREEZE_SECONDS || mirror.spec.demo => {
                 if pacer.overdue(next, now) > MAX_CATCH_UP_SECONDS {
                     pacer.delay(pacer.overdue(next, now));
                 }
             }
             _ => self.count_down(mirror, now),
         }
-        while self.pacer().is_some_and(|pacer| pacer.past(mirror.prediction.shown(), now) >= 1.0)
-            && mirror.prediction.has_luck()
-            && !has_ended(mirror)
-        {
+        while mirror.is_tick_due(now) && !has_ended(mirror) {
             mirror.show_next();
         }
         let unreported = mirror.prediction.shown().since(self.reported);
@@ -121,8 +75,8 @@ impl Solo {
         }
     }
 
-    fn count_down(&mut self, mirror: &mut Mirror, now: Duration) {
-        if mirror.prediction.shown().0 > 0 && self.pacer().is_none() {
+    fn count_down(&self, mirror: &mut Mirror, now: Duration) {
+        if mirror.prediction.shown().0 > 0 && mirror.pacer.is_none() {
             mirror.release_keys();
         }
         let starts_at_once = mirror.spec.has_course && mirror.prediction.shown().0 == 0;
@@ -130,9 +84,9 @@ impl Solo {
         self.run_from(mirror, now + Duration::from_secs(seconds.into()));
     }
 
-    fn run_from(&mut self, mirror: &Mirror, at: Duration) {
+    fn run_from(&self, mirror: &mut Mirror, at: Duration) {
         let rate = u32::from(mirror.spec.ticks_per_second) * u32::from(self.pace);
-        self.state = State::Running(Pacer::new(mirror.prediction.shown(), at.as_secs_f64(), rate));
+        mirror.pacer = Some(Pacer::new(mirror.prediction.shown(), at.as_secs_f64(), rate));
     }
 
     pub(super) fn command(&mut self, command: Command, mirror: &mut Mirror) {
@@ -143,22 +97,21 @@ impl Solo {
                     return;
                 }
                 if pauses {
-                    self.stop(mirror);
+                    mirror.stop();
                 }
             }
             Command::Restart | Command::Save => {
-                if self.is_saving() || self.awaited() == Some(command) {
+                if self.is_saving() || self.awaited == Some(command) {
                     return;
                 }
-                self.stop(mirror);
-                let saves = command == Command::Save;
-                self.state = if saves { State::Saving } else { State::Restarting };
+                mirror.stop();
+                self.awaited = Some(command);
                 // A new match starts unpaused.
-                self.is_paused &= saves;
+                self.is_paused &= self.is_saving();
             }
             Command::Pace(pace) if mirror.spec.demo && (1..=MAX_PACE).contains(&pace) => {
                 self.pace = pace;
-                if self.pacer().is_some() {
+                if mirror.pacer.is_some() {
                     self.run_from(mirror, self.last_advance);
                 }
             }
@@ -170,8 +123,8 @@ impl Solo {
 
     /// If the game stood still for `command`, it goes on.
     pub(super) fn command_refused(&mut self, command: Command, mirror: &mut Mirror) {
-        if self.awaited() == Some(command) {
-            self.state = State::Stopped;
+        if self.awaited == Some(command) {
+            self.awaited = None;
             self.resend(mirror);
         }
     }
@@ -183,7 +136,7 @@ impl Solo {
         self.report(mirror);
         let pace = mirror.spec.demo.then_some(Command::Pace(self.pace));
         let pause = (self.is_paused && !self.is_saving()).then_some(Command::Pause);
-        for command in [pace, self.awaited(), pause].into_iter().flatten() {
+        for command in [pace, self.awaited, pause].into_iter().flatten() {
             mirror.send_command(command);
         }
     }

@@ -7,7 +7,6 @@ use std::time::Duration;
 use arcade_protocol::ServerMessage;
 
 use super::mirror::{Change, Mirror};
-use super::pacer::Pacer;
 
 /// How long a step waits after the buffer has been empty.
 const BUFFER_DELAY: Duration = Duration::from_millis(200);
@@ -22,15 +21,9 @@ pub(super) struct Spectator {
     next_step: Duration,
     /// When the last step was due.
     pub(super) last_step: Duration,
-    /// For the countdown. `None` while the game stands still.
-    pub(super) pacer: Option<Pacer>,
 }
 
 impl Spectator {
-    pub(super) fn new(mirror: &Mirror, now: Duration) -> Self {
-        Self { pacer: Pacer::of(mirror, now, |_| None), ..Self::default() }
-    }
-
     pub(super) fn receive(&mut self, message: ServerMessage, now: Duration) {
         if self.buffer.is_empty() && now > self.next_step {
             self.next_step = now + BUFFER_DELAY;
@@ -42,8 +35,7 @@ impl Spectator {
         let period = Duration::from_secs(1) / mirror.spec.ticks_per_second.into();
         while let Some(message) = self.pop_due(period, now) {
             if mirror.apply(message, now) >= Change::Epoch {
-                mirror.prediction.rewind();
-                self.pacer = Pacer::of(mirror, now, |_| None);
+                mirror.sync(now, |_| None);
             }
         }
         mirror.prediction.settle();
