@@ -62,13 +62,14 @@ impl Page {
         let mut ui = Ui::new(CABINETS, identity, settings, LOCAL.parse()?, Some(home), seed);
         (ui.is_in_browser, ui.logbook) = (true, storage.logbook(&mut errors));
         let opening = opening::of(link, bookmark.as_deref(), &mut errors);
+        let library = Library::load(&cabinets::soundtracks()).map_err(|why| JsError::new(&why))?;
         Ok(Self {
             app: App::new(ui, opening, errors, notes),
             host,
             now: Rc::default(),
             transports: Transports::default(),
             storage,
-            mixer: Mixer::new(Library::load(&cabinets::soundtracks())?),
+            mixer: Mixer::new(library),
             view: None,
         })
     }

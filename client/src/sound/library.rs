@@ -1,6 +1,6 @@
 //! Tunes and sound effects by name, and the clips that their scores make.
 
-use super::score::{Clip, Score, ScoreError};
+use super::score::{Clip, Score};
 
 /// A piece of music that loops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ pub(crate) struct Library {
 }
 
 impl Library {
-    pub(crate) fn load(soundtracks: &[Soundtrack]) -> Result<Self, ScoreError> {
+    pub(crate) fn load(soundtracks: &[Soundtrack]) -> Result<Self, String> {
         let drums = Score::default().read("drums", include_str!("data/drums.txt"))?;
         let voices = Score::default().read("voices", include_str!("data/voices.txt"))?;
         let mut library = Self::default();

@@ -9,14 +9,6 @@ use super::voice::{Instrument, Note};
 
 const STEPS_PER_BEAT: f32 = 4.0;
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum ScoreError {
-    #[error("score {score}, line {line}: {cause}")]
-    Line { score: String, line: usize, cause: String },
-    #[error("the effects have no part named {0}")]
-    NoEffect(String),
-}
-
 /// A tune or an effect, ready to play. Times are in frames.
 #[derive(Clone)]
 pub(super) struct Clip {
@@ -58,15 +50,14 @@ pub(super) struct Score {
 
 impl Score {
     /// Adds `text` to the score. `name` is for errors.
-    pub(super) fn read(mut self, name: &str, text: &str) -> Result<Self, ScoreError> {
+    pub(super) fn read(mut self, name: &str, text: &str) -> Result<Self, String> {
         let mut lines = text.lines().zip(1..).peekable();
         while let Some((text, line)) = lines.next() {
             let mut words: Vec<_> = words_of(text).collect();
             while let Some((more, _)) = lines.next_if(|(text, _)| text.starts_with(' ')) {
                 words.extend(words_of(more));
             }
-            let located = |cause| ScoreError::Line { score: name.into(), line, cause };
-            self.statement(&words).map_err(located)?;
+            self.statement(&words).map_err(|why| format!("score {name}, line {line}: {why}"))?;
         }
         Ok(self)
     }
@@ -77,8 +68,9 @@ impl Score {
     }
 
     /// One part alone.
-    pub(super) fn effect(&self, name: &str) -> Result<Clip, ScoreError> {
-        let part = self.part(name).ok_or_else(|| ScoreError::NoEffect(name.into()))?;
+    pub(super) fn effect(&self, name: &str) -> Result<Clip, String> {
+        let part =
+            self.part(name).ok_or_else(|| format!("the effects have no part named {name}"))?;
         Ok(self.clip(&[part]))
     }
 
