@@ -15,11 +15,13 @@ pub(super) struct Pacer {
     pub(super) next: Instant,
 }
 
-impl Pacer {
-    pub(super) fn new(now: Instant) -> Self {
-        Self { period: period(None), next: now }
+impl Default for Pacer {
+    fn default() -> Self {
+        Self { period: period(None), next: Instant::now() }
     }
+}
 
+impl Pacer {
     pub(super) fn set_refresh_rate(&mut self, millihertz: Option<u32>) {
         if std::mem::replace(&mut self.period, period(millihertz)) != self.period {
             tracing::info!(millihertz, "following the screen's refresh rate");
@@ -47,8 +49,8 @@ mod tests {
     #[test]
     fn nearly_every_refresh_gets_a_frame_and_none_waits_behind_two_others() {
         for (stated, hertz) in [(None, 59.94), (Some(60_000), 60.0), (Some(144_000), 143.9)] {
-            let (start, mut dice) = (Instant::now(), Dice::new(1));
-            let mut pacer = Pacer::new(start);
+            let (mut pacer, mut dice) = (Pacer::default(), Dice::new(1));
+            let start = pacer.next;
             pacer.set_refresh_rate(stated);
             // The screen takes one frame from the queue at each refresh.
             let (mut shown_at, mut waited) = (0.0_f64, 0.0);

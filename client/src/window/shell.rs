@@ -21,13 +21,14 @@ const REFRESH_RATE_PERIOD: Duration = Duration::from_secs(1);
 /// A touchpad's pixels for one row of a menu.
 const WHEEL_PIXELS: f64 = 40.0;
 
+#[derive(Default)]
 pub(super) struct Shell {
     surface: Option<Surface>,
     /// `None` once the program is ending.
     app: Option<AppThread>,
     rgba: Vec<u8>,
     pacer: Pacer,
-    next_rate_check: Instant,
+    next_rate_check: Option<Instant>,
     is_frame_wanted: bool,
     is_occluded: bool,
     has_had_focus: bool,
@@ -41,23 +42,7 @@ pub(super) struct Shell {
 
 impl Shell {
     pub(super) fn new(app: AppThread) -> Self {
-        let now = Instant::now();
-        Self {
-            surface: None,
-            app: Some(app),
-            rgba: Vec::new(),
-            pacer: Pacer::new(now),
-            next_rate_check: now,
-            is_frame_wanted: true,
-            is_occluded: false,
-            has_had_focus: false,
-            clipboard: None,
-            modifiers: ModifiersState::empty(),
-            pointer: None,
-            is_button_down: false,
-            wheel: 0.0,
-            failure: None,
-        }
+        Self { app: Some(app), is_frame_wanted: true, ..Self::default() }
     }
 
     fn send(&self, request: Request) {
@@ -98,8 +83,8 @@ impl Shell {
     fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<(), String> {
         let (Some(surface), Some(app)) = (&mut self.surface, &self.app) else { return Ok(()) };
         let now = Instant::now();
-        if now >= self.next_rate_check {
-            self.next_rate_check = now + REFRESH_RATE_PERIOD;
+        if self.next_rate_check.is_none_or(|due| now >= due) {
+            self.next_rate_check = Some(now + REFRESH_RATE_PERIOD);
             let monitor = surface.window.current_monitor();
             self.pacer.set_refresh_rate(monitor.and_then(|m| m.refresh_rate_millihertz()));
         }
