@@ -53,11 +53,6 @@ pub(super) fn check() -> Result<(), WindowError> {
     Ok(())
 }
 
-#[cfg(not(all(unix, not(target_os = "macos"))))]
-pub(super) fn check() -> Result<(), WindowError> {
-    Ok(())
-}
-
 pub(super) fn explain(error: EventLoopError) -> WindowError {
     // Only the debug form names a library that failed to load.
     let (text, details) = (error.to_string(), format!("{error:?}"));

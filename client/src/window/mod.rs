@@ -24,6 +24,7 @@ pub struct Desktop(EventLoop<UserEvent>);
 impl Desktop {
     /// Connects to the desktop, or says why there is none. It must be called on the main thread.
     pub fn connect() -> Result<Self, WindowError> {
+        #[cfg(all(unix, not(target_os = "macos")))]
         display::check()?;
         EventLoop::with_user_event().build().map(Self).map_err(display::explain)
     }
