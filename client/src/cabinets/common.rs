@@ -1,9 +1,5 @@
 //! Small parts that every cabinet uses.
 
-use arcade_games::{Column, Game};
-
-use crate::ui::Verdict;
-
 /// A time as in `2:05`.
 pub(super) fn clock_text(seconds: impl Into<u64>) -> String {
     let seconds = seconds.into();
@@ -14,11 +10,4 @@ pub(super) fn clock_text(seconds: impl Into<u64>) -> String {
 pub(super) fn shake_offset(pixels: f32, force: f32, clock: f32) -> (i32, i32) {
     let swing = |rate: f32| ((clock * rate).sin() * pixels * force) as i32;
     (swing(90.0), swing(70.0))
-}
-
-/// A verdict whose figures are these columns of the game's record.
-pub(super) fn verdict(headline: &str, game: &Game, columns: &[Column]) -> Verdict {
-    let record = game.record();
-    let figures = columns.iter().map(|column| (column.heading(), column.cell(&record))).collect();
-    Verdict { headline: headline.into(), figures, story: None }
 }

@@ -73,7 +73,7 @@ impl App {
         errors: Vec<String>,
         notes: Vec<String>,
     ) -> Self {
-        let mut title = Title::new(ui.cabinets);
+        let mut title = Title::default();
         // A page that opens on a match must still find the player's tournament. It must not ask for
         // the shelf, because the server would then close the solo game that the page may rejoin.
         if ui.is_in_browser && matches!(opening, Opening::Resume(_) | Opening::Watch(_)) {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use arcade_games::{Cue, Game, Input, Key, SeatId, Setup, Skill};
+use arcade_games::{Column, Cue, Game, Input, Key, Record, SeatId, Setup, Skill};
 use arcade_protocol::printable;
 
 use super::widgets::Story;
@@ -37,6 +37,11 @@ impl Cabinets {
             Some(_) => rules.to_uppercase(),
             None => printable(rules),
         }
+    }
+
+    /// The first game that friends can play together.
+    pub(crate) fn for_friends(self) -> &'static Cabinet {
+        self.all.iter().find(|it| it.multiplayer.is_some()).unwrap_or(&self.all[0])
     }
 
     pub(crate) fn of(self, setup: &Setup) -> &'static Cabinet {
@@ -172,6 +177,14 @@ pub(crate) struct Verdict {
     pub(crate) story: Option<Story>,
 }
 
+impl Verdict {
+    /// One whose figures are these columns of `record`.
+    pub(crate) fn of(headline: &str, record: &Record, columns: &[Column]) -> Self {
+        let figures = columns.iter().map(|it| (it.heading(), it.cell(record))).collect();
+        Self { headline: headline.into(), figures, story: None }
+    }
+}
+
 /// Who sits in a seat.
 #[derive(Clone, Default)]
 pub(crate) struct Tag {
@@ -259,6 +272,12 @@ impl<'a> Scene<'a> {
     /// What to press for `key`, on the device in use. For a spectator it is nothing.
     pub(crate) fn label(&self, key: Key) -> &str {
         self.labels.iter().find(|label| label.0 == key).map_or("", |label| &label.1)
+    }
+
+    /// Falls from 1 to 0 in the `seconds` after `began` on the clock, and is 0 at any other time.
+    pub(crate) fn fading(&self, began: Option<f32>, seconds: f32) -> f32 {
+        let age = began.map(|began| (self.clock - began) / seconds);
+        age.filter(|age| (0.0..1.0).contains(age)).map_or(0.0, |age| 1.0 - age)
     }
 
     /// Whether `seat` is played from this keyboard.

@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use arcade_games::{Agent, Dice, Game, Input, Key, SeatId};
 
-use super::{Cabinet, Cabinets, MAX_FRAME_SECONDS, Scene, Ui, View};
+use super::{Cabinet, MAX_FRAME_SECONDS, Scene, Ui, View};
 
 /// How many games are tried, to find one that outlasts the part that is skipped.
 const MAX_STARTS: usize = 5;
 
+#[derive(Default)]
 pub(crate) struct Demo {
-    cabinet: &'static Cabinet,
+    /// The name of the cabinet that was last drawn.
+    cabinet: &'static str,
     current: Option<DemoGame>,
     last_frame: Duration,
 }
@@ -27,22 +29,12 @@ struct DemoGame {
 }
 
 impl Demo {
-    pub(crate) fn new(cabinet: &'static Cabinet) -> Self {
-        Self { cabinet, current: None, last_frame: Duration::ZERO }
-    }
-
-    /// One of the first game that friends can play together.
-    pub(crate) fn of_multiplayer_game(cabinets: Cabinets) -> Self {
-        let cabinet = cabinets.all.iter().find(|it| it.multiplayer.is_some());
-        Self::new(cabinet.unwrap_or(&cabinets.all[0]))
-    }
-
-    pub(crate) fn is_of(&self, cabinet: &Cabinet) -> bool {
-        self.cabinet.name == cabinet.name
-    }
-
-    /// Plays on while the window has the focus, and draws the whole screen.
-    pub(crate) fn draw(&mut self, ui: &mut Ui) {
+    /// Plays on while the window has the focus, and draws the whole screen. It starts afresh when
+    /// `cabinet` changes.
+    pub(crate) fn draw(&mut self, ui: &mut Ui, cabinet: &Cabinet) {
+        if self.cabinet != cabinet.name {
+            *self = Self { cabinet: cabinet.name, ..Self::default() };
+        }
         ui.output.is_animating |= ui.has_focus;
         if !ui.canvas.is_on() {
             return;
@@ -53,9 +45,9 @@ impl Demo {
         let current = self.current.get_or_insert_with(|| {
             // A game that ends in the part that is skipped would show for one frame.
             let running = (0..MAX_STARTS)
-                .map(|_| DemoGame::start(self.cabinet, ui))
+                .map(|_| DemoGame::start(cabinet, ui))
                 .find(|current| current.game.placings().is_none());
-            running.unwrap_or_else(|| DemoGame::start(self.cabinet, ui))
+            running.unwrap_or_else(|| DemoGame::start(cabinet, ui))
         });
         current.play(if ui.has_focus { elapsed } else { 0.0 }, ui);
         let progress = (current.clock * current.rate - current.ticks as f32).clamp(0.0, 1.0);

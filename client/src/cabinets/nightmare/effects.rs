@@ -65,12 +65,6 @@ pub(super) struct Effects {
     nearest: Option<Breed>,
 }
 
-/// Falls from 1 to 0 in the `seconds` after `began`, and is 0 at any other time.
-fn fading(began: f32, seconds: f32, scene: &Scene) -> f32 {
-    let age = (scene.clock - began) / seconds;
-    if (0.0..1.0).contains(&age) { 1.0 - age } else { 0.0 }
-}
-
 impl Effects {
     /// Starts what `cue` shows, and names its sound.
     pub(super) fn start(&mut self, cue: Cue, game: &Game, scene: &Scene) -> Option<Sound> {
@@ -166,18 +160,18 @@ impl Effects {
 
     /// How fresh the player's last wound is, from 0 to 1.
     pub(super) fn pain(&self, scene: &Scene) -> f32 {
-        self.hurt_at.filter(|_| !scene.is_calm).map_or(0.0, |at| fading(at, PAIN_SECONDS, scene))
+        scene.fading(self.hurt_at.filter(|_| !scene.is_calm), PAIN_SECONDS)
     }
 
     /// How fresh an enemy's wound is, from 0 to 1.
     pub(super) fn wound(&self, enemy: u8, scene: &Scene) -> f32 {
         let wounded = self.wounded.filter(|&(id, _)| id == enemy && !scene.is_calm);
-        wounded.map_or(0.0, |(_, at)| fading(at, WOUND_SECONDS, scene))
+        scene.fading(wounded.map(|(_, at)| at), WOUND_SECONDS)
     }
 
     /// How far the player leans forwards, in cells.
     pub(super) fn lean(&self, scene: &Scene) -> f32 {
-        self.leant.map_or(0.0, |(cells, at)| cells * fading(at, LEAN_SECONDS, scene))
+        self.leant.map_or(0.0, |(cells, at)| cells * scene.fading(Some(at), LEAN_SECONDS))
     }
 
     /// How far the maze is jolted, in pixels.
@@ -207,7 +201,7 @@ impl Effects {
         }
         self.sparks.draw(canvas, scene.clock, |at| grid.centre(at).into());
         for word in &self.words {
-            let left = fading(word.born, WORD_SECONDS, scene);
+            let left = scene.fading(Some(word.born), WORD_SECONDS);
             if left > 0.0 {
                 word.draw(canvas, grid, left);
             }

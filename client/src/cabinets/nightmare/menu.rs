@@ -11,7 +11,7 @@ use super::{CABINET, difficulty_name, sounds, story};
 use crate::settings::{Settings, Volume};
 use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::screens::{Prologue, Tables};
-use crate::ui::widgets::{GameMenu, Item, Pick, cycled, medal_progress};
+use crate::ui::widgets::{GameMenu, Item, cycled, medal_progress, wrapped};
 use crate::ui::{Effect, Screen, Shared, StoredFile, Ui};
 
 const SILENT: Volume = Volume(0);
@@ -41,14 +41,15 @@ enum Choice {
     Back,
 }
 
+#[derive(Default)]
 pub(super) struct MainMenu {
     menu: GameMenu,
     library: Library,
     /// A position among the built-in mazes, and after them the player's own.
     maze: usize,
     difficulty: Difficulty,
-    /// The volume that the music comes back at.
-    music_volume: Volume,
+    /// The volume that the music comes back at, if this menu switched it off.
+    music_volume: Option<Volume>,
     /// Whether the editor's items show in place of the game's.
     is_editing: bool,
     /// Whether DELETE was the last thing chosen.
@@ -63,26 +64,6 @@ pub(super) struct MainMenu {
     draft_files: Shared<Option<Vec<StoredFile>>>,
     /// The position of the chosen draft.
     draft: usize,
-}
-
-impl Default for MainMenu {
-    fn default() -> Self {
-        Self {
-            menu: GameMenu::new(&CABINET),
-            library: Library::default(),
-            maze: 0,
-            difficulty: Difficulty::default(),
-            music_volume: Settings::default().music_volume,
-            is_editing: false,
-            is_delete_pending: false,
-            has_descended: false,
-            write: Write::default(),
-            has_library: false,
-            drafts: Vec::new(),
-            draft_files: Shared::default(),
-            draft: 0,
-        }
-    }
 }
 
 fn opening() -> Prologue {
@@ -240,9 +221,9 @@ impl MainMenu {
 
     fn switch_music(&mut self, ui: &mut Ui) {
         let volume = match ui.settings().music_volume {
-            SILENT => self.music_volume,
+            SILENT => self.music_volume.unwrap_or(Settings::default().music_volume),
             audible => {
-                self.music_volume = audible;
+                self.music_volume = Some(audible);
                 SILENT
             }
         };
@@ -277,17 +258,15 @@ impl Screen for MainMenu {
             true => ("Editor: a nightmare of your own.", self.editors_items(ui)),
             false => ("The only way out is to wake up.", self.items(ui)),
         };
-        let Some((choice, step)) = self.menu.show(ui, subtitle, &items).map(Pick::step) else {
+        let Some((choice, step)) = self.menu.show(ui, &CABINET, subtitle, &items) else {
             return;
         };
         let was_delete_pending = std::mem::take(&mut self.is_delete_pending);
         let has_descended = std::mem::take(&mut self.has_descended);
         match choice {
             Choice::Play => self.play(ui),
-            Choice::Maze => self.maze = (self.maze as i32 + step).rem_euclid(count as i32) as usize,
-            Choice::Difficulty => {
-                self.difficulty = cycled(&Difficulty::ALL, self.difficulty as usize, step)
-            }
+            Choice::Maze => self.maze = wrapped(self.maze, step, count),
+            Choice::Difficulty => self.difficulty = cycled(&Difficulty::ALL, self.difficulty, step),
             Choice::Story => ui.push(opening()),
             Choice::Ranking => {
                 let board = self.built_in().unwrap_or_default().board(self.difficulty);
@@ -306,10 +285,7 @@ impl Screen for MainMenu {
                 (name, Ok(draft)) => ui.push(Editor::resume(name, draft, &self.library.mazes)),
                 (_, Err(why)) => ui.warn(printable(&why)),
             },
-            Choice::Draft => {
-                self.draft =
-                    (self.draft as i32 + step).rem_euclid(self.drafts.len() as i32) as usize
-            }
+            Choice::Draft => self.draft = wrapped(self.draft, step, self.drafts.len()),
             Choice::New => ui.push(Editor::blank()),
             Choice::Edit => {
                 let name = self.own().filter(|own| own.is_editable).map(|own| own.name.clone());

@@ -15,15 +15,9 @@ const BLINK_SECONDS: f32 = 0.5;
 static LAYERS: LazyLock<Vec<Layer>> =
     LazyLock::new(|| parse(include_str!("pictures.txt")).expect("a test paints every picture"));
 
-#[derive(Clone, Copy)]
-enum Motion {
-    Still,
-    Twinkle,
-    Glow,
-    Float,
-    Drift,
-    Blink,
-}
+/// For a layer's character in a column and a row, at an age in seconds: how far it has moved right
+/// and down in pixels, and its brightness from 0 to 1.
+type Motion = fn(&Layer, i32, i32, f32) -> (f32, f32, f32);
 
 /// Art in one colour, which moves as one.
 struct Layer {
@@ -71,34 +65,22 @@ impl Layer {
             "pink" => |hues| hues.pink,
             _ => return None,
         };
-        let motion = match motion {
-            "still" => Motion::Still,
-            "twinkle" => Motion::Twinkle,
-            "glow" => Motion::Glow,
-            "float" => Motion::Float,
-            "drift" => Motion::Drift,
-            "blink" => Motion::Blink,
+        let motion: Motion = match motion {
+            "still" => |_, _, _, _| (0.0, 0.0, 1.0),
+            "twinkle" => |_, column, row, age| {
+                (0.0, 0.0, 0.65 + 0.35 * (age * 2.0 + (column * 7 + row * 13) as f32).sin())
+            },
+            "glow" => |_, _, _, age| (0.0, 0.0, 0.8 + 0.2 * (age * 2.2).sin()),
+            "float" => |_, _, _, age| (0.0, 3.0 * (age * 1.6).sin(), 1.0),
+            "drift" => |_, _, row, age| (9.0 * (age * 0.6 + row as f32).sin(), 0.0, 1.0),
+            "blink" => |layer, _, row, age| {
+                let phase = (age + row as f32 * 1.7 + layer.column as f32) % BLINK_EVERY_SECONDS;
+                (0.0, 0.0, (2.0 * phase / BLINK_SECONDS - 1.0).abs().min(1.0))
+            },
             _ => return None,
         };
         let (column, row) = (column.parse().ok()?, row.parse().ok()?);
         Some(Self { part, column, row, color, motion, art: Vec::new() })
-    }
-
-    /// How far a character has moved right and down in pixels, and its brightness from 0 to 1.
-    fn pose(&self, column: i32, row: i32, age: f32) -> (f32, f32, f32) {
-        match self.motion {
-            Motion::Still => (0.0, 0.0, 1.0),
-            Motion::Twinkle => {
-                (0.0, 0.0, 0.65 + 0.35 * (age * 2.0 + (column * 7 + row * 13) as f32).sin())
-            }
-            Motion::Glow => (0.0, 0.0, 0.8 + 0.2 * (age * 2.2).sin()),
-            Motion::Float => (0.0, 3.0 * (age * 1.6).sin(), 1.0),
-            Motion::Drift => (9.0 * (age * 0.6 + row as f32).sin(), 0.0, 1.0),
-            Motion::Blink => {
-                let phase = (age + row as f32 * 1.7 + self.column as f32) % BLINK_EVERY_SECONDS;
-                (0.0, 0.0, (2.0 * phase / BLINK_SECONDS - 1.0).abs().min(1.0))
-            }
-        }
     }
 }
 
@@ -113,7 +95,7 @@ pub(super) fn paint(canvas: &mut Canvas, area: Rect, age: f32, parts: &[&str]) {
             let color = (layer.color)(&canvas.hues);
             for (row, line) in (layer.row..).zip(&layer.art) {
                 for (column, c) in (layer.column..).zip(line.chars()).filter(|&(_, c)| c != ' ') {
-                    let (dx, dy, light) = layer.pose(column, row, age);
+                    let (dx, dy, light) = (layer.motion)(layer, column, row, age);
                     let x = frame.x + column * width + width / 2 + dx.round() as i32;
                     let y = frame.y + row * height + height / 2 + dy.round() as i32;
                     canvas.glyph((x, y), c, 2, INK.mix(color, light * fade), 0);

@@ -11,8 +11,8 @@ use crate::draw::{Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::screens::{Message, Share};
-use crate::ui::widgets::{Field, GameMenu, Hints, Item, Pick, cycled, page};
-use crate::ui::{Screen, Ui, sounds};
+use crate::ui::widgets::{Field, GameMenu, Hints, Item, cycled, page};
+use crate::ui::{Screen, Ui};
 
 /// See [`Cabinet::open_link`](crate::ui::Cabinet::open_link).
 pub(super) fn open_link(link: &str) -> Option<Box<dyn Screen>> {
@@ -47,28 +47,21 @@ pub(super) fn show_link(ui: &mut Ui, file: &MazeFile) {
 #[derive(Default)]
 pub(super) struct LinkPrompt {
     field: Field,
-    error: Option<String>,
 }
 
 impl Screen for LinkPrompt {
     fn show(&mut self, ui: &mut Ui) {
-        let (accent, red) = (ui.hues().violet, ui.hues().red.lighter());
+        let accent = ui.hues().violet;
         let area = page(ui, "OPEN A LINK", accent).centred(480, 130);
         let style = Style::medium(TEXT).centred();
         ui.canvas.text(area.middle(), area.y, "Paste the maze's link", style);
-        if self.field.show(ui, area.below(28), "", accent) {
-            self.error = None;
-        }
-        let note = self.error.as_deref().unwrap_or_default();
-        ui.canvas.paragraph(area.below(68), note, Style::small(red).centred());
+        self.field.show(ui, area.below(28), "", accent);
+        self.field.draw_note(ui, area.below(68), "", TEXT);
         let mut hints = Hints::bar(ui);
         if hints.offer(ui, Position::Enter, "open") {
             match MazeFile::from_link(self.field.text()) {
                 Ok(file) => ui.replace(SharedMazeMenu::new(file)),
-                Err(error) => {
-                    self.error = Some(error.to_string());
-                    ui.sound(sounds::REFUSE);
-                }
+                Err(error) => self.field.refuse(ui, error),
             }
         }
         hints.back(ui);
@@ -95,8 +88,8 @@ struct SharedMazeMenu {
 
 impl SharedMazeMenu {
     fn new(file: MazeFile) -> Self {
-        let (difficulty, write) = Default::default();
-        Self { file, menu: GameMenu::new(&CABINET), difficulty, write, is_kept: false }
+        let (menu, difficulty, write) = Default::default();
+        Self { file, menu, difficulty, write, is_kept: false }
     }
 }
 
@@ -117,14 +110,12 @@ impl Screen for SharedMazeMenu {
         }
         items.push(Item::new(Choice::Edit, "EDIT").about("Change a copy of it."));
         items.push(Item::new(Choice::Back, "BACK"));
-        let pick = self.menu.show(ui, &format!("A friend's maze: {title}"), &items);
+        let pick = self.menu.show(ui, &CABINET, &format!("A friend's maze: {title}"), &items);
         ui.output.title = format!("{} - a friend's maze", CABINET.title);
-        let Some((choice, step)) = pick.map(Pick::step) else { return };
+        let Some((choice, step)) = pick else { return };
         match choice {
             Choice::Play => play(ui, &self.file.maze, self.difficulty),
-            Choice::Difficulty => {
-                self.difficulty = cycled(&Difficulty::ALL, self.difficulty as usize, step)
-            }
+            Choice::Difficulty => self.difficulty = cycled(&Difficulty::ALL, self.difficulty, step),
             Choice::Keep => {
                 let name = new_name(ui, &self.file.title);
                 self.write.start(ui, &name, Some(&self.file));

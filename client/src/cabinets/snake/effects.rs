@@ -80,8 +80,7 @@ impl Effects {
 
     /// How far the board is shaken out of place.
     pub(super) fn offset(&self, scene: &Scene) -> (i32, i32) {
-        let age = self.shaken.filter(|_| !scene.is_calm).map(|at| scene.clock - at);
-        let force = age.map_or(0.0, |age| (1.0 - age / SHAKE_SECONDS).clamp(0.0, 1.0));
+        let force = scene.fading(self.shaken.filter(|_| !scene.is_calm), SHAKE_SECONDS);
         shake_offset(SHAKE_PIXELS, force, scene.clock)
     }
 

@@ -6,11 +6,18 @@ use arcade_games::{Setup, Skill, duel, party};
 use super::{CABINET, term};
 use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::screens::{InvitePrompt, Saves, ServerChoice, Tables};
-use crate::ui::widgets::{GameMenu, Item, Pick, cycled};
+use crate::ui::widgets::{GameMenu, Item, cycled};
 use crate::ui::{Screen, Ui};
 
-pub(super) const SPEEDS: [(Speed, &str); 3] =
-    [(Speed::Slow, "SLOW"), (Speed::Normal, "NORMAL"), (Speed::Fast, "FAST")];
+pub(super) const SPEEDS: [Speed; 3] = [Speed::Slow, Speed::Normal, Speed::Fast];
+
+pub(super) const fn speed_name(speed: Speed) -> &'static str {
+    match speed {
+        Speed::Slow => "SLOW",
+        Speed::Normal => "NORMAL",
+        Speed::Fast => "FAST",
+    }
+}
 
 #[derive(Clone, Copy)]
 enum Main {
@@ -23,21 +30,16 @@ enum Main {
     Exit,
 }
 
+#[derive(Default)]
 pub(super) struct MainMenu {
     menu: GameMenu,
-    /// Of single play, as a position in [`SPEEDS`].
-    speed: usize,
-}
-
-impl Default for MainMenu {
-    fn default() -> Self {
-        Self { menu: GameMenu::new(&CABINET), speed: 1 }
-    }
+    /// Of single play.
+    speed: Speed,
 }
 
 impl Screen for MainMenu {
     fn show(&mut self, ui: &mut Ui) {
-        let (speed, speed_name) = SPEEDS[self.speed];
+        let speed = self.speed;
         let ranking = match speed {
             Speed::Normal => format!("The run counts for the table on {}.", ui.home_name()),
             _ => "Only the normal speed counts for the table.".into(),
@@ -57,24 +59,24 @@ impl Screen for MainMenu {
             Item::new(Main::Term, "TERM").about(
                 "Twelve levels of desks, vents and teachers, and a two-minute score attack.",
             ),
-            Item::new(Main::Speed, "SPEED").value(speed_name).about(format!(
+            Item::new(Main::Speed, "SPEED").value(speed_name(speed)).about(format!(
                 "Single play at {} steps a second. {ranking}",
                 speed.steps_per_second()
             )),
             Item::new(Main::Exit, "EXIT"),
         ];
-        let pick = self.menu.show(ui, "Nobody suspects a thing.", &items);
-        let Some((choice, step)) = pick.map(Pick::step) else { return };
+        let pick = self.menu.show(ui, &CABINET, "Nobody suspects a thing.", &items);
+        let Some((choice, step)) = pick else { return };
         match choice {
-            Main::Play(Mode::Dual) => ui.push(DualMenu { menu: GameMenu::new(&CABINET), speed: 1 }),
+            Main::Play(Mode::Dual) => ui.push(DualMenu::default()),
             Main::Play(mode) => {
                 let speed = if mode == Mode::Single { speed } else { Speed::Normal };
                 let setup = snake::Setup { speed, ..snake::Setup::standard(mode) };
                 ui.push(MatchScreen::new(Launch::solo(Setup::Snake(setup))));
             }
-            Main::Party => ui.push(PartyMenu(GameMenu::new(&CABINET))),
+            Main::Party => ui.push(PartyMenu(GameMenu::default())),
             Main::Term => ui.push(term::Campaign::default()),
-            Main::Speed => self.speed = cycled(&[0, 1, 2], self.speed, step),
+            Main::Speed => self.speed = cycled(&SPEEDS, speed, step),
             Main::Load => ui.push(Saves::new(&CABINET)),
             Main::Ranking => ui.push(Tables::only(CABINET.name)),
             Main::Exit => ui.pop(),
@@ -93,15 +95,15 @@ enum Dual {
     Back,
 }
 
+#[derive(Default)]
 struct DualMenu {
     menu: GameMenu,
-    /// A position in [`SPEEDS`].
-    speed: usize,
+    speed: Speed,
 }
 
 impl Screen for DualMenu {
     fn show(&mut self, ui: &mut Ui) {
-        let (speed, speed_name) = SPEEDS[self.speed];
+        let speed = self.speed;
         let items = [
             Item::new(Dual::SameKeyboard, "SAME KEYBOARD").about("Two players, side by side."),
             Item::new(Dual::Host, "HOST")
@@ -115,12 +117,12 @@ impl Screen for DualMenu {
             Item::new(Dual::Computer(Skill::Hard), "COMPUTER: HARD")
                 .about("It fights for room, and will cut you off."),
             Item::new(Dual::Speed, "SPEED")
-                .value(speed_name)
+                .value(speed_name(speed))
                 .about(format!("{} steps a second.", speed.steps_per_second())),
             Item::new(Dual::Back, "BACK"),
         ];
-        let pick = self.menu.show(ui, "Dual play: the last snake alive wins.", &items);
-        let Some((choice, step)) = pick.map(Pick::step) else { return };
+        let pick = self.menu.show(ui, &CABINET, "Dual play: the last snake alive wins.", &items);
+        let Some((choice, step)) = pick else { return };
         let setup = Setup::Snake(snake::Setup { speed, ..snake::Setup::standard(Mode::Dual) });
         match choice {
             Dual::SameKeyboard => ui.push(MatchScreen::new(Launch::solo(setup))),
@@ -131,7 +133,7 @@ impl Screen for DualMenu {
                 meet_strangers(ui, Launch::quick(duel(), Some(Launch::against(setup, Skill::Hard))))
             }
             Dual::Computer(skill) => ui.push(MatchScreen::new(Launch::against(setup, skill))),
-            Dual::Speed => self.speed = cycled(&[0, 1, 2], self.speed, step),
+            Dual::Speed => self.speed = cycled(&SPEEDS, speed, step),
             Dual::Back => ui.pop(),
         }
     }
@@ -164,13 +166,14 @@ impl Screen for PartyMenu {
             Item::new(Party::Back, "BACK"),
         ];
         let setup = Setup::Party(party::Setup::default());
-        let pick = self.0.show(ui, "Party: a point for each player that you outlive.", &items);
-        match pick.map(|pick| pick.step().0) {
-            Some(Party::Host) => ui.push(MatchScreen::new(Launch::host(setup))),
-            Some(Party::Join) => ui.push(InvitePrompt::join()),
-            Some(Party::Public) => meet_strangers(ui, Launch::quick(setup, None)),
-            Some(Party::Back) => ui.pop(),
-            None => {}
+        let pick =
+            self.0.show(ui, &CABINET, "Party: a point for each player that you outlive.", &items);
+        let Some((choice, _)) = pick else { return };
+        match choice {
+            Party::Host => ui.push(MatchScreen::new(Launch::host(setup))),
+            Party::Join => ui.push(InvitePrompt::join()),
+            Party::Public => meet_strangers(ui, Launch::quick(setup, None)),
+            Party::Back => ui.pop(),
         }
     }
 }

@@ -11,7 +11,7 @@ use super::school::{STATUS, Scenery, draw_blackboard};
 use super::trail::Trail;
 use super::words::{crash_words, draw_tag};
 use super::{SPRITES, sounds};
-use crate::cabinets::common::{clock_text, verdict};
+use crate::cabinets::common::clock_text;
 use crate::draw::{Canvas, DIM, Look, Rect, SCREEN, Style, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, Scene, Verdict, View, seat_color};
@@ -122,7 +122,7 @@ impl View for SnakeView {
 
     fn verdict(&self, game: &Game, has_won: bool) -> Verdict {
         let headline = if has_won { "FULL MARKS!" } else { "GAME OVER" };
-        verdict(headline, game, &[Column::Score, Column::Time])
+        Verdict::of(headline, &game.record(), &[Column::Score, Column::Time])
     }
 }
 

@@ -1,5 +1,5 @@
-//! Explosions, ripples and floating points. Each stays where it happened in the galaxy, and is a
-//! function of its age.
+//! Explosions, ripples, floating points and the jolt of a hit. Each is a function of its age, and
+//! all but the jolt stay where they happened in the galaxy.
 
 use std::collections::VecDeque;
 use std::f32::consts::TAU;
@@ -8,18 +8,22 @@ use arcade_games::Dice;
 
 use super::camera::Camera;
 use super::sky::fraction;
-use crate::draw::{Canvas, Color, EDGE, PANEL, Point, Style, TEXT};
+use crate::draw::{Canvas, Color, EDGE, PANEL, Point, SCREEN, Style, TEXT};
+use crate::ui::Scene;
 
 /// In a crowd the oldest give way, which bounds the cost of a frame.
 const MAX_EVENTS: usize = 20;
 const SECONDS: f32 = 1.0;
 const FIREBALL_SECONDS: f32 = 0.55;
 const RIPPLE_SECONDS: f32 = 0.6;
+const JOLT_SECONDS: f32 = 0.4;
+const JOLT_PIXELS: f32 = 7.0;
 const PUFFS: usize = 7;
 const SHARDS: usize = 14;
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
+    /// A hit on the ship, which jolts the picture.
     Ram,
     /// An explosion of this radius.
     Blast(f32),
@@ -38,23 +42,39 @@ struct Event {
 }
 
 #[derive(Default)]
-pub(super) struct Effects(VecDeque<Event>);
+pub(super) struct Effects {
+    events: VecDeque<Event>,
+    jolted_at: Option<f32>,
+}
 
 impl Effects {
-    pub(super) fn add(&mut self, kind: Kind, place: Point, words: &str, clock: f32) {
-        if self.0.len() == MAX_EVENTS {
-            self.0.pop_front();
+    pub(super) fn add(&mut self, kind: Kind, place: Point, words: &str, scene: &Scene) {
+        if self.events.len() == MAX_EVENTS {
+            self.events.pop_front();
         }
-        self.0.push_back(Event { kind, place, words: words.into(), born: clock });
+        self.events.push_back(Event { kind, place, words: words.into(), born: scene.clock });
+        // A jolt runs its course, so a swarm cannot make the screen strobe.
+        if matches!(kind, Kind::Ram) && scene.fading(self.jolted_at, JOLT_SECONDS) == 0.0 {
+            self.jolted_at = Some(scene.clock);
+        }
+    }
+
+    /// The jolt's force from 0 to 1, and how far it shakes the picture.
+    pub(super) fn jolt(&self, scene: &Scene) -> (f32, Point) {
+        let is_quiet = scene.is_calm || scene.is_backdrop;
+        let force = scene.fading(self.jolted_at.filter(|_| !is_quiet), JOLT_SECONDS);
+        let shake = Point::new((scene.clock * 83.0).sin(), (scene.clock * 67.0).cos());
+        (force, shake * (JOLT_PIXELS * force))
     }
 
     fn living(&self, clock: f32) -> impl Iterator<Item = (&Event, f32)> {
-        let aged = self.0.iter().map(move |event| (event, clock - event.born));
+        let aged = self.events.iter().map(move |event| (event, clock - event.born));
         aged.filter(|(_, age)| (0.0..SECONDS).contains(age))
     }
 
-    pub(super) fn draw(&self, canvas: &mut Canvas, camera: Camera, clock: f32, is_calm: bool) {
-        for (event, age) in self.living(clock) {
+    pub(super) fn draw(&self, canvas: &mut Canvas, scene: &Scene, camera: Camera) {
+        let (is_calm, (jolt, _)) = (scene.is_calm || scene.is_backdrop, self.jolt(scene));
+        for (event, age) in self.living(scene.clock) {
             let (at, seed) = (camera.project(event.place), event.place.x.to_bits().into());
             match event.kind {
                 Kind::Ram => Explosion { at, radius: 21.0, seed, is_calm }.draw(canvas, age),
@@ -66,10 +86,16 @@ impl Effects {
                 Kind::Rescue => draw_ripple(canvas, at, canvas.hues.green, age),
             }
         }
+        if jolt > 0.0 {
+            canvas.wash(SCREEN, scene.hues.red, 0.25 * jolt * jolt);
+        }
+        if !scene.is_backdrop {
+            self.draw_points(canvas, camera, scene.clock);
+        }
     }
 
     /// Draws what each event was worth, rising from it.
-    pub(super) fn draw_points(&self, canvas: &mut Canvas, camera: Camera, clock: f32) {
+    fn draw_points(&self, canvas: &mut Canvas, camera: Camera, clock: f32) {
         let hues = canvas.hues;
         for (event, age) in self.living(clock) {
             let (style, clearance) = match event.kind {

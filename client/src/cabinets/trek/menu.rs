@@ -17,16 +17,11 @@ enum Choice {
     Exit,
 }
 
+#[derive(Default)]
 pub(super) struct MainMenu {
     menu: GameMenu,
     /// The table of what was last played.
     board: Option<&'static Board>,
-}
-
-impl Default for MainMenu {
-    fn default() -> Self {
-        Self { menu: GameMenu::new(&CABINET), board: None }
-    }
 }
 
 fn briefing() -> Prologue {
@@ -52,21 +47,22 @@ impl Screen for MainMenu {
             )),
             Item::new(Choice::Exit, "EXIT"),
         ];
-        match self.menu.show(ui, "No cadet is left behind.", &items).map(|pick| pick.step().0) {
-            Some(Choice::Play) => {
+        let pick = self.menu.show(ui, &CABINET, "No cadet is left behind.", &items);
+        let Some((choice, _)) = pick else { return };
+        match choice {
+            Choice::Play => {
                 self.board = None;
                 briefing().start_after(ui, Launch::solo(SETUP));
             }
-            Some(Choice::Story) => ui.push(briefing()),
-            Some(Choice::Ranking) => {
+            Choice::Story => ui.push(briefing()),
+            Choice::Ranking => {
                 ui.push(self.board.into_iter().fold(Tables::of(CABINET.name), Tables::at))
             }
-            Some(Choice::Rescue) => {
+            Choice::Rescue => {
                 self.board = rescue::Game::BOARDS.first();
                 ui.push(MatchScreen::new(Launch::solo(Setup::Rescue(rescue::Setup {}))))
             }
-            Some(Choice::Exit) => ui.pop(),
-            None => {}
+            Choice::Exit => ui.pop(),
         }
     }
 }

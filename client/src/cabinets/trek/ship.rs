@@ -1,4 +1,4 @@
-//! The ship as it is drawn: how it turns, how a hit jolts it, and how it breaks up.
+//! The ship as it is drawn: how it turns, and how it breaks up.
 
 use std::f32::consts::{PI, TAU};
 
@@ -14,8 +14,6 @@ pub(super) const CENTRE: Point = Point::new(SCREEN.w as f32 / 2.0, SCREEN.h as f
 /// The time constants with which the picture follows the ship's heading, and its speed.
 const TURN_SECONDS: f32 = 0.045;
 const SPOOL_SECONDS: f32 = 0.15;
-const JOLT_SECONDS: f32 = 0.4;
-const JOLT_PIXELS: f32 = 7.0;
 /// The ship's last explosions: their delays in seconds, offsets and radii.
 const WRECK: [(f32, Point, f32); 4] = [
     (0.0, Point::new(0.0, 0.0), 26.0),
@@ -59,32 +57,6 @@ impl SmoothedShip {
             thrust: self.thrust + (goal.thrust - self.thrust) * closed(SPOOL_SECONDS),
             clock: goal.clock,
         }
-    }
-}
-
-/// From 1 at `since` down to 0 after `seconds`.
-pub(super) fn fading(since: Option<f32>, seconds: f32, clock: f32) -> f32 {
-    since.map_or(0.0, |since| (1.0 - (clock - since).abs() / seconds).max(0.0))
-}
-
-/// When the ship was last hit.
-#[derive(Default)]
-pub(super) struct Jolt(Option<f32>);
-
-impl Jolt {
-    /// A jolt runs its course, so a swarm cannot make the screen strobe.
-    pub(super) fn start(&mut self, scene: &Scene) {
-        if fading(self.0, JOLT_SECONDS, scene.clock) == 0.0 {
-            self.0 = Some(scene.clock);
-        }
-    }
-
-    /// Its force from 0 to 1, and how far it shakes the picture.
-    pub(super) fn force(&self, scene: &Scene) -> (f32, Point) {
-        let is_quiet = scene.is_calm || scene.is_backdrop;
-        let force = if is_quiet { 0.0 } else { fading(self.0, JOLT_SECONDS, scene.clock) };
-        let shake = Point::new((scene.clock * 83.0).sin(), (scene.clock * 67.0).cos());
-        (force, shake * (JOLT_PIXELS * force))
     }
 }
 

@@ -8,11 +8,10 @@ use arcade_games::{Column, Cue, Game, Key};
 use super::camera::{Camera, between, pixels};
 use super::craft::{self, Pose};
 use super::effects::{Effects, Kind};
-use super::ship::{CENTRE, Jolt, SmoothedShip, draw_sight, draw_wreck, fading};
+use super::ship::{CENTRE, SmoothedShip, draw_sight, draw_wreck};
 use super::sky::Sky;
 use super::{beams, hud, radar, sounds};
-use crate::cabinets::common::verdict;
-use crate::draw::{Canvas, Point, SCREEN};
+use crate::draw::{Canvas, Point};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, Scene, Verdict, View};
 
@@ -28,7 +27,6 @@ const DULL_SECONDS: f32 = 3.0;
 pub(super) struct TrekView {
     effects: Effects,
     shown: Option<SmoothedShip>,
-    jolt: Jolt,
     /// When an invader was last in view.
     threatened_at: f32,
     rate_changed_at: Option<f32>,
@@ -38,7 +36,7 @@ impl View for TrekView {
     fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound> {
         let Cue::Trek(cue) = cue else { return None };
         let mut show = |kind, place, words: &str, sound| {
-            self.effects.add(kind, pixels(place), words, scene.clock);
+            self.effects.add(kind, pixels(place), words, scene);
             sound
         };
         Some(match *cue {
@@ -50,10 +48,7 @@ impl View for TrekView {
             trek::Cue::Rescued(place) => {
                 show(Kind::Rescue, place, "CADET ABOARD +25 POWER", sounds::RESCUE)
             }
-            trek::Cue::Rammed(place) => {
-                self.jolt.start(scene);
-                show(Kind::Ram, place, "-50", sounds::RAM)
-            }
+            trek::Cue::Rammed(place) => show(Kind::Ram, place, "-50", sounds::RAM),
             trek::Cue::LevelUp => sounds::LEVEL_UP,
             trek::Cue::PowerLow => sounds::POWER_LOW,
             trek::Cue::PowerOut => sounds::POWER_OUT,
@@ -77,8 +72,7 @@ impl View for TrekView {
         let thrust = if power > 0 { f32::from(speed) / f32::from(Ship::MAX_SPEED) } else { 0.0 };
         let shown =
             SmoothedShip::follow(&mut self.shown, scene, heading, game.ship.velocity(), thrust);
-        let (is_quiet, (jolt, shake)) =
-            (scene.is_calm || scene.is_backdrop, self.jolt.force(scene));
+        let (jolt, shake) = self.effects.jolt(scene);
         let is_seen =
             |enemy: &trek::Enemy| game.ship.position.offset_to(enemy.position).is_on_screen();
         if game.enemies.iter().any(is_seen) {
@@ -101,12 +95,8 @@ impl View for TrekView {
                 craft::draw_ship(canvas, pose, shown.thrust, 0.8 * jolt, scene.clock);
             }
         }
-        self.effects.draw(canvas, camera, scene.clock, is_quiet);
-        if jolt > 0.0 {
-            canvas.wash(SCREEN, scene.hues.red, 0.25 * jolt * jolt);
-        }
+        self.effects.draw(canvas, scene, camera);
         if !scene.is_backdrop {
-            self.effects.draw_points(canvas, camera, scene.clock);
             self.draw_instruments(canvas, scene, game);
         }
     }
@@ -132,7 +122,7 @@ impl View for TrekView {
     fn verdict(&self, game: &Game, _: bool) -> Verdict {
         let headline = if is_in_level_2(game) { "A GALLANT STAND" } else { "SHIP LOST" };
         let [level, kills, cadets] = ["level", "kills", "cadets"].map(Column::Extra);
-        verdict(headline, game, &[level, Column::Time, kills, cadets])
+        Verdict::of(headline, &game.record(), &[level, Column::Time, kills, cadets])
     }
 }
 
@@ -148,7 +138,7 @@ impl TrekView {
         }
         hud::draw_power_warning(canvas, &game.ship, pulse);
         hud::draw_banner(canvas, game.level, level_seconds(game));
-        if fading(self.rate_changed_at, NEWS_SECONDS, scene.clock) > 0.0 {
+        if scene.fading(self.rate_changed_at, NEWS_SECONDS) > 0.0 {
             hud::draw_rate_news(canvas, game.rate);
         }
         let is_dull = game.level == 1 && scene.clock - self.threatened_at > DULL_SECONDS;

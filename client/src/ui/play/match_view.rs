@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use arcade_games::{Contest, Direction, Key, SeatId, Skill};
+use arcade_games::{Contest, Key, SeatId, Skill};
 use arcade_protocol::limits::MAX_PACE;
 use arcade_protocol::{Command, Entry, LobbyCall, Occasion, Stage, Tick};
 
@@ -188,11 +188,12 @@ impl MatchView {
                 Device::Keyboard if steered.len() > 1 => {
                     let fire = self.key_label(ui, play, player, Key::Fire);
                     let fire = fire.map(|label| format!(" + {label}"));
-                    self.steering_keys(ui, player) + &fire.unwrap_or_default()
+                    self.steering_keys(ui, play, player) + &fire.unwrap_or_default()
                 }
                 // A lone player may use any set of keys.
                 Device::Keyboard => {
-                    let sets = (0..play.spec().seats.min(2)).map(|set| self.steering_keys(ui, set));
+                    let sets =
+                        (0..play.spec().seats.min(2)).map(|set| self.steering_keys(ui, play, set));
                     sets.filter(|keys| !keys.is_empty()).collect::<Vec<_>>().join(" or ")
                 }
                 Device::Touch if steered.len() < 2 => "swipe".into(),
@@ -216,15 +217,12 @@ impl MatchView {
         Some(ui.keymap.label(control))
     }
 
-    fn steering_keys(&self, ui: &Ui, set: usize) -> String {
-        let ways = [Direction::Up, Direction::Left, Direction::Down, Direction::Right];
-        let control = |way: Direction| {
-            let action = Action::Key(SeatId::new(set)?, way.key());
-            self.cabinet.controls.iter().find(|control| control.action == action)
-        };
-        let labels: Vec<String> =
-            ways.into_iter().filter_map(control).map(|c| ui.keymap.label(c)).collect();
-        labels.join(" ")
+    fn steering_keys(&self, ui: &Ui, play: &Play, set: usize) -> String {
+        let ways = [Key::Up, Key::Left, Key::Down, Key::Right];
+        ways.iter()
+            .filter_map(|&way| self.key_label(ui, play, set, way))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn labels(&self, ui: &Ui, play: &Play) -> Vec<(Key, String)> {

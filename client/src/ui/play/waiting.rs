@@ -21,7 +21,7 @@ const QR_SIDE: i32 = 148;
 #[derive(Default)]
 pub(super) struct WaitingRoom {
     began: Option<Duration>,
-    demo: Option<Demo>,
+    demo: Demo,
     menu: Menu,
     qr: Qr,
     /// Whether every seat was taken when the room was last shown.
@@ -41,13 +41,13 @@ impl WaitingRoom {
         let accent = ui.accent(cabinet);
         let waited = ui.since(*self.began.get_or_insert(ui.now));
         let is_host = matches!(launch.entry, Entry::Host(_));
-        let demo = self.demo.get_or_insert_with(|| Demo::new(cabinet));
+        self.demo.draw(ui, cabinet);
         let heading = match occasion::tournament_match(play) {
             Some(info) => &printable(&info.round).to_uppercase(),
             None if is_host => "INVITE A FRIEND",
             None => "WAITING ROOM",
         };
-        let area = page_over_demo(ui, demo, heading, accent);
+        let area = page_over_demo(ui, heading, accent);
         let is_full = player_count(play) == play.spec().seats;
         let needs_attention = is_full && ui.is_hidden;
         if !std::mem::replace(&mut self.was_full, is_full) && needs_attention {

@@ -12,7 +12,7 @@ use super::{Share, Tables};
 use crate::draw::{Color, DIM, EDGE, Rect, Style, TEXT};
 use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::remote::Query;
-use crate::ui::widgets::{Hints, Item, Menu, Pick, draw_medal, notice, page, panel};
+use crate::ui::widgets::{Hints, Item, Menu, draw_medal, notice, page, panel};
 use crate::ui::{Screen, Ui};
 
 const MENU_WIDTH: i32 = 220;
@@ -201,10 +201,10 @@ impl DailyPage {
         courses(daily).enumerate().map(course).chain(rest).collect()
     }
 
-    fn follow(&mut self, ui: &mut Ui, pick: Pick<Choice>) {
+    fn follow(&mut self, ui: &mut Ui, pick: (Choice, i32)) {
         let Some(status @ DailyStatus { daily, .. }) = &self.status else { return };
         let tables = || Tables::among(courses(daily).map(|course| course.board).collect());
-        match pick.step() {
+        match pick {
             (Choice::Course(index), _) => {
                 let Some(course) = courses(daily).nth(index) else { return };
                 match (self.unnamed_run(&course), daily.seconds_left) {

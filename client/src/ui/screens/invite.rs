@@ -12,13 +12,13 @@ use crate::ui::{Demo, Effect, Screen, Ui};
 
 pub(crate) struct InvitePrompt {
     is_for_watching: bool,
-    demo: Option<Demo>,
+    demo: Demo,
     field: Field,
 }
 
 impl InvitePrompt {
     pub(crate) fn join() -> Self {
-        Self { is_for_watching: false, demo: None, field: Field::default() }
+        Self { is_for_watching: false, demo: Demo::default(), field: Field::default() }
     }
 
     pub(crate) fn watch() -> Self {
@@ -100,8 +100,8 @@ impl Screen for InvitePrompt {
     fn show(&mut self, ui: &mut Ui) {
         let accent = ui.hues().cyan;
         let heading = if self.is_for_watching { "WATCH A ROOM" } else { "JOIN A DUEL OR PARTY" };
-        let demo = self.demo.get_or_insert_with(|| Demo::of_multiplayer_game(ui.cabinets));
-        let area = Rect { y: 150, ..page_over_demo(ui, demo, heading, accent).centred(480, 124) };
+        self.demo.draw(ui, ui.cabinets.for_friends());
+        let area = Rect { y: 150, ..page_over_demo(ui, heading, accent).centred(480, 124) };
         panel(&mut ui.canvas, area.inset(-16), EDGE);
         draw_crowd(ui, area.middle(), area.y - 16);
         let prompt = "Type or paste the invite";

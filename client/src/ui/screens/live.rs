@@ -18,7 +18,7 @@ const REFRESH_SECONDS: f32 = 4.0;
 
 #[derive(Default)]
 pub(super) struct LiveMatches {
-    demo: Option<Demo>,
+    demo: Demo,
     query: Query,
     answered: Option<Duration>,
     matches: Vec<LiveMatch>,
@@ -64,15 +64,13 @@ impl Screen for LiveMatches {
             self.answered = Some(ui.now);
             self.query = Query::new(ui, &[Request::Matches]);
         }
-        let demo = self.demo.get_or_insert_with(|| Demo::of_multiplayer_game(ui.cabinets));
-        let area = page_over_demo(ui, demo, "WATCH", ui.hues().pink);
+        self.demo.draw(ui, ui.cabinets.for_friends());
+        let area = page_over_demo(ui, "WATCH", ui.hues().pink);
         let pages = self.matches.len().div_ceil(PAGE).max(1);
         self.page = wrapped(self.page, ui.horizontal().unwrap_or(0), pages);
         let shown = self.matches.chunks(PAGE).nth(self.page).unwrap_or_default();
         let labels = shown.iter().map(|live| format!("{}\nroom {}", names(live), live.code));
-        if self.cursor.steer(ui, Rect { h: ROW, ..area }, shown.len())
-            | self.cursor.offer(ui, labels)
-        {
+        if self.cursor.choose(ui, Rect { h: ROW, ..area }, labels.collect()) {
             let entry = Entry::Watch(shown[self.cursor.index].code);
             ui.push(MatchScreen::new(Launch::visit(entry, None)));
         }

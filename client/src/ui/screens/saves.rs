@@ -69,8 +69,7 @@ impl Screen for Saves {
         let labels = (1..).zip(&self.saves).map(|(number, save)| {
             format!("{number}. Score {}\nsaved {}", save.record.score, save.stored.minute())
         });
-        let is_chosen =
-            self.cursor.steer(ui, first, self.saves.len()) | self.cursor.offer(ui, labels);
+        let is_chosen = self.cursor.choose(ui, first, labels.collect());
         self.pending_delete.take_if(|pending_delete| *pending_delete != self.cursor.index);
         for index in 0..self.saves.len() {
             self.draw_row(ui, Rect { y: first.y + ROW * index as i32, h: ROW - 6, ..first }, index);

@@ -7,7 +7,7 @@ use super::nickname::NicknamePrompt;
 use super::pairing::Pairing;
 use crate::draw::{DIM, Hues, Rect, Style};
 use crate::settings::{Settings, Volume};
-use crate::ui::widgets::{Hints, Item, Menu, Pick, page};
+use crate::ui::widgets::{Hints, Item, Menu, page};
 use crate::ui::{Screen, Ui, sounds};
 
 #[derive(Clone, Copy)]
@@ -72,7 +72,7 @@ impl Screen for SettingsPage {
         let (area, items) =
             (page(ui, "SETTINGS", hues.violet).centred(440, 270), items(now.clone()));
         ui.output.tune = Some(sounds::MENU);
-        match self.menu.show(ui, area, &items, hues.violet).map(Pick::step) {
+        match self.menu.show(ui, area, &items, hues.violet) {
             Some((Setting::Level(level), step)) => {
                 let next =
                     Volume(level(&mut now).0.saturating_add_signed(step as i8).min(Volume::MAX));

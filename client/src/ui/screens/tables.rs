@@ -121,8 +121,7 @@ impl Tables {
         let nickname = ui.settings().nickname.clone();
         let mut rows =
             TableRows { table, nickname, area, row_height, has_dates: true, selected: None };
-        let is_chosen = self.cursor.steer(ui, rows.row(0), table.rows.len())
-            | self.cursor.offer(ui, rows.labels());
+        let is_chosen = self.cursor.choose(ui, rows.row(0), rows.labels().collect());
         rows.selected = Some((self.cursor.index, ui.hues().gold));
         rows.draw(&mut ui.canvas);
         if table.rows.is_empty() {

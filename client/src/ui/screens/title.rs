@@ -18,7 +18,7 @@ use crate::ui::auto_join::TournamentAutoJoin;
 use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::remote::{Query, is_final};
 use crate::ui::widgets::{Hints, Item, Menu, about, shade_for_menu};
-use crate::ui::{Cabinets, Demo, Screen, Ui, sounds};
+use crate::ui::{Demo, Screen, Ui, sounds};
 
 const MENU_AREA: Rect = Rect::new(24, 79, 220, 264);
 const DAILY_AREA: Rect = Rect::new(386, 12, 230, 96);
@@ -47,6 +47,7 @@ enum Choice {
     Exit,
 }
 
+#[derive(Default)]
 pub(crate) struct Title {
     menu: Menu,
     demo: Demo,
@@ -65,22 +66,6 @@ pub(crate) struct Title {
 }
 
 impl Title {
-    pub(crate) fn new(cabinets: Cabinets) -> Self {
-        Self {
-            menu: Menu::default(),
-            demo: Demo::new(cabinets.all[0]),
-            playing: (0, Duration::ZERO),
-            query: Query::default(),
-            failed: None,
-            refusal: None,
-            about: About::default(),
-            about_asked_at: Duration::ZERO,
-            shelf: Shelf::default(),
-            daily: None,
-            first_shown: None,
-        }
-    }
-
     /// The item for a game that was cut off, or for a run that has no nickname yet.
     fn leftover(&self, ui: &Ui) -> Option<Item<Choice>> {
         if let Some(game) = self.shelf.cut_off.first() {
@@ -169,9 +154,6 @@ impl Title {
             }
             None => self.playing,
         };
-        if !self.demo.is_of(ui.cabinets.all[self.playing.0]) {
-            self.demo = Demo::new(ui.cabinets.all[self.playing.0]);
-        }
     }
 }
 
@@ -239,7 +221,7 @@ impl Screen for Title {
             self.about_asked_at = ui.now;
         }
         self.choose_demo(ui);
-        self.demo.draw(ui);
+        self.demo.draw(ui, ui.cabinets.all[self.playing.0]);
         shade_for_menu(ui);
         draw_logo(ui);
         let (items, accent) = (self.items(ui), ui.hues().gold);

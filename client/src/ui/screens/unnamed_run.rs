@@ -22,11 +22,7 @@ impl UnnamedRunPage {
         let board = BoardId::find(&run.board);
         let columns = board.map_or(&[Column::Score][..], |board| board.layout.columns);
         let game = board.and_then(|board| board.layout.title.split(':').next());
-        let verdict = Verdict {
-            headline: game.unwrap_or("A RUN").to_uppercase(),
-            figures: columns.iter().map(|it| (it.heading(), it.cell(&run.record))).collect(),
-            story: None,
-        };
+        let verdict = Verdict::of(&game.unwrap_or("A RUN").to_uppercase(), &run.record, columns);
         let mut remote = Remote::home(ui);
         let targets = board.map(|board| RunTargets::new(ui, Contest(board.layout.id), Some(board)));
         let record = Some(run.record.clone());

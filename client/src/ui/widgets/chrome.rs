@@ -6,7 +6,7 @@ use super::{Hints, wrapped};
 use crate::draw::{Canvas, Color, DIM, EDGE, INK, NIGHT, PANEL, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::remote::Query;
-use crate::ui::{Demo, HINT_BAR_HEIGHT, Ui, sounds};
+use crate::ui::{HINT_BAR_HEIGHT, Ui, sounds};
 
 const STARS: u32 = 70;
 const DIALOG_MARGIN: i32 = 14;
@@ -24,9 +24,8 @@ pub(crate) fn page(ui: &mut Ui, heading: &str, accent: Color) -> Rect {
     draw_heading(ui, heading, accent)
 }
 
-/// A [`page`] over a game that plays by itself.
-pub(crate) fn page_over_demo(ui: &mut Ui, demo: &mut Demo, heading: &str, accent: Color) -> Rect {
-    demo.draw(ui);
+/// A [`page`] over the game that a [`Demo`](crate::ui::Demo) has just drawn.
+pub(crate) fn page_over_demo(ui: &mut Ui, heading: &str, accent: Color) -> Rect {
     ui.canvas.wash(SCREEN, NIGHT, 0.85);
     draw_heading(ui, heading, accent)
 }
@@ -42,9 +41,7 @@ fn draw_heading(ui: &mut Ui, heading: &str, accent: Color) -> Rect {
 
 /// Every seat's figure, in a row that stands on `y`.
 pub(crate) fn draw_crowd(ui: &mut Ui, middle: i32, y: i32) {
-    let Some(multiplayer) = ui.cabinets.all.iter().find_map(|cabinet| cabinet.multiplayer) else {
-        return;
-    };
+    let Some(multiplayer) = ui.cabinets.for_friends().multiplayer else { return };
     for (column, seat) in (-7..).step_by(2).zip(SeatId::all()) {
         (multiplayer.portrait)(&mut ui.canvas, (middle + column * 26, y), seat, 2);
     }

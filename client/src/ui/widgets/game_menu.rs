@@ -1,6 +1,6 @@
 //! A game's own menu, over the game playing by itself.
 
-use super::{Hints, Item, Menu, Pick, panel};
+use super::{Hints, Item, Menu, panel};
 use crate::draw::{EDGE, NIGHT, Rect, SCREEN, Style, TEXT};
 use crate::ui::{Cabinet, Demo, Ui, sounds};
 
@@ -8,31 +8,28 @@ const MENU_AREA: Rect = Rect::new(24, 104, 284, 230);
 const ABOUT_AREA: Rect = Rect::new(336, 104, 280, 200);
 const ABOUT_MARGIN: i32 = 12;
 
+#[derive(Default)]
 pub(crate) struct GameMenu {
-    cabinet: &'static Cabinet,
     demo: Demo,
     pub(crate) menu: Menu,
 }
 
 impl GameMenu {
-    pub(crate) fn new(cabinet: &'static Cabinet) -> Self {
-        Self { cabinet, demo: Demo::new(cabinet), menu: Menu::default() }
-    }
-
     /// Shows the game's title over `subtitle`, then `items` and what the selected one is about.
     /// Esc closes the screen.
     pub(crate) fn show<T: Copy>(
         &mut self,
         ui: &mut Ui,
+        cabinet: &Cabinet,
         subtitle: &str,
         items: &[Item<T>],
-    ) -> Option<Pick<T>> {
-        let accent = ui.accent(self.cabinet);
-        ui.output.title = format!("{} - menu", self.cabinet.title);
+    ) -> Option<(T, i32)> {
+        let accent = ui.accent(cabinet);
+        ui.output.title = format!("{} - menu", cabinet.title);
         ui.output.tune = Some(sounds::MENU);
-        self.demo.draw(ui);
+        self.demo.draw(ui, cabinet);
         shade_for_menu(ui);
-        ui.canvas.text(24, 28, &self.cabinet.title.to_uppercase(), Style::heading(accent, 6));
+        ui.canvas.text(24, 28, &cabinet.title.to_uppercase(), Style::heading(accent, 6));
         ui.canvas.text(26, 82, subtitle, Style::small(TEXT).shadowed());
         let pick = self.menu.show(ui, MENU_AREA, items, accent);
         about(ui, self.menu.about(items));

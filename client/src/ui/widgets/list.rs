@@ -29,8 +29,8 @@ pub(crate) fn show_list(
     accent: Color,
 ) -> Option<usize> {
     let label = |row: &ListRow| format!("{} {}\n{}", row.lead, row.name, row.detail).trim().into();
-    let is_chosen = cursor.steer(ui, Rect { h: ListRow::HEIGHT, ..area }, rows.len())
-        | cursor.offer(ui, rows.iter().map(label));
+    let is_chosen =
+        cursor.choose(ui, Rect { h: ListRow::HEIGHT, ..area }, rows.iter().map(label).collect());
     let (canvas, small) = (&mut ui.canvas, Style::small(DIM.lighter()));
     let leads = rows.iter().map(|row| canvas.text_width(&row.lead, small)).max().unwrap_or(0);
     for (index, row) in rows.iter().enumerate() {

@@ -3,31 +3,14 @@
 use crate::draw::{Color, DIM, INK, Rect, Style, TEXT};
 use crate::ui::{Event, TouchTarget, Ui, sounds};
 
-/// What the player did in a list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pick<T> {
-    Chose(T),
-    /// Changed a value by -1 or 1.
-    Adjusted(T, i32),
-}
-
-impl<T> Pick<T> {
-    /// The item, and which way to change it. Choosing counts as forwards.
-    pub(crate) fn step(self) -> (T, i32) {
-        match self {
-            Self::Chose(item) => (item, 1),
-            Self::Adjusted(item, step) => (item, step),
-        }
-    }
-}
-
 /// The index that is `step` places on from `index`, wrapping round among `count`.
 pub(crate) fn wrapped(index: usize, step: i32, count: usize) -> usize {
     (index as i32 + step).rem_euclid(count as i32) as usize
 }
 
-/// The one of `all` at the [`wrapped`] index.
-pub(crate) fn cycled<T: Copy>(all: &[T], index: usize, step: i32) -> T {
+/// The one of `all` that is `step` places on from `current`. One that is not listed counts as the first.
+pub(crate) fn cycled<T: Copy + PartialEq>(all: &[T], current: T, step: i32) -> T {
+    let index = all.iter().position(|&it| it == current).unwrap_or(0);
     all[wrapped(index, step, all.len())]
 }
 
@@ -59,13 +42,13 @@ impl Cursor {
         chosen
     }
 
-    /// Offers the rows to a touch screen under `labels`, which differ. True if one is tapped.
-    pub(crate) fn offer(&mut self, ui: &mut Ui, labels: impl Iterator<Item = String>) -> bool {
-        let tapped = labels
-            .map(|label| ui.target(TouchTarget::Item { label }))
-            .position(|tap| tap.is_some());
+    /// [`Self::steer`] among rows that a touch screen offers too, under `labels`, which differ.
+    pub(crate) fn choose(&mut self, ui: &mut Ui, first: Rect, labels: Vec<String>) -> bool {
+        let is_chosen = self.steer(ui, first, labels.len());
+        let tapped =
+            labels.into_iter().position(|label| ui.target(TouchTarget::Item { label }).is_some());
         self.index = tapped.unwrap_or(self.index);
-        tapped.is_some()
+        is_chosen || tapped.is_some()
     }
 }
 
@@ -133,14 +116,15 @@ impl Menu {
         self.selected(items).map_or("", |item| &item.about)
     }
 
-    /// Shows `items` from the top of `area`.
+    /// Shows `items` from the top of `area`. Gives the one that the player picked, and which way to
+    /// change it, as -1 or 1. Choosing counts as forwards.
     pub(crate) fn show<T: Clone>(
         &mut self,
         ui: &mut Ui,
         area: Rect,
         items: &[Item<T>],
         accent: Color,
-    ) -> Option<Pick<T>> {
+    ) -> Option<(T, i32)> {
         let clicked_at = if let Some(Event::Click(x, _)) = ui.event { Some(x) } else { None };
         let chosen = self.cursor.steer(ui, Rect { h: Self::ROW, ..area }, items.len());
         let mut pick = None;
@@ -150,10 +134,7 @@ impl Menu {
             let value_x = draw_item(ui, row, item, is_selected.then_some(accent));
             let is_back_arrow =
                 |x: i32| value_x.is_some_and(|left| (left - 4..left + 16).contains(&x));
-            let activate = |is_back: bool| match is_back {
-                true => Pick::Adjusted(item.id.clone(), -1),
-                false => Pick::Chose(item.id.clone()),
-            };
+            let activate = |is_back: bool| (item.id.clone(), if is_back { -1 } else { 1 });
             let is_adjustable = is_selected && value_x.is_some();
             if let Some(step) = ui.target(item.target()) {
                 ui.sound(sounds::MENU_CHOOSE);
@@ -163,7 +144,7 @@ impl Menu {
                 pick = Some(activate(clicked_at.is_some_and(is_back_arrow)));
             } else if is_adjustable && let Some(step) = ui.horizontal() {
                 ui.sound(sounds::MENU_MOVE);
-                pick = Some(Pick::Adjusted(item.id.clone(), step));
+                pick = Some((item.id.clone(), step));
             }
         }
         pick
@@ -177,7 +158,7 @@ impl Menu {
         items: &[Item<T>],
         accent: Color,
     ) -> Option<T> {
-        self.show(ui, area, items, accent).map(|pick| pick.step().0)
+        self.show(ui, area, items, accent).map(|(id, _)| id)
     }
 }
 

@@ -13,7 +13,6 @@ use super::camera::{Camera, slide};
 use super::effects::Effects;
 use super::sounds;
 use super::view::FIELD_ABOVE_TIP;
-use crate::cabinets::common::verdict;
 use crate::draw::{Canvas, EDGE, INK, SCREEN};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, GHOST_OPACITY, Scene, Verdict, View};
@@ -153,6 +152,10 @@ impl View for DescentView {
     }
 
     fn verdict(&self, game: &Game, _: bool) -> Verdict {
-        verdict("YOU SLEEP ON", game, &[Column::Score, Column::Extra("floor"), Column::Time])
+        Verdict::of(
+            "YOU SLEEP ON",
+            &game.record(),
+            &[Column::Score, Column::Extra("floor"), Column::Time],
+        )
     }
 }

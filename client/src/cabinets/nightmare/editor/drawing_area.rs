@@ -11,6 +11,7 @@ use crate::cabinets::nightmare::view::FIELD_ABOVE_TIP;
 use crate::cabinets::nightmare::{share, sounds};
 use crate::draw::{Canvas, DIM, EDGE, INK, NIGHT, Point, Rect, SCREEN, Style, TEXT};
 use crate::keys::Position;
+use crate::ui::widgets::wrapped;
 use crate::ui::{Event, TouchTarget, Ui};
 
 const VIEW: Rect = FIELD_ABOVE_TIP;
@@ -80,7 +81,7 @@ impl DrawingArea {
     }
 
     pub(super) fn next_brush(&mut self, step: i32) {
-        self.brush = (self.brush as i32 + step).rem_euclid(brushes().len() as i32) as usize;
+        self.brush = wrapped(self.brush, step, brushes().len());
     }
 
     /// Draws on `draft` as the player asks.

@@ -14,7 +14,7 @@ use super::library::{MazeEntry, Write, new_name};
 use super::{CABINET, share, sounds};
 use crate::draw::{DIM, Style};
 use crate::keys::Position;
-use crate::ui::widgets::{Field, Hints, Item, Menu, Pick, cycled, dialog};
+use crate::ui::widgets::{Field, Hints, Item, Menu, cycled, dialog};
 use crate::ui::{Screen, Ui};
 
 /// The first has cells large enough for a finger, the second fills the screen, and the last is
@@ -182,7 +182,7 @@ impl Editor {
             items.push(Item::new(Choice::Discard, "THROW CHANGES AWAY"));
         }
         let area = dialog(ui, "EDITOR", accent, WIDTH, Menu::height(&items));
-        let pick = menu.show(ui, area, &items, accent).map(Pick::step);
+        let pick = menu.show(ui, area, &items, accent);
         let resumes = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "resume");
         self.overlay = Some(Overlay::Menu(menu));
         match pick.or(resumes.then_some((Choice::Resume, 1))) {
@@ -193,7 +193,7 @@ impl Editor {
             Some((Choice::Size, step)) => {
                 let fits = SIZES.iter().position(|it| it.0 >= width && it.1 >= height).unwrap_or(0);
                 let is_between = SIZES[fits] != (width, height) && step > 0;
-                self.draft.resize(cycled(&SIZES, fits, if is_between { 0 } else { step }));
+                self.draft.resize(cycled(&SIZES, SIZES[fits], if is_between { 0 } else { step }));
             }
             Some((Choice::Share, _)) => {
                 let Some(file) = self.playable(ui) else { return };

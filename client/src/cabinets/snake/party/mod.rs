@@ -17,7 +17,6 @@ use super::effects::Effects;
 use super::school::{Scenery, decor};
 use super::sounds;
 use super::words::crash_words;
-use crate::cabinets::common::verdict;
 use crate::draw::{Canvas, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{self, Crash, Scene, Verdict, View};
@@ -143,6 +142,6 @@ impl View for PartyView {
     }
 
     fn verdict(&self, game: &Game, _: bool) -> Verdict {
-        verdict("GAME OVER", game, &[])
+        Verdict::of("GAME OVER", &game.record(), &[])
     }
 }

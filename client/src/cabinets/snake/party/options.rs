@@ -3,7 +3,7 @@
 use arcade_games::Setup;
 use arcade_games::party::{self, Arena, Length};
 
-use crate::cabinets::snake::menus::SPEEDS;
+use crate::cabinets::snake::menus::{SPEEDS, speed_name};
 use crate::cabinets::snake::school::decor;
 use crate::ui::SetupOption;
 use crate::ui::widgets::cycled;
@@ -14,14 +14,8 @@ const LENGTHS: [(Length, &str, &str); 3] = [
     (Length::Long, "LONG", "About ten minutes."),
 ];
 
-/// The choices before and after `current`. One that is not listed counts as the first.
 fn neighbours<T: Copy + PartialEq>(choices: &[T], current: T) -> [T; 2] {
-    let at = choices.iter().position(|&choice| choice == current).unwrap_or(0);
-    [-1, 1].map(|step| cycled(choices, at, step))
-}
-
-fn speed_name(setup: party::Setup) -> &'static str {
-    SPEEDS.iter().find(|it| it.0 == setup.speed).map_or("", |it| it.1)
+    [-1, 1].map(|step| cycled(choices, current, step))
 }
 
 pub(in crate::cabinets::snake) fn options(setup: &Setup) -> Vec<SetupOption> {
@@ -41,9 +35,9 @@ pub(in crate::cabinets::snake) fn options(setup: &Setup) -> Vec<SetupOption> {
         },
         SetupOption {
             label: "SPEED",
-            value: speed_name(setup).into(),
+            value: speed_name(setup.speed).into(),
             about: format!("{} steps a second.", setup.speed.steps_per_second()),
-            neighbours: neighbours(&SPEEDS.map(|it| it.0), setup.speed)
+            neighbours: neighbours(&SPEEDS, setup.speed)
                 .map(|speed| Setup::Party(party::Setup { speed, ..setup })),
         },
         SetupOption {
@@ -59,6 +53,6 @@ pub(in crate::cabinets::snake) fn options(setup: &Setup) -> Vec<SetupOption> {
 pub(in crate::cabinets::snake) fn summary(setup: &Setup, players: usize) -> String {
     let &Setup::Party(setup) = setup else { return String::new() };
     let arena = setup.arena.map_or("Every arena", |arena| decor(arena).title);
-    let (speed, target) = (speed_name(setup).to_lowercase(), setup.length.target(players));
+    let (speed, target) = (speed_name(setup.speed).to_lowercase(), setup.length.target(players));
     format!("{arena} · {speed} speed · first to {target} points")
 }

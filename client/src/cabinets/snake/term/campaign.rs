@@ -89,7 +89,7 @@ impl Screen for Campaign {
             let medal = won.map(|medal| format!("\n{}", medal.name()));
             label(setup, level).trim_start().to_owned() + &medal.unwrap_or_default()
         });
-        let is_chosen = self.cursor.steer(ui, first, levels.len()) | self.cursor.offer(ui, labels);
+        let is_chosen = self.cursor.choose(ui, first, labels.collect());
         let count: usize = won.iter().flatten().map(|&medal| medal as usize + 1).sum();
         let count = format!("{count}/{} medals", 3 * levels.len());
         ui.canvas.text(area.right(), 19, &count, Style::medium(TEXT).right());

@@ -11,10 +11,9 @@ pub(super) use self::fleet::draw_help;
 use super::camera::{Camera, between, pixels};
 use super::craft::{self, Pose};
 use super::effects::{self, Effects};
-use super::ship::{CENTRE, Jolt, SmoothedShip, draw_sight, draw_wreck, fading};
+use super::ship::{CENTRE, SmoothedShip, draw_sight, draw_wreck};
 use super::sky::Sky;
 use super::{beams, sounds};
-use crate::cabinets::common::verdict;
 use crate::draw::{Canvas, Rect, SCREEN, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, GHOST_OPACITY, Scene, Verdict, View};
@@ -27,7 +26,6 @@ const SHIELD_RADIUS: f32 = 24.0;
 pub(super) struct RescueView {
     effects: Effects,
     shown: Option<SmoothedShip>,
-    jolt: Jolt,
     /// The enemies that were lately hit, and when.
     wounds: Vec<(u16, f32)>,
     /// The lances that have lately struck: from where, which way and when.
@@ -38,7 +36,7 @@ impl View for RescueView {
     fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound> {
         let (Cue::Rescue(cue), Game::Rescue(game)) = (cue, scene.game) else { return None };
         let mut show = |kind, place, words: &str, sound| {
-            self.effects.add(kind, pixels(place), words, scene.clock);
+            self.effects.add(kind, pixels(place), words, scene);
             sound
         };
         Some(match *cue {
@@ -73,16 +71,15 @@ impl View for RescueView {
                 show(blast, place, &words, sounds::EXPLOSION)
             }
             rescue::Cue::Hurt => {
-                self.jolt.start(scene);
                 show(effects::Kind::Ram, game.ship.position, "HULL HIT", sounds::RAM)
             }
             rescue::Cue::Hit(id) => {
-                self.wounds.retain(|it| fading(Some(it.1), WOUND_SECONDS, scene.clock) > 0.0);
+                self.wounds.retain(|it| scene.fading(Some(it.1), WOUND_SECONDS) > 0.0);
                 self.wounds.push((id, scene.clock));
                 return None;
             }
             rescue::Cue::Lanced(from, way) => {
-                self.lances.retain(|it| fading(Some(it.2), LANCE_SECONDS, scene.clock) > 0.0);
+                self.lances.retain(|it| scene.fading(Some(it.2), LANCE_SECONDS) > 0.0);
                 self.lances.push((from, way, scene.clock));
                 sounds::LANCE
             }
@@ -99,7 +96,7 @@ impl View for RescueView {
         let (Game::Rescue(before), Game::Rescue(game)) = (scene.previous, scene.game) else {
             return;
         };
-        let (ship, hues, (jolt, shake)) = (&game.ship, scene.hues, self.jolt.force(scene));
+        let (ship, hues, (jolt, shake)) = (&game.ship, scene.hues, self.effects.jolt(scene));
         let (velocity, thrust) = match ship.power {
             _ if game.offer.is_some() => (Vector::default(), 0.0),
             Power::Engines => (ship.velocity(), 1.0),
@@ -117,11 +114,7 @@ impl View for RescueView {
             Some(age) => draw_wreck(canvas, pose, age, scene.is_calm),
             None => draw_ship(canvas, scene, pose, game, shown.thrust, jolt),
         }
-        self.effects.draw(canvas, camera, scene.clock, scene.is_calm);
-        if jolt > 0.0 {
-            canvas.wash(SCREEN, hues.red, 0.25 * jolt * jolt);
-        }
-        self.effects.draw_points(canvas, camera, scene.clock);
+        self.effects.draw(canvas, scene, camera);
         hud::draw(canvas, scene, game);
     }
 
@@ -146,7 +139,11 @@ impl View for RescueView {
     }
 
     fn verdict(&self, game: &Game, _: bool) -> Verdict {
-        verdict("SHIP LOST", game, &[Column::Score, Column::Extra("wave"), Column::Extra("cadets")])
+        Verdict::of(
+            "SHIP LOST",
+            &game.record(),
+            &[Column::Score, Column::Extra("wave"), Column::Extra("cadets")],
+        )
     }
 }
 
@@ -166,7 +163,7 @@ impl RescueView {
         for enemy in &game.enemies {
             let was = before.enemies.iter().find(|was| was.id == enemy.id).unwrap_or(enemy);
             let wounded = self.wounds.iter().rfind(|it| it.0 == enemy.id && !scene.is_calm);
-            let glow = fading(wounded.map(|it| it.1), WOUND_SECONDS, scene.clock);
+            let glow = scene.fading(wounded.map(|it| it.1), WOUND_SECONDS);
             let at = project(was.position, enemy.position);
             fleet::draw_enemy(canvas, enemy, at, game.wave.number, glow, scene.clock);
         }
@@ -177,8 +174,7 @@ impl RescueView {
             canvas.disc(at, 2.0, TEXT, 1.0);
         }
         for &(from, way, struck) in &self.lances {
-            let (from, left) =
-                (project(from, from), fading(Some(struck), LANCE_SECONDS, scene.clock));
+            let (from, left) = (project(from, from), scene.fading(Some(struck), LANCE_SECONDS));
             let to = from + pixels(way) * (Enemy::LANCE_REACH / PIXEL) as f32;
             for (width, color) in
                 [(10.0, scene.hues.pink), (3.0, TEXT)].into_iter().filter(|_| left > 0.0)

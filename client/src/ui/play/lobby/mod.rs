@@ -161,7 +161,7 @@ impl Lobby {
         let under_menu = MENU.below(Menu::height(&items) + 4).inset(4);
         ui.canvas.paragraph(under_menu, &item.about, Style::small(DIM));
         let move_to = |to: SeatId| LobbyCall::Move { from: own.seat, to };
-        let Some((choice, step)) = pick.map(|pick| pick.step()) else {
+        let Some((choice, step)) = pick else {
             return clicked.filter(|&seat| own.is_open(seat)).map(move_to);
         };
         let players = own.play.seat_ids().len();

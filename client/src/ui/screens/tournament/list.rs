@@ -7,7 +7,7 @@ use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::remote::Query;
 use crate::ui::widgets::{
-    Cursor, Field, Hints, Item, ListRow, Menu, Pick, cycled, notice, page, show_list,
+    Cursor, Field, Hints, Item, ListRow, Menu, cycled, notice, page, show_list,
 };
 use crate::ui::{Screen, Ui};
 
@@ -91,15 +91,11 @@ impl NewTournament {
             Item::new(Choice::BestOf, "BEST OF").value(best_of.to_string()),
             Item::new(Choice::Wait, "NO-SHOW AFTER").value(format!("{wait_seconds} s")),
         ];
-        match self.menu.show(ui, area.centred(340, area.h), &items, ui.hues().green).map(Pick::step)
-        {
+        match self.menu.show(ui, area.centred(340, area.h), &items, ui.hues().green) {
             Some((Choice::BestOf, step)) => {
-                *best_of = cycled(&TournamentPlan::BEST_OF, usize::from(*best_of / 2), step)
+                *best_of = cycled(&TournamentPlan::BEST_OF, *best_of, step)
             }
-            Some((Choice::Wait, step)) => {
-                *wait_seconds =
-                    cycled(&WAITS, WAITS.partition_point(|wait| wait < wait_seconds), step);
-            }
+            Some((Choice::Wait, step)) => *wait_seconds = cycled(&WAITS, *wait_seconds, step),
             Some((Choice::Open, _)) => {
                 self.query = Query::new(ui, &[Request::OpenTournament(self.plan.clone())])
             }
