@@ -89,8 +89,7 @@ impl App {
         );
         open(&mut ui, opening);
         if is_here_to_play && ui.is_in_browser && ui.settings().nickname.is_none() {
-            let welcome = NicknamePrompt::welcome(&mut ui);
-            ui.push(welcome);
+            ui.open(NicknamePrompt::welcome);
         }
         notes.into_iter().rev().for_each(|note| ui.push(Message::note(note)));
         errors.into_iter().rev().for_each(|error| ui.push(Message::error(error)));

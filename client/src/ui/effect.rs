@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use arcade_protocol::{Password, ServerAddress};
 
+use super::Ui;
 use crate::logbook::Logbook;
 use crate::session::{ConnectionError, DialTarget, Transport, TransportCommand, TransportEvent};
 use crate::settings::Settings;
@@ -60,6 +61,22 @@ pub(crate) struct StoredFile {
     pub(crate) name: String,
     /// Its text, or why that cannot be had.
     pub(crate) text: Result<String, String>,
+}
+
+/// A write to a [`Folder`] that the shell has been asked for.
+#[derive(Default)]
+pub(crate) struct Write(Shared<Option<Result<(), String>>>);
+
+impl Write {
+    /// Stores `text` under `name`, or with none removes that file.
+    pub(crate) fn start(&self, ui: &mut Ui, to: &'static Folder, name: &str, text: Option<String>) {
+        ui.effects.push(Effect::Store(to, vec![(name.into(), text)], self.0.clone()));
+    }
+
+    /// Warns of a failure. True once, when it has worked.
+    pub(crate) fn poll(&self, ui: &mut Ui) -> bool {
+        self.0.take().is_some_and(|result| result.map_err(|why| ui.warn(why)).is_ok())
+    }
 }
 
 /// An address on which friends can reach this computer's server.

@@ -30,7 +30,7 @@ pub(crate) use self::context::{Screen, TouchTarget, Ui};
 pub(crate) use self::controls::{Action, Control, GLOBAL_CONTROLS, Keymap};
 pub(crate) use self::demo::Demo;
 pub use self::effect::Listening;
-pub(crate) use self::effect::{Effect, Folder, Port, Shared, StoredFile, Transports};
+pub(crate) use self::effect::{Effect, Folder, Port, Shared, StoredFile, Transports, Write};
 pub use self::event::{Device, Event, Finger, Press};
 pub use self::gamepad::Gamepad;
 pub(crate) use self::pad::{Pad, Steering};

@@ -5,7 +5,7 @@ use arcade_protocol::printable;
 
 use crate::ui::{Effect, Folder, Shared, StoredFile, Ui};
 
-static FOLDER: Folder = Folder { name: "mazes", max_bytes: Maze::MAX_FILE_BYTES };
+pub(super) static MAZES: Folder = Folder { name: "mazes", max_bytes: Maze::MAX_FILE_BYTES };
 /// The most of a title that goes into a file's name.
 const NAME_CHARACTERS: usize = 24;
 
@@ -49,7 +49,7 @@ pub(super) struct Library {
 
 impl Library {
     pub(super) fn refresh(&mut self, ui: &mut Ui) {
-        ui.effects.push(Effect::List(&FOLDER, self.answer.clone()));
+        ui.effects.push(Effect::List(&MAZES, self.answer.clone()));
     }
 
     /// Takes the shell's answer, and gives the place of a maze that is new or has changed.
@@ -74,21 +74,4 @@ pub(super) fn new_name(ui: &mut Ui, title: &str) -> String {
     let start: String =
         words.flat_map(|word| word.chars().chain(['-'])).take(NAME_CHARACTERS).collect();
     format!("{}{:08x}.txt", start.to_lowercase(), ui.seed())
-}
-
-/// A write that the shell has been asked for.
-#[derive(Default)]
-pub(super) struct Write(Shared<Option<Result<(), String>>>);
-
-impl Write {
-    /// Stores `file` under `name`, or with none removes that file.
-    pub(super) fn start(&self, ui: &mut Ui, name: &str, file: Option<&MazeFile>) {
-        let files = vec![(name.into(), file.map(MazeFile::text))];
-        ui.effects.push(Effect::Store(&FOLDER, files, self.0.clone()));
-    }
-
-    /// True once, when it has worked. A failure is shown.
-    pub(super) fn is_done(&self, ui: &mut Ui) -> bool {
-        self.0.take().is_some_and(|result| result.map_err(|why| ui.warn(why)).is_ok())
-    }
 }

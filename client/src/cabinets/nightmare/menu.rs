@@ -5,14 +5,14 @@ use arcade_games::{Contest, Setup, Simulation, descent};
 use arcade_protocol::printable;
 
 use super::editor::{DRAFTS, Editor, StoredDraft};
-use super::library::{Library, MazeEntry, Write};
+use super::library::{Library, MAZES, MazeEntry};
 use super::share::{self, LinkPrompt};
 use super::{CABINET, difficulty_name, sounds, story};
 use crate::settings::{Settings, Volume};
 use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::screens::{Prologue, Tables};
 use crate::ui::widgets::{GameMenu, Item, cycled, medal_progress, wrapped};
-use crate::ui::{Effect, Screen, Shared, StoredFile, Ui};
+use crate::ui::{Effect, Screen, Shared, StoredFile, Ui, Write};
 
 const SILENT: Volume = Volume(0);
 /// The most of a title that fits beside MAZE.
@@ -243,7 +243,7 @@ impl Screen for MainMenu {
 
     fn show(&mut self, ui: &mut Ui) {
         self.update_drafts();
-        if self.write.is_done(ui) {
+        if self.write.poll(ui) {
             self.menu.menu.cursor.index = self.draft_items().len() + 1;
             self.library.refresh(ui);
         }
@@ -297,7 +297,9 @@ impl Screen for MainMenu {
                 share::show_link(ui, &file);
             }
             Choice::Delete if was_delete_pending => {
-                self.own().into_iter().for_each(|own| self.write.start(ui, &own.name, None));
+                self.own()
+                    .into_iter()
+                    .for_each(|own| self.write.start(ui, &MAZES, &own.name, None));
             }
             Choice::Delete => self.is_delete_pending = true,
             Choice::Link => ui.push(LinkPrompt::default()),

@@ -5,14 +5,14 @@ use arcade_games::nightmare::{self, Difficulty, Maze, MazeFile};
 use arcade_protocol::printable;
 
 use super::editor::Editor;
-use super::library::{Write, new_name};
+use super::library::{MAZES, new_name};
 use super::{CABINET, difficulty_name};
 use crate::draw::{Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::screens::{Message, Share};
 use crate::ui::widgets::{Field, GameMenu, Hints, Item, cycled, page};
-use crate::ui::{Screen, Ui};
+use crate::ui::{Screen, Ui, Write};
 
 /// See [`Cabinet::open_link`](crate::ui::Cabinet::open_link).
 pub(super) fn open_link(link: &str) -> Option<Box<dyn Screen>> {
@@ -39,8 +39,7 @@ pub(super) fn summary(maze: &Maze) -> String {
 pub(super) fn show_link(ui: &mut Ui, file: &MazeFile) {
     let about = "The whole maze is in the link, and no server keeps any of it. In the program, \
                  OPEN A LINK under EDITOR takes it.";
-    let screen = Share::new(ui, "SHARE A MAZE", about, String::new(), file.fragment());
-    ui.push(screen);
+    ui.push(Share::new(ui, "SHARE A MAZE", about, String::new(), file.fragment()));
 }
 
 /// Asks for a link.
@@ -95,7 +94,7 @@ impl SharedMazeMenu {
 
 impl Screen for SharedMazeMenu {
     fn show(&mut self, ui: &mut Ui) {
-        if self.write.is_done(ui) {
+        if self.write.poll(ui) {
             self.is_kept = true;
             ui.tell("It is under MAZE, in NIGHTMARE's menu.");
         }
@@ -118,7 +117,7 @@ impl Screen for SharedMazeMenu {
             Choice::Difficulty => self.difficulty = cycled(&Difficulty::ALL, self.difficulty, step),
             Choice::Keep => {
                 let name = new_name(ui, &self.file.title);
-                self.write.start(ui, &name, Some(&self.file));
+                self.write.start(ui, &MAZES, &name, Some(self.file.text()));
             }
             Choice::Edit => ui.push(Editor::new(self.file.clone(), None)),
             Choice::Back => ui.pop(),

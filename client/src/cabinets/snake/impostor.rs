@@ -94,18 +94,14 @@ impl Impostor {
         (x, y - self.lift)
     }
 
-    /// How many of its newest cells are a guess.
-    fn guessed(&self, scene: &Scene) -> f32 {
-        let is_guessed = scene.is_opponent(self.seat) && !self.has_crashed;
-        if is_guessed { scene.guessed_ticks as f32 } else { 0.0 }
-    }
-
     pub(super) fn draw_body(&self, canvas: &mut Canvas, scene: &Scene) {
         let (trail, half) =
             (&self.trail, self.board.cell * 7 / 16 + i32::from(self.board.cell < 16));
         let place = |at: f32| at.clamp(trail.head, trail.tail);
         let (waist, tip) = (place(trail.tail - 1.2), place(trail.tail - 0.6));
-        let known = place(trail.head + self.guessed(scene)).min(waist);
+        let is_guessed = scene.is_opponent(self.seat) && !self.has_crashed;
+        let guessed_cells = if is_guessed { scene.guessed_ticks as f32 } else { 0.0 };
+        let known = place(trail.head + guessed_cells).min(waist);
         // Each is a bar with no width, how far it swells, and how much it is shaded.
         let mut bars: Vec<(Rect, i32, f32)> = Vec::new();
         for (from, to, swell, shade) in [

@@ -8,7 +8,7 @@ use arcade_protocol::{Playback, Replay, Tick};
 use data_encoding::BASE64;
 
 use crate::draw::{DIM, INK, Rect, Style, TEXT};
-use crate::ui::{Effect, Folder, Shared, StoredFile, Ui, View};
+use crate::ui::{Effect, Folder, Shared, StoredFile, Ui, View, Write};
 
 /// Each file is the replay of the best in one contest, in Base64.
 static FOLDER: Folder = Folder { name: "ghosts", max_bytes: REPLAY_BYTES };
@@ -95,16 +95,9 @@ fn file_name(contest: Contest) -> String {
 }
 
 impl StoredGhost {
-    /// Replaces the contest's ghost. Gives the cell in which the shell reports how that went.
-    pub(super) fn keep(
-        ui: &mut Ui,
-        contest: Contest,
-        file: &[u8],
-    ) -> Shared<Option<Result<(), String>>> {
-        let answer = Shared::default();
-        let files = vec![(file_name(contest), Some(BASE64.encode(file)))];
-        ui.effects.push(Effect::Store(&FOLDER, files, Rc::clone(&answer)));
-        answer
+    /// Replaces the contest's ghost.
+    pub(super) fn keep(ui: &mut Ui, write: &Write, contest: Contest, file: &[u8]) {
+        write.start(ui, &FOLDER, &file_name(contest), Some(BASE64.encode(file)));
     }
 
     pub(crate) fn read(ui: &mut Ui, contest: Contest) -> Self {

@@ -12,7 +12,7 @@ use crate::session::{Play, Purpose};
 use crate::ui::remote::{CallError, Remote, Reply};
 use crate::ui::screens::ReplayViewer;
 use crate::ui::widgets::{Hints, Item, Menu, Story, confetti};
-use crate::ui::{Cabinet, Crash, Effect, Event, Shared, Tag, Ui, View, sounds};
+use crate::ui::{Cabinet, Crash, Effect, Event, Tag, Ui, View, Write, sounds};
 
 /// How long the last moment shows before anything covers it. Keys do nothing meanwhile.
 const LINGER_SECONDS: f32 = 0.9;
@@ -45,8 +45,7 @@ pub(super) struct ResultView {
     pub(super) is_hosted: bool,
     /// The contest in which this game is a new best, until its replay has come to be the ghost.
     new_ghost: Option<Contest>,
-    /// What has come of storing it.
-    ghost_stored: Shared<Option<Result<(), String>>>,
+    ghost_write: Write,
 }
 
 /// An item of the menu: where it leads, and for a hosted duel's rematch whether that is to be rated.
@@ -105,7 +104,7 @@ impl ResultView {
             is_dismissed: false,
             is_hosted: false,
             new_ghost: None,
-            ghost_stored: Shared::default(),
+            ghost_write: Write::default(),
         })
     }
 
@@ -136,7 +135,7 @@ impl ResultView {
                     Err(error) => return ui.warn(error.to_string()),
                 }
                 if let Some(contest) = self.new_ghost.take() {
-                    self.ghost_stored = StoredGhost::keep(ui, contest, &file);
+                    StoredGhost::keep(ui, &self.ghost_write, contest, &file);
                 }
                 if let Some(play) = remote.session.play().filter(|it| it.real_time_seat().is_some())
                 {
@@ -162,7 +161,7 @@ impl ResultView {
         crash: Option<Crash>,
     ) -> Option<Transition> {
         let age = self.age(ui);
-        self.ghost_stored.take().and_then(Result::err).into_iter().for_each(|why| ui.warn(why));
+        self.ghost_write.poll(ui);
         ui.output.is_animating |= age < CEREMONY_SECONDS;
         self.is_dismissed = age > LOBBY_SECONDS && remote.session.play()?.spec().has_lobby();
         if age < LINGER_SECONDS {

@@ -2,7 +2,7 @@
 
 use crate::draw::{Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::widgets::{Hints, Item, Menu, dialog, page};
+use crate::ui::widgets::{Hints, Menu, button, dialog, page};
 use crate::ui::{Screen, Ui};
 
 const WIDTH: i32 = 440;
@@ -19,12 +19,11 @@ pub(crate) struct Message {
     heading: &'static str,
     words: String,
     kind: Kind,
-    menu: Menu,
 }
 
 impl Message {
     pub(crate) fn news(heading: &'static str, words: String) -> Self {
-        Self { heading, words, kind: Kind::News, menu: Menu::default() }
+        Self { heading, words, kind: Kind::News }
     }
 
     pub(crate) fn note(words: String) -> Self {
@@ -49,8 +48,8 @@ impl Screen for Message {
         let height = ui.canvas.paragraph_height(WIDTH, &self.words, style).min(MAX_WORDS_HEIGHT);
         let area = dialog(ui, self.heading, accent, WIDTH, height + 12 + Menu::ROW);
         ui.canvas.paragraph(Rect { h: height, ..area }, &self.words, style);
-        let button = area.below(height + 12).centred(140, Menu::ROW);
-        let chosen = self.menu.choose(ui, button, &[Item::new((), "CARRY ON")], accent).is_some();
+        let chosen =
+            button(ui, area.below(height + 12).centred(140, Menu::ROW), "CARRY ON", accent);
         if Hints::bar(ui).offer(ui, Position::Enter, "carry on")
             || chosen
             || ui.pressed(Position::Escape)

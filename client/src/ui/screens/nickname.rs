@@ -4,7 +4,7 @@ use arcade_protocol::Nickname;
 
 use crate::draw::{DIM, Rect, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::widgets::{Field, Hints, Item, Menu, page};
+use crate::ui::widgets::{Field, Hints, Menu, button, page};
 use crate::ui::{Screen, Ui};
 
 const ABOUT: &str = "It names you in duels, and is offered for the tables. On a shared server it \
@@ -71,8 +71,7 @@ impl Screen for NicknamePrompt {
         let mut hints = Hints::bar(ui);
         let is_kept = if self.is_welcome {
             hints.tell(ui, "Enter", "play");
-            let button = area.below(110).centred(120, Menu::ROW);
-            Menu::default().choose(ui, button, &[Item::new((), "PLAY")], ui.hues().gold).is_some()
+            button(ui, area.below(110).centred(120, Menu::ROW), "PLAY", ui.hues().gold)
         } else {
             hints.offer(ui, Position::Enter, "keep")
         };

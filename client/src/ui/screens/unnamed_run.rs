@@ -6,7 +6,7 @@ use arcade_protocol::{BoardId, UnnamedRun};
 use crate::draw::{Style, TEXT};
 use crate::ui::play::{RunTargets, Scorecard};
 use crate::ui::remote::Remote;
-use crate::ui::widgets::{Hints, Item, Menu, page};
+use crate::ui::widgets::{Hints, Menu, button, page};
 use crate::ui::{Screen, Ui, Verdict};
 
 pub(super) struct UnnamedRunPage {
@@ -14,7 +14,6 @@ pub(super) struct UnnamedRunPage {
     /// The title of the run's table.
     table: String,
     card: Scorecard,
-    menu: Menu,
 }
 
 impl UnnamedRunPage {
@@ -28,7 +27,7 @@ impl UnnamedRunPage {
         let record = Some(run.record.clone());
         let card = Scorecard::new(ui, &mut remote, verdict, targets, record, Some(run.run));
         let table = board.map(BoardId::title).unwrap_or_default();
-        Self { remote, table, card, menu: Menu::default() }
+        Self { remote, table, card }
     }
 }
 
@@ -46,8 +45,7 @@ impl Screen for UnnamedRunPage {
         ui.output.title =
             if self.card.is_naming() { "scores - enter name" } else { "scores" }.into();
         let Some(area) = self.card.show(ui, &mut self.remote, accent, Menu::ROW) else { return };
-        let items = [Item::new((), "CARRY ON")];
-        if self.menu.choose(ui, area.centred(140, area.h), &items, accent).is_some() {
+        if button(ui, area.centred(140, area.h), "CARRY ON", accent) {
             ui.pop();
         }
         self.card.celebrate(ui);

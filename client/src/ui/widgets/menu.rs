@@ -162,6 +162,11 @@ impl Menu {
     }
 }
 
+/// A lone item, which is always selected. True if it is chosen.
+pub(crate) fn button(ui: &mut Ui, area: Rect, label: &str, accent: Color) -> bool {
+    Menu::default().choose(ui, area, &[Item::new((), label)], accent).is_some()
+}
+
 /// Gives the column at which the item's value starts, if left and right change it.
 fn draw_item<T>(ui: &mut Ui, row: Rect, item: &Item<T>, highlight: Option<Color>) -> Option<i32> {
     let (canvas, y) = (&mut ui.canvas, row.y + 3);

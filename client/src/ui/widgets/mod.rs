@@ -27,7 +27,7 @@ pub(super) use self::game_menu::{about, shade_for_menu};
 pub(crate) use self::hints::{Hints, keycap};
 pub(crate) use self::list::{ListRow, show_list};
 pub(crate) use self::medals::{draw_medal, draw_target, medal_of, medal_progress};
-pub(crate) use self::menu::{Cursor, Item, Menu, cycled, wrapped};
+pub(crate) use self::menu::{Cursor, Item, Menu, button, cycled, wrapped};
 pub(crate) use self::qr::Qr;
 pub(crate) use self::rows::TableRows;
 pub(crate) use self::story::{Story, StoryPage};

@@ -10,12 +10,12 @@ use self::autosave::Autosave;
 pub(super) use self::autosave::{DRAFTS, StoredDraft};
 use self::draft::Draft;
 use self::drawing_area::DrawingArea;
-use super::library::{MazeEntry, Write, new_name};
+use super::library::{MAZES, MazeEntry, new_name};
 use super::{CABINET, share, sounds};
 use crate::draw::{DIM, Style};
 use crate::keys::Position;
 use crate::ui::widgets::{Field, Hints, Item, Menu, cycled, dialog};
-use crate::ui::{Screen, Ui};
+use crate::ui::{Screen, Ui, Write};
 
 /// The first has cells large enough for a finger, the second fills the screen, and the last is
 /// the limit.
@@ -130,7 +130,7 @@ impl Editor {
             return self.overlay = Some(Overlay::Title(Field::offering("My maze"), Some(then)));
         }
         let name = self.name.get_or_insert_with(|| new_name(ui, &file.title));
-        self.write.start(ui, name, Some(&file));
+        self.write.start(ui, &MAZES, name, Some(file.text()));
         self.saving = Some((file, then));
     }
 
@@ -233,7 +233,7 @@ impl Screen for Editor {
     }
 
     fn show(&mut self, ui: &mut Ui) {
-        if let Some((file, then)) = self.write.is_done(ui).then(|| self.saving.take()).flatten() {
+        if let Some((file, then)) = self.write.poll(ui).then(|| self.saving.take()).flatten() {
             self.saved = Some(file);
             ui.tell("Saved. It is under MAZE, in NIGHTMARE's menu.");
             if then == AfterSave::Leave {

@@ -139,11 +139,8 @@ impl View for RescueView {
     }
 
     fn verdict(&self, game: &Game, _: bool) -> Verdict {
-        Verdict::of(
-            "SHIP LOST",
-            &game.record(),
-            &[Column::Score, Column::Extra("wave"), Column::Extra("cadets")],
-        )
+        let columns = [Column::Score, Column::Extra("wave"), Column::Extra("cadets")];
+        Verdict::of("SHIP LOST", &game.record(), &columns)
     }
 }
 
