@@ -73,7 +73,7 @@ impl App {
         errors: Vec<String>,
         notes: Vec<String>,
     ) -> Self {
-        let mut title = Title::new(ui.cabinets);
+        let mut title = Title::default();
         // A page that opens on a match must still find the player's tournament. It must not ask for
         // the shelf, because the server would then close the solo game that the page may rejoin.
         if ui.is_in_browser && matches!(opening, Opening::Resume(_) | Opening::Watch(_)) {
@@ -89,8 +89,7 @@ impl App {
         );
         open(&mut ui, opening);
         if is_here_to_play && ui.is_in_browser && ui.settings().nickname.is_none() {
-            let welcome = NicknamePrompt::welcome(&mut ui);
-            ui.push(welcome);
+            ui.open(NicknamePrompt::welcome);
         }
         notes.into_iter().rev().for_each(|note| ui.push(Message::note(note)));
         errors.into_iter().rev().for_each(|error| ui.push(Message::error(error)));

@@ -10,12 +10,12 @@ use self::autosave::Autosave;
 pub(super) use self::autosave::{DRAFTS, StoredDraft};
 use self::draft::Draft;
 use self::drawing_area::DrawingArea;
-use super::library::{MazeEntry, Write, new_name};
+use super::library::{MAZES, MazeEntry, new_name};
 use super::{CABINET, share, sounds};
 use crate::draw::{DIM, Style};
 use crate::keys::Position;
-use crate::ui::widgets::{Field, Hints, Item, Menu, Pick, cycled, dialog};
-use crate::ui::{Screen, Ui};
+use crate::ui::widgets::{Field, Hints, Item, Menu, cycled, dialog};
+use crate::ui::{Screen, Ui, Write};
 
 /// The first has cells large enough for a finger, the second fills the screen, and the last is
 /// the limit.
@@ -130,7 +130,7 @@ impl Editor {
             return self.overlay = Some(Overlay::Title(Field::offering("My maze"), Some(then)));
         }
         let name = self.name.get_or_insert_with(|| new_name(ui, &file.title));
-        self.write.start(ui, name, Some(&file));
+        self.write.start(ui, &MAZES, name, Some(file.text()));
         self.saving = Some((file, then));
     }
 
@@ -182,7 +182,7 @@ impl Editor {
             items.push(Item::new(Choice::Discard, "THROW CHANGES AWAY"));
         }
         let area = dialog(ui, "EDITOR", accent, WIDTH, Menu::height(&items));
-        let pick = menu.show(ui, area, &items, accent).map(Pick::step);
+        let pick = menu.show(ui, area, &items, accent);
         let resumes = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "resume");
         self.overlay = Some(Overlay::Menu(menu));
         match pick.or(resumes.then_some((Choice::Resume, 1))) {
@@ -193,7 +193,7 @@ impl Editor {
             Some((Choice::Size, step)) => {
                 let fits = SIZES.iter().position(|it| it.0 >= width && it.1 >= height).unwrap_or(0);
                 let is_between = SIZES[fits] != (width, height) && step > 0;
-                self.draft.resize(cycled(&SIZES, fits, if is_between { 0 } else { step }));
+                self.draft.resize(cycled(&SIZES, SIZES[fits], if is_between { 0 } else { step }));
             }
             Some((Choice::Share, _)) => {
                 let Some(file) = self.playable(ui) else { return };
@@ -233,7 +233,7 @@ impl Screen for Editor {
     }
 
     fn show(&mut self, ui: &mut Ui) {
-        if let Some((file, then)) = self.write.is_done(ui).then(|| self.saving.take()).flatten() {
+        if let Some((file, then)) = self.write.poll(ui).then(|| self.saving.take()).flatten() {
             self.saved = Some(file);
             ui.tell("Saved. It is under MAZE, in NIGHTMARE's menu.");
             if then == AfterSave::Leave {
