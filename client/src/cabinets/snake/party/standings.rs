@@ -42,6 +42,7 @@ pub(super) fn draw_full(canvas: &mut Canvas, scene: &Scene, game: &Game) {
         let (player, color) = (&game.players[seat.index()], seat_color(seat, &scene.hues));
         let row = Rect::new(area.x + 36, area.y + 38 + ROW * index, area.w - 84, ROW - 6);
         canvas.fill(row, INK);
+        canvas.fill(bar(row, game, player.points), color.mix(INK, 0.4));
         let points_before = player.points.saturating_sub(player.gained);
         canvas.fill(bar(row, game, points_before), color.mix(INK, 0.65));
         if scene.is_own(seat) {
