@@ -198,6 +198,9 @@ impl DailyPage {
                 .value(day)
                 .about("Past days keep their tables. A day ends at midnight UTC."),
         ];
+        // A newer server's courses may all be unknown here.
+        let has_tables = courses(daily).next().is_some();
+        let rest = rest.into_iter().filter(|item| has_tables || item.id != Choice::Tables);
         courses(daily).enumerate().map(course).chain(rest).collect()
     }
 
@@ -276,5 +279,17 @@ impl Screen for DailyPage {
         }
         pick.into_iter().for_each(|pick| self.follow(ui, pick));
         Hints::bar(ui).choosing(ui).back(ui);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_day_with_no_known_course_offers_no_tables() {
+        let daily = Daily { day: Day(20_000), seconds_left: 1, streak: 0, courses: Vec::new() };
+        let items = DailyPage::default().items(&daily);
+        assert!(items.iter().map(|item| item.id).eq([Choice::Share, Choice::Day]));
     }
 }
