@@ -239,8 +239,9 @@ impl Canvas {
         }
     }
 
-    /// An enlarged copy of `rect`, which is black beyond the screen.
+    /// An enlarged copy of `rect`, which is black beyond the screen. A canvas that is off gives an empty one.
     pub(crate) fn photograph(&self, rect: Rect, zoom: i32) -> Stamp {
+        let rect = if self.is_on() { rect } else { Rect::default() };
         Stamp::new(rect.w * zoom, rect.h * zoom, 1.0, |x, y| {
             let (x, y) = (rect.x + x / zoom, rect.y + y / zoom);
             let pixel = SCREEN.contains(x, y).then(|| self.pixels[(y * SCREEN.w + x) as usize]);
