@@ -90,7 +90,7 @@ pub(super) fn paint(canvas: &mut Canvas, area: Rect, age: f32, parts: &[&str]) {
     let frame = area.centred(COLUMNS * width, ROWS * height);
     let fade = (age / FADE_IN_SECONDS).min(1.0);
     for &part in parts {
-        debug_assert!(LAYERS.iter().any(|layer| layer.part == part), "no part is named {part}");
+        assert!(LAYERS.iter().any(|layer| layer.part == part), "no part is named {part}");
         for layer in LAYERS.iter().filter(|layer| layer.part == part) {
             let color = (layer.color)(&canvas.hues);
             for (row, line) in (layer.row..).zip(&layer.art) {
