@@ -212,17 +212,18 @@ impl Canvas {
     pub(crate) fn wash(&mut self, rect: Rect, color: Color, opacity: f32) {
         // Bytes in a flat run, which the compiler turns into vector instructions.
         const RUN: usize = 32;
-        let weight = weight(opacity);
-        let added: [u16; RUN] = std::array::from_fn(|i| u16::from(opaque(color)[i % 4]) * weight);
-        let mix = |run: &mut [u8]| {
+        #[inline(always)]
+        fn mix(run: &mut [u8], kept: u16, added: &[u16]) {
             for (byte, added) in run.iter_mut().zip(added) {
-                *byte = ((u16::from(*byte) * (256 - weight) + added) >> 8) as u8;
+                *byte = ((u16::from(*byte) * kept + added) >> 8) as u8;
             }
-        };
+        }
+        let weight = weight(opacity);
+        let added = [opaque(color).map(|byte| u16::from(byte) * weight); RUN / 4];
         for row in self.rows(rect) {
             let (runs, rest) = row.as_flattened_mut().as_chunks_mut::<RUN>();
-            runs.iter_mut().for_each(|run| mix(run));
-            mix(rest);
+            runs.iter_mut().for_each(|run| mix(run, 256 - weight, added.as_flattened()));
+            mix(rest, 256 - weight, added.as_flattened());
         }
     }
 

@@ -1,7 +1,8 @@
 //! Glyphs: the arcade's own pixel font. GNU Unifont has every other script.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 const ROWS: usize = 16;
 const OWN_ROWS: usize = 9;
@@ -14,9 +15,9 @@ pub(super) struct Glyph {
     pub(super) width: i32,
 }
 
-static OWN: LazyLock<HashMap<char, Glyph>> = LazyLock::new(|| {
+static OWN: LazyLock<FxHashMap<char, Glyph>> = LazyLock::new(|| {
     let blank = Glyph { width: OWN_WIDTH, ..Glyph::default() };
-    let mut glyphs = HashMap::from([(' ', blank)]);
+    let mut glyphs = FxHashMap::from_iter([(' ', blank)]);
     let mut lines = include_str!("font.txt").lines();
     while let Some(characters) = lines.find_map(|line| line.strip_prefix('=')) {
         for (y, row) in lines.by_ref().take(OWN_ROWS).enumerate() {

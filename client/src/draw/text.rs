@@ -91,6 +91,8 @@ struct Placed {
 }
 
 impl Canvas {
+    /// As a call, copying its result stalls the processor, and text takes ten times as long to lay out.
+    #[inline(always)]
     fn place(&mut self, c: char, x: i32, style: Style) -> Placed {
         if let Some(glyph) = font::own(c).filter(|_| !style.all_unifont) {
             let weight = if style.bold { (style.scale / 2).max(1) } else { 0 };
