@@ -1,4 +1,4 @@
-//! What release 1 stored still opens.
+//! What 0.1.0 stored still opens.
 //!
 //! `release-1/` is a data folder that commit 8dc7ca8 wrote, with what that commit then said about
 //! it. It is never written again.
@@ -28,7 +28,7 @@ pub(crate) fn data_folder() -> TempDir {
     folder
 }
 
-/// Release 1's tables in the output of `scores --json`. Later ones follow them.
+/// 0.1.0's tables in the output of `scores --json`. Later ones follow them.
 fn released_boards(scores: &str) -> Vec<serde_json::Value> {
     let scores: serde_json::Value = serde_json::from_str(scores).unwrap();
     scores["boards"].as_array().unwrap()[..8].to_vec()
