@@ -61,8 +61,8 @@ impl Saves {
         let player = sqlx::query("INSERT INTO players (key) VALUES ($1)").bind(&key.0[..]);
         let player = player.execute(&mut self.database).await?.last_insert_rowid();
         let save = sqlx::query(
-            "INSERT INTO saves (player_id, cut_off, ranked, game, merit, score, time_ms, extras, stored, file)
-             VALUES ($1, TRUE, TRUE, $2, 0, 0, 0, '{}', 0, $3)",
+            "INSERT INTO saves (token, player_id, cut_off, ranked, game, merit, score, time_ms, extras, stored, file)
+             VALUES (randomblob(16), $1, TRUE, TRUE, $2, 0, 0, 0, '{}', 0, $3)",
         );
         let save = save.bind(player).bind(self.game.setup().rules().0).bind(self.game.to_bytes());
         Ok(SaveId(save.execute(&mut self.database).await?.last_insert_rowid()))
