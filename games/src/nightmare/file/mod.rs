@@ -8,6 +8,7 @@ mod drawing;
 mod link;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::maze::{Maze, MazeError, Spot};
 
@@ -43,6 +44,20 @@ impl Maze {
     }
 }
 
+/// chardetng does not detect UTF-16, which players' mazes may be in even with no byte order mark. A maze
+/// is mostly ASCII, so there about every other byte is zero.
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    for (first, encoding) in [(1, UTF_16LE), (0, UTF_16BE)] {
+        let zeros = bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0);
+        if zeros.count() > bytes.len() / 4 {
+            return encoding;
+        }
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
 impl MazeFile {
     /// The most of a title that is kept.
     pub const TITLE_CHARACTERS: usize = 60;
@@ -55,10 +70,8 @@ impl MazeFile {
                 "The file is too large for a maze: over {limit} KiB."
             )));
         }
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
-        // A byte order mark overrules the guess. UTF-16 without one leaves a NUL beside each letter.
-        let text = detector.guess(None, Utf8Detection::Allow).decode(bytes).0.replace('\0', "");
+        // `decode` lets a byte order mark overrule the guess.
+        let text = guess_encoding(bytes).decode(bytes).0.into_owned();
         let is_binary = |c: char| {
             c.is_ascii_control() && !c.is_whitespace() && !['\u{1B}', END_OF_FILE].contains(&c)
         };

@@ -30,6 +30,17 @@ fn any_separator_and_line_ending_reads_the_same() {
 }
 
 #[test]
+fn utf_16_with_no_byte_order_mark_keeps_a_title_in_any_script() {
+    // The bytes of these letters include control characters and a line feed.
+    let text = format!("Лабиринт 上\n{FILE}");
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let file: Vec<_> = text.encode_utf16().flat_map(bytes).collect();
+        assert_eq!(MazeFile::decode(&file), Ok(text.clone()));
+        reads(file, PICTURE);
+    }
+}
+
+#[test]
 fn any_encoding_reads_the_same() {
     for mark in ["", "\u{FEFF}"] {
         for title in ["", "Alptr\u{E4}ume \u{4E00}\n"] {
