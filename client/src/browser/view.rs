@@ -38,7 +38,7 @@ impl View {
             targets: output.targets.clone(),
             paragraphs: match shown {
                 Some(shown) if !app.ui.canvas.is_on() => shown.paragraphs.clone(),
-                _ => app.ui.canvas.paragraphs.clone(),
+                _ => app.ui.canvas.content.blocks.clone(),
             },
             steering: output.pad.map(|pad| pad.steering),
             buttons: output.pad.iter().flat_map(|pad| pad.buttons).map(|button| button.0).collect(),

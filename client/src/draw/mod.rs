@@ -1,7 +1,9 @@
 //! Drawing into a plain 640x360 RGBA buffer: shapes, sprites and text.
 
 mod canvas;
+mod content;
 mod font;
+mod geometry;
 mod palette;
 mod shapes;
 mod sparks;
@@ -10,8 +12,11 @@ mod text;
 #[cfg_attr(target_family = "wasm", path = "fetched_unifont.rs")]
 mod unifont;
 
-pub(crate) use self::canvas::{Canvas, Rect, SCREEN, Stamp, opaque};
-pub use self::canvas::{HEIGHT, WIDTH};
+pub(crate) use self::canvas::{Canvas, Stamp, opaque};
+pub use self::content::ActionId;
+pub(crate) use self::content::{Block, Role};
+pub use self::geometry::{HEIGHT, WIDTH};
+pub(crate) use self::geometry::{Rect, SCREEN};
 pub(crate) use self::palette::{Color, DIM, EDGE, Hues, INK, NIGHT, PANEL, TEXT};
 pub(crate) use self::shapes::Point;
 pub(crate) use self::sparks::Sparks;

@@ -66,6 +66,13 @@ impl Color {
         Self([mix(0) as u8, mix(1) as u8, mix(2) as u8])
     }
 
+    /// Whether text in it has a contrast of 4.5 on a [`PANEL`], as WCAG asks. A gamma of 2 would
+    /// overrate dark colours, so the threshold is higher than WCAG's 0.22.
+    pub(crate) fn is_legible(self) -> bool {
+        let [r, g, b] = self.0.map(|byte| (f32::from(byte) / 255.0).powi(2));
+        0.2126 * r + 0.7152 * g + 0.0722 * b >= 0.28
+    }
+
     pub(crate) fn darker(self) -> Self {
         self.mix(NIGHT, 0.45)
     }

@@ -4,6 +4,7 @@ use unicode_bidi::ParagraphBidiInfo;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthChar;
 
+use super::content::Span;
 use super::font::{self, Glyph, OWN_WIDTH};
 use super::{Canvas, Color, INK, Rect};
 
@@ -31,6 +32,7 @@ pub(crate) struct Style {
     shadow: Option<Color>,
     align: Align,
     all_unifont: bool,
+    is_decoration: bool,
     max_width: i32,
 }
 
@@ -38,7 +40,16 @@ impl Style {
     /// Capitals of 7 pixels, 6 apart.
     pub(crate) const fn small(color: Color) -> Self {
         let (align, max_width) = (Align::Left, i32::MAX);
-        Self { color, scale: 1, bold: false, shadow: None, align, all_unifont: false, max_width }
+        Self {
+            color,
+            scale: 1,
+            bold: false,
+            shadow: None,
+            align,
+            all_unifont: false,
+            is_decoration: false,
+            max_width,
+        }
     }
 
     /// Capitals of 14 pixels, 12 apart.
@@ -71,6 +82,11 @@ impl Style {
 
     pub(crate) const fn unshadowed(self) -> Self {
         Self { shadow: None, ..self }
+    }
+
+    /// For text that says nothing new, and so is left out of the content.
+    pub(crate) const fn decoration(self) -> Self {
+        Self { is_decoration: true, ..self }
     }
 
     /// Longer text is cut, and ends in an ellipsis.
@@ -134,8 +150,17 @@ impl Canvas {
         self.lay_out(text, style).1
     }
 
+    fn record(&mut self, at: (i32, i32), text: &str, style: Style) {
+        if !style.is_decoration {
+            let color = style.color.is_legible().then_some(style.color.0);
+            let (is_large, is_right) = (style.scale > 1, style.align == Align::Right);
+            self.content.record(text, Span { text: String::new(), color, is_large, is_right, at });
+        }
+    }
+
     /// Draws one line, and gives its width.
     pub(crate) fn text(&mut self, x: i32, y: i32, text: &str, style: Style) -> i32 {
+        self.record((x, y), text, style);
         let (line, width) = self.lay_out(text, style);
         let x = match style.align {
             Align::Left => x,
@@ -221,11 +246,11 @@ impl Canvas {
             Align::Centre => area.middle(),
             Align::Right => area.right(),
         };
-        self.paragraphs.push(text.into());
+        self.record((x, area.y), text, style);
         let step = line_height(text, style);
         let mut y = area.y;
         for line in self.wrap(text, area.w, style).iter().take((area.h / step).max(1) as usize) {
-            self.text(x, y, line, style);
+            self.text(x, y, line, style.decoration());
             y += step;
         }
         y - area.y

@@ -76,7 +76,7 @@ fn sign(ui: &mut Ui, heading: &str, name: Option<&str>, detail: &str, accent: Co
     canvas.text(area.middle(), area.y + 46, name.unwrap_or_default(), style);
     canvas.text(area.middle(), area.bottom() - 20, detail, Style::small(TEXT).centred());
     let subject = name.map(|name| format!("{name} ")).unwrap_or_default();
-    canvas.paragraphs.push(format!("{heading}\n{subject}{detail}"));
+    canvas.content.describe((0, 0), &format!("{heading}\n{subject}{detail}"));
 }
 
 fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {

@@ -71,7 +71,7 @@ pub(super) fn draw(
             let color = [hues.red.lighter(), TEXT, hues.green][(change.signum() + 1) as usize];
             let style = Style::medium(color).right();
             taken += 20 + canvas.text(row.right() - taken - 22, row.y, &rating, style);
-            canvas.paragraphs.push(format!("{}: {rating}", tag.name));
+            canvas.content.describe((0, 0), &format!("{}: {rating}", tag.name));
         }
         let style = Style::name(seat_color(seat, &hues)).at_most(row.w - taken - 30);
         canvas.text(row.x + 22, row.y, &tag.name, style);

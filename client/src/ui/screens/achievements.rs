@@ -42,7 +42,9 @@ fn draw_row(ui: &mut Ui, row: Rect, achievement: &Achievement, accent: Color) {
         Some(at) => format!("✓ {}", at.map_or("earned".into(), |at| at.date())),
         None => format!("{count} of {needed}"),
     };
-    canvas.paragraphs.push(format!("{} ({state})\n{}", achievement.title, achievement.goal));
+    canvas
+        .content
+        .describe((0, 0), &format!("{} ({state})\n{}", achievement.title, achievement.goal));
     canvas.text(right, row.y + 9, &state, Style::small(earned.map_or(DIM, |_| gold)).right());
     let gauge = Rect::new(right - GAUGE_WIDTH, row.y + 22, GAUGE_WIDTH, 4);
     let filled = earned.map_or(GAUGE_WIDTH * count as i32 / needed as i32, |_| GAUGE_WIDTH);

@@ -52,7 +52,7 @@ impl CareerPage {
 fn card(canvas: &mut Canvas, area: Rect, heading: &str, words: &str) -> Rect {
     panel(canvas, area, EDGE);
     canvas.text(area.x + 8, area.y + 7, heading, Style::small(DIM));
-    canvas.paragraphs.push(format!("{heading}\n{words}"));
+    canvas.content.describe((0, 0), &format!("{heading}\n{words}"));
     area.inset(8).below(13)
 }
 

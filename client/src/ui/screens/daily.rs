@@ -74,13 +74,13 @@ impl Course<'_> {
         let Some(leader) = &self.state.leader else {
             let words = if is_today { "Nobody has a score yet." } else { "Nobody played." };
             canvas.text(inner.x, y + 4, words, Style::small(DIM));
-            return canvas.paragraphs.push(format!("{title}\n{own}"));
+            return canvas.content.describe((0, 0), &format!("{title}\n{own}"));
         };
         let (name, score) = (printable(&leader.nickname), leader.record.score.to_string());
         canvas.text(inner.x, y + 4, "First", Style::small(DIM));
         let taken = canvas.text(inner.right(), y, &score, Style::medium(TEXT).right());
         canvas.text(inner.x + 38, y, &name, Style::name(TEXT).at_most(inner.w - taken - 46));
-        canvas.paragraphs.push(format!("{title}\n{own}\nFirst: {name}, {score}"));
+        canvas.content.describe((0, 0), &format!("{title}\n{own}\nFirst: {name}, {score}"));
     }
 }
 

@@ -78,7 +78,7 @@ fn draw_run(ui: &mut Ui, area: Rect, run: &NamedRun, board: Option<BoardId>) {
         canvas.text(x, area.y + 66, &cell, Style::heading(TEXT, 3).centred());
         words += &format!(" · {} {cell}", column.heading());
     }
-    canvas.paragraphs.push(words);
+    canvas.content.describe((0, 0), &words);
 }
 
 fn challenge(ui: &Ui, run: &NamedRun, board: Option<BoardId>) -> Share {

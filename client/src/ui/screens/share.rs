@@ -78,7 +78,7 @@ impl Screen for Share {
         ui.canvas.paragraph(text, &words, Style::small(TEXT));
         panel(&mut ui.canvas, frame, EDGE);
         ui.canvas.paragraph(frame.inset(6), &copied, Style::small(DIM.lighter()));
-        ui.canvas.paragraphs.pop();
+        ui.canvas.content.blocks.pop();
         self.qr.draw(&mut ui.canvas, Rect { x: area.x + 312, w: area.w - 312, ..area }, link);
         ui.output.is_animating |= server.is_none();
         let mut hints = Hints::bar(ui);

@@ -35,15 +35,15 @@ pub(crate) fn draw_cards<T: Copy>(
         if is_pointed {
             canvas.pill(area.inset(-2), gold);
             canvas.text(area.middle(), area.bottom() + 8, "↑", Style::medium(gold).centred());
-            canvas.paragraphs.push(format!("{}: {}", card.title, card.words));
+            canvas.content.describe((0, 0), &format!("{}: {}", card.title, card.words));
         }
         panel(canvas, area, if is_pointed { gold } else { EDGE });
         canvas.glyph((area.middle(), area.y + 28), card.sign, 4, card.color, 0);
         canvas.text(area.middle(), area.y + 54, card.title, Style::medium(card.color).centred());
-        let (inner, kept) = (area.inset(7).below(72), canvas.paragraphs.len());
+        let (inner, kept) = (area.inset(7).below(72), canvas.content.blocks.len());
         let style = Style::small(if is_pointed { TEXT } else { DIM }).centred();
         canvas.paragraph(inner, &card.words, style);
-        canvas.paragraphs.truncate(kept);
+        canvas.content.blocks.truncate(kept);
     }
     if offer.wait == 0 {
         let keys = format!("Steer ← → to choose. {} takes it.", scene.label(Key::Fire));

@@ -191,6 +191,6 @@ impl DrawingArea {
         };
         let style = Style::small(color).right().at_most(TIP.w - used - 28);
         canvas.text(TIP.right() - 8, TIP.y + 4, &words, style);
-        canvas.paragraphs.push(words);
+        canvas.content.describe((0, 0), &words);
     }
 }

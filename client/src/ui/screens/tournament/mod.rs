@@ -171,7 +171,7 @@ fn draw_entrants(ui: &mut Ui, board: Rect, bracket: &Bracket) {
         canvas.text(x, y, &entrant.label(), Style::name(color).at_most(width - 6));
     }
     let names: Vec<_> = bracket.entrants.iter().map(|it| it.label()).collect();
-    canvas.paragraphs.push(names.join(", "));
+    canvas.content.describe((0, 0), &names.join(", "));
 }
 
 impl Screen for TournamentPage {
