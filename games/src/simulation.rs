@@ -236,7 +236,7 @@ impl Placings {
 pub struct SetupError(pub(crate) String);
 
 /// How well a computer player plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Skill {
     /// As a beginner does, if the game has such a player.
     Easy,

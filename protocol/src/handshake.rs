@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Password;
+use crate::{Password, Request};
 
 /// The protocol that this build speaks.
 pub const VERSION: u16 = 2;
+
+const CHECK_NICKNAME: &str = "check_nickname";
+const CHECK_PAIRING: &str = "check_pairing";
 
 /// How the messages after the handshake are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,12 +36,17 @@ pub struct Hello {
     /// That of a private server. The server reads it as plain text, so that any guess is only wrong.
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub password: Option<Password>,
+    /// Whether joining a room where the player is connected already moves their seat to this
+    /// client. Otherwise it takes another, as two windows that share a key need.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub one_seat: bool,
 }
 
 impl Hello {
     /// The hello of this build's client.
     pub fn new(password: Option<Password>) -> Self {
-        Self { protocol: VERSION, encoding: Encoding::Bincode, rules: newest_rules(), password }
+        let (encoding, rules) = (Encoding::Bincode, newest_rules());
+        Self { protocol: VERSION, encoding, rules, password, one_seat: false }
     }
 
     /// The rules of this build that the client cannot be sent.
@@ -74,12 +82,26 @@ pub struct Welcome {
     /// The address to put in an invite, where the server knows better than the client.
     #[serde(default)]
     pub invite_address: Option<String>,
+    /// The requests that it answers beyond those of version 0.2.0, by their names in JSON.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requests: Vec<String>,
 }
 
 impl Welcome {
     /// The welcome of this build's server.
     pub fn new(challenge: Challenge, invite_address: Option<String>) -> Self {
-        Self { protocol: VERSION, rules: newest_rules(), challenge, invite_address }
+        let requests = [CHECK_NICKNAME, CHECK_PAIRING].map(String::from).into();
+        Self { protocol: VERSION, rules: newest_rules(), challenge, invite_address, requests }
+    }
+
+    /// Whether the server answers `request`. It closes the connection on one that it does not know.
+    pub fn knows(&self, request: &Request) -> bool {
+        let name = match request {
+            Request::CheckNickname(_) => CHECK_NICKNAME,
+            Request::CheckPairing(_) => CHECK_PAIRING,
+            _ => return true,
+        };
+        self.requests.iter().any(|known| known == name)
     }
 }
 

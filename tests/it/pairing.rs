@@ -75,6 +75,52 @@ async fn a_code_works_once_for_another_key_and_only_while_it_is_the_newest_and_f
 }
 
 #[tokio::test]
+async fn a_player_can_ask_often_whether_their_own_code_still_works() {
+    let server = TestServer::start().await;
+    let works = async |key, code| match ask(&server, key, Request::CheckPairing(code)).await {
+        Response::Done => true,
+        Response::Refused(Refusal::NotFound(_)) => false,
+        other => panic!("no answer: {other:?}"),
+    };
+    let (replaced, code) = (code_of(&server, 1).await, code_of(&server, 1).await);
+    code_of(&server, 2).await;
+    for _ in 0..30 {
+        assert!(works(1, code).await);
+    }
+    assert!(!works(1, replaced).await && !works(2, code).await && !works(3, code).await);
+    assert_eq!(pair(&server, 2, code).await, Ok(None));
+    assert!(!works(1, code).await);
+
+    let old = code_of(&server, 2).await;
+    assert!(works(2, old).await);
+    let age = sqlx::query("UPDATE pairing_codes SET expires = expires - 600");
+    age.execute(&mut server.database().await).await.unwrap();
+    assert!(!works(2, old).await);
+}
+
+#[tokio::test]
+async fn a_nickname_is_checked_for_its_asker_without_being_claimed() {
+    let server = TestServer::start().await;
+    let is_free = async |key, name: &str| match ask(
+        &server,
+        key,
+        Request::CheckNickname(name.into()),
+    )
+    .await
+    {
+        Response::Done => true,
+        Response::Refused(Refusal::Nickname(_)) => false,
+        other => panic!("no answer: {other:?}"),
+    };
+    assert!(is_free(2, "Ada").await);
+    enter_table(&server, 1, "Ada").await.unwrap();
+    assert!(is_free(1, "Ada").await);
+    assert!(!is_free(2, "ADA").await && !is_free(2, " ").await);
+    pair(&server, 2, code_of(&server, 1).await).await.unwrap();
+    assert!(is_free(2, "Ada").await);
+}
+
+#[tokio::test]
 async fn guesses_are_limited_for_the_address_whatever_keys_it_uses() {
     let server = TestServer::start().await;
     let (guess, mut guesses) = ("AAAAA-AAAAA".parse().unwrap(), 0);

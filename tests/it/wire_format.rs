@@ -9,7 +9,7 @@ use arcade_games::{Game, Key, Luck, Outcome, Setup};
 use arcade_protocol::codec::{self, DecodeError, Message};
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
 use arcade_protocol::{
-    Call, Cause, Challenge, ClientMessage, Command, DailyAttempt, Encoding, Entry, Greeting, Hello,
+    Call, Cause, Challenge, ClientMessage, Command, DailyAttempt, Entry, Greeting, Hello,
     HistoryScope, LobbyCall, Occasion, Period, Recording, Refusal, Replay, Request, Response,
     Secret, ServerMessage, Stage, Tick, TournamentAction, Welcome,
 };
@@ -177,16 +177,25 @@ fn each_games_snapshots_keep_their_form() {
 #[test]
 fn the_handshake_keeps_its_form_and_ignores_unknown_fields() {
     let rules = [("snake".to_owned(), 1)].into();
-    let hello = Hello { protocol: 2, encoding: Encoding::Bincode, rules, password: None };
+    let hello = Hello { rules, ..Hello::new(None) };
     let text = r#"{"protocol":2,"encoding":"bincode","rules":{"snake":1}}"#;
     assert_eq!(codec::encode_json(&hello), text);
     assert_eq!(codec::decode_json(&text.replacen('{', r#"{"later":[],"#, 1)), Ok(hello.clone()));
+    let one_seat = Hello { one_seat: true, ..hello.clone() };
+    assert_eq!(codec::encode_json(&one_seat), text.replace("}}", r#"},"one_seat":true}"#));
 
     let welcome = Welcome { rules: hello.rules, ..Welcome::new(Challenge([7; 32]), None) };
-    let text =
-        r#"{"welcome":{"protocol":2,"rules":{"snake":1},"challenge":[N],"invite_address":null}}"#;
-    let text = text.replace('N', &["7"; 32].join(","));
-    assert_eq!(codec::encode_json(&Greeting::Welcome(welcome)), text);
+    let released = r#"{"protocol":2,"rules":{"snake":1},"challenge":[N],"invite_address":null}"#;
+    let released = released.replace('N', &["7"; 32].join(","));
+    let text = released.replace("null", r#"null,"requests":["check_nickname","check_pairing"]"#);
+    let greeting = Greeting::Welcome(welcome.clone());
+    assert_eq!(codec::encode_json(&greeting), format!(r#"{{"welcome":{text}}}"#));
+    let released: Welcome = codec::decode_json(&released).unwrap();
+    let code = "K7M3X-9ADEF".parse().unwrap();
+    for request in [Request::CheckNickname("Ada".into()), Request::CheckPairing(code)] {
+        assert!(welcome.knows(&request) && !released.knows(&request));
+    }
+    assert!(released.knows(&Request::About));
     assert_eq!(codec::encode_json(&Greeting::Refused("No.".into())), r#"{"refused":"No."}"#);
 }
 

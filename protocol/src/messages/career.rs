@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Cause, Player, RunId, Standing, Timestamp};
 
 /// The number of a stored duel or party.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MatchId(pub i64);
 
 /// A page of a list.

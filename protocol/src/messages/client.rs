@@ -184,4 +184,10 @@ pub enum Request {
     Bracket(TournamentId),
     /// Acts on a tournament. The answer is its bracket.
     Tournament(TournamentId, TournamentAction),
+    /// Refused unless the player could use this nickname. It claims nothing.
+    /// See [`Welcome::knows`](crate::Welcome::knows).
+    CheckNickname(String),
+    /// Refused unless this is the player's own code, and still works.
+    /// See [`Welcome::knows`](crate::Welcome::knows).
+    CheckPairing(PairingCode),
 }

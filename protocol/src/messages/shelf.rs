@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Timestamp, Token};
 
 /// The number of a saved or cut-off game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SaveId(pub i64);
 
 /// What a server keeps for one player. Each list has its newest first.

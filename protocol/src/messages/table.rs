@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{BoardId, Timestamp, printable};
 
 /// The number of a stored run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RunId(pub i64);
 
 /// The runs that a table considers.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{RoomCode, Timestamp, printable};
 
 /// The number of a stored tournament.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TournamentId(pub i64);
 
 /// What an organiser chooses for a tournament.
@@ -157,7 +157,7 @@ pub enum Decision {
 }
 
 /// Something that is done to a tournament. All but the first two are for organisers.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TournamentAction {
     /// Enters the asker, under their nickname.

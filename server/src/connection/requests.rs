@@ -68,6 +68,16 @@ impl Connection {
             Request::OpenTournament(plan) => self.open_tournament(&plan).await,
             Request::Bracket(id) => self.bracket(id).await,
             Request::Tournament(id, step) => self.act_on_tournament(id, &step).await,
+            Request::CheckNickname(typed) => {
+                let name = self.check_nickname(&typed)?;
+                self.reader().await.owns(self.key().ok(), &name).await?;
+                Ok(Response::Done)
+            }
+            Request::CheckPairing(code) => {
+                let player = self.key()?;
+                self.reader().await.check_pairing(player, code, now).await?;
+                Ok(Response::Done)
+            }
         }
     }
 

@@ -1,12 +1,12 @@
 //! Giving a player several keys, one for each device.
 
-use arcade_protocol::{PairingCode, Refusal, Timestamp};
+use arcade_protocol::{PairingCode, PlayerKey, Refusal, Timestamp};
 use arcade_rooms::Owner;
 use sqlx::AnyConnection;
 
 use super::players::player_id;
 use super::sql::Flag;
-use super::{Result, Writer, invalid, not_found};
+use super::{Reader, Result, Writer, invalid, not_found};
 
 /// The most keys of one player. A browser that has lost its storage comes back with a new one.
 const KEYS: i64 = 100;
@@ -44,6 +44,25 @@ pub(super) async fn offer(
     );
     query.bind(player).bind(code.to_string()).bind(until.0).bind(nickname).execute(db).await?;
     Ok(())
+}
+
+impl Reader {
+    /// Refuses `code` unless it is `player`'s own and still works, so it tells nothing of others'.
+    pub(crate) async fn check_pairing(
+        &self,
+        player: PlayerKey,
+        code: PairingCode,
+        now: Timestamp,
+    ) -> Result<()> {
+        let query = sqlx::query(
+            "SELECT c.code FROM players p
+             JOIN pairing_codes c ON c.player_id = coalesce(p.paired_with, p.id)
+             WHERE p.key = $1 AND c.code = $2 AND c.expires > $3 AND c.used = 0",
+        );
+        let found = query.bind(&player.0[..]).bind(code.to_string()).bind(now.0);
+        let spent = || not_found("That code has been used or replaced, or is too old.");
+        found.fetch_optional(&self.pool).await?.map(drop).ok_or_else(spent)
+    }
 }
 
 impl Writer {

@@ -23,7 +23,8 @@ pub fn client_binary() -> Vec<Vec<u8>> {
 
 pub fn client_json() -> Vec<Vec<u8>> {
     let welcome = Greeting::Welcome(Welcome::new(Challenge([7; 32]), Some("example.org".into())));
-    let mut texts = vec![codec::encode_json(&Hello::new(None)), codec::encode_json(&welcome)];
+    let hello = Hello { one_seat: true, ..Hello::new(None) };
+    let mut texts = vec![codec::encode_json(&hello), codec::encode_json(&welcome)];
     texts.extend(client_messages().iter().map(codec::encode_json));
     texts.into_iter().map(String::into_bytes).collect()
 }
@@ -161,6 +162,8 @@ fn client_messages() -> Vec<ClientMessage> {
         call(Call::Command(Command::Pace(8))),
         call(Call::Request(Request::Table(query))),
         call(Call::Request(Request::Name { run: token, nickname: "가나다".into() })),
+        call(Call::Request(Request::CheckNickname("Zoe\u{308}".into()))),
+        call(Call::Request(Request::CheckPairing("K7M3X-9ADEF".parse().unwrap()))),
     ];
     messages.extend(setups().map(|setup| call(Call::Enter(Entry::Start(setup)))));
     let name = LobbyCall::Name { seat: SeatId::SECOND, nickname: "Юля".into() };
