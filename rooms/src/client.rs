@@ -22,6 +22,8 @@ pub struct Client {
     pub has_rules: bool,
     /// The rules whose rooms it cannot enter.
     pub missing_rules: Box<[(&'static str, u16)]>,
+    /// See [`Hello::one_seat`](arcade_protocol::Hello::one_seat).
+    pub one_seat: bool,
     /// Who has signed in.
     pub account: Arc<Account>,
 }
@@ -72,6 +74,11 @@ impl Account {
     /// The player's key.
     pub fn key(&self) -> Option<PlayerKey> {
         self.owner.as_ref().map(|owner| owner.key)
+    }
+
+    /// Whether both have one key, and are both people or both bots.
+    pub(crate) fn is_same_player(&self, other: &Self) -> bool {
+        self.key().is_some() && self.key() == other.key() && self.bot == other.bot
     }
 
     pub(crate) fn seen_from(&self, peer: Peer) -> Visitor<'_> {

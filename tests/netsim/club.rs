@@ -67,9 +67,25 @@ impl Club {
         nickname: &str,
         bot: bool,
     ) -> Result<ConnectionId, String> {
+        self.connect(key, nickname, bot, &Hello::new(None))
+    }
+
+    /// A person in a browser, which asks for one seat.
+    pub(crate) fn tab(&mut self, key: u16) -> ConnectionId {
+        let hello = Hello { one_seat: true, ..Hello::new(None) };
+        self.connect(key, &format!("P{key}"), false, &hello).unwrap()
+    }
+
+    fn connect(
+        &mut self,
+        key: u16,
+        nickname: &str,
+        bot: bool,
+        hello: &Hello,
+    ) -> Result<ConnectionId, String> {
         self.connections += 1;
         let id = ConnectionId(self.connections);
-        let welcome = self.server.connect(id, key, &Hello::new(None));
+        let welcome = self.server.connect(id, key, hello);
         let proof =
             (key != GUEST).then(|| identity(key).prove(&welcome.challenge, &LOCAL.to_string()));
         self.inboxes.insert(id, Vec::new());

@@ -10,6 +10,7 @@ mod dailies;
 mod dropped_lines;
 mod evenings;
 mod feel;
+mod invites;
 mod ladders;
 mod lobby;
 mod lockstep;

@@ -126,7 +126,10 @@ fn a_seat_is_its_players_alone_and_anybody_can_watch() {
 
     let phone = club.person(3);
     club.seat(2, &[phone]);
-    assert_eq!(club.farewell(third).unwrap(), "Your seat was taken back on another connection.");
+    assert_eq!(
+        club.farewell(third).unwrap(),
+        "You have opened this room in another tab or on another device."
+    );
     assert!(club.enter(stranger, Entry::Watch(room)).unwrap().seats.is_empty());
     assert!(
         matches!(club.ask(first, Request::Matches), Response::Matches(live) if live[0].code == room)

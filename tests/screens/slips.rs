@@ -129,7 +129,7 @@ fn a_waiting_room_that_was_lost_can_be_opened_again() {
     cut_line(&mut stage, true);
     stage.run(35.0);
     cut_line(&mut stage, false);
-    stage.until_title("error - The room closed while the line was down.");
+    stage.until_title("error - The room closed while the connection was down.");
     stage.tap(&[Enter]);
     stage.run(0.5);
     assert!(stage.title().contains("waiting - room"), "{}", stage.title());

@@ -93,6 +93,7 @@ impl Transport for PageHub {
                     peer,
                     has_rules: true,
                     missing_rules,
+                    one_seat: false,
                     account,
                 });
                 let welcome = Welcome::new(Challenge(Secret::random().0), None);

@@ -43,7 +43,7 @@ pub enum Entry {
     Host(Setup),
     /// A public duel with whoever waits for the same set-up.
     Quick(Setup),
-    /// The free seat of a duel.
+    /// The player's own seat in a duel or a party, or else a free one.
     Join(RoomCode),
     /// A place as a spectator.
     Watch(RoomCode),

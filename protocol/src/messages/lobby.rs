@@ -43,7 +43,8 @@ pub enum LobbyCall {
     },
     /// Takes one more seat, for another player at the same keyboard.
     AddPlayer,
-    /// Gives up a further seat of one's own. The host can remove anybody else too.
+    /// Gives up a further seat of one's own. The host can remove anybody else too. It is also how
+    /// the host of a duel frees the guest's seat.
     Remove(SeatId),
     /// The host seats a computer player.
     AddComputer,

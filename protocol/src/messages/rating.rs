@@ -56,7 +56,7 @@ impl Ladder {
     /// What it takes to be listed, in words for a player.
     pub fn terms() -> String {
         format!(
-            "The ladder lists those with about a dozen rated duels who have met {} such players, \
+            "The duel ranking lists those with about a dozen rated duels who have met {} such players, \
              and have played in the last {} days.",
             Self::OPPONENTS,
             Self::ACTIVE_DAYS

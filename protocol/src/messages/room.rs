@@ -47,6 +47,30 @@ pub struct RoomState {
     pub occasion: Occasion,
 }
 
+impl RoomState {
+    /// How many would play if the lobby's next match started now: those who are here and ready,
+    /// and in a public party the computer players that fill it. It is 0 without a lobby.
+    pub fn next_players(&self) -> usize {
+        let Some(lobby) = &self.lobby else { return 0 };
+        let is_here =
+            |seat: &&SeatId| self.players.get(seat.index()).is_some_and(|it| it.connected);
+        let ready = lobby.ready.iter().filter(is_here).count();
+        let is_public = lobby.host.is_none();
+        match ready + self.players.iter().filter(|player| player.left).count() {
+            _ if !is_public => ready,
+            // Those who are not ready then lose their seats to computer players.
+            0 | 1 => self.players.len(),
+            filled => filled,
+        }
+    }
+
+    /// Whether a duel has a new guest, and starts only when its host sends
+    /// [`Restart`](crate::Command::Restart).
+    pub fn awaits_host(&self) -> bool {
+        self.stage == Stage::Waiting && self.players.iter().any(|player| player.wants_restart)
+    }
+}
+
 /// What sets a match apart from others of its set-up.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -23,6 +23,20 @@ pub(crate) struct Room {
     pub(crate) wins: Vec<u32>,
     pub(crate) members: Vec<Member>,
     pub(crate) mode: Mode,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) retired: Vec<(Token, SeatLoss)>,
+}
+
+/// Why a token no longer gives a seat back.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum SeatLoss {
+    /// Its player left, or stayed away for too long.
+    GivenUp,
+    /// The host freed it.
+    Freed,
+    /// Its player joined again on another client.
+    Moved,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -86,6 +100,8 @@ pub(crate) struct Duel {
     pub(crate) pauses_left: [u8; 2],
     #[serde(default, skip_serializing_if = "Not::not")]
     pub(crate) was_listed: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(crate) awaits_host: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

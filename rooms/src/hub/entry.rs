@@ -123,15 +123,15 @@ impl Admission<'_> {
 
     pub(super) fn join(&mut self, code: RoomCode) -> Admitted {
         let room = self.playable_room(code)?;
-        // A player whose program crashed has lost the seat's token, but not their key.
+        // A second tab, or a program that has crashed, has the key but not the seat's token.
         if let Some(token) = room.seat_kept_for(self.client).filter(|_| !room.is_solo()) {
-            return self.rejoin(code, token);
+            return self.admit(code, |room, client, cx| room.take_over(token, client, cx));
         }
         if self.client.account.key().is_some_and(|key| room.has_removed(key)) {
             return Err(removed());
         }
         if !room.has_free_seat() {
-            return Err(Refusal::RoomFull(code));
+            return Err(room.refuse_newcomer());
         }
         if room.is_lockstep() {
             self.check_is_bot()?;
@@ -156,15 +156,21 @@ impl Admission<'_> {
     }
 
     fn rejoin(&mut self, code: RoomCode, token: Token) -> Admitted {
-        // A wrong token gets the same answer as a wrong code. So it tells nothing, and need not
-        // count as a guess.
-        if !self.rooms.get(code).is_some_and(|room| room.has_seat_token(token)) {
-            return Err(Refusal::UnknownRoom(code));
+        // A token that was never a seat's gets the same answer as a wrong code. So it tells nothing,
+        // and need not count as a guess.
+        let room = self.rooms.get(code).ok_or(Refusal::UnknownRoom(code))?;
+        if !room.has_seat_token(token) {
+            return Err(room.refuse_retired(token).unwrap_or(Refusal::UnknownRoom(code)));
         }
         if self.playable_room(code)?.is_on_newer_connection(token, self.client.id) {
             return Err(Refusal::RoomClosed("Your seat is in use on a newer connection.".into()));
         }
         self.admit(code, |room, client, cx| room.rejoin(token, client, cx))
+    }
+
+    /// Tells a client of the room that it is in already.
+    pub(super) fn stay(&mut self, code: RoomCode) -> Admitted {
+        self.admit(code, |_, _, _| {})
     }
 
     fn seat(&mut self, code: RoomCode) -> Admitted {

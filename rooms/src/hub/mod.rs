@@ -139,6 +139,13 @@ impl Hub {
     /// Moves a client to another room, and replies now or once the queue has paired it. A stored
     /// game and a daily go to [`Self::resume`].
     pub fn enter(&mut self, id: ConnectionId, call: CallId, entry: Entry) {
+        let is_seated = |room: &Room| !room.is_solo() && room.is_player(id) == Some(true);
+        if let Entry::Join(code) = entry
+            && self.rooms.get(code).is_some_and(is_seated)
+        {
+            self.admit(id, call, |admission| admission.stay(code));
+            return;
+        }
         self.leave(id, true);
         let Some((client, _)) = self.clients.get(&id) else { return };
         let (Entry::Quick(setup) | Entry::QuickOrBot(setup)) = &entry else {

@@ -62,7 +62,7 @@ impl Hub {
         for (queued, &receipt) in self.cx.writes.finish_batch().iter().zip(receipts) {
             match (queued.waiter, &queued.write.change, receipt) {
                 (_, Change::Match(played), Receipt::Rated(ratings)) => {
-                    let tell = |room: &mut Room, _: &mut _| room.rated(played.token, ratings);
+                    let tell = |room: &mut Room, _: &mut _| room.rated(played, ratings);
                     queued.room.map(|code| self.rooms.update(code, &mut self.cx, tell));
                 }
                 (Waiter::Save(code), _, Receipt::Rejected) => {

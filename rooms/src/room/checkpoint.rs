@@ -135,6 +135,7 @@ impl Room {
             next_round: core.next_number,
             wins: core.wins.clone(),
             members: core.members.iter().map(Member::image).collect(),
+            retired: core.retired.0.clone(),
             mode: match &mut self.mode {
                 Mode::Solo(solo) => v1::Mode::Solo(solo.image()),
                 Mode::Duel(duel) => v1::Mode::Duel(duel.image().into()),
@@ -176,7 +177,7 @@ impl Room {
             (restore_attempts, core.recording.replay().full_pieces());
         (core.number, core.next_number, core.wins) = (image.round, image.next_round, image.wins);
         core.members = image.members.into_iter().map(Member::restore).collect();
-        core.is_restored = true;
+        (core.retired.0, core.is_restored) = (image.retired, true);
         // A client assumes that a match whose number it knows goes on from where it was. So a match
         // that has been set back needs a number that no client has seen.
         let setbacks = restore_attempts.saturating_sub(image.is_exact.into());

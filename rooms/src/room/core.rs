@@ -13,6 +13,7 @@ use arcade_protocol::{
 use super::checkpoint::{AFTER_NEWS, AFTER_STEP};
 use super::lag_compensation::Baseline;
 use super::member::{Member, Presence, Recipient, SILENCE_TIMEOUT};
+use super::retired::RetiredTokens;
 use crate::context::Context;
 use crate::writes::Waiter;
 use crate::{Account, Change, ConnectionId, Entrant, Match, Peer, Write};
@@ -35,6 +36,7 @@ pub(super) struct RoomCore {
     /// See [`RoomState::epoch`](arcade_protocol::RoomState::epoch).
     pub(super) epoch: u8,
     pub(super) members: Vec<Member>,
+    pub(super) retired: RetiredTokens,
     pub(super) spectators: Vec<Recipient>,
     pub(super) changed: Changed,
     /// When it last stepped, or told of a change.
@@ -76,6 +78,7 @@ impl RoomCore {
             recording,
             epoch: 0,
             members: Vec::new(),
+            retired: RetiredTokens::default(),
             spectators: Vec::new(),
             changed: Changed::Nothing,
             last_activity: Duration::ZERO,

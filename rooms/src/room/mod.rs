@@ -11,6 +11,7 @@ mod lockstep;
 mod member;
 mod party;
 mod results;
+mod retired;
 mod seating;
 mod solo;
 mod view;
@@ -36,7 +37,7 @@ pub use self::solo::origin::DailyWindow;
 pub(crate) use self::solo::origin::{CourseSource, GameOrigin};
 use crate::context::Context;
 use crate::matchmaking::Seeker;
-use crate::{Client, ConnectionId, DueMatch};
+use crate::{Client, ConnectionId, DueMatch, Match};
 
 /// The most steps of a solo room in one turn. A client reports about six at a time.
 const SOLO_STEPS_PER_TURN: u32 = 8;
@@ -171,6 +172,16 @@ impl Room {
             Mode::Solo(_) => false,
             Mode::Duel(duel) => duel.has_free_seat(&self.core),
             Mode::Party(party) => party.has_free_seat(),
+        }
+    }
+
+    /// Why a newcomer gets no seat, if none is free.
+    pub(crate) fn refuse_newcomer(&self) -> Refusal {
+        match &self.mode {
+            Mode::Duel(duel) if duel.cannot_go_on(&self.core) => {
+                Refusal::RoomClosed("That duel is over. Ask for a new invite.".into())
+            }
+            _ => Refusal::RoomFull(self.code()),
         }
     }
 
@@ -359,14 +370,18 @@ impl Room {
             (Some(index), Mode::Party(party)) => {
                 party.call(&mut self.core, index, call, nickname_id, cx)
             }
+            (Some(index), Mode::Duel(duel)) => match call {
+                LobbyCall::Remove(seat) => duel.free_seat(&mut self.core, index, seat, cx),
+                _ => in_no_lobby(),
+            },
             _ => in_no_lobby(),
         }
     }
 
-    /// The rated match with `token` is committed.
-    pub(crate) fn rated(&mut self, token: Token, ratings: [(Rating, i16); 2]) {
+    /// The rated match that was `played` is committed.
+    pub(crate) fn rated(&mut self, played: &Match, ratings: [(Rating, i16); 2]) {
         if let Mode::Duel(duel) = &mut self.mode {
-            duel.rating.apply_ratings(&mut self.core, token, ratings);
+            duel.rating.apply_ratings(&mut self.core, played, ratings);
         }
     }
 

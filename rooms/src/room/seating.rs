@@ -6,7 +6,8 @@ use arcade_protocol::{Refusal, Token};
 
 use super::checkpoint::AFTER_ARRIVAL;
 use super::input_queue::InputQueue;
-use super::member::{Presence, Recipient};
+use super::member::{Member, Presence, Recipient};
+use super::retired::SeatLoss;
 use super::{Duel, Mode, Room};
 use crate::client::Relabel;
 use crate::context::Context;
@@ -17,20 +18,26 @@ impl Room {
         self.core.members.iter().any(|member| member.token == token && !member.has_left())
     }
 
-    /// The token of a seat that waits for `client`'s key. Where a family shares the key, the seat
-    /// with the same name comes first, and another's is not taken while one is free.
+    /// Why `token` no longer gives a seat back, if it once did.
+    pub(crate) fn refuse_retired(&self, token: Token) -> Option<Refusal> {
+        self.core.retired.refusal(token)
+    }
+
+    /// The token of the seat that `client`'s player has here, if it is to move to `client`. Where a
+    /// family shares the key, a seat that waits comes first, and then the one with the same name.
     pub(crate) fn seat_kept_for(&self, client: &Client) -> Option<Token> {
-        let key = client.account.key()?;
-        let mut absent = (self.core.members.iter()).filter(|member| {
-            member.account.key() == Some(key) && member.expected_until().is_some()
-        });
-        let namesake = absent.clone().find(|member| member.account.name == client.account.name);
         // A tournament leads all of a player's devices here, and they choose by coming again.
-        let own = || {
-            let mut players = self.due_match()?.players.iter();
-            self.core.members.get(players.position(|it| it.key() == Some(key))?)
+        let entrant = |index: usize| self.due_match().map(|due| &due.players[index]);
+        let is_own = |&(index, member): &(usize, &Member)| {
+            let can_move = member.expected_until().is_some()
+                || (client.one_seat && member.connection().is_some());
+            (can_move && member.account.is_same_player(&client.account))
+                || entrant(index)
+                    .is_some_and(|it| it.is_same_player(&client.account) && !member.has_left())
         };
-        let kept = namesake.or(absent.next().filter(|_| !self.has_free_seat())).or_else(own);
+        let own = self.core.members.iter().enumerate().filter(is_own).map(|(_, member)| member);
+        let kept = own
+            .min_by_key(|it| (it.connection().is_some(), it.account.name != client.account.name));
         kept.map(|member| member.token)
     }
 
@@ -52,6 +59,22 @@ impl Room {
     pub(crate) fn is_on_newer_connection(&self, token: Token, id: ConnectionId) -> bool {
         let member = self.core.members.iter().find(|member| member.token == token);
         member.is_some_and(|it| it.seated_on < id && it.connection() > Some(id))
+    }
+
+    /// Moves the seats with `token` to `client` under a new token, so that the client which had
+    /// them cannot take them back by reconnecting.
+    pub(crate) fn take_over(&mut self, token: Token, client: &Client, cx: &mut Context) {
+        let core = &mut self.core;
+        let Some(member) = core.members.iter_mut().find(|it| it.token == token) else { return };
+        let new = cx.entropy.token();
+        cx.refuse(member.connection(), SeatLoss::Moved.refusal());
+        (member.token, member.presence) = (new, Presence::Left);
+        core.retired.add(token, SeatLoss::Moved);
+        core.request_checkpoint(AFTER_ARRIVAL);
+        if let Mode::Party(party) = &mut self.mode {
+            party.replace_token(token, new);
+        }
+        self.rejoin(new, client, cx);
     }
 
     /// Moves the seats with `token` to `client`. Their old connection no longer counts.

@@ -70,8 +70,8 @@ impl Connection {
         let (Handshake { id, peer, .. }, encoding) = (&handshake, hello.encoding);
         let has_rules = hello.encoding == Encoding::Bincode;
         let account = Arc::new(Account { bot: !has_rules, ..Account::default() });
-        let missing_rules = hello.missing_rules().into();
-        let client = Client { id: *id, peer: *peer, has_rules, missing_rules, account };
+        let (missing_rules, one_seat) = (hello.missing_rules().into(), hello.one_seat);
+        let client = Client { id: *id, peer: *peer, has_rules, missing_rules, one_seat, account };
         let (owner, calls, queue) = (Err(sign_in::no_key()), Meter::default(), VecDeque::new());
         let state = Mutex::new(State { sealed: None, owner, calls, queue });
         let nodes = engine.cluster.nodes().map(ServerMessage::Nodes);

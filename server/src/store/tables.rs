@@ -139,7 +139,7 @@ async fn stretch_with(
 
 /// How many rows stand above that of the nickname `name`.
 async fn rows_above(db: &mut AnyConnection, table: TableId<'_>, name: &str) -> Result<u32> {
-    let absent = || not_found(format!("\"{}\" has no row in this table.", printable(name)));
+    let absent = || not_found(format!("\"{}\" is not in this ranking.", printable(name)));
     let nickname: Nickname = name.parse().map_err(|_| absent())?;
     let id = players::alike(db, &nickname).await?.first().ok_or_else(absent)?.id;
     let query = sqlx::query_as(

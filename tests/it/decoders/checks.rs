@@ -44,7 +44,7 @@ fn act_on(message: &ClientMessage) {
             start(setup);
         }
         Call::SignIn { nickname: Some(name), .. }
-        | Call::Request(Request::Name { nickname: name, .. }) => {
+        | Call::Request(Request::Name { nickname: name, .. } | Request::CheckNickname(name)) => {
             nickname(name);
         }
         _ => {}

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use arcade_client::Headless;
-use arcade_games::{Setup, party};
-use arcade_protocol::{Call, Entry, Refusal, Request, Response, Token};
+use arcade_games::{SeatId, Setup, party};
+use arcade_protocol::{Call, Command, Entry, LobbyCall, Refusal, Request, Response, Token};
 
 use super::*;
 use crate::release;
@@ -12,6 +12,26 @@ use crate::support::delay::delaying_proxy;
 
 fn player(node: &Node, key: u8) -> Headless {
     Headless::new(node.address(), credentials(key))
+}
+
+#[tokio::test]
+#[ignore = "needs pg_virtualenv"]
+async fn a_freed_seat_is_known_as_such_through_any_node() {
+    let database = new_database().await;
+    let [a, b, _] = three_nodes(&database, "").await;
+    let (mut host, mut guest) = (a.served.wire(1).await, a.served.wire(2).await);
+    let code = host.enter(Entry::Host(dual())).await.code;
+    host.call(Call::Command(Command::Pause)).await;
+    let token = guest.enter(Entry::Join(code)).await.token.unwrap();
+    host.call(Call::Lobby(LobbyCall::Remove(SeatId::SECOND))).await;
+    // By then the checkpoint no longer has the seat.
+    tokio::time::sleep(Duration::from_secs(2)).await;
+
+    let rejoin = Call::Enter(Entry::Rejoin { code, token });
+    let elsewhere = Response::Elsewhere { node: a.address().to_string(), code: Some(code) };
+    assert_eq!(b.served.wire(2).await.call(rejoin.clone()).await, elsewhere);
+    let freed = Refusal::RoomClosed("The host has freed your seat.".into());
+    assert_eq!(a.served.wire(2).await.call(rejoin).await, Response::Refused(freed));
 }
 
 #[tokio::test]

@@ -354,19 +354,21 @@ impl Play {
     }
 
     pub(super) fn rejoin_refused(&mut self, refusal: Refusal) {
-        // The server's own words are for someone who has mistyped a code.
+        // The server's words for a room that is gone are for someone who has mistyped a code.
         let why = match self.role {
-            _ if self.spec().has_lobby() => "Your seat was given up while the line was down.",
-            _ if self.state().stage == Stage::Waiting => "The room closed while the line was down.",
+            _ if self.spec().has_lobby() || self.state().stage == Stage::Waiting => {
+                "The room closed while the connection was down."
+            }
             Role::Solo(_) => {
-                "The server stopped waiting for you. If it kept the game, CONTINUE is at the top \
-                 of the arcade's menu."
+                "The server stopped waiting for you. If it kept the game, CONTINUE is in the \
+                 arcade's menu."
             }
             // A player who had forfeited would have been let in to see that, so there may be no result.
             Role::RealTime(_) => {
-                "The match ended while the line was down. If it has a result, that is under PLAYERS."
+                "The match ended while the connection was down. If it has a result, that is under \
+                 SCORES."
             }
-            Role::Spectator(_) => "The match ended while the line was down.",
+            Role::Spectator(_) => "The match ended while the connection was down.",
         };
         self.close(match refusal {
             Refusal::UnknownRoom(_) => Refusal::RoomClosed(why.into()),

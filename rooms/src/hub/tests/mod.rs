@@ -28,7 +28,7 @@ impl Bench {
             Some(Owner { key: PlayerKey([address; 32]), dialled: String::new(), last_erasure: 0 });
         let account = Account { owner, ..Account::default() }.into();
         let (has_rules, missing_rules) = (true, [].into());
-        self.hub.connect(Client { id, peer, has_rules, missing_rules, account });
+        self.hub.connect(Client { id, peer, has_rules, missing_rules, one_seat: false, account });
         self.hub.enter(id, CallId(0), entry);
         match self.sent().pop() {
             Some((_, ServerMessage::Reply { response, .. })) => (id, response),

@@ -26,6 +26,7 @@ impl Duel {
             result: if let State::Over(result) = &self.state { Some(result.clone()) } else { None },
             pauses_left: self.seats.map(|seat| seat.pauses_left),
             was_listed: self.was_listed,
+            awaits_host: self.awaits_host,
         }
     }
 
@@ -46,6 +47,7 @@ impl Duel {
         let mut duel = Self {
             seeker: image.seeker.map(|seeker| Box::new(seeker.into())),
             was_listed: image.was_listed || ladder.is_some(),
+            awaits_host: image.awaits_host,
             rating: RatingState { agrees, answer_deadline, ladder, stored, changes },
             tournament: image.fixture.map(tournament),
             state: match image.result {

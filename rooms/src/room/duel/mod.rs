@@ -3,6 +3,7 @@
 mod bracket;
 mod checkpoint;
 mod rating;
+mod seating;
 mod tournament;
 
 use std::time::Duration;
@@ -16,10 +17,11 @@ use super::Reply;
 use super::clock::Clock;
 use super::core::RoomCore;
 use super::member::{Member, PAUSES_PER_MATCH, Presence};
+use super::retired::SeatLoss;
 use crate::client::Relabel;
 use crate::context::Context;
 use crate::matchmaking::Seeker;
-use crate::{Account, Client, Output};
+use crate::{Account, Output};
 
 /// How long a pause lasts, and how long a dropped player has to come back.
 const PAUSE_LENGTH: Duration = Duration::from_secs(30);
@@ -28,6 +30,9 @@ const PAUSE_LENGTH: Duration = Duration::from_secs(30);
 const HOST_AWAY_TIMEOUT: Duration = Duration::from_secs(10 * 60);
 /// How much longer a player who did not come back can still come for the result.
 const RESULT_TIMEOUT: Duration = Duration::from_secs(5 * 60);
+/// The index of the host among the members of a hosted room, and that of their guest.
+const HOST: usize = 0;
+const GUEST: usize = 1;
 
 enum State {
     /// A seat is free, or a player holds the start up.
@@ -84,6 +89,8 @@ pub(super) struct Duel {
     seats: [SeatState; 2],
     /// Whether any of its matches has been in the list of live matches, with the room's code.
     pub(super) was_listed: bool,
+    /// Whether the host has yet to agree to play a new guest.
+    awaits_host: bool,
 }
 
 impl Duel {
@@ -96,6 +103,7 @@ impl Duel {
             state: State::Waiting,
             seats: [SeatState::NEW; 2],
             was_listed: false,
+            awaits_host: false,
         }
     }
 
@@ -139,13 +147,13 @@ impl Duel {
         matches!(self.state, State::Waiting)
     }
 
-    fn awaits_friends(&self) -> bool {
-        self.is_waiting() && !self.is_public() && self.tournament.is_none()
+    /// Whether the player on the first seat is its host.
+    fn is_hosted(&self) -> bool {
+        !self.is_public() && self.tournament.is_none()
     }
 
-    pub(super) fn has_free_seat(&self, core: &RoomCore) -> bool {
-        let taken = core.members.iter().filter(|member| !member.has_left());
-        self.is_waiting() && taken.count() < self.seats.len() && self.tournament.is_none()
+    fn awaits_friends(&self) -> bool {
+        self.is_waiting() && self.is_hosted()
     }
 
     fn is_under_way(&self) -> bool {
@@ -169,26 +177,11 @@ impl Duel {
         let player = |(member, seat): (&Member, &SeatState)| Player {
             pauses: seat.pauses_left,
             hold_ms: seat.until.map(|until| until.saturating_sub(now).as_millis() as u32),
-            wants_restart: seat.wants_restart,
+            wants_restart: seat.wants_restart
+                || (self.awaits_host && member.seats[0] == SeatId::SECOND),
             ..member.player()
         };
         core.members.iter().zip(&self.seats).map(player).collect()
-    }
-
-    /// Gives `client` the first free seat, if there is one.
-    pub(super) fn seat(&mut self, core: &mut RoomCore, client: &Client, cx: &mut Context) {
-        let members = &mut core.members;
-        let index = members.iter().position(Member::has_left).unwrap_or(members.len());
-        let Some(seat) = SeatId::new(index).filter(|_| self.is_waiting()) else { return };
-        let mut member = Member::new(client, vec![seat], cx.entropy.token(), cx.now);
-        let others = members.iter().filter(|other| !other.has_left());
-        member.drop_name_if_taken(others.filter_map(|other| other.account.name.as_deref()), cx);
-        members.splice(index..members.len().min(index + 1), [member]);
-        self.seats[index].is_missing = false;
-        if !self.is_public() {
-            self.rating.ask_guest(core, index, cx.now);
-        }
-        self.update_clock(core, cx.now);
     }
 
     /// Starts the match that `core` holds.
@@ -209,7 +202,7 @@ impl Duel {
         let is_full = core.members.iter().filter(|member| !member.has_left()).count() == 2;
         let is_held = self.seats.iter().any(|seat| seat.until.is_some());
         let is_decided = self.tournament.as_ref().is_some_and(|it| it.is_decided());
-        match (&self.state, is_held || self.rating.answer_deadline.is_some()) {
+        match (&self.state, is_held || self.awaits_host || self.rating.answer_deadline.is_some()) {
             (State::Playing(_), true) => {
                 self.state = State::Paused;
                 core.next_epoch();
@@ -253,6 +246,10 @@ impl Duel {
             // Going on withdraws a wish to restart.
             Command::Resume if is_playing || lobby_pause_until.is_some() => {
                 seat.release();
+                self.update_clock(core, cx.now);
+            }
+            Command::Restart if self.awaits_host && index == HOST => {
+                self.awaits_host = false;
                 self.update_clock(core, cx.now);
             }
             Command::Restart if !matches!(self.state, State::Waiting) => {
@@ -304,8 +301,9 @@ impl Duel {
     /// A player stops playing, and forfeits a match that is under way.
     pub(super) fn leave(&mut self, core: &mut RoomCore, index: usize, cx: &mut Context) {
         core.members[index].presence = Presence::Left;
+        core.retired.add(core.members[index].token, SeatLoss::GivenUp);
         self.seats[index].release();
-        self.rating.answer_deadline = None;
+        (self.rating.answer_deadline, self.awaits_host) = (None, false);
         if self.is_under_way() && self.seats.iter().any(|seat| seat.is_missing) {
             return self.abandon(core, cx);
         } else if self.is_under_way() {

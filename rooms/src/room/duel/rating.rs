@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use arcade_protocol::{Ladder, Rating, RatingAgreement, Token};
 
+use crate::Match;
 use crate::room::core::RoomCore;
 
 /// How long a guest has to accept a rated duel. After that it starts unrated.
@@ -54,22 +55,32 @@ impl RatingState {
         core.mark_changed();
     }
 
+    /// Forgets the last match.
+    pub(super) fn reset(&mut self) {
+        *self = Self { agrees: self.agrees, ..Self::default() };
+    }
+
     pub(super) fn begin(&mut self, core: &RoomCore) {
         self.ladder = ladder_of(core).filter(|_| self.agrees == [true; 2]);
         (self.stored, self.changes) = (None, None);
     }
 
-    /// Takes the new ratings. A rematch may have begun since their match.
+    /// Takes the new ratings. Since their match a rematch may have begun, or a seat changed hands.
     pub(in crate::room) fn apply_ratings(
         &mut self,
         core: &mut RoomCore,
-        token: Token,
+        played: &Match,
         ratings: [(Rating, i16); 2],
     ) {
-        for (member, (rating, _)) in core.members.iter_mut().zip(ratings) {
-            Arc::make_mut(&mut member.account).rating = Some(rating);
+        for ((member, entrant), (rating, _)) in
+            core.members.iter_mut().zip(&played.entrants).zip(ratings)
+        {
+            let played_as = (entrant.owner.as_ref().map(|it| it.key), entrant.nickname_id);
+            if (member.account.key(), member.account.nickname_id) == played_as {
+                Arc::make_mut(&mut member.account).rating = Some(rating);
+            }
         }
-        if self.stored == Some(token) {
+        if self.stored == Some(played.token) {
             self.changes = Some(ratings.map(|(_, change)| change));
         }
         core.mark_changed();

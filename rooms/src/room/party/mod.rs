@@ -21,6 +21,7 @@ use self::seating::Seating;
 use super::clock::Clock;
 use super::core::RoomCore;
 use super::member::{Member, Presence};
+use super::retired::SeatLoss;
 use super::{Reply, invalid};
 use crate::client::Relabel;
 use crate::context::Context;
@@ -144,6 +145,10 @@ impl Party {
         self.update_countdown(core, now);
     }
 
+    pub(super) fn replace_token(&mut self, old: Token, new: Token) {
+        self.absent_host.iter_mut().filter(|it| it.0 == old).for_each(|it| it.0 = new);
+    }
+
     /// Tells whether any seat has changed.
     pub(super) fn relabel(&mut self, relabel: Relabel) -> bool {
         self.seats.iter_mut().fold(false, |has_changed, seat| seat.relabel(relabel) | has_changed)
@@ -179,7 +184,7 @@ impl Party {
             let countdown = if are_all_back { ALL_BACK_COUNTDOWN } else { FIRST_BACK_COUNTDOWN };
             clock.shorten_countdown(countdown, core, now);
         }
-        let is_wanted = self.seats.all(|seat| seat.is_ready).next().is_some();
+        let is_wanted = self.seats.present(core).any(|seat| self.seats[seat].is_ready);
         let counts = self.is_public && self.clock().is_none() && is_wanted && present > 0;
         self.starts_at = counts.then(|| self.starts_at.unwrap_or(now + PUBLIC_WAIT));
     }
@@ -216,7 +221,7 @@ impl Party {
                 if self.seats.names(Some(seat)).any(|it| (cx.config.are_alike)(it, &nickname))
                     || (is_playing && self.seats.left_by(&nickname, cx).is_some()) =>
             {
-                return Err(Refusal::Nickname("Somebody in this party has that name.".into()));
+                return Err(Refusal::Nickname("Somebody in this party has that nickname.".into()));
             }
             LobbyCall::Name { seat, nickname } => {
                 // A player whose program has crashed finds their seat again by this name.
@@ -258,15 +263,14 @@ impl Party {
                 self.setup = setup;
             }
             LobbyCall::Start | LobbyCall::StartAll => {
-                let plays = |seat: &SeatId| match call {
-                    LobbyCall::Start => self.seats[*seat].is_ready || own.contains(seat),
-                    _ => !self.seats[*seat].is_empty(),
+                let plays = |seat: &SeatId| {
+                    call == LobbyCall::StartAll || self.seats[*seat].is_ready || own.contains(seat)
                 };
-                let seats: Vec<SeatId> = SeatId::all().filter(plays).collect();
+                let seats: Vec<SeatId> = self.seats.present(core).filter(plays).collect();
                 if seats.len() < 2 {
                     return invalid("A party needs two who are ready. Wait, or add a computer.");
                 }
-                seats.into_iter().for_each(|seat| self.seats[seat].is_ready = true);
+                SeatId::all().for_each(|seat| self.seats[seat].is_ready = seats.contains(&seat));
                 self.begin(core, cx);
             }
         }
@@ -285,7 +289,9 @@ impl Party {
         let key = member.connection().and(member.account.key());
         self.removed.extend(key.filter(|&key| Some(key) != own_key));
         self.removed.drain(..self.removed.len().saturating_sub(MAX_REMOVED_KEYS));
+        let token = member.token;
         self.leave(core, index, cx.now);
+        core.retired.add(token, SeatLoss::Freed);
     }
 
     /// A public party's seats are for those who play.
@@ -355,7 +361,9 @@ impl Party {
     }
 
     pub(super) fn leave(&mut self, core: &mut RoomCore, index: usize, now: Duration) {
-        core.members.remove(index).seats.into_iter().for_each(|seat| self.seats[seat].vacate());
+        let Member { seats, token, .. } = core.members.remove(index);
+        seats.into_iter().for_each(|seat| self.seats[seat].vacate());
+        core.retired.add(token, SeatLoss::GivenUp);
         self.has_opener &= index > 0;
         self.update_countdown(core, now);
     }
@@ -381,6 +389,10 @@ impl Party {
             core.mark_changed();
         }
         if self.starts_at.is_some_and(|at| at <= now) {
+            // A restored lobby keeps its players ready while they come back.
+            for member in core.members.iter().filter(|member| member.connection().is_none()) {
+                self.set_ready(member, false);
+            }
             if self.seats.all(|seat| seat.is_ready || seat.is_empty()).count() < 2 {
                 self.remove_idle(core, cx);
             }

@@ -106,7 +106,7 @@ impl Seat {
         Player {
             name: Some(or_guest(self.name.clone(), seat)),
             bot: self.is_bot,
-            connected: is_connected || self.is_computer(),
+            connected: is_connected,
             left: self.is_empty(),
             ..Player::default()
         }

@@ -109,11 +109,18 @@ impl Seating {
         }
     }
 
+    /// Whether a computer or a connected client has `seat`.
+    fn is_present(&self, core: &RoomCore, seat: SeatId) -> bool {
+        self[seat].is_computer()
+            || core.member_at(seat).is_some_and(|at| core.members[at].connection().is_some())
+    }
+
+    pub(super) fn present(&self, core: &RoomCore) -> impl Iterator<Item = SeatId> {
+        SeatId::all().filter(|&seat| self.is_present(core, seat))
+    }
+
     pub(super) fn players(&self, core: &RoomCore) -> Vec<Player> {
-        let is_connected = |seat: SeatId| {
-            core.member_at(seat).is_some_and(|at| core.members[at].connection().is_some())
-        };
-        SeatId::all().map(|seat| self[seat].player(seat, is_connected(seat))).collect()
+        SeatId::all().map(|seat| self[seat].player(seat, self.is_present(core, seat))).collect()
     }
 
     /// False for a match that was restored, if some of its people did not return and fewer than
