@@ -1,5 +1,6 @@
 //! What the tests share: servers on loopback, players, and the program itself.
 
+mod axe;
 pub(crate) mod chromium;
 #[cfg(unix)]
 pub(crate) mod crowd;
