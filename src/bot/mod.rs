@@ -189,7 +189,7 @@ async fn play(client: &mut Headless, goal: Goal, seed: u64, args: &Args) -> Resu
     }
     client.warning.take().into_iter().for_each(|why| eprintln!("arcade: {why}"));
     if let Some(invite) = client.session.invite().filter(|_| matches!(args.mode, Mode::Host(_))) {
-        writeln!(io::stdout(), "room {}\ninvite {invite}", invite.code)?;
+        writeln!(io::stdout(), "room {}\ninvite {}", invite.code, invite.link())?;
     }
     let players = match args.mode {
         Mode::Host(HostArgs { players, .. }) => players.map(usize::from),

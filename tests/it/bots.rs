@@ -77,6 +77,23 @@ async fn a_named_bot_keeps_its_name_and_is_told_if_it_is_somebody_elses() {
     assert!(fails(&mut bot(other.path(), &["join", &link])).contains("belongs to another player"));
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_hosting_bot_prints_an_invite_that_a_browser_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    let host = |server: &Served| {
+        let args = ["bot", "host", "--server", &server.host];
+        let mut bot = Running::start(&mut arcade(folder.path(), &args));
+        (bot.line("room "), bot.line("invite "))
+    };
+    let plain = Served::with("");
+    let (code, invite) = host(&plain);
+    assert_eq!(invite, format!("http://{}/{code}", plain.host));
+    assert_eq!(http_get(&plain.host, &format!("/{code}")).await.0, 200);
+
+    let (code, invite) = host(&Served::with("--public-url wss://arcade.test/games"));
+    assert_eq!(invite, format!("https://arcade.test/games/{code}"));
+}
+
 #[test]
 fn a_replays_result_is_given_as_json() {
     let folder = tempfile::tempdir().unwrap();

@@ -12,7 +12,7 @@ fn a_bot_hosts_with_no_server_and_beats_a_guest_who_never_turns() {
     let folder = tempfile::tempdir().unwrap();
     let mut host = Running::start(&mut arcade(folder.path(), &["bot", "host"]));
     let (code, invite) = (host.line("room "), host.line("invite "));
-    assert!(invite.starts_with("127.0.0.1:") && invite.ends_with(&code), "{invite}");
+    assert!(invite.starts_with("http://127.0.0.1:") && invite.ends_with(&code), "{invite}");
 
     tokio::runtime::Runtime::new().unwrap().block_on(async {
         let invite: arcade_protocol::Invite = invite.to_lowercase().parse().unwrap();

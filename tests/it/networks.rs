@@ -89,7 +89,7 @@ fn an_invite_has_the_address_of_the_real_network_whatever_the_interfaces_are_cal
     let _server = host.serve("--listen 0.0.0.0");
     let mut bot = Running::start(&mut host.arcade("bot host --server 127.0.0.1"));
     let code = bot.line("room ");
-    assert_eq!(bot.line("invite "), format!("10.0.0.20/{code}"));
+    assert_eq!(bot.line("invite "), format!("http://10.0.0.20:7878/{code}"));
 }
 
 #[tokio::test]

@@ -109,7 +109,7 @@ async fn a_room_is_hosted_on_the_nearest_node_and_the_password_is_given_once() {
     let mut bot = home.arcade(&format!("bot host --server {dialled}"));
     let mut bot = Running::start(bot.env("ARCADE_PASSWORD", "sesame"));
     let code = bot.line("room ");
-    assert_eq!(bot.line("invite "), format!("{nearest}/{code}"));
+    assert_eq!(bot.line("invite "), format!("http://{nearest}/{code}"));
 }
 
 #[tokio::test]
