@@ -107,7 +107,7 @@ pub(crate) enum Command {
     Serve(Box<serve::Args>),
     /// Watch, moderate and back up a server, and hold tournaments
     Admin(admin::Args),
-    /// Print leaderboards
+    /// Print rankings
     Scores(scores::Args),
     /// Let the computer play a snake duel or party, with no window
     Bot(bot::Args),

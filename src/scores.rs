@@ -1,4 +1,4 @@
-//! `arcade scores`: leaderboards in the terminal.
+//! `arcade scores`: rankings in the terminal.
 
 use std::io::{self, Write};
 
@@ -34,7 +34,7 @@ pub(crate) struct Args {
     /// A past day, or a day of a past week, such as 2026-12-25
     #[arg(long)]
     date: Option<Day>,
-    /// Rows to print [default: the board's top five or ten]
+    /// Rows to print [default: the ranking's top five or ten]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=i64::from(TABLE_ROWS)))]
     limit: Option<u32>,
     /// Rows to skip
@@ -89,7 +89,7 @@ async fn fetch(server: ServerAddress, keyring: Keyring, args: &Args) -> Result<V
             None => Request::Table(query),
         };
         let Response::Table(table) = client.ask(request).await? else {
-            bail!("The server answered with something other than a table.");
+            bail!("The server answered with something other than a ranking.");
         };
         tables.push(table);
     }
