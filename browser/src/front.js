@@ -1,7 +1,7 @@
-// Keeps a page's live matches, tables and bracket fresh. The page reads as well without it.
+// Keeps a page's live matches, rankings and bracket fresh. The page reads as well without it.
+// The server sends each `data-refresh` part even while it is empty, so that it can fill later.
 
 const PERIOD_MS = 5000;
-const PARTS = ["#news", "#tournament", "#live", "#daily", "#duels", ".cards"];
 const SCROLLER = "ul, .bracket";
 
 async function refresh() {
@@ -10,10 +10,9 @@ async function refresh() {
   if (answer.status === 401) return location.reload();
   if (answer.status >= 500) throw new Error("the server is in trouble");
   const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
-  for (const part of PARTS) {
-    const [before, after] = [document, fresh].map((page) => page.querySelector(part));
-    if (!before) continue;
-    if (!after) throw new Error(`the answer has no ${part}`);
+  for (const before of document.querySelectorAll("[data-refresh]")) {
+    const after = fresh.getElementById(before.id);
+    if (!after) throw new Error(`the answer has no #${before.id}`);
     if (before.isEqualNode(after) || isInUse(before)) continue;
     const { scrollLeft = 0, scrollTop = 0 } = before.querySelector(SCROLLER) ?? {};
     before.replaceWith(after);

@@ -3,7 +3,9 @@
 mod api;
 mod browser;
 mod cookies;
+mod errors;
 mod matches;
+mod newcomer;
 mod openapi;
 mod page;
 mod play;

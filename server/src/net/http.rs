@@ -29,7 +29,7 @@ use super::connection_limits::Slot;
 use super::websocket::{self, Upgraded};
 use super::{Server, event_source};
 use crate::access::proxy;
-use crate::web::{Context, Cookie};
+use crate::web::{Context, Cookie, Failure, Navigation};
 
 /// The largest head of a request.
 const HEAD_BYTES: usize = 32 * 1024;
@@ -116,6 +116,7 @@ async fn serve_http(stream: TcpStream, accepted: Arc<Accepted>, server: Server, 
         let ip = proxy::client(accepted.from, forwarded, &server.engine.config.trusted_proxies);
         let accept = request.headers().get(header::ACCEPT);
         let is_event_source = accept.is_some_and(|it| event_source::is_named_in(it.as_bytes()));
+        let navigation = Navigation::of(&request);
         let response = match identify(&server, &accepted, ip, &request) {
             Ok(caller) => {
                 request.extensions_mut().insert(Peer::from(caller.ip));
@@ -125,7 +126,11 @@ async fn serve_http(stream: TcpStream, accepted: Arc<Accepted>, server: Server, 
             }
             Err(limit) => refuse(server.engine.log.reached(ip.into(), limit), request.uri().path()),
         };
-        Ok(if is_event_source { event_source::as_retry(response) } else { response })
+        Ok(match navigation {
+            _ if is_event_source => event_source::as_retry(response),
+            Some(navigation) => navigation.explain(response),
+            None => response,
+        })
     };
     let connection = (http1::Builder::new().timer(TokioTimer::new()))
         .header_read_timeout(limits.handshake)
@@ -178,7 +183,8 @@ pub(super) fn status_of(limit: Limit) -> StatusCode {
 fn refuse(limit: Limit, path: &str) -> Response {
     let (status, retry) = (status_of(limit), [(header::RETRY_AFTER, RETRY_AFTER_SECONDS)]);
     if !path.starts_with(API_PATH) {
-        return (status, retry, limit.reason()).into_response();
+        let failure = Extension(Failure::Because(limit.reason().into()));
+        return (status, retry, failure, limit.reason()).into_response();
     }
     let cors = [(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")];
     (status, retry, cors, Json(serde_json::json!({ "error": limit.reason() }))).into_response()

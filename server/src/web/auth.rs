@@ -2,19 +2,19 @@
 
 use arcade_protocol::ServerAddress;
 use askama::Template;
-use axum::Form;
 use axum::extract::{FromRequest, Request};
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::{Extension, Form};
 use data_encoding::BASE64;
 use serde::Deserialize;
 
-use super::Context;
 use super::art::Picture;
 use super::error::HttpError;
 use super::origin::{FOREIGN, Origin};
 use super::play::BUILD;
+use super::{Context, Failure};
 use crate::access::{AuthError, PasswordGate};
 
 /// The health check, and what the form itself needs.
@@ -27,6 +27,7 @@ pub(super) const FORM_BYTES: usize = 4096;
 struct Page<'a> {
     /// None: the picture for a chat's preview is private too.
     address: Option<ServerAddress>,
+    root: String,
     name: &'a str,
     notice: Option<&'static str>,
 }
@@ -91,10 +92,11 @@ pub(super) async fn guard(cx: Context, request: Request, next: Next) -> Response
     let Some(gate) = engine.access.gate.as_ref().filter(|_| !is_open) else {
         return next.run(request).await;
     };
-    let is_api = path.starts_with("/api/");
+    let (is_api, root) = (path.starts_with("/api/"), super::root(request.uri()));
     let error = if request.method() == Method::POST && !is_api {
         if Origin::of(&cx) == Origin::Foreign {
-            return (StatusCode::FORBIDDEN, FOREIGN).into_response();
+            let failure = Extension(Failure::Because(FOREIGN.into()));
+            return (StatusCode::FORBIDDEN, failure, FOREIGN).into_response();
         }
         match enter(&cx, gate, request).await {
             Ok(response) => return response,
@@ -119,8 +121,8 @@ pub(super) async fn guard(cx: Context, request: Request, next: Next) -> Response
         return (challenge, [(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], error).into_response();
     }
     let notice = (error != AuthError::Missing).then_some(error.reason());
-    (status, challenge, Html(Page { address: None, name: super::name(&cx), notice }.to_string()))
-        .into_response()
+    let page = Page { address: None, root, name: super::name(&cx), notice };
+    (status, challenge, Html(page.to_string())).into_response()
 }
 
 /// Takes the form, which is sent to the page that was asked for, and leads back to that page.

@@ -2,11 +2,12 @@
 
 use arcade_protocol::{Refusal, printable};
 use arcade_rooms::Limit;
-use axum::Json;
 use axum::extract::rejection::PathRejection;
 use axum::http::{Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 
+use super::Failure;
 use crate::store::StoreError;
 
 #[derive(Debug)]
@@ -62,14 +63,7 @@ impl From<PathRejection> for HttpError {
 
 impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
-        (self.status, Json(serde_json::json!({ "error": self.message }))).into_response()
-    }
-}
-
-/// The status of a page, and what it shows: its subject, or why there is none.
-pub(super) fn for_page<T>(found: Result<T, HttpError>) -> (StatusCode, Result<T, String>) {
-    match found {
-        Ok(subject) => (StatusCode::OK, Ok(subject)),
-        Err(HttpError { status, message }) => (status, Err(message)),
+        let json = Json(serde_json::json!({ "error": self.message }));
+        (self.status, Extension(Failure::Because(self.message)), json).into_response()
     }
 }

@@ -6,6 +6,7 @@ mod art;
 mod auth;
 mod context;
 mod error;
+mod error_page;
 mod events;
 mod json;
 mod key_cookie;
@@ -14,6 +15,7 @@ mod page;
 mod parameters;
 mod play;
 mod player;
+mod player_link;
 mod sheet;
 mod tournament;
 mod view;
@@ -21,17 +23,18 @@ mod view;
 use std::sync::Arc;
 
 use arcade_protocol::ServerAddress;
-use axum::Router;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::uri::Authority;
-use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::{from_fn_with_state, map_response_with_state};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use axum::{Extension, Router};
 
 pub(crate) use self::auth::Cookie;
 pub(crate) use self::context::Context;
 use self::error::HttpError;
+pub(crate) use self::error_page::{Failure, Navigation};
 pub(crate) use self::origin::FOREIGN;
 pub use self::sheet::tables_as_csv;
 use crate::engine::Engine;
@@ -60,9 +63,18 @@ pub(crate) fn routes(engine: Arc<Engine>) -> Router {
     .with_state(engine)
 }
 
-async fn other_path(cx: Context, method: Method, uri: Uri) -> Result<Response, HttpError> {
+async fn other_path(cx: Context, method: Method, uri: Uri) -> Response {
     let page = method.is_safe().then(|| play::maze(&uri).or_else(|| play::invite(&cx, &uri)));
-    page.flatten().ok_or_else(|| HttpError::no_route(&uri))
+    let unknown = || (Extension(Failure::UnknownPath), HttpError::no_route(&uri)).into_response();
+    page.flatten().unwrap_or_else(unknown)
+}
+
+/// The link from `uri` to the front page. It is relative, so that it holds in a proxy's folder.
+fn root(uri: &Uri) -> String {
+    match uri.path().matches('/').count() {
+        0 | 1 => "./".into(),
+        slashes => "../".repeat(slashes - 1),
+    }
 }
 
 fn name(cx: &Context) -> &str {
@@ -102,11 +114,14 @@ fn content_security_policy(is_node: bool) -> HeaderValue {
 }
 
 async fn add_headers(State(policy): State<HeaderValue>, mut response: Response) -> Response {
-    let headers = response.headers_mut();
+    protect(response.headers_mut(), policy);
+    response
+}
+
+fn protect(headers: &mut HeaderMap, policy: HeaderValue) {
     headers.insert(header::CONTENT_SECURITY_POLICY, policy);
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-cache"));
-    response
 }
 
 async fn health(cx: Context) -> (StatusCode, String) {

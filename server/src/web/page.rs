@@ -1,4 +1,4 @@
-//! The page at `/`: the tables, the daily, the ladder, the matches and how to join. Its links are
+//! The page at `/`: how to play, and the matches and rankings that there are. Its links are
 //! relative, so that a proxy can serve it from a folder.
 
 use std::sync::Arc;
@@ -10,14 +10,16 @@ use arcade_protocol::{
 };
 use askama::Template;
 use axum::Router;
-use axum::http::header;
-use axum::response::{Html, IntoResponse};
+use axum::http::{StatusCode, Uri, header};
+use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 
 use super::art::Picture;
-use super::error::{HttpError, for_page};
+use super::error::HttpError;
+use super::error_page::ErrorPage;
 use super::parameters::Parameters;
 use super::play::BUILD;
+use super::player_link::PlayerLink;
 use super::view::View;
 use super::{Context, player};
 use crate::engine::Engine;
@@ -61,14 +63,15 @@ struct Page {
     /// What only the whole page has.
     overview: Option<Overview>,
     today: Day,
-    /// Why there are no tables.
+    /// Why a search has found nothing.
     notice: Option<String>,
 }
 
 struct Overview {
     daily: Daily,
     cards: Vec<Card>,
-    ladders: Vec<Vec<Standing>>,
+    /// Those that list somebody, each with its title.
+    ladders: Vec<(&'static str, Vec<Standing>)>,
     recent: Vec<PastMatch>,
 }
 
@@ -79,7 +82,7 @@ struct Card {
     table: Table,
 }
 
-async fn page(cx: Context, parameters: Parameters) -> impl IntoResponse {
+async fn page(cx: Context, uri: Uri, parameters: Parameters) -> Response {
     let announcement = cx.engine.follower.announcement(cx.engine.clock.now());
     let mut page = Page {
         address: super::address(&cx),
@@ -94,9 +97,16 @@ async fn page(cx: Context, parameters: Parameters) -> impl IntoResponse {
         today: Day::of(cx.now()),
         notice: None,
     };
-    let (status, filled) = for_page(page.fill(&cx, parameters).await);
-    page.notice = filled.err();
-    (status, Html(page.to_string()))
+    let status = match page.fill(&cx, parameters).await {
+        Ok(()) => StatusCode::OK,
+        // The search's form stays, for another go.
+        Err(error) if page.board().is_some() && page.view.rows.around.is_some() => {
+            page.notice = Some(error.message);
+            error.status
+        }
+        Err(error) => return ErrorPage::of(&uri, error).into_response(),
+    };
+    (status, Html(page.to_string())).into_response()
 }
 
 impl Page {
@@ -108,6 +118,7 @@ impl Page {
         }
         self.cards = Card::all(self.view.tables(cx).await?);
         if self.view.board.is_none() {
+            self.cards.retain(Card::has_rows);
             let day = parameters.parsed("daily")?;
             self.overview = Some(Overview::read(cx, day).await?);
             let newest = cx.reader().await.tournaments(0, TOURNAMENTS).await?;
@@ -132,7 +143,20 @@ impl Page {
 
     fn title(&self) -> String {
         let name = self.name.as_deref().unwrap_or(super::UNNAMED);
-        format!("{name} - {}", self.board().map_or("High scores".into(), BoardId::title))
+        format!("{name} - {}", self.board().map_or("Scores".into(), BoardId::title))
+    }
+
+    /// Whether nobody is in any ranking, so that no other period has more to show.
+    fn has_no_runs(&self) -> bool {
+        let rows = &self.view.rows;
+        self.overview.is_some()
+            && self.cards.is_empty()
+            && (rows.period, rows.offset) == (Period::All, 0)
+    }
+
+    /// How many rankings are left out for being empty.
+    fn left_out(&self) -> usize {
+        self.overview.as_ref().map_or(0, |_| arcade_games::boards().count() - self.cards.len())
     }
 
     /// The board that the page is about, if it is about one that exists.
@@ -192,9 +216,12 @@ impl Overview {
         let mut view = View::default();
         view.rows.limit = Some(DAILY_ROWS);
         let boards = daily.courses.iter().map(|course| course.board.clone()).collect();
-        let (cards, mut ladders) = (Card::all(view.tables_of(boards, cx).await?), Vec::new());
-        for ladder in [Ladder::People, Ladder::Bots] {
-            ladders.push(cx.reader().await.ladder(ladder, 0, GLANCE_ROWS, now).await?.items);
+        let mut cards = Card::all(view.tables_of(boards, cx).await?);
+        cards.retain(Card::has_rows);
+        let mut ladders = Vec::new();
+        for (ladder, title) in [(Ladder::People, "Duel ranking"), (Ladder::Bots, "Bot ranking")] {
+            let standings = cx.reader().await.ladder(ladder, 0, GLANCE_ROWS, now).await?.items;
+            ladders.extend((!standings.is_empty()).then_some((title, standings)));
         }
         let recent = cx.reader().await.history(Selection::Public, None, 0, GLANCE_ROWS).await?;
         Ok(Self { daily, cards, ladders, recent: recent.items })
@@ -208,6 +235,10 @@ impl Card {
             Some(Self { board: layout, daily, table })
         };
         tables.into_iter().filter_map(card).collect()
+    }
+
+    fn has_rows(&self) -> bool {
+        !self.table.rows.is_empty()
     }
 
     fn targets(&self) -> Vec<Target> {

@@ -17,6 +17,8 @@ use unifont_bitmap::{MAX_UNICODE_PAGE, Unifont};
 use super::Context;
 use super::art::Picture;
 use super::error::HttpError;
+use super::error_page::ErrorPage;
+use super::parameters::Parameters;
 use crate::engine::Engine;
 
 macro_rules! generated {
@@ -49,6 +51,7 @@ pub(super) fn routes() -> Router<Arc<Engine>> {
     Router::new()
         .route("/play", get(async |cx: Context| Page::of(&cx, false)))
         .route("/play/", get(async |RawQuery(query)| up_to("play", query)))
+        .route("/join", get(join))
         .nest(&format!("/client/{BUILD}"), files)
 }
 
@@ -88,6 +91,15 @@ pub(super) fn invite(cx: &Context, uri: &Uri) -> Option<Response> {
     } else {
         up_to(&code.to_string(), uri.query().map(Into::into)).into_response()
     })
+}
+
+/// Takes the form for a room code, or for a whole invite. It never looks for the room either.
+async fn join(uri: Uri, mut parameters: Parameters) -> Response {
+    let typed = parameters.take("code").ok().flatten().unwrap_or_default();
+    match typed.parse() {
+        Ok(Invite { code, .. }) => Redirect::to(&code.to_string()).into_response(),
+        Err(why) => ErrorPage::wrong_code(&uri, &typed, why).into_response(),
+    }
 }
 
 /// The answer for a maze's link whose `#` was escaped on its way, if `uri` is one.

@@ -3,14 +3,17 @@
 use arcade_games::{Achievement, Board};
 use arcade_protocol::{Best, BoardId, Career, Ladder, ServerAddress};
 use askama::Template;
+use axum::http::Uri;
 use axum::response::{Html, IntoResponse};
 
 use super::Context;
 use super::art::Picture;
-use super::error::{HttpError, for_page};
+use super::error::HttpError;
+use super::error_page::ErrorPage;
 use super::page::game_of;
 use super::parameters::Parameters;
 use super::play::BUILD;
+use super::player_link::PlayerLink;
 
 /// The `viewBox` of the rating's graph.
 const GRAPH: (i32, i32) = (400, 120);
@@ -19,25 +22,36 @@ const GRAPH: (i32, i32) = (400, 120);
 #[template(path = "player.html")]
 struct Page {
     address: Option<ServerAddress>,
-    /// Or why there is none.
-    career: Result<Career, String>,
+    career: Career,
 }
 
-pub(super) async fn page(cx: Context, mut parameters: Parameters) -> impl IntoResponse {
+pub(super) async fn page(cx: Context, uri: Uri, mut parameters: Parameters) -> impl IntoResponse {
     let career = async {
         let name = parameters.take("name")?;
         let name = name.ok_or_else(|| HttpError::bad_request("The link names no player."))?;
         let reader = cx.reader().await;
         Ok::<_, HttpError>(reader.career(&name, None, cx.now()).await?)
     };
-    let (status, career) = for_page(career.await);
-    let address = super::address(&cx);
-    (status, Html(Page { address, career }.to_string()))
+    let page = |career| Html(Page { address: super::address(&cx), career }.to_string());
+    career.await.map(page).map_err(|error| ErrorPage::of(&uri, error))
 }
 
 impl Page {
-    fn title(&self) -> String {
-        format!("Arcade - {}", self.career.as_ref().map_or("Player", |career| &career.nickname))
+    /// The sections that are left out, in words.
+    fn missing(&self) -> String {
+        let career = &self.career;
+        let sections = [
+            (career.standing.is_none(), "rating"),
+            (career.bests.is_empty(), "ranked run"),
+            (career.recent.is_empty(), "public match"),
+            (career.achievements.is_empty(), "achievement"),
+        ];
+        let names: Vec<_> = sections.iter().filter(|it| it.0).map(|it| it.1).collect();
+        match names.split_last() {
+            None => String::new(),
+            Some((only, [])) => format!("No {only} yet."),
+            Some((last, others)) => format!("No {} or {last} yet.", others.join(", ")),
+        }
     }
 }
 

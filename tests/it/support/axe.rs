@@ -22,3 +22,10 @@ impl Chromium {
         assert!(findings == json!([]), "axe-core on {page}: {findings:#}");
     }
 }
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+#[should_panic = "document-title"]
+async fn a_page_with_no_title_fails() {
+    Chromium::start().await.assert_accessible().await;
+}

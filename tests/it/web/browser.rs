@@ -21,6 +21,19 @@ const MISFITS: &str =
     return box.width > 0 && (box.left < frame.left || box.right > frame.right || isCut);
 }).map(element => element.outerHTML.slice(0, 80))";
 
+/// Checks that the page fits each screen, and passes axe-core on a phone and a laptop.
+pub(super) async fn fits(browser: &mut Chromium, page: &str) {
+    for (screen, width, height) in SCREENS {
+        browser.resize(width, height).await;
+        browser.screenshot(&format!("page-{page}-{screen}")).await;
+        assert_eq!(browser.evaluate(MISFITS).await, json!([]), "{page} on a {screen}");
+        assert_eq!(browser.evaluate("document.documentElement.scrollWidth").await, width);
+        if matches!(screen, "phone" | "desktop") {
+            browser.assert_accessible().await;
+        }
+    }
+}
+
 #[tokio::test]
 #[ignore = "needs Chromium"]
 async fn the_page_fits_every_screen_keeps_markup_as_text_and_loads_only_its_own_files() {
@@ -48,14 +61,6 @@ async fn the_page_fits_every_screen_keeps_markup_as_text_and_loads_only_its_own_
     first.enter(Entry::Quick(dual())).await;
     second.enter(Entry::Quick(dual())).await;
 
-    let fits = async |browser: &mut Chromium, page: &str| {
-        for (screen, width, height) in SCREENS {
-            browser.resize(width, height).await;
-            browser.screenshot(&format!("page-{page}-{screen}")).await;
-            assert_eq!(browser.evaluate(MISFITS).await, json!([]), "{page} on a {screen}");
-            assert_eq!(browser.evaluate("document.documentElement.scrollWidth").await, width);
-        }
-    };
     for (page, path) in [("home", "/"), ("board", "/?board=trek&around=ada")] {
         browser.open(&url(&server, path)).await;
         fits(&mut browser, page).await;
@@ -90,7 +95,7 @@ async fn a_visitor_changes_the_period_pages_through_a_table_and_finds_a_nickname
     assert_eq!(browser.texts("td bdi").await, json!(["Ada", "가 나", MARKUP, "e", "f", "g"]));
 
     browser.evaluate("document.querySelector('[name=around]').value = 'ADA'").await;
-    browser.click("form button").await;
+    browser.click("#scores form button").await;
     assert_eq!(browser.texts("tr[aria-current] bdi").await, json!(["Ada"]));
 
     browser.open(&url(&server, "/?board=snake&limit=3&offset=3")).await;
@@ -137,8 +142,9 @@ async fn the_page_refreshes_itself_and_opens_a_replay_a_live_match_and_the_arcad
     let mut browser = Chromium::start().await;
     browser.open(&url(&server, "/")).await;
     enter(&server, &[("snake", MARKUP, 7, 0)]).await;
-    let _live = live_match(&server, "Ada").await;
-    browser.until("document.querySelector('#live li') && document.querySelector('td')").await;
+    let (live, _) = live_match(&server, "Ada").await;
+    browser.until("document.querySelector('#live li')?.checkVisibility()").await;
+    browser.until("document.querySelector('td') && document.querySelector('#periods nav')").await;
     assert_eq!(browser.texts("bdi").await, json!(["Ada", MARKUP]));
 
     for (link, title) in
@@ -148,6 +154,8 @@ async fn the_page_refreshes_itself_and_opens_a_replay_a_live_match_and_the_arcad
         assert!(!browser.title_with(title).await.contains("error"));
         browser.open(&url(&server, "/")).await;
     }
+    live.close().await;
+    browser.until("!document.getElementById('live').checkVisibility()").await;
     server.restart().await;
     browser.until("!document.getElementById('stale').hidden").await;
 }

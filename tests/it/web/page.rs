@@ -2,13 +2,13 @@
 
 use arcade_protocol::Entry;
 
-use super::{MARKUP, ask, busy_server, get, live_match};
+use super::{MARKUP, ask, busy_server, duel, get, live_match};
 use crate::support::*;
 
 const ESCAPED_MARKUP: &str = "&#60;img src=x&#62;&#38;&#34;&#39;&#60;b";
 
 #[tokio::test]
-async fn the_page_has_every_table_and_only_the_public_matches() {
+async fn the_page_has_the_rankings_with_entries_and_only_the_public_matches() {
     let server = busy_server().await;
     let (_player, public) = live_match(&server, MARKUP).await;
     let (mut host, mut friend) = (server.wire(2).await, server.wire(3).await);
@@ -18,7 +18,9 @@ async fn the_page_has_every_table_and_only_the_public_matches() {
     let answer = get(&server, "/").await;
     let page = answer.text();
     assert!(answer.header("content-security-policy").starts_with("default-src 'none';"));
-    assert!(arcade_games::boards().all(|board| page.contains(&format!("id=\"{}\"", board.id))));
+    let ids = arcade_games::boards().map(|board| board.id);
+    let shown: Vec<_> = ids.filter(|id| page.contains(&format!("id=\"{id}\""))).collect();
+    assert_eq!(shown, ["snake", "trek"]);
     assert!(page.contains(&format!("href=\"{public}?watch\"")));
     assert!(!page.contains(&private.to_string()));
     assert!(page.contains("href=\"play?replay=2\"") && page.contains("<bdi>Old</bdi>"));
@@ -27,6 +29,31 @@ async fn the_page_has_every_table_and_only_the_public_matches() {
 
     let week = get(&server, "/?period=week&utm_source=friend").await;
     assert!(week.text().contains("<bdi>Ada</bdi>") && !week.text().contains("<bdi>Old</bdi>"));
+}
+
+#[tokio::test]
+async fn each_opponent_in_a_live_or_a_past_match_leads_to_their_page() {
+    let server = TestServer::start().await;
+    duel(&server, ["Ada", "B&o"], true).await;
+    let mut seats = Vec::new();
+    for (key, nickname) in [(3, "Cy"), (4, "Di")] {
+        let mut wire = Wire::named(&server.address(), key, Some(nickname)).await;
+        wire.enter(Entry::Quick(dual())).await;
+        seats.push(wire);
+    }
+    let _solo = live_match(&server, "Unclaimed").await;
+    let past = ["Ada", "B%26o"];
+    for (path, meant) in [("/", &["Cy", "Di", past[0], past[1]][..]), ("/player?name=Ada", &past)] {
+        let page = get(&server, path).await;
+        let rows = page.text().split("class=\"players\"").skip(1);
+        let rows = rows.map(|rest| rest.split_once("</p>").unwrap().0);
+        let links = rows.flat_map(|row| row.split("href=\"player?name=").skip(1));
+        let names: Vec<_> = links.map(|rest| rest.split_once('"').unwrap().0).collect();
+        assert_eq!(names, meant);
+        for name in names {
+            assert_eq!(get(&server, &format!("/player?name={name}")).await.status(), 200);
+        }
+    }
 }
 
 #[tokio::test]
