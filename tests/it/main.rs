@@ -13,6 +13,8 @@ mod courses;
 mod decoders;
 mod duels;
 mod durability;
+#[cfg(feature = "window")]
+mod engines;
 mod faults;
 mod json;
 mod limits;

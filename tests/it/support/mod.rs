@@ -14,6 +14,8 @@ pub(crate) mod postgres;
 mod process;
 mod served;
 pub(crate) mod visitor;
+#[cfg(feature = "window")]
+pub(crate) mod webdriver;
 mod wire;
 
 use std::path::Path;
