@@ -54,6 +54,8 @@ async fn a_guest_plays_a_duel(engine: Engine) {
     };
     let ((result, end), ()) = tokio::join!(hosting, visiting);
 
+    // The crash is shown before the result.
+    tokio::time::sleep(Duration::from_secs(2)).await;
     browser.screenshot("duel").await;
     assert_eq!((start.heading, end.heading), (Direction::Left, Direction::Right));
     assert!(end.head().y < start.head().y, "{end:?}");
@@ -61,8 +63,7 @@ async fn a_guest_plays_a_duel(engine: Engine) {
     let colours = browser.evaluate(COLOURS_ON_CANVAS).await;
     assert!(colours.as_u64().unwrap() > 8, "the canvas has {colours} colours");
 
-    let (width, height) = visitor::UPRIGHT;
-    browser.resize(width, height).await;
+    browser.be_phone(visitor::UPRIGHT).await;
     browser.screenshot("duel-upright").await;
     assert_eq!(browser.complaints().await, json!([]));
 }

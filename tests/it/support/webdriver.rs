@@ -116,6 +116,8 @@ impl Browser {
             .env_clear()
             .env("PATH", std::env::var_os("PATH").unwrap())
             .envs(["HOME", "TMPDIR", "XDG_RUNTIME_DIR"].map(|name| (name, home.path())))
+            // Keeps it from the desktop's services and speakers.
+            .envs(["PULSE_SERVER", "JACK_DEFAULT_SERVER"].map(|name| (name, home.path())))
             .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
             .env("DBUS_SYSTEM_BUS_ADDRESS", "disabled:")
             .env("DISPLAY", &desktop.display)
@@ -206,6 +208,14 @@ impl Browser {
         );
         self.call("/window/rect", Some(self.evaluate(&window).await)).await;
         self.until(&format!("innerWidth === {width} && innerHeight === {height}")).await;
+    }
+
+    /// Takes a phone's size, and gets the page's layout for touch by a made-up tap.
+    pub(crate) async fn be_phone(&self, (width, height): (u32, u32)) {
+        self.resize(width, height).await;
+        let tap = "['pointerdown', 'pointerup'].map(type => document.body.dispatchEvent(
+            new PointerEvent(type, { pointerType: 'touch', bubbles: true })))";
+        self.evaluate(tap).await;
     }
 
     /// Saves what the window shows of the page, as `target/tmp/ENGINE-NAME.png`.
