@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 const ROWS: usize = 16;
 const OWN_ROWS: usize = 9;
 pub(super) const OWN_WIDTH: i32 = 5;
+/// The rows of a Unifont glyph that lie above its baseline, and those of a squeezed one.
+pub(super) const UNIFONT_ASCENT: i32 = 14;
+pub(super) const SQUEEZED_ASCENT: i32 = 10;
 
 /// Rows of pixels from the top, each with its leftmost pixel in the highest bit.
 #[derive(Clone, Copy, Default)]
@@ -44,6 +47,33 @@ impl Glyph {
             *row = u16::from_be_bytes([bytes[0], bytes.get(1).copied().unwrap_or(0)]);
         }
         glyph
+    }
+
+    /// A glyph of Unifont in 12 rows, to stand among the pixel font's. Letters get its heights of
+    /// 7 and 5, and keep a common baseline. An ideograph has none, and so may lose any rows.
+    pub(super) fn squeezed(mut self, is_ideograph: bool) -> Self {
+        // From the bottom up, since a merge moves the rows below it.
+        let zones = match is_ideograph {
+            true => [0..16, 0..15, 0..14, 0..13],
+            false => [6..14, 6..13, 6..12, 0..4],
+        };
+        for zone in zones {
+            let lower = (zone.start + 1..zone.end).min_by_key(|&row| self.damage_of_merge(row));
+            let Some(lower) = lower else { continue };
+            self.rows[lower - 1] |= self.rows[lower];
+            self.rows.copy_within(lower + 1.., lower);
+            self.rows[ROWS - 1] = 0;
+        }
+        self
+    }
+
+    /// How much is lost if row `lower` joins the one above it. Closing a gap between two strokes
+    /// is worse than moving a stroke.
+    fn damage_of_merge(&self, lower: usize) -> u32 {
+        let row = |index: usize| self.rows.get(index).copied().unwrap_or(0);
+        let [above, a, b, below] = [lower.wrapping_sub(2), lower - 1, lower, lower + 1].map(row);
+        let closed = (above & !a & b) | (a & !b & below);
+        8 * closed.count_ones() + (a ^ b).count_ones()
     }
 }
 

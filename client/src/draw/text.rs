@@ -1,11 +1,14 @@
 //! Lines and paragraphs of text.
+//!
+//! Unifont's glyphs share the baseline of their line, and every script keeps within the same rows:
+//! from 3 above a small line's position to 9 below it, and from 2 above a name's to 14 below it.
 
 use unicode_bidi::ParagraphBidiInfo;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthChar;
 
 use super::content::Span;
-use super::font::{self, Glyph, OWN_WIDTH};
+use super::font::{self, Glyph, OWN_WIDTH, SQUEEZED_ASCENT, UNIFONT_ASCENT};
 use super::{Canvas, Color, INK, Rect};
 
 /// The height of a capital in the pixel font.
@@ -13,8 +16,8 @@ const CAP_HEIGHT: i32 = 7;
 const LINE_HEIGHT: i32 = 12;
 const FIRST_NON_LATIN: char = '\u{370}';
 const UNIFONT_HEIGHT: i32 = 16;
-/// The rows of a Unifont glyph that lie above the middle of a capital.
-const UNIFONT_MIDDLE: i32 = 9;
+/// Where a name's baseline lies below its position, which centres it on a medium line.
+const NAME_BASELINE: i32 = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Align {
@@ -115,8 +118,15 @@ impl Canvas {
             let end = x + (OWN_WIDTH + 1) * style.scale + weight;
             return Placed { glyph, x, y: 0, scale: style.scale, weight, end };
         }
-        let (glyph, scale) = (self.unifont.glyph(c), (style.scale / 2).max(1));
-        let y = (CAP_HEIGHT * style.scale + 1) / 2 - UNIFONT_MIDDLE * scale;
+        let (glyph, half) = (self.unifont.glyph(c), (style.scale / 2).max(1));
+        // An accented letter stands inside a word of the pixel font, so it always takes its size.
+        let (glyph, scale, ascent) =
+            if style.scale == 1 || (c < FIRST_NON_LATIN && !style.all_unifont) {
+                (glyph.squeezed(c.width() == Some(2)), style.scale, SQUEEZED_ASCENT * style.scale)
+            } else {
+                (glyph, half, UNIFONT_ASCENT * half)
+            };
+        let y = if style.all_unifont { NAME_BASELINE } else { CAP_HEIGHT * style.scale } - ascent;
         // The glyphs of other scripts are too fine to thicken.
         let weight = i32::from(style.all_unifont && c < FIRST_NON_LATIN);
         Placed { glyph, x, y, scale, weight, end: x + glyph.width * scale + weight }
@@ -236,7 +246,7 @@ impl Canvas {
 
     /// The height that [`Self::paragraph`] needs for `text`.
     pub(crate) fn paragraph_height(&mut self, width: i32, text: &str, style: Style) -> i32 {
-        self.wrap(text, width, style).len() as i32 * line_height(text, style)
+        self.wrap(text, width, style).len() as i32 * line_height(style)
     }
 
     /// Draws `text` wrapped into `area`, as far as it fits, and gives the height used.
@@ -247,7 +257,7 @@ impl Canvas {
             Align::Right => area.right(),
         };
         self.record((x, area.y), text, style);
-        let step = line_height(text, style);
+        let step = line_height(style);
         let mut y = area.y;
         for line in self.wrap(text, area.w, style).iter().take((area.h / step).max(1) as usize) {
             self.text(x, y, line, style.decoration());
@@ -267,13 +277,10 @@ fn runs(mut bits: u16) -> impl Iterator<Item = (i32, i32)> {
     })
 }
 
-fn line_height(text: &str, style: Style) -> i32 {
-    let is_all_own =
-        !style.all_unifont && text.chars().all(|c| c == '\n' || font::own(c).is_some());
-    match (style.scale, is_all_own) {
-        (1, true) => LINE_HEIGHT,
-        (1, false) => UNIFONT_HEIGHT,
-        (scale, _) => (LINE_HEIGHT - 2) * scale,
+fn line_height(style: Style) -> i32 {
+    match style.scale {
+        1 => LINE_HEIGHT,
+        scale => (LINE_HEIGHT - 2) * scale,
     }
 }
 
@@ -284,8 +291,10 @@ fn is_joiner(c: char) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
-    use crate::draw::TEXT;
+    use crate::draw::{SCREEN, TEXT, opaque};
 
     #[test]
     fn lines_break_between_words_and_inside_long_ones() {
@@ -300,6 +309,64 @@ mod tests {
             glyph.glyph((25, 27), c, 2, TEXT, quarters);
             text.text(20, 20, looks_like, Style::medium(TEXT));
             assert!(glyph.rgba() == text.rgba(), "{c}");
+        }
+    }
+
+    /// The first row that `text` inks and the one below its last, from the line's position.
+    fn inked_rows(text: &str, style: Style) -> (i32, i32) {
+        let mut canvas = Canvas::new();
+        canvas.text(0, 20, text, style);
+        let rows = canvas.rgba().as_chunks().0.chunks(SCREEN.w as usize).take(60);
+        let inked: Vec<i32> =
+            (-20..).zip(rows).filter(|it| it.1.contains(&opaque(TEXT))).map(|it| it.0).collect();
+        (inked[0], inked[inked.len() - 1] + 1)
+    }
+
+    #[test]
+    fn letters_of_every_script_stand_on_the_latin_baseline() {
+        for style in [Style::small(TEXT), Style::medium(TEXT), Style::name(TEXT)] {
+            for text in ["ë", "É", "Юля", "Ωα", "กาน"] {
+                assert_eq!(inked_rows(text, style).1, inked_rows("E", style).1, "{text} {style:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn squeezed_letters_are_as_high_as_those_of_the_pixel_font() {
+        let style = Style::small(TEXT);
+        assert_eq!(["Ю", "я"].map(|it| inked_rows(it, style)), [(0, 7), (2, 7)]);
+        assert_eq!(["E", "a"].map(|it| inked_rows(it, style)), [(0, 7), (2, 7)]);
+        assert_eq!(inked_rows("æ", Style::medium(TEXT)), inked_rows("a", Style::medium(TEXT)));
+    }
+
+    #[test]
+    fn every_script_keeps_within_its_line_and_ideographs_are_centred_on_it() {
+        for (style, top, bottom) in [
+            (Style::small(TEXT), -3, 9),
+            (Style::medium(TEXT), -6, 18),
+            (Style::name(TEXT), -2, 14),
+        ] {
+            for text in ["지민", "李雷", "さくら", "Дмитрий", "مريم", "น้ำผึ้ง", "Ångström", "Nguyễn"]
+            {
+                let rows = inked_rows(text, style);
+                assert!(top <= rows.0 && rows.1 <= bottom, "{text} has {rows:?} in {style:?}");
+            }
+            for text in ["지민", "李雷"] {
+                let [own, latin] = [text, "E"].map(|it| inked_rows(it, style));
+                assert!((own.0 + own.1 - latin.0 - latin.1).abs() <= 3, "{text} {own:?} {style:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn squeezing_keeps_the_letters_of_an_alphabet_apart() {
+        let mut canvas = Canvas::new();
+        for letters in ['А'..='я', 'À'..='ÿ', '가'..='갛', 'ก'..='ฮ'] {
+            let shapes: HashSet<_> = letters
+                .clone()
+                .map(|c| canvas.place(c, 0, Style::small(TEXT)).glyph.rows)
+                .collect();
+            assert_eq!(shapes.len(), letters.clone().count(), "{letters:?}");
         }
     }
 
