@@ -1,5 +1,6 @@
 //! The window itself, with its presenter.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
@@ -13,6 +14,12 @@ use crate::draw::{HEIGHT, Rect, WIDTH};
 
 /// `pixels` or `softbuffer` here takes the choice away from the program.
 const OVERRIDE: &str = "ARCADE_RENDERER";
+/// The share of the display's width or height that a new window takes.
+const SHARE: f64 = 0.85;
+/// The shares that it may take instead, to get a whole scale and so the sharpest picture.
+const WHOLE_SCALE_SHARES: RangeInclusive<f64> = 0.75..=0.9;
+/// The logical pixels that are left for a title bar and a task bar.
+const BARS_HEIGHT: f64 = 80.0;
 
 /// What the app wants the window to be.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,7 +38,10 @@ pub(super) struct Surface {
 
 impl Surface {
     pub(super) fn open(event_loop: &ActiveEventLoop) -> Result<Self, String> {
-        let attributes = attributes(first_size(event_loop));
+        let monitor =
+            event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let size = monitor.and_then(|it| first_size(it.size(), it.scale_factor()));
+        let attributes = attributes(size.unwrap_or(LogicalSize::new(WIDTH, HEIGHT).cast()).into());
         let wanted = std::env::var(OVERRIDE).unwrap_or_default();
         if wanted != "softbuffer" {
             let gpu = |window: &Arc<Window>| Presenter::gpu(window, wanted == "pixels");
@@ -101,15 +111,22 @@ impl Surface {
     }
 }
 
-/// The largest whole scale that leaves room around the window.
-fn first_size(event_loop: &ActiveEventLoop) -> Size {
-    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-    let fitting =
-        monitor.map(|m| (m.size().width * 9 / 10 / WIDTH).min(m.size().height * 9 / 10 / HEIGHT));
-    match fitting.filter(|&scale| scale > 0) {
-        Some(scale) => PhysicalSize::new(WIDTH * scale, HEIGHT * scale).into(),
-        None => LogicalSize::new(WIDTH, HEIGHT).into(),
-    }
+/// The size at which the window opens on a display, unless that is too small for the picture.
+///
+/// It is logical because Wayland tells a window its scale factor only after it has opened.
+fn first_size(display: PhysicalSize<u32>, scale_factor: f64) -> Option<LogicalSize<f64>> {
+    let (display, picture) =
+        (display.cast::<f64>(), PhysicalSize::new(WIDTH, HEIGHT).cast::<f64>());
+    let full = (display.width / picture.width).min(display.height / picture.height);
+    let between_bars = (display.height - BARS_HEIGHT * scale_factor) / picture.height;
+    let whole = (full * WHOLE_SCALE_SHARES.end()).min(between_bars).floor();
+    let scale = match WHOLE_SCALE_SHARES.contains(&(whole / full)) {
+        true => whole,
+        // In fortieths, both sides are whole pixels.
+        false => ((full * SHARE).min(between_bars) * 40.0).round() / 40.0,
+    };
+    let size = PhysicalSize::new(picture.width * scale, picture.height * scale);
+    (scale >= 1.0).then(|| size.to_logical(scale_factor))
 }
 
 fn attributes(size: Size) -> WindowAttributes {
@@ -119,4 +136,30 @@ fn attributes(size: Size) -> WindowAttributes {
         .with_window_icon(Icon::from_rgba(rgba, side, side).ok())
         .with_inner_size(size)
         .with_min_inner_size(PhysicalSize::new(WIDTH, HEIGHT))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_window_opens_at_most_of_the_display_and_at_a_whole_scale_if_one_is_near() {
+        for (display, scale_factor, window) in [
+            ((1366, 768), 1.0, Some((1168, 657))),
+            ((1440, 900), 1.0, Some((1280, 720))),
+            ((1920, 1080), 1.0, Some((1632, 918))),
+            ((1920, 1080), 1.5, Some((1632, 918))),
+            ((1920, 1080), 2.5, Some((1568, 882))),
+            ((2560, 1440), 1.0, Some((1920, 1080))),
+            ((2880, 1800), 2.0, Some((2560, 1440))),
+            ((3840, 2160), 2.0, Some((3200, 1800))),
+            ((1080, 1920), 1.0, Some((912, 513))),
+            ((640, 480), 1.0, None),
+            ((0, 0), 1.0, None),
+        ] {
+            let size = first_size(display.into(), scale_factor);
+            let pixels = size.map(|it| <(u32, u32)>::from(it.to_physical::<u32>(scale_factor)));
+            assert_eq!(pixels, window, "{display:?} at {scale_factor}");
+        }
+    }
 }
