@@ -1,5 +1,28 @@
 //! Small parts that every cabinet uses.
 
+use crate::draw::{Canvas, Role, Style};
+
+/// States one figure of a HUD in the content, such as a gauge's.
+pub(super) fn record_reading(canvas: &mut Canvas, label: &str, value: &str) {
+    canvas.block(Role::Figure, |canvas| {
+        canvas.content.describe((0, 0), label);
+        canvas.content.describe((1, 0), value);
+    });
+}
+
+/// Draws one figure of a HUD and gives its width. The content has it with its `label`, which the
+/// picture may show as an icon or not at all.
+pub(super) fn draw_reading(
+    canvas: &mut Canvas,
+    label: &str,
+    (x, y): (i32, i32),
+    value: &str,
+    style: Style,
+) -> i32 {
+    record_reading(canvas, label, value);
+    canvas.text(x, y, value, style.decoration())
+}
+
 /// A time as in `2:05`.
 pub(super) fn clock_text(seconds: impl Into<u64>) -> String {
     let seconds = seconds.into();

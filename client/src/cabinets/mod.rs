@@ -2,8 +2,13 @@
 //! [`CABINETS`].
 
 mod common;
+#[cfg(test)]
+mod content_tests;
+mod legend;
 mod nightmare;
 mod snake;
+#[cfg(test)]
+mod testing;
 mod trek;
 
 #[cfg(feature = "window")]

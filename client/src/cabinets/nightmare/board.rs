@@ -10,15 +10,15 @@ use arcade_games::{Cell, Direction, Outcome};
 use super::camera::{Camera, Grid, ahead, point, slide};
 use super::effects::Effects;
 use super::figures::{Spot, enemy_color, item_look, stone};
+use crate::cabinets::common::record_reading;
 use crate::draw::{Canvas, Color, DIM, INK, Point, Rect, Style, TEXT};
 use crate::ui::Scene;
 
 /// How far the player's light reaches, in cells.
 const LIGHT_REACH: f32 = 8.0;
-/// The light on a wall that is far from the player, on one that is only remembered, and on one
-/// that is buried among others.
-const AMBIENT: f32 = 0.55;
-const REMEMBERED: f32 = 0.22;
+/// The light on a wall that is far from the player or only remembered, which still stands out
+/// from the floor by 3 to 1, and on one that is buried among others.
+const AMBIENT: f32 = 0.87;
 const BURIED: f32 = 0.17;
 const LAMP: Color = Color::hex(0xffcf8a);
 /// A bullet's trail: its dots, and the cells between two of them.
@@ -123,13 +123,13 @@ impl<'a> Board<'a> {
     }
 
     pub(super) fn draw_ground(&self, canvas: &mut Canvas) {
-        let (stone, ambient) = (self.stone, if self.fog.is_some() { REMEMBERED } else { AMBIENT });
+        let stone = self.stone;
         for cell in self.known() {
             let (spot, light) = (self.grid.spot(point(cell)), self.light(cell));
             match self.game.tile(cell) {
                 Tile::FixedWall if self.is_buried(cell) => spot.fixed_wall(canvas, stone, BURIED),
                 Tile::FixedWall => {
-                    let lit = ambient + (1.0 - ambient) * light.sqrt();
+                    let lit = AMBIENT + (1.0 - AMBIENT) * light.sqrt();
                     spot.fixed_wall(canvas, stone.mix(LAMP, 0.75 * light), lit);
                 }
                 tile => {
@@ -244,7 +244,7 @@ impl<'a> Board<'a> {
         }
         spot.player(canvas, player.facing, TEXT.mix(hues.red, self.effects.pain(self.scene)));
         if self.scene.is_counting_down {
-            let (area, style) = (spot.rect(), Style::small(INK).centred());
+            let (area, style) = (spot.rect(), Style::small(INK).centred().decoration());
             let is_at_top = area.y - 16 < self.grid.field.y;
             let y = if is_at_top { area.bottom() + 4 } else { area.y - 15 };
             let tag = Rect { y, ..area.centred(25, 11) };
@@ -278,7 +278,8 @@ impl<'a> Board<'a> {
         canvas.wash(sign, INK, 0.7);
         canvas.outline(sign, violet);
         let text = format!("GOAL {arrow}");
-        canvas.text(x, y - 3, &text, Style::small(violet.lighter()).centred());
+        canvas.text(x, y - 3, &text, Style::small(violet.lighter()).centred().decoration());
+        record_reading(canvas, "GOAL", &arrow.to_string());
     }
 }
 

@@ -35,6 +35,9 @@ pub(super) struct Camera {
     last: Option<(Point, f32)>,
     /// See [`Grid::around`].
     pub(super) is_close: bool,
+    /// The rows at the bottom of the field that the key takes. The maze scrolls clear of them, and
+    /// keeps its scale.
+    pub(super) covered: i32,
 }
 
 impl Camera {
@@ -50,7 +53,14 @@ impl Camera {
             target.lerp(focus, (-(clock - then).abs() / FOLLOW_SECONDS).exp())
         });
         self.last = Some((focus, clock));
-        Grid::around(size, focus, field, self.is_close)
+        let scale = Grid::scale(size, field, self.is_close);
+        Grid::at_scale(
+            scale,
+            size,
+            focus,
+            Rect { h: field.h - self.covered, ..field },
+            self.is_close,
+        )
     }
 }
 
@@ -69,9 +79,16 @@ impl Grid {
     /// Lays a maze of `size` out in `field`, with `focus` as near its middle as can be. A close
     /// view is larger, and keeps it there at the maze's edges too.
     pub(super) fn around(size: (u8, u8), focus: Point, field: Rect, is_close: bool) -> Self {
+        Self::at_scale(Self::scale(size, field, is_close), size, focus, field, is_close)
+    }
+
+    fn scale((columns, rows): (u8, u8), field: Rect, is_close: bool) -> i32 {
+        ((field.w / i32::from(columns)).min(field.h / i32::from(rows)) / CELL)
+            .clamp(MIN_SCALE + i32::from(is_close), MAX_SCALE)
+    }
+
+    fn at_scale(scale: i32, size: (u8, u8), focus: Point, field: Rect, is_close: bool) -> Self {
         let (columns, rows) = (i32::from(size.0), i32::from(size.1));
-        let scale = ((field.w / columns).min(field.h / rows) / CELL)
-            .clamp(MIN_SCALE + i32::from(is_close), MAX_SCALE);
         let side = CELL * scale;
         let start = |room: i32, cells: i32, focus: f32| {
             let centred = room / 2 - ((focus + 0.5) * side as f32).round() as i32;

@@ -46,7 +46,7 @@ impl Word {
         let x = (x - width / 2).min(grid.field.right() - width).max(grid.field.x);
         let y = (y - height - ((1.0 - left * left) * WORD_RISE) as i32).max(grid.field.y);
         canvas.wash(Rect::new(x, y, width, height), INK, 0.8);
-        canvas.text(x + 2, y + 2, &self.text, style);
+        canvas.text(x + 2, y + 2, &self.text, style.decoration());
     }
 }
 

@@ -72,7 +72,7 @@ impl Spot {
 
     /// `light` runs from 0 to 1.
     pub(super) fn fixed_wall(self, canvas: &mut Canvas, stone: Color, light: f32) {
-        canvas.fill(self.rect(), INK.mix(stone, 0.1 + 0.3 * light));
+        canvas.fill(self.rect(), INK.mix(stone, 0.1 + 0.22 * light));
         self.letter(canvas, '#', INK.mix(stone, 0.14 + 0.86 * light));
     }
 
@@ -170,7 +170,7 @@ impl Spot {
             Object::Tile(Tile::Empty) => {
                 canvas.fill(self.rect().centred(self.scale, self.scale), EDGE)
             }
-            Object::Tile(Tile::FixedWall) => self.fixed_wall(canvas, stone(None, &hues), 0.8),
+            Object::Tile(Tile::FixedWall) => self.fixed_wall(canvas, stone(None, &hues), 1.0),
             Object::Tile(Tile::MovableWall) => self.movable_wall(canvas),
             Object::Tile(Tile::Goal) => self.goal(canvas, 0.0),
             Object::Tile(Tile::Item(item)) => self.item(canvas, item, 0.0),

@@ -1,13 +1,15 @@
 //! The legend and the notes in help.
 
-use arcade_games::Direction;
-use arcade_games::nightmare::{Breed, Item, Kind, MazeChoice, Setup, Strength};
+use arcade_games::nightmare::{Breed, Kind, Setup, Strength};
 
-use super::figures::{Spot, enemy_color, stone, strength_name};
-use crate::draw::{Canvas, DIM, PANEL, Rect, Style, TEXT};
+use super::figures::{enemy_color, strength_name};
+use super::signs::{self, spot};
+use crate::cabinets::legend::{self, FIGURE};
+use crate::draw::{Canvas, DIM, PANEL, Rect, Style};
 
-const ROW: i32 = 19;
-const NOTE_GAP: i32 = 5;
+/// The room for an enemy with its marks and its digit.
+const FIGURE_WITH_VITALS: (i32, i32) = (26, 26);
+const NOTE_GAP: i32 = 3;
 const NOTES: [&str; 3] = [
     "Marks show an enemy's health, and the digit its attack. Its touch costs you that much, and \
      removes it. A bullet takes one health, and flies over items. Kills score nothing.",
@@ -18,50 +20,27 @@ const NOTES: [&str; 3] = [
 ];
 
 pub(super) fn draw(canvas: &mut Canvas, area: Rect, setup: &Setup) {
-    let maze = match setup.maze {
-        MazeChoice::BuiltIn(maze) => Some(maze),
-        MazeChoice::Custom(_) => None,
+    // The cell of a table whose rows start at `top`, with `count` cells in each.
+    let cell = |top: Rect, index: i32, count: i32| {
+        let width = area.w / count;
+        Rect { w: width, ..top }.moved(width * (index % count), FIGURE.1 * (index / count))
     };
-    let hues = canvas.hues;
-    let mut places = (0..).map(|index| (area.w / 2 * (index % 2), ROW * (index / 2)));
-    let mut entry = |words: &str, figure: &dyn Fn(&mut Canvas, Spot)| {
-        let (x, y) = places.next().unwrap_or_default();
-        figure(canvas, Spot { centre: (area.x + x + 8, area.y + y + 4), scale: 2 });
-        canvas.text(area.x + x + 22, area.y + y, words, Style::small(TEXT));
-    };
-    entry("You, pointing your gun", &|canvas, spot| spot.player(canvas, Direction::Right, TEXT));
-    entry("The goal: reach it alive", &|canvas, spot| spot.goal(canvas, 0.0));
-    entry("Fixed wall", &|canvas, spot| spot.fixed_wall(canvas, stone(maze, &hues), 1.0));
-    entry("Movable wall: push or shoot", &|canvas, spot| spot.movable_wall(canvas));
-    for (item, words) in [
-        (Item::Health, "+1 health"),
-        (Item::Bullet, "+1 bullet"),
-        (Item::Score, "+1 score"),
-        (Item::Shield, "Shield: takes one whole hit"),
-    ] {
-        entry(words, &|canvas, spot| spot.item(canvas, item, 0.0));
+    let mut rest = area;
+    for (index, (_, sign)) in (0..).zip(signs::ALL) {
+        rest.y = legend::draw(canvas, cell(area, index, 2), FIGURE, &[sign]).y;
     }
-    for (kind, words) in [
-        (Kind::Clockwise, "Enemy that turns right"),
-        (Kind::Counterclockwise, "Enemy that turns left"),
-        (Kind::Random, "Enemy that wanders"),
-        (Kind::Ranged, "Enemy that aims, then fires"),
-    ] {
-        let breed = Breed { kind, strength: Strength::Weak };
-        entry(words, &|canvas, spot| spot.enemy(canvas, breed, enemy_color(breed.strength, &hues)));
-    }
-
-    let (y, column) = (area.y + 6 * ROW + 8, area.w / 4);
-    let spot = |index: i32| Spot { centre: (area.x + column * index + 8, y + 4), scale: 2 };
     for (index, strength) in (0..).zip(Strength::ALL) {
         let breed = Breed { kind: Kind::Clockwise, strength };
-        spot(index).enemy(canvas, breed, enemy_color(strength, &hues));
-        spot(index).vitals(canvas, breed, breed.health(), setup.difficulty);
-        canvas.text(area.x + column * index + 26, y, strength_name(strength), Style::small(TEXT));
+        let figure = |canvas: &mut Canvas, at| {
+            spot(at).enemy(canvas, breed, enemy_color(strength, &canvas.hues));
+            spot(at).vitals(canvas, breed, breed.health(), setup.difficulty);
+        };
+        let words = strength_name(strength);
+        legend::draw_entry(canvas, cell(rest, index, 4), FIGURE_WITH_VITALS, figure, words);
     }
-    spot(3).remains(canvas, PANEL, 1.0);
-    canvas.text(area.x + column * 3 + 22, y, "Dead", Style::small(TEXT));
-    let mut rest = area.below(y - area.y + 22);
+    let remains = |canvas: &mut Canvas, at| spot(at).remains(canvas, PANEL, 1.0);
+    let below = legend::draw_entry(canvas, cell(rest, 3, 4), FIGURE_WITH_VITALS, remains, "Dead");
+    let mut rest = area.below(below.y - area.y + 2);
     for note in NOTES {
         rest = rest.below(canvas.paragraph(rest, note, Style::small(DIM.lighter())) + NOTE_GAP);
     }

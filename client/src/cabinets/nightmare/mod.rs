@@ -11,6 +11,7 @@ mod library;
 mod menu;
 mod pictures;
 mod share;
+mod signs;
 mod sounds;
 mod status;
 mod story;

@@ -6,7 +6,7 @@ use arcade_games::nightmare::{BuiltIn, Game, Item, Player, TICKS_PER_SECOND};
 use super::difficulty_name;
 use super::effects::LOW_HEALTH;
 use super::figures::item_look;
-use crate::cabinets::common::clock_text;
+use crate::cabinets::common::{clock_text, draw_reading, record_reading};
 use crate::draw::{Canvas, DIM, EDGE, NIGHT, PANEL, Rect, SCREEN, Style, TEXT};
 use crate::ui::HINT_BAR_HEIGHT;
 
@@ -51,8 +51,8 @@ pub(super) fn draw_gauges(canvas: &mut Canvas, player: &Player) {
         let figure = if is_low { hues.red } else { TEXT };
         let (style, y) =
             if count < 100 { (Style::medium(figure), 4) } else { (Style::small(figure), 8) };
-        canvas.text(x + 30, y, &count.to_string(), style.centred());
-        canvas.text(x + 46, 3, name, Style::small(DIM));
+        draw_reading(canvas, name, (x + 30, y), &count.to_string(), style.centred());
+        canvas.text(x + 46, 3, name, Style::small(DIM).decoration());
         for mark in 0..i32::from(count.min(MARKS)) {
             canvas
                 .fill(Rect::new(x + 46 + 5 * mark, 13, 4, 6), if is_low { figure } else { color });
@@ -64,14 +64,17 @@ pub(super) fn draw_bar(canvas: &mut Canvas, game: &Game) {
     let (player, hues) = (game.player, canvas.hues);
     draw_gauges(canvas, &player);
     canvas.glyph((367, 11), '$', 2, hues.gold, 0);
-    let width = canvas.text(378, 4, &player.score.to_string(), Style::medium(TEXT));
-    canvas.text(380 + width, 11, &format!("of {}", game.tally.score_items), Style::small(DIM));
+    let (score, total) = (player.score.to_string(), format!("of {}", game.tally.score_items));
+    let width = canvas.text(378, 4, &score, Style::medium(TEXT).decoration());
+    canvas.text(380 + width, 11, &total, Style::small(DIM).decoration());
+    record_reading(canvas, "SCORE", &format!("{score} {total}"));
 
     let time = clock_text(game.ticks / u32::from(TICKS_PER_SECOND));
-    canvas.text(548, 4, &time, Style::medium(TEXT).right().at_most(84));
+    draw_reading(canvas, "TIME", (548, 4), &time, Style::medium(TEXT).right().at_most(84));
     let (right, maze) = (BAR.right() - 7, game.built_in.map_or("Your maze", BuiltIn::title));
-    canvas.text(right, 3, maze, Style::small(hues.violet).right());
-    canvas.text(right, 13, difficulty_name(game.difficulty), Style::small(DIM).right());
+    canvas.text(right, 3, maze, Style::small(hues.violet).right().decoration());
+    let difficulty = difficulty_name(game.difficulty);
+    draw_reading(canvas, maze, (right, 13), difficulty, Style::small(DIM).right());
 }
 
 /// The lesson of the Nursery's room around `cell`.

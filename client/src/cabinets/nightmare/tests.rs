@@ -3,12 +3,13 @@
 use arcade_games::nightmare::{
     self, Breed, BuiltIn, Bullet, Difficulty, Item, Kind, Maze, Shooter, Sleepwalker, Strength,
 };
-use arcade_games::{Agent, Cell, Cue, Dice, Direction, Game, Placings, SeatId, Setup};
+use arcade_games::{Agent, Cell, Cue, Dice, Direction, Game, Placings, SeatId, Setup, descent};
 
 use super::figures::Spot;
 use super::view::NightmareView;
 use super::{status, story};
-use crate::draw::{Canvas, Color, Rect, SCREEN, Style, TEXT};
+use crate::cabinets::testing::{Match, contrast, pixels};
+use crate::draw::{Canvas, Color, Hues, INK, Rect, SCREEN, Style, TEXT};
 use crate::ui::{Scene, View};
 
 fn scene(game: &Game, clock: f32) -> Scene<'_> {
@@ -177,5 +178,114 @@ fn every_page_of_the_story_fits_and_has_a_picture_that_moves() {
         assert!(lines.len() <= 4 && lines.iter().all(|line| line.len() <= 48), "{lines:?}");
         let at = |age| drawn(|canvas| (page.picture)(canvas, Rect { h: 232, ..SCREEN }, age));
         assert!(at(1.0) != at(2.0), "{lines:?}");
+    }
+}
+
+fn built_in(maze: BuiltIn) -> Match {
+    Match::new(&Setup::Nightmare(nightmare::Setup::built_in(maze, Difficulty::Easy)), 1)
+}
+
+#[test]
+fn a_maze_states_its_figures_and_a_key_of_only_what_it_holds() {
+    let mut game = built_in(BuiltIn::Nursery);
+    let lines = game.read();
+    assert_eq!(
+        lines[..6],
+        [
+            "[HEALTH: 10]",
+            "[BULLETS: 6]",
+            "[SHIELDS: 0]",
+            "[SCORE: 0 of 32]",
+            "[TIME: 0:00]",
+            "[The Nursery: EASY]"
+        ]
+    );
+    assert!(lines.iter().any(|line| line.starts_with("Tap a direction")), "{lines:?}");
+    assert_eq!(lines.iter().filter(|line| line.starts_with("[@")).count(), 11);
+
+    let mut game = built_in(BuiltIn::Nursery);
+    game.game =
+        custom(9, 3, |index| [0, 3, 92][usize::from(index == 4) + 2 * usize::from(index == 20)]);
+    assert_eq!(game.read()[6..], ["[@ you]", "[@ the goal]", "[@ +1 health]", "[@ enemy wanders]"]);
+}
+
+#[test]
+fn the_maze_scrolls_clear_of_the_key_and_keeps_its_scale() {
+    for (width, height) in [(5, 3), (13, 6), (40, 20), (120, 60)] {
+        let player_pixels = |keys: Option<String>| {
+            let mut game = built_in(BuiltIn::Cellar);
+            game.game = custom(width, height, |_| 0);
+            let Game::Nightmare(state) = &mut game.game else { unreachable!() };
+            let cell = Cell::new(0, state.height - 1);
+            state.player.place = nightmare::Place { cell, from: cell, age: 0 };
+            let has_key = keys.is_some();
+            game.read_with(|scene| scene.tags[0].keys = keys);
+            let above_key =
+                Rect::new(0, status::BAR.h, SCREEN.w / 2, if has_key { 298 } else { 320 });
+            pixels(&game.canvas, above_key).filter(|&pixel| pixel == TEXT).count()
+        };
+        assert_eq!(player_pixels(Some("keys".into())), player_pixels(None), "{width}x{height}");
+    }
+}
+
+#[test]
+fn a_descent_states_its_figures_its_advice_and_the_boons() {
+    let mut game = Match::new(&Setup::Descent(descent::Setup {}), 1);
+    let lines = game.read();
+    assert_eq!(
+        lines[..6],
+        [
+            "[HEALTH: 5]",
+            "[BULLETS: 4]",
+            "[SHIELDS: 0]",
+            "[STALKER: 0% awake]",
+            "[FLOOR: 1]",
+            "[SCORE: 0]"
+        ]
+    );
+    assert_eq!(lines[7..9], ["[@ you]", "[@ the stairs]"]);
+    game.play_until(|game| matches!(game, Game::Descent(it) if it.offer.is_some()));
+    let lines = game.read();
+    assert_eq!(lines[6], "! THE STAIRS");
+    let cards: Vec<_> = lines.iter().filter(|it| it.contains('@')).map(|it| &it[..2]).collect();
+    assert_eq!(cards, ["! ", "[@", "[@"]);
+}
+
+/// The least contrast that any of these walls has with the dark floor.
+fn faintest_wall(canvas: &Canvas, cells: impl Iterator<Item = Rect>) -> f32 {
+    let strongest = |cell| pixels(canvas, cell).map(|it| contrast(it, INK)).fold(1.0, f32::max);
+    cells.map(strongest).reduce(f32::min).unwrap()
+}
+
+#[test]
+fn far_and_remembered_walls_stand_out_from_the_floor() {
+    for hues in [Hues::STANDARD, Hues::COLOUR_BLIND] {
+        // Walls with floor on both sides, in every other column.
+        let Game::Nightmare(maze) =
+            custom(40, 20, |index| (index % 2) as i8 * i8::from(index < 760))
+        else {
+            unreachable!()
+        };
+        for built_in in BuiltIn::ALL.map(Some).into_iter().chain([None]) {
+            let game = Game::Nightmare(nightmare::Game { built_in, ..maze.clone() });
+            let mut canvas = Canvas::new();
+            NightmareView::default().draw(&mut canvas, &Scene { hues, ..scene(&game, 0.0) });
+            let found =
+                faintest_wall(&canvas, (10..19).map(|it| Rect::new(32 * it + 16, 120, 16, 16)));
+            assert!(found >= 3.0, "{built_in:?} has {found}");
+        }
+        for depth in [1, 3, 6, 9] {
+            let mut game = Match::new(&Setup::Descent(descent::Setup {}), 1);
+            let Game::Descent(state) = &mut game.game else { unreachable!() };
+            let floor = &mut state.floor;
+            (floor.depth, floor.maze, floor.seen) = (depth, maze.clone(), vec![u64::MAX; 13]);
+            (floor.maze.ticks, floor.boards, floor.spikes) = (100, Vec::new(), Vec::new());
+            (floor.keys, floor.doors) = Default::default();
+            game.read_with(|scene| (scene.hues, scene.tags) = (hues, Vec::new()));
+            // The player is in the middle, and sees only as far as the first wall.
+            let found =
+                faintest_wall(&game.canvas, (2..6).map(|it| Rect::new(332 + 48 * it, 236, 24, 24)));
+            assert!(found >= 3.0, "floor {depth} has {found}");
+        }
     }
 }

@@ -6,7 +6,8 @@ use arcade_games::{Column, Cue, Game};
 use super::board::Board;
 use super::camera::Camera;
 use super::effects::Effects;
-use super::{sounds, status, story};
+use super::{signs, sounds, status, story};
+use crate::cabinets::legend::BoardKey;
 use crate::draw::{Canvas, INK, Rect, SCREEN};
 use crate::sound::{Sound, Tune};
 use crate::ui::widgets::Story;
@@ -42,7 +43,16 @@ impl View for NightmareView {
             _ => FIELD,
         };
         canvas.fill(SCREEN, INK);
-        canvas.within(field, |canvas| {
+        if !scene.is_backdrop {
+            status::draw_bar(canvas, game);
+        }
+        let seconds = game.ticks as f32 / f32::from(TICKS_PER_SECOND);
+        let key = BoardKey::new(canvas, scene, seconds, field, || {
+            signs::held_by(game).map(|(_, sign)| sign).collect()
+        });
+        key.draw(canvas);
+        self.camera.covered = key.height();
+        canvas.within(Rect { h: field.h - key.height(), ..field }, |canvas| {
             let board = Board::new(scene, game, &self.effects, &mut self.camera, field);
             board.draw_ground(canvas);
             board.draw_contents(canvas);
@@ -51,12 +61,10 @@ impl View for NightmareView {
             }
             self.effects.draw(canvas, scene, game, board.grid);
         });
-        if !scene.is_backdrop {
-            status::draw_bar(canvas, game);
-        }
         if has_tips {
             status::draw_tip(canvas, status::tip(game.player.place.cell));
         }
+        key.record(canvas);
     }
 
     fn status(&self, game: &Game) -> Vec<(&'static str, String)> {

@@ -100,7 +100,7 @@ impl Effects {
             if (0.0..1.0).contains(&age) {
                 let radius = 8.0 + 40.0 * age;
                 canvas.ring(board.point(pop.cell), radius, 2.0, pop.color, 0.8 - 2.0 * age);
-                let style = Style::small(pop.color).centred().shadowed();
+                let style = Style::small(pop.color).centred().shadowed().decoration();
                 canvas.text(x, y - 22 - (age * 12.0) as i32, &pop.word, style);
             }
         }

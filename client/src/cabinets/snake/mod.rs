@@ -8,6 +8,7 @@ mod menus;
 mod party;
 mod party_snakes;
 mod school;
+mod signs;
 mod sounds;
 mod term;
 #[cfg(test)]

@@ -9,10 +9,11 @@ use super::effects::{Effects, draw_crash, draw_pickup};
 use super::impostor::{Impostor, facing, portrait};
 use super::school::{STATUS, Scenery, draw_blackboard};
 use super::trail::Trail;
-use super::words::{crash_words, draw_tag};
-use super::{SPRITES, sounds};
-use crate::cabinets::common::clock_text;
-use crate::draw::{Canvas, DIM, Look, Rect, SCREEN, Style, TEXT};
+use super::words::{crash_words, draw_tag, record_player};
+use super::{SPRITES, signs, sounds};
+use crate::cabinets::common::{clock_text, draw_reading, record_reading};
+use crate::cabinets::legend::{ABOVE_HINTS, BoardKey};
+use crate::draw::{Canvas, DIM, Look, Rect, Role, SCREEN, Style, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, Scene, Verdict, View, seat_color};
 
@@ -70,6 +71,10 @@ impl View for SnakeView {
         let shake = self.effects.offset(scene);
         self.scenery.draw(canvas, board_of(game, scene), Arena::Gym, None, shake);
         let board = board_of(game, scene).moved(shake);
+        let seconds = game.steps as f32 / f32::from(game.setup.speed.steps_per_second());
+        let key =
+            BoardKey::new(canvas, scene, seconds, ABOVE_HINTS, || vec![signs::GRADE, signs::CRASH]);
+        key.draw(canvas);
         // A stolen grade stays until the thief is on top of it.
         for &cell in if scene.progress < 0.5 { &before.grades } else { &game.grades } {
             draw_pickup(canvas, scene, board, cell, "grade", scene.hues.gold);
@@ -100,13 +105,16 @@ impl View for SnakeView {
         self.effects.draw(canvas, scene, board);
         if self.growth_began.is_some_and(|at| scene.clock - at < GROWTH_NEWS_SECONDS) {
             let style = Style::heading(scene.hues.orange, 2).centred();
-            canvas.text(SCREEN.middle(), 34, "OVERTIME: SNAKES GROW!", style);
+            canvas.block(Role::Status, |canvas| {
+                canvas.text(SCREEN.middle(), 34, "OVERTIME: SNAKES GROW!", style)
+            });
         }
         // A solo game that resumes needs its board in full view more than it needs a label.
         let has_tags = scene.is_counting_down && (game.steps == 0 || game.snakes.len() > 1);
         for it in impostors.iter().filter(|_| has_tags) {
             draw_tag(canvas, it.head(), it.seat, scene.tag(it.seat), game.setup.mode == Mode::Dual);
         }
+        key.record(canvas);
     }
 
     fn status(&self, game: &Game) -> Vec<(&'static str, String)> {
@@ -153,17 +161,20 @@ fn board_of(game: &snake::Game, scene: &Scene) -> Board {
 fn draw_solo_status(canvas: &mut Canvas, scene: &Scene, game: &snake::Game) {
     let (gold, record) = (canvas.hues.gold, game.record());
     canvas.sprite(16, 12, SPRITES.get("grade"), Look::tinted(gold));
-    canvas.text(32, 5, &record.score.to_string(), Style::heading(gold, 2));
+    draw_reading(canvas, "SCORE", (32, 5), &record.score.to_string(), Style::heading(gold, 2));
     let time = clock_text(record.time_ms / 1000);
-    canvas.text(STATUS.right() - 8, 5, &time, Style::medium(DIM).right());
-    if let Some(words) = &scene.to_beat {
-        let text = format!("TO BEAT · {words}");
-        canvas.text(STATUS.middle(), 9, &text, Style::small(TEXT).centred());
-    } else if game.setup.mode == Mode::Auto {
-        let cells = usize::from(game.setup.width) * usize::from(game.setup.height);
-        let text = format!("AUTO PLAY · {}% full", game.snakes[0].body.len() * 100 / cells);
-        canvas.text(STATUS.middle(), 9, &text, Style::small(TEXT).centred());
-    }
+    draw_reading(canvas, "TIME", (STATUS.right() - 8, 5), &time, Style::medium(DIM).right());
+    let (label, value) = match &scene.to_beat {
+        Some(words) => ("TO BEAT", words.clone()),
+        None if game.setup.mode == Mode::Auto => {
+            let cells = usize::from(game.setup.width) * usize::from(game.setup.height);
+            ("AUTO PLAY", format!("{}% full", game.snakes[0].body.len() * 100 / cells))
+        }
+        None => return,
+    };
+    let style = Style::small(TEXT).centred().decoration();
+    canvas.text(STATUS.middle(), 9, &format!("{label} · {value}"), style);
+    record_reading(canvas, label, &value);
 }
 
 /// Each player with their wins, on their own side, and between them the time until overtime.
@@ -172,7 +183,7 @@ fn draw_duel_status(canvas: &mut Canvas, scene: &Scene, game: &snake::Game) {
         let (color, tag) = (seat_color(seat, &scene.hues), scene.tag(seat));
         let is_left = (seat == SeatId::FIRST) != scene.is_mirrored;
         let x = |from_edge: i32| if is_left { from_edge } else { STATUS.w - from_edge };
-        let inward = |style: Style| if is_left { style } else { style.right() };
+        let inward = |style: Style| if is_left { style } else { style.right() }.decoration();
         portrait(canvas, (x(12), STATUS.bottom()), seat, 1);
         let mut used =
             25 + canvas.text(x(25), 4, &tag.name, inward(Style::name(color).at_most(176)));
@@ -185,13 +196,17 @@ fn draw_duel_status(canvas: &mut Canvas, scene: &Scene, game: &snake::Game) {
             "★".repeat(tag.wins as usize)
         };
         canvas.text(x(used + 5), 4, &wins, inward(Style::medium(scene.hues.gold)));
+        let wins = format!("{} {}", tag.wins, if tag.wins == 1 { "win" } else { "wins" });
+        record_player(canvas, tag, Rect::around((x(12), 12), 20, STATUS.h), &wins);
     }
     let left = game.steps_until_growth().unwrap_or(0);
     let (words, color) = match left.div_ceil(game.setup.speed.steps_per_second().into()) {
-        0 => ("OVERTIME".into(), scene.hues.orange),
-        seconds => (format!("overtime in {seconds} s"), DIM),
+        0 => ("now".into(), scene.hues.orange),
+        seconds => (format!("in {seconds} s"), DIM),
     };
-    canvas.text(STATUS.middle(), 7, &words, Style::small(color).centred());
+    let style = Style::small(color).centred().decoration();
+    canvas.text(STATUS.middle(), 7, &format!("overtime {words}"), style);
+    record_reading(canvas, "OVERTIME", &words);
     let width = 96 * i64::from(left) / (i64::from(left) + i64::from(game.steps)).max(1);
     canvas.fill(Rect { y: 18, ..STATUS.centred(width as i32, 2) }, scene.hues.orange);
 }

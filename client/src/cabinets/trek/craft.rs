@@ -151,7 +151,7 @@ pub(super) fn draw_invader(
     }
     if is_fleeing {
         let ((x, y), style) = (pose.at.pixel(), Style::small(hues.gold));
-        canvas.text(x, y - 21, "!", style.centred().shadowed());
+        canvas.text(x, y - 21, "!", style.centred().shadowed().decoration());
     }
 }
 

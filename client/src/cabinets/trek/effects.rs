@@ -106,7 +106,7 @@ impl Effects {
             };
             let (x, y) = camera.project(event.place).pixel();
             let rise = clearance + 16.0 * ease_out(age / SECONDS);
-            canvas.text(x, y - rise as i32, &event.words, style.centred().shadowed());
+            canvas.text(x, y - rise as i32, &event.words, style.centred().shadowed().decoration());
         }
     }
 }

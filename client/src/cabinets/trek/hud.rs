@@ -4,11 +4,13 @@ use arcade_games::trek::{self, Ship};
 
 use super::SPRITES;
 use super::effects::ease_out;
-use crate::cabinets::common::clock_text;
-use crate::draw::{Canvas, Color, DIM, EDGE, INK, Look, Rect, SCREEN, Style, TEXT};
+use crate::cabinets::common::{clock_text, draw_reading, record_reading};
+use crate::draw::{Canvas, Color, DIM, EDGE, INK, Look, Rect, Role, SCREEN, Style, TEXT};
 
 /// It is see-through, as invaders come from under it.
 pub(super) const BAR: Rect = Rect { h: 27, ..SCREEN };
+/// A label in the picture. Its reading brings it to the content.
+pub(super) const LABEL: Style = Style::small(DIM).decoration();
 const LABEL_Y: i32 = 4;
 const VALUE_Y: i32 = 15;
 const POWER_GAUGE: Rect = Rect::new(8, VALUE_Y, 100, 7);
@@ -18,7 +20,7 @@ const CADETS_X: i32 = 184;
 const GOAL_STEPS: i32 = 10;
 /// Below this score one ram ends the game.
 const SAFE_SCORE: i32 = 50;
-const WARNING_Y: i32 = 292;
+const WARNING_Y: i32 = 286;
 const BANNER: Rect = Rect::new(0, 44, SCREEN.w, 50);
 pub(super) const BANNER_SECONDS: f32 = 3.5;
 const BANNER_OPENING_SECONDS: f32 = 0.3;
@@ -31,33 +33,34 @@ pub(super) fn draw_status(canvas: &mut Canvas, game: &trek::Game, pulse: f32) {
     draw_power(canvas, &game.ship, pulse);
     draw_speed(canvas, &game.ship);
     draw_score(canvas, game);
-    canvas.text(CADETS_X, LABEL_Y, "CADETS", Style::small(DIM));
+    canvas.text(CADETS_X, LABEL_Y, "CADETS", LABEL);
     canvas.sprite(CADETS_X + 3, VALUE_Y + 3, SPRITES.get("cadet"), Look::tinted(TEXT));
-    canvas.text(CADETS_X + 11, VALUE_Y, &game.tally.cadets.to_string(), Style::small(TEXT));
+    let cadets = game.tally.cadets.to_string();
+    draw_reading(canvas, "CADETS", (CADETS_X + 11, VALUE_Y), &cadets, Style::small(TEXT));
 
     for (x, label, value) in [
         (408, "ENEMIES", game.enemies.len().to_string()),
         (464, "RATE", format!("{}/min", game.rate)),
         (524, "LEVEL", game.level.to_string()),
     ] {
-        canvas.text(x, LABEL_Y, label, Style::small(DIM));
-        canvas.text(x, VALUE_Y, &value, Style::small(TEXT));
+        canvas.text(x, LABEL_Y, label, LABEL);
+        draw_reading(canvas, label, (x, VALUE_Y), &value, Style::small(TEXT));
     }
     // In level 2 the time is what a run is ranked by.
     let color = if game.level == 1 { TEXT } else { canvas.hues.gold };
     let time = clock_text(game.level_time_ms() / 1000);
-    canvas.text(BAR.right() - 6, 6, &time, Style::heading(color, 2).right());
+    draw_reading(canvas, "TIME", (BAR.right() - 6, 6), &time, Style::heading(color, 2).right());
 }
 
-fn draw_reading(canvas: &mut Canvas, x: i32, label: &str, value: u16, color: Color) {
-    let width = canvas.text(x, LABEL_Y, label, Style::small(DIM));
-    canvas.text(x + width + 6, LABEL_Y, &value.to_string(), Style::small(color));
+fn draw_gauge_title(canvas: &mut Canvas, x: i32, label: &str, value: u16, color: Color) {
+    let width = canvas.text(x, LABEL_Y, label, LABEL);
+    draw_reading(canvas, label, (x + width + 6, LABEL_Y), &value.to_string(), Style::small(color));
 }
 
 fn draw_power(canvas: &mut Canvas, ship: &Ship, pulse: f32) {
     let (hues, is_low) = (canvas.hues, ship.is_low_on_power());
     let color = if is_low { hues.red.mix(TEXT, 0.5 * pulse) } else { hues.cyan };
-    draw_reading(canvas, POWER_GAUGE.x, "POWER", ship.power, if is_low { color } else { TEXT });
+    draw_gauge_title(canvas, POWER_GAUGE.x, "POWER", ship.power, if is_low { color } else { TEXT });
     let bar = |power: u16| POWER_GAUGE.filled(power, Ship::MAX_POWER);
     let filled = bar(ship.power);
     canvas.fill(POWER_GAUGE, if is_low { hues.red.darker().darker() } else { EDGE });
@@ -69,7 +72,7 @@ fn draw_power(canvas: &mut Canvas, ship: &Ship, pulse: f32) {
 }
 
 fn draw_speed(canvas: &mut Canvas, ship: &Ship) {
-    draw_reading(canvas, SPEED_X, "SPEED", ship.speed.into(), TEXT);
+    draw_gauge_title(canvas, SPEED_X, "SPEED", ship.speed.into(), TEXT);
     let lit = if ship.power > 0 { canvas.hues.cyan } else { DIM };
     for step in 0..Ship::MAX_SPEED {
         let (x, height) = (SPEED_X + 9 * i32::from(step), 3 + i32::from(step));
@@ -80,7 +83,7 @@ fn draw_speed(canvas: &mut Canvas, ship: &Ship) {
 
 fn draw_score(canvas: &mut Canvas, game: &trek::Game) {
     let (hues, score) = (canvas.hues, game.score.to_string());
-    let style = Style::heading(if game.score < 0 { hues.red } else { hues.gold }, 2);
+    let style = Style::heading(if game.score < 0 { hues.red } else { hues.gold }, 2).decoration();
     if game.level > 1 {
         canvas.text(BAR.middle(), 2, &score, style.centred());
         let (note, color) = match game.score / SAFE_SCORE {
@@ -88,12 +91,14 @@ fn draw_score(canvas: &mut Canvas, game: &trek::Game) {
             1 => ("1 ram to spare".to_owned(), DIM),
             rams => (format!("{rams} rams to spare"), DIM),
         };
-        canvas.text(BAR.middle(), 18, &note, Style::small(color).centred());
+        canvas.text(BAR.middle(), 18, &note, Style::small(color).centred().decoration());
+        record_reading(canvas, "SCORE", &format!("{score}, {note}"));
         return;
     }
     let goal = trek::Game::WINNING_SCORE;
     canvas.text(BAR.middle(), 3, &score, style.right());
-    canvas.text(BAR.middle() + 4, 10, &format!("/ {goal}"), Style::small(DIM));
+    canvas.text(BAR.middle() + 4, 10, &format!("/ {goal}"), LABEL);
+    record_reading(canvas, "SCORE", &format!("{score} of {goal}"));
     for step in 0..GOAL_STEPS {
         let is_won = game.score >= (step + 1) * goal / GOAL_STEPS;
         let pip = Rect::new(BAR.middle() + 11 * (step - GOAL_STEPS / 2), 21, 10, 3);
@@ -109,9 +114,18 @@ pub(super) fn draw_power_warning(canvas: &mut Canvas, ship: &Ship, pulse: f32) {
         }
         _ => return,
     };
-    let style = Style::heading(color.mix(TEXT, 0.5 * pulse), 2);
+    // The pulse stays out of the content, where each change would be spoken.
+    let style = Style::heading(color.mix(TEXT, 0.5 * pulse), 2).decoration();
     canvas.text(SCREEN.middle(), WARNING_Y, heading, style.centred());
-    canvas.text(SCREEN.middle(), WARNING_Y + 20, advice, Style::small(TEXT).centred().shadowed());
+    canvas.block(Role::Status, |canvas| {
+        canvas.content.describe((0, WARNING_Y), heading);
+        canvas.text(
+            SCREEN.middle(),
+            WARNING_Y + 20,
+            advice,
+            Style::small(TEXT).centred().shadowed(),
+        );
+    });
 }
 
 /// Announces `level`, which began `age` seconds ago.
@@ -127,21 +141,36 @@ pub(super) fn draw_banner(canvas: &mut Canvas, level: u8, age: f32) {
 pub(super) fn announce(canvas: &mut Canvas, heading: &str, orders: &str, color: Color, age: f32) {
     let age = age * BANNER_SECONDS;
     let open = ease_out(age.min(BANNER_SECONDS - age) / BANNER_OPENING_SECONDS);
+    if open <= 0.0 {
+        return;
+    }
     let width = 380.max(canvas.text_width(orders, Style::small(TEXT)) + 24);
     let area = BANNER.centred(width, (BANNER.h as f32 * open) as i32);
     canvas.within(area, |canvas| {
         canvas.wash(area, INK, 0.5);
         canvas.fill(Rect { h: 1, ..area }, color);
         canvas.fill(area.below(area.h - 1), color);
-        canvas.text(area.middle(), BANNER.y + 7, heading, Style::heading(color, 3).centred());
-        canvas.text(area.middle(), BANNER.y + 36, orders, Style::small(TEXT).centred().shadowed());
+        canvas.block(Role::Status, |canvas| {
+            canvas.text(area.middle(), BANNER.y + 7, heading, Style::heading(color, 3).centred());
+            canvas.text(
+                area.middle(),
+                BANNER.y + 36,
+                orders,
+                Style::small(TEXT).centred().shadowed(),
+            );
+        });
     });
 }
 
 /// A word under the status on a setting that the player has just changed.
 pub(super) fn draw_rate_news(canvas: &mut Canvas, rate: u16) {
     let (words, color) = (format!("{rate} enemies a minute"), canvas.hues.gold);
-    canvas.text(478, BAR.bottom() + 5, &words, Style::small(color).centred().shadowed());
+    canvas.text(
+        478,
+        BAR.bottom() + 5,
+        &words,
+        Style::small(color).centred().shadowed().decoration(),
+    );
 }
 
 /// Tells a player with no invader in view what `key` is for.

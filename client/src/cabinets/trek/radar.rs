@@ -9,7 +9,7 @@ use crate::ui::HINT_BAR_HEIGHT;
 /// The galaxy's pixels in one of the radar's.
 const SHRINK: i32 = 24;
 const SIZE: (i32, i32) = (GALAXY_PIXELS.x as i32 / SHRINK + 5, GALAXY_PIXELS.y as i32 / SHRINK + 6);
-const AREA: Rect =
+pub(super) const AREA: Rect =
     Rect::new(SCREEN.w - SIZE.0 - 5, SCREEN.h - HINT_BAR_HEIGHT - SIZE.1 - 5, SIZE.0, SIZE.1);
 
 pub(super) fn draw(
@@ -30,11 +30,11 @@ pub(super) fn draw(
     canvas.disc(centre, 1.5, TEXT, 1.0);
 }
 
-/// A sample of the radar, for help.
+/// A sample of the radar, for help and the key.
 pub(super) fn draw_legend(canvas: &mut Canvas, (x, y): (i32, i32)) {
-    draw_frame(canvas, Rect::around((x, y), 27, 17));
-    draw_cross(canvas, (x - 6, y - 1), canvas.hues.green);
-    draw_invader(canvas, (x + 6, y + 2));
+    draw_frame(canvas, Rect::around((x, y), 21, 17));
+    draw_cross(canvas, (x - 4, y - 1), canvas.hues.green);
+    draw_invader(canvas, (x + 4, y + 2));
 }
 
 fn draw_frame(canvas: &mut Canvas, area: Rect) {

@@ -74,9 +74,9 @@ pub(super) fn draw_nebula(canvas: &mut Canvas, corner: Point, hue: Color) {
 }
 
 /// A gas giant with rings.
-pub(super) fn draw_giant(canvas: &mut Canvas, at: Point) {
-    let colors = planet_colors(canvas, canvas.hues.orange);
-    GIANT.draw(canvas, at.pixel(), 1, &colors);
+pub(super) fn draw_giant(canvas: &mut Canvas, at: Point, scale: i32, hue: Color) {
+    let colors = planet_colors(canvas, hue);
+    GIANT.draw(canvas, at.pixel(), scale, &colors);
 }
 
 /// The academy's world of sea and land.

@@ -51,7 +51,8 @@ impl Sky {
     pub(super) fn draw(&self, canvas: &mut Canvas) {
         self.draw_around(canvas, |canvas| {
             scenery::draw_world(canvas, self.camera.project_far(WORLD, PLANET_PARALLAX), 1);
-            scenery::draw_giant(canvas, self.camera.project_far(GIANT, PLANET_PARALLAX));
+            let giant = self.camera.project_far(GIANT, PLANET_PARALLAX);
+            scenery::draw_giant(canvas, giant, 1, canvas.hues.orange);
         });
     }
 

@@ -1,41 +1,48 @@
-//! The opening story, in four moving pictures. None of them flashes or shakes.
+//! The opening story: a captain's log, in moving pictures. None of them flashes or shakes.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
+use arcade_games::Dice;
 use arcade_games::trek::{Laser, TICKS_PER_SECOND};
 
 use super::camera::Camera;
 use super::craft::{self, Pose};
 use super::effects::{Explosion, ease_out};
-use super::sky::Sky;
+use super::sky::{Sky, fraction};
 use super::{SPRITES, beams, scenery};
-use crate::draw::{Canvas, Color, INK, Look, Point, Rect};
+use crate::draw::{Canvas, Color, DIM, INK, Look, Point, Rect};
 use crate::ui::widgets::StoryPage;
 
 pub(super) const PAGES: &[StoryPage] = &[
     StoryPage {
+        picture: patrol,
+        words: "Captain's log. The Enterprise was looking for\n\
+                Klingons near Uranus when one of its moons\n\
+                blew up before our eyes.",
+    },
+    StoryPage {
         picture: attack,
-        words: "The night before the final exams, invaders\n\
-                dropped their cloaks over the academy\n\
-                and opened fire.",
+        words: "Then the academy called for help: invaders had\n\
+                dropped their cloaks and opened fire.\n\
+                I ordered full speed.",
     },
     StoryPage {
         picture: escape,
-        words: "The computer science cadets, still up and\n\
-                debugging, reached the escape pods. Now they\n\
-                are missing, adrift all over the galaxy.",
+        words: "We came too late. The computer science cadets\n\
+                had fled in the escape pods, and every one\n\
+                of them is missing.",
     },
     StoryPage {
         picture: search,
-        words: "One ship is near enough to search for them.\n\
-                The Enterprise is yours, Captain.\n\
-                Bring the cadets home.",
+        words: "They could be adrift anywhere. We will search\n\
+                the whole galaxy, and we will rescue them.",
     },
     StoryPage {
         picture: orders,
-        words: "The invaders will try to ram you. Shoot first:\n\
-                ten kills win the first battle, and one early\n\
-                ram loses it. Then hold out while you can.",
+        words: "The invaders will try to ram us, so we shoot\n\
+                first. Ten kills win the first battle, and one\n\
+                early ram loses it. Then we hold out as long\n\
+                as we can.",
     },
 ];
 
@@ -55,6 +62,43 @@ fn draw_shot(canvas: &mut Canvas, from: Point, to: Point, age: f32) {
         beams::draw(canvas, Laser::Standard, from, to, age / BEAM_SECONDS);
     }
     Explosion { at: to, radius: 26.0, seed: to.x as u64, is_calm: true }.draw(canvas, age * 0.6);
+}
+
+fn patrol(canvas: &mut Canvas, _: Rect, clock: f32) {
+    const URANUS: Point = Point::new(470.0, 130.0);
+    const MOON: Point = Point::new(300.0, 62.0);
+    const MOON_RADIUS: f32 = 17.0;
+    /// The moon bursts as the words come to it.
+    const BURST_SECONDS: f32 = 2.2;
+    const ROCKS: usize = 22;
+    let (hues, age) = (canvas.hues, clock - BURST_SECONDS);
+    sky(0.15, hues.blue, clock)
+        .draw_around(canvas, |canvas| scenery::draw_giant(canvas, URANUS, 2, hues.cyan));
+    if age < 0.0 {
+        draw_rock(canvas, MOON, MOON_RADIUS);
+        for (x, y, radius) in [(-7.0, -5.0, 4.0), (4.0, -9.0, 2.0), (-1.0, 5.0, 3.0)] {
+            canvas.disc(MOON + Point::new(x, y), radius, DIM.darker(), 0.7);
+        }
+    } else {
+        let mut dice = Dice::new(5);
+        for _ in 0..ROCKS {
+            let [angle, distance, size] = [(); 3].map(|()| fraction(&mut dice));
+            let way = Point::towards(angle * TAU) * (0.2 + 0.8 * distance);
+            let at = MOON + way * (MOON_RADIUS + 42.0 * ease_out(age / 6.0));
+            draw_rock(canvas, at, 1.5 + 4.0 * size * size);
+        }
+        canvas.disc(MOON, 9.0 + clock.sin(), hues.orange, 0.3);
+        canvas.disc(MOON, 4.0, hues.gold, 0.8);
+        Explosion { at: MOON, radius: 44.0, seed: 5, is_calm: true }.draw(canvas, age * 0.25);
+    }
+    let at = Point::new(70.0 + 70.0 * ease_out(clock / 4.0), 156.0 + 3.0 * clock.sin());
+    craft::draw_ship(canvas, Pose { at, angle: FRAC_PI_2, scale: 2 }, 0.25, 0.0, clock);
+}
+
+/// A grey ball, lit from the top left.
+fn draw_rock(canvas: &mut Canvas, at: Point, radius: f32) {
+    canvas.disc(at, radius, DIM.darker(), 1.0);
+    canvas.disc(at - Point::new(0.14, 0.14) * radius, 0.8 * radius, DIM, 1.0);
 }
 
 fn attack(canvas: &mut Canvas, area: Rect, clock: f32) {
@@ -102,12 +146,16 @@ fn escape(canvas: &mut Canvas, _: Rect, clock: f32) {
         let at = WORLD + (end - WORLD) * flown + Point::towards(clock + end.x) * 2.0;
         craft::draw_pod(canvas, at, scale, clock + end.y);
     }
+    // The Enterprise arrives behind them.
+    let at = Point::new(-60.0 + 190.0 * ease_out(clock / 4.0), 34.0);
+    let thrust = 1.0 - ease_out(clock / 4.0);
+    craft::draw_ship(canvas, Pose { at, angle: FRAC_PI_2, scale: 2 }, thrust, 0.0, clock);
 }
 
 fn search(canvas: &mut Canvas, _: Rect, clock: f32) {
     let giant = Point::new(560.0 - 9.0 * clock, 52.0);
     sky(3.4, canvas.hues.cyan, clock)
-        .draw_around(canvas, |canvas| scenery::draw_giant(canvas, giant));
+        .draw_around(canvas, |canvas| scenery::draw_giant(canvas, giant, 1, canvas.hues.orange));
     let at = Point::new(-60.0 + 420.0 * ease_out(clock / 2.0), 124.0 + 4.0 * clock.sin());
     craft::draw_ship(canvas, Pose { at, angle: FRAC_PI_2, scale: 3 }, 1.0, 0.0, clock);
 }

@@ -1,10 +1,11 @@
 //! The view is drawn from played games and from the extremes of what is sound.
 
 use arcade_games::trek::{self, Autopilot, Beam, Enemy, GALAXY, Laser, PIXEL, Ship, Style, Vector};
-use arcade_games::{Agent, Cue, Dice, Game, Luck, SeatId, Simulation};
+use arcade_games::{Agent, Cue, Dice, Game, Luck, SeatId, Setup, Simulation, rescue};
 
 use super::view::TrekView;
 use super::{sounds, story};
+use crate::cabinets::testing::Match;
 use crate::draw::{Canvas, SCREEN};
 use crate::ui::{Scene, View};
 
@@ -138,4 +139,80 @@ fn every_page_of_the_story_fits_and_moves() {
         });
         assert!(first != later);
     }
+}
+
+const KEY: [&str; 4] =
+    ["[@ invader: shoot it]", "[@ cadet: fly over]", "[@ laser's reach]", "[@ galaxy radar]"];
+
+#[test]
+fn the_status_is_stated_with_a_banner_only_while_that_shows() {
+    let mut game = Match::new(&Setup::Trek(trek::Setup {}), 1);
+    let status = [
+        "[POWER: 100]",
+        "[SPEED: 1]",
+        "[SCORE: 0 of 100]",
+        "[CADETS: 0]",
+        "[ENEMIES: 0]",
+        "[RATE: 6/min]",
+        "[LEVEL: 1]",
+        "[TIME: 0:00]",
+    ];
+    assert_eq!(game.read(), [&status[..], &KEY].concat());
+    let news = |game: &mut Match| -> Vec<String> {
+        game.read().into_iter().filter(|line| line.starts_with('!')).collect()
+    };
+    game.play(1.0);
+    assert_eq!(
+        news(&mut game),
+        ["! LEVEL 1: Shoot your way to 100 points. One early ram is fatal."]
+    );
+    game.play(4.0);
+    let Game::Trek(state) = &mut game.game else { unreachable!() };
+    state.ship.power = 0;
+    assert_eq!(
+        news(&mut game),
+        ["! NO POWER: You can still turn and fire. A kill restores power."]
+    );
+}
+
+#[test]
+fn rescue_states_its_instruments_and_the_card_at_the_cursor() {
+    let mut game = Match::new(&Setup::Rescue(rescue::Setup {}), 1);
+    let status = [
+        "[HULL: 5 of 8]",
+        "[SHIELD: 1 of 2]",
+        "[SCORE: 0]",
+        "[MULTIPLIER: x1]",
+        "[WAVE: 1]",
+        "[POWER TO: GUNS]",
+    ];
+    assert_eq!(game.read(), [&status[..], &KEY].concat());
+    game.play_until(
+        |game| matches!(game, Game::Rescue(it) if it.offer.as_ref().is_some_and(|it| it.wait == 0)),
+    );
+    let lines = game.read();
+    let cards: Vec<_> = lines.iter().filter(|line| line.contains('@')).collect();
+    assert!(lines.contains(&"! WAVE 1 CLEARED".into()), "{lines:?}");
+    assert!(
+        cards.len() > 2 && cards.iter().filter(|it| it.contains("Score")).count() == 1,
+        "{lines:?}"
+    );
+    assert_eq!(lines.last().unwrap(), "Steer ← → to choose. FIRE takes it.");
+}
+
+#[test]
+fn the_story_is_a_captains_log_with_its_beats_in_order() {
+    let story = story::PAGES.iter().map(|page| page.words.replace('\n', " ")).collect::<String>();
+    let beats = [
+        "Captain's log",
+        "Klingons near Uranus",
+        "blew up",
+        "academy called for help",
+        "too late",
+        "computer science cadets",
+        "missing",
+        "search the whole galaxy",
+        "rescue them",
+    ];
+    assert!(beats.map(|beat| story.find(beat).expect(beat)).is_sorted());
 }

@@ -10,13 +10,16 @@ use super::craft::{self, Pose};
 use super::effects::{Effects, Kind};
 use super::ship::{CENTRE, SmoothedShip, draw_sight, draw_wreck};
 use super::sky::Sky;
-use super::{beams, hud, radar, sounds};
-use crate::draw::{Canvas, Point};
+use super::{beams, help, hud, radar, sounds};
+use crate::cabinets::legend::{ABOVE_HINTS, BoardKey};
+use crate::draw::{Canvas, Point, Rect};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, Scene, Verdict, View};
 
 /// Clear of a menu on the left, and of its note at the bottom right.
 const BACKDROP_CENTRE: Point = Point::new(476.0, 118.0);
+/// Where the key lies, beside the radar.
+const KEY_AREA: Rect = Rect { w: radar::AREA.x, h: ABOVE_HINTS.h - 3, ..ABOVE_HINTS };
 const NEWS_SECONDS: f32 = 1.5;
 /// How long the nebula takes to turn red in level 2.
 const REDDENING_SECONDS: f32 = 3.0;
@@ -86,6 +89,9 @@ impl View for TrekView {
         let redness = if is_battle { level_seconds(game) / REDDENING_SECONDS } else { 0.0 };
         let hue = scene.hues.violet.mix(scene.hues.red, redness);
         Sky { camera, motion: shown.motion, hue, clock: scene.clock }.draw(canvas);
+        let seconds = if game.level == 1 { level_seconds(game) } else { f32::INFINITY };
+        let key = BoardKey::new(canvas, scene, seconds, KEY_AREA, || help::KEY.into());
+        key.draw(canvas);
         draw_others(canvas, scene, camera, before, game);
         let pose = Pose::new(camera.centre, shown.angle);
         match scene.ended.filter(|_| game.score < 0) {
@@ -99,6 +105,7 @@ impl View for TrekView {
         if !scene.is_backdrop {
             self.draw_instruments(canvas, scene, game);
         }
+        key.record(canvas);
     }
 
     fn status(&self, game: &Game) -> Vec<(&'static str, String)> {

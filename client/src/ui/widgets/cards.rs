@@ -1,9 +1,9 @@
 //! The choices of an offer, side by side over a game that waits.
 
-use arcade_games::{Key, Offer};
+use arcade_games::{Key, Offer, SeatId};
 
 use super::panel;
-use crate::draw::{Canvas, Color, DIM, EDGE, INK, Rect, SCREEN, Style, TEXT};
+use crate::draw::{Canvas, Color, DIM, EDGE, INK, Rect, Role, SCREEN, Style, TEXT};
 use crate::ui::Scene;
 
 const CARD: (i32, i32) = (138, 132);
@@ -25,7 +25,9 @@ pub(crate) fn draw_cards<T: Copy>(
 ) {
     let (gold, middle, count) = (scene.hues.gold, SCREEN.middle(), offer.choices.len() as i32);
     canvas.wash(SCREEN.below(28), INK, 0.7);
-    canvas.text(middle, 58, heading, Style::heading(gold, 3).centred());
+    canvas.block(Role::Status, |canvas| {
+        canvas.text(middle, 58, heading, Style::heading(gold, 3).centred())
+    });
     canvas.paragraph(Rect { y: 90, ..SCREEN.centred(560, 24) }, note, Style::small(TEXT).centred());
     let left = middle - (count * (CARD.0 + GAP) - GAP) / 2;
     for (index, &choice) in offer.choices.iter().enumerate() {
@@ -34,18 +36,28 @@ pub(crate) fn draw_cards<T: Copy>(
         let area = Rect::new(x, if is_pointed { 120 } else { 128 }, CARD.0, CARD.1);
         if is_pointed {
             canvas.pill(area.inset(-2), gold);
-            canvas.text(area.middle(), area.bottom() + 8, "↑", Style::medium(gold).centred());
-            canvas.content.describe((0, 0), &format!("{}: {}", card.title, card.words));
+            let style = Style::medium(gold).centred().decoration();
+            canvas.text(area.middle(), area.bottom() + 8, "↑", style);
         }
         panel(canvas, area, if is_pointed { gold } else { EDGE });
-        canvas.glyph((area.middle(), area.y + 28), card.sign, 4, card.color, 0);
-        canvas.text(area.middle(), area.y + 54, card.title, Style::medium(card.color).centred());
-        let (inner, kept) = (area.inset(7).below(72), canvas.content.blocks.len());
-        let style = Style::small(if is_pointed { TEXT } else { DIM }).centred();
-        canvas.paragraph(inner, &card.words, style);
-        canvas.content.blocks.truncate(kept);
+        // A phone has no room for every card's words, so the page has those at the cursor.
+        let is_open = index == offer.cursor;
+        canvas.block(if is_open { Role::Status } else { Role::Figure }, |canvas| {
+            let sign = (area.middle(), area.y + 28);
+            canvas.glyph(sign, card.sign, 4, card.color, 0);
+            canvas.content.illustrate(Rect::around(sign, 36, 36));
+            canvas.text(
+                area.middle(),
+                area.y + 54,
+                card.title,
+                Style::medium(card.color).centred(),
+            );
+            let style = Style::small(if is_pointed { TEXT } else { DIM }).centred();
+            let style = if is_open { style } else { style.decoration() };
+            canvas.paragraph(area.inset(7).below(72), &card.words, style);
+        });
     }
-    if offer.wait == 0 {
+    if offer.wait == 0 && scene.is_own(SeatId::FIRST) {
         let keys = format!("Steer ← → to choose. {} takes it.", scene.label(Key::Fire));
         canvas.text(middle, 296, &keys, Style::small(TEXT).centred().shadowed());
     }

@@ -36,7 +36,7 @@ impl Spot {
         let red = canvas.hues.red;
         canvas.outline(self.rect().inset(self.line_width()), INK.mix(red, 0.55));
         match spikes {
-            Spikes::Down => self.letter(canvas, ':', INK.mix(red, 0.6)),
+            Spikes::Down => self.letter(canvas, ':', INK.mix(red, 0.7)),
             Spikes::Stirring => self.letter(canvas, '^', red),
             Spikes::Up => {
                 canvas.fill(self.rect().inset(self.line_width()), INK.mix(red, 0.75));
@@ -64,7 +64,7 @@ pub(super) fn draw_fixtures(canvas: &mut Canvas, board: &Board, floor: &Floor) {
     let is_seen = |cell: &&Cell| floor.has_seen(**cell);
     let spot = |cell: Cell| board.grid.spot(point(cell));
     for &cell in floor.boards.iter().filter(is_seen) {
-        spot(cell).floorboard(canvas, if board.is_in_view(cell) { 1.0 } else { 0.4 });
+        spot(cell).floorboard(canvas, if board.is_in_view(cell) { 1.0 } else { 0.7 });
     }
     for &cell in floor.spikes.iter().filter(is_seen) {
         let spikes = if board.is_in_view(cell) { floor.spikes_at(cell, 0) } else { Spikes::Down };

@@ -1,12 +1,13 @@
-//! DESCENT's status, its map, the line that says what to do, the boons, and its help.
+//! DESCENT's status, its map, the line that says what to do, and the boons.
 
-use arcade_games::descent::{Boon, Floor, Game, Spikes};
-use arcade_games::nightmare::{Item, Object, Tile};
+use arcade_games::descent::{Boon, Floor, Game};
+use arcade_games::nightmare::{Item, Tile};
 use arcade_games::{Cell, Key};
 
+use crate::cabinets::common::{draw_reading, record_reading};
 use crate::cabinets::nightmare::figures::{Spot, item_look};
 use crate::cabinets::nightmare::status::{BAR, TIP, draw_gauges};
-use crate::draw::{Canvas, DIM, EDGE, Hues, INK, NIGHT, Rect, SCREEN, Style, TEXT};
+use crate::draw::{Canvas, DIM, EDGE, Hues, INK, NIGHT, Rect, Role, SCREEN, Style, TEXT};
 use crate::ui::Scene;
 use crate::ui::widgets::{Card, draw_cards};
 
@@ -18,38 +19,60 @@ const MAP_CELL: i32 = 2;
 const NEAR: u16 = 3;
 
 pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, game: &Game) {
-    let (hues, floor) = (canvas.hues, &game.floor);
-    let (words, color) = match game.stalker {
-        _ if scene.ended.is_some() => (String::new(), DIM),
-        Some(_) => {
-            let key = scene.label(Key::Fire);
-            (format!("It is awake. Run for the stairs. A shot ({key}) only stuns it."), hues.red)
-        }
-        None => (advice(game).into(), DIM.lighter()),
-    };
+    let hues = canvas.hues;
+    draw_status(canvas, scene, game);
     canvas.fill(TIP, NIGHT);
-    canvas.paragraph(TIP.below(4), &words, Style::small(color).centred());
+    let mut tell = |role, words: &str, color| {
+        let style = Style::small(color).centred();
+        canvas.block(role, |canvas| canvas.paragraph(TIP.below(4), words, style));
+    };
     if let Some(offer) = &game.offer {
-        let note = format!("Floor {} is behind you. Something lies on the steps.", floor.depth);
+        let note =
+            format!("Floor {} is behind you. Something lies on the steps.", game.floor.depth);
         draw_cards(canvas, scene, ("THE STAIRS", &note), offer, |boon| card(boon, &hues));
     } else if game.is_on_the_stairs() {
-        canvas.wash(SCREEN, INK, 0.85);
+        canvas.wash(SCREEN.below(BAR.h), INK, 0.85);
         canvas.text(SCREEN.middle(), 170, "Further down…", Style::medium(DIM).centred());
+    } else if scene.ended.is_none() && game.stalker.is_some() {
+        let shot = match scene.label(Key::Fire) {
+            "" => "A shot".into(),
+            key => format!("A shot ({key})"),
+        };
+        tell(
+            Role::Status,
+            &format!("It is awake. Run for the stairs. {shot} only stuns it."),
+            hues.red,
+        );
+    } else if scene.ended.is_none() {
+        // It can change with each step, which is too often to be spoken.
+        tell(Role::Text, advice(game), DIM.lighter());
     }
+}
+
+fn draw_status(canvas: &mut Canvas, scene: &Scene, game: &Game) {
+    let (hues, floor, right) = (canvas.hues, &game.floor, BAR.right() - 7);
     draw_gauges(canvas, &floor.maze.player);
     let dread = DREAD.filled(game.dread.min(game.patience()), game.patience());
     let heat = hues.violet.mix(hues.red, dread.w as f32 / DREAD.w as f32);
-    let label = if game.stalker.is_some() { "IT IS AWAKE" } else { "IT SLEEPS" };
-    canvas.text(DREAD.x, 3, label, Style::small(heat));
+    let (label, state) = match game.stalker {
+        Some(_) => ("IT IS AWAKE", "awake".into()),
+        None => ("IT SLEEPS", format!("{}% awake", 100 * dread.w / DREAD.w)),
+    };
+    canvas.text(DREAD.x, 3, label, Style::small(heat).decoration());
     canvas.fill(DREAD, EDGE.darker());
     canvas.fill(dread, heat);
+    record_reading(canvas, "STALKER", &state);
+    let status = format!("FLOOR {} · {} POINTS", floor.depth, game.score);
+    canvas.text(right, 3, &status, Style::small(hues.gold).right().decoration());
+    record_reading(canvas, "FLOOR", &floor.depth.to_string());
+    record_reading(canvas, "SCORE", &game.score.to_string());
+    if let Some(to_beat) = &scene.to_beat {
+        draw_reading(canvas, "TO BEAT", (right, 14), to_beat, Style::small(DIM).right());
+    }
     if game.keys > 0 {
         Spot { centre: (462, 11), scale: 2 }.key(canvas);
+        record_reading(canvas, "KEYS", &game.keys.to_string());
     }
-    let status = format!("FLOOR {} · {} POINTS", floor.depth, game.score);
-    canvas.text(BAR.right() - 7, 3, &status, Style::small(hues.gold).right());
-    let to_beat = scene.to_beat.as_deref().unwrap_or_default();
-    canvas.text(BAR.right() - 7, 13, to_beat, Style::small(DIM).right());
 }
 
 /// What matters most where the player stands.
@@ -88,7 +111,8 @@ pub(super) fn draw_map(canvas: &mut Canvas, floor: &Floor, field: Rect) {
     canvas.wash(area.inset(-2), INK, 0.8);
     canvas.outline(area.inset(-2), EDGE.darker());
     let seen = || Cell::all(maze.width, maze.height).filter(|&cell| floor.has_seen(cell));
-    seen().filter(|&it| !maze.tile(it).is_wall()).for_each(|it| canvas.fill(square(it), EDGE));
+    let ground = EDGE.mix(DIM, 0.45);
+    seen().filter(|&it| !maze.tile(it).is_wall()).for_each(|it| canvas.fill(square(it), ground));
     let locks = floor.keys.iter().chain(&floor.doors).map(|&cell| (cell, hues.gold));
     let stairs = floor.stairs().map(|cell| (cell, hues.violet));
     for (cell, color) in locks.chain(stairs).chain([(floor.player(), TEXT)]) {
@@ -116,37 +140,4 @@ fn card(boon: Boon, hues: &Hues) -> Card {
         }
     };
     Card { sign, title, words: words.into(), color }
-}
-
-pub(in crate::cabinets::nightmare) fn draw_help(canvas: &mut Canvas, mut area: Rect) {
-    type Figure = fn(Spot, &mut Canvas);
-    let legend: [(Figure, &str); 7] = [
-        (|spot, canvas| spot.goal(canvas, 0.0), "The stairs: 100 points, and a boon. A $ is 10."),
-        (Spot::key, "A key. It opens a door as you come near."),
-        (Spot::door, "A locked door."),
-        (
-            |spot, canvas| spot.spikes(canvas, Spikes::Up),
-            "Spikes rise and fall, and take 2 health.",
-        ),
-        (
-            |spot, canvas| spot.floorboard(canvas, 1.0),
-            "A board that creaks. Shots and pushes are noise too.",
-        ),
-        (
-            |spot, canvas| spot.object(canvas, Object::Tile(Tile::MovableWall)),
-            "Blocks guard treasure. Push them, or shoot them. One never moves so as to shut you in.",
-        ),
-        (
-            |spot, canvas| spot.stalker(canvas, true, true),
-            "Time and noise wake the stalker where you came in. It gets ever faster, and its bite \
-             takes 3 health. A bullet stuns it. It does not follow you down.",
-        ),
-    ];
-    for (figure, words) in legend {
-        figure(Spot { centre: (area.x + 8, area.y + 4), scale: 2 }, canvas);
-        area = area.below(canvas.paragraph(area.indented(24), words, Style::small(TEXT)) + 9);
-    }
-    let more = "The rest is NIGHTMARE's. R and L patrol, ? wanders, and T fires along its red line. \
-                Their touch costs you the digit at their foot. H is health, B a bullet, U a shield.";
-    canvas.paragraph(area, more, Style::small(DIM.lighter()));
 }

@@ -2,18 +2,20 @@
 
 mod hazards;
 mod hud;
+mod signs;
 
 use arcade_games::descent::{self, Hazard};
-use arcade_games::nightmare::STEP_TICKS;
+use arcade_games::nightmare::{STEP_TICKS, TICKS_PER_SECOND};
 use arcade_games::{Cell, Column, Cue, Game};
 
-pub(super) use self::hud::draw_help;
+pub(super) use self::signs::draw_help;
 use super::board::{Board, Fog};
 use super::camera::{Camera, slide};
 use super::effects::Effects;
 use super::sounds;
 use super::view::FIELD_ABOVE_TIP;
-use crate::draw::{Canvas, EDGE, INK, SCREEN};
+use crate::cabinets::legend::BoardKey;
+use crate::draw::{Canvas, EDGE, INK, Rect, SCREEN, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, GHOST_OPACITY, Scene, Verdict, View};
 
@@ -104,11 +106,19 @@ impl View for DescentView {
             Cell::all(maze.width, maze.height).map(|it| floor.sees(it, game.sight())).collect();
         let hue =
             [hues.blue, hues.green, hues.violet, hues.red][usize::from(floor.depth / 3).min(3)];
-        let (stone, fog) = (EDGE.mix(hue, 0.45), Some(Fog { floor, in_view, reach }));
+        let (stone, fog) =
+            (EDGE.mix(hue, 0.45).mix(TEXT, 0.14), Some(Fog { floor, in_view, reach }));
 
         let field = FIELD_ABOVE_TIP;
         canvas.fill(SCREEN, INK);
-        canvas.within(field, |canvas| {
+        let seconds = match floor.depth {
+            1 if !game.is_on_the_stairs() => game.ticks as f32 / f32::from(TICKS_PER_SECOND),
+            _ => f32::INFINITY,
+        };
+        let key = BoardKey::new(canvas, scene, seconds, field, || signs::held_by(floor));
+        key.draw(canvas);
+        self.camera.covered = key.height();
+        canvas.within(Rect { h: field.h - key.height(), ..field }, |canvas| {
             let board = Board::new(scene, maze, &self.effects, &mut self.camera, field);
             let board = Board { stone, fog, ..board };
             board.draw_ground(canvas);
@@ -129,6 +139,7 @@ impl View for DescentView {
                 .for_each(|at| hazards::draw_jaws(canvas, scene, field, scene.clock - at));
         });
         hud::draw(canvas, scene, game);
+        key.record(canvas);
     }
 
     fn status(&self, game: &Game) -> Vec<(&'static str, String)> {

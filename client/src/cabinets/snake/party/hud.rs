@@ -4,11 +4,12 @@ use arcade_games::SeatId;
 use arcade_games::party::{Game, MAX_GRADES, Presence};
 
 use super::{Wreck, standings};
+use crate::cabinets::common::{draw_reading, record_reading};
 use crate::cabinets::snake::board::Board;
 use crate::cabinets::snake::impostor::{Eyes, draw_figure, facing};
 use crate::cabinets::snake::school::{STATUS, decor, draw_blackboard};
-use crate::cabinets::snake::words::draw_tag;
-use crate::draw::{Canvas, DIM, EDGE, INK, Look, Rect, SCREEN, Style, TEXT};
+use crate::cabinets::snake::words::{draw_tag, name_color, record_player};
+use crate::draw::{Canvas, DIM, EDGE, INK, Look, Rect, Role, SCREEN, Style, TEXT};
 use crate::ui::{Scene, seat_color};
 
 const WIDEST_CHIP: i32 = 160;
@@ -23,10 +24,39 @@ pub(super) struct Hud<'a> {
     pub(super) game: &'a Game,
     pub(super) confirmed: &'a Game,
     pub(super) wrecks: &'a [Wreck],
+    /// The rows at the bottom that the key takes.
+    pub(super) key_height: i32,
 }
 
 impl Hud<'_> {
     pub(super) fn draw(&self, canvas: &mut Canvas) {
+        let since_end =
+            self.confirmed.ended.map(|step| self.seconds(self.game.steps.saturating_sub(step)));
+        let is_spotlit = since_end.is_some_and(|age| age < SPOTLIGHT_SECONDS);
+        match self.wrecks.last().filter(|_| is_spotlit) {
+            _ if self.scene.ended.is_some() => self.draw_chips(canvas),
+            _ if self.game.countdown > 0 => {
+                self.draw_chips(canvas);
+                self.draw_start(canvas);
+            }
+            Some(wreck) => {
+                self.draw_chips(canvas);
+                canvas.ring(wreck.at.into(), 24.0, 2.0, TEXT, 0.9);
+                self.draw_banner(canvas, wreck);
+            }
+            None if since_end.is_some() => {
+                // The standings say all that the chips do.
+                canvas.decoration(|canvas| self.draw_chips(canvas));
+                standings::draw_full(canvas, self.scene, self.confirmed);
+            }
+            None => {
+                self.draw_chips(canvas);
+                self.draw_news(canvas);
+            }
+        }
+    }
+
+    fn draw_chips(&self, canvas: &mut Canvas) {
         draw_blackboard(canvas);
         let seats: Vec<SeatId> = self.confirmed.playing().collect();
         let width = (STATUS.w / seats.len().max(1) as i32).min(WIDEST_CHIP);
@@ -34,13 +64,10 @@ impl Hud<'_> {
         for (index, seat) in (0..).zip(seats) {
             self.draw_chip(canvas, first.moved(index * width, 0), seat);
         }
-        match self.confirmed.ended {
-            _ if self.scene.ended.is_some() => {}
-            _ if self.game.countdown > 0 => self.draw_start(canvas),
-            Some(step) => {
-                self.draw_round_end(canvas, self.seconds(self.game.steps.saturating_sub(step)))
-            }
-            None => self.draw_news(canvas),
+        let is_yours =
+            |&(seat, _): &(SeatId, _)| self.scene.tag(seat).is_you && self.is_alive(seat);
+        if let Some((_, snake)) = self.game.snakes().find(is_yours) {
+            record_reading(canvas, "BOOSTS", &snake.grades.to_string());
         }
     }
 
@@ -57,17 +84,27 @@ impl Hud<'_> {
         let (color, points) =
             (seat_color(seat, &hues), self.confirmed.players[seat.index()].points);
         if self.scene.is_own(seat) {
-            canvas.fill(Rect { h: chip.h - 1, ..chip }, EDGE);
+            // A lighter ground would drown the darker colours.
+            canvas.fill(chip, TEXT);
+            canvas.fill(Rect::new(chip.x + 1, chip.y, chip.w - 2, chip.h - 2), INK);
         }
         let look = Look { opacity: if is_alive { 1.0 } else { 0.5 }, ..Look::tinted(color) };
         let eyes = if is_alive { Eyes::Looking(0, 0) } else { Eyes::Crossed };
-        canvas.within(chip, |canvas| draw_figure(canvas, (chip.x + 9, 15), seat, look, eyes));
-        let (x, style) = (chip.x + 19, Style::small(if is_alive { color } else { color.darker() }));
-        canvas.text(x, 3, &tag.name, style.at_most(chip.w - 19));
-        canvas.text(x, 14, &points.to_string(), Style::small(TEXT));
-        if tag.is_away {
-            canvas.text(x + 22, 14, "away", Style::small(hues.orange));
-        } else if let Some(snake) = self.game.snake(seat).filter(|_| is_alive) {
+        canvas.within(chip, |canvas| draw_figure(canvas, (chip.x + 10, 15), seat, look, eyes));
+        let (x, small) = (chip.x + 20, |color| Style::small(color).decoration());
+        canvas.text(
+            x,
+            3,
+            &tag.name,
+            small(if is_alive { color } else { DIM }).at_most(chip.w - 21),
+        );
+        canvas.text(x, 14, &points.to_string(), small(TEXT));
+        let standing = if is_alive { points.to_string() } else { format!("{points}, out") };
+        record_player(canvas, tag, Rect { x: chip.x + 1, w: 18, h: chip.h - 2, ..chip }, &standing);
+        if tag.is_away || !is_alive {
+            let (word, color) = if tag.is_away { ("away", hues.orange) } else { ("out", DIM) };
+            canvas.text(x + 22, 14, word, small(color));
+        } else if let Some(snake) = self.game.snake(seat) {
             for grade in 0..MAX_GRADES {
                 let color = if grade < snake.grades { hues.gold } else { EDGE.mix(DIM, 0.2) };
                 canvas.pill(Rect::new(x + 22 + 7 * i32::from(grade), 14, 6, 7), color);
@@ -83,11 +120,14 @@ impl Hud<'_> {
         let card = Rect { y: 124, ..SCREEN.centred(220, 112) };
         canvas.wash(card, INK, 0.6);
         let round = format!("ROUND {}: {}", game.round, decor(game.map.arena).title.to_uppercase());
-        canvas.text(middle, card.y + 10, &round, Style::medium(TEXT).centred());
-        let count = self.seconds(game.countdown).ceil().to_string();
-        canvas.text(middle, card.y + 34, &count, Style::heading(gold, 7).centred());
         let goal = format!("First to {} points", game.target);
-        canvas.text(middle, card.y + 96, &goal, Style::small(TEXT).centred());
+        canvas.block(Role::Status, |canvas| {
+            canvas.text(middle, card.y + 10, &round, Style::medium(TEXT).centred());
+            canvas.text(middle, card.y + 96, &goal, Style::small(TEXT).centred());
+        });
+        let (count, style) =
+            (self.seconds(game.countdown).ceil(), Style::heading(gold, 7).centred());
+        draw_reading(canvas, "STARTS IN", (middle, card.y + 34), &count.to_string(), style);
         for (seat, snake) in game.snakes() {
             let ((x, y), color) = (board.centre(snake.head()), seat_color(seat, &scene.hues));
             let (right, down) = board.offset(facing(scene, seat, snake.heading, &snake.turns));
@@ -97,11 +137,11 @@ impl Hud<'_> {
                 (_, 1) => "↓",
                 _ => "↑",
             };
-            let style = Style::heading(color, 2).centred();
+            let style = Style::heading(color, 2).centred().decoration();
             canvas.text(x + 24 * right, y - 7 + 26 * down, arrow, style);
             if !scene.is_own(seat) {
-                let style = Style::small(color).centred().shadowed().at_most(84);
-                canvas.text(x, y + 12, &scene.tag(seat).name, style);
+                let style = Style::small(name_color(seat, &scene.hues)).centred().shadowed();
+                canvas.text(x, y + 13, &scene.tag(seat).name, style.at_most(84).decoration());
             }
         }
         for (seat, snake) in game.snakes().filter(|it| scene.is_own(it.0)) {
@@ -112,16 +152,6 @@ impl Hud<'_> {
         }
     }
 
-    fn draw_round_end(&self, canvas: &mut Canvas, age: f32) {
-        match self.wrecks.last().filter(|_| age < SPOTLIGHT_SECONDS) {
-            Some(wreck) => {
-                canvas.ring(wreck.at.into(), 24.0, 2.0, TEXT, 0.9);
-                self.draw_banner(canvas, wreck);
-            }
-            None => standings::draw_full(canvas, self.scene, self.confirmed),
-        }
-    }
-
     /// Tells of a crash, in the half of the screen where it is not.
     fn draw_banner(&self, canvas: &mut Canvas, wreck: &Wreck) {
         let y = if wreck.at.1 < SCREEN.h / 2 { 290 } else { 56 };
@@ -129,7 +159,7 @@ impl Hud<'_> {
         let style = Style::name(TEXT).centred().at_most(SCREEN.w - 40);
         let area = Rect { y, ..SCREEN.centred(canvas.text_width(&words, style) + 24, 26) };
         canvas.wash(area, INK, 0.8);
-        canvas.text(area.middle(), y + 6, &words, style);
+        canvas.block(Role::Status, |canvas| canvas.text(area.middle(), y + 6, &words, style));
     }
 
     /// The newest crash, and the standings for a player who is out.
@@ -143,12 +173,18 @@ impl Hud<'_> {
             return self.draw_banner(canvas, wreck);
         }
         if let Some(wreck) = fresh().next() {
-            let style = Style::small(seat_color(wreck.seat, &scene.hues)).centred().shadowed();
-            canvas.text(SCREEN.middle(), 331, &wreck.words(scene, confirmed), style);
+            let style = Style::small(name_color(wreck.seat, &scene.hues)).centred().shadowed();
+            // Crashes can come too quickly to be spoken, so this is no status.
+            canvas.text(
+                SCREEN.middle(),
+                331 - self.key_height,
+                &wreck.words(scene, confirmed),
+                style,
+            );
         }
         if is_out {
             let is_in = confirmed.players[own[0].index()].presence == Presence::Playing;
-            let heading = if is_in { "You play next round" } else { "You are watching" };
+            let heading = if is_in { "Out until next round" } else { "You are watching" };
             standings::draw_aside(canvas, scene, confirmed, heading);
         }
     }

@@ -15,8 +15,8 @@ pub(super) use self::options::{options, summary};
 use super::board::Board;
 use super::effects::Effects;
 use super::school::{Scenery, decor};
-use super::sounds;
 use super::words::crash_words;
+use super::{signs, sounds};
 use crate::draw::{Canvas, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{self, Crash, Scene, Verdict, View};
@@ -124,12 +124,25 @@ impl View for PartyView {
         let wrecks = if self.round == game.round { &self.wrecks[..] } else { &[] };
         let (shake, board) = (self.effects.offset(scene), board_of(game, scene));
         self.scenery.draw(canvas, board, game.map.arena, Some(game.map.plan()), shake);
+        let seconds = match confirmed.ended {
+            None if game.round == 1 => {
+                f32::from(game.steps) / f32::from(game.setup.speed.steps_per_second())
+            }
+            _ => f32::INFINITY,
+        };
+        // No torch appears before the lights go out.
+        let key = signs::room_key(canvas, scene, seconds, (board, game.map.plan()), || {
+            vec![signs::BOOST, signs::GHOST, signs::BELL]
+        });
+        key.draw(canvas);
         let before = if before.round == game.round { before } else { game };
         let arena = arena::Arena { scene, board: board.moved(shake), before, game, confirmed };
         arena.draw(canvas, &self.effects);
         if !scene.is_backdrop && game.round > 0 {
-            hud::Hud { scene, board, game, confirmed, wrecks }.draw(canvas);
+            hud::Hud { scene, board, game, confirmed, wrecks, key_height: key.height() }
+                .draw(canvas);
         }
+        key.record(canvas);
     }
 
     fn status(&self, game: &Game) -> Vec<(&'static str, String)> {

@@ -7,7 +7,8 @@ use arcade_games::party::Game;
 
 use super::board_of;
 use crate::cabinets::snake::impostor::portrait;
-use crate::draw::{Canvas, DIM, EDGE, INK, Rect, SCREEN, Style, TEXT};
+use crate::cabinets::snake::words::{name_color, record_player};
+use crate::draw::{Canvas, DIM, EDGE, INK, Rect, Role, SCREEN, Style, TEXT};
 use crate::ui::widgets::panel;
 use crate::ui::{Scene, seat_color};
 
@@ -37,33 +38,41 @@ pub(super) fn draw_full(canvas: &mut Canvas, scene: &Scene, game: &Game) {
         None => ("Nobody is left standing".into(), TEXT),
     };
     let style = Style::name(color).centred().at_most(area.w - 16);
-    canvas.text(area.middle(), area.y + 10, &heading, style);
+    canvas.block(Role::Status, |canvas| canvas.text(area.middle(), area.y + 10, &heading, style));
     for (index, seat) in (0..).zip(seats) {
         let (player, color) = (&game.players[seat.index()], seat_color(seat, &scene.hues));
         let row = Rect::new(area.x + 36, area.y + 38 + ROW * index, area.w - 84, ROW - 6);
         canvas.fill(row, INK);
-        canvas.fill(bar(row, game, player.points), color.mix(INK, 0.4));
+        canvas.fill(bar(row, game, player.points), color.mix(INK, 0.66));
         let points_before = player.points.saturating_sub(player.gained);
-        canvas.fill(bar(row, game, points_before), color.mix(INK, 0.65));
+        canvas.fill(bar(row, game, points_before), color.mix(INK, 0.76));
+        // The bar is dark, so that the name reads on it. Its edge has the full colour.
+        canvas.fill(bar(row, game, player.points).below(row.h - 2), color);
         if scene.is_own(seat) {
             canvas.outline(row.inset(-1), TEXT);
         }
         portrait(canvas, (area.x + 20, row.bottom() + 2), seat, 1);
-        let style = Style::name(TEXT).shadowed().at_most(row.w - 40);
+        let style = Style::name(TEXT).shadowed().at_most(row.w - 40).decoration();
         canvas.text(row.x + 5, row.y + 3, &scene.tag(seat).name, style);
         if player.gained > 0 {
-            let style = Style::small(gold).shadowed().right();
+            let style = Style::small(gold).shadowed().right().decoration();
             canvas.text(row.right() - 4, row.y + 7, &format!("+{}", player.gained), style);
         }
-        let style = Style::heading(TEXT, 2).right();
+        let style = Style::heading(TEXT, 2).right().decoration();
         canvas.text(area.right() - 10, row.y + 3, &player.points.to_string(), style);
+        let standing = match player.gained {
+            0 => player.points.to_string(),
+            gained => format!("{} (+{gained})", player.points),
+        };
+        let figure = Rect::new(area.x + 10, row.bottom() + 2 - ROW, 20, ROW);
+        record_player(canvas, scene.tag(seat), figure, &standing);
     }
     let goal = format!("First to {} points. Each player that you outlive is one.", game.target);
     canvas.text(area.middle(), area.bottom() - 16, &goal, Style::small(DIM).centred());
 }
 
 pub(super) fn draw_aside(canvas: &mut Canvas, scene: &Scene, game: &Game, heading: &str) {
-    let area = Rect::new(4, 30, 126, SMALL_ROW * game.playing().count() as i32 + 22);
+    let area = Rect::new(4, 30, 130, SMALL_ROW * game.playing().count() as i32 + 22);
     // It fades while somebody plays under it.
     let board = board_of(game, scene);
     let hides = |(x, y): (i32, i32)| area.inset(-12).contains(x, y);
@@ -73,13 +82,20 @@ pub(super) fn draw_aside(canvas: &mut Canvas, scene: &Scene, game: &Game, headin
 
 fn draw_rows(canvas: &mut Canvas, area: Rect, scene: &Scene, game: &Game, heading: &str) {
     canvas.wash(area, INK, 0.7);
-    canvas.text(area.middle(), area.y + 5, heading, Style::small(scene.hues.gold).centred());
+    canvas.block(Role::Status, |canvas| {
+        canvas.text(area.middle(), area.y + 5, heading, Style::small(scene.hues.gold).centred())
+    });
     for (index, seat) in (0..).zip(ranking(game)) {
         let (points, color) = (game.players[seat.index()].points, seat_color(seat, &scene.hues));
         let row = Rect::new(area.x + 4, area.y + 18 + SMALL_ROW * index, area.w - 8, SMALL_ROW - 2);
-        canvas.wash(bar(row, game, points), color, 0.3);
-        let style = Style::small(color).at_most(row.w - 24);
+        canvas.wash(bar(row, game, points), color, 0.25);
+        let style = Style::small(name_color(seat, &scene.hues)).at_most(row.w - 24).decoration();
         canvas.text(row.x + 2, row.y + 3, &scene.tag(seat).name, style);
-        canvas.text(row.right(), row.y + 3, &points.to_string(), Style::small(TEXT).right());
+        canvas.text(
+            row.right(),
+            row.y + 3,
+            &points.to_string(),
+            Style::small(TEXT).right().decoration(),
+        );
     }
 }

@@ -11,7 +11,8 @@ pub(super) use self::campaign::Campaign;
 use super::board::Board;
 use super::effects::Effects;
 use super::school::{Scenery, decor};
-use super::sounds;
+use super::{signs, sounds};
+use crate::cabinets::legend::Sign;
 use crate::draw::{Canvas, Color, Hues, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, Scene, Verdict, View};
@@ -45,6 +46,20 @@ fn look(prize: Prize, hues: &Hues) -> (&'static str, Color) {
         Prize::Bell => ("bell", hues.cyan),
         Prize::Torch => ("torch", hues.orange),
     }
+}
+
+/// What a level holds, but for its vents.
+fn signs_of(game: &term::Game) -> Vec<Sign> {
+    let prize = game.extra.map(|extra| match extra.prize {
+        Prize::Exam => signs::EXAM,
+        Prize::Ghost => signs::GHOST,
+        Prize::Bell => signs::BELL,
+        Prize::Torch => signs::TORCH,
+    });
+    let (door, teacher) =
+        (game.level().door().map(|_| signs::DOOR), game.staff.first().map(|_| signs::TEACHER));
+    let grade = Sign { brief: "steal these", ..signs::GRADE };
+    [Some(grade), door, teacher, prize].into_iter().flatten().collect()
 }
 
 impl View for TermView {
@@ -113,8 +128,16 @@ impl View for TermView {
         let (shake, board, level) =
             (self.effects.offset(scene), board_of(game, scene), game.level());
         self.scenery.draw(canvas, board, level.room, Some(level.plan()), shake);
+        let seconds = match game.steps {
+            // The dark would cover the key.
+            1.. if level.is_dark => f32::INFINITY,
+            steps => f32::from(steps) / f32::from(level.steps_per_second),
+        };
+        let key = signs::room_key(canvas, scene, seconds, (board, level.plan()), || signs_of(game));
+        key.draw(canvas);
         room::Room { scene, board: board.moved(shake), before, game }.draw(canvas, &self.effects);
         hud::draw(canvas, scene, board, game);
+        key.record(canvas);
     }
 
     fn status(&self, game: &Game) -> Vec<(&'static str, String)> {

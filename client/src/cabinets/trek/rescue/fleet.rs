@@ -3,8 +3,10 @@
 use arcade_games::rescue::{Enemy, Kind};
 use arcade_games::trek::PIXEL;
 
+use crate::cabinets::legend;
 use crate::cabinets::trek::camera::pixels;
-use crate::cabinets::trek::craft::{self, INVADER, Pose, RotatedSprite};
+use crate::cabinets::trek::craft::{INVADER, Pose, RotatedSprite};
+use crate::cabinets::trek::help;
 use crate::draw::{Canvas, Color, EDGE, Hues, Look, Point, Rect, Style, TEXT};
 
 static SNATCHER: RotatedSprite = RotatedSprite::of("snatcher");
@@ -93,22 +95,21 @@ pub(super) fn draw_enemy(
 }
 
 pub(in crate::cabinets::trek) fn draw_help(canvas: &mut Canvas, mut area: Rect) {
-    craft::draw_pod(canvas, (area.x + 14, area.y + 14).into(), 1, 0.0);
+    const FIGURE: (i32, i32) = (30, 22);
     let cadets = "Fly over a pod before its countdown ends. Each cadet on the bridge adds 1 to the \
                   multiplier. After a wave, two can leave it to crew an upgrade.\n\
                   One system has the power. Guns fire faster, further and through a line. Engines \
                   double your speed. The shield recharges, and keeps its layers when the power moves.";
-    let text = area.indented(34);
-    area = area.below(canvas.paragraph(text, cadets, Style::small(TEXT)) + 8);
+    area = legend::draw_entry(canvas, area, FIGURE, help::POD.figure, cadets);
     for kind in
         [Kind::Rammer, Kind::Snatcher, Kind::Gunship, Kind::Mine, Kind::Bulwark, Kind::Lancer]
     {
         let (sprite, tint) = picture(kind, &canvas.hues);
-        let pose = Pose::new((area.x + 14, area.y + 9).into(), 0.0);
-        sprite.draw(canvas, pose, Look::tinted(tint), (TEXT, 0.0));
-        canvas.text(text.x, area.y, name(kind), Style::small(tint));
-        canvas.paragraph(Rect { y: area.y + 11, ..text }, advice(kind), Style::small(TEXT));
-        area = area.below(26);
+        let figure = |canvas: &mut Canvas, at: (i32, i32)| {
+            sprite.draw(canvas, Pose::new(at.into(), 0.0), Look::tinted(tint), (TEXT, 0.0))
+        };
+        let words = format!("{}: {}", name(kind), advice(kind));
+        area = legend::draw_entry(canvas, area, FIGURE, figure, &words);
     }
     let more = "Every fourth wave has a boss. A long wave gets ever faster.";
     canvas.paragraph(area.below(2), more, Style::small(TEXT));

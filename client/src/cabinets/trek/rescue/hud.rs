@@ -4,8 +4,9 @@ use arcade_games::rescue::{Enemy, Game, Pod, Power, Ship, Upgrade};
 use arcade_games::trek::{TICKS_PER_SECOND, Vector};
 
 use super::fleet;
+use crate::cabinets::common::{draw_reading, record_reading};
 use crate::cabinets::trek::camera::pixels;
-use crate::cabinets::trek::hud::{BAR, announce};
+use crate::cabinets::trek::hud::{BAR, LABEL, announce};
 use crate::cabinets::trek::ship::CENTRE;
 use crate::cabinets::trek::{SPRITES, radar};
 use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Look, Point, Rect, SCREEN, Style, TEXT};
@@ -33,7 +34,12 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, game: &Game) {
     seen()
         .for_each(|enemy| _ = draw_sign(canvas, game.offset(enemy.position), 4.0, scene.hues.red));
     game.pods.iter().for_each(|pod| draw_pod_sign(canvas, game, pod));
+    draw_status(canvas, scene, game);
     draw_power(canvas, scene, &game.ship);
+    let soonest = game.pods.iter().map(|pod| seconds_left(game, pod).0).min();
+    if let Some(seconds) = soonest.filter(|&seconds| seconds <= URGENT_SECONDS) {
+        record_reading(canvas, "POD LOST IN", &format!("{seconds} s"));
+    }
     if let Some(offer) = &game.offer {
         let heading = format!("WAVE {} CLEARED", game.wave.number);
         let note =
@@ -44,33 +50,38 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, game: &Game) {
     } else if scene.ended.is_none() && !scene.is_counting_down {
         draw_orders(canvas, game);
     }
-    draw_status(canvas, scene, game);
 }
 
 fn draw_status(canvas: &mut Canvas, scene: &Scene, game: &Game) {
     let (hues, ship) = (canvas.hues, &game.ship);
     canvas.wash(BAR, INK, 0.6);
     let pip = |x: i32, index: u8| Rect::new(x + 11 * i32::from(index), 15, 9, 7);
-    canvas.text(8, 4, "HULL", Style::small(DIM));
+    canvas.text(8, 4, "HULL", LABEL);
+    record_reading(canvas, "HULL", &format!("{} of {}", ship.hull, Ship::MAX_HULL));
     for index in 0..Ship::MAX_HULL {
         let full = if ship.hull <= 2 { hues.red } else { hues.green };
         canvas.fill(pip(8, index), if index < ship.hull { full } else { EDGE.darker() });
     }
-    canvas.text(108, 4, "SHIELD", Style::small(DIM));
+    canvas.text(108, 4, "SHIELD", LABEL);
+    record_reading(canvas, "SHIELD", &format!("{} of {}", ship.shield, ship.max_shield()));
     for index in 0..ship.max_shield() {
         canvas.fill(pip(108, index), if index < ship.shield { hues.cyan } else { EDGE });
     }
     canvas.fill(pip(108, ship.shield).filled(ship.charge_percent(), 100), hues.cyan.darker());
 
-    canvas.text(BAR.middle() + 4, 6, &game.score.to_string(), Style::heading(hues.gold, 2).right());
+    let style = Style::heading(hues.gold, 2).right();
+    draw_reading(canvas, "SCORE", (BAR.middle() + 4, 6), &game.score.to_string(), style);
     let look = Look { scale: 2, ..Look::tinted(TEXT) };
     canvas.sprite(BAR.middle() + 22, 13, SPRITES.get("cadet"), look);
     let multiplier = format!("x{}", game.multiplier());
-    canvas.text(BAR.middle() + 34, 6, &multiplier, Style::heading(hues.green, 2));
-    let wave = format!("WAVE {}", game.wave.number);
-    canvas.text(BAR.right() - 6, 4, &wave, Style::small(TEXT).right());
-    let to_beat = scene.to_beat.as_deref().unwrap_or_default();
-    canvas.text(BAR.right() - 6, 15, to_beat, Style::small(DIM).right());
+    let style = Style::heading(hues.green, 2);
+    draw_reading(canvas, "MULTIPLIER", (BAR.middle() + 34, 6), &multiplier, style);
+    let (right, wave) = (BAR.right() - 6, game.wave.number.to_string());
+    let width = draw_reading(canvas, "WAVE", (right, 4), &wave, Style::small(TEXT).right());
+    canvas.text(right - width - 6, 4, "WAVE", LABEL.right());
+    if let Some(to_beat) = &scene.to_beat {
+        draw_reading(canvas, "TO BEAT", (right, 15), to_beat, Style::small(DIM).right());
+    }
 }
 
 fn draw_power(canvas: &mut Canvas, scene: &Scene, ship: &Ship) {
@@ -83,10 +94,12 @@ fn draw_power(canvas: &mut Canvas, scene: &Scene, ship: &Ship) {
         let is_on = ship.power == power;
         canvas.pill(area, if is_on { color } else { EDGE });
         canvas.fill(area.inset(1), if is_on { color } else { INK });
-        canvas.text(x + 6, area.y + 5, &words, Style::small(if is_on { INK } else { color }));
+        let style = Style::small(if is_on { INK } else { color }).decoration();
+        canvas.text(x + 6, area.y + 5, &words, style);
         x = area.right() + 3;
     }
-    canvas.text(7, 311, "POWER TO", Style::small(DIM).shadowed());
+    canvas.text(7, 311, "POWER TO", LABEL.shadowed());
+    record_reading(canvas, "POWER TO", system(ship.power));
 }
 
 /// Points from the screen's edge to what is out of view, and gives where.
@@ -100,12 +113,17 @@ fn draw_sign(canvas: &mut Canvas, offset: Vector, size: f32, color: Color) -> Op
     Some(at - ahead)
 }
 
-fn draw_pod_sign(canvas: &mut Canvas, game: &Game, pod: &Pod) {
-    let (offset, hues) = (game.offset(pod.position), canvas.hues);
+/// The seconds until a pod is lost, and whether it is being towed away.
+fn seconds_left(game: &Game, pod: &Pod) -> (u16, bool) {
     let captor = game.enemies.iter().find(|enemy| Some(enemy.id) == pod.captor);
     let towed =
         captor.and_then(|enemy| enemy.towing).map(|ticks| Enemy::GETAWAY.saturating_sub(ticks));
-    let seconds = towed.unwrap_or(u16::MAX).min(pod.beacon).div_ceil(TICKS_PER_SECOND);
+    (towed.unwrap_or(u16::MAX).min(pod.beacon).div_ceil(TICKS_PER_SECOND), towed.is_some())
+}
+
+fn draw_pod_sign(canvas: &mut Canvas, game: &Game, pod: &Pod) {
+    let (offset, hues) = (game.offset(pod.position), canvas.hues);
+    let (seconds, is_towed) = seconds_left(game, pod);
     let color = if seconds <= URGENT_SECONDS { hues.gold } else { hues.green };
     let sign = draw_sign(canvas, offset, 8.0, color);
     let (x, y) = sign.unwrap_or(CENTRE + pixels(offset)).pixel();
@@ -113,9 +131,9 @@ fn draw_pod_sign(canvas: &mut Canvas, game: &Game, pod: &Pod) {
         canvas.sprite(x, y, SPRITES.get("cadet"), Look::tinted(TEXT));
     }
     if seconds <= URGENT_SECONDS {
-        let words = if towed.is_some() { format!("HELP! {seconds}") } else { seconds.to_string() };
+        let words = if is_towed { format!("HELP! {seconds}") } else { seconds.to_string() };
         let y = if y > SCREEN.h / 2 { y - 20 } else { y + 12 };
-        let style = Style::small(color).centred().shadowed();
+        let style = Style::small(color).centred().shadowed().decoration();
         canvas.text(x.clamp(30, SCREEN.w - 30), y, &words, style);
     }
 }
@@ -158,5 +176,5 @@ fn card(game: &Game, choice: Option<Upgrade>, hues: &Hues) -> Card {
         Some(_) => format!("drops to x{}", now.saturating_sub(Upgrade::CREW.into())),
         None => format!("stays x{now}"),
     };
-    Card { sign, title, words: format!("{does}\nScore {score}"), color }
+    Card { sign, title, words: format!("{does}\nScore {score}."), color }
 }

@@ -4,7 +4,7 @@ mod fleet;
 mod hud;
 
 use arcade_games::rescue::{self, Beam, Enemy, Kind, Power};
-use arcade_games::trek::{Laser, PIXEL, Vector};
+use arcade_games::trek::{Laser, PIXEL, TICKS_PER_SECOND, Vector};
 use arcade_games::{Column, Cue, Game};
 
 pub(super) use self::fleet::draw_help;
@@ -13,7 +13,8 @@ use super::craft::{self, Pose};
 use super::effects::{self, Effects};
 use super::ship::{CENTRE, SmoothedShip, draw_sight, draw_wreck};
 use super::sky::Sky;
-use super::{beams, sounds};
+use super::{beams, help, radar, sounds};
+use crate::cabinets::legend::{ABOVE_HINTS, BoardKey};
 use crate::draw::{Canvas, Rect, SCREEN, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, GHOST_OPACITY, Scene, Verdict, View};
@@ -21,6 +22,8 @@ use crate::ui::{Crash, GHOST_OPACITY, Scene, Verdict, View};
 const WOUND_SECONDS: f32 = 0.15;
 const LANCE_SECONDS: f32 = 0.3;
 const SHIELD_RADIUS: f32 = 24.0;
+/// Where the key lies, between the power switches and the radar.
+const KEY_AREA: Rect = Rect { w: radar::AREA.x, h: ABOVE_HINTS.h - 3, ..ABOVE_HINTS }.indented(190);
 
 #[derive(Default)]
 pub(super) struct RescueView {
@@ -107,6 +110,9 @@ impl View for RescueView {
         let camera = Camera { eye, centre: CENTRE + shake };
         let hue = [hues.red, hues.blue, hues.green, hues.violet][usize::from(game.wave.number % 4)];
         Sky { camera, motion: shown.motion, hue, clock: scene.clock }.draw(canvas);
+        let seconds = game.ticks as f32 / f32::from(TICKS_PER_SECOND);
+        let key = BoardKey::new(canvas, scene, seconds, KEY_AREA, || help::KEY.into());
+        key.draw(canvas);
         draw_ghost(canvas, scene, camera);
         self.draw_others(canvas, scene, camera, before, game);
         let pose = Pose::new(camera.centre, shown.angle);
@@ -116,6 +122,7 @@ impl View for RescueView {
         }
         self.effects.draw(canvas, scene, camera);
         hud::draw(canvas, scene, game);
+        key.record(canvas);
     }
 
     fn status(&self, game: &Game) -> Vec<(&'static str, String)> {
