@@ -22,8 +22,9 @@ use self::stage::server::SHARED;
 /// A scene's name, and what brings it on stage.
 type Scene = (&'static str, fn() -> Stage);
 
-const SCENES: [Scene; 10] = [
+const SCENES: [Scene; 11] = [
     ("menu", || Stage::new(Opening::Menu, "")),
+    ("gallery", gallery),
     ("snake_duel", snake_duel),
     ("snake_full", snake_full),
     ("party", party),
@@ -41,6 +42,12 @@ fn far_away(opening: Opening, pilot: impl Agent + 'static) -> Stage {
     stage.server.borrow_mut().round_trip = Duration::from_millis(200);
     stage.add(opening, &settings);
     stage.window().pilot = Some((Box::new(pilot), SeatId::FIRST));
+    stage
+}
+
+fn gallery() -> Stage {
+    let mut stage = Stage::new(Opening::Menu, "");
+    stage.choose(&["PLAY ALONE"]);
     stage
 }
 
@@ -68,13 +75,10 @@ fn party() -> Stage {
     let setup = Setup::Party(party::Setup::default());
     let mut stage = far_away(Opening::Host(setup), party::Computer::new(Skill::Hard, 1));
     stage.until_title("room");
-    stage.tap(&[Position::ArrowUp; 2]);
     for _ in 1..SeatId::MAX {
-        stage.tap(&[Position::Enter]);
-        stage.run(0.2);
+        stage.touch(&["ADD COMPUTER"]);
     }
-    // With every seat taken the selection is back on START.
-    stage.tap(&[Position::Enter]);
+    stage.touch(&["START"]);
     stage.until(|stage| matches!(game(stage), Some(Game::Party(game)) if game.steps == 60));
     stage
 }
@@ -115,15 +119,15 @@ fn deep_floor() -> Stage {
 }
 
 fn largest_draft() -> Stage {
-    use Position::{ArrowDown, ArrowLeft, ArrowUp, Enter, Escape};
+    use Position::{ArrowDown, ArrowLeft, Escape};
     let mut stage = Stage::new(Opening::Menu, "");
-    stage.tap(&[ArrowDown, ArrowDown, Enter, ArrowUp, ArrowUp, Enter, Enter]);
+    stage.choose(&["PLAY ALONE", "NIGHTMARE", "EDITOR", "NEW MAZE"]);
     stage.tap(&[Escape, ArrowDown, ArrowDown, ArrowLeft, Escape]);
     stage.until_title("editor");
     stage
 }
 
-fn game(stage: &Stage) -> Option<&Game> {
+fn game(stage: &Stage) -> Option<Game> {
     stage.windows[stage.front].driver.app.game().map(|(_, game)| game)
 }
 

@@ -56,7 +56,9 @@ pub(crate) fn run(options: &Options, command: Option<Command>) -> Result<()> {
         runtime: runtime.handle().clone(),
     };
     let home = options.server.clone().or(stored);
-    let start = || Start { profile, home, local: Box::new(computer), opening, errors, notes };
+    let mut start = Start::new(profile, home, computer, opening);
+    start.errors.splice(..0, errors);
+    start.notes.splice(..0, notes);
     let finish = async move {
         let embedded = embedded;
         embedded.server.shut_down().await;
@@ -114,7 +116,7 @@ impl LocalServer for Computer {
         self.address.clone()
     }
 
-    fn listen(&mut self) -> Result<(Listening, Listener), String> {
+    fn listen(&self) -> Result<(Listening, Listener), String> {
         let listen = |address: SocketAddr| self.runtime.block_on(self.server.listen(address));
         let (listener, taken) = match listen(self.listen) {
             Err(ListenError::Taken(taken)) => {
@@ -129,6 +131,6 @@ impl LocalServer for Computer {
                 "Port {taken} is taken, perhaps by another Arcade, so this room uses port {port}."
             )
         });
-        Ok((Listening { address: listener.address().into(), note }, Box::new(listener)))
+        Ok((Listening { address: listener.public_address().clone(), note }, Box::new(listener)))
     }
 }

@@ -14,29 +14,12 @@ export function byId(id, kind) {
 
 /**
  * A new element. A string among its children is text, never markup.
- * @param {keyof HTMLElementTagNameMap} tag
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
  * @param {(Node | string)[]} children
  */
 export function make(tag, ...children) {
   const element = document.createElement(tag);
   element.append(...children);
   return element;
-}
-
-/** @type {WeakMap<HTMLElement, string>} */
-const filledWith = new WeakMap();
-
-/**
- * Gives `parent` a child for each item. Equal items keep their children, which a finger may be on.
- * @template T
- * @param {HTMLElement} parent
- * @param {T[]} items
- * @param {(item: T, index: number) => HTMLElement} toChild
- */
-export function fill(parent, items, toChild) {
-  const json = JSON.stringify(items);
-  if (filledWith.get(parent) === json) return;
-  filledWith.set(parent, json);
-  parent.textContent = "";
-  parent.append(...items.map(toChild));
 }

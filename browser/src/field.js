@@ -1,4 +1,4 @@
-// A real input over the picture's text field, for the caret, pasting, input methods and a phone's
+// A real input for the screen's text field, for the caret, pasting, input methods and a phone's
 // keyboard. The client's text is the one that counts, and the input follows it.
 
 import { byId } from "./dom.js";
@@ -11,10 +11,14 @@ import { byId } from "./dom.js";
 export class Field {
   input = byId("field", HTMLInputElement);
   isComposing = false;
+  wasShown = false;
 
   /** @param {Shell} shell */
   constructor(shell) {
     this.shell = shell;
+    // The content puts it into the field's block.
+    this.input.remove();
+    this.input.hidden = false;
     this.input.addEventListener("input", () => this.report());
     this.input.addEventListener("focus", () => this.input.select());
     this.input.addEventListener("compositionstart", () => (this.isComposing = true));
@@ -27,21 +31,25 @@ export class Field {
   report() {
     const { shell } = this;
     shell.send({ edited: this.input.value });
-    shell.frame(false);
+    shell.frame(true);
     if (shell.view) this.show(shell.view);
   }
 
   /** @param {View} view */
-  show({ field }) {
+  show({ blocks }) {
     const { input } = this;
-    const isNew = input.hidden;
-    input.hidden = !field;
-    if (!field) return input.blur();
-    const [area, text] = field;
-    for (const [name, pixels] of Object.entries(area)) input.style.setProperty(`--${name}`, `${pixels}`);
-    if (input.value !== text && !this.isComposing) input.value = text;
+    const field = blocks.find((block) => block.role === "field");
+    const isNew = !this.wasShown;
+    this.wasShown = field !== undefined;
+    if (!field) return;
+    for (const [name, pixels] of Object.entries(field.area)) input.style.setProperty(`--${name}`, `${pixels}`);
+    if (input.value !== field.text && !this.isComposing) input.value = field.text;
     // A phone's keyboard would cover the screen, so it waits for a tap.
     if (isNew && this.shell.device !== "touch") this.focus();
+  }
+
+  isShown() {
+    return this.input.isConnected;
   }
 
   hasFocus() {

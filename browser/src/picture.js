@@ -46,6 +46,9 @@ export class Picture {
     if (canvas.width !== WIDTH * factor) [canvas.width, canvas.height] = [WIDTH * factor, HEIGHT * factor];
     canvas.classList.toggle("sharp", isSharp);
     document.body.style.setProperty("--pixel", `${scale / devicePixelRatio}px`);
+    const { left, top } = canvas.getBoundingClientRect();
+    document.body.style.setProperty("--picture-left", `${left}px`);
+    document.body.style.setProperty("--picture-top", `${top}px`);
     this.redraw();
   }
 
@@ -57,6 +60,11 @@ export class Picture {
     this.original.putImageData(image, 0, 0);
     this.shown.imageSmoothingEnabled = false;
     this.shown.drawImage(this.original.canvas, 0, 0, width, height);
+  }
+
+  /** The canvas that has the last frame at its own size. */
+  unscaled() {
+    return this.canvas.width === WIDTH ? this.canvas : this.original.canvas;
   }
 
   /**

@@ -40,7 +40,7 @@ export function followPointers(shell) {
     shell.useDevice(isMouse ? "keyboard" : "touch");
     if (event.target instanceof Element && event.target.closest("button, input")) return;
     if (isMouse) {
-      if (event.button !== 0) return;
+      if (event.button !== 0 || event.target !== picture.canvas) return;
       shell.send({ grab: picture.pixelAt(event) });
       shell.send({ click: picture.pixelAt(event) });
     } else if (shell.view?.steering) {
@@ -72,7 +72,8 @@ export function followPointers(shell) {
   for (const type of ["touchend", "mousedown", "contextmenu"]) {
     picture.canvas.addEventListener(type, (event) => event.cancelable && event.preventDefault());
   }
-  addEventListener("wheel", ({ deltaY }) => {
+  addEventListener("wheel", ({ deltaY, target }) => {
+    if (target instanceof Element && target.closest("#sheet")) return;
     turned += deltaY;
     if (Math.abs(turned) < WHEEL_STEP) return;
     shell.send({ wheel: Math.sign(turned) });

@@ -4,15 +4,17 @@
 import { Page } from "arcade-client";
 
 import { Connection } from "./connection.js";
+import { Content } from "./content.js";
 import { Field } from "./field.js";
 import { pollGamepads } from "./gamepads.js";
 import { keep } from "./key-cookie.js";
 import { followKeys } from "./keys.js";
+import { showPad } from "./pad.js";
 import { Picture } from "./picture.js";
 import { followPointers } from "./pointers.js";
 import { share } from "./share.js";
 import { Speaker } from "./speaker.js";
-import { showTargets } from "./targets.js";
+import { keepAwake } from "./wake-lock.js";
 
 /** @import { Device, Input, View } from "./types.js" */
 
@@ -21,15 +23,20 @@ const IDLE_MS = 250;
 /** After this long with no frame from the browser, the heartbeat moves the client on. */
 const STALL_MS = 50;
 const FONT_RETRY_MS = 5000;
+/** Whether the content is on show, as in `play.css`. */
+const UPRIGHT = matchMedia("(orientation: portrait)");
 
 export class Shell {
   /** @type {View | undefined} */
   view;
+  /** Those that the content shows. @type {View["blocks"] | undefined} */
+  blocks;
   /** @type {Device | undefined} */
   device;
   picture = new Picture(() => requestAnimationFrame(() => this.frame(true)));
   speaker = new Speaker();
   field = new Field(this);
+  content = new Content(this);
   needsDrawing = true;
   hasCrashed = false;
   lastDrawn = 0;
@@ -56,7 +63,10 @@ export class Shell {
     addEventListener("hashchange", () => location.reload());
     addEventListener("focus", () => this.send({ focus: true }));
     addEventListener("blur", () => this.send({ focus: false }));
-    const tellVisibility = () => this.send({ hidden: document.hidden });
+    const tellVisibility = () => {
+      this.send({ hidden: document.hidden });
+      keepAwake(this.view?.keepsAwake ?? false);
+    };
     // A reload hides the page too, but runs no timer. It would else cost a pause as well as a drop.
     document.addEventListener("visibilitychange", () => setTimeout(tellVisibility));
     tellVisibility();
@@ -109,6 +119,13 @@ export class Shell {
       this.lastFrame = now;
       if (draws) this.lastDrawn = now;
     });
+    // Outside the call, since moving the focus sends the client an event.
+    const { view } = this;
+    if (view && view.blocks !== this.blocks) {
+      this.content.show((this.blocks = view.blocks));
+      this.field.show(view);
+    }
+    if (draws && UPRIGHT.matches) this.content.paint(this.picture.unscaled());
   }
 
   /** A hidden tab gets no frames, and must still answer its server. */
@@ -131,8 +148,12 @@ export class Shell {
     if (view.bookmark !== history.state) history.replaceState(view.bookmark, "", view.link);
     if (before && view.isFullscreen !== before.isFullscreen) this.setFullscreen(view.isFullscreen);
     this.picture.setIntegerScaling(view.hasIntegerScaling);
-    this.field.show(view);
-    showTargets(this, view);
+    keepAwake(view.keepsAwake);
+    showPad(this, view, before);
+  }
+
+  canBeFullscreen() {
+    return Boolean(document.fullscreenEnabled);
   }
 
   /** @param {boolean} isOn */

@@ -1,7 +1,14 @@
-/** Something to tap, which the page shows larger than the picture does. */
-export type Target =
-  | { kind: "hint" | "item"; label: string }
-  | { kind: "setting"; label: string; value: string };
+export type Rect = { x: number; y: number; w: number; h: number };
+export type Span = { text: string; color: [number, number, number] | null; isLarge: boolean; isRight: boolean };
+
+/** A part of what the screen says, as in `client/src/draw/content.rs`. */
+export type Block = { lines: Span[][]; picture: Rect | null } & (
+  | { role: "heading" | "text" | "status" | "figure" | "toast" | "footer" }
+  | { role: "button" | "setting"; id: number; isSelected: boolean }
+  | { role: "tab"; id: number; isOpen: boolean }
+  | { role: "hint"; id: number; keys: string }
+  | { role: "field"; area: Rect; text: string }
+);
 
 /** What surrounds the picture. `client/src/browser/view.rs` has the same fields. */
 export interface View {
@@ -9,11 +16,10 @@ export interface View {
   hasQuit: boolean;
   bookmark: string | null;
   link: string;
-  field: [{ x: number; y: number; w: number; h: number }, string] | null;
-  targets: Target[];
-  paragraphs: string[];
+  blocks: Block[];
   steering: "swipe" | "four_way" | "eight_way" | null;
   buttons: string[];
+  keepsAwake: boolean;
   isFullscreen: boolean;
   hasIntegerScaling: boolean;
 }
@@ -32,7 +38,8 @@ export type Input =
   | { hidden: boolean }
   | { device: Device }
   | { edited: string }
-  | { tap: [label: string, step: number] }
+  | { tap: [id: number, step: number] }
+  | { select: number }
   | { finger: { id: number; side: number; at: Point | null } }
   | { button: [gamepad: number, index: number, isDown: boolean] }
   | { gamepad: { index: number; stick: Point; buttons: number } };

@@ -54,6 +54,7 @@ impl Headless {
             let answer = match self.session.next_event() {
                 Some(SessionEvent::Failed(_, failure)) => return Err(failure),
                 Some(SessionEvent::Response(response)) => Some(response),
+                Some(SessionEvent::Replay(file)) => Some(Response::Replay(file)),
                 Some(SessionEvent::Warning(why)) => {
                     self.warning = Some(why);
                     continue;

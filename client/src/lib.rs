@@ -54,7 +54,7 @@ pub use {
 #[cfg(feature = "window")]
 pub mod desktop {
     pub use crate::cabinets::icon;
-    pub use crate::draw::{HEIGHT, WIDTH};
+    pub use crate::draw::{ActionId, HEIGHT, WIDTH};
     pub use crate::driver::{Driver, Listener, LocalServer, Start};
     pub use crate::keys::Position;
     pub use crate::ui::{App, Bookmark, Device, Event, Finger, Gamepad, Listening, Opening, Press};

@@ -18,16 +18,16 @@ impl Stage {
         self.window().pilot = Some((Box::new(pilot), SeatId::FIRST));
     }
 
-    pub(crate) fn game(&self) -> Option<&Game> {
+    pub(crate) fn game(&self) -> Option<Game> {
         self.windows[self.front].driver.app.game().map(|(_, game)| game)
     }
 
     fn until_rescue(&mut self, holds: impl Fn(&rescue::Game) -> bool) {
-        self.until(|stage| matches!(stage.game(), Some(Game::Rescue(game)) if holds(game)));
+        self.until(|stage| matches!(stage.game(), Some(Game::Rescue(game)) if holds(&game)));
     }
 
     fn until_descent(&mut self, holds: impl Fn(&descent::Game) -> bool) {
-        self.until(|stage| matches!(stage.game(), Some(Game::Descent(game)) if holds(game)));
+        self.until(|stage| matches!(stage.game(), Some(Game::Descent(game)) if holds(&game)));
     }
 }
 

@@ -15,7 +15,7 @@ use crate::stage::server::SHARED;
 
 const NAMES: [&str; 8] = ["Zoë", "Юля", "李雷", "Ann", "Bea", "Cy", "Dov", "SleepyWalrus123"];
 
-fn game(stage: &Stage) -> Option<&party::Game> {
+fn game(stage: &Stage) -> Option<party::Game> {
     match stage.windows[stage.front].driver.app.game() {
         Some((_, Game::Party(game))) => Some(game),
         _ => None,
@@ -23,7 +23,7 @@ fn game(stage: &Stage) -> Option<&party::Game> {
 }
 
 fn until(stage: &mut Stage, holds: impl Fn(&party::Game) -> bool) {
-    stage.until(|stage| game(stage).is_some_and(&holds));
+    stage.until(|stage| game(stage).is_some_and(|game| holds(&game)));
 }
 
 /// A lobby with so many windows in it, and the host's in front.

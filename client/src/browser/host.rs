@@ -19,6 +19,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = isAudible)]
     pub(super) fn is_audible(this: &Host) -> bool;
 
+    #[wasm_bindgen(method, js_name = canBeFullscreen)]
+    pub(super) fn can_be_fullscreen(this: &Host) -> bool;
+
     /// Opens a WebSocket, and says `hello` on it.
     #[wasm_bindgen(method)]
     pub(super) fn dial(this: &Host, url: &str, hello: &str) -> WebSocket;

@@ -22,7 +22,7 @@ use self::hub::PageHub;
 use self::socket::Socket;
 use self::storage::Storage;
 use self::view::View;
-use crate::cabinets::{self, CABINETS};
+use crate::cabinets::{self, CABINETS, GAME_SCREENS};
 use crate::keys::Position;
 use crate::sound::{Command, Library, Mixer};
 use crate::ui::{App, Effect, Event, Press, Transports, Ui};
@@ -61,10 +61,11 @@ impl Page {
         let seed = Secret::random_seed();
         let mut ui = Ui::new(CABINETS, identity, settings, LOCAL.parse()?, Some(home), seed);
         (ui.is_in_browser, ui.logbook) = (true, storage.logbook(&mut errors));
+        ui.can_be_fullscreen = host.can_be_fullscreen();
         let opening = opening::of(link, bookmark.as_deref(), &mut errors);
         let library = Library::load(&cabinets::soundtracks()).map_err(|why| JsError::new(&why))?;
         Ok(Self {
-            app: App::new(ui, opening, errors, notes),
+            app: App::new(ui, GAME_SCREENS, opening, errors, notes),
             host,
             now: Rc::default(),
             transports: Transports::default(),

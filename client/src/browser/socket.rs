@@ -33,7 +33,7 @@ impl Socket {
     }
 
     fn dial(&mut self, DialTarget { nodes, pass }: DialTarget) {
-        let hello = codec::encode_json(&Hello::new(pass));
+        let hello = codec::encode_json(&Hello { one_seat: true, ..Hello::new(pass) });
         let dial = |address: ServerAddress| {
             let socket = self.host.dial(&address.socket_url(address.ports()[0]), &hello);
             Connection { socket, address, is_greeted: false }
@@ -90,8 +90,8 @@ impl Connection {
         self.is_greeted = true;
         let dialled = self.address.authority(self.address.ports()[0]);
         match welcome_in(greeting, &dialled) {
-            Err(ConnectionError::Locked { .. }) => {
-                Err(ConnectionError::Refused(NEW_PASSWORD.into()))
+            Err(ConnectionError::Locked { socket, .. }) => {
+                Err(ConnectionError::Locked { socket, why: NEW_PASSWORD.into() })
             }
             welcome => Ok(TransportEvent::Opened { welcome: welcome?, dialled }),
         }

@@ -15,10 +15,17 @@ mod trek;
 pub(crate) use self::nightmare::decode;
 pub use self::snake::icon;
 use crate::sound::Soundtrack;
-use crate::ui::{Cabinets, sounds};
+use crate::ui::{Cabinets, GameScreens, sounds};
 
 pub(crate) const CABINETS: Cabinets =
     Cabinets { all: &[&snake::CABINET, &trek::CABINET, &nightmare::CABINET] };
+
+pub(crate) const GAME_SCREENS: GameScreens = GameScreens {
+    menu: |rules| {
+        snake::menu(rules).or_else(|| trek::menu(rules)).or_else(|| nightmare::menu(rules))
+    },
+    open_link: nightmare::open_link,
+};
 
 /// The menus' sounds, and every game's.
 pub(crate) fn soundtracks() -> Vec<Soundtrack> {
@@ -45,6 +52,24 @@ mod tests {
         for (rules, _) in arcade_games::RULES {
             assert!(CABINETS.named(rules).is_some(), "{rules}");
         }
+    }
+
+    #[test]
+    fn what_a_mode_is_about_fits_its_card() {
+        for (_, mode) in CABINETS.modes().filter(|(_, mode)| !mode.is_party) {
+            let height = crate::draw::Canvas::new().paragraph_height(
+                180,
+                mode.about,
+                crate::draw::Style::small(crate::draw::TEXT),
+            );
+            assert!(height <= 36, "{}", mode.title);
+        }
+    }
+
+    #[test]
+    fn every_ranking_is_listed_and_can_be_played() {
+        assert_eq!(CABINETS.boards().len(), arcade_games::boards().count());
+        assert!(arcade_games::boards().all(|board| CABINETS.setup_for(board).is_some()));
     }
 
     #[test]

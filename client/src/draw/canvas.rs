@@ -179,6 +179,21 @@ impl Canvas {
         })
     }
 
+    /// A copy of `rect`, `shrink` times smaller.
+    pub(crate) fn thumbnail(&self, rect: Rect, shrink: i32) -> Stamp {
+        let rect = rect.intersect(SCREEN);
+        Stamp::new(rect.w / shrink, rect.h / shrink, 1.0, |x, y| {
+            let mut sums = [0; 3];
+            for index in 0..shrink * shrink {
+                let (x, y) =
+                    (rect.x + x * shrink + index % shrink, rect.y + y * shrink + index / shrink);
+                let pixel = self.pixels[(y * SCREEN.w + x) as usize];
+                sums.iter_mut().zip(pixel).for_each(|(sum, byte)| *sum += i32::from(byte));
+            }
+            Some(Color(sums.map(|sum| (sum / (shrink * shrink)) as u8)))
+        })
+    }
+
     /// Copies a row of [`opaque`] pixels to `x`, `y`.
     pub(crate) fn paste(&mut self, x: i32, y: i32, pixels: &[[u8; 4]]) {
         let shown = Rect::new(x, y, pixels.len() as i32, 1).intersect(self.clip);

@@ -60,8 +60,11 @@ pub(crate) enum Role {
     Field {
         area: Rect,
         text: String,
-        is_secret: bool,
     },
+    /// News that lies over the page for a moment.
+    Toast,
+    /// Small print, such as the server's name.
+    Footer,
 }
 
 /// One text as it was drawn.
@@ -84,7 +87,7 @@ pub(crate) struct Block {
     /// From the top, and each from the left.
     pub(crate) lines: Vec<Vec<Span>>,
     /// The part of the picture that goes with it, such as a player's figure.
-    picture: Option<Rect>,
+    pub(crate) picture: Option<Rect>,
 }
 
 #[derive(Default)]
@@ -128,6 +131,14 @@ impl Content {
         if is_alone {
             self.close();
         }
+    }
+
+    /// Where the text field is, if there is one.
+    #[cfg(feature = "window")]
+    pub(crate) fn field(&self) -> Option<Rect> {
+        self.blocks
+            .iter()
+            .find_map(|it| if let Role::Field { area, .. } = it.role { Some(area) } else { None })
     }
 
     /// Records the words for something that is drawn at a point without any, such as a gauge.

@@ -14,7 +14,9 @@ mod unifont;
 
 pub(crate) use self::canvas::{Canvas, Stamp, opaque};
 pub use self::content::ActionId;
-pub(crate) use self::content::{Block, Role};
+#[cfg(any(test, target_family = "wasm"))]
+pub(crate) use self::content::Block;
+pub(crate) use self::content::Role;
 pub use self::geometry::{HEIGHT, WIDTH};
 pub(crate) use self::geometry::{Rect, SCREEN};
 pub(crate) use self::palette::{Color, DIM, EDGE, Hues, INK, NIGHT, PANEL, TEXT};

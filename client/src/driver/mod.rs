@@ -7,54 +7,82 @@ mod storage;
 
 use std::any::Any;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use arcade_protocol::{ServerAddress, Timestamp};
 
 use self::file_worker::FileWorker;
-use crate::cabinets::{self, CABINETS};
+use crate::cabinets::{CABINETS, GAME_SCREENS};
 use crate::keyring::{self, Keyring};
-use crate::profile::{self, Profile};
+use crate::logbook::Logbook;
+use crate::profile::Profile;
 use crate::session::Transport;
-use crate::ui::{App, Effect, Event, Listening, Opening, Transports, Ui};
+use crate::ui::{App, Effect, Event, Listening, Opening, Port, Shared, Transports, Ui};
+use crate::{cabinets, profile};
 
 /// The server inside this program.
-pub trait LocalServer {
+pub trait LocalServer: Send + Sync {
     /// Its address on loopback.
     fn address(&self) -> ServerAddress;
 
-    /// Lets friends reach it, or says why they cannot.
-    fn listen(&mut self) -> Result<(Listening, Listener), String>;
+    /// Lets friends reach it, or says why they cannot. It may block.
+    fn listen(&self) -> Result<(Listening, Listener), String>;
 }
 
 /// Dropping it stops the listening.
-pub type Listener = Box<dyn Any>;
+pub type Listener = Box<dyn Any + Send>;
 
 /// What the interface starts with.
 pub struct Start {
-    /// The player's key and settings.
-    pub profile: Profile,
-    /// The home server; `None` is this computer.
-    pub home: Option<ServerAddress>,
-    /// The server inside this program.
-    pub local: Box<dyn LocalServer>,
-    /// The first screen.
-    pub opening: Opening,
+    profile: Profile,
+    logbook: Logbook,
+    home: Option<ServerAddress>,
+    local: Arc<dyn LocalServer>,
+    opening: Opening,
     /// What went wrong on the way here, to show before the first screen.
     pub errors: Vec<String>,
     /// Warnings, such as of settings that were ignored, to show after that.
     pub notes: Vec<String>,
 }
 
+impl Start {
+    /// Reads the rest of the player's files, so that the screens' thread need not. With no `home`,
+    /// the home server is `local`.
+    pub fn new(
+        profile: Profile,
+        home: Option<ServerAddress>,
+        local: impl LocalServer + 'static,
+        opening: Opening,
+    ) -> Self {
+        let mut errors = Vec::new();
+        let logbook = storage::read_logbook(&profile.folder);
+        let logbook = logbook.map_err(|error| errors.push(error.to_string())).unwrap_or_default();
+        let notes =
+            Vec::from_iter(Profile::unknown_settings(&profile.folder, &cabinets::actions()));
+        Self { profile, logbook, home, local: Arc::new(local), opening, errors, notes }
+    }
+
+    pub(crate) fn keyring(&self) -> Keyring {
+        self.profile.keyring.clone()
+    }
+}
+
+/// A screen's port, and what has come of opening it.
+struct OpenPort {
+    port: Port,
+    opened: Shared<Option<Result<(Listening, Listener), String>>>,
+}
+
 /// The screens, and all that they have asked to have open.
 pub struct Driver {
     /// The screens.
     pub app: App,
-    local: Box<dyn LocalServer>,
+    local: Arc<dyn LocalServer>,
     new_transport: Box<dyn Fn() -> Box<dyn Transport>>,
     transports: Transports,
-    /// Each with the answer that it shares with its screen. It closes once the screen drops that.
-    listeners: Vec<(Rc<dyn Any>, Listener)>,
+    /// Each closes once no screen holds it.
+    ports: Vec<OpenPort>,
     files: FileWorker,
     keyring: Keyring,
     /// The effects that only a window can carry out.
@@ -72,16 +100,13 @@ impl Driver {
         let Start { profile: Profile { folder, identity, settings, keyring }, home, local, .. } =
             start;
         let mut ui = Ui::new(CABINETS, identity, settings, local.address(), home, seed);
-        let (mut notes, mut errors) = (start.notes, start.errors);
-        let logbook = storage::read_logbook(&folder);
-        ui.logbook = logbook.map_err(|error| errors.push(error.to_string())).unwrap_or_default();
-        notes.extend(Profile::unknown_settings(&folder, &cabinets::actions()));
+        ui.logbook = start.logbook;
         Self {
-            app: App::new(ui, start.opening, errors, notes),
+            app: App::new(ui, GAME_SCREENS, start.opening, start.errors, start.notes),
             local,
             new_transport: Box::new(new_transport),
             transports: Transports::default(),
-            listeners: Vec::new(),
+            ports: Vec::new(),
             files: FileWorker::start(folder),
             keyring,
             for_window: Vec::new(),
@@ -100,6 +125,12 @@ impl Driver {
         self.transports.deliver();
         self.files.errors().for_each(|error| self.app.ui.warn(error.to_string()));
         self.files.deliver();
+        for OpenPort { port, opened } in &self.ports {
+            let opened = opened.borrow();
+            port.replace(
+                opened.as_ref().map(|it| it.as_ref().map(|it| it.0.clone()).map_err(String::clone)),
+            );
+        }
         self.app.frame(now, is_visible);
         self.carry_out_effects();
         self.app.ui.output.is_animating |= self.files.is_awaited();
@@ -150,14 +181,12 @@ impl Driver {
                 Effect::Connect(mailbox) => {
                     self.transports.connect(mailbox, (self.new_transport)())
                 }
-                Effect::Listen(answer) => {
+                Effect::Listen(port) => {
                     // The port may still be held for a screen that has just gone.
                     self.close_unused();
-                    let listening = self.local.listen().map(|(listening, listener)| {
-                        self.listeners.push((answer.clone(), listener));
-                        listening
-                    });
-                    answer.replace(Some(listening));
+                    let (local, opened) = (self.local.clone(), Shared::default());
+                    self.files.ask(Rc::clone(&opened), move |_| local.listen());
+                    self.ports.push(OpenPort { port, opened });
                 }
                 Effect::Sound(_) | Effect::Copy(_) | Effect::Visit(_) => {
                     self.for_window.push(effect)
@@ -170,6 +199,6 @@ impl Driver {
     /// Sends what the sessions have to say, and closes what no screen holds any more.
     fn close_unused(&mut self) {
         self.transports.send();
-        self.listeners.retain(|(answer, _)| Rc::strong_count(answer) > 1);
+        self.ports.retain(|it| Rc::strong_count(&it.port) > 1);
     }
 }

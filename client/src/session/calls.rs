@@ -64,6 +64,17 @@ impl Calls {
         self.entry.is_some() || !self.requests.is_empty()
     }
 
+    pub(super) fn has_in_flight(&self) -> bool {
+        !self.in_flight.is_empty()
+    }
+
+    /// The request that is next to be sent, once the one before it has its answer.
+    pub(super) fn next_request(&self) -> Option<&Request> {
+        self.requests
+            .front()
+            .filter(|_| !self.purposes().any(|it| matches!(it, Purpose::Request(_))))
+    }
+
     /// The next entry or request that may be sent.
     pub(super) fn next(&mut self) -> Option<ClientMessage> {
         let is_entering = self.purposes().any(|p| matches!(p, Purpose::Enter | Purpose::Cancelled));
@@ -71,8 +82,8 @@ impl Calls {
             self.sent_entry = Some(entry.clone());
             return Some(self.make(Call::Enter(entry), Purpose::Enter));
         }
-        let is_asking = self.purposes().any(|purpose| matches!(purpose, Purpose::Request(_)));
-        let request = self.requests.pop_front_if(|_| !is_asking)?;
+        self.next_request()?;
+        let request = self.requests.pop_front()?;
         Some(self.make(Call::Request(request.clone()), Purpose::Request(request)))
     }
 
@@ -111,9 +122,9 @@ impl Calls {
         was_entering
     }
 
-    /// Drops all that is unsent, and tells what would have gone first.
-    pub(super) fn give_up(&mut self) -> Option<Purpose> {
-        let request = std::mem::take(&mut self.requests).pop_front().map(Purpose::Request);
-        self.entry.take().map(|_| Purpose::Enter).or(request)
+    /// Drops all that is unsent, and tells what that was.
+    pub(super) fn give_up(&mut self) -> Vec<Purpose> {
+        let entry = self.entry.take().map(|_| Purpose::Enter);
+        entry.into_iter().chain(self.requests.drain(..).map(Purpose::Request)).collect()
     }
 }

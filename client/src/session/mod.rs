@@ -25,8 +25,6 @@ pub use self::calls::Purpose;
 use self::clock::Clock;
 use self::play::Outgoing;
 pub use self::play::Play;
-#[cfg(feature = "screens")]
-pub(crate) use self::route::Roster;
 use self::route::Route;
 use self::sign_in::Sealing;
 pub(crate) use self::transport::welcome_in;
@@ -73,8 +71,10 @@ pub enum Failure {
 /// Something that the session's user must hear of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SessionEvent {
-    /// A request or a command has succeeded.
+    /// A request or a save has succeeded.
     Response(Response),
+    /// The replay of the match that has just ended, which a command asked for.
+    Replay(Vec<u8>),
     /// Something has failed: the call with this purpose, if it was a call.
     Failed(Option<Purpose>, Failure),
     /// The player has earned the achievement with this id.
@@ -97,6 +97,8 @@ enum Connection {
 pub struct Session {
     route: Route,
     credentials: Credentials,
+    /// Whether the server knows the player by an earlier nickname or key.
+    is_sign_in_stale: bool,
     connection: Connection,
     /// Connections that have failed since a call last succeeded.
     failures: usize,
@@ -117,6 +119,7 @@ impl Session {
         Self {
             route: Route::to(address),
             credentials,
+            is_sign_in_stale: false,
             connection: Connection::Down { redial_at: Duration::ZERO },
             failures: 0,
             down_since: None,
@@ -200,10 +203,28 @@ impl Session {
         Some(offered.filter(is_better).unwrap_or_else(|| dialled.clone()))
     }
 
-    /// The nodes that it knows of, which another session with the same arcade can start from.
+    /// Goes by `nickname` from the next time that it is in no room. True if that is a change.
     #[cfg(feature = "screens")]
-    pub(crate) fn roster(&mut self) -> &mut Option<Roster> {
-        &mut self.route.roster
+    pub(crate) fn set_nickname(&mut self, nickname: &Option<String>) -> bool {
+        let is_new = self.credentials.nickname != *nickname;
+        if is_new {
+            (self.credentials.nickname, self.is_sign_in_stale) = (nickname.clone(), true);
+        }
+        is_new
+    }
+
+    /// Whether it is in no room, and waits for nothing.
+    #[cfg(feature = "screens")]
+    pub(crate) fn is_idle(&self) -> bool {
+        self.play.is_none() && !self.calls.has_unsent() && !self.calls.has_in_flight()
+    }
+
+    /// Closes a working connection. The session dials again when it needs one.
+    pub(crate) fn close_connection(&mut self) {
+        if self.connection == Connection::Up {
+            self.outbox.push(TransportCommand::HangUp);
+            self.connection = Connection::Down { redial_at: Duration::ZERO };
+        }
     }
 
     /// Takes what `transport` has received, advances, and hands it what must be sent.
@@ -236,7 +257,14 @@ impl Session {
         matches!(self.calls.entry, Some(Entry::Host(_))) && self.route.may_have_nearer()
     }
 
+    fn must_sign_in_again(&mut self) -> bool {
+        self.is_sign_in_stale && self.open_play().is_none()
+    }
+
     fn advance(&mut self, now: Duration) {
+        if self.must_sign_in_again() && !self.calls.has_in_flight() {
+            self.close_connection();
+        }
         let in_room = self.open_play().is_some();
         let is_needed = in_room || self.calls.has_unsent();
         let timeout = if in_room { SILENCE_IN_A_ROOM } else { SILENCE_ELSEWHERE };
@@ -330,8 +358,11 @@ impl Session {
             }
         }
         if has_lost_entry || (self.calls.has_unsent() && !may_retry) {
-            let unsent = self.calls.give_up();
-            self.fail(has_lost_entry.then_some(Purpose::Enter).or(unsent), error);
+            for purpose in
+                has_lost_entry.then_some(Purpose::Enter).into_iter().chain(self.calls.give_up())
+            {
+                self.fail(Some(purpose), error.clone());
+            }
         }
     }
 
@@ -340,6 +371,15 @@ impl Session {
             ServerMessage::Echo(echo) => self.clock.note_echo(echo, now),
             ServerMessage::Reply { id, response } => match (self.calls.finish(id), response) {
                 (Some(purpose), Response::Refused(why)) => self.refused(purpose, why, now),
+                // A room comes first. Following a request away from it would go back and forth for ever.
+                (Some(purpose @ Purpose::Request(_)), Response::Elsewhere { .. })
+                    if self.open_play().is_some() =>
+                {
+                    self.fail(
+                        Some(purpose),
+                        Refusal::Invalid("You have a game open in another window.".into()),
+                    );
+                }
                 (Some(purpose), Response::Elsewhere { node, .. })
                     if self.calls.take_back(&purpose) =>
                 {
@@ -406,12 +446,13 @@ impl Session {
                 self.play = None;
                 self.events.push_back(SessionEvent::Response(Response::Saved));
             }
-            (Purpose::Command(Command::Replay), replay @ Response::Replay(_), Some(play)) => {
+            (Purpose::Command(Command::Replay), Response::Replay(file), Some(play)) => {
                 self.events
-                    .extend(play.take_awaited_replay().then_some(SessionEvent::Response(replay)));
+                    .extend(play.take_awaited_replay().then_some(SessionEvent::Replay(file)));
             }
             (Purpose::Lobby, Response::Seats(seats), Some(play)) => play.set_seats(seats),
             (Purpose::Request(_), response, _) => {
+                self.is_sign_in_stale |= matches!(response, Response::Paired { .. });
                 self.events.push_back(SessionEvent::Response(response));
             }
             _ => {}
@@ -448,16 +489,29 @@ impl Session {
     /// Sends what the room has to say, and then the entry and the request whose turn it is.
     fn send_waiting(&mut self) {
         self.send_for_play();
-        if self.connection != Connection::Up || self.must_find_nearest() {
+        if self.connection != Connection::Up
+            || self.must_find_nearest()
+            || self.must_sign_in_again()
+        {
             return;
         }
         if let Some(refusal) = self.missing_rules() {
             self.calls.entry = None;
             self.fail(Some(Purpose::Enter), refusal);
         }
+        while let Some(request) = self.take_unknown_request() {
+            let why = "Your Arcade is newer than this server. Ask the server's host to update it.";
+            self.fail(Some(Purpose::Request(request)), Refusal::Invalid(why.into()));
+        }
         while let Some(message) = self.calls.next() {
             self.send(message);
         }
+    }
+
+    /// The next request, if the server could not read it and would close the connection.
+    fn take_unknown_request(&mut self) -> Option<Request> {
+        let is_known = self.welcome.as_ref()?.knows(self.calls.next_request()?);
+        self.calls.requests.pop_front_if(|_| !is_known)
     }
 
     /// Why the server could not even read the waiting entry, if it could not.

@@ -6,7 +6,7 @@ use super::transport::DialTarget;
 
 /// An arcade's nodes, as one of them has listed them.
 #[derive(Clone, Default)]
-pub(crate) struct Roster {
+pub(super) struct Roster {
     nodes: Vec<ServerAddress>,
     pass: Option<Password>,
 }
@@ -80,7 +80,7 @@ impl Route {
     }
 
     pub(super) fn follow(&mut self, node: ServerAddress) {
-        (self.address, self.preference) = (node, Preference::Same);
+        (self.address, self.preference, self.has_sought_nearest) = (node, Preference::Same, false);
     }
 
     pub(super) fn seek_nearest(&mut self) {

@@ -51,6 +51,7 @@ impl Session {
 
     fn sign_in(&mut self, challenge: Challenge, dialled: &str) {
         let Credentials { identity, nickname, bot } = self.credentials.clone();
+        self.is_sign_in_stale = false;
         let proof = identity.map(|identity| identity.prove(&challenge, dialled));
         self.call(Call::SignIn { proof, nickname, bot }, Purpose::SignIn);
     }

@@ -3,58 +3,39 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use arcade_games::{Game, Setup};
-use arcade_protocol::{Destination, Invite, MatchId, Replay, RunId, ServerAddress, Tick};
+use arcade_games::Game;
+use arcade_protocol::{Destination, Tick};
 
-use super::auto_join::TournamentAutoJoin;
+use super::bookmark::Bookmark;
 use super::context::{Navigation, Output, Screen, Ui};
-use super::play::{Launch, MatchScreen};
-use super::screens::{
-    self, DailyPage, InvitePrompt, Message, NicknamePrompt, ReplayDownload, ReplayViewer, Title,
-    TournamentPage,
-};
-use super::widgets::draw_award;
-use super::{Action, Bookmark, Device, Effect, Event, Gamepad};
+use super::controls::Action;
+use super::effect::Effect;
+use super::event::{Device, Event, Gamepad};
+use super::opening::{GameScreens, Opening};
+use super::route::Route;
+use super::server::News;
 use crate::keys::Position;
+use crate::logbook::Logbook;
 use crate::settings::Volume;
 use crate::sound::{Command, Tune};
+use crate::ui::screens::{NicknamePrompt, PasswordPrompt, Title};
+use crate::ui::sounds;
+use crate::ui::widgets::{Awards, Message, QuestionDialog, Toasts};
 
 const FADE_SECONDS: f32 = 0.15;
 /// A click this soon after the focus came back is the one that brought it, and chooses nothing.
 const REFOCUS_SECONDS: f32 = 0.15;
 
-/// The first thing that the window shows.
-pub enum Opening {
-    /// The arcade's menu.
-    Menu,
-    /// A match with every seat at this keyboard.
-    Play(Setup),
-    /// A duel that waits for a friend.
-    Host(Setup),
-    /// A friend's duel.
-    Join(Invite),
-    /// Somebody's match, as a spectator.
-    Watch(Invite),
-    /// A replay.
-    Replay(Box<Replay>),
-    /// The replay of a run on the home server.
-    Run(RunId),
-    /// The replay of a duel or a party there.
-    Match(MatchId),
-    /// A challenge or a tournament, on this server or else on the home server.
-    Linked(Option<ServerAddress>, Destination),
-    /// The daily challenge.
-    Daily,
-    /// A link that carries a level.
-    Link(String),
-    /// The match that the page showed before it was loaded again.
-    Resume(Bookmark),
-}
-
 /// The stack of screens.
 pub struct App {
     screens: Vec<Box<dyn Screen>>,
     pub(crate) ui: Ui,
+    game_screens: GameScreens,
+    /// These two cover every screen.
+    password: Option<PasswordPrompt>,
+    question: Option<QuestionDialog>,
+    toasts: Toasts,
+    awards: Awards,
     /// The last picture of the screen before, and when it began to fade.
     fading: Option<(Vec<u8>, Duration)>,
     /// When the window last got the focus back.
@@ -69,6 +50,7 @@ impl App {
     /// Shows each of `errors` and `notes`, and then `opening`.
     pub(crate) fn new(
         mut ui: Ui,
+        game_screens: GameScreens,
         opening: Opening,
         errors: Vec<String>,
         notes: Vec<String>,
@@ -87,14 +69,27 @@ impl App {
                 | Opening::Daily
                 | Opening::Linked(_, Destination::Tournament(_))
         );
-        open(&mut ui, opening);
+        game_screens.open(&mut ui, opening);
         if is_here_to_play && ui.is_in_browser && ui.settings().nickname.is_none() {
             ui.open(NicknamePrompt::welcome);
         }
         notes.into_iter().rev().for_each(|note| ui.push(Message::note(note)));
         errors.into_iter().rev().for_each(|error| ui.push(Message::error(error)));
-        let (screens, gamepads) = Default::default();
-        let mut app = Self { screens, ui, fading: None, refocused: None, gamepads, music: None };
+        let (screens, password, question, toasts, awards, gamepads) = Default::default();
+        let (fading, refocused, music) = (None, None, None);
+        let mut app = Self {
+            screens,
+            ui,
+            game_screens,
+            password,
+            question,
+            toasts,
+            awards,
+            fading,
+            refocused,
+            gamepads,
+            music,
+        };
         app.navigate();
         app.fading = None;
         app
@@ -143,17 +138,60 @@ impl App {
     /// Moves on to `now`, and draws unless the window is hidden.
     pub(crate) fn frame(&mut self, now: Duration, is_visible: bool) {
         self.ui.now = now;
+        self.follow_servers();
         self.screens.iter_mut().for_each(|screen| screen.update(&mut self.ui));
-        TournamentAutoJoin::update(&mut self.ui);
+        self.follow_tournaments();
         self.show(is_visible);
         let ui = &mut self.ui;
         self.fading.take_if(|(_, began)| ui.since(*began) >= FADE_SECONDS || !is_visible);
         if let Some((picture, began)) = &self.fading {
             ui.canvas.crossfade(picture, 1.0 - ui.since(*began) / FADE_SECONDS);
         }
-        draw_award(ui);
-        ui.output.is_animating |= ui.toasts.draw(&mut ui.canvas, now) | self.fading.is_some();
+        self.awards.draw(ui);
+        self.toasts.draw(ui);
+        ui.output.is_animating |= self.fading.is_some();
         self.choose_music();
+    }
+
+    fn follow_servers(&mut self) {
+        let ui = &mut self.ui;
+        for server in ui.servers.clone() {
+            // A page is let in by its cookie, and has no prompt.
+            if self.password.is_none() && !ui.is_in_browser {
+                self.password = PasswordPrompt::wanted_by(&server);
+            }
+            for news in server.update(ui.now) {
+                match news {
+                    News::Achieved(id) => {
+                        self.awards.add(&id);
+                        ui.log(Logbook { earned: [(id, None)].into(), ..Logbook::default() });
+                    }
+                    News::Earned(earned) => ui.log(Logbook::of_earned(&earned)),
+                    News::Announcement(text) => ui.announce(&text),
+                }
+            }
+        }
+    }
+
+    /// Takes the player to their next match of a tournament.
+    fn follow_tournaments(&mut self) {
+        let ui = &mut self.ui;
+        let was_pending = ui.tournaments.pending_room.take();
+        for (server, id, room) in ui.tournaments.update(ui.now) {
+            match ui.is_hidden {
+                true => ui.tournaments.pending_room = Some(room),
+                false => ui.go(Route::TournamentMatch(server, id, room)),
+            }
+        }
+        if ui.tournaments.pending_room.is_some_and(|room| was_pending != Some(room)) {
+            ui.sound(sounds::DOORBELL);
+        }
+    }
+
+    /// What the last frame says: its text, and its actions with their ids. `browser/src/types.d.ts`
+    /// describes it.
+    pub fn content(&self) -> impl serde::Serialize {
+        &self.ui.canvas.content.blocks
     }
 
     /// The picture: rows of red, green, blue and alpha bytes.
@@ -163,14 +201,14 @@ impl App {
 
     /// The window's title, which says where the player is.
     pub fn title(&self) -> String {
-        if self.ui.is_hidden && self.ui.auto_join.pending_room.is_some() {
+        if self.ui.is_hidden && self.ui.tournaments.pending_room.is_some() {
             return "Arcade - YOUR MATCH IS READY".into();
         }
         format!("Arcade - {}", self.ui.output.title)
     }
 
     /// The game that runs on the screen, and its tick: what a player would read off the picture.
-    pub fn game(&self) -> Option<(Tick, &Game)> {
+    pub fn game(&self) -> Option<(Tick, Game)> {
         self.screens.last()?.game()
     }
 
@@ -187,6 +225,7 @@ impl App {
     /// Leaves every screen as the window closes. A solo game is kept, to be continued.
     pub(crate) fn close(&mut self) {
         self.screens.drain(..).rev().for_each(|mut screen| screen.close(&mut self.ui));
+        self.ui.flush_servers();
     }
 
     /// Desktops differ in whether the click or the focus comes first.
@@ -200,15 +239,34 @@ impl App {
         let title = std::mem::take(&mut self.ui.output.title);
         self.ui.output = Output { title, tune: self.ui.output.tune, ..Output::default() };
         self.ui.canvas.switch(draws);
-        if !self.ui.prompts.is_empty() {
-            let mut prompt = self.ui.prompts.remove(0);
-            if prompt.show(&mut self.ui) {
-                self.ui.prompts.insert(0, prompt);
-            }
-        } else if let Some(screen) = self.screens.last_mut() {
-            screen.show(&mut self.ui);
+        if let Some(prompt) = &mut self.password {
+            let is_answered = prompt.show(&mut self.ui);
+            self.password.take_if(|_| is_answered);
+        } else {
+            self.show_screen();
         }
         self.navigate();
+        self.ui.flush_servers();
+    }
+
+    /// Shows the top screen, under its question if it has one.
+    fn show_screen(&mut self) {
+        let (ui, Some(screen)) = (&mut self.ui, self.screens.last_mut()) else { return };
+        let event = ui.event.take_if(|_| ui.question.is_some());
+        ui.question.iter_mut().for_each(|open| open.is_offered = false);
+        screen.show(ui);
+        let Some(open) = ui.question.take().filter(|open| open.is_offered) else {
+            return self.question = None;
+        };
+        ui.event = event;
+        match self.question.get_or_insert_default().show(ui, &open.question) {
+            None => ui.question = Some(open),
+            Some(is_agreed) => {
+                self.question = None;
+                ui.event = is_agreed.then_some(Event::Agreed(open.action));
+                screen.show(ui);
+            }
+        }
     }
 
     fn react_globally(&mut self) {
@@ -228,8 +286,13 @@ impl App {
         if self.ui.navigations.is_empty() {
             return;
         }
-        for step in std::mem::take(&mut self.ui.navigations) {
+        while let Some(step) = self.ui.navigations.pop_front() {
             match step {
+                Navigation::Go(route) => {
+                    let later = std::mem::take(&mut self.ui.navigations);
+                    self.game_screens.follow(&mut self.ui, route);
+                    self.ui.navigations.extend(later);
+                }
                 Navigation::Push(screen) => self.screens.push(screen),
                 Navigation::Pop => drop(self.screens.pop()),
                 Navigation::CloseForTournament => {
@@ -259,45 +322,6 @@ impl App {
             let [music, effects] = volumes.map(|v| f32::from(v.0) / f32::from(Volume::MAX));
             let commands = [Command::Volumes { music, effects }, Command::Music(wanted.0)];
             self.ui.effects.extend(commands.map(Effect::Sound));
-        }
-    }
-}
-
-/// Stacks up the screens by which a player would have come to `opening`.
-fn open(ui: &mut Ui, opening: Opening) {
-    let enter_cabinet = |ui: &mut Ui, setup: &Setup| ui.push_boxed((ui.cabinets.of(setup).menu)());
-    match opening {
-        Opening::Menu => {}
-        Opening::Play(setup) => {
-            enter_cabinet(ui, &setup);
-            ui.push(MatchScreen::new(Launch::solo(setup)));
-        }
-        Opening::Host(setup) => {
-            enter_cabinet(ui, &setup);
-            ui.push(MatchScreen::new(Launch::host(setup)));
-        }
-        Opening::Join(invite) => InvitePrompt::join().open_with(ui, &invite),
-        Opening::Watch(invite) => InvitePrompt::watch().open_with(ui, &invite),
-        Opening::Replay(replay) => ui.push(ReplayViewer::new(ui.cabinets, *replay, None)),
-        Opening::Run(run) => ui.open(|ui| ReplayDownload::of_run(ui, ui.home.clone(), run, None)),
-        Opening::Match(id) => ui.open(|ui| ReplayDownload::of_match(ui, id)),
-        Opening::Linked(server, to) => {
-            let screen = screens::linked(ui, server, to);
-            ui.push_boxed(screen);
-        }
-        Opening::Daily => ui.push(DailyPage::default()),
-        Opening::Link(link) => match ui.cabinets.all.iter().find_map(|it| (it.open_link)(&link)) {
-            Some(screen) => ui.push_boxed(screen),
-            None => ui.warn("This arcade does not know what the end of the link means."),
-        },
-        Opening::Resume(bookmark) => {
-            if let Some((room, false)) = bookmark.shared_room() {
-                ui.auto_join.joined_rooms.push(room);
-            }
-            if let Some(id) = bookmark.tournament {
-                ui.open(|ui| TournamentPage::new(ui, ui.home.clone(), id));
-            }
-            ui.push(MatchScreen::new(Launch::resume(bookmark)));
         }
     }
 }

@@ -2,20 +2,15 @@
 
 use std::sync::LazyLock;
 
-use arcade_games::{Column, Cue, Game, Input, Key, Record, SeatId, Setup, Skill};
+use arcade_games::{Board, Game, SeatId, Setup, Skill};
 use arcade_protocol::printable;
 
-use super::widgets::Story;
-use super::{Control, GLOBAL_CONTROLS, Pad, Screen, Ui};
-use crate::draw::{Canvas, Color, Hues, Rect, Sheet, TEXT};
+use super::controls::{Control, GLOBAL_CONTROLS};
+use super::pad::Pad;
+use super::scene::View;
+use crate::draw::{Canvas, Color, Hues, Rect, Sheet};
 use crate::session::Play;
-use crate::sound::{Sound, Soundtrack, Tune};
-
-/// The rows at the bottom of the screen that the key hints cover.
-pub(crate) const HINT_BAR_HEIGHT: i32 = 16;
-
-/// How solid a ghost is drawn.
-pub(crate) const GHOST_OPACITY: f32 = 0.42;
+use crate::sound::Soundtrack;
 
 /// The games that the screens are given.
 #[derive(Clone, Copy)]
@@ -25,27 +20,59 @@ pub(crate) struct Cabinets {
 }
 
 impl Cabinets {
-    /// The cabinet that shows the rules of this name.
-    pub(crate) fn named(self, rules: &str) -> Option<&'static Cabinet> {
-        self.all.iter().copied().find(|cabinet| cabinet.rules.contains(&rules))
+    /// Every mode with its game, in the menus' order.
+    pub(crate) fn modes(self) -> impl Iterator<Item = (&'static Cabinet, &'static Mode)> {
+        self.all.iter().flat_map(|&cabinet| cabinet.modes.iter().map(move |mode| (cabinet, mode)))
     }
 
-    /// What people call the rules of this name, which a newer server may have and this build not.
+    /// The mode with the rules of this name, which a newer server may have and this build not.
+    pub(crate) fn find(self, rules: &str) -> Option<(&'static Cabinet, &'static Mode)> {
+        self.modes().find(|(_, mode)| mode.rules == rules)
+    }
+
+    pub(crate) fn named(self, rules: &str) -> Option<&'static Cabinet> {
+        self.find(rules).map(|(cabinet, _)| cabinet)
+    }
+
+    /// What people call the rules of this name, as in "Snake: TERM".
     pub(crate) fn title_of(self, rules: &str) -> String {
-        match self.named(rules) {
-            Some(cabinet) if cabinet.name == rules => cabinet.title.into(),
-            Some(_) => rules.to_uppercase(),
+        match self.find(rules) {
+            Some((cabinet, _)) if cabinet.name == rules => cabinet.title.into(),
+            Some((cabinet, mode)) => format!("{}: {}", cabinet.title, mode.title),
             None => printable(rules),
         }
     }
 
-    /// The first game that friends can play together.
-    pub(crate) fn for_friends(self) -> &'static Cabinet {
-        self.all.iter().find(|it| it.multiplayer.is_some()).unwrap_or(&self.all[0])
+    /// The first mode that friends play from a lobby.
+    pub(crate) fn party(self) -> (&'static Cabinet, &'static Mode) {
+        self.modes().find(|(_, mode)| mode.is_party).expect("a test opens PLAY TOGETHER")
+    }
+
+    pub(crate) fn of_rules(self, rules: &str) -> &'static Cabinet {
+        self.named(rules).expect("a test checks that all rules have a mode")
     }
 
     pub(crate) fn of(self, setup: &Setup) -> &'static Cabinet {
-        self.named(setup.rules().0).expect("a test checks that all rules have a cabinet")
+        self.of_rules(setup.rules().0)
+    }
+
+    pub(crate) fn mode_of(self, setup: &Setup) -> &'static Mode {
+        self.find(setup.rules().0).expect("a test checks that all rules have a mode").1
+    }
+
+    /// Every ranking, in the modes' order.
+    pub(crate) fn boards(self) -> Vec<&'static Board> {
+        let versions = |(_, mode): (_, &'static Mode)| {
+            arcade_games::RULES.iter().filter(move |it| it.0 == mode.rules)
+        };
+        self.modes().flat_map(versions).flat_map(|&rules| arcade_games::boards_of(rules)).collect()
+    }
+
+    /// What is played for a rank on `board`.
+    pub(crate) fn setup_for(self, board: &Board) -> Option<Setup> {
+        let presets = arcade_games::presets().map(|(_, setup)| setup);
+        let mut all = presets.chain(self.all.iter().flat_map(|cabinet| (cabinet.more_setups)()));
+        all.find(|setup| setup.spec().is_ok_and(|it| it.board.is_some_and(|it| it.id == board.id)))
     }
 }
 
@@ -53,29 +80,39 @@ impl Cabinets {
 pub(crate) struct Cabinet {
     /// What starts the ids of its boards, and the name of its classic rules.
     pub(crate) name: &'static str,
-    /// The names of the rules that it shows.
-    pub(crate) rules: &'static [&'static str],
     pub(crate) title: &'static str,
-    /// A line for the arcade's menu.
-    pub(crate) blurb: &'static str,
+    /// The classic one first.
+    pub(crate) modes: &'static [Mode],
     pub(crate) accent: fn(&Hues) -> Color,
     pub(crate) controls: &'static [Control],
     pub(crate) pad: fn(&Setup) -> &'static Pad,
     /// For a game of several seats.
     pub(crate) multiplayer: Option<&'static Multiplayer>,
-    pub(crate) menu: fn() -> Box<dyn Screen>,
+
     pub(crate) soundtrack: Soundtrack,
     pub(crate) view: fn(&Setup) -> Box<dyn View>,
-    /// What plays behind the menus, for a seed.
-    pub(crate) demo: fn(u64) -> DemoPlan,
+
     /// Draws the part of help that is not the list of keys.
     pub(crate) help: fn(&mut Canvas, Rect, &Setup),
     /// A sprite for each achievement, named by its id.
     pub(crate) badges: &'static LazyLock<Sheet>,
     /// What a win leads on to, and its label.
     pub(crate) next: fn(&Setup) -> Option<(&'static str, Setup)>,
-    /// The screen for a link, if it carries a level of this game.
-    pub(crate) open_link: fn(&str) -> Option<Box<dyn Screen>>,
+    /// The ranked set-ups that are none of its rules' presets.
+    pub(crate) more_setups: fn() -> Vec<Setup>,
+}
+
+/// One set of rules, as the menus show it.
+pub(crate) struct Mode {
+    pub(crate) rules: &'static str,
+    pub(crate) title: &'static str,
+    /// What the player does, in at most 90 characters.
+    pub(crate) about: &'static str,
+    /// Whether it is found under PLAY TOGETHER, and not under PLAY ALONE.
+    pub(crate) is_party: bool,
+    /// What plays behind its menu, for a seed. Its picture is the part of that around `focus`.
+    pub(crate) demo: fn(u64) -> DemoPlan,
+    pub(crate) focus: (i32, i32),
 }
 
 impl Cabinet {
@@ -96,6 +133,8 @@ impl Cabinet {
 
 /// How a game shows its players outside a match, and what its lobby offers.
 pub(crate) struct Multiplayer {
+    /// The set-up that a new lobby has.
+    pub(crate) party: fn() -> Setup,
     /// What the game calls a player's figure, and each seat's.
     pub(crate) figure: &'static str,
     pub(crate) looks: [&'static str; SeatId::MAX],
@@ -126,174 +165,4 @@ pub(crate) struct DemoPlan {
     pub(crate) skill: Skill,
     /// How far in the picture starts.
     pub(crate) skip_seconds: f32,
-}
-
-/// Draws one match, and keeps its short-lived effects. Any valid state must be safe to draw.
-pub(crate) trait View {
-    /// Starts the effect of a cue, and names its sound.
-    fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound>;
-
-    /// The same for what has no cue, since it must wait for [`Scene::confirmed`]. It is called
-    /// before each frame.
-    fn follow(&mut self, _scene: &Scene) -> Option<Sound> {
-        None
-    }
-
-    /// What ended the game, if it can be pointed at.
-    fn crash(&self, _scene: &Scene) -> Option<Crash> {
-        None
-    }
-
-    /// Draws the whole screen. The hint bar is drawn over its bottom.
-    fn draw(&mut self, canvas: &mut Canvas, scene: &Scene);
-
-    /// The names and numbers for the window's title.
-    fn status(&self, game: &Game) -> Vec<(&'static str, String)>;
-
-    /// Whether the game waits for a choice, which Enter then makes as the fire key does.
-    fn is_choosing(&self, _: &Game) -> bool {
-        false
-    }
-
-    fn tune(&self, game: &Game) -> Tune;
-
-    /// What to say when a solo game has ended.
-    fn verdict(&self, game: &Game, has_won: bool) -> Verdict;
-}
-
-/// Where on the screen a game ended, and a sentence on how.
-pub(crate) struct Crash {
-    pub(crate) at: (i32, i32),
-    pub(crate) words: String,
-}
-
-/// The words at the end of a game.
-#[derive(Default)]
-pub(crate) struct Verdict {
-    pub(crate) headline: String,
-    /// The figures to show, as names and values.
-    pub(crate) figures: Vec<(&'static str, String)>,
-    /// A scene to tell first.
-    pub(crate) story: Option<Story>,
-}
-
-impl Verdict {
-    /// One whose figures are these columns of `record`.
-    pub(crate) fn of(headline: &str, record: &Record, columns: &[Column]) -> Self {
-        let figures = columns.iter().map(|it| (it.heading(), it.cell(record))).collect();
-        Self { headline: headline.into(), figures, story: None }
-    }
-}
-
-/// Who sits in a seat.
-#[derive(Clone, Default)]
-pub(crate) struct Tag {
-    pub(crate) name: String,
-    /// The keys that steer the seat, if it is played at this keyboard.
-    pub(crate) keys: Option<String>,
-    /// Whether it is the one seat that is played here.
-    pub(crate) is_you: bool,
-    /// Whether its player's connection is down.
-    pub(crate) is_away: bool,
-    /// Its wins in this room.
-    pub(crate) wins: u32,
-}
-
-/// Everything that a view may draw from.
-pub(crate) struct Scene<'a> {
-    pub(crate) previous: &'a Game,
-    pub(crate) game: &'a Game,
-    /// The last state that the server has played. `game` may be a guess beyond it.
-    pub(crate) confirmed: &'a Game,
-    /// How far the picture has moved from `previous` to `game`, from 0 to 1.
-    pub(crate) progress: f32,
-    /// Seconds for animation. They stand still in a pause.
-    pub(crate) clock: f32,
-    /// Own inputs that the next tick will take.
-    pub(crate) upcoming: Vec<Input>,
-    /// In a match over the network: for how many ticks the other seats' moves are a guess.
-    pub(crate) guessed_ticks: u32,
-    /// By seat. See [`Self::tag`].
-    pub(crate) tags: Vec<Tag>,
-    /// What the first player presses for each key that steers nothing. See [`Self::label`].
-    pub(crate) labels: Vec<(Key, String)>,
-    /// The run that is raced, as it was a tick ago and as it is.
-    pub(crate) ghost: Option<[&'a Game; 2]>,
-    /// The next thing that a solo run can beat, in a few words.
-    pub(crate) to_beat: Option<String>,
-    pub(crate) is_counting_down: bool,
-    /// The seconds since the result was confirmed.
-    pub(crate) ended: Option<f32>,
-    /// Whether left and right are swapped, so that two at one keyboard start on their own sides.
-    pub(crate) is_mirrored: bool,
-    /// Whether a menu lies over the picture, which then needs no status.
-    pub(crate) is_backdrop: bool,
-    /// Whether the player wants no flashes and no shaking.
-    pub(crate) is_calm: bool,
-    pub(crate) hues: Hues,
-}
-
-impl<'a> Scene<'a> {
-    /// A scene that shows `game` as it stands, with nobody at the keyboard.
-    pub(crate) fn of(previous: &'a Game, game: &'a Game, clock: f32, ui: &Ui) -> Self {
-        let plain = Self::plain(previous, game, clock);
-        Self { is_calm: ui.settings().reduce_flashing, hues: ui.hues(), ..plain }
-    }
-
-    /// The same with the default settings.
-    pub(crate) fn plain(previous: &'a Game, game: &'a Game, clock: f32) -> Self {
-        Self {
-            previous,
-            game,
-            confirmed: game,
-            progress: 1.0,
-            clock,
-            upcoming: Vec::new(),
-            guessed_ticks: 0,
-            tags: Default::default(),
-            labels: Vec::new(),
-            ghost: None,
-            to_beat: None,
-            is_counting_down: false,
-            ended: None,
-            is_mirrored: false,
-            is_backdrop: false,
-            is_calm: false,
-            hues: Hues::STANDARD,
-        }
-    }
-
-    pub(crate) fn tag(&self, seat: SeatId) -> &Tag {
-        static NOBODY: Tag =
-            Tag { name: String::new(), keys: None, is_you: false, is_away: false, wins: 0 };
-        self.tags.get(seat.index()).unwrap_or(&NOBODY)
-    }
-
-    /// What to press for `key`, on the device in use. For a spectator it is nothing.
-    pub(crate) fn label(&self, key: Key) -> &str {
-        self.labels.iter().find(|label| label.0 == key).map_or("", |label| &label.1)
-    }
-
-    /// Falls from 1 to 0 in the `seconds` after `began` on the clock, and is 0 at any other time.
-    pub(crate) fn fading(&self, began: Option<f32>, seconds: f32) -> f32 {
-        let age = began.map(|began| (self.clock - began) / seconds);
-        age.filter(|age| (0.0..1.0).contains(age)).map_or(0.0, |age| 1.0 - age)
-    }
-
-    /// Whether `seat` is played from this keyboard.
-    pub(crate) fn is_own(&self, seat: SeatId) -> bool {
-        self.tag(seat).keys.is_some()
-    }
-
-    /// Whether the players at this keyboard play against `seat`.
-    pub(crate) fn is_opponent(&self, seat: SeatId) -> bool {
-        !self.is_own(seat) && self.tags.iter().any(|tag| tag.keys.is_some())
-    }
-}
-
-/// The colour of a seat, wherever its player is named.
-pub(crate) fn seat_color(seat: SeatId, hues: &Hues) -> Color {
-    let Hues { red, cyan, gold, green, violet, orange, blue, .. } = *hues;
-    let colors: [Color; SeatId::MAX] = [red, cyan, gold, green, violet, orange, blue, TEXT];
-    colors[seat.index()]
 }

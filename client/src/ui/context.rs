@@ -1,31 +1,33 @@
 //! What a screen is, and all that it can use.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use arcade_games::{Dice, Game};
-use arcade_protocol::{Identity, ServerAddress, Tick};
-use serde::Serialize;
+use arcade_protocol::{Identity, ServerAddress, Tick, Tournament};
 
-use super::auto_join::TournamentAutoJoin;
-use super::password::PasswordPrompt;
-use super::widgets::{Awards, Toasts};
-use super::{
-    Action, Bookmark, Cabinet, Cabinets, Device, Effect, Event, GLOBAL_CONTROLS, Keymap, Listening,
-    Pad, Port, Press, sounds,
-};
-use crate::draw::{Canvas, Color, Hues, Rect};
-use crate::keys::Position;
+use super::bookmark::Bookmark;
+use super::cabinet::{Cabinet, Cabinets};
+use super::controls::Keymap;
+use super::effect::{Effect, Listening, Port};
+use super::event::{Device, Event};
+use super::pad::Pad;
+use super::query::Query;
+use super::question::OpenQuestion;
+use super::requests::TypedRequest;
+use super::route::Route;
+use super::scene::Scene;
+use super::server::{Server, server_name};
+use super::tournaments::OwnTournaments;
+use crate::draw::{Canvas, Color, Hues, Role};
 use crate::logbook::Logbook;
-use crate::session::Roster;
+use crate::session::{Credentials, Session};
 use crate::settings::Settings;
 use crate::sound::{Command, Sound, Tune};
+use crate::ui::sounds;
 
-pub(crate) const THIS_COMPUTER: &str = "this computer";
-
-/// The same announcement within this time is the one that has just been shown.
-const REPEAT_SECONDS: f32 = 5.0;
 const TOAST_SECONDS: f32 = 1.5;
 /// A player does not expect an announcement, and may be too busy to read it at once.
 const ANNOUNCEMENT_SECONDS: f32 = 8.0;
@@ -42,7 +44,7 @@ pub(crate) trait Screen {
     fn appear(&mut self, _ui: &mut Ui) {}
 
     /// The game that runs on the screen, and its tick.
-    fn game(&self) -> Option<(Tick, &Game)> {
+    fn game(&self) -> Option<(Tick, Game)> {
         None
     }
 
@@ -62,6 +64,7 @@ pub(crate) trait Screen {
 
 pub(super) enum Navigation {
     Push(Box<dyn Screen>),
+    Go(Route),
     Pop,
     /// Removes the screen under the top one.
     DropBelow,
@@ -79,32 +82,31 @@ pub(crate) struct Ui {
     pub(crate) is_hidden: bool,
     /// A page's home is the server that it came from, and it can reach only that arcade.
     pub(crate) is_in_browser: bool,
+    pub(crate) can_be_fullscreen: bool,
     pub(crate) device: Device,
     pub(crate) keymap: Keymap,
     /// The home server; `None` is this computer.
     pub(crate) home: Option<ServerAddress>,
-    /// A home server and its arcade's nodes, which stand in for it while it is down.
-    pub(super) roster: Option<(ServerAddress, Roster)>,
     /// This computer's server.
-    pub(super) local: ServerAddress,
-    pub(super) identity: Option<Identity>,
+    local: ServerAddress,
+    /// Each that a screen has used.
+    pub(super) servers: Vec<Rc<Server>>,
+    /// Without one the player is a guest, who can neither save nor be ranked.
+    pub(crate) identity: Option<Identity>,
     settings: Settings,
     /// [`Self::log`] adds to it.
     pub(crate) logbook: Logbook,
     pub(crate) cabinets: Cabinets,
     /// Seeds for computer players and decoration.
     pub(crate) dice: Dice,
-    pub(crate) toasts: Toasts,
-    pub(super) awards: Awards,
+    /// For the app to take.
+    pub(super) toasts: Vec<Toast>,
     pub(crate) output: Output,
-    /// The first of these covers all screens.
-    pub(super) prompts: Vec<PasswordPrompt>,
-    pub(super) auto_join: TournamentAutoJoin,
+    pub(super) question: Option<OpenQuestion>,
+    pub(super) tournaments: OwnTournaments,
     /// This computer's port for friends, while anything holds it.
     listening: Weak<RefCell<Option<Result<Listening, String>>>>,
-    /// The last announcement, which may come on several connections.
-    announced: Option<(String, Duration)>,
-    pub(super) navigations: Vec<Navigation>,
+    pub(super) navigations: VecDeque<Navigation>,
     /// For the shell to take.
     pub(crate) effects: Vec<Effect>,
 }
@@ -115,10 +117,7 @@ pub(crate) struct Output {
     /// The window's title, after "Arcade - ".
     pub(crate) title: String,
     pub(crate) tune: Option<Tune>,
-    /// Where the text field is and what it holds, if the screen has one.
-    pub(crate) text_field: Option<(Rect, String)>,
-    /// For a touch screen, the hints and the menu's items.
-    pub(crate) targets: Vec<TouchTarget>,
+
     /// The game's controls, while it is being steered.
     pub(crate) pad: Option<&'static Pad>,
     /// The column at which the hints of the bar end.
@@ -127,17 +126,18 @@ pub(crate) struct Output {
     pub(crate) taken_columns: i32,
     /// Whether the screen takes every key for itself, the mute key too.
     pub(crate) takes_keys: bool,
+    /// Whether the player is in a room, where a phone should not go to sleep.
+    pub(crate) keeps_awake: bool,
     /// Whether the picture moves, so that it needs every frame.
     pub(crate) is_animating: bool,
 }
 
-/// Something to tap, which a shell can show larger than the picture does.
-#[derive(Clone, PartialEq, Eq, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum TouchTarget {
-    Hint { label: String },
-    Item { label: String },
-    Setting { label: String, value: String },
+/// Short news, which shows for `seconds` and for as long again as it takes to read.
+#[derive(PartialEq)]
+pub(crate) struct Toast {
+    pub(super) text: String,
+    pub(super) color: Color,
+    pub(super) seconds: f32,
 }
 
 impl Ui {
@@ -159,21 +159,20 @@ impl Ui {
             device: Device::Keyboard,
             keymap: Keymap::default(),
             home,
-            roster: None,
             local,
+            servers: Vec::new(),
+            can_be_fullscreen: true,
             identity,
             settings,
             cabinets,
             dice: Dice::new(seed),
             logbook: Logbook::default(),
-            toasts: Toasts::default(),
-            awards: Awards::default(),
+            toasts: Vec::new(),
             output: Output::default(),
-            prompts: Vec::new(),
-            auto_join: TournamentAutoJoin::default(),
+            question: None,
+            tournaments: OwnTournaments::default(),
             listening: Weak::new(),
-            announced: None,
-            navigations: Vec::new(),
+            navigations: VecDeque::new(),
             effects: Vec::new(),
         };
         ui.apply_settings();
@@ -233,7 +232,64 @@ impl Ui {
     }
 
     pub(crate) fn home_name(&self) -> String {
-        self.home.as_ref().map_or(THIS_COMPUTER.into(), ToString::to_string)
+        server_name(self.home.as_ref())
+    }
+
+    /// The session with the server at `address`. `None` is this computer.
+    pub(crate) fn server(&mut self, address: Option<ServerAddress>) -> Rc<Server> {
+        let site = |address: &Option<ServerAddress>| address.as_ref().map(ServerAddress::site_url);
+        if let Some(known) = self.servers.iter().find(|it| site(&it.address) == site(&address)) {
+            return known.clone();
+        }
+        let (identity, nickname) = (self.identity.clone(), self.settings.nickname.clone());
+        let dialled = address.as_ref().unwrap_or(&self.local).clone();
+        let session = Session::new(dialled, Credentials { identity, nickname, bot: false });
+        let server = Rc::new(Server::new(address, session));
+        self.effects.push(Effect::Connect(server.mailbox.clone()));
+        self.servers.push(server.clone());
+        server
+    }
+
+    pub(crate) fn home_server(&mut self) -> Rc<Server> {
+        self.server(self.home.clone())
+    }
+
+    /// Asks the home server.
+    pub(crate) fn ask<T: 'static>(&mut self, request: TypedRequest<T>) -> Query<T> {
+        self.home_server().ask(request)
+    }
+
+    pub(super) fn flush_servers(&self) {
+        self.servers.iter().for_each(|server| server.flush(self.now, &self.settings.nickname));
+    }
+
+    /// Has the player taken to their matches of `tournament`, if it is open and they are in it.
+    pub(crate) fn follow_tournament(&mut self, server: &Rc<Server>, tournament: &Tournament) {
+        if !tournament.progress.is_open() {
+            return;
+        }
+        if server.address.is_none() && self.tournaments.port.is_none() {
+            self.tournaments.port = Some(self.listen());
+        }
+        if tournament.own.is_some() {
+            self.tournaments.follow(server, tournament.id);
+        }
+    }
+
+    /// A scene that shows `game` as it stands, with nobody at the keyboard.
+    pub(crate) fn scene<'a>(&self, previous: &'a Game, game: &'a Game, clock: f32) -> Scene<'a> {
+        let plain = Scene::plain(previous, game, clock);
+        Scene { is_calm: self.settings.reduce_flashing, hues: self.hues(), ..plain }
+    }
+
+    /// [`Canvas::block`] for drawing that needs more than the canvas.
+    pub(crate) fn block<T>(&mut self, role: Role, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let has_opened = self.canvas.content.open(role);
+        let result = draw(self);
+        if has_opened {
+            self.canvas.content.close();
+        }
+        result
     }
 
     pub(crate) fn sound(&mut self, sound: Sound) {
@@ -244,21 +300,26 @@ impl Ui {
     }
 
     pub(crate) fn tell(&mut self, news: impl Into<String>) {
-        self.toasts.add(news.into(), self.hues().cyan, TOAST_SECONDS);
+        self.toasts.push(Toast {
+            text: news.into(),
+            color: self.hues().cyan,
+            seconds: TOAST_SECONDS,
+        });
     }
 
     pub(crate) fn warn(&mut self, error: impl Into<String>) {
-        self.toasts.add(error.into(), self.hues().red, TOAST_SECONDS);
+        self.toasts.push(Toast {
+            text: error.into(),
+            color: self.hues().red,
+            seconds: TOAST_SECONDS,
+        });
         self.sound(sounds::REFUSE);
     }
 
-    pub(crate) fn announce(&mut self, text: &str) {
-        let last = self.announced.replace((text.into(), self.now));
-        if last.is_none_or(|(last, then)| last != text || self.since(then) > REPEAT_SECONDS) {
-            let words = format!("Announcement: {text}");
-            self.toasts.add(words, self.hues().gold, ANNOUNCEMENT_SECONDS);
-            self.sound(sounds::DOORBELL);
-        }
+    pub(super) fn announce(&mut self, text: &str) {
+        let text = format!("Announcement: {text}");
+        self.toasts.push(Toast { text, color: self.hues().gold, seconds: ANNOUNCEMENT_SECONDS });
+        self.sound(sounds::DOORBELL);
     }
 
     /// Lets friends reach this computer's server, for as long as anything holds the `Port`.
@@ -282,12 +343,16 @@ impl Ui {
     }
 
     pub(crate) fn push_boxed(&mut self, screen: Box<dyn Screen>) {
-        self.navigations.push(Navigation::Push(screen));
+        self.navigations.push_back(Navigation::Push(screen));
+    }
+
+    pub(crate) fn go(&mut self, route: Route) {
+        self.navigations.push_back(Navigation::Go(route));
     }
 
     /// Closes the top screen. Closing the last one ends the program.
     pub(crate) fn pop(&mut self) {
-        self.navigations.push(Navigation::Pop);
+        self.navigations.push_back(Navigation::Pop);
     }
 
     pub(crate) fn replace(&mut self, screen: impl Screen + 'static) {
@@ -296,73 +361,6 @@ impl Ui {
     }
 
     pub(crate) fn drop_screen_below(&mut self) {
-        self.navigations.push(Navigation::DropBelow);
-    }
-
-    pub(crate) fn press(&self) -> Option<&Press> {
-        match &self.event {
-            Some(Event::Press(press)) => Some(press),
-            _ => None,
-        }
-    }
-
-    /// What a fresh press means among the controls of every game. The press is not taken.
-    pub(super) fn global_action(&self) -> Option<Action> {
-        self.keymap.action(GLOBAL_CONTROLS.iter(), self.press().filter(|press| !press.repeat)?)
-    }
-
-    fn take_if(&mut self, wanted: bool) -> bool {
-        self.event.take_if(|_| wanted).is_some()
-    }
-
-    /// Takes a fresh press of `key`.
-    pub(crate) fn pressed(&mut self, key: Position) -> bool {
-        self.take_if(self.press().is_some_and(|press| press.key() == Some(key) && !press.repeat))
-    }
-
-    /// Takes a press or a repeat of `key`.
-    pub(crate) fn tapped(&mut self, key: Position) -> bool {
-        self.take_if(self.press().is_some_and(|press| press.key() == Some(key)))
-    }
-
-    /// Takes a fresh press of Enter or Space.
-    pub(crate) fn confirmed(&mut self) -> bool {
-        self.pressed(Position::Enter) || self.pressed(Position::Space)
-    }
-
-    /// Takes a click inside `area`, and gives its column.
-    pub(crate) fn click_in(&mut self, area: Rect) -> Option<i32> {
-        let Some(Event::Click(x, y)) = self.event else { return None };
-        self.take_if(area.contains(x, y)).then_some(x)
-    }
-
-    /// Offers `target` on a touch screen, and takes a tap on it, as -1 or 1.
-    pub(crate) fn target(&mut self, target: TouchTarget) -> Option<i32> {
-        let (TouchTarget::Hint { label }
-        | TouchTarget::Item { label }
-        | TouchTarget::Setting { label, .. }) = &target;
-        let tap = self.event.take_if(|event| matches!(event, Event::Tap(on, _) if on == label));
-        self.output.targets.push(target);
-        if let Some(Event::Tap(_, step)) = tap { Some(step.signum()) } else { None }
-    }
-
-    /// Takes a turn of the wheel, or an arrow up or down, as -1 or 1.
-    pub(crate) fn vertical(&mut self) -> Option<i32> {
-        if let Some(Event::Wheel(turn)) = self.event {
-            self.event = None;
-            return Some(turn);
-        }
-        self.axis([Position::ArrowUp, Position::KeyW], [Position::ArrowDown, Position::KeyS])
-    }
-
-    /// Takes an arrow left or right, as -1 or 1.
-    pub(crate) fn horizontal(&mut self) -> Option<i32> {
-        self.axis([Position::ArrowLeft, Position::KeyA], [Position::ArrowRight, Position::KeyD])
-    }
-
-    fn axis(&mut self, less: [Position; 2], more: [Position; 2]) -> Option<i32> {
-        [(less, -1), (more, 1)]
-            .into_iter()
-            .find_map(|(keys, step)| keys.into_iter().any(|key| self.tapped(key)).then_some(step))
+        self.navigations.push_back(Navigation::DropBelow);
     }
 }

@@ -43,6 +43,8 @@ pub(crate) struct Control {
     pub(crate) label: &'static str,
     /// Neighbours of one group share a line in help.
     pub(crate) group: &'static str,
+    /// What the footer of a match calls it, if it shows there. Neighbours with one hint share it.
+    pub(crate) hint: Option<&'static str>,
     pub(crate) action: Action,
     /// The names of the only rules that have it, where the cabinet's others do not.
     only_in: Option<&'static [&'static str]>,
@@ -72,11 +74,15 @@ impl Control {
     }
 
     const fn new(id: &'static str, label: &'static str, trigger: Trigger, action: Action) -> Self {
-        Self { id, label, group: label, action, only_in: None, trigger, shift: false }
+        Self { id, label, group: label, hint: None, action, only_in: None, trigger, shift: false }
     }
 
     pub(crate) const fn in_group(self, group: &'static str) -> Self {
         Self { group, ..self }
+    }
+
+    pub(crate) const fn hinted(self, hint: &'static str) -> Self {
+        Self { hint: Some(hint), ..self }
     }
 
     pub(crate) const fn only_in(self, rules: &'static [&'static str]) -> Self {

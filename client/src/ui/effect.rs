@@ -1,19 +1,11 @@
 //! What the screens ask their shell to do. They do no I/O themselves.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
-use std::rc::Rc;
-
 use arcade_protocol::{Password, ServerAddress};
 
-use super::Ui;
+use super::mailbox::{Mailbox, Shared};
 use crate::logbook::Logbook;
-use crate::session::{ConnectionError, DialTarget, Transport, TransportCommand, TransportEvent};
 use crate::settings::Settings;
 use crate::sound;
-
-/// Memory that a screen shares with the shell. The shell serves it until the screen drops it.
-pub(crate) type Shared<T> = Rc<RefCell<T>>;
 
 /// Where friends can reach this computer's server or why they cannot, once the shell has said.
 pub(crate) type Port = Shared<Option<Result<Listening, String>>>;
@@ -63,100 +55,11 @@ pub(crate) struct StoredFile {
     pub(crate) text: Result<String, String>,
 }
 
-/// A write to a [`Folder`] that the shell has been asked for.
-#[derive(Default)]
-pub(crate) struct Write(Shared<Option<Result<(), String>>>);
-
-impl Write {
-    /// Stores `text` under `name`, or with none removes that file.
-    pub(crate) fn start(&self, ui: &mut Ui, to: &'static Folder, name: &str, text: Option<String>) {
-        ui.effects.push(Effect::Store(to, vec![(name.into(), text)], self.0.clone()));
-    }
-
-    /// Warns of a failure. True once, when it has worked.
-    pub(crate) fn poll(&self, ui: &mut Ui) -> bool {
-        self.0.take().is_some_and(|result| result.map_err(|why| ui.warn(why)).is_ok())
-    }
-}
-
 /// An address on which friends can reach this computer's server.
 #[derive(Clone)]
 pub struct Listening {
-    /// How this computer itself dials it.
+    /// The address for an invite.
     pub address: ServerAddress,
     /// What the host should know, such as that the usual port was taken.
     pub note: Option<String>,
-}
-
-/// A session's transport, which the shell connects to a real one.
-#[derive(Default)]
-pub(crate) struct Mailbox {
-    /// Whether the session is with this computer's own server.
-    pub(crate) is_local: bool,
-    outbox: Vec<TransportCommand>,
-    events: VecDeque<TransportEvent>,
-    dialled: Option<DialTarget>,
-}
-
-impl Mailbox {
-    /// Takes a server's demand for its password, as its socket's URL and its reason. The session
-    /// then goes on waiting for its connection, until [`Self::redial`] or [`Self::give_up`].
-    pub(super) fn take_password_request(&mut self) -> Option<(String, String)> {
-        let is_lock = |event: &mut TransportEvent| {
-            matches!(event, TransportEvent::Closed(ConnectionError::Locked { .. }))
-        };
-        match self.events.pop_front_if(is_lock)? {
-            TransportEvent::Closed(ConnectionError::Locked { socket, why }) => Some((socket, why)),
-            _ => None,
-        }
-    }
-
-    pub(super) fn redial(&mut self) {
-        self.outbox.extend(self.dialled.clone().map(TransportCommand::Dial));
-    }
-
-    pub(super) fn give_up(&mut self, why: String) {
-        self.events.push_back(TransportEvent::Closed(ConnectionError::Refused(why)));
-    }
-}
-
-impl Transport for Mailbox {
-    fn run(&mut self, command: TransportCommand) {
-        if !matches!(command, TransportCommand::Send(_)) {
-            self.events.clear();
-        }
-        if let TransportCommand::Dial(target) = &command {
-            self.dialled = Some(target.clone());
-        }
-        self.outbox.push(command);
-    }
-
-    fn poll(&mut self) -> Option<TransportEvent> {
-        self.events.pop_front()
-    }
-}
-
-/// A shell's transports, each with the mailbox that it serves.
-#[derive(Default)]
-pub(crate) struct Transports(Vec<(Shared<Mailbox>, Box<dyn Transport>)>);
-
-impl Transports {
-    pub(crate) fn connect(&mut self, mailbox: Shared<Mailbox>, transport: Box<dyn Transport>) {
-        self.0.push((mailbox, transport));
-    }
-
-    /// Gives the sessions what has come for them.
-    pub(crate) fn deliver(&mut self) {
-        for (mailbox, transport) in &mut self.0 {
-            mailbox.borrow_mut().events.extend(std::iter::from_fn(|| transport.poll()));
-        }
-    }
-
-    /// Sends what the sessions have to say, and closes what no screen holds any more.
-    pub(crate) fn send(&mut self) {
-        self.0.retain_mut(|(mailbox, transport)| {
-            mailbox.borrow_mut().outbox.drain(..).for_each(|command| transport.run(command));
-            Rc::strong_count(mailbox) > 1
-        });
-    }
 }

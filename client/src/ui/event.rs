@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Gamepad;
+use crate::draw::ActionId;
 use crate::keys::Position;
 
 /// Letters up to here are Latin.
@@ -40,8 +40,13 @@ pub enum Event {
     Device(Device),
     /// The browser's own text field now holds this.
     Edited(String),
-    /// The player tapped the target with this label: forwards (1), or back (-1).
-    Tap(String, i32),
+    /// The player tapped the page's button for this action: forwards (1), or back (-1).
+    Tap(ActionId, i32),
+    /// The page's focus has moved to the button for this action.
+    Select(ActionId),
+    /// The player has said yes to the question of this action.
+    #[serde(skip)]
+    Agreed(ActionId),
     /// A finger that steers has landed, moved or lifted.
     Finger(Finger),
     /// On the gamepad with the first number, the game's button with the second went down or up.
@@ -72,6 +77,17 @@ pub struct Finger {
     pub side: usize,
     /// Where it is, in CSS pixels. `None` once it has lifted.
     pub at: Option<(i32, i32)>,
+}
+
+/// The state of one gamepad.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub struct Gamepad {
+    /// Which player's it is, from 0.
+    pub index: usize,
+    /// How far the left stick leans to the right and down, in percent.
+    pub stick: (i32, i32),
+    /// A bit for each button that is down, numbered as on the web's standard gamepad.
+    pub buttons: u32,
 }
 
 /// A key going down.

@@ -4,38 +4,52 @@
 //! for each event with the canvas switched off, and once for each frame with no event.
 
 mod app;
-mod auto_join;
-mod bracket_poller;
+mod bookmark;
 mod cabinet;
 mod context;
 mod controls;
-mod demo;
 mod effect;
 mod event;
+mod files;
 mod gamepad;
+mod input;
+mod mailbox;
+mod opening;
 mod pad;
-mod password;
 pub(crate) mod play;
-mod remote;
+mod query;
+mod question;
+pub(crate) mod requests;
+mod route;
+mod scene;
 pub(crate) mod screens;
+mod server;
 pub(crate) mod sounds;
+mod tournaments;
 pub(crate) mod widgets;
 
-pub use self::app::{App, Opening};
-pub(crate) use self::cabinet::{
-    Cabinet, Cabinets, Crash, DemoPlan, GHOST_OPACITY, HINT_BAR_HEIGHT, Multiplayer, Scene,
-    SetupOption, Tag, Verdict, View, seat_color,
-};
-pub(crate) use self::context::{Screen, TouchTarget, Ui};
-pub(crate) use self::controls::{Action, Control, GLOBAL_CONTROLS, Keymap};
-pub(crate) use self::demo::Demo;
+pub use self::app::App;
+pub use self::bookmark::Bookmark;
+pub(crate) use self::cabinet::{Cabinet, Cabinets, DemoPlan, Mode, Multiplayer, SetupOption};
+pub(crate) use self::context::{Screen, Toast, Ui};
+#[cfg(test)]
+pub(crate) use self::controls::Keymap;
+pub(crate) use self::controls::{Action, Control, GLOBAL_CONTROLS};
 pub use self::effect::Listening;
-pub(crate) use self::effect::{Effect, Folder, Port, Shared, StoredFile, Transports, Write};
-pub use self::event::{Device, Event, Finger, Press};
-pub use self::gamepad::Gamepad;
-pub(crate) use self::pad::{Pad, Steering};
-pub use self::play::Bookmark;
-
-/// The most that an animation moves on in one frame, so that it does not jump after a stall.
-const MAX_FRAME_SECONDS: f32 = 0.1;
-const PASTE_KEYS: &str = if cfg!(target_os = "macos") { "Cmd+V" } else { "Ctrl+V" };
+pub(crate) use self::effect::{Effect, Folder, Port, StoredFile};
+pub use self::event::{Device, Event, Finger, Gamepad, Press};
+pub(crate) use self::files::Write;
+pub(crate) use self::gamepad::{BUTTON_LABELS, MENU_KEYS};
+pub(crate) use self::mailbox::{Shared, Transports};
+pub(crate) use self::opening::GameScreens;
+pub use self::opening::Opening;
+pub(crate) use self::pad::{Pad, Steering, Stroke};
+pub(crate) use self::query::{Poller, Query};
+pub(crate) use self::question::Question;
+pub(crate) use self::route::Route;
+pub(crate) use self::scene::{
+    Crash, GHOST_OPACITY, HINT_BAR_HEIGHT, MAX_FRAME_SECONDS, Scene, StoryPage, Tag, Verdict, View,
+    seat_color,
+};
+pub(crate) use self::server::Server;
+pub(crate) use self::tournaments::BracketPoller;

@@ -51,7 +51,7 @@ fn extents((x, y): (i32, i32)) -> (i32, i32) {
 }
 
 /// One finger's way over the screen.
-pub(super) struct Stroke {
+pub(crate) struct Stroke {
     origin: (i32, i32),
     keys: Vec<Key>,
 }

@@ -68,7 +68,7 @@ impl AppThread {
     pub(super) fn start(
         window: EventLoopProxy<UserEvent>,
         runtime: Handle,
-        start: impl FnOnce() -> Start + Send + 'static,
+        start: Start,
         stop: impl Future<Output = ()> + Send + 'static,
         finish: impl Future<Output = ()> + Send + 'static,
     ) -> Self {
@@ -87,8 +87,7 @@ impl AppThread {
             }
         };
         let thread = thread::spawn(move || {
-            let start = start();
-            let network = Network::new(runtime.clone(), start.profile.keyring.clone(), wake);
+            let network = Network::new(runtime.clone(), start.keyring(), wake);
             let sockets = network.clone();
             let driver =
                 Driver::new(start, move || Box::new(sockets.socket()), Secret::random_seed());
@@ -226,7 +225,7 @@ fn window_state(app: &App) -> WindowState {
     let settings = app.ui.settings();
     WindowState {
         title: app.title(),
-        text_field: app.ui.output.text_field.as_ref().map(|(area, _)| *area),
+        text_field: app.ui.canvas.content.field(),
         is_fullscreen: settings.fullscreen,
         scaling: if settings.integer_scaling { Scaling::Integer } else { Scaling::Fill },
     }

@@ -36,7 +36,7 @@ impl Desktop {
     pub fn run(
         self,
         runtime: &Handle,
-        start: impl FnOnce() -> Start + Send + 'static,
+        start: Start,
         stop: impl Future<Output = ()> + Send + 'static,
         finish: impl Future<Output = ()> + Send + 'static,
     ) -> Result<(), WindowError> {

@@ -48,6 +48,7 @@ pub struct Server {
 #[derive(Debug)]
 pub struct Listener {
     address: SocketAddr,
+    public: ServerAddress,
     accepting: JoinHandle<()>,
 }
 
@@ -93,11 +94,15 @@ impl Server {
         let address = socket.local_addr().map_err(failed)?;
         let (lan, engine) = (lan::address(address).map(ServerAddress::from), &self.engine);
         let public = engine.config.public_url.clone().or(lan.clone()).unwrap_or(address.into());
-        engine.cluster.enter(public).await.map_err(|error| ListenError::Join(error.to_string()))?;
+        engine
+            .cluster
+            .enter(public.clone())
+            .await
+            .map_err(|error| ListenError::Join(error.to_string()))?;
         // The bans must be known before the first player comes. A failure is tried again.
         engine.follower.poll(engine).await.ok();
         self.listens.notify_one();
-        Ok(Listener { address, accepting: self.accept(socket, lan) })
+        Ok(Listener { address, public, accepting: self.accept(socket, lan) })
     }
 
     /// This is no `async fn`, whose code would be compiled again in each crate that calls it, and
@@ -113,6 +118,7 @@ impl Server {
         self.engine.metrics.watch();
         Ok(Listener {
             address,
+            public: address.into(),
             accepting: tokio::spawn(scrape::serve(socket, self.engine.clone())),
         })
     }
@@ -140,6 +146,11 @@ fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 impl Listener {
+    /// The best address by which others reach it.
+    pub fn public_address(&self) -> &ServerAddress {
+        &self.public
+    }
+
     /// The address, with the port that was given.
     pub fn address(&self) -> SocketAddr {
         self.address

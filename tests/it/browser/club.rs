@@ -63,7 +63,7 @@ async fn a_password_is_given_once_and_a_phone_organises_and_plays_a_tournament()
     phone.click(".cup a").await;
     phone.resize(1100, 700).await;
     phone.screenshot("page-bracket").await;
-    assert_eq!(phone.texts(".live a").await, json!(["Watch live"]));
+    assert_eq!(phone.texts(".live footer a").await, json!(["Watch live"]));
     run(&["tournament", "result", "1", "3", "Hal"]);
     phone.until("document.body.textContent.includes('won by Hal')").await;
 }

@@ -310,7 +310,7 @@ impl World {
         let round = (self.play(who).code(), self.play(who).match_number());
         self.play(who).command(Command::Replay);
         let file = self.find(|world| match world.notice(who) {
-            Some(SessionEvent::Response(Response::Replay(file))) => Some(Some(file)),
+            Some(SessionEvent::Replay(file)) => Some(Some(file)),
             Some(other) => panic!("no replay: {other:?}"),
             None => world.play(who).closed().map(|_| None),
         })?;

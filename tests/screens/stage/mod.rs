@@ -1,5 +1,6 @@
 //! Windows with no desktop, and players who press their keys.
 
+mod content;
 pub(crate) mod server;
 
 use std::cell::RefCell;
@@ -27,7 +28,7 @@ impl LocalServer for Computer {
         LOCAL.parse().unwrap()
     }
 
-    fn listen(&mut self) -> Result<(Listening, Listener), String> {
+    fn listen(&self) -> Result<(Listening, Listener), String> {
         Ok((Listening { address: LAN.parse().unwrap(), note: None }, Box::new(())))
     }
 }
@@ -70,10 +71,10 @@ impl Stage {
 
     pub(crate) fn add_in(&mut self, folder: Rc<TempDir>, opening: Opening) {
         let (profile, errors) = Profile::open(folder.path());
-        let errors = errors.iter().map(ToString::to_string).collect();
+
         let home = Profile::home_server(folder.path()).ok().flatten();
-        let start =
-            Start { profile, home, local: Box::new(Computer), opening, errors, notes: vec![] };
+        let mut start = Start::new(profile, home, Computer, opening);
+        start.errors.extend(errors.iter().map(ToString::to_string));
         let (server, window) = (self.server.clone(), self.windows.len());
         let driver = Driver::new(
             start,
@@ -159,8 +160,8 @@ impl Window {
         if self.last_tick.replace(tick) == Some(tick) {
             return;
         }
-        let is_maze = matches!(game, Game::Nightmare(_) | Game::Descent(_));
-        for event in pilot.inputs(game, *seat) {
+        let is_maze = matches!(&game, Game::Nightmare(_) | Game::Descent(_));
+        for event in pilot.inputs(&game, *seat) {
             let position = match event.key {
                 Key::Up => Position::ArrowUp,
                 Key::Down => Position::ArrowDown,

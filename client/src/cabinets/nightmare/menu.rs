@@ -1,18 +1,20 @@
 //! NIGHTMARE's menu, and its editor's.
 
-use arcade_games::nightmare::{self, BuiltIn, Difficulty, MazeFile};
-use arcade_games::{Contest, Setup, Simulation, descent};
+use arcade_games::nightmare::{BuiltIn, Difficulty, MazeFile};
+use arcade_games::{Contest, Setup, Simulation, nightmare};
 use arcade_protocol::printable;
 
 use super::editor::{DRAFTS, Editor, StoredDraft};
 use super::library::{Library, MAZES, MazeEntry};
-use super::share::{self, LinkPrompt};
-use super::{CABINET, difficulty_name, sounds, story};
+use super::share::LinkPrompt;
+use super::{CABINET, difficulty_name, share, sounds, story};
+use crate::draw::ActionId;
+use crate::keys::Position;
 use crate::settings::{Settings, Volume};
-use crate::ui::play::{Launch, MatchScreen};
-use crate::ui::screens::{Prologue, Tables};
-use crate::ui::widgets::{GameMenu, Item, cycled, medal_progress, wrapped};
-use crate::ui::{Effect, Screen, Shared, StoredFile, Ui, Write};
+use crate::ui::play::Launch;
+use crate::ui::screens::{Prologue, Ranking};
+use crate::ui::widgets::{GameMenu, Item, Menu, cycled, medal_progress, wrapped};
+use crate::ui::{Effect, Event, Question, Screen, Shared, StoredFile, Ui, Write};
 
 const SILENT: Volume = Volume(0);
 /// The most of a title that fits beside MAZE.
@@ -20,7 +22,7 @@ const VALUE_CHARACTERS: usize = 14;
 /// The most notes on a file that the menu shows.
 const NOTES_SHOWN: usize = 3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 enum Choice {
     Play,
     Maze,
@@ -28,7 +30,6 @@ enum Choice {
     Story,
     Ranking,
     Music,
-    Descent,
     Editor,
     Exit,
     GoOn,
@@ -38,7 +39,6 @@ enum Choice {
     Share,
     Delete,
     Link,
-    Back,
 }
 
 #[derive(Default)]
@@ -52,10 +52,7 @@ pub(super) struct MainMenu {
     music_volume: Option<Volume>,
     /// Whether the editor's items show in place of the game's.
     is_editing: bool,
-    /// Whether DELETE was the last thing chosen.
-    is_delete_pending: bool,
-    /// Whether DESCENT was the last thing chosen, so that RANKING opens its table.
-    has_descended: bool,
+
     write: Write,
     /// Whether the library has been read before, so that a new maze in it is the player's latest.
     has_library: bool,
@@ -117,11 +114,11 @@ impl MainMenu {
     fn items(&self, ui: &Ui) -> Vec<Item<Choice>> {
         let play = match self.built_in() {
             Some(maze) => format!(
-                "{}: find the way out. A win counts for the table on {}.",
+                "{}: find the way out. A win counts for the ranking on {}.",
                 maze.title(),
                 ui.home_name()
             ),
-            None => "Find the way out. Your own mazes count for no table.".into(),
+            None => "Find the way out. Your own mazes count for no ranking.".into(),
         };
         let enemies = match self.difficulty {
             Difficulty::Easy => "and time to think",
@@ -135,18 +132,11 @@ impl MainMenu {
                 .value(difficulty_name(self.difficulty))
                 .about(difficulty),
             Item::new(Choice::Story, "STORY").about("How the night began."),
-            Item::new(Choice::Ranking, "RANKING").about(
-                "The top ten wins of each maze and difficulty: by score, then by time. \
-                 DESCENT's follow them.",
-            ),
+            Item::new(Choice::Ranking, "RANKING")
+                .about("The top ten wins of each maze and difficulty: by score, then by time."),
             Item::new(Choice::Music, "MUSIC")
                 .value(if ui.settings().music_volume == SILENT { "OFF" } else { "ON" })
                 .about("The music of the whole arcade. SETTINGS has its volume."),
-            Item::new(Choice::Descent, "DESCENT").about(format!(
-                "Floor under floor, in the dark, and something sleeps on each. How deep can \
-                 you go?\n\n{}",
-                medal_progress(ui, Contest(descent::Game::BOARDS[0].id))
-            )),
             Item::new(Choice::Editor, "EDITOR").about(match self.drafts.is_empty() {
                 true => "Draw a maze, share it, or open a friend's.",
                 false => "Go on with your draft, draw a new maze, or open a friend's.",
@@ -180,7 +170,7 @@ impl MainMenu {
         if self.drafts != before {
             self.draft = self.drafts.iter().position(|it| !before.contains(it)).unwrap_or(0);
             if self.is_editing {
-                self.menu.menu.cursor.index = 0;
+                self.menu.menu = Menu::default();
             }
         }
     }
@@ -192,7 +182,7 @@ impl MainMenu {
         } else {
             "Change a copy of the chosen maze."
         };
-        let delete = if self.is_delete_pending { "REALLY DELETE" } else { "DELETE" };
+
         let mut items = self.draft_items();
         items.extend([
             Item::new(Choice::New, "NEW MAZE").about("Draw with the mouse, a finger or the keys."),
@@ -200,13 +190,22 @@ impl MainMenu {
             Item::new(Choice::Edit, "EDIT").about(edit),
             Item::new(Choice::Share, "SHARE").about("Get a link that carries the chosen maze."),
         ]);
-        if is_editable {
-            items.push(Item::new(Choice::Delete, delete).about("Remove the chosen maze for good."));
+        if let Some(own) = self.own().filter(|_| is_editable) {
+            let question = Question::new(
+                "DELETE THE MAZE?",
+                format!("{} is then gone for good.", own.title()),
+                ["KEEP IT", "DELETE"],
+            );
+            items.push(
+                Item::new(Choice::Delete, "DELETE")
+                    .about("Remove the chosen maze for good.")
+                    .asks(question),
+            );
         }
         items.push(
             Item::new(Choice::Link, "OPEN A LINK").about("Paste one that a friend sent you."),
         );
-        items.push(Item::new(Choice::Back, "BACK"));
+
         items
     }
 
@@ -231,7 +230,7 @@ impl MainMenu {
     }
 
     fn switch_items(&mut self, is_editing: bool) {
-        (self.is_editing, self.menu.menu.cursor.index) = (is_editing, 0);
+        (self.is_editing, self.menu.menu) = (is_editing, Menu::default());
     }
 }
 
@@ -244,25 +243,26 @@ impl Screen for MainMenu {
     fn show(&mut self, ui: &mut Ui) {
         self.update_drafts();
         if self.write.poll(ui) {
-            self.menu.menu.cursor.index = self.draft_items().len() + 1;
+            self.menu.menu.select(&Choice::Maze);
             self.library.refresh(ui);
         }
         let latest = self.library.update(ui).filter(|_| self.has_library);
         let count = BuiltIn::ALL.len() + self.library.mazes.len();
         self.maze = latest.map_or(self.maze.min(count - 1), |index| BuiltIn::ALL.len() + index);
         self.has_library |= self.is_editing;
-        if self.is_editing && ui.pressed(crate::keys::Position::Escape) {
+        let is_back =
+            matches!(ui.event, Some(Event::Tap(id, _)) if id == ActionId::of(&Position::Escape));
+        if self.is_editing && (ui.pressed(Position::Escape) || ui.take_if(is_back)) {
             self.switch_items(false);
         }
-        let (subtitle, items) = match self.is_editing {
-            true => ("Editor: a nightmare of your own.", self.editors_items(ui)),
-            false => ("The only way out is to wake up.", self.items(ui)),
+        let (heading, items) = match self.is_editing {
+            true => (["EDITOR", "A nightmare of your own."], self.editors_items(ui)),
+            false => (["NIGHTMARE", "The only way out is to wake up."], self.items(ui)),
         };
-        let Some((choice, step)) = self.menu.show(ui, &CABINET, subtitle, &items) else {
+        let Some((choice, step)) = self.menu.show(ui, CABINET.name, heading, &items) else {
             return;
         };
-        let was_delete_pending = std::mem::take(&mut self.is_delete_pending);
-        let has_descended = std::mem::take(&mut self.has_descended);
+
         match choice {
             Choice::Play => self.play(ui),
             Choice::Maze => self.maze = wrapped(self.maze, step, count),
@@ -270,16 +270,12 @@ impl Screen for MainMenu {
             Choice::Story => ui.push(opening()),
             Choice::Ranking => {
                 let board = self.built_in().unwrap_or_default().board(self.difficulty);
-                let board = if has_descended { &descent::Game::BOARDS[0] } else { board };
-                ui.push(Tables::of(CABINET.name).at(board));
+                ui.push(Ranking::of(nightmare::Game::BOARDS).at(board.id));
             }
             Choice::Music => self.switch_music(ui),
-            Choice::Descent => {
-                self.has_descended = true;
-                ui.push(MatchScreen::new(Launch::solo(Setup::Descent(descent::Setup {}))));
-            }
+
             Choice::Editor => self.switch_items(true),
-            Choice::Back => self.switch_items(false),
+
             Choice::Exit => ui.pop(),
             Choice::GoOn => match self.drafts[self.draft].clone() {
                 (name, Ok(draft)) => ui.push(Editor::resume(name, draft, &self.library.mazes)),
@@ -296,12 +292,12 @@ impl Screen for MainMenu {
                 let Some(file) = self.file(ui) else { return };
                 share::show_link(ui, &file);
             }
-            Choice::Delete if was_delete_pending => {
+            Choice::Delete => {
                 self.own()
                     .into_iter()
                     .for_each(|own| self.write.start(ui, &MAZES, &own.name, None));
             }
-            Choice::Delete => self.is_delete_pending = true,
+
             Choice::Link => ui.push(LinkPrompt::default()),
         }
     }

@@ -21,49 +21,77 @@ mod view;
 
 use std::sync::LazyLock;
 
-use arcade_games::nightmare::{self, BuiltIn, Difficulty, MazeChoice};
-use arcade_games::{Key, SeatId, Setup, Skill};
+use arcade_games::nightmare::{BuiltIn, Difficulty, MazeChoice};
+use arcade_games::{Key, SeatId, Setup, Skill, nightmare};
 
 #[cfg(feature = "window")]
 pub(crate) use self::library::decode;
+pub(super) use self::share::open_link;
 use crate::draw::Sheet;
 use crate::keys::Position;
-use crate::ui::{Action, Cabinet, Control, DemoPlan, Pad, Steering};
+use crate::ui::{Action, Cabinet, Control, DemoPlan, Mode, Pad, Screen, Steering};
 
 static BADGES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("badges.txt")));
 
 pub(super) const CABINET: Cabinet = Cabinet {
     name: "nightmare",
-    rules: &["nightmare", "descent"],
     title: "NIGHTMARE",
-    blurb: "You are asleep in a house with too many rooms, and you are not alone. Push, shoot and \
-            sneak through a maze of letters, and wake up.",
+    modes: &[
+        Mode {
+            rules: "nightmare",
+            title: "NIGHTMARE",
+            about: "Push, shoot and sneak through a maze of letters. Or draw your own.",
+            is_party: false,
+            demo,
+            focus: (420, 180),
+        },
+        Mode {
+            rules: "descent",
+            title: "DESCENT",
+            about: "Ever new floors in the dark, and something asleep on each. How deep can you go?",
+            is_party: false,
+            demo: |_| DemoPlan {
+                setup: Setup::Descent(arcade_games::descent::Setup {}),
+                players: 1,
+                skill: Skill::Hard,
+                skip_seconds: 8.0,
+            },
+            focus: (450, 180),
+        },
+    ],
     accent: |hues| hues.violet,
     controls: CONTROLS,
     multiplayer: None,
     pad: |_| &Pad { steering: Steering::FourWay, buttons: &[("SHOOT", Key::Fire)] },
-    menu: || Box::new(menu::MainMenu::default()),
+
     soundtrack: sounds::SOUNDTRACK,
     view: |setup| match setup {
         Setup::Descent(_) => Box::new(descent::DescentView::default()),
         _ => Box::new(view::NightmareView::default()),
     },
-    demo,
     help: |canvas, area, setup| match setup {
         Setup::Nightmare(setup) => help::draw(canvas, area, setup),
         _ => descent::draw_help(canvas, area),
     },
     badges: &BADGES,
     next,
-    open_link: share::open_link,
+    more_setups: || {
+        let setups =
+            |maze| Difficulty::ALL.map(|it| Setup::Nightmare(nightmare::Setup::built_in(maze, it)));
+        BuiltIn::ALL.into_iter().flat_map(setups).collect()
+    },
 };
 
+pub(super) fn menu(rules: &str) -> Option<Box<dyn Screen>> {
+    (rules == CABINET.name).then(|| Box::new(menu::MainMenu::default()) as _)
+}
+
 const fn walk(id: &'static str, label: &'static str, at: Position, key: Key) -> Control {
-    Control::at(id, label, at, Action::Key(SeatId::FIRST, key)).in_group("Walk")
+    Control::at(id, label, at, Action::Key(SeatId::FIRST, key)).in_group("Walk").hinted("walk")
 }
 
 const fn arrow(id: &'static str, label: &'static str, at: Position, key: Key) -> Control {
-    walk(id, label, at, key).in_group("Walk, too")
+    Control::at(id, label, at, Action::Key(SeatId::FIRST, key)).in_group("Walk, too")
 }
 
 const SHOOT: Action = Action::Key(SeatId::FIRST, Key::Fire);
@@ -77,11 +105,11 @@ const CONTROLS: &[Control] = &[
     arrow("nightmare_left_2", "Left, second key", Position::ArrowLeft, Key::Left),
     arrow("nightmare_down_2", "Down, second key", Position::ArrowDown, Key::Down),
     arrow("nightmare_right_2", "Right, second key", Position::ArrowRight, Key::Right),
-    Control::at("nightmare_shoot", "Shoot", Position::KeyE, SHOOT),
+    Control::at("nightmare_shoot", "Shoot", Position::KeyE, SHOOT).hinted("shoot"),
     Control::at("descent_shoot_2", "Shoot, second key", Position::Space, SHOOT)
         .in_group("Shoot")
         .only_in(&["descent"]),
-    Control::at("nightmare_quit", "Quit", Position::KeyQ, Action::Quit),
+    Control::at("nightmare_quit", "Quit", Position::KeyQ, Action::Quit).hinted("quit"),
 ];
 
 fn next(setup: &Setup) -> Option<(&'static str, Setup)> {

@@ -1,21 +1,19 @@
 //! A maze in a link: sending one, and getting one.
 
-use arcade_games::Setup;
-use arcade_games::nightmare::{self, Difficulty, Maze, MazeFile};
+use arcade_games::nightmare::{Difficulty, Maze, MazeFile};
+use arcade_games::{Setup, nightmare};
 use arcade_protocol::printable;
 
 use super::editor::Editor;
 use super::library::{MAZES, new_name};
 use super::{CABINET, difficulty_name};
-use crate::draw::{Style, TEXT};
-use crate::keys::Position;
 use crate::ui::play::{Launch, MatchScreen};
-use crate::ui::screens::{Message, Share};
-use crate::ui::widgets::{Field, GameMenu, Hints, Item, cycled, page};
+use crate::ui::screens::Share;
+use crate::ui::widgets::{Field, GameMenu, Hints, Item, Message, Prompt, cycled, page};
 use crate::ui::{Screen, Ui, Write};
 
-/// See [`Cabinet::open_link`](crate::ui::Cabinet::open_link).
-pub(super) fn open_link(link: &str) -> Option<Box<dyn Screen>> {
+/// The screen for a link, if it carries a maze.
+pub(in crate::cabinets) fn open_link(link: &str) -> Option<Box<dyn Screen>> {
     MazeFile::fragment_in(link).map(|_| match MazeFile::from_link(link) {
         Ok(file) => Box::new(SharedMazeMenu::new(file)) as Box<dyn Screen>,
         Err(error) => Box::new(Message::error(error.to_string())),
@@ -39,7 +37,9 @@ pub(super) fn summary(maze: &Maze) -> String {
 pub(super) fn show_link(ui: &mut Ui, file: &MazeFile) {
     let about = "The whole maze is in the link, and no server keeps any of it. In the program, \
                  OPEN A LINK under EDITOR takes it.";
-    ui.push(Share::new(ui, "SHARE A MAZE", about, String::new(), file.fragment()));
+    ui.open(|ui| {
+        Share::new(ui.home_server(), "SHARE A MAZE", about, String::new(), file.fragment())
+    });
 }
 
 /// Asks for a link.
@@ -52,28 +52,23 @@ impl Screen for LinkPrompt {
     fn show(&mut self, ui: &mut Ui) {
         let accent = ui.hues().violet;
         let area = page(ui, "OPEN A LINK", accent).centred(480, 130);
-        let style = Style::medium(TEXT).centred();
-        ui.canvas.text(area.middle(), area.y, "Paste the maze's link", style);
-        self.field.show(ui, area.below(28), "", accent);
-        self.field.draw_note(ui, area.below(68), "", TEXT);
-        let mut hints = Hints::bar(ui);
-        if hints.offer(ui, Position::Enter, "open") {
+        let prompt = Prompt { label: "Paste the maze's link", ..Prompt::default() };
+        if self.field.submit(ui, area, prompt, "OPEN", accent) {
             match MazeFile::from_link(self.field.text()) {
                 Ok(file) => ui.replace(SharedMazeMenu::new(file)),
                 Err(error) => self.field.refuse(ui, error),
             }
         }
-        hints.back(ui);
+        Hints::bar(ui).choosing(ui).back(ui);
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 enum Choice {
     Play,
     Difficulty,
     Keep,
     Edit,
-    Back,
 }
 
 /// A maze that came in a link.
@@ -108,8 +103,13 @@ impl Screen for SharedMazeMenu {
             items.push(Item::new(Choice::Keep, "KEEP").about("Add it to your own mazes."));
         }
         items.push(Item::new(Choice::Edit, "EDIT").about("Change a copy of it."));
-        items.push(Item::new(Choice::Back, "BACK"));
-        let pick = self.menu.show(ui, &CABINET, &format!("A friend's maze: {title}"), &items);
+
+        let pick = self.menu.show(
+            ui,
+            CABINET.name,
+            ["NIGHTMARE", &format!("A friend's maze: {title}")],
+            &items,
+        );
         ui.output.title = format!("{} - a friend's maze", CABINET.title);
         let Some((choice, step)) = pick else { return };
         match choice {
@@ -120,7 +120,6 @@ impl Screen for SharedMazeMenu {
                 self.write.start(ui, &MAZES, &name, Some(self.file.text()));
             }
             Choice::Edit => ui.push(Editor::new(self.file.clone(), None)),
-            Choice::Back => ui.pop(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The opening story and the two endings. Their pictures are made of parts from `pictures.txt`.
 
 use super::pictures::paint;
-use crate::ui::widgets::StoryPage;
+use crate::ui::StoryPage;
 
 macro_rules! page {
     ($parts:expr, $words:literal) => {

@@ -1,9 +1,11 @@
 //! Draws NIGHTMARE's states with no window, and looks at the pixels.
 
 use arcade_games::nightmare::{
-    self, Breed, BuiltIn, Bullet, Difficulty, Item, Kind, Maze, Shooter, Sleepwalker, Strength,
+    Breed, BuiltIn, Bullet, Difficulty, Item, Kind, Maze, Shooter, Sleepwalker, Strength,
 };
-use arcade_games::{Agent, Cell, Cue, Dice, Direction, Game, Placings, SeatId, Setup, descent};
+use arcade_games::{
+    Agent, Cell, Cue, Dice, Direction, Game, Placings, SeatId, Setup, descent, nightmare,
+};
 
 use super::figures::Spot;
 use super::view::NightmareView;

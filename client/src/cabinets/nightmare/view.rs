@@ -10,7 +10,6 @@ use super::{signs, sounds, status, story};
 use crate::cabinets::legend::BoardKey;
 use crate::draw::{Canvas, INK, Rect, SCREEN};
 use crate::sound::{Sound, Tune};
-use crate::ui::widgets::Story;
 use crate::ui::{Crash, HINT_BAR_HEIGHT, Scene, Verdict, View};
 
 /// The part of the screen that shows the maze.
@@ -99,6 +98,6 @@ impl View for NightmareView {
             ],
             _ => Vec::new(),
         };
-        Verdict { headline: headline.into(), figures, story: Some(Story::new(ending)) }
+        Verdict { headline: headline.into(), figures, story: Some(ending) }
     }
 }

@@ -1,13 +1,13 @@
-//! Snake's menu, and those of dual play and parties.
+//! Snake's menu, and that of dual play.
 
-use arcade_games::snake::{self, Mode, Speed};
-use arcade_games::{Setup, Skill, duel, party};
+use arcade_games::snake::{Mode, Speed};
+use arcade_games::{Setup, Simulation, Skill, snake};
 
-use super::{CABINET, term};
+use super::CABINET;
 use crate::ui::play::{Launch, MatchScreen};
-use crate::ui::screens::{InvitePrompt, Saves, ServerChoice, Tables};
+use crate::ui::screens::{InvitePrompt, QUICK_MATCH, Ranking, Saves, quick_match};
 use crate::ui::widgets::{GameMenu, Item, cycled};
-use crate::ui::{Screen, Ui};
+use crate::ui::{Device, Screen, Ui};
 
 pub(super) const SPEEDS: [Speed; 3] = [Speed::Slow, Speed::Normal, Speed::Fast];
 
@@ -19,11 +19,11 @@ pub(super) const fn speed_name(speed: Speed) -> &'static str {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 enum Main {
-    Play(Mode),
-    Party,
-    Term,
+    Single,
+    Dual,
+    Auto,
     Speed,
     Load,
     Ranking,
@@ -41,50 +41,41 @@ impl Screen for MainMenu {
     fn show(&mut self, ui: &mut Ui) {
         let speed = self.speed;
         let ranking = match speed {
-            Speed::Normal => format!("The run counts for the table on {}.", ui.home_name()),
-            _ => "Only the normal speed counts for the table.".into(),
+            Speed::Normal => format!("The run counts for the ranking on {}.", ui.home_name()),
+            _ => "Only the normal speed counts for the ranking.".into(),
         };
         let single = format!("Steal as many A+ as you can. {ranking}");
         let items = [
-            Item::new(Main::Play(Mode::Single), "SINGLE PLAY").about(single),
-            Item::new(Main::Play(Mode::Dual), "DUAL PLAY")
+            Item::new(Main::Single, "SINGLE PLAY").about(single),
+            Item::new(Main::Dual, "DUAL PLAY")
                 .about("Outlive a friend, a stranger or the computer."),
-            Item::new(Main::Play(Mode::Auto), "AUTO PLAY")
+            Item::new(Main::Auto, "AUTO PLAY")
                 .about("The snake steers itself, and fills the board."),
             Item::new(Main::Load, "LOAD").about("Continue a saved game exactly where it stood."),
             Item::new(Main::Ranking, "RANKING").about("The top five of single play."),
-            Item::new(Main::Party, "PARTY").about(
-                "Up to eight on one board, round after round: friends, strangers or the computer.",
-            ),
-            Item::new(Main::Term, "TERM").about(
-                "Twelve levels of desks, vents and teachers, and a two-minute score attack.",
-            ),
             Item::new(Main::Speed, "SPEED").value(speed_name(speed)).about(format!(
                 "Single play at {} steps a second. {ranking}",
                 speed.steps_per_second()
             )),
             Item::new(Main::Exit, "EXIT"),
         ];
-        let pick = self.menu.show(ui, &CABINET, "Nobody suspects a thing.", &items);
+        let pick = self.menu.show(ui, CABINET.name, ["SNAKE", "Nobody suspects a thing."], &items);
         let Some((choice, step)) = pick else { return };
+        let setup =
+            |mode, speed| Setup::Snake(snake::Setup { speed, ..snake::Setup::standard(mode) });
         match choice {
-            Main::Play(Mode::Dual) => ui.push(DualMenu::default()),
-            Main::Play(mode) => {
-                let speed = if mode == Mode::Single { speed } else { Speed::Normal };
-                let setup = snake::Setup { speed, ..snake::Setup::standard(mode) };
-                ui.push(MatchScreen::new(Launch::solo(Setup::Snake(setup))));
-            }
-            Main::Party => ui.push(PartyMenu(GameMenu::default())),
-            Main::Term => ui.push(term::Campaign::default()),
+            Main::Single => ui.push(MatchScreen::new(Launch::solo(setup(Mode::Single, speed)))),
+            Main::Dual => ui.push(DualMenu::default()),
+            Main::Auto => ui.push(MatchScreen::new(Launch::solo(setup(Mode::Auto, Speed::Normal)))),
             Main::Speed => self.speed = cycled(&SPEEDS, speed, step),
-            Main::Load => ui.push(Saves::new(&CABINET)),
-            Main::Ranking => ui.push(Tables::only(CABINET.name)),
+            Main::Load => ui.open(|ui| Saves::new(ui, setup(Mode::Single, speed))),
+            Main::Ranking => ui.push(Ranking::of(snake::Game::BOARDS)),
             Main::Exit => ui.pop(),
         }
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 enum Dual {
     SameKeyboard,
     Host,
@@ -92,7 +83,6 @@ enum Dual {
     Quick,
     Computer(Skill),
     Speed,
-    Back,
 }
 
 #[derive(Default)]
@@ -104,14 +94,14 @@ struct DualMenu {
 impl Screen for DualMenu {
     fn show(&mut self, ui: &mut Ui) {
         let speed = self.speed;
-        let items = [
-            Item::new(Dual::SameKeyboard, "SAME KEYBOARD").about("Two players, side by side."),
+        let side_by_side =
+            if ui.device == Device::Keyboard { "SAME KEYBOARD" } else { "SAME SCREEN" };
+        let mut items = vec![
+            Item::new(Dual::SameKeyboard, side_by_side).about("Two players, side by side."),
             Item::new(Dual::Host, "HOST")
                 .about("Open a room, and get an invite to give to a friend."),
             Item::new(Dual::Join, "JOIN").about("Enter the invite that a friend gave you."),
-            Item::new(Dual::Quick, "QUICK MATCH").about(
-                "Duel whoever waits on your shared server, at normal speed. It is rated if you both have a nickname, and anyone can watch.",
-            ),
+            Item::new(Dual::Quick, "QUICK MATCH").about(QUICK_MATCH),
             Item::new(Dual::Computer(Skill::Easy), "COMPUTER: EASY")
                 .about("It only has eyes for the A+."),
             Item::new(Dual::Computer(Skill::Hard), "COMPUTER: HARD")
@@ -119,61 +109,19 @@ impl Screen for DualMenu {
             Item::new(Dual::Speed, "SPEED")
                 .value(speed_name(speed))
                 .about(format!("{} steps a second.", speed.steps_per_second())),
-            Item::new(Dual::Back, "BACK"),
         ];
-        let pick = self.menu.show(ui, &CABINET, "Dual play: the last snake alive wins.", &items);
+        items.retain(|item| ui.home.is_some() || !matches!(item.id, Dual::Quick));
+        let pick =
+            self.menu.show(ui, CABINET.name, ["DUAL PLAY", "The last snake alive wins."], &items);
         let Some((choice, step)) = pick else { return };
         let setup = Setup::Snake(snake::Setup { speed, ..snake::Setup::standard(Mode::Dual) });
         match choice {
             Dual::SameKeyboard => ui.push(MatchScreen::new(Launch::solo(setup))),
             Dual::Host => ui.push(MatchScreen::new(Launch::host(setup))),
             Dual::Join => ui.push(InvitePrompt::join()),
-            // One speed for all, so that the few who wait are not split three ways.
-            Dual::Quick => {
-                meet_strangers(ui, Launch::quick(duel(), Some(Launch::against(setup, Skill::Hard))))
-            }
+            Dual::Quick => ui.push(quick_match()),
             Dual::Computer(skill) => ui.push(MatchScreen::new(Launch::against(setup, skill))),
             Dual::Speed => self.speed = cycled(&SPEEDS, speed, step),
-            Dual::Back => ui.pop(),
-        }
-    }
-}
-
-/// Strangers meet on a shared server, so a player with none is asked for one.
-fn meet_strangers(ui: &mut Ui, launch: Launch) {
-    match ui.home {
-        Some(_) => ui.push(MatchScreen::new(launch)),
-        None => ui.push(ServerChoice::needed_for(ui, launch)),
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Party {
-    Host,
-    Join,
-    Public,
-    Back,
-}
-
-struct PartyMenu(GameMenu);
-
-impl Screen for PartyMenu {
-    fn show(&mut self, ui: &mut Ui) {
-        let items = [
-            Item::new(Party::Host, "HOST").about("Open a lobby. Send friends its link, share your keyboard, or add computer players."),
-            Item::new(Party::Join, "JOIN").about("Enter the invite that a friend gave you."),
-            Item::new(Party::Public, "PUBLIC PARTY").about("Play whoever is on your shared server. Computer players fill the free seats."),
-            Item::new(Party::Back, "BACK"),
-        ];
-        let setup = Setup::Party(party::Setup::default());
-        let pick =
-            self.0.show(ui, &CABINET, "Party: a point for each player that you outlive.", &items);
-        let Some((choice, _)) = pick else { return };
-        match choice {
-            Party::Host => ui.push(MatchScreen::new(Launch::host(setup))),
-            Party::Join => ui.push(InvitePrompt::join()),
-            Party::Public => meet_strangers(ui, Launch::quick(setup, None)),
-            Party::Back => ui.pop(),
         }
     }
 }

@@ -24,17 +24,50 @@ use arcade_games::{Game, Key, SeatId, Setup, Skill};
 
 use crate::draw::{Canvas, Color, Rect, SCREEN, Sheet, opaque};
 use crate::keys::Position;
-use crate::ui::{Action, Cabinet, Control, DemoPlan, Multiplayer, Pad, Steering};
+use crate::ui::{Action, Cabinet, Control, DemoPlan, Mode, Multiplayer, Pad, Screen, Steering};
 
 static SPRITES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("sprites.txt")));
 static BADGES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("badges.txt")));
 
 pub(super) const CABINET: Cabinet = Cabinet {
     name: "snake",
-    rules: &["snake", "party", "term"],
     title: "Snake",
-    blurb: "Impostors are loose in the academy, stealing every A+ in sight. Play a term of \
-            levels, duel a friend, or throw a party for up to eight.",
+    modes: &[
+        Mode {
+            rules: "snake",
+            title: "SNAKE",
+            about: "Steal every A+, and grow without a crash. Alone, or two at one keyboard.",
+            is_party: false,
+            demo: |_| DemoPlan {
+                setup: arcade_games::duel(),
+                players: 2,
+                skill: Skill::Hard,
+                skip_seconds: 30.0,
+            },
+            focus: (320, 180),
+        },
+        Mode {
+            rules: "party",
+            title: "PARTY",
+            about: "Up to eight on one board, round after round. Each player that you outlive is a point.",
+            is_party: true,
+            demo: party_demo,
+            focus: (320, 180),
+        },
+        Mode {
+            rules: "term",
+            title: "TERM",
+            about: "Twelve levels of desks, vents and teachers, and a two-minute score attack.",
+            is_party: false,
+            demo: |_| DemoPlan {
+                setup: Setup::Term(arcade_games::term::Setup::Attack),
+                players: 1,
+                skill: Skill::Hard,
+                skip_seconds: 25.0,
+            },
+            focus: (320, 180),
+        },
+    ],
     accent: |hues| hues.green,
     controls: CONTROLS,
     pad: |setup| match setup {
@@ -44,21 +77,29 @@ pub(super) const CABINET: Cabinet = Cabinet {
         _ => &Pad { steering: Steering::Swipe, buttons: &[] },
     },
     multiplayer: Some(&MULTIPLAYER),
-    menu: || Box::new(menus::MainMenu::default()),
+
     soundtrack: sounds::SOUNDTRACK,
     view: |setup| match setup {
         Setup::Party(_) => Box::new(party::PartyView::default()),
         Setup::Term(_) => Box::new(term::TermView::default()),
         _ => Box::new(view::SnakeView::default()),
     },
-    demo,
     help: help::draw,
     badges: &BADGES,
     next: term::next,
-    open_link: |_| None,
+    more_setups: Vec::new,
 };
 
+pub(super) fn menu(rules: &str) -> Option<Box<dyn Screen>> {
+    match rules {
+        "snake" => Some(Box::new(menus::MainMenu::default())),
+        "term" => Some(Box::new(term::Campaign::default())),
+        _ => None,
+    }
+}
+
 const MULTIPLAYER: Multiplayer = Multiplayer {
+    party: || Setup::Party(arcade_games::party::Setup::default()),
     figure: "IMPOSTOR",
     looks: impostor::NAMES,
     portrait: impostor::portrait,
@@ -80,7 +121,7 @@ const fn steer(
     set: SeatId,
     key: Key,
 ) -> Control {
-    let control = Control::at(id, label, at, Action::Key(set, key));
+    let control = Control::at(id, label, at, Action::Key(set, key)).hinted("steer");
     match set {
         SeatId::FIRST => control.in_group("Player 1"),
         SeatId::SECOND => control.in_group("Player 2"),
@@ -90,7 +131,10 @@ const fn steer(
 
 const fn boost(id: &'static str, label: &'static str, at: Position, set: SeatId) -> Control {
     let rules: &[&str] = if matches!(set, THIRD) { &["party"] } else { &["party", "term"] };
-    Control::at(id, label, at, Action::Key(set, Key::Fire)).in_group("Boost").only_in(rules)
+    Control::at(id, label, at, Action::Key(set, Key::Fire))
+        .in_group("Boost")
+        .hinted("boost")
+        .only_in(rules)
 }
 
 const CONTROLS: &[Control] = &[
@@ -113,7 +157,7 @@ const CONTROLS: &[Control] = &[
     Control::letter("snake_slower", "Slower", 's', Action::Pace(false)),
 ];
 
-fn demo(seed: u64) -> DemoPlan {
+fn party_demo(seed: u64) -> DemoPlan {
     let arena = Some(Arena::ALL[seed as usize % Arena::ALL.len()]);
     let setup = Setup::Party(arcade_games::party::Setup { arena, ..Default::default() });
     DemoPlan { setup, players: 6, skill: Skill::Hard, skip_seconds: 8.0 }

@@ -1,5 +1,7 @@
-use arcade_games::party::{self, Computer};
-use arcade_games::{Agent, Dice, Game, Input, Key, SeatId, Setup, Simulation, Skill, snake, term};
+use arcade_games::party::Computer;
+use arcade_games::{
+    Agent, Dice, Game, Input, Key, SeatId, Setup, Simulation, Skill, party, snake, term,
+};
 
 use super::*;
 use crate::cabinets::testing::{Match, contrast, contrast_in, pixels};

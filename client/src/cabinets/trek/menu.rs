@@ -1,27 +1,24 @@
 //! Star Trek's menu.
 
-use arcade_games::{Board, Contest, Setup, Simulation, rescue};
+use arcade_games::Simulation;
 
 use super::{CABINET, SETUP, sounds, story};
-use crate::ui::play::{Launch, MatchScreen};
-use crate::ui::screens::{Prologue, Tables};
-use crate::ui::widgets::{GameMenu, Item, medal_progress};
+use crate::ui::play::Launch;
+use crate::ui::screens::{Prologue, Ranking};
+use crate::ui::widgets::{GameMenu, Item};
 use crate::ui::{Screen, Ui};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 enum Choice {
     Play,
     Story,
     Ranking,
-    Rescue,
     Exit,
 }
 
 #[derive(Default)]
 pub(super) struct MainMenu {
     menu: GameMenu,
-    /// The table of what was last played.
-    board: Option<&'static Board>,
 }
 
 fn briefing() -> Prologue {
@@ -32,36 +29,23 @@ impl Screen for MainMenu {
     fn show(&mut self, ui: &mut Ui) {
         let play = format!(
             "The academy has been attacked, and its computer science cadets are missing. Take the \
-             Enterprise, search the galaxy, and rescue them.\n\nThe run counts for the table on {}.",
+             Enterprise, search the galaxy, and rescue them.\n\nThe run counts for the ranking on {}.",
             ui.home_name()
         );
         let items = [
             Item::new(Choice::Play, "PLAY").about(play),
-            Item::new(Choice::Story, "STORY").about("The night of the attack, and your orders."),
+            Item::new(Choice::Story, "STORY").about("The captain's log."),
             Item::new(Choice::Ranking, "RANKING")
-                .about("The top ten: who held out longest in level 2. RESCUE's is beside it."),
-            Item::new(Choice::Rescue, "RESCUE").about(format!(
-                "Wave after wave, with bosses. Every cadet that you save multiplies the score, or \
-                 crews an upgrade.\n\n{}",
-                medal_progress(ui, Contest(rescue::Game::BOARDS[0].id))
-            )),
+                .about("The top ten: who held out longest in level 2."),
             Item::new(Choice::Exit, "EXIT"),
         ];
-        let pick = self.menu.show(ui, &CABINET, "No cadet is left behind.", &items);
+        let pick =
+            self.menu.show(ui, CABINET.name, ["STAR TREK", "No cadet is left behind."], &items);
         let Some((choice, _)) = pick else { return };
         match choice {
-            Choice::Play => {
-                self.board = None;
-                briefing().start_after(ui, Launch::solo(SETUP));
-            }
+            Choice::Play => briefing().start_after(ui, Launch::solo(SETUP)),
             Choice::Story => ui.push(briefing()),
-            Choice::Ranking => {
-                ui.push(self.board.into_iter().fold(Tables::of(CABINET.name), Tables::at))
-            }
-            Choice::Rescue => {
-                self.board = rescue::Game::BOARDS.first();
-                ui.push(MatchScreen::new(Launch::solo(Setup::Rescue(rescue::Setup {}))))
-            }
+            Choice::Ranking => ui.push(Ranking::of(arcade_games::trek::Game::BOARDS)),
             Choice::Exit => ui.pop(),
         }
     }

@@ -26,7 +26,7 @@ use arcade_games::{Key, SeatId, Setup, Skill, trek};
 
 use crate::draw::Sheet;
 use crate::keys::Position;
-use crate::ui::{Action, Cabinet, Control, DemoPlan, Pad, Steering};
+use crate::ui::{Action, Cabinet, Control, DemoPlan, Mode, Pad, Screen, Steering};
 
 static SPRITES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("sprites.txt")));
 static BADGES: LazyLock<Sheet> = LazyLock::new(|| Sheet::parse(include_str!("badges.txt")));
@@ -35,39 +35,62 @@ const SETUP: Setup = Setup::Trek(trek::Setup {});
 
 pub(super) const CABINET: Cabinet = Cabinet {
     name: "trek",
-    rules: &["trek", "rescue"],
     title: "Star Trek",
-    blurb: "The academy's cadets are lost in space. Take the Enterprise out to find them, and hold \
-            off the cloaked invaders for as long as you can.",
+    modes: &[
+        Mode {
+            rules: "trek",
+            title: "STAR TREK",
+            about: "Fly the Enterprise, and hold off cloaked invaders for as long as you can.",
+            is_party: false,
+            demo,
+            focus: (400, 180),
+        },
+        Mode {
+            rules: "rescue",
+            title: "RESCUE",
+            about: "Save cadets through waves and bosses, and upgrade your ship as you go.",
+            is_party: false,
+            demo: |_| DemoPlan {
+                setup: Setup::Rescue(arcade_games::rescue::Setup {}),
+                players: 1,
+                skill: Skill::Hard,
+                skip_seconds: 50.0,
+            },
+            focus: (400, 180),
+        },
+    ],
     accent: |hues| hues.cyan,
     controls: CONTROLS,
     multiplayer: None,
     pad: |setup| if matches!(setup, Setup::Rescue(_)) { &RESCUE_PAD } else { &PAD },
-    menu: || Box::new(menu::MainMenu::default()),
+
     soundtrack: sounds::SOUNDTRACK,
     view: |setup| match setup {
         Setup::Rescue(_) => Box::new(rescue::RescueView::default()),
         _ => Box::new(view::TrekView::default()),
     },
-    demo,
     help: |canvas, area, setup| match setup {
         Setup::Rescue(_) => rescue::draw_help(canvas, area),
         _ => help::draw(canvas, area),
     },
     badges: &BADGES,
     next: |_| None,
-    open_link: |_| None,
+    more_setups: Vec::new,
 };
+
+pub(super) fn menu(rules: &str) -> Option<Box<dyn Screen>> {
+    (rules == CABINET.name).then(|| Box::new(menu::MainMenu::default()) as _)
+}
 
 const PAD: Pad = Pad {
     steering: Steering::EightWay,
     buttons: &[
         ("FIRE", Key::Fire),
         ("BLAST", Key::Blast),
-        ("SLOW", Key::Slower),
-        ("FAST", Key::Faster),
-        ("FEWER", Key::RateDown),
-        ("MORE", Key::RateUp),
+        ("SLOWER", Key::Slower),
+        ("FASTER", Key::Faster),
+        ("FEWER ENEMIES", Key::RateDown),
+        ("MORE ENEMIES", Key::RateUp),
     ],
 };
 
@@ -86,7 +109,7 @@ const fn presses(key: Key) -> Action {
 }
 
 const fn steer(id: &'static str, label: &'static str, at: Position, key: Key) -> Control {
-    Control::at(id, label, at, presses(key)).in_group("Steer")
+    Control::at(id, label, at, presses(key)).in_group("Steer").hinted("steer")
 }
 
 const fn classic(id: &'static str, label: &'static str, letter: char, key: Key) -> Control {
@@ -102,15 +125,15 @@ const CONTROLS: &[Control] = &[
     steer("trek_left", "Steer left", Position::ArrowLeft, Key::Left),
     steer("trek_down", "Steer down", Position::ArrowDown, Key::Down),
     steer("trek_right", "Steer right", Position::ArrowRight, Key::Right),
-    Control::at("trek_fire", "Laser (free)", Position::Space, presses(Key::Fire)),
-    classic("trek_blast", "Full-power laser", 'd', Key::Blast),
-    classic("trek_faster", "Faster", 'f', Key::Faster),
-    classic("trek_slower", "Slower", 's', Key::Slower),
-    classic("trek_rate_up", "More enemies", 'r', Key::RateUp),
-    classic("trek_rate_down", "Fewer enemies", 'R', Key::RateDown),
-    reroute("rescue_shield", "Power to shield", Position::KeyS, Power::Shield),
-    reroute("rescue_guns", "Power to guns", Position::KeyD, Power::Guns),
-    reroute("rescue_engines", "Power to engines", Position::KeyF, Power::Engines),
+    Control::at("trek_fire", "Laser (free)", Position::Space, presses(Key::Fire)).hinted("fire"),
+    classic("trek_blast", "Full-power laser", 'd', Key::Blast).hinted("blast"),
+    classic("trek_faster", "Faster", 'f', Key::Faster).hinted("speed"),
+    classic("trek_slower", "Slower", 's', Key::Slower).hinted("speed"),
+    classic("trek_rate_up", "More enemies", 'r', Key::RateUp).hinted("enemies"),
+    classic("trek_rate_down", "Fewer enemies", 'R', Key::RateDown).hinted("enemies"),
+    reroute("rescue_shield", "Power to shield", Position::KeyS, Power::Shield).hinted("shield"),
+    reroute("rescue_guns", "Power to guns", Position::KeyD, Power::Guns).hinted("guns"),
+    reroute("rescue_engines", "Power to engines", Position::KeyF, Power::Engines).hinted("engines"),
 ];
 
 /// The simple pilot flies as a person would, and after three minutes it has plenty to shoot at.

@@ -6,12 +6,12 @@ use arcade_games::Dice;
 use arcade_games::trek::{Laser, TICKS_PER_SECOND};
 
 use super::camera::Camera;
-use super::craft::{self, Pose};
+use super::craft::Pose;
 use super::effects::{Explosion, ease_out};
 use super::sky::{Sky, fraction};
-use super::{SPRITES, beams, scenery};
+use super::{SPRITES, beams, craft, scenery};
 use crate::draw::{Canvas, Color, DIM, INK, Look, Point, Rect};
-use crate::ui::widgets::StoryPage;
+use crate::ui::StoryPage;
 
 pub(super) const PAGES: &[StoryPage] = &[
     StoryPage {

@@ -1,7 +1,7 @@
 //! The view is drawn from played games and from the extremes of what is sound.
 
-use arcade_games::trek::{self, Autopilot, Beam, Enemy, GALAXY, Laser, PIXEL, Ship, Style, Vector};
-use arcade_games::{Agent, Cue, Dice, Game, Luck, SeatId, Setup, Simulation, rescue};
+use arcade_games::trek::{Autopilot, Beam, Enemy, GALAXY, Laser, PIXEL, Ship, Style, Vector};
+use arcade_games::{Agent, Cue, Dice, Game, Luck, SeatId, Setup, Simulation, rescue, trek};
 
 use super::view::TrekView;
 use super::{sounds, story};

@@ -7,7 +7,7 @@ use arcade_protocol::limits::REPLAY_BYTES;
 use arcade_protocol::{Playback, Replay, Tick};
 use data_encoding::BASE64;
 
-use crate::draw::{DIM, INK, Rect, Style, TEXT};
+use crate::draw::{DIM, INK, Rect, Role, Style, TEXT};
 use crate::ui::{Effect, Folder, Shared, StoredFile, Ui, View, Write};
 
 /// Each file is the replay of the best in one contest, in Base64.
@@ -79,8 +79,10 @@ impl Ghost {
             canvas.text_width(&name, small).min(200) + canvas.text_width(&words, medium) + 18;
         let area = Rect::new(4, 27, width, 20);
         canvas.wash(area, INK, 0.6);
-        let taken = canvas.text(area.x + 5, area.y + 3, &words, medium);
-        canvas.text(area.x + taken + 13, area.y + 8, &name, small);
+        canvas.block(Role::Figure, |canvas| {
+            let taken = canvas.text(area.x + 5, area.y + 3, &words, medium);
+            canvas.text(area.x + taken + 13, area.y + 8, &name, small);
+        });
     }
 }
 

@@ -6,8 +6,7 @@ use arcade_games::{Input, Key, SeatId};
 
 use crate::keys::Position;
 use crate::session::Play;
-use crate::ui::pad::Stroke;
-use crate::ui::{Event, Finger, Pad};
+use crate::ui::{Event, Finger, Pad, Stroke};
 
 /// What holds a key of the game.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,10 +1,9 @@
 //! Help: the game's controls as the player's device shows them, beside the game's own notes.
 
-use crate::draw::{EDGE, NIGHT, Rect, SCREEN, Style, TEXT};
+use crate::draw::{EDGE, NIGHT, Rect, Role, SCREEN, Style, TEXT};
 use crate::session::Play;
-use crate::ui::gamepad::BUTTON_LABELS;
 use crate::ui::widgets::{dialog, keycap};
-use crate::ui::{Action, Cabinet, Control, Device, Steering, Ui};
+use crate::ui::{Action, BUTTON_LABELS, Cabinet, Control, Device, Steering, Ui};
 
 const KEYS_WIDTH: i32 = 196;
 /// Where the labels start, unless the keys need more room.
@@ -42,7 +41,8 @@ fn pad_rows(device: Device, play: &Play, cabinet: &Cabinet) -> Vec<Row> {
     [steering].into_iter().chain(buttons).map(|(name, does)| (vec![name.into()], does)).collect()
 }
 
-pub(super) fn draw(ui: &mut Ui, play: &Play, cabinet: &Cabinet) {
+pub(super) fn draw(ui: &mut Ui, play: &Play) {
+    let cabinet = ui.cabinets.of(play.setup());
     let accent = ui.accent(cabinet);
     ui.canvas.fill(SCREEN, NIGHT);
     let area = dialog(ui, "HELP", accent, 590, 266);
@@ -54,13 +54,15 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, cabinet: &Cabinet) {
     let canvas = &mut ui.canvas;
     let mut y = area.y + 4;
     for (keys, does) in rows {
-        let mut x = area.x;
-        keys.iter().for_each(|key| x += keycap(canvas, x, y, key) + 2);
-        if x + canvas.text_width(does, Style::small(TEXT)) > area.x + KEYS_WIDTH {
-            (x, y) = (area.x, y + ROW - 4);
-        }
-        canvas.text((x + 4).max(area.x + LABEL_X), y, does, Style::small(TEXT));
-        y += ROW;
+        canvas.block(Role::Text, |canvas| {
+            let mut x = area.x;
+            keys.iter().for_each(|key| x += keycap(canvas, x, y, key) + 2);
+            if x + canvas.text_width(does, Style::small(TEXT)) > area.x + KEYS_WIDTH {
+                (x, y) = (area.x, y + ROW - 4);
+            }
+            canvas.text((x + 4).max(area.x + LABEL_X), y, does, Style::small(TEXT));
+            y += ROW;
+        });
     }
     canvas.fill(Rect::new(area.x + KEYS_WIDTH + 6, area.y, 1, area.h), EDGE);
     let notes =

@@ -3,39 +3,23 @@
 use std::rc::Rc;
 
 use arcade_games::{Setup, Skill};
-use arcade_protocol::{Day, Entry, Occasion, RoomCode, SaveId, ServerAddress, TournamentId};
-use serde::{Deserialize, Serialize};
+use arcade_protocol::{Day, Entry, Occasion, SaveId, ServerAddress};
 
-use super::GhostRun;
+use super::ghost::GhostRun;
 use crate::session::Play;
-use crate::ui::Ui;
+use crate::ui::{Bookmark, Ui};
 
 pub(super) enum Place {
     Home,
-    ThisComputer,
-    /// The home server; if that is this computer, listening for friends.
-    Hosting,
-    At(ServerAddress),
+    /// `None` is this computer.
+    At(Option<ServerAddress>),
 }
 
-/// What a page keeps of a match on its home server, to come back to it after a reload.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Bookmark {
-    /// How the player came in.
-    pub(super) entry: Entry,
-    #[serde(rename = "rejoin_entry")]
-    pub(super) rejoin: Entry,
-    /// Whose bracket lies under the match.
-    pub(crate) tournament: Option<TournamentId>,
-}
-
-impl Bookmark {
-    /// The room, if a link to it would be of use to a friend, and whether it is only watched.
-    pub fn shared_room(&self) -> Option<(RoomCode, bool)> {
-        match (&self.entry, &self.rejoin) {
-            (Entry::Host(_) | Entry::Join(_), &Entry::Rejoin { code, .. }) => Some((code, false)),
-            (_, &Entry::Watch(code)) => Some((code, true)),
-            _ => None,
+impl Place {
+    pub(super) fn address(&self, ui: &Ui) -> Option<ServerAddress> {
+        match self {
+            Self::Home => ui.home.clone(),
+            Self::At(address) => address.clone(),
         }
     }
 }
@@ -62,12 +46,12 @@ impl Launch {
     /// A match with every seat at this keyboard. One that cannot be ranked stays on this computer.
     pub(crate) fn solo(setup: Setup) -> Self {
         let stays_here = setup.spec().is_ok_and(|spec| spec.demo || spec.seats > 1);
-        Self::new(Entry::Start(setup), if stays_here { Place::ThisComputer } else { Place::Home })
+        Self::new(Entry::Start(setup), if stays_here { Place::At(None) } else { Place::Home })
     }
 
     /// A game that no server is to see but this computer's.
     pub(crate) fn private(setup: Setup) -> Self {
-        Self::new(Entry::Start(setup), Place::ThisComputer)
+        Self::new(Entry::Start(setup), Place::At(None))
     }
 
     /// A duel against the computer, which has the second seat.
@@ -88,7 +72,7 @@ impl Launch {
     pub(crate) fn race(ghost: GhostRun) -> Self {
         let (setup, course) = (ghost.replay.setup().clone(), ghost.replay.course().0);
         let entry = Entry::Race { setup, course };
-        Self { ghost: Some(ghost.into()), ..Self::new(entry, Place::ThisComputer) }
+        Self { ghost: Some(ghost.into()), ..Self::new(entry, Place::At(None)) }
     }
 
     pub(crate) fn load(save: SaveId) -> Self {
@@ -96,7 +80,7 @@ impl Launch {
     }
 
     pub(crate) fn host(setup: Setup) -> Self {
-        Self::new(Entry::Host(setup), Place::Hosting)
+        Self::new(Entry::Host(setup), Place::Home)
     }
 
     /// A quick match on the home server, with `alternative` on offer while nobody comes.
@@ -105,14 +89,9 @@ impl Launch {
         Self { alternative, ..Self::new(Entry::Quick(setup), Place::Home) }
     }
 
-    /// Somebody else's room, on `server` or else on the home server.
+    /// Somebody else's room. With no `server` it is on this computer.
     pub(crate) fn visit(entry: Entry, server: Option<ServerAddress>) -> Self {
-        Self::new(entry, server.map_or(Place::Home, Place::At))
-    }
-
-    /// The player's own match of a tournament. With no `server` it is on this computer.
-    pub(crate) fn tournament_match(room: RoomCode, server: Option<ServerAddress>) -> Self {
-        Self::new(Entry::Join(room), server.map_or(Place::ThisComputer, Place::At))
+        Self::new(entry, Place::At(server))
     }
 
     pub(crate) fn resume(bookmark: Bookmark) -> Self {

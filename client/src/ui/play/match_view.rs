@@ -1,30 +1,41 @@
 //! One match on the screen: its picture, its keys, and what lies over it.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use arcade_games::{Contest, Key, SeatId, Skill};
 use arcade_protocol::limits::MAX_PACE;
 use arcade_protocol::{Command, Entry, LobbyCall, Occasion, Stage, Tick};
 
+use super::footer::ConnectionStatus;
 use super::ghost::Ghost;
 use super::held_keys::{HeldKeys, Source};
-use super::overlay::Overlay;
+use super::launch::Launch;
+use super::overlay::{Overlay, offer_help};
 use super::result_view::ResultView;
-use super::{Launch, RunTargets, Transition, signs, targets};
+use super::seats::{is_solo, sits_out};
+use super::targets::RunTargets;
+use super::transition::Transition;
+use super::{footer, signs, targets};
 use crate::keys::Position;
 use crate::logbook::Logbook;
 use crate::session::Play;
-use crate::ui::gamepad::BUTTON_LABELS;
-use crate::ui::remote::{Remote, Reply};
-use crate::ui::screens::Message;
-use crate::ui::widgets::Hints;
+use crate::ui::widgets::{Hints, QuestionDialog};
 use crate::ui::{
-    Action, Cabinet, Device, Event, GLOBAL_CONTROLS, MAX_FRAME_SECONDS, Scene, Tag, Ui, View,
+    Action, BUTTON_LABELS, Cabinet, Device, Event, MAX_FRAME_SECONDS, Scene, Server, Tag, Ui, View,
     sounds,
 };
 
 /// Past this pace a demonstration's sounds would be a buzz.
 const MAX_AUDIBLE_PACE: u8 = 4;
+
+#[derive(Default)]
+enum Phase {
+    #[default]
+    Playing,
+    Covered(Overlay),
+    Over(Box<ResultView>),
+}
 
 pub(super) struct MatchView {
     pub(super) number: u32,
@@ -33,28 +44,43 @@ pub(super) struct MatchView {
     /// The name of the computer player on the second seat.
     rival: Option<&'static str>,
     ghost: Option<Ghost>,
-    /// Whether the room was hosted or joined by invite. Its players then decide whether it is rated.
-    is_hosted: bool,
+    /// How the room was entered.
+    entry: Entry,
     /// The tick at which a loaded game was continued.
     loaded_at: Option<Tick>,
     clock: f32,
     last_frame: Duration,
     held_keys: HeldKeys,
-    overlay: Option<Overlay>,
+    phase: Phase,
     /// Whether this player's pause stopped the duel at the last update.
     was_pausing: bool,
     /// The second of the countdown that was last heard.
     count: Option<u64>,
     /// Whether the match was seen in play. Whoever comes to a lobby later has no result to see.
     was_played: bool,
-    result_view: Option<ResultView>,
-    pub(super) targets: Option<RunTargets>,
+    targets: Option<RunTargets>,
     /// What the match has to add to the logbook.
     logbook_entries: Logbook,
 }
 
 impl MatchView {
-    pub(super) fn new(ui: &Ui, play: &Play, launch: &Launch) -> Self {
+    /// Seats the launch's computer players too.
+    pub(super) fn new(
+        ui: &mut Ui,
+        play: &mut Play,
+        server: &Rc<Server>,
+        launch: &mut Launch,
+    ) -> Self {
+        if play.spec().demo && play.seat_ids().contains(&SeatId::FIRST) {
+            play.set_agent(SeatId::FIRST, play.setup().computer(Skill::Hard, 0));
+        }
+        if let Some(skill) = launch.rival {
+            play.set_agent(SeatId::SECOND, play.setup().computer(skill, ui.seed()));
+        }
+        let (is_reloaded, is_loaded) =
+            (launch.rejoin.is_some(), matches!(launch.entry, Entry::Load(_)));
+        launch.remember(play);
+        let has_place = |seat: SeatId| play.result().is_some_and(|it| it.placings.has(seat));
         let cabinet = ui.cabinets.of(play.setup());
         let is_local_duel = play.seat_ids().len() == 2 && play.real_time_seat().is_none();
         Self {
@@ -66,35 +92,49 @@ impl MatchView {
                 Skill::Hard => "Computer (hard)",
             }),
             ghost: launch.ghost.clone().map(Ghost::new),
-            is_hosted: matches!(launch.entry, Entry::Host(_) | Entry::Join(_)),
-            loaded_at: matches!(launch.entry, Entry::Load(_)).then(|| play.confirmed().0),
+            entry: launch.entry.clone(),
+            loaded_at: is_loaded.then(|| play.confirmed().0),
             clock: 0.0,
             last_frame: Duration::ZERO,
             held_keys: HeldKeys::new(is_local_duel && launch.rival.is_none()),
             // After a reload, the player says when to go on.
-            overlay: (launch.rejoin.is_some() && is_solo(play)).then(Overlay::menu),
+            phase: if is_reloaded && is_solo(play) {
+                Phase::Covered(Overlay::menu())
+            } else {
+                Phase::Playing
+            },
             was_pausing: false,
             count: None,
-            was_played: !play.spec().has_lobby(),
-            result_view: None,
-            targets: None,
+            was_played: !play.spec().has_lobby()
+                || (is_reloaded && play.real_time_seat().is_some_and(has_place)),
+            targets: RunTargets::of(ui, play, server, launch),
             logbook_entries: Logbook::default(),
         }
     }
 
     /// Whether a result is on show, and has not been left for the lobby.
     pub(super) fn shows_result(&self) -> bool {
-        self.result_view.as_ref().is_some_and(|result_view| !result_view.is_dismissed)
+        matches!(&self.phase, Phase::Over(result_view) if !result_view.is_dismissed())
     }
 
-    pub(super) fn receive(&mut self, ui: &mut Ui, remote: &mut Remote, reply: Reply) {
-        let reply = match (&mut self.result_view, &mut self.targets) {
-            (Some(result_view), _) => return result_view.receive(ui, remote, reply),
-            (None, Some(targets)) => targets.receive(reply),
-            (None, None) => Some(reply),
-        };
-        if let Some(Err(error)) = reply {
-            ui.warn(error.why.to_string());
+    pub(super) fn result_view(&mut self) -> Option<&mut ResultView> {
+        if let Phase::Over(result_view) = &mut self.phase { Some(result_view) } else { None }
+    }
+
+    fn is_over(&self) -> bool {
+        matches!(self.phase, Phase::Over(_))
+    }
+
+    fn is_covered(&self) -> bool {
+        matches!(self.phase, Phase::Covered(_))
+    }
+
+    /// Reads the player's best again, since a try has been entered.
+    pub(super) fn ask_for_best(&mut self, ui: &Ui) {
+        if let Some((targets, nickname)) =
+            self.targets.as_mut().zip(ui.settings().nickname.as_ref())
+        {
+            targets.ask(nickname);
         }
     }
 
@@ -102,10 +142,11 @@ impl MatchView {
         ui.log(self.logbook_entries.clone());
     }
 
-    pub(super) fn update(&mut self, ui: &mut Ui, remote: &mut Remote) {
-        let Some(play) = remote.session.play_mut() else { return };
+    pub(super) fn update(&mut self, ui: &mut Ui, play: &mut Play, server: &Rc<Server>) {
+        self.targets.iter_mut().for_each(RunTargets::update);
+        self.result_view().into_iter().for_each(|result_view| result_view.update(ui));
         let elapsed = ui.since(std::mem::replace(&mut self.last_frame, ui.now));
-        if play.is_running() || self.result_view.is_some() {
+        if play.is_running() || self.is_over() {
             self.clock += elapsed.min(MAX_FRAME_SECONDS);
         }
         self.ghost.iter_mut().for_each(|ghost| ghost.follow(play.shown()));
@@ -124,48 +165,57 @@ impl MatchView {
         self.follow_pauses(ui, play);
         self.was_played |= play.is_running();
         targets::progress(play, play.confirmed().1, &mut self.logbook_entries);
-        if self.result_view.is_none() && play.result().is_some() && self.was_played {
-            let (tags, game) = (self.tags(ui, play), play.confirmed().1);
-            let is_practice = play.spec().board.is_some() && !play.state().ranked;
-            let counts =
-                game.qualifies() && !is_practice && play.state().occasion == Occasion::Plain;
-            let (contest, record) =
-                (self.targets.as_ref().filter(|_| counts).map(|it| it.contest), game.record());
-            let is_best = |it: &Contest| {
-                ui.logbook.bests.get(it.0).is_none_or(|best| best.merit < record.merit)
-            };
-            let new_ghost = contest.filter(|it| play.spec().has_course && is_best(it));
-            self.logbook_entries.bests.extend(contest.map(|it| (it.0.into(), record)));
-            self.overlay = None;
-            self.result_view =
-                ResultView::new(ui, remote, self.view.as_ref(), tags, self.targets.take());
-            if let Some(result_view) = &mut self.result_view {
-                result_view.is_hosted = self.is_hosted;
-                new_ghost.into_iter().for_each(|contest| result_view.keep_ghost(remote, contest));
-            }
-            self.log(ui);
+        if !self.is_over() && play.result().is_some() && self.was_played {
+            self.end(ui, play, server);
         }
     }
 
+    /// Logs the match, and goes on to its result.
+    fn end(&mut self, ui: &mut Ui, play: &mut Play, server: &Rc<Server>) {
+        let (tags, game) = (self.tags(ui, play), play.confirmed().1);
+        let is_practice = play.spec().board.is_some() && !play.state().ranked;
+        let counts = game.qualifies() && !is_practice && play.state().occasion == Occasion::Plain;
+        let (contest, record) =
+            (self.targets.as_ref().filter(|_| counts).map(|it| it.contest), game.record());
+        let is_best =
+            |it: &Contest| ui.logbook.bests.get(it.0).is_none_or(|best| best.merit < record.merit);
+        let new_ghost = contest.filter(|it| play.spec().has_course && is_best(it));
+        self.logbook_entries.bests.extend(contest.map(|it| (it.0.into(), record)));
+        if let Some(mut result_view) = ResultView::new(
+            ui,
+            play,
+            (server, &self.entry),
+            self.view.as_ref(),
+            tags,
+            self.targets.take(),
+        ) {
+            new_ghost.into_iter().for_each(|contest| result_view.keep_ghost(play, contest));
+            self.phase = Phase::Over(Box::new(result_view));
+        }
+        self.log(ui);
+    }
+
     fn follow_pauses(&mut self, ui: &Ui, play: &mut Play) {
-        if (!ui.has_focus || ui.is_hidden) && is_solo(play) && self.result_view.is_none() {
-            self.overlay.get_or_insert_with(Overlay::menu);
+        if (!ui.has_focus || ui.is_hidden) && is_solo(play) && matches!(self.phase, Phase::Playing)
+        {
+            self.phase = Phase::Covered(Overlay::menu());
         }
         // When a duel's pause runs out, the player must see the countdown.
         let is_pausing =
             play.real_time_seat().is_some_and(|seat| play.hold_of(seat, ui.now).is_some());
-        if std::mem::replace(&mut self.was_pausing, is_pausing) && !is_pausing {
-            self.overlay = None;
+        if std::mem::replace(&mut self.was_pausing, is_pausing) && !is_pausing && self.is_covered()
+        {
+            self.phase = Phase::Playing;
         }
         self.apply_pause(ui, play);
     }
 
     fn apply_pause(&mut self, ui: &Ui, play: &mut Play) {
-        if self.overlay.is_some() {
+        if self.is_covered() {
             self.held_keys.release_all(play);
         }
-        if self.result_view.is_none() {
-            play.set_paused(self.overlay.is_some() || ui.is_hidden);
+        if !self.is_over() {
+            play.set_paused(self.is_covered() || ui.is_hidden);
         }
     }
 
@@ -246,15 +296,23 @@ impl MatchView {
             upcoming: play.upcoming_inputs().collect(),
             tags: self.tags(ui, play),
             is_counting_down: play.countdown(ui.now).is_some(),
-            ended: self.result_view.as_ref().map(|result_view| result_view.age(ui)),
-            ..Scene::of(play.previous(), play.shown().1, self.clock, ui)
+            ended: if let Phase::Over(result_view) = &self.phase {
+                Some(result_view.age(ui))
+            } else {
+                None
+            },
+            ..ui.scene(play.previous(), play.shown().1, self.clock)
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, remote: &mut Remote) -> Option<Transition> {
-        let round_trip = remote.session.round_trip().unwrap_or_default();
-        let play = remote.session.play_mut()?;
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        play: &mut Play,
+        connection: &ConnectionStatus,
+    ) -> Option<Transition> {
         if ui.canvas.is_on() {
+            let round_trip = connection.round_trip.unwrap_or_default();
             // The round trip gives a steady count, where the latest message would give a flicker.
             let ticks =
                 (round_trip.as_secs_f32() * f32::from(play.spec().ticks_per_second)).round();
@@ -263,7 +321,7 @@ impl MatchView {
             let guessed_ticks = if is_guessing && is_online { ticks as u32 } else { 0 };
             let to_beat = self.targets.as_ref().and_then(|it| it.to_beat(&play.shown().1.record()));
             let labels = self.labels(ui, play);
-            let ghost = self.ghost.as_ref().filter(|_| self.result_view.is_none());
+            let ghost = self.ghost.as_ref().filter(|_| !self.is_over());
             let scene = Scene {
                 guessed_ticks,
                 labels,
@@ -281,80 +339,72 @@ impl MatchView {
             status.iter().map(|(name, value)| format!("{name} {value}")).collect();
         ui.output.title =
             format!("{} - {} - {}", self.cabinet.title, self.state(ui, play), status.join(", "));
-        let crash = self.result_view.as_ref().and_then(|_| self.view.crash(&self.scene(ui, play)));
-        if let Some(result_view) = &mut self.result_view {
-            return result_view.show(ui, remote, self.cabinet, crash);
-        }
+        let crash = self.is_over().then(|| self.view.crash(&self.scene(ui, play))).flatten();
         let mut transition = None;
-        if let Some(overlay) = self.overlay.take() {
-            (self.overlay, transition) = overlay.show(ui, play, self.cabinet, self.loaded_at);
-        } else {
-            signs::draw(ui, play, &remote.server);
-            self.show_bar(ui, remote);
-        }
-        let play = remote.session.play_mut()?;
-        let is_steered =
-            self.overlay.is_none() && !self.steered(play).is_empty() && !sits_out(play);
-        ui.output.pad = is_steered.then(|| (self.cabinet.pad)(play.setup()));
+        self.phase = match std::mem::take(&mut self.phase) {
+            Phase::Over(mut result_view) => {
+                transition = result_view.show(ui, play, connection.server, crash);
+                self.phase = Phase::Over(result_view);
+                return transition;
+            }
+            Phase::Covered(overlay) => {
+                let next;
+                (next, transition) = overlay.show(ui, play, self.loaded_at);
+                next.map_or(Phase::Playing, Phase::Covered)
+            }
+            Phase::Playing => {
+                let is_steered = !self.steered(play).is_empty() && !sits_out(play);
+                ui.output.pad = is_steered.then(|| (self.cabinet.pad)(play.setup()));
+                signs::draw(ui, play, &connection.server.name());
+                self.show_bar(ui, play, connection).map_or(Phase::Playing, Phase::Covered)
+            }
+        };
         self.take_keys(ui, play);
         self.apply_pause(ui, play);
         if transition.is_some() && play.spec().demo {
             let score = play.shown().1.record().score;
-            ui.replace(Message::news("AUTO PLAY", format!("Final score: {score}")));
-            return None;
+            return Some(Transition::Report(score));
         }
         transition
     }
 
     fn state(&self, ui: &Ui, play: &Play) -> &'static str {
-        match &self.overlay {
-            _ if let Some(state) = self.result_view.as_ref().and_then(|it| it.state(ui)) => state,
+        match &self.phase {
+            Phase::Over(result_view) if let Some(state) = result_view.state(ui) => state,
             _ if play.is_reconnecting() => "reconnecting",
-            Some(Overlay::Help { .. }) => "help",
-            Some(_) => "paused",
+            Phase::Covered(Overlay::Help { .. }) => "help",
+            Phase::Covered(_) => "paused",
             // A solo room's stage trails the player's own resume.
             _ if play.state().stage == Stage::Paused && !play.is_running() => "paused",
             _ => "playing",
         }
     }
 
-    fn show_bar(&mut self, ui: &mut Ui, remote: &mut Remote) {
-        let Some(play) = remote.session.play_mut() else { return };
+    /// Gives what the player opens from it.
+    fn show_bar(
+        &self,
+        ui: &mut Ui,
+        play: &mut Play,
+        connection: &ConnectionStatus,
+    ) -> Option<Overlay> {
         let mut hints = Hints::bar(ui);
-        if hints.offer(ui, Position::Escape, "menu") {
-            self.overlay = Some(Overlay::menu());
-        }
-        if hints.button(ui, &ui.keymap.label(&GLOBAL_CONTROLS[0]), "help")
-            || ui.pressed(Position::F1)
-        {
-            self.overlay = Some(Overlay::Help { over_menu: false });
-        }
-        if sits_out(play) && hints.offer(ui, Position::Enter, "play from the next round") {
+        let menu = hints.offer(ui, Position::Escape, "menu").then(Overlay::menu);
+        let help = offer_help(ui, &mut hints).then_some(Overlay::Help { over_menu: false });
+        if !sits_out(play) {
+            footer::tell_controls(ui, &mut hints, play, self.steered(play).len());
+        } else if hints.offer(ui, Position::Enter, "play from the next round") {
             play.call_lobby(LobbyCall::Ready(true));
         }
-        let (players, pad) = (self.steered(play).len(), (self.cabinet.pad)(play.setup()));
-        let is_player = !play.seat_ids().is_empty() && !sits_out(play);
-        let mut last_hinted = None;
-        for control in self.cabinet.live_controls(play).filter(|_| is_player) {
-            let keys = ui.keymap.label(control);
-            match control.action {
-                Action::Pace(faster) => {
-                    let label = if faster { "faster" } else { "slower" };
-                    if hints.button(ui, &keys, label) {
-                        change_pace(play, faster);
-                    }
-                }
-                _ if ui.device != Device::Keyboard => {}
-                // A second key for the same thing is left to the help.
-                Action::Key(set, key) if last_hinted.replace((set, key)) == Some((set, key)) => {}
-                Action::Key(set, key @ (Key::Fire | Key::Blast)) if set.index() < players => {
-                    let button = pad.buttons.iter().find(|button| button.1 == key);
-                    hints.tell(ui, &keys, &button.map_or("", |button| button.0).to_lowercase());
-                }
-                _ => {}
+        for control in self.cabinet.live_controls(play) {
+            let Action::Pace(faster) = control.action else { continue };
+            let (keys, label) =
+                (ui.keymap.label(control), if faster { "faster" } else { "slower" });
+            if !play.seat_ids().is_empty() && hints.button(ui, control.id, &keys, label) {
+                change_pace(play, faster);
             }
         }
-        signs::draw_connection_status(ui, hints, remote);
+        footer::draw_status(ui, hints, play, connection);
+        menu.or(help)
     }
 
     fn take_keys(&mut self, ui: &mut Ui, play: &mut Play) {
@@ -363,12 +413,16 @@ impl MatchView {
             Some(Event::Release(position)) => {
                 self.held_keys.release(play, Source::Key(Some(position)))
             }
-            Some(Event::Press(press)) if !press.repeat && self.overlay.is_none() => {
+            Some(Event::Press(press)) if !press.repeat && !self.is_covered() => {
                 match ui.keymap.action(self.cabinet.live_controls(play), &press) {
                     Some(Action::Key(seat, key)) => self.press(play, press.position, seat, key),
                     Some(Action::Pace(faster)) => change_pace(play, faster),
-                    Some(Action::Quit) => self.overlay = Some(Overlay::quit()),
-                    Some(Action::Help) => self.overlay = Some(Overlay::Help { over_menu: false }),
+                    Some(Action::Quit) => {
+                        self.phase = Phase::Covered(Overlay::Quit(QuestionDialog::default()))
+                    }
+                    Some(Action::Help) => {
+                        self.phase = Phase::Covered(Overlay::Help { over_menu: false })
+                    }
                     None if press.position == Some(Position::Enter)
                         && self.view.is_choosing(play.shown().1) =>
                     {
@@ -378,7 +432,7 @@ impl MatchView {
                 }
                 ui.event = None;
             }
-            Some(event) if self.overlay.is_none() => {
+            Some(event) if !self.is_covered() => {
                 let seats = self.steered(play);
                 self.held_keys.follow(play, &event, (self.cabinet.pad)(play.setup()), &seats);
             }
@@ -399,17 +453,6 @@ impl MatchView {
             self.held_keys.release(play, source);
         }
     }
-}
-
-/// Whether a person plays, and nobody else waits while they pause.
-fn is_solo(play: &Play) -> bool {
-    play.real_time_seat().is_none() && !play.seat_ids().is_empty() && !play.spec().demo
-}
-
-/// Whether the match began without this client's players, who were not ready.
-fn sits_out(play: &Play) -> bool {
-    let lobby = play.state().lobby.as_ref();
-    lobby.zip(play.real_time_seat()).is_some_and(|(lobby, seat)| !lobby.ready.contains(&seat))
 }
 
 fn change_pace(play: &mut Play, faster: bool) {

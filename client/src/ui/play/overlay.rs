@@ -2,24 +2,27 @@
 
 use arcade_protocol::{Command, Occasion, Tick};
 
-use super::{MUST_RECONNECT, Transition, help, occasion, own_player, signs};
+use super::seats::{MUST_RECONNECT, hosts_party, own_player};
+use super::transition::Transition;
+use super::{help, occasion, signs};
 use crate::draw::{DIM, Rect, Style};
 use crate::keys::Position;
 use crate::session::Play;
-use crate::ui::screens::SettingsPage;
-use crate::ui::widgets::{Hints, Item, Menu, dialog};
-use crate::ui::{Action, Cabinet, GLOBAL_CONTROLS, Ui};
+use crate::ui::widgets::{Hints, Item, Menu, QuestionDialog, dialog, status};
+use crate::ui::{Action, GLOBAL_CONTROLS, Question, Route, Ui};
 
-const WIDTH: i32 = 250;
+const WIDTH: i32 = 270;
 const NOTE_HEIGHT: i32 = 34;
+/// A game that is younger than this, and has no points, is given up without a question.
+const TRIVIAL_MS: u32 = 30_000;
 
 pub(super) enum Overlay {
     Menu(Menu),
     Help { over_menu: bool },
-    Quit(Menu),
+    Quit(QuestionDialog),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 enum Choice {
     Resume,
     Restart,
@@ -35,37 +38,27 @@ impl Overlay {
         Self::Menu(Menu::default())
     }
 
-    pub(super) fn quit() -> Self {
-        Self::Quit(Menu::default())
-    }
-
-    pub(super) fn show(
-        self,
-        ui: &mut Ui,
-        play: &mut Play,
-        cabinet: &Cabinet,
-        loaded_at: Option<Tick>,
-    ) -> Next {
+    /// `loaded_at` is the tick at which a stored game was continued.
+    pub(super) fn show(self, ui: &mut Ui, play: &mut Play, loaded_at: Option<Tick>) -> Next {
         match self {
-            Self::Menu(menu) => show_menu(ui, play, cabinet, menu, loaded_at),
+            Self::Menu(menu) => show_menu(ui, play, menu, loaded_at),
             Self::Help { over_menu } => {
-                help::draw(ui, play, cabinet);
+                help::draw(ui, play);
                 let mut hints = Hints::bar(ui);
                 let closes =
                     hints.offer(ui, Position::Escape, "close") || ui.confirmed() || asks_help(ui);
-                hints.aside(ui, &situation(ui, play).1, Style::small(ui.hues().orange));
+                hints.warning(ui, &situation(ui, play).1);
                 (if closes { over_menu.then(Self::menu) } else { Some(self) }, None)
             }
-            Self::Quit(mut menu) => {
-                let accent = ui.accent(cabinet);
-                let items = [Item::new(false, "KEEP PLAYING"), Item::new(true, "QUIT")];
-                let area = dialog(ui, "QUIT?", accent, WIDTH, Menu::height(&items));
-                let chosen = menu.choose(ui, area, &items, accent);
-                let cancels =
-                    Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "keep playing");
-                match chosen.or(cancels.then_some(false)) {
+            Self::Quit(mut dialog) => {
+                let question = Question::new(
+                    "QUIT?",
+                    cost_of_exit(play, loaded_at).0,
+                    ["KEEP PLAYING", "QUIT"],
+                );
+                match dialog.show(ui, &question) {
                     Some(false) => (None, None),
-                    quits => (Some(Self::Quit(menu)), quits.map(|_| Transition::Leave)),
+                    quits => (Some(Self::Quit(dialog)), quits.map(|_| Transition::Leave)),
                 }
             }
         }
@@ -73,45 +66,80 @@ impl Overlay {
 }
 
 fn asks_help(ui: &mut Ui) -> bool {
-    let asks = ui.global_action() == Some(Action::Help);
-    ui.event.take_if(|_| asks).is_some() || ui.pressed(Position::F1)
+    ui.take_if(ui.global_action() == Some(Action::Help)) || ui.pressed(Position::F1)
 }
 
-fn items(play: &Play, loaded_at: Option<Tick>) -> Vec<Item<Choice>> {
-    let (is_player, is_duel) = (!play.seat_ids().is_empty(), play.real_time_seat().is_some());
-    let mut items = vec![Item::new(Choice::Resume, "RESUME")];
-    // Only a save's first continuation is ranked.
-    let is_untouched = loaded_at == Some(play.shown().0);
-    let wastes_save =
-        loaded_at.is_some() && !is_untouched && play.spec().saves && play.state().ranked;
-    let is_attempt = matches!(play.state().occasion, Occasion::Daily(_)) && play.state().ranked;
-    let restart = match (is_duel, wastes_save) {
-        _ if is_attempt => "Ends today's try as it stands.",
-        _ if play.spec().has_lobby() => "Host only: ends the match for everybody.",
-        (true, _) => "It needs both players.",
-        (false, true) => "A new game. This one is ranked no more.",
-        (false, false) => "A new game, from the start.",
-    };
-    let is_tournament = occasion::tournament_match(play).is_some();
-    if is_player && !is_tournament {
-        items.push(Item::new(Choice::Restart, "RESTART").about(restart));
+/// The hint for help. True if the player wants it.
+pub(super) fn offer_help(ui: &mut Ui, hints: &mut Hints) -> bool {
+    let key = ui.keymap.label(&GLOBAL_CONTROLS[0]);
+    hints.button(ui, Position::F1, &key, "help") || ui.pressed(Position::F1)
+}
+
+fn is_daily_try(play: &Play) -> bool {
+    matches!(play.state().occasion, Occasion::Daily(_)) && play.state().ranked
+}
+
+/// Whether a game at this keyboard has come far enough to be missed.
+fn has_progress(play: &Play) -> bool {
+    let record = play.shown().1.record();
+    !play.spec().demo && (record.score != 0 || record.time_ms >= TRIVIAL_MS)
+}
+
+/// Whether the game is a save's first continuation, which alone is ranked, and has moved on.
+fn spends_save(play: &Play, loaded_at: Option<Tick>) -> bool {
+    loaded_at.is_some_and(|tick| tick != play.shown().0) && play.spec().saves && play.state().ranked
+}
+
+/// What RESTART does, and whether that is worth a question. `None` if the player may not restart.
+fn cost_of_restart(play: &Play, loaded_at: Option<Tick>) -> Option<(&'static str, bool)> {
+    Some(match play.real_time_seat() {
+        _ if play.seat_ids().is_empty() || occasion::tournament_match(play).is_some() => {
+            return None;
+        }
+        _ if play.spec().has_lobby() => {
+            return hosts_party(play)
+                .then_some(("Wipes the match and its points, for everybody.", true));
+        }
+        _ if is_daily_try(play) => ("Ends today's only try as it stands.", true),
+        Some(_) => ("Ends this duel, if your opponent agrees.", true),
+        None if spends_save(play, loaded_at) => ("A new game. This one is ranked no more.", true),
+        None => ("Gives this game up, and starts a new one.", has_progress(play)),
+    })
+}
+
+/// The same for EXIT.
+fn cost_of_exit(play: &Play, loaded_at: Option<Tick>) -> (&'static str, bool) {
+    match play.real_time_seat() {
+        _ if play.seat_ids().is_empty() => ("", false),
+        _ if play.spec().has_lobby() => ("The others play on, and your points are lost.", true),
+        _ if is_daily_try(play) => ("Ends today's only try as it stands.", true),
+        _ if occasion::tournament_match(play).is_some() => {
+            ("Forfeits this duel. The bracket leads back.", true)
+        }
+        _ if occasion::is_rated(play) && play.confirmed().0.0 > 0 => {
+            ("Leaving is a rated loss.", true)
+        }
+        Some(_) => ("Leaving forfeits the duel.", true),
+        None if loaded_at == Some(play.shown().0) => ("Leaves the game as it was stored.", false),
+        None if spends_save(play, loaded_at) => ("Unsaved, this game is ranked no more.", true),
+        None => ("Leaves without saving.", has_progress(play)),
     }
-    if is_player && play.spec().saves {
+}
+
+fn items(ui: &Ui, play: &Play, loaded_at: Option<Tick>) -> Vec<Item<Choice>> {
+    let costly = |choice, label, heading, (cost, asks): (&str, bool)| {
+        let question = asks.then(|| Question::new(heading, cost, ["GO BACK", label]));
+        Item::new(choice, label).about(cost).asks(question)
+    };
+    let mut items = vec![Item::new(Choice::Resume, "RESUME")];
+    items.extend(
+        cost_of_restart(play, loaded_at)
+            .map(|cost| costly(Choice::Restart, "RESTART", "RESTART?", cost)),
+    );
+    if !play.seat_ids().is_empty() && play.spec().saves && ui.identity.is_some() {
         items.push(Item::new(Choice::Save, "SAVE").about("Keeps the game, and leaves."));
     }
-    let is_rated = occasion::is_rated(play) && play.confirmed().0.0 > 0;
-    let exit = match (is_player, is_duel) {
-        (true, _) if play.spec().has_lobby() => "The others play on without you.",
-        (true, _) if is_attempt => "Ends today's try as it stands.",
-        (true, _) if is_tournament => "Forfeits this duel. The bracket leads back.",
-        (true, _) if is_rated => "Leaving is a rated loss.",
-        (true, true) => "Leaving forfeits the duel.",
-        (true, false) if is_untouched => "Leaves the game as it was stored.",
-        (true, false) if wastes_save => "Unsaved, this game is ranked no more.",
-        (true, false) => "Leaves without saving.",
-        (false, _) => "",
-    };
-    items.push(Item::new(Choice::Exit, "EXIT").about(exit));
+    items.push(costly(Choice::Exit, "EXIT", "EXIT?", cost_of_exit(play, loaded_at)));
     items
 }
 
@@ -137,29 +165,28 @@ fn situation(ui: &Ui, play: &Play) -> (&'static str, String) {
     }
 }
 
-fn show_menu(
-    ui: &mut Ui,
-    play: &mut Play,
-    cabinet: &Cabinet,
-    mut menu: Menu,
-    loaded_at: Option<Tick>,
-) -> Next {
-    let (accent, items) = (ui.accent(cabinet), items(play, loaded_at));
+fn show_menu(ui: &mut Ui, play: &mut Play, mut menu: Menu, loaded_at: Option<Tick>) -> Next {
+    let (accent, items) = (ui.accent(ui.cabinets.of(play.setup())), items(ui, play, loaded_at));
     let (heading, situation) = situation(ui, play);
     let area = dialog(ui, heading, accent, WIDTH, Menu::height(&items) + NOTE_HEIGHT - 6);
+    let note =
+        Rect { h: NOTE_HEIGHT, ..area.below(Menu::height(&items) + 6) }.inset(-12).moved(0, 12);
+    status(ui, note.below(14), &situation, Style::small(accent).centred());
     let chosen = menu.choose(ui, area, &items, accent);
-    let note = Rect { h: NOTE_HEIGHT, ..area.below(Menu::height(&items) + 6) };
-    ui.canvas.text(note.middle(), note.y, menu.about(&items), Style::small(DIM).centred());
-    ui.canvas.text(note.middle(), note.y + 14, &situation, Style::small(accent).centred());
-
+    ui.canvas.text(
+        note.middle(),
+        note.y,
+        menu.about(&items),
+        Style::small(DIM).centred().decoration(),
+    );
     let mut hints = Hints::bar(ui).choosing(ui);
-    let resumes = hints.offer(ui, Position::Escape, "resume");
-    if hints.button(ui, &ui.keymap.label(&GLOBAL_CONTROLS[0]), "help") || asks_help(ui) {
+    let resumes = hints.shortcut(ui, Position::Escape, "resume");
+    if offer_help(ui, &mut hints) || asks_help(ui) {
         return (Some(Overlay::Help { over_menu: true }), None);
     }
     // A duel could go on unseen behind the settings.
-    if play.real_time_seat().is_none() && hints.offer(ui, Position::Tab, "settings") {
-        ui.push(SettingsPage::default());
+    if play.real_time_seat().is_none() && hints.letter(ui, 'o', "settings") {
+        ui.go(Route::Settings);
     }
     match chosen.or(resumes.then_some(Choice::Resume)) {
         Some(Choice::Exit) => return (Some(Overlay::Menu(menu)), Some(Transition::Leave)),

@@ -1,6 +1,6 @@
 //! The crash that ended a game: named where it happened, and then kept in view beside the result.
 
-use crate::draw::{INK, Point, Rect, SCREEN, Stamp, Style, TEXT};
+use crate::draw::{INK, Point, Rect, Role, SCREEN, Stamp, Style, TEXT};
 use crate::ui::widgets::panel;
 use crate::ui::{Crash, Ui};
 
@@ -22,7 +22,8 @@ pub(crate) fn mark_crash(ui: &mut Ui, crash: &Crash, age: f32) {
     let top = if y < SCREEN.h / 2 { y + 34 } else { y - 58 };
     let area = Rect::new((x - width / 2).clamp(4, SCREEN.w - width - 4), top, width, 24);
     panel(canvas, area, TEXT);
-    canvas.text(area.middle(), area.y + 5, &crash.words, style);
+    canvas
+        .block(Role::Status, |canvas| canvas.text(area.middle(), area.y + 5, &crash.words, style));
 }
 
 pub(super) struct Photo {
@@ -49,5 +50,9 @@ impl Photo {
         canvas.fill(PAPER, TEXT);
         canvas.stamp(inner.middle(), inner.y + inner.w / 2, &self.picture);
         canvas.paragraph(inner.below(inner.w + 7), &self.words, Style::small(INK).centred());
+        // It is drawn last, and read straight after the heading.
+        if let Some(rest @ [_, ..]) = canvas.content.blocks.get_mut(1..) {
+            rest.rotate_right(1);
+        }
     }
 }

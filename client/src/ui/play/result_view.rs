@@ -1,18 +1,24 @@
 //! The end of a match: a moment to see it, the closing story, and then the result.
 
+use std::rc::Rc;
 use std::time::Duration;
 
-use arcade_games::Contest;
-use arcade_protocol::{Cause, Command, MatchResult, Occasion, Replay, Response};
+use arcade_games::{Contest, SeatId};
+use arcade_protocol::{Cause, Command, Entry, LobbyCall, MatchResult, Occasion, Replay};
 
+use super::ghost::StoredGhost;
 use super::photo::{Photo, mark_crash};
-use super::{MUST_RECONNECT, RunTargets, Scorecard, StoredGhost, Transition, occasion, standings};
+use super::scorecard::Scorecard;
+use super::seats::{MUST_RECONNECT, free_seat, hosts_duel, leave_party};
+use super::targets::RunTargets;
+use super::transition::Transition;
+use super::{occasion, standings};
 use crate::keys::Position;
-use crate::session::{Play, Purpose};
-use crate::ui::remote::{CallError, Remote, Reply};
-use crate::ui::screens::ReplayViewer;
+use crate::session::{Play, Purpose, SessionEvent};
 use crate::ui::widgets::{Hints, Item, Menu, Story, confetti};
-use crate::ui::{Cabinet, Crash, Effect, Event, Tag, Ui, View, Write, sounds};
+use crate::ui::{
+    Cabinet, Crash, Effect, Event, Question, Route, Server, Tag, Ui, View, Write, sounds,
+};
 
 /// How long the last moment shows before anything covers it. Keys do nothing meanwhile.
 const LINGER_SECONDS: f32 = 0.9;
@@ -40,26 +46,34 @@ pub(super) struct ResultView {
     /// Whether another match has been asked for. The server's status says so a round trip late.
     wants_again: bool,
     /// Whether the player has gone on to the lobby.
-    pub(super) is_dismissed: bool,
-    /// Whether the players decide if a rematch is rated.
-    pub(super) is_hosted: bool,
+    is_dismissed: bool,
+    /// Whether it gives way to the lobby by itself, as it does the first time.
+    is_timed: bool,
+    /// How the room was entered.
+    entry: Entry,
     /// The contest in which this game is a new best, until its replay has come to be the ghost.
     new_ghost: Option<Contest>,
     ghost_write: Write,
 }
 
-/// An item of the menu: where it leads, and for a hosted duel's rematch whether that is to be rated.
-type Choice = (Transition, Option<bool>);
+#[derive(Clone, Copy, Hash)]
+enum Choice {
+    Go(Transition),
+    /// A hosted duel's rematch, rated or not.
+    Rematch(bool),
+    /// Frees the guest's seat, for somebody else.
+    Invite,
+}
 
 impl ResultView {
     pub(super) fn new(
         ui: &mut Ui,
-        remote: &mut Remote,
+        play: &mut Play,
+        (server, entry): (&Rc<Server>, &Entry),
         view: &dyn View,
         tags: Vec<Tag>,
         targets: Option<RunTargets>,
     ) -> Option<Self> {
-        let play = remote.session.play_mut()?;
         let (result, spec) = (play.result()?.clone(), play.spec());
         let (own, winner) = (standings::own_place(&result, &tags), result.placings.winner());
         ui.sound(match (own, winner) {
@@ -79,13 +93,13 @@ impl ResultView {
         let (mut story, record) = (None, play.shown().1.qualifies().then(|| result.record.clone()));
         let verdict = (spec.seats == 1).then(|| view.verdict(play.shown().1, winner.is_some()));
         let card = verdict.map(|mut verdict| {
-            story = verdict.story.take().filter(|_| result.cause == Cause::Rules);
+            story = verdict.story.take().filter(|_| result.cause == Cause::Rules).map(Story::new);
             if result.cause == Cause::TimeUp {
                 verdict.headline = "TIME IS UP".into();
             }
-            let mut card = Scorecard::new(ui, remote, verdict, targets, record, result.run);
+            let mut card = Scorecard::new(ui, server, verdict, targets, record, result.run);
             if spec.has_course {
-                card.submit_last_nickname(ui, remote);
+                card.submit_last_nickname(ui);
             }
             card
         });
@@ -102,16 +116,30 @@ impl ResultView {
             wants_replay: false,
             wants_again: false,
             is_dismissed: false,
-            is_hosted: false,
+            is_timed: true,
+            entry: entry.clone(),
             new_ghost: None,
             ghost_write: Write::default(),
         })
     }
 
     /// Keeps the run on this device, to be raced.
-    pub(super) fn keep_ghost(&mut self, remote: &mut Remote, contest: Contest) {
+    pub(super) fn keep_ghost(&mut self, play: &mut Play, contest: Contest) {
         self.new_ghost = Some(contest);
-        remote.session.play_mut().into_iter().for_each(|play| play.command(Command::Replay));
+        play.command(Command::Replay);
+    }
+
+    pub(super) fn is_dismissed(&self) -> bool {
+        self.is_dismissed
+    }
+
+    /// Shows it again from the lobby, until the player leaves it.
+    pub(super) fn reopen(&mut self) {
+        (self.is_dismissed, self.is_timed) = (false, false);
+    }
+
+    pub(super) fn update(&mut self, ui: &mut Ui) {
+        self.card.iter_mut().for_each(|card| card.update(ui));
     }
 
     /// The seconds since the result came.
@@ -127,46 +155,42 @@ impl ResultView {
         (self.age(ui) >= TITLE_SECONDS).then_some(state)
     }
 
-    pub(super) fn receive(&mut self, ui: &mut Ui, remote: &mut Remote, reply: Reply) {
-        match (reply, &mut self.card) {
-            (Ok(Response::Replay(file)), _) => {
-                match Replay::from_bytes(&file) {
+    pub(super) fn receive(&mut self, ui: &mut Ui, play: &Play, event: &SessionEvent) {
+        match event {
+            SessionEvent::Replay(file) => {
+                match Replay::from_bytes(file) {
                     Ok(replay) => self.replay = Some(replay),
                     Err(error) => return ui.warn(error.to_string()),
                 }
                 if let Some(contest) = self.new_ghost.take() {
-                    StoredGhost::keep(ui, &self.ghost_write, contest, &file);
+                    StoredGhost::keep(ui, &self.ghost_write, contest, file);
                 }
-                if let Some(play) = remote.session.play().filter(|it| it.real_time_seat().is_some())
-                {
+                if play.real_time_seat().is_some() {
                     let name = format!("{}-{}", play.code(), play.match_number());
-                    ui.effects.push(Effect::StoreReplay(name, file));
+                    ui.effects.push(Effect::StoreReplay(name, file.clone()));
                 }
             }
-            (Err(CallError { purpose: Some(Purpose::Command(Command::Restart)), why }), _) => {
-                self.wants_again = false;
-                ui.warn(why.to_string());
+            SessionEvent::Failed(Some(Purpose::Command(Command::Restart)), _) => {
+                self.wants_again = false
             }
-            (reply, Some(card)) => card.receive(ui, remote, reply),
-            (Err(error), None) => ui.warn(error.why.to_string()),
-            (Ok(_), None) => {}
+            _ => {}
         }
     }
 
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        remote: &mut Remote,
-        cabinet: &Cabinet,
+        play: &mut Play,
+        server: &Server,
         crash: Option<Crash>,
     ) -> Option<Transition> {
         let age = self.age(ui);
         self.ghost_write.poll(ui);
         ui.output.is_animating |= age < CEREMONY_SECONDS;
-        self.is_dismissed = age > LOBBY_SECONDS && remote.session.play()?.spec().has_lobby();
+        self.is_dismissed = self.is_timed && age > LOBBY_SECONDS && play.spec().has_lobby();
         if age < LINGER_SECONDS {
             crash.iter().for_each(|crash| mark_crash(ui, crash, age));
-            let (mut hints, play) = (Hints::bar(ui), remote.session.play_mut()?);
+            let mut hints = Hints::bar(ui);
             let can_play_again = play.spec().has_course
                 && age >= AGAIN_SECONDS
                 && self.result.placings.winner().is_none()
@@ -177,7 +201,7 @@ impl ResultView {
         }
         let has_room = self.card.as_ref().is_none_or(|card| card.width() <= Photo::ROOM_BESIDE);
         let photo = crash.filter(|_| has_room).map(|crash| Photo::take(ui, crash));
-        let transition = self.show_result(ui, remote, cabinet, age - LINGER_SECONDS);
+        let transition = self.show_result(ui, play, server, age - LINGER_SECONDS);
         photo.iter().for_each(|photo| photo.draw(ui));
         transition
     }
@@ -185,8 +209,8 @@ impl ResultView {
     fn show_result(
         &mut self,
         ui: &mut Ui,
-        remote: &mut Remote,
-        cabinet: &Cabinet,
+        play: &mut Play,
+        server: &Server,
         age: f32,
     ) -> Option<Transition> {
         self.has_fresh_press |= ui.press().is_some_and(|press| !press.repeat);
@@ -196,11 +220,11 @@ impl ResultView {
             self.story.take_if(|_| is_over);
             return None;
         }
-        let (accent, play) = (ui.accent(cabinet), remote.session.play()?);
-        let items = self.items(ui, play, cabinet);
+        let cabinet = ui.cabinets.of(play.setup());
+        let (accent, items) = (ui.accent(cabinet), self.items(ui, play, cabinet));
         let height = Menu::height(&items);
         let area = match &mut self.card {
-            Some(card) => card.show(ui, remote, accent, height)?,
+            Some(card) => card.show(ui, play.is_reconnecting(), accent, height)?,
             None => standings::draw(ui, play, &self.result, &self.tags, age, height),
         };
         let chosen = self.menu.choose(ui, area.centred(250, area.h), &items, accent);
@@ -211,20 +235,35 @@ impl ResultView {
         {
             confetti(ui, age);
         }
-        let play = remote.session.play_mut()?;
         let mut hints = if items.is_empty() { Hints::bar(ui) } else { Hints::bar(ui).choosing(ui) };
-        let (escape, label) = match play.spec().has_lobby() {
-            true => (Transition::Again, "lobby"),
-            false => (Transition::Leave, "exit"),
+        let escape = if play.spec().has_lobby() {
+            hints.shortcut(ui, Position::Escape, "lobby").then_some(Transition::Again)
+        } else if items.is_empty() {
+            let question = Question::new(
+                "EXIT?",
+                "Your match goes on. Stay away, and you forfeit it.",
+                ["STAY", "EXIT"],
+            );
+            let question = Some(&question).filter(|_| !play.seat_ids().is_empty());
+            hints.offer_asking(ui, Position::Escape, "exit", question).then_some(Transition::Leave)
+        } else {
+            hints.shortcut(ui, Position::Escape, "exit").then_some(Transition::Leave)
         };
-        let escapes = hints.offer(ui, Position::Escape, label);
         self.offer_replay(ui, &mut hints, play);
-        hints.server(ui, &remote.server);
-        if let Some((_, Some(is_rated))) = chosen {
-            play.command(Command::Rate(is_rated));
-        }
-        let chosen = chosen.map(|(transition, _)| transition);
-        self.carry_out(ui, play, chosen.or(escapes.then_some(escape))?)
+        hints.server(ui, &server.name());
+        let transition = match chosen {
+            Some(Choice::Go(transition)) => transition,
+            Some(Choice::Rematch(is_rated)) => {
+                play.command(Command::Rate(is_rated));
+                Transition::Again
+            }
+            Some(Choice::Invite) => {
+                play.call_lobby(LobbyCall::Remove(SeatId::SECOND));
+                return None;
+            }
+            None => escape?,
+        };
+        self.carry_out(ui, play, transition)
     }
 
     /// Restarts in this room where it can. Gives any other transition back, for the screen.
@@ -257,8 +296,7 @@ impl ResultView {
         }
         let is_secret = matches!(play.state().occasion, Occasion::Daily(_));
         let can_ask = play.closed().is_none() && !play.seat_ids().is_empty() && !is_secret;
-        if (can_ask || self.replay.is_some()) && hints.offer(ui, Position::Tab, "watch the replay")
-        {
+        if (can_ask || self.replay.is_some()) && hints.letter(ui, 'r', "replay") {
             self.wants_replay = true;
             if self.replay.is_none() {
                 play.command(Command::Replay);
@@ -267,12 +305,13 @@ impl ResultView {
         if let Some(replay) = &self.replay
             && std::mem::take(&mut self.wants_replay)
         {
-            ui.push(ReplayViewer::new(ui.cabinets, replay.clone(), None));
+            ui.go(Route::Replay(Box::new(replay.clone())));
         }
     }
 
     fn items(&self, ui: &Ui, play: &Play, cabinet: &Cabinet) -> Vec<Item<Choice>> {
-        let (occasion, item) = (&play.state().occasion, |to, label| Item::new((to, None), label));
+        let (occasion, item) =
+            (&play.state().occasion, |to, label| Item::new(Choice::Go(to), label));
         if let Some(info) = occasion::tournament_match(play) {
             // Between two duels, an Enter too many must not take a player out of their match.
             return Vec::from_iter(info.is_decided.then(|| item(Transition::Leave, "CARRY ON")));
@@ -290,11 +329,15 @@ impl ResultView {
         let next = (cabinet.next)(play.setup()).filter(|_| has_won);
         let mut items = Vec::from_iter(next.map(|(label, _)| item(Transition::Next, label)));
         match occasion::rating_agreement(play) {
-            Some(agreement) if agreement.is_possible && self.is_hosted && again.is_some() => {
+            Some(agreement)
+                if agreement.is_possible
+                    && matches!(self.entry, Entry::Host(_) | Entry::Join(_))
+                    && again.is_some() =>
+            {
                 // The first item, which Enter chooses, keeps the duel as it was.
                 for is_rated in [agreement.is_rated, !agreement.is_rated] {
                     let label = if is_rated { "RATED REMATCH" } else { "REMATCH" };
-                    items.push(Item::new((Transition::Again, Some(is_rated)), label));
+                    items.push(Item::new(Choice::Rematch(is_rated), label));
                 }
             }
             _ => items.extend(again.map(|label| item(Transition::Again, label))),
@@ -302,8 +345,12 @@ impl ResultView {
         let is_own_run = play.spec().has_course && *occasion == Occasion::Plain && again.is_some();
         let best = Contest::of(play.setup())
             .filter(|it| is_own_run && ui.logbook.bests.contains_key(it.0));
-        items.extend(best.map(|contest| item(Transition::RaceBest(contest), "RACE YOUR BEST")));
-        items.push(item(Transition::Leave, "EXIT"));
+        items.extend(best.map(|_| item(Transition::RaceBest, "RACE YOUR BEST")));
+        let is_alone = play.state().players.iter().any(|player| player.left || !player.connected);
+        if hosts_duel(play, &self.entry) && is_alone && play.closed().is_none() {
+            items.push(Item::new(Choice::Invite, "INVITE A FRIEND").asks(free_seat(play)));
+        }
+        items.push(item(Transition::Leave, "EXIT").asks(leave_party(play)));
         items
     }
 }

@@ -1,17 +1,19 @@
-//! A solo game's result: the nickname first, then the figures, the rank and the table.
+//! A solo game's result: the nickname first, then the figures, the rank and the ranking.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use arcade_games::{Medal, Record};
-use arcade_protocol::{Nickname, Request, Response, RunRank, Table, TableQuery, Token};
+use arcade_protocol::{Nickname, RunRank, Table, TableQuery, Token};
 
-use super::RunTargets;
-use crate::draw::{Color, DIM, Rect, Style, TEXT};
+use super::targets::RunTargets;
+use crate::draw::{Color, DIM, Rect, Role, Style, TEXT};
 use crate::keys::Position;
-use crate::session::{Play, Purpose};
-use crate::ui::remote::{CallError, Remote, Reply};
-use crate::ui::widgets::{Field, Hints, TableRows, confetti, dialog, draw_medal, draw_target};
-use crate::ui::{Ui, Verdict, sounds};
+use crate::ui::widgets::{
+    Field, Hints, Item, Menu, Prompt, TableRows, confetti, dialog, draw_medal, draw_target, figure,
+    status,
+};
+use crate::ui::{Query, Question, Server, Ui, Verdict, requests, sounds};
 
 const FIGURES_HEIGHT: i32 = 30;
 const NEWS_HEIGHT: i32 = 15;
@@ -20,8 +22,14 @@ const TARGET_HEIGHT: i32 = 22;
 const NAMING_WIDTH: i32 = 374;
 const OFFLINE: &str = "Reconnecting… The server keeps the score, so you can also enter it later.";
 
-#[derive(Default)]
+#[derive(Clone, Copy, Hash)]
+enum Choice {
+    Enter,
+    ThrowAway,
+}
+
 pub(crate) struct Scorecard {
+    server: Rc<Server>,
     verdict: Verdict,
     targets: Option<RunTargets>,
     /// The run's record, if it counts.
@@ -30,13 +38,13 @@ pub(crate) struct Scorecard {
     run_rank: Option<RunRank>,
     /// When the run turned out to deserve confetti.
     celebrated_at: Option<Duration>,
-    table: Option<Table>,
+    table: Query<Table>,
 }
 
 struct Naming {
     run: Token,
     field: Field,
-    is_sent: bool,
+    query: Query<RunRank>,
     /// Whether the last nickname was sent without asking the player, and has not been refused.
     is_automatic: bool,
 }
@@ -45,7 +53,7 @@ impl Scorecard {
     /// With `run`, the card starts by asking for a nickname.
     pub(crate) fn new(
         ui: &mut Ui,
-        remote: &mut Remote,
+        server: &Rc<Server>,
         verdict: Verdict,
         targets: Option<RunTargets>,
         record: Option<Record>,
@@ -53,10 +61,13 @@ impl Scorecard {
     ) -> Self {
         let last = ui.settings().nickname.as_deref().unwrap_or_default();
         let field = Field::offering(last);
-        let naming = run.map(|run| Naming { run, field, is_sent: false, is_automatic: false });
-        let mut card = Self { verdict, targets, record, naming, ..Self::default() };
+        let naming =
+            run.map(|run| Naming { run, field, query: Query::default(), is_automatic: false });
+        let (server, (run_rank, celebrated_at, table)) = (server.clone(), Default::default());
+        let mut card =
+            Self { server, verdict, targets, record, naming, run_rank, celebrated_at, table };
         if card.naming.is_none() {
-            card.ask_table(remote);
+            card.ask_table();
         }
         if card.targets.as_ref().is_some_and(|targets| targets.board.is_none()) && card.beats_best()
         {
@@ -66,10 +77,10 @@ impl Scorecard {
     }
 
     /// Enters the run under the last nickname, if there is one.
-    pub(super) fn submit_last_nickname(&mut self, ui: &mut Ui, remote: &mut Remote) {
+    pub(super) fn submit_last_nickname(&mut self, ui: &mut Ui) {
         if let Some(naming) = self.naming.as_mut().filter(|it| !it.field.text().is_empty()) {
             naming.is_automatic = true;
-            naming.send(ui, remote);
+            naming.send(ui, &self.server);
         }
     }
 
@@ -77,9 +88,9 @@ impl Scorecard {
         self.naming.as_ref().is_some_and(|naming| !naming.is_automatic)
     }
 
-    fn ask_table(&self, remote: &mut Remote) {
+    fn ask_table(&mut self) {
         if let Some(board) = self.targets.as_ref().and_then(|targets| targets.board) {
-            remote.session.request(Request::Table(TableQuery::top(&board.to_string())));
+            self.table = self.server.ask(requests::table(TableQuery::top(&board.to_string())));
         }
     }
 
@@ -104,7 +115,7 @@ impl Scorecard {
         ui.sound(sounds::NEW_BEST);
     }
 
-    fn set_rank(&mut self, ui: &mut Ui, remote: &mut Remote, run_rank: RunRank) {
+    fn set_rank(&mut self, ui: &mut Ui, run_rank: RunRank) {
         if let Ok(nickname) = run_rank.nickname.parse::<Nickname>() {
             ui.set_nickname(Some(nickname.to_string()));
         }
@@ -114,30 +125,23 @@ impl Scorecard {
             }
             // If this run is the best, the table no longer has the one before it.
             if targets.best.is_none() && !run_rank.is_best {
-                targets.ask(remote, &run_rank.nickname);
+                targets.ask(&run_rank.nickname);
             }
         }
         if run_rank.is_best && self.beats_best() {
             self.start_celebration(ui);
         }
         (self.naming, self.run_rank) = (None, Some(run_rank));
-        self.ask_table(remote);
+        self.ask_table();
     }
 
-    pub(crate) fn receive(&mut self, ui: &mut Ui, remote: &mut Remote, reply: Reply) {
-        let reply = match &mut self.targets {
-            Some(targets) => targets.receive(reply),
-            None => Some(reply),
-        };
-        match (reply, &mut self.naming) {
-            (Some(Ok(Response::Placed(run_rank))), _) => self.set_rank(ui, remote, run_rank),
-            (Some(Ok(Response::Table(table))), _) => self.table = Some(table),
-            (
-                Some(Err(CallError { purpose: Some(Purpose::Request(Request::Name { .. })), why })),
-                Some(naming),
-            ) => naming.refuse(ui, why.to_string()),
-            (Some(Err(error)), _) => ui.warn(error.why.to_string()),
-            _ => {}
+    pub(crate) fn update(&mut self, ui: &mut Ui) {
+        self.targets.iter_mut().for_each(RunTargets::update);
+        let Some(naming) = &mut self.naming else { return };
+        match naming.query.take() {
+            Some(Ok(run_rank)) => self.set_rank(ui, run_rank),
+            Some(Err(why)) => naming.refuse(ui, why.to_string()),
+            None => {}
         }
     }
 
@@ -182,12 +186,12 @@ impl Scorecard {
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
-        remote: &mut Remote,
+        is_offline: bool,
         accent: Color,
         menu_height: i32,
     ) -> Option<Rect> {
         if self.is_naming() {
-            self.show_naming(ui, remote, accent);
+            self.show_naming(ui, is_offline, accent);
             return None;
         }
         let body = self.targets.as_ref().map_or(4, |targets| match targets.board {
@@ -200,7 +204,7 @@ impl Scorecard {
         let rest = Rect { h: body, ..area.below(FIGURES_HEIGHT) };
         if let Some(news) = self.news() {
             let style = Style::small(self.celebrated_at.map_or(TEXT, |_| ui.hues().gold)).centred();
-            ui.canvas.paragraph(Rect { h: NEWS_HEIGHT, ..rest.below(2) }, &news, style);
+            status(ui, Rect { h: NEWS_HEIGHT, ..rest.below(2) }, &news, style);
         }
         self.draw_rows(ui, rest.below(NEWS_HEIGHT));
         Some(area.below(FIGURES_HEIGHT + body))
@@ -208,10 +212,16 @@ impl Scorecard {
 
     /// The table, or for a level its medals.
     fn draw_rows(&self, ui: &mut Ui, area: Rect) {
-        if let Some(table) = &self.table {
+        if let Some(why) = self.table.failure() {
+            status(
+                ui,
+                area.below(ROW_HEIGHT),
+                &why.to_string(),
+                Style::small(ui.hues().orange).centred(),
+            );
+        } else if let Some(table) = self.table.answer() {
             let (nickname, row_height) = (ui.settings().nickname.clone(), ROW_HEIGHT);
-            let rows =
-                TableRows { table, area, nickname, row_height, has_dates: false, selected: None };
+            let rows = TableRows { table, area, nickname, row_height, has_dates: false };
             rows.draw(&mut ui.canvas);
         } else if let Some(targets) =
             self.targets.as_ref().filter(|targets| targets.board.is_none())
@@ -234,67 +244,74 @@ impl Scorecard {
         let column =
             |index: i32| area.middle() + (2 * index + 1 - count) * (area.w / count).min(110) / 2;
         for (index, (name, value)) in (0..).zip(&self.verdict.figures) {
-            let x = column(index);
-            ui.canvas.text(x, area.y, &name.to_uppercase(), Style::small(DIM).centred());
-            ui.canvas.text(x, area.y + 11, value, Style::heading(TEXT, 2).centred());
+            figure(&mut ui.canvas, (column(index), area.y), name, value, 2);
         }
         if let Some((medal, x)) = self.medal().map(|medal| (medal, column(count - 1))) {
-            ui.canvas.text(x, area.y, &medal.name().to_uppercase(), Style::small(DIM).centred());
-            draw_medal(&mut ui.canvas, (x, area.y + 18), medal, true);
+            ui.canvas.block(Role::Figure, |canvas| {
+                canvas.text(x, area.y, &medal.name().to_uppercase(), Style::small(DIM).centred());
+                draw_medal(canvas, (x, area.y + 18), medal, true);
+                canvas.content.describe((x, area.y + 11), "medal");
+            });
         }
     }
 
-    fn show_naming(&mut self, ui: &mut Ui, remote: &mut Remote, accent: Color) {
-        let area = dialog(ui, &self.verdict.headline, accent, NAMING_WIDTH, FIGURES_HEIGHT + 96);
+    fn show_naming(&mut self, ui: &mut Ui, is_offline: bool, accent: Color) {
+        let mut items = vec![Item::new(Choice::Enter, "ENTER THE RANKING")];
+        // A day has only one score.
+        if !self.targets.as_ref().is_some_and(RunTargets::is_daily) {
+            let question = Question::new(
+                "THROW IT AWAY?",
+                "This score can then never enter the ranking.",
+                ["KEEP IT", "THROW IT AWAY"],
+            );
+            items.push(Item::new(Choice::ThrowAway, "THROW THE SCORE AWAY").asks(question));
+        }
+        let height = FIGURES_HEIGHT + Field::HEIGHT + Menu::height(&items) - 10;
+        let area = dialog(ui, &self.verdict.headline, accent, NAMING_WIDTH, height);
         self.draw_figures(ui, area);
         let Some(naming) = &mut self.naming else { return };
-        let area = area.below(FIGURES_HEIGHT + 10);
-        let prompt = format!("Your nickname, for the table on {}:", remote.server);
-        let style = Style::small(TEXT).centred().at_most(area.w);
-        ui.canvas.text(area.middle(), area.y, &prompt, style);
-        naming.field.show(ui, Rect { y: area.y + 14, ..area.centred(280, 0) }, "", accent);
-        let (tip, color) = match remote.session.play().is_some_and(Play::is_reconnecting) {
-            true => (OFFLINE, ui.hues().orange),
-            false if naming.is_sent => ("Storing…", DIM),
-            false => ("Up to 16 characters, in any script.", DIM),
-        };
-        naming.field.draw_note(ui, area.below(50), tip, color);
-
-        let mut hints = Hints::bar(ui);
-        if hints.offer(ui, Position::Enter, "enter the table") && !naming.is_sent {
-            naming.send(ui, remote);
-        }
-        // A day has only one score, which a slip of the finger must not cost.
-        let is_daily = self.targets.as_ref().is_some_and(RunTargets::is_daily);
-        let can_skip = !naming.is_sent && !is_daily;
-        if hints.offer(ui, Position::Escape, "later") {
-            if !naming.is_sent {
-                ui.tell("The score waits under ENTER NAME, in the arcade's menu.");
-            }
-        } else if can_skip && hints.offer(ui, Position::Tab, "throw the score away") {
-            remote.session.request(Request::SkipName(naming.run));
+        let (is_sent, ranking) = (
+            naming.query.is_open(),
+            format!(
+                "For the ranking on {}. Up to 16 characters, in any script.",
+                self.server.name()
+            ),
+        );
+        let tip = if is_offline {
+            OFFLINE
+        } else if is_sent {
+            "Storing…"
         } else {
-            return;
+            &ranking
+        };
+        let prompt = Prompt { label: "Your nickname", example: "", tip };
+        let chosen = naming.field.show(ui, area.below(FIGURES_HEIGHT + 8), prompt, &items, accent);
+        let is_put_off = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "later");
+        match chosen.filter(|_| !is_sent) {
+            Some(Choice::Enter) => return naming.send(ui, &self.server),
+            Some(Choice::ThrowAway) => _ = self.server.ask(requests::skip_name(naming.run)),
+            None if !is_put_off => return,
+            None if is_sent => {}
+            None => ui.tell("The score waits under ENTER NICKNAME, in the arcade's menu."),
         }
         self.naming = None;
-        self.ask_table(remote);
+        self.ask_table();
     }
 }
 
 impl Naming {
-    fn send(&mut self, ui: &mut Ui, remote: &mut Remote) {
+    fn send(&mut self, ui: &mut Ui, server: &Rc<Server>) {
         match self.field.text().parse::<Nickname>() {
             Ok(nickname) => {
-                let nickname = nickname.to_string();
-                remote.session.request(Request::Name { run: self.run, nickname });
-                (self.is_sent, self.field.error) = (true, None);
+                self.query = server.ask(requests::name_run(self.run, nickname.to_string()));
+                self.field.error = None;
             }
             Err(error) => self.refuse(ui, error.to_string()),
         }
     }
 
     fn refuse(&mut self, ui: &mut Ui, why: String) {
-        (self.is_sent, self.is_automatic) = (false, false);
+        self.is_automatic = false;
         self.field.refuse(ui, why);
     }
 }

@@ -1,18 +1,16 @@
-//! What is written over a running match: the countdown, who has paused it, and the connection.
+//! What is written over a running match: the countdown, and who has paused it.
 
 use std::time::Duration;
 
 use arcade_games::SeatId;
+use arcade_protocol::Stage;
 use arcade_protocol::limits::RESTORED_PARTY_COUNTDOWN_SECONDS;
-use arcade_protocol::{Occasion, Stage};
 
 use super::occasion;
-use crate::draw::{Color, DIM, Rect, SCREEN, Style, TEXT};
+use crate::draw::{Color, Rect, Role, SCREEN, Style, TEXT};
 use crate::session::Play;
 use crate::ui::Ui;
-use crate::ui::context::THIS_COMPUTER;
-use crate::ui::remote::Remote;
-use crate::ui::widgets::{Hints, panel};
+use crate::ui::widgets::panel;
 
 const SIGN_OPACITY: f32 = 0.72;
 
@@ -35,7 +33,7 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
     } else if let Some((player, left)) = pauser {
         let seconds = whole_seconds(left);
         let (heading, detail) = match (player.connected, player.wants_restart) {
-            (false, _) => ("LINE DROPPED", format!("has {seconds} s to come back.")),
+            (false, _) => ("CONNECTION LOST", format!("has {seconds} s to come back.")),
             (true, true) => (
                 "RESTART?",
                 format!("asks for a restart: RESTART in the menu agrees. {seconds} s left."),
@@ -48,7 +46,7 @@ pub(super) fn draw(ui: &mut Ui, play: &Play, server: &str) {
     } else if let Some(left) = play.countdown(ui.now) {
         countdown(ui, play, left, server);
     } else if waits_for_players && others.any(|(_, player)| !player.connected) {
-        sign(ui, "LINE DROPPED", None, "The game waits for its player.", hues.gold);
+        sign(ui, "CONNECTION LOST", None, "The game waits for its player.", hues.gold);
     } else if play.seat_ids().is_empty() && play.state().stage == Stage::Paused {
         sign(ui, "PAUSED", None, "The player has paused.", hues.gold);
     }
@@ -71,12 +69,12 @@ fn sign(ui: &mut Ui, heading: &str, name: Option<&str>, detail: &str, accent: Co
     let area = SCREEN.centred(400, if name.is_some() { 90 } else { 68 });
     let canvas = &mut ui.canvas;
     panel(canvas, area, accent);
-    canvas.text(area.middle(), area.y + 14, heading, Style::heading(accent, 3).centred());
-    let style = Style::name(TEXT).centred().at_most(380);
-    canvas.text(area.middle(), area.y + 46, name.unwrap_or_default(), style);
-    canvas.text(area.middle(), area.bottom() - 20, detail, Style::small(TEXT).centred());
-    let subject = name.map(|name| format!("{name} ")).unwrap_or_default();
-    canvas.content.describe((0, 0), &format!("{heading}\n{subject}{detail}"));
+    canvas.block(Role::Status, |canvas| {
+        canvas.text(area.middle(), area.y + 14, heading, Style::heading(accent, 3).centred());
+        let style = Style::name(TEXT).centred().at_most(380);
+        canvas.text(area.middle(), area.y + 46, name.unwrap_or_default(), style);
+        canvas.text(area.middle(), area.bottom() - 20, detail, Style::small(TEXT).centred());
+    });
 }
 
 fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
@@ -92,44 +90,20 @@ fn countdown(ui: &mut Ui, play: &Play, left: Duration, server: &str) {
     // Each number drops in. The player must still see what lies under it.
     let y = 108 - 7 * scale - (left.subsec_millis() as i32 - 850).max(0) / 12;
     canvas.with_opacity(Rect { y, ..SCREEN.centred(160, 8 * scale) }, SIGN_OPACITY, |canvas| {
-        canvas.text(SCREEN.middle(), y, &text, Style::heading(gold, scale).centred());
+        canvas.block(Role::Status, |canvas| {
+            canvas.text(SCREEN.middle(), y, &text, Style::heading(gold, scale).centred())
+        });
     });
     let stakes = occasion::rating_summary(play).or(occasion::tournament_score(play));
     let note = match (play.state().ranked, play.spec().board) {
         _ if play.seat_ids().is_empty() => return,
         _ if let Some(stakes) = stakes => stakes,
-        (true, _) => format!("Playing for the table on {server}."),
-        (false, Some(_)) => "Practice: this run counts for no table.".into(),
+        (true, _) => format!("Playing for the ranking on {server}."),
+        (false, Some(_)) => "Practice: this run counts for no ranking.".into(),
         (false, None) => return,
     };
     let style = Style::small(TEXT).centred().at_most(600);
     let area = Rect { y: 120, ..SCREEN.centred(canvas.text_width(&note, style) + 16, 19) };
     canvas.with_opacity(area, SIGN_OPACITY, |canvas| panel(canvas, area, gold.darker()));
     canvas.text(area.middle(), area.y + 6, &note, style);
-}
-
-/// Ends the hint bar with the server, and with the round trip where there is a network.
-pub(super) fn draw_connection_status(ui: &mut Ui, hints: Hints, remote: &Remote) {
-    let Some(play) = remote.session.play() else { return };
-    let mut parts = Vec::new();
-    let is_networked = remote.server != THIS_COMPUTER || play.real_time_seat().is_some();
-    let is_bad = is_networked && remote.session.is_connection_bad(ui.now);
-    parts.extend(play.spec().demo.then(|| format!("speed {}x", play.pace())));
-    parts.extend(play.seat_ids().is_empty().then(|| "watching".to_owned()));
-    parts.extend(match (&play.state().occasion, play.state().ranked) {
-        (Occasion::Daily(_), true) => Some("DAILY: this try counts".to_owned()),
-        (Occasion::Daily(_), false) => Some("daily: practice".into()),
-        (Occasion::Race, _) => Some("race: unranked".into()),
-        (Occasion::Duel(agreement), _) => agreement.is_rated.then(|| "rated".into()),
-        (Occasion::Tournament(_), _) => occasion::tournament_score(play),
-        (Occasion::Plain | Occasion::Lockstep, _) => None,
-    });
-    parts.extend(is_bad.then(|| "! BAD LINE".to_owned()));
-    if is_networked {
-        parts.extend(remote.session.round_trip().map(|time| format!("{} ms", time.as_millis())));
-        parts.push(format!("room {}", play.code()));
-    }
-    parts.push(format!("server: {}", remote.server));
-    let color = if is_bad { ui.hues().orange } else { DIM };
-    hints.aside(ui, &parts.join(" · "), Style::small(color));
 }

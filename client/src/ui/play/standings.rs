@@ -3,10 +3,11 @@
 use arcade_games::SeatId;
 use arcade_protocol::{Cause, MatchResult};
 
-use super::{occasion, own_player, player_count};
-use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Rect, Style, TEXT};
+use super::occasion;
+use super::seats::{own_player, player_count};
+use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Rect, Role, Style, TEXT};
 use crate::session::Play;
-use crate::ui::widgets::dialog;
+use crate::ui::widgets::{dialog, status};
 use crate::ui::{Multiplayer, Tag, Ui, seat_color};
 
 const WIDTH: i32 = 420;
@@ -44,9 +45,12 @@ pub(super) fn draw(
     let height = PODIUM_HEIGHT + ROW * rows + NEWS_HEIGHT;
     let (heading, accent) = heading(result, tags, &ui.hues());
     let area = dialog(ui, &heading, accent, WIDTH, height + menu_height);
-    let (hues, canvas) = (ui.hues(), &mut ui.canvas);
+    let (hues, news) = (ui.hues(), news(play, result));
+    status(ui, area.below(height - 16), news, Style::small(hues.gold).centred());
+    let canvas = &mut ui.canvas;
     if let Some(multiplayer) = multiplayer {
-        draw_podium(canvas, Rect { h: PODIUM_HEIGHT - 8, ..area }, result, multiplayer, age);
+        let podium = Rect { h: PODIUM_HEIGHT - 8, ..area };
+        canvas.decoration(|canvas| draw_podium(canvas, podium, result, multiplayer, age));
     }
     let width =
         if columns == 1 && !occasion::is_rated(play) { 340 } else { (WIDTH + 20) / columns };
@@ -63,21 +67,29 @@ pub(super) fn draw(
             None if tag.wins == 1 => "1 win".into(),
             None => format!("{} wins", tag.wins),
         };
-        canvas.text(row.x + 4, row.y, &result.placings.of(seat).to_string(), Style::medium(DIM));
-        let mut taken = canvas.text(row.right() - 2, row.y, &figure, Style::medium(TEXT).right());
-        let change =
-            occasion::rating_agreement(play).and_then(|it| it.changes?.get(seat.index()).copied());
-        if let Some((rating, change)) = occasion::rating(play, seat).zip(change) {
-            let color = [hues.red.lighter(), TEXT, hues.green][(change.signum() + 1) as usize];
-            let style = Style::medium(color).right();
-            taken += 20 + canvas.text(row.right() - taken - 22, row.y, &rating, style);
-            canvas.content.describe((0, 0), &format!("{}: {rating}", tag.name));
-        }
-        let style = Style::name(seat_color(seat, &hues)).at_most(row.w - taken - 30);
-        canvas.text(row.x + 22, row.y, &tag.name, style);
+        canvas.block(Role::Text, |canvas| {
+            canvas.text(
+                row.x + 4,
+                row.y,
+                &result.placings.of(seat).to_string(),
+                Style::medium(DIM),
+            );
+            let mut taken =
+                canvas.text(row.right() - 2, row.y, &figure, Style::medium(TEXT).right());
+            let change = occasion::rating_agreement(play)
+                .and_then(|it| it.changes?.get(seat.index()).copied());
+            if let Some((rating, change)) = occasion::rating(play, seat).zip(change) {
+                let color = [hues.red.lighter(), TEXT, hues.green][(change.signum() + 1) as usize];
+                let style = Style::medium(color).right();
+                taken += 20 + canvas.text(row.right() - taken - 22, row.y, &rating, style);
+            }
+            let style = Style::name(seat_color(seat, &hues)).at_most(row.w - taken - 30);
+            canvas.text(row.x + 22, row.y, &tag.name, style);
+            if tag.is_you {
+                canvas.content.describe((row.x + 23, row.y), "(you)");
+            }
+        });
     }
-    let (y, news) = (area.y + height - 16, news(play, result));
-    canvas.text(area.middle(), y, news, Style::small(hues.gold).centred());
     area.below(height)
 }
 

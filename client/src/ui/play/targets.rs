@@ -1,13 +1,14 @@
 //! What a solo run is measured against: the game's medals, and the player's own best.
 
-use arcade_games::{Achievement, Column, Contest, Game, Record, Target};
-use arcade_protocol::{BoardId, Occasion, Request, Response, TableQuery};
+use std::rc::Rc;
 
-use super::Launch;
+use arcade_games::{Achievement, Column, Contest, Game, Record, Target};
+use arcade_protocol::{BoardId, Occasion, Table, TableQuery};
+
+use super::launch::Launch;
 use crate::logbook::Logbook;
-use crate::session::{Play, Purpose};
-use crate::ui::Ui;
-use crate::ui::remote::{CallError, Remote, Reply};
+use crate::session::Play;
+use crate::ui::{Query, Server, Ui, requests};
 
 pub(crate) struct RunTargets {
     pub(super) contest: Contest,
@@ -18,34 +19,52 @@ pub(crate) struct RunTargets {
     pub(super) nickname: Option<String>,
     /// In a race: whose run `best` is.
     pub(super) ghost: Option<String>,
-    /// The request for that row, until it is answered.
-    asked: Option<Request>,
+    server: Rc<Server>,
+    /// For that row.
+    query: Query<Table>,
 }
 
 impl RunTargets {
-    pub(crate) fn new(ui: &Ui, contest: Contest, board: Option<BoardId>) -> Self {
+    pub(crate) fn new(
+        ui: &Ui,
+        server: &Rc<Server>,
+        contest: Contest,
+        board: Option<BoardId>,
+    ) -> Self {
         let best = ui.logbook.bests.get(contest.0).filter(|_| board.is_none()).cloned();
         let medals = contest.targets();
-        Self { contest, board, medals, best, nickname: None, ghost: None, asked: None }
+        Self {
+            contest,
+            board,
+            medals,
+            best,
+            nickname: None,
+            ghost: None,
+            server: server.clone(),
+            query: Query::default(),
+        }
     }
 
     /// Those of the player's own run, if anything is at stake.
-    pub(super) fn of(ui: &Ui, remote: &mut Remote, launch: &Launch) -> Option<Self> {
-        let play = remote.session.play().filter(|play| !play.seat_ids().is_empty())?;
-        let contest = Contest::of(play.setup())?;
+    pub(super) fn of(ui: &Ui, play: &Play, server: &Rc<Server>, launch: &Launch) -> Option<Self> {
+        let contest = Contest::of(play.setup()).filter(|_| !play.seat_ids().is_empty())?;
         if let Some(run) = &launch.ghost {
             let (best, ghost) = (Some(run.record.clone()), Some(run.name.clone()));
-            return Some(Self { best, ghost, ..Self::new(ui, contest, None) });
+            return Some(Self { best, ghost, ..Self::new(ui, server, contest, None) });
         }
         let daily = if let Occasion::Daily(day) = play.state().occasion { Some(day) } else { None };
-        let mut targets =
-            Self::new(ui, contest, play.spec().board.map(|layout| BoardId { layout, daily }));
-        ui.settings().nickname.iter().for_each(|nickname| targets.ask(remote, nickname));
+        let mut targets = Self::new(
+            ui,
+            server,
+            contest,
+            play.spec().board.map(|layout| BoardId { layout, daily }),
+        );
+        ui.settings().nickname.iter().for_each(|nickname| targets.ask(nickname));
         Some(targets)
     }
 
     /// Asks for the best of `nickname`.
-    pub(super) fn ask(&mut self, remote: &mut Remote, nickname: &str) {
+    pub(super) fn ask(&mut self, nickname: &str) {
         let Some(board) = self.board else { return };
         let query = TableQuery {
             around: Some(nickname.into()),
@@ -53,24 +72,14 @@ impl RunTargets {
             ..TableQuery::top(&board.to_string())
         };
         (self.best, self.nickname) = (None, Some(nickname.into()));
-        remote.session.request(self.asked.insert(Request::Table(query)).clone());
+        self.query = self.server.ask(requests::table(query));
     }
 
-    /// Takes its own answer, and gives any other back. Requests are answered in turn.
-    pub(super) fn receive(&mut self, reply: Reply) -> Option<Reply> {
-        match reply {
-            Ok(Response::Table(table)) if self.asked.take().is_some() => {
-                self.best = table.rows.into_iter().find(|row| row.is_own).map(|row| row.record);
-            }
-            // A nickname with no row is refused.
-            Err(CallError { purpose: Some(Purpose::Request(request)), .. })
-                if self.asked.as_ref() == Some(&request) =>
-            {
-                self.asked = None
-            }
-            other => return Some(other),
+    pub(super) fn update(&mut self) {
+        // A nickname with no row is refused.
+        if let Some(Ok(table)) = self.query.take() {
+            self.best = table.rows.into_iter().find(|row| row.is_own).map(|row| row.record);
         }
-        None
     }
 
     /// A run by its leading figures, as in "level 2, time 1:05.0".

@@ -1,19 +1,21 @@
 //! Fetching a replay, to watch it or to race its ghost.
 
-use arcade_games::{Contest, Record};
-use arcade_protocol::{
-    MatchId, NamedRun, Replay, Request, Response, RunId, ServerAddress, printable,
-};
+use std::rc::Rc;
 
-use super::ReplayViewer;
+use arcade_games::{Contest, Record};
+use arcade_protocol::{MatchId, NamedRun, Replay, RunId, printable};
+
+use super::replay::ReplayViewer;
+use crate::session::Failure;
 use crate::ui::play::{GhostRun, Launch, MatchScreen, StoredGhost};
-use crate::ui::remote::Query;
-use crate::ui::widgets::{Hints, notice, page};
-use crate::ui::{Screen, Ui};
+use crate::ui::widgets::{Hints, answer_or_notice, notice, page};
+use crate::ui::{Query, Screen, Server, Ui, requests};
 
 pub(crate) struct ReplayDownload {
-    query: Query,
+    query: Query<Vec<u8>>,
     own: Option<StoredGhost>,
+    /// Why the file is of no use.
+    error: Option<String>,
     purpose: Purpose,
 }
 
@@ -24,41 +26,28 @@ enum Purpose {
 }
 
 impl ReplayDownload {
-    fn new(query: Query, purpose: Purpose) -> Self {
-        Self { query, own: None, purpose }
+    fn new(query: Query<Vec<u8>>, purpose: Purpose) -> Self {
+        Self { query, own: None, error: None, purpose }
     }
 
-    /// `None` is this computer.
-    pub(crate) fn of_run(
-        ui: &mut Ui,
-        server: Option<ServerAddress>,
-        run: RunId,
-        player: Option<String>,
-    ) -> Self {
-        Self::new(Query::at(ui, server, &[Request::Replay(run)]), Purpose::Watch(player))
+    pub(crate) fn of_run(server: &Rc<Server>, run: RunId, player: Option<String>) -> Self {
+        Self::new(server.ask(requests::replay(run)), Purpose::Watch(player))
     }
 
-    pub(crate) fn of_match(ui: &mut Ui, id: MatchId) -> Self {
-        Self::new(Query::new(ui, &[Request::MatchReplay(id)]), Purpose::Watch(None))
+    pub(crate) fn of_match(server: &Rc<Server>, id: MatchId) -> Self {
+        Self::new(server.ask(requests::match_replay(id)), Purpose::Watch(None))
     }
 
-    pub(super) fn to_race(ui: &mut Ui, server: Option<ServerAddress>, run: &NamedRun) -> Self {
+    pub(super) fn to_race(server: &Rc<Server>, run: &NamedRun) -> Self {
         let purpose = Purpose::Race(printable(&run.nickname), run.record.clone());
-        Self::new(Query::at(ui, server, &[Request::Replay(run.id)]), purpose)
+        Self::new(server.ask(requests::replay(run.id)), purpose)
     }
 
     /// To race the player's best on this device.
     pub(crate) fn of_own_best(ui: &mut Ui, contest: Contest) -> Self {
         let record = ui.logbook.bests.get(contest.0).cloned().unwrap_or_default();
         let purpose = Purpose::Race("Your best".into(), record);
-        Self { query: Query::default(), own: Some(StoredGhost::read(ui, contest)), purpose }
-    }
-
-    fn file(&mut self, ui: &mut Ui) -> Option<Result<Vec<u8>, String>> {
-        match self.query.answer(ui) {
-            Some(Response::Replay(file)) => Some(Ok(file)),
-            _ => self.own.as_ref()?.take(),
-        }
+        Self { own: Some(StoredGhost::read(ui, contest)), ..Self::new(Query::default(), purpose) }
     }
 
     fn open(&self, ui: &mut Ui, file: &[u8]) -> Result<(), String> {
@@ -79,16 +68,20 @@ impl ReplayDownload {
 
 impl Screen for ReplayDownload {
     fn show(&mut self, ui: &mut Ui) {
-        match self.file(ui).map(|file| self.open(ui, &file?)) {
-            Some(Ok(())) => return,
-            Some(Err(why)) => self.query.error = Some(why),
-            None => {}
-        }
         let area = page(ui, "REPLAY", ui.hues().gold);
-        if let Some(error) = &self.query.error {
+        let file = match &self.error {
+            Some(why) => {
+                notice(ui, area, why, None);
+                None
+            }
+            None => answer_or_notice(ui, area, &mut self.query).cloned().map(Ok),
+        };
+        if let Some(file) = file.or_else(|| self.own.as_ref()?.take()) {
+            self.error = file.and_then(|file| self.open(ui, &file)).err();
+        }
+        if let Some(error) = self.error.clone().or(self.query.failure().map(Failure::to_string)) {
             ui.output.title = format!("replay - error - {error}");
         }
-        notice(ui, area, &self.query, "");
         Hints::bar(ui).back(ui);
     }
 }

@@ -1,14 +1,18 @@
 //! Typing or pasting an invite, to join or to watch. A challenge's or a tournament's link is
 //! taken too.
 
+use std::rc::Rc;
+
 use arcade_protocol::{Destination, Entry, Invite, PlayLink, ServerAddress};
 
-use super::{RunPage, TournamentPage};
-use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
-use crate::keys::Position;
+use super::scores::RunPage;
+use super::tournament::TournamentPage;
+use crate::draw::{EDGE, Rect};
 use crate::ui::play::{Launch, MatchScreen};
-use crate::ui::widgets::{Field, Hints, draw_crowd, page_over_demo, panel};
-use crate::ui::{Demo, Effect, Screen, Ui};
+use crate::ui::widgets::{
+    Demo, Field, Hints, PASTE_KEYS, Prompt, draw_crowd, page_over_demo, panel,
+};
+use crate::ui::{Effect, Screen, Server, Ui};
 
 pub(crate) struct InvitePrompt {
     is_for_watching: bool,
@@ -58,7 +62,9 @@ impl InvitePrompt {
             Invite { server, code } => {
                 let entry =
                     if self.is_for_watching { Entry::Watch(code) } else { Entry::Join(code) };
-                Ok(Some(Box::new(MatchScreen::new(Launch::visit(entry, server).over_prompt()))))
+                Ok(Some(Box::new(MatchScreen::new(
+                    Launch::visit(entry, server.or(ui.home.clone())).over_prompt(),
+                ))))
             }
         }
     }
@@ -69,57 +75,46 @@ fn open_link(ui: &mut Ui, link: PlayLink) -> Option<Box<dyn Screen>> {
         ui.effects.push(Effect::Visit(link.url()));
         return None;
     }
-    let elsewhere = Some(link.server).filter(|server| !is_home(ui, server));
-    Some(linked(ui, elsewhere, link.to))
+    Some(linked(ui.server(Some(link.server)), link.to))
 }
 
-/// The screen that a link leads to, on `server` or else on the home server.
-pub(crate) fn linked(
-    ui: &mut Ui,
-    server: Option<ServerAddress>,
-    to: Destination,
-) -> Box<dyn Screen> {
+/// The screen that a link leads to on `server`.
+pub(crate) fn linked(server: Rc<Server>, to: Destination) -> Box<dyn Screen> {
     match to {
-        Destination::Race(run) => Box::new(RunPage::challenge(ui, server, run)),
-        Destination::Tournament(id) => {
-            Box::new(TournamentPage::new(ui, server.or(ui.home.clone()), id))
-        }
+        Destination::Race(run) => Box::new(RunPage::challenge(server, run)),
+        Destination::Tournament(id) => Box::new(TournamentPage::new(server, id)),
     }
-}
-
-fn is_home(ui: &Ui, server: &ServerAddress) -> bool {
-    ui.home.as_ref().is_some_and(|home| home.site_url() == server.site_url())
 }
 
 /// A page can reach only the server that it came from.
 fn is_out_of_reach(ui: &Ui, server: &ServerAddress) -> bool {
-    ui.is_in_browser && !is_home(ui, server)
+    ui.is_in_browser && ui.home.as_ref().is_none_or(|home| home.site_url() != server.site_url())
 }
 
 impl Screen for InvitePrompt {
     fn show(&mut self, ui: &mut Ui) {
         let accent = ui.hues().cyan;
-        let heading = if self.is_for_watching { "WATCH A ROOM" } else { "JOIN A DUEL OR PARTY" };
-        self.demo.draw(ui, ui.cabinets.for_friends());
-        let area = Rect { y: 150, ..page_over_demo(ui, heading, accent).centred(480, 124) };
+        let heading = if self.is_for_watching { "WATCH" } else { "JOIN" };
+        self.demo.draw(ui, ui.cabinets.party().1);
+        let area = Rect { y: 140, ..page_over_demo(ui, heading, accent).centred(480, 140) };
+        ui.output.title =
+            if self.is_for_watching { "watch a room" } else { "join a duel or party" }.into();
         panel(&mut ui.canvas, area.inset(-16), EDGE);
         draw_crowd(ui, area.middle(), area.y - 16);
-        let prompt = "Type or paste the invite";
-        ui.canvas.text(area.middle(), area.y, prompt, Style::medium(TEXT).centred());
-        self.field.show(ui, area.below(28), "192.168.1.20/K7M3X", accent);
-        let tip = match &ui.home {
-            Some(home) => format!("On {home} the room code alone will do."),
-            None => "The host sees it on their screen. Case and spaces do not matter.".into(),
+        let tip = "The host sees it on their screen. Case and spaces do not matter.";
+        let prompt = match ui.home {
+            Some(_) => Prompt { label: "The room code, or the invite", example: "K7M3X", tip },
+            None => {
+                Prompt { label: "Type or paste the invite", example: "192.168.1.20/K7M3X", tip }
+            }
         };
-        self.field.draw_note(ui, Rect { h: 60, ..area.below(68) }, &tip, DIM);
-
-        let mut hints = Hints::bar(ui);
-        if hints.offer(ui, Position::Enter, "go")
+        if self.field.submit(ui, area, prompt, heading, accent)
             && let Some(screen) = self.submit(ui)
         {
             ui.push_boxed(screen);
         }
-        hints.tell(ui, crate::ui::PASTE_KEYS, "paste");
+        let mut hints = Hints::bar(ui).choosing(ui);
+        hints.tell(ui, PASTE_KEYS, "paste");
         hints.back(ui);
     }
 }

@@ -2,15 +2,15 @@
 
 use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::{Chord, Position};
-use crate::ui::widgets::{Cursor, Hints, keycap, page, tabs, wrapped};
-use crate::ui::{Control, Screen, Ui};
+use crate::ui::widgets::{Hints, Item, Menu, keycap, page, tab_bar, tabs};
+use crate::ui::{Cabinet, Control, Screen, Ui};
 
-const ROW: i32 = 14;
+const ROW: i32 = 15;
 
 #[derive(Default)]
 pub(super) struct KeysPage {
     cabinet: usize,
-    cursor: Cursor,
+    menu: Menu,
     is_listening: bool,
 }
 
@@ -32,61 +32,75 @@ impl KeysPage {
             None => {}
         }
     }
+}
 
-    fn draw_row(&self, ui: &mut Ui, row: Rect, control: &Control, is_selected: bool) {
-        let (hues, label) = (ui.hues(), ui.keymap.label(control));
-        let conflict = ui.keymap.conflict(control, ui.cabinets.all[self.cabinet].all_controls());
-        let is_chosen = ui.settings().keys.contains_key(control.id);
-        let (canvas, y) = (&mut ui.canvas, row.y + 3);
-        if is_selected {
-            canvas.pill(row, hues.violet);
-            canvas.fill(row.inset(1), EDGE.darker());
-            canvas.text(row.x + 6, y, "▶", Style::small(hues.violet));
-        }
-        canvas.text(row.x + 20, y, control.label, Style::small(TEXT));
-        if is_selected && self.is_listening {
-            canvas.text(row.x + 220, y, "Press a key…", Style::small(hues.gold));
-            return;
-        }
-        keycap(canvas, row.x + 220, y, &label);
-        let (note, color) = match conflict {
-            Some(other) => (format!("! same key as: {}", other.label), hues.red.lighter()),
-            None if is_chosen => ("your choice".into(), DIM),
-            None => return,
-        };
-        canvas.text(row.right() - 8, y, &note, Style::small(color).right());
+fn draw_row(
+    ui: &mut Ui,
+    row: Rect,
+    (cabinet, control): (&Cabinet, &Control),
+    is_selected: bool,
+    is_listening: bool,
+) {
+    let (hues, label) = (ui.hues(), ui.keymap.label(control));
+    let conflict = ui.keymap.conflict(control, cabinet.all_controls());
+    let is_chosen = ui.settings().keys.contains_key(control.id);
+    let (canvas, y) = (&mut ui.canvas, row.y + 3);
+    if is_selected {
+        canvas.pill(row, hues.violet);
+        canvas.fill(row.inset(1), EDGE.darker());
+        canvas.text(row.x + 6, y, "▶", Style::small(hues.violet).decoration());
     }
+    canvas.text(row.x + 20, y, control.label, Style::small(TEXT));
+    if is_selected && is_listening {
+        canvas.text(row.x + 220, y, "Press a key…", Style::small(hues.gold));
+        return;
+    }
+    keycap(canvas, row.x + 220, y, &label);
+    let (note, color) = match conflict {
+        Some(other) => (format!("! same key as: {}", other.label), hues.red.lighter()),
+        None if is_chosen => ("your choice".into(), DIM),
+        None => return,
+    };
+    canvas.text(row.right() - 8, y, &note, Style::small(color).right());
 }
 
 impl Screen for KeysPage {
     fn show(&mut self, ui: &mut Ui) {
-        let (violet, controls) =
-            (ui.hues().violet, ui.cabinets.all[self.cabinet].all_controls().collect::<Vec<_>>());
-        let area = page(ui, "KEYS", violet);
-        let first = Rect { h: ROW, ..area.below(20) };
+        let (violet, cabinet) = (ui.hues().violet, ui.cabinets.all[self.cabinet]);
+        let controls: Vec<&Control> = cabinet.all_controls().collect();
+        let (area, mut hints) = (page(ui, "KEYS", violet), Hints::bar(ui));
         if self.is_listening {
-            self.listen(ui, controls[self.cursor.index]);
-        } else {
-            self.is_listening = self.cursor.steer(ui, first, controls.len());
-        }
-        for (index, control) in controls.iter().enumerate() {
-            let row = Rect { h: ROW - 1, ..first.below(ROW * index as i32) };
-            self.draw_row(ui, row, control, index == self.cursor.index);
+            self.listen(ui, controls[self.menu.index()]);
+            self.is_listening &= !hints.offer(ui, Position::Escape, "cancel");
+            ui.event = None;
         }
         let titles: Vec<&str> = ui.cabinets.all.iter().map(|cabinet| cabinet.title).collect();
-        let clicked = tabs(ui, (area.x, area.y), &titles, self.cabinet, violet);
-        let mut hints = Hints::bar(ui);
-        if self.is_listening {
-            self.is_listening = !hints.offer(ui, Position::Escape, "cancel");
+        let tab = if self.is_listening {
+            tabs(ui, &titles, self.cabinet, violet)
+        } else {
+            tab_bar(ui, &mut hints, &titles, self.cabinet, violet)
+        };
+        let items: Vec<_> = controls.iter().map(|control| Item::custom(control.id)).collect();
+        let is_listening = self.is_listening;
+        let chosen = self.menu.list(ui, (area, ROW), &items, |ui, index, row, is_selected| {
+            draw_row(
+                ui,
+                Rect { h: ROW - 1, ..row },
+                (cabinet, controls[index]),
+                is_selected,
+                is_listening,
+            );
+        });
+        (self.is_listening, self.cabinet) =
+            (is_listening || chosen.is_some(), tab.unwrap_or(self.cabinet));
+        if is_listening {
             return;
         }
         hints.tell(ui, "Enter", "rebind");
-        let step = ui.horizontal().unwrap_or(0) + i32::from(hints.button(ui, "←→", "game"));
         if hints.offer(ui, Position::Backspace, "default") {
-            let id = controls[self.cursor.index].id;
+            let id = controls[self.menu.index()].id;
             ui.change_settings(move |settings| _ = settings.keys.remove(id));
         }
-        self.cabinet = clicked.unwrap_or(wrapped(self.cabinet, step, titles.len()));
         hints.back(ui);
     }
 }

@@ -1,15 +1,15 @@
 //! Choosing a nickname: from the settings, or on a first visit in a browser.
 
-use arcade_protocol::Nickname;
+use std::rc::Rc;
 
-use crate::draw::{DIM, Rect, Style, TEXT};
-use crate::keys::Position;
-use crate::ui::widgets::{Field, Hints, Menu, button, page};
-use crate::ui::{Screen, Ui};
+use arcade_protocol::{Nickname, Refusal};
 
-const ABOUT: &str = "It names you in duels, and is offered for the tables. On a shared server it \
-    must not be somebody else's. Leave it empty to duel as a guest.";
+use crate::session::Failure;
+use crate::ui::widgets::{Field, Hints, Prompt, page};
+use crate::ui::{Query, Screen, Server, Ui, requests};
 
+const ABOUT: &str =
+    "It names you in matches, and is offered for the rankings. Leave it empty to play as a guest.";
 const NEEDED: &str = "It names you in the bracket, and must not be somebody else's.";
 const WELCOME: &str = "Keep this one, or type your own. There is no sign-up.";
 const ADJECTIVES: [&str; 16] = [
@@ -22,62 +22,86 @@ const NOUNS: [&str; 16] = [
 ];
 
 pub(crate) struct NicknamePrompt {
+    /// Where the nickname must be free.
+    server: Rc<Server>,
     is_welcome: bool,
     about: &'static str,
     field: Field,
+    /// The nickname that the server is being asked about.
+    check: Option<(String, Query<()>)>,
 }
 
 impl NicknamePrompt {
-    pub(super) fn new(ui: &Ui) -> Self {
+    pub(crate) fn new(server: Rc<Server>, ui: &Ui) -> Self {
         let field = Field::offering(ui.settings().nickname.as_deref().unwrap_or_default());
-        Self { is_welcome: false, about: ABOUT, field }
+        Self { server, is_welcome: false, about: ABOUT, field, check: None }
     }
 
-    /// For a tournament, which takes no guest.
-    pub(super) fn needed(ui: &Ui, refusal: Option<String>) -> Self {
-        let mut prompt = Self { about: NEEDED, ..Self::new(ui) };
-        prompt.field.error = refusal;
-        prompt
+    /// For a tournament, which takes no guest. It opens on what is wrong with the present nickname.
+    pub(super) fn needed(server: Rc<Server>, ui: &Ui) -> Self {
+        let check = ui
+            .settings()
+            .nickname
+            .clone()
+            .map(|name| (name.clone(), server.ask(requests::check_nickname(name))));
+        Self { about: NEEDED, check, ..Self::new(server, ui) }
     }
 
     /// Offers a made-up nickname.
     pub(crate) fn welcome(ui: &mut Ui) -> Self {
         let [adjective, noun] =
             [ADJECTIVES, NOUNS].map(|words| words[ui.dice.roll(words.len() as u32) as usize]);
-        let nickname = format!("{adjective}{noun}{}", 100 + ui.dice.roll(900));
-        Self { is_welcome: true, about: WELCOME, field: Field::offering(&nickname) }
+        let field = Field::offering(&format!("{adjective}{noun}{}", 100 + ui.dice.roll(900)));
+        Self { is_welcome: true, about: WELCOME, field, ..Self::new(ui.home_server(), ui) }
     }
 
     fn submit(&mut self, ui: &mut Ui) {
         let typed = Some(self.field.text()).filter(|text| !text.trim().is_empty());
-        match typed.map(str::parse::<Nickname>).transpose() {
-            Ok(nickname) => {
-                ui.set_nickname(nickname.as_ref().map(Nickname::to_string));
-                ui.pop();
+        match typed.map(str::parse::<Nickname>) {
+            Some(Ok(name)) => {
+                self.check = Some((
+                    name.to_string(),
+                    self.server.ask(requests::check_nickname(name.to_string())),
+                ))
             }
-            Err(error) => self.field.refuse(ui, error),
+            Some(Err(error)) => self.field.refuse(ui, error),
+            None => keep(ui, None),
         }
     }
 }
 
+fn keep(ui: &mut Ui, nickname: Option<String>) {
+    ui.set_nickname(nickname);
+    ui.pop();
+}
+
 impl Screen for NicknamePrompt {
     fn show(&mut self, ui: &mut Ui) {
-        let accent = ui.hues().violet;
-        let heading = if self.is_welcome { "WELCOME" } else { "NICKNAME" };
+        if let Some((nickname, query)) = self.check.take_if(|(_, query)| !query.is_open()) {
+            match query.failure() {
+                Some(Failure::Refused(why @ Refusal::Nickname(_))) => self.field.refuse(ui, why),
+                // A server that cannot be asked is no reason to hold the player up.
+                _ => keep(ui, Some(nickname)),
+            }
+        }
+        let (heading, label) =
+            if self.is_welcome { ("WELCOME", "PLAY") } else { ("NICKNAME", "KEEP") };
+        let (accent, tip) = (
+            ui.hues().violet,
+            if self.check.is_some() { "Asking the server…" } else { self.about },
+        );
         let area = page(ui, heading, accent).centred(400, 170);
-        ui.canvas.text(area.middle(), area.y, "Your nickname", Style::medium(TEXT).centred());
-        self.field.show(ui, area.below(28), "Guest", accent);
-        self.field.draw_note(ui, Rect { h: 80, ..area.below(68) }, self.about, DIM);
-        let mut hints = Hints::bar(ui);
-        let is_kept = if self.is_welcome {
-            hints.tell(ui, "Enter", "play");
-            button(ui, area.below(110).centred(120, Menu::ROW), "PLAY", ui.hues().gold)
-        } else {
-            hints.offer(ui, Position::Enter, "keep")
-        };
-        if is_kept {
+        if self.field.submit(
+            ui,
+            area,
+            Prompt { label: "Your nickname", example: "Guest", tip },
+            label,
+            accent,
+        ) {
             self.submit(ui);
         }
-        if self.is_welcome { hints.home(ui) } else { hints.back(ui) }
+        let mut hints = Hints::bar(ui);
+        hints.tell(ui, "Enter", &label.to_lowercase());
+        if self.is_welcome { hints.server(ui, &self.server.name()) } else { hints.back(ui) }
     }
 }

@@ -1,8 +1,8 @@
-//! The home server's own corner of the arcade's menu: its name, its messages and its tournament.
+//! The home server's own corner of the arcade's menu: its name and its messages.
 
-use arcade_protocol::{About, TournamentStage, printable};
+use arcade_protocol::{About, printable};
 
-use crate::draw::{Color, EDGE, Rect, Style, TEXT};
+use crate::draw::{Color, EDGE, Rect, Role, Style, TEXT};
 use crate::ui::Ui;
 use crate::ui::widgets::panel;
 
@@ -28,19 +28,14 @@ pub(super) fn draw(ui: &mut Ui, area: Rect, name: Option<&str>, notes: &[(String
         inner = inner.below(NAME_HEIGHT);
     }
     for ((text, color), height) in notes.iter().zip(heights) {
-        canvas.paragraph(inner, text, Style::small(*color));
+        canvas.block(Role::Status, |canvas| canvas.paragraph(inner, text, Style::small(*color)));
         inner = inner.below(height);
     }
     frame
 }
 
 pub(super) fn notes(ui: &Ui, about: &About) -> Vec<(String, Color)> {
-    let tournament = about.tournament.as_ref().map(|it| {
-        let is_checked_in = it.own.is_some() && it.progress == TournamentStage::CheckIn;
-        let own = if is_checked_in { " You are in." } else { "" };
-        format!("{}: {}.{own}", it.plan.title, it.status())
-    });
     let hues = ui.hues();
-    let notes = [(&tournament, hues.green), (&about.announcement, hues.gold), (&about.motd, TEXT)];
+    let notes = [(&about.announcement, hues.gold), (&about.motd, TEXT)];
     notes.into_iter().filter_map(|(text, color)| Some((printable(text.as_ref()?), color))).collect()
 }

@@ -2,113 +2,112 @@
 
 use std::time::Duration;
 
-use arcade_protocol::{Nickname, PairingCode, Request, Response, ServerAddress};
+use arcade_protocol::{Nickname, PairingCode, Refusal, ServerAddress};
 
 use crate::draw::{DIM, Rect, Style, TEXT};
-use crate::keys::Position;
-use crate::ui::remote::Query;
-use crate::ui::widgets::{Field, Hints, Item, Menu, notice, page};
-use crate::ui::{Screen, Ui, sounds};
+use crate::session::Failure;
+use crate::ui::widgets::{
+    Field, Hints, Item, Menu, Prompt, answer_or_notice, notice, page, status,
+};
+use crate::ui::{Poller, Query, Question, Screen, Ui, requests};
 
 const ABOUT: &str = "Each device has a key of its own. Show a code on one and enter it on the \
-    other, and they are one player on this server, with the nicknames, saves and achievements of \
-    both. This cannot be undone, so use it for your own devices only.";
-const NO_SERVER: &str = "Devices meet on a shared server. Choose one under SERVER first.";
+    other, and they are one player on this server, with the nicknames, saves and achievements of both.";
+/// How often the server is asked whether a code still works.
+const PERIOD: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 enum Step {
     #[default]
     Choosing,
-    /// With the code once it has come, and when that was.
-    Showing(Option<(PairingCode, Duration)>),
-    Entering(Field),
+    Asking(Query<PairingCode>),
+    /// With the time at which it came.
+    Showing(PairingCode, Duration, Poller<()>),
+    Entering(Field, Query<Option<String>>),
 }
 
 #[derive(Default)]
 pub(super) struct Pairing {
     step: Step,
     menu: Menu,
-    query: Query,
-}
-
-impl Pairing {
-    fn choose(&mut self, ui: &mut Ui, area: Rect) {
-        let items = [Item::new(true, "SHOW A CODE"), Item::new(false, "ENTER A CODE")];
-        match self.menu.choose(ui, area.centred(260, area.h), &items, ui.hues().violet) {
-            Some(true) => {
-                self.query = Query::new(ui, &[Request::PairingCode]);
-                self.step = Step::Showing(None);
-            }
-            Some(false) => self.step = Step::Entering(Field::default()),
-            None => {}
-        }
-        Hints::bar(ui).choosing(ui).back(ui);
-    }
-
-    fn take_answer(&mut self, ui: &mut Ui) {
-        match self.query.answer(ui) {
-            Some(Response::PairingCode(code)) => self.step = Step::Showing(Some((code, ui.now))),
-            Some(Response::Paired { nickname }) => {
-                if let Some(nickname) = nickname.and_then(|name| name.parse::<Nickname>().ok()) {
-                    ui.set_nickname(Some(nickname.to_string()));
-                }
-                ui.tell("Both devices are now one player.");
-                ui.pop();
-            }
-            _ => {}
-        }
-    }
 }
 
 fn draw_code(ui: &mut Ui, area: Rect, code: PairingCode, seconds_left: i64) {
     ui.output.title = format!("other devices - code {code}");
-    let style = Style::heading(ui.hues().gold, 5).centred();
-    ui.canvas.text(area.middle(), area.y, &code.to_string(), style);
+    status(ui, area, &code.to_string(), Style::heading(ui.hues().gold, 5).centred());
     let how = format!(
         "On the other device, open {}play and choose SETTINGS, OTHER DEVICES, ENTER A CODE. It works \
-         once, for {} more minutes.",
+         once, for {} more minutes. Give it to nobody else: whoever enters it becomes you.",
         ui.home.as_ref().map(ServerAddress::site_url).unwrap_or_default(),
         (seconds_left + 59) / 60
     );
     ui.canvas.paragraph(area.below(54), &how, Style::small(TEXT).centred());
 }
 
-fn enter_code(ui: &mut Ui, area: Rect, field: &mut Field, query: &mut Query) {
-    if field.show(ui, area.centred(240, area.h), "K7M3X-9ADEF", ui.hues().violet) {
-        query.error = None;
-    }
-    notice(ui, Rect { h: 64, ..area.below(40) }, query, "The code that your other device shows.");
-    let mut hints = Hints::bar(ui);
-    if hints.offer(ui, Position::Enter, "pair") && !query.is_open() {
-        match field.text().parse() {
-            Ok(code) => *query = Query::new(ui, &[Request::Pair(code)]),
-            Err(error) => {
-                query.error = Some(error);
-                ui.sound(sounds::REFUSE);
+fn enter_code(ui: &mut Ui, area: Rect, field: &mut Field, query: &mut Query<Option<String>>) {
+    match query.take() {
+        Some(Ok(nickname)) => {
+            if let Some(nickname) = nickname.and_then(|name| name.parse::<Nickname>().ok()) {
+                ui.set_nickname(Some(nickname.to_string()));
             }
+            ui.tell("Both devices are now one player.");
+            ui.pop();
         }
+        Some(Err(why)) => field.refuse(ui, why),
+        None => {}
     }
-    hints.back(ui);
+    let code = field.text().parse::<PairingCode>();
+    let words = "This cannot be undone, so do it for your own devices only.";
+    let question =
+        code.is_ok().then(|| Question::new("BECOME ONE PLAYER?", words, ["GO BACK", "PAIR"]));
+    let tip = if query.is_open() { "Asking the server…" } else { "" };
+    let prompt = Prompt { label: "Your other device's code", example: "K7M3X-9ADEF", tip };
+    let items = [Item::new((), "PAIR").asks(question)];
+    match field.show(ui, area.centred(320, area.h), prompt, &items, ui.hues().violet).map(|()| code)
+    {
+        Some(Ok(code)) if !query.is_open() => *query = ui.ask(requests::pair(code)),
+        Some(Err(why)) => field.refuse(ui, why),
+        _ => {}
+    }
 }
 
 impl Screen for Pairing {
     fn show(&mut self, ui: &mut Ui) {
-        let area = page(ui, "OTHER DEVICES", ui.hues().violet).centred(480, 230);
+        let violet = ui.hues().violet;
+        let area = page(ui, "OTHER DEVICES", violet).centred(480, 230);
         ui.canvas.paragraph(area, ABOUT, Style::small(DIM).centred());
-        self.take_answer(ui);
-        let area = area.below(80);
+        let area = area.below(66);
         match &mut self.step {
-            _ if ui.home.is_none() => notice(ui, area, &self.query, NO_SERVER),
-            Step::Choosing => return self.choose(ui, area),
-            Step::Entering(field) => return enter_code(ui, area, field, &mut self.query),
-            Step::Showing(None) => notice(ui, area, &self.query, ""),
-            &mut Step::Showing(Some((code, came))) => {
-                match 60 * PairingCode::MINUTES - ui.since(came) as i64 {
-                    ..=0 => self.step = Step::Choosing,
-                    seconds_left => draw_code(ui, area, code, seconds_left),
+            Step::Choosing => {
+                let items = [Item::new(true, "SHOW A CODE"), Item::new(false, "ENTER A CODE")];
+                match self.menu.choose(ui, area.centred(260, area.h), &items, violet) {
+                    Some(true) => self.step = Step::Asking(ui.ask(requests::pairing_code())),
+                    Some(false) => self.step = Step::Entering(Field::default(), Query::default()),
+                    None => {}
                 }
             }
+            Step::Asking(query) => {
+                if let Some(&code) = answer_or_notice(ui, area, query) {
+                    self.step = Step::Showing(
+                        code,
+                        ui.now,
+                        Poller::new(ui.ask(requests::check_pairing(code)), PERIOD),
+                    );
+                }
+            }
+            Step::Showing(code, came, check) => {
+                check.update(ui.now);
+                let seconds_left = 60 * PairingCode::MINUTES - ui.since(*came) as i64;
+                let is_gone = matches!(check.failure, Some(Failure::Refused(Refusal::NotFound(_))));
+                let words = "The code no longer works. If you have entered it on your other device, both are now one player.";
+                if seconds_left > 0 && !is_gone {
+                    draw_code(ui, area, *code, seconds_left);
+                } else if notice(ui, area, words, Some("CARRY ON")) {
+                    ui.pop();
+                }
+            }
+            Step::Entering(field, query) => enter_code(ui, area, field, query),
         }
-        Hints::bar(ui).back(ui);
+        Hints::bar(ui).choosing(ui).back(ui);
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::sound::Tune;
 use crate::ui::play::{Launch, MatchScreen};
-use crate::ui::widgets::{Story, StoryPage};
-use crate::ui::{Cabinet, Screen, Ui};
+use crate::ui::widgets::Story;
+use crate::ui::{Cabinet, Screen, StoryPage, Ui};
 
 pub(crate) struct Prologue {
     cabinet: &'static Cabinet,

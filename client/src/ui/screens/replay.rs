@@ -5,7 +5,7 @@ use std::time::Duration;
 use arcade_games::{Column, Cue, Game, Record};
 use arcade_protocol::{Replay, Tick};
 
-use crate::draw::{EDGE, Rect, SCREEN, Style, TEXT};
+use crate::draw::{EDGE, Rect, Role, SCREEN, Style};
 use crate::keys::Position;
 use crate::ui::play::mark_crash;
 use crate::ui::widgets::{Hints, panel};
@@ -128,7 +128,7 @@ impl ReplayViewer {
             progress: (self.position + 1.0 - f64::from(*tick)) as f32,
             tags: self.tags.clone(),
             ended: over_for.filter(|_| placings.is_some()),
-            ..Scene::of(previous, game, clock, ui)
+            ..ui.scene(previous, game, clock)
         };
         let followed = self.view.follow(&scene);
         let effects = cues.iter().filter_map(|cue| self.view.cue(cue, &scene)).chain(followed);
@@ -152,7 +152,9 @@ impl ReplayViewer {
             let y = if crash.is_some_and(|it| it.at.1 < SCREEN.h / 2) { 280 } else { 48 };
             let area = Rect { y, ..SCREEN.centred(ui.canvas.text_width(&words, style) + 32, 30) };
             panel(&mut ui.canvas, area, EDGE);
-            ui.canvas.text(area.middle(), area.y + 8, &words, style);
+            ui.canvas.block(Role::Status, |canvas| {
+                canvas.text(area.middle(), area.y + 8, &words, style)
+            });
         }
     }
 
@@ -193,11 +195,13 @@ impl Screen for ReplayViewer {
                 self.seek(0.0);
             }
         }
-        if let Some(step) = hints.button(ui, "←→", "seek").then_some(1).or_else(|| ui.horizontal())
-        {
+        let back = hints.button(ui, Position::ArrowLeft, "←", "5 s back").then_some(-1);
+        let on = hints.button(ui, Position::ArrowRight, "→", "5 s on").then_some(1);
+        if let Some(step) = back.or(on).or_else(|| ui.horizontal()) {
             self.seek(self.position + f64::from(step) * SEEK_SECONDS * self.rate());
         }
-        if hints.button(ui, "↑↓", &format!("speed {}x", SPEEDS[self.speed])) {
+        if hints.button(ui, Position::ArrowUp, "↑↓", &format!("speed {}x", SPEEDS[self.speed]))
+        {
             self.speed = (self.speed + 1) % SPEEDS.len();
         } else if let Some(step) = ui.vertical() {
             self.speed = self.speed.saturating_add_signed(-step as isize).min(SPEEDS.len() - 1);
@@ -206,7 +210,7 @@ impl Screen for ReplayViewer {
             ui.pop();
         }
         let time = format!("REPLAY {} / {}", self.time(self.position), self.time(self.length()));
-        hints.aside(ui, &time, Style::small(TEXT));
+        hints.aside(ui, &time);
     }
 }
 

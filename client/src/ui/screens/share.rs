@@ -1,16 +1,14 @@
 //! A link into the browser client, to copy or to scan. A browser needs a server for its page, so with
 //! no shared one this computer listens for as long as the link shows.
 
-use arcade_protocol::{Request, ServerAddress};
+use std::rc::Rc;
 
-use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
-use crate::keys::Position;
-use crate::ui::remote::Remote;
-use crate::ui::widgets::{Hints, Qr, page, panel};
-use crate::ui::{Effect, Port, Screen, Ui};
+use crate::draw::{DIM, EDGE, Rect, Role, Style, TEXT};
+use crate::ui::widgets::{Hints, Qr, button, page, panel};
+use crate::ui::{Device, Effect, Port, Screen, Server, Ui, requests};
 
 pub(crate) struct Share {
-    server: Option<ServerAddress>,
+    server: Rc<Server>,
     heading: &'static str,
     about: &'static str,
     /// The lines that are copied before the link.
@@ -18,74 +16,62 @@ pub(crate) struct Share {
     /// What follows the page's address.
     ending: String,
     listening: Option<Port>,
-    /// Asks the server for the address that friends know it by.
-    remote: Option<Remote>,
+
     qr: Qr,
 }
 
 impl Share {
-    /// A link to the home server.
     pub(crate) fn new(
-        ui: &Ui,
+        server: Rc<Server>,
         heading: &'static str,
         about: &'static str,
         message: String,
         ending: String,
     ) -> Self {
-        let server = ui.home.clone();
-        let (listening, remote, qr) = Default::default();
-        Self { server, heading, about, message, ending, listening, remote, qr }
-    }
-
-    /// The same link to another server. `None` is this computer.
-    pub(super) fn on(self, server: Option<ServerAddress>) -> Self {
-        Self { server, ..self }
+        Self { server, heading, about, message, ending, listening: None, qr: Qr::default() }
     }
 }
 
 impl Screen for Share {
     fn appear(&mut self, ui: &mut Ui) {
-        self.listening = self.server.is_none().then(|| ui.listen());
-    }
-
-    fn update(&mut self, ui: &mut Ui) {
-        let own = self.listening.as_ref().and_then(|answer| answer.borrow().clone()?.ok());
-        if self.remote.is_none() && (own.is_some() || self.server.is_some()) {
-            let mut remote = Remote::new(ui, own.map(|it| it.address).or(self.server.clone()));
-            remote.session.request(Request::Matches);
-            self.remote = Some(remote);
+        match self.server.address {
+            // As it answers, the server tells the address that friends know it by.
+            Some(_) => _ = self.server.ask(requests::about()),
+            None => self.listening = Some(ui.listen()),
         }
-        self.remote.iter_mut().for_each(|remote| _ = remote.pump(ui));
     }
 
     fn show(&mut self, ui: &mut Ui) {
-        let area = page(ui, self.heading, ui.hues().violet);
-        let server =
-            self.remote.as_ref().and_then(|it| it.session.best_address()).or(self.server.clone());
-        let page = server.as_ref().map(|server| server.site_url() + "play");
-        let link = page.unwrap_or_default() + &self.ending;
-        let browser = match (&server, &self.server) {
-            (None, _) => "For a browser it needs a shared server: SERVER in the arcade's menu.",
-            (_, None) => {
+        let violet = ui.hues().violet;
+        let area = page(ui, self.heading, violet);
+        let address = match &self.listening {
+            Some(port) => port.borrow().clone().and_then(Result::ok).map(|it| it.address),
+            None => self.server.session().best_address().or(self.server.address.clone()),
+        };
+        let link =
+            address.as_ref().map(|it| it.site_url() + "play").unwrap_or_default() + &self.ending;
+        let browser = match (&address, &self.listening) {
+            (None, _) => "For a browser it needs a shared server: SERVER under SETTINGS.",
+            (_, Some(_)) => {
                 "A browser on your own network can open it while this screen shows, or a tournament \
-                 is open. With a shared server it would work anywhere."
+is open. With a shared server it would work anywhere."
             }
             _ => "A friend can open it in a browser.",
         };
         let (words, copied) =
             (format!("{}\n\n{browser}", self.about), self.message.clone() + &link);
-        let (text, frame) = (Rect { w: 300, ..area.below(8) }, Rect { w: 300, ..area.below(150) });
-        ui.canvas.paragraph(text, &words, Style::small(TEXT));
-        panel(&mut ui.canvas, frame, EDGE);
-        ui.canvas.paragraph(frame.inset(6), &copied, Style::small(DIM.lighter()));
-        ui.canvas.content.blocks.pop();
-        self.qr.draw(&mut ui.canvas, Rect { x: area.x + 312, w: area.w - 312, ..area }, link);
-        ui.output.is_animating |= server.is_none();
-        let mut hints = Hints::bar(ui);
-        let label = if self.message.is_empty() { "copy the link" } else { "copy the text" };
-        if hints.offer(ui, Position::Enter, label) {
-            ui.effects.push(Effect::Copy(copied));
+        let left = Rect { w: 300, ..area };
+        ui.canvas.paragraph(left.below(4), &words, Style::small(TEXT));
+        let label = if ui.device == Device::Touch { "SEND IT" } else { "COPY IT" };
+        if button(ui, left.below(116), label, violet) {
+            ui.effects.push(Effect::Copy(copied.clone()));
         }
-        hints.back(ui);
+        let frame = left.below(146);
+        panel(&mut ui.canvas, frame, EDGE);
+        ui.canvas.block(Role::Text, |canvas| {
+            canvas.paragraph(frame.inset(6), &copied, Style::small(DIM.lighter()));
+            self.qr.draw(canvas, area.indented(312), link);
+        });
+        Hints::bar(ui).choosing(ui).back(ui);
     }
 }

@@ -3,46 +3,41 @@
 use std::time::Duration;
 
 use arcade_games::Column;
-use arcade_protocol::{About, Request, Response, SaveId, Shelf};
+use arcade_protocol::{About, SaveId, Shelf, printable};
 
-use super::achievements::Achievements;
-use super::daily::DailyStatus;
-use super::live::LiveMatches;
-use super::players::Players;
-use super::tournament::Tournaments;
+use super::daily::DailyPage;
+use super::daily_status::DailyStatus;
+use super::gallery::Gallery;
+use super::noticeboard;
+use super::scores::Scores;
+use super::settings::SettingsPage;
+use super::tournament::TournamentPage;
 use super::unnamed_run::UnnamedRunPage;
-use super::{DailyPage, ServerChoice, SettingsPage, Tables, TournamentPage, noticeboard};
-use crate::draw::{EDGE, Rect, Style, TEXT};
+use crate::draw::{ActionId, EDGE, Rect, Role, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::auto_join::TournamentAutoJoin;
 use crate::ui::play::{Launch, MatchScreen};
-use crate::ui::remote::{Query, is_final};
-use crate::ui::widgets::{Hints, Item, Menu, about, shade_for_menu};
-use crate::ui::{Demo, Screen, Ui, sounds};
+use crate::ui::widgets::{Demo, Hints, Item, Menu, draw_about, panel, shade_for_menu};
+use crate::ui::{GLOBAL_CONTROLS, Mode, Poller, Query, Route, Screen, Ui, requests, sounds};
 
-const MENU_AREA: Rect = Rect::new(24, 79, 220, 264);
-const DAILY_AREA: Rect = Rect::new(386, 12, 230, 96);
-const NOTICE_AREA: Rect = Rect::new(386, 114, 230, 170);
-/// How long each game plays while no game is selected.
+const MENU_AREA: Rect = Rect::new(24, 92, 230, 154);
+const ABOUT_AREA: Rect = Rect::new(24, 256, 330, 86);
+/// The server's news, and under it today's challenge.
+const SIDE_AREA: Rect = Rect::new(386, 12, 230, 326);
+const DAILY_HEIGHT: i32 = 96;
+const TOURNAMENT_HEIGHT: i32 = 42;
+/// How long each mode plays behind the menu.
 const TURN_SECONDS: f32 = 12.0;
-/// How often a home server that is down is tried.
-const RETRY_SECONDS: f32 = 5.0;
-/// How often a shared server is asked for its news.
-const NEWS_SECONDS: f32 = 20.0;
-/// CONTINUE or ENTER NAME takes the selection only this early, before the player has moved it.
-const OPENING_SECONDS: f32 = 0.4;
+/// How often the home server is asked for its news.
+const NEWS_PERIOD: Duration = Duration::from_secs(20);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Choice {
+    Together,
     Continue(SaveId),
     Name,
-    Game(usize),
+    Alone,
     Daily,
     Scores,
-    Players,
-    Watch,
-    Achievements,
-    Server,
     Settings,
     Exit,
 }
@@ -51,109 +46,124 @@ enum Choice {
 pub(crate) struct Title {
     menu: Menu,
     demo: Demo,
-    /// Which game plays, and since when.
-    playing: (usize, Duration),
-    query: Query,
-    /// When the home server last failed to answer, until it answers.
-    failed: Option<Duration>,
-    /// Why the home server refuses the player.
-    refusal: Option<String>,
-    about: About,
-    about_asked_at: Duration,
-    shelf: Shelf,
-    daily: Option<DailyStatus>,
-    first_shown: Option<Duration>,
+    /// How many modes have had their turn behind the menu, and since when this one has.
+    turn: (usize, Duration),
+    about: Option<Poller<Box<About>>>,
+    shelf: Query<Shelf>,
+    daily: DailyStatus,
 }
 
 impl Title {
     /// The item for a game that was cut off, or for a run that has no nickname yet.
     fn leftover(&self, ui: &Ui) -> Option<Item<Choice>> {
-        if let Some(game) = self.shelf.cut_off.first() {
+        let shelf = self.shelf.answer()?;
+        if let Some(game) = shelf.cut_off.first() {
             let title = ui.cabinets.title_of(&game.game);
             let (score, time) = (game.record.score, Column::Time.cell(&game.record));
-            let ranking =
-                if game.ranked { "It still counts for the table." } else { "It is practice." };
+            let ranking = if game.ranked { "It is still ranked." } else { "It is practice." };
             let about = format!(
                 "Your game of {title} was cut off at {time}, with a score of {score}. {ranking}"
             );
             return Some(Item::new(Choice::Continue(game.id), "CONTINUE").about(about));
         }
-        let run = self.shelf.unnamed.first()?;
-        let about =
-            format!("A finished run with a score of {} waits for your nickname.", run.record.score);
-        Some(Item::new(Choice::Name, "ENTER NAME").about(about))
+        let about = format!(
+            "A finished run with a score of {} waits for your nickname.",
+            shelf.unnamed.first()?.record.score
+        );
+        Some(Item::new(Choice::Name, "ENTER NICKNAME").about(about))
     }
 
     fn items(&self, ui: &Ui) -> Vec<Item<Choice>> {
-        let games = ui.cabinets.all.iter().enumerate();
-        let games = games.map(|(i, cabinet)| {
-            Item::new(Choice::Game(i), cabinet.title.to_uppercase()).about(cabinet.blurb)
-        });
-        let server = format!(
-            "Your scores and saves are kept on {}. Choose a shared server to play with others.",
-            ui.home_name()
-        );
-        let today = self.daily.as_ref().map(|status| status.summary(ui)).unwrap_or_default();
+        let games: Vec<_> = ui.cabinets.all.iter().map(|cabinet| cabinet.title).collect();
+        let together = Item::new(Choice::Together, "PLAY TOGETHER")
+            .about("HOST a party for your friends, or JOIN one.");
+        let exit =
+            if ui.is_in_browser { "Go to this server's front page." } else { "Close the arcade." };
         let rest = [
+            Item::new(Choice::Alone, "PLAY ALONE")
+                .about(format!("{}, and a bigger mode of each.", games.join(", "))),
             Item::new(Choice::Daily, "DAILY")
-                .about(format!("Three new courses a day, the same for everybody. {today}")),
+                .about("Three new courses a day, the same for everybody."),
             Item::new(Choice::Scores, "SCORES")
-                .about("Every table, with replays and ghosts to race."),
-            Item::new(Choice::Players, "PLAYERS")
-                .about("Your page, the duel ladder and the latest matches."),
-            Item::new(Choice::Watch, "WATCH").about("See other people's matches, live."),
-            Item::new(Choice::Achievements, "ACHIEVEMENTS")
-                .about("What you have done, and what is left to do."),
-            Item::new(Choice::Server, "SERVER").about(server),
-            Item::new(Choice::Settings, "SETTINGS").about("Sound, picture and keys."),
-            Item::new(Choice::Exit, "EXIT"),
+                .about("Your bests, the rankings, past matches and achievements."),
+            Item::new(Choice::Settings, "SETTINGS")
+                .about("Your nickname, sound, picture and more."),
+            Item::new(Choice::Exit, "EXIT").about(exit),
         ];
-        let rest = rest.into_iter().filter(|item| !(ui.is_in_browser && item.id == Choice::Server));
-        self.leftover(ui).into_iter().chain(games).chain(rest).collect()
-    }
-
-    /// Changes the shelf, and keeps the selection on its item.
-    fn set_shelf(&mut self, ui: &Ui, shelf: Shelf) {
-        let before = usize::from(self.leftover(ui).is_some());
-        self.shelf = shelf;
-        let after = usize::from(self.leftover(ui).is_some());
-        let is_opening = self.first_shown.is_none_or(|then| ui.since(then) < OPENING_SECONDS);
-        let index = &mut self.menu.cursor.index;
-        if *index > 0 || !is_opening {
-            *index = (*index + after).saturating_sub(before);
-        }
-    }
-
-    fn ask(&mut self, ui: &mut Ui) {
-        self.query = Query::new(ui, &[Request::About, Request::Shelf, Request::Daily(None)]);
-        self.about_asked_at = ui.now;
+        [together].into_iter().chain(self.leftover(ui)).chain(rest).collect()
     }
 
     pub(crate) fn ask_for_news(&mut self, ui: &mut Ui) {
-        self.query = Query::new(ui, &[Request::About]);
+        self.about = Some(Poller::new(ui.ask(requests::about()), NEWS_PERIOD));
     }
 
-    fn show_noticeboard(&self, ui: &mut Ui) {
-        let about = &self.about;
-        let mut notes = noticeboard::notes(ui, about);
-        notes.extend(self.refusal.clone().map(|why| (why, ui.hues().orange)));
-        let frame = noticeboard::draw(ui, NOTICE_AREA, about.name.as_deref(), &notes);
-        if let Some(tournament) = about.tournament.as_ref().filter(|_| ui.click_in(frame).is_some())
+    fn ask_for_games(&mut self, ui: &mut Ui) {
+        (self.shelf, self.daily) = (ui.ask(requests::shelf()), DailyStatus::ask(ui, None));
+    }
+
+    /// Takes the server's news, and asks again when that is due.
+    fn follow_news(&mut self, ui: &mut Ui) {
+        let Some(poller) = &mut self.about else { return };
+        let was_down = poller.failure.is_some();
+        if !poller.update(ui.now) {
+            return;
+        }
+        if let Some(tournament) = poller.latest.as_ref().and_then(|about| about.tournament.as_ref())
         {
-            ui.open(|ui| TournamentPage::new(ui, ui.home.clone(), tournament.id));
+            let server = ui.home_server();
+            ui.follow_tournament(&server, tournament);
+        }
+        if was_down {
+            self.ask_for_games(ui);
         }
     }
 
-    fn choose_demo(&mut self, ui: &Ui) {
-        let selected = self.menu.cursor.index.checked_sub(self.leftover(ui).is_some().into());
-        let (playing, since) = self.playing;
-        self.playing = match selected.filter(|&index| index < ui.cabinets.all.len()) {
-            Some(index) => (index, ui.now),
-            None if ui.since(since) > TURN_SECONDS && ui.has_focus => {
-                ((playing + 1) % ui.cabinets.all.len(), ui.now)
-            }
-            None => self.playing,
-        };
+    /// Shows the server's messages and its tournament. Gives the area that is left below them.
+    fn show_news(&self, ui: &mut Ui) -> Rect {
+        let (about, failure) = self
+            .about
+            .as_ref()
+            .map_or((None, None), |it| (it.latest.as_ref(), it.failure.as_ref()));
+        let about = about.filter(|_| failure.is_none());
+        let mut notes = about.map(|about| noticeboard::notes(ui, about)).unwrap_or_default();
+        notes.extend(failure.map(|why| (why.to_string(), ui.hues().orange)));
+        let room = Rect { h: SIDE_AREA.h - DAILY_HEIGHT - TOURNAMENT_HEIGHT - 12, ..SIDE_AREA };
+        let taken = noticeboard::draw(ui, room, about.and_then(|it| it.name.as_deref()), &notes).h;
+        let area = SIDE_AREA.below(if taken > 0 { taken + 6 } else { 0 });
+        let Some(tournament) = about.and_then(|it| it.tournament.as_ref()) else { return area };
+        let (card, id, green) =
+            (Rect { h: TOURNAMENT_HEIGHT, ..area }, ActionId::of(&tournament.id), ui.hues().green);
+        panel(&mut ui.canvas, card, green);
+        ui.canvas.block(Role::Button { id, is_selected: false }, |canvas| {
+            let (inner, own) =
+                (card.inset(8), if tournament.own.is_some() { " · you are in" } else { "" });
+            canvas.text(
+                inner.x,
+                inner.y - 1,
+                &printable(&tournament.plan.title),
+                Style::name(green).at_most(inner.w),
+            );
+            canvas.text(
+                inner.x,
+                inner.y + 19,
+                &(tournament.status() + own),
+                Style::small(TEXT).at_most(inner.w),
+            );
+        });
+        if ui.click_in(card).or_else(|| ui.tap_on(id)).is_some() {
+            ui.open(|ui| TournamentPage::new(ui.home_server(), tournament.id));
+        }
+        area.below(TOURNAMENT_HEIGHT + 6)
+    }
+
+    /// The mode that plays behind the menu. The party comes first.
+    fn backdrop(&mut self, ui: &Ui) -> &'static Mode {
+        if ui.since(self.turn.1) > TURN_SECONDS && ui.has_focus {
+            self.turn = (self.turn.0 + 1, ui.now);
+        }
+        let modes: Vec<_> = ui.cabinets.modes().map(|(_, mode)| mode).collect();
+        let first = modes.iter().position(|mode| mode.is_party).unwrap_or(0);
+        modes[(first + self.turn.0) % modes.len()]
     }
 }
 
@@ -165,103 +175,65 @@ fn draw_logo(ui: &mut Ui) {
     for (index, (letter, color)) in "ARCADE".chars().zip(colors).enumerate() {
         let wave = if is_still { 0.0 } else { (ui.clock() * 2.5 - index as f32 * 0.7).sin() * 2.5 };
         let (y, letter) = (9 + wave.round() as i32, letter.to_string());
-        let width = ui.canvas.text(x, y, &letter, Style::heading(color, 7));
-        let shine = Style::heading(color.lighter(), 7).unshadowed();
+        let width = ui.canvas.text(x, y, &letter, Style::heading(color, 7).decoration());
+        let shine = Style::heading(color.lighter(), 7).unshadowed().decoration();
         ui.canvas.within(Rect::new(x, y, width, 7), |canvas| _ = canvas.text(x, y, &letter, shine));
         x += width + 2;
     }
-    ui.canvas.text(26, 67, "Three games, one more go.", Style::small(TEXT).shadowed());
+    ui.canvas.block(Role::Heading, |canvas| canvas.content.describe((0, 0), "ARCADE"));
+    ui.canvas.text(26, 69, "Three games, one more go.", Style::small(TEXT).shadowed());
 }
 
 impl Screen for Title {
     fn appear(&mut self, ui: &mut Ui) {
-        self.set_shelf(ui, Shelf::default());
-        (self.failed, self.about.tournament) = (None, None);
-        self.ask(ui);
+        self.ask_for_news(ui);
+        self.ask_for_games(ui);
     }
 
     fn update(&mut self, ui: &mut Ui) {
-        while let Some(answer) = self.query.answer(ui) {
-            (self.failed, self.refusal) = (None, None);
-            match answer {
-                Response::About(mut about) => {
-                    if let Some(new) = &mut about.tournament {
-                        // The answer to an anonymous query does not say whether the player is in.
-                        let known = self.about.tournament.as_ref().filter(|it| it.id == new.id);
-                        new.own = new.own.or(known.and_then(|it| it.own));
-                        TournamentAutoJoin::register(ui, &ui.home.clone(), new);
-                    }
-                    self.about = *about;
-                }
-                Response::Shelf(shelf) => self.set_shelf(ui, shelf),
-                Response::Daily(daily) => {
-                    self.daily = Some(DailyStatus { daily, received_at: ui.now })
-                }
-                _ => {}
-            }
-        }
-        if let Some(why) = self.query.error.take() {
-            (self.failed, self.daily, self.about) = (Some(ui.now), None, About::default());
-            self.refusal = self.query.failure.as_ref().is_some_and(is_final).then_some(why);
+        // Under another screen it only waits for its first answer, which may name the player's tournament.
+        if self.about.as_ref().is_some_and(|it| it.latest.is_none() && it.failure.is_none()) {
+            self.follow_news(ui);
         }
     }
 
     fn show(&mut self, ui: &mut Ui) {
         (ui.output.title, ui.output.tune) = ("menu".into(), Some(sounds::MENU));
-        self.first_shown.get_or_insert(ui.now);
-        let is_due = self.failed.is_some_and(|then| ui.since(then) > RETRY_SECONDS);
-        let is_new_day = self.daily.take_if(|status| status.is_stale(ui)).is_some();
-        let is_idle = !self.query.is_open() && self.refusal.is_none();
-        let wants_news =
-            ui.home.is_some() && ui.has_focus && ui.since(self.about_asked_at) > NEWS_SECONDS;
-        if is_new_day || (is_due && is_idle) {
-            self.ask(ui);
-        } else if wants_news && is_idle {
-            self.query = Query::anonymous(ui, &[Request::About]);
-            self.about_asked_at = ui.now;
-        }
-        self.choose_demo(ui);
-        self.demo.draw(ui, ui.cabinets.all[self.playing.0]);
+        self.follow_news(ui);
+        self.daily.update(ui);
+        let backdrop = self.backdrop(ui);
+        self.demo.draw(ui, backdrop);
         shade_for_menu(ui);
         draw_logo(ui);
+        let side = Rect { h: DAILY_HEIGHT, ..self.show_news(ui) };
         let (items, accent) = (self.items(ui), ui.hues().gold);
         let mut chosen = self.menu.choose(ui, MENU_AREA, &items, accent);
-        if let Some(status) = &self.daily {
-            let is_selected = self.menu.selected(&items).is_some_and(|it| it.id == Choice::Daily);
-            status.draw_brief(ui, DAILY_AREA, if is_selected { accent } else { EDGE });
-            chosen = chosen.or(ui.click_in(DAILY_AREA).map(|_| Choice::Daily));
+        draw_about(ui, ABOUT_AREA, self.menu.about(&items));
+        let border = if items[self.menu.index()].id == Choice::Daily { accent } else { EDGE };
+        if self.daily.draw_brief(ui, side, border) {
+            chosen = chosen.or(ui.click_in(side).map(|_| Choice::Daily));
         }
-        self.show_noticeboard(ui);
         match chosen {
+            Some(Choice::Together) => ui.go(Route::Together),
             Some(Choice::Continue(save)) => ui.push(MatchScreen::new(Launch::load(save))),
-            Some(Choice::Name) => ui.open(|ui| UnnamedRunPage::new(ui, &self.shelf.unnamed[0])),
-            Some(Choice::Game(index)) => ui.push_boxed((ui.cabinets.all[index].menu)()),
-            Some(Choice::Scores) => ui.push(Tables::of("")),
+            Some(Choice::Name)
+                if let Some(run) = self.shelf.answer().and_then(|it| it.unnamed.first()) =>
+            {
+                ui.open(|ui| UnnamedRunPage::new(ui, run))
+            }
+            Some(Choice::Alone) => ui.push(Gallery::default()),
             Some(Choice::Daily) => ui.push(DailyPage::default()),
-            Some(Choice::Players) => ui.open(Players::new),
-            Some(Choice::Watch) => ui.push(LiveMatches::default()),
-            Some(Choice::Achievements) => ui.push(Achievements::default()),
-            Some(Choice::Server) => ui.push(ServerChoice::new(ui)),
+            Some(Choice::Scores) => ui.push(Scores::default()),
             Some(Choice::Settings) => ui.push(SettingsPage::default()),
             Some(Choice::Exit) => ui.pop(),
-            None => {}
+            Some(Choice::Name) | None => {}
         }
-        about(ui, self.menu.about(&items));
         let mut hints = Hints::bar(ui).choosing(ui);
         // One Esc too many should not close the program.
         if ui.pressed(Position::Escape) {
-            self.menu.cursor.index = items.len() - 1;
+            self.menu.select(&Choice::Exit);
         }
-        if hints.offer(ui, Position::Tab, "tournaments") {
-            ui.push(Tournaments::default());
-        }
-        hints.tell(ui, &ui.keymap.label(&crate::ui::GLOBAL_CONTROLS[1]), "sound");
-        match self.failed {
-            Some(_) if ui.home.is_some() => {
-                let text = format!("! not available: {}", ui.home_name());
-                hints.aside(ui, &text, Style::small(ui.hues().orange));
-            }
-            _ => hints.home(ui),
-        }
+        hints.tell(ui, &ui.keymap.label(&GLOBAL_CONTROLS[1]), "sound");
+        hints.server(ui, &ui.home_name());
     }
 }

@@ -5,14 +5,12 @@ use arcade_protocol::{BoardId, UnnamedRun};
 
 use crate::draw::{Style, TEXT};
 use crate::ui::play::{RunTargets, Scorecard};
-use crate::ui::remote::Remote;
 use crate::ui::widgets::{Hints, Menu, button, page};
 use crate::ui::{Screen, Ui, Verdict};
 
 pub(super) struct UnnamedRunPage {
-    remote: Remote,
-    /// The title of the run's table.
-    table: String,
+    /// The title of the run's ranking.
+    ranking: String,
     card: Scorecard,
 }
 
@@ -22,30 +20,28 @@ impl UnnamedRunPage {
         let columns = board.map_or(&[Column::Score][..], |board| board.layout.columns);
         let game = board.and_then(|board| board.layout.title.split(':').next());
         let verdict = Verdict::of(&game.unwrap_or("A RUN").to_uppercase(), &run.record, columns);
-        let mut remote = Remote::home(ui);
-        let targets = board.map(|board| RunTargets::new(ui, Contest(board.layout.id), Some(board)));
+        let server = ui.home_server();
+        let targets =
+            board.map(|board| RunTargets::new(ui, &server, Contest(board.layout.id), Some(board)));
         let record = Some(run.record.clone());
-        let card = Scorecard::new(ui, &mut remote, verdict, targets, record, Some(run.run));
-        let table = board.map(BoardId::title).unwrap_or_default();
-        Self { remote, table, card }
+        let card = Scorecard::new(ui, &server, verdict, targets, record, Some(run.run));
+        Self { ranking: board.map(BoardId::title).unwrap_or_default(), card }
     }
 }
 
 impl Screen for UnnamedRunPage {
     fn update(&mut self, ui: &mut Ui) {
-        for reply in self.remote.pump(ui) {
-            self.card.receive(ui, &mut self.remote, reply);
-        }
+        self.card.update(ui);
     }
 
     fn show(&mut self, ui: &mut Ui) {
         let accent = ui.hues().gold;
         let area = page(ui, "", accent);
-        ui.canvas.text(area.middle(), 24, &self.table, Style::small(TEXT).centred());
+        ui.canvas.text(area.middle(), 24, &self.ranking, Style::small(TEXT).centred());
         ui.output.title =
             if self.card.is_naming() { "scores - enter name" } else { "scores" }.into();
-        let Some(area) = self.card.show(ui, &mut self.remote, accent, Menu::ROW) else { return };
-        if button(ui, area.centred(140, area.h), "CARRY ON", accent) {
+        let Some(area) = self.card.show(ui, false, accent, Menu::ROW) else { return };
+        if button(ui, area, "CARRY ON", accent) {
             ui.pop();
         }
         self.card.celebrate(ui);

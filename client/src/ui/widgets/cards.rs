@@ -2,7 +2,7 @@
 
 use arcade_games::{Key, Offer, SeatId};
 
-use super::panel;
+use super::chrome::panel;
 use crate::draw::{Canvas, Color, DIM, EDGE, INK, Rect, Role, SCREEN, Style, TEXT};
 use crate::ui::Scene;
 

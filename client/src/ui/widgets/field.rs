@@ -2,13 +2,18 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::draw::{Color, DIM, INK, Rect, Style, TEXT};
+use super::chrome::status;
+use super::menu::{Item, ItemId, Menu};
+use crate::draw::{Canvas, Color, DIM, INK, Rect, Role, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::{Event, Ui, sounds};
 
 /// Room for a chat's message around the link of the largest maze.
 const MAX_BYTES: usize = 8000;
 const PADDING: i32 = 6;
+const LABEL_HEIGHT: i32 = 22;
+const BOX_HEIGHT: i32 = 26;
+const GAP: i32 = 8;
 
 #[derive(Default)]
 pub(crate) struct Field {
@@ -22,10 +27,23 @@ pub(crate) struct Field {
     is_secret: bool,
     /// Why the text was refused. An edit clears it.
     pub(crate) error: Option<String>,
+    /// Among the buttons under it.
+    menu: Menu,
+}
+
+/// The words around a field.
+#[derive(Default)]
+pub(crate) struct Prompt<'a> {
+    pub(crate) label: &'a str,
+    /// What shows while it is empty.
+    pub(crate) example: &'a str,
+    /// A refusal takes its place.
+    pub(crate) tip: &'a str,
 }
 
 impl Field {
-    pub(crate) const HEIGHT: i32 = 26;
+    /// With its label, one button and a tip of two lines.
+    pub(crate) const HEIGHT: i32 = LABEL_HEIGHT + BOX_HEIGHT + Menu::ROW + 2 * GAP + 24;
 
     /// A field that offers `text`, selected.
     pub(crate) fn offering(text: &str) -> Self {
@@ -42,30 +60,52 @@ impl Field {
         &self.text
     }
 
-    /// Shows the field at the top of `area`. True if its text has changed.
-    pub(crate) fn show(&mut self, ui: &mut Ui, area: Rect, example: &str, accent: Color) -> bool {
-        let area = Rect { h: Self::HEIGHT, ..area };
-        let before = self.text.clone();
+    /// Shows the field from the top of `area`, over a button with `label`. True if that is chosen.
+    pub(crate) fn submit(
+        &mut self,
+        ui: &mut Ui,
+        area: Rect,
+        prompt: Prompt,
+        label: &str,
+        accent: Color,
+    ) -> bool {
+        self.show(ui, area, prompt, &[Item::new((), label)], accent).is_some()
+    }
+
+    /// The same with several buttons.
+    pub(crate) fn show<T: ItemId>(
+        &mut self,
+        ui: &mut Ui,
+        area: Rect,
+        prompt: Prompt,
+        items: &[Item<T>],
+        accent: Color,
+    ) -> Option<T> {
+        let (frame, before) =
+            (Rect { h: BOX_HEIGHT, ..area.below(LABEL_HEIGHT) }, self.text.clone());
         ui.event.take_if(|input| self.edit(input));
-        (ui.output.text_field, ui.output.takes_keys) = (Some((area, self.text.clone())), true);
-        self.draw(ui, area, example, accent);
         if self.text != before {
-            self.error = None;
+            (self.error, self.menu) = Default::default();
             ui.sound(sounds::TYPE);
         }
-        self.text != before
+        ui.output.takes_keys = true;
+        ui.canvas.block(Role::Field { area: frame, text: self.text.clone() }, |canvas| {
+            canvas.text(area.middle(), area.y, prompt.label, Style::medium(TEXT).centred());
+            canvas.decoration(|canvas| self.draw(canvas, frame, prompt.example, accent));
+        });
+        let buttons = area.below(LABEL_HEIGHT + BOX_HEIGHT + GAP);
+        let (note, color) = match &self.error {
+            Some(why) => (why.as_str(), ui.hues().red.lighter()),
+            None => (prompt.tip, DIM.lighter()),
+        };
+        status(ui, buttons.below(Menu::height(items) + GAP), note, Style::small(color).centred());
+        let width = Menu::width(&mut ui.canvas, items);
+        self.menu.choose(ui, buttons.centred(width, buttons.h), items, accent)
     }
 
     pub(crate) fn refuse(&mut self, ui: &mut Ui, why: impl ToString) {
         self.error = Some(why.to_string());
         ui.sound(sounds::REFUSE);
-    }
-
-    /// Writes why the text was refused, or else `tip` in `color`.
-    pub(crate) fn draw_note(&self, ui: &mut Ui, area: Rect, tip: &str, color: Color) {
-        let color = if self.error.is_some() { ui.hues().red.lighter() } else { color };
-        let note = self.error.as_deref().unwrap_or(tip);
-        ui.canvas.paragraph(area, note, Style::small(color).centred());
     }
 
     /// False if `input` is not for a field.
@@ -122,8 +162,7 @@ impl Field {
         }
     }
 
-    fn draw(&self, ui: &mut Ui, area: Rect, example: &str, accent: Color) {
-        let canvas = &mut ui.canvas;
+    fn draw(&self, canvas: &mut Canvas, area: Rect, example: &str, accent: Color) {
         canvas.pill(area, accent);
         canvas.fill(area.inset(1), INK);
         let style =

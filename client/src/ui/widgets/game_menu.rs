@@ -1,12 +1,15 @@
 //! A game's own menu, over the game playing by itself.
 
-use super::{Hints, Item, Menu, panel};
-use crate::draw::{EDGE, NIGHT, Rect, SCREEN, Style, TEXT};
-use crate::ui::{Cabinet, Demo, Ui, sounds};
+use super::chrome::panel;
+use super::demo::Demo;
+use super::hints::Hints;
+use super::menu::{Item, ItemId, Menu};
+use crate::draw::{EDGE, NIGHT, Rect, Role, SCREEN, Style, TEXT};
+use crate::ui::{Ui, sounds};
 
 const MENU_AREA: Rect = Rect::new(24, 104, 284, 230);
-const ABOUT_AREA: Rect = Rect::new(336, 104, 280, 200);
-const ABOUT_MARGIN: i32 = 12;
+const ABOUT_AREA: Rect = Rect::new(320, 104, 296, 230);
+const ABOUT_MARGIN: i32 = 10;
 
 #[derive(Default)]
 pub(crate) struct GameMenu {
@@ -15,31 +18,34 @@ pub(crate) struct GameMenu {
 }
 
 impl GameMenu {
-    /// Shows the game's title over `subtitle`, then `items` and what the selected one is about.
-    /// Esc closes the screen.
-    pub(crate) fn show<T: Copy>(
+    /// Shows `heading` over `subtitle`, then `items` and what the selected one is about, in front
+    /// of the mode with these `rules`. Esc closes the screen.
+    pub(crate) fn show<T: ItemId>(
         &mut self,
         ui: &mut Ui,
-        cabinet: &Cabinet,
-        subtitle: &str,
+        rules: &str,
+        [heading, subtitle]: [&str; 2],
         items: &[Item<T>],
     ) -> Option<(T, i32)> {
+        let (cabinet, mode) = ui.cabinets.find(rules)?;
         let accent = ui.accent(cabinet);
         ui.output.title = format!("{} - menu", cabinet.title);
         ui.output.tune = Some(sounds::MENU);
-        self.demo.draw(ui, cabinet);
+        self.demo.draw(ui, mode);
         shade_for_menu(ui);
-        ui.canvas.text(24, 28, &cabinet.title.to_uppercase(), Style::heading(accent, 6));
+        ui.canvas
+            .block(Role::Heading, |canvas| canvas.text(24, 28, heading, Style::heading(accent, 6)));
         ui.canvas.text(26, 82, subtitle, Style::small(TEXT).shadowed());
         let pick = self.menu.show(ui, MENU_AREA, items, accent);
-        about(ui, self.menu.about(items));
+        let beside = ABOUT_AREA.below(Menu::ROW * self.menu.index() as i32);
+        draw_about(ui, beside, self.menu.about(items));
         Hints::bar(ui).choosing(ui).back(ui);
         pick
     }
 }
 
 /// Darkens a demo, most of all on the left, where the menu goes.
-pub(in crate::ui) fn shade_for_menu(ui: &mut Ui) {
+pub(crate) fn shade_for_menu(ui: &mut Ui) {
     const STRIP: i32 = 16;
     for x in (0..SCREEN.w).step_by(STRIP as usize) {
         let clear = ((x - 220) as f32 / 220.0).clamp(0.0, 1.0);
@@ -47,14 +53,14 @@ pub(in crate::ui) fn shade_for_menu(ui: &mut Ui) {
     }
 }
 
-/// A note beside the menu.
-pub(in crate::ui) fn about(ui: &mut Ui, text: &str) {
+/// Draws what a menu's selected item does, from the top of `area` if it fits there.
+pub(crate) fn draw_about(ui: &mut Ui, area: Rect, text: &str) {
     if text.is_empty() {
         return;
     }
-    let (inner, style) = (ABOUT_AREA.inset(ABOUT_MARGIN), Style::small(TEXT));
-    let h = ui.canvas.paragraph_height(inner.w, text, style) + 2 * ABOUT_MARGIN - 4;
-    let area = Rect { y: 332 - h, h, ..ABOUT_AREA };
-    panel(&mut ui.canvas, area, EDGE);
-    ui.canvas.paragraph(Rect { y: area.y + ABOUT_MARGIN, ..inner }, text, style);
+    let style = Style::small(TEXT).decoration();
+    let h = ui.canvas.paragraph_height(area.inset(ABOUT_MARGIN).w, text, style) + 2 * ABOUT_MARGIN;
+    let frame = Rect { y: area.y.min(area.bottom() - h), h, ..area };
+    panel(&mut ui.canvas, Rect { h: h - 4, ..frame }, EDGE);
+    ui.canvas.paragraph(frame.inset(ABOUT_MARGIN), text, style);
 }

@@ -2,7 +2,7 @@
 
 use arcade_games::{Contest, Medal, Target};
 
-use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Point, Rect, Style, TEXT};
+use crate::draw::{Canvas, Color, DIM, EDGE, Hues, INK, Point, Rect, Role, Style, TEXT};
 use crate::ui::Ui;
 
 fn color(medal: Medal, hues: &Hues) -> Color {
@@ -27,10 +27,13 @@ pub(crate) fn draw_target(canvas: &mut Canvas, row: Rect, target: &Target, is_wo
     let (middle, color) = (row.y + row.h / 2, color(target.medal, &canvas.hues));
     canvas.pill(row, EDGE.mix(INK, 0.8));
     draw_medal(canvas, (row.x + 35, middle), target.medal, is_won);
-    let name = format!("The game's {} medal", target.medal.name());
-    canvas.text(row.x + 50, middle - 3, &name, Style::small(color));
-    let style = Style::small(if is_won { TEXT } else { DIM });
-    canvas.text(row.right() - 6, middle - 3, &target.words, style.right());
+    canvas.block(Role::Text, |canvas| {
+        let name =
+            format!("The game's {} medal{}", target.medal.name(), if is_won { " ✓" } else { "" });
+        canvas.text(row.x + 50, middle - 3, &name, Style::small(color));
+        let style = Style::small(if is_won { TEXT } else { DIM });
+        canvas.text(row.right() - 6, middle - 3, &target.words, style.right());
+    });
 }
 
 /// The best medal that the player has won on this device.

@@ -16,7 +16,7 @@ pub(crate) struct Qr {
 }
 
 impl Qr {
-    /// Draws the code of `text`, as large as fits the middle of `area`.
+    /// Draws the code of `text`, as large as fits the middle of `area`. It illustrates the open block.
     pub(crate) fn draw(&mut self, canvas: &mut Canvas, area: Rect, text: String) {
         if self.text != text {
             // A screen has no smudges, so the least error correction gives the largest modules.
@@ -27,7 +27,9 @@ impl Qr {
         let modules = code.width() as i32;
         let scale = area.w.min(area.h) / (modules + 2 * QUIET_ZONE);
         let inner = area.centred(modules * scale, modules * scale);
-        canvas.fill(inner.inset(-QUIET_ZONE * scale), Color([u8::MAX; 3]));
+        let paper = inner.inset(-QUIET_ZONE * scale);
+        canvas.fill(paper, Color([u8::MAX; 3]));
+        canvas.content.illustrate(paper);
         for (index, _) in (0..).zip(code.to_colors()).filter(|(_, c)| *c == qrcode::Color::Dark) {
             let (x, y) = (inner.x + index % modules * scale, inner.y + index / modules * scale);
             canvas.fill(Rect::new(x, y, scale, scale), Color([0; 3]));

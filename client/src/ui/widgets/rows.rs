@@ -1,10 +1,11 @@
-//! The rows of a leaderboard.
+//! The rows of a ranking.
 
-use arcade_games::{Column, Contest};
+use arcade_games::{Board, Column, Contest, Record};
 use arcade_protocol::{Row, Table, printable};
 
-use super::draw_target;
-use crate::draw::{Canvas, Color, DIM, EDGE, INK, Rect, Style, TEXT};
+use super::list::stripe;
+use super::medals::draw_target;
+use crate::draw::{Canvas, Color, DIM, EDGE, INK, Rect, Role, Style, TEXT};
 
 const HEADINGS_HEIGHT: i32 = 12;
 const RANK_WIDTH: i32 = 50;
@@ -20,7 +21,6 @@ pub(crate) struct TableRows<'a> {
     pub(crate) has_dates: bool,
     /// The nickname in use, among the several that the player may own.
     pub(crate) nickname: Option<String>,
-    pub(crate) selected: Option<(usize, Color)>,
 }
 
 impl TableRows<'_> {
@@ -30,15 +30,6 @@ impl TableRows<'_> {
 
     pub(crate) fn height(rows: usize, row_height: i32) -> i32 {
         HEADINGS_HEIGHT + row_height * rows as i32
-    }
-
-    /// Each row as a line of text.
-    pub(crate) fn labels(&self) -> impl Iterator<Item = String> {
-        self.table.rows.iter().map(|row| {
-            let cells: Vec<_> =
-                self.columns().map(|(column, _)| column.cell(&row.record)).collect();
-            format!("{}. {}\n{}", row.rank, printable(&row.nickname), cells.join(" · "))
-        })
     }
 
     /// The columns of figures, each with its right edge.
@@ -54,8 +45,20 @@ impl TableRows<'_> {
         })
     }
 
+    /// Draws the whole ranking, with no row to choose.
     pub(crate) fn draw(&self, canvas: &mut Canvas) {
-        let (area, heading) = (self.area, Style::small(DIM));
+        for index in 0..self.table.rows.len() {
+            if self.row(index).bottom() <= self.area.bottom() {
+                canvas.block(Role::Text, |canvas| self.draw_row(canvas, index, None));
+            }
+        }
+        self.draw_frame(canvas);
+    }
+
+    /// Draws the headings, and the rows that are free.
+    pub(crate) fn draw_frame(&self, canvas: &mut Canvas) {
+        // Each row names its own figures in the content.
+        let (area, heading) = (self.area, Style::small(DIM).decoration());
         canvas.text(area.x + RANK_WIDTH, area.y, "NICKNAME", heading);
         for (column, right) in self.columns() {
             canvas.text(right, area.y, &column.heading().to_uppercase(), heading.right());
@@ -63,11 +66,7 @@ impl TableRows<'_> {
         if self.has_dates {
             canvas.text(area.right() - 6, area.y, "DATE", heading.right());
         }
-        for (index, row) in self.table.rows.iter().enumerate() {
-            if self.row(index).bottom() <= area.bottom() {
-                self.draw_row(canvas, index, row);
-            }
-        }
+
         // Empty rows fill the table up to its size, and the last of them show what to aim for.
         let Some(board) = self.table.layout() else { return };
         let (mut targets, free) =
@@ -86,15 +85,14 @@ impl TableRows<'_> {
         }
     }
 
-    fn draw_row(&self, canvas: &mut Canvas, index: usize, row: &Row) {
-        let (hues, place) = (canvas.hues, Rect { h: self.row_height - 1, ..self.row(index) });
-        let highlight =
-            self.selected.filter(|(selected, _)| *selected == index).map(|(_, color)| color);
+    pub(crate) fn draw_row(&self, canvas: &mut Canvas, index: usize, highlight: Option<Color>) {
+        let (hues, row) = (canvas.hues, &self.table.rows[index]);
+        let place = stripe(canvas, self.row(index), highlight);
         let is_current =
             row.is_own && self.nickname.as_ref().is_none_or(|own| *own == row.nickname);
-        let stripe = if is_current { hues.gold.mix(INK, 0.78) } else { EDGE.mix(INK, 0.65) };
-        canvas.pill(place, highlight.unwrap_or(stripe));
-        canvas.fill(place.inset(1), stripe.mix(highlight.unwrap_or(stripe), 0.2));
+        if is_current {
+            canvas.wash(place.inset(1), hues.gold, 0.15);
+        }
         let y = place.y + (place.h - 14) / 2;
         let color = if is_current { hues.gold } else { TEXT };
         let medal =
@@ -107,14 +105,32 @@ impl TableRows<'_> {
             canvas.text(rank_right + 4, y + 4, &rank, Style::small(DIM).right());
         }
         if row.is_own && row.rank < 100_000 {
-            canvas.text(place.x + 5, y + 4, "★", Style::small(hues.gold));
+            canvas.text(place.x + 5, y + 4, "★", Style::small(hues.gold).decoration());
         }
         canvas.text(place.x + RANK_WIDTH, y, &name, Style::name(color).at_most(NAME_WIDTH));
+        // In the content the figures have a line of their own.
+        if let Some(board) = self.table.layout() {
+            canvas.content.describe((0, place.bottom()), &describe_record(board, &row.record));
+        }
+        if row.is_own {
+            canvas.content.describe((place.x + RANK_WIDTH + 1, y), "(you)");
+        }
         for (column, right) in self.columns() {
-            canvas.text(right, y, &column.cell(&row.record), Style::name(color).right());
+            canvas.text(
+                right,
+                y,
+                &column.cell(&row.record),
+                Style::name(color).right().decoration(),
+            );
         }
         if self.has_dates {
             canvas.text(place.right() - 6, y + 4, &row.finished.date(), Style::small(DIM).right());
         }
     }
+}
+
+/// A run's figures on `board`, as in "score 12 · time 1:05.0".
+pub(crate) fn describe_record(board: &Board, record: &Record) -> String {
+    let figures = board.columns.iter().map(|it| format!("{} {}", it.heading(), it.cell(record)));
+    figures.collect::<Vec<_>>().join(" · ")
 }

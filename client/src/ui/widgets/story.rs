@@ -2,23 +2,15 @@
 
 use std::time::Duration;
 
-use super::Hints;
-use crate::draw::{Canvas, DIM, INK, Rect, SCREEN, Style, TEXT};
+use super::hints::Hints;
+use crate::draw::{INK, Rect, Role, SCREEN, Style, TEXT};
 use crate::keys::Position;
-use crate::ui::Ui;
+use crate::ui::{Device, StoryPage, Ui};
 
 const LETTERS_PER_SECOND: f32 = 45.0;
 /// The part of the screen that a page's picture has.
 const PICTURE: Rect = Rect { h: 232, ..SCREEN };
 const WORDS: Rect = Rect::new(32, 246, 576, 84);
-
-#[derive(Clone, Copy)]
-pub(crate) struct StoryPage {
-    /// Draws the picture into an area, some seconds after the page began.
-    pub(crate) picture: fn(&mut Canvas, Rect, f32),
-    /// At most four lines of 48 characters, broken by hand.
-    pub(crate) words: &'static str,
-}
 
 pub(crate) struct Story {
     pages: &'static [StoryPage],
@@ -42,17 +34,24 @@ impl Story {
         let is_told = letters >= page.words.chars().count();
         ui.output.is_animating |= ui.has_focus || !is_told;
         ui.canvas.fill(SCREEN, INK);
-        ui.canvas.within(PICTURE, |canvas| (page.picture)(canvas, PICTURE, age));
+        ui.canvas.content.blocks.clear();
+        ui.canvas.within(PICTURE, |canvas| {
+            canvas.decoration(|canvas| (page.picture)(canvas, PICTURE, age))
+        });
         let told: String = page.words.chars().take(letters).collect();
-        ui.canvas.paragraph(WORDS, &told, Style::medium(TEXT));
+        ui.canvas.block(Role::Status, |canvas| {
+            canvas.paragraph(WORDS, &told, Style::medium(TEXT).decoration());
+            canvas.content.describe((0, 0), &page.words.replace('\n', " "));
+        });
 
         let mut hints = Hints::bar(ui);
         if hints.offer(ui, Position::Space, "go on")
             || ui.confirmed()
             || ui.click_in(Rect { h: WORDS.bottom(), ..SCREEN }).is_some()
         {
-            self.is_hurried = !is_told;
-            if is_told {
+            // A page shows all the words at once, so under a finger it just turns.
+            self.is_hurried = !is_told && ui.device != Device::Touch;
+            if !self.is_hurried {
                 (self.page, self.began) = (self.page + 1, None);
             }
         }
@@ -60,7 +59,7 @@ impl Story {
             self.page = self.pages.len();
         }
         let number = (self.page + 1).min(self.pages.len());
-        hints.aside(ui, &format!("{number} / {}", self.pages.len()), Style::small(DIM));
+        hints.aside(ui, &format!("{number} / {}", self.pages.len()));
         self.page >= self.pages.len()
     }
 }

@@ -9,13 +9,17 @@ use crate::cabinets::nightmare::figures::{Spot, strength_name};
 use crate::cabinets::nightmare::status::{BAR, TIP};
 use crate::cabinets::nightmare::view::FIELD_ABOVE_TIP;
 use crate::cabinets::nightmare::{share, sounds};
-use crate::draw::{Canvas, DIM, EDGE, INK, NIGHT, Point, Rect, SCREEN, Style, TEXT};
+use crate::draw::{
+    ActionId, Canvas, DIM, EDGE, INK, NIGHT, Point, Rect, Role, SCREEN, Style, TEXT,
+};
 use crate::keys::Position;
 use crate::ui::widgets::wrapped;
-use crate::ui::{Event, TouchTarget, Ui};
+use crate::ui::{Event, Ui};
 
 const VIEW: Rect = FIELD_ABOVE_TIP;
 const SWATCH: i32 = 29;
+/// The id of the setting that a page has for the brush.
+const BRUSH: &str = "brush";
 
 /// What a stroke puts down. `None` moves the view.
 type Brush = Option<Object>;
@@ -86,9 +90,7 @@ impl DrawingArea {
 
     /// Draws on `draft` as the player asks.
     pub(super) fn react(&mut self, ui: &mut Ui, draft: &mut Draft) {
-        let target =
-            TouchTarget::Setting { label: "BRUSH".into(), value: name(brushes()[self.brush]) };
-        ui.target(target).into_iter().for_each(|step| self.next_brush(step));
+        ui.tap_on(ActionId::of(&BRUSH)).into_iter().for_each(|step| self.next_brush(step));
         let picked = (0..brushes().len()).find(|&index| ui.click_in(swatch(index)).is_some());
         self.brush = picked.unwrap_or(self.brush);
         let (brush, grid) = (brushes()[self.brush], self.grid(draft));
@@ -183,7 +185,13 @@ impl DrawingArea {
             }
         }
         canvas.fill(TIP, NIGHT);
-        let used = canvas.text(8, TIP.y + 4, &name(brushes()[self.brush]), Style::small(hues.gold));
+        let used = canvas.block(
+            Role::Setting { id: ActionId::of(&BRUSH), is_selected: false },
+            |canvas| {
+                canvas.content.describe((0, TIP.y), "Brush:");
+                canvas.text(8, TIP.y + 4, &name(brushes()[self.brush]), Style::small(hues.gold))
+            },
+        );
         let (words, color) = match check {
             Ok(lost) if lost.is_empty() => (share::summary(draft.maze()), DIM),
             Ok(lost) => (format!("Walled off, and ringed in red: {} $.", lost.len()), hues.orange),
@@ -191,6 +199,5 @@ impl DrawingArea {
         };
         let style = Style::small(color).right().at_most(TIP.w - used - 28);
         canvas.text(TIP.right() - 8, TIP.y + 4, &words, style);
-        canvas.content.describe((0, 0), &words);
     }
 }

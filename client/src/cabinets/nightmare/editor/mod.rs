@@ -12,17 +12,16 @@ use self::draft::Draft;
 use self::drawing_area::DrawingArea;
 use super::library::{MAZES, MazeEntry, new_name};
 use super::{CABINET, share, sounds};
-use crate::draw::{DIM, Style};
 use crate::keys::Position;
-use crate::ui::widgets::{Field, Hints, Item, Menu, cycled, dialog};
-use crate::ui::{Screen, Ui, Write};
+use crate::ui::widgets::{Field, Hints, Item, Menu, Prompt, cycled, dialog};
+use crate::ui::{Question, Screen, Ui, Write};
 
 /// The first has cells large enough for a finger, the second fills the screen, and the last is
 /// the limit.
 const SIZES: [(u8, u8); 4] = [(20, 9), (40, 19), (60, 30), (120, 60)];
 const WIDTH: i32 = 330;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 enum Choice {
     Resume,
     Title,
@@ -139,12 +138,14 @@ impl Editor {
         let (letter, is_shifted) = ui.press().map_or((None, false), |it| (it.letter(), it.shift));
         let mut hints = Hints::bar(ui);
         hints.tell(ui, "Space", "draw");
-        if hints.offer(ui, Position::Tab, "brush") {
+
+        let mut asks = |ui: &mut Ui, key: char, label: &str| {
+            hints.button(ui, key, &key.to_ascii_uppercase().to_string(), label)
+                || letter == Some(key)
+        };
+        if asks(ui, 'b', "brush") {
             self.drawing_area.next_brush(if is_shifted { -1 } else { 1 });
         }
-        let mut asks = |ui: &mut Ui, key: char, label: &str| {
-            hints.button(ui, &key.to_ascii_uppercase().to_string(), label) || letter == Some(key)
-        };
         let (undoes, redoes, saves) =
             (asks(ui, 'z', "undo"), asks(ui, 'y', "redo"), asks(ui, 's', "save"));
         if undoes || redoes {
@@ -161,7 +162,7 @@ impl Editor {
         if hints.offer(ui, Position::Escape, "menu") {
             self.overlay = Some(Overlay::Menu(Menu::default()));
         }
-        hints.aside(ui, if self.is_changed() { "not saved" } else { "" }, Style::small(DIM));
+        hints.aside(ui, if self.is_changed() { "not saved" } else { "" });
     }
 
     fn show_menu(&mut self, ui: &mut Ui, mut menu: Menu) {
@@ -179,11 +180,16 @@ impl Editor {
         } else {
             let keep = Item::new(Choice::Exit, "KEEP AS A DRAFT");
             items.extend((!self.autosave.has_failed).then_some(keep));
-            items.push(Item::new(Choice::Discard, "THROW CHANGES AWAY"));
+            let question = Question::new(
+                "THROW THEM AWAY?",
+                "All that you have drawn since the last save is then gone.",
+                ["KEEP THEM", "THROW THEM AWAY"],
+            );
+            items.push(Item::new(Choice::Discard, "THROW CHANGES AWAY").asks(question));
         }
         let area = dialog(ui, "EDITOR", accent, WIDTH, Menu::height(&items));
         let pick = menu.show(ui, area, &items, accent);
-        let resumes = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "resume");
+        let resumes = Hints::bar(ui).choosing(ui).shortcut(ui, Position::Escape, "resume");
         self.overlay = Some(Overlay::Menu(menu));
         match pick.or(resumes.then_some((Choice::Resume, 1))) {
             Some((Choice::Resume, _)) => self.overlay = None,
@@ -211,17 +217,23 @@ impl Editor {
 
     fn show_title(&mut self, ui: &mut Ui, mut field: Field, then: Option<AfterSave>) {
         let accent = ui.hues().violet;
-        let area = dialog(ui, "TITLE", accent, WIDTH, Field::HEIGHT + 4);
-        field.show(ui, area, "", accent);
-        let (mut hints, title) = (Hints::bar(ui), field.text().trim().to_owned());
-        let (keeps, cancels) =
-            (hints.offer(ui, Position::Enter, "keep"), hints.offer(ui, Position::Escape, "cancel"));
+        let area = dialog(ui, "TITLE", accent, WIDTH, Field::HEIGHT);
+        let keeps = field.submit(
+            ui,
+            area,
+            Prompt { label: "The maze's title", ..Prompt::default() },
+            "KEEP",
+            accent,
+        );
+        let cancels = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "cancel");
+        let title = field.text().trim().to_owned();
         let is_good = (1..=MazeFile::TITLE_CHARACTERS).contains(&title.chars().count());
         if keeps && is_good {
             self.title = title;
             return then.into_iter().for_each(|then| self.save(ui, then));
         } else if keeps {
-            ui.warn(format!("A title has 1 to {} characters.", MazeFile::TITLE_CHARACTERS));
+            field
+                .refuse(ui, format!("A title has 1 to {} characters.", MazeFile::TITLE_CHARACTERS));
         }
         self.overlay = (!cancels).then_some(Overlay::Title(field, then));
     }

@@ -1,14 +1,13 @@
 //! TERM's menu: every level with its medals, and the score attack.
 
-use arcade_games::term::{self, Level};
-use arcade_games::{Contest, Setup};
+use arcade_games::term::Level;
+use arcade_games::{Contest, Setup, Simulation, term};
 
 use crate::cabinets::snake::school::decor;
-use crate::draw::{DIM, EDGE, INK, Rect, Style, TEXT};
-use crate::keys::Position;
+use crate::draw::{Canvas, DIM, EDGE, INK, Rect, Style, TEXT};
 use crate::ui::play::{Launch, MatchScreen};
-use crate::ui::screens::Tables;
-use crate::ui::widgets::{Cursor, Hints, draw_medal, medal_of, medal_progress, page, panel};
+use crate::ui::screens::Ranking;
+use crate::ui::widgets::{Hints, Item, Menu, draw_medal, medal_of, medal_progress, page, panel};
 use crate::ui::{Screen, Ui};
 
 const LIST_WIDTH: i32 = 300;
@@ -18,7 +17,7 @@ const SKETCH_CELL: i32 = 6;
 
 #[derive(Default)]
 pub(in crate::cabinets::snake) struct Campaign {
-    cursor: Cursor,
+    menu: Menu,
     /// How many levels had a medal when it was last shown.
     passed: Option<usize>,
 }
@@ -34,23 +33,22 @@ fn label(setup: term::Setup, level: &Level) -> String {
     }
 }
 
-fn draw_about(ui: &mut Ui, area: Rect, level: &Level) {
-    let (plan, hues, contest) = (level.plan(), ui.hues(), Contest(level.id));
+fn about(ui: &Ui, level: &Level) -> String {
     let best =
         ui.logbook.bests.get(level.id).map(|best| format!("Your best here is {}. ", best.score));
     let task = match level.door() {
         Some(_) => {
             format!("{}: {} A+ in {} seconds.", decor(level.room).title, level.quota, level.seconds)
         }
-        None => format!("It counts for the table on {}.", ui.home_name()),
+        None => format!("It counts for the ranking on {}.", ui.home_name()),
     };
-    let words = format!(
-        "{task}\n\n{}\n\n{}{}",
-        level.lesson,
-        best.unwrap_or_default(),
-        medal_progress(ui, contest)
-    );
-    let canvas = &mut ui.canvas;
+    let medals = medal_progress(ui, Contest(level.id));
+    format!("{task}\n{}\n{}{medals}", level.lesson, best.unwrap_or_default())
+}
+
+/// Draws a level's plan over `words`.
+fn draw_sketch(canvas: &mut Canvas, area: Rect, level: &Level, words: &str) {
+    let (plan, hues) = (level.plan(), canvas.hues);
     panel(canvas, area, EDGE);
     let [width, height] = [plan.width, plan.height].map(|cells| SKETCH_CELL * i32::from(cells));
     let sketch = Rect { h: 132, ..area }.centred(width, height);
@@ -66,7 +64,7 @@ fn draw_about(ui: &mut Ui, area: Rect, level: &Level) {
         };
         canvas.fill(sketch.square(cell, SKETCH_CELL).inset(inset), color);
     }
-    canvas.paragraph(area.inset(12).below(124), &words, Style::small(TEXT));
+    canvas.paragraph(area.inset(12).below(124), words, Style::small(TEXT).decoration());
 }
 
 impl Screen for Campaign {
@@ -75,7 +73,7 @@ impl Screen for Campaign {
         let has_medal = |level: &&Level| medal_of(ui, Contest(level.id)).is_some();
         let passed = Level::all().filter(has_medal).count();
         if self.passed.replace(passed) != Some(passed) {
-            self.cursor.index = Level::all().take_while(has_medal).count().min(levels().len() - 1);
+            self.menu.select(&Level::all().take_while(has_medal).count().min(levels().len() - 1));
         }
     }
 
@@ -83,38 +81,49 @@ impl Screen for Campaign {
         let (green, levels) = (ui.hues().green, levels());
         let area = page(ui, "TERM", green);
         (ui.output.title, ui.output.tune) = ("Snake - term".into(), Some(crate::ui::sounds::MENU));
-        let first = Rect { w: LIST_WIDTH, h: ROW, ..area };
+
         let won: Vec<_> = levels.iter().map(|it| medal_of(ui, Contest(it.1.id))).collect();
-        let labels = levels.iter().zip(&won).map(|(&(setup, level), won)| {
-            let medal = won.map(|medal| format!("\n{}", medal.name()));
-            label(setup, level).trim_start().to_owned() + &medal.unwrap_or_default()
-        });
-        let is_chosen = self.cursor.choose(ui, first, labels.collect());
+        let items: Vec<_> = levels
+            .iter()
+            .enumerate()
+            .map(|(index, it)| Item::custom(index).about(about(ui, it.1)))
+            .collect();
         let count: usize = won.iter().flatten().map(|&medal| medal as usize + 1).sum();
         let count = format!("{count}/{} medals", 3 * levels.len());
         ui.canvas.text(area.right(), 19, &count, Style::medium(TEXT).right());
-        for (index, (&(setup, level), won)) in levels.iter().zip(won).enumerate() {
-            let row = Rect { h: ROW - 2, ..first.moved(0, ROW * index as i32) };
-            let is_selected = index == self.cursor.index;
-            if is_selected {
-                ui.canvas.pill(row, green);
-                ui.canvas.pill(Rect { x: row.right() - 58, w: 56, ..row.inset(2) }, INK);
-            }
-            let style = Style::medium(if is_selected { INK } else { TEXT });
-            ui.canvas.text(row.x + 6, row.y + 3, &label(setup, level), style);
-            for (x, target) in (row.right() - 47..).step_by(17).zip(Contest(level.id).targets()) {
-                let is_won = Some(target.medal) <= won;
-                draw_medal(&mut ui.canvas, (x, row.y + 10), target.medal, is_won);
-            }
-        }
-        let (setup, level) = levels[self.cursor.index];
-        draw_about(ui, area.indented(LIST_WIDTH + 16), level);
-        if is_chosen {
+        let chosen = self.menu.list(
+            ui,
+            (Rect { w: LIST_WIDTH, ..area }, ROW),
+            &items,
+            |ui, index, place, is_selected| {
+                let ((setup, level), won, row) =
+                    (levels[index], won[index], Rect { h: ROW - 2, ..place });
+                if let Some(medal) = won {
+                    ui.canvas
+                        .content
+                        .describe((row.right(), row.y), &format!("{} medal", medal.name()));
+                }
+                if is_selected {
+                    ui.canvas.pill(row, green);
+                    ui.canvas.pill(Rect { x: row.right() - 58, w: 56, ..row.inset(2) }, INK);
+                }
+                let style = Style::medium(if is_selected { INK } else { TEXT });
+                ui.canvas.text(row.x + 6, row.y + 3, &label(setup, level), style);
+                for (x, target) in (row.right() - 47..).step_by(17).zip(Contest(level.id).targets())
+                {
+                    let is_won = Some(target.medal) <= won;
+                    draw_medal(&mut ui.canvas, (x, row.y + 10), target.medal, is_won);
+                }
+            },
+        );
+        let (setup, level) = levels[self.menu.index()];
+        draw_sketch(&mut ui.canvas, area.indented(LIST_WIDTH + 16), level, self.menu.about(&items));
+        if chosen.is_some() {
             ui.push(MatchScreen::new(Launch::solo(Setup::Term(setup))));
         }
         let mut hints = Hints::bar(ui).choosing(ui);
-        if hints.offer(ui, Position::Tab, "score attack's table") {
-            ui.push(Tables::only(levels[levels.len() - 1].1.id));
+        if hints.letter(ui, 'r', "ranking") {
+            ui.push(Ranking::of(term::Game::BOARDS));
         }
         hints.back(ui);
     }

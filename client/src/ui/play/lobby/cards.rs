@@ -3,7 +3,7 @@
 use arcade_games::SeatId;
 use arcade_protocol::Lobby;
 
-use crate::draw::{Color, DIM, EDGE, Hues, NIGHT, Rect, Style, TEXT};
+use crate::draw::{Color, DIM, EDGE, Hues, NIGHT, Rect, Role, Style, TEXT};
 use crate::session::Play;
 use crate::ui::widgets::panel;
 use crate::ui::{Multiplayer, Ui, seat_color};
@@ -30,7 +30,12 @@ pub(super) fn show(
         if player.left {
             canvas.outline(card, EDGE.darker());
             canvas.with_opacity(card, 0.2, |canvas| (multiplayer.portrait)(canvas, feet, seat, 2));
-            canvas.text(card.middle(), card.y + 65, "free", Style::small(EDGE.lighter()).centred());
+            canvas.text(
+                card.middle(),
+                card.y + 65,
+                "free",
+                Style::small(EDGE.lighter()).centred().decoration(),
+            );
             continue;
         }
         panel(canvas, card, if is_own { TEXT } else { color.darker() });
@@ -38,25 +43,28 @@ pub(super) fn show(
         let is_hopping =
             lobby.ready.contains(&seat) && (clock * 3.0 + index as f32 * 0.4).fract() < 0.3;
         (multiplayer.portrait)(canvas, (feet.0, feet.1 - 2 * i32::from(is_hopping)), seat, 2);
-        let name = player.name.as_deref().map(arcade_protocol::printable).unwrap_or_default();
-        let style = Style::small(color).centred().at_most(card.w - 4);
-        canvas.text(card.middle(), card.y + 59, &name, style);
-        let (status, tone) = status(play, lobby, seat, &hues);
-        canvas.text(card.middle(), card.y + 71, status, Style::small(tone).centred());
-        let is_bot = player.bot && !lobby.computers.contains(&seat);
-        if is_own || is_bot {
-            let corner = if is_own { "YOU" } else { "BOT" };
-            canvas.text(card.x + 4, card.y + 4, corner, Style::small(TEXT));
-        }
-        if let Some(wins @ 1..) = state.wins.get(seat.index()) {
-            let style = Style::small(hues.gold).right();
-            canvas.text(card.right() - 3, card.y + 4, &format!("★{wins}"), style);
-        }
+        canvas.block(Role::Figure, |canvas| {
+            canvas.content.illustrate(Rect::new(card.middle() - 20, card.y + 1, 40, 54));
+            let name = player.name.as_deref().map(arcade_protocol::printable).unwrap_or_default();
+            let style = Style::small(color).centred().at_most(card.w - 4);
+            canvas.text(card.middle(), card.y + 59, &name, style);
+            let (readiness, tone) = readiness(play, lobby, seat, &hues);
+            canvas.text(card.middle(), card.y + 71, readiness, Style::small(tone).centred());
+            let is_bot = player.bot && !lobby.computers.contains(&seat);
+            if is_own || is_bot {
+                let corner = if is_own { "YOU" } else { "BOT" };
+                canvas.text(card.x + 4, card.y + 4, corner, Style::small(TEXT));
+            }
+            if let Some(wins @ 1..) = state.wins.get(seat.index()) {
+                let style = Style::small(hues.gold).right();
+                canvas.text(card.right() - 3, card.y + 4, &format!("★{wins}"), style);
+            }
+        });
     }
     clicked
 }
 
-fn status(play: &Play, lobby: &Lobby, seat: SeatId, hues: &Hues) -> (&'static str, Color) {
+fn readiness(play: &Play, lobby: &Lobby, seat: SeatId, hues: &Hues) -> (&'static str, Color) {
     match play.state().players.get(seat.index()) {
         _ if lobby.computers.contains(&seat) => ("computer", DIM),
         Some(player) if !player.connected => ("away", hues.orange),

@@ -4,14 +4,16 @@ use arcade_games::SeatId;
 use arcade_protocol::{Lobby, SEATS_PER_CLIENT};
 
 use crate::session::Play;
+use crate::ui::play::invite::RoomInvite;
+use crate::ui::play::seats::hosts_party;
 use crate::ui::widgets::{Item, wrapped};
-use crate::ui::{Device, Multiplayer};
+use crate::ui::{Device, Multiplayer, Question, Ui};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Choice {
     /// Starts the match, or says whether the player is ready for it.
-    #[default]
     Go,
+    Invite,
     /// Which of this keyboard's players the next two are for.
     Player,
     Name,
@@ -41,8 +43,8 @@ impl OwnSeat<'_> {
         SeatId::all().zip(&self.play.state().players).filter(|it| !it.1.left).map(|it| it.0)
     }
 
-    pub(super) fn is_host(&self) -> bool {
-        self.lobby.host.is_some_and(|host| self.is_own(host))
+    fn is_host(&self) -> bool {
+        hosts_party(self.play)
     }
 
     pub(super) fn is_ready(&self) -> bool {
@@ -66,15 +68,35 @@ impl OwnSeat<'_> {
         (1..SeatId::MAX as i32).filter_map(at).find(|&seat| self.is_open(seat))
     }
 
-    pub(super) fn removable(&self) -> Vec<SeatId> {
+    fn removable(&self) -> Vec<SeatId> {
         let first = self.play.real_time_seat();
         let may = |&seat: &SeatId| Some(seat) != first && (self.is_host() || self.is_own(seat));
         self.taken().filter(may).collect()
     }
 
-    fn go(&self) -> Item<Choice> {
+    /// The seats that may be freed, each with its player, so that a newcomer never slips under a choice.
+    pub(super) fn removals(&self) -> Vec<Item<Option<(SeatId, String)>>> {
+        let item = |seat: SeatId| {
+            let name = self.name(seat);
+            let is_guest = !self.is_own(seat) && !self.lobby.computers.contains(&seat);
+            let words = format!("{name} is put out of the party, and loses their wins.");
+            let question = is_guest
+                .then(|| Question::new("FREE THE SEAT?", words, ["GO BACK", "FREE THE SEAT"]));
+            Item::new(Some((seat, name.clone())), self.multiplayer.looks[seat.index()])
+                .name(name)
+                .asks(question)
+        };
+        [Item::new(None, "NONE")]
+            .into_iter()
+            .chain(self.removable().into_iter().map(item))
+            .collect()
+    }
+
+    /// `None` for a host who has nobody to play against yet.
+    fn go(&self) -> Option<Item<Choice>> {
         let is_idle = |&seat: &SeatId| !self.is_own(seat) && !self.lobby.ready.contains(&seat);
         let (label, about) = match (self.is_host(), self.taken().filter(is_idle).count()) {
+            (true, _) if self.play.state().next_players() < 2 => return None,
             (true, 0) => ("START".into(), "A friend who comes later plays from the next round."),
             (true, idle) => (
                 format!("START WITHOUT {idle}"),
@@ -83,18 +105,24 @@ impl OwnSeat<'_> {
             (false, _) if self.is_ready() => ("WAIT FOR ME".into(), "Takes your ready back."),
             (false, _) => ("I AM READY".into(), "Puts you in the next match."),
         };
-        Item::new(Choice::Go, label).about(about)
+        Some(Item::new(Choice::Go, label).about(about))
     }
 
-    pub(super) fn items(&self, device: Device) -> Vec<Item<Choice>> {
+    pub(super) fn items(&self, ui: &Ui) -> Vec<Item<Choice>> {
         let (own, multiplayer) = (self.play.seat_ids(), self.multiplayer);
-        let mut items = vec![self.go()];
+        let mut items = Vec::from_iter(self.go());
+        items.push(RoomInvite::item(ui, Choice::Invite));
+        let has_room = self.taken().count() < SeatId::MAX;
+        if self.is_host() && has_room {
+            let about = "It gives its seat up when a friend needs it.";
+            items.push(Item::new(Choice::AddComputer, "ADD COMPUTER").about(about));
+        }
         if own.len() > 1 {
             let number = own.iter().position(|&seat| seat == self.seat).unwrap_or(0) + 1;
             let item = Item::new(Choice::Player, "PLAYER").value(number.to_string());
-            items.push(item.about("Which of you the name and the look are for."));
+            items.push(item.about("Which of you the nickname and the look are for."));
         }
-        items.push(Item::new(Choice::Name, "NAME").name(self.name(self.seat)));
+        items.push(Item::new(Choice::Name, "NICKNAME").name(self.name(self.seat)));
         let look =
             Item::new(Choice::Look, multiplayer.figure).value(multiplayer.looks[self.seat.index()]);
         items.push(look.about("Any that no other person has."));
@@ -104,16 +132,13 @@ impl OwnSeat<'_> {
                 Item::new(Choice::Option(index), it.label).value(it.value).about(it.about)
             }));
         }
-        let has_room = self.taken().count() < SeatId::MAX;
-        if self.is_host() && has_room {
-            let about = "It gives its seat up when a friend needs it.";
-            items.push(Item::new(Choice::AddComputer, "ADD COMPUTER").about(about));
-        }
-        if own.len() < SEATS_PER_CLIENT && device != Device::Touch && has_room {
+        if own.len() < SEATS_PER_CLIENT && ui.device != Device::Touch && has_room {
             let about = "Somebody beside you, with keys or a gamepad of their own.";
             items.push(Item::new(Choice::AddPlayer, "ADD PLAYER HERE").about(about));
         }
-        items.extend((!self.removable().is_empty()).then(|| Item::new(Choice::Remove, "REMOVE…")));
+        items.extend(
+            (!self.removable().is_empty()).then(|| Item::new(Choice::Remove, "FREE A SEAT")),
+        );
         items
     }
 }

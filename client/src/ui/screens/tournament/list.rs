@@ -1,69 +1,59 @@
 //! The home server's tournaments, and opening a new one.
 
-use arcade_protocol::{Request, Response, Tournament, TournamentPlan, printable};
+use arcade_protocol::{About, Bracket, Tournament, TournamentPlan, printable};
 
-use super::TournamentPage;
-use crate::draw::{DIM, Rect, Style, TEXT};
-use crate::keys::Position;
-use crate::ui::remote::Query;
+use super::page::TournamentPage;
+use crate::draw::{Rect, Style, TEXT};
 use crate::ui::widgets::{
-    Cursor, Field, Hints, Item, ListRow, Menu, cycled, notice, page, show_list,
+    Field, Hints, Item, ListRow, Menu, Prompt, answer_or_notice, cycled, notice, page, show_list,
 };
-use crate::ui::{Screen, Ui};
+use crate::ui::{Query, Screen, Ui, requests};
 
 const WAITS: [u16; 5] = [30, 60, 120, 300, 600];
 
 #[derive(Default)]
-pub(in crate::ui::screens) struct Tournaments {
-    query: Query,
-    tournaments: Vec<Tournament>,
-    may_organise: bool,
-    cursor: Cursor,
+pub(crate) struct Tournaments {
+    about: Query<Box<About>>,
+    tournaments: Query<Vec<Tournament>>,
+    menu: Menu,
 }
 
 impl Screen for Tournaments {
     fn appear(&mut self, ui: &mut Ui) {
-        self.query = Query::new(ui, &[Request::About, Request::Tournaments]);
-    }
-
-    fn update(&mut self, ui: &mut Ui) {
-        while let Some(answer) = self.query.answer(ui) {
-            match answer {
-                Response::About(about) => self.may_organise = about.may_organise,
-                Response::Tournaments(tournaments) => self.tournaments = tournaments,
-                _ => {}
-            }
-        }
+        (self.about, self.tournaments) =
+            (ui.ask(requests::about()), ui.ask(requests::tournaments()));
     }
 
     fn show(&mut self, ui: &mut Ui) {
         let hues = ui.hues();
         let area = page(ui, "TOURNAMENTS", hues.green);
-        let row = |it: &Tournament| ListRow {
-            color: if it.progress.is_open() { hues.gold } else { TEXT },
-            ..ListRow::new(it.opened.date(), printable(&it.plan.title), it.status())
+        let Some(tournaments) = answer_or_notice(ui, area, &mut self.tournaments) else {
+            return Hints::bar(ui).back(ui);
         };
-        let new = ListRow::new("", "OPEN A TOURNAMENT".into(), "a knockout of snake duels".into());
-        let new = self.may_organise.then_some(ListRow { color: hues.green, ..new });
-        let rows: Vec<ListRow> = self.tournaments.iter().map(row).chain(new).collect();
-        let chosen = show_list(ui, &mut self.cursor, area, &rows, hues.green);
-        match chosen.map(|index| self.tournaments.get(index)) {
-            Some(Some(chosen)) => ui.open(|ui| TournamentPage::new(ui, ui.home.clone(), chosen.id)),
+        let row = |it: &Tournament| ListRow {
+            lead: it.opened.date(),
+            color: if it.progress.is_open() { hues.gold } else { TEXT },
+            ..ListRow::new(Some(it.id), printable(&it.plan.title), it.status())
+        };
+        let new = ListRow {
+            color: hues.green,
+            ..ListRow::new(None, "OPEN A TOURNAMENT", "a knockout of snake duels")
+        };
+        let new = self.about.answer().is_some_and(|about| about.may_organise).then_some(new);
+        let rows: Vec<_> = tournaments.iter().map(row).chain(new).collect();
+        match show_list(ui, &mut self.menu, area, &rows, hues.green) {
+            Some(Some(id)) => ui.open(|ui| TournamentPage::new(ui.home_server(), id)),
             Some(None) => ui.push(NewTournament::new()),
             None => {}
         }
-        if self.tournaments.is_empty() {
-            let mut empty = "There has been no tournament yet.".to_owned();
-            if !self.may_organise {
-                empty += " The server's operator says who may open one.";
-            }
-            notice(ui, area, &self.query, &empty);
+        if tournaments.is_empty() {
+            notice(ui, area, "There has been no tournament yet.", None);
         }
         Hints::bar(ui).choosing(ui).back(ui);
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 enum Choice {
     BestOf,
     Wait,
@@ -75,7 +65,7 @@ struct NewTournament {
     /// Until the title has been entered.
     field: Option<Field>,
     menu: Menu,
-    query: Query,
+    query: Query<Box<Bracket>>,
 }
 
 impl NewTournament {
@@ -97,7 +87,7 @@ impl NewTournament {
             }
             Some((Choice::Wait, step)) => *wait_seconds = cycled(&WAITS, *wait_seconds, step),
             Some((Choice::Open, _)) => {
-                self.query = Query::new(ui, &[Request::OpenTournament(self.plan.clone())])
+                self.query = ui.ask(requests::open_tournament(self.plan.clone()))
             }
             None => {}
         }
@@ -108,29 +98,35 @@ impl Screen for NewTournament {
     fn show(&mut self, ui: &mut Ui) {
         let green = ui.hues().green;
         let area = page(ui, "A NEW TOURNAMENT", green).centred(440, 220);
-        if let Some(Response::Bracket(opened)) = self.query.answer(ui) {
-            ui.pop();
-            return ui.open(|ui| TournamentPage::new(ui, ui.home.clone(), opened.tournament.id));
+        match self.query.take() {
+            Some(Ok(opened)) => {
+                ui.pop();
+                ui.open(|ui| TournamentPage::new(ui.home_server(), opened.tournament.id));
+            }
+            Some(Err(why)) => self.field.insert(Field::offering(&self.plan.title)).refuse(ui, why),
+            None => {}
         }
-        if self.query.error.is_some() {
-            self.field.get_or_insert_with(|| Field::offering(&self.plan.title));
-        }
-        let about = "Up to 64 check in by a link. They are seeded by rating, and play a knockout of snake duels.";
-        notice(ui, area.below(140), &self.query, about);
-        ui.canvas.text(area.middle(), area.y, "Its title", Style::small(DIM).centred());
-        let mut hints = Hints::bar(ui);
+        let tip = "Up to 64 check in by a link. They are seeded by rating, and play a knockout of snake duels.";
         if let Some(field) = &mut self.field {
-            field.show(ui, area.below(16), "", green);
-            if hints.offer(ui, Position::Enter, "go on") {
+            if field.submit(
+                ui,
+                area,
+                Prompt { label: "Its title", example: "", tip },
+                "GO ON",
+                green,
+            ) {
                 self.plan.title = field.text().into();
-                (self.field, self.query.error) = (None, None);
+                self.field = None;
             }
         } else {
-            let style = Style::name(TEXT).centred().at_most(area.w);
-            ui.canvas.text(area.middle(), area.y + 22, &self.plan.title, style);
+            ui.canvas.text(
+                area.middle(),
+                area.y + 22,
+                &self.plan.title,
+                Style::name(TEXT).centred().at_most(area.w),
+            );
             self.show_choices(ui, area.below(62));
-            hints = hints.choosing(ui);
         }
-        hints.back(ui);
+        Hints::bar(ui).choosing(ui).back(ui);
     }
 }

@@ -1,49 +1,51 @@
 //! What can be done with a tournament, or with one of its matches.
 
-use std::time::Duration;
-
+use TournamentAction::{Cancel, CheckIn, Start, Withdraw};
 use arcade_protocol::{Bracket, BracketMatch, RoomCode, TournamentAction, TournamentStage};
 
 use crate::draw::{DIM, Rect, Style};
 use crate::keys::Position;
 use crate::ui::widgets::{Hints, Item, Menu, dialog};
-use crate::ui::{Event, Ui};
+use crate::ui::{Question, Ui};
 
-const WIDTH: i32 = 400;
-const NOTE_HEIGHT: i32 = 28;
-/// A click this soon after a popup has opened is the second half of the one that opened it.
-const DOUBLE_CLICK_SECONDS: f32 = 0.35;
 const VOIDS_LATER_MATCHES: &str = "Later matches that followed from another winner are void.";
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub(super) enum Choice {
     Request(TournamentAction),
-    /// Asks first, since it cannot be undone.
-    Confirm(TournamentAction),
     Play(RoomCode),
     Watch(RoomCode),
     Share,
-    Nothing,
 }
 
-pub(super) fn of_tournament(bracket: &Bracket) -> Vec<Item<Choice>> {
-    use TournamentAction::{Cancel, CheckIn, Start, Withdraw};
+/// An action that cannot be undone, and so asks first.
+fn final_step(action: TournamentAction, label: &str, about: &str) -> Item<Choice> {
+    let question = Question::new(format!("{label}?"), about, ["NO", "YES"]);
+    Item::new(Choice::Request(action), label).about(about).asks(question)
+}
+
+pub(super) fn of_tournament(ui: &Ui, bracket: &Bracket) -> Vec<Item<Choice>> {
     let (tournament, mut items) = (&bracket.tournament, Vec::new());
     let is_check_in = tournament.progress == TournamentStage::CheckIn;
-    let mut offer = |choice, label, about| items.push(Item::new(choice, label).about(about));
-    if is_check_in && tournament.own.is_none() {
-        let about = "You are taken to each of your matches, from any screen.";
-        offer(Choice::Request(CheckIn), "CHECK IN", about);
+    if is_check_in && tournament.own.is_none() && ui.identity.is_some() {
+        items.push(
+            Item::new(Choice::Request(CheckIn), "CHECK IN")
+                .about("You are taken to each of your matches, from any screen."),
+        );
     }
-    offer(Choice::Share, "SHARE THE LINK", "It opens in a browser, to play or to watch.");
+    items.extend(bracket.own_room().map(|room| Item::new(Choice::Play(room), "PLAY YOUR MATCH")));
+    items.push(
+        Item::new(Choice::Share, "SHARE THE LINK")
+            .about("It opens in a browser, to play or to watch."),
+    );
     if is_check_in && tournament.own.is_some() {
-        offer(Choice::Request(Withdraw), "WITHDRAW", "Gives up your place.");
+        items.push(final_step(Withdraw, "WITHDRAW", "Gives up your place."));
     }
-    if is_check_in && bracket.may_organise {
-        offer(Choice::Confirm(Start), "START", "Closes the check-in, and seeds by rating.");
+    if is_check_in && bracket.may_organise && bracket.entrants.len() > 1 {
+        items.push(final_step(Start, "START", "Closes the check-in, and seeds by rating."));
     }
     if tournament.progress.is_open() && bracket.may_organise {
-        offer(Choice::Confirm(Cancel), "CALL IT OFF", "Ends it with no champion.");
+        items.push(final_step(Cancel, "CALL IT OFF", "Ends it with no champion."));
     }
     items
 }
@@ -57,15 +59,20 @@ pub(super) fn of_match(bracket: &Bracket, fixture: &BracketMatch) -> Vec<Item<Ch
     let may_rule =
         bracket.may_organise && bracket.tournament.progress != TournamentStage::Cancelled;
     if may_rule && fixture.has_both() {
-        let ruling =
-            |action, label| Item::new(Choice::Confirm(action), label).about(VOIDS_LATER_MATCHES);
         let number = fixture.number;
-        let names = fixture.sides.iter().filter_map(|&it| bracket.entrant(it)?.nickname.clone());
-        for winner in names {
+        for winner in fixture.sides.iter().filter_map(|&it| bracket.entrant(it)?.nickname.clone()) {
             let label = format!("GIVE IT TO {}", arcade_protocol::printable(&winner));
-            items.push(ruling(TournamentAction::Award { number, winner }, label));
+            items.push(final_step(
+                TournamentAction::Award { number, winner },
+                &label,
+                VOIDS_LATER_MATCHES,
+            ));
         }
-        items.push(ruling(TournamentAction::Replay(number), "PLAY IT AGAIN".into()));
+        items.push(final_step(
+            TournamentAction::Replay(number),
+            "PLAY IT AGAIN",
+            VOIDS_LATER_MATCHES,
+        ));
     }
     items
 }
@@ -78,8 +85,11 @@ pub(super) fn choose(
     items: &[Item<Choice>],
 ) -> Option<Choice> {
     let chosen = menu.choose(ui, area, items, ui.hues().green);
-    let under_menu = area.below(Menu::height(items) + 6);
-    ui.canvas.paragraph(under_menu, menu.about(items), Style::small(DIM).centred());
+    ui.canvas.paragraph(
+        area.below(Menu::height(items) + 6),
+        menu.about(items),
+        Style::small(DIM).centred().decoration(),
+    );
     chosen
 }
 
@@ -89,36 +99,18 @@ pub(super) struct Popup {
     heading: String,
     items: Vec<Item<Choice>>,
     menu: Menu,
-    opened: Option<Duration>,
 }
 
 impl Popup {
     pub(super) fn new(heading: impl Into<String>, items: Vec<Item<Choice>>) -> Self {
-        Self { heading: heading.into(), items, menu: Menu::default(), opened: None }
+        Self { heading: heading.into(), items, menu: Menu::default() }
     }
 
-    pub(super) fn confirming(action: TournamentAction) -> Self {
-        let (heading, about) = match &action {
-            TournamentAction::Start => ("START NOW?".into(), "Nobody can check in afterwards."),
-            TournamentAction::Replay(number) => {
-                (format!("REPLAY MATCH {number}?"), VOIDS_LATER_MATCHES)
-            }
-            TournamentAction::Award { number, .. } => {
-                (format!("DECIDE MATCH {number}?"), VOIDS_LATER_MATCHES)
-            }
-            _ => ("CALL IT OFF?".into(), "It cannot be undone."),
-        };
-        let items = [Item::new(Choice::Nothing, "NO"), Item::new(Choice::Request(action), "YES")];
-        Self::new(heading, items.map(|item| item.about(about)).into())
-    }
-
-    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Choice> {
-        let is_new = ui.since(*self.opened.get_or_insert(ui.now)) < DOUBLE_CLICK_SECONDS;
-        ui.event.take_if(|event| is_new && matches!(event, Event::Click(..)));
-        let height = Menu::height(&self.items) + NOTE_HEIGHT;
-        let area = dialog(ui, &self.heading, ui.hues().green, WIDTH, height);
+    /// `Some(None)` closes it, and does nothing else.
+    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Option<Choice>> {
+        let area = dialog(ui, &self.heading, ui.hues().green, 400, Menu::height(&self.items) + 28);
         let chosen = choose(ui, &mut self.menu, area, &self.items);
         let closes = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "close");
-        chosen.or(closes.then_some(Choice::Nothing))
+        chosen.map(Some).or(closes.then_some(None))
     }
 }

@@ -2,9 +2,9 @@
 
 use arcade_protocol::{Bracket, BracketMatch};
 
-use crate::draw::{DIM, EDGE, Rect, Style, TEXT};
-use crate::ui::widgets::{panel, wrapped};
-use crate::ui::{TouchTarget, Ui, sounds};
+use crate::draw::{ActionId, DIM, EDGE, Rect, Role, SCREEN, Style, TEXT};
+use crate::ui::widgets::{OFF_SCREEN, panel, wrapped};
+use crate::ui::{Event, Ui, sounds};
 
 const COLUMNS: usize = 3;
 const GAP: i32 = 16;
@@ -26,16 +26,6 @@ impl Tree {
         bracket.rounds().enumerate().find_map(place).unwrap_or_default()
     }
 
-    /// Moves on to the next round, and from the final to the first.
-    pub(super) fn next_round(&mut self, bracket: &Bracket) {
-        let is_last = self.round + 1 >= bracket.rounds().count();
-        *self = if is_last {
-            Self::default()
-        } else {
-            Self { round: self.round + 1, row: self.row / 2 }
-        };
-    }
-
     /// Gives the match that is chosen.
     pub(super) fn show<'a>(
         &mut self,
@@ -52,33 +42,44 @@ impl Tree {
             (last.saturating_sub(COLUMNS - 1), self.row >> last.saturating_sub(self.round));
         let width = (area.w + GAP) / COLUMNS as i32;
         let left = area.middle() - (width * (last - first + 1) as i32 - GAP) / 2;
-        for (column, round) in (0..).zip(first..=last) {
-            let (count, x) = (1 << (last - round), left + column * width);
-            let mut name = bracket.round_name(rounds[round][0].round).to_uppercase();
-            if count < rounds[round].len() {
-                name += &format!(" ({}/{})", top + 1, rounds[round].len() / count);
+        // The content has every match, though the picture has room for only some.
+        for (round, fixtures) in rounds.iter().enumerate() {
+            let is_shown = (first..=last).contains(&round);
+            let count = if is_shown { 1 << (last - round) } else { fixtures.len() };
+            let x = if is_shown { left + (round - first) as i32 * width } else { -SCREEN.w };
+            let name = bracket.round_name(fixtures[0].round).to_uppercase();
+            let taken =
+                ui.canvas.text(x + (width - GAP) / 2, area.y, &name, Style::small(DIM).centred());
+            if count < fixtures.len() {
+                let part = format!(" ({}/{})", top + 1, fixtures.len() / count);
+                ui.canvas.text(
+                    x + (width - GAP + taken) / 2,
+                    area.y,
+                    &part,
+                    Style::small(DIM).decoration(),
+                );
             }
-            ui.canvas.text(x + (width - GAP) / 2, area.y, &name, Style::small(DIM).centred());
             let pitch = (area.h - HEADING) / count as i32;
-            let shown = rounds[round].iter().enumerate().skip(top * count).take(count);
-            for (index, (row, fixture)) in (0..).zip(shown) {
-                let slot = Rect::new(x, area.y + HEADING + index * pitch, width - GAP, pitch);
-                let card = slot.centred(slot.w, CARD_HEIGHT);
+            for (row, fixture) in fixtures.iter().enumerate() {
+                let index = row.checked_sub(top * count).filter(|&index| is_shown && index < count);
+                let slot = index.map_or(OFF_SCREEN, |index| {
+                    Rect::new(x, area.y + HEADING + index as i32 * pitch, width - GAP, pitch)
+                });
+                let (card, id) = (slot.centred(slot.w, CARD_HEIGHT), ActionId::of(&fixture.number));
                 if round > first {
                     draw_fork(ui, card, pitch / 2);
                 }
-                if ui.click_in(card).is_some() {
-                    (*self, is_chosen) = (Self { round, row }, true);
+                let is_taken = ui.click_in(card).or_else(|| ui.tap_on(id)).is_some();
+                if is_taken || ui.take_if(ui.event == Some(Event::Select(id))) {
+                    (*self, is_chosen) = (Self { round, row }, is_taken);
                 }
-                draw_card(ui, card, bracket, fixture, (round, row) == (self.round, self.row));
+                let is_selected = (round, row) == (self.round, self.row);
+                ui.block(Role::Button { id, is_selected }, |ui| {
+                    draw_card(ui, card, bracket, fixture, is_selected)
+                });
             }
         }
-        for (row, fixture) in rounds.get(self.round)?.iter().enumerate() {
-            if ui.target(TouchTarget::Item { label: bracket.describe(fixture) }).is_some() {
-                (self.row, is_chosen) = (row, true);
-            }
-        }
-        rounds[self.round].get(self.row).filter(|_| is_chosen)
+        rounds.get(self.round)?.get(self.row).filter(|_| is_chosen)
     }
 
     fn steer(&mut self, ui: &mut Ui, rounds: &[&[BracketMatch]]) {
@@ -113,9 +114,11 @@ fn draw_card(
 ) {
     let (hues, canvas) = (ui.hues(), &mut ui.canvas);
     panel(canvas, card, if is_selected { hues.green } else { EDGE });
-    let number = format!("{}Match {}", if is_selected { "▶" } else { "" }, fixture.number);
+    let number = format!("Match {}", fixture.number);
     let style = Style::small(if is_selected { hues.green } else { DIM });
-    canvas.text(card.x + 5, card.y + 4, &number, style);
+    let taken =
+        canvas.text(card.x + 5, card.y + 4, if is_selected { "▶" } else { "" }, style.decoration());
+    canvas.text(card.x + 5 + taken, card.y + 4, &number, style);
     let remark =
         Style::small(if fixture.room.is_some() { hues.pink } else { DIM }).right().at_most(112);
     canvas.text(card.right() - 4, card.y + 4, fixture.remark().unwrap_or_default(), remark);
@@ -131,7 +134,7 @@ fn draw_card(
             canvas.fill(Rect::new(card.x + 1, y - 2, card.w - 2, 18), EDGE);
         }
         let seed = (u16::from(seed) + 1).to_string();
-        canvas.text(card.x + 17, y + 4, &seed, Style::small(DIM).right());
+        canvas.text(card.x + 17, y + 4, &seed, Style::small(DIM).right().decoration());
         canvas.text(card.x + 21, y, &entrant.label(), Style::name(color).at_most(card.w - 40));
         if fixture.has_both() {
             let wins = fixture.score.wins[side].to_string();

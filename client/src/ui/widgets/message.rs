@@ -1,12 +1,13 @@
 //! Something to read before going on.
 
-use crate::draw::{Rect, Style, TEXT};
+use super::chrome::{dialog, page, status, text_dialog};
+use super::hints::Hints;
+use super::menu::{Menu, button};
+use crate::draw::{Style, TEXT};
 use crate::keys::Position;
-use crate::ui::widgets::{Hints, Menu, button, dialog, page};
 use crate::ui::{Screen, Ui};
 
 const WIDTH: i32 = 440;
-const MAX_WORDS_HEIGHT: i32 = 220;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -37,20 +38,19 @@ impl Message {
 
 impl Screen for Message {
     fn show(&mut self, ui: &mut Ui) {
-        let (accent, style) = match self.kind {
-            Kind::News => (ui.hues().gold, Style::medium(TEXT).centred()),
-            Kind::Note => (ui.hues().gold, Style::small(TEXT).centred()),
-            Kind::Error => (ui.hues().red, Style::small(TEXT).centred()),
-        };
+        let accent = if self.kind == Kind::Error { ui.hues().red } else { ui.hues().gold };
         page(ui, "", accent);
         let kind = if self.kind == Kind::Error { "error" } else { "message" };
         ui.output.title = format!("{kind} - {}", self.words.replace('\n', " "));
-        let height = ui.canvas.paragraph_height(WIDTH, &self.words, style).min(MAX_WORDS_HEIGHT);
-        let area = dialog(ui, self.heading, accent, WIDTH, height + 12 + Menu::ROW);
-        ui.canvas.paragraph(Rect { h: height, ..area }, &self.words, style);
-        let chosen =
-            button(ui, area.below(height + 12).centred(140, Menu::ROW), "CARRY ON", accent);
-        if Hints::bar(ui).offer(ui, Position::Enter, "carry on")
+        let area = if self.kind == Kind::News {
+            let area = dialog(ui, self.heading, accent, WIDTH, 32 + Menu::ROW);
+            status(ui, area, &self.words, Style::medium(TEXT).centred());
+            area.below(32)
+        } else {
+            text_dialog(ui, self.heading, &self.words, accent, (WIDTH, Menu::ROW))
+        };
+        let chosen = button(ui, area, "CARRY ON", accent);
+        if Hints::bar(ui).shortcut(ui, Position::Enter, "carry on")
             || chosen
             || ui.pressed(Position::Escape)
         {

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use arcade_games::{Agent, Dice, Game, Input, Key, SeatId};
 
-use super::{Cabinet, MAX_FRAME_SECONDS, Scene, Ui, View};
+use crate::ui::{MAX_FRAME_SECONDS, Mode, Scene, Ui, View};
 
 /// How many games are tried, to find one that outlasts the part that is skipped.
 const MAX_STARTS: usize = 5;
 
 #[derive(Default)]
 pub(crate) struct Demo {
-    /// The name of the cabinet that was last drawn.
-    cabinet: &'static str,
+    /// Of the mode that was last drawn.
+    rules: &'static str,
     current: Option<DemoGame>,
     last_frame: Duration,
 }
@@ -30,10 +30,10 @@ struct DemoGame {
 
 impl Demo {
     /// Plays on while the window has the focus, and draws the whole screen. It starts afresh when
-    /// `cabinet` changes.
-    pub(crate) fn draw(&mut self, ui: &mut Ui, cabinet: &Cabinet) {
-        if self.cabinet != cabinet.name {
-            *self = Self { cabinet: cabinet.name, ..Self::default() };
+    /// `mode` changes.
+    pub(crate) fn draw(&mut self, ui: &mut Ui, mode: &Mode) {
+        if self.rules != mode.rules {
+            *self = Self { rules: mode.rules, ..Self::default() };
         }
         ui.output.is_animating |= ui.has_focus;
         if !ui.canvas.is_on() {
@@ -45,26 +45,26 @@ impl Demo {
         let current = self.current.get_or_insert_with(|| {
             // A game that ends in the part that is skipped would show for one frame.
             let running = (0..MAX_STARTS)
-                .map(|_| DemoGame::start(cabinet, ui))
+                .map(|_| DemoGame::start(mode, ui))
                 .find(|current| current.game.placings().is_none());
-            running.unwrap_or_else(|| DemoGame::start(cabinet, ui))
+            running.unwrap_or_else(|| DemoGame::start(mode, ui))
         });
         current.play(if ui.has_focus { elapsed } else { 0.0 }, ui);
         let progress = (current.clock * current.rate - current.ticks as f32).clamp(0.0, 1.0);
         let scene = Scene {
             progress,
             is_backdrop: true,
-            ..Scene::of(&current.previous, &current.game, current.clock, ui)
+            ..ui.scene(&current.previous, &current.game, current.clock)
         };
         current.view.follow(&scene);
-        current.view.draw(&mut ui.canvas, &scene);
+        ui.canvas.decoration(|canvas| current.view.draw(canvas, &scene));
     }
 }
 
 impl DemoGame {
-    fn start(cabinet: &Cabinet, ui: &mut Ui) -> Self {
-        let seed = ui.seed();
-        let (demo, mut dice) = ((cabinet.demo)(seed), Dice::new(seed));
+    fn start(mode: &Mode, ui: &mut Ui) -> Self {
+        let (cabinet, seed) = (ui.cabinets.of_rules(mode.rules), ui.seed());
+        let (demo, mut dice) = ((mode.demo)(seed), Dice::new(seed));
         let (mut game, view) = (demo.setup.start(dice.luck()), (cabinet.view)(&demo.setup));
         if demo.setup.spec().is_ok_and(|spec| spec.has_lobby()) {
             let seats = SeatId::all().take(demo.players);
@@ -97,7 +97,7 @@ impl DemoGame {
             let mut cues = Vec::new();
             self.previous.clone_from(&self.game);
             self.game.advance(&keys, self.dice.luck(), &mut |cue| cues.push(cue));
-            let scene = Scene::of(&self.previous, &self.game, self.ticks as f32 / self.rate, ui);
+            let scene = ui.scene(&self.previous, &self.game, self.ticks as f32 / self.rate);
             for cue in &cues {
                 self.view.cue(cue, &scene);
             }
