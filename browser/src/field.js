@@ -43,6 +43,7 @@ export class Field {
     this.wasShown = field !== undefined;
     if (!field) return;
     for (const [name, pixels] of Object.entries(field.area)) input.style.setProperty(`--${name}`, `${pixels}`);
+    input.placeholder = field.example;
     if (input.value !== field.text && !this.isComposing) input.value = field.text;
     // A phone's keyboard would cover the screen, so it waits for a tap.
     if (isNew && this.shell.device !== "touch") this.focus();

@@ -5,7 +5,7 @@
 //! anything that the picture has.
 
 use std::any::TypeId;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
@@ -21,8 +21,15 @@ pub struct ActionId(u32);
 impl ActionId {
     /// The id of a screen's own value for a choice, such as a variant of its enum or a row's key.
     pub(crate) fn of<T: Hash + 'static>(choice: &T) -> Self {
-        let hasher = BuildHasherDefault::<DefaultHasher>::default();
-        Self(hasher.hash_one((TypeId::of::<T>(), choice)) as u32)
+        // Through `dyn`, so that the browser's download has the hasher once and not for each type.
+        Self::hash(&|mut hasher| (TypeId::of::<T>(), choice).hash(&mut hasher))
+    }
+
+    #[inline(never)]
+    fn hash(feed: &dyn Fn(&mut dyn Hasher)) -> Self {
+        let mut hasher = DefaultHasher::new();
+        feed(&mut hasher);
+        Self(hasher.finish() as u32)
     }
 }
 
@@ -60,6 +67,7 @@ pub(crate) enum Role {
     Field {
         area: Rect,
         text: String,
+        example: String,
     },
     /// News that lies over the page for a moment.
     Toast,
@@ -93,8 +101,8 @@ pub(crate) struct Block {
 #[derive(Default)]
 pub(crate) struct Content {
     pub(crate) blocks: Vec<Block>,
-    /// The block that is being drawn, with its spans as they came.
-    open: Option<(Block, Vec<Span>)>,
+    /// The block that is being drawn.
+    open: Option<Block>,
     pub(super) is_muted: bool,
 }
 
@@ -103,20 +111,20 @@ impl Content {
     pub(crate) fn open(&mut self, role: Role) -> bool {
         let opens = self.open.is_none() && !self.is_muted;
         if opens {
-            self.open = Some((Block { role, lines: Vec::new(), picture: None }, Vec::new()));
+            self.open = Some(Block { role, lines: Vec::new(), picture: None });
         }
         opens
     }
 
     pub(crate) fn close(&mut self) {
-        let Some((mut block, mut spans)) = self.open.take() else { return };
-        spans.sort_by_key(|span| span.at.1);
-        for line in spans.chunk_by_mut(|above, below| below.at.1 - above.at.1 <= SAME_LINE) {
-            line.sort_by_key(|span| span.at.0);
-            block.lines.push(line.iter_mut().map(std::mem::take).collect());
-        }
-        if !block.lines.is_empty() {
-            self.blocks.push(block);
+        self.blocks.extend(self.open.take().filter(|block| !block.lines.is_empty()));
+    }
+
+    /// Has the last block that `is_it` read at position `to`, though it was drawn later.
+    pub(crate) fn bring_forward(&mut self, to: usize, is_it: impl Fn(&Block) -> bool) {
+        if let Some(from) = self.blocks.iter().rposition(is_it).filter(|&from| from > to) {
+            let block = self.blocks.remove(from);
+            self.blocks.insert(to, block);
         }
     }
 
@@ -125,8 +133,14 @@ impl Content {
             return;
         }
         let is_alone = self.open(Role::Text);
-        if let Some((_, spans)) = &mut self.open {
-            spans.push(Span { text: text.trim().into(), ..span });
+        if let Some(Block { lines, .. }) = &mut self.open {
+            let (x, y) = span.at;
+            let index = lines.partition_point(|line| line[0].at.1 + SAME_LINE < y);
+            if lines.get(index).is_none_or(|line| y + SAME_LINE < line[0].at.1) {
+                lines.insert(index, Vec::new());
+            }
+            let place = lines[index].partition_point(|other| other.at.0 <= x);
+            lines[index].insert(place, Span { text: text.trim().into(), ..span });
         }
         if is_alone {
             self.close();
@@ -148,7 +162,7 @@ impl Content {
 
     /// Gives the open block this part of the picture.
     pub(crate) fn illustrate(&mut self, picture: Rect) {
-        if let Some((block, _)) = self.open.as_mut().filter(|_| !self.is_muted) {
+        if let Some(block) = self.open.as_mut().filter(|_| !self.is_muted) {
             block.picture = Some(picture);
         }
     }

@@ -110,9 +110,10 @@ pub(crate) struct Mode {
     pub(crate) about: &'static str,
     /// Whether it is found under PLAY TOGETHER, and not under PLAY ALONE.
     pub(crate) is_party: bool,
-    /// What plays behind its menu, for a seed. Its picture is the part of that around `focus`.
+    /// What plays behind its menu, for a seed.
     pub(crate) demo: fn(u64) -> DemoPlan,
-    pub(crate) focus: (i32, i32),
+    /// Its card shows the part of that around this pixel, so many times smaller.
+    pub(crate) picture: ((i32, i32), i32),
 }
 
 impl Cabinet {

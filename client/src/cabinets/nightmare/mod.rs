@@ -43,7 +43,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
             about: "Push, shoot and sneak through a maze of letters. Or draw your own.",
             is_party: false,
             demo,
-            focus: (420, 180),
+            picture: ((420, 180), 2),
         },
         Mode {
             rules: "descent",
@@ -56,7 +56,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
                 skill: Skill::Hard,
                 skip_seconds: 8.0,
             },
-            focus: (450, 180),
+            picture: ((450, 180), 2),
         },
     ],
     accent: |hues| hues.violet,

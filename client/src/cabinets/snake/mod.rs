@@ -39,12 +39,14 @@ pub(super) const CABINET: Cabinet = Cabinet {
             about: "Steal every A+, and grow without a crash. Alone, or two at one keyboard.",
             is_party: false,
             demo: |_| DemoPlan {
-                setup: arcade_games::duel(),
-                players: 2,
+                setup: Setup::Snake(arcade_games::snake::Setup::standard(
+                    arcade_games::snake::Mode::Auto,
+                )),
+                players: 1,
                 skill: Skill::Hard,
-                skip_seconds: 30.0,
+                skip_seconds: 400.0,
             },
-            focus: (320, 180),
+            picture: ((320, 180), 3),
         },
         Mode {
             rules: "party",
@@ -52,7 +54,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
             about: "Up to eight on one board, round after round. Each player that you outlive is a point.",
             is_party: true,
             demo: party_demo,
-            focus: (320, 180),
+            picture: ((320, 180), 3),
         },
         Mode {
             rules: "term",
@@ -65,7 +67,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
                 skill: Skill::Hard,
                 skip_seconds: 25.0,
             },
-            focus: (320, 180),
+            picture: ((320, 180), 3),
         },
     ],
     accent: |hues| hues.green,

@@ -95,6 +95,7 @@ impl View for SnakeView {
         impostors.iter().for_each(|impostor| impostor.draw_body(canvas, scene));
         draw_blackboard(canvas);
         match game.setup.mode {
+            _ if scene.is_backdrop => {}
             Mode::Dual => draw_duel_status(canvas, scene, game),
             Mode::Single | Mode::Auto => draw_solo_status(canvas, scene, game),
         }

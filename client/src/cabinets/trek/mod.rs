@@ -43,7 +43,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
             about: "Fly the Enterprise, and hold off cloaked invaders for as long as you can.",
             is_party: false,
             demo,
-            focus: (400, 180),
+            picture: ((476, 118), 1),
         },
         Mode {
             rules: "rescue",
@@ -56,7 +56,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
                 skill: Skill::Hard,
                 skip_seconds: 50.0,
             },
-            focus: (400, 180),
+            picture: ((320, 180), 2),
         },
     ],
     accent: |hues| hues.cyan,

@@ -3,7 +3,7 @@
 use arcade_protocol::Invite;
 
 use crate::draw::{DIM, INK, Rect, Role, Style, TEXT};
-use crate::ui::widgets::{Item, Qr};
+use crate::ui::widgets::{Item, ItemId, Qr};
 use crate::ui::{Device, Effect, Ui};
 
 pub(super) struct RoomInvite {
@@ -16,9 +16,9 @@ pub(super) struct RoomInvite {
 
 impl RoomInvite {
     /// The item of a menu that hands the link on. See [`Self::send`].
-    pub(super) fn item<T>(ui: &Ui, id: T) -> Item<T> {
+    pub(super) fn item<T: ItemId>(ui: &Ui, id: T) -> Item<T> {
         let label = if ui.device == Device::Touch { "SEND THE INVITE" } else { "COPY THE INVITE" };
-        Item::new(id, label).about("It opens in a browser, and JOIN takes it.")
+        Item::new(id, label).about("It opens in any browser.")
     }
 
     pub(super) fn send(&self, ui: &mut Ui) {

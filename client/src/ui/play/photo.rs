@@ -51,8 +51,6 @@ impl Photo {
         canvas.stamp(inner.middle(), inner.y + inner.w / 2, &self.picture);
         canvas.paragraph(inner.below(inner.w + 7), &self.words, Style::small(INK).centred());
         // It is drawn last, and read straight after the heading.
-        if let Some(rest @ [_, ..]) = canvas.content.blocks.get_mut(1..) {
-            rest.rotate_right(1);
-        }
+        canvas.content.bring_forward(1, |_| true);
     }
 }

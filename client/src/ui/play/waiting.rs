@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use arcade_games::SeatId;
-use arcade_protocol::{Command, Entry, LobbyCall, RoomCode, printable};
+use arcade_protocol::{Command, Entry, LobbyCall, Player, RoomCode, printable};
 
 use super::invite::RoomInvite;
 use super::launch::Launch;
@@ -84,8 +84,8 @@ impl WaitingRoom {
         };
         let left = Rect { w: area.w - MENU_WIDTH - 12, ..area };
         let duellists =
-            if is_host { Rect { h: 76, ..left.below(176) } } else { Rect { h: 130, ..area } };
-        status(ui, duellists.below(duellists.h + 12), news, Style::medium(TEXT).centred());
+            if is_host { Rect { h: 76, ..left.below(168) } } else { Rect { h: 130, ..area } };
+        status(ui, duellists.below(duellists.h + 18), news, Style::medium(TEXT).centred());
         if let Some(multiplayer) = cabinet.multiplayer {
             draw_duellists(ui, duellists, play, multiplayer);
         }
@@ -181,11 +181,15 @@ fn draw_duellists(ui: &mut Ui, area: Rect, play: &Play, multiplayer: &Multiplaye
         canvas.with_opacity(spot, opacity, |canvas| {
             (multiplayer.portrait)(canvas, feet, seat, scale)
         });
-        let rating = occasion::rating(play, seat).map(|it| format!(" ({it})")).unwrap_or_default();
-        let name = player.map_or("?".into(), |player| player.label() + &rating);
+        let rating =
+            occasion::rating(play, seat).map(|it| format!("rating {it}")).unwrap_or_default();
+        let name = player.map_or("?".into(), Player::label);
         let style = Style::name(seat_color(seat, &hues)).centred().at_most(area.w / 2);
         let style = if player.is_some() { style } else { style.decoration() };
-        canvas.block(Role::Figure, |canvas| canvas.text(feet.0, feet.1 + 4, &name, style));
+        canvas.block(Role::Figure, |canvas| {
+            canvas.text(feet.0, feet.1 + 4, &name, style);
+            canvas.text(feet.0, feet.1 + 22, &rating, Style::small(DIM.lighter()).centred());
+        });
     }
 }
 

@@ -8,8 +8,6 @@ use crate::ui::{Cabinet, Mode, Route, Screen, Ui, sounds};
 
 const GAP: i32 = 8;
 const PICTURE: (i32, i32) = (188, 72);
-/// How many of the game's pixels lie along one of a card's.
-const SHRINK: i32 = 2;
 
 #[derive(Default)]
 pub(crate) struct Gallery {
@@ -29,8 +27,9 @@ impl Gallery {
         };
         let mut demo = self.previews.remove(mode.rules).map(|it| it.0).unwrap_or_default();
         demo.draw(ui, mode);
-        let crop = Rect::around(mode.focus, PICTURE.0 * SHRINK, PICTURE.1 * SHRINK);
-        self.previews.insert(mode.rules, (demo, ui.canvas.thumbnail(crop, SHRINK)));
+        let (middle, shrink) = mode.picture;
+        let crop = Rect::around(middle, PICTURE.0 * shrink, PICTURE.1 * shrink);
+        self.previews.insert(mode.rules, (demo, ui.canvas.thumbnail(crop, shrink)));
     }
 }
 

@@ -74,14 +74,13 @@ impl Title {
     }
 
     fn items(&self, ui: &Ui) -> Vec<Item<Choice>> {
-        let games: Vec<_> = ui.cabinets.all.iter().map(|cabinet| cabinet.title).collect();
         let together = Item::new(Choice::Together, "PLAY TOGETHER")
             .about("HOST a party for your friends, or JOIN one.");
         let exit =
             if ui.is_in_browser { "Go to this server's front page." } else { "Close the arcade." };
         let rest = [
             Item::new(Choice::Alone, "PLAY ALONE")
-                .about(format!("{}, and a bigger mode of each.", games.join(", "))),
+                .about("The three classic games, and a bigger mode of each."),
             Item::new(Choice::Daily, "DAILY")
                 .about("Three new courses a day, the same for everybody."),
             Item::new(Choice::Scores, "SCORES")
@@ -181,7 +180,8 @@ fn draw_logo(ui: &mut Ui) {
         x += width + 2;
     }
     ui.canvas.block(Role::Heading, |canvas| canvas.content.describe((0, 0), "ARCADE"));
-    ui.canvas.text(26, 69, "Three games, one more go.", Style::small(TEXT).shadowed());
+    let games: Vec<_> = ui.cabinets.all.iter().map(|cabinet| cabinet.title).collect();
+    ui.canvas.text(26, 69, &games.join(" · "), Style::small(TEXT).shadowed());
 }
 
 impl Screen for Title {

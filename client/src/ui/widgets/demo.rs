@@ -84,6 +84,7 @@ impl DemoGame {
             clock: 0.0,
         };
         current.play(demo.skip_seconds, ui);
+
         current
     }
 

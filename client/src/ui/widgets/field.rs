@@ -2,8 +2,8 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::chrome::status;
-use super::menu::{Item, ItemId, Menu};
+use super::item::{Item, ItemId};
+use super::menu::Menu;
 use crate::draw::{Canvas, Color, DIM, INK, Rect, Role, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::{Event, Ui, sounds};
@@ -89,16 +89,21 @@ impl Field {
             ui.sound(sounds::TYPE);
         }
         ui.output.takes_keys = true;
-        ui.canvas.block(Role::Field { area: frame, text: self.text.clone() }, |canvas| {
-            canvas.text(area.middle(), area.y, prompt.label, Style::medium(TEXT).centred());
-            canvas.decoration(|canvas| self.draw(canvas, frame, prompt.example, accent));
-        });
+        ui.canvas.block(
+            Role::Field { area: frame, text: self.text.clone(), example: prompt.example.into() },
+            |canvas| {
+                canvas.text(area.middle(), area.y, prompt.label, Style::medium(TEXT).centred());
+                canvas.decoration(|canvas| self.draw(canvas, frame, prompt.example, accent));
+            },
+        );
         let buttons = area.below(LABEL_HEIGHT + BOX_HEIGHT + GAP);
-        let (note, color) = match &self.error {
-            Some(why) => (why.as_str(), ui.hues().red.lighter()),
-            None => (prompt.tip, DIM.lighter()),
+        let (note, color, role) = match &self.error {
+            Some(why) => (why.as_str(), ui.hues().red.lighter(), Role::Status),
+            None => (prompt.tip, DIM.lighter(), Role::Text),
         };
-        status(ui, buttons.below(Menu::height(items) + GAP), note, Style::small(color).centred());
+        let under = buttons.below(Menu::height(items) + GAP);
+        ui.canvas
+            .block(role, |canvas| canvas.paragraph(under, note, Style::small(color).centred()));
         let width = Menu::width(&mut ui.canvas, items);
         self.menu.choose(ui, buttons.centred(width, buttons.h), items, accent)
     }

@@ -3,7 +3,8 @@
 use super::chrome::panel;
 use super::demo::Demo;
 use super::hints::Hints;
-use super::menu::{Item, ItemId, Menu};
+use super::item::{Item, ItemId};
+use super::menu::Menu;
 use crate::draw::{EDGE, NIGHT, Rect, Role, SCREEN, Style, TEXT};
 use crate::ui::{Ui, sounds};
 

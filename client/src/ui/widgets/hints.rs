@@ -2,7 +2,7 @@
 //!
 //! The bar is too thin for a finger. On a touch screen it is empty, and the page has its buttons.
 
-use super::menu::ItemId;
+use super::item::ItemId;
 use crate::draw::{ActionId, Canvas, Color, DIM, EDGE, INK, Rect, Role, SCREEN, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::{BUTTON_LABELS, Device, Event, HINT_BAR_HEIGHT, MENU_KEYS, Question, Ui, sounds};

@@ -1,6 +1,7 @@
 //! A list of players, matches or runs, to choose one from.
 
-use super::menu::{Item, ItemId, Menu};
+use super::item::{Item, ItemId};
+use super::menu::Menu;
 use crate::draw::{Canvas, Color, DIM, EDGE, INK, Rect, Style, TEXT};
 use crate::ui::Ui;
 

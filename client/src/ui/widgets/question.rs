@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::chrome::text_dialog;
 use super::hints::Hints;
-use super::menu::{Item, Menu};
+use super::item::Item;
+use super::menu::Menu;
 use crate::keys::Position;
 use crate::ui::{Event, Question, Ui};
 

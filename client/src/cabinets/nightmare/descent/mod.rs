@@ -127,7 +127,7 @@ impl View for DescentView {
             board.draw_contents(canvas);
             game.stalker.iter().for_each(|stalker| hazards::draw_stalker(canvas, &board, stalker));
             self.effects.draw(canvas, scene, maze, board.grid);
-            if scene.ended.is_none() {
+            if scene.ended.is_none() && !scene.is_backdrop {
                 hud::draw_map(canvas, floor, field);
             }
             let dark = 1.0 - maze.ticks as f32 / FADE_IN_TICKS;
@@ -138,7 +138,9 @@ impl View for DescentView {
                 .iter()
                 .for_each(|at| hazards::draw_jaws(canvas, scene, field, scene.clock - at));
         });
-        hud::draw(canvas, scene, game);
+        if !scene.is_backdrop {
+            hud::draw(canvas, scene, game);
+        }
         key.record(canvas);
     }
 

@@ -136,7 +136,9 @@ impl View for TermView {
         let key = signs::room_key(canvas, scene, seconds, (board, level.plan()), || signs_of(game));
         key.draw(canvas);
         room::Room { scene, board: board.moved(shake), before, game }.draw(canvas, &self.effects);
-        hud::draw(canvas, scene, board, game);
+        if !scene.is_backdrop {
+            hud::draw(canvas, scene, board, game);
+        }
         key.record(canvas);
     }
 

@@ -121,7 +121,9 @@ impl View for RescueView {
             None => draw_ship(canvas, scene, pose, game, shown.thrust, jolt),
         }
         self.effects.draw(canvas, scene, camera);
-        hud::draw(canvas, scene, game);
+        if !scene.is_backdrop {
+            hud::draw(canvas, scene, game);
+        }
         key.record(canvas);
     }
 

@@ -53,7 +53,10 @@ pub(super) fn show(
             let is_bot = player.bot && !lobby.computers.contains(&seat);
             if is_own || is_bot {
                 let corner = if is_own { "YOU" } else { "BOT" };
-                canvas.text(card.x + 4, card.y + 4, corner, Style::small(TEXT));
+                canvas.text(card.x + 4, card.y + 4, corner, Style::small(TEXT).decoration());
+                canvas
+                    .content
+                    .describe((card.right(), card.y + 71), &format!("({})", corner.to_lowercase()));
             }
             if let Some(wins @ 1..) = state.wins.get(seat.index()) {
                 let style = Style::small(hues.gold).right();

@@ -6,7 +6,7 @@ use arcade_protocol::{Lobby, LobbyCall, Nickname, Stage};
 
 use super::cards;
 use super::menu::{Choice, OwnSeat};
-use crate::draw::{Color, DIM, EDGE, Rect, Role, Style, TEXT};
+use crate::draw::{ActionId, Color, DIM, EDGE, Rect, Role, Style, TEXT};
 use crate::keys::Position;
 use crate::session::Play;
 use crate::ui::play::invite::RoomInvite;
@@ -111,6 +111,11 @@ impl LobbyView {
         if !hosts_party(play) {
             invite.draw(ui, &mut self.qr, QR, LINK);
         }
+        // The next step follows the news, however many players there are to list.
+        let first = ActionId::of(&items[0].id);
+        ui.canvas
+            .content
+            .bring_forward(2, |it| matches!(it.role, Role::Button { id, .. } if id == first));
         if MENU.y + Menu::height(&items) + ABOUT_HEIGHT <= BRIEF_RULES.y {
             panel(&mut ui.canvas, BRIEF_RULES, EDGE);
             (multiplayer.brief_rules)(&mut ui.canvas, BRIEF_RULES.inset(8));
@@ -256,6 +261,6 @@ fn draw_heading(ui: &mut Ui, play: &Play, lobby: &Lobby, multiplayer: &Multiplay
             Style::heading(gold, 3).right().decoration(),
         );
         canvas.text(610 - width, 28, "ROOM", Style::small(DIM).right().decoration());
-        canvas.content.describe((616, 28), &format!("· room {}", play.code()));
+        canvas.content.describe((0, 0), &format!("Room {}", play.code()));
     });
 }

@@ -84,6 +84,13 @@ pub(super) fn draw_career(ui: &mut Ui, career: &Career) {
         draw_rivals(&mut ui.canvas, area, &career.rivals)
     });
     card(ui, RECENT, &format!("RECENT MATCHES · {} PUBLIC IN ALL", career.matches), |ui, area| {
+        if career.recent.is_empty() {
+            ui.canvas.paragraph(
+                area.below(14),
+                "No public match yet.",
+                Style::small(DIM).centred(),
+            );
+        }
         for (index, played) in (0..3).zip(&career.recent) {
             let y = area.y - 2 + 17 * index;
             let taken =

@@ -10,7 +10,7 @@ use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::widgets::{
     Hints, Item, Menu, TableRows, answer_or_notice, draw_target, notice, page, tabs, wrapped,
 };
-use crate::ui::{Query, Screen, Ui, requests, sounds};
+use crate::ui::{Device, Query, Screen, Ui, requests, sounds};
 
 #[derive(Default)]
 pub(crate) struct Ranking {
@@ -96,7 +96,9 @@ impl Ranking {
         if daily.is_none() {
             let open =
                 Period::ALL.iter().position(|&period| period == self.page.period).unwrap_or(0);
-            let next = hints.letter(ui, 'p', "period").then(|| wrapped(open, 1, Period::ALL.len()));
+            // A finger has the tabs.
+            let next = (ui.device != Device::Touch && hints.letter(ui, 'p', "period"))
+                .then(|| wrapped(open, 1, Period::ALL.len()));
             if let Some(index) =
                 tabs(ui, &Period::ALL.map(Period::title), open, ui.hues().gold).or(next)
             {
@@ -200,7 +202,7 @@ impl Screen for Ranking {
 
     fn show(&mut self, ui: &mut Ui) {
         let (area, mut hints) = (page(ui, "RANKING", ui.hues().gold), Hints::bar(ui));
-        hints.tell(ui, "Enter", "open");
+        hints.tell(ui, "↑↓", "move");
         self.show_boards(ui, area, &mut hints);
         self.show_calendar(ui, area, &mut hints);
         ui.output.title = format!("ranking - {}", self.boards[self.board]);
