@@ -47,8 +47,10 @@ export class Content {
     const isNewPage = String(texts(old, "heading")) !== String(texts(now, "heading"));
     const oldRows = old.filter(({ block }) => block.role === "button");
     if (isNewPage || (oldRows.length > 0 && oldRows.every((row) => !row.element.isConnected))) this.sheet.scrollTop = 0;
-    const heard = texts(old, "heading", "status", "toast");
-    const news = texts(now, "heading", "status", "toast").filter((text) => !heard.includes(text));
+    // News is not spoken again just because its seconds count down.
+    const withoutNumbers = (/** @type {string} */ text) => text.replace(/\d+/g, "");
+    const heard = texts(old, "heading", "status", "toast").map(withoutNumbers);
+    const news = texts(now, "heading", "status", "toast").filter((text) => !heard.includes(withoutNumbers(text)));
     if (news.length > 0) byId("spoken", HTMLElement).textContent = news.join(". ");
     this.moveFocus(selected(old), now, isNewPage);
   }

@@ -6,6 +6,8 @@
 const BESIDE_FIELD = ["Enter", "Escape", "ArrowUp", "ArrowDown"];
 /** Reload, fullscreen and the developer's tools. */
 const BROWSERS_OWN = ["F5", "F11", "F12"];
+/** The button that Enter stands for in the picture. */
+const SELECTED = ".selected, .selected > .next";
 /** The `keyCode` of a key that an input method has taken. Safari's Enter that ends a word has only this. */
 const TAKEN_BY_INPUT_METHOD = 229;
 
@@ -30,6 +32,6 @@ export function followKeys(shell) {
  * @param {KeyboardEvent} event
  */
 function isForThePage({ key, target }) {
-  const isOnButton = target instanceof Element && target.matches(".hint, .tab, .previous");
+  const isOnButton = target instanceof Element && target.matches("button") && !target.matches(SELECTED);
   return key === "Tab" || key === "Shift" || (isOnButton && (key === "Enter" || key === " "));
 }

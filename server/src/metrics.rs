@@ -85,7 +85,10 @@ impl Metrics {
     /// Counts a refusal that is no limit's: those are counted as they are [reached](Self::reached).
     pub(crate) fn refused(&self, refusal: &Refusal) {
         self.count_refusal(match refusal {
-            Refusal::Limit(_) | Refusal::RoomClosed(_) | Refusal::ShuttingDown => return,
+            Refusal::Limit(_)
+            | Refusal::RoomClosed(_)
+            | Refusal::ShuttingDown
+            | Refusal::SeatMoved => return,
             Refusal::UnknownRoom(_) => "unknown_room",
             Refusal::RoomFull(_) => "room_full",
             Refusal::Rules { .. } => "rules",

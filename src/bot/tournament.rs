@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use arcade_client::{ConnectionError, Failure, Headless};
 use arcade_protocol::{
-    AS_A_GUEST, Bracket, Entry, Refusal, Request, Response, RoomCode, TournamentAction,
-    TournamentId, TournamentStage,
+    Bracket, Entry, Refusal, Request, Response, RoomCode, TournamentAction, TournamentId,
+    TournamentStage,
 };
 
 use super::Bot;
@@ -20,9 +20,9 @@ const RECONNECT_TIMEOUT: Duration = Duration::from_secs(10 * 60);
 pub(super) async fn play(client: &mut Headless, bot: Bot, id: TournamentId) -> Result<()> {
     if ask(client, Request::Bracket(id)).await?.tournament.own.is_none() {
         let checked_in = ask(client, Request::Tournament(id, TournamentAction::CheckIn)).await;
-        checked_in.map_err(|error| {
-            client.warning.take().map_or(error.into(), |why| anyhow!(why.replace(AS_A_GUEST, "")))
-        })?;
+        // The sign-in's warning names what is wrong with the nickname.
+        client.warning.take().into_iter().for_each(|why| eprintln!("arcade: {why}"));
+        checked_in?;
     }
     writeln!(io::stdout(), "checked in")?;
     let mut answered = Instant::now();

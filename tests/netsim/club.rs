@@ -72,8 +72,12 @@ impl Club {
 
     /// A person in a browser, which asks for one seat.
     pub(crate) fn tab(&mut self, key: u16) -> ConnectionId {
+        self.named_tab(key, &format!("P{key}"))
+    }
+
+    pub(crate) fn named_tab(&mut self, key: u16, nickname: &str) -> ConnectionId {
         let hello = Hello { one_seat: true, ..Hello::new(None) };
-        self.connect(key, &format!("P{key}"), false, &hello).unwrap()
+        self.connect(key, nickname, false, &hello).unwrap()
     }
 
     fn connect(

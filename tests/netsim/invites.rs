@@ -108,7 +108,7 @@ fn a_host_who_tries_their_own_invite_on_a_paired_device_leaves_the_friend_a_seat
     let mut club = Club::new(1);
     club.pair(3, 1);
     let [(_, Entered { code, .. })] = club.gather(duel());
-    let [phone, friend] = [3, 2].map(|key| club.tab(key));
+    let [phone, friend] = [club.named_tab(3, "P1"), club.tab(2)];
     assert_eq!(club.enter(phone, Entry::Join(code)).unwrap().seats, [SeatId::FIRST]);
     assert_eq!(names(&club.enter(friend, Entry::Join(code)).unwrap().state), ["P1", "P2"]);
 }
@@ -120,13 +120,44 @@ fn any_client_gets_the_seat_that_waits_for_its_key_but_a_bot_never_a_persons() {
         let first = club.sign_in(1, "First", is_bot);
         let code = club.enter(first, entry).unwrap().code;
         club.restart();
-        let [same, other] = [is_bot, !is_bot].map(|bot| club.sign_in(1, "Renamed", bot));
+        let [same, other] = [is_bot, !is_bot].map(|bot| club.sign_in(1, "First", bot));
         assert_eq!(club.enter(same, Entry::Join(code)).unwrap().seats, [SeatId::FIRST]);
         club.disconnect(same);
         let other_kind = club.sign_in(1, "First", !is_bot);
         assert_eq!(club.enter(other_kind, Entry::Join(code)).unwrap().seats, [SeatId::SECOND]);
         club.disconnect(other_kind);
         assert_eq!(club.enter(other, Entry::Join(code)).unwrap().seats, [SeatId::SECOND]);
+    }
+}
+
+#[test]
+fn a_relative_on_the_same_key_takes_a_free_seat_and_leaves_the_other_nickname_its_own() {
+    for is_away in [false, true] {
+        let mut club = Club::new(1);
+        let mum = club.named_tab(1, "Mum");
+        let code = club.enter(mum, Entry::Host(party(Length::Long))).unwrap().code;
+        if is_away {
+            club.disconnect(mum);
+        }
+        for _ in 0..2 {
+            let kid = club.named_tab(1, "Kid");
+            let entered = club.enter(kid, Entry::Join(code)).unwrap();
+            assert_eq!(entered.seats, [SeatId::SECOND]);
+            assert_eq!(names(&entered.state)[..2], ["Mum", "Kid"]);
+        }
+    }
+}
+
+#[test]
+fn only_a_tab_is_told_in_a_new_way_that_its_seat_has_moved() {
+    let mut club = Club::new(1);
+    for (old, is_tab) in [(club.person(1), false), (club.tab(2), true)] {
+        let code = club.enter(old, duel()).unwrap().code;
+        let new = club.tab(1 + u16::from(is_tab));
+        club.enter(new, Entry::Join(code)).unwrap();
+        let why =
+            if is_tab { Refusal::SeatMoved } else { Refusal::RoomClosed(OPENED_ELSEWHERE.into()) };
+        assert!(club.inbox(old).contains(&arcade_protocol::ServerMessage::Refused(why)));
     }
 }
 

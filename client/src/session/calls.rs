@@ -59,6 +59,11 @@ impl Calls {
         self.purposes().any(|purpose| *purpose == Purpose::Rejoin)
     }
 
+    pub(super) fn is_queueing(&self) -> bool {
+        matches!(self.sent_entry, Some(Entry::Quick(_) | Entry::QuickOrBot(_)))
+            && self.purposes().any(|purpose| *purpose == Purpose::Enter)
+    }
+
     /// Whether anything waits to be sent.
     pub(super) fn has_unsent(&self) -> bool {
         self.entry.is_some() || !self.requests.is_empty()

@@ -155,8 +155,9 @@ impl Session {
             play.command(command);
         }
         self.send_for_play();
-        // A rejoin takes effect as it arrives, so the command can follow it at once.
-        if self.calls.is_rejoining() {
+        // A rejoin takes effect as it arrives, so the command can follow it at once. A quick match is
+        // not answered while it waits in the queue, which the command ends.
+        if self.calls.is_rejoining() || self.calls.is_queueing() {
             self.command(command);
         }
         self.calls.cancel_room();
@@ -203,14 +204,18 @@ impl Session {
         Some(offered.filter(is_better).unwrap_or_else(|| dialled.clone()))
     }
 
-    /// Goes by `nickname` from the next time that it is in no room. True if that is a change.
+    /// Goes by `nickname` from the next time that it is in no room.
     #[cfg(feature = "screens")]
-    pub(crate) fn set_nickname(&mut self, nickname: &Option<String>) -> bool {
-        let is_new = self.credentials.nickname != *nickname;
-        if is_new {
+    pub(crate) fn set_nickname(&mut self, nickname: &Option<String>) {
+        if self.credentials.nickname != *nickname {
             (self.credentials.nickname, self.is_sign_in_stale) = (nickname.clone(), true);
         }
-        is_new
+    }
+
+    /// Signs in anew before its next call, once it is in no room.
+    #[cfg(feature = "screens")]
+    pub(crate) fn sign_in_again(&mut self) {
+        self.is_sign_in_stale = true;
     }
 
     /// Whether it is in no room, and waits for nothing.
@@ -388,7 +393,9 @@ impl Session {
                 (Some(purpose), response) => self.succeeded(purpose, response, now),
                 (None, _) => {}
             },
-            ServerMessage::Refused(why @ (Refusal::RoomClosed(_) | Refusal::ShuttingDown)) => {
+            ServerMessage::Refused(
+                why @ (Refusal::RoomClosed(_) | Refusal::SeatMoved | Refusal::ShuttingDown),
+            ) => {
                 if let Some(play) = self.open_play() {
                     play.close(why);
                 }

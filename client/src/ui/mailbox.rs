@@ -1,4 +1,4 @@
-//! The transport of a screen's session, which the shell connects to a real one.
+//! The transport of the screens' session with a server, which the shell connects to a real one.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use crate::session::{ConnectionError, DialTarget, Transport, TransportCommand, TransportEvent};
 
-/// Memory that a screen shares with the shell. The shell serves it until the screen drops it.
+/// Memory that a screen shares with the shell.
 pub(crate) type Shared<T> = Rc<RefCell<T>>;
 
 pub(crate) struct Mailbox {
@@ -16,18 +16,27 @@ pub(crate) struct Mailbox {
     outbox: Vec<TransportCommand>,
     events: VecDeque<TransportEvent>,
     dialled: Option<DialTarget>,
+    /// Whether the player would not give the password for this connection.
+    has_declined: bool,
 }
 
 impl Mailbox {
     pub(super) fn new(is_local: bool) -> Self {
-        Self { is_local, outbox: Vec::new(), events: VecDeque::new(), dialled: None }
+        Self {
+            is_local,
+            outbox: Vec::new(),
+            events: VecDeque::new(),
+            dialled: None,
+            has_declined: false,
+        }
     }
 
     /// Takes a server's demand for its password, as its socket's URL and its reason. The session
     /// then goes on waiting for its connection, until [`Self::redial`] or [`Self::give_up`].
     pub(super) fn take_password_request(&mut self) -> Option<(String, String)> {
         let is_lock = |event: &mut TransportEvent| {
-            matches!(event, TransportEvent::Closed(ConnectionError::Locked { .. }))
+            !self.has_declined
+                && matches!(event, TransportEvent::Closed(ConnectionError::Locked { .. }))
         };
         match self.events.pop_front_if(is_lock)? {
             TransportEvent::Closed(ConnectionError::Locked { socket, why }) => Some((socket, why)),
@@ -40,6 +49,7 @@ impl Mailbox {
     }
 
     pub(super) fn give_up(&mut self, socket: String, why: String) {
+        self.has_declined = true;
         self.events.push_back(TransportEvent::Closed(ConnectionError::Locked { socket, why }));
     }
 }
@@ -50,7 +60,7 @@ impl Transport for Mailbox {
             self.events.clear();
         }
         if let TransportCommand::Dial(target) = &command {
-            self.dialled = Some(target.clone());
+            (self.dialled, self.has_declined) = (Some(target.clone()), false);
         }
         self.outbox.push(command);
     }

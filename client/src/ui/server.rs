@@ -37,6 +37,9 @@ pub(crate) struct Server {
     deliveries: RefCell<VecDeque<Deliver>>,
     room_events: RefCell<Vec<SessionEvent>>,
     last_used: Cell<Duration>,
+    /// Whether the server has left the player's key or nickname out. That may pass, so the session
+    /// signs in again when either is needed.
+    was_warned: Cell<bool>,
 }
 
 /// What the screens call a server.
@@ -46,7 +49,7 @@ pub(super) fn server_name(address: Option<&ServerAddress>) -> String {
 
 impl Server {
     pub(super) fn new(address: Option<ServerAddress>, session: Session) -> Self {
-        let (unsent, deliveries, room_events, last_used) = Default::default();
+        let (unsent, deliveries, room_events, last_used, was_warned) = Default::default();
         let mailbox = Rc::new(Mailbox::new(address.is_none()).into());
         Self {
             address,
@@ -56,6 +59,7 @@ impl Server {
             deliveries,
             room_events,
             last_used,
+            was_warned,
         }
     }
 
@@ -73,10 +77,14 @@ impl Server {
         self.deliveries.borrow_mut().push_back(deliver);
     }
 
-    /// Enters a room. Of the last one's events only the sign-in's warnings still hold.
+    /// Enters a room, and forgets the events of the last one.
     pub(crate) fn enter(&self, entry: Entry) {
-        self.room_events.borrow_mut().retain(|event| matches!(event, SessionEvent::Warning(_)));
-        self.session().enter(entry);
+        let mut session = self.session();
+        self.room_events.take();
+        if self.was_warned.take() {
+            session.sign_in_again();
+        }
+        session.enter(entry);
     }
 
     /// What has come of the room's entry and its commands, since the last call.
@@ -95,6 +103,14 @@ impl Server {
         }
         while let Some(event) = session.next_event() {
             let mut room_events = self.room_events.borrow_mut();
+            match event {
+                SessionEvent::Warning(_) => self.was_warned.set(true),
+                SessionEvent::Failed(
+                    _,
+                    Failure::Refused(Refusal::SignIn(_) | Refusal::Nickname(_)),
+                ) if self.was_warned.take() => session.sign_in_again(),
+                _ => {}
+            }
             match event {
                 SessionEvent::Achieved(id) => news.push(News::Achieved(id)),
                 SessionEvent::Announcement(text) => news.push(News::Announcement(text)),
@@ -121,9 +137,7 @@ impl Server {
     /// Sends what the screens have asked for, as the player with `nickname`.
     pub(super) fn flush(&self, now: Duration, nickname: &Option<String>) {
         let (mut session, mailbox) = (self.session(), &mut *self.mailbox.borrow_mut());
-        if session.set_nickname(nickname) {
-            self.room_events.borrow_mut().retain(|it| !matches!(it, SessionEvent::Warning(_)));
-        }
+        session.set_nickname(nickname);
         self.unsent.take().into_iter().for_each(|request| session.request(request));
         // A match moves on only once a frame. Otherwise this dials at once, since a screen that
         // stands still may get no frame for a while.

@@ -49,4 +49,7 @@ pub enum Refusal {
     /// The server is stopping.
     #[error("The server is shutting down. A solo game in progress is kept, to continue later.")]
     ShuttingDown,
+    /// The player has taken the seat on another client. Only one that said `one_seat` is told this.
+    #[error("You have opened this room in another tab or on another device.")]
+    SeatMoved,
 }

@@ -9,9 +9,6 @@ use crate::{
     Tick,
 };
 
-/// What a warning about a nickname starts with, before the cause.
-pub const AS_A_GUEST: &str = "You play as a guest. ";
-
 /// A message from a server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

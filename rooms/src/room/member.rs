@@ -24,11 +24,13 @@ pub(super) struct Recipient {
     pub(super) id: ConnectionId,
     /// See [`Client::has_rules`].
     pub(super) has_rules: bool,
+    /// See [`Client::one_seat`].
+    pub(super) one_seat: bool,
 }
 
 impl From<&Client> for Recipient {
     fn from(client: &Client) -> Self {
-        Self { id: client.id, has_rules: client.has_rules }
+        Self { id: client.id, has_rules: client.has_rules, one_seat: client.one_seat }
     }
 }
 

@@ -29,7 +29,7 @@ impl SeatLoss {
         let why = match self {
             Self::GivenUp => "Your seat was given up while you were away.",
             Self::Freed => "The host has freed your seat.",
-            Self::Moved => "You have opened this room in another tab or on another device.",
+            Self::Moved => &Refusal::SeatMoved.to_string(),
         };
         Refusal::RoomClosed(why.into())
     }

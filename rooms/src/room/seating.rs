@@ -24,20 +24,26 @@ impl Room {
     }
 
     /// The token of the seat that `client`'s player has here, if it is to move to `client`. Where a
-    /// family shares the key, a seat that waits comes first, and then the one with the same name.
+    /// family shares the key, a seat under another nickname is somebody else's: it is taken only if
+    /// it waits, and none is free.
     pub(crate) fn seat_kept_for(&self, client: &Client) -> Option<Token> {
         // A tournament leads all of a player's devices here, and they choose by coming again.
         let entrant = |index: usize| self.due_match().map(|due| &due.players[index]);
         let is_own = |&(index, member): &(usize, &Member)| {
-            let can_move = member.expected_until().is_some()
-                || (client.one_seat && member.connection().is_some());
+            let names = member.account.name.as_ref().zip(client.account.name.as_ref());
+            let (is_relative, waits) =
+                (names.is_some_and(|(a, b)| a != b), member.expected_until().is_some());
+            let can_move = match is_relative {
+                true => waits && !self.has_free_seat(),
+                false => waits || (client.one_seat && member.connection().is_some()),
+            };
             (can_move && member.account.is_same_player(&client.account))
                 || entrant(index)
                     .is_some_and(|it| it.is_same_player(&client.account) && !member.has_left())
         };
         let own = self.core.members.iter().enumerate().filter(is_own).map(|(_, member)| member);
         let kept = own
-            .min_by_key(|it| (it.connection().is_some(), it.account.name != client.account.name));
+            .min_by_key(|it| (it.account.name != client.account.name, it.connection().is_some()));
         kept.map(|member| member.token)
     }
 
@@ -67,7 +73,11 @@ impl Room {
         let core = &mut self.core;
         let Some(member) = core.members.iter_mut().find(|it| it.token == token) else { return };
         let new = cx.entropy.token();
-        cx.refuse(member.connection(), SeatLoss::Moved.refusal());
+        let knows_why = matches!(member.presence, Presence::Connected { to, .. } if to.one_seat);
+        cx.refuse(
+            member.connection(),
+            if knows_why { Refusal::SeatMoved } else { SeatLoss::Moved.refusal() },
+        );
         (member.token, member.presence) = (new, Presence::Left);
         core.retired.add(token, SeatLoss::Moved);
         core.request_checkpoint(AFTER_ARRIVAL);

@@ -5,9 +5,7 @@
 use std::sync::Arc;
 
 use arcade_games::SeatId;
-use arcade_protocol::{
-    AS_A_GUEST, Ladder, LobbyCall, Nickname, PlayerKey, Rating, Refusal, Response,
-};
+use arcade_protocol::{Ladder, LobbyCall, Nickname, PlayerKey, Rating, Refusal, Response};
 use arcade_rooms::{Account, Limit, OwnedName, Owner};
 
 use super::Connection;
@@ -51,7 +49,7 @@ impl Connection {
     }
 
     fn warn_of_name(&self, why: &Refusal) {
-        self.warn(format!("{AS_A_GUEST}{why}"));
+        self.warn(format!("You play as a guest. {why}"));
     }
 
     /// The player's name, and their account.

@@ -36,6 +36,8 @@ enum Presence {
     Away,
     /// The client is no longer in the room.
     Left(Refusal),
+    /// The same where only its seat is gone, and the room is still there to join.
+    Unseated(Refusal),
 }
 
 /// A match as one client sees it.
@@ -147,9 +149,14 @@ impl Play {
     /// Why the client is no longer in the room, if it is not.
     pub fn closed(&self) -> Option<&Refusal> {
         match &self.presence {
-            Presence::Left(why) => Some(why),
+            Presence::Left(why) | Presence::Unseated(why) => Some(why),
             _ => None,
         }
+    }
+
+    #[cfg_attr(not(feature = "screens"), allow(dead_code))]
+    pub(crate) fn can_join_again(&self) -> bool {
+        matches!(self.presence, Presence::Unseated(_) | Presence::Left(Refusal::SeatMoved))
     }
 
     /// The last tick that the server has played, and the game at it.
@@ -370,9 +377,13 @@ impl Play {
             }
             Role::Spectator(_) => "The match ended while the connection was down.",
         };
-        self.close(match refusal {
-            Refusal::UnknownRoom(_) => Refusal::RoomClosed(why.into()),
-            other => other,
-        });
+        self.mirror.stop();
+        self.presence = match refusal {
+            Refusal::UnknownRoom(_) => Presence::Left(Refusal::RoomClosed(why.into())),
+            Refusal::RoomClosed(_) if self.real_time_seat().is_some() => {
+                Presence::Unseated(refusal)
+            }
+            other => Presence::Left(other),
+        };
     }
 }

@@ -62,7 +62,7 @@ impl ErrorDialog {
     }
 
     /// The match has ended with no result.
-    pub(super) fn cut_off(play: &Play, why: &Refusal, entry: &Entry) -> Self {
+    pub(super) fn cut_off(play: &Play, why: &Refusal) -> Self {
         let is_kept = play.spec().seats == 1 && !play.seat_ids().is_empty();
         let words = match why {
             Refusal::ShuttingDown if is_kept => {
@@ -77,14 +77,10 @@ impl ErrorDialog {
             Some(info) if info.is_decided => {
                 Self { is_error: false, ..Self::new("THE MATCH IS OVER", words, &[]) }
             }
-            None if matches!(
-                (why, entry),
-                (Refusal::RoomClosed(_), Entry::Host(_) | Entry::Join(_))
-            ) =>
-            {
-                Self::new("OUT OF THE ROOM", words, &[Transition::Join(play.code())])
+            _ if play.can_join_again() => {
+                Self::new("YOUR SEAT IS GONE", words, &[Transition::Join(play.code())])
             }
-            _ if play.spec().has_lobby() => Self::new("PARTY OVER", words, &[]),
+            _ if play.spec().has_lobby() => Self::new("OUT OF THE PARTY", words, &[]),
             None if play.state().stage == Stage::Waiting => {
                 Self::new("CUT OFF", words, &[Transition::Again])
             }

@@ -82,8 +82,9 @@ impl RoomView {
         }
         self.match_view.update(ui, play, server);
         // A result stays on show, though its room has closed.
-        let why = play.closed().filter(|_| !self.match_view.shows_result())?;
-        Some(ErrorDialog::cut_off(play, why, &launch.entry))
+        let why =
+            play.closed().filter(|_| !self.match_view.shows_result() || play.can_join_again())?;
+        Some(ErrorDialog::cut_off(play, why))
     }
 
     pub(super) fn show(

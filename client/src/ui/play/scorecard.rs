@@ -286,7 +286,9 @@ impl Scorecard {
         };
         let prompt = Prompt { label: "Your nickname", example: "", tip };
         let chosen = naming.field.show(ui, area.below(FIGURES_HEIGHT + 8), prompt, &items, accent);
-        let is_put_off = Hints::bar(ui).choosing(ui).offer(ui, Position::Escape, "later");
+        // A server that is connected answers in a moment, and its answer must be seen.
+        let mut hints = Hints::bar(ui).choosing(ui);
+        let is_put_off = (is_offline || !is_sent) && hints.offer(ui, Position::Escape, "later");
         match chosen.filter(|_| !is_sent) {
             Some(Choice::Enter) => return naming.send(ui, &self.server),
             Some(Choice::ThrowAway) => _ = self.server.ask(requests::skip_name(naming.run)),

@@ -29,22 +29,29 @@ pub(crate) struct NicknamePrompt {
     field: Field,
     /// The nickname that the server is being asked about.
     check: Option<(String, Query<()>)>,
+    /// What is wrong with the nickname that it opened on.
+    cause: Query<()>,
 }
 
 impl NicknamePrompt {
     pub(crate) fn new(server: Rc<Server>, ui: &Ui) -> Self {
         let field = Field::offering(ui.settings().nickname.as_deref().unwrap_or_default());
-        Self { server, is_welcome: false, about: ABOUT, field, check: None }
+        Self {
+            server,
+            is_welcome: false,
+            about: ABOUT,
+            field,
+            check: None,
+            cause: Query::default(),
+        }
     }
 
-    /// For a tournament, which takes no guest. It opens on what is wrong with the present nickname.
-    pub(super) fn needed(server: Rc<Server>, ui: &Ui) -> Self {
-        let check = ui
-            .settings()
-            .nickname
-            .clone()
-            .map(|name| (name.clone(), server.ask(requests::check_nickname(name))));
-        Self { about: NEEDED, check, ..Self::new(server, ui) }
+    /// For a tournament, which takes no guest. The present nickname has met with `refusal`.
+    pub(super) fn needed(server: Rc<Server>, ui: &Ui, refusal: Option<String>) -> Self {
+        let mut prompt = Self { about: NEEDED, ..Self::new(server, ui) };
+        prompt.field.error = refusal;
+        let check = |name| prompt.server.ask(requests::check_nickname(name));
+        Self { cause: ui.settings().nickname.clone().map(check).unwrap_or_default(), ..prompt }
     }
 
     /// Offers a made-up nickname.
@@ -77,6 +84,9 @@ fn keep(ui: &mut Ui, nickname: Option<String>) {
 
 impl Screen for NicknamePrompt {
     fn show(&mut self, ui: &mut Ui) {
+        if let Some(Err(Failure::Refused(why @ Refusal::Nickname(_)))) = self.cause.take() {
+            self.field.error = Some(why.to_string());
+        }
         if let Some((nickname, query)) = self.check.take_if(|(_, query)| !query.is_open()) {
             match query.failure() {
                 Some(Failure::Refused(why @ Refusal::Nickname(_))) => self.field.refuse(ui, why),

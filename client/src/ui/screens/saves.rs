@@ -18,6 +18,8 @@ pub(crate) struct Saves {
     menu: Menu,
     /// Whether a lone save loads at once, which it must not after the player has deleted another.
     loads_only_save: bool,
+    /// Whether choosing a save deletes it.
+    is_deleting: bool,
 }
 
 impl Saves {
@@ -27,6 +29,7 @@ impl Saves {
             shelf: ui.ask(requests::shelf()),
             menu: Menu::default(),
             loads_only_save: true,
+            is_deleting: false,
         }
     }
 
@@ -34,7 +37,27 @@ impl Saves {
         let Some(shelf) = answer_or_notice(ui, area, &mut self.shelf) else { return };
         let saves: Vec<_> =
             shelf.saves.iter().filter(|save| save.game == self.setup.rules().0).collect();
-        let items: Vec<_> = saves.iter().map(|save| Item::custom(save.id)).collect();
+        let is_deleting = self.is_deleting;
+        let item = |save: &&SaveInfo| {
+            let words = format!(
+                "The game with a score of {}, saved {}, is then gone for good.",
+                save.record.score,
+                save.stored.minute()
+            );
+            Item::custom(save.id).asks(
+                is_deleting
+                    .then(|| Question::new("DELETE THE SAVE?", words, ["KEEP IT", "DELETE"])),
+            )
+        };
+        let items: Vec<_> = saves.iter().map(item).collect();
+        if is_deleting {
+            status(
+                ui,
+                area.below(area.h - 20),
+                "Choose the save to delete.",
+                Style::medium(ui.hues().red).centred(),
+            );
+        }
         let chosen = self.menu.list(
             ui,
             (area.centred(500, area.h - 24), ROW),
@@ -48,29 +71,27 @@ impl Saves {
                 );
             },
         );
-        let Some(&selected) = saves.get(self.menu.index()) else {
+        if saves.is_empty() {
             let words = "There is no saved game. In single play, open the menu and choose SAVE.";
             if notice(ui, area, words, Some("NEW GAME")) {
                 ui.replace(MatchScreen::new(Launch::solo(self.setup.clone())));
             }
             return;
-        };
-        // A finger that selects a row loads it, so there the one to delete is the oldest.
-        let (doomed, label) = match (ui.device, saves.last()) {
-            (Device::Touch, Some(&oldest)) => (oldest, "delete the oldest"),
-            _ => (selected, "delete"),
-        };
-        let words = format!(
-            "The game with a score of {}, saved {}, is then gone for good.",
-            doomed.record.score,
-            doomed.stored.minute()
-        );
-        let question = Question::new("DELETE THE SAVE?", words, ["KEEP IT", "DELETE"]);
-
-        if chosen.is_some() || (self.loads_only_save && saves.len() == 1) {
-            ui.replace(MatchScreen::new(Launch::load(selected.id)));
-        } else if hints.offer_asking(ui, Position::Delete, label, Some(&question)) {
-            (self.shelf, self.loads_only_save) = (ui.ask(requests::discard(doomed.id)), false);
+        }
+        let only = Some(saves[0].id).filter(|_| self.loads_only_save && saves.len() == 1);
+        match chosen.or(only) {
+            Some(save) if is_deleting => {
+                (self.shelf, self.loads_only_save, self.is_deleting) =
+                    (ui.ask(requests::discard(save)), false, false)
+            }
+            Some(save) => ui.replace(MatchScreen::new(Launch::load(save))),
+            None => {
+                self.is_deleting ^= hints.offer(
+                    ui,
+                    Position::Delete,
+                    if is_deleting { "delete none" } else { "delete one" },
+                )
+            }
         }
     }
 }

@@ -86,6 +86,7 @@ impl NewTournament {
                 *best_of = cycled(&TournamentPlan::BEST_OF, *best_of, step)
             }
             Some((Choice::Wait, step)) => *wait_seconds = cycled(&WAITS, *wait_seconds, step),
+            Some((Choice::Open, _)) if self.query.is_open() => {}
             Some((Choice::Open, _)) => {
                 self.query = ui.ask(requests::open_tournament(self.plan.clone()))
             }

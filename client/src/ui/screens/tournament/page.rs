@@ -58,7 +58,7 @@ impl TournamentPage {
         let (server, id) = (self.poller.server.clone(), self.poller.id);
         match choice {
             Choice::Request(TournamentAction::CheckIn) if ui.settings().nickname.is_none() => {
-                self.ask_for_name(ui)
+                self.ask_for_name(ui, None)
             }
             Choice::Request(action) => self.request(action),
             Choice::Play(room) => ui.go(Route::TournamentMatch(server, id, room)),
@@ -80,9 +80,9 @@ impl TournamentPage {
         self.action = self.poller.server.ask(requests::act_on_tournament(self.poller.id, action));
     }
 
-    fn ask_for_name(&mut self, ui: &mut Ui) {
+    fn ask_for_name(&mut self, ui: &mut Ui, refusal: Option<String>) {
         self.rejected_nickname = Some(ui.settings().nickname.clone());
-        ui.push(NicknamePrompt::needed(self.poller.server.clone(), ui));
+        ui.push(NicknamePrompt::needed(self.poller.server.clone(), ui, refusal));
     }
 
     fn show_check_in(&mut self, ui: &mut Ui, area: Rect, bracket: &Bracket) -> Option<Choice> {
@@ -197,7 +197,9 @@ impl Screen for TournamentPage {
             ui.follow_tournament(server, &bracket.tournament);
         }
         match action {
-            Some(Err(Failure::Refused(Refusal::Nickname(_)))) => self.ask_for_name(ui),
+            Some(Err(Failure::Refused(why @ Refusal::Nickname(_)))) => {
+                self.ask_for_name(ui, Some(why.to_string()))
+            }
             Some(Err(why)) => ui.warn(why.to_string()),
             _ => {}
         }
