@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
-use arcade_protocol::{Earned, Entry, Request, Response, ServerAddress};
+use arcade_protocol::{Earned, Entry, Refusal, Request, Response, ServerAddress};
 
 use super::mailbox::{Mailbox, Shared};
 use crate::session::{Failure, Purpose, Session, SessionEvent};

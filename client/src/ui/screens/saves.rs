@@ -6,8 +6,8 @@ use arcade_protocol::{SaveInfo, Shelf};
 use crate::draw::{Canvas, Color, DIM, EDGE, Rect, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, MatchScreen};
-use crate::ui::widgets::{Hints, Item, Menu, answer_or_notice, notice, page, panel};
-use crate::ui::{Device, Query, Question, Screen, Ui, requests};
+use crate::ui::widgets::{Hints, Item, Menu, answer_or_notice, notice, page, panel, status};
+use crate::ui::{Query, Question, Screen, Ui, requests};
 
 const ROW: i32 = 46;
 
