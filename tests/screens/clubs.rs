@@ -12,7 +12,7 @@ use crate::snake::setup;
 use crate::stage::Stage;
 use crate::stage::server::{PRIVATE, Server};
 
-const CUP: TournamentId = TournamentId(1);
+pub(crate) const CUP: TournamentId = TournamentId(1);
 
 fn club() -> Stage {
     Stage::around(Server::new(|config| {
@@ -21,9 +21,9 @@ fn club() -> Stage {
     }))
 }
 
-fn check_in(stage: &mut Stage, name: &str) {
+pub(crate) fn check_in(stage: &mut Stage, name: &str) {
     stage.add(Opening::Linked(None, Destination::Tournament(CUP)), &at_home_on_shared(name));
-    stage.tap(&[Enter]);
+    stage.choose(&["CHECK IN"]);
 }
 
 #[test]
@@ -34,13 +34,16 @@ fn a_tournament_goes_from_its_link_to_its_champion_with_nobody_looking_for_a_roo
         it.set_organiser(&"Zoë".parse().unwrap(), true).await
     };
     stage.server.borrow_mut().simulated.operate(organise).unwrap();
-    stage.tap(&[Escape, Escape, Tab, Enter]);
+    stage.tap(&[Escape]);
+    stage.choose(&["TOURNAMENTS", "OPEN A TOURNAMENT"]);
     stage.input(Event::Text("Friday cup".into()));
-    stage.tap(&[Enter, ArrowDown, ArrowLeft]);
+    stage.tap(&[Enter]);
+    stage.select("BEST OF");
+    stage.tap(&[ArrowLeft]);
     stage.looks_like("tournament-plan");
-    stage.tap(&[ArrowUp, Enter]);
+    stage.choose(&["OPEN THE CHECK-IN"]);
     stage.until_title("0 in");
-    stage.tap(&[Enter, Enter]);
+    stage.choose(&["CHECK IN", "SHARE THE LINK"]);
     stage.run(0.3);
     assert!(stage.copy().ends_with("https://arcade.example/play?tournament=1"));
     stage.tap(&[Escape]);
@@ -54,12 +57,13 @@ fn a_tournament_goes_from_its_link_to_its_champion_with_nobody_looking_for_a_roo
     // One of them goes off to play alone.
     stage.tap(&[Escape]);
     stage.looks_like("club");
-    stage.tap(&[Enter, Enter, Escape]);
+    stage.choose(&["PLAY ALONE", "SNAKE", "SINGLE PLAY"]);
+    stage.tap(&[Escape]);
     stage.front = 0;
     stage.run(1.2);
     stage.looks_like("check-in");
 
-    stage.tap(&[ArrowDown, ArrowDown, Enter, ArrowDown, Enter]);
+    stage.choose(&["START", "YES"]);
 
     stage.run(1.8);
     stage.looks_like("bracket-under-way");
@@ -77,14 +81,15 @@ fn a_tournament_goes_from_its_link_to_its_champion_with_nobody_looking_for_a_roo
     stage.run(5.0);
     stage.illustrates("bracket");
     stage.front = 0;
-    stage.tap(&[Enter, Enter]);
+    stage.choose(&["CARRY ON"]);
+    stage.tap(&[Enter]);
     stage.looks_like("ruling");
     // The second half of a double click falls on YES.
-    stage.tap(&[ArrowUp, Enter]);
-    stage.input(Event::Click(320, 185));
+    stage.choose(&["PLAY IT AGAIN"]);
+    stage.input(Event::Click(320, 208));
     stage.run(2.0);
     assert!(stage.title().contains("won by"));
-    stage.input(Event::Click(320, 185));
+    stage.input(Event::Click(320, 208));
     stage.until_title("playing");
 }
 
@@ -123,7 +128,7 @@ fn a_full_bracket_is_walked_and_an_absent_opponent_forfeits() {
 }
 
 #[test]
-fn a_banned_player_is_told_why_on_the_menu() {
+fn a_banned_player_is_told_why_on_the_menu_until_the_ban_is_lifted() {
     let mut stage = club();
     stage.add(Opening::Host(setup(Mode::Dual)), &at_home_on_shared("Cheater"));
     stage.server.borrow_mut().may_close = true;
@@ -137,6 +142,12 @@ fn a_banned_player_is_told_why_on_the_menu() {
     stage.until_title("You are banned on this server: speed hack.");
     stage.tap(&[Escape, Escape]);
     stage.looks_like("banned");
+    stage.says("speed hack");
+
+    stage.server.borrow_mut().simulated.operate(async |it| it.unban(&target).await).unwrap();
+    stage.run(6.0);
+    stage.says("Riverside Snake Club");
+    assert!(!stage.words().contains("banned"));
 }
 
 #[test]

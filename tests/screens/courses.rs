@@ -38,7 +38,8 @@ pub(crate) fn run_of(setup: Setup) -> Stage {
 #[test]
 fn a_level_of_term_is_taught_passed_and_leads_to_the_next() {
     let mut stage = Stage::new(Opening::Menu, "");
-    stage.tap(&[Enter, ArrowUp, ArrowUp, ArrowUp, Enter, Enter]);
+    stage.choose(&["PLAY ALONE", "TERM"]);
+    stage.tap(&[Enter]);
     stage.looks_like("term-lesson");
     stage.fly(term::Truant);
     stage.until_title("game over");
@@ -58,7 +59,7 @@ fn a_level_of_term_is_taught_passed_and_leads_to_the_next() {
 
     let folder = stage.window().folder.clone();
     stage.add_in(folder, Opening::Menu);
-    stage.tap(&[Enter, ArrowUp, ArrowUp, ArrowUp, Enter]);
+    stage.choose(&["PLAY ALONE", "TERM"]);
     stage.looks_like("term-campaign");
 }
 
@@ -167,7 +168,7 @@ fn a_run_that_is_cut_off_is_continued_where_it_stood() {
         stage.run(0.3);
         let folder = stage.window().folder.clone();
         stage.add_in(folder, Opening::Menu);
-        stage.tap(&[Enter]);
+        stage.choose(&["CONTINUE"]);
         stage.until(|stage| stage.game().is_some());
         let found = stage.game().unwrap().record().time_ms;
         assert!(left > 500 && found.abs_diff(left) <= 100, "{setup:?}: {left}, then {found}");
@@ -194,7 +195,7 @@ fn a_run_of_nothing_gets_no_confetti_and_is_set_against_the_best() {
 #[test]
 fn single_play_has_three_speeds_and_only_normal_is_ranked() {
     let mut stage = Stage::new(Opening::Menu, "nickname = 'Zoë'");
-    stage.tap(&[Enter, ArrowUp, ArrowUp, ArrowRight, ArrowDown, ArrowDown, Enter]);
+    stage.choose(&["PLAY ALONE", "SNAKE", "SPEED", "SINGLE PLAY"]);
     assert!(
         matches!(stage.game(), Some(Game::Snake(game)) if game.setup.speed == snake::Speed::Fast)
     );
@@ -244,8 +245,10 @@ fn achievements_from_one_server_show_on_another_with_their_counts() {
         std::fs::remove_file(folder.path().join(file)).unwrap();
     }
     stage.add_in(folder, Opening::Menu);
-    stage.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter, ArrowRight]);
+    stage.choose(&["SCORES"]);
+    stage.touch(&["Achievements"]);
+    stage.says("✓");
     stage.looks_like("achievements-elsewhere");
-    stage.tap(&[Escape, ArrowUp, ArrowUp, ArrowUp, Enter, ArrowLeft]);
+    stage.touch(&["Rankings", "DESCENT"]);
     stage.looks_like("empty-table");
 }

@@ -16,7 +16,7 @@ fn at(x: i32, y: i32) -> (i32, i32) {
 }
 
 impl Stage {
-    fn stroke(&mut self, cells: &[(i32, i32)]) {
+    pub(crate) fn stroke(&mut self, cells: &[(i32, i32)]) {
         let (x, y) = at(cells[0].0, cells[0].1);
         self.input(Event::Grab(x, y));
         self.input(Event::Click(x, y));
@@ -28,7 +28,7 @@ impl Stage {
         self.input(Event::Click(15 + 29 * index, 10));
     }
 
-    fn mazes(&mut self) -> Vec<String> {
+    pub(crate) fn mazes(&mut self) -> Vec<String> {
         let files = fs::read_dir(self.window().folder.path().join("mazes")).unwrap();
         let mut texts: Vec<_> =
             files.map(|it| fs::read_to_string(it.unwrap().path()).unwrap()).collect();
@@ -36,7 +36,7 @@ impl Stage {
         texts
     }
 
-    fn drafts(&mut self) -> usize {
+    pub(crate) fn drafts(&mut self) -> usize {
         fs::read_dir(self.window().folder.path().join("drafts")).unwrap().count()
     }
 
@@ -49,8 +49,14 @@ impl Stage {
     }
 
     /// From the arcade's menu to NIGHTMARE's EDITOR.
-    fn open_editors_menu(&mut self) {
-        self.tap(&[ArrowDown, ArrowDown, Enter, ArrowUp, ArrowUp, Enter]);
+    pub(crate) fn open_editors_menu(&mut self) {
+        self.choose(&["PLAY ALONE", "NIGHTMARE", "EDITOR"]);
+    }
+
+    /// Chooses from the menu over the drawing.
+    fn choose_in_editor(&mut self, labels: &[&str]) {
+        self.tap(&[Escape]);
+        self.choose(labels);
     }
 }
 
@@ -81,7 +87,7 @@ fn a_maze_is_drawn_undone_tested_saved_and_listed_by_its_title() {
     stage.tap(&[KeyZ, KeyY]);
     stage.pick_brush(3);
     stage.stroke(&[(11, 4), (12, 4)]);
-    stage.tap(&[Tab, Tab, Tab, Tab, Tab, Tab, ArrowRight, ArrowRight]);
+    stage.tap(&[KeyB, KeyB, KeyB, KeyB, KeyB, KeyB, ArrowRight, ArrowRight]);
     stage.input(Event::Press(press(Space)));
     stage.tap(&[ArrowRight, ArrowRight, ArrowRight]);
     stage.input(Event::Release(Space));
@@ -96,19 +102,24 @@ fn a_maze_is_drawn_undone_tested_saved_and_listed_by_its_title() {
     assert!(
         matches!(stage.window().driver.app.game(), Some((_, Game::Nightmare(it))) if it.enemies.len() == 3)
     );
-    stage.tap(&[KeyQ, ArrowDown, Enter, KeyS]);
+    stage.tap(&[KeyQ]);
+    stage.choose(&["QUIT"]);
+    stage.tap(&[KeyS]);
     stage.input(Event::Text("다락방".into()));
     stage.tap(&[Enter]);
     assert_eq!(stage.mazes(), [DRAWN]);
 
-    stage.tap(&[Escape, ArrowDown, ArrowDown, ArrowRight]);
+    stage.choose_in_editor(&["SIZE"]);
     stage.looks_like("editor-options");
     // Through every size and back, which must lose nothing.
-    stage.tap(&[ArrowLeft, ArrowLeft, ArrowRight, ArrowDown, Enter]);
+    stage.tap(&[ArrowLeft, ArrowLeft, ArrowRight]);
+    stage.choose(&["SHARE"]);
     stage.looks_like("editor-share");
-    stage.tap(&[Escape, ArrowDown, Enter]);
+    stage.tap(&[Escape]);
+    stage.choose(&["SAVE AND EXIT"]);
     assert_eq!(stage.mazes(), [DRAWN], "a second save goes into the same file");
-    stage.tap(&[Escape, ArrowDown]);
+    stage.tap(&[Escape]);
+    stage.select("MAZE");
     stage.looks_like("own-maze");
 }
 
@@ -122,13 +133,13 @@ fn a_link_opens_its_maze_to_be_played_kept_and_deleted() {
 
     let mut stage = Stage::new(Opening::Menu, "");
     stage.open_editors_menu();
-    stage.tap(&[ArrowUp, ArrowUp, Enter]);
+    stage.choose(&["OPEN A LINK"]);
     stage.input(Event::Text(format!("try this {link} !")));
-    stage.tap(&[Enter, ArrowDown, ArrowDown, Enter, Escape]);
+    stage.tap(&[Enter]);
+    stage.choose(&["KEEP"]);
+    stage.tap(&[Escape]);
     assert_eq!(stage.mazes(), [DRAWN]);
-    stage.tap(&[Enter]);
-    assert_eq!(stage.mazes().len(), 1, "DELETE asks first");
-    stage.tap(&[Enter]);
+    stage.choose(&["DELETE", "DELETE"]);
     assert_eq!(stage.mazes(), [""; 0]);
 
     let stage = Stage::new(Opening::Link(link[..link.len() - 9].into()), "");
@@ -144,9 +155,12 @@ fn a_file_of_the_players_own_is_listed_and_never_written_over() {
     fs::write(folder.join("a.csv"), CSV).unwrap();
     fs::write(folder.join("b.txt"), "#>?#").unwrap();
     stage.open_editors_menu();
-    stage.tap(&[ArrowDown, ArrowLeft]);
+    stage.select("MAZE");
+    stage.tap(&[ArrowLeft]);
     stage.looks_like("broken-maze");
-    stage.tap(&[ArrowLeft, ArrowDown, Enter, ArrowUp, Space, KeyS]);
+    stage.tap(&[ArrowLeft]);
+    stage.choose(&["EDIT"]);
+    stage.tap(&[ArrowUp, Space, KeyS]);
     assert_eq!(stage.mazes(), ["#>?#", CSV, "Title: My sheet\n>..\n..#\n..*\n"]);
 }
 
@@ -180,21 +194,25 @@ fn a_draft_is_saved_over_its_maze_unless_that_has_changed_and_can_be_thrown_away
     fs::create_dir(&folder).unwrap();
     fs::write(folder.join("a.txt"), DRAWN).unwrap();
     stage.open_editors_menu();
-    stage.tap(&[ArrowDown, ArrowLeft]);
+    stage.select("MAZE");
+    stage.tap(&[ArrowLeft]);
     // Three drafts of one maze, each with another wall. The menu chooses the newest.
-    for (x, to_edit) in [(15, 1), (16, 3), (17, 4)] {
-        stage.tap(&[vec![ArrowDown; to_edit], vec![Enter]].concat());
+    for x in [15, 16, 17] {
+        stage.choose(&["EDIT"]);
         stage.stroke(&[(x, 1)]);
-        stage.tap(&[Escape, ArrowUp, ArrowUp, Enter]);
+        stage.choose_in_editor(&["KEEP AS A DRAFT"]);
     }
     assert_eq!((stage.drafts(), stage.mazes()), (3, vec![DRAWN.to_owned()]));
     stage.looks_like("editor-drafts");
 
-    stage.tap(&[Enter, KeyS, Escape, ArrowUp, Enter]);
+    stage.choose(&["GO ON DRAWING"]);
+    stage.choose_in_editor(&["SAVE AND EXIT"]);
     assert_eq!(stage.mazes(), [DRAWN.replace(">.#...............", ">.#.............#.")]);
-    stage.tap(&[Enter, KeyS, Escape, ArrowUp, Enter]);
+    stage.choose(&["GO ON DRAWING"]);
+    stage.choose_in_editor(&["SAVE AND EXIT"]);
     assert_eq!((stage.drafts(), stage.mazes().len()), (1, 2));
-    stage.tap(&[Enter, Escape, ArrowUp, Enter]);
+    stage.choose(&["GO ON DRAWING"]);
+    stage.choose_in_editor(&["THROW CHANGES AWAY", "THROW THEM AWAY"]);
     assert_eq!((stage.drafts(), stage.mazes().len()), (0, 2));
 }
 
@@ -218,7 +236,10 @@ fn two_windows_that_go_on_with_one_draft_each_keep_their_drawing() {
     stage.come_back();
 
     assert_eq!(stage.drafts(), 2);
-    (0..2).for_each(|_| stage.tap(&[Enter, KeyS, Enter, Escape, ArrowUp, Enter]));
+    for _ in 0..2 {
+        stage.choose(&["GO ON DRAWING"]);
+        stage.choose_in_editor(&["SAVE AND EXIT", "KEEP"]);
+    }
     let first_rows = stage.mazes().into_iter().map(|it| it.lines().nth(2).unwrap()[..9].to_owned());
     assert_eq!(first_rows.collect::<Vec<_>>(), ["#>.#.#...", "#>.#...#."]);
 }

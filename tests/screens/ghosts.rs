@@ -30,16 +30,14 @@ fn a_link_challenges_a_friend_to_the_same_course_and_counts_for_no_table() {
     stage.fly(term::Truant);
     play_out(&mut stage, 15.0);
     stage.add(Opening::Menu, &at_home_on_shared("Zoë"));
-    stage.tap(&[
-        ArrowDown, ArrowDown, ArrowDown, ArrowDown, Enter, ArrowLeft, ArrowLeft, ArrowLeft, Enter,
-    ]);
+    stage.choose(&["SCORES", "TERM", "Zoë"]);
     stage.looks_like("run");
-    stage.tap(&[ArrowDown, ArrowDown, Enter]);
+    stage.choose(&["CHALLENGE A FRIEND"]);
     let message = stage.copy();
 
     // The friend's home is their own computer.
     stage.add(Opening::Menu, "nickname = 'Bo'");
-    stage.tap(&[Enter, ArrowDown, Enter, ArrowDown, ArrowDown, Enter]);
+    stage.choose(&["PLAY TOGETHER", "JOIN"]);
     stage.input(Event::Text(message));
     stage.tap(&[Enter]);
     stage.looks_like("challenge");
@@ -85,7 +83,7 @@ fn the_best_of_a_level_is_kept_on_the_device_and_a_damaged_one_is_named() {
     stage.fly(term::Truant);
     stage.until_title("game over");
     play_out(&mut stage, 0.0);
-    stage.tap(&[ArrowUp, ArrowUp, Enter]);
+    stage.choose(&["RACE YOUR BEST"]);
     stage.run(1.0);
     assert_eq!(course(&stage), first);
 
@@ -94,6 +92,6 @@ fn the_best_of_a_level_is_kept_on_the_device_and_a_damaged_one_is_named() {
     stage.add_in(folder, Opening::Play(Setup::Term(term::Setup::Level(1))));
     stage.tap(&[ArrowDown]);
     play_out(&mut stage, 0.0);
-    stage.tap(&[ArrowUp, ArrowUp, Enter]);
+    stage.choose(&["RACE YOUR BEST"]);
     assert!(stage.title().contains("The ghost term-1.txt cannot be read"), "{}", stage.title());
 }

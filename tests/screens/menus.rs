@@ -27,7 +27,7 @@ fn the_arcades_exit_quits_and_esc_does_not() {
 fn the_mouse_works_menus_and_hints() {
     let mut stage = Stage::new(Opening::Menu, "");
     for (x, y, title) in
-        [(60, 87, "Snake - menu"), (60, 200, "ranking - snake"), (90, 352, "Snake - menu")]
+        [(60, 125, "play alone"), (60, 100, "Snake - menu"), (175, 352, "play alone")]
     {
         stage.input(Event::Click(x, y));
         stage.run(0.2);
@@ -38,8 +38,9 @@ fn the_mouse_works_menus_and_hints() {
 #[test]
 fn settings_are_stored_as_they_change() {
     let mut stage = Stage::new(Opening::Menu, "");
-    stage.tap(&[ArrowUp, ArrowUp, Enter, Numpad2, Numpad4]);
-    stage.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
+    stage.choose(&["SETTINGS"]);
+    stage.tap(&[Numpad2, Numpad2, Numpad4]);
+    stage.choose(&["COLOUR-BLIND PALETTE"]);
     stage.looks_like("settings");
     stage.tap(&[KeyM]);
     for line in ["music_volume = 5", "colour_blind = true", "muted = true"] {
@@ -50,7 +51,7 @@ fn settings_are_stored_as_they_change() {
 #[test]
 fn the_nickname_is_changed_or_cleared_in_the_settings() {
     let mut stage = Stage::new(Opening::Menu, "nickname = 'Ann' # me\n");
-    stage.tap(&[ArrowUp, ArrowUp, Enter, Enter]);
+    stage.choose(&["SETTINGS", "NICKNAME"]);
     stage.input(Event::Text("x".repeat(17)));
     stage.tap(&[Enter]);
     stage.looks_like("nickname");
@@ -77,7 +78,8 @@ fn an_unknown_setting_is_named_and_kept() {
 #[test]
 fn a_rebound_key_shows_its_conflict_and_then_steers() {
     let mut stage = Stage::new(Opening::Menu, "");
-    stage.tap(&[ArrowUp, ArrowUp, Enter, ArrowUp, Enter, Enter, KeyM]);
+    stage.choose(&["SETTINGS", "KEYS"]);
+    stage.tap(&[Enter, KeyM]);
     stage.looks_like("keys");
     stage.tap(&[Enter, KeyI]);
     assert!(settings(&mut stage).contains("snake_1_up = \"KeyI\""));
@@ -109,9 +111,9 @@ fn broken_settings_name_their_line_stay_as_they_are_and_do_not_stop_play() {
 #[test]
 fn the_home_server_is_chosen_in_the_window() {
     let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
-    stage.tap(&[ArrowUp, ArrowUp, ArrowUp, Enter]);
+    stage.choose(&["SETTINGS", "SERVER"]);
     stage.looks_like("server");
-    stage.tap(&[ArrowUp, Enter]);
+    stage.choose(&["THIS COMPUTER"]);
     assert!(!settings(&mut stage).contains("server"));
 }
 

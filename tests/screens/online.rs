@@ -10,7 +10,7 @@ use arcade_protocol::{Invite, Replay};
 
 use crate::snake::{game, setup};
 use crate::stage::Stage;
-use crate::stage::server::{LAN, SHARED};
+use crate::stage::server::{LAN, SHARED, Server};
 
 pub(crate) fn at_home_on_shared(nickname: &str) -> String {
     format!("server = '{SHARED}'\nnickname = '{nickname}'")
@@ -22,9 +22,10 @@ pub(crate) fn code(stage: &Stage) -> String {
 
 /// A duel in its countdown, with the guest's window in front.
 pub(crate) fn duel(round_trip_ms: u64, names: [&str; 2]) -> (Stage, Invite) {
-    let mut stage = Stage::new(Opening::Menu, &at_home_on_shared(names[0]));
+    let mut stage = Stage::around(Server::new(|_| {}));
     stage.server.borrow_mut().round_trip = Duration::from_millis(round_trip_ms);
-    stage.tap(&[Enter, ArrowDown, Enter, ArrowDown, Enter]);
+    stage.add(Opening::Menu, &at_home_on_shared(names[0]));
+    stage.choose(&["PLAY TOGETHER", "DUEL A FRIEND"]);
     stage.until_title("waiting - room");
     let invite: Invite = format!("{SHARED}/{}", code(&stage)).parse().unwrap();
     stage.add(Opening::Join(invite.clone()), &format!("nickname = '{}'", names[1]));
@@ -44,7 +45,7 @@ fn a_friend_joins_by_a_typed_invite_after_two_slips() {
     stage.looks_like("invite");
     let code = code(&stage).to_lowercase();
     stage.add(Opening::Menu, "");
-    stage.tap(&[Enter, ArrowDown, Enter, ArrowDown, ArrowDown, Enter]);
+    stage.choose(&["PLAY TOGETHER", "JOIN"]);
     stage.input(Event::Text(code.clone()));
     stage.tap(&[Enter]);
     stage.looks_like("join");
@@ -119,22 +120,23 @@ fn a_dropped_line_holds_the_duel_and_the_seat_comes_back() {
 }
 
 #[test]
-fn quick_match_asks_for_a_server_offers_the_computer_and_can_be_watched() {
+fn quick_match_comes_with_a_shared_server_offers_the_computer_and_can_be_watched() {
     let mut stage = Stage::new(Opening::Menu, "nickname = 'Zoë'");
-    stage.tap(&[Enter, ArrowDown, Enter, ArrowDown, ArrowDown, ArrowDown, Enter]);
+    stage.choose(&["PLAY TOGETHER", "SERVER", "A SHARED SERVER"]);
     stage.input(Event::Text("HTTPS://Arcade.Example/".into()));
     stage.looks_like("server-address");
     stage.tap(&[Enter]);
+    stage.choose(&["QUICK MATCH"]);
     stage.run(5.0);
     stage.looks_like("quick-match");
 
     stage.add(Opening::Menu, &at_home_on_shared("李雷"));
-    stage.tap(&[Enter, ArrowDown, Enter, ArrowDown, ArrowDown, ArrowDown, Enter]);
+    stage.choose(&["PLAY TOGETHER", "QUICK MATCH"]);
     hand_to_rivals(&mut stage);
     stage.run(9.0);
     assert!(stage.title().contains("playing"), "{}", stage.title());
     stage.add(Opening::Menu, &at_home_on_shared("Fan"));
-    stage.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
+    stage.choose(&["PLAY TOGETHER", "WATCH"]);
     stage.looks_like("live-matches");
     stage.tap(&[Enter]);
     stage.run(2.0);
@@ -145,13 +147,13 @@ fn quick_match_asks_for_a_server_offers_the_computer_and_can_be_watched() {
 #[test]
 fn a_lonely_quick_match_turns_into_a_duel_with_the_computer() {
     let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
-    stage.tap(&[Enter, ArrowDown, Enter, ArrowDown, ArrowDown, ArrowDown, Enter]);
+    stage.choose(&["PLAY TOGETHER", "QUICK MATCH"]);
     stage.run(4.0);
-    stage.tap(&[ArrowDown, Enter]);
+    stage.choose(&["PLAY THE COMPUTER"]);
     assert!(stage.title().contains("playing"));
 
     stage.add(Opening::Menu, &at_home_on_shared("Late"));
-    stage.tap(&[Enter, ArrowDown, Enter, ArrowDown, ArrowDown, ArrowDown, Enter]);
+    stage.choose(&["PLAY TOGETHER", "QUICK MATCH"]);
     stage.run(2.0);
     assert!(stage.title().contains("waiting"), "the first player should have left the queue");
 }

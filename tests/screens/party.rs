@@ -15,19 +15,19 @@ use crate::stage::server::SHARED;
 
 const NAMES: [&str; 8] = ["Zoë", "Юля", "李雷", "Ann", "Bea", "Cy", "Dov", "SleepyWalrus123"];
 
-fn game(stage: &Stage) -> Option<party::Game> {
+pub(crate) fn game(stage: &Stage) -> Option<party::Game> {
     match stage.windows[stage.front].driver.app.game() {
         Some((_, Game::Party(game))) => Some(game),
         _ => None,
     }
 }
 
-fn until(stage: &mut Stage, holds: impl Fn(&party::Game) -> bool) {
+pub(crate) fn until(stage: &mut Stage, holds: impl Fn(&party::Game) -> bool) {
     stage.until(|stage| game(stage).is_some_and(|game| holds(&game)));
 }
 
 /// A lobby with so many windows in it, and the host's in front.
-fn lobby(setup: party::Setup, people: usize) -> (Stage, Invite) {
+pub(crate) fn lobby(setup: party::Setup, people: usize) -> (Stage, Invite) {
     let mut stage = Stage::new(Opening::Host(Setup::Party(setup)), &at_home_on_shared(NAMES[0]));
     stage.until_title("waiting - room");
     let invite: Invite = format!("{SHARED}/{}", code(&stage)).parse().unwrap();
@@ -39,7 +39,7 @@ fn lobby(setup: party::Setup, people: usize) -> (Stage, Invite) {
 }
 
 /// Everybody gets ready, the host starts, and computer players press the keys.
-fn start(stage: &mut Stage) {
+pub(crate) fn start(stage: &mut Stage) {
     for window in (0..stage.windows.len()).rev() {
         stage.front = window;
         stage.tap(&[Enter]);
@@ -51,26 +51,32 @@ fn start(stage: &mut Stage) {
 #[test]
 fn a_host_opens_a_party_from_the_menu_and_everyone_picks_a_name_and_an_impostor() {
     let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
-    stage.tap(&[Enter, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
-    stage.looks_like("party-menu");
-    stage.tap(&[Enter]);
+    stage.choose(&["PLAY TOGETHER"]);
+    stage.looks_like("together");
+    stage.choose(&["HOST"]);
     stage.until_title("waiting - room");
     let invite: Invite = format!("{SHARED}/{}", code(&stage)).parse().unwrap();
     stage.add(Opening::Join(invite.clone()), "");
-    stage.tap(&[ArrowDown, Enter]);
+    stage.choose(&["NICKNAME"]);
     stage.input(Event::Text("李雷".into()));
     stage.looks_like("party-name");
-    stage.tap(&[Enter, ArrowDown, ArrowLeft, ArrowUp, ArrowUp, Enter]);
+    stage.tap(&[Enter]);
+    stage.select("IMPOSTOR");
+    stage.tap(&[ArrowLeft]);
+    stage.choose(&["I AM READY"]);
     stage.looks_like("party-guest");
     let settings = std::fs::read_to_string(stage.window().folder.path().join("settings.toml"));
     assert!(settings.unwrap().contains("李雷"));
 
     stage.add(Opening::Join(invite), "nickname = 'Idle'");
     stage.front = 0;
-    stage.tap(&[ArrowUp, ArrowUp, ArrowUp, Enter, Enter, ArrowUp, ArrowLeft, ArrowUp, ArrowUp]);
+    stage.choose(&["ADD COMPUTER", "ADD COMPUTER"]);
+    stage.select("LENGTH");
+    stage.tap(&[ArrowLeft]);
+    stage.select("ARENA");
     stage.tap(&[ArrowRight, ArrowRight, ArrowRight]);
     stage.illustrates("party-lobby");
-    stage.tap(&[ArrowUp, ArrowUp, ArrowUp, Enter]);
+    stage.choose(&["START WITHOUT 1"]);
     let started = game(&stage).unwrap();
     assert_eq!((started.map.arena, started.setup.length), (Arena::Library, Length::Short));
     assert_eq!(started.playing().map(SeatId::index).collect::<Vec<_>>(), [0, 2, 3, 7]);
@@ -85,24 +91,25 @@ fn a_host_opens_a_party_from_the_menu_and_everyone_picks_a_name_and_an_impostor(
 #[test]
 fn the_host_removes_a_player_and_a_guest_is_asked_before_leaving() {
     let (mut stage, _) = lobby(party::Setup::default(), 3);
-    stage.tap(&[ArrowUp, Enter, ArrowDown, ArrowDown]);
+    stage.choose(&["FREE A SEAT"]);
+    stage.select(NAMES[2]);
     stage.looks_like("party-remove");
-    stage.tap(&[Enter]);
+    stage.choose(&[NAMES[2], "FREE THE SEAT"]);
     stage.front = 2;
     assert!(stage.title().ends_with("The host has removed you from the party."));
 
     stage.front = 1;
     stage.tap(&[Escape, Enter]);
     assert!(stage.title().contains("waiting - room"), "one Esc too many should not leave");
-    stage.tap(&[Escape, ArrowDown, Enter]);
+    stage.tap(&[Escape]);
+    stage.choose(&["LEAVE"]);
     assert!(!stage.title().contains("waiting"));
 }
 
 #[test]
 fn three_share_a_keyboard_and_each_steers_and_boosts_their_own_snake() {
     let mut stage = Stage::new(Opening::Host(Setup::Party(party::Setup::default())), "");
-    stage.tap(&[ArrowUp, Enter, Enter]);
-    stage.tap(&[Enter]);
+    stage.choose(&["ADD PLAYER HERE", "ADD PLAYER HERE", "START"]);
     stage.run(0.5);
     stage.looks_like("party-shared-keyboard");
     stage.tap(&[KeyH]);
@@ -144,7 +151,7 @@ fn eight_play_round_after_round_to_a_podium_and_are_back_in_the_lobby() {
     stage.until_title("game over");
     stage.run(6.0);
     stage.looks_like("party-result");
-    stage.tap(&[Tab]);
+    stage.tap(&[KeyR]);
     stage.until_title("replay");
     let file = std::fs::read_dir(stage.window().folder.path().join("replays")).unwrap().next();
     let replay =
@@ -160,9 +167,7 @@ fn eight_play_round_after_round_to_a_podium_and_are_back_in_the_lobby() {
 #[test]
 fn a_public_party_is_found_from_the_menu_and_fills_with_computers() {
     let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
-    let find = |stage: &mut Stage| {
-        stage.tap(&[Enter, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter, ArrowDown, ArrowDown, Enter])
-    };
+    let find = |stage: &mut Stage| stage.choose(&["PLAY TOGETHER", "PUBLIC PARTY"]);
     find(&mut stage);
     stage.add(Opening::Menu, &at_home_on_shared("Юля"));
     find(&mut stage);

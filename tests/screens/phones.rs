@@ -8,16 +8,6 @@ use serde_json::{Value, json};
 use crate::online::{at_home_on_shared, duel};
 use crate::stage::Stage;
 
-/// An event as the page's scripts send it.
-fn send(stage: &mut Stage, event: Value) {
-    stage.input(serde_json::from_value(event).unwrap());
-    stage.run(0.2);
-}
-
-fn tap(stage: &mut Stage, labels: &[&str]) {
-    labels.iter().for_each(|label| send(stage, json!({"tap": [label, 1]})));
-}
-
 #[test]
 fn two_fingers_and_a_gamepad_fly_the_ship_as_the_keys_do() {
     let finger = |at: Value| json!({"finger": {"id": 7, "side": 0, "at": at}});
@@ -31,7 +21,7 @@ fn two_fingers_and_a_gamepad_fly_the_ship_as_the_keys_do() {
         stage.window().driver.app.game().unwrap().1.clone()
     };
     let at_once = |stage: &mut Stage, events: &[Value]| {
-        events.iter().for_each(|event| stage.input(serde_json::from_value(event.clone()).unwrap()));
+        events.iter().for_each(|event| stage.send(event.clone()));
     };
     let by_keys = fly(&|stage| {
         let presses =
@@ -48,10 +38,11 @@ fn two_fingers_and_a_gamepad_fly_the_ship_as_the_keys_do() {
 #[test]
 fn a_hidden_page_pauses_its_duel_until_it_is_back() {
     let (mut stage, _) = duel(40, ["Zoë", "Юля"]);
-    send(&mut stage, json!({"hidden": true}));
+    stage.input(Event::Hidden(true));
     stage.run(20.0);
     assert!(stage.windows[0].driver.app.title().contains("paused"));
-    send(&mut stage, json!({"hidden": false}));
+    stage.input(Event::Hidden(false));
+    stage.run(0.2);
     assert!(stage.windows[0].driver.app.title().contains("playing"));
 }
 
@@ -62,28 +53,28 @@ fn a_late_friend_watches_and_a_reloaded_one_has_the_seat_back() {
     stage.server.borrow_mut().offline = Some(1);
     stage.add(Opening::Join(invite), "");
     stage.looks_like("room-full");
-    tap(&mut stage, &["WATCH"]);
+    stage.touch(&["WATCH"]);
     assert!(stage.title().contains("score1"), "{}", stage.title());
 
     stage.add(Opening::Resume(bookmark), &at_home_on_shared("Юля"));
     stage.run(1.0);
     assert_eq!(stage.title(), "Arcade - Snake - playing - score1 0, score2 0");
-    tap(&mut stage, &["menu"]);
+    stage.touch(&["menu"]);
     assert!(stage.windows[0].driver.app.title().contains("paused"), "a spectator cannot pause");
 }
 
 #[test]
 fn a_second_device_takes_the_code_and_loads_the_firsts_save() {
     let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
-    tap(&mut stage, &["SNAKE", "SINGLE PLAY", "menu", "SAVE", "back"]);
-    tap(&mut stage, &["SETTINGS", "OTHER DEVICES", "SHOW A CODE"]);
+    stage.touch(&["PLAY ALONE", "SNAKE", "SINGLE PLAY", "menu", "SAVE", "back", "back"]);
+    stage.touch(&["SETTINGS", "OTHER DEVICES", "SHOW A CODE"]);
     stage.until_title("code ");
     stage.looks_like("pairing");
     let code = stage.title().rsplit(' ').next().unwrap().to_owned();
 
     stage.add(Opening::Menu, &at_home_on_shared("Phone"));
-    tap(&mut stage, &["SETTINGS", "OTHER DEVICES", "ENTER A CODE"]);
-    send(&mut stage, json!({"edited": code}));
-    tap(&mut stage, &["pair", "back", "SNAKE", "LOAD"]);
+    stage.touch(&["SETTINGS", "OTHER DEVICES", "ENTER A CODE"]);
+    stage.send(json!({"edited": code}));
+    stage.touch(&["PAIR", "PAIR", "back", "PLAY ALONE", "SNAKE", "LOAD"]);
     stage.until_title("Snake - playing");
 }

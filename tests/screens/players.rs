@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use arcade_client::desktop::Opening;
 use arcade_client::desktop::Position::*;
-use arcade_client::desktop::{Opening, Position};
 use arcade_games::snake::Mode;
 use arcade_protocol::Invite;
 use tempfile::TempDir;
@@ -13,12 +13,10 @@ use crate::snake::setup;
 use crate::stage::Stage;
 use crate::stage::server::SHARED;
 
-const TO_PLAYERS: [Position; 6] = [ArrowDown, ArrowDown, ArrowDown, ArrowDown, ArrowDown, Enter];
-
 /// The host asks for a rated duel, and the guest's window is in front with the question.
 fn offer(stage: &mut Stage, host: &Rc<TempDir>, guest: &Rc<TempDir>) {
     stage.add_in(host.clone(), Opening::Host(setup(Mode::Dual)));
-    stage.tap(&[Tab]);
+    stage.choose(&["RATED"]);
     let invite: Invite = format!("{SHARED}/{}", code(stage)).parse().unwrap();
     stage.add_in(guest.clone(), Opening::Join(invite));
     stage.until_title("rated?");
@@ -50,16 +48,18 @@ fn a_hosted_duel_is_rated_when_both_agree_and_its_result_shows_the_change() {
     stage.looks_like("rated-result");
 
     // One of them would rather not.
-    stage.tap(&[ArrowDown, Enter]);
+    stage.choose(&["REMATCH"]);
     stage.front = 2;
     stage.run(1.0);
     stage.tap(&[Enter]);
     lose(&mut stage);
     stage.front = 0;
-    stage.tap(&TO_PLAYERS);
-    stage.tap(&[Enter, Tab]);
+    stage.choose(&["SCORES"]);
+    stage.touch(&["Your matches"]);
     stage.looks_like("history");
     stage.tap(&[Enter]);
+    stage.looks_like("match-page");
+    stage.choose(&["WATCH THE REPLAY"]);
     stage.until_title("Snake replay");
 }
 
@@ -77,11 +77,12 @@ fn a_club_fills_its_ladder_and_its_pages() {
         }
     }
     stage.add_in(folders[0].clone(), Opening::Menu);
-    stage.tap(&TO_PLAYERS);
+    stage.choose(&["SCORES", "Duels"]);
     stage.looks_like("ladder");
     stage.tap(&[ArrowDown, Enter]);
     stage.illustrates("career");
-    stage.tap(&[Escape, Tab, PageDown]);
+    stage.tap(&[Escape, Escape]);
+    stage.touch(&["All matches", "older"]);
     stage.looks_like("latest-matches");
 }
 

@@ -8,7 +8,7 @@ use crate::online::{at_home_on_shared, duel};
 use crate::snake::{game, setup, steal};
 use crate::stage::{Stage, press};
 
-fn single(settings: &str) -> Stage {
+pub(crate) fn single(settings: &str) -> Stage {
     Stage::new(Opening::Play(setup(Mode::Single)), settings)
 }
 
@@ -20,12 +20,14 @@ fn cut_line(stage: &mut Stage, is_cut: bool) {
 fn a_game_moved_to_this_computer_can_be_saved_and_loaded_there() {
     let mut stage = single("server = 'gone.example'");
     assert!(stage.title().contains("error - Cannot reach gone.example"));
-    stage.tap(&[ArrowDown, Enter]);
+    stage.choose(&["USE THIS COMPUTER"]);
     steal(&mut stage, 2);
     let stood = game(&mut stage);
-    stage.tap(&[Escape, ArrowDown, ArrowDown, Enter, ArrowDown, ArrowDown, ArrowDown, Enter]);
+    stage.tap(&[Escape]);
+    stage.choose(&["SAVE", "LOAD"]);
     assert_eq!(game(&mut stage), stood);
-    stage.tap(&[Escape, ArrowUp]);
+    stage.tap(&[Escape]);
+    stage.select("EXIT");
     stage.run(5.0);
     stage.looks_like("loaded-exit");
 
@@ -33,21 +35,21 @@ fn a_game_moved_to_this_computer_can_be_saved_and_loaded_there() {
     stage.tap(&[Enter, Enter]);
     assert_eq!(game(&mut stage), stood);
     stage.run(3.5);
-    stage.tap(&[Escape, ArrowUp]);
+    stage.tap(&[Escape]);
+    stage.select("EXIT");
     stage.looks_like("played-exit");
     stage.tap(&[Escape]);
     stage.until_title("enter name");
 }
 
 #[test]
-fn esc_keeps_a_score_for_later_and_only_tab_throws_it_away() {
-    for (key, first_item) in [(Escape, "scores - enter name"), (Tab, "Snake - menu")] {
-        let mut stage = single("");
-        stage.until_title("enter name");
-        stage.run(0.6);
-        stage.tap(&[key, Escape, Escape, Enter]);
-        assert_eq!(stage.title(), format!("Arcade - {first_item}"));
-    }
+fn esc_keeps_a_score_for_later() {
+    let mut stage = single("");
+    stage.until_title("enter name");
+    stage.run(0.6);
+    stage.tap(&[Escape, Escape, Escape]);
+    stage.choose(&["ENTER NICKNAME"]);
+    assert_eq!(stage.title(), "Arcade - scores - enter name");
 }
 
 #[test]
@@ -74,7 +76,7 @@ fn no_replay_opens_over_a_rematch() {
     stage.run(2.0);
     stage.tap(&[Enter]);
     stage.front = 0;
-    [Enter, Tab].into_iter().for_each(|key| stage.input(Event::Press(press(key))));
+    [Enter, KeyR].into_iter().for_each(|key| stage.input(Event::Press(press(key))));
     stage.run(1.0);
     assert!(stage.title().contains("Snake - playing"), "{}", stage.title());
 }
@@ -98,7 +100,8 @@ fn continue_comes_when_the_server_is_back_and_does_not_take_the_selection() {
     stage.add_in(folder, Opening::Menu);
     cut_line(&mut stage, false);
     stage.run(6.0);
-    stage.tap(&[ArrowUp, Enter]);
+    assert_eq!(stage.action("PLAY TOGETHER")["isSelected"], true);
+    stage.choose(&["CONTINUE"]);
     assert_eq!(game(&mut stage), stood);
 }
 
@@ -107,12 +110,14 @@ fn a_save_and_a_nickname_wait_visibly_for_a_dropped_line() {
     let mut stage = single(&at_home_on_shared("Zoë"));
     steal(&mut stage, 2);
     cut_line(&mut stage, true);
-    stage.tap(&[Escape, ArrowDown, ArrowDown, Enter, KeyH, KeyH]);
+    stage.tap(&[Escape]);
+    stage.choose(&["SAVE"]);
+    stage.tap(&[KeyH, KeyH]);
     stage.looks_like("saving-offline");
     cut_line(&mut stage, false);
     stage.until_title("Snake - menu");
 
-    stage.tap(&[ArrowDown, ArrowDown, ArrowDown, Enter]);
+    stage.choose(&["LOAD"]);
     stage.until_title("enter name");
     stage.run(5.0);
     cut_line(&mut stage, true);
@@ -125,7 +130,7 @@ fn a_save_and_a_nickname_wait_visibly_for_a_dropped_line() {
 #[test]
 fn a_waiting_room_that_was_lost_can_be_opened_again() {
     let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
-    stage.tap(&[Enter, ArrowDown, Enter, ArrowDown, ArrowDown, ArrowDown, Enter]);
+    stage.choose(&["PLAY TOGETHER", "QUICK MATCH"]);
     cut_line(&mut stage, true);
     stage.run(35.0);
     cut_line(&mut stage, false);

@@ -36,9 +36,9 @@ pub(crate) fn enter_name(stage: &mut Stage, nickname: &str) {
 #[test]
 fn single_play_leads_from_the_menu_through_a_nickname_to_the_ranking() {
     let mut stage = Stage::new(Opening::Menu, "");
-    stage.tap(&[Enter]);
+    stage.choose(&["PLAY ALONE", "SNAKE"]);
     stage.looks_like("snake-menu");
-    stage.tap(&[Enter]);
+    stage.choose(&["SINGLE PLAY"]);
     stage.looks_like("snake-countdown");
     for (grades, nickname) in
         [(2, "Юля"), (5, &*"한".repeat(16)), (1, "<b>Al</b>"), (3, "שלום"), (0, "Sixth")]
@@ -57,7 +57,8 @@ fn single_play_leads_from_the_menu_through_a_nickname_to_the_ranking() {
     stage.run(1.0);
     stage.looks_like("snake-new-best");
 
-    stage.tap(&[Escape, ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
+    stage.tap(&[Escape]);
+    stage.choose(&["RANKING"]);
     stage.looks_like("ranking");
     stage.tap(&[Enter, Enter]);
     (0..30).for_each(|_| _ = stage.frame(true));
@@ -65,7 +66,10 @@ fn single_play_leads_from_the_menu_through_a_nickname_to_the_ranking() {
     assert_eq!(stage.title(), "Arcade - Snake replay - paused - second 10");
     stage.looks_like("replay");
 
-    stage.tap(&[Escape, Escape, Escape, Escape, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
+    stage.tap(&[Escape; 5]);
+    stage.choose(&["SCORES"]);
+    stage.looks_like("scores");
+    stage.touch(&["Achievements"]);
     stage.looks_like("achievements");
 }
 
@@ -105,14 +109,16 @@ fn save_returns_to_the_menu_and_load_continues_exactly() {
     let mut stage = Stage::new(Opening::Play(setup(Mode::Single)), "");
     steal(&mut stage, 4);
     let stood = game(&mut stage);
-    stage.tap(&[Escape, ArrowDown, ArrowDown]);
+    stage.tap(&[Escape]);
+    stage.select("SAVE");
     stage.looks_like("pause");
     stage.tap(&[Enter]);
     assert_eq!(stage.title(), "Arcade - Snake - menu");
 
-    stage.tap(&[ArrowDown, ArrowDown, ArrowDown, Enter]);
+    stage.choose(&["LOAD"]);
     assert_eq!(game(&mut stage), stood);
-    stage.tap(&[Escape, ArrowUp, ArrowUp, Enter, Enter]);
+    stage.tap(&[Escape]);
+    stage.choose(&["SAVE", "LOAD"]);
     stage.run(4.0);
     stage.looks_like("saves");
     stage.tap(&[ArrowDown, Enter]);
@@ -123,7 +129,7 @@ fn save_returns_to_the_menu_and_load_continues_exactly() {
 #[test]
 fn load_says_when_there_is_no_save() {
     let mut stage = Stage::new(Opening::Menu, "");
-    stage.tap(&[Enter, ArrowDown, ArrowDown, ArrowDown, Enter]);
+    stage.choose(&["PLAY ALONE", "SNAKE", "LOAD"]);
     stage.looks_like("no-saves");
 }
 
@@ -152,16 +158,17 @@ fn a_closed_window_offers_its_game_once_and_then_its_unnamed_run() {
     stage.window().driver.close();
     stage.add_in(folder.clone(), Opening::Menu);
     stage.looks_like("continue");
-    stage.tap(&[Enter]);
+    stage.choose(&["CONTINUE"]);
     assert_eq!(game(&mut stage), stood);
 
     stage.until_title("enter name");
     stage.window().driver.close();
     stage.add_in(folder, Opening::Menu);
-    stage.tap(&[Enter]);
+    stage.choose(&["ENTER NICKNAME"]);
     assert_eq!(stage.title(), "Arcade - scores - enter name");
-    stage.tap(&[KeyA, Enter, Enter, Enter]);
-    assert_eq!(stage.title(), "Arcade - Snake - menu");
+    stage.tap(&[KeyA, Enter]);
+    stage.choose(&["CARRY ON"]);
+    assert_eq!(stage.items()[..2], ["PLAY TOGETHER", "PLAY ALONE"]);
 }
 
 #[test]
@@ -183,9 +190,9 @@ fn two_players_share_the_keyboard_and_keep_a_tally() {
 #[test]
 fn the_computer_beats_a_player_who_only_circles() {
     let mut stage = Stage::new(Opening::Menu, "");
-    stage.tap(&[Enter, ArrowDown, Enter, ArrowUp, ArrowUp, ArrowRight]);
+    stage.choose(&["PLAY ALONE", "SNAKE", "DUAL PLAY", "SPEED"]);
     stage.looks_like("dual-menu");
-    stage.tap(&[ArrowUp, Enter]);
+    stage.choose(&["COMPUTER: HARD"]);
     assert_eq!(game(&mut stage).setup.speed, snake::Speed::Fast);
     stage.run(2.8);
     while !stage.title().contains("game over") {
@@ -209,6 +216,7 @@ fn auto_play_goes_on_unattended_fills_the_board_and_shows_its_score() {
     stage.run(1.0);
     stage.tap(&[Enter]);
     stage.until_title("playing - score 2");
-    stage.tap(&[Escape, ArrowUp, Enter]);
+    stage.tap(&[Escape]);
+    stage.choose(&["EXIT"]);
     assert_eq!(stage.title(), "Arcade - message - Final score: 2");
 }

@@ -28,6 +28,30 @@ impl Stage {
         self.blocks().iter().map(text).collect::<Vec<_>>().join("\n")
     }
 
+    /// Checks that the front window says `words`, now or within three seconds.
+    #[track_caller]
+    pub(crate) fn says(&mut self, words: &str) {
+        for _ in 0..30 {
+            if self.words().contains(words) {
+                return;
+            }
+            self.run(0.09);
+        }
+        panic!("{words:?} is not in:\n{}", self.words());
+    }
+
+    /// The name of the page or the dialog.
+    pub(crate) fn heading(&mut self) -> String {
+        self.frame(false);
+        self.labels(&["heading"]).concat()
+    }
+
+    /// The labels of the menu's items.
+    pub(crate) fn items(&mut self) -> Vec<String> {
+        self.frame(false);
+        self.labels(&["button", "setting"])
+    }
+
     /// The first text of each block with one of these roles.
     pub(crate) fn labels(&self, roles: &[&str]) -> Vec<String> {
         let blocks =
@@ -37,7 +61,7 @@ impl Stage {
 
     /// The action with `label`, once it is there: one that has it as a text, or else as a part of one.
     #[track_caller]
-    fn action(&mut self, label: &str) -> Value {
+    pub(crate) fn action(&mut self, label: &str) -> Value {
         for _ in 0..300 {
             self.frame(false);
             let actions: Vec<Value> =
@@ -75,12 +99,17 @@ impl Stage {
         }
     }
 
+    /// Gives the window an event as the page's scripts send it.
+    pub(crate) fn send(&mut self, event: Value) {
+        self.input(serde_json::from_value(event).unwrap());
+    }
+
     /// Taps the page's button for each action in turn.
     #[track_caller]
     pub(crate) fn touch(&mut self, labels: &[&str]) {
         for label in labels {
-            let tap = json!({"tap": [self.action(label)["id"], 1]});
-            self.input(serde_json::from_value(tap).unwrap());
+            let id = self.action(label)["id"].clone();
+            self.send(json!({"tap": [id, 1]}));
             self.run(0.35);
         }
     }

@@ -1,4 +1,4 @@
-//! A simulated server behind lines with a fixed delay.
+//! A simulated server behind lines with a delay.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -62,6 +62,9 @@ impl Server {
         self.now = now;
         self.simulated.set_time(now);
         for (id, line) in (0..).map(ConnectionId).zip(&mut self.lines).filter(|(_, l)| l.is_open) {
+            if !line.delay.is_zero() {
+                line.delay = self.round_trip / 2;
+            }
             if self.offline == Some(line.window) && !line.delay.is_zero() {
                 line.up = [(now, None)].into();
                 line.down =
