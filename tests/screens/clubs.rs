@@ -21,6 +21,16 @@ fn club() -> Stage {
     }))
 }
 
+pub(crate) fn open_cup(stage: &mut Stage) {
+    let plan = TournamentPlan { title: "Cup".into(), ..TournamentPlan::default() };
+    stage
+        .server
+        .borrow_mut()
+        .simulated
+        .operate(async |it| it.open_tournament(&plan).await)
+        .unwrap();
+}
+
 pub(crate) fn check_in(stage: &mut Stage, name: &str) {
     stage.add(Opening::Linked(None, Destination::Tournament(CUP)), &at_home_on_shared(name));
     stage.choose(&["CHECK IN"]);

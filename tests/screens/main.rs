@@ -6,17 +6,24 @@
 #![allow(clippy::unwrap_used)]
 
 mod clubs;
+mod connection;
+mod content;
 mod courses;
 mod daily;
 mod editor;
+mod front_door;
 mod ghosts;
 mod menus;
+mod monkey;
+mod offers;
 mod online;
 mod other_games;
 mod party;
 mod phones;
 mod picture;
 mod players;
+mod questions;
+mod returning;
 mod slips;
 mod snake;
 mod stage;

@@ -1,13 +1,13 @@
 //! The arcade's own menus.
 
-use arcade_client::desktop::Position::{self, *};
-use arcade_client::desktop::{Event, HEIGHT, Opening, Press, WIDTH};
+use arcade_client::desktop::Position::*;
+use arcade_client::desktop::{Event, Opening};
+use arcade_games::Direction;
 use arcade_games::snake::Mode;
-use arcade_games::{Dice, Direction};
 
 use crate::online::at_home_on_shared;
 use crate::snake::{game, setup};
-use crate::stage::{Stage, press};
+use crate::stage::Stage;
 
 fn settings(stage: &mut Stage) -> String {
     std::fs::read_to_string(stage.window().folder.path().join("settings.toml")).unwrap()
@@ -115,39 +115,4 @@ fn the_home_server_is_chosen_in_the_window() {
     stage.looks_like("server");
     stage.choose(&["THIS COMPUTER"]);
     assert!(!settings(&mut stage).contains("server"));
-}
-
-#[test]
-fn no_keys_or_clicks_make_a_screen_panic_or_lose_its_title() {
-    const KEYS: [Position; 22] = [
-        Enter, Enter, Enter, Enter, Space, Escape, Escape, ArrowUp, ArrowDown, ArrowDown,
-        ArrowDown, ArrowLeft, ArrowRight, Tab, Backspace, Delete, Home, PageDown, KeyH, KeyQ, KeyF,
-        KeyW,
-    ];
-    for seed in 0..6 {
-        let mut dice = Dice::new(seed);
-        let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Monkey"));
-        for _ in 0..1200 {
-            let key = KEYS[dice.roll(KEYS.len() as u32) as usize];
-            let (x, y) = (dice.roll(WIDTH + 20) as i32 - 10, dice.roll(HEIGHT + 20) as i32 - 10);
-            stage.input(match dice.roll(20) {
-                0 | 1 => Event::Click(x, y),
-                2 => Event::Pointer(x, y),
-                3 => Event::Wheel(1),
-                4 => Event::Text("a\u{301}\u{202e}👩‍🚀ש".into()),
-                5 => Event::Composing("ㅎ".into()),
-                6 => Event::Focus(dice.roll(3) > 0),
-                7 => Event::Release(key),
-                roll => Event::Press(Press { repeat: roll == 8, ..press(key) }),
-            });
-            stage.server.borrow_mut().offline = (dice.roll(60) == 0).then_some(stage.front);
-            stage.run([0.0, 0.0, 0.02, 0.1, 0.6][dice.roll(5) as usize]);
-            stage.frame(dice.roll(10) == 0);
-            assert!(stage.title().len() > "Arcade - ".len(), "seed {seed}");
-            if stage.window().driver.app.has_quit() {
-                let folder = stage.window().folder.clone();
-                stage.add_in(folder, Opening::Menu);
-            }
-        }
-    }
 }

@@ -16,8 +16,13 @@ pub(crate) fn at_home_on_shared(nickname: &str) -> String {
     format!("server = '{SHARED}'\nnickname = '{nickname}'")
 }
 
-pub(crate) fn code(stage: &Stage) -> String {
+fn code(stage: &Stage) -> String {
     stage.title().rsplit(' ').next().unwrap().to_owned()
+}
+
+/// The invite of the front window's room, for a friend who knows the server by `address`.
+pub(crate) fn invite(stage: &Stage, address: &str) -> Invite {
+    format!("{address}/{}", code(stage)).parse().unwrap()
 }
 
 /// A duel in its countdown, with the guest's window in front.
@@ -27,7 +32,7 @@ pub(crate) fn duel(round_trip_ms: u64, names: [&str; 2]) -> (Stage, Invite) {
     stage.add(Opening::Menu, &at_home_on_shared(names[0]));
     stage.choose(&["PLAY TOGETHER", "DUEL A FRIEND"]);
     stage.until_title("waiting - room");
-    let invite: Invite = format!("{SHARED}/{}", code(&stage)).parse().unwrap();
+    let invite = invite(&stage, SHARED);
     stage.add(Opening::Join(invite.clone()), &format!("nickname = '{}'", names[1]));
     stage.until(|stage| stage.windows.iter().all(|window| window.driver.app.game().is_some()));
     (stage, invite)

@@ -8,21 +8,21 @@ use arcade_games::party::{self, Arena, Computer, Length};
 use arcade_games::{Direction, Game, SeatId, Setup, Skill};
 use arcade_protocol::{Invite, Replay};
 
-use crate::online::{at_home_on_shared, code};
+use crate::online::{at_home_on_shared, invite};
 use crate::picture::{is_renewing, write_film};
 use crate::stage::Stage;
 use crate::stage::server::SHARED;
 
 const NAMES: [&str; 8] = ["Zoë", "Юля", "李雷", "Ann", "Bea", "Cy", "Dov", "SleepyWalrus123"];
 
-pub(crate) fn game(stage: &Stage) -> Option<party::Game> {
+fn game(stage: &Stage) -> Option<party::Game> {
     match stage.windows[stage.front].driver.app.game() {
         Some((_, Game::Party(game))) => Some(game),
         _ => None,
     }
 }
 
-pub(crate) fn until(stage: &mut Stage, holds: impl Fn(&party::Game) -> bool) {
+fn until(stage: &mut Stage, holds: impl Fn(&party::Game) -> bool) {
     stage.until(|stage| game(stage).is_some_and(|game| holds(&game)));
 }
 
@@ -30,7 +30,7 @@ pub(crate) fn until(stage: &mut Stage, holds: impl Fn(&party::Game) -> bool) {
 pub(crate) fn lobby(setup: party::Setup, people: usize) -> (Stage, Invite) {
     let mut stage = Stage::new(Opening::Host(Setup::Party(setup)), &at_home_on_shared(NAMES[0]));
     stage.until_title("waiting - room");
-    let invite: Invite = format!("{SHARED}/{}", code(&stage)).parse().unwrap();
+    let invite = invite(&stage, SHARED);
     for name in &NAMES[1..people] {
         stage.add(Opening::Join(invite.clone()), &format!("nickname = '{name}'"));
     }
@@ -48,6 +48,14 @@ pub(crate) fn start(stage: &mut Stage) {
     }
 }
 
+/// A match of two whom nobody steers, with the host's window in front.
+pub(crate) fn under_way() -> Stage {
+    let (mut stage, _) = lobby(party::Setup::default(), 2);
+    start(&mut stage);
+    stage.windows.iter_mut().for_each(|window| window.pilot = None);
+    stage
+}
+
 #[test]
 fn a_host_opens_a_party_from_the_menu_and_everyone_picks_a_name_and_an_impostor() {
     let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
@@ -55,7 +63,7 @@ fn a_host_opens_a_party_from_the_menu_and_everyone_picks_a_name_and_an_impostor(
     stage.looks_like("together");
     stage.choose(&["HOST"]);
     stage.until_title("waiting - room");
-    let invite: Invite = format!("{SHARED}/{}", code(&stage)).parse().unwrap();
+    let invite = invite(&stage, SHARED);
     stage.add(Opening::Join(invite.clone()), "");
     stage.choose(&["NICKNAME"]);
     stage.input(Event::Text("李雷".into()));

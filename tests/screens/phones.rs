@@ -8,6 +8,13 @@ use serde_json::{Value, json};
 use crate::online::{at_home_on_shared, duel};
 use crate::stage::Stage;
 
+/// Goes from the first screen to a code for another device, and gives it.
+pub(crate) fn show_code(stage: &mut Stage) -> String {
+    stage.touch(&["SETTINGS", "OTHER DEVICES", "SHOW A CODE"]);
+    stage.until_title("code ");
+    stage.title().rsplit(' ').next().unwrap().to_owned()
+}
+
 #[test]
 fn two_fingers_and_a_gamepad_fly_the_ship_as_the_keys_do() {
     let finger = |at: Value| json!({"finger": {"id": 7, "side": 0, "at": at}});
@@ -67,10 +74,8 @@ fn a_late_friend_watches_and_a_reloaded_one_has_the_seat_back() {
 fn a_second_device_takes_the_code_and_loads_the_firsts_save() {
     let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
     stage.touch(&["PLAY ALONE", "SNAKE", "SINGLE PLAY", "menu", "SAVE", "back", "back"]);
-    stage.touch(&["SETTINGS", "OTHER DEVICES", "SHOW A CODE"]);
-    stage.until_title("code ");
+    let code = show_code(&mut stage);
     stage.looks_like("pairing");
-    let code = stage.title().rsplit(' ').next().unwrap().to_owned();
 
     stage.add(Opening::Menu, &at_home_on_shared("Phone"));
     stage.touch(&["SETTINGS", "OTHER DEVICES", "ENTER A CODE"]);

@@ -5,10 +5,9 @@ use std::rc::Rc;
 use arcade_client::desktop::Opening;
 use arcade_client::desktop::Position::*;
 use arcade_games::snake::Mode;
-use arcade_protocol::Invite;
 use tempfile::TempDir;
 
-use crate::online::{at_home_on_shared, code};
+use crate::online::{at_home_on_shared, invite};
 use crate::snake::setup;
 use crate::stage::Stage;
 use crate::stage::server::SHARED;
@@ -17,13 +16,13 @@ use crate::stage::server::SHARED;
 fn offer(stage: &mut Stage, host: &Rc<TempDir>, guest: &Rc<TempDir>) {
     stage.add_in(host.clone(), Opening::Host(setup(Mode::Dual)));
     stage.choose(&["RATED"]);
-    let invite: Invite = format!("{SHARED}/{}", code(stage)).parse().unwrap();
+    let invite = invite(stage, SHARED);
     stage.add_in(guest.clone(), Opening::Join(invite));
     stage.until_title("rated?");
 }
 
 /// The front window steers into the wall.
-fn lose(stage: &mut Stage) {
+pub(crate) fn lose(stage: &mut Stage) {
     stage.run(3.3);
     stage.tap(&[ArrowUp]);
     stage.until_title("game over");

@@ -1,6 +1,6 @@
 //! Windows with no desktop, and players who press their keys.
 
-mod content;
+pub(crate) mod content;
 pub(crate) mod server;
 
 use std::cell::RefCell;

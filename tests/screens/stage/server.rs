@@ -24,6 +24,7 @@ const EPOCH: i64 = 1_780_315_200;
 
 struct Line {
     window: usize,
+    address: String,
     delay: Duration,
     is_open: bool,
     /// `None` hangs up.
@@ -108,6 +109,8 @@ impl Server {
         self.simulated.receive(id, &codec::encode(&request));
         self.simulated.work(Some(id));
         let (_, frame) = self.simulated.take_sent().pop().unwrap();
+        self.simulated.disconnect(id);
+        self.simulated.take_sent();
         match codec::decode_server(&frame.unwrap()).unwrap() {
             ServerMessage::Reply { response: Response::Table(table), .. } => {
                 table.rows.into_iter().map(|row| row.nickname).collect()
@@ -116,9 +119,21 @@ impl Server {
         }
     }
 
+    /// For each connection that `window` has made to `address`, whether it is still open.
+    #[allow(dead_code, reason = "the benchmark shares this file")]
+    pub(crate) fn connections(&self, window: usize, address: &str) -> Vec<bool> {
+        let lines =
+            self.lines.iter().filter(|line| line.window == window && line.address == address);
+        lines.map(|line| line.is_open).collect()
+    }
+
     fn dial(&mut self, window: usize, address: &ServerAddress) -> usize {
         let (name, id) = (address.to_string(), self.lines.len());
         let delay = if name == SHARED { self.round_trip / 2 } else { Duration::ZERO };
+        let is_held = |line: &Line| line.is_open && line.up.iter().all(|(_, sent)| sent.is_some());
+        let is_second =
+            |line: &Line| (line.window, &line.address) == (window, &name) && is_held(line);
+        assert!(!self.lines.iter().any(is_second), "a second connection to {name}");
         let is_there = [LOCAL, LAN, SHARED].contains(&name.as_str());
         let is_open = is_there && (self.offline != Some(window) || delay.is_zero());
         let event = if is_open {
@@ -134,7 +149,14 @@ impl Server {
             TransportEvent::Closed(ConnectionError::Unreachable { address: name, cause })
         };
         let down = [(self.now + 2 * delay, event)].into();
-        self.lines.push(Line { window, delay, is_open, up: VecDeque::new(), down });
+        self.lines.push(Line {
+            window,
+            address: address.to_string(),
+            delay,
+            is_open,
+            up: VecDeque::new(),
+            down,
+        });
         id
     }
 }
