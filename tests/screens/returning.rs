@@ -42,21 +42,25 @@ fn a_partys_result_is_shown_after_a_reload_and_again_from_the_lobby() {
 
 #[test]
 fn a_freed_seat_says_so_and_its_player_can_join_again() {
-    for (is_away, why) in [
-        (false, "The host has removed you from the party."),
-        (true, "The host has freed your seat."),
-    ] {
-        let (mut stage, _) = lobby(party::Setup::default(), 2);
-        stage.server.borrow_mut().offline = is_away.then_some(1);
-        stage.touch(&["FREE A SEAT", "Юля", "FREE THE SEAT"]);
-        stage.server.borrow_mut().offline = None;
-        stage.front = 1;
-        stage.says(why);
-        stage.touch(&["JOIN AGAIN"]);
-        stage.says("I AM READY");
-        stage.front = 0;
-        stage.says("Юля");
-    }
+    let (mut stage, _) = lobby(party::Setup::default(), 2);
+    stage.server.borrow_mut().offline = Some(1);
+    stage.touch(&["FREE A SEAT", "Юля", "FREE THE SEAT"]);
+    stage.server.borrow_mut().offline = None;
+    stage.front = 1;
+    stage.says("The host has freed your seat.");
+    stage.touch(&["JOIN AGAIN"]);
+    stage.says("I AM READY");
+    stage.front = 0;
+    stage.says("Юля");
+}
+
+#[test]
+fn a_player_who_was_removed_while_present_is_kept_out_and_told_why() {
+    let (mut stage, invite) = lobby(party::Setup::default(), 2);
+    stage.touch(&["FREE A SEAT", "Юля", "FREE THE SEAT"]);
+    stage.add_in(stage.windows[1].folder.clone(), Opening::Join(invite));
+    stage.says("The host has removed you from the party.");
+    assert_eq!(stage.items(), ["BACK"]);
 }
 
 /// A duel that has not begun, with its host's window in front. Its guest's connection is down.
