@@ -132,8 +132,10 @@ function update(element, block, before) {
 
 /** @param {Span} it */
 function span({ text, color, isLarge, isRight }) {
-  // It keeps a nickname that runs from right to left from turning its neighbours round.
-  const element = make("bdi", text);
+  // This element keeps a nickname that runs from right to left from turning its neighbours round.
+  const element = make("bdi");
+  // A link may be broken before each of its slashes.
+  element.append(...text.split(/(?=\/)/).flatMap((part, index) => (index > 0 ? [make("wbr"), part] : part)));
   element.classList.toggle("large", isLarge);
   element.classList.toggle("right", isRight);
   if (color) element.style.setProperty("--color", `rgb(${color})`);

@@ -12,6 +12,8 @@ export class Field {
   input = byId("field", HTMLInputElement);
   isComposing = false;
   wasShown = false;
+  /** Whether typing replaces the text. */
+  isOffered = false;
 
   /** @param {Shell} shell */
   constructor(shell) {
@@ -20,7 +22,7 @@ export class Field {
     this.input.remove();
     this.input.hidden = false;
     this.input.addEventListener("input", () => this.report());
-    this.input.addEventListener("focus", () => this.input.select());
+    this.input.addEventListener("focus", () => this.isOffered && this.input.select());
     this.input.addEventListener("compositionstart", () => (this.isComposing = true));
     this.input.addEventListener("compositionend", () => {
       this.isComposing = false;
@@ -43,6 +45,7 @@ export class Field {
     this.wasShown = field !== undefined;
     if (!field) return;
     for (const [name, pixels] of Object.entries(field.area)) input.style.setProperty(`--${name}`, `${pixels}`);
+    this.isOffered = field.isOffered;
     input.placeholder = field.example;
     if (input.value !== field.text && !this.isComposing) input.value = field.text;
     // A phone's keyboard would cover the screen, so it waits for a tap.

@@ -7,7 +7,7 @@ export type Block = { lines: Span[][]; picture: Rect | null } & (
   | { role: "button" | "setting"; id: number; isSelected: boolean }
   | { role: "tab"; id: number; isOpen: boolean }
   | { role: "hint"; id: number; keys: string }
-  | { role: "field"; area: Rect; text: string; example: string }
+  | { role: "field"; area: Rect; text: string; example: string; isOffered: boolean }
 );
 
 /** What surrounds the picture. `client/src/browser/view.rs` has the same fields. */

@@ -16,7 +16,16 @@ use crate::stage::server::{LAN, LOCAL, SHARED};
 
 /// From the first screen through the scores, the daily and a named run, and back.
 fn look_around(stage: &mut Stage) {
-    stage.touch(&["SCORES", "You", "All matches", "back", "DAILY", "RANKINGS", "back", "back"]);
+    stage.touch(&[
+        "SCORES",
+        "Your page",
+        "All matches",
+        "back",
+        "DAILY",
+        "RANKINGS",
+        "back",
+        "back",
+    ]);
     stage.touch(&["PLAY ALONE", "SNAKE", "SINGLE PLAY"]);
     steal(stage, 1);
     enter_name(stage, "Zoë");
@@ -98,4 +107,39 @@ fn a_paired_device_plays_the_next_match_as_the_same_player() {
     stage.touch(&["PAIR", "PAIR", "back"]);
     let host = host_a_duel(&mut stage);
     assert_eq!((host.name.as_deref(), host.is_owned), (Some("Zoë"), true));
+}
+
+#[test]
+fn a_cancelled_quick_match_leaves_the_queue() {
+    // Two who have just met are held in the queue for some seconds, with no answer.
+    let mut stage = Stage::new(Opening::Menu, &at_home_on_shared("Zoë"));
+    stage.touch(&["PLAY TOGETHER", "QUICK MATCH"]);
+    stage.add(Opening::Menu, &at_home_on_shared("Bo"));
+    stage.touch(&["PLAY TOGETHER", "QUICK MATCH"]);
+    lose(&mut stage);
+    for front in [0, 1] {
+        stage.front = front;
+        stage.touch(&["EXIT"]);
+    }
+    for front in [0, 1] {
+        stage.front = front;
+        stage.touch(&["QUICK MATCH"]);
+    }
+    stage.says("near your rating");
+    stage.touch(&["cancel"]);
+    stage.run(20.0);
+    stage.front = 0;
+    assert!(stage.title().contains("waiting - room"), "{}", stage.title());
+}
+
+#[test]
+fn a_password_that_is_wanted_in_a_room_can_be_refused() {
+    let mut stage = single(&at_home_on_shared("Zoë"));
+    stage.run(1.0);
+    stage.server.borrow_mut().offline = Some(0);
+    stage.run(0.1);
+    (stage.server.borrow_mut().is_locked) = true;
+    stage.until_title("password");
+    stage.tap(&[Escape]);
+    assert!(stage.title().contains("error - This server is private"), "{}", stage.title());
 }

@@ -249,6 +249,6 @@ fn achievements_from_one_server_show_on_another_with_their_counts() {
     stage.touch(&["Achievements"]);
     stage.says("✓");
     stage.looks_like("achievements-elsewhere");
-    stage.touch(&["Rankings", "DESCENT"]);
+    stage.touch(&["Bests and rankings", "DESCENT"]);
     stage.looks_like("empty-table");
 }

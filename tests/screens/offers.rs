@@ -116,7 +116,7 @@ fn each_empty_screen_has_a_way_on() {
         (&["PLAY ALONE", "SNAKE", "RANKING"][..], "PLAY", "Snake - playing"),
         (&["PLAY ALONE", "SNAKE", "LOAD"], "NEW GAME", "Snake - playing"),
         (&["SCORES", "Duels"], "PLAY TOGETHER", "play together"),
-        (&["SCORES", "You"], "PLAY ALONE", "play alone"),
+        (&["SCORES", "Your page"], "PLAY ALONE", "play alone"),
         (&["SCORES", "Your matches"], "PLAY TOGETHER", "play together"),
         (&["SCORES", "All matches"], "PLAY TOGETHER", "play together"),
         (&["PLAY TOGETHER", "WATCH"], "WATCH BY INVITE", "watch a room"),

@@ -69,7 +69,7 @@ fn a_host_opens_a_party_from_the_menu_and_everyone_picks_a_name_and_an_impostor(
     stage.input(Event::Text("李雷".into()));
     stage.looks_like("party-name");
     stage.tap(&[Enter]);
-    stage.select("IMPOSTOR");
+    stage.select("CHARACTER");
     stage.tap(&[ArrowLeft]);
     stage.choose(&["I AM READY"]);
     stage.looks_like("party-guest");
@@ -79,12 +79,12 @@ fn a_host_opens_a_party_from_the_menu_and_everyone_picks_a_name_and_an_impostor(
     stage.add(Opening::Join(invite), "nickname = 'Idle'");
     stage.front = 0;
     stage.choose(&["ADD COMPUTER", "ADD COMPUTER"]);
-    stage.select("LENGTH");
+    stage.select("MATCH");
     stage.tap(&[ArrowLeft]);
     stage.select("ARENA");
     stage.tap(&[ArrowRight, ArrowRight, ArrowRight]);
     stage.illustrates("party-lobby");
-    stage.choose(&["START WITHOUT 1"]);
+    stage.choose(&["START"]);
     let started = game(&stage).unwrap();
     assert_eq!((started.map.arena, started.setup.length), (Arena::Library, Length::Short));
     assert_eq!(started.playing().map(SeatId::index).collect::<Vec<_>>(), [0, 2, 3, 7]);
@@ -117,7 +117,7 @@ fn the_host_removes_a_player_and_a_guest_is_asked_before_leaving() {
 #[test]
 fn three_share_a_keyboard_and_each_steers_and_boosts_their_own_snake() {
     let mut stage = Stage::new(Opening::Host(Setup::Party(party::Setup::default())), "");
-    stage.choose(&["ADD PLAYER HERE", "ADD PLAYER HERE", "START"]);
+    stage.choose(&["SHARE KEYBOARD", "SHARE KEYBOARD", "START"]);
     stage.run(0.5);
     stage.looks_like("party-shared-keyboard");
     stage.tap(&[KeyH]);

@@ -58,6 +58,8 @@ fn a_freed_seat_says_so_and_its_player_can_join_again() {
 fn a_player_who_was_removed_while_present_is_kept_out_and_told_why() {
     let (mut stage, invite) = lobby(party::Setup::default(), 2);
     stage.touch(&["FREE A SEAT", "Юля", "FREE THE SEAT"]);
+    stage.front = 1;
+    assert_eq!(stage.items(), ["BACK"]);
     stage.add_in(stage.windows[1].folder.clone(), Opening::Join(invite));
     stage.says("The host has removed you from the party.");
     assert_eq!(stage.items(), ["BACK"]);
@@ -130,13 +132,13 @@ fn with_an_owner() -> Stage {
 #[test]
 fn a_taken_nickname_is_refused_and_never_shows_its_owners_record() {
     let mut stage = with_an_owner();
-    stage.touch(&["SCORES", "You"]);
+    stage.touch(&["SCORES", "Your page"]);
     stage.says("HEAD TO HEAD");
 
     stage.add(Opening::Menu, &at_home_on_shared("ZOË"));
     stage.touch(&["SCORES"]);
     assert!(!stage.words().contains("your best"));
-    stage.touch(&["You"]);
+    stage.touch(&["Your page"]);
     stage.says("belongs to another player");
     assert!(!stage.words().contains("HEAD TO HEAD"));
 

@@ -68,6 +68,8 @@ pub(crate) enum Role {
         area: Rect,
         text: String,
         example: String,
+        /// Whether typing replaces the text.
+        is_offered: bool,
     },
     /// News that lies over the page for a moment.
     Toast,

@@ -136,8 +136,7 @@ impl Cabinet {
 pub(crate) struct Multiplayer {
     /// The set-up that a new lobby has.
     pub(crate) party: fn() -> Setup,
-    /// What the game calls a player's figure, and each seat's.
-    pub(crate) figure: &'static str,
+    /// The name of each seat's figure.
     pub(crate) looks: [&'static str; SeatId::MAX],
     /// Draws a seat's figure, standing on a point, at a scale. It is 26 pixels high at most.
     pub(crate) portrait: fn(&mut Canvas, (i32, i32), SeatId, i32),

@@ -110,7 +110,7 @@ impl Stage {
         for label in labels {
             let id = self.action(label)["id"].clone();
             self.send(json!({"tap": [id, 1]}));
-            self.run(0.35);
+            self.run(0.5);
         }
     }
 }

@@ -36,6 +36,8 @@ pub(crate) struct Server {
     pub(crate) round_trip: Duration,
     /// The window whose network is down.
     pub(crate) offline: Option<usize>,
+    /// Whether every server now asks for a password.
+    pub(crate) is_locked: bool,
     /// Whether the test expects the server to close a connection.
     pub(crate) may_close: bool,
     now: Duration,
@@ -52,6 +54,7 @@ impl Server {
         Self {
             round_trip,
             offline: None,
+            is_locked: false,
             may_close: false,
             now: Duration::ZERO,
             simulated,
@@ -141,7 +144,7 @@ impl Server {
             let welcome = self.simulated.connect(ConnectionId(id as u64), window as u16, &hello);
             // One server stands in for several, so a key must count under all their names.
             TransportEvent::Opened { welcome, dialled: sim::LOCAL.to_string() }
-        } else if name == PRIVATE {
+        } else if name == PRIVATE || self.is_locked {
             let why = "This server is private, and needs its password.".into();
             TransportEvent::Closed(ConnectionError::Locked { socket: address.socket_url(443), why })
         } else {

@@ -20,7 +20,7 @@ const ROOM_COLUMNS: [u8; 2] = [14, 27];
 const ROOM_ROWS: [u8; 2] = [7, 13];
 const TIPS: [[&str; 3]; 3] = [
     [
-        "Tap a direction for one step, or hold it to walk. Gather $ on your way to the goal, the *.",
+        "Steer once for a step, or hold to walk. Gather $ on your way to the goal, the *.",
         "Walk into the = wall to push it. It moves only onto bare floor.",
         "B is a bullet. Face the = wall and shoot it open. H is one more health.",
     ],

@@ -202,7 +202,7 @@ fn a_maze_states_its_figures_and_a_key_of_only_what_it_holds() {
             "[The Nursery: EASY]"
         ]
     );
-    assert!(lines.iter().any(|line| line.starts_with("Tap a direction")), "{lines:?}");
+    assert!(lines.iter().any(|line| line.starts_with("Steer once")), "{lines:?}");
     assert_eq!(lines.iter().filter(|line| line.starts_with("[@")).count(), 11);
 
     let mut game = built_in(BuiltIn::Nursery);

@@ -59,7 +59,7 @@ pub(super) const CABINET: Cabinet = Cabinet {
         Mode {
             rules: "term",
             title: "TERM",
-            about: "Twelve levels of desks, vents and teachers, and a two-minute score attack.",
+            about: "Steal A+ against the clock, in levels full of desks, vents and teachers.",
             is_party: false,
             demo: |_| DemoPlan {
                 setup: Setup::Term(arcade_games::term::Setup::Attack),
@@ -102,7 +102,7 @@ pub(super) fn menu(rules: &str) -> Option<Box<dyn Screen>> {
 
 const MULTIPLAYER: Multiplayer = Multiplayer {
     party: || Setup::Party(arcade_games::party::Setup::default()),
-    figure: "IMPOSTOR",
+
     looks: impostor::NAMES,
     portrait: impostor::portrait,
     points: |game, seat| match game {

@@ -137,7 +137,12 @@ fn a_level_states_its_figures_its_lesson_and_only_the_signs_that_it_holds() {
     assert!(lines[6].starts_with("! 1. FIRST DAY: Steal enough A+"), "{lines:?}");
     assert_eq!(
         lines[7..],
-        ["Steer to start. FIRE boosts.", "You steer: swipe", "[@ steal these]", "[@ the way out]"]
+        [
+            "Steer to start. FIRE leaps ahead.",
+            "You steer: swipe",
+            "[@ steal these]",
+            "[@ the way out]"
+        ]
     );
 }
 

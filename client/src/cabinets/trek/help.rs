@@ -32,7 +32,7 @@ const LASER: Sign = Sign {
         beams::draw(canvas, Laser::Standard, at - SAMPLE_BEAM, at + SAMPLE_BEAM * 0.2, 0.0);
         ship::draw_sight(canvas, Pose::new(at, FRAC_PI_2), 9 * PIXEL);
     },
-    brief: "laser's reach",
+    brief: "your laser's range",
     about: "The laser reaches the gold sight; hold to keep firing. Aim assist bends a beam to a \
             target just ahead. A shot asked for during a reload fires after it.",
 };

@@ -142,7 +142,7 @@ fn every_page_of_the_story_fits_and_moves() {
 }
 
 const KEY: [&str; 4] =
-    ["[@ invader: shoot it]", "[@ cadet: fly over]", "[@ laser's reach]", "[@ galaxy radar]"];
+    ["[@ invader: shoot it]", "[@ cadet: fly over]", "[@ your laser's range]", "[@ galaxy radar]"];
 
 #[test]
 fn the_status_is_stated_with_a_banner_only_while_that_shows() {

@@ -65,7 +65,7 @@ impl View for TrekView {
 
     fn crash(&self, scene: &Scene) -> Option<Crash> {
         let Game::Trek(game) = scene.game else { return None };
-        let words = "An invader rammed you, with under 50 points to spare.".into();
+        let words = "A ram cost you 50 points, and took you below 0.".into();
         (game.score < 0).then_some(Crash { at: CENTRE.pixel(), words })
     }
 

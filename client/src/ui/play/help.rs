@@ -36,7 +36,9 @@ fn pad_rows(device: Device, play: &Play, cabinet: &Cabinet) -> Vec<Row> {
     let buttons = pad.buttons.iter().zip(BUTTON_LABELS).filter_map(|(&(label, key), button)| {
         let presses_key = |c: &&Control| matches!(c.action, Action::Key(_, own) if own == key);
         let does = cabinet.live_controls(play).find(presses_key)?.group;
-        Some((if device == Device::Gamepad { button } else { label }, does))
+        // A button on the screen may say all that there is to say.
+        let name = if device == Device::Gamepad { button } else { label };
+        (!name.eq_ignore_ascii_case(does)).then_some((name, does))
     });
     [steering].into_iter().chain(buttons).map(|(name, does)| (vec![name.into()], does)).collect()
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use arcade_games::{Contest, Key, SeatId, Skill};
 use arcade_protocol::limits::MAX_PACE;
-use arcade_protocol::{Command, Entry, LobbyCall, Occasion, Stage, Tick};
+use arcade_protocol::{Command, Entry, LobbyCall, Occasion, Player, Stage, Tick, printable};
 
 use super::footer::ConnectionStatus;
 use super::ghost::Ghost;
@@ -231,6 +231,15 @@ impl MatchView {
         let tag = |seat: SeatId| {
             let name = match (players.get(seat.index()), self.rival) {
                 (_, Some(rival)) if seat == SeatId::SECOND => rival.to_owned(),
+                (Some(Player { name: Some(name), .. }), _)
+                    if play
+                        .state()
+                        .lobby
+                        .as_ref()
+                        .is_some_and(|it| it.computers.contains(&seat)) =>
+                {
+                    format!("{} (computer)", printable(name))
+                }
                 (Some(player), _) if players.len() > 1 || steered.len() < 2 => player.label(),
                 _ => format!("Player {}", seat.index() + 1),
             };

@@ -128,7 +128,7 @@ fn cost_of_exit(play: &Play, loaded_at: Option<Tick>) -> (&'static str, bool) {
 
 fn items(ui: &Ui, play: &Play, loaded_at: Option<Tick>) -> Vec<Item<Choice>> {
     let costly = |choice, label, heading, (cost, asks): (&str, bool)| {
-        let question = asks.then(|| Question::new(heading, cost, ["GO BACK", label]));
+        let question = asks.then(|| Question::new(heading, cost, ["CANCEL", label]));
         Item::new(choice, label).about(cost).asks(question)
     };
     let mut items = vec![Item::new(Choice::Resume, "RESUME")];

@@ -187,6 +187,8 @@ impl ResultView {
         let age = self.age(ui);
         self.ghost_write.poll(ui);
         ui.output.is_animating |= age < CEREMONY_SECONDS;
+        // The lobby must not come under a finger that is about to answer.
+        self.is_timed &= ui.question.is_none();
         self.is_dismissed = self.is_timed && age > LOBBY_SECONDS && play.spec().has_lobby();
         if age < LINGER_SECONDS {
             crash.iter().for_each(|crash| mark_crash(ui, crash, age));
@@ -250,7 +252,11 @@ impl ResultView {
             hints.shortcut(ui, Position::Escape, "exit").then_some(Transition::Leave)
         };
         self.offer_replay(ui, &mut hints, play);
-        hints.server(ui, &server.name());
+        if self.is_timed && play.spec().has_lobby() {
+            hints.aside(ui, &format!("lobby in {:.0} s", (LOBBY_SECONDS - self.age(ui)).ceil()));
+        } else {
+            hints.server(ui, &server.name());
+        }
         let transition = match chosen {
             Some(Choice::Go(transition)) => transition,
             Some(Choice::Rematch(is_rated)) => {
@@ -350,7 +356,10 @@ impl ResultView {
         if hosts_duel(play, &self.entry) && is_alone && play.closed().is_none() {
             items.push(Item::new(Choice::Invite, "INVITE A FRIEND").asks(free_seat(play)));
         }
-        items.push(item(Transition::Leave, "EXIT").asks(leave_party(play)));
+        items.push(
+            item(Transition::Leave, if play.spec().has_lobby() { "LEAVE" } else { "EXIT" })
+                .asks(leave_party(play)),
+        );
         items
     }
 }

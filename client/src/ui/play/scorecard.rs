@@ -272,10 +272,7 @@ impl Scorecard {
         let Some(naming) = &mut self.naming else { return };
         let (is_sent, ranking) = (
             naming.query.is_open(),
-            format!(
-                "For the ranking on {}. Up to 16 characters, in any script.",
-                self.server.name()
-            ),
+            format!("For the ranking on {}.  Up to 16 characters.", self.server.name()),
         );
         let tip = if is_offline {
             OFFLINE

@@ -55,7 +55,7 @@ impl WaitingRoom {
         self.demo.draw(ui, ui.cabinets.mode_of(play.setup()));
         let heading = match occasion::tournament_match(play) {
             Some(info) => &printable(&info.round).to_uppercase(),
-            None if is_host => "INVITE A FRIEND",
+            None if is_host => "DUEL A FRIEND",
             None => "WAITING ROOM",
         };
         let area = page_over_demo(ui, heading, accent);
@@ -181,8 +181,10 @@ fn draw_duellists(ui: &mut Ui, area: Rect, play: &Play, multiplayer: &Multiplaye
         canvas.with_opacity(spot, opacity, |canvas| {
             (multiplayer.portrait)(canvas, feet, seat, scale)
         });
-        let rating =
-            occasion::rating(play, seat).map(|it| format!("rating {it}")).unwrap_or_default();
+        let rating = occasion::rating(play, seat)
+            .filter(|_| occasion::rated_votes(play).is_some_and(|votes| votes.contains(&true)))
+            .map(|it| format!("rating {it}"))
+            .unwrap_or_default();
         let name = player.map_or("?".into(), Player::label);
         let style = Style::name(seat_color(seat, &hues)).centred().at_most(area.w / 2);
         let style = if player.is_some() { style } else { style.decoration() };

@@ -45,7 +45,7 @@ fn draw_card(ui: &mut Ui, area: Rect, course: &Course, is_selected: bool, is_tod
     canvas.text(inner.x + taken + 8, inner.y + 7, game, Style::small(accent.lighter()));
     canvas.paragraph(Rect { h: 24, ..inner.below(20) }, mode.about, Style::small(DIM.lighter()));
     let (own, color) = match course.state.own {
-        DailyAttempt::Open if is_today => ("Your try is open!".into(), canvas.hues.gold),
+        DailyAttempt::Open if is_today => ("You have one try today.".into(), canvas.hues.gold),
         _ => (format!("You: {}", course.result()), TEXT),
     };
     canvas.text(inner.x, inner.y + 48, &own, Style::small(color));
@@ -91,7 +91,7 @@ impl DailyPage {
                 }
                 DailyAttempt::Open => {
                     let words = format!(
-                        "You have one try at today's {}, and it starts at once. After that it is practice.",
+                        "You have one try at today's {}. After that it is practice.",
                         course.title()
                     );
                     let question = Question::new("START YOUR TRY?", words, ["NOT YET", "START"]);

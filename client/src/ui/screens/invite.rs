@@ -31,7 +31,7 @@ impl InvitePrompt {
 
     /// Opens the prompt as if `invite` had been entered, so that a failure leads back to it.
     pub(crate) fn open_with(mut self, ui: &mut Ui, invite: &Invite) {
-        self.field = Field::offering(&invite.to_string());
+        self.field = Field::holding(&invite.to_string());
         let screen = self.submit(ui);
         ui.push(self);
         screen.into_iter().for_each(|screen| ui.push_boxed(screen));

@@ -59,7 +59,7 @@ fn enter_code(ui: &mut Ui, area: Rect, field: &mut Field, query: &mut Query<Opti
     let code = field.text().parse::<PairingCode>();
     let words = "This cannot be undone, so do it for your own devices only.";
     let question =
-        code.is_ok().then(|| Question::new("BECOME ONE PLAYER?", words, ["GO BACK", "PAIR"]));
+        code.is_ok().then(|| Question::new("BECOME ONE PLAYER?", words, ["CANCEL", "PAIR"]));
     let tip = if query.is_open() { "Asking the server…" } else { "" };
     let prompt = Prompt { label: "Your other device's code", example: "K7M3X-9ADEF", tip };
     let items = [Item::new((), "PAIR").asks(question)];

@@ -38,8 +38,11 @@ impl Together {
                 "Start a {game} party, and get an invite for your friends. {}",
                 party.about
             )),
-            Item::new(Choice::Join, "JOIN")
-                .about("Enter the invite or the room code that a friend gave you."),
+            Item::new(Choice::Join, "JOIN").about(if ui.home.is_some() {
+                "Enter the room code or the invite that a friend gave you."
+            } else {
+                "Enter the invite that a friend gave you."
+            }),
             Item::new(Choice::Duel, "DUEL A FRIEND")
                 .about(format!("{game} for two, by invite. The last one alive wins.")),
         ];

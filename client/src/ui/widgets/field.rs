@@ -47,9 +47,15 @@ impl Field {
 
     /// A field that offers `text`, selected.
     pub(crate) fn offering(text: &str) -> Self {
+        let field = Self::holding(text);
+        Self { is_selected: !field.text.is_empty(), ..field }
+    }
+
+    /// A field with `text` to correct.
+    pub(crate) fn holding(text: &str) -> Self {
         let mut field = Self::default();
         field.insert(text);
-        Self { is_selected: !field.text.is_empty(), ..field }
+        field
     }
 
     pub(crate) fn secret() -> Self {
@@ -90,7 +96,12 @@ impl Field {
         }
         ui.output.takes_keys = true;
         ui.canvas.block(
-            Role::Field { area: frame, text: self.text.clone(), example: prompt.example.into() },
+            Role::Field {
+                area: frame,
+                text: self.text.clone(),
+                example: prompt.example.into(),
+                is_offered: self.is_selected,
+            },
             |canvas| {
                 canvas.text(area.middle(), area.y, prompt.label, Style::medium(TEXT).centred());
                 canvas.decoration(|canvas| self.draw(canvas, frame, prompt.example, accent));

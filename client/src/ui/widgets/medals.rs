@@ -29,7 +29,7 @@ pub(crate) fn draw_target(canvas: &mut Canvas, row: Rect, target: &Target, is_wo
     draw_medal(canvas, (row.x + 35, middle), target.medal, is_won);
     canvas.block(Role::Text, |canvas| {
         let name =
-            format!("The game's {} medal{}", target.medal.name(), if is_won { " ✓" } else { "" });
+            format!("For the {} medal{}", target.medal.name(), if is_won { " ✓" } else { "" });
         canvas.text(row.x + 50, middle - 3, &name, Style::small(color));
         let style = Style::small(if is_won { TEXT } else { DIM });
         canvas.text(row.right() - 6, middle - 3, &target.words, style.right());

@@ -6,12 +6,13 @@ use super::chrome::text_dialog;
 use super::hints::Hints;
 use super::item::Item;
 use super::menu::Menu;
+use crate::draw::{NIGHT, SCREEN};
 use crate::keys::Position;
 use crate::ui::{Event, Question, Ui};
 
 const WIDTH: i32 = 380;
 /// A click or a tap this soon after it has opened is the second half of the one that opened it.
-const DOUBLE_CLICK_SECONDS: f32 = 0.3;
+const DOUBLE_CLICK_SECONDS: f32 = 0.45;
 
 #[derive(Clone, Hash)]
 struct Answer(bool);
@@ -31,6 +32,8 @@ impl QuestionDialog {
         let [no, yes] = question.answers;
         let items = [Item::new(Answer(false), no), Item::new(Answer(true), yes)];
         let (accent, words) = (ui.hues().orange, &question.words);
+        // It may lie over another dialog.
+        ui.canvas.wash(SCREEN, NIGHT, 0.75);
         let area = text_dialog(ui, &question.heading, words, accent, (WIDTH, Menu::height(&items)));
         let chosen = self.menu.choose(ui, area.centred(270, area.h), &items, accent);
         let cancels =

@@ -74,7 +74,7 @@ impl TableRows<'_> {
         if free.len() < targets.len() {
             targets.clear();
         }
-        for (from_last, index) in free.rev().enumerate() {
+        for (from_last, index) in free.rev().enumerate().rev() {
             let row = Rect { h: self.row_height - 1, ..self.row(index) };
             let is_own = |own: &&Row| own.is_own && self.nickname.as_ref() == Some(&own.nickname);
             let own = self.table.rows.iter().find(is_own).map(|own| own.record.merit);

@@ -25,7 +25,7 @@ pub(in crate::cabinets::snake) fn options(setup: &Setup) -> Vec<SetupOption> {
     vec![
         SetupOption {
             label: "ARENA",
-            value: setup.arena.map_or("TOUR", |arena| decor(arena).title).to_uppercase(),
+            value: setup.arena.map_or("ALL", |arena| decor(arena).title).to_uppercase(),
             about: setup
                 .arena
                 .map_or("Another room of the school each round.", Arena::about)
@@ -41,7 +41,7 @@ pub(in crate::cabinets::snake) fn options(setup: &Setup) -> Vec<SetupOption> {
                 .map(|speed| Setup::Party(party::Setup { speed, ..setup })),
         },
         SetupOption {
-            label: "LENGTH",
+            label: "MATCH",
             value: length.map_or_else(|| setup.length.target(0).to_string(), |it| it.1.into()),
             about: length.map_or("The points that win.", |it| it.2).into(),
             neighbours: neighbours(&LENGTHS.map(|it| it.0), setup.length)

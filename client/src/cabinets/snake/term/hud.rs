@@ -68,7 +68,7 @@ fn draw_lesson(canvas: &mut Canvas, scene: &Scene, game: &Game) {
         canvas.paragraph(card.inset(10).below(20), level.lesson, style);
     });
     if scene.is_own(SeatId::FIRST) {
-        let start = format!("Steer to start. {} boosts.", scene.label(Key::Fire));
+        let start = format!("Steer to start. {} leaps ahead.", scene.label(Key::Fire));
         let style = Style::small(scene.hues.gold).centred();
         canvas.text(card.middle(), card.bottom() - 15, &start, style);
     }

@@ -79,9 +79,18 @@ impl OwnSeat<'_> {
         let item = |seat: SeatId| {
             let name = self.name(seat);
             let is_guest = !self.is_own(seat) && !self.lobby.computers.contains(&seat);
-            let words = format!("{name} is put out of the party, and loses their wins.");
+            let is_here =
+                self.play.state().players.get(seat.index()).is_some_and(|it| it.connected);
+            let words = format!(
+                "{name} loses their wins, and {}.",
+                if is_here {
+                    "cannot come back to this party"
+                } else {
+                    "can join again by the invite"
+                }
+            );
             let question = is_guest
-                .then(|| Question::new("FREE THE SEAT?", words, ["GO BACK", "FREE THE SEAT"]));
+                .then(|| Question::new("FREE THE SEAT?", words, ["CANCEL", "FREE THE SEAT"]));
             Item::new(Some((seat, name.clone())), self.multiplayer.looks[seat.index()])
                 .name(name)
                 .asks(question)
@@ -97,35 +106,42 @@ impl OwnSeat<'_> {
         let is_idle = |&seat: &SeatId| !self.is_own(seat) && !self.lobby.ready.contains(&seat);
         let (label, about) = match (self.is_host(), self.taken().filter(is_idle).count()) {
             (true, _) if self.play.state().next_players() < 2 => return None,
-            (true, 0) => ("START".into(), "A friend who comes later plays from the next round."),
+            (true, 0) => ("START", "A friend who comes later plays from the next round."),
             (true, idle) => (
-                format!("START WITHOUT {idle}"),
-                "Those who are not ready watch, and can join any later round.",
+                "START",
+                &*format!("Not ready yet: {idle}. They watch, and can join any later round."),
             ),
-            (false, _) if self.is_ready() => ("WAIT FOR ME".into(), "Takes your ready back."),
-            (false, _) => ("I AM READY".into(), "Puts you in the next match."),
+            (false, _) if self.is_ready() => {
+                ("NOT READY YET", "You are ready. This takes that back.")
+            }
+            (false, _) => ("I AM READY", "Puts you in the next match."),
         };
         Some(Item::new(Choice::Go, label).about(about))
     }
 
     pub(super) fn items(&self, ui: &Ui) -> Vec<Item<Choice>> {
         let (own, multiplayer) = (self.play.seat_ids(), self.multiplayer);
-        let mut items = Vec::from_iter(self.go());
-        items.push(RoomInvite::item(ui, Choice::Invite));
+        // The first row is the next step, and the second stays where it is for a second press.
+        let (go, invite) = (self.go(), RoomInvite::item(ui, Choice::Invite));
+        let (first, later) = match go {
+            Some(go) => (go, Some(invite)),
+            None => (invite, None),
+        };
+        let mut items = vec![first];
         let has_room = self.taken().count() < SeatId::MAX;
         if self.is_host() && has_room {
             let about = "It gives its seat up when a friend needs it.";
             items.push(Item::new(Choice::AddComputer, "ADD COMPUTER").about(about));
         }
+        items.extend(later);
         if own.len() > 1 {
             let number = own.iter().position(|&seat| seat == self.seat).unwrap_or(0) + 1;
             let item = Item::new(Choice::Player, "PLAYER").value(number.to_string());
             items.push(item.about("Which of you the nickname and the look are for."));
         }
         items.push(Item::new(Choice::Name, "NICKNAME").name(self.name(self.seat)));
-        let look =
-            Item::new(Choice::Look, multiplayer.figure).value(multiplayer.looks[self.seat.index()]);
-        items.push(look.about("Any that no other person has."));
+        let look = Item::new(Choice::Look, "CHARACTER").value(multiplayer.looks[self.seat.index()]);
+        items.push(look.about("How you look. No two players are alike."));
         if self.is_host() {
             let options = (multiplayer.options)(&self.lobby.setup).into_iter().enumerate();
             items.extend(options.map(|(index, it)| {
@@ -133,12 +149,12 @@ impl OwnSeat<'_> {
             }));
         }
         if own.len() < SEATS_PER_CLIENT && ui.device != Device::Touch && has_room {
-            let about = "Somebody beside you, with keys or a gamepad of their own.";
-            items.push(Item::new(Choice::AddPlayer, "ADD PLAYER HERE").about(about));
+            let about = "Adds somebody beside you, with keys or a gamepad of their own.";
+            items.push(Item::new(Choice::AddPlayer, "SHARE KEYBOARD").about(about));
         }
-        items.extend(
-            (!self.removable().is_empty()).then(|| Item::new(Choice::Remove, "FREE A SEAT")),
-        );
+        items.extend((!self.removable().is_empty()).then(|| {
+            Item::new(Choice::Remove, "FREE A SEAT").about("Removes a player or a computer.")
+        }));
         items
     }
 }

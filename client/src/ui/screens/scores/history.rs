@@ -81,7 +81,7 @@ impl Screen for MatchPage {
             let rating =
                 player.rating.map(|(points, change)| format!("rating {points} ({change:+}) · "));
             let detail = rating.unwrap_or_default()
-                + if player.is_owned { "their page" } else { "has no page" };
+                + if player.is_owned { "player's page" } else { "has no page" };
             ListRow {
                 lead: format!("place {}", player.place),
                 ..ListRow::new(Some(index), player.label(), detail)

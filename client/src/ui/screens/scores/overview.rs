@@ -17,7 +17,8 @@ use crate::ui::widgets::{
 };
 use crate::ui::{Query, Screen, Ui, requests};
 
-const TABS: [&str; 5] = ["Rankings", "You", "Your matches", "All matches", "Achievements"];
+const TABS: [&str; 5] =
+    ["Bests and rankings", "Your page", "Your matches", "All matches", "Achievements"];
 
 #[derive(Default)]
 enum Pane {
@@ -57,7 +58,7 @@ impl Scores {
             let detail = match (stored, ui.logbook.bests.get(board.id)) {
                 (Some(best), _) => format!("your best: {}", describe_record(board, &best.record)),
                 (None, Some(record)) => {
-                    format!("on this device: {}", describe_record(board, record))
+                    format!("your best on this device: {}", describe_record(board, record))
                 }
                 (None, None) => return ListRow::new(Some(board.id), board.title, ""),
             };
