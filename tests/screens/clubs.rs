@@ -161,6 +161,26 @@ fn a_banned_player_is_told_why_on_the_menu_until_the_ban_is_lifted() {
 }
 
 #[test]
+fn a_nickname_that_the_sign_in_left_out_is_used_once_the_server_allows_it() {
+    let (mut stage, target) = (club(), Target::Nickname("Zed".parse().unwrap()));
+    stage
+        .server
+        .borrow_mut()
+        .simulated
+        .operate(async |it| it.ban(&target, None, None).await)
+        .unwrap();
+    stage.run(1.0);
+    stage.add(Opening::Menu, &at_home_on_shared("Zed"));
+    stage.touch(&["PLAY TOGETHER", "HOST"]);
+    stage.says("Guest");
+    stage.touch(&["leave"]);
+    stage.server.borrow_mut().simulated.operate(async |it| it.unban(&target).await).unwrap();
+    stage.run(1.0);
+    stage.touch(&["HOST"]);
+    stage.says("Zed\nhost");
+}
+
+#[test]
 fn a_password_is_asked_for_where_it_is_needed_and_a_refusal_to_give_it_is_taken() {
     let mut stage = Stage::new(Opening::Menu, &format!("server = '{PRIVATE}'"));
     stage.input(Event::Text("sesame".into()));

@@ -41,6 +41,20 @@ fn a_partys_result_is_shown_after_a_reload_and_again_from_the_lobby() {
 }
 
 #[test]
+fn a_partys_result_gives_way_to_the_lobby_but_not_under_a_question() {
+    let (mut stage, _) = lobby(party::Setup { length: Length::Short, ..Default::default() }, 2);
+    start(&mut stage);
+    stage.front = 1;
+    stage.window().pilot = None;
+    stage.until_title("game over");
+    stage.touch(&["LEAVE"]);
+    stage.run(30.0);
+    assert_eq!(stage.heading(), "LEAVE THE PARTY?");
+    stage.front = 0;
+    assert_eq!(stage.heading(), "PARTY");
+}
+
+#[test]
 fn a_freed_seat_says_so_and_its_player_can_join_again() {
     let (mut stage, _) = lobby(party::Setup::default(), 2);
     stage.server.borrow_mut().offline = Some(1);
