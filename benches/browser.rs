@@ -35,40 +35,41 @@ const STOPWATCH: &str = "window.frames_ = [];
         if (hasPainted) frames_.push([performance.now(), performance.now() - began]);
     })";
 
-/// A scene's name, the keys that lead to it from the menu, and what its title then matches.
-const SCENES: [(&str, &[&str], &str); 5] = [
-    ("menu", &[], "menu"),
-    ("snake_full", &["Enter", "ArrowDown", "ArrowDown", "Enter"], r"score [6-9]\d\d"),
-    (
-        "party",
-        &[
-            "Enter",
-            "ArrowUp",
-            "ArrowUp",
-            "ArrowUp",
-            "ArrowUp",
-            "Enter",
-            "ArrowDown",
-            "ArrowDown",
-            "Enter",
-        ],
-        "round 1, alive [1-7]",
-    ),
-    ("trek", &["ArrowDown", "Enter", "Enter", "Escape"], "enemies [3-9]"),
-    (
-        "nightmare",
-        &[
-            "ArrowDown",
-            "ArrowDown",
-            "Enter",
-            "ArrowDown",
-            "ArrowLeft",
-            "ArrowUp",
-            "Enter",
-            "Escape",
-        ],
-        "NIGHTMARE - playing",
-    ),
+struct Scene {
+    name: &'static str,
+    /// The rows that lead to it from the first screen, and the keys that follow those.
+    rows: &'static [&'static str],
+    keys: &'static [&'static str],
+    /// What its title then matches.
+    title: &'static str,
+}
+
+const SCENES: [Scene; 5] = [
+    Scene { name: "menu", rows: &[], keys: &[], title: "menu" },
+    Scene {
+        name: "snake_full",
+        rows: &["PLAY ALONE", "SNAKE", "AUTO PLAY"],
+        keys: &[],
+        title: r"score [6-9]\d\d",
+    },
+    Scene {
+        name: "party",
+        rows: &["PLAY TOGETHER", "PUBLIC PARTY"],
+        keys: &[],
+        title: "round 1, alive [1-7]",
+    },
+    Scene {
+        name: "trek",
+        rows: &["PLAY ALONE", "STAR TREK", "PLAY"],
+        keys: &["Escape"],
+        title: "enemies [3-9]",
+    },
+    Scene {
+        name: "nightmare",
+        rows: &["PLAY ALONE", "NIGHTMARE"],
+        keys: &["ArrowDown", "ArrowLeft", "ArrowUp", "Enter", "Escape"],
+        title: "NIGHTMARE - playing",
+    },
 ];
 
 async fn phone(server: &Served) -> Chromium {
@@ -102,9 +103,10 @@ async fn loading(server: &Served) -> Value {
     json!({"first": first, "second": second, "slowest_first_ms": visits[VISITS - 1][0].1})
 }
 
-async fn scene(server: &Served, keys: &[&str], title: &str) -> Value {
+async fn scene(server: &Served, Scene { rows, keys, title, .. }: &Scene) -> Value {
     let mut phone = phone(server).await;
     phone.arrive(&format!("{SITE}/play")).await;
+    phone.choose(rows).await;
     phone.keys(keys).await;
     // These speed auto play up, and call up Star Trek's enemies.
     let has_begun = format!("/{title}/.test(document.title)");
@@ -169,9 +171,9 @@ async fn time_frames(mut phone: Chromium) -> Value {
 async fn main() {
     let (server, mut report) = (Served::with(""), Map::new());
     report.insert("loading".into(), loading(&server).await);
-    for (name, keys, title) in SCENES {
-        eprintln!("{name}…");
-        report.insert(name.into(), scene(&server, keys, title).await);
+    for it in &SCENES {
+        eprintln!("{}…", it.name);
+        report.insert(it.name.into(), scene(&server, it).await);
     }
     report.insert("trek_battle".into(), battle().await);
     println!("{}", Value::Object(report));

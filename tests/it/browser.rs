@@ -4,9 +4,12 @@ mod club;
 mod courses;
 mod daily;
 mod duels;
+mod invites;
 mod mishaps;
 mod party;
+mod screen_reader;
 mod touch;
+mod upright;
 
 use arcade_protocol::{Replay, codec};
 use data_encoding::BASE64;
@@ -15,6 +18,7 @@ use serde_json::json;
 use crate::pairing::{code_of, enter_table};
 use crate::replays::recorded_games;
 use crate::support::chromium::{Chromium, SITE};
+use crate::support::visitor::SINGLE_PLAY;
 use crate::support::*;
 
 const PLAY: &str = "http://arcade.test/play";
@@ -50,16 +54,17 @@ async fn a_first_visit_is_small_and_a_second_keeps_the_key_the_settings_and_the_
     assert!((500_000.0..1_200_000.0).contains(&first), "{first}");
     assert_eq!(browser.evaluate("isSecureContext").await, false);
 
-    browser.keys(&["Enter", "Enter"]).await;
+    browser.choose(SINGLE_PLAY).await;
     browser.title_with("Snake - playing").await;
-    browser.keys(&["Escape", "ArrowDown", "ArrowDown", "Enter"]).await;
+    browser.keys(&["Escape"]).await;
+    browser.choose(&["SAVE"]).await;
     browser.title_with("Snake - menu").await;
 
     let before = browser.transferred();
     browser.open(PLAY).await;
     browser.title_with("Arcade - menu").await;
     assert!(browser.transferred() - before < 10_000.0);
-    browser.keys(&["Enter", "ArrowDown", "ArrowDown", "ArrowDown", "Enter"]).await;
+    browser.choose(&["PLAY ALONE", "SNAKE", "LOAD"]).await;
     browser.title_with("Snake - playing").await;
 
     let requests = browser.events("Network.requestWillBeSent", "/request/url");
@@ -81,11 +86,16 @@ async fn auto_play_and_the_computer_rival_run_with_sound_and_with_no_server() {
     browser.arrive(PLAY).await;
     drop(server);
 
-    browser.keys(&["Enter", "ArrowDown", "ArrowDown", "Enter", "KeyF", "KeyF", "KeyF"]).await;
+    browser.choose(&["PLAY ALONE", "SNAKE", "AUTO PLAY"]).await;
+    browser.title_with("playing").await;
+    browser.keys(&["KeyF", "KeyF", "KeyF"]).await;
     browser.until(r"/playing - score \d\d/.test(document.title) && window.isHeard").await;
-    browser.keys(&["Escape", "ArrowUp", "Enter", "Enter"]).await;
+    browser.keys(&["Escape"]).await;
+    browser.choose(&["EXIT"]).await;
+    browser.reads("Final score").await;
+    browser.keys(&["Enter"]).await;
     browser.title_with("Snake - menu").await;
-    browser.keys(&["ArrowUp", "Enter", "ArrowUp", "ArrowUp", "ArrowUp", "Enter"]).await;
+    browser.choose(&["DUAL PLAY", "COMPUTER: EASY"]).await;
     browser.title_with("playing - score1").await;
     browser.title_with("game over").await;
 }
@@ -97,13 +107,15 @@ async fn a_code_makes_the_browser_the_desktops_player() {
     enter_table(&server, 1, "Ada").await.unwrap();
     let mut browser = visitor(&server).await;
     browser.arrive(PLAY).await;
-    browser.keys(&["ArrowUp", "ArrowUp", "Enter", "ArrowUp", "ArrowUp", "Enter"]).await;
-    browser.keys(&["ArrowDown", "Enter"]).await;
+    browser.choose(&["SETTINGS", "OTHER DEVICES", "ENTER A CODE"]).await;
     browser.type_text(&code_of(&server, 1).await.to_string().to_lowercase()).await;
     browser.keys(&["Enter"]).await;
+    browser.reads("BECOME ONE PLAYER?").await;
+    browser.choose(&["PAIR"]).await;
     browser.title_with("settings").await;
 
-    browser.keys(&["Escape", "ArrowDown", "ArrowDown", "Enter", "Enter"]).await;
+    browser.keys(&["Escape"]).await;
+    browser.choose(SINGLE_PLAY).await;
     browser.end_screen("enter name").await;
     assert_eq!(browser.until("field.value").await, "Ada");
     browser.keys(&["Enter"]).await;
@@ -123,8 +135,10 @@ async fn a_gamepad_works_the_menus_and_a_game() {
     browser.prepare(gamepad).await;
     browser.open(PLAY).await;
     browser.title_with("welcome").await;
-    let [a, b, start, down, fast] = [0, 1, 9, 13, 3];
-    browser.evaluate(&format!("push({a}, {down}, {a}, {a})")).await;
+    let [a, b, start, down, right, fast] = [0, 1, 9, 13, 15, 3];
+    browser.evaluate(&format!("push({a})")).await;
+    browser.title_with("Arcade - menu").await;
+    browser.evaluate(&format!("push({down}, {a}, {right}, {a}, {a})")).await;
     browser.title_with("Star Trek - story").await;
     browser.evaluate(&format!("push({b})")).await;
     browser.title_with("time 1").await;

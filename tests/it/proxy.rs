@@ -126,7 +126,8 @@ mod nginx {
         browser.open(&url).await;
         browser.click(".play").await;
         browser.title_with("welcome").await;
-        browser.keys(&["Enter", "Enter", "Enter"]).await;
+        browser.keys(&["Enter"]).await;
+        browser.choose(visitor::SINGLE_PLAY).await;
         browser.end_screen("enter name").await;
         browser.keys(&["Enter"]).await;
         browser.title_with("game over").await;
@@ -140,7 +141,7 @@ mod nginx {
         browser.open(&format!("{url}/play/")).await;
         browser.title_with("Arcade - menu").await;
         assert_eq!(browser.evaluate("localStorage['arcade.key']").await, key);
-        browser.keys(&["Enter", "ArrowDown", "Enter", "ArrowDown", "Enter"]).await;
+        browser.choose(visitor::HOST_A_DUEL).await;
         browser.title_with("waiting - room").await;
         let link = browser.evaluate("location.href").await;
         let mut bot = arcade(folder, &["bot", "join", link.as_str().unwrap()]);

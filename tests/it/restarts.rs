@@ -11,7 +11,7 @@ use tokio::time::sleep;
 
 use crate::support::chromium::{Chromium, SITE};
 use crate::support::crowd::{Crowd, check_results, gather};
-use crate::support::visitor::UPRIGHT;
+use crate::support::visitor::{HOST_A_DUEL, UPRIGHT};
 use crate::support::*;
 
 const FLAGS: &str = "--max-match-seconds 15 --http-requests-per-minute 100000";
@@ -126,7 +126,7 @@ async fn a_browser_keeps_its_room_through_a_kill_and_its_duel_through_a_stop() {
     let flags = format!("{FLAGS} --listen {}", server.host);
     let mut browser = Chromium::with_site(&server.host).await;
     browser.arrive(&format!("{SITE}/play")).await;
-    browser.keys(&["Enter", "ArrowDown", "Enter", "ArrowDown", "Enter"]).await;
+    browser.choose(HOST_A_DUEL).await;
     let title = browser.title_with("waiting - room").await;
     until_stored(folder.path(), 1).await;
 
@@ -166,7 +166,7 @@ async fn a_phone_whose_opponent_never_returns_is_told_that_nobody_loses() {
     replace(&mut server, folder.path(), "TERM");
     drop(host);
 
-    phone.until("words.textContent.includes('s to come back')").await;
+    phone.reads("s to come back").await;
     phone.screenshot("phone-awaiting").await;
     sleep(Duration::from_secs(55)).await;
     phone.until("document.body.innerText.includes('Nobody loses by that')").await;

@@ -87,12 +87,13 @@ fn a_window_hosts_with_no_server_and_a_second_on_the_same_folder_pastes_the_invi
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let listen = taken.local_addr().unwrap().to_string();
     let host = desktop.open(&mut desktop.arcade(folder.path(), &["--listen", &listen]));
-    host.keys(&["Return", "Down", "Return", "Down", "Return"]);
+    // PLAY TOGETHER, DUEL A FRIEND.
+    host.keys(&["Return", "Down", "Down", "Return"]);
     host.title_with("waiting - room");
     host.keys(&["Return"]);
 
     let guest = desktop.open(&mut desktop.arcade(folder.path(), &[]));
-    guest.keys(&["Return", "Down", "Return", "Down", "Down", "Return"]);
+    guest.keys(&["Return", "Down", "Return"]);
     guest.title_with("join a duel");
     guest.keys(&["ctrl+v", "Return"]);
     guest.title_with("playing");
@@ -116,7 +117,8 @@ fn a_save_and_the_top_five_outlast_both_programs() {
 
     let (server, address) = Running::server(folders[1].path(), &[]);
     let window = desktop.open(&mut desktop.arcade(folders[0].path(), &["--server", &address]));
-    window.keys(&["Return", "Down", "Down", "Down", "Return"]);
+    // PLAY ALONE, SNAKE, LOAD.
+    window.keys(&["Down", "Return", "Return", "Down", "Down", "Down", "Return"]);
     window.end_screen("enter name");
     desktop.run("xdotool", &["type", "--delay", "400", "가Юë"]);
     window.keys(&["Return"]);
@@ -165,7 +167,8 @@ fn a_mazes_title_is_shown_and_the_keypad_steers_with_num_lock_on_or_off() {
         window.title_with("time 1");
         window.keys(&[KEYPAD_8]);
         window.title_with("score 1");
-        window.keys(&["Escape", KEYPAD_2, KEYPAD_2, KEYPAD_8, "Return"]);
+        // RESTART, and yes.
+        window.keys(&["Escape", KEYPAD_2, KEYPAD_2, KEYPAD_8, "Return", KEYPAD_2, "Return"]);
         window.title_with("score 0");
     }
 }

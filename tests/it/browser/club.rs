@@ -43,7 +43,8 @@ async fn a_password_is_given_once_and_a_phone_organises_and_plays_a_tournament()
     run(&["organiser", "add", "Zoë"]);
     phone.find("START").await;
     phone.screenshot("phone-check-in").await;
-    phone.tap(&["START", "YES"]).await;
+    phone.tap(&["START"]).await;
+    phone.answer("YES").await;
 
     phone.title_with("Snake - playing").await;
     phone.reload().await;
@@ -52,7 +53,7 @@ async fn a_password_is_given_once_and_a_phone_organises_and_plays_a_tournament()
     phone.screenshot("phone-tournament-duel").await;
     phone.end_screen("game over").await;
     phone.tap(&["CARRY ON"]).await;
-    phone.until("items.textContent.includes('(live)')").await;
+    phone.reads("Match 3 live").await;
     phone.screenshot("phone-bracket").await;
     phone.tap(&["Match 3", "WATCH"]).await;
     phone.title_with("Snake - playing").await;

@@ -20,7 +20,7 @@ pub(super) async fn phone_at(server: &TestServer, url: &str) -> Chromium {
 }
 
 /// The finger rests before it lifts. Otherwise it is a fling, which the next tap only stops.
-async fn drag(phone: &mut Chromium, from: (f64, f64), to: (f64, f64)) {
+pub(super) async fn drag(phone: &mut Chromium, from: (f64, f64), to: (f64, f64)) {
     phone.touch("Start", &[from]).await;
     phone.touch("Move", &[to]).await;
     tokio::time::sleep(Duration::from_millis(500)).await;
@@ -37,7 +37,7 @@ pub(super) async fn swipe_up(phone: &mut Chromium) {
 async fn a_score_attack_is_entered_unasked_and_one_tap_starts_the_next() {
     let server = TestServer::start().await;
     let mut phone = phone_at(&server, PLAY).await;
-    phone.tap(&["PLAY", "SNAKE", "TERM", "★"]).await;
+    phone.tap(&["PLAY", "PLAY ALONE", "TERM", "★"]).await;
     phone.title_with("time 120").await;
     phone.screenshot("phone-term").await;
     swipe_up(&mut phone).await;
@@ -54,7 +54,7 @@ async fn rescue_and_descent_are_played_and_go_on_after_a_reload() {
     // With a public URL the connection is not sealed, so that its frames can be read here.
     let server = TestServer::with(|c| c.public_url = "http://arcade.test".parse().ok()).await;
     let mut phone = phone_at(&server, PLAY).await;
-    phone.tap(&["PLAY", "STAR TREK", "RESCUE", "SHIELD"]).await;
+    phone.tap(&["PLAY", "PLAY ALONE", "RESCUE", "PLAY", "SHIELD"]).await;
     phone.title_with("power shield").await;
     phone.screenshot("phone-rescue").await;
     phone.reload().await;
@@ -70,7 +70,7 @@ async fn rescue_and_descent_are_played_and_go_on_after_a_reload() {
     assert_eq!(phone.complaints(), json!([]));
 
     let mut phone = phone_at(&server, PLAY).await;
-    phone.tap(&["PLAY", "NIGHTMARE", "DESCENT"]).await;
+    phone.tap(&["PLAY", "PLAY ALONE", "DESCENT", "PLAY"]).await;
     phone.title_with("bullets 4").await;
     swipe_up(&mut phone).await;
     phone.tap(&["SHOOT"]).await;
@@ -122,22 +122,22 @@ async fn a_drawing_that_cannot_be_played_outlasts_its_page() {
     // A wall over the goal.
     let (from, to) = (phone.on_picture(48., 48.).await, phone.on_picture(144., 48.).await);
     drag(&mut phone, from, to).await;
-    phone.until("words.textContent.includes('needs a goal')").await;
+    phone.reads("needs a goal").await;
 
     phone.open(PLAY).await;
-    phone.tap(&["PLAY", "NIGHTMARE", "EDITOR"]).await;
+    phone.tap(&["PLAY", "PLAY ALONE", "NIGHTMARE", "EDITOR"]).await;
     phone.find("GO ON DRAWING").await;
     phone.screenshot("phone-drafts").await;
     phone.tap(&["GO ON DRAWING"]).await;
     phone.title_with("editor").await;
-    phone.until("words.textContent.includes('needs a goal')").await;
+    phone.reads("needs a goal").await;
     let (from, to) = (phone.on_picture(48., 112.).await, phone.on_picture(144., 112.).await);
     drag(&mut phone, from, to).await;
     phone.screenshot("phone-draft").await;
     // Most frames of a still screen draw nothing, and the words must outlast those.
     for _ in 0..20 {
         tokio::time::sleep(std::time::Duration::from_millis(50)).await;
-        assert_eq!(phone.evaluate("words.textContent.includes('needs a goal')").await, true);
+        assert_eq!(phone.evaluate("sheet.textContent.includes('needs a goal')").await, true);
     }
     let drafts = "Object.keys(JSON.parse(localStorage['arcade.drafts'])).length";
     assert_eq!(phone.evaluate(drafts).await, 1);

@@ -4,7 +4,14 @@ use serde_json::json;
 
 use super::PLAY;
 use super::courses::{phone_at, swipe_up};
+use crate::support::chromium::Chromium;
 use crate::support::*;
+
+async fn crash(phone: &mut Chromium) {
+    phone.title_with("time 120").await;
+    swipe_up(phone).await;
+    phone.end_screen("game over").await;
+}
 
 #[tokio::test]
 #[ignore = "needs Chromium"]
@@ -12,20 +19,15 @@ async fn a_daily_is_tried_and_shared_and_a_link_and_the_browsers_own_best_are_ra
     let server = TestServer::start().await;
     let mut phone = phone_at(&server, &format!("{PLAY}?daily")).await;
     phone.evaluate("navigator.share = async it => { window.shared = it.text }").await;
-    for (way_in, last) in
-        [(&["PLAY", "TERM"][..], "EXIT"), (&["back", "SNAKE", "TERM", "★"], "RACE YOUR BEST")]
-    {
-        phone.tap(way_in).await;
-        phone.title_with("time 120").await;
-        swipe_up(&mut phone).await;
-        phone.end_screen("game over").await;
-        phone.tap(&[last]).await;
-        if last == "EXIT" {
-            phone.until("words.textContent.includes('rank 1 of 1')").await;
-            phone.screenshot("phone-daily").await;
-            phone.tap(&["SHARE", "copy the text", "back"]).await;
-        }
-    }
+    phone.tap(&["PLAY", "TERM"]).await;
+    phone.answer("START").await;
+    crash(&mut phone).await;
+    phone.tap(&["EXIT"]).await;
+    phone.reads("rank 1 of 1").await;
+    phone.screenshot("phone-daily").await;
+    phone.tap(&["SHARE", "SEND IT", "back", "back", "PLAY ALONE", "TERM", "★"]).await;
+    crash(&mut phone).await;
+    phone.tap(&["RACE YOUR BEST"]).await;
     phone.title_with("time 120").await;
     let shared = phone.until("window.shared").await;
     let shared = shared.as_str().unwrap();
@@ -33,7 +35,7 @@ async fn a_daily_is_tried_and_shared_and_a_link_and_the_browsers_own_best_are_ra
 
     phone.open(&format!("{PLAY}?race=2")).await;
     phone.tap(&["THE PLAYER'S PAGE"]).await;
-    phone.until("words.textContent.includes('DAILY STREAK: 1')").await;
+    phone.reads("DAILY STREAK: 1").await;
     phone.screenshot("phone-player").await;
     phone.tap(&["back", "RACE THE GHOST"]).await;
     phone.title_with("time 120").await;

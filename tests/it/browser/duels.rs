@@ -9,6 +9,7 @@ use tokio::sync::oneshot;
 
 use super::{PLAY, visitor};
 use crate::support::chromium::SITE;
+use crate::support::visitor::HOST_A_DUEL;
 use crate::support::*;
 
 #[cfg(feature = "window")]
@@ -71,7 +72,7 @@ async fn a_host_reloads_and_leaves_to_send_the_link_and_the_duel_waits() {
     let server = TestServer::start().await;
     let mut browser = visitor(&server).await;
     browser.arrive(PLAY).await;
-    browser.keys(&["Enter", "ArrowDown", "Enter", "ArrowDown", "Enter"]).await;
+    browser.choose(HOST_A_DUEL).await;
     let title = browser.title_with("waiting - room").await;
     browser.reload().await;
     assert_eq!(browser.title_with("waiting - room").await, title);

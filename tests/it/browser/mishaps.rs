@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{PLAY, visitor};
 use crate::support::chromium::Chromium;
+use crate::support::visitor::SINGLE_PLAY;
 use crate::support::*;
 
 async fn says(browser: &mut Chromium, words: &str) {
@@ -37,7 +38,7 @@ async fn a_server_that_is_gone_is_named() {
     let mut browser = Chromium::with_site(&server.host).await;
     browser.arrive(PLAY).await;
     drop(server);
-    browser.keys(&["Enter", "Enter"]).await;
+    browser.choose(SINGLE_PLAY).await;
     let title = browser.title_with("error").await;
     assert!(title.contains("arcade.test") && title.contains("may be switched off"), "{title}");
 }
@@ -51,7 +52,10 @@ async fn a_browser_that_keeps_nothing_says_so_and_still_enters_a_score() {
     browser.prepare(refuse).await;
     browser.open(PLAY).await;
     browser.title_with("This browser keeps nothing").await;
-    browser.keys(&["Enter", "Enter", "Enter", "Enter"]).await;
+    browser.keys(&["Enter"]).await;
+    browser.title_with("welcome").await;
+    browser.keys(&["Enter"]).await;
+    browser.choose(SINGLE_PLAY).await;
     browser.end_screen("enter name").await;
     browser.keys(&["Enter"]).await;
     browser.title_with("game over").await;
@@ -77,9 +81,10 @@ async fn a_player_outlasts_the_storage_as_after_a_week_away_in_safari() {
     let server = TestServer::start().await;
     let mut browser = visitor(&server).await;
     browser.arrive(PLAY).await;
-    browser.keys(&["Enter", "Enter"]).await;
+    browser.choose(SINGLE_PLAY).await;
     browser.title_with("Snake - playing").await;
-    browser.keys(&["Escape", "ArrowDown", "ArrowDown", "Enter"]).await;
+    browser.keys(&["Escape"]).await;
+    browser.choose(&["SAVE"]).await;
     browser.title_with("Snake - menu").await;
     let player = "localStorage['arcade.key'] + localStorage['arcade.settings']";
     let before = browser.evaluate(player).await;
@@ -93,7 +98,7 @@ async fn a_player_outlasts_the_storage_as_after_a_week_away_in_safari() {
     browser.reload().await;
     browser.title_with("Arcade - menu").await;
     assert_eq!(browser.evaluate(player).await, before);
-    browser.keys(&["Enter", "ArrowDown", "ArrowDown", "ArrowDown", "Enter"]).await;
+    browser.choose(&["PLAY ALONE", "SNAKE", "LOAD"]).await;
     browser.title_with("Snake - playing").await;
 
     let for_the_page = browser.call("Network.getCookies", json!({"urls": [PLAY]})).await;
@@ -107,7 +112,7 @@ async fn an_outage_costs_one_failed_dial_since_firefox_delays_each_after_it() {
     let mut server = Served::in_folder(folder.path(), "");
     let mut browser = Chromium::with_site(&server.host).await;
     browser.arrive(PLAY).await;
-    browser.keys(&["Enter", "Enter"]).await;
+    browser.choose(SINGLE_PLAY).await;
     browser.title_with("Snake - playing").await;
     let count = "window.tries = { sockets: 0, all: 0 };
         window.WebSocket = class extends WebSocket {

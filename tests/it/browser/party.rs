@@ -23,11 +23,11 @@ async fn a_window_a_browser_a_bot_and_a_computer_play_one_party() {
     let _bot = Running::start(&mut arcade(folder.path(), &["bot", "join", &link]));
     browser.arrive(&link).await;
     assert_eq!(browser.title_with("waiting - room").await, title);
-    browser.keys(&["Enter"]).await;
+    browser.choose(&["I AM READY"]).await;
+    browser.until("sheet.textContent.split('✓ ready').length === 3").await;
 
-    // Down to ADD COMPUTER, and back to START. Whoever is late plays from the next round.
-    host.keys(&["Down", "Down", "Down", "Down", "Down", "Down", "Return"]);
-    host.keys(&["Up", "Up", "Up", "Up", "Up", "Up", "Return"]);
+    // Down to ADD COMPUTER, and back to START.
+    host.keys(&["Down", "Down", "Return", "Up", "Up", "Return"]);
     host.title_with("alive 4");
     browser.title_with("playing - round").await;
     browser.screenshot("party").await;

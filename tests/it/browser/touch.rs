@@ -5,6 +5,7 @@ use arcade_protocol::{Replay, RunId, TableQuery, Tick};
 use serde_json::json;
 
 use super::{PLAY, visitor};
+use crate::support::chromium::Chromium;
 use crate::support::visitor::{ON_ITS_SIDE, UPRIGHT};
 use crate::support::*;
 
@@ -17,6 +18,12 @@ async fn presses(server: &TestServer, run: RunId) -> Vec<Key> {
     keys.filter(|event| event.down).map(|event| event.key).collect()
 }
 
+/// Taps the picture's first button under its text field.
+async fn tap_under_field(phone: &mut Chromium) {
+    let (x, y) = phone.find("field").await;
+    phone.tap_at((x, y + 34.)).await;
+}
+
 #[tokio::test]
 #[ignore = "needs Chromium"]
 async fn a_touch_player_swipes_without_lifting_and_enters_a_score() {
@@ -25,11 +32,14 @@ async fn a_touch_player_swipes_without_lifting_and_enters_a_score() {
     phone.be_phone(ON_ITS_SIDE).await;
     phone.open(PLAY).await;
     phone.title_with("welcome").await;
-    phone.tap_picture(320., 260.).await;
+    tap_under_field(&mut phone).await;
     phone.title_with("Arcade - menu").await;
     phone.screenshot("phone-menu").await;
-    phone.tap_picture(60., 87.).await;
-    phone.tap_picture(60., 118.).await;
+    for (x, y, next) in [(60., 125., "play alone"), (120., 100., "Snake - menu")] {
+        phone.tap_picture(x, y).await;
+        phone.title_with(next).await;
+    }
+    phone.tap_picture(60., 115.).await;
     phone.title_with("Snake - playing").await;
 
     phone.touch("Start", &[(600., 300.)]).await;
@@ -41,7 +51,7 @@ async fn a_touch_player_swipes_without_lifting_and_enters_a_score() {
     phone.tap(&["field"]).await;
     phone.type_text("李雷").await;
     phone.screenshot("phone-name").await;
-    phone.tap(&["enter the table"]).await;
+    tap_under_field(&mut phone).await;
     phone.title_with("game over").await;
 
     let table = server.table(TableQuery { board: "snake".into(), ..TableQuery::default() }).await;
@@ -59,15 +69,15 @@ async fn an_upright_phone_steers_and_presses_a_button_at_once() {
     let mut phone = visitor(&server).await;
     phone.be_phone(UPRIGHT).await;
     phone.open(PLAY).await;
-    phone.tap(&["PLAY", "STAR TREK", "PLAY", "skip"]).await;
+    phone.tap(&["PLAY", "PLAY ALONE", "STAR TREK", "PLAY", "skip"]).await;
     phone.title_with("time 1").await;
 
-    let (thumb, leaning, fast) = ((90., 700.), (130., 660.), phone.find("FAST").await);
+    let (thumb, leaning, fast) = ((90., 700.), (130., 660.), phone.find("FASTER").await);
     phone.touch("Start", &[thumb]).await;
     phone.touch("Move", &[leaning]).await;
     phone.touch("Start", &[leaning, fast]).await;
     phone.title_with("speed 2").await;
-    assert_eq!(phone.texts(".held").await, json!(["FAST", ""]), "the button and the stick");
+    assert_eq!(phone.texts(".held").await, json!(["FASTER", ""]), "the button and the stick");
     phone.screenshot("phone-upright").await;
     phone.touch("End", &[]).await;
 

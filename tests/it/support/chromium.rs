@@ -32,10 +32,14 @@ pub(crate) struct Chromium {
     process: Child,
     _profile: TempDir,
     socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
-    /// The one tab.
-    session: Option<Value>,
+    /// The tab that gets the calls.
+    tab: Option<Tab>,
     events: Vec<Value>,
 }
+
+/// The id of a tab's session.
+#[derive(Clone)]
+pub(crate) struct Tab(Value);
 
 impl Chromium {
     pub(crate) async fn start() -> Self {
@@ -66,19 +70,36 @@ impl Chromium {
         let url = url.expect("Chromium should listen");
         let (socket, _) = tokio_tungstenite::connect_async(url).await.unwrap();
 
-        let mut this = Self { process, _profile: profile, socket, session: None, events: vec![] };
-        let tab = this.call("Target.createTarget", json!({"url": "about:blank"})).await;
-        let attach = json!({"targetId": tab["targetId"], "flatten": true});
-        this.session = Some(this.call("Target.attachToTarget", attach).await["sessionId"].take());
-        for domain in ["Page", "Log", "Network", "Runtime"] {
-            this.call(&format!("{domain}.enable"), json!({})).await;
-        }
+        let mut this = Self { process, _profile: profile, socket, tab: None, events: vec![] };
+        this.new_tab().await;
         this
+    }
+
+    /// Opens an empty tab in front of the others, and turns to it.
+    pub(crate) async fn new_tab(&mut self) -> Tab {
+        self.tab = None;
+        let target = self.call("Target.createTarget", json!({"url": "about:blank"})).await;
+        let attach = json!({"targetId": target["targetId"], "flatten": true});
+        self.tab = Some(Tab(self.call("Target.attachToTarget", attach).await["sessionId"].take()));
+        for domain in ["Page", "Log", "Network", "Runtime"] {
+            self.call(&format!("{domain}.enable"), json!({})).await;
+        }
+        self.tab()
+    }
+
+    pub(crate) fn tab(&self) -> Tab {
+        self.tab.clone().unwrap()
+    }
+
+    /// Brings `tab` to the front, and turns to it.
+    pub(crate) async fn turn_to(&mut self, tab: &Tab) {
+        self.tab = Some(tab.clone());
+        self.call("Page.bringToFront", json!({})).await;
     }
 
     pub(crate) async fn call(&mut self, method: &str, params: Value) -> Value {
         let mut call = json!({"id": 1, "method": method, "params": params});
-        if let Some(session) = &self.session {
+        if let Some(Tab(session)) = &self.tab {
             call["sessionId"] = session.clone();
         }
         self.socket.send(Message::text(call.to_string())).await.unwrap();

@@ -149,6 +149,14 @@ pub(crate) async fn in_play<T>(
     soon(client.until(|session, _| check(session.play_mut()?))).await.unwrap()
 }
 
+/// Keeps `client` running in its room until `work` is done.
+pub(crate) async fn beside<T>(client: &mut Headless, work: impl Future<Output = T>) -> T {
+    tokio::select! {
+        done = work => done,
+        failure = client.until(|_, _| None::<()>) => panic!("{failure:?}"),
+    }
+}
+
 pub(crate) fn refusal<T: std::fmt::Debug>(result: Result<T, Failure>) -> Refusal {
     match result {
         Err(Failure::Refused(refusal)) => refusal,

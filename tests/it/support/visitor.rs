@@ -5,11 +5,15 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use super::PATIENCE;
 use super::chromium::Chromium;
+use super::{PATIENCE, soon};
 
 pub(crate) const ON_ITS_SIDE: (u32, u32) = (844, 390);
 pub(crate) const UPRIGHT: (u32, u32) = (390, 844);
+
+/// The ways from the first screen to a game of Snake, and to hosting a duel.
+pub(crate) const SINGLE_PLAY: &[&str] = &["PLAY ALONE", "SNAKE", "SINGLE PLAY"];
+pub(crate) const HOST_A_DUEL: &[&str] = &["PLAY TOGETHER", "DUEL A FRIEND"];
 
 /// A point in CSS pixels.
 pub(crate) type Point = (f64, f64);
@@ -32,8 +36,8 @@ impl Chromium {
                 return found;
             }
             if began.elapsed() > PATIENCE {
-                let title = self.evaluate("document.title").await;
-                panic!("{script} never held, at {title}: {}", self.complaints());
+                let page = self.evaluate("[document.title, document.body.innerText]").await;
+                panic!("{script} never held, at {page}: {}", self.complaints());
             }
             sleep(Duration::from_millis(20)).await;
         }
@@ -42,6 +46,11 @@ impl Chromium {
     pub(crate) async fn title_with(&mut self, part: &str) -> String {
         let script = format!("document.title.includes({}) && document.title", json!(part));
         self.until(&script).await.as_str().unwrap().into()
+    }
+
+    /// Waits until the screen's content has these words.
+    pub(crate) async fn reads(&mut self, words: &str) {
+        self.until(&format!("sheet.textContent.includes({})", json!(words))).await;
     }
 
     /// Waits for an end screen in `state`, and until it takes input.
@@ -66,8 +75,30 @@ impl Chromium {
 
     pub(crate) async fn key(&mut self, motion: &str, code: &str) {
         let key = code.strip_prefix("Key").map_or(code.into(), str::to_lowercase);
-        self.call("Input.dispatchKeyEvent", json!({"type": motion, "code": code, "key": key}))
+        // With its text, Enter also presses the button that has the focus, unless the page prevents that.
+        let text = if code == "Enter" { "\r" } else { "" };
+        let event = json!({"type": motion, "code": code, "key": key, "text": text});
+        self.call("Input.dispatchKeyEvent", event).await;
+    }
+
+    /// For each label, moves the selection down to the row that starts with it, and presses Enter.
+    pub(crate) async fn choose(&mut self, labels: &[&str]) {
+        for label in labels {
+            let is_selected = format!(
+                "[...sheet.querySelectorAll('.button, .setting')]
+                    .filter(it => it.textContent.startsWith({}))
+                    .map(it => it.matches('.selected'))[0]?.toString()",
+                json!(label)
+            );
+            self.until(&is_selected).await;
+            soon(async {
+                while self.until(&is_selected).await == "false" {
+                    self.keys(&["ArrowDown"]).await;
+                }
+            })
             .await;
+            self.keys(&["Enter"]).await;
+        }
     }
 
     /// Types as a phone's keyboard or an input method does.
@@ -106,7 +137,7 @@ impl Chromium {
     pub(crate) async fn find(&mut self, label: &str) -> Point {
         let script = format!(
             "[...document.querySelectorAll('button, input')]
-                .filter(it => it.offsetParent && (it.id || it.textContent).startsWith({}))
+                .filter(it => (it.id || it.offsetParent && it.textContent)?.startsWith({}))
                 .map(it => (it.scrollIntoView(false), it.getBoundingClientRect().toJSON()))[0]",
             json!(label)
         );
@@ -123,11 +154,18 @@ impl Chromium {
         }
     }
 
+    /// Answers a question, which takes no tap that could be the second half of a double one.
+    pub(crate) async fn answer(&mut self, label: &str) {
+        sleep(Duration::from_millis(400)).await;
+        self.tap(&[label]).await;
+    }
+
     /// Opens `url` for the first time, and keeps the nickname that it offers.
     pub(crate) async fn arrive(&mut self, url: &str) {
         self.open(url).await;
         self.title_with("welcome").await;
         self.keys(&["Enter"]).await;
+        self.until("!document.title.includes('welcome')").await;
     }
 
     pub(crate) async fn reload(&mut self) {

@@ -91,7 +91,7 @@ async fn an_error_is_json_with_the_right_status_and_names_its_cause() {
         ("GET /api/v1/boards/snake?limit=1&limit=2", 400, "limit is given more than once"),
         ("GET /api/v1/boards/snake?page=2", 400, "no parameter \"page\""),
         ("GET /api/v1/boards/snake?around=a&offset=0", 400, "not both"),
-        ("GET /api/v1/boards/snake?around=Nobody", 404, "\"Nobody\" has no row"),
+        ("GET /api/v1/boards/snake?around=Nobody", 404, "\"Nobody\" is not in this ranking"),
         ("GET /api/v1/boards?around=a", 400, "one board"),
         ("GET /api/v1/replays/7", 404, "no replay of run 7"),
         ("GET /api/v1/replays/seven", 400, "\"seven\" is not the id"),

@@ -62,7 +62,7 @@ async fn a_wrong_link_gets_the_page_with_the_reason_as_text() {
     for (query, status, reason) in [
         ("period=%3Cimg%3E", 400, "is no period"),
         ("board=%22%3E%3Cimg%3E", 404, "There is no board"),
-        ("board=snake&around=%22%3E%3Cimg%3E", 404, "has no row"),
+        ("board=snake&around=%22%3E%3Cimg%3E", 404, "is not in this ranking"),
     ] {
         let answer = get(&server, &format!("/?{query}")).await;
         assert_eq!(answer.status(), status);

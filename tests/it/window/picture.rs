@@ -83,7 +83,8 @@ fn both_presenters_fill_the_window_with_the_same_picture_through_a_storm_of_resi
         comes_to_show(&window, &pictures[2], EXACT);
 
         assert!(lit(&pictures[0]) > 1240 * 700);
-        window.keys(&["Down", "Down", "Down", "Down", "Down", "Return"]);
+        // WHOLE-NUMBER SCALING.
+        window.keys(&["Up", "Up", "Up", "Up", "Return"]);
         assert!((640 * 359..640 * 361).contains(&lit(&resized(&window, sizes[0].0))));
         window.close();
         let log = std::fs::read_to_string(log.path()).unwrap();
