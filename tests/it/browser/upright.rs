@@ -32,8 +32,12 @@ const FLAWS: &str = "(() => {
     const wide = [document.documentElement, sheet, hints].filter(it => it.scrollWidth > it.clientWidth);
     return [...flaws, ...wide.map(it => `${it.id || 'the page'} scrolls sideways`)];
 })()";
-const COLOURS_OF_CARDS: &str = "[...sheet.querySelectorAll('.button canvas')].map(it =>
-    new Set(new Uint32Array(it.getContext('2d').getImageData(0, 0, it.width, it.height).data.buffer)).size)";
+/// It reads copies, since Chromium complains of a canvas that is read again and again.
+const COLOURS_OF_CARDS: &str = "[...sheet.querySelectorAll('.button canvas')].map(it => {
+    const copy = new OffscreenCanvas(it.width, it.height).getContext('2d');
+    copy.drawImage(it, 0, 0);
+    return new Set(new Uint32Array(copy.getImageData(0, 0, it.width, it.height).data.buffer)).size;
+})";
 
 async fn resize(phone: &mut Chromium, size: (u32, u32)) {
     phone.be_phone(size).await;
@@ -98,7 +102,7 @@ async fn a_party_is_readable_and_one_tap_on_restart_only_asks() {
     phone.tap(&["PLAY", "PLAY TOGETHER"]).await;
     assert_readable(phone, "together", &["HOST", "JOIN", "DUEL A FRIEND"]).await;
     phone.tap(&["HOST", "ADD COMPUTER"]).await;
-    assert_readable(phone, "lobby", &["PARTY", "YOU", "START", SITE, "SEND THE INVITE"]).await;
+    assert_readable(phone, "lobby", &["PARTY", "host (you)", "START", SITE, "SEND THE INVITE"]).await;
 
     phone.tap(&["START"]).await;
     phone.title_with("playing - round").await;
