@@ -102,7 +102,8 @@ async fn a_party_is_readable_and_one_tap_on_restart_only_asks() {
     phone.tap(&["PLAY", "PLAY TOGETHER"]).await;
     assert_readable(phone, "together", &["HOST", "JOIN", "DUEL A FRIEND"]).await;
     phone.tap(&["HOST", "ADD COMPUTER"]).await;
-    assert_readable(phone, "lobby", &["PARTY", "host (you)", "START", SITE, "SEND THE INVITE"]).await;
+    assert_readable(phone, "lobby", &["PARTY", "host (you)", "START", SITE, "SEND THE INVITE"])
+        .await;
 
     phone.tap(&["START"]).await;
     phone.title_with("playing - round").await;
