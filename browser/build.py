@@ -73,7 +73,7 @@ def compile_client() -> Path:
         f"--target={TARGET}",
         f"--target-dir={WORK}",
         # The screens are built for speed, which would else copy large functions into each caller.
-        *("--", "-Cllvm-args=-inline-threshold=120"),
+        *("--", "-Cllvm-args=-inline-threshold=50"),
     )
     return WORK / TARGET / "browser" / "arcade_client.wasm"
 

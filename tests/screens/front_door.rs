@@ -51,7 +51,7 @@ fn the_gallery_shows_each_mode_with_its_game_its_description_and_its_picture() {
     stage.choose(&["PLAY ALONE"]);
     assert_eq!(stage.items(), ["SNAKE", "TERM", "STAR TREK", "RESCUE", "NIGHTMARE", "DESCENT"]);
     stage.film(1);
-    stage.looks_like("gallery");
+    stage.illustrates("gallery");
     for (mode, game) in [("TERM", "Snake"), ("RESCUE", "Star Trek"), ("DESCENT", "NIGHTMARE")] {
         assert!(text(&stage.action(mode)).starts_with(&format!("{mode} {game}\n")));
     }

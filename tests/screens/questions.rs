@@ -104,7 +104,7 @@ fn starting_a_dailys_try() {
         // Another window of the same player asks the server afresh.
         let (front, folder) = (it.front, it.window().folder.clone());
         it.add_in(folder, Opening::Daily);
-        let open = it.words().matches("Your try is open").count();
+        let open = it.words().matches("You have one try").count();
         it.front = front;
         open == 3
     });
@@ -146,10 +146,10 @@ fn freeing_the_seat_of_a_duel() {
 fn deleting_a_save() {
     let set_up = || {
         let mut stage = game_with_points();
-        stage.touch(&["SAVE", "LOAD", "menu", "SAVE", "LOAD"]);
+        stage.touch(&["SAVE", "LOAD", "menu", "SAVE", "LOAD", "delete one"]);
         stage
     };
-    check(set_up, "delete", |it| it.items().len() == 2);
+    check(set_up, "SCORE", |it| it.items().len() == 2);
 }
 
 fn drawing() -> Stage {

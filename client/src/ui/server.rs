@@ -42,9 +42,10 @@ pub(crate) struct Server {
     was_warned: Cell<bool>,
 }
 
-/// What the screens call a server.
+/// What the screens call a server. Its scheme means nothing to a player.
 pub(super) fn server_name(address: Option<&ServerAddress>) -> String {
-    address.map_or(THIS_COMPUTER.into(), ToString::to_string)
+    let address = address.map_or(THIS_COMPUTER.into(), ToString::to_string);
+    address.split_once("://").map_or(&*address, |(_, rest)| rest).into()
 }
 
 impl Server {

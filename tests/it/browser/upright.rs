@@ -71,7 +71,7 @@ async fn the_menus_and_the_scores_are_readable_and_a_list_opens_at_its_top() {
     phone.tap(&["SETTINGS"]).await;
     assert_readable(phone, "settings", &["NICKNAME 지민", "MUSIC"]).await;
     phone.tap(&["back", "SCORES"]).await;
-    assert_readable(phone, "scores", &["Rankings", "Achievements", "Duels"]).await;
+    assert_readable(phone, "scores", &["Bests and rankings", "Achievements", "Duels"]).await;
     phone.tap(&["Snake"]).await;
     assert_readable(phone, "ranking", &["RANKING", "1 WWWWWWWWWWWWWWWW", "score 0"]).await;
 
@@ -111,7 +111,7 @@ async fn a_party_is_readable_and_one_tap_on_restart_only_asks() {
     assert_readable(phone, "pause", &["A party has no pause", "RESUME", "EXIT"]).await;
     phone.tap(&["RESTART"]).await;
     assert_readable(phone, "question", &["RESTART?", "Wipes the match"]).await;
-    phone.answer("GO BACK").await;
+    phone.answer("CANCEL").await;
     phone.tap(&["RESUME"]).await;
     phone.title_with("playing - round").await;
 

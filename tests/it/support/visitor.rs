@@ -156,7 +156,7 @@ impl Chromium {
 
     /// Answers a question, which takes no tap that could be the second half of a double one.
     pub(crate) async fn answer(&mut self, label: &str) {
-        sleep(Duration::from_millis(400)).await;
+        sleep(Duration::from_millis(600)).await;
         self.tap(&[label]).await;
     }
 

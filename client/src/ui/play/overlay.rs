@@ -152,13 +152,17 @@ fn situation(ui: &Ui, play: &Play) -> (&'static str, String) {
         _ if play.is_reconnecting() => ("PAUSED", "Reconnecting…".into()),
         _ if play.is_saving() => ("PAUSED", "Saving…".into()),
         _ if play.seat_ids().is_empty() => ("WATCHING", String::new()),
-        _ if play.spec().has_lobby() => ("PLAYING", "A party has no pause: it goes on!".into()),
+        _ if play.spec().has_lobby() => {
+            ("STILL PLAYING", "A party has no pause: it goes on!".into())
+        }
         Some((_, player)) if player.wants_restart => {
             ("PAUSED", "Waiting for your opponent to agree…".into())
         }
         Some((seat, player)) => match play.hold_of(seat, ui.now).map(signs::whole_seconds) {
             Some(left) => ("PAUSED", format!("{left} s left · pauses to spare: {}", player.pauses)),
-            None if player.pauses == 0 => ("PLAYING", "No pause is left: the duel goes on!".into()),
+            None if player.pauses == 0 => {
+                ("STILL PLAYING", "No pause is left: the duel goes on!".into())
+            }
             None => ("PAUSED", String::new()),
         },
         None => ("PAUSED", String::new()),
