@@ -81,8 +81,17 @@ pub(crate) struct Tag {
     pub(crate) is_you: bool,
     /// Whether its player's connection is down.
     pub(crate) is_away: bool,
+    /// Whether it is one of a lobby's computer players.
+    pub(crate) is_computer: bool,
     /// Its wins in this room.
     pub(crate) wins: u32,
+}
+
+impl Tag {
+    /// The name, for a place with room to say that the computer plays.
+    pub(crate) fn full_name(&self) -> String {
+        format!("{}{}", self.name, if self.is_computer { " (computer)" } else { "" })
+    }
 }
 
 /// Everything that a view may draw from.
@@ -144,8 +153,14 @@ impl<'a> Scene<'a> {
     }
 
     pub(crate) fn tag(&self, seat: SeatId) -> &Tag {
-        static NOBODY: Tag =
-            Tag { name: String::new(), keys: None, is_you: false, is_away: false, wins: 0 };
+        static NOBODY: Tag = Tag {
+            name: String::new(),
+            keys: None,
+            is_you: false,
+            is_away: false,
+            is_computer: false,
+            wins: 0,
+        };
         self.tags.get(seat.index()).unwrap_or(&NOBODY)
     }
 

@@ -229,17 +229,11 @@ impl MatchView {
     fn tags(&self, ui: &Ui, play: &Play) -> Vec<Tag> {
         let (steered, players) = (self.steered(play), &play.state().players);
         let tag = |seat: SeatId| {
+            let lobby = play.state().lobby.as_ref();
+            let is_computer = lobby.is_some_and(|lobby| lobby.computers.contains(&seat));
             let name = match (players.get(seat.index()), self.rival) {
                 (_, Some(rival)) if seat == SeatId::SECOND => rival.to_owned(),
-                (Some(Player { name: Some(name), .. }), _)
-                    if play
-                        .state()
-                        .lobby
-                        .as_ref()
-                        .is_some_and(|it| it.computers.contains(&seat)) =>
-                {
-                    format!("{} (computer)", printable(name))
-                }
+                (Some(Player { name: Some(name), .. }), _) if is_computer => printable(name),
                 (Some(player), _) if players.len() > 1 || steered.len() < 2 => player.label(),
                 _ => format!("Player {}", seat.index() + 1),
             };
@@ -264,7 +258,7 @@ impl MatchView {
             });
             let is_away = players.get(seat.index()).is_some_and(|player| !player.connected);
             let wins = play.state().wins.get(seat.index()).copied().unwrap_or(0);
-            Tag { name, keys, is_you: steered == [seat], is_away, wins }
+            Tag { name, keys, is_you: steered == [seat], is_away, is_computer, wins }
         };
         play.spec().seat_ids().map(tag).collect()
     }

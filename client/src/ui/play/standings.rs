@@ -84,7 +84,7 @@ pub(super) fn draw(
                 taken += 20 + canvas.text(row.right() - taken - 22, row.y, &rating, style);
             }
             let style = Style::name(seat_color(seat, &hues)).at_most(row.w - taken - 30);
-            canvas.text(row.x + 22, row.y, &tag.name, style);
+            canvas.text(row.x + 22, row.y, &tag.full_name(), style);
             if tag.is_you {
                 canvas.content.describe((row.x + 23, row.y), "(you)");
             }

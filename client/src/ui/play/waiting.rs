@@ -84,8 +84,8 @@ impl WaitingRoom {
         };
         let left = Rect { w: area.w - MENU_WIDTH - 12, ..area };
         let duellists =
-            if is_host { Rect { h: 76, ..left.below(168) } } else { Rect { h: 130, ..area } };
-        status(ui, duellists.below(duellists.h + 18), news, Style::medium(TEXT).centred());
+            if is_host { Rect { h: 76, ..left.below(168) } } else { Rect { h: 124, ..area } };
+        status(ui, duellists.below(duellists.h + 26), news, Style::medium(TEXT).centred());
         if let Some(multiplayer) = cabinet.multiplayer {
             draw_duellists(ui, duellists, play, multiplayer);
         }

@@ -33,7 +33,7 @@ impl QuestionDialog {
         let items = [Item::new(Answer(false), no), Item::new(Answer(true), yes)];
         let (accent, words) = (ui.hues().orange, &question.words);
         // It may lie over another dialog.
-        ui.canvas.wash(SCREEN, NIGHT, 0.75);
+        ui.canvas.wash(SCREEN, NIGHT, 0.92);
         let area = text_dialog(ui, &question.heading, words, accent, (WIDTH, Menu::height(&items)));
         let chosen = self.menu.choose(ui, area.centred(270, area.h), &items, accent);
         let cancels =

@@ -53,7 +53,7 @@ pub(super) fn draw_full(canvas: &mut Canvas, scene: &Scene, game: &Game) {
         }
         portrait(canvas, (area.x + 20, row.bottom() + 2), seat, 1);
         let style = Style::name(TEXT).shadowed().at_most(row.w - 40).decoration();
-        canvas.text(row.x + 5, row.y + 3, &scene.tag(seat).name, style);
+        canvas.text(row.x + 5, row.y + 3, &scene.tag(seat).full_name(), style);
         if player.gained > 0 {
             let style = Style::small(gold).shadowed().right().decoration();
             canvas.text(row.right() - 4, row.y + 7, &format!("+{}", player.gained), style);
@@ -90,7 +90,7 @@ fn draw_rows(canvas: &mut Canvas, area: Rect, scene: &Scene, game: &Game, headin
         let row = Rect::new(area.x + 4, area.y + 18 + SMALL_ROW * index, area.w - 8, SMALL_ROW - 2);
         canvas.wash(bar(row, game, points), color, 0.25);
         let style = Style::small(name_color(seat, &scene.hues)).at_most(row.w - 24).decoration();
-        canvas.text(row.x + 2, row.y + 3, &scene.tag(seat).name, style);
+        canvas.text(row.x + 2, row.y + 3, &scene.tag(seat).full_name(), style);
         canvas.text(
             row.right(),
             row.y + 3,
