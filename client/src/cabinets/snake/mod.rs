@@ -102,7 +102,6 @@ pub(super) fn menu(rules: &str) -> Option<Box<dyn Screen>> {
 
 const MULTIPLAYER: Multiplayer = Multiplayer {
     party: || Setup::Party(arcade_games::party::Setup::default()),
-
     looks: impostor::NAMES,
     portrait: impostor::portrait,
     points: |game, seat| match game {

@@ -29,9 +29,9 @@ pub(super) const CRASH: Sign = sign!(
     "The edge and any snake's body are deadly. The cell that a tail is leaving is safe."
 );
 pub(super) const BOOST: Sign =
-    sign!("grade", red, "pays for a boost", "An A+ pays for a leaping boost.");
+    sign!("grade", red, "buys a boost", "An A+ pays for a leaping boost.");
 pub(super) const VENT: Sign =
-    sign!("vent", green, "vent to its twin", "A vent leads to the other one of its colour.");
+    sign!("vent", green, "teleport", "A vent leads to the other one of its colour.");
 pub(super) const GHOST: Sign =
     sign!("ghost", red, "pass through", "A ghost passes through snakes.");
 pub(super) const BELL: Sign = sign!("bell", red, "freeze others", "A bell freezes everybody else.");

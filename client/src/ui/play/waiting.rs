@@ -83,9 +83,12 @@ impl WaitingRoom {
             _ => "Looking for an opponent…",
         };
         let left = Rect { w: area.w - MENU_WIDTH - 12, ..area };
-        let duellists =
-            if is_host { Rect { h: 76, ..left.below(168) } } else { Rect { h: 124, ..area } };
-        status(ui, duellists.below(duellists.h + 26), news, Style::medium(TEXT).centred());
+        let (duellists, gap) = if is_host {
+            (Rect { h: 76, ..left.below(168) }, 18)
+        } else {
+            (Rect { h: 124, ..area }, 26)
+        };
+        status(ui, duellists.below(duellists.h + gap), news, Style::medium(TEXT).centred());
         if let Some(multiplayer) = cabinet.multiplayer {
             draw_duellists(ui, duellists, play, multiplayer);
         }

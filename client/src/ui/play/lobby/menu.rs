@@ -112,7 +112,7 @@ impl OwnSeat<'_> {
                 &*format!("Not ready yet: {idle}. They watch, and can join any later round."),
             ),
             (false, _) if self.is_ready() => {
-                ("I AM NOT READY", "You are ready now. This takes that back.")
+                ("I AM NOT READY", "You are ready. This takes that back.")
             }
             (false, _) => ("I AM READY", "Puts you in the next match."),
         };
