@@ -27,7 +27,7 @@ async fn a_window_a_browser_a_bot_and_a_computer_play_one_party() {
     browser.until("sheet.textContent.split('✓ ready').length === 3").await;
 
     // Down to ADD COMPUTER, and back to START.
-    host.keys(&["Down", "Down", "Return", "Up", "Up", "Return"]);
+    host.keys(&["Down", "Return", "Up", "Return"]);
     host.title_with("alive 4");
     browser.title_with("playing - round").await;
     browser.screenshot("party").await;

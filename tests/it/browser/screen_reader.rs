@@ -95,7 +95,7 @@ async fn menus_a_ranking_a_lobby_and_a_result_can_be_heard_and_used() {
         ("heading", "PARTY"),
         ("button", "START"),
         ("StaticText", "computer"),
-        ("StaticText", "http://arcade.test/"),
+        ("StaticText", "/arcade.test"),
     ];
     assert_exposed(browser, &lobby).await;
     assert_eq!(
