@@ -146,7 +146,7 @@ fn main() {
         times.sort();
         let ms = |time: Duration| (time.as_secs_f64() * 1e5).round() / 100.0;
         let (median, p99) = (times[times.len() / 2], times[times.len() * 99 / 100]);
-        let figures = json!({ "frames": times.len(), "median_ms": ms(median), "p99_ms": ms(p99) });
+        let figures = json!({ "frames": times.len(), "median_ms": ms(median), "p99_ms": ms(p99), "max_ms": ms(times[times.len() - 1]) });
         report.insert(name.into(), figures);
     }
     println!("{}", Value::Object(report));
