@@ -34,11 +34,11 @@ pub(super) fn crash_words(scene: &Scene, seat: SeatId, cause: Cause, obstacle: &
 
 /// States a player in the content: their figure at `portrait`, who they are, and how they stand.
 pub(super) fn record_player(canvas: &mut Canvas, tag: &Tag, portrait: Rect, standing: &str) {
-    let who = if tag.is_you { &format!("{} (you)", tag.name) } else { &tag.name };
+    let who = if tag.is_you { format!("{} (you)", tag.name) } else { tag.full_name() };
     let standing = if tag.is_away { &format!("{standing}, away") } else { standing };
     canvas.block(Role::Figure, |canvas| {
         canvas.content.illustrate(portrait);
-        record_reading(canvas, who, standing);
+        record_reading(canvas, &who, standing);
     });
 }
 
