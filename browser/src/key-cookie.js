@@ -71,8 +71,10 @@ async function send() {
   const sent = JSON.stringify([Math.floor(Date.now() / RENEWAL_MS), document.body.dataset.arcade, nodes, body]);
   if (localStorage.getItem(SENT) === sent) return;
   // The others get it too, for a day on which this node is down.
-  for (const node of nodes) post(node, "keep", { body, keepalive: true }).catch(() => {});
-  if ((await post("", "keep", { body, keepalive: true })).ok) localStorage.setItem(SENT, sent);
+  const keepAt = (/** @type {string} */ site) =>
+    post(site, "keep", { body, keepalive: true, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const [own] = await Promise.allSettled(["", ...nodes].map(keepAt));
+  if (own?.status === "fulfilled" && own.value.ok) localStorage.setItem(SENT, sent);
 }
 
 let sending = Promise.resolve();

@@ -20,6 +20,7 @@ pub mod party;
 pub mod rescue;
 mod simulation;
 pub mod snake;
+pub mod team;
 pub mod term;
 pub mod trek;
 

@@ -49,6 +49,7 @@ async fn nodes_with_names_of_their_own_hand_the_key_on_and_a_sibling_gets_none()
     };
     let [(mut a, on_a), (b, on_b)] = ["a", "b"].map(start);
     a.until_other_nodes(1).await;
+    b.until_other_nodes(1).await;
     let mut browser = Chromium::start().await;
     let unlock = async |browser: &mut Chromium, site: &str| {
         browser.open(&format!("{site}/play")).await;
@@ -73,6 +74,7 @@ async fn nodes_with_names_of_their_own_hand_the_key_on_and_a_sibling_gets_none()
     assert_eq!(browser.evaluate(player).await, first);
 
     // This one was not there to be given the key, so its page asks for it.
+    b.until_other_nodes(0).await;
     let (c, on_c) = start("c");
     b.until_other_nodes(1).await;
     c.until_other_nodes(1).await;

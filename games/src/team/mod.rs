@@ -1,0 +1,5 @@
+//! What the co-op games share.
+
+mod boards;
+
+pub use self::boards::{team_board, team_boards};
