@@ -1,6 +1,7 @@
-//! How scripted players fare in TERM, RESCUE and DESCENT. Each mode's page explains its figures.
+//! How scripted players fare in TERM, RESCUE, DESCENT and the co-op games. Each mode's page explains its figures.
 
-use arcade_games::{Agent, Dealer, Game, Setup, descent, rescue, term};
+use arcade_games::team::{Deeds, Manner, play_run};
+use arcade_games::{Agent, Dealer, Game, Setup, company, descent, fleet, rescue, term};
 use serde_json::{Value, json};
 
 /// Two hours at the fastest tick rate, which no run comes near.
@@ -16,17 +17,44 @@ fn spread(games: &[Game], figure: impl Fn(&Game) -> i64) -> Value {
 
 fn report<A: Agent>(name: &str, seeds: u32, setup: &Setup, agent: impl Fn() -> A) {
     let play = |seed| Dealer(seed).play(setup, &mut agent(), MAX_TICKS, |_| {});
-    let games: Vec<Game> = (0..seeds).map(play).collect();
+    print(name, setup, &(0..seeds).map(play).collect::<Vec<_>>());
+}
+
+fn report_teams<A: Agent + 'static>(seeds: u32, setup: &Setup, agent: fn(Manner, u64) -> A) {
+    for size in [2, 4, 8] {
+        for manner in [Manner::Helper, Manner::Loner, Manner::Newcomer] {
+            let play = |seed: u64| {
+                let agents = (0..size).map(|seat| Box::new(agent(manner, seed * 8 + seat)) as _);
+                play_run(setup, seed, agents.collect(), 60000, |_| {})
+            };
+            let games: Vec<Game> = (0..seeds.into()).map(play).collect();
+            print(&format!("{} of {size} {manner:?}", setup.rules().0), setup, &games);
+        }
+    }
+}
+
+fn print(name: &str, setup: &Setup, games: &[Game]) {
     let count = |holds: fn(&Game) -> bool| games.iter().filter(|game| holds(game)).count();
     let mut line = json!({
         "pilot": name,
         "ended": count(|game| game.placings().is_some()),
         "won": count(|game| game.placings().is_some_and(|it| it.winner().is_some())),
-        "seconds": spread(&games, |game| (game.record().time_ms / 1000).into()),
-        "score": spread(&games, |game| game.record().score.into()),
+        "seconds": spread(games, |game| (game.record().time_ms / 1000).into()),
+        "score": spread(games, |game| game.record().score.into()),
     });
     for name in games[0].record().extras.keys() {
-        line[name] = spread(&games, |game| game.record().extras[name].into());
+        line[name] = spread(games, |game| game.record().extras[name].into());
+    }
+    if games[0].team().is_some() {
+        let sum = |deed: fn(&Deeds) -> u16| {
+            let members = |game: &Game| game.team().map(|team| team.members.to_vec());
+            spread(games, |game| {
+                members(game).iter().flatten().map(|it| i64::from(deed(&it.deeds))).sum()
+            })
+        };
+        line["downs"] = sum(|it| it.downs);
+        line["rescues"] = sum(|it| it.rescues);
+        line["assists"] = sum(|it| it.assists);
     }
     if matches!(setup, Setup::Descent(_)) {
         line["dead_by_floor_3"] = count(|game| game.record().extras["floor"] <= 3).into();
@@ -37,6 +65,17 @@ fn report<A: Agent>(name: &str, seeds: u32, setup: &Setup, agent: impl Fn() -> A
 fn main() {
     // `cargo test --all-targets` runs a benchmark without this argument, only to see that it works.
     let seeds = if std::env::args().any(|argument| argument == "--bench") { 100 } else { 1 };
+    let seeds = std::env::var("SEEDS").map_or(seeds, |it| it.parse().unwrap());
+    let only = std::env::var("ONLY").unwrap_or_default();
+    if only != "c" {
+        report_teams(seeds, &Setup::Fleet(fleet::Setup {}), fleet::Wingman::new);
+    }
+    if only != "f" {
+        report_teams(seeds, &Setup::Company(company::Setup {}), company::Companion::new);
+    }
+    if seeds > 0 {
+        return;
+    }
     for setup in term::Setup::campaign().chain([term::Setup::Attack]) {
         report(&format!("term {setup:?}"), seeds, &Setup::Term(setup), || term::Truant);
     }

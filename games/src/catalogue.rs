@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+use crate::team::{Body, Position, Team};
 use crate::{
     Achievement, Agent, Board, Course, Input, Luck, Medals, Placings, Record, SeatId, SetupError,
     Simulation, Skill, Spec,
@@ -142,6 +143,16 @@ macro_rules! catalogue {
                 match self { $(Self::$variant(game) => game.course(),)+ }
             }
 
+            /// See [`Simulation::team`].
+            pub fn team(&self) -> Option<&Team> {
+                match self { $(Self::$variant(game) => game.team(),)+ }
+            }
+
+            /// See [`Simulation::bodies`].
+            pub fn bodies(&self) -> Vec<(Body, Position)> {
+                match self { $(Self::$variant(game) => game.bodies(),)+ }
+            }
+
             /// Whether this state, which may come from a socket, is safe to step and to draw.
             pub fn is_sound(&self) -> bool {
                 match self { $(Self::$variant(game) => game.is_sound(),)+ }
@@ -159,6 +170,8 @@ catalogue! {
     Term(crate::term::Game),
     Rescue(crate::rescue::Game),
     Descent(crate::descent::Game),
+    Fleet(crate::fleet::Game),
+    Company(crate::company::Game),
 }
 
 /// Why a set-up without [`Spec::saves`] cannot be saved, in words for the player.

@@ -73,7 +73,8 @@ pub enum Key {
     RateDown = 9,
     /// Only a room presses it: a new player takes the seat. Its release says that they have left.
     Seat = 10,
-    /// Only a room presses it: the seat stands still for this tick, while the others play on.
+    /// Only a room presses it: the seat stands still for this tick, while the others play on. In a
+    /// co-op game it forgives the hit of the tick before.
     Wait = 11,
 }
 

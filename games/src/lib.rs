@@ -7,8 +7,10 @@
 mod achievement;
 mod board;
 mod catalogue;
+pub mod company;
 mod course;
 pub mod descent;
+pub mod fleet;
 mod grid;
 mod input;
 mod luck;

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::team::{Body, Position, Team};
 use crate::{Board, Course, Feat, Game, Input, Luck, Medals, Record, SeatId};
 
 /// One version of one game. The implementing type is the whole state of a match.
@@ -80,6 +81,16 @@ pub trait Simulation: Clone + Debug + Eq + Serialize + DeserializeOwned + 'stati
         None
     }
 
+    /// The players of a co-op game.
+    fn team(&self) -> Option<&Team> {
+        None
+    }
+
+    /// Where all that moves in a co-op game is shown, so that corrections can be smoothed.
+    fn bodies(&self) -> Vec<(Body, Position)> {
+        Vec::new()
+    }
+
     /// Whether this state, which may come from a socket, is safe to step and to draw. It holds
     /// for every state that [`Self::start`] and [`Self::advance`] make.
     fn is_sound(&self) -> bool;
@@ -112,6 +123,9 @@ pub struct Spec {
     /// Whether it is played on a [`Course`]. Such a game is made for quick retries: it starts with no
     /// countdown, and ends with no prompt.
     pub has_course: bool,
+    /// Whether its players are one [`Team`], whose size decides its
+    /// [table](crate::team::team_board).
+    pub is_coop: bool,
     /// The table that the match counts for.
     pub board: Option<&'static Board>,
 }
@@ -137,6 +151,9 @@ pub enum LateInput {
     DelayStep,
     /// The seat gets [`Key::Wait`](crate::Key::Wait), and the others play on.
     HoldSeat,
+    /// Every step waits for everybody's keys, and a hit that its player's screen did not show is
+    /// forgiven with [`Key::Wait`](crate::Key::Wait). That trust is for teammates.
+    WaitForAll,
 }
 
 impl Spec {
@@ -154,6 +171,7 @@ impl Spec {
             is_head_to_head: false,
             late_input: LateInput::NoWait,
             has_course: false,
+            is_coop: false,
             board,
         }
     }
@@ -165,6 +183,19 @@ impl Spec {
         board: Option<&'static Board>,
     ) -> Self {
         Self { held_keys, has_course: true, ..Self::solo(ticks_per_second, board) }
+    }
+
+    /// That of a co-op game.
+    pub(crate) fn team(ticks_per_second: u16) -> Self {
+        Self {
+            seats: SeatId::MAX,
+            // Each wave or floor has its own.
+            countdown_seconds: 0,
+            room: RoomKind::Party,
+            late_input: LateInput::WaitForAll,
+            is_coop: true,
+            ..Self::solo(ticks_per_second, None)
+        }
     }
 
     /// Whether it is played in a [`RoomKind::Party`].

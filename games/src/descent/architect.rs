@@ -14,7 +14,7 @@ use crate::nightmare::{self, Breed, Difficulty, Item, Kind, Maze, Object, Streng
 use crate::{Cell, Dice, Direction, Luck, Simulation};
 
 /// From one room to the next, wall included.
-pub(super) const PITCH: (u8, u8) = (9, 6);
+pub(crate) const PITCH: (u8, u8) = (9, 6);
 const FLOOR: Object = Object::Tile(Tile::Empty);
 /// From this depth on, enemies are as fast and as strong as on Hard.
 const HARD_DEPTH: u16 = 6;
@@ -39,6 +39,11 @@ pub(super) fn build(depth: u16, seed: Luck) -> Floor {
         2..7 => (4, 3),
         _ => (5, 3),
     };
+    build_sized(depth, size, seed)
+}
+
+/// A floor of so many rooms across and down.
+pub(crate) fn build_sized(depth: u16, size: (u8, u8), seed: Luck) -> Floor {
     let maze =
         Maze::filled(size.0 * PITCH.0 + 1, size.1 * PITCH.1 + 1, Object::Tile(Tile::FixedWall));
     let (doorways, boards, spikes) = Default::default();

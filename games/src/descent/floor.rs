@@ -68,11 +68,11 @@ impl Floor {
     }
 
     /// The steps from `start` to each cell, over those that `is_open` picks.
-    pub(super) fn distances(&self, start: Cell, is_open: impl Fn(Cell) -> bool) -> Distances {
+    pub(crate) fn distances(&self, start: Cell, is_open: impl Fn(Cell) -> bool) -> Distances {
         distances(&self.maze, start, is_open)
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         let (width, height) = (self.maze.width, self.maze.height);
         let lists = [&self.doors, &self.keys, &self.boards, &self.spikes];
         self.maze.is_sound()

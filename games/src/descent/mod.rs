@@ -3,10 +3,10 @@
 //!
 //! A floor is a game of NIGHTMARE, played by its frozen rules. These add what lies on top of one.
 
-mod architect;
+pub(crate) mod architect;
 mod feats;
 mod floor;
-mod pilot;
+pub(crate) mod pilot;
 mod rules;
 mod sight;
 mod stalker;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Boon, Floor, Game, Spikes};
+use super::{Boon, Floor, Game, Spikes, Stalker};
 use crate::nightmare::{Item, Kind, SIGHT, STEP_TICKS, Shooter, Tile};
 use crate::{Agent, Cell, Direction, Input, Key, SeatId};
 
@@ -27,7 +27,7 @@ pub enum Style {
 pub struct Dreamer(pub Style);
 
 /// The cost of the way from each cell to `goal`.
-fn costs(floor: &Floor, goal: Cell, cost: impl Fn(Cell) -> Option<u32>) -> Vec<u32> {
+pub(crate) fn costs(floor: &Floor, goal: Cell, cost: impl Fn(Cell) -> Option<u32>) -> Vec<u32> {
     let maze = &floor.maze;
     let mut costs = vec![u32::MAX; maze.tiles.len()];
     let mut open = BinaryHeap::from([Reverse((0, goal))]);
@@ -82,7 +82,11 @@ impl Dreamer {
             .filter_map(|way| Some((Some(way), maze.next_to(here, way)?)));
         let choices = steps.filter(|it| !maze.tile(it.1).is_wall()).chain([(None, here)]);
         let rank = |&(way, cell): &(Option<Direction>, Cell)| {
-            let danger = if self.0 == Style::Careful { danger(game, cell) } else { 0 };
+            let danger = if self.0 == Style::Careful {
+                danger(floor, game.stalker.as_slice(), |it| floor.sees(it, game.sight()), cell)
+            } else {
+                0
+            };
             (danger, far[cell.index(maze.width)].saturating_add(way.is_none().into()))
         };
         choices.min_by_key(rank)?.0
@@ -90,13 +94,17 @@ impl Dreamer {
 }
 
 /// How likely it is that being on `cell` for the next step hurts, by what the player can see.
-fn danger(game: &Game, cell: Cell) -> u32 {
-    let (floor, maze) = (&game.floor, &game.floor.maze);
+pub(crate) fn danger(
+    floor: &Floor,
+    stalkers: &[Stalker],
+    sees: impl Fn(Cell) -> bool,
+    cell: Cell,
+) -> u32 {
+    let maze = &floor.maze;
     let lies_along = |from: Cell, way, cells: u8| {
         maze.line_of_sight(from, way).take(cells.into()).any(|it| it == cell)
     };
-    let seen =
-        maze.enemies.iter().filter(|it| it.aiming || floor.sees(it.place.cell, game.sight()));
+    let seen = maze.enemies.iter().filter(|it| it.aiming || sees(it.place.cell));
     let enemies = seen.map(|enemy| match (enemy.place.cell.distance(cell), enemy.breed.kind) {
         (0, _) => 4,
         (_, Kind::Ranged) => u32::from(
@@ -109,8 +117,7 @@ fn danger(game: &Game, cell: Cell) -> u32 {
         .filter(|it| it.place.cell == cell || lies_along(it.place.cell, it.heading, 4));
     let rises = |ahead| floor.spikes_at(cell, ahead) == Spikes::Up;
     let has_spikes = floor.spikes.contains(&cell) && (1..=2 * u32::from(STEP_TICKS)).any(rises);
-    let is_stalked =
-        game.stalker.is_some_and(|it| it.stun < 12 && it.place.cell.distance(cell) <= 1);
+    let is_stalked = stalkers.iter().any(|it| it.stun < 12 && it.place.cell.distance(cell) <= 1);
     enemies.sum::<u32>()
         + 3 * shots.count() as u32
         + 3 * u32::from(has_spikes)

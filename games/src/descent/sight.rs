@@ -13,7 +13,11 @@ impl Floor {
 
     /// Whether the player sees `cell` by a light that reaches so many cells.
     pub fn sees(&self, cell: Cell, reach: u8) -> bool {
-        let eye = self.player();
+        self.is_seen_from(self.player(), cell, reach)
+    }
+
+    /// The same from any cell.
+    pub fn is_seen_from(&self, eye: Cell, cell: Cell, reach: u8) -> bool {
         let [across, down] = [eye.x.abs_diff(cell.x), eye.y.abs_diff(cell.y)].map(u32::from);
         if across.pow(2) + down.pow(2) > u32::from(reach) * (u32::from(reach) + 1) {
             return false;
@@ -22,9 +26,9 @@ impl Floor {
         let nearer = |own: u8, eye: u8| if own > eye { own - 1 } else { own + u8::from(own < eye) };
         let (x, y) = (nearer(cell.x, eye.x), nearer(cell.y, eye.y));
         let before = [Cell::new(x, cell.y), Cell::new(cell.x, y), Cell::new(x, y)];
-        self.has_line_to(cell)
+        self.has_line(eye, cell)
             || (self.is_opaque(cell)
-                && before.into_iter().any(|it| !self.is_opaque(it) && self.has_line_to(it)))
+                && before.into_iter().any(|it| !self.is_opaque(it) && self.has_line(eye, it)))
     }
 
     fn is_opaque(&self, cell: Cell) -> bool {
@@ -32,8 +36,7 @@ impl Floor {
     }
 
     /// A line that passes between two cells needs only one of them to be clear.
-    fn has_line_to(&self, cell: Cell) -> bool {
-        let eye = self.player();
+    fn has_line(&self, eye: Cell, cell: Cell) -> bool {
         let steps = i32::from(eye.x.abs_diff(cell.x).max(eye.y.abs_diff(cell.y)));
         let along = |from: u8, to: u8, step: i32, bias: i32| {
             let (from, to) = (i32::from(from), i32::from(to));
@@ -46,11 +49,11 @@ impl Floor {
         (1..steps).all(|step| is_clear(step, 0) || is_clear(step, 1))
     }
 
-    pub(super) fn remember(&mut self, cell: Cell) {
+    pub(crate) fn remember(&mut self, cell: Cell) {
         self.seen[usize::from(cell.y)] |= 1 << cell.x;
     }
 
-    pub(super) fn look_around(&mut self, reach: u8) {
+    pub(crate) fn look_around(&mut self, reach: u8) {
         for cell in Cell::all(self.maze.width, self.maze.height) {
             if self.sees(cell, reach) {
                 self.remember(cell);

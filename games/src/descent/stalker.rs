@@ -27,7 +27,7 @@ pub struct Stalker {
 }
 
 impl Stalker {
-    pub(super) fn new(cell: Cell) -> Self {
+    pub(crate) fn new(cell: Cell) -> Self {
         Self { place: Place::at(cell), stun: RISING, age: 0 }
     }
 
@@ -36,12 +36,12 @@ impl Stalker {
         SLOWEST.saturating_sub(self.age / QUICKENING).max(FASTEST) as u8
     }
 
-    pub(super) fn bites(&self, floor: &Floor) -> bool {
+    pub(crate) fn bites(&self, floor: &Floor) -> bool {
         self.stun == 0 && self.place.cell == floor.player()
     }
 
     /// Stops a bullet of the player's, and tells whether it did.
-    pub(super) fn catch_bullet(&mut self, floor: &mut Floor) -> bool {
+    pub(crate) fn catch_bullet(&mut self, floor: &mut Floor) -> bool {
         let bullets = &mut floor.maze.bullets;
         let before = bullets.len();
         bullets.retain(|it| it.shooter != Shooter::Player || it.place.cell != self.place.cell);
@@ -53,7 +53,7 @@ impl Stalker {
     }
 
     /// Plays a tick, and tells whether it took a step. Only fixed walls stand in its way.
-    pub(super) fn hunt(&mut self, floor: &Floor) -> bool {
+    pub(crate) fn hunt(&mut self, floor: &Floor) -> bool {
         (self.age, self.place.age) = (self.age.saturating_add(1), self.place.age.saturating_add(1));
         self.stun = self.stun.saturating_sub(1);
         if self.stun > 0 || self.place.age < self.pace() || self.bites(floor) {

@@ -26,7 +26,7 @@ pub struct Controls {
 impl Controls {
     /// Takes in one event. A press of a key that is down, or a release of one that is up, does
     /// nothing.
-    pub(super) fn read(&mut self, event: Input, facing: &mut Direction) {
+    pub(crate) fn read(&mut self, event: Input, facing: &mut Direction) {
         if event.key == Key::Fire {
             if event.down && !self.fire_held {
                 self.shot = Some(*facing);
@@ -47,16 +47,16 @@ impl Controls {
     }
 
     /// Takes the oldest press that has not had its step.
-    pub(super) fn take_step(&mut self) -> Option<Direction> {
+    pub(crate) fn take_step(&mut self) -> Option<Direction> {
         (!self.steps.is_empty()).then(|| self.steps.remove(0))
     }
 
     /// The way that a held key keeps the player walking.
-    pub(super) fn walking(&self) -> Option<Direction> {
+    pub(crate) fn walking(&self) -> Option<Direction> {
         self.held.last().copied().filter(|_| self.since_press >= HOLD_TICKS)
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         let is_first = |(index, way)| !self.held[..index].contains(way);
         self.steps.len() <= MAX_QUEUED_STEPS && self.held.iter().enumerate().all(is_first)
     }

@@ -78,7 +78,7 @@ impl Difficulty {
 }
 
 impl Enemy {
-    pub(super) fn new(id: u8, breed: Breed, cell: Cell, difficulty: Difficulty) -> Self {
+    pub(crate) fn new(id: u8, breed: Breed, cell: Cell, difficulty: Difficulty) -> Self {
         let leftward = breed.kind == Kind::Counterclockwise;
         Self {
             id,
@@ -94,7 +94,7 @@ impl Enemy {
 
 impl Game {
     /// Gives a turn to every enemy whose wait is over.
-    pub(super) fn move_enemies(&mut self, dice: &mut Dice, cue: &mut dyn FnMut(Cue)) {
+    pub(crate) fn move_enemies(&mut self, dice: &mut Dice, cue: &mut dyn FnMut(Cue)) {
         for index in 0..self.enemies.len() {
             if self.enemies[index].wait > 0 {
                 continue;

@@ -29,7 +29,7 @@ fn add_one(count: &mut u16) {
 }
 
 impl Game {
-    fn advance_clocks(&mut self) {
+    pub(crate) fn advance_clocks(&mut self) {
         self.ticks = self.ticks.saturating_add(1);
         self.controls.since_press = self.controls.since_press.saturating_add(1);
         self.player.reload = self.player.reload.saturating_sub(1);
@@ -112,7 +112,7 @@ impl Game {
         cue(Cue::Fired(cell));
     }
 
-    pub(super) fn launch(&mut self, shooter: Shooter, cell: Cell, heading: Direction, range: u8) {
+    pub(crate) fn launch(&mut self, shooter: Shooter, cell: Cell, heading: Direction, range: u8) {
         if self.bullets.len() < MAX_BULLETS {
             let (id, place) = (self.next_bullet, Place::at(cell));
             self.bullets.push(Bullet { id, shooter, place, heading, range });
@@ -120,7 +120,7 @@ impl Game {
         }
     }
 
-    fn move_bullets(&mut self, cue: &mut dyn FnMut(Cue)) {
+    pub(crate) fn move_bullets(&mut self, cue: &mut dyn FnMut(Cue)) {
         let mut bullets = std::mem::take(&mut self.bullets);
         bullets.retain_mut(|bullet| self.fly(bullet, cue));
         self.bullets = bullets;
@@ -179,7 +179,7 @@ impl Game {
         }
     }
 
-    fn remove_enemy(&mut self, index: usize) -> Enemy {
+    pub(crate) fn remove_enemy(&mut self, index: usize) -> Enemy {
         let enemy = self.enemies.remove(index);
         self.remains.push(Remains { cell: enemy.place.cell, ticks_left: REMAINS_TICKS });
         enemy

@@ -30,7 +30,7 @@ pub enum Kind {
 }
 
 /// Lengths are in pixels.
-pub(super) struct Traits {
+pub(crate) struct Traits {
     hull: u16,
     radius: i32,
     /// Hundredths of a pixel in a tick.
@@ -40,12 +40,12 @@ pub(super) struct Traits {
     /// The distance that it keeps from the ship.
     standoff: i32,
     /// Ticks between two uses of its weapon; 0 with none.
-    pub(super) period: u16,
-    pub(super) points: u32,
+    pub(crate) period: u16,
+    pub(crate) points: u32,
 }
 
 impl Kind {
-    pub(super) const fn traits(self) -> Traits {
+    pub(crate) const fn traits(self) -> Traits {
         let (hull, radius, pace, turn, standoff, period, points) = match self {
             Self::Rammer => (1, 11, 135, 8, 0, 0, 10),
             Self::Snatcher => (3, 12, 120, 14, 0, 0, 30),
@@ -127,13 +127,13 @@ impl Enemy {
     /// Ticks for which a lancer stays in view after its shot.
     const EXPOSED: u16 = 50;
 
-    pub(super) fn new(id: u16, kind: Kind, wave: u16, position: Vector, ahead: Vector) -> Self {
+    pub(crate) fn new(id: u16, kind: Kind, wave: u16, position: Vector, ahead: Vector) -> Self {
         let (hull, facing) = (kind.hull(wave), ahead.resized(FACING));
         Self { id, kind, position: position.wrapped(), facing, hull, age: 0, towing: None }
     }
 
     /// Ticks until it next uses its weapon, which it does at 0.
-    pub(super) fn countdown(&self) -> Option<u16> {
+    pub(crate) fn countdown(&self) -> Option<u16> {
         let period = self.kind.traits().period;
         Some(period - (self.age.checked_rem(period.into())? as u16) - 1)
     }
@@ -153,21 +153,21 @@ impl Enemy {
     }
 
     /// A vector of one pixel along its nose.
-    pub(super) fn ahead(&self) -> Vector {
+    pub(crate) fn ahead(&self) -> Vector {
         self.facing.resized(PIXEL)
     }
 
     /// Whether its armour stops a shot from this offset: within 60 degrees of its nose.
-    pub(super) fn deflects(&self, from: Vector) -> bool {
+    pub(crate) fn deflects(&self, from: Vector) -> bool {
         self.kind.is_armoured() && 2 * from.along(self.ahead()) > from.length()
     }
 
-    pub(super) fn face(&mut self, target: Vector) {
+    pub(crate) fn face(&mut self, target: Vector) {
         self.facing = target.resized(FACING);
     }
 
     /// Flies for a tick towards the offset `target`, at `percent` of its pace.
-    pub(super) fn fly(&mut self, target: Vector, percent: i32) {
+    pub(crate) fn fly(&mut self, target: Vector, percent: i32) {
         let Traits { pace, turn, standoff, .. } = self.kind.traits();
         let right = self.facing.turned_right();
         let side = if target.dot(right) < 0 { -turn } else { turn };
@@ -186,22 +186,22 @@ impl Enemy {
         self.position = (self.position + step).wrapped();
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         self.position.is_in_galaxy()
             && self.facing.is_within(Vector::new(FACING, FACING).scaled(2, 1))
     }
 }
 
 impl Torpedo {
-    pub(super) const PACE: i32 = 2 * PIXEL;
+    pub(crate) const PACE: i32 = 2 * PIXEL;
     const LIFE: u16 = 200;
 
-    pub(super) fn new(enemy: &Enemy, way: Vector) -> Self {
+    pub(crate) fn new(enemy: &Enemy, way: Vector) -> Self {
         let (position, velocity) = (enemy.position, way.resized(Self::PACE));
         Self { position, velocity, life: Self::LIFE, shooter: enemy.kind }
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         let fastest = Vector::new(Self::PACE, Self::PACE).scaled(2, 1);
         self.position.is_in_galaxy() && self.velocity.is_within(fastest)
     }

@@ -10,9 +10,12 @@ mod ship;
 #[cfg(test)]
 mod tests;
 mod wave;
+mod weapons;
 
 pub use self::enemy::{Enemy, Kind, Torpedo};
 pub use self::pilot::{Captain, Style};
+pub(crate) use self::rules::MAX_TORPEDOES;
 pub use self::rules::{Beam, Cue, Game, Setup, Tally};
 pub use self::ship::{Power, Ship, Upgrade};
 pub use self::wave::{Pod, Wave};
+pub(crate) use self::weapons::Attack;

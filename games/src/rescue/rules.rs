@@ -16,7 +16,7 @@ const BOARD: Board = Board {
     columns: &[Column::Score, Column::Extra("wave")],
 };
 const MAX_ENEMIES: usize = 120;
-pub(super) const MAX_TORPEDOES: usize = 120;
+pub(crate) const MAX_TORPEDOES: usize = 120;
 const MAX_PODS: usize = 8;
 const CADET_POINTS: u32 = 50;
 
@@ -228,7 +228,7 @@ impl Game {
         self.beam = aged.filter(|beam| beam.age < Beam::LIFE_TICKS);
         if self.ship.reload == 0 && self.helm.held.iter().chain(pressed).any(|&it| it == Key::Fire)
         {
-            self.fire(cue);
+            self.beam = Some(self.ship.shoot(&mut self.enemies, cue));
         }
     }
 }

@@ -68,7 +68,7 @@ impl Upgrade {
     /// The cadets that it takes from the bridge.
     pub const CREW: u16 = 2;
     /// How often one can be crewed. Repairs have no such limit.
-    pub(super) const MAX: u8 = 3;
+    pub(crate) const MAX: u8 = 3;
 }
 
 /// The player's ship.
@@ -97,9 +97,9 @@ pub struct Ship {
 impl Ship {
     /// The most that repairs can raise the hull to.
     pub const MAX_HULL: u8 = 8;
-    pub(super) const RADIUS: i32 = 9 * PIXEL;
+    pub(crate) const RADIUS: i32 = 9 * PIXEL;
 
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             position: GALAXY.scaled(1, 2),
             heading: Heading::Up,
@@ -113,7 +113,7 @@ impl Ship {
         }
     }
 
-    pub(super) fn crews(&self, upgrade: Upgrade) -> u8 {
+    pub(crate) fn crews(&self, upgrade: Upgrade) -> u8 {
         self.crews[upgrade as usize]
     }
 
@@ -133,13 +133,13 @@ impl Ship {
             * (if self.power == Power::Guns { 190 } else { 135 } + self.bonus(Upgrade::Optics, 25))
     }
 
-    pub(super) fn reload_ticks(&self) -> u8 {
+    pub(crate) fn reload_ticks(&self) -> u8 {
         let ticks = 30 - 4 * self.crews(Upgrade::Gunners);
         if self.power == Power::Guns { ticks / 2 } else { ticks }
     }
 
     /// How near a pod must be to come aboard.
-    pub(super) fn grasp(&self) -> i32 {
+    pub(crate) fn grasp(&self) -> i32 {
         PIXEL * (28 + self.bonus(Upgrade::Tractor, 22))
     }
 
@@ -154,7 +154,7 @@ impl Ship {
     }
 
     /// Flies for a tick, and tells whether the shield has gained a layer.
-    pub(super) fn cruise(&mut self) -> bool {
+    pub(crate) fn cruise(&mut self) -> bool {
         self.position = (self.position + self.velocity()).wrapped();
         (self.reload, self.grace) = (self.reload.saturating_sub(1), self.grace.saturating_sub(1));
         self.charge += u16::from(self.power == Power::Shield && self.shield < self.max_shield());
@@ -166,21 +166,21 @@ impl Ship {
     }
 
     /// Takes a hit, and tells whether it was the shield that took it.
-    pub(super) fn take_hit(&mut self) -> bool {
+    pub(crate) fn take_hit(&mut self) -> bool {
         let is_shielded = self.shield > 0;
         let taker = if is_shielded { &mut self.shield } else { &mut self.hull };
         (*taker, self.grace) = (taker.saturating_sub(1), GRACE);
         is_shielded
     }
 
-    pub(super) fn can_use(&self, upgrade: Upgrade) -> bool {
+    pub(crate) fn can_use(&self, upgrade: Upgrade) -> bool {
         match upgrade {
             Upgrade::Repairs => self.hull < Self::MAX_HULL,
             _ => self.crews(upgrade) < Upgrade::MAX,
         }
     }
 
-    pub(super) fn install(&mut self, upgrade: Upgrade) {
+    pub(crate) fn install(&mut self, upgrade: Upgrade) {
         self.crews[upgrade as usize] = Upgrade::MAX.min(self.crews(upgrade) + 1);
         match upgrade {
             Upgrade::Repairs => self.hull = Self::MAX_HULL.min(self.hull + 3),
@@ -189,7 +189,7 @@ impl Ship {
         }
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         self.position.is_in_galaxy()
             && self.crews.iter().all(|&crews| crews <= Upgrade::MAX)
             && self.hull <= Self::MAX_HULL
