@@ -33,6 +33,9 @@ struct Args {
     /// How long each direction of a line stalls
     #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=1000))]
     stall_ms: u64,
+    /// The share of packets that each direction of a line loses, from 0 to 0.2
+    #[arg(long, value_name = "FRACTION", default_value_t = 0.0, value_parser = loss, allow_negative_numbers = true)]
+    loss: f64,
     /// The first player's round trip, if it is not the others'
     #[arg(long, value_parser = clap::value_parser!(u64).range(..=2000))]
     first_rtt_ms: Option<u64>,
@@ -66,6 +69,11 @@ struct Args {
     /// Cargo passes this to every benchmark.
     #[arg(long, hide = true)]
     bench: bool,
+}
+
+fn loss(text: &str) -> Result<f64, &'static str> {
+    let fraction = text.parse().ok().filter(|fraction| (0.0..=0.2).contains(fraction));
+    fraction.ok_or("expected a fraction from 0 to 0.2, such as 0.02 for 2%")
 }
 
 fn in_ms(time: Duration) -> f64 {
@@ -104,6 +112,7 @@ fn main() {
         jitter: ms(args.jitter_ms),
         stall: ms(args.stall_ms),
         stall_every: ms(args.stall_every_ms),
+        loss: args.loss,
     };
     eprintln!("matches of {} turns over {quality:?}", args.turns);
     let first = Quality {
@@ -136,6 +145,7 @@ fn main() {
         "rtt_ms": args.rtt_ms,
         "jitter_ms": args.jitter_ms,
         "stall_ms": args.stall_ms,
+        "loss": args.loss,
         "grace": trial.grace,
         "matches": played.matches,
         "first": figures_of(&played.first),

@@ -14,6 +14,7 @@ mod invites;
 mod ladders;
 mod lobby;
 mod lockstep;
+mod loss;
 mod measure;
 mod names;
 mod rejoining;

@@ -5,16 +5,18 @@ mod review;
 
 use std::time::Duration;
 
+use arcade_client::Play;
 use arcade_games::snake::Mode;
 use arcade_games::{SeatId, Setup, party};
 use arcade_protocol::{Command, Entry, LobbyCall, Tick};
 
 use self::player::Player;
 pub(crate) use self::review::Tally;
-use crate::world::{FRAME, Quality, World, ms, pilot, secs, snake};
+use crate::world::{FRAME, Quality, Who, World, ms, pilot, secs, snake};
 
 /// The players' clocks run this much fast and slow, in turn.
 const DRIFT: f64 = 100e-6;
+const ASK_AGAIN: Duration = secs(20);
 
 /// Matches to measure.
 #[derive(Clone, Copy, Debug)]
@@ -72,16 +74,15 @@ impl Trial {
             (config.limits.match_length, config.no_grace) = (length, !self.grace);
         });
         let (mut all, mut figures) = (self.gather(&mut world, &setup), Matches::default());
-        let host = all[0].who;
+        let seated: Vec<_> = all.iter().map(|player| player.who).collect();
+        let host = seated[0];
         while figures.first.turns + figures.others.turns < self.turns {
-            let round = world.play(host).match_number();
             if self.players.is_some() {
-                world.play(host).call_lobby(LobbyCall::StartAll);
+                next_round(&mut world, &seated, &[host], |play| {
+                    play.call_lobby(LobbyCall::StartAll)
+                });
             } else if figures.matches > 0 {
-                all.iter().for_each(|player| world.play(player.who).command(Command::Restart));
-            }
-            for player in all.iter().filter(|_| self.players.is_some() || figures.matches > 0) {
-                world.until(player.who, |play| play.match_number() > round);
+                next_round(&mut world, &seated, &seated, |play| play.command(Command::Restart));
             }
             play_out(&mut world, &mut all);
             let replay = world.replay(host).unwrap();
@@ -106,6 +107,23 @@ impl Trial {
         let seats = SeatId::all().take(self.players.unwrap_or(2));
         seats.zip([DRIFT, -DRIFT].into_iter().cycle()).map(enter).collect()
     }
+}
+
+/// Runs until all are in the next round. A request is lost if its connection drops, so it is repeated.
+fn next_round(world: &mut World, all: &[Who], askers: &[Who], ask: impl Fn(&mut Play)) {
+    let (round, mut due) = (world.play(all[0]).match_number(), world.now);
+    world.find(|world| {
+        let is_waiting = |world: &mut World, who| world.play(who).match_number() <= round;
+        if world.now >= due {
+            due = world.now + ASK_AGAIN;
+            for &who in askers {
+                if is_waiting(world, who) {
+                    ask(world.play(who));
+                }
+            }
+        }
+        all.iter().all(|&who| !is_waiting(world, who)).then_some(())
+    });
 }
 
 fn play_out(world: &mut World, all: &mut [Player]) {

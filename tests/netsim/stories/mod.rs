@@ -84,6 +84,7 @@ fn add_anyone(world: &mut World) -> Who {
         jitter: up_to(&mut world.dice, round_trip / 3),
         stall: ms(pick(world, &[0, 0, 200, 500])),
         stall_every: secs(4),
+        loss: 0.0,
     };
     let (who, frame) = (world.add(quality), secs(1) / pick(world, &[20, 30, 60, 60, 144]));
     let ppm = f64::from(world.dice.roll(2 * DRIFT_PPM)) - f64::from(DRIFT_PPM);

@@ -1,4 +1,4 @@
-//! A simulated line. Like TCP it keeps order, so a lost packet shows as a stall.
+//! A simulated line. Like TCP it keeps order, so a lost packet holds up those behind it.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -8,12 +8,12 @@ use arcade_games::Dice;
 use arcade_protocol::limits::CLIENT_MESSAGE_BYTES;
 use arcade_protocol::{ClientMessage, Tick, Welcome, codec};
 
-use super::{ADDRESS, ms, up_to};
+use super::{ADDRESS, Tcp, ms, up_to};
 
 /// How long a dial takes to fail while the network is away.
 const FAILED_DIAL: Duration = ms(500);
 
-/// How good a line is. Each direction has its own jitter and stalls.
+/// How good a line is. Each direction has its own jitter, stalls and losses.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Quality {
     pub(crate) round_trip: Duration,
@@ -22,6 +22,8 @@ pub(crate) struct Quality {
     pub(crate) stall: Duration,
     /// The mean time from the end of one stall to the next.
     pub(crate) stall_every: Duration,
+    /// The share of packets that are lost.
+    pub(crate) loss: f64,
 }
 
 impl Quality {
@@ -54,9 +56,12 @@ pub(super) enum Packet {
 pub(super) struct Pipe {
     quality: Quality,
     dice: Dice,
+    /// Only on a line that loses packets. What it lets through then meets the delay and the stalls.
+    tcp: Option<Tcp<Packet>>,
     packets: VecDeque<(Duration, Packet)>,
     stalled_until: Duration,
     next_stall: Duration,
+    has_delivered: bool,
     is_broken: bool,
 }
 
@@ -65,15 +70,32 @@ impl Pipe {
         Self {
             quality,
             dice: dice.luck().dice(),
+            tcp: (quality.loss > 0.0)
+                .then(|| Tcp::new(quality.round_trip, quality.loss, dice.luck().dice())),
             packets: VecDeque::new(),
             stalled_until: now,
             next_stall: now + up_to(dice, quality.stall_every),
+            has_delivered: false,
             is_broken: false,
         }
     }
 
     pub(super) fn send(&mut self, packet: Packet, now: Duration) {
-        let Quality { round_trip, jitter, stall, stall_every } = self.quality;
+        match &mut self.tcp {
+            Some(tcp) => tcp.send(packet, now),
+            None => self.carry(packet, now),
+        }
+        self.run_tcp(now);
+    }
+
+    fn run_tcp(&mut self, now: Duration) {
+        while let Some((sent, packet)) = self.tcp.as_mut().and_then(|tcp| tcp.poll(now)) {
+            self.carry(packet, sent);
+        }
+    }
+
+    fn carry(&mut self, packet: Packet, now: Duration) {
+        let Quality { round_trip, jitter, stall, stall_every, .. } = self.quality;
         if !stall.is_zero() && now >= self.next_stall {
             self.stalled_until = self.stalled_until.max(now + stall);
             self.next_stall = now + stall + stall_every / 2 + up_to(&mut self.dice, stall_every);
@@ -84,16 +106,22 @@ impl Pipe {
         }
     }
 
+    /// Nothing arrives before this.
     pub(super) fn next_arrival(&self) -> Option<Duration> {
-        self.packets.front().map(|(at, _)| *at)
+        let recovery = self.tcp.as_ref().and_then(Tcp::next_event);
+        self.packets.front().map(|(at, _)| *at).into_iter().chain(recovery).min()
     }
 
     pub(super) fn receive(&mut self, now: Duration) -> Option<Packet> {
-        self.packets.pop_front_if(|(at, _)| *at <= now).map(|(_, packet)| packet)
+        self.run_tcp(now);
+        let (_, packet) = self.packets.pop_front_if(|(at, _)| *at <= now)?;
+        self.has_delivered = true;
+        Some(packet)
     }
 
     /// Loses all that is on its way, and all that follows.
     fn cut(&mut self, is_told: bool, at: Duration) {
+        self.tcp = None;
         self.packets.clear();
         self.packets.extend(is_told.then_some((at, Packet::Close)));
         self.is_broken = true;
@@ -142,8 +170,7 @@ impl Link {
         self.away_until = now + outage;
         if let Some(connection) = self.connections.last_mut().filter(|c| !c.up.is_broken) {
             // A dial has a timeout, so its client always learns of the failure.
-            let is_dialling = connection.heard.is_none()
-                || matches!(connection.down.packets.front(), Some((_, Packet::Welcome(_))));
+            let is_dialling = connection.heard.is_none() || !connection.down.has_delivered;
             connection.up.cut(matches!(told, Told::Both | Told::Server), now);
             connection.down.cut(is_dialling || matches!(told, Told::Both | Told::Client), now);
         }

@@ -3,6 +3,7 @@
 mod audit;
 mod link;
 mod server;
+mod tcp;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -20,6 +21,7 @@ use self::audit::{Audit, Bookmark};
 use self::link::Link;
 pub(crate) use self::link::{Quality, Told};
 use self::server::Server;
+pub(crate) use self::tcp::Tcp;
 
 const ADDRESS: &str = "arcade.example:7878";
 /// The virtual time after which a wait fails.
