@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, bail};
-use arcade_client::{Credentials, Headless, Keyring};
+use arcade_client::{Credentials, Failure, Headless, Keyring};
+use arcade_games::team::team_boards;
 use arcade_games::{Column, Contest, Target};
 use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::{
-    BoardId, Day, Period, Request, Response, ServerAddress, Table, TableQuery, printable,
+    BoardId, Day, Period, Refusal, Request, Response, ServerAddress, Table, TableQuery, printable,
 };
 use arcade_server::{Config, Store};
 use unicode_width::UnicodeWidthStr;
@@ -20,7 +21,8 @@ const NICKNAME_COLUMN: usize = 1;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// snake, trek, nightmare-MAZE-easy, nightmare-MAZE-hard, snake-term, trek-rescue or
-    /// nightmare-descent. A daily's has its date, as in snake-term-2026-12-25 [default: all of them]
+    /// nightmare-descent. A daily's has its date, as in snake-term-2026-12-25. A team's has its
+    /// size: trek-fleet-3, nightmare-company-2 [default: all of them]
     board: Option<String>,
     /// Print JSON, as the HTTP API gives it
     #[arg(long)]
@@ -64,23 +66,23 @@ pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
     }
     let text = match (args.json, &args.board, &tables[..]) {
         (true, Some(_), [table]) => format!("{:#}\n", table.to_json()),
-        (true, ..) => {
-            let boards: Vec<_> = tables.iter().map(Table::to_json).collect();
-            format!("{:#}\n", serde_json::json!({ "boards": boards }))
-        }
+        (true, ..) => format!("{:#}\n", Table::list_to_json(&tables, Table::to_json)),
         (false, ..) => tables.iter().map(|it| render(it, args.date)).collect::<Vec<_>>().join("\n"),
     };
     Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
 async fn fetch(server: ServerAddress, keyring: Keyring, args: &Args) -> Result<Vec<Table>> {
-    let boards = match &args.board {
+    let boards: Vec<String> = match &args.board {
         Some(board) => vec![board.trim().to_lowercase()],
         None => arcade_games::boards().map(|board| board.id.to_owned()).collect(),
     };
+    // As in the API, the list of all has the teams' tables that have rows, and its CSV has none.
+    let optional = team_boards().filter(|_| args.board.is_none() && !args.csv);
+    let optional = optional.map(|board| (board.id.to_owned(), true));
     let mut client = Headless::with_keyring(server, Credentials::default(), keyring);
     let mut tables = Vec::new();
-    for board in boards {
+    for (board, is_optional) in boards.into_iter().map(|board| (board, false)).chain(optional) {
         let Args { period, date, offset, limit, .. } = *args;
         let period = period.or(date.and(Some(Period::Day))).unwrap_or_default();
         let query = TableQuery { board, period, offset, limit, around: args.around.clone() };
@@ -88,10 +90,14 @@ async fn fetch(server: ServerAddress, keyring: Keyring, args: &Args) -> Result<V
             Some(day) => Request::PastTable(query, day),
             None => Request::Table(query),
         };
-        let Response::Table(table) = client.ask(request).await? else {
-            bail!("The server answered with something other than a ranking.");
-        };
-        tables.push(table);
+        match client.ask(request).await {
+            // The server is from before there were teams.
+            Err(Failure::Refused(Refusal::NotFound(_))) if is_optional => break,
+            Ok(Response::Table(table)) if is_optional && table.rows.is_empty() => {}
+            Ok(Response::Table(table)) => tables.push(table),
+            Ok(_) => bail!("The server answered with something other than a ranking."),
+            Err(failure) => return Err(failure.into()),
+        }
     }
     client.close().await;
     Ok(tables)
@@ -114,13 +120,14 @@ fn render(table: &Table, date: Option<Day>) -> String {
         return heading + "  No runs yet.\n" + &targets.iter().map(target).collect::<String>();
     }
     let columns = table.layout().map_or(&[Column::Score, Column::Time][..], |board| board.columns);
-    let names = ["#", "nickname"].into_iter().chain(columns.iter().map(|column| column.heading()));
+    let who = if table.is_for_teams() { "team" } else { "nickname" };
+    let names = ["#", who].into_iter().chain(columns.iter().map(|column| column.heading()));
     let mut lines: Vec<Vec<String>> =
         vec![names.chain(["date", "id"]).map(str::to_uppercase).collect()];
     lines.extend(table.rows.iter().map(|row| {
         let figures = columns.iter().map(|column| column.cell(&row.record));
         let cells = [row.rank.to_string(), printable(&row.nickname)].into_iter().chain(figures);
-        cells.chain([row.finished.date(), row.run.0.to_string()]).collect()
+        cells.chain([row.finished.date(), row.score_id().to_string()]).collect()
     }));
     let pad = |(index, cell): (usize, &String)| {
         let widest = lines.iter().map(|line| line[index].width()).max().unwrap_or_default();

@@ -25,7 +25,7 @@ const REST: Duration = Duration::from_millis(5);
 /// match, every fourth is unlisted, and every nickname is on the ladder and has tried today's daily.
 const FILL: &str = "
     PRAGMA cache_size = -500000; PRAGMA synchronous = OFF; BEGIN;
-    INSERT INTO matches SELECT id, token, 'snake', id % 4 > 0, 'rules', 60000, finished FROM runs;
+    INSERT INTO matches SELECT id, token, 'snake', id % 4 > 0, 'rules', 60000, finished, FALSE FROM runs;
     CREATE TEMP TABLE pairs AS
     SELECT id, id % 4 > 0 AS is_public, iif(id % 10 = 1, 1, nickname_id) AS a,
            1 + (nickname_id + id % 97) % (SELECT max(id) FROM nicknames) AS b FROM runs;

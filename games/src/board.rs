@@ -17,6 +17,19 @@ pub struct Board {
     pub columns: &'static [Column],
 }
 
+impl Board {
+    /// Whether its rows are teams, and not nicknames.
+    pub fn is_for_teams(&self) -> bool {
+        crate::team::team_boards().any(|board| board.id == self.id)
+    }
+
+    /// A run's figures, as in "score 12 · time 1:05.0".
+    pub fn describe(&self, record: &Record) -> String {
+        let figures = self.columns.iter().map(|it| format!("{} {}", it.heading(), it.cell(record)));
+        figures.collect::<Vec<_>>().join(" · ")
+    }
+}
+
 /// A figure of a [`Record`] that a table shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Column {

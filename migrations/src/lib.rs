@@ -19,6 +19,7 @@ pub fn sqlite() -> Migrator {
         ("nodes", include_str!("../sqlite/0007_nodes.sql")),
         ("erasures", include_str!("../sqlite/0008_erasures.sql")),
         ("no first release", include_str!("../sqlite/0009_no_first_release.sql")),
+        ("teams", include_str!("../sqlite/0010_teams.sql")),
     ])
 }
 
@@ -27,6 +28,7 @@ pub fn postgres() -> Migrator {
     migrator(&[
         ("schema", include_str!("../postgres/0001_schema.sql")),
         ("erasures", include_str!("../postgres/0002_erasures.sql")),
+        ("teams", include_str!("../postgres/0003_teams.sql")),
     ])
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use arcade_games::team::team_boards;
 use arcade_games::{Board, Setup};
 use serde::{Deserialize, Serialize};
 
@@ -80,7 +81,7 @@ pub struct BoardId {
 impl BoardId {
     /// Reads an id. `None` if this build has no such table.
     pub fn find(id: &str) -> Option<Self> {
-        let own = arcade_games::boards().find(|board| board.id == id);
+        let own = arcade_games::boards().chain(team_boards()).find(|board| board.id == id);
         own.map(|layout| Self { layout, daily: None }).or_else(|| {
             arcade_games::courses().find_map(|(_, layout)| {
                 let day = id.strip_prefix(layout.id)?.strip_prefix('-')?.parse().ok()?;

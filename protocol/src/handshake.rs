@@ -12,6 +12,7 @@ pub const VERSION: u16 = 2;
 
 const CHECK_NICKNAME: &str = "check_nickname";
 const CHECK_PAIRING: &str = "check_pairing";
+const TEAM_RANK: &str = "team_rank";
 
 /// How the messages after the handshake are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,13 +41,16 @@ pub struct Hello {
     /// client. Otherwise it takes another, as two windows that share a key need.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub one_seat: bool,
+    /// Whether the client reads the responses of [`Response::pack_teams`](crate::Response::pack_teams).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub teams: bool,
 }
 
 impl Hello {
     /// The hello of this build's client.
     pub fn new(password: Option<Password>) -> Self {
         let (encoding, rules) = (Encoding::Bincode, newest_rules());
-        Self { protocol: VERSION, encoding, rules, password, one_seat: false }
+        Self { protocol: VERSION, encoding, rules, password, one_seat: false, teams: true }
     }
 
     /// The rules of this build that the client cannot be sent.
@@ -90,7 +94,7 @@ pub struct Welcome {
 impl Welcome {
     /// The welcome of this build's server.
     pub fn new(challenge: Challenge, invite_address: Option<String>) -> Self {
-        let requests = [CHECK_NICKNAME, CHECK_PAIRING].map(String::from).into();
+        let requests = [CHECK_NICKNAME, CHECK_PAIRING, TEAM_RANK].map(String::from).into();
         Self { protocol: VERSION, rules: newest_rules(), challenge, invite_address, requests }
     }
 
@@ -99,6 +103,7 @@ impl Welcome {
         let name = match request {
             Request::CheckNickname(_) => CHECK_NICKNAME,
             Request::CheckPairing(_) => CHECK_PAIRING,
+            Request::TeamRank(_) => TEAM_RANK,
             _ => return true,
         };
         self.requests.iter().any(|known| known == name)

@@ -25,6 +25,6 @@ pub use matchmaking::{Vacancy, most_watched};
 pub use room::{DailyWindow, LoadedGame};
 pub use tournaments::{DueMatch, TournamentMatchId};
 pub use writes::{
-    Batch, Change, Checkpoint, Entrant, Head, Match, Owner, Receipt, Run, StoredGame, Write,
-    WriteMark,
+    Batch, Change, Checkpoint, Entrant, Head, Match, Owner, Receipt, Run, StoredGame, TeamRun,
+    Write, WriteMark,
 };

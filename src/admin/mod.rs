@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, bail};
 use arcade_protocol::limits::TABLE_ROWS;
-use arcade_protocol::{Day, MatchId, Nickname, PastMatch, RunId, Timestamp};
+use arcade_protocol::{Day, MatchId, Nickname, PastMatch, ScoreId, Timestamp};
 use arcade_server::admin::{Operator, Target, list};
 use arcade_server::{AddressRange, DatabaseUrl, Store};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -56,7 +56,7 @@ pub(crate) enum Look {
     Bans,
     /// List a player's nicknames and keys
     Keys { nickname: Nickname },
-    /// List the latest duels and parties, unlisted ones too
+    /// List the latest duels, parties and teams' runs, unlisted ones too
     Matches {
         /// Go back from this match
         #[arg(long, value_name = "ID")]
@@ -105,8 +105,8 @@ pub(crate) enum Change {
     Unban(Whom),
     /// Change a nickname. Its rows and its rating stay
     Rename { nickname: Nickname, new: Nickname },
-    /// Delete a score, by the ID that `arcade scores` shows
-    RemoveScore { id: i64 },
+    /// Delete a score, by the ID that `arcade scores` shows: 12, or m12 for a team's
+    RemoveScore { id: ScoreId },
     /// Print a one-time code that adds a device's key to a player
     PairingCode { nickname: Nickname },
     /// Stop a lost key from signing in, by what `admin keys` calls it
@@ -252,7 +252,8 @@ async fn change(operator: Operator<'_>, options: &Options, command: Change) -> R
         }
         Change::Unban(whom) => operator.unban(&whom.target(Target::Player)?).await?,
         Change::Rename { nickname, new } => operator.rename(&nickname, &new).await?,
-        Change::RemoveScore { id } => operator.remove_score(RunId(id)).await?,
+        Change::RemoveScore { id: ScoreId::Run(id) } => operator.remove_score(id).await?,
+        Change::RemoveScore { id: ScoreId::Team(id) } => operator.remove_team_score(id).await?,
         Change::PairingCode { nickname } => operator.pairing_code(&nickname).await?,
         Change::DropKey { nickname, key } => operator.drop_key(&nickname, &key).await?,
         Change::Release { nickname } => operator.release(&nickname).await?,

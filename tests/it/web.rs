@@ -9,6 +9,7 @@ mod newcomer;
 mod openapi;
 mod page;
 mod play;
+mod teams;
 
 use arcade_client::{Credentials, Headless};
 use arcade_protocol::{Entry, RoomCode};

@@ -177,22 +177,29 @@ fn each_games_snapshots_keep_their_form() {
 #[test]
 fn the_handshake_keeps_its_form_and_ignores_unknown_fields() {
     let rules = [("snake".to_owned(), 1)].into();
-    let hello = Hello { rules, ..Hello::new(None) };
+    let hello = Hello { rules, teams: false, ..Hello::new(None) };
     let text = r#"{"protocol":2,"encoding":"bincode","rules":{"snake":1}}"#;
     assert_eq!(codec::encode_json(&hello), text);
     assert_eq!(codec::decode_json(&text.replacen('{', r#"{"later":[],"#, 1)), Ok(hello.clone()));
     let one_seat = Hello { one_seat: true, ..hello.clone() };
     assert_eq!(codec::encode_json(&one_seat), text.replace("}}", r#"},"one_seat":true}"#));
+    let teams = Hello { teams: true, ..hello.clone() };
+    assert_eq!(codec::encode_json(&teams), text.replace("}}", r#"},"teams":true}"#));
 
     let welcome = Welcome { rules: hello.rules, ..Welcome::new(Challenge([7; 32]), None) };
     let released = r#"{"protocol":2,"rules":{"snake":1},"challenge":[N],"invite_address":null}"#;
     let released = released.replace('N', &["7"; 32].join(","));
-    let text = released.replace("null", r#"null,"requests":["check_nickname","check_pairing"]"#);
+    let text = released
+        .replace("null", r#"null,"requests":["check_nickname","check_pairing","team_rank"]"#);
     let greeting = Greeting::Welcome(welcome.clone());
     assert_eq!(codec::encode_json(&greeting), format!(r#"{{"welcome":{text}}}"#));
     let released: Welcome = codec::decode_json(&released).unwrap();
     let code = "K7M3X-9ADEF".parse().unwrap();
-    for request in [Request::CheckNickname("Ada".into()), Request::CheckPairing(code)] {
+    for request in [
+        Request::CheckNickname("Ada".into()),
+        Request::CheckPairing(code),
+        Request::TeamRank("trek-fleet-2".into()),
+    ] {
         assert!(welcome.knows(&request) && !released.knows(&request));
     }
     assert!(released.knows(&Request::About));

@@ -27,3 +27,6 @@ mod returning;
 mod slips;
 mod snake;
 mod stage;
+#[path = "../it/support/team_runs.rs"]
+mod team_runs;
+mod teams;

@@ -460,7 +460,7 @@ impl Session {
             (Purpose::Lobby, Response::Seats(seats), Some(play)) => play.set_seats(seats),
             (Purpose::Request(_), response, _) => {
                 self.is_sign_in_stale |= matches!(response, Response::Paired { .. });
-                self.events.push_back(SessionEvent::Response(response));
+                self.events.push_back(SessionEvent::Response(response.unpack_teams()));
             }
             _ => {}
         }

@@ -35,6 +35,7 @@ requests! {
     discard(save: SaveId) -> Shelf = Request::Discard(save) => Shelf;
     skip_name(run: Token) -> Shelf = Request::SkipName(run) => Shelf;
     name_run(run: Token, nickname: String) -> RunRank = Request::Name { run, nickname } => Placed;
+    team_rank(board: String) -> RunRank = Request::TeamRank(board) => Placed;
     table(query: TableQuery) -> Table = Request::Table(query) => Table;
     past_table(query: TableQuery, day: Day) -> Table = Request::PastTable(query, day) => Table;
     daily(day: Option<Day>) -> Daily = Request::Daily(day) => Daily;

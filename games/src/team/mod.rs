@@ -2,4 +2,4 @@
 
 mod boards;
 
-pub use self::boards::{team_board, team_boards};
+pub use self::boards::{TeamBoards, team_board, team_boards};

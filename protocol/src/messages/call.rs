@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     About, Bracket, Career, Command, Daily, Entry, KeyShare, LiveMatch, LobbyCall, MatchSnapshot,
-    NamedRun, Page, PairingCode, PastMatch, Proof, Refusal, Request, RoomCode, RoomState, RunRank,
-    Shelf, Standing, Table, Token, Tournament,
+    NamedRun, Page, PairingCode, PastMatch, PastPlayer, Proof, Refusal, Request, RoomCode,
+    RoomState, RunRank, Shelf, Standing, Table, TeamResult, Token, Tournament,
 };
 
 /// A client's number for one of its calls. The server only repeats it.
@@ -63,7 +63,7 @@ pub enum Response {
     Matches(Vec<LiveMatch>),
     /// The bytes of a replay file.
     Replay(Vec<u8>),
-    /// The run and its nickname are committed.
+    /// The run and its nickname are committed, or so is the team's run.
     Placed(RunRank),
     /// The code to enter on another device.
     PairingCode(PairingCode),
@@ -99,6 +99,12 @@ pub enum Response {
     },
     /// All that the server says after this is sealed.
     Seal(KeyShare),
+    /// [`Self::Table`], and the members of each row. See [`Self::pack_teams`].
+    TeamTable(Table, Vec<Vec<PastPlayer>>),
+    /// [`Self::History`], and the team's result of each match.
+    TeamHistory(Page<PastMatch>, Vec<Option<TeamResult>>),
+    /// [`Self::Career`], and the team's result of each recent match.
+    TeamCareer(Box<Career>, Vec<Option<TeamResult>>),
 }
 
 impl From<Result<Self, Refusal>> for Response {

@@ -1,9 +1,10 @@
 //! What a server remembers of matches, and of a nickname.
 
+use arcade_games::team::TeamBoards;
 use arcade_games::{Record, SeatId};
 use serde::{Deserialize, Serialize};
 
-use crate::{Cause, Player, RunId, Standing, Timestamp};
+use crate::{Cause, Player, RunId, Standing, TeamResult, Timestamp};
 
 /// The number of a stored duel or party.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,7 +51,7 @@ pub enum HistoryScope {
     Own,
 }
 
-/// A finished online duel or party.
+/// A finished online duel, party or co-op game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PastMatch {
     /// What its replay is asked for by.
@@ -69,6 +70,9 @@ pub struct PastMatch {
     pub has_replay: bool,
     /// The best first.
     pub players: Vec<PastPlayer>,
+    /// What they achieved together, in a co-op game.
+    #[serde(skip)]
+    pub team: Option<TeamResult>,
 }
 
 /// One seat of a [`PastMatch`].
@@ -102,18 +106,22 @@ impl PastMatch {
         }
     }
 
-    /// Who won, in a line.
+    /// Who won, or who was in the team, in a line.
     pub fn headline(&self) -> String {
-        let labels: Vec<String> = self.players.iter().map(PastPlayer::label).collect();
-        let Some((first, others)) = labels.split_first() else { return String::new() };
-        format!("{first} {} {}", self.verb(), others.join(", "))
+        match &self.players[..] {
+            [first, others @ ..] if self.team.is_none() => {
+                format!("{} {} {}", first.label(), self.verb(), PastPlayer::labels(others))
+            }
+            team => PastPlayer::labels(team),
+        }
     }
 
-    /// Its kind, and anything unusual about it.
+    /// Its kind, anything unusual about it, and a team's figures.
     pub fn kind(&self) -> String {
         let listing = match (self.is_public, self.is_rated()) {
             (false, _) => "unlisted ",
             (true, true) => "rated ",
+            _ if self.team.as_ref().is_some_and(|team| team.board.is_none()) => "unranked ",
             (true, false) => "",
         };
         let cause = match self.cause {
@@ -121,7 +129,13 @@ impl PastMatch {
             Cause::TimeUp => ", time up",
             Cause::Forfeit => ", forfeit",
         };
-        format!("{listing}{}{cause}", if self.game == "party" { "party" } else { "duel" })
+        match (&self.team, TeamBoards::of(&self.game)) {
+            (Some(team), Some(TeamBoards { rules, boards: [board, ..], .. })) => {
+                format!("{listing}{rules}{cause} · {}", board.describe(&team.record))
+            }
+            (Some(team), None) => format!("{listing}team{cause} · score {}", team.record.score),
+            _ => format!("{listing}{}{cause}", if self.game == "party" { "party" } else { "duel" }),
+        }
     }
 }
 
@@ -129,6 +143,11 @@ impl PastPlayer {
     /// The name to show.
     pub fn label(&self) -> String {
         Player { name: self.name.clone(), bot: self.bot, ..Player::default() }.label()
+    }
+
+    /// The names of `players`, with commas between.
+    pub fn labels(players: &[Self]) -> String {
+        players.iter().map(Self::label).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -190,4 +190,7 @@ pub enum Request {
     /// Refused unless this is the player's own code, and still works.
     /// See [`Welcome::knows`](crate::Welcome::knows).
     CheckPairing(PairingCode),
+    /// Where the player's latest run on this board of teams stands, once it is stored.
+    /// See [`Welcome::knows`](crate::Welcome::knows).
+    TeamRank(String),
 }

@@ -16,6 +16,7 @@ mod room;
 mod server;
 mod shelf;
 mod table;
+mod team;
 mod tournament;
 
 pub use self::about::*;
@@ -33,4 +34,5 @@ pub use self::room::*;
 pub use self::server::*;
 pub use self::shelf::*;
 pub use self::table::*;
+pub use self::team::*;
 pub use self::tournament::*;

@@ -273,6 +273,7 @@ impl RoomCore {
             time_ms: (u64::from(self.tick().0) * 1000 / u64::from(self.rate())) as u32,
             entrants: players.into_iter().map(entrant).collect(),
             file: if has_erased { Vec::new() } else { replay.to_bytes() },
+            team: None,
         });
         let peer = self.members.first().map_or(Peer::SERVER, |member| member.peer);
         self.store_result(peer, change, cx);

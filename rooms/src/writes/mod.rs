@@ -135,7 +135,7 @@ pub enum Receipt {
     Rejected,
 }
 
-/// A finished duel or party.
+/// A finished duel, party or co-op game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Match {
     /// What lets it be stored only once. A match that is restored keeps it.
@@ -157,6 +157,18 @@ pub struct Match {
     /// Its replay file. It is empty if one of its players has been erased.
     #[serde(with = "base64")]
     pub file: Vec<u8>,
+    /// What its players achieved together, if it is of a co-op game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<TeamRun>,
+}
+
+/// The result of a co-op game's [`Match`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TeamRun {
+    /// The table that it counts for, if it is ranked. Only a public match can be.
+    pub board: Option<String>,
+    /// What the team achieved.
+    pub record: Record,
 }
 
 /// One seat of a [`Match`].

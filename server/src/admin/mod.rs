@@ -253,6 +253,11 @@ impl Operator<'_> {
         Ok(self.writer().await?.remove_score(self.actor(), run).await?)
     }
 
+    /// Takes a team's run out of the tables. The team's next best takes its place.
+    pub async fn remove_team_score(self, id: MatchId) -> Result<String> {
+        Ok(self.writer().await?.remove_team_score(self.actor(), id).await?)
+    }
+
     /// The newest matches before `before`, unlisted ones too.
     pub async fn matches(self, before: Option<MatchId>, limit: u32) -> Result<Vec<PastMatch>> {
         Ok(self.reader().await.history(Selection::All, before, 0, limit).await?.items)

@@ -46,6 +46,8 @@ pub(crate) struct Connection {
     engine: Arc<Engine>,
     handshake: Handshake,
     pub(crate) encoding: Encoding,
+    /// See [`Hello::teams`].
+    reads_teams: bool,
     state: Mutex<State>,
     queued: Notify,
 }
@@ -76,7 +78,8 @@ impl Connection {
         let state = Mutex::new(State { sealed: None, owner, calls, queue });
         let nodes = engine.cluster.nodes().map(ServerMessage::Nodes);
         let is_open = engine.runtime.connect(client, encoding, sink, nodes);
-        is_open.then(|| Self { engine, handshake, encoding, state, queued: Notify::new() })
+        let (reads_teams, queued) = (hello.teams, Notify::new());
+        is_open.then(|| Self { engine, handshake, encoding, reads_teams, state, queued })
     }
 
     /// Acts on a message from [`Self::decode`], or queues it.

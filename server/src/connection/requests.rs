@@ -13,6 +13,18 @@ use crate::store::Selection;
 
 impl Connection {
     pub(super) async fn request(&self, request: Request) -> Result<Response, Refusal> {
+        let mut response = self.answer(request).await?;
+        if self.reads_teams {
+            return Ok(response.pack_teams());
+        }
+        if let Response::Table(table) = &mut response {
+            // This client would take a team's match for the solo run of the same number.
+            table.rows.iter_mut().for_each(|row| row.has_replay &= row.match_id().is_none());
+        }
+        Ok(response)
+    }
+
+    async fn answer(&self, request: Request) -> Result<Response, Refusal> {
         let (engine, peer, now) = (&self.engine, self.peer(), self.engine.clock.wall());
         match request {
             Request::Table(query) => self.table(&query, None).await,
@@ -72,6 +84,10 @@ impl Connection {
                 let name = self.check_nickname(&typed)?;
                 self.reader().await.owns(self.key().ok(), &name).await?;
                 Ok(Response::Done)
+            }
+            Request::TeamRank(board) => {
+                let player = self.flushed_key().await?;
+                Ok(Response::Placed(self.reader().await.team_rank(player, &board).await?))
             }
             Request::CheckPairing(code) => {
                 let player = self.key()?;

@@ -6,7 +6,7 @@ use sqlx::AnyConnection;
 use super::sql::{Flag, flag, player_key};
 use super::{
     Actor, Reader, Result, StoreError, Writer, bans, checkpoints, erasures, invalid, not_found,
-    pairing, players, tables,
+    pairing, players, tables, team_runs,
 };
 
 /// Each deletes something of player `$1`. Others keep their side of a match, but not its replay, which
@@ -181,6 +181,9 @@ impl Writer {
             checkpoints::delete_with(&mut tx, &codec::encode_json(key)).await?;
             erasures::add(&mut tx, *key).await?;
         }
+        let teams =
+            team_runs::teams_with(&format!("player_id IN {KEYS} OR nickname_id IN {NAMES}"));
+        let teams = team_runs::ids(&mut tx, teams.bind(owner.id)).await?;
         for statement in ERASURE {
             let statement = statement.replace("{keys}", KEYS).replace("{names}", NAMES);
             sqlx::query(sqlx::AssertSqlSafe(statement)).bind(owner.id).execute(&mut *tx).await?;
@@ -188,6 +191,7 @@ impl Writer {
         for nickname in touched {
             tables::rebuild_bests(&mut tx, nickname).await?;
         }
+        team_runs::disband(&mut tx, &teams).await?;
         actor.commit(tx, "erased a player".into()).await.map(drop)
     }
 
@@ -197,12 +201,15 @@ impl Writer {
         for guest in bans::guests_like(&mut tx, name.as_str()).await? {
             let seated = format!(r#""name":{}"#, codec::encode_json(&guest));
             checkpoints::delete_with(&mut tx, &seated).await?;
+            let teams = team_runs::teams_with("guest_name = $1").bind(guest.clone());
+            let teams = team_runs::ids(&mut tx, teams).await?;
             for statement in [
                 "DELETE FROM match_replays WHERE match_id IN (SELECT match_id FROM match_players WHERE guest_name = $1)",
                 "UPDATE match_players SET player_id = NULL, nickname_id = NULL, guest_name = NULL WHERE guest_name = $1",
             ] {
                 sqlx::query(statement).bind(&guest).execute(&mut *tx).await?;
             }
+            team_runs::disband(&mut tx, &teams).await?;
         }
         actor.commit(tx, "erased a guest".into()).await.map(drop)
     }

@@ -11,7 +11,7 @@ use sqlx::{AnyConnection, Row};
 
 use super::moderation::used;
 use super::sql::{Flag, Query, built, from_row, player_key};
-use super::{Actor, Reader, Result, Writer, not_found, players, tables};
+use super::{Actor, Reader, Result, Writer, not_found, players, tables, team_runs};
 use crate::access::Ban;
 
 /// What a ban's row names. Just one of the first three is set.
@@ -206,6 +206,9 @@ async fn sync_nicknames(db: &mut AnyConnection, subject: &Subject) -> Result<Vec
         let query = sqlx::query("UPDATE ratings SET banned = $2 WHERE nickname_id = $1");
         query.bind(id).bind(is_banned).execute(&mut *db).await?;
         tables::rebuild_bests(db, id).await?;
+        let teams = team_runs::teams_with("is_public AND nickname_id = $1").bind(id);
+        let teams = team_runs::ids(db, teams).await?;
+        team_runs::rebuild_bests(db, &teams).await?;
     }
     Ok(rows.into_iter().map(|(_, name, _)| name).collect())
 }

@@ -11,7 +11,7 @@ use super::sql::{Cell, Flag, Query, ROWS, built, for_rows};
 use super::{AdminError, DatabaseUrl, POSTGRES, Result, Store, StoreError, invalid, open};
 
 /// Each after those that it refers to. An operator's orders last only seconds, and stay behind.
-pub(super) const TABLES: [&str; 27] = [
+pub(super) const TABLES: [&str; 30] = [
     "salt",
     "players",
     "erasures",
@@ -27,6 +27,9 @@ pub(super) const TABLES: [&str; 27] = [
     "matches",
     "match_players",
     "match_replays",
+    "teams",
+    "team_runs",
+    "team_bests",
     "rivalries",
     "ratings",
     "bands",

@@ -2,13 +2,17 @@
 
 use arcade_games::SeatId;
 use arcade_protocol::limits::TABLE_ROWS;
-use arcade_protocol::{MatchId, Page, PastMatch, PastPlayer, PlayerKey, Timestamp};
+use arcade_protocol::{MatchId, Page, PastMatch, PastPlayer, PlayerKey, TeamResult, Timestamp};
 use arcade_rooms::Peer;
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
 use super::sql::{built, flag, unsigned, variant};
-use super::{Reader, Result, Store, StoreError, key_of, not_found, players};
+use super::{Reader, Result, Store, StoreError, key_of, not_found, players, record};
+
+/// The columns that [`past_player`] reads, from `match_players` and `n` in `nicknames`.
+pub(super) const PLAYER_COLUMNS: &str = "seat, place, bot, rating, change,
+    coalesce(n.name, guest_name) AS name, n.id IS NOT NULL AS is_owned, coalesce(banned, FALSE) AS banned";
 
 /// Which matches.
 #[derive(Clone, Copy)]
@@ -48,11 +52,12 @@ impl Reader {
             ),
         };
         let query = built(&[
-            "SELECT m.id, game, finished, time_ms, cause, m.is_public, seat, place, bot, rating, change,
-                    coalesce(n.name, guest_name) AS name, n.id IS NOT NULL AS is_owned,
-                    coalesce(banned, FALSE) AS banned,
-                    EXISTS (SELECT 1 FROM match_replays WHERE match_id = m.id) AS has_replay
-             FROM matches m JOIN match_players p ON p.match_id = m.id
+            "SELECT m.id, game, finished, m.time_ms AS played_ms, cause, m.is_public,
+                    board, merit, score, t.time_ms, extras,
+                    EXISTS (SELECT 1 FROM match_replays WHERE match_id = m.id) AS has_replay, ",
+            PLAYER_COLUMNS,
+            " FROM matches m JOIN match_players p ON p.match_id = m.id
+             LEFT JOIN team_runs t ON t.match_id = m.id
              LEFT JOIN nicknames n ON n.id = p.nickname_id WHERE m.id IN (",
             ids,
             " < $1 ORDER BY 1 DESC LIMIT $2 OFFSET $3) ORDER BY m.id DESC, place, seat",
@@ -84,29 +89,38 @@ impl Reader {
 /// From a row for each of its players.
 fn past_match(rows: &[AnyRow]) -> sqlx::Result<PastMatch> {
     let (row, mut players, mut has_banned) = (&rows[0], Vec::new(), false);
-    let malformed = || sqlx::Error::Decode("a match's seat is unknown".into());
     for row in rows {
-        let is_banned: bool = flag(row, "banned")?;
-        has_banned |= is_banned;
-        players.push(PastPlayer {
-            seat: SeatId::new(unsigned(row, "seat")?).ok_or_else(malformed)?,
-            place: unsigned(row, "place")?,
-            name: row.try_get::<Option<String>, _>("name")?.filter(|_| !is_banned),
-            is_owned: flag(row, "is_owned")? && !is_banned,
-            bot: flag(row, "bot")?,
-            rating: Option::zip(row.try_get("rating")?, row.try_get("change")?),
-        });
+        has_banned |= flag(row, "banned")?;
+        players.push(past_player(row)?);
     }
+    let team = match row.try_get::<Option<i64>, _>("merit")? {
+        Some(_) => Some(TeamResult { board: row.try_get("board")?, record: record(row)? }),
+        None => None,
+    };
     Ok(PastMatch {
         id: MatchId(row.try_get("id")?),
         game: row.try_get("game")?,
         finished: Timestamp(row.try_get("finished")?),
-        time_ms: unsigned(row, "time_ms")?,
+        time_ms: unsigned(row, "played_ms")?,
         cause: variant(row, "a match", "cause")?,
         is_public: flag(row, "is_public")?,
         // A replay holds its players' names.
         has_replay: flag(row, "has_replay")? && !has_banned,
         players,
+        team,
+    })
+}
+
+pub(super) fn past_player(row: &AnyRow) -> sqlx::Result<PastPlayer> {
+    let malformed = || sqlx::Error::Decode("a match's seat is unknown".into());
+    let is_banned = flag(row, "banned")?;
+    Ok(PastPlayer {
+        seat: SeatId::new(unsigned(row, "seat")?).ok_or_else(malformed)?,
+        place: unsigned(row, "place")?,
+        name: row.try_get::<Option<String>, _>("name")?.filter(|_| !is_banned),
+        is_owned: flag(row, "is_owned")? && !is_banned,
+        bot: flag(row, "bot")?,
+        rating: Option::zip(row.try_get("rating")?, row.try_get("change")?),
     })
 }
 

@@ -1,14 +1,18 @@
-//! Storing finished duels and parties, and deleting old ones.
+//! Storing finished duels, parties and teams' runs, and deleting old ones.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use arcade_games::Board;
+use arcade_games::team::team_boards;
 use arcade_protocol::{Nickname, Rating, Timestamp};
-use arcade_rooms::{Entrant, Match, Receipt};
-use sqlx::{AnyConnection, Row};
+use arcade_rooms::{Entrant, Match, Receipt, TeamRun};
+use sqlx::{AnyConnection, FromRow, Row};
 
 use super::duels::{self, Duel, RatingChange};
 use super::players::{self, NicknameRow, PlayerIds};
-use super::sql::{for_rows, row};
+use super::runs::KEPT_REPLAYS;
+use super::sql::{built, for_rows, row};
+use super::team_runs::{self, TeamKey};
 use super::{Result, SAME_RESULT_SECONDS, StoreError, Writer, results, token};
 
 /// The most matches or replays that go in one piece of work.
@@ -53,12 +57,18 @@ pub(super) async fn add_all(
         new.iter_mut().filter_map(|it| Some((it.as_duel()?, &mut it.ratings))).unzip();
     slots.into_iter().zip(duels::count(db, &duels).await?).for_each(|(slot, rated)| *slot = rated);
     add_seats(db, &new).await?;
+    team_runs::add_all(db, &new.iter().filter_map(NewMatch::as_team_run).collect::<Vec<_>>())
+        .await?;
     add_replays(db, &new).await?;
     publish(db, &new).await?;
     let mut receipts = vec![Receipt::Nothing; all.len()];
     let rated = |both: [RatingChange; 2]| Receipt::Rated(both.map(|it| (it.to, it.points)));
     new.iter().for_each(|it| receipts[it.index] = it.ratings.map_or(Receipt::Added, rated));
     Ok(receipts)
+}
+
+fn is_ranked_team_run(played: &Match) -> bool {
+    played.is_public && played.team.as_ref().is_some_and(|team| team.board.is_some())
 }
 
 async fn insert_matches<'a>(
@@ -68,10 +78,18 @@ async fn insert_matches<'a>(
 ) -> Result<Vec<NewMatch<'a>>> {
     let rows = all.iter().map(|(_, at, it)| {
         let cause = serde_json::json!(it.cause);
-        row![&it.token.0[..], it.game.as_str(), it.is_public, cause.as_str(), it.time_ms, at.0]
+        row![
+            &it.token.0[..],
+            it.game.as_str(),
+            it.is_public,
+            cause.as_str(),
+            it.time_ms,
+            at.0,
+            is_ranked_team_run(it)
+        ]
     });
-    let insert = "INSERT INTO matches (token, game, is_public, cause, time_ms, finished) VALUES {}
-                  ON CONFLICT DO NOTHING RETURNING id, token";
+    let insert = "INSERT INTO matches (token, game, is_public, cause, time_ms, finished, is_kept)
+                  VALUES {} ON CONFLICT DO NOTHING RETURNING id, token";
     let mut ids = HashMap::new();
     for row in for_rows(db, insert, rows.collect()).await? {
         ids.insert(token(&row)?.0, row.try_get("id")?);
@@ -89,10 +107,13 @@ async fn insert_matches<'a>(
 }
 
 /// Deletes the result that the store has of `played`, if that came after `at`. It is then of the
-/// same match, brought back and played on, and the first result stands.
+/// same match, brought back and played on, and the first result stands, unless the operator has
+/// removed the score.
 async fn delete_later(db: &mut AnyConnection, played: &Match, at: Timestamp) -> Result<bool> {
     let query = sqlx::query_as(
-        "UPDATE matches SET finished = finished WHERE token = $1 AND finished > $2 RETURNING id, time_ms",
+        "UPDATE matches SET finished = finished WHERE token = $1 AND finished > $2
+           AND NOT EXISTS (SELECT 1 FROM team_runs WHERE match_id = matches.id AND is_removed)
+         RETURNING id, time_ms",
     );
     let later = query.bind(&played.token.0[..]).bind(at.0 + SAME_RESULT_SECONDS);
     let Some((id, time_ms)): Option<(i64, i64)> = later.fetch_optional(&mut *db).await? else {
@@ -101,9 +122,11 @@ async fn delete_later(db: &mut AnyConnection, played: &Match, at: Timestamp) -> 
     if played.is_duel && time_ms > 0 {
         duels::uncount(db, id).await?;
     }
+    team_runs::unrank(db, id).await?;
     for statement in [
         "UPDATE nicknames SET public_matches = public_matches - 1 WHERE id IN (
              SELECT nickname_id FROM match_players WHERE match_id = $1 AND is_public AND guest_name IS NULL)",
+        "DELETE FROM team_runs WHERE match_id = $1",
         "DELETE FROM match_replays WHERE match_id = $1",
         "DELETE FROM match_players WHERE match_id = $1",
         "DELETE FROM matches WHERE id = $1",
@@ -150,6 +173,12 @@ async fn identify(db: &mut AnyConnection, new: &mut [NewMatch<'_>]) -> Result<()
 }
 
 impl NewMatch<'_> {
+    fn as_team_run(&self) -> Option<(i64, &TeamRun, Option<TeamKey>)> {
+        let seats = self.seats.iter().map(|seat| (seat.nickname, seat.guest_name));
+        let run = self.played.team.as_ref()?;
+        Some((self.id, run, is_ranked_team_run(self.played).then(|| TeamKey::of(seats))))
+    }
+
     /// If it had a nickname on either side, not the same on both, and was not left before it began.
     fn as_duel(&self) -> Option<Duel> {
         let [a, b] = &self.seats[..] else { return None };
@@ -220,44 +249,61 @@ async fn publish(db: &mut AnyConnection, new: &[NewMatch<'_>]) -> Result<()> {
     results::announce(db, &ids, None).await
 }
 
-/// Deletes some of the replays that are not among the newest `bytes`, and tells whether there were
-/// any. The newest stays whatever its size.
-pub(super) async fn prune_replays(db: &mut AnyConnection, bytes: u64) -> Result<bool> {
-    let query = sqlx::query(
-        "DELETE FROM match_replays WHERE written IN (
-             SELECT written FROM match_replays
-             WHERE written <= (SELECT max(written) FROM match_replays) - $1
-             ORDER BY written LIMIT $2)",
-    );
-    let bytes = i64::try_from(bytes.max(1)).unwrap_or(i64::MAX);
-    Ok(query.bind(bytes).bind(PRUNED).execute(db).await?.rows_affected() > 0)
+/// Selects some of the replays that are neither among the newest `$1` bytes nor near the top of a
+/// teams' table. The newest stays whatever its size.
+fn old_replays() -> String {
+    let is_not_kept = |board: &Board| {
+        format!(
+            " AND match_id NOT IN (SELECT match_id FROM team_bests WHERE board = '{}' AND days = 0
+                                   AND first_day = 0 ORDER BY demerit, match_id LIMIT {KEPT_REPLAYS})",
+            board.id
+        )
+    };
+    format!(
+        "SELECT match_id FROM match_replays WHERE written <= (SELECT max(written) FROM match_replays) - $1
+         {} ORDER BY written LIMIT {PRUNED}",
+        team_boards().map(is_not_kept).collect::<String>()
+    )
+}
+
+fn recent(bytes: u64) -> i64 {
+    i64::try_from(bytes.max(1)).unwrap_or(i64::MAX)
+}
+
+/// Deletes the [`old_replays`].
+pub(super) async fn prune_replays(db: &mut AnyConnection, bytes: u64) -> Result<()> {
+    let query = built(&["DELETE FROM match_replays WHERE match_id IN (", &old_replays(), ")"]);
+    Ok(query.bind(recent(bytes)).execute(db).await.map(drop)?)
 }
 
 impl Writer {
     /// One piece of housekeeping: deletes some of the matches that are not among the newest `kept`,
-    /// and of the replays, and tells whether there were any.
+    /// and of the replays, and tells whether there were any. Teams' ranked runs stay.
     pub(crate) async fn prune_matches(&self, kept: u32, replay_bytes: u64) -> Result<bool> {
         // Looking first spares the write lock when there is nothing to do.
-        let query = sqlx::query_as(
-            "SELECT (SELECT min(id) FROM matches), (SELECT max(id) FROM matches),
-                    (SELECT max(written) FROM match_replays) - (SELECT min(written) FROM match_replays)",
-        );
-        let (Some(oldest), Some(newest), written): (Option<i64>, Option<i64>, Option<i64>) =
-            query.fetch_one(&self.pool).await?
-        else {
-            return Ok(false);
-        };
-        let last = (newest - i64::from(kept)).min(oldest + PRUNED - 1);
-        if last < oldest && written.is_none_or(|bytes| bytes.unsigned_abs() < replay_bytes.max(1)) {
+        let query = built(&[
+            "SELECT (SELECT min(id) FROM matches WHERE NOT is_kept), (SELECT max(id) FROM matches),
+                    (SELECT count(*) FROM (",
+            &old_replays(),
+            ") replays)",
+        ]);
+        let found = query.bind(recent(replay_bytes)).fetch_one(&self.pool).await?;
+        let (oldest, newest, replays): (Option<i64>, Option<i64>, i64) = FromRow::from_row(&found)?;
+        let last = oldest.zip(newest).and_then(|(oldest, newest)| {
+            Some((newest - i64::from(kept)).min(oldest + PRUNED - 1)).filter(|&last| last >= oldest)
+        });
+        if last.is_none() && replays == 0 {
             return Ok(false);
         }
         let mut tx = self.begin().await?;
-        for delete in [
-            "DELETE FROM match_replays WHERE match_id <= $1",
-            "DELETE FROM match_players WHERE match_id <= $1",
-            "DELETE FROM matches WHERE id <= $1",
+        for rows in [
+            "match_replays WHERE match_id",
+            "match_players WHERE match_id",
+            "team_runs WHERE match_id",
+            "matches WHERE id",
         ] {
-            sqlx::query(delete).bind(last).execute(&mut *tx).await?;
+            let old = " IN (SELECT id FROM matches WHERE NOT is_kept AND id <= $1)";
+            built(&["DELETE FROM ", rows, old]).bind(last.unwrap_or(0)).execute(&mut *tx).await?;
         }
         prune_replays(&mut tx, replay_bytes).await?;
         tx.commit().await?;

@@ -31,6 +31,8 @@ mod saves;
 mod spool;
 mod sql;
 mod tables;
+mod team_runs;
+mod team_tables;
 #[cfg(test)]
 mod tests;
 mod tournaments;
@@ -302,7 +304,7 @@ fn not_found(what: impl Into<String>) -> StoreError {
     Refusal::NotFound(what.into()).into()
 }
 
-/// Reads the columns that [`runs`] and [`saves`] share.
+/// Reads the columns that [`runs`], [`team_runs`] and [`saves`] share.
 fn record(row: &AnyRow) -> sqlx::Result<Record> {
     Ok(Record {
         merit: row.try_get("merit")?,

@@ -1,10 +1,10 @@
 //! What an operator does to scores and nicknames. Each action gives what it has done, in words.
 
-use arcade_protocol::{Nickname, Refusal, RunId};
+use arcade_protocol::{MatchId, Nickname, Refusal, RunId};
 use sqlx::AnyConnection;
 
 use super::players::NicknameRow;
-use super::{Actor, Result, Writer, bans, not_found, players, tables};
+use super::{Actor, Result, Writer, bans, not_found, players, tables, team_runs};
 
 impl Writer {
     /// Takes a run from its nickname, and deletes its replay. The next best run takes its place.
@@ -27,6 +27,13 @@ impl Writer {
             tables::rebuild_bests(&mut tx, nickname).await?;
         }
         actor.commit(tx, format!("removed score {}", run.0)).await
+    }
+
+    /// The same for a team's run, which stays among the matches as an unranked one.
+    pub(crate) async fn remove_team_score(&self, actor: Actor<'_>, id: MatchId) -> Result<String> {
+        let mut tx = self.begin_exclusive().await?;
+        team_runs::remove(&mut tx, id).await?;
+        actor.commit(tx, format!("removed score m{}", id.0)).await
     }
 
     /// Takes a nickname from its owner. It goes, with its rows, to whoever enters it next.

@@ -14,7 +14,7 @@ use super::{
 };
 
 /// The rows of each all-time table whose replays are kept for good.
-const KEPT_REPLAYS: i64 = 100;
+pub(super) const KEPT_REPLAYS: i64 = 100;
 /// The most replays that go in one piece of work.
 const PRUNED_REPLAYS: i64 = 128;
 /// The most runs that are offered for a nickname at once.

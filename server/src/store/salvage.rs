@@ -5,9 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arcade_games::SeatId;
+use arcade_games::team::TeamBoards;
 use arcade_protocol::{Ladder, Replay, Timestamp, Token};
 use arcade_rooms::{
-    Batch, Change, Entrant, Match, Owner, Run, StoredRoom, TournamentMatchId, Write,
+    Batch, Change, Entrant, Match, Owner, Run, StoredRoom, TeamRun, TournamentMatchId, Write,
 };
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Connection, Row};
@@ -68,7 +69,11 @@ async fn run(db: &mut AnyConnection, token: Token) -> Result<Option<Dated>> {
     Ok(Some((Timestamp(row.try_get("finished")?), Write::new(owner(&row)?, Change::Run(run)))))
 }
 
-async fn played(db: &mut AnyConnection, token: Token, is_duel: bool) -> Result<Option<Dated>> {
+pub(super) async fn played(
+    db: &mut AnyConnection,
+    token: Token,
+    is_duel: bool,
+) -> Result<Option<Dated>> {
     let query = sqlx::query(
         "SELECT game, m.is_public, cause, time_ms, finished, file, seat, place, bot, change, key,
                 d.name AS dialled, coalesce(guest_name, n.name) AS name, nickname_id
@@ -77,7 +82,7 @@ async fn played(db: &mut AnyConnection, token: Token, is_duel: bool) -> Result<O
          LEFT JOIN players p ON p.id = s.player_id LEFT JOIN first_dialled d ON d.player_id = p.id
          WHERE token = $1 ORDER BY seat",
     );
-    let rows = query.bind(&token.0[..]).fetch_all(db).await?;
+    let rows = query.bind(&token.0[..]).fetch_all(&mut *db).await?;
     let Some(first) = rows.first() else { return Ok(None) };
     let (mut entrants, mut is_rated) = (Vec::new(), false);
     for row in &rows {
@@ -93,9 +98,12 @@ async fn played(db: &mut AnyConnection, token: Token, is_duel: bool) -> Result<O
         });
         is_rated |= row.try_get::<Option<i64>, _>("change")?.is_some();
     }
+    let game: String = first.try_get("game")?;
+    // A database from before the co-op games has no table for their results.
+    let team = if TeamBoards::of(&game).is_some() { team_run(db, token).await? } else { None };
     let played = Match {
         token,
-        game: first.try_get("game")?,
+        game,
         is_public: flag(first, "is_public")?,
         is_duel,
         ladder: is_rated.then_some(Ladder::of(flag(first, "bot")?)),
@@ -103,8 +111,18 @@ async fn played(db: &mut AnyConnection, token: Token, is_duel: bool) -> Result<O
         time_ms: unsigned(first, "time_ms")?,
         entrants,
         file: file(first)?,
+        team,
     };
     Ok(Some((Timestamp(first.try_get("finished")?), Write::new(None, Change::Match(played)))))
+}
+
+async fn team_run(db: &mut AnyConnection, token: Token) -> Result<Option<TeamRun>> {
+    let query = sqlx::query(
+        "SELECT board, merit, score, r.time_ms, extras FROM team_runs r JOIN matches m ON m.id = match_id
+         WHERE token = $1",
+    );
+    let Some(row) = query.bind(&token.0[..]).fetch_optional(db).await? else { return Ok(None) };
+    Ok(Some(TeamRun { board: row.try_get("board")?, record: record(&row)? }))
 }
 
 async fn score(db: &mut AnyConnection, id: TournamentMatchId) -> Result<Option<Dated>> {

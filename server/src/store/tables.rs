@@ -4,6 +4,7 @@
 //! both ascend. Triggers divide each leaderboard into `stretches` of at most 2,048 rows, and keep
 //! their lengths. A rank is then a sum of lengths and a short count, however long the leaderboard is.
 
+use arcade_games::team::TeamBoards;
 use arcade_protocol::limits::TABLE_ROWS;
 use arcade_protocol::{
     BoardId, Day, Nickname, Page, Period, PlayerKey, Row, RunId, RunRank, Table, TableQuery,
@@ -13,18 +14,18 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AnyExecutor, Row as _};
 
 use super::sql::{Flag, Unsigned, flag, from_row};
-use super::{Reader, Result, key_of, not_found, players, record};
+use super::{Reader, Result, StoreError, key_of, not_found, players, record, team_tables};
 
 /// A leaderboard as `bests` names it: its board, and its period's length and first day.
 #[derive(Clone, Copy)]
-struct TableId<'a> {
-    board: &'a str,
-    days: i64,
-    first_day: i64,
+pub(super) struct TableId<'a> {
+    pub(super) board: &'a str,
+    pub(super) days: i64,
+    pub(super) first_day: i64,
 }
 
 impl<'a> TableId<'a> {
-    fn all_time(board: &'a str) -> Self {
+    pub(super) fn all_time(board: &'a str) -> Self {
         Self { board, days: 0, first_day: 0 }
     }
 
@@ -61,57 +62,87 @@ impl Reader {
     ) -> Result<Table> {
         let id = BoardId::find(&query.board).ok_or_else(|| {
             let known: Vec<&str> = arcade_games::boards().map(|board| board.id).collect();
-            let (asked, known) = (printable(&query.board), known.join(", "));
-            not_found(format!("There is no board \"{asked}\". The boards are: {known}."))
+            let sizes = |TeamBoards { boards: [least, .., most], .. }: &TeamBoards| {
+                format!("{} to {}", least.id, most.id)
+            };
+            let teams: Vec<String> = TeamBoards::ALL.iter().map(sizes).collect();
+            let (asked, known, teams) =
+                (printable(&query.board), known.join(", "), teams.join(", "));
+            not_found(format!("There is no board \"{asked}\". The boards are: {known}, {teams}."))
         })?;
         let period = if id.daily.is_some() { Period::All } else { query.period };
         let table = TableId::containing(&query.board, day.unwrap_or(Day::of(now)), period);
         let limit = query.limit.unwrap_or(id.layout.top.into()).clamp(1, TABLE_ROWS);
         // One transaction, so that the rank and the rows are of the same moment.
         let mut tx = self.snapshot().await?;
+        let is_for_teams = id.layout.is_for_teams();
         let offset = match &query.around {
+            Some(name) if is_for_teams => {
+                team_tables::rows_above(&mut tx, table, name).await?.saturating_sub(limit / 2)
+            }
             Some(name) => rows_above(&mut tx, table, name).await?.saturating_sub(limit / 2),
             None => query.offset,
         };
-        let mut rank = offset;
-        let (from, skipped) = stretch_with(&mut tx, table, offset).await?;
-        let rows = sqlx::query(
-            "SELECT r.id, n.name, r.merit, r.score, r.time_ms, r.extras, r.finished,
-                    EXISTS (SELECT 1 FROM replays WHERE run_id = r.id) AS has_replay,
-                    coalesce(p.key = $1, FALSE) AS is_own
-             FROM (SELECT demerit, run_id FROM bests
-                   WHERE board = $2 AND days = $3 AND first_day = $4 AND (demerit, run_id) >= ($5, $6)
-                   ORDER BY demerit, run_id LIMIT $7 OFFSET $8) b
-             JOIN runs r ON r.id = b.run_id
-             JOIN nicknames n ON n.id = r.nickname_id
-             LEFT JOIN players p ON p.id = n.player_id
-             ORDER BY b.demerit, b.run_id",
-        )
-        .bind(key_of(viewer))
-        .bind(table.board)
-        .bind(table.days)
-        .bind(table.first_day)
-        .bind(from.demerit)
-        .bind(from.run_id)
-        .bind(i64::from(limit) + 1)
-        .bind(i64::from(offset - skipped))
-        .try_map(|row: AnyRow| {
-            rank = rank.saturating_add(1);
-            Ok(Row {
-                rank,
-                run: RunId(row.try_get("id")?),
-                nickname: row.try_get("name")?,
-                record: record(&row)?,
-                finished: Timestamp(row.try_get("finished")?),
-                has_replay: flag(&row, "has_replay")? && !id.is_secret(now),
-                is_own: flag(&row, "is_own")?,
-            })
-        })
-        .fetch_all(&mut *tx)
-        .await?;
+        let mut rows = match is_for_teams {
+            true => team_tables::rows(&mut tx, table, offset, limit + 1, viewer).await?,
+            false => rows(&mut tx, table, offset, limit + 1, viewer).await?,
+        };
+        rows.iter_mut().for_each(|row| row.has_replay &= !id.is_secret(now));
         let Page { items: rows, more } = Page::of(rows, limit);
         Ok(Table { board: query.board.clone(), period: query.period, rows, more })
     }
+}
+
+/// At most `limit` rows, from `offset` on.
+async fn rows(
+    db: &mut AnyConnection,
+    table: TableId<'_>,
+    offset: u32,
+    limit: u32,
+    viewer: Option<PlayerKey>,
+) -> Result<Vec<Row>> {
+    let mut rank = offset;
+    let (from, skipped) = stretch_with(db, table, offset).await?;
+    let rows = sqlx::query(
+        "SELECT r.id, n.name, r.merit, r.score, r.time_ms, r.extras, r.finished,
+                EXISTS (SELECT 1 FROM replays WHERE run_id = r.id) AS has_replay,
+                coalesce(p.key = $1, FALSE) AS is_own
+         FROM (SELECT demerit, run_id FROM bests
+               WHERE board = $2 AND days = $3 AND first_day = $4 AND (demerit, run_id) >= ($5, $6)
+               ORDER BY demerit, run_id LIMIT $7 OFFSET $8) b
+         JOIN runs r ON r.id = b.run_id
+         JOIN nicknames n ON n.id = r.nickname_id
+         LEFT JOIN players p ON p.id = n.player_id
+         ORDER BY b.demerit, b.run_id",
+    )
+    .bind(key_of(viewer))
+    .bind(table.board)
+    .bind(table.days)
+    .bind(table.first_day)
+    .bind(from.demerit)
+    .bind(from.run_id)
+    .bind(i64::from(limit))
+    .bind(i64::from(offset - skipped))
+    .try_map(|row: AnyRow| {
+        rank = rank.saturating_add(1);
+        Ok(Row {
+            rank,
+            run: RunId(row.try_get("id")?),
+            nickname: row.try_get("name")?,
+            record: record(&row)?,
+            finished: Timestamp(row.try_get("finished")?),
+            has_replay: flag(&row, "has_replay")?,
+            is_own: flag(&row, "is_own")?,
+            members: Vec::new(),
+        })
+    })
+    .fetch_all(db)
+    .await?;
+    Ok(rows)
+}
+
+pub(super) fn absent(name: &str) -> StoreError {
+    not_found(format!("\"{}\" is not in this ranking.", printable(name)))
 }
 
 /// Where the stretch starts that holds the row at `offset`, and how many rows stand above it.
@@ -139,7 +170,7 @@ async fn stretch_with(
 
 /// How many rows stand above that of the nickname `name`.
 async fn rows_above(db: &mut AnyConnection, table: TableId<'_>, name: &str) -> Result<u32> {
-    let absent = || not_found(format!("\"{}\" is not in this ranking.", printable(name)));
+    let absent = || absent(name);
     let nickname: Nickname = name.parse().map_err(|_| absent())?;
     let id = players::alike(db, &nickname).await?.first().ok_or_else(absent)?.id;
     let query = sqlx::query_as(

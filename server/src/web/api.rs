@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use arcade_protocol::{Ladder, MatchId, Page, RunId, TableQuery, TournamentId, VERSION};
+use arcade_protocol::{Ladder, MatchId, Page, RunId, Table, TableQuery, TournamentId, VERSION};
 use axum::extract::Path;
 use axum::extract::rejection::PathRejection;
 use axum::http::{Method, header};
@@ -90,14 +90,13 @@ async fn tables(cx: Context, board: OptionalSegment, mut parameters: Parameters)
     let board = board?.map(|Path(board)| board);
     let (view, wants_csv) = (View::read(board, &mut parameters)?, parameters.wants_csv()?);
     parameters.finish()?;
-    let tables = view.tables(&cx).await?;
+    if wants_csv {
+        return as_csv("scores", sheet::tables_as_csv(&view.tables(&cx).await?));
+    }
+    let tables = view.tables_with_teams(&cx).await?;
     match view.board {
-        _ if wants_csv => as_csv("scores", sheet::tables_as_csv(&tables)),
         Some(_) => as_json(Links::OF_ITEM.table(&tables[0])),
-        None => {
-            let boards: Value = tables.iter().map(|table| Links::OF_LIST.table(table)).collect();
-            as_json(json!({ "boards": boards }))
-        }
+        None => as_json(Table::list_to_json(&tables, |table| Links::OF_LIST.table(table))),
     }
 }
 

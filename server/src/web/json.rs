@@ -2,7 +2,7 @@
 
 use arcade_protocol::{
     Best, Bracket, BracketMatch, Career, Competitor, LiveMatch, NamedRun, Page, PastMatch,
-    PastPlayer, Player, Rivalry, RunId, Standing, Table, Timestamp, Tournament,
+    PastPlayer, Player, Rivalry, RunId, Standing, Table, TeamResult, Timestamp, Tournament,
 };
 use serde_json::{Value, json};
 
@@ -23,7 +23,8 @@ impl Links {
     pub(super) fn table(self, table: &Table) -> Value {
         let mut json = table.to_json();
         for (index, row) in table.rows.iter().enumerate() {
-            json["rows"][index]["replay_url"] = self.replay(row.run, row.has_replay);
+            let url = row.replay_route().map(|route| format!("{}{route}", self.0));
+            json["rows"][index]["replay_url"] = url.into();
         }
         json
     }
@@ -53,6 +54,7 @@ impl Links {
                 "change": player.rating.map(|(_, change)| change),
             })
         };
+        let team = |TeamResult { board, record }: &TeamResult| json!({ "board": board, "score": record.score, "extras": record.extras });
         json!({
             "id": played.id.0,
             "game": played.game,
@@ -61,6 +63,7 @@ impl Links {
             "cause": played.cause,
             "rated": played.is_rated(),
             "players": played.players.iter().map(player).collect::<Value>(),
+            "team": played.team.as_ref().map(team),
             "replay_url": played.has_replay.then(|| format!("{}matches/{}/replay", self.0, played.id.0)),
         })
     }

@@ -3,10 +3,11 @@
 
 use std::sync::Arc;
 
+use arcade_games::team::TeamBoards;
 use arcade_games::{Board, Contest, Target};
 use arcade_protocol::{
-    BoardId, Daily, Day, Ladder, LiveMatch, Nickname, PastMatch, Period, ServerAddress, Standing,
-    Table, Tournament,
+    BoardId, Daily, Day, Ladder, LiveMatch, Nickname, PastMatch, Period, Row, ServerAddress,
+    Standing, Table, Tournament,
 };
 use askama::Template;
 use axum::Router;
@@ -116,7 +117,7 @@ impl Page {
         if self.view.board.is_some() {
             self.view.rows.limit.get_or_insert(PAGE_ROWS);
         }
-        self.cards = Card::all(self.view.tables(cx).await?);
+        self.cards = Card::all(self.view.tables_with_teams(cx).await?);
         if self.view.board.is_none() {
             self.cards.retain(Card::has_rows);
             let day = parameters.parsed("daily")?;
@@ -154,9 +155,10 @@ impl Page {
             && (rows.period, rows.offset) == (Period::All, 0)
     }
 
-    /// How many rankings are left out for being empty.
+    /// How many solo rankings are left out for being empty.
     fn left_out(&self) -> usize {
-        self.overview.as_ref().map_or(0, |_| arcade_games::boards().count() - self.cards.len())
+        let shown = self.cards.iter().filter(|card| !card.board.is_for_teams()).count();
+        self.overview.as_ref().map_or(0, |_| arcade_games::boards().count() - shown)
     }
 
     /// The board that the page is about, if it is about one that exists.
@@ -198,10 +200,23 @@ impl Page {
         ((above > 0).then(|| link(above.saturating_sub(limit))), below.map(|row| link(row.rank)))
     }
 
-    /// Whether this is the row that the visitor looked for.
-    fn is_sought(&self, nickname: &str) -> bool {
+    /// If the page is about a board of teams: each size of team, its link, and whether it shows.
+    fn sizes(&self) -> Vec<(usize, String, bool)> {
+        let Some(BoardId { layout, .. }) = self.board() else { return Vec::new() };
+        let (period, date) = (self.view.rows.period.name(), date_parameter(self.view.date));
+        let size = |(size, board): (usize, &Board)| {
+            (size, format!("?board={}&period={period}{date}#scores", board.id), board == layout)
+        };
+        let game = TeamBoards::ALL.iter().find(|game| game.boards.contains(layout));
+        game.map_or(Vec::new(), |game| (2..).zip(&game.boards).map(size).collect())
+    }
+
+    /// Whether this row has the name that the visitor looked for.
+    fn is_sought(&self, row: &Row) -> bool {
         let sought = self.view.rows.around.as_deref().and_then(|it| it.parse::<Nickname>().ok());
-        sought.is_some_and(|sought| Nickname::are_alike(sought.as_str(), nickname))
+        sought.is_some_and(|sought| {
+            row.names().any(|name| Nickname::are_alike(sought.as_str(), name))
+        })
     }
 }
 
@@ -259,7 +274,8 @@ fn boards_of(live: &LiveMatch) -> &'static [Board] {
 
 /// The game whose picture and colour a match has.
 fn game(live: &LiveMatch) -> &str {
-    boards_of(live).first().map_or(&live.game, |board| game_of(board))
+    let board = boards_of(live).first().or(TeamBoards::of(&live.game).map(|it| &it.boards[0]));
+    board.map_or(&live.game, |board| game_of(board))
 }
 
 /// The game's title, and the rest of the board's.
@@ -269,12 +285,20 @@ fn titles(board: &Board) -> (&'static str, &'static str) {
 
 /// A game with no table goes by the name of its rules.
 fn game_title(live: &LiveMatch) -> String {
+    if let Some(game) = TeamBoards::of(&live.game) {
+        return game.title.into();
+    }
     let (initial, rest) = live.game.split_at_checked(1).unwrap_or_default();
     match boards_of(live) {
         [] => initial.to_uppercase() + rest,
         [board] => board.title.into(),
         [board, ..] => titles(board).0.into(),
     }
+}
+
+/// What stands between the names of a match's players.
+fn conjunction(live: &LiveMatch) -> &'static str {
+    if TeamBoards::of(&live.game).is_some() { "+" } else { "vs" }
 }
 
 fn clock(live: &LiveMatch) -> String {

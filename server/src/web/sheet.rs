@@ -55,7 +55,7 @@ pub fn tables_as_csv(tables: &[Table]) -> Vec<u8> {
             row.record.score.to_string(),
             row.record.time_ms.to_string(),
             row.finished.to_string(),
-            row.run.0.to_string(),
+            row.score_id().to_string(),
         ];
         cells.extend(extras.iter().map(|&name| optional(row.record.extras.get(name))));
         cells
@@ -71,11 +71,12 @@ pub(super) fn ladder_as_csv(standings: &[Standing]) -> Vec<u8> {
     write(["rank", "nickname", "rating", "deviation", "games"], standings.iter().map(cells))
 }
 
-/// A row for each player of each match.
+/// A row for each player of each match. If a team's run is among them, its result has two more columns.
 pub(super) fn matches_as_csv(matches: &[PastMatch]) -> Vec<u8> {
+    let has_team = matches.iter().any(|played| played.team.is_some());
     let rows = matches.iter().flat_map(|played| {
         played.players.iter().map(move |player| {
-            vec![
+            let mut cells = vec![
                 played.id.0.to_string(),
                 text(&played.game),
                 played.finished.to_string(),
@@ -86,10 +87,17 @@ pub(super) fn matches_as_csv(matches: &[PastMatch]) -> Vec<u8> {
                 player.bot.to_string(),
                 optional(player.rating.map(|(points, _)| points)),
                 optional(player.rating.map(|(_, change)| change)),
-            ]
+            ];
+            if has_team {
+                let team = played.team.as_ref();
+                cells.push(optional(team.and_then(|team| team.board.as_deref()).map(text)));
+                cells.push(optional(team.map(|team| team.record.score)));
+            }
+            cells
         })
     });
-    write("id game date time_ms cause place nickname bot rating change".split(' '), rows)
+    let headings = "id game date time_ms cause place nickname bot rating change".split(' ');
+    write(headings.chain(["board", "score"].into_iter().filter(|_| has_team)), rows)
 }
 
 #[cfg(test)]

@@ -46,6 +46,17 @@ impl View {
         self.tables_of(boards, cx).await
     }
 
+    /// The same. A view of every board also gets those of teams that have rows here.
+    pub(super) async fn tables_with_teams(&self, cx: &Context) -> Result<Vec<Table>, HttpError> {
+        let mut tables = self.tables(cx).await?;
+        if self.board.is_none() {
+            let in_use = cx.reader().await.team_boards_in_use().await?;
+            let of_teams = self.tables_of(in_use, cx).await?;
+            tables.extend(of_teams.into_iter().filter(|table| !table.rows.is_empty()));
+        }
+        Ok(tables)
+    }
+
     pub(super) async fn tables_of(
         &self,
         boards: Vec<String>,

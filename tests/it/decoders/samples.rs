@@ -6,9 +6,10 @@ use arcade_games::{
 };
 use arcade_protocol::{
     Call, CallId, Cause, Challenge, ClientMessage, Command, Delta, Entered, Entry, Greeting, Hello,
-    Identity, Inputs, LiveMatch, Lobby, LobbyCall, MatchResult, MatchSnapshot, Occasion, Period,
-    Player, RatingAgreement, Recording, Refusal, Request, Response, RoomState, Row, RunId, Secret,
-    ServerMessage, Stage, Table, TableQuery, Tick, TimedInput, Timestamp, Token, Welcome, codec,
+    Identity, Inputs, LiveMatch, Lobby, LobbyCall, MatchResult, MatchSnapshot, Occasion,
+    PastPlayer, Period, Player, RatingAgreement, Recording, Refusal, Request, Response, RoomState,
+    Row, RunId, Secret, ServerMessage, Stage, Table, TableQuery, Tick, TimedInput, Timestamp,
+    Token, Welcome, codec,
 };
 
 use super::checks::{REPLAY_MAGIC, any_input};
@@ -39,6 +40,15 @@ pub fn server_message() -> Vec<Vec<u8>> {
         finished: Timestamp(1_798_223_400),
         has_replay: true,
         is_own: false,
+        members: Vec::new(),
+    };
+    let member = PastPlayer {
+        seat: SeatId::SECOND,
+        place: 1,
+        name: Some("Юля".into()),
+        is_owned: true,
+        bot: false,
+        rating: None,
     };
     let (code, game) = ("K7M3X".parse().unwrap(), "snake".to_owned());
     let reply = |response| ServerMessage::Reply { id: CallId(300), response };
@@ -73,6 +83,7 @@ pub fn server_message() -> Vec<Vec<u8>> {
             luck: vec![Dice::new(1).luck(); 2],
         }),
         ServerMessage::State(Box::new(state.clone())),
+        reply(Response::TeamTable(table.clone(), vec![vec![member]])),
         reply(Response::Table(table)),
         ServerMessage::Refused(Refusal::Rules { game: game.clone(), version: 2 }),
         reply(Response::Matches(vec![LiveMatch {
@@ -163,6 +174,7 @@ fn client_messages() -> Vec<ClientMessage> {
         call(Call::Request(Request::Table(query))),
         call(Call::Request(Request::Name { run: token, nickname: "가나다".into() })),
         call(Call::Request(Request::CheckNickname("Zoe\u{308}".into()))),
+        call(Call::Request(Request::TeamRank("trek-fleet-2".into()))),
         call(Call::Request(Request::CheckPairing("K7M3X-9ADEF".parse().unwrap()))),
     ];
     messages.extend(setups().map(|setup| call(Call::Enter(Entry::Start(setup)))));

@@ -13,6 +13,7 @@ mod http;
 pub(crate) mod postgres;
 mod process;
 mod served;
+pub(crate) mod team_runs;
 pub(crate) mod visitor;
 #[cfg(feature = "window")]
 pub(crate) mod webdriver;

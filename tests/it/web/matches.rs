@@ -15,16 +15,16 @@ use tokio::net::TcpStream;
 use super::{MARKUP, busy_server, duel, enter, get, list_everybody, named};
 use crate::support::*;
 
-async fn api(server: &TestServer, route: &str) -> Value {
+pub(super) async fn api(server: &TestServer, route: &str) -> Value {
     get(server, &format!("/api/v1/{route}")).await.json()
 }
 
-fn column(list: &Value, pointer: &str) -> Value {
+pub(super) fn column(list: &Value, pointer: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item.pointer(pointer).unwrap().clone()).collect()
 }
 
 /// What `arcade` prints, beside the running server.
-async fn run(server: &TestServer, arguments: &[&str]) -> String {
+pub(super) async fn run(server: &TestServer, arguments: &[&str]) -> String {
     let mut command = arcade(server.folder.path(), arguments);
     let output = tokio::task::spawn_blocking(move || command.output().unwrap()).await.unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -68,8 +68,10 @@ impl Contract {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_described_answer_is_given_and_fits_its_schema() {
-    let server = busy_server().await;
+    let mut server = busy_server().await;
     duel(&server, ["Ada", "Bo"], true).await;
+    server.shelf(1).await;
+    super::teams::add(&mut server, &[(&["Ed", "Flo"], 5, true), (&["Ed", "Gus"], 9, false)]).await;
     let _live = super::live_match(&server, "Ada").await;
     let tournament = |args: &[&str]| {
         succeeds(crate::admin::admin(server.folder.path(), &["tournament"]).args(args))

@@ -20,7 +20,7 @@ pub(crate) const SHARED: &str = "wss://arcade.example";
 /// It always asks for a password.
 pub(crate) const PRIVATE: &str = "wss://private.example";
 /// Noon on 1 June 2026.
-const EPOCH: i64 = 1_780_315_200;
+pub(crate) const EPOCH: i64 = 1_780_315_200;
 
 struct Line {
     window: usize,

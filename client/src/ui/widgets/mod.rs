@@ -39,7 +39,7 @@ pub(crate) use self::message::Message;
 pub(crate) use self::notice::{answer_or_notice, notice};
 pub(crate) use self::qr::Qr;
 pub(crate) use self::question::QuestionDialog;
-pub(crate) use self::rows::{TableRows, describe_record};
+pub(crate) use self::rows::TableRows;
 pub(crate) use self::story::Story;
 pub(crate) use self::tabs::{tab_bar, tabs};
 pub(crate) use self::toasts::Toasts;

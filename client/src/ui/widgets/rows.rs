@@ -1,7 +1,7 @@
 //! The rows of a ranking.
 
-use arcade_games::{Board, Column, Contest, Record};
-use arcade_protocol::{Row, Table, printable};
+use arcade_games::{Column, Contest};
+use arcade_protocol::{PastPlayer, Row, Table, printable};
 
 use super::list::stripe;
 use super::medals::draw_target;
@@ -12,6 +12,10 @@ const RANK_WIDTH: i32 = 50;
 /// Sixteen wide characters.
 const NAME_WIDTH: i32 = 256;
 const DATE_WIDTH: i32 = 72;
+/// What a team's names leave for its figures.
+const TEAM_FIGURES_WIDTH: i32 = 104;
+/// The lines of a team's names, where they are small.
+const TEAM_LINE_HEIGHT: i32 = 10;
 
 /// How a table is laid out in an area.
 pub(crate) struct TableRows<'a> {
@@ -32,11 +36,22 @@ impl TableRows<'_> {
         HEADINGS_HEIGHT + row_height * rows as i32
     }
 
+    fn figures_right(&self) -> i32 {
+        self.area.right() - 6 - if self.has_dates { DATE_WIDTH } else { 0 }
+    }
+
+    fn name_width(&self) -> i32 {
+        match self.table.is_for_teams() {
+            true => self.figures_right() - TEAM_FIGURES_WIDTH - self.area.x - RANK_WIDTH,
+            false => NAME_WIDTH,
+        }
+    }
+
     /// The columns of figures, each with its right edge.
     fn columns(&self) -> impl Iterator<Item = (Column, i32)> {
         let columns = self.table.layout().map_or(&[Column::Score][..], |board| board.columns);
-        let left = self.area.x + RANK_WIDTH + NAME_WIDTH + 8;
-        let right = self.area.right() - 6 - if self.has_dates { DATE_WIDTH } else { 0 };
+        let left = self.area.x + RANK_WIDTH + self.name_width() + 8;
+        let right = self.figures_right();
         let weight = |column: &Column| if *column == Column::Time { 5 } else { 3 };
         let total: i32 = columns.iter().map(weight).sum();
         columns.iter().scan(0, move |before, column| {
@@ -59,7 +74,8 @@ impl TableRows<'_> {
     pub(crate) fn draw_frame(&self, canvas: &mut Canvas) {
         // Each row names its own figures in the content.
         let (area, heading) = (self.area, Style::small(DIM).decoration());
-        canvas.text(area.x + RANK_WIDTH, area.y, "NICKNAME", heading);
+        let who = if self.table.is_for_teams() { "TEAM" } else { "NICKNAME" };
+        canvas.text(area.x + RANK_WIDTH, area.y, who, heading);
         for (column, right) in self.columns() {
             canvas.text(right, area.y, &column.heading().to_uppercase(), heading.right());
         }
@@ -89,7 +105,7 @@ impl TableRows<'_> {
         let (hues, row) = (canvas.hues, &self.table.rows[index]);
         let place = stripe(canvas, self.row(index), highlight);
         let is_current =
-            row.is_own && self.nickname.as_ref().is_none_or(|own| *own == row.nickname);
+            row.is_own && self.nickname.as_ref().is_none_or(|own| row.names().any(|it| it == own));
         if is_current {
             canvas.wash(place.inset(1), hues.gold, 0.15);
         }
@@ -107,10 +123,16 @@ impl TableRows<'_> {
         if row.is_own && row.rank < 100_000 {
             canvas.text(place.x + 5, y + 4, "★", Style::small(hues.gold).decoration());
         }
-        canvas.text(place.x + RANK_WIDTH, y, &name, Style::name(color).at_most(NAME_WIDTH));
+        let names = Rect { x: place.x + RANK_WIDTH, w: self.name_width(), ..place };
+        if row.members.is_empty() || canvas.text_width(&name, Style::name(color)) <= names.w {
+            canvas.text(names.x, y, &name, Style::name(color).at_most(names.w));
+        } else {
+            canvas.content.describe((names.x, y), &name);
+            draw_members(canvas, names, &row.members, color);
+        }
         // In the content the figures have a line of their own.
         if let Some(board) = self.table.layout() {
-            canvas.content.describe((0, place.bottom()), &describe_record(board, &row.record));
+            canvas.content.describe((0, place.bottom()), &board.describe(&row.record));
         }
         if row.is_own {
             canvas.content.describe((place.x + RANK_WIDTH + 1, y), "(you)");
@@ -129,8 +151,13 @@ impl TableRows<'_> {
     }
 }
 
-/// A run's figures on `board`, as in "score 12 · time 1:05.0".
-pub(crate) fn describe_record(board: &Board, record: &Record) -> String {
-    let figures = board.columns.iter().map(|it| format!("{} {}", it.heading(), it.cell(record)));
-    figures.collect::<Vec<_>>().join(" · ")
+/// Draws a team's names small, in equal cells, so that a long name cannot push another out.
+fn draw_members(canvas: &mut Canvas, area: Rect, members: &[PastPlayer], color: Color) {
+    let lines = (area.h / TEAM_LINE_HEIGHT).clamp(1, 2);
+    let columns = (members.len() as i32 + lines - 1) / lines;
+    let (width, top) = (area.w / columns, area.y + (area.h - lines * TEAM_LINE_HEIGHT) / 2 + 2);
+    for (index, member) in (0..).zip(members) {
+        let (x, y) = (area.x + index % columns * width, top + index / columns * TEAM_LINE_HEIGHT);
+        canvas.text(x, y, &member.label(), Style::small(color).at_most(width - 6).decoration());
+    }
 }

@@ -5,6 +5,7 @@ mod faults;
 mod nodes;
 mod races;
 mod records;
+mod teams;
 
 use std::sync::Arc;
 
@@ -185,5 +186,6 @@ fn duel(token: u8, players: [(u8, &str); 2]) -> Change {
         time_ms: 9,
         entrants: SeatId::all().zip(players).map(entrant).collect(),
         file: vec![2; 100],
+        team: None,
     })
 }

@@ -63,6 +63,8 @@ async fn a_copy_has_every_column_and_goes_on_from_the_same_ids() {
         .remove_score(arcade_protocol::RunId(3))
         .await
         .unwrap();
+    let team_run = teams::team_run(2, [(1, "Ada"), (2, "Bø 봄")], 8);
+    source.put(None, Change::Match(team_run)).await.unwrap();
     source.put(None, checkpoint("AAAAA".parse().unwrap(), false)).await.unwrap();
     source.writer.execute("UPDATE players SET paired_with = 2 WHERE id = 1").await.unwrap();
     let columns =
@@ -95,5 +97,8 @@ async fn a_copy_has_every_column_and_goes_on_from_the_same_ids() {
         store.read().await.run(arcade_protocol::RunId(4), NOW).await.unwrap().nickname,
         "Cy"
     );
-    assert_eq!(store.read().await.latest().await.unwrap().result, 5);
+    assert_eq!(store.read().await.latest().await.unwrap().result, 6);
+    let team_run = teams::team_run(3, [(1, "Ada"), (3, "Cy")], 9);
+    store.put(None, Change::Match(team_run)).await.unwrap();
+    assert_eq!(store.top("trek-fleet-2").await, [("Ada, Cy".into(), 9), ("Ada, Bø 봄".into(), 8)]);
 }

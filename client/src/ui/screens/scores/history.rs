@@ -83,7 +83,11 @@ impl Screen for MatchPage {
             let detail = rating.unwrap_or_default()
                 + if player.is_owned { "player's page" } else { "has no page" };
             ListRow {
-                lead: format!("place {}", player.place),
+                lead: if played.team.is_some() {
+                    String::new()
+                } else {
+                    format!("place {}", player.place)
+                },
                 ..ListRow::new(Some(index), player.label(), detail)
             }
         };

@@ -1,6 +1,7 @@
 //! The one place for all that a server and this device remember.
 
 use arcade_games::Board;
+use arcade_games::team::TeamBoards;
 use arcade_protocol::{Career, HistoryScope, Refusal, printable};
 
 use super::achievements;
@@ -13,7 +14,7 @@ use crate::session::Failure;
 use crate::ui::screens::gallery::Gallery;
 use crate::ui::screens::nickname::NicknamePrompt;
 use crate::ui::widgets::{
-    Hints, ListRow, Menu, answer_or_notice, describe_record, notice, page, show_list, tab_bar,
+    Hints, ListRow, Menu, answer_or_notice, notice, page, show_list, tab_bar,
 };
 use crate::ui::{Query, Screen, Ui, requests};
 
@@ -56,9 +57,9 @@ impl Scores {
         let row = |board: &'static Board| {
             let stored = career.and_then(|it| it.bests.iter().find(|best| best.board == board.id));
             let detail = match (stored, ui.logbook.bests.get(board.id)) {
-                (Some(best), _) => format!("your best: {}", describe_record(board, &best.record)),
+                (Some(best), _) => format!("your best: {}", board.describe(&best.record)),
                 (None, Some(record)) => {
-                    format!("your best on this device: {}", describe_record(board, record))
+                    format!("your best on this device: {}", board.describe(record))
                 }
                 (None, None) => return ListRow::new(Some(board.id), board.title, ""),
             };
@@ -69,8 +70,13 @@ impl Scores {
             .map(|it| format!("your rating: {}", it.rating));
         let duels = ListRow::new(None, "Duels", rating.unwrap_or_default());
         let boards = ui.cabinets.boards();
-        let rows: Vec<_> = boards.iter().copied().map(row).chain([duels]).collect();
+        // A co-op game's entry goes by the name of its rules, which is no board's id.
+        let teams = TeamBoards::ALL
+            .iter()
+            .map(|it| ListRow::new(Some(it.rules), it.title, "teams of 2 to 8"));
+        let rows: Vec<_> = boards.iter().copied().map(row).chain(teams).chain([duels]).collect();
         match show_list(ui, &mut self.menu, area, &rows, ui.hues().gold) {
+            Some(Some(id)) if TeamBoards::of(id).is_some() => ui.push(Ranking::of_teams(id, 2)),
             Some(Some(id)) => ui.push(Ranking::of(boards).at(id)),
             Some(None) => ui.open(DuelRanking::new),
             None => {}

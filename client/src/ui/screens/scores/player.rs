@@ -7,7 +7,7 @@ use super::history::History;
 use super::run::RunPage;
 use crate::draw::{Rect, Role, Style};
 use crate::ui::widgets::{
-    Hints, ListRow, Menu, answer_or_notice, describe_record, notice, page, show_list, tab_bar,
+    Hints, ListRow, Menu, answer_or_notice, notice, page, show_list, tab_bar,
 };
 use crate::ui::{Query, Screen, Ui, requests};
 
@@ -30,9 +30,7 @@ impl PlayerPage {
 
 fn show_bests(ui: &mut Ui, area: Rect, menu: &mut Menu, bests: &[Best]) {
     let row = |best: &Best| match BoardId::find(&best.board) {
-        Some(board) => {
-            ListRow::new(best.run, board.title(), describe_record(board.layout, &best.record))
-        }
+        Some(board) => ListRow::new(best.run, board.title(), board.layout.describe(&best.record)),
         None => ListRow::new(best.run, printable(&best.board), ""),
     };
     let rows: Vec<_> = bests.iter().map(row).collect();

@@ -1,5 +1,6 @@
 //! A game's ranking: by period and page, with a way into each row's run.
 
+use arcade_games::team::TeamBoards;
 use arcade_games::{Board, Contest};
 use arcade_protocol::{BoardId, Daily, Day, Period, Table, TableQuery};
 
@@ -7,6 +8,7 @@ use super::run::RunPage;
 use crate::draw::{ActionId, Rect, Role, Style, TEXT};
 use crate::keys::Position;
 use crate::ui::play::{Launch, MatchScreen};
+use crate::ui::screens::download::ReplayDownload;
 use crate::ui::widgets::{
     Hints, Item, Menu, TableRows, answer_or_notice, draw_target, notice, page, tabs, wrapped,
 };
@@ -31,6 +33,12 @@ impl Ranking {
     /// The all-time ones of `boards`, with the first on show.
     pub(crate) fn of(boards: impl IntoIterator<Item = &'static Board>) -> Self {
         Self::among(boards.into_iter().map(|layout| BoardId { layout, daily: None }).collect())
+    }
+
+    /// Those of a co-op game, by the name of its rules, with the size nearest to `size` on show.
+    pub(crate) fn of_teams(rules: &str, size: usize) -> Self {
+        let boards = &TeamBoards::of(rules).unwrap_or(&TeamBoards::ALL[0]).boards;
+        Self { board: size.saturating_sub(2).min(boards.len() - 1), ..Self::of(boards) }
     }
 
     pub(crate) fn among(boards: Vec<BoardId>) -> Self {
@@ -82,7 +90,8 @@ impl Ranking {
         let clicked = ui
             .click_in(Rect { w: width, h: 16, ..area }.inset(-8))
             .map(|x| if x < area.x + 24 { -1 } else { 1 });
-        let hinted = hints.tell(ui, "←→", "game").then_some(1);
+        let what = if self.boards[self.board].layout.is_for_teams() { "size" } else { "game" };
+        let hinted = hints.tell(ui, "←→", what).then_some(1);
         if let Some(step) = clicked.or(hinted).or_else(|| ui.tap_on(id)).or_else(|| ui.horizontal())
         {
             self.board = wrapped(self.board, step, count);
@@ -143,8 +152,14 @@ impl Ranking {
                 rows.draw_row(&mut ui.canvas, index, is_selected.then_some(gold));
             },
         );
-        if let Some((run, _)) = chosen {
-            ui.open(|ui| RunPage::new(ui.home_server(), run));
+        if let Some(row) = chosen.and_then(|(run, _)| table.rows.iter().find(|it| it.run == run)) {
+            match row.match_id() {
+                None => ui.open(|ui| RunPage::new(ui.home_server(), row.run)),
+                Some(_) if !row.has_replay => {
+                    ui.tell("The server no longer keeps this run's replay.")
+                }
+                Some(id) => ui.open(|ui| ReplayDownload::of_match(&ui.home_server(), id)),
+            }
         }
         if !items.is_empty() {
             return rows.draw_frame(&mut ui.canvas);
