@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use arcade_games::team::TeamBoards;
 use arcade_protocol::{Entry, LiveMatch, Player};
 
 use super::invite::InvitePrompt;
@@ -35,7 +36,8 @@ fn draw_row(ui: &mut Ui, row: Rect, live: &LiveMatch, is_selected: bool) {
         canvas.text(row.x + 6, row.y + 11, "▶", Style::medium(hues.pink).decoration());
     }
     let names: Vec<String> = live.players.iter().map(Player::label).collect();
-    let names = names.join(if names.len() == 2 { " v " } else { ", " });
+    let is_duel = names.len() == 2 && TeamBoards::of(&live.game).is_none();
+    let names = names.join(if is_duel { " v " } else { ", " });
     canvas.text(row.x + 24, row.y + 5, &names, Style::name(TEXT).at_most(row.w - 30));
     let width = canvas.text(row.x + 24, row.y + 24, &game, Style::small(accent).at_most(200));
     let (minutes, seconds) = (live.seconds / 60, live.seconds % 60);
