@@ -9,7 +9,7 @@ mod phase;
 mod roster;
 mod trial;
 
-pub use self::boards::{team_board, team_boards};
+pub use self::boards::{TeamBoards, team_board, team_boards};
 pub use self::phase::{Phase, Pick, Picks};
 pub use self::roster::{Deeds, Member, Presence, Team};
 pub use self::trial::{Manner, play_run};
