@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use arcade_client::{ConnectionError, Failure, Keyring, Profile};
-use arcade_games::{Setup, presets};
+use arcade_games::{Setup, company, duel, fleet, party, presets};
 use arcade_protocol::{DEFAULT_PORT, Invite, Password, ServerAddress, printable};
 use arcade_server::DatabaseUrl;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -93,13 +93,16 @@ pub(crate) enum Command {
         #[arg(long, value_name = "FILE")]
         maze: Option<PathBuf>,
     },
-    /// Open a snake duel and show the invite
+    /// Open a snake duel, a party or a co-op game, and show the invite
     Host {
+        /// What to play
+        #[arg(long, default_value = "snake", ignore_case = true)]
+        game: SharedGame,
         /// Open a party for up to eight, in place of a duel
         #[arg(long)]
         party: bool,
     },
-    /// Join a friend's snake duel or party, or follow a challenge's or a tournament's link
+    /// Join a friend's room, or follow a challenge's or a tournament's link
     Join(InviteArg),
     /// Watch a match in the window
     Watch(InviteArg),
@@ -109,7 +112,7 @@ pub(crate) enum Command {
     Admin(admin::Args),
     /// Print rankings
     Scores(scores::Args),
-    /// Let the computer play a snake duel or party, with no window
+    /// Let the computer play a duel, a party or a co-op game, with no window
     Bot(bot::Args),
     /// Check or watch a replay file
     #[command(subcommand)]
@@ -117,6 +120,30 @@ pub(crate) enum Command {
     /// Check a NIGHTMARE maze
     #[command(subcommand)]
     Maze(MazeCommand),
+}
+
+/// A game that several clients play.
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum SharedGame {
+    /// A duel or a party
+    Snake,
+    /// FLEET: Star Trek's RESCUE for a team of two to eight
+    #[value(alias = "fleet")]
+    Rescue,
+    /// COMPANY: NIGHTMARE's DESCENT for a team of two to eight
+    #[value(alias = "company")]
+    Descent,
+}
+
+impl SharedGame {
+    /// Snake is a duel, unless there is a `party`.
+    pub(crate) fn setup(self, party: Option<party::Setup>) -> Setup {
+        match self {
+            Self::Snake => party.map_or_else(duel, Setup::Party),
+            Self::Rescue => Setup::Fleet(fleet::Setup {}),
+            Self::Descent => Setup::Company(company::Setup {}),
+        }
+    }
 }
 
 fn game_parser() -> impl TypedValueParser<Value = Setup> {

@@ -5,8 +5,8 @@ use std::net::SocketAddr;
 use anyhow::{Error, Result, bail};
 use arcade_client::Profile;
 use arcade_client::desktop::{Desktop, Listener, Listening, LocalServer, Opening, Start};
+use arcade_games::Setup;
 use arcade_games::nightmare::{self, Difficulty, MazeFile};
-use arcade_games::{Setup, duel, party};
 use arcade_protocol::{PlayLink, ServerAddress};
 use arcade_server::{Config, ListenError, Persistence, Server, Store};
 use tokio::runtime::{self, Handle};
@@ -87,8 +87,9 @@ fn opening(command: Option<Command>, notes: &mut Vec<String>) -> Result<Opening>
         Some(Command::Play { .. }) => {
             bail!("Only NIGHTMARE has mazes: use `arcade play nightmare --maze FILE`.")
         }
-        Some(Command::Host { party: false }) => Opening::Host(duel()),
-        Some(Command::Host { party: true }) => Opening::Host(Setup::Party(party::Setup::default())),
+        Some(Command::Host { game, party }) => {
+            Opening::Host(game.setup(party.then(Default::default)))
+        }
         Some(Command::Join(invite)) => match PlayLink::find(&invite.text()) {
             Some(link) => {
                 link.map(|it| Opening::Linked(Some(it.server), it.to)).map_err(Error::msg)?

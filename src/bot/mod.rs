@@ -8,14 +8,14 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Error, Result, bail};
 use arcade_client::{Credentials, Headless, Play, Profile, Session};
+use arcade_games::SeatId;
 use arcade_games::party::{Length, MAX_POINTS};
-use arcade_games::{SeatId, Setup};
 use arcade_protocol::{
     Destination, Entry, Nickname, PlayLink, RoomCode, Secret, ServerAddress, TournamentId,
 };
 use arcade_server::{Config, Store};
 
-use crate::args::{InviteArg, Options};
+use crate::args::{InviteArg, Options, SharedGame};
 use crate::embedded::Embedded;
 use crate::stop::stop_signal;
 
@@ -40,9 +40,9 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Mode {
-    /// Open a duel or a party, and print its room code and invite
+    /// Open a duel, a party or a co-op game, and print its room code and invite
     Host(HostArgs),
-    /// Join a duel or a party, or play in a tournament by its link
+    /// Join a room, or play in a tournament by its link
     Join(InviteArg),
     /// Duel a bot that waits for a quick match, or a person who has asked for one
     Quick,
@@ -50,10 +50,13 @@ enum Mode {
 
 #[derive(clap::Args)]
 struct HostArgs {
+    /// What to play
+    #[arg(long, default_value = "snake", ignore_case = true)]
+    game: SharedGame,
     /// Let only bots in, and step as soon as all have answered
     #[arg(long)]
     lockstep: bool,
-    /// Open a party that starts when so many are in, the bot included
+    /// Start when so many are in, the bot included. With it, snake is a party [default: 2]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=SeatId::MAX as i64))]
     players: Option<u8>,
     /// The points that win the party [default: about five minutes' worth]
@@ -95,9 +98,16 @@ impl Bot {
 pub(crate) async fn run(options: &Options, args: Args) -> Result<()> {
     let stop = stop_signal()?;
     let setup = match args.mode {
-        Mode::Host(HostArgs { players: Some(_), points, .. }) => {
+        Mode::Host(HostArgs {
+            game: SharedGame::Rescue | SharedGame::Descent,
+            points: Some(_),
+            ..
+        }) => {
+            bail!("--points is for a party of snake. A team plays until it loses.")
+        }
+        Mode::Host(HostArgs { game, players, points, .. }) => {
             let length = points.map_or(Length::Normal, Length::Points);
-            Setup::Party(arcade_games::party::Setup { length, ..Default::default() })
+            game.setup(players.map(|_| arcade_games::party::Setup { length, ..Default::default() }))
         }
         _ => arcade_games::duel(),
     };
@@ -192,7 +202,7 @@ async fn play(client: &mut Headless, goal: Goal, seed: u64, args: &Args) -> Resu
         writeln!(io::stdout(), "room {}\ninvite {}", invite.code, invite.link())?;
     }
     let players = match args.mode {
-        Mode::Host(HostArgs { players, .. }) => players.map(usize::from),
+        Mode::Host(HostArgs { players, .. }) => Some(players.unwrap_or(2).into()),
         Mode::Join(_) | Mode::Quick => None,
     };
     match client.session.play().is_some_and(|play| play.spec().has_lobby()) {

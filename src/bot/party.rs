@@ -1,4 +1,4 @@
-//! The bot in a party.
+//! The bot in a party or a team.
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -29,8 +29,8 @@ pub(super) async fn play(
             follower.follow(play, seat)
         });
         match event.await {
-            Ok(Event::Placed(place, of)) => {
-                writeln!(io::stdout(), "result: place {place} of {of}")?;
+            Ok(Event::Result(result)) => {
+                writeln!(io::stdout(), "result: {result}")?;
                 played += 1;
             }
             Ok(Event::Deserted) => break,
@@ -44,8 +44,8 @@ pub(super) async fn play(
 }
 
 enum Event {
-    /// The bot's place, and the number of players.
-    Placed(u8, usize),
+    /// How a match has ended for the bot, in words.
+    Result(String),
     /// Everybody else has left after a match.
     Deserted,
     Closed(String),
@@ -69,8 +69,11 @@ impl Follower {
             Stage::Playing { .. } => self.playing = Some(play.match_number()),
             Stage::Over(result) if self.playing.take().is_some() && result.placings.has(own) => {
                 self.last_match = Some(Instant::now());
-                let placings = &result.placings;
-                return Some(Event::Placed(placings.of(own), placings.ranking().len()));
+                let (place, of) = (result.placings.of(own), result.placings.ranking().len());
+                return Some(Event::Result(match play.spec().is_coop {
+                    true => format!("team score {}", result.record.score),
+                    false => format!("place {place} of {of}"),
+                }));
             }
             _ if self.last_match.is_some() && present(play) < 2 => return Some(Event::Deserted),
             _ => {}

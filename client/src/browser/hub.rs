@@ -62,7 +62,7 @@ impl PageHub {
                     hub.reply(GUEST, id, Response::Refused(why));
                 }
             },
-            ClientMessage::Sealed(_) => {}
+            ClientMessage::Sealed(_) | ClientMessage::Shown(_) => {}
         }
     }
 

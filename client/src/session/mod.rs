@@ -536,6 +536,7 @@ impl Session {
         for outgoing in self.play.as_mut().map(Play::take_outgoing).unwrap_or_default() {
             match outgoing {
                 Outgoing::Inputs(inputs) => self.send(ClientMessage::Inputs(inputs)),
+                Outgoing::Shown(shown) => self.send(ClientMessage::Shown(shown)),
                 Outgoing::Command(command) => self.command(command),
                 Outgoing::Lobby(call) => self.call(Call::Lobby(call), Purpose::Lobby),
             }

@@ -149,8 +149,13 @@ impl Game {
             self.pods.push(Pod { position: anywhere(dice), beacon: BEACON, captor: None });
         }
         let turn = usize::from(self.wave.squads) + usize::from(self.wave.number);
-        let seat = self.pilots.get(turn % self.pilots.len().max(1)).map_or(0, |it| it.seat.index());
-        let (kind, places) = self.wave.squad(dice);
+        let pilot = self.pilots.get(turn % self.pilots.len().max(1));
+        let (kind, mut places) = self.wave.squad(dice);
+        // The share of a ship that is lost or away stays out, or one mishap would bring on the next.
+        let seat = pilot.map_or(0, |pilot| pilot.seat.index());
+        if !kind.is_boss() && !self.fighting().any(|pilot| pilot.seat.index() == seat) {
+            places.clear();
+        }
         for place in places {
             let invader = self.invader(kind, seat, place, MIDDLE - place);
             self.arrivals.extend(invader);

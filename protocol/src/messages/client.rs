@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::codec::Message;
 use crate::{
     Call, CallId, Day, HistoryQuery, Inputs, Ladder, MatchId, PairingCode, RoomCode, RunId, SaveId,
-    TableQuery, Token, TournamentAction, TournamentId, TournamentPlan,
+    Shown, TableQuery, Token, TournamentAction, TournamentId, TournamentPlan,
 };
 
 /// A message from a client.
@@ -27,10 +27,12 @@ pub enum ClientMessage {
     },
     /// Another message, encrypted.
     Sealed(Vec<u8>),
+    /// How far a co-op game has been shown.
+    Shown(Shown),
 }
 
 impl Message for ClientMessage {
-    const NUMBERS: &[u8] = &[1, 6, 7, 8];
+    const NUMBERS: &[u8] = &[1, 6, 7, 8, 9];
 }
 
 /// A way into a room.

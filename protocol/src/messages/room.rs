@@ -17,6 +17,18 @@ pub struct Inputs {
     pub events: Vec<TimedInput>,
 }
 
+/// What the screen of a player in a co-op game has shown. A client that predicts says it 30 times a
+/// second, after its inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shown {
+    /// See [`Inputs::epoch`].
+    pub epoch: u8,
+    /// The last tick shown. The client's inputs are complete through it.
+    pub tick: Tick,
+    /// The last step that the client had then. The picture lacked the others' later keys.
+    pub confirmed: Tick,
+}
+
 /// An input, and the tick whose step applies it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TimedInput {

@@ -142,6 +142,8 @@ pub(crate) struct Party {
     pub(crate) removed: Vec<PlayerKey>,
     pub(crate) host: Option<Token>,
     pub(crate) has_opener: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_had_bot: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

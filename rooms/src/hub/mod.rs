@@ -111,6 +111,11 @@ impl Hub {
         self.in_room_of(id, |room, cx| room.take_inputs(id, inputs, cx));
     }
 
+    /// A connection has said what its screen shows.
+    pub fn take_shown(&mut self, id: ConnectionId, shown: arcade_protocol::Shown) {
+        self.in_room_of(id, |room, cx| room.take_shown(id, shown, cx));
+    }
+
     /// A connection has sent a probe.
     pub fn probe(&mut self, id: ConnectionId, probe: u8) {
         let now = self.cx.now;

@@ -78,14 +78,24 @@ impl Clock {
         }
     }
 
+    /// Puts the next step off if it must wait for a teammate's keys, and tells whether it has.
+    pub(super) fn waits_for_team(&mut self, core: &mut RoomCore, cx: &mut Context) -> bool {
+        let waits = late_input(core, cx) == LateInput::WaitForAll
+            && core.waits_for_team(self.schedule, GRID, cx.now);
+        if waits {
+            self.waits_until = cx.now + GRID;
+        }
+        waits
+    }
+
     /// Plays the next step, with the room's own `inputs` and then those of its members. Lag
     /// compensation may hold a seat, or delay the step.
     pub(super) fn step(&mut self, core: &mut RoomCore, mut inputs: Vec<Input>, cx: &mut Context) {
         let (tick, due) = (core.tick() + 1, self.next_step(core));
         core.note_late_keys();
-        let may_wait = cx.config.grace && !core.is_lockstep();
-        match if may_wait { core.spec().late_input } else { LateInput::NoWait } {
+        match late_input(core, cx) {
             LateInput::NoWait => {}
+            LateInput::WaitForAll => inputs.extend(core.forgive_unseen_hits()),
             LateInput::HoldSeat => {
                 let waiting = core.seats_to_wait_for(Duration::from_secs(1) / core.rate(), cx.now);
                 inputs.extend(waiting.into_iter().map(|seat| Input::press(seat, Key::Wait)));
@@ -102,4 +112,8 @@ impl Clock {
         core.members.iter_mut().for_each(|member| member.inputs.has_seen_step = true);
         cx.outputs.push(Output::Stepped((!core.is_lockstep()).then_some(due)));
     }
+}
+
+fn late_input(core: &RoomCore, cx: &Context) -> LateInput {
+    if cx.config.grace && !core.is_lockstep() { core.spec().late_input } else { LateInput::NoWait }
 }

@@ -14,9 +14,10 @@ use super::checkpoint::{AFTER_NEWS, AFTER_STEP};
 use super::lag_compensation::Baseline;
 use super::member::{Member, Presence, Recipient, SILENCE_TIMEOUT};
 use super::retired::RetiredTokens;
+use super::team_grace::History;
 use crate::context::Context;
 use crate::writes::Waiter;
-use crate::{Account, Change, ConnectionId, Entrant, Match, Peer, Write};
+use crate::{Account, Change, ConnectionId, Entrant, Match, Peer, TeamRun, Write};
 
 /// What has changed since the clients were last told.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +43,7 @@ pub(super) struct RoomCore {
     /// When it last stepped, or told of a change.
     pub(super) last_activity: Duration,
     pub(super) baseline: Option<Box<Baseline>>,
+    pub(super) history: History,
     /// Matches won in this room, by seat.
     pub(super) wins: Vec<u32>,
     /// In lockstep: where its luck comes from.
@@ -83,6 +85,7 @@ impl RoomCore {
             changed: Changed::Nothing,
             last_activity: Duration::ZERO,
             baseline: None,
+            history: History::new(),
             seeds: None,
             number: 1,
             next_number: 2,
@@ -246,6 +249,7 @@ impl RoomCore {
         mut players: Vec<(SeatId, Account)>,
         is_public: bool,
         ladder: Option<Ladder>,
+        team: Option<TeamRun>,
         cx: &mut Context,
     ) -> Option<Token> {
         if self.is_lockstep() {
@@ -273,7 +277,7 @@ impl RoomCore {
             time_ms: (u64::from(self.tick().0) * 1000 / u64::from(self.rate())) as u32,
             entrants: players.into_iter().map(entrant).collect(),
             file: if has_erased { Vec::new() } else { replay.to_bytes() },
-            team: None,
+            team,
         });
         let peer = self.members.first().map_or(Peer::SERVER, |member| member.peer);
         self.store_result(peer, change, cx);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use arcade_games::{Input, SeatId};
 use arcade_protocol::limits::KEYS_PER_TICK;
-use arcade_protocol::{Inputs, Refusal, Tick, TimedInput};
+use arcade_protocol::{Inputs, Refusal, Shown, Tick, TimedInput};
 
 #[derive(Default)]
 pub(super) struct InputQueue {
@@ -12,6 +12,8 @@ pub(super) struct InputQueue {
     events: VecDeque<TimedInput>,
     /// The tick through which the client has called its inputs complete.
     pub(super) through: Tick,
+    /// In a co-op game: what its screen showed at the ticks that are yet to be played.
+    pub(super) shown: VecDeque<Shown>,
     /// Whether the client has been sent a step in this epoch, so that lockstep waits for it.
     pub(super) has_seen_step: bool,
 }

@@ -44,19 +44,35 @@ impl LagBudget {
     pub(super) fn is_mispredicting(&self, tick: Tick) -> bool {
         tick <= self.mispredicts_through
     }
+
+    fn has_left(&self, wait: Duration, now: Duration) -> bool {
+        self.waited.left(Rate::with_burst(REFILL_MS_PER_SECOND, BUDGET_MS), now)
+            >= wait.as_millis() as u32
+    }
+
+    /// Takes `wait` from it, if that is left.
+    pub(super) fn spend(&mut self, wait: Duration, now: Duration) -> bool {
+        let has_left = self.has_left(wait, now);
+        let cost = if has_left { wait.as_millis() as u32 } else { 0 };
+        self.waited.spend(cost, Rate::with_burst(REFILL_MS_PER_SECOND, BUDGET_MS), now);
+        has_left
+    }
 }
 
 /// A recent state, to play on from.
-pub(super) struct Baseline(Tick, Game);
+pub(super) struct Baseline(pub(super) Tick, pub(super) Game);
 
 impl Baseline {
-    /// The game as a player with `seats` could have foreseen it: without the others' newest keys.
-    fn foreseen(&self, recording: &Recording, seats: &[SeatId]) -> Game {
+    /// The game as a player with `seats` could have foreseen it: without the keys of others after the
+    /// step to `known`.
+    pub(super) fn foreseen(&self, recording: &Recording, seats: &[SeatId], known: Tick) -> Game {
         let (from, mut game, replay) = (self.0, self.1.clone(), recording.replay());
         for tick in (from.0..replay.ticks().0).map(Tick) {
             let mut inputs = replay.inputs(tick + 1);
-            inputs
-                .retain(|it| seats.contains(&it.seat) || replay.ticks().since(tick) > UNSEEN_TICKS);
+            let is_own = |it: &Input| {
+                seats.contains(&it.seat) && !(replay.spec().is_coop && it.key.is_room_key())
+            };
+            inputs.retain(|it| tick < known || is_own(it));
             game.advance(&inputs, replay.luck_ahead(tick, &game, 1), &mut |_| {});
         }
         game
@@ -106,7 +122,7 @@ impl Trial<'_> {
 impl RoomCore {
     /// The clock starts, so every prediction is right again. The budgets are not refilled.
     pub(super) fn reset_grace(&mut self) {
-        self.baseline = None;
+        (self.baseline, self.history) = Default::default();
         self.members.iter_mut().for_each(|member| member.grace.mispredicts_through = Tick(0));
     }
 
@@ -120,8 +136,6 @@ impl RoomCore {
     /// Names the seats whose keys the next step must wait for, and takes `wait` from their players'
     /// budgets.
     pub(super) fn seats_to_wait_for(&mut self, wait: Duration, now: Duration) -> Vec<SeatId> {
-        let (rate, cost) =
-            (Rate::with_burst(REFILL_MS_PER_SECOND, BUDGET_MS), wait.as_millis() as u32);
         let (last, luck) = (self.tick(), self.recording.reveal(1));
         let (tick, game) = (last + 1, self.recording.game());
         self.baseline.take_if(|_| last.0.is_multiple_of(BASELINE_TICKS));
@@ -135,7 +149,7 @@ impl RoomCore {
             let keys: Vec<Input> = member.inputs.due(tick).collect();
             let is_settled = member.inputs.through >= tick
                 || member.seats.iter().all(|&seat| game.is_safe(seat, &keys));
-            if is_settled || member.grace.waited.left(rate, now) < cost {
+            if is_settled || !member.grace.has_left(wait, now) {
                 continue;
             }
             let next = match keys.is_empty() {
@@ -145,10 +159,14 @@ impl RoomCore {
             let is_doomed = |&seat: &SeatId| game.is_alive(seat) && !next.is_alive(seat);
             let mut doomed: Vec<SeatId> = member.seats.iter().copied().filter(is_doomed).collect();
             doomed.retain(|&seat| {
-                let game = &baseline.foreseen(&self.recording, &member.seats);
+                let game = &baseline.foreseen(
+                    &self.recording,
+                    &member.seats,
+                    Tick(last.0.saturating_sub(UNSEEN_TICKS)),
+                );
                 !Trial { game, luck }.after(&keys).is_alive(seat)
             });
-            member.grace.waited.spend(if doomed.is_empty() { 0 } else { cost }, rate, now);
+            member.grace.spend(if doomed.is_empty() { Duration::ZERO } else { wait }, now);
             waiting.append(&mut doomed);
         }
         // A delayed step hides the turn from the other players too.

@@ -14,6 +14,7 @@ mod results;
 mod retired;
 mod seating;
 mod solo;
+mod team_grace;
 mod view;
 
 use std::time::Duration;

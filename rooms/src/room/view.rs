@@ -70,7 +70,11 @@ impl Room {
     }
 
     fn is_ranked(&self) -> bool {
-        matches!(&self.mode, Mode::Solo(solo) if solo.is_ranked(&self.core))
+        match &self.mode {
+            Mode::Solo(solo) => solo.is_ranked(&self.core),
+            Mode::Duel(_) => false,
+            Mode::Party(party) => party.is_ranked(&self.core),
+        }
     }
 
     fn state(&self, is_player: bool, now: Duration) -> RoomState {

@@ -87,6 +87,7 @@ impl Connection {
         let (engine, id) = (&self.engine, self.handshake.id);
         match message {
             ClientMessage::Inputs(inputs) => engine.with_hub(|hub| hub.take_inputs(id, inputs)),
+            ClientMessage::Shown(shown) => engine.with_hub(|hub| hub.take_shown(id, shown)),
             ClientMessage::Probe(probe) => engine.with_hub(|hub| hub.probe(id, probe)),
             ClientMessage::Call { id: call_id, call } => {
                 if let Err(limit) = self.call(call_id, call) {

@@ -39,8 +39,9 @@ const IDLE_PARTS: u32 = 3;
 const MESSAGE_BURST_SECONDS: u32 = 4;
 /// A message counts once more for each this many bytes.
 const BYTES_PER_MESSAGE: usize = 512;
-/// Inputs and probes up to this rate, which no person's exceed, do not wait for a turn.
-const PROMPT_MESSAGES_PER_SECOND: u32 = 30;
+/// Inputs, probes and a co-op game's reports up to this rate, which no person's exceed, do not wait
+/// for a turn.
+const PROMPT_MESSAGES_PER_SECOND: u32 = 60;
 const PROMPT_BURST: u32 = 8;
 
 /// The library's default is 128 KiB for each connection, and most messages are a few bytes.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use arcade_games::{Agent, Cue, Input, Key, SeatId, Setup, Spec};
 use arcade_protocol::limits::{KEYS_PER_MESSAGE, KEYS_PER_TICK};
 use arcade_protocol::{
-    Command, Inputs, LobbyCall, MatchSnapshot, RoomState, ServerMessage, ServerTime, Stage, Tick,
-    TimedInput,
+    Command, Inputs, LobbyCall, MatchSnapshot, RoomState, ServerMessage, ServerTime, Shown, Stage,
+    Tick, TimedInput,
 };
 
 use super::pacer::Pacer;
@@ -30,6 +30,7 @@ pub(super) enum Change {
 /// Something for the session to send.
 pub(in crate::session) enum Outgoing {
     Inputs(Inputs),
+    Shown(Shown),
     Command(Command),
     Lobby(LobbyCall),
 }

@@ -10,6 +10,7 @@ mod swerve;
 
 use std::time::Duration;
 
+use arcade_games::team::{Body, Position};
 use arcade_games::{Agent, Cue, Game, Input, SeatId, Setup, Spec};
 use arcade_protocol::{
     Checksum, Command, Entered, Entry, LobbyCall, MatchResult, Refusal, RoomCode, RoomState,
@@ -192,6 +193,11 @@ impl Play {
     /// The cues of the ticks shown since the last call. None ever comes twice.
     pub fn take_cues(&mut self) -> Vec<Cue> {
         std::mem::take(&mut self.mirror.cues)
+    }
+
+    /// How far corrections have moved each body of a co-op game, since the last call.
+    pub fn take_jumps(&mut self) -> Vec<(Body, Position)> {
+        std::mem::take(&mut self.mirror.prediction.jumps)
     }
 
     /// What is left of the countdown, while there is one.

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use arcade_games::team::{Body, Position};
 use arcade_games::{Cue, Game, Input, Luck, SeatId};
 use arcade_protocol::limits::KEYS_PER_TICK;
 use arcade_protocol::{Tick, TimedInput};
@@ -10,6 +11,8 @@ use super::swerve::swerve;
 
 /// Ticks saturate here. Only a faulty server's get so far.
 const LAST: Tick = Tick(u32::MAX);
+/// Jumps that nobody takes are dropped beyond this many.
+const MAX_JUMPS: usize = 256;
 
 pub(super) struct Prediction {
     confirmed: Game,
@@ -37,6 +40,8 @@ pub(super) struct Prediction {
     is_stale: bool,
     /// How often a shown tick turned out wrong.
     pub(super) corrections: u32,
+    /// How far corrections have moved each body of a co-op game.
+    pub(super) jumps: Vec<(Body, Position)>,
     /// How often a snapshot differed from the confirmed game, which the rules make impossible.
     pub(super) desyncs: u32,
 }
@@ -58,6 +63,7 @@ impl Prediction {
             furthest_shown: tick,
             is_stale: false,
             corrections: 0,
+            jumps: Vec::new(),
             desyncs: 0,
         }
     }
@@ -208,11 +214,17 @@ impl Prediction {
             return;
         }
         let target = std::mem::replace(&mut self.shown, self.tick);
+        let before = self.current.bodies();
         self.taken = 0;
         self.swerves.clear();
         self.current.clone_from(&self.confirmed);
         while self.shown < target && self.has_luck() {
             self.advance(&mut |_| {});
         }
+        let jumps = self.current.bodies().into_iter().filter_map(|(body, (x, y))| {
+            let (_, was) = before.iter().find(|it| it.0 == body && it.1 != (x, y))?;
+            Some((body, (x - was.0, y - was.1)))
+        });
+        self.jumps.extend(jumps.take(MAX_JUMPS - self.jumps.len()));
     }
 }

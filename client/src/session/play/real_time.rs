@@ -4,9 +4,9 @@
 use std::time::Duration;
 
 use arcade_games::SeatId;
-use arcade_protocol::{Command, Occasion, Stage, Tick};
+use arcade_protocol::{Command, Occasion, Shown, Stage, Tick};
 
-use super::mirror::{Change, Mirror};
+use super::mirror::{Change, Mirror, Outgoing};
 use crate::session::clock::Clock;
 
 /// The clock's own margin covers this much of the wait for a frame.
@@ -15,6 +15,8 @@ const USUAL_FRAME_LAG_SECONDS: f64 = 0.017;
 const MAX_FRAME_LAG_SECONDS: f64 = 0.07;
 /// What is left of the remembered lag after each tick.
 const FRAME_LAG_DECAY: f64 = 0.998;
+/// How often a co-op game's room is told what has been shown.
+const REPORTS_PER_SECOND: u16 = 30;
 
 #[derive(Default)]
 pub(super) struct RealTime {
@@ -22,6 +24,8 @@ pub(super) struct RealTime {
     is_pausing: bool,
     /// The last tick that the server was told is complete.
     reported: Tick,
+    /// The tick of the last [`Shown`].
+    reported_shown: Tick,
     last_advance: Duration,
     /// The most seconds by which recent ticks have shown late, waiting for a frame.
     frame_lag: f64,
@@ -37,7 +41,8 @@ impl RealTime {
     ) {
         if change >= Change::Epoch {
             mirror.sync(now, |at| clock.send_by(at, now));
-            self.reported = mirror.prediction.shown();
+            (self.reported, self.reported_shown) =
+                (mirror.prediction.shown(), mirror.prediction.shown());
             if mirror.pacer.is_some() {
                 mirror.release_keys();
             }
@@ -108,6 +113,13 @@ impl RealTime {
         if !inputs.is_empty() || (shown > self.reported && mirror.seats.iter().any(is_doomed)) {
             self.reported = shown;
             mirror.send_inputs(inputs, shown);
+        }
+        let is_due = shown.since(self.reported_shown)
+            >= (mirror.spec.ticks_per_second / REPORTS_PER_SECOND).into();
+        if mirror.spec.is_coop && is_due && mirror.state.occasion != Occasion::Lockstep {
+            self.reported_shown = shown;
+            let (epoch, confirmed) = (mirror.state.epoch, mirror.prediction.confirmed().0);
+            mirror.outgoing.push(Outgoing::Shown(Shown { epoch, tick: shown, confirmed }));
         }
     }
 }

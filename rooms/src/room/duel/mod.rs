@@ -344,7 +344,7 @@ impl Duel {
             let players = core.members.iter().map(|member| Account::clone(&member.account));
             let players = SeatId::all().zip(players).collect();
             self.rating.stored =
-                core.store_match(&result, players, self.is_listed(), self.rating.ladder, cx);
+                core.store_match(&result, players, self.is_listed(), self.rating.ladder, None, cx);
             self.tournament.iter_mut().for_each(|tournament| tournament.count(core, &result, cx));
             self.state = State::Over(Box::new(result));
             self.seats.iter_mut().for_each(SeatState::release);

@@ -20,6 +20,7 @@ impl Party {
             removed: self.removed.clone(),
             host: self.host(core).map(|index| core.members[index].token),
             has_opener: self.has_opener,
+            has_had_bot: self.has_had_bot && core.spec().is_coop,
         }
     }
 
@@ -29,7 +30,7 @@ impl Party {
         core: &mut RoomCore,
         cx: &mut Context,
     ) -> Option<Self> {
-        let v1::Party { is_public, setup, removed, has_opener, .. } = image;
+        let v1::Party { is_public, setup, removed, has_opener, has_had_bot, .. } = image;
         setup.spec().ok()?;
         // A match does not go on until somebody is back.
         let state = match image.is_playing {
@@ -50,6 +51,7 @@ impl Party {
             removed,
             absent_host,
             has_opener,
+            has_had_bot,
         };
         for member in &mut core.members {
             member.presence = Presence::Away { until: cx.now + party.seat_timeout() };

@@ -5,6 +5,7 @@
 mod checkpoint;
 mod seat;
 mod seating;
+mod team;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -60,13 +61,25 @@ pub(super) struct Party {
     absent_host: Option<(Token, Duration)>,
     /// Whether the member who opened the room is still in it, and so is the first.
     has_opener: bool,
+    /// Whether a computer player or a bot has been in this match, or in the last one.
+    has_had_bot: bool,
 }
 
 impl Party {
     pub(super) fn new(core: &RoomCore, is_public: bool) -> Self {
         let (seats, starts_at, removed, absent_host) = Default::default();
         let (state, setup) = (State::Lobby(None), core.setup().clone());
-        Self { is_public, state, setup, seats, starts_at, removed, absent_host, has_opener: true }
+        Self {
+            is_public,
+            state,
+            setup,
+            seats,
+            starts_at,
+            removed,
+            absent_host,
+            has_opener: true,
+            has_had_bot: false,
+        }
     }
 
     pub(super) fn clock(&self) -> Option<Clock> {
@@ -309,6 +322,7 @@ impl Party {
     fn begin(&mut self, core: &mut RoomCore, cx: &mut Context) {
         core.next_random_match(self.setup.clone(), cx);
         self.seats.iter_mut().for_each(Seat::begin_match);
+        self.has_had_bot = self.seats.has_bot_in_play(core);
         self.state = State::Playing(Clock::start(core, cx.now));
     }
 
@@ -404,16 +418,18 @@ impl Party {
             && clock.next_step(core) <= now
             && !core.members.is_empty()
         {
+            if clock.waits_for_team(core, cx) {
+                break;
+            }
             let inputs = self.seats.take_inputs(core);
             clock.step(core, inputs, cx);
+            self.follow_team(core, cx);
             if core.has_ended() && !self.seats.is_result_valid() {
                 let why = "The others did not return after the server was interrupted, so that match has no result.";
                 cx.send(core.recipients().map(|to| to.id), || ServerMessage::Warning(why.into()));
                 self.cancel(core, cx);
             } else if let Some(result) = core.conclude() {
-                self.name_replay(core);
-                let players = self.seats.entrants(&result.placings);
-                core.store_match(&result, players, self.is_public, None, cx);
+                self.store(&result, core, cx);
                 self.remove_idle(core, cx);
                 self.finish(core, Some(result), now);
             }

@@ -119,6 +119,13 @@ impl Seating {
         SeatId::all().filter(|&seat| self.is_present(core, seat))
     }
 
+    /// Whether a program presses the keys of a seat that plays.
+    pub(super) fn has_bot_in_play(&self, core: &RoomCore) -> bool {
+        let bots =
+            core.members.iter().filter(|it| it.account.bot).flat_map(|it| it.seats.iter().copied());
+        bots.chain(self.all(Seat::is_computer)).any(|seat| self[seat].is_ready)
+    }
+
     pub(super) fn players(&self, core: &RoomCore) -> Vec<Player> {
         SeatId::all().map(|seat| self[seat].player(seat, self.is_present(core, seat))).collect()
     }
