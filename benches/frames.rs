@@ -13,7 +13,10 @@ use std::time::Duration;
 use arcade_client::desktop::{Opening, Position};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Sleepwalker};
 use arcade_games::snake::{self, Mode, Rival};
-use arcade_games::{Agent, Game, SeatId, Setup, Skill, descent, party, rescue, term, trek};
+use arcade_games::team::Manner;
+use arcade_games::{
+    Agent, Game, SeatId, Setup, Skill, company, descent, fleet, party, rescue, term, trek,
+};
 use serde_json::{Map, Value, json};
 
 use self::stage::Stage;
@@ -22,7 +25,7 @@ use self::stage::server::SHARED;
 /// A scene's name, and what brings it on stage.
 type Scene = (&'static str, fn() -> Stage);
 
-const SCENES: [Scene; 11] = [
+const SCENES: [Scene; 13] = [
     ("menu", || Stage::new(Opening::Menu, "")),
     ("gallery", gallery),
     ("snake_duel", snake_duel),
@@ -33,6 +36,8 @@ const SCENES: [Scene; 11] = [
     ("term", power_cut),
     ("rescue", first_boss),
     ("descent", deep_floor),
+    ("fleet", late_wave_of_eight),
+    ("company", deep_floor_of_eight),
     ("editor", largest_draft),
 ];
 
@@ -70,15 +75,36 @@ fn snake_full() -> Stage {
     stage
 }
 
-/// Eight snakes, as the dark closes in.
-fn party() -> Stage {
-    let setup = Setup::Party(party::Setup::default());
-    let mut stage = far_away(Opening::Host(setup), party::Computer::new(Skill::Hard, 1));
+/// A match that has begun, with computer players on the other seats.
+fn room_of_eight(setup: Setup, pilot: impl Agent + 'static) -> Stage {
+    let mut stage = far_away(Opening::Host(setup), pilot);
     stage.until_title("room");
     for _ in 1..SeatId::MAX {
         stage.touch(&["ADD COMPUTER"]);
     }
     stage.touch(&["START"]);
+    stage
+}
+
+fn late_wave_of_eight() -> Stage {
+    let mut stage =
+        room_of_eight(Setup::Fleet(fleet::Setup {}), fleet::Wingman::new(Manner::Helper, 1));
+    stage.run(150.0);
+    stage.until(|stage| matches!(game(stage), Some(Game::Fleet(game)) if game.wave.number >= 11));
+    stage
+}
+
+fn deep_floor_of_eight() -> Stage {
+    let pilot = company::Companion::new(Manner::Helper, 1);
+    let mut stage = room_of_eight(Setup::Company(company::Setup {}), pilot);
+    stage.until(|stage| matches!(game(stage), Some(Game::Company(game)) if game.floor.depth >= 5 && game.dread > 600));
+    stage
+}
+
+/// Eight snakes, as the dark closes in.
+fn party() -> Stage {
+    let setup = Setup::Party(party::Setup::default());
+    let mut stage = room_of_eight(setup, party::Computer::new(Skill::Hard, 1));
     stage.until(|stage| matches!(game(stage), Some(Game::Party(game)) if game.steps == 60));
     stage
 }

@@ -8,6 +8,7 @@
 mod clubs;
 mod connection;
 mod content;
+mod coop;
 mod courses;
 mod daily;
 mod editor;

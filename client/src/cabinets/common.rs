@@ -1,6 +1,7 @@
 //! Small parts that every cabinet uses.
 
-use crate::draw::{Canvas, Role, Style};
+use crate::draw::{Canvas, Rect, Role, Style};
+use crate::ui::Tag;
 
 /// States one figure of a HUD in the content, such as a gauge's.
 pub(super) fn record_reading(canvas: &mut Canvas, label: &str, value: &str) {
@@ -21,6 +22,16 @@ pub(super) fn draw_reading(
 ) -> i32 {
     record_reading(canvas, label, value);
     canvas.text(x, y, value, style.decoration())
+}
+
+/// States a player in the content: their figure at `portrait`, who they are, and how they stand.
+pub(super) fn record_player(canvas: &mut Canvas, tag: &Tag, portrait: Rect, standing: &str) {
+    let who = if tag.is_you { format!("{} (you)", tag.name) } else { tag.full_name() };
+    let standing = if tag.is_away { &format!("{standing}, away") } else { standing };
+    canvas.block(Role::Figure, |canvas| {
+        canvas.content.illustrate(portrait);
+        record_reading(canvas, &who, standing);
+    });
 }
 
 /// A time as in `2:05`.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use arcade_games::{Setup, descent, nightmare, party, rescue, snake, term, trek};
+use arcade_games::{Setup, company, descent, fleet, nightmare, party, rescue, snake, term, trek};
 
 use super::CABINETS;
 use super::testing::{Match, has_picture, read};
@@ -21,7 +21,8 @@ fn modes() -> impl Iterator<Item = (Setup, usize)> {
         Setup::Descent(descent::Setup {}),
     ];
     let together = [(snake(snake::Mode::Dual), 2), (Setup::Party(party::Setup::default()), 8)];
-    solo.into_iter().map(|setup| (setup, 1)).chain(together)
+    let teams = [(Setup::Fleet(fleet::Setup {}), 8), (Setup::Company(company::Setup {}), 3)];
+    solo.into_iter().map(|setup| (setup, 1)).chain(together).chain(teams)
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod content_tests;
 mod legend;
 mod nightmare;
 mod snake;
+mod team;
 #[cfg(test)]
 mod testing;
 mod trek;

@@ -122,6 +122,11 @@ impl Cabinet {
         self.controls.iter().chain(GLOBAL_CONTROLS)
     }
 
+    /// See [`Multiplayer::stage`].
+    pub(crate) fn stage(&self) -> &'static str {
+        self.multiplayer.map_or("round", |it| it.stage)
+    }
+
     /// Those that do something in `play`.
     pub(crate) fn live_controls(
         &self,
@@ -136,6 +141,10 @@ impl Cabinet {
 pub(crate) struct Multiplayer {
     /// The set-up that a new lobby has.
     pub(crate) party: fn() -> Setup,
+    /// What a match is made of, and so when a latecomer joins: a round, a wave or a floor.
+    pub(crate) stage: &'static str,
+    /// In a co-op game: the headings of a player's kills, finds, rescues and assists.
+    pub(crate) deeds: &'static [&'static str],
     /// The name of each seat's figure.
     pub(crate) looks: [&'static str; SeatId::MAX],
     /// Draws a seat's figure, standing on a point, at a scale. It is 26 pixels high at most.

@@ -98,6 +98,9 @@ impl GameScreens {
             Route::Together | Route::Mode(_) => ui.push(Together::default()),
             Route::Settings => ui.push(SettingsPage::over_a_game()),
             Route::Player(nickname) => ui.open(|ui| PlayerPage::new(ui, nickname)),
+            Route::TeamRanking(rules, size) => {
+                ui.push(super::screens::Ranking::of_teams(rules, size))
+            }
             Route::Replay(replay) => ui.push(ReplayViewer::new(ui.cabinets, *replay, None)),
             Route::RaceBest(contest) => ui.open(|ui| ReplayDownload::of_own_best(ui, contest)),
             Route::TournamentMatch(server, id, room) => {

@@ -17,6 +17,8 @@ pub(crate) enum Route {
     Settings,
     /// The page of this nickname.
     Player(String),
+    /// The rankings of the co-op rules of this name, from that for teams of this size.
+    TeamRanking(&'static str, usize),
     Replay(Box<Replay>),
     /// A race against the player's best on this device.
     RaceBest(Contest),

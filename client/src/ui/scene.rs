@@ -1,8 +1,9 @@
 //! What a game's view is given to draw from, and what it tells the screens.
 
+use arcade_games::team::Body;
 use arcade_games::{Column, Cue, Game, Input, Key, Record, SeatId};
 
-use crate::draw::{Canvas, Color, Hues, Rect, TEXT};
+use crate::draw::{Canvas, Color, Hues, Point, Rect, TEXT};
 use crate::sound::{Sound, Tune};
 
 /// The rows at the bottom of the screen that the key hints cover.
@@ -108,6 +109,8 @@ pub(crate) struct Scene<'a> {
     pub(crate) upcoming: Vec<Input>,
     /// In a match over the network: for how many ticks the other seats' moves are a guess.
     pub(crate) guessed_ticks: u32,
+    /// See [`Self::offset`].
+    pub(crate) offsets: Vec<(Body, Point)>,
     /// By seat. See [`Self::tag`].
     pub(crate) tags: Vec<Tag>,
     /// What the first player presses for each key that steers nothing. See [`Self::label`].
@@ -139,6 +142,7 @@ impl<'a> Scene<'a> {
             clock,
             upcoming: Vec::new(),
             guessed_ticks: 0,
+            offsets: Vec::new(),
             tags: Default::default(),
             labels: Vec::new(),
             ghost: None,
@@ -162,6 +166,16 @@ impl<'a> Scene<'a> {
             wins: 0,
         };
         self.tags.get(seat.index()).unwrap_or(&NOBODY)
+    }
+
+    /// The pixels by which `body` is drawn off its place, while a correction fades.
+    pub(crate) fn offset(&self, body: Body) -> Point {
+        self.offsets.iter().find(|it| it.0 == body).map_or(Point::default(), |it| it.1)
+    }
+
+    /// The first seat that is played from this keyboard.
+    pub(crate) fn own_seat(&self) -> Option<SeatId> {
+        SeatId::all().find(|&seat| self.is_own(seat))
     }
 
     /// What to press for `key`, on the device in use. For a spectator it is nothing.

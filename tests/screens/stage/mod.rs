@@ -169,6 +169,7 @@ impl Window {
                 Key::Right => Position::ArrowRight,
                 Key::Fire if is_maze => Position::KeyE,
                 Key::Fire => Position::Space,
+                Key::Blast if matches!(game, Game::Fleet(_)) => Position::KeyB,
                 Key::Blast => Position::KeyD,
                 Key::Faster => Position::KeyF,
                 Key::Slower => Position::KeyS,

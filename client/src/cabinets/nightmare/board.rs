@@ -5,6 +5,7 @@ use arcade_games::nightmare::{
     Bullet, Enemy, Game, Item, Maze, REMAINS_TICKS, SIGHT, STEP_TICKS, Shooter, TICKS_PER_SECOND,
     Tile,
 };
+use arcade_games::team::Body;
 use arcade_games::{Cell, Direction, Outcome};
 
 use super::camera::{Camera, Grid, ahead, point, slide};
@@ -50,8 +51,8 @@ pub(super) struct Fog<'a> {
     pub(super) floor: &'a Floor,
     /// For each cell, whether it is in view.
     pub(super) in_view: Vec<bool>,
-    /// How far the light is drawn, in cells.
-    pub(super) reach: f32,
+    /// Where each light is, and how far it is drawn, in cells.
+    pub(super) lights: Vec<(Point, f32)>,
 }
 
 impl<'a> Board<'a> {
@@ -89,6 +90,11 @@ impl<'a> Board<'a> {
 
     /// Draws all that lies or moves on the ground.
     pub(super) fn draw_contents(&self, canvas: &mut Canvas) {
+        self.draw_all_but_the_player(canvas);
+        self.draw_player(canvas);
+    }
+
+    pub(super) fn draw_all_but_the_player(&self, canvas: &mut Canvas) {
         self.draw_things(canvas);
         for remains in self.game.remains.iter().filter(|it| self.is_in_view(it.cell)) {
             let left = (f32::from(remains.ticks_left) - self.since_tick) / f32::from(REMAINS_TICKS);
@@ -102,16 +108,17 @@ impl<'a> Board<'a> {
         }
         self.draw_enemies(canvas);
         self.game.bullets.iter().for_each(|bullet| self.draw_bullet(canvas, bullet));
-        self.draw_player(canvas);
     }
 
     /// The player's light on `cell`, from 0 to 1.
     fn light(&self, cell: Cell) -> f32 {
-        let Point { x: dx, y: dy } = point(cell) - self.player;
-        let light = |reach: f32| (1.0 - (dx * dx + dy * dy).sqrt() / reach).max(0.0);
+        let light = |&(from, reach): &(Point, f32)| {
+            let Point { x: dx, y: dy } = point(cell) - from;
+            (1.0 - (dx * dx + dy * dy).sqrt() / reach).max(0.0)
+        };
         match &self.fog {
-            None => light(LIGHT_REACH).powi(2),
-            Some(fog) if self.is_in_view(cell) => light(fog.reach).max(0.05),
+            None => light(&(self.player, LIGHT_REACH)).powi(2),
+            Some(fog) if self.is_in_view(cell) => fog.lights.iter().map(light).fold(0.05, f32::max),
             Some(_) => 0.0,
         }
     }
@@ -198,7 +205,8 @@ impl<'a> Board<'a> {
             self.game.enemies.iter().filter(|it| it.aiming || self.is_in_view(it.place.cell));
         let spots = shown.filter_map(|enemy| {
             let spot = self.grid.spot(slide(enemy.place, STEP_TICKS, self.since_tick));
-            let (x, y) = spot.centre;
+            let (right, down) = self.scene.offset(Body::Enemy(enemy.id.into())).pixel();
+            let spot @ Spot { centre: (x, y), .. } = spot.shifted(right, down);
             self.grid.field.inset(-self.grid.side()).contains(x, y).then_some((enemy, spot))
         });
         for (enemy, spot) in spots.clone() {

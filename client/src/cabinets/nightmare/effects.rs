@@ -199,6 +199,10 @@ impl Effects {
             let (veil, opacity) = if is_lost { (INK, 0.35) } else { (scene.hues.violet, 0.25) };
             canvas.wash(grid.field, veil, opacity * (age / ENDING_SECONDS).min(1.0));
         }
+        self.draw_sparks_and_words(canvas, scene, grid);
+    }
+
+    pub(super) fn draw_sparks_and_words(&self, canvas: &mut Canvas, scene: &Scene, grid: Grid) {
         self.sparks.draw(canvas, scene.clock, |at| grid.centre(at).into());
         for word in &self.words {
             let left = scene.fading(Some(word.born), WORD_SECONDS);

@@ -2,6 +2,7 @@
 
 mod board;
 mod camera;
+mod company;
 mod descent;
 mod editor;
 mod effects;
@@ -27,6 +28,7 @@ use arcade_games::{Key, SeatId, Setup, Skill, nightmare};
 #[cfg(feature = "window")]
 pub(crate) use self::library::decode;
 pub(super) use self::share::open_link;
+use super::team::controls_with_team;
 use crate::draw::Sheet;
 use crate::keys::Position;
 use crate::ui::{Action, Cabinet, Control, DemoPlan, Mode, Pad, Screen, Steering};
@@ -58,19 +60,34 @@ pub(super) const CABINET: Cabinet = Cabinet {
             },
             picture: ((450, 180), 2),
         },
+        Mode {
+            rules: "company",
+            title: "COMPANY",
+            about: "Go down through the dark together. Gates take two, and the fallen can be woken.",
+            is_party: true,
+            demo: |_| DemoPlan {
+                setup: company::SETUP,
+                players: 4,
+                skill: Skill::Hard,
+                skip_seconds: 12.0,
+            },
+            picture: ((320, 180), 3),
+        },
     ],
     accent: |hues| hues.violet,
     controls: CONTROLS,
-    multiplayer: None,
+    multiplayer: Some(&company::MULTIPLAYER),
     pad: |_| &Pad { steering: Steering::FourWay, buttons: &[("SHOOT", Key::Fire)] },
 
     soundtrack: sounds::SOUNDTRACK,
     view: |setup| match setup {
         Setup::Descent(_) => Box::new(descent::DescentView::default()),
+        Setup::Company(_) => Box::new(company::CompanyView::default()),
         _ => Box::new(view::NightmareView::default()),
     },
     help: |canvas, area, setup| match setup {
         Setup::Nightmare(setup) => help::draw(canvas, area, setup),
+        Setup::Company(_) => company::draw_help(canvas, area),
         _ => descent::draw_help(canvas, area),
     },
     badges: &BADGES,
@@ -86,17 +103,22 @@ pub(super) fn menu(rules: &str) -> Option<Box<dyn Screen>> {
     (rules == CABINET.name).then(|| Box::new(menu::MainMenu::default()) as _)
 }
 
+const SOLO: &[&str] = &["nightmare", "descent"];
+
 const fn walk(id: &'static str, label: &'static str, at: Position, key: Key) -> Control {
-    Control::at(id, label, at, Action::Key(SeatId::FIRST, key)).in_group("Walk").hinted("walk")
+    Control::at(id, label, at, Action::Key(SeatId::FIRST, key))
+        .in_group("Walk")
+        .hinted("walk")
+        .only_in(SOLO)
 }
 
 const fn arrow(id: &'static str, label: &'static str, at: Position, key: Key) -> Control {
-    Control::at(id, label, at, Action::Key(SeatId::FIRST, key)).in_group("Walk, too")
+    Control::at(id, label, at, Action::Key(SeatId::FIRST, key)).in_group("Walk, too").only_in(SOLO)
 }
 
 const SHOOT: Action = Action::Key(SeatId::FIRST, Key::Fire);
 
-const CONTROLS: &[Control] = &[
+const CONTROLS: &[Control] = controls_with_team!([
     walk("nightmare_up", "Up", Position::KeyW, Key::Up),
     walk("nightmare_left", "Left", Position::KeyA, Key::Left),
     walk("nightmare_down", "Down", Position::KeyS, Key::Down),
@@ -105,12 +127,12 @@ const CONTROLS: &[Control] = &[
     arrow("nightmare_left_2", "Left, second key", Position::ArrowLeft, Key::Left),
     arrow("nightmare_down_2", "Down, second key", Position::ArrowDown, Key::Down),
     arrow("nightmare_right_2", "Right, second key", Position::ArrowRight, Key::Right),
-    Control::at("nightmare_shoot", "Shoot", Position::KeyE, SHOOT).hinted("shoot"),
+    Control::at("nightmare_shoot", "Shoot", Position::KeyE, SHOOT).hinted("shoot").only_in(SOLO),
     Control::at("descent_shoot_2", "Shoot, second key", Position::Space, SHOOT)
         .in_group("Shoot")
         .only_in(&["descent"]),
-    Control::at("nightmare_quit", "Quit", Position::KeyQ, Action::Quit).hinted("quit"),
-];
+    Control::at("nightmare_quit", "Quit", Position::KeyQ, Action::Quit).hinted("quit").only_in(SOLO),
+], "company", "walk", "shoot" "Shoot" Key::Fire => [Space KeyE KeyO]);
 
 fn next(setup: &Setup) -> Option<(&'static str, Setup)> {
     let Setup::Nightmare(nightmare::Setup { maze: MazeChoice::BuiltIn(maze), difficulty }) = *setup

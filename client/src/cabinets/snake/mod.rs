@@ -102,6 +102,8 @@ pub(super) fn menu(rules: &str) -> Option<Box<dyn Screen>> {
 
 const MULTIPLAYER: Multiplayer = Multiplayer {
     party: || Setup::Party(arcade_games::party::Setup::default()),
+    stage: "round",
+    deeds: &[],
     looks: impostor::NAMES,
     portrait: impostor::portrait,
     points: |game, seat| match game {

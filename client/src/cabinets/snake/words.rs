@@ -3,9 +3,8 @@
 use arcade_games::SeatId;
 use arcade_games::party::Cause;
 
-use crate::cabinets::common::record_reading;
 use crate::cabinets::legend::{ABOVE_HINTS, FIGURE};
-use crate::draw::{Canvas, Color, Hues, Rect, Role, SCREEN, Style, TEXT};
+use crate::draw::{Canvas, Color, Hues, Rect, SCREEN, Style, TEXT};
 use crate::ui::widgets::panel;
 use crate::ui::{Scene, Tag, seat_color};
 
@@ -30,16 +29,6 @@ pub(super) fn crash_words(scene: &Scene, seat: SeatId, cause: Cause, obstacle: &
         Cause::HeadOn(other) => format!("{who} met {} head on.", name(other, "you")),
         Cause::Left => format!("{who} left the party."),
     }
-}
-
-/// States a player in the content: their figure at `portrait`, who they are, and how they stand.
-pub(super) fn record_player(canvas: &mut Canvas, tag: &Tag, portrait: Rect, standing: &str) {
-    let who = if tag.is_you { format!("{} (you)", tag.name) } else { tag.full_name() };
-    let standing = if tag.is_away { &format!("{standing}, away") } else { standing };
-    canvas.block(Role::Figure, |canvas| {
-        canvas.content.illustrate(portrait);
-        record_reading(canvas, &who, standing);
-    });
 }
 
 /// Shows a snake's keys beside its head, and perhaps its name.

@@ -18,6 +18,8 @@ const INVADER_TAIL: f32 = 8.0;
 const SHIMMER: [f32; 8] = [0.0, 5.0, 7.0, 5.0, 0.0, -5.0, -7.0, -5.0];
 const SHIMMER_ROWS_PER_SECOND: f32 = 30.0;
 const BEACON_SECONDS: f32 = 1.4;
+/// How large all is in a view of the fleet's whole arena.
+pub(super) const FAR: f32 = 2.0 / 3.0;
 
 static SHIP: RotatedSprite = RotatedSprite::of("ship");
 pub(super) static INVADER: RotatedSprite = RotatedSprite::of("invader");
@@ -25,33 +27,47 @@ pub(super) static INVADER: RotatedSprite = RotatedSprite::of("invader");
 /// A sprite at every angle, each worked out when it is first needed.
 pub(super) struct RotatedSprite {
     sprite: &'static str,
-    turned: [OnceLock<Bitmap>; ANGLES],
+    /// At its own size, and as it looks from [`FAR`].
+    turned: [[OnceLock<Bitmap>; ANGLES]; 2],
 }
 
 impl RotatedSprite {
     pub(super) const fn of(sprite: &'static str) -> Self {
-        Self { sprite, turned: [const { OnceLock::new() }; ANGLES] }
+        Self { sprite, turned: [const { [const { OnceLock::new() }; ANGLES] }; 2] }
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, pose: Pose, look: Look, glow: (Color, f32)) {
+        self.draw_from(false, canvas, pose, look, glow);
+    }
+
+    pub(super) fn draw_from(
+        &self,
+        is_far: bool,
+        canvas: &mut Canvas,
+        pose: Pose,
+        look: Look,
+        glow: (Color, f32),
+    ) {
         let hues = canvas.hues;
-        for (span, letter) in self.at(pose.angle).spans(canvas, pose.at.pixel(), pose.scale) {
+        for (span, letter) in self.at(pose.angle, is_far).spans(canvas, pose.at.pixel(), pose.scale)
+        {
             let Some(color) = look.color(letter, &hues) else { continue };
             paint(canvas, span, color.mix(glow.0, glow.1), look.opacity);
         }
     }
 
-    fn at(&self, angle: f32) -> &Bitmap {
+    fn at(&self, angle: f32, is_far: bool) -> &Bitmap {
         let step = TAU / ANGLES as f32;
         let index = (angle.rem_euclid(TAU) / step).round() as usize % ANGLES;
-        self.turned[index].get_or_init(|| self.turn(index as f32 * step))
+        let size = if is_far { FAR } else { 1.0 };
+        self.turned[usize::from(is_far)][index].get_or_init(|| self.turn(index as f32 * step, size))
     }
 
     /// Samples vote for a colour and are never blended, which keeps the edges hard. An outline of
     /// ink sets the result off from planets and beams.
-    fn turn(&self, angle: f32) -> Bitmap {
+    fn turn(&self, angle: f32, size: f32) -> Bitmap {
         let (sprite, (sin, cos)) = (SPRITES.get(self.sprite), angle.sin_cos());
-        let (width, height) = sprite.size();
+        let ((width, height), sin, cos) = (sprite.size(), sin / size, cos / size);
         let sample = |x: f32, y: f32| {
             let column = x * cos + y * sin + width as f32 / 2.0;
             let row = y * cos - x * sin + height as f32 / 2.0;
@@ -139,7 +155,7 @@ pub(super) fn draw_invader(
     let (tail, end) = (pose.astern(INVADER_TAIL, 0.0), pose.astern(INVADER_TAIL + flame, 0.0));
     canvas.line(tail, end, 2.0 * pose.scale as f32, hues.orange, 0.6 * solidity);
     let phase = (clock * SHIMMER_ROWS_PER_SECOND) as usize;
-    for (span, letter) in INVADER.at(pose.angle).spans(canvas, pose.at.pixel(), pose.scale) {
+    for (span, letter) in INVADER.at(pose.angle, false).spans(canvas, pose.at.pixel(), pose.scale) {
         let Some(color) = look.color(letter, &hues) else { continue };
         if haze > 0.0 {
             let sway = SHIMMER[phase.wrapping_add(span.y as usize) % SHIMMER.len()] * haze;

@@ -5,6 +5,7 @@ mod bitmap;
 mod camera;
 mod craft;
 mod effects;
+mod fleet;
 mod help;
 mod hud;
 mod menu;
@@ -21,9 +22,11 @@ mod view;
 
 use std::sync::LazyLock;
 
+use arcade_games::fleet::Pilot;
 use arcade_games::rescue::Power;
 use arcade_games::{Key, SeatId, Setup, Skill, trek};
 
+use super::team::controls_with_team;
 use crate::draw::Sheet;
 use crate::keys::Position;
 use crate::ui::{Action, Cabinet, Control, DemoPlan, Mode, Pad, Screen, Steering};
@@ -58,19 +61,40 @@ pub(super) const CABINET: Cabinet = Cabinet {
             },
             picture: ((320, 180), 2),
         },
+        Mode {
+            rules: "fleet",
+            title: "FLEET",
+            about: "Fly together against the waves. Cover each other, and fetch whoever is shot down.",
+            is_party: true,
+            demo: |_| DemoPlan {
+                setup: fleet::SETUP,
+                players: 4,
+                skill: Skill::Hard,
+                skip_seconds: 60.0,
+            },
+            picture: ((320, 180), 3),
+        },
     ],
     accent: |hues| hues.cyan,
     controls: CONTROLS,
-    multiplayer: None,
-    pad: |setup| if matches!(setup, Setup::Rescue(_)) { &RESCUE_PAD } else { &PAD },
+    multiplayer: Some(&fleet::MULTIPLAYER),
+    pad: |setup| match setup {
+        Setup::Rescue(_) => &RESCUE_PAD,
+        Setup::Fleet(_) => {
+            &Pad { buttons: &[("FIRE", Key::Fire), ("SHIELD", Pilot::SHIELD_KEY)], ..PAD }
+        }
+        _ => &PAD,
+    },
 
     soundtrack: sounds::SOUNDTRACK,
     view: |setup| match setup {
         Setup::Rescue(_) => Box::new(rescue::RescueView::default()),
+        Setup::Fleet(_) => Box::new(fleet::FleetView::default()),
         _ => Box::new(view::TrekView::default()),
     },
     help: |canvas, area, setup| match setup {
         Setup::Rescue(_) => rescue::draw_help(canvas, area),
+        Setup::Fleet(_) => fleet::draw_help(canvas, area),
         _ => help::draw(canvas, area),
     },
     badges: &BADGES,
@@ -104,12 +128,14 @@ const RESCUE_PAD: Pad = Pad {
     ..PAD
 };
 
+const SOLO: &[&str] = &["trek", "rescue"];
+
 const fn presses(key: Key) -> Action {
     Action::Key(SeatId::FIRST, key)
 }
 
 const fn steer(id: &'static str, label: &'static str, at: Position, key: Key) -> Control {
-    Control::at(id, label, at, presses(key)).in_group("Steer").hinted("steer")
+    Control::at(id, label, at, presses(key)).in_group("Steer").hinted("steer").only_in(SOLO)
 }
 
 const fn classic(id: &'static str, label: &'static str, letter: char, key: Key) -> Control {
@@ -120,12 +146,12 @@ const fn reroute(id: &'static str, label: &'static str, at: Position, power: Pow
     Control::at(id, label, at, presses(power.key())).only_in(&["rescue"])
 }
 
-const CONTROLS: &[Control] = &[
+const CONTROLS: &[Control] = controls_with_team!([
     steer("trek_up", "Steer up", Position::ArrowUp, Key::Up),
     steer("trek_left", "Steer left", Position::ArrowLeft, Key::Left),
     steer("trek_down", "Steer down", Position::ArrowDown, Key::Down),
     steer("trek_right", "Steer right", Position::ArrowRight, Key::Right),
-    Control::at("trek_fire", "Laser (free)", Position::Space, presses(Key::Fire)).hinted("fire"),
+    Control::at("trek_fire", "Laser (free)", Position::Space, presses(Key::Fire)).hinted("fire").only_in(SOLO),
     classic("trek_blast", "Full-power laser", 'd', Key::Blast).hinted("blast"),
     classic("trek_faster", "Faster", 'f', Key::Faster).hinted("speed"),
     classic("trek_slower", "Slower", 's', Key::Slower).hinted("speed"),
@@ -134,7 +160,7 @@ const CONTROLS: &[Control] = &[
     reroute("rescue_shield", "Power to shield", Position::KeyS, Power::Shield).hinted("shield"),
     reroute("rescue_guns", "Power to guns", Position::KeyD, Power::Guns).hinted("guns"),
     reroute("rescue_engines", "Power to engines", Position::KeyF, Power::Engines).hinted("engines"),
-];
+], "fleet", "steer", "fire" "Fire" Key::Fire => [Space KeyE KeyO], "shield" "Shield" Pilot::SHIELD_KEY => [KeyB KeyQ KeyU]);
 
 /// The simple pilot flies as a person would, and after three minutes it has plenty to shoot at.
 fn demo(_seed: u64) -> DemoPlan {

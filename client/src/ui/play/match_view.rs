@@ -14,6 +14,7 @@ use super::launch::Launch;
 use super::overlay::{Overlay, offer_help};
 use super::result_view::ResultView;
 use super::seats::{is_solo, sits_out};
+use super::smoothing::Smoothing;
 use super::targets::RunTargets;
 use super::transition::Transition;
 use super::{footer, signs, targets};
@@ -51,6 +52,7 @@ pub(super) struct MatchView {
     clock: f32,
     last_frame: Duration,
     held_keys: HeldKeys,
+    smoothing: Smoothing,
     phase: Phase,
     /// Whether this player's pause stopped the duel at the last update.
     was_pausing: bool,
@@ -97,6 +99,7 @@ impl MatchView {
             clock: 0.0,
             last_frame: Duration::ZERO,
             held_keys: HeldKeys::new(is_local_duel && launch.rival.is_none()),
+            smoothing: Smoothing::default(),
             // After a reload, the player says when to go on.
             phase: if is_reloaded && is_solo(play) {
                 Phase::Covered(Overlay::menu())
@@ -150,6 +153,7 @@ impl MatchView {
             self.clock += elapsed.min(MAX_FRAME_SECONDS);
         }
         self.ghost.iter_mut().for_each(|ghost| ghost.follow(play.shown()));
+        self.smoothing.follow(play.take_jumps(), elapsed);
         let cues = play.take_cues();
         let scene = self.scene(ui, play);
         let followed = self.view.follow(&scene);
@@ -249,6 +253,7 @@ impl MatchView {
                         (0..play.spec().seats.min(2)).map(|set| self.steering_keys(ui, play, set));
                     sets.filter(|keys| !keys.is_empty()).collect::<Vec<_>>().join(" or ")
                 }
+                Device::Touch if steered.len() < 2 && play.spec().is_coop => "drag".into(),
                 Device::Touch if steered.len() < 2 => "swipe".into(),
                 Device::Touch => {
                     let is_left = (player == 0) != self.held_keys.is_mirrored;
@@ -327,6 +332,7 @@ impl MatchView {
             let ghost = self.ghost.as_ref().filter(|_| !self.is_over());
             let scene = Scene {
                 guessed_ticks,
+                offsets: self.smoothing.offsets.clone(),
                 labels,
                 to_beat,
                 ghost: ghost.and_then(Ghost::games),
@@ -395,7 +401,11 @@ impl MatchView {
         let help = offer_help(ui, &mut hints).then_some(Overlay::Help { over_menu: false });
         if !sits_out(play) {
             footer::tell_controls(ui, &mut hints, play, self.steered(play).len());
-        } else if hints.offer(ui, Position::Enter, "play from the next round") {
+        } else if hints.offer(
+            ui,
+            Position::Enter,
+            &format!("play from the next {}", self.cabinet.stage()),
+        ) {
             play.call_lobby(LobbyCall::Ready(true));
         }
         for control in self.cabinet.live_controls(play) {

@@ -19,8 +19,10 @@ mod scorecard;
 mod screen;
 mod seats;
 mod signs;
+mod smoothing;
 mod standings;
 mod targets;
+mod team_result;
 mod transition;
 mod waiting;
 

@@ -111,6 +111,7 @@ fn cost_of_restart(play: &Play, loaded_at: Option<Tick>) -> Option<(&'static str
 fn cost_of_exit(play: &Play, loaded_at: Option<Tick>) -> (&'static str, bool) {
     match play.real_time_seat() {
         _ if play.seat_ids().is_empty() => ("", false),
+        _ if play.spec().is_coop => ("The team plays on. If all leave, the run is lost.", true),
         _ if play.spec().has_lobby() => ("The others play on, and your points are lost.", true),
         _ if is_daily_try(play) => ("Ends today's only try as it stands.", true),
         _ if occasion::tournament_match(play).is_some() => {

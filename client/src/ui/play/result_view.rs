@@ -11,6 +11,7 @@ use super::photo::{Photo, mark_crash};
 use super::scorecard::Scorecard;
 use super::seats::{MUST_RECONNECT, free_seat, hosts_duel, leave_party};
 use super::targets::RunTargets;
+use super::team_result::TeamResult;
 use super::transition::Transition;
 use super::{occasion, standings};
 use crate::keys::Position;
@@ -40,6 +41,8 @@ pub(super) struct ResultView {
     story: Option<Story>,
     /// A solo game's result.
     card: Option<Scorecard>,
+    /// A co-op game's.
+    team: Option<TeamResult>,
     menu: Menu,
     replay: Option<Replay>,
     wants_replay: bool,
@@ -79,7 +82,7 @@ impl ResultView {
         ui.sound(match (own, winner) {
             (Some(2..), _) => sounds::LOSE,
             (_, Some(_)) => sounds::WIN,
-            (_, None) if spec.seats > 1 => sounds::DRAW,
+            (_, None) if spec.seats > 1 && !spec.is_coop => sounds::DRAW,
             (_, None) => sounds::LOSE,
         });
         if result.cause == Cause::Rules && (spec.seats > 1 || winner.is_none()) && !spec.has_lobby()
@@ -105,6 +108,7 @@ impl ResultView {
         });
         let (since, menu) = (ui.now, Menu::default());
         Some(Self {
+            team: TeamResult::of(play, &result, server),
             result,
             since,
             tags,
@@ -225,15 +229,19 @@ impl ResultView {
         let cabinet = ui.cabinets.of(play.setup());
         let (accent, items) = (ui.accent(cabinet), self.items(ui, play, cabinet));
         let height = Menu::height(&items);
-        let area = match &mut self.card {
-            Some(card) => card.show(ui, play.is_reconnecting(), accent, height)?,
-            None => standings::draw(ui, play, &self.result, &self.tags, age, height),
+        let area = match (&mut self.card, self.team.as_ref().zip(cabinet.multiplayer)) {
+            (Some(card), _) => card.show(ui, play.is_reconnecting(), accent, height)?,
+            (_, Some((team, multiplayer))) => {
+                team.draw(ui, (&self.result, &self.tags), multiplayer, height)
+            }
+            _ => standings::draw(ui, play, &self.result, &self.tags, age, height),
         };
         let chosen = self.menu.choose(ui, area.centred(250, area.h), &items, accent);
         if let Some(card) = &self.card {
             card.celebrate(ui);
         } else if (self.result.placings.winner().and_then(|seat| self.tags.get(seat.index())))
             .is_some_and(|tag| tag.keys.is_some())
+            || self.team.as_ref().is_some_and(TeamResult::is_best)
         {
             confetti(ui, age);
         }

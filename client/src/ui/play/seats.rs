@@ -47,11 +47,13 @@ pub(super) fn hosts_duel(play: &Play, entry: &Entry) -> bool {
 pub(super) fn leave_party(play: &Play) -> Option<Question> {
     let computers = play.state().lobby.as_ref()?.computers.len();
     let has_company = player_count(play) > computers + play.seat_ids().len();
-    let question = Question::new(
-        "LEAVE THE PARTY?",
-        "The others go on without you, and your points and wins are lost.",
-        ["STAY", "LEAVE"],
-    );
+    let (heading, words) = match play.spec().is_coop {
+        true => ("LEAVE THE TEAM?", "The others go on without you."),
+        false => {
+            ("LEAVE THE PARTY?", "The others go on without you, and your points and wins are lost.")
+        }
+    };
+    let question = Question::new(heading, words, ["STAY", "LEAVE"]);
     (has_company && play.real_time_seat().is_some() && play.closed().is_none()).then_some(question)
 }
 

@@ -145,6 +145,7 @@ impl ReplayViewer {
                 winner if placings.seats() == 1 => {
                     self.view.verdict(game, winner.is_some()).headline
                 }
+                _ if game.team().is_some() => format!("Team score {}", game.record().score),
                 Some(seat) => format!("{} wins", scene.tag(seat).name),
                 None => "A draw".into(),
             };

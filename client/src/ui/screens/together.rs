@@ -15,6 +15,8 @@ use crate::ui::{Mode, Query, Screen, Ui, requests};
 enum Choice {
     Host,
     Join,
+    /// The co-op game with the rules of this name.
+    Coop(&'static str),
     Duel,
     QuickMatch,
     PublicParty,
@@ -43,9 +45,18 @@ impl Together {
             } else {
                 "Enter the invite that a friend gave you."
             }),
+        ];
+        let coop =
+            ui.cabinets.modes().filter(|(_, mode)| mode.is_party && mode.rules != party.rules);
+        items.extend(coop.map(|(cabinet, mode)| {
+            let about = format!("Host {}, for a team of two to eight. {}", mode.title, mode.about);
+            Item::new(Choice::Coop(mode.rules), format!("CO-OP {}", cabinet.title.to_uppercase()))
+                .about(about)
+        }));
+        items.push(
             Item::new(Choice::Duel, "DUEL A FRIEND")
                 .about(format!("{game} for two, by invite. The last one alive wins.")),
-        ];
+        );
         if ui.home.is_some() {
             items.extend([
                 Item::new(Choice::QuickMatch, "QUICK MATCH").about(QUICK_MATCH),
@@ -84,18 +95,26 @@ impl Screen for Together {
     }
 
     fn show(&mut self, ui: &mut Ui) {
-        let (cabinet, party) = ui.cabinets.party();
+        let (_, party) = ui.cabinets.party();
         let items = self.items(ui, party);
+        let backdrop = match items.get(self.menu.menu.index()).map(|item| item.id) {
+            Some(Choice::Coop(rules)) => rules,
+            _ => party.rules,
+        };
         let pick = self.menu.show(
             ui,
-            party.rules,
+            backdrop,
             ["PLAY TOGETHER", "Friends need only a browser, on a phone or a laptop."],
             &items,
         );
         ui.output.title = "play together".into();
-        let Some(((choice, _), multiplayer)) = pick.zip(cabinet.multiplayer) else { return };
+        let Some((choice, _)) = pick else { return };
+        let rules = if let Choice::Coop(rules) = choice { rules } else { party.rules };
+        let Some(multiplayer) = ui.cabinets.of_rules(rules).multiplayer else { return };
         match choice {
-            Choice::Host => ui.push(MatchScreen::new(Launch::host((multiplayer.party)()))),
+            Choice::Host | Choice::Coop(_) => {
+                ui.push(MatchScreen::new(Launch::host((multiplayer.party)())))
+            }
             Choice::Join => ui.push(InvitePrompt::join()),
             Choice::Duel => ui.push(MatchScreen::new(Launch::host(arcade_games::duel()))),
             Choice::QuickMatch => ui.push(quick_match()),

@@ -1,10 +1,11 @@
 //! The choices of an offer, side by side over a game that waits.
 
+use arcade_games::team::Picks;
 use arcade_games::{Key, Offer, SeatId};
 
 use super::chrome::panel;
 use crate::draw::{Canvas, Color, DIM, EDGE, INK, Rect, Role, SCREEN, Style, TEXT};
-use crate::ui::Scene;
+use crate::ui::{Multiplayer, Scene};
 
 const CARD: (i32, i32) = (138, 132);
 const GAP: i32 = 10;
@@ -19,25 +20,90 @@ pub(crate) struct Card {
 pub(crate) fn draw_cards<T: Copy>(
     canvas: &mut Canvas,
     scene: &Scene,
+    words: (&str, &str),
+    offer: &Offer<T>,
+    card: impl Fn(T) -> Card,
+) {
+    draw_row(canvas, scene, words, offer, card);
+    if offer.wait == 0 {
+        let (area, style) =
+            (place(offer.cursor, offer.choices.len()), Style::medium(scene.hues.gold));
+        canvas.text(area.middle(), area.bottom(), "↑", style.centred().decoration());
+    }
+    if offer.wait == 0 && scene.is_own(SeatId::FIRST) {
+        canvas.text(SCREEN.middle(), 296, &keys(scene), Style::small(TEXT).centred().shadowed());
+    }
+}
+
+/// The choice that a team makes at once. Each player's figure stands under what they point at.
+pub(crate) fn draw_picks<T: Copy>(
+    canvas: &mut Canvas,
+    scene: &Scene,
+    (heading, rate): (&str, u16),
+    (picks, multiplayer): (&Picks<T>, &Multiplayer),
+    card: impl Fn(T) -> Card,
+) {
+    let own = picks.players.iter().find(|pick| scene.is_own(pick.seat));
+    let cursor = own.map_or(usize::MAX, |pick| pick.cursor.into());
+    let offer = Offer { choices: picks.choices.into(), cursor, wait: picks.wait };
+    draw_row(canvas, scene, (heading, "Each of you takes one, for yourself."), &offer, card);
+    for index in 0..picks.choices.len() {
+        let (area, here) = (
+            place(index, picks.choices.len()),
+            picks.players.iter().filter(|it| usize::from(it.cursor) == index),
+        );
+        let count = here.clone().count() as i32;
+        let step = 30.min(area.w / count.max(1));
+        for (nth, pick) in (0..).zip(here) {
+            let x = area.middle() + step * (2 * nth + 1 - count) / 2;
+            canvas.decoration(|canvas| {
+                (multiplayer.portrait)(canvas, (x, area.bottom() + 30), pick.seat, 1)
+            });
+            let mark = if pick.is_taken {
+                "✓"
+            } else if scene.is_own(pick.seat) {
+                "↑"
+            } else {
+                ""
+            };
+            let style = Style::medium(if pick.is_taken { scene.hues.green } else { TEXT });
+            canvas.text(x, area.bottom() + 32, mark, style.centred().decoration());
+        }
+    }
+    let is_open = picks.players.iter().any(|pick| scene.is_own(pick.seat) && !pick.is_taken);
+    let words = if is_open { keys(scene) } else { "Waiting for the others.".into() };
+    let words = format!("{words} {} s left.", picks.ticks_left.div_ceil(rate));
+    canvas.text(SCREEN.middle(), 315, &words, Style::small(TEXT).centred().shadowed());
+}
+
+fn keys(scene: &Scene) -> String {
+    format!("Steer ← → to choose. {} takes it.", scene.label(Key::Fire))
+}
+
+/// Where the card at `index` lies, unless it is pointed at.
+fn place(index: usize, count: usize) -> Rect {
+    let left = SCREEN.middle() - (count as i32 * (CARD.0 + GAP) - GAP) / 2;
+    Rect::new(left + index as i32 * (CARD.0 + GAP), 128, CARD.0, CARD.1)
+}
+
+fn draw_row<T: Copy>(
+    canvas: &mut Canvas,
+    scene: &Scene,
     (heading, note): (&str, &str),
     offer: &Offer<T>,
     card: impl Fn(T) -> Card,
 ) {
-    let (gold, middle, count) = (scene.hues.gold, SCREEN.middle(), offer.choices.len() as i32);
+    let (gold, middle) = (scene.hues.gold, SCREEN.middle());
     canvas.wash(SCREEN.below(28), INK, 0.7);
     canvas.block(Role::Status, |canvas| {
         canvas.text(middle, 58, heading, Style::heading(gold, 3).centred())
     });
     canvas.paragraph(Rect { y: 90, ..SCREEN.centred(560, 24) }, note, Style::small(TEXT).centred());
-    let left = middle - (count * (CARD.0 + GAP) - GAP) / 2;
     for (index, &choice) in offer.choices.iter().enumerate() {
         let (card, is_pointed) = (card(choice), index == offer.cursor && offer.wait == 0);
-        let x = left + index as i32 * (CARD.0 + GAP);
-        let area = Rect::new(x, if is_pointed { 120 } else { 128 }, CARD.0, CARD.1);
+        let area = place(index, offer.choices.len()).moved(0, if is_pointed { -8 } else { 0 });
         if is_pointed {
             canvas.pill(area.inset(-2), gold);
-            let style = Style::medium(gold).centred().decoration();
-            canvas.text(area.middle(), area.bottom() + 8, "↑", style);
         }
         panel(canvas, area, if is_pointed { gold } else { EDGE });
         // A phone has no room for every card's words, so the page has those at the cursor.
@@ -56,9 +122,5 @@ pub(crate) fn draw_cards<T: Copy>(
             let style = if is_open { style } else { style.decoration() };
             canvas.paragraph(area.inset(7).below(72), &card.words, style);
         });
-    }
-    if offer.wait == 0 && scene.is_own(SeatId::FIRST) {
-        let keys = format!("Steer ← → to choose. {} takes it.", scene.label(Key::Fire));
-        canvas.text(middle, 296, &keys, Style::small(TEXT).centred().shadowed());
     }
 }

@@ -22,7 +22,7 @@ mod tabs;
 mod toasts;
 
 pub(crate) use self::award::{Awards, draw_badge};
-pub(crate) use self::cards::{Card, draw_cards};
+pub(crate) use self::cards::{Card, draw_cards, draw_picks};
 pub(crate) use self::chrome::{
     dialog, draw_crowd, figure, page, page_over_demo, panel, status, text_dialog,
 };

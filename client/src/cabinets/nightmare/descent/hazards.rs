@@ -2,6 +2,7 @@
 
 use arcade_games::Cell;
 use arcade_games::descent::{Floor, Spikes, Stalker};
+use arcade_games::team::Body;
 
 use crate::cabinets::nightmare::board::Board;
 use crate::cabinets::nightmare::camera::{point, slide};
@@ -14,25 +15,25 @@ const FACE: [&str; 5] =
     [r"\__     __/", r" (@)   (@) ", r"           ", r"VVVVVVVVVVV", r" AAAAAAAAA "];
 
 impl Spot {
-    pub(super) fn door(self, canvas: &mut Canvas) {
+    pub(in crate::cabinets::nightmare) fn door(self, canvas: &mut Canvas) {
         let gold = canvas.hues.gold;
         canvas.pill(self.rect(), gold);
         canvas.fill(self.rect().inset(self.line_width()), INK.mix(gold, 0.3));
         self.letter(canvas, 'D', gold);
     }
 
-    pub(super) fn key(self, canvas: &mut Canvas) {
+    pub(in crate::cabinets::nightmare) fn key(self, canvas: &mut Canvas) {
         canvas.pill(self.rect(), INK.mix(canvas.hues.gold, 0.25));
         self.letter(canvas, 'k', canvas.hues.gold.lighter());
     }
 
     /// `light` runs from 0 to 1.
-    pub(super) fn floorboard(self, canvas: &mut Canvas, light: f32) {
+    pub(in crate::cabinets::nightmare) fn floorboard(self, canvas: &mut Canvas, light: f32) {
         canvas.wash(self.rect().inset(self.line_width()), canvas.hues.orange, 0.16 * light);
         self.letter(canvas, '~', INK.mix(canvas.hues.orange, 0.85 * light));
     }
 
-    pub(super) fn spikes(self, canvas: &mut Canvas, spikes: Spikes) {
+    pub(in crate::cabinets::nightmare) fn spikes(self, canvas: &mut Canvas, spikes: Spikes) {
         let red = canvas.hues.red;
         canvas.outline(self.rect().inset(self.line_width()), INK.mix(red, 0.55));
         match spikes {
@@ -46,7 +47,12 @@ impl Spot {
     }
 
     /// In the dark only its eyes show.
-    pub(super) fn stalker(self, canvas: &mut Canvas, is_in_view: bool, is_awake: bool) {
+    pub(in crate::cabinets::nightmare) fn stalker(
+        self,
+        canvas: &mut Canvas,
+        is_in_view: bool,
+        is_awake: bool,
+    ) {
         if is_in_view {
             canvas.pill(self.rect().inset(-self.scale), INK);
             let color = if is_awake { TEXT } else { DIM.darker() };
@@ -60,7 +66,11 @@ impl Spot {
     }
 }
 
-pub(super) fn draw_fixtures(canvas: &mut Canvas, board: &Board, floor: &Floor) {
+pub(in crate::cabinets::nightmare) fn draw_fixtures(
+    canvas: &mut Canvas,
+    board: &Board,
+    floor: &Floor,
+) {
     let is_seen = |cell: &&Cell| floor.has_seen(**cell);
     let spot = |cell: Cell| board.grid.spot(point(cell));
     for &cell in floor.boards.iter().filter(is_seen) {
@@ -74,17 +84,28 @@ pub(super) fn draw_fixtures(canvas: &mut Canvas, board: &Board, floor: &Floor) {
     floor.keys.iter().filter(is_seen).for_each(|&cell| spot(cell).key(canvas));
 }
 
-pub(super) fn draw_stalker(canvas: &mut Canvas, board: &Board, stalker: &Stalker) {
+pub(in crate::cabinets::nightmare) fn draw_stalker(
+    canvas: &mut Canvas,
+    board: &Board,
+    index: usize,
+    stalker: &Stalker,
+) {
     let twitch = |rate: f32| {
         if board.scene.is_calm { 0 } else { ((board.scene.clock * rate).sin() * 1.8) as i32 }
     };
     let spot = board.grid.spot(slide(stalker.place, stalker.pace(), board.since_tick));
-    let spot = spot.shifted(twitch(47.0), twitch(61.0));
+    let (right, down) = board.scene.offset(Body::Stalker(index)).pixel();
+    let spot = spot.shifted(right + twitch(47.0), down + twitch(61.0));
     spot.stalker(canvas, board.is_in_view(stalker.place.cell), stalker.stun == 0);
 }
 
 /// The stalker's face, which lunges at the player `seconds` after a bite.
-pub(super) fn draw_jaws(canvas: &mut Canvas, scene: &Scene, field: Rect, seconds: f32) {
+pub(in crate::cabinets::nightmare) fn draw_jaws(
+    canvas: &mut Canvas,
+    scene: &Scene,
+    field: Rect,
+    seconds: f32,
+) {
     let age = seconds / JAWS_SECONDS;
     if scene.is_calm || !(0.0..1.0).contains(&age) {
         return;

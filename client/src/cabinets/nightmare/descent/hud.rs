@@ -122,7 +122,7 @@ pub(super) fn draw_map(canvas: &mut Canvas, floor: &Floor, field: Rect) {
     }
 }
 
-fn card(boon: Boon, hues: &Hues) -> Card {
+pub(in crate::cabinets::nightmare) fn card(boon: Boon, hues: &Hues) -> Card {
     let ((sign, color), title, words) = match boon {
         Boon::Milk => (item_look(Item::Health, hues), "WARM MILK", "Three more health."),
         Boon::Caps => (item_look(Item::Bullet, hues), "CAPS", "Five more bullets."),

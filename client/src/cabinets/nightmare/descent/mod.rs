@@ -1,8 +1,8 @@
 //! DESCENT on the screen: a maze as NIGHTMARE draws it, in the dark, and what haunts it.
 
-mod hazards;
-mod hud;
-mod signs;
+pub(super) mod hazards;
+pub(super) mod hud;
+pub(super) mod signs;
 
 use arcade_games::descent::{self, Hazard};
 use arcade_games::nightmare::{STEP_TICKS, TICKS_PER_SECOND};
@@ -15,7 +15,7 @@ use super::effects::Effects;
 use super::sounds;
 use super::view::FIELD_ABOVE_TIP;
 use crate::cabinets::legend::BoardKey;
-use crate::draw::{Canvas, EDGE, INK, Rect, SCREEN, TEXT};
+use crate::draw::{Canvas, Color, EDGE, Hues, INK, Rect, SCREEN, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, GHOST_OPACITY, Scene, Verdict, View};
 
@@ -51,30 +51,46 @@ fn draw_ghost(canvas: &mut Canvas, board: &Board, depth: u16) {
     }
 }
 
+/// Starts what `cue` shows, and names its sound.
+pub(super) fn start_effect(
+    effects: &mut Effects,
+    cue: descent::Cue,
+    floor: &descent::Floor,
+    scene: &Scene,
+) -> Option<Sound> {
+    let hues = scene.hues;
+    let (cell, words, color, sound) = match cue {
+        descent::Cue::Maze(cue) => return effects.start(cue, &floor.maze, scene),
+        descent::Cue::Creaked(cell) => (cell, "creak", hues.orange, sounds::CREAK),
+        descent::Cue::TookKey(cell) => (cell, "a key", hues.gold, sounds::KEY),
+        descent::Cue::Unlocked(cell) => (cell, "unlocked", hues.gold, sounds::UNLOCK),
+        descent::Cue::Stunned(cell) => (cell, "run", hues.red, sounds::SHRIEK),
+        descent::Cue::StalkerCame => return Some(sounds::WAKING),
+        descent::Cue::StalkerStepped(_) => return Some(sounds::TREAD),
+        descent::Cue::OnTheStairs | descent::Cue::Descended => return Some(sounds::STAIRS),
+        descent::Cue::Blessed => return Some(sounds::PICKUP),
+        descent::Cue::Bitten => return Some(sounds::SHRIEK),
+    };
+    effects.burst(cell, color, 18.0, scene);
+    effects.say(words.into(), color, cell, scene.clock);
+    Some(sound)
+}
+
+/// What the walls of a floor are made of.
+pub(super) fn stone(depth: u16, hues: &Hues) -> Color {
+    let hue = [hues.blue, hues.green, hues.violet, hues.red][usize::from(depth / 3).min(3)];
+    EDGE.mix(hue, 0.45).mix(TEXT, 0.14)
+}
+
 impl View for DescentView {
     fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound> {
         let (Cue::Descent(cue), Game::Descent(game)) = (cue, scene.game) else { return None };
-        let hues = scene.hues;
-        let (cell, words, color, sound) = match *cue {
-            descent::Cue::Maze(cue) => return self.effects.start(cue, &game.floor.maze, scene),
-            descent::Cue::Creaked(cell) => (cell, "creak", hues.orange, sounds::CREAK),
-            descent::Cue::TookKey(cell) => (cell, "a key", hues.gold, sounds::KEY),
-            descent::Cue::Unlocked(cell) => (cell, "unlocked", hues.gold, sounds::UNLOCK),
-            descent::Cue::Stunned(cell) => (cell, "run", hues.red, sounds::SHRIEK),
-            descent::Cue::StalkerCame => return Some(sounds::WAKING),
-            descent::Cue::StalkerStepped(_) => {
-                return (closeness(game) > 0.0).then_some(sounds::TREAD);
-            }
-            descent::Cue::OnTheStairs | descent::Cue::Descended => return Some(sounds::STAIRS),
-            descent::Cue::Blessed => return Some(sounds::PICKUP),
-            descent::Cue::Bitten => {
-                self.bitten_at = Some(scene.clock);
-                return Some(sounds::SHRIEK);
-            }
-        };
-        self.effects.burst(cell, color, 18.0, scene);
-        self.effects.say(words.into(), color, cell, scene.clock);
-        Some(sound)
+        match *cue {
+            descent::Cue::StalkerStepped(_) if closeness(game) == 0.0 => return None,
+            descent::Cue::Bitten => self.bitten_at = Some(scene.clock),
+            _ => {}
+        }
+        start_effect(&mut self.effects, *cue, &game.floor, scene)
     }
 
     fn crash(&self, scene: &Scene) -> Option<Crash> {
@@ -104,10 +120,6 @@ impl View for DescentView {
             + flicker * (0.25 + closeness(game));
         let in_view =
             Cell::all(maze.width, maze.height).map(|it| floor.sees(it, game.sight())).collect();
-        let hue =
-            [hues.blue, hues.green, hues.violet, hues.red][usize::from(floor.depth / 3).min(3)];
-        let (stone, fog) =
-            (EDGE.mix(hue, 0.45).mix(TEXT, 0.14), Some(Fog { floor, in_view, reach }));
 
         let field = FIELD_ABOVE_TIP;
         canvas.fill(SCREEN, INK);
@@ -120,12 +132,15 @@ impl View for DescentView {
         self.camera.covered = key.height();
         canvas.within(Rect { h: field.h - key.height(), ..field }, |canvas| {
             let board = Board::new(scene, maze, &self.effects, &mut self.camera, field);
-            let board = Board { stone, fog, ..board };
+            let fog = Some(Fog { floor, in_view, lights: vec![(board.player, reach)] });
+            let board = Board { stone: stone(floor.depth, &hues), fog, ..board };
             board.draw_ground(canvas);
             hazards::draw_fixtures(canvas, &board, floor);
             draw_ghost(canvas, &board, floor.depth);
             board.draw_contents(canvas);
-            game.stalker.iter().for_each(|stalker| hazards::draw_stalker(canvas, &board, stalker));
+            game.stalker
+                .iter()
+                .for_each(|stalker| hazards::draw_stalker(canvas, &board, 0, stalker));
             self.effects.draw(canvas, scene, maze, board.grid);
             if scene.ended.is_none() && !scene.is_backdrop {
                 hud::draw_map(canvas, floor, field);

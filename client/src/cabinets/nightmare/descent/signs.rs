@@ -7,12 +7,12 @@ use crate::cabinets::legend::{self, FIGURE, Sign};
 use crate::cabinets::nightmare::signs::{self, spot};
 use crate::draw::{Canvas, DIM, Rect, Style};
 
-const STAIRS: Sign = Sign {
+pub(in crate::cabinets::nightmare) const STAIRS: Sign = Sign {
     figure: |canvas, at| spot(at).goal(canvas, 0.0),
     brief: "the stairs",
     about: "The stairs: 100 points, and a boon. A $ is 10.",
 };
-const KEY: Sign = Sign {
+pub(in crate::cabinets::nightmare) const KEY: Sign = Sign {
     figure: |canvas, at| spot(at).key(canvas),
     brief: "a key",
     about: "A key. It opens a door as you come near.",
@@ -22,12 +22,12 @@ const DOOR: Sign = Sign {
     brief: "locked door",
     about: "A locked door.",
 };
-const SPIKES: Sign = Sign {
+pub(in crate::cabinets::nightmare) const SPIKES: Sign = Sign {
     figure: |canvas, at| spot(at).spikes(canvas, Spikes::Up),
     brief: "spikes",
     about: "Spikes rise and fall, and take 2 health.",
 };
-const FLOORBOARD: Sign = Sign {
+pub(in crate::cabinets::nightmare) const FLOORBOARD: Sign = Sign {
     figure: |canvas, at| spot(at).floorboard(canvas, 1.0),
     brief: "it creaks",
     about: "A board that creaks. Shots and pushes are noise too.",
@@ -37,7 +37,7 @@ const BLOCK: Sign = Sign {
     brief: "push or shoot",
     about: "Blocks guard treasure. Push them, or shoot them. One never moves so as to shut you in.",
 };
-const STALKER: Sign = Sign {
+pub(in crate::cabinets::nightmare) const STALKER: Sign = Sign {
     figure: |canvas, at| spot(at).stalker(canvas, true, true),
     brief: "sleeping stalker",
     about: "Time and noise wake the stalker where you came in. It gets ever faster, and its bite \

@@ -4,11 +4,12 @@ use arcade_games::SeatId;
 use arcade_games::party::{Game, MAX_GRADES, Presence};
 
 use super::{Wreck, standings};
+use crate::cabinets::common::record_player;
 use crate::cabinets::common::{draw_reading, record_reading};
 use crate::cabinets::snake::board::Board;
 use crate::cabinets::snake::impostor::{Eyes, draw_figure, facing};
 use crate::cabinets::snake::school::{STATUS, decor, draw_blackboard};
-use crate::cabinets::snake::words::{draw_tag, name_color, record_player};
+use crate::cabinets::snake::words::{draw_tag, name_color};
 use crate::draw::{Canvas, DIM, EDGE, INK, Look, Rect, Role, SCREEN, Style, TEXT};
 use crate::ui::{Scene, seat_color};
 

@@ -6,8 +6,9 @@ use arcade_games::SeatId;
 use arcade_games::party::Game;
 
 use super::board_of;
+use crate::cabinets::common::record_player;
 use crate::cabinets::snake::impostor::portrait;
-use crate::cabinets::snake::words::{name_color, record_player};
+use crate::cabinets::snake::words::name_color;
 use crate::draw::{Canvas, DIM, EDGE, INK, Rect, Role, SCREEN, Style, TEXT};
 use crate::ui::widgets::panel;
 use crate::ui::{Scene, seat_color};

@@ -3,7 +3,7 @@
 use arcade_games::rescue::{Enemy, Game, Pod, Power, Ship, Upgrade};
 use arcade_games::trek::{TICKS_PER_SECOND, Vector};
 
-use super::fleet;
+use super::invaders;
 use crate::cabinets::common::{draw_reading, record_reading};
 use crate::cabinets::trek::camera::pixels;
 use crate::cabinets::trek::hud::{BAR, LABEL, announce};
@@ -45,7 +45,7 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, game: &Game) {
         let note =
             format!("Two of your {} cadets can leave the bridge to crew a post.", game.cadets);
         draw_cards(canvas, scene, (&heading, &note), offer, |choice| {
-            card(game, choice, &scene.hues)
+            priced_card(game, choice, &scene.hues)
         });
     } else if scene.ended.is_none() && !scene.is_counting_down {
         draw_orders(canvas, game);
@@ -144,7 +144,7 @@ fn draw_orders(canvas: &mut Canvas, game: &Game) {
         _ if wave.number == 1 => {
             "Fly over the ringed pods: each cadet multiplies your score.".into()
         }
-        Some(kind) => format!("{}: {}", fleet::name(kind), fleet::advice(kind)),
+        Some(kind) => format!("{}: {}", invaders::name(kind), invaders::advice(kind)),
         None => "Bring them home.".into(),
     };
     let age = wave.ticks as f32 / f32::from(TICKS_PER_SECOND) / BANNER_SECONDS;
@@ -152,12 +152,14 @@ fn draw_orders(canvas: &mut Canvas, game: &Game) {
         (true, _) => {
             announce(canvas, "WAVE CLEARED", "The next one is on its way.", hues.gold, 0.5)
         }
-        (_, Some(boss)) => announce(canvas, fleet::name(boss), fleet::advice(boss), hues.red, age),
+        (_, Some(boss)) => {
+            announce(canvas, invaders::name(boss), invaders::advice(boss), hues.red, age)
+        }
         (_, None) => announce(canvas, &format!("WAVE {}", wave.number), &orders, hues.cyan, age),
     }
 }
 
-fn card(game: &Game, choice: Option<Upgrade>, hues: &Hues) -> Card {
+pub(in crate::cabinets::trek) fn card(choice: Option<Upgrade>, hues: &Hues) -> Card {
     let (sign, title, does, color) = match choice {
         Some(Upgrade::Gunners) => ('!', "GUNNERS", "The guns reload faster.", hues.gold),
         Some(Upgrade::Optics) => ('@', "OPTICS", "The guns reach further.", hues.gold),
@@ -171,10 +173,15 @@ fn card(game: &Game, choice: Option<Upgrade>, hues: &Hues) -> Card {
         Some(Upgrade::Repairs) => ('+', "REPAIRS", "Three more hull.", hues.green),
         None => ('★', "BRIDGE", "They all stay.", TEXT),
     };
-    let now = game.multiplier();
+    Card { sign, title, words: does.into(), color }
+}
+
+/// With what it does to the multiplier.
+fn priced_card(game: &Game, choice: Option<Upgrade>, hues: &Hues) -> Card {
+    let (card, now) = (card(choice, hues), game.multiplier());
     let score = match choice {
         Some(_) => format!("drops to x{}", now.saturating_sub(Upgrade::CREW.into())),
         None => format!("stays x{now}"),
     };
-    Card { sign, title, words: format!("{does}\nScore {score}."), color }
+    Card { words: format!("{}\nScore {score}.", card.words), ..card }
 }

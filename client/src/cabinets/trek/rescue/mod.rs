@@ -1,16 +1,17 @@
 //! RESCUE on the screen: what is drawn in which order, and what each cue sets off.
 
-mod fleet;
-mod hud;
+pub(super) mod battle;
+pub(super) mod hud;
+pub(super) mod invaders;
 
-use arcade_games::rescue::{self, Beam, Enemy, Kind, Power};
-use arcade_games::trek::{Laser, PIXEL, TICKS_PER_SECOND, Vector};
+use arcade_games::rescue::{self, Beam, Power};
+use arcade_games::trek::{Laser, TICKS_PER_SECOND, Vector};
 use arcade_games::{Column, Cue, Game};
 
-pub(super) use self::fleet::draw_help;
+use self::battle::{Battle, Others};
+pub(super) use self::invaders::draw_help;
 use super::camera::{Camera, between, pixels};
 use super::craft::{self, Pose};
-use super::effects::{self, Effects};
 use super::ship::{CENTRE, SmoothedShip, draw_sight, draw_wreck};
 use super::sky::Sky;
 use super::{beams, help, radar, sounds};
@@ -19,79 +20,34 @@ use crate::draw::{Canvas, Rect, SCREEN, TEXT};
 use crate::sound::{Sound, Tune};
 use crate::ui::{Crash, GHOST_OPACITY, Scene, Verdict, View};
 
-const WOUND_SECONDS: f32 = 0.15;
-const LANCE_SECONDS: f32 = 0.3;
 const SHIELD_RADIUS: f32 = 24.0;
 /// Where the key lies, between the power switches and the radar.
 const KEY_AREA: Rect = Rect { w: radar::AREA.x, h: ABOVE_HINTS.h - 3, ..ABOVE_HINTS }.indented(190);
 
-#[derive(Default)]
 pub(super) struct RescueView {
-    effects: Effects,
+    battle: Battle,
     shown: Option<SmoothedShip>,
-    /// The enemies that were lately hit, and when.
-    wounds: Vec<(u16, f32)>,
-    /// The lances that have lately struck: from where, which way and when.
-    lances: Vec<(Vector, Vector, f32)>,
+}
+
+impl Default for RescueView {
+    fn default() -> Self {
+        Self { battle: Battle::new(1.0), shown: None }
+    }
 }
 
 impl View for RescueView {
     fn cue(&mut self, cue: &Cue, scene: &Scene) -> Option<Sound> {
         let (Cue::Rescue(cue), Game::Rescue(game)) = (cue, scene.game) else { return None };
-        let mut show = |kind, place, words: &str, sound| {
-            self.effects.add(kind, pixels(place), words, scene);
-            sound
-        };
-        Some(match *cue {
-            rescue::Cue::WaveBegan if game.wave.boss().is_some() => sounds::BOSS,
-            rescue::Cue::WaveBegan => sounds::UNCLOAK,
-            rescue::Cue::WaveCleared => sounds::LEVEL_UP,
-            rescue::Cue::Crewed | rescue::Cue::Recharged => sounds::RECHARGE,
-            rescue::Cue::Rerouted(_) => sounds::REROUTE,
-            rescue::Cue::Fired => sounds::LASER,
-            rescue::Cue::Snatched => sounds::MAYDAY,
-            rescue::Cue::Launched => sounds::TORPEDO,
-            rescue::Cue::Charging => sounds::CHARGE,
-            rescue::Cue::Deflected(place) => show(effects::Kind::Glance, place, "", sounds::GLANCE),
-            rescue::Cue::PodLost(place) => {
-                show(effects::Kind::Uncloak, place, "CADET LOST", sounds::POD_LOST)
-            }
-            rescue::Cue::Absorbed => {
-                show(effects::Kind::Glance, game.ship.position, "SHIELD HIT", sounds::BLAST)
-            }
-            rescue::Cue::Rescued(place, points) => {
-                let words = format!("CADET ABOARD +{points} · x{}", game.multiplier());
-                show(effects::Kind::Rescue, place, &words, sounds::RESCUE)
-            }
-            rescue::Cue::Killed(kind, place, points) => {
-                let radius = if kind == Kind::Mine {
-                    rescue::Game::MINE_BLAST / 2
-                } else {
-                    kind.radius() + 4 * PIXEL
-                };
-                let words = if points > 0 { format!("+{points}") } else { String::new() };
-                let blast = effects::Kind::Blast((radius / PIXEL) as f32);
-                show(blast, place, &words, sounds::EXPLOSION)
-            }
-            rescue::Cue::Hurt => {
-                show(effects::Kind::Ram, game.ship.position, "HULL HIT", sounds::RAM)
-            }
-            rescue::Cue::Hit(id) => {
-                self.wounds.retain(|it| scene.fading(Some(it.1), WOUND_SECONDS) > 0.0);
-                self.wounds.push((id, scene.clock));
-                return None;
-            }
-            rescue::Cue::Lanced(from, way) => {
-                self.lances.retain(|it| scene.fading(Some(it.2), LANCE_SECONDS) > 0.0);
-                self.lances.push((from, way, scene.clock));
-                sounds::LANCE
-            }
-        })
+        self.battle.cue(
+            *cue,
+            (game.ship.position, game.multiplier(), game.wave.boss().is_some()),
+            scene,
+        )
     }
 
     fn crash(&self, scene: &Scene) -> Option<Crash> {
         let Game::Rescue(game) = scene.game else { return None };
-        let words = format!("A {} broke your hull.", fleet::name(game.killer?).to_lowercase());
+        let words = format!("A {} broke your hull.", invaders::name(game.killer?).to_lowercase());
         Some(Crash { at: CENTRE.pixel(), words })
     }
 
@@ -99,7 +55,7 @@ impl View for RescueView {
         let (Game::Rescue(before), Game::Rescue(game)) = (scene.previous, scene.game) else {
             return;
         };
-        let (ship, hues, (jolt, shake)) = (&game.ship, scene.hues, self.effects.jolt(scene));
+        let (ship, hues, (jolt, shake)) = (&game.ship, scene.hues, self.battle.effects.jolt(scene));
         let (velocity, thrust) = match ship.power {
             _ if game.offer.is_some() => (Vector::default(), 0.0),
             Power::Engines => (ship.velocity(), 1.0),
@@ -114,13 +70,20 @@ impl View for RescueView {
         let key = BoardKey::new(canvas, scene, seconds, KEY_AREA, || help::KEY.into());
         key.draw(canvas);
         draw_ghost(canvas, scene, camera);
-        self.draw_others(canvas, scene, camera, before, game);
+        let others = Others {
+            enemies_before: &before.enemies,
+            enemies: &game.enemies,
+            torpedoes: &game.torpedoes,
+            pods: &game.pods,
+            full_hull: &|kind| kind.hull(game.wave.number),
+        };
+        self.battle.draw(canvas, scene, camera, &others);
         let pose = Pose::new(camera.centre, shown.angle);
         match scene.ended.filter(|_| game.killer.is_some()) {
             Some(age) => draw_wreck(canvas, pose, age, scene.is_calm),
             None => draw_ship(canvas, scene, pose, game, shown.thrust, jolt),
         }
-        self.effects.draw(canvas, scene, camera);
+        self.battle.effects.draw(canvas, scene, camera);
         if !scene.is_backdrop {
             hud::draw(canvas, scene, game);
         }
@@ -150,44 +113,6 @@ impl View for RescueView {
     fn verdict(&self, game: &Game, _: bool) -> Verdict {
         let columns = [Column::Score, Column::Extra("wave"), Column::Extra("cadets")];
         Verdict::of("SHIP LOST", &game.record(), &columns)
-    }
-}
-
-impl RescueView {
-    fn draw_others(
-        &self,
-        canvas: &mut Canvas,
-        scene: &Scene,
-        camera: Camera,
-        before: &rescue::Game,
-        game: &rescue::Game,
-    ) {
-        let project = |was: Vector, now: Vector| camera.project(between(was, now, scene.progress));
-        for pod in &game.pods {
-            craft::draw_pod(canvas, project(pod.position, pod.position), 1, scene.clock);
-        }
-        for enemy in &game.enemies {
-            let was = before.enemies.iter().find(|was| was.id == enemy.id).unwrap_or(enemy);
-            let wounded = self.wounds.iter().rfind(|it| it.0 == enemy.id && !scene.is_calm);
-            let glow = scene.fading(wounded.map(|it| it.1), WOUND_SECONDS);
-            let at = project(was.position, enemy.position);
-            fleet::draw_enemy(canvas, enemy, at, game.wave.number, glow, scene.clock);
-        }
-        for torpedo in &game.torpedoes {
-            let at = project(torpedo.position - torpedo.velocity, torpedo.position);
-            canvas.line(at, at - pixels(torpedo.velocity) * 6.0, 2.0, scene.hues.orange, 0.5);
-            canvas.disc(at, 4.0, scene.hues.orange, 1.0);
-            canvas.disc(at, 2.0, TEXT, 1.0);
-        }
-        for &(from, way, struck) in &self.lances {
-            let (from, left) = (project(from, from), scene.fading(Some(struck), LANCE_SECONDS));
-            let to = from + pixels(way) * (Enemy::LANCE_REACH / PIXEL) as f32;
-            for (width, color) in
-                [(10.0, scene.hues.pink), (3.0, TEXT)].into_iter().filter(|_| left > 0.0)
-            {
-                canvas.line(from, to, width * left, color, left);
-            }
-        }
     }
 }
 

@@ -104,12 +104,15 @@ impl OwnSeat<'_> {
     /// `None` for a host who has nobody to play against yet.
     fn go(&self) -> Option<Item<Choice>> {
         let is_idle = |&seat: &SeatId| !self.is_own(seat) && !self.lobby.ready.contains(&seat);
+        let stage = self.multiplayer.stage;
         let (label, about) = match (self.is_host(), self.taken().filter(is_idle).count()) {
             (true, _) if self.play.state().next_players() < 2 => return None,
-            (true, 0) => ("START", "A friend who comes later plays from the next round."),
+            (true, 0) => {
+                ("START", &*format!("A friend who comes later plays from the next {stage}."))
+            }
             (true, idle) => (
                 "START",
-                &*format!("Not ready yet: {idle}. They watch, and can join any later round."),
+                &*format!("Not ready yet: {idle}. They watch, and can join any later {stage}."),
             ),
             (false, _) if self.is_ready() => {
                 ("I AM NOT READY", "You are ready. This takes that back.")
@@ -130,7 +133,10 @@ impl OwnSeat<'_> {
         let mut items = vec![first];
         let has_room = self.taken().count() < SeatId::MAX;
         if self.is_host() && has_room {
-            let about = "It gives its seat up when a friend needs it.";
+            let about = match self.play.spec().is_coop {
+                true => "A teammate who helps. The run is then not ranked.",
+                false => "It gives its seat up when a friend needs it.",
+            };
             items.push(Item::new(Choice::AddComputer, "ADD COMPUTER").about(about));
         }
         items.extend(later);

@@ -17,14 +17,15 @@ use crate::ui::play::transition::Transition;
 use crate::ui::widgets::{
     Field, Hints, Item, Menu, Prompt, Qr, dialog, page, panel, status, wrapped,
 };
-use crate::ui::{Multiplayer, Ui, sounds};
+use crate::ui::{Multiplayer, Route, Ui, sounds};
 
+const NEWS: Rect = Rect::new(170, 15, 330, 12);
 const CARDS: Rect = Rect::new(16, 50, 364, 170);
 const QR: Rect = Rect::new(16, 227, 111, 111);
 const LINK: Rect = Rect::new(135, 227, 245, 112);
 const MENU: Rect = Rect::new(388, 50, 236, 290);
 const ABOUT_HEIGHT: i32 = 32;
-/// It shows where the menu leaves room.
+/// It shows where the menu leaves room. A co-op game's are a line shorter.
 const BRIEF_RULES: Rect = MENU.below(156);
 /// After a podium, keys do nothing for this long: they were meant for the podium.
 const SETTLE_SECONDS: f32 = 0.5;
@@ -92,7 +93,7 @@ impl LobbyView {
         ui.event.take_if(|_| age < SETTLE_SECONDS && play.result().is_some());
         // A dialog takes every event.
         let event = ui.event.take_if(|_| self.dialog.is_some());
-        page(ui, "PARTY", ui.accent(cabinet));
+        page(ui, ui.cabinets.mode_of(play.setup()).title, ui.accent(cabinet));
         let state = signs::waiting_state(play, self.needs_attention);
         ui.output.title = format!("{} - {state} - room {}", cabinet.title, play.code());
         (ui.output.tune, ui.output.is_animating) = (Some(sounds::MENU), ui.has_focus);
@@ -116,15 +117,19 @@ impl LobbyView {
         ui.canvas
             .content
             .bring_forward(2, |it| matches!(it.role, Role::Button { id, .. } if id == first));
-        if MENU.y + Menu::height(&items) + ABOUT_HEIGHT <= BRIEF_RULES.y {
-            panel(&mut ui.canvas, BRIEF_RULES, EDGE);
-            (multiplayer.brief_rules)(&mut ui.canvas, BRIEF_RULES.inset(8));
+        let rules = BRIEF_RULES.below(if play.spec().is_coop { 16 } else { 0 });
+        if MENU.y + Menu::height(&items) + ABOUT_HEIGHT <= rules.y {
+            panel(&mut ui.canvas, rules, EDGE);
+            (multiplayer.brief_rules)(&mut ui.canvas, rules.inset(8));
         }
         let mut hints = Hints::bar(ui).choosing(ui);
         if let Some(result) = result
             && hints.letter(ui, 'r', "last result")
         {
             result.reopen();
+        }
+        if play.spec().is_coop && hints.letter(ui, 't', "team ranking") {
+            ui.go(Route::TeamRanking(play.setup().rules().0, player_count(play)));
         }
         if hints.offer_asking(ui, Position::Escape, "leave", leave_party(play).as_ref()) {
             return Some(Transition::Leave);
@@ -245,15 +250,17 @@ fn draw_heading(ui: &mut Ui, play: &Play, lobby: &Lobby, multiplayer: &Multiplay
         _ if players < 2 => "You can start once a friend is ready.".into(),
         _ => "Start when your friends are in.".into(),
     };
-    status(ui, Rect::new(140, 15, 340, 12), &news, Style::small(TEXT));
+    status(ui, NEWS, &news, Style::small(TEXT));
+    let has_bot = play.state().players.iter().any(|player| player.bot && !player.left);
+    let summary = (multiplayer.summary)(&lobby.setup, players.max(2));
+    let summary = match (play.spec().is_coop, has_bot) {
+        (false, _) => summary,
+        (true, false) => format!("{summary} · ranked, under your names"),
+        (true, true) => format!("{summary} · not ranked: a computer plays"),
+    };
     let (gold, canvas) = (ui.hues().gold, &mut ui.canvas);
     canvas.block(Role::Text, |canvas| {
-        canvas.text(
-            140,
-            28,
-            &(multiplayer.summary)(&lobby.setup, players.max(2)),
-            Style::small(DIM),
-        );
+        canvas.text(NEWS.x, 28, &summary, Style::small(DIM));
         let width = canvas.text(
             616,
             14,

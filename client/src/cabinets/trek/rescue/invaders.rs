@@ -1,4 +1,4 @@
-//! The invaders' fleet: each kind's name, its picture, and how to beat it.
+//! The invaders: each kind's name, its picture, and how to beat it.
 
 use arcade_games::rescue::{Enemy, Kind};
 use arcade_games::trek::PIXEL;
@@ -20,7 +20,7 @@ static DREADNOUGHT: RotatedSprite = RotatedSprite::of("dreadnought");
 /// The rays that draw an arc of armour, each side of the nose.
 const ARMOUR_RAYS: i32 = 6;
 
-pub(super) fn name(kind: Kind) -> &'static str {
+pub(in crate::cabinets::trek) fn name(kind: Kind) -> &'static str {
     match kind {
         Kind::Rammer => "RAMMER",
         Kind::Snatcher => "SNATCHER",
@@ -33,7 +33,7 @@ pub(super) fn name(kind: Kind) -> &'static str {
     }
 }
 
-pub(super) fn advice(kind: Kind) -> &'static str {
+pub(in crate::cabinets::trek) fn advice(kind: Kind) -> &'static str {
     match kind {
         Kind::Rammer => "Turn and shoot before it hits you.",
         Kind::Snatcher => "It tows a pod away. Hunt it down.",
@@ -46,7 +46,10 @@ pub(super) fn advice(kind: Kind) -> &'static str {
     }
 }
 
-fn picture(kind: Kind, hues: &Hues) -> (&'static RotatedSprite, Color) {
+pub(in crate::cabinets::trek) fn picture(
+    kind: Kind,
+    hues: &Hues,
+) -> (&'static RotatedSprite, Color) {
     match kind {
         Kind::Rammer => (&INVADER, hues.red),
         Kind::Snatcher => (&SNATCHER, hues.violet),
@@ -59,20 +62,21 @@ fn picture(kind: Kind, hues: &Hues) -> (&'static RotatedSprite, Color) {
     }
 }
 
-/// `glow` is that of a fresh hit, from 0 to 1.
+/// `full` is the hull that it came with, and `glow` that of a fresh hit, from 0 to 1.
 pub(super) fn draw_enemy(
     canvas: &mut Canvas,
     enemy: &Enemy,
-    at: Point,
-    wave: u16,
+    (at, zoom): (Point, f32),
+    full: u16,
     glow: f32,
     clock: f32,
 ) {
-    let (kind, hues, radius) = (enemy.kind, canvas.hues, (enemy.kind.radius() / PIXEL) as f32);
+    let (kind, hues, radius) =
+        (enemy.kind, canvas.hues, (enemy.kind.radius() / PIXEL) as f32 * zoom);
     let ((sprite, tint), angle) = (picture(kind, &hues), pixels(enemy.facing).angle());
     if let Some(ticks) = enemy.charging() {
         let urgency = 1.0 - f32::from(ticks) / f32::from(Enemy::CHARGE);
-        let end = at + Point::towards(angle) * (Enemy::LANCE_REACH / PIXEL) as f32;
+        let end = at + Point::towards(angle) * ((Enemy::LANCE_REACH / PIXEL) as f32 * zoom);
         canvas.line(at, end, 1.0 + 4.0 * urgency, hues.pink, 0.3 + 0.4 * urgency);
     }
     if kind == Kind::Mine {
@@ -80,13 +84,13 @@ pub(super) fn draw_enemy(
     }
     let pose = Pose { at, angle, scale: 1 + i32::from(kind.is_boss()) };
     let look = Look { opacity: if enemy.is_cloaked() { 0.14 } else { 1.0 }, ..Look::tinted(tint) };
-    sprite.draw(canvas, pose, look, (TEXT, glow));
+    sprite.draw_from(zoom < 1.0, canvas, pose, look, (TEXT, glow));
     if kind.is_armoured() {
         let ray = |index: i32| at + Point::towards(angle + index as f32 * 0.175) * (radius + 4.0);
         (-ARMOUR_RAYS..ARMOUR_RAYS)
             .for_each(|it| canvas.line(ray(it), ray(it + 1), 2.0, hues.cyan, 0.8));
     }
-    let ((x, y), full) = (at.pixel(), kind.hull(wave));
+    let (x, y) = at.pixel();
     if enemy.hull < full && !enemy.is_cloaked() {
         let bar = Rect::around((x, y - radius as i32 - 8), 2 * radius as i32, 2);
         canvas.fill(bar, EDGE);
