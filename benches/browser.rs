@@ -16,8 +16,9 @@ use serde_json::{Map, Value, json};
 
 use self::support::chromium::{Chromium, SITE};
 use self::support::visitor::ON_ITS_SIDE;
-use self::support::{Served, database, soon};
+use self::support::{Served, database};
 
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
 const VISITS: usize = 5;
 const SCENE_TIME: Duration = Duration::from_secs(10);
 /// Notes when each frame that paints has ended, and how long its script took.
@@ -44,7 +45,7 @@ struct Scene {
     title: &'static str,
 }
 
-const SCENES: [Scene; 5] = [
+const SCENES: [Scene; 7] = [
     Scene { name: "menu", rows: &[], keys: &[], title: "menu" },
     Scene {
         name: "snake_full",
@@ -70,7 +71,16 @@ const SCENES: [Scene; 5] = [
         keys: &["ArrowDown", "ArrowLeft", "ArrowUp", "Enter", "Escape"],
         title: "NIGHTMARE - playing",
     },
+    Scene { name: "fleet", rows: &team("CO-OP STAR TREK"), keys: &[], title: "wave 10" },
+    Scene { name: "company", rows: &team("CO-OP NIGHTMARE"), keys: &[], title: "floor 5" },
 ];
+
+/// The rows that start a co-op game with seven computer players.
+const fn team(game: &'static str) -> [&'static str; 10] {
+    let mut rows = ["ADD COMPUTER"; 10];
+    (rows[0], rows[1], rows[9]) = ("PLAY TOGETHER", game, "START");
+    rows
+}
 
 async fn phone(server: &Served) -> Chromium {
     let mut phone = Chromium::with_site(&server.host).await;
@@ -110,12 +120,12 @@ async fn scene(server: &Served, Scene { rows, keys, title, .. }: &Scene) -> Valu
     phone.keys(keys).await;
     // These speed auto play up, and call up Star Trek's enemies.
     let has_begun = format!("/{title}/.test(document.title)");
-    soon(async {
+    let wait = async {
         while phone.evaluate(&has_begun).await == false {
             phone.keys(&["KeyF", "KeyR"]).await;
         }
-    })
-    .await;
+    };
+    tokio::time::timeout(LONGEST_WAIT, wait).await.expect("the scene should come");
     // NIGHTMARE waits for a first step.
     phone.key("keyDown", "ArrowUp").await;
     time_frames(phone).await

@@ -72,8 +72,10 @@ def compile_client() -> Path:
         f"--config=target.{TARGET}.rustflags={flags!r}",
         f"--target={TARGET}",
         f"--target-dir={WORK}",
-        # The screens are built for speed, which would else copy large functions into each caller.
-        *("--", "-Cllvm-args=-inline-threshold=50"),
+        # The screens are built for speed, which would else unroll loops, and copy large functions
+        # into each caller.
+        *("--", "-Cllvm-args=-inline-threshold=15", "-Cllvm-args=-inlinehint-threshold=120"),
+        "-Cllvm-args=-unroll-threshold=0",
     )
     return WORK / TARGET / "browser" / "arcade_client.wasm"
 

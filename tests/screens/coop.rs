@@ -134,7 +134,7 @@ fn eight_show_on_one_screen_late_in_a_run_and_computers_make_it_unranked() {
         });
         stage.looks_like(&format!("{name}-of-eight"));
         if is_renewing() && row == FLEET {
-            write_film("docs/images/fleet-in-motion.png", &stage.film(6));
+            write_film("docs/images/fleet-in-motion.png", &stage.film(4));
         }
         while !stage.title().contains("game over") {
             stage.run(10.0);

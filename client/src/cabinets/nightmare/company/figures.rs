@@ -41,9 +41,9 @@ impl Spot {
 
     pub(super) fn sleeper(self, canvas: &mut Canvas, seat: SeatId) {
         let color = seat_color(seat, &canvas.hues);
-        canvas.rounded(self.rect(), color);
-        canvas.rounded(self.rect().inset(2), INK);
-        self.letter(canvas, 'z', color);
+        canvas.rounded(self.rect().inset(-1), color);
+        canvas.rounded(self.rect(), INK);
+        self.letter(canvas, 'Z', color);
     }
 
     pub(super) fn gate(self, canvas: &mut Canvas, is_vault: bool) {

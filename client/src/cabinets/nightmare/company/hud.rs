@@ -52,7 +52,7 @@ fn news(scene: &Scene, game: &Game) -> Option<String> {
                 "You have fallen. Scout as a ghost, or knock ({}) to draw a stalker off.",
                 scene.label(Key::Fire)
             ),
-            Some(it) => format!("{} has fallen. Stand beside the z to wake them!", name(it)),
+            Some(it) => format!("{} has fallen. Stand beside the Z to wake them!", name(it)),
             None => {
                 match game.quarry(game.stalkers.first()?.place.cell).filter(|_| game.waited == 0)? {
                     it if is_you(&it) => {

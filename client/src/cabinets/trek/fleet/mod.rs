@@ -109,7 +109,8 @@ impl View for FleetView {
         let camera = Camera { eye: Point::default(), centre: Point::from((0, BAR.h)) + shake };
         let hue = [hues.red, hues.blue, hues.green, hues.violet][usize::from(game.wave.number % 4)];
         let drifting = Camera { eye: Point::new(DRIFT * scene.clock, 300.0), ..camera };
-        Sky { camera: drifting, motion: Point::default(), hue, clock: scene.clock }.draw(canvas);
+        Sky { camera: drifting, motion: Point::default(), hue, clock: scene.clock }
+            .draw_around(canvas, |_| {});
         let seconds = game.ticks as f32 / f32::from(TICKS_PER_SECOND);
         let key = BoardKey::new(canvas, scene, seconds, ABOVE_HINTS.inset(2), || signs::KEY.into());
         key.draw(canvas);

@@ -67,8 +67,9 @@ pub(super) fn draw(
         }
         return;
     }
+    // A glow tells a friend from an invader of the same colour.
+    canvas.disc(pose.at, SHIELD_RADIUS, TEXT, if is_own { 0.3 } else { 0.12 });
     if is_own {
-        canvas.disc(pose.at, SHIELD_RADIUS, TEXT, 0.16);
         draw_sight(canvas, pose, (ship.reach() as f32 * FAR) as i32);
     }
     if let Some(beam) = pilot.beam {
