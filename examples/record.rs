@@ -23,13 +23,16 @@ fn main() -> Result<()> {
         bail!("Usage: record SETUP_JSON FILE");
     };
     let setup: Setup = codec::decode_json(setup).context("Cannot read the set-up")?;
-    let mut pilot = setup.computer(Skill::Hard, 0);
+    let mut pilots: Vec<_> =
+        (0..SeatId::MAX as u64).map(|seed| setup.computer(Skill::Hard, seed)).collect();
     let mut entropy = Secret([0; 32]);
     let mut recording = Recording::start(setup, entropy.draw())?;
     while recording.replay().cause().is_none() {
         let seats = recording.replay().spec().seat_ids();
-        let mut inputs: Vec<_> =
-            seats.flat_map(|seat| pilot.inputs(recording.game(), seat)).collect();
+        let mut inputs: Vec<_> = seats
+            .zip(&mut pilots)
+            .flat_map(|(seat, pilot)| pilot.inputs(recording.game(), seat))
+            .collect();
         if recording.replay().spec().has_lobby() {
             inputs.extend(rooms_inputs(recording.replay().ticks()));
         }

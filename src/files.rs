@@ -73,7 +73,7 @@ fn replay_json(replay: &Replay, last: &Game) -> Value {
     };
     let seats =
         replay.spec().seat_ids().filter(|&seat| placings.as_ref().is_none_or(|it| it.has(seat)));
-    let is_solo = replay.spec().seats == 1;
+    let has_score = replay.spec().seats == 1 || replay.spec().is_coop;
     json!({
         "game": game,
         "rules": rules,
@@ -83,8 +83,8 @@ fn replay_json(replay: &Replay, last: &Game) -> Value {
         "cause": replay.cause(),
         "winner": placings.as_ref().and_then(|placings| placings.winner()).map(SeatId::index),
         "players": seats.map(player).collect::<Value>(),
-        "score": is_solo.then_some(record.score),
-        "extras": is_solo.then_some(&record.extras),
+        "score": has_score.then_some(record.score),
+        "extras": has_score.then_some(&record.extras),
     })
 }
 
@@ -100,6 +100,7 @@ pub(crate) fn verify_replay(path: &Path, as_json: bool) -> Result<()> {
     };
     let result = match placings.as_ref().map(|placings| (placings.winner(), seats)) {
         None => "unfinished".into(),
+        Some(_) if replay.spec().is_coop => format!("team score {}", record.score),
         Some((Some(_), 1)) => "won".into(),
         Some((None, 1)) => "lost".into(),
         Some((Some(seat), _)) => format!("{} wins", player(seat)),
@@ -119,7 +120,7 @@ pub(crate) fn verify_replay(path: &Path, as_json: bool) -> Result<()> {
         seats
             .try_for_each(|seat| writeln!(out, "{}: place {}", player(seat), placings.of(seat)))?;
     }
-    if seats == 1 {
+    if seats == 1 || replay.spec().is_coop {
         writeln!(out, "score: {}", record.score)?;
         record.extras.iter().try_for_each(|(name, value)| writeln!(out, "{name}: {value}"))?;
     }

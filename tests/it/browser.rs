@@ -1,6 +1,8 @@
 //! The browser client in Chromium. It leaves screenshots in `target/tmp`.
 
 mod club;
+#[cfg(feature = "window")]
+mod coop;
 mod courses;
 mod daily;
 mod duels;
@@ -22,6 +24,11 @@ use crate::support::visitor::SINGLE_PLAY;
 use crate::support::*;
 
 const PLAY: &str = "http://arcade.test/play";
+/// Chromium can be given no gamepad, so this stands in for the browser's list of them.
+const GAMEPAD: &str = "let held; navigator.getGamepads = () => [null, { axes: [0, 0],
+        buttons: Array.from({ length: 17 }, (_, button) => ({ pressed: button === held })) }];
+    window.push = async (...buttons) => { for (held of buttons.flatMap(it => [it, -1]))
+        for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); }";
 
 async fn visitor(server: &TestServer) -> Chromium {
     let address = server.address();
@@ -127,12 +134,7 @@ async fn a_code_makes_the_browser_the_desktops_player() {
 async fn a_gamepad_works_the_menus_and_a_game() {
     let server = TestServer::start().await;
     let mut browser = visitor(&server).await;
-    // Chromium can be given no gamepad, so this stands in for the browser's list of them.
-    let gamepad = "let held; navigator.getGamepads = () => [null, { axes: [0, 0],
-            buttons: Array.from({ length: 17 }, (_, button) => ({ pressed: button === held })) }];
-        window.push = async (...buttons) => { for (held of buttons.flatMap(it => [it, -1]))
-            for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); }";
-    browser.prepare(gamepad).await;
+    browser.prepare(GAMEPAD).await;
     browser.open(PLAY).await;
     browser.title_with("welcome").await;
     let [a, b, start, down, right, fast] = [0, 1, 9, 13, 15, 3];

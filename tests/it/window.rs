@@ -88,7 +88,7 @@ fn a_window_hosts_with_no_server_and_a_second_on_the_same_folder_pastes_the_invi
     let listen = taken.local_addr().unwrap().to_string();
     let host = desktop.open(&mut desktop.arcade(folder.path(), &["--listen", &listen]));
     // PLAY TOGETHER, DUEL A FRIEND.
-    host.keys(&["Return", "Down", "Down", "Return"]);
+    host.keys(&["Return", "Down", "Down", "Down", "Down", "Return"]);
     host.title_with("waiting - room");
     host.keys(&["Return"]);
 

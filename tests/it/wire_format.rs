@@ -86,7 +86,7 @@ fn every_variant_is_pinned() {
 
 #[test]
 fn the_numbers_of_protocol_1s_messages_are_refused() {
-    for number in [0, 2, 3, 4, 5, 9, 255] {
+    for number in [0, 2, 3, 4, 5, 10, 255] {
         let error = codec::decode_client(&[number, 0]).unwrap_err().to_string();
         assert_eq!(error, format!("malformed message: unknown kind {number}"));
     }

@@ -21,7 +21,7 @@ fn modes() -> impl Iterator<Item = (Setup, usize)> {
         Setup::Descent(descent::Setup {}),
     ];
     let together = [(snake(snake::Mode::Dual), 2), (Setup::Party(party::Setup::default()), 8)];
-    let teams = [(Setup::Fleet(fleet::Setup {}), 8), (Setup::Company(company::Setup {}), 3)];
+    let teams = [(Setup::Fleet(fleet::Setup {}), 3), (Setup::Company(company::Setup {}), 3)];
     solo.into_iter().map(|setup| (setup, 1)).chain(together).chain(teams)
 }
 

@@ -79,13 +79,18 @@ pub(super) fn draw_name(canvas: &mut Canvas, scene: &Scene, seat: SeatId, (x, y)
     canvas.text(x, area.y + 2, name, style);
 }
 
+/// Whether the page lists `seat`. On a phone a long list would push the news under the pad.
+pub(super) fn is_listed(scene: &Scene, team: &Team, seat: SeatId) -> bool {
+    team.playing().count() <= 3 || scene.is_own(seat) || scene.own_seat().is_none()
+}
+
 /// What a player must be told of their own place in the team, if anything.
 pub(super) fn own_news(scene: &Scene, team: &Team, stage: &str) -> Option<String> {
     let seat = scene.own_seat()?;
     match team.member(seat).presence {
         Presence::Waiting => Some(format!("You join at the next {stage}.")),
         Presence::Playing if team.is_away(seat) => {
-            Some("The team plays on. Press a key to be back.".into())
+            Some("The team plays on. Steer, and you are back.".into())
         }
         _ => None,
     }

@@ -2,7 +2,8 @@
 
 use arcade_games::nightmare::{self, BuiltIn, Difficulty, Maze, MazeFile};
 use arcade_games::{
-    Dice, Input, Key, Placings, SeatId, Setup, descent, party, rescue, snake, term, trek,
+    Dice, Input, Key, Placings, SeatId, Setup, company, descent, fleet, party, rescue, snake, term,
+    trek,
 };
 use arcade_protocol::{
     Call, CallId, Cause, Challenge, ClientMessage, Command, Delta, Entered, Entry, Greeting, Hello,
@@ -184,7 +185,7 @@ fn client_messages() -> Vec<ClientMessage> {
     messages
 }
 
-fn setups() -> [Setup; 10] {
+fn setups() -> [Setup; 12] {
     let maze = Maze::parse(MAZE.as_bytes()).unwrap();
     [
         Setup::Snake(snake::Setup::standard(snake::Mode::Single)),
@@ -195,6 +196,8 @@ fn setups() -> [Setup; 10] {
         Setup::Term(term::Setup::Attack),
         Setup::Rescue(rescue::Setup {}),
         Setup::Descent(descent::Setup {}),
+        Setup::Fleet(fleet::Setup {}),
+        Setup::Company(company::Setup {}),
         Setup::Nightmare(nightmare::Setup::built_in(BuiltIn::Nursery, Difficulty::Easy)),
         Setup::Nightmare(nightmare::Setup::custom(maze, Difficulty::Hard)),
     ]

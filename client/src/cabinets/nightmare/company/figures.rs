@@ -165,9 +165,11 @@ pub(super) fn draw_dreamer(canvas: &mut Canvas, board: &Board, game: &Game, drea
         if dreamer.shields > 0 {
             canvas.rounded(spot.rect().inset(-2), item_look(Item::Shield, &scene.hues).1);
         }
-        // A key turns them in this very frame, though its step waits for the next tick.
+        // A key turns them and makes them lean in this very frame, though its step waits for the next tick.
         let pressed = scene.upcoming.iter().filter(|input| input.seat == seat && input.down);
         let facing = pressed.filter_map(|input| Direction::of_key(input.key)).next_back();
+        let (right, down) = facing.map_or((0, 0), Direction::offset);
+        let spot = spot.shifted(2 * i32::from(right), 2 * i32::from(down));
         spot.dreamer(canvas, seat, facing.or(Some(dreamer.facing)));
         if game.team.is_away(seat)
             || (dreamer.grace > 0 && (scene.is_calm || dreamer.grace / 4 % 2 == 0))

@@ -11,7 +11,7 @@ use crate::cabinets::nightmare::descent::hud::card;
 use crate::cabinets::nightmare::effects::LOW_HEALTH;
 use crate::cabinets::nightmare::figures::{Spot, item_look};
 use crate::cabinets::nightmare::status::{BAR, TIP};
-use crate::cabinets::team::{draw_lives, own_news};
+use crate::cabinets::team::{draw_lives, is_listed, own_news};
 use crate::draw::{Canvas, DIM, EDGE, NIGHT, Rect, Role, Style, TEXT};
 use crate::ui::widgets::draw_picks;
 use crate::ui::{Scene, seat_color};
@@ -150,6 +150,8 @@ fn draw_status(canvas: &mut Canvas, scene: &Scene, game: &Game) {
             Some(_) => "fallen".into(),
             None => format!("health {}, bullets {}", it.health, it.bullets),
         };
-        record_player(canvas, tag, spot.rect(), &state);
+        if is_listed(scene, &game.team, it.seat) {
+            record_player(canvas, tag, spot.rect(), &state);
+        }
     }
 }

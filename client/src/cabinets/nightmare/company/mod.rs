@@ -98,13 +98,8 @@ impl View for CompanyView {
             (&*game.floor, &game.floor.maze, scene.hues, FIELD_ABOVE_TIP);
         canvas.fill(SCREEN, INK);
         // The first floor is small, and leaves room for the key.
-        let seconds = if floor.depth == 1 {
-            maze.ticks as f32 / f32::from(nightmare::TICKS_PER_SECOND)
-        } else {
-            f32::INFINITY
-        };
-        let key =
-            BoardKey::new(canvas, scene, seconds / 2.0, field, || signs::KEY_AT_THE_START.into());
+        let seconds = game.ticks as f32 / f32::from(nightmare::TICKS_PER_SECOND);
+        let key = BoardKey::new(canvas, scene, seconds, field, || signs::KEY_AT_THE_START.into());
         key.draw(canvas);
         let room = Rect { h: field.h - if floor.depth == 1 { 44 } else { 0 }, ..field };
         let grid = Grid::around((maze.width, maze.height), Point::default(), room, false)

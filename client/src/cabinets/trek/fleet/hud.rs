@@ -8,7 +8,7 @@ use arcade_games::trek::TICKS_PER_SECOND;
 
 use super::MULTIPLAYER;
 use crate::cabinets::common::{draw_reading, record_player};
-use crate::cabinets::team::{draw_lives, own_news};
+use crate::cabinets::team::{draw_lives, is_listed, own_news};
 use crate::cabinets::trek::SPRITES;
 use crate::cabinets::trek::hud::{BAR, LABEL, announce};
 use crate::cabinets::trek::rescue::{hud, invaders};
@@ -121,6 +121,8 @@ fn draw_status(canvas: &mut Canvas, scene: &Scene, game: &Game) {
             0 => "a pod".into(),
             hull => format!("hull {hull}, shield {}", ship.shield),
         };
-        record_player(canvas, tag, figure, &state);
+        if is_listed(scene, &game.team, *seat) {
+            record_player(canvas, tag, figure, &state);
+        }
     }
 }
