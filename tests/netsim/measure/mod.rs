@@ -2,6 +2,7 @@
 
 mod player;
 mod review;
+mod team;
 
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use arcade_protocol::{Command, Entry, LobbyCall, Tick};
 
 use self::player::Player;
 pub(crate) use self::review::Tally;
+pub(crate) use self::team::TeamTally;
 use crate::world::{FRAME, Quality, Who, World, ms, pilot, secs, snake};
 
 /// The players' clocks run this much fast and slow, in turn.
@@ -22,7 +24,7 @@ const ASK_AGAIN: Duration = secs(20);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Trial {
     pub(crate) seed: u64,
-    /// In a party. Without it the matches are duels.
+    /// In a party or a team. Without it the matches are duels.
     pub(crate) players: Option<usize>,
     /// The first player's line.
     pub(crate) first: Quality,

@@ -50,6 +50,11 @@ pub(crate) fn snake(mode: Mode) -> Setup {
     Setup::Snake(snake::Setup::standard(mode))
 }
 
+/// FLEET and COMPANY.
+pub(crate) fn team_games() -> [Setup; 2] {
+    [Setup::Fleet(Default::default()), Setup::Company(Default::default())]
+}
+
 /// A ranked solo game of each kind.
 pub(crate) fn solo_games() -> Vec<Setup> {
     let is_ranked = |setup: &Setup| setup.spec().unwrap().board.is_some();
