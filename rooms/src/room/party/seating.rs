@@ -138,9 +138,11 @@ impl Seating {
             || self.all(|seat| has_played(seat) && !seat.is_missing).count() >= 2
     }
 
-    /// Whose match it was. Nobody loses by failing to return to it, so they are left out.
+    /// Whose match it was. Nobody loses by failing to return to it, so they are left out, as is a
+    /// latecomer who was still waiting.
     pub(super) fn entrants(&self, placings: &Placings) -> Vec<(SeatId, Account)> {
-        let seats = SeatId::all().filter(|&it| !self[it].is_missing || placings.of(it) == 1);
+        let placed = SeatId::all().filter(|&it| placings.has(it));
+        let seats = placed.filter(|&it| !self[it].is_missing || placings.of(it) == 1);
         seats.filter_map(|seat| Some((seat, self[seat].played_by.clone()?))).collect()
     }
 
