@@ -214,13 +214,21 @@ impl Prediction {
             return;
         }
         let target = std::mem::replace(&mut self.shown, self.tick);
-        let before = self.current.bodies();
+        let before = std::mem::replace(&mut self.current, self.confirmed.clone());
         self.taken = 0;
         self.swerves.clear();
-        self.current.clone_from(&self.confirmed);
         while self.shown < target && self.has_luck() {
             self.advance(&mut |_| {});
         }
+        self.note_jumps(&before);
+    }
+
+    /// A friend's choice can begin the next wave or floor. That is a new picture, and nothing jumps.
+    fn note_jumps(&mut self, before: &Game) {
+        if before.team().is_none() || before.record().extras != self.current.record().extras {
+            return;
+        }
+        let before = before.bodies();
         let jumps = self.current.bodies().into_iter().filter_map(|(body, (x, y))| {
             let (_, was) = before.iter().find(|it| it.0 == body && it.1 != (x, y))?;
             Some((body, (x - was.0, y - was.1)))
