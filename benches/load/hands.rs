@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use arcade_games::{Agent, Dice, Direction, Game, Input, Luck, RoomKind, SeatId, Skill, snake};
+use arcade_games::{
+    Agent, Dice, Direction, Game, Input, Luck, RoomKind, SeatId, Skill, Spec, snake,
+};
 use arcade_protocol::{Inputs, MatchSnapshot, Tick, TimedInput};
 
 /// A duellist turns after 300 to 700 ms.
@@ -18,6 +20,12 @@ pub(crate) enum Hands {
     Duellist(Dice),
     /// The party's computer player, which looks once in each step.
     Guest(Box<dyn Agent>),
+    /// A co-op game's computer player, which looks at each tick. It has answered those up to `tick`.
+    Teammate {
+        pilot: Box<dyn Agent>,
+        tick: Tick,
+        period: Duration,
+    },
     /// The game's own computer player, ahead of the server as a solo client is.
     Solo {
         pilot: Box<dyn Agent>,
@@ -49,9 +57,13 @@ impl Confirmed {
 impl Hands {
     pub(crate) fn for_round(round: &MatchSnapshot, mut dice: Dice) -> Self {
         let pilot = round.setup.computer(Skill::Hard, dice.roll(u32::MAX).into());
-        match round.setup.spec().map(|spec| spec.room) {
-            Ok(RoomKind::Party) => Self::Guest(pilot),
-            Ok(RoomKind::Duel) => Self::Duellist(dice),
+        match round.setup.spec() {
+            Ok(Spec { is_coop: true, ticks_per_second, .. }) => {
+                let period = Duration::from_secs(1) / u32::from(ticks_per_second);
+                Self::Teammate { pilot, tick: round.tick, period }
+            }
+            Ok(Spec { room: RoomKind::Party, .. }) => Self::Guest(pilot),
+            Ok(Spec { room: RoomKind::Duel, .. }) => Self::Duellist(dice),
             _ => Self::Solo { pilot, shown: Box::new(round.game.clone()), tick: round.tick },
         }
     }
@@ -62,6 +74,7 @@ impl Hands {
             Self::Duellist(dice) => {
                 Duration::from_millis((LEAST_TURN_MS + dice.roll(TURN_SPREAD_MS)).into())
             }
+            Self::Teammate { period, .. } => *period,
             Self::Solo { .. } | Self::Guest(_) => REPORT_PERIOD,
         }
     }
@@ -95,6 +108,15 @@ impl Hands {
                     unreachable!("a duel is of Snake")
                 };
                 events.push(timed(Input::press(seat, turn(&game, seat).key())));
+            }
+            Self::Teammate { pilot, tick, .. } => {
+                // One guess serves for all the ticks that are due, which is seldom more than one.
+                let shown = at.guess(*tick, sent);
+                for next in (tick.0.max(at.tick.0) + 1..=through.0).map(Tick) {
+                    let inputs = pilot.inputs(&shown, seat).into_iter();
+                    events.extend(inputs.map(|input| TimedInput { tick: next, input }));
+                }
+                *tick = through;
             }
             Self::Guest(computer) => {
                 events.extend(computer.inputs(&at.guess(due, sent), seat).into_iter().map(timed))

@@ -6,6 +6,7 @@ mod hands;
 mod player;
 mod postgres;
 mod serving;
+mod teams;
 #[path = "../../tests/it/support/postgres.rs"]
 mod test_database;
 mod usage;
@@ -18,8 +19,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use arcade_games::nightmare::{self, BuiltIn, Difficulty};
-use arcade_games::{Setup, descent, party, rescue, snake, term, trek};
-use arcade_protocol::{Entry, RoomCode};
+use arcade_games::{SeatId, Setup, company, descent, fleet, party, rescue, snake, term, trek};
+use arcade_protocol::{Call, Entry, RoomCode};
 use clap::{Parser, ValueEnum};
 use futures_util::future::OptionFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -54,10 +55,10 @@ struct Args {
     /// How long to measure
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u64).range(5..=3600))]
     seconds: u64,
-    /// How long the rooms play before that [default: 10, and 1 for a solo game]
+    /// How long the rooms play before that [default: 10, 1 for a solo game and 4 for a team]
     #[arg(long, value_parser = clap::value_parser!(u64).range(..=3600))]
     warm_up_seconds: Option<u64>,
-    /// Duels of Snake, parties of eight, or ranked solo runs from their busiest point on
+    /// Duels of Snake, parties of eight, or from their busiest point on, ranked solo runs or teams of eight
     #[arg(long, value_enum, default_value_t = Game::Snake)]
     game: Game,
     /// Run the server as a node, and add the database's work. It needs `pg_virtualenv -t`
@@ -78,6 +79,8 @@ enum Game {
     Term,
     Rescue,
     Descent,
+    Fleet,
+    Company,
 }
 
 impl Game {
@@ -93,6 +96,8 @@ impl Game {
             Self::Term => Setup::Term(term::Setup::Attack),
             Self::Rescue => Setup::Rescue(rescue::Setup {}),
             Self::Descent => Setup::Descent(descent::Setup {}),
+            Self::Fleet => Setup::Fleet(fleet::Setup {}),
+            Self::Company => Setup::Company(company::Setup {}),
         }
     }
 }
@@ -104,6 +109,8 @@ struct Crowd {
     setup: Setup,
     /// For a solo game.
     saves: Option<Mutex<Saves>>,
+    /// For a co-op game: the rooms that the server restores.
+    teams: Vec<RoomCode>,
     tally: Rc<RefCell<Tally>>,
     faults: mpsc::UnboundedSender<anyhow::Error>,
 }
@@ -111,12 +118,22 @@ struct Crowd {
 impl Crowd {
     async fn open_room(&self, number: u32) -> Result<()> {
         let (mut entry, presses) = (Entry::Host(self.setup.clone()), Presses::default());
-        for seat in 1..=self.setup.spec()?.seats {
-            entry = Entry::Join(
-                self.seat(format!("Seat {seat} of {number}"), entry, presses.clone()).await?,
-            );
+        for seat in SeatId::all().take(self.setup.spec()?.seats) {
+            if let Some(&code) = self.teams.get(number as usize) {
+                entry = teams::entry(code, seat);
+            }
+            let nickname = format!("Seat {} of {number}", seat.index() + 1);
+            entry = Entry::Join(self.seat(nickname, entry, presses.clone()).await?);
         }
         Ok(())
+    }
+
+    /// Waits until the server has restored every team's room, so that all go on together.
+    async fn await_teams(&self) -> Result<()> {
+        let Some(&last) = self.teams.last() else { return Ok(()) };
+        let mut client = Client::signed_in(self.server, "Spectator".into()).await?;
+        client.post(Call::Enter(Entry::Watch(last))).await?;
+        client.next().await.map(drop)
     }
 
     async fn seat(&self, nickname: String, mut entry: Entry, presses: Presses) -> Result<RoomCode> {
@@ -179,9 +196,13 @@ fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let database = args.postgres.then(|| runtime.block_on(new_database()));
+    let (setup, mut teams) = (args.game.setup(), Vec::new());
+    if setup.spec()?.is_coop {
+        teams = runtime.block_on(teams::store(folder.path(), &setup, args.rooms))?;
+    }
     let serving = Serving::start(folder.path(), database.as_deref())?;
     let (faults, mut fault) = mpsc::unbounded_channel();
-    let (server, setup) = (serving.address, args.game.setup());
+    let (server, idle) = (serving.address, Usage::of(serving.process.0.id())?);
     LocalSet::new().block_on(&runtime, async {
         let mut saves = None;
         if setup.spec()?.seats == 1 {
@@ -192,16 +213,17 @@ fn main() -> Result<()> {
             );
             saves = Some(Mutex::new(Saves::open(folder.path(), game).await?));
         }
-        let crowd = Crowd { server, database, setup, saves, tally: Rc::default(), faults };
+        let crowd = Crowd { server, database, setup, saves, teams, tally: Rc::default(), faults };
         tokio::select! {
-            measured = measure(&args, &serving, &crowd) => measured,
+            measured = measure(&args, &serving, &crowd, idle) => measured,
             Some(fault) = fault.recv() => Err(fault),
         }
     })
 }
 
-async fn measure(args: &Args, serving: &Serving, crowd: &Crowd) -> Result<()> {
-    let (idle, began) = (Usage::of(serving.process.0.id())?, Instant::now());
+async fn measure(args: &Args, serving: &Serving, crowd: &Crowd, idle: Usage) -> Result<()> {
+    crowd.await_teams().await?;
+    let began = Instant::now();
     let opening = stream::iter(0..args.rooms).map(async |number| {
         sleep_until(
             began
@@ -215,7 +237,11 @@ async fn measure(args: &Args, serving: &Serving, crowd: &Crowd) -> Result<()> {
     timeout(OPENING_LIMIT, opening).await.context("the rooms did not open in time")??;
     eprintln!("{} rooms opened in {:.1?}", args.rooms, began.elapsed());
     crowd.tally.borrow_mut().has_begun = true;
-    let usual_warm_up = if crowd.saves.is_some() { 1 } else { 10 };
+    let usual_warm_up = match () {
+        () if crowd.saves.is_some() => 1,
+        () if !crowd.teams.is_empty() => 4,
+        () => 10,
+    };
     sleep(Duration::from_secs(args.warm_up_seconds.unwrap_or(usual_warm_up))).await;
 
     let start = Sample::take(serving, crowd).await?;

@@ -12,7 +12,8 @@ use anyhow::{Context, Result, bail, ensure};
 use arcade_games::{Dice, Input, Luck, SeatId, Spec};
 use arcade_protocol::{
     Call, Cause, Checksum, ClientMessage, Command, Entered, Entry, Inputs, LobbyCall,
-    MatchSnapshot, Response, RoomCode, RoomState, Secret, ServerMessage, Stage, Tick, TimedInput,
+    MatchSnapshot, Response, RoomCode, RoomState, Secret, ServerMessage, Shown, Stage, Tick,
+    TimedInput,
 };
 use tokio::time::{Instant, sleep_until};
 
@@ -20,7 +21,9 @@ use crate::client::Client;
 use crate::hands::{Confirmed, Hands};
 
 const PROBE_PERIOD: Duration = Duration::from_secs(1);
-/// A solo game that has ended is not started again, since it would not be busy.
+/// How often a co-op game's client says what it has shown.
+const REPORTS_PER_SECOND: u16 = 30;
+/// A solo or co-op game that has ended is not started again, since it would not be busy.
 const FOR_GOOD: Duration = Duration::from_secs(24 * 60 * 60);
 /// How far a real client on such a line runs ahead of the server.
 const LEAD: Duration = Duration::from_millis(25);
@@ -63,6 +66,8 @@ pub(crate) struct Player {
     /// From a round's start to its end: its epoch, when its countdown ends, and on which tick.
     running: Option<(u8, Instant, Tick)>,
     next_keys: Instant,
+    /// The tick of the last [`Shown`].
+    reported: Tick,
 }
 
 fn dice() -> Dice {
@@ -87,11 +92,22 @@ impl Player {
             other => bail!("no seat: {other:?}"),
         };
         let (seat, spec, next_keys) = (seats[0], round.setup.spec()?, Instant::now());
-        let ((confirmed, hands), (sent, running)) = (begin(round), Default::default());
-        let mut player =
-            Self { client, tally, presses, seat, spec, confirmed, sent, hands, running, next_keys };
+        let ((confirmed, hands), (sent, running, reported)) = (begin(round), Default::default());
+        let mut player = Self {
+            client,
+            tally,
+            presses,
+            seat,
+            spec,
+            confirmed,
+            sent,
+            hands,
+            running,
+            next_keys,
+            reported,
+        };
         player.take_state(state).await?;
-        if spec.has_lobby() {
+        if spec.has_lobby() && !spec.is_coop {
             player.get_ready().await?;
         }
         Ok((player, code))
@@ -144,17 +160,29 @@ impl Player {
             *start = Instant::now();
             return Ok(());
         }
-        let played = start.elapsed() + if is_solo { Duration::ZERO } else { LEAD };
+        let lead = match self.hands {
+            Hands::Solo { .. } => Duration::ZERO,
+            // Its timer is not in phase with the ticks, so one can be due for a whole period.
+            Hands::Teammate { period, .. } => LEAD + period,
+            Hands::Duellist(_) | Hands::Guest(_) => LEAD,
+        };
+        let played = start.elapsed() + lead;
         let due = *from + (played.as_secs_f64() * f64::from(self.spec.ticks_per_second)) as u32;
         let keys = self.hands.keys(&self.confirmed, &self.sent, self.seat, due, *epoch);
         self.sent.extend(&keys.events);
         if let Hands::Duellist(_) = self.hands {
             self.presses.borrow_mut()[self.seat.index()].push_back(Instant::now());
         }
-        if keys.events.is_empty() && !is_solo {
-            return Ok(());
+        let shown = Shown { epoch: *epoch, tick: keys.through, confirmed: self.confirmed.tick };
+        if !keys.events.is_empty() || is_solo {
+            self.client.send(&ClientMessage::Inputs(keys)).await?;
         }
-        self.client.send(&ClientMessage::Inputs(keys)).await
+        let period = self.spec.ticks_per_second / REPORTS_PER_SECOND;
+        if self.spec.is_coop && shown.tick.since(self.reported) >= period.into() {
+            self.reported = shown.tick;
+            self.client.send(&ClientMessage::Shown(shown)).await?;
+        }
+        Ok(())
     }
 
     /// Says that no key will avert a crash in the next step, for which the server would wait.
@@ -163,6 +191,7 @@ impl Player {
         match self.running {
             Some((epoch, ..))
                 if self.spec.seats > 1
+                    && !self.spec.is_coop
                     && at.game.is_alive(self.seat)
                     && !at.guess(through, &self.sent).is_alive(self.seat) =>
             {
@@ -225,10 +254,12 @@ impl Player {
 
     /// A party's host starts it once every seat is ready.
     async fn take_state(&mut self, state: RoomState) -> Result<()> {
-        ensure!(
-            state.players.iter().all(|it| it.connected || it.left),
-            "the server took a player for dropped"
-        );
+        let are_all_here = state.players.iter().all(|it| it.connected || it.left);
+        // A restored run counts down anew once its last player is back.
+        if self.spec.is_coop && self.running.is_none() && !are_all_here {
+            return Ok(());
+        }
+        ensure!(are_all_here, "the server took a player for dropped");
         self.take_stage(&state).await?;
         if let Some(lobby) = state.lobby
             && self.running.is_none()
@@ -256,11 +287,11 @@ impl Player {
                 );
                 self.running = None;
                 match self.spec.has_lobby() {
-                    true => self.get_ready().await?,
-                    false if self.spec.seats == 1 => {
+                    _ if self.spec.seats == 1 || self.spec.is_coop => {
                         let now = Instant::now();
                         self.tally.borrow_mut().countdowns.push(now..now + FOR_GOOD);
                     }
+                    true => self.get_ready().await?,
                     false => self.client.post(Call::Command(Command::Restart)).await?,
                 }
             }
