@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use arcade_protocol::{Call, Challenge, Entry, Request, Response, Shelf};
+use arcade_protocol::{Call, Challenge, Entry, LobbyCall, Request, Response, Shelf};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
@@ -96,6 +96,25 @@ async fn a_ranked_game_that_is_taken_over_in_json_stops_being_ranked() {
     let state = bot.next("/reply/body/entered/state").await;
     assert_eq!(bot.crash(&state).await["run"], Value::Null);
     assert_eq!(server.shelf(1).await.unnamed, []);
+}
+
+#[tokio::test]
+async fn a_json_teammate_gets_a_snapshot_of_each_step_and_leaves_the_run_unranked() {
+    let server = TestServer::start().await;
+    for (key, rules, players) in [(1, "fleet", "pilots"), (2, "company", "dreamers")] {
+        let (mut host, mut bot) = (server.wire(key).await, Bot::connect(&server).await);
+        let setup = serde_json::from_value(json!({rules: {}})).unwrap();
+        let code = host.enter(Entry::Host(setup)).await.code;
+        bot.call(json!({"enter": {"join": code}})).await;
+        assert_eq!(bot.next("/reply/body/entered/seats").await, json!([1]));
+        host.call(Call::Lobby(LobbyCall::Start)).await;
+        assert_eq!(bot.next("/new_round/state/ranked").await, false);
+        for tick in 1..=3 {
+            let snapshot = bot.next("/snapshot").await;
+            assert_eq!(snapshot["tick"], tick);
+            assert_eq!(snapshot["game"][rules][players][1]["seat"], 1);
+        }
+    }
 }
 
 #[tokio::test]

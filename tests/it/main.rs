@@ -37,6 +37,7 @@ mod saves;
 mod scores;
 mod sign_in;
 mod support;
+mod teams;
 mod versions;
 mod web;
 mod websocket;
