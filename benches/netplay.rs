@@ -13,11 +13,11 @@ mod world;
 use std::time::Duration;
 
 use arcade_games::{Setup, company, fleet};
-use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, ValueEnum};
+use clap::{Parser, ValueEnum};
 use serde_json::{Map, Value, json};
 
-use self::measure::{Tally, TeamTally, Trial};
+use self::measure::team::TeamTally;
+use self::measure::{Tally, Trial};
 use self::world::{Quality, ms, secs, solo_games};
 
 /// Plays duels and solo games, or a co-op game, over a simulated line, and prints the figures as one
@@ -57,7 +57,8 @@ struct Args {
     /// No step waits for late keys, and no hit is forgiven
     #[arg(long)]
     no_grace: bool,
-    /// The first player cheats: they keep a snake's fatal steps waiting, and turn away meanwhile
+    /// The first player cheats: they keep fatal steps waiting, and turn away meanwhile. In a team
+    /// they claim to have seen none of the others' keys
     #[arg(long)]
     hold_back: bool,
     /// The mean time between two stalls
@@ -149,6 +150,7 @@ fn team_figures_of(tally: &TeamTally) -> Value {
         "friend_key_ms": spread(&tally.friend_keys),
         "hits": tally.hits,
         "line_hits_fraction": tally.line_hits_fraction(),
+        "undone_hits": tally.undone_hits,
         "forgiven_fraction": f64::from(tally.strikes - tally.hits) / f64::from(tally.strikes),
         "corrections_px": {
             "own": corrections(&tally.own, tally.played),
@@ -160,7 +162,7 @@ fn team_figures_of(tally: &TeamTally) -> Value {
 
 fn play_team(args: &Args, trial: Trial, setup: &Setup) -> [Value; 2] {
     eprintln!("runs of {} with {} hits over {:?}", setup.rules().0, args.hits, trial.others);
-    let played = trial.play_as_team(setup, args.hits);
+    let played = trial.play_as_team(setup, secs(600), args.hits);
     let parts = json!({
         "matches": played.runs,
         "first": team_figures_of(&played.first),
@@ -192,9 +194,6 @@ fn play_snake(args: &Args, trial: Trial) -> [Value; 2] {
 
 fn main() {
     let args = Args::parse();
-    if args.hold_back && args.game != Game::Snake {
-        Args::command().error(ErrorKind::ArgumentConflict, "--hold-back is for snake").exit();
-    }
     let quality = Quality {
         round_trip: ms(args.rtt_ms),
         jitter: ms(args.jitter_ms),

@@ -1,9 +1,10 @@
 //! Play over a long line feels like play over a short one.
 
+use arcade_games::Setup;
 use arcade_games::snake::Mode;
 
 use crate::measure::{Tally, Trial, solo};
-use crate::world::{Quality, ms, secs, snake, solo_games};
+use crate::world::{Quality, ms, secs, snake, solo_games, team_games};
 
 const TURNS: u32 = 1000;
 
@@ -65,6 +66,39 @@ fn stalls_that_no_netcode_can_hide_show_in_the_figures() {
     assert!(duels.per_turn(duels.on_cell) < 0.99);
     let setup = snake(Mode::Single);
     assert!(solo(1, Quality { stall: ms(2500), ..stalling() }, setup, secs(20)).stutters > 0);
+}
+
+fn four_on(line: Quality) -> Trial {
+    Trial { players: Some(4), ..Trial::on(line, 0) }
+}
+
+#[test]
+fn a_team_of_four_at_200_ms_has_its_inputs_on_their_ticks_and_is_not_pulled_back() {
+    for setup in team_games() {
+        let all = four_on(ocean()).play_as_team(&setup, secs(90), 1).all;
+        assert!(all.on_tick_fraction() >= 0.999, "{} of {}", all.on_tick, all.inputs);
+        assert_eq!((all.desyncs, &all.own[..]), (0, &[][..]));
+        let tick = secs(1) / u32::from(setup.spec().unwrap().ticks_per_second);
+        assert!(Tally::mean(&all.key_to_picture) < tick);
+    }
+}
+
+fn assert_grace_forgives_line_hits(setup: &Setup) {
+    let lossy = four_on(Quality { round_trip: ms(100), loss: 0.02, ..ocean() });
+    let with = lossy.play_as_team(setup, secs(300), 50).all;
+    let without = Trial { grace: false, ..lossy }.play_as_team(setup, secs(180), 10).all;
+    assert!(with.line_hits_fraction() <= 0.02, "{} of {}", with.line_hits, with.hits);
+    assert!(without.line_hits_fraction() > 0.02 && without.on_tick_fraction() < 0.99);
+}
+
+#[test]
+fn with_lost_packets_a_ship_is_hit_only_by_what_its_screen_showed() {
+    assert_grace_forgives_line_hits(&team_games()[0]);
+}
+
+#[test]
+fn with_lost_packets_a_dreamer_is_hit_only_by_what_their_screen_showed() {
+    assert_grace_forgives_line_hits(&team_games()[1]);
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod restarts;
 mod results;
 mod seats;
 mod stories;
+mod teams;
 mod tournaments;
 mod world;
 

@@ -48,6 +48,8 @@ impl Evening {
             [Habit::Quick, Habit::Quick].as_slice(),
             &[Habit::Rated, Habit::Rated],
             &[Habit::Party, Habit::Party, Habit::Party],
+            &[Habit::Fleet, Habit::Fleet, Habit::Fleet],
+            &[Habit::Company, Habit::Company],
             &[Habit::Solo, Habit::Daily],
             &[Habit::Cup, Habit::Cup, Habit::Cup],
         ];

@@ -17,9 +17,23 @@ pub(super) enum Habit {
     Quick,
     Rated,
     Party,
+    Fleet,
+    Company,
     Solo,
     Daily,
     Cup,
+}
+
+impl Habit {
+    /// The game, if it is one with a lobby.
+    fn lobby_game(self) -> Option<Setup> {
+        match self {
+            Self::Party => Some(Setup::Party(Default::default())),
+            Self::Fleet => Some(Setup::Fleet(Default::default())),
+            Self::Company => Some(Setup::Company(Default::default())),
+            _ => None,
+        }
+    }
 }
 
 pub(super) struct Person {
@@ -101,7 +115,7 @@ impl Evening {
             (_, Habit::Cup) => Call::Request(Request::Bracket(CUP)),
             (Stage::Paused, _) => return,
             _ if self.is_winding_down => return,
-            (_, Habit::Party) => Call::Lobby(LobbyCall::StartAll),
+            (_, Habit::Party | Habit::Fleet | Habit::Company) => Call::Lobby(LobbyCall::StartAll),
             (Stage::Waiting, Habit::Rated) => Call::Command(Command::Rate(true)),
             (Stage::Waiting, _) => return,
             (Stage::Over(_), _) if seat.state.players.iter().any(|it| it.left) => {
@@ -152,7 +166,7 @@ impl Evening {
     fn find_a_room(&mut self, who: usize, line: ConnectionId) {
         let habit = self.people[who].habit;
         let friends = self.people.iter().filter(|it| it.habit == habit && it.line.is_some());
-        let is_open = |it: &&Seat| habit == Habit::Party || it.state.stage == Stage::Waiting;
+        let is_open = |it: &&Seat| habit.lobby_game().is_some() || it.state.stage == Stage::Waiting;
         let friends_room = friends.flat_map(|it| &it.seat).find(is_open).map(|it| it.code);
         let entry = match habit {
             Habit::Cup => {
@@ -166,8 +180,8 @@ impl Evening {
             _ if self.is_winding_down => return,
             Habit::Quick => quick(),
             Habit::Rated => friends_room.map_or(Entry::Host(snake(Mode::Dual)), Entry::Join),
-            Habit::Party => {
-                friends_room.map_or(Entry::Host(Setup::Party(Default::default())), Entry::Join)
+            Habit::Party | Habit::Fleet | Habit::Company => {
+                friends_room.map_or(Entry::Host(habit.lobby_game().unwrap()), Entry::Join)
             }
             Habit::Solo => Entry::Start(snake(Mode::Single)),
             Habit::Daily => Entry::Daily(arcade_games::courses().next().unwrap().0),

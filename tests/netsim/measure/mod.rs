@@ -2,7 +2,7 @@
 
 mod player;
 mod review;
-mod team;
+pub(crate) mod team;
 
 use std::time::Duration;
 
@@ -13,7 +13,6 @@ use arcade_protocol::{Command, Entry, LobbyCall, Tick};
 
 use self::player::Player;
 pub(crate) use self::review::Tally;
-pub(crate) use self::team::TeamTally;
 use crate::world::{FRAME, Quality, Who, World, ms, pilot, secs, snake};
 
 /// The players' clocks run this much fast and slow, in turn.

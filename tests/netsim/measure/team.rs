@@ -2,15 +2,13 @@
 
 use std::time::Duration;
 
-use arcade_games::team::Body;
+use arcade_games::team::{Body, Member};
 use arcade_games::{Agent, Game, Input, SeatId, Setup};
 use arcade_protocol::{LobbyCall, Replay, Tick};
 
 use super::{Trial, next_round};
 use crate::world::{Who, World, pilot, secs, up_to};
 
-/// A run ends here at the latest.
-const RUN: Duration = secs(600);
 /// A hit was seen if the screen showed a strike on its tick, or up to this part of a second before.
 const SEEN_WITHIN: u32 = 4;
 
@@ -26,6 +24,8 @@ pub(crate) struct TeamTally {
     pub(crate) hits: u32,
     /// Hits that the player had avoided on their own screen.
     pub(crate) line_hits: u32,
+    /// Hits that had landed on the player's screen, and that a correction took back.
+    pub(crate) undone_hits: u32,
     /// The time played, of all these players together.
     pub(crate) played: Duration,
     /// From each key to the first frame that shows its tick.
@@ -54,6 +54,7 @@ impl TeamTally {
         self.strikes += other.strikes;
         self.hits += other.hits;
         self.line_hits += other.line_hits;
+        self.undone_hits += other.undone_hits;
         self.played += other.played;
         self.key_to_picture.extend(&other.key_to_picture);
         self.friend_keys.extend(&other.friend_keys);
@@ -72,20 +73,22 @@ pub(crate) struct Runs {
 }
 
 impl Trial {
-    /// Plays runs of a co-op game until they hold so many `hits`.
-    pub(crate) fn play_as_team(self, setup: &Setup, hits: u32) -> Runs {
+    /// Plays runs of a co-op game, none over the `longest`, until they hold so many `hits`.
+    pub(crate) fn play_as_team(self, setup: &Setup, longest: Duration, hits: u32) -> Runs {
         let mut figures = Runs::default();
         while figures.all.hits < hits {
             let seed = self.seed.wrapping_shl(16) + u64::from(figures.runs);
             let mut world = World::new(seed, |config| {
-                (config.limits.match_length, config.no_grace) = (RUN, !self.grace);
+                (config.limits.match_length, config.no_grace) = (longest, !self.grace);
             });
             let seated: Vec<_> = self.gather(&mut world, setup).iter().map(|it| it.who).collect();
             next_round(&mut world, &seated, &seated[..1], |it| it.call_lobby(LobbyCall::StartAll));
             let mut team: Vec<_> = seated.iter().map(|&who| Mate::new(who, &mut world)).collect();
             while seated.iter().any(|&who| world.play(who).result().is_none()) {
                 let drawn = world.frame_before(Duration::MAX);
-                team.iter_mut().filter(|it| drawn == Some(it.who)).for_each(|it| it.look(&mut world));
+                team.iter_mut()
+                    .filter(|it| drawn == Some(it.who))
+                    .for_each(|it| it.look(&mut world));
             }
             let replay = world.replay(seated[0]).unwrap();
             for mate in &team {
@@ -113,8 +116,8 @@ struct Mate {
     seat: SeatId,
     mind: Box<dyn Agent>,
     keys: Vec<Press>,
-    /// The furthest tick that has shown, and how often the player had been struck in the last frame.
-    shown: (Tick, u16),
+    /// The furthest tick that has shown, and the player in the last frame.
+    shown: (Tick, Member),
     /// The ticks that had a strike on the player when they first showed.
     struck: Vec<Tick>,
     /// By tick: when the server's word of it came.
@@ -127,7 +130,16 @@ impl Mate {
     fn new(who: Who, world: &mut World) -> Self {
         let (seat, setup) = (world.play(who).seat_ids()[0], world.play(who).setup().clone());
         let (keys, shown, struck, confirmed, tally) = Default::default();
-        Self { who, seat, mind: pilot(&setup, &mut world.dice), keys, shown, struck, confirmed, tally }
+        Self {
+            who,
+            seat,
+            mind: pilot(&setup, &mut world.dice),
+            keys,
+            shown,
+            struck,
+            confirmed,
+            tally,
+        }
     }
 
     /// Takes in a new frame, and answers each new tick in it.
@@ -145,17 +157,20 @@ impl Mate {
         }
         self.tally.desyncs = play.desyncs();
         self.confirmed.resize(play.confirmed().0.0 as usize + 1, now);
-        let ((tick, game), (last, strikes)) = (play.shown(), self.shown);
+        let ((tick, game), (last, before)) = (play.shown(), self.shown);
         let unseen = self.keys[self.tally.key_to_picture.len()..].iter();
-        self.tally.key_to_picture.extend(unseen.take_while(|it| it.tick <= tick).map(|it| now - it.at));
+        self.tally
+            .key_to_picture
+            .extend(unseen.take_while(|it| it.tick <= tick).map(|it| now - it.at));
         let own = |game: &Game| *game.team().unwrap().member(self.seat);
         let (member, new_ticks) = (own(game), tick.since(last));
-        self.shown = (tick.max(last), member.strikes);
+        self.shown = (tick.max(last), member);
+        self.tally.undone_hits += u32::from(member.deeds.hits < before.deeds.hits);
         // A strike that a correction puts into the past was not seen to happen.
         match new_ticks {
             1.. if member.damage > 0 => self.struck.push(tick),
             2.. if own(play.previous()).damage > 0 => self.struck.push(Tick(tick.0 - 1)),
-            3.. if member.strikes > strikes => self.struck.push(last + 1),
+            3.. if member.strikes > before.strikes => self.struck.push(last + 1),
             _ => {}
         }
         let games = [play.previous(), game].into_iter().skip(2 - new_ticks.min(2) as usize);

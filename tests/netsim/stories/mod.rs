@@ -7,7 +7,7 @@ mod solo;
 use std::panic::catch_unwind;
 use std::time::Duration;
 
-use arcade_games::{Input, Key};
+use arcade_games::{Input, Key, Setup};
 use arcade_protocol::{Entry, RoomCode};
 
 use crate::world::{Quality, Told, Who, World, ms, secs, up_to};
@@ -64,8 +64,10 @@ fn story(seed: u64) -> u32 {
     });
     let longest_turn = pick(&mut world, &[ms(1), ms(10), ms(120)]);
     world.slow_server(longest_turn);
-    match seed % 6 {
-        5 => party::tell(&mut world),
+    match seed % 8 {
+        5 => party::tell(&mut world, party::of_snakes),
+        6 => party::tell(&mut world, |_| Setup::Fleet(Default::default())),
+        7 => party::tell(&mut world, |_| Setup::Company(Default::default())),
         0 | 1 => duel::tell(&mut world),
         _ => solo::tell(&mut world, match_length),
     }

@@ -1,19 +1,22 @@
-//! A party whose people come, go, drop and meddle with the lobby, and a spectator.
+//! A party or a team whose people come, go, drop and meddle with the lobby, and a spectator.
 
 use arcade_games::party::{self, Length};
 use arcade_games::{SeatId, Setup};
 use arcade_protocol::{Command, Entry, LobbyCall, RoomCode, Stage};
 
 use super::{EVENTS, add_anyone, mash, mishap, pick, see_the_end, wait_a_little, watch};
-use crate::world::{Who, World, secs};
+use crate::world::{Who, World, secs, up_to};
 
-fn setup(world: &mut World) -> Setup {
+/// Gives a set-up of the room's game.
+type Game = fn(&mut World) -> Setup;
+
+pub(super) fn of_snakes(world: &mut World) -> Setup {
     let length = Length::Points(pick(world, &[1, 3, 8]));
     Setup::Party(party::Setup { length, ..party::Setup::default() })
 }
 
-pub(super) fn tell(world: &mut World) {
-    let (host, spectator, setup) = (add_anyone(world), add_anyone(world), setup(world));
+pub(super) fn tell(world: &mut World, game: Game) {
+    let (host, spectator, setup) = (add_anyone(world), add_anyone(world), game(world));
     let (code, mut people) = (world.enter(host, Entry::Host(setup)), vec![host]);
     (0..pick(world, &[1, 3, 7])).for_each(|_| arrive(world, code, &mut people));
     watch(world, spectator, code);
@@ -21,7 +24,7 @@ pub(super) fn tell(world: &mut World) {
         start(world, &people);
         for _ in 0..2 * EVENTS {
             wait_a_little(world);
-            happen(world, code, &mut people);
+            happen(world, game, code, &mut people);
         }
         // Whatever is on its way arrives, and may start another match or call this one off.
         world.run(secs(15));
@@ -49,7 +52,7 @@ fn arrive(world: &mut World, code: RoomCode, people: &mut Vec<Who>) {
     }
 }
 
-fn happen(world: &mut World, code: RoomCode, people: &mut Vec<Who>) {
+fn happen(world: &mut World, game: Game, code: RoomCode, people: &mut Vec<Who>) {
     let who = pick(world, people);
     let own = world.play(who).seat_ids().to_vec();
     match world.dice.roll(12) {
@@ -59,6 +62,12 @@ fn happen(world: &mut World, code: RoomCode, people: &mut Vec<Who>) {
             people.retain(|&other| other != who);
         }
         8 if world.dice.roll(4) == 0 => world.restart_server(),
+        9 if world.dice.roll(4) == 0 => {
+            // The audit expects every result that was shown, so the commits under way go through.
+            world.stored_matches();
+            let outage = up_to(&mut world.dice, secs(3));
+            world.kill_server(outage);
+        }
         3 => arrive(world, code, people),
         4 => {
             let command = pick(world, &[Command::Pause, Command::Pause, Command::Restart]);
@@ -73,7 +82,7 @@ fn happen(world: &mut World, code: RoomCode, people: &mut Vec<Who>) {
                 LobbyCall::Move { from: last, to },
                 LobbyCall::AddPlayer,
                 LobbyCall::AddComputer,
-                LobbyCall::Configure(setup(world)),
+                LobbyCall::Configure(game(world)),
                 LobbyCall::Start,
             ];
             let call = pick(world, &calls);

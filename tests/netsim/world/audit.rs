@@ -36,6 +36,8 @@ pub(super) struct Bookmark {
 #[derive(Default)]
 pub(crate) struct Audit {
     accounts: HashMap<RoundId, Account>,
+    /// A round that a kill has set back goes on under a new number.
+    has_restarted: bool,
     /// How many rounds were checked against their replays.
     pub(crate) replays: u32,
 }
@@ -87,6 +89,7 @@ impl Audit {
     }
 
     pub(super) fn note_restart(&mut self) {
+        self.has_restarted = true;
         for account in self.accounts.values_mut() {
             account.games.retain(|&tick, _| tick <= account.confirmed.0);
             (account.is_redealt, account.solo) = (true, None);
@@ -105,7 +108,7 @@ impl Audit {
                 // A party leaves out those who did not return after a restart, but for its winner.
                 let is_kept = |seat: &SeatId| {
                     let is_stored = played.players.iter().any(|it| it.seat == *seat);
-                    let may_go = account.is_redealt && played.game == "party";
+                    let may_go = self.has_restarted && played.game == "party";
                     is_stored || !may_go || result.placings.of(*seat) == 1
                 };
                 let shown = result.placings.ranking().into_iter().filter(is_kept);

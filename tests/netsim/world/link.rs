@@ -144,7 +144,7 @@ pub(crate) struct Link {
     /// Whether the client listens to the newest connection.
     is_listening: bool,
     away_until: Duration,
-    /// Whether the client cheats, and never says that its keys are complete.
+    /// Whether the client cheats: it never says that its keys are complete, or that it had a step.
     pub(crate) holds_back: bool,
     /// Whether its next keys claim to have been made in time for any step.
     pub(crate) backdates: bool,
@@ -229,6 +229,9 @@ impl Transport for Link {
                     if !inputs.events.is_empty() && std::mem::take(&mut self.backdates) {
                         inputs.events.iter_mut().for_each(|event| event.tick = Tick(0));
                     }
+                }
+                if let (ClientMessage::Shown(shown), true) = (&mut message, self.holds_back) {
+                    shown.confirmed = Tick(0);
                 }
                 let bytes = codec::encode(&message);
                 assert!(bytes.len() <= CLIENT_MESSAGE_BYTES, "too large: {message:?}");

@@ -109,12 +109,18 @@ impl World {
 
     /// A new player, with a key and a nickname of their own.
     pub(crate) fn add(&mut self, quality: Quality) -> Who {
+        self.add_client(quality, false)
+    }
+
+    /// The same for one who says that they are a program.
+    pub(crate) fn add_bot(&mut self, quality: Quality) -> Who {
+        self.add_client(quality, true)
+    }
+
+    fn add_client(&mut self, quality: Quality, bot: bool) -> Who {
         let identity = Some(Identity::new(secret(&mut self.dice)));
-        let credentials = Credentials {
-            identity,
-            nickname: Some(format!("P{}", self.clients.len())),
-            bot: false,
-        };
+        let nickname = Some(format!("P{}", self.clients.len()));
+        let credentials = Credentials { identity, nickname, bot };
         self.clients.push(Client {
             session: Session::new(ADDRESS.parse().unwrap(), credentials),
             link: Link::new(quality, self.dice.luck().dice(), self.now),
