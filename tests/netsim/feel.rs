@@ -3,6 +3,7 @@
 use arcade_games::Setup;
 use arcade_games::snake::Mode;
 
+use crate::measure::team::TeamTally;
 use crate::measure::{Tally, Trial, solo};
 use crate::world::{Quality, ms, secs, snake, solo_games, team_games};
 
@@ -83,12 +84,13 @@ fn a_team_of_four_at_200_ms_has_its_inputs_on_their_ticks_and_is_not_pulled_back
     }
 }
 
-fn assert_grace_forgives_line_hits(setup: &Setup) {
+fn assert_grace_forgives_line_hits(setup: &Setup) -> TeamTally {
     let lossy = four_on(Quality { round_trip: ms(100), loss: 0.02, ..ocean() });
     let with = lossy.play_as_team(setup, secs(300), 50).all;
     let without = Trial { grace: false, ..lossy }.play_as_team(setup, secs(180), 10).all;
     assert!(with.line_hits_fraction() <= 0.02, "{} of {}", with.line_hits, with.hits);
     assert!(without.line_hits_fraction() > 0.02 && without.on_tick_fraction() < 0.99);
+    with
 }
 
 #[test]
@@ -98,7 +100,9 @@ fn with_lost_packets_a_ship_is_hit_only_by_what_its_screen_showed() {
 
 #[test]
 fn with_lost_packets_a_dreamer_is_hit_only_by_what_their_screen_showed() {
-    assert_grace_forgives_line_hits(&team_games()[1]);
+    let all = assert_grace_forgives_line_hits(&team_games()[1]);
+    // The client guesses what will be forgiven, so few of those hits land on its screen first.
+    assert!(all.undone_hits * 2 < all.strikes - all.hits, "{} were undone", all.undone_hits);
 }
 
 #[test]

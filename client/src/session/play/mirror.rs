@@ -163,6 +163,7 @@ impl Mirror {
         let inputs: Vec<_> = agents.flat_map(|(seat, agent)| agent.inputs(game, *seat)).collect();
         inputs.into_iter().for_each(|input| self.queue_input(input));
         self.prediction.advance(&mut keep_cue(&mut self.cues));
+        self.prediction.note_strikes(&self.seats);
     }
 
     /// Queues `input` for the first tick that has not been shown.

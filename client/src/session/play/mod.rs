@@ -1,5 +1,6 @@
 //! A client's place in a room: a copy of the room, a role in it, and whether it is connected.
 
+mod forgiveness;
 mod mirror;
 mod pacer;
 mod prediction;

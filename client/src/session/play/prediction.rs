@@ -7,6 +7,7 @@ use arcade_games::{Cue, Game, Input, Luck, SeatId};
 use arcade_protocol::limits::KEYS_PER_TICK;
 use arcade_protocol::{Tick, TimedInput};
 
+use super::forgiveness::StrikesShown;
 use super::swerve::swerve;
 
 /// Ticks saturate here. Only a faulty server's get so far.
@@ -27,8 +28,9 @@ pub(super) struct Prediction {
     unsent: usize,
     /// The seat whose turns are guessed. Only a duellist has one.
     opponent: Option<SeatId>,
-    /// The opponent's turns that the shown game has guessed, and no step has settled.
-    swerves: VecDeque<TimedInput>,
+    /// The inputs of the opponent or the room that the shown game has guessed, and no step has settled.
+    guesses: VecDeque<TimedInput>,
+    strikes: StrikesShown,
     shown: Tick,
     /// The furthest tick that has been shown. A duel goes back from it at a pause, and the ticks up
     /// to it then show again without their cues.
@@ -58,7 +60,8 @@ impl Prediction {
             taken: 0,
             unsent: 0,
             opponent,
-            swerves: VecDeque::new(),
+            guesses: VecDeque::new(),
+            strikes: StrikesShown::default(),
             shown: tick,
             furthest_shown: tick,
             is_stale: false,
@@ -105,7 +108,8 @@ impl Prediction {
     /// Drops all own inputs, and shows the confirmed game.
     pub(super) fn rewind(&mut self) {
         self.pending.clear();
-        self.swerves.clear();
+        self.strikes = StrikesShown::default();
+        self.guesses.clear();
         (self.shown, self.taken, self.unsent, self.is_stale) = (self.tick, 0, 0, false);
         self.current.clone_from(&self.confirmed);
         self.previous.clone_from(&self.confirmed);
@@ -149,16 +153,24 @@ impl Prediction {
     /// Shows the next tick, if its luck has come.
     pub(super) fn advance(&mut self, cue: &mut dyn FnMut(Cue)) {
         let Some(luck) = self.next_luck() else { return };
+        let forgiven: Vec<_> = self.strikes.forgiven(self.shown, &self.current).collect();
         self.shown = self.shown + 1;
         let count = self.due(self.taken, self.shown);
         let mut inputs: Vec<Input> = self.upcoming().take(count).collect();
         self.taken += count;
         let turn = self.opponent.and_then(|seat| swerve(&self.current, &inputs, luck, seat));
-        self.swerves.extend(turn.map(|input| TimedInput { tick: self.shown, input }));
-        inputs.extend(turn);
+        for input in turn.into_iter().chain(forgiven) {
+            self.guesses.push_back(TimedInput { tick: self.shown, input });
+            inputs.push(input);
+        }
         self.previous.clone_from(&self.current);
         let cue = if self.mark_shown(self.shown) { cue } else { &mut |_| {} };
         self.current.advance(&inputs, luck, cue);
+    }
+
+    /// Notes the strikes on the `own` seats at a tick that has just been shown.
+    pub(super) fn note_strikes(&mut self, own: &[SeatId]) {
+        self.strikes.note(self.shown, &self.current, own);
     }
 
     /// Notes that `tick` is shown, and tells whether it is for the first time.
@@ -180,10 +192,13 @@ impl Prediction {
         let luck = self.luck.pop_front().unwrap_or(revealed);
         self.tick = self.tick + 1;
         let is_own = |input: &&Input| own.contains(&input.seat) && !input.key.is_room_key();
-        let guessed = self.swerves.pop_front_if(|timed| timed.tick <= self.tick);
+        self.strikes.forget_before(self.tick);
+        let guessed = self.guesses.drain(..self.guesses.partition_point(|it| it.tick <= self.tick));
+        let were_guessed =
+            guessed.map(|it| it.input).eq(inputs.iter().filter(|it| !is_own(it)).copied());
         let pressed = self.pending.range(..self.due(0, self.tick));
-        let was_right = pressed.map(|timed| &timed.input).eq(inputs.iter().filter(is_own))
-            && guessed.iter().map(|timed| &timed.input).eq(inputs.iter().filter(|it| !is_own(it)));
+        let was_right =
+            pressed.map(|timed| &timed.input).eq(inputs.iter().filter(is_own)) && were_guessed;
         let acknowledged = inputs.iter().filter(is_own).count();
         self.pending.drain(..acknowledged.min(self.pending.len()));
         self.taken = self.taken.saturating_sub(acknowledged);
@@ -216,7 +231,7 @@ impl Prediction {
         let target = std::mem::replace(&mut self.shown, self.tick);
         let before = std::mem::replace(&mut self.current, self.confirmed.clone());
         self.taken = 0;
-        self.swerves.clear();
+        self.guesses.clear();
         while self.shown < target && self.has_luck() {
             self.advance(&mut |_| {});
         }
