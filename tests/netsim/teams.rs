@@ -145,7 +145,7 @@ fn people_are_ranked_under_all_names_in_the_table_of_their_number() {
         let [(3, row)] = &run.rows()[..] else { panic!("{:?}", run.teams()) };
         assert_eq!((&*row.nickname, row.rank, row.is_own), ("P0, P1, P2", 1, true));
         assert_eq!(row.record, run.host().result().unwrap().record);
-        for who in run.people[..3].to_vec() {
+        for &who in &run.people[..3] {
             let answer = run.world.ask(who, Request::TeamRank(run.board(3).into()));
             assert!(matches!(&answer, Response::Placed(it) if it.rank == 1), "{answer:?}");
         }
