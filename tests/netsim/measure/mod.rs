@@ -2,6 +2,7 @@
 
 mod player;
 mod review;
+pub(crate) mod team;
 
 use std::time::Duration;
 
@@ -22,7 +23,7 @@ const ASK_AGAIN: Duration = secs(20);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Trial {
     pub(crate) seed: u64,
-    /// In a party. Without it the matches are duels.
+    /// In a party or a team. Without it the matches are duels.
     pub(crate) players: Option<usize>,
     /// The first player's line.
     pub(crate) first: Quality,
