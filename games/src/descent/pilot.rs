@@ -30,14 +30,19 @@ pub struct Dreamer(pub Style);
 pub(crate) fn costs(floor: &Floor, goal: Cell, cost: impl Fn(Cell) -> Option<u32>) -> Vec<u32> {
     let maze = &floor.maze;
     let mut costs = vec![u32::MAX; maze.tiles.len()];
-    let mut open = BinaryHeap::from([Reverse((0, goal))]);
+    // A cell costs the same from every side, so the first way that gets to it is the cheapest.
+    let mut enter = |cell: Cell, before: u32| {
+        let total = Some(&mut costs[cell.index(maze.width)]).filter(|it| **it == u32::MAX)?;
+        *total = before + cost(cell)?;
+        Some(Reverse((*total, cell)))
+    };
+    let mut open = BinaryHeap::from_iter(enter(goal, 0));
     while let Some(Reverse((total, cell))) = open.pop() {
-        let Some(own) = cost(cell).filter(|_| costs[cell.index(maze.width)] == u32::MAX) else {
-            continue;
-        };
-        costs[cell.index(maze.width)] = total + own;
-        let around = Direction::ALL.into_iter().filter_map(|way| maze.next_to(cell, way));
-        open.extend(around.map(|next| Reverse((total + own, next))));
+        for way in Direction::ALL {
+            if let Some(next) = maze.next_to(cell, way).and_then(|next| enter(next, total)) {
+                open.push(next);
+            }
+        }
     }
     costs
 }
