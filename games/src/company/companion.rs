@@ -95,9 +95,9 @@ impl Plan<'_> {
             fallen.map(|it| it.cell).filter(|&it| self.helps && self.is_among_nearest(it, 1));
         let is_wanted = |cell: &Cell| match maze.tile(*cell) {
             // A helper leaves health to whoever needs it more.
-            Tile::Item(Item::Health) => self
-                .friends()
-                .all(|it| it.health + 2 > self.own.health || it.place.cell.distance(*cell) > 8),
+            Tile::Item(Item::Health) => self.friends().all(|it| {
+                it.health.saturating_add(2) > self.own.health || it.place.cell.distance(*cell) > 8
+            }),
             tile => matches!(tile, Tile::Item(_)),
         };
         let has_partner = self.friends().next().is_some();

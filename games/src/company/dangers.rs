@@ -165,7 +165,7 @@ impl Game {
         if self.dread == self.patience() && self.stalkers.len() < Self::MAX_STALKERS {
             let age = AGE_BY_DEPTH.saturating_mul(self.floor.depth - 1);
             self.stalkers.push(Stalker { age, ..Stalker::new(self.floor.entrance) });
-            self.dread -= 2 * self.dread / self.dreamers.len().max(2) as u16;
+            self.dread -= 2 * self.dread / self.team.present().count().max(2) as u16;
             cue(Cue::Floor(None, descent::Cue::StalkerCame));
         }
     }

@@ -190,7 +190,7 @@ impl Game {
 
     /// Each player's noise is their share of the team's.
     pub(super) fn make_noise(&mut self, index: usize, seconds: u16) {
-        let (players, it) = (self.dreamers.len() as u16, &mut self.dreamers[index]);
+        let (players, it) = (self.team.present().count().max(1) as u16, &mut self.dreamers[index]);
         let ticks = seconds * nightmare::TICKS_PER_SECOND
             / (1 + u16::from(it.boons.contains(&Boon::Slippers)));
         (it.noise, self.dread) =

@@ -13,8 +13,10 @@ use crate::{
 
 /// For a floor, and as much again if nobody is left behind.
 const FLOOR_POINTS: u32 = 100;
-const VAULT_POINTS: u32 = 200;
+const VAULT_POINTS: u32 = 300;
 const MAX_GATES: usize = 3;
+/// How near to a door a dreamer must come, for a key to open it.
+pub(super) const KEY_REACH: u16 = 2;
 
 // In ticks.
 const FIRST_READY: u16 = 120;
@@ -24,7 +26,7 @@ const OPENING: u8 = 15;
 
 // In seconds of lingering.
 /// What brings a stalker to the first floor, how much less to each later one, and the least.
-const PATIENCE: (u16, u16, u16) = (72, 7, 6);
+const PATIENCE: (u16, u16, u16) = (90, 10, 6);
 const FORCED_GATE: u16 = 30;
 
 /// There is nothing to choose. Who plays is no part of it, since people come and go.
@@ -52,7 +54,8 @@ pub struct Game {
     pub dread: u16,
     /// Those that have come.
     pub stalkers: Vec<Stalker>,
-    /// The ticks for which somebody has stood on the stairs. See [`Self::STAIRS_WAIT`].
+    /// The ticks for which somebody has stood on the stairs, less those since in which nobody has.
+    /// See [`Self::STAIRS_WAIT`].
     pub waited: u16,
     /// The points, for floors and for `$`.
     pub score: u32,
@@ -121,7 +124,7 @@ impl Game {
             self.dreamers.push(Dreamer::new(seat, self.floor.entrance));
         }
         self.dreamers.sort_by_key(|dreamer| dreamer.seat);
-        (*self.floor, self.gates) = gates::build(depth, seed, self.dreamers.len());
+        (*self.floor, self.gates) = gates::build(depth, seed, self.team.present().count());
         (self.keys, self.dread, self.waited, self.stalkers) = Default::default();
         let floor = &self.floor;
         let steps = floor.distances(floor.entrance, |cell| floor.maze.tile(cell) == Tile::Empty);
@@ -171,7 +174,8 @@ impl Game {
 
     /// The key is the team's, so its door opens for whoever comes. Like a gate it takes a moment.
     fn unlock_doors(&mut self) {
-        let is_reached = |door: &Cell| self.standing().any(|it| it.place.cell.distance(*door) <= 2);
+        let is_reached =
+            |door: &Cell| self.standing().any(|it| it.place.cell.distance(*door) <= KEY_REACH);
         let Some(index) = self.floor.doors.iter().position(is_reached) else { return };
         if self.keys > 0 && self.gates.len() <= MAX_GATES {
             let cell = self.floor.doors.remove(index);
@@ -188,10 +192,10 @@ impl Game {
 
     fn wait_on_the_stairs(&mut self, cue: &mut dyn FnMut(Cue)) {
         let is_waiting = self.dreamers.iter().any(|it| self.is_on_the_stairs(it));
-        self.waited = if is_waiting { self.waited.saturating_add(1) } else { 0 };
+        // It only runs back, or a step off the stairs now and then would make them a refuge for good.
+        self.waited = self.waited.saturating_add_signed(if is_waiting { 1 } else { -1 });
         let is_missed = |it: &Dreamer| !self.is_on_the_stairs(it) && !self.team.is_away(it.seat);
         let is_whole = !self.dreamers.iter().any(is_missed);
-
         if !is_waiting || !(is_whole || self.waited >= Self::STAIRS_WAIT) {
             return;
         }
@@ -208,7 +212,7 @@ impl Game {
     fn explore(&mut self, inputs: &[Input], luck: Luck, cue: &mut dyn FnMut(Cue)) {
         self.land_hits(inputs, cue);
         self.tend_the_fallen(cue);
-        if self.team.lives == 0 || self.dreamers.is_empty() {
+        if self.team.lives == 0 {
             self.phase = Phase::Over;
             return;
         }
@@ -286,6 +290,8 @@ impl Simulation for Game {
         }
         match &mut self.phase {
             _ if is_first => self.descend(1, self.floor.seed),
+            // A latecomer does not inherit the run of a team that has left.
+            _ if self.dreamers.is_empty() => self.phase = Phase::Over,
             Phase::Ready(0) => self.phase = Phase::Action,
             Phase::Ready(ticks) => *ticks -= 1,
             Phase::Action => self.explore(inputs, luck, cue),
@@ -300,7 +306,8 @@ impl Simulation for Game {
             }
             Phase::Picking(picks) => {
                 let Some(taken) = picks.advance(inputs, &self.team) else { return };
-                for (seat, boon) in taken {
+                // Nothing harms whoever is away, so they must not grow strong meanwhile.
+                for (seat, boon) in taken.into_iter().filter(|it| !self.team.is_away(it.0)) {
                     self.dreamers
                         .iter_mut()
                         .filter(|it| it.seat == seat)

@@ -26,8 +26,10 @@ impl Game {
             if self.team.take_damage(seat, inputs).is_none() {
                 continue;
             }
-            let covers =
-                |it: &&mut Pilot| it.seat != seat && it.ship.shield > 0 && it.covers(ship.position);
+            let covers = |it: &&mut Pilot| {
+                let is_friend = it.seat != seat && !self.team.is_away(it.seat);
+                is_friend && it.ship.shield > 0 && it.covers(ship.position)
+            };
             if let Some(friend) = self.pilots.iter_mut().find(covers) {
                 friend.ship.shield -= 1;
                 self.team.count(friend.seat, |deeds| &mut deeds.assists);
@@ -57,8 +59,28 @@ impl Game {
                 self.team.tire(seat);
             }
             if wants_shot && pilot.ship.reload == 0 && !self.team.is_away(seat) {
+                self.turn_armour();
+                let pilot = &mut self.pilots[index];
                 pilot.beam = Some(pilot.ship.shoot(&mut self.enemies, own_cue));
                 self.clear_wrecks(seat, own_cue);
+            }
+        }
+    }
+
+    /// Armour faces its quarry at once, unless its lance is aimed. A ship that is left alone can
+    /// outfly it, as in RESCUE.
+    fn turn_armour(&mut self) {
+        if self.fighting().nth(1).is_none() {
+            return;
+        }
+        for index in 0..self.enemies.len() {
+            let enemy = &self.enemies[index];
+            if enemy.kind.is_armoured()
+                && enemy.charging().is_none()
+                && let Some(way) = self.quarry(enemy).map(|it| it.ship.position - enemy.position)
+                && way != Vector::default()
+            {
+                self.enemies[index].face(way);
             }
         }
     }
@@ -144,6 +166,7 @@ impl Game {
 
     pub(super) fn move_enemies(&mut self, cue: &mut dyn FnMut(Cue)) {
         let cue = &mut |event| cue(Cue::Battle(None, event));
+        self.turn_armour();
         let mut index = 0;
         while let Some(mut enemy) = self.enemies.get(index).copied() {
             if self.move_enemy(&mut enemy, cue) {
@@ -162,13 +185,6 @@ impl Game {
     fn move_enemy(&mut self, enemy: &mut Enemy, cue: &mut dyn FnMut(rescue::Cue)) -> bool {
         let Some(&Pilot { ship, seat, .. }) = self.quarry(enemy) else { return true };
         enemy.age = enemy.age.saturating_add(1);
-        // A ship that is left alone can outfly the armour, as in RESCUE.
-        if enemy.kind.is_armoured()
-            && enemy.charging().is_none()
-            && self.fighting().nth(1).is_some()
-        {
-            enemy.face(ship.position - enemy.position);
-        }
         if enemy.kind == Kind::Snatcher {
             if !enemy.snatch(&ship, self.wave.haste(), &mut self.pods, cue) {
                 return false;

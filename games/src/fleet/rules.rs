@@ -100,8 +100,9 @@ impl Game {
             .min_by_key(|pilot| (pilot.seat.index() + SeatId::MAX - wanted) % SeatId::MAX)
     }
 
+    /// The endless squads of an overrun wave are worth nothing, or it would pay to drag one out.
     pub(super) fn earn(&mut self, points: u32) -> u32 {
-        let points = points * self.multiplier();
+        let points = if self.wave.is_overrun() { 0 } else { points * self.multiplier() };
         self.score = self.score.saturating_add(points);
         points
     }
@@ -136,6 +137,15 @@ impl Game {
         cue(Cue::Battle(None, rescue::Cue::WaveBegan));
     }
 
+    /// Whoever leaves or is away takes their share of the wave and of its boss along.
+    fn shrink_wave(&mut self) {
+        self.wave.ships = self.wave.ships.min(self.team.present().count() as u8);
+        for boss in self.enemies.iter_mut().chain(&mut self.arrivals).filter(|it| it.kind.is_boss())
+        {
+            boss.hull = boss.hull.min(self.wave.hull(boss.kind));
+        }
+    }
+
     fn send_squads(&mut self, luck: Luck) {
         self.wave.ticks = self.wave.ticks.saturating_add(1);
         let is_empty = self.enemies.is_empty() && self.arrivals.is_empty();
@@ -149,10 +159,10 @@ impl Game {
             self.pods.push(Pod { position: anywhere(dice), beacon: BEACON, captor: None });
         }
         let turn = usize::from(self.wave.squads) + usize::from(self.wave.number);
-        let pilot = self.pilots.get(turn % self.pilots.len().max(1));
+        let seat = self.team.present().nth(turn % self.team.present().count().max(1));
         let (kind, mut places) = self.wave.squad(dice);
-        // The share of a ship that is lost or away stays out, or one mishap would bring on the next.
-        let seat = pilot.map_or(0, |pilot| pilot.seat.index());
+        // The share of a ship that is lost stays out, or one mishap would bring on the next.
+        let seat = seat.map_or(0, SeatId::index);
         if !kind.is_boss() && !self.fighting().any(|pilot| pilot.seat.index() == seat) {
             places.clear();
         }
@@ -169,8 +179,10 @@ impl Game {
         for mut pod in std::mem::take(&mut self.pods) {
             pod.beacon = pod.beacon.saturating_sub(1);
             pod.captor.take_if(|id| self.enemies.iter().all(|enemy| enemy.id != *id));
-            let reaches =
-                |it: &&Pilot| (pod.position - it.ship.position).is_shorter_than(it.ship.grasp());
+            let reaches = |it: &&Pilot| {
+                (pod.position - it.ship.position).is_shorter_than(it.ship.grasp())
+                    && !self.team.is_away(it.seat)
+            };
             let finder = self.pilots.iter().find(reaches).filter(|_| pod.captor.is_none());
             if let Some(seat) = finder.map(|pilot| pilot.seat) {
                 self.cadets = self.cadets.saturating_add(1);
@@ -188,11 +200,12 @@ impl Game {
     fn fight(&mut self, inputs: &[Input], luck: Luck, cue: &mut dyn FnMut(Cue)) {
         self.land_hits(inputs, cue);
         self.tend_lost_ships(cue);
-        if self.team.lives == 0 || self.pilots.is_empty() {
+        if self.team.lives == 0 {
             self.phase = Phase::Over;
             return;
         }
         self.fly_ships(inputs, cue);
+        self.shrink_wave();
         self.send_squads(luck);
         self.move_enemies(cue);
         self.move_torpedoes();
@@ -262,6 +275,8 @@ impl Simulation for Game {
         }
         match &mut self.phase {
             _ if is_first => self.begin_wave(cue),
+            // A latecomer does not inherit the run of a team that has left.
+            _ if self.pilots.is_empty() => self.phase = Phase::Over,
             Phase::Ready(0) => self.phase = Phase::Action,
             Phase::Ready(ticks) => *ticks -= 1,
             Phase::Action => self.fight(inputs, luck, cue),

@@ -28,7 +28,7 @@ const OVERRUN: u32 = 100 * 60;
 pub struct Wave {
     /// From 1. It is 0 before the first tick, which brings the players.
     pub number: u16,
-    /// The ships that it began with.
+    /// The ships that it is meant for: those that it began with, less any that have left or are away.
     pub ships: u8,
     /// Ticks since it began.
     pub ticks: u32,

@@ -88,7 +88,12 @@ impl Team {
         self.member(seat).attention == 0 && self.playing().any(|it| self.member(it).attention > 0)
     }
 
-    /// Takes in who comes, goes and presses a key.
+    /// The seats that are on the field and not away. The dangers grow with their number.
+    pub fn present(&self) -> impl Iterator<Item = SeatId> + Clone {
+        self.playing().filter(|&seat| !self.is_away(seat))
+    }
+
+    /// Takes in who comes, goes and presses a key. A new player inherits no deeds with the seat.
     pub(crate) fn read(&mut self, inputs: &[Input], rate: u16) {
         for input in inputs.iter().filter(|input| input.key != Key::Wait) {
             let member = &mut self.members[input.seat.index()];
@@ -96,6 +101,9 @@ impl Team {
             if input.key == Key::Seat {
                 member.presence = if input.down { Presence::Waiting } else { Presence::Empty };
                 member.damage = 0;
+                if input.down {
+                    member.deeds = Deeds::default();
+                }
             }
         }
     }
