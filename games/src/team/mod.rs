@@ -7,6 +7,8 @@
 mod boards;
 mod phase;
 mod roster;
+#[cfg(test)]
+pub(crate) mod tests;
 mod trial;
 
 pub use self::boards::{TeamBoards, team_board, team_boards};
