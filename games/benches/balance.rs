@@ -1,4 +1,6 @@
-//! How scripted players fare in TERM, RESCUE, DESCENT and the co-op games. Each mode's page explains its figures.
+//! How scripted players fare in TERM, RESCUE, DESCENT and the co-op games. The docs explain the figures.
+//!
+//! An argument such as `fleet` picks the lines whose name has it.
 
 use arcade_games::team::{Deeds, Manner, play_run};
 use arcade_games::{Agent, Dealer, Game, Setup, company, descent, fleet, rescue, term};
@@ -15,20 +17,26 @@ fn spread(games: &[Game], figure: impl Fn(&Game) -> i64) -> Value {
     json!([figures[0], figures[figures.len() / 2], figures[figures.len() - 1], mean])
 }
 
-fn report<A: Agent>(name: &str, seeds: u32, setup: &Setup, agent: impl Fn() -> A) {
-    let play = |seed| Dealer(seed).play(setup, &mut agent(), MAX_TICKS, |_| {});
-    print(name, setup, &(0..seeds).map(play).collect::<Vec<_>>());
+/// Plays and prints one line, unless an argument names others.
+fn report(name: &str, seeds: u32, setup: &Setup, play: impl Fn(u32) -> Game) {
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    if filter.is_none_or(|filter| name.contains(&filter)) {
+        print(name, setup, &(0..seeds).map(play).collect::<Vec<_>>());
+    }
+}
+
+fn report_solo<A: Agent>(name: &str, seeds: u32, setup: &Setup, agent: impl Fn() -> A) {
+    report(name, seeds, setup, |seed| Dealer(seed).play(setup, &mut agent(), MAX_TICKS, |_| {}));
 }
 
 fn report_teams<A: Agent + 'static>(seeds: u32, setup: &Setup, agent: fn(Manner, u64) -> A) {
-    for size in [2, 4, 8] {
+    for size in [2, 3, 4, 8] {
         for manner in [Manner::Helper, Manner::Loner, Manner::Newcomer] {
-            let play = |seed: u64| {
+            report(&format!("{} of {size} {manner:?}", setup.rules().0), seeds, setup, |seed| {
+                let seed = u64::from(seed);
                 let agents = (0..size).map(|seat| Box::new(agent(manner, seed * 8 + seat)) as _);
-                play_run(setup, seed, agents.collect(), 60000, |_| {})
-            };
-            let games: Vec<Game> = (0..seeds.into()).map(play).collect();
-            print(&format!("{} of {size} {manner:?}", setup.rules().0), setup, &games);
+                play_run(setup, seed, agents.collect(), MAX_TICKS, |_| {})
+            });
         }
     }
 }
@@ -65,26 +73,17 @@ fn print(name: &str, setup: &Setup, games: &[Game]) {
 fn main() {
     // `cargo test --all-targets` runs a benchmark without this argument, only to see that it works.
     let seeds = if std::env::args().any(|argument| argument == "--bench") { 100 } else { 1 };
-    let seeds = std::env::var("SEEDS").map_or(seeds, |it| it.parse().unwrap());
-    let only = std::env::var("ONLY").unwrap_or_default();
-    if only != "c" {
-        report_teams(seeds, &Setup::Fleet(fleet::Setup {}), fleet::Wingman::new);
-    }
-    if only != "f" {
-        report_teams(seeds, &Setup::Company(company::Setup {}), company::Companion::new);
-    }
-    if seeds > 0 {
-        return;
-    }
     for setup in term::Setup::campaign().chain([term::Setup::Attack]) {
-        report(&format!("term {setup:?}"), seeds, &Setup::Term(setup), || term::Truant);
+        report_solo(&format!("term {setup:?}"), seeds, &Setup::Term(setup), || term::Truant);
     }
     for style in [rescue::Style::Facer, rescue::Style::Rescuer, rescue::Style::Runner] {
         let setup = Setup::Rescue(rescue::Setup {});
-        report(&format!("rescue {style:?}"), seeds, &setup, || rescue::Captain::new(style));
+        report_solo(&format!("rescue {style:?}"), seeds, &setup, || rescue::Captain::new(style));
     }
     for style in [descent::Style::Walker, descent::Style::Careful] {
         let setup = Setup::Descent(descent::Setup {});
-        report(&format!("descent {style:?}"), seeds, &setup, || descent::Dreamer(style));
+        report_solo(&format!("descent {style:?}"), seeds, &setup, || descent::Dreamer(style));
     }
+    report_teams(seeds, &Setup::Fleet(fleet::Setup {}), fleet::Wingman::new);
+    report_teams(seeds, &Setup::Company(company::Setup {}), company::Companion::new);
 }
