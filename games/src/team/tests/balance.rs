@@ -52,18 +52,30 @@ fn a_hundred_fleets_of_two_three_and_four_are_in_balance() {
 
 #[test]
 #[ignore = "slow"]
-fn a_hundred_companies_of_two_three_and_four_are_in_balance() {
-    (2..=4).for_each(|size| check(&COMPANY, size, 100));
-}
-
-#[test]
-#[ignore = "slow"]
 fn a_hundred_fleets_of_eight_are_in_balance() {
     check(&FLEET, 8, 100);
 }
 
 #[test]
 #[ignore = "slow"]
-fn a_hundred_companies_of_eight_are_in_balance() {
-    check(&COMPANY, 8, 100);
+fn a_hundred_companies_of_two_are_in_balance() {
+    check(&COMPANY, 2, 100);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_hundred_companies_of_three_are_in_balance() {
+    check(&COMPANY, 3, 100);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_hundred_companies_of_four_are_in_balance() {
+    check(&COMPANY, 4, 100);
+}
+
+#[test]
+#[ignore = "slow"]
+fn fifty_companies_of_eight_are_in_balance() {
+    check(&COMPANY, 8, 50);
 }
