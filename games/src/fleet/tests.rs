@@ -203,6 +203,15 @@ fn armour_cannot_be_hurt_by_the_ship_that_it_hunts_however_that_flies() {
 }
 
 #[test]
+fn armour_that_has_just_warped_in_turns_before_the_first_shot() {
+    let mut game = sky(&[(0, 0), (400, 0)]);
+    summon(&mut game, Kind::Bulwark, 0, (0, -100));
+    game.enemies[0].face(Vector::new(0, -PIXEL));
+    play(&mut game, &[press(0, Key::Fire)], 1);
+    assert_eq!((game.enemies[0].hull, game.pilots[0].beam.is_some()), (2, true));
+}
+
+#[test]
 fn a_friend_breaks_armour_from_behind_for_three_times_its_points() {
     let mut game = sky(&[(0, -200), (0, 100)]);
     summon(&mut game, Kind::Bulwark, 0, (0, 0));

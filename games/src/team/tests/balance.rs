@@ -21,7 +21,7 @@ fn run(setup: &Setup, manner: Manner, size: usize, seed: u64) -> (u32, u32) {
         }
     });
     assert!(game.placings().is_some() && game.is_sound(), "{size} {manner:?} on {seed}");
-    (game.record().score as u32, game.record().time_ms as u32 / 1000)
+    (game.record().score as u32, game.record().time_ms / 1000)
 }
 
 fn check(setup: &Setup, size: usize, seeds: u64) {
