@@ -106,7 +106,8 @@ fn a_replays_result_is_given_as_json() {
     for file in crate::replays::recorded_games() {
         let (json, replay) =
             (verify(&file), Replay::from_bytes(&std::fs::read(&file).unwrap()).unwrap());
-        let score = (replay.spec().seats == 1).then(|| replay.simulate().unwrap().record().score);
+        let is_scored = replay.spec().seats == 1 || replay.spec().is_coop;
+        let score = is_scored.then(|| replay.simulate().unwrap().record().score);
         assert_eq!([&json["ticks"], &json["score"]], [&json!(replay.ticks().0), &json!(score)]);
     }
     let duel =

@@ -159,6 +159,8 @@ fn each_games_snapshots_keep_their_form() {
         "term-1-level-12.replay",
         "rescue-1.replay",
         "descent-1.replay",
+        "fleet-1.replay",
+        "company-1.replay",
     ];
     assert_eq!(
         games.map(snapshots),
@@ -169,7 +171,9 @@ fn each_games_snapshots_keep_their_form() {
             "c7e9dde125bb1dcd",
             "868268eb05195fb3",
             "bcbde40ebc8f2aa8",
-            "882d5962f7cb4364"
+            "882d5962f7cb4364",
+            "8f6984bd68462757",
+            "3d360f9d966c409c"
         ]
     );
 }

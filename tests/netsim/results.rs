@@ -373,3 +373,21 @@ fn nobody_loses_a_party_by_failing_to_return() {
         );
     }
 }
+
+#[test]
+fn a_co_op_run_is_its_whole_teams_though_only_one_returns() {
+    for setup in [Setup::Fleet(Default::default()), Setup::Company(Default::default())] {
+        let (mut club, _scratch) = club_in_folder();
+        let ids = [1, 2].map(|key| club.person(key));
+        let host = club.enter(ids[0], Entry::Host(setup)).unwrap();
+        club.enter(ids[1], Entry::Join(host.code)).unwrap();
+        club.call(ids[0], Call::Lobby(LobbyCall::StartAll));
+        club.wait(4);
+        club.server.restart();
+        club.rejoin(1, &host);
+        club.wait(900);
+
+        let [run] = &club.server.stored_matches()[..] else { panic!() };
+        assert_eq!(run.players.iter().map(|it| it.place).collect::<Vec<_>>(), [1, 1]);
+    }
+}

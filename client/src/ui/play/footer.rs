@@ -33,11 +33,16 @@ pub(super) fn tell_controls(ui: &mut Ui, hints: &mut Hints, play: &Play, players
     let controls: Vec<&Control> = cabinet.live_controls(play).filter(is_used).collect();
     let set =
         |control: &Control| if let Action::Key(set, _) = control.action { Some(set) } else { None };
-    for group in controls.chunk_by(|a, b| a.hint == b.hint && set(a) == set(b)) {
-        let Some(hint) = group[0].hint else { continue };
-        let keys: Vec<String> = group.iter().map(|control| ui.keymap.label(control)).collect();
+    let label = |ui: &Ui, of_one_set: &[&Control]| {
+        let keys: Vec<String> = of_one_set.iter().map(|control| ui.keymap.label(control)).collect();
         let are_letters = keys.len() > 2 && keys.iter().all(|key| key.chars().count() == 1);
-        hints.tell(ui, &keys.join(if are_letters { "" } else { "/" }), hint);
+        keys.join(if are_letters { "" } else { "/" })
+    };
+    for group in controls.chunk_by(|a, b| a.hint == b.hint) {
+        let Some(hint) = group[0].hint else { continue };
+        let sets: Vec<_> =
+            group.chunk_by(|a, b| set(a) == set(b)).map(|it| label(ui, it)).collect();
+        hints.tell(ui, &sets.join("/"), hint);
     }
 }
 

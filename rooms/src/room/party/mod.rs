@@ -424,7 +424,8 @@ impl Party {
             let inputs = self.seats.take_inputs(core);
             clock.step(core, inputs, cx);
             self.follow_team(core, cx);
-            if core.has_ended() && !self.seats.is_result_valid() {
+            // In a co-op game nobody wins by the others' absence.
+            if core.has_ended() && !core.spec().is_coop && !self.seats.is_result_valid() {
                 let why = "The others did not return after the server was interrupted, so that match has no result.";
                 cx.send(core.recipients().map(|to| to.id), || ServerMessage::Warning(why.into()));
                 self.cancel(core, cx);

@@ -40,6 +40,10 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, game: &Game) {
     });
 }
 
+fn is_somebody_waiting(game: &Game) -> bool {
+    game.dreamers.iter().any(|it| game.is_on_the_stairs(it))
+}
+
 /// What is urgent.
 fn news(scene: &Scene, game: &Game) -> Option<String> {
     let is_you = |it: &&Dreamer| scene.tag(it.seat).is_you;
@@ -53,14 +57,13 @@ fn news(scene: &Scene, game: &Game) -> Option<String> {
                 scene.label(Key::Fire)
             ),
             Some(it) => format!("{} has fallen. Stand beside the Z to wake them!", name(it)),
-            None => {
-                match game.quarry(game.stalkers.first()?.place.cell).filter(|_| game.waited == 0)? {
-                    it if is_you(&it) => {
-                        "It is awake, and it follows you! A shot only stuns it.".into()
-                    }
-                    it => format!("It is awake, and it follows {}. Keep quiet.", name(it)),
+            None if is_somebody_waiting(game) => return None,
+            None => match game.quarry(game.stalkers.first()?.place.cell)? {
+                it if is_you(&it) => {
+                    "It is awake, and it follows you! A shot only stuns it.".into()
                 }
-            }
+                it => format!("It is awake, and it follows {}. Keep quiet.", name(it)),
+            },
         })
     })
 }
@@ -73,7 +76,7 @@ fn advice(scene: &Scene, game: &Game) -> String {
         game.gates.iter().find(|it| it.opening.is_none() && it.plates.into_iter().any(is_near));
     match gate {
         _ if matches!(game.phase, Phase::Cleared(_)) => "Further down…",
-        _ if game.waited > 0 => {
+        _ if is_somebody_waiting(game) => {
             let seconds = Game::STAIRS_WAIT.saturating_sub(game.waited).div_ceil(TICKS_PER_SECOND);
             return format!("Everybody to the stairs, the *! They wait {seconds} s more.");
         }

@@ -20,7 +20,7 @@ const STAIRS: Sign = Sign {
 const PLATE: Sign = Sign {
     figure: |canvas, at| spot(at).plate(canvas, false),
     brief: "plates take two",
-    about: "Two on the plates open a gate. A vault is worth 200 points. One alone can force a G in \
+    about: "Two on the plates open a gate. A vault is worth 300 points. One alone can force a G in \
             10 seconds, loudly.",
 };
 const SLEEPER: Sign = Sign {
