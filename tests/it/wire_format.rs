@@ -173,7 +173,7 @@ fn each_games_snapshots_keep_their_form() {
             "bcbde40ebc8f2aa8",
             "882d5962f7cb4364",
             "8f6984bd68462757",
-            "3d360f9d966c409c"
+            "0957072c6927b62a"
         ]
     );
 }

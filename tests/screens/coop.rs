@@ -1,7 +1,7 @@
 //! FLEET and COMPANY: from PLAY TOGETHER to the team's result.
 
-use arcade_client::desktop::Opening;
 use arcade_client::desktop::Position::*;
+use arcade_client::desktop::{Event, Opening};
 use arcade_games::team::{Manner, Phase, Presence};
 use arcade_games::trek::Heading;
 use arcade_games::{Agent, Direction, Game, SeatId, Setup, company, fleet};
@@ -162,4 +162,28 @@ fn three_share_a_keyboard_and_each_steers_their_own() {
     let stage = start(Setup::Company(company::Setup {}));
     let facings: Vec<_> = company(&stage).dreamers.iter().map(|it| it.facing).collect();
     assert_eq!(facings, [Direction::Down, Direction::Left, Direction::Up]);
+}
+
+#[test]
+fn a_click_or_a_tap_points_at_an_upgrade_and_the_next_takes_it() {
+    let (mut stage, _) = lobby(COMPANY, 2);
+    stage.choose(&["START"]);
+    stage.run(1.0);
+    script(&mut stage, company::Companion::new, Manner::Helper);
+    stage.until(|stage| matches!(company(stage).phase, Phase::Picking(_)));
+    stage.windows.iter_mut().for_each(|window| window.pilot = None);
+    let own = |stage: &mut Stage| {
+        stage.run(1.0);
+        let Phase::Picking(picks) = company(stage).phase else { panic!() };
+        (picks.players[0].cursor, picks.players[0].is_taken)
+    };
+    assert_eq!(own(&mut stage), (1, false));
+    stage.input(Event::Click(170, 200));
+    assert_eq!(own(&mut stage), (0, false));
+    stage.frame(true);
+    let last = stage.blocks().into_iter().rfind(|it| it["role"] == "button").unwrap();
+    for is_taken in [false, true] {
+        stage.send(serde_json::json!({"tap": [last["id"], 1]}));
+        assert_eq!(own(&mut stage), (2, is_taken));
+    }
 }

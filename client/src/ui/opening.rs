@@ -8,8 +8,8 @@ use super::context::{Navigation, Screen, Ui};
 use super::route::Route;
 use crate::ui::play::{Launch, MatchScreen};
 use crate::ui::screens::{
-    DailyPage, InvitePrompt, ModeMenu, PlayerPage, ReplayDownload, ReplayViewer, SettingsPage,
-    Together, TournamentPage, linked,
+    DailyPage, InvitePrompt, ModeMenu, PlayerPage, Ranking, ReplayDownload, ReplayViewer,
+    SettingsPage, Together, TournamentPage, linked,
 };
 use crate::ui::sounds;
 
@@ -98,9 +98,7 @@ impl GameScreens {
             Route::Together | Route::Mode(_) => ui.push(Together::default()),
             Route::Settings => ui.push(SettingsPage::over_a_game()),
             Route::Player(nickname) => ui.open(|ui| PlayerPage::new(ui, nickname)),
-            Route::TeamRanking(rules, size) => {
-                ui.push(super::screens::Ranking::of_teams(rules, size))
-            }
+            Route::TeamRanking(rules, size) => ui.push(Ranking::of_teams(rules, size)),
             Route::Replay(replay) => ui.push(ReplayViewer::new(ui.cabinets, *replay, None)),
             Route::RaceBest(contest) => ui.open(|ui| ReplayDownload::of_own_best(ui, contest)),
             Route::TournamentMatch(server, id, room) => {

@@ -3,6 +3,7 @@
 use arcade_games::team::Body;
 use arcade_games::{Column, Cue, Game, Input, Key, Record, SeatId};
 
+use super::widgets::Cursor;
 use crate::draw::{Canvas, Color, Hues, Point, Rect, TEXT};
 use crate::sound::{Sound, Tune};
 
@@ -37,9 +38,9 @@ pub(crate) trait View {
     /// The names and numbers for the window's title.
     fn status(&self, game: &Game) -> Vec<(&'static str, String)>;
 
-    /// Whether the game waits for a choice, which Enter then makes as the fire key does.
-    fn is_choosing(&self, _: &Game) -> bool {
-        false
+    /// Where `seat` points, while the game waits for its choice. Enter or a tap then makes that too.
+    fn cursor(&self, _: &Game, _seat: SeatId) -> Option<Cursor> {
+        None
     }
 
     fn tune(&self, game: &Game) -> Tune;

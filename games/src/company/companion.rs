@@ -14,6 +14,8 @@ const SPIKE_COST: u32 = 4;
 const ENEMY_COST: u32 = 10;
 /// The longest way to something that it picks up.
 const MAX_DETOUR: u32 = 16;
+/// It takes the stairs once every friend is within this many cells of them.
+const MAX_LAG: u16 = 6;
 /// Ticks between two looks at whether there is anything to do, while it stands.
 const GLANCE: u32 = 5;
 /// Ticks for which it keeps to a goal.
@@ -106,6 +108,16 @@ impl Plan<'_> {
         let doors = game.gates.iter().filter(|it| !it.is_vault);
         let opening =
             game.gates.iter().filter(|it| it.opening.is_some()).map(|_| self.own.place.cell);
+        // A step onto the stairs starts their clock, so it waits beside them while it can.
+        let stairs = floor.stairs().filter(known).map(|cell| {
+            let is_far = |it: &Dreamer| it.place.cell.distance(cell) > MAX_LAG;
+            let waits = has_time && game.waited == 0 && self.friends().any(is_far);
+            if waits && self.own.place.cell.distance(cell) == 1 {
+                self.own.place.cell
+            } else {
+                cell
+            }
+        });
         let locks = floor.keys.iter().chain(&floor.doors).copied().filter(known);
         (self.nearest(fallen, u32::MAX))
             .or_else(|| {
@@ -115,7 +127,7 @@ impl Plan<'_> {
                 )
             })
             .or_else(|| self.nearest(vaults.filter_map(|gate| self.plate(gate)), u32::MAX))
-            .or_else(|| self.nearest(floor.stairs().filter(known), u32::MAX))
+            .or_else(|| self.nearest(stairs, u32::MAX))
             .or_else(|| self.nearest(opening, u32::MAX))
             .or_else(|| self.nearest(locks, u32::MAX))
             .or_else(|| self.nearest(doors.filter_map(|gate| self.plate(gate)), u32::MAX))

@@ -85,7 +85,11 @@ impl Game {
                 } else if is_wiped_out {
                     (fall.shaken, fall.ticks_left) = (Fall::WAKING, REGROUP);
                 } else if fall.ticks_left == 0 {
-                    (fall.shaken, fall.ticks_left) = (Fall::WAKING, RISING);
+                    // What a life buys must not be lost at once to what felled them.
+                    let friends = self.standing().map(|it| it.place.cell);
+                    let cell = friends.min_by_key(|it| it.distance(fall.cell)).unwrap_or(fall.cell);
+                    fall = Fall { cell, shaken: Fall::WAKING, ticks_left: RISING };
+                    self.dreamers[index].falls = 0;
                     self.lose_life(cue);
                 }
             }

@@ -14,6 +14,8 @@ use crate::{
 /// For a floor, and as much again if nobody is left behind.
 const FLOOR_POINTS: u32 = 100;
 const VAULT_POINTS: u32 = 300;
+/// The most that somebody keeps who misses the stairs.
+const LEFT_BEHIND_HEALTH: u16 = 3;
 const MAX_GATES: usize = 3;
 /// How near to a door a dreamer must come, for a key to open it.
 pub(super) const KEY_REACH: u16 = 2;
@@ -201,7 +203,7 @@ impl Game {
         }
         let missed: Vec<bool> = self.dreamers.iter().map(is_missed).collect();
         for (it, _) in self.dreamers.iter_mut().zip(missed).filter(|(_, is_missed)| *is_missed) {
-            it.health = 1;
+            it.health = it.health.clamp(1, LEFT_BEHIND_HEALTH);
         }
         self.score = self.score.saturating_add(FLOOR_POINTS * (1 + u32::from(is_whole)));
         self.team.members.iter_mut().for_each(|member| member.damage = 0);

@@ -421,6 +421,11 @@ impl MatchView {
     }
 
     fn take_keys(&mut self, ui: &mut Ui, play: &mut Play) {
+        let first = self.steered(play).first().copied().filter(|_| !self.is_covered());
+        let cursor = first.and_then(|seat| self.view.cursor(play.shown().1, seat));
+        for key in cursor.map(|it| it.keys_for_tap(ui)).unwrap_or_default() {
+            self.press(play, None, SeatId::FIRST, key);
+        }
         match ui.event.clone() {
             Some(Event::Focus(false)) => self.held_keys.release_all(play),
             Some(Event::Release(position)) => {
@@ -436,9 +441,7 @@ impl MatchView {
                     Some(Action::Help) => {
                         self.phase = Phase::Covered(Overlay::Help { over_menu: false })
                     }
-                    None if press.position == Some(Position::Enter)
-                        && self.view.is_choosing(play.shown().1) =>
-                    {
+                    None if press.position == Some(Position::Enter) && cursor.is_some() => {
                         self.press(play, press.position, SeatId::FIRST, Key::Fire)
                     }
                     Some(Action::Mute) | None => return,

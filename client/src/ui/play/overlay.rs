@@ -154,7 +154,7 @@ fn situation(ui: &Ui, play: &Play) -> (&'static str, String) {
         _ if play.is_saving() => ("PAUSED", "Saving…".into()),
         _ if play.seat_ids().is_empty() => ("WATCHING", String::new()),
         _ if play.spec().has_lobby() => {
-            ("STILL PLAYING", "A party has no pause: it goes on!".into())
+            ("STILL PLAYING", "The game goes on: it has no pause!".into())
         }
         Some((_, player)) if player.wants_restart => {
             ("PAUSED", "Waiting for your opponent to agree…".into())

@@ -18,6 +18,7 @@ const COLUMN: i32 = 58;
 
 pub(super) struct TeamResult {
     is_ranked: bool,
+    is_out_of_lives: bool,
     rank: Query<RunRank>,
     /// By seat, as the run ended.
     deeds: Vec<Deeds>,
@@ -26,14 +27,15 @@ pub(super) struct TeamResult {
 impl TeamResult {
     /// `None` unless the game is a team's.
     pub(super) fn of(play: &Play, result: &MatchResult, server: &Rc<Server>) -> Option<Self> {
-        let deeds = play.confirmed().1.team()?.members.iter().map(|member| member.deeds).collect();
+        let team = play.confirmed().1.team()?;
+        let deeds = team.members.iter().map(|member| member.deeds).collect();
         let board = team_board(play.setup().rules().0, result.placings.ranking().len());
         let has_played = play.seat_ids().iter().any(|&seat| result.placings.has(seat));
         let is_ranked = play.state().ranked;
         let asked = board.filter(|_| is_ranked && has_played);
         let rank =
             asked.map(|it| server.ask(requests::team_rank(it.id.into()))).unwrap_or_default();
-        Some(Self { is_ranked, rank, deeds })
+        Some(Self { is_ranked, is_out_of_lives: team.lives == 0, rank, deeds })
     }
 
     /// Whether the run is the best that this team has had.
@@ -63,7 +65,13 @@ impl TeamResult {
         let (seats, hues) = (result.placings.ranking(), ui.hues());
         let row_height = if seats.len() > 5 { 16 } else { 26 };
         let height = FIGURES_HEIGHT + row_height * seats.len() as i32 + NEWS_HEIGHT;
-        let area = dialog(ui, "TEAM RESULT", hues.gold, WIDTH, height + menu_height);
+        let area = dialog(
+            ui,
+            if self.is_out_of_lives { "OUT OF LIVES" } else { "TEAM RESULT" },
+            hues.gold,
+            WIDTH,
+            height + menu_height,
+        );
         let columns = [Column::Score, Column::Extra(multiplayer.stage), Column::Time];
         for (place, column) in (-1..).zip(columns) {
             let at = (area.middle() + 160 * place, area.y + 2);

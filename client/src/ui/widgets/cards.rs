@@ -4,8 +4,8 @@ use arcade_games::team::Picks;
 use arcade_games::{Key, Offer, SeatId};
 
 use super::chrome::panel;
-use crate::draw::{Canvas, Color, DIM, EDGE, INK, Rect, Role, SCREEN, Style, TEXT};
-use crate::ui::{Multiplayer, Scene};
+use crate::draw::{ActionId, Canvas, Color, DIM, EDGE, INK, Rect, Role, SCREEN, Style, TEXT};
+use crate::ui::{Multiplayer, Scene, Ui};
 
 const CARD: (i32, i32) = (138, 132);
 const GAP: i32 = 10;
@@ -15,6 +15,42 @@ pub(crate) struct Card {
     pub(crate) title: &'static str,
     pub(crate) words: String,
     pub(crate) color: Color,
+}
+
+/// The card that a player points at, of so many.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor {
+    index: usize,
+    count: usize,
+}
+
+#[derive(Hash)]
+struct CardId(usize);
+
+impl Cursor {
+    pub(crate) fn of_offer<T>(offer: &Offer<T>) -> Self {
+        Self { index: offer.cursor, count: offer.choices.len() }
+    }
+
+    pub(crate) fn of_picks<T>(picks: &Picks<T>, seat: SeatId) -> Option<Self> {
+        let pick = picks.players.iter().find(|it| it.seat == seat)?;
+        Some(Self { index: pick.cursor.into(), count: picks.choices.len() })
+    }
+
+    /// The keys that a tap or a click on a card stands for. The first points at it, and the next takes it.
+    pub(crate) fn keys_for_tap(self, ui: &mut Ui) -> Vec<Key> {
+        let is_tapped = |&index: &usize| {
+            ui.tap_on(ActionId::of(&CardId(index)))
+                .or(ui.click_in(place(index, self.count)))
+                .is_some()
+        };
+        match (0..self.count).find(is_tapped) {
+            None => Vec::new(),
+            Some(index) if index < self.index => vec![Key::Left; self.index - index],
+            Some(index) if index > self.index => vec![Key::Right; index - self.index],
+            Some(_) => vec![Key::Fire],
+        }
+    }
 }
 
 pub(crate) fn draw_cards<T: Copy>(
@@ -46,7 +82,7 @@ pub(crate) fn draw_picks<T: Copy>(
     let own = picks.players.iter().find(|pick| scene.is_own(pick.seat));
     let cursor = own.map_or(usize::MAX, |pick| pick.cursor.into());
     let offer = Offer { choices: picks.choices.into(), cursor, wait: picks.wait };
-    draw_row(canvas, scene, (heading, "Each of you takes one, for yourself."), &offer, card);
+    draw_row(canvas, scene, (heading, "Each of you picks an upgrade of your own."), &offer, card);
     for index in 0..picks.choices.len() {
         let (area, here) = (
             place(index, picks.choices.len()),
@@ -95,6 +131,7 @@ fn draw_row<T: Copy>(
 ) {
     let (gold, middle) = (scene.hues.gold, SCREEN.middle());
     canvas.wash(SCREEN.below(28), INK, 0.7);
+    let before = canvas.content.blocks.len();
     canvas.block(Role::Status, |canvas| {
         canvas.text(middle, 58, heading, Style::heading(gold, 3).centred())
     });
@@ -108,7 +145,8 @@ fn draw_row<T: Copy>(
         panel(canvas, area, if is_pointed { gold } else { EDGE });
         // A phone has no room for every card's words, so the page has those at the cursor.
         let is_open = index == offer.cursor;
-        canvas.block(if is_open { Role::Status } else { Role::Figure }, |canvas| {
+        let role = Role::Button { id: ActionId::of(&CardId(index)), is_selected: is_open };
+        canvas.block(role, |canvas| {
             let sign = (area.middle(), area.y + 28);
             canvas.glyph(sign, card.sign, 4, card.color, 0);
             canvas.content.illustrate(Rect::around(sign, 36, 36));
@@ -123,4 +161,6 @@ fn draw_row<T: Copy>(
             canvas.paragraph(area.inset(7).below(72), &card.words, style);
         });
     }
+    // On a phone the cards come first, or the pad would cover them.
+    canvas.content.blocks.rotate_left(before);
 }

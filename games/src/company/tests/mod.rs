@@ -196,26 +196,27 @@ fn a_friend_wakes_the_fallen_who_get_up_where_they_fell_half_a_second_later() {
 }
 
 #[test]
-fn a_fall_that_nobody_tends_costs_a_life_and_the_next_waits_less() {
+fn a_fall_that_nobody_tends_costs_a_life_which_buys_a_place_by_a_friend_and_a_whole_wait() {
     let mut game = floor("0..1");
     let waits = [(); 2].map(|()| {
+        game.dreamers[0].place = Place::at(Cell::new(1, 1));
         fell(&mut game, &[0]);
         let ticks = (2..30 * SECOND).find(|_| wait(&mut game, &[], 1).contains(&Cue::LifeLost));
         wait(&mut game, &[], SECOND / 2);
-        assert_eq!(healths(&game), [3, 6]);
+        assert_eq!((healths(&game), game.dreamers[0].place.cell), (vec![3, 6], Cell::new(4, 1)));
         ticks
     });
-    assert_eq!((waits, game.team.lives), ([Some(22 * SECOND), Some(264)], 1));
+    assert_eq!((waits, game.team.lives), ([Some(22 * SECOND); 2], 1));
 }
 
 #[test]
 fn two_cannot_wake_each_other_for_ever() {
     let mut game = floor("01");
-    for _ in 0..9 {
+    for _ in 0..21 {
         fell(&mut game, &[0]);
         wait(&mut game, &[], 2 * SECOND);
     }
-    assert_eq!((game.team.member(seat(1)).deeds.rescues, game.phase), (6, Phase::Over));
+    assert_eq!((game.team.member(seat(1)).deeds.rescues, game.phase), (18, Phase::Over));
 }
 
 #[test]
@@ -307,7 +308,7 @@ fn the_stairs_take_a_whole_team_at_once_for_double_points() {
 }
 
 #[test]
-fn the_stairs_wait_twenty_seconds_and_then_take_the_rest_along_with_one_health() {
+fn the_stairs_wait_twenty_seconds_and_then_take_the_rest_along_with_three_health_at_most() {
     let mut game = floor("0*1#2");
     play(&mut game, 0, ">");
     fell(&mut game, &[2]);
@@ -315,7 +316,7 @@ fn the_stairs_wait_twenty_seconds_and_then_take_the_rest_along_with_one_health()
     assert_eq!(game.phase, Phase::Action);
     wait(&mut game, &[], 2 * SECOND);
     assert!(matches!(game.phase, Phase::Picking(_)) && game.dreamers[2].fall.is_none());
-    assert_eq!((game.score, healths(&game), game.team.lives), (100, vec![6, 1, 1], Team::LIVES));
+    assert_eq!((game.score, healths(&game), game.team.lives), (100, vec![6, 3, 1], Team::LIVES));
 }
 
 #[test]
@@ -377,4 +378,17 @@ fn a_computer_player_leaves_health_to_a_friend_who_needs_it_more() {
         inputs[0].key == Key::Left
     };
     assert_eq!([1, 6, u16::MAX].map(takes_it), [false, true, true]);
+}
+
+#[test]
+fn a_computer_player_waits_beside_the_stairs_for_a_friend_who_is_far() {
+    let steps_on = |drawing| {
+        let mut game = floor(drawing);
+        game.ticks = 100;
+        game.look_around(0);
+        game.dreamers[0].place.age = nightmare::STEP_TICKS - 1;
+        let inputs = Companion::new(Manner::Helper, 1).inputs(&crate::Game::Company(game), seat(0));
+        inputs.iter().any(|it| it.key == Key::Left)
+    };
+    assert_eq!(["*0..1", "*0.......1"].map(steps_on), [true, false]);
 }

@@ -8,7 +8,7 @@ use arcade_games::{Direction, SeatId};
 use crate::cabinets::nightmare::board::Board;
 use crate::cabinets::nightmare::camera::{point, slide};
 use crate::cabinets::nightmare::figures::{Spot, item_look};
-use crate::draw::{Canvas, EDGE, INK, Point, Rect, Style, TEXT};
+use crate::draw::{Canvas, Color, EDGE, INK, Point, Rect, Style, TEXT};
 use crate::ui::seat_color;
 
 fn digit(seat: SeatId) -> char {
@@ -124,25 +124,25 @@ pub(super) fn shown_at(board: &Board, dreamer: &Dreamer) -> Point {
     slide(dreamer.place, STEP_TICKS, board.since_tick) + offset
 }
 
+/// Rings that spread from a place where the team must go.
+pub(super) fn draw_beacon(canvas: &mut Canvas, board: &Board, spot: Spot, color: Color) {
+    for lag in [0.0, 0.5] {
+        let age = (board.scene.clock + lag).fract();
+        canvas.ring(spot.centre.into(), 10.0 + 20.0 * age, 2.0, color, 1.0 - age);
+    }
+}
+
 pub(super) fn draw_sleeper(canvas: &mut Canvas, board: &Board, seat: SeatId, fall: Fall) {
     let (spot, scene) = (board.grid.spot(point(fall.cell)), board.scene);
     spot.sleeper(canvas, seat);
     if !fall.is_woken() && scene.ended.is_none() {
-        let (age, (x, y)) = ((scene.clock * 1.5).fract(), spot.centre);
-        canvas.ring(
-            spot.centre.into(),
-            10.0 + 16.0 * age,
-            2.0,
-            seat_color(seat, &scene.hues),
-            1.0 - age,
-        );
+        draw_beacon(canvas, board, spot, seat_color(seat, &scene.hues));
         let call = format!("HELP {}", fall.ticks_left.div_ceil(TICKS_PER_SECOND));
-        canvas.text(
-            x,
-            y - 19,
-            &call,
-            Style::small(scene.hues.gold).centred().shadowed().decoration(),
-        );
+        let style = Style::small(INK).centred().decoration();
+        let label =
+            Rect::around(spot.shifted(0, -17).centre, canvas.text_width(&call, style) + 5, 11);
+        canvas.pill(label, scene.hues.gold);
+        canvas.text(label.middle(), label.y + 2, &call, style);
         draw_progress(canvas, spot, (fall.shaken.into(), Fall::WAKING.into()));
     }
 }

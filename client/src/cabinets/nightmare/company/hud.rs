@@ -52,17 +52,21 @@ fn news(scene: &Scene, game: &Game) -> Option<String> {
     own_news(scene, &game.team, MULTIPLAYER.stage).or_else(|| {
         Some(match fallen.clone().find(is_you).or(fallen.next()) {
             _ if game.phase != Phase::Action => return None,
+            Some(it) if is_you(&it) && game.stalkers.is_empty() => {
+                "You have fallen. Scout as a ghost, until a friend wakes you.".into()
+            }
             Some(it) if is_you(&it) => format!(
                 "You have fallen. Scout as a ghost, or knock ({}) to draw a stalker off.",
                 scene.label(Key::Fire)
             ),
-            Some(it) => format!("{} has fallen. Stand beside the Z to wake them!", name(it)),
+            Some(it) => format!(
+                "{} has fallen. Stand beside the Z in time, or the team loses a life!",
+                name(it)
+            ),
             None if is_somebody_waiting(game) => return None,
             None => match game.quarry(game.stalkers.first()?.place.cell)? {
-                it if is_you(&it) => {
-                    "It is awake, and it follows you! A shot only stuns it.".into()
-                }
-                it => format!("It is awake, and it follows {}. Keep quiet.", name(it)),
+                it if is_you(&it) => "A stalker follows you! A shot only stuns it.".into(),
+                it => format!("A stalker follows {}. Keep quiet.", name(it)),
             },
         })
     })
@@ -78,10 +82,15 @@ fn advice(scene: &Scene, game: &Game) -> String {
         _ if matches!(game.phase, Phase::Cleared(_)) => "Further down…",
         _ if is_somebody_waiting(game) => {
             let seconds = Game::STAIRS_WAIT.saturating_sub(game.waited).div_ceil(TICKS_PER_SECOND);
-            return format!("Everybody to the stairs, the *! They wait {seconds} s more.");
+            return format!(
+                "To the stairs, the pulsing *! In {seconds} s, those left behind lose health."
+            );
         }
         Some(gate) if gate.is_vault => "A vault! It opens when two stand on its plates, the rings.",
         Some(_) => "The gate opens when two stand on its plates. One alone can force it, slowly.",
+        None if floor.stairs().is_some_and(|it| floor.has_seen(it)) => {
+            "Gather at the stairs, the pulsing *."
+        }
         None if game.keys > 0 => "The team has a key. Find its door, the D.",
         None if floor.doors.is_empty() => "Find the stairs, the *.",
         None => "Spread out and find the key, the k. What one sees, all see.",
@@ -102,7 +111,7 @@ fn draw_status(canvas: &mut Canvas, scene: &Scene, game: &Game) {
     let dread = DREAD.filled(game.dread.min(game.patience()), game.patience());
     let heat = hues.violet.mix(hues.red, dread.w as f32 / DREAD.w as f32);
     let (label, state) = match game.stalkers.len() {
-        0 => ("IT SLEEPS".into(), format!("{}% awake", 100 * dread.w / DREAD.w)),
+        0 => ("STALKER".into(), format!("{}% awake", 100 * dread.w / DREAD.w)),
         count => (format!("{count} AWAKE"), format!("{count} awake")),
     };
     canvas.text(DREAD.x, 3, &label, Style::small(heat).decoration());

@@ -6,11 +6,11 @@ mod signs;
 
 use arcade_games::company;
 use arcade_games::team::Phase;
-use arcade_games::{Cell, Cue, Game, Setup, descent, nightmare};
+use arcade_games::{Cell, Cue, Game, SeatId, Setup, descent, nightmare};
 
 pub(super) use self::signs::draw_help;
 use super::board::{Board, Fog};
-use super::camera::Grid;
+use super::camera::{Grid, point};
 use super::descent::{hazards, start_effect, stone};
 use super::effects::Effects;
 use super::sounds;
@@ -19,6 +19,7 @@ use crate::cabinets::legend::BoardKey;
 use crate::cabinets::team::draw_name;
 use crate::draw::{Canvas, INK, Point, Rect, SCREEN, Style};
 use crate::sound::{Sound, Tune};
+use crate::ui::widgets::Cursor;
 use crate::ui::{Multiplayer, Scene, Verdict, View, seat_color};
 
 pub(super) const SETUP: Setup = Setup::Company(company::Setup {});
@@ -134,6 +135,9 @@ impl View for CompanyView {
             hazards::draw_fixtures(canvas, &board, floor);
             figures::draw_gates(canvas, &board, game);
             board.draw_all_but_the_player(canvas);
+            if let Some(cell) = floor.stairs().filter(|&it| floor.has_seen(it)) {
+                figures::draw_beacon(canvas, &board, grid.spot(point(cell)), hues.violet.lighter());
+            }
             for (seat, fall) in game.dreamers.iter().filter_map(|it| Some((it.seat, it.fall?))) {
                 figures::draw_sleeper(canvas, &board, seat, fall);
             }
@@ -187,8 +191,11 @@ impl View for CompanyView {
         ]
     }
 
-    fn is_choosing(&self, game: &Game) -> bool {
-        matches!(game, Game::Company(company::Game { phase: Phase::Picking(_), .. }))
+    fn cursor(&self, game: &Game, seat: SeatId) -> Option<Cursor> {
+        let Game::Company(company::Game { phase: Phase::Picking(picks), .. }) = game else {
+            return None;
+        };
+        Cursor::of_picks(picks, seat)
     }
 
     fn tune(&self, game: &Game) -> Tune {

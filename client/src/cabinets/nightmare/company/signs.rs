@@ -14,7 +14,7 @@ const DREAMER: Sign = Sign {
 };
 const STAIRS: Sign = Sign {
     about: "The stairs are safe, and wait 20 seconds for the others: 100 points, or 200 if all come. \
-            Whoever is left behind keeps 1 health.",
+            Whoever is left behind keeps 3 health at most.",
     ..solo::STAIRS
 };
 const PLATE: Sign = Sign {
@@ -44,7 +44,7 @@ pub(in crate::cabinets::nightmare) fn draw_help(canvas: &mut Canvas, area: Rect)
     let key = Sign { about: "A key is the team's. It opens the D for whoever comes near.", ..KEY };
     let area = legend::draw(canvas, area, FIGURE, &[STAIRS, key, PLATE, SLEEPER, STALKER]);
     let more = "The team has three lives. One goes when a friend is not woken in time, or all have \
-                fallen. The rest is DESCENT's: R and L patrol, ? wanders, T shoots, a ~ creaks and \
+                fallen. Enemies: R and L patrol, ? wanders and T shoots. A ~ creaks and \
                 spikes rise. H is health, B a bullet, U a shield.\n\nThere is no pause, but nothing \
                 harms a player who has pressed no key for 15 seconds while a friend plays on.";
     canvas.paragraph(area.below(4), more, Style::small(DIM.lighter()));
@@ -56,7 +56,7 @@ pub(super) fn draw_brief_rules(canvas: &mut Canvas, area: Rect) {
         Sign { about: "Find the stairs, and wait.", ..STAIRS },
         Sign { about: "Gates and vaults take two.", ..PLATE },
         Sign { about: "Wake a fallen friend.", ..SLEEPER },
-        Sign { about: "It follows the noisiest.", ..STALKER },
+        Sign { about: "A stalker follows noise.", ..STALKER },
     ];
     legend::draw(canvas, area.below(4), (FIGURE.0, FIGURE.1 + 1), &signs);
 }

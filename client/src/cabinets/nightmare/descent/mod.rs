@@ -6,7 +6,7 @@ pub(super) mod signs;
 
 use arcade_games::descent::{self, Hazard};
 use arcade_games::nightmare::{STEP_TICKS, TICKS_PER_SECOND};
-use arcade_games::{Cell, Column, Cue, Game};
+use arcade_games::{Cell, Column, Cue, Game, SeatId};
 
 pub(super) use self::signs::draw_help;
 use super::board::{Board, Fog};
@@ -17,6 +17,7 @@ use super::view::FIELD_ABOVE_TIP;
 use crate::cabinets::legend::BoardKey;
 use crate::draw::{Canvas, Color, EDGE, Hues, INK, Rect, SCREEN, TEXT};
 use crate::sound::{Sound, Tune};
+use crate::ui::widgets::Cursor;
 use crate::ui::{Crash, GHOST_OPACITY, Scene, Verdict, View};
 
 /// The stalker's steps are heard within so many cells, and it dims the light.
@@ -170,8 +171,9 @@ impl View for DescentView {
         ]
     }
 
-    fn is_choosing(&self, game: &Game) -> bool {
-        matches!(game, Game::Descent(game) if game.offer.is_some())
+    fn cursor(&self, game: &Game, _: SeatId) -> Option<Cursor> {
+        let Game::Descent(game) = game else { return None };
+        game.offer.as_ref().map(Cursor::of_offer)
     }
 
     fn tune(&self, game: &Game) -> Tune {

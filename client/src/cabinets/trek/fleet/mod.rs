@@ -23,6 +23,7 @@ use crate::cabinets::legend::{ABOVE_HINTS, BoardKey};
 use crate::cabinets::team::draw_name;
 use crate::draw::{Canvas, Point};
 use crate::sound::{Sound, Tune};
+use crate::ui::widgets::Cursor;
 use crate::ui::{Multiplayer, Scene, Verdict, View, seat_color};
 
 pub(super) const SETUP: Setup = Setup::Fleet(fleet::Setup {});
@@ -193,8 +194,11 @@ impl View for FleetView {
         ]
     }
 
-    fn is_choosing(&self, game: &Game) -> bool {
-        matches!(game, Game::Fleet(fleet::Game { phase: Phase::Picking(_), .. }))
+    fn cursor(&self, game: &Game, seat: SeatId) -> Option<Cursor> {
+        let Game::Fleet(fleet::Game { phase: Phase::Picking(picks), .. }) = game else {
+            return None;
+        };
+        Cursor::of_picks(picks, seat)
     }
 
     fn tune(&self, game: &Game) -> Tune {

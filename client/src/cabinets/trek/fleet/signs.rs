@@ -14,7 +14,8 @@ use crate::ui::seat_color;
 const SHIP: Sign = Sign {
     figure: |canvas, (x, y)| ships::portrait(canvas, (x, y + 12), SeatId::SECOND, 1),
     brief: "hold fire to shoot",
-    about: "Hold fire to shoot, and hold the shield to recharge it. With neither, you fly fastest.",
+    about: "A ship never stops. Hold either fire, to shoot, or the shield, to recharge it. With \
+            neither, you fly fastest.",
 };
 const COVER: Sign = Sign {
     figure: |canvas, at| ships::draw_cover(canvas, at.into(), 9.0),
@@ -57,7 +58,7 @@ pub(super) fn draw_brief_rules(canvas: &mut Canvas, area: Rect) {
         Sign { about: "Cadets multiply the score.", ..CADET },
         Sign { about: "Your shield covers friends,", ..COVER },
         Sign { about: "and fetches their pods.", ..LOST },
-        Sign { about: "Draw armour for a friend.", ..ARMOUR },
+        Sign { about: "Shoot armour in the back.", ..ARMOUR },
     ];
     legend::draw(canvas, area.below(4), (FIGURE.0, FIGURE.1 + 1), &signs);
 }

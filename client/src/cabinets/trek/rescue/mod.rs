@@ -6,7 +6,7 @@ pub(super) mod invaders;
 
 use arcade_games::rescue::{self, Beam, Power};
 use arcade_games::trek::{Laser, TICKS_PER_SECOND, Vector};
-use arcade_games::{Column, Cue, Game};
+use arcade_games::{Column, Cue, Game, SeatId};
 
 use self::battle::{Battle, Others};
 pub(super) use self::invaders::draw_help;
@@ -18,6 +18,7 @@ use super::{beams, help, radar, sounds};
 use crate::cabinets::legend::{ABOVE_HINTS, BoardKey};
 use crate::draw::{Canvas, Rect, SCREEN, TEXT};
 use crate::sound::{Sound, Tune};
+use crate::ui::widgets::Cursor;
 use crate::ui::{Crash, GHOST_OPACITY, Scene, Verdict, View};
 
 const SHIELD_RADIUS: f32 = 24.0;
@@ -101,8 +102,9 @@ impl View for RescueView {
         ]
     }
 
-    fn is_choosing(&self, game: &Game) -> bool {
-        matches!(game, Game::Rescue(game) if game.offer.is_some())
+    fn cursor(&self, game: &Game, _: SeatId) -> Option<Cursor> {
+        let Game::Rescue(game) = game else { return None };
+        game.offer.as_deref().map(Cursor::of_offer)
     }
 
     fn tune(&self, game: &Game) -> Tune {

@@ -129,7 +129,8 @@ impl LobbyView {
             result.reopen();
         }
         if play.spec().is_coop && hints.letter(ui, 't', "team ranking") {
-            ui.go(Route::TeamRanking(play.setup().rules().0, player_count(play)));
+            let present = play.state().players.iter().filter(|it| it.connected && !it.left).count();
+            ui.go(Route::TeamRanking(play.setup().rules().0, present));
         }
         if hints.offer_asking(ui, Position::Escape, "leave", leave_party(play).as_ref()) {
             return Some(Transition::Leave);
