@@ -180,11 +180,18 @@ async fn time_frames(mut phone: Chromium) -> Value {
 #[tokio::main]
 async fn main() {
     let (server, mut report) = (Served::with(""), Map::new());
-    report.insert("loading".into(), loading(&server).await);
-    for it in &SCENES {
+    // Names on the command line choose among the parts.
+    let names: Vec<String> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
+    let is_chosen = |name: &str| names.is_empty() || names.iter().any(|it| it == name);
+    if is_chosen("loading") {
+        report.insert("loading".into(), loading(&server).await);
+    }
+    for it in SCENES.iter().filter(|it| is_chosen(it.name)) {
         eprintln!("{}…", it.name);
         report.insert(it.name.into(), scene(&server, it).await);
     }
-    report.insert("trek_battle".into(), battle().await);
+    if is_chosen("trek_battle") {
+        report.insert("trek_battle".into(), battle().await);
+    }
     println!("{}", Value::Object(report));
 }
