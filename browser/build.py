@@ -74,7 +74,11 @@ def compile_client() -> Path:
         f"--target-dir={WORK}",
         # The screens are built for speed, which would else unroll loops, and copy large functions
         # into each caller.
-        *("--", "-Cllvm-args=-inline-threshold=15", "-Cllvm-args=-inlinehint-threshold=120"),
+        *(
+            "--",
+            "-Cllvm-args=-inline-threshold=15",
+            "-Cllvm-args=-inlinehint-threshold=120",
+        ),
         "-Cllvm-args=-unroll-threshold=0",
     )
     return WORK / TARGET / "browser" / "arcade_client.wasm"

@@ -172,7 +172,7 @@ pub(super) fn draw_dreamer(canvas: &mut Canvas, board: &Board, game: &Game, drea
         let spot = spot.shifted(2 * i32::from(right), 2 * i32::from(down));
         spot.dreamer(canvas, seat, facing.or(Some(dreamer.facing)));
         if game.team.is_away(seat)
-            || (dreamer.grace > 0 && (scene.is_calm || dreamer.grace / 4 % 2 == 0))
+            || (dreamer.grace > 0 && (scene.is_calm || (dreamer.grace / 4).is_multiple_of(2)))
         {
             canvas.wash(spot.rect(), INK, 0.5);
         }
