@@ -87,7 +87,7 @@ fn a_team_of_four_at_200_ms_has_its_inputs_on_their_ticks_and_is_not_pulled_back
 fn assert_grace_forgives_line_hits(setup: &Setup) -> TeamTally {
     let lossy = four_on(Quality { round_trip: ms(100), loss: 0.02, ..ocean() });
     let with = lossy.play_as_team(setup, secs(300), 50).all;
-    let without = Trial { grace: false, ..lossy }.play_as_team(setup, secs(180), 10).all;
+    let without = Trial { grace: false, ..lossy }.play_as_team(setup, secs(300), 100).all;
     assert!(with.line_hits_fraction() <= 0.02, "{} of {}", with.line_hits, with.hits);
     assert!(without.line_hits_fraction() > 0.02 && without.on_tick_fraction() < 0.99);
     with
