@@ -133,8 +133,10 @@ fn eight_show_on_one_screen_late_in_a_run_and_computers_make_it_unranked() {
             _ => unreachable!(),
         });
         stage.looks_like(&format!("{name}-of-eight"));
-        if is_renewing() && row == FLEET {
-            write_film("docs/images/fleet-in-motion.png", &stage.film(4));
+        // Filming takes time, so it happens whether or not the film is kept.
+        let film = (row == FLEET).then(|| stage.film(4));
+        if let Some(film) = film.filter(|_| is_renewing()) {
+            write_film("docs/images/fleet-in-motion.png", &film);
         }
         while !stage.title().contains("game over") {
             stage.run(10.0);
