@@ -34,6 +34,7 @@ fn no_frame_says_a_thing_twice_or_has_a_stray_fragment() {
             assert_eq!(lines.iter().collect::<HashSet<_>>().len(), lines.len(), "{lines:?}");
             for (block, line) in game.canvas.content.blocks.iter().zip(&lines) {
                 let is_whole = match block.role {
+                    Role::Button { .. } => has_picture(block),
                     Role::Figure if has_picture(block) => block.lines.len() == 1,
                     Role::Figure => matches!(&block.lines[..], [line] if line.len() == 2),
                     _ => line.split(' ').filter(|it| it.contains(char::is_alphabetic)).count() > 1,
@@ -51,11 +52,7 @@ fn the_key_shows_to_a_player_for_the_first_ten_seconds() {
         let (mut game, rules) = (Match::new(&setup, players), setup.rules().0);
         // Players are the only other figures with a picture.
         let named = if players > 1 { players } else { 0 };
-        let pictures = |lines: Vec<String>| match lines.iter().any(|it| it.starts_with("! @")) {
-            // The cards of an offer, which a good pilot can reach early.
-            true => 0,
-            false => lines.iter().filter(|it| it.starts_with("[@")).count(),
-        };
+        let pictures = |lines: Vec<String>| lines.iter().filter(|it| it.starts_with("[@")).count();
         assert!(pictures(game.read()) >= named + 2, "{rules}");
         assert_eq!(pictures(game.read_with(|it| it.tags[0].keys = None)), named, "{rules}");
         assert!(pictures(game.read_with(|it| it.is_backdrop = true)) <= named, "{rules}");

@@ -248,9 +248,10 @@ fn a_descent_states_its_figures_its_advice_and_the_boons() {
     assert_eq!(lines[7..9], ["[@ you]", "[@ the stairs]"]);
     game.play_until(|game| matches!(game, Game::Descent(it) if it.offer.is_some()));
     let lines = game.read();
-    assert_eq!(lines[6], "! THE STAIRS");
-    let cards: Vec<_> = lines.iter().filter(|it| it.contains('@')).map(|it| &it[..2]).collect();
-    assert_eq!(cards, ["! ", "[@", "[@"]);
+    assert_eq!(lines[0], "! THE STAIRS");
+    // Only the card at the cursor has its words.
+    let cards = lines.iter().filter(|it| it.starts_with('@')).map(|it| it.contains(": "));
+    assert_eq!(cards.collect::<Vec<_>>(), [true, false, false]);
 }
 
 /// The least contrast that any of these walls has with the dark floor.
