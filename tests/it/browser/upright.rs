@@ -108,7 +108,7 @@ async fn a_party_is_readable_and_one_tap_on_restart_only_asks() {
     phone.tap(&["START"]).await;
     phone.title_with("playing - round").await;
     phone.tap(&["menu"]).await;
-    assert_readable(phone, "pause", &["A party has no pause", "RESUME", "EXIT"]).await;
+    assert_readable(phone, "pause", &["it has no pause", "RESUME", "EXIT"]).await;
     phone.tap(&["RESTART"]).await;
     assert_readable(phone, "question", &["RESTART?", "Wipes the match"]).await;
     phone.answer("CANCEL").await;
