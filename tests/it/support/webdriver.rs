@@ -104,6 +104,14 @@ pub(crate) struct Browser {
 impl Browser {
     /// Starts a browser with an empty profile, which reaches nothing but 127.0.0.1.
     pub(crate) async fn start(engine: Engine) -> Self {
+        // On a busy machine WebKit now and then hangs as it starts, before it has any page.
+        match tokio::time::timeout(PATIENCE / 2, Self::launch(engine)).await {
+            Ok(browser) => browser,
+            Err(_) => Self::launch(engine).await,
+        }
+    }
+
+    async fn launch(engine: Engine) -> Self {
         let (home, desktop) = (tempfile::tempdir().unwrap(), Desktop::start());
         let proxy = TcpSocket::new_v4().unwrap();
         proxy.bind(([127, 0, 0, 1], 0).into()).unwrap();
