@@ -26,8 +26,7 @@ mod team_result;
 mod transition;
 mod waiting;
 
-pub(crate) use self::ghost::GhostRun;
-pub(crate) use self::ghost::StoredGhost;
+pub(crate) use self::ghost::{GhostRun, StoredGhost};
 pub(crate) use self::launch::Launch;
 pub(crate) use self::photo::mark_crash;
 pub(crate) use self::scorecard::Scorecard;
